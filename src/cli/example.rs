@@ -1,0 +1,50 @@
+//! `selvedge example`.
+
+use std::io::{self, Write};
+
+use super::Failure;
+
+/// Each scene needs no other file, and its first line says what it is.
+const SCENES: &[(&str, &str)] = &[
+    ("tablecloth", include_str!("../../examples/tablecloth.toml")),
+    ("hammock", include_str!("../../examples/hammock.toml")),
+    ("cantilever", include_str!("../../examples/cantilever.toml")),
+    ("moon-flag", include_str!("../../examples/moon-flag.toml")),
+];
+
+#[derive(clap::Args)]
+pub struct Arguments {
+    /// The scene to print, as in `selvedge example tablecloth > tablecloth.toml`.
+    name: Option<String>,
+}
+
+pub fn run(arguments: &Arguments) -> Result<(), Failure> {
+    let text = match &arguments.name {
+        None => list(),
+        Some(name) => {
+            let scene = SCENES.iter().find(|scene| scene.0 == name);
+            scene
+                .ok_or_else(|| {
+                    Failure::bad_input(format!(
+                        "no bundled scene is named {name:?}; there are:\n{}",
+                        list().trim_end()
+                    ))
+                })?
+                .1
+                .into()
+        }
+    };
+    match io::stdout().write_all(text.as_bytes()) {
+        Err(error) if error.kind() != io::ErrorKind::BrokenPipe => {
+            Err(Failure::bad_input(format!("cannot write the scene: {error}")))
+        }
+        _ => Ok(()),
+    }
+}
+
+fn list() -> String {
+    let line = |(name, text): &(&str, &str)| {
+        format!("{name:<12}{}\n", text.lines().next().unwrap_or_default().trim_start_matches('#'))
+    };
+    SCENES.iter().map(line).collect()
+}

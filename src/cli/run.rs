@@ -1,0 +1,75 @@
+//! `selvedge run`.
+
+use std::path::PathBuf;
+
+use indicatif::{ProgressBar, ProgressStyle};
+use selvedge::{RunError, Scene};
+
+use super::Failure;
+
+#[derive(clap::Args)]
+pub struct Arguments {
+    /// The scene's TOML file.
+    scene: PathBuf,
+    /// The folder for the results.
+    #[arg(long, value_name = "DIR")]
+    out: PathBuf,
+    /// Worker threads; one for each core by default. The results do not depend on it.
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
+    threads: Option<u16>,
+    /// Replace a value of the scene, as in solve.dt=5ms or cloth.0.fabric.density=0.2.
+    #[arg(long, value_name = "KEY=VALUE")]
+    set: Vec<String>,
+}
+
+pub fn run(arguments: &Arguments) -> Result<(), Failure> {
+    let pool = rayon::ThreadPoolBuilder::new().num_threads(arguments.threads.map_or(0, usize::from)).build();
+    pool.map_err(|error| Failure::bad_input(format!("cannot start the threads: {error}")))?
+        .install(|| solve(arguments))
+}
+
+fn solve(arguments: &Arguments) -> Result<(), Failure> {
+    let overrides: Vec<_> = arguments.set.iter().map(String::as_str).collect();
+    let scene = Scene::load(&arguments.scene, &overrides).map_err(Failure::bad_input)?;
+    warn(scene.warnings());
+
+    let bar = progress_bar(scene.settings().steps());
+    let outcome = scene.run(&arguments.out, |iteration| {
+        bar.set_position(iteration.step as u64 - 1);
+        bar.set_message(format!(
+            "iteration {}, residual {:.1e}",
+            iteration.iteration, iteration.relative_residual
+        ));
+    });
+    bar.finish_and_clear();
+    let out = arguments.out.display();
+    let simulation = outcome.map_err(|error| match error {
+        RunError::Solve(error) => {
+            Failure::solve(format!("{error}\n  the last good state and the trace are in {out}"))
+        }
+        error => Failure::bad_input(error),
+    })?;
+    warn(&simulation.warnings());
+    eprintln!(
+        "converged in {} Newton iterations and {:.2} s; the results are in {out}",
+        simulation.trace().len(),
+        bar.elapsed().as_secs_f64()
+    );
+    Ok(())
+}
+
+fn warn(warnings: &[String]) {
+    warnings.iter().for_each(|warning| eprintln!("warning: {warning}"));
+}
+
+/// A single solve has no known length, so it gets a spinner.
+fn progress_bar(steps: usize) -> ProgressBar {
+    let template = if steps > 1 {
+        "{elapsed_precise} [{bar:30}] step {pos}/{len}, {msg}"
+    } else {
+        "{elapsed_precise} {spinner} {msg}"
+    };
+    let style =
+        ProgressStyle::with_template(template).expect("the templates are valid").progress_chars("=> ");
+    ProgressBar::new(steps as u64).with_style(style)
+}

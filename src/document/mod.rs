@@ -1,0 +1,14 @@
+//! TOML as a tree whose every value remembers its file and line, so that any complaint about a
+//! value can point at it.
+
+mod error;
+mod overrides;
+mod parse;
+mod value;
+
+pub use error::InputError;
+pub use parse::{load, parse, read_text};
+pub use value::{Table, Value};
+
+/// The version of the scene, card and result formats.
+pub const FORMAT: usize = 1;

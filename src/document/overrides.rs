@@ -1,0 +1,79 @@
+//! Changes laid over a parsed document.
+
+use super::InputError;
+use super::parse::parse_value;
+use super::value::{Data, Value};
+
+impl Value {
+    /// Applies `KEY=VALUE`, where the key is a dotted path. An item of a list is reached by its
+    /// index or its `name`, or needs no step if it is the only one.
+    ///
+    /// `shorthand` names a key whose text stands for a table, and the key that the text takes in
+    /// that table, so that a path can go on through it.
+    pub fn set(&mut self, assignment: &str, shorthand: (&str, &str)) -> Result<(), InputError> {
+        let origin = format!("--set {assignment}");
+        let refuse = |problem: String| {
+            InputError::new(
+                &origin,
+                None,
+                problem,
+                "write KEY=VALUE, such as solve.dt=5ms or cloth.0.fabric.density=0.2",
+            )
+        };
+        let (key, text) = assignment.split_once('=').ok_or_else(|| refuse("has no `=`".into()))?;
+        let key = key.trim();
+        let new = parse_value(text.trim(), &origin, key)?;
+        let steps: Vec<_> = key.split(['.', '[', ']']).filter(|step| !step.is_empty()).collect();
+        if steps.is_empty() {
+            return Err(refuse("has no key".into()));
+        }
+        let mut here = self;
+        for (depth, step) in steps.iter().enumerate() {
+            if depth > 0 && steps[depth - 1] == shorthand.0 && here.as_text().is_some() {
+                here.data = Data::Table(vec![(shorthand.1.into(), here.clone())]);
+            }
+            let blank =
+                Value { data: Data::Table(Vec::new()), key: steps[..=depth].join(".").into(), ..new.clone() };
+            here = here
+                .child(step, blank)
+                .ok_or_else(|| refuse(format!("`{}` has no item `{step}`", steps[..depth].join("."))))?;
+        }
+        *here = new;
+        Ok(())
+    }
+
+    /// Replaces this table's entries with those of `top`, key by key, leaving out `except`.
+    pub fn overlay(&mut self, top: &Value, except: &str) {
+        let (Data::Table(_), Data::Table(entries)) = (&self.data, &top.data) else {
+            return *self = top.clone();
+        };
+        for (key, value) in entries.iter().filter(|entry| entry.0 != except) {
+            if let Some(below) = self.child(key, value.clone()) {
+                below.overlay(value, "");
+            }
+        }
+    }
+
+    /// The child that `step` names. A table that lacks it gains `blank`.
+    fn child(&mut self, step: &str, blank: Value) -> Option<&mut Value> {
+        match &mut self.data {
+            Data::Table(entries) => {
+                let index = entries.iter().position(|entry| entry.0 == step).unwrap_or_else(|| {
+                    entries.push((step.into(), blank));
+                    entries.len() - 1
+                });
+                Some(&mut entries[index].1)
+            }
+            Data::List(items) => {
+                let named =
+                    items.iter().position(|item| item.get("name").and_then(Value::as_text) == Some(step));
+                match (step.parse().ok().or(named), items.as_mut_slice()) {
+                    (Some(index), items) => items.get_mut(index),
+                    (None, [only]) => only.child(step, blank),
+                    (None, _) => None,
+                }
+            }
+            _ => None,
+        }
+    }
+}

@@ -1,0 +1,102 @@
+//! Text to a tree of values.
+
+use std::path::Path;
+use std::sync::Arc;
+
+use toml::Spanned;
+use toml::de::{DeTable, DeValue};
+
+use super::InputError;
+use super::value::{Data, Value};
+
+/// A text file's contents without its byte-order mark. Stray bytes, such as a Latin-1 comment,
+/// become U+FFFD and so matter only where they stand in a value.
+pub fn read_text(path: &Path) -> Result<String, InputError> {
+    let bytes = std::fs::read(path).map_err(|error| {
+        InputError::new(
+            path.display(),
+            None,
+            format!("cannot be read: {error}"),
+            "check the path and the file's permissions",
+        )
+    })?;
+    if bytes.starts_with(&[0xff, 0xfe]) || bytes.starts_with(&[0xfe, 0xff]) {
+        return Err(InputError::new(path.display(), None, "is UTF-16 text", "save it as UTF-8"));
+    }
+    Ok(String::from_utf8_lossy(&bytes).trim_start_matches('\u{feff}').to_owned())
+}
+
+/// Reads and parses a TOML file.
+pub fn load(path: &Path) -> Result<Value, InputError> {
+    parse(&read_text(path)?, &path.display().to_string())
+}
+
+/// Parses a TOML document. `file` is its name in messages.
+pub fn parse(text: &str, file: &str) -> Result<Value, InputError> {
+    let source =
+        Source { file: file.into(), newlines: Some(text.match_indices('\n').map(|(at, _)| at).collect()) };
+    let table = DeTable::parse(text).map_err(|error| {
+        InputError::new(
+            file,
+            error.span().and_then(|span| source.line(span.start)),
+            format!("not valid TOML: {}", error.message()),
+            "give each key once, write decimals with a point, and put text and quantities with units in quotes, as in \"5 mm\"",
+        )
+    })?;
+    source.convert(&Spanned::new(0..0, DeValue::Table(table.into_inner())), "".into())
+}
+
+/// Parses the value of an override. Anything that is not TOML is text, so `5mm` needs no quotes.
+pub(super) fn parse_value(text: &str, origin: &str, key: &str) -> Result<Value, InputError> {
+    let source = Source { file: origin.into(), newlines: None };
+    let value = DeValue::parse(text).unwrap_or_else(|_| Spanned::new(0..0, DeValue::String(text.into())));
+    source.convert(&value, key.into())
+}
+
+struct Source {
+    file: Arc<str>,
+    newlines: Option<Vec<usize>>,
+}
+
+impl Source {
+    fn line(&self, offset: usize) -> Option<usize> {
+        Some(self.newlines.as_ref()?.partition_point(|&newline| newline < offset) + 1)
+    }
+
+    fn convert(&self, value: &Spanned<DeValue<'_>>, key: Arc<str>) -> Result<Value, InputError> {
+        let line = self.line(value.span().start);
+        let unreadable = |what| {
+            InputError::new(
+                &self.file,
+                line,
+                format!("`{key}` is {what}"),
+                "write an ordinary number, such as 0.25 or 1e-6",
+            )
+        };
+        let data = match value.get_ref() {
+            DeValue::String(text) => Data::Text(text.to_string()),
+            DeValue::Boolean(flag) => Data::Flag(*flag),
+            DeValue::Integer(integer) => Data::Integer(
+                i64::from_str_radix(integer.as_str(), integer.radix())
+                    .map_err(|_| unreadable("too large an integer"))?,
+            ),
+            DeValue::Float(float) => {
+                let finite = float.as_str().parse().ok().filter(|number: &f64| number.is_finite());
+                Data::Number(finite.ok_or_else(|| unreadable("not a finite number"))?)
+            }
+            DeValue::Datetime(_) => return Err(unreadable("a date or a time of day")),
+            DeValue::Array(items) => Data::List(
+                items.iter().map(|item| self.convert(item, key.clone())).collect::<Result<_, _>>()?,
+            ),
+            DeValue::Table(table) => {
+                let entries = table.iter().map(|(name, item)| {
+                    let name = name.get_ref().to_string();
+                    let path = if key.is_empty() { name.clone() } else { format!("{key}.{name}") };
+                    Ok((name, self.convert(item, path.into())?))
+                });
+                Data::Table(entries.collect::<Result<_, InputError>>()?)
+            }
+        };
+        Ok(Value { data, key, file: self.file.clone(), line })
+    }
+}

@@ -1,0 +1,240 @@
+//! Typed access to values, with errors that point at them.
+
+use std::fmt::Display;
+use std::sync::Arc;
+
+use super::{FORMAT, InputError};
+use crate::math::Vec3;
+use crate::units::{self, Dimension};
+
+#[derive(Clone, Debug)]
+pub(super) enum Data {
+    Text(String),
+    Flag(bool),
+    Integer(i64),
+    Number(f64),
+    List(Vec<Value>),
+    Table(Vec<(String, Value)>),
+}
+
+#[derive(Clone, Debug)]
+pub struct Value {
+    pub(super) data: Data,
+    /// The dotted path of keys that leads here.
+    pub(super) key: Arc<str>,
+    pub(super) file: Arc<str>,
+    pub(super) line: Option<usize>,
+}
+
+impl Value {
+    pub fn error(&self, problem: impl Display, remedy: impl Display) -> InputError {
+        let problem =
+            if self.key.is_empty() { problem.to_string() } else { format!("`{}`: {problem}", self.key) };
+        InputError::new(&self.file, self.line, problem, remedy)
+    }
+
+    fn mismatch(&self, expected: &str, example: impl Display) -> InputError {
+        let found = match &self.data {
+            Data::Text(text) => format!("{text:?}"),
+            Data::Flag(flag) => flag.to_string(),
+            Data::Integer(integer) => integer.to_string(),
+            Data::Number(number) => format!("{number:?}"),
+            Data::List(items) => format!("a list of {}", items.len()),
+            Data::Table(_) => "a table".into(),
+        };
+        self.error(format!("expected {expected}, found {found}"), format!("write it like {example}"))
+    }
+
+    pub fn as_text(&self) -> Option<&str> {
+        if let Data::Text(text) = &self.data { Some(text) } else { None }
+    }
+
+    pub fn text(&self) -> Result<&str, InputError> {
+        self.as_text().ok_or_else(|| self.mismatch("text", "\"this\", in quotes"))
+    }
+
+    pub fn flag(&self) -> Result<bool, InputError> {
+        if let Data::Flag(flag) = self.data {
+            Ok(flag)
+        } else {
+            Err(self.mismatch("true or false", "true, without quotes"))
+        }
+    }
+
+    /// A whole number, zero or more.
+    pub fn whole(&self) -> Result<usize, InputError> {
+        let whole = if let Data::Integer(integer) = self.data { usize::try_from(integer).ok() } else { None };
+        whole.ok_or_else(|| self.mismatch("a whole number that is not negative", 12))
+    }
+
+    /// A whole number, one or more.
+    pub fn count(&self) -> Result<usize, InputError> {
+        self.whole()
+            .ok()
+            .filter(|&count| count > 0)
+            .ok_or_else(|| self.mismatch("a whole number above zero", 12))
+    }
+
+    /// A bare SI number, or text with a unit.
+    pub fn quantity(&self, dimension: Dimension) -> Result<f64, InputError> {
+        match &self.data {
+            Data::Integer(integer) => Ok(*integer as f64),
+            Data::Number(number) => Ok(*number),
+            Data::Text(text) => units::quantity(text, dimension).map_err(|error| {
+                self.error(
+                    error,
+                    format!("give {}, such as {}; a bare number is SI", dimension.name, dimension.example),
+                )
+            }),
+            _ => Err(self.mismatch(dimension.name, dimension.example)),
+        }
+    }
+
+    pub fn positive(&self, dimension: Dimension) -> Result<f64, InputError> {
+        let value = self.quantity(dimension)?;
+        if value > 0.0 { Ok(value) } else { Err(self.mismatch("a value above zero", dimension.example)) }
+    }
+
+    pub fn list<'a, T>(
+        &'a self,
+        read: impl FnMut(&'a Value) -> Result<T, InputError>,
+    ) -> Result<Vec<T>, InputError> {
+        match &self.data {
+            Data::List(items) => items.iter().map(read).collect(),
+            Data::Table(_) => Err(self.mismatch("a list", format!("[[{}]], with double brackets", self.key))),
+            _ => Err(self.mismatch("a list", "[a, b, ...]")),
+        }
+    }
+
+    pub fn array<T, const N: usize>(
+        &self,
+        read: impl FnMut(&Value) -> Result<T, InputError>,
+    ) -> Result<[T; N], InputError> {
+        let wrong = || self.mismatch(&format!("a list of {N}"), format!("[{}]", ["…"; N].join(", ")));
+        match &self.data {
+            Data::List(items) if items.len() == N => self.list(read)?.try_into().map_err(|_| wrong()),
+            _ => Err(wrong()),
+        }
+    }
+
+    pub fn vector(&self, dimension: Dimension) -> Result<Vec3, InputError> {
+        self.array(|item| item.quantity(dimension)).map(Vec3::from)
+    }
+
+    /// Two quantities, or one that stands for both.
+    pub fn pair(&self, dimension: Dimension) -> Result<[f64; 2], InputError> {
+        match self.data {
+            Data::List(_) => self.array(|item| item.quantity(dimension)),
+            _ => Ok([self.quantity(dimension)?; 2]),
+        }
+    }
+
+    pub fn choice<T: Copy>(&self, choices: &[(&str, T)]) -> Result<T, InputError> {
+        let text = self.text()?;
+        let names: Vec<_> = choices.iter().map(|choice| choice.0).collect();
+        let chosen = choices.iter().find(|choice| choice.0 == text);
+        chosen
+            .map(|choice| choice.1)
+            .ok_or_else(|| self.error(format!("{text:?} is not one of the choices"), suggest(text, &names)))
+    }
+
+    /// The value under `key`, if this is a table that has it.
+    pub fn get(&self, key: &str) -> Option<&Value> {
+        let Data::Table(entries) = &self.data else { return None };
+        entries.iter().find(|entry| entry.0 == key).map(|entry| &entry.1)
+    }
+
+    /// The item at `index`, if this is a list that has it.
+    pub fn item(&self, index: usize) -> Option<&Value> {
+        if let Data::List(items) = &self.data { items.get(index) } else { None }
+    }
+
+    /// This value as a table that has no keys but the `known` ones.
+    pub fn table(&self, known: &[&str]) -> Result<Table<'_>, InputError> {
+        let Data::Table(entries) = &self.data else {
+            return Err(self.mismatch("a table", format!("[{}] or {{ key = value }}", self.key)));
+        };
+        match entries.iter().find(|entry| !known.contains(&entry.0.as_str())) {
+            Some((key, value)) => Err(value.error("unknown key", suggest(key, known))),
+            None => Ok(Table(self)),
+        }
+    }
+}
+
+/// A table whose keys have been checked.
+#[derive(Clone, Copy)]
+pub struct Table<'a>(&'a Value);
+
+impl<'a> Table<'a> {
+    pub fn get(self, key: &str) -> Option<&'a Value> {
+        self.0.get(key)
+    }
+
+    pub fn require(self, key: &str) -> Result<&'a Value, InputError> {
+        self.get(key).ok_or_else(|| self.0.error(format!("`{key}` is missing"), format!("add `{key} = ...`")))
+    }
+
+    pub fn optional<T>(
+        self,
+        key: &str,
+        read: impl FnOnce(&'a Value) -> Result<T, InputError>,
+    ) -> Result<Option<T>, InputError> {
+        self.get(key).map(read).transpose()
+    }
+
+    /// Passes the value under `key`, if there is one, to a builder's `set` method.
+    pub fn apply<T, B>(
+        self,
+        key: &str,
+        read: impl FnOnce(&'a Value) -> Result<T, InputError>,
+        builder: B,
+        set: impl FnOnce(B, T) -> B,
+    ) -> Result<B, InputError> {
+        Ok(match self.optional(key, read)? {
+            Some(value) => set(builder, value),
+            None => builder,
+        })
+    }
+
+    /// Reads each item of the list under `key`; no key is an empty list.
+    pub fn each<T>(
+        self,
+        key: &str,
+        read: impl FnMut(&'a Value) -> Result<T, InputError>,
+    ) -> Result<Vec<T>, InputError> {
+        Ok(self.optional(key, |items| items.list(read))?.unwrap_or_default())
+    }
+
+    /// Refuses a file that declares a format other than this version's.
+    pub fn check_format(self) -> Result<(), InputError> {
+        match self.get("format") {
+            Some(format) if format.whole()? != FORMAT => Err(format.error(
+                format!("this version of selvedge reads format {FORMAT}"),
+                format!("upgrade selvedge, or write `format = {FORMAT}`"),
+            )),
+            _ => Ok(()),
+        }
+    }
+
+    /// The one key of `keys` that the table has, with its value.
+    pub fn one_of<'k>(self, keys: &[&'k str]) -> Result<(&'k str, &'a Value), InputError> {
+        let mut present = keys.iter().filter_map(|&key| Some((key, self.get(key)?)));
+        let remedy = || format!("give exactly one of: {}", keys.join(", "));
+        match (present.next(), present.next()) {
+            (Some(only), None) => Ok(only),
+            (Some((first, _)), Some((_, second))) => {
+                Err(second.error(format!("conflicts with `{first}`"), remedy()))
+            }
+            (None, _) => Err(self.0.error("a key is missing", remedy())),
+        }
+    }
+}
+
+fn suggest(given: &str, known: &[&str]) -> String {
+    let likeness = |name: &str| strsim::jaro_winkler(&given.to_lowercase(), name);
+    let nearest = known.iter().max_by(|a, b| likeness(a).total_cmp(&likeness(b)));
+    match nearest.filter(|name| likeness(name) > 0.8) {
+        Some(name) => format!("did you mean `{name}`? Allowed here: {}", known.join(", ")),
+        None => format!("allowed here: {}", known.join(", ")),
+    }
+}

@@ -1,0 +1,144 @@
+//! What an element is given, and what it gives back.
+
+use nalgebra::Matrix3;
+
+use super::{Layout, Node};
+use crate::math::Vec3;
+use crate::newton::Lag;
+
+/// Values of the unknowns, and the moment at which loads act on them.
+#[derive(Clone, Copy)]
+pub struct Configuration<'a> {
+    pub layout: &'a Layout,
+    pub x: &'a [f64],
+    pub lag: Option<Lag<'a>>,
+    pub time: f64,
+    /// The share of every load that is applied.
+    pub load_factor: f64,
+}
+
+impl Configuration<'_> {
+    #[inline]
+    pub fn point(&self, node: Node) -> Vec3 {
+        self.layout.point(self.x, node)
+    }
+
+    /// From one point to another in `values`, which may be unknowns or a step.
+    #[inline]
+    pub fn between(&self, values: &[f64], from: Node, to: Node) -> Vec3 {
+        self.layout.point(values, to) - self.layout.point(values, from)
+    }
+}
+
+/// One stencil's energy and its exact derivatives.
+pub trait Element: Send + Sync {
+    /// Points first, then scalars. A node may appear more than once.
+    fn nodes(&self) -> &[Node];
+
+    fn energy(&self, at: &Configuration<'_>) -> f64;
+
+    /// Adds the gradient and the Hessian. It may leave `local` unopened if both are zero.
+    fn derive(&self, at: &Configuration<'_>, local: &mut Local);
+
+    /// For an element that is stiff in a strain `e`: adds `∇eᵀ k (e(x + step) − e − ∇e·step)`.
+    fn overshoot(&self, _at: &Configuration<'_>, _step: &[f64], _local: &mut Local) {}
+
+    /// The share of `step` at which the energy becomes infinite.
+    fn safe_fraction(&self, _at: &Configuration<'_>, _step: &[f64]) -> f64 {
+        f64::INFINITY
+    }
+}
+
+/// An element's dense gradient and Hessian, with its nodes' unknowns in order.
+#[derive(Default)]
+pub struct Local {
+    pub gradient: Vec<f64>,
+    /// Square and by columns; empty when only the gradient is wanted.
+    pub hessian: Vec<f64>,
+    /// Room for the gradients of an element's strains.
+    pub scratch: Vec<f64>,
+}
+
+impl Local {
+    /// Starts a zero gradient of `size` unknowns, and no Hessian.
+    #[inline]
+    pub fn open_gradient(&mut self, size: usize) {
+        self.gradient.clear();
+        self.gradient.resize(size, 0.0);
+        self.hessian.clear();
+    }
+
+    /// Starts a zero gradient and Hessian of `size` unknowns.
+    #[inline]
+    pub fn open(&mut self, size: usize) {
+        self.open_gradient(size);
+        self.hessian.resize(size * size, 0.0);
+    }
+
+    #[inline]
+    pub fn add_force(&mut self, point: usize, gradient: Vec3) {
+        for (entry, value) in self.gradient[3 * point..3 * point + 3].iter_mut().zip(&gradient) {
+            *entry += value;
+        }
+    }
+
+    /// Adds `gradient` at the point `to`, and its opposite at `from`.
+    #[inline]
+    pub fn add_pull(&mut self, from: usize, to: usize, gradient: Vec3) {
+        self.add_force(from, -gradient);
+        self.add_force(to, gradient);
+    }
+
+    #[inline]
+    pub fn add_block(&mut self, row_point: usize, column_point: usize, block: &Matrix3<f64>) {
+        let size = self.gradient.len();
+        for (column, values) in block.as_slice().chunks_exact(3).enumerate() {
+            let start = (3 * column_point + column) * size + 3 * row_point;
+            for (entry, value) in self.hessian[start..start + 3].iter_mut().zip(values) {
+                *entry += value;
+            }
+        }
+    }
+
+    /// Adds the Hessian of an energy that depends on the vector between two points.
+    #[inline]
+    pub fn add_link(&mut self, from: usize, to: usize, block: &Matrix3<f64>) {
+        self.add_block(from, from, block);
+        self.add_block(to, to, block);
+        self.add_block(from, to, &-block);
+        self.add_block(to, from, &-block);
+    }
+
+    /// Zeroes `scratch` as the gradients of `N` strains, one after another.
+    #[inline]
+    pub fn open_strains<const N: usize>(&mut self) {
+        self.scratch.clear();
+        self.scratch.resize(N * self.gradient.len(), 0.0);
+    }
+
+    /// Adds to the gradient of one strain at one point.
+    #[inline]
+    pub fn add_strain_gradient(&mut self, strain: usize, point: usize, gradient: Vec3) {
+        let start = strain * self.gradient.len() + 3 * point;
+        for (entry, value) in self.scratch[start..start + 3].iter_mut().zip(&gradient) {
+            *entry += value;
+        }
+    }
+
+    /// With `J` the strains' gradients, adds `Jᵀ stress` to the gradient and `Jᵀ stiffness J` to the Hessian.
+    #[inline]
+    pub fn add_material<const N: usize>(&mut self, stress: [f64; N], stiffness: [[f64; N]; N]) {
+        let size = self.gradient.len();
+        let strains: [&[f64]; N] = std::array::from_fn(|strain| &self.scratch[strain * size..][..size]);
+        for (index, column) in self.hessian.chunks_exact_mut(size).enumerate() {
+            let through = |weights: [f64; N]| {
+                (0..N).map(|strain| weights[strain] * strains[strain][index]).sum::<f64>()
+            };
+            self.gradient[index] += through(stress);
+            let weights = stiffness.map(through);
+            for row in 0..size {
+                column[row] += (0..N).map(|strain| weights[strain] * strains[strain][row]).sum::<f64>();
+            }
+        }
+    }
+}

@@ -1,0 +1,134 @@
+//! Green strain in yarn axes, read from the lengths of edges.
+//!
+//! In a triangle whose shape functions have the rest gradients `gᵢ`, the Green strain is
+//! `−Σ sym(gᵢ ⊗ gⱼ) (lᵢⱼ² − Lᵢⱼ²)/2` over its edges, where `l` is an edge's length and `L` its rest
+//! length. So `(p, q, s)` is a weighted sum of the edges' `(l² − L²)/2`, and so is its average over
+//! any patch of triangles.
+
+use nalgebra::{Matrix3, Vector2};
+
+use super::Node;
+use super::element::{Configuration, Local};
+use crate::math::Vec3;
+
+/// A rest triangle in the plane of its yarns.
+#[derive(Clone, Copy, Debug)]
+pub struct YarnFrame {
+    /// The side that faces each corner, anticlockwise, as (warp, weft) components.
+    pub sides: [Vector2<f64>; 3],
+    pub area: f64,
+}
+
+impl YarnFrame {
+    /// Projects `warp` onto the triangle. There is no frame if it is within a milliradian of the normal.
+    pub fn new([a, b, c]: [Vec3; 3], warp: Vec3) -> Option<Self> {
+        let doubled = (b - a).cross(&(c - a));
+        let normal = doubled.normalize();
+        let weft = normal.cross(&warp).try_normalize(1e-3 * warp.norm())?;
+        let warp = weft.cross(&normal);
+        Some(Self {
+            sides: [c - b, a - c, b - a].map(|side| Vector2::new(side.dot(&warp), side.dot(&weft))),
+            area: doubled.norm() / 2.0,
+        })
+    }
+
+    /// The gradient of a corner's shape function.
+    fn gradient(&self, corner: usize) -> Vector2<f64> {
+        Vector2::new(-self.sides[corner].y, self.sides[corner].x) / (2.0 * self.area)
+    }
+
+    /// `t ⊗ t` as `(t₁², t₂², 2 t₁ t₂)`, where `t` is the unit normal of the side facing `corner`.
+    pub fn across(&self, corner: usize) -> Vec3 {
+        let t = self.gradient(corner).normalize();
+        Vec3::new(t.x * t.x, t.y * t.y, 2.0 * t.x * t.y)
+    }
+}
+
+#[derive(Clone, Debug)]
+struct Bar {
+    /// Indices into the gauge's nodes.
+    from: usize,
+    to: usize,
+    rest_squared: f64,
+    weight: Vec3,
+}
+
+/// Measures `(p, q, s)`.
+#[derive(Clone, Debug, Default)]
+pub struct Gauge {
+    nodes: Vec<Node>,
+    bars: Vec<Bar>,
+}
+
+impl Gauge {
+    pub fn triangle(corners: [Node; 3], frame: &YarnFrame) -> Self {
+        let bar = |corner: usize| {
+            let (from, to) = ((corner + 1) % 3, (corner + 2) % 3);
+            let (g, h) = (frame.gradient(from), frame.gradient(to));
+            let weight = -Vec3::new(g.x * h.x, g.y * h.y, g.x * h.y + g.y * h.x);
+            Bar { from, to, rest_squared: frame.sides[corner].norm_squared(), weight }
+        };
+        Self { nodes: corners.into(), bars: (0..3).map(bar).collect() }
+    }
+
+    pub fn nodes(&self) -> &[Node] {
+        &self.nodes
+    }
+
+    #[inline]
+    fn span(&self, at: &Configuration<'_>, values: &[f64], bar: &Bar) -> Vec3 {
+        at.between(values, self.nodes[bar.from], self.nodes[bar.to])
+    }
+
+    #[inline]
+    fn read(&self, of: impl Fn(&Bar) -> f64) -> Vec3 {
+        self.bars.iter().fold(Vec3::zeros(), |sum, bar| sum + bar.weight * of(bar))
+    }
+
+    #[inline]
+    pub fn strain(&self, at: &Configuration<'_>, x: &[f64]) -> Vec3 {
+        self.read(|bar| (self.span(at, x, bar).norm_squared() - bar.rest_squared) / 2.0)
+    }
+
+    /// Along `x + t step` the strain is exactly `strain + t rate + t² excess`.
+    #[inline]
+    pub(super) fn rate(&self, at: &Configuration<'_>, x: &[f64], step: &[f64]) -> Vec3 {
+        self.read(|bar| self.span(at, x, bar).dot(&self.span(at, step, bar)))
+    }
+
+    #[inline]
+    pub(super) fn excess(&self, at: &Configuration<'_>, step: &[f64]) -> Vec3 {
+        self.read(|bar| self.span(at, step, bar).norm_squared() / 2.0)
+    }
+
+    /// Opens `local` with the gradient `∇eᵀ stress`.
+    pub(super) fn pull(&self, at: &Configuration<'_>, stress: Vec3, local: &mut Local) {
+        local.open_gradient(3 * self.nodes.len());
+        for bar in &self.bars {
+            local.add_pull(bar.from, bar.to, self.span(at, at.x, bar) * bar.weight.dot(&stress));
+        }
+    }
+
+    /// Opens `local` with the derivatives of an energy `W(e)`, given `stress = W′` and
+    /// `stiffness = W″`. The Hessian is `∇eᵀ W″ ∇e + geometric · ∇²e`, exact if `geometric = W′`.
+    pub(super) fn derive(
+        &self,
+        at: &Configuration<'_>,
+        stress: Vec3,
+        stiffness: &Matrix3<f64>,
+        geometric: Vec3,
+        local: &mut Local,
+    ) {
+        local.open(3 * self.nodes.len());
+        local.open_strains::<3>();
+        for bar in &self.bars {
+            let span = self.span(at, at.x, bar);
+            for (strain, &weight) in bar.weight.iter().enumerate() {
+                local.add_strain_gradient(strain, bar.to, span * weight);
+                local.add_strain_gradient(strain, bar.from, span * -weight);
+            }
+            local.add_link(bar.from, bar.to, &Matrix3::from_diagonal_element(bar.weight.dot(&geometric)));
+        }
+        local.add_material(stress.into(), (*stiffness).into());
+    }
+}

@@ -1,0 +1,77 @@
+//! Where each node's unknowns sit in the flat vector.
+
+use std::ops::Range;
+
+use crate::linear::Pattern;
+use crate::math::Vec3;
+
+/// A point with three unknowns, or a scalar with one. Every unknown is a length, so every entry of
+/// the gradient is a force.
+pub type Node = usize;
+
+/// Hands out nodes while a model is built.
+#[derive(Default)]
+pub struct Nodes {
+    widths: Vec<usize>,
+}
+
+impl Nodes {
+    pub fn points(&mut self, count: usize) -> Range<Node> {
+        let first = self.widths.len();
+        self.widths.resize(first + count, 3);
+        first..first + count
+    }
+
+    pub fn count(&self) -> usize {
+        self.widths.len()
+    }
+
+    pub(super) fn width(&self, node: Node) -> usize {
+        self.widths[node]
+    }
+}
+
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Place {
+    pub block: u32,
+    pub offset: u32,
+    pub width: u32,
+}
+
+#[derive(Debug)]
+pub struct Layout(Vec<Place>);
+
+impl Layout {
+    /// `order` gives the node of each block of `pattern`.
+    pub(super) fn new(pattern: &Pattern, order: &[Node]) -> Self {
+        let mut places = vec![Place::default(); order.len()];
+        for (block, &node) in order.iter().enumerate() {
+            let unknowns = pattern.unknowns(block);
+            places[node] =
+                Place { block: block as u32, offset: unknowns.start as u32, width: unknowns.len() as u32 };
+        }
+        Self(places)
+    }
+
+    pub fn nodes(&self) -> Range<Node> {
+        0..self.0.len()
+    }
+
+    #[inline]
+    pub(super) fn place(&self, node: Node) -> Place {
+        self.0[node]
+    }
+
+    #[inline]
+    pub fn unknowns(&self, node: Node) -> Range<usize> {
+        let Place { offset, width, .. } = self.0[node];
+        offset as usize..(offset + width) as usize
+    }
+
+    #[inline]
+    pub fn point(&self, x: &[f64], node: Node) -> Vec3 {
+        let offset = self.0[node].offset as usize;
+        let point = &x[offset..offset + 3];
+        Vec3::new(point[0], point[1], point[2])
+    }
+}

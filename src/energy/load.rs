@@ -1,0 +1,67 @@
+//! Forces of fixed direction, whose potential is `−f·x`.
+
+use std::sync::Arc;
+
+use super::Node;
+use super::element::{Configuration, Element, Local};
+use crate::math::Vec3;
+
+/// A vector that is linear between its keys, and steady before the first and after the last.
+/// Two keys at one time make a jump, and the earlier of them holds at that instant.
+#[derive(Clone, Debug)]
+pub struct Keyframes(pub Vec<(f64, Vec3)>);
+
+impl Keyframes {
+    pub fn at(&self, time: f64) -> Vec3 {
+        // A step that ends on a key must not miss it by rounding.
+        let next = self.0.partition_point(|key| key.0 < time * (1.0 - 1e-12));
+        match (next.checked_sub(1).map(|previous| self.0[previous]), self.0.get(next)) {
+            (Some((start, from)), Some((end, to))) => from.lerp(to, (time - start) / (end - start)),
+            (Some((_, only)), None) | (None, Some(&(_, only))) => only,
+            (None, None) => Vec3::zeros(),
+        }
+    }
+}
+
+/// Gravity on a node. Its potential is zero at the origin.
+pub struct Weight {
+    pub node: [Node; 1],
+    pub force: Vec3,
+}
+
+impl Element for Weight {
+    fn nodes(&self) -> &[Node] {
+        &self.node
+    }
+
+    fn energy(&self, at: &Configuration<'_>) -> f64 {
+        -at.load_factor * self.force.dot(&at.point(self.node[0]))
+    }
+
+    fn derive(&self, at: &Configuration<'_>, local: &mut Local) {
+        local.open_gradient(3);
+        local.add_force(0, self.force * -at.load_factor);
+    }
+}
+
+/// A force on a node. Its potential is zero where the node rests.
+pub struct PointForce {
+    pub node: [Node; 1],
+    pub rest: Vec3,
+    pub force: Arc<Keyframes>,
+}
+
+impl Element for PointForce {
+    fn nodes(&self) -> &[Node] {
+        &self.node
+    }
+
+    fn energy(&self, at: &Configuration<'_>) -> f64 {
+        -at.load_factor * self.force.at(at.time).dot(&(at.point(self.node[0]) - self.rest))
+    }
+
+    fn derive(&self, at: &Configuration<'_>, local: &mut Local) {
+        local.open_gradient(3);
+        local.add_force(0, self.force.at(at.time) * -at.load_factor);
+    }
+}

@@ -1,0 +1,26 @@
+//! Potential energy: elements, the terms that they add up to, and assembly.
+
+mod assembly;
+mod dihedral;
+mod element;
+mod gauge;
+mod hinge;
+mod layout;
+mod limit;
+mod load;
+mod membrane;
+mod potential;
+mod spring;
+#[cfg(test)]
+mod tests;
+
+pub use dihedral::Fold;
+pub use element::Configuration;
+pub use gauge::{Gauge, YarnFrame};
+pub use hinge::Hinge;
+pub use layout::{Layout, Node, Nodes};
+pub use limit::YarnLimit;
+pub use load::{Keyframes, PointForce, Weight};
+pub use membrane::Membrane;
+pub use potential::{Potential, Terms};
+pub use spring::Spring;

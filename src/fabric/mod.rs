@@ -1,0 +1,144 @@
+//! A fabric's mechanical constants, and the cards that state them.
+
+mod card;
+
+use nalgebra::Matrix3;
+
+pub(crate) use card::{BASE_KEY, read_fabric};
+
+use crate::math::{is_non_negative, is_positive};
+
+/// A fabric in SI units. Pairs are `[warp, weft]`.
+///
+/// The constants are checked when a [`Model`](crate::Model) is built or a card is read.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Fabric {
+    pub(crate) density: f64,
+    pub(crate) thickness: f64,
+    pub(crate) stretch: [f64; 2],
+    pub(crate) coupling: f64,
+    pub(crate) shear: f64,
+    pub(crate) bending: [f64; 2],
+    pub(crate) bending_coupling: f64,
+    /// `B₆₆`, where it is not the default.
+    pub(crate) twist: Option<f64>,
+    pub(crate) limit: Option<[f64; 2]>,
+}
+
+/// A constant that no real material has.
+#[derive(Clone, Debug, thiserror::Error)]
+#[error("{problem}")]
+pub(crate) struct Impossible {
+    pub key: &'static str,
+    pub problem: String,
+    pub remedy: &'static str,
+}
+
+impl Fabric {
+    /// A woven fabric from its mass per area (kg/m²), thickness (m), stiffness along the yarns
+    /// (N/m), shear stiffness (N/m) and bending rigidity (N m).
+    pub fn woven(density: f64, thickness: f64, stretch: [f64; 2], shear: f64, bending: [f64; 2]) -> Self {
+        Self {
+            density,
+            thickness,
+            stretch,
+            coupling: 0.0,
+            shear,
+            bending,
+            bending_coupling: 0.0,
+            twist: None,
+            limit: None,
+        }
+    }
+
+    /// An isotropic plate from its mass per area (kg/m²), thickness (m), Young's modulus (Pa) and
+    /// Poisson's ratio.
+    pub fn isotropic(density: f64, thickness: f64, young: f64, poisson: f64) -> Self {
+        let stretch = young * thickness / (1.0 - poisson * poisson);
+        let bending = stretch * thickness * thickness / 12.0;
+        Self {
+            coupling: poisson * stretch,
+            bending_coupling: poisson * bending,
+            ..Self::woven(density, thickness, [stretch; 2], stretch * (1.0 - poisson) / 2.0, [bending; 2])
+        }
+    }
+
+    /// Sets `C` (N/m), which couples the strains of warp and weft.
+    #[must_use]
+    pub fn coupling(self, coupling: f64) -> Self {
+        Self { coupling, ..self }
+    }
+
+    /// Sets the largest length ratio along each yarn.
+    #[must_use]
+    pub fn limit(self, limit: [f64; 2]) -> Self {
+        Self { limit: Some(limit), ..self }
+    }
+
+    /// Takes the strains `(p, q, s)` to the forces per width `(N₁, N₂, N₁₂)`.
+    pub(crate) fn membrane_stiffness(&self) -> Matrix3<f64> {
+        orthotropic(self.stretch, self.coupling, self.shear)
+    }
+
+    /// Takes the curvatures `(κ₁₁, κ₂₂, 2 κ₁₂)` to the moments per width.
+    pub(crate) fn bending_stiffness(&self) -> Matrix3<f64> {
+        let isotropic_twist = ((self.bending[0] * self.bending[1]).sqrt() - self.bending_coupling) / 2.0;
+        orthotropic(self.bending, self.bending_coupling, self.twist.unwrap_or(isotropic_twist))
+    }
+
+    /// Whether the direction of the warp makes no difference.
+    pub(crate) fn is_isotropic(&self) -> bool {
+        let isotropic =
+            |k: Matrix3<f64>| (k.m11 - k.m22).abs().max((k.m11 - k.m12 - 2.0 * k.m33).abs()) <= 1e-4 * k.m11;
+        self.limit.is_none() && isotropic(self.membrane_stiffness()) && isotropic(self.bending_stiffness())
+    }
+
+    pub(crate) fn check(&self) -> Result<(), Impossible> {
+        let require = |holds: bool, key, problem: String, remedy| {
+            if holds { Ok(()) } else { Err(Impossible { key, problem, remedy }) }
+        };
+        let positive = [
+            ("density", self.density),
+            ("thickness", self.thickness),
+            ("stretch", self.stretch[0]),
+            ("stretch", self.stretch[1]),
+            ("shear", self.shear),
+        ];
+        for (key, value) in positive {
+            require(
+                is_positive(value),
+                key,
+                format!("a {key} of {value} is impossible"),
+                "give a value above zero",
+            )?;
+        }
+        for value in self.bending {
+            require(
+                is_non_negative(value),
+                "bending",
+                format!("a bending rigidity of {value} is impossible"),
+                "give zero or more",
+            )?;
+        }
+        let bound = (self.stretch[0] * self.stretch[1]).sqrt();
+        require(
+            self.coupling.abs() < bound,
+            "coupling",
+            format!("a coupling of {} N/m would let some strain release energy", self.coupling),
+            "keep coupling² below the product of the two stretch stiffnesses",
+        )?;
+        for ratio in self.limit.into_iter().flatten() {
+            require(
+                is_positive(ratio - 1.0),
+                "limit",
+                format!("a limit of {ratio} is broken at rest"),
+                "give a length ratio above 1, such as 1.05 for 5 % extension",
+            )?;
+        }
+        Ok(())
+    }
+}
+
+fn orthotropic([warp, weft]: [f64; 2], coupling: f64, shear: f64) -> Matrix3<f64> {
+    Matrix3::new(warp, coupling, 0.0, coupling, weft, 0.0, 0.0, 0.0, shear)
+}

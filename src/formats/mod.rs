@@ -1,0 +1,3 @@
+//! Mesh files.
+
+pub mod obj;

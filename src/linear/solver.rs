@@ -1,0 +1,177 @@
+//! Solves a sequence of related systems, renewing the preconditioner only when it must.
+
+use std::sync::Arc;
+
+use nalgebra_sparse::CscMatrix;
+
+use super::cg::{self, Ending};
+use super::cholesky::Cholesky;
+use super::jacobi::BlockJacobi;
+use super::{Pattern, SymmetricMatrix};
+
+/// How Newton's linear systems are solved. All three reach the same tolerance.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum LinearSolver {
+    /// Conjugate gradients, preconditioned by a sparse Cholesky factor that is kept while it works.
+    #[default]
+    Cholesky,
+    /// Conjugate gradients, preconditioned by the diagonal blocks. It needs the least memory, and is
+    /// slow on stiff sheets.
+    BlockJacobi,
+    /// A new factor for every system and no iteration, to check the others against.
+    Direct,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum LinearError {
+    Indefinite,
+    OutOfMemory,
+}
+
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Work {
+    pub cg_iterations: usize,
+    pub factorizations: usize,
+}
+
+/// An old factor is given up after about as many iterations as a new one would cost.
+const OLD_FACTOR_ITERATIONS: usize = 10;
+/// With its own factor, CG only polishes away rounding.
+const NEW_FACTOR_ITERATIONS: usize = 3;
+/// Exact arithmetic would need one iteration for each unknown.
+const JACOBI_ITERATIONS_PER_UNKNOWN: usize = 10;
+
+#[derive(Clone, Copy, PartialEq)]
+enum Age {
+    Unusable,
+    Old,
+    Current,
+}
+
+pub struct Solver {
+    method: LinearSolver,
+    free: Vec<bool>,
+    matrix: SymmetricMatrix,
+    cholesky: Option<Cholesky>,
+    jacobi: Option<BlockJacobi>,
+    age: Age,
+    work: Work,
+}
+
+impl Solver {
+    /// Solutions are zero wherever `free` is false.
+    pub fn new(method: LinearSolver, pattern: Arc<Pattern>, free: Vec<bool>) -> Self {
+        Self {
+            method,
+            free,
+            matrix: SymmetricMatrix::zeros(pattern),
+            cholesky: None,
+            jacobi: None,
+            age: Age::Unusable,
+            work: Work::default(),
+        }
+    }
+
+    /// Takes `base + shift × metric` as the matrix. With `reuse`, the last factor is tried first.
+    /// The symbolic analysis is repeated only if `base` is on a new pattern.
+    pub fn set_matrix(&mut self, base: &SymmetricMatrix, shift: f64, metric: &CscMatrix<f64>, reuse: bool) {
+        if !Arc::ptr_eq(base.pattern(), self.matrix.pattern()) {
+            self.cholesky = None;
+        }
+        self.matrix.assign_sum(base, shift, metric);
+        let reusable =
+            self.method == LinearSolver::Cholesky && self.cholesky.is_some() && self.age != Age::Unusable;
+        self.age = if reuse && reusable { Age::Old } else { Age::Unusable };
+    }
+
+    pub fn matrix(&self) -> &SymmetricMatrix {
+        &self.matrix
+    }
+
+    /// Whether the last solve made do with an earlier matrix's factor.
+    pub fn is_reusing(&self) -> bool {
+        self.age == Age::Old
+    }
+
+    /// The work done since the last call.
+    pub fn take_work(&mut self) -> Work {
+        std::mem::take(&mut self.work)
+    }
+
+    /// Aims at a residual of `tolerance × |rhs|`. Where rounding or the iteration cap prevents that,
+    /// the last iterate is returned: it still lowers the quadratic model.
+    pub fn solve(&mut self, rhs: &[f64], tolerance: f64) -> Result<Vec<f64>, LinearError> {
+        let mut rhs = rhs.to_vec();
+        clear_held(&mut rhs, &self.free);
+        let mut solution = vec![0.0; rhs.len()];
+        if rhs.iter().all(|&value| value == 0.0) {
+            return Ok(solution);
+        }
+        if self.age == Age::Old
+            && self.iterate(&rhs, &mut solution, tolerance, OLD_FACTOR_ITERATIONS) == Ending::Converged
+        {
+            return Ok(solution);
+        }
+        if self.age != Age::Current {
+            self.renew()?;
+        }
+        let cap = match self.method {
+            LinearSolver::Direct => {
+                self.precondition(&rhs, &mut solution);
+                return Ok(solution);
+            }
+            LinearSolver::Cholesky => NEW_FACTOR_ITERATIONS,
+            LinearSolver::BlockJacobi => JACOBI_ITERATIONS_PER_UNKNOWN * rhs.len(),
+        };
+        match self.iterate(&rhs, &mut solution, tolerance, cap) {
+            Ending::NegativeCurvature => Err(LinearError::Indefinite),
+            Ending::Converged | Ending::OutOfIterations => Ok(solution),
+        }
+    }
+
+    fn renew(&mut self) -> Result<(), LinearError> {
+        self.age = Age::Unusable;
+        if self.method == LinearSolver::BlockJacobi {
+            self.jacobi = Some(BlockJacobi::new(&self.matrix, &self.free)?);
+        } else {
+            self.factorize()?;
+        }
+        self.age = Age::Current;
+        Ok(())
+    }
+
+    fn factorize(&mut self) -> Result<(), LinearError> {
+        let cholesky = match &mut self.cholesky {
+            Some(cholesky) => cholesky,
+            none => none.insert(Cholesky::analyze(&self.matrix, &self.free)?),
+        };
+        self.work.factorizations += 1;
+        cholesky.factorize(&self.matrix)
+    }
+
+    fn precondition(&self, rhs: &[f64], solution: &mut [f64]) {
+        match (&self.jacobi, &self.cholesky) {
+            (Some(jacobi), _) => jacobi.solve(rhs, solution),
+            (None, Some(cholesky)) => cholesky.solve(rhs, solution),
+            (None, None) => solution.copy_from_slice(rhs),
+        }
+    }
+
+    fn iterate(&mut self, rhs: &[f64], solution: &mut [f64], tolerance: f64, cap: usize) -> Ending {
+        let multiply = |vector: &[f64], product: &mut [f64]| {
+            self.matrix.multiply(vector, product);
+            clear_held(product, &self.free);
+        };
+        let (iterations, ending) =
+            cg::solve(&multiply, &|rhs, out| self.precondition(rhs, out), rhs, solution, tolerance, cap);
+        self.work.cg_iterations += iterations;
+        ending
+    }
+}
+
+fn clear_held(vector: &mut [f64], free: &[bool]) {
+    for (value, _) in vector.iter_mut().zip(free).filter(|(_, free)| !**free) {
+        *value = 0.0;
+    }
+}

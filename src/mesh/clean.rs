@@ -1,0 +1,123 @@
+//! From a mesh as given to a surface that can be simulated.
+
+use std::collections::HashSet;
+
+use super::{Mesh, MeshError, Surface};
+use crate::math::{Groups, extent};
+
+/// An edge shorter than this share of the mesh's extent has no length.
+const ZERO_LENGTH: f64 = 1e-9;
+/// A triangle lower than this share of its longest edge has no area.
+const ZERO_HEIGHT: f64 = 1e-9;
+
+pub struct Cleaned {
+    pub surface: Surface,
+    /// The surface's vertex for each vertex of the mesh.
+    pub vertex_of: Vec<usize>,
+    /// What was repaired, in words.
+    pub repairs: Vec<String>,
+}
+
+impl Mesh {
+    /// Collapses edges of no length, drops the faces that vanish or repeat, and makes the winding agree.
+    pub(crate) fn clean(&self) -> Result<Cleaned, MeshError> {
+        let mut repairs = Vec::new();
+        let vertex_of = self.collapse_short_edges();
+        let mut positions = Vec::new();
+        for (&vertex, &position) in vertex_of.iter().zip(&self.positions) {
+            if vertex == positions.len() {
+                positions.push(position);
+            }
+        }
+        if positions.len() < vertex_of.len() {
+            repairs.push(format!(
+                "collapsed edges of zero length, leaving {} distinct vertices of {}",
+                positions.len(),
+                vertex_of.len()
+            ));
+        }
+
+        let mut seen = HashSet::new();
+        let welded = self.triangles.iter().map(|corners| corners.map(|vertex| vertex_of[vertex]));
+        let (triangles, faces): (Vec<_>, Vec<_>) = welded
+            .zip(self.faces.iter().copied())
+            .filter(|&(mut corners, _)| {
+                corners.sort_unstable();
+                corners[0] != corners[1] && corners[1] != corners[2] && seen.insert(corners)
+            })
+            .unzip();
+        if triangles.len() < self.triangles.len() {
+            repairs.push(format!(
+                "left out {} collapsed or repeated triangles",
+                self.triangles.len() - triangles.len()
+            ));
+        }
+
+        let mut surface = Surface::connect(positions, triangles, faces)?;
+        refuse_slivers(&surface)?;
+        let reversed = reversed_triangles(&surface)?;
+        if !reversed.is_empty() {
+            repairs.push(format!(
+                "reversed the winding of {} triangles to match their neighbours",
+                reversed.len()
+            ));
+            reversed.iter().for_each(|&triangle| surface.triangles[triangle].swap(1, 2));
+            surface = Surface::connect(surface.positions, surface.triangles, surface.faces)?;
+        }
+        Ok(Cleaned { surface, vertex_of, repairs })
+    }
+
+    /// Numbers the distinct vertices in order of first appearance.
+    fn collapse_short_edges(&self) -> Vec<usize> {
+        let shortest = ZERO_LENGTH * extent(&self.positions);
+        let mut groups = Groups::new(self.positions.len());
+        for &[a, b, c] in &self.triangles {
+            for (from, to) in [(a, b), (b, c), (c, a)] {
+                if (self.positions[from] - self.positions[to]).norm() <= shortest {
+                    groups.join(from, to);
+                }
+            }
+        }
+        let mut vertex_of = Vec::with_capacity(self.positions.len());
+        let mut distinct = 0;
+        for vertex in 0..self.positions.len() {
+            let leader = groups.leader(vertex);
+            vertex_of.push(if leader == vertex { distinct } else { vertex_of[leader] });
+            distinct += usize::from(leader == vertex);
+        }
+        vertex_of
+    }
+}
+
+fn refuse_slivers(surface: &Surface) -> Result<(), MeshError> {
+    for (triangle, sides) in surface.sides.iter().enumerate() {
+        let longest_squared =
+            sides.iter().map(|&edge| surface.along(&surface.edges[edge]).norm_squared()).fold(0.0, f64::max);
+        if 2.0 * surface.area(triangle) <= ZERO_HEIGHT * longest_squared {
+            return Err(MeshError::Sliver { face: surface.faces[triangle] });
+        }
+    }
+    Ok(())
+}
+
+/// The triangles that are wound against the first triangle of their piece.
+fn reversed_triangles(surface: &Surface) -> Result<Vec<usize>, MeshError> {
+    let mut reversed: Vec<Option<bool>> = vec![None; surface.triangles.len()];
+    for seed in 0..reversed.len() {
+        let mut pending = if reversed[seed].is_none() { vec![(seed, false)] } else { continue };
+        while let Some((triangle, flip)) = pending.pop() {
+            match reversed[triangle].replace(flip) {
+                Some(earlier) if earlier == flip => continue,
+                Some(_) => return Err(MeshError::OneSided { face: surface.faces[triangle] }),
+                None => {}
+            }
+            for edge in surface.sides[triangle].map(|edge| surface.edges[edge]) {
+                let Some(second) = edge.second else { continue };
+                // Triangles that agree run along their common edge in opposite directions.
+                let disagree = surface.triangles[second.triangle][(second.corner + 1) % 3] == edge.ends[0];
+                pending.push((edge.first.triangle + second.triangle - triangle, flip != disagree));
+            }
+        }
+    }
+    Ok((0..reversed.len()).filter(|&triangle| reversed[triangle] == Some(true)).collect())
+}

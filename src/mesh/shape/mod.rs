@@ -1,0 +1,166 @@
+//! Flat shapes, and meshes of them.
+
+mod curve;
+mod fill;
+mod outline;
+mod region;
+
+use nalgebra::Vector2;
+
+pub use curve::Curve;
+use region::Region;
+
+use super::{Mesh, MeshError};
+use crate::math::{Vec3, is_finite, is_positive};
+
+type Vec2 = Vector2<f64>;
+
+/// The most vertices that a generated mesh may have.
+pub(crate) const MAX_VERTICES: usize = 4_000_000;
+const TOO_FINE: MeshError = MeshError::Shape("longer edges: it would have over four million vertices");
+
+/// A flat piece of cloth to be meshed. Lengths are in metres, along the shape's own two axes.
+///
+/// It lies level unless [placed](Self::place) otherwise, with its axes along x and z.
+#[derive(Clone, Debug)]
+pub struct Shape {
+    outline: Curve,
+    /// The size, if the outline is a rectangle.
+    rectangle: Option<Vec2>,
+    edge: f64,
+    holes: Vec<Curve>,
+    guides: Vec<(Curve, f64)>,
+    grid: Option<Vec3>,
+    cells: Option<[usize; 2]>,
+    seed: u64,
+    origin: Vec3,
+    axes: [Vec3; 2],
+}
+
+impl Shape {
+    /// A polygon or a circle, to be filled with irregular triangles whose sides average `edge`.
+    pub fn new(outline: Curve, edge: f64) -> Self {
+        let (holes, guides) = (Vec::new(), Vec::new());
+        Self {
+            outline,
+            rectangle: None,
+            edge,
+            holes,
+            guides,
+            grid: None,
+            cells: None,
+            seed: 0,
+            origin: Vec3::zeros(),
+            axes: [Vec3::x(), Vec3::z()],
+        }
+    }
+
+    /// A rectangle with a corner at the origin.
+    pub fn rectangle([width, height]: [f64; 2], edge: f64) -> Self {
+        let outline = Curve::polygon(vec![[0.0, 0.0], [width, 0.0], [width, height], [0.0, height]]);
+        Self { rectangle: Some(Vec2::new(width, height)), ..Self::new(outline, edge) }
+    }
+
+    /// A rectangle of `cells`, each cut along its rising diagonal. Vertex `(i, j)` has the index
+    /// `i + j × (cells[0] + 1)`.
+    pub fn cells(size: [f64; 2], cells: [usize; 2]) -> Self {
+        Self { cells: Some(cells), ..Self::rectangle(size, size[0] / cells[0] as f64) }
+    }
+
+    /// A disc about the origin.
+    pub fn disc(radius: f64, edge: f64) -> Self {
+        Self::new(Curve::circle([0.0; 2], radius), edge)
+    }
+
+    /// Cuts out a polygon or a circle.
+    #[must_use]
+    pub fn hole(mut self, hole: Curve) -> Self {
+        self.holes.push(hole);
+        self
+    }
+
+    /// Makes the mesh follow a curve, such as the rim of a support, with sides of `edge` along it
+    /// that grow gradually away from it.
+    #[must_use]
+    pub fn guide(mut self, curve: Curve, edge: f64) -> Self {
+        self.guides.push((curve, edge));
+        self
+    }
+
+    /// Fills the shape with a square grid along `warp`, a direction in space, wherever one fits.
+    #[must_use]
+    pub fn grid(self, warp: Vec3) -> Self {
+        Self { grid: Some(warp), ..self }
+    }
+
+    /// Chooses among irregular meshes.
+    #[must_use]
+    pub fn seed(self, seed: u64) -> Self {
+        Self { seed, ..self }
+    }
+
+    /// Puts the shape's origin at `origin` and its axes along two perpendicular directions.
+    #[must_use]
+    pub fn place(self, origin: Vec3, axes: [Vec3; 2]) -> Self {
+        Self { origin, axes, ..self }
+    }
+
+    /// Generates the mesh. Its normal is the cross product of the axes.
+    pub fn mesh(&self) -> Result<Mesh, MeshError> {
+        let [first, second] = self.axes.map(|axis| axis.normalize());
+        if !is_finite(&first) || !is_finite(&second) || first.dot(&second).abs() > 1e-3 {
+            return Err(MeshError::Shape("two perpendicular axes"));
+        }
+        let second = (second - first * first.dot(&second)).normalize();
+        if self.rectangle.is_some_and(|size| !size.iter().all(|&side| is_positive(side))) {
+            return Err(MeshError::Shape("a size above zero"));
+        }
+        if !is_positive(self.edge) || !self.guides.iter().all(|guide| is_positive(guide.1)) {
+            return Err(MeshError::Shape("an edge length above zero"));
+        }
+        let grain = self.grid.map(|warp| {
+            Vec2::new(warp.dot(&first), warp.dot(&second))
+                .try_normalize(1e-3 * warp.norm())
+                .unwrap_or(Vec2::x())
+        });
+        let plain = self.holes.is_empty() && self.guides.is_empty();
+        let (points, triangles) = match (self.rectangle, self.cells, grain) {
+            (_, Some(_), _) if !plain => {
+                return Err(MeshError::Shape("an edge length instead of cells, to have holes or guides"));
+            }
+            (Some(size), Some(cells), _) => lattice(size, cells)?,
+            (Some(size), None, Some(grain)) if plain && (grain.x * grain.y).abs() < 1e-9 => {
+                lattice(size, [size.x, size.y].map(|side| (side / self.edge).round().max(1.0) as usize))?
+            }
+            _ => fill::triangulate(
+                &Region::new(&self.outline, &self.holes, &self.guides, self.edge)?,
+                grain,
+                self.seed,
+            )?,
+        };
+        Mesh::new(
+            points.iter().map(|point| self.origin + first * point.x + second * point.y).collect(),
+            triangles,
+        )
+    }
+}
+
+type Triangulation = (Vec<Vec2>, Vec<[usize; 3]>);
+
+fn lattice(size: Vec2, [columns, rows]: [usize; 2]) -> Result<Triangulation, MeshError> {
+    if columns == 0 || rows == 0 {
+        return Err(MeshError::Shape("at least one cell each way"));
+    }
+    let stride = columns.saturating_add(1);
+    if stride.saturating_mul(rows.saturating_add(1)) > MAX_VERTICES {
+        return Err(TOO_FINE);
+    }
+    let point = |index: usize| {
+        Vec2::new((index % stride) as f64 / columns as f64, (index / stride) as f64 / rows as f64)
+            .component_mul(&size)
+    };
+    let corners = (0..rows).flat_map(|row| (0..columns).map(move |column| column + row * stride));
+    let triangles =
+        corners.flat_map(|at| [[at, at + 1, at + stride + 1], [at, at + stride + 1, at + stride]]);
+    Ok(((0..stride * (rows + 1)).map(point).collect(), triangles.collect()))
+}

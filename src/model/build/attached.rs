@@ -1,0 +1,94 @@
+//! Masses, springs and point forces.
+
+use std::sync::Arc;
+
+use super::Parts;
+use super::select::{self, select};
+use crate::energy::{self, Keyframes, PointForce};
+use crate::math::{is_finite, is_non_negative, is_positive};
+use crate::model::{Cloth, ModelError, Part, Piece};
+
+/// Each vertex's mass: a third of each of its triangles, and whatever is attached to it.
+pub fn masses(cloth: &Cloth, piece: &Piece) -> Result<Vec<f64>, ModelError> {
+    let mut masses = vec![0.0; piece.nodes.len()];
+    for (corners, frame) in piece.surface.triangles.iter().zip(&piece.frames) {
+        corners.iter().for_each(|&vertex| masses[vertex] += cloth.fabric.density * frame.area / 3.0);
+    }
+    for (index, (vertices, mass)) in cloth.masses.iter().enumerate() {
+        if !is_positive(*mass) {
+            return Err(Part::Mass(index)
+                .error(format!("a mass of {mass} kg is impossible"), "give a mass above zero"));
+        }
+        select(vertices, piece, Part::Mass(index))?.into_iter().for_each(|vertex| masses[vertex] += mass);
+    }
+    Ok(masses)
+}
+
+/// Marks the vertices with neither mass nor spring, whose motion nothing would decide.
+pub fn loose_vertices(cloth: &Cloth, piece: &Piece, masses: &[f64]) -> Vec<bool> {
+    let mut loose: Vec<_> = masses.iter().map(|&mass| mass == 0.0).collect();
+    let ends = cloth.springs.iter().flat_map(|spring| spring.ends);
+    ends.filter_map(|end| piece.vertex_of.get(end)).for_each(|&vertex| loose[vertex] = false);
+    loose
+}
+
+pub fn add_springs(cloth: &Cloth, piece: &Piece, parts: &mut Parts) -> Result<(), ModelError> {
+    let mut elements = Vec::new();
+    for (index, spring) in cloth.springs.iter().enumerate() {
+        let part = Part::Spring(index);
+        let ends =
+            [select::vertex(spring.ends[0], piece, part)?, select::vertex(spring.ends[1], piece, part)?];
+        let distance = (piece.surface.positions[ends[1]] - piece.surface.positions[ends[0]]).norm();
+        let length = spring.length.unwrap_or(distance);
+        if !is_positive(distance) || !is_positive(length) {
+            return Err(
+                part.error("has no length", "join two vertices that are apart, and give a length above zero")
+            );
+        }
+        if !is_positive(spring.stiffness) || !is_non_negative(spring.stiffening) {
+            return Err(part.error(
+                "would release energy when stretched",
+                "give a stiffness above zero, and a stiffening of zero or more",
+            ));
+        }
+        let nodes = ends.map(|end| piece.node(end));
+        parts.links.push((nodes, distance));
+        elements.push(energy::Spring {
+            nodes,
+            stiffness: spring.stiffness,
+            stiffening: spring.stiffening,
+            length,
+        });
+    }
+    parts.terms.add("spring", elements);
+    Ok(())
+}
+
+pub fn add_forces(cloth: &Cloth, piece: &Piece, loose: &[bool], parts: &mut Parts) -> Result<(), ModelError> {
+    let mut elements = Vec::new();
+    for (index, force) in cloth.forces.iter().enumerate() {
+        let (part, keys) = (Part::Force(index), &force.keyframes);
+        if keys.is_empty()
+            || !keys.is_sorted_by(|a, b| a.0 <= b.0)
+            || !keys.iter().all(|key| key.0.is_finite() && is_finite(&key.1))
+        {
+            return Err(part.error(
+                "the keyframes are missing, out of order or not finite",
+                "list at least one, with times that never decrease",
+            ));
+        }
+        let keyframes = Arc::new(Keyframes(keys.clone()));
+        for vertex in select(&force.vertices, piece, part)? {
+            let rest = piece.surface.positions[vertex];
+            if loose[vertex] {
+                return Err(part.error(
+                    format!("the vertex at {:?} belongs to no triangle or spring", rest.as_slice()),
+                    "choose a vertex of the cloth",
+                ));
+            }
+            elements.push(PointForce { node: [piece.node(vertex)], rest, force: keyframes.clone() });
+        }
+    }
+    parts.terms.add_load("force", elements);
+    Ok(())
+}

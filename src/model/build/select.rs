@@ -1,0 +1,50 @@
+//! Selections, resolved to vertices of a surface.
+
+use crate::math::{Vec3, extent};
+use crate::model::{ModelError, Part, Piece, Selection};
+
+/// A vertex this share of the mesh's extent outside a box or sphere still counts: mesh files
+/// carry about seven digits.
+const MARGIN: f64 = 1e-6;
+
+/// The selected vertices, in order and each once. `part` takes the blame if there are none.
+pub fn select(selection: &Selection, piece: &Piece, part: Part) -> Result<Vec<usize>, ModelError> {
+    let positions = &piece.surface.positions;
+    let margin = MARGIN * extent(positions);
+    let within = |inside: &dyn Fn(Vec3) -> bool| {
+        (0..positions.len()).filter(|&vertex| inside(positions[vertex])).collect()
+    };
+    let mut vertices: Vec<usize> = match selection {
+        Selection::Vertices(listed) => {
+            listed.iter().map(|&index| vertex(index, piece, part)).collect::<Result<_, _>>()?
+        }
+        Selection::Box(a, b) => {
+            within(&|at| (a.inf(b) - at).sup(&(at - a.sup(b))).iter().all(|&outside| outside <= margin))
+        }
+        Selection::Sphere(center, radius) => within(&|at| (at - center).norm() <= radius + margin),
+    };
+    vertices.sort_unstable();
+    vertices.dedup();
+    if vertices.is_empty() {
+        let corner = |pick: fn(&Vec3, &Vec3) -> Vec3| {
+            positions.iter().fold(positions[0], |corner, at| pick(&corner, at))
+        };
+        let remedy = format!(
+            "the mesh spans {:.4?} to {:.4?} m",
+            corner(Vec3::inf).as_slice(),
+            corner(Vec3::sup).as_slice()
+        );
+        return Err(part.error("selects no vertex", format!("choose a place on the cloth; {remedy}")));
+    }
+    Ok(vertices)
+}
+
+/// The surface's vertex for the mesh's vertex `index`.
+pub fn vertex(index: usize, piece: &Piece, part: Part) -> Result<usize, ModelError> {
+    let remedy = || format!("count from 0 to {}, in the mesh's order", piece.vertex_of.len() - 1);
+    piece
+        .vertex_of
+        .get(index)
+        .copied()
+        .ok_or_else(|| part.error(format!("there is no vertex {index}"), remedy()))
+}

@@ -1,0 +1,139 @@
+//! The description of one cloth.
+
+use super::{Drag, Force, Pin, Selection, Spring};
+use crate::fabric::Fabric;
+use crate::math::Vec3;
+use crate::mesh::Mesh;
+
+/// The shape in which a cloth stores no energy.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Rest {
+    /// The mesh's lengths and angles.
+    #[default]
+    Mesh,
+    /// The mesh's lengths, with no bend across any edge: cloth that was cut flat.
+    Unbent,
+}
+
+/// How in-plane strain is measured.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Membrane {
+    /// Each triangle's own strain.
+    #[default]
+    ConstantStrain,
+}
+
+/// How bending is measured.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Bending {
+    /// A spring on each edge's dihedral angle.
+    #[default]
+    Hinge,
+}
+
+/// A mesh, its fabric, and what is attached to it. Everything is in SI units.
+#[derive(Clone, Debug)]
+pub struct Cloth {
+    pub(super) name: String,
+    pub(super) mesh: Mesh,
+    pub(super) fabric: Fabric,
+    pub(super) rest: Rest,
+    pub(super) warp: Vec3,
+    pub(super) membrane: Membrane,
+    pub(super) bending: Bending,
+    pub(super) drag: Drag,
+    pub(super) start: Option<Vec<Vec3>>,
+    pub(super) pins: Vec<Pin>,
+    pub(super) forces: Vec<Force>,
+    pub(super) springs: Vec<Spring>,
+    pub(super) masses: Vec<(Selection, f64)>,
+}
+
+impl Cloth {
+    /// A free cloth with its warp along x. Its output files are named after `name`.
+    pub fn new(name: impl Into<String>, mesh: Mesh, fabric: Fabric) -> Self {
+        Self {
+            name: name.into(),
+            mesh,
+            fabric,
+            rest: Rest::default(),
+            warp: Vec3::x(),
+            membrane: Membrane::default(),
+            bending: Bending::default(),
+            drag: Drag::Rate(0.0),
+            start: None,
+            pins: Vec::new(),
+            forces: Vec::new(),
+            springs: Vec::new(),
+            masses: Vec::new(),
+        }
+    }
+
+    /// Chooses the rest shape.
+    #[must_use]
+    pub fn rest(self, rest: Rest) -> Self {
+        Self { rest, ..self }
+    }
+
+    /// Sets the warp's direction, which is projected onto each rest triangle.
+    #[must_use]
+    pub fn warp(self, warp: Vec3) -> Self {
+        Self { warp, ..self }
+    }
+
+    /// Chooses the membrane element.
+    #[must_use]
+    pub fn membrane(self, membrane: Membrane) -> Self {
+        Self { membrane, ..self }
+    }
+
+    /// Chooses the bending element.
+    #[must_use]
+    pub fn bending(self, bending: Bending) -> Self {
+        Self { bending, ..self }
+    }
+
+    /// Sets the drag on each vertex. There is none by default.
+    #[must_use]
+    pub fn drag(self, drag: Drag) -> Self {
+        Self { drag, ..self }
+    }
+
+    /// Starts the solve with the mesh's vertices at `positions`, leaving the rest shape as it is.
+    /// Pinned coordinates start at rest all the same.
+    #[must_use]
+    pub fn start(self, positions: Vec<Vec3>) -> Self {
+        Self { start: Some(positions), ..self }
+    }
+
+    /// Adds a support.
+    #[must_use]
+    pub fn pin(mut self, pin: Pin) -> Self {
+        self.pins.push(pin);
+        self
+    }
+
+    /// Adds a point force.
+    #[must_use]
+    pub fn force(mut self, force: Force) -> Self {
+        self.forces.push(force);
+        self
+    }
+
+    /// Adds a spring between two vertices.
+    #[must_use]
+    pub fn spring(mut self, spring: Spring) -> Self {
+        self.springs.push(spring);
+        self
+    }
+
+    /// Adds `mass` (kg) to each selected vertex.
+    #[must_use]
+    pub fn mass(mut self, vertices: Selection, mass: f64) -> Self {
+        self.masses.push((vertices, mass));
+        self
+    }
+}

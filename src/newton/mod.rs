@@ -1,0 +1,18 @@
+//! Newton's method in a trust region, for any smooth objective with a sparse Hessian.
+//!
+//! Each iteration solves with `H + σW`, where `H` is the Hessian, `W` the metric that measures
+//! steps, and `σ ≥ 0` a shift that makes the sum positive definite. The step minimises the
+//! *unshifted* quadratic model over a few vectors from those solves ([`subspace`]), so it uses
+//! negative curvature, and is then bent to follow the stiff terms ([`search`]). Near a stable
+//! minimum `σ = 0` and the step is Newton's own.
+
+mod minimizer;
+mod objective;
+mod search;
+mod subspace;
+mod system;
+#[cfg(test)]
+mod tests;
+
+pub use minimizer::{Failure, Limits, Minimizer, Progress};
+pub use objective::{Lag, Objective, Space, Value};

@@ -1,0 +1,83 @@
+//! All that the minimiser knows of a problem.
+
+use std::sync::Arc;
+
+use nalgebra_sparse::CscMatrix;
+
+use crate::linear::{Pattern, SymmetricMatrix};
+use crate::math::dot;
+
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Value {
+    /// Infinite outside the objective's domain.
+    pub total: f64,
+    /// The sum of the parts' absolute values, which sets the rounding error of the total.
+    pub magnitude: f64,
+}
+
+impl Value {
+    pub fn sum(parts: impl IntoIterator<Item = f64>) -> Self {
+        parts.into_iter().fold(Self::default(), |sum, part| Self {
+            total: sum.total + part,
+            magnitude: sum.magnitude + part.abs(),
+        })
+    }
+}
+
+/// The last point and the straight step from it, whose linear prediction stiff terms may use in
+/// their Hessians. The prediction and the truth agree at convergence.
+#[derive(Clone, Copy)]
+pub struct Lag<'a> {
+    pub from: &'a [f64],
+    pub step: &'a [f64],
+}
+
+pub trait Objective {
+    fn value(&self, x: &[f64]) -> Value;
+
+    /// Sets the gradient and the Hessian, which is exact when there is no `lag`.
+    /// Returns the sum of the loads' magnitudes, against which the residual is judged.
+    fn linearize(
+        &self,
+        x: &[f64],
+        lag: Option<Lag<'_>>,
+        gradient: &mut [f64],
+        hessian: &mut SymmetricMatrix,
+    ) -> f64;
+
+    /// Sets the gradient that `step` raises in stiff terms beyond what the Hessian at `x` predicts.
+    fn overshoot(&self, x: &[f64], step: &[f64], gradient: &mut [f64]);
+
+    /// The share of the straight `step` at which the domain ends; above one if it does not.
+    fn safe_fraction(&self, x: &[f64], step: &[f64]) -> f64;
+}
+
+/// The unknowns: how they couple, which may move, and how a step is measured.
+#[derive(Debug)]
+pub struct Space {
+    pub pattern: Arc<Pattern>,
+    pub free: Vec<bool>,
+    /// Positive definite and within the pattern, scaled so that a step of norm one is far outside
+    /// the reach of a quadratic model.
+    pub metric: CscMatrix<f64>,
+}
+
+impl Space {
+    pub fn metric_times(&self, vector: &[f64]) -> Vec<f64> {
+        let columns = self.metric.col_iter();
+        columns
+            .map(|column| {
+                column
+                    .row_indices()
+                    .iter()
+                    .zip(column.values())
+                    .map(|(&row, value)| value * vector[row])
+                    .sum()
+            })
+            .collect()
+    }
+
+    pub fn norm(&self, step: &[f64]) -> f64 {
+        dot(step, &self.metric_times(step)).max(0.0).sqrt()
+    }
+}

@@ -1,0 +1,61 @@
+//! What is kept of each step, and the CSV tables.
+
+use std::io::{self, Write};
+
+use crate::measure::Energies;
+use crate::model::State;
+use crate::solve::Iteration;
+
+pub struct Row {
+    pub step: usize,
+    pub time: f64,
+    pub energies: Energies,
+}
+
+#[derive(Default)]
+pub struct History {
+    pub rows: Vec<Row>,
+    /// For each cloth, the largest length ratio along warp and weft at any step.
+    pub peak_ratios: Vec<[f64; 2]>,
+}
+
+impl History {
+    pub fn record(&mut self, step: usize, state: &State) {
+        self.rows.push(Row { step, time: state.time(), energies: state.energies() });
+        self.peak_ratios.resize(state.cloths().count(), [0.0; 2]);
+        for (peak, cloth) in self.peak_ratios.iter_mut().zip(state.cloths()) {
+            let [warp, weft] = cloth.largest_length_ratio();
+            *peak = [peak[0].max(warp), peak[1].max(weft)];
+        }
+    }
+
+    pub fn term_names(&self) -> impl Iterator<Item = &'static str> {
+        self.rows.first().into_iter().flat_map(|row| row.energies.terms()).map(|term| term.0)
+    }
+
+    pub fn write_energies(&self, out: &mut dyn Write) -> io::Result<()> {
+        let mut table = csv::Writer::from_writer(out);
+        table.write_record(["step", "time", "kinetic", "total"].into_iter().chain(self.term_names()))?;
+        for Row { step, time, energies } in &self.rows {
+            let terms: Vec<_> = energies.terms().map(|term| term.1).collect();
+            table.serialize((step, time, energies.kinetic(), energies.total(), terms))?;
+        }
+        table.flush()
+    }
+}
+
+const TRACE_COLUMNS: &str = "step,time,iteration,residual,relative_residual,relative_residual_before,energy,step_norm,shift,refused,cg_iterations,factorizations";
+
+pub fn write_trace(out: &mut dyn Write, trace: &[Iteration]) -> io::Result<()> {
+    writeln!(out, "{TRACE_COLUMNS}")?;
+    let mut table = csv::Writer::from_writer(out);
+    for row in trace {
+        table.serialize((
+            (row.step, row.time, row.iteration),
+            (row.residual, row.relative_residual, row.relative_residual_before),
+            (row.energy, row.step_norm, row.shift),
+            (row.refused, row.cg_iterations, row.factorizations),
+        ))?;
+    }
+    table.flush()
+}

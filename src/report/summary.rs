@@ -1,0 +1,52 @@
+//! `summary.json`.
+
+use std::time::Duration;
+
+use serde_json::{Map, Value, json};
+
+use super::history::History;
+use crate::document::FORMAT;
+use crate::scene::Scene;
+use crate::solve::{Simulation, SolveError};
+
+pub fn summary(
+    scene: &Scene,
+    simulation: &Simulation<'_>,
+    history: &History,
+    failure: Option<&SolveError>,
+    wall: Duration,
+) -> Value {
+    let (state, trace, settings) = (simulation.state(), simulation.trace(), scene.settings());
+    let energies = state.energies();
+    let named =
+        [("kinetic", energies.kinetic()), ("total", energies.total())].into_iter().chain(energies.terms());
+    let cloths = state.cloths().zip(&history.peak_ratios).map(|(cloth, peak)| {
+        json!({
+            "name": cloth.name(),
+            "vertices": cloth.mesh().positions().len(),
+            "triangles": cloth.mesh().triangles().len(),
+            "mass": cloth.mass(),
+            "reaction": cloth.reaction().as_slice(),
+            "length_ratio": cloth.largest_length_ratio(),
+            "peak_length_ratio": peak,
+        })
+    });
+    json!({
+        "format": FORMAT,
+        "version": env!("CARGO_PKG_VERSION"),
+        "status": if failure.is_some() { "failed" } else { "converged" },
+        "error": failure.map(ToString::to_string),
+        "mode": if settings.is_static { "static" } else { "dynamic" },
+        "steps": simulation.steps_done(),
+        "time": state.time(),
+        "tolerance": settings.limits.tolerance,
+        "newton_iterations": trace.len(),
+        "cg_iterations": trace.iter().map(|row| row.cg_iterations).sum::<usize>(),
+        "factorizations": trace.iter().map(|row| row.factorizations).sum::<usize>(),
+        "wall_seconds": wall.as_secs_f64(),
+        "reaction": state.reaction().as_slice(),
+        "energy": named.map(|(name, energy)| (name.to_owned(), json!(energy))).collect::<Map<_, _>>(),
+        "cloths": cloths.collect::<Vec<_>>(),
+        "warnings": ([scene.warnings(), &simulation.warnings()].concat()),
+    })
+}

@@ -1,0 +1,87 @@
+//! The tables of pins, forces, springs, masses and drag.
+
+use super::Reader;
+use crate::document::{InputError, Table, Value};
+use crate::model::{Drag, Force, Pin, Selection, Spring};
+use crate::units::{DAMPING, FORCE, LENGTH, MASS, RATE, RATIO, STIFFNESS, TIME};
+
+const SELECTORS: [&str; 3] = ["vertices", "box", "sphere"];
+
+/// A table that selects vertices, and has the `other` keys too.
+fn selecting<'a>(value: &'a Value, other: &[&str]) -> Result<(Table<'a>, Selection), InputError> {
+    let table = value.table(&[&SELECTORS, other].concat())?;
+    let selection = match table.one_of(&SELECTORS)? {
+        ("vertices", list) => Selection::Vertices(list.list(Value::whole)?),
+        ("box", corners) => {
+            let [low, high] = corners.array(|corner| corner.vector(LENGTH))?;
+            Selection::Box(low, high)
+        }
+        (_, sphere) => {
+            let sphere = sphere.table(&["center", "radius"])?;
+            Selection::Sphere(
+                sphere.require("center")?.vector(LENGTH)?,
+                sphere.require("radius")?.quantity(LENGTH)?,
+            )
+        }
+    };
+    Ok((table, selection))
+}
+
+pub fn pin(value: &Value) -> Result<Pin, InputError> {
+    let (table, vertices) = selecting(value, &["axes", "clamp", "move"])?;
+    let pin = table.apply("axes", axes, Pin::new(vertices), Pin::axes)?;
+    let pin = table.apply("clamp", Value::flag, pin, Pin::clamp)?;
+    table.apply("move", |value| value.vector(LENGTH), pin, Pin::displacement)
+}
+
+fn axes(value: &Value) -> Result<[bool; 3], InputError> {
+    let letters = value.text()?.to_lowercase();
+    if letters.is_empty() || !letters.chars().all(|letter| "xyz".contains(letter)) {
+        return Err(value.error(
+            format!("{letters:?} is not a set of axes"),
+            "give some of the letters x, y and z, such as \"xz\"",
+        ));
+    }
+    Ok(['x', 'y', 'z'].map(|axis| letters.contains(axis)))
+}
+
+impl Reader<'_> {
+    pub fn force(&mut self, value: &Value) -> Result<Force, InputError> {
+        let (table, vertices) = selecting(value, &["force", "keyframes"])?;
+        let keyframes = match table.one_of(&["force", "keyframes"])? {
+            ("force", force) => return Ok(Force::steady(vertices, force.vector(FORCE)?)),
+            (_, keyframes) => keyframes,
+        };
+        if self.is_static {
+            self.warnings.push("a static solve takes only the last keyframe of a force".into());
+        }
+        let keyframes = keyframes.list(|key| {
+            let key = key.table(&["time", "force"])?;
+            Ok((key.require("time")?.quantity(TIME)?, key.require("force")?.vector(FORCE)?))
+        })?;
+        Ok(Force::keyframed(vertices, keyframes))
+    }
+}
+
+pub fn spring(value: &Value) -> Result<Spring, InputError> {
+    let table = value.table(&["vertices", "stiffness", "stiffening", "length"])?;
+    let spring = Spring::new(
+        table.require("vertices")?.array(Value::whole)?,
+        table.require("stiffness")?.positive(STIFFNESS)?,
+    );
+    let spring = table.apply("stiffening", |value| value.quantity(RATIO), spring, Spring::stiffening)?;
+    table.apply("length", |value| value.positive(LENGTH), spring, Spring::length)
+}
+
+pub fn mass(value: &Value) -> Result<(Selection, f64), InputError> {
+    let (table, vertices) = selecting(value, &["mass"])?;
+    Ok((vertices, table.require("mass")?.positive(MASS)?))
+}
+
+pub fn drag(value: &Value) -> Result<Drag, InputError> {
+    const KEYS: &[&str] = &["rate", "coefficient"];
+    match value.table(KEYS)?.one_of(KEYS)? {
+        ("rate", rate) => rate.quantity(RATE).map(Drag::Rate),
+        (_, coefficient) => coefficient.quantity(DAMPING).map(Drag::Coefficient),
+    }
+}

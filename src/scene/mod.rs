@@ -1,0 +1,110 @@
+//! Scene files: TOML to a model and its settings.
+
+mod attachments;
+mod cloth;
+mod settings;
+mod shape;
+
+use std::path::{Path, PathBuf};
+
+use crate::document::{self, InputError, Value};
+use crate::fabric::BASE_KEY;
+use crate::model::{Model, ModelError, Part};
+use crate::solve::{Settings, Simulation};
+use crate::units::ACCELERATION;
+
+/// A model, how to solve it, and what to write.
+#[derive(Clone, Debug)]
+pub struct Scene {
+    model: Model,
+    settings: Settings,
+    /// Steps between OBJ frames, if any are written.
+    pub(crate) frame_interval: Option<usize>,
+    warnings: Vec<String>,
+    /// The meshes that were read, which a run must not write over.
+    pub(crate) inputs: Vec<PathBuf>,
+}
+
+/// What reading a scene needs and gathers along the way.
+struct Reader<'a> {
+    folder: &'a Path,
+    is_static: bool,
+    warnings: Vec<String>,
+    inputs: Vec<PathBuf>,
+}
+
+impl Scene {
+    /// A scene that writes no frames. It fails where [`Simulation::new`] would.
+    pub fn new(model: Model, settings: Settings) -> Result<Self, ModelError> {
+        Simulation::check(&model, &settings)?;
+        Ok(Self {
+            warnings: model.warnings().to_vec(),
+            model,
+            settings,
+            frame_interval: None,
+            inputs: Vec::new(),
+        })
+    }
+
+    /// Reads a scene file, after applying `overrides` such as `"solve.dt=5ms"`.
+    pub fn load(path: impl AsRef<Path>, overrides: &[&str]) -> Result<Self, InputError> {
+        let path = path.as_ref();
+        let mut root = document::load(path)?;
+        for assignment in overrides {
+            root.set(assignment, ("fabric", BASE_KEY))?;
+        }
+        read(&root, path.parent().unwrap_or(Path::new("")))
+    }
+
+    /// The model.
+    pub fn model(&self) -> &Model {
+        &self.model
+    }
+
+    /// The settings.
+    pub fn settings(&self) -> &Settings {
+        &self.settings
+    }
+
+    /// What was repaired or ignored in the scene and its meshes.
+    pub fn warnings(&self) -> &[String] {
+        &self.warnings
+    }
+
+    /// Starts the solve, for a caller that takes the steps itself.
+    pub fn simulation(&self) -> Simulation<'_> {
+        Simulation::start(&self.model, self.settings.clone())
+    }
+}
+
+fn read(root: &Value, folder: &Path) -> Result<Scene, InputError> {
+    if let Some(obstacle) = root.get("obstacle") {
+        return Err(obstacle
+            .error("this version has no contact", "remove the obstacle, and hold the cloth with pins"));
+    }
+    let scene = root.table(&["format", "gravity", "solve", "output", "cloth"])?;
+    scene.check_format()?;
+    let gravity = scene.optional("gravity", |value| value.vector(ACCELERATION))?.unwrap_or(Model::GRAVITY);
+    let mut warnings = Vec::new();
+    let settings = scene
+        .optional("solve", |value| settings::read_solve(value, &mut warnings))?
+        .unwrap_or_else(Settings::equilibrium);
+    let frame_interval = scene.optional("output", settings::read_output)?.flatten();
+    let mut reader = Reader { folder, is_static: settings.is_static, warnings, inputs: Vec::new() };
+    let cloths = scene.each("cloth", |value| reader.cloth(value))?;
+    let mut scene = Model::new(cloths, gravity)
+        .and_then(|model| Scene::new(model, settings))
+        .map_err(|error| locate(root, &error))?;
+    scene.warnings.extend(reader.warnings);
+    Ok(Scene { frame_interval, inputs: reader.inputs, ..scene })
+}
+
+/// Points a model's error at the nearest value in the file.
+fn locate(root: &Value, error: &ModelError) -> InputError {
+    let cloth = error.cloth.as_ref().and_then(|(index, _)| root.get("cloth")?.item(*index));
+    let part = error.part.map(Part::key).and_then(|(key, index)| {
+        let value = cloth?.get(key)?;
+        index.map_or(Some(value), |index| value.item(index))
+    });
+    part.or(cloth).unwrap_or(root).error(&error.problem, &error.remedy)
+}

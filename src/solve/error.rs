@@ -1,0 +1,88 @@
+use std::fmt;
+
+use super::Iteration;
+use crate::model::State;
+use crate::newton::Failure;
+
+/// Why a step failed.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum Cause {
+    /// The iterations ran out.
+    #[error("Newton's method ran out of iterations; raise solve.max_iterations, or take smaller steps")]
+    OutOfIterations,
+    /// No step lowered the energy.
+    #[error("no step lowers the energy; look for a fold that has closed, or a triangle crushed flat")]
+    NoDescent,
+    /// A force or a stiffness overflowed.
+    #[error("a force or stiffness is not finite; check the sizes of the loads and their units")]
+    NotFinite,
+    /// The factor did not fit in memory.
+    #[error("the Cholesky factor does not fit in memory; use a coarser mesh, or block Jacobi")]
+    OutOfMemory,
+    /// The pins' move would stretch a yarn past its limit.
+    #[error("the pins cannot move on without stretching a yarn past its limit; shorten the move")]
+    ExtensionLimit,
+    /// The pins move too far in a step.
+    #[error("the pins move too far for the size of the cloth; check the move's unit, or take more steps")]
+    MoveTooLarge,
+}
+
+impl From<Failure> for Cause {
+    fn from(failure: Failure) -> Self {
+        match failure {
+            Failure::OutOfIterations => Self::OutOfIterations,
+            Failure::NoDescent => Self::NoDescent,
+            Failure::NotFinite => Self::NotFinite,
+            Failure::OutOfMemory => Self::OutOfMemory,
+            Failure::Blocked => Self::ExtensionLimit,
+            Failure::TooFar => Self::MoveTooLarge,
+        }
+    }
+}
+
+/// A step that failed even in smaller parts.
+#[derive(Clone, thiserror::Error)]
+pub struct SolveError {
+    pub(super) cause: Cause,
+    pub(super) step: usize,
+    /// In words: what was tried last, and where the largest unbalanced force was.
+    pub(super) circumstances: String,
+    pub(super) state: Box<State>,
+    pub(super) trace: Vec<Iteration>,
+}
+
+impl SolveError {
+    /// Why it failed.
+    pub fn cause(&self) -> Cause {
+        self.cause
+    }
+
+    /// The step that failed, from one.
+    pub fn step(&self) -> usize {
+        self.step
+    }
+
+    /// The last state that met the tolerance, or the start.
+    pub fn state(&self) -> &State {
+        &self.state
+    }
+
+    /// Every Newton iteration up to the failure.
+    pub fn trace(&self) -> &[Iteration] {
+        &self.trace
+    }
+}
+
+impl fmt::Display for SolveError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "step {} failed: {}\n  {}", self.step, self.cause, self.circumstances)
+    }
+}
+
+/// The trace is left out: it can run to thousands of rows.
+impl fmt::Debug for SolveError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "SolveError({:?}: {self})", self.cause)
+    }
+}

@@ -1,0 +1,98 @@
+use crate::linear::LinearSolver;
+use crate::math::is_positive;
+use crate::model::ModelError;
+use crate::newton::Limits;
+
+const MAX_STEPS: f64 = 1e8;
+
+/// What to solve for, and how closely.
+#[derive(Clone, Debug)]
+pub struct Settings {
+    pub(crate) is_static: bool,
+    /// A static solve's time is the share of its loads, so its duration is one.
+    dt: f64,
+    duration: f64,
+    pub(crate) limits: Limits,
+    pub(crate) linear_solver: LinearSolver,
+}
+
+impl Settings {
+    /// The static equilibrium under the full loads.
+    pub fn equilibrium() -> Self {
+        Self::load_steps(1)
+    }
+
+    /// The equilibria along the way, as gravity, forces and the pins' moves rise in equal `steps`.
+    pub fn load_steps(steps: usize) -> Self {
+        Self { is_static: true, ..Self::dynamic(1.0 / steps as f64, 1.0) }.max_iterations(2000)
+    }
+
+    /// Motion from rest for `duration` seconds, in backward-Euler steps of `dt`.
+    pub fn dynamic(dt: f64, duration: f64) -> Self {
+        Self {
+            is_static: false,
+            dt,
+            duration,
+            limits: Limits { tolerance: 1e-6, max_iterations: 300 },
+            linear_solver: LinearSolver::default(),
+        }
+    }
+
+    /// Sets the force residual to reach, relative to the loads and reactions. The default is 1e-6.
+    #[must_use]
+    pub fn tolerance(mut self, tolerance: f64) -> Self {
+        self.limits.tolerance = tolerance;
+        self
+    }
+
+    /// Sets the Newton iterations after which a step is given up and tried in smaller parts.
+    /// The default is 2,000 in a static solve and 300 in a dynamic one.
+    #[must_use]
+    pub fn max_iterations(mut self, max_iterations: usize) -> Self {
+        self.limits.max_iterations = max_iterations;
+        self
+    }
+
+    /// Chooses the linear solver.
+    #[must_use]
+    pub fn linear_solver(self, linear_solver: LinearSolver) -> Self {
+        Self { linear_solver, ..self }
+    }
+
+    /// The number of time or load steps.
+    pub fn steps(&self) -> usize {
+        // A step such as 1/120 s, written to a few digits, must not leave a sliver at the end.
+        (self.duration / self.dt * (1.0 - 1e-6) - 1e-3).ceil().max(1.0) as usize
+    }
+
+    /// The time at the end of a step. The last step ends on the duration.
+    pub(super) fn time(&self, step: usize) -> f64 {
+        if step >= self.steps() { self.duration } else { step as f64 * self.dt }
+    }
+
+    /// The share of the whole solve that has passed at `time`.
+    pub(super) fn progress(&self, time: f64) -> f64 {
+        time / self.duration
+    }
+
+    pub(crate) fn check(&self) -> Result<(), ModelError> {
+        let require =
+            |holds: bool, problem, remedy| if holds { Ok(()) } else { Err(ModelError::new(problem, remedy)) };
+        require(
+            is_positive(self.dt) && is_positive(self.duration),
+            "there are no steps to take",
+            "give a step and a duration above zero",
+        )?;
+        require(
+            self.duration / self.dt <= MAX_STEPS,
+            "there are over 100 million steps",
+            "take longer steps, or check their unit",
+        )?;
+        require(
+            is_positive(self.limits.tolerance) && self.limits.tolerance < 1.0,
+            "the tolerance is out of range",
+            "give a tolerance between 0 and 1, such as 1e-6",
+        )?;
+        require(self.limits.max_iterations > 0, "no iterations are allowed", "allow at least one")
+    }
+}
