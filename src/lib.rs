@@ -29,6 +29,9 @@ mod measure;
 mod mesh;
 mod model;
 mod newton;
+#[cfg(feature = "phases")]
+#[doc(hidden)]
+pub mod phases;
 mod plot;
 mod report;
 mod scene;

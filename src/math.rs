@@ -56,6 +56,33 @@ pub fn barrier(gap: f64) -> [f64; 3] {
     ]
 }
 
+/// A close lower bound on the first root in [0, 1] of `Σ cₖ tᵏ`, which is positive at zero.
+///
+/// A polynomial lies above the least of its Bernstein coefficients, so only the halves in which
+/// one of them is not positive need a closer look.
+#[inline]
+pub fn first_root([a, b, c, d, e]: [f64; 5]) -> Option<f64> {
+    fn search(mut right: [f64; 5], start: f64, width: f64) -> Option<f64> {
+        if right.iter().all(|&coefficient| coefficient > 0.0) {
+            return None;
+        }
+        if width <= 1e-3 * start || width < 1e-12 {
+            return Some(start);
+        }
+        let mut left = right;
+        for level in 1..5 {
+            (0..5 - level).for_each(|index| right[index] = (right[index] + right[index + 1]) / 2.0);
+            left[level] = right[0];
+        }
+        search(left, start, width / 2.0).or_else(|| search(right, start + width / 2.0, width / 2.0))
+    }
+    search(
+        [a, a + b / 4.0, a + b / 2.0 + c / 6.0, a + 0.75 * b + c / 2.0 + d / 4.0, a + b + c + d + e],
+        0.0,
+        1.0,
+    )
+}
+
 /// Seeded random numbers that are the same on every platform.
 pub struct Random(ChaCha8Rng);
 

@@ -13,7 +13,7 @@ const FONT: &str = "sans-serif";
 const MAX_POINTS: usize = 2000;
 const MARKED_POINTS: usize = 60;
 /// Okabe and Ito's palette, which colour-blind readers can tell apart.
-const COLORS: [RGBColor; 7] = [
+const COLORS: [RGBColor; 8] = [
     RGBColor(0, 114, 178),
     RGBColor(213, 94, 0),
     RGBColor(0, 158, 115),
@@ -21,6 +21,7 @@ const COLORS: [RGBColor; 7] = [
     RGBColor(230, 159, 0),
     RGBColor(86, 180, 233),
     RGBColor(60, 60, 60),
+    RGBColor(200, 190, 40),
 ];
 
 #[derive(Clone, Copy, PartialEq)]

@@ -61,6 +61,8 @@ pub trait Batch: Send + Sync {
     fn couple(&self, graph: &mut Graph);
     fn energy(&self, at: &Configuration<'_>) -> f64;
     fn safe_fraction(&self, at: &Configuration<'_>, step: &[f64]) -> f64;
+    #[cfg(feature = "phases")]
+    fn evaluate(&self, at: &Configuration<'_>);
     /// Adds the derivatives, or the overshoot of a `step`.
     fn add_to(&self, share: &mut Share<'_>, at: &Configuration<'_>, step: Option<&[f64]>);
 }
@@ -83,6 +85,12 @@ impl<E: Element> Batch for Vec<E> {
             .with_min_len(CHUNK)
             .map(|element| element.safe_fraction(at, step))
             .reduce(|| f64::INFINITY, f64::min)
+    }
+
+    #[cfg(feature = "phases")]
+    fn evaluate(&self, at: &Configuration<'_>) {
+        self.par_iter()
+            .for_each_init(Local::default, |local, element| element.derive(at, std::hint::black_box(local)));
     }
 
     fn add_to(&self, share: &mut Share<'_>, at: &Configuration<'_>, step: Option<&[f64]>) {

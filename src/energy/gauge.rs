@@ -90,10 +90,17 @@ impl Gauge {
         self.read(|bar| (self.span(at, x, bar).norm_squared() - bar.rest_squared) / 2.0)
     }
 
-    /// Along `x + t step` the strain is exactly `strain + t rate + t² excess`.
+    /// `[strain, rate, excess]`: along `x + t step` the strain is exactly `strain + t rate + t² excess`.
     #[inline]
-    pub(super) fn rate(&self, at: &Configuration<'_>, x: &[f64], step: &[f64]) -> Vec3 {
-        self.read(|bar| self.span(at, x, bar).dot(&self.span(at, step, bar)))
+    pub(super) fn path(&self, at: &Configuration<'_>, x: &[f64], step: &[f64]) -> [Vec3; 3] {
+        let mut path = [Vec3::zeros(); 3];
+        for bar in &self.bars {
+            let (span, change) = (self.span(at, x, bar), self.span(at, step, bar));
+            path[0] += bar.weight * ((span.norm_squared() - bar.rest_squared) / 2.0);
+            path[1] += bar.weight * span.dot(&change);
+            path[2] += bar.weight * (change.norm_squared() / 2.0);
+        }
+        path
     }
 
     #[inline]

@@ -6,8 +6,7 @@
 
 use nalgebra::Matrix3;
 
-use super::element::{Configuration, Element, Local};
-use super::{Gauge, Node};
+use super::barrier::{Bound, Response};
 use crate::math::{Vec3, barrier};
 
 /// The barrier acts within this share of the limiting length ratio...
@@ -22,67 +21,37 @@ struct Yarn {
     scale: f64,
 }
 
-pub struct YarnLimit {
-    gauge: Gauge,
-    yarns: [Yarn; 2],
-}
+pub struct YarnLimit([Yarn; 2]);
 
 impl YarnLimit {
-    pub fn new(gauge: Gauge, area: f64, stretch: [f64; 2], ratios: [f64; 2]) -> Self {
+    pub fn new(area: f64, stretch: [f64; 2], ratios: [f64; 2]) -> Self {
         let green = |ratio: f64| (ratio * ratio - 1.0) / 2.0;
-        let yarn = |yarn: usize| {
+        Self([0, 1].map(|yarn| {
             let ratio = ratios[yarn];
             let onset = ratio - (RANGE * ratio).min(RANGE_OF_EXTENSION * (ratio - 1.0));
             let (limit, range) = (green(ratio), green(ratio) - green(onset));
             Yarn { limit, range, scale: area * stretch[yarn] * limit * range }
-        };
-        Self { gauge, yarns: [yarn(0), yarn(1)] }
-    }
-
-    /// The energy, and its first and second derivatives by each strain.
-    fn law(&self, at: &Configuration<'_>) -> (f64, Vec3, Vec3) {
-        let strain = self.gauge.strain(at, at.x);
-        let (mut energy, mut stress, mut stiffness) = (0.0, Vec3::zeros(), Vec3::zeros());
-        for (index, Yarn { limit, range, scale }) in self.yarns.into_iter().enumerate() {
-            let [value, slope, curvature] = barrier((limit - strain[index]) / range);
-            energy += scale * value;
-            stress[index] = -scale * slope / range;
-            stiffness[index] = scale * curvature / (range * range);
-        }
-        (energy, stress, stiffness)
+        }))
     }
 }
 
-impl Element for YarnLimit {
-    fn nodes(&self) -> &[Node] {
-        self.gauge.nodes()
-    }
-
-    fn energy(&self, at: &Configuration<'_>) -> f64 {
-        self.law(at).0
-    }
-
-    fn derive(&self, at: &Configuration<'_>, local: &mut Local) {
-        let (energy, stress, stiffness) = self.law(at);
-        if energy > 0.0 {
-            self.gauge.derive(at, stress, &Matrix3::from_diagonal(&stiffness), stress, local);
+impl Bound for YarnLimit {
+    fn respond(&self, strain: Vec3) -> Option<Response> {
+        let mut response = Response { energy: 0.0, stress: Vec3::zeros(), stiffness: Matrix3::zeros() };
+        for (index, Yarn { limit, range, scale }) in self.0.into_iter().enumerate() {
+            let [value, slope, curvature] = barrier((limit - strain[index]) / range);
+            response.energy += scale * value;
+            response.stress[index] = -scale * slope / range;
+            response.stiffness[(index, index)] = scale * curvature / (range * range);
         }
-    }
-
-    fn overshoot(&self, at: &Configuration<'_>, step: &[f64], local: &mut Local) {
-        let (energy, _, stiffness) = self.law(at);
-        if energy > 0.0 {
-            self.gauge.pull(at, stiffness.component_mul(&self.gauge.excess(at, step)), local);
-        }
+        (response.energy != 0.0).then_some(response)
     }
 
     /// The positive root of `excess t² + rate t = gap`, in the form that does not cancel.
-    fn safe_fraction(&self, at: &Configuration<'_>, step: &[f64]) -> f64 {
-        let (strain, rate, excess) =
-            (self.gauge.strain(at, at.x), self.gauge.rate(at, at.x, step), self.gauge.excess(at, step));
+    fn reached_at(&self, strain: Vec3, rate: Vec3, excess: Vec3) -> f64 {
         let root = |yarn: usize| {
             let (gap, rate, excess) =
-                ((self.yarns[yarn].limit - strain[yarn]).max(0.0), rate[yarn], excess[yarn].max(0.0));
+                ((self.0[yarn].limit - strain[yarn]).max(0.0), rate[yarn], excess[yarn].max(0.0));
             let radical = (rate * rate + 4.0 * excess * gap).sqrt();
             match (rate > 0.0, excess > 0.0) {
                 (true, _) => 2.0 * gap / (rate + radical),

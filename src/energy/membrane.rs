@@ -24,9 +24,7 @@ impl Element for Membrane {
     fn derive(&self, at: &Configuration<'_>, local: &mut Local) {
         let strain = self.gauge.strain(at, at.x);
         // The stretch left over from the last step's rotation would stiffen the next step for nothing.
-        let lagged = at
-            .lag
-            .map_or(strain, |lag| self.gauge.strain(at, lag.from) + self.gauge.rate(at, lag.from, lag.step));
+        let lagged = at.lag.map_or(strain, |lag| self.gauge.path(at, lag.from, lag.step)[..2].iter().sum());
         self.gauge.derive(at, self.stiffness * strain, &self.stiffness, self.stiffness * lagged, local);
     }
 

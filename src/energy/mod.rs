@@ -1,6 +1,8 @@
 //! Potential energy: elements, the terms that they add up to, and assembly.
 
 mod assembly;
+mod barrier;
+mod collapse;
 mod dihedral;
 mod element;
 mod gauge;
@@ -14,6 +16,8 @@ mod spring;
 #[cfg(test)]
 mod tests;
 
+pub use barrier::Barrier;
+pub use collapse::Collapse;
 pub use dihedral::Fold;
 pub use element::Configuration;
 pub use gauge::{Gauge, YarnFrame};

@@ -80,6 +80,11 @@ impl Potential {
         self.assemble(at, None, |_| true, gradient, Some(hessian));
     }
 
+    #[cfg(feature = "phases")]
+    pub fn evaluate(&self, at: &Configuration<'_>) {
+        self.batches(|_| true).for_each(|batch| batch.evaluate(at));
+    }
+
     pub fn overshoot(&self, at: &Configuration<'_>, step: &[f64], gradient: &mut [f64]) {
         self.assemble(at, Some(step), |term| !term.is_load, gradient, None);
     }

@@ -1,1 +1,277 @@
+//! Every element's derivatives against central differences, on seeded random states.
 
+use std::f64::consts::PI;
+use std::sync::Arc;
+
+use approx::assert_relative_eq;
+use nalgebra::{DMatrix, DVector, Matrix3, Rotation3};
+
+use super::element::Element;
+use super::*;
+use crate::linear::SymmetricMatrix;
+use crate::math::{Random, Vec3};
+use crate::newton::Lag;
+
+/// One element on its own, at one state.
+struct Probe {
+    potential: Potential,
+    points: usize,
+    x: DVector<f64>,
+}
+
+impl Probe {
+    fn new(element: impl Element + 'static, points: &[Vec3]) -> Self {
+        let (mut nodes, mut terms) = (Nodes::default(), Terms::default());
+        nodes.points(points.len());
+        terms.add("probed", vec![element]);
+        let potential = Potential::new(&nodes, terms);
+        let mut probe = Self { x: DVector::zeros(potential.pattern.size()), potential, points: points.len() };
+        probe.x = probe.moved(|node, _| points[node]);
+        probe
+    }
+
+    fn moved(&self, to: impl Fn(Node, Vec3) -> Vec3) -> DVector<f64> {
+        let (layout, mut x) = (&self.potential.layout, self.x.clone());
+        for node in 0..self.points {
+            x.as_mut_slice()[layout.unknowns(node)]
+                .copy_from_slice(to(node, layout.point(self.x.as_slice(), node)).as_slice());
+        }
+        x
+    }
+
+    fn at<'a>(&'a self, x: &'a DVector<f64>) -> Configuration<'a> {
+        self.potential.at(x.as_slice(), 0.25, 0.7)
+    }
+
+    fn energy(&self, x: &DVector<f64>) -> f64 {
+        self.potential.energies(&self.at(x))[0].1
+    }
+
+    fn derivatives(&self, at: Configuration<'_>) -> (DVector<f64>, DMatrix<f64>) {
+        let (mut gradient, mut sparse) =
+            (0.0 * &self.x, SymmetricMatrix::zeros(self.potential.pattern.clone()));
+        self.potential.linearize(&at, gradient.as_mut_slice(), &mut sparse);
+        let mut hessian = DMatrix::zeros(self.x.len(), self.x.len());
+        sparse.lower_entries().for_each(|(row, column, value)| hessian[(row, column)] = value);
+        hessian.fill_upper_triangle_with_lower_triangle();
+        (gradient, hessian)
+    }
+
+    /// `step` must be small beside the distance over which the energy changes its form.
+    #[track_caller]
+    fn check_derivatives(&self, step: f64) -> &Self {
+        let (gradient, hessian) = self.derivatives(self.at(&self.x));
+        assert!(gradient.norm() > 0.0, "the state does not exercise the element");
+        for unknown in 0..self.x.len() {
+            let [ahead, behind] = [step, -step].map(|step| {
+                &self.x + DVector::from_fn(self.x.len(), |row, _| step * f64::from(row == unknown))
+            });
+            let slope = (self.energy(&ahead) - self.energy(&behind)) / (2.0 * step);
+            assert_relative_eq!(
+                gradient[unknown],
+                slope,
+                epsilon = 1e-6 * gradient.norm() + 1e-10 * hessian.norm()
+            );
+            let column =
+                (self.derivatives(self.at(&ahead)).0 - self.derivatives(self.at(&behind)).0) / (2.0 * step);
+            assert_relative_eq!(
+                hessian.column(unknown).into_owned(),
+                column,
+                epsilon = 1e-6 * hessian.norm()
+            );
+        }
+        self
+    }
+
+    #[track_caller]
+    fn check_rigid_motion(&self, random: &mut Random) {
+        let (turn, shift) = (Rotation3::new(2.0 * random.vector()), random.vector());
+        assert_relative_eq!(
+            self.energy(&self.moved(|_, point| turn * point + shift)),
+            self.energy(&self.x),
+            max_relative = 1e-6,
+            epsilon = 0.0
+        );
+    }
+}
+
+fn seeds() -> impl Iterator<Item = Random> {
+    (0..20).map(Random::new)
+}
+
+/// A scalene triangle in the plane z = 0, and its gauge with the warp along x.
+fn triangle(random: &mut Random) -> ([Vec3; 3], Gauge) {
+    let corners = [Vec3::zeros(), Vec3::x(), Vec3::y()]
+        .map(|corner| corner + random.vector().component_mul(&Vec3::new(0.2, 0.2, 0.0)));
+    (corners, Gauge::triangle([0, 1, 2], &YarnFrame::new(corners, Vec3::x()).unwrap()))
+}
+
+/// The corners with the yarns stretched by `ratios` and at `angle` to each other, then turned at random.
+fn deformed(corners: [Vec3; 3], ratios: [f64; 2], angle: f64, random: &mut Random) -> [Vec3; 3] {
+    let turn = Rotation3::new(2.0 * random.vector());
+    corners.map(|at| {
+        turn * (Vec3::x() * at.x * ratios[0] + Vec3::new(angle.cos(), angle.sin(), 0.0) * at.y * ratios[1])
+    })
+}
+
+fn membrane(gauge: Gauge) -> Membrane {
+    Membrane { gauge, stiffness: Matrix3::new(9.0, 2.0, 0.0, 2.0, 4.0, 0.0, 0.0, 0.0, 0.5) }
+}
+
+#[test]
+fn membrane_derivatives() {
+    for mut random in seeds() {
+        let (corners, gauge) = triangle(&mut random);
+        let points = corners.map(|corner| corner + 0.5 * random.vector());
+        Probe::new(membrane(gauge), &points).check_derivatives(1e-5).check_rigid_motion(&mut random);
+    }
+}
+
+#[test]
+fn the_gauge_reads_green_strain_in_yarn_axes() {
+    let mut random = Random::new(0);
+    let (corners, gauge) = triangle(&mut random);
+    let probe = Probe::new(membrane(gauge.clone()), &deformed(corners, [1.55, 0.8], PI / 3.0, &mut random));
+    assert_relative_eq!(
+        gauge.strain(&probe.at(&probe.x), probe.x.as_slice()),
+        Vec3::new(0.70125, -0.18, 0.62),
+        epsilon = 1e-13
+    );
+}
+
+#[test]
+fn a_lagged_hessian_leaves_out_the_stretch_of_a_linearised_turn() {
+    let (corners, gauge) = triangle(&mut Random::new(0));
+    let probe = Probe::new(membrane(gauge), &corners);
+    let step = probe.moved(|_, point| Vec3::new(0.3, 0.0, 0.0).cross(&point));
+    let x = &probe.x + &step;
+    let lag = Some(Lag { from: probe.x.as_slice(), step: step.as_slice() });
+    let (exact, lagged) =
+        (probe.derivatives(probe.at(&x)), probe.derivatives(Configuration { lag, ..probe.at(&x) }));
+    assert_eq!(exact.0, lagged.0);
+    // With no stress, only the three strains have stiffness.
+    assert_eq!((exact.1.rank(1e-9), lagged.1.rank(1e-9)), (6, 3));
+}
+
+fn limit(gauge: Gauge) -> Barrier<YarnLimit> {
+    Barrier { gauge, bound: YarnLimit::new(0.5, [35.0, 20.0], [1.55, 1.1]) }
+}
+
+#[test]
+fn limit_derivatives_close_to_the_limit() {
+    for mut random in seeds() {
+        for gap in [1e-2, 1e-3, 1e-4, 1e-5] {
+            let (corners, gauge) = triangle(&mut random);
+            let points = deformed(corners, [1.55 - gap, 1.1 - gap / 2.0], 1.2, &mut random);
+            Probe::new(limit(gauge), &points).check_derivatives(2e-4 * gap).check_rigid_motion(&mut random);
+        }
+    }
+}
+
+#[test]
+fn the_limit_is_idle_until_one_percent_and_infinite_past_the_bound() {
+    let mut random = Random::new(0);
+    let (corners, gauge) = triangle(&mut random);
+    let mut energy = |ratios| {
+        let probe = Probe::new(limit(gauge.clone()), &deformed(corners, ratios, 0.4, &mut random));
+        probe.energy(&probe.x)
+    };
+    assert_eq!([energy([1.534, 1.088]), energy([0.1, 0.1])], [0.0; 2]);
+    assert!(energy([1.535, 1.0]) > 0.0 && energy([1.0, 1.09]) > 0.0);
+    assert_eq!([energy([1.5501, 1.0]), energy([1.0, 1.1001])], [f64::INFINITY; 2]);
+}
+
+#[test]
+fn the_safe_step_ends_exactly_at_the_limit() {
+    for mut random in seeds() {
+        let (corners, gauge) = triangle(&mut random);
+        let probe = Probe::new(limit(gauge), &corners);
+        let step = DVector::from_fn(9, |_, _| random.signed());
+        let safe = probe.potential.safe_fraction(&probe.at(&probe.x), step.as_slice());
+        assert!(probe.energy(&(&probe.x + &step * safe * (1.0 - 1e-9))).is_finite());
+        assert!(probe.energy(&(&probe.x + &step * safe * (1.0 + 1e-9))).is_infinite());
+    }
+}
+
+#[test]
+fn collapse_derivatives_and_safe_step() {
+    for mut random in seeds() {
+        let (corners, gauge) = triangle(&mut random);
+        let collapse = || Barrier { gauge: gauge.clone(), bound: Collapse::new(0.5, 2.0) };
+        let points = deformed(corners, [1.2, 0.9], 0.025 + 0.015 * random.signed(), &mut random);
+        Probe::new(collapse(), &points).check_derivatives(1e-6).check_rigid_motion(&mut random);
+
+        // Mirroring flattens the triangle half way, and the area is 0.5 % of its own at 0.4975.
+        let probe = Probe::new(collapse(), &corners);
+        let mirror = probe.moved(|_, point| Vec3::new(0.0, -2.0 * point.y, 0.0));
+        assert_relative_eq!(
+            probe.potential.safe_fraction(&probe.at(&probe.x), mirror.as_slice()),
+            0.4975,
+            epsilon = 5e-4
+        );
+    }
+}
+
+/// From nearly flat to nearly closed, either way.
+const ANGLES: [f64; 7] = [1e-7, -1e-3, 0.4, -1.5, 2.5, 3.1, 1e-5 - PI];
+
+/// An edge and two tips, folded by `angle`.
+fn folded(angle: f64, random: &mut Random) -> [Vec3; 4] {
+    let turn = Rotation3::new(2.0 * random.vector());
+    let mut tip =
+        |direction: Vec3| Vec3::x() * (0.5 + random.signed()) + direction * (0.3 + random.fraction());
+    [Vec3::zeros(), Vec3::x(), tip(Vec3::y()), tip(Vec3::new(0.0, -angle.cos(), angle.sin()))]
+        .map(|point| turn * point)
+}
+
+#[test]
+fn hinge_derivatives_from_flat_to_sharply_folded() {
+    for mut random in seeds() {
+        for angle in ANGLES {
+            let points = folded(angle, &mut random);
+            assert_relative_eq!(Fold::angle(points), angle, epsilon = 1e-12);
+            for rest_angle in [0.0, 1.0] {
+                let fold = Fold { points: [0, 1, 2, 3], offset: Vec3::zeros(), rest_angle };
+                let hinge = Hinge { nodes: [0, 1, 2, 3], fold, stiffness: 3.0 };
+                Probe::new(hinge, &points).check_derivatives(1e-7).check_rigid_motion(&mut random);
+                let clamp =
+                    Hinge { nodes: [0, 1, 2, 0], fold: Fold { offset: points[3], ..fold }, stiffness: 3.0 };
+                Probe::new(clamp, &points[..3]).check_derivatives(1e-7);
+            }
+        }
+    }
+}
+
+#[test]
+fn spring_derivatives_and_force() {
+    let spring = || Spring { nodes: [0, 1], stiffness: 200.0, stiffening: 10.0, length: 1.0 };
+    for mut random in seeds() {
+        Probe::new(spring(), &[random.vector(), random.vector()])
+            .check_derivatives(1e-6)
+            .check_rigid_motion(&mut random);
+    }
+    let probe = Probe::new(spring(), &[Vec3::zeros(), 1.2 * Vec3::y()]);
+    assert_relative_eq!(
+        probe.derivatives(probe.at(&probe.x)).0.amax(),
+        200.0 * 0.2 * 1.4,
+        max_relative = 1e-13
+    );
+}
+
+#[test]
+fn load_derivatives() {
+    for mut random in seeds() {
+        let force = Arc::new(Keyframes(vec![(0.0, random.vector()), (1.0, random.vector())]));
+        Probe::new(PointForce { node: [0], rest: random.vector(), force }, &[random.vector()])
+            .check_derivatives(1e-4);
+        Probe::new(Weight { node: [0], force: random.vector() }, &[random.vector()]).check_derivatives(1e-4);
+    }
+}
+
+#[test]
+fn keyframes_interpolate_hold_and_jump() {
+    let keys = Keyframes([(0.1, 1.0), (0.3, 3.0), (0.3, -1.0)].map(|(time, x)| (time, x * Vec3::x())).into());
+    for (time, x) in [(0.0, 1.0), (0.2, 2.0), (0.1 + 0.2, 3.0), (0.31, -1.0), (f64::INFINITY, -1.0)] {
+        assert_relative_eq!(keys.at(time).x, x, max_relative = 1e-12);
+    }
+}

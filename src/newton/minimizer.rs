@@ -5,7 +5,7 @@ use super::subspace::Subspace;
 use super::system::System;
 use super::{Lag, Objective, Space};
 use crate::linear::{LinearSolver, Work};
-use crate::math::add_scaled;
+use crate::math::{add_scaled, dot};
 
 const START_RADIUS: f64 = 0.25;
 const KRYLOV_VECTORS: usize = 3;
@@ -166,8 +166,8 @@ impl<'a> Minimizer<'a> {
         }
 
         // A small residual alone could hide a real load on a soft mode, so the step's worth must vanish too.
-        if system.residual <= system.residual_noise
-            && crate::math::dot(&gradient, &newton) <= system.energy_floor
+        if system.unexplained <= tolerance * system.force_scale
+            && dot(&gradient, &newton) <= system.energy_floor
         {
             return Ok(None);
         }

@@ -17,8 +17,10 @@ pub struct System<'a> {
     pub residual: f64,
     /// `Σ |loads| + Σ |reactions|`.
     pub force_scale: f64,
-    /// The residual that rounding the unknowns can explain.
-    pub residual_noise: f64,
+    /// The part of the residual that rounding each unknown cannot explain.
+    pub unexplained: f64,
+    /// The residual that rounding typically leaves.
+    residual_noise: f64,
     /// The energy that rounding the unknowns stores.
     pub energy_floor: f64,
     /// The largest unknown's magnitude.
@@ -38,6 +40,7 @@ impl<'a> System<'a> {
             hessian: SymmetricMatrix::zeros(space.pattern.clone()),
             residual: 0.0,
             force_scale: 0.0,
+            unexplained: 0.0,
             residual_noise: 0.0,
             energy_floor: 0.0,
             reach: 0.0,
@@ -53,23 +56,40 @@ impl<'a> System<'a> {
         lag: Option<Lag<'_>>,
     ) -> Result<(), Failure> {
         self.force_scale = objective.linearize(x, lag, &mut self.gradient, &mut self.hessian);
-        self.residual = 0.0;
-        let mut trace = 0.0;
+        self.reach = x.iter().fold(0.0, |reach, value| value.abs().max(reach));
+        let resolution = ROUNDING * self.reach;
+        (self.residual, self.unexplained) = (0.0, 0.0);
+        let mut stiffnesses = Vec::with_capacity(x.len());
         for ((force, stiffness), &free) in
             self.gradient.iter().zip(self.hessian.diagonal()).zip(&self.space.free)
         {
             if free {
                 self.residual += force.abs();
-                trace += stiffness.abs();
+                stiffnesses.push(stiffness.abs());
             } else {
                 self.force_scale += force.abs();
             }
         }
-        self.reach = x.iter().fold(0.0, |reach, value| value.abs().max(reach));
-        let resolution = ROUNDING * self.reach;
-        self.residual_noise = trace * resolution;
-        self.energy_floor = trace * resolution * resolution;
-        if (self.residual + self.force_scale + trace).is_finite() { Ok(()) } else { Err(Failure::NotFinite) }
+        if !(self.residual + self.force_scale + stiffnesses.iter().sum::<f64>()).is_finite() {
+            return Err(Failure::NotFinite);
+        }
+        // A few nearly singular elements must not excuse a residual elsewhere, so the stiffest rows
+        // are left out of every estimate of rounding but their own.
+        let count = stiffnesses.len();
+        let typical = if count == 0 {
+            0.0
+        } else {
+            *stiffnesses.select_nth_unstable_by(count * 9 / 10, f64::total_cmp).1
+        };
+        for ((force, stiffness), &free) in
+            self.gradient.iter().zip(self.hessian.diagonal()).zip(&self.space.free)
+        {
+            self.unexplained +=
+                if free { (force.abs() - stiffness.abs().max(typical) * resolution).max(0.0) } else { 0.0 };
+        }
+        self.residual_noise = typical * count as f64 * resolution;
+        self.energy_floor = self.residual_noise * resolution;
+        Ok(())
     }
 
     pub fn relative_residual(&self) -> f64 {

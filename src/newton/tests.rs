@@ -1,1 +1,95 @@
+//! The minimiser on functions of two unknowns, whose minima are known.
 
+use std::sync::Arc;
+
+use approx::assert_abs_diff_eq;
+use nalgebra_sparse::CscMatrix;
+
+use super::*;
+use crate::linear::{Graph, LinearSolver, Pattern, SymmetricMatrix};
+
+/// Gives the value, the gradient, and the Hessian's `[xx, xy, yy]`.
+struct Plane(fn(f64, f64) -> (f64, [f64; 2], [f64; 3]));
+
+impl Objective for Plane {
+    fn value(&self, x: &[f64]) -> Value {
+        Value::sum([self.0(x[0], x[1]).0])
+    }
+
+    fn linearize(
+        &self,
+        x: &[f64],
+        _: Option<Lag<'_>>,
+        gradient: &mut [f64],
+        hessian: &mut SymmetricMatrix,
+    ) -> f64 {
+        let (_, slopes, [xx, xy, yy]) = self.0(x[0], x[1]);
+        gradient.copy_from_slice(&slopes);
+        let mut columns = hessian.split_mut(&hessian.pattern().split(1)).remove(0);
+        columns.clear();
+        columns.add_block(0, 0, &[xx, xy, xy, yy], 2);
+        1.0
+    }
+
+    fn overshoot(&self, _: &[f64], _: &[f64], gradient: &mut [f64]) {
+        gradient.fill(0.0);
+    }
+
+    fn safe_fraction(&self, _: &[f64], _: &[f64]) -> f64 {
+        f64::INFINITY
+    }
+}
+
+fn space() -> Space {
+    Space {
+        pattern: Arc::new(Pattern::new(&Graph::new(1), &[0], |_| 2)),
+        free: vec![true; 2],
+        metric: CscMatrix::identity(2),
+    }
+}
+
+const LIMITS: Limits = Limits { tolerance: 1e-10, max_iterations: 60 };
+
+fn minimize(objective: &Plane, start: [f64; 2]) -> (Result<(), Failure>, Vec<f64>, Vec<f64>) {
+    let (mut x, mut values) = (start.to_vec(), Vec::new());
+    let outcome = Minimizer::new(&space(), LinearSolver::Cholesky).minimize(
+        objective,
+        &mut x,
+        None,
+        LIMITS,
+        &mut |progress| values.push(progress.value),
+    );
+    (outcome, x, values)
+}
+
+#[test]
+fn descends_rosenbrocks_valley_from_an_indefinite_start() {
+    let valley = Plane(|x, y| {
+        let side = y - x * x;
+        (
+            (1.0 - x).powi(2) + 100.0 * side * side,
+            [2.0 * (x - 1.0) - 400.0 * x * side, 200.0 * side],
+            [2.0 - 400.0 * side + 800.0 * x * x, -400.0 * x, 200.0],
+        )
+    });
+    let (outcome, x, values) = minimize(&valley, [-1.2, 2.0]);
+    assert_eq!(outcome, Ok(()));
+    assert_abs_diff_eq!(x[..], [1.0, 1.0][..], epsilon = 1e-8);
+    assert!(values.is_sorted_by(|a, b| a >= b));
+}
+
+#[test]
+fn a_slope_with_no_minimum_is_a_failure() {
+    assert_eq!(
+        minimize(&Plane(|x, y| (x + y * y, [1.0, 2.0 * y], [0.0, 0.0, 2.0])), [0.0, 1.0]).0,
+        Err(Failure::OutOfIterations)
+    );
+}
+
+#[test]
+fn an_overflow_is_a_failure() {
+    assert_eq!(
+        minimize(&Plane(|x, _| (x.exp(), [x.exp(), 0.0], [x.exp(), 0.0, 1.0])), [1e3, 0.0]).0,
+        Err(Failure::NotFinite)
+    );
+}

@@ -85,7 +85,7 @@ pub fn energy(history: &History, trace: &[Iteration], settings: &Settings) -> [P
     let stored = Panel {
         title: "Stored energy".into(),
         x: time_axis(settings),
-        y: Scale::Log.axis("energy (J)"),
+        y: Scale::Linear.axis("energy (J)"),
         series: stored,
     };
     let overview = if settings.is_static {

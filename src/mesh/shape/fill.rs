@@ -12,7 +12,7 @@ use crate::mesh::MeshError;
 
 /// Scattered points keep this many edge lengths apart. They then pack as densely as the vertices
 /// of equilateral triangles with that edge.
-const SPACING: f64 = 0.84;
+const SPACING: f64 = 0.77;
 /// The least distance from a curve, in edge lengths.
 const CLEARANCE: f64 = 0.6;
 const DARTS_PER_POINT: usize = 24;

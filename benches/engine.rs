@@ -1,0 +1,53 @@
+//! The cost of each phase of Newton's method, and of whole solves.
+#![allow(missing_docs, reason = "criterion's macros define public items")]
+
+use std::path::Path;
+
+use criterion::{Criterion, criterion_group, criterion_main};
+use selvedge::phases::Phases;
+use selvedge::{LinearSolver, Scene};
+
+fn scene(name: &str, overrides: &[&str]) -> Scene {
+    Scene::load(Path::new(env!("CARGO_MANIFEST_DIR")).join("examples").join(name), overrides)
+        .expect("a bundled scene")
+}
+
+fn phases(criterion: &mut Criterion) {
+    let state = scene("hammock.toml", &[]).simulation().run().expect("an equilibrium").clone();
+    let [mut cholesky, mut jacobi, mut direct] =
+        [LinearSolver::Cholesky, LinearSolver::BlockJacobi, LinearSolver::Direct]
+            .map(|method| Phases::new(&state, method));
+    criterion.bench_function("elements/energy", |bencher| bencher.iter(|| state.energies()));
+    criterion.bench_function("elements/derivatives", |bencher| bencher.iter(|| cholesky.evaluate()));
+    criterion.bench_function("assembly", |bencher| bencher.iter(|| cholesky.assemble()));
+    criterion.bench_function("linear/new factor", |bencher| {
+        bencher.iter(|| cholesky.solve(false).expect("a solution"))
+    });
+    criterion.bench_function("linear/kept factor", |bencher| {
+        bencher.iter(|| cholesky.solve(true).expect("a solution"))
+    });
+    criterion.bench_function("linear/block jacobi", |bencher| {
+        bencher.iter(|| jacobi.solve(false).expect("a solution"))
+    });
+    criterion
+        .bench_function("linear/direct", |bencher| bencher.iter(|| direct.solve(false).expect("a solution")));
+}
+
+fn solves(criterion: &mut Criterion) {
+    for (name, scene) in [
+        ("cantilever", scene("cantilever.toml", &[])),
+        ("hammock", scene("hammock.toml", &[])),
+        ("moon flag, 0.25 s", scene("moon-flag.toml", &["solve.duration=0.25"])),
+    ] {
+        criterion.bench_function(&format!("solve/{name}"), |bencher| {
+            bencher.iter(|| scene.simulation().run().expect("convergence").time())
+        });
+    }
+}
+
+criterion_group! {
+    name = engine;
+    config = Criterion::default().sample_size(10).warm_up_time(std::time::Duration::from_secs(1)).measurement_time(std::time::Duration::from_secs(2));
+    targets = phases, solves
+}
+criterion_main!(engine);

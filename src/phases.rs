@@ -1,0 +1,45 @@
+//! One Newton iteration's phases, for the benchmarks. Not part of the stable interface.
+
+use crate::linear::{LinearSolver, Solver, SymmetricMatrix};
+use crate::model::State;
+
+/// The linear system at one state.
+pub struct Phases<'a> {
+    state: &'a State,
+    gradient: Vec<f64>,
+    hessian: SymmetricMatrix,
+    solver: Solver,
+}
+
+impl<'a> Phases<'a> {
+    /// `state` must be a stable equilibrium, so that its Hessian is positive definite.
+    pub fn new(state: &'a State, method: LinearSolver) -> Self {
+        let space = &state.model.0.space;
+        let solver = Solver::new(method, space.pattern.clone(), space.free.clone());
+        let mut phases = Self {
+            state,
+            gradient: state.x.clone(),
+            hessian: SymmetricMatrix::zeros(space.pattern.clone()),
+            solver,
+        };
+        phases.assemble();
+        phases
+    }
+
+    /// Evaluates every element's gradient and Hessian, without summing them.
+    pub fn evaluate(&self) {
+        self.state.model.0.potential.evaluate(&self.state.current());
+    }
+
+    /// Evaluates and sums the gradient and the Hessian.
+    pub fn assemble(&mut self) {
+        self.state.model.0.potential.linearize(&self.state.current(), &mut self.gradient, &mut self.hessian);
+    }
+
+    /// Solves for the response to a uniform acceleration, with the last factor if `reuse`.
+    pub fn solve(&mut self, reuse: bool) -> Option<Vec<f64>> {
+        let model = &self.state.model.0;
+        self.solver.set_matrix(&self.hessian, 0.0, &model.space.metric, reuse);
+        self.solver.solve(&model.mass, 1e-4).ok()
+    }
+}

@@ -1,0 +1,146 @@
+//! The command, as a user runs it.
+
+use std::fs;
+use std::process::{Command, Output};
+
+use approx::assert_relative_eq;
+use selvedge::{Mesh, Scene};
+use serde_json::Value;
+use tempfile::TempDir;
+
+struct Workspace(TempDir);
+
+impl Workspace {
+    /// A square in millimetres. Vertices 1 and 2 coincide, and vertex 5 is in no face.
+    fn new() -> Self {
+        let workspace = Self(tempfile::tempdir().unwrap());
+        workspace.write(
+            "square.obj",
+            "v 0 0 0\nv 100 0 0\nv 100 0 0\nv 100 0 100\nv 0 0 100\nv 7 8 9\nf 1 2 5\nf 2 3 5\nf 3 4 5\n",
+        );
+        let cloth =
+            "[[cloth]]\nname = \"square\"\nmesh = \"square.obj\"\nunit = \"mm\"\nfabric = \"sailcloth\"\n";
+        workspace.write("scene.toml", &format!("format = 1\n{cloth}[[cloth.pin]]\nvertices = [0, 4]\n"));
+        workspace
+    }
+
+    fn write(&self, name: &str, text: &str) {
+        fs::write(self.0.path().join(name), text).unwrap();
+    }
+
+    fn read(&self, name: &str) -> String {
+        fs::read_to_string(self.0.path().join(name)).unwrap()
+    }
+
+    fn selvedge(&self, arguments: &str, status: i32) -> Output {
+        let output = Command::new(env!("CARGO_BIN_EXE_selvedge"))
+            .args(arguments.split(' '))
+            .current_dir(self.0.path())
+            .output()
+            .unwrap();
+        assert_eq!(output.status.code(), Some(status), "{}", String::from_utf8_lossy(&output.stderr));
+        output
+    }
+
+    fn summary(&self) -> Value {
+        serde_json::from_str(&self.read("out/summary.json")).unwrap()
+    }
+
+    fn frames(&self) -> usize {
+        fs::read_dir(self.0.path().join("out/frames")).unwrap().count()
+    }
+}
+
+#[test]
+fn a_run_writes_every_input_vertex_in_order_and_in_its_unit() {
+    let workspace = Workspace::new();
+    let output = workspace.selvedge("run scene.toml --out out --threads 2", 0);
+    assert!(
+        output.stdout.is_empty()
+            && String::from_utf8_lossy(&output.stderr).contains("warning: cloth \"square\": collapsed")
+    );
+
+    let result = Mesh::load(workspace.0.path().join("out/square.obj"), 1.0).unwrap();
+    let hanging = [
+        [0.0, 0.0, 0.0],
+        [0.0, -100.0, 0.0],
+        [0.0, -100.0, 0.0],
+        [0.0, -100.0, 100.0],
+        [0.0, 0.0, 100.0],
+        [7.0, 8.0, 9.0],
+    ];
+    assert!(crate::common::farthest_apart(result.positions(), &hanging.map(Into::into)) < 0.01);
+
+    let summary = workspace.summary();
+    assert_eq!((&summary["format"], &summary["status"]), (&1.into(), &"converged".into()));
+    assert_relative_eq!(summary["reaction"][1].as_f64().unwrap(), 0.0022 * 9.81, max_relative = 1e-5);
+    assert_eq!(summary["newton_iterations"], workspace.read("out/newton.csv").lines().count() - 1);
+    assert!(
+        summary["wall_seconds"].as_f64().unwrap() > 0.0 && summary["warnings"].as_array().unwrap().len() == 3
+    );
+    assert!(
+        workspace.read("out/convergence.svg").contains("Newton iteration")
+            && workspace.read("out/energy.svg").contains("energy (J)")
+    );
+}
+
+#[test]
+fn a_dynamic_run_writes_frames_and_a_row_for_each_step() {
+    let workspace = Workspace::new();
+    let run = "run scene.toml --out out --set solve.mode=dynamic --set solve.dt=10ms --set output.frames=[\"obj\"] --set output.every=2";
+    workspace.selvedge(&format!("{run} --set solve.duration=0.1"), 0);
+    assert_eq!(workspace.frames(), 6);
+    assert!(workspace.read("out/frames/square_00000.obj").starts_with("v 0.0 0.0 0.0\nv 100.0 0.0 0.0\n"));
+    assert_eq!(workspace.read("out/frames/square_00005.obj"), workspace.read("out/square.obj"));
+
+    let table = workspace.read("out/energy.csv");
+    assert!(table.starts_with("step,time,kinetic,total,membrane,") && table.lines().count() == 12);
+    let last: Vec<f64> = table.lines().last().unwrap().split(',').map(|cell| cell.parse().unwrap()).collect();
+    assert_relative_eq!(last[3], last[2] + last[4..].iter().sum::<f64>(), max_relative = 1e-12);
+    assert!(last[1] == 0.1 && last[2] > 0.0);
+
+    workspace.selvedge(&format!("{run} --set solve.duration=0.04"), 0);
+    assert_eq!(workspace.frames(), 3, "an earlier run's frames must not pass for this run's");
+}
+
+#[test]
+fn a_failed_solve_exits_with_3_and_keeps_its_trace() {
+    let workspace = Workspace::new();
+    let output = workspace.selvedge("run scene.toml --out out --set solve.max_iterations=1", 3);
+    assert!(String::from_utf8_lossy(&output.stderr).contains("ran out of iterations"));
+    assert_eq!(workspace.summary()["status"], "failed");
+    assert!(
+        workspace.read("out/newton.csv").lines().count() > 1
+            && workspace.read("out/square.obj").contains("v 100.0 0.0 100.0")
+    );
+}
+
+#[test]
+fn bad_input_exits_with_2_and_touches_nothing() {
+    let workspace = Workspace::new();
+    let mesh = workspace.read("square.obj");
+    for arguments in [
+        "run gone.toml --out out",
+        "run scene.toml --out out --set typo=1",
+        "run scene.toml --out out --threads 0",
+        "run scene.toml --out .",
+        "example tweed",
+    ] {
+        workspace.selvedge(arguments, 2);
+    }
+    assert_eq!((fs::read_dir(workspace.0.path()).unwrap().count(), workspace.read("square.obj")), (2, mesh));
+}
+
+#[test]
+fn every_bundled_scene_loads_outside_the_checkout() {
+    let workspace = Workspace::new();
+    let list = String::from_utf8(workspace.selvedge("example", 0).stdout).unwrap();
+    assert!(list.contains("moon-flag"));
+    for name in list.lines().map(|line| line.split(' ').next().unwrap()) {
+        workspace.write(
+            "bundled.toml",
+            &String::from_utf8(workspace.selvedge(&format!("example {name}"), 0).stdout).unwrap(),
+        );
+        assert_eq!(Scene::load(workspace.0.path().join("bundled.toml"), &[]).unwrap().warnings(), [""; 0]);
+    }
+}

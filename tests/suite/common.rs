@@ -1,0 +1,59 @@
+use std::path::{Path, PathBuf};
+
+use selvedge::{Cloth, Fabric, Iteration, Mesh, Model, Pin, Selection, Settings, Simulation, State, Vector3};
+
+pub type Vec3 = Vector3<f64>;
+
+pub const NO_GRAVITY: Vec3 = Vec3::new(0.0, 0.0, 0.0);
+
+pub fn sailcloth() -> Fabric {
+    Fabric::woven(0.22, 3e-4, [2e4; 2], 500.0, [2e-4; 2]).coupling(2e3)
+}
+
+pub fn example(name: &str) -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join("examples").join(name).with_extension("toml")
+}
+
+pub fn pin(vertices: impl IntoIterator<Item = usize>) -> Pin {
+    Pin::new(Selection::Vertices(vertices.into_iter().collect()))
+}
+
+/// The vertices that rest at this x.
+pub fn at_x(x: f64) -> Selection {
+    Selection::Box(Vec3::new(x, -99.0, -99.0), Vec3::new(x, 99.0, 99.0))
+}
+
+pub fn mapped(mesh: &Mesh, map: impl Fn(Vec3) -> Vec3) -> Vec<Vec3> {
+    mesh.positions().iter().copied().map(map).collect()
+}
+
+/// The state before any step.
+pub fn start(cloth: Cloth) -> State {
+    Simulation::new(&Model::new([cloth], NO_GRAVITY).unwrap(), Settings::equilibrium())
+        .unwrap()
+        .state()
+        .clone()
+}
+
+pub fn solve_traced(cloth: Cloth, gravity: Vec3, settings: Settings) -> (State, Vec<Iteration>) {
+    let model = Model::new([cloth], gravity).unwrap();
+    let mut simulation = Simulation::new(&model, settings).unwrap();
+    (simulation.run().unwrap().clone(), simulation.trace().to_vec())
+}
+
+pub fn settle(cloth: Cloth, gravity: Vec3) -> State {
+    solve_traced(cloth, gravity, Settings::equilibrium()).0
+}
+
+pub fn positions(state: &State) -> Vec<Vec3> {
+    state.cloths().next().unwrap().positions()
+}
+
+pub fn energy(state: &State, term: &str) -> f64 {
+    state.energies().term(term).unwrap()
+}
+
+pub fn farthest_apart(a: &[Vec3], b: &[Vec3]) -> f64 {
+    assert_eq!(a.len(), b.len());
+    a.iter().zip(b).map(|(a, b)| (a - b).norm()).fold(0.0, f64::max)
+}
