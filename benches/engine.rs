@@ -4,7 +4,7 @@
 use std::path::Path;
 
 use criterion::{Criterion, criterion_group, criterion_main};
-use selvedge::phases::Phases;
+use selvedge::internals::Phases;
 use selvedge::{LinearSolver, Scene};
 
 fn scene(name: &str, overrides: &[&str]) -> Scene {

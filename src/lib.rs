@@ -23,15 +23,15 @@ mod document;
 mod energy;
 mod fabric;
 mod formats;
+#[cfg(feature = "internals")]
+#[doc(hidden)]
+pub mod internals;
 mod linear;
 mod math;
 mod measure;
 mod mesh;
 mod model;
 mod newton;
-#[cfg(feature = "phases")]
-#[doc(hidden)]
-pub mod phases;
 mod plot;
 mod report;
 mod scene;
@@ -44,7 +44,8 @@ pub use linear::LinearSolver;
 pub use measure::{ClothState, Energies};
 pub use mesh::{Curve, Mesh, MeshError, Shape};
 pub use model::{
-    Bending, Cloth, Drag, Force, Membrane, Model, ModelError, Pin, Rest, Selection, Spring, State,
+    Bending, Cloth, Drag, Force, Imperfection, Membrane, Model, ModelError, Pin, Rest, Selection, Spring,
+    State,
 };
 pub use nalgebra::Vector3;
 pub use report::RunError;

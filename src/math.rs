@@ -17,6 +17,14 @@ pub fn add_scaled(target: &mut [f64], factor: f64, source: &[f64]) {
     }
 }
 
+/// The index of `item` in `list`, to which it is added if it is new.
+pub fn place_of(list: &mut Vec<usize>, item: usize) -> usize {
+    list.iter().position(|&known| known == item).unwrap_or_else(|| {
+        list.push(item);
+        list.len() - 1
+    })
+}
+
 pub fn is_finite(vector: &Vec3) -> bool {
     vector.iter().all(|component| component.is_finite())
 }

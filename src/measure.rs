@@ -133,6 +133,27 @@ impl<'a> ClothState<'a> {
         self.each_vertex(&self.state.model.0.mass).map(|mass| mass.x).sum()
     }
 
+    /// The forces per rest width `(N₁, N₂, N₁₂)` at each vertex of the mesh (N/m), in yarn axes: the
+    /// mean over the vertex's share of its triangles.
+    pub fn stresses(&self) -> Vec<Vec3> {
+        let (piece, at) = (self.piece, self.state.current());
+        let (triangles, vertices) = piece.membrane.split_at(piece.frames.len());
+        let mut sums = vec![(Vec3::zeros(), 0.0); piece.nodes.len()];
+        sums.iter_mut().zip(vertices).for_each(|(sum, element)| sum.0 = element.resultant(&at));
+        for ((element, corners), frame) in triangles.iter().zip(&piece.surface.triangles).zip(&piece.frames) {
+            let resultant = element.resultant(&at);
+            for &vertex in corners {
+                sums[vertex].0 += resultant / 3.0;
+                sums[vertex].1 += frame.area / 3.0;
+            }
+        }
+        piece
+            .vertex_of
+            .iter()
+            .map(|&vertex| sums[vertex].0 / f64::max(sums[vertex].1, f64::MIN_POSITIVE))
+            .collect()
+    }
+
     /// The largest ratio of length to rest length in any triangle, along the warp and the weft.
     /// A cloth without triangles gives zero.
     pub fn largest_length_ratio(&self) -> [f64; 2] {

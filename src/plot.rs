@@ -1,4 +1,5 @@
 //! Line plots as SVG.
+#![allow(missing_docs, reason = "public only to the validation page")]
 
 use std::io;
 use std::ops::Range;

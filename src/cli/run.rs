@@ -50,8 +50,9 @@ fn solve(arguments: &Arguments) -> Result<(), Failure> {
         error => Failure::bad_input(error),
     })?;
     warn(&simulation.warnings());
+    let stable = if simulation.state().is_stable() == Some(true) { " to a stable equilibrium" } else { "" };
     eprintln!(
-        "converged in {} Newton iterations and {:.2} s; the results are in {out}",
+        "converged{stable} in {} Newton iterations and {:.2} s; the results are in {out}",
         simulation.trace().len(),
         bar.elapsed().as_secs_f64()
     );

@@ -5,6 +5,7 @@
 //! threads both evaluate to a thin seam.
 
 use std::ops::Range;
+use std::sync::Arc;
 
 use rayon::prelude::*;
 
@@ -61,13 +62,13 @@ pub trait Batch: Send + Sync {
     fn couple(&self, graph: &mut Graph);
     fn energy(&self, at: &Configuration<'_>) -> f64;
     fn safe_fraction(&self, at: &Configuration<'_>, step: &[f64]) -> f64;
-    #[cfg(feature = "phases")]
+    #[cfg(feature = "internals")]
     fn evaluate(&self, at: &Configuration<'_>);
     /// Adds the derivatives, or the overshoot of a `step`.
     fn add_to(&self, share: &mut Share<'_>, at: &Configuration<'_>, step: Option<&[f64]>);
 }
 
-impl<E: Element> Batch for Vec<E> {
+impl<E: Element> Batch for Arc<[E]> {
     fn couple(&self, graph: &mut Graph) {
         self.iter().for_each(|element| graph.couple(element.nodes()));
     }
@@ -87,7 +88,7 @@ impl<E: Element> Batch for Vec<E> {
             .reduce(|| f64::INFINITY, f64::min)
     }
 
-    #[cfg(feature = "phases")]
+    #[cfg(feature = "internals")]
     fn evaluate(&self, at: &Configuration<'_>) {
         self.par_iter()
             .for_each_init(Local::default, |local, element| element.derive(at, std::hint::black_box(local)));
@@ -95,7 +96,7 @@ impl<E: Element> Batch for Vec<E> {
 
     fn add_to(&self, share: &mut Share<'_>, at: &Configuration<'_>, step: Option<&[f64]>) {
         let mut local = Local::default();
-        for element in self {
+        for element in self.iter() {
             if !element.nodes().iter().any(|&node| share.owns(at.layout, node)) {
                 continue;
             }

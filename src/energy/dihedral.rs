@@ -25,6 +25,8 @@ pub struct Fold {
     /// Added to the second tip. A clamp is a wing whose tip is the edge's first end plus this.
     pub offset: Vec3,
     pub rest_angle: f64,
+    /// Added to the rest angle while the imperfection is in force.
+    pub imperfection: f64,
 }
 
 impl Fold {
@@ -44,8 +46,9 @@ impl Fold {
 
     /// `θ − θ₀`, the short way round.
     #[inline]
-    pub(super) fn turn(&self, corners: [Vec3; 4]) -> f64 {
-        let turn = Self::angle(corners) - self.rest_angle;
+    pub(super) fn turn(&self, at: &Configuration<'_>, corners: [Vec3; 4]) -> f64 {
+        let turn =
+            Self::angle(corners) - self.rest_angle - if at.imperfect { self.imperfection } else { 0.0 };
         if turn.abs() > PI { turn - TAU.copysign(turn) } else { turn }
     }
 

@@ -3,7 +3,7 @@
 use nalgebra::Matrix3;
 
 use super::{Layout, Node};
-use crate::math::Vec3;
+use crate::math::{Vec3, add_scaled};
 use crate::newton::Lag;
 
 /// Values of the unknowns, and the moment at which loads act on them.
@@ -15,6 +15,8 @@ pub struct Configuration<'a> {
     pub time: f64,
     /// The share of every load that is applied.
     pub load_factor: f64,
+    /// Whether the rest angles include the imperfection.
+    pub imperfect: bool,
 }
 
 impl Configuration<'_> {
@@ -122,6 +124,21 @@ impl Local {
         let start = strain * self.gradient.len() + 3 * point;
         for (entry, value) in self.scratch[start..start + 3].iter_mut().zip(&gradient) {
             *entry += value;
+        }
+    }
+
+    /// Sets the gradient of one strain at a scalar, given its place in the gradient.
+    #[inline]
+    pub fn set_strain_gradient(&mut self, strain: usize, place: usize, gradient: f64) {
+        self.scratch[strain * self.gradient.len() + place] = gradient;
+    }
+
+    /// Adds `factor` times the outer square of one strain's gradient to the Hessian.
+    pub fn add_strain_square(&mut self, strain: usize, factor: f64) {
+        let size = self.gradient.len();
+        let strain = &self.scratch[strain * size..][..size];
+        for (column, weight) in self.hessian.chunks_exact_mut(size).zip(strain) {
+            add_scaled(column, factor * weight, strain);
         }
     }
 

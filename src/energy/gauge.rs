@@ -9,7 +9,7 @@ use nalgebra::{Matrix3, Vector2};
 
 use super::Node;
 use super::element::{Configuration, Local};
-use crate::math::Vec3;
+use crate::math::{Vec3, place_of};
 
 /// A rest triangle in the plane of its yarns.
 #[derive(Clone, Copy, Debug)]
@@ -33,7 +33,7 @@ impl YarnFrame {
     }
 
     /// The gradient of a corner's shape function.
-    fn gradient(&self, corner: usize) -> Vector2<f64> {
+    pub fn gradient(&self, corner: usize) -> Vector2<f64> {
         Vector2::new(-self.sides[corner].y, self.sides[corner].x) / (2.0 * self.area)
     }
 
@@ -56,8 +56,11 @@ struct Bar {
 /// Measures `(p, q, s)`.
 #[derive(Clone, Debug, Default)]
 pub struct Gauge {
+    /// Points, then one scalar for each relief.
     nodes: Vec<Node>,
     bars: Vec<Bar>,
+    /// The strain that a unit of each scalar adds.
+    reliefs: Vec<Vec3>,
 }
 
 impl Gauge {
@@ -68,7 +71,38 @@ impl Gauge {
             let weight = -Vec3::new(g.x * h.x, g.y * h.y, g.x * h.y + g.y * h.x);
             Bar { from, to, rest_squared: frame.sides[corner].norm_squared(), weight }
         };
-        Self { nodes: corners.into(), bars: (0..3).map(bar).collect() }
+        Self { nodes: corners.into(), bars: (0..3).map(bar).collect(), reliefs: Vec::new() }
+    }
+
+    /// The weighted sum of gauges that have no reliefs.
+    pub fn mean(gauges: impl Iterator<Item = (Self, f64)>) -> Self {
+        let mut sum = Self::default();
+        for (gauge, share) in gauges {
+            for bar in gauge.bars {
+                let [from, to] = [bar.from, bar.to].map(|end| place_of(&mut sum.nodes, gauge.nodes[end]));
+                match sum.bars.iter_mut().find(|known| (known.from, known.to) == (to, from)) {
+                    Some(known) => known.weight += bar.weight * share,
+                    None => sum.bars.push(Bar { from, to, weight: bar.weight * share, ..bar }),
+                }
+            }
+        }
+        sum
+    }
+
+    /// Adds `strain` times a scalar unknown to the reading.
+    pub fn relieve(&mut self, scalar: Node, strain: Vec3) {
+        self.nodes.push(scalar);
+        self.reliefs.push(strain);
+    }
+
+    fn points(&self) -> usize {
+        self.nodes.len() - self.reliefs.len()
+    }
+
+    #[inline]
+    fn relief(&self, at: &Configuration<'_>, values: &[f64]) -> Vec3 {
+        let scalars = self.nodes[self.points()..].iter().zip(&self.reliefs);
+        scalars.fold(Vec3::zeros(), |sum, (&node, strain)| sum + strain * at.layout.scalar(values, node))
     }
 
     pub fn nodes(&self) -> &[Node] {
@@ -87,13 +121,13 @@ impl Gauge {
 
     #[inline]
     pub fn strain(&self, at: &Configuration<'_>, x: &[f64]) -> Vec3 {
-        self.read(|bar| (self.span(at, x, bar).norm_squared() - bar.rest_squared) / 2.0)
+        self.read(|bar| (self.span(at, x, bar).norm_squared() - bar.rest_squared) / 2.0) + self.relief(at, x)
     }
 
     /// `[strain, rate, excess]`: along `x + t step` the strain is exactly `strain + t rate + t² excess`.
     #[inline]
     pub(super) fn path(&self, at: &Configuration<'_>, x: &[f64], step: &[f64]) -> [Vec3; 3] {
-        let mut path = [Vec3::zeros(); 3];
+        let mut path = [self.relief(at, x), self.relief(at, step), Vec3::zeros()];
         for bar in &self.bars {
             let (span, change) = (self.span(at, x, bar), self.span(at, step, bar));
             path[0] += bar.weight * ((span.norm_squared() - bar.rest_squared) / 2.0);
@@ -110,7 +144,8 @@ impl Gauge {
 
     /// Opens `local` with the gradient `∇eᵀ stress`.
     pub(super) fn pull(&self, at: &Configuration<'_>, stress: Vec3, local: &mut Local) {
-        local.open_gradient(3 * self.nodes.len());
+        local.open_gradient(3 * self.points());
+        local.gradient.extend(self.reliefs.iter().map(|strain| strain.dot(&stress)));
         for bar in &self.bars {
             local.add_pull(bar.from, bar.to, self.span(at, at.x, bar) * bar.weight.dot(&stress));
         }
@@ -126,8 +161,11 @@ impl Gauge {
         geometric: Vec3,
         local: &mut Local,
     ) {
-        local.open(3 * self.nodes.len());
+        local.open(3 * self.points() + self.reliefs.len());
         local.open_strains::<3>();
+        for (place, relief) in (3 * self.points()..).zip(&self.reliefs) {
+            (0..3).for_each(|strain| local.set_strain_gradient(strain, place, relief[strain]));
+        }
         for bar in &self.bars {
             let span = self.span(at, at.x, bar);
             for (strain, &weight) in bar.weight.iter().enumerate() {

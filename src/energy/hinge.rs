@@ -15,12 +15,12 @@ impl Element for Hinge {
     }
 
     fn energy(&self, at: &Configuration<'_>) -> f64 {
-        self.stiffness * self.fold.turn(self.fold.corners(at, &self.nodes)).powi(2) / 2.0
+        self.stiffness * self.fold.turn(at, self.fold.corners(at, &self.nodes)).powi(2) / 2.0
     }
 
     fn derive(&self, at: &Configuration<'_>, local: &mut Local) {
         let corners = self.fold.corners(at, &self.nodes);
-        let moment = self.stiffness * self.fold.turn(corners);
+        let moment = self.stiffness * self.fold.turn(at, corners);
         local.open(12);
         local.open_strains::<1>();
         self.fold.derive(corners, 0, 1.0, moment, local);

@@ -22,6 +22,11 @@ impl Nodes {
         first..first + count
     }
 
+    pub fn scalar(&mut self) -> Node {
+        self.widths.push(1);
+        self.widths.len() - 1
+    }
+
     pub fn count(&self) -> usize {
         self.widths.len()
     }
@@ -66,6 +71,11 @@ impl Layout {
     pub fn unknowns(&self, node: Node) -> Range<usize> {
         let Place { offset, width, .. } = self.0[node];
         offset as usize..(offset + width) as usize
+    }
+
+    #[inline]
+    pub fn scalar(&self, x: &[f64], node: Node) -> f64 {
+        x[self.0[node].offset as usize]
     }
 
     #[inline]

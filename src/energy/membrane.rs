@@ -4,11 +4,19 @@ use nalgebra::Matrix3;
 
 use super::element::{Configuration, Element, Local};
 use super::{Gauge, Node};
+use crate::math::Vec3;
 
 pub struct Membrane {
     pub gauge: Gauge,
     /// `A C`.
     pub stiffness: Matrix3<f64>,
+}
+
+impl Membrane {
+    /// `A (N₁, N₂, N₁₂)`.
+    pub fn resultant(&self, at: &Configuration<'_>) -> Vec3 {
+        self.stiffness * self.gauge.strain(at, at.x)
+    }
 }
 
 impl Element for Membrane {
@@ -30,5 +38,27 @@ impl Element for Membrane {
 
     fn overshoot(&self, at: &Configuration<'_>, step: &[f64], local: &mut Local) {
         self.gauge.pull(at, self.stiffness * self.gauge.excess(at, step), local);
+    }
+}
+
+/// The price of a scalar `u` that relieves strain: `E = ½ k u²`.
+pub struct Penalty {
+    pub node: [Node; 1],
+    pub stiffness: f64,
+}
+
+impl Element for Penalty {
+    fn nodes(&self) -> &[Node] {
+        &self.node
+    }
+
+    fn energy(&self, at: &Configuration<'_>) -> f64 {
+        self.stiffness * at.layout.scalar(at.x, self.node[0]).powi(2) / 2.0
+    }
+
+    fn derive(&self, at: &Configuration<'_>, local: &mut Local) {
+        local.open(1);
+        local.gradient[0] = self.stiffness * at.layout.scalar(at.x, self.node[0]);
+        local.hessian[0] = self.stiffness;
     }
 }

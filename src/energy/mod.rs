@@ -11,6 +11,7 @@ mod layout;
 mod limit;
 mod load;
 mod membrane;
+mod plate;
 mod potential;
 mod spring;
 #[cfg(test)]
@@ -25,6 +26,7 @@ pub use hinge::Hinge;
 pub use layout::{Layout, Node, Nodes};
 pub use limit::YarnLimit;
 pub use load::{Keyframes, PointForce, Weight};
-pub use membrane::Membrane;
+pub use membrane::{Membrane, Penalty};
+pub use plate::{Plate, Side};
 pub use potential::{Potential, Terms};
 pub use spring::Spring;

@@ -26,14 +26,19 @@ pub struct Terms(Vec<Term>);
 
 impl Terms {
     pub fn add<E: Element + 'static>(&mut self, name: &'static str, elements: Vec<E>) {
+        self.insert(name, false, elements.into());
+    }
+
+    /// Adds elements that the caller goes on using.
+    pub fn add_shared<E: Element + 'static>(&mut self, name: &'static str, elements: Arc<[E]>) {
         self.insert(name, false, elements);
     }
 
     pub fn add_load<E: Element + 'static>(&mut self, name: &'static str, elements: Vec<E>) {
-        self.insert(name, true, elements);
+        self.insert(name, true, elements.into());
     }
 
-    fn insert<E: Element + 'static>(&mut self, name: &'static str, is_load: bool, elements: Vec<E>) {
+    fn insert<E: Element + 'static>(&mut self, name: &'static str, is_load: bool, elements: Arc<[E]>) {
         let index = self.0.iter().position(|term| term.name == name).unwrap_or_else(|| {
             self.0.push(Term { name, is_load, batches: Vec::new() });
             self.0.len() - 1
@@ -61,7 +66,7 @@ impl Potential {
     }
 
     pub fn at<'a>(&'a self, x: &'a [f64], time: f64, load_factor: f64) -> Configuration<'a> {
-        Configuration { layout: &self.layout, x, lag: None, time, load_factor }
+        Configuration { layout: &self.layout, x, lag: None, time, load_factor, imperfect: false }
     }
 
     /// Each term's name and energy.
@@ -80,7 +85,7 @@ impl Potential {
         self.assemble(at, None, |_| true, gradient, Some(hessian));
     }
 
-    #[cfg(feature = "phases")]
+    #[cfg(feature = "internals")]
     pub fn evaluate(&self, at: &Configuration<'_>) {
         self.batches(|_| true).for_each(|batch| batch.evaluate(at));
     }

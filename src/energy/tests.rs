@@ -21,12 +21,20 @@ struct Probe {
 
 impl Probe {
     fn new(element: impl Element + 'static, points: &[Vec3]) -> Self {
+        Self::with_scalars(element, points, &[])
+    }
+
+    fn with_scalars(element: impl Element + 'static, points: &[Vec3], scalars: &[f64]) -> Self {
         let (mut nodes, mut terms) = (Nodes::default(), Terms::default());
         nodes.points(points.len());
+        let scalars: Vec<_> = scalars.iter().map(|&value| (nodes.scalar(), value)).collect();
         terms.add("probed", vec![element]);
         let potential = Potential::new(&nodes, terms);
         let mut probe = Self { x: DVector::zeros(potential.pattern.size()), potential, points: points.len() };
         probe.x = probe.moved(|node, _| points[node]);
+        scalars
+            .into_iter()
+            .for_each(|(node, value)| probe.x[probe.potential.layout.unknowns(node).start] = value);
         probe
     }
 
@@ -231,7 +239,8 @@ fn hinge_derivatives_from_flat_to_sharply_folded() {
             let points = folded(angle, &mut random);
             assert_relative_eq!(Fold::angle(points), angle, epsilon = 1e-12);
             for rest_angle in [0.0, 1.0] {
-                let fold = Fold { points: [0, 1, 2, 3], offset: Vec3::zeros(), rest_angle };
+                let fold =
+                    Fold { points: [0, 1, 2, 3], offset: Vec3::zeros(), rest_angle, imperfection: 0.0 };
                 let hinge = Hinge { nodes: [0, 1, 2, 3], fold, stiffness: 3.0 };
                 Probe::new(hinge, &points).check_derivatives(1e-7).check_rigid_motion(&mut random);
                 let clamp =
@@ -239,6 +248,56 @@ fn hinge_derivatives_from_flat_to_sharply_folded() {
                 Probe::new(clamp, &points[..3]).check_derivatives(1e-7);
             }
         }
+    }
+}
+
+#[test]
+fn plate_derivatives_from_flat_to_sharply_folded() {
+    for mut random in seeds() {
+        for angle in [1e-7, -1e-3, 0.4, -1.5, 2.5, -3.0] {
+            let (corners, _) = triangle(&mut random);
+            let frame = YarnFrame::new(corners, Vec3::new(1.0, 0.4, 0.0)).unwrap();
+            let flap = |side: usize| {
+                let (from, to) = (corners[(side + 1) % 3], corners[(side + 2) % 3]);
+                let outward = (to - from).cross(&Vec3::z());
+                from.lerp(&to, 0.3) + outward * f64::cos(angle) + Vec3::z() * outward.norm() * f64::sin(angle)
+            };
+            let fold = |points| Fold { points, offset: Vec3::zeros(), rest_angle: 0.0, imperfection: 0.0 };
+            // An inner edge, the edge of a pinned region, and a free edge.
+            let sides = [
+                Side { fold: Some((fold([1, 2, 0, 3]), 0.5)), slope: Some((15, -0.8)) },
+                Side { fold: Some((fold([2, 0, 1, 4]), 1.0)), slope: None },
+                Side { fold: None, slope: Some((16, 1.1)) },
+            ];
+            let plate = Plate::new(
+                (0..7).collect(),
+                5,
+                sides,
+                &frame,
+                &Matrix3::new(5.0, 1.0, 0.0, 1.0, 2.0, 0.0, 0.0, 0.0, 0.7),
+            );
+            let points = [corners[0], corners[1], corners[2], flap(0), flap(1)];
+            Probe::with_scalars(plate, &points, &[0.1 * random.signed(), 0.1 * random.signed()])
+                .check_derivatives(1e-6)
+                .check_rigid_motion(&mut random);
+        }
+    }
+}
+
+#[test]
+fn derivatives_of_a_relieved_mean_strain() {
+    for mut random in seeds() {
+        let ([a, b, c], first) = triangle(&mut random);
+        let d = Vec3::new(1.2, 1.1, 0.0);
+        let second = Gauge::triangle([2, 1, 3], &YarnFrame::new([c, b, d], Vec3::x()).unwrap());
+        let mut gauge = Gauge::mean([(first, 0.3), (second, 0.7)].into_iter());
+        gauge.relieve(4, random.vector());
+        let points = [a, b, c, d].map(|corner| corner + 0.5 * random.vector());
+        Probe::with_scalars(membrane(gauge), &points, &[random.signed()])
+            .check_derivatives(1e-5)
+            .check_rigid_motion(&mut random);
+        Probe::with_scalars(Penalty { node: [0], stiffness: 3.0 }, &[], &[random.signed()])
+            .check_derivatives(1e-4);
     }
 }
 

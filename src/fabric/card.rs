@@ -18,6 +18,8 @@ const KEYS: &[&str] = &[
     "coupling",
     "shear",
     "bending",
+    "bending_coupling",
+    "twist",
     "limit",
     "isotropic",
 ];
@@ -109,6 +111,10 @@ fn apply_direct_values(card: Table<'_>, fabric: &mut Fabric) -> Result<(), Input
         }
         fabric.bending = bending;
     }
+    fabric.bending_coupling = card
+        .optional("bending_coupling", |value| value.quantity(RIGIDITY))?
+        .unwrap_or(fabric.bending_coupling);
+    fabric.twist = card.optional("twist", |value| value.quantity(RIGIDITY))?;
     fabric.limit = card.optional("limit", |value| value.pair(RATIO))?;
     Ok(())
 }

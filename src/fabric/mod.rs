@@ -69,6 +69,18 @@ impl Fabric {
         Self { coupling, ..self }
     }
 
+    /// Sets `B₁₂` (N m), which couples the curvatures along warp and weft.
+    #[must_use]
+    pub fn bending_coupling(self, bending_coupling: f64) -> Self {
+        Self { bending_coupling, ..self }
+    }
+
+    /// Sets the twisting rigidity `B₆₆` (N m). The default, `(√(B₁ B₂) − B₁₂)/2`, is isotropic when `B₁ = B₂`.
+    #[must_use]
+    pub fn twist(self, twist: f64) -> Self {
+        Self { twist: Some(twist), ..self }
+    }
+
     /// Sets the largest length ratio along each yarn.
     #[must_use]
     pub fn limit(self, limit: [f64; 2]) -> Self {
@@ -84,6 +96,10 @@ impl Fabric {
     pub(crate) fn bending_stiffness(&self) -> Matrix3<f64> {
         let isotropic_twist = ((self.bending[0] * self.bending[1]).sqrt() - self.bending_coupling) / 2.0;
         orthotropic(self.bending, self.bending_coupling, self.twist.unwrap_or(isotropic_twist))
+    }
+
+    pub(crate) fn bends(&self) -> bool {
+        self.bending != [0.0; 2]
     }
 
     /// Whether the direction of the warp makes no difference.
@@ -126,6 +142,25 @@ impl Fabric {
             "coupling",
             format!("a coupling of {} N/m would let some strain release energy", self.coupling),
             "keep coupling² below the product of the two stretch stiffnesses",
+        )?;
+        let rigidity = self.bending_stiffness();
+        require(
+            rigidity.m11 * rigidity.m22 > 0.0 || rigidity == Matrix3::zeros(),
+            "bending",
+            "the fabric resists some curvatures and not others".into(),
+            "give a rigidity above zero along both yarns, or zero along both and no twist",
+        )?;
+        require(
+            !self.bends() || rigidity.m12.powi(2) < rigidity.m11 * rigidity.m22,
+            "bending_coupling",
+            format!("a coupling of {} N m would let some curvature release energy", rigidity.m12),
+            "keep bending_coupling² below the product of the two rigidities",
+        )?;
+        require(
+            !self.bends() || is_positive(rigidity.m33),
+            "twist",
+            format!("a twisting rigidity of {} is impossible", rigidity.m33),
+            "give a value above zero",
         )?;
         for ratio in self.limit.into_iter().flatten() {
             require(

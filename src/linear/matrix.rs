@@ -72,6 +72,13 @@ impl SymmetricMatrix {
         self.values[slot] += value;
     }
 
+    pub(super) fn scale_diagonal(&mut self, factor: f64) {
+        for index in 0..self.pattern.size() {
+            let slot = self.slot(index, index);
+            self.values[slot] *= factor;
+        }
+    }
+
     /// Sets this matrix to `base + factor × other`, where `other` is symmetric and stored in full.
     pub fn assign_sum(&mut self, base: &Self, factor: f64, other: &CscMatrix<f64>) {
         self.pattern.clone_from(&base.pattern);

@@ -42,6 +42,11 @@ const NEW_FACTOR_ITERATIONS: usize = 3;
 /// Exact arithmetic would need one iteration for each unknown.
 const JACOBI_ITERATIONS_PER_UNKNOWN: usize = 10;
 
+const ROUGH: f64 = 1e-2;
+/// Raising the diagonal by its own rounding error keeps that error from turning a zero eigenvalue,
+/// such as a free translation's, negative.
+const PIVOT_MARGIN: f64 = 16.0 * f64::EPSILON;
+
 #[derive(Clone, Copy, PartialEq)]
 enum Age {
     Unusable,
@@ -80,6 +85,7 @@ impl Solver {
             self.cholesky = None;
         }
         self.matrix.assign_sum(base, shift, metric);
+        self.matrix.scale_diagonal(1.0 + PIVOT_MARGIN);
         let reusable =
             self.method == LinearSolver::Cholesky && self.cholesky.is_some() && self.age != Age::Unusable;
         self.age = if reuse && reusable { Age::Old } else { Age::Unusable };
@@ -128,6 +134,24 @@ impl Solver {
             Ending::NegativeCurvature => Err(LinearError::Indefinite),
             Ending::Converged | Ending::OutOfIterations => Ok(solution),
         }
+    }
+
+    /// A solution that only has to point the right way. The matrix's own factor needs no iteration for that.
+    pub fn solve_roughly(&mut self, rhs: &[f64]) -> Result<Vec<f64>, LinearError> {
+        if self.age != Age::Current || self.method == LinearSolver::BlockJacobi {
+            return self.solve(rhs, ROUGH);
+        }
+        let mut solution = vec![0.0; rhs.len()];
+        self.precondition(rhs, &mut solution);
+        Ok(solution)
+    }
+
+    /// Factorises the matrix, whatever the method: CG can miss a negative eigenvalue.
+    pub fn prove_positive_definite(&mut self) -> Result<(), LinearError> {
+        if !self.free.contains(&true) {
+            return Ok(());
+        }
+        if self.method == LinearSolver::BlockJacobi { self.factorize() } else { self.renew() }
     }
 
     fn renew(&mut self) -> Result<(), LinearError> {

@@ -1,13 +1,15 @@
 //! Triangle meshes: as given, as a checked surface, and as generated from a shape.
 
 mod clean;
+mod refine;
 mod shape;
 mod surface;
 #[cfg(test)]
 mod tests;
 
+pub(crate) use shape::MAX_VERTICES;
 pub use shape::{Curve, Shape};
-pub(crate) use surface::{Edge, Surface};
+pub(crate) use surface::{Edge, Surface, Wing};
 
 use crate::math::{Vec3, is_finite};
 

@@ -1,6 +1,7 @@
 //! An oriented manifold of triangles that all have area.
 
-use std::collections::HashMap;
+use std::cmp::Reverse;
+use std::collections::{BinaryHeap, HashMap};
 
 use super::MeshError;
 use crate::math::Vec3;
@@ -80,6 +81,58 @@ impl Surface {
         self.positions[edge.ends[1]] - self.positions[edge.ends[0]]
     }
 
+    /// The triangles round each vertex.
+    pub fn stars(&self) -> Vec<Vec<usize>> {
+        let mut stars = vec![Vec::new(); self.positions.len()];
+        for (triangle, corners) in self.triangles.iter().enumerate() {
+            corners.iter().for_each(|&vertex| stars[vertex].push(triangle));
+        }
+        stars
+    }
+
+    /// The unit normal at a vertex from some of its triangles, with the weights that are exact on a
+    /// sphere (Max, 1999). It is zero if there are none.
+    pub fn normal_at(&self, vertex: usize, triangles: impl Iterator<Item = usize>) -> Vec3 {
+        let weighted = triangles.map(|triangle| {
+            let others = self.triangles[triangle].into_iter().filter(|&other| other != vertex);
+            self.area_vector(triangle)
+                / others
+                    .map(|other| (self.positions[other] - self.positions[vertex]).norm_squared())
+                    .product::<f64>()
+        });
+        weighted.sum::<Vec3>().try_normalize(0.0).unwrap_or_default()
+    }
+
+    /// Each vertex's straight distance from the source that is nearest to it across the surface,
+    /// or infinity if none is connected to it.
+    pub fn distances_from(&self, is_source: impl Fn(usize) -> bool) -> Vec<f64> {
+        let stars = self.stars();
+        let mut distances = vec![f64::INFINITY; self.positions.len()];
+        // Numbers that are not negative sort as their bits do.
+        let mut front: BinaryHeap<_> = (0..distances.len())
+            .filter(|&vertex| is_source(vertex))
+            .map(|source| Reverse((0, source, source)))
+            .collect();
+        while let Some(Reverse((bits, vertex, source))) = front.pop() {
+            if distances[vertex].is_infinite() {
+                distances[vertex] = f64::from_bits(bits);
+                let next = stars[vertex]
+                    .iter()
+                    .flat_map(|&triangle| self.triangles[triangle])
+                    .filter(|&next| distances[next].is_infinite());
+                front.extend(next.map(|next| {
+                    Reverse(((self.positions[next] - self.positions[source]).norm().to_bits(), next, source))
+                }));
+            }
+        }
+        distances
+    }
+
+    /// Whether two of the triangle's sides are on the boundary.
+    pub fn is_ear(&self, triangle: usize) -> bool {
+        self.sides[triangle].iter().filter(|&&edge| self.edges[edge].second.is_none()).count() == 2
+    }
+
     /// The vertex at the tip of a wing.
     pub fn tip(&self, wing: Wing) -> usize {
         self.triangles[wing.triangle][wing.corner]
@@ -87,6 +140,11 @@ impl Surface {
 }
 
 impl Edge {
+    /// One for the first wing's triangle, and minus one for the second's.
+    pub fn sign(&self, triangle: usize) -> f64 {
+        if triangle == self.first.triangle { 1.0 } else { -1.0 }
+    }
+
     pub fn wings(&self) -> impl Iterator<Item = Wing> {
         [Some(self.first), self.second].into_iter().flatten()
     }

@@ -12,6 +12,8 @@ pub enum Selection {
     Box(Vec3, Vec3),
     /// Those in or on the sphere with this centre and radius (m).
     Sphere(Vec3, f64),
+    /// Those on the straight line between these two points (m).
+    Line(Vec3, Vec3),
 }
 
 /// Holds vertices in place, or moves them.
@@ -106,4 +108,28 @@ pub enum Drag {
     Rate(f64),
     /// The same on every vertex (N s/m).
     Coefficient(f64),
+}
+
+/// A seeded waviness of the rest shape, which chooses among stable states.
+///
+/// A static step is solved roughly with it and then to the tolerance without it, so the result is an
+/// equilibrium of the perfect cloth. A dynamic solve ignores it.
+#[derive(Clone, Debug)]
+pub struct Imperfection {
+    pub(super) amplitude: f64,
+    pub(super) seed: u64,
+    pub(super) folds: Option<usize>,
+}
+
+impl Imperfection {
+    /// Random waves that reach about `amplitude` (m) farthest from the supports.
+    pub fn new(amplitude: f64, seed: u64) -> Self {
+        Self { amplitude, seed, folds: None }
+    }
+
+    /// Puts most of the amplitude into this many regular folds round the cloth's centre.
+    #[must_use]
+    pub fn folds(self, folds: usize) -> Self {
+        Self { folds: Some(folds), ..self }
+    }
 }

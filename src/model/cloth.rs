@@ -1,6 +1,6 @@
 //! The description of one cloth.
 
-use super::{Drag, Force, Pin, Selection, Spring};
+use super::{Drag, Force, Imperfection, Pin, Selection, Spring};
 use crate::fabric::Fabric;
 use crate::math::Vec3;
 use crate::mesh::Mesh;
@@ -20,8 +20,10 @@ pub enum Rest {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Membrane {
-    /// Each triangle's own strain.
+    /// Strain at the scales that the mesh resolves, so that a stiff sheet bends as freely as it should.
     #[default]
+    LockingFree,
+    /// Each triangle's own strain. A stiff sheet locks: it comes out too stiff in bending.
     ConstantStrain,
 }
 
@@ -29,8 +31,10 @@ pub enum Membrane {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Bending {
-    /// A spring on each edge's dihedral angle.
+    /// An orthotropic plate, which converges on any mesh.
     #[default]
+    Plate,
+    /// A spring on each edge's dihedral angle. Its answer depends on how the edges run.
     Hinge,
 }
 
@@ -46,6 +50,9 @@ pub struct Cloth {
     pub(super) bending: Bending,
     pub(super) drag: Drag,
     pub(super) start: Option<Vec<Vec3>>,
+    pub(super) refine: usize,
+    pub(super) imperfection: Option<Imperfection>,
+    pub(super) creases: Vec<(Selection, f64)>,
     pub(super) pins: Vec<Pin>,
     pub(super) forces: Vec<Force>,
     pub(super) springs: Vec<Spring>,
@@ -65,6 +72,9 @@ impl Cloth {
             bending: Bending::default(),
             drag: Drag::Rate(0.0),
             start: None,
+            refine: 0,
+            imperfection: None,
+            creases: Vec::new(),
             pins: Vec::new(),
             forces: Vec::new(),
             springs: Vec::new(),
@@ -107,6 +117,27 @@ impl Cloth {
     #[must_use]
     pub fn start(self, positions: Vec<Vec3>) -> Self {
         Self { start: Some(positions), ..self }
+    }
+
+    /// Cuts each triangle into four, `times` over. Selections still refer to the mesh as given,
+    /// whose vertices keep their indices, and supports and creases spread along its edges.
+    #[must_use]
+    pub fn refine(self, times: usize) -> Self {
+        Self { refine: times, ..self }
+    }
+
+    /// Sets the imperfection that chooses among a static solve's stable states.
+    #[must_use]
+    pub fn imperfection(self, imperfection: Imperfection) -> Self {
+        Self { imperfection: Some(imperfection), ..self }
+    }
+
+    /// Gives the edges between the selected vertices a rest angle (rad). A positive angle lifts both
+    /// sides toward the normal.
+    #[must_use]
+    pub fn crease(mut self, vertices: Selection, angle: f64) -> Self {
+        self.creases.push((vertices, angle));
+        self
     }
 
     /// Adds a support.

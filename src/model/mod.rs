@@ -5,18 +5,20 @@ mod build;
 mod cloth;
 mod error;
 mod state;
+#[cfg(test)]
+mod tests;
 
 use std::fmt;
 use std::ops::Range;
 use std::sync::Arc;
 
-pub use attachments::{Drag, Force, Pin, Selection, Spring};
+pub use attachments::{Drag, Force, Imperfection, Pin, Selection, Spring};
 pub use cloth::{Bending, Cloth, Membrane, Rest};
 pub use error::ModelError;
 pub(crate) use error::Part;
 pub use state::State;
 
-use crate::energy::{Gauge, Node, Potential, YarnFrame};
+use crate::energy::{self, Gauge, Node, Potential, YarnFrame};
 use crate::math::Vec3;
 use crate::mesh::{Mesh, Surface};
 use crate::newton::Space;
@@ -36,6 +38,7 @@ pub(crate) struct Assembled {
     pub travel: Vec<f64>,
     pub mass: Vec<f64>,
     pub drag: Vec<f64>,
+    pub has_imperfection: bool,
     pub warnings: Vec<String>,
 }
 
@@ -50,6 +53,8 @@ pub(crate) struct Piece {
     /// The node of each vertex of the surface.
     pub nodes: Range<Node>,
     pub frames: Vec<YarnFrame>,
+    /// One for each triangle, then one for each vertex or none.
+    pub membrane: Arc<[energy::Membrane]>,
 }
 
 impl Piece {

@@ -14,6 +14,7 @@ pub struct State {
     /// Seconds in a dynamic solve; the share of the loads in a static one.
     pub(crate) time: f64,
     pub(crate) is_static: bool,
+    pub(crate) stable: Option<bool>,
 }
 
 impl State {
@@ -26,12 +27,18 @@ impl State {
             x,
             time: 0.0,
             is_static,
+            stable: None,
         }
     }
 
     /// The time in seconds or, in a static solve, the share of the loads that is applied.
     pub fn time(&self) -> f64 {
         self.time
+    }
+
+    /// Whether the exact Hessian has no negative curvature. Only an equilibrium is checked.
+    pub fn is_stable(&self) -> Option<bool> {
+        self.stable
     }
 
     /// The unknowns `x` under the loads of `time`. A static solve scales the loads' last values.

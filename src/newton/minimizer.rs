@@ -1,6 +1,7 @@
 //! The Newton loop.
 
-use super::search::Search;
+use super::search::{Search, Trial};
+use super::stability::{self, Curvature};
 use super::subspace::Subspace;
 use super::system::System;
 use super::{Lag, Objective, Space};
@@ -8,13 +9,24 @@ use crate::linear::{LinearSolver, Work};
 use crate::math::{add_scaled, dot};
 
 const START_RADIUS: f64 = 0.25;
-const KRYLOV_VECTORS: usize = 3;
+const KRYLOV_VECTORS: usize = 4;
+const MAX_SADDLES: usize = 50;
 
 #[derive(Clone, Copy, Debug)]
-pub struct Limits {
+pub struct Goal {
     /// The residual to reach, relative to the loads and reactions.
     pub tolerance: f64,
     pub max_iterations: usize,
+    /// Whether to check for a saddle, and leave it.
+    pub stable: bool,
+}
+
+/// What the check of the Hessian found.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Outcome {
+    /// Whether the last point has no negative curvature, if that was checked.
+    pub stable: Option<bool>,
+    pub saddles_left: usize,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -82,15 +94,13 @@ impl<'a> Minimizer<'a> {
         motion: &[f64],
     ) -> Result<Vec<f64>, Failure> {
         let system = &mut self.system;
+        system.linearize(objective, x, None)?;
+        system.set_shift(self.next_shift.max(system.least_shift()), self.drift <= self.reusable_drift);
+        let force = system.solver.matrix().times(motion);
         let mut step = motion.to_vec();
-        if system.space.free.contains(&true) {
-            system.linearize(objective, x, None)?;
-            system.set_shift(self.next_shift.max(system.least_shift()), self.drift <= self.reusable_drift);
-            let force = system.solver.matrix().times(motion);
-            add_scaled(&mut step, -1.0, &system.solve(&force, 1e-6)?);
-            if system.space.norm(&step) > START_RADIUS {
-                return Err(Failure::TooFar);
-            }
+        add_scaled(&mut step, -1.0, &system.solve(&force, 1e-6)?);
+        if system.space.norm(&step) > START_RADIUS {
+            return Err(Failure::TooFar);
         }
         if objective.safe_fraction(x, &step) > 1.0 { Ok(step) } else { Err(Failure::Blocked) }
     }
@@ -102,30 +112,37 @@ impl<'a> Minimizer<'a> {
         objective: &dyn Objective,
         x: &mut Vec<f64>,
         lag: Option<Lag<'_>>,
-        limits: Limits,
+        goal: Goal,
         report: &mut dyn FnMut(Progress),
-    ) -> Result<(), Failure> {
+    ) -> Result<Outcome, Failure> {
         self.radius = self.radius.max(START_RADIUS);
         let mut value = objective.value(x);
         self.system.linearize(objective, x, lag)?;
-        let mut last_step = None;
-        for _ in 0..limits.max_iterations {
-            let before = self.system.relative_residual();
-            if self.system.residual <= limits.tolerance * self.system.force_scale {
-                return Ok(());
+        let (mut last_step, mut saddles_left) = (None, 0);
+        for iterations_left in (0..=goal.max_iterations).rev() {
+            let subspace = match self.directions(goal.tolerance, last_step.take())? {
+                Some(subspace) => subspace,
+                None if !goal.stable => return Ok(Outcome::default()),
+                None => match self.check(objective, x)? {
+                    Curvature::Negative(Some(subspace)) if saddles_left < MAX_SADDLES => {
+                        saddles_left += 1;
+                        subspace
+                    }
+                    curvature => {
+                        return Ok(Outcome {
+                            stable: Some(matches!(curvature, Curvature::Positive)),
+                            saddles_left,
+                        });
+                    }
+                },
+            };
+            if iterations_left == 0 {
+                break;
             }
-            let Some(subspace) = self.model(limits.tolerance, last_step.take())? else { return Ok(()) };
+            let relative_residual_before = self.system.relative_residual();
             let (trial, refused) =
                 Search { objective, system: &mut self.system, x, value }.run(&subspace, &mut self.radius)?;
-            let shift = self.system.shift;
-            let least = subspace.least_curvature();
-            self.next_shift = if trial.whole && shift < least {
-                0.0
-            } else if trial.whole {
-                shift / 4.0
-            } else {
-                trial.multiplier.max(-2.0 * least).max(shift / 8.0)
-            };
+            self.next_shift = next_shift(self.system.shift, &trial, subspace.least_curvature());
             self.drift += trial.norm;
 
             let from = std::mem::replace(x, trial.point);
@@ -133,28 +150,37 @@ impl<'a> Minimizer<'a> {
             self.system.linearize(objective, x, Some(Lag { from: &from, step: &trial.straight }))?;
             last_step = Some(trial.straight);
             report(Progress {
-                relative_residual_before: before,
+                relative_residual_before,
                 relative_residual: self.system.relative_residual(),
                 residual: self.system.residual,
                 value: value.total,
                 step_norm: trial.norm,
-                shift,
+                shift: self.system.shift,
                 refused,
                 work: self.system.solver.take_work(),
             });
         }
-        if self.system.residual <= limits.tolerance * self.system.force_scale {
-            Ok(())
-        } else {
-            Err(Failure::OutOfIterations)
-        }
+        Err(Failure::OutOfIterations)
     }
 
-    /// The directions to step in, or none if the point is as near the minimum as rounding allows.
-    fn model(&mut self, tolerance: f64, last_step: Option<Vec<f64>>) -> Result<Option<Subspace>, Failure> {
+    fn check(&mut self, objective: &dyn Objective, x: &[f64]) -> Result<Curvature, Failure> {
+        (self.radius, self.drift) = (START_RADIUS, 0.0);
+        self.system.linearize(objective, x, None)?;
+        stability::check(&mut self.system)
+    }
+
+    /// The directions to step in. There are none if the point meets the tolerance, or is as near to
+    /// stationary as rounding allows.
+    fn directions(
+        &mut self,
+        tolerance: f64,
+        last_step: Option<Vec<f64>>,
+    ) -> Result<Option<Subspace>, Failure> {
         let system = &mut self.system;
-        let reuse = self.drift <= self.reusable_drift;
-        system.set_shift(self.next_shift, reuse);
+        if system.residual <= tolerance * system.force_scale {
+            return Ok(None);
+        }
+        system.set_shift(self.next_shift, self.drift <= self.reusable_drift);
         let tried_old_factor = system.solver.is_reusing();
         let gradient = system.gradient.clone();
         let newton = system.solve(&gradient, forcing(system.relative_residual(), tolerance))?;
@@ -165,7 +191,7 @@ impl<'a> Minimizer<'a> {
             self.drift = 0.0;
         }
 
-        // A small residual alone could hide a real load on a soft mode, so the step's worth must vanish too.
+        // Rounding could hide a real load on a soft mode, so the step's worth must vanish too.
         if system.unexplained <= tolerance * system.force_scale
             && dot(&gradient, &newton) <= system.energy_floor
         {
@@ -181,6 +207,16 @@ impl<'a> Minimizer<'a> {
             last_step.map(|step| subspace.add(system, step));
         }
         Ok(Some(subspace))
+    }
+}
+
+/// The shift to try first in the next iteration: the trust region's multiplier, with room for the
+/// negative curvature seen, or none once the model's own minimum is within reach.
+fn next_shift(shift: f64, trial: &Trial, least_curvature: f64) -> f64 {
+    match trial.whole {
+        true if shift < least_curvature => 0.0,
+        true => shift / 4.0,
+        false => trial.multiplier.max(-2.0 * least_curvature).max(shift / 8.0),
     }
 }
 

@@ -9,10 +9,11 @@
 mod minimizer;
 mod objective;
 mod search;
+mod stability;
 mod subspace;
 mod system;
 #[cfg(test)]
 mod tests;
 
-pub use minimizer::{Failure, Limits, Minimizer, Progress};
+pub use minimizer::{Failure, Goal, Minimizer, Progress};
 pub use objective::{Lag, Objective, Space, Value};

@@ -60,6 +60,8 @@ pub struct Space {
     /// Positive definite and within the pattern, scaled so that a step of norm one is far outside
     /// the reach of a quadratic model.
     pub metric: CscMatrix<f64>,
+    /// The size of the problem, in the unknowns' unit: a force times this is an energy that matters.
+    pub length: f64,
 }
 
 impl Space {

@@ -2,7 +2,7 @@
 //!
 //! A straight step `d` that turns a stiff sheet also stretches it, at second order. The point
 //! that is tried is therefore `x + s`, with `s = d − A⁻¹ overshoot(s)` found by a few fixed-point
-//! rounds on the factor at hand. Limits are checked along the straight line to that point.
+//! rounds on the factor at hand. Goal are checked along the straight line to that point.
 
 use super::subspace::{Step, Subspace};
 use super::system::System;
@@ -16,7 +16,6 @@ const GOOD: f64 = 0.75;
 
 const MAX_TRIALS: usize = 60;
 const MAX_CORRECTIONS: usize = 4;
-const CORRECTION_TOLERANCE: f64 = 1e-2;
 /// How much of the way to the domain's end a shortened step goes.
 const TOWARD_LIMIT: f64 = 0.8;
 const MAX_RADIUS: f64 = 1.0;
@@ -87,7 +86,7 @@ impl Search<'_, '_> {
                 break;
             }
             bent.copy_from_slice(&straight);
-            add_scaled(&mut bent, -1.0, &self.system.solve(&overshoot, CORRECTION_TOLERANCE)?);
+            add_scaled(&mut bent, -1.0, &self.system.solve_roughly(&overshoot)?);
             let corrected = self.probe(&bent);
             let gain = ratio(corrected.1) - ratio(value);
             let better = if safe_fraction > 1.0 { gain > 0.0 } else { corrected.2 > safe_fraction };

@@ -10,8 +10,6 @@ use super::Failure;
 use super::system::System;
 use crate::math::{add_scaled, dot};
 
-/// Later vectors only shape the step, so their solves can be rough.
-const KRYLOV_TOLERANCE: f64 = 1e-2;
 const BISECTIONS: usize = 100;
 
 #[derive(Default)]
@@ -76,7 +74,7 @@ impl Subspace {
     pub fn extend(&mut self, system: &mut System<'_>, count: usize) -> Result<(), Failure> {
         for _ in 0..count {
             let Some(dual) = self.duals.last() else { break };
-            let next = system.solve(dual, KRYLOV_TOLERANCE)?;
+            let next = system.solve_roughly(dual)?;
             if !self.add(system, next) {
                 break;
             }

@@ -24,7 +24,7 @@ pub struct System<'a> {
     /// The energy that rounding the unknowns stores.
     pub energy_floor: f64,
     /// The largest unknown's magnitude.
-    pub reach: f64,
+    reach: f64,
     /// `σ`, in the objective's unit.
     pub shift: f64,
     /// The last shift that was needed, as a first guess at the next.
@@ -125,8 +125,20 @@ impl<'a> System<'a> {
 
     /// Solves with the shifted Hessian, raising the shift until that is positive definite.
     pub fn solve(&mut self, rhs: &[f64], tolerance: f64) -> Result<Vec<f64>, Failure> {
+        self.shift_until(|solver| solver.solve(rhs, tolerance))
+    }
+
+    /// The same, for a vector that only shapes the step.
+    pub fn solve_roughly(&mut self, rhs: &[f64]) -> Result<Vec<f64>, Failure> {
+        self.shift_until(|solver| solver.solve_roughly(rhs))
+    }
+
+    fn shift_until(
+        &mut self,
+        solve: impl Fn(&mut Solver) -> Result<Vec<f64>, LinearError>,
+    ) -> Result<Vec<f64>, Failure> {
         for attempt in 0..MAX_SHIFTS {
-            match self.solver.solve(rhs, tolerance) {
+            match solve(&mut self.solver) {
                 Ok(solution) if solution.iter().all(|value| value.is_finite()) => {
                     if attempt > 0 {
                         self.needed_shift = self.shift;
@@ -137,7 +149,7 @@ impl<'a> System<'a> {
                 Ok(_) | Err(LinearError::Indefinite) => {
                     let guess = if self.shift > 0.0 { 0.0 } else { self.needed_shift / 4.0 };
                     let raised = self.shift * if attempt < 2 { 4.0 } else { 16.0 };
-                    let relevant = 1e-3 * self.residual.min(self.force_scale) * self.reach;
+                    let relevant = 1e-3 * self.residual.min(self.force_scale) * self.space.length;
                     self.set_shift(
                         raised
                             .max(guess)

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use approx::assert_abs_diff_eq;
 use nalgebra_sparse::CscMatrix;
 
+use super::minimizer::Outcome;
 use super::*;
 use crate::linear::{Graph, LinearSolver, Pattern, SymmetricMatrix};
 
@@ -45,18 +46,19 @@ fn space() -> Space {
         pattern: Arc::new(Pattern::new(&Graph::new(1), &[0], |_| 2)),
         free: vec![true; 2],
         metric: CscMatrix::identity(2),
+        length: 1.0,
     }
 }
 
-const LIMITS: Limits = Limits { tolerance: 1e-10, max_iterations: 60 };
+const GOAL: Goal = Goal { tolerance: 1e-10, max_iterations: 60, stable: true };
 
-fn minimize(objective: &Plane, start: [f64; 2]) -> (Result<(), Failure>, Vec<f64>, Vec<f64>) {
+fn minimize(objective: &Plane, start: [f64; 2]) -> (Result<Outcome, Failure>, Vec<f64>, Vec<f64>) {
     let (mut x, mut values) = (start.to_vec(), Vec::new());
     let outcome = Minimizer::new(&space(), LinearSolver::Cholesky).minimize(
         objective,
         &mut x,
         None,
-        LIMITS,
+        GOAL,
         &mut |progress| values.push(progress.value),
     );
     (outcome, x, values)
@@ -73,9 +75,25 @@ fn descends_rosenbrocks_valley_from_an_indefinite_start() {
         )
     });
     let (outcome, x, values) = minimize(&valley, [-1.2, 2.0]);
-    assert_eq!(outcome, Ok(()));
+    assert_eq!(outcome, Ok(Outcome { stable: Some(true), saddles_left: 0 }));
     assert_abs_diff_eq!(x[..], [1.0, 1.0][..], epsilon = 1e-8);
     assert!(values.is_sorted_by(|a, b| a >= b));
+}
+
+#[test]
+fn leaves_a_saddle_that_the_gradient_cannot_see() {
+    let wells = Plane(|x, y| {
+        (x * x + (y * y - 1.0).powi(2), [2.0 * x, 4.0 * y * (y * y - 1.0)], [2.0, 0.0, 12.0 * y * y - 4.0])
+    });
+    let (outcome, x, _) = minimize(&wells, [1.0, 0.0]);
+    assert_eq!(outcome, Ok(Outcome { stable: Some(true), saddles_left: 1 }));
+    assert_abs_diff_eq!([x[0], x[1].abs()][..], [0.0, 1.0][..], epsilon = 1e-9);
+}
+
+#[test]
+fn a_neutral_mode_is_not_a_saddle() {
+    let trough = Plane(|x, y| ((x + y).powi(2), [2.0 * (x + y); 2], [2.0; 3]));
+    assert_eq!(minimize(&trough, [0.3, 0.1]).0, Ok(Outcome { stable: Some(true), saddles_left: 0 }));
 }
 
 #[test]

@@ -33,7 +33,7 @@ pub fn convergence(trace: &[Iteration], settings: &Settings) -> [Panel; 2] {
     };
     let ends = [0.0, longest.map_or(1, |index| solves[index].len()) as f64];
     let tolerance =
-        Series::new("tolerance", ends.map(|iteration| (iteration, settings.limits.tolerance))).reference();
+        Series::new("tolerance", ends.map(|iteration| (iteration, settings.goal.tolerance))).reference();
     let residual = Panel {
         title: "Force residual".into(),
         x: Scale::Count.axis("Newton iteration (count)"),

@@ -2,7 +2,7 @@
 
 use std::io::{self, Write};
 
-use crate::measure::Energies;
+use crate::measure::{ClothState, Energies};
 use crate::model::State;
 use crate::solve::Iteration;
 
@@ -56,6 +56,15 @@ pub fn write_trace(out: &mut dyn Write, trace: &[Iteration]) -> io::Result<()> {
             (row.energy, row.step_norm, row.shift),
             (row.refused, row.cg_iterations, row.factorizations),
         ))?;
+    }
+    table.flush()
+}
+
+pub fn write_vertices(out: &mut dyn Write, cloth: ClothState<'_>) -> io::Result<()> {
+    writeln!(out, "vertex,n1,n2,n12,reaction_x,reaction_y,reaction_z")?;
+    let mut table = csv::Writer::from_writer(out);
+    for (vertex, (stress, reaction)) in cloth.stresses().iter().zip(cloth.reactions()).enumerate() {
+        table.serialize((vertex, stress.as_slice(), reaction.as_slice()))?;
     }
     table.flush()
 }

@@ -67,6 +67,11 @@ impl Scene {
             history.record(simulation.steps_done() + 1, state);
         }
         folder.write_cloths(state)?;
+        for cloth in state.cloths() {
+            folder.write(&format!("{}_vertices.csv", cloth.name()), |out| {
+                history::write_vertices(out, cloth)
+            })?;
+        }
         folder.write("energy.csv", |out| history.write_energies(out))?;
         folder.write("newton.csv", |out| history::write_trace(out, trace))?;
         folder.write("convergence.svg", |out| {

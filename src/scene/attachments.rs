@@ -1,11 +1,11 @@
-//! The tables of pins, forces, springs, masses and drag.
+//! The tables of pins, forces, springs, masses, creases, imperfections and drag.
 
 use super::Reader;
 use crate::document::{InputError, Table, Value};
-use crate::model::{Drag, Force, Pin, Selection, Spring};
-use crate::units::{DAMPING, FORCE, LENGTH, MASS, RATE, RATIO, STIFFNESS, TIME};
+use crate::model::{Drag, Force, Imperfection, Pin, Selection, Spring};
+use crate::units::{ANGLE, DAMPING, FORCE, LENGTH, MASS, RATE, RATIO, STIFFNESS, TIME};
 
-const SELECTORS: [&str; 3] = ["vertices", "box", "sphere"];
+const SELECTORS: [&str; 4] = ["vertices", "box", "line", "sphere"];
 
 /// A table that selects vertices, and has the `other` keys too.
 fn selecting<'a>(value: &'a Value, other: &[&str]) -> Result<(Table<'a>, Selection), InputError> {
@@ -15,6 +15,10 @@ fn selecting<'a>(value: &'a Value, other: &[&str]) -> Result<(Table<'a>, Selecti
         ("box", corners) => {
             let [low, high] = corners.array(|corner| corner.vector(LENGTH))?;
             Selection::Box(low, high)
+        }
+        ("line", ends) => {
+            let [from, to] = ends.array(|end| end.vector(LENGTH))?;
+            Selection::Line(from, to)
         }
         (_, sphere) => {
             let sphere = sphere.table(&["center", "radius"])?;
@@ -84,4 +88,20 @@ pub fn drag(value: &Value) -> Result<Drag, InputError> {
         ("rate", rate) => rate.quantity(RATE).map(Drag::Rate),
         (_, coefficient) => coefficient.quantity(DAMPING).map(Drag::Coefficient),
     }
+}
+
+pub fn crease(value: &Value) -> Result<(Selection, f64), InputError> {
+    let (table, vertices) = selecting(value, &["angle"])?;
+    Ok((vertices, table.require("angle")?.quantity(ANGLE)?))
+}
+
+pub fn imperfection(value: &Value) -> Result<Imperfection, InputError> {
+    let table = value.table(&["amplitude", "seed", "folds"])?;
+    let seed = table.optional("seed", Value::whole)?.unwrap_or(0);
+    table.apply(
+        "folds",
+        Value::count,
+        Imperfection::new(table.require("amplitude")?.positive(LENGTH)?, seed as u64),
+        Imperfection::folds,
+    )
 }

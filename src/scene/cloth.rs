@@ -26,10 +26,14 @@ const KEYS: &[&str] = &[
     "force",
     "spring",
     "mass",
+    "crease",
+    "refine",
+    "imperfection",
 ];
 const RESTS: &[(&str, Rest)] = &[("mesh", Rest::Mesh), ("unbent", Rest::Unbent)];
-const MEMBRANES: &[(&str, Membrane)] = &[("constant-strain", Membrane::ConstantStrain)];
-const BENDINGS: &[(&str, Bending)] = &[("hinge", Bending::Hinge)];
+const MEMBRANES: &[(&str, Membrane)] =
+    &[("locking-free", Membrane::LockingFree), ("constant-strain", Membrane::ConstantStrain)];
+const BENDINGS: &[(&str, Bending)] = &[("plate", Bending::Plate), ("hinge", Bending::Hinge)];
 
 impl Reader<'_> {
     pub fn cloth(&mut self, value: &Value) -> Result<Cloth, InputError> {
@@ -51,6 +55,13 @@ impl Reader<'_> {
             .each("mass", attachments::mass)?
             .into_iter()
             .fold(cloth, |cloth, (vertices, mass)| cloth.mass(vertices, mass));
+
+        cloth = table
+            .each("crease", attachments::crease)?
+            .into_iter()
+            .fold(cloth, |cloth, (vertices, angle)| cloth.crease(vertices, angle));
+        cloth = table.apply("refine", Value::whole, cloth, Cloth::refine)?;
+        cloth = table.apply("imperfection", attachments::imperfection, cloth, Cloth::imperfection)?;
 
         let friction = table.optional("friction", |friction| friction.quantity(RATIO))?;
         if table.optional("self_contact", Value::flag)?.unwrap_or(friction.is_some()) {

@@ -21,6 +21,7 @@ pub struct Increment<'a> {
     rate: f64,
     /// `Σ |applied forces|`.
     applied: f64,
+    imperfect: bool,
 }
 
 impl<'a> Increment<'a> {
@@ -32,7 +33,19 @@ impl<'a> Increment<'a> {
             .iter()
             .map(|force| force.abs())
             .sum();
-        Self { from, model, time, rate: if from.is_static { 0.0 } else { 1.0 / (time - from.time) }, applied }
+        Self {
+            from,
+            model,
+            time,
+            rate: if from.is_static { 0.0 } else { 1.0 / (time - from.time) },
+            applied,
+            imperfect: false,
+        }
+    }
+
+    /// The same step for the cloth with its imperfection.
+    pub fn imperfect(&self) -> Self {
+        Self { imperfect: true, ..*self }
     }
 
     pub fn velocity(&self, x: &[f64], unknown: usize) -> f64 {
@@ -40,7 +53,7 @@ impl<'a> Increment<'a> {
     }
 
     fn at<'x>(&'x self, x: &'x [f64]) -> Configuration<'x> {
-        self.from.configuration(x, self.time)
+        Configuration { imperfect: self.imperfect, ..self.from.configuration(x, self.time) }
     }
 
     /// `(unknown, m, c, v, v − vₙ)` for each unknown that moves in time.

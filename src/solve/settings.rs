@@ -1,7 +1,7 @@
 use crate::linear::LinearSolver;
 use crate::math::is_positive;
 use crate::model::ModelError;
-use crate::newton::Limits;
+use crate::newton::Goal;
 
 const MAX_STEPS: f64 = 1e8;
 
@@ -12,7 +12,7 @@ pub struct Settings {
     /// A static solve's time is the share of its loads, so its duration is one.
     dt: f64,
     duration: f64,
-    pub(crate) limits: Limits,
+    pub(crate) goal: Goal,
     pub(crate) linear_solver: LinearSolver,
 }
 
@@ -24,7 +24,8 @@ impl Settings {
 
     /// The equilibria along the way, as gravity, forces and the pins' moves rise in equal `steps`.
     pub fn load_steps(steps: usize) -> Self {
-        Self { is_static: true, ..Self::dynamic(1.0 / steps as f64, 1.0) }.max_iterations(2000)
+        let dynamic = Self::dynamic(1.0 / steps as f64, 1.0);
+        Self { is_static: true, goal: Goal { max_iterations: 2000, stable: true, ..dynamic.goal }, ..dynamic }
     }
 
     /// Motion from rest for `duration` seconds, in backward-Euler steps of `dt`.
@@ -33,7 +34,7 @@ impl Settings {
             is_static: false,
             dt,
             duration,
-            limits: Limits { tolerance: 1e-6, max_iterations: 300 },
+            goal: Goal { tolerance: 1e-6, max_iterations: 300, stable: false },
             linear_solver: LinearSolver::default(),
         }
     }
@@ -41,7 +42,7 @@ impl Settings {
     /// Sets the force residual to reach, relative to the loads and reactions. The default is 1e-6.
     #[must_use]
     pub fn tolerance(mut self, tolerance: f64) -> Self {
-        self.limits.tolerance = tolerance;
+        self.goal.tolerance = tolerance;
         self
     }
 
@@ -49,7 +50,7 @@ impl Settings {
     /// The default is 2,000 in a static solve and 300 in a dynamic one.
     #[must_use]
     pub fn max_iterations(mut self, max_iterations: usize) -> Self {
-        self.limits.max_iterations = max_iterations;
+        self.goal.max_iterations = max_iterations;
         self
     }
 
@@ -89,10 +90,10 @@ impl Settings {
             "take longer steps, or check their unit",
         )?;
         require(
-            is_positive(self.limits.tolerance) && self.limits.tolerance < 1.0,
+            is_positive(self.goal.tolerance) && self.goal.tolerance < 1.0,
             "the tolerance is out of range",
             "give a tolerance between 0 and 1, such as 1e-6",
         )?;
-        require(self.limits.max_iterations > 0, "no iterations are allowed", "allow at least one")
+        require(self.goal.max_iterations > 0, "no iterations are allowed", "allow at least one")
     }
 }

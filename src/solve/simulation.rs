@@ -5,12 +5,14 @@ use super::increment::Increment;
 use super::{Iteration, Settings, SolveError};
 use crate::math::add_scaled;
 use crate::model::{Model, ModelError, State};
-use crate::newton::{Failure, Lag, Minimizer, Objective};
+use crate::newton::{Failure, Goal, Lag, Minimizer, Objective};
 
 /// A step is cut into at most this many parts.
 const PARTS: usize = 1024;
 /// Smaller loads seldom help a static solve, and each try is long.
 const STATIC_RETRIES: usize = 3;
+/// The imperfect cloth only has to find its way into a basin.
+const IMPERFECT_TOLERANCE: f64 = 1e-2;
 
 /// A solve in progress.
 ///
@@ -22,6 +24,7 @@ pub struct Simulation<'a> {
     steps_done: usize,
     trace: Vec<Iteration>,
     retries: usize,
+    saddles_left: usize,
 }
 
 impl<'a> Simulation<'a> {
@@ -45,6 +48,7 @@ impl<'a> Simulation<'a> {
             steps_done: 0,
             trace: Vec::new(),
             retries: 0,
+            saddles_left: 0,
         }
     }
 
@@ -66,7 +70,20 @@ impl<'a> Simulation<'a> {
     /// What a user should know of the solve so far.
     pub fn warnings(&self) -> Vec<String> {
         let retried = format!("{} tries failed, and their steps were cut into smaller parts", self.retries);
-        (self.retries > 0).then_some(retried).into_iter().collect()
+        let unstable =
+            "the equilibrium is a saddle that the solver could not leave; try an imperfection".into();
+        let ignored = "a dynamic solve ignores imperfections".into();
+        let warnings = [
+            (self.retries > 0, retried),
+            (self.state.stable == Some(false), unstable),
+            (!self.settings.is_static && self.state.model.0.has_imperfection, ignored),
+        ];
+        warnings.into_iter().filter_map(|(applies, warning)| applies.then_some(warning)).collect()
+    }
+
+    /// How many unstable equilibria were reached, and left along their unstable mode.
+    pub fn saddles_left(&self) -> usize {
+        self.saddles_left
     }
 
     /// Takes all the remaining steps.
@@ -112,19 +129,32 @@ impl<'a> Simulation<'a> {
         add_scaled(&mut x, 1.0, &prediction);
 
         let mut count = 0;
-        let lag = Lag { from: &from.x, step: &prediction };
-        self.minimizer.minimize(&increment, &mut x, Some(lag), self.settings.limits, &mut |progress| {
+        let mut report = |progress| {
             count += 1;
             let iteration = Iteration::new(self.steps_done + 1, time, count, progress);
             observe(&iteration);
             self.trace.push(iteration);
-        })?;
+        };
+        let mut lag = Some(Lag { from: &from.x, step: &prediction });
+        if from.is_static && from.model.0.has_imperfection {
+            let rough = Goal { tolerance: IMPERFECT_TOLERANCE, stable: false, ..self.settings.goal };
+            self.minimizer.minimize(&increment.imperfect(), &mut x, lag.take(), rough, &mut report)?;
+        }
+        let outcome = self.minimizer.minimize(&increment, &mut x, lag, self.settings.goal, &mut report)?;
+        self.saddles_left += outcome.saddles_left;
 
         let velocity = (0..x.len()).map(|unknown| increment.velocity(&x, unknown)).collect();
         let forces = self.minimizer.gradient().iter().zip(&from.model.0.space.free);
         let reaction = forces.map(|(&force, &free)| if free { 0.0 } else { force }).collect();
-        self.state =
-            State { model: from.model.clone(), x, velocity, reaction, time, is_static: from.is_static };
+        self.state = State {
+            model: from.model.clone(),
+            x,
+            velocity,
+            reaction,
+            time,
+            is_static: from.is_static,
+            stable: outcome.stable,
+        };
         Ok(())
     }
 

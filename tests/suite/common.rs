@@ -57,3 +57,14 @@ pub fn farthest_apart(a: &[Vec3], b: &[Vec3]) -> f64 {
     assert_eq!(a.len(), b.len());
     a.iter().zip(b).map(|(a, b)| (a - b).norm()).fold(0.0, f64::max)
 }
+
+/// Rolls the plane y = 0 into a cylinder that curves along `direction`.
+pub fn rolled(at: Vec3, direction: Vec3, radius: f64) -> Vec3 {
+    let angle = at.dot(&direction) / radius;
+    at + (direction * (angle.sin() - angle) + Vec3::y() * (1.0 - angle.cos())) * radius
+}
+
+/// The largest downward displacement of a cloth that rests at y = 0.
+pub fn sag(state: &State) -> f64 {
+    positions(state).iter().map(|at| -at.y).fold(0.0, f64::max)
+}

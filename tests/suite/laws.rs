@@ -1,7 +1,7 @@
 //! The energies against closed forms.
 
 use approx::{assert_abs_diff_eq, assert_relative_eq};
-use selvedge::{Bending, Cloth, Fabric, Mesh, Model, Pin, Rest, Selection, Shape, Spring};
+use selvedge::{Bending, Cloth, Fabric, Membrane, Mesh, Model, Pin, Rest, Selection, Shape, Spring};
 
 use crate::common::*;
 
@@ -81,16 +81,18 @@ fn warp_and_weft_are_not_swapped() {
     }
 }
 
-/// Rolls the plane y = 0 into a cylinder that curves along `direction`.
-pub fn rolled(at: Vec3, direction: Vec3, radius: f64) -> Vec3 {
-    let angle = at.dot(&direction) / radius;
-    at + (direction * (angle.sin() - angle) + Vec3::y() * (1.0 - angle.cos())) * radius
-}
-
 fn hinge_energy(fabric: Fabric, direction: Vec3) -> f64 {
     let mesh = Shape::cells([0.5, 0.2], [200, 80]).mesh().unwrap();
     let bent = mapped(&mesh, |at| rolled(at, direction.normalize(), 0.5));
-    energy(&start(Cloth::new("patch", mesh, fabric).bending(Bending::Hinge).start(bent)), "bending")
+    energy(
+        &start(
+            Cloth::new("patch", mesh, fabric)
+                .membrane(Membrane::ConstantStrain)
+                .bending(Bending::Hinge)
+                .start(bent),
+        ),
+        "bending",
+    )
 }
 
 #[test]

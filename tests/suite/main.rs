@@ -1,8 +1,15 @@
 //! Tests through the public library and the command, in one binary so that they link once.
 
+#[allow(dead_code, reason = "the validation page uses the rest")]
+#[path = "../../examples/validation/cases/mod.rs"]
+mod cases;
 mod command;
 mod common;
 mod dynamics;
 mod input;
 mod laws;
+mod membrane;
+mod plate;
+mod refinement;
+mod stability;
 mod statics;

@@ -1,15 +1,16 @@
-//! Masses, springs and point forces.
+//! Masses, drag, springs and point forces.
 
 use std::sync::Arc;
 
 use super::Parts;
+use super::refinement::Given;
 use super::select::{self, select};
 use crate::energy::{self, Keyframes, PointForce};
 use crate::math::{is_finite, is_non_negative, is_positive};
-use crate::model::{Cloth, ModelError, Part, Piece};
+use crate::model::{Cloth, Drag, ModelError, Part, Piece};
 
 /// Each vertex's mass: a third of each of its triangles, and whatever is attached to it.
-pub fn masses(cloth: &Cloth, piece: &Piece) -> Result<Vec<f64>, ModelError> {
+pub fn masses(cloth: &Cloth, given: &Given, piece: &Piece) -> Result<Vec<f64>, ModelError> {
     let mut masses = vec![0.0; piece.nodes.len()];
     for (corners, frame) in piece.surface.triangles.iter().zip(&piece.frames) {
         corners.iter().for_each(|&vertex| masses[vertex] += cloth.fabric.density * frame.area / 3.0);
@@ -19,25 +20,39 @@ pub fn masses(cloth: &Cloth, piece: &Piece) -> Result<Vec<f64>, ModelError> {
             return Err(Part::Mass(index)
                 .error(format!("a mass of {mass} kg is impossible"), "give a mass above zero"));
         }
-        select(vertices, piece, Part::Mass(index))?.into_iter().for_each(|vertex| masses[vertex] += mass);
+        select(vertices, given, Part::Mass(index))?.into_iter().for_each(|vertex| masses[vertex] += mass);
     }
     Ok(masses)
 }
 
+/// Each vertex's drag coefficient. Refinement keeps their sum.
+pub fn drags(cloth: &Cloth, given: &Given, masses: &[f64]) -> Result<Vec<f64>, ModelError> {
+    let (rate, coefficient) = match cloth.drag {
+        Drag::Rate(rate) => (rate, 0.0),
+        Drag::Coefficient(coefficient) => (0.0, coefficient),
+    };
+    if !is_non_negative(rate + coefficient) {
+        return Err(Part::Drag
+            .error(format!("a drag of {} would add energy", rate + coefficient), "give zero or more"));
+    }
+    let share = given.surface.positions.len() as f64 / masses.len() as f64;
+    Ok(masses.iter().map(|mass| rate * mass + share * coefficient).collect())
+}
+
 /// Marks the vertices with neither mass nor spring, whose motion nothing would decide.
-pub fn loose_vertices(cloth: &Cloth, piece: &Piece, masses: &[f64]) -> Vec<bool> {
+pub fn loose_vertices(cloth: &Cloth, given: &Given, masses: &[f64]) -> Vec<bool> {
     let mut loose: Vec<_> = masses.iter().map(|&mass| mass == 0.0).collect();
     let ends = cloth.springs.iter().flat_map(|spring| spring.ends);
-    ends.filter_map(|end| piece.vertex_of.get(end)).for_each(|&vertex| loose[vertex] = false);
+    ends.filter_map(|end| given.vertex_of.get(end)).for_each(|&vertex| loose[vertex] = false);
     loose
 }
 
-pub fn add_springs(cloth: &Cloth, piece: &Piece, parts: &mut Parts) -> Result<(), ModelError> {
+pub fn add_springs(cloth: &Cloth, given: &Given, piece: &Piece, parts: &mut Parts) -> Result<(), ModelError> {
     let mut elements = Vec::new();
     for (index, spring) in cloth.springs.iter().enumerate() {
         let part = Part::Spring(index);
         let ends =
-            [select::vertex(spring.ends[0], piece, part)?, select::vertex(spring.ends[1], piece, part)?];
+            [select::vertex(spring.ends[0], given, part)?, select::vertex(spring.ends[1], given, part)?];
         let distance = (piece.surface.positions[ends[1]] - piece.surface.positions[ends[0]]).norm();
         let length = spring.length.unwrap_or(distance);
         if !is_positive(distance) || !is_positive(length) {
@@ -64,7 +79,13 @@ pub fn add_springs(cloth: &Cloth, piece: &Piece, parts: &mut Parts) -> Result<()
     Ok(())
 }
 
-pub fn add_forces(cloth: &Cloth, piece: &Piece, loose: &[bool], parts: &mut Parts) -> Result<(), ModelError> {
+pub fn add_forces(
+    cloth: &Cloth,
+    given: &Given,
+    piece: &Piece,
+    loose: &[bool],
+    parts: &mut Parts,
+) -> Result<(), ModelError> {
     let mut elements = Vec::new();
     for (index, force) in cloth.forces.iter().enumerate() {
         let (part, keys) = (Part::Force(index), &force.keyframes);
@@ -78,7 +99,7 @@ pub fn add_forces(cloth: &Cloth, piece: &Piece, loose: &[bool], parts: &mut Part
             ));
         }
         let keyframes = Arc::new(Keyframes(keys.clone()));
-        for vertex in select(&force.vertices, piece, part)? {
+        for vertex in select(&force.vertices, given, part)? {
             let rest = piece.surface.positions[vertex];
             if loose[vertex] {
                 return Err(part.error(

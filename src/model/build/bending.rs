@@ -2,74 +2,151 @@
 
 use super::Parts;
 use super::supports::Supports;
-use crate::energy::{Fold, Hinge};
-use crate::math::Vec3;
+use crate::energy::{Fold, Hinge, Node, Plate, Side};
+use crate::math::{Vec3, place_of};
 use crate::mesh::Edge;
 use crate::model::{Bending, Cloth, Piece, Rest};
 
-pub fn add(cloth: &Cloth, piece: &Piece, supports: &Supports, parts: &mut Parts) {
-    let sheet = Sheet { cloth, piece, supports };
+/// A pinned region that is bent by less than this angle at rest stores no energy.
+const FLAT: f64 = 1e-6;
+
+/// What a cloth's edges would do unloaded, besides what its rest shape says.
+pub struct Memory {
+    /// For each edge, the rest angle of its crease.
+    pub creases: Vec<Option<f64>>,
+    /// For each vertex, the displacement whose curvature is the imperfection.
+    pub imperfection: Vec<Vec3>,
+}
+
+pub fn add(cloth: &Cloth, piece: &Piece, supports: &Supports, memory: &Memory, parts: &mut Parts) {
+    let edges = piece.surface.edges.iter().zip(&memory.creases);
+    let folds = edges
+        .map(|(edge, &crease)| fold(cloth, piece, supports, edge, crease, &memory.imperfection))
+        .collect();
+    let sheet = Sheet::new(cloth, piece, supports, folds);
     match cloth.bending {
-        Bending::Hinge => parts
-            .terms
-            .add("bending", piece.surface.edges.iter().filter_map(|edge| sheet.hinge(edge)).collect()),
+        Bending::Hinge => {
+            parts.terms.add("bending", (0..sheet.folds.len()).filter_map(|edge| sheet.hinge(edge)).collect())
+        }
+        Bending::Plate => {
+            let slopes: Vec<_> = (0..sheet.folds.len())
+                .map(|edge| sheet.turns_freely(edge).then(|| parts.nodes.scalar()))
+                .collect();
+            let plates = (0..piece.frames.len())
+                .filter(|&triangle| sheet.bends[triangle])
+                .map(|triangle| sheet.plate(triangle, &slopes));
+            parts.terms.add("bending", plates.collect());
+        }
     }
+}
+
+/// The fold at an edge, with vertices of the surface as its points. A boundary edge has one only
+/// if it is clamped.
+fn fold(
+    cloth: &Cloth,
+    piece: &Piece,
+    supports: &Supports,
+    edge: &Edge,
+    crease: Option<f64>,
+    imperfection: &[Vec3],
+) -> Option<Fold> {
+    let surface = &piece.surface;
+    let (second_tip, offset) = match edge.second {
+        Some(wing) => (surface.tip(wing), Vec3::zeros()),
+        None => (edge.ends[0], jaw(piece, edge, supports.clamped_axes(edge)?)),
+    };
+    let points = [edge.ends[0], edge.ends[1], surface.tip(edge.first), second_tip];
+    let angle = |share: f64| {
+        let mut corners = points.map(|vertex| surface.positions[vertex] + imperfection[vertex] * share);
+        corners[3] += offset;
+        Fold::angle(corners)
+    };
+    let rest_angle = crease.unwrap_or(match cloth.rest {
+        Rest::Mesh => angle(0.0),
+        Rest::Unbent => 0.0,
+    });
+    Some(Fold { points, offset, rest_angle, imperfection: angle(1.0) - angle(0.0) })
+}
+
+/// The fixed direction in which a clamp continues the cloth past a boundary edge.
+fn jaw(piece: &Piece, edge: &Edge, held: [bool; 3]) -> Vec3 {
+    let outward =
+        piece.surface.along(edge).cross(&piece.surface.area_vector(edge.first.triangle).normalize());
+    // On a plane of symmetry the edge slides and turns in the plane, and only the plane's normal
+    // stays square to it.
+    let along_held = Vec3::from_fn(|axis, _| if held[axis] { outward[axis] } else { 0.0 });
+    if along_held.norm() > 0.9 * outward.norm() { along_held } else { outward }
 }
 
 struct Sheet<'a> {
     cloth: &'a Cloth,
     piece: &'a Piece,
-    supports: &'a Supports,
+    folds: Vec<Option<Fold>>,
+    /// For each triangle. One of a pinned region does not bend, which makes its edge a true clamp.
+    bends: Vec<bool>,
 }
 
-impl Sheet<'_> {
-    fn is_rigid(&self, triangle: usize) -> bool {
-        self.supports.move_as_one(&self.piece.surface.triangles[triangle])
-    }
-
-    /// The fold at an edge, and its four vertices. A boundary edge has one only if it is clamped.
-    fn fold(&self, edge: &Edge) -> Option<([usize; 4], Fold)> {
-        let surface = &self.piece.surface;
-        let (second_tip, offset) = match edge.second {
-            Some(wing) => (surface.tip(wing), Vec3::zeros()),
-            None => (edge.ends[0], self.jaw(edge, self.supports.clamped_axes(edge)?)),
+impl<'a> Sheet<'a> {
+    fn new(cloth: &'a Cloth, piece: &'a Piece, supports: &Supports, folds: Vec<Option<Fold>>) -> Self {
+        let surface = &piece.surface;
+        let pinned = |triangle| supports.is_pinned_region(surface, triangle);
+        // A region that is pinned out of its rest shape keeps the energy of that.
+        let is_strained = |edge: usize| {
+            let inside = surface.edges[edge].second.is_some()
+                && surface.edges[edge].wings().all(|wing| pinned(wing.triangle));
+            inside
+                && folds[edge].is_some_and(|fold| {
+                    (Fold::angle(fold.points.map(|vertex| surface.positions[vertex])) - fold.rest_angle).abs()
+                        > FLAT
+                })
         };
-        let vertices = [edge.ends[0], edge.ends[1], surface.tip(edge.first), second_tip];
-        let mut corners = vertices.map(|vertex| surface.positions[vertex]);
-        corners[3] += offset;
-        let rest_angle = match self.cloth.rest {
-            Rest::Mesh => Fold::angle(corners),
-            Rest::Unbent => 0.0,
+        let bends = |triangle| {
+            cloth.fabric.bends()
+                && (!pinned(triangle) || surface.sides[triangle].into_iter().any(is_strained))
         };
-        Some((vertices, Fold { points: [0, 1, 2, 3], offset, rest_angle }))
+        Self { cloth, piece, bends: (0..surface.triangles.len()).map(bends).collect(), folds }
     }
 
-    /// The fixed direction in which a clamp continues the cloth past a boundary edge.
-    fn jaw(&self, edge: &Edge, held: [bool; 3]) -> Vec3 {
-        let surface = &self.piece.surface;
-        let outward = surface.along(edge).cross(&surface.area_vector(edge.first.triangle).normalize());
-        // On a plane of symmetry the edge slides and turns in the plane, and only the plane's normal stays square to it.
-        let along_held = Vec3::from_fn(|axis, _| if held[axis] { outward[axis] } else { 0.0 });
-        if along_held.norm() > 0.9 * outward.norm() { along_held } else { outward }
-    }
-
-    /// `D` is the rigidity for curvature across the edge. A rigid wing has no area to bend in, which
-    /// makes the edge of a pinned region a true clamp.
-    fn hinge(&self, edge: &Edge) -> Option<Hinge> {
-        let (vertices, fold) = self.fold(edge)?;
+    /// `D` is the rigidity for curvature across the edge, and only the wings that bend count in the area.
+    fn hinge(&self, index: usize) -> Option<Hinge> {
+        let (edge, fold) = (&self.piece.surface.edges[index], self.folds[index]?);
         let rigidity = self.cloth.fabric.bending_stiffness();
         let (mut area, mut weighted) = (0.0, 0.0);
-        for wing in edge.wings().filter(|wing| !self.is_rigid(wing.triangle)) {
+        for wing in edge.wings().filter(|wing| self.bends[wing.triangle]) {
             let frame = &self.piece.frames[wing.triangle];
             let across = frame.across(wing.corner);
             area += frame.area;
             weighted += frame.area * across.dot(&(rigidity * across));
         }
         let stiffness = weighted / area * self.piece.surface.along(edge).norm_squared() / area;
-        (weighted > 0.0).then(|| Hinge {
-            nodes: vertices.map(|vertex| self.piece.node(vertex)),
-            fold,
-            stiffness,
-        })
+        let nodes = fold.points.map(|vertex| self.piece.node(vertex));
+        (weighted > 0.0).then_some(Hinge { nodes, fold: Fold { points: [0, 1, 2, 3], ..fold }, stiffness })
+    }
+
+    /// Whether the edge's normal is an unknown, and not held by a clamp or a pinned region.
+    fn turns_freely(&self, index: usize) -> bool {
+        let edge = &self.piece.surface.edges[index];
+        edge.wings().all(|wing| self.bends[wing.triangle])
+            && (edge.second.is_some() || self.folds[index].is_none())
+    }
+
+    fn plate(&self, triangle: usize, slopes: &[Option<Node>]) -> Plate {
+        let (surface, frame) = (&self.piece.surface, &self.piece.frames[triangle]);
+        let mut nodes = surface.triangles[triangle].map(|vertex| self.piece.node(vertex)).to_vec();
+        let mut sides = surface.sides[triangle].map(|edge| {
+            let share = if slopes[edge].is_some() { 0.5 } else { 1.0 };
+            let local = |fold: Fold| Fold {
+                points: fold.points.map(|vertex| place_of(&mut nodes, self.piece.node(vertex))),
+                ..fold
+            };
+            Side { fold: self.folds[edge].map(local).map(|fold| (fold, share)), slope: None }
+        });
+        let points = nodes.len();
+        for (corner, edge) in surface.sides[triangle].into_iter().enumerate() {
+            // The unknown is φ times the edge's length.
+            let factor = surface.edges[edge].sign(triangle) / frame.sides[corner].norm();
+            sides[corner].slope = slopes[edge].map(|node| (2 * points + place_of(&mut nodes, node), factor));
+        }
+        Plate::new(nodes, points, sides, frame, &self.cloth.fabric.bending_stiffness())
     }
 }

@@ -2,16 +2,24 @@
 
 mod attached;
 mod bending;
+mod imperfection;
+mod locking_free;
 mod membrane;
 mod metric;
+mod refinement;
 mod select;
 mod supports;
 
-use supports::Supports;
+use std::sync::Arc;
 
-use super::{Assembled, Cloth, Drag, ModelError, Part, Piece};
+use bending::Memory;
+use nalgebra_sparse::CscMatrix;
+use refinement::{Given, Level};
+
+use super::{Assembled, Cloth, ModelError, Part, Piece, Rest};
 use crate::energy::{Nodes, Potential, Terms, Weight, YarnFrame};
-use crate::math::{Vec3, is_finite, is_non_negative};
+use crate::linear::{LinearError, LinearSolver, Solver, SymmetricMatrix};
+use crate::math::{Vec3, add_scaled, extent, is_finite};
 use crate::mesh::Surface;
 use crate::newton::Space;
 
@@ -56,11 +64,12 @@ pub fn assemble(cloths: &[Cloth], gravity: Vec3) -> Result<Assembled, ModelError
     let potential = Potential::new(&parts.nodes, parts.terms);
     let size = potential.pattern.size();
     let [mut start, mut travel, mut mass, mut drag] = [(); 4].map(|()| vec![0.0; size]);
-    let mut free = vec![true; size];
+    let (mut free, mut internal) = (vec![true; size], vec![true; size]);
     for vertex in &parts.vertices {
         for (axis, unknown) in potential.layout.unknowns(vertex.node).enumerate() {
             start[unknown] = vertex.start[axis];
             free[unknown] = vertex.held[axis].is_none();
+            internal[unknown] = false;
             travel[unknown] = vertex.held[axis].unwrap_or(0.0);
             mass[unknown] = vertex.mass;
             drag[unknown] = vertex.drag;
@@ -72,9 +81,35 @@ pub fn assemble(cloths: &[Cloth], gravity: Vec3) -> Result<Assembled, ModelError
             "start within the extension limit, and check the sizes and units of the mesh and the fabric";
         return Err(ModelError::new(format!("the {term} energy is not finite at the start"), remedy));
     }
-    let metric = metric::rotation_metric(&potential, &parts.links, &pieces);
-    let space = Space { pattern: potential.pattern.clone(), free, metric };
-    Ok(Assembled { pieces, potential, space, start, travel, mass, drag, warnings: parts.warnings })
+    let largest = pieces.iter().map(|piece| extent(&piece.surface.positions)).fold(0.0, f64::max);
+    // A lone point mass has no size, and any length serves.
+    let length = if largest > 0.0 { largest } else { 1.0 };
+    let metric = metric::rotation_metric(&potential, &parts.links, length);
+    if cloths
+        .iter()
+        .any(|cloth| cloth.start.is_some() || cloth.rest != Rest::Mesh || !cloth.creases.is_empty())
+    {
+        let singular = |_| {
+            ModelError::new(
+                "the elements cannot be set up",
+                "check the mesh for slivers, and that it fits in memory",
+            )
+        };
+        relax(&potential, &metric, internal, &mut start).map_err(singular)?;
+    }
+    let space = Space { pattern: potential.pattern.clone(), free, metric, length };
+    let has_imperfection = cloths.iter().any(|cloth| cloth.imperfection.is_some());
+    Ok(Assembled {
+        pieces,
+        potential,
+        space,
+        start,
+        travel,
+        mass,
+        drag,
+        has_imperfection,
+        warnings: parts.warnings,
+    })
 }
 
 /// A name becomes a file's name, on systems that may ignore case.
@@ -104,35 +139,46 @@ fn add_cloth(cloth: &Cloth, gravity: Vec3, parts: &mut Parts) -> Result<Piece, M
         .clean()
         .map_err(|error| Part::Mesh.error(error, "remove or mend that face in a mesh editor"))?;
     parts.warnings.extend(cleaned.repairs);
-    let piece = Piece {
-        name: cloth.name.clone(),
-        mesh: cloth.mesh.clone(),
-        nodes: parts.nodes.points(cleaned.surface.positions.len()),
-        frames: yarn_frames(cloth, &cleaned.surface)?,
-        surface: cleaned.surface,
-        vertex_of: cleaned.vertex_of,
-    };
-    if piece.surface.triangles.is_empty() && cloth.springs.is_empty() && cloth.masses.is_empty() {
+    if cleaned.surface.triangles.is_empty() && cloth.springs.is_empty() && cloth.masses.is_empty() {
         return Err(Part::Mesh.error("the mesh has no triangles", "give a mesh with faces"));
     }
-    let supports = Supports::new(cloth, &piece, &mut parts.warnings)?;
-    let masses = attached::masses(cloth, &piece)?;
-    let edges = piece.surface.edges.iter();
-    parts
-        .links
-        .extend(edges.map(|edge| (edge.ends.map(|end| piece.node(end)), piece.surface.along(edge).norm())));
+    let given = Given { surface: cleaned.surface, vertex_of: cleaned.vertex_of };
+    let level = Level::new(cloth, &given, &mut parts.warnings)?;
+    let (mesh, vertex_of) = level.output(&cloth.mesh, &given);
+    let Level { surface, supports, creases, offsets } = level;
+    let (nodes, frames) = (parts.nodes.points(surface.positions.len()), yarn_frames(cloth, &surface)?);
+    let mut piece =
+        Piece { name: cloth.name.clone(), mesh, surface, vertex_of, nodes, frames, membrane: Arc::default() };
 
-    membrane::add(cloth, &piece, parts);
-    bending::add(cloth, &piece, &supports, parts);
-    attached::add_springs(cloth, &piece, parts)?;
+    piece.membrane = membrane::add(cloth, &piece, &supports, parts);
+    let imperfection = imperfection::displacements(cloth.imperfection.as_ref(), &piece.surface, &supports)?;
+    bending::add(cloth, &piece, &supports, &Memory { creases, imperfection }, parts);
+    attached::add_springs(cloth, &given, &piece, parts)?;
+    let masses = attached::masses(cloth, &given, &piece)?;
     let weights = masses
         .iter()
         .zip(piece.nodes.clone())
         .map(|(mass, node)| Weight { node: [node], force: gravity * *mass });
     parts.terms.add_load("gravity", weights.collect());
-    let loose = attached::loose_vertices(cloth, &piece, &masses);
-    attached::add_forces(cloth, &piece, &loose, parts)?;
-    add_vertices(cloth, &piece, &supports, &masses, &loose, parts)?;
+    let loose = attached::loose_vertices(cloth, &given, &masses);
+    attached::add_forces(cloth, &given, &piece, &loose, parts)?;
+
+    let loose_count = loose.iter().filter(|&&loose| loose).count();
+    if loose_count > 0 {
+        parts
+            .warnings
+            .push(format!("{loose_count} vertices belong to no triangle or spring, and stay where they are"));
+    }
+    for (vertex, drag) in attached::drags(cloth, &given, &masses)?.into_iter().enumerate() {
+        let held = if loose[vertex] { [Some(0.0); 3] } else { supports.held[vertex] };
+        let start = piece.surface.positions[vertex]
+            + Vec3::from_fn(|axis, _| if held[axis].is_some() { 0.0 } else { offsets[vertex][axis] });
+        parts.vertices.push(Vertex { node: piece.node(vertex), start, held, mass: masses[vertex], drag });
+    }
+    let edges = piece.surface.edges.iter();
+    parts
+        .links
+        .extend(edges.map(|edge| (edge.ends.map(|end| piece.node(end)), piece.surface.along(edge).norm())));
     Ok(piece)
 }
 
@@ -156,53 +202,18 @@ fn yarn_frames(cloth: &Cloth, surface: &Surface) -> Result<Vec<YarnFrame>, Model
     (0..surface.triangles.len()).map(frame).collect()
 }
 
-fn add_vertices(
-    cloth: &Cloth,
-    piece: &Piece,
-    supports: &Supports,
-    masses: &[f64],
-    loose: &[bool],
-    parts: &mut Parts,
-) -> Result<(), ModelError> {
-    let (rate, coefficient) = match cloth.drag {
-        Drag::Rate(rate) => (rate, 0.0),
-        Drag::Coefficient(coefficient) => (0.0, coefficient),
-    };
-    if !is_non_negative(rate + coefficient) {
-        return Err(Part::Drag
-            .error(format!("a drag of {} would add energy", rate + coefficient), "give zero or more"));
-    }
-    let loose_count = loose.iter().filter(|&&loose| loose).count();
-    if loose_count > 0 {
-        parts
-            .warnings
-            .push(format!("{loose_count} vertices belong to no triangle or spring, and stay where they are"));
-    }
-    for (vertex, start) in start_positions(cloth, piece)?.into_iter().enumerate() {
-        let held = if loose[vertex] { [Some(0.0); 3] } else { supports.held[vertex] };
-        let start = Vec3::from_fn(|axis, _| {
-            if held[axis].is_some() { piece.surface.positions[vertex][axis] } else { start[axis] }
-        });
-        parts.vertices.push(Vertex {
-            node: piece.node(vertex),
-            start,
-            held,
-            mass: masses[vertex],
-            drag: rate * masses[vertex] + coefficient,
-        });
-    }
+/// Sets the elements' own unknowns, the `internal` ones, to their best for the vertices at `x`.
+/// The energy is quadratic in them, so one solve does it.
+fn relax(
+    potential: &Potential,
+    metric: &CscMatrix<f64>,
+    internal: Vec<bool>,
+    x: &mut [f64],
+) -> Result<(), LinearError> {
+    let (mut gradient, mut hessian) = (vec![0.0; x.len()], SymmetricMatrix::zeros(potential.pattern.clone()));
+    potential.linearize(&potential.at(x, 0.0, 1.0), &mut gradient, &mut hessian);
+    let mut solver = Solver::new(LinearSolver::Direct, potential.pattern.clone(), internal);
+    solver.set_matrix(&hessian, 0.0, metric, false);
+    add_scaled(x, -1.0, &solver.solve(&gradient, 0.0)?);
     Ok(())
-}
-
-fn start_positions(cloth: &Cloth, piece: &Piece) -> Result<Vec<Vec3>, ModelError> {
-    let mut positions = piece.surface.positions.clone();
-    if let Some(start) = &cloth.start {
-        if start.len() != piece.vertex_of.len() || !start.iter().all(is_finite) {
-            let remedy =
-                format!("give a finite position for each of the mesh's {} vertices", piece.vertex_of.len());
-            return Err(Part::Start.error(format!("{} positions do not make a start", start.len()), remedy));
-        }
-        piece.vertex_of.iter().zip(start).for_each(|(&vertex, &position)| positions[vertex] = position);
-    }
-    Ok(positions)
 }

@@ -1,27 +1,34 @@
 //! Selections, resolved to vertices of a surface.
 
+use super::refinement::Given;
 use crate::math::{Vec3, extent};
-use crate::model::{ModelError, Part, Piece, Selection};
+use crate::model::{ModelError, Part, Selection};
 
-/// A vertex this share of the mesh's extent outside a box or sphere still counts: mesh files
+/// A vertex this share of the mesh's extent outside a region still counts: mesh files
 /// carry about seven digits.
 const MARGIN: f64 = 1e-6;
 
 /// The selected vertices, in order and each once. `part` takes the blame if there are none.
-pub fn select(selection: &Selection, piece: &Piece, part: Part) -> Result<Vec<usize>, ModelError> {
-    let positions = &piece.surface.positions;
+pub fn select(selection: &Selection, given: &Given, part: Part) -> Result<Vec<usize>, ModelError> {
+    let positions = &given.surface.positions;
     let margin = MARGIN * extent(positions);
     let within = |inside: &dyn Fn(Vec3) -> bool| {
         (0..positions.len()).filter(|&vertex| inside(positions[vertex])).collect()
     };
     let mut vertices: Vec<usize> = match selection {
         Selection::Vertices(listed) => {
-            listed.iter().map(|&index| vertex(index, piece, part)).collect::<Result<_, _>>()?
+            listed.iter().map(|&index| vertex(index, given, part)).collect::<Result<_, _>>()?
         }
         Selection::Box(a, b) => {
             within(&|at| (a.inf(b) - at).sup(&(at - a.sup(b))).iter().all(|&outside| outside <= margin))
         }
         Selection::Sphere(center, radius) => within(&|at| (at - center).norm() <= radius + margin),
+        Selection::Line(a, b) => {
+            let foot = |at: Vec3| {
+                ((at - a).dot(&(b - a)) / (b - a).norm_squared().max(f64::MIN_POSITIVE)).clamp(0.0, 1.0)
+            };
+            within(&|at| (at - a.lerp(b, foot(at))).norm() <= margin)
+        }
     };
     vertices.sort_unstable();
     vertices.dedup();
@@ -40,9 +47,9 @@ pub fn select(selection: &Selection, piece: &Piece, part: Part) -> Result<Vec<us
 }
 
 /// The surface's vertex for the mesh's vertex `index`.
-pub fn vertex(index: usize, piece: &Piece, part: Part) -> Result<usize, ModelError> {
-    let remedy = || format!("count from 0 to {}, in the mesh's order", piece.vertex_of.len() - 1);
-    piece
+pub fn vertex(index: usize, given: &Given, part: Part) -> Result<usize, ModelError> {
+    let remedy = || format!("count from 0 to {}, in the mesh's order", given.vertex_of.len() - 1);
+    given
         .vertex_of
         .get(index)
         .copied()

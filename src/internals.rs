@@ -1,7 +1,8 @@
-//! One Newton iteration's phases, for the benchmarks. Not part of the stable interface.
+//! What the benchmarks and the validation page need. Not part of the stable interface.
 
 use crate::linear::{LinearSolver, Solver, SymmetricMatrix};
 use crate::model::State;
+pub use crate::plot::{Axis, Panel, Scale, Series, svg};
 
 /// The linear system at one state.
 pub struct Phases<'a> {

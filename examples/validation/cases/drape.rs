@@ -1,0 +1,92 @@
+//! Cusick's drape test: a 30 cm disc of woven cloth, held on an 18 cm disc.
+
+use std::f64::consts::{PI, TAU};
+
+use selvedge::{Cloth, Curve, Fabric, Imperfection, Model, Pin, Selection, Shape, State};
+
+use super::{Elements, Solved, Vec3, crests, equilibria, positions};
+
+const SPECIMEN: f64 = 0.15;
+const SUPPORT: f64 = 0.09;
+/// The imperfection's amplitude: about half the depth of a real fold.
+const FOLD_DEPTH: f64 = 0.02;
+
+#[derive(Clone, Copy)]
+pub struct Drape {
+    /// Away from the support. Along its rim the edges are a third of this.
+    pub edge: f64,
+    pub grid: bool,
+    /// `K`, in N/m.
+    pub stretch: f64,
+    /// Of an eight-fold imperfection. With none, the disc is perfect.
+    pub seed: Option<u64>,
+    pub elements: Elements,
+}
+
+impl Drape {
+    pub fn new(edge: f64) -> Self {
+        Self { edge, grid: false, stretch: 8e3, seed: None, elements: Elements::default() }
+    }
+
+    pub fn solve(&self) -> Solved<State> {
+        let shape = Shape::disc(SPECIMEN, self.edge).guide(Curve::circle([0.0; 2], SUPPORT), self.edge / 3.0);
+        let mesh = if self.grid { shape.grid(Vec3::x()) } else { shape }.mesh()?;
+        let mut cloth =
+            Cloth::new("drape", mesh, Fabric::woven(0.162, 4e-4, [self.stretch; 2], 42.0, [2.5e-6; 2]));
+        if let Some(seed) = self.seed {
+            cloth = cloth.imperfection(Imperfection::new(FOLD_DEPTH, seed).folds(8));
+        }
+        let cloth = cloth.pin(Pin::new(Selection::Sphere(Vec3::zeros(), SUPPORT)));
+        Ok(equilibria(self.elements.on(cloth), Model::GRAVITY, 1)?.remove(0))
+    }
+}
+
+/// `(shadow − support)/(specimen − support)`. The shadow is the union of the projected triangles,
+/// summed over thin strips.
+pub fn coefficient(state: &State) -> f64 {
+    const STRIPS: usize = 3200;
+    const WIDTH: f64 = 1e-4;
+    let (at, mut strips) = (positions(state), vec![Vec::new(); STRIPS]);
+    for corners in state.cloths().flat_map(|cloth| cloth.mesh().triangles()) {
+        let mut corners = corners.map(|vertex| (at[vertex].z / WIDTH + STRIPS as f64 / 2.0, at[vertex].x));
+        corners.sort_by(|a, b| a.0.total_cmp(&b.0));
+        let [low, middle, high] = corners;
+        for (index, strip) in
+            strips.iter_mut().enumerate().take(high.0.ceil() as usize).skip(low.0.ceil() as usize)
+        {
+            let cross = |a: (f64, f64), b: (f64, f64)| a.1 + (b.1 - a.1) * (index as f64 - a.0) / (b.0 - a.0);
+            let (long, short) = (
+                cross(low, high),
+                if (index as f64) < middle.0 { cross(low, middle) } else { cross(middle, high) },
+            );
+            strip.push((long.min(short), long.max(short)));
+        }
+    }
+    let mut shadow = 0.0;
+    for mut spans in strips {
+        spans.sort_by(|a, b| a.0.total_cmp(&b.0));
+        let mut reached = f64::NEG_INFINITY;
+        for (start, end) in spans {
+            shadow += (end - start.max(reached)).max(0.0) * WIDTH;
+            reached = reached.max(end);
+        }
+    }
+    (shadow / PI - SUPPORT * SUPPORT) / (SPECIMEN * SPECIMEN - SUPPORT * SUPPORT)
+}
+
+/// The specimen's outer edge, in order and closed.
+pub fn hem(state: &State) -> Vec<Vec3> {
+    let rest = state.cloths().flat_map(|cloth| cloth.mesh().positions());
+    let on_hem = rest.zip(positions(state)).filter(|(rest, _)| rest.norm() > SPECIMEN - 1e-9);
+    let mut hem: Vec<_> = on_hem.map(|(rest, now)| (rest.z.atan2(rest.x).rem_euclid(TAU), now)).collect();
+    hem.sort_by(|a, b| a.0.total_cmp(&b.0));
+    hem.iter().chain(hem.first()).map(|point| point.1).collect()
+}
+
+/// The folds that stand out by more than 5 mm.
+pub fn folds(state: &State) -> usize {
+    let mut radii: Vec<_> = hem(state).iter().map(|at| at.xz().norm()).collect();
+    let innermost = (0..radii.len()).min_by(|&a, &b| radii[a].total_cmp(&radii[b])).unwrap_or(0);
+    radii.rotate_left(innermost);
+    crests(radii.iter().chain(radii.first()).copied(), 5e-3)
+}

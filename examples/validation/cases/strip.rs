@@ -1,0 +1,90 @@
+//! A strip of 100 mm × 20 mm and 0.2 kg/m², clamped at one end, under its own weight.
+
+use selvedge::{Cloth, Fabric, Model, Pin, Shape};
+
+use super::{Elements, Solved, Vec3, equilibria, mean_of, plane, side};
+
+const LENGTH: f64 = 0.1;
+const DENSITY: f64 = 0.2;
+
+/// `Γ = density × g × L³/B`, and the elastica's reach and drop over `L`.
+pub const ELASTICA: [(f64, [f64; 2]); 3] = [
+    (1.0, [0.991_246_4, 0.123_471_4]),
+    (10.0, [0.656_353_8, 0.700_199_7]),
+    (100.0, [0.159_223_4, 0.937_523_9]),
+];
+
+/// The `Γ` at which the upright strip buckles (Greenhill, 1881).
+pub const GREENHILL: f64 = 7.837;
+
+#[derive(Clone, Copy)]
+pub struct Strip {
+    pub gamma: f64,
+    pub edge: f64,
+    pub seed: u64,
+    /// `K`, in N/m.
+    pub stretch: f64,
+    /// `Kₛ/K`: a half is isotropic.
+    pub shear_ratio: f64,
+    /// The rigidity across the strip, over that along it.
+    pub cross_rigidity: f64,
+    /// From the strip's length to the warp, in degrees.
+    pub cut: f64,
+    pub elements: Elements,
+}
+
+impl Strip {
+    pub fn new(gamma: f64, edge: f64) -> Self {
+        Self {
+            gamma,
+            edge,
+            seed: 0,
+            stretch: 2e4,
+            shear_ratio: 0.5,
+            cross_rigidity: 1.0,
+            cut: 0.0,
+            elements: Elements::default(),
+        }
+    }
+
+    /// The middle of the free end, over the length.
+    fn tip(&self, gravity: Vec3) -> Solved<Vec3> {
+        let mesh = Shape::rectangle([LENGTH, 0.02], self.edge).seed(self.seed).mesh()?;
+        let along = DENSITY * 9.81 * LENGTH.powi(3) / self.gamma;
+        let bending = if self.cut == 90.0 {
+            [along * self.cross_rigidity, along]
+        } else {
+            [along, along * self.cross_rigidity]
+        };
+        let fabric =
+            Fabric::woven(DENSITY, 3e-4, [self.stretch; 2], self.stretch * self.shear_ratio, bending);
+        let (sin, cos) = self.cut.to_radians().sin_cos();
+        let end = side(&mesh, LENGTH);
+        let cloth = Cloth::new("strip", mesh, fabric)
+            .warp(Vec3::new(cos, 0.0, sin))
+            .pin(Pin::new(plane(0, 0.0)).clamp(true));
+        Ok(mean_of(&end, &equilibria(self.elements.on(cloth), gravity, 1)?[0]) / LENGTH)
+    }
+
+    /// The level strip's distance from the elastica's tip, over the length.
+    pub fn tip_error(&self) -> Solved<f64> {
+        let (_, [reach, drop]) =
+            ELASTICA.iter().find(|row| row.0 == self.gamma).ok_or("no elastica for this Γ")?;
+        Ok((self.tip(Model::GRAVITY)?.xy() - Vec3::new(*reach, -drop, 0.0).xy()).norm())
+    }
+
+    /// How far the upright strip's tip leans, over the length. It starts perfectly straight.
+    pub fn lean(&self) -> Solved<f64> {
+        Ok(self.tip(-9.81 * Vec3::x())?.y.abs())
+    }
+
+    /// The least `Γ` at which the upright strip leans, by bisection.
+    pub fn buckling_gamma(&self) -> Solved<f64> {
+        let (mut straight, mut buckled) = (1.0, 30.0);
+        for _ in 0..13 {
+            let gamma = (straight + buckled) / 2.0;
+            *(if (Self { gamma, ..*self }).lean()? > 1e-3 { &mut buckled } else { &mut straight }) = gamma;
+        }
+        Ok((straight + buckled) / 2.0)
+    }
+}

@@ -1,0 +1,161 @@
+//! Unknowns that relieve incompatible strain at the scale of the mesh.
+//!
+//! Each element's strain gains `C⁻¹σ`, where `σ` is a self-equilibrated stress that the solver
+//! chooses. Such a stress does no work on any in-plane motion, so a flat sheet's response to
+//! in-plane loads is untouched. It does work only on the angle defect at each vertex.
+//!
+//! On triangles, the self-equilibrated stresses are exactly the turned Hessians of Morley's
+//! element. With an Airy function `a` at the vertices, and its normal slope `ψ` at the edges,
+//!
+//! ```text
+//! σ = Σ (ψᵢ − ∇a·tᵢ) (lᵢ/A) dᵢ ⊗ dᵢ
+//! ```
+//!
+//! over a triangle's sides, with outward normals `tᵢ` and directions `dᵢ`. Where vertices carry part of
+//! the stiffness, each also takes a stress `s` in each stiff mode from the triangles round it.
+//!
+//! Left free, these unknowns would relieve all Gaussian curvature. A price `½ m a²` per area leaves
+//! a defect of wave number `k` the compliance `1/Y + k⁴/(m Y²)`, where `Y` is the in-plane Young's
+//! modulus. `m` is set so that this is `1/μ` at `k = π/h`, the finest wave that edges of length `h`
+//! can hold. Long waves keep the true stiffness, with an error of order `h⁴` or better.
+
+use std::f64::consts::PI;
+
+use nalgebra::Matrix3;
+
+use super::Patch;
+use super::split::Split;
+use crate::energy::{Gauge, Node, Penalty};
+use crate::fabric::Fabric;
+use crate::math::Vec3;
+use crate::mesh::Edge;
+use crate::model::Piece;
+use crate::model::build::Parts;
+use crate::model::build::supports::Supports;
+
+/// `μ` over `B/h²`. A bend of curvature `κ` leaves strain errors of order `(κh)²/24`, whose energy is
+/// then of the order of the bending element's own error, however stiff the sheet is.
+const MESH_STIFFNESS: f64 = 1000.0;
+/// The least `μ/Y`, so that a sheet with no bending rigidity still resists double curvature.
+const FLOOR: f64 = 1e-4;
+
+/// The unknowns are lengths: `a/(Y h)`, `ψ/Y` and `s h/Y`.
+pub struct Relief<'a> {
+    piece: &'a Piece,
+    patches: &'a [Patch],
+    split: &'a Split,
+    compliance: Matrix3<f64>,
+    young: f64,
+    airy: Vec<Option<Node>>,
+    slopes: Vec<Option<Node>>,
+    /// For each vertex, an unknown for each stiff mode, or none.
+    shared: Vec<Vec<Node>>,
+}
+
+impl<'a> Relief<'a> {
+    /// Adds unknowns only where the sheet is stiffer than `μ`. `strains` marks the triangles that can strain.
+    pub fn new(
+        fabric: &Fabric,
+        piece: &'a Piece,
+        supports: &Supports,
+        strains: &[bool],
+        patches: &'a [Patch],
+        split: &'a Split,
+        parts: &mut Parts,
+    ) -> Self {
+        let surface = &piece.surface;
+        // A self-equilibrated stress puts no force on an edge of the sheet, unless that edge is fixed.
+        let is_loose = |edge: &Edge| {
+            edge.wings().filter(|wing| strains[wing.triangle]).count() == 1
+                && !supports.move_as_one(&edge.ends)
+        };
+        let mut is_inner: Vec<_> = patches.iter().map(|patch| !patch.triangles.is_empty()).collect();
+        surface
+            .edges
+            .iter()
+            .filter(|edge| is_loose(edge))
+            .flat_map(|edge| edge.ends)
+            .for_each(|vertex| is_inner[vertex] = false);
+
+        let (young, rigidity) = (least_young(fabric), (fabric.bending[0] * fabric.bending[1]).sqrt());
+        let mut penalties = Vec::new();
+        let mut airy = vec![None; patches.len()];
+        for (vertex, patch) in patches.iter().enumerate().filter(|(vertex, _)| is_inner[*vertex]) {
+            let edge = patch.edge();
+            let added_compliance =
+                1.0 / (MESH_STIFFNESS * rigidity / (edge * edge)).max(FLOOR * young) - 1.0 / young;
+            if added_compliance > 0.01 / young {
+                let node = *airy[vertex].insert(parts.nodes.scalar());
+                penalties.push(Penalty {
+                    node: [node],
+                    stiffness: patch.area * PI.powi(4) / (edge * edge * added_compliance),
+                });
+            }
+        }
+        parts.terms.add("membrane", penalties);
+
+        let is_relieved = |triangle: usize| {
+            strains[triangle] && surface.triangles[triangle].iter().any(|&vertex| airy[vertex].is_some())
+        };
+        let has_slope = |edge: &Edge| !is_loose(edge) && edge.wings().any(|wing| is_relieved(wing.triangle));
+        let slopes = surface.edges.iter().map(|edge| has_slope(edge).then(|| parts.nodes.scalar())).collect();
+        let modes_of = |patch: &Patch| {
+            if patch.triangles.iter().any(|&triangle| is_relieved(triangle)) {
+                split.stiff_modes.len()
+            } else {
+                0
+            }
+        };
+        let shared = patches
+            .iter()
+            .map(|patch| (0..modes_of(patch)).map(|_| parts.nodes.scalar()).collect())
+            .collect();
+        Self { piece, patches, split, compliance: inverse(&split.on_triangles), young, airy, slopes, shared }
+    }
+
+    pub fn add_to_triangle(&self, triangle: usize, gauge: &mut Gauge) {
+        let (surface, frame) = (&self.piece.surface, &self.piece.frames[triangle]);
+        let mut relieve = |node, stress: Vec3| gauge.relieve(node, self.compliance * stress * self.young);
+        // (l/A) d ⊗ d for each side.
+        let along = frame.sides.map(|side| {
+            Vec3::new(side.x * side.x, side.y * side.y, side.x * side.y) / (side.norm() * frame.area)
+        });
+        for (corner, (vertex, edge)) in
+            surface.triangles[triangle].into_iter().zip(surface.sides[triangle]).enumerate()
+        {
+            let size = self.patches[vertex].edge();
+            if let Some(node) = self.airy[vertex] {
+                // A side's outward normal is opposite to the gradient of the corner that faces it.
+                let inward_slope = |side| frame.gradient(corner).dot(&frame.gradient(side).normalize());
+                relieve(node, (0..3).map(|side| along[side] * inward_slope(side)).sum::<Vec3>() * size);
+            }
+            if let Some(node) = self.slopes[edge] {
+                relieve(node, along[corner] * surface.edges[edge].sign(triangle));
+            }
+            for (&node, mode) in self.shared[vertex].iter().zip(&self.split.stiff_modes) {
+                relieve(node, mode.stress / (-3.0 * size));
+            }
+        }
+    }
+
+    pub fn add_to_vertex(&self, vertex: usize, gauge: &mut Gauge) {
+        for (&node, mode) in self.shared[vertex].iter().zip(&self.split.stiff_modes) {
+            gauge.relieve(node, mode.strain * self.young / (self.patches[vertex].edge() * mode.excess));
+        }
+    }
+}
+
+/// The least Young's modulus per width, among the warp, the weft and the bias.
+fn least_young(fabric: &Fabric) -> f64 {
+    let compliance = inverse(&fabric.membrane_stiffness());
+    [Vec3::x(), Vec3::y(), Vec3::repeat(0.5)]
+        .map(|pull| 1.0 / pull.dot(&(compliance * pull)))
+        .into_iter()
+        .fold(f64::INFINITY, f64::min)
+}
+
+/// A checked fabric's stiffness is positive definite. If it is so extreme that the inverse
+/// overflows, the model is refused for its energy at the start.
+fn inverse(stiffness: &Matrix3<f64>) -> Matrix3<f64> {
+    stiffness.try_inverse().unwrap_or(Matrix3::repeat(f64::NAN))
+}
