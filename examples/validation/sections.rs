@@ -68,7 +68,7 @@ fn cantilever() -> Solved<Section> {
         ];
         let mut series = Vec::new();
         for (name, cut, strip) in cuts {
-            let errors = each(&EDGES, |&edge| Strip { edge, ..strip }.tip_error())?;
+            let errors = each(&EDGES, |&edge| Strip { edge, ..strip }.mean_tip_error())?;
             let order = format!("{:.2}", (errors[0] / errors[2]).log2() / 2.0);
             rows.push(row(
                 &[&gamma.to_string(), name, cut],

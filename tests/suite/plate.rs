@@ -88,7 +88,7 @@ fn the_edge_of_a_pinned_region_is_a_true_clamp() {
 #[test]
 fn the_cantilever_meets_the_elastica_at_second_order() {
     for gamma in [1.0, 10.0] {
-        let [coarse, fine] = [5e-3, 2.5e-3].map(|edge| Strip::new(gamma, edge).tip_error().unwrap());
+        let [coarse, fine] = [5e-3, 2.5e-3].map(|edge| Strip::new(gamma, edge).mean_tip_error().unwrap());
         assert!(fine < 1e-3, "{fine}");
         assert_abs_diff_eq!((coarse / fine).log2(), 2.0, epsilon = 0.3);
     }

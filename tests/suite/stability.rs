@@ -74,6 +74,7 @@ fn a_drape_takes_the_folds_of_its_imperfection() {
 #[test]
 fn a_flat_sheared_foil_wrinkles_unaided() {
     // Far too coarse for the true count, which the validation page has.
-    let state = wrinkles::shear(1e-3, 8e-3, true, Default::default()).unwrap();
+    let state =
+        wrinkles::shear(1e-3, 1, wrinkles::Pattern::Grid, 8e-3, Default::default()).unwrap().remove(0);
     assert!(wrinkles::count(&wrinkles::mid_line(&state)) >= 8);
 }

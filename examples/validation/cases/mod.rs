@@ -38,6 +38,10 @@ fn positions(state: &State) -> Vec<Vec3> {
     state.cloths().flat_map(|cloth| cloth.positions()).collect()
 }
 
+fn bent(flat: &Mesh, map: impl Fn(&Vec3) -> Vec3) -> Solved<Mesh> {
+    Ok(Mesh::new(flat.positions().iter().map(map).collect(), flat.triangles().to_vec())?)
+}
+
 /// The vertices on the plane where coordinate `axis` is `value`.
 fn plane(axis: usize, value: f64) -> Selection {
     let corner = |far: f64| Vec3::from_fn(|row, _| if row == axis { value } else { far });

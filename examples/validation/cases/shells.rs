@@ -4,9 +4,9 @@
 
 use std::f64::consts::{FRAC_PI_2, TAU};
 
-use selvedge::{Cloth, Curve, Fabric, Force, Mesh, Pin, Selection, Shape, State};
+use selvedge::{Cloth, Curve, Fabric, Force, Pin, Selection, Shape, State};
 
-use super::{Elements, Solved, Vec3, equilibria, mean_of, plane, positions, side};
+use super::{Elements, Solved, Vec3, bent, equilibria, mean_of, plane, positions, side};
 
 /// The share of the full load, and two displacements.
 pub type Row = [f64; 3];
@@ -77,10 +77,6 @@ fn with_line_load(cloth: Cloth, side: &[(usize, f64)], total: Vec3) -> Cloth {
 
 fn follow(cloth: Cloth, steps: usize, read: impl Fn(&State) -> [f64; 2]) -> Solved<Vec<[f64; 2]>> {
     Ok(equilibria(cloth, Vec3::zeros(), steps)?.iter().map(read).collect())
-}
-
-fn bent(flat: &Mesh, map: impl Fn(&Vec3) -> Vec3) -> Solved<Mesh> {
-    Ok(Mesh::new(flat.positions().iter().map(map).collect(), flat.triangles().to_vec())?)
 }
 
 fn cantilever(edge: f64, elements: Elements) -> Solved<Vec<[f64; 2]>> {

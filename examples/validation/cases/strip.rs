@@ -73,6 +73,11 @@ impl Strip {
         Ok((self.tip(Model::GRAVITY)?.xy() - Vec3::new(*reach, -drop, 0.0).xy()).norm())
     }
 
+    /// The mean of that over three irregular meshes, one of which alone says little about the order.
+    pub fn mean_tip_error(&self) -> Solved<f64> {
+        (0..3).map(|seed| Ok(Self { seed, ..*self }.tip_error()? / 3.0)).sum()
+    }
+
     /// How far the upright strip's tip leans, over the length. It starts perfectly straight.
     pub fn lean(&self) -> Solved<f64> {
         Ok(self.tip(-9.81 * Vec3::x())?.y.abs())

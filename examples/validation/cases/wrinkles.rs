@@ -1,9 +1,9 @@
 //! The sheared Kapton sheet of Y. W. Wong and S. Pellegrino, Wrinkled membranes I: experiments
 //! (2006), as transcribed in dumux/dumux.
 
-use selvedge::{Cloth, Fabric, Pin, Shape, State};
+use selvedge::{Cloth, Curve, Fabric, Mesh, Pin, Shape, State};
 
-use super::{Elements, Solved, Vec3, equilibria, plane, positions};
+use super::{Elements, Solved, Vec3, bent, equilibria, plane, positions};
 
 const LENGTH: f64 = 0.38;
 const HEIGHT: f64 = 0.128;
@@ -12,14 +12,42 @@ const THICKNESS: f64 = 25e-6;
 /// The shear displacement, and the wrinkles counted on the mid-line.
 pub const MEASURED: [(f64, usize); 2] = [(1e-3, 17), (3e-3, 19)];
 
-/// Shears the flat sheet, with its long edges clamped. A grid's diagonals run along the wrinkles.
-pub fn shear(displacement: f64, edge: f64, grid: bool, elements: Elements) -> Solved<State> {
-    let shape = Shape::rectangle([LENGTH, HEIGHT], edge);
-    let mesh = if grid { shape.grid(Vec3::x()) } else { shape }.mesh()?;
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Pattern {
+    Irregular,
+    /// Irregular, with triangles three times as long along the tension as across it.
+    Stretched,
+    /// Its diagonals run along the tension.
+    Grid,
+}
+
+fn mesh(pattern: Pattern, edge: f64) -> Solved<Mesh> {
+    let rectangle = Shape::rectangle([LENGTH, HEIGHT], edge);
+    let scaled = |at: Vec3, factor: f64| at + Vec3::new(1.0, 0.0, 1.0) * (at.x + at.z) / 2.0 * (factor - 1.0);
+    match pattern {
+        Pattern::Irregular => Ok(rectangle.mesh()?),
+        Pattern::Grid => Ok(rectangle.grid(Vec3::x()).mesh()?),
+        Pattern::Stretched => {
+            let corners = [[0.0, 0.0], [LENGTH, 0.0], [LENGTH, HEIGHT], [0.0, HEIGHT]];
+            let squeezed = corners.map(|[x, z]| scaled(Vec3::new(x, 0.0, z), 1.0 / 3.0).xz().into());
+            bent(&Shape::new(Curve::polygon(squeezed.into()), edge).mesh()?, |&at| scaled(at, 3.0))
+        }
+    }
+}
+
+/// Shears the flat sheet in equal steps, with its long edges clamped.
+pub fn shear(
+    displacement: f64,
+    steps: usize,
+    pattern: Pattern,
+    edge: f64,
+    elements: Elements,
+) -> Solved<Vec<State>> {
+    let mesh = mesh(pattern, edge)?;
     let cloth = Cloth::new("kapton", mesh, Fabric::isotropic(1420.0 * THICKNESS, THICKNESS, 3.5e9, 0.31))
         .pin(Pin::new(plane(2, 0.0)).clamp(true))
         .pin(Pin::new(plane(2, HEIGHT)).clamp(true).displacement(Vec3::x() * displacement));
-    Ok(equilibria(elements.on(cloth), Vec3::zeros(), 1)?.remove(0))
+    equilibria(elements.on(cloth), Vec3::zeros(), steps)
 }
 
 /// `(x, height)` wherever an edge crosses the mid-line.
