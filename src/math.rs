@@ -78,9 +78,9 @@ pub fn first_root([a, b, c, d, e]: [f64; 5]) -> Option<f64> {
             return Some(start);
         }
         let mut left = right;
-        for level in 1..5 {
+        for (level, coefficient) in left.iter_mut().enumerate().skip(1) {
             (0..5 - level).for_each(|index| right[index] = (right[index] + right[index + 1]) / 2.0);
-            left[level] = right[0];
+            *coefficient = right[0];
         }
         search(left, start, width / 2.0).or_else(|| search(right, start + width / 2.0, width / 2.0))
     }
@@ -129,6 +129,17 @@ impl Groups {
             member = self.0[member];
         }
         member
+    }
+
+    /// Numbers the sets in order of first appearance, and gives each member its set's number.
+    pub fn labels(mut self) -> Vec<usize> {
+        let (mut labels, mut sets) = (Vec::with_capacity(self.0.len()), 0);
+        for member in 0..self.0.len() {
+            let leader = self.leader(member);
+            labels.push(if leader == member { sets } else { labels[leader] });
+            sets += usize::from(leader == member);
+        }
+        labels
     }
 
     pub fn join(&mut self, a: usize, b: usize) {

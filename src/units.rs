@@ -108,12 +108,11 @@ pub fn quantity(text: &str, dimension: Dimension) -> Result<f64, UnitError> {
 pub fn factor(unit: &str, dimension: Dimension) -> Result<f64, UnitError> {
     let mut factor = 1.0;
     let mut powers = [0; 4];
-    for (index, side) in unit.split('/').enumerate() {
+    // The 1 of "1/s" is a placeholder; anywhere else a stray digit is a mistyped number.
+    let placeholder = unit.trim_start().strip_prefix('1').filter(|rest| rest.trim_start().starts_with('/'));
+    for (index, side) in placeholder.unwrap_or(unit).split('/').enumerate() {
         let words = side.split(|c: char| c.is_whitespace() || "*·⋅.()".contains(c));
-        // The 1 of "1/s" is a placeholder; anywhere else a stray digit is a mistyped number.
-        for word in
-            words.filter(|word| !word.is_empty() && !(index == 0 && side.trim() == "1" && unit.contains('/')))
-        {
+        for word in words.filter(|word| !word.is_empty()) {
             let (size, base, exponent) = raised_unit(word).ok_or_else(|| UnitError::Unknown(word.into()))?;
             let exponent = if index == 0 { exponent } else { -exponent };
             factor *= size.powi(exponent);

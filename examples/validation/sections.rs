@@ -8,6 +8,7 @@ use selvedge::{Bending, Membrane};
 use crate::cases::drape::{self, Drape};
 use crate::cases::shells::{BENCHMARKS, Row};
 use crate::cases::strip::{GREENHILL, Strip};
+use crate::cases::wrinkles::Pattern::{Grid, Irregular, Stretched};
 use crate::cases::{Elements, Solved, wrinkles};
 use crate::page::Section;
 
@@ -207,33 +208,34 @@ fn drapes() -> Solved<Section> {
 }
 
 fn wrinkled() -> Solved<Section> {
-    // The choice of elements, the edge, and whether the mesh is a grid.
+    const STEP: f64 = 0.25e-3;
     let setups = [
-        (0, 2e-3, false),
-        (0, 3e-3, false),
-        (0, 4e-3, false),
-        (0, 4e-3, true),
-        (1, 4e-3, false),
-        (2, 4e-3, false),
+        (0, Irregular, 2e-3),
+        (0, Irregular, 3e-3),
+        (0, Stretched, 1.5e-3),
+        (0, Stretched, 2e-3),
+        (0, Grid, 2.5e-3),
+        (0, Grid, 3.5e-3),
+        (1, Stretched, 2e-3),
+        (2, Stretched, 2e-3),
     ];
-    let cases: Vec<_> =
-        setups.iter().flat_map(|&setup| wrinkles::MEASURED.map(|measured| (setup, measured.0))).collect();
-    let profiles = each(&cases, |&((choice, edge, grid), shear)| {
-        Ok(wrinkles::mid_line(&wrinkles::shear(shear, edge, grid, ELEMENTS[choice].1)?))
+    let steps = wrinkles::MEASURED.map(|measured| (measured.0 / STEP).round() as usize);
+    let profiles = each(&setups, |&(choice, pattern, edge)| {
+        let states = wrinkles::shear(wrinkles::MEASURED[1].0, steps[1], pattern, edge, ELEMENTS[choice].1)?;
+        Ok(steps.map(|step| wrinkles::mid_line(&states[step - 1])))
     })?;
 
     let mut rows = vec![row(&["measured", ""], wrinkles::MEASURED.map(|measured| measured.1.to_string()))];
     let mut series = Vec::new();
-    for (index, ((choice, edge, grid), profiles)) in setups.into_iter().zip(profiles.chunks(2)).enumerate() {
-        let mesh = format!("{} {} mm", if grid { "grid" } else { "irregular" }, 1e3 * edge);
+    for (index, ((choice, pattern, edge), profiles)) in setups.into_iter().zip(profiles).enumerate() {
+        let mesh = format!("{pattern:?} {} mm", 1e3 * edge).to_lowercase();
         rows.push(row(
             &[ELEMENTS[choice].0, &mesh],
             profiles.iter().map(|profile| wrinkles::count(profile).to_string()),
         ));
-        series.extend(
-            (index == 0 || grid)
-                .then(|| Series::new(mesh, profiles[1].iter().map(|(x, height)| (1e3 * x, 1e3 * height)))),
-        );
+        if index == 0 || index == 2 {
+            series.push(Series::new(mesh, profiles[1].iter().map(|(x, height)| (1e3 * x, 1e3 * height))));
+        }
     }
     let panel = Panel {
         title: "The mid-line at 3 mm of shear".into(),

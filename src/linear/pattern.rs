@@ -5,6 +5,8 @@ use std::ops::Range;
 use nalgebra_sparse::pattern::SparsityPattern;
 use sprs::CsMat;
 
+use crate::math::Groups;
+
 /// Which nodes share an element: a sorted list for each node, itself included.
 pub struct Graph(Vec<Vec<usize>>);
 
@@ -87,6 +89,20 @@ impl Pattern {
 
     pub fn unknowns(&self, block: usize) -> Range<usize> {
         self.starts[block]..self.starts[block + 1]
+    }
+
+    /// For each unknown, its connected component, counted from zero.
+    pub fn components(&self) -> Vec<usize> {
+        let mut groups = Groups::new(self.blocks());
+        for (column, rows) in self.below.iter().enumerate() {
+            rows.iter().for_each(|row| groups.join(row.0 as usize, column));
+        }
+        groups
+            .labels()
+            .into_iter()
+            .enumerate()
+            .flat_map(|(block, label)| self.unknowns(block).map(move |_| label))
+            .collect()
     }
 
     /// At most `parts` runs of blocks with about the same number of entries in each.

@@ -9,12 +9,13 @@ use crate::math::{Groups, extent};
 const ZERO_LENGTH: f64 = 1e-9;
 /// A triangle lower than this share of its longest edge has no area.
 const ZERO_HEIGHT: f64 = 1e-9;
+const NEEDLE: f64 = 0.005;
 
 pub struct Cleaned {
     pub surface: Surface,
     /// The surface's vertex for each vertex of the mesh.
     pub vertex_of: Vec<usize>,
-    /// What was repaired, in words.
+    /// What was repaired or is doubtful, in words.
     pub repairs: Vec<String>,
 }
 
@@ -54,7 +55,7 @@ impl Mesh {
         }
 
         let mut surface = Surface::connect(positions, triangles, faces)?;
-        refuse_slivers(&surface)?;
+        repairs.extend(check_shapes(&surface)?);
         let reversed = reversed_triangles(&surface)?;
         if !reversed.is_empty() {
             repairs.push(format!(
@@ -78,26 +79,31 @@ impl Mesh {
                 }
             }
         }
-        let mut vertex_of = Vec::with_capacity(self.positions.len());
-        let mut distinct = 0;
-        for vertex in 0..self.positions.len() {
-            let leader = groups.leader(vertex);
-            vertex_of.push(if leader == vertex { distinct } else { vertex_of[leader] });
-            distinct += usize::from(leader == vertex);
-        }
-        vertex_of
+        groups.labels()
     }
 }
 
-fn refuse_slivers(surface: &Surface) -> Result<(), MeshError> {
-    for (triangle, sides) in surface.sides.iter().enumerate() {
-        let longest_squared =
-            sides.iter().map(|&edge| surface.along(&surface.edges[edge]).norm_squared()).fold(0.0, f64::max);
-        if 2.0 * surface.area(triangle) <= ZERO_HEIGHT * longest_squared {
-            return Err(MeshError::Sliver { face: surface.faces[triangle] });
-        }
+/// Refuses a triangle with no area, and warns of needles, which slow the solver and spoil the stresses.
+fn check_shapes(surface: &Surface) -> Result<Option<String>, MeshError> {
+    let slenderness = |triangle: usize| {
+        let lengths = surface.sides[triangle].map(|edge| surface.along(&surface.edges[edge]).norm_squared());
+        2.0 * surface.area(triangle) / lengths.into_iter().fold(0.0, f64::max)
+    };
+    let needles: Vec<_> =
+        (0..surface.triangles.len()).filter(|&triangle| slenderness(triangle) < NEEDLE).collect();
+    let Some(&worst) = needles.iter().min_by(|&&a, &&b| slenderness(a).total_cmp(&slenderness(b))) else {
+        return Ok(None);
+    };
+    let face = surface.faces[worst];
+    if slenderness(worst) <= ZERO_HEIGHT {
+        return Err(MeshError::Sliver { face });
     }
-    Ok(())
+    let place = surface.corners(worst)[0];
+    Ok(Some(format!(
+        "{} triangles are needles, which slow the solve; the worst is face {face}, at {:.4?}",
+        needles.len(),
+        place.as_slice()
+    )))
 }
 
 /// The triangles that are wound against the first triangle of their piece.

@@ -78,6 +78,29 @@ fn guides_may_cross_each_other_and_run_along_or_off_the_boundary() {
 }
 
 #[test]
+fn thin_rings_keep_their_area() {
+    let beside_a_hole =
+        Shape::disc(0.5, 0.1).hole(Curve::circle([0.0; 2], 0.2)).guide(Curve::circle([0.0; 2], 0.21), 0.1);
+    assert_relative_eq!(total_area(&surface(beside_a_hole)), PI * (0.25 - 0.04), max_relative = 0.003);
+    // Both circles become regular polygons of 16 sides.
+    let hoop = surface(Shape::disc(0.5, 0.2).hole(Curve::circle([0.0; 2], 0.48)));
+    assert_relative_eq!(
+        total_area(&hoop),
+        8.0 * (PI / 8.0).sin() * (0.25 - 0.48 * 0.48),
+        max_relative = 1e-9
+    );
+}
+
+#[test]
+fn a_guide_that_nearly_meets_another_curve_makes_no_needles() {
+    let lines = [0.3535, 0.353_553, 0.3536].map(|end| vec![[-end; 2], [end; 2]]);
+    for points in lines.into_iter().chain([vec![[0.3, 0.399_999]], vec![[-1.0, 1e-4], [1.0, 1e-4]]]) {
+        let angle = smallest_angle(&surface(Shape::disc(0.5, 0.1).guide(Curve::line(points.clone()), 0.1)));
+        assert!(angle > 20.0, "{points:?}: {angle}");
+    }
+}
+
+#[test]
 fn a_grid_runs_along_the_warp() {
     let warp = Vec3::new(0.8, 0.0, 0.6);
     let surface = surface(Shape::disc(1.0, 0.1).grid(warp));
@@ -121,6 +144,12 @@ fn cleaning_collapses_zero_edges_and_mends_the_winding() {
     assert_eq!(cleaned.surface.faces, [1, 3]);
     assert_eq!(cleaned.surface.area_vector(0), cleaned.surface.area_vector(1));
     assert_eq!(cleaned.repairs.len(), 3);
+}
+
+#[test]
+fn a_needle_is_named() {
+    let repairs = mesh(&[[0.0; 3], [1.0, 0.0, 0.0], [1.0, 1e-3, 0.0]], &[[0, 1, 2]]).clean().unwrap().repairs;
+    assert!(repairs[0].contains("needles") && repairs[0].contains("face 1"), "{repairs:?}");
 }
 
 #[test]

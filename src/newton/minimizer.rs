@@ -4,7 +4,7 @@ use super::search::{Search, Trial};
 use super::stability::{self, Curvature};
 use super::subspace::Subspace;
 use super::system::System;
-use super::{Lag, Objective, Space};
+use super::{Lag, Objective, Space, Value};
 use crate::linear::{LinearSolver, Work};
 use crate::math::{add_scaled, dot};
 
@@ -82,7 +82,7 @@ impl<'a> Minimizer<'a> {
     }
 
     pub fn relative_residual(&self) -> f64 {
-        self.system.relative_residual()
+        self.system.residual.relative
     }
 
     /// Moves the held unknowns by `motion`, and the free ones by their linear response to it.
@@ -120,7 +120,7 @@ impl<'a> Minimizer<'a> {
         self.system.linearize(objective, x, lag)?;
         let (mut last_step, mut saddles_left) = (None, 0);
         for iterations_left in (0..=goal.max_iterations).rev() {
-            let subspace = match self.directions(goal.tolerance, last_step.take())? {
+            let subspace = match self.directions(value, goal.tolerance, last_step.take())? {
                 Some(subspace) => subspace,
                 None if !goal.stable => return Ok(Outcome::default()),
                 None => match self.check(objective, x)? {
@@ -139,7 +139,7 @@ impl<'a> Minimizer<'a> {
             if iterations_left == 0 {
                 break;
             }
-            let relative_residual_before = self.system.relative_residual();
+            let relative_residual_before = self.system.residual.relative;
             let (trial, refused) =
                 Search { objective, system: &mut self.system, x, value }.run(&subspace, &mut self.radius)?;
             self.next_shift = next_shift(self.system.shift, &trial, subspace.least_curvature());
@@ -151,8 +151,8 @@ impl<'a> Minimizer<'a> {
             last_step = Some(trial.straight);
             report(Progress {
                 relative_residual_before,
-                relative_residual: self.system.relative_residual(),
-                residual: self.system.residual,
+                relative_residual: self.system.residual.relative,
+                residual: self.system.residual.force,
                 value: value.total,
                 step_norm: trial.norm,
                 shift: self.system.shift,
@@ -173,17 +173,18 @@ impl<'a> Minimizer<'a> {
     /// stationary as rounding allows.
     fn directions(
         &mut self,
+        value: Value,
         tolerance: f64,
         last_step: Option<Vec<f64>>,
     ) -> Result<Option<Subspace>, Failure> {
         let system = &mut self.system;
-        if system.residual <= tolerance * system.force_scale {
+        if system.residual.relative <= tolerance {
             return Ok(None);
         }
         system.set_shift(self.next_shift, self.drift <= self.reusable_drift);
         let tried_old_factor = system.solver.is_reusing();
         let gradient = system.gradient.clone();
-        let newton = system.solve(&gradient, forcing(system.relative_residual(), tolerance))?;
+        let newton = system.solve(&gradient, forcing(system.residual.relative, tolerance))?;
         if system.solver.is_reusing() {
             self.reusable_drift = self.reusable_drift.max(1.5 * self.drift);
         } else {
@@ -192,12 +193,13 @@ impl<'a> Minimizer<'a> {
         }
 
         // Rounding could hide a real load on a soft mode, so the step's worth must vanish too.
-        if system.unexplained <= tolerance * system.force_scale
-            && dot(&gradient, &newton) <= system.energy_floor
-        {
+        let worth = dot(&gradient, &newton);
+        if system.residual.unexplained <= tolerance && worth <= system.residual.energy_floor {
             return Ok(None);
         }
-        let plain = system.shift == 0.0 && system.space.norm(&newton) <= self.radius;
+        // Once the energy cannot judge a step, following curvature would only wander along neutral modes.
+        let plain = (system.shift == 0.0 && system.space.norm(&newton) <= self.radius)
+            || worth <= system.residual.value_noise(value);
         let mut subspace = Subspace::default();
         if !subspace.add(system, newton) {
             return Err(Failure::NoDescent);

@@ -8,6 +8,7 @@
 
 mod minimizer;
 mod objective;
+mod residual;
 mod search;
 mod stability;
 mod subspace;

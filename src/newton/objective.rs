@@ -36,14 +36,14 @@ pub trait Objective {
     fn value(&self, x: &[f64]) -> Value;
 
     /// Sets the gradient and the Hessian, which is exact when there is no `lag`.
-    /// Returns the sum of the loads' magnitudes, against which the residual is judged.
+    /// Returns the magnitude of the load on each unknown, against which the residual is judged.
     fn linearize(
         &self,
         x: &[f64],
         lag: Option<Lag<'_>>,
         gradient: &mut [f64],
         hessian: &mut SymmetricMatrix,
-    ) -> f64;
+    ) -> Vec<f64>;
 
     /// Sets the gradient that `step` raises in stiff terms beyond what the Hessian at `x` predicts.
     fn overshoot(&self, x: &[f64], step: &[f64], gradient: &mut [f64]);
@@ -57,6 +57,8 @@ pub trait Objective {
 pub struct Space {
     pub pattern: Arc<Pattern>,
     pub free: Vec<bool>,
+    /// For each unknown, the connected body that it belongs to, counted from zero.
+    pub body: Vec<usize>,
     /// Positive definite and within the pattern, scaled so that a step of norm one is far outside
     /// the reach of a quadratic model.
     pub metric: CscMatrix<f64>,

@@ -2,7 +2,7 @@
 //!
 //! A straight step `d` that turns a stiff sheet also stretches it, at second order. The point
 //! that is tried is therefore `x + s`, with `s = d − A⁻¹ overshoot(s)` found by a few fixed-point
-//! rounds on the factor at hand. Goal are checked along the straight line to that point.
+//! rounds on the factor at hand. Barriers are checked along the straight line to that point.
 
 use super::subspace::{Step, Subspace};
 use super::system::System;
@@ -70,7 +70,7 @@ impl Search<'_, '_> {
 
     fn attempt(&mut self, step: &Step, fraction: f64) -> Result<Trial, Failure> {
         let straight: Vec<_> = step.vector.iter().map(|value| value * fraction).collect();
-        let noise = self.system.value_noise(self.value);
+        let noise = self.system.residual.value_noise(self.value);
         let ratio = |value: Value| {
             (self.value.total - value.total + noise) / (step.decrease(fraction).max(0.0) + noise)
         };

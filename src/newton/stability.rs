@@ -20,8 +20,8 @@ pub enum Curvature {
 /// A neutral mode, such as a free rotation, is bent slightly either way by rounding and by the
 /// residual force. So the Hessian counts as positive if a shift of that size makes it so.
 pub fn check(system: &mut System<'_>) -> Result<Curvature, Failure> {
-    let allowance =
-        system.least_shift() + 2.0 * system.residual.max(1e-8 * system.force_scale) * system.space.length;
+    let allowance = system.least_shift()
+        + 2.0 * system.residual.force.max(1e-8 * system.residual.scale) * system.space.length;
     system.set_shift(allowance, false);
     match system.solver.prove_positive_definite() {
         Ok(()) => return Ok(Curvature::Positive),

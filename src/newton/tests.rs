@@ -9,8 +9,10 @@ use super::minimizer::Outcome;
 use super::*;
 use crate::linear::{Graph, LinearSolver, Pattern, SymmetricMatrix};
 
-/// Gives the value, the gradient, and the Hessian's `[xx, xy, yy]`.
-struct Plane(fn(f64, f64) -> (f64, [f64; 2], [f64; 3]));
+/// The value, the gradient, and the Hessian's `[xx, xy, yy]`.
+type Jet = (f64, [f64; 2], [f64; 3]);
+
+struct Plane(fn(f64, f64) -> Jet);
 
 impl Objective for Plane {
     fn value(&self, x: &[f64]) -> Value {
@@ -23,13 +25,13 @@ impl Objective for Plane {
         _: Option<Lag<'_>>,
         gradient: &mut [f64],
         hessian: &mut SymmetricMatrix,
-    ) -> f64 {
+    ) -> Vec<f64> {
         let (_, slopes, [xx, xy, yy]) = self.0(x[0], x[1]);
         gradient.copy_from_slice(&slopes);
         let mut columns = hessian.split_mut(&hessian.pattern().split(1)).remove(0);
         columns.clear();
         columns.add_block(0, 0, &[xx, xy, xy, yy], 2);
-        1.0
+        vec![0.5; 2]
     }
 
     fn overshoot(&self, _: &[f64], _: &[f64], gradient: &mut [f64]) {
@@ -45,6 +47,7 @@ fn space() -> Space {
     Space {
         pattern: Arc::new(Pattern::new(&Graph::new(1), &[0], |_| 2)),
         free: vec![true; 2],
+        body: vec![0; 2],
         metric: CscMatrix::identity(2),
         length: 1.0,
     }

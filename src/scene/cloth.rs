@@ -44,6 +44,12 @@ impl Reader<'_> {
         let warp = table.optional("warp", |warp| warp.vector(RATIO))?.unwrap_or(Vec3::x());
         let fabric = read_fabric(table.require("fabric")?, self.folder)?;
         let mut cloth = Cloth::new(name, self.mesh(table, warp)?, fabric).warp(warp);
+        if let Some(rest) = table.get("rest").filter(|rest| rest.as_text() == Some("uv")) {
+            return Err(rest.error(
+                "this version cannot read a flat pattern from UVs",
+                "use \"unbent\" for cloth that was cut flat",
+            ));
+        }
         cloth = table.apply("rest", |rest| rest.choice(RESTS), cloth, Cloth::rest)?;
         cloth = table.apply("membrane", |membrane| membrane.choice(MEMBRANES), cloth, Cloth::membrane)?;
         cloth = table.apply("bending", |bending| bending.choice(BENDINGS), cloth, Cloth::bending)?;
@@ -64,6 +70,9 @@ impl Reader<'_> {
         cloth = table.apply("imperfection", attachments::imperfection, cloth, Cloth::imperfection)?;
 
         let friction = table.optional("friction", |friction| friction.quantity(RATIO))?;
+        if let Some(friction) = table.get("friction").filter(|_| friction < Some(0.0)) {
+            return Err(friction.error("a negative friction would add energy", "give zero or more"));
+        }
         if table.optional("self_contact", Value::flag)?.unwrap_or(friction.is_some()) {
             self.warnings.push(format!("cloth {name:?}: this version has no contact or friction, so the cloth can pass through itself"));
         }

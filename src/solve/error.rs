@@ -20,9 +20,11 @@ pub enum Cause {
     /// The factor did not fit in memory.
     #[error("the Cholesky factor does not fit in memory; use a coarser mesh, or block Jacobi")]
     OutOfMemory,
-    /// The pins' move would stretch a yarn past its limit.
-    #[error("the pins cannot move on without stretching a yarn past its limit; shorten the move")]
-    ExtensionLimit,
+    /// The pins' move would stretch a yarn past its limit, or crush a triangle flat.
+    #[error(
+        "the pins cannot move on without stretching a yarn past its limit or crushing a triangle flat; shorten the move"
+    )]
+    MoveBlocked,
     /// The pins move too far in a step.
     #[error("the pins move too far for the size of the cloth; check the move's unit, or take more steps")]
     MoveTooLarge,
@@ -35,7 +37,7 @@ impl From<Failure> for Cause {
             Failure::NoDescent => Self::NoDescent,
             Failure::NotFinite => Self::NotFinite,
             Failure::OutOfMemory => Self::OutOfMemory,
-            Failure::Blocked => Self::ExtensionLimit,
+            Failure::Blocked => Self::MoveBlocked,
             Failure::TooFar => Self::MoveTooLarge,
         }
     }

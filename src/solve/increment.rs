@@ -19,33 +19,35 @@ pub struct Increment<'a> {
     time: f64,
     /// `1/h`.
     rate: f64,
-    /// `Σ |applied forces|`.
-    applied: f64,
+    /// The gradient of the loads' potential, which does not depend on the unknowns.
+    load_gradient: Vec<f64>,
     imperfect: bool,
 }
 
 impl<'a> Increment<'a> {
     pub fn new(from: &'a State, time: f64) -> Self {
         let model = &*from.model.0;
-        let applied = model
-            .potential
-            .load_gradient(&from.configuration(&from.x, time))
-            .iter()
-            .map(|force| force.abs())
-            .sum();
+        let load_gradient = model.potential.load_gradient(&from.configuration(&from.x, time));
         Self {
             from,
             model,
             time,
             rate: if from.is_static { 0.0 } else { 1.0 / (time - from.time) },
-            applied,
+            load_gradient,
             imperfect: false,
         }
     }
 
     /// The same step for the cloth with its imperfection.
     pub fn imperfect(&self) -> Self {
-        Self { imperfect: true, ..*self }
+        Self { imperfect: true, load_gradient: self.load_gradient.clone(), ..*self }
+    }
+
+    /// How far an unknown would move in a time step if no elastic force acted on it.
+    pub fn flight(&self, unknown: usize) -> f64 {
+        let (mass, drag) = (self.model.mass[unknown], self.model.drag[unknown]);
+        let push = mass * self.from.velocity[unknown] * self.rate - self.load_gradient[unknown];
+        if mass > 0.0 { push / ((mass * self.rate + drag) * self.rate) } else { 0.0 }
     }
 
     pub fn velocity(&self, x: &[f64], unknown: usize) -> f64 {
@@ -92,14 +94,14 @@ impl Objective for Increment<'_> {
         lag: Option<Lag<'_>>,
         gradient: &mut [f64],
         hessian: &mut SymmetricMatrix,
-    ) -> f64 {
+    ) -> Vec<f64> {
         self.model.potential.linearize(&Configuration { lag, ..self.at(x) }, gradient, hessian);
-        let mut loads = self.applied;
+        let mut loads: Vec<_> = self.load_gradient.iter().map(|force| force.abs()).collect();
         for (unknown, mass, drag, velocity, change) in self.motion(x) {
             let force = mass * change * self.rate + drag * velocity;
             gradient[unknown] += force;
             hessian.add_to_diagonal(unknown, (mass * self.rate + drag) * self.rate);
-            loads += force.abs();
+            loads[unknown] += force.abs();
         }
         loads
     }

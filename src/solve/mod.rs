@@ -3,6 +3,7 @@
 mod balance;
 mod error;
 mod increment;
+mod prediction;
 mod settings;
 mod simulation;
 mod trace;

@@ -2,10 +2,11 @@
 
 use super::balance::check_held_up;
 use super::increment::Increment;
+use super::prediction::predict;
 use super::{Iteration, Settings, SolveError};
 use crate::math::add_scaled;
 use crate::model::{Model, ModelError, State};
-use crate::newton::{Failure, Goal, Lag, Minimizer, Objective};
+use crate::newton::{Failure, Goal, Lag, Minimizer};
 
 /// A step is cut into at most this many parts.
 const PARTS: usize = 1024;
@@ -186,42 +187,4 @@ impl<'a> Simulation<'a> {
             trace: self.trace.clone(),
         }
     }
-}
-
-/// A first guess at the step, inside the limits and with the pins where they must be: the cloth
-/// either coasts, or only follows the pins, whichever has less energy.
-fn predict(
-    minimizer: &mut Minimizer<'_>,
-    increment: &Increment<'_>,
-    from: &State,
-    time: f64,
-    progress: f64,
-) -> Result<Vec<f64>, Failure> {
-    let model = &*from.model.0;
-    let with_pins = |free_motion: &dyn Fn(usize) -> f64| -> Vec<f64> {
-        let pin_motion =
-            |unknown: usize| model.start[unknown] + progress * model.travel[unknown] - from.x[unknown];
-        (0..from.x.len())
-            .map(|unknown| if model.space.free[unknown] { free_motion(unknown) } else { pin_motion(unknown) })
-            .collect()
-    };
-    let pins = with_pins(&|_| 0.0);
-    let following = if pins.iter().all(|&motion| motion == 0.0) {
-        Ok(pins)
-    } else {
-        minimizer.carry(increment, &from.x, &pins)
-    };
-    let coasting = with_pins(&|unknown| (time - from.time) * from.velocity[unknown]);
-    if from.is_static
-        || following == Err(Failure::TooFar)
-        || increment.safe_fraction(&from.x, &coasting) <= 1.0
-    {
-        return following;
-    }
-    let energy = |step: &[f64]| {
-        let mut x = from.x.clone();
-        add_scaled(&mut x, 1.0, step);
-        increment.value(&x).total
-    };
-    Ok(following.ok().filter(|following| energy(following) < energy(&coasting)).unwrap_or(coasting))
 }

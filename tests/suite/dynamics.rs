@@ -26,6 +26,12 @@ fn free_fall_is_backward_eulers_exactly() {
     );
 }
 
+#[test]
+fn a_long_step_of_free_fall_is_not_cut() {
+    let (state, _) = solve_traced(sheet(), Model::GRAVITY, Settings::dynamic(10.0, 100.0));
+    assert_relative_eq!(positions(&state)[0].y, -9.81 * 100.0 * 55.0, max_relative = 1e-9);
+}
+
 fn bob() -> Cloth {
     let mesh = Mesh::new(vec![Vec3::zeros(), -Vec3::y()], Vec::new()).unwrap();
     Cloth::new("bob", mesh, sailcloth()).mass(Selection::Vertices(vec![1]), 0.5)

@@ -20,12 +20,10 @@ fn a_clamp_given_by_index_converges_at_second_order() {
 }
 
 #[test]
-fn moves_are_interpolated_and_loads_keep_their_sum() {
+fn moves_spread_and_loads_keep_their_sum() {
     let mesh = Shape::cells([1.0; 2], [2; 2]).mesh().unwrap();
     let lifted =
-        [0, 3, 6].into_iter().fold(Cloth::new("sheet", mesh.clone(), sailcloth()), |cloth, vertex| {
-            cloth.pin(pin([vertex]).displacement(Vec3::y() * 0.01 * mesh.positions()[vertex].z))
-        });
+        Cloth::new("sheet", mesh.clone(), sailcloth()).pin(pin([0, 3, 6]).displacement(Vec3::y() * 0.01));
     let cloth =
         lifted.force(Force::steady(at_x(1.0), Vec3::x())).mass(Selection::Vertices(vec![4]), 0.1).refine(2);
     let state = settle(cloth, Model::GRAVITY);
@@ -33,8 +31,17 @@ fn moves_are_interpolated_and_loads_keep_their_sum() {
     let fine = state.cloth("sheet").unwrap().mesh().positions();
     assert_eq!((fine.len(), &fine[..9]), (81, mesh.positions()));
     for (rest, now) in fine.iter().zip(positions(&state)).filter(|(rest, _)| rest.x == 0.0) {
-        assert_relative_eq!(now, rest + Vec3::y() * 0.01 * rest.z, epsilon = 1e-15);
+        assert_relative_eq!(now, rest + Vec3::y() * 0.01, epsilon = 1e-15);
     }
+}
+
+#[test]
+fn separate_pins_are_not_joined() {
+    let cloth = Cloth::new("sheet", Shape::cells([0.2; 2], [1; 2]).mesh().unwrap(), sailcloth())
+        .pin(pin([0, 1]))
+        .pin(pin([2, 3]));
+    let moved = positions(&settle(cloth.refine(2), Model::GRAVITY)).iter().filter(|at| at.y < 0.0).count();
+    assert_eq!(moved, 3 * 5);
 }
 
 #[test]

@@ -2,7 +2,7 @@
 
 use approx::assert_relative_eq;
 use selvedge::{
-    Cause, Cloth, Fabric, Force, LinearSolver, Model, Pin, Selection, Settings, Shape, Simulation,
+    Cause, Cloth, Fabric, Force, LinearSolver, Model, Pin, Selection, Settings, Shape, Simulation, Spring,
 };
 
 use crate::common::*;
@@ -97,6 +97,41 @@ fn an_unloaded_cloth_is_left_alone() {
     assert_eq!((positions(&state), trace.len()), (mesh.positions().to_vec(), 0));
 }
 
+#[test]
+fn a_free_cloth_under_its_own_stress_converges() {
+    let sheet = || {
+        Cloth::new(
+            "sheet",
+            Shape::cells([0.2; 2], [6; 2]).mesh().unwrap(),
+            Fabric::woven(0.135, 3e-4, [8e3, 4e3], 40.0, [8e-6, 5e-6]),
+        )
+    };
+    let drawn = sheet().spring(Spring::new([0, 48], 10.0).length(0.2));
+    for cloth in [drawn, sheet().crease(at_x(0.1), 1.5), sheet().crease(at_x(0.1), 1.5).pin(pin([0]))] {
+        let (state, trace) = solve_traced(cloth, NO_GRAVITY, Settings::equilibrium());
+        assert!(state.is_stable() == Some(true) && trace.len() < 150, "{} iterations", trace.len());
+    }
+}
+
+#[test]
+fn a_taut_cloth_does_not_loosen_the_tolerance_of_a_light_one() {
+    let square = || Shape::cells([1.0; 2], [2; 2]).mesh().unwrap();
+    let steel = Cloth::new("steel", square(), Fabric::isotropic(7.8, 1e-3, 2e11, 0.3))
+        .pin(Pin::new(at_x(0.0)))
+        .pin(Pin::new(at_x(1.0)).displacement(Vec3::x() * 1e-3));
+    let strip = Cloth::new("strip", Shape::cells([0.1, 0.02], [10, 2]).mesh().unwrap(), sailcloth())
+        .pin(Pin::new(at_x(0.0)).clamp(true));
+    let model = Model::new([steel, strip], Model::GRAVITY).unwrap();
+    let reaction = Simulation::new(&model, Settings::equilibrium())
+        .unwrap()
+        .run()
+        .unwrap()
+        .cloth("strip")
+        .unwrap()
+        .reaction();
+    assert_relative_eq!(reaction / (0.22 * 0.002 * 9.81), Vec3::y(), epsilon = 1e-4);
+}
+
 fn limited_strip() -> Cloth {
     let fabric = Fabric::woven(0.2, 3e-4, [100.0; 2], 20.0, [1e-3; 2]).limit([1.2, 1.5]);
     Cloth::new("strip", Shape::cells([1.0, 0.2], [10, 2]).mesh().unwrap(), fabric).pin(Pin::new(at_x(0.0)))
@@ -116,7 +151,7 @@ fn a_move_past_the_limit_fails_and_keeps_the_last_good_state() {
         Model::new([limited_strip().pin(Pin::new(at_x(1.0)).displacement(Vec3::x() * 0.3))], NO_GRAVITY)
             .unwrap();
     let error = Simulation::new(&model, Settings::equilibrium()).unwrap().run().unwrap_err();
-    assert_eq!((error.cause(), error.step()), (Cause::ExtensionLimit, 1));
+    assert_eq!((error.cause(), error.step()), (Cause::MoveBlocked, 1));
     assert_relative_eq!(error.state().time(), 0.2 / 0.3, epsilon = 0.002);
     assert!(error.state().cloth("strip").unwrap().largest_length_ratio()[0] < 1.2);
 }

@@ -85,14 +85,15 @@ impl Stroke {
         }
     }
 
-    /// The ends of a segment, or the four quarter points of a circle. Every mesh has a vertex at each.
-    pub fn corners(&self) -> Vec<Vec2> {
-        match *self {
-            Self::Segment(a, b) => vec![a, b],
-            Self::Circle(center, radius) => {
-                [Vec2::x(), Vec2::y(), -Vec2::x(), -Vec2::y()].map(|axis| center + axis * radius).into()
-            }
-        }
+    /// A circle has none.
+    pub fn ends(&self) -> Vec<Vec2> {
+        if let Self::Segment(a, b) = *self { vec![a, b] } else { Vec::new() }
+    }
+
+    /// The points of a circle that lie farthest along each axis. A segment has none.
+    pub fn quarter_points(&self) -> Vec<Vec2> {
+        let Self::Circle(center, radius) = *self else { return Vec::new() };
+        [Vec2::x(), Vec2::y(), -Vec2::x(), -Vec2::y()].map(|axis| center + axis * radius).into()
     }
 
     /// The points where two strokes cross or touch, to within `tolerance`.

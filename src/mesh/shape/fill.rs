@@ -1,5 +1,6 @@
 //! Fills a region with well-shaped constrained Delaunay triangles.
 
+use std::collections::HashSet;
 use std::f64::consts::TAU;
 
 use spade::{ConstrainedDelaunayTriangulation, DelaunayTriangulation, Point2, Triangulation as _};
@@ -22,11 +23,12 @@ const TANGLED: MeshError = MeshError::Shape("shorter edges where its curves come
 
 /// `grain` is the direction of a square grid to use wherever it fits.
 pub fn triangulate(region: &Region<'_>, grain: Option<Vec2>, seed: u64) -> Result<Triangulation, MeshError> {
-    let Outline { mut points, edges } = outline::trace(region);
+    let outline = outline::trace(region);
+    let mut points = outline.points.clone();
     points.extend(grain.iter().flat_map(|&grain| grid(region, grain)));
     let fixed = points.len();
     scatter(region, &mut points, seed)?;
-    let connect = |points: &[Vec2]| delaunay(region, points, &edges, grain.unwrap_or(Vec2::x()));
+    let connect = |points: &[Vec2]| delaunay(region, points, &outline, grain.unwrap_or(Vec2::x()));
     for _ in 0..SMOOTHING_PASSES {
         let triangles = connect(&points)?;
         smooth(region, &mut points, &triangles, fixed);
@@ -34,6 +36,9 @@ pub fn triangulate(region: &Region<'_>, grain: Option<Vec2>, seed: u64) -> Resul
     let triangles = connect(&points)?;
     if triangles.is_empty() {
         return Err(MeshError::Shape("an outline that encloses some area"));
+    }
+    if triangles.as_flattened().iter().collect::<HashSet<_>>().len() < points.len() {
+        return Err(TANGLED);
     }
     Ok((points, triangles))
 }
@@ -90,7 +95,7 @@ fn scatter(region: &Region<'_>, points: &mut Vec<Vec2>, seed: u64) -> Result<(),
 fn delaunay(
     region: &Region<'_>,
     points: &[Vec2],
-    edges: &[[usize; 2]],
+    outline: &Outline,
     grain: Vec2,
 ) -> Result<Vec<[usize; 3]>, MeshError> {
     // A slight skew gives every square of a grid the same diagonal, which rounding would not.
@@ -99,16 +104,29 @@ fn delaunay(
     let skewed = points.iter().map(|point| point - corner - grain * SKEW * grain.perp(&(point - corner)));
     let mut tangled = false;
     let sites = skewed.map(|point| Point2::new(point.x, point.y)).collect();
-    let cdt =
-        ConstrainedDelaunayTriangulation::<Point2<f64>>::try_bulk_load_cdt(sites, edges.to_vec(), |_| {
-            tangled = true
-        })
-        .map_err(|_| TANGLED)?;
+    let cdt = ConstrainedDelaunayTriangulation::<Point2<f64>>::try_bulk_load_cdt(
+        sites,
+        outline.edges.clone(),
+        |_| tangled = true,
+    )
+    .map_err(|_| TANGLED)?;
     if tangled || cdt.num_vertices() != points.len() {
         return Err(TANGLED);
     }
-    let triangles = cdt.inner_faces().map(|face| face.vertices().map(|vertex| vertex.index()));
-    Ok(triangles.filter(|corners| region.contains(centroid(points, corners))).collect())
+    // Spreading inward from the hull, each boundary edge that is crossed leads onto or off the cloth.
+    let mut inside = vec![None; cdt.num_all_faces()];
+    let mut pending: Vec<_> = cdt.convex_hull().map(|edge| (edge.rev(), false)).collect();
+    while let Some((edge, from_inside)) = pending.pop() {
+        let Some(face) = edge.face().as_inner().filter(|face| inside[face.index()].is_none()) else {
+            continue;
+        };
+        let is_inside =
+            from_inside != outline.boundary.contains(&edge.vertices().map(|vertex| vertex.index()));
+        inside[face.index()] = Some(is_inside);
+        pending.extend(face.adjacent_edges().map(|side| (side.rev(), is_inside)));
+    }
+    let cloth = cdt.inner_faces().filter(|face| inside[face.index()] == Some(true));
+    Ok(cloth.map(|face| face.vertices().map(|vertex| vertex.index())).collect())
 }
 
 /// Moves each loose point to the centroid of its triangles, weighted by `area/size³`, which evens
@@ -117,7 +135,7 @@ fn smooth(region: &Region<'_>, points: &mut [Vec2], triangles: &[[usize; 3]], fi
     let mut sums = vec![(Vec2::zeros(), 0.0); points.len()];
     for corners in triangles {
         let [a, b, c] = corners.map(|vertex| points[vertex]);
-        let center = centroid(points, corners);
+        let center = (a + b + c) / 3.0;
         let weight = (b - a).perp(&(c - a)) / region.size(center).powi(3);
         for &vertex in corners {
             sums[vertex].0 += center * weight;
@@ -130,8 +148,4 @@ fn smooth(region: &Region<'_>, points: &mut [Vec2], triangles: &[[usize; 3]], fi
             *point = moved;
         }
     }
-}
-
-fn centroid(points: &[Vec2], corners: &[usize; 3]) -> Vec2 {
-    corners.iter().map(|&vertex| points[vertex]).sum::<Vec2>() / 3.0
 }

@@ -1,5 +1,7 @@
 //! The vertices and edges along a region's boundary and guides.
 
+use std::collections::HashSet;
+
 use super::Vec2;
 use super::curve::Stroke;
 use super::region::Region;
@@ -8,6 +10,8 @@ use super::region::Region;
 pub struct Outline {
     pub points: Vec<Vec2>,
     pub edges: Vec<[usize; 2]>,
+    /// The edges that have cloth on one side only, each both ways round.
+    pub boundary: HashSet<[usize; 2]>,
 }
 
 /// Cuts the strokes where they meet, and spaces vertices along each piece at the wanted size.
@@ -17,9 +21,21 @@ pub fn trace(region: &Region<'_>) -> Outline {
     for (index, (stroke, _)) in region.strokes.iter().enumerate() {
         let crossings =
             region.strokes[..index].iter().flat_map(|(other, _)| stroke.crossings(other, region.tolerance));
-        for point in stroke.corners().into_iter().chain(crossings) {
+        for point in stroke.ends().into_iter().chain(crossings) {
             if on_cloth(point) && outline.points.iter().all(|known| (known - point).norm() > region.tolerance)
             {
+                outline.points.push(point);
+            }
+        }
+    }
+    // A circle's quarter points are handy for loads, but give way to a corner close by on it.
+    for (stroke, _) in &region.strokes {
+        for point in stroke.quarter_points() {
+            let crowds = |known: &Vec2| {
+                stroke.distance(*known) <= region.tolerance
+                    && (known - point).norm() < region.size(point) / 2.0
+            };
+            if on_cloth(point) && !outline.points.iter().any(crowds) {
                 outline.points.push(point);
             }
         }
@@ -41,13 +57,18 @@ pub fn trace(region: &Region<'_>) -> Outline {
                 continue;
             }
             traced.push(middle);
-            let mut previous = piece[0].1;
+            let (first_edge, mut previous) = (outline.edges.len(), piece[0].1);
             for t in spaced(region, stroke, piece[0].0, piece[1].0) {
                 outline.edges.push([previous, outline.points.len()]);
                 previous = outline.points.len();
                 outline.points.push(stroke.at(t));
             }
             outline.edges.push([previous, piece[1].1]);
+            if region.is_on_boundary(middle) {
+                outline
+                    .boundary
+                    .extend(outline.edges[first_edge..].iter().flat_map(|&[a, b]| [[a, b], [b, a]]));
+            }
         }
     }
     outline

@@ -12,6 +12,9 @@ const CIRCLE_SIDES: f64 = 12.0;
 /// Points closer than this share of the outline's length are one point.
 const COINCIDENT: f64 = 1e-9;
 
+/// A guide's end this many edge lengths from another stroke is meant to be on it.
+const SNAP: f64 = 0.1;
+
 pub struct Region<'a> {
     outline: &'a Curve,
     holes: &'a [Curve],
@@ -52,7 +55,8 @@ impl<'a> Region<'a> {
         if !strokes.iter().all(|(stroke, size)| is_positive(*size) && stroke.at(0.5).norm().is_finite()) {
             return Err(MeshError::Shape("finite points, and circles with a radius above zero"));
         }
-        let corners = outline.strokes.iter().flat_map(Stroke::corners);
+        let corners =
+            outline.strokes.iter().flat_map(|stroke| [stroke.ends(), stroke.quarter_points()].concat());
         let bounds = corners.fold([outline.strokes[0].at(0.0); 2], |[low, high], corner| {
             [low.inf(&corner), high.sup(&corner)]
         });
@@ -64,8 +68,9 @@ impl<'a> Region<'a> {
             return Err(TOO_FINE);
         }
         let boundary_strokes = boundary().map(|curve| curve.strokes.len()).sum();
-        let region = Self { outline, holes, strokes, boundary_strokes, edge, tolerance, bounds };
+        let mut region = Self { outline, holes, strokes, boundary_strokes, edge, tolerance, bounds };
         region.check_boundary()?;
+        region.snap_guides();
         Ok(region)
     }
 
@@ -88,6 +93,36 @@ impl<'a> Region<'a> {
             }
         }
         Ok(())
+    }
+
+    /// Moves a guide's end onto a stroke that it nearly meets, as when its coordinates are rounded.
+    /// The gap would be filled with needles. A line's end moves along the line, if that gets there.
+    fn snap_guides(&mut self) {
+        for index in self.boundary_strokes..self.strokes.len() {
+            let (Stroke::Segment(a, b), size) = self.strokes[index] else { continue };
+            let others =
+                || self.strokes.iter().enumerate().filter(|other| other.0 != index).map(|other| other.1.0);
+            let snap = |end: Vec2| {
+                let reach = SNAP * self.size(end);
+                let nearest = |points: &mut dyn Iterator<Item = Vec2>| {
+                    points
+                        .filter(|point| (point - end).norm() <= reach)
+                        .min_by(|p, q| (p - end).norm().total_cmp(&(q - end).norm()))
+                };
+                let ahead = (b - a)
+                    .try_normalize(0.0)
+                    .map(|along| Stroke::Segment(end - along * reach, end + along * reach));
+                nearest(&mut others().flat_map(|other| other.ends()))
+                    .or_else(|| {
+                        nearest(&mut others().flat_map(|other| {
+                            ahead.map(|ahead| ahead.crossings(&other, self.tolerance)).unwrap_or_default()
+                        }))
+                    })
+                    .or_else(|| nearest(&mut others().map(|other| other.at(other.nearest(end)))))
+                    .unwrap_or(end)
+            };
+            self.strokes[index] = (Stroke::Segment(snap(a), snap(b)), size);
+        }
     }
 
     pub fn is_on_boundary(&self, point: Vec2) -> bool {

@@ -15,6 +15,7 @@ use std::sync::Arc;
 use bending::Memory;
 use nalgebra_sparse::CscMatrix;
 use refinement::{Given, Level};
+use supports::Supports;
 
 use super::{Assembled, Cloth, ModelError, Part, Piece, Rest};
 use crate::energy::{Nodes, Potential, Terms, Weight, YarnFrame};
@@ -97,7 +98,13 @@ pub fn assemble(cloths: &[Cloth], gravity: Vec3) -> Result<Assembled, ModelError
         };
         relax(&potential, &metric, internal, &mut start).map_err(singular)?;
     }
-    let space = Space { pattern: potential.pattern.clone(), free, metric, length };
+    let space = Space {
+        pattern: potential.pattern.clone(),
+        free,
+        body: potential.pattern.components(),
+        metric,
+        length,
+    };
     let has_imperfection = cloths.iter().any(|cloth| cloth.imperfection.is_some());
     Ok(Assembled {
         pieces,
@@ -143,9 +150,10 @@ fn add_cloth(cloth: &Cloth, gravity: Vec3, parts: &mut Parts) -> Result<Piece, M
         return Err(Part::Mesh.error("the mesh has no triangles", "give a mesh with faces"));
     }
     let given = Given { surface: cleaned.surface, vertex_of: cleaned.vertex_of };
-    let level = Level::new(cloth, &given, &mut parts.warnings)?;
+    let level = Level::new(cloth, &given)?;
     let (mesh, vertex_of) = level.output(&cloth.mesh, &given);
-    let Level { surface, supports, creases, offsets } = level;
+    let Level { surface, pinned, creases, offsets } = level;
+    let supports = Supports::new(cloth, &surface, &pinned, &mut parts.warnings)?;
     let (nodes, frames) = (parts.nodes.points(surface.positions.len()), yarn_frames(cloth, &surface)?);
     let mut piece =
         Piece { name: cloth.name.clone(), mesh, surface, vertex_of, nodes, frames, membrane: Arc::default() };

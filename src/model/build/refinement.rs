@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::f64::consts::PI;
 
 use super::select::select;
-use super::supports::Supports;
+use super::supports::Pinned;
 use crate::math::{Vec3, is_finite};
 use crate::mesh::{MAX_VERTICES, Mesh, Surface};
 use crate::model::{Cloth, ModelError, Part};
@@ -18,7 +18,7 @@ pub struct Given {
 
 pub struct Level {
     pub surface: Surface,
-    pub supports: Supports,
+    pub pinned: Pinned,
     /// For each edge, the rest angle of its crease.
     pub creases: Vec<Option<f64>>,
     /// For each vertex, its displacement at the start.
@@ -27,7 +27,7 @@ pub struct Level {
 
 impl Level {
     /// The finest level that the cloth asks for.
-    pub fn new(cloth: &Cloth, given: &Given, warnings: &mut Vec<String>) -> Result<Self, ModelError> {
+    pub fn new(cloth: &Cloth, given: &Given) -> Result<Self, ModelError> {
         if given.surface.triangles.len() as f64 * 4_f64.powf(cloth.refine as f64) > 2.0 * MAX_VERTICES as f64
             || cloth.refine > 16
         {
@@ -36,10 +36,9 @@ impl Level {
                 "refine fewer times: each makes four triangles of one",
             ));
         }
-        let supports = Supports::new(cloth, given, warnings)?;
         let level = Self {
             surface: given.surface.clone(),
-            supports,
+            pinned: Pinned::new(cloth, given)?,
             creases: creases(cloth, given)?,
             offsets: offsets(cloth, given)?,
         };
@@ -50,7 +49,7 @@ impl Level {
         let coarse = self.surface;
         let surface =
             coarse.refined().map_err(|error| Part::Refine.error(error, "mend that face in a mesh editor"))?;
-        self.supports.refine(&coarse);
+        self.pinned.refine(&coarse);
         let mut halves = HashMap::new();
         for (index, (edge, crease)) in coarse.edges.iter().zip(self.creases).enumerate() {
             self.offsets.push((self.offsets[edge.ends[0]] + self.offsets[edge.ends[1]]) / 2.0);

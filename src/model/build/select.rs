@@ -7,6 +7,8 @@ use crate::model::{ModelError, Part, Selection};
 /// A vertex this share of the mesh's extent outside a region still counts: mesh files
 /// carry about seven digits.
 const MARGIN: f64 = 1e-6;
+/// A line has no inside, so it also forgives this share of the shortest edge, for rounded coordinates.
+const LINE_MARGIN: f64 = 0.1;
 
 /// The selected vertices, in order and each once. `part` takes the blame if there are none.
 pub fn select(selection: &Selection, given: &Given, part: Part) -> Result<Vec<usize>, ModelError> {
@@ -27,6 +29,9 @@ pub fn select(selection: &Selection, given: &Given, part: Part) -> Result<Vec<us
             let foot = |at: Vec3| {
                 ((at - a).dot(&(b - a)) / (b - a).norm_squared().max(f64::MIN_POSITIVE)).clamp(0.0, 1.0)
             };
+            let shortest =
+                given.surface.edges.iter().map(|edge| given.surface.along(edge).norm()).reduce(f64::min);
+            let margin = margin.max(LINE_MARGIN * shortest.unwrap_or(0.0));
             within(&|at| (at - a.lerp(b, foot(at))).norm() <= margin)
         }
     };

@@ -6,6 +6,41 @@ use crate::math::is_finite;
 use crate::mesh::{Edge, Surface, Wing};
 use crate::model::{Cloth, ModelError, Part};
 
+/// Each pin's vertices, in order.
+pub struct Pinned(Vec<Vec<usize>>);
+
+impl Pinned {
+    pub fn new(cloth: &Cloth, given: &Given) -> Result<Self, ModelError> {
+        cloth
+            .pins
+            .iter()
+            .enumerate()
+            .map(|(index, pin)| select(&pin.vertices, given, Part::Pin(index)))
+            .collect::<Result<_, _>>()
+            .map(Self)
+    }
+
+    /// Gives each pin the middle of every edge of `coarse` between two of its own vertices.
+    pub fn refine(&mut self, coarse: &Surface) {
+        for vertices in self.0.iter_mut().filter(|vertices| vertices.len() > 1) {
+            let has = |vertex: usize| vertices.binary_search(&vertex).is_ok();
+            let has_tip = |wing: Wing| has(coarse.tip(wing));
+            // The edge that cuts off the corner of a line of pins is not part of the line.
+            let cuts_corner = |edge: &Edge| {
+                edge.wings().any(|wing| coarse.is_ear(wing.triangle) && has_tip(wing))
+                    && !edge.wings().all(has_tip)
+            };
+            let inside = coarse
+                .edges
+                .iter()
+                .zip(coarse.positions.len()..)
+                .filter(|(edge, _)| edge.ends.into_iter().all(has) && !cuts_corner(edge));
+            let middles: Vec<_> = inside.map(|(_, middle)| middle).collect();
+            vertices.extend(middles);
+        }
+    }
+}
+
 pub struct Supports {
     /// For each vertex, the final displacement along each held axis.
     pub held: Vec<[Option<f64>; 3]>,
@@ -14,12 +49,17 @@ pub struct Supports {
 }
 
 impl Supports {
-    pub fn new(cloth: &Cloth, given: &Given, warnings: &mut Vec<String>) -> Result<Self, ModelError> {
-        let count = given.surface.positions.len();
+    pub fn new(
+        cloth: &Cloth,
+        surface: &Surface,
+        pinned: &Pinned,
+        warnings: &mut Vec<String>,
+    ) -> Result<Self, ModelError> {
+        let count = surface.positions.len();
         let mut supports = Self { held: vec![[None; 3]; count], clamped: vec![[false; 3]; count] };
         // A pin that states a move overrules one that is silent, but not another that states one.
         let mut moved_by = vec![[None; 3]; count];
-        for (index, pin) in cloth.pins.iter().enumerate() {
+        for (index, (pin, vertices)) in cloth.pins.iter().zip(&pinned.0).enumerate() {
             let part = Part::Pin(index);
             if !pin.axes.contains(&true)
                 || pin.displacement.is_some_and(|displacement| !is_finite(&displacement))
@@ -36,7 +76,7 @@ impl Supports {
                     "pin {index} does not hold every axis of its move; the rest of the move is ignored"
                 ));
             }
-            for vertex in select(&pin.vertices, given, part)? {
+            for &vertex in vertices {
                 for axis in (0..3).filter(|&axis| pin.axes[axis]) {
                     supports.clamped[vertex][axis] |= pin.clamp;
                     let held = supports.held[vertex][axis].get_or_insert(0.0);
@@ -46,7 +86,7 @@ impl Supports {
                     {
                         let problem = format!(
                             "moves the vertex at {:?} differently from pin {other}",
-                            given.surface.positions[vertex].as_slice()
+                            surface.positions[vertex].as_slice()
                         );
                         return Err(part.error(problem, "give the shared vertices to one of the two pins"));
                     }
@@ -54,33 +94,25 @@ impl Supports {
                 }
             }
         }
-        let clamps_an_edge = given.surface.edges.iter().any(|edge| supports.clamped_axes(edge).is_some());
-        let pins_a_region = given.surface.triangles.iter().any(|corners| supports.move_as_one(corners));
-        if cloth.pins.iter().any(|pin| pin.clamp) && !clamps_an_edge && !pins_a_region {
-            warnings.push("`clamp` has no effect, because no boundary edge has both ends clamped".into());
+        let has_slope_held = supports.vertices_with_slope_held(surface);
+        for (index, (pin, vertices)) in cloth.pins.iter().zip(&pinned.0).enumerate() {
+            if pin.clamp && !vertices.iter().any(|&vertex| has_slope_held[vertex]) {
+                warnings.push(format!(
+                    "pin {index} clamps nothing, because none of its vertices is on a clamped boundary edge"
+                ));
+            }
         }
         Ok(supports)
     }
 
-    /// Adds the middle of each edge of `coarse`, held along the axes that both its ends are.
-    pub fn refine(&mut self, coarse: &Surface) {
-        for edge in &coarse.edges {
-            let [a, b] = edge.ends;
-            // The edge that cuts off a corner between two lines of pins is not itself a line of pins.
-            let cuts_corner = |axis: usize| {
-                let held = |wing: Wing| self.held[coarse.tip(wing)][axis].is_some();
-                edge.second.is_some()
-                    && edge.wings().any(|wing| coarse.is_ear(wing.triangle) && held(wing))
-                    && !edge.wings().all(held)
-            };
-            let held = [0, 1, 2].map(|axis| {
-                Some((self.held[a][axis]? + self.held[b][axis]?) / 2.0).filter(|_| !cuts_corner(axis))
-            });
-            self.held.push(held);
-            self.clamped.push(
-                [0, 1, 2].map(|axis| held[axis].is_some() && self.clamped[a][axis] && self.clamped[b][axis]),
-            );
-        }
+    fn vertices_with_slope_held(&self, surface: &Surface) -> Vec<bool> {
+        let mut marks = vec![false; self.held.len()];
+        let on_edges =
+            surface.edges.iter().filter(|edge| self.clamped_axes(edge).is_some()).flat_map(|edge| edge.ends);
+        let in_regions =
+            surface.triangles.iter().filter(|corners| self.move_as_one(*corners)).flatten().copied();
+        on_edges.chain(in_regions).for_each(|vertex| marks[vertex] = true);
+        marks
     }
 
     /// Whether a triangle is pinned whole, and is not just the corner between two lines of pins.
