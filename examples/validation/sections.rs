@@ -152,18 +152,18 @@ fn buckling() -> Solved<Section> {
 }
 
 fn drapes() -> Solved<Section> {
-    let coarse = Drape::new(6e-3);
+    let coarse = Drape { rim: 1e-3, ..Drape::new(6e-3) };
     let with =
         |choice: usize, drape: Drape| (ELEMENTS[choice].0, Drape { elements: ELEMENTS[choice].1, ..drape });
     let (grid, stiff) = (Drape { grid: true, ..coarse }, Drape { stretch: 8e4, ..coarse });
     let setups = [
-        with(0, Drape::new(3e-3)),
-        with(0, coarse),
         with(0, grid),
+        with(0, coarse),
+        with(0, Drape::new(3e-3)),
         with(0, stiff),
+        with(0, Drape::new(6e-3)),
         with(1, coarse),
         with(2, coarse),
-        with(2, grid),
         with(2, stiff),
     ];
     let specimens: Vec<_> = setups
@@ -171,7 +171,10 @@ fn drapes() -> Solved<Section> {
         .flat_map(|&(_, drape)| (0..5).map(move |seed| Drape { seed: Some(seed), ..drape }))
         .collect();
     let results = each(&specimens, |specimen| {
-        specimen.solve().map(|state| (drape::coefficient(&state), drape::folds(&state), drape::hem(&state)))
+        let state = specimen.solve()?;
+        let coefficient = drape::coefficient(&state);
+        eprintln!("a specimen has the drape coefficient {coefficient:.3}");
+        Ok((coefficient, drape::folds(&state), drape::hem(&state)))
     })?;
 
     let (mut rows, mut series) = (Vec::new(), Vec::new());
@@ -182,9 +185,15 @@ fn drapes() -> Solved<Section> {
         let folds: Vec<_> = results.iter().map(|result| result.1.to_string()).collect();
         rows.push(row(
             &[name, &mesh],
-            [drape.stretch.to_string(), format!("{mean:.3}"), format!("{deviation:.3}"), folds.join(", ")],
+            [
+                format!("{} mm", 1e3 * drape.rim),
+                drape.stretch.to_string(),
+                format!("{mean:.3}"),
+                format!("{deviation:.3}"),
+                folds.join(", "),
+            ],
         ));
-        if *name == ELEMENTS[0].0 && drape.stretch == coarse.stretch {
+        if *name == ELEMENTS[0].0 && (drape.stretch, drape.rim) == (coarse.stretch, coarse.rim) {
             let hem = &results[0].2;
             series.push(Series::new(
                 mesh,
@@ -201,7 +210,7 @@ fn drapes() -> Solved<Section> {
         series,
     };
     Ok(Section::new(
-        &["elements", "mesh", "K (N/m)", "mean coefficient", "standard deviation", "folds"],
+        &["elements", "mesh", "rim", "K (N/m)", "mean coefficient", "standard deviation", "folds"],
         rows,
         vec![panel],
     ))

@@ -13,8 +13,10 @@ const FOLD_DEPTH: f64 = 0.02;
 
 #[derive(Clone, Copy)]
 pub struct Drape {
-    /// Away from the support. Along its rim the edges are a third of this.
+    /// Away from the support.
     pub edge: f64,
+    /// The edge along the support's rim.
+    pub rim: f64,
     pub grid: bool,
     /// `K`, in N/m.
     pub stretch: f64,
@@ -25,11 +27,11 @@ pub struct Drape {
 
 impl Drape {
     pub fn new(edge: f64) -> Self {
-        Self { edge, grid: false, stretch: 8e3, seed: None, elements: Elements::default() }
+        Self { edge, rim: edge / 3.0, grid: false, stretch: 8e3, seed: None, elements: Elements::default() }
     }
 
     pub fn solve(&self) -> Solved<State> {
-        let shape = Shape::disc(SPECIMEN, self.edge).guide(Curve::circle([0.0; 2], SUPPORT), self.edge / 3.0);
+        let shape = Shape::disc(SPECIMEN, self.edge).guide(Curve::circle([0.0; 2], SUPPORT), self.rim);
         let mesh = if self.grid { shape.grid(Vec3::x()) } else { shape }.mesh()?;
         let mut cloth =
             Cloth::new("drape", mesh, Fabric::woven(0.162, 4e-4, [self.stretch; 2], 42.0, [2.5e-6; 2]));

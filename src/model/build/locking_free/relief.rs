@@ -35,7 +35,7 @@ use crate::model::build::supports::Supports;
 
 /// `μ` over `B/h²`. A bend of curvature `κ` leaves strain errors of order `(κh)²/24`, whose energy is
 /// then of the order of the bending element's own error, however stiff the sheet is.
-const MESH_STIFFNESS: f64 = 300.0;
+const MESH_STIFFNESS: f64 = 1000.0;
 /// The least `μ/Y`, so that a sheet with no bending rigidity still resists double curvature.
 const FLOOR: f64 = 1e-4;
 
