@@ -2,6 +2,7 @@
 #![allow(missing_docs, reason = "criterion's macros define public items")]
 
 use std::path::Path;
+use std::time::Instant;
 
 use criterion::{Criterion, criterion_group, criterion_main};
 use selvedge::internals::Phases;
@@ -45,9 +46,37 @@ fn solves(criterion: &mut Criterion) {
     }
 }
 
+/// Solves in which nothing touches, with and without the search for self-contact, turn and turn about.
+fn searching(_: &mut Criterion) {
+    let swing = ["solve.mode=dynamic", "solve.dt=10ms", "solve.duration=0.3", "cloth.pin.vertices=[0,30]"];
+    let cheap = [&swing[..], &["cloth.membrane=constant-strain", "cloth.bending=hinge"]].concat();
+    for (name, file, overrides) in [
+        ("cantilever", "cantilever.toml", &[][..]),
+        ("hammock", "hammock.toml", &[]),
+        ("swing", "hammock.toml", &swing),
+        ("swing, hinges and constant strain", "hammock.toml", &cheap),
+    ] {
+        let scenes = ["cloth.self_contact=true", "cloth.self_contact=false"]
+            .map(|choice| scene(file, &[overrides, &[choice]].concat()));
+        let seconds = |scene: &Scene| {
+            let started = Instant::now();
+            assert_eq!(scene.simulation().run().expect("convergence").energies().term("contact"), Some(0.0));
+            started.elapsed().as_secs_f64()
+        };
+        let mut ratios = [(); 11].map(|()| seconds(&scenes[0]) / seconds(&scenes[1]));
+        ratios.sort_by(f64::total_cmp);
+        println!(
+            "self-contact/{name}: {:+.0} % (quartiles {:.2} to {:.2})",
+            100.0 * (ratios[5] - 1.0),
+            ratios[2],
+            ratios[8]
+        );
+    }
+}
+
 criterion_group! {
     name = engine;
     config = Criterion::default().sample_size(10).warm_up_time(std::time::Duration::from_secs(1)).measurement_time(std::time::Duration::from_secs(2));
-    targets = phases, solves
+    targets = searching, phases, solves
 }
 criterion_main!(engine);

@@ -19,6 +19,7 @@
 //! A [`Scene`] reads the same things from TOML, and [`Scene::run`] writes the folder that the
 //! `selvedge run` command does. Everything is in SI units, and y is up.
 
+mod collision;
 mod document;
 mod energy;
 mod fabric;
@@ -41,11 +42,11 @@ mod units;
 pub use document::InputError;
 pub use fabric::Fabric;
 pub use linear::LinearSolver;
-pub use measure::{ClothState, Energies};
+pub use measure::{ClothState, Energies, ObstacleState};
 pub use mesh::{Curve, Mesh, MeshError, Shape};
 pub use model::{
-    Bending, Cloth, Drag, Force, Imperfection, Membrane, Model, ModelError, Pin, Rest, Selection, Spring,
-    State,
+    Bending, Cloth, Drag, Force, Imperfection, Membrane, Model, ModelError, Obstacle, Pin, Rest, Selection,
+    Spring, State,
 };
 pub use nalgebra::Vector3;
 pub use report::RunError;

@@ -37,11 +37,15 @@ pub fn is_non_negative(value: f64) -> bool {
     value >= 0.0 && value.is_finite()
 }
 
-/// The diagonal of the box that holds the points.
+/// The lowest and highest corners of the box that holds the points.
+pub fn bounds(points: &[Vec3]) -> [Vec3; 2] {
+    let first = points.first().copied().unwrap_or_default();
+    points.iter().fold([first; 2], |[low, high], point| [low.inf(point), high.sup(point)])
+}
+
+/// The diagonal of that box.
 pub fn extent(points: &[Vec3]) -> f64 {
-    let Some(&first) = points.first() else { return 0.0 };
-    let (low, high) =
-        points.iter().fold((first, first), |(low, high), point| (low.inf(point), high.sup(point)));
+    let [low, high] = bounds(points);
     (high - low).norm()
 }
 

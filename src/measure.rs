@@ -12,6 +12,7 @@ use crate::model::{Piece, State};
 pub struct Energies {
     kinetic: f64,
     terms: Vec<(&'static str, f64)>,
+    friction_work: f64,
 }
 
 impl Energies {
@@ -28,6 +29,11 @@ impl Energies {
     /// One potential, such as `"membrane"` or `"bending"`.
     pub fn term(&self, name: &str) -> Option<f64> {
         self.terms().find(|term| term.0 == name).map(|term| term.1)
+    }
+
+    /// The work done against friction since the start. It is not part of the total.
+    pub fn friction_work(&self) -> f64 {
+        self.friction_work
     }
 
     /// The kinetic energy plus every potential.
@@ -47,6 +53,11 @@ impl State {
         self.cloths().find(|cloth| cloth.name() == name)
     }
 
+    /// Each obstacle, in the model's order.
+    pub fn obstacles(&self) -> impl Iterator<Item = ObstacleState<'_>> {
+        (0..self.model.0.courses.len()).map(|index| ObstacleState { state: self, index })
+    }
+
     /// The supports' total force on the cloths (N).
     pub fn reaction(&self) -> Vec3 {
         self.cloths().map(|cloth| cloth.reaction()).sum()
@@ -62,10 +73,12 @@ impl State {
             .zip(&self.velocity)
             .map(|(mass, velocity)| mass * velocity * velocity / 2.0)
             .sum();
-        Energies { kinetic, terms: self.model.0.potential.energies(&self.current()) }
+        let mut terms = self.model.0.potential.energies(&self.current());
+        terms.push(("contact", self.bearing.energy));
+        Energies { kinetic, terms, friction_work: self.bearing.friction_work }
     }
 
-    /// The exact Hessian of the potential energy (N/m), without regard to supports.
+    /// The exact Hessian of the potential energy (N/m), without regard to supports or contact.
     ///
     /// Each cloth has x, y and z of each distinct vertex in turn, then its elements' own unknowns.
     pub fn hessian(&self) -> CscMatrix<f64> {
@@ -86,6 +99,30 @@ impl State {
             }
         }
         CscMatrix::from(&full)
+    }
+}
+
+/// One obstacle of a [`State`].
+#[derive(Clone, Copy)]
+pub struct ObstacleState<'a> {
+    state: &'a State,
+    index: usize,
+}
+
+impl<'a> ObstacleState<'a> {
+    /// The obstacle's name.
+    pub fn name(&self) -> &'a str {
+        &self.state.model.0.courses[self.index].name
+    }
+
+    /// Its total force on the cloths (N), friction included.
+    pub fn force(&self) -> Vec3 {
+        self.state.bearing.forces[self.index]
+    }
+
+    /// Where the point of it that rests at `point` is now (m).
+    pub fn place(&self, point: Vec3) -> Vec3 {
+        self.state.bearing.obstacles[self.index].place(point)
     }
 }
 

@@ -3,6 +3,7 @@
 //! With arguments, it runs only the sections that they name.
 
 mod cases;
+mod contact;
 mod page;
 mod sections;
 

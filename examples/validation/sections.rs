@@ -14,13 +14,15 @@ use crate::page::Section;
 
 type Solve = fn() -> Solved<Section>;
 
-pub const ALL: [(&str, Solve); 6] = [
+pub const ALL: [(&str, Solve); 8] = [
     ("cantilever", cantilever),
     ("locking", locking),
     ("shells", shells),
     ("buckling", buckling),
     ("drape", drapes),
     ("wrinkles", wrinkled),
+    ("intersections", crate::contact::intersections),
+    ("friction", crate::contact::friction),
 ];
 
 const ELEMENTS: [(&str, Elements); 3] = [
@@ -30,7 +32,7 @@ const ELEMENTS: [(&str, Elements); 3] = [
 ];
 
 /// Solves the cases in order, one on each core: that is faster than sharing every solve.
-fn each<C: Sync, T: Send>(cases: &[C], solve: impl Fn(&C) -> Solved<T> + Sync) -> Solved<Vec<T>> {
+pub fn each<C: Sync, T: Send>(cases: &[C], solve: impl Fn(&C) -> Solved<T> + Sync) -> Solved<Vec<T>> {
     let (queue, results) = (Mutex::new(cases.iter().enumerate()), Mutex::new(Vec::new()));
     let next = || queue.lock().ok()?.next();
     let work = || {

@@ -10,6 +10,12 @@ const SCENES: &[(&str, &str)] = &[
     ("hammock", include_str!("../../examples/hammock.toml")),
     ("cantilever", include_str!("../../examples/cantilever.toml")),
     ("moon-flag", include_str!("../../examples/moon-flag.toml")),
+    ("sphere", include_str!("../../examples/sphere.toml")),
+    ("round-table", include_str!("../../examples/round-table.toml")),
+    ("square-table", include_str!("../../examples/square-table.toml")),
+    ("ribbon", include_str!("../../examples/ribbon.toml")),
+    ("layers", include_str!("../../examples/layers.toml")),
+    ("skirt", include_str!("../../examples/skirt.toml")),
 ];
 
 #[derive(clap::Args)]
@@ -44,7 +50,7 @@ pub fn run(arguments: &Arguments) -> Result<(), Failure> {
 
 fn list() -> String {
     let line = |(name, text): &(&str, &str)| {
-        format!("{name:<12}{}\n", text.lines().next().unwrap_or_default().trim_start_matches('#'))
+        format!("{name:<13}{}\n", text.lines().next().unwrap_or_default().trim_start_matches('#'))
     };
     SCENES.iter().map(line).collect()
 }

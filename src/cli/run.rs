@@ -1,9 +1,9 @@
 //! `selvedge run`.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use indicatif::{ProgressBar, ProgressStyle};
-use selvedge::{RunError, Scene};
+use selvedge::{InputError, Mesh, RunError, Scene};
 
 use super::Failure;
 
@@ -30,7 +30,7 @@ pub fn run(arguments: &Arguments) -> Result<(), Failure> {
 
 fn solve(arguments: &Arguments) -> Result<(), Failure> {
     let overrides: Vec<_> = arguments.set.iter().map(String::as_str).collect();
-    let scene = Scene::load(&arguments.scene, &overrides).map_err(Failure::bad_input)?;
+    let scene = Scene::load(&arguments.scene, &overrides).map_err(|error| refuse(&error, &arguments.out))?;
     warn(scene.warnings());
 
     let bar = progress_bar(scene.settings().steps());
@@ -57,6 +57,18 @@ fn solve(arguments: &Arguments) -> Result<(), Failure> {
         bar.elapsed().as_secs_f64()
     );
     Ok(())
+}
+
+/// Bad input. If it is a start that intersects, the triangles are written out to be looked at.
+fn refuse(error: &InputError, out: &Path) -> Failure {
+    let corners = error.intersecting_triangles().as_flattened();
+    let triangles = (0..corners.len()).step_by(3).map(|first| [first, first + 1, first + 2]).collect();
+    let Ok(mesh) = Mesh::new(corners.to_vec(), triangles) else { return Failure::bad_input(error) };
+    let path = out.join("intersections.obj");
+    Failure::bad_input(match std::fs::create_dir_all(out).and_then(|()| mesh.save(&path)) {
+        Ok(()) => format!("{error}\n  the triangles are in {}, in metres", path.display()),
+        Err(cause) => format!("{error}\n  the triangles could not be written to {}: {cause}", path.display()),
+    })
 }
 
 fn warn(warnings: &[String]) {

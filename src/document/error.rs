@@ -1,5 +1,7 @@
 use std::fmt;
 
+use crate::math::Vec3;
+
 /// A scene, card or mesh that cannot be used: where, why, and what to do about it.
 #[derive(Clone, Debug, thiserror::Error)]
 pub struct InputError {
@@ -7,6 +9,7 @@ pub struct InputError {
     line: Option<usize>,
     problem: String,
     remedy: String,
+    crossing: Box<[[Vec3; 3]]>,
 }
 
 impl InputError {
@@ -16,7 +19,22 @@ impl InputError {
         problem: impl fmt::Display,
         remedy: impl fmt::Display,
     ) -> Self {
-        Self { file: file.to_string(), line, problem: problem.to_string(), remedy: remedy.to_string() }
+        Self {
+            file: file.to_string(),
+            line,
+            problem: problem.to_string(),
+            remedy: remedy.to_string(),
+            crossing: Box::default(),
+        }
+    }
+
+    pub(crate) fn showing(self, crossing: Box<[[Vec3; 3]]>) -> Self {
+        Self { crossing, ..self }
+    }
+
+    /// The corners of the triangles that intersect at the start (m), if that is the fault.
+    pub fn intersecting_triangles(&self) -> &[[Vec3; 3]] {
+        &self.crossing
     }
 
     /// The file at fault, or the override that replaced its value.

@@ -3,6 +3,7 @@
 mod assembly;
 mod barrier;
 mod collapse;
+mod contact;
 mod dihedral;
 mod element;
 mod gauge;
@@ -19,6 +20,7 @@ mod tests;
 
 pub use barrier::Barrier;
 pub use collapse::Collapse;
+pub use contact::{Contact, Expected, Finish, Touch, flat};
 pub use dihedral::Fold;
 pub use element::Configuration;
 pub use gauge::{Gauge, YarnFrame};

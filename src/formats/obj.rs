@@ -32,6 +32,13 @@ impl Mesh {
         }
         parse(&read_text(path)?, &path.display().to_string(), unit)
     }
+
+    /// Writes an OBJ file, in the unit that the mesh was read in or else in metres.
+    pub fn save(&self, path: impl AsRef<Path>) -> io::Result<()> {
+        let mut out = io::BufWriter::new(std::fs::File::create(path)?);
+        write(&mut out, self, &self.positions)?;
+        out.flush()
+    }
 }
 
 fn parse(text: &str, file: &str, unit: f64) -> Result<Mesh, InputError> {

@@ -1,5 +1,7 @@
 //! faer's sparse Cholesky factor of the free rows and columns.
 
+use std::sync::Arc;
+
 use faer::dyn_stack::{MemBuffer, MemStack};
 use faer::sparse::linalg::cholesky::{
     LltRef, SymbolicCholesky, SymmetricOrdering, factorize_symbolic_cholesky,
@@ -7,10 +9,11 @@ use faer::sparse::linalg::cholesky::{
 use faer::sparse::{SparseColMatRef, SymbolicSparseColMat};
 use faer::{Conj, MatMut, Par, Side};
 
-use super::{LinearError, SymmetricMatrix};
+use super::{LinearError, Pattern, SymmetricMatrix};
 
 #[derive(Debug)]
 pub struct Cholesky {
+    pub pattern: Arc<Pattern>,
     /// The unknown behind each row of the factor.
     unknowns: Vec<usize>,
     /// The slot in the full matrix behind each entry of `structure`.
@@ -50,7 +53,7 @@ impl Cholesky {
         let mut factor = Vec::new();
         factor.try_reserve_exact(symbolic.len_val()).map_err(|_| LinearError::OutOfMemory)?;
         factor.resize(symbolic.len_val(), 0.0);
-        Ok(Self { unknowns, slots, structure, symbolic, factor })
+        Ok(Self { pattern: pattern.clone(), unknowns, slots, structure, symbolic, factor })
     }
 
     /// After an error the factor is unusable until the next success.

@@ -55,19 +55,40 @@ impl Pattern {
         for (block, &node) in order.iter().enumerate() {
             block_of[node] = block;
         }
-        let starts = running_total(order.iter().map(|&node| width(node)));
-        let mut below = Vec::with_capacity(order.len());
+        let column = |(block, &node): (usize, &usize)| {
+            graph.0[node].iter().map(|&other| block_of[other]).filter(|&other| other >= block).collect()
+        };
+        Self::from_columns(
+            running_total(order.iter().map(|&node| width(node))),
+            order.iter().enumerate().map(column).collect(),
+        )
+    }
+
+    /// This pattern with more `(row, column)` blocks.
+    pub fn with(&self, blocks: impl Iterator<Item = (usize, usize)>) -> Self {
+        let mut columns: Vec<Vec<_>> =
+            self.below.iter().map(|rows| rows.iter().map(|row| row.0 as usize).collect()).collect();
+        blocks.for_each(|(row, column)| columns[column].push(row));
+        Self::from_columns(self.starts.clone(), columns)
+    }
+
+    pub fn has(&self, (row, column): (usize, usize)) -> bool {
+        self.below[column].binary_search_by_key(&(row as u32), |entry| entry.0).is_ok()
+    }
+
+    fn from_columns(starts: Vec<usize>, columns: Vec<Vec<usize>>) -> Self {
+        let width = |block: usize| starts[block + 1] - starts[block];
+        let mut below = Vec::with_capacity(columns.len());
         let mut column_starts = vec![0];
         let mut rows = Vec::new();
-        for (block, &node) in order.iter().enumerate() {
-            let mut blocks: Vec<_> =
-                graph.0[node].iter().map(|&other| block_of[other]).filter(|&other| other >= block).collect();
+        for (block, mut blocks) in columns.into_iter().enumerate() {
             blocks.sort_unstable();
-            let depths = running_total(blocks.iter().map(|&other| width(order[other])));
+            blocks.dedup();
+            let depths = running_total(blocks.iter().map(|&other| width(other)));
             below.push(
                 blocks.iter().zip(depths).map(|(&other, depth)| (other as u32, depth as u32)).collect(),
             );
-            for _ in 0..width(node) {
+            for _ in 0..width(block) {
                 rows.extend(blocks.iter().flat_map(|&other| starts[other]..starts[other + 1]));
                 column_starts.push(rows.len());
             }

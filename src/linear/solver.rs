@@ -79,11 +79,7 @@ impl Solver {
     }
 
     /// Takes `base + shift × metric` as the matrix. With `reuse`, the last factor is tried first.
-    /// The symbolic analysis is repeated only if `base` is on a new pattern.
     pub fn set_matrix(&mut self, base: &SymmetricMatrix, shift: f64, metric: &CscMatrix<f64>, reuse: bool) {
-        if !Arc::ptr_eq(base.pattern(), self.matrix.pattern()) {
-            self.cholesky = None;
-        }
         self.matrix.assign_sum(base, shift, metric);
         self.matrix.scale_diagonal(1.0 + PIVOT_MARGIN);
         let reusable =
@@ -165,7 +161,9 @@ impl Solver {
         Ok(())
     }
 
+    /// The symbolic analysis is repeated only for a new pattern.
     fn factorize(&mut self) -> Result<(), LinearError> {
+        self.cholesky.take_if(|cholesky| !Arc::ptr_eq(&cholesky.pattern, self.matrix.pattern()));
         let cholesky = match &mut self.cholesky {
             Some(cholesky) => cholesky,
             none => none.insert(Cholesky::analyze(&self.matrix, &self.free)?),

@@ -89,8 +89,9 @@ fn a_factor_is_kept_while_it_works_and_renewed_when_it_does_not() {
     assert_eq!(factorizations(&matrix, 0.0), 1);
     assert_eq!(factorizations(&matrix, 1e-3), 0);
     assert_eq!(factorizations(&matrix, 1e3), 1);
-    // A new pattern, as when contact pairs change.
-    assert_eq!(factorizations(&twins(4).0, 1e3), 1);
+    // A new pattern, as when contact pairs change, keeps the factor too, and is analysed when it must be.
+    assert_eq!(factorizations(&twins(4).0, 1e3), 0);
+    assert_eq!(factorizations(&twins(4).0, 0.0), 1);
 }
 
 #[test]

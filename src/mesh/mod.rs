@@ -3,6 +3,7 @@
 mod clean;
 mod refine;
 mod shape;
+mod solid;
 mod surface;
 #[cfg(test)]
 mod tests;

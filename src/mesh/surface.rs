@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 use std::collections::{BinaryHeap, HashMap};
 
 use super::MeshError;
-use crate::math::Vec3;
+use crate::math::{Groups, Vec3, extent};
 
 /// A triangle beside an edge, and its corner that faces the edge.
 #[derive(Clone, Copy, Debug)]
@@ -101,6 +101,33 @@ impl Surface {
                     .product::<f64>()
         });
         weighted.sum::<Vec3>().try_normalize(0.0).unwrap_or_default()
+    }
+
+    /// The unit normal at each vertex.
+    pub fn normals(&self) -> Vec<Vec3> {
+        self.stars()
+            .into_iter()
+            .enumerate()
+            .map(|(vertex, star)| self.normal_at(vertex, star.into_iter()))
+            .collect()
+    }
+
+    /// For each vertex, the first that coincides with it on the boundary, as across a slit, or itself.
+    pub fn twins(&self) -> Vec<usize> {
+        let (tolerance, askew) = (1e-9 * extent(&self.positions), Vec3::new(0.53, 0.59, 0.607));
+        let boundary = self.edges.iter().filter(|edge| edge.second.is_none()).flat_map(|edge| edge.ends);
+        let mut ranked: Vec<_> =
+            boundary.map(|vertex| (self.positions[vertex].dot(&askew), vertex)).collect();
+        ranked.sort_by(|a, b| a.0.total_cmp(&b.0));
+        let mut groups = Groups::new(self.positions.len());
+        for (index, &(rank, vertex)) in ranked.iter().enumerate() {
+            for &(_, other) in ranked[index + 1..].iter().take_while(|next| next.0 <= rank + tolerance) {
+                if (self.positions[other] - self.positions[vertex]).norm() <= tolerance {
+                    groups.join(vertex, other);
+                }
+            }
+        }
+        (0..self.positions.len()).map(|vertex| groups.leader(vertex)).collect()
     }
 
     /// Each vertex's straight distance from the source that is nearest to it across the surface,

@@ -170,3 +170,22 @@ fn surfaces_that_cannot_be_cloth_are_refused_by_face() {
         MeshError::OneSided { .. }
     ));
 }
+
+#[test]
+fn solids_are_closed_and_face_outward() {
+    use std::f64::consts::PI;
+    let (top, corner) = (Vec3::new(1.0, 2.0, 2.0), Vec3::new(-1.0, 2.0, 3.0));
+    for (mesh, volume) in [
+        (Mesh::cuboid([Vec3::zeros(), corner]), 6.0),
+        (Mesh::cylinder([Vec3::zeros(), top], 0.5, 1e-4), 0.75 * PI),
+        (Mesh::revolved(&[[0.0, 0.0], [1.0, 0.0], [1.0, 1.0], [0.0, 4.0]], 0.04), 2.0 * PI),
+    ] {
+        let cleaned = mesh.unwrap().clean().unwrap();
+        let surface = cleaned.surface;
+        assert!(surface.edges.iter().all(|edge| edge.second.is_some()));
+        assert!(!cleaned.repairs.iter().any(|repair| repair.contains("reversed")));
+        let cones = (0..surface.triangles.len())
+            .map(|triangle| surface.corners(triangle)[0].dot(&surface.area_vector(triangle)) / 3.0);
+        approx::assert_relative_eq!(cones.sum::<f64>(), volume, max_relative = 1e-3);
+    }
+}

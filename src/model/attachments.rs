@@ -25,12 +25,13 @@ pub struct Pin {
     pub(super) axes: [bool; 3],
     pub(super) clamp: bool,
     pub(super) displacement: Option<Vec3>,
+    pub(super) turn: Option<Vec3>,
 }
 
 impl Pin {
     /// Holds the vertices along all three axes.
     pub fn new(vertices: Selection) -> Self {
-        Self { vertices, axes: [true; 3], clamp: false, displacement: None }
+        Self { vertices, axes: [true; 3], clamp: false, displacement: None, turn: None }
     }
 
     /// Holds only some of x, y and z, which makes a roller.
@@ -49,6 +50,13 @@ impl Pin {
     #[must_use]
     pub fn displacement(self, displacement: Vec3) -> Self {
         Self { displacement: Some(displacement), ..self }
+    }
+
+    /// Also turns them steadily about the centre of the box that holds them. `turn` is the axis, and its
+    /// length is the angle at the end of the solve.
+    #[must_use]
+    pub fn turn(self, turn: Vec3) -> Self {
+        Self { turn: Some(turn), ..self }
     }
 }
 

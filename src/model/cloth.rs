@@ -48,6 +48,8 @@ pub struct Cloth {
     pub(super) warp: Vec3,
     pub(super) membrane: Membrane,
     pub(super) bending: Bending,
+    pub(super) self_contact: bool,
+    pub(super) friction: f64,
     pub(super) drag: Drag,
     pub(super) start: Option<Vec<Vec3>>,
     pub(super) refine: usize,
@@ -70,6 +72,8 @@ impl Cloth {
             warp: Vec3::x(),
             membrane: Membrane::default(),
             bending: Bending::default(),
+            self_contact: true,
+            friction: 0.0,
             drag: Drag::Rate(0.0),
             start: None,
             refine: 0,
@@ -104,6 +108,20 @@ impl Cloth {
     #[must_use]
     pub fn bending(self, bending: Bending) -> Self {
         Self { bending, ..self }
+    }
+
+    /// Chooses whether the cloth is kept from passing through itself, as it is by default.
+    /// It always touches obstacles and other cloths.
+    #[must_use]
+    pub fn self_contact(self, self_contact: bool) -> Self {
+        Self { self_contact, ..self }
+    }
+
+    /// Sets the coefficient of friction against itself, which is zero by default.
+    /// Two cloths take the mean of theirs.
+    #[must_use]
+    pub fn friction(self, friction: f64) -> Self {
+        Self { friction, ..self }
     }
 
     /// Sets the drag on each vertex. There is none by default.

@@ -1,6 +1,8 @@
 use std::fmt::{self, Display};
 
-/// The part of a cloth's description that is at fault, with its index where there may be several.
+use crate::math::Vec3;
+
+/// The part of a description that is at fault, with its index where there may be several.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Part {
     Name,
@@ -8,6 +10,8 @@ pub enum Part {
     Fabric,
     Warp,
     Drag,
+    Friction,
+    Keyframes,
     Start,
     Refine,
     Imperfection,
@@ -27,6 +31,8 @@ impl Part {
             Self::Fabric => ("fabric", None),
             Self::Warp => ("warp", None),
             Self::Drag => ("drag", None),
+            Self::Friction => ("friction", None),
+            Self::Keyframes => ("keyframes", None),
             Self::Start => ("start", None),
             Self::Refine => ("refine", None),
             Self::Imperfection => ("imperfection", None),
@@ -46,27 +52,43 @@ impl Part {
 /// A description that cannot be simulated: where, why, and what to do about it.
 #[derive(Clone, Debug, thiserror::Error)]
 pub struct ModelError {
-    /// The cloth's index and name.
-    pub(crate) cloth: Option<(usize, String)>,
+    /// `"cloth"` or `"obstacle"`, with its index and name.
+    pub(crate) owner: Option<Box<(&'static str, usize, String)>>,
     pub(crate) part: Option<Part>,
     pub(crate) problem: String,
     pub(crate) remedy: String,
+    pub(crate) crossing: Box<[[Vec3; 3]]>,
 }
 
 impl ModelError {
     pub(crate) fn new(problem: impl Display, remedy: impl Display) -> Self {
-        Self { cloth: None, part: None, problem: problem.to_string(), remedy: remedy.to_string() }
+        Self {
+            owner: None,
+            crossing: Box::default(),
+            part: None,
+            problem: problem.to_string(),
+            remedy: remedy.to_string(),
+        }
     }
 
     pub(crate) fn in_cloth(self, index: usize, name: &str) -> Self {
-        Self { cloth: Some((index, name.into())), ..self }
+        Self { owner: Some(Box::new(("cloth", index, name.into()))), ..self }
+    }
+
+    pub(crate) fn in_obstacle(self, index: usize, name: &str) -> Self {
+        Self { owner: Some(Box::new(("obstacle", index, name.into()))), ..self }
+    }
+
+    /// The corners of the triangles that intersect at the start (m), if that is the fault.
+    pub fn intersecting_triangles(&self) -> &[[Vec3; 3]] {
+        &self.crossing
     }
 }
 
 impl Display for ModelError {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        if let Some((_, name)) = &self.cloth {
-            write!(f, "cloth {name:?}: ")?;
+        if let Some((kind, _, name)) = self.owner.as_deref() {
+            write!(f, "{kind} {name:?}: ")?;
         }
         match self.part.map(Part::key) {
             Some((key, Some(index))) => write!(f, "{key} {index}: ")?,

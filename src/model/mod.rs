@@ -4,6 +4,8 @@ mod attachments;
 mod build;
 mod cloth;
 mod error;
+mod motion;
+mod obstacle;
 mod state;
 #[cfg(test)]
 mod tests;
@@ -16,10 +18,14 @@ pub use attachments::{Drag, Force, Imperfection, Pin, Selection, Spring};
 pub use cloth::{Bending, Cloth, Membrane, Rest};
 pub use error::ModelError;
 pub(crate) use error::Part;
+pub use obstacle::Obstacle;
 pub use state::State;
+pub(crate) use state::{Bearing, Hold};
 
-use crate::energy::{self, Gauge, Node, Potential, YarnFrame};
-use crate::math::Vec3;
+use self::motion::{Course, Orbit};
+use crate::collision::Placement;
+use crate::energy::{self, Contact, Gauge, Node, Potential, YarnFrame};
+use crate::math::{Vec3, add_scaled};
 use crate::mesh::{Mesh, Surface};
 use crate::newton::Space;
 
@@ -28,10 +34,16 @@ use crate::newton::Space;
 #[derive(Clone)]
 pub struct Model(pub(crate) Arc<Assembled>);
 
-/// Every vector here has an entry for each unknown.
+/// Every vector of numbers here has an entry for each unknown.
 pub(crate) struct Assembled {
     pub pieces: Vec<Piece>,
     pub potential: Potential,
+    pub contact: Contact,
+    /// One for each obstacle.
+    pub courses: Vec<Course>,
+    pub orbits: Vec<Orbit>,
+    /// A length that spans the cloths, their moves and the obstacles.
+    pub reach: f64,
     pub space: Space,
     pub start: Vec<f64>,
     /// Each held unknown's displacement by the end of the solve.
@@ -40,6 +52,31 @@ pub(crate) struct Assembled {
     pub drag: Vec<f64>,
     pub has_imperfection: bool,
     pub warnings: Vec<String>,
+}
+
+impl Assembled {
+    pub fn placements(&self, time: f64) -> Vec<Placement> {
+        self.courses.iter().map(|course| course.placement(time)).collect()
+    }
+
+    /// When the last obstacle stops.
+    pub fn last_keyframe(&self) -> f64 {
+        self.courses.iter().map(Course::last_time).fold(0.0, f64::max)
+    }
+
+    /// The start, with the held unknowns `progress` of the way through their moves.
+    pub fn pinned_at(&self, progress: f64) -> Vec<f64> {
+        let mut x = self.start.clone();
+        add_scaled(&mut x, progress, &self.travel);
+        for orbit in &self.orbits {
+            add_scaled(
+                &mut x[self.potential.layout.unknowns(orbit.node)],
+                1.0,
+                orbit.displacement(progress).as_slice(),
+            );
+        }
+        x
+    }
 }
 
 /// One cloth of a model.
@@ -76,7 +113,16 @@ impl Model {
 
     /// Checks the cloths and assembles them under `gravity` (m/s²).
     pub fn new(cloths: impl IntoIterator<Item = Cloth>, gravity: Vec3) -> Result<Self, ModelError> {
-        build::assemble(&cloths.into_iter().collect::<Vec<_>>(), gravity)
+        Self::with_obstacles(cloths, [], gravity)
+    }
+
+    /// The same, with obstacles. A start that intersects is refused.
+    pub fn with_obstacles(
+        cloths: impl IntoIterator<Item = Cloth>,
+        obstacles: impl IntoIterator<Item = Obstacle>,
+        gravity: Vec3,
+    ) -> Result<Self, ModelError> {
+        build::assemble(&Vec::from_iter(cloths), &Vec::from_iter(obstacles), gravity)
             .map(|assembled| Self(Arc::new(assembled)))
     }
 

@@ -1,7 +1,10 @@
 use std::fmt;
+use std::sync::Arc;
 
 use super::Model;
+use crate::collision::{Pair, Placement};
 use crate::energy::Configuration;
+use crate::math::Vec3;
 
 /// A model's positions, velocities and reactions at one moment.
 #[derive(Clone)]
@@ -15,6 +18,32 @@ pub struct State {
     pub(crate) time: f64,
     pub(crate) is_static: bool,
     pub(crate) stable: Option<bool>,
+    pub(crate) bearing: Bearing,
+}
+
+/// What bears on what.
+#[derive(Clone)]
+pub(crate) struct Bearing {
+    pub obstacles: Vec<Placement>,
+    /// In order of their pairs.
+    pub holds: Arc<[Hold]>,
+    /// Each obstacle's force on the cloths.
+    pub forces: Vec<Vec3>,
+    /// The barriers'.
+    pub energy: f64,
+    /// Done against friction since the start.
+    pub friction_work: f64,
+    /// The least gap over its range, or one.
+    pub clearance: f64,
+}
+
+/// A pair in contact.
+#[derive(Clone, Copy)]
+pub(crate) struct Hold {
+    pub pair: Pair,
+    pub force: f64,
+    /// The elastic part.
+    pub slip: Vec3,
 }
 
 impl State {
@@ -28,6 +57,14 @@ impl State {
             time: 0.0,
             is_static,
             stable: None,
+            bearing: Bearing {
+                obstacles: model.0.placements(0.0),
+                holds: Arc::default(),
+                forces: vec![Vec3::zeros(); model.0.courses.len()],
+                energy: 0.0,
+                friction_work: 0.0,
+                clearance: 1.0,
+            },
         }
     }
 

@@ -1,10 +1,11 @@
 //! The Newton loop.
 
+use super::feedback;
 use super::search::{Search, Trial};
 use super::stability::{self, Curvature};
 use super::subspace::Subspace;
 use super::system::System;
-use super::{Lag, Objective, Space, Value};
+use super::{Lag, Objective, Obstruction, Space, Value};
 use crate::linear::{LinearSolver, Work};
 use crate::math::{add_scaled, dot};
 
@@ -39,6 +40,12 @@ pub enum Failure {
     Blocked,
     /// Moving the held unknowns in one go is too far for a linear prediction.
     TooFar,
+    /// What moves cannot go on without passing through something.
+    Trapped,
+    /// Something has moved off without bound.
+    Escaped,
+    /// Friction has begun to act, in a solve that cannot allow for it.
+    Friction,
 }
 
 /// One iteration, as it ends.
@@ -90,13 +97,15 @@ impl<'a> Minimizer<'a> {
     pub fn carry(
         &mut self,
         objective: &dyn Objective,
+        obstruction: &mut dyn Obstruction,
         x: &[f64],
         motion: &[f64],
     ) -> Result<Vec<f64>, Failure> {
         let system = &mut self.system;
-        system.linearize(objective, x, None)?;
+        system.linearize(objective, obstruction, x, Some(Lag { from: x, step: &vec![0.0; x.len()] }))?;
         system.set_shift(self.next_shift.max(system.least_shift()), self.drift <= self.reusable_drift);
-        let force = system.solver.matrix().times(motion);
+        let mut force = system.solver.matrix().times(motion);
+        obstruction.add_push(&mut force);
         let mut step = motion.to_vec();
         add_scaled(&mut step, -1.0, &system.solve(&force, 1e-6)?);
         if system.space.norm(&step) > START_RADIUS {
@@ -110,6 +119,7 @@ impl<'a> Minimizer<'a> {
     pub fn minimize(
         &mut self,
         objective: &dyn Objective,
+        obstruction: &mut dyn Obstruction,
         x: &mut Vec<f64>,
         lag: Option<Lag<'_>>,
         goal: Goal,
@@ -117,13 +127,18 @@ impl<'a> Minimizer<'a> {
     ) -> Result<Outcome, Failure> {
         self.radius = self.radius.max(START_RADIUS);
         let mut value = objective.value(x);
-        self.system.linearize(objective, x, lag)?;
+        self.system.linearize(objective, obstruction, x, lag)?;
         let (mut last_step, mut saddles_left) = (None, 0);
         for iterations_left in (0..=goal.max_iterations).rev() {
-            let subspace = match self.directions(value, goal.tolerance, last_step.take())? {
+            let mut directions = self.directions(obstruction, value, goal.tolerance, last_step.take())?;
+            if directions.is_none() && obstruction.has_feedback() {
+                self.system.linearize(objective, obstruction, x, None)?;
+                directions = self.directions(obstruction, value, goal.tolerance, None)?;
+            }
+            let subspace = match directions {
                 Some(subspace) => subspace,
                 None if !goal.stable => return Ok(Outcome::default()),
-                None => match self.check(objective, x)? {
+                None => match self.check(objective, obstruction, x)? {
                     Curvature::Negative(Some(subspace)) if saddles_left < MAX_SADDLES => {
                         saddles_left += 1;
                         subspace
@@ -140,20 +155,25 @@ impl<'a> Minimizer<'a> {
                 break;
             }
             let relative_residual_before = self.system.residual.relative;
-            let (trial, refused) =
-                Search { objective, system: &mut self.system, x, value }.run(&subspace, &mut self.radius)?;
+            let (trial, refused) = Search::new(objective, obstruction, &mut self.system, x, value)
+                .run(&subspace, &mut self.radius)?;
             self.next_shift = next_shift(self.system.shift, &trial, subspace.least_curvature());
             self.drift += trial.norm;
 
             let from = std::mem::replace(x, trial.point);
             value = trial.value;
-            self.system.linearize(objective, x, Some(Lag { from: &from, step: &trial.straight }))?;
+            self.system.linearize(
+                objective,
+                obstruction,
+                x,
+                Some(Lag { from: &from, step: &trial.straight }),
+            )?;
             last_step = Some(trial.straight);
             report(Progress {
                 relative_residual_before,
                 relative_residual: self.system.residual.relative,
                 residual: self.system.residual.force,
-                value: value.total,
+                value: value.total + trial.obstruction,
                 step_norm: trial.norm,
                 shift: self.system.shift,
                 refused,
@@ -163,9 +183,14 @@ impl<'a> Minimizer<'a> {
         Err(Failure::OutOfIterations)
     }
 
-    fn check(&mut self, objective: &dyn Objective, x: &[f64]) -> Result<Curvature, Failure> {
+    fn check(
+        &mut self,
+        objective: &dyn Objective,
+        obstruction: &mut dyn Obstruction,
+        x: &[f64],
+    ) -> Result<Curvature, Failure> {
         (self.radius, self.drift) = (START_RADIUS, 0.0);
-        self.system.linearize(objective, x, None)?;
+        self.system.linearize(objective, obstruction, x, None)?;
         stability::check(&mut self.system)
     }
 
@@ -173,6 +198,7 @@ impl<'a> Minimizer<'a> {
     /// stationary as rounding allows.
     fn directions(
         &mut self,
+        obstruction: &dyn Obstruction,
         value: Value,
         tolerance: f64,
         last_step: Option<Vec<f64>>,
@@ -184,7 +210,7 @@ impl<'a> Minimizer<'a> {
         system.set_shift(self.next_shift, self.drift <= self.reusable_drift);
         let tried_old_factor = system.solver.is_reusing();
         let gradient = system.gradient.clone();
-        let newton = system.solve(&gradient, forcing(system.residual.relative, tolerance))?;
+        let mut newton = system.solve(&gradient, forcing(system.residual.relative, tolerance))?;
         if system.solver.is_reusing() {
             self.reusable_drift = self.reusable_drift.max(1.5 * self.drift);
         } else {
@@ -196,6 +222,10 @@ impl<'a> Minimizer<'a> {
         let worth = dot(&gradient, &newton);
         if system.residual.unexplained <= tolerance && worth <= system.residual.energy_floor {
             return Ok(None);
+        }
+        if obstruction.has_feedback() {
+            system.feedback = feedback::find(system, obstruction, &mut newton)?.unwrap_or_default();
+            add_scaled(&mut system.gradient, 1.0, &system.feedback);
         }
         // Once the energy cannot judge a step, following curvature would only wander along neutral modes.
         let plain = (system.shift == 0.0 && system.space.norm(&newton) <= self.radius)
@@ -225,6 +255,6 @@ fn next_shift(shift: f64, trial: &Trial, least_curvature: f64) -> f64 {
 /// The linear solve's relative tolerance. It shrinks with the residual, which keeps the convergence
 /// quadratic (Dembo, Eisenstat and Steihaug, 1982), but asks for no more than the last step needs.
 fn forcing(relative_residual: f64, tolerance: f64) -> f64 {
-    let wanted = (0.1 * relative_residual * relative_residual).clamp(0.1 * tolerance.min(0.1), 0.01);
+    let wanted = (0.1 * relative_residual * relative_residual).max(0.1 * tolerance).min(0.01);
     (wanted / relative_residual).clamp(1e-12, 0.01)
 }

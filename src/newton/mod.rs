@@ -6,8 +6,10 @@
 //! negative curvature, and is then bent to follow the stiff terms ([`search`]). Near a stable
 //! minimum `σ = 0` and the step is Newton's own.
 
+mod feedback;
 mod minimizer;
 mod objective;
+mod obstruction;
 mod residual;
 mod search;
 mod stability;
@@ -16,5 +18,6 @@ mod system;
 #[cfg(test)]
 mod tests;
 
-pub use minimizer::{Failure, Goal, Minimizer, Progress};
+pub use minimizer::{Failure, Goal, Minimizer, Outcome, Progress};
 pub use objective::{Lag, Objective, Space, Value};
+pub use obstruction::Obstruction;

@@ -1,7 +1,9 @@
 //! The quadratic model at one point, and solves with its shifted Hessian.
 
+use std::sync::Arc;
+
 use super::residual::{ROUNDING, Residual};
-use super::{Failure, Lag, Objective, Space};
+use super::{Failure, Lag, Objective, Obstruction, Space};
 use crate::linear::{LinearError, LinearSolver, Solver, SymmetricMatrix};
 
 const MAX_SHIFTS: usize = 40;
@@ -11,6 +13,8 @@ pub struct System<'a> {
     pub solver: Solver,
     /// Over all unknowns. At held ones it is the reaction.
     pub gradient: Vec<f64>,
+    /// A steady force that is counted in the gradient for one step, or nothing.
+    pub feedback: Vec<f64>,
     pub hessian: SymmetricMatrix,
     pub residual: Residual,
     /// `σ`, in the objective's unit.
@@ -27,6 +31,7 @@ impl<'a> System<'a> {
             gradient: vec![0.0; space.free.len()],
             hessian: SymmetricMatrix::zeros(space.pattern.clone()),
             residual: Residual::default(),
+            feedback: Vec::new(),
             shift: 0.0,
             needed_shift: 0.0,
         }
@@ -35,10 +40,17 @@ impl<'a> System<'a> {
     pub fn linearize(
         &mut self,
         objective: &dyn Objective,
+        obstruction: &mut dyn Obstruction,
         x: &[f64],
         lag: Option<Lag<'_>>,
     ) -> Result<(), Failure> {
-        let loads = objective.linearize(x, lag, &mut self.gradient, &mut self.hessian);
+        let pattern = obstruction.linearize(x, lag.is_some())?;
+        if let Some(pattern) = pattern.filter(|pattern| !Arc::ptr_eq(pattern, self.hessian.pattern())) {
+            self.hessian = SymmetricMatrix::zeros(pattern);
+        }
+        let mut loads = objective.linearize(x, lag, &mut self.gradient, &mut self.hessian);
+        obstruction.add_to(&mut self.gradient, &mut self.hessian, &mut loads);
+        self.feedback.clear();
         let diagonal: Vec<_> = self.hessian.diagonal().collect();
         self.residual =
             Residual::new(self.space, x, &self.gradient, &loads, &diagonal).ok_or(Failure::NotFinite)?;

@@ -5,7 +5,6 @@ use std::sync::Arc;
 use approx::assert_abs_diff_eq;
 use nalgebra_sparse::CscMatrix;
 
-use super::minimizer::Outcome;
 use super::*;
 use crate::linear::{Graph, LinearSolver, Pattern, SymmetricMatrix};
 
@@ -59,6 +58,7 @@ fn minimize(objective: &Plane, start: [f64; 2]) -> (Result<Outcome, Failure>, Ve
     let (mut x, mut values) = (start.to_vec(), Vec::new());
     let outcome = Minimizer::new(&space(), LinearSolver::Cholesky).minimize(
         objective,
+        &mut (),
         &mut x,
         None,
         GOAL,

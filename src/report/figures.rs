@@ -100,7 +100,8 @@ pub fn energy(history: &History, trace: &[Iteration], settings: &Settings) -> [P
     } else {
         let all = [line("total", &Energies::total), line("kinetic", &Energies::kinetic)]
             .into_iter()
-            .chain(history.term_names().map(term));
+            .chain(history.term_names().map(term))
+            .chain([line("friction work", &Energies::friction_work)]);
         let change = |series: Series| {
             Series::new(
                 series.name,

@@ -2,6 +2,7 @@
 
 use std::io::{self, Write};
 
+use crate::math::Vec3;
 use crate::measure::{ClothState, Energies};
 use crate::model::State;
 use crate::solve::Iteration;
@@ -10,6 +11,8 @@ pub struct Row {
     pub step: usize,
     pub time: f64,
     pub energies: Energies,
+    /// Each obstacle's, on the cloths.
+    pub forces: Vec<Vec3>,
 }
 
 #[derive(Default)]
@@ -21,7 +24,8 @@ pub struct History {
 
 impl History {
     pub fn record(&mut self, step: usize, state: &State) {
-        self.rows.push(Row { step, time: state.time(), energies: state.energies() });
+        let forces = state.obstacles().map(|obstacle| obstacle.force()).collect();
+        self.rows.push(Row { step, time: state.time(), energies: state.energies(), forces });
         self.peak_ratios.resize(state.cloths().count(), [0.0; 2]);
         for (peak, cloth) in self.peak_ratios.iter_mut().zip(state.cloths()) {
             let [warp, weft] = cloth.largest_length_ratio();
@@ -35,10 +39,33 @@ impl History {
 
     pub fn write_energies(&self, out: &mut dyn Write) -> io::Result<()> {
         let mut table = csv::Writer::from_writer(out);
-        table.write_record(["step", "time", "kinetic", "total"].into_iter().chain(self.term_names()))?;
-        for Row { step, time, energies } in &self.rows {
+        table.write_record(
+            ["step", "time", "kinetic", "total"]
+                .into_iter()
+                .chain(self.term_names())
+                .chain(["friction_work"]),
+        )?;
+        for Row { step, time, energies, .. } in &self.rows {
             let terms: Vec<_> = energies.terms().map(|term| term.1).collect();
-            table.serialize((step, time, energies.kinetic(), energies.total(), terms))?;
+            table.serialize((
+                step,
+                time,
+                energies.kinetic(),
+                energies.total(),
+                terms,
+                energies.friction_work(),
+            ))?;
+        }
+        table.flush()
+    }
+
+    pub fn write_forces(&self, out: &mut dyn Write, state: &State) -> io::Result<()> {
+        let mut table = csv::Writer::from_writer(out);
+        table.write_record(["step", "time", "obstacle", "force_x", "force_y", "force_z"])?;
+        for row in &self.rows {
+            for (obstacle, force) in state.obstacles().zip(&row.forces) {
+                table.serialize((row.step, row.time, obstacle.name(), force.as_slice()))?;
+            }
         }
         table.flush()
     }

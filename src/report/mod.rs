@@ -73,6 +73,7 @@ impl Scene {
             })?;
         }
         folder.write("energy.csv", |out| history.write_energies(out))?;
+        folder.write("contact.csv", |out| history.write_forces(out, state))?;
         folder.write("newton.csv", |out| history::write_trace(out, trace))?;
         folder.write("convergence.svg", |out| {
             out.write_all(plot::svg(&figures::convergence(trace, self.settings()))?.as_bytes())

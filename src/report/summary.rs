@@ -18,8 +18,13 @@ pub fn summary(
 ) -> Value {
     let (state, trace, settings) = (simulation.state(), simulation.trace(), scene.settings());
     let energies = state.energies();
-    let named =
-        [("kinetic", energies.kinetic()), ("total", energies.total())].into_iter().chain(energies.terms());
+    let named = [("kinetic", energies.kinetic()), ("total", energies.total())]
+        .into_iter()
+        .chain(energies.terms())
+        .chain([("friction_work", energies.friction_work())]);
+    let obstacles = state
+        .obstacles()
+        .map(|obstacle| json!({ "name": obstacle.name(), "force": obstacle.force().as_slice() }));
     let cloths = state.cloths().zip(&history.peak_ratios).map(|(cloth, peak)| {
         json!({
             "name": cloth.name(),
@@ -49,6 +54,9 @@ pub fn summary(
         "reaction": state.reaction().as_slice(),
         "energy": named.map(|(name, energy)| (name.to_owned(), json!(energy))).collect::<Map<_, _>>(),
         "cloths": cloths.collect::<Vec<_>>(),
+        "obstacles": obstacles.collect::<Vec<_>>(),
+        "contacts": state.bearing.holds.len(),
+        "clearance": state.bearing.clearance,
         "warnings": ([scene.warnings(), &simulation.warnings()].concat()),
     })
 }

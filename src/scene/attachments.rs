@@ -32,9 +32,10 @@ fn selecting<'a>(value: &'a Value, other: &[&str]) -> Result<(Table<'a>, Selecti
 }
 
 pub fn pin(value: &Value) -> Result<Pin, InputError> {
-    let (table, vertices) = selecting(value, &["axes", "clamp", "move"])?;
+    let (table, vertices) = selecting(value, &["axes", "clamp", "move", "turn"])?;
     let pin = table.apply("axes", axes, Pin::new(vertices), Pin::axes)?;
     let pin = table.apply("clamp", Value::flag, pin, Pin::clamp)?;
+    let pin = table.apply("turn", |value| value.vector(ANGLE), pin, Pin::turn)?;
     table.apply("move", |value| value.vector(LENGTH), pin, Pin::displacement)
 }
 

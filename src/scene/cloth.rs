@@ -69,24 +69,19 @@ impl Reader<'_> {
         cloth = table.apply("refine", Value::whole, cloth, Cloth::refine)?;
         cloth = table.apply("imperfection", attachments::imperfection, cloth, Cloth::imperfection)?;
 
-        let friction = table.optional("friction", |friction| friction.quantity(RATIO))?;
-        if let Some(friction) = table.get("friction").filter(|_| friction < Some(0.0)) {
-            return Err(friction.error("a negative friction would add energy", "give zero or more"));
-        }
-        if table.optional("self_contact", Value::flag)?.unwrap_or(friction.is_some()) {
-            self.warnings.push(format!("cloth {name:?}: this version has no contact or friction, so the cloth can pass through itself"));
-        }
-        Ok(cloth)
+        cloth = table.apply("self_contact", Value::flag, cloth, Cloth::self_contact)?;
+        table.apply("friction", |friction| friction.quantity(RATIO), cloth, Cloth::friction)
     }
 
-    fn mesh(&mut self, cloth: Table<'_>, warp: Vec3) -> Result<Mesh, InputError> {
-        let unit = cloth.optional("unit", |unit| {
+    /// The `mesh` of a cloth or an obstacle, in its `unit`.
+    pub fn mesh(&mut self, owner: Table<'_>, warp: Vec3) -> Result<Mesh, InputError> {
+        let unit = owner.optional("unit", |unit| {
             units::factor(unit.text()?, LENGTH).map_err(|error| {
                 unit.error(error, "give the unit of the mesh file, such as \"m\", \"cm\" or \"mm\"")
             })
         })?;
         let unit = unit.unwrap_or(1.0);
-        let source = cloth.require("mesh")?;
+        let source = owner.require("mesh")?;
         let Some(path) = source.as_text().map(|path| self.folder.join(path)) else {
             return Ok(Mesh { unit, ..shape::read(source, warp)? });
         };

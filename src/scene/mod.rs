@@ -2,6 +2,7 @@
 
 mod attachments;
 mod cloth;
+mod obstacle;
 mod settings;
 mod shape;
 
@@ -78,11 +79,7 @@ impl Scene {
 }
 
 fn read(root: &Value, folder: &Path) -> Result<Scene, InputError> {
-    if let Some(obstacle) = root.get("obstacle") {
-        return Err(obstacle
-            .error("this version has no contact", "remove the obstacle, and hold the cloth with pins"));
-    }
-    let scene = root.table(&["format", "gravity", "solve", "output", "cloth"])?;
+    let scene = root.table(&["format", "gravity", "solve", "output", "cloth", "obstacle"])?;
     scene.check_format()?;
     let gravity = scene.optional("gravity", |value| value.vector(ACCELERATION))?.unwrap_or(Model::GRAVITY);
     let mut warnings = Vec::new();
@@ -92,7 +89,8 @@ fn read(root: &Value, folder: &Path) -> Result<Scene, InputError> {
     let frame_interval = scene.optional("output", settings::read_output)?.flatten();
     let mut reader = Reader { folder, is_static: settings.is_static, warnings, inputs: Vec::new() };
     let cloths = scene.each("cloth", |value| reader.cloth(value))?;
-    let mut scene = Model::new(cloths, gravity)
+    let obstacles = scene.each("obstacle", |value| reader.obstacle(value))?;
+    let mut scene = Model::with_obstacles(cloths, obstacles, gravity)
         .and_then(|model| Scene::new(model, settings))
         .map_err(|error| locate(root, &error))?;
     scene.warnings.extend(reader.warnings);
@@ -101,10 +99,10 @@ fn read(root: &Value, folder: &Path) -> Result<Scene, InputError> {
 
 /// Points a model's error at the nearest value in the file.
 fn locate(root: &Value, error: &ModelError) -> InputError {
-    let cloth = error.cloth.as_ref().and_then(|(index, _)| root.get("cloth")?.item(*index));
+    let owner = error.owner.as_deref().and_then(|(kind, index, _)| root.get(kind)?.item(*index));
     let part = error.part.map(Part::key).and_then(|(key, index)| {
-        let value = cloth?.get(key)?;
+        let value = owner?.get(key)?;
         index.map_or(Some(value), |index| value.item(index))
     });
-    part.or(cloth).unwrap_or(root).error(&error.problem, &error.remedy)
+    part.or(owner).unwrap_or(root).error(&error.problem, &error.remedy).showing(error.crossing.clone())
 }

@@ -1,16 +1,33 @@
-//! Built-in shapes: a cloth's `mesh` as a table.
+//! Built-in shapes: a `mesh` as a table.
 
 use crate::document::{InputError, Table, Value};
 use crate::math::Vec3;
 use crate::mesh::{Curve, Mesh, Shape};
 use crate::units::{LENGTH, RATIO};
 
-const KEYS: &[&str] =
-    &["rectangle", "disc", "polygon", "edge", "cells", "pattern", "seed", "hole", "guide", "origin", "axes"];
+const KEYS: &[&str] = &[
+    "rectangle",
+    "disc",
+    "polygon",
+    "revolve",
+    "edge",
+    "cells",
+    "pattern",
+    "seed",
+    "hole",
+    "guide",
+    "origin",
+    "axes",
+];
+
+const REMEDY: &str = "check the shape's points and lengths, and their units";
 
 pub fn read(value: &Value, warp: Vec3) -> Result<Mesh, InputError> {
+    if value.get("revolve").is_some() {
+        return revolved(value);
+    }
     let table = value.table(KEYS)?;
-    let (outline, size) = table.one_of(&["rectangle", "disc", "polygon"])?;
+    let (outline, size) = table.one_of(&KEYS[..4])?;
     let (fineness, amount) = table.one_of(&["edge", "cells"])?;
     let mut shape = match (outline, fineness) {
         ("rectangle", "cells") => Shape::cells(size.pair(LENGTH)?, amount.array(Value::count)?),
@@ -46,10 +63,21 @@ pub fn read(value: &Value, warp: Vec3) -> Result<Mesh, InputError> {
     let axes = table
         .optional("axes", |axes| axes.array(|axis| axis.vector(RATIO)))?
         .unwrap_or([Vec3::x(), Vec3::z()]);
-    shape
-        .place(origin, axes)
-        .mesh()
-        .map_err(|error| value.error(error, "check the shape's points and lengths, and their units"))
+    shape.place(origin, axes).mesh().map_err(|error| value.error(error, REMEDY))
+}
+
+fn revolved(value: &Value) -> Result<Mesh, InputError> {
+    let table = value.table(&["revolve", "edge", "depth", "origin"])?;
+    let (profile, edge) = (table.require("revolve")?.list(point)?, table.require("edge")?.positive(LENGTH)?);
+    let scale = Vec3::new(1.0, 1.0, table.optional("depth", |depth| depth.positive(RATIO))?.unwrap_or(1.0));
+    let origin = table.optional("origin", |origin| origin.vector(LENGTH))?.unwrap_or_default();
+    let placed = |round: Mesh| {
+        Mesh::new(
+            round.positions.iter().map(|at| origin + at.component_mul(&scale)).collect(),
+            round.triangles,
+        )
+    };
+    Mesh::revolved(&profile, edge).and_then(placed).map_err(|error| value.error(error, REMEDY))
 }
 
 fn curve(table: Table<'_>, kinds: &[&str]) -> Result<Curve, InputError> {

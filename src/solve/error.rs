@@ -25,20 +25,32 @@ pub enum Cause {
         "the pins cannot move on without stretching a yarn past its limit or crushing a triangle flat; shorten the move"
     )]
     MoveBlocked,
-    /// The pins move too far in a step.
-    #[error("the pins move too far for the size of the cloth; check the move's unit, or take more steps")]
+    /// The pins or obstacles move too far in a step.
+    #[error(
+        "the pins or obstacles move too far for the size of the cloth; check the move's unit, or take more steps"
+    )]
     MoveTooLarge,
+    /// An obstacle or a pin would push the cloth through something.
+    #[error(
+        "the cloth is trapped: an obstacle or a pin cannot move on without pushing it through something; shorten the move"
+    )]
+    Trapped,
+    /// In a static solve, a cloth slid off what held it, or missed it.
+    #[error("the cloth falls or slides away, so it has no equilibrium; add a floor, pins or friction")]
+    FallsAway,
 }
 
 impl From<Failure> for Cause {
     fn from(failure: Failure) -> Self {
         match failure {
             Failure::OutOfIterations => Self::OutOfIterations,
-            Failure::NoDescent => Self::NoDescent,
+            Failure::NoDescent | Failure::Friction => Self::NoDescent,
             Failure::NotFinite => Self::NotFinite,
             Failure::OutOfMemory => Self::OutOfMemory,
             Failure::Blocked => Self::MoveBlocked,
             Failure::TooFar => Self::MoveTooLarge,
+            Failure::Trapped => Self::Trapped,
+            Failure::Escaped => Self::FallsAway,
         }
     }
 }

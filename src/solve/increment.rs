@@ -1,4 +1,4 @@
-//! What one step minimises.
+//! What one step minimises, besides contact.
 //!
 //! A backward-Euler step of length `h` from `(xₙ, vₙ)` is the minimum of
 //!
@@ -10,44 +10,87 @@
 
 use crate::energy::Configuration;
 use crate::linear::SymmetricMatrix;
+use crate::math::add_scaled;
 use crate::model::{Assembled, State};
 use crate::newton::{Lag, Objective, Value};
 
+#[derive(Clone)]
 pub struct Increment<'a> {
-    from: &'a State,
+    pub from: &'a State,
     model: &'a Assembled,
-    time: f64,
+    pub time: f64,
     /// `1/h`.
     rate: f64,
+    /// A further `c/h`, per mass.
+    extra_drag: f64,
     /// The gradient of the loads' potential, which does not depend on the unknowns.
     load_gradient: Vec<f64>,
+    /// A steady force besides the loads, or nothing.
+    prop: Vec<f64>,
     imperfect: bool,
+}
+
+/// The forces on one unknown that come from its motion.
+struct Motion {
+    unknown: usize,
+    energy: f64,
+    force: f64,
+    stiffness: f64,
 }
 
 impl<'a> Increment<'a> {
     pub fn new(from: &'a State, time: f64) -> Self {
         let model = &*from.model.0;
-        let load_gradient = model.potential.load_gradient(&from.configuration(&from.x, time));
         Self {
             from,
             model,
             time,
-            rate: if from.is_static { 0.0 } else { 1.0 / (time - from.time) },
-            load_gradient,
+            rate: if from.is_static || time == from.time { 0.0 } else { 1.0 / (time - from.time) },
+            extra_drag: 0.0,
+            load_gradient: model.potential.load_gradient(&from.configuration(&from.x, time)),
+            prop: Vec::new(),
             imperfect: false,
         }
     }
 
-    /// The same step for the cloth with its imperfection.
-    pub fn imperfect(&self) -> Self {
-        Self { imperfect: true, load_gradient: self.load_gradient.clone(), ..*self }
+    /// No time passes, and `from` is propped up so that it is in balance.
+    pub fn balanced(from: &'a State) -> Self {
+        let (mut prop, potential) = (from.x.clone(), &from.model.0.potential);
+        potential.linearize(
+            &from.current(),
+            &mut prop,
+            &mut SymmetricMatrix::zeros(potential.pattern.clone()),
+        );
+        Self { load_gradient: vec![0.0; prop.len()], prop, ..Self::new(from, from.time) }
     }
 
-    /// How far an unknown would move in a time step if no elastic force acted on it.
-    pub fn flight(&self, unknown: usize) -> f64 {
-        let (mass, drag) = (self.model.mass[unknown], self.model.drag[unknown]);
-        let push = mass * self.from.velocity[unknown] * self.rate - self.load_gradient[unknown];
-        if mass > 0.0 { push / ((mass * self.rate + drag) * self.rate) } else { 0.0 }
+    /// The same step for the cloth with its imperfection.
+    pub fn imperfect(self) -> Self {
+        Self { imperfect: true, ..self }
+    }
+
+    /// The same step against a force of `extra_drag` times mass times displacement.
+    pub fn dragged(self, extra_drag: f64) -> Self {
+        Self { extra_drag, ..self }
+    }
+
+    /// The sum of the loads' magnitudes.
+    pub fn total_load(&self) -> f64 {
+        self.load_gradient.iter().map(|force| force.abs()).sum()
+    }
+
+    /// The step that would be taken if no elastic force acted.
+    pub fn flight(&self) -> Vec<f64> {
+        let flight = |motion: Motion| match self.model.mass[motion.unknown] > 0.0 {
+            true => -(motion.force + self.load_gradient[motion.unknown]) / motion.stiffness,
+            false => 0.0,
+        };
+        self.motion(&self.from.x).map(flight).collect()
+    }
+
+    /// Guesses at a time step: to coast, and to fly freely.
+    pub fn guesses(&self) -> Vec<Vec<f64>> {
+        vec![self.from.velocity.iter().map(|velocity| velocity / self.rate).collect(), self.flight()]
     }
 
     pub fn velocity(&self, x: &[f64], unknown: usize) -> f64 {
@@ -58,34 +101,28 @@ impl<'a> Increment<'a> {
         Configuration { imperfect: self.imperfect, ..self.from.configuration(x, self.time) }
     }
 
-    /// `(unknown, m, c, v, v − vₙ)` for each unknown that moves in time.
-    fn motion(&self, x: &[f64]) -> impl Iterator<Item = (usize, f64, f64, f64, f64)> {
-        (0..if self.from.is_static { 0 } else { x.len() }).map(move |unknown| {
-            let velocity = self.velocity(x, unknown);
-            (
+    fn motion(&self, x: &[f64]) -> impl Iterator<Item = Motion> {
+        let is_resisted = self.rate > 0.0 || self.extra_drag > 0.0;
+        (0..if is_resisted { x.len() } else { 0 }).map(move |unknown| {
+            let (mass, moved) = (self.model.mass[unknown], x[unknown] - self.from.x[unknown]);
+            let drag = self.model.drag[unknown] * self.rate + mass * self.extra_drag;
+            let change = moved * self.rate - self.from.velocity[unknown];
+            Motion {
                 unknown,
-                self.model.mass[unknown],
-                self.model.drag[unknown],
-                velocity,
-                velocity - self.from.velocity[unknown],
-            )
+                energy: (mass * change * change + drag * moved * moved) / 2.0,
+                force: mass * change * self.rate + drag * moved,
+                stiffness: mass * self.rate * self.rate + drag,
+            }
         })
     }
 }
 
 impl Objective for Increment<'_> {
     fn value(&self, x: &[f64]) -> Value {
-        let motion = self.motion(x).map(|(_, mass, drag, velocity, change)| {
-            mass * change * change + drag * velocity * velocity / self.rate
-        });
-        Value::sum(
-            self.model
-                .potential
-                .energies(&self.at(x))
-                .into_iter()
-                .map(|term| term.1)
-                .chain([motion.sum::<f64>() / 2.0]),
-        )
+        let potentials = self.model.potential.energies(&self.at(x)).into_iter().map(|term| term.1);
+        let propped =
+            self.prop.iter().zip(x).zip(&self.from.x).map(|((force, to), from)| force * (from - to));
+        Value::sum(potentials.chain([self.motion(x).map(|motion| motion.energy).sum(), propped.sum()]))
     }
 
     fn linearize(
@@ -96,11 +133,11 @@ impl Objective for Increment<'_> {
         hessian: &mut SymmetricMatrix,
     ) -> Vec<f64> {
         self.model.potential.linearize(&Configuration { lag, ..self.at(x) }, gradient, hessian);
+        add_scaled(gradient, -1.0, &self.prop);
         let mut loads: Vec<_> = self.load_gradient.iter().map(|force| force.abs()).collect();
-        for (unknown, mass, drag, velocity, change) in self.motion(x) {
-            let force = mass * change * self.rate + drag * velocity;
+        for Motion { unknown, force, stiffness, .. } in self.motion(x) {
             gradient[unknown] += force;
-            hessian.add_to_diagonal(unknown, (mass * self.rate + drag) * self.rate);
+            hessian.add_to_diagonal(unknown, stiffness);
             loads[unknown] += force.abs();
         }
         loads

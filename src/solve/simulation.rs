@@ -1,35 +1,39 @@
 //! Steps a model, and retries a step that fails in smaller parts.
 
 use super::balance::check_held_up;
-use super::increment::Increment;
-use super::prediction::predict;
+use super::contacts::Contacts;
+use super::easing::ease;
+use super::stepper::Stepper;
 use super::{Iteration, Settings, SolveError};
-use crate::math::add_scaled;
 use crate::model::{Model, ModelError, State};
-use crate::newton::{Failure, Goal, Lag, Minimizer};
+use crate::newton::{Failure, Minimizer};
 
 /// A step is cut into at most this many parts.
 const PARTS: usize = 1024;
 /// Smaller loads seldom help a static solve, and each try is long.
 const STATIC_RETRIES: usize = 3;
-/// The imperfect cloth only has to find its way into a basin.
-const IMPERFECT_TOLERANCE: f64 = 1e-2;
+/// Below this share of its range, a gap is worth a warning.
+const SQUEEZED: f64 = 0.25;
 
 /// A solve in progress.
 ///
 /// Work runs on rayon's current thread pool, and the result does not depend on its size.
 pub struct Simulation<'a> {
     settings: Settings,
+    model: &'a Model,
     minimizer: Minimizer<'a>,
+    contacts: Contacts<'a>,
     state: State,
     steps_done: usize,
     trace: Vec<Iteration>,
     retries: usize,
     saddles_left: usize,
+    least_clearance: f64,
 }
 
 impl<'a> Simulation<'a> {
-    /// Starts at rest. Fails if the settings are out of range, or a static model is free to fall.
+    /// Starts at rest, with whatever is closer than its thickness eased apart.
+    /// Fails if the settings are out of range, or a static model is free to fall.
     pub fn new(model: &'a Model, settings: Settings) -> Result<Self, ModelError> {
         Self::check(model, &settings).map(|()| Self::start(model, settings))
     }
@@ -41,15 +45,20 @@ impl<'a> Simulation<'a> {
 
     /// For a model and settings that have passed [`Self::check`].
     pub(crate) fn start(model: &'a Model, settings: Settings) -> Self {
-        let minimizer = Minimizer::new(&model.0.space, settings.linear_solver);
+        let minimizer = || Minimizer::new(&model.0.space, settings.linear_solver);
+        let (mut state, mut contacts) = (State::start(model, settings.is_static), Contacts::new(&model.0));
+        ease(&mut state, &mut minimizer(), &mut contacts);
         Self {
-            state: State::start(model, settings.is_static),
+            model,
+            minimizer: minimizer(),
+            contacts,
+            state,
             settings,
-            minimizer,
             steps_done: 0,
             trace: Vec::new(),
             retries: 0,
             saddles_left: 0,
+            least_clearance: 1.0,
         }
     }
 
@@ -74,7 +83,12 @@ impl<'a> Simulation<'a> {
         let unstable =
             "the equilibrium is a saddle that the solver could not leave; try an imperfection".into();
         let ignored = "a dynamic solve ignores imperfections".into();
+        let squeezed = format!(
+            "contact squeezed a gap to {:.0} % of what the thickness asks for",
+            100.0 * self.least_clearance
+        );
         let warnings = [
+            (self.least_clearance < SQUEEZED, squeezed),
             (self.retries > 0, retried),
             (self.state.stable == Some(false), unstable),
             (!self.settings.is_static && self.state.model.0.has_imperfection, ignored),
@@ -109,7 +123,7 @@ impl<'a> Simulation<'a> {
             };
             newton_failures += usize::from(!matches!(failure, Failure::TooFar | Failure::Blocked));
             if stride == 1
-                || failure == Failure::OutOfMemory
+                || matches!(failure, Failure::OutOfMemory | Failure::Escaped)
                 || (self.settings.is_static && newton_failures > STATIC_RETRIES)
             {
                 return Err(self.error(failure, time));
@@ -123,12 +137,6 @@ impl<'a> Simulation<'a> {
 
     /// One solve, which changes the state only if it converges.
     fn advance(&mut self, time: f64, observe: &mut dyn FnMut(&Iteration)) -> Result<(), Failure> {
-        let from = &self.state;
-        let increment = Increment::new(from, time);
-        let prediction = predict(&mut self.minimizer, &increment, from, time, self.settings.progress(time))?;
-        let mut x = from.x.clone();
-        add_scaled(&mut x, 1.0, &prediction);
-
         let mut count = 0;
         let mut report = |progress| {
             count += 1;
@@ -136,26 +144,18 @@ impl<'a> Simulation<'a> {
             observe(&iteration);
             self.trace.push(iteration);
         };
-        let mut lag = Some(Lag { from: &from.x, step: &prediction });
-        if from.is_static && from.model.0.has_imperfection {
-            let rough = Goal { tolerance: IMPERFECT_TOLERANCE, stable: false, ..self.settings.goal };
-            self.minimizer.minimize(&increment.imperfect(), &mut x, lag.take(), rough, &mut report)?;
-        }
-        let outcome = self.minimizer.minimize(&increment, &mut x, lag, self.settings.goal, &mut report)?;
-        self.saddles_left += outcome.saddles_left;
-
-        let velocity = (0..x.len()).map(|unknown| increment.velocity(&x, unknown)).collect();
-        let forces = self.minimizer.gradient().iter().zip(&from.model.0.space.free);
-        let reaction = forces.map(|(&force, &free)| if free { 0.0 } else { force }).collect();
-        self.state = State {
-            model: from.model.clone(),
-            x,
-            velocity,
-            reaction,
-            time,
-            is_static: from.is_static,
-            stable: outcome.stable,
+        let (minimizer, contacts) = (&mut self.minimizer, &mut self.contacts);
+        let mut stepper = Stepper {
+            model: &self.model.0,
+            settings: &self.settings,
+            minimizer,
+            contacts,
+            report: &mut report,
+            saddles_left: 0,
         };
+        self.state = stepper.advance(&self.state, time)?;
+        self.saddles_left += stepper.saddles_left;
+        self.least_clearance = self.least_clearance.min(self.state.bearing.clearance);
         Ok(())
     }
 

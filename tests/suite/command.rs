@@ -96,11 +96,44 @@ fn a_dynamic_run_writes_frames_and_a_row_for_each_step() {
     let table = workspace.read("out/energy.csv");
     assert!(table.starts_with("step,time,kinetic,total,membrane,") && table.lines().count() == 12);
     let last: Vec<f64> = table.lines().last().unwrap().split(',').map(|cell| cell.parse().unwrap()).collect();
-    assert_relative_eq!(last[3], last[2] + last[4..].iter().sum::<f64>(), max_relative = 1e-12);
+    assert_relative_eq!(last[3], last[2] + last[4..last.len() - 1].iter().sum::<f64>(), max_relative = 1e-12);
     assert!(last[1] == 0.1 && last[2] > 0.0);
 
     workspace.selvedge(&format!("{run} --set solve.duration=0.04"), 0);
     assert_eq!(workspace.frames(), 3, "an earlier run's frames must not pass for this run's");
+}
+
+#[test]
+fn a_run_reports_each_obstacles_force_and_the_energy_of_contact() {
+    let workspace = Workspace::new();
+    let cloth = "[[cloth]]\nmesh = { rectangle = [0.1, 0.1], cells = [2, 2] }\nfabric = \"sailcloth\"\n";
+    let far =
+        "[[obstacle]]\nmesh = \"square.obj\"\nunit = \"mm\"\nkeyframes = [{ time = 0, move = [0, -1, 0] }]\n";
+    let floor = "[[obstacle]]\nname = \"floor\"\nplane = { point = [0, 0, 0], normal = [0, 2, 0] }\n";
+    workspace.write("scene.toml", &[cloth, far, floor].concat());
+    workspace.selvedge("run scene.toml --out out", 0);
+    let obstacles = &workspace.summary()["obstacles"];
+    assert_eq!((&obstacles[0]["force"][1], &obstacles[1]["name"]), (&0.0.into(), &"floor".into()));
+    assert_relative_eq!(obstacles[1]["force"][1].as_f64().unwrap(), 0.0022 * 9.81, max_relative = 1e-5);
+    assert!(workspace.read("out/contact.csv").lines().last().unwrap().starts_with("1,1.0,floor,"));
+    assert!(workspace.read("out/energy.csv").lines().next().unwrap().ends_with(",contact,friction_work"));
+}
+
+#[test]
+fn a_start_that_intersects_exits_with_2_and_writes_the_triangles() {
+    let workspace = Workspace::new();
+    let ball = "[[obstacle]]\nsphere = { center = [0.08, 0, 0.08], radius = \"1 cm\" }\n";
+    workspace.write("scene.toml", &(workspace.read("scene.toml") + ball));
+    let message = String::from_utf8(workspace.selvedge("run scene.toml --out out", 2).stderr).unwrap();
+    assert!(
+        message.contains("face 3 of cloth \"square\"") && message.contains("[0.08000, 0.00000, 0.08000]"),
+        "{message}"
+    );
+    let shown = Mesh::load(workspace.0.path().join("out/intersections.obj"), 1.0).unwrap();
+    assert_eq!(
+        shown.positions(),
+        [[0.1, 0.0, 0.0], [0.1, 0.0, 0.1], [0.0, 0.0, 0.1]].map(crate::common::Vec3::from)
+    );
 }
 
 #[test]

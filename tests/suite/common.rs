@@ -1,6 +1,11 @@
 use std::path::{Path, PathBuf};
 
-use selvedge::{Cloth, Fabric, Iteration, Mesh, Model, Pin, Selection, Settings, Simulation, State, Vector3};
+use selvedge::{
+    Cloth, Fabric, Iteration, Mesh, Model, Obstacle, Pin, Selection, Settings, Shape, Simulation, State,
+    Vector3,
+};
+
+use crate::cases::contact::shirting;
 
 pub type Vec3 = Vector3<f64>;
 
@@ -67,4 +72,44 @@ pub fn rolled(at: Vec3, direction: Vec3, radius: f64) -> Vec3 {
 /// The largest downward displacement of a cloth that rests at y = 0.
 pub fn sag(state: &State) -> f64 {
     positions(state).iter().map(|at| -at.y).fold(0.0, f64::max)
+}
+
+pub fn up(y: f64) -> Vec3 {
+    Vec3::y() * y
+}
+
+/// A level square of shirting, 10 cm wide and 0.3 mm thick, with its centre at this height.
+pub fn swatch(name: &str, height: f64) -> Cloth {
+    Cloth::new(name, square(0.1, 5, up(height)), shirting(3e-4))
+}
+
+/// The weight of a swatch.
+pub const WEIGHT: f64 = 0.135 * 0.01 * 9.81;
+
+/// The start, the end and the number of iterations.
+pub fn run_with(
+    cloths: Vec<Cloth>,
+    obstacles: Vec<Obstacle>,
+    gravity: Vec3,
+    settings: Settings,
+) -> (State, State, usize) {
+    let model = Model::with_obstacles(cloths, obstacles, gravity).unwrap();
+    let mut simulation = Simulation::new(&model, settings).unwrap();
+    (simulation.state().clone(), simulation.run().unwrap().clone(), simulation.trace().len())
+}
+
+/// The lowest and highest y of a cloth.
+pub fn heights(state: &State, cloth: usize) -> [f64; 2] {
+    let positions = state.cloths().nth(cloth).unwrap().positions();
+    [f64::min, f64::max].map(|pick| positions.iter().map(|at| at.y).reduce(pick).unwrap())
+}
+
+pub fn contact_force(state: &State) -> Vec3 {
+    state.obstacles().map(|obstacle| obstacle.force()).sum()
+}
+
+/// A level square with its centre at `center`.
+pub fn square(size: f64, cells: usize, center: Vec3) -> Mesh {
+    let origin = center - Vec3::new(size, 0.0, size) / 2.0;
+    Shape::rectangle([size; 2], size / cells as f64).place(origin, [Vec3::x(), Vec3::z()]).mesh().unwrap()
 }

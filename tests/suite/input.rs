@@ -60,6 +60,22 @@ fn faults_are_refused_with_the_file_the_line_and_a_remedy() {
         ("bending = 1e-4\n", "", 8, "`bending` is missing"),
         ("[0, 2, 3, 5]", "[0, 6]", 14, "from 0 to 5"),
         ("[0, 2, 3, 5]", "[-1]", 15, "not negative"),
+        ("warp = [1, 0, 0]", "friction = -0.1", 7, "zero or more"),
+        ("[0, 2, 3, 5]", "[0]\naxes = \"y\"\nturn = [1, 0, 0]", 14, "cannot turn a roller"),
+        ("[0, 2, 3, 5]", "[0]\n[[obstacle]]\nfriction = 1", 16, "exactly one of: plane"),
+        ("[0, 2, 3, 5]", "[0]\n[[obstacle]]\nbox = [[0, 1, 0], [1, 1, 1]]", 16, "flat"),
+        (
+            "[0, 2, 3, 5]",
+            "[0]\n[[obstacle]]\nplane = { point = [0, 0, 0], normal = [0, 0, 0] }",
+            16,
+            "no normal",
+        ),
+        (
+            "[0, 2, 3, 5]",
+            "[0]\n[[obstacle]]\nbox = [[0, 1, 0], [1, 2, 1]]\nkeyframes = [{ time = 1 }, { time = 1 }]",
+            18,
+            "rising times",
+        ),
         ("vertices = [0, 2, 3, 5]", "box = [[5, 5, 5], [6, 6, 6]]", 14, "selects no vertex"),
         ("[0, 2, 3, 5]", "[0]\naxes = \"xz\"", 4, "nothing holds"),
         (

@@ -5,11 +5,14 @@
 mod cases;
 mod command;
 mod common;
+mod contact;
 mod dynamics;
+mod friction;
 mod input;
 mod laws;
 mod membrane;
 mod plate;
 mod refinement;
 mod stability;
+mod starts;
 mod statics;

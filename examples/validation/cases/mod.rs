@@ -1,6 +1,8 @@
 //! Problems with known answers. The validation page solves them in full, and the tests coarsely.
 
+pub mod contact;
 pub mod drape;
+pub mod exact;
 pub mod shells;
 pub mod strip;
 pub mod wrinkles;

@@ -17,7 +17,8 @@ type Vec2 = Vector2<f64>;
 
 /// The most vertices that a generated mesh may have.
 pub(crate) const MAX_VERTICES: usize = 4_000_000;
-const TOO_FINE: MeshError = MeshError::Shape("longer edges: it would have over four million vertices");
+pub(super) const TOO_FINE: MeshError =
+    MeshError::Shape("longer edges: it would have over four million vertices");
 
 /// A flat piece of cloth to be meshed. Lengths are in metres, along the shape's own two axes.
 ///

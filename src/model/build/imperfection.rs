@@ -45,13 +45,10 @@ pub fn displacements(
     let distances = surface.distances_from(|vertex| supports.held[vertex].iter().all(Option::is_some));
     let farthest =
         distances.iter().copied().filter(|distance| distance.is_finite()).fold(f64::MIN_POSITIVE, f64::max);
-    let stars = surface.stars();
+    let normals = surface.normals();
     let displacement = |vertex: usize| {
         let growth = (distances[vertex] / farthest).min(1.0);
-        surface.normal_at(vertex, stars[vertex].iter().copied())
-            * amplitude
-            * growth
-            * height(surface.positions[vertex] - center)
+        normals[vertex] * amplitude * growth * height(surface.positions[vertex] - center)
     };
     Ok((0..surface.positions.len()).map(displacement).collect())
 }

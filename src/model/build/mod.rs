@@ -2,6 +2,7 @@
 
 mod attached;
 mod bending;
+mod contact;
 mod imperfection;
 mod locking_free;
 mod membrane;
@@ -17,7 +18,8 @@ use nalgebra_sparse::CscMatrix;
 use refinement::{Given, Level};
 use supports::Supports;
 
-use super::{Assembled, Cloth, ModelError, Part, Piece, Rest};
+use super::motion::Orbit;
+use super::{Assembled, Cloth, ModelError, Obstacle, Part, Piece, Rest};
 use crate::energy::{Nodes, Potential, Terms, Weight, YarnFrame};
 use crate::linear::{LinearError, LinearSolver, Solver, SymmetricMatrix};
 use crate::math::{Vec3, add_scaled, extent, is_finite};
@@ -32,6 +34,7 @@ struct Parts {
     vertices: Vec<Vertex>,
     /// Pairs of nodes that an edge or a spring joins, with its length.
     links: Vec<([usize; 2], f64)>,
+    orbits: Vec<Orbit>,
     warnings: Vec<String>,
 }
 
@@ -44,7 +47,7 @@ struct Vertex {
     drag: f64,
 }
 
-pub fn assemble(cloths: &[Cloth], gravity: Vec3) -> Result<Assembled, ModelError> {
+pub fn assemble(cloths: &[Cloth], obstacles: &[Obstacle], gravity: Vec3) -> Result<Assembled, ModelError> {
     if cloths.is_empty() {
         return Err(ModelError::new("there is no cloth", "add a [[cloth]]"));
     }
@@ -52,16 +55,18 @@ pub fn assemble(cloths: &[Cloth], gravity: Vec3) -> Result<Assembled, ModelError
         return Err(ModelError::new("gravity is not finite", "give three finite components"));
     }
     let mut parts = Parts::default();
-    let mut pieces = Vec::new();
+    let mut pieces: Vec<Piece> = Vec::new();
     for (index, cloth) in cloths.iter().enumerate() {
         let known = parts.warnings.len();
-        let piece = check_name(&cloth.name, &pieces).and_then(|()| add_cloth(cloth, gravity, &mut parts));
+        let piece = check_name(&cloth.name, pieces.iter().map(|piece| &piece.name))
+            .and_then(|()| add_cloth(cloth, gravity, &mut parts));
         pieces.push(piece.map_err(|error| error.in_cloth(index, &cloth.name))?);
         parts.warnings[known..]
             .iter_mut()
             .for_each(|warning| *warning = format!("cloth {:?}: {warning}", cloth.name));
     }
 
+    let (contact, courses) = contact::build(cloths, &pieces, &parts, obstacles, gravity)?;
     let potential = Potential::new(&parts.nodes, parts.terms);
     let size = potential.pattern.size();
     let [mut start, mut travel, mut mass, mut drag] = [(); 4].map(|()| vec![0.0; size]);
@@ -106,9 +111,13 @@ pub fn assemble(cloths: &[Cloth], gravity: Vec3) -> Result<Assembled, ModelError
         length,
     };
     let has_imperfection = cloths.iter().any(|cloth| cloth.imperfection.is_some());
-    Ok(Assembled {
+    let mut model = Assembled {
         pieces,
         potential,
+        contact,
+        courses,
+        orbits: parts.orbits,
+        reach: length,
         space,
         start,
         travel,
@@ -116,11 +125,14 @@ pub fn assemble(cloths: &[Cloth], gravity: Vec3) -> Result<Assembled, ModelError
         drag,
         has_imperfection,
         warnings: parts.warnings,
-    })
+    };
+    model.reach += contact::span(&model);
+    contact::separate(&mut model, obstacles, gravity)?;
+    Ok(model)
 }
 
 /// A name becomes a file's name, on systems that may ignore case.
-fn check_name(name: &str, earlier: &[Piece]) -> Result<(), ModelError> {
+fn check_name<'a>(name: &str, mut taken: impl Iterator<Item = &'a String>) -> Result<(), ModelError> {
     if name.is_empty()
         || name.len() > 200
         || name.starts_with('.')
@@ -131,10 +143,9 @@ fn check_name(name: &str, earlier: &[Piece]) -> Result<(), ModelError> {
             "use 1 to 200 characters, with no slash, colon or leading dot",
         ));
     }
-    if earlier.iter().any(|piece| piece.name.to_lowercase() == name.to_lowercase()) {
-        return Err(
-            Part::Name.error(format!("another cloth is named {name:?}"), "give each cloth its own name")
-        );
+    if taken.any(|other| other.to_lowercase() == name.to_lowercase()) {
+        return Err(Part::Name
+            .error(format!("another cloth or obstacle is named {name:?}"), "give each its own name"));
     }
     Ok(())
 }
@@ -181,6 +192,8 @@ fn add_cloth(cloth: &Cloth, gravity: Vec3, parts: &mut Parts) -> Result<Piece, M
         let held = if loose[vertex] { [Some(0.0); 3] } else { supports.held[vertex] };
         let start = piece.surface.positions[vertex]
             + Vec3::from_fn(|axis, _| if held[axis].is_some() { 0.0 } else { offsets[vertex][axis] });
+        let orbit = |[pivot, turn]: [Vec3; 2]| Orbit { node: piece.node(vertex), arm: start - pivot, turn };
+        parts.orbits.extend(supports.turns[vertex].map(orbit));
         parts.vertices.push(Vertex { node: piece.node(vertex), start, held, mass: masses[vertex], drag });
     }
     let edges = piece.surface.edges.iter();

@@ -2,7 +2,7 @@
 
 use super::refinement::Given;
 use super::select::select;
-use crate::math::is_finite;
+use crate::math::{Vec3, bounds, is_finite};
 use crate::mesh::{Edge, Surface, Wing};
 use crate::model::{Cloth, ModelError, Part};
 
@@ -44,6 +44,8 @@ impl Pinned {
 pub struct Supports {
     /// For each vertex, the final displacement along each held axis.
     pub held: Vec<[Option<f64>; 3]>,
+    /// For each vertex that a pin turns, the pivot and the turn.
+    pub turns: Vec<Option<[Vec3; 2]>>,
     /// For each vertex, the axes held by pins that clamp.
     clamped: Vec<[bool; 3]>,
 }
@@ -56,7 +58,8 @@ impl Supports {
         warnings: &mut Vec<String>,
     ) -> Result<Self, ModelError> {
         let count = surface.positions.len();
-        let mut supports = Self { held: vec![[None; 3]; count], clamped: vec![[false; 3]; count] };
+        let mut supports =
+            Self { held: vec![[None; 3]; count], turns: vec![None; count], clamped: vec![[false; 3]; count] };
         // A pin that states a move overrules one that is silent, but not another that states one.
         let mut moved_by = vec![[None; 3]; count];
         for (index, (pin, vertices)) in cloth.pins.iter().zip(&pinned.0).enumerate() {
@@ -94,6 +97,7 @@ impl Supports {
                 }
             }
         }
+        supports.add_turns(cloth, surface, pinned)?;
         let has_slope_held = supports.vertices_with_slope_held(surface);
         for (index, (pin, vertices)) in cloth.pins.iter().zip(&pinned.0).enumerate() {
             if pin.clamp && !vertices.iter().any(|&vertex| has_slope_held[vertex]) {
@@ -103,6 +107,24 @@ impl Supports {
             }
         }
         Ok(supports)
+    }
+
+    fn add_turns(&mut self, cloth: &Cloth, surface: &Surface, pinned: &Pinned) -> Result<(), ModelError> {
+        for (index, (pin, vertices)) in cloth.pins.iter().zip(&pinned.0).enumerate() {
+            let Some(turn) = pin.turn else { continue };
+            let is_taken =
+                |&vertex: &usize| self.turns[vertex].is_some() || self.clamped[vertex].contains(&true);
+            if !is_finite(&turn) || pin.axes.contains(&false) || vertices.iter().any(is_taken) {
+                return Err(Part::Pin(index).error(
+                    "cannot turn a roller, a clamp, or vertices that another pin turns",
+                    "hold all three axes and give a finite turn; to hold the slope too, pin whole triangles",
+                ));
+            }
+            let [low, high] =
+                bounds(&vertices.iter().map(|&vertex| surface.positions[vertex]).collect::<Vec<_>>());
+            vertices.iter().for_each(|&vertex| self.turns[vertex] = Some([(low + high) / 2.0, turn]));
+        }
+        Ok(())
     }
 
     fn vertices_with_slope_held(&self, surface: &Surface) -> Vec<bool> {
@@ -124,8 +146,9 @@ impl Supports {
 
     /// Whether the vertices are held along every axis and never move apart.
     pub fn move_as_one(&self, vertices: &[usize]) -> bool {
-        let first = self.held[vertices[0]];
-        first.iter().all(Option::is_some) && vertices.iter().all(|&vertex| self.held[vertex] == first)
+        let motion = |vertex: usize| (self.held[vertex], self.turns[vertex]);
+        let first = motion(vertices[0]);
+        first.0.iter().all(Option::is_some) && vertices.iter().all(|&vertex| motion(vertex) == first)
     }
 
     /// If the slope across this boundary edge is held, the axes that the clamp holds at both ends.

@@ -1,0 +1,22 @@
+//! The geometry of contact, with no energies: what is near what, and how far things can move.
+
+mod advance;
+mod body;
+mod closest;
+mod crossing;
+mod near;
+mod pair;
+mod placement;
+mod search;
+#[cfg(test)]
+mod tests;
+mod tree;
+mod world;
+
+pub use body::Solid;
+pub use closest::{Closest, Response};
+pub use crossing::Crossing;
+pub use near::Near;
+pub use pair::{Kind, Pair};
+pub use placement::{Placement, Points};
+pub use world::{Sheet, World};

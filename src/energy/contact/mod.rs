@@ -1,0 +1,136 @@
+//! Contact: a barrier and friction on each pair of simplices that touches.
+//!
+//! Pairs come and go, so they are not elements of the potential, whose stencils are fixed.
+
+mod friction;
+mod parallel;
+mod pressure;
+#[cfg(test)]
+mod tests;
+mod touch;
+
+pub use touch::{Expected, Touch, flat};
+
+use self::pressure::Pressure;
+use super::{Layout, Node};
+use crate::collision::{Pair, Placement, Points, World};
+use crate::linear::Columns;
+use crate::math::Vec3;
+
+/// How a cloth or an obstacle behaves in contact.
+#[derive(Clone, Copy, Debug)]
+pub struct Finish {
+    /// The barrier's `κ` (Pa).
+    pub firmness: f64,
+    pub friction: f64,
+    /// The slip up to which friction is elastic (m).
+    pub give: f64,
+    /// Mass per area.
+    pub density: f64,
+}
+
+#[derive(Debug)]
+pub struct Contact {
+    pub world: World,
+    /// For each point of a cloth.
+    pub nodes: Vec<Node>,
+    /// For each point of a cloth, the area that it stands for.
+    pub areas: Vec<f64>,
+    /// For each body. An obstacle has only a friction.
+    pub finishes: Vec<Finish>,
+}
+
+impl Contact {
+    /// The cloths' points in `values`, which may be unknowns or a step.
+    pub fn vertices(&self, layout: &Layout, values: &[f64]) -> Vec<Vec3> {
+        self.nodes.iter().map(|&node| layout.point(values, node)).collect()
+    }
+
+    pub fn points(&self, layout: &Layout, x: &[f64], obstacles: &[Placement]) -> Points {
+        Points { cloth: self.vertices(layout, x), obstacles: obstacles.to_vec() }
+    }
+
+    /// An obstacle sets the friction against it, and two cloths take the mean of theirs.
+    pub fn finish(&self, pair: &Pair) -> Finish {
+        let mut bodies = self.world.bodies_of(pair);
+        bodies.sort_unstable();
+        let [cloth, other] = bodies.map(|body| self.finishes[body]);
+        if self.world.obstacle_of(pair).is_some() {
+            return Finish { friction: other.friction, ..cloth };
+        }
+        Finish {
+            firmness: cloth.firmness.max(other.firmness),
+            friction: (cloth.friction + other.friction) / 2.0,
+            give: cloth.give.min(other.give),
+            density: cloth.density.max(other.density),
+        }
+    }
+
+    /// The area of cloth that a pair stands for. Two cloths meet in pairs both ways, which share it.
+    pub fn area(&self, pair: &Pair) -> f64 {
+        let mean = |side: &[u32]| match self.world.is_cloth(side[0]) {
+            true => side.iter().map(|&point| self.areas[point as usize]).sum::<f64>() / side.len() as f64,
+            false => f64::INFINITY,
+        };
+        let [first, second] = pair.sides().map(mean);
+        first.min(second) / if (first + second).is_finite() { 2.0 } else { 1.0 }
+    }
+
+    /// `swell` multiplies the range.
+    fn pressure(&self, pair: &Pair, swell: f64) -> Pressure {
+        Pressure {
+            scale: self.area(pair) * self.finish(pair).firmness,
+            range: swell * self.world.range(pair),
+        }
+    }
+
+    /// The barrier's energy, if the pair is within range.
+    pub fn energy(&self, at: &Points, pair: &Pair, swell: f64) -> Option<f64> {
+        let gap = self.world.gap(at, pair).1;
+        if gap >= swell * self.world.full_range(pair) {
+            return None;
+        }
+        let pressure = self.pressure(pair, swell);
+        (gap < pressure.range).then(|| {
+            let share =
+                parallel::Skewness::new(&self.world, at, pair).map_or(1.0, |skewness| skewness.value());
+            if gap > 0.0 { share * pressure.energy(gap) } else { f64::INFINITY }
+        })
+    }
+
+    /// The corners of a pair that are points of cloth, with their nodes.
+    pub fn stencil(&self, pair: &Pair) -> impl Iterator<Item = (usize, Node)> + Clone {
+        pair.points
+            .into_iter()
+            .enumerate()
+            .filter_map(|(corner, point)| Some((corner, *self.nodes.get(point as usize)?)))
+    }
+
+    /// The `(row, column)` blocks below the diagonal that a pair fills.
+    pub fn blocks(&self, layout: &Layout, pair: &Pair) -> impl Iterator<Item = (usize, usize)> + Clone {
+        let blocks = self.stencil(pair).map(|(_, node)| layout.place(node).block as usize);
+        blocks.clone().flat_map(move |row| {
+            blocks.clone().filter(move |&column| column < row).map(move |column| (row, column))
+        })
+    }
+
+    /// Adds values at a pair's corners to a vector over the unknowns.
+    pub fn scatter(&self, layout: &Layout, pair: &Pair, values: &[f64], sum: &mut [f64]) {
+        for (corner, node) in self.stencil(pair) {
+            layout
+                .unknowns(node)
+                .zip(&values[3 * corner..])
+                .for_each(|(unknown, value)| sum[unknown] += value);
+        }
+    }
+
+    pub fn add_hessian(&self, layout: &Layout, touch: &Touch, columns: &mut Columns<'_>) {
+        let blocks =
+            self.stencil(&touch.pair).map(|(corner, node)| (corner, layout.place(node).block as usize));
+        for (j, column) in blocks.clone() {
+            for (i, row) in blocks.clone().filter(|row| row.1 >= column) {
+                columns.add_block(row, column, &touch.hessian.as_slice()[36 * j + 3 * i..], 12);
+            }
+        }
+    }
+}

@@ -1,0 +1,109 @@
+//! One solve, from a state to the next.
+
+use super::Settings;
+use super::contacts::{Contacts, Manner};
+use super::increment::Increment;
+use super::prediction::Target;
+use crate::math::add_scaled;
+use crate::model::{Assembled, State};
+use crate::newton::{Failure, Goal, Lag, Minimizer, Outcome, Progress};
+
+/// The imperfect cloth only has to find its way into a basin.
+const IMPERFECT_TOLERANCE: f64 = 1e-2;
+/// The most that an obstacle may turn in one solve (rad), since its points move along straight lines.
+const MAX_TURN: f64 = 0.2;
+
+pub struct Stepper<'s, 'a> {
+    pub model: &'a Assembled,
+    pub settings: &'s Settings,
+    pub minimizer: &'s mut Minimizer<'a>,
+    pub contacts: &'s mut Contacts<'a>,
+    pub report: &'s mut dyn FnMut(Progress),
+    pub saddles_left: usize,
+}
+
+impl Stepper<'_, '_> {
+    /// The state at `time`.
+    pub fn advance(&mut self, from: &State, time: f64) -> Result<State, Failure> {
+        let target = self.target(from, time)?;
+        let increment = Increment::new(from, time);
+        if !from.is_static {
+            self.contacts.begin(from, Manner::Ordinary(1.0 / (time - from.time)))?;
+            return self.solve(&increment, &target, increment.guesses(), self.settings.goal);
+        }
+        // Until friction acts, the way to an equilibrium does not matter.
+        let direct = self
+            .contacts
+            .begin(from, Manner::UntilFriction)
+            .and_then(|()| self.equilibrate(&increment, &target));
+        match direct {
+            Err(Failure::Friction) => self.settle(from, time, &target),
+            other => other,
+        }
+    }
+
+    fn target(&self, from: &State, time: f64) -> Result<Target, Failure> {
+        let [start, end] = [from.time, time]
+            .map(|time| if from.is_static { time * self.model.last_keyframe() } else { time });
+        if self.model.courses.iter().any(|course| course.angle_between(start, end) > MAX_TURN) {
+            return Err(Failure::TooFar);
+        }
+        Ok(Target {
+            held: self.model.pinned_at(self.settings.progress(time)),
+            obstacles: self.model.placements(end),
+        })
+    }
+
+    fn equilibrate(&mut self, increment: &Increment<'_>, target: &Target) -> Result<State, Failure> {
+        if !self.model.has_imperfection {
+            return self.solve(increment, target, Vec::new(), self.settings.goal);
+        }
+        let rough = Goal { tolerance: IMPERFECT_TOLERANCE, stable: false, ..self.settings.goal };
+        let mut x = self.solve(&increment.clone().imperfect(), target, Vec::new(), rough)?.x;
+        let outcome = self.minimize(increment, &mut x, None, self.settings.goal)?;
+        Ok(self.state(increment, x, outcome))
+    }
+
+    /// Minimises `increment`, starting from the best of the `guesses` at the step.
+    pub(super) fn solve(
+        &mut self,
+        increment: &Increment<'_>,
+        target: &Target,
+        guesses: Vec<Vec<f64>>,
+        goal: Goal,
+    ) -> Result<State, Failure> {
+        let from = &increment.from.x;
+        let step = self.predict(increment, from, target, guesses)?;
+        let mut x = from.clone();
+        add_scaled(&mut x, 1.0, &step);
+        let outcome = self.minimize(increment, &mut x, Some(Lag { from, step: &step }), goal)?;
+        Ok(self.state(increment, x, outcome))
+    }
+
+    pub(super) fn minimize(
+        &mut self,
+        increment: &Increment<'_>,
+        x: &mut Vec<f64>,
+        lag: Option<Lag<'_>>,
+        goal: Goal,
+    ) -> Result<Outcome, Failure> {
+        let outcome = self.minimizer.minimize(increment, self.contacts, x, lag, goal, self.report)?;
+        self.saddles_left += outcome.saddles_left;
+        Ok(outcome)
+    }
+
+    /// The state at the minimum that was just found.
+    fn state(&self, increment: &Increment<'_>, x: Vec<f64>, outcome: Outcome) -> State {
+        let (from, forces) = (increment.from, self.minimizer.gradient().iter().zip(&self.model.space.free));
+        State {
+            model: from.model.clone(),
+            velocity: (0..x.len()).map(|unknown| increment.velocity(&x, unknown)).collect(),
+            reaction: forces.map(|(&force, &free)| if free { 0.0 } else { force }).collect(),
+            bearing: self.contacts.bearing(&from.bearing),
+            x,
+            time: increment.time,
+            is_static: from.is_static,
+            stable: outcome.stable,
+        }
+    }
+}
