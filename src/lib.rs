@@ -27,6 +27,7 @@ mod formats;
 #[cfg(feature = "internals")]
 #[doc(hidden)]
 pub mod internals;
+mod lab;
 mod linear;
 mod math;
 mod measure;
@@ -39,8 +40,10 @@ mod scene;
 mod solve;
 mod units;
 
-pub use document::InputError;
-pub use fabric::Fabric;
+pub use document::{InputError, parse_angle, parse_length};
+pub use fabric::{Card, Fabric};
+pub use formats::curve::read_tensile_curve;
+pub use lab::{Bench, Cusick, Drape, Fit, Fitted, LabError, Readings};
 pub use linear::LinearSolver;
 pub use measure::{ClothState, Energies, ObstacleState};
 pub use mesh::{Curve, Mesh, MeshError, Shape};

@@ -9,6 +9,8 @@ use plotters::prelude::*;
 
 const PANEL_SIZE: (u32, u32) = (900, 380);
 const LEGEND_WIDTH: u32 = 190;
+/// What the margins, the labels and the title take of a panel's width and height.
+const FRAME: (u32, u32) = (112, 104);
 const FONT: &str = "sans-serif";
 /// A line with more points is thinned, and one with few gets markers.
 const MAX_POINTS: usize = 2000;
@@ -31,6 +33,8 @@ pub enum Scale {
     /// Whole numbers, from zero.
     Count,
     Log,
+    /// For y: linear, and at the scale of x, so that shapes are true.
+    SameAsX,
 }
 
 pub struct Axis {
@@ -55,12 +59,16 @@ impl Scale {
         let range = match self {
             Self::Count => 0.0..(1.03 * high).max(1.0),
             Self::Log => low.floor()..high.ceil().max(low.floor() + 1.0),
-            Self::Linear => {
+            Self::Linear | Self::SameAsX => {
                 let margin = (0.03 * (high - low)).max(1e-4 * high.abs()).max(1e-30);
                 low - margin..high + margin
             }
         };
-        let ticks = if self == Self::Linear { 10 } else { ((range.end - range.start) as usize + 1).min(10) };
+        let ticks = if matches!(self, Self::Linear | Self::SameAsX) {
+            10
+        } else {
+            ((range.end - range.start) as usize + 1).min(10)
+        };
         (range, ticks)
     }
 
@@ -105,10 +113,16 @@ pub struct Panel {
 pub fn svg(panels: &[Panel]) -> io::Result<String> {
     let mut text = String::new();
     {
-        let page = SVGBackend::with_string(&mut text, (PANEL_SIZE.0, PANEL_SIZE.1 * panels.len() as u32))
+        let height = |panel: &Panel| {
+            if panel.y.scale == Scale::SameAsX { PANEL_SIZE.0 - LEGEND_WIDTH } else { PANEL_SIZE.1 }
+        };
+        let page = SVGBackend::with_string(&mut text, (PANEL_SIZE.0, panels.iter().map(height).sum()))
             .into_drawing_area();
         page.fill(&WHITE).map_err(io::Error::other)?;
-        for (panel, area) in panels.iter().zip(page.split_evenly((panels.len(), 1))) {
+        let mut rest = page.clone();
+        for panel in panels {
+            let area;
+            (area, rest) = rest.split_vertically(height(panel));
             draw(panel, &area).map_err(io::Error::other)?;
         }
         page.present().map_err(io::Error::other)?;
@@ -125,8 +139,18 @@ fn draw(
         thin(placed.filter(|(x, y)| x.is_finite() && y.is_finite()).collect())
     };
     let lines: Vec<_> = panel.series.iter().map(place).collect();
-    let (x_range, x_ticks) = panel.x.scale.range(lines.iter().flatten().map(|point| point.0));
-    let (y_range, y_ticks) = panel.y.scale.range(lines.iter().flatten().map(|point| point.1));
+    let (mut x_range, x_ticks) = panel.x.scale.range(lines.iter().flatten().map(|point| point.0));
+    let (mut y_range, y_ticks) = panel.y.scale.range(lines.iter().flatten().map(|point| point.1));
+    if panel.y.scale == Scale::SameAsX {
+        let (width, height) = area.dim_in_pixel();
+        let pixels = [width - LEGEND_WIDTH - FRAME.0, height - FRAME.1].map(f64::from);
+        let per_pixel =
+            ((x_range.end - x_range.start) / pixels[0]).max((y_range.end - y_range.start) / pixels[1]);
+        for (range, pixels) in [&mut x_range, &mut y_range].into_iter().zip(pixels) {
+            let middle = (range.start + range.end) / 2.0;
+            *range = middle - per_pixel * pixels / 2.0..middle + per_pixel * pixels / 2.0;
+        }
+    }
     let (plot, legend) = area.split_horizontally(PANEL_SIZE.0 - LEGEND_WIDTH);
     let mut chart = ChartBuilder::on(&plot)
         .caption(&panel.title, (FONT, 20))

@@ -27,11 +27,13 @@ pub const ACCELERATION: Dimension = dimension("an acceleration", "\"9.81 m/s2\""
 pub const AREAL_DENSITY: Dimension = dimension("a mass per area", "\"135 g/m2\"", [-2, 1, 0, 0]);
 pub const FORCE: Dimension = dimension("a force", "\"30 N\"", [1, 1, -2, 0]);
 pub const STIFFNESS: Dimension = dimension("a force per length", "\"20 kN/m\"", [0, 1, -2, 0]);
+pub const SHEAR_RIGIDITY: Dimension =
+    dimension("a force per length and angle", "\"0.7 gf/(cm deg)\"", [0, 1, -2, -1]);
 pub const RIGIDITY: Dimension = dimension("a bending rigidity", "\"7.6 uN m\"", [2, 1, -2, 0]);
 pub const PRESSURE: Dimension = dimension("a pressure", "\"3.5 GPa\"", [-1, 1, -2, 0]);
 pub const DAMPING: Dimension = dimension("a force per speed", "\"0.01 N s/m\"", [0, 1, -1, 0]);
 
-const STANDARD_GRAVITY: f64 = 9.80665;
+pub const STANDARD_GRAVITY: f64 = 9.80665;
 const INCH: f64 = 0.0254;
 const POUND: f64 = 0.453_592_37;
 

@@ -4,6 +4,7 @@
 
 mod cases;
 mod contact;
+mod fabrics;
 mod page;
 mod sections;
 

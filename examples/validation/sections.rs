@@ -14,7 +14,7 @@ use crate::page::Section;
 
 type Solve = fn() -> Solved<Section>;
 
-pub const ALL: [(&str, Solve); 8] = [
+pub const ALL: [(&str, Solve); 9] = [
     ("cantilever", cantilever),
     ("locking", locking),
     ("shells", shells),
@@ -23,6 +23,7 @@ pub const ALL: [(&str, Solve); 8] = [
     ("wrinkles", wrinkled),
     ("intersections", crate::contact::intersections),
     ("friction", crate::contact::friction),
+    ("fabrics", crate::fabrics::drapes),
 ];
 
 const ELEMENTS: [(&str, Elements); 3] = [

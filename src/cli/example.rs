@@ -1,8 +1,6 @@
 //! `selvedge example`.
 
-use std::io::{self, Write};
-
-use super::Failure;
+use super::{Failure, print};
 
 /// Each scene needs no other file, and its first line says what it is.
 const SCENES: &[(&str, &str)] = &[
@@ -40,12 +38,7 @@ pub fn run(arguments: &Arguments) -> Result<(), Failure> {
                 .into()
         }
     };
-    match io::stdout().write_all(text.as_bytes()) {
-        Err(error) if error.kind() != io::ErrorKind::BrokenPipe => {
-            Err(Failure::bad_input(format!("cannot write the scene: {error}")))
-        }
-        _ => Ok(()),
-    }
+    print(text)
 }
 
 fn list() -> String {

@@ -1,9 +1,13 @@
 //! Arguments and exit status.
 
 mod example;
+mod fit;
+mod lab;
 mod run;
 
 use std::fmt::Display;
+use std::io::{self, Write};
+use std::path::PathBuf;
 use std::process::ExitCode;
 
 use clap::Parser;
@@ -16,6 +20,44 @@ enum Command {
     Run(run::Arguments),
     /// List the bundled scenes, or print one.
     Example(example::Arguments),
+    /// Show a fabric card in SI units, with each conversion.
+    Fabric(lab::CardArgument),
+    /// Put a fabric through a simulated lab test.
+    #[command(subcommand)]
+    Lab(lab::Test),
+    /// Adjust values of a card to match measurements.
+    Fit(fit::Arguments),
+}
+
+#[derive(clap::Args)]
+struct Output {
+    /// The folder for the results.
+    #[arg(long, value_name = "DIR")]
+    out: PathBuf,
+    /// Worker threads; one for each core by default. The results do not depend on it.
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
+    threads: Option<u16>,
+}
+
+impl Output {
+    fn with_threads<T: Send>(&self, work: impl FnOnce() -> Result<T, Failure> + Send) -> Result<T, Failure> {
+        let pool = rayon::ThreadPoolBuilder::new().num_threads(self.threads.map_or(0, usize::from)).build();
+        pool.map_err(|error| Failure::bad_input(format!("cannot start the threads: {error}")))?.install(work)
+    }
+}
+
+/// Writes to standard output, whose reader may have gone.
+fn print(text: impl Display) -> Result<(), Failure> {
+    match write!(io::stdout(), "{text}") {
+        Err(error) if error.kind() != io::ErrorKind::BrokenPipe => {
+            Err(Failure::bad_input(format!("cannot write the result: {error}")))
+        }
+        _ => Ok(()),
+    }
+}
+
+fn warn(warnings: &[String]) {
+    warnings.iter().for_each(|warning| eprintln!("warning: {warning}"));
 }
 
 struct Failure {
@@ -37,6 +79,9 @@ pub fn main() -> ExitCode {
     let outcome = match Command::parse() {
         Command::Run(arguments) => run::run(&arguments),
         Command::Example(arguments) => example::run(&arguments),
+        Command::Fabric(card) => lab::fabric(&card),
+        Command::Lab(test) => lab::run(&test),
+        Command::Fit(arguments) => fit::run(&arguments),
     };
     outcome.map_or_else(
         |failure| {

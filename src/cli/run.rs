@@ -5,36 +5,31 @@ use std::path::{Path, PathBuf};
 use indicatif::{ProgressBar, ProgressStyle};
 use selvedge::{InputError, Mesh, RunError, Scene};
 
-use super::Failure;
+use super::{Failure, Output, warn};
 
 #[derive(clap::Args)]
 pub struct Arguments {
     /// The scene's TOML file.
     scene: PathBuf,
-    /// The folder for the results.
-    #[arg(long, value_name = "DIR")]
-    out: PathBuf,
-    /// Worker threads; one for each core by default. The results do not depend on it.
-    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
-    threads: Option<u16>,
+    #[command(flatten)]
+    output: Output,
     /// Replace a value of the scene, as in solve.dt=5ms or cloth.0.fabric.density=0.2.
     #[arg(long, value_name = "KEY=VALUE")]
     set: Vec<String>,
 }
 
 pub fn run(arguments: &Arguments) -> Result<(), Failure> {
-    let pool = rayon::ThreadPoolBuilder::new().num_threads(arguments.threads.map_or(0, usize::from)).build();
-    pool.map_err(|error| Failure::bad_input(format!("cannot start the threads: {error}")))?
-        .install(|| solve(arguments))
+    arguments.output.with_threads(|| solve(arguments))
 }
 
 fn solve(arguments: &Arguments) -> Result<(), Failure> {
     let overrides: Vec<_> = arguments.set.iter().map(String::as_str).collect();
-    let scene = Scene::load(&arguments.scene, &overrides).map_err(|error| refuse(&error, &arguments.out))?;
+    let scene =
+        Scene::load(&arguments.scene, &overrides).map_err(|error| refuse(&error, &arguments.output.out))?;
     warn(scene.warnings());
 
     let bar = progress_bar(scene.settings().steps());
-    let outcome = scene.run(&arguments.out, |iteration| {
+    let outcome = scene.run(&arguments.output.out, |iteration| {
         bar.set_position(iteration.step as u64 - 1);
         bar.set_message(format!(
             "iteration {}, residual {:.1e}",
@@ -42,7 +37,7 @@ fn solve(arguments: &Arguments) -> Result<(), Failure> {
         ));
     });
     bar.finish_and_clear();
-    let out = arguments.out.display();
+    let out = arguments.output.out.display();
     let simulation = outcome.map_err(|error| match error {
         RunError::Solve(error) => {
             Failure::solve(format!("{error}\n  the last good state and the trace are in {out}"))
@@ -69,10 +64,6 @@ fn refuse(error: &InputError, out: &Path) -> Failure {
         Ok(()) => format!("{error}\n  the triangles are in {}, in metres", path.display()),
         Err(cause) => format!("{error}\n  the triangles could not be written to {}: {cause}", path.display()),
     })
-}
-
-fn warn(warnings: &[String]) {
-    warnings.iter().for_each(|warning| eprintln!("warning: {warning}"));
 }
 
 /// A single solve has no known length, so it gets a spinner.

@@ -65,6 +65,8 @@ pub struct Body {
     pub is_half_space: bool,
     /// Whether every edge of an obstacle has faces on both sides.
     pub is_closed: bool,
+    /// An obstacle's edges that are inside a flat region, and its points that are, twice over.
+    pub flat: HashSet<[u32; 2]>,
     /// An obstacle's boxes where it rests.
     pub resting: Tree,
 }
@@ -142,7 +144,16 @@ impl Body {
             wings.get(&edge).is_some_and(|wings| wings.len() == 2 && (wings[0] + wings[1]).norm() < COPLANAR)
         };
         let facets = facets(&corners, rest, |edge| !is_flat(edge));
-        Self { facets, is_closed: wings.values().all(|wings| wings.len() % 2 == 0), ..Self::default() }
+        let mut flat: HashSet<_> = wings
+            .keys()
+            .copied()
+            .filter(|&edge| is_flat(edge))
+            .flat_map(|[a, b]| [[a, b], [a, a], [b, b]])
+            .collect();
+        for point in facets.iter().flat_map(|facet| facet.vertices().map(|corner| facet.corners[corner])) {
+            flat.remove(&[point; 2]);
+        }
+        Self { facets, flat, is_closed: wings.values().all(|wings| wings.len() % 2 == 0), ..Self::default() }
     }
 
     /// Whether a closed obstacle whose faces look outward has `point` inside, by its solid angle

@@ -23,9 +23,6 @@ impl World {
         Motion { world: self, from: at, to: at, moves: false }.facets(|found: &mut Vec<_>, _, facets| {
             let [first, second] = facets.map(|facet| facet.corners);
             let bodies = [first[0], second[0]].map(|point| self.body_of(point));
-            if self.tightest(&first, bodies[1]).min(self.tightest(&second, bodies[0])) == 0.0 {
-                return;
-            }
             let piercing = |edges: [u32; 3], face: [u32; 3]| {
                 (0..3)
                     .map(|side| [edges[side], edges[(side + 1) % 3]])
@@ -57,9 +54,7 @@ impl World {
 
     /// The closed obstacle that a connected part of cloth is inside, if it crosses none.
     pub fn enclosure(&self, at: &Points, part: &[u32]) -> Option<Crossing> {
-        let is_tied =
-            |point: u32| (self.cloths..self.bodies.len()).any(|body| self.tightest(&[point], body) == 0.0);
-        let point = part.iter().copied().find(|&point| !is_tied(point))?;
+        let point = part[0];
         let encloses = |body: &Body, obstacle: usize| {
             body.encloses(&self.rest, at.obstacles[obstacle].rest_of(at.cloth[point as usize]))
         };

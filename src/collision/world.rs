@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, HashMap};
 
 use super::body::{Body, Solid, facets};
-use super::{Closest, Pair, Points};
+use super::{Closest, Kind, Pair, Points};
 use crate::math::Vec3;
 use crate::mesh::Surface;
 
@@ -137,15 +137,26 @@ impl World {
         pair.points.map(|point| self.rest[point as usize])
     }
 
-    /// That of a point's cloth.
-    pub fn thickness(&self, point: u32) -> f64 {
-        2.0 * self.bodies[self.body_of(point)].half_thickness
+    /// The thickness of the thinnest cloth.
+    pub fn thinnest(&self) -> f64 {
+        self.bodies[..self.cloths].iter().map(|body| 2.0 * body.half_thickness).fold(f64::INFINITY, f64::min)
     }
 
-    /// The thickness of the thinner cloth in a pair.
-    pub fn thinnest(&self, pair: &Pair) -> f64 {
-        let cloths = pair.points.into_iter().filter(|&point| self.is_cloth(point));
-        cloths.map(|point| self.thickness(point)).fold(f64::INFINITY, f64::min)
+    /// Whether a vertex is beside an obstacle's face, across a seam to another face in the same plane.
+    pub fn is_past_flat_seam(&self, at: &Points, pair: &Pair) -> bool {
+        let flat = &self.bodies[self.body_of(pair.points[3])].flat;
+        pair.kind == Kind::PointFace && !flat.is_empty() && {
+            let ([_, a, b, c], closest) = (self.corners(at, pair), self.gap(at, pair).0);
+            let nearest =
+                || (1..4).filter(|&corner| closest.weights[corner] != 0.0).map(|corner| pair.points[corner]);
+            // Right over the seam, rounding must not leave the vertex with neither face.
+            let is_beside = closest.normal.cross(&(b - a).cross(&(c - a)).normalize()).norm() > 1e-6;
+            is_beside
+                && nearest()
+                    .min()
+                    .zip(nearest().max())
+                    .is_some_and(|seam| flat.contains(&<[u32; 2]>::from(seam)))
+        }
     }
 
     /// The closest points, and the gap between them: their distance, less a sphere's or capsule's radius.
@@ -180,7 +191,7 @@ impl World {
         range.min(self.tightest(first, bodies[1])).min(self.tightest(second, bodies[0]))
     }
 
-    pub(super) fn tightest(&self, points: &[u32], body: usize) -> f64 {
+    fn tightest(&self, points: &[u32], body: usize) -> f64 {
         points
             .iter()
             .filter_map(|&point| self.tight.get(&(point, body)))

@@ -8,6 +8,7 @@ use toml::de::{DeTable, DeValue};
 
 use super::InputError;
 use super::value::{Data, Value};
+use crate::units;
 
 /// A text file's contents without its byte-order mark. Stray bytes, such as a Latin-1 comment,
 /// become U+FFFD and so matter only where they stand in a value.
@@ -99,4 +100,18 @@ impl Source {
         };
         Ok(Value { data, key, file: self.file.clone(), line })
     }
+}
+
+/// A length such as `"5 mm"`, in metres. A bare number is in metres already.
+pub fn parse_length(text: &str) -> Result<f64, InputError> {
+    units::quantity(text, units::LENGTH)
+        .map_err(|error| InputError::new(text, None, error, "write it like 5mm"))
+}
+
+/// An angle such as `"0.5 rad"`, in radians. A bare number is in degrees.
+pub fn parse_angle(text: &str) -> Result<f64, InputError> {
+    let factor = if text.trim().parse::<f64>().is_ok() { 1_f64.to_radians() } else { 1.0 };
+    units::quantity(text, units::ANGLE)
+        .map(|angle| angle * factor)
+        .map_err(|error| InputError::new(text, None, error, "write it like 45 or 45deg"))
 }

@@ -170,6 +170,10 @@ impl<'a> Table<'a> {
         self.0.get(key)
     }
 
+    pub fn error(self, problem: impl Display, remedy: impl Display) -> InputError {
+        self.0.error(problem, remedy)
+    }
+
     pub fn require(self, key: &str) -> Result<&'a Value, InputError> {
         self.get(key).ok_or_else(|| self.0.error(format!("`{key}` is missing"), format!("add `{key} = ...`")))
     }
@@ -231,7 +235,7 @@ impl<'a> Table<'a> {
 }
 
 fn suggest(given: &str, known: &[&str]) -> String {
-    let likeness = |name: &str| strsim::jaro_winkler(&given.to_lowercase(), name);
+    let likeness = |name: &str| strsim::jaro_winkler(&given.to_lowercase(), &name.to_lowercase());
     let nearest = known.iter().max_by(|a, b| likeness(a).total_cmp(&likeness(b)));
     match nearest.filter(|name| likeness(name) > 0.8) {
         Some(name) => format!("did you mean `{name}`? Allowed here: {}", known.join(", ")),

@@ -47,8 +47,14 @@ impl Fold {
     /// `θ − θ₀`, the short way round.
     #[inline]
     pub(super) fn turn(&self, at: &Configuration<'_>, corners: [Vec3; 4]) -> f64 {
-        let turn =
-            Self::angle(corners) - self.rest_angle - if at.imperfect { self.imperfection } else { 0.0 };
+        Self { rest_angle: self.rest_angle + if at.imperfect { self.imperfection } else { 0.0 }, ..*self }
+            .turn_at(corners)
+    }
+
+    /// The same, with no imperfection.
+    #[inline]
+    pub fn turn_at(&self, corners: [Vec3; 4]) -> f64 {
+        let turn = Self::angle(corners) - self.rest_angle;
         if turn.abs() > PI { turn - TAU.copysign(turn) } else { turn }
     }
 

@@ -17,6 +17,8 @@ pub struct Configuration<'a> {
     pub load_factor: f64,
     /// Whether the rest angles include the imperfection.
     pub imperfect: bool,
+    /// The permanent set of each plate that has friction. With none, there is no friction.
+    pub sets: &'a [Vec3],
 }
 
 impl Configuration<'_> {

@@ -14,6 +14,7 @@ mod load;
 mod membrane;
 mod plate;
 mod potential;
+mod set;
 mod spring;
 #[cfg(test)]
 mod tests;

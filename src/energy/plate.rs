@@ -15,6 +15,7 @@ use std::f64::consts::PI;
 use nalgebra::Matrix3;
 
 use super::element::{Configuration, Element, Local};
+use super::set::Slider;
 use super::{Fold, Node, YarnFrame};
 use crate::math::{Vec3, barrier};
 
@@ -36,6 +37,7 @@ pub struct Plate {
     points: usize,
     sides: [Side; 3],
     stiffness: Matrix3<f64>,
+    slider: Option<Box<Slider>>,
 }
 
 impl Plate {
@@ -47,10 +49,31 @@ impl Plate {
         frame: &YarnFrame,
         rigidity: &Matrix3<f64>,
     ) -> Self {
-        let curvatures = Matrix3::from_columns(
-            &[0, 1, 2].map(|side| frame.across(side) * frame.sides[side].norm() / frame.area),
-        );
-        Self { nodes, points, sides, stiffness: curvatures.transpose() * rigidity * curvatures * frame.area }
+        Self { nodes, points, sides, stiffness: on_rotations(frame, rigidity), slider: None }
+    }
+
+    /// Adds friction of the rigidity `F`, which slips when `κᵀ F κ` reaches `limit`. `index` is the place of its set.
+    pub fn with_friction(
+        self,
+        index: usize,
+        frame: &YarnFrame,
+        (rigidity, limit): (Matrix3<f64>, f64),
+    ) -> Self {
+        let slider =
+            Slider { index, stiffness: on_rotations(frame, &rigidity), limit: (limit * frame.area).sqrt() };
+        Self { slider: Some(Box::new(slider)), ..self }
+    }
+
+    /// If it has friction, its set after a step that ends `at`, and the energy lost in that.
+    pub fn slide(&self, at: &Configuration<'_>) -> Option<(Vec3, f64)> {
+        let (slider, strain) = self.slider(at, self.rotations(at)[0])?;
+        let (change, loss) = slider.slide(strain);
+        Some((at.sets[slider.index] + change, loss))
+    }
+
+    fn slider(&self, at: &Configuration<'_>, rotations: Vec3) -> Option<(&Slider, Vec3)> {
+        let slider = self.slider.as_deref()?;
+        Some((slider, rotations - at.sets.get(slider.index)?))
     }
 
     /// For each side, `r` and its first two derivatives by the dihedral angle.
@@ -72,6 +95,14 @@ impl Plate {
     }
 }
 
+/// `S`, for a rigidity in the axes of `frame`.
+fn on_rotations(frame: &YarnFrame, rigidity: &Matrix3<f64>) -> Matrix3<f64> {
+    let curvatures = Matrix3::from_columns(
+        &[0, 1, 2].map(|side| frame.across(side) * frame.sides[side].norm() / frame.area),
+    );
+    curvatures.transpose() * rigidity * curvatures * frame.area
+}
+
 /// The turn itself up to [`SHARP`], with its first two derivatives.
 fn stiffened(turn: f64) -> [f64; 3] {
     let (range, sign) = (PI - SHARP, turn.signum());
@@ -87,11 +118,14 @@ impl Element for Plate {
     fn energy(&self, at: &Configuration<'_>) -> f64 {
         let [rotations, ..] = self.rotations(at);
         rotations.dot(&(self.stiffness * rotations)) / 2.0
+            + self.slider(at, rotations).map_or(0.0, |(slider, strain)| slider.energy(strain))
     }
 
     fn derive(&self, at: &Configuration<'_>, local: &mut Local) {
         let [rotations, slopes, curvatures] = self.rotations(at);
-        let moments = self.stiffness * rotations;
+        let (friction, holding) =
+            self.slider(at, rotations).map(|(slider, strain)| slider.respond(strain)).unwrap_or_default();
+        let moments = self.stiffness * rotations + friction;
         local.open(2 * self.points + self.nodes.len());
         local.open_strains::<3>();
         for (index, side) in self.sides.iter().enumerate() {
@@ -112,6 +146,6 @@ impl Element for Plate {
                 local.set_strain_gradient(index, place, factor);
             }
         }
-        local.add_material(moments.into(), self.stiffness.into());
+        local.add_material(moments.into(), (self.stiffness + holding).into());
     }
 }

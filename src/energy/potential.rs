@@ -66,7 +66,7 @@ impl Potential {
     }
 
     pub fn at<'a>(&'a self, x: &'a [f64], time: f64, load_factor: f64) -> Configuration<'a> {
-        Configuration { layout: &self.layout, x, lag: None, time, load_factor, imperfect: false }
+        Configuration { layout: &self.layout, x, lag: None, time, load_factor, imperfect: false, sets: &[] }
     }
 
     /// Each term's name and energy.

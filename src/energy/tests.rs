@@ -27,6 +27,7 @@ impl Probe {
     fn with_scalars(element: impl Element + 'static, points: &[Vec3], scalars: &[f64]) -> Self {
         let (mut nodes, mut terms) = (Nodes::default(), Terms::default());
         nodes.points(points.len());
+
         let scalars: Vec<_> = scalars.iter().map(|&value| (nodes.scalar(), value)).collect();
         terms.add("probed", vec![element]);
         let potential = Potential::new(&nodes, terms);
@@ -48,7 +49,8 @@ impl Probe {
     }
 
     fn at<'a>(&'a self, x: &'a DVector<f64>) -> Configuration<'a> {
-        self.potential.at(x.as_slice(), 0.25, 0.7)
+        const SETS: &[Vec3] = &[Vec3::new(0.1, -0.2, 0.05)];
+        Configuration { sets: SETS, ..self.potential.at(x.as_slice(), 0.25, 0.7) }
     }
 
     fn energy(&self, x: &DVector<f64>) -> f64 {
@@ -269,17 +271,25 @@ fn plate_derivatives_from_flat_to_sharply_folded() {
                 Side { fold: Some((fold([2, 0, 1, 4]), 1.0)), slope: None },
                 Side { fold: None, slope: Some((16, 1.1)) },
             ];
-            let plate = Plate::new(
-                (0..7).collect(),
-                5,
-                sides,
-                &frame,
-                &Matrix3::new(5.0, 1.0, 0.0, 1.0, 2.0, 0.0, 0.0, 0.0, 0.7),
-            );
+            let plate = || {
+                Plate::new(
+                    (0..7).collect(),
+                    5,
+                    sides,
+                    &frame,
+                    &Matrix3::new(5.0, 1.0, 0.0, 1.0, 2.0, 0.0, 0.0, 0.0, 0.7),
+                )
+            };
             let points = [corners[0], corners[1], corners[2], flap(0), flap(1)];
-            Probe::with_scalars(plate, &points, &[0.1 * random.signed(), 0.1 * random.signed()])
-                .check_derivatives(1e-6)
-                .check_rigid_motion(&mut random);
+            // With no friction, with friction that holds, and with friction that slips.
+            let rubbing = |limit| {
+                plate().with_friction(0, &frame, (Matrix3::from_diagonal(&Vec3::new(9.0, 4.0, 3.0)), limit))
+            };
+            for plate in [plate(), rubbing(1e9), rubbing(1e-4)] {
+                Probe::with_scalars(plate, &points, &[0.1 * random.signed(), 0.1 * random.signed()])
+                    .check_derivatives(1e-6)
+                    .check_rigid_motion(&mut random);
+            }
         }
     }
 }

@@ -1,12 +1,27 @@
 //! A fabric's mechanical constants, and the cards that state them.
 
+mod cantilever;
 mod card;
+mod convert;
+mod sheet;
 
 use nalgebra::Matrix3;
 
+pub use card::Card;
 pub(crate) use card::{BASE_KEY, read_fabric};
+pub(crate) use sheet::GF_PER_CM;
 
 use crate::math::{is_non_negative, is_positive};
+use crate::units::STANDARD_GRAVITY;
+
+/// The curvature at which friction in bending is fully developed (1/m). KES takes its slope from 50 /m
+/// upward, where that is over.
+const YIELD_CURVATURE: f64 = 20.0;
+/// One yarn's friction is taken to be at least this share of the other's.
+const LEAST_FRICTION: f64 = 0.05;
+
+/// A card's key, and where its value came from.
+pub(crate) type Note = (&'static str, String);
 
 /// A fabric in SI units. Pairs are `[warp, weft]`.
 ///
@@ -22,6 +37,7 @@ pub struct Fabric {
     pub(crate) bending_coupling: f64,
     /// `B₆₆`, where it is not the default.
     pub(crate) twist: Option<f64>,
+    pub(crate) bending_friction: [f64; 2],
     pub(crate) limit: Option<[f64; 2]>,
 }
 
@@ -47,6 +63,7 @@ impl Fabric {
             bending,
             bending_coupling: 0.0,
             twist: None,
+            bending_friction: [0.0; 2],
             limit: None,
         }
     }
@@ -81,6 +98,13 @@ impl Fabric {
         Self { twist: Some(twist), ..self }
     }
 
+    /// Sets the moment per width (N m/m) that friction between the fibres adds to bending along each yarn.
+    /// It is half of KES's 2HB.
+    #[must_use]
+    pub fn bending_friction(self, bending_friction: [f64; 2]) -> Self {
+        Self { bending_friction, ..self }
+    }
+
     /// Sets the largest length ratio along each yarn.
     #[must_use]
     pub fn limit(self, limit: [f64; 2]) -> Self {
@@ -98,6 +122,20 @@ impl Fabric {
         orthotropic(self.bending, self.bending_coupling, self.twist.unwrap_or(isotropic_twist))
     }
 
+    /// The rigidity `F` of the friction in bending while it holds, and the `κᵀ F κ` at which it slips.
+    pub(crate) fn friction_stiffness(&self) -> Option<(Matrix3<f64>, f64)> {
+        (self.bending_friction != [0.0; 2]).then(|| {
+            let (moments, yields) = (floored(self.bending_friction), yield_curvatures(self.bending_friction));
+            let [warp, weft] = [0, 1].map(|yarn| moments[yarn] / yields[yarn]);
+            (orthotropic([warp, weft], 0.0, (warp * weft).sqrt() / 2.0), moments[0] * yields[0])
+        })
+    }
+
+    /// `(B/(density × g))^⅓` along each yarn.
+    pub(crate) fn bending_lengths(&self) -> [f64; 2] {
+        self.bending.map(|rigidity| (rigidity / (self.density * STANDARD_GRAVITY)).cbrt())
+    }
+
     pub(crate) fn bends(&self) -> bool {
         self.bending != [0.0; 2]
     }
@@ -106,7 +144,10 @@ impl Fabric {
     pub(crate) fn is_isotropic(&self) -> bool {
         let isotropic =
             |k: Matrix3<f64>| (k.m11 - k.m22).abs().max((k.m11 - k.m12 - 2.0 * k.m33).abs()) <= 1e-4 * k.m11;
-        self.limit.is_none() && isotropic(self.membrane_stiffness()) && isotropic(self.bending_stiffness())
+        self.limit.is_none()
+            && self.bending_friction[0] == self.bending_friction[1]
+            && isotropic(self.membrane_stiffness())
+            && isotropic(self.bending_stiffness())
     }
 
     pub(crate) fn check(&self) -> Result<(), Impossible> {
@@ -162,6 +203,14 @@ impl Fabric {
             format!("a twisting rigidity of {} is impossible", rigidity.m33),
             "give a value above zero",
         )?;
+        require(
+            self.bending_friction
+                .iter()
+                .all(|&moment| is_non_negative(moment) && (self.bends() || moment == 0.0)),
+            "bending_friction",
+            format!("a frictional moment of {:?} N m/m is impossible", self.bending_friction),
+            "give zero or more, and a bending rigidity above zero",
+        )?;
         for ratio in self.limit.into_iter().flatten() {
             require(
                 is_positive(ratio - 1.0),
@@ -176,4 +225,20 @@ impl Fabric {
 
 fn orthotropic([warp, weft]: [f64; 2], coupling: f64, shear: f64) -> Matrix3<f64> {
     Matrix3::new(warp, coupling, 0.0, coupling, weft, 0.0, 0.0, 0.0, shear)
+}
+
+fn floored([warp, weft]: [f64; 2]) -> [f64; 2] {
+    [warp.max(LEAST_FRICTION * weft), weft.max(LEAST_FRICTION * warp)]
+}
+
+/// Both yarns slip at one stored energy, so the one with more friction does so sooner.
+fn yield_curvatures(friction: [f64; 2]) -> [f64; 2] {
+    let [warp, weft] = floored(friction);
+    [weft / warp, warp / weft].map(|ratio| YIELD_CURVATURE * ratio.sqrt())
+}
+
+/// A pair as a card has it, to six digits.
+fn pair_text(values: [f64; 2]) -> String {
+    let [warp, weft] = values.map(|value| format!("{value:.5e}").parse().unwrap_or(value));
+    if warp == weft { format!("{warp:?}") } else { format!("[{warp:?}, {weft:?}]") }
 }

@@ -1,3 +1,4 @@
 //! Mesh files.
 
+pub mod curve;
 pub mod obj;

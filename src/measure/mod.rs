@@ -1,5 +1,8 @@
 //! What can be read from a state.
 
+mod health;
+
+pub use health::Health;
 use nalgebra_sparse::{CooMatrix, CscMatrix};
 
 use crate::linear::SymmetricMatrix;
@@ -13,6 +16,7 @@ pub struct Energies {
     kinetic: f64,
     terms: Vec<(&'static str, f64)>,
     friction_work: f64,
+    bending_loss: f64,
 }
 
 impl Energies {
@@ -34,6 +38,11 @@ impl Energies {
     /// The work done against friction since the start. It is not part of the total.
     pub fn friction_work(&self) -> f64 {
         self.friction_work
+    }
+
+    /// The energy lost to friction in bending since the start. It is not part of the total.
+    pub fn bending_loss(&self) -> f64 {
+        self.bending_loss
     }
 
     /// The kinetic energy plus every potential.
@@ -75,7 +84,12 @@ impl State {
             .sum();
         let mut terms = self.model.0.potential.energies(&self.current());
         terms.push(("contact", self.bearing.energy));
-        Energies { kinetic, terms, friction_work: self.bearing.friction_work }
+        Energies {
+            kinetic,
+            terms,
+            friction_work: self.bearing.friction_work,
+            bending_loss: self.bending_loss,
+        }
     }
 
     /// The exact Hessian of the potential energy (N/m), without regard to supports or contact.

@@ -119,10 +119,19 @@ impl Surface {
         let mut ranked: Vec<_> =
             boundary.map(|vertex| (self.positions[vertex].dot(&askew), vertex)).collect();
         ranked.sort_by(|a, b| a.0.total_cmp(&b.0));
+        let mut inward = vec![Vec3::zeros(); self.positions.len()];
+        for edge in self.edges.iter().filter(|edge| edge.second.is_none()) {
+            let across = self.area_vector(edge.first.triangle).cross(&self.along(edge)).normalize();
+            edge.ends.iter().for_each(|&end| inward[end] += across);
+        }
+        // Two layers lie to the same side of their rims, and must be kept apart.
+        let are_layers = |a: usize, b: usize| inward[a].normalize().dot(&inward[b].normalize()) > 0.95;
         let mut groups = Groups::new(self.positions.len());
         for (index, &(rank, vertex)) in ranked.iter().enumerate() {
             for &(_, other) in ranked[index + 1..].iter().take_while(|next| next.0 <= rank + tolerance) {
-                if (self.positions[other] - self.positions[vertex]).norm() <= tolerance {
+                if (self.positions[other] - self.positions[vertex]).norm() <= tolerance
+                    && !are_layers(vertex, other)
+                {
                     groups.join(vertex, other);
                 }
             }

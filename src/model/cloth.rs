@@ -49,7 +49,7 @@ pub struct Cloth {
     pub(super) membrane: Membrane,
     pub(super) bending: Bending,
     pub(super) self_contact: bool,
-    pub(super) friction: f64,
+    pub(super) friction: Option<f64>,
     pub(super) drag: Drag,
     pub(super) start: Option<Vec<Vec3>>,
     pub(super) refine: usize,
@@ -73,7 +73,7 @@ impl Cloth {
             membrane: Membrane::default(),
             bending: Bending::default(),
             self_contact: true,
-            friction: 0.0,
+            friction: None,
             drag: Drag::Rate(0.0),
             start: None,
             refine: 0,
@@ -117,11 +117,11 @@ impl Cloth {
         Self { self_contact, ..self }
     }
 
-    /// Sets the coefficient of friction against itself, which is zero by default.
-    /// Two cloths take the mean of theirs.
+    /// Sets the coefficient of friction against cloth; two cloths take the mean of theirs. By default it is
+    /// 0.3 against other cloths, and zero against itself.
     #[must_use]
     pub fn friction(self, friction: f64) -> Self {
-        Self { friction, ..self }
+        Self { friction: Some(friction), ..self }
     }
 
     /// Sets the drag on each vertex. There is none by default.

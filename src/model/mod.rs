@@ -24,7 +24,8 @@ pub(crate) use state::{Bearing, Hold};
 
 use self::motion::{Course, Orbit};
 use crate::collision::Placement;
-use crate::energy::{self, Contact, Gauge, Node, Potential, YarnFrame};
+use crate::energy::{self, Contact, Fold, Gauge, Node, Plate, Potential, YarnFrame};
+use crate::fabric::Fabric;
 use crate::math::{Vec3, add_scaled};
 use crate::mesh::{Mesh, Surface};
 use crate::newton::Space;
@@ -42,6 +43,8 @@ pub(crate) struct Assembled {
     /// One for each obstacle.
     pub courses: Vec<Course>,
     pub orbits: Vec<Orbit>,
+    /// The plates that have friction, in the order of their sets.
+    pub frictional: Vec<Arc<[Plate]>>,
     /// A length that spans the cloths, their moves and the obstacles.
     pub reach: f64,
     pub space: Space,
@@ -90,6 +93,9 @@ pub(crate) struct Piece {
     /// The node of each vertex of the surface.
     pub nodes: Range<Node>,
     pub frames: Vec<YarnFrame>,
+    pub fabric: Fabric,
+    /// Their points are vertices of the surface.
+    pub folds: Vec<Fold>,
     /// One for each triangle, then one for each vertex or none.
     pub membrane: Arc<[energy::Membrane]>,
 }

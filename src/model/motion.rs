@@ -21,9 +21,18 @@ impl Course {
         Placement { linear, shift: self.displacement.at(time) + (self.pivot - linear * self.pivot) }
     }
 
-    /// The angle that it turns through between two times, at most.
-    pub fn angle_between(&self, start: f64, end: f64) -> f64 {
-        (self.turn.at(end) - self.turn.at(start)).norm()
+    /// Between two times: the angle that it turns through, how far its pivot goes, and how much longer
+    /// that way is than the straight one.
+    pub fn between(&self, start: f64, end: f64) -> [f64; 3] {
+        let way = |keys: &Keyframes| {
+            let inner = keys.0.iter().filter(|key| key.0 > start && key.0 < end).map(|key| key.1);
+            inner
+                .chain([keys.at(end)])
+                .fold((0.0, keys.at(start)), |(length, from), to| (length + (to - from).norm(), to))
+                .0
+        };
+        let straight = (self.displacement.at(end) - self.displacement.at(start)).norm();
+        [way(&self.turn), way(&self.displacement), way(&self.displacement) - straight]
     }
 
     pub fn last_time(&self) -> f64 {

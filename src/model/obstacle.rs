@@ -3,6 +3,9 @@
 use crate::math::Vec3;
 use crate::mesh::Mesh;
 
+/// The coefficient between two bodies, unless it is stated.
+pub(super) const FRICTION: f64 = 0.3;
+
 #[derive(Clone, Debug)]
 pub(super) enum Form {
     Plane(Vec3, Vec3),
@@ -25,7 +28,7 @@ pub struct Obstacle {
 
 impl Obstacle {
     fn new(form: Form) -> Self {
-        Self { form, name: None, friction: 0.3, pivot: None, keyframes: Vec::new() }
+        Self { form, name: None, friction: FRICTION, pivot: None, keyframes: Vec::new() }
     }
 
     /// Everything behind the plane through `point` that faces along `normal`.

@@ -19,6 +19,9 @@ pub struct State {
     pub(crate) is_static: bool,
     pub(crate) stable: Option<bool>,
     pub(crate) bearing: Bearing,
+    /// The permanent set of each plate that has friction, and the energy lost to it since the start.
+    pub(crate) sets: Arc<[Vec3]>,
+    pub(crate) bending_loss: f64,
 }
 
 /// What bears on what.
@@ -49,7 +52,9 @@ pub(crate) struct Hold {
 impl State {
     pub(crate) fn start(model: &Model, is_static: bool) -> Self {
         let x = model.0.start.clone();
-        Self {
+        let unset = Self {
+            sets: model.0.frictional.iter().flat_map(|plates| plates.iter().map(|_| Vec3::zeros())).collect(),
+            bending_loss: 0.0,
             model: model.clone(),
             velocity: vec![0.0; x.len()],
             reaction: vec![0.0; x.len()],
@@ -65,6 +70,19 @@ impl State {
                 friction_work: 0.0,
                 clearance: 1.0,
             },
+        };
+        Self { bending_loss: 0.0, ..unset.with_sets_moved() }
+    }
+
+    /// Ends a step: the friction in bending keeps what it has slipped.
+    pub(crate) fn with_sets_moved(self) -> Self {
+        let plates = self.model.0.frictional.iter().flat_map(|plates| plates.iter());
+        let (sets, losses): (Vec<_>, Vec<_>) =
+            plates.filter_map(|plate| plate.slide(&self.current())).unzip();
+        Self {
+            sets: sets.into(),
+            bending_loss: losses.iter().fold(self.bending_loss, |sum, loss| sum + loss),
+            ..self
         }
     }
 
@@ -81,7 +99,7 @@ impl State {
     /// The unknowns `x` under the loads of `time`. A static solve scales the loads' last values.
     pub(crate) fn configuration<'a>(&'a self, x: &'a [f64], time: f64) -> Configuration<'a> {
         let (time, load_factor) = if self.is_static { (f64::INFINITY, time) } else { (time, 1.0) };
-        self.model.0.potential.at(x, time, load_factor)
+        Configuration { sets: &self.sets, ..self.model.0.potential.at(x, time, load_factor) }
     }
 
     pub(crate) fn current(&self) -> Configuration<'_> {

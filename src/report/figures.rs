@@ -101,7 +101,10 @@ pub fn energy(history: &History, trace: &[Iteration], settings: &Settings) -> [P
         let all = [line("total", &Energies::total), line("kinetic", &Energies::kinetic)]
             .into_iter()
             .chain(history.term_names().map(term))
-            .chain([line("friction work", &Energies::friction_work)]);
+            .chain([
+                line("friction work", &Energies::friction_work),
+                line("bending loss", &Energies::bending_loss),
+            ]);
         let change = |series: Series| {
             Series::new(
                 series.name,

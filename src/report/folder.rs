@@ -14,14 +14,13 @@ const FRAMES: &str = "frames";
 pub struct Folder<'a>(&'a Path);
 
 impl<'a> Folder<'a> {
-    /// Makes the folder, and removes the summary and the frames that an earlier run of these cloths
+    /// Makes the folder, and removes the frames that an earlier run of these cloths
     /// left, which would pass for this run's.
     pub fn prepare(path: &'a Path, state: &State, inputs: &[PathBuf]) -> Result<Self, RunError> {
         let frames =
             fs::read_dir(path.join(FRAMES)).into_iter().flatten().flatten().map(|entry| entry.path());
-        let mut stale: Vec<_> =
+        let stale: Vec<_> =
             frames.filter(|frame| state.cloths().any(|cloth| is_frame_of(frame, cloth.name()))).collect();
-        stale.push(path.join(SUMMARY));
         let results = state.cloths().map(|cloth| path.join(format!("{}.obj", cloth.name())));
         let replaced: Vec<_> =
             results.chain(stale.iter().cloned()).filter_map(|path| path.canonicalize().ok()).collect();
@@ -30,9 +29,17 @@ impl<'a> Folder<'a> {
         {
             return Err(RunError::WouldOverwrite(input.clone()));
         }
+        let folder = Self::open(path)?;
+        stale.iter().try_for_each(|file| fs::remove_file(file).map_err(failed(file)))?;
+        Ok(folder)
+    }
+
+    /// Makes the folder, and removes an earlier summary.
+    pub fn open(path: &'a Path) -> Result<Self, RunError> {
         fs::create_dir_all(path).map_err(failed(path))?;
-        for file in stale.iter().filter(|file| file.exists()) {
-            fs::remove_file(file).map_err(failed(file))?;
+        let summary = path.join(SUMMARY);
+        if summary.exists() {
+            fs::remove_file(&summary).map_err(failed(&summary))?;
         }
         Ok(Self(path))
     }
@@ -64,7 +71,7 @@ impl<'a> Folder<'a> {
         self.write_meshes(state, |name| format!("{FRAMES}/{name}_{frame:05}.obj"))
     }
 
-    fn write_meshes(&self, state: &State, file: impl Fn(&str) -> String) -> Result<(), RunError> {
+    pub fn write_meshes(&self, state: &State, file: impl Fn(&str) -> String) -> Result<(), RunError> {
         state.cloths().try_for_each(|cloth| {
             self.write(&file(cloth.name()), |out| obj::write(out, cloth.mesh(), &cloth.positions()))
         })

@@ -26,6 +26,7 @@ impl History {
     pub fn record(&mut self, step: usize, state: &State) {
         let forces = state.obstacles().map(|obstacle| obstacle.force()).collect();
         self.rows.push(Row { step, time: state.time(), energies: state.energies(), forces });
+
         self.peak_ratios.resize(state.cloths().count(), [0.0; 2]);
         for (peak, cloth) in self.peak_ratios.iter_mut().zip(state.cloths()) {
             let [warp, weft] = cloth.largest_length_ratio();
@@ -43,7 +44,7 @@ impl History {
             ["step", "time", "kinetic", "total"]
                 .into_iter()
                 .chain(self.term_names())
-                .chain(["friction_work"]),
+                .chain(["friction_work", "bending_loss"]),
         )?;
         for Row { step, time, energies, .. } in &self.rows {
             let terms: Vec<_> = energies.terms().map(|term| term.1).collect();
@@ -54,6 +55,7 @@ impl History {
                 energies.total(),
                 terms,
                 energies.friction_work(),
+                energies.bending_loss(),
             ))?;
         }
         table.flush()

@@ -3,6 +3,7 @@
 mod figures;
 mod folder;
 mod history;
+mod lab;
 mod summary;
 
 use std::io;

@@ -6,6 +6,7 @@ use serde_json::{Map, Value, json};
 
 use super::history::History;
 use crate::document::FORMAT;
+use crate::measure::Health;
 use crate::scene::Scene;
 use crate::solve::{Simulation, SolveError};
 
@@ -21,7 +22,7 @@ pub fn summary(
     let named = [("kinetic", energies.kinetic()), ("total", energies.total())]
         .into_iter()
         .chain(energies.terms())
-        .chain([("friction_work", energies.friction_work())]);
+        .chain([("friction_work", energies.friction_work()), ("bending_loss", energies.bending_loss())]);
     let obstacles = state
         .obstacles()
         .map(|obstacle| json!({ "name": obstacle.name(), "force": obstacle.force().as_slice() }));
@@ -36,27 +37,61 @@ pub fn summary(
             "peak_length_ratio": peak,
         })
     });
-    json!({
-        "format": FORMAT,
-        "version": env!("CARGO_PKG_VERSION"),
-        "status": if failure.is_some() { "failed" } else { "converged" },
-        "error": failure.map(ToString::to_string),
-        "mode": if settings.is_static { "static" } else { "dynamic" },
+    let own = json!({
+    "mode": if settings.is_static { "static" } else { "dynamic" },
         "steps": simulation.steps_done(),
         "time": state.time(),
         "stable": state.is_stable(),
         "saddles_left": simulation.saddles_left(),
         "tolerance": settings.goal.tolerance,
-        "newton_iterations": trace.len(),
+
         "cg_iterations": trace.iter().map(|row| row.cg_iterations).sum::<usize>(),
         "factorizations": trace.iter().map(|row| row.factorizations).sum::<usize>(),
-        "wall_seconds": wall.as_secs_f64(),
+
         "reaction": state.reaction().as_slice(),
         "energy": named.map(|(name, energy)| (name.to_owned(), json!(energy))).collect::<Map<_, _>>(),
         "cloths": cloths.collect::<Vec<_>>(),
         "obstacles": obstacles.collect::<Vec<_>>(),
         "contacts": state.bearing.holds.len(),
         "clearance": state.bearing.clearance,
-        "warnings": ([scene.warnings(), &simulation.warnings()].concat()),
-    })
+    });
+    with_head(
+        failure.map(ToString::to_string),
+        trace.len(),
+        wall,
+        simulation.health(),
+        &[scene.warnings(), &simulation.warnings()].concat(),
+        own,
+    )
+}
+
+/// What every summary has, followed by the entries of `own`.
+pub fn with_head(
+    error: Option<String>,
+    iterations: usize,
+    wall: Duration,
+    health: &Health,
+    warnings: &[String],
+    own: Value,
+) -> Value {
+    let mut summary = json!({
+        "format": FORMAT,
+        "version": env!("CARGO_PKG_VERSION"),
+        "status": if error.is_some() { "failed" } else { "converged" },
+        "error": error,
+        "warnings": warnings,
+        "newton_iterations": iterations,
+        "wall_seconds": wall.as_secs_f64(),
+        "health": {
+            "yarn_strain": health.yarn_strain,
+            "shear_angle_degrees": health.shear_angle.to_degrees(),
+            "limit_used": health.limit_used,
+            "sharpest_turn_degrees": health.sharpest_turn.to_degrees(),
+            "mesh_too_coarse": health.warning().is_some(),
+        },
+    });
+    for (key, value) in own.as_object().into_iter().flatten() {
+        summary[key] = value.clone();
+    }
+    summary
 }

@@ -42,8 +42,9 @@ impl Reader<'_> {
             table.require("mesh")?.as_text().and_then(|path| Path::new(path).file_stem()?.to_str());
         let name = table.optional("name", Value::text)?.or(file_stem).unwrap_or("cloth");
         let warp = table.optional("warp", |warp| warp.vector(RATIO))?.unwrap_or(Vec3::x());
-        let fabric = read_fabric(table.require("fabric")?, self.folder)?;
-        let mut cloth = Cloth::new(name, self.mesh(table, warp)?, fabric).warp(warp);
+        let card = read_fabric(table.require("fabric")?, self.folder)?;
+        self.warnings.extend(card.warnings.iter().map(|warning| format!("cloth {name:?}: {warning}")));
+        let mut cloth = Cloth::new(name, self.mesh(table, warp)?, card.fabric).warp(warp);
         if let Some(rest) = table.get("rest").filter(|rest| rest.as_text() == Some("uv")) {
             return Err(rest.error(
                 "this version cannot read a flat pattern from UVs",

@@ -224,6 +224,7 @@ impl Obstruction for Contacts<'_> {
             pairs.append(&mut self.hits);
             pairs.sort_unstable();
             pairs.dedup();
+            pairs.retain(|pair| !self.contact.is_redundant(&self.at, pair, self.swell()));
         }
         self.hits.clear();
         self.touches = pairs.par_iter().with_min_len(PAIRS_PER_TASK).map(|&pair| self.touch(pair)).collect();

@@ -20,6 +20,8 @@ pub struct Target {
     /// For every unknown, though only the held ones count.
     pub held: Vec<f64>,
     pub obstacles: Vec<Placement>,
+    /// About how far they have to go.
+    pub travel: f64,
 }
 
 impl Stepper<'_, '_> {

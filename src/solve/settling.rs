@@ -2,7 +2,8 @@
 //!
 //! Each stage is a step with drag and no inertia, whose friction carries over to the next. The drag
 //! is set so that a stage moves the cloth a small share of its size, and fades as the cloth comes to rest.
-//! The last stage has none, and meets the tolerance.
+//! The last stage has none, and meets the tolerance. Pins and obstacles move only then, since drag would
+//! hold back the cloth that they carry.
 
 use super::contacts::Manner;
 use super::increment::Increment;
@@ -22,11 +23,23 @@ const AT_REST: f64 = 1e-3;
 const STAGE_TOLERANCE: [f64; 2] = [0.05, 0.5];
 /// A stage that takes more iterations is tried again with more drag.
 const STAGE_ITERATIONS: usize = 200;
+/// A move that sends the cloth this many strides is made again, in stages.
+const SLIP: f64 = 3.0;
 const MAX_STAGES: usize = 2000;
 const MAX_SETBACKS: usize = 20;
 
 impl Stepper<'_, '_> {
     pub(super) fn settle(&mut self, from: &State, time: f64, target: &Target) -> Result<State, Failure> {
+        if target.travel > STRIDE * self.model.space.length {
+            return Err(Failure::TooFar);
+        }
+        let still = Target { held: from.x.clone(), obstacles: from.bearing.obstacles.clone(), travel: 0.0 };
+        let loaded = self.sink(from, time, &still)?;
+        if target.travel > 0.0 { self.sink(&loaded, time, target) } else { Ok(loaded) }
+    }
+
+    /// A cloth that is only moved needs no drag, unless that lets it slip far.
+    fn sink(&mut self, from: &State, time: f64, target: &Target) -> Result<State, Failure> {
         let (load, whole) = (Increment::new(from, time).total_load(), self.settings.goal);
         let (mut state, stride) = (from.clone(), STRIDE * self.model.space.length);
         self.contacts.begin(&state, Manner::Ordinary(0.0))?;
@@ -35,10 +48,13 @@ impl Stepper<'_, '_> {
         }
         // With this drag per mass, the loads would take a free cloth one stride.
         let mut drag = load / (self.model.mass.iter().sum::<f64>() / 3.0) / stride;
-        let (mut last_step, mut borne, mut setbacks) = (None, 1.0, 0);
+        let (mut last_step, mut borne, mut setbacks) = (None, if target.travel > 0.0 { 0.0 } else { 1.0 }, 0);
         let goal = Goal { max_iterations: whole.max_iterations.min(STAGE_ITERATIONS), ..whole };
-        for _ in 0..MAX_STAGES {
-            if state.bearing.holds.is_empty() && !self.model.space.free.contains(&false) {
+        for stage in 0..MAX_STAGES {
+            if target.travel == 0.0
+                && state.bearing.holds.is_empty()
+                && !self.model.space.free.contains(&false)
+            {
                 self.drop(&mut state, time, stride)?;
             }
             let (increment, is_last) = (Increment::new(&state, time), borne < AT_REST);
@@ -51,6 +67,17 @@ impl Stepper<'_, '_> {
                 self.solve(&increment, target, guesses, Goal { tolerance, stable: false, ..goal })
             };
             match next {
+                Ok(next)
+                    if stage == 0
+                        && is_last
+                        && next
+                            .x
+                            .iter()
+                            .zip(&state.x)
+                            .any(|(to, from)| (to - from).abs() > SLIP * stride) =>
+                {
+                    borne = 1.0
+                }
                 Ok(next) if is_last => return Ok(next),
                 Ok(next) => {
                     let mut step = next.x.clone();

@@ -5,6 +5,7 @@ use super::contacts::Contacts;
 use super::easing::ease;
 use super::stepper::Stepper;
 use super::{Iteration, Settings, SolveError};
+use crate::measure::Health;
 use crate::model::{Model, ModelError, State};
 use crate::newton::{Failure, Minimizer};
 
@@ -29,6 +30,7 @@ pub struct Simulation<'a> {
     retries: usize,
     saddles_left: usize,
     least_clearance: f64,
+    health: Health,
 }
 
 impl<'a> Simulation<'a> {
@@ -59,6 +61,7 @@ impl<'a> Simulation<'a> {
             retries: 0,
             saddles_left: 0,
             least_clearance: 1.0,
+            health: Health::default(),
         }
     }
 
@@ -93,7 +96,16 @@ impl<'a> Simulation<'a> {
             (self.state.stable == Some(false), unstable),
             (!self.settings.is_static && self.state.model.0.has_imperfection, ignored),
         ];
-        warnings.into_iter().filter_map(|(applies, warning)| applies.then_some(warning)).collect()
+        warnings
+            .into_iter()
+            .filter_map(|(applies, warning)| applies.then_some(warning))
+            .chain(self.health.warning())
+            .collect()
+    }
+
+    /// The worst of any step so far.
+    pub(crate) fn health(&self) -> &Health {
+        &self.health
     }
 
     /// How many unstable equilibria were reached, and left along their unstable mode.
@@ -155,6 +167,7 @@ impl<'a> Simulation<'a> {
         };
         self.state = stepper.advance(&self.state, time)?;
         self.saddles_left += stepper.saddles_left;
+        self.health = std::mem::take(&mut self.health).worst(Health::of(&self.state));
         self.least_clearance = self.least_clearance.min(self.state.bearing.clearance);
         Ok(())
     }

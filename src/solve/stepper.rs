@@ -10,8 +10,10 @@ use crate::newton::{Failure, Goal, Lag, Minimizer, Outcome, Progress};
 
 /// The imperfect cloth only has to find its way into a basin.
 const IMPERFECT_TOLERANCE: f64 = 1e-2;
-/// The most that an obstacle may turn in one solve (rad), since its points move along straight lines.
+/// Obstacles and pins move along straight lines in a solve. This is the most that they may turn (rad),
+/// and the longest detour that may be cut short, as a share of the cloth's size.
 const MAX_TURN: f64 = 0.2;
+const MAX_DETOUR: f64 = 0.01;
 
 pub struct Stepper<'s, 'a> {
     pub model: &'a Assembled,
@@ -45,13 +47,23 @@ impl Stepper<'_, '_> {
     fn target(&self, from: &State, time: f64) -> Result<Target, Failure> {
         let [start, end] = [from.time, time]
             .map(|time| if from.is_static { time * self.model.last_keyframe() } else { time });
-        if self.model.courses.iter().any(|course| course.angle_between(start, end) > MAX_TURN) {
-            return Err(Failure::TooFar);
+        let (held, length) = (self.model.pinned_at(self.settings.progress(time)), self.model.space.length);
+        let pins = (0..held.len()).filter(|&unknown| !self.model.space.free[unknown]);
+        let mut travel = pins.map(|unknown| (held[unknown] - from.x[unknown]).abs()).fold(0.0, f64::max);
+        let orbits = self
+            .model
+            .orbits
+            .iter()
+            .map(|orbit| [orbit.turn.norm() * self.settings.progress(time - from.time), 0.0, 0.0]);
+        for [angle, way, detour] in
+            self.model.courses.iter().map(|course| course.between(start, end)).chain(orbits)
+        {
+            if angle > MAX_TURN || detour > MAX_DETOUR * length {
+                return Err(Failure::TooFar);
+            }
+            travel = travel.max(way + angle * length / 2.0);
         }
-        Ok(Target {
-            held: self.model.pinned_at(self.settings.progress(time)),
-            obstacles: self.model.placements(end),
-        })
+        Ok(Target { held, obstacles: self.model.placements(end), travel })
     }
 
     fn equilibrate(&mut self, increment: &Increment<'_>, target: &Target) -> Result<State, Failure> {
@@ -95,7 +107,9 @@ impl Stepper<'_, '_> {
     /// The state at the minimum that was just found.
     fn state(&self, increment: &Increment<'_>, x: Vec<f64>, outcome: Outcome) -> State {
         let (from, forces) = (increment.from, self.minimizer.gradient().iter().zip(&self.model.space.free));
-        State {
+        let state = State {
+            sets: from.sets.clone(),
+            bending_loss: from.bending_loss,
             model: from.model.clone(),
             velocity: (0..x.len()).map(|unknown| increment.velocity(&x, unknown)).collect(),
             reaction: forces.map(|(&force, &free)| if free { 0.0 } else { force }).collect(),
@@ -104,6 +118,7 @@ impl Stepper<'_, '_> {
             time: increment.time,
             is_static: from.is_static,
             stable: outcome.stable,
-        }
+        };
+        state.with_sets_moved()
     }
 }

@@ -96,7 +96,7 @@ fn a_dynamic_run_writes_frames_and_a_row_for_each_step() {
     let table = workspace.read("out/energy.csv");
     assert!(table.starts_with("step,time,kinetic,total,membrane,") && table.lines().count() == 12);
     let last: Vec<f64> = table.lines().last().unwrap().split(',').map(|cell| cell.parse().unwrap()).collect();
-    assert_relative_eq!(last[3], last[2] + last[4..last.len() - 1].iter().sum::<f64>(), max_relative = 1e-12);
+    assert_relative_eq!(last[3], last[2] + last[4..last.len() - 2].iter().sum::<f64>(), max_relative = 1e-12);
     assert!(last[1] == 0.1 && last[2] > 0.0);
 
     workspace.selvedge(&format!("{run} --set solve.duration=0.04"), 0);
@@ -116,7 +116,14 @@ fn a_run_reports_each_obstacles_force_and_the_energy_of_contact() {
     assert_eq!((&obstacles[0]["force"][1], &obstacles[1]["name"]), (&0.0.into(), &"floor".into()));
     assert_relative_eq!(obstacles[1]["force"][1].as_f64().unwrap(), 0.0022 * 9.81, max_relative = 1e-5);
     assert!(workspace.read("out/contact.csv").lines().last().unwrap().starts_with("1,1.0,floor,"));
-    assert!(workspace.read("out/energy.csv").lines().next().unwrap().ends_with(",contact,friction_work"));
+    assert!(
+        workspace
+            .read("out/energy.csv")
+            .lines()
+            .next()
+            .unwrap()
+            .ends_with(",contact,friction_work,bending_loss")
+    );
 }
 
 #[test]
@@ -176,4 +183,77 @@ fn every_bundled_scene_loads_outside_the_checkout() {
         );
         assert_eq!(Scene::load(workspace.0.path().join("bundled.toml"), &[]).unwrap().warnings(), [""; 0]);
     }
+}
+
+#[test]
+fn health_has_the_strain_the_shear_the_limit_and_a_coarse_mesh() {
+    let workspace = Workspace::new();
+    let cloth = "[[cloth]]\nmesh = { rectangle = [0.1, 0.1], cells = [1, 1] }\nfabric = { card = \"sailcloth\", limit = 1.2 }\n";
+    let pins =
+        "[[cloth.pin]]\nvertices = [0, 2]\n[[cloth.pin]]\nvertices = [1, 3]\nmove = [0.003, 0, 0.02]\n";
+    workspace.write("scene.toml", &[cloth, pins].concat());
+    workspace.selvedge("run scene.toml --out out", 0);
+    let (health, strain) = (&workspace.summary()["health"], f64::hypot(1.03, 0.2) - 1.0);
+    let read = ["yarn_strain", "shear_angle_degrees", "limit_used"].map(|key| health[key].as_f64().unwrap());
+    assert_relative_eq!(
+        read[..],
+        [strain, f64::atan2(0.2, 1.03).to_degrees(), strain / 0.2][..],
+        max_relative = 1e-9
+    );
+
+    workspace
+        .write("scene.toml", &String::from_utf8(workspace.selvedge("example cantilever", 0).stdout).unwrap());
+    for (edge, is_coarse) in [("20mm", true), ("3mm", false)] {
+        let run =
+            format!("run scene.toml --out out --set cloth.fabric.bending=2e-6 --set cloth.mesh.edge={edge}");
+        assert_eq!(
+            String::from_utf8(workspace.selvedge(&run, 0).stderr).unwrap().contains("too coarse"),
+            is_coarse
+        );
+        assert_eq!(workspace.summary()["health"]["mesh_too_coarse"], is_coarse);
+    }
+}
+
+#[test]
+fn the_lab_shows_a_card_tests_it_and_fits_it() {
+    let workspace = Workspace::new();
+    let shown = String::from_utf8(workspace.selvedge("fabric wool-plain", 0).stdout).unwrap();
+    assert!(shown.contains("kes.B = ") && shown.contains("# not used: kes.EM"), "{shown}");
+    workspace.selvedge("fabric silk", 2);
+
+    workspace.selvedge("lab shear wool-plain --out out --angle 0,1.5708rad", 0);
+    assert_relative_eq!(
+        workspace.summary()["specimens"][1]["shear_rigidity"].as_f64().unwrap(),
+        33.0,
+        max_relative = 0.01
+    );
+
+    let coarse = "--out out --diameter 24cm --edge 25mm --specimens 2 --seed 7 --folds 6";
+    workspace.selvedge(&format!("lab cusick polyester-viscose {coarse} --mesh grid"), 0);
+    let summary = workspace.summary();
+    let [first, second] =
+        [0, 1].map(|index| summary["specimens"][index]["drape_coefficient"].as_f64().unwrap());
+    assert_relative_eq!(
+        summary["drape_coefficient"].as_f64().unwrap(),
+        (first + second) / 2.0,
+        max_relative = 1e-12
+    );
+    assert!(
+        summary["specimens"][1]["folds"].is_u64() && workspace.read("out/shadows.svg").contains("seed 8")
+    );
+    workspace.selvedge("lab cusick wool-plain --out out --edge 5", 2);
+
+    workspace.selvedge(&format!("fit polyester-viscose {coarse} --vary bending --drape 0.7"), 0);
+    workspace.selvedge("fit out/fitted.toml --out out --vary shear --drape 0.5", 2);
+    workspace.write("card.toml", &workspace.read("out/fitted.toml"));
+    workspace.selvedge(&format!("lab cusick card.toml {coarse}"), 0);
+    assert_relative_eq!(workspace.summary()["drape_coefficient"].as_f64().unwrap(), 0.7, epsilon = 0.01);
+
+    workspace.write("weft.csv", "\u{feff}Force (gf/cm);Extension [%]\r\n0;0\r\n500;9.58\r\n");
+    workspace.selvedge("fit wool-plain --out out --vary stretch.weft,shear --tensile weft.csv@90", 0);
+    assert!(
+        workspace.read("out/fitted.toml").contains(", 445")
+            && workspace.read("out/residuals.csv").lines().count() == 2
+    );
+    assert_eq!(workspace.summary()["undetermined"][0], "shear");
 }

@@ -32,7 +32,7 @@ fn a_dragged_sheet_takes_mu_times_its_weight_and_that_much_work() {
         );
         assert_abs_diff_eq!(contact_force(&end), Vec3::new(-0.4, 1.0, 0.0) * WEIGHT, epsilon = 1e-4 * WEIGHT);
         assert_relative_eq!(end.reaction().x, 0.4 * WEIGHT, max_relative = 1e-4);
-        // In the static solve the weight rises with the move, in four steps whose stages are solved roughly.
+        // In the static solve the weight rises with the move, in four steps.
         let (mean_load, tolerance) = if end.is_stable().is_some() { (2.5 / 4.0, 0.05) } else { (1.0, 0.002) };
         assert_relative_eq!(
             end.energies().friction_work(),
@@ -50,6 +50,22 @@ fn two_cloths_take_the_mean_of_their_frictions() {
     let upper = swatch("upper", 3e-4).friction(0.5).pin(edge);
     let (_, end, _) = run_with(vec![lower, upper], vec![], Model::GRAVITY, Settings::dynamic(0.05, 1.0));
     assert_relative_eq!(end.cloth("upper").unwrap().reaction().x, 0.3 * WEIGHT, max_relative = 0.02);
+}
+
+#[test]
+fn one_static_step_carries_a_sheet_along_every_keyframe() {
+    let still = Vec3::zeros();
+    let moved = |obstacles| {
+        let (start, end, _) =
+            run_with(vec![swatch("sheet", 0.0)], obstacles, Model::GRAVITY, Settings::equilibrium());
+        positions(&end)[0].x - positions(&start)[0].x
+    };
+    let going =
+        |obstacle: Obstacle, x: f64| obstacle.keyframe(0.0, still, still).keyframe(1.0, Vec3::x() * x, still);
+    assert_relative_eq!(moved(vec![going(floor(), 0.1)]), 0.1, max_relative = 1e-3);
+    // A wall pushes the sheet 10 mm, and goes back.
+    let wall = going(Obstacle::plane(Vec3::x() * -0.06, Vec3::x()), 0.02).keyframe(2.0, still, still);
+    assert_relative_eq!(moved(vec![floor().friction(0.1), wall]), 0.01015, max_relative = 0.02);
 }
 
 #[test]

@@ -1,5 +1,6 @@
 //! Tests through the public library and the command, in one binary so that they link once.
 
+mod cards;
 #[allow(dead_code, reason = "the validation page uses the rest")]
 #[path = "../../examples/validation/cases/mod.rs"]
 mod cases;
@@ -9,6 +10,7 @@ mod contact;
 mod dynamics;
 mod friction;
 mod input;
+mod lab;
 mod laws;
 mod membrane;
 mod plate;

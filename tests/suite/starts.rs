@@ -29,24 +29,17 @@ fn a_sheet_at_rest_on_a_table_ends_at_once_and_stays_put() {
                     run_with(vec![swatch("sheet", height)], obstacles, Model::GRAVITY * gravity, settings);
                 let case =
                     format!("{height} m, friction {friction}, gravity {gravity}, {iterations} iterations");
-                let is_idle = gravity == 0.0 && !is_faceted;
                 // Faces ease a weightless sheet unevenly, and it goes on trembling by a few micrometres.
+                let most = if gravity > 0.0 {
+                    25
+                } else if is_faceted && friction > 0.0 {
+                    300
+                } else {
+                    0
+                };
+                assert!(iterations <= most, "{case}");
                 assert!(
-                    iterations
-                        <= if is_idle {
-                            0
-                        } else if gravity > 0.0 {
-                            25
-                        } else {
-                            300
-                        },
-                    "{case}"
-                );
-                // With no friction, a vertex slides off the edge between two faces.
-                let allowed = if is_faceted && friction == 0.0 { 3e-4 } else { 1e-5 };
-                assert!(
-                    farthest_apart(&positions(&start), &positions(&end))
-                        <= if is_idle { 0.0 } else { allowed },
+                    farthest_apart(&positions(&start), &positions(&end)) <= if most > 0 { 1e-5 } else { 0.0 },
                     "{case}"
                 );
                 assert_relative_eq!(heights(&end, 0)[..], [1.5e-4; 2][..], max_relative = 0.04);
@@ -85,11 +78,40 @@ fn pins_on_a_table_stay_on_it() {
     for table in tables() {
         let cloth = swatch("sheet", 0.0).pin(Pin::new(at_x(-0.05)));
         let (_, end, _) = run_with(vec![cloth], vec![table], Model::GRAVITY, Settings::equilibrium());
-        assert_eq!(heights(&end, 0)[0], 0.0);
+        assert!(heights(&end, 0)[0] > 0.0 && heights(&end, 0)[0] < 2e-6);
         assert_relative_eq!(heights(&end, 0)[1], 1.5e-4, max_relative = 0.3);
         assert_relative_eq!(end.reaction().y + contact_force(&end).y, WEIGHT, max_relative = 1e-5);
         assert!(end.reaction().norm() < WEIGHT / 2.0);
     }
+}
+
+#[test]
+fn a_curtain_pinned_along_a_rod_stays_outside_it() {
+    let rail = [-0.1, 0.1].map(|z| Vec3::new(-0.05, -0.01, z));
+    let (_, end, _) = run_with(
+        vec![swatch("sheet", 0.0).pin(Pin::new(at_x(-0.05)))],
+        vec![Obstacle::capsule(rail, 0.01)],
+        Model::GRAVITY,
+        Settings::equilibrium(),
+    );
+    assert_eq!(intersections(&end, &[exact::Shape::prism(rail, 0.01, 360, 0.0)]), 0);
+    assert!(heights(&end, 0)[0] < -0.05);
+}
+
+#[test]
+fn layers_of_one_mesh_or_unlike_thickness_and_a_sheet_in_a_corner_are_parted() {
+    let layer = square(0.1, 3, up(0.0));
+    let (points, faces) = (layer.positions(), layer.triangles());
+    let both = faces.iter().copied().chain(faces.iter().map(|face| face.map(|vertex| vertex + points.len())));
+    let double = Cloth::new("double", Mesh::new(points.repeat(2), both.collect()).unwrap(), shirting(3e-4));
+    let begin =
+        |cloths, obstacles| run_with(cloths, obstacles, Model::GRAVITY, Settings::dynamic(0.01, 0.01)).0;
+    assert_eq!(intersections(&begin(vec![double], vec![floor()]), &[]), 0);
+    let stack = begin(vec![Cloth::new("thick", layer, shirting(1e-3)), swatch("thin", 0.0)], vec![floor()]);
+    assert!(heights(&stack, 1)[0] > heights(&stack, 0)[1]);
+    let cornered =
+        begin(vec![swatch("sheet", 0.0)], vec![floor(), Obstacle::plane(Vec3::x() * 0.05, -Vec3::x())]);
+    assert!(positions(&cornered).iter().all(|at| at.x < 0.05 && at.y > 0.0));
 }
 
 #[test]

@@ -115,7 +115,7 @@ fn a_free_cloth_under_its_own_stress_converges() {
 
 #[test]
 fn a_taut_cloth_does_not_loosen_the_tolerance_of_a_light_one() {
-    let square = || Shape::cells([1.0; 2], [2; 2]).mesh().unwrap();
+    let square = || Shape::cells([1.0; 2], [2; 2]).place(up(1.0), [Vec3::x(), Vec3::z()]).mesh().unwrap();
     let steel = Cloth::new("steel", square(), Fabric::isotropic(7.8, 1e-3, 2e11, 0.3))
         .pin(Pin::new(at_x(0.0)))
         .pin(Pin::new(at_x(1.0)).displacement(Vec3::x() * 1e-3));

@@ -65,7 +65,10 @@ pub fn coefficient(state: &State) -> f64 {
         }
     }
     let mut shadow = 0.0;
-    for mut spans in strips {
+    for (index, mut spans) in strips.into_iter().enumerate() {
+        let half_chord =
+            (SUPPORT.powi(2) - ((index as f64 - STRIPS as f64 / 2.0) * WIDTH).powi(2)).max(0.0).sqrt();
+        spans.push((-half_chord, half_chord));
         spans.sort_by(|a, b| a.0.total_cmp(&b.0));
         let mut reached = f64::NEG_INFINITY;
         for (start, end) in spans {

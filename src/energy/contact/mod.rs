@@ -23,6 +23,8 @@ pub struct Finish {
     /// The barrier's `κ` (Pa).
     pub firmness: f64,
     pub friction: f64,
+    /// A cloth's against itself.
+    pub own_friction: f64,
     /// The slip up to which friction is elastic (m).
     pub give: f64,
     /// Mass per area.
@@ -58,11 +60,15 @@ impl Contact {
         if self.world.obstacle_of(pair).is_some() {
             return Finish { friction: other.friction, ..cloth };
         }
+        if bodies[0] == bodies[1] {
+            return Finish { friction: cloth.own_friction, ..cloth };
+        }
         Finish {
             firmness: cloth.firmness.max(other.firmness),
             friction: (cloth.friction + other.friction) / 2.0,
             give: cloth.give.min(other.give),
             density: cloth.density.max(other.density),
+            ..cloth
         }
     }
 
@@ -76,7 +82,7 @@ impl Contact {
         first.min(second) / if (first + second).is_finite() { 2.0 } else { 1.0 }
     }
 
-    /// `swell` multiplies the range.
+    /// `swell` multiplies the range. It is above one only while a start is eased, which has no friction.
     fn pressure(&self, pair: &Pair, swell: f64) -> Pressure {
         Pressure {
             scale: self.area(pair) * self.finish(pair).firmness,
@@ -84,10 +90,16 @@ impl Contact {
         }
     }
 
+    /// Whether the next face in the same plane bears the vertex. Both would make a ridge to slide off.
+    /// With friction that does no harm, and a handover would lose the elastic slip.
+    pub fn is_redundant(&self, at: &Points, pair: &Pair, swell: f64) -> bool {
+        (swell > 1.0 || self.finish(pair).friction == 0.0) && self.world.is_past_flat_seam(at, pair)
+    }
+
     /// The barrier's energy, if the pair is within range.
     pub fn energy(&self, at: &Points, pair: &Pair, swell: f64) -> Option<f64> {
         let gap = self.world.gap(at, pair).1;
-        if gap >= swell * self.world.full_range(pair) {
+        if gap >= swell * self.world.full_range(pair) || self.is_redundant(at, pair, swell) {
             return None;
         }
         let pressure = self.pressure(pair, swell);

@@ -21,7 +21,7 @@ fn contact() -> Contact {
         .unwrap()
         .surface;
     let sheet = || Sheet { surface: &surface, thickness: 4.0, touches_itself: true, beads: Vec::new() };
-    let finish = Finish { firmness: 3.0, friction: 0.4, give: 0.3, density: 1.0 };
+    let finish = Finish { firmness: 3.0, friction: 0.4, own_friction: 0.0, give: 0.3, density: 1.0 };
     Contact {
         world: World::new(&[sheet(), sheet()], &[]),
         nodes: (0..6).collect(),

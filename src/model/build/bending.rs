@@ -1,5 +1,7 @@
 //! A cloth's bending term.
 
+use std::sync::Arc;
+
 use super::Parts;
 use super::supports::Supports;
 use crate::energy::{Fold, Hinge, Node, Plate, Side};
@@ -18,26 +20,45 @@ pub struct Memory {
     pub imperfection: Vec<Vec3>,
 }
 
-pub fn add(cloth: &Cloth, piece: &Piece, supports: &Supports, memory: &Memory, parts: &mut Parts) {
+/// Returns the folds, with vertices of the surface as their points.
+pub fn add(
+    cloth: &Cloth,
+    piece: &Piece,
+    supports: &Supports,
+    memory: &Memory,
+    parts: &mut Parts,
+) -> Vec<Fold> {
     let edges = piece.surface.edges.iter().zip(&memory.creases);
     let folds = edges
         .map(|(edge, &crease)| fold(cloth, piece, supports, edge, crease, &memory.imperfection))
         .collect();
     let sheet = Sheet::new(cloth, piece, supports, folds);
+    let friction = cloth.fabric.friction_stiffness();
     match cloth.bending {
         Bending::Hinge => {
+            parts.warnings.extend(
+                friction.map(|_| "the hinge law has no friction in bending; use the plate for that".into()),
+            );
             parts.terms.add("bending", (0..sheet.folds.len()).filter_map(|edge| sheet.hinge(edge)).collect())
         }
         Bending::Plate => {
             let slopes: Vec<_> = (0..sheet.folds.len())
                 .map(|edge| sheet.turns_freely(edge).then(|| parts.nodes.scalar()))
                 .collect();
-            let plates = (0..piece.frames.len())
-                .filter(|&triangle| sheet.bends[triangle])
-                .map(|triangle| sheet.plate(triangle, &slopes));
-            parts.terms.add("bending", plates.collect());
+            let first: usize = parts.frictional.iter().map(|plates| plates.len()).sum();
+            let triangles = (0..piece.frames.len()).filter(|&triangle| sheet.bends[triangle]);
+            let plates = triangles.zip(first..).map(|(triangle, set)| {
+                match (sheet.plate(triangle, &slopes), friction) {
+                    (plate, Some(friction)) => plate.with_friction(set, &piece.frames[triangle], friction),
+                    (plate, None) => plate,
+                }
+            });
+            let plates: Arc<[Plate]> = plates.collect();
+            parts.frictional.extend(friction.map(|_| plates.clone()));
+            parts.terms.add_shared("bending", plates);
         }
     }
+    sheet.folds.into_iter().flatten().collect()
 }
 
 /// The fold at an edge, with vertices of the surface as its points. A boundary edge has one only

@@ -20,7 +20,7 @@ use supports::Supports;
 
 use super::motion::Orbit;
 use super::{Assembled, Cloth, ModelError, Obstacle, Part, Piece, Rest};
-use crate::energy::{Nodes, Potential, Terms, Weight, YarnFrame};
+use crate::energy::{Nodes, Plate, Potential, Terms, Weight, YarnFrame};
 use crate::linear::{LinearError, LinearSolver, Solver, SymmetricMatrix};
 use crate::math::{Vec3, add_scaled, extent, is_finite};
 use crate::mesh::Surface;
@@ -35,6 +35,7 @@ struct Parts {
     /// Pairs of nodes that an edge or a spring joins, with its length.
     links: Vec<([usize; 2], f64)>,
     orbits: Vec<Orbit>,
+    frictional: Vec<Arc<[Plate]>>,
     warnings: Vec<String>,
 }
 
@@ -117,6 +118,7 @@ pub fn assemble(cloths: &[Cloth], obstacles: &[Obstacle], gravity: Vec3) -> Resu
         contact,
         courses,
         orbits: parts.orbits,
+        frictional: parts.frictional,
         reach: length,
         space,
         start,
@@ -166,12 +168,21 @@ fn add_cloth(cloth: &Cloth, gravity: Vec3, parts: &mut Parts) -> Result<Piece, M
     let Level { surface, pinned, creases, offsets } = level;
     let supports = Supports::new(cloth, &surface, &pinned, &mut parts.warnings)?;
     let (nodes, frames) = (parts.nodes.points(surface.positions.len()), yarn_frames(cloth, &surface)?);
-    let mut piece =
-        Piece { name: cloth.name.clone(), mesh, surface, vertex_of, nodes, frames, membrane: Arc::default() };
+    let mut piece = Piece {
+        name: cloth.name.clone(),
+        mesh,
+        surface,
+        vertex_of,
+        nodes,
+        frames,
+        fabric: cloth.fabric.clone(),
+        folds: Vec::new(),
+        membrane: Arc::default(),
+    };
 
     piece.membrane = membrane::add(cloth, &piece, &supports, parts);
     let imperfection = imperfection::displacements(cloth.imperfection.as_ref(), &piece.surface, &supports)?;
-    bending::add(cloth, &piece, &supports, &Memory { creases, imperfection }, parts);
+    piece.folds = bending::add(cloth, &piece, &supports, &Memory { creases, imperfection }, parts);
     attached::add_springs(cloth, &given, &piece, parts)?;
     let masses = attached::masses(cloth, &given, &piece)?;
     let weights = masses

@@ -10,6 +10,7 @@ use crate::collision::{Sheet, World};
 use crate::energy::{Contact, Finish};
 use crate::math::{Vec3, extent, is_non_negative};
 use crate::model::motion::Course;
+use crate::model::obstacle::FRICTION;
 use crate::model::{Assembled, Cloth, Model, ModelError, Obstacle, Part, Piece};
 
 /// `κ` over the pressure of a cloth's own loads, under which a gap is 1 % short of its range.
@@ -28,7 +29,7 @@ pub fn build(
 ) -> Result<(Contact, Vec<Course>), ModelError> {
     let (mut sheets, mut finishes, mut areas) = (Vec::new(), Vec::new(), Vec::new());
     for (index, (cloth, piece)) in cloths.iter().zip(pieces).enumerate() {
-        check_friction(cloth.friction).map_err(|error| error.in_cloth(index, &cloth.name))?;
+        check_friction(cloth.friction.unwrap_or(0.0)).map_err(|error| error.in_cloth(index, &cloth.name))?;
         let masses: Vec<_> =
             parts.vertices[areas.len()..][..piece.nodes.len()].iter().map(|vertex| vertex.mass).collect();
         // An attached mass counts as more cloth, so that it sinks no deeper.
@@ -94,7 +95,8 @@ fn finish(cloth: &Cloth, piece: &Piece, gravity: Vec3) -> Finish {
     };
     Finish {
         firmness: (FIRMNESS_PER_LOAD * weight).max(FIRMNESS_PER_STIFFNESS * tension),
-        friction: cloth.friction,
+        friction: cloth.friction.unwrap_or(FRICTION),
+        own_friction: cloth.friction.unwrap_or(0.0),
         give: GIVE * edge,
         density: fabric.density,
     }

@@ -12,10 +12,8 @@ use crate::model::{Assembled, ModelError, Obstacle};
 
 /// A gap below this share of its range is closed.
 const CLOSED: f64 = 1e-3;
-/// The offsets, as shares of the thickness.
+/// The offsets, as shares of the thinnest cloth's thickness.
 const OFFSETS: [f64; 3] = [0.004, 0.02, 0.1];
-/// A pin within this share of the range of a surface is on it.
-const PINNED_ON: f64 = 0.1;
 const FACES_NAMED: usize = 3;
 
 pub fn separate(model: &mut Assembled, obstacles: &[Obstacle], gravity: Vec3) -> Result<(), ModelError> {
@@ -44,9 +42,6 @@ pub fn separate(model: &mut Assembled, obstacles: &[Obstacle], gravity: Vec3) ->
             start.nudge(part, rank, up, &normals, &mut at, &mut faults);
         }
     }
-    for (point, body, range) in start.ties(&at) {
-        model.contact.world.tighten(point, body, range);
-    }
 
     let world = &model.contact.world;
     let mut crossings = world.crossings(&at);
@@ -58,6 +53,19 @@ pub fn separate(model: &mut Assembled, obstacles: &[Obstacle], gravity: Vec3) ->
     if !crossings.is_empty() {
         return Err(refusal(model, obstacles, &given, &crossings));
     }
+    for (point, body, range) in start.ties(&at) {
+        model.contact.world.tighten(point, body, range);
+    }
+    let pins_moves = at
+        .cloth
+        .iter()
+        .zip(&given.cloth)
+        .zip(&freedom)
+        .map(|((to, from), free)| (to - from).component_mul(&free.add_scalar(-1.0)).norm());
+    let moved = pins_moves.fold(0.0, f64::max);
+    model
+        .warnings
+        .extend((moved > 0.0).then(|| format!("pins that touch a surface were moved {moved:.1e} m off it")));
     for (&node, position) in model.contact.nodes.iter().zip(&at.cloth) {
         model.start[layout.unknowns(node)].copy_from_slice(position.as_slice());
     }
@@ -65,7 +73,7 @@ pub fn separate(model: &mut Assembled, obstacles: &[Obstacle], gravity: Vec3) ->
 }
 
 fn is_closed(world: &World, at: &Points, pair: &Pair) -> bool {
-    world.gap(at, pair).1 < CLOSED * world.range(pair).min(world.thinnest(pair))
+    world.gap(at, pair).1 < CLOSED * world.range(pair).min(world.thinnest())
 }
 
 struct Start<'a> {
@@ -94,32 +102,34 @@ impl Start<'_> {
         faults: &mut Vec<Vec<u32>>,
     ) {
         let is_in = |fault: &&Vec<u32>| fault.iter().any(|point| part.binary_search(point).is_ok());
-        let is_pinned = |&point: &u32| self.freedom.get(point as usize) == Some(&Vec3::zeros());
         if !faults.iter().any(|fault| is_in(&fault)) {
             return;
         }
-        let uniform =
-            [up, Vec3::x(), -Vec3::x(), Vec3::z(), -Vec3::z(), -up].map(|direction| (direction, 0.0));
-        let fields = [
-            &uniform[..1],
-            &[(up, 0.7), (up, -0.7), (Vec3::zeros(), 1.0), (Vec3::zeros(), -1.0)],
-            &uniform[1..],
-        ]
-        .concat();
+        let sideways =
+            [[1.0, 1.0], [1.0, -1.0], [-1.0, 1.0], [-1.0, -1.0]].map(|[x, z]| Vec3::new(x, 0.0, z));
+        // Each is a direction, and a share of the cloth's normal.
+        let fields =
+            [(up, 0.0), (up, 0.7), (up, -0.7), (Vec3::zeros(), 1.0), (Vec3::zeros(), -1.0), (-up, 0.0)]
+                .into_iter();
+        let fields = fields
+            .chain([up, Vec3::zeros()].into_iter().flat_map(|rise| sideways.map(|side| (side + rise, 0.0))));
+        let offsets =
+            OFFSETS.map(|offset| (offset + 2.0 * CLOSED * (rank % 50) as f64) * self.world.thinnest());
+        let has_pins = part.iter().any(|&point| self.freedom[point as usize].min() == 0.0);
+        let trials = fields.flat_map(|field| offsets.map(|offset| (field, offset)));
         let (given, mut fewest) = (at.clone(), usize::MAX);
-        let offsets = OFFSETS.map(|offset| offset + 2.0 * CLOSED * (rank % 50) as f64);
-        for (offset, (direction, along_normal)) in
-            fields.iter().flat_map(|field| offsets.map(|offset| (offset, field)))
+        for (((direction, along_normal), offset), moves_pins) in trials
+            .flat_map(|trial| [(trial, false), (trial, true)].into_iter().take(1 + usize::from(has_pins)))
         {
             let mut moved = given.clone();
             for point in part.iter().map(|&point| point as usize) {
-                let step = (direction + normals[point] * *along_normal)
-                    * (offset * self.world.thickness(point as u32));
-                moved.cloth[point] += step.component_mul(&self.freedom[point]);
+                let step = (direction + normals[point] * along_normal) * offset;
+                moved.cloth[point] +=
+                    if moves_pins { step } else { step.component_mul(&self.freedom[point]) };
             }
             let left = self.faults(&moved);
-            let count = left.iter().filter(is_in).filter(|fault| !fault.iter().any(is_pinned)).count()
-                + usize::from(self.world.enclosure(&moved, part).is_some());
+            let count =
+                left.iter().filter(is_in).count() + usize::from(self.world.enclosure(&moved, part).is_some());
             if count < fewest {
                 (*at, *faults, fewest) = (moved, left, count);
             }
@@ -139,19 +149,15 @@ impl Start<'_> {
                 .filter(|&corner| closest.weights[corner].abs() > 1e-3)
                 .map(|corner| pair.points[corner]);
             let bearing: Vec<_> = bearing.filter(|&point| self.world.is_cloth(point)).collect();
-            let is_stuck = |&point: &u32| {
-                let freedom = self.freedom[point as usize];
-                freedom.min() == 0.0
-                    && (is_closed(self.world, at, &pair)
-                        || freedom.component_mul(&closest.normal).norm() < 0.1)
-            };
-            if gap < range && gap > -PINNED_ON * range && bearing.iter().all(is_stuck) {
+            let is_stuck =
+                |&point: &u32| self.freedom[point as usize].component_mul(&closest.normal).norm() < 0.1;
+            if gap < range && bearing.iter().all(is_stuck) {
                 let [first, second] = self.world.bodies_of(&pair);
-                let range = if gap < PINNED_ON * range { 0.0 } else { 0.9 * gap };
+
                 ties.extend(
                     bearing
                         .into_iter()
-                        .map(|point| (point, first + second - self.world.body_of(point), range)),
+                        .map(|point| (point, first + second - self.world.body_of(point), 0.9 * gap)),
                 );
             }
         }

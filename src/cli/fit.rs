@@ -1,0 +1,83 @@
+//! `selvedge fit`.
+
+use std::f64::consts::FRAC_PI_2;
+use std::path::PathBuf;
+
+use indicatif::ProgressBar;
+use selvedge::{Fit, parse_angle, parse_length, read_tensile_curve};
+
+use super::lab::{CardArgument, DrapeOptions, conclude};
+use super::{Failure, Output};
+
+#[derive(clap::Args)]
+pub struct Arguments {
+    #[command(flatten)]
+    card: CardArgument,
+    #[command(flatten)]
+    output: Output,
+    /// The card's values to adjust, such as bending or stretch.warp,stretch.weft,shear.
+    #[arg(long, value_name = "KEYS", value_delimiter = ',', required = true)]
+    vary: Vec<String>,
+    /// A measured drape coefficient, from 0 to 1.
+    #[arg(long, value_name = "COEFFICIENT")]
+    drape: Option<f64>,
+    /// Measured bending lengths along the warp and then the weft, as in 16mm,13mm; or at an angle, as in 14mm@45.
+    #[arg(long, value_name = "LENGTH[@ANGLE]", value_delimiter = ',', value_parser = |text: &str| at_angle(text, parse_length))]
+    bending_length: Vec<(f64, Option<f64>)>,
+    /// CSV tables of extension and force, along the warp and then the weft; or at an angle, as in bias.csv@45.
+    #[arg(long, value_name = "FILE[@ANGLE]", value_parser = |text: &str| at_angle(text, |path| Ok::<_, String>(PathBuf::from(path))))]
+    tensile: Vec<(PathBuf, Option<f64>)>,
+    #[command(flatten, next_help_heading = "The drape test")]
+    options: DrapeOptions,
+}
+
+fn at_angle<T, E: ToString>(
+    text: &str,
+    parse: impl Fn(&str) -> Result<T, E>,
+) -> Result<(T, Option<f64>), String> {
+    let split =
+        text.rsplit_once('@').and_then(|(value, angle)| Some((value, Some(parse_angle(angle).ok()?))));
+    let (value, angle) = split.unwrap_or((text, None));
+    Ok((parse(value).map_err(|error| error.to_string())?, angle))
+}
+
+/// Gives the first two items that have no angle those of the warp and the weft.
+fn with_angles<T>(items: &[(T, Option<f64>)]) -> Result<Vec<(&T, f64)>, Failure> {
+    let mut yarns = [0.0, FRAC_PI_2].into_iter();
+    let placed = items.iter().map(|(item, angle)| Some((item, angle.or_else(|| yarns.next())?)));
+    placed
+        .collect::<Option<_>>()
+        .ok_or_else(|| Failure::bad_input("only the warp and the weft need no angle; add one, as in @45"))
+}
+
+pub fn run(arguments: &Arguments) -> Result<(), Failure> {
+    let card = arguments.card.load()?;
+    let mut fit = arguments.vary.iter().fold(Fit::default(), Fit::vary);
+    if let Some(coefficient) = arguments.drape {
+        fit = fit.drape(coefficient, arguments.options.test());
+    }
+    for (&length, angle) in with_angles(&arguments.bending_length)? {
+        fit = fit.bending_length(angle, length);
+    }
+    for (path, angle) in with_angles(&arguments.tensile)? {
+        fit = fit.tensile(angle, &read_tensile_curve(path).map_err(Failure::bad_input)?);
+    }
+    arguments.card.guard(&arguments.output)?;
+    let bar = ProgressBar::new_spinner();
+    let observe = |misfit: f64| {
+        bar.inc(1);
+        bar.set_message(format!(
+            "trial {}: the residuals are {misfit:.2} times their uncertainty",
+            bar.position()
+        ));
+    };
+    let fitted = arguments.output.with_threads(|| Ok(fit.run(&card, observe)?));
+    bar.finish_and_clear();
+    let fitted = fitted?;
+    conclude(&card, fitted.write(&arguments.output.out), &fitted)?;
+    if fitted.converged() {
+        Ok(())
+    } else {
+        Err(Failure::solve("the fit stopped before its minimum; its best card was written"))
+    }
+}

@@ -1,0 +1,156 @@
+//! `selvedge fabric` and `selvedge lab`.
+
+use std::path::PathBuf;
+
+use indicatif::ProgressBar;
+use selvedge::{Bench, Card, Cusick, LabError, parse_angle, parse_length};
+
+use super::{Failure, Output, print, warn};
+
+#[derive(clap::Args)]
+pub struct CardArgument {
+    /// A fabric card's TOML file, or the name of a bundled card.
+    card: PathBuf,
+}
+
+impl CardArgument {
+    /// Its warnings come at once, since a test can be long.
+    pub fn load(&self) -> Result<Card, Failure> {
+        let card = Card::load(&self.card).map_err(Failure::bad_input)?;
+        warn(card.warnings());
+        Ok(card)
+    }
+
+    /// Refuses a folder in which a result would take this card's place.
+    pub fn guard(&self, output: &Output) -> Result<(), Failure> {
+        let results =
+            ["resolved_card.toml", "fitted.toml"].map(|name| output.out.join(name).canonicalize().ok());
+        match self.card.canonicalize() {
+            Ok(card) if results.contains(&Some(card.clone())) => {
+                Err(Failure::bad_input(selvedge::RunError::WouldOverwrite(card)))
+            }
+            _ => std::fs::create_dir_all(&output.out).map_err(|error| {
+                Failure::bad_input(format!("cannot write {}: {error}", output.out.display()))
+            }),
+        }
+    }
+}
+
+#[derive(clap::Subcommand)]
+pub enum Test {
+    /// Drape discs of cloth over an 18 cm support, for the drape coefficient.
+    Cusick {
+        #[command(flatten)]
+        card: CardArgument,
+        #[command(flatten)]
+        output: Output,
+        #[command(flatten)]
+        options: DrapeOptions,
+    },
+    /// Push a strip over an edge, for the bending length.
+    Cantilever(BenchArguments),
+    /// Pull a strip, for its extension up to 500 gf/cm.
+    Tensile(BenchArguments),
+    /// Shear a square in a hinged frame, for the shear rigidity.
+    Shear(BenchArguments),
+}
+
+#[derive(clap::Args)]
+pub struct DrapeOptions {
+    /// The specimen's diameter: 24cm, 30cm or 36cm in the standard.
+    #[arg(long, value_name = "LENGTH", value_parser = parse_length, default_value = "30cm")]
+    diameter: f64,
+    /// The mesh's edge length away from the rim, such as 5mm; half the bending length by default.
+    #[arg(long, value_name = "LENGTH", value_parser = parse_length)]
+    edge: Option<f64>,
+    /// The kind of mesh.
+    #[arg(long, value_parser = ["irregular", "grid"], default_value = "irregular")]
+    mesh: String,
+    /// The seed of the first specimen's imperfection and mesh.
+    #[arg(long, value_name = "N", default_value_t = 0)]
+    seed: u64,
+    /// How many specimens to drape.
+    #[arg(long, value_name = "N", default_value_t = 4)]
+    specimens: usize,
+    /// Start every specimen from this many folds.
+    #[arg(long, value_name = "N")]
+    folds: Option<usize>,
+}
+
+impl DrapeOptions {
+    pub fn test(&self) -> Cusick {
+        let test = Cusick::default()
+            .diameter(self.diameter)
+            .grid(self.mesh == "grid")
+            .seed(self.seed)
+            .specimens(self.specimens);
+        self.folds.into_iter().fold(self.edge.into_iter().fold(test, Cusick::edge), Cusick::folds)
+    }
+}
+
+#[derive(clap::Args)]
+pub struct BenchArguments {
+    #[command(flatten)]
+    card: CardArgument,
+    #[command(flatten)]
+    output: Output,
+    /// Angles from the warp to cut specimens at. A bare number is in degrees.
+    /// The default is 0,45,90, or 0,90 in shear.
+    #[arg(long, value_parser = parse_angle, value_delimiter = ',',  allow_hyphen_values = true)]
+    angle: Vec<f64>,
+}
+
+impl From<LabError> for Failure {
+    fn from(error: LabError) -> Self {
+        if matches!(error, LabError::Setup(_)) { Self::bad_input(error) } else { Self::solve(error) }
+    }
+}
+
+pub fn fabric(card: &CardArgument) -> Result<(), Failure> {
+    print(card.load()?)
+}
+
+pub fn run(test: &Test) -> Result<(), Failure> {
+    let (bench, arguments) = match test {
+        Test::Cusick { card, output, options } => {
+            return output.with_threads(|| cusick(card, output, options));
+        }
+        Test::Cantilever(arguments) => (Bench::Cantilever, arguments),
+        Test::Tensile(arguments) => (Bench::Tensile, arguments),
+        Test::Shear(arguments) => (Bench::Shear, arguments),
+    };
+    let card = arguments.card.load()?;
+    arguments.card.guard(&arguments.output)?;
+    let usual = [0.0, 45.0, 90.0]
+        .into_iter()
+        .filter(|&angle| bench != Bench::Shear || angle != 45.0)
+        .map(f64::to_radians);
+    let angles = if arguments.angle.is_empty() { usual.collect() } else { arguments.angle.clone() };
+    let readings = arguments.output.with_threads(|| Ok(bench.run(card.fabric(), &angles)?))?;
+    conclude(&card, readings.write(&arguments.output.out, &card), readings)
+}
+
+fn cusick(argument: &CardArgument, output: &Output, options: &DrapeOptions) -> Result<(), Failure> {
+    let (card, bar) = (argument.load()?, ProgressBar::new(options.specimens as u64));
+    argument.guard(output)?;
+    bar.tick();
+    let drape = options.test().run(card.fabric(), || bar.inc(1));
+    bar.finish_and_clear();
+    let drape = drape?;
+    conclude(&card, drape.write(&output.out, &card), &drape)?;
+    drape
+        .failures()
+        .next()
+        .map_or(Ok(()), |error| Err(Failure::solve(format!("a specimen is missing: {error}"))))
+}
+
+/// Gives the warnings that the card has not given yet, and then the result.
+pub fn conclude(
+    card: &Card,
+    written: Result<Vec<String>, selvedge::RunError>,
+    result: impl std::fmt::Display,
+) -> Result<(), Failure> {
+    print(result)?;
+    warn(&written.map_err(Failure::bad_input)?[card.warnings().len()..]);
+    Ok(())
+}

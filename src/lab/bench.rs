@@ -1,0 +1,217 @@
+//! The cantilever, tensile and shear tests, on specimens cut along x with the warp at an angle to it.
+
+use super::{LabError, Log, require};
+use crate::fabric::{Fabric, GF_PER_CM};
+use crate::math::Vec3;
+use crate::mesh::{Mesh, Shape};
+use crate::model::{Cloth, Force, Model, Pin, Selection, State};
+
+/// The slope that a cantilever's tip is pushed out to meet, in degrees, and how closely.
+const SLOPE: [f64; 2] = [41.5, 1e-4];
+const STRIP_WIDTH: f64 = 0.025;
+const STRIP_CELLS: usize = 32;
+const MAX_OVERHANGS: usize = 30;
+/// The tensile specimen, and the loads on it in gf/cm.
+const TENSILE: ([f64; 2], [usize; 2]) = ([0.1, 0.05], [8, 4]);
+const LOADS: [f64; 10] = [0.0, 5.0, 20.0, 50.0, 100.0, 150.0, 200.0, 300.0, 400.0, 500.0];
+/// The shear frame's side and cells, and its angles in degrees.
+const FRAME: (f64, usize) = (0.1, 6);
+const SHEARS: [f64; 8] = [0.0, 0.5, 1.5, 2.5, 4.0, 5.0, 6.5, 8.0];
+
+/// A test on a strip or a square of cloth.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Bench {
+    /// Reads `bending_length`, half the overhang whose tip meets a 41.5° slope, and the `bending_rigidity`
+    /// that FAST would give for it.
+    Cantilever,
+    /// Reads `extension_5`, `extension_100` and `extension_500`: shares of the length, at those loads in gf/cm.
+    Tensile,
+    /// Reads `shear_rigidity`, the slope from 0.5° to 2.5° in a hinged frame.
+    Shear,
+}
+
+/// One specimen's results.
+#[derive(Debug)]
+pub struct Cut {
+    pub angle: f64,
+    /// Names, SI values and units.
+    pub values: Vec<(&'static str, f64, &'static str)>,
+    /// The strip's profile, or force against strain.
+    pub curve: Vec<(f64, f64)>,
+    pub state: State,
+}
+
+/// What a [`Bench`] test read.
+#[derive(Debug)]
+pub struct Readings {
+    pub(crate) bench: Bench,
+    pub(crate) cuts: Vec<Cut>,
+    pub(crate) log: Log,
+}
+
+impl Readings {
+    /// The reading of that name in SI units, for each angle.
+    pub fn get(&self, name: &str) -> Vec<f64> {
+        self.cuts
+            .iter()
+            .flat_map(|cut| &cut.values)
+            .filter(|value| value.0 == name)
+            .map(|value| value.1)
+            .collect()
+    }
+}
+
+impl Bench {
+    /// Tests a specimen at each of the `angles` to the warp (rad).
+    pub fn run(self, fabric: &Fabric, angles: &[f64]) -> Result<Readings, LabError> {
+        let mut log = Log::default();
+        let cuts = log.side_by_side(angles, |&angle, log| {
+            let mut rig = Rig { fabric, angle, log };
+            match self {
+                Self::Cantilever => rig.cantilever(),
+                Self::Tensile => rig.tensile(),
+                Self::Shear => rig.shear(),
+            }
+        });
+        Ok(Readings { bench: self, cuts: cuts.into_iter().collect::<Result<_, _>>()?, log })
+    }
+}
+
+pub(super) struct Rig<'a> {
+    pub fabric: &'a Fabric,
+    pub angle: f64,
+    pub log: &'a mut Log,
+}
+
+fn positions(state: &State) -> Vec<Vec3> {
+    state.cloths().flat_map(|cloth| cloth.positions()).collect()
+}
+
+fn vertices(indices: impl IntoIterator<Item = usize>) -> Selection {
+    Selection::Vertices(indices.into_iter().collect())
+}
+
+impl Rig<'_> {
+    fn cloth(&self, mesh: Mesh) -> Cloth {
+        let (sin, cos) = self.angle.sin_cos();
+        Cloth::new("specimen", mesh, self.fabric.clone()).warp(Vec3::new(cos, 0.0, sin)).self_contact(false)
+    }
+
+    /// A specimen between two plates, so that it cannot wrinkle.
+    fn flat_cloth(&self, mesh: Mesh) -> Cloth {
+        let all = vertices(0..mesh.positions.len());
+        self.cloth(mesh).pin(Pin::new(all).axes([false, true, false]))
+    }
+
+    pub fn cantilever(&mut self) -> Result<Cut, LabError> {
+        require(
+            self.fabric.bends(),
+            "a fabric with no bending rigidity has no bending length",
+            "give `bending`",
+        )?;
+        let [warp, weft] = self.fabric.bending_lengths();
+        let mut overhang = 2.0 * (warp * self.angle.cos().powi(2) + weft * self.angle.sin().powi(2));
+        let half_across =
+            (STRIP_WIDTH / overhang * STRIP_CELLS as f64 / 4.0).round().clamp(1.0, 8.0) as usize;
+        // The logarithms of the last overhang, and of its slope's tangent over the one sought.
+        let mut last: Option<(f64, f64)> = None;
+        for _ in 0..MAX_OVERHANGS {
+            let mesh = Shape::cells([overhang, STRIP_WIDTH], [STRIP_CELLS, 2 * half_across]).mesh()?;
+            let root = vertices((0..=2 * half_across).map(|row| row * (STRIP_CELLS + 1)));
+            let state = self.log.settle(self.cloth(mesh).pin(Pin::new(root).clamp(true)), 1.0)?;
+            let middle = &positions(&state)[half_across * (STRIP_CELLS + 1)..][..=STRIP_CELLS];
+            let tangent = -middle[STRIP_CELLS].y / middle[STRIP_CELLS].x;
+            if (tangent.atan().to_degrees() - SLOPE[0]).abs() < SLOPE[1] {
+                let (length, weight) = (overhang / 2.0, self.fabric.density * Model::GRAVITY.norm());
+                let values = vec![
+                    ("bending_length", length, "m"),
+                    ("bending_rigidity", weight * length.powi(3), "N m"),
+                ];
+                return Ok(Cut {
+                    angle: self.angle,
+                    values,
+                    curve: middle.iter().map(|at| (at.x, at.y)).collect(),
+                    state,
+                });
+            }
+            // The tangent goes about as the cube of the overhang.
+            let here = (overhang.ln(), (tangent / SLOPE[0].to_radians().tan()).ln());
+            let power = last.replace(here).map_or(3.0, |last| (here.1 - last.1) / (here.0 - last.0));
+            overhang *= (-here.1 / power.max(1.0)).clamp(-0.5, 0.5).exp();
+            if !overhang.is_finite() {
+                break;
+            }
+        }
+        Err(LabError::NoOverhang)
+    }
+
+    /// The extension under a force per width that is spread evenly over both ends, which are free to narrow.
+    pub fn extension(&mut self, load: f64) -> Result<(f64, State), LabError> {
+        let ([length, width], [along, across]) = TENSILE;
+        let middle = across / 2 * (along + 1);
+        let mut cloth = self
+            .flat_cloth(Shape::cells([length, width], [along, across]).mesh()?)
+            .pin(Pin::new(vertices([middle])));
+        for row in 0..=across {
+            let force = Vec3::x() * load * width / across as f64 * if row % across == 0 { 0.5 } else { 1.0 };
+            let first = row * (along + 1);
+            cloth = cloth
+                .force(Force::steady(vertices([first]), -force))
+                .force(Force::steady(vertices([first + along]), force));
+        }
+        let state = self.log.settle(cloth, 0.0)?;
+        let at = positions(&state);
+        Ok(((at[middle + along] - at[middle]).norm() / length - 1.0, state))
+    }
+
+    fn tensile(&mut self) -> Result<Cut, LabError> {
+        let (curve, state) = self.sweep(&LOADS, |rig, load| {
+            rig.extension(load * GF_PER_CM).map(|(extension, state)| ((extension, load * GF_PER_CM), state))
+        })?;
+        let values = vec![
+            ("extension_5", curve[1].0, ""),
+            ("extension_100", curve[4].0, ""),
+            ("extension_500", curve[9].0, ""),
+        ];
+        Ok(Cut { angle: self.angle, values, curve, state })
+    }
+
+    /// The frame's sides keep their length. The force per width is the work of its reactions, per area and angle.
+    fn shear(&mut self) -> Result<Cut, LabError> {
+        let (side, cells) = FRAME;
+        let mesh = Shape::cells([side; 2], [cells; 2]).mesh()?;
+        let is_on_frame = |vertex: &usize| {
+            [vertex % (cells + 1), vertex / (cells + 1)].iter().any(|place| place % cells == 0)
+        };
+        let (curve, state) = self.sweep(&SHEARS, |rig, degrees| {
+            let (sin, cos) = degrees.to_radians().sin_cos();
+            let frame = (0..mesh.positions.len()).filter(is_on_frame).map(|vertex| {
+                Pin::new(vertices([vertex]))
+                    .displacement(Vec3::new(sin, 0.0, cos - 1.0) * mesh.positions[vertex].z)
+            });
+            let state = rig.log.settle(frame.fold(rig.flat_cloth(mesh.clone()), Cloth::pin), 0.0)?;
+            let reactions = state.cloths().flat_map(|cloth| cloth.reactions());
+            let work: f64 = reactions
+                .zip(&mesh.positions)
+                .map(|(force, rest)| force.dot(&Vec3::new(cos, 0.0, -sin)) * rest.z)
+                .sum();
+            Ok(((degrees.to_radians(), work / (side * side)), state))
+        })?;
+        let rigidity = (curve[3].1 - curve[1].1) / (curve[3].0 - curve[1].0);
+        Ok(Cut { angle: self.angle, values: vec![("shear_rigidity", rigidity, "N/m")], curve, state })
+    }
+
+    /// A point of the curve for each setting, and the last state.
+    fn sweep(
+        &mut self,
+        settings: &[f64],
+        point: impl Fn(&mut Self, f64) -> Result<(Point, State), LabError>,
+    ) -> Result<(Vec<Point>, State), LabError> {
+        let (curve, mut states): (_, Vec<_>) =
+            settings.iter().map(|&setting| point(self, setting)).collect::<Result<_, _>>()?;
+        Ok((curve, states.swap_remove(settings.len() - 1)))
+    }
+}
+
+type Point = (f64, f64);

@@ -1,0 +1,209 @@
+//! Cusick's drape test (ISO 9073-9): a disc of cloth hangs from between two smaller ones.
+
+use std::f64::consts::PI;
+
+use super::shadow::Shadow;
+use super::{LabError, Log, require};
+use crate::fabric::Fabric;
+use crate::math::{Vec3, is_positive};
+use crate::mesh::{Curve, Shape};
+use crate::model::{Cloth, Imperfection, Pin, Selection, State};
+
+/// The radius of the discs that hold the specimen.
+pub const SUPPORT: f64 = 0.09;
+/// The default edge is half the bending length, within these bounds.
+const EDGES: [f64; 2] = [0.003, 0.008];
+/// Folds end at the rim in sharp points, so its edges are this many times shorter.
+const RIM: f64 = 3.0;
+/// The imperfection's amplitude over the overhang: about half the depth of a real fold.
+const IMPERFECTION: f64 = 1.0 / 3.0;
+/// A crest counts as a fold if it stands out by this share of the overhang.
+const LEAST_FOLD: f64 = 0.05;
+const MAX_SPECIMENS: usize = 1000;
+const MAX_FOLDS: usize = 40;
+
+/// How a drape test is run.
+#[derive(Clone, Debug)]
+pub struct Cusick {
+    pub(crate) diameter: f64,
+    edge: Option<f64>,
+    pub(crate) grid: bool,
+    seed: u64,
+    pub(crate) specimens: usize,
+    folds: Option<usize>,
+}
+
+impl Default for Cusick {
+    /// Four specimens of 30 cm, on irregular meshes sized from the fabric's bending length.
+    fn default() -> Self {
+        Self { diameter: 0.3, edge: None, grid: false, seed: 0, specimens: 4, folds: None }
+    }
+}
+
+#[derive(Debug)]
+pub struct Specimen {
+    pub seed: u64,
+    pub state: State,
+    pub shadow: Shadow,
+    pub coefficient: f64,
+    pub fold_depths: Vec<f64>,
+}
+
+/// The specimens of a drape test.
+#[derive(Debug)]
+pub struct Drape {
+    pub(crate) test: Cusick,
+    pub(crate) edge: f64,
+    pub(crate) specimens: Vec<Specimen>,
+    /// The specimens whose solves failed, by their seeds.
+    pub(crate) failures: Vec<(u64, LabError)>,
+    pub(crate) log: Log,
+}
+
+impl Cusick {
+    /// Sets the specimen's diameter (m). The standard has 24 cm for limp cloth, 30 cm, and 36 cm for stiff.
+    #[must_use]
+    pub fn diameter(self, diameter: f64) -> Self {
+        Self { diameter, ..self }
+    }
+
+    /// Sets the mesh's edge length away from the support's rim (m).
+    #[must_use]
+    pub fn edge(self, edge: f64) -> Self {
+        Self { edge: Some(edge), ..self }
+    }
+
+    /// Chooses a grid along the yarns, or an irregular mesh.
+    #[must_use]
+    pub fn grid(self, grid: bool) -> Self {
+        Self { grid, ..self }
+    }
+
+    /// Sets the seed of the first specimen's imperfection and mesh. The others follow it.
+    #[must_use]
+    pub fn seed(self, seed: u64) -> Self {
+        Self { seed, ..self }
+    }
+
+    /// Sets the number of specimens.
+    #[must_use]
+    pub fn specimens(self, specimens: usize) -> Self {
+        Self { specimens, ..self }
+    }
+
+    /// Starts every specimen from this many folds, and not from random waves alone.
+    #[must_use]
+    pub fn folds(self, folds: usize) -> Self {
+        Self { folds: Some(folds), ..self }
+    }
+
+    /// Drapes the specimens side by side, and calls `done` as each ends. It fails only if all of them do.
+    pub fn run(&self, fabric: &Fabric, done: impl Fn() + Sync) -> Result<Drape, LabError> {
+        let [warp, weft] = fabric.bending_lengths();
+        let edge = self.edge.unwrap_or(((warp * weft).sqrt() / 2.0).clamp(EDGES[0], EDGES[1]));
+        self.check(fabric, edge)?;
+        let seeds: Vec<_> = (0..self.specimens as u64).map(|index| self.seed.wrapping_add(index)).collect();
+        let mut log = Log::default();
+        let results = log.side_by_side(&seeds, |&seed, log| {
+            let specimen = self.drape(fabric, edge, seed, log);
+            done();
+            specimen
+        });
+        let mut drape = Drape { test: self.clone(), edge, specimens: Vec::new(), failures: Vec::new(), log };
+        for (seed, result) in seeds.into_iter().zip(results) {
+            match result {
+                Ok(specimen) => drape.specimens.push(specimen),
+                Err(error) => drape.failures.push((seed, error)),
+            }
+        }
+        if drape.specimens.is_empty() { Err(drape.failures.remove(0).1) } else { Ok(drape) }
+    }
+
+    fn check(&self, fabric: &Fabric, edge: f64) -> Result<(), LabError> {
+        require(
+            fabric.bends(),
+            "a fabric with no bending rigidity has no drape coefficient",
+            "give `bending`",
+        )?;
+        let problem = format!("a specimen of {} m does not suit the 18 cm support", self.diameter);
+        require(
+            (0.2..=0.5).contains(&self.diameter),
+            problem,
+            "give a diameter from 20 cm to 50 cm, with its unit",
+        )?;
+        let problem = format!("edges of {edge} m cannot mesh the specimen");
+        require(
+            is_positive(edge) && edge <= self.diameter / 2.0 - SUPPORT,
+            problem,
+            "give a length below the overhang, with its unit, such as 5mm",
+        )?;
+        require(
+            (1..=MAX_SPECIMENS).contains(&self.specimens),
+            "the number of specimens is out of range",
+            "give 1 to 1000",
+        )?;
+        Ok(require(
+            self.folds.is_none_or(|folds| (2..=MAX_FOLDS).contains(&folds)),
+            "the number of folds is out of range",
+            "give 2 to 40",
+        )?)
+    }
+
+    /// Only the overhang is meshed: the discs clamp it at their rim.
+    fn drape(&self, fabric: &Fabric, edge: f64, seed: u64, log: &mut Log) -> Result<Specimen, LabError> {
+        let (radius, rim) = (self.diameter / 2.0, Curve::circle([0.0; 2], SUPPORT));
+        let shape = Shape::disc(radius, edge).hole(rim.clone()).guide(rim, edge / RIM).seed(seed);
+        let mesh = if self.grid { shape.grid(Vec3::x()) } else { shape }.mesh()?;
+        let waves = Imperfection::new(IMPERFECTION * (radius - SUPPORT), seed);
+        let cloth = Cloth::new("specimen", mesh, fabric.clone())
+            .imperfection(self.folds.into_iter().fold(waves, Imperfection::folds))
+            .pin(Pin::new(Selection::Sphere(Vec3::zeros(), SUPPORT)).clamp(true));
+        let state = log.settle(cloth, 1.0)?;
+
+        let triangles = state.cloths().flat_map(|cloth| {
+            let positions = cloth.positions();
+            cloth.mesh().triangles().iter().map(move |corners| corners.map(|vertex| positions[vertex]))
+        });
+        let shadow = Shadow::new(triangles, SUPPORT);
+        let coefficient = (shadow.area / PI - SUPPORT * SUPPORT) / (radius * radius - SUPPORT * SUPPORT);
+        Ok(Specimen {
+            seed,
+            coefficient,
+            fold_depths: shadow.fold_depths(LEAST_FOLD * (radius - SUPPORT)),
+            shadow,
+            state,
+        })
+    }
+}
+
+impl Drape {
+    /// The mean drape coefficient: the share of the overhang's area that its shadow has.
+    pub fn coefficient(&self) -> f64 {
+        self.mean_and_spread(|specimen| specimen.coefficient).0
+    }
+
+    /// The sample standard deviation of the drape coefficient, of two or more specimens.
+    pub fn spread(&self) -> Option<f64> {
+        self.mean_and_spread(|specimen| specimen.coefficient).1
+    }
+
+    /// Each specimen's drape coefficient, number of folds and state.
+    pub fn specimens(&self) -> impl Iterator<Item = (f64, usize, &State)> {
+        self.specimens
+            .iter()
+            .map(|specimen| (specimen.coefficient, specimen.fold_depths.len(), &specimen.state))
+    }
+
+    /// Why the specimens that are missing failed.
+    pub fn failures(&self) -> impl Iterator<Item = &LabError> {
+        self.failures.iter().map(|failure| &failure.1)
+    }
+
+    /// The mean and, of two or more specimens, the sample standard deviation.
+    pub(crate) fn mean_and_spread(&self, of: impl Fn(&Specimen) -> f64) -> (f64, Option<f64>) {
+        let count = self.specimens.len() as f64;
+        let mean = self.specimens.iter().map(&of).sum::<f64>() / count;
+        let squares: f64 = self.specimens.iter().map(|specimen| (of(specimen) - mean).powi(2)).sum();
+        (mean, (count > 1.0).then(|| (squares / (count - 1.0)).sqrt()))
+    }
+}

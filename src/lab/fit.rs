@@ -1,0 +1,258 @@
+//! Adjusts some of a card's values until the virtual tests read what the real ones did.
+
+use std::time::Instant;
+
+use nalgebra::DVector;
+
+use super::bench::Rig;
+use super::least_squares::minimize;
+use super::{Cusick, LabError, Log, require};
+use crate::fabric::{Card, Fabric};
+use crate::math::is_positive;
+use crate::model::ModelError;
+
+/// The uncertainty of a drape coefficient, and the relative ones of a bending length and an extension.
+const DRAPE: f64 = 0.01;
+const LENGTH: f64 = 0.02;
+const EXTENSION: f64 = 0.02;
+/// An extension is known no better than this share of the largest on its curve.
+const LEAST_EXTENSION: f64 = 0.005;
+/// The change in the residuals, in uncertainties, that is not worth a step; and the same with a drape.
+const ENOUGH: [f64; 2] = [0.02, 0.5];
+
+const NAMES: &str =
+    "stretch, bending or bending_friction, each also with .warp or .weft; or shear, coupling or twist";
+
+#[derive(Clone, Debug)]
+enum Test {
+    Drape(Cusick),
+    /// At an angle to the warp.
+    Cantilever(f64),
+    /// At an angle, and under a force per width.
+    Tensile(f64, f64),
+}
+
+#[derive(Clone, Debug)]
+pub struct Measurement {
+    test: Test,
+    pub name: String,
+    pub value: f64,
+    pub uncertainty: f64,
+}
+
+/// Measurements, and the values of a card that may change to match them.
+#[derive(Clone, Debug, Default)]
+pub struct Fit {
+    varied: Vec<String>,
+    measurements: Vec<Measurement>,
+}
+
+pub struct Varied {
+    pub name: String,
+    /// What it was multiplied by.
+    pub factor: f64,
+    /// Its relative standard error, if the data determine it.
+    pub error: Option<f64>,
+}
+
+/// A fitted card, its residuals, and what the data leave open.
+pub struct Fitted {
+    pub(crate) card: Card,
+    pub(crate) varied: Vec<Varied>,
+    /// Each with what the fitted card gives.
+    pub(crate) measurements: Vec<(Measurement, f64)>,
+    pub(crate) converged: bool,
+    pub(crate) log: Log,
+}
+
+impl Fitted {
+    /// The card.
+    pub fn card(&self) -> &Card {
+        &self.card
+    }
+
+    /// The varied values that the data do not determine, alone or apart from each other.
+    pub fn undetermined(&self) -> impl Iterator<Item = &str> {
+        self.varied.iter().filter(|varied| varied.error.is_none()).map(|varied| varied.name.as_str())
+    }
+
+    /// Whether the search ended with nothing more to gain. The residuals may be large all the same.
+    pub fn converged(&self) -> bool {
+        self.converged
+    }
+}
+
+impl Fit {
+    /// Frees a value by its key in a card, such as `"shear"`, `"bending"` or `"stretch.weft"`.
+    /// A pair that is freed whole keeps its ratio.
+    #[must_use]
+    pub fn vary(mut self, name: impl Into<String>) -> Self {
+        self.varied.push(name.into());
+        self
+    }
+
+    /// Adds a drape coefficient, and how to run the test for it.
+    #[must_use]
+    pub fn drape(self, coefficient: f64, test: Cusick) -> Self {
+        self.with(Test::Drape(test), "drape coefficient".into(), coefficient, DRAPE)
+    }
+
+    /// Adds a bending length (m), at an angle to the warp (rad).
+    #[must_use]
+    pub fn bending_length(self, angle: f64, length: f64) -> Self {
+        self.with(
+            Test::Cantilever(angle),
+            format!("bending length at {:.0}° (m)", angle.to_degrees()),
+            length,
+            LENGTH * length,
+        )
+    }
+
+    /// Adds a tensile curve at an angle to the warp (rad): extensions as shares of the length, each with its
+    /// force per width (N/m). Points with no force are left out.
+    #[must_use]
+    pub fn tensile(self, angle: f64, curve: &[(f64, f64)]) -> Self {
+        let least = LEAST_EXTENSION * curve.iter().map(|point| point.0).fold(0.0, f64::max);
+        curve.iter().filter(|point| point.1 != 0.0).fold(self, |fit, &(extension, load)| {
+            let name = format!("extension at {:.0}° under {load:.4} N/m", angle.to_degrees());
+            fit.with(Test::Tensile(angle, load), name, extension, (EXTENSION * extension).max(least))
+        })
+    }
+
+    fn with(mut self, test: Test, name: String, value: f64, uncertainty: f64) -> Self {
+        self.measurements.push(Measurement { test, name, value, uncertainty });
+        self
+    }
+
+    /// Fits `card`, and shows `observe` each trial's root-mean-square residual, in uncertainties.
+    pub fn run(&self, card: &Card, mut observe: impl FnMut(f64)) -> Result<Fitted, LabError> {
+        self.check(&card.fabric)?;
+        let (started, mut log, mut best) = (Instant::now(), Log::default(), Vec::new());
+        let has_drape =
+            self.measurements.iter().any(|measurement| matches!(measurement.test, Test::Drape(_)));
+        let minimum = minimize(self.varied.len(), ENOUGH[usize::from(has_drape)], |logarithms| {
+            let mut trial = Log::default();
+            let residuals = self.residuals(&self.scaled(&card.fabric, logarithms)?, &mut trial);
+            log.iterations += trial.iterations;
+            best.push((logarithms.clone(), trial));
+            residuals.inspect(|residuals| observe(residuals.norm() / (residuals.len() as f64).sqrt()))
+        })?;
+        let last = best
+            .into_iter()
+            .find(|trial| trial.0 == minimum.unknowns)
+            .map(|trial| trial.1)
+            .unwrap_or_default();
+
+        let varied = self.varied.iter().zip(&minimum.unknowns).zip(minimum.errors);
+        let varied: Vec<_> = varied
+            .map(|((name, logarithm), error)| Varied { name: name.clone(), factor: logarithm.exp(), error })
+            .collect();
+        let mut card = Card {
+            fabric: self.scaled(&card.fabric, &minimum.unknowns)?,
+            unused: Vec::new(),
+            ..card.clone()
+        };
+        for note in ["stretch", "coupling", "shear", "bending", "twist", "bending_friction"] {
+            if self.varied.iter().any(|name| name.split('.').next() == Some(note)) {
+                card.notes.insert(0, (note, "fitted".into()));
+            }
+        }
+        let fitted = |(measurement, residual): (&Measurement, &f64)| {
+            (measurement.clone(), measurement.value + residual * measurement.uncertainty)
+        };
+        Ok(Fitted {
+            card,
+            varied,
+            measurements: self.measurements.iter().zip(&minimum.residuals).map(fitted).collect(),
+            converged: minimum.converged,
+            log: Log { iterations: log.iterations, wall: started.elapsed(), ..last },
+        })
+    }
+
+    fn check(&self, fabric: &Fabric) -> Result<(), ModelError> {
+        require(
+            !self.varied.is_empty(),
+            "no value is free to change",
+            &format!("vary one or more of: {NAMES}"),
+        )?;
+        require(
+            !self.measurements.is_empty(),
+            "there is nothing to match",
+            "give a drape coefficient, bending lengths or a tensile curve",
+        )?;
+        for Measurement { test, name, value, uncertainty } in &self.measurements {
+            let is_possible = match *test {
+                Test::Drape(_) => *value > 0.0 && *value < 1.0,
+                Test::Cantilever(_) => *value > 0.0 && *value < 1.0,
+                Test::Tensile(_, load) => is_positive(load) && *value >= 0.0 && is_positive(*uncertainty),
+            };
+            require(
+                is_possible,
+                format!("{value} is impossible for the {name}"),
+                "give a value above zero, and check its unit: a coefficient or a length in metres is below 1",
+            )?;
+        }
+        for name in &self.varied {
+            let is_zero = scale(&mut fabric.clone(), name, 1.0)?;
+            require(
+                !is_zero,
+                format!("`{name}` is zero, and a fit multiplies it"),
+                "give it a first guess in the card",
+            )?;
+        }
+        Ok(())
+    }
+
+    fn scaled(&self, fabric: &Fabric, logarithms: &DVector<f64>) -> Result<Fabric, ModelError> {
+        let mut fabric = fabric.clone();
+        for (name, logarithm) in self.varied.iter().zip(logarithms) {
+            scale(&mut fabric, name, logarithm.exp())?;
+        }
+        Ok(fabric)
+    }
+
+    fn residuals(&self, fabric: &Fabric, log: &mut Log) -> Result<DVector<f64>, LabError> {
+        let residual = |measurement: &Measurement| {
+            let simulated = match measurement.test {
+                Test::Drape(ref test) => {
+                    let mut drape = test.run(fabric, || ())?;
+                    log.add(drape.log.clone());
+                    drape.failures.pop().map_or(Ok(drape.coefficient()), |failure| Err(failure.1))?
+                }
+                Test::Cantilever(angle) => Rig { fabric, angle, log }.cantilever()?.values[0].1,
+                Test::Tensile(angle, load) => Rig { fabric, angle, log }.extension(load)?.0,
+            };
+            Ok((simulated - measurement.value) / measurement.uncertainty)
+        };
+        self.measurements.iter().map(residual).collect::<Result<_, LabError>>().map(DVector::from_vec)
+    }
+}
+
+/// Multiplies a value of the fabric, and tells whether it is zero.
+fn scale(fabric: &mut Fabric, name: &str, factor: f64) -> Result<bool, ModelError> {
+    let unknown = || ModelError::new(format!("`{name}` cannot be fitted"), format!("vary {NAMES}"));
+    let (key, yarn) = name.split_once('.').unwrap_or((name, ""));
+    let twist = fabric.bending_stiffness().m33;
+    let values: &mut [f64] = match key {
+        "stretch" => &mut fabric.stretch,
+        "bending" => &mut fabric.bending,
+        "bending_friction" => &mut fabric.bending_friction,
+        "shear" => std::slice::from_mut(&mut fabric.shear),
+        "coupling" => std::slice::from_mut(&mut fabric.coupling),
+        "twist" => std::slice::from_mut(fabric.twist.get_or_insert(twist)),
+        _ => return Err(unknown()),
+    };
+    let values = match (yarn, values.len()) {
+        ("", _) => values,
+        ("warp", 2) => &mut values[..1],
+        ("weft", 2) => &mut values[1..],
+        _ => return Err(unknown()),
+    };
+    values.iter_mut().for_each(|value| *value *= factor);
+    let is_zero = values.iter().all(|&value| value == 0.0);
+    if key == "bending" {
+        // The plate keeps its Poisson's ratio.
+        fabric.bending_coupling *= if yarn.is_empty() { factor } else { factor.sqrt() };
+    }
+    Ok(is_zero)
+}

@@ -1,0 +1,107 @@
+//! Gauss–Newton for a few unknowns and costly residuals, which leaves alone what they do not determine.
+//!
+//! The unknowns are logarithms, and the residuals are in units of their uncertainty.
+
+use nalgebra::{DMatrix, DVector};
+
+/// Wide, because a drape's response is rough at a finer scale.
+const PROBE: f64 = 0.2;
+/// A combination is undetermined if changing it by a factor of `e` moves the residuals by less than this,
+/// or by less than this share of what the best-determined one does.
+const UNSEEN: [f64; 2] = [1.0, 1e-3];
+const MAX_STEP: f64 = 1.5;
+const MAX_ITERATIONS: usize = 30;
+const MAX_HALVINGS: usize = 3;
+
+pub struct Minimum {
+    pub unknowns: DVector<f64>,
+    pub residuals: DVector<f64>,
+    /// Each unknown's standard error, if it is determined.
+    pub errors: Vec<Option<f64>>,
+    /// Whether it stopped with nothing more to gain.
+    pub converged: bool,
+}
+
+/// Starts from zero, and stops when a step would change the residuals by less than `enough`.
+pub fn minimize<E>(
+    count: usize,
+    enough: f64,
+    mut residuals: impl FnMut(&DVector<f64>) -> Result<DVector<f64>, E>,
+) -> Result<Minimum, E> {
+    let mut x = DVector::zeros(count);
+    let mut here = residuals(&x)?;
+    let (mut jacobian, mut is_fresh, mut converged) = (None, false, false);
+    let mut errors = Vec::new();
+    for _ in 0..MAX_ITERATIONS {
+        let slopes: &mut DMatrix<f64> = match &mut jacobian {
+            Some(slopes) => slopes,
+            none => {
+                let column = |unknown| {
+                    Ok((residuals(
+                        &(&x + DVector::from_fn(count, |row, _| PROBE * f64::from(row == unknown))),
+                    )? - &here)
+                        / PROBE)
+                };
+                is_fresh = true;
+                none.insert(DMatrix::from_columns(&(0..count).map(column).collect::<Result<Vec<_>, E>>()?))
+            }
+        };
+        let (inverse, seen) = invert(slopes);
+        errors =
+            (0..count).map(|unknown| (seen[unknown] > 0.99).then(|| inverse.row(unknown).norm())).collect();
+        let mut step = -&inverse * &here;
+        if (&*slopes * &step).norm() < enough {
+            converged = true;
+            break;
+        }
+        step *= (MAX_STEP / step.amax()).min(1.0);
+        let mut lower = None;
+        for _ in 0..=MAX_HALVINGS {
+            // A trial that cannot be solved is only too long a step.
+            lower = residuals(&(&x + &step)).ok().filter(|there| there.norm() < here.norm());
+            if lower.is_some() || !is_fresh {
+                break;
+            }
+            step /= 2.0;
+        }
+        match lower {
+            Some(there) => {
+                // Broyden's update spares new probes while it works.
+                *slopes += (&there - &here - &*slopes * &step) * step.transpose() / step.norm_squared();
+                (x, here, is_fresh) = (x + step, there, false);
+            }
+            None if is_fresh => {
+                converged = (&*slopes * &inverse * &here).norm() < 1.0;
+                break;
+            }
+            None => jacobian = None,
+        }
+    }
+    Ok(Minimum { unknowns: x, residuals: here, errors, converged })
+}
+
+/// The pseudo-inverse, and the share of each unknown that lies in determined combinations.
+fn invert(jacobian: &DMatrix<f64>) -> (DMatrix<f64>, DVector<f64>) {
+    let least = UNSEEN[0].max(UNSEEN[1] * jacobian.singular_values().max());
+    let inverse = jacobian.clone().pseudo_inverse(least).expect("the threshold is positive");
+    let seen = (&inverse * jacobian).diagonal();
+    (inverse, seen)
+}
+
+#[test]
+fn it_finds_what_is_determined_and_leaves_the_rest() {
+    // Only the first unknown and the sum of the next two have any effect.
+    let residuals = |x: &DVector<f64>| {
+        Ok::<_, ()>(
+            DVector::from_vec(vec![x[0].exp() - 5.0, x[0].exp() - 7.0, (x[1] + x[2]).exp() - 4.0]) * 10.0,
+        )
+    };
+    let minimum = minimize(4, 1e-6, residuals).unwrap();
+    approx::assert_relative_eq!(
+        minimum.unknowns.map(f64::exp).as_slice(),
+        &[6.0, 2.0, 2.0, 1.0][..],
+        max_relative = 1e-5
+    );
+    assert_eq!(minimum.errors.iter().map(Option::is_some).collect::<Vec<_>>(), [true, false, false, false]);
+    assert!(minimum.converged);
+}

@@ -1,0 +1,114 @@
+//! Virtual test rigs, and fitting a card to what real ones measured.
+
+mod bench;
+mod cusick;
+mod fit;
+mod least_squares;
+mod shadow;
+
+use std::sync::Mutex;
+use std::time::{Duration, Instant};
+
+pub use bench::{Bench, Readings};
+pub use cusick::{Cusick, Drape};
+pub(crate) use cusick::{SUPPORT, Specimen};
+pub use fit::{Fit, Fitted};
+
+use crate::measure::Health;
+use crate::mesh::MeshError;
+use crate::model::{Cloth, Model, ModelError, State};
+use crate::solve::{Settings, Simulation, SolveError};
+
+/// Why a test or a fit has no result.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum LabError {
+    /// The fabric or an option does not suit the test.
+    #[error(transparent)]
+    Setup(#[from] ModelError),
+
+    /// A solve failed.
+    #[error(transparent)]
+    Solve(#[from] SolveError),
+    /// The strip would not hang at the cantilever test's angle.
+    #[error("no overhang brings the strip's tip to 41.5°; it may be too stretchy or too limp for the test")]
+    NoOverhang,
+}
+
+impl From<MeshError> for LabError {
+    fn from(error: MeshError) -> Self {
+        ModelError::new(error, "check the edge length and its unit").into()
+    }
+}
+
+/// What a test's solves cost, and how sound they were.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Log {
+    pub iterations: usize,
+    pub health: Health,
+    pub warnings: Vec<String>,
+    pub wall: Duration,
+}
+
+impl Log {
+    /// The stable equilibrium of `cloth`, under this share of the Earth's gravity.
+    fn settle(&mut self, cloth: Cloth, gravity: f64) -> Result<State, LabError> {
+        let model = Model::new([cloth], Model::GRAVITY * gravity)?;
+        let mut simulation = Simulation::new(&model, Settings::equilibrium())?;
+        let outcome = simulation.run().cloned();
+        let (health, mut warnings) = (simulation.health().clone(), simulation.warnings());
+        // Of many solves, only the worst mesh is worth a warning.
+        warnings.retain(|warning| Some(warning) != health.warning().as_ref());
+        self.add(Self { iterations: simulation.trace().len(), health, warnings, wall: Duration::ZERO });
+        Ok(outcome?)
+    }
+
+    fn add(&mut self, other: Self) {
+        self.iterations += other.iterations;
+        self.health = std::mem::take(&mut self.health).worst(other.health);
+        self.warnings.extend(other.warnings);
+    }
+
+    /// Runs the jobs side by side, and gives their results in order.
+    ///
+    /// Each has a thread to itself. In a shared pool, a thread that waits inside one solve would take up
+    /// another, and hold up the first until that ended.
+    fn side_by_side<J: Sync, T: Send>(
+        &mut self,
+        jobs: &[J],
+        run: impl Fn(&J, &mut Self) -> T + Sync,
+    ) -> Vec<T> {
+        let (started, queue) = (Instant::now(), Mutex::new(jobs.iter().enumerate()));
+        let (workers, threads) = (rayon::current_num_threads().min(jobs.len()), rayon::current_num_threads());
+        let work = || {
+            let pool = rayon::ThreadPoolBuilder::new().num_threads(threads / workers).build();
+            let attempt = |(index, job)| {
+                let mut log = Self::default();
+                let result = match &pool {
+                    Ok(pool) => pool.install(|| run(job, &mut log)),
+                    Err(_) => run(job, &mut log),
+                };
+                (index, result, log)
+            };
+            std::iter::from_fn(|| queue.lock().ok()?.next()).map(attempt).collect::<Vec<_>>()
+        };
+        let mut results: Vec<_> = std::thread::scope(|scope| {
+            let handles: Vec<_> = (0..workers).map(|_| scope.spawn(work)).collect();
+            handles
+                .into_iter()
+                .flat_map(|handle| handle.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
+                .collect()
+        });
+        results.sort_by_key(|result| result.0);
+        self.wall += started.elapsed();
+        let keep = |(_, result, log)| {
+            self.add(log);
+            result
+        };
+        results.into_iter().map(keep).collect()
+    }
+}
+
+fn require(holds: bool, problem: impl std::fmt::Display, remedy: &str) -> Result<(), ModelError> {
+    if holds { Ok(()) } else { Err(ModelError::new(problem, remedy)) }
+}

@@ -1,0 +1,83 @@
+//! Whether a result is within what its law and its mesh can describe.
+
+use super::ClothState;
+use crate::energy::Fold;
+use crate::math::Vec3;
+use crate::model::State;
+
+/// A mesh is too coarse if more than this share of its edges turn by more than this angle (rad).
+const COARSE: (f64, f64) = (0.01, std::f64::consts::FRAC_PI_4);
+
+/// The extremes of a state or of a run.
+#[derive(Clone, Debug, Default)]
+pub struct Health {
+    /// The largest extension along warp or weft, as a share of the length.
+    pub yarn_strain: f64,
+    /// The largest change in the angle between the yarns (rad).
+    pub shear_angle: f64,
+    /// The largest share of the extension that a limit allows, in any triangle.
+    pub limit_used: Option<f64>,
+    /// The largest turn across an edge (rad).
+    pub sharpest_turn: f64,
+    /// The largest share of a cloth's edges that turn too sharply, and a warning if that is too many.
+    coarse: (f64, Option<String>),
+}
+
+impl Health {
+    pub fn of(state: &State) -> Self {
+        state.cloths().map(of_cloth).fold(Self::default(), Self::worst)
+    }
+
+    #[must_use]
+    pub fn worst(self, other: Self) -> Self {
+        Self {
+            yarn_strain: self.yarn_strain.max(other.yarn_strain),
+            shear_angle: self.shear_angle.max(other.shear_angle),
+            limit_used: self.limit_used.into_iter().chain(other.limit_used).reduce(f64::max),
+            sharpest_turn: self.sharpest_turn.max(other.sharpest_turn),
+            coarse: if other.coarse.0 > self.coarse.0 { other.coarse } else { self.coarse },
+        }
+    }
+
+    pub fn warning(&self) -> Option<String> {
+        self.coarse.1.clone()
+    }
+}
+
+fn of_cloth(cloth: ClothState<'_>) -> Health {
+    let (piece, mut health) = (cloth.piece, Health::default());
+    // The strains behind the smooth stresses: a triangle's own carry the mesh's noise.
+    let compliance = piece.fabric.membrane_stiffness().try_inverse().unwrap_or_default();
+    for strain in cloth.stresses().into_iter().map(|stress| compliance * stress) {
+        let [warp, weft] = [strain.x, strain.y].map(|strain| (1.0 + 2.0 * strain).max(0.0).sqrt());
+        health.yarn_strain = health.yarn_strain.max(warp.max(weft) - 1.0);
+        health.shear_angle = health.shear_angle.max((strain.z / (warp * weft)).abs().min(1.0).asin());
+    }
+    health.limit_used = piece.fabric.limit.map(|limit| {
+        let ratios = cloth.largest_length_ratio();
+        (0..2).map(|yarn| (ratios[yarn] - 1.0) / (limit[yarn] - 1.0)).fold(0.0, f64::max)
+    });
+
+    let positions: Vec<_> = cloth.each_vertex(&cloth.state.x).collect();
+    let turn = |fold: &Fold| {
+        let corners = [0, 1, 2, 3].map(|corner| {
+            positions[fold.points[corner]] + if corner == 3 { fold.offset } else { Vec3::zeros() }
+        });
+        (fold.turn_at(corners).abs(), corners[0])
+    };
+    let turns: Vec<_> = piece.folds.iter().map(turn).collect();
+    if let Some(&(sharpest, place)) = turns.iter().max_by(|a, b| a.0.total_cmp(&b.0)) {
+        let share = turns.iter().filter(|turn| turn.0 > COARSE.1).count() as f64 / turns.len() as f64;
+        let warning = format!(
+            "cloth {:?}: the mesh is too coarse for its curvature: {:.1} % of the edges turn by over {:.0}°, and one by {:.0}° at {:.4?} m; refine it",
+            piece.name,
+            100.0 * share,
+            COARSE.1.to_degrees(),
+            sharpest.to_degrees(),
+            place.as_slice()
+        );
+        health.sharpest_turn = sharpest;
+        health.coarse = (share, (share > COARSE.0).then_some(warning));
+    }
+    health
+}
