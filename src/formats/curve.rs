@@ -11,12 +11,16 @@ const REMEDY: &str = "head two columns like `extension (%)` and `force (gf/cm)`;
 /// have a unit in brackets, as in `extension (%)`.
 pub fn read_tensile_curve(path: impl AsRef<Path>) -> Result<Vec<(f64, f64)>, InputError> {
     let (file, text) = (path.as_ref().display(), read_text(path.as_ref())?);
-    let mut lines = text
-        .lines()
-        .zip(1..)
-        .filter(|(line, _)| !line.trim_matches([' ', ',', ';', '\t']).is_empty() && !line.starts_with('#'));
-    let (header, header_line) =
-        lines.next().ok_or_else(|| InputError::new(&file, None, "is empty", REMEDY))?;
+    let text = text.replace("\r\n", "\n");
+    let lines = text.split(['\n', '\r']).map(|line| line.trim_end_matches([' ', ',', ';', '\t'])).zip(1..);
+    let mut lines = lines.filter(|(line, _)| !line.is_empty() && !line.starts_with('#'));
+    // A title may stand above the headings.
+    let headings = lines.find(|(line, _)| {
+        ["extension", "force"].iter().all(|name| line.to_lowercase().contains(name))
+            && line.contains([',', ';', '\t'])
+    });
+    let (header, header_line) = headings
+        .ok_or_else(|| InputError::new(&file, None, "has no columns `extension` and `force`", REMEDY))?;
     let delimiter = [b';', b'\t'].into_iter().find(|&mark| header.contains(char::from(mark))).unwrap_or(b',');
     let cells = |line: &str| {
         let mut reader = csv::ReaderBuilder::new()
@@ -65,5 +69,10 @@ pub fn read_tensile_curve(path: impl AsRef<Path>) -> Result<Vec<(f64, f64)>, Inp
         });
         Ok((extension?, force?))
     };
-    lines.map(point).collect()
+    let points: Vec<_> = lines.map(point).collect::<Result<_, _>>()?;
+    if points.is_empty() {
+        Err(InputError::new(&file, Some(header_line), "has no rows", "give at least one point"))
+    } else {
+        Ok(points)
+    }
 }

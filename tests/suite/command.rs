@@ -249,7 +249,7 @@ fn the_lab_shows_a_card_tests_it_and_fits_it() {
     workspace.selvedge(&format!("lab cusick card.toml {coarse}"), 0);
     assert_relative_eq!(workspace.summary()["drape_coefficient"].as_f64().unwrap(), 0.7, epsilon = 0.01);
 
-    workspace.write("weft.csv", "\u{feff}Force (gf/cm);Extension [%]\r\n0;0\r\n500;9.58\r\n");
+    workspace.write("weft.csv", "\u{feff}Weft\rForce (gf/cm);Extension [%]\r0;0;\r500;9.58\r");
     workspace.selvedge("fit wool-plain --out out --vary stretch.weft,shear --tensile weft.csv@90", 0);
     assert!(
         workspace.read("out/fitted.toml").contains(", 445")
