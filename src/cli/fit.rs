@@ -62,7 +62,9 @@ pub fn run(arguments: &Arguments) -> Result<(), Failure> {
     for (path, angle) in with_angles(&arguments.tensile)? {
         fit = fit.tensile(angle, &read_tensile_curve(path).map_err(Failure::bad_input)?);
     }
-    arguments.card.guard(&arguments.output)?;
+    arguments
+        .card
+        .prepare(&arguments.output, &arguments.tensile.iter().map(|curve| &curve.0).collect::<Vec<_>>())?;
     let bar = ProgressBar::new_spinner();
     let observe = |misfit: f64| {
         bar.inc(1);
@@ -78,6 +80,8 @@ pub fn run(arguments: &Arguments) -> Result<(), Failure> {
     if fitted.converged() {
         Ok(())
     } else {
-        Err(Failure::solve("the fit stopped before its minimum; its best card was written"))
+        Err(Failure::solve(
+            "the fit found no minimum; its best card was written\n  help: start nearer the measurements, or vary a value that they depend on",
+        ))
     }
 }

@@ -1,5 +1,6 @@
 //! `selvedge fabric` and `selvedge lab`.
 
+use std::fs;
 use std::path::PathBuf;
 
 use indicatif::ProgressBar;
@@ -21,18 +22,20 @@ impl CardArgument {
         Ok(card)
     }
 
-    /// Refuses a folder in which a result would take this card's place.
-    pub fn guard(&self, output: &Output) -> Result<(), Failure> {
-        let results =
-            ["resolved_card.toml", "fitted.toml"].map(|name| output.out.join(name).canonicalize().ok());
-        match self.card.canonicalize() {
-            Ok(card) if results.contains(&Some(card.clone())) => {
-                Err(Failure::bad_input(selvedge::RunError::WouldOverwrite(card)))
-            }
-            _ => std::fs::create_dir_all(&output.out).map_err(|error| {
-                Failure::bad_input(format!("cannot write {}: {error}", output.out.display()))
-            }),
+    /// Makes the folder for the results. It is refused if one would take the place of this card or of
+    /// the `other` inputs, and an earlier summary is removed, lest it pass for that of a test that fails.
+    pub fn prepare(&self, output: &Output, other: &[&PathBuf]) -> Result<(), Failure> {
+        let results = ["resolved_card.toml", "fitted.toml", "residuals.csv"]
+            .map(|name| output.out.join(name).canonicalize().ok());
+        let mut inputs =
+            other.iter().copied().chain([&self.card]).filter_map(|input| input.canonicalize().ok());
+        if let Some(input) = inputs.find(|input| results.contains(&Some(input.clone()))) {
+            return Err(Failure::bad_input(selvedge::RunError::WouldOverwrite(input)));
         }
+        let summary = output.out.join("summary.json");
+        fs::create_dir_all(&output.out)
+            .and_then(|()| if summary.exists() { fs::remove_file(summary) } else { Ok(()) })
+            .map_err(|error| Failure::bad_input(format!("cannot write {}: {error}", output.out.display())))
     }
 }
 
@@ -120,19 +123,20 @@ pub fn run(test: &Test) -> Result<(), Failure> {
         Test::Shear(arguments) => (Bench::Shear, arguments),
     };
     let card = arguments.card.load()?;
-    arguments.card.guard(&arguments.output)?;
+    arguments.card.prepare(&arguments.output, &[])?;
     let usual = [0.0, 45.0, 90.0]
         .into_iter()
         .filter(|&angle| bench != Bench::Shear || angle != 45.0)
         .map(f64::to_radians);
     let angles = if arguments.angle.is_empty() { usual.collect() } else { arguments.angle.clone() };
     let readings = arguments.output.with_threads(|| Ok(bench.run(card.fabric(), &angles)?))?;
-    conclude(&card, readings.write(&arguments.output.out, &card), readings)
+    conclude(&card, readings.write(&arguments.output.out, &card), &readings)?;
+    if readings.failures().is_empty() { Ok(()) } else { Err(Failure::solve(readings.failures().join("\n"))) }
 }
 
 fn cusick(argument: &CardArgument, output: &Output, options: &DrapeOptions) -> Result<(), Failure> {
     let (card, bar) = (argument.load()?, ProgressBar::new(options.specimens as u64));
-    argument.guard(output)?;
+    argument.prepare(output, &[])?;
     bar.tick();
     let drape = options.test().run(card.fabric(), || bar.inc(1));
     bar.finish_and_clear();

@@ -196,6 +196,13 @@ fn read_card(value: &Value) -> Result<Card, InputError> {
     if bulk > BULK[2] || (lab.is_some() && !(BULK[0]..BULK[1]).contains(&bulk)) {
         doubts.push(format!("a density of {density} kg/m2 and a thickness of {thickness} m make {bulk:.3e} kg/m3, which no cloth has"));
     }
+    // No material's E/density is above a diamond's 4e8 m²/s², and B/(density t²) is a twelfth of it.
+    if fabric.bending[0].max(fabric.bending[1]) > 4e7 * density * thickness * thickness {
+        doubts.push(format!(
+            "a bending rigidity of {} N m is beyond any solid of this weight and thickness",
+            pair_text(fabric.bending)
+        ));
+    }
     let warnings = doubts.into_iter().map(|doubt| doubt + "; check the decimal point and the unit").collect();
     Ok(Card { name, fabric, credit: String::new(), unused: sheets.unused(&notes), notes, warnings })
 }
@@ -227,11 +234,14 @@ fn from_sheets(
     let bending = require("bending", sheets.bending(), "kes.B, fast.B or fast.C")?;
     let friction = match card.get("bending_friction").filter(|friction| friction.as_text() == Some(FROM_PAIR))
     {
-        Some(request) => Some(
-            sheets
-                .friction_by_pair()
-                .ok_or_else(|| request.error("needs both rigidities", "give kes.B, and fast.B or fast.C"))?,
-        ),
+        Some(request) => {
+            Some(sheets.friction_by_pair().filter(|_| card.get("bending").is_none()).ok_or_else(|| {
+                request.error(
+                    "needs both rigidities",
+                    "give kes.B, and fast.B or fast.C, and no direct `bending`",
+                )
+            })?)
+        }
         None => sheets.friction().filter(|_| card.get("bending").is_none()),
     };
     let friction = take("bending_friction", friction).unwrap_or_default();

@@ -118,6 +118,7 @@ impl Sheets {
                 slope_at_one_per_cm,
                 [0.1, 4.0],
             ),
+            self.relative_twist().filter(|twist| twist.0 > 4.0).map(|(share, how)| format!("the twisting rigidity ({how}) is {share:.1} times the bending rigidity, where 0.5 is usual")),
             length,
         ]
         .into_iter()

@@ -33,7 +33,7 @@ const KES_BENDING: Dial = dial("B", "gf cm2/cm", GRAM_FORCE / 100.0, RIGIDITY, [
 const FAST_BENDING: Dial = dial("B", "uN m", 1e-6, RIGIDITY, [0.2, 500.0]);
 
 const KES: &[Dial] = &[
-    dial("EM", "%", 0.01, RATIO, [0.4, 50.0]),
+    dial("EM", "%", 0.01, RATIO, [0.4, 100.0]),
     KES_BENDING,
     Dial { key: "B_bias", ..KES_BENDING },
     dial("G", "gf/(cm deg)", GF_PER_CM * 180.0 / std::f64::consts::PI, SHEAR_RIGIDITY, [0.1, 15.0]),
@@ -44,7 +44,7 @@ const KES: &[Dial] = &[
 ];
 
 const FAST: &[Dial] = &[
-    dial("E100", "%", 0.01, RATIO, [0.1, 25.0]),
+    dial("E100", "%", 0.01, RATIO, [0.1, 80.0]),
     FAST_BENDING,
     Dial { key: "B_bias", ..FAST_BENDING },
     dial("C", "mm", 1e-3, LENGTH, [4.0, 80.0]),
@@ -102,8 +102,10 @@ impl Dial {
             if si > 0.0 || (si == 0.0 && self.key.starts_with("2H")) {
                 return Ok(si);
             }
-            Err(value
-                .error(format!("a reading of {} is impossible", si / self.factor), "give a value above zero"))
+            Err(value.error(
+                format!("a reading of {} is impossible", si / self.factor),
+                "give a value above zero; for one too small to read, give half the last digit",
+            ))
         };
         let si = if value.item(0).is_some() { value.array(one)? } else { [one(value)?; 2] };
         let shown = si.map(|si| si / self.factor);

@@ -15,7 +15,7 @@ const MAX_OVERHANGS: usize = 30;
 const TENSILE: ([f64; 2], [usize; 2]) = ([0.1, 0.05], [8, 4]);
 const LOADS: [f64; 10] = [0.0, 5.0, 20.0, 50.0, 100.0, 150.0, 200.0, 300.0, 400.0, 500.0];
 /// The shear frame's side and cells, and its angles in degrees.
-const FRAME: (f64, usize) = (0.1, 6);
+const FRAME: (f64, usize) = (0.1, 2);
 const SHEARS: [f64; 8] = [0.0, 0.5, 1.5, 2.5, 4.0, 5.0, 6.5, 8.0];
 
 /// A test on a strip or a square of cloth.
@@ -47,11 +47,13 @@ pub struct Cut {
 pub struct Readings {
     pub(crate) bench: Bench,
     pub(crate) cuts: Vec<Cut>,
+    /// The specimens whose solves failed, in words.
+    pub(crate) failures: Vec<String>,
     pub(crate) log: Log,
 }
 
 impl Readings {
-    /// The reading of that name in SI units, for each angle.
+    /// The reading of that name in SI units, for each angle that has no [failure](Self::failures).
     pub fn get(&self, name: &str) -> Vec<f64> {
         self.cuts
             .iter()
@@ -60,10 +62,15 @@ impl Readings {
             .map(|value| value.1)
             .collect()
     }
+
+    /// Which specimens failed, and why.
+    pub fn failures(&self) -> &[String] {
+        &self.failures
+    }
 }
 
 impl Bench {
-    /// Tests a specimen at each of the `angles` to the warp (rad).
+    /// Tests a specimen at each of the `angles` to the warp (rad). One whose solve fails leaves the others.
     pub fn run(self, fabric: &Fabric, angles: &[f64]) -> Result<Readings, LabError> {
         let mut log = Log::default();
         let cuts = log.side_by_side(angles, |&angle, log| {
@@ -74,7 +81,18 @@ impl Bench {
                 Self::Shear => rig.shear(),
             }
         });
-        Ok(Readings { bench: self, cuts: cuts.into_iter().collect::<Result<_, _>>()?, log })
+        let mut readings = Readings { bench: self, cuts: Vec::new(), failures: Vec::new(), log };
+        for (cut, angle) in cuts.into_iter().zip(angles) {
+            match cut {
+                Ok(cut) => readings.cuts.push(cut),
+                Err(error @ LabError::Setup(_)) => return Err(error),
+                Err(error) => readings.failures.push(format!(
+                    "the specimen at {:.0}° cannot take this test: {error}",
+                    angle.to_degrees()
+                )),
+            }
+        }
+        Ok(readings)
     }
 }
 
@@ -96,12 +114,6 @@ impl Rig<'_> {
     fn cloth(&self, mesh: Mesh) -> Cloth {
         let (sin, cos) = self.angle.sin_cos();
         Cloth::new("specimen", mesh, self.fabric.clone()).warp(Vec3::new(cos, 0.0, sin)).self_contact(false)
-    }
-
-    /// A specimen between two plates, so that it cannot wrinkle.
-    fn flat_cloth(&self, mesh: Mesh) -> Cloth {
-        let all = vertices(0..mesh.positions.len());
-        self.cloth(mesh).pin(Pin::new(all).axes([false, true, false]))
     }
 
     pub fn cantilever(&mut self) -> Result<Cut, LabError> {
@@ -150,9 +162,10 @@ impl Rig<'_> {
     pub fn extension(&mut self, load: f64) -> Result<(f64, State), LabError> {
         let ([length, width], [along, across]) = TENSILE;
         let middle = across / 2 * (along + 1);
-        let mut cloth = self
-            .flat_cloth(Shape::cells([length, width], [along, across]).mesh()?)
-            .pin(Pin::new(vertices([middle])));
+        let mesh = Shape::cells([length, width], [along, across]).mesh()?;
+        // Between two plates, it cannot wrinkle.
+        let flat = Pin::new(vertices(0..mesh.positions.len())).axes([false, true, false]);
+        let mut cloth = self.cloth(mesh).pin(flat).pin(Pin::new(vertices([middle])));
         for row in 0..=across {
             let force = Vec3::x() * load * width / across as f64 * if row % across == 0 { 0.5 } else { 1.0 };
             let first = row * (along + 1);
@@ -177,20 +190,18 @@ impl Rig<'_> {
         Ok(Cut { angle: self.angle, values, curve, state })
     }
 
-    /// The frame's sides keep their length. The force per width is the work of its reactions, per area and angle.
+    /// The frame's sides keep their length. It carries every vertex, since on the bias a yarn is pushed and
+    /// would buckle. The force per width is the work of the reactions, per area and angle.
     fn shear(&mut self) -> Result<Cut, LabError> {
         let (side, cells) = FRAME;
         let mesh = Shape::cells([side; 2], [cells; 2]).mesh()?;
-        let is_on_frame = |vertex: &usize| {
-            [vertex % (cells + 1), vertex / (cells + 1)].iter().any(|place| place % cells == 0)
-        };
         let (curve, state) = self.sweep(&SHEARS, |rig, degrees| {
             let (sin, cos) = degrees.to_radians().sin_cos();
-            let frame = (0..mesh.positions.len()).filter(is_on_frame).map(|vertex| {
+            let frame = (0..mesh.positions.len()).map(|vertex| {
                 Pin::new(vertices([vertex]))
                     .displacement(Vec3::new(sin, 0.0, cos - 1.0) * mesh.positions[vertex].z)
             });
-            let state = rig.log.settle(frame.fold(rig.flat_cloth(mesh.clone()), Cloth::pin), 0.0)?;
+            let state = rig.log.settle(frame.fold(rig.cloth(mesh.clone()), Cloth::pin), 0.0)?;
             let reactions = state.cloths().flat_map(|cloth| cloth.reactions());
             let work: f64 = reactions
                 .zip(&mesh.positions)

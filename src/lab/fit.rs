@@ -40,6 +40,20 @@ pub struct Measurement {
     pub uncertainty: f64,
 }
 
+impl Measurement {
+    /// Lengths and extensions are compared by their logarithms, so that a start that is far too small still
+    /// has a slope. Near the measurement that is the miss over the uncertainty.
+    fn residual(&self, simulated: f64) -> f64 {
+        match self.test {
+            Test::Drape(_) => (simulated - self.value) / self.uncertainty,
+            _ if self.value > self.uncertainty => {
+                (simulated / self.value).max(1e-12).ln() * self.value / self.uncertainty
+            }
+            _ => (simulated - self.value) / self.uncertainty,
+        }
+    }
+}
+
 /// Measurements, and the values of a card that may change to match them.
 #[derive(Clone, Debug, Default)]
 pub struct Fit {
@@ -127,17 +141,22 @@ impl Fit {
     /// Fits `card`, and shows `observe` each trial's root-mean-square residual, in uncertainties.
     pub fn run(&self, card: &Card, mut observe: impl FnMut(f64)) -> Result<Fitted, LabError> {
         self.check(&card.fabric)?;
-        let (started, mut log, mut best) = (Instant::now(), Log::default(), Vec::new());
+        let (started, mut log, mut trials) = (Instant::now(), Log::default(), Vec::new());
         let has_drape =
             self.measurements.iter().any(|measurement| matches!(measurement.test, Test::Drape(_)));
         let minimum = minimize(self.varied.len(), ENOUGH[usize::from(has_drape)], |logarithms| {
             let mut trial = Log::default();
-            let residuals = self.residuals(&self.scaled(&card.fabric, logarithms)?, &mut trial);
+            let simulated = self.simulate(&self.scaled(&card.fabric, logarithms)?, &mut trial);
             log.iterations += trial.iterations;
-            best.push((logarithms.clone(), trial));
-            residuals.inspect(|residuals| observe(residuals.norm() / (residuals.len() as f64).sqrt()))
+            let simulated = simulated?;
+            let residuals =
+                self.measurements.iter().zip(&simulated).map(|(real, &simulated)| real.residual(simulated));
+            let residuals = DVector::from_iterator(simulated.len(), residuals);
+            observe(residuals.norm() / (residuals.len() as f64).sqrt());
+            trials.push((logarithms.clone(), (trial, simulated)));
+            Ok::<_, LabError>(residuals)
         })?;
-        let last = best
+        let (last, simulated) = trials
             .into_iter()
             .find(|trial| trial.0 == minimum.unknowns)
             .map(|trial| trial.1)
@@ -157,13 +176,10 @@ impl Fit {
                 card.notes.insert(0, (note, "fitted".into()));
             }
         }
-        let fitted = |(measurement, residual): (&Measurement, &f64)| {
-            (measurement.clone(), measurement.value + residual * measurement.uncertainty)
-        };
         Ok(Fitted {
             card,
             varied,
-            measurements: self.measurements.iter().zip(&minimum.residuals).map(fitted).collect(),
+            measurements: self.measurements.iter().cloned().zip(simulated).collect(),
             converged: minimum.converged,
             log: Log { iterations: log.iterations, wall: started.elapsed(), ..last },
         })
@@ -184,15 +200,23 @@ impl Fit {
             let is_possible = match *test {
                 Test::Drape(_) => *value > 0.0 && *value < 1.0,
                 Test::Cantilever(_) => *value > 0.0 && *value < 1.0,
-                Test::Tensile(_, load) => is_positive(load) && *value >= 0.0 && is_positive(*uncertainty),
+                Test::Tensile(_, load) => {
+                    is_positive(load) && (0.0..3.0).contains(value) && is_positive(*uncertainty)
+                }
             };
             require(
                 is_possible,
                 format!("{value} is impossible for the {name}"),
-                "give a value above zero, and check its unit: a coefficient or a length in metres is below 1",
+                "give a value above zero, and check its unit: a coefficient and a length in metres are below 1, and an extension with no unit is a share of the length",
             )?;
         }
-        for name in &self.varied {
+        for (index, name) in self.varied.iter().enumerate() {
+            let overlaps = |other: &String| other.split('.').zip(name.split('.')).all(|(a, b)| a == b);
+            require(
+                !self.varied[..index].iter().any(overlaps),
+                format!("`{name}` is varied twice"),
+                "name each value once",
+            )?;
             let is_zero = scale(&mut fabric.clone(), name, 1.0)?;
             require(
                 !is_zero,
@@ -205,14 +229,17 @@ impl Fit {
 
     fn scaled(&self, fabric: &Fabric, logarithms: &DVector<f64>) -> Result<Fabric, ModelError> {
         let mut fabric = fabric.clone();
+        if self.varied.iter().any(|name| name == "twist") {
+            fabric.twist = Some(fabric.bending_stiffness().m33);
+        }
         for (name, logarithm) in self.varied.iter().zip(logarithms) {
             scale(&mut fabric, name, logarithm.exp())?;
         }
         Ok(fabric)
     }
 
-    fn residuals(&self, fabric: &Fabric, log: &mut Log) -> Result<DVector<f64>, LabError> {
-        let residual = |measurement: &Measurement| {
+    fn simulate(&self, fabric: &Fabric, log: &mut Log) -> Result<Vec<f64>, LabError> {
+        let simulate = |measurement: &Measurement| {
             let simulated = match measurement.test {
                 Test::Drape(ref test) => {
                     let mut drape = test.run(fabric, || ())?;
@@ -222,9 +249,9 @@ impl Fit {
                 Test::Cantilever(angle) => Rig { fabric, angle, log }.cantilever()?.values[0].1,
                 Test::Tensile(angle, load) => Rig { fabric, angle, log }.extension(load)?.0,
             };
-            Ok((simulated - measurement.value) / measurement.uncertainty)
+            Ok(simulated)
         };
-        self.measurements.iter().map(residual).collect::<Result<_, LabError>>().map(DVector::from_vec)
+        self.measurements.iter().map(simulate).collect()
     }
 }
 

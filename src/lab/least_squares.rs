@@ -9,13 +9,13 @@ const PROBE: f64 = 0.2;
 /// A combination is undetermined if changing it by a factor of `e` moves the residuals by less than this,
 /// or by less than this share of what the best-determined one does.
 const UNSEEN: [f64; 2] = [1.0, 1e-3];
+const PLATEAU: f64 = 3.0;
 const MAX_STEP: f64 = 1.5;
 const MAX_ITERATIONS: usize = 30;
 const MAX_HALVINGS: usize = 3;
 
 pub struct Minimum {
     pub unknowns: DVector<f64>,
-    pub residuals: DVector<f64>,
     /// Each unknown's standard error, if it is determined.
     pub errors: Vec<Option<f64>>,
     /// Whether it stopped with nothing more to gain.
@@ -51,7 +51,8 @@ pub fn minimize<E>(
             (0..count).map(|unknown| (seen[unknown] > 0.99).then(|| inverse.row(unknown).norm())).collect();
         let mut step = -&inverse * &here;
         if (&*slopes * &step).norm() < enough {
-            converged = true;
+            // With no slope at all and a large miss, it may only be on a plateau.
+            converged = seen.max() > 0.0 || here.amax() < PLATEAU;
             break;
         }
         step *= (MAX_STEP / step.amax()).min(1.0);
@@ -77,7 +78,7 @@ pub fn minimize<E>(
             None => jacobian = None,
         }
     }
-    Ok(Minimum { unknowns: x, residuals: here, errors, converged })
+    Ok(Minimum { unknowns: x, errors, converged })
 }
 
 /// The pseudo-inverse, and the share of each unknown that lies in determined combinations.

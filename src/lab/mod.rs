@@ -57,8 +57,8 @@ impl Log {
         let mut simulation = Simulation::new(&model, Settings::equilibrium())?;
         let outcome = simulation.run().cloned();
         let (health, mut warnings) = (simulation.health().clone(), simulation.warnings());
-        // Of many solves, only the worst mesh is worth a warning.
-        warnings.retain(|warning| Some(warning) != health.warning().as_ref());
+        // Of many solves, only the worst health is worth a warning.
+        warnings.retain(|warning| !health.warnings().contains(warning));
         self.add(Self { iterations: simulation.trace().len(), health, warnings, wall: Duration::ZERO });
         Ok(outcome?)
     }

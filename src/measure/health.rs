@@ -8,6 +8,9 @@ use crate::model::State;
 /// A mesh is too coarse if more than this share of its edges turn by more than this angle (rad).
 const COARSE: (f64, f64) = (0.01, std::f64::consts::FRAC_PI_4);
 
+/// The shear angle past which the law is not to be trusted, in degrees.
+const JAMMING: f64 = 45.0;
+
 /// The extremes of a state or of a run.
 #[derive(Clone, Debug, Default)]
 pub struct Health {
@@ -39,8 +42,16 @@ impl Health {
         }
     }
 
-    pub fn warning(&self) -> Option<String> {
-        self.coarse.1.clone()
+    pub fn is_too_coarse(&self) -> bool {
+        self.coarse.1.is_some()
+    }
+
+    pub fn warnings(&self) -> Vec<String> {
+        let degrees = self.shear_angle.to_degrees();
+        let jammed = format!(
+            "the yarns shear by {degrees:.0}°; real cloth jams by about {JAMMING}°, and the law does not"
+        );
+        self.coarse.1.clone().into_iter().chain((degrees > JAMMING).then_some(jammed)).collect()
     }
 }
 

@@ -18,7 +18,7 @@ const SHADOWS_SHOWN: usize = 8;
 const MISFIT: f64 = 2.0;
 
 fn warnings(card: &Card, log: &Log) -> Vec<String> {
-    card.warnings.iter().chain(&log.warnings).cloned().chain(log.health.warning()).collect()
+    card.warnings.iter().chain(&log.warnings).cloned().chain(log.health.warnings()).collect()
 }
 
 /// Writes the card and then the summary, which is `own` after what every summary has. Returns its warnings.
@@ -37,7 +37,7 @@ fn finish(
 }
 
 fn mean_depth(specimen: &Specimen) -> f64 {
-    specimen.fold_depths.iter().sum::<f64>() / specimen.fold_depths.len().max(1) as f64
+    specimen.fold_depths.iter().fold(0.0, |sum, depth| sum + depth) / specimen.fold_depths.len().max(1) as f64
 }
 
 impl Drape {
@@ -162,7 +162,13 @@ impl Readings {
         }
         let panel = Panel { title: format!("The {test} test"), x: x.0, y: y.0, series };
         folder.write(&format!("{test}.svg"), |out| out.write_all(plot::svg(&[panel])?.as_bytes()))?;
-        finish(&folder, card, &self.log, None, json!({ "test": test, "specimens": results }))
+        finish(
+            &folder,
+            card,
+            &self.log,
+            (!self.failures.is_empty()).then(|| self.failures.join("\n")),
+            json!({ "test": test, "specimens": results }),
+        )
     }
 }
 
@@ -220,13 +226,7 @@ impl Fitted {
             "undetermined": self.undetermined().collect::<Vec<_>>(),
             "residuals": residuals.collect::<Vec<_>>(),
         });
-        finish(
-            &folder,
-            &self.card,
-            &log,
-            (!self.converged).then(|| "the fit stopped before its minimum".into()),
-            own,
-        )
+        finish(&folder, &self.card, &log, (!self.converged).then(|| "the fit found no minimum".into()), own)
     }
 }
 

@@ -34,7 +34,7 @@ pub enum RunError {
         source: io::Error,
     },
     /// A result would take the place of this input. Nothing was written.
-    #[error("the results would overwrite the input {}\n  help: choose another output folder, or rename the cloth", .0.display())]
+    #[error("the results would overwrite the input {}\n  help: choose another output folder, or rename the cloth or the file", .0.display())]
     WouldOverwrite(PathBuf),
 }
 

@@ -87,7 +87,7 @@ pub fn with_head(
             "shear_angle_degrees": health.shear_angle.to_degrees(),
             "limit_used": health.limit_used,
             "sharpest_turn_degrees": health.sharpest_turn.to_degrees(),
-            "mesh_too_coarse": health.warning().is_some(),
+            "mesh_too_coarse": health.is_too_coarse(),
         },
     });
     for (key, value) in own.as_object().into_iter().flatten() {

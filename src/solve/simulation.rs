@@ -99,7 +99,7 @@ impl<'a> Simulation<'a> {
         warnings
             .into_iter()
             .filter_map(|(applies, warning)| applies.then_some(warning))
-            .chain(self.health.warning())
+            .chain(self.health.warnings())
             .collect()
     }
 

@@ -81,6 +81,8 @@ fn slips_are_doubted_and_impossible_readings_refused() {
         ("[0.033, 0.0164]", "[3.3e-6, 1.6e-6]", "kes.B"),
         ("[3.02, 9.58]", "[0.0302, 0.0958]", "kes.EM"),
         ("0.744", "7.44", "kes.G"),
+        ("0.744", "0.744\nB_bias = 0.2", "B_bias"),
+        ("[kes]", "bending = 7.6\n[kes]", "bending rigidity"),
         ("33.0", "3.3", "fast.G"),
         ("[7.6, 3.9]", "[76, 39]", "fast.B"),
         ("[1.4, 4.9]", "[14, 4.9]", "fast.E100"),

@@ -48,6 +48,15 @@ fn a_cut_at_an_angle_follows_the_rotated_moduli() {
 }
 
 #[test]
+fn a_bias_specimen_does_not_buckle_in_shear_and_one_that_fails_leaves_the_rest() {
+    let fabric = Fabric::woven(0.162, 4e-4, [8e3, 2e3], 30.0, [5e-6; 2]);
+    let rigidities = Bench::Shear.run(&fabric, &[FRAC_PI_4, -FRAC_PI_4]).unwrap().get("shear_rigidity");
+    assert_relative_eq!(rigidities[..], [2500.0; 2][..], max_relative = 0.01);
+    let limited = Bench::Shear.run(&fabric.limit([1.02; 2]), &[FRAC_PI_4, 0.0]).unwrap();
+    assert!(limited.get("shear_rigidity").len() == 1 && limited.failures()[0].contains("45°"));
+}
+
+#[test]
 fn friction_from_the_pair_gives_kes_slope_fasts_bending_length() {
     let card = card(&[HEAD, "bending_friction = \"kes-fast\"\n", KES, FAST]).unwrap();
     assert_relative_eq!(shown(&card, "bending")[0], 3.236e-6, max_relative = 1e-3);
@@ -124,6 +133,21 @@ fn a_fit_finds_what_its_data_determine_and_says_what_they_do_not() {
     assert_relative_eq!(shown(fitted.card(), "stretch")[0], 5e3, max_relative = 2e-3);
     assert_eq!(fitted.undetermined().collect::<Vec<_>>(), ["stretch.weft", "shear"]);
     assert_relative_eq!(shown(fitted.card(), "shear")[0], 33.0, max_relative = 0.01);
+
+    let from_afar = Fit::default()
+        .bending_length(0.0, 0.5)
+        .vary("bending")
+        .run(&card(&[HEAD, FAST]).unwrap(), |_| ())
+        .unwrap();
+    assert_relative_eq!(bending_length(shown(from_afar.card(), "bending")[0]), 0.5, max_relative = 0.01);
+    assert!(
+        !Fit::default()
+            .bending_length(0.0, 0.5)
+            .vary("shear")
+            .run(fitted.card(), |_| ())
+            .unwrap()
+            .converged()
+    );
 
     let on_the_bias =
         Fit::default().bending_length(FRAC_PI_4, 0.02).vary("bending.warp").vary("bending.weft");
