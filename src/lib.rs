@@ -49,9 +49,9 @@ pub use measure::{ClothState, Energies, ObstacleState};
 pub use mesh::{Curve, Mesh, MeshError, Shape};
 pub use model::{
     Bending, Cloth, Drag, Force, Imperfection, Membrane, Model, ModelError, Obstacle, Pin, Rest, Selection,
-    Spring, State,
+    Spring, State, Wind,
 };
 pub use nalgebra::Vector3;
 pub use report::RunError;
 pub use scene::Scene;
-pub use solve::{Cause, Iteration, Settings, Simulation, SolveError};
+pub use solve::{Cause, Integrator, Iteration, Settings, Simulation, SolveError};

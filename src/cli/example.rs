@@ -8,6 +8,7 @@ const SCENES: &[(&str, &str)] = &[
     ("hammock", include_str!("../../examples/hammock.toml")),
     ("cantilever", include_str!("../../examples/cantilever.toml")),
     ("moon-flag", include_str!("../../examples/moon-flag.toml")),
+    ("flag", include_str!("../../examples/flag.toml")),
     ("sphere", include_str!("../../examples/sphere.toml")),
     ("round-table", include_str!("../../examples/round-table.toml")),
     ("square-table", include_str!("../../examples/square-table.toml")),

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use crate::linear::Pattern;
+use crate::linear::{Columns, Pattern};
 use crate::math::Vec3;
 
 /// A point with three unknowns, or a scalar with one. Every unknown is a length, so every entry of
@@ -56,6 +56,22 @@ impl Layout {
                 Place { block: block as u32, offset: unknowns.start as u32, width: unknowns.len() as u32 };
         }
         Self(places)
+    }
+
+    /// Adds a dense Hessian over points, whose columns are `stride` apart. Each point has its place in it.
+    pub fn add_blocks(
+        &self,
+        points: impl Iterator<Item = (usize, Node)> + Clone,
+        dense: &[f64],
+        stride: usize,
+        columns: &mut Columns<'_>,
+    ) {
+        let blocks = points.map(|(place, node)| (3 * place, self.0[node].block as usize));
+        for (j, column) in blocks.clone() {
+            for (i, row) in blocks.clone().filter(|row| row.1 >= column) {
+                columns.add_block(row, column, &dense[stride * j + i..], stride);
+            }
+        }
     }
 
     pub fn nodes(&self) -> Range<Node> {

@@ -1,5 +1,6 @@
 //! Potential energy: elements, the terms that they add up to, and assembly.
 
+mod air;
 mod assembly;
 mod barrier;
 mod collapse;
@@ -19,6 +20,7 @@ mod spring;
 #[cfg(test)]
 mod tests;
 
+pub use air::{Air, Gust};
 pub use barrier::Barrier;
 pub use collapse::Collapse;
 pub use contact::{Contact, Expected, Finish, Touch, flat};

@@ -94,6 +94,12 @@ impl Potential {
         self.assemble(at, Some(step), |term| !term.is_load, gradient, None);
     }
 
+    pub fn gradient(&self, at: &Configuration<'_>) -> Vec<f64> {
+        let mut gradient = vec![0.0; at.x.len()];
+        self.assemble(at, None, |_| true, &mut gradient, None);
+        gradient
+    }
+
     /// The gradient of the loads' potential: minus their force on each unknown.
     pub fn load_gradient(&self, at: &Configuration<'_>) -> Vec<f64> {
         let mut gradient = vec![0.0; at.x.len()];

@@ -40,6 +40,10 @@ impl SymmetricMatrix {
         runs.iter().map(cut).collect()
     }
 
+    pub fn all_columns(&mut self) -> Columns<'_> {
+        Columns { pattern: &self.pattern, first_slot: 0, values: &mut self.values }
+    }
+
     /// The rows and values of one column, from the diagonal down.
     fn column(&self, column: usize) -> (&[usize], &[f64]) {
         let slots = self.pattern.slots(column..column + 1);

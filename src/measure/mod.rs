@@ -8,7 +8,7 @@ use nalgebra_sparse::{CooMatrix, CscMatrix};
 use crate::linear::SymmetricMatrix;
 use crate::math::Vec3;
 use crate::mesh::Mesh;
-use crate::model::{Piece, State};
+use crate::model::{Ledger, Piece, State};
 
 /// A state's energies, in joules.
 #[derive(Clone, Debug)]
@@ -17,6 +17,8 @@ pub struct Energies {
     terms: Vec<(&'static str, f64)>,
     friction_work: f64,
     bending_loss: f64,
+    /// In a dynamic solve.
+    ledger: Option<Ledger>,
 }
 
 impl Energies {
@@ -35,14 +37,30 @@ impl Energies {
         self.terms().find(|term| term.0 == name).map(|term| term.1)
     }
 
-    /// The work done against friction since the start. It is not part of the total.
-    pub fn friction_work(&self) -> f64 {
-        self.friction_work
+    /// The losses and the work done on the cloths since the start, by the names of their columns in `energy.csv`.
+    /// Last is the `imbalance`: the change of the total that they do not explain. A static solve has only
+    /// the losses to friction.
+    pub fn ledger(&self) -> impl Iterator<Item = (&'static str, f64)> + use<> {
+        let rubbing = [("friction_work", self.friction_work), ("bending_loss", self.bending_loss)];
+        let dynamic = self.ledger.map(|ledger| {
+            let losses = [("drag_loss", ledger.drag_loss), ("numerical_loss", ledger.numerical_loss)];
+            let works = [
+                ("support_work", ledger.support_work),
+                ("obstacle_work", ledger.obstacle_work),
+                ("force_work", ledger.force_work),
+                ("wind_work", ledger.wind_work),
+                ("pressure_work", ledger.pressure_work),
+            ];
+            let sum = |entries: &[(&str, f64)]| entries.iter().map(|entry| entry.1).sum::<f64>();
+            let imbalance = self.total() - ledger.opening + sum(&rubbing) + sum(&losses) - sum(&works);
+            [&losses[..], &works, &[("imbalance", imbalance)]].concat()
+        });
+        rubbing.into_iter().chain(dynamic.unwrap_or_default())
     }
 
-    /// The energy lost to friction in bending since the start. It is not part of the total.
-    pub fn bending_loss(&self) -> f64 {
-        self.bending_loss
+    /// One entry of the [ledger](Self::ledger), such as `"friction_work"`.
+    pub fn entry(&self, name: &str) -> Option<f64> {
+        self.ledger().find(|entry| entry.0 == name).map(|entry| entry.1)
     }
 
     /// The kinetic energy plus every potential.
@@ -84,12 +102,15 @@ impl State {
             .sum();
         let mut terms = self.model.0.potential.energies(&self.current());
         terms.push(("contact", self.bearing.energy));
-        Energies {
+        let energies = Energies {
             kinetic,
             terms,
             friction_work: self.bearing.friction_work,
             bending_loss: self.bending_loss,
-        }
+            ledger: None,
+        };
+        let opening = if self.time == 0.0 { energies.total() } else { self.ledger.opening };
+        Energies { ledger: (!self.is_static).then_some(Ledger { opening, ..self.ledger }), ..energies }
     }
 
     /// The exact Hessian of the potential energy (N/m), without regard to supports or contact.

@@ -1,6 +1,6 @@
 //! The description of one cloth.
 
-use super::{Drag, Force, Imperfection, Pin, Selection, Spring};
+use super::{Drag, Force, Imperfection, Pin, Selection, Spring, Wind};
 use crate::fabric::Fabric;
 use crate::math::Vec3;
 use crate::mesh::Mesh;
@@ -52,6 +52,9 @@ pub struct Cloth {
     pub(super) friction: Option<f64>,
     pub(super) drag: Drag,
     pub(super) start: Option<Vec<Vec3>>,
+    pub(super) velocities: Vec<(Selection, Vec3)>,
+    pub(super) wind: Option<Wind>,
+    pub(super) pressure: f64,
     pub(super) refine: usize,
     pub(super) imperfection: Option<Imperfection>,
     pub(super) creases: Vec<(Selection, f64)>,
@@ -76,6 +79,9 @@ impl Cloth {
             friction: None,
             drag: Drag::Rate(0.0),
             start: None,
+            velocities: Vec::new(),
+            wind: None,
+            pressure: 0.0,
             refine: 0,
             imperfection: None,
             creases: Vec::new(),
@@ -135,6 +141,25 @@ impl Cloth {
     #[must_use]
     pub fn start(self, positions: Vec<Vec3>) -> Self {
         Self { start: Some(positions), ..self }
+    }
+
+    /// Adds to the selected vertices' velocity at the start of a dynamic solve (m/s). Pins overrule it.
+    #[must_use]
+    pub fn velocity(mut self, vertices: Selection, velocity: Vec3) -> Self {
+        self.velocities.push((vertices, velocity));
+        self
+    }
+
+    /// Puts the cloth in a wind. There is no air by default.
+    #[must_use]
+    pub fn wind(self, wind: Wind) -> Self {
+        Self { wind: Some(wind), ..self }
+    }
+
+    /// Sets a pressure (Pa) that pushes each triangle along its normal, wherever that turns.
+    #[must_use]
+    pub fn pressure(self, pressure: f64) -> Self {
+        Self { pressure, ..self }
     }
 
     /// Cuts each triangle into four, `times` over. Selections still refer to the mesh as given,

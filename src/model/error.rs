@@ -20,6 +20,8 @@ pub enum Part {
     Force(usize),
     Spring(usize),
     Mass(usize),
+    Velocity(usize),
+    Wind,
 }
 
 impl Part {
@@ -40,6 +42,8 @@ impl Part {
             Self::Pin(index) => ("pin", Some(index)),
             Self::Force(index) => ("force", Some(index)),
             Self::Spring(index) => ("spring", Some(index)),
+            Self::Velocity(index) => ("velocity", Some(index)),
+            Self::Wind => ("wind", None),
             Self::Mass(index) => ("mass", Some(index)),
         }
     }

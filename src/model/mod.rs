@@ -9,6 +9,7 @@ mod obstacle;
 mod state;
 #[cfg(test)]
 mod tests;
+mod wind;
 
 use std::fmt;
 use std::ops::Range;
@@ -20,11 +21,12 @@ pub use error::ModelError;
 pub(crate) use error::Part;
 pub use obstacle::Obstacle;
 pub use state::State;
-pub(crate) use state::{Bearing, Hold};
+pub(crate) use state::{Bearing, Hold, Ledger, Past};
+pub use wind::Wind;
 
 use self::motion::{Course, Orbit};
 use crate::collision::Placement;
-use crate::energy::{self, Contact, Fold, Gauge, Node, Plate, Potential, YarnFrame};
+use crate::energy::{self, Air, Contact, Fold, Gauge, Node, Plate, Potential, YarnFrame};
 use crate::fabric::Fabric;
 use crate::math::{Vec3, add_scaled};
 use crate::mesh::{Mesh, Surface};
@@ -48,7 +50,9 @@ pub(crate) struct Assembled {
     /// A length that spans the cloths, their moves and the obstacles.
     pub reach: f64,
     pub space: Space,
+    pub airs: Vec<Air>,
     pub start: Vec<f64>,
+    pub velocity: Vec<f64>,
     /// Each held unknown's displacement by the end of the solve.
     pub travel: Vec<f64>,
     pub mass: Vec<f64>,

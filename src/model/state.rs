@@ -22,6 +22,34 @@ pub struct State {
     /// The permanent set of each plate that has friction, and the energy lost to it since the start.
     pub(crate) sets: Arc<[Vec3]>,
     pub(crate) bending_loss: f64,
+    /// The wind's and the pressure's force on each unknown, or nothing if there is no air.
+    pub(crate) air: [Vec<f64>; 2],
+    pub(crate) past: Past,
+    pub(crate) ledger: Ledger,
+}
+
+/// The time step that led to a state. There is only an acceleration at the start.
+#[derive(Clone, Default)]
+pub(crate) struct Past {
+    pub step: f64,
+    pub moved: Vec<f64>,
+    pub sped_up: Vec<f64>,
+    pub acceleration: Vec<f64>,
+}
+
+/// The work done on the cloths, and their losses other than to friction, since the start of a dynamic solve.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Ledger {
+    /// The total energy then.
+    pub opening: f64,
+    pub support_work: f64,
+    pub obstacle_work: f64,
+    /// What changes of the forces have added to their potential.
+    pub force_work: f64,
+    pub wind_work: f64,
+    pub pressure_work: f64,
+    pub drag_loss: f64,
+    pub numerical_loss: f64,
 }
 
 /// What bears on what.
@@ -36,6 +64,9 @@ pub(crate) struct Bearing {
     pub energy: f64,
     /// Done against friction since the start.
     pub friction_work: f64,
+    /// In the last step: the obstacles' work, and the barriers' last gradient times the motion across them.
+    pub obstacle_work: f64,
+    pub barrier_work: f64,
     /// The least gap over its range, or one.
     pub clearance: f64,
 }
@@ -56,7 +87,10 @@ impl State {
             sets: model.0.frictional.iter().flat_map(|plates| plates.iter().map(|_| Vec3::zeros())).collect(),
             bending_loss: 0.0,
             model: model.clone(),
-            velocity: vec![0.0; x.len()],
+            velocity: if is_static { vec![0.0; x.len()] } else { model.0.velocity.clone() },
+            air: Default::default(),
+            past: Past::default(),
+            ledger: Ledger::default(),
             reaction: vec![0.0; x.len()],
             x,
             time: 0.0,
@@ -68,6 +102,8 @@ impl State {
                 forces: vec![Vec3::zeros(); model.0.courses.len()],
                 energy: 0.0,
                 friction_work: 0.0,
+                obstacle_work: 0.0,
+                barrier_work: 0.0,
                 clearance: 1.0,
             },
         };

@@ -88,6 +88,16 @@ impl<'a> Minimizer<'a> {
         &self.system.gradient
     }
 
+    /// Makes `x` the last point, without moving it.
+    pub fn visit(
+        &mut self,
+        objective: &dyn Objective,
+        obstruction: &mut dyn Obstruction,
+        x: &[f64],
+    ) -> Result<(), Failure> {
+        self.system.linearize(objective, obstruction, x, None)
+    }
+
     pub fn relative_residual(&self) -> f64 {
         self.system.residual.relative
     }

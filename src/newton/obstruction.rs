@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::Failure;
 use crate::linear::{Pattern, SymmetricMatrix};
 
-/// Steep terms that come and go, and are added to the objective. Their value may change its form
+/// Terms that come and go or have no potential, and are added to the objective. Their value may change its form
 /// at each linearisation, as friction does with the normal force.
 pub trait Obstruction {
     /// Makes the model at `x`, from what it has learnt if `lagged`, and else exactly.
@@ -52,3 +52,52 @@ pub trait Obstruction {
 
 /// Nothing in the way.
 impl Obstruction for () {}
+
+/// The sum of two, of which only the first may need a pattern of its own.
+impl<A: Obstruction, B: Obstruction> Obstruction for (&mut A, &mut B) {
+    fn linearize(&mut self, x: &[f64], lagged: bool) -> Result<Option<Arc<Pattern>>, Failure> {
+        self.1.linearize(x, lagged)?;
+        self.0.linearize(x, lagged)
+    }
+
+    fn add_to(&self, gradient: &mut [f64], hessian: &mut SymmetricMatrix, loads: &mut [f64]) {
+        self.0.add_to(gradient, hessian, loads);
+        self.1.add_to(gradient, hessian, loads);
+    }
+
+    fn has_feedback(&self) -> bool {
+        self.0.has_feedback() || self.1.has_feedback()
+    }
+
+    fn change(&self, step: &[f64]) -> f64 {
+        self.0.change(step) + self.1.change(step)
+    }
+
+    fn add_overshoot(&self, step: &[f64], force: &mut [f64]) {
+        self.0.add_overshoot(step, force);
+        self.1.add_overshoot(step, force);
+    }
+
+    fn add_feedback(&self, step: &[f64], force: &mut [f64]) {
+        self.0.add_feedback(step, force);
+        self.1.add_feedback(step, force);
+    }
+
+    fn add_push(&self, force: &mut [f64]) {
+        self.0.add_push(force);
+        self.1.add_push(force);
+    }
+
+    fn value(&mut self, x: &[f64]) -> f64 {
+        self.0.value(x) + self.1.value(x)
+    }
+
+    fn sweep(&mut self, x: &[f64], step: &[f64]) -> f64 {
+        self.0.sweep(x, step).min(self.1.sweep(x, step))
+    }
+
+    fn learn(&mut self, step: &[f64]) {
+        self.0.learn(step);
+        self.1.learn(step);
+    }
+}

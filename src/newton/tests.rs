@@ -27,7 +27,7 @@ impl Objective for Plane {
     ) -> Vec<f64> {
         let (_, slopes, [xx, xy, yy]) = self.0(x[0], x[1]);
         gradient.copy_from_slice(&slopes);
-        let mut columns = hessian.split_mut(&hessian.pattern().split(1)).remove(0);
+        let mut columns = hessian.all_columns();
         columns.clear();
         columns.add_block(0, 0, &[xx, xy, xy, yy], 2);
         vec![0.5; 2]

@@ -70,7 +70,7 @@ fn work(solves: &[&[Iteration]], settings: &Settings) -> Panel {
     Panel { title: title.into(), x, y: Scale::Count.axis("work (count)"), series }
 }
 
-pub fn energy(history: &History, trace: &[Iteration], settings: &Settings) -> [Panel; 2] {
+pub fn energy(history: &History, trace: &[Iteration], settings: &Settings) -> Vec<Panel> {
     let line = |name: &str, of: &dyn Fn(&Energies) -> f64| {
         Series::new(name, history.rows.iter().map(|row| (row.time, of(&row.energies))))
     };
@@ -100,11 +100,7 @@ pub fn energy(history: &History, trace: &[Iteration], settings: &Settings) -> [P
     } else {
         let all = [line("total", &Energies::total), line("kinetic", &Energies::kinetic)]
             .into_iter()
-            .chain(history.term_names().map(term))
-            .chain([
-                line("friction work", &Energies::friction_work),
-                line("bending loss", &Energies::bending_loss),
-            ]);
+            .chain(history.term_names().map(term));
         let change = |series: Series| {
             Series::new(
                 series.name,
@@ -119,5 +115,12 @@ pub fn energy(history: &History, trace: &[Iteration], settings: &Settings) -> [P
             series,
         }
     };
-    [overview, stored]
+    let entry = |name: &str| line(name, &|energies| energies.entry(name).unwrap_or_default());
+    let ledger = Panel {
+        title: "Work and losses".into(),
+        x: time_axis(settings),
+        y: Scale::Linear.axis("since the start (J)"),
+        series: history.ledger_names().map(entry).filter(is_used).collect(),
+    };
+    [overview, stored].into_iter().chain(Some(ledger).filter(|panel| !panel.series.is_empty())).collect()
 }

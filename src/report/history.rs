@@ -38,25 +38,21 @@ impl History {
         self.rows.first().into_iter().flat_map(|row| row.energies.terms()).map(|term| term.0)
     }
 
+    pub fn ledger_names(&self) -> impl Iterator<Item = &'static str> {
+        self.rows.first().into_iter().flat_map(|row| row.energies.ledger()).map(|entry| entry.0)
+    }
+
     pub fn write_energies(&self, out: &mut dyn Write) -> io::Result<()> {
         let mut table = csv::Writer::from_writer(out);
         table.write_record(
             ["step", "time", "kinetic", "total"]
                 .into_iter()
                 .chain(self.term_names())
-                .chain(["friction_work", "bending_loss"]),
+                .chain(self.ledger_names()),
         )?;
         for Row { step, time, energies, .. } in &self.rows {
-            let terms: Vec<_> = energies.terms().map(|term| term.1).collect();
-            table.serialize((
-                step,
-                time,
-                energies.kinetic(),
-                energies.total(),
-                terms,
-                energies.friction_work(),
-                energies.bending_loss(),
-            ))?;
+            let terms: Vec<_> = energies.terms().chain(energies.ledger()).map(|term| term.1).collect();
+            table.serialize((step, time, energies.kinetic(), energies.total(), terms))?;
         }
         table.flush()
     }

@@ -22,7 +22,7 @@ pub fn summary(
     let named = [("kinetic", energies.kinetic()), ("total", energies.total())]
         .into_iter()
         .chain(energies.terms())
-        .chain([("friction_work", energies.friction_work()), ("bending_loss", energies.bending_loss())]);
+        .chain(energies.ledger());
     let obstacles = state
         .obstacles()
         .map(|obstacle| json!({ "name": obstacle.name(), "force": obstacle.force().as_slice() }));

@@ -1,9 +1,10 @@
-//! The tables of pins, forces, springs, masses, creases, imperfections and drag.
+//! The tables of pins, forces, springs, masses, velocities, creases, imperfections, drag and wind.
 
 use super::Reader;
 use crate::document::{InputError, Table, Value};
-use crate::model::{Drag, Force, Imperfection, Pin, Selection, Spring};
-use crate::units::{ANGLE, DAMPING, FORCE, LENGTH, MASS, RATE, RATIO, STIFFNESS, TIME};
+use crate::math::Vec3;
+use crate::model::{Drag, Force, Imperfection, Pin, Selection, Spring, Wind};
+use crate::units::{ANGLE, DAMPING, DENSITY, FORCE, LENGTH, MASS, RATE, RATIO, SPEED, STIFFNESS, TIME};
 
 const SELECTORS: [&str; 4] = ["vertices", "box", "line", "sphere"];
 
@@ -105,4 +106,30 @@ pub fn imperfection(value: &Value) -> Result<Imperfection, InputError> {
         Imperfection::new(table.require("amplitude")?.positive(LENGTH)?, seed as u64),
         Imperfection::folds,
     )
+}
+
+pub fn velocity(value: &Value) -> Result<(Selection, Vec3), InputError> {
+    let (table, vertices) = selecting(value, &["velocity"])?;
+    Ok((vertices, table.require("velocity")?.vector(SPEED)?))
+}
+
+pub fn wind(value: &Value) -> Result<Wind, InputError> {
+    let table = value.table(&["velocity", "density", "coefficients", "gusts"])?;
+    let wind = Wind::new(table.optional("velocity", |velocity| velocity.vector(SPEED))?.unwrap_or_default());
+    let wind = table.apply("density", |density| density.positive(DENSITY), wind, Wind::density)?;
+    let wind = table.apply(
+        "coefficients",
+        |pair| pair.array(|item| item.quantity(RATIO)),
+        wind,
+        Wind::coefficients,
+    )?;
+    let Some(gusts) = table.optional("gusts", |gusts| gusts.table(&["strength", "period", "seed"]))? else {
+        return Ok(wind);
+    };
+    let seed = gusts.optional("seed", Value::whole)?.unwrap_or(0) as u64;
+    Ok(wind.gusts(
+        gusts.require("strength")?.quantity(SPEED)?,
+        gusts.require("period")?.positive(TIME)?,
+        seed,
+    ))
 }

@@ -8,7 +8,7 @@ use crate::fabric::read_fabric;
 use crate::math::Vec3;
 use crate::mesh::Mesh;
 use crate::model::{Bending, Cloth, Membrane, Rest};
-use crate::units::{self, LENGTH, RATIO};
+use crate::units::{self, LENGTH, PRESSURE, RATIO};
 
 const KEYS: &[&str] = &[
     "name",
@@ -29,6 +29,8 @@ const KEYS: &[&str] = &[
     "crease",
     "refine",
     "imperfection",
+    "velocity",
+    "pressure",
 ];
 const RESTS: &[(&str, Rest)] = &[("mesh", Rest::Mesh), ("unbent", Rest::Unbent)];
 const MEMBRANES: &[(&str, Membrane)] =
@@ -67,6 +69,11 @@ impl Reader<'_> {
             .each("crease", attachments::crease)?
             .into_iter()
             .fold(cloth, |cloth, (vertices, angle)| cloth.crease(vertices, angle));
+        cloth = table
+            .each("velocity", attachments::velocity)?
+            .into_iter()
+            .fold(cloth, |cloth, (vertices, velocity)| cloth.velocity(vertices, velocity));
+        cloth = table.apply("pressure", |pressure| pressure.quantity(PRESSURE), cloth, Cloth::pressure)?;
         cloth = table.apply("refine", Value::whole, cloth, Cloth::refine)?;
         cloth = table.apply("imperfection", attachments::imperfection, cloth, Cloth::imperfection)?;
 

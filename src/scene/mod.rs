@@ -10,7 +10,7 @@ use std::path::{Path, PathBuf};
 
 use crate::document::{self, InputError, Value};
 use crate::fabric::BASE_KEY;
-use crate::model::{Model, ModelError, Part};
+use crate::model::{Cloth, Model, ModelError, Part};
 use crate::solve::{Settings, Simulation};
 use crate::units::ACCELERATION;
 
@@ -79,7 +79,7 @@ impl Scene {
 }
 
 fn read(root: &Value, folder: &Path) -> Result<Scene, InputError> {
-    let scene = root.table(&["format", "gravity", "solve", "output", "cloth", "obstacle"])?;
+    let scene = root.table(&["format", "gravity", "wind", "solve", "output", "cloth", "obstacle"])?;
     scene.check_format()?;
     let gravity = scene.optional("gravity", |value| value.vector(ACCELERATION))?.unwrap_or(Model::GRAVITY);
     let mut warnings = Vec::new();
@@ -88,7 +88,9 @@ fn read(root: &Value, folder: &Path) -> Result<Scene, InputError> {
         .unwrap_or_else(Settings::equilibrium);
     let frame_interval = scene.optional("output", settings::read_output)?.flatten();
     let mut reader = Reader { folder, is_static: settings.is_static, warnings, inputs: Vec::new() };
-    let cloths = scene.each("cloth", |value| reader.cloth(value))?;
+    let wind = scene.optional("wind", attachments::wind)?;
+    let cloths =
+        scene.each("cloth", |value| Ok(wind.clone().into_iter().fold(reader.cloth(value)?, Cloth::wind)))?;
     let obstacles = scene.each("obstacle", |value| reader.obstacle(value))?;
     let mut scene = Model::with_obstacles(cloths, obstacles, gravity)
         .and_then(|model| Scene::new(model, settings))
@@ -101,7 +103,7 @@ fn read(root: &Value, folder: &Path) -> Result<Scene, InputError> {
 fn locate(root: &Value, error: &ModelError) -> InputError {
     let owner = error.owner.as_deref().and_then(|(kind, index, _)| root.get(kind)?.item(*index));
     let part = error.part.map(Part::key).and_then(|(key, index)| {
-        let value = owner?.get(key)?;
+        let value = owner?.get(key).or(root.get(key))?;
         index.map_or(Some(value), |index| value.item(index))
     });
     part.or(owner).unwrap_or(root).error(&error.problem, &error.remedy).showing(error.crossing.clone())

@@ -2,9 +2,14 @@
 
 use crate::document::{InputError, Value};
 use crate::linear::LinearSolver;
-use crate::solve::Settings;
+use crate::solve::{Integrator, Settings};
 use crate::units::{RATIO, TIME};
 
+const INTEGRATORS: &[(&str, Integrator)] = &[
+    ("backward-euler", Integrator::BackwardEuler),
+    ("bdf2", Integrator::Bdf2),
+    ("newmark", Integrator::Newmark),
+];
 const LINEAR_SOLVERS: &[(&str, LinearSolver)] = &[
     ("cholesky", LinearSolver::Cholesky),
     ("block-jacobi", LinearSolver::BlockJacobi),
@@ -24,7 +29,7 @@ pub fn read_solve(value: &Value, warnings: &mut Vec<String>) -> Result<Settings,
     ])?;
     let dynamic =
         solve.optional("mode", |mode| mode.choice(&[("static", false), ("dynamic", true)]))?.unwrap_or(false);
-    solve.optional("integrator", |integrator| integrator.choice(&[("backward-euler", ())]))?;
+
     let load_steps = solve.optional("load_steps", Value::count)?;
     let (mut settings, unused) = if dynamic {
         (
@@ -43,6 +48,8 @@ pub fn read_solve(value: &Value, warnings: &mut Vec<String>) -> Result<Settings,
             if dynamic { "dynamic" } else { "static" }
         ));
     }
+    settings =
+        solve.apply("integrator", |value| value.choice(INTEGRATORS), settings, Settings::integrator)?;
     settings = solve.apply("tolerance", |value| value.quantity(RATIO), settings, Settings::tolerance)?;
     settings = solve.apply("max_iterations", Value::count, settings, Settings::max_iterations)?;
     settings = solve.apply(

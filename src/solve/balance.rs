@@ -8,8 +8,11 @@ const BALANCED: f64 = 1e-6;
 
 pub fn check_held_up(state: &State) -> Result<(), ModelError> {
     let model = &*state.model.0;
-    // Whether contact holds a cloth up shows only in the solve.
-    if !model.courses.is_empty() || (model.pieces.len() > 1 && model.space.free.contains(&false)) {
+    // Whether contact or air holds a cloth up shows only in the solve.
+    if (!model.airs.is_empty() && model.space.free.contains(&false))
+        || !model.courses.is_empty()
+        || (model.pieces.len() > 1 && model.space.free.contains(&false))
+    {
         return Ok(());
     }
     let loads = model.potential.load_gradient(&state.configuration(&state.x, 1.0));

@@ -91,31 +91,41 @@ impl<'a> Contacts<'a> {
 
     /// What bears on what at the last point, after a step from `from`.
     pub fn bearing(&self, from: &Bearing) -> Bearing {
-        let mut forces = vec![Vec3::zeros(); self.obstacles[0].len()];
-        let (mut holds, mut energy, mut friction_work) = (Vec::new(), 0.0, from.friction_work);
-        for touch in self.touches.iter().filter(|touch| touch.clearance < 1.0) {
-            let slip = touch.grip.map_or(Vec3::zeros(), |grip| grip.direction() * grip.give);
-            holds.push(Hold { pair: touch.pair, force: touch.force, slip });
-            energy += touch.energy;
-
-            friction_work += touch
+        let pressing = || self.touches.iter().filter(|touch| touch.clearance < 1.0);
+        let hold = |touch: &Touch| Hold {
+            pair: touch.pair,
+            force: touch.force,
+            slip: touch.grip.map_or(Vec3::zeros(), |grip| grip.direction() * grip.give),
+        };
+        let mut bearing = Bearing {
+            obstacles: self.obstacles[0].clone(),
+            holds: pressing().map(hold).collect(),
+            forces: vec![Vec3::zeros(); self.obstacles[0].len()],
+            energy: 0.0,
+            friction_work: from.friction_work,
+            obstacle_work: 0.0,
+            barrier_work: 0.0,
+            clearance: self.clearance(),
+        };
+        for touch in pressing() {
+            let moves = touch.corner_moves(&self.start, &self.at);
+            let rubbing = touch
                 .grip
-                .map_or(0.0, |grip| grip.limit * grip.direction().dot(&touch.motion(&self.start, &self.at)));
+                .map_or(0.0, |grip| grip.limit * grip.direction().dot(&touch.closest.gather(&moves)));
+            bearing.energy += touch.energy;
+            bearing.friction_work += rubbing;
+            bearing.barrier_work += touch.gradient.dot(&flat(&moves)) - rubbing;
             if let Some(obstacle) = self.contact.world.obstacle_of(&touch.pair) {
                 let corners = self.contact.stencil(&touch.pair);
-                forces[obstacle] -= corners
+                let force = -corners
                     .map(|(corner, _)| touch.gradient.fixed_rows::<3>(3 * corner).into_owned())
                     .sum::<Vec3>();
+                bearing.forces[obstacle] += force;
+                bearing.obstacle_work +=
+                    force.dot(&touch.carried([&self.start.obstacles, &self.at.obstacles]));
             }
         }
-        Bearing {
-            obstacles: self.obstacles[0].clone(),
-            holds: holds.into(),
-            forces,
-            energy,
-            friction_work,
-            clearance: self.clearance(),
-        }
+        bearing
     }
 
     /// The least gap over its range at the last point, or one.
@@ -237,10 +247,15 @@ impl Obstruction for Contacts<'_> {
             return;
         }
         let mut own = vec![0.0; gradient.len()];
-        let mut columns = hessian.split_mut(&hessian.pattern().split(1)).remove(0);
+        let mut columns = hessian.all_columns();
         for touch in &self.touches {
             self.contact.scatter(self.layout, &touch.pair, touch.gradient.as_slice(), &mut own);
-            self.contact.add_hessian(self.layout, touch, &mut columns);
+            self.layout.add_blocks(
+                self.contact.stencil(&touch.pair),
+                touch.hessian.as_slice(),
+                12,
+                &mut columns,
+            );
         }
         for ((gradient, load), force) in gradient.iter_mut().zip(loads).zip(own) {
             *gradient += force;

@@ -1,13 +1,15 @@
 //! What one step minimises, besides contact.
 //!
-//! A backward-Euler step of length `h` from `(xₙ, vₙ)` is the minimum of
+//! With the integrator's `v = u + α (x − xₙ)` and `a = α (v − v*)`, a time step is the minimum of
 //!
 //! ```text
-//! Φ(x) = V(x) + Σ m |x − xₙ − h vₙ|²/2h² + Σ c |x − xₙ|²/2h
+//! Φ(x) = V(x) + Σ m |v − v*|²/2 + Σ c |v|²/2α
 //! ```
 //!
-//! whose gradient is `m (v − vₙ)/h + c v + ∇V`. A static step has `1/h = 0`.
+//! whose gradient is `m a + c v + ∇V`. A static step has neither sum.
 
+use super::Integrator;
+use super::integrator::Pace;
 use crate::energy::Configuration;
 use crate::linear::SymmetricMatrix;
 use crate::math::add_scaled;
@@ -19,8 +21,7 @@ pub struct Increment<'a> {
     pub from: &'a State,
     model: &'a Assembled,
     pub time: f64,
-    /// `1/h`.
-    rate: f64,
+    pub paces: Vec<Pace>,
     /// A further `c/h`, per mass.
     extra_drag: f64,
     /// The gradient of the loads' potential, which does not depend on the unknowns.
@@ -39,13 +40,14 @@ struct Motion {
 }
 
 impl<'a> Increment<'a> {
+    /// A step in which the velocities stay as they are and have no effect, as in a static solve.
     pub fn new(from: &'a State, time: f64) -> Self {
         let model = &*from.model.0;
         Self {
             from,
             model,
             time,
-            rate: if from.is_static || time == from.time { 0.0 } else { 1.0 / (time - from.time) },
+            paces: from.velocity.iter().map(|&offset| Pace { offset, ..Pace::default() }).collect(),
             extra_drag: 0.0,
             load_gradient: model.potential.load_gradient(&from.configuration(&from.x, time)),
             prop: Vec::new(),
@@ -53,14 +55,13 @@ impl<'a> Increment<'a> {
         }
     }
 
+    pub fn in_time(from: &'a State, time: f64, integrator: Integrator) -> Self {
+        Self { paces: integrator.paces(from, time - from.time), ..Self::new(from, time) }
+    }
+
     /// No time passes, and `from` is propped up so that it is in balance.
     pub fn balanced(from: &'a State) -> Self {
-        let (mut prop, potential) = (from.x.clone(), &from.model.0.potential);
-        potential.linearize(
-            &from.current(),
-            &mut prop,
-            &mut SymmetricMatrix::zeros(potential.pattern.clone()),
-        );
+        let prop = from.model.0.potential.gradient(&from.current());
         Self { load_gradient: vec![0.0; prop.len()], prop, ..Self::new(from, from.time) }
     }
 
@@ -90,11 +91,10 @@ impl<'a> Increment<'a> {
 
     /// Guesses at a time step: to coast, and to fly freely.
     pub fn guesses(&self) -> Vec<Vec<f64>> {
-        vec![self.from.velocity.iter().map(|velocity| velocity / self.rate).collect(), self.flight()]
-    }
-
-    pub fn velocity(&self, x: &[f64], unknown: usize) -> f64 {
-        (x[unknown] - self.from.x[unknown]) * self.rate
+        vec![
+            self.from.velocity.iter().map(|velocity| velocity * (self.time - self.from.time)).collect(),
+            self.flight(),
+        ]
     }
 
     fn at<'x>(&'x self, x: &'x [f64]) -> Configuration<'x> {
@@ -102,17 +102,24 @@ impl<'a> Increment<'a> {
     }
 
     fn motion(&self, x: &[f64]) -> impl Iterator<Item = Motion> {
-        let is_resisted = self.rate > 0.0 || self.extra_drag > 0.0;
-        (0..if is_resisted { x.len() } else { 0 }).map(move |unknown| {
+        self.paces.iter().enumerate().map(move |(unknown, pace)| {
             let (mass, moved) = (self.model.mass[unknown], x[unknown] - self.from.x[unknown]);
-            let drag = self.model.drag[unknown] * self.rate + mass * self.extra_drag;
-            let change = moved * self.rate - self.from.velocity[unknown];
-            Motion {
+            let stiffness = mass * self.extra_drag;
+            let mut motion = Motion {
                 unknown,
-                energy: (mass * change * change + drag * moved * moved) / 2.0,
-                force: mass * change * self.rate + drag * moved,
-                stiffness: mass * self.rate * self.rate + drag,
+                energy: stiffness * moved * moved / 2.0,
+                force: stiffness * moved,
+                stiffness,
+            };
+            if pace.rate > 0.0 {
+                let (drag, velocity) = (self.model.drag[unknown], pace.velocity(moved));
+                motion.energy += (mass * (velocity - pace.coasting).powi(2)
+                    + drag * velocity * velocity / pace.rate)
+                    / 2.0;
+                motion.force += mass * pace.acceleration(moved) + drag * velocity;
+                motion.stiffness += (mass * pace.rate + drag) * pace.rate;
             }
+            motion
         })
     }
 }

@@ -1,11 +1,14 @@
 //! Equilibrium and time steps.
 
+mod airflow;
 mod balance;
 mod contacts;
 mod coupling;
 mod easing;
 mod error;
 mod increment;
+mod integrator;
+mod ledger;
 mod prediction;
 mod settings;
 mod settling;
@@ -14,6 +17,7 @@ mod stepper;
 mod trace;
 
 pub use error::{Cause, SolveError};
+pub use integrator::Integrator;
 pub use settings::Settings;
 pub use simulation::Simulation;
 pub use trace::Iteration;

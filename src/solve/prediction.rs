@@ -44,7 +44,7 @@ impl Stepper<'_, '_> {
             .iter()
             .cloned()
             .chain(safe)
-            .map(|step| (increment.value(&sum(from, &step)).total, step))
+            .map(|step| (increment.value(&sum(from, &step)).total + self.airflow.change(&step), step))
             .collect();
         steps.sort_by(|a, b| a.0.total_cmp(&b.0));
         let mut best = (f64::INFINITY, None);
@@ -79,7 +79,7 @@ impl Stepper<'_, '_> {
         if pins.iter().all(|&motion| motion == 0.0) && !self.contacts.is_pushed() {
             return Ok(pins);
         }
-        self.minimizer.carry(increment, self.contacts, x, &pins)
+        self.minimizer.carry(increment, &mut (&mut *self.contacts, &mut self.airflow), x, &pins)
     }
 
     /// Moves the pins and obstacles as far as they can go without an impact, lets the cloth yield, and repeats.

@@ -1,3 +1,4 @@
+use super::Integrator;
 use crate::linear::LinearSolver;
 use crate::math::is_positive;
 use crate::model::ModelError;
@@ -12,6 +13,7 @@ pub struct Settings {
     /// A static solve's time is the share of its loads, so its duration is one.
     dt: f64,
     duration: f64,
+    pub(super) integrator: Integrator,
     pub(crate) goal: Goal,
     pub(crate) linear_solver: LinearSolver,
 }
@@ -28,10 +30,11 @@ impl Settings {
         Self { is_static: true, goal: Goal { max_iterations: 2000, stable: true, ..dynamic.goal }, ..dynamic }
     }
 
-    /// Motion from rest for `duration` seconds, in backward-Euler steps of `dt`.
+    /// Motion for `duration` seconds, in steps of `dt`.
     pub fn dynamic(dt: f64, duration: f64) -> Self {
         Self {
             is_static: false,
+            integrator: Integrator::default(),
             dt,
             duration,
             goal: Goal { tolerance: 1e-6, max_iterations: 300, stable: false },
@@ -52,6 +55,12 @@ impl Settings {
     pub fn max_iterations(mut self, max_iterations: usize) -> Self {
         self.goal.max_iterations = max_iterations;
         self
+    }
+
+    /// Chooses the method of a dynamic solve.
+    #[must_use]
+    pub fn integrator(self, integrator: Integrator) -> Self {
+        Self { integrator, ..self }
     }
 
     /// Chooses the linear solver.

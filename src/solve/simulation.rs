@@ -1,5 +1,6 @@
 //! Steps a model, and retries a step that fails in smaller parts.
 
+use super::airflow::Airflow;
 use super::balance::check_held_up;
 use super::contacts::Contacts;
 use super::easing::ease;
@@ -34,7 +35,7 @@ pub struct Simulation<'a> {
 }
 
 impl<'a> Simulation<'a> {
-    /// Starts at rest, with whatever is closer than its thickness eased apart.
+    /// Starts with whatever is closer than its thickness eased apart.
     /// Fails if the settings are out of range, or a static model is free to fall.
     pub fn new(model: &'a Model, settings: Settings) -> Result<Self, ModelError> {
         Self::check(model, &settings).map(|()| Self::start(model, settings))
@@ -90,7 +91,12 @@ impl<'a> Simulation<'a> {
             "contact squeezed a gap to {:.0} % of what the thickness asks for",
             100.0 * self.least_clearance
         );
+        let ignored_velocity = "a static solve ignores velocities".into();
         let warnings = [
+            (
+                self.settings.is_static && self.model.0.velocity.iter().any(|&speed| speed != 0.0),
+                ignored_velocity,
+            ),
             (self.least_clearance < SQUEEZED, squeezed),
             (self.retries > 0, retried),
             (self.state.stable == Some(false), unstable),
@@ -162,9 +168,14 @@ impl<'a> Simulation<'a> {
             settings: &self.settings,
             minimizer,
             contacts,
+            airflow: Airflow::new(&self.model.0),
             report: &mut report,
             saddles_left: 0,
         };
+        if self.state.time == 0.0 {
+            self.state = stepper.launch(&self.state)?;
+            self.state.ledger.opening = self.state.energies().total();
+        }
         self.state = stepper.advance(&self.state, time)?;
         self.saddles_left += stepper.saddles_left;
         self.health = std::mem::take(&mut self.health).worst(Health::of(&self.state));

@@ -1,11 +1,12 @@
 //! One solve, from a state to the next.
 
-use super::Settings;
+use super::airflow::Airflow;
 use super::contacts::{Contacts, Manner};
 use super::increment::Increment;
 use super::prediction::Target;
+use super::{Integrator, Settings, ledger};
 use crate::math::add_scaled;
-use crate::model::{Assembled, State};
+use crate::model::{Assembled, Past, State};
 use crate::newton::{Failure, Goal, Lag, Minimizer, Outcome, Progress};
 
 /// The imperfect cloth only has to find its way into a basin.
@@ -20,6 +21,7 @@ pub struct Stepper<'s, 'a> {
     pub settings: &'s Settings,
     pub minimizer: &'s mut Minimizer<'a>,
     pub contacts: &'s mut Contacts<'a>,
+    pub airflow: Airflow<'a>,
     pub report: &'s mut dyn FnMut(Progress),
     pub saddles_left: usize,
 }
@@ -28,11 +30,16 @@ impl Stepper<'_, '_> {
     /// The state at `time`.
     pub fn advance(&mut self, from: &State, time: f64) -> Result<State, Failure> {
         let target = self.target(from, time)?;
-        let increment = Increment::new(from, time);
         if !from.is_static {
+            let increment = Increment::in_time(from, time, self.settings.integrator);
             self.contacts.begin(from, Manner::Ordinary(1.0 / (time - from.time)))?;
-            return self.solve(&increment, &target, increment.guesses(), self.settings.goal);
+            let to = self.solve(&increment, &target, increment.guesses(), self.settings.goal)?;
+            return Ok(State {
+                ledger: ledger::after_step(from, &to, self.settings.integrator.after(from)),
+                ..to
+            });
         }
+        let increment = Increment::new(from, time);
         // Until friction acts, the way to an equilibrium does not matter.
         let direct = self
             .contacts
@@ -42,6 +49,37 @@ impl Stepper<'_, '_> {
             Err(Failure::Friction) => self.settle(from, time, &target),
             other => other,
         }
+    }
+
+    /// Gives the start the forces that a second-order method needs, and its pins their speed.
+    pub fn launch(&mut self, start: &State) -> Result<State, Failure> {
+        let mut start = start.clone();
+        if start.is_static || self.settings.integrator == Integrator::BackwardEuler {
+            return Ok(start);
+        }
+        let (model, step) = (self.model, self.settings.time(1));
+        let held = model.pinned_at(self.settings.progress(step));
+        for unknown in (0..held.len()).filter(|&unknown| !model.space.free[unknown]) {
+            start.velocity[unknown] = (held[unknown] - start.x[unknown]) / step;
+        }
+        let increment = Increment::new(&start, 0.0);
+        self.contacts.begin(&start, Manner::Ordinary(1.0 / step))?;
+        self.airflow.begin(&start, 0.0, &increment.paces);
+        self.minimizer.visit(&increment, &mut (&mut *self.contacts, &mut self.airflow), &start.x)?;
+        let forces = |unknown: usize| {
+            let force = self.minimizer.gradient()[unknown] + model.drag[unknown] * start.velocity[unknown];
+            match (model.space.free[unknown], model.mass[unknown]) {
+                (false, _) => (force, 0.0),
+                (true, mass) => (0.0, if mass > 0.0 { -force / mass } else { 0.0 }),
+            }
+        };
+        let (reaction, acceleration) = (0..held.len()).map(forces).unzip();
+        Ok(State {
+            reaction,
+            air: self.airflow.forces(),
+            past: Past { acceleration, ..Past::default() },
+            ..start
+        })
     }
 
     fn target(&self, from: &State, time: f64) -> Result<Target, Failure> {
@@ -85,6 +123,7 @@ impl Stepper<'_, '_> {
         goal: Goal,
     ) -> Result<State, Failure> {
         let from = &increment.from.x;
+        self.airflow.begin(increment.from, increment.time, &increment.paces);
         let step = self.predict(increment, from, target, guesses)?;
         let mut x = from.clone();
         add_scaled(&mut x, 1.0, &step);
@@ -99,7 +138,14 @@ impl Stepper<'_, '_> {
         lag: Option<Lag<'_>>,
         goal: Goal,
     ) -> Result<Outcome, Failure> {
-        let outcome = self.minimizer.minimize(increment, self.contacts, x, lag, goal, self.report)?;
+        let outcome = self.minimizer.minimize(
+            increment,
+            &mut (&mut *self.contacts, &mut self.airflow),
+            x,
+            lag,
+            goal,
+            self.report,
+        )?;
         self.saddles_left += outcome.saddles_left;
         Ok(outcome)
     }
@@ -107,11 +153,22 @@ impl Stepper<'_, '_> {
     /// The state at the minimum that was just found.
     fn state(&self, increment: &Increment<'_>, x: Vec<f64>, outcome: Outcome) -> State {
         let (from, forces) = (increment.from, self.minimizer.gradient().iter().zip(&self.model.space.free));
+        let moved: Vec<_> = x.iter().zip(&from.x).map(|(to, from)| to - from).collect();
+        let (velocity, acceleration): (Vec<_>, _) = increment
+            .paces
+            .iter()
+            .zip(&moved)
+            .map(|(pace, &moved)| (pace.velocity(moved), pace.acceleration(moved)))
+            .unzip();
+        let sped_up = velocity.iter().zip(&from.velocity).map(|(to, from)| to - from).collect();
         let state = State {
+            air: self.airflow.forces(),
+            ledger: from.ledger,
+            past: Past { step: increment.time - from.time, moved, sped_up, acceleration },
             sets: from.sets.clone(),
             bending_loss: from.bending_loss,
             model: from.model.clone(),
-            velocity: (0..x.len()).map(|unknown| increment.velocity(&x, unknown)).collect(),
+            velocity,
             reaction: forces.map(|(&force, &free)| if free { 0.0 } else { force }).collect(),
             bearing: self.contacts.bearing(&from.bearing),
             x,

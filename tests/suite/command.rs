@@ -96,7 +96,7 @@ fn a_dynamic_run_writes_frames_and_a_row_for_each_step() {
     let table = workspace.read("out/energy.csv");
     assert!(table.starts_with("step,time,kinetic,total,membrane,") && table.lines().count() == 12);
     let last: Vec<f64> = table.lines().last().unwrap().split(',').map(|cell| cell.parse().unwrap()).collect();
-    assert_relative_eq!(last[3], last[2] + last[4..last.len() - 2].iter().sum::<f64>(), max_relative = 1e-12);
+    assert_relative_eq!(last[3], last[2] + last[4..12].iter().sum::<f64>(), max_relative = 1e-12);
     assert!(last[1] == 0.1 && last[2] > 0.0);
 
     workspace.selvedge(&format!("{run} --set solve.duration=0.04"), 0);

@@ -35,7 +35,7 @@ fn a_dragged_sheet_takes_mu_times_its_weight_and_that_much_work() {
         // In the static solve the weight rises with the move, in four steps.
         let (mean_load, tolerance) = if end.is_stable().is_some() { (2.5 / 4.0, 0.05) } else { (1.0, 0.002) };
         assert_relative_eq!(
-            end.energies().friction_work(),
+            end.energies().entry("friction_work").unwrap(),
             0.4 * mean_load * WEIGHT * 0.02,
             max_relative = tolerance
         );

@@ -84,7 +84,7 @@ fn a_rolled_strip_keeps_a_set_and_loses_the_loops_area() {
     let (left, energies) = released(4e-5);
     assert_relative_eq!(left, 40.0, max_relative = 0.01);
     assert_relative_eq!(
-        energies.bending_loss(),
+        energies.entry("bending_loss").unwrap(),
         1.5e-5 * 4e-5 * (curvature - 40.0 - 40.0),
         max_relative = 0.05
     );

@@ -13,6 +13,7 @@ mod input;
 mod lab;
 mod laws;
 mod membrane;
+mod motion;
 mod plate;
 mod refinement;
 mod stability;

@@ -14,7 +14,6 @@ pub use touch::{Expected, Touch, flat};
 use self::pressure::Pressure;
 use super::{Layout, Node};
 use crate::collision::{Pair, Placement, Points, World};
-use crate::linear::Columns;
 use crate::math::Vec3;
 
 /// How a cloth or an obstacle behaves in contact.
@@ -133,16 +132,6 @@ impl Contact {
                 .unknowns(node)
                 .zip(&values[3 * corner..])
                 .for_each(|(unknown, value)| sum[unknown] += value);
-        }
-    }
-
-    pub fn add_hessian(&self, layout: &Layout, touch: &Touch, columns: &mut Columns<'_>) {
-        let blocks =
-            self.stencil(&touch.pair).map(|(corner, node)| (corner, layout.place(node).block as usize));
-        for (j, column) in blocks.clone() {
-            for (i, row) in blocks.clone().filter(|row| row.1 >= column) {
-                columns.add_block(row, column, &touch.hessian.as_slice()[36 * j + 3 * i..], 12);
-            }
         }
     }
 }

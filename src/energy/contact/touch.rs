@@ -129,15 +129,19 @@ impl Touch {
         self
     }
 
+    /// How the obstacle's material at the contact moves, if there is one.
+    pub fn carried(&self, [from, to]: [&[Placement]; 2]) -> Vec3 {
+        self.anchor
+            .map_or(Vec3::zeros(), |(obstacle, rest)| to[obstacle].place(rest) - from[obstacle].place(rest))
+    }
+
     /// How each corner of cloth moves, as seen from the obstacle's material if there is one.
     pub fn corner_steps(
         &self,
         step: impl Fn(usize) -> Option<Vec3>,
         obstacles: [&[Placement]; 2],
     ) -> [Vec3; 4] {
-        let carried = self.anchor.map_or(Vec3::zeros(), |(obstacle, rest)| {
-            obstacles[1][obstacle].place(rest) - obstacles[0][obstacle].place(rest)
-        });
+        let carried = self.carried(obstacles);
         self.pair.points.map(|point| step(point as usize).map_or(Vec3::zeros(), |step| step - carried))
     }
 
@@ -146,7 +150,7 @@ impl Touch {
         self.closest.gather(&self.corner_moves(from, to))
     }
 
-    fn corner_moves(&self, from: &Points, to: &Points) -> [Vec3; 4] {
+    pub fn corner_moves(&self, from: &Points, to: &Points) -> [Vec3; 4] {
         self.corner_steps(
             |point| Some(to.cloth.get(point)? - from.cloth[point]),
             [&from.obstacles, &to.obstacles],

@@ -1,13 +1,13 @@
-//! Masses, drag, springs and point forces.
+//! Masses, drag, velocities, air, springs and point forces.
 
 use std::sync::Arc;
 
 use super::Parts;
 use super::refinement::Given;
 use super::select::{self, select};
-use crate::energy::{self, Keyframes, PointForce};
-use crate::math::{is_finite, is_non_negative, is_positive};
-use crate::model::{Cloth, Drag, ModelError, Part, Piece};
+use crate::energy::{self, Air, Gust, Keyframes, PointForce};
+use crate::math::{Vec3, is_finite, is_non_negative, is_positive};
+use crate::model::{Cloth, Drag, ModelError, Part, Piece, Wind};
 
 /// Each vertex's mass: a third of each of its triangles, and whatever is attached to it.
 pub fn masses(cloth: &Cloth, given: &Given, piece: &Piece) -> Result<Vec<f64>, ModelError> {
@@ -37,6 +37,48 @@ pub fn drags(cloth: &Cloth, given: &Given, masses: &[f64]) -> Result<Vec<f64>, M
     }
     let share = given.surface.positions.len() as f64 / masses.len() as f64;
     Ok(masses.iter().map(|mass| rate * mass + share * coefficient).collect())
+}
+
+/// The velocity at the start of each vertex of the mesh as given.
+pub fn velocities(cloth: &Cloth, given: &Given) -> Result<Vec<Vec3>, ModelError> {
+    let mut velocities = vec![Vec3::zeros(); given.surface.positions.len()];
+    for (index, (vertices, velocity)) in cloth.velocities.iter().enumerate() {
+        if !is_finite(velocity) {
+            return Err(Part::Velocity(index).error("is not finite", "give three finite components"));
+        }
+        select(vertices, given, Part::Velocity(index))?
+            .into_iter()
+            .for_each(|vertex| velocities[vertex] += velocity);
+    }
+    Ok(velocities)
+}
+
+pub fn air(cloth: &Cloth, piece: &Piece) -> Result<Option<Air>, ModelError> {
+    let Wind { velocity, density, coefficients, gusts } =
+        cloth.wind.clone().unwrap_or(Wind::new(Vec3::zeros()).density(0.0));
+    let has_gusts =
+        gusts.is_none_or(|(strength, period, _)| is_non_negative(strength) && is_positive(period));
+    if !(has_gusts
+        && is_finite(&velocity)
+        && cloth.pressure.is_finite()
+        && [density, coefficients[0], coefficients[1]].into_iter().all(is_non_negative))
+    {
+        let remedy =
+            "give finite values, with no density, coefficient or gust below zero, and a period above zero";
+        return Err(Part::Wind.error("the wind or the pressure is impossible", remedy));
+    }
+    Ok((density > 0.0 || cloth.pressure != 0.0).then(|| Air {
+        triangles: piece
+            .surface
+            .triangles
+            .iter()
+            .map(|corners| corners.map(|vertex| piece.node(vertex)))
+            .collect(),
+        pressure: cloth.pressure,
+        velocity,
+        resistance: coefficients.map(|coefficient| density * coefficient / 2.0),
+        gusts: gusts.map_or(Vec::new(), |(strength, period, seed)| Gust::waves(strength, period, seed)),
+    }))
 }
 
 /// Marks the vertices with neither mass nor spring, whose motion nothing would decide.

@@ -20,7 +20,7 @@ use supports::Supports;
 
 use super::motion::Orbit;
 use super::{Assembled, Cloth, ModelError, Obstacle, Part, Piece, Rest};
-use crate::energy::{Nodes, Plate, Potential, Terms, Weight, YarnFrame};
+use crate::energy::{Air, Nodes, Plate, Potential, Terms, Weight, YarnFrame};
 use crate::linear::{LinearError, LinearSolver, Solver, SymmetricMatrix};
 use crate::math::{Vec3, add_scaled, extent, is_finite};
 use crate::mesh::Surface;
@@ -34,6 +34,7 @@ struct Parts {
     vertices: Vec<Vertex>,
     /// Pairs of nodes that an edge or a spring joins, with its length.
     links: Vec<([usize; 2], f64)>,
+    airs: Vec<Air>,
     orbits: Vec<Orbit>,
     frictional: Vec<Arc<[Plate]>>,
     warnings: Vec<String>,
@@ -42,6 +43,7 @@ struct Parts {
 struct Vertex {
     node: usize,
     start: Vec3,
+    velocity: Vec3,
     /// The final displacement along each held axis.
     held: [Option<f64>; 3],
     mass: f64,
@@ -70,12 +72,13 @@ pub fn assemble(cloths: &[Cloth], obstacles: &[Obstacle], gravity: Vec3) -> Resu
     let (contact, courses) = contact::build(cloths, &pieces, &parts, obstacles, gravity)?;
     let potential = Potential::new(&parts.nodes, parts.terms);
     let size = potential.pattern.size();
-    let [mut start, mut travel, mut mass, mut drag] = [(); 4].map(|()| vec![0.0; size]);
+    let [mut start, mut velocity, mut travel, mut mass, mut drag] = [(); 5].map(|()| vec![0.0; size]);
     let (mut free, mut internal) = (vec![true; size], vec![true; size]);
     for vertex in &parts.vertices {
         for (axis, unknown) in potential.layout.unknowns(vertex.node).enumerate() {
             start[unknown] = vertex.start[axis];
             free[unknown] = vertex.held[axis].is_none();
+            velocity[unknown] = if free[unknown] { vertex.velocity[axis] } else { 0.0 };
             internal[unknown] = false;
             travel[unknown] = vertex.held[axis].unwrap_or(0.0);
             mass[unknown] = vertex.mass;
@@ -117,6 +120,8 @@ pub fn assemble(cloths: &[Cloth], obstacles: &[Obstacle], gravity: Vec3) -> Resu
         potential,
         contact,
         courses,
+        airs: parts.airs,
+        velocity,
         orbits: parts.orbits,
         frictional: parts.frictional,
         reach: length,
@@ -165,7 +170,7 @@ fn add_cloth(cloth: &Cloth, gravity: Vec3, parts: &mut Parts) -> Result<Piece, M
     let given = Given { surface: cleaned.surface, vertex_of: cleaned.vertex_of };
     let level = Level::new(cloth, &given)?;
     let (mesh, vertex_of) = level.output(&cloth.mesh, &given);
-    let Level { surface, pinned, creases, offsets } = level;
+    let Level { surface, pinned, creases, offsets, velocities } = level;
     let supports = Supports::new(cloth, &surface, &pinned, &mut parts.warnings)?;
     let (nodes, frames) = (parts.nodes.points(surface.positions.len()), yarn_frames(cloth, &surface)?);
     let mut piece = Piece {
@@ -183,6 +188,7 @@ fn add_cloth(cloth: &Cloth, gravity: Vec3, parts: &mut Parts) -> Result<Piece, M
     piece.membrane = membrane::add(cloth, &piece, &supports, parts);
     let imperfection = imperfection::displacements(cloth.imperfection.as_ref(), &piece.surface, &supports)?;
     piece.folds = bending::add(cloth, &piece, &supports, &Memory { creases, imperfection }, parts);
+    parts.airs.extend(attached::air(cloth, &piece)?);
     attached::add_springs(cloth, &given, &piece, parts)?;
     let masses = attached::masses(cloth, &given, &piece)?;
     let weights = masses
@@ -205,7 +211,14 @@ fn add_cloth(cloth: &Cloth, gravity: Vec3, parts: &mut Parts) -> Result<Piece, M
             + Vec3::from_fn(|axis, _| if held[axis].is_some() { 0.0 } else { offsets[vertex][axis] });
         let orbit = |[pivot, turn]: [Vec3; 2]| Orbit { node: piece.node(vertex), arm: start - pivot, turn };
         parts.orbits.extend(supports.turns[vertex].map(orbit));
-        parts.vertices.push(Vertex { node: piece.node(vertex), start, held, mass: masses[vertex], drag });
+        parts.vertices.push(Vertex {
+            node: piece.node(vertex),
+            start,
+            velocity: velocities[vertex],
+            held,
+            mass: masses[vertex],
+            drag,
+        });
     }
     let edges = piece.surface.edges.iter();
     parts

@@ -21,8 +21,9 @@ pub struct Level {
     pub pinned: Pinned,
     /// For each edge, the rest angle of its crease.
     pub creases: Vec<Option<f64>>,
-    /// For each vertex, its displacement at the start.
+    /// For each vertex, its displacement and its velocity at the start.
     pub offsets: Vec<Vec3>,
+    pub velocities: Vec<Vec3>,
 }
 
 impl Level {
@@ -41,6 +42,7 @@ impl Level {
             pinned: Pinned::new(cloth, given)?,
             creases: creases(cloth, given)?,
             offsets: offsets(cloth, given)?,
+            velocities: super::attached::velocities(cloth, given)?,
         };
         (0..cloth.refine).try_fold(level, |level, _| level.refined())
     }
@@ -52,7 +54,9 @@ impl Level {
         self.pinned.refine(&coarse);
         let mut halves = HashMap::new();
         for (index, (edge, crease)) in coarse.edges.iter().zip(self.creases).enumerate() {
-            self.offsets.push((self.offsets[edge.ends[0]] + self.offsets[edge.ends[1]]) / 2.0);
+            for values in [&mut self.offsets, &mut self.velocities] {
+                values.push((values[edge.ends[0]] + values[edge.ends[1]]) / 2.0);
+            }
             halves.extend(
                 crease
                     .into_iter()

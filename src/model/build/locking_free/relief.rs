@@ -37,7 +37,7 @@ use crate::model::build::supports::Supports;
 /// then of the order of the bending element's own error, however stiff the sheet is.
 const MESH_STIFFNESS: f64 = 1000.0;
 /// The least `μ/Y`, so that a sheet with no bending rigidity still resists double curvature.
-const FLOOR: f64 = 1e-4;
+const FLOOR: f64 = 1e-3;
 
 /// The unknowns are lengths: `a/(Y h)`, `ψ/Y` and `s h/Y`.
 pub struct Relief<'a> {

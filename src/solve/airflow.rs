@@ -1,0 +1,166 @@
+//! Wind and pressure during a solve. Having no potential, they are held to their linear model through
+//! each Newton iteration. Its symmetric part joins the Hessian, and the rest is feedback.
+
+use std::sync::Arc;
+
+use nalgebra::{Matrix3, SMatrix, SVector};
+use rayon::prelude::*;
+
+use super::integrator::Pace;
+use crate::energy::{Air, Node};
+use crate::linear::{Pattern, SymmetricMatrix};
+use crate::math::{Vec3, add_scaled};
+use crate::model::{Assembled, State};
+use crate::newton::{Failure, Obstruction};
+
+/// One triangle's linear model.
+struct Panel {
+    nodes: [Node; 3],
+    /// The wind's and the pressure's, on each corner.
+    forces: [Vec3; 2],
+    /// Of minus the forces.
+    jacobian: SMatrix<f64, 9, 9>,
+}
+
+pub struct Airflow<'a> {
+    model: &'a Assembled,
+    /// Where the step began, and how its velocities follow from there.
+    start: Vec<f64>,
+    paces: Vec<Pace>,
+    /// The time of a dynamic step, or the load factor of a static one.
+    time: f64,
+    is_static: bool,
+    panels: Vec<Panel>,
+    at: Vec<f64>,
+}
+
+impl<'a> Airflow<'a> {
+    pub fn new(model: &'a Assembled) -> Self {
+        Self {
+            model,
+            start: Vec::new(),
+            paces: Vec::new(),
+            time: 0.0,
+            is_static: true,
+            panels: Vec::new(),
+            at: Vec::new(),
+        }
+    }
+
+    pub fn begin(&mut self, from: &State, time: f64, paces: &[Pace]) {
+        if !self.model.airs.is_empty() {
+            (self.start, self.paces, self.time, self.is_static) =
+                (from.x.clone(), paces.to_vec(), time, from.is_static);
+            self.update(&from.x);
+        }
+    }
+
+    /// The wind's and the pressure's force on each unknown at the last point, or nothing if there is no air.
+    pub fn forces(&self) -> [Vec<f64>; 2] {
+        [0, 1].map(|kind| {
+            let mut forces = vec![0.0; self.at.len()];
+            self.panels
+                .iter()
+                .for_each(|panel| self.scatter(panel, &on_corners(panel.forces[kind]), &mut forces));
+            forces
+        })
+    }
+
+    fn update(&mut self, x: &[f64]) {
+        let panels = self.model.airs.par_iter().flat_map(|air| {
+            let (wind, this) = (air.wind((!self.is_static).then_some(self.time)), &*self);
+            air.triangles.par_iter().map(move |&nodes| this.panel(air, wind, nodes, x))
+        });
+        self.panels = panels.collect();
+        self.at = x.to_vec();
+    }
+
+    fn panel(&self, air: &Air, wind: Vec3, nodes: [Node; 3], x: &[f64]) -> Panel {
+        let layout = &self.model.potential.layout;
+        let each_axis = |node: Node, of: &dyn Fn(Pace, f64) -> f64| {
+            Vec3::from_iterator(
+                layout
+                    .unknowns(node)
+                    .map(|unknown| of(self.paces[unknown], x[unknown] - self.start[unknown])),
+            )
+        };
+        let velocity =
+            nodes.iter().map(|&node| each_axis(node, &|pace, moved| pace.velocity(moved))).sum::<Vec3>()
+                / 3.0;
+        let blow = air.blow(nodes.map(|node| layout.point(x, node)), wind - velocity);
+        let share = if self.is_static { self.time } else { 1.0 } / 3.0;
+        let blocks = [0, 1, 2].map(|corner| {
+            let rates = Matrix3::from_diagonal(&each_axis(nodes[corner], &|pace, _| pace.rate));
+            (blow.by_corner[corner] + blow.by_velocity * rates / 3.0) * -share
+        });
+        Panel {
+            nodes,
+            forces: blow.forces.map(|force| force * share),
+            jacobian: SMatrix::from_fn(|row, column| blocks[column / 3][(row % 3, column % 3)]),
+        }
+    }
+
+    fn gather(&self, panel: &Panel, values: &[f64]) -> SVector<f64, 9> {
+        SVector::from_iterator(
+            panel.nodes.iter().flat_map(|&node| &values[self.model.potential.layout.unknowns(node)]).copied(),
+        )
+    }
+
+    fn scatter(&self, panel: &Panel, values: &SVector<f64, 9>, sum: &mut [f64]) {
+        for (&node, values) in panel.nodes.iter().zip(values.as_slice().chunks(3)) {
+            add_scaled(&mut sum[self.model.potential.layout.unknowns(node)], 1.0, values);
+        }
+    }
+}
+
+fn on_corners(force: Vec3) -> SVector<f64, 9> {
+    Vec3::repeat(1.0).kronecker(&force)
+}
+
+impl Obstruction for Airflow<'_> {
+    fn linearize(&mut self, x: &[f64], _: bool) -> Result<Option<Arc<Pattern>>, Failure> {
+        if !self.model.airs.is_empty() {
+            self.update(x);
+        }
+        Ok(None)
+    }
+
+    fn add_to(&self, gradient: &mut [f64], hessian: &mut SymmetricMatrix, loads: &mut [f64]) {
+        for forces in self.forces() {
+            add_scaled(gradient, -1.0, &forces);
+            loads.iter_mut().zip(forces).for_each(|(load, force)| *load += force.abs());
+        }
+        let mut columns = hessian.all_columns();
+        for panel in &self.panels {
+            self.model.potential.layout.add_blocks(
+                panel.nodes.into_iter().enumerate(),
+                panel.jacobian.symmetric_part().as_slice(),
+                9,
+                &mut columns,
+            );
+        }
+    }
+
+    fn has_feedback(&self) -> bool {
+        !self.panels.is_empty()
+    }
+
+    fn change(&self, step: &[f64]) -> f64 {
+        let change = |panel: &Panel| {
+            let step = self.gather(panel, step);
+            (panel.jacobian * step / 2.0 - on_corners(panel.forces[0] + panel.forces[1])).dot(&step)
+        };
+        self.panels.iter().map(change).sum()
+    }
+
+    fn add_feedback(&self, step: &[f64], force: &mut [f64]) {
+        for panel in &self.panels {
+            let step = self.gather(panel, step);
+            self.scatter(panel, &((panel.jacobian * step - panel.jacobian.tr_mul(&step)) / 2.0), force);
+        }
+    }
+
+    fn value(&mut self, x: &[f64]) -> f64 {
+        self.change(&x.iter().zip(&self.at).map(|(to, from)| to - from).collect::<Vec<_>>())
+    }
+}

@@ -1,0 +1,83 @@
+//! How a step's velocity and acceleration follow from its displacement `d`.
+//!
+//! Every method here has `v = u + α d` and `a = α (v − v*)`:
+//!
+//! | method | `α` | `u` | `v*` |
+//! | --- | --- | --- | --- |
+//! | backward Euler | `1/h` | `0` | `vₙ` |
+//! | BDF2 | `(1 + 2ω)/((1 + ω) h)` | `−α γ (xₙ − xₙ₋₁)` | `vₙ + γ (vₙ − vₙ₋₁)` |
+//! | Newmark | `2/h` | `−vₙ` | `vₙ + h aₙ/2` |
+//!
+//! where `ω` is the step over the last one, and `γ = ω²/(1 + 2ω)`.
+
+use crate::model::State;
+
+/// The method of time stepping.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Integrator {
+    /// First order. It damps strongly, and never gains energy from a stiff vibration.
+    #[default]
+    BackwardEuler,
+    /// Second order. It damps only what the step cannot resolve.
+    Bdf2,
+    /// Second order, with `β = ¼` and `γ = ½`. It has no damping at all.
+    Newmark,
+}
+
+/// One unknown's coefficients. They are zero in a static step.
+#[derive(Clone, Copy, Default)]
+pub struct Pace {
+    /// `α`.
+    pub rate: f64,
+    /// `u`.
+    pub offset: f64,
+    /// `v*`.
+    pub coasting: f64,
+}
+
+impl Pace {
+    pub fn velocity(&self, moved: f64) -> f64 {
+        self.offset + self.rate * moved
+    }
+
+    pub fn acceleration(&self, moved: f64) -> f64 {
+        self.rate * (self.velocity(moved) - self.coasting)
+    }
+}
+
+impl Integrator {
+    /// BDF2 needs two earlier states, so its first step is backward Euler's.
+    pub(super) fn after(self, from: &State) -> Self {
+        if self == Self::Bdf2 && from.past.step == 0.0 { Self::BackwardEuler } else { self }
+    }
+
+    /// The coefficients for a `step` from a state.
+    pub(super) fn paces(self, from: &State, step: f64) -> Vec<Pace> {
+        let (past, method) = (&from.past, self.after(from));
+        // A pin's motion is given, and Newmark's velocity would ring about it.
+        let pace = |(unknown, &velocity): (usize, &f64)| match if from.model.0.space.free[unknown] {
+            method
+        } else {
+            Self::BackwardEuler
+        } {
+            Self::BackwardEuler => Pace { rate: 1.0 / step, offset: 0.0, coasting: velocity },
+            Self::Bdf2 => {
+                let ratio = step / past.step;
+                let (rate, share) =
+                    ((1.0 + 2.0 * ratio) / ((1.0 + ratio) * step), ratio * ratio / (1.0 + 2.0 * ratio));
+                Pace {
+                    rate,
+                    offset: -rate * share * past.moved[unknown],
+                    coasting: velocity + share * past.sped_up[unknown],
+                }
+            }
+            Self::Newmark => Pace {
+                rate: 2.0 / step,
+                offset: -velocity,
+                coasting: velocity + step * past.acceleration[unknown] / 2.0,
+            },
+        };
+        from.velocity.iter().enumerate().map(pace).collect()
+    }
+}

@@ -1,0 +1,194 @@
+//! Integrators, the energy ledger, wind and pressure.
+
+use approx::{assert_abs_diff_eq, assert_relative_eq};
+use selvedge::Integrator::{BackwardEuler, Bdf2, Newmark};
+use selvedge::{
+    Cloth, Drag, Fabric, Force, Mesh, Model, Obstacle, Pin, Selection, Settings, Shape, Simulation, Spring,
+    State, Wind,
+};
+
+use crate::cases::contact::shirting;
+use crate::common::*;
+
+fn vertices(indices: impl IntoIterator<Item = usize>) -> Selection {
+    Selection::Vertices(indices.into_iter().collect())
+}
+
+/// Masses of 20 g at `points`, joined by springs of 200 N/m.
+fn lattice(points: Vec<Vec3>, links: impl Iterator<Item = [usize; 2]>, stiffening: f64) -> Cloth {
+    let all = vertices(0..points.len());
+    let cloth = Cloth::new("lattice", Mesh::new(points, Vec::new()).unwrap(), sailcloth())
+        .mass(all, 0.02)
+        .self_contact(false);
+    links.fold(cloth, |cloth, ends| cloth.spring(Spring::new(ends, 200.0).stiffening(stiffening)))
+}
+
+fn each_state(cloths: Vec<Cloth>, obstacles: Vec<Obstacle>, gravity: Vec3, settings: Settings) -> Vec<State> {
+    let model = Model::with_obstacles(cloths, obstacles, gravity).unwrap();
+    let mut simulation = Simulation::new(&model, settings).unwrap();
+    std::iter::from_fn(|| simulation.step(|_| ()).unwrap().then(|| simulation.state().clone())).collect()
+}
+
+fn imbalance(state: &State) -> f64 {
+    state.energies().entry("imbalance").unwrap()
+}
+
+/// `x = (v/ω) exp(−ζ t) sin ω t`. The duration is no multiple of the step, so the last one is shorter.
+#[test]
+fn the_orders_on_a_damped_oscillator_are_one_two_and_two() {
+    let (decay, time) = (5.0, 0.100_03);
+    let frequency = f64::sqrt(200.0 / 0.02 - decay * decay);
+    let exact = 0.1 + 0.5 / frequency * (-decay * time).exp() * (frequency * time).sin();
+    for (integrator, order) in [(BackwardEuler, 1.0), (Bdf2, 2.0), (Newmark, 2.0)] {
+        let [coarse, fine] = [2e-4, 1e-4].map(|dt| {
+            let bob = lattice(vec![Vec3::zeros(), Vec3::x() * 0.1], [[0, 1]].into_iter(), 0.0).pin(pin([0]));
+            let bob = bob.drag(Drag::Rate(2.0 * decay)).velocity(vertices([1]), Vec3::x() * 0.5);
+            positions(
+                &solve_traced(
+                    bob,
+                    NO_GRAVITY,
+                    Settings::dynamic(dt, time).integrator(integrator).tolerance(1e-10),
+                )
+                .0,
+            )[1]
+            .x - exact
+        });
+        assert_abs_diff_eq!((coarse / fine).log2(), order, epsilon = 0.1);
+    }
+}
+
+#[test]
+fn second_order_methods_fall_as_galileo_says() {
+    for (integrator, tolerance) in [(Newmark, 1e-9), (Bdf2, 2e-4)] {
+        let end = solve_traced(
+            swatch("sheet", 0.0),
+            Model::GRAVITY,
+            Settings::dynamic(0.01, 1.0).integrator(integrator),
+        )
+        .0;
+        assert_relative_eq!(sag(&end), 9.81 / 2.0, max_relative = tolerance);
+    }
+}
+
+#[test]
+fn the_stiffening_lattice_keeps_its_energy_under_newmark() {
+    let points =
+        (0..144).map(|node| Vec3::new((node % 12) as f64, -((node / 12) as f64), 0.0) * 0.1).collect();
+    let links = (0..144)
+        .flat_map(|node| {
+            [(node % 12 < 11).then_some([node, node + 1]), (node < 132).then_some([node, node + 12])]
+        })
+        .flatten();
+    let sheet = lattice(points, links, 10.0).pin(pin(0..12));
+    let states =
+        each_state(vec![sheet], vec![], Model::GRAVITY, Settings::dynamic(1e-3, 5.0).integrator(Newmark));
+    let largest = |of: fn(&State) -> f64| states.iter().map(of).fold(0.0, f64::max);
+    assert!(largest(|state| imbalance(state).abs()) < 1e-3 * largest(|state| state.energies().kinetic()));
+    assert!(states[4999].energies().ledger().all(|(name, value)| value == 0.0 || name == "imbalance"));
+}
+
+#[test]
+fn a_pulse_runs_along_a_chain_at_the_lattices_speed() {
+    let chain = lattice(
+        (0..24).map(|node| Vec3::x() * 0.1 * node as f64).collect(),
+        (0..23).map(|node| [node, node + 1]),
+        0.0,
+    );
+    let states = each_state(
+        vec![chain.velocity(vertices([0]), Vec3::x() * 0.1)],
+        vec![],
+        NO_GRAVITY,
+        Settings::dynamic(5e-4, 0.3).integrator(Newmark),
+    );
+    let speeds: Vec<_> =
+        states.iter().map(|state| state.cloths().next().unwrap().velocities()[23].x).collect();
+    let peak = speeds.windows(2).find(|pair| pair[0] > 1e-3 && pair[1] < pair[0]).unwrap()[0];
+    let arrival = states[speeds.iter().position(|&speed| speed >= peak / 2.0).unwrap()].time();
+    assert_relative_eq!(2.3 / arrival, 0.1 * f64::sqrt(200.0 / 0.02), max_relative = 0.05);
+}
+
+/// A soft flag that is blown, pressed, pulled, dragged and moved by its pins.
+fn busy_flag(fabric: Fabric) -> Cloth {
+    let pull = Force::keyframed(vertices([2]), vec![(0.0, Vec3::zeros()), (0.2, up(2e-3))]);
+    let cloth =
+        Cloth::new("flag", square(0.1, 4, up(0.0)), fabric).force(pull).drag(Drag::Rate(2.0)).pressure(0.3);
+    cloth
+        .wind(Wind::new(Vec3::new(2.0, 0.5, 0.0)).gusts(0.5, 0.3, 1))
+        .pin(Pin::new(at_x(-0.05)).displacement(up(0.01)))
+}
+
+#[test]
+fn the_ledger_balances_under_backward_euler_with_every_entry_at_work() {
+    let still = Vec3::zeros();
+    let belt = Obstacle::plane(up(-0.02), Vec3::y()).keyframe(0.0, still, still).keyframe(
+        1.0,
+        Vec3::new(0.0, 0.02, 0.1),
+        still,
+    );
+    let flag = busy_flag(shirting(3e-4).bending_friction([1e-4; 2]));
+    let states =
+        each_state(vec![flag], vec![belt], Model::GRAVITY, Settings::dynamic(0.01, 0.4).tolerance(1e-9));
+    for (name, value) in states[39].energies().ledger().filter(|entry| entry.0 != "imbalance") {
+        assert!(value.abs() > 1e-9, "{name} is {value}");
+    }
+    assert!(states.iter().all(|state| imbalance(state).abs() < 1e-12), "{}", imbalance(&states[39]));
+}
+
+#[test]
+fn the_ledger_balances_to_second_order_otherwise() {
+    for integrator in [Bdf2, Newmark] {
+        let [coarse, fine] = [4e-4, 2e-4].map(|dt| {
+            let flag = busy_flag(Fabric::woven(0.135, 3e-4, [2.0; 2], 1.0, [1e-5; 2]));
+            let states = each_state(
+                vec![flag],
+                vec![],
+                Model::GRAVITY,
+                Settings::dynamic(dt, 0.1).integrator(integrator),
+            );
+            states.iter().map(|state| imbalance(state).abs()).fold(0.0, f64::max)
+        });
+        assert!((coarse / fine).log2() > 1.8, "{integrator:?}: {coarse}, {fine}");
+    }
+}
+
+#[test]
+fn a_level_sheet_falls_at_its_terminal_speed() {
+    let sheet = Cloth::new("sheet", square(0.1, 3, up(0.0)), sailcloth()).wind(Wind::new(Vec3::zeros()));
+    let end = solve_traced(sheet, Model::GRAVITY, Settings::dynamic(0.02, 1.5)).0;
+    assert_relative_eq!(
+        end.cloths().next().unwrap().velocities()[0].y,
+        -f64::sqrt(2.0 * 0.22 * 9.81 / (1.225 * 1.2)),
+        max_relative = 1e-4
+    );
+}
+
+/// The wind's normal force `½ ρ A U² Cₙ cos θ` holds up the weight's part `m g sin θ`.
+#[test]
+fn a_hinged_board_leans_in_the_wind_as_statics_says() {
+    let mesh = Shape::cells([0.1; 2], [3; 2]).place(Vec3::zeros(), [Vec3::z(), -Vec3::y()]).mesh().unwrap();
+    let board = Cloth::new("board", mesh, Fabric::isotropic(0.5, 2e-3, 1e9, 0.3)).pin(pin(0..4));
+    let end = settle(board.wind(Wind::new(Vec3::x() * 3.0).coefficients([1.2, 0.0])), Model::GRAVITY);
+    assert_relative_eq!(
+        -positions(&end)[15].x / positions(&end)[15].y,
+        0.5 * 1.225 * 9.0 * 1.2 / (0.5 * 9.81),
+        max_relative = 1e-3
+    );
+    assert_eq!(end.is_stable(), Some(true));
+}
+
+#[test]
+fn a_pressurised_round_membrane_rises_as_hencky_says() {
+    for (poisson, factor) in [(0.0, 0.7183), (0.3, 0.6534)] {
+        let mesh =
+            Shape::disc(0.1, 0.008).guide(selvedge::Curve::line(vec![[0.0; 2]]), 0.008).mesh().unwrap();
+        let rim = (0..mesh.positions().len()).filter(|&vertex| mesh.positions()[vertex].norm() > 0.1 - 1e-9);
+        let drum = Cloth::new("drum", mesh.clone(), Fabric::isotropic(0.01, 1e-5, 1e9, poisson))
+            .pin(pin(rim))
+            .pressure(20.0);
+        assert_relative_eq!(
+            sag(&settle(drum, NO_GRAVITY)),
+            factor * 0.1 * f64::cbrt(20.0 * 0.1 / 1e4),
+            max_relative = 0.01
+        );
+    }
+}
