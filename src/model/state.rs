@@ -60,6 +60,8 @@ pub(crate) struct Bearing {
     pub holds: Arc<[Hold]>,
     /// Each obstacle's force on the cloths.
     pub forces: Vec<Vec3>,
+    /// Minus the contact force on each unknown, or nothing if there is none.
+    pub gradient: Vec<f64>,
     /// The barriers'.
     pub energy: f64,
     /// Done against friction since the start.
@@ -100,6 +102,7 @@ impl State {
                 obstacles: model.0.placements(0.0),
                 holds: Arc::default(),
                 forces: vec![Vec3::zeros(); model.0.courses.len()],
+                gradient: Vec::new(),
                 energy: 0.0,
                 friction_work: 0.0,
                 obstacle_work: 0.0,

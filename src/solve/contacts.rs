@@ -101,6 +101,7 @@ impl<'a> Contacts<'a> {
             obstacles: self.obstacles[0].clone(),
             holds: pressing().map(hold).collect(),
             forces: vec![Vec3::zeros(); self.obstacles[0].len()],
+            gradient: self.gradient(),
             energy: 0.0,
             friction_work: from.friction_work,
             obstacle_work: 0.0,
@@ -138,6 +139,15 @@ impl<'a> Contacts<'a> {
         let mut obstacles =
             self.touches.iter().filter_map(|touch| self.contact.world.obstacle_of(&touch.pair));
         obstacles.any(|obstacle| self.obstacles[0][obstacle] != self.obstacles[1][obstacle])
+    }
+
+    /// It is empty if nothing touches.
+    fn gradient(&self) -> Vec<f64> {
+        let mut gradient = vec![0.0; if self.touches.is_empty() { 0 } else { self.model.start.len() }];
+        self.touches.iter().for_each(|touch| {
+            self.contact.scatter(self.layout, &touch.pair, touch.gradient.as_slice(), &mut gradient)
+        });
+        gradient
     }
 
     fn points(&self, x: &[f64]) -> Points {
@@ -243,13 +253,8 @@ impl Obstruction for Contacts<'_> {
     }
 
     fn add_to(&self, gradient: &mut [f64], hessian: &mut SymmetricMatrix, loads: &mut [f64]) {
-        if self.touches.is_empty() {
-            return;
-        }
-        let mut own = vec![0.0; gradient.len()];
         let mut columns = hessian.all_columns();
         for touch in &self.touches {
-            self.contact.scatter(self.layout, &touch.pair, touch.gradient.as_slice(), &mut own);
             self.layout.add_blocks(
                 self.contact.stencil(&touch.pair),
                 touch.hessian.as_slice(),
@@ -257,7 +262,7 @@ impl Obstruction for Contacts<'_> {
                 &mut columns,
             );
         }
-        for ((gradient, load), force) in gradient.iter_mut().zip(loads).zip(own) {
+        for ((gradient, load), force) in gradient.iter_mut().zip(loads).zip(self.gradient()) {
             *gradient += force;
             *load += force.abs();
         }

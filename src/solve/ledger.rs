@@ -1,13 +1,14 @@
 //! A time step's work and losses, each from its own forces, so that their balance is a check.
 //!
-//! Backward Euler balances the forces at the step's end. Their product with its displacement `d` gives
+//! A bar marks a value at the step's end under backward Euler, and the mean of both ends otherwise.
+//! The forces balance at each end, so their product with the displacement `d` gives
 //!
 //! ```text
-//! Δ(K + V) = work − losses − [½ Σ m |Δv|² + V(xₙ) − V(x) + ∇V(x)·d]
+//! Δ(K + V) = work − losses − [(Σ m ā·d − ΔK) + (∇V̄·d − ΔV)]
 //! ```
 //!
-//! exactly, and the bracket is its numerical loss. For the other methods a force works at its mean over
-//! the step, and what is left of the balance falls with the square of the step.
+//! The bracket is the method's numerical loss. Its first part is `½ Σ m |Δv|²` under backward Euler,
+//! and zero under Newmark's method.
 
 use super::Integrator;
 use crate::math::dot;
@@ -15,36 +16,42 @@ use crate::model::{Ledger, State};
 
 /// The ledger of `to`, which is one step by `method` from `from`.
 pub fn after_step(from: &State, to: &State, method: Integrator) -> Ledger {
-    let (model, moved, is_first_order) =
-        (&*from.model.0, &to.past.moved, method == Integrator::BackwardEuler);
-    let work = |force: &dyn Fn(&State) -> f64| {
-        if is_first_order { force(to) } else { (force(from) + force(to)) / 2.0 }
+    let (model, moved) = (&*from.model.0, &to.past.moved);
+    let mean = |of: &dyn Fn(&State) -> f64| match method {
+        Integrator::BackwardEuler => of(to),
+        _ => (of(from) + of(to)) / 2.0,
     };
-    let drag =
-        |state: &State| model.drag.iter().zip(&state.velocity).zip(moved).map(|((c, v), d)| c * v * d).sum();
+    let weighted = |weights: &[f64], a: &[f64], b: &[f64]| -> f64 {
+        weights.iter().zip(a).zip(b).map(|((weight, a), b)| weight * a * b).sum()
+    };
     // These keep the sets of `from`, and so count what friction in bending loses as part of `V`.
-    let potential = |x: &[f64], time| {
-        model.potential.energies(&from.configuration(x, time)).iter().map(|term| term.1).sum::<f64>()
+    let potential = |x: &[f64], time| -> f64 {
+        model.potential.energies(&from.configuration(x, time)).iter().map(|term| term.1).sum()
     };
-    let at_start = potential(&from.x, to.time);
+    let slope =
+        |state: &State| dot(&model.potential.gradient(&from.configuration(&state.x, state.time)), moved);
 
-    let mut ledger = from.ledger;
-    ledger.support_work += work(&|state| dot(&state.reaction, moved));
-    ledger.wind_work += work(&|state| dot(&state.air[0], moved));
-    ledger.pressure_work += work(&|state| dot(&state.air[1], moved));
-    ledger.drag_loss += work(&drag);
-    ledger.obstacle_work += to.bearing.obstacle_work;
-    let rise = if is_first_order {
-        let jolt: f64 =
-            model.mass.iter().zip(&to.past.sped_up).map(|(mass, change)| mass * change * change / 2.0).sum();
-        let slope = dot(&model.potential.gradient(&from.configuration(&to.x, to.time)), moved)
-            + to.bearing.barrier_work;
-        ledger.numerical_loss +=
-            jolt + at_start + from.bearing.energy - potential(&to.x, to.time) - to.bearing.energy + slope;
-        at_start - potential(&from.x, from.time)
-    } else {
-        (at_start - potential(&from.x, from.time) + potential(&to.x, to.time) - potential(&to.x, from.time))
-            / 2.0
-    };
-    Ledger { force_work: ledger.force_work + rise, ..ledger }
+    // The forces' keyframes change the potential where the step begins or, on the mean, half way.
+    let [early, late] = [from, to].map(|state| [from.time, to.time].map(|time| potential(&state.x, time)));
+    let rise = mean(&|state| if state.time == to.time { early[1] - early[0] } else { late[1] - late[0] });
+    let kinetic = |state: &State| weighted(&model.mass, &state.velocity, &state.velocity) / 2.0;
+    let of_inertia =
+        mean(&|state| weighted(&model.mass, &state.past.acceleration, moved)) - kinetic(to) + kinetic(from);
+    let of_potential = mean(&slope) - (late[1] - early[0] - rise);
+    // Pairs come and go, so contact's work is always taken at the end. The difference is the method's too.
+    let pushing = |state: &State| dot(&state.bearing.gradient, moved);
+    let of_contact =
+        to.bearing.barrier_work - to.bearing.energy + from.bearing.energy + mean(&pushing) - pushing(to);
+
+    let before = from.ledger;
+    Ledger {
+        opening: before.opening,
+        support_work: before.support_work + mean(&|state| dot(&state.reaction, moved)),
+        obstacle_work: before.obstacle_work + to.bearing.obstacle_work,
+        force_work: before.force_work + rise,
+        wind_work: before.wind_work + mean(&|state| dot(&state.air[0], moved)),
+        pressure_work: before.pressure_work + mean(&|state| dot(&state.air[1], moved)),
+        drag_loss: before.drag_loss + mean(&|state| weighted(&model.drag, &state.velocity, moved)),
+        numerical_loss: before.numerical_loss + of_inertia + of_potential + of_contact,
+    }
 }

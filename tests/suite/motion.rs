@@ -29,8 +29,8 @@ fn each_state(cloths: Vec<Cloth>, obstacles: Vec<Obstacle>, gravity: Vec3, setti
     std::iter::from_fn(|| simulation.step(|_| ()).unwrap().then(|| simulation.state().clone())).collect()
 }
 
-fn imbalance(state: &State) -> f64 {
-    state.energies().entry("imbalance").unwrap()
+fn entry(state: &State, name: &str) -> f64 {
+    state.energies().entry(name).unwrap()
 }
 
 /// `x = (v/ω) exp(−ζ t) sin ω t`. The duration is no multiple of the step, so the last one is shorter.
@@ -83,8 +83,13 @@ fn the_stiffening_lattice_keeps_its_energy_under_newmark() {
     let states =
         each_state(vec![sheet], vec![], Model::GRAVITY, Settings::dynamic(1e-3, 5.0).integrator(Newmark));
     let largest = |of: fn(&State) -> f64| states.iter().map(of).fold(0.0, f64::max);
-    assert!(largest(|state| imbalance(state).abs()) < 1e-3 * largest(|state| state.energies().kinetic()));
-    assert!(states[4999].energies().ledger().all(|(name, value)| value == 0.0 || name == "imbalance"));
+    assert!(
+        largest(|state| entry(state, "numerical_loss").abs())
+            < 1e-3 * largest(|state| state.energies().kinetic())
+    );
+    // The weight's potential at the start is that of 132 nodes, at a mean depth of 0.6 m.
+    let drift = largest(|state| (state.energies().total() + 132.0 * 0.02 * 9.81 * 0.6).abs());
+    assert!(drift < 1e-3 * largest(|state| state.energies().kinetic()));
 }
 
 #[test]
@@ -118,24 +123,27 @@ fn busy_flag(fabric: Fabric) -> Cloth {
 }
 
 #[test]
-fn the_ledger_balances_under_backward_euler_with_every_entry_at_work() {
+fn the_ledger_balances_with_every_entry_at_work() {
     let still = Vec3::zeros();
     let belt = Obstacle::plane(up(-0.02), Vec3::y()).keyframe(0.0, still, still).keyframe(
         1.0,
         Vec3::new(0.0, 0.02, 0.1),
         still,
     );
-    let flag = busy_flag(shirting(3e-4).bending_friction([1e-4; 2]));
-    let states =
-        each_state(vec![flag], vec![belt], Model::GRAVITY, Settings::dynamic(0.01, 0.4).tolerance(1e-9));
-    for (name, value) in states[39].energies().ledger().filter(|entry| entry.0 != "imbalance") {
-        assert!(value.abs() > 1e-9, "{name} is {value}");
+    for integrator in [BackwardEuler, Bdf2, Newmark] {
+        let flag = busy_flag(shirting(3e-4).bending_friction([1e-4; 2]));
+        let settings = Settings::dynamic(0.005, 0.2).integrator(integrator).tolerance(1e-9);
+        let states = each_state(vec![flag], vec![belt.clone()], Model::GRAVITY, settings);
+        for (name, value) in states[39].energies().ledger() {
+            assert!(name == "imbalance" || value.abs() > 1e-9, "{integrator:?}: {name} is {value}");
+        }
+        let worst = states.iter().map(|state| entry(state, "imbalance").abs()).fold(0.0, f64::max);
+        assert!(worst < 1e-11, "{integrator:?}: {worst}");
     }
-    assert!(states.iter().all(|state| imbalance(state).abs() < 1e-12), "{}", imbalance(&states[39]));
 }
 
 #[test]
-fn the_ledger_balances_to_second_order_otherwise() {
+fn the_numerical_loss_of_the_second_order_methods_is_of_second_order() {
     for integrator in [Bdf2, Newmark] {
         let [coarse, fine] = [4e-4, 2e-4].map(|dt| {
             let flag = busy_flag(Fabric::woven(0.135, 3e-4, [2.0; 2], 1.0, [1e-5; 2]));
@@ -145,7 +153,7 @@ fn the_ledger_balances_to_second_order_otherwise() {
                 Model::GRAVITY,
                 Settings::dynamic(dt, 0.1).integrator(integrator),
             );
-            states.iter().map(|state| imbalance(state).abs()).fold(0.0, f64::max)
+            states.iter().map(|state| entry(state, "numerical_loss").abs()).fold(0.0, f64::max)
         });
         assert!((coarse / fine).log2() > 1.8, "{integrator:?}: {coarse}, {fine}");
     }
