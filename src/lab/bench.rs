@@ -1,10 +1,10 @@
 //! The cantilever, tensile and shear tests, on specimens cut along x with the warp at an angle to it.
 
-use super::{LabError, Log, require};
+use super::{LabError, Log};
 use crate::fabric::{Fabric, GF_PER_CM};
 use crate::math::Vec3;
 use crate::mesh::{Mesh, Shape};
-use crate::model::{Cloth, Force, Model, Pin, Selection, State};
+use crate::model::{Cloth, Force, Model, Pin, Selection, State, require};
 
 /// The slope that a cantilever's tip is pushed out to meet, in degrees, and how closely.
 const SLOPE: [f64; 2] = [41.5, 1e-4];

@@ -3,11 +3,11 @@
 use std::f64::consts::PI;
 
 use super::shadow::Shadow;
-use super::{LabError, Log, require};
+use super::{LabError, Log};
 use crate::fabric::Fabric;
 use crate::math::{Vec3, is_positive};
 use crate::mesh::{Curve, Shape};
-use crate::model::{Cloth, Imperfection, Pin, Selection, State};
+use crate::model::{Cloth, Imperfection, Pin, Selection, State, require};
 
 /// The radius of the discs that hold the specimen.
 pub const SUPPORT: f64 = 0.09;

@@ -6,10 +6,10 @@ use nalgebra::DVector;
 
 use super::bench::Rig;
 use super::least_squares::minimize;
-use super::{Cusick, LabError, Log, require};
+use super::{Cusick, LabError, Log};
 use crate::fabric::{Card, Fabric};
 use crate::math::is_positive;
-use crate::model::ModelError;
+use crate::model::{ModelError, require};
 
 /// The uncertainty of a drape coefficient, and the relative ones of a bending length and an extension.
 const DRAPE: f64 = 0.01;

@@ -108,7 +108,3 @@ impl Log {
         results.into_iter().map(keep).collect()
     }
 }
-
-fn require(holds: bool, problem: impl std::fmt::Display, remedy: &str) -> Result<(), ModelError> {
-    if holds { Ok(()) } else { Err(ModelError::new(problem, remedy)) }
-}

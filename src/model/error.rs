@@ -102,3 +102,8 @@ impl Display for ModelError {
         write!(f, "{}\n  help: {}", self.problem, self.remedy)
     }
 }
+
+/// Refuses a description unless something `holds` of it.
+pub(crate) fn require(holds: bool, problem: impl Display, remedy: &str) -> Result<(), ModelError> {
+    if holds { Ok(()) } else { Err(ModelError::new(problem, remedy)) }
+}

@@ -18,7 +18,7 @@ use std::sync::Arc;
 pub use attachments::{Drag, Force, Imperfection, Pin, Selection, Spring};
 pub use cloth::{Bending, Cloth, Membrane, Rest};
 pub use error::ModelError;
-pub(crate) use error::Part;
+pub(crate) use error::{Part, require};
 pub use obstacle::Obstacle;
 pub use state::State;
 pub(crate) use state::{Bearing, Hold, Ledger, Past};

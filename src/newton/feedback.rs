@@ -7,7 +7,7 @@
 
 use super::system::System;
 use super::{Failure, Obstruction};
-use crate::math::{add_scaled, dot};
+use crate::math::{add_scaled, difference, dot, sum};
 
 const MAX_ROUNDS: usize = 12;
 /// The force left unexplained, as a share of the residual, that is good enough.
@@ -39,11 +39,7 @@ pub fn find(
     let mut known: Vec<[Vec<f64>; 3]> = Vec::new();
     while known.len() < MAX_ROUNDS && size(&rest) > goal {
         let response = system.solve_roughly(&rest)?;
-        let [mut more_force, mut more_solution] = [force.clone(), corrected.clone()];
-        add_scaled(&mut more_force, 1.0, &rest);
-        add_scaled(&mut more_solution, 1.0, &response);
-        let mut effect = unexplained(&more_force, &more_solution);
-        add_scaled(&mut effect, -1.0, &rest);
+        let effect = difference(&unexplained(&sum(&force, &rest), &sum(&corrected, &response)), &rest);
         let mut change = [rest.clone(), response, effect];
         for earlier in &known {
             let overlap = dot(&earlier[2], &change[2]);

@@ -10,7 +10,7 @@
 use super::subspace::{Step, Subspace};
 use super::system::System;
 use super::{Failure, Objective, Obstruction, Value};
-use crate::math::{add_scaled, dot};
+use crate::math::{difference, dot, sum};
 
 /// Ratios of the true decrease to the predicted one.
 const ACCEPTABLE: f64 = 0.01;
@@ -123,8 +123,7 @@ impl<'a, 'b> Search<'a, 'b> {
             if !overshoot.iter().all(|force| force.is_finite()) {
                 break;
             }
-            let mut bent = straight.clone();
-            add_scaled(&mut bent, -1.0, &self.system.solve_roughly(&overshoot)?);
+            let bent = difference(&straight, &self.system.solve_roughly(&overshoot)?);
             let corrected = self.probe(step, fraction, bent);
             let gain = corrected.ratio - best.ratio;
             let better = if best.safe_fraction > 1.0 {
@@ -145,8 +144,7 @@ impl<'a, 'b> Search<'a, 'b> {
 
     /// Judges the point that a `fraction` of `step` was `bent` to.
     fn probe(&self, step: &Step, fraction: f64, bent: Vec<f64>) -> Trial {
-        let mut point = self.x.to_vec();
-        add_scaled(&mut point, 1.0, &bent);
+        let point = sum(self.x, &bent);
         let safe_fraction = self.objective.safe_fraction(self.x, &bent);
         let value =
             if safe_fraction > 1.0 { self.objective.value(&point) } else { Value::sum([f64::INFINITY]) };

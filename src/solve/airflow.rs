@@ -9,7 +9,7 @@ use rayon::prelude::*;
 use super::integrator::Pace;
 use crate::energy::{Air, Node};
 use crate::linear::{Pattern, SymmetricMatrix};
-use crate::math::{Vec3, add_scaled};
+use crate::math::{Vec3, add_scaled, difference};
 use crate::model::{Assembled, State};
 use crate::newton::{Failure, Obstruction};
 
@@ -161,6 +161,6 @@ impl Obstruction for Airflow<'_> {
     }
 
     fn value(&mut self, x: &[f64]) -> f64 {
-        self.change(&x.iter().zip(&self.at).map(|(to, from)| to - from).collect::<Vec<_>>())
+        self.change(&difference(x, &self.at))
     }
 }

@@ -3,7 +3,7 @@
 use super::increment::Increment;
 use super::stepper::Stepper;
 use crate::collision::Placement;
-use crate::math::add_scaled;
+use crate::math::{add_scaled, difference, sum};
 use crate::newton::{Failure, Goal, Lag, Objective, Obstruction};
 
 /// The most shoves that bring pins and obstacles to their places in one step.
@@ -25,15 +25,15 @@ pub struct Target {
 }
 
 impl Stepper<'_, '_> {
-    /// The step from `from` to the start of the iteration. The cloth only follows what pushes it, or
+    /// The step to the start of the iteration. The cloth only follows what pushes it, or
     /// makes one of the `guesses`: whichever has the least energy.
     pub(super) fn predict(
         &mut self,
         increment: &Increment<'_>,
-        from: &[f64],
         target: &Target,
         guesses: Vec<Vec<f64>>,
     ) -> Result<Vec<f64>, Failure> {
+        let from = &increment.from.x;
         let following = self.follow(increment, from, target);
         if following == Err(Failure::TooFar) {
             return following;
@@ -59,7 +59,7 @@ impl Stepper<'_, '_> {
         }
         let step = match best.1 {
             Some(step) => step,
-            None => self.shove(increment, from, target, following?)?,
+            None => self.shove(increment, target, following?)?,
         };
         self.contacts.obstacles[0].clone_from(&target.obstacles);
         Ok(step)
@@ -86,18 +86,15 @@ impl Stepper<'_, '_> {
     fn shove(
         &mut self,
         increment: &Increment<'_>,
-        from: &[f64],
         target: &Target,
         mut step: Vec<f64>,
     ) -> Result<Vec<f64>, Failure> {
-        let mut x = from.to_vec();
+        let mut x = increment.from.x.clone();
         for _ in 0..MAX_SHOVES {
             let safe_fraction = self.contacts.sweep(&x, &step);
             self.contacts.learn(&step);
             if safe_fraction > 1.0 {
-                add_scaled(&mut x, 1.0, &step);
-                add_scaled(&mut x, -1.0, from);
-                return Ok(x);
+                return Ok(difference(&sum(&x, &step), &increment.from.x));
             }
             if self.contacts.clearance() < TRAPPED {
                 break;
@@ -118,8 +115,4 @@ impl Stepper<'_, '_> {
         }
         Err(Failure::Trapped)
     }
-}
-
-fn sum(from: &[f64], step: &[f64]) -> Vec<f64> {
-    from.iter().zip(step).map(|(from, step)| from + step).collect()
 }

@@ -1,7 +1,7 @@
 use super::Integrator;
 use crate::linear::LinearSolver;
 use crate::math::is_positive;
-use crate::model::ModelError;
+use crate::model::{ModelError, require};
 use crate::newton::Goal;
 
 const MAX_STEPS: f64 = 1e8;
@@ -86,8 +86,6 @@ impl Settings {
     }
 
     pub(crate) fn check(&self) -> Result<(), ModelError> {
-        let require =
-            |holds: bool, problem, remedy| if holds { Ok(()) } else { Err(ModelError::new(problem, remedy)) };
         require(
             is_positive(self.dt) && is_positive(self.duration),
             "there are no steps to take",

@@ -9,7 +9,7 @@ use super::contacts::Manner;
 use super::increment::Increment;
 use super::prediction::Target;
 use super::stepper::Stepper;
-use crate::math::add_scaled;
+use crate::math::{add_scaled, difference};
 use crate::model::State;
 use crate::newton::{Failure, Goal, Obstruction};
 
@@ -66,22 +66,13 @@ impl Stepper<'_, '_> {
                 let guesses = last_step.take().into_iter().chain([increment.flight()]).collect();
                 self.solve(&increment, target, guesses, Goal { tolerance, stable: false, ..goal })
             };
+            let has_slipped =
+                |next: &State| difference(&next.x, &state.x).iter().any(|moved| moved.abs() > SLIP * stride);
             match next {
-                Ok(next)
-                    if stage == 0
-                        && is_last
-                        && next
-                            .x
-                            .iter()
-                            .zip(&state.x)
-                            .any(|(to, from)| (to - from).abs() > SLIP * stride) =>
-                {
-                    borne = 1.0
-                }
+                Ok(next) if stage == 0 && is_last && has_slipped(&next) => borne = 1.0,
                 Ok(next) if is_last => return Ok(next),
                 Ok(next) => {
-                    let mut step = next.x.clone();
-                    add_scaled(&mut step, -1.0, &state.x);
+                    let step = difference(&next.x, &state.x);
                     let moves = || step.iter().zip(&self.model.mass).filter(|entry| *entry.1 > 0.0);
                     borne = drag * moves().map(|(step, mass)| mass * step.abs()).sum::<f64>() / load;
                     drag /= (stride / moves().fold(0.0, |far, moved| moved.0.abs().max(far)))

@@ -5,7 +5,7 @@ use super::contacts::{Contacts, Manner};
 use super::increment::Increment;
 use super::prediction::Target;
 use super::{Integrator, Settings, ledger};
-use crate::math::add_scaled;
+use crate::math::{difference, sum};
 use crate::model::{Assembled, Past, State};
 use crate::newton::{Failure, Goal, Lag, Minimizer, Outcome, Progress};
 
@@ -124,9 +124,8 @@ impl Stepper<'_, '_> {
     ) -> Result<State, Failure> {
         let from = &increment.from.x;
         self.airflow.begin(increment.from, increment.time, &increment.paces);
-        let step = self.predict(increment, from, target, guesses)?;
-        let mut x = from.clone();
-        add_scaled(&mut x, 1.0, &step);
+        let step = self.predict(increment, target, guesses)?;
+        let mut x = sum(from, &step);
         let outcome = self.minimize(increment, &mut x, Some(Lag { from, step: &step }), goal)?;
         Ok(self.state(increment, x, outcome))
     }
@@ -153,14 +152,14 @@ impl Stepper<'_, '_> {
     /// The state at the minimum that was just found.
     fn state(&self, increment: &Increment<'_>, x: Vec<f64>, outcome: Outcome) -> State {
         let (from, forces) = (increment.from, self.minimizer.gradient().iter().zip(&self.model.space.free));
-        let moved: Vec<_> = x.iter().zip(&from.x).map(|(to, from)| to - from).collect();
+        let moved = difference(&x, &from.x);
         let (velocity, acceleration): (Vec<_>, _) = increment
             .paces
             .iter()
             .zip(&moved)
             .map(|(pace, &moved)| (pace.velocity(moved), pace.acceleration(moved)))
             .unzip();
-        let sped_up = velocity.iter().zip(&from.velocity).map(|(to, from)| to - from).collect();
+        let sped_up = difference(&velocity, &from.velocity);
         let state = State {
             air: self.airflow.forces(),
             ledger: from.ledger,

@@ -6,7 +6,7 @@ use crate::math::{Vec3, bounds, is_finite, is_positive};
 use crate::mesh::{Mesh, MeshError};
 use crate::model::motion::Course;
 use crate::model::obstacle::Form;
-use crate::model::{ModelError, Obstacle, Part, Piece};
+use crate::model::{ModelError, Obstacle, Part, Piece, require};
 
 /// A cylinder's flat sides are within this share of the thinnest cloth of its true surface.
 const FACETING: f64 = 0.05;
@@ -33,8 +33,6 @@ pub fn build(obstacle: &Obstacle, name: &str, thinnest: f64) -> Result<(Solid, C
 
 /// The shape and its centre.
 fn solid(form: &Form, thinnest: f64) -> Result<(Solid, Vec3), ModelError> {
-    let require =
-        |holds: bool, problem, remedy| if holds { Ok(()) } else { Err(ModelError::new(problem, remedy)) };
     let faces = |mesh: Result<Mesh, MeshError>| {
         let mesh = mesh.map_err(|error| ModelError::new(error, "give finite coordinates"))?;
         require(!mesh.triangles.is_empty(), "the mesh has no triangles", "give a mesh with faces")?;
