@@ -42,14 +42,14 @@ mod units;
 
 pub use document::{InputError, parse_angle, parse_length};
 pub use fabric::{Card, Fabric};
-pub use formats::curve::read_tensile_curve;
+pub use formats::columns::read_tensile_curve;
 pub use lab::{Bench, Cusick, Drape, Fit, Fitted, LabError, Readings};
 pub use linear::LinearSolver;
-pub use measure::{ClothState, Energies, ObstacleState};
+pub use measure::{ClothState, Energies, ObstacleState, Section, SupportState};
 pub use mesh::{Curve, Mesh, MeshError, Shape};
 pub use model::{
-    Bending, Cloth, Drag, Force, Imperfection, Membrane, Model, ModelError, Obstacle, Pin, Rest, Selection,
-    Spring, State, Wind,
+    Bending, Cloth, Direction, Drag, Force, Handle, Imperfection, Lattice, Membrane, Model, ModelError,
+    Obstacle, Panel, Pin, Rest, Seam, Selection, Spring, State, Wind,
 };
 pub use nalgebra::Vector3;
 pub use report::RunError;

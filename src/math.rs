@@ -1,9 +1,10 @@
 //! Small numerical pieces that several layers share.
 
-use nalgebra::Vector3;
+use nalgebra::{Vector2, Vector3};
 use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
+pub type Vec2 = Vector2<f64>;
 pub type Vec3 = Vector3<f64>;
 
 pub fn dot(a: &[f64], b: &[f64]) -> f64 {

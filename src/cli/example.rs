@@ -15,6 +15,11 @@ const SCENES: &[(&str, &str)] = &[
     ("ribbon", include_str!("../../examples/ribbon.toml")),
     ("layers", include_str!("../../examples/layers.toml")),
     ("skirt", include_str!("../../examples/skirt.toml")),
+    ("sewn-skirt", include_str!("../../examples/sewn-skirt.toml")),
+    ("sail", include_str!("../../examples/sail.toml")),
+    ("rubber-sheet", include_str!("../../examples/rubber-sheet.toml")),
+    ("spring-cloth", include_str!("../../examples/spring-cloth.toml")),
+    ("torn-flag", include_str!("../../examples/torn-flag.toml")),
 ];
 
 #[derive(clap::Args)]

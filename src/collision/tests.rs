@@ -72,8 +72,16 @@ fn a_long_slide_at_a_tiny_gap_is_no_impact() {
 
 fn sheet(thickness: f64) -> (World, Points, Vec<[u32; 3]>) {
     let surface = Shape::rectangle([1.0; 2], 0.07).mesh().unwrap().clean().unwrap().surface;
-    let world =
-        World::new(&[Sheet { surface: &surface, thickness, touches_itself: true, beads: Vec::new() }], &[]);
+    let world = World::new(
+        &[Sheet {
+            surface: &surface,
+            thickness,
+            touches_itself: true,
+            beads: Vec::new(),
+            parted: Vec::new(),
+        }],
+        &[],
+    );
     let triangles = surface.triangles.iter().map(|corners| corners.map(|vertex| vertex as u32)).collect();
     (world, Points { cloth: surface.positions, obstacles: Vec::new() }, triangles)
 }

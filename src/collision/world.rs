@@ -22,6 +22,8 @@ pub struct Sheet<'a> {
     pub touches_itself: bool,
     /// Vertices in no triangle that touch things all the same.
     pub beads: Vec<usize>,
+    /// Pairs of vertices that a tear has parted. They are neighbours still.
+    pub parted: Vec<[usize; 2]>,
 }
 
 /// The cloths' points come first, and so do their bodies.
@@ -79,6 +81,10 @@ impl World {
                 links[twins[from]].push((twins[to], length));
                 shortest[from] = shortest[from].min(length);
             }
+        }
+        for &[a, b] in &sheet.parted {
+            links[twins[a]].push((twins[b], 0.0));
+            links[twins[b]].push((twins[a], 0.0));
         }
         self.skin.extend(
             shortest.iter().map(|&edge| SKIN * if edge.is_finite() { edge } else { sheet.thickness }),
@@ -201,6 +207,18 @@ impl World {
     /// Shortens the range between `body` and every simplex that has `point`.
     pub fn tighten(&mut self, point: u32, body: usize, range: f64) {
         self.tight.insert((point, body), range.min(self.tightest(&[point], body)));
+    }
+
+    /// Takes over the shortened ranges of a world whose cloths had fewer points.
+    pub fn inherit(&mut self, earlier: &Self) {
+        for (&(point, body), &range) in &earlier.tight {
+            let own = earlier.body_of(point);
+            self.tighten(
+                point - earlier.bodies[own].points.start + self.bodies[own].points.start,
+                body,
+                range,
+            );
+        }
     }
 
     /// Whether two simplices of one cloth have a point in common.

@@ -106,9 +106,9 @@ impl Value {
         }
     }
 
-    pub fn array<T, const N: usize>(
-        &self,
-        read: impl FnMut(&Value) -> Result<T, InputError>,
+    pub fn array<'a, T, const N: usize>(
+        &'a self,
+        read: impl FnMut(&'a Value) -> Result<T, InputError>,
     ) -> Result<[T; N], InputError> {
         let wrong = || self.mismatch(&format!("a list of {N}"), format!("[{}]", ["…"; N].join(", ")));
         match &self.data {
@@ -149,12 +149,17 @@ impl Value {
         if let Data::List(items) = &self.data { items.get(index) } else { None }
     }
 
+    /// The keys and values of a table whose keys are the user's to choose.
+    pub fn entries(&self) -> Result<&[(String, Value)], InputError> {
+        match &self.data {
+            Data::Table(entries) => Ok(entries),
+            _ => Err(self.mismatch("a table", format!("[{}] or {{ key = value }}", self.key))),
+        }
+    }
+
     /// This value as a table that has no keys but the `known` ones.
     pub fn table(&self, known: &[&str]) -> Result<Table<'_>, InputError> {
-        let Data::Table(entries) = &self.data else {
-            return Err(self.mismatch("a table", format!("[{}] or {{ key = value }}", self.key)));
-        };
-        match entries.iter().find(|entry| !known.contains(&entry.0.as_str())) {
+        match self.entries()?.iter().find(|entry| !known.contains(&entry.0.as_str())) {
             Some((key, value)) => Err(value.error("unknown key", suggest(key, known))),
             None => Ok(Table(self)),
         }

@@ -17,8 +17,8 @@ const GUST_WAVES: usize = 12;
 
 /// The wind and the pressure on one cloth.
 pub struct Air {
-    pub triangles: Vec<[Node; 3]>,
-    pub pressure: f64,
+    /// Each with its pressure.
+    pub triangles: Vec<([Node; 3], f64)>,
     pub velocity: Vec3,
     /// `½ ρ Cₙ` and `½ ρ Cₜ`.
     pub resistance: [f64; 2],
@@ -65,14 +65,14 @@ impl Air {
     }
 
     /// `relative` is `w`.
-    pub fn blow(&self, [a, b, c]: [Vec3; 3], relative: Vec3) -> Blow {
+    pub fn blow(&self, [a, b, c]: [Vec3; 3], pressure: f64, relative: Vec3) -> Blow {
         let (area_vector, speed) = ((b - a).cross(&(c - a)) / 2.0, relative.norm());
         let (area, normal) = (area_vector.norm(), area_vector.normalize());
         let (across, along) = (self.resistance[0] - self.resistance[1], self.resistance[1]);
         let (square, head_on) = (normal * normal.transpose(), relative.dot(&normal));
         let resistance = (square * across + Matrix3::identity() * along) * area;
 
-        let by_area = Matrix3::identity() * self.pressure
+        let by_area = Matrix3::identity() * pressure
             + ((normal * relative.transpose() + (Matrix3::identity() - square) * head_on) * across
                 + relative * normal.transpose() * along)
                 * speed;
@@ -80,7 +80,7 @@ impl Air {
             * (Matrix3::identity() * speed
                 + relative * relative.try_normalize(0.0).unwrap_or_default().transpose());
         Blow {
-            forces: [resistance * relative * speed, area_vector * self.pressure],
+            forces: [resistance * relative * speed, area_vector * pressure],
             by_corner: [c - b, a - c, b - a].map(|side| by_area * side.cross_matrix() / 2.0),
             by_velocity: -by_relative,
         }
@@ -91,7 +91,7 @@ impl Air {
 fn the_derivatives_are_exact_and_the_gusts_have_their_strength() {
     let air = Air {
         triangles: Vec::new(),
-        pressure: 0.7,
+
         velocity: Vec3::x(),
         resistance: [0.9, 0.2],
         gusts: Gust::waves(2.0, 1.0, 3),
@@ -101,12 +101,16 @@ fn the_derivatives_are_exact_and_the_gusts_have_their_strength() {
         let [corners, steps] = [(); 2].map(|()| [(); 3].map(|()| random.vector()));
         let (relative, faster) = (random.vector(), random.vector());
         let force = |by: f64| {
-            air.blow([0, 1, 2].map(|corner| corners[corner] + steps[corner] * by), relative - faster * by)
-                .forces
-                .iter()
-                .sum::<Vec3>()
+            air.blow(
+                [0, 1, 2].map(|corner| corners[corner] + steps[corner] * by),
+                0.7,
+                relative - faster * by,
+            )
+            .forces
+            .iter()
+            .sum::<Vec3>()
         };
-        let blow = air.blow(corners, relative);
+        let blow = air.blow(corners, 0.7, relative);
         let predicted = (0..3).map(|corner| blow.by_corner[corner] * steps[corner]).sum::<Vec3>()
             + blow.by_velocity * faster;
         approx::assert_relative_eq!(predicted, (force(1e-6) - force(-1e-6)) / 2e-6, epsilon = 1e-7);

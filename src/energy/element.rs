@@ -2,7 +2,7 @@
 
 use nalgebra::Matrix3;
 
-use super::{Layout, Node};
+use super::{History, Layout, Node};
 use crate::math::{Vec3, add_scaled};
 use crate::newton::Lag;
 
@@ -19,6 +19,10 @@ pub struct Configuration<'a> {
     pub imperfect: bool,
     /// The permanent set of each plate that has friction. With none, there is no friction.
     pub sets: &'a [Vec3],
+    /// With none, dampers are idle.
+    pub history: Option<History<'a>>,
+    /// Whether the limit on extension acts.
+    pub limited: bool,
 }
 
 impl Configuration<'_> {
@@ -77,6 +81,10 @@ impl Local {
     pub fn open(&mut self, size: usize) {
         self.open_gradient(size);
         self.hessian.resize(size * size, 0.0);
+    }
+
+    pub fn scale(&mut self, factor: f64) {
+        self.gradient.iter_mut().chain(&mut self.hessian).for_each(|entry| *entry *= factor);
     }
 
     #[inline]

@@ -32,6 +32,11 @@ impl YarnFrame {
         })
     }
 
+    /// From corners that are anticlockwise in yarn axes.
+    pub fn flat([a, b, c]: [Vector2<f64>; 3]) -> Self {
+        Self { sides: [c - b, a - c, b - a], area: (b - a).perp(&(c - a)) / 2.0 }
+    }
+
     /// The gradient of a corner's shape function.
     pub fn gradient(&self, corner: usize) -> Vector2<f64> {
         Vector2::new(-self.sides[corner].y, self.sides[corner].x) / (2.0 * self.area)
@@ -80,7 +85,12 @@ impl Gauge {
         for (gauge, share) in gauges {
             for bar in gauge.bars {
                 let [from, to] = [bar.from, bar.to].map(|end| place_of(&mut sum.nodes, gauge.nodes[end]));
-                match sum.bars.iter_mut().find(|known| (known.from, known.to) == (to, from)) {
+                // The two sides of a dart need not have one length.
+                let is_same = |known: &&mut Bar| {
+                    (known.from, known.to) == (to, from)
+                        && (known.rest_squared / bar.rest_squared - 1.0).abs() < 1e-9
+                };
+                match sum.bars.iter_mut().find(is_same) {
                     Some(known) => known.weight += bar.weight * share,
                     None => sum.bars.push(Bar { from, to, weight: bar.weight * share, ..bar }),
                 }

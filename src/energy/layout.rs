@@ -78,6 +78,11 @@ impl Layout {
         0..self.0.len()
     }
 
+    /// The elements' own unknowns.
+    pub fn scalars(&self) -> impl Iterator<Item = Node> {
+        self.nodes().filter(|&node| self.0[node].width == 1)
+    }
+
     #[inline]
     pub(super) fn place(&self, node: Node) -> Place {
         self.0[node]

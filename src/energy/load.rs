@@ -21,6 +21,19 @@ impl Keyframes {
             (None, None) => Vec3::zeros(),
         }
     }
+
+    /// Between two times: the length of the way, and how much longer that is than the straight one.
+    pub fn way(&self, start: f64, end: f64) -> [f64; 2] {
+        let inner = self.0.iter().filter(|key| key.0 > start && key.0 < end).map(|key| key.1);
+        let (length, _) = inner
+            .chain([self.at(end)])
+            .fold((0.0, self.at(start)), |(length, from), to| (length + (to - from).norm(), to));
+        [length, length - (self.at(end) - self.at(start)).norm()]
+    }
+
+    pub fn last_time(&self) -> f64 {
+        self.0.last().map_or(0.0, |key| key.0)
+    }
 }
 
 /// Gravity on a node. Its potential is zero at the origin.
@@ -49,6 +62,8 @@ pub struct PointForce {
     pub node: [Node; 1],
     pub rest: Vec3,
     pub force: Arc<Keyframes>,
+    /// What the keyframes are multiplied by: one, or the length that a line load acts on.
+    pub share: f64,
 }
 
 impl Element for PointForce {
@@ -57,11 +72,11 @@ impl Element for PointForce {
     }
 
     fn energy(&self, at: &Configuration<'_>) -> f64 {
-        -at.load_factor * self.force.at(at.time).dot(&(at.point(self.node[0]) - self.rest))
+        -at.load_factor * self.share * self.force.at(at.time).dot(&(at.point(self.node[0]) - self.rest))
     }
 
     fn derive(&self, at: &Configuration<'_>, local: &mut Local) {
         local.open_gradient(3);
-        local.add_force(0, self.force.at(at.time) * -at.load_factor);
+        local.add_force(0, self.force.at(at.time) * (-at.load_factor * self.share));
     }
 }

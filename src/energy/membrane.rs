@@ -3,7 +3,7 @@
 use nalgebra::Matrix3;
 
 use super::element::{Configuration, Element, Local};
-use super::{Gauge, Node};
+use super::{Elastic, Gauge, Node};
 use crate::math::Vec3;
 
 pub struct Membrane {
@@ -19,21 +19,36 @@ impl Membrane {
     }
 }
 
+impl Elastic for Membrane {
+    fn strain(&self, at: &Configuration<'_>) -> Vec3 {
+        self.gauge.strain(at, at.x)
+    }
+
+    fn energy_about(&self, at: &Configuration<'_>, rest: Vec3) -> f64 {
+        let strain = self.strain(at) - rest;
+        strain.dot(&(self.stiffness * strain)) / 2.0
+    }
+
+    fn derive_about(&self, at: &Configuration<'_>, rest: Vec3, local: &mut Local) {
+        let strain = self.strain(at);
+        // The stretch left over from the last step's rotation would stiffen the next step for nothing.
+        let lagged = at.lag.map_or(strain, |lag| self.gauge.path(at, lag.from, lag.step)[..2].iter().sum());
+        let [stress, lagged] = [strain, lagged].map(|strain| self.stiffness * (strain - rest));
+        self.gauge.derive(at, stress, &self.stiffness, lagged, local);
+    }
+}
+
 impl Element for Membrane {
     fn nodes(&self) -> &[Node] {
         self.gauge.nodes()
     }
 
     fn energy(&self, at: &Configuration<'_>) -> f64 {
-        let strain = self.gauge.strain(at, at.x);
-        strain.dot(&(self.stiffness * strain)) / 2.0
+        self.energy_about(at, Vec3::zeros())
     }
 
     fn derive(&self, at: &Configuration<'_>, local: &mut Local) {
-        let strain = self.gauge.strain(at, at.x);
-        // The stretch left over from the last step's rotation would stiffen the next step for nothing.
-        let lagged = at.lag.map_or(strain, |lag| self.gauge.path(at, lag.from, lag.step)[..2].iter().sum());
-        self.gauge.derive(at, self.stiffness * strain, &self.stiffness, self.stiffness * lagged, local);
+        self.derive_about(at, Vec3::zeros(), local);
     }
 
     fn overshoot(&self, at: &Configuration<'_>, step: &[f64], local: &mut Local) {
@@ -47,18 +62,32 @@ pub struct Penalty {
     pub stiffness: f64,
 }
 
+impl Elastic for Penalty {
+    fn strain(&self, at: &Configuration<'_>) -> Vec3 {
+        Vec3::x() * at.layout.scalar(at.x, self.node[0])
+    }
+
+    fn energy_about(&self, at: &Configuration<'_>, rest: Vec3) -> f64 {
+        self.stiffness * (self.strain(at) - rest).x.powi(2) / 2.0
+    }
+
+    fn derive_about(&self, at: &Configuration<'_>, rest: Vec3, local: &mut Local) {
+        local.open(1);
+        local.gradient[0] = self.stiffness * (self.strain(at) - rest).x;
+        local.hessian[0] = self.stiffness;
+    }
+}
+
 impl Element for Penalty {
     fn nodes(&self) -> &[Node] {
         &self.node
     }
 
     fn energy(&self, at: &Configuration<'_>) -> f64 {
-        self.stiffness * at.layout.scalar(at.x, self.node[0]).powi(2) / 2.0
+        self.energy_about(at, Vec3::zeros())
     }
 
     fn derive(&self, at: &Configuration<'_>, local: &mut Local) {
-        local.open(1);
-        local.gradient[0] = self.stiffness * at.layout.scalar(at.x, self.node[0]);
-        local.hessian[0] = self.stiffness;
+        self.derive_about(at, Vec3::zeros(), local);
     }
 }

@@ -16,7 +16,7 @@ use nalgebra::Matrix3;
 
 use super::element::{Configuration, Element, Local};
 use super::set::Slider;
-use super::{Fold, Node, YarnFrame};
+use super::{Elastic, Fold, Node, YarnFrame};
 use crate::math::{Vec3, barrier};
 
 /// The turn past which an edge stiffens, to infinity at π. Beyond π the angle would wrap round and
@@ -64,16 +64,48 @@ impl Plate {
         Self { slider: Some(Box::new(slider)), ..self }
     }
 
-    /// If it has friction, its set after a step that ends `at`, and the energy lost in that.
-    pub fn slide(&self, at: &Configuration<'_>) -> Option<(Vec3, f64)> {
+    /// If it has friction: the place of its set, that set after a step that ends `at`, and the energy lost in that.
+    pub fn slide(&self, at: &Configuration<'_>) -> Option<(usize, Vec3, f64)> {
         let (slider, strain) = self.slider(at, self.rotations(at)[0])?;
         let (change, loss) = slider.slide(strain);
-        Some((at.sets[slider.index] + change, loss))
+        Some((slider.index, at.sets[slider.index] + change, loss))
     }
 
     fn slider(&self, at: &Configuration<'_>, rotations: Vec3) -> Option<(&Slider, Vec3)> {
         let slider = self.slider.as_deref()?;
         Some((slider, rotations - at.sets.get(slider.index)?))
+    }
+
+    /// Opens `local` with the derivatives of an energy `W(r)`, given `moments = W′` and `stiffness = W″`.
+    fn respond(
+        &self,
+        at: &Configuration<'_>,
+        [slopes, curvatures]: [Vec3; 2],
+        moments: Vec3,
+        stiffness: Matrix3<f64>,
+        local: &mut Local,
+    ) {
+        local.open(2 * self.points + self.nodes.len());
+        local.open_strains::<3>();
+        for (index, side) in self.sides.iter().enumerate() {
+            if let Some((fold, _)) = &side.fold {
+                fold.derive(
+                    fold.corners(at, &self.nodes),
+                    index,
+                    slopes[index],
+                    moments[index] * slopes[index],
+                    local,
+                );
+                if curvatures[index] != 0.0 {
+                    local
+                        .add_strain_square(index, moments[index] * curvatures[index] / slopes[index].powi(2));
+                }
+            }
+            if let Some((place, factor)) = side.slope {
+                local.set_strain_gradient(index, place, factor);
+            }
+        }
+        local.add_material(moments.into(), stiffness.into());
     }
 
     /// For each side, `r` and its first two derivatives by the dihedral angle.
@@ -110,6 +142,22 @@ fn stiffened(turn: f64) -> [f64; 3] {
     [turn + sign * range * value, 1.0 - slope, sign * curvature / range]
 }
 
+impl Elastic for Plate {
+    fn strain(&self, at: &Configuration<'_>) -> Vec3 {
+        self.rotations(at)[0]
+    }
+
+    fn energy_about(&self, at: &Configuration<'_>, rest: Vec3) -> f64 {
+        let strain = self.strain(at) - rest;
+        strain.dot(&(self.stiffness * strain)) / 2.0
+    }
+
+    fn derive_about(&self, at: &Configuration<'_>, rest: Vec3, local: &mut Local) {
+        let [rotations, slopes, curvatures] = self.rotations(at);
+        self.respond(at, [slopes, curvatures], self.stiffness * (rotations - rest), self.stiffness, local);
+    }
+}
+
 impl Element for Plate {
     fn nodes(&self) -> &[Node] {
         &self.nodes
@@ -125,27 +173,12 @@ impl Element for Plate {
         let [rotations, slopes, curvatures] = self.rotations(at);
         let (friction, holding) =
             self.slider(at, rotations).map(|(slider, strain)| slider.respond(strain)).unwrap_or_default();
-        let moments = self.stiffness * rotations + friction;
-        local.open(2 * self.points + self.nodes.len());
-        local.open_strains::<3>();
-        for (index, side) in self.sides.iter().enumerate() {
-            if let Some((fold, _)) = &side.fold {
-                fold.derive(
-                    fold.corners(at, &self.nodes),
-                    index,
-                    slopes[index],
-                    moments[index] * slopes[index],
-                    local,
-                );
-                if curvatures[index] != 0.0 {
-                    local
-                        .add_strain_square(index, moments[index] * curvatures[index] / slopes[index].powi(2));
-                }
-            }
-            if let Some((place, factor)) = side.slope {
-                local.set_strain_gradient(index, place, factor);
-            }
-        }
-        local.add_material(moments.into(), (self.stiffness + holding).into());
+        self.respond(
+            at,
+            [slopes, curvatures],
+            self.stiffness * rotations + friction,
+            self.stiffness + holding,
+            local,
+        );
     }
 }

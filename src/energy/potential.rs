@@ -5,19 +5,44 @@ use std::sync::Arc;
 use rayon::prelude::*;
 
 use super::assembly::{Batch, Share};
+use super::damper::Damper;
 use super::element::{Configuration, Element};
-use super::{Layout, Nodes};
+use super::{Elastic, Layout, Nodes};
 use crate::linear::{Columns, Graph, Pattern, SymmetricMatrix};
 
 /// A thread with fewer unknowns than this costs more than it saves.
 const UNKNOWNS_PER_THREAD: usize = 400;
 
-/// A named sum of elements, and one column of the energy report.
+#[derive(Clone, Copy, PartialEq)]
+enum Kind {
+    Stored,
+    Limit,
+    /// Its forces come from outside the cloth.
+    Load,
+    /// Its energy only gives a time step's forces, and is not stored.
+    Damping,
+}
+
+/// A named sum of elements. Each but the damping is one column of the energy report.
 struct Term {
     name: &'static str,
-    /// Whether its forces come from outside the cloth.
-    is_load: bool,
+    kind: Kind,
     batches: Vec<Box<dyn Batch>>,
+}
+
+impl Term {
+    fn batches(&self, at: &Configuration<'_>) -> impl Iterator<Item = &dyn Batch> {
+        let acts = match self.kind {
+            Kind::Stored | Kind::Load => true,
+            Kind::Limit => at.limited,
+            Kind::Damping => at.history.is_some(),
+        };
+        self.batches.iter().filter(move |_| acts).map(Box::as_ref)
+    }
+
+    fn energy(&self, at: &Configuration<'_>) -> f64 {
+        self.batches(at).fold(0.0, |sum, batch| sum + batch.energy(at))
+    }
 }
 
 /// Gathers terms while a model is built.
@@ -26,21 +51,35 @@ pub struct Terms(Vec<Term>);
 
 impl Terms {
     pub fn add<E: Element + 'static>(&mut self, name: &'static str, elements: Vec<E>) {
-        self.insert(name, false, elements.into());
+        self.insert(name, Kind::Stored, elements.into());
     }
 
-    /// Adds elements that the caller goes on using.
-    pub fn add_shared<E: Element + 'static>(&mut self, name: &'static str, elements: Arc<[E]>) {
-        self.insert(name, false, elements);
+    /// Adds elements, and beside each a damper with the relaxation time `damping`.
+    pub fn add_elastic<E: Elastic + 'static>(
+        &mut self,
+        name: &'static str,
+        elements: &Arc<[E]>,
+        damping: f64,
+    ) {
+        self.insert(name, Kind::Stored, elements.clone());
+        self.add_dampers(Damper::beside(elements, damping));
+    }
+
+    pub fn add_dampers<E: Element + 'static>(&mut self, elements: Vec<E>) {
+        self.insert("damping", Kind::Damping, elements.into());
+    }
+
+    pub fn add_limit<E: Element + 'static>(&mut self, elements: Vec<E>) {
+        self.insert("limit", Kind::Limit, elements.into());
     }
 
     pub fn add_load<E: Element + 'static>(&mut self, name: &'static str, elements: Vec<E>) {
-        self.insert(name, true, elements.into());
+        self.insert(name, Kind::Load, elements.into());
     }
 
-    fn insert<E: Element + 'static>(&mut self, name: &'static str, is_load: bool, elements: Arc<[E]>) {
+    fn insert<E: Element + 'static>(&mut self, name: &'static str, kind: Kind, elements: Arc<[E]>) {
         let index = self.0.iter().position(|term| term.name == name).unwrap_or_else(|| {
-            self.0.push(Term { name, is_load, batches: Vec::new() });
+            self.0.push(Term { name, kind, batches: Vec::new() });
             self.0.len() - 1
         });
         if !elements.is_empty() {
@@ -66,19 +105,36 @@ impl Potential {
     }
 
     pub fn at<'a>(&'a self, x: &'a [f64], time: f64, load_factor: f64) -> Configuration<'a> {
-        Configuration { layout: &self.layout, x, lag: None, time, load_factor, imperfect: false, sets: &[] }
+        Configuration {
+            layout: &self.layout,
+            x,
+            lag: None,
+            time,
+            load_factor,
+            imperfect: false,
+            sets: &[],
+            history: None,
+            limited: true,
+        }
     }
 
     /// Each term's name and energy.
     pub fn energies(&self, at: &Configuration<'_>) -> Vec<(&'static str, f64)> {
-        self.terms
-            .iter()
-            .map(|term| (term.name, term.batches.iter().fold(0.0, |sum, batch| sum + batch.energy(at))))
-            .collect()
+        let stored = self.terms.iter().filter(|term| term.kind != Kind::Damping);
+        stored.map(|term| (term.name, term.energy(at))).collect()
+    }
+
+    /// The energy whose gradient is the dampers'.
+    pub fn dissipation(&self, at: &Configuration<'_>) -> f64 {
+        self.terms.iter().filter(|term| term.kind == Kind::Damping).map(|term| term.energy(at)).sum()
+    }
+
+    pub fn has_dampers(&self) -> bool {
+        self.terms.iter().any(|term| term.kind == Kind::Damping && !term.batches.is_empty())
     }
 
     pub fn safe_fraction(&self, at: &Configuration<'_>, step: &[f64]) -> f64 {
-        self.batches(|_| true).map(|batch| batch.safe_fraction(at, step)).fold(f64::INFINITY, f64::min)
+        self.batches(at, |_| true).map(|batch| batch.safe_fraction(at, step)).fold(f64::INFINITY, f64::min)
     }
 
     pub fn linearize(&self, at: &Configuration<'_>, gradient: &mut [f64], hessian: &mut SymmetricMatrix) {
@@ -87,11 +143,11 @@ impl Potential {
 
     #[cfg(feature = "internals")]
     pub fn evaluate(&self, at: &Configuration<'_>) {
-        self.batches(|_| true).for_each(|batch| batch.evaluate(at));
+        self.batches(at, |_| true).for_each(|batch| batch.evaluate(at));
     }
 
     pub fn overshoot(&self, at: &Configuration<'_>, step: &[f64], gradient: &mut [f64]) {
-        self.assemble(at, Some(step), |term| !term.is_load, gradient, None);
+        self.assemble(at, Some(step), |kind| kind != Kind::Load, gradient, None);
     }
 
     pub fn gradient(&self, at: &Configuration<'_>) -> Vec<f64> {
@@ -100,22 +156,33 @@ impl Potential {
         gradient
     }
 
-    /// The gradient of the loads' potential: minus their force on each unknown.
-    pub fn load_gradient(&self, at: &Configuration<'_>) -> Vec<f64> {
+    /// Minus the dampers' force on each unknown.
+    pub fn damper_gradient(&self, at: &Configuration<'_>) -> Vec<f64> {
         let mut gradient = vec![0.0; at.x.len()];
-        self.assemble(at, None, |term| term.is_load, &mut gradient, None);
+        self.assemble(at, None, |kind| kind == Kind::Damping, &mut gradient, None);
         gradient
     }
 
-    fn batches(&self, wanted: fn(&Term) -> bool) -> impl Iterator<Item = &dyn Batch> {
-        self.terms.iter().filter(move |term| wanted(term)).flat_map(|term| &term.batches).map(Box::as_ref)
+    /// The gradient of the loads' potential: minus their force on each unknown.
+    pub fn load_gradient(&self, at: &Configuration<'_>) -> Vec<f64> {
+        let mut gradient = vec![0.0; at.x.len()];
+        self.assemble(at, None, |kind| kind == Kind::Load, &mut gradient, None);
+        gradient
+    }
+
+    fn batches<'a>(
+        &'a self,
+        at: &'a Configuration<'_>,
+        wanted: fn(Kind) -> bool,
+    ) -> impl Iterator<Item = &'a dyn Batch> {
+        self.terms.iter().filter(move |term| wanted(term.kind)).flat_map(|term| term.batches(at))
     }
 
     fn assemble(
         &self,
         at: &Configuration<'_>,
         step: Option<&[f64]>,
-        wanted: fn(&Term) -> bool,
+        wanted: fn(Kind) -> bool,
         mut gradient: &mut [f64],
         hessian: Option<&mut SymmetricMatrix>,
     ) {
@@ -132,7 +199,7 @@ impl Potential {
         shares.par_iter_mut().for_each(|share| {
             share.gradient.fill(0.0);
             share.columns.iter_mut().for_each(Columns::clear);
-            self.batches(wanted).for_each(|batch| batch.add_to(share, at, step));
+            self.batches(at, wanted).for_each(|batch| batch.add_to(share, at, step));
         });
     }
 }

@@ -1,4 +1,4 @@
-//! A stiffening spring: `E = k L² (ε²/2 + β ε⁴/4)` with `ε = (l − L)/L`.
+//! A stiffening spring: `E = k L² (ε²/2 + β ε⁴/4)` with `ε = (l − L)/L`, and the damper along it.
 
 use nalgebra::Matrix3;
 
@@ -6,11 +6,14 @@ use super::Node;
 use super::element::{Configuration, Element, Local};
 use crate::math::Vec3;
 
+#[derive(Clone, Copy)]
 pub struct Spring {
     pub nodes: [Node; 2],
     pub stiffness: f64,
     pub stiffening: f64,
     pub length: f64,
+    /// A cable has no energy while `l < L`.
+    pub is_cable: bool,
 }
 
 impl Spring {
@@ -20,8 +23,16 @@ impl Spring {
         (span.normalize(), span.norm())
     }
 
+    /// `ε`.
+    pub fn strain(&self, at: &Configuration<'_>) -> f64 {
+        self.axis(at, at.x).1 / self.length - 1.0
+    }
+
     /// `F = k (l − L)(1 + β ε²)` and `dF/dl`.
-    fn tension(&self, length: f64) -> (f64, f64) {
+    pub fn tension(&self, length: f64) -> (f64, f64) {
+        if self.is_cable && length < self.length {
+            return (0.0, 0.0);
+        }
         let stiffened = self.stiffening * (length / self.length - 1.0).powi(2);
         (
             self.stiffness * (length - self.length) * (1.0 + stiffened),
@@ -41,7 +52,8 @@ impl Element for Spring {
     }
 
     fn energy(&self, at: &Configuration<'_>) -> f64 {
-        let squared = (self.axis(at, at.x).1 / self.length - 1.0).powi(2);
+        let strain = self.strain(at);
+        let squared = if self.is_cable { strain.max(0.0) } else { strain }.powi(2);
         self.stiffness * self.length * self.length * squared * (0.5 + self.stiffening * squared / 4.0)
     }
 
@@ -65,5 +77,40 @@ impl Element for Spring {
             1,
             direction * self.tension(length).1 * (reached - self.predicted_length(at, at.x, step)),
         );
+    }
+}
+
+/// A force `c l̇` along a spring. With `l̇ = α (l − l*)`, it is a linear spring of stiffness `c α` and length `l*`.
+/// That of a cable never pushes, and is idle while the cable is slack.
+pub struct Dashpot {
+    pub spring: Spring,
+    /// `c`.
+    pub damping: f64,
+}
+
+impl Dashpot {
+    fn as_spring(&self, at: &Configuration<'_>) -> Option<Spring> {
+        let (history, spring) = (at.history?, self.spring);
+        let coasting = history.coasting(|x| Vec3::x() * spring.axis(at, x).1).x;
+        let length = if spring.is_cable { coasting.max(spring.length) } else { coasting };
+        Some(Spring { stiffness: self.damping * history.rate, stiffening: 0.0, length, ..spring })
+    }
+}
+
+impl Element for Dashpot {
+    fn nodes(&self) -> &[Node] {
+        &self.spring.nodes
+    }
+
+    fn energy(&self, at: &Configuration<'_>) -> f64 {
+        self.as_spring(at).map_or(0.0, |spring| spring.energy(at))
+    }
+
+    fn derive(&self, at: &Configuration<'_>, local: &mut Local) {
+        self.as_spring(at).inspect(|spring| spring.derive(at, local));
+    }
+
+    fn overshoot(&self, at: &Configuration<'_>, step: &[f64], local: &mut Local) {
+        self.as_spring(at).inspect(|spring| spring.overshoot(at, step, local));
     }
 }

@@ -313,7 +313,8 @@ fn derivatives_of_a_relieved_mean_strain() {
 
 #[test]
 fn spring_derivatives_and_force() {
-    let spring = || Spring { nodes: [0, 1], stiffness: 200.0, stiffening: 10.0, length: 1.0 };
+    let spring =
+        || Spring { nodes: [0, 1], stiffness: 200.0, stiffening: 10.0, length: 1.0, is_cable: false };
     for mut random in seeds() {
         Probe::new(spring(), &[random.vector(), random.vector()])
             .check_derivatives(1e-6)
@@ -331,7 +332,7 @@ fn spring_derivatives_and_force() {
 fn load_derivatives() {
     for mut random in seeds() {
         let force = Arc::new(Keyframes(vec![(0.0, random.vector()), (1.0, random.vector())]));
-        Probe::new(PointForce { node: [0], rest: random.vector(), force }, &[random.vector()])
+        Probe::new(PointForce { node: [0], rest: random.vector(), force, share: 0.3 }, &[random.vector()])
             .check_derivatives(1e-4);
         Probe::new(Weight { node: [0], force: random.vector() }, &[random.vector()]).check_derivatives(1e-4);
     }

@@ -1,4 +1,5 @@
 //! Mesh files.
 
-pub mod curve;
+pub mod columns;
 pub mod obj;
+mod table;

@@ -1,10 +1,11 @@
 //! Wavefront OBJ. The crates for it renumber vertices or drop line numbers, and scenes rely on both.
 
+use std::collections::HashMap;
 use std::io::{self, Write};
 use std::path::Path;
 
 use crate::document::{InputError, read_text};
-use crate::math::{Vec3, is_finite, is_positive};
+use crate::math::{Vec2, Vec3, is_finite, is_positive};
 use crate::mesh::Mesh;
 
 impl Mesh {
@@ -44,7 +45,7 @@ impl Mesh {
 fn parse(text: &str, file: &str, unit: f64) -> Result<Mesh, InputError> {
     let refuse = |line, problem: String, remedy: &str| InputError::new(file, Some(line), problem, remedy);
     let mut positions = Vec::new();
-    let mut polygons = Vec::new();
+    let (mut polygons, mut uvs) = (Vec::new(), Vec::new());
     for (line, statement) in statements(text) {
         let mut words = statement.split_whitespace();
         match words.next() {
@@ -58,11 +59,19 @@ fn parse(text: &str, file: &str, unit: f64) -> Result<Mesh, InputError> {
                     )
                 })?);
             }
+            // A faulty UV matters only to a flat pattern, which refuses its face.
+            Some("vt") => {
+                let mut next = || words.next().and_then(|word| word.parse().ok()).unwrap_or(f64::NAN);
+                uvs.push(Vec2::new(next(), next()));
+            }
             Some("f") => {
+                let places: Vec<_> =
+                    words.clone().map(|word| read_index(word.split('/').nth(1)?, uvs.len())).collect();
                 let corners: Option<Vec<_>> = words.map(|word| read_index(word, positions.len())).collect();
                 let remedy = "write `f a b c` with three or more vertex numbers, counted from 1";
                 polygons.push((
                     line,
+                    places,
                     corners
                         .filter(|corners| corners.len() >= 3)
                         .ok_or_else(|| refuse(line, format!("`{statement}` is not a face"), remedy))?,
@@ -79,19 +88,31 @@ fn parse(text: &str, file: &str, unit: f64) -> Result<Mesh, InputError> {
             "give an OBJ file with `v` and `f` lines",
         ));
     }
-    let (mut triangles, mut faces) = (Vec::new(), Vec::new());
-    for (index, (line, corners)) in polygons.iter().enumerate() {
+    let (mut triangles, mut faces, mut corner_uvs) = (Vec::new(), Vec::new(), Vec::new());
+    for (index, (line, places, corners)) in polygons.iter().enumerate() {
         if let Some(missing) = corners.iter().find(|&&vertex| vertex >= positions.len()) {
             let problem =
                 format!("the face uses vertex {}, but the file has {}", missing + 1, positions.len());
             return Err(refuse(*line, problem, "export the mesh again; the file may be cut short"));
         }
-        triangles.extend(fan(corners, &positions).ok_or_else(|| {
+        let cut = fan(corners, &positions).ok_or_else(|| {
             refuse(*line, "the polygon is too concave to cut".into(), "export the mesh as triangles")
-        })?);
+        })?;
+        let uv = |corner: usize| {
+            places[corner].and_then(|place| uvs.get(place).copied()).unwrap_or(Vec2::repeat(f64::NAN))
+        };
+        triangles.extend(cut.iter().map(|triangle| triangle.map(|corner| corners[corner])));
+        corner_uvs.extend(cut.iter().map(|triangle| triangle.map(uv)));
         faces.resize(triangles.len(), index + 1);
     }
-    Ok(Mesh { positions, triangles, faces, unit })
+    if !corner_uvs.iter().any(has_uvs) {
+        corner_uvs.clear();
+    }
+    Ok(Mesh { positions, triangles, faces, uvs: corner_uvs, cells: None, unit })
+}
+
+fn has_uvs(corners: &[Vec2; 3]) -> bool {
+    corners.iter().all(|uv| uv.norm().is_finite())
 }
 
 /// Each statement with its first line's number, without comments and with continued lines joined.
@@ -124,14 +145,16 @@ fn read_index(word: &str, read: usize) -> Option<usize> {
     }
 }
 
-/// Triangles that fan out from a corner from which the whole polygon can be seen.
+/// Triangles that fan out from a corner from which the whole polygon can be seen, as places in `corners`.
 fn fan(corners: &[usize], positions: &[Vec3]) -> Option<Vec<[usize; 3]>> {
     let count = corners.len();
     let from = |hub: usize| {
-        (1..count - 1)
-            .map(move |step| [hub, hub + step, hub + step + 1].map(|corner| corners[corner % count]))
+        (1..count - 1).map(move |step| [hub, hub + step, hub + step + 1].map(|corner| corner % count))
     };
-    let area = |[a, b, c]: [usize; 3]| (positions[b] - positions[a]).cross(&(positions[c] - positions[a]));
+    let area = |triangle: [usize; 3]| {
+        let [a, b, c] = triangle.map(|corner| positions[corners[corner]]);
+        (b - a).cross(&(c - a))
+    };
     let normal: Vec3 = from(0).map(area).sum();
     let hub_with = |least: f64| {
         (0..count).find(|&hub| {
@@ -146,8 +169,24 @@ pub fn write(out: &mut dyn Write, mesh: &Mesh, positions: &[Vec3]) -> io::Result
     for position in positions.iter().map(|position| position / mesh.unit) {
         writeln!(out, "v {:?} {:?} {:?}", position.x, position.y, position.z)?;
     }
-    for [a, b, c] in &mesh.triangles {
-        writeln!(out, "f {} {} {}", a + 1, b + 1, c + 1)?;
+    let (mut places, bits) = (HashMap::new(), |uv: &Vec2| [uv.x, uv.y].map(f64::to_bits));
+    for uv in mesh.uvs.iter().filter(|corners| has_uvs(corners)).flatten() {
+        let next = places.len() + 1;
+        if *places.entry(bits(uv)).or_insert(next) == next {
+            writeln!(out, "vt {:?} {:?}", uv.x, uv.y)?;
+        }
+    }
+    for (triangle, corners) in mesh.triangles.iter().enumerate() {
+        let [a, b, c] = corners.map(|vertex| vertex + 1);
+        match mesh
+            .uvs
+            .get(triangle)
+            .filter(|corners| has_uvs(corners))
+            .map(|uvs| uvs.map(|uv| places[&bits(&uv)]))
+        {
+            Some([s, t, u]) => writeln!(out, "f {a}/{s} {b}/{t} {c}/{u}")?,
+            None => writeln!(out, "f {a} {b} {c}")?,
+        }
     }
     Ok(())
 }

@@ -56,7 +56,7 @@ impl Log {
         let model = Model::new([cloth], Model::GRAVITY * gravity)?;
         let mut simulation = Simulation::new(&model, Settings::equilibrium())?;
         let outcome = simulation.run().cloned();
-        let (health, mut warnings) = (simulation.health().clone(), simulation.warnings());
+        let (health, mut warnings) = (simulation.tally.health.clone(), simulation.warnings());
         // Of many solves, only the worst health is worth a warning.
         warnings.retain(|warning| !health.warnings().contains(warning));
         self.add(Self { iterations: simulation.trace().len(), health, warnings, wall: Duration::ZERO });

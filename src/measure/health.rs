@@ -57,17 +57,22 @@ impl Health {
 
 fn of_cloth(cloth: ClothState<'_>) -> Health {
     let (piece, mut health) = (cloth.piece, Health::default());
-    // The strains behind the smooth stresses: a triangle's own carry the mesh's noise.
-    let compliance = piece.fabric.membrane_stiffness().try_inverse().unwrap_or_default();
-    for strain in cloth.stresses().into_iter().map(|stress| compliance * stress) {
+    let at = cloth.state.current();
+    for strain in piece.strains(&at) {
         let [warp, weft] = [strain.x, strain.y].map(|strain| (1.0 + 2.0 * strain).max(0.0).sqrt());
         health.yarn_strain = health.yarn_strain.max(warp.max(weft) - 1.0);
         health.shear_angle = health.shear_angle.max((strain.z / (warp * weft)).abs().min(1.0).asin());
     }
-    health.limit_used = piece.fabric.limit.map(|limit| {
-        let ratios = cloth.largest_length_ratio();
-        (0..2).map(|yarn| (ratios[yarn] - 1.0) / (limit[yarn] - 1.0)).fold(0.0, f64::max)
-    });
+    let limit_used = |triangle: usize| {
+        let limit = piece.fabric(triangle).limit?;
+        let strain = piece.gauge(triangle).strain(&at, at.x);
+        Some(
+            (0..2)
+                .map(|yarn| ((1.0 + 2.0 * strain[yarn]).sqrt() - 1.0) / (limit[yarn] - 1.0))
+                .fold(0.0, f64::max),
+        )
+    };
+    health.limit_used = (0..piece.frames.len()).filter_map(limit_used).reduce(f64::max);
 
     let positions: Vec<_> = cloth.each_vertex(&cloth.state.x).collect();
     let turn = |fold: &Fold| {
@@ -76,7 +81,8 @@ fn of_cloth(cloth: ClothState<'_>) -> Health {
         });
         (fold.turn_at(corners).abs(), corners[0])
     };
-    let turns: Vec<_> = piece.folds.iter().map(turn).collect();
+    // A lattice is its own model, and no mesh of another.
+    let turns: Vec<_> = piece.folds.iter().filter(|_| !piece.membrane.is_empty()).map(turn).collect();
     if let Some(&(sharpest, place)) = turns.iter().max_by(|a, b| a.0.total_cmp(&b.0)) {
         let share = turns.iter().filter(|turn| turn.0 > COARSE.1).count() as f64 / turns.len() as f64;
         let warning = format!(

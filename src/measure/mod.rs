@@ -1,73 +1,20 @@
 //! What can be read from a state.
 
+mod energies;
 mod health;
+mod section;
+mod support;
 
+pub use energies::Energies;
 pub use health::Health;
 use nalgebra_sparse::{CooMatrix, CscMatrix};
+pub use section::Section;
+pub use support::SupportState;
 
 use crate::linear::SymmetricMatrix;
 use crate::math::Vec3;
 use crate::mesh::Mesh;
-use crate::model::{Ledger, Piece, State};
-
-/// A state's energies, in joules.
-#[derive(Clone, Debug)]
-pub struct Energies {
-    kinetic: f64,
-    terms: Vec<(&'static str, f64)>,
-    friction_work: f64,
-    bending_loss: f64,
-    /// In a dynamic solve.
-    ledger: Option<Ledger>,
-}
-
-impl Energies {
-    /// `½ Σ m v²`.
-    pub fn kinetic(&self) -> f64 {
-        self.kinetic
-    }
-
-    /// Each potential, by the name of its column in `energy.csv`.
-    pub fn terms(&self) -> impl Iterator<Item = (&'static str, f64)> {
-        self.terms.iter().copied()
-    }
-
-    /// One potential, such as `"membrane"` or `"bending"`.
-    pub fn term(&self, name: &str) -> Option<f64> {
-        self.terms().find(|term| term.0 == name).map(|term| term.1)
-    }
-
-    /// The losses and the work done on the cloths since the start, by the names of their columns in `energy.csv`.
-    /// Last is the `imbalance`: the change of the total that they do not explain. A static solve has only
-    /// the losses to friction.
-    pub fn ledger(&self) -> impl Iterator<Item = (&'static str, f64)> + use<> {
-        let rubbing = [("friction_work", self.friction_work), ("bending_loss", self.bending_loss)];
-        let dynamic = self.ledger.map(|ledger| {
-            let losses = [("drag_loss", ledger.drag_loss), ("numerical_loss", ledger.numerical_loss)];
-            let works = [
-                ("support_work", ledger.support_work),
-                ("obstacle_work", ledger.obstacle_work),
-                ("force_work", ledger.force_work),
-                ("wind_work", ledger.wind_work),
-                ("pressure_work", ledger.pressure_work),
-            ];
-            let sum = |entries: &[(&str, f64)]| entries.iter().map(|entry| entry.1).sum::<f64>();
-            let imbalance = self.total() - ledger.opening + sum(&rubbing) + sum(&losses) - sum(&works);
-            [&losses[..], &works, &[("imbalance", imbalance)]].concat()
-        });
-        rubbing.into_iter().chain(dynamic.unwrap_or_default())
-    }
-
-    /// One entry of the [ledger](Self::ledger), such as `"friction_work"`.
-    pub fn entry(&self, name: &str) -> Option<f64> {
-        self.ledger().find(|entry| entry.0 == name).map(|entry| entry.1)
-    }
-
-    /// The kinetic energy plus every potential.
-    pub fn total(&self) -> f64 {
-        self.terms().fold(self.kinetic, |sum, term| sum + term.1)
-    }
-}
+use crate::model::{Piece, State};
 
 impl State {
     /// Each cloth, in the model's order.
@@ -85,37 +32,20 @@ impl State {
         (0..self.model.0.courses.len()).map(|index| ObstacleState { state: self, index })
     }
 
-    /// The supports' total force on the cloths (N).
+    /// The total force of the pins, handles and springs' anchors on the cloths (N).
     pub fn reaction(&self) -> Vec3 {
-        self.cloths().map(|cloth| cloth.reaction()).sum()
-    }
-
-    /// The kinetic energy and every potential.
-    pub fn energies(&self) -> Energies {
-        let kinetic = self
+        let anchors = self
             .model
             .0
-            .mass
+            .anchors
             .iter()
-            .zip(&self.velocity)
-            .map(|(mass, velocity)| mass * velocity * velocity / 2.0)
-            .sum();
-        let mut terms = self.model.0.potential.energies(&self.current());
-        terms.push(("contact", self.bearing.energy));
-        let energies = Energies {
-            kinetic,
-            terms,
-            friction_work: self.bearing.friction_work,
-            bending_loss: self.bending_loss,
-            ledger: None,
-        };
-        let opening = if self.time == 0.0 { energies.total() } else { self.ledger.opening };
-        Energies { ledger: (!self.is_static).then_some(Ledger { opening, ..self.ledger }), ..energies }
+            .map(|&node| self.model.0.potential.layout.point(&self.reaction, node));
+        self.cloths().map(|cloth| cloth.reaction()).chain(anchors).sum()
     }
 
     /// The exact Hessian of the potential energy (N/m), without regard to supports or contact.
     ///
-    /// Each cloth has x, y and z of each distinct vertex in turn, then its elements' own unknowns.
+    /// Each cloth has x, y and z of each distinct vertex in turn, then its elements' own unknowns. The springs' anchors come last.
     pub fn hessian(&self) -> CscMatrix<f64> {
         let potential = &self.model.0.potential;
         let mut hessian = SymmetricMatrix::zeros(potential.pattern.clone());
@@ -174,7 +104,7 @@ impl<'a> ClothState<'a> {
         &self.piece.name
     }
 
-    /// The mesh at rest.
+    /// The mesh as it was given or sewn, with the vertices and triangles that it has now.
     pub fn mesh(&self) -> &'a Mesh {
         &self.piece.mesh
     }
@@ -195,7 +125,7 @@ impl<'a> ClothState<'a> {
         self.piece.vertex_of.iter().map(|&vertex| std::mem::take(&mut remaining[vertex])).collect()
     }
 
-    /// The supports' total force on this cloth (N).
+    /// The pins' and handles' total force on this cloth (N).
     pub fn reaction(&self) -> Vec3 {
         self.each_vertex(&self.state.reaction).sum()
     }
@@ -206,24 +136,16 @@ impl<'a> ClothState<'a> {
     }
 
     /// The forces per rest width `(N₁, N₂, N₁₂)` at each vertex of the mesh (N/m), in yarn axes: the
-    /// mean over the vertex's share of its triangles.
+    /// mean over the vertex's share of its triangles. On a seam it is that of the panel with the largest share.
     pub fn stresses(&self) -> Vec<Vec3> {
-        let (piece, at) = (self.piece, self.state.current());
-        let (triangles, vertices) = piece.membrane.split_at(piece.frames.len());
-        let mut sums = vec![(Vec3::zeros(), 0.0); piece.nodes.len()];
-        sums.iter_mut().zip(vertices).for_each(|(sum, element)| sum.0 = element.resultant(&at));
-        for ((element, corners), frame) in triangles.iter().zip(&piece.surface.triangles).zip(&piece.frames) {
-            let resultant = element.resultant(&at);
-            for &vertex in corners {
-                sums[vertex].0 += resultant / 3.0;
-                sums[vertex].1 += frame.area / 3.0;
+        let mut largest = vec![(0.0, Vec3::zeros()); self.piece.nodes.len()];
+        for (patch, stress) in self.piece.patches.iter().zip(self.piece.stresses(&self.state.current())) {
+            let area = self.piece.area(&patch.triangles);
+            if area > largest[patch.vertex].0 {
+                largest[patch.vertex] = (area, stress);
             }
         }
-        piece
-            .vertex_of
-            .iter()
-            .map(|&vertex| sums[vertex].0 / f64::max(sums[vertex].1, f64::MIN_POSITIVE))
-            .collect()
+        self.piece.vertex_of.iter().map(|&vertex| largest[vertex].1).collect()
     }
 
     /// The largest ratio of length to rest length in any triangle, along the warp and the weft.
@@ -234,6 +156,11 @@ impl<'a> ClothState<'a> {
             (0..self.piece.frames.len()).map(|triangle| self.piece.gauge(triangle).strain(&at, at.x));
         let largest = strains.fold(Vec3::repeat(-0.5), |largest, strain| largest.sup(&strain));
         [largest.x, largest.y].map(|strain| (1.0 + 2.0 * strain).sqrt())
+    }
+
+    /// How many vertices tears have added.
+    pub(crate) fn torn_vertices(&self) -> usize {
+        self.piece.origins.iter().enumerate().filter(|&(vertex, &origin)| vertex != origin).count()
     }
 
     fn point(&self, values: &[f64], vertex: usize) -> Vec3 {

@@ -39,14 +39,16 @@ impl Mesh {
         }
 
         let mut seen = HashSet::new();
-        let welded = self.triangles.iter().map(|corners| corners.map(|vertex| vertex_of[vertex]));
-        let (triangles, faces): (Vec<_>, Vec<_>) = welded
-            .zip(self.faces.iter().copied())
-            .filter(|&(mut corners, _)| {
-                corners.sort_unstable();
-                corners[0] != corners[1] && corners[1] != corners[2] && seen.insert(corners)
-            })
-            .unzip();
+        let welded = |triangle: usize| self.triangles[triangle].map(|vertex| vertex_of[vertex]);
+        let is_kept = |&triangle: &usize| {
+            let mut corners = welded(triangle);
+            corners.sort_unstable();
+            corners[0] != corners[1] && corners[1] != corners[2] && seen.insert(corners)
+        };
+        let kept: Vec<_> = (0..self.triangles.len()).filter(is_kept).collect();
+        let (triangles, faces): (Vec<_>, Vec<_>) =
+            kept.iter().map(|&triangle| (welded(triangle), self.faces[triangle])).unzip();
+        let uvs = kept.iter().filter_map(|&triangle| self.uvs.get(triangle).copied()).collect();
         if triangles.len() < self.triangles.len() {
             repairs.push(format!(
                 "left out {} collapsed or repeated triangles",
@@ -54,7 +56,7 @@ impl Mesh {
             ));
         }
 
-        let mut surface = Surface::connect(positions, triangles, faces)?;
+        let mut surface = Surface::connect(positions, triangles, faces, uvs)?;
         repairs.extend(check_shapes(&surface)?);
         let reversed = reversed_triangles(&surface)?;
         if !reversed.is_empty() {
@@ -62,8 +64,11 @@ impl Mesh {
                 "reversed the winding of {} triangles to match their neighbours",
                 reversed.len()
             ));
-            reversed.iter().for_each(|&triangle| surface.triangles[triangle].swap(1, 2));
-            surface = Surface::connect(surface.positions, surface.triangles, surface.faces)?;
+            for &triangle in &reversed {
+                surface.triangles[triangle].swap(1, 2);
+                surface.uvs.get_mut(triangle).into_iter().for_each(|uvs| uvs.swap(1, 2));
+            }
+            surface = Surface::connect(surface.positions, surface.triangles, surface.faces, surface.uvs)?;
         }
         Ok(Cleaned { surface, vertex_of, repairs })
     }

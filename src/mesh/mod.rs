@@ -1,18 +1,21 @@
 //! Triangle meshes: as given, as a checked surface, and as generated from a shape.
 
 mod clean;
+mod fans;
 mod refine;
+mod sew;
 mod shape;
 mod solid;
 mod surface;
 #[cfg(test)]
 mod tests;
 
+pub(crate) use sew::Sewing;
 pub(crate) use shape::MAX_VERTICES;
 pub use shape::{Curve, Shape};
 pub(crate) use surface::{Edge, Surface, Wing};
 
-use crate::math::{Vec3, is_finite};
+use crate::math::{Vec2, Vec3, is_finite};
 
 /// Vertices in metres and the triangles between them, in the order given.
 #[derive(Clone, Debug)]
@@ -21,6 +24,10 @@ pub struct Mesh {
     pub(crate) triangles: Vec<[usize; 3]>,
     /// The face of the file, counted from one, that each triangle came from.
     pub(crate) faces: Vec<usize>,
+    /// The UVs of each triangle's corners, which are not numbers where a face has none; or nothing.
+    pub(crate) uvs: Vec<[Vec2; 3]>,
+    /// The cells each way, if it was made as a grid.
+    pub(crate) cells: Option<[usize; 2]>,
     /// The length in metres of the unit that the mesh is written in.
     pub(crate) unit: f64,
 }
@@ -59,7 +66,40 @@ impl Mesh {
         if let Some(corner) = corners.iter().position(|&vertex| vertex >= positions.len()) {
             return Err(MeshError::MissingVertex { face: corner / 3 + 1, vertex: corners[corner] });
         }
-        Ok(Self { faces: (1..=triangles.len()).collect(), positions, triangles, unit: 1.0 })
+        Ok(Self {
+            faces: (1..=triangles.len()).collect(),
+            positions,
+            triangles,
+            uvs: Vec::new(),
+            cells: None,
+            unit: 1.0,
+        })
+    }
+
+    /// Gives each triangle's corners their places in a flat pattern, as an OBJ file's UVs do.
+    pub fn with_uvs(self, uvs: Vec<[[f64; 2]; 3]>) -> Result<Self, MeshError> {
+        if uvs.len() != self.triangles.len() {
+            return Err(MeshError::Shape("UVs for each of its triangles"));
+        }
+        Ok(Self { uvs: uvs.into_iter().map(|corners| corners.map(Vec2::from)).collect(), ..self })
+    }
+
+    /// A surface as a mesh with these of its vertices. Of those that repeat, the faces use the first.
+    pub(crate) fn of_surface(surface: &Surface, vertex_of: &[usize], unit: f64) -> Self {
+        let mut index_of = vec![0; surface.positions.len()];
+        vertex_of.iter().enumerate().rev().for_each(|(index, &vertex)| index_of[vertex] = index);
+        Self {
+            positions: vertex_of.iter().map(|&vertex| surface.positions[vertex]).collect(),
+            triangles: surface
+                .triangles
+                .iter()
+                .map(|corners| corners.map(|vertex| index_of[vertex]))
+                .collect(),
+            faces: surface.faces.clone(),
+            uvs: surface.uvs.clone(),
+            cells: None,
+            unit,
+        }
     }
 
     /// The vertices, in metres.

@@ -17,12 +17,22 @@ impl Surface {
             .edges
             .iter()
             .map(|edge| self.positions[edge.ends[0]] + self.along(edge) / 2.0 + self.bulge(edge, &stars));
-        let quarters = self.triangles.iter().zip(&self.sides).flat_map(|(&[a, b, c], sides)| {
-            let [bc, ca, ab] = sides.map(|edge| first + edge);
-            [[a, ab, ca], [ab, b, bc], [ca, bc, c], [ab, bc, ca]]
-        });
+        let quarters = self
+            .triangles
+            .iter()
+            .zip(&self.sides)
+            .flat_map(|(&corners, sides)| quartered(corners, sides.map(|edge| first + edge)));
+        let uvs = self
+            .uvs
+            .iter()
+            .flat_map(|&[a, b, c]| quartered([a, b, c], [b + c, c + a, a + b].map(|sum| sum / 2.0)));
         let faces = self.faces.iter().flat_map(|&face| [face; 4]).collect();
-        Self::connect(self.positions.iter().copied().chain(middles).collect(), quarters.collect(), faces)
+        Self::connect(
+            self.positions.iter().copied().chain(middles).collect(),
+            quarters.collect(),
+            faces,
+            uvs.collect(),
+        )
     }
 
     /// `((d·n₁) n₁ − (d·n₀) n₀)/8`, for an edge `d` with the normals `n₀` and `n₁` at its ends.
@@ -40,4 +50,8 @@ impl Surface {
         });
         (end - start) / 8.0
     }
+}
+
+fn quartered<T: Copy>([a, b, c]: [T; 3], [bc, ca, ab]: [T; 3]) -> [[T; 3]; 4] {
+    [[a, ab, ca], [ab, b, bc], [ca, bc, c], [ab, bc, ca]]
 }

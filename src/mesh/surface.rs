@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 use std::collections::{BinaryHeap, HashMap};
 
 use super::MeshError;
-use crate::math::{Groups, Vec3, extent};
+use crate::math::{Groups, Vec2, Vec3, extent};
 
 /// A triangle beside an edge, and its corner that faces the edge.
 #[derive(Clone, Copy, Debug)]
@@ -27,6 +27,8 @@ pub struct Surface {
     pub triangles: Vec<[usize; 3]>,
     /// The input face, counted from one, of each triangle.
     pub faces: Vec<usize>,
+    /// Those of each triangle's corners, or nothing.
+    pub uvs: Vec<[Vec2; 3]>,
     pub edges: Vec<Edge>,
     /// For each triangle, the edge that faces each corner.
     pub sides: Vec<[usize; 3]>,
@@ -34,10 +36,11 @@ pub struct Surface {
 
 impl Surface {
     /// Finds the edges. Nothing is assumed of the winding.
-    pub(super) fn connect(
+    pub fn connect(
         positions: Vec<Vec3>,
         triangles: Vec<[usize; 3]>,
         faces: Vec<usize>,
+        uvs: Vec<[Vec2; 3]>,
     ) -> Result<Self, MeshError> {
         let mut edges: Vec<Edge> = Vec::new();
         let mut sides = vec![[0; 3]; triangles.len()];
@@ -59,7 +62,7 @@ impl Surface {
                 sides[triangle][corner] = index;
             }
         }
-        Ok(Self { positions, triangles, faces, edges, sides })
+        Ok(Self { positions, triangles, faces, uvs, edges, sides })
     }
 
     pub fn corners(&self, triangle: usize) -> [Vec3; 3] {
@@ -112,6 +115,18 @@ impl Surface {
             .collect()
     }
 
+    /// With the vertices at `positions`, the direction from each into the cloth. It is zero off the boundary.
+    pub fn inward(&self, positions: &[Vec3]) -> Vec<Vec3> {
+        let mut inward = vec![Vec3::zeros(); positions.len()];
+        for edge in self.edges.iter().filter(|edge| edge.second.is_none()) {
+            let [from, to, tip] =
+                [edge.ends[0], edge.ends[1], self.tip(edge.first)].map(|vertex| positions[vertex]);
+            let across = (to - from).cross(&(tip - from)).cross(&(to - from)).normalize();
+            edge.ends.iter().for_each(|&end| inward[end] += across);
+        }
+        inward.iter().map(|sum| sum.try_normalize(0.0).unwrap_or_default()).collect()
+    }
+
     /// For each vertex, the first that coincides with it on the boundary, as across a slit, or itself.
     pub fn twins(&self) -> Vec<usize> {
         let (tolerance, askew) = (1e-9 * extent(&self.positions), Vec3::new(0.53, 0.59, 0.607));
@@ -119,13 +134,9 @@ impl Surface {
         let mut ranked: Vec<_> =
             boundary.map(|vertex| (self.positions[vertex].dot(&askew), vertex)).collect();
         ranked.sort_by(|a, b| a.0.total_cmp(&b.0));
-        let mut inward = vec![Vec3::zeros(); self.positions.len()];
-        for edge in self.edges.iter().filter(|edge| edge.second.is_none()) {
-            let across = self.area_vector(edge.first.triangle).cross(&self.along(edge)).normalize();
-            edge.ends.iter().for_each(|&end| inward[end] += across);
-        }
+        let inward = self.inward(&self.positions);
         // Two layers lie to the same side of their rims, and must be kept apart.
-        let are_layers = |a: usize, b: usize| inward[a].normalize().dot(&inward[b].normalize()) > 0.95;
+        let are_layers = |a: usize, b: usize| inward[a].dot(&inward[b]) > 0.95;
         let mut groups = Groups::new(self.positions.len());
         for (index, &(rank, vertex)) in ranked.iter().enumerate() {
             for &(_, other) in ranked[index + 1..].iter().take_while(|next| next.0 <= rank + tolerance) {
@@ -176,6 +187,11 @@ impl Surface {
 }
 
 impl Edge {
+    /// Its ends, the lower first.
+    pub fn key(&self) -> [usize; 2] {
+        [self.ends[0].min(self.ends[1]), self.ends[0].max(self.ends[1])]
+    }
+
     /// One for the first wing's triangle, and minus one for the second's.
     pub fn sign(&self, triangle: usize) -> f64 {
         if triangle == self.first.triangle { 1.0 } else { -1.0 }

@@ -14,6 +14,10 @@ pub enum Selection {
     Sphere(Vec3, f64),
     /// Those on the straight line between these two points (m).
     Line(Vec3, Vec3),
+    /// The one that is nearest to this point (m).
+    Nearest(Vec3),
+    /// Those on the [panels'](super::Panel) sides of this name, or on one of them, as in `"front.hem"`.
+    Side(String),
 }
 
 /// Holds vertices in place, or moves them.
@@ -21,6 +25,7 @@ pub enum Selection {
 /// A line of pins lets the cloth turn about it. A region of pinned triangles clamps it.
 #[derive(Clone, Debug)]
 pub struct Pin {
+    pub(super) name: Option<String>,
     pub(super) vertices: Selection,
     pub(super) axes: [bool; 3],
     pub(super) clamp: bool,
@@ -31,7 +36,13 @@ pub struct Pin {
 impl Pin {
     /// Holds the vertices along all three axes.
     pub fn new(vertices: Selection) -> Self {
-        Self { vertices, axes: [true; 3], clamp: false, displacement: None, turn: None }
+        Self { name: None, vertices, axes: [true; 3], clamp: false, displacement: None, turn: None }
+    }
+
+    /// Names it in the [supports'](crate::State::supports) forces.
+    #[must_use]
+    pub fn name(self, name: impl Into<String>) -> Self {
+        Self { name: Some(name.into()), ..self }
     }
 
     /// Holds only some of x, y and z, which makes a roller.
@@ -60,6 +71,42 @@ impl Pin {
     }
 }
 
+/// Takes hold of vertices wherever they are, moves them, and lets go.
+#[derive(Clone, Debug)]
+pub struct Handle {
+    pub(super) name: String,
+    pub(super) vertices: Selection,
+    pub(super) keyframes: Vec<(f64, Vec3)>,
+    pub(super) grab: f64,
+    pub(super) release: f64,
+}
+
+impl Handle {
+    /// Holds the vertices still from start to end, unless a [simulation](crate::Simulation::move_handle) moves it.
+    pub fn new(name: impl Into<String>, vertices: Selection) -> Self {
+        Self { name: name.into(), vertices, keyframes: Vec::new(), grab: 0.0, release: f64::INFINITY }
+    }
+
+    /// Takes hold at this time (s), which may be infinite.
+    #[must_use]
+    pub fn grab(self, time: f64) -> Self {
+        Self { grab: time, ..self }
+    }
+
+    /// Moves steadily from the last keyframe, to be at `displacement` (m) from where it took hold at `time` (s).
+    #[must_use]
+    pub fn keyframe(mut self, time: f64, displacement: Vec3) -> Self {
+        self.keyframes.push((time, displacement));
+        self
+    }
+
+    /// Lets go at this time (s).
+    #[must_use]
+    pub fn release(self, time: f64) -> Self {
+        Self { release: time, ..self }
+    }
+}
+
 /// A force of fixed direction on each selected vertex.
 #[derive(Clone, Debug)]
 pub struct Force {
@@ -77,34 +124,6 @@ impl Force {
     /// Two keys at one time make a jump. A static solve takes the last key.
     pub fn keyframed(vertices: Selection, keyframes: Vec<(f64, Vec3)>) -> Self {
         Self { vertices, keyframes }
-    }
-}
-
-/// A spring whose tension is `k (l − L)(1 + β ε²)`, with `ε = (l − L)/L`.
-#[derive(Clone, Debug)]
-pub struct Spring {
-    pub(super) ends: [usize; 2],
-    pub(super) stiffness: f64,
-    pub(super) stiffening: f64,
-    pub(super) length: Option<f64>,
-}
-
-impl Spring {
-    /// A linear spring of stiffness `k` (N/m) between two vertices, slack where they rest.
-    pub fn new(ends: [usize; 2], stiffness: f64) -> Self {
-        Self { ends, stiffness, stiffening: 0.0, length: None }
-    }
-
-    /// Sets `β`.
-    #[must_use]
-    pub fn stiffening(self, stiffening: f64) -> Self {
-        Self { stiffening, ..self }
-    }
-
-    /// Sets the rest length `L` (m).
-    #[must_use]
-    pub fn length(self, length: f64) -> Self {
-        Self { length: Some(length), ..self }
     }
 }
 

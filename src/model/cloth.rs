@@ -1,6 +1,6 @@
 //! The description of one cloth.
 
-use super::{Drag, Force, Imperfection, Pin, Selection, Spring, Wind};
+use super::{Drag, Force, Handle, Imperfection, Lattice, Panel, Pin, Seam, Selection, Spring, Wind};
 use crate::fabric::Fabric;
 use crate::math::Vec3;
 use crate::mesh::Mesh;
@@ -14,6 +14,8 @@ pub enum Rest {
     Mesh,
     /// The mesh's lengths, with no bend across any edge: cloth that was cut flat.
     Unbent,
+    /// The flat pattern in the mesh's UVs, scaled to the mesh's size. The mesh is only the start.
+    Uv,
 }
 
 /// How in-plane strain is measured.
@@ -38,12 +40,22 @@ pub enum Bending {
     Hinge,
 }
 
+#[derive(Clone, Debug)]
+pub(super) enum Material {
+    Fabric(Fabric),
+    Lattice(Lattice),
+}
+
 /// A mesh, its fabric, and what is attached to it. Everything is in SI units.
 #[derive(Clone, Debug)]
 pub struct Cloth {
     pub(super) name: String,
-    pub(super) mesh: Mesh,
-    pub(super) fabric: Fabric,
+    /// There is none if it is made from the panels.
+    pub(super) mesh: Option<Mesh>,
+    pub(super) material: Material,
+    pub(super) panels: Vec<Panel>,
+    pub(super) seams: Vec<Seam>,
+    pub(super) uv_unit: Option<f64>,
     pub(super) rest: Rest,
     pub(super) warp: Vec3,
     pub(super) membrane: Membrane,
@@ -51,15 +63,21 @@ pub struct Cloth {
     pub(super) self_contact: bool,
     pub(super) friction: Option<f64>,
     pub(super) drag: Drag,
+    pub(super) damping: f64,
+    pub(super) tear: Option<f64>,
     pub(super) start: Option<Vec<Vec3>>,
+    pub(super) start_velocities: Option<Vec<Vec3>>,
     pub(super) velocities: Vec<(Selection, Vec3)>,
     pub(super) wind: Option<Wind>,
     pub(super) pressure: f64,
+    pub(super) face_pressures: Option<Vec<f64>>,
     pub(super) refine: usize,
     pub(super) imperfection: Option<Imperfection>,
     pub(super) creases: Vec<(Selection, f64)>,
     pub(super) pins: Vec<Pin>,
+    pub(super) handles: Vec<Handle>,
     pub(super) forces: Vec<Force>,
+    pub(super) line_loads: Vec<Force>,
     pub(super) springs: Vec<Spring>,
     pub(super) masses: Vec<(Selection, f64)>,
 }
@@ -67,10 +85,31 @@ pub struct Cloth {
 impl Cloth {
     /// A free cloth with its warp along x. Its output files are named after `name`.
     pub fn new(name: impl Into<String>, mesh: Mesh, fabric: Fabric) -> Self {
+        Self::of(name.into(), Some(mesh), Material::Fabric(fabric))
+    }
+
+    /// A cloth of flat panels, which are of `fabric` unless they have their own. [Seams](Self::seam) join them.
+    pub fn sewn(name: impl Into<String>, panels: impl IntoIterator<Item = Panel>, fabric: Fabric) -> Self {
         Self {
-            name: name.into(),
+            panels: panels.into_iter().collect(),
+            rest: Rest::Uv,
+            ..Self::of(name.into(), None, Material::Fabric(fabric))
+        }
+    }
+
+    /// Masses and springs on a rectangle of [cells](crate::Shape::cells), whose triangles only meet the air and contact.
+    pub fn of_springs(name: impl Into<String>, mesh: Mesh, lattice: Lattice) -> Self {
+        Self::of(name.into(), Some(mesh), Material::Lattice(lattice))
+    }
+
+    fn of(name: String, mesh: Option<Mesh>, material: Material) -> Self {
+        Self {
+            name,
             mesh,
-            fabric,
+            material,
+            panels: Vec::new(),
+            seams: Vec::new(),
+            uv_unit: None,
             rest: Rest::default(),
             warp: Vec3::x(),
             membrane: Membrane::default(),
@@ -78,15 +117,21 @@ impl Cloth {
             self_contact: true,
             friction: None,
             drag: Drag::Rate(0.0),
+            damping: 0.0,
+            tear: None,
             start: None,
+            start_velocities: None,
             velocities: Vec::new(),
             wind: None,
             pressure: 0.0,
+            face_pressures: None,
             refine: 0,
             imperfection: None,
             creases: Vec::new(),
             pins: Vec::new(),
+            handles: Vec::new(),
             forces: Vec::new(),
+            line_loads: Vec::new(),
             springs: Vec::new(),
             masses: Vec::new(),
         }
@@ -98,7 +143,27 @@ impl Cloth {
         Self { rest, ..self }
     }
 
-    /// Sets the warp's direction, which is projected onto each rest triangle.
+    /// Sets the length (m) of one unit of the UVs, which is otherwise found from the mesh's size.
+    #[must_use]
+    pub fn uv_unit(self, unit: f64) -> Self {
+        Self { uv_unit: Some(unit), ..self }
+    }
+
+    /// Adds a panel.
+    #[must_use]
+    pub fn panel(mut self, panel: Panel) -> Self {
+        self.panels.push(panel);
+        self
+    }
+
+    /// Adds a seam.
+    #[must_use]
+    pub fn seam(mut self, seam: Seam) -> Self {
+        self.seams.push(seam);
+        self
+    }
+
+    /// Sets the warp's direction, which is projected onto each rest triangle. A flat pattern lies along x and y.
     #[must_use]
     pub fn warp(self, warp: Vec3) -> Self {
         Self { warp, ..self }
@@ -136,11 +201,31 @@ impl Cloth {
         Self { drag, ..self }
     }
 
+    /// Adds to each elastic stress `time` (s) times its rate. That leaves rigid motion alone, and gives a
+    /// vibration of angular frequency `ω` the damping ratio `ω time/2`.
+    #[must_use]
+    pub fn damping(self, time: f64) -> Self {
+        Self { damping: time, ..self }
+    }
+
+    /// Sets the extension, as a share of the length, past which it tears in a dynamic solve: that of a yarn, of a
+    /// lattice's spring, or along any direction of an isotropic sheet.
+    #[must_use]
+    pub fn tear(self, strain: f64) -> Self {
+        Self { tear: Some(strain), ..self }
+    }
+
     /// Starts the solve with the mesh's vertices at `positions`, leaving the rest shape as it is.
-    /// Pinned coordinates start at rest all the same.
+    /// Pins hold their vertices there.
     #[must_use]
     pub fn start(self, positions: Vec<Vec3>) -> Self {
         Self { start: Some(positions), ..self }
+    }
+
+    /// Starts a dynamic solve with these velocities (m/s), one for each vertex.
+    #[must_use]
+    pub fn start_velocities(self, velocities: Vec<Vec3>) -> Self {
+        Self { start_velocities: Some(velocities), ..self }
     }
 
     /// Adds to the selected vertices' velocity at the start of a dynamic solve (m/s). Pins overrule it.
@@ -160,6 +245,12 @@ impl Cloth {
     #[must_use]
     pub fn pressure(self, pressure: f64) -> Self {
         Self { pressure, ..self }
+    }
+
+    /// Adds to that a pressure (Pa) for each face of the mesh's file, or else for each triangle.
+    #[must_use]
+    pub fn face_pressures(self, pressures: Vec<f64>) -> Self {
+        Self { face_pressures: Some(pressures), ..self }
     }
 
     /// Cuts each triangle into four, `times` over. Selections still refer to the mesh as given,
@@ -190,6 +281,20 @@ impl Cloth {
         self
     }
 
+    /// Adds a handle.
+    #[must_use]
+    pub fn handle(mut self, handle: Handle) -> Self {
+        self.handles.push(handle);
+        self
+    }
+
+    /// Adds a force per rest length (N/m) on the edges between its vertices.
+    #[must_use]
+    pub fn line_load(mut self, load: Force) -> Self {
+        self.line_loads.push(load);
+        self
+    }
+
     /// Adds a point force.
     #[must_use]
     pub fn force(mut self, force: Force) -> Self {
@@ -197,7 +302,7 @@ impl Cloth {
         self
     }
 
-    /// Adds a spring between two vertices.
+    /// Adds a spring or a cable.
     #[must_use]
     pub fn spring(mut self, spring: Spring) -> Self {
         self.springs.push(spring);

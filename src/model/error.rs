@@ -22,6 +22,15 @@ pub enum Part {
     Mass(usize),
     Velocity(usize),
     Wind,
+    Pressure,
+    Rest,
+    Lattice,
+    Damping,
+    Tear,
+    Panel(usize),
+    Seam(usize),
+    Handle(usize),
+    LineLoad(usize),
 }
 
 impl Part {
@@ -44,12 +53,31 @@ impl Part {
             Self::Spring(index) => ("spring", Some(index)),
             Self::Velocity(index) => ("velocity", Some(index)),
             Self::Wind => ("wind", None),
+            Self::Pressure => ("pressure", None),
+            Self::Rest => ("rest", None),
+            Self::Lattice => ("lattice", None),
+            Self::Damping => ("damping", None),
+            Self::Tear => ("tear", None),
+            Self::Panel(index) => ("panel", Some(index)),
+            Self::Seam(index) => ("seam", Some(index)),
+            Self::Handle(index) => ("handle", Some(index)),
+            Self::LineLoad(index) => ("line_load", Some(index)),
             Self::Mass(index) => ("mass", Some(index)),
         }
     }
 
     pub(super) fn error(self, problem: impl Display, remedy: impl Display) -> ModelError {
         ModelError { part: Some(self), ..ModelError::new(problem, remedy) }
+    }
+
+    /// Refuses this part unless something `holds` of it.
+    pub(super) fn require(
+        self,
+        holds: bool,
+        problem: impl Display,
+        remedy: impl Display,
+    ) -> Result<(), ModelError> {
+        if holds { Ok(()) } else { Err(self.error(problem, remedy)) }
     }
 }
 

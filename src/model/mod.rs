@@ -6,30 +6,37 @@ mod cloth;
 mod error;
 mod motion;
 mod obstacle;
+mod panel;
+mod piece;
+mod springs;
 mod state;
+mod tearing;
 #[cfg(test)]
 mod tests;
 mod wind;
 
 use std::fmt;
-use std::ops::Range;
 use std::sync::Arc;
 
-pub use attachments::{Drag, Force, Imperfection, Pin, Selection, Spring};
+pub use attachments::{Drag, Force, Handle, Imperfection, Pin, Selection};
 pub use cloth::{Bending, Cloth, Membrane, Rest};
 pub use error::ModelError;
 pub(crate) use error::{Part, require};
+pub(crate) use motion::{Schedule, Support};
 pub use obstacle::Obstacle;
+pub use panel::{Direction, Panel, Seam};
+pub(crate) use piece::Piece;
+pub use springs::{Lattice, Spring};
 pub use state::State;
 pub(crate) use state::{Bearing, Hold, Ledger, Past};
+pub(crate) use tearing::Overload;
 pub use wind::Wind;
 
-use self::motion::{Course, Orbit};
+use self::motion::{Course, Grasp, Orbit};
+use self::tearing::{Breakable, Damage};
 use crate::collision::Placement;
-use crate::energy::{self, Air, Contact, Fold, Gauge, Node, Plate, Potential, YarnFrame};
-use crate::fabric::Fabric;
+use crate::energy::{Air, Contact, Node, Plate, Potential};
 use crate::math::{Vec3, add_scaled};
-use crate::mesh::{Mesh, Surface};
 use crate::newton::Space;
 
 /// Cloths with their supports and loads, checked and ready to solve. It never changes, and clones
@@ -37,19 +44,35 @@ use crate::newton::Space;
 #[derive(Clone)]
 pub struct Model(pub(crate) Arc<Assembled>);
 
+struct Description {
+    cloths: Vec<Cloth>,
+    obstacles: Vec<Obstacle>,
+    gravity: Vec3,
+}
+
 /// Every vector of numbers here has an entry for each unknown.
 pub(crate) struct Assembled {
+    /// What it was made from, and what has torn of each cloth since.
+    description: Arc<Description>,
+    damage: Vec<Damage>,
+    breakables: Vec<Breakable>,
     pub pieces: Vec<Piece>,
     pub potential: Potential,
     pub contact: Contact,
     /// One for each obstacle.
     pub courses: Vec<Course>,
     pub orbits: Vec<Orbit>,
-    /// The plates that have friction, in the order of their sets.
+    /// The pins, then the springs' anchors.
+    pub supports: Vec<Support>,
+    pub anchors: Vec<Node>,
+    pub handles: Vec<Grasp>,
+    /// The plates of the cloths that have friction in bending, and the number of their sets.
     pub frictional: Vec<Arc<[Plate]>>,
+    pub sets: usize,
     /// A length that spans the cloths, their moves and the obstacles.
     pub reach: f64,
-    pub space: Space,
+    /// With no handle holding.
+    pub space: Arc<Space>,
     pub airs: Vec<Air>,
     pub start: Vec<f64>,
     pub velocity: Vec<f64>,
@@ -58,6 +81,8 @@ pub(crate) struct Assembled {
     pub mass: Vec<f64>,
     pub drag: Vec<f64>,
     pub has_imperfection: bool,
+    /// Whether the start has seams that were only just closed.
+    pub is_newly_sewn: bool,
     pub warnings: Vec<String>,
 }
 
@@ -66,9 +91,18 @@ impl Assembled {
         self.courses.iter().map(|course| course.placement(time)).collect()
     }
 
-    /// When the last obstacle stops.
+    pub fn broken_springs(&self) -> usize {
+        self.damage.iter().map(|damage| damage.broken.len()).sum()
+    }
+
+    /// When the last obstacle or handle stops.
     pub fn last_keyframe(&self) -> f64 {
-        self.courses.iter().map(Course::last_time).fold(0.0, f64::max)
+        let paths = self
+            .courses
+            .iter()
+            .map(|course| &course.turn)
+            .chain(self.handles.iter().map(|handle| &handle.schedule.path));
+        paths.map(|path| path.last_time()).filter(|time| time.is_finite()).fold(0.0, f64::max)
     }
 
     /// The start, with the held unknowns `progress` of the way through their moves.
@@ -83,37 +117,6 @@ impl Assembled {
             );
         }
         x
-    }
-}
-
-/// One cloth of a model.
-pub(crate) struct Piece {
-    pub name: String,
-    /// The mesh as it is written out.
-    pub mesh: Mesh,
-    pub surface: Surface,
-    /// The surface's vertex for each vertex of the mesh.
-    pub vertex_of: Vec<usize>,
-    /// The node of each vertex of the surface.
-    pub nodes: Range<Node>,
-    pub frames: Vec<YarnFrame>,
-    pub fabric: Fabric,
-    /// Their points are vertices of the surface.
-    pub folds: Vec<Fold>,
-    /// One for each triangle, then one for each vertex or none.
-    pub membrane: Arc<[energy::Membrane]>,
-}
-
-impl Piece {
-    pub fn node(&self, vertex: usize) -> Node {
-        self.nodes.start + vertex
-    }
-
-    pub fn gauge(&self, triangle: usize) -> Gauge {
-        Gauge::triangle(
-            self.surface.triangles[triangle].map(|vertex| self.node(vertex)),
-            &self.frames[triangle],
-        )
     }
 }
 
@@ -132,8 +135,12 @@ impl Model {
         obstacles: impl IntoIterator<Item = Obstacle>,
         gravity: Vec3,
     ) -> Result<Self, ModelError> {
-        build::assemble(&Vec::from_iter(cloths), &Vec::from_iter(obstacles), gravity)
-            .map(|assembled| Self(Arc::new(assembled)))
+        let description =
+            Description { cloths: Vec::from_iter(cloths), obstacles: Vec::from_iter(obstacles), gravity };
+        let damage = vec![Damage::default(); description.cloths.len()];
+        let mut assembled = build::assemble(Arc::new(description), damage)?;
+        build::prepare_start(&mut assembled)?;
+        Ok(Self(Arc::new(assembled)))
     }
 
     /// What was repaired or ignored in the input.

@@ -1,4 +1,7 @@
-//! Rigid motions that are prescribed.
+//! What holds the cloths, and the motions that are prescribed.
+
+use std::collections::HashSet;
+use std::ops::Range;
 
 use nalgebra::Rotation3;
 
@@ -24,19 +27,41 @@ impl Course {
     /// Between two times: the angle that it turns through, how far its pivot goes, and how much longer
     /// that way is than the straight one.
     pub fn between(&self, start: f64, end: f64) -> [f64; 3] {
-        let way = |keys: &Keyframes| {
-            let inner = keys.0.iter().filter(|key| key.0 > start && key.0 < end).map(|key| key.1);
-            inner
-                .chain([keys.at(end)])
-                .fold((0.0, keys.at(start)), |(length, from), to| (length + (to - from).norm(), to))
-                .0
-        };
-        let straight = (self.displacement.at(end) - self.displacement.at(start)).norm();
-        [way(&self.turn), way(&self.displacement), way(&self.displacement) - straight]
+        let [way, detour] = self.displacement.way(start, end);
+        [self.turn.way(start, end)[0], way, detour]
     }
+}
 
-    pub fn last_time(&self) -> f64 {
-        self.turn.0.last().map_or(0.0, |key| key.0)
+/// A named pin, handle or anchor.
+pub struct Support {
+    pub name: String,
+    /// Those that it holds, each with its axis.
+    pub unknowns: Vec<(usize, usize)>,
+}
+
+/// A handle, and what it does unless a host program says otherwise.
+pub struct Grasp {
+    pub support: Support,
+    pub schedule: Schedule,
+}
+
+impl Grasp {
+    pub fn shares_vertex(&self, other: &Self) -> bool {
+        let own: HashSet<_> = self.support.unknowns.iter().collect();
+        other.support.unknowns.iter().any(|unknown| own.contains(unknown))
+    }
+}
+
+#[derive(Clone)]
+pub struct Schedule {
+    /// The displacement from where the handle took hold.
+    pub path: Keyframes,
+    pub held: Range<f64>,
+}
+
+impl Schedule {
+    pub fn overlaps(&self, other: &Self) -> bool {
+        self.held.start.max(other.held.start) < self.held.end.min(other.held.end)
     }
 }
 

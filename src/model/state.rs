@@ -1,15 +1,20 @@
 use std::fmt;
 use std::sync::Arc;
 
-use super::Model;
+use super::{Model, Schedule};
 use crate::collision::{Pair, Placement};
 use crate::energy::Configuration;
 use crate::math::Vec3;
+use crate::newton::Space;
 
 /// A model's positions, velocities and reactions at one moment.
 #[derive(Clone)]
 pub struct State {
     pub(crate) model: Model,
+    /// The model's, with the vertices that handles now hold.
+    pub(crate) space: Arc<Space>,
+    /// For each handle that holds, its displacement since it took hold.
+    pub(crate) grips: Vec<Option<Vec3>>,
     pub(crate) x: Vec<f64>,
     pub(crate) velocity: Vec<f64>,
     /// The supports' force on each unknown.
@@ -19,16 +24,18 @@ pub struct State {
     pub(crate) is_static: bool,
     pub(crate) stable: Option<bool>,
     pub(crate) bearing: Bearing,
-    /// The permanent set of each plate that has friction, and the energy lost to it since the start.
+    /// The permanent set of each triangle that may have friction in bending, and the energy lost to it since the start.
     pub(crate) sets: Arc<[Vec3]>,
     pub(crate) bending_loss: f64,
     /// The wind's and the pressure's force on each unknown, or nothing if there is no air.
     pub(crate) air: [Vec<f64>; 2],
+    /// Minus the dampers' force on each unknown, or nothing if there are none.
+    pub(crate) damping: Vec<f64>,
     pub(crate) past: Past,
     pub(crate) ledger: Ledger,
 }
 
-/// The time step that led to a state. There is only an acceleration at the start.
+/// The time step that led to a state. There is only an acceleration at the start, and after a sudden change.
 #[derive(Clone, Default)]
 pub(crate) struct Past {
     pub step: f64,
@@ -43,12 +50,15 @@ pub(crate) struct Ledger {
     /// The total energy then.
     pub opening: f64,
     pub support_work: f64,
+    pub handle_work: f64,
     pub obstacle_work: f64,
     /// What changes of the forces have added to their potential.
     pub force_work: f64,
     pub wind_work: f64,
     pub pressure_work: f64,
     pub drag_loss: f64,
+    pub damping_loss: f64,
+    pub tear_loss: f64,
     pub numerical_loss: f64,
 }
 
@@ -85,8 +95,11 @@ pub(crate) struct Hold {
 impl State {
     pub(crate) fn start(model: &Model, is_static: bool) -> Self {
         let x = model.0.start.clone();
-        let unset = Self {
-            sets: model.0.frictional.iter().flat_map(|plates| plates.iter().map(|_| Vec3::zeros())).collect(),
+        let mut unset = Self {
+            space: model.0.space.clone(),
+            grips: vec![None; model.0.handles.len()],
+            damping: Vec::new(),
+            sets: vec![Vec3::zeros(); model.0.sets].into(),
             bending_loss: 0.0,
             model: model.clone(),
             velocity: if is_static { vec![0.0; x.len()] } else { model.0.velocity.clone() },
@@ -110,19 +123,43 @@ impl State {
                 clearance: 1.0,
             },
         };
+        unset.hold(model.0.handles.iter().map(|handle| is_static || handle.schedule.held.contains(&0.0)));
         Self { bending_loss: 0.0, ..unset.with_sets_moved() }
+    }
+
+    /// Makes the handles take hold and let go as they are to at `time`. A static solve's always hold.
+    pub(crate) fn grip(&mut self, schedules: &[Schedule], time: f64) {
+        let holds = schedules.iter().map(|schedule| schedule.held.contains(&time));
+        if !self.is_static && !holds.clone().eq(self.grips.iter().map(Option::is_some)) {
+            self.hold(holds);
+        }
+    }
+
+    /// `holds` says for each handle whether it does.
+    pub(super) fn hold(&mut self, holds: impl Iterator<Item = bool>) {
+        (self.space, self.past) = (self.model.0.space.clone(), Past::default());
+        for ((grip, handle), holds) in self.grips.iter_mut().zip(&self.model.0.handles).zip(holds) {
+            *grip = holds.then(|| grip.unwrap_or_default());
+            for &(unknown, _) in handle.support.unknowns.iter().filter(|_| holds) {
+                Arc::make_mut(&mut self.space).free[unknown] = false;
+            }
+        }
+    }
+
+    /// The time of the keyframes at the solve's `time`. A static solve goes through them all.
+    pub(crate) fn keyframe_time(&self, time: f64) -> f64 {
+        if self.is_static { time * self.model.0.last_keyframe() } else { time }
     }
 
     /// Ends a step: the friction in bending keeps what it has slipped.
     pub(crate) fn with_sets_moved(self) -> Self {
         let plates = self.model.0.frictional.iter().flat_map(|plates| plates.iter());
-        let (sets, losses): (Vec<_>, Vec<_>) =
-            plates.filter_map(|plate| plate.slide(&self.current())).unzip();
-        Self {
-            sets: sets.into(),
-            bending_loss: losses.iter().fold(self.bending_loss, |sum, loss| sum + loss),
-            ..self
+        let (mut sets, mut bending_loss) = (self.sets.to_vec(), self.bending_loss);
+        for (index, set, loss) in plates.filter_map(|plate| plate.slide(&self.current())) {
+            sets[index] = set;
+            bending_loss += loss;
         }
+        Self { sets: sets.into(), bending_loss, ..self }
     }
 
     /// The time in seconds or, in a static solve, the share of the loads that is applied.

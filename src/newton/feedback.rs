@@ -16,11 +16,11 @@ const TOLERANCE: f64 = 0.02;
 /// Corrects `solution`, which is `A⁻¹g`, and returns `e`. There is none if it is too small to matter or
 /// could not be found.
 pub fn find(
-    system: &mut System<'_>,
+    system: &mut System,
     obstruction: &dyn Obstruction,
     solution: &mut Vec<f64>,
 ) -> Result<Option<Vec<f64>>, Failure> {
-    let space = system.space;
+    let space = system.space.clone();
     let on_free = |mut force: Vec<f64>| {
         force.iter_mut().zip(&space.free).for_each(|(force, &free)| *force *= f64::from(free));
         force

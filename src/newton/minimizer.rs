@@ -1,5 +1,7 @@
 //! The Newton loop.
 
+use std::sync::Arc;
+
 use super::feedback;
 use super::search::{Search, Trial};
 use super::stability::{self, Curvature};
@@ -62,8 +64,8 @@ pub struct Progress {
 }
 
 /// Minimises a sequence of objectives on one space, keeping the factor from each to the next.
-pub struct Minimizer<'a> {
-    system: System<'a>,
+pub struct Minimizer {
+    system: System,
     radius: f64,
     next_shift: f64,
     /// The length of the path since the last factorisation.
@@ -72,8 +74,8 @@ pub struct Minimizer<'a> {
     reusable_drift: f64,
 }
 
-impl<'a> Minimizer<'a> {
-    pub fn new(space: &'a Space, method: LinearSolver) -> Self {
+impl Minimizer {
+    pub fn new(space: &Arc<Space>, method: LinearSolver) -> Self {
         Self {
             system: System::new(space, method),
             radius: START_RADIUS,
@@ -81,6 +83,10 @@ impl<'a> Minimizer<'a> {
             drift: 0.0,
             reusable_drift: 0.01,
         }
+    }
+
+    pub fn space(&self) -> &Arc<Space> {
+        &self.system.space
     }
 
     /// The gradient at the last point. At held unknowns it is the reaction.

@@ -53,7 +53,7 @@ pub trait Objective {
 }
 
 /// The unknowns: how they couple, which may move, and how a step is measured.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Space {
     pub pattern: Arc<Pattern>,
     pub free: Vec<bool>,

@@ -40,21 +40,21 @@ pub struct Trial {
     safe_fraction: f64,
 }
 
-pub struct Search<'a, 'b> {
+pub struct Search<'a> {
     objective: &'a dyn Objective,
     obstruction: &'a mut dyn Obstruction,
-    system: &'a mut System<'b>,
+    system: &'a mut System,
     x: &'a [f64],
     value: Value,
     obstruction_value: f64,
     noise: f64,
 }
 
-impl<'a, 'b> Search<'a, 'b> {
+impl<'a> Search<'a> {
     pub fn new(
         objective: &'a dyn Objective,
         obstruction: &'a mut dyn Obstruction,
-        system: &'a mut System<'b>,
+        system: &'a mut System,
         x: &'a [f64],
         value: Value,
     ) -> Self {

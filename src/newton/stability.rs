@@ -19,7 +19,7 @@ pub enum Curvature {
 ///
 /// A neutral mode, such as a free rotation, is bent slightly either way by rounding and by the
 /// residual force. So the Hessian counts as positive if a shift of that size makes it so.
-pub fn check(system: &mut System<'_>) -> Result<Curvature, Failure> {
+pub fn check(system: &mut System) -> Result<Curvature, Failure> {
     let allowance = system.least_shift()
         + 2.0 * system.residual.force.max(1e-8 * system.residual.scale) * system.space.length;
     system.set_shift(allowance, false);

@@ -43,7 +43,7 @@ impl Step {
 
 impl Subspace {
     /// Adds a direction, unless it is already spanned.
-    pub fn add(&mut self, system: &System<'_>, mut vector: Vec<f64>) -> bool {
+    pub fn add(&mut self, system: &System, mut vector: Vec<f64>) -> bool {
         let before = system.space.norm(&vector);
         for _ in 0..2 {
             for (known, dual) in self.basis.iter().zip(&self.duals) {
@@ -71,7 +71,7 @@ impl Subspace {
     }
 
     /// Continues the Krylov sequence from the last vector, by up to `count` more.
-    pub fn extend(&mut self, system: &mut System<'_>, count: usize) -> Result<(), Failure> {
+    pub fn extend(&mut self, system: &mut System, count: usize) -> Result<(), Failure> {
         for _ in 0..count {
             let Some(dual) = self.duals.last() else { break };
             let next = system.solve_roughly(dual)?;

@@ -8,8 +8,8 @@ use crate::linear::{LinearError, LinearSolver, Solver, SymmetricMatrix};
 
 const MAX_SHIFTS: usize = 40;
 
-pub struct System<'a> {
-    pub space: &'a Space,
+pub struct System {
+    pub space: Arc<Space>,
     pub solver: Solver,
     /// Over all unknowns. At held ones it is the reaction.
     pub gradient: Vec<f64>,
@@ -23,10 +23,10 @@ pub struct System<'a> {
     needed_shift: f64,
 }
 
-impl<'a> System<'a> {
-    pub fn new(space: &'a Space, method: LinearSolver) -> Self {
+impl System {
+    pub fn new(space: &Arc<Space>, method: LinearSolver) -> Self {
         Self {
-            space,
+            space: space.clone(),
             solver: Solver::new(method, space.pattern.clone(), space.free.clone()),
             gradient: vec![0.0; space.free.len()],
             hessian: SymmetricMatrix::zeros(space.pattern.clone()),
@@ -53,7 +53,7 @@ impl<'a> System<'a> {
         self.feedback.clear();
         let diagonal: Vec<_> = self.hessian.diagonal().collect();
         self.residual =
-            Residual::new(self.space, x, &self.gradient, &loads, &diagonal).ok_or(Failure::NotFinite)?;
+            Residual::new(&self.space, x, &self.gradient, &loads, &diagonal).ok_or(Failure::NotFinite)?;
         Ok(())
     }
 

@@ -56,7 +56,7 @@ const GOAL: Goal = Goal { tolerance: 1e-10, max_iterations: 60, stable: true };
 
 fn minimize(objective: &Plane, start: [f64; 2]) -> (Result<Outcome, Failure>, Vec<f64>, Vec<f64>) {
     let (mut x, mut values) = (start.to_vec(), Vec::new());
-    let outcome = Minimizer::new(&space(), LinearSolver::Cholesky).minimize(
+    let outcome = Minimizer::new(&Arc::new(space()), LinearSolver::Cholesky).minimize(
         objective,
         &mut (),
         &mut x,

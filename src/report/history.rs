@@ -2,6 +2,7 @@
 
 use std::io::{self, Write};
 
+use crate::formats::columns::VELOCITIES;
 use crate::math::Vec3;
 use crate::measure::{ClothState, Energies};
 use crate::model::State;
@@ -13,6 +14,8 @@ pub struct Row {
     pub energies: Energies,
     /// Each obstacle's, on the cloths.
     pub forces: Vec<Vec3>,
+    /// Each support's force and displacement.
+    pub supports: Vec<[Vec3; 2]>,
 }
 
 #[derive(Default)]
@@ -25,7 +28,8 @@ pub struct History {
 impl History {
     pub fn record(&mut self, step: usize, state: &State) {
         let forces = state.obstacles().map(|obstacle| obstacle.force()).collect();
-        self.rows.push(Row { step, time: state.time(), energies: state.energies(), forces });
+        let supports = state.supports().map(|support| [support.force(), support.displacement()]).collect();
+        self.rows.push(Row { step, time: state.time(), energies: state.energies(), forces, supports });
 
         self.peak_ratios.resize(state.cloths().count(), [0.0; 2]);
         for (peak, cloth) in self.peak_ratios.iter_mut().zip(state.cloths()) {
@@ -53,6 +57,18 @@ impl History {
         for Row { step, time, energies, .. } in &self.rows {
             let terms: Vec<_> = energies.terms().chain(energies.ledger()).map(|term| term.1).collect();
             table.serialize((step, time, energies.kinetic(), energies.total(), terms))?;
+        }
+        table.flush()
+    }
+
+    pub fn write_supports(&self, out: &mut dyn Write, state: &State) -> io::Result<()> {
+        writeln!(out, "step,time,support,force_x,force_y,force_z,move_x,move_y,move_z")?;
+        let (mut table, names) =
+            (csv::Writer::from_writer(out), Vec::from_iter(state.supports().map(|support| support.name())));
+        for row in &self.rows {
+            for (name, [force, displacement]) in names.iter().zip(&row.supports) {
+                table.serialize((row.step, row.time, name, force.as_slice(), displacement.as_slice()))?;
+            }
         }
         table.flush()
     }
@@ -86,10 +102,12 @@ pub fn write_trace(out: &mut dyn Write, trace: &[Iteration]) -> io::Result<()> {
 }
 
 pub fn write_vertices(out: &mut dyn Write, cloth: ClothState<'_>) -> io::Result<()> {
-    writeln!(out, "vertex,n1,n2,n12,reaction_x,reaction_y,reaction_z")?;
+    writeln!(out, "vertex,n1,n2,n12,reaction_x,reaction_y,reaction_z,{}", VELOCITIES.join(","))?;
     let mut table = csv::Writer::from_writer(out);
-    for (vertex, (stress, reaction)) in cloth.stresses().iter().zip(cloth.reactions()).enumerate() {
-        table.serialize((vertex, stress.as_slice(), reaction.as_slice()))?;
+    for (vertex, ((stress, reaction), velocity)) in
+        cloth.stresses().iter().zip(cloth.reactions()).zip(cloth.velocities()).enumerate()
+    {
+        table.serialize((vertex, stress.as_slice(), reaction.as_slice(), velocity.as_slice()))?;
     }
     table.flush()
 }

@@ -45,7 +45,7 @@ impl Scene {
         &self,
         out: impl AsRef<Path>,
         mut observe: impl FnMut(&Iteration),
-    ) -> Result<Simulation<'_>, RunError> {
+    ) -> Result<Simulation, RunError> {
         let started = Instant::now();
         let mut simulation = self.simulation();
         let folder = Folder::prepare(out.as_ref(), simulation.state(), &self.inputs)?;
@@ -53,7 +53,7 @@ impl Scene {
         let failure = loop {
             let (state, step) = (simulation.state(), simulation.steps_done());
             history.record(step, state);
-            if let Some(every) = self.frame_interval.filter(|every| step % every == 0) {
+            if let Some(every) = self.output.frame_interval.filter(|every| step % every == 0) {
                 folder.write_frame(state, step / every)?;
             }
             match simulation.step(&mut observe) {
@@ -75,6 +75,7 @@ impl Scene {
         }
         folder.write("energy.csv", |out| history.write_energies(out))?;
         folder.write("contact.csv", |out| history.write_forces(out, state))?;
+        folder.write("supports.csv", |out| history.write_supports(out, state))?;
         folder.write("newton.csv", |out| history::write_trace(out, trace))?;
         folder.write("convergence.svg", |out| {
             out.write_all(plot::svg(&figures::convergence(trace, self.settings()))?.as_bytes())

@@ -6,13 +6,14 @@ use serde_json::{Map, Value, json};
 
 use super::history::History;
 use crate::document::FORMAT;
-use crate::measure::Health;
+use crate::math::bounds;
+use crate::measure::{ClothState, Health};
 use crate::scene::Scene;
 use crate::solve::{Simulation, SolveError};
 
 pub fn summary(
     scene: &Scene,
-    simulation: &Simulation<'_>,
+    simulation: &Simulation,
     history: &History,
     failure: Option<&SolveError>,
     wall: Duration,
@@ -26,6 +27,9 @@ pub fn summary(
     let obstacles = state
         .obstacles()
         .map(|obstacle| json!({ "name": obstacle.name(), "force": obstacle.force().as_slice() }));
+    let supports = state
+        .supports()
+        .map(|support| json!({ "name": support.name(), "force": support.force().as_slice() }));
     let cloths = state.cloths().zip(&history.peak_ratios).map(|(cloth, peak)| {
         json!({
             "name": cloth.name(),
@@ -35,22 +39,26 @@ pub fn summary(
             "reaction": cloth.reaction().as_slice(),
             "length_ratio": cloth.largest_length_ratio(),
             "peak_length_ratio": peak,
+            "stress_range": stress_range(cloth),
+            "torn_vertices": cloth.torn_vertices(),
+            "sections": sections(scene, cloth),
         })
     });
     let own = json!({
-    "mode": if settings.is_static { "static" } else { "dynamic" },
+        "mode": if settings.is_static { "static" } else { "dynamic" },
         "steps": simulation.steps_done(),
+        "parts": simulation.tally.parts,
         "time": state.time(),
         "stable": state.is_stable(),
         "saddles_left": simulation.saddles_left(),
         "tolerance": settings.goal.tolerance,
-
         "cg_iterations": trace.iter().map(|row| row.cg_iterations).sum::<usize>(),
         "factorizations": trace.iter().map(|row| row.factorizations).sum::<usize>(),
-
         "reaction": state.reaction().as_slice(),
         "energy": named.map(|(name, energy)| (name.to_owned(), json!(energy))).collect::<Map<_, _>>(),
         "cloths": cloths.collect::<Vec<_>>(),
+        "supports": supports.collect::<Vec<_>>(),
+        "broken_springs": state.model.0.broken_springs(),
         "obstacles": obstacles.collect::<Vec<_>>(),
         "contacts": state.bearing.holds.len(),
         "clearance": state.bearing.clearance,
@@ -59,10 +67,32 @@ pub fn summary(
         failure.map(ToString::to_string),
         trace.len(),
         wall,
-        simulation.health(),
+        &simulation.tally.health,
         &[scene.warnings(), &simulation.warnings()].concat(),
         own,
     )
+}
+
+fn stress_range(cloth: ClothState<'_>) -> Value {
+    let [low, high] = bounds(&cloth.stresses());
+    json!({ "n1": [low.x, high.x], "n2": [low.y, high.y], "n12": [low.z, high.z] })
+}
+
+/// A height that has no section is left out.
+fn sections(scene: &Scene, cloth: ClothState<'_>) -> Vec<Value> {
+    let Some((heights, mast)) = &scene.output.sections else { return Vec::new() };
+    let section = |&height: &f64| {
+        let section = cloth.section(height, *mast)?;
+        Some(json!({
+            "height": height,
+            "y": section.y,
+            "chord": section.chord,
+            "camber": section.camber,
+            "draft": section.draft,
+            "twist_degrees": section.twist.to_degrees(),
+        }))
+    };
+    heights.iter().filter_map(section).collect()
 }
 
 /// What every summary has, followed by the entries of `own`.

@@ -1,15 +1,15 @@
-//! The tables of pins, forces, springs, masses, velocities, creases, imperfections, drag and wind.
+//! The tables of pins, handles, forces, line loads, masses, velocities, creases, imperfections, drag and wind.
 
 use super::Reader;
 use crate::document::{InputError, Table, Value};
 use crate::math::Vec3;
-use crate::model::{Drag, Force, Imperfection, Pin, Selection, Spring, Wind};
-use crate::units::{ANGLE, DAMPING, DENSITY, FORCE, LENGTH, MASS, RATE, RATIO, SPEED, STIFFNESS, TIME};
+use crate::model::{Drag, Force, Handle, Imperfection, Pin, Selection, Wind};
+use crate::units::{ANGLE, DAMPING, DENSITY, Dimension, LENGTH, MASS, RATE, RATIO, SPEED, TIME};
 
-const SELECTORS: [&str; 4] = ["vertices", "box", "line", "sphere"];
+const SELECTORS: [&str; 6] = ["vertices", "box", "line", "sphere", "nearest", "side"];
 
 /// A table that selects vertices, and has the `other` keys too.
-fn selecting<'a>(value: &'a Value, other: &[&str]) -> Result<(Table<'a>, Selection), InputError> {
+pub fn selecting<'a>(value: &'a Value, other: &[&str]) -> Result<(Table<'a>, Selection), InputError> {
     let table = value.table(&[&SELECTORS, other].concat())?;
     let selection = match table.one_of(&SELECTORS)? {
         ("vertices", list) => Selection::Vertices(list.list(Value::whole)?),
@@ -21,6 +21,8 @@ fn selecting<'a>(value: &'a Value, other: &[&str]) -> Result<(Table<'a>, Selecti
             let [from, to] = ends.array(|end| end.vector(LENGTH))?;
             Selection::Line(from, to)
         }
+        ("nearest", point) => Selection::Nearest(point.vector(LENGTH)?),
+        ("side", name) => Selection::Side(name.text()?.into()),
         (_, sphere) => {
             let sphere = sphere.table(&["center", "radius"])?;
             Selection::Sphere(
@@ -33,11 +35,28 @@ fn selecting<'a>(value: &'a Value, other: &[&str]) -> Result<(Table<'a>, Selecti
 }
 
 pub fn pin(value: &Value) -> Result<Pin, InputError> {
-    let (table, vertices) = selecting(value, &["axes", "clamp", "move", "turn"])?;
+    let (table, vertices) = selecting(value, &["name", "axes", "clamp", "move", "turn"])?;
     let pin = table.apply("axes", axes, Pin::new(vertices), Pin::axes)?;
+    let pin = table.apply("name", Value::text, pin, Pin::name)?;
     let pin = table.apply("clamp", Value::flag, pin, Pin::clamp)?;
     let pin = table.apply("turn", |value| value.vector(ANGLE), pin, Pin::turn)?;
     table.apply("move", |value| value.vector(LENGTH), pin, Pin::displacement)
+}
+
+/// `name` serves if it has none.
+pub fn handle(value: &Value, name: &str) -> Result<Handle, InputError> {
+    let (table, vertices) = selecting(value, &["name", "keyframes", "grab", "release"])?;
+    let handle = Handle::new(table.optional("name", Value::text)?.unwrap_or(name), vertices);
+    let handle = table.apply("grab", |time| time.quantity(TIME), handle, Handle::grab)?;
+    let handle = table.apply("release", |time| time.quantity(TIME), handle, Handle::release)?;
+    let keyframes = table.each("keyframes", |key| {
+        let key = key.table(&["time", "move"])?;
+        Ok((
+            key.require("time")?.quantity(TIME)?,
+            key.optional("move", |to| to.vector(LENGTH))?.unwrap_or_default(),
+        ))
+    })?;
+    Ok(keyframes.into_iter().fold(handle, |handle, (time, displacement)| handle.keyframe(time, displacement)))
 }
 
 fn axes(value: &Value) -> Result<[bool; 3], InputError> {
@@ -52,10 +71,11 @@ fn axes(value: &Value) -> Result<[bool; 3], InputError> {
 }
 
 impl Reader<'_> {
-    pub fn force(&mut self, value: &Value) -> Result<Force, InputError> {
+    /// A force or, with a force per length as its `dimension`, a line load.
+    pub fn force(&mut self, value: &Value, dimension: Dimension) -> Result<Force, InputError> {
         let (table, vertices) = selecting(value, &["force", "keyframes"])?;
         let keyframes = match table.one_of(&["force", "keyframes"])? {
-            ("force", force) => return Ok(Force::steady(vertices, force.vector(FORCE)?)),
+            ("force", force) => return Ok(Force::steady(vertices, force.vector(dimension)?)),
             (_, keyframes) => keyframes,
         };
         if self.is_static {
@@ -63,20 +83,10 @@ impl Reader<'_> {
         }
         let keyframes = keyframes.list(|key| {
             let key = key.table(&["time", "force"])?;
-            Ok((key.require("time")?.quantity(TIME)?, key.require("force")?.vector(FORCE)?))
+            Ok((key.require("time")?.quantity(TIME)?, key.require("force")?.vector(dimension)?))
         })?;
         Ok(Force::keyframed(vertices, keyframes))
     }
-}
-
-pub fn spring(value: &Value) -> Result<Spring, InputError> {
-    let table = value.table(&["vertices", "stiffness", "stiffening", "length"])?;
-    let spring = Spring::new(
-        table.require("vertices")?.array(Value::whole)?,
-        table.require("stiffness")?.positive(STIFFNESS)?,
-    );
-    let spring = table.apply("stiffening", |value| value.quantity(RATIO), spring, Spring::stiffening)?;
-    table.apply("length", |value| value.positive(LENGTH), spring, Spring::length)
 }
 
 pub fn mass(value: &Value) -> Result<(Selection, f64), InputError> {

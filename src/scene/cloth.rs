@@ -1,14 +1,15 @@
 //! A `[[cloth]]` table.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
-use super::{Reader, attachments, shape};
+use super::{Reader, attachments, panels, shape, springs};
 use crate::document::{InputError, Table, Value};
-use crate::fabric::read_fabric;
+use crate::fabric::{Fabric, read_fabric};
+use crate::formats::columns::{read_pressures, read_velocities};
 use crate::math::Vec3;
 use crate::mesh::Mesh;
 use crate::model::{Bending, Cloth, Membrane, Rest};
-use crate::units::{self, LENGTH, PRESSURE, RATIO};
+use crate::units::{self, FORCE, LENGTH, PRESSURE, RATIO, STIFFNESS, TIME};
 
 const KEYS: &[&str] = &[
     "name",
@@ -31,8 +32,17 @@ const KEYS: &[&str] = &[
     "imperfection",
     "velocity",
     "pressure",
+    "lattice",
+    "panel",
+    "seam",
+    "uv_unit",
+    "handle",
+    "line_load",
+    "damping",
+    "tear",
+    "start",
 ];
-const RESTS: &[(&str, Rest)] = &[("mesh", Rest::Mesh), ("unbent", Rest::Unbent)];
+const RESTS: &[(&str, Rest)] = &[("mesh", Rest::Mesh), ("unbent", Rest::Unbent), ("uv", Rest::Uv)];
 const MEMBRANES: &[(&str, Membrane)] =
     &[("locking-free", Membrane::LockingFree), ("constant-strain", Membrane::ConstantStrain)];
 const BENDINGS: &[(&str, Bending)] = &[("plate", Bending::Plate), ("hinge", Bending::Hinge)];
@@ -41,25 +51,29 @@ impl Reader<'_> {
     pub fn cloth(&mut self, value: &Value) -> Result<Cloth, InputError> {
         let table = value.table(KEYS)?;
         let file_stem =
-            table.require("mesh")?.as_text().and_then(|path| Path::new(path).file_stem()?.to_str());
+            table.get("mesh").and_then(Value::as_text).and_then(|path| Path::new(path).file_stem()?.to_str());
         let name = table.optional("name", Value::text)?.or(file_stem).unwrap_or("cloth");
         let warp = table.optional("warp", |warp| warp.vector(RATIO))?.unwrap_or(Vec3::x());
-        let card = read_fabric(table.require("fabric")?, self.folder)?;
-        self.warnings.extend(card.warnings.iter().map(|warning| format!("cloth {name:?}: {warning}")));
-        let mut cloth = Cloth::new(name, self.mesh(table, warp)?, card.fabric).warp(warp);
-        if let Some(rest) = table.get("rest").filter(|rest| rest.as_text() == Some("uv")) {
-            return Err(rest.error(
-                "this version cannot read a flat pattern from UVs",
-                "use \"unbent\" for cloth that was cut flat",
-            ));
-        }
+        let mut cloth = self.bare_cloth(table, name, warp)?.warp(warp);
         cloth = table.apply("rest", |rest| rest.choice(RESTS), cloth, Cloth::rest)?;
         cloth = table.apply("membrane", |membrane| membrane.choice(MEMBRANES), cloth, Cloth::membrane)?;
         cloth = table.apply("bending", |bending| bending.choice(BENDINGS), cloth, Cloth::bending)?;
         cloth = table.apply("drag", attachments::drag, cloth, Cloth::drag)?;
         cloth = table.each("pin", attachments::pin)?.into_iter().fold(cloth, Cloth::pin);
-        cloth = table.each("force", |force| self.force(force))?.into_iter().fold(cloth, Cloth::force);
-        cloth = table.each("spring", attachments::spring)?.into_iter().fold(cloth, Cloth::spring);
+        cloth = table.each("force", |force| self.force(force, FORCE))?.into_iter().fold(cloth, Cloth::force);
+        cloth = table
+            .each("line_load", |load| self.force(load, STIFFNESS))?
+            .into_iter()
+            .fold(cloth, Cloth::line_load);
+        let mut names = (0..).map(|index| format!("{name}.handle{index}"));
+        cloth = table
+            .each("handle", |handle| attachments::handle(handle, &names.next().unwrap_or_default()))?
+            .into_iter()
+            .fold(cloth, Cloth::handle);
+        cloth = table
+            .each("spring", |spring| springs::spring(spring, name))?
+            .into_iter()
+            .fold(cloth, Cloth::spring);
         cloth = table
             .each("mass", attachments::mass)?
             .into_iter()
@@ -73,7 +87,15 @@ impl Reader<'_> {
             .each("velocity", attachments::velocity)?
             .into_iter()
             .fold(cloth, |cloth, (vertices, velocity)| cloth.velocity(vertices, velocity));
-        cloth = table.apply("pressure", |pressure| pressure.quantity(PRESSURE), cloth, Cloth::pressure)?;
+        cloth = match table.get("pressure") {
+            Some(file) if file.as_text().is_some_and(|text| text.to_lowercase().ends_with(".csv")) => {
+                cloth.face_pressures(read_pressures(&self.input(file, "a CSV file")?)?)
+            }
+            _ => table.apply("pressure", |pressure| pressure.quantity(PRESSURE), cloth, Cloth::pressure)?,
+        };
+        cloth = table.apply("damping", |time| time.quantity(TIME), cloth, Cloth::damping)?;
+        cloth = table.apply("tear", |strain| strain.positive(RATIO), cloth, Cloth::tear)?;
+        cloth = self.start(table, name, cloth)?;
         cloth = table.apply("refine", Value::whole, cloth, Cloth::refine)?;
         cloth = table.apply("imperfection", attachments::imperfection, cloth, Cloth::imperfection)?;
 
@@ -81,26 +103,80 @@ impl Reader<'_> {
         table.apply("friction", |friction| friction.quantity(RATIO), cloth, Cloth::friction)
     }
 
-    /// The `mesh` of a cloth or an obstacle, in its `unit`.
-    pub fn mesh(&mut self, owner: Table<'_>, warp: Vec3) -> Result<Mesh, InputError> {
-        let unit = owner.optional("unit", |unit| {
-            units::factor(unit.text()?, LENGTH).map_err(|error| {
-                unit.error(error, "give the unit of the mesh file, such as \"m\", \"cm\" or \"mm\"")
-            })
-        })?;
-        let unit = unit.unwrap_or(1.0);
-        let source = owner.require("mesh")?;
-        let Some(path) = source.as_text().map(|path| self.folder.join(path)) else {
-            return Ok(Mesh { unit, ..shape::read(source, warp)? });
+    /// What the cloth is made of: a mesh or panels, and a fabric or a lattice.
+    fn bare_cloth(&mut self, table: Table<'_>, name: &str, warp: Vec3) -> Result<Cloth, InputError> {
+        let has_mesh = table.get("mesh").is_some() || table.get("panel").is_none();
+        let mut cloth = if table.get("lattice").is_some() {
+            let lattice = springs::lattice(table.one_of(&["fabric", "lattice"])?.1)?;
+            Cloth::of_springs(name, self.mesh(table, warp)?, lattice)
+        } else {
+            let fabric = self.fabric(table.require("fabric")?, name)?;
+            if has_mesh {
+                Cloth::new(name, self.mesh(table, warp)?, fabric)
+            } else {
+                Cloth::sewn(name, [], fabric)
+            }
         };
-        if !path.is_file() {
-            return Err(source.error(
-                format!("there is no file {}", path.display()),
-                "give the path of an OBJ file, relative to the scene",
+        if let Some(unit) = table.get("unit").filter(|_| !has_mesh) {
+            return Err(
+                unit.error("only a mesh has a unit", "write the unit with each length, as in \"10 cm\"")
+            );
+        }
+        cloth = table
+            .each("panel", |panel| self.panel(panel, name, has_mesh))?
+            .into_iter()
+            .fold(cloth, Cloth::panel);
+        cloth = table.each("seam", panels::seam)?.into_iter().fold(cloth, Cloth::seam);
+        table.apply("uv_unit", |unit| unit.positive(LENGTH), cloth, Cloth::uv_unit)
+    }
+
+    /// A fabric of the cloth named `cloth`.
+    pub fn fabric(&mut self, value: &Value, cloth: &str) -> Result<Fabric, InputError> {
+        let card = read_fabric(value, self.folder)?;
+        self.warnings.extend(card.warnings.iter().map(|warning| format!("cloth {cloth:?}: {warning}")));
+        Ok(card.fabric)
+    }
+
+    /// Starts the cloth from an OBJ file, or from its positions and velocities in an output folder.
+    fn start(&mut self, table: Table<'_>, name: &str, cloth: Cloth) -> Result<Cloth, InputError> {
+        let Some(source) = table.get("start") else { return Ok(cloth) };
+        let folder = self.folder.join(source.text()?);
+        if !folder.is_dir() {
+            return Ok(cloth.start(
+                Mesh::load(self.input(source, "an OBJ file or an output folder")?, unit(table)?)?.positions,
             ));
         }
-        let mesh = Mesh::load(&path, unit)?;
-        self.inputs.push(path);
-        Ok(mesh)
+        let [mesh, vertices] = [".obj", "_vertices.csv"].map(|ending| folder.join(format!("{name}{ending}")));
+        let cloth = cloth.start(Mesh::load(&mesh, unit(table)?)?.positions);
+        self.inputs.push(mesh);
+        Ok(if self.is_static { cloth } else { cloth.start_velocities(read_velocities(&vertices)?) })
     }
+
+    /// The `mesh` of a cloth or an obstacle, in its `unit`.
+    pub fn mesh(&mut self, owner: Table<'_>, warp: Vec3) -> Result<Mesh, InputError> {
+        let (unit, source) = (unit(owner)?, owner.require("mesh")?);
+        match source.as_text() {
+            Some(_) => Mesh::load(self.input(source, "an OBJ file")?, unit),
+            None => Ok(Mesh { unit, ..shape::read(source, warp)? }),
+        }
+    }
+
+    /// The file that a value names, which should be of some `kind`.
+    fn input(&mut self, value: &Value, kind: &str) -> Result<PathBuf, InputError> {
+        let path = self.folder.join(value.text()?);
+        if !path.is_file() {
+            return Err(value.error(
+                format!("there is no file {}", path.display()),
+                format!("give the path of {kind}, relative to the scene"),
+            ));
+        }
+        self.inputs.push(path.clone());
+        Ok(path)
+    }
+}
+
+fn unit(owner: Table<'_>) -> Result<f64, InputError> {
+    let Some(unit) = owner.get("unit") else { return Ok(1.0) };
+    units::factor(unit.text()?, LENGTH)
+        .map_err(|error| unit.error(error, "give the unit of the mesh file, such as \"m\", \"cm\" or \"mm\""))
 }

@@ -3,11 +3,14 @@
 mod attachments;
 mod cloth;
 mod obstacle;
+mod panels;
 mod settings;
 mod shape;
+mod springs;
 
 use std::path::{Path, PathBuf};
 
+use self::settings::Output;
 use crate::document::{self, InputError, Value};
 use crate::fabric::BASE_KEY;
 use crate::model::{Cloth, Model, ModelError, Part};
@@ -19,10 +22,9 @@ use crate::units::ACCELERATION;
 pub struct Scene {
     model: Model,
     settings: Settings,
-    /// Steps between OBJ frames, if any are written.
-    pub(crate) frame_interval: Option<usize>,
+    pub(crate) output: Output,
     warnings: Vec<String>,
-    /// The meshes that were read, which a run must not write over.
+    /// The files that were read, which a run must not write over.
     pub(crate) inputs: Vec<PathBuf>,
 }
 
@@ -42,7 +44,7 @@ impl Scene {
             warnings: model.warnings().to_vec(),
             model,
             settings,
-            frame_interval: None,
+            output: Output::default(),
             inputs: Vec::new(),
         })
     }
@@ -73,7 +75,7 @@ impl Scene {
     }
 
     /// Starts the solve, for a caller that takes the steps itself.
-    pub fn simulation(&self) -> Simulation<'_> {
+    pub fn simulation(&self) -> Simulation {
         Simulation::start(&self.model, self.settings.clone())
     }
 }
@@ -86,7 +88,7 @@ fn read(root: &Value, folder: &Path) -> Result<Scene, InputError> {
     let settings = scene
         .optional("solve", |value| settings::read_solve(value, &mut warnings))?
         .unwrap_or_else(Settings::equilibrium);
-    let frame_interval = scene.optional("output", settings::read_output)?.flatten();
+    let output = scene.optional("output", settings::read_output)?.unwrap_or_default();
     let mut reader = Reader { folder, is_static: settings.is_static, warnings, inputs: Vec::new() };
     let wind = scene.optional("wind", attachments::wind)?;
     let cloths =
@@ -96,7 +98,7 @@ fn read(root: &Value, folder: &Path) -> Result<Scene, InputError> {
         .and_then(|model| Scene::new(model, settings))
         .map_err(|error| locate(root, &error))?;
     scene.warnings.extend(reader.warnings);
-    Ok(Scene { frame_interval, inputs: reader.inputs, ..scene })
+    Ok(Scene { output, inputs: reader.inputs, ..scene })
 }
 
 /// Points a model's error at the nearest value in the file.

@@ -2,8 +2,9 @@
 
 use crate::document::{InputError, Value};
 use crate::linear::LinearSolver;
+use crate::math::Vec3;
 use crate::solve::{Integrator, Settings};
-use crate::units::{RATIO, TIME};
+use crate::units::{LENGTH, RATIO, TIME};
 
 const INTEGRATORS: &[(&str, Integrator)] = &[
     ("backward-euler", Integrator::BackwardEuler),
@@ -22,6 +23,7 @@ pub fn read_solve(value: &Value, warnings: &mut Vec<String>) -> Result<Settings,
         "integrator",
         "dt",
         "duration",
+        "step_error",
         "load_steps",
         "tolerance",
         "max_iterations",
@@ -40,7 +42,7 @@ pub fn read_solve(value: &Value, warnings: &mut Vec<String>) -> Result<Settings,
             &["load_steps"][..],
         )
     } else {
-        (Settings::load_steps(load_steps.unwrap_or(1)), &["dt", "duration"][..])
+        (Settings::load_steps(load_steps.unwrap_or(1)), &["dt", "duration", "step_error"][..])
     };
     for key in unused.iter().filter(|key| solve.get(key).is_some()) {
         warnings.push(format!(
@@ -50,6 +52,7 @@ pub fn read_solve(value: &Value, warnings: &mut Vec<String>) -> Result<Settings,
     }
     settings =
         solve.apply("integrator", |value| value.choice(INTEGRATORS), settings, Settings::integrator)?;
+    settings = solve.apply("step_error", |value| value.positive(LENGTH), settings, Settings::step_error)?;
     settings = solve.apply("tolerance", |value| value.quantity(RATIO), settings, Settings::tolerance)?;
     settings = solve.apply("max_iterations", Value::count, settings, Settings::max_iterations)?;
     settings = solve.apply(
@@ -62,10 +65,30 @@ pub fn read_solve(value: &Value, warnings: &mut Vec<String>) -> Result<Settings,
     Ok(settings)
 }
 
-/// The steps between frames, if frames are wanted.
-pub fn read_output(value: &Value) -> Result<Option<usize>, InputError> {
-    let output = value.table(&["frames", "every"])?;
+/// What a run writes besides its results.
+#[derive(Clone, Debug, Default)]
+pub struct Output {
+    /// Steps between OBJ frames, if any are written.
+    pub frame_interval: Option<usize>,
+    /// The heights of level sections, as shares of each cloth's, and a point of the mast.
+    pub sections: Option<(Vec<f64>, Vec3)>,
+}
+
+pub fn read_output(value: &Value) -> Result<Output, InputError> {
+    let output = value.table(&["frames", "every", "sections"])?;
     let formats = output.each("frames", |format| format.choice(&[("obj", ())]))?;
     let every = output.optional("every", Value::count)?.unwrap_or(1);
-    Ok((!formats.is_empty()).then_some(every))
+    let sections = output.optional("sections", |sections| {
+        let sections = sections.table(&["heights", "mast"])?;
+        let heights = sections.require("heights")?.list(|value| {
+            let height = value.positive(RATIO)?;
+            if height < 1.0 {
+                Ok(height)
+            } else {
+                Err(value.error("is not below the head", "give a share of the height, such as \"50 %\""))
+            }
+        })?;
+        Ok((heights, sections.optional("mast", |mast| mast.vector(LENGTH))?.unwrap_or_default()))
+    })?;
+    Ok(Output { frame_interval: (!formats.is_empty()).then_some(every), sections })
 }

@@ -5,20 +5,8 @@ use crate::math::Vec3;
 use crate::mesh::{Curve, Mesh, Shape};
 use crate::units::{LENGTH, RATIO};
 
-const KEYS: &[&str] = &[
-    "rectangle",
-    "disc",
-    "polygon",
-    "revolve",
-    "edge",
-    "cells",
-    "pattern",
-    "seed",
-    "hole",
-    "guide",
-    "origin",
-    "axes",
-];
+pub const FLAT_KEYS: &[&str] =
+    &["rectangle", "disc", "polygon", "edge", "cells", "pattern", "seed", "hole", "guide", "origin", "axes"];
 
 const REMEDY: &str = "check the shape's points and lengths, and their units";
 
@@ -26,8 +14,12 @@ pub fn read(value: &Value, warp: Vec3) -> Result<Mesh, InputError> {
     if value.get("revolve").is_some() {
         return revolved(value);
     }
-    let table = value.table(KEYS)?;
-    let (outline, size) = table.one_of(&KEYS[..4])?;
+    let table = value.table(&[FLAT_KEYS, &["revolve"]].concat())?;
+    flat(table, warp)?.mesh().map_err(|error| value.error(error, REMEDY))
+}
+
+pub fn flat(table: Table<'_>, warp: Vec3) -> Result<Shape, InputError> {
+    let (outline, size) = table.one_of(&FLAT_KEYS[..3])?;
     let (fineness, amount) = table.one_of(&["edge", "cells"])?;
     let mut shape = match (outline, fineness) {
         ("rectangle", "cells") => Shape::cells(size.pair(LENGTH)?, amount.array(Value::count)?),
@@ -63,7 +55,7 @@ pub fn read(value: &Value, warp: Vec3) -> Result<Mesh, InputError> {
     let axes = table
         .optional("axes", |axes| axes.array(|axis| axis.vector(RATIO)))?
         .unwrap_or([Vec3::x(), Vec3::z()]);
-    shape.place(origin, axes).mesh().map_err(|error| value.error(error, REMEDY))
+    Ok(shape.place(origin, axes))
 }
 
 fn revolved(value: &Value) -> Result<Mesh, InputError> {

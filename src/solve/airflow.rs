@@ -14,7 +14,7 @@ use crate::model::{Assembled, State};
 use crate::newton::{Failure, Obstruction};
 
 /// One triangle's linear model.
-struct Panel {
+struct Face {
     nodes: [Node; 3],
     /// The wind's and the pressure's, on each corner.
     forces: [Vec3; 2],
@@ -30,7 +30,7 @@ pub struct Airflow<'a> {
     /// The time of a dynamic step, or the load factor of a static one.
     time: f64,
     is_static: bool,
-    panels: Vec<Panel>,
+    faces: Vec<Face>,
     at: Vec<f64>,
 }
 
@@ -42,7 +42,7 @@ impl<'a> Airflow<'a> {
             paces: Vec::new(),
             time: 0.0,
             is_static: true,
-            panels: Vec::new(),
+            faces: Vec::new(),
             at: Vec::new(),
         }
     }
@@ -59,23 +59,23 @@ impl<'a> Airflow<'a> {
     pub fn forces(&self) -> [Vec<f64>; 2] {
         [0, 1].map(|kind| {
             let mut forces = vec![0.0; self.at.len()];
-            self.panels
+            self.faces
                 .iter()
-                .for_each(|panel| self.scatter(panel, &on_corners(panel.forces[kind]), &mut forces));
+                .for_each(|face| self.scatter(face, &on_corners(face.forces[kind]), &mut forces));
             forces
         })
     }
 
     fn update(&mut self, x: &[f64]) {
-        let panels = self.model.airs.par_iter().flat_map(|air| {
+        let faces = self.model.airs.par_iter().flat_map(|air| {
             let (wind, this) = (air.wind((!self.is_static).then_some(self.time)), &*self);
-            air.triangles.par_iter().map(move |&nodes| this.panel(air, wind, nodes, x))
+            air.triangles.par_iter().map(move |&triangle| this.face(air, wind, triangle, x))
         });
-        self.panels = panels.collect();
+        self.faces = faces.collect();
         self.at = x.to_vec();
     }
 
-    fn panel(&self, air: &Air, wind: Vec3, nodes: [Node; 3], x: &[f64]) -> Panel {
+    fn face(&self, air: &Air, wind: Vec3, (nodes, pressure): ([Node; 3], f64), x: &[f64]) -> Face {
         let layout = &self.model.potential.layout;
         let each_axis = |node: Node, of: &dyn Fn(Pace, f64) -> f64| {
             Vec3::from_iterator(
@@ -87,27 +87,27 @@ impl<'a> Airflow<'a> {
         let velocity =
             nodes.iter().map(|&node| each_axis(node, &|pace, moved| pace.velocity(moved))).sum::<Vec3>()
                 / 3.0;
-        let blow = air.blow(nodes.map(|node| layout.point(x, node)), wind - velocity);
+        let blow = air.blow(nodes.map(|node| layout.point(x, node)), pressure, wind - velocity);
         let share = if self.is_static { self.time } else { 1.0 } / 3.0;
         let blocks = [0, 1, 2].map(|corner| {
             let rates = Matrix3::from_diagonal(&each_axis(nodes[corner], &|pace, _| pace.rate));
             (blow.by_corner[corner] + blow.by_velocity * rates / 3.0) * -share
         });
-        Panel {
+        Face {
             nodes,
             forces: blow.forces.map(|force| force * share),
             jacobian: SMatrix::from_fn(|row, column| blocks[column / 3][(row % 3, column % 3)]),
         }
     }
 
-    fn gather(&self, panel: &Panel, values: &[f64]) -> SVector<f64, 9> {
+    fn gather(&self, face: &Face, values: &[f64]) -> SVector<f64, 9> {
         SVector::from_iterator(
-            panel.nodes.iter().flat_map(|&node| &values[self.model.potential.layout.unknowns(node)]).copied(),
+            face.nodes.iter().flat_map(|&node| &values[self.model.potential.layout.unknowns(node)]).copied(),
         )
     }
 
-    fn scatter(&self, panel: &Panel, values: &SVector<f64, 9>, sum: &mut [f64]) {
-        for (&node, values) in panel.nodes.iter().zip(values.as_slice().chunks(3)) {
+    fn scatter(&self, face: &Face, values: &SVector<f64, 9>, sum: &mut [f64]) {
+        for (&node, values) in face.nodes.iter().zip(values.as_slice().chunks(3)) {
             add_scaled(&mut sum[self.model.potential.layout.unknowns(node)], 1.0, values);
         }
     }
@@ -131,10 +131,10 @@ impl Obstruction for Airflow<'_> {
             loads.iter_mut().zip(forces).for_each(|(load, force)| *load += force.abs());
         }
         let mut columns = hessian.all_columns();
-        for panel in &self.panels {
+        for face in &self.faces {
             self.model.potential.layout.add_blocks(
-                panel.nodes.into_iter().enumerate(),
-                panel.jacobian.symmetric_part().as_slice(),
+                face.nodes.into_iter().enumerate(),
+                face.jacobian.symmetric_part().as_slice(),
                 9,
                 &mut columns,
             );
@@ -142,21 +142,21 @@ impl Obstruction for Airflow<'_> {
     }
 
     fn has_feedback(&self) -> bool {
-        !self.panels.is_empty()
+        !self.faces.is_empty()
     }
 
     fn change(&self, step: &[f64]) -> f64 {
-        let change = |panel: &Panel| {
-            let step = self.gather(panel, step);
-            (panel.jacobian * step / 2.0 - on_corners(panel.forces[0] + panel.forces[1])).dot(&step)
+        let change = |face: &Face| {
+            let step = self.gather(face, step);
+            (face.jacobian * step / 2.0 - on_corners(face.forces[0] + face.forces[1])).dot(&step)
         };
-        self.panels.iter().map(change).sum()
+        self.faces.iter().map(change).sum()
     }
 
     fn add_feedback(&self, step: &[f64], force: &mut [f64]) {
-        for panel in &self.panels {
-            let step = self.gather(panel, step);
-            self.scatter(panel, &((panel.jacobian * step - panel.jacobian.tr_mul(&step)) / 2.0), force);
+        for face in &self.faces {
+            let step = self.gather(face, step);
+            self.scatter(face, &((face.jacobian * step - face.jacobian.tr_mul(&step)) / 2.0), force);
         }
     }
 

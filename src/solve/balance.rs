@@ -9,9 +9,9 @@ const BALANCED: f64 = 1e-6;
 pub fn check_held_up(state: &State) -> Result<(), ModelError> {
     let model = &*state.model.0;
     // Whether contact or air holds a cloth up shows only in the solve.
-    if (!model.airs.is_empty() && model.space.free.contains(&false))
+    if (!model.airs.is_empty() && state.space.free.contains(&false))
         || !model.courses.is_empty()
-        || (model.pieces.len() > 1 && model.space.free.contains(&false))
+        || (model.pieces.len() > 1 && state.space.free.contains(&false))
     {
         return Ok(());
     }
@@ -24,7 +24,7 @@ pub fn check_held_up(state: &State) -> Result<(), ModelError> {
         let (net, sum, held) = &mut bodies[groups.leader(unknown)];
         *net += load;
         *sum += load.abs();
-        *held |= !model.space.free[unknown];
+        *held |= !state.space.free[unknown];
     }
     for (index, piece) in model.pieces.iter().enumerate() {
         for (mesh_vertex, &vertex) in piece.vertex_of.iter().enumerate() {

@@ -7,7 +7,7 @@ use rayon::prelude::*;
 
 use super::coupling::Coupling;
 use crate::collision::{Near, Pair, Placement, Points};
-use crate::energy::{Contact, Expected, Layout, Touch, flat};
+use crate::energy::{Expected, Touch, flat};
 use crate::linear::{Pattern, SymmetricMatrix};
 use crate::math::Vec3;
 use crate::model::{Assembled, Bearing, Hold, Model, State};
@@ -30,10 +30,8 @@ pub enum Manner {
     Swollen(f64),
 }
 
-pub struct Contacts<'a> {
-    model: &'a Assembled,
-    contact: &'a Contact,
-    layout: &'a Layout,
+pub struct Contacts {
+    model: Arc<Assembled>,
     manner: Manner,
     /// Where the step began, and what held there.
     start: Points,
@@ -52,12 +50,10 @@ pub struct Contacts<'a> {
     coupling: Coupling,
 }
 
-impl<'a> Contacts<'a> {
-    pub fn new(model: &'a Assembled) -> Self {
+impl Contacts {
+    pub fn new(model: &Arc<Assembled>) -> Self {
         Self {
-            model,
-            contact: &model.contact,
-            layout: &model.potential.layout,
+            model: model.clone(),
             manner: Manner::Ordinary(0.0),
             start: Points::default(),
             holds: Arc::default(),
@@ -81,7 +77,7 @@ impl<'a> Contacts<'a> {
         self.holds = from.bearing.holds.clone();
         let expectation = |hold: &Hold| Expected {
             force: hold.force,
-            direction: Some(hold.slip / self.contact.finish(&hold.pair).give),
+            direction: Some(hold.slip / self.model.contact.finish(&hold.pair).give),
         };
         self.expected = self.holds.iter().map(|hold| (hold.pair, expectation(hold))).collect();
         self.hits.clear();
@@ -116,8 +112,8 @@ impl<'a> Contacts<'a> {
             bearing.energy += touch.energy;
             bearing.friction_work += rubbing;
             bearing.barrier_work += touch.gradient.dot(&flat(&moves)) - rubbing;
-            if let Some(obstacle) = self.contact.world.obstacle_of(&touch.pair) {
-                let corners = self.contact.stencil(&touch.pair);
+            if let Some(obstacle) = self.model.contact.world.obstacle_of(&touch.pair) {
+                let corners = self.model.contact.stencil(&touch.pair);
                 let force = -corners
                     .map(|(corner, _)| touch.gradient.fixed_rows::<3>(3 * corner).into_owned())
                     .sum::<Vec3>();
@@ -137,21 +133,24 @@ impl<'a> Contacts<'a> {
     /// Whether an obstacle that is about to move bears on the cloth.
     pub fn is_pushed(&self) -> bool {
         let mut obstacles =
-            self.touches.iter().filter_map(|touch| self.contact.world.obstacle_of(&touch.pair));
+            self.touches.iter().filter_map(|touch| self.model.contact.world.obstacle_of(&touch.pair));
         obstacles.any(|obstacle| self.obstacles[0][obstacle] != self.obstacles[1][obstacle])
     }
 
-    /// It is empty if nothing touches.
-    fn gradient(&self) -> Vec<f64> {
+    /// At the last point. It is empty if nothing touches.
+    pub fn gradient(&self) -> Vec<f64> {
         let mut gradient = vec![0.0; if self.touches.is_empty() { 0 } else { self.model.start.len() }];
-        self.touches.iter().for_each(|touch| {
-            self.contact.scatter(self.layout, &touch.pair, touch.gradient.as_slice(), &mut gradient)
-        });
+        self.touches.iter().for_each(|touch| self.scatter(touch, touch.gradient.as_slice(), &mut gradient));
         gradient
     }
 
     fn points(&self, x: &[f64]) -> Points {
-        self.contact.points(self.layout, x, &self.obstacles[0])
+        self.model.contact.points(&self.model.potential.layout, x, &self.obstacles[0])
+    }
+
+    /// Adds values at a touch's corners to a vector over the unknowns.
+    fn scatter(&self, touch: &Touch, values: &[f64], sum: &mut [f64]) {
+        self.model.contact.scatter(&self.model.potential.layout, &touch.pair, values, sum);
     }
 
     fn swell(&self) -> f64 {
@@ -160,7 +159,7 @@ impl<'a> Contacts<'a> {
 
     /// Each pair within range, and its barrier's energy.
     fn pressing(&mut self, at: &Points) -> Vec<(Pair, f64)> {
-        let (contact, swell) = (self.contact, self.swell());
+        let (contact, swell) = (&self.model.contact, self.swell());
         let pairs = self.near.within_range(&contact.world, [at; 2]).unwrap_or_else(|| {
             self.near = Near::new(&contact.world, at.clone(), contact.world.near(at));
             self.near.pairs().copied().collect()
@@ -171,7 +170,7 @@ impl<'a> Contacts<'a> {
 
     /// A first guess at the force on a pair: that of its weight, and of stopping its approach.
     fn guess(&self, pair: &Pair) -> Expected {
-        let closest = self.contact.world.gap(&self.at, pair).0;
+        let closest = self.model.contact.world.gap(&self.at, pair).0;
         let motion = closest
             .gather(&pair.points.map(|point| self.aim.get(point as usize).copied().unwrap_or_default()));
         let rate = if let Manner::Ordinary(rate) = self.manner { rate } else { 0.0 };
@@ -180,14 +179,19 @@ impl<'a> Contacts<'a> {
     }
 
     fn mass(&self, pair: &Pair) -> f64 {
-        self.contact.area(pair) * self.contact.finish(pair).density
+        self.model.contact.area(pair) * self.model.contact.finish(pair).density
     }
 
     fn touch(&self, pair: Pair) -> Touch {
         let learnt = self.expected.get(&pair).copied();
         let expected = self.lagged.then(|| learnt.unwrap_or_else(|| self.guess(&pair)));
-        let touch =
-            Touch::new(self.contact, &self.at, pair, self.swell(), expected.map(|expected| expected.force));
+        let touch = Touch::new(
+            &self.model.contact,
+            &self.at,
+            pair,
+            self.swell(),
+            expected.map(|expected| expected.force),
+        );
         if !matches!(self.manner, Manner::Ordinary(_)) {
             return touch;
         }
@@ -198,20 +202,27 @@ impl<'a> Contacts<'a> {
         // A guess is good enough for a stiffness, but not for a force.
         let expected =
             expected.map(|guess| learnt.unwrap_or(Expected { force: guess.force.min(touch.force), ..guess }));
-        touch.with_friction(self.contact, [&self.start, &self.at], held, expected)
+        touch.with_friction(&self.model.contact, [&self.start, &self.at], held, expected)
     }
 
     /// A step at a touch's corners, with the obstacles' own.
     fn corner_steps(&self, touch: &Touch, step: &[f64]) -> [Vec3; 4] {
-        let of_point = |point: usize| Some(self.layout.point(step, *self.contact.nodes.get(point)?));
+        let of_point = |point: usize| {
+            Some(self.model.potential.layout.point(step, *self.model.contact.nodes.get(point)?))
+        };
         touch.corner_steps(of_point, [&self.obstacles[0], &self.obstacles[1]])
     }
 
     fn check_for_escape(&self) -> Result<(), Failure> {
         let is_static = matches!(self.manner, Manner::Ordinary(0.0) | Manner::UntilFriction);
-        let start = self.contact.nodes.iter().map(|&node| self.layout.point(&self.model.start, node));
+        let start = self
+            .model
+            .contact
+            .nodes
+            .iter()
+            .map(|&node| self.model.potential.layout.point(&self.model.start, node));
         let mut moves = start.zip(&self.at.cloth).map(|(start, at)| (at - start).norm());
-        let could_fall = self.contact.finishes.len() > 1;
+        let could_fall = self.model.contact.finishes.len() > 1;
         if is_static && could_fall && moves.any(|moved| moved > ESCAPE * self.model.reach) {
             Err(Failure::Escaped)
         } else {
@@ -220,9 +231,9 @@ impl<'a> Contacts<'a> {
     }
 }
 
-impl Obstruction for Contacts<'_> {
+impl Obstruction for Contacts {
     fn linearize(&mut self, x: &[f64], lagged: bool) -> Result<Option<Arc<Pattern>>, Failure> {
-        if self.contact.world.is_empty() {
+        if self.model.contact.world.is_empty() {
             return Ok(None);
         }
         let at = self.points(x);
@@ -230,7 +241,7 @@ impl Obstruction for Contacts<'_> {
         (self.at, self.lagged) = (at, lagged);
         self.check_for_escape()?;
         if self.manner == Manner::UntilFriction
-            && pairs.iter().any(|pair| self.contact.finish(pair).friction > 0.0)
+            && pairs.iter().any(|pair| self.model.contact.finish(pair).friction > 0.0)
         {
             return Err(Failure::Friction);
         }
@@ -244,19 +255,19 @@ impl Obstruction for Contacts<'_> {
             pairs.append(&mut self.hits);
             pairs.sort_unstable();
             pairs.dedup();
-            pairs.retain(|pair| !self.contact.is_redundant(&self.at, pair, self.swell()));
+            pairs.retain(|pair| !self.model.contact.is_redundant(&self.at, pair, self.swell()));
         }
         self.hits.clear();
         self.touches = pairs.par_iter().with_min_len(PAIRS_PER_TASK).map(|&pair| self.touch(pair)).collect();
-        let blocks = |pair| self.contact.blocks(self.layout, pair);
+        let blocks = |pair| self.model.contact.blocks(&self.model.potential.layout, pair);
         Ok(Some(self.coupling.cover(pairs.iter().flat_map(blocks), self.near.pairs().flat_map(blocks))))
     }
 
     fn add_to(&self, gradient: &mut [f64], hessian: &mut SymmetricMatrix, loads: &mut [f64]) {
         let mut columns = hessian.all_columns();
         for touch in &self.touches {
-            self.layout.add_blocks(
-                self.contact.stencil(&touch.pair),
+            self.model.potential.layout.add_blocks(
+                self.model.contact.stencil(&touch.pair),
                 touch.hessian.as_slice(),
                 12,
                 &mut columns,
@@ -279,14 +290,14 @@ impl Obstruction for Contacts<'_> {
     fn add_overshoot(&self, step: &[f64], force: &mut [f64]) {
         for touch in &self.touches {
             let overshoot = touch.overshoot(&self.corner_steps(touch, step));
-            self.contact.scatter(self.layout, &touch.pair, overshoot.as_slice(), force);
+            self.scatter(touch, overshoot.as_slice(), force);
         }
     }
 
     fn add_feedback(&self, step: &[f64], force: &mut [f64]) {
         for touch in &self.touches {
             if let Some(feedback) = touch.feedback(&self.corner_steps(touch, step)) {
-                self.contact.scatter(self.layout, &touch.pair, feedback.as_slice(), force);
+                self.scatter(touch, feedback.as_slice(), force);
             }
         }
     }
@@ -295,15 +306,15 @@ impl Obstruction for Contacts<'_> {
         let still = vec![0.0; force.len()];
         for touch in &self.touches {
             let push = touch.hessian * flat(&self.corner_steps(touch, &still));
-            self.contact.scatter(self.layout, &touch.pair, push.as_slice(), force);
+            self.scatter(touch, push.as_slice(), force);
         }
     }
 
     fn value(&mut self, x: &[f64]) -> f64 {
-        if self.contact.world.is_empty() {
+        if self.model.contact.world.is_empty() {
             return 0.0;
         }
-        let at = self.contact.points(self.layout, x, &self.obstacles[1]);
+        let at = self.model.contact.points(&self.model.potential.layout, x, &self.obstacles[1]);
         let pressing = self.pressing(&at);
         if at != self.at {
             self.hits.extend(pressing.iter().map(|pressing| pressing.0));
@@ -314,14 +325,17 @@ impl Obstruction for Contacts<'_> {
     }
 
     fn sweep(&mut self, x: &[f64], step: &[f64]) -> f64 {
-        if self.contact.world.is_empty() {
+        if self.model.contact.world.is_empty() {
             return f64::INFINITY;
         }
         let from = self.points(x);
-        let cloth =
-            from.cloth.iter().zip(self.contact.vertices(self.layout, step)).map(|(from, step)| from + step);
+        let cloth = from
+            .cloth
+            .iter()
+            .zip(self.model.contact.vertices(&self.model.potential.layout, step))
+            .map(|(from, step)| from + step);
         let to = Points { cloth: cloth.collect(), obstacles: self.obstacles[1].clone() };
-        let world = &self.contact.world;
+        let world = &self.model.contact.world;
         let known = self.near.within_range(world, [&from, &to]);
         let sweep = known
             .as_ref()
@@ -338,6 +352,6 @@ impl Obstruction for Contacts<'_> {
         let expect =
             |touch: &Touch| (touch.pair, touch.expect(touch.closest.gather(&self.corner_steps(touch, step))));
         self.expected = self.touches.iter().map(expect).collect();
-        self.aim = self.contact.vertices(self.layout, step);
+        self.aim = self.model.contact.vertices(&self.model.potential.layout, step);
     }
 }

@@ -1,4 +1,5 @@
-//! Eases apart what starts closer than its thickness, so that the run does not begin with a bang.
+//! Lets sewn panels take their shape, and eases apart what starts closer than its thickness, so that the run
+//! does not begin with a bang.
 
 use super::contacts::{Contacts, Manner};
 use super::increment::Increment;
@@ -10,10 +11,39 @@ const SWELL: f64 = 1.02;
 /// A gap this close to its range is at its range, but for rounding.
 const CLEAR: f64 = 1.0 - 1e-6;
 const GOAL: Goal = Goal { tolerance: 1e-3, max_iterations: 100, stable: false };
+const SEWING: Goal = Goal { max_iterations: 500, ..GOAL };
+
+/// Closing the seams has stretched the triangles beside them. They pull the panels together with no loads and no
+/// friction, while each vertex is tied to its place so loosely that moving it by the cloth's size takes its own weight.
+pub fn draw_together(state: &mut State, minimizer: &mut Minimizer, contacts: &mut Contacts) {
+    let model = &*state.model.0;
+    if model.is_newly_sewn {
+        let increment = Increment::sewing(state).dragged(Model::GRAVITY.norm() / model.space.length);
+        state.x = relaxed(&increment, minimizer, contacts, 1.0, SEWING);
+    }
+}
+
+/// The minimum with no friction, and with every range multiplied by `swell`. Every iterate is a valid state, so a
+/// failure only leaves some of the work to the next step.
+pub fn relaxed(
+    increment: &Increment<'_>,
+    minimizer: &mut Minimizer,
+    contacts: &mut Contacts,
+    swell: f64,
+    goal: Goal,
+) -> Vec<f64> {
+    let from = increment.from;
+    let (mut x, still) = (from.x.clone(), vec![0.0; from.x.len()]);
+    let lag = Some(Lag { from: &from.x, step: &still });
+    let _ = contacts
+        .begin(from, Manner::Swollen(swell))
+        .and_then(|()| minimizer.minimize(increment, contacts, &mut x, lag, goal, &mut |_| ()));
+    x
+}
 
 /// Only the barriers push. The start's own stresses are cancelled, and each vertex is tied to its place so
 /// loosely that moving it by a range takes its own weight.
-pub fn ease(state: &mut State, minimizer: &mut Minimizer<'_>, contacts: &mut Contacts<'_>) {
+pub fn ease(state: &mut State, minimizer: &mut Minimizer, contacts: &mut Contacts) {
     if contacts.begin(state, Manner::Swollen(1.0)).is_err() || contacts.clearance() > CLEAR {
         return;
     }
@@ -21,19 +51,7 @@ pub fn ease(state: &mut State, minimizer: &mut Minimizer<'_>, contacts: &mut Con
     let pairs = contacts.bearing(&state.bearing).holds;
     let range = pairs.iter().map(|hold| world.full_range(&hold.pair)).fold(0.0, f64::max);
     let increment = Increment::balanced(state).dragged(Model::GRAVITY.norm() / range);
-    let (mut x, still) = (state.x.clone(), vec![0.0; state.x.len()]);
-    // Every iterate is a valid start, so a failure only leaves some of the work to the first step.
-    let _ = contacts.begin(state, Manner::Swollen(SWELL)).and_then(|()| {
-        minimizer.minimize(
-            &increment,
-            contacts,
-            &mut x,
-            Some(Lag { from: &state.x, step: &still }),
-            GOAL,
-            &mut |_| (),
-        )
-    });
-    state.x = x;
+    state.x = relaxed(&increment, minimizer, contacts, SWELL, GOAL);
     if contacts.begin(state, Manner::Swollen(1.0)).is_ok() {
         state.bearing = contacts.bearing(&state.bearing);
     }

@@ -20,14 +20,14 @@ pub enum Cause {
     /// The factor did not fit in memory.
     #[error("the Cholesky factor does not fit in memory; use a coarser mesh, or block Jacobi")]
     OutOfMemory,
-    /// The pins' move would stretch a yarn past its limit, or crush a triangle flat.
+    /// A move of pins or handles would stretch a yarn past its limit, or crush a triangle flat.
     #[error(
-        "the pins cannot move on without stretching a yarn past its limit or crushing a triangle flat; shorten the move"
+        "the pins or handles cannot move on without stretching a yarn past its limit or crushing a triangle flat; shorten the move"
     )]
     MoveBlocked,
-    /// The pins or obstacles move too far in a step.
+    /// The pins, handles or obstacles move too far in a step.
     #[error(
-        "the pins or obstacles move too far for the size of the cloth; check the move's unit, or take more steps"
+        "the pins, handles or obstacles move too far for the size of the cloth; check the move's unit, or take more steps"
     )]
     MoveTooLarge,
     /// An obstacle or a pin would push the cloth through something.
@@ -38,6 +38,11 @@ pub enum Cause {
     /// In a static solve, a cloth slid off what held it, or missed it.
     #[error("the cloth falls or slides away, so it has no equilibrium; add a floor, pins or friction")]
     FallsAway,
+    /// Sewn panels could not be drawn together within the limit on extension.
+    #[error(
+        "closing the seams leaves a yarn past its limit; check the panels' sizes against the pins and obstacles"
+    )]
+    StartOverstretched,
 }
 
 impl From<Failure> for Cause {

@@ -3,16 +3,16 @@
 //! With the integrator's `v = u + α (x − xₙ)` and `a = α (v − v*)`, a time step is the minimum of
 //!
 //! ```text
-//! Φ(x) = V(x) + Σ m |v − v*|²/2 + Σ c |v|²/2α
+//! Φ(x) = V(x) + Σ m |v − v*|²/2 + Σ c |v|²/2α + D(x)
 //! ```
 //!
-//! whose gradient is `m a + c v + ∇V`. A static step has neither sum.
+//! whose gradient is `m a + c v + ∇V`, plus that of the dampers' `D`. A static step has only `V`.
 
 use super::Integrator;
-use super::integrator::Pace;
-use crate::energy::Configuration;
+use super::integrator::{Pace, backward_difference};
+use crate::energy::{Configuration, History};
 use crate::linear::SymmetricMatrix;
-use crate::math::add_scaled;
+use crate::math::{add_scaled, difference};
 use crate::model::{Assembled, State};
 use crate::newton::{Lag, Objective, Value};
 
@@ -29,6 +29,9 @@ pub struct Increment<'a> {
     /// A steady force besides the loads, or nothing.
     prop: Vec<f64>,
     imperfect: bool,
+    is_sewing: bool,
+    /// What the dampers need, if there are any: `α`, `γ`, and the unknowns at two earlier times.
+    history: Option<([f64; 2], [Vec<f64>; 2])>,
 }
 
 /// The forces on one unknown that come from its motion.
@@ -52,11 +55,34 @@ impl<'a> Increment<'a> {
             load_gradient: model.potential.load_gradient(&from.configuration(&from.x, time)),
             prop: Vec::new(),
             imperfect: false,
+            is_sewing: false,
+            history: None,
         }
     }
 
     pub fn in_time(from: &'a State, time: f64, integrator: Integrator) -> Self {
-        Self { paces: integrator.paces(from, time - from.time), ..Self::new(from, time) }
+        let step = time - from.time;
+        // Strain rates by Newmark's own rule would ring, so they are BDF2's, which are as accurate.
+        let last = if integrator == Integrator::BackwardEuler { 0.0 } else { from.past.step };
+        let history = from.model.0.potential.has_dampers().then(|| {
+            (backward_difference(step, last), [from.x.clone(), difference(&from.x, &from.past.moved)])
+        });
+        Self { paces: integrator.paces(from, step), history, ..Self::new(from, time) }
+    }
+
+    /// No time passes, but the dampers feel the velocities, as over an `instant`.
+    pub fn instant(from: &'a State, instant: f64) -> Self {
+        let history = from.model.0.potential.has_dampers().then(|| {
+            let mut earlier = from.x.clone();
+            add_scaled(&mut earlier, -instant, &from.velocity);
+            (backward_difference(instant, 0.0), [earlier, Vec::new()])
+        });
+        Self { history, ..Self::new(from, from.time) }
+    }
+
+    /// No time passes, and there are no loads and no limit on extension.
+    pub fn sewing(from: &'a State) -> Self {
+        Self { load_gradient: vec![0.0; from.x.len()], is_sewing: true, ..Self::new(from, from.time) }
     }
 
     /// No time passes, and `from` is propped up so that it is in balance.
@@ -97,8 +123,24 @@ impl<'a> Increment<'a> {
         ]
     }
 
+    /// Minus the dampers' force on each unknown, or nothing if there are none.
+    pub fn damper_gradient(&self, x: &[f64]) -> Vec<f64> {
+        if self.history.is_some() { self.model.potential.damper_gradient(&self.at(x)) } else { Vec::new() }
+    }
+
     fn at<'x>(&'x self, x: &'x [f64]) -> Configuration<'x> {
-        Configuration { imperfect: self.imperfect, ..self.from.configuration(x, self.time) }
+        let plain = self.from.configuration(x, self.time);
+        Configuration {
+            imperfect: self.imperfect,
+            history: self.history.as_ref().map(|([rate, share], [last, earlier])| History {
+                rate: *rate,
+                share: *share,
+                past: [last, earlier],
+            }),
+            load_factor: if self.is_sewing { 0.0 } else { plain.load_factor },
+            limited: !self.is_sewing,
+            ..plain
+        }
     }
 
     fn motion(&self, x: &[f64]) -> impl Iterator<Item = Motion> {
@@ -129,7 +171,8 @@ impl Objective for Increment<'_> {
         let potentials = self.model.potential.energies(&self.at(x)).into_iter().map(|term| term.1);
         let propped =
             self.prop.iter().zip(x).zip(&self.from.x).map(|((force, to), from)| force * (from - to));
-        Value::sum(potentials.chain([self.motion(x).map(|motion| motion.energy).sum(), propped.sum()]))
+        let motion = self.motion(x).map(|motion| motion.energy).sum();
+        Value::sum(potentials.chain([motion, propped.sum(), self.model.potential.dissipation(&self.at(x))]))
     }
 
     fn linearize(

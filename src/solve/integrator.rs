@@ -46,7 +46,37 @@ impl Pace {
     }
 }
 
+/// BDF2's `α` and `γ`, or backward Euler's if there was no `last` step.
+pub fn backward_difference(step: f64, last: f64) -> [f64; 2] {
+    if last == 0.0 {
+        return [1.0 / step, 0.0];
+    }
+    let ratio = step / last;
+    [(1.0 + 2.0 * ratio) / ((1.0 + ratio) * step), ratio * ratio / (1.0 + 2.0 * ratio)]
+}
+
 impl Integrator {
+    /// The root mean square, by mass, of a step's own error in position: the first term that the method
+    /// leaves out. That is `h Δv/2` for backward Euler, `2 h² Δa/9` for BDF2 and `h² Δa/12` for Newmark's.
+    pub(super) fn error(self, from: &State, to: &State) -> f64 {
+        let (step, masses) = (to.past.step, &from.model.0.mass);
+        let jerk =
+            |unknown: usize| step * step * (to.past.acceleration[unknown] - from.past.acceleration[unknown]);
+        let error = |unknown: usize| match self.after(from) {
+            Self::BackwardEuler => step * to.past.sped_up[unknown] / 2.0,
+            Self::Bdf2 => 2.0 * jerk(unknown) / 9.0,
+            Self::Newmark => jerk(unknown) / 12.0,
+        };
+        let free = (0..masses.len()).filter(|&unknown| from.space.free[unknown]);
+        let squares: f64 = free.map(|unknown| masses[unknown] * error(unknown).powi(2)).sum();
+        (3.0 * squares / masses.iter().sum::<f64>().max(f64::MIN_POSITIVE)).sqrt()
+    }
+
+    /// By how much that error grows when the step is doubled.
+    pub(super) fn growth(self) -> f64 {
+        if self == Self::BackwardEuler { 4.0 } else { 8.0 }
+    }
+
     /// BDF2 needs two earlier states, so its first step is backward Euler's.
     pub(super) fn after(self, from: &State) -> Self {
         if self == Self::Bdf2 && from.past.step == 0.0 { Self::BackwardEuler } else { self }
@@ -56,16 +86,14 @@ impl Integrator {
     pub(super) fn paces(self, from: &State, step: f64) -> Vec<Pace> {
         let (past, method) = (&from.past, self.after(from));
         // A pin's motion is given, and Newmark's velocity would ring about it.
-        let pace = |(unknown, &velocity): (usize, &f64)| match if from.model.0.space.free[unknown] {
+        let pace = |(unknown, &velocity): (usize, &f64)| match if from.space.free[unknown] {
             method
         } else {
             Self::BackwardEuler
         } {
             Self::BackwardEuler => Pace { rate: 1.0 / step, offset: 0.0, coasting: velocity },
             Self::Bdf2 => {
-                let ratio = step / past.step;
-                let (rate, share) =
-                    ((1.0 + 2.0 * ratio) / ((1.0 + ratio) * step), ratio * ratio / (1.0 + 2.0 * ratio));
+                let [rate, share] = backward_difference(step, past.step);
                 Pace {
                     rate,
                     offset: -rate * share * past.moved[unknown],

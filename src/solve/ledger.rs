@@ -43,15 +43,25 @@ pub fn after_step(from: &State, to: &State, method: Integrator) -> Ledger {
     let of_contact =
         to.bearing.barrier_work - to.bearing.energy + from.bearing.energy + mean(&pushing) - pushing(to);
 
+    // A handle that has just let go has no force at either end, since the step starts afresh.
+    let work_of = |by_handles: bool| {
+        mean(&|state| {
+            let unknowns = (0..moved.len()).filter(|&unknown| model.space.free[unknown] == by_handles);
+            unknowns.map(|unknown| state.reaction[unknown] * moved[unknown]).sum()
+        })
+    };
+
     let before = from.ledger;
     Ledger {
-        opening: before.opening,
-        support_work: before.support_work + mean(&|state| dot(&state.reaction, moved)),
+        support_work: before.support_work + work_of(false),
+        handle_work: before.handle_work + work_of(true),
         obstacle_work: before.obstacle_work + to.bearing.obstacle_work,
         force_work: before.force_work + rise,
         wind_work: before.wind_work + mean(&|state| dot(&state.air[0], moved)),
         pressure_work: before.pressure_work + mean(&|state| dot(&state.air[1], moved)),
         drag_loss: before.drag_loss + mean(&|state| weighted(&model.drag, &state.velocity, moved)),
         numerical_loss: before.numerical_loss + of_inertia + of_potential + of_contact,
+        damping_loss: before.damping_loss + mean(&|state| dot(&state.damping, moved)),
+        ..before
     }
 }

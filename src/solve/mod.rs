@@ -2,10 +2,12 @@
 
 mod airflow;
 mod balance;
+mod blame;
 mod contacts;
 mod coupling;
 mod easing;
 mod error;
+mod handles;
 mod increment;
 mod integrator;
 mod ledger;
@@ -14,6 +16,9 @@ mod settings;
 mod settling;
 mod simulation;
 mod stepper;
+mod stride;
+mod tally;
+mod tearing;
 mod trace;
 
 pub use error::{Cause, SolveError};

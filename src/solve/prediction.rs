@@ -24,7 +24,7 @@ pub struct Target {
     pub travel: f64,
 }
 
-impl Stepper<'_, '_> {
+impl Stepper<'_> {
     /// The step to the start of the iteration. The cloth only follows what pushes it, or
     /// makes one of the `guesses`: whichever has the least energy.
     pub(super) fn predict(
@@ -66,7 +66,7 @@ impl Stepper<'_, '_> {
     }
 
     fn with_pins(&self, mut step: Vec<f64>, from: &[f64], target: &Target) -> Vec<f64> {
-        for unknown in (0..step.len()).filter(|&unknown| !self.model.space.free[unknown]) {
+        for unknown in (0..step.len()).filter(|&unknown| !self.minimizer.space().free[unknown]) {
             step[unknown] = target.held[unknown] - from[unknown];
         }
         step

@@ -14,6 +14,8 @@ pub struct Settings {
     dt: f64,
     duration: f64,
     pub(super) integrator: Integrator,
+    /// The largest error in position that a time step may make, if that is controlled.
+    pub(super) step_error: Option<f64>,
     pub(crate) goal: Goal,
     pub(crate) linear_solver: LinearSolver,
 }
@@ -35,6 +37,7 @@ impl Settings {
         Self {
             is_static: false,
             integrator: Integrator::default(),
+            step_error: None,
             dt,
             duration,
             goal: Goal { tolerance: 1e-6, max_iterations: 300, stable: false },
@@ -61,6 +64,13 @@ impl Settings {
     #[must_use]
     pub fn integrator(self, integrator: Integrator) -> Self {
         Self { integrator, ..self }
+    }
+
+    /// Cuts time steps into halves, quarters and so on, until each part's own error in position is estimated to be
+    /// below `step_error` (m), as a root mean square by mass.
+    #[must_use]
+    pub fn step_error(self, step_error: f64) -> Self {
+        Self { step_error: Some(step_error), ..self }
     }
 
     /// Chooses the linear solver.
@@ -100,6 +110,11 @@ impl Settings {
             is_positive(self.goal.tolerance) && self.goal.tolerance < 1.0,
             "the tolerance is out of range",
             "give a tolerance between 0 and 1, such as 1e-6",
+        )?;
+        require(
+            self.step_error.is_none_or(is_positive),
+            "no step can be that accurate",
+            "give a step error above zero",
         )?;
         require(self.goal.max_iterations > 0, "no iterations are allowed", "allow at least one")
     }

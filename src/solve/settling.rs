@@ -28,7 +28,7 @@ const SLIP: f64 = 3.0;
 const MAX_STAGES: usize = 2000;
 const MAX_SETBACKS: usize = 20;
 
-impl Stepper<'_, '_> {
+impl Stepper<'_> {
     pub(super) fn settle(&mut self, from: &State, time: f64, target: &Target) -> Result<State, Failure> {
         if target.travel > STRIDE * self.model.space.length {
             return Err(Failure::TooFar);
@@ -51,10 +51,7 @@ impl Stepper<'_, '_> {
         let (mut last_step, mut borne, mut setbacks) = (None, if target.travel > 0.0 { 0.0 } else { 1.0 }, 0);
         let goal = Goal { max_iterations: whole.max_iterations.min(STAGE_ITERATIONS), ..whole };
         for stage in 0..MAX_STAGES {
-            if target.travel == 0.0
-                && state.bearing.holds.is_empty()
-                && !self.model.space.free.contains(&false)
-            {
+            if target.travel == 0.0 && state.bearing.holds.is_empty() && !from.space.free.contains(&false) {
                 self.drop(&mut state, time, stride)?;
             }
             let (increment, is_last) = (Increment::new(&state, time), borne < AT_REST);

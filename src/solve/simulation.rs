@@ -1,43 +1,49 @@
-//! Steps a model, and retries a step that fails in smaller parts.
+//! Steps a model, in smaller parts where a step fails, errs too much or tears.
+
+use std::sync::Arc;
 
 use super::airflow::Airflow;
 use super::balance::check_held_up;
 use super::contacts::Contacts;
-use super::easing::ease;
+use super::easing::{draw_together, ease};
 use super::stepper::Stepper;
-use super::{Iteration, Settings, SolveError};
-use crate::measure::Health;
-use crate::model::{Model, ModelError, State};
+use super::stride::Stride;
+use super::tally::Tally;
+use super::tearing::{OVERSHOOT, TEARING_PARTS, tear};
+use super::{Iteration, Settings, SolveError, blame};
+use crate::model::{Model, ModelError, Schedule, State};
 use crate::newton::{Failure, Minimizer};
 
-/// A step is cut into at most this many parts.
-const PARTS: usize = 1024;
+/// A step that fails is cut into at most this many parts.
+const RETRY_PARTS: usize = 1024;
 /// Smaller loads seldom help a static solve, and each try is long.
 const STATIC_RETRIES: usize = 3;
-/// Below this share of its range, a gap is worth a warning.
-const SQUEEZED: f64 = 0.25;
+/// A part is doubled if its error is then expected to be below this share of the settings'.
+const ERROR_MARGIN: f64 = 0.8;
+/// Times that differ by less than this share of a step are one.
+const SIMULTANEOUS: f64 = 1e-6;
 
 /// A solve in progress.
 ///
 /// Work runs on rayon's current thread pool, and the result does not depend on its size.
-pub struct Simulation<'a> {
-    settings: Settings,
-    model: &'a Model,
-    minimizer: Minimizer<'a>,
-    contacts: Contacts<'a>,
-    state: State,
-    steps_done: usize,
+pub struct Simulation {
+    pub(super) settings: Settings,
+    pub(super) state: State,
+    /// One for each handle.
+    pub(super) schedules: Vec<Schedule>,
+    pub(super) steps_done: usize,
+    minimizer: Minimizer,
+    contacts: Contacts,
+    /// The longest part to begin the next step with.
+    longest: f64,
     trace: Vec<Iteration>,
-    retries: usize,
-    saddles_left: usize,
-    least_clearance: f64,
-    health: Health,
+    pub(crate) tally: Tally,
 }
 
-impl<'a> Simulation<'a> {
-    /// Starts with whatever is closer than its thickness eased apart.
+impl Simulation {
+    /// Starts with sewn panels drawn together, and with whatever is closer than its thickness eased apart.
     /// Fails if the settings are out of range, or a static model is free to fall.
-    pub fn new(model: &'a Model, settings: Settings) -> Result<Self, ModelError> {
+    pub fn new(model: &Model, settings: Settings) -> Result<Self, ModelError> {
         Self::check(model, &settings).map(|()| Self::start(model, settings))
     }
 
@@ -47,22 +53,22 @@ impl<'a> Simulation<'a> {
     }
 
     /// For a model and settings that have passed [`Self::check`].
-    pub(crate) fn start(model: &'a Model, settings: Settings) -> Self {
-        let minimizer = || Minimizer::new(&model.0.space, settings.linear_solver);
+    pub(crate) fn start(model: &Model, settings: Settings) -> Self {
         let (mut state, mut contacts) = (State::start(model, settings.is_static), Contacts::new(&model.0));
+        let space = state.space.clone();
+        let minimizer = || Minimizer::new(&space, settings.linear_solver);
+        draw_together(&mut state, &mut minimizer(), &mut contacts);
         ease(&mut state, &mut minimizer(), &mut contacts);
         Self {
-            model,
             minimizer: minimizer(),
             contacts,
             state,
+            schedules: model.0.handles.iter().map(|handle| handle.schedule.clone()).collect(),
             settings,
             steps_done: 0,
+            longest: f64::INFINITY,
             trace: Vec::new(),
-            retries: 0,
-            saddles_left: 0,
-            least_clearance: 1.0,
-            health: Health::default(),
+            tally: Tally::default(),
         }
     }
 
@@ -83,40 +89,12 @@ impl<'a> Simulation<'a> {
 
     /// What a user should know of the solve so far.
     pub fn warnings(&self) -> Vec<String> {
-        let retried = format!("{} tries failed, and their steps were cut into smaller parts", self.retries);
-        let unstable =
-            "the equilibrium is a saddle that the solver could not leave; try an imperfection".into();
-        let ignored = "a dynamic solve ignores imperfections".into();
-        let squeezed = format!(
-            "contact squeezed a gap to {:.0} % of what the thickness asks for",
-            100.0 * self.least_clearance
-        );
-        let ignored_velocity = "a static solve ignores velocities".into();
-        let warnings = [
-            (
-                self.settings.is_static && self.model.0.velocity.iter().any(|&speed| speed != 0.0),
-                ignored_velocity,
-            ),
-            (self.least_clearance < SQUEEZED, squeezed),
-            (self.retries > 0, retried),
-            (self.state.stable == Some(false), unstable),
-            (!self.settings.is_static && self.state.model.0.has_imperfection, ignored),
-        ];
-        warnings
-            .into_iter()
-            .filter_map(|(applies, warning)| applies.then_some(warning))
-            .chain(self.health.warnings())
-            .collect()
-    }
-
-    /// The worst of any step so far.
-    pub(crate) fn health(&self) -> &Health {
-        &self.health
+        self.tally.warnings(&self.settings, &self.state)
     }
 
     /// How many unstable equilibria were reached, and left along their unstable mode.
     pub fn saddles_left(&self) -> usize {
-        self.saddles_left
+        self.tally.saddles_left
     }
 
     /// Takes all the remaining steps.
@@ -131,30 +109,79 @@ impl<'a> Simulation<'a> {
             return Ok(false);
         }
         let (start, end) = (self.state.time, self.settings.time(self.steps_done + 1));
-        let (mut done, mut stride, mut newton_failures) = (0, PARTS, 0);
-        while done < PARTS {
-            let time = end - (end - start) * (PARTS - done - stride) as f64 / PARTS as f64;
-            let Err(failure) = self.advance(time, &mut observe) else {
-                done += stride;
-                stride *= if done % (2 * stride) == 0 { 2 } else { 1 };
-                continue;
-            };
-            newton_failures += usize::from(!matches!(failure, Failure::TooFar | Failure::Blocked));
-            if stride == 1
-                || matches!(failure, Failure::OutOfMemory | Failure::Escaped)
-                || (self.settings.is_static && newton_failures > STATIC_RETRIES)
-            {
-                return Err(self.error(failure, time));
-            }
-            self.retries += usize::from(failure != Failure::TooFar);
-            stride /= 2;
+        // The step is broken where a handle takes hold or lets go.
+        let margin = SIMULTANEOUS * (end - start);
+        let changes = self.schedules.iter().flat_map(|schedule| [schedule.held.start, schedule.held.end]);
+        let mut stops: Vec<_> = changes
+            .filter(|&time| !self.settings.is_static && time > start + margin && time < end - margin)
+            .collect();
+        stops.sort_by(f64::total_cmp);
+        stops.dedup_by(|later, earlier| *later - *earlier < margin);
+        for stop in stops.into_iter().chain([end]) {
+            self.state.grip(&self.schedules, (self.state.time + stop) / 2.0);
+            self.reach(stop, &mut observe)?;
         }
         self.steps_done += 1;
         Ok(true)
     }
 
-    /// One solve, which changes the state only if it converges.
-    fn advance(&mut self, time: f64, observe: &mut dyn FnMut(&Iteration)) -> Result<(), Failure> {
+    fn reach(&mut self, end: f64, observe: &mut dyn FnMut(&Iteration)) -> Result<(), SolveError> {
+        let (mut stride, mut newton_failures) = (Stride::new(self.state.time, end, self.longest), 0);
+        while let Some(time) = stride.next_time() {
+            let next = match self.advance(time, observe) {
+                Ok(next) => next,
+                Err(failure) => {
+                    newton_failures += usize::from(!matches!(failure, Failure::TooFar | Failure::Blocked));
+                    if matches!(failure, Failure::OutOfMemory | Failure::Escaped)
+                        || (self.settings.is_static && newton_failures > STATIC_RETRIES)
+                        || !stride.shorten(RETRY_PARTS)
+                    {
+                        return Err(self.error(failure, time));
+                    }
+                    self.tally.retries += usize::from(failure != Failure::TooFar);
+                    continue;
+                }
+            };
+            let (error, overloads) =
+                (self.relative_error(&next), if next.is_static { Vec::new() } else { next.overloads() });
+            let has_overshot = overloads.first().is_some_and(|worst| worst.ratio > OVERSHOOT);
+            if (error > 1.0 && stride.shorten(usize::MAX)) || (has_overshot && stride.shorten(TEARING_PARTS))
+            {
+                continue;
+            }
+            self.tally.rough_parts += usize::from(error > 1.0);
+            self.tally.record(&next);
+            self.state = next;
+            let may_grow = error * self.settings.integrator.growth() < ERROR_MARGIN && overloads.is_empty();
+            let duration = stride.duration();
+            stride.advance(may_grow);
+            if !overloads.is_empty() {
+                self.state = tear(&self.state, &overloads, &self.settings)
+                    .map_err(|_| self.error(Failure::NotFinite, time))?;
+                self.contacts = Contacts::new(&self.state.model.0);
+                // What is still overloaded gives way one at a time, and must not wait long for its turn.
+                while !self.state.overloads().is_empty() && stride.shorten(TEARING_PARTS) {}
+            }
+            self.longest = match (error > 0.0 || !overloads.is_empty(), may_grow) {
+                (false, _) => f64::INFINITY,
+                (true, true) => 2.0 * duration,
+                (true, false) => stride.duration(),
+            };
+        }
+        Ok(())
+    }
+
+    /// The error of the part that leads to `next` over the settings', or zero if it is not controlled.
+    fn relative_error(&self, next: &State) -> f64 {
+        let allowed = self.settings.step_error.filter(|_| !next.is_static);
+        allowed.map_or(0.0, |allowed| self.settings.integrator.error(&self.state, next) / allowed)
+    }
+
+    /// One solve, from the last state.
+    fn advance(&mut self, time: f64, observe: &mut dyn FnMut(&Iteration)) -> Result<State, Failure> {
+        if !Arc::ptr_eq(self.minimizer.space(), &self.state.space) {
+            self.minimizer = Minimizer::new(&self.state.space, self.settings.linear_solver);
+        }
         let mut count = 0;
         let mut report = |progress| {
             count += 1;
@@ -162,49 +189,37 @@ impl<'a> Simulation<'a> {
             observe(&iteration);
             self.trace.push(iteration);
         };
-        let (minimizer, contacts) = (&mut self.minimizer, &mut self.contacts);
+        let model = self.state.model.clone();
         let mut stepper = Stepper {
-            model: &self.model.0,
+            model: &model.0,
             settings: &self.settings,
-            minimizer,
-            contacts,
-            airflow: Airflow::new(&self.model.0),
+            schedules: &self.schedules,
+            minimizer: &mut self.minimizer,
+            contacts: &mut self.contacts,
+            airflow: Airflow::new(&model.0),
             report: &mut report,
             saddles_left: 0,
         };
+        if self.state.past.step == 0.0 {
+            self.state = stepper.launch(&self.state, time - self.state.time)?;
+        }
         if self.state.time == 0.0 {
-            self.state = stepper.launch(&self.state)?;
             self.state.ledger.opening = self.state.energies().total();
         }
-        self.state = stepper.advance(&self.state, time)?;
-        self.saddles_left += stepper.saddles_left;
-        self.health = std::mem::take(&mut self.health).worst(Health::of(&self.state));
-        self.least_clearance = self.least_clearance.min(self.state.bearing.clearance);
-        Ok(())
+        let next = stepper.advance(&self.state, time)?;
+        self.tally.saddles_left += stepper.saddles_left;
+        Ok(next)
     }
 
     fn error(&self, failure: Failure, time: f64) -> SolveError {
-        let (quantity, unit) = if self.settings.is_static { ("load factor", "") } else { ("time", " s") };
-        let mut circumstances =
-            format!("the last try went from {quantity} {:.6}{unit} to {time:.6}{unit}", self.state.time);
-        let model = &*self.state.model.0;
-        let unbalanced = |node| {
-            let free = model.potential.layout.unknowns(node).filter(|&unknown| model.space.free[unknown]);
-            free.map(|unknown| self.minimizer.gradient()[unknown].powi(2)).sum::<f64>()
-        };
-        let vertices = model.pieces.iter().flat_map(|piece| {
-            piece.vertex_of.iter().enumerate().map(move |(index, &vertex)| (piece, index, piece.node(vertex)))
+        let handles = self.state.model.0.handles.iter().zip(&self.schedules).zip(&self.state.grips);
+        let moving = handles.filter(|((_, schedule), grip)| {
+            grip.is_some_and(|now| now != schedule.path.at(self.state.keyframe_time(time)))
         });
-        let worst = vertices.max_by(|a, b| unbalanced(a.2).total_cmp(&unbalanced(b.2)));
-        if let (Failure::OutOfIterations | Failure::NoDescent, Some((piece, vertex, _))) = (failure, worst) {
-            let residual = self.minimizer.relative_residual();
-            circumstances += &format!(
-                ", and left a relative residual of {residual:.1e}, largest at vertex {vertex} of cloth {:?}",
-                piece.name
-            );
-        }
+        let moving: Vec<_> = moving.map(|((handle, _), _)| handle.support.name.as_str()).collect();
+        let (cause, circumstances) = blame::explain(failure, &self.state, time, &self.minimizer, &moving);
         SolveError {
-            cause: failure.into(),
+            cause,
             step: self.steps_done + 1,
             circumstances,
             state: Box::new(self.state.clone()),

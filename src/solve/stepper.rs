@@ -6,7 +6,7 @@ use super::increment::Increment;
 use super::prediction::Target;
 use super::{Integrator, Settings, ledger};
 use crate::math::{difference, sum};
-use crate::model::{Assembled, Past, State};
+use crate::model::{Assembled, Past, Schedule, State};
 use crate::newton::{Failure, Goal, Lag, Minimizer, Outcome, Progress};
 
 /// The imperfect cloth only has to find its way into a basin.
@@ -15,25 +15,39 @@ const IMPERFECT_TOLERANCE: f64 = 1e-2;
 /// and the longest detour that may be cut short, as a share of the cloth's size.
 const MAX_TURN: f64 = 0.2;
 const MAX_DETOUR: f64 = 0.01;
+/// The dampers' rates at a fresh start are taken over this share of a step.
+const INSTANT: f64 = 1e-4;
 
-pub struct Stepper<'s, 'a> {
+pub struct Stepper<'a> {
     pub model: &'a Assembled,
-    pub settings: &'s Settings,
-    pub minimizer: &'s mut Minimizer<'a>,
-    pub contacts: &'s mut Contacts<'a>,
+    pub settings: &'a Settings,
+    /// One for each handle.
+    pub schedules: &'a [Schedule],
+    pub minimizer: &'a mut Minimizer,
+    pub contacts: &'a mut Contacts,
     pub airflow: Airflow<'a>,
-    pub report: &'s mut dyn FnMut(Progress),
+    pub report: &'a mut dyn FnMut(Progress),
     pub saddles_left: usize,
 }
 
-impl Stepper<'_, '_> {
+impl Stepper<'_> {
     /// The state at `time`.
     pub fn advance(&mut self, from: &State, time: f64) -> Result<State, Failure> {
-        let target = self.target(from, time)?;
+        let to = self.advance_toward(from, time, &self.target(from, time)?)?;
+        let clock = from.keyframe_time(time);
+        let grips = from
+            .grips
+            .iter()
+            .zip(self.schedules)
+            .map(|(grip, schedule)| grip.map(|_| schedule.path.at(clock)));
+        Ok(State { grips: grips.collect(), ..to })
+    }
+
+    fn advance_toward(&mut self, from: &State, time: f64, target: &Target) -> Result<State, Failure> {
         if !from.is_static {
             let increment = Increment::in_time(from, time, self.settings.integrator);
             self.contacts.begin(from, Manner::Ordinary(1.0 / (time - from.time)))?;
-            let to = self.solve(&increment, &target, increment.guesses(), self.settings.goal)?;
+            let to = self.solve(&increment, target, increment.guesses(), self.settings.goal)?;
             return Ok(State {
                 ledger: ledger::after_step(from, &to, self.settings.integrator.after(from)),
                 ..to
@@ -44,38 +58,48 @@ impl Stepper<'_, '_> {
         let direct = self
             .contacts
             .begin(from, Manner::UntilFriction)
-            .and_then(|()| self.equilibrate(&increment, &target));
+            .and_then(|()| self.equilibrate(&increment, target));
         match direct {
-            Err(Failure::Friction) => self.settle(from, time, &target),
+            Err(Failure::Friction) => self.settle(from, time, target),
             other => other,
         }
     }
 
-    /// Gives the start the forces that a second-order method needs, and its pins their speed.
-    pub fn launch(&mut self, start: &State) -> Result<State, Failure> {
+    /// Gives a state with no past the forces that a second-order method needs. At the start of the run,
+    /// it also gives the pins and handles their speed.
+    pub fn launch(&mut self, start: &State, step: f64) -> Result<State, Failure> {
         let mut start = start.clone();
         if start.is_static || self.settings.integrator == Integrator::BackwardEuler {
             return Ok(start);
         }
-        let (model, step) = (self.model, self.settings.time(1));
-        let held = model.pinned_at(self.settings.progress(step));
-        for unknown in (0..held.len()).filter(|&unknown| !model.space.free[unknown]) {
-            start.velocity[unknown] = (held[unknown] - start.x[unknown]) / step;
-        }
-        let increment = Increment::new(&start, 0.0);
-        self.contacts.begin(&start, Manner::Ordinary(1.0 / step))?;
-        self.airflow.begin(&start, 0.0, &increment.paces);
-        self.minimizer.visit(&increment, &mut (&mut *self.contacts, &mut self.airflow), &start.x)?;
-        let forces = |unknown: usize| {
-            let force = self.minimizer.gradient()[unknown] + model.drag[unknown] * start.velocity[unknown];
-            match (model.space.free[unknown], model.mass[unknown]) {
-                (false, _) => (force, 0.0),
-                (true, mass) => (0.0, if mass > 0.0 { -force / mass } else { 0.0 }),
+        let (model, space) = (self.model, start.space.clone());
+        if start.time == 0.0 {
+            let held = self.target(&start, step)?.held;
+            for unknown in (0..held.len()).filter(|&unknown| !space.free[unknown]) {
+                start.velocity[unknown] = (held[unknown] - start.x[unknown]) / step;
             }
-        };
-        let (reaction, acceleration) = (0..held.len()).map(forces).unzip();
+        }
+        let increment = Increment::instant(&start, INSTANT * step);
+        self.contacts.begin(&start, Manner::Ordinary(1.0 / step))?;
+        self.airflow.begin(&start, start.time, &increment.paces);
+        self.minimizer.visit(&increment, &mut (&mut *self.contacts, &mut self.airflow), &start.x)?;
+        let mut damping = increment.damper_gradient(&start.x);
+        let [mut reaction, mut acceleration] = [(); 2].map(|()| vec![0.0; start.x.len()]);
+        for (unknown, gradient) in self.minimizer.gradient().iter().enumerate() {
+            let force = gradient + model.drag[unknown] * start.velocity[unknown];
+            if !space.free[unknown] {
+                reaction[unknown] = force;
+            } else if model.mass[unknown] > 0.0 {
+                acceleration[unknown] = -force / model.mass[unknown];
+            } else if let Some(damping) = damping.get_mut(unknown) {
+                // What has no mass takes at once the speed at which its dampers balance it.
+                *damping -= force;
+            }
+        }
+        start.bearing.gradient = self.contacts.gradient();
         Ok(State {
             reaction,
+            damping,
             air: self.airflow.forces(),
             past: Past { acceleration, ..Past::default() },
             ..start
@@ -83,19 +107,28 @@ impl Stepper<'_, '_> {
     }
 
     fn target(&self, from: &State, time: f64) -> Result<Target, Failure> {
-        let [start, end] = [from.time, time]
-            .map(|time| if from.is_static { time * self.model.last_keyframe() } else { time });
-        let (held, length) = (self.model.pinned_at(self.settings.progress(time)), self.model.space.length);
-        let pins = (0..held.len()).filter(|&unknown| !self.model.space.free[unknown]);
-        let mut travel = pins.map(|unknown| (held[unknown] - from.x[unknown]).abs()).fold(0.0, f64::max);
-        let orbits = self
+        let [start, end] = [from.time, time].map(|time| from.keyframe_time(time));
+        let (mut held, length) =
+            (self.model.pinned_at(self.settings.progress(time)), self.model.space.length);
+        let mut ways: Vec<_> = self.model.courses.iter().map(|course| course.between(start, end)).collect();
+        let turns = self
             .model
             .orbits
             .iter()
-            .map(|orbit| [orbit.turn.norm() * self.settings.progress(time - from.time), 0.0, 0.0]);
-        for [angle, way, detour] in
-            self.model.courses.iter().map(|course| course.between(start, end)).chain(orbits)
-        {
+            .map(|orbit| orbit.turn.norm() * self.settings.progress(time - from.time));
+        ways.extend(turns.map(|angle| [angle, 0.0, 0.0]));
+        for ((handle, schedule), grip) in self.model.handles.iter().zip(self.schedules).zip(&from.grips) {
+            let Some(displacement) = grip else { continue };
+            let [way, detour] = schedule.path.way(start, end);
+            ways.push([0.0, way, detour]);
+            let motion = schedule.path.at(end) - displacement;
+            for &(unknown, axis) in &handle.support.unknowns {
+                held[unknown] = from.x[unknown] + motion[axis];
+            }
+        }
+        let pins = (0..held.len()).filter(|&unknown| !from.space.free[unknown]);
+        let mut travel = pins.map(|unknown| (held[unknown] - from.x[unknown]).abs()).fold(0.0, f64::max);
+        for [angle, way, detour] in ways {
             if angle > MAX_TURN || detour > MAX_DETOUR * length {
                 return Err(Failure::TooFar);
             }
@@ -151,7 +184,8 @@ impl Stepper<'_, '_> {
 
     /// The state at the minimum that was just found.
     fn state(&self, increment: &Increment<'_>, x: Vec<f64>, outcome: Outcome) -> State {
-        let (from, forces) = (increment.from, self.minimizer.gradient().iter().zip(&self.model.space.free));
+        let (from, forces) =
+            (increment.from, self.minimizer.gradient().iter().zip(&increment.from.space.free));
         let moved = difference(&x, &from.x);
         let (velocity, acceleration): (Vec<_>, _) = increment
             .paces
@@ -162,6 +196,9 @@ impl Stepper<'_, '_> {
         let sped_up = difference(&velocity, &from.velocity);
         let state = State {
             air: self.airflow.forces(),
+            damping: increment.damper_gradient(&x),
+            space: from.space.clone(),
+            grips: from.grips.clone(),
             ledger: from.ledger,
             past: Past { step: increment.time - from.time, moved, sped_up, acceleration },
             sets: from.sets.clone(),

@@ -17,7 +17,7 @@ pub struct Watched {
     pub intersections: usize,
 }
 
-pub fn watch(mut simulation: Simulation<'_>, shapes: &[Shape]) -> Solved<Watched> {
+pub fn watch(mut simulation: Simulation, shapes: &[Shape]) -> Solved<Watched> {
     let mut found = intersections(simulation.state(), shapes);
     while simulation.step(|_| ())? {
         found += intersections(simulation.state(), shapes);

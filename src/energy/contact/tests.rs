@@ -20,7 +20,13 @@ fn contact() -> Contact {
         .clean()
         .unwrap()
         .surface;
-    let sheet = || Sheet { surface: &surface, thickness: 4.0, touches_itself: true, beads: Vec::new() };
+    let sheet = || Sheet {
+        surface: &surface,
+        thickness: 4.0,
+        touches_itself: true,
+        beads: Vec::new(),
+        parted: Vec::new(),
+    };
     let finish = Finish { firmness: 3.0, friction: 0.4, own_friction: 0.0, give: 0.3, density: 1.0 };
     Contact {
         world: World::new(&[sheet(), sheet()], &[]),

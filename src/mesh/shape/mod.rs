@@ -5,15 +5,11 @@ mod fill;
 mod outline;
 mod region;
 
-use nalgebra::Vector2;
-
 pub use curve::Curve;
 use region::Region;
 
 use super::{Mesh, MeshError};
-use crate::math::{Vec3, is_finite, is_positive};
-
-type Vec2 = Vector2<f64>;
+use crate::math::{Vec2, Vec3, is_finite, is_positive};
 
 /// The most vertices that a generated mesh may have.
 pub(crate) const MAX_VERTICES: usize = 4_000_000;
@@ -106,8 +102,18 @@ impl Shape {
         Self { origin, axes, ..self }
     }
 
-    /// Generates the mesh. Its normal is the cross product of the axes.
+    /// Generates the mesh. Its normal is the cross product of the axes, and its UVs are the shape's own coordinates.
     pub fn mesh(&self) -> Result<Mesh, MeshError> {
+        self.mesh_along(None)
+    }
+
+    /// The corners of a polygon's or a rectangle's outline, in its order.
+    pub(crate) fn corners(&self) -> Vec<Vec2> {
+        self.outline.strokes.iter().filter_map(|stroke| stroke.ends().first().copied()).collect()
+    }
+
+    /// A `warp` in the shape's own axes overrules that of a grid.
+    pub(crate) fn mesh_along(&self, warp: Option<Vec2>) -> Result<Mesh, MeshError> {
         let [first, second] = self.axes.map(|axis| axis.normalize());
         if !is_finite(&first) || !is_finite(&second) || first.dot(&second).abs() > 1e-3 {
             return Err(MeshError::Shape("two perpendicular axes"));
@@ -119,30 +125,32 @@ impl Shape {
         if !is_positive(self.edge) || !self.guides.iter().all(|guide| is_positive(guide.1)) {
             return Err(MeshError::Shape("an edge length above zero"));
         }
-        let grain = self.grid.map(|warp| {
-            Vec2::new(warp.dot(&first), warp.dot(&second))
-                .try_normalize(1e-3 * warp.norm())
-                .unwrap_or(Vec2::x())
+        let grain = self.grid.map(|own| {
+            let projected = Vec2::new(own.dot(&first), own.dot(&second)).try_normalize(1e-3 * own.norm());
+            warp.or(projected).unwrap_or(Vec2::x())
         });
         let plain = self.holes.is_empty() && self.guides.is_empty();
-        let (points, triangles) = match (self.rectangle, self.cells, grain) {
+        let grid = match (self.rectangle, self.cells, grain) {
             (_, Some(_), _) if !plain => {
                 return Err(MeshError::Shape("an edge length instead of cells, to have holes or guides"));
             }
-            (Some(size), Some(cells), _) => lattice(size, cells)?,
+            (Some(size), Some(cells), _) => Some((size, cells)),
             (Some(size), None, Some(grain)) if plain && (grain.x * grain.y).abs() < 1e-9 => {
-                lattice(size, [size.x, size.y].map(|side| (side / self.edge).round().max(1.0) as usize))?
+                Some((size, [size.x, size.y].map(|side| (side / self.edge).round().max(1.0) as usize)))
             }
-            _ => fill::triangulate(
+            _ => None,
+        };
+        let (points, triangles) = match grid {
+            Some((size, cells)) => lattice(size, cells)?,
+            None => fill::triangulate(
                 &Region::new(&self.outline, &self.holes, &self.guides, self.edge)?,
                 grain,
                 self.seed,
             )?,
         };
-        Mesh::new(
-            points.iter().map(|point| self.origin + first * point.x + second * point.y).collect(),
-            triangles,
-        )
+        let uvs = triangles.iter().map(|corners| corners.map(|vertex| points[vertex])).collect();
+        let positions = points.iter().map(|point| self.origin + first * point.x + second * point.y).collect();
+        Ok(Mesh { uvs, cells: grid.map(|grid| grid.1), ..Mesh::new(positions, triangles)? })
     }
 }
 

@@ -1,19 +1,30 @@
-//! Masses, drag, velocities, air, springs and point forces.
+//! Masses, drag, velocities, air, point forces and line loads.
 
+use std::collections::HashMap;
 use std::sync::Arc;
 
 use super::Parts;
-use super::refinement::Given;
-use super::select::{self, select};
-use crate::energy::{self, Air, Gust, Keyframes, PointForce};
+use super::given::Given;
+use super::refinement::{Level, Line};
+use super::select::select;
+use crate::energy::{Air, Gust, Keyframes, PointForce, YarnFrame};
 use crate::math::{Vec3, is_finite, is_non_negative, is_positive};
-use crate::model::{Cloth, Drag, ModelError, Part, Piece, Wind};
+use crate::model::cloth::Material;
+use crate::model::{Cloth, Drag, Force, ModelError, Part, Piece, Wind};
 
-/// Each vertex's mass: a third of each of its triangles, and whatever is attached to it.
+/// Each vertex's mass: a third of each of its triangles as they were cut, and whatever is attached to it.
 pub fn masses(cloth: &Cloth, given: &Given, piece: &Piece) -> Result<Vec<f64>, ModelError> {
     let mut masses = vec![0.0; piece.nodes.len()];
-    for (corners, frame) in piece.surface.triangles.iter().zip(&piece.frames) {
-        corners.iter().for_each(|&vertex| masses[vertex] += cloth.fabric.density * frame.area / 3.0);
+    if let Material::Lattice(lattice) = &cloth.material {
+        masses.fill(lattice.mass);
+    } else {
+        for (triangle, corners) in piece.surface.triangles.iter().enumerate() {
+            let area = given
+                .pattern
+                .as_ref()
+                .map_or(piece.frames[triangle].area, |pattern| pattern.area(&piece.surface, triangle));
+            corners.iter().for_each(|&vertex| masses[vertex] += piece.fabric(triangle).density * area / 3.0);
+        }
     }
     for (index, (vertices, mass)) in cloth.masses.iter().enumerate() {
         if !is_positive(*mass) {
@@ -25,8 +36,8 @@ pub fn masses(cloth: &Cloth, given: &Given, piece: &Piece) -> Result<Vec<f64>, M
     Ok(masses)
 }
 
-/// Each vertex's drag coefficient. Refinement keeps their sum.
-pub fn drags(cloth: &Cloth, given: &Given, masses: &[f64]) -> Result<Vec<f64>, ModelError> {
+/// Each vertex's drag coefficient. Refining and tearing keep their sum.
+pub fn drags(cloth: &Cloth, given: &Given, piece: &Piece, masses: &[f64]) -> Result<Vec<f64>, ModelError> {
     let (rate, coefficient) = match cloth.drag {
         Drag::Rate(rate) => (rate, 0.0),
         Drag::Coefficient(coefficient) => (0.0, coefficient),
@@ -35,8 +46,14 @@ pub fn drags(cloth: &Cloth, given: &Given, masses: &[f64]) -> Result<Vec<f64>, M
         return Err(Part::Drag
             .error(format!("a drag of {} would add energy", rate + coefficient), "give zero or more"));
     }
-    let share = given.surface.positions.len() as f64 / masses.len() as f64;
-    Ok(masses.iter().map(|mass| rate * mass + share * coefficient).collect())
+    let mut copies = vec![0.0; piece.origins.iter().max().map_or(0, |last| last + 1)];
+    piece.origins.iter().for_each(|&origin| copies[origin] += 1.0);
+    let share = given.surface.positions.len() as f64 / copies.len() as f64;
+    Ok(masses
+        .iter()
+        .zip(&piece.origins)
+        .map(|(mass, &origin)| rate * mass + share * coefficient / copies[origin])
+        .collect())
 }
 
 /// The velocity at the start of each vertex of the mesh as given.
@@ -53,72 +70,51 @@ pub fn velocities(cloth: &Cloth, given: &Given) -> Result<Vec<Vec3>, ModelError>
     Ok(velocities)
 }
 
-pub fn air(cloth: &Cloth, piece: &Piece) -> Result<Option<Air>, ModelError> {
+pub fn air(cloth: &Cloth, given: &Given, piece: &Piece) -> Result<Option<Air>, ModelError> {
     let Wind { velocity, density, coefficients, gusts } =
         cloth.wind.clone().unwrap_or(Wind::new(Vec3::zeros()).density(0.0));
     let has_gusts =
         gusts.is_none_or(|(strength, period, _)| is_non_negative(strength) && is_positive(period));
     if !(has_gusts
         && is_finite(&velocity)
-        && cloth.pressure.is_finite()
         && [density, coefficients[0], coefficients[1]].into_iter().all(is_non_negative))
     {
         let remedy =
             "give finite values, with no density, coefficient or gust below zero, and a period above zero";
-        return Err(Part::Wind.error("the wind or the pressure is impossible", remedy));
+        return Err(Part::Wind.error("the wind is impossible", remedy));
     }
-    Ok((density > 0.0 || cloth.pressure != 0.0).then(|| Air {
-        triangles: piece
-            .surface
-            .triangles
-            .iter()
-            .map(|corners| corners.map(|vertex| piece.node(vertex)))
+    let (faces, by_face) =
+        (given.mesh.faces.iter().copied().max().unwrap_or(0), cloth.face_pressures.as_deref());
+    let count = by_face.map_or(faces, <[f64]>::len);
+    Part::Pressure.require(
+        count == faces,
+        format!("there are {count} pressures for {faces} faces"),
+        "give one for each face of the mesh",
+    )?;
+    let pressure = |face: usize| cloth.pressure + by_face.map_or(0.0, |pressures| pressures[face - 1]);
+    Part::Pressure.require(
+        (1..=faces).all(|face| pressure(face).is_finite()),
+        "is not finite",
+        "give a finite pressure",
+    )?;
+    let triangles = piece.surface.triangles.iter().zip(&piece.surface.faces);
+    Ok((density > 0.0 || (1..=faces).any(|face| pressure(face) != 0.0)).then(|| Air {
+        triangles: triangles
+            .map(|(corners, &face)| (corners.map(|vertex| piece.node(vertex)), pressure(face)))
             .collect(),
-        pressure: cloth.pressure,
         velocity,
         resistance: coefficients.map(|coefficient| density * coefficient / 2.0),
         gusts: gusts.map_or(Vec::new(), |(strength, period, seed)| Gust::waves(strength, period, seed)),
     }))
 }
 
-/// Marks the vertices with neither mass nor spring, whose motion nothing would decide.
-pub fn loose_vertices(cloth: &Cloth, given: &Given, masses: &[f64]) -> Vec<bool> {
-    let mut loose: Vec<_> = masses.iter().map(|&mass| mass == 0.0).collect();
-    let ends = cloth.springs.iter().flat_map(|spring| spring.ends);
-    ends.filter_map(|end| given.vertex_of.get(end)).for_each(|&vertex| loose[vertex] = false);
-    loose
-}
-
-pub fn add_springs(cloth: &Cloth, given: &Given, piece: &Piece, parts: &mut Parts) -> Result<(), ModelError> {
-    let mut elements = Vec::new();
-    for (index, spring) in cloth.springs.iter().enumerate() {
-        let part = Part::Spring(index);
-        let ends =
-            [select::vertex(spring.ends[0], given, part)?, select::vertex(spring.ends[1], given, part)?];
-        let distance = (piece.surface.positions[ends[1]] - piece.surface.positions[ends[0]]).norm();
-        let length = spring.length.unwrap_or(distance);
-        if !is_positive(distance) || !is_positive(length) {
-            return Err(
-                part.error("has no length", "join two vertices that are apart, and give a length above zero")
-            );
-        }
-        if !is_positive(spring.stiffness) || !is_non_negative(spring.stiffening) {
-            return Err(part.error(
-                "would release energy when stretched",
-                "give a stiffness above zero, and a stiffening of zero or more",
-            ));
-        }
-        let nodes = ends.map(|end| piece.node(end));
-        parts.links.push((nodes, distance));
-        elements.push(energy::Spring {
-            nodes,
-            stiffness: spring.stiffness,
-            stiffening: spring.stiffening,
-            length,
-        });
-    }
-    parts.terms.add("spring", elements);
-    Ok(())
+/// For each line load, the ends of each of its edges, each with half that edge's rest length.
+pub fn loaded_lengths(level: &Level, frames: &[YarnFrame]) -> Vec<Vec<(usize, f64)>> {
+    let edges = level.surface.edges.iter().filter(|_| !level.loaded.is_empty());
+    let lengths: HashMap<_, _> =
+        edges.map(|edge| (edge.key(), frames[edge.first.triangle].sides[edge.first.corner].norm())).collect();
+    let halves = |line: &Line| line.iter().flat_map(|key| key.map(|end| (end, lengths[key] / 2.0))).collect();
+    level.loaded.iter().map(halves).collect()
 }
 
 pub fn add_forces(
@@ -126,22 +122,22 @@ pub fn add_forces(
     given: &Given,
     piece: &Piece,
     loose: &[bool],
+    loaded_lengths: Vec<Vec<(usize, f64)>>,
     parts: &mut Parts,
 ) -> Result<(), ModelError> {
     let mut elements = Vec::new();
-    for (index, force) in cloth.forces.iter().enumerate() {
-        let (part, keys) = (Part::Force(index), &force.keyframes);
-        if keys.is_empty()
-            || !keys.is_sorted_by(|a, b| a.0 <= b.0)
-            || !keys.iter().all(|key| key.0.is_finite() && is_finite(&key.1))
-        {
-            return Err(part.error(
-                "the keyframes are missing, out of order or not finite",
-                "list at least one, with times that never decrease",
-            ));
-        }
+    let mut add = |force: &Force, shares: Vec<(usize, f64)>, part: Part| {
+        let keys = &force.keyframes;
+        let are_sound = !keys.is_empty()
+            && keys.is_sorted_by(|a, b| a.0 <= b.0)
+            && keys.iter().all(|key| key.0.is_finite() && is_finite(&key.1));
+        part.require(
+            are_sound,
+            "the keyframes are missing, out of order or not finite",
+            "list at least one, with times that never decrease",
+        )?;
         let keyframes = Arc::new(Keyframes(keys.clone()));
-        for vertex in select(&force.vertices, given, part)? {
+        for (vertex, share) in shares {
             let rest = piece.surface.positions[vertex];
             if loose[vertex] {
                 return Err(part.error(
@@ -149,8 +145,16 @@ pub fn add_forces(
                     "choose a vertex of the cloth",
                 ));
             }
-            elements.push(PointForce { node: [piece.node(vertex)], rest, force: keyframes.clone() });
+            elements.push(PointForce { node: [piece.node(vertex)], rest, force: keyframes.clone(), share });
         }
+        Ok(())
+    };
+    for (index, force) in cloth.forces.iter().enumerate() {
+        let vertices = select(&force.vertices, given, Part::Force(index))?;
+        add(force, vertices.into_iter().map(|vertex| (vertex, 1.0)).collect(), Part::Force(index))?;
+    }
+    for (index, (load, lengths)) in cloth.line_loads.iter().zip(loaded_lengths).enumerate() {
+        add(load, lengths, Part::LineLoad(index))?;
     }
     parts.terms.add_load("force", elements);
     Ok(())

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use super::Parts;
 use super::supports::Supports;
 use crate::energy::{Fold, Hinge, Node, Plate, Side};
+use crate::fabric::Fabric;
 use crate::math::{Vec3, place_of};
 use crate::mesh::Edge;
 use crate::model::{Bending, Cloth, Piece, Rest};
@@ -32,30 +33,38 @@ pub fn add(
     let folds = edges
         .map(|(edge, &crease)| fold(cloth, piece, supports, edge, crease, &memory.imperfection))
         .collect();
-    let sheet = Sheet::new(cloth, piece, supports, folds);
-    let friction = cloth.fabric.friction_stiffness();
+    let sheet = Sheet::new(piece, supports, folds);
+    let frictions: Vec<_> = piece.fabrics.iter().map(Fabric::friction_stiffness).collect();
+    let has_friction = piece.fabric_of.iter().any(|&fabric| frictions[fabric].is_some());
     match cloth.bending {
         Bending::Hinge => {
             parts.warnings.extend(
-                friction.map(|_| "the hinge law has no friction in bending; use the plate for that".into()),
+                has_friction
+                    .then(|| "the hinge law has no friction in bending; use the plate for that".into()),
             );
-            parts.terms.add("bending", (0..sheet.folds.len()).filter_map(|edge| sheet.hinge(edge)).collect())
+            let hinges = (0..sheet.folds.len()).filter_map(|edge| sheet.hinge(edge)).collect();
+            parts.terms.add_elastic("bending", &hinges, cloth.damping);
         }
         Bending::Plate => {
             let slopes: Vec<_> = (0..sheet.folds.len())
                 .map(|edge| sheet.turns_freely(edge).then(|| parts.nodes.scalar()))
                 .collect();
-            let first: usize = parts.frictional.iter().map(|plates| plates.len()).sum();
-            let triangles = (0..piece.frames.len()).filter(|&triangle| sheet.bends[triangle]);
-            let plates = triangles.zip(first..).map(|(triangle, set)| {
-                match (sheet.plate(triangle, &slopes), friction) {
-                    (plate, Some(friction)) => plate.with_friction(set, &piece.frames[triangle], friction),
-                    (plate, None) => plate,
+            let plate = |triangle: usize| match (
+                sheet.plate(triangle, &slopes),
+                frictions[piece.fabric_of[triangle]],
+            ) {
+                (plate, Some(friction)) => {
+                    plate.with_friction(parts.sets + triangle, &piece.frames[triangle], friction)
                 }
-            });
-            let plates: Arc<[Plate]> = plates.collect();
-            parts.frictional.extend(friction.map(|_| plates.clone()));
-            parts.terms.add_shared("bending", plates);
+                (plate, None) => plate,
+            };
+            let plates: Arc<[Plate]> =
+                (0..piece.frames.len()).filter(|&triangle| sheet.bends[triangle]).map(plate).collect();
+            parts.terms.add_elastic("bending", &plates, cloth.damping);
+            if has_friction {
+                parts.sets += piece.frames.len();
+                parts.frictional.push(plates);
+            }
         }
     }
     sheet.folds.into_iter().flatten().collect()
@@ -84,7 +93,7 @@ fn fold(
     };
     let rest_angle = crease.unwrap_or(match cloth.rest {
         Rest::Mesh => angle(0.0),
-        Rest::Unbent => 0.0,
+        Rest::Unbent | Rest::Uv => 0.0,
     });
     Some(Fold { points, offset, rest_angle, imperfection: angle(1.0) - angle(0.0) })
 }
@@ -100,7 +109,6 @@ fn jaw(piece: &Piece, edge: &Edge, held: [bool; 3]) -> Vec3 {
 }
 
 struct Sheet<'a> {
-    cloth: &'a Cloth,
     piece: &'a Piece,
     folds: Vec<Option<Fold>>,
     /// For each triangle. One of a pinned region does not bend, which makes its edge a true clamp.
@@ -108,7 +116,7 @@ struct Sheet<'a> {
 }
 
 impl<'a> Sheet<'a> {
-    fn new(cloth: &'a Cloth, piece: &'a Piece, supports: &Supports, folds: Vec<Option<Fold>>) -> Self {
+    fn new(piece: &'a Piece, supports: &Supports, folds: Vec<Option<Fold>>) -> Self {
         let surface = &piece.surface;
         let pinned = |triangle| supports.is_pinned_region(surface, triangle);
         // A region that is pinned out of its rest shape keeps the energy of that.
@@ -122,33 +130,46 @@ impl<'a> Sheet<'a> {
                 })
         };
         let bends = |triangle| {
-            cloth.fabric.bends()
+            piece.fabric(triangle).bends()
                 && (!pinned(triangle) || surface.sides[triangle].into_iter().any(is_strained))
         };
-        Self { cloth, piece, bends: (0..surface.triangles.len()).map(bends).collect(), folds }
+        Self { piece, bends: (0..surface.triangles.len()).map(bends).collect(), folds }
     }
 
     /// `D` is the rigidity for curvature across the edge, and only the wings that bend count in the area.
     fn hinge(&self, index: usize) -> Option<Hinge> {
         let (edge, fold) = (&self.piece.surface.edges[index], self.folds[index]?);
-        let rigidity = self.cloth.fabric.bending_stiffness();
+
         let (mut area, mut weighted) = (0.0, 0.0);
         for wing in edge.wings().filter(|wing| self.bends[wing.triangle]) {
             let frame = &self.piece.frames[wing.triangle];
             let across = frame.across(wing.corner);
             area += frame.area;
-            weighted += frame.area * across.dot(&(rigidity * across));
+            weighted +=
+                frame.area * across.dot(&(self.piece.fabric(wing.triangle).bending_stiffness() * across));
         }
-        let stiffness = weighted / area * self.piece.surface.along(edge).norm_squared() / area;
+        let stiffness = weighted / area * self.piece.rest_length(edge).powi(2) / area;
         let nodes = fold.points.map(|vertex| self.piece.node(vertex));
-        (weighted > 0.0).then_some(Hinge { nodes, fold: Fold { points: [0, 1, 2, 3], ..fold }, stiffness })
+        (weighted > 0.0 && !self.is_beside_limp(edge)).then_some(Hinge {
+            nodes,
+            fold: Fold { points: [0, 1, 2, 3], ..fold },
+            stiffness,
+        })
     }
 
     /// Whether the edge's normal is an unknown, and not held by a clamp or a pinned region.
     fn turns_freely(&self, index: usize) -> bool {
         let edge = &self.piece.surface.edges[index];
+        if self.is_beside_limp(edge) {
+            return edge.wings().any(|wing| self.bends[wing.triangle]);
+        }
         edge.wings().all(|wing| self.bends[wing.triangle])
             && (edge.second.is_some() || self.folds[index].is_none())
+    }
+
+    /// A fabric with no rigidity takes no moment from its neighbour.
+    fn is_beside_limp(&self, edge: &Edge) -> bool {
+        edge.wings().any(|wing| !self.piece.fabric(wing.triangle).bends())
     }
 
     fn plate(&self, triangle: usize, slopes: &[Option<Node>]) -> Plate {
@@ -168,6 +189,6 @@ impl<'a> Sheet<'a> {
             let factor = surface.edges[edge].sign(triangle) / frame.sides[corner].norm();
             sides[corner].slope = slopes[edge].map(|node| (2 * points + place_of(&mut nodes, node), factor));
         }
-        Plate::new(nodes, points, sides, frame, &self.cloth.fabric.bending_stiffness())
+        Plate::new(nodes, points, sides, frame, &self.piece.fabric(triangle).bending_stiffness())
     }
 }

@@ -1,50 +1,81 @@
-//! A cloth's surface and all that is tied to its vertices and edges, refined together.
+//! A cloth's surface and all that is tied to its vertices and edges, refined and torn together.
 
 use std::collections::HashMap;
 use std::f64::consts::PI;
 
+use super::given::Given;
 use super::select::select;
 use super::supports::Pinned;
+use super::{attached, lattice};
+use crate::energy::YarnFrame;
 use crate::math::{Vec3, is_finite};
-use crate::mesh::{MAX_VERTICES, Mesh, Surface};
+use crate::mesh::{Edge, MAX_VERTICES, Mesh, Surface};
+use crate::model::tearing::Damage;
 use crate::model::{Cloth, ModelError, Part};
 
-/// The surface as it was given, on which selections are made. Refinement keeps its vertices' numbers.
-pub struct Given {
-    pub surface: Surface,
-    /// The surface's vertex for each vertex of the mesh.
-    pub vertex_of: Vec<usize>,
-}
+/// Edges, each by its [key](Edge::key).
+pub type Line = Vec<[usize; 2]>;
 
 pub struct Level {
     pub surface: Surface,
     pub pinned: Pinned,
-    /// For each edge, the rest angle of its crease.
-    pub creases: Vec<Option<f64>>,
-    /// For each vertex, its displacement and its velocity at the start.
+    creases: Vec<Line>,
+    /// One for each line load.
+    pub loaded: Vec<Line>,
+    /// For each vertex, its displacement and its velocity at the start, and the vertex that it was before any tear.
     pub offsets: Vec<Vec3>,
     pub velocities: Vec<Vec3>,
+    pub origins: Vec<usize>,
 }
 
 impl Level {
     /// The finest level that the cloth asks for.
     pub fn new(cloth: &Cloth, given: &Given) -> Result<Self, ModelError> {
-        if given.surface.triangles.len() as f64 * 4_f64.powf(cloth.refine as f64) > 2.0 * MAX_VERTICES as f64
-            || cloth.refine > 16
-        {
-            return Err(Part::Refine.error(
-                "the mesh would have over four million vertices",
-                "refine fewer times: each makes four triangles of one",
-            ));
-        }
-        let level = Self {
+        let fits = given.surface.triangles.len() as f64 * 4_f64.powf(cloth.refine as f64)
+            <= 2.0 * MAX_VERTICES as f64
+            && cloth.refine <= 16;
+        Part::Refine.require(
+            fits,
+            "the mesh would have over four million vertices",
+            "refine fewer times: each makes four triangles of one",
+        )?;
+        let mut level = Self {
             surface: given.surface.clone(),
             pinned: Pinned::new(cloth, given)?,
             creases: creases(cloth, given)?,
-            offsets: offsets(cloth, given)?,
-            velocities: super::attached::velocities(cloth, given)?,
+            loaded: loaded_lines(cloth, given)?,
+            offsets: vec![Vec3::zeros(); given.surface.positions.len()],
+            velocities: attached::velocities(cloth, given)?,
+            origins: Vec::new(),
         };
-        (0..cloth.refine).try_fold(level, |level, _| level.refined())
+        // A start may be a result on any of the levels.
+        let mut starts = [&cloth.start, &cloth.start_velocities].map(Option::as_deref);
+        for times in 0..=cloth.refine {
+            level = if times > 0 { level.refined()? } else { level };
+            level.start(given, &mut starts);
+        }
+        if let Some(start) = starts.into_iter().flatten().next() {
+            let remedy = format!(
+                "give a finite value for each of the mesh's {} vertices; a cloth that has torn has more",
+                level.vertex_of(given).len()
+            );
+            return Err(Part::Start.error(format!("{} vertices do not make a start", start.len()), remedy));
+        }
+        Ok(Self { origins: (0..level.offsets.len()).collect(), ..level })
+    }
+
+    /// Takes those of the start's positions and velocities that are for this level's vertices.
+    fn start(&mut self, given: &Given, starts: &mut [Option<&[Vec3]>; 2]) {
+        let vertex_of = self.vertex_of(given);
+        let [positions, velocities] = starts.each_mut().map(|start| {
+            let values =
+                start.take_if(|values| values.len() == vertex_of.len() && values.iter().all(is_finite));
+            vertex_of.iter().copied().zip(values.unwrap_or_default()).collect::<HashMap<_, _>>()
+        });
+        positions
+            .into_iter()
+            .for_each(|(vertex, position)| self.offsets[vertex] = position - self.surface.positions[vertex]);
+        velocities.into_iter().for_each(|(vertex, velocity)| self.velocities[vertex] += velocity);
     }
 
     fn refined(mut self) -> Result<Self, ModelError> {
@@ -52,81 +83,118 @@ impl Level {
         let surface =
             coarse.refined().map_err(|error| Part::Refine.error(error, "mend that face in a mesh editor"))?;
         self.pinned.refine(&coarse);
-        let mut halves = HashMap::new();
-        for (index, (edge, crease)) in coarse.edges.iter().zip(self.creases).enumerate() {
-            for values in [&mut self.offsets, &mut self.velocities] {
-                values.push((values[edge.ends[0]] + values[edge.ends[1]]) / 2.0);
-            }
-            halves.extend(
-                crease
-                    .into_iter()
-                    .flat_map(|angle| edge.ends.map(|end| ((end, coarse.positions.len() + index), angle))),
-            );
+        for values in [&mut self.offsets, &mut self.velocities] {
+            coarse
+                .edges
+                .iter()
+                .for_each(|edge| values.push((values[edge.ends[0]] + values[edge.ends[1]]) / 2.0));
         }
-        let creases = surface
-            .edges
-            .iter()
-            .map(|edge| {
-                halves.get(&(edge.ends[0].min(edge.ends[1]), edge.ends[0].max(edge.ends[1]))).copied()
-            })
-            .collect();
-        Ok(Self { surface, creases, ..self })
+        let middles: HashMap<_, _> =
+            coarse.edges.iter().map(Edge::key).zip(coarse.positions.len()..).collect();
+        for line in self.creases.iter_mut().chain(&mut self.loaded) {
+            *line = line.iter().flat_map(|key| key.map(|end| [end, middles[key]])).collect();
+        }
+        Ok(Self { surface, ..self })
     }
 
-    /// The mesh to write out, and the surface's vertex for each of its own: those that were given, then the new ones.
-    pub fn output(&self, mesh: &Mesh, given: &Given) -> (Mesh, Vec<usize>) {
-        let new = given.surface.positions.len()..self.surface.positions.len();
-        let vertex_of: Vec<_> = given.vertex_of.iter().copied().chain(new.clone()).collect();
-        if new.is_empty() {
-            return (mesh.clone(), vertex_of);
+    /// Splits the vertices that have torn, and leaves out a lattice's triangles whose springs have broken.
+    /// Returns the `frames` of the triangles that are left.
+    pub fn tear(
+        &mut self,
+        cloth: &Cloth,
+        given: &Given,
+        damage: &Damage,
+        frames: Vec<YarnFrame>,
+    ) -> Result<Vec<YarnFrame>, ModelError> {
+        let unsound = |error| Part::Tear.error(error, "mend that face in a mesh editor");
+        for &(vertex, _) in &damage.splits {
+            self.pinned.copy(vertex, self.origins.len());
+            self.origins.push(self.origins[vertex]);
+            self.offsets.push(self.offsets[vertex]);
+            self.velocities.push(self.velocities[vertex]);
         }
-        let mut index_of = vec![0; self.surface.positions.len()];
-        vertex_of.iter().enumerate().rev().for_each(|(index, &vertex)| index_of[vertex] = index);
-        let positions = vertex_of.iter().map(|&vertex| self.surface.positions[vertex]).collect();
-        let triangles =
-            self.surface.triangles.iter().map(|corners| corners.map(|vertex| index_of[vertex])).collect();
-        (Mesh { positions, triangles, faces: self.surface.faces.clone(), unit: mesh.unit }, vertex_of)
+        if !damage.splits.is_empty() {
+            self.surface = self.surface.split(&damage.splits).map_err(unsound)?;
+        }
+        let Some(kept) = lattice::sound_triangles(cloth, given, damage) else { return Ok(frames) };
+        self.surface = self.surface.with_only(&kept).map_err(unsound)?;
+        Ok(kept.into_iter().map(|triangle| frames[triangle]).collect())
     }
-}
 
-fn creases(cloth: &Cloth, given: &Given) -> Result<Vec<Option<f64>>, ModelError> {
-    let mut creases = vec![None; given.surface.edges.len()];
-    for (index, (vertices, angle)) in cloth.creases.iter().enumerate() {
-        let part = Part::Crease(index);
-        if angle.abs() >= PI || angle.is_nan() {
-            return Err(part.error(
-                format!("a fold of {angle} rad would pass through itself"),
-                "give an angle between -180 and 180 degrees, such as \"90 deg\"",
-            ));
-        }
-        let vertices = select(vertices, given, part)?;
-        let edges = given.surface.edges.iter().zip(&mut creases);
-        let along = edges.filter(|(edge, _)| {
-            edge.second.is_some() && edge.ends.iter().all(|end| vertices.binary_search(end).is_ok())
-        });
-        if along.map(|(_, crease)| *crease = Some(*angle)).count() == 0 {
-            return Err(part.error(
-                "no inner edge joins two of its vertices",
-                "make the mesh follow the crease, as a shape's `guide` does",
-            ));
-        }
+    /// For each edge, the rest angle of its crease.
+    pub fn crease_angles(&self, cloth: &Cloth) -> Vec<Option<f64>> {
+        let lines = self.creases.iter().zip(&cloth.creases);
+        let angles: HashMap<_, _> =
+            lines.flat_map(|(line, crease)| line.iter().map(|&key| (key, crease.1))).collect();
+        let before_tears = |edge: &Edge| Edge { ends: edge.ends.map(|end| self.origins[end]), ..*edge }.key();
+        self.surface.edges.iter().map(|edge| angles.get(&before_tears(edge)).copied()).collect()
     }
-    Ok(creases)
-}
 
-fn offsets(cloth: &Cloth, given: &Given) -> Result<Vec<Vec3>, ModelError> {
-    let mut offsets = vec![Vec3::zeros(); given.surface.positions.len()];
-    if let Some(start) = &cloth.start {
-        if start.len() != given.vertex_of.len() || !start.iter().all(is_finite) {
-            let remedy =
-                format!("give a finite position for each of the mesh's {} vertices", given.vertex_of.len());
-            return Err(Part::Start.error(format!("{} positions do not make a start", start.len()), remedy));
-        }
+    /// The surface's vertex for each that is written out: those that were given, then the new ones.
+    fn vertex_of(&self, given: &Given) -> Vec<usize> {
         given
             .vertex_of
             .iter()
-            .zip(start)
-            .for_each(|(&vertex, position)| offsets[vertex] = position - given.surface.positions[vertex]);
+            .copied()
+            .chain(given.surface.positions.len()..self.surface.positions.len())
+            .collect()
     }
-    Ok(offsets)
+
+    /// The mesh to write out, and the surface's vertex for each of its own.
+    pub fn output(&self, given: &Given) -> (Mesh, Vec<usize>) {
+        let vertex_of = self.vertex_of(given);
+        let is_as_given = vertex_of == given.vertex_of && self.surface.triangles == given.surface.triangles;
+        (
+            if is_as_given {
+                given.mesh.clone()
+            } else {
+                Mesh::of_surface(&self.surface, &vertex_of, given.mesh.unit)
+            },
+            vertex_of,
+        )
+    }
+}
+
+fn creases(cloth: &Cloth, given: &Given) -> Result<Vec<Line>, ModelError> {
+    let mut lines = Vec::new();
+    for (index, (vertices, angle)) in cloth.creases.iter().enumerate() {
+        let part = Part::Crease(index);
+        part.require(
+            angle.abs() < PI,
+            format!("a fold of {angle} rad would pass through itself"),
+            "give an angle between -180 and 180 degrees, such as \"90 deg\"",
+        )?;
+        let vertices = select(vertices, given, part)?;
+        let is_along = |edge: &&Edge| {
+            edge.second.is_some() && edge.ends.iter().all(|end| vertices.binary_search(end).is_ok())
+        };
+        lines.push(given.surface.edges.iter().filter(is_along).map(Edge::key).collect::<Line>());
+        part.require(
+            !lines[index].is_empty(),
+            "no inner edge joins two of its vertices",
+            "make the mesh follow the crease, as a shape's `guide` does",
+        )?;
+    }
+    Ok(lines)
+}
+
+/// An inner edge of a triangle that is selected whole is in a region or cuts a corner, and is no part of a line.
+fn loaded_lines(cloth: &Cloth, given: &Given) -> Result<Vec<Line>, ModelError> {
+    let mut lines = Vec::new();
+    for (index, load) in cloth.line_loads.iter().enumerate() {
+        let (part, surface) = (Part::LineLoad(index), &given.surface);
+        let vertices = select(&load.vertices, given, part)?;
+        let has = |vertex: usize| vertices.binary_search(&vertex).is_ok();
+        let is_along = |edge: &&Edge| {
+            edge.ends.into_iter().all(has)
+                && (edge.second.is_none() || !edge.wings().any(|wing| has(surface.tip(wing))))
+        };
+        lines.push(surface.edges.iter().filter(is_along).map(Edge::key).collect::<Line>());
+        part.require(
+            !lines[index].is_empty(),
+            "no line of edges joins its vertices",
+            "select every vertex along a rim or a guide",
+        )?;
+    }
+    Ok(lines)
 }

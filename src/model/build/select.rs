@@ -1,7 +1,7 @@
 //! Selections, resolved to vertices of a surface.
 
-use super::refinement::Given;
-use crate::math::{Vec3, extent};
+use super::given::Given;
+use crate::math::{Vec3, extent, is_finite};
 use crate::model::{ModelError, Part, Selection};
 
 /// A vertex this share of the mesh's extent outside a region still counts: mesh files
@@ -25,6 +25,20 @@ pub fn select(selection: &Selection, given: &Given, part: Part) -> Result<Vec<us
             within(&|at| (a.inf(b) - at).sup(&(at - a.sup(b))).iter().all(|&outside| outside <= margin))
         }
         Selection::Sphere(center, radius) => within(&|at| (at - center).norm() <= radius + margin),
+        Selection::Nearest(point) => {
+            nearest(positions, 0..positions.len(), *point).filter(|_| is_finite(point)).into_iter().collect()
+        }
+        Selection::Side(name) => {
+            let named: Vec<_> = given
+                .sides
+                .iter()
+                .filter(|side| side.names[1] == *name || side.full_name() == *name)
+                .collect();
+            if named.is_empty() {
+                return Err(no_side(name, given, part));
+            }
+            named.iter().flat_map(|side| &side.vertices).copied().collect()
+        }
         Selection::Line(a, b) => {
             let foot = |at: Vec3| {
                 ((at - a).dot(&(b - a)) / (b - a).norm_squared().max(f64::MIN_POSITIVE)).clamp(0.0, 1.0)
@@ -59,4 +73,16 @@ pub fn vertex(index: usize, given: &Given, part: Part) -> Result<usize, ModelErr
         .get(index)
         .copied()
         .ok_or_else(|| part.error(format!("there is no vertex {index}"), remedy()))
+}
+
+pub fn nearest(positions: &[Vec3], among: impl Iterator<Item = usize>, point: Vec3) -> Option<usize> {
+    among.min_by(|&a, &b| (positions[a] - point).norm().total_cmp(&(positions[b] - point).norm()))
+}
+
+pub fn no_side(name: &str, given: &Given, part: Part) -> ModelError {
+    let names: Vec<_> = given.sides.iter().map(|side| side.full_name()).collect();
+    part.error(
+        format!("no panel has a side {name:?}"),
+        format!("name it in a panel's `sides`; there are {names:?}"),
+    )
 }

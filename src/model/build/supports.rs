@@ -1,23 +1,35 @@
 //! The union of a cloth's pins.
 
-use super::refinement::Given;
+use super::given::Given;
 use super::select::select;
 use crate::math::{Vec3, bounds, is_finite};
 use crate::mesh::{Edge, Surface, Wing};
-use crate::model::{Cloth, ModelError, Part};
+use crate::model::{Cloth, ModelError, Part, Piece};
 
-/// Each pin's vertices, in order.
-pub struct Pinned(Vec<Vec<usize>>);
+/// A pinned edge that is longer than in the pattern by this share is worth a warning.
+const STRETCHED: f64 = 0.02;
+
+/// Each pin's vertices in order, then each handle's.
+pub struct Pinned(pub Vec<Vec<usize>>);
 
 impl Pinned {
     pub fn new(cloth: &Cloth, given: &Given) -> Result<Self, ModelError> {
-        cloth
-            .pins
+        let pins =
+            cloth.pins.iter().enumerate().map(|(index, pin)| select(&pin.vertices, given, Part::Pin(index)));
+        let handles = cloth
+            .handles
             .iter()
             .enumerate()
-            .map(|(index, pin)| select(&pin.vertices, given, Part::Pin(index)))
-            .collect::<Result<_, _>>()
-            .map(Self)
+            .map(|(index, handle)| select(&handle.vertices, given, Part::Handle(index)));
+        pins.chain(handles).collect::<Result<_, _>>().map(Self)
+    }
+
+    /// Gives a `new` vertex, which is the last, to whatever has `vertex`.
+    pub fn copy(&mut self, vertex: usize, new: usize) {
+        self.0
+            .iter_mut()
+            .filter(|vertices| vertices.binary_search(&vertex).is_ok())
+            .for_each(|vertices| vertices.push(new));
     }
 
     /// Gives each pin the middle of every edge of `coarse` between two of its own vertices.
@@ -135,6 +147,21 @@ impl Supports {
             surface.triangles.iter().filter(|corners| self.move_as_one(*corners)).flatten().copied();
         on_edges.chain(in_regions).for_each(|vertex| marks[vertex] = true);
         marks
+    }
+
+    /// A warning if pins hold an edge stretched, as where they close a gap between panels.
+    pub fn stretched_edge(&self, piece: &Piece, starts: &[Vec3]) -> Option<String> {
+        let strain = |edge: &Edge| {
+            (starts[edge.ends[0]] - starts[edge.ends[1]]).norm() / piece.rest_length(edge) - 1.0
+        };
+        let pinned = piece.surface.edges.iter().filter(|edge| self.move_as_one(&edge.ends));
+        let worst =
+            pinned.max_by(|a, b| strain(a).total_cmp(&strain(b))).filter(|edge| strain(edge) > STRETCHED)?;
+        Some(format!(
+            "pins hold the edge at {:.4?} m stretched by {:.0} %; place the panels so that their pinned sides meet",
+            starts[worst.ends[0]].as_slice(),
+            100.0 * strain(worst)
+        ))
     }
 
     /// Whether a triangle is pinned whole, and is not just the corner between two lines of pins.

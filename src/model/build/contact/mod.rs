@@ -5,13 +5,17 @@ mod start;
 
 pub use start::separate;
 
+use std::borrow::Cow;
+
 use super::Parts;
 use crate::collision::{Sheet, World};
 use crate::energy::{Contact, Finish};
 use crate::math::{Vec3, extent, is_non_negative};
+use crate::mesh::Surface;
 use crate::model::motion::Course;
 use crate::model::obstacle::FRICTION;
-use crate::model::{Assembled, Cloth, Model, ModelError, Obstacle, Part, Piece};
+use crate::model::tearing::kerf;
+use crate::model::{Assembled, Cloth, Description, Model, ModelError, Part, Piece};
 
 /// `κ` over the pressure of a cloth's own loads, under which a gap is 1 % short of its range.
 const FIRMNESS_PER_LOAD: f64 = 3000.0;
@@ -20,30 +24,37 @@ const FIRMNESS_PER_STIFFNESS: f64 = 0.1;
 /// Friction gives by this share of the mean edge length before it slides.
 const GIVE: f64 = 1e-3;
 
-pub fn build(
-    cloths: &[Cloth],
+pub(super) fn build(
+    description: &Description,
     pieces: &[Piece],
     parts: &Parts,
-    obstacles: &[Obstacle],
-    gravity: Vec3,
 ) -> Result<(Contact, Vec<Course>), ModelError> {
+    let Description { cloths, obstacles, gravity } = description;
+    let surfaces: Vec<_> =
+        cloths.iter().zip(pieces).map(|(cloth, piece)| with_lips_apart(cloth, piece)).collect();
     let (mut sheets, mut finishes, mut areas) = (Vec::new(), Vec::new(), Vec::new());
     for (index, (cloth, piece)) in cloths.iter().zip(pieces).enumerate() {
         check_friction(cloth.friction.unwrap_or(0.0)).map_err(|error| error.in_cloth(index, &cloth.name))?;
         let masses: Vec<_> =
             parts.vertices[areas.len()..][..piece.nodes.len()].iter().map(|vertex| vertex.mass).collect();
         // An attached mass counts as more cloth, so that it sinks no deeper.
-        areas.extend(masses.iter().map(|mass| mass / cloth.fabric.density));
+        areas.extend(masses.iter().map(|mass| mass / piece.fabrics[0].density));
         let stars = piece.surface.stars();
         let beads =
             (0..masses.len()).filter(|&vertex| stars[vertex].is_empty() && masses[vertex] > 0.0).collect();
         sheets.push(Sheet {
-            surface: &piece.surface,
-            thickness: cloth.fabric.thickness,
+            surface: &surfaces[index].0,
+            parted: surfaces[index].1.clone(),
+            thickness: piece
+                .fabric_of
+                .iter()
+                .map(|&fabric| piece.fabrics[fabric].thickness)
+                .reduce(f64::max)
+                .unwrap_or(piece.fabrics[0].thickness),
             touches_itself: cloth.self_contact,
             beads,
         });
-        finishes.push(finish(cloth, piece, gravity));
+        finishes.push(finish(cloth, piece, *gravity));
     }
     let thinnest = sheets.iter().map(|sheet| sheet.thickness).fold(f64::INFINITY, f64::min);
     let (mut solids, mut courses) = (Vec::new(), Vec::<Course>::new());
@@ -59,6 +70,20 @@ pub fn build(
     }
     let nodes = pieces.iter().flat_map(|piece| piece.nodes.clone()).collect();
     Ok((Contact { world: World::new(&sheets, &solids), nodes, areas, finishes }, courses))
+}
+
+/// The surface with the lips of its tears cut back, so that they touch as other cloth does; and the pairs of those lips.
+fn with_lips_apart<'a>(cloth: &Cloth, piece: &'a Piece) -> (Cow<'a, Surface>, Vec<[usize; 2]>) {
+    let copies = piece.origins.iter().enumerate().filter(|&(vertex, &origin)| vertex != origin);
+    let (parted, mut surface): (Vec<_>, _) =
+        (copies.map(|(vertex, &origin)| [origin, vertex]).collect(), Cow::Borrowed(&piece.surface));
+    if !parted.is_empty() {
+        let (inward, kerf) = (surface.inward(&surface.positions), kerf(piece, cloth.tear.unwrap_or(0.0)));
+        for &lip in parted.as_flattened() {
+            surface.to_mut().positions[lip] = piece.surface.positions[lip] + inward[lip] * kerf;
+        }
+    }
+    (surface, parted)
 }
 
 /// A length that spans the cloths and obstacles, wherever their moves take them.
@@ -84,9 +109,9 @@ fn check_friction(friction: f64) -> Result<(), ModelError> {
 }
 
 fn finish(cloth: &Cloth, piece: &Piece, gravity: Vec3) -> Finish {
-    let (fabric, surface) = (&cloth.fabric, &piece.surface);
+    let (fabric, surface) = (&piece.fabrics[0], &piece.surface);
     let weight = fabric.density * gravity.norm().max(Model::GRAVITY.norm());
-    let lengths: f64 = surface.edges.iter().map(|edge| surface.along(edge).norm()).sum();
+    let lengths: f64 = surface.edges.iter().map(|edge| piece.rest_length(edge)).sum();
     let (edge, tension) = match surface.edges.len() {
         0 => (fabric.thickness, 0.0),
         edges => {

@@ -8,7 +8,7 @@ use std::collections::BTreeSet;
 use crate::collision::{Crossing, Pair, Points, World};
 use crate::math::Vec3;
 use crate::model::obstacle::Form;
-use crate::model::{Assembled, ModelError, Obstacle};
+use crate::model::{Assembled, ModelError};
 
 /// A gap below this share of its range is closed.
 const CLOSED: f64 = 1e-3;
@@ -16,7 +16,7 @@ const CLOSED: f64 = 1e-3;
 const OFFSETS: [f64; 3] = [0.004, 0.02, 0.1];
 const FACES_NAMED: usize = 3;
 
-pub fn separate(model: &mut Assembled, obstacles: &[Obstacle], gravity: Vec3) -> Result<(), ModelError> {
+pub fn separate(model: &mut Assembled) -> Result<(), ModelError> {
     let layout = &model.potential.layout;
     let given = model.contact.points(layout, &model.start, &model.placements(0.0));
     let mut at = given.clone();
@@ -36,7 +36,7 @@ pub fn separate(model: &mut Assembled, obstacles: &[Obstacle], gravity: Vec3) ->
     let mut faults = start.faults(&at);
     if !faults.is_empty() {
         let normals: Vec<_> = model.pieces.iter().flat_map(|piece| piece.surface.normals()).collect();
-        let up = (-gravity).try_normalize(0.0).unwrap_or(Vec3::y());
+        let up = (-model.description.gravity).try_normalize(0.0).unwrap_or(Vec3::y());
         // Later cloths go first and farthest, and so end up on top of those that they coincide with.
         for (rank, part) in parts.iter().enumerate().rev() {
             start.nudge(part, rank, up, &normals, &mut at, &mut faults);
@@ -51,7 +51,7 @@ pub fn separate(model: &mut Assembled, obstacles: &[Obstacle], gravity: Vec3) ->
         crossings.extend(parts.iter().filter_map(|part| world.enclosure(&at, part)));
     }
     if !crossings.is_empty() {
-        return Err(refusal(model, obstacles, &given, &crossings));
+        return Err(refusal(model, &given, &crossings));
     }
     for (point, body, range) in start.ties(&at) {
         model.contact.world.tighten(point, body, range);
@@ -165,14 +165,18 @@ impl Start<'_> {
     }
 }
 
-fn refusal(model: &Assembled, obstacles: &[Obstacle], at: &Points, crossings: &[Crossing]) -> ModelError {
+fn refusal(model: &Assembled, at: &Points, crossings: &[Crossing]) -> ModelError {
     let (world, cloths) = (&model.contact.world, model.pieces.len());
     let describe = |body: usize, triangle: Option<(usize, [u32; 3])>| {
         let (owner, faces) = match body.checked_sub(cloths) {
             None => (format!("cloth {:?}", model.pieces[body].name), Some(&model.pieces[body].surface.faces)),
             Some(index) => (
                 format!("obstacle {:?}", model.courses[index].name),
-                if let Form::Mesh(mesh) = &obstacles[index].form { Some(&mesh.faces) } else { None },
+                if let Form::Mesh(mesh) = &model.description.obstacles[index].form {
+                    Some(&mesh.faces)
+                } else {
+                    None
+                },
             ),
         };
         faces
@@ -189,6 +193,9 @@ fn refusal(model: &Assembled, obstacles: &[Obstacle], at: &Points, crossings: &[
     }
     let first = crossings[0];
     let remedy = match first.bodies {
+        [a, b] if a == b && !model.description.cloths[a].seams.is_empty() => {
+            "check the seams' directions, and place the panels apart, with the lips of each seam near each other"
+        }
         [a, b] if a == b => "mend the mesh there, or set self_contact = false",
         [_, b] if b < cloths => "move the cloths apart, and check their units",
         _ => {

@@ -18,52 +18,78 @@ use split::Split;
 use super::Parts;
 use super::supports::Supports;
 use crate::energy::{Gauge, Membrane};
-use crate::fabric::Fabric;
 use crate::model::Piece;
 
-/// The triangles round a vertex that are free to strain.
-#[derive(Clone, Default)]
-struct Patch {
+/// Some of the triangles round a vertex that are free to strain.
+struct Star {
     triangles: Vec<usize>,
     /// A third of theirs.
     area: f64,
 }
 
-impl Patch {
+impl Star {
     /// The side of an equilateral triangle of their mean area.
     fn edge(&self) -> f64 {
         (4.0 * 3_f64.sqrt() * self.area / self.triangles.len() as f64).sqrt()
     }
 }
 
-/// One element for each triangle, then one for each vertex if the fabric has stiff yarns.
-pub fn elements(fabric: &Fabric, piece: &Piece, supports: &Supports, parts: &mut Parts) -> Vec<Membrane> {
+/// What the elements and their relief are both made from.
+struct Sheet<'a> {
+    piece: &'a Piece,
+    /// For each triangle, whether it can strain.
+    strains: Vec<bool>,
+    /// For each vertex, and for each of the piece's patches.
+    stars: Vec<Star>,
+    patches: Vec<Star>,
+    /// For each fabric.
+    splits: Vec<Split>,
+}
+
+impl Sheet<'_> {
+    fn split(&self, triangle: usize) -> &Split {
+        &self.splits[self.piece.fabric_of[triangle]]
+    }
+
+    fn split_of_patch(&self, patch: usize) -> &Split {
+        self.split(self.piece.patches[patch].triangles[0])
+    }
+}
+
+/// One element for each triangle, then one for each patch if a fabric has stiff yarns.
+pub fn elements(piece: &Piece, supports: &Supports, damping: f64, parts: &mut Parts) -> Vec<Membrane> {
     let strains: Vec<_> =
         piece.surface.triangles.iter().map(|corners| !supports.move_as_one(corners)).collect();
-    let patch = |mut triangles: Vec<usize>| {
+    let star = |mut triangles: Vec<usize>| {
         triangles.retain(|&triangle| strains[triangle]);
-        Patch { area: triangles.iter().map(|&triangle| piece.frames[triangle].area / 3.0).sum(), triangles }
+        Star { area: piece.area(&triangles), triangles }
     };
-    let patches: Vec<_> = piece.surface.stars().into_iter().map(patch).collect();
-    let split = Split::new(&fabric.membrane_stiffness());
-    let relief = Relief::new(fabric, piece, supports, &strains, &patches, &split, parts);
+    let sheet = Sheet {
+        piece,
+        stars: piece.surface.stars().into_iter().map(star).collect(),
+        patches: piece.patches.iter().map(|patch| star(patch.triangles.clone())).collect(),
+        splits: piece.fabrics.iter().map(|fabric| Split::new(&fabric.membrane_stiffness())).collect(),
+        strains,
+    };
+    let relief = Relief::new(&sheet, supports, damping, parts);
 
     let mut elements = Vec::new();
     for (triangle, frame) in piece.frames.iter().enumerate() {
         let mut gauge = piece.gauge(triangle);
-        if strains[triangle] {
+        if sheet.strains[triangle] {
             relief.add_to_triangle(triangle, &mut gauge);
         }
-        elements.push(Membrane { gauge, stiffness: split.on_triangles * frame.area });
+        elements.push(Membrane { gauge, stiffness: sheet.split(triangle).on_triangles * frame.area });
     }
-    for (vertex, patch) in patches.iter().enumerate().filter(|_| !split.stiff_modes.is_empty()) {
+    let has_stiff_yarns = sheet.splits.iter().any(|split| !split.stiff_modes.is_empty());
+    for (index, patch) in sheet.patches.iter().enumerate().filter(|_| has_stiff_yarns) {
         let shares = patch
             .triangles
             .iter()
             .map(|&triangle| (piece.gauge(triangle), piece.frames[triangle].area / (3.0 * patch.area)));
         let mut gauge = Gauge::mean(shares);
-        relief.add_to_vertex(vertex, &mut gauge);
-        elements.push(Membrane { gauge, stiffness: split.on_vertices * patch.area });
+        relief.add_to_patch(index, &mut gauge);
+        elements.push(Membrane { gauge, stiffness: sheet.split_of_patch(index).on_vertices * patch.area });
     }
     elements
 }

@@ -23,13 +23,11 @@ use std::f64::consts::PI;
 
 use nalgebra::Matrix3;
 
-use super::Patch;
-use super::split::Split;
+use super::Sheet;
 use crate::energy::{Gauge, Node, Penalty};
 use crate::fabric::Fabric;
 use crate::math::Vec3;
 use crate::mesh::Edge;
-use crate::model::Piece;
 use crate::model::build::Parts;
 use crate::model::build::supports::Supports;
 
@@ -39,37 +37,29 @@ const MESH_STIFFNESS: f64 = 1000.0;
 /// The least `μ/Y`, so that a sheet with no bending rigidity still resists double curvature.
 const FLOOR: f64 = 1e-3;
 
-/// The unknowns are lengths: `a/(Y h)`, `ψ/Y` and `s h/Y`.
+/// The unknowns are lengths: `a/(Y h)`, `ψ/Y` and `s h/Y`, with the `Y` of the cloth's own fabric.
 pub struct Relief<'a> {
-    piece: &'a Piece,
-    patches: &'a [Patch],
-    split: &'a Split,
-    compliance: Matrix3<f64>,
+    sheet: &'a Sheet<'a>,
+    /// For each fabric.
+    compliances: Vec<Matrix3<f64>>,
     young: f64,
     airy: Vec<Option<Node>>,
     slopes: Vec<Option<Node>>,
-    /// For each vertex, an unknown for each stiff mode, or none.
+    /// For each patch, an unknown for each stiff mode, or none.
     shared: Vec<Vec<Node>>,
 }
 
 impl<'a> Relief<'a> {
-    /// Adds unknowns only where the sheet is stiffer than `μ`. `strains` marks the triangles that can strain.
-    pub fn new(
-        fabric: &Fabric,
-        piece: &'a Piece,
-        supports: &Supports,
-        strains: &[bool],
-        patches: &'a [Patch],
-        split: &'a Split,
-        parts: &mut Parts,
-    ) -> Self {
+    /// Adds unknowns only where the sheet is stiffer than `μ`.
+    pub(super) fn new(sheet: &'a Sheet<'a>, supports: &Supports, damping: f64, parts: &mut Parts) -> Self {
+        let Sheet { piece, strains, stars, .. } = sheet;
         let surface = &piece.surface;
         // A self-equilibrated stress puts no force on an edge of the sheet, unless that edge is fixed.
         let is_loose = |edge: &Edge| {
             edge.wings().filter(|wing| strains[wing.triangle]).count() == 1
                 && !supports.move_as_one(&edge.ends)
         };
-        let mut is_inner: Vec<_> = patches.iter().map(|patch| !patch.triangles.is_empty()).collect();
+        let mut is_inner: Vec<_> = stars.iter().map(|star| !star.triangles.is_empty()).collect();
         surface
             .edges
             .iter()
@@ -77,45 +67,49 @@ impl<'a> Relief<'a> {
             .flat_map(|edge| edge.ends)
             .for_each(|vertex| is_inner[vertex] = false);
 
-        let (young, rigidity) = (least_young(fabric), (fabric.bending[0] * fabric.bending[1]).sqrt());
+        let youngs: Vec<_> = piece.fabrics.iter().map(least_young).collect();
         let mut penalties = Vec::new();
-        let mut airy = vec![None; patches.len()];
-        for (vertex, patch) in patches.iter().enumerate().filter(|(vertex, _)| is_inner[*vertex]) {
-            let edge = patch.edge();
-            let added_compliance =
-                1.0 / (MESH_STIFFNESS * rigidity / (edge * edge)).max(FLOOR * young) - 1.0 / young;
+        let mut airy = vec![None; stars.len()];
+        for (vertex, star) in stars.iter().enumerate().filter(|(vertex, _)| is_inner[*vertex]) {
+            // On a seam the softer fabric decides.
+            let fabrics = star.triangles.iter().map(|&triangle| piece.fabric_of[triangle]);
+            let softest = fabrics.min_by(|&a, &b| youngs[a].total_cmp(&youngs[b])).unwrap_or(0);
+            let (edge, young, [warp, weft]) = (star.edge(), youngs[softest], piece.fabrics[softest].bending);
+            let added_compliance = 1.0
+                / (MESH_STIFFNESS * (warp * weft).sqrt() / (edge * edge)).max(FLOOR * young)
+                - 1.0 / young;
             if added_compliance > 0.01 / young {
                 let node = *airy[vertex].insert(parts.nodes.scalar());
-                penalties.push(Penalty {
-                    node: [node],
-                    stiffness: patch.area * PI.powi(4) / (edge * edge * added_compliance),
-                });
+                let stiffness =
+                    star.area * PI.powi(4) / (edge * edge * added_compliance) * (youngs[0] / young).powi(2);
+                penalties.push(Penalty { node: [node], stiffness });
             }
         }
-        parts.terms.add("membrane", penalties);
+        parts.terms.add_elastic("membrane", &penalties.into(), damping);
 
         let is_relieved = |triangle: usize| {
             strains[triangle] && surface.triangles[triangle].iter().any(|&vertex| airy[vertex].is_some())
         };
         let has_slope = |edge: &Edge| !is_loose(edge) && edge.wings().any(|wing| is_relieved(wing.triangle));
         let slopes = surface.edges.iter().map(|edge| has_slope(edge).then(|| parts.nodes.scalar())).collect();
-        let modes_of = |patch: &Patch| {
-            if patch.triangles.iter().any(|&triangle| is_relieved(triangle)) {
-                split.stiff_modes.len()
-            } else {
-                0
-            }
-        };
-        let shared = patches
-            .iter()
+        let modes_of =
+            |patch: usize| match sheet.patches[patch].triangles.iter().any(|&triangle| is_relieved(triangle))
+            {
+                true => sheet.split_of_patch(patch).stiff_modes.len(),
+                false => 0,
+            };
+        let shared = (0..sheet.patches.len())
             .map(|patch| (0..modes_of(patch)).map(|_| parts.nodes.scalar()).collect())
             .collect();
-        Self { piece, patches, split, compliance: inverse(&split.on_triangles), young, airy, slopes, shared }
+        let compliances = sheet.splits.iter().map(|split| inverse(&split.on_triangles)).collect();
+        Self { sheet, compliances, young: youngs[0], airy, slopes, shared }
     }
 
     pub fn add_to_triangle(&self, triangle: usize, gauge: &mut Gauge) {
-        let (surface, frame) = (&self.piece.surface, &self.piece.frames[triangle]);
-        let mut relieve = |node, stress: Vec3| gauge.relieve(node, self.compliance * stress * self.young);
+        let piece = self.sheet.piece;
+        let (surface, frame, compliance) =
+            (&piece.surface, &piece.frames[triangle], self.compliances[piece.fabric_of[triangle]]);
+        let mut relieve = |node, stress: Vec3| gauge.relieve(node, compliance * stress * self.young);
         // (l/A) d ⊗ d for each side.
         let along = frame.sides.map(|side| {
             Vec3::new(side.x * side.x, side.y * side.y, side.x * side.y) / (side.norm() * frame.area)
@@ -123,7 +117,7 @@ impl<'a> Relief<'a> {
         for (corner, (vertex, edge)) in
             surface.triangles[triangle].into_iter().zip(surface.sides[triangle]).enumerate()
         {
-            let size = self.patches[vertex].edge();
+            let size = self.sheet.stars[vertex].edge();
             if let Some(node) = self.airy[vertex] {
                 // A side's outward normal is opposite to the gradient of the corner that faces it.
                 let inward_slope = |side| frame.gradient(corner).dot(&frame.gradient(side).normalize());
@@ -132,15 +126,22 @@ impl<'a> Relief<'a> {
             if let Some(node) = self.slopes[edge] {
                 relieve(node, along[corner] * surface.edges[edge].sign(triangle));
             }
-            for (&node, mode) in self.shared[vertex].iter().zip(&self.split.stiff_modes) {
+            let first = piece.patches.partition_point(|patch| patch.vertex < vertex);
+            let patch = first
+                + piece.patches[first..]
+                    .iter()
+                    .position(|patch| patch.triangles.contains(&triangle))
+                    .unwrap_or(0);
+            for (&node, mode) in self.shared[patch].iter().zip(&self.sheet.split(triangle).stiff_modes) {
                 relieve(node, mode.stress / (-3.0 * size));
             }
         }
     }
 
-    pub fn add_to_vertex(&self, vertex: usize, gauge: &mut Gauge) {
-        for (&node, mode) in self.shared[vertex].iter().zip(&self.split.stiff_modes) {
-            gauge.relieve(node, mode.strain * self.young / (self.patches[vertex].edge() * mode.excess));
+    pub fn add_to_patch(&self, patch: usize, gauge: &mut Gauge) {
+        let star = &self.sheet.stars[self.sheet.piece.patches[patch].vertex];
+        for (&node, mode) in self.shared[patch].iter().zip(&self.sheet.split_of_patch(patch).stiff_modes) {
+            gauge.relieve(node, mode.strain * self.young / (star.edge() * mode.excess));
         }
     }
 }

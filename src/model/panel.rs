@@ -1,0 +1,88 @@
+//! Descriptions of a flat pattern's pieces, and of the seams between them.
+
+use crate::fabric::Fabric;
+use crate::math::Vec3;
+use crate::mesh::Shape;
+
+#[derive(Clone, Debug)]
+pub(super) enum Cut {
+    Shape(Box<Shape>),
+    /// The island of the mesh's UVs that is nearest to a point.
+    Island(Vec3),
+}
+
+/// One flat piece of a cloth.
+#[derive(Clone, Debug)]
+pub struct Panel {
+    pub(super) name: String,
+    pub(super) cut: Cut,
+    pub(super) fabric: Option<Fabric>,
+    pub(super) grain: Option<f64>,
+    pub(super) sides: Vec<(String, [usize; 2])>,
+}
+
+impl Panel {
+    /// A piece of a [sewn](super::Cloth::sewn) cloth. It starts where its shape is placed.
+    pub fn new(name: impl Into<String>, shape: Shape) -> Self {
+        Self { name: name.into(), cut: Cut::Shape(Box::new(shape)), ..Self::island(Vec3::zeros()) }
+    }
+
+    /// For a cloth that rests as its [UVs](super::Rest::Uv): the island that is nearest to `point` (m) in the mesh.
+    pub fn island(point: Vec3) -> Self {
+        Self { name: String::new(), cut: Cut::Island(point), fabric: None, grain: None, sides: Vec::new() }
+    }
+
+    /// Cuts it from another fabric than the cloth's.
+    #[must_use]
+    pub fn fabric(self, fabric: Fabric) -> Self {
+        Self { fabric: Some(fabric), ..self }
+    }
+
+    /// Sets the angle (rad) from its first axis to the warp, toward the second.
+    #[must_use]
+    pub fn grain(self, angle: f64) -> Self {
+        Self { grain: Some(angle), ..self }
+    }
+
+    /// Names the outline from one corner to another, in the order of the corners, which count from zero.
+    #[must_use]
+    pub fn side(mut self, name: impl Into<String>, corners: [usize; 2]) -> Self {
+        self.sides.push((name.into(), corners));
+        self
+    }
+}
+
+/// Which ends of a seam's lips meet.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Direction {
+    /// The first end of one meets the first end of the other.
+    Same,
+    /// The first end of one meets the last end of the other, as it does for panels that are drawn side by side.
+    Opposite,
+}
+
+#[derive(Clone, Debug)]
+pub(super) enum Lips {
+    Sides([Vec<String>; 2]),
+    Vertices([Vec<usize>; 2]),
+}
+
+/// Joins two stretches of boundary, its lips, vertex to vertex. The longer is gathered into the shorter.
+#[derive(Clone, Debug)]
+pub struct Seam {
+    pub(super) lips: Lips,
+    pub(super) direction: Direction,
+}
+
+impl Seam {
+    /// Each lip is a run of panels' sides, such as `"front.left"`. With a leading minus, a side runs backward.
+    pub fn sides(first: &[&str], second: &[&str], direction: Direction) -> Self {
+        let lips = [first, second].map(|names| names.iter().map(ToString::to_string).collect());
+        Self { lips: Lips::Sides(lips), direction }
+    }
+
+    /// Each lip goes through two or more of the mesh's vertices, by the shorter way along the boundary.
+    pub fn vertices(first: Vec<usize>, second: Vec<usize>, direction: Direction) -> Self {
+        Self { lips: Lips::Vertices([first, second]), direction }
+    }
+}

@@ -1,0 +1,115 @@
+//! One cloth of a model.
+
+use std::ops::Range;
+use std::sync::Arc;
+
+use crate::energy::{Configuration, Fold, Gauge, Membrane, Node, Spring, YarnFrame};
+use crate::fabric::Fabric;
+use crate::math::{Vec2, Vec3};
+use crate::mesh::{Edge, Mesh, Surface};
+
+/// Triangles round a vertex that are of one panel, so that their strains share their axes.
+pub struct Patch {
+    pub vertex: usize,
+    pub triangles: Vec<usize>,
+}
+
+pub struct Piece {
+    pub name: String,
+    /// The mesh as it is written out.
+    pub mesh: Mesh,
+    pub surface: Surface,
+    /// The surface's vertex for each vertex of the mesh.
+    pub vertex_of: Vec<usize>,
+    /// For each vertex of the surface, the one that it was before any tear.
+    pub origins: Vec<usize>,
+    /// The node of each vertex of the surface.
+    pub nodes: Range<Node>,
+    pub frames: Vec<YarnFrame>,
+    /// The cloth's own, then the panels'. A lattice has one that stands for it in contact.
+    pub fabrics: Vec<Fabric>,
+    /// For each triangle, its place among those.
+    pub fabric_of: Vec<usize>,
+    /// In the order of their vertices.
+    pub patches: Vec<Patch>,
+    /// Their points are vertices of the surface.
+    pub folds: Vec<Fold>,
+    /// One for each triangle, then one for each patch or none. A lattice has none at all.
+    pub membrane: Arc<[Membrane]>,
+    /// A lattice's springs, each with its span at rest along the grid's axes.
+    pub lattice: Vec<(Spring, Vec2)>,
+}
+
+impl Piece {
+    pub fn node(&self, vertex: usize) -> Node {
+        self.nodes.start + vertex
+    }
+
+    pub fn fabric(&self, triangle: usize) -> &Fabric {
+        &self.fabrics[self.fabric_of[triangle]]
+    }
+
+    pub fn rest_length(&self, edge: &Edge) -> f64 {
+        self.frames[edge.first.triangle].sides[edge.first.corner].norm()
+    }
+
+    /// A third of the triangles'.
+    pub fn area(&self, triangles: &[usize]) -> f64 {
+        triangles.iter().map(|&triangle| self.frames[triangle].area / 3.0).sum()
+    }
+
+    pub fn gauge(&self, triangle: usize) -> Gauge {
+        Gauge::triangle(
+            self.surface.triangles[triangle].map(|vertex| self.node(vertex)),
+            &self.frames[triangle],
+        )
+    }
+
+    /// Each patch's mean `(N₁, N₂, N₁₂)`.
+    pub fn stresses(&self, at: &Configuration<'_>) -> Vec<Vec3> {
+        if self.membrane.is_empty() {
+            return self.lattice_stresses(at);
+        }
+        let resultants: Vec<_> = self.membrane.iter().map(|element| element.resultant(at)).collect();
+        let (of_triangles, of_patches) = resultants.split_at(self.frames.len());
+        let stress = |(index, patch): (usize, &Patch)| {
+            let own = of_patches.get(index).copied().unwrap_or_default();
+            patch.triangles.iter().fold(own, |sum, &triangle| sum + of_triangles[triangle] / 3.0)
+                / self.area(&patch.triangles)
+        };
+        self.patches.iter().enumerate().map(stress).collect()
+    }
+
+    /// `Σ (F/l) L ⊗ L/2` over a vertex's springs, per area.
+    fn lattice_stresses(&self, at: &Configuration<'_>) -> Vec<Vec3> {
+        let mut sums = vec![Vec3::zeros(); self.nodes.len()];
+        for (spring, span) in &self.lattice {
+            let length = spring.length * (1.0 + spring.strain(at));
+            let half = Vec3::new(span.x * span.x, span.y * span.y, span.x * span.y)
+                * spring.tension(length).0
+                / (2.0 * length);
+            spring.nodes.iter().for_each(|node| sums[node - self.nodes.start] += half);
+        }
+        self.patches.iter().map(|patch| sums[patch.vertex] / self.area(&patch.triangles)).collect()
+    }
+
+    /// Each patch's `(p, q, s)`, from its smooth stress: a triangle's own strain carries the mesh's noise.
+    pub fn strains(&self, at: &Configuration<'_>) -> Vec<Vec3> {
+        if self.membrane.is_empty() {
+            let own: Vec<_> =
+                (0..self.frames.len()).map(|triangle| self.gauge(triangle).strain(at, at.x)).collect();
+            let mean = |patch: &Patch| {
+                patch.triangles.iter().map(|&triangle| own[triangle]).sum::<Vec3>()
+                    / patch.triangles.len() as f64
+            };
+            return self.patches.iter().map(mean).collect();
+        }
+        let compliances: Vec<_> = self
+            .fabrics
+            .iter()
+            .map(|fabric| fabric.membrane_stiffness().try_inverse().unwrap_or_default())
+            .collect();
+        let patches = self.patches.iter().zip(self.stresses(at));
+        patches.map(|(patch, stress)| compliances[self.fabric_of[patch.triangles[0]]] * stress).collect()
+    }
+}

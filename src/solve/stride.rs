@@ -1,0 +1,46 @@
+//! How a step is cut into halves, quarters and so on.
+
+/// The smallest part is one of this many.
+const PARTS: usize = 1 << 16;
+
+/// The way from one time to another.
+pub struct Stride {
+    times: [f64; 2],
+    /// In smallest parts.
+    done: usize,
+    length: usize,
+}
+
+impl Stride {
+    /// Starts with parts that are no longer than `longest`.
+    pub fn new(start: f64, end: f64, longest: f64) -> Self {
+        let mut stride = Self { times: [start, end], done: 0, length: PARTS };
+        while stride.duration() > 1.001 * longest && stride.shorten(PARTS) {}
+        stride
+    }
+
+    /// Where the next part ends, if there is one.
+    pub fn next_time(&self) -> Option<f64> {
+        let [start, end] = self.times;
+        (self.done < PARTS)
+            .then(|| end - (end - start) * (PARTS - self.done - self.length) as f64 / PARTS as f64)
+    }
+
+    /// Of the next part.
+    pub fn duration(&self) -> f64 {
+        (self.times[1] - self.times[0]) * self.length as f64 / PARTS as f64
+    }
+
+    /// Halves the next part, unless that would make it less than one in `most`. Returns whether it did.
+    pub fn shorten(&mut self, most: usize) -> bool {
+        let may = self.length > 1 && self.length > PARTS / most;
+        self.length /= if may { 2 } else { 1 };
+        may
+    }
+
+    /// Moves on. The next part is twice as long if it `may_grow`, and can without straddling a coarser part's end.
+    pub fn advance(&mut self, may_grow: bool) {
+        self.done += self.length;
+        self.length *= if may_grow && self.done.is_multiple_of(2 * self.length) { 2 } else { 1 };
+    }
+}

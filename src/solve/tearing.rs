@@ -1,0 +1,47 @@
+//! Tears between the parts of a step.
+//!
+//! A tear is sudden, so it is made with the clock stopped. The vertices on its lips, and the elements' own unknowns,
+//! then move to their new balance while everything else is held. The energy that this releases is the loss to tearing.
+
+use std::sync::Arc;
+
+use super::Settings;
+use super::contacts::{Contacts, Manner};
+use super::easing::relaxed;
+use super::increment::Increment;
+use crate::model::{ModelError, Overload, State};
+use crate::newton::{Goal, Minimizer, Space};
+
+/// A part of a step is taken again, in halves, if it ends with more than this many times the strain of tearing.
+pub const OVERSHOOT: f64 = 1.1;
+/// For that, a step is cut into this many parts at most.
+pub const TEARING_PARTS: usize = 64;
+const OPENING_ITERATIONS: usize = 50;
+
+/// `overloads` has the worst first. That one gives way, and so does each that has overshot: the others may be
+/// relieved by that.
+pub fn tear(state: &State, overloads: &[Overload], settings: &Settings) -> Result<State, ModelError> {
+    let count = overloads.iter().filter(|overload| overload.ratio > OVERSHOOT).count().max(1);
+    let (mut torn, lips) = state.torn(&overloads[..count])?;
+    let model = torn.model.clone();
+    let mut contacts = Contacts::new(&model.0);
+    if !lips.is_empty() {
+        let layout = &model.0.potential.layout;
+        let mut free = vec![false; torn.x.len()];
+
+        for unknown in layout.scalars().chain(lips).flat_map(|node| layout.unknowns(node)) {
+            free[unknown] = torn.space.free[unknown];
+        }
+        let mut minimizer =
+            Minimizer::new(&Arc::new(Space { free, ..Space::clone(&torn.space) }), settings.linear_solver);
+        // A lip that hangs by one edge must not swing down, so it is tied as its inertia would tie it in a step.
+        let increment = Increment::new(&torn, torn.time).dragged(settings.time(1).powi(-2));
+        let goal = Goal { max_iterations: OPENING_ITERATIONS, ..settings.goal };
+        torn.x = relaxed(&increment, &mut minimizer, &mut contacts, 1.0, goal);
+    }
+    if contacts.begin(&torn, Manner::Swollen(1.0)).is_ok() {
+        torn.bearing = contacts.bearing(&torn.bearing);
+    }
+    torn.ledger.tear_loss += state.energies().total() - torn.energies().total();
+    Ok(torn.with_sets_moved())
+}
