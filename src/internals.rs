@@ -16,7 +16,7 @@ impl<'a> Phases<'a> {
     /// `state` must be a stable equilibrium, so that its Hessian is positive definite.
     pub fn new(state: &'a State, method: LinearSolver) -> Self {
         let space = &state.model.0.space;
-        let solver = Solver::new(method, space.pattern.clone(), space.free.clone());
+        let solver = Solver::new(method, space.pattern.clone(), space.free.clone(), &space.metric);
         let mut phases = Self {
             state,
             gradient: state.x.clone(),
@@ -40,7 +40,7 @@ impl<'a> Phases<'a> {
     /// Solves for the response to a uniform acceleration, with the last factor if `reuse`.
     pub fn solve(&mut self, reuse: bool) -> Option<Vec<f64>> {
         let model = &self.state.model.0;
-        self.solver.set_matrix(&self.hessian, 0.0, &model.space.metric, reuse);
+        self.solver.set_matrix(&self.hessian, 0.0, reuse);
         self.solver.solve(&model.mass, 1e-4).ok()
     }
 }

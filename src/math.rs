@@ -7,8 +7,27 @@ use rand_chacha::ChaCha8Rng;
 pub type Vec2 = Vector2<f64>;
 pub type Vec3 = Vector3<f64>;
 
-pub fn dot(a: &[f64], b: &[f64]) -> f64 {
-    a.iter().zip(b).map(|(a, b)| a * b).sum()
+/// Runs `work` with the widest vector instructions of this processor. Only what is inlined into it gains.
+/// Nothing is fused or reordered, so the result is the same with any of them.
+#[inline(always)]
+pub fn vectorized<T>(work: impl FnOnce() -> T) -> T {
+    pulp::Arch::new().dispatch(work)
+}
+
+/// Summed in eight lanes, so that the additions need not wait for each other.
+#[inline(always)]
+pub fn dot<T: Copy + Into<f64>>(a: &[T], b: &[f64]) -> f64 {
+    let length = a.len().min(b.len());
+    let ((a, a_rest), (b, b_rest)) = (a[..length].as_chunks::<8>(), b[..length].as_chunks::<8>());
+    let mut lanes = [0.0; 8];
+    for (a, b) in a.iter().zip(b) {
+        for lane in 0..8 {
+            lanes[lane] += a[lane].into() * b[lane];
+        }
+    }
+    let rest = a_rest.iter().zip(b_rest).fold(0.0, |sum, (&a, b)| sum + a.into() * b);
+    let halves = [0, 1, 2, 3].map(|lane| lanes[lane] + lanes[lane + 4]);
+    (halves[0] + halves[2]) + (halves[1] + halves[3]) + rest
 }
 
 pub fn sum(a: &[f64], b: &[f64]) -> Vec<f64> {
@@ -21,9 +40,10 @@ pub fn difference(to: &[f64], from: &[f64]) -> Vec<f64> {
 }
 
 /// `target += factor × source`.
-pub fn add_scaled(target: &mut [f64], factor: f64, source: &[f64]) {
-    for (target, source) in target.iter_mut().zip(source) {
-        *target += factor * source;
+#[inline(always)]
+pub fn add_scaled<T: Copy + Into<f64>>(target: &mut [f64], factor: f64, source: &[T]) {
+    for (target, &source) in target.iter_mut().zip(source) {
+        *target += factor * source.into();
     }
 }
 
@@ -160,4 +180,20 @@ impl Groups {
         let (a, b) = (self.leader(a), self.leader(b));
         self.0[a.max(b)] = a.min(b);
     }
+}
+
+/// Zero, and then the sum so far after each count.
+pub fn running_total(counts: impl Iterator<Item = usize>) -> Vec<usize> {
+    let mut totals = vec![0];
+    for count in counts {
+        totals.push(totals[totals.len() - 1] + count);
+    }
+    totals
+}
+
+/// The place of each item of a permutation.
+pub fn places(order: &[usize]) -> Vec<usize> {
+    let mut places = vec![0; order.len()];
+    order.iter().enumerate().for_each(|(place, &item)| places[item] = place);
+    places
 }

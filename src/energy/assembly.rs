@@ -1,7 +1,7 @@
 //! Parallel sums over elements whose result does not depend on the number of threads.
 //!
-//! Each thread owns a run of unknowns. It evaluates every element that touches the run, in the
-//! elements' order, and adds only to what it owns. The banded order keeps the elements that two
+//! Each thread owns a run of unknowns. It evaluates every element that touches the run, in a
+//! fixed order, and adds only to what it owns. The banded order keeps the elements that two
 //! threads both evaluate to a thin seam.
 
 use std::ops::Range;
@@ -11,7 +11,8 @@ use rayon::prelude::*;
 
 use super::element::{Configuration, Element, Local};
 use super::{Layout, Node};
-use crate::linear::{Columns, Graph};
+use crate::linear::{Columns, Graph, Pattern};
+use crate::math::add_scaled;
 
 /// Energies are summed in chunks of this many elements, then chunk by chunk.
 const CHUNK: usize = 512;
@@ -23,36 +24,99 @@ pub struct Share<'a> {
     pub columns: Option<Columns<'a>>,
 }
 
-impl Share<'_> {
-    fn owns(&self, layout: &Layout, node: Node) -> bool {
-        self.unknowns.contains(&(layout.place(node).offset as usize))
-    }
+/// Where the elements of a batch add to the Hessian, in the order in which they are visited.
+pub struct Plan {
+    visits: Vec<Visit>,
+    /// For each block: its slot, and its start in the element's own Hessian.
+    blocks: Vec<[u32; 2]>,
+}
 
-    fn add(&mut self, layout: &Layout, nodes: &[Node], local: &Local) {
-        let size = local.gradient.len();
-        let mut column_start = 0;
-        for &node in nodes {
-            let column = layout.place(node);
-            let width = column.width as usize;
-            if self.owns(layout, node) {
-                let owned = &mut self.gradient[column.offset as usize - self.unknowns.start..][..width];
-                owned.iter_mut().zip(&local.gradient[column_start..]).for_each(|(sum, value)| *sum += value);
-                if let (Some(columns), false) = (&mut self.columns, local.hessian.is_empty()) {
-                    let mut start = column_start * size;
-                    for row in nodes.iter().map(|&other| layout.place(other)) {
-                        if row.block >= column.block {
-                            columns.add_block(
-                                row.block as usize,
-                                column.block as usize,
-                                &local.hessian[start..],
-                                size,
-                            );
-                        }
-                        start += row.width as usize;
-                    }
+struct Visit {
+    element: u32,
+    /// The offsets of its first and last nodes.
+    reach: [u32; 2],
+    /// Where its blocks of nine, three and one values start, and where they end.
+    blocks: [u32; 4],
+}
+
+impl Plan {
+    fn new<'a>(stencils: impl Iterator<Item = &'a [Node]>, layout: &Layout, pattern: &Pattern) -> Self {
+        let reach = |nodes: &[Node]| {
+            nodes
+                .iter()
+                .map(|&node| layout.place(node).offset)
+                .fold([u32::MAX, 0], |[low, high], offset| [low.min(offset), high.max(offset)])
+        };
+        let mut stencils: Vec<_> =
+            (0..).zip(stencils).map(|(element, nodes)| (reach(nodes), element, nodes)).collect();
+        stencils.sort_unstable();
+        let (mut plan, mut sizes) =
+            (Self { visits: Vec::new(), blocks: Vec::new() }, [(); 3].map(|()| Vec::new()));
+        for (reach, element, nodes) in stencils {
+            let size: u32 = nodes.iter().map(|&node| layout.place(node).width).sum();
+            let places = || {
+                nodes.iter().scan(0, |end, &node| {
+                    Some((layout.place(node), std::mem::replace(end, *end + layout.place(node).width)))
+                })
+            };
+            for (column, j) in places() {
+                for (row, i) in places().filter(|row| row.0.block >= column.block) {
+                    let slot = pattern
+                        .slot(row.block as usize, column.block as usize)
+                        .expect("the pattern covers every stencil");
+                    // By symmetry, a block's values can be read along whichever way they are adjacent.
+                    let start = if row.width > column.width { j * size + i } else { i * size + j };
+                    sizes[usize::from(row.width == 1) + usize::from(column.width == 1)]
+                        .push([slot as u32, start]);
                 }
             }
-            column_start += width;
+            let mut blocks = [plan.blocks.len() as u32; 4];
+            for (size, end) in sizes.iter_mut().zip(&mut blocks[1..]) {
+                plan.blocks.append(size);
+                *end = plan.blocks.len() as u32;
+            }
+            plan.visits.push(Visit { element, reach, blocks });
+        }
+        plan.blocks.shrink_to_fit();
+        plan
+    }
+}
+
+impl Share<'_> {
+    fn add_gradient(&mut self, layout: &Layout, nodes: &[Node], mut gradient: &[f64]) {
+        for place in nodes.iter().map(|&node| layout.place(node)) {
+            let own;
+            (own, gradient) = gradient.split_at(place.width as usize);
+            match self.gradient.get_mut((place.offset as usize).wrapping_sub(self.unknowns.start)..) {
+                Some([x, y, z, ..]) if own.len() == 3 => {
+                    (*x, *y, *z) = (*x + own[0], *y + own[1], *z + own[2])
+                }
+                Some([scalar, ..]) => *scalar += own[0],
+                _ => {}
+            }
+        }
+    }
+
+    fn add_hessian(&mut self, plan: &Plan, visit: &Visit, local: &Local) {
+        let Some(columns) = self.columns.as_mut().filter(|_| !local.hessian.is_empty()) else { return };
+        let blocks = |size: usize| &plan.blocks[visit.blocks[size] as usize..visit.blocks[size + 1] as usize];
+        add_blocks::<9, 3>(columns, blocks(0), local);
+        add_blocks::<3, 3>(columns, blocks(1), local);
+        add_blocks::<1, 1>(columns, blocks(2), local);
+    }
+}
+
+/// For blocks of `N` values in rows of `WIDTH`.
+#[inline]
+fn add_blocks<const N: usize, const WIDTH: usize>(
+    columns: &mut Columns<'_>,
+    blocks: &[[u32; 2]],
+    local: &Local,
+) {
+    for &[slot, start] in blocks {
+        let Some(values) = columns.get::<N>(slot) else { continue };
+        for (row, values) in values.as_chunks_mut::<WIDTH>().0.iter_mut().enumerate() {
+            add_scaled(values, 1.0, &local.hessian[start as usize + row * local.gradient.len()..][..WIDTH]);
         }
     }
 }
@@ -60,17 +124,22 @@ impl Share<'_> {
 /// Elements of one type. The loops are here so that they are compiled for each type.
 pub trait Batch: Send + Sync {
     fn couple(&self, graph: &mut Graph);
+    fn plan(&self, layout: &Layout, pattern: &Pattern) -> Plan;
     fn energy(&self, at: &Configuration<'_>) -> f64;
     fn safe_fraction(&self, at: &Configuration<'_>, step: &[f64]) -> f64;
     #[cfg(feature = "internals")]
     fn evaluate(&self, at: &Configuration<'_>);
     /// Adds the derivatives, or the overshoot of a `step`.
-    fn add_to(&self, share: &mut Share<'_>, at: &Configuration<'_>, step: Option<&[f64]>);
+    fn add_to(&self, plan: &Plan, share: &mut Share<'_>, at: &Configuration<'_>, step: Option<&[f64]>);
 }
 
 impl<E: Element> Batch for Arc<[E]> {
     fn couple(&self, graph: &mut Graph) {
         self.iter().for_each(|element| graph.couple(element.nodes()));
+    }
+
+    fn plan(&self, layout: &Layout, pattern: &Pattern) -> Plan {
+        Plan::new(self.iter().map(E::nodes), layout, pattern)
     }
 
     fn energy(&self, at: &Configuration<'_>) -> f64 {
@@ -94,19 +163,20 @@ impl<E: Element> Batch for Arc<[E]> {
             .for_each_init(Local::default, |local, element| element.derive(at, std::hint::black_box(local)));
     }
 
-    fn add_to(&self, share: &mut Share<'_>, at: &Configuration<'_>, step: Option<&[f64]>) {
-        let mut local = Local::default();
-        for element in self.iter() {
-            if !element.nodes().iter().any(|&node| share.owns(at.layout, node)) {
-                continue;
-            }
+    fn add_to(&self, plan: &Plan, share: &mut Share<'_>, at: &Configuration<'_>, step: Option<&[f64]>) {
+        let (mut local, owned) =
+            (Local { is_gradient_only: share.columns.is_none(), ..Local::default() }, share.unknowns.clone());
+        let visits = plan.visits.iter().take_while(|visit| (visit.reach[0] as usize) < owned.end);
+        for visit in visits.filter(|visit| visit.reach[1] as usize >= owned.start) {
+            let element = &self[visit.element as usize];
             local.gradient.clear();
             match step {
                 Some(step) => element.overshoot(at, step, &mut local),
                 None => element.derive(at, &mut local),
             }
             if !local.gradient.is_empty() {
-                share.add(at.layout, element.nodes(), &local);
+                share.add_gradient(at.layout, element.nodes(), &local.gradient);
+                share.add_hessian(plan, visit, &local);
             }
         }
     }

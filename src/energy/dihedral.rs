@@ -80,15 +80,18 @@ impl Fold {
             let points = [self.points[0], self.points[1], self.points[tip]];
             let w = [foot - 1.0, -foot, 1.0].map(|weight| weight / height);
             let s = [-1.0 / length, 1.0 / length, 0.0];
+            (0..3).for_each(|i| local.add_strain_gradient(strain, points[i], n * (slope * w[i])));
+            if local.is_gradient_only {
+                continue;
+            }
             let mn = (m * n.transpose() + n * m.transpose()) * -moment;
             let en = e * n.transpose() * -moment;
             let ne = en.transpose();
-            for i in 0..3 {
-                local.add_strain_gradient(strain, points[i], n * (slope * w[i]));
-                for j in 0..3 {
-                    let block =
-                        mn * (w[i] * w[j] + s[i] * s[j] / 2.0) + en * (w[i] * s[j]) + ne * (s[i] * w[j]);
-                    local.add_block(points[i], points[j], &block);
+            for (i, j) in [(0, 0), (1, 1), (2, 2), (0, 1), (0, 2), (1, 2)] {
+                let block = mn * (w[i] * w[j] + s[i] * s[j] / 2.0) + en * (w[i] * s[j]) + ne * (s[i] * w[j]);
+                local.add_block(points[i], points[j], &block);
+                if i != j {
+                    local.add_block(points[j], points[i], &block.transpose());
                 }
             }
         }

@@ -3,7 +3,7 @@
 use nalgebra::Matrix3;
 
 use super::{History, Layout, Node};
-use crate::math::{Vec3, add_scaled};
+use crate::math::{Vec3, add_scaled, vectorized};
 use crate::newton::Lag;
 
 /// Values of the unknowns, and the moment at which loads act on them.
@@ -65,6 +65,7 @@ pub struct Local {
     pub hessian: Vec<f64>,
     /// Room for the gradients of an element's strains.
     pub scratch: Vec<f64>,
+    pub is_gradient_only: bool,
 }
 
 impl Local {
@@ -80,7 +81,9 @@ impl Local {
     #[inline]
     pub fn open(&mut self, size: usize) {
         self.open_gradient(size);
-        self.hessian.resize(size * size, 0.0);
+        if !self.is_gradient_only {
+            self.hessian.resize(size * size, 0.0);
+        }
     }
 
     pub fn scale(&mut self, factor: f64) {
@@ -103,6 +106,9 @@ impl Local {
 
     #[inline]
     pub fn add_block(&mut self, row_point: usize, column_point: usize, block: &Matrix3<f64>) {
+        if self.is_gradient_only {
+            return;
+        }
         let size = self.gradient.len();
         for (column, values) in block.as_slice().chunks_exact(3).enumerate() {
             let start = (3 * column_point + column) * size + 3 * row_point;
@@ -119,6 +125,17 @@ impl Local {
         self.add_block(to, to, block);
         self.add_block(from, to, &-block);
         self.add_block(to, from, &-block);
+    }
+
+    /// The same, for a block that is `tension` times the identity.
+    #[inline]
+    pub fn add_tension(&mut self, from: usize, to: usize, tension: f64) {
+        let size = self.gradient.len();
+        for (row, column, value) in
+            [(from, from, tension), (to, to, tension), (from, to, -tension), (to, from, -tension)]
+        {
+            (0..3).for_each(|axis| self.hessian[(3 * column + axis) * size + 3 * row + axis] += value);
+        }
     }
 
     /// Zeroes `scratch` as the gradients of `N` strains, one after another.
@@ -157,15 +174,31 @@ impl Local {
     pub fn add_material<const N: usize>(&mut self, stress: [f64; N], stiffness: [[f64; N]; N]) {
         let size = self.gradient.len();
         let strains: [&[f64]; N] = std::array::from_fn(|strain| &self.scratch[strain * size..][..size]);
-        for (index, column) in self.hessian.chunks_exact_mut(size).enumerate() {
-            let through = |weights: [f64; N]| {
-                (0..N).map(|strain| weights[strain] * strains[strain][index]).sum::<f64>()
-            };
-            self.gradient[index] += through(stress);
-            let weights = stiffness.map(through);
-            for row in 0..size {
-                column[row] += (0..N).map(|strain| weights[strain] * strains[strain][row]).sum::<f64>();
-            }
-        }
+        (0..N).for_each(|strain| add_scaled(&mut self.gradient, stress[strain], strains[strain]));
+        vectorized(
+            #[inline(always)]
+            || {
+                for (index, column) in self.hessian.chunks_exact_mut(size).enumerate() {
+                    let mut weights = [0.0; N];
+                    for (strain, stiffness) in strains.iter().zip(&stiffness) {
+                        add_scaled(&mut weights, strain[index], stiffness);
+                    }
+                    // Four rows at a time, which the compiler would not choose for so short a column.
+                    let (fours, rest) = column.as_chunks_mut::<4>();
+                    for (four, values) in fours.iter_mut().enumerate() {
+                        let mut sum = *values;
+                        for strain in 0..N {
+                            add_scaled(&mut sum, weights[strain], &strains[strain][4 * four..][..4]);
+                        }
+                        *values = sum;
+                    }
+                    for (value, row) in rest.iter_mut().zip(size / 4 * 4..) {
+                        for strain in 0..N {
+                            *value += weights[strain] * strains[strain][row];
+                        }
+                    }
+                }
+            },
+        );
     }
 }

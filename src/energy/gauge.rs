@@ -171,6 +171,9 @@ impl Gauge {
         geometric: Vec3,
         local: &mut Local,
     ) {
+        if local.is_gradient_only {
+            return self.pull(at, stress, local);
+        }
         local.open(3 * self.points() + self.reliefs.len());
         local.open_strains::<3>();
         for (place, relief) in (3 * self.points()..).zip(&self.reliefs) {
@@ -182,7 +185,7 @@ impl Gauge {
                 local.add_strain_gradient(strain, bar.to, span * weight);
                 local.add_strain_gradient(strain, bar.from, span * -weight);
             }
-            local.add_link(bar.from, bar.to, &Matrix3::from_diagonal_element(bar.weight.dot(&geometric)));
+            local.add_tension(bar.from, bar.to, bar.weight.dot(&geometric));
         }
         local.add_material(stress.into(), (*stiffness).into());
     }

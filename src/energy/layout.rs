@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use crate::linear::{Columns, Pattern};
+use crate::linear::{Pattern, SymmetricMatrix};
 use crate::math::Vec3;
 
 /// A point with three unknowns, or a scalar with one. Every unknown is a length, so every entry of
@@ -64,12 +64,12 @@ impl Layout {
         points: impl Iterator<Item = (usize, Node)> + Clone,
         dense: &[f64],
         stride: usize,
-        columns: &mut Columns<'_>,
+        matrix: &mut SymmetricMatrix,
     ) {
         let blocks = points.map(|(place, node)| (3 * place, self.0[node].block as usize));
         for (j, column) in blocks.clone() {
             for (i, row) in blocks.clone().filter(|row| row.1 >= column) {
-                columns.add_block(row, column, &dense[stride * j + i..], stride);
+                matrix.add_block(row, column, &dense[stride * j + i..], stride);
             }
         }
     }

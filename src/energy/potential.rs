@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use rayon::prelude::*;
 
-use super::assembly::{Batch, Share};
+use super::assembly::{Batch, Plan, Share};
 use super::damper::Damper;
 use super::element::{Configuration, Element};
 use super::{Elastic, Layout, Nodes};
@@ -28,20 +28,22 @@ struct Term {
     name: &'static str,
     kind: Kind,
     batches: Vec<Box<dyn Batch>>,
+    /// One for each batch, once the unknowns are numbered.
+    plans: Vec<Plan>,
 }
 
 impl Term {
-    fn batches(&self, at: &Configuration<'_>) -> impl Iterator<Item = &dyn Batch> {
+    fn batches(&self, at: &Configuration<'_>) -> impl Iterator<Item = (&dyn Batch, &Plan)> {
         let acts = match self.kind {
             Kind::Stored | Kind::Load => true,
             Kind::Limit => at.limited,
             Kind::Damping => at.history.is_some(),
         };
-        self.batches.iter().filter(move |_| acts).map(Box::as_ref)
+        self.batches.iter().filter(move |_| acts).map(Box::as_ref).zip(&self.plans)
     }
 
     fn energy(&self, at: &Configuration<'_>) -> f64 {
-        self.batches(at).fold(0.0, |sum, batch| sum + batch.energy(at))
+        self.batches(at).fold(0.0, |sum, (batch, _)| sum + batch.energy(at))
     }
 }
 
@@ -79,7 +81,7 @@ impl Terms {
 
     fn insert<E: Element + 'static>(&mut self, name: &'static str, kind: Kind, elements: Arc<[E]>) {
         let index = self.0.iter().position(|term| term.name == name).unwrap_or_else(|| {
-            self.0.push(Term { name, kind, batches: Vec::new() });
+            self.0.push(Term { name, kind, batches: Vec::new(), plans: Vec::new() });
             self.0.len() - 1
         });
         if !elements.is_empty() {
@@ -96,12 +98,16 @@ pub struct Potential {
 
 impl Potential {
     /// Numbers the unknowns and builds the Hessian's pattern.
-    pub fn new(nodes: &Nodes, Terms(terms): Terms) -> Self {
+    pub fn new(nodes: &Nodes, Terms(mut terms): Terms) -> Self {
         let mut graph = Graph::new(nodes.count());
         terms.iter().flat_map(|term| &term.batches).for_each(|batch| batch.couple(&mut graph));
         let order = graph.banded_order();
         let pattern = Pattern::new(&graph, &order, |node| nodes.width(node));
-        Self { terms, layout: Layout::new(&pattern, &order), pattern: Arc::new(pattern) }
+        let layout = Layout::new(&pattern, &order);
+        terms.par_iter_mut().for_each(|term| {
+            term.plans = term.batches.iter().map(|batch| batch.plan(&layout, &pattern)).collect()
+        });
+        Self { terms, layout, pattern: Arc::new(pattern) }
     }
 
     pub fn at<'a>(&'a self, x: &'a [f64], time: f64, load_factor: f64) -> Configuration<'a> {
@@ -134,7 +140,9 @@ impl Potential {
     }
 
     pub fn safe_fraction(&self, at: &Configuration<'_>, step: &[f64]) -> f64 {
-        self.batches(at, |_| true).map(|batch| batch.safe_fraction(at, step)).fold(f64::INFINITY, f64::min)
+        self.batches(at, |_| true)
+            .map(|(batch, _)| batch.safe_fraction(at, step))
+            .fold(f64::INFINITY, f64::min)
     }
 
     pub fn linearize(&self, at: &Configuration<'_>, gradient: &mut [f64], hessian: &mut SymmetricMatrix) {
@@ -143,7 +151,7 @@ impl Potential {
 
     #[cfg(feature = "internals")]
     pub fn evaluate(&self, at: &Configuration<'_>) {
-        self.batches(at, |_| true).for_each(|batch| batch.evaluate(at));
+        self.batches(at, |_| true).for_each(|(batch, _)| batch.evaluate(at));
     }
 
     pub fn overshoot(&self, at: &Configuration<'_>, step: &[f64], gradient: &mut [f64]) {
@@ -174,7 +182,7 @@ impl Potential {
         &'a self,
         at: &'a Configuration<'_>,
         wanted: fn(Kind) -> bool,
-    ) -> impl Iterator<Item = &'a dyn Batch> {
+    ) -> impl Iterator<Item = (&'a dyn Batch, &'a Plan)> {
         self.terms.iter().filter(move |term| wanted(term.kind)).flat_map(|term| term.batches(at))
     }
 
@@ -199,7 +207,7 @@ impl Potential {
         shares.par_iter_mut().for_each(|share| {
             share.gradient.fill(0.0);
             share.columns.iter_mut().for_each(Columns::clear);
-            self.batches(at, wanted).for_each(|batch| batch.add_to(share, at, step));
+            self.batches(at, wanted).for_each(|(batch, plan)| batch.add_to(plan, share, at, step));
         });
     }
 }

@@ -12,16 +12,19 @@ pub struct BlockJacobi(Vec<(Range<usize>, Matrix3<f64>)>);
 impl BlockJacobi {
     pub fn new(matrix: &SymmetricMatrix, free: &[bool]) -> Result<Self, LinearError> {
         let invert = |block| {
-            let unknowns = matrix.pattern().unknowns(block);
+            let (unknowns, values) = (
+                matrix.pattern().unknowns(block),
+                &matrix.values()[matrix.pattern().slots(block..block + 1)],
+            );
             let is_free = |index: usize| index < unknowns.len() && free[unknowns.start + index];
             // Held unknowns, and the padding of a narrow block, get rows of the identity.
             let dense = Matrix3::from_fn(|i, j| match is_free(i) && is_free(j) {
-                true => matrix.values()[matrix.slot(unknowns.start + i.max(j), unknowns.start + i.min(j))],
+                true => values[i * unknowns.len() + j],
                 false => f64::from(i == j),
             });
             Ok((unknowns, dense.cholesky().ok_or(LinearError::Indefinite)?.inverse()))
         };
-        (0..matrix.pattern().blocks()).map(invert).collect::<Result<_, _>>().map(Self)
+        (0..matrix.pattern().size_in_blocks()).map(invert).collect::<Result<_, _>>().map(Self)
     }
 
     pub fn solve(&self, rhs: &[f64], solution: &mut [f64]) {

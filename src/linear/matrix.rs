@@ -4,8 +4,10 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use nalgebra_sparse::CscMatrix;
+use rayon::prelude::*;
 
 use super::Pattern;
+use crate::math::add_scaled;
 
 #[derive(Clone, Debug)]
 pub struct SymmetricMatrix {
@@ -13,9 +15,25 @@ pub struct SymmetricMatrix {
     values: Vec<f64>,
 }
 
+/// A symmetric matrix that lies within a pattern's fixed blocks, as values and their slots.
+pub struct Summand(Vec<(usize, f64)>);
+
+impl Summand {
+    /// `matrix` is stored in full.
+    pub fn new(pattern: &Pattern, matrix: &CscMatrix<f64>) -> Self {
+        let owners = pattern.owners();
+        let placed = |(row, column, &value): (usize, usize, &f64)| {
+            let [rows, columns] = [row, column].map(|unknown| pattern.unknowns(owners[unknown]));
+            let first = pattern.slot(owners[row], owners[column]).expect("the pattern covers the entry");
+            (first + (row - rows.start) * columns.len() + column - columns.start, value)
+        };
+        Self(matrix.triplet_iter().filter(|entry| owners[entry.0] >= owners[entry.1]).map(placed).collect())
+    }
+}
+
 impl SymmetricMatrix {
     pub fn zeros(pattern: Arc<Pattern>) -> Self {
-        Self { values: vec![0.0; pattern.scalar().nnz()], pattern }
+        Self { values: vec![0.0; pattern.values], pattern }
     }
 
     pub fn pattern(&self) -> &Arc<Pattern> {
@@ -26,83 +44,102 @@ impl SymmetricMatrix {
         &self.values
     }
 
-    /// Cuts the matrix into runs of columns that threads can fill at once.
-    /// The runs must follow each other from the first block.
+    /// Takes a pattern that has the same fixed blocks. The values are then of no use.
+    pub fn set_pattern(&mut self, pattern: Arc<Pattern>) {
+        self.values.resize(pattern.values, 0.0);
+        self.pattern = pattern;
+    }
+
+    /// Cuts the fixed values into runs of columns that threads can fill at once, and clears the other values.
+    /// The runs must follow each other from the first block to the last.
     pub fn split_mut(&mut self, runs: &[Range<usize>]) -> Vec<Columns<'_>> {
-        let pattern = &*self.pattern;
         let mut rest = self.values.as_mut_slice();
-        let cut = |run| {
-            let slots = pattern.slots(pattern.span(run));
+        let cut = |run: &Range<usize>| {
+            let slots = self.pattern.slots(run.clone());
             let (values, tail) = std::mem::take(&mut rest).split_at_mut(slots.len());
             rest = tail;
-            Columns { pattern, first_slot: slots.start, values }
+            Columns { first_slot: slots.start, values }
         };
-        runs.iter().map(cut).collect()
+        let columns = runs.iter().map(cut).collect();
+        rest.fill(0.0);
+        columns
     }
 
-    pub fn all_columns(&mut self) -> Columns<'_> {
-        Columns { pattern: &self.pattern, first_slot: 0, values: &mut self.values }
-    }
-
-    /// The rows and values of one column, from the diagonal down.
-    fn column(&self, column: usize) -> (&[usize], &[f64]) {
-        let slots = self.pattern.slots(column..column + 1);
-        let rows = &self.pattern.scalar().minor_indices()[slots.clone()];
-        let diagonal = column - rows[0];
-        (&rows[diagonal..], &self.values[slots][diagonal..])
+    /// Adds the block that starts `dense`, whose columns are `stride` apart. Needs `row ≥ column`.
+    pub fn add_block(&mut self, row: usize, column: usize, dense: &[f64], stride: usize) {
+        let slot = self.pattern.slot(row, column).expect("the pattern covers every stencil");
+        let [height, width] = [row, column].map(|block| self.pattern.unknowns(block).len());
+        for (i, values) in self.values[slot..].chunks_exact_mut(width).take(height).enumerate() {
+            values.iter_mut().enumerate().for_each(|(j, value)| *value += dense[j * stride + i]);
+        }
     }
 
     /// `(row, column, value)` for each entry on or below the diagonal.
     pub fn lower_entries(&self) -> impl Iterator<Item = (usize, usize, f64)> {
-        (0..self.pattern.size()).flat_map(|column| {
-            let (rows, values) = self.column(column);
-            rows.iter().zip(values).map(move |(&row, &value)| (row, column, value))
-        })
+        let entries = self.pattern.blocks().flat_map(|block| self.pattern.entries(block));
+        entries.map(|(row, column, slot)| (row, column, self.values[slot]))
     }
 
     pub fn diagonal(&self) -> impl Iterator<Item = f64> {
-        (0..self.pattern.size()).map(|column| self.column(column).1[0])
+        self.pattern.diagonal().map(|slot| self.values[slot])
     }
 
-    /// The place of an entry on or below the diagonal.
-    pub(super) fn slot(&self, row: usize, column: usize) -> usize {
-        let depth =
-            self.pattern.scalar().lane(column).binary_search(&row).expect("the pattern covers the entry");
-        self.pattern.slots(column..column + 1).start + depth
-    }
-
-    pub fn add_to_diagonal(&mut self, index: usize, value: f64) {
-        let slot = self.slot(index, index);
-        self.values[slot] += value;
+    pub fn add_to_diagonal(&mut self, values: &[f64]) {
+        self.pattern.diagonal().enumerate().for_each(|(unknown, slot)| self.values[slot] += values[unknown]);
     }
 
     pub(super) fn scale_diagonal(&mut self, factor: f64) {
-        for index in 0..self.pattern.size() {
-            let slot = self.slot(index, index);
-            self.values[slot] *= factor;
+        self.pattern.diagonal().for_each(|slot| self.values[slot] *= factor);
+    }
+
+    /// Sets this matrix to `base + factor × other`.
+    pub(super) fn assign_sum(&mut self, base: &Self, factor: f64, other: &Summand) {
+        const CHUNK: usize = 1 << 17;
+        self.set_pattern(base.pattern.clone());
+        self.values
+            .par_chunks_mut(CHUNK)
+            .zip(base.values.par_chunks(CHUNK))
+            .for_each(|(to, from)| to.copy_from_slice(from));
+        if factor != 0.0 {
+            other.0.iter().for_each(|&(slot, value)| self.values[slot] += factor * value);
         }
     }
 
-    /// Sets this matrix to `base + factor × other`, where `other` is symmetric and stored in full.
-    pub fn assign_sum(&mut self, base: &Self, factor: f64, other: &CscMatrix<f64>) {
-        self.pattern.clone_from(&base.pattern);
-        self.values.clone_from(&base.values);
-        for (row, column, value) in other.triplet_iter().filter(|(row, column, _)| row >= column) {
-            let slot = self.slot(row, column);
-            self.values[slot] += factor * value;
-        }
-    }
-
+    /// The bands are those of the pattern, so the order of each sum does not depend on the threads.
     pub fn multiply(&self, vector: &[f64], product: &mut [f64]) {
+        let pattern = &*self.pattern;
         product.fill(0.0);
-        for (column, &factor) in vector.iter().enumerate() {
-            let (rows, values) = self.column(column);
-            let mut mirrored = values[0] * factor;
-            for (&row, &value) in rows[1..].iter().zip(&values[1..]) {
-                product[row] += value * factor;
-                mirrored += value * vector[row];
+        if let [(all, _)] = &pattern.fixed.bands[..] {
+            self.add_band(all, vector, product);
+        } else {
+            let of_band = |(band, reach): &(Range<usize>, usize)| {
+                let first = pattern.span(band).start;
+                let mut part = vec![0.0; reach - first];
+                self.add_band(band, vector, &mut part);
+                (first, part)
+            };
+            let parts: Vec<_> = pattern.fixed.bands.par_iter().map(of_band).collect();
+            parts.iter().for_each(|(first, part)| add_scaled(&mut product[*first..], 1.0, part));
+        }
+        for &block in &pattern.extra {
+            pattern.entries(block).for_each(|(row, column, slot)| {
+                product[row] += self.values[slot] * vector[column];
+                product[column] += self.values[slot] * vector[row];
+            });
+        }
+    }
+
+    /// `product` starts at the band's first unknown.
+    fn add_band(&self, band: &Range<usize>, vector: &[f64], product: &mut [f64]) {
+        let first = self.pattern.span(band).start;
+        for column in band.clone() {
+            let (rows, values) =
+                (self.pattern.fixed.rows(column), &self.values[self.pattern.slots(column..column + 1)]);
+            if rows.len() == values.len() {
+                add_columns::<1>(rows, values, vector, first, product);
+            } else {
+                add_columns::<3>(rows, values, vector, first, product);
             }
-            product[column] += mirrored;
         }
     }
 
@@ -113,9 +150,31 @@ impl SymmetricMatrix {
     }
 }
 
+/// Adds the product with a block's `N` columns, and with their mirror image above the diagonal.
+#[inline]
+fn add_columns<const N: usize>(
+    rows: &[u32],
+    values: &[f64],
+    vector: &[f64],
+    first: usize,
+    product: &mut [f64],
+) {
+    let (own, values) = (rows[0] as usize, values.as_chunks::<N>().0);
+    let factors: [f64; N] = std::array::from_fn(|index| vector[own + index]);
+    let across = |values: &[f64; N]| {
+        (1..N).fold(values[0] * factors[0], |sum, index| sum + values[index] * factors[index])
+    };
+    let mut mirrored: [f64; N] = std::array::from_fn(|index| across(&values[index]));
+    for (&row, values) in rows[N..].iter().zip(&values[N..]) {
+        let factor = vector[row as usize];
+        product[row as usize - first] += across(values);
+        (0..N).for_each(|index| mirrored[index] += values[index] * factor);
+    }
+    add_scaled(&mut product[own - first..][..N], 1.0, &mirrored);
+}
+
 /// One thread's share of a matrix.
 pub struct Columns<'a> {
-    pattern: &'a Pattern,
     first_slot: usize,
     values: &'a mut [f64],
 }
@@ -125,17 +184,9 @@ impl Columns<'_> {
         self.values.fill(0.0);
     }
 
-    /// Adds the block that starts `dense`, whose columns are `stride` apart. Needs `row ≥ column`.
+    /// The `N` values from a slot on, if they are of this share.
     #[inline]
-    pub fn add_block(&mut self, row: usize, column: usize, dense: &[f64], stride: usize) {
-        let height = self.pattern.unknowns(row).len();
-        let depth = self.pattern.depth(row, column);
-        for (index, unknown) in self.pattern.unknowns(column).enumerate() {
-            let slot = self.pattern.slots(unknown..unknown + 1).start + depth - self.first_slot;
-            let source = &dense[index * stride..][..height];
-            for (value, source) in self.values[slot..slot + height].iter_mut().zip(source) {
-                *value += source;
-            }
-        }
+    pub fn get<const N: usize>(&mut self, slot: u32) -> Option<&mut [f64; N]> {
+        self.values.get_mut((slot as usize).wrapping_sub(self.first_slot)..)?.first_chunk_mut()
     }
 }

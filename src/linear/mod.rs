@@ -2,6 +2,7 @@
 
 mod cg;
 mod cholesky;
+mod graph;
 mod jacobi;
 mod matrix;
 mod pattern;
@@ -9,6 +10,7 @@ mod solver;
 #[cfg(test)]
 mod tests;
 
+pub use graph::Graph;
 pub use matrix::{Columns, SymmetricMatrix};
-pub use pattern::{Graph, Pattern};
+pub use pattern::Pattern;
 pub use solver::{LinearError, LinearSolver, Solver, Work};

@@ -1,168 +1,196 @@
 //! Where a block-sparse symmetric matrix has entries.
 
 use std::ops::Range;
+use std::sync::Arc;
 
 use nalgebra_sparse::pattern::SparsityPattern;
-use sprs::CsMat;
 
-use crate::math::Groups;
+use super::Graph;
+use crate::math::{Groups, places, running_total};
 
-/// Which nodes share an element: a sorted list for each node, itself included.
-pub struct Graph(Vec<Vec<usize>>);
+/// Columns are cut into at most this many bands, of at least this many values, for threads to multiply by.
+const BANDS: (usize, usize) = (8, 60_000);
 
-impl Graph {
-    pub fn new(nodes: usize) -> Self {
-        Self((0..nodes).map(|node| vec![node]).collect())
-    }
-
-    /// Couples every node of `stencil` to every other.
-    pub fn couple(&mut self, stencil: &[usize]) {
-        for &node in stencil {
-            for other in stencil {
-                if let Err(place) = self.0[node].binary_search(other) {
-                    self.0[node].insert(place, *other);
-                }
-            }
-        }
-    }
-
-    /// The nodes in reverse Cuthill–McKee order, in which a run of consecutive nodes is a compact
-    /// piece of the mesh.
-    pub fn banded_order(&self) -> Vec<usize> {
-        let starts = running_total(self.0.iter().map(Vec::len));
-        let neighbours = self.0.concat();
-        let ones = vec![1_u8; neighbours.len()];
-        let adjacency = CsMat::new((self.0.len(), self.0.len()), starts, neighbours, ones);
-        sprs::linalg::reverse_cuthill_mckee(adjacency.view()).perm.vec()
-    }
+/// One stored block. Its values start at `slot`, and go by rows.
+#[derive(Clone, Copy, Debug)]
+pub struct Block {
+    pub row: usize,
+    pub column: usize,
+    pub slot: usize,
 }
 
-/// The lower block triangle of a symmetric matrix, by columns, with whole diagonal blocks.
-/// All the columns of one block have the same rows.
+/// The lower block triangle of a symmetric matrix, with whole diagonal blocks. A block has one or three unknowns.
+///
+/// The blocks that never change are stored first, by columns. Those that come and go follow, so they move no slot.
 #[derive(Debug)]
 pub struct Pattern {
+    pub(super) fixed: Arc<Fixed>,
+    /// In order of their rows and columns.
+    pub(super) extra: Vec<Block>,
+    pub(super) values: usize,
+}
+
+#[derive(Debug)]
+pub(super) struct Fixed {
     /// The first unknown of each block, and last the number of unknowns.
     starts: Vec<usize>,
-    /// For each block, the blocks in its columns and how far down a column each starts.
-    below: Vec<Vec<(u32, u32)>>,
-    scalar: SparsityPattern,
+    blocks: SparsityPattern,
+    /// For each of those, and last the number of values.
+    slots: Vec<u32>,
+    /// The unknown of each stored row of each column of blocks, and where those of each column start.
+    rows: Vec<u32>,
+    row_starts: Vec<usize>,
+    /// Each with the end of the unknowns that its rows reach.
+    pub bands: Vec<(Range<usize>, usize)>,
 }
 
 impl Pattern {
     /// The pattern in which block `b` is the node `order[b]`, with `width(node)` unknowns.
     pub fn new(graph: &Graph, order: &[usize], width: impl Fn(usize) -> usize) -> Self {
-        let mut block_of = vec![0; order.len()];
-        for (block, &node) in order.iter().enumerate() {
-            block_of[node] = block;
-        }
-        let column = |(block, &node): (usize, &usize)| {
-            graph.0[node].iter().map(|&other| block_of[other]).filter(|&other| other >= block).collect()
-        };
-        Self::from_columns(
-            running_total(order.iter().map(|&node| width(node))),
-            order.iter().enumerate().map(column).collect(),
-        )
-    }
-
-    /// This pattern with more `(row, column)` blocks.
-    pub fn with(&self, blocks: impl Iterator<Item = (usize, usize)>) -> Self {
-        let mut columns: Vec<Vec<_>> =
-            self.below.iter().map(|rows| rows.iter().map(|row| row.0 as usize).collect()).collect();
-        blocks.for_each(|(row, column)| columns[column].push(row));
-        Self::from_columns(self.starts.clone(), columns)
-    }
-
-    pub fn has(&self, (row, column): (usize, usize)) -> bool {
-        self.below[column].binary_search_by_key(&(row as u32), |entry| entry.0).is_ok()
-    }
-
-    fn from_columns(starts: Vec<usize>, columns: Vec<Vec<usize>>) -> Self {
-        let width = |block: usize| starts[block + 1] - starts[block];
-        let mut below = Vec::with_capacity(columns.len());
-        let mut column_starts = vec![0];
-        let mut rows = Vec::new();
-        for (block, mut blocks) in columns.into_iter().enumerate() {
-            blocks.sort_unstable();
-            blocks.dedup();
-            let depths = running_total(blocks.iter().map(|&other| width(other)));
-            below.push(
-                blocks.iter().zip(depths).map(|(&other, depth)| (other as u32, depth as u32)).collect(),
-            );
-            for _ in 0..width(block) {
-                rows.extend(blocks.iter().flat_map(|&other| starts[other]..starts[other + 1]));
-                column_starts.push(rows.len());
+        let (block_of, starts) = (places(order), running_total(order.iter().map(|&node| width(node))));
+        let (mut offsets, mut blocks, mut slots) = (vec![0], Vec::new(), vec![0]);
+        let (mut row_starts, mut rows, mut values) = (vec![0], Vec::new(), 0);
+        for (column, &node) in order.iter().enumerate() {
+            blocks.extend(graph.0[node].iter().map(|&other| block_of[other]).filter(|&row| row >= column));
+            blocks[offsets[column]..].sort_unstable();
+            for &row in &blocks[offsets[column]..] {
+                rows.extend(starts[row] as u32..starts[row + 1] as u32);
+                values += width(node) * width(order[row]);
+                slots.push(values as u32);
             }
+            offsets.push(blocks.len());
+            row_starts.push(rows.len());
         }
-        let size = column_starts.len() - 1;
-        let scalar = SparsityPattern::try_from_offsets_and_indices(size, size, column_starts, rows)
+        let blocks = SparsityPattern::try_from_offsets_and_indices(order.len(), order.len(), offsets, blocks)
             .expect("rows are sorted and in range");
-        Self { starts, below, scalar }
+        let mut fixed = Fixed { starts, blocks, slots, rows, row_starts, bands: Vec::new() };
+        let with_reach = |band: Range<usize>| {
+            let last = band.clone().filter_map(|column| fixed.rows(column).last()).max();
+            (band, last.map_or(0, |&last| last as usize + 1))
+        };
+        fixed.bands = fixed
+            .split((values / BANDS.1).clamp(1, BANDS.0).next_power_of_two())
+            .into_iter()
+            .map(with_reach)
+            .collect();
+        Self { fixed: Arc::new(fixed), extra: Vec::new(), values }
+    }
+
+    /// The fixed blocks, and these at `(row, column)` below the diagonal.
+    pub fn with(&self, blocks: impl Iterator<Item = (usize, usize)>) -> Self {
+        let mut blocks: Vec<_> =
+            blocks.filter(|&(row, column)| self.fixed.slot(row, column).is_none()).collect();
+        blocks.sort_unstable();
+        blocks.dedup();
+        let mut values = self.slots(0..self.size_in_blocks()).end;
+        let stored = |(row, column)| {
+            let slot = values;
+            values += self.unknowns(row).len() * self.unknowns(column).len();
+            Block { row, column, slot }
+        };
+        Self { fixed: self.fixed.clone(), extra: blocks.into_iter().map(stored).collect(), values }
+    }
+
+    /// Where the values of a block on or below the diagonal start, if it is stored.
+    pub fn slot(&self, row: usize, column: usize) -> Option<usize> {
+        self.fixed.slot(row, column).or_else(|| {
+            let index = self.extra.binary_search_by_key(&(row, column), |block| (block.row, block.column));
+            Some(self.extra[index.ok()?].slot)
+        })
+    }
+
+    /// Where the fixed values of a run of columns of blocks are stored.
+    #[inline]
+    pub fn slots(&self, columns: Range<usize>) -> Range<usize> {
+        self.fixed.first_slot(columns.start)..self.fixed.first_slot(columns.end)
+    }
+
+    pub(super) fn blocks(&self) -> impl Iterator<Item = Block> {
+        let fixed = self.fixed.blocks.entries().zip(&self.fixed.slots);
+        fixed
+            .map(|((column, row), &slot)| Block { row, column, slot: slot as usize })
+            .chain(self.extra.iter().copied())
+    }
+
+    /// A block's `(row, column, slot)` for each entry on or below the diagonal.
+    #[inline]
+    pub(super) fn entries(&self, block: Block) -> impl Iterator<Item = (usize, usize, usize)> + use<> {
+        let (rows, columns) = (self.unknowns(block.row), self.unknowns(block.column));
+        let all =
+            rows.flat_map(move |row| columns.clone().map(move |column| (row, column))).zip(block.slot..);
+        all.map(|((row, column), slot)| (row, column, slot)).filter(|entry| entry.0 >= entry.1)
+    }
+
+    /// The slot of each unknown's diagonal entry.
+    pub(super) fn diagonal(&self) -> impl Iterator<Item = usize> {
+        (0..self.size_in_blocks()).flat_map(|block| {
+            let (first, width) = (self.fixed.first_slot(block), self.unknowns(block).len());
+            (0..width).map(move |index| first + index * (width + 1))
+        })
     }
 
     /// The number of unknowns.
     pub fn size(&self) -> usize {
-        self.scalar.major_dim()
+        self.fixed.starts[self.size_in_blocks()]
     }
 
-    pub fn blocks(&self) -> usize {
-        self.below.len()
+    pub fn size_in_blocks(&self) -> usize {
+        self.fixed.starts.len() - 1
     }
 
+    #[inline]
     pub fn unknowns(&self, block: usize) -> Range<usize> {
-        self.starts[block]..self.starts[block + 1]
+        self.span(&(block..block + 1))
+    }
+
+    /// The unknowns of a run of blocks.
+    #[inline]
+    pub fn span(&self, blocks: &Range<usize>) -> Range<usize> {
+        self.fixed.starts[blocks.start]..self.fixed.starts[blocks.end]
+    }
+
+    /// For each unknown, its block.
+    pub(super) fn owners(&self) -> Vec<usize> {
+        (0..self.size_in_blocks()).flat_map(|block| self.unknowns(block).map(move |_| block)).collect()
     }
 
     /// For each unknown, its connected component, counted from zero.
     pub fn components(&self) -> Vec<usize> {
-        let mut groups = Groups::new(self.blocks());
-        for (column, rows) in self.below.iter().enumerate() {
-            rows.iter().for_each(|row| groups.join(row.0 as usize, column));
-        }
-        groups
-            .labels()
-            .into_iter()
-            .enumerate()
-            .flat_map(|(block, label)| self.unknowns(block).map(move |_| label))
-            .collect()
+        let mut groups = Groups::new(self.size_in_blocks());
+        self.blocks().for_each(|block| groups.join(block.row, block.column));
+        let labels = groups.labels();
+        self.owners().into_iter().map(|block| labels[block]).collect()
     }
 
     /// At most `parts` runs of blocks with about the same number of entries in each.
     pub fn split(&self, parts: usize) -> Vec<Range<usize>> {
-        let offsets = self.scalar.major_offsets();
-        let cut =
-            |part| self.starts.partition_point(|&start| offsets[start] < self.scalar.nnz() * part / parts);
-        (0..parts).map(|part| cut(part)..cut(part + 1)).filter(|run| !run.is_empty()).collect()
-    }
-
-    /// The unknowns of a run of blocks.
-    pub fn span(&self, blocks: &Range<usize>) -> Range<usize> {
-        self.starts[blocks.start]..self.starts[blocks.end]
-    }
-
-    pub(super) fn scalar(&self) -> &SparsityPattern {
-        &self.scalar
-    }
-
-    /// Where the values of a run of columns are stored.
-    pub(super) fn slots(&self, columns: Range<usize>) -> Range<usize> {
-        let offsets = self.scalar.major_offsets();
-        offsets[columns.start]..offsets[columns.end]
-    }
-
-    /// How far down the columns of `column` the block `row` starts.
-    pub(super) fn depth(&self, row: usize, column: usize) -> usize {
-        let below = &self.below[column];
-        let index = below
-            .binary_search_by_key(&(row as u32), |entry| entry.0)
-            .expect("the pattern covers every stencil");
-        below[index].1 as usize
+        self.fixed.split(parts)
     }
 }
 
-fn running_total(counts: impl Iterator<Item = usize>) -> Vec<usize> {
-    let mut totals = vec![0];
-    for count in counts {
-        totals.push(totals[totals.len() - 1] + count);
+impl Fixed {
+    #[inline]
+    pub fn rows(&self, column: usize) -> &[u32] {
+        &self.rows[self.row_starts[column]..self.row_starts[column + 1]]
     }
-    totals
+
+    #[inline]
+    fn first_slot(&self, column: usize) -> usize {
+        self.slots[self.blocks.major_offsets()[column]] as usize
+    }
+
+    fn slot(&self, row: usize, column: usize) -> Option<usize> {
+        let depth = self.blocks.lane(column).binary_search(&row).ok()?;
+        Some(self.slots[self.blocks.major_offsets()[column] + depth] as usize)
+    }
+
+    fn split(&self, parts: usize) -> Vec<Range<usize>> {
+        let total = self.first_slot(self.blocks.major_dim());
+        let cut = |part| {
+            self.blocks
+                .major_offsets()
+                .partition_point(|&first| (self.slots[first] as usize) < total * part / parts)
+        };
+        (0..parts).map(|part| cut(part)..cut(part + 1)).filter(|run| !run.is_empty()).collect()
+    }
 }

@@ -7,6 +7,7 @@ use nalgebra_sparse::CscMatrix;
 use super::cg::{self, Ending};
 use super::cholesky::Cholesky;
 use super::jacobi::BlockJacobi;
+use super::matrix::Summand;
 use super::{Pattern, SymmetricMatrix};
 
 /// How Newton's linear systems are solved. All three reach the same tolerance.
@@ -33,12 +34,14 @@ pub enum LinearError {
 pub struct Work {
     pub cg_iterations: usize,
     pub factorizations: usize,
+    /// Of floating point, in those.
+    pub operations: f64,
 }
 
 /// An old factor is given up after about as many iterations as a new one would cost.
 const OLD_FACTOR_ITERATIONS: usize = 10;
 /// With its own factor, CG only polishes away rounding.
-const NEW_FACTOR_ITERATIONS: usize = 3;
+const NEW_FACTOR_ITERATIONS: usize = 5;
 /// Exact arithmetic would need one iteration for each unknown.
 const JACOBI_ITERATIONS_PER_UNKNOWN: usize = 10;
 
@@ -58,6 +61,7 @@ pub struct Solver {
     method: LinearSolver,
     free: Vec<bool>,
     matrix: SymmetricMatrix,
+    metric: Summand,
     cholesky: Option<Cholesky>,
     jacobi: Option<BlockJacobi>,
     age: Age,
@@ -66,8 +70,14 @@ pub struct Solver {
 
 impl Solver {
     /// Solutions are zero wherever `free` is false.
-    pub fn new(method: LinearSolver, pattern: Arc<Pattern>, free: Vec<bool>) -> Self {
+    pub fn new(
+        method: LinearSolver,
+        pattern: Arc<Pattern>,
+        free: Vec<bool>,
+        metric: &CscMatrix<f64>,
+    ) -> Self {
         Self {
+            metric: Summand::new(&pattern, metric),
             method,
             free,
             matrix: SymmetricMatrix::zeros(pattern),
@@ -79,8 +89,8 @@ impl Solver {
     }
 
     /// Takes `base + shift × metric` as the matrix. With `reuse`, the last factor is tried first.
-    pub fn set_matrix(&mut self, base: &SymmetricMatrix, shift: f64, metric: &CscMatrix<f64>, reuse: bool) {
-        self.matrix.assign_sum(base, shift, metric);
+    pub fn set_matrix(&mut self, base: &SymmetricMatrix, shift: f64, reuse: bool) {
+        self.matrix.assign_sum(base, shift, &self.metric);
         self.matrix.scale_diagonal(1.0 + PIVOT_MARGIN);
         let reusable =
             self.method == LinearSolver::Cholesky && self.cholesky.is_some() && self.age != Age::Unusable;
@@ -163,12 +173,21 @@ impl Solver {
 
     /// The symbolic analysis is repeated only for a new pattern.
     fn factorize(&mut self) -> Result<(), LinearError> {
-        self.cholesky.take_if(|cholesky| !Arc::ptr_eq(&cholesky.pattern, self.matrix.pattern()));
+        let order = self
+            .cholesky
+            .take_if(|cholesky| !Arc::ptr_eq(&cholesky.pattern, self.matrix.pattern()))
+            .map(|stale| stale.order);
         let cholesky = match &mut self.cholesky {
             Some(cholesky) => cholesky,
-            none => none.insert(Cholesky::analyze(&self.matrix, &self.free)?),
+            none => none.insert(Cholesky::analyze(
+                self.matrix.pattern(),
+                &self.free,
+                order,
+                self.method == LinearSolver::Direct,
+            )?),
         };
         self.work.factorizations += 1;
+        self.work.operations += cholesky.work;
         cholesky.factorize(&self.matrix)
     }
 

@@ -23,13 +23,13 @@ fn twins(seed: u64) -> (SymmetricMatrix, sprs::CsMat<f64>) {
     let pattern = Arc::new(Pattern::new(&graph, &order, |node| if node % 3 == 0 { 1 } else { 3 }));
     let mut matrix = SymmetricMatrix::zeros(pattern.clone());
     let mut twin = TriMat::new((pattern.size(), pattern.size()));
-    let mut columns = matrix.split_mut(&pattern.split(1)).remove(0);
+
     for pair in pairs {
         let root = DMatrix::from_fn(6, 6, |_, _| random.signed());
         let local = &root * root.transpose();
         for (a, b) in [(0, 0), (0, 1), (1, 0), (1, 1)] {
             if pair[a] >= pair[b] {
-                columns.add_block(pair[a], pair[b], &local.as_slice()[3 * a + 18 * b..], 6);
+                matrix.add_block(pair[a], pair[b], &local.as_slice()[3 * a + 18 * b..], 6);
             }
             for (i, row) in pattern.unknowns(pair[a]).enumerate() {
                 for (j, column) in pattern.unknowns(pair[b]).enumerate() {
@@ -67,10 +67,11 @@ fn every_method_solves_the_free_rows_and_notices_indefiniteness() {
         wavy(size).iter().zip(&free).map(|(value, &free)| value * f64::from(free)).collect();
     let rhs = twin_product(&twin, &expected);
     for method in METHODS {
-        let mut solver = Solver::new(method, matrix.pattern().clone(), free.clone());
-        solver.set_matrix(&matrix, 0.0, &CscMatrix::identity(size), false);
+        let mut solver =
+            Solver::new(method, matrix.pattern().clone(), free.clone(), &CscMatrix::identity(size));
+        solver.set_matrix(&matrix, 0.0, false);
         assert_abs_diff_eq!(solver.solve(&rhs, 1e-12).unwrap()[..], expected[..], epsilon = 1e-9);
-        solver.set_matrix(&matrix, -8.0, &CscMatrix::identity(size), false);
+        solver.set_matrix(&matrix, -8.0, false);
         assert_eq!(solver.solve(&rhs, 1e-12), Err(LinearError::Indefinite), "{method:?}");
     }
 }
@@ -79,9 +80,14 @@ fn every_method_solves_the_free_rows_and_notices_indefiniteness() {
 fn a_factor_is_kept_while_it_works_and_renewed_when_it_does_not() {
     let (matrix, _) = twins(3);
     let size = matrix.pattern().size();
-    let mut solver = Solver::new(LinearSolver::Cholesky, matrix.pattern().clone(), vec![true; size]);
+    let mut solver = Solver::new(
+        LinearSolver::Cholesky,
+        matrix.pattern().clone(),
+        vec![true; size],
+        &CscMatrix::identity(size),
+    );
     let mut factorizations = |matrix: &SymmetricMatrix, shift| {
-        solver.set_matrix(matrix, shift, &CscMatrix::identity(size), true);
+        solver.set_matrix(matrix, shift, true);
         let solution = solver.solve(&wavy(size), 1e-10).unwrap();
         assert_abs_diff_eq!(solver.matrix().times(&solution)[..], wavy(size)[..], epsilon = 1e-8);
         solver.take_work().factorizations
@@ -89,9 +95,21 @@ fn a_factor_is_kept_while_it_works_and_renewed_when_it_does_not() {
     assert_eq!(factorizations(&matrix, 0.0), 1);
     assert_eq!(factorizations(&matrix, 1e-3), 0);
     assert_eq!(factorizations(&matrix, 1e3), 1);
+    let mut coupled = SymmetricMatrix::zeros(Arc::new(matrix.pattern().with([(29, 5), (20, 3)].into_iter())));
+    let owners = matrix.pattern().owners();
+    for (row, column, value) in matrix.lower_entries() {
+        let mut block = [0.0; 9];
+        let [i, j] = [row, column].map(|unknown| unknown - matrix.pattern().unknowns(owners[unknown]).start);
+        block[3 * j + i] = value;
+        if owners[row] == owners[column] {
+            block[3 * i + j] = value;
+        }
+        coupled.add_block(owners[row], owners[column], &block, 3);
+    }
+    coupled.add_block(29, 5, &[0.01; 9], 3);
     // A new pattern, as when contact pairs change, keeps the factor too, and is analysed when it must be.
-    assert_eq!(factorizations(&twins(4).0, 1e3), 0);
-    assert_eq!(factorizations(&twins(4).0, 0.0), 1);
+    assert_eq!(factorizations(&coupled, 1e3), 0);
+    assert_eq!(factorizations(&coupled, 0.0), 1);
 }
 
 #[test]

@@ -106,10 +106,10 @@ impl Sewing {
         let corner = |triangle: usize, vertex| {
             self.mesh.triangles[triangle].iter().position(|&corner| corner == vertex)
         };
-        let wings = self.stars[ends[0]].iter().filter_map(|&triangle| {
+        let mut wings = self.stars[ends[0]].iter().filter_map(|&triangle| {
             Some((triangle, [corner(triangle, ends[0])?, corner(triangle, ends[1])?]))
         });
-        wings.last().expect("a lip runs along edges")
+        wings.next_back().expect("a lip runs along edges")
     }
 
     fn stitches(&self, lip: &[[usize; 2]], scale: impl Fn(usize) -> f64) -> (Vec<Stitch>, f64) {

@@ -27,7 +27,7 @@ impl System {
     pub fn new(space: &Arc<Space>, method: LinearSolver) -> Self {
         Self {
             space: space.clone(),
-            solver: Solver::new(method, space.pattern.clone(), space.free.clone()),
+            solver: Solver::new(method, space.pattern.clone(), space.free.clone(), &space.metric),
             gradient: vec![0.0; space.free.len()],
             hessian: SymmetricMatrix::zeros(space.pattern.clone()),
             residual: Residual::default(),
@@ -46,7 +46,7 @@ impl System {
     ) -> Result<(), Failure> {
         let pattern = obstruction.linearize(x, lag.is_some())?;
         if let Some(pattern) = pattern.filter(|pattern| !Arc::ptr_eq(pattern, self.hessian.pattern())) {
-            self.hessian = SymmetricMatrix::zeros(pattern);
+            self.hessian.set_pattern(pattern);
         }
         let mut loads = objective.linearize(x, lag, &mut self.gradient, &mut self.hessian);
         obstruction.add_to(&mut self.gradient, &mut self.hessian, &mut loads);
@@ -73,7 +73,7 @@ impl System {
     /// Makes `H + σW` the matrix to solve with.
     pub fn set_shift(&mut self, shift: f64, reuse: bool) {
         self.shift = shift;
-        self.solver.set_matrix(&self.hessian, shift, &self.space.metric, reuse);
+        self.solver.set_matrix(&self.hessian, shift, reuse);
     }
 
     /// Solves with the shifted Hessian, raising the shift until that is positive definite.

@@ -27,9 +27,10 @@ impl Objective for Plane {
     ) -> Vec<f64> {
         let (_, slopes, [xx, xy, yy]) = self.0(x[0], x[1]);
         gradient.copy_from_slice(&slopes);
-        let mut columns = hessian.all_columns();
-        columns.clear();
-        columns.add_block(0, 0, &[xx, xy, xy, yy], 2);
+        *hessian = SymmetricMatrix::zeros(hessian.pattern().clone());
+        [(0, 0, xx), (1, 0, xy), (1, 1, yy)]
+            .into_iter()
+            .for_each(|(row, column, value)| hessian.add_block(row, column, &[value], 1));
         vec![0.5; 2]
     }
 
@@ -43,8 +44,10 @@ impl Objective for Plane {
 }
 
 fn space() -> Space {
+    let mut graph = Graph::new(2);
+    graph.couple(&[0, 1]);
     Space {
-        pattern: Arc::new(Pattern::new(&Graph::new(1), &[0], |_| 2)),
+        pattern: Arc::new(Pattern::new(&graph, &[0, 1], |_| 1)),
         free: vec![true; 2],
         body: vec![0; 2],
         metric: CscMatrix::identity(2),

@@ -130,13 +130,13 @@ impl Obstruction for Airflow<'_> {
             add_scaled(gradient, -1.0, &forces);
             loads.iter_mut().zip(forces).for_each(|(load, force)| *load += force.abs());
         }
-        let mut columns = hessian.all_columns();
+
         for face in &self.faces {
             self.model.potential.layout.add_blocks(
                 face.nodes.into_iter().enumerate(),
                 face.jacobian.symmetric_part().as_slice(),
                 9,
-                &mut columns,
+                hessian,
             );
         }
     }

@@ -264,13 +264,12 @@ impl Obstruction for Contacts {
     }
 
     fn add_to(&self, gradient: &mut [f64], hessian: &mut SymmetricMatrix, loads: &mut [f64]) {
-        let mut columns = hessian.all_columns();
         for touch in &self.touches {
             self.model.potential.layout.add_blocks(
                 self.model.contact.stencil(&touch.pair),
                 touch.hessian.as_slice(),
                 12,
-                &mut columns,
+                hessian,
             );
         }
         for ((gradient, load), force) in gradient.iter_mut().zip(loads).zip(self.gradient()) {

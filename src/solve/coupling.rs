@@ -25,8 +25,9 @@ impl Coupling {
         needed: impl Iterator<Item = Block> + Clone,
         likely: impl Iterator<Item = Block>,
     ) -> Arc<Pattern> {
-        if !needed.clone().all(|block| self.pattern.has(block)) {
-            let mut blocks: Vec<_> = needed.chain(likely).filter(|&block| !self.base.has(block)).collect();
+        if !needed.clone().all(|block| self.pattern.slot(block.0, block.1).is_some()) {
+            let mut blocks: Vec<_> =
+                needed.chain(likely).filter(|&block| self.base.slot(block.0, block.1).is_none()).collect();
             blocks.sort_unstable();
             blocks.dedup();
             let earlier = std::mem::replace(&mut self.recent, blocks);

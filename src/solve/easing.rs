@@ -35,9 +35,10 @@ pub fn relaxed(
     let from = increment.from;
     let (mut x, still) = (from.x.clone(), vec![0.0; from.x.len()]);
     let lag = Some(Lag { from: &from.x, step: &still });
-    let _ = contacts
-        .begin(from, Manner::Swollen(swell))
-        .and_then(|()| minimizer.minimize(increment, contacts, &mut x, lag, goal, &mut |_| ()));
+    let _ = contacts.begin(from, Manner::Swollen(swell)).and_then(|()| {
+        minimizer.minimize(increment, contacts, &mut x, lag, goal, &mut |p| {
+        })
+    });
     x
 }
 

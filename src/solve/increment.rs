@@ -185,11 +185,13 @@ impl Objective for Increment<'_> {
         self.model.potential.linearize(&Configuration { lag, ..self.at(x) }, gradient, hessian);
         add_scaled(gradient, -1.0, &self.prop);
         let mut loads: Vec<_> = self.load_gradient.iter().map(|force| force.abs()).collect();
+        let mut stiffnesses = Vec::with_capacity(x.len());
         for Motion { unknown, force, stiffness, .. } in self.motion(x) {
             gradient[unknown] += force;
-            hessian.add_to_diagonal(unknown, stiffness);
+            stiffnesses.push(stiffness);
             loads[unknown] += force.abs();
         }
+        hessian.add_to_diagonal(&stiffnesses);
         loads
     }
 

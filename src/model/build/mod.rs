@@ -227,8 +227,8 @@ fn relax(potential: &Potential, metric: &CscMatrix<f64>, x: &mut [f64]) -> Resul
     );
     let mut internal = vec![false; x.len()];
     potential.layout.scalars().for_each(|node| internal[potential.layout.unknowns(node).start] = true);
-    let mut solver = Solver::new(LinearSolver::Direct, potential.pattern.clone(), internal);
-    solver.set_matrix(&hessian, 0.0, metric, false);
+    let mut solver = Solver::new(LinearSolver::Direct, potential.pattern.clone(), internal, metric);
+    solver.set_matrix(&hessian, 0.0, false);
     add_scaled(x, -1.0, &solver.solve(&gradient, 0.0)?);
     Ok(())
 }

@@ -1,0 +1,144 @@
+//! The dense fronts, and how the matrix's entries and their children's rows fall into them.
+
+use std::ops::Range;
+
+use super::elimination::Supernode;
+use super::ordering::Network;
+use crate::linear::Pattern;
+
+/// A subtree with fewer entries than this is not shared between threads.
+const ENTRIES_PER_TASK: usize = 60_000;
+/// Nor is one that hangs this deep in the tree, so that the stack is bounded.
+const MAX_DEPTH: usize = 48;
+
+/// Rows below a front's own that are neighbours in its parent too.
+#[derive(Clone, Copy, Debug)]
+pub struct Run {
+    pub from: usize,
+    pub to: usize,
+    pub length: usize,
+}
+
+/// A front's subtree is a run of fronts that ends with it.
+#[derive(Debug, Default)]
+pub struct Front {
+    /// Its own columns, which are also its first rows.
+    pub unknowns: Vec<usize>,
+    pub height: usize,
+    pub runs: Vec<Run>,
+    pub parent: Option<usize>,
+    pub children: Vec<usize>,
+    /// The slot of each entry of the matrix, and its place in the columns.
+    pub entries: Vec<[u32; 2]>,
+    /// The first front of its subtree.
+    pub first: usize,
+    /// Its place among the rows of all fronts, and among their stored values.
+    pub rows: Range<usize>,
+    pub values: Range<usize>,
+    /// Whether its children are separate tasks.
+    pub forks: bool,
+}
+
+impl Front {
+    pub fn width(&self) -> usize {
+        self.unknowns.len()
+    }
+}
+
+/// The last front has no rows, and is the parent of the roots.
+pub fn fronts(pattern: &Pattern, free: &[bool], network: &Network, supernodes: &[Supernode]) -> Vec<Front> {
+    let root = supernodes.len();
+    let mut fronts: Vec<_> = (0..=root).map(|first| Front { first, ..Front::default() }).collect();
+    // The rank of an unknown is its turn to be eliminated.
+    let (mut ranks, mut first_ranks) = (vec![usize::MAX; free.len()], vec![0; network.blocks.len()]);
+    let (mut front_of, mut ends) = (Vec::new(), Vec::new());
+    for (index, supernode) in supernodes.iter().enumerate() {
+        for &node in &supernode.nodes {
+            first_ranks[node] = front_of.len();
+            for unknown in pattern.unknowns(network.blocks[node]).filter(|&unknown| free[unknown]) {
+                ranks[unknown] = front_of.len();
+                front_of.push(index);
+                fronts[index].unknowns.push(unknown);
+            }
+        }
+        ends.push(front_of.len());
+        let parent = supernode.parent.unwrap_or(root);
+        (fronts[index].parent, fronts[parent].first) =
+            (Some(parent), fronts[parent].first.min(fronts[index].first));
+        fronts[parent].children.push(index);
+    }
+    let mut entries = vec![Vec::new(); root];
+    pattern.blocks().for_each(|block| {
+        pattern.entries(block).filter(|entry| free[entry.0] && free[entry.1]).for_each(
+            |(row, column, slot)| {
+                let (row, column) = (ranks[row].max(ranks[column]), ranks[row].min(ranks[column]));
+                entries[front_of[column]].push([row as u32, column as u32, slot as u32]);
+            },
+        );
+    });
+    let (mut below, mut row_of) = (vec![Vec::new(); root], vec![0; front_of.len()]);
+    let (mut seen_by, mut rows, mut values) = (vec![root; front_of.len()], 0, 0);
+    for (index, supernode) in supernodes.iter().enumerate() {
+        let (own, children) =
+            (ends[index] - fronts[index].width()..ends[index], fronts[index].children.clone());
+        let neighbours = supernode.nodes.iter().flat_map(|&node| network.neighbours(node));
+        let coupled =
+            neighbours.flat_map(|&node| first_ranks[node]..first_ranks[node] + network.weights[node]);
+        let inherited = children.iter().flat_map(|&child| &below[child]).copied();
+        let is_new = |&rank: &usize| rank >= own.end && std::mem::replace(&mut seen_by[rank], index) != index;
+        let mut later: Vec<_> = inherited.chain(coupled).filter(is_new).collect();
+        later.sort_unstable();
+        own.clone().chain(later.iter().copied()).enumerate().for_each(|(row, rank)| row_of[rank] = row);
+        for child in children {
+            fronts[child].runs = runs(std::mem::take(&mut below[child]).into_iter().map(|rank| row_of[rank]));
+        }
+        let (front, height) = (&mut fronts[index], own.len() + later.len());
+        let placed = |&[row, column, slot]: &[u32; 3]| {
+            [slot, (row_of[column as usize] * height + row_of[row as usize]) as u32]
+        };
+        front.entries = std::mem::take(&mut entries[index]).iter().map(placed).collect();
+        (front.height, front.rows) = (height, rows..rows + height);
+        front.values = values..values + own.len() * height - own.len() * (own.len() + 1) / 2;
+        (rows, values, below[index]) = (front.rows.end, front.values.end, later);
+    }
+    (fronts[root].rows, fronts[root].values) = (rows..rows, values..values);
+    mark_forks(&mut fronts);
+    fronts
+}
+
+fn runs(rows: impl Iterator<Item = usize>) -> Vec<Run> {
+    let mut runs: Vec<Run> = Vec::new();
+    for (from, to) in rows.enumerate() {
+        match runs.last_mut() {
+            Some(run) if run.to + run.length == to => run.length += 1,
+            _ => runs.push(Run { from, to, length: 1 }),
+        }
+    }
+    runs
+}
+
+fn mark_forks(fronts: &mut [Front]) {
+    let mut depths = vec![0; fronts.len()];
+    for index in (0..fronts.len()).rev() {
+        let front = &fronts[index];
+        depths[index] = front.parent.map_or(0, |parent| depths[parent] + 1);
+        fronts[index].forks = front.values.start - fronts[front.first].values.start > ENTRIES_PER_TASK
+            && depths[index] < MAX_DEPTH;
+    }
+}
+
+/// Cuts `items`, which are those of a subtree, into each child's and the front's own. `range` gives a front's.
+pub fn share_out<'a, T>(
+    fronts: &[Front],
+    index: usize,
+    mut items: &'a mut [T],
+    range: fn(&Front) -> &Range<usize>,
+) -> (Vec<&'a mut [T]>, &'a mut [T]) {
+    let cut = |&child: &usize| {
+        let (head, tail) = std::mem::take(&mut items)
+            .split_at_mut(range(&fronts[child]).end - range(&fronts[fronts[child].first]).start);
+        items = tail;
+        head
+    };
+    (fronts[index].children.iter().map(cut).collect(), items)
+}

@@ -1,0 +1,136 @@
+//! A sparse Cholesky factor of the free rows and columns, on faer's dense products. Subtrees are worked on in
+//! parallel, and no sum's order depends on the threads.
+
+mod dense;
+mod elimination;
+mod factor;
+mod front;
+mod ordering;
+mod substitution;
+
+use std::sync::{Arc, Mutex, PoisonError};
+
+use self::elimination::Elimination;
+use self::factor::{Buffers, Factorization, zeros};
+use self::front::Front;
+use self::ordering::Network;
+use self::substitution::Substitution;
+use super::{LinearError, Pattern, SymmetricMatrix};
+
+/// Nested dissection is tried if a factorisation takes more operations than this for each link of the graph.
+const WORTH_DISSECTING: f64 = 1000.0;
+/// An order is kept for a new pattern until the work has grown by this factor.
+const STALE_ORDER: f64 = 1.6;
+/// A factor with more entries than this is stored in single precision, since solves with it wait on memory.
+/// It is still computed in double, so its error grows only with the root of the matrix's condition number.
+const LARGE: usize = 1_000_000;
+
+trait Stored: Copy + Default + Into<f64> + Send + Sync {
+    fn round(value: f64) -> Self;
+}
+
+impl Stored for f32 {
+    #[inline(always)]
+    fn round(value: f64) -> Self {
+        value as f32
+    }
+}
+
+impl Stored for f64 {
+    #[inline(always)]
+    fn round(value: f64) -> Self {
+        value
+    }
+}
+
+enum Values {
+    Single(Vec<f32>),
+    Double(Vec<f64>),
+}
+
+/// An order of elimination, and the work that it took on the pattern that it was found for.
+#[derive(Clone)]
+pub struct Order {
+    nodes: Arc<[usize]>,
+    work: f64,
+}
+
+impl Order {
+    fn find(network: &Network) -> Result<Self, LinearError> {
+        let with_work =
+            |nodes: Vec<usize>| Self { work: Elimination::new(network, &nodes).work(), nodes: nodes.into() };
+        let quick = with_work(network.minimum_degree()?);
+        let dissected =
+            (quick.work > WORTH_DISSECTING * network.links() as f64).then(|| network.nested_dissection());
+        Ok(dissected.flatten().map(with_work).filter(|order| order.work < quick.work).unwrap_or(quick))
+    }
+}
+
+pub struct Cholesky {
+    pub pattern: Arc<Pattern>,
+    pub order: Order,
+    /// The floating-point operations of a factorisation.
+    pub work: f64,
+    fronts: Vec<Front>,
+    values: Values,
+    pivots: Vec<f64>,
+    buffers: Buffers,
+    rows: Mutex<Vec<f64>>,
+}
+
+impl Cholesky {
+    /// Finds the factor's pattern, in an `earlier` order of the same free unknowns if that will still do.
+    /// An `exact` factor is never rounded.
+    pub fn analyze(
+        pattern: &Arc<Pattern>,
+        free: &[bool],
+        earlier: Option<Order>,
+        exact: bool,
+    ) -> Result<Self, LinearError> {
+        let network = Network::new(pattern, free);
+        let eliminated = |order: Order| (Elimination::new(&network, &order.nodes), order);
+        let (elimination, order) = match earlier.map(eliminated) {
+            Some((elimination, order)) if elimination.work() <= STALE_ORDER * order.work => {
+                (elimination, order)
+            }
+            _ => eliminated(Order::find(&network)?),
+        };
+        let fronts = front::fronts(pattern, free, &network, &elimination.supernodes());
+        let (values, rows) = fronts.last().map_or((0, 0), |root| (root.values.end, root.rows.end));
+        Ok(Self {
+            pattern: pattern.clone(),
+            order,
+            work: elimination.work(),
+            fronts,
+            values: if exact || elimination.entries() <= LARGE {
+                Values::Double(zeros(values)?)
+            } else {
+                Values::Single(zeros(values)?)
+            },
+            pivots: vec![0.0; rows],
+            buffers: Buffers::default(),
+            rows: Mutex::new(vec![0.0; rows]),
+        })
+    }
+
+    /// After an error the factor is unusable until the next success.
+    pub fn factorize(&mut self, matrix: &SymmetricMatrix) -> Result<(), LinearError> {
+        let (root, job) = (
+            self.fronts.len() - 1,
+            Factorization { fronts: &self.fronts, matrix: matrix.values(), buffers: &self.buffers },
+        );
+        match &mut self.values {
+            Values::Single(values) => job.subtree(root, values, &mut self.pivots).map(drop),
+            Values::Double(values) => job.subtree(root, values, &mut self.pivots).map(drop),
+        }
+    }
+
+    pub fn solve(&self, rhs: &[f64], solution: &mut [f64]) {
+        let (fronts, pivots, rows) =
+            (&self.fronts, &self.pivots, &mut *self.rows.lock().unwrap_or_else(PoisonError::into_inner));
+        match &self.values {
+            Values::Single(values) => Substitution { fronts, values, pivots }.solve(rhs, solution, rows),
+            Values::Double(values) => Substitution { fronts, values, pivots }.solve(rhs, solution, rows),
+        }
+    }
+}

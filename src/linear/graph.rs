@@ -1,0 +1,35 @@
+//! Which nodes are coupled.
+
+use sprs::CsMat;
+
+use crate::math::running_total;
+
+/// Which nodes share an element: a sorted list for each node, itself included.
+pub struct Graph(pub(super) Vec<Vec<usize>>);
+
+impl Graph {
+    pub fn new(nodes: usize) -> Self {
+        Self((0..nodes).map(|node| vec![node]).collect())
+    }
+
+    /// Couples every node of `stencil` to every other.
+    pub fn couple(&mut self, stencil: &[usize]) {
+        for &node in stencil {
+            for other in stencil {
+                if let Err(place) = self.0[node].binary_search(other) {
+                    self.0[node].insert(place, *other);
+                }
+            }
+        }
+    }
+
+    /// The nodes in reverse Cuthill–McKee order, in which a run of consecutive nodes is a compact
+    /// piece of the mesh.
+    pub fn banded_order(&self) -> Vec<usize> {
+        let starts = running_total(self.0.iter().map(Vec::len));
+        let neighbours = self.0.concat();
+        let ones = vec![1_u8; neighbours.len()];
+        let adjacency = CsMat::new((self.0.len(), self.0.len()), starts, neighbours, ones);
+        sprs::linalg::reverse_cuthill_mckee(adjacency.view()).perm.vec()
+    }
+}
