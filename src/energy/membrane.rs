@@ -74,7 +74,7 @@ impl Elastic for Penalty {
     fn derive_about(&self, at: &Configuration<'_>, rest: Vec3, local: &mut Local) {
         local.open(1);
         local.gradient[0] = self.stiffness * (self.strain(at) - rest).x;
-        local.hessian[0] = self.stiffness;
+        local.hessian.fill(self.stiffness);
     }
 }
 

@@ -17,6 +17,8 @@ struct Probe {
     potential: Potential,
     points: usize,
     x: DVector<f64>,
+    /// Where the dampers' rates are taken from.
+    past: Vec<f64>,
 }
 
 impl Probe {
@@ -31,11 +33,18 @@ impl Probe {
         let scalars: Vec<_> = scalars.iter().map(|&value| (nodes.scalar(), value)).collect();
         terms.add("probed", vec![element]);
         let potential = Potential::new(&nodes, terms);
-        let mut probe = Self { x: DVector::zeros(potential.pattern.size()), potential, points: points.len() };
+        let mut probe = Self {
+            x: DVector::zeros(potential.pattern.size()),
+            potential,
+            points: points.len(),
+            past: Vec::new(),
+        };
         probe.x = probe.moved(|node, _| points[node]);
         scalars
             .into_iter()
             .for_each(|(node, value)| probe.x[probe.potential.layout.unknowns(node).start] = value);
+        probe.past =
+            probe.x.iter().zip(1..).map(|(value, index)| value + 0.05 * f64::from(index).sin()).collect();
         probe
     }
 
@@ -50,7 +59,11 @@ impl Probe {
 
     fn at<'a>(&'a self, x: &'a DVector<f64>) -> Configuration<'a> {
         const SETS: &[Vec3] = &[Vec3::new(0.1, -0.2, 0.05)];
-        Configuration { sets: SETS, ..self.potential.at(x.as_slice(), 0.25, 0.7) }
+        Configuration {
+            sets: SETS,
+            history: Some(History { rate: 30.0, past: [&self.past, self.x.as_slice()], share: 0.3 }),
+            ..self.potential.at(x.as_slice(), 0.25, 0.7)
+        }
     }
 
     fn energy(&self, x: &DVector<f64>) -> f64 {
@@ -326,6 +339,21 @@ fn spring_derivatives_and_force() {
         200.0 * 0.2 * 1.4,
         max_relative = 1e-13
     );
+}
+
+#[test]
+fn damper_derivatives() {
+    for mut random in seeds() {
+        let (corners, gauge) = triangle(&mut random);
+        Probe::new(damper::Damper::beside(&[membrane(gauge)].into(), 0.1).remove(0), &corners)
+            .check_derivatives(1e-5);
+        let fold = Fold { points: [0, 1, 2, 3], offset: Vec3::zeros(), rest_angle: 0.0, imperfection: 0.0 };
+        let hinge = Hinge { nodes: [0, 1, 2, 3], fold, stiffness: 3.0 };
+        Probe::new(damper::Damper::beside(&[hinge].into(), 0.1).remove(0), &folded(0.4, &mut random))
+            .check_derivatives(1e-6);
+        let spring = Spring { nodes: [0, 1], stiffness: 1.0, stiffening: 0.0, length: 1.0, is_cable: false };
+        Probe::new(Dashpot { spring, damping: 2.0 }, &corners[..2]).check_derivatives(1e-6);
+    }
 }
 
 #[test]

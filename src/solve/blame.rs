@@ -44,5 +44,8 @@ pub fn explain(
             piece.name
         );
     }
+    if is_stuck && state.is_static && model.airs.iter().any(|air| air.velocity.norm() > 0.0) {
+        circumstances += "\n  a wind can keep slack cloth from ever resting; try mode = \"dynamic\"";
+    }
     (failure.into(), circumstances)
 }

@@ -11,7 +11,8 @@ const SWELL: f64 = 1.02;
 /// A gap this close to its range is at its range, but for rounding.
 const CLEAR: f64 = 1.0 - 1e-6;
 const GOAL: Goal = Goal { tolerance: 1e-3, max_iterations: 100, stable: false };
-const SEWING: Goal = Goal { max_iterations: 500, ..GOAL };
+/// Panels that were placed in one plane must buckle out of it.
+const SEWING: Goal = Goal { max_iterations: 100, stable: true, ..GOAL };
 
 /// Closing the seams has stretched the triangles beside them. They pull the panels together with no loads and no
 /// friction, while each vertex is tied to its place so loosely that moving it by the cloth's size takes its own weight.

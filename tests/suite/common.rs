@@ -113,3 +113,31 @@ pub fn square(size: f64, cells: usize, center: Vec3) -> Mesh {
     let origin = center - Vec3::new(size, 0.0, size) / 2.0;
     Shape::rectangle([size; 2], size / cells as f64).place(origin, [Vec3::x(), Vec3::z()]).mesh().unwrap()
 }
+
+pub fn vertices(indices: impl IntoIterator<Item = usize>) -> Selection {
+    Selection::Vertices(indices.into_iter().collect())
+}
+
+pub fn each_state(
+    cloths: Vec<Cloth>,
+    obstacles: Vec<Obstacle>,
+    gravity: Vec3,
+    settings: Settings,
+) -> Vec<State> {
+    let model = Model::with_obstacles(cloths, obstacles, gravity).unwrap();
+    let mut simulation = Simulation::new(&model, settings).unwrap();
+    std::iter::from_fn(|| simulation.step(|_| ()).unwrap().then(|| simulation.state().clone())).collect()
+}
+
+pub fn entry(state: &State, name: &str) -> f64 {
+    state.energies().entry(name).unwrap()
+}
+
+/// A scene from its text, in a folder that also has the `files`.
+pub fn scene_with(text: &str, files: &[(&str, &str)]) -> Result<selvedge::Scene, selvedge::InputError> {
+    let folder = tempfile::tempdir().unwrap();
+    for (name, text) in files.iter().chain(&[("scene.toml", text)]) {
+        std::fs::write(folder.path().join(name), text).unwrap();
+    }
+    selvedge::Scene::load(folder.path().join("scene.toml"), &[])
+}

@@ -3,16 +3,12 @@
 use approx::{assert_abs_diff_eq, assert_relative_eq};
 use selvedge::Integrator::{BackwardEuler, Bdf2, Newmark};
 use selvedge::{
-    Cloth, Drag, Fabric, Force, Mesh, Model, Obstacle, Pin, Selection, Settings, Shape, Simulation, Spring,
-    State, Wind,
+    Cloth, Drag, Fabric, Force, Handle, Mesh, Model, Obstacle, Pin, Scene, Settings, Shape, Spring, State,
+    Wind,
 };
 
 use crate::cases::contact::shirting;
 use crate::common::*;
-
-fn vertices(indices: impl IntoIterator<Item = usize>) -> Selection {
-    Selection::Vertices(indices.into_iter().collect())
-}
 
 /// Masses of 20 g at `points`, joined by springs of 200 N/m.
 fn lattice(points: Vec<Vec3>, links: impl Iterator<Item = [usize; 2]>, stiffening: f64) -> Cloth {
@@ -21,16 +17,6 @@ fn lattice(points: Vec<Vec3>, links: impl Iterator<Item = [usize; 2]>, stiffenin
         .mass(all, 0.02)
         .self_contact(false);
     links.fold(cloth, |cloth, ends| cloth.spring(Spring::new(ends, 200.0).stiffening(stiffening)))
-}
-
-fn each_state(cloths: Vec<Cloth>, obstacles: Vec<Obstacle>, gravity: Vec3, settings: Settings) -> Vec<State> {
-    let model = Model::with_obstacles(cloths, obstacles, gravity).unwrap();
-    let mut simulation = Simulation::new(&model, settings).unwrap();
-    std::iter::from_fn(|| simulation.step(|_| ()).unwrap().then(|| simulation.state().clone())).collect()
-}
-
-fn entry(state: &State, name: &str) -> f64 {
-    state.energies().entry(name).unwrap()
 }
 
 /// `x = (v/ω) exp(−ζ t) sin ω t`. The duration is no multiple of the step, so the last one is shorter.
@@ -131,11 +117,15 @@ fn the_ledger_balances_with_every_entry_at_work() {
         still,
     );
     for integrator in [BackwardEuler, Bdf2, Newmark] {
-        let flag = busy_flag(shirting(3e-4).bending_friction([1e-4; 2]));
-        let settings = Settings::dynamic(0.005, 0.2).integrator(integrator).tolerance(1e-9);
+        let hand = Handle::new("hand", vertices([1])).grab(0.0123).keyframe(0.1, up(-0.01)).release(0.1517);
+        let flag = busy_flag(shirting(3e-4).bending_friction([1e-4; 2])).damping(1e-3).handle(hand);
+        let settings = Settings::dynamic(0.005, 0.2).integrator(integrator).tolerance(1e-10);
         let states = each_state(vec![flag], vec![belt.clone()], Model::GRAVITY, settings);
         for (name, value) in states[39].energies().ledger() {
-            assert!(name == "imbalance" || value.abs() > 1e-9, "{integrator:?}: {name} is {value}");
+            assert!(
+                ["imbalance", "tear_loss"].contains(&name) || value.abs() > 1e-9,
+                "{integrator:?}: {name} is {value}"
+            );
         }
         let worst = states.iter().map(|state| entry(state, "imbalance").abs()).fold(0.0, f64::max);
         assert!(worst < 1e-11, "{integrator:?}: {worst}");
@@ -199,4 +189,78 @@ fn a_pressurised_round_membrane_rises_as_hencky_says() {
             max_relative = 0.01
         );
     }
+}
+
+#[test]
+fn a_damped_sheet_falls_at_g_and_keeps_its_spin() {
+    let mesh = square(0.1, 3, up(0.0));
+    let spin = mapped(&mesh, |at| Vec3::y().cross(&at) * 5.0);
+    let sheet = Cloth::new("sheet", mesh, sailcloth()).damping(0.01).start_velocities(spin);
+    let states =
+        each_state(vec![sheet], vec![], Model::GRAVITY, Settings::dynamic(0.002, 0.2).integrator(Bdf2));
+    let end = states[99].cloths().next().unwrap();
+    for (at, velocity) in end.positions().iter().zip(end.velocities()) {
+        assert_relative_eq!(velocity, Vec3::y().cross(at) * 5.0 - up(9.81 * 0.2), epsilon = 1e-4);
+    }
+}
+
+/// A damper of `c = 2 m ζ` along the spring acts as that drag would.
+#[test]
+fn a_springs_damper_gives_the_decay_of_the_closed_form_within_the_step_error() {
+    let frequency = f64::sqrt(200.0 / 0.02 - 25.0);
+    let exact = 0.1 + 0.5 / frequency * (-0.5_f64).exp() * (frequency * 0.1).sin();
+    for integrator in [Bdf2, Newmark] {
+        let bob = lattice(vec![Vec3::zeros(), Vec3::x() * 0.1], [].into_iter(), 0.0)
+            .spring(Spring::new([0, 1], 200.0).damping(0.2));
+        let bob = bob.pin(pin([0])).velocity(vertices([1]), Vec3::x() * 0.5);
+        let (end, trace) = solve_traced(
+            bob,
+            NO_GRAVITY,
+            Settings::dynamic(0.05, 0.1).integrator(integrator).step_error(1e-8),
+        );
+        assert!((100..3000).contains(&trace.len()), "{}", trace.len());
+        assert_abs_diff_eq!(positions(&end)[1].x, exact, epsilon = 2e-8 * trace.len() as f64);
+    }
+}
+
+#[test]
+fn a_run_that_starts_from_a_result_goes_on_as_an_unbroken_one() {
+    let folder = tempfile::tempdir().unwrap();
+    let run = |name: &str, more: &[&str]| {
+        let common = ["solve.mode=dynamic", "solve.dt=5ms", "solve.tolerance=1e-9", "cloth.mesh.edge=10mm"];
+        let scene = Scene::load(example("cantilever"), &[&common, more].concat()).unwrap();
+        positions(scene.run(folder.path().join(name), |_| ()).unwrap().state())
+    };
+    let (half, start) = (
+        run("half", &["solve.duration=0.05"]),
+        format!("cloth.start={}", folder.path().join("half").display()),
+    );
+    let whole = run("whole", &["solve.duration=0.1"]);
+    assert!(farthest_apart(&half, &whole) > 0.01);
+    assert!(farthest_apart(&run("rest", &["solve.duration=0.05", &start]), &whole) < 1e-8);
+}
+
+#[test]
+fn pressures_by_face_and_line_loads_reach_the_supports() {
+    let text = "gravity = [0, 0, 0]\n[[cloth]]\nmesh = { rectangle = [2, 1], cells = [1, 1] }\nfabric = \"sailcloth\"\npressure = \"p.csv\"\n\
+        pin = [{ vertices = [0, 1, 2, 3] }]\nline_load = [{ vertices = [0, 1], force = [\"3 N/m\", 0, 0] }]";
+    let state = scene_with(text, &[("p.csv", "face;pressure (kPa)\n2;0.005\n1;0.002")])
+        .unwrap()
+        .simulation()
+        .run()
+        .unwrap()
+        .clone();
+    assert_relative_eq!(state.reaction(), Vec3::new(-6.0, 7.0, 0.0), epsilon = 1e-12);
+    // Vertex 1 is only in the first face, which has an area of one.
+    assert_relative_eq!(
+        state.cloths().next().unwrap().reactions()[1],
+        Vec3::new(-3.0, 2.0 / 3.0, 0.0),
+        epsilon = 1e-12
+    );
+    assert!(
+        scene_with(text, &[("p.csv", "pressure\n1")])
+            .unwrap_err()
+            .to_string()
+            .contains("1 pressures for 2 faces")
+    );
 }
