@@ -1,5 +1,6 @@
 //! What the benchmarks and the validation page need. Not part of the stable interface.
 
+pub use crate::effort::side_by_side;
 use crate::linear::{LinearSolver, Solver, SymmetricMatrix};
 use crate::model::State;
 pub use crate::plot::{Axis, Panel, Scale, Series, svg};

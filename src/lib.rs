@@ -21,6 +21,7 @@
 
 mod collision;
 mod document;
+mod effort;
 mod energy;
 mod fabric;
 mod formats;
@@ -38,6 +39,7 @@ mod plot;
 mod report;
 mod scene;
 mod solve;
+mod study;
 mod units;
 
 pub use document::{InputError, parse_angle, parse_length};
@@ -52,6 +54,7 @@ pub use model::{
     Obstacle, Panel, Pin, Rest, Seam, Selection, Spring, State, Wind,
 };
 pub use nalgebra::Vector3;
-pub use report::RunError;
+pub use report::{Folder, RunError, RunOptions};
 pub use scene::Scene;
 pub use solve::{Cause, Integrator, Iteration, Settings, Simulation, SolveError};
+pub use study::{Findings, Quantity, Refinement, Sweep, compare_solvers};

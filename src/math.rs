@@ -197,3 +197,10 @@ pub fn places(order: &[usize]) -> Vec<usize> {
     order.iter().enumerate().for_each(|(place, &item)| places[item] = place);
     places
 }
+
+/// The 64-bit FNV-1a hash, which is the same in every version. It guards against accidents, not against forgery.
+pub fn fingerprint(bytes: &[u8]) -> u64 {
+    bytes
+        .iter()
+        .fold(0xcbf2_9ce4_8422_2325, |hash, &byte| (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3))
+}

@@ -8,15 +8,17 @@ use plotters::coord::Shift;
 use plotters::prelude::*;
 
 const PANEL_SIZE: (u32, u32) = (900, 380);
-const LEGEND_WIDTH: u32 = 190;
+const LEGEND_WIDTH: u32 = 220;
+/// The most letters of a name that fit in it.
+const LEGEND_LETTERS: usize = 27;
 /// What the margins, the labels and the title take of a panel's width and height.
 const FRAME: (u32, u32) = (112, 104);
 const FONT: &str = "sans-serif";
 /// A line with more points is thinned, and one with few gets markers.
 const MAX_POINTS: usize = 2000;
 const MARKED_POINTS: usize = 60;
-/// Okabe and Ito's palette, which colour-blind readers can tell apart.
-const COLORS: [RGBColor; 8] = [
+/// Okabe and Ito's palette, which colour-blind readers can tell apart, and four more.
+const COLORS: [RGBColor; 12] = [
     RGBColor(0, 114, 178),
     RGBColor(213, 94, 0),
     RGBColor(0, 158, 115),
@@ -25,6 +27,10 @@ const COLORS: [RGBColor; 8] = [
     RGBColor(86, 180, 233),
     RGBColor(60, 60, 60),
     RGBColor(200, 190, 40),
+    RGBColor(136, 34, 85),
+    RGBColor(51, 34, 136),
+    RGBColor(153, 153, 153),
+    RGBColor(17, 90, 51),
 ];
 
 #[derive(Clone, Copy, PartialEq)]
@@ -60,7 +66,7 @@ impl Scale {
             Self::Count => 0.0..(1.03 * high).max(1.0),
             Self::Log => low.floor()..high.ceil().max(low.floor() + 1.0),
             Self::Linear | Self::SameAsX => {
-                let margin = (0.03 * (high - low)).max(1e-4 * high.abs()).max(1e-30);
+                let margin = (0.03 * (high - low)).max(1e-5 * high.abs()).max(1e-30);
                 low - margin..high + margin
             }
         };
@@ -107,6 +113,12 @@ pub struct Panel {
     pub x: Axis,
     pub y: Axis,
     pub series: Vec<Series>,
+}
+
+impl Panel {
+    pub fn new(title: impl Into<String>, x: Axis, y: Axis, series: impl IntoIterator<Item = Series>) -> Self {
+        Self { title: title.into(), x, y, series: series.into_iter().collect() }
+    }
 }
 
 /// Draws the panels one below another.
@@ -174,7 +186,7 @@ fn draw(
 
     let mut colors = COLORS.iter().cycle();
     for (row, (series, points)) in panel.series.iter().zip(lines).enumerate() {
-        let height = 52 + 22 * row as i32;
+        let height = 52 + (300 / panel.series.len()).min(22) as i32 * row as i32;
         let sample = vec![(0, height), (22, height)];
         if series.reference {
             let style = BLACK.mix(0.55).stroke_width(1);
@@ -187,7 +199,13 @@ fn draw(
             chart.draw_series(LineSeries::new(points, color.stroke_width(2)))?;
             legend.draw(&PathElement::new(sample, color.stroke_width(2)))?;
         }
-        legend.draw(&Text::new(series.name.as_str(), (28, height - 6), (FONT, 15)))?;
+        let spare = series.name.chars().count().saturating_sub(LEGEND_LETTERS);
+        let name = if spare > 0 {
+            ['…'].into_iter().chain(series.name.chars().skip(spare + 1)).collect()
+        } else {
+            series.name.clone()
+        };
+        legend.draw(&Text::new(name, (28, height - 6), (FONT, 15)))?;
     }
     Ok(())
 }

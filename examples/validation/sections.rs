@@ -1,7 +1,5 @@
 //! Each section's runs, table and plot.
 
-use std::sync::Mutex;
-
 use selvedge::internals::{Panel, Scale, Series};
 use selvedge::{Bending, Membrane};
 
@@ -34,19 +32,7 @@ const ELEMENTS: [(&str, Elements); 3] = [
 
 /// Solves the cases in order, one on each core: that is faster than sharing every solve.
 pub fn each<C: Sync, T: Send>(cases: &[C], solve: impl Fn(&C) -> Solved<T> + Sync) -> Solved<Vec<T>> {
-    let (queue, results) = (Mutex::new(cases.iter().enumerate()), Mutex::new(Vec::new()));
-    let next = || queue.lock().ok()?.next();
-    let work = || {
-        let alone = rayon::ThreadPoolBuilder::new().num_threads(1).build().expect("a thread can be started");
-        while let Some((index, case)) = next() {
-            let result = alone.install(|| solve(case));
-            results.lock().expect("no case panics").push((index, result));
-        }
-    };
-    std::thread::scope(|scope| (0..rayon::current_num_threads()).for_each(|_| drop(scope.spawn(work))));
-    let mut results = results.into_inner().expect("no case panics");
-    results.sort_by_key(|result| result.0);
-    results.into_iter().map(|result| result.1).collect()
+    selvedge::internals::side_by_side(cases, solve).into_iter().collect()
 }
 
 fn percent(share: f64) -> String {

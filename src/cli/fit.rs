@@ -73,7 +73,7 @@ pub fn run(arguments: &Arguments) -> Result<(), Failure> {
             bar.position()
         ));
     };
-    let fitted = arguments.output.with_threads(|| Ok(fit.run(&card, observe)?));
+    let fitted = arguments.output.start(|| Ok(fit.run(&card, observe)?));
     bar.finish_and_clear();
     let fitted = fitted?;
     conclude(&card, fitted.write(&arguments.output.out), &fitted)?;

@@ -1,10 +1,9 @@
 //! `selvedge fabric` and `selvedge lab`.
 
-use std::fs;
 use std::path::PathBuf;
 
 use indicatif::ProgressBar;
-use selvedge::{Bench, Card, Cusick, LabError, parse_angle, parse_length};
+use selvedge::{Bench, Card, Cusick, Folder, LabError, parse_angle, parse_length};
 
 use super::{Failure, Output, print, warn};
 
@@ -25,17 +24,10 @@ impl CardArgument {
     /// Makes the folder for the results. It is refused if one would take the place of this card or of
     /// the `other` inputs, and an earlier summary is removed, lest it pass for that of a test that fails.
     pub fn prepare(&self, output: &Output, other: &[&PathBuf]) -> Result<(), Failure> {
-        let results = ["resolved_card.toml", "fitted.toml", "residuals.csv"]
-            .map(|name| output.out.join(name).canonicalize().ok());
-        let mut inputs =
-            other.iter().copied().chain([&self.card]).filter_map(|input| input.canonicalize().ok());
-        if let Some(input) = inputs.find(|input| results.contains(&Some(input.clone()))) {
-            return Err(Failure::bad_input(selvedge::RunError::WouldOverwrite(input)));
-        }
-        let summary = output.out.join("summary.json");
-        fs::create_dir_all(&output.out)
-            .and_then(|()| if summary.exists() { fs::remove_file(summary) } else { Ok(()) })
-            .map_err(|error| Failure::bad_input(format!("cannot write {}: {error}", output.out.display())))
+        let folder = if output.force { Folder::claim(&output.out) } else { Folder::new(&output.out) };
+        Ok(folder?.prepare_for_lab(
+            &other.iter().copied().chain([&self.card]).map(PathBuf::as_path).collect::<Vec<_>>(),
+        )?)
     }
 }
 
@@ -116,7 +108,7 @@ pub fn fabric(card: &CardArgument) -> Result<(), Failure> {
 pub fn run(test: &Test) -> Result<(), Failure> {
     let (bench, arguments) = match test {
         Test::Cusick { card, output, options } => {
-            return output.with_threads(|| cusick(card, output, options));
+            return output.start(|| cusick(card, output, options));
         }
         Test::Cantilever(arguments) => (Bench::Cantilever, arguments),
         Test::Tensile(arguments) => (Bench::Tensile, arguments),
@@ -129,7 +121,7 @@ pub fn run(test: &Test) -> Result<(), Failure> {
         .filter(|&angle| bench != Bench::Shear || angle != 45.0)
         .map(f64::to_radians);
     let angles = if arguments.angle.is_empty() { usual.collect() } else { arguments.angle.clone() };
-    let readings = arguments.output.with_threads(|| Ok(bench.run(card.fabric(), &angles)?))?;
+    let readings = arguments.output.start(|| Ok(bench.run(card.fabric(), &angles)?))?;
     conclude(&card, readings.write(&arguments.output.out, &card), &readings)?;
     if readings.failures().is_empty() { Ok(()) } else { Err(Failure::solve(readings.failures().join("\n"))) }
 }

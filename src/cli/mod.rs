@@ -4,6 +4,7 @@ mod example;
 mod fit;
 mod lab;
 mod run;
+mod study;
 
 use std::fmt::Display;
 use std::io::{self, Write};
@@ -11,10 +12,11 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 
 use clap::Parser;
+use selvedge::{Folder, RunError};
 
 /// An implicit cloth engine for accurate, converged drapes.
 #[derive(Parser)]
-#[command(version, after_help = "Exit status: 0 done, 2 bad input, 3 the solve failed.")]
+#[command(version, after_help = "Exit status: 0 done, 2 bad input, 3 the solve failed, 130 stopped.")]
 enum Command {
     /// Solve a scene, and write its meshes, tables and plots.
     Run(run::Arguments),
@@ -27,6 +29,9 @@ enum Command {
     Lab(lab::Test),
     /// Adjust values of a card to match measurements.
     Fit(fit::Arguments),
+    /// Solve a scene many times: for error bars, to compare solvers, or to vary its values.
+    #[command(subcommand)]
+    Study(study::Study),
 }
 
 #[derive(clap::Args)]
@@ -37,10 +42,17 @@ struct Output {
     /// Worker threads; one for each core by default. The results do not depend on it.
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
     threads: Option<u16>,
+    /// Write into a folder that holds other files, and replace those of the same names.
+    #[arg(long)]
+    force: bool,
 }
 
 impl Output {
-    fn with_threads<T: Send>(&self, work: impl FnOnce() -> Result<T, Failure> + Send) -> Result<T, Failure> {
+    /// Takes the folder if that is forced, and does the work on the threads that were asked for.
+    fn start<T: Send>(&self, work: impl FnOnce() -> Result<T, Failure> + Send) -> Result<T, Failure> {
+        if self.force {
+            Folder::claim(&self.out)?;
+        }
         let pool = rayon::ThreadPoolBuilder::new().num_threads(self.threads.map_or(0, usize::from)).build();
         pool.map_err(|error| Failure::bad_input(format!("cannot start the threads: {error}")))?.install(work)
     }
@@ -75,6 +87,12 @@ impl Failure {
     }
 }
 
+impl From<RunError> for Failure {
+    fn from(error: RunError) -> Self {
+        if matches!(error, RunError::Solve(_)) { Self::solve(error) } else { Self::bad_input(error) }
+    }
+}
+
 pub fn main() -> ExitCode {
     let outcome = match Command::parse() {
         Command::Run(arguments) => run::run(&arguments),
@@ -82,6 +100,7 @@ pub fn main() -> ExitCode {
         Command::Fabric(card) => lab::fabric(&card),
         Command::Lab(test) => lab::run(&test),
         Command::Fit(arguments) => fit::run(&arguments),
+        Command::Study(study) => study::run(&study),
     };
     outcome.map_or_else(
         |failure| {

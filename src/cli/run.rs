@@ -1,35 +1,69 @@
 //! `selvedge run`.
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
 
 use indicatif::{ProgressBar, ProgressStyle};
-use selvedge::{InputError, Mesh, RunError, Scene};
+use selvedge::{Cause, Folder, InputError, Mesh, RunError, RunOptions, Scene};
+use signal_hook::consts::{SIGINT, SIGTERM};
 
 use super::{Failure, Output, warn};
 
+/// The exit status after Ctrl-C, as shells give it.
+const STOPPED: u8 = 130;
+
 #[derive(clap::Args)]
-pub struct Arguments {
+pub struct SceneArguments {
     /// The scene's TOML file.
-    scene: PathBuf,
+    pub scene: PathBuf,
     #[command(flatten)]
-    output: Output,
+    pub output: Output,
     /// Replace a value of the scene, as in solve.dt=5ms or cloth.0.fabric.density=0.2.
     #[arg(long, value_name = "KEY=VALUE")]
     set: Vec<String>,
 }
 
-pub fn run(arguments: &Arguments) -> Result<(), Failure> {
-    arguments.output.with_threads(|| solve(arguments))
+impl SceneArguments {
+    pub fn overrides(&self) -> Vec<&str> {
+        self.set.iter().map(String::as_str).collect()
+    }
+
+    pub fn load(&self) -> Result<Scene, Failure> {
+        Scene::load(&self.scene, &self.overrides()).map_err(|error| refuse(&error, &self.output.out))
+    }
 }
 
-fn solve(arguments: &Arguments) -> Result<(), Failure> {
-    let overrides: Vec<_> = arguments.set.iter().map(String::as_str).collect();
-    let scene =
-        Scene::load(&arguments.scene, &overrides).map_err(|error| refuse(&error, &arguments.output.out))?;
+#[derive(clap::Args)]
+pub struct Arguments {
+    #[command(flatten)]
+    scene: SceneArguments,
+    /// Go on from the folder's checkpoint, if it has one.
+    #[arg(long)]
+    resume: bool,
+}
+
+pub fn run(arguments: &Arguments) -> Result<(), Failure> {
+    arguments.scene.output.start(|| solve(&arguments.scene, arguments.resume))
+}
+
+/// A flag that Ctrl-C, or a batch system's request to end, sets. A second Ctrl-C ends the process.
+fn stop_flag() -> std::io::Result<Arc<AtomicBool>> {
+    let flag = Arc::default();
+    signal_hook::flag::register_conditional_shutdown(SIGINT, STOPPED.into(), Arc::clone(&flag))?;
+    [SIGINT, SIGTERM]
+        .into_iter()
+        .try_for_each(|signal| signal_hook::flag::register(signal, Arc::clone(&flag)).map(drop))?;
+    Ok(flag)
+}
+
+fn solve(arguments: &SceneArguments, resume: bool) -> Result<(), Failure> {
+    let scene = arguments.load()?;
+    let options = RunOptions::default().resume(resume).stop_on(stop_flag().unwrap_or_default());
     warn(scene.warnings());
 
     let bar = progress_bar(scene.settings().steps());
-    let outcome = scene.run(&arguments.output.out, |iteration| {
+    let outcome = scene.run_with(&arguments.output.out, &options, |iteration| {
         bar.set_position(iteration.step as u64 - 1);
         bar.set_message(format!(
             "iteration {}, residual {:.1e}",
@@ -39,6 +73,13 @@ fn solve(arguments: &Arguments) -> Result<(), Failure> {
     bar.finish_and_clear();
     let out = arguments.output.out.display();
     let simulation = outcome.map_err(|error| match error {
+        RunError::Solve(error) if error.cause() == Cause::Stopped => Failure {
+            status: STOPPED,
+            message: format!(
+                "stopped in step {}; the results so far are in {out}\n  help: add --resume to go on",
+                error.step()
+            ),
+        },
         RunError::Solve(error) => {
             Failure::solve(format!("{error}\n  the last good state and the trace are in {out}"))
         }
@@ -60,7 +101,7 @@ fn refuse(error: &InputError, out: &Path) -> Failure {
     let triangles = (0..corners.len()).step_by(3).map(|first| [first, first + 1, first + 2]).collect();
     let Ok(mesh) = Mesh::new(corners.to_vec(), triangles) else { return Failure::bad_input(error) };
     let path = out.join("intersections.obj");
-    Failure::bad_input(match std::fs::create_dir_all(out).and_then(|()| mesh.save(&path)) {
+    Failure::bad_input(match Folder::new(out).map_err(std::io::Error::other).and_then(|_| mesh.save(&path)) {
         Ok(()) => format!("{error}\n  the triangles are in {}, in metres", path.display()),
         Err(cause) => format!("{error}\n  the triangles could not be written to {}: {cause}", path.display()),
     })

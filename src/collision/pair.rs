@@ -3,7 +3,7 @@
 use super::Closest;
 use crate::math::Vec3;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, serde::Serialize, serde::Deserialize)]
 pub enum Kind {
     PointFace,
     EdgeEdge,
@@ -12,7 +12,7 @@ pub enum Kind {
     PointPlane,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, serde::Serialize, serde::Deserialize)]
 pub struct Pair {
     pub kind: Kind,
     /// The first simplex's points and then the second's, with the last repeated if there are three.

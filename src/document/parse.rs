@@ -1,5 +1,7 @@
 //! Text to a tree of values.
 
+use std::fs::File;
+use std::io::Read;
 use std::path::Path;
 use std::sync::Arc;
 
@@ -10,17 +12,34 @@ use super::InputError;
 use super::value::{Data, Value};
 use crate::units;
 
-/// A text file's contents without its byte-order mark. Stray bytes, such as a Latin-1 comment,
-/// become U+FFFD and so matter only where they stand in a value.
-pub fn read_text(path: &Path) -> Result<String, InputError> {
-    let bytes = std::fs::read(path).map_err(|error| {
+/// The largest file that is read (bytes).
+const MAX_SIZE: u64 = 1 << 30;
+
+/// A file's contents.
+pub fn read_bytes(path: &Path) -> Result<Vec<u8>, InputError> {
+    let unreadable = |error| {
         InputError::new(
             path.display(),
             None,
             format!("cannot be read: {error}"),
             "check the path and the file's permissions",
         )
-    })?;
+    };
+    let (file, mut bytes) = (File::open(path).map_err(unreadable)?, Vec::new());
+    // A pipe has no size until it has been read.
+    let fits = file.metadata().map_err(unreadable)?.len() <= MAX_SIZE
+        && file.take(MAX_SIZE + 1).read_to_end(&mut bytes).map_err(unreadable)? as u64 <= MAX_SIZE;
+    if fits {
+        Ok(bytes)
+    } else {
+        Err(InputError::new(path.display(), None, "is larger than 1 GiB", "give a smaller file"))
+    }
+}
+
+/// A text file's contents without its byte-order mark. Stray bytes, such as a Latin-1 comment,
+/// become U+FFFD and so matter only where they stand in a value.
+pub fn read_text(path: &Path) -> Result<String, InputError> {
+    let bytes = read_bytes(path)?;
     if bytes.starts_with(&[0xff, 0xfe]) || bytes.starts_with(&[0xfe, 0xff]) {
         return Err(InputError::new(path.display(), None, "is UTF-16 text", "save it as UTF-8"));
     }

@@ -45,6 +45,24 @@ impl Value {
         self.error(format!("expected {expected}, found {found}"), format!("write it like {example}"))
     }
 
+    /// A table as a document.
+    pub fn to_toml(&self) -> String {
+        self.plain().as_table().map(ToString::to_string).unwrap_or_default()
+    }
+
+    fn plain(&self) -> toml::Value {
+        match &self.data {
+            Data::Text(text) => text.as_str().into(),
+            Data::Flag(flag) => (*flag).into(),
+            Data::Integer(integer) => (*integer).into(),
+            Data::Number(number) => (*number).into(),
+            Data::List(items) => toml::Value::Array(items.iter().map(Self::plain).collect()),
+            Data::Table(entries) => {
+                toml::Value::Table(entries.iter().map(|(key, value)| (key.clone(), value.plain())).collect())
+            }
+        }
+    }
+
     pub fn as_text(&self) -> Option<&str> {
         if let Data::Text(text) = &self.data { Some(text) } else { None }
     }

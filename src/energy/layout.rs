@@ -78,6 +78,11 @@ impl Layout {
         0..self.0.len()
     }
 
+    /// Every unknown, in the order of the nodes.
+    pub fn in_order(&self) -> impl Iterator<Item = usize> {
+        self.nodes().flat_map(|node| self.unknowns(node))
+    }
+
     /// The elements' own unknowns.
     pub fn scalars(&self) -> impl Iterator<Item = Node> {
         self.nodes().filter(|&node| self.0[node].width == 1)

@@ -1,5 +1,9 @@
-//! Mesh files.
+//! Files of meshes, tables and matrices.
 
 pub mod columns;
+pub mod glb;
 pub mod obj;
+pub mod pc2;
 mod table;
+pub mod text;
+pub mod vtu;

@@ -6,7 +6,6 @@ mod fit;
 mod least_squares;
 mod shadow;
 
-use std::sync::Mutex;
 use std::time::{Duration, Instant};
 
 pub use bench::{Bench, Readings};
@@ -14,6 +13,7 @@ pub use cusick::{Cusick, Drape};
 pub(crate) use cusick::{SUPPORT, Specimen};
 pub use fit::{Fit, Fitted};
 
+use crate::effort::side_by_side;
 use crate::measure::Health;
 use crate::mesh::MeshError;
 use crate::model::{Cloth, Model, ModelError, State};
@@ -69,39 +69,19 @@ impl Log {
         self.warnings.extend(other.warnings);
     }
 
-    /// Runs the jobs side by side, and gives their results in order.
-    ///
-    /// Each has a thread to itself. In a shared pool, a thread that waits inside one solve would take up
-    /// another, and hold up the first until that ended.
+    /// Runs the jobs side by side, each with a log that is then added to this one.
     fn side_by_side<J: Sync, T: Send>(
         &mut self,
         jobs: &[J],
         run: impl Fn(&J, &mut Self) -> T + Sync,
     ) -> Vec<T> {
-        let (started, queue) = (Instant::now(), Mutex::new(jobs.iter().enumerate()));
-        let (workers, threads) = (rayon::current_num_threads().min(jobs.len()), rayon::current_num_threads());
-        let work = || {
-            let pool = rayon::ThreadPoolBuilder::new().num_threads(threads / workers).build();
-            let attempt = |(index, job)| {
-                let mut log = Self::default();
-                let result = match &pool {
-                    Ok(pool) => pool.install(|| run(job, &mut log)),
-                    Err(_) => run(job, &mut log),
-                };
-                (index, result, log)
-            };
-            std::iter::from_fn(|| queue.lock().ok()?.next()).map(attempt).collect::<Vec<_>>()
-        };
-        let mut results: Vec<_> = std::thread::scope(|scope| {
-            let handles: Vec<_> = (0..workers).map(|_| scope.spawn(work)).collect();
-            handles
-                .into_iter()
-                .flat_map(|handle| handle.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
-                .collect()
+        let started = Instant::now();
+        let results = side_by_side(jobs, |job| {
+            let mut log = Self::default();
+            (run(job, &mut log), log)
         });
-        results.sort_by_key(|result| result.0);
         self.wall += started.elapsed();
-        let keep = |(_, result, log)| {
+        let keep = |(result, log)| {
             self.add(log);
             result
         };

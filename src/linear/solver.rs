@@ -1,6 +1,7 @@
 //! Solves a sequence of related systems, renewing the preconditioner only when it must.
 
 use std::sync::Arc;
+use std::time::Instant;
 
 use nalgebra_sparse::CscMatrix;
 
@@ -9,6 +10,7 @@ use super::cholesky::Cholesky;
 use super::jacobi::BlockJacobi;
 use super::matrix::Summand;
 use super::{Pattern, SymmetricMatrix};
+use crate::effort::{Clock, Halt, Phase};
 
 /// How Newton's linear systems are solved. All three reach the same tolerance.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -28,6 +30,7 @@ pub enum LinearSolver {
 pub enum LinearError {
     Indefinite,
     OutOfMemory,
+    Halted,
 }
 
 #[derive(Clone, Copy, Debug, Default)]
@@ -66,6 +69,8 @@ pub struct Solver {
     jacobi: Option<BlockJacobi>,
     age: Age,
     work: Work,
+    pub clock: Clock,
+    pub halt: Halt,
 }
 
 impl Solver {
@@ -85,12 +90,14 @@ impl Solver {
             jacobi: None,
             age: Age::Unusable,
             work: Work::default(),
+            clock: Clock::default(),
+            halt: Halt::default(),
         }
     }
 
     /// Takes `base + shift × metric` as the matrix. With `reuse`, the last factor is tried first.
     pub fn set_matrix(&mut self, base: &SymmetricMatrix, shift: f64, reuse: bool) {
-        self.matrix.assign_sum(base, shift, &self.metric);
+        self.clock.time(Phase::Assembly, || self.matrix.assign_sum(base, shift, &self.metric));
         self.matrix.scale_diagonal(1.0 + PIVOT_MARGIN);
         let reusable =
             self.method == LinearSolver::Cholesky && self.cholesky.is_some() && self.age != Age::Unusable;
@@ -121,7 +128,7 @@ impl Solver {
             return Ok(solution);
         }
         if self.age == Age::Old
-            && self.iterate(&rhs, &mut solution, tolerance, OLD_FACTOR_ITERATIONS) == Ending::Converged
+            && self.iterate(&rhs, &mut solution, tolerance, OLD_FACTOR_ITERATIONS)? == Ending::Converged
         {
             return Ok(solution);
         }
@@ -129,14 +136,11 @@ impl Solver {
             self.renew()?;
         }
         let cap = match self.method {
-            LinearSolver::Direct => {
-                self.precondition(&rhs, &mut solution);
-                return Ok(solution);
-            }
+            LinearSolver::Direct => return self.solve_roughly(&rhs),
             LinearSolver::Cholesky => NEW_FACTOR_ITERATIONS,
             LinearSolver::BlockJacobi => JACOBI_ITERATIONS_PER_UNKNOWN * rhs.len(),
         };
-        match self.iterate(&rhs, &mut solution, tolerance, cap) {
+        match self.iterate(&rhs, &mut solution, tolerance, cap)? {
             Ending::NegativeCurvature => Err(LinearError::Indefinite),
             Ending::Converged | Ending::OutOfIterations => Ok(solution),
         }
@@ -147,9 +151,10 @@ impl Solver {
         if self.age != Age::Current || self.method == LinearSolver::BlockJacobi {
             return self.solve(rhs, ROUGH);
         }
-        let mut solution = vec![0.0; rhs.len()];
+        let (started, mut solution) = (Instant::now(), vec![0.0; rhs.len()]);
         self.precondition(rhs, &mut solution);
-        Ok(solution)
+        self.clock.charge(Phase::Solves, started);
+        self.unless_halted(solution)
     }
 
     /// Factorises the matrix, whatever the method: CG can miss a negative eigenvalue.
@@ -179,16 +184,18 @@ impl Solver {
             .map(|stale| stale.order);
         let cholesky = match &mut self.cholesky {
             Some(cholesky) => cholesky,
-            none => none.insert(Cholesky::analyze(
-                self.matrix.pattern(),
-                &self.free,
-                order,
-                self.method == LinearSolver::Direct,
-            )?),
+            none => none.insert(self.clock.time(Phase::Analysis, || {
+                Cholesky::analyze(
+                    self.matrix.pattern(),
+                    &self.free,
+                    order,
+                    self.method == LinearSolver::Direct,
+                )
+            })?),
         };
         self.work.factorizations += 1;
         self.work.operations += cholesky.work;
-        cholesky.factorize(&self.matrix)
+        self.clock.time(Phase::Factorization, || cholesky.factorize(&self.matrix))
     }
 
     fn precondition(&self, rhs: &[f64], solution: &mut [f64]) {
@@ -199,15 +206,31 @@ impl Solver {
         }
     }
 
-    fn iterate(&mut self, rhs: &[f64], solution: &mut [f64], tolerance: f64, cap: usize) -> Ending {
+    fn iterate(
+        &mut self,
+        rhs: &[f64],
+        solution: &mut [f64],
+        tolerance: f64,
+        cap: usize,
+    ) -> Result<Ending, LinearError> {
+        let started = Instant::now();
         let multiply = |vector: &[f64], product: &mut [f64]| {
+            // CG has no other way out than a breakdown.
+            if self.halt.is_due() {
+                return product.fill(0.0);
+            }
             self.matrix.multiply(vector, product);
             clear_held(product, &self.free);
         };
         let (iterations, ending) =
             cg::solve(&multiply, &|rhs, out| self.precondition(rhs, out), rhs, solution, tolerance, cap);
         self.work.cg_iterations += iterations;
-        ending
+        self.clock.charge(Phase::Solves, started);
+        self.unless_halted(ending)
+    }
+
+    fn unless_halted<T>(&self, result: T) -> Result<T, LinearError> {
+        if self.halt.is_due() { Err(LinearError::Halted) } else { Ok(result) }
     }
 }
 

@@ -61,6 +61,14 @@ impl Energies {
         self.ledger().find(|entry| entry.0 == name).map(|entry| entry.1)
     }
 
+    /// Every column of `energy.csv` after the time.
+    pub(crate) fn columns(&self) -> impl Iterator<Item = (&'static str, f64)> + use<> {
+        [("kinetic", self.kinetic), ("total", self.total())]
+            .into_iter()
+            .chain(self.terms.clone())
+            .chain(self.ledger())
+    }
+
     /// The kinetic energy plus every potential.
     pub fn total(&self) -> f64 {
         self.terms().fold(self.kinetic, |sum, term| sum + term.1)

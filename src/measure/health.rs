@@ -1,6 +1,7 @@
 //! Whether a result is within what its law and its mesh can describe.
 
 use super::ClothState;
+use super::fields::yarn_strains;
 use crate::energy::Fold;
 use crate::math::Vec3;
 use crate::model::State;
@@ -12,7 +13,7 @@ const COARSE: (f64, f64) = (0.01, std::f64::consts::FRAC_PI_4);
 const JAMMING: f64 = 45.0;
 
 /// The extremes of a state or of a run.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, serde::Serialize, serde::Deserialize)]
 pub struct Health {
     /// The largest extension along warp or weft, as a share of the length.
     pub yarn_strain: f64,
@@ -28,7 +29,7 @@ pub struct Health {
 
 impl Health {
     pub fn of(state: &State) -> Self {
-        state.cloths().map(of_cloth).fold(Self::default(), Self::worst)
+        state.cloths().map(Self::of_cloth).fold(Self::default(), Self::worst)
     }
 
     #[must_use]
@@ -46,55 +47,61 @@ impl Health {
         self.coarse.1.is_some()
     }
 
+    pub fn is_jammed(&self) -> bool {
+        self.shear_angle.to_degrees() > JAMMING
+    }
+
     pub fn warnings(&self) -> Vec<String> {
         let degrees = self.shear_angle.to_degrees();
         let jammed = format!(
             "the yarns shear by {degrees:.0}°; real cloth jams by about {JAMMING}°, and the law does not"
         );
-        self.coarse.1.clone().into_iter().chain((degrees > JAMMING).then_some(jammed)).collect()
+        self.coarse.1.clone().into_iter().chain(self.is_jammed().then_some(jammed)).collect()
     }
 }
 
-fn of_cloth(cloth: ClothState<'_>) -> Health {
-    let (piece, mut health) = (cloth.piece, Health::default());
-    let at = cloth.state.current();
-    for strain in piece.strains(&at) {
-        let [warp, weft] = [strain.x, strain.y].map(|strain| (1.0 + 2.0 * strain).max(0.0).sqrt());
-        health.yarn_strain = health.yarn_strain.max(warp.max(weft) - 1.0);
-        health.shear_angle = health.shear_angle.max((strain.z / (warp * weft)).abs().min(1.0).asin());
-    }
-    let limit_used = |triangle: usize| {
-        let limit = piece.fabric(triangle).limit?;
-        let strain = piece.gauge(triangle).strain(&at, at.x);
-        Some(
-            (0..2)
-                .map(|yarn| ((1.0 + 2.0 * strain[yarn]).sqrt() - 1.0) / (limit[yarn] - 1.0))
-                .fold(0.0, f64::max),
-        )
-    };
-    health.limit_used = (0..piece.frames.len()).filter_map(limit_used).reduce(f64::max);
+impl Health {
+    pub(super) fn of_cloth(cloth: ClothState<'_>) -> Self {
+        let (piece, mut health) = (cloth.piece, Health::default());
+        let at = cloth.state.current();
+        for strain in piece.strains(&at) {
+            let [warp, weft, shear] = yarn_strains(strain);
+            health.yarn_strain = health.yarn_strain.max(warp.max(weft));
+            health.shear_angle = health.shear_angle.max(shear.abs());
+        }
+        let limit_used = |triangle: usize| {
+            let limit = piece.fabric(triangle).limit?;
+            let strain = piece.gauge(triangle).strain(&at, at.x);
+            Some(
+                (0..2)
+                    .map(|yarn| ((1.0 + 2.0 * strain[yarn]).sqrt() - 1.0) / (limit[yarn] - 1.0))
+                    .fold(0.0, f64::max),
+            )
+        };
+        health.limit_used = (0..piece.frames.len()).filter_map(limit_used).reduce(f64::max);
 
-    let positions: Vec<_> = cloth.each_vertex(&cloth.state.x).collect();
-    let turn = |fold: &Fold| {
-        let corners = [0, 1, 2, 3].map(|corner| {
-            positions[fold.points[corner]] + if corner == 3 { fold.offset } else { Vec3::zeros() }
-        });
-        (fold.turn_at(corners).abs(), corners[0])
-    };
-    // A lattice is its own model, and no mesh of another.
-    let turns: Vec<_> = piece.folds.iter().filter(|_| !piece.membrane.is_empty()).map(turn).collect();
-    if let Some(&(sharpest, place)) = turns.iter().max_by(|a, b| a.0.total_cmp(&b.0)) {
-        let share = turns.iter().filter(|turn| turn.0 > COARSE.1).count() as f64 / turns.len() as f64;
-        let warning = format!(
-            "cloth {:?}: the mesh is too coarse for its curvature: {:.1} % of the edges turn by over {:.0}°, and one by {:.0}° at {:.4?} m; refine it",
-            piece.name,
-            100.0 * share,
-            COARSE.1.to_degrees(),
-            sharpest.to_degrees(),
-            place.as_slice()
-        );
-        health.sharpest_turn = sharpest;
-        health.coarse = (share, (share > COARSE.0).then_some(warning));
+        let positions: Vec<_> = cloth.each_vertex(&cloth.state.x).collect();
+        let turn = |fold: &Fold| {
+            let corners = [0, 1, 2, 3].map(|corner| {
+                positions[fold.points[corner]] + if corner == 3 { fold.offset } else { Vec3::zeros() }
+            });
+            (fold.turn_at(corners).abs(), corners[0])
+        };
+        // A lattice is its own model, and no mesh of another.
+        let turns: Vec<_> = piece.folds.iter().filter(|_| !piece.membrane.is_empty()).map(turn).collect();
+        if let Some(&(sharpest, place)) = turns.iter().max_by(|a, b| a.0.total_cmp(&b.0)) {
+            let share = turns.iter().filter(|turn| turn.0 > COARSE.1).count() as f64 / turns.len() as f64;
+            let warning = format!(
+                "cloth {:?}: the mesh is too coarse for its curvature: {:.1} % of the edges turn by over {:.0}°, and one by {:.0}° at {:.4?} m; refine it",
+                piece.name,
+                100.0 * share,
+                COARSE.1.to_degrees(),
+                sharpest.to_degrees(),
+                place.as_slice()
+            );
+            health.sharpest_turn = sharpest;
+            health.coarse = (share, (share > COARSE.0).then_some(warning));
+        }
+        health
     }
-    health
 }

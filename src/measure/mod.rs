@@ -1,13 +1,18 @@
 //! What can be read from a state.
 
 mod energies;
+mod fields;
 mod health;
+mod probe;
 mod section;
+mod shadow;
 mod support;
 
 pub use energies::Energies;
+pub use fields::FIELDS;
 pub use health::Health;
 use nalgebra_sparse::{CooMatrix, CscMatrix};
+pub use probe::{Probe, Reading, Target};
 pub use section::Section;
 pub use support::SupportState;
 
@@ -51,9 +56,7 @@ impl State {
         let mut hessian = SymmetricMatrix::zeros(potential.pattern.clone());
         potential.linearize(&self.current(), &mut vec![0.0; self.x.len()], &mut hessian);
         let mut index_of = vec![0; self.x.len()];
-        for (index, unknown) in
-            potential.layout.nodes().flat_map(|node| potential.layout.unknowns(node)).enumerate()
-        {
+        for (index, unknown) in potential.layout.in_order().enumerate() {
             index_of[unknown] = index;
         }
         let mut full = CooMatrix::new(self.x.len(), self.x.len());
@@ -138,11 +141,16 @@ impl<'a> ClothState<'a> {
     /// The forces per rest width `(N₁, N₂, N₁₂)` at each vertex of the mesh (N/m), in yarn axes: the
     /// mean over the vertex's share of its triangles. On a seam it is that of the panel with the largest share.
     pub fn stresses(&self) -> Vec<Vec3> {
+        self.at_vertices(self.piece.stresses(&self.state.current()))
+    }
+
+    /// From values for each patch to those of each vertex's largest.
+    fn at_vertices(&self, values: Vec<Vec3>) -> Vec<Vec3> {
         let mut largest = vec![(0.0, Vec3::zeros()); self.piece.nodes.len()];
-        for (patch, stress) in self.piece.patches.iter().zip(self.piece.stresses(&self.state.current())) {
+        for (patch, value) in self.piece.patches.iter().zip(values) {
             let area = self.piece.area(&patch.triangles);
             if area > largest[patch.vertex].0 {
-                largest[patch.vertex] = (area, stress);
+                largest[patch.vertex] = (area, value);
             }
         }
         self.piece.vertex_of.iter().map(|&vertex| largest[vertex].1).collect()

@@ -49,6 +49,17 @@ impl State {
         fixed.chain(handles)
     }
 
+    /// The name, extension and elastic tension of the first spring of each description. A broken one has no tension.
+    pub(crate) fn springs(&self) -> impl Iterator<Item = (&str, [f64; 2])> {
+        self.model.0.springs.iter().map(|(name, spring, is_whole)| {
+            let extension = spring.length * spring.strain(&self.current());
+            (
+                name.as_str(),
+                [extension, if *is_whole { spring.tension(spring.length + extension).0 } else { 0.0 }],
+            )
+        })
+    }
+
     /// The support of that name.
     pub fn support(&self, name: &str) -> Option<SupportState<'_>> {
         self.supports().find(|support| support.name == name)

@@ -102,6 +102,16 @@ impl Mesh {
         }
     }
 
+    /// The unit normal at each vertex, by area. It is y where there is none.
+    pub(crate) fn normals(&self) -> Vec<Vec3> {
+        let mut sums = vec![Vec3::zeros(); self.positions.len()];
+        for corners in &self.triangles {
+            let [a, b, c] = corners.map(|vertex| self.positions[vertex]);
+            corners.iter().for_each(|&vertex| sums[vertex] += (b - a).cross(&(c - a)));
+        }
+        sums.iter().map(|sum| sum.try_normalize(0.0).unwrap_or(Vec3::y())).collect()
+    }
+
     /// The vertices, in metres.
     pub fn positions(&self) -> &[Vec3] {
         &self.positions

@@ -4,10 +4,13 @@ mod attachments;
 mod build;
 mod cloth;
 mod error;
+mod finer;
 mod motion;
 mod obstacle;
+mod outline;
 mod panel;
 mod piece;
+mod saved;
 mod springs;
 mod state;
 mod tearing;
@@ -26,6 +29,7 @@ pub(crate) use motion::{Schedule, Support};
 pub use obstacle::Obstacle;
 pub use panel::{Direction, Panel, Seam};
 pub(crate) use piece::Piece;
+pub(crate) use saved::SavedState;
 pub use springs::{Lattice, Spring};
 pub use state::State;
 pub(crate) use state::{Bearing, Hold, Ledger, Past};
@@ -66,6 +70,8 @@ pub(crate) struct Assembled {
     pub supports: Vec<Support>,
     pub anchors: Vec<Node>,
     pub handles: Vec<Grasp>,
+    /// The first of each that a cloth describes, with its name and whether it is whole.
+    pub springs: Vec<(String, crate::energy::Spring, bool)>,
     /// The plates of the cloths that have friction in bending, and the number of their sets.
     pub frictional: Vec<Arc<[Plate]>>,
     pub sets: usize,

@@ -45,7 +45,7 @@ pub(crate) struct Past {
 }
 
 /// The work done on the cloths, and their losses other than to friction, since the start of a dynamic solve.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, serde::Serialize, serde::Deserialize)]
 pub(crate) struct Ledger {
     /// The total energy then.
     pub opening: f64,

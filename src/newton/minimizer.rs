@@ -7,8 +7,9 @@ use super::search::{Search, Trial};
 use super::stability::{self, Curvature};
 use super::subspace::Subspace;
 use super::system::System;
-use super::{Lag, Objective, Obstruction, Space, Value};
-use crate::linear::{LinearSolver, Work};
+use super::{Lag, Objective, Obstruction, Policy, Space, Value};
+use crate::effort::Clock;
+use crate::linear::Work;
 use crate::math::{add_scaled, dot};
 
 const START_RADIUS: f64 = 0.25;
@@ -48,6 +49,8 @@ pub enum Failure {
     Escaped,
     /// Friction has begun to act, in a solve that cannot allow for it.
     Friction,
+    /// It was halted from outside.
+    Halted,
 }
 
 /// One iteration, as it ends.
@@ -75,9 +78,9 @@ pub struct Minimizer {
 }
 
 impl Minimizer {
-    pub fn new(space: &Arc<Space>, method: LinearSolver) -> Self {
+    pub fn new(space: &Arc<Space>, policy: &Policy) -> Self {
         Self {
-            system: System::new(space, method),
+            system: System::new(space, policy),
             radius: START_RADIUS,
             next_shift: 0.0,
             drift: 0.0,
@@ -102,6 +105,11 @@ impl Minimizer {
         x: &[f64],
     ) -> Result<(), Failure> {
         self.system.linearize(objective, obstruction, x, None)
+    }
+
+    /// The time spent since the last call.
+    pub fn take_clock(&mut self) -> Clock {
+        std::mem::take(&mut self.system.solver.clock)
     }
 
     pub fn relative_residual(&self) -> f64 {
@@ -141,6 +149,9 @@ impl Minimizer {
         goal: Goal,
         report: &mut dyn FnMut(Progress),
     ) -> Result<Outcome, Failure> {
+        if self.system.policy.halt.is_due() {
+            return Err(Failure::Halted);
+        }
         self.radius = self.radius.max(START_RADIUS);
         let mut value = objective.value(x);
         self.system.linearize(objective, obstruction, x, lag)?;

@@ -21,3 +21,4 @@ mod tests;
 pub use minimizer::{Failure, Goal, Minimizer, Outcome, Progress};
 pub use objective::{Lag, Objective, Space, Value};
 pub use obstruction::Obstruction;
+pub use system::Policy;

@@ -7,9 +7,12 @@
 //! The bending and the radius are judged with the obstruction's quadratic model. Only a point that
 //! passes is swept for impacts and given its true value.
 
+use std::time::Instant;
+
 use super::subspace::{Step, Subspace};
 use super::system::System;
 use super::{Failure, Objective, Obstruction, Value};
+use crate::effort::Phase;
 use crate::math::{difference, dot, sum};
 
 /// Ratios of the true decrease to the predicted one.
@@ -58,7 +61,7 @@ impl<'a> Search<'a> {
         x: &'a [f64],
         value: Value,
     ) -> Self {
-        let obstruction_value = obstruction.value(x);
+        let obstruction_value = system.solver.clock.time(Phase::Contact, || obstruction.value(x));
         let noise =
             system.residual.value_noise(Value { magnitude: value.magnitude + obstruction_value, ..value });
         Self { objective, obstruction, system, x, value, obstruction_value, noise }
@@ -102,9 +105,11 @@ impl<'a> Search<'a> {
 
     /// Whether the way to the point is clear, and it is still low enough with the obstruction's true value.
     fn is_clear(&mut self, trial: &mut Trial, predicted: f64) -> bool {
-        trial.safe_fraction = self.obstruction.sweep(self.x, &trial.bent);
+        trial.safe_fraction =
+            self.system.solver.clock.time(Phase::Contact, || self.obstruction.sweep(self.x, &trial.bent));
         trial.safe_fraction > 1.0 && {
-            trial.obstruction = self.obstruction.value(&trial.point);
+            trial.obstruction =
+                self.system.solver.clock.time(Phase::Contact, || self.obstruction.value(&trial.point));
             self.ratio(&trial.bent, trial.value, trial.obstruction - self.obstruction_value, predicted)
                 >= ACCEPTABLE
         }
@@ -115,11 +120,13 @@ impl<'a> Search<'a> {
         let mut best = self.probe(step, fraction, straight.clone());
         let mut overshoot = vec![0.0; straight.len()];
         for _ in 0..MAX_CORRECTIONS {
-            if best.ratio > 0.9 {
+            if best.ratio > 0.9 || !self.system.policy.bends {
                 break;
             }
-            self.objective.overshoot(self.x, &best.bent, &mut overshoot);
-            self.obstruction.add_overshoot(&best.bent, &mut overshoot);
+            self.system.solver.clock.time(Phase::Trials, || {
+                self.objective.overshoot(self.x, &best.bent, &mut overshoot);
+                self.obstruction.add_overshoot(&best.bent, &mut overshoot);
+            });
             if !overshoot.iter().all(|force| force.is_finite()) {
                 break;
             }
@@ -143,11 +150,13 @@ impl<'a> Search<'a> {
     }
 
     /// Judges the point that a `fraction` of `step` was `bent` to.
-    fn probe(&self, step: &Step, fraction: f64, bent: Vec<f64>) -> Trial {
-        let point = sum(self.x, &bent);
+    fn probe(&mut self, step: &Step, fraction: f64, bent: Vec<f64>) -> Trial {
+        let (started, point) = (Instant::now(), sum(self.x, &bent));
         let safe_fraction = self.objective.safe_fraction(self.x, &bent);
         let value =
             if safe_fraction > 1.0 { self.objective.value(&point) } else { Value::sum([f64::INFINITY]) };
+        let change = self.obstruction.change(&bent);
+        self.system.solver.clock.charge(Phase::Trials, started);
         Trial {
             straight: Vec::new(),
             point,
@@ -156,7 +165,7 @@ impl<'a> Search<'a> {
             norm: fraction * step.norm,
             multiplier: step.multiplier,
             whole: fraction == 1.0 && step.multiplier == 0.0,
-            ratio: self.ratio(&bent, value, self.obstruction.change(&bent), step.decrease(fraction)),
+            ratio: self.ratio(&bent, value, change, step.decrease(fraction)),
             bent,
             safe_fraction,
         }

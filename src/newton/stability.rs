@@ -26,6 +26,7 @@ pub fn check(system: &mut System) -> Result<Curvature, Failure> {
     match system.solver.prove_positive_definite() {
         Ok(()) => return Ok(Curvature::Positive),
         Err(LinearError::OutOfMemory) => return Err(Failure::OutOfMemory),
+        Err(LinearError::Halted) => return Err(Failure::Halted),
         Err(LinearError::Indefinite) => system.set_shift(4.0 * allowance, false),
     }
     // On a symmetric saddle the gradient is blind to the mode, so the Krylov space grows from noise.

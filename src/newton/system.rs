@@ -4,11 +4,29 @@ use std::sync::Arc;
 
 use super::residual::{ROUNDING, Residual};
 use super::{Failure, Lag, Objective, Obstruction, Space};
+use crate::effort::{Halt, Phase};
 use crate::linear::{LinearError, LinearSolver, Solver, SymmetricMatrix};
 
 const MAX_SHIFTS: usize = 40;
 
+/// How the minimiser works. No choice here changes what counts as a minimum.
+#[derive(Clone, Debug)]
+pub struct Policy {
+    pub linear_solver: LinearSolver,
+    /// Whether steps are bent to follow the stiff terms, and whether their Hessians use the lagged stress.
+    pub bends: bool,
+    pub lags: bool,
+    pub halt: Halt,
+}
+
+impl Default for Policy {
+    fn default() -> Self {
+        Self { linear_solver: LinearSolver::default(), bends: true, lags: true, halt: Halt::default() }
+    }
+}
+
 pub struct System {
+    pub policy: Policy,
     pub space: Arc<Space>,
     pub solver: Solver,
     /// Over all unknowns. At held ones it is the reaction.
@@ -24,10 +42,14 @@ pub struct System {
 }
 
 impl System {
-    pub fn new(space: &Arc<Space>, method: LinearSolver) -> Self {
+    pub fn new(space: &Arc<Space>, policy: &Policy) -> Self {
+        let mut solver =
+            Solver::new(policy.linear_solver, space.pattern.clone(), space.free.clone(), &space.metric);
+        solver.halt = policy.halt.clone();
         Self {
+            policy: policy.clone(),
             space: space.clone(),
-            solver: Solver::new(method, space.pattern.clone(), space.free.clone(), &space.metric),
+            solver,
             gradient: vec![0.0; space.free.len()],
             hessian: SymmetricMatrix::zeros(space.pattern.clone()),
             residual: Residual::default(),
@@ -44,12 +66,16 @@ impl System {
         x: &[f64],
         lag: Option<Lag<'_>>,
     ) -> Result<(), Failure> {
-        let pattern = obstruction.linearize(x, lag.is_some())?;
+        let pattern = self.solver.clock.time(Phase::Contact, || obstruction.linearize(x, lag.is_some()))?;
         if let Some(pattern) = pattern.filter(|pattern| !Arc::ptr_eq(pattern, self.hessian.pattern())) {
             self.hessian.set_pattern(pattern);
         }
-        let mut loads = objective.linearize(x, lag, &mut self.gradient, &mut self.hessian);
-        obstruction.add_to(&mut self.gradient, &mut self.hessian, &mut loads);
+        let mut loads = self.solver.clock.time(Phase::Assembly, || {
+            objective.linearize(x, lag.filter(|_| self.policy.lags), &mut self.gradient, &mut self.hessian)
+        });
+        self.solver
+            .clock
+            .time(Phase::Contact, || obstruction.add_to(&mut self.gradient, &mut self.hessian, &mut loads));
         self.feedback.clear();
         let diagonal: Vec<_> = self.hessian.diagonal().collect();
         self.residual =
@@ -99,6 +125,7 @@ impl System {
                     return Ok(solution);
                 }
                 Err(LinearError::OutOfMemory) => return Err(Failure::OutOfMemory),
+                Err(LinearError::Halted) => return Err(Failure::Halted),
                 Ok(_) | Err(LinearError::Indefinite) => {
                     let guess = if self.shift > 0.0 { 0.0 } else { self.needed_shift / 4.0 };
                     let raised = self.shift * if attempt < 2 { 4.0 } else { 16.0 };

@@ -6,7 +6,7 @@ use approx::assert_abs_diff_eq;
 use nalgebra_sparse::CscMatrix;
 
 use super::*;
-use crate::linear::{Graph, LinearSolver, Pattern, SymmetricMatrix};
+use crate::linear::{Graph, Pattern, SymmetricMatrix};
 
 /// The value, the gradient, and the Hessian's `[xx, xy, yy]`.
 type Jet = (f64, [f64; 2], [f64; 3]);
@@ -59,7 +59,7 @@ const GOAL: Goal = Goal { tolerance: 1e-10, max_iterations: 60, stable: true };
 
 fn minimize(objective: &Plane, start: [f64; 2]) -> (Result<Outcome, Failure>, Vec<f64>, Vec<f64>) {
     let (mut x, mut values) = (start.to_vec(), Vec::new());
-    let outcome = Minimizer::new(&Arc::new(space()), LinearSolver::Cholesky).minimize(
+    let outcome = Minimizer::new(&Arc::new(space()), &Policy::default()).minimize(
         objective,
         &mut (),
         &mut x,

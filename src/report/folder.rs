@@ -4,55 +4,119 @@ use std::fs::{self, File};
 use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
 
-use super::RunError;
+use serde_json::Value;
+
+use super::error::{RunError, failed};
 use crate::formats::obj;
 use crate::model::State;
 
 pub const SUMMARY: &str = "summary.json";
-const FRAMES: &str = "frames";
+pub const REPORT: &str = "report.html";
+/// Marks a folder as one of results.
+const MARK: &str = ".selvedge";
+const DRAFT: &str = ".part";
 
-pub struct Folder<'a>(&'a Path);
+/// A folder for results.
+#[derive(Clone, Debug)]
+pub struct Folder(PathBuf);
 
-impl<'a> Folder<'a> {
-    /// Makes the folder, and removes the frames that an earlier run of these cloths
-    /// left, which would pass for this run's.
-    pub fn prepare(path: &'a Path, state: &State, inputs: &[PathBuf]) -> Result<Self, RunError> {
-        let frames =
-            fs::read_dir(path.join(FRAMES)).into_iter().flatten().flatten().map(|entry| entry.path());
-        let stale: Vec<_> =
-            frames.filter(|frame| state.cloths().any(|cloth| is_frame_of(frame, cloth.name()))).collect();
-        let results = state.cloths().map(|cloth| path.join(format!("{}.obj", cloth.name())));
-        let replaced: Vec<_> =
-            results.chain(stale.iter().cloned()).filter_map(|path| path.canonicalize().ok()).collect();
-        if let Some(input) =
-            inputs.iter().find(|input| input.canonicalize().is_ok_and(|input| replaced.contains(&input)))
-        {
-            return Err(RunError::WouldOverwrite(input.clone()));
+impl Folder {
+    /// Makes the folder, or takes one that is empty or holds earlier results.
+    pub fn new(path: impl AsRef<Path>) -> Result<Self, RunError> {
+        let path = path.as_ref();
+        let mut names = fs::read_dir(path)
+            .into_iter()
+            .flatten()
+            .flatten()
+            .map(|entry| entry.file_name().to_string_lossy().into_owned());
+        // A shell may have opened a log there already.
+        let is_occupied = names.any(|name| !name.starts_with('.') && !name.ends_with(".log"));
+        let has_summary = || {
+            fs::read(path.join(SUMMARY))
+                .ok()
+                .and_then(|bytes| serde_json::from_slice::<Value>(&bytes).ok())
+                .is_some_and(|summary| summary["newton_iterations"].is_u64())
+        };
+        if is_occupied && !path.join(MARK).exists() && !has_summary() {
+            Err(RunError::Occupied(path.into()))
+        } else {
+            Self::claim(path)
         }
-        let folder = Self::open(path)?;
-        stale.iter().try_for_each(|file| fs::remove_file(file).map_err(failed(file)))?;
-        Ok(folder)
     }
 
-    /// Makes the folder, and removes an earlier summary.
-    pub fn open(path: &'a Path) -> Result<Self, RunError> {
-        fs::create_dir_all(path).map_err(failed(path))?;
-        let summary = path.join(SUMMARY);
-        if summary.exists() {
-            fs::remove_file(&summary).map_err(failed(&summary))?;
-        }
-        Ok(Self(path))
+    /// Takes the folder whatever it holds, for now and for later. Results replace the files of the same names.
+    pub fn claim(path: impl AsRef<Path>) -> Result<Self, RunError> {
+        let path = path.as_ref();
+        fs::create_dir_all(path).and_then(|()| File::create(path.join(MARK))).map_err(failed(path))?;
+        Ok(Self(path.into()))
     }
 
-    pub fn write(
+    /// Refuses `inputs` that a lab test or a fit would replace, and removes an earlier summary and report.
+    pub fn prepare_for_lab(&self, inputs: &[&Path]) -> Result<(), RunError> {
+        self.guard(inputs, ["resolved_card.toml", "fitted.toml", "residuals.csv"].map(String::from))?;
+        self.reopen()
+    }
+
+    pub(crate) fn path(&self, name: &str) -> PathBuf {
+        self.0.join(name)
+    }
+
+    /// Refuses `inputs` that are among the `results`.
+    pub(crate) fn guard(
+        &self,
+        inputs: &[&Path],
+        results: impl IntoIterator<Item = String>,
+    ) -> Result<(), RunError> {
+        let results: Vec<_> =
+            results.into_iter().filter_map(|name| self.path(&name).canonicalize().ok()).collect();
+        let lost =
+            inputs.iter().find(|input| input.canonicalize().is_ok_and(|input| results.contains(&input)));
+        lost.map_or(Ok(()), |input| Err(RunError::WouldOverwrite(input.into())))
+    }
+
+    /// Removes what would pass for the outcome of work that is yet to end, and the drafts of work that was killed.
+    pub(crate) fn reopen(&self) -> Result<(), RunError> {
+        let drafts = ["", "frames/"]
+            .into_iter()
+            .flat_map(|place| self.list(place))
+            .filter(|name| name.ends_with(DRAFT));
+        drafts.chain([SUMMARY, REPORT].map(String::from)).try_for_each(|name| self.remove(&name))
+    }
+
+    /// The files in `place`, which is empty or ends with a slash.
+    pub(crate) fn list(&self, place: &str) -> Vec<String> {
+        let entries = fs::read_dir(self.path(place)).into_iter().flatten().flatten();
+        entries.filter_map(|entry| Some(format!("{place}{}", entry.file_name().to_str()?))).collect()
+    }
+
+    pub(crate) fn remove(&self, name: &str) -> Result<(), RunError> {
+        match fs::remove_file(self.path(name)) {
+            Err(error) if error.kind() != io::ErrorKind::NotFound => Err(failed(&self.path(name))(error)),
+            _ => Ok(()),
+        }
+    }
+
+    pub(crate) fn write(
         &self,
         name: &str,
         fill: impl FnOnce(&mut dyn Write) -> io::Result<()>,
     ) -> Result<(), RunError> {
-        let (path, draft) = (self.0.join(name), self.0.join(format!("{name}.part")));
-        let written = File::create(&draft).map(BufWriter::new).and_then(|mut out| {
+        self.write_file(name, false, fill)
+    }
+
+    /// A `durable` file is on the disk before it replaces the last.
+    pub(crate) fn write_file(
+        &self,
+        name: &str,
+        durable: bool,
+        fill: impl FnOnce(&mut dyn Write) -> io::Result<()>,
+    ) -> Result<(), RunError> {
+        let (path, draft) = (self.path(name), self.path(&format!("{name}.{}{DRAFT}", std::process::id())));
+        let created = path.parent().map_or(Ok(()), fs::create_dir_all).and_then(|()| File::create(&draft));
+        let written = created.map(BufWriter::new).and_then(|mut out| {
             fill(&mut out)?;
-            out.flush()
+            out.flush()?;
+            if durable { out.get_ref().sync_all() } else { Ok(()) }
         });
         written.and_then(|()| fs::rename(&draft, &path)).map_err(|error| {
             // The first error is the one to report.
@@ -61,30 +125,13 @@ impl<'a> Folder<'a> {
         })
     }
 
-    pub fn write_cloths(&self, state: &State) -> Result<(), RunError> {
-        self.write_meshes(state, |name| format!("{name}.obj"))
+    pub(crate) fn write_json(&self, name: &str, value: &Value) -> Result<(), RunError> {
+        self.write(name, |out| writeln!(out, "{value:#}"))
     }
 
-    pub fn write_frame(&self, state: &State, frame: usize) -> Result<(), RunError> {
-        let frames = self.0.join(FRAMES);
-        fs::create_dir_all(&frames).map_err(failed(&frames))?;
-        self.write_meshes(state, |name| format!("{FRAMES}/{name}_{frame:05}.obj"))
-    }
-
-    pub fn write_meshes(&self, state: &State, file: impl Fn(&str) -> String) -> Result<(), RunError> {
+    pub(crate) fn write_meshes(&self, state: &State, file: impl Fn(&str) -> String) -> Result<(), RunError> {
         state.cloths().try_for_each(|cloth| {
             self.write(&file(cloth.name()), |out| obj::write(out, cloth.mesh(), &cloth.positions()))
         })
     }
-}
-
-fn is_frame_of(path: &Path, cloth: &str) -> bool {
-    let number = path
-        .file_name()
-        .and_then(|name| name.to_str()?.strip_prefix(cloth)?.strip_prefix('_')?.strip_suffix(".obj"));
-    number.is_some_and(|number| number.len() >= 5 && number.bytes().all(|byte| byte.is_ascii_digit()))
-}
-
-fn failed(path: &Path) -> impl FnOnce(io::Error) -> RunError {
-    move |source| RunError::Write { path: path.into(), source }
 }

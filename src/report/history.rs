@@ -2,87 +2,84 @@
 
 use std::io::{self, Write};
 
+use serde::{Deserialize, Serialize};
+
 use crate::formats::columns::VELOCITIES;
-use crate::math::Vec3;
-use crate::measure::{ClothState, Energies};
+use crate::formats::text::in_cell;
+use crate::measure::ClothState;
 use crate::model::State;
+use crate::scene::Scene;
 use crate::solve::Iteration;
 
+/// More springs than this cannot be told apart in a plot.
+const SPRINGS: usize = 8;
+
+/// Its fields and their order are part of the checkpoint's format.
+#[derive(Clone, Serialize, Deserialize)]
 pub struct Row {
     pub step: usize,
     pub time: f64,
-    pub energies: Energies,
+    /// The columns of `energy.csv`, and those of `probes.csv`.
+    pub energies: Vec<f64>,
+    pub probes: Vec<f64>,
     /// Each obstacle's, on the cloths.
-    pub forces: Vec<Vec3>,
+    pub forces: Vec<[f64; 3]>,
     /// Each support's force and displacement.
-    pub supports: Vec<[Vec3; 2]>,
+    pub supports: Vec<[[f64; 3]; 2]>,
+    /// The first springs' extension and tension.
+    pub springs: Vec<[f64; 2]>,
+    /// Each cloth's largest length ratio along warp and weft.
+    pub ratios: Vec<[f64; 2]>,
 }
 
-#[derive(Default)]
-pub struct History {
-    pub rows: Vec<Row>,
-    /// For each cloth, the largest length ratio along warp and weft at any step.
-    pub peak_ratios: Vec<[f64; 2]>,
+impl Row {
+    pub fn new(scene: &Scene, step: usize, state: &State) -> Self {
+        Self {
+            step,
+            time: state.time(),
+            energies: state.energies().columns().map(|column| column.1).collect(),
+            probes: scene.readings(state).iter().map(|reading| reading.value).collect(),
+            forces: state.obstacles().map(|obstacle| obstacle.force().into()).collect(),
+            supports: state
+                .supports()
+                .map(|support| [support.force().into(), support.displacement().into()])
+                .collect(),
+            springs: state.springs().take(SPRINGS).map(|spring| spring.1).collect(),
+            ratios: state.cloths().map(|cloth| cloth.largest_length_ratio()).collect(),
+        }
+    }
 }
 
-impl History {
-    pub fn record(&mut self, step: usize, state: &State) {
-        let forces = state.obstacles().map(|obstacle| obstacle.force()).collect();
-        let supports = state.supports().map(|support| [support.force(), support.displacement()]).collect();
-        self.rows.push(Row { step, time: state.time(), energies: state.energies(), forces, supports });
+/// A row for each step, with a column for each of the `names`.
+pub fn write_columns(
+    out: &mut dyn Write,
+    rows: &[Row],
+    names: &[&str],
+    of: fn(&Row) -> &[f64],
+) -> io::Result<()> {
+    let mut table = csv::Writer::from_writer(out);
+    table.write_record(["step", "time"].iter().chain(names).map(|name| in_cell(name).into_owned()))?;
+    rows.iter().try_for_each(|row| table.serialize((row.step, row.time, of(row))))?;
+    table.flush()
+}
 
-        self.peak_ratios.resize(state.cloths().count(), [0.0; 2]);
-        for (peak, cloth) in self.peak_ratios.iter_mut().zip(state.cloths()) {
-            let [warp, weft] = cloth.largest_length_ratio();
-            *peak = [peak[0].max(warp), peak[1].max(weft)];
-        }
+/// A row for each step and each of the `names`, with the `headings` after the time.
+pub fn write_named<T: Serialize>(
+    out: &mut dyn Write,
+    rows: &[Row],
+    headings: &str,
+    names: &[&str],
+    of: fn(&Row) -> &[T],
+) -> io::Result<()> {
+    writeln!(out, "step,time,{headings}")?;
+    let mut table = csv::Writer::from_writer(out);
+    for row in rows {
+        names
+            .iter()
+            .zip(of(row))
+            .try_for_each(|(name, values)| table.serialize((row.step, row.time, in_cell(name), values)))?;
     }
-
-    pub fn term_names(&self) -> impl Iterator<Item = &'static str> {
-        self.rows.first().into_iter().flat_map(|row| row.energies.terms()).map(|term| term.0)
-    }
-
-    pub fn ledger_names(&self) -> impl Iterator<Item = &'static str> {
-        self.rows.first().into_iter().flat_map(|row| row.energies.ledger()).map(|entry| entry.0)
-    }
-
-    pub fn write_energies(&self, out: &mut dyn Write) -> io::Result<()> {
-        let mut table = csv::Writer::from_writer(out);
-        table.write_record(
-            ["step", "time", "kinetic", "total"]
-                .into_iter()
-                .chain(self.term_names())
-                .chain(self.ledger_names()),
-        )?;
-        for Row { step, time, energies, .. } in &self.rows {
-            let terms: Vec<_> = energies.terms().chain(energies.ledger()).map(|term| term.1).collect();
-            table.serialize((step, time, energies.kinetic(), energies.total(), terms))?;
-        }
-        table.flush()
-    }
-
-    pub fn write_supports(&self, out: &mut dyn Write, state: &State) -> io::Result<()> {
-        writeln!(out, "step,time,support,force_x,force_y,force_z,move_x,move_y,move_z")?;
-        let (mut table, names) =
-            (csv::Writer::from_writer(out), Vec::from_iter(state.supports().map(|support| support.name())));
-        for row in &self.rows {
-            for (name, [force, displacement]) in names.iter().zip(&row.supports) {
-                table.serialize((row.step, row.time, name, force.as_slice(), displacement.as_slice()))?;
-            }
-        }
-        table.flush()
-    }
-
-    pub fn write_forces(&self, out: &mut dyn Write, state: &State) -> io::Result<()> {
-        let mut table = csv::Writer::from_writer(out);
-        table.write_record(["step", "time", "obstacle", "force_x", "force_y", "force_z"])?;
-        for row in &self.rows {
-            for (obstacle, force) in state.obstacles().zip(&row.forces) {
-                table.serialize((row.step, row.time, obstacle.name(), force.as_slice()))?;
-            }
-        }
-        table.flush()
-    }
+    table.flush()
 }
 
 const TRACE_COLUMNS: &str = "step,time,iteration,residual,relative_residual,relative_residual_before,energy,step_norm,shift,refused,cg_iterations,factorizations";
@@ -90,14 +87,7 @@ const TRACE_COLUMNS: &str = "step,time,iteration,residual,relative_residual,rela
 pub fn write_trace(out: &mut dyn Write, trace: &[Iteration]) -> io::Result<()> {
     writeln!(out, "{TRACE_COLUMNS}")?;
     let mut table = csv::Writer::from_writer(out);
-    for row in trace {
-        table.serialize((
-            (row.step, row.time, row.iteration),
-            (row.residual, row.relative_residual, row.relative_residual_before),
-            (row.energy, row.step_norm, row.shift),
-            (row.refused, row.cg_iterations, row.factorizations),
-        ))?;
-    }
+    trace.iter().try_for_each(|iteration| table.serialize(iteration.row()))?;
     table.flush()
 }
 

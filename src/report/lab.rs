@@ -7,32 +7,62 @@ use std::path::Path;
 use serde_json::{Value, json};
 
 use super::folder::{Folder, SUMMARY};
-use super::{RunError, summary};
+use super::page::{self, Check, Grade, Page, Table, number, rounded};
+use super::{Film, RunError, summary};
 use crate::fabric::Card;
+use crate::formats::text::in_cell;
 use crate::lab::{Bench, Drape, Fitted, Log, Readings, SUPPORT, Specimen};
-use crate::plot::{self, Panel, Scale, Series};
+use crate::plot::{Panel, Scale, Series};
 
 /// More shadows than this cannot be told apart.
 const SHADOWS_SHOWN: usize = 8;
 /// A residual of more uncertainties than this is worth a warning.
 const MISFIT: f64 = 2.0;
+/// The name, factor and decimals of each of a drape's statistics.
+const SHOWN: [(&str, f64, usize); 3] =
+    [("drape coefficient", 1.0, 3), ("folds", 1.0, 1), ("fold depth (mm)", 1e3, 1)];
 
 fn warnings(card: &Card, log: &Log) -> Vec<String> {
     card.warnings.iter().chain(&log.warnings).cloned().chain(log.health.warnings()).collect()
 }
 
-/// Writes the card and then the summary, which is `own` after what every summary has. Returns its warnings.
+fn open(path: &Path) -> Result<Folder, RunError> {
+    let folder = Folder::new(path)?;
+    folder.reopen().map(|()| folder)
+}
+
+fn page(test: &str, card: &Card, subtitle: String, answer: Table) -> Page {
+    let title = card.name.as_ref().map_or(test.into(), |name| format!("{test}: {name}"));
+    Page {
+        title,
+        subtitle,
+        answers: vec![answer],
+        inputs: vec![("The fabric, in SI units".into(), card.to_string())],
+        ..Page::default()
+    }
+}
+
+/// Writes the card, the report and then the summary, which is `own` after what every summary has. Returns its warnings.
 fn finish(
-    folder: &Folder<'_>,
+    folder: &Folder,
     card: &Card,
     log: &Log,
     error: Option<String>,
     own: Value,
+    mut page: Page,
 ) -> Result<Vec<String>, RunError> {
     let warnings = warnings(card, log);
     folder.write("resolved_card.toml", |out| write!(out, "{card}"))?;
+    page.checks.splice(
+        ..0,
+        [Check::convergence(error.as_deref(), log.iterations)]
+            .into_iter()
+            .chain(page::of_health(&log.health)),
+    );
+    page.warnings.clone_from(&warnings);
+    page.write(folder)?;
     let summary = summary::with_head(error, log.iterations, log.wall, &log.health, &warnings, own);
-    folder.write(SUMMARY, |out| writeln!(out, "{summary:#}"))?;
+    folder.write_json(SUMMARY, &summary)?;
     Ok(warnings)
 }
 
@@ -52,7 +82,7 @@ impl Drape {
 
     /// Writes the results of testing `card` into the folder `out`, and returns the warnings.
     pub fn write(&self, out: impl AsRef<Path>, card: &Card) -> Result<Vec<String>, RunError> {
-        let folder = Folder::open(out.as_ref())?;
+        let folder = open(out.as_ref())?;
         let mut specimens = Vec::new();
         for specimen in &self.specimens {
             let file = format!("specimen_{}.obj", specimen.seed);
@@ -67,7 +97,12 @@ impl Drape {
                 "mesh": file,
             }));
         }
-        folder.write("shadows.svg", |out| out.write_all(plot::svg(&self.panels())?.as_bytes()))?;
+        let mut page = self.page(card);
+        page.add_figure(&folder, "shadows.svg", self.panels())?;
+        let film = Film::of(
+            self.specimens.iter().map(|specimen| (format!("seed {}", specimen.seed), &specimen.state)),
+        );
+        page.add_view(&folder, &film, &self.specimens[0].state)?;
         let mut own = json!({ "test": "cusick", "diameter": self.test.diameter, "edge": self.edge, "mesh": if self.test.grid { "grid" } else { "irregular" } });
         for (key, (mean, spread)) in self.statistics() {
             (own[key], own[format!("{key}_spread")]) = (json!(mean), json!(spread));
@@ -75,7 +110,47 @@ impl Drape {
         (own["reaction"], own["specimens"]) = (specimens[0]["reaction"].clone(), json!(specimens));
         let failures =
             self.failures.iter().map(|(seed, error)| format!("the specimen of seed {seed}: {error}"));
-        finish(&folder, card, &self.log, failures.reduce(|all, next| all + "\n" + &next), own)
+        finish(&folder, card, &self.log, failures.reduce(|all, next| all + "\n" + &next), own, page)
+    }
+
+    fn page(&self, card: &Card) -> Page {
+        let means =
+            self.statistics().into_iter().zip(SHOWN).map(|((_, (mean, spread)), (name, factor, digits))| {
+                vec![
+                    name.into(),
+                    format!("{:.digits$}", mean * factor),
+                    spread.map_or("–".into(), |spread| format!("{:.digits$}", spread * factor)),
+                ]
+            });
+        let subtitle = format!(
+            "Specimens of {} cm on an 18 cm support, with edges of {:.1} mm.",
+            number(100.0 * self.test.diameter),
+            1e3 * self.edge
+        );
+        let mut page = page(
+            "Cusick drape test",
+            card,
+            subtitle,
+            Table::new("Over the specimens", &["quantity", "mean", "standard deviation"], means),
+        );
+        let each = self.specimens.iter().map(|specimen| {
+            vec![
+                specimen.seed.to_string(),
+                format!("{:.3}", specimen.coefficient),
+                specimen.fold_depths.len().to_string(),
+            ]
+        });
+        page.details.push(Table::new("Specimens", &["seed", "drape coefficient", "folds"], each));
+        let stable =
+            self.specimens.iter().filter(|specimen| specimen.state.is_stable() == Some(true)).count();
+        let grade = if stable == self.specimens.len() { Grade::Good } else { Grade::Bad };
+        page.checks.push(Check::new(
+            grade,
+            "Stable",
+            format!("{stable} of {} specimens have no negative curvature.", self.specimens.len()),
+        ));
+        page.inputs.push(("The test".into(), format!("{:#?}", self.test)));
+        page
     }
 
     fn panels(&self) -> [Panel; 2] {
@@ -113,8 +188,7 @@ impl Drape {
 
 impl fmt::Display for Drape {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let shown = [("drape coefficient", 1.0, 3), ("folds", 1.0, 1), ("fold depth (mm)", 1e3, 1)];
-        for ((_, (mean, spread)), (name, factor, digits)) in self.statistics().into_iter().zip(shown) {
+        for ((_, (mean, spread)), (name, factor, digits)) in self.statistics().into_iter().zip(SHOWN) {
             let spread = spread.map(|spread| format!(" ± {:.digits$}", spread * factor)).unwrap_or_default();
             writeln!(f, "{name:<19}{:.digits$}{spread}", mean * factor)?;
         }
@@ -145,7 +219,7 @@ impl Readings {
                 (Scale::Linear.axis("force per width (N/m)"), 1.0),
             ),
         };
-        let (folder, mut results, mut series) = (Folder::open(out.as_ref())?, Vec::new(), Vec::new());
+        let (folder, mut results, mut series) = (open(out.as_ref())?, Vec::new(), Vec::new());
         for cut in &self.cuts {
             let degrees = degrees(cut.angle);
             folder.write_meshes(&cut.state, |_| format!("{test}_{degrees}.obj"))?;
@@ -161,14 +235,43 @@ impl Readings {
             ));
         }
         let panel = Panel { title: format!("The {test} test"), x: x.0, y: y.0, series };
-        folder.write(&format!("{test}.svg"), |out| out.write_all(plot::svg(&[panel])?.as_bytes()))?;
+        let rows = self.cuts.iter().flat_map(|cut| {
+            cut.values.iter().map(|value| {
+                vec![
+                    format!("{}°", degrees(cut.angle)),
+                    value.0.replace('_', " "),
+                    in_lab_units(value.1, value.2),
+                ]
+            })
+        });
+        let mut page = page(
+            &panel.title,
+            card,
+            "One specimen at each angle to the warp.".into(),
+            Table::new("Readings", &["angle", "reading", "value"], rows),
+        );
+        page.add_figure(&folder, &format!("{test}.svg"), [panel])?;
+        let film = Film::of(
+            self.cuts.iter().map(|cut| (format!("{}° to the warp", degrees(cut.angle)), &cut.state)),
+        );
+        self.cuts.first().map_or(Ok(()), |cut| page.add_view(&folder, &film, &cut.state))?;
         finish(
             &folder,
             card,
             &self.log,
             (!self.failures.is_empty()).then(|| self.failures.join("\n")),
             json!({ "test": test, "specimens": results }),
+            page,
         )
+    }
+}
+
+fn in_lab_units(value: f64, unit: &str) -> String {
+    match unit {
+        "" => format!("{:.3} %", 100.0 * value),
+        "m" => format!("{:.2} mm", 1e3 * value),
+        "N m" => format!("{:.3} uN m", 1e6 * value),
+        _ => format!("{value:.2} {unit}"),
     }
 }
 
@@ -180,12 +283,8 @@ fn degrees(angle: f64) -> f64 {
 impl fmt::Display for Readings {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         for cut in &self.cuts {
-            let shown = cut.values.iter().map(|&(name, value, unit)| match unit {
-                "" => format!("{name} {:.3} %", 100.0 * value),
-                "m" => format!("{name} {:.2} mm", 1e3 * value),
-                "N m" => format!("{name} {:.3} uN m", 1e6 * value),
-                _ => format!("{name} {value:.2} {unit}"),
-            });
+            let shown =
+                cut.values.iter().map(|&(name, value, unit)| format!("{name} {}", in_lab_units(value, unit)));
             writeln!(f, "{:>4}°  {}", degrees(cut.angle), shown.collect::<Vec<_>>().join(", "))?;
         }
         Ok(())
@@ -195,11 +294,11 @@ impl fmt::Display for Readings {
 impl Fitted {
     /// Writes `fitted.toml`, the residuals and a summary into the folder `out`, and returns the warnings.
     pub fn write(&self, out: impl AsRef<Path>) -> Result<Vec<String>, RunError> {
-        let (folder, mut log) = (Folder::open(out.as_ref())?, self.log.clone());
+        let (folder, mut log) = (open(out.as_ref())?, self.log.clone());
         folder.write("fitted.toml", |out| write!(out, "{}", self.card))?;
         let rows = || {
             self.measurements.iter().map(|(real, fitted)| {
-                (&real.name, real.value, *fitted, fitted - real.value, real.uncertainty)
+                (in_cell(&real.name), real.value, *fitted, fitted - real.value, real.uncertainty)
             })
         };
         folder.write("residuals.csv", |out| {
@@ -226,7 +325,43 @@ impl Fitted {
             "undetermined": self.undetermined().collect::<Vec<_>>(),
             "residuals": residuals.collect::<Vec<_>>(),
         });
-        finish(&folder, &self.card, &log, (!self.converged).then(|| "the fit found no minimum".into()), own)
+        let factors = self.varied.iter().map(|varied| {
+            vec![
+                varied.name.clone(),
+                rounded(varied.factor, 4),
+                varied.error.map_or("not determined".into(), |error| format!("± {:.1} %", 100.0 * error)),
+            ]
+        });
+        let mut page = page(
+            "Fit",
+            &self.card,
+            "A card's values, adjusted to measurements.".into(),
+            Table::new("Changes to the card", &["value", "factor", "standard error"], factors),
+        );
+        let residuals = rows().map(|row| {
+            [row.0.into()].into_iter().chain([row.1, row.2, row.4].map(|value| rounded(value, 4))).collect()
+        });
+        page.answers.push(Table::new(
+            "Measurements",
+            &["of", "measured", "fitted", "uncertainty"],
+            residuals,
+        ));
+        page.checks.push(Check::doubtful_if(
+            misses > 0 || self.undetermined().next().is_some(),
+            "Fit",
+            format!(
+                "{misses} measurements are missed, and {} values are not determined.",
+                self.undetermined().count()
+            ),
+        ));
+        finish(
+            &folder,
+            &self.card,
+            &log,
+            (!self.converged).then(|| "the fit found no minimum".into()),
+            own,
+            page,
+        )
     }
 }
 

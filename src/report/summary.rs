@@ -4,33 +4,30 @@ use std::time::Duration;
 
 use serde_json::{Map, Value, json};
 
-use super::history::History;
+use super::history::Row;
 use crate::document::FORMAT;
 use crate::math::bounds;
 use crate::measure::{ClothState, Health};
 use crate::scene::Scene;
-use crate::solve::{Simulation, SolveError};
+use crate::solve::{Cause, Simulation, SolveError};
 
 pub fn summary(
     scene: &Scene,
     simulation: &Simulation,
-    history: &History,
+    rows: &[Row],
     failure: Option<&SolveError>,
     wall: Duration,
 ) -> Value {
     let (state, trace, settings) = (simulation.state(), simulation.trace(), scene.settings());
-    let energies = state.energies();
-    let named = [("kinetic", energies.kinetic()), ("total", energies.total())]
-        .into_iter()
-        .chain(energies.terms())
-        .chain(energies.ledger());
+    let named = state.energies().columns();
     let obstacles = state
         .obstacles()
         .map(|obstacle| json!({ "name": obstacle.name(), "force": obstacle.force().as_slice() }));
     let supports = state
         .supports()
         .map(|support| json!({ "name": support.name(), "force": support.force().as_slice() }));
-    let cloths = state.cloths().zip(&history.peak_ratios).map(|(cloth, peak)| {
+    let cloths = state.cloths().enumerate().map(|(index, cloth)| {
+        let peak = [0, 1].map(|yarn| rows.iter().map(|row| row.ratios[index][yarn]).fold(0.0, f64::max));
         json!({
             "name": cloth.name(),
             "vertices": cloth.mesh().positions().len(),
@@ -56,6 +53,7 @@ pub fn summary(
         "factorizations": trace.iter().map(|row| row.factorizations).sum::<usize>(),
         "reaction": state.reaction().as_slice(),
         "energy": named.map(|(name, energy)| (name.to_owned(), json!(energy))).collect::<Map<_, _>>(),
+        "probes": scene.quantities(state).into_iter().collect::<Value>(),
         "cloths": cloths.collect::<Vec<_>>(),
         "supports": supports.collect::<Vec<_>>(),
         "broken_springs": state.model.0.broken_springs(),
@@ -63,14 +61,18 @@ pub fn summary(
         "contacts": state.bearing.holds.len(),
         "clearance": state.bearing.clearance,
     });
-    with_head(
+    let mut summary = with_head(
         failure.map(ToString::to_string),
         trace.len(),
         wall,
         &simulation.tally.health,
         &[scene.warnings(), &simulation.warnings()].concat(),
         own,
-    )
+    );
+    if failure.is_some_and(|error| error.cause() == Cause::Stopped) {
+        summary["status"] = "stopped".into();
+    }
+    summary
 }
 
 fn stress_range(cloth: ClothState<'_>) -> Value {

@@ -59,7 +59,7 @@ pub fn handle(value: &Value, name: &str) -> Result<Handle, InputError> {
     Ok(keyframes.into_iter().fold(handle, |handle, (time, displacement)| handle.keyframe(time, displacement)))
 }
 
-fn axes(value: &Value) -> Result<[bool; 3], InputError> {
+pub fn axes(value: &Value) -> Result<[bool; 3], InputError> {
     let letters = value.text()?.to_lowercase();
     if letters.is_empty() || !letters.chars().all(|letter| "xyz".contains(letter)) {
         return Err(value.error(

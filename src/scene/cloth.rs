@@ -134,6 +134,10 @@ impl Reader<'_> {
     pub fn fabric(&mut self, value: &Value, cloth: &str) -> Result<Fabric, InputError> {
         let card = read_fabric(value, self.folder)?;
         self.warnings.extend(card.warnings.iter().map(|warning| format!("cloth {cloth:?}: {warning}")));
+        let text = card.to_string();
+        if !self.cards.contains(&text) {
+            self.cards.push(text);
+        }
         Ok(card.fabric)
     }
 
@@ -148,7 +152,7 @@ impl Reader<'_> {
         }
         let [mesh, vertices] = [".obj", "_vertices.csv"].map(|ending| folder.join(format!("{name}{ending}")));
         let cloth = cloth.start(Mesh::load(&mesh, unit(table)?)?.positions);
-        self.inputs.push(mesh);
+        self.inputs.extend([mesh].into_iter().chain((!self.is_static).then(|| vertices.clone())));
         Ok(if self.is_static { cloth } else { cloth.start_velocities(read_velocities(&vertices)?) })
     }
 

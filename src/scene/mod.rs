@@ -3,29 +3,33 @@
 mod attachments;
 mod cloth;
 mod obstacle;
+mod origin;
 mod panels;
+mod probe;
 mod settings;
 mod shape;
 mod springs;
 
 use std::path::{Path, PathBuf};
 
-use self::settings::Output;
+pub(crate) use self::origin::Origin;
+pub(crate) use self::settings::{Export, Frames, Output};
 use crate::document::{self, InputError, Value};
 use crate::fabric::BASE_KEY;
-use crate::model::{Cloth, Model, ModelError, Part};
+use crate::measure::{Probe, Reading};
+use crate::model::{Cloth, Model, ModelError, Part, State};
 use crate::solve::{Settings, Simulation};
 use crate::units::ACCELERATION;
 
 /// A model, how to solve it, and what to write.
 #[derive(Clone, Debug)]
 pub struct Scene {
-    model: Model,
-    settings: Settings,
+    pub(crate) model: Model,
+    pub(crate) settings: Settings,
+    pub(crate) probes: Vec<Probe>,
     pub(crate) output: Output,
     warnings: Vec<String>,
-    /// The files that were read, which a run must not write over.
-    pub(crate) inputs: Vec<PathBuf>,
+    pub(crate) origin: Origin,
 }
 
 /// What reading a scene needs and gathers along the way.
@@ -34,6 +38,7 @@ struct Reader<'a> {
     is_static: bool,
     warnings: Vec<String>,
     inputs: Vec<PathBuf>,
+    cards: Vec<String>,
 }
 
 impl Scene {
@@ -45,7 +50,8 @@ impl Scene {
             model,
             settings,
             output: Output::default(),
-            inputs: Vec::new(),
+            origin: Origin::default(),
+            probes: Probe::defaults(),
         })
     }
 
@@ -56,7 +62,7 @@ impl Scene {
         for assignment in overrides {
             root.set(assignment, ("fabric", BASE_KEY))?;
         }
-        read(&root, path.parent().unwrap_or(Path::new("")))
+        read(&root, path)
     }
 
     /// The model.
@@ -74,14 +80,25 @@ impl Scene {
         &self.warnings
     }
 
+    /// The name and the SI value of each quantity that the scene's probes follow, in a state of this scene.
+    pub fn quantities(&self, state: &State) -> Vec<(String, f64)> {
+        self.readings(state).into_iter().map(|reading| (reading.name, reading.value)).collect()
+    }
+
+    pub(crate) fn readings(&self, state: &State) -> Vec<Reading> {
+        self.probes.iter().filter_map(|probe| probe.read(state)).flatten().collect()
+    }
+
     /// Starts the solve, for a caller that takes the steps itself.
     pub fn simulation(&self) -> Simulation {
         Simulation::start(&self.model, self.settings.clone())
     }
 }
 
-fn read(root: &Value, folder: &Path) -> Result<Scene, InputError> {
-    let scene = root.table(&["format", "gravity", "wind", "solve", "output", "cloth", "obstacle"])?;
+fn read(root: &Value, path: &Path) -> Result<Scene, InputError> {
+    let folder = path.parent().unwrap_or(Path::new(""));
+    let scene =
+        root.table(&["format", "gravity", "wind", "solve", "output", "cloth", "obstacle", "probe"])?;
     scene.check_format()?;
     let gravity = scene.optional("gravity", |value| value.vector(ACCELERATION))?.unwrap_or(Model::GRAVITY);
     let mut warnings = Vec::new();
@@ -89,16 +106,34 @@ fn read(root: &Value, folder: &Path) -> Result<Scene, InputError> {
         .optional("solve", |value| settings::read_solve(value, &mut warnings))?
         .unwrap_or_else(Settings::equilibrium);
     let output = scene.optional("output", settings::read_output)?.unwrap_or_default();
-    let mut reader = Reader { folder, is_static: settings.is_static, warnings, inputs: Vec::new() };
+    let mut reader =
+        Reader { folder, is_static: settings.is_static, warnings, inputs: Vec::new(), cards: Vec::new() };
     let wind = scene.optional("wind", attachments::wind)?;
     let cloths =
         scene.each("cloth", |value| Ok(wind.clone().into_iter().fold(reader.cloth(value)?, Cloth::wind)))?;
     let obstacles = scene.each("obstacle", |value| reader.obstacle(value))?;
-    let mut scene = Model::with_obstacles(cloths, obstacles, gravity)
+    let mut whole = Model::with_obstacles(cloths, obstacles, gravity)
         .and_then(|model| Scene::new(model, settings))
         .map_err(|error| locate(root, &error))?;
-    scene.warnings.extend(reader.warnings);
-    Ok(Scene { output, inputs: reader.inputs, ..scene })
+    whole.warnings.extend(reader.warnings);
+    if let Some(output) =
+        scene.get("output").filter(|_| output.frames.contains(&Frames::Pc2) && whole.model.0.can_split())
+    {
+        return Err(output.error(
+            "PC2 cannot follow a sheet that gains vertices by tearing",
+            "write \"obj\" or \"vtu\" frames",
+        ));
+    }
+    let (start, mut names) =
+        (State::start(&whole.model, reader.is_static), vec!["step".into(), "time".into()]);
+    let probes = scene.each("probe", |probe| probe::read(probe, &start, &mut names))?;
+    let name = path.file_stem().unwrap_or_default().to_string_lossy().into();
+    Ok(Scene {
+        output,
+        origin: Origin::new(name, root, reader.cards, reader.inputs)?,
+        probes: if probes.is_empty() { Probe::defaults() } else { probes },
+        ..whole
+    })
 }
 
 /// Points a model's error at the nearest value in the file.

@@ -65,18 +65,41 @@ pub fn read_solve(value: &Value, warnings: &mut Vec<String>) -> Result<Settings,
     Ok(settings)
 }
 
+/// A format for the states along the way.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Frames {
+    Obj,
+    Vtu,
+    Pc2,
+}
+
+/// A format for the last state.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Export {
+    Vtu,
+    Glb,
+    Hessian,
+}
+
 /// What a run writes besides its results.
 #[derive(Clone, Debug, Default)]
 pub struct Output {
-    /// Steps between OBJ frames, if any are written.
-    pub frame_interval: Option<usize>,
+    pub frames: Vec<Frames>,
+    /// Steps between frames.
+    pub every: usize,
+    pub exports: Vec<Export>,
     /// The heights of level sections, as shares of each cloth's, and a point of the mast.
     pub sections: Option<(Vec<f64>, Vec3)>,
 }
 
 pub fn read_output(value: &Value) -> Result<Output, InputError> {
-    let output = value.table(&["frames", "every", "sections"])?;
-    let formats = output.each("frames", |format| format.choice(&[("obj", ())]))?;
+    let output = value.table(&["frames", "every", "exports", "sections"])?;
+    let frames = output.each("frames", |format| {
+        format.choice(&[("obj", Frames::Obj), ("vtu", Frames::Vtu), ("pc2", Frames::Pc2)])
+    })?;
+    let exports = output.each("exports", |format| {
+        format.choice(&[("vtu", Export::Vtu), ("glb", Export::Glb), ("hessian", Export::Hessian)])
+    })?;
     let every = output.optional("every", Value::count)?.unwrap_or(1);
     let sections = output.optional("sections", |sections| {
         let sections = sections.table(&["heights", "mast"])?;
@@ -90,5 +113,5 @@ pub fn read_output(value: &Value) -> Result<Output, InputError> {
         })?;
         Ok((heights, sections.optional("mast", |mast| mast.vector(LENGTH))?.unwrap_or_default()))
     })?;
-    Ok(Output { frame_interval: (!formats.is_empty()).then_some(every), sections })
+    Ok(Output { frames, every, exports, sections })
 }

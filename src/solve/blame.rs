@@ -20,7 +20,7 @@ pub fn explain(
     let mut circumstances =
         format!("the last try went from {quantity} {:.6}{unit} to {time:.6}{unit}", state.time);
     let limit_used = Health::of(state).limit_used.unwrap_or(0.0);
-    if limit_used >= 1.0 {
+    if limit_used >= 1.0 && failure != Failure::Halted {
         return (Cause::StartOverstretched, circumstances);
     }
     let is_stuck = matches!(failure, Failure::OutOfIterations | Failure::NoDescent);

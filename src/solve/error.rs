@@ -43,6 +43,9 @@ pub enum Cause {
         "closing the seams leaves a yarn past its limit; check the panels' sizes against the pins and obstacles"
     )]
     StartOverstretched,
+    /// The run was stopped from outside.
+    #[error("it was stopped before it had converged")]
+    Stopped,
 }
 
 impl From<Failure> for Cause {
@@ -56,6 +59,7 @@ impl From<Failure> for Cause {
             Failure::TooFar => Self::MoveTooLarge,
             Failure::Trapped => Self::Trapped,
             Failure::Escaped => Self::FallsAway,
+            Failure::Halted => Self::Stopped,
         }
     }
 }

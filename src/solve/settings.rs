@@ -2,7 +2,7 @@ use super::Integrator;
 use crate::linear::LinearSolver;
 use crate::math::is_positive;
 use crate::model::{ModelError, require};
-use crate::newton::Goal;
+use crate::newton::{Goal, Policy};
 
 const MAX_STEPS: f64 = 1e8;
 
@@ -11,13 +11,13 @@ const MAX_STEPS: f64 = 1e8;
 pub struct Settings {
     pub(crate) is_static: bool,
     /// A static solve's time is the share of its loads, so its duration is one.
-    dt: f64,
-    duration: f64,
-    pub(super) integrator: Integrator,
+    pub(crate) dt: f64,
+    pub(crate) duration: f64,
+    pub(crate) integrator: Integrator,
     /// The largest error in position that a time step may make, if that is controlled.
-    pub(super) step_error: Option<f64>,
+    pub(crate) step_error: Option<f64>,
     pub(crate) goal: Goal,
-    pub(crate) linear_solver: LinearSolver,
+    pub(crate) policy: Policy,
 }
 
 impl Settings {
@@ -41,7 +41,7 @@ impl Settings {
             dt,
             duration,
             goal: Goal { tolerance: 1e-6, max_iterations: 300, stable: false },
-            linear_solver: LinearSolver::default(),
+            policy: Policy::default(),
         }
     }
 
@@ -76,7 +76,7 @@ impl Settings {
     /// Chooses the linear solver.
     #[must_use]
     pub fn linear_solver(self, linear_solver: LinearSolver) -> Self {
-        Self { linear_solver, ..self }
+        Self { policy: Policy { linear_solver, ..self.policy }, ..self }
     }
 
     /// The number of time or load steps.
@@ -86,7 +86,7 @@ impl Settings {
     }
 
     /// The time at the end of a step. The last step ends on the duration.
-    pub(super) fn time(&self, step: usize) -> f64 {
+    pub(crate) fn time(&self, step: usize) -> f64 {
         if step >= self.steps() { self.duration } else { step as f64 * self.dt }
     }
 
@@ -117,5 +117,22 @@ impl Settings {
             "give a step error above zero",
         )?;
         require(self.goal.max_iterations > 0, "no iterations are allowed", "allow at least one")
+    }
+}
+
+/// In words.
+impl std::fmt::Display for Settings {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        let method = match self.integrator {
+            Integrator::BackwardEuler => "backward Euler",
+            Integrator::Bdf2 => "BDF2",
+            Integrator::Newmark => "Newmark's method",
+        };
+        match (self.is_static, self.steps()) {
+            (true, 1) => write!(f, "Static equilibrium")?,
+            (true, steps) => write!(f, "Static equilibrium in {steps} load steps")?,
+            (false, steps) => write!(f, "Motion for {} s, in {steps} steps of {method}", self.duration)?,
+        }
+        write!(f, ", to a force residual of {:e} of the loads.", self.goal.tolerance)
     }
 }

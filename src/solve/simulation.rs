@@ -11,6 +11,7 @@ use super::stride::Stride;
 use super::tally::Tally;
 use super::tearing::{OVERSHOOT, TEARING_PARTS, tear};
 use super::{Iteration, Settings, SolveError, blame};
+use crate::effort::Clock;
 use crate::model::{Model, ModelError, Schedule, State};
 use crate::newton::{Failure, Minimizer};
 
@@ -23,11 +24,16 @@ const ERROR_MARGIN: f64 = 0.8;
 /// Times that differ by less than this share of a step are one.
 const SIMULTANEOUS: f64 = 1e-6;
 
+/// The solver forgets its factor and all else that it has learnt after this many iterations: the first for a large
+/// model, and the second for a small one. A solve that is resumed from there gives the same bits.
+const MEMORY: [usize; 2] = [30, 300];
+const UNKNOWNS_TIMES_ITERATIONS: usize = 1_000_000;
+
 /// A solve in progress.
 ///
 /// Work runs on rayon's current thread pool, and the result does not depend on its size.
 pub struct Simulation {
-    pub(super) settings: Settings,
+    pub(crate) settings: Settings,
     pub(super) state: State,
     /// One for each handle.
     pub(super) schedules: Vec<Schedule>,
@@ -35,9 +41,12 @@ pub struct Simulation {
     minimizer: Minimizer,
     contacts: Contacts,
     /// The longest part to begin the next step with.
-    longest: f64,
-    trace: Vec<Iteration>,
+    pub(super) longest: f64,
+    pub(super) trace: Vec<Iteration>,
     pub(crate) tally: Tally,
+    pub(crate) clock: Clock,
+    /// The steps and the iterations that were done when the solver last forgot what it had learnt.
+    pub(super) fresh_at: (usize, usize),
 }
 
 impl Simulation {
@@ -55,20 +64,26 @@ impl Simulation {
     /// For a model and settings that have passed [`Self::check`].
     pub(crate) fn start(model: &Model, settings: Settings) -> Self {
         let (mut state, mut contacts) = (State::start(model, settings.is_static), Contacts::new(&model.0));
-        let space = state.space.clone();
-        let minimizer = || Minimizer::new(&space, settings.linear_solver);
-        draw_together(&mut state, &mut minimizer(), &mut contacts);
-        ease(&mut state, &mut minimizer(), &mut contacts);
+        let mut minimizer = Minimizer::new(&state.space, &settings.policy);
+        draw_together(&mut state, &mut minimizer, &mut contacts);
+        ease(&mut state, &mut minimizer, &mut contacts);
+        Self::at(state, settings)
+    }
+
+    /// With no steps done, and a solver that has learnt nothing.
+    pub(super) fn at(state: State, settings: Settings) -> Self {
         Self {
-            minimizer: minimizer(),
-            contacts,
+            minimizer: Minimizer::new(&state.space, &settings.policy),
+            contacts: Contacts::new(&state.model.0),
+            schedules: state.model.0.handles.iter().map(|handle| handle.schedule.clone()).collect(),
             state,
-            schedules: model.0.handles.iter().map(|handle| handle.schedule.clone()).collect(),
             settings,
             steps_done: 0,
             longest: f64::INFINITY,
             trace: Vec::new(),
             tally: Tally::default(),
+            clock: Clock::default(),
+            fresh_at: (0, 0),
         }
     }
 
@@ -122,7 +137,19 @@ impl Simulation {
             self.reach(stop, &mut observe)?;
         }
         self.steps_done += 1;
+        let memory = (UNKNOWNS_TIMES_ITERATIONS / self.state.x.len()).clamp(MEMORY[0], MEMORY[1]);
+        if self.trace.len() - self.fresh_at.1 + self.steps_done - self.fresh_at.0 >= memory {
+            self.fresh_at = (self.steps_done, self.trace.len());
+            self.minimizer = Minimizer::new(&self.state.space, &self.settings.policy);
+            self.contacts = Contacts::new(&self.state.model.0);
+        }
         Ok(true)
+    }
+
+    /// Whether a solve that is resumed from here goes on to the same bits.
+    pub(crate) fn is_resumable(&self) -> bool {
+        self.steps_done > 0
+            && (self.fresh_at.0 == self.steps_done || self.steps_done == self.settings.steps())
     }
 
     fn reach(&mut self, end: f64, observe: &mut dyn FnMut(&Iteration)) -> Result<(), SolveError> {
@@ -132,7 +159,7 @@ impl Simulation {
                 Ok(next) => next,
                 Err(failure) => {
                     newton_failures += usize::from(!matches!(failure, Failure::TooFar | Failure::Blocked));
-                    if matches!(failure, Failure::OutOfMemory | Failure::Escaped)
+                    if matches!(failure, Failure::OutOfMemory | Failure::Escaped | Failure::Halted)
                         || (self.settings.is_static && newton_failures > STATIC_RETRIES)
                         || !stride.shorten(RETRY_PARTS)
                     {
@@ -180,7 +207,7 @@ impl Simulation {
     /// One solve, from the last state.
     fn advance(&mut self, time: f64, observe: &mut dyn FnMut(&Iteration)) -> Result<State, Failure> {
         if !Arc::ptr_eq(self.minimizer.space(), &self.state.space) {
-            self.minimizer = Minimizer::new(&self.state.space, self.settings.linear_solver);
+            self.minimizer = Minimizer::new(&self.state.space, &self.settings.policy);
         }
         let mut count = 0;
         let mut report = |progress| {
@@ -206,9 +233,10 @@ impl Simulation {
         if self.state.time == 0.0 {
             self.state.ledger.opening = self.state.energies().total();
         }
-        let next = stepper.advance(&self.state, time)?;
-        self.tally.saddles_left += stepper.saddles_left;
-        Ok(next)
+        let next = stepper.advance(&self.state, time);
+        self.tally.saddles_left += if next.is_ok() { stepper.saddles_left } else { 0 };
+        self.clock.add(self.minimizer.take_clock());
+        next
     }
 
     fn error(&self, failure: Failure, time: f64) -> SolveError {

@@ -7,7 +7,7 @@ use crate::model::State;
 /// Below this share of its range, a gap is worth a warning.
 const SQUEEZED: f64 = 0.25;
 
-#[derive(Default)]
+#[derive(Clone, Default, serde::Serialize, serde::Deserialize)]
 pub struct Tally {
     /// The steps, and parts of steps, that were kept.
     pub parts: usize,
@@ -28,8 +28,17 @@ impl Tally {
         self.squeeze = self.squeeze.max(1.0 - state.bearing.clearance);
     }
 
+    /// The least gap over its range at any step, or one.
+    pub fn clearance(&self) -> f64 {
+        1.0 - self.squeeze
+    }
+
+    pub fn is_squeezed(&self) -> bool {
+        self.clearance() < SQUEEZED
+    }
+
     pub fn warnings(&self, settings: &Settings, state: &State) -> Vec<String> {
-        let (model, is_static, clearance) = (&*state.model.0, settings.is_static, 1.0 - self.squeeze);
+        let (model, is_static, clearance) = (&*state.model.0, settings.is_static, self.clearance());
         let has_velocity = model.velocity.iter().any(|&speed| speed != 0.0);
         let has_timed_grip = model.handles.iter().any(|handle| handle.schedule.held != (0.0..f64::INFINITY));
         let warnings = [
@@ -41,7 +50,7 @@ impl Tally {
             ),
             (!is_static && model.has_imperfection, "a dynamic solve ignores imperfections".into()),
             (
-                clearance < SQUEEZED,
+                self.is_squeezed(),
                 format!(
                     "contact squeezed a gap to {:.0} % of what the thickness asks for",
                     100.0 * clearance

@@ -33,7 +33,7 @@ pub fn tear(state: &State, overloads: &[Overload], settings: &Settings) -> Resul
             free[unknown] = torn.space.free[unknown];
         }
         let mut minimizer =
-            Minimizer::new(&Arc::new(Space { free, ..Space::clone(&torn.space) }), settings.linear_solver);
+            Minimizer::new(&Arc::new(Space { free, ..Space::clone(&torn.space) }), &settings.policy);
         // A lip that hangs by one edge must not swing down, so it is tied as its inertia would tie it in a step.
         let increment = Increment::new(&torn, torn.time).dragged(settings.time(1).powi(-2));
         let goal = Goal { max_iterations: OPENING_ITERATIONS, ..settings.goal };

@@ -30,7 +30,47 @@ pub struct Iteration {
     pub factorizations: usize,
 }
 
+/// An iteration's values, in the order of `newton.csv`.
+pub type TraceRow = ((usize, f64, usize), [f64; 6], [usize; 3]);
+
 impl Iteration {
+    pub(crate) fn row(&self) -> TraceRow {
+        (
+            (self.step, self.time, self.iteration),
+            [
+                self.residual,
+                self.relative_residual,
+                self.relative_residual_before,
+                self.energy,
+                self.step_norm,
+                self.shift,
+            ],
+            [self.refused, self.cg_iterations, self.factorizations],
+        )
+    }
+
+    pub(super) fn from_row(row: TraceRow) -> Self {
+        let (
+            (step, time, iteration),
+            [residual, relative_residual, relative_residual_before, energy, step_norm, shift],
+            [refused, cg_iterations, factorizations],
+        ) = row;
+        Self {
+            step,
+            time,
+            iteration,
+            residual,
+            relative_residual,
+            relative_residual_before,
+            energy,
+            step_norm,
+            shift,
+            refused,
+            cg_iterations,
+            factorizations,
+        }
+    }
+
     pub(super) fn new(step: usize, time: f64, iteration: usize, progress: Progress) -> Self {
         let Progress {
             relative_residual_before,

@@ -1,55 +1,11 @@
 //! The command, as a user runs it.
 
 use std::fs;
-use std::process::{Command, Output};
 
 use approx::assert_relative_eq;
 use selvedge::{Mesh, Scene};
-use serde_json::Value;
-use tempfile::TempDir;
 
-struct Workspace(TempDir);
-
-impl Workspace {
-    /// A square in millimetres. Vertices 1 and 2 coincide, and vertex 5 is in no face.
-    fn new() -> Self {
-        let workspace = Self(tempfile::tempdir().unwrap());
-        workspace.write(
-            "square.obj",
-            "v 0 0 0\nv 100 0 0\nv 100 0 0\nv 100 0 100\nv 0 0 100\nv 7 8 9\nf 1 2 5\nf 2 3 5\nf 3 4 5\n",
-        );
-        let cloth =
-            "[[cloth]]\nname = \"square\"\nmesh = \"square.obj\"\nunit = \"mm\"\nfabric = \"sailcloth\"\n";
-        workspace.write("scene.toml", &format!("format = 1\n{cloth}[[cloth.pin]]\nvertices = [0, 4]\n"));
-        workspace
-    }
-
-    fn write(&self, name: &str, text: &str) {
-        fs::write(self.0.path().join(name), text).unwrap();
-    }
-
-    fn read(&self, name: &str) -> String {
-        fs::read_to_string(self.0.path().join(name)).unwrap()
-    }
-
-    fn selvedge(&self, arguments: &str, status: i32) -> Output {
-        let output = Command::new(env!("CARGO_BIN_EXE_selvedge"))
-            .args(arguments.split(' '))
-            .current_dir(self.0.path())
-            .output()
-            .unwrap();
-        assert_eq!(output.status.code(), Some(status), "{}", String::from_utf8_lossy(&output.stderr));
-        output
-    }
-
-    fn summary(&self) -> Value {
-        serde_json::from_str(&self.read("out/summary.json")).unwrap()
-    }
-
-    fn frames(&self) -> usize {
-        fs::read_dir(self.0.path().join("out/frames")).unwrap().count()
-    }
-}
+use crate::workspace::Workspace;
 
 #[test]
 fn a_run_writes_every_input_vertex_in_order_and_in_its_unit() {

@@ -40,7 +40,8 @@ fn a_sheet_at_rest_on_a_table_ends_at_once_and_stays_put() {
                 assert!(iterations <= most, "{case}");
                 assert!(
                     farthest_apart(&positions(&start), &positions(&end)) <= if most > 0 { 1e-5 } else { 0.0 },
-                    "{case}"
+                    "{case}: {:?}",
+                    farthest_apart(&positions(&start), &positions(&end))
                 );
                 assert_relative_eq!(heights(&end, 0)[..], [1.5e-4; 2][..], max_relative = 0.04);
                 assert_abs_diff_eq!(contact_force(&end), up(WEIGHT * gravity), epsilon = 1e-5 * WEIGHT);

@@ -25,7 +25,7 @@ use nalgebra_sparse::CscMatrix;
 use super::motion::{Grasp, Orbit, Schedule};
 use super::tearing::{Breakable, Damage};
 use super::{Assembled, Description, ModelError, Part, Piece, Rest, Support};
-use crate::energy::{Air, Configuration, Layout, Node, Nodes, Plate, Potential, Terms};
+use crate::energy::{Air, Configuration, Layout, Node, Nodes, Plate, Potential, Spring, Terms};
 use crate::linear::{LinearError, LinearSolver, Solver, SymmetricMatrix};
 use crate::math::{Vec3, add_scaled, extent, is_finite};
 use crate::newton::Space;
@@ -45,6 +45,7 @@ struct Parts {
     supports: Vec<Holder>,
     handles: Vec<(Holder, Schedule)>,
     anchors: Vec<Node>,
+    springs: Vec<(String, Spring, bool)>,
     breakables: Vec<Breakable>,
     warnings: Vec<String>,
 }
@@ -80,8 +81,8 @@ impl Parts {
     fn check_support(&self, name: &str, part: Part) -> Result<(), ModelError> {
         let mut holders = self.supports.iter().chain(self.handles.iter().map(|handle| &handle.0));
         part.require(
-            !name.is_empty() && holders.all(|holder| holder.0 != name),
-            format!("the name {name:?} is empty or taken"),
+            !name.is_empty() && !name.contains(char::is_control) && holders.all(|holder| holder.0 != name),
+            format!("the name {name:?} is empty, unprintable or taken"),
             "give each pin and handle its own name",
         )
     }
@@ -159,6 +160,7 @@ pub(super) fn assemble(description: Arc<Description>, damage: Vec<Damage>) -> Re
         contact,
         courses,
         anchors: parts.anchors,
+        springs: parts.springs,
         airs: parts.airs,
         velocity,
         orbits: parts.orbits,
@@ -218,7 +220,7 @@ fn check_name<'a>(name: &str, mut taken: impl Iterator<Item = &'a String>) -> Re
 
 /// Sets the elements' own unknowns to their best for the vertices at `x`.
 /// The energy is quadratic in them, so one solve does it.
-fn relax(potential: &Potential, metric: &CscMatrix<f64>, x: &mut [f64]) -> Result<(), LinearError> {
+pub fn relax(potential: &Potential, metric: &CscMatrix<f64>, x: &mut [f64]) -> Result<(), LinearError> {
     let (mut gradient, mut hessian) = (vec![0.0; x.len()], SymmetricMatrix::zeros(potential.pattern.clone()));
     potential.linearize(
         &Configuration { limited: false, ..potential.at(x, 0.0, 1.0) },

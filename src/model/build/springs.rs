@@ -32,11 +32,8 @@ impl<'a> Batch<'a> {
         distance: f64,
         parts: &mut Parts,
     ) -> Option<energy::Spring> {
-        let Spring { stiffness, stiffening, length, damping, is_cable, tear, .. } = *described;
-        let (spring, index) = (
-            energy::Spring { nodes, stiffness, stiffening, length: length.unwrap_or(distance), is_cable },
-            self.count,
-        );
+        let (&Spring { damping, tear, .. }, spring, index) =
+            (described, element(described, nodes, distance), self.count);
         self.count += 1;
         if self.damage.broken.contains(&index) {
             return None;
@@ -52,6 +49,11 @@ impl<'a> Batch<'a> {
         parts.terms.add("spring", self.springs);
         parts.terms.add_dampers(self.dashpots);
     }
+}
+
+fn element(described: &Spring, nodes: [Node; 2], distance: f64) -> energy::Spring {
+    let Spring { stiffness, stiffening, length, is_cable, .. } = *described;
+    energy::Spring { nodes, stiffness, stiffening, length: length.unwrap_or(distance), is_cable }
 }
 
 /// Marks the vertices with neither mass nor spring, whose motion nothing would decide.
@@ -113,6 +115,7 @@ pub fn add(
             "give a stiffness above zero, and a stiffening and a damping of zero or more",
         )?;
         part.require(spring.tear.is_none_or(is_positive), "would break at rest", "give a strain above zero")?;
+        let known = parts.springs.len();
         for (from, to) in own.iter().map(|&vertex| end(piece, vertex)).zip(others) {
             let distance = (to.1 - from.1).norm();
             let has_length = is_positive(distance) && spring.length.is_none_or(is_positive);
@@ -121,7 +124,14 @@ pub fn add(
                 "has no length",
                 "join two points that are apart, and give a length above zero",
             )?;
-            batch.push(spring, [from.0, to.0], distance, parts);
+            let is_whole = batch.push(spring, [from.0, to.0], distance, parts).is_some();
+            if parts.springs.len() == known {
+                parts.springs.push((
+                    format!("{}.spring{index}", cloth.name),
+                    element(spring, [from.0, to.0], distance),
+                    is_whole,
+                ));
+            }
         }
     }
     batch.finish(parts);

@@ -19,7 +19,7 @@ const KERF: f64 = 0.1;
 const FIRST_OPENING: f64 = 0.05;
 
 /// What has torn of one cloth.
-#[derive(Clone, Default)]
+#[derive(Clone, Default, PartialEq, serde::Serialize, serde::Deserialize)]
 pub struct Damage {
     /// In turn, each vertex that was split, and the triangles that got the new one.
     pub splits: Vec<(usize, Vec<usize>)>,
@@ -42,6 +42,36 @@ pub fn kerf(piece: &Piece, strain: f64) -> f64 {
     (KERF * strain.min(1.0) * shortest).min(piece.fabrics[0].thickness)
 }
 
+impl Assembled {
+    /// This model with more `damage`, and where its nodes came from.
+    pub(super) fn damaged(&self, damage: Vec<Damage>) -> Result<(Self, Vec<[Node; 2]>), ModelError> {
+        let mut model = build::assemble(self.description.clone(), damage)?;
+        let sources = sources(self, &model);
+        (model.start, model.reach) = (carried([self, &model], &sources, &self.start), self.reach);
+        model.warnings.clone_from(&self.warnings);
+        model.contact.world.inherit(&self.contact.world);
+        Ok((model, sources))
+    }
+
+    /// Whether a sheet may gain vertices.
+    pub fn can_split(&self) -> bool {
+        self.description
+            .cloths
+            .iter()
+            .zip(&self.pieces)
+            .any(|(cloth, piece)| cloth.tear.is_some() && !piece.membrane.is_empty())
+    }
+}
+
+fn carried([whole, torn]: [&Assembled; 2], sources: &[[Node; 2]], values: &[f64]) -> Vec<f64> {
+    let mut carried = vec![0.0; torn.start.len()];
+    for &[from, to] in sources {
+        carried[torn.potential.layout.unknowns(to)]
+            .copy_from_slice(&values[whole.potential.layout.unknowns(from)]);
+    }
+    carried
+}
+
 impl State {
     /// The state once the `overloads` have given way, with no past and nothing in contact, and the nodes on the new lips.
     pub(crate) fn torn(&self, overloads: &[Overload]) -> Result<(Self, Vec<Node>), ModelError> {
@@ -57,22 +87,9 @@ impl State {
         for ((damage, piece), cracks) in damage.iter_mut().zip(&whole.pieces).zip(&cracks) {
             damage.splits.extend(crack::splits(self, piece, cracks));
         }
-        let mut model = build::assemble(whole.description.clone(), damage)?;
-        let sources = sources(whole, &model);
-        let carried = |model: &Assembled, values: &[f64]| {
-            let mut carried = vec![0.0; model.start.len()];
-            for &[from, to] in &sources {
-                carried[model.potential.layout.unknowns(to)]
-                    .copy_from_slice(&values[whole.potential.layout.unknowns(from)]);
-            }
-            carried
-        };
-        (model.start, model.reach) = (carried(&model, &whole.start), whole.reach);
-        model.warnings.clone_from(&whole.warnings);
-        model.contact.world.inherit(&whole.contact.world);
-
-        let [x, velocity, reaction] =
-            [&self.x, &self.velocity, &self.reaction].map(|values| carried(&model, values));
+        let (model, sources) = whole.damaged(damage)?;
+        let [x, velocity, reaction] = [&self.x, &self.velocity, &self.reaction]
+            .map(|values| carried([whole, &model], &sources, values));
         let mut torn = Self {
             x,
             velocity,

@@ -1,0 +1,127 @@
+//! `selvedge study`.
+
+use std::path::PathBuf;
+use std::time::Duration;
+
+use indicatif::ProgressBar;
+use selvedge::{Findings, Refinement, RunError, Sweep, compare_solvers};
+
+use super::run::SceneArguments;
+use super::{Failure, Output, print, warn};
+
+#[derive(clap::Subcommand)]
+pub enum Study {
+    /// Refine the mesh by levels, for each probe's order, limit and error bar.
+    Mesh(Levels),
+    /// Halve the time step by levels, for the same.
+    Time(Levels),
+    /// Compare preconditioners and policies of Newton's method.
+    Solver(SceneArguments),
+    /// Solve every combination of some values.
+    Sweep(Cases),
+    /// Gather the shards of a sweep into one table and report.
+    Merge {
+        /// The shards' folders.
+        #[arg(required = true)]
+        shards: Vec<PathBuf>,
+        #[command(flatten)]
+        output: Output,
+    },
+}
+
+#[derive(clap::Args)]
+pub struct Levels {
+    #[command(flatten)]
+    scene: SceneArguments,
+    /// How many levels, the scene's own included: 3 for the mesh and 4 for time by default. With --tolerance, the most.
+    #[arg(long, value_name = "N")]
+    levels: Option<usize>,
+    /// Refine until every error bar is within this share of its value, such as 0.001 or 0.1%.
+    #[arg(long, value_name = "SHARE", value_parser = share)]
+    tolerance: Option<f64>,
+    /// With --tolerance, start no level that is expected to end after this many seconds; 600 by default.
+    #[arg(long, value_name = "SECONDS", requires = "tolerance")]
+    budget: Option<u64>,
+}
+
+#[derive(clap::Args)]
+pub struct Cases {
+    #[command(flatten)]
+    scene: SceneArguments,
+    /// A key as for --set, and its values, as in cloth.fabric.density=0.1,0.2,0.4.
+    #[arg(long, value_name = "KEY=A,B,...", value_parser = key_and_values)]
+    vary: Vec<(String, Vec<String>)>,
+    /// Repeat each case with this many seeds of the imperfections and gusts.
+    #[arg(long, value_name = "N")]
+    seeds: Option<usize>,
+    /// Solve only the Ith of N shares of the cases, counted from 1; `study merge` gathers them.
+    #[arg(long, value_name = "I/N", value_parser = shard)]
+    shard: Option<(usize, usize)>,
+}
+
+fn share(text: &str) -> Result<f64, std::num::ParseFloatError> {
+    text.strip_suffix('%')
+        .map_or_else(|| text.parse(), |percent| percent.trim().parse().map(|percent: f64| percent / 100.0))
+}
+
+fn shard(text: &str) -> Result<(usize, usize), &'static str> {
+    text.split_once('/')
+        .and_then(|(index, count)| index.parse().ok().zip(count.parse().ok()))
+        .ok_or("write it like 3/8")
+}
+
+/// Commas inside brackets and quotes belong to a value.
+fn key_and_values(text: &str) -> Result<(String, Vec<String>), &'static str> {
+    let (key, list) = text.split_once('=').ok_or("write KEY=A,B,C")?;
+    let (mut depth, mut is_quoted) = (0, false);
+    let values = list.split(|letter| {
+        is_quoted ^= letter == '"';
+        depth +=
+            if is_quoted { 0 } else { i32::from("[{".contains(letter)) - i32::from("]}".contains(letter)) };
+        letter == ',' && depth == 0 && !is_quoted
+    });
+    Ok((key.trim().into(), values.map(|value| value.trim().into()).collect()))
+}
+
+pub fn run(study: &Study) -> Result<(), Failure> {
+    let bar = ProgressBar::new_spinner();
+    let findings = conduct(study, &|message| bar.set_message(message.to_owned()));
+    bar.finish_and_clear();
+    let findings = findings?;
+    print(&findings)?;
+    warn(findings.warnings());
+    findings.failure().map_or(Ok(()), |failure| Err(Failure::solve(failure)))
+}
+
+fn conduct(study: &Study, progress: &(dyn Fn(&str) + Sync)) -> Result<Findings, Failure> {
+    let refine = |study: Refinement, own: &Levels| {
+        let study = own
+            .tolerance
+            .into_iter()
+            .fold(own.levels.into_iter().fold(study, Refinement::levels), Refinement::tolerance);
+        let study = own.budget.map(Duration::from_secs).into_iter().fold(study, Refinement::budget);
+        own.scene.output.start(|| Ok(study.run(&own.scene.load()?, &own.scene.output.out, progress)?))
+    };
+    match study {
+        Study::Mesh(levels) => refine(Refinement::mesh(), levels),
+        Study::Time(levels) => refine(Refinement::time(), levels),
+        Study::Solver(scene) => {
+            scene.output.start(|| Ok(compare_solvers(&scene.load()?, &scene.output.out, progress)?))
+        }
+        Study::Sweep(cases) => cases.scene.output.start(|| Ok(sweep(cases, progress)?)),
+        Study::Merge { shards, output } => output.start(|| Ok(Sweep::merge(shards, &output.out)?)),
+    }
+}
+
+fn sweep(cases: &Cases, progress: &(dyn Fn(&str) + Sync)) -> Result<Findings, RunError> {
+    let mut sweep =
+        cases.seeds.into_iter().fold(Sweep::new(&cases.scene.scene, &cases.scene.overrides()), Sweep::seeds);
+    for (key, values) in &cases.vary {
+        sweep = sweep.vary(key, &values.iter().map(String::as_str).collect::<Vec<_>>());
+    }
+    cases
+        .shard
+        .into_iter()
+        .fold(sweep, |sweep, (index, count)| sweep.shard(index, count))
+        .run(&cases.scene.output.out, progress)
+}

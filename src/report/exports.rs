@@ -1,0 +1,138 @@
+//! Frames, and the last state, for other programs.
+
+use std::fs::{self, OpenOptions};
+
+use super::error::{RunError, failed};
+use super::folder::Folder;
+use crate::formats::{glb, pc2, vtu};
+use crate::math::{Vec3, bounds};
+use crate::measure::{ClothState, FIELDS};
+use crate::mesh::Mesh;
+use crate::model::State;
+use crate::scene::{Export, Frames, Scene};
+
+fn frame_name(cloth: &str, frame: usize, extension: &str) -> String {
+    format!("frames/{cloth}_{frame:05}.{extension}")
+}
+
+/// A point cache grows under this name until the run ends.
+fn growing_name(cloth: &str) -> String {
+    format!("{cloth}.pc2.unfinished")
+}
+
+/// The frames and exports of these cloths that the folder holds, which would pass for those of a new run.
+pub fn earlier(folder: &Folder, cloths: &[&str]) -> Vec<String> {
+    let is_frame = |name: &str, cloth: &str| {
+        let rest = name
+            .strip_prefix("frames/")
+            .and_then(|name| name.strip_prefix(cloth)?.strip_prefix('_')?.split_once('.'));
+        rest.is_some_and(|(number, extension)| {
+            number.len() >= 5
+                && number.bytes().all(|byte| byte.is_ascii_digit())
+                && ["obj", "vtu"].contains(&extension)
+        })
+    };
+    let frames =
+        folder.list("frames/").into_iter().filter(|name| cloths.iter().any(|cloth| is_frame(name, cloth)));
+    let own = cloths.iter().flat_map(|cloth| {
+        [format!("{cloth}.pvd"), format!("{cloth}.vtu"), format!("{cloth}.pc2"), growing_name(cloth)]
+    });
+    frames.chain(own).chain(["scene.glb", "hessian.mtx"].map(String::from)).collect()
+}
+
+pub fn write_frame(folder: &Folder, scene: &Scene, state: &State, frame: usize) -> Result<(), RunError> {
+    scene.output.frames.iter().try_for_each(|format| match format {
+        Frames::Obj => folder.write_meshes(state, |cloth| frame_name(cloth, frame, "obj")),
+        Frames::Vtu => state
+            .cloths()
+            .try_for_each(|cloth| write_vtu(folder, &frame_name(cloth.name(), frame, "vtu"), cloth)),
+        Frames::Pc2 => state.cloths().try_for_each(|cloth| append_to_cache(folder, cloth, frame)),
+    })
+}
+
+fn append_to_cache(folder: &Folder, cloth: ClothState<'_>, frame: usize) -> Result<(), RunError> {
+    let path = folder.path(&growing_name(cloth.name()));
+    if frame > 0 && !path.exists() {
+        fs::rename(folder.path(&format!("{}.pc2", cloth.name())), &path).map_err(failed(&path))?;
+    }
+    let positions: Vec<_> = cloth.positions().iter().map(|at| at / cloth.mesh().unit).collect();
+    let file = OpenOptions::new().write(true).create(true).truncate(false).open(&path);
+    file.and_then(|mut file| pc2::append(&mut file, frame, &positions)).map_err(failed(&path))
+}
+
+fn write_vtu(folder: &Folder, name: &str, cloth: ClothState<'_>) -> Result<(), RunError> {
+    let (positions, stresses, strains) = (cloth.positions(), cloth.stresses(), cloth.yarn_strains());
+    let moves = positions.iter().zip(cloth.mesh().positions()).map(|(at, rest)| at - rest).collect();
+    let vectors =
+        [("displacement", moves), ("velocity", cloth.velocities()), ("reaction", cloth.reactions())];
+    let mut fields: Vec<vtu::Field> = vectors
+        .map(|(name, values): (_, Vec<Vec3>)| (name, 3, values.iter().flatten().copied().collect()))
+        .into();
+    fields.extend(
+        ["n1", "n2", "n12"]
+            .into_iter()
+            .enumerate()
+            .map(|(part, name)| (name, 1, stresses.iter().map(|stress| stress[part]).collect())),
+    );
+    fields.extend(
+        ["warp_strain", "weft_strain"]
+            .into_iter()
+            .enumerate()
+            .map(|(part, name)| (name, 1, strains.iter().map(|strain| strain[part]).collect())),
+    );
+    fields.extend(FIELDS.iter().zip(cloth.fields()).map(|(field, values)| (field.0, 1, values)));
+    folder.write(name, |out| vtu::write(out, &positions, cloth.mesh().triangles(), &fields))
+}
+
+/// Ends the series of frames, and writes the last state, which is that after `steps`.
+pub fn finish(folder: &Folder, scene: &Scene, state: &State, steps: usize) -> Result<(), RunError> {
+    for name in state.cloths().map(|cloth| cloth.name()) {
+        if scene.output.frames.contains(&Frames::Vtu) {
+            let frames = (0..=steps)
+                .step_by(scene.output.every)
+                .enumerate()
+                .map(|(frame, step)| (scene.settings.time(step), frame_name(name, frame, "vtu")));
+            folder.write(&format!("{name}.pvd"), |out| vtu::write_series(out, frames))?;
+        }
+        let growing = folder.path(&growing_name(name));
+        if growing.exists() {
+            fs::rename(&growing, folder.path(&format!("{name}.pc2"))).map_err(failed(&growing))?;
+        }
+    }
+    scene.output.exports.iter().try_for_each(|format| match format {
+        Export::Vtu => {
+            state.cloths().try_for_each(|cloth| write_vtu(folder, &format!("{}.vtu", cloth.name()), cloth))
+        }
+        Export::Glb => folder.write("scene.glb", |out| glb::write(out, &meshes(state))),
+        Export::Hessian => folder.write("hessian.mtx", |out| {
+            let lower = state.hessian().lower_triangle();
+            writeln!(
+                out,
+                "%%MatrixMarket matrix coordinate real symmetric\n{0} {0} {1}",
+                lower.nrows(),
+                lower.nnz()
+            )?;
+            lower
+                .triplet_iter()
+                .try_for_each(|(row, column, value)| writeln!(out, "{} {} {value:e}", row + 1, column + 1))
+        }),
+    })
+}
+
+/// The cloths and the obstacles, where they are.
+fn meshes(state: &State) -> Vec<(&str, Mesh)> {
+    let mut meshes: Vec<_> = state
+        .cloths()
+        .map(|cloth| (cloth.name(), Mesh { positions: cloth.positions(), ..cloth.mesh().clone() }))
+        .collect();
+    let near = bounds(&meshes.iter().flat_map(|mesh| bounds(&mesh.1.positions)).collect::<Vec<_>>());
+    for (obstacle, outline) in state.obstacles().zip(state.model.0.outlines(near)) {
+        meshes.extend(outline.map(|mesh| {
+            (
+                obstacle.name(),
+                Mesh { positions: mesh.positions.iter().map(|&at| obstacle.place(at)).collect(), ..mesh },
+            )
+        }));
+    }
+    meshes
+}

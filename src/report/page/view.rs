@@ -1,0 +1,46 @@
+//! The viewer's data, as JSON that is safe inside a script element.
+
+use base64::prelude::{BASE64_STANDARD, Engine};
+use serde_json::{Value, json};
+
+use crate::measure::FIELDS;
+use crate::model::State;
+use crate::report::film::{Film, Packed, Triangles};
+use crate::report::preview::VIEW;
+
+fn packed(values: &Packed) -> Value {
+    json!([values.range[0], values.range[1], BASE64_STANDARD.encode(values.shares.as_flattened())])
+}
+
+fn words(words: impl Iterator<Item = u32>) -> String {
+    BASE64_STANDARD.encode(words.flat_map(u32::to_le_bytes).collect::<Vec<_>>())
+}
+
+pub fn data(film: &Film, state: &State) -> String {
+    let corners = |triangles: &Triangles| words(triangles.as_flattened().iter().copied());
+    let points = |points: &[[f32; 3]]| words(points.as_flattened().iter().map(|value| value.to_bits()));
+    let shots = film.shots.iter().zip(&film.mesh_of).map(|(shot, mesh)| {
+        json!({
+            "label": shot.label,
+            "mesh": mesh,
+            "positions": shot.positions.each_ref().map(packed),
+            "fields": shot.fields.each_ref().map(packed),
+            "pins": points(&shot.pins),
+            "springs": points(shot.springs.as_flattened()),
+            "obstacles": shot.obstacles,
+        })
+    });
+    let scenery = film.scenery(state).into_iter().map(|(points, triangles)| {
+        let positions = [0, 1, 2].map(|axis| packed(&Packed::new(points.iter().map(|at| at[axis]))));
+        json!({ "positions": positions, "triangles": corners(&triangles) })
+    });
+    let data = json!({
+        "view": VIEW,
+        "bounds": film.bounds().map(<[f64; 3]>::from),
+        "fields": FIELDS.map(|(_, name, unit, factor)| json!({ "name": name, "unit": unit, "factor": factor })),
+        "meshes": Vec::from_iter(film.meshes.iter().map(|mesh| corners(mesh))),
+        "shots": Vec::from_iter(shots),
+        "scenery": Vec::from_iter(scenery),
+    });
+    data.to_string().replace('<', "\\u003c")
+}

@@ -1,0 +1,245 @@
+//! Studies that halve the mesh's edges or the time step.
+
+mod report;
+
+use std::path::Path;
+use std::time::{Duration, Instant};
+
+use super::{Findings, Quantity, SAME_SHAPE, distance};
+use crate::math::is_positive;
+use crate::measure::{Health, Reading};
+use crate::mesh::MAX_VERTICES;
+use crate::model::{ModelError, State, require};
+use crate::report::{Folder, Run, RunError};
+use crate::scene::{Output, Scene};
+use crate::solve::{Integrator, Iteration, Simulation};
+
+const MAX_LEVELS: usize = 16;
+/// On one branch, each level moves the shape by less than this share of what the level before did.
+const CONTRACTION: f64 = 0.8;
+
+/// A study of how a scene's probes converge, with Richardson's extrapolation and an error bar for each.
+#[derive(Clone, Debug)]
+pub struct Refinement {
+    is_in_time: bool,
+    levels: Option<usize>,
+    tolerance: Option<f64>,
+    budget: Duration,
+}
+
+struct Level {
+    state: State,
+    steps: usize,
+    iterations: usize,
+    seconds: f64,
+    readings: Vec<Reading>,
+    health: Health,
+    /// The [`distance`] from the level before.
+    shift: f64,
+    /// Whether it found that the shape of the level before is unstable.
+    has_buckled: bool,
+}
+
+impl Refinement {
+    /// Cuts each triangle into four at each level. A static level starts from the equilibrium of the one before.
+    pub fn mesh() -> Self {
+        Self { is_in_time: false, levels: None, tolerance: None, budget: Duration::from_secs(600) }
+    }
+
+    /// Halves the time step at each level.
+    pub fn time() -> Self {
+        Self { is_in_time: true, ..Self::mesh() }
+    }
+
+    /// Sets the number of levels, the scene's own included, or with a tolerance the most. The default is 3 for the mesh
+    /// and 4 for time, and with a tolerance 16.
+    #[must_use]
+    pub fn levels(self, levels: usize) -> Self {
+        Self { levels: Some(levels), ..self }
+    }
+
+    /// Refines until every error bar is within this share of its value.
+    #[must_use]
+    pub fn tolerance(self, tolerance: f64) -> Self {
+        Self { tolerance: Some(tolerance), ..self }
+    }
+
+    /// With a tolerance, starts no level that is expected to end later than this. The default is ten minutes.
+    #[must_use]
+    pub fn budget(self, budget: Duration) -> Self {
+        Self { budget, ..self }
+    }
+
+    /// Writes the study into the [folder](Folder::new) `out`, with a run's folder for each level, and tells `progress` what it is at.
+    pub fn run(
+        &self,
+        scene: &Scene,
+        out: impl AsRef<Path>,
+        progress: impl Fn(&str),
+    ) -> Result<Findings, RunError> {
+        let (started, most, mut warnings) = (Instant::now(), self.check(scene)?, scene.warnings().to_vec());
+        let folder = Folder::new(out)?;
+        folder.reopen()?;
+        let mut scene = scene.clone();
+        scene.output = Output { frames: Vec::new(), ..scene.output };
+        warnings.extend(
+            scene
+                .settings
+                .step_error
+                .take_if(|_| self.is_in_time)
+                .map(|_| "solve.step_error is ignored, so that the steps are equal".into()),
+        );
+        let (first, mut levels, mut failure) = (scene.clone(), Vec::<Level>::new(), None);
+        while levels.len() < most && !self.is_over(&first, &levels, started) {
+            let (index, begun) = (levels.len(), Instant::now());
+            let simulation =
+                match levels.last().map(|last| self.refine(&mut scene, last, &mut warnings)).transpose() {
+                    Ok(simulation) => simulation.unwrap_or_else(|| scene.simulation()),
+                    Err(error) => {
+                        failure = Some(format!("level {index}: {error}"));
+                        break;
+                    }
+                };
+            let (steps, mut observe) = (simulation.settings.steps(), |at: &Iteration| {
+                progress(&format!("level {index}, step {}, iteration {}", at.step, at.iteration))
+            });
+            scene.origin.name = format!("{}, level {index}", first.origin.name);
+            let (simulation, error) =
+                Run::new(&scene, Folder::claim(folder.path(&format!("level_{index}")))?, simulation)?
+                    .finish(&mut observe)?;
+            if let Some(error) = error {
+                failure = Some(format!("level {index}: {error}"));
+                break;
+            }
+            let (state, tally) = (simulation.state().clone(), &simulation.tally);
+            warnings.extend(
+                simulation
+                    .warnings()
+                    .into_iter()
+                    .filter(|warning| !tally.health.warnings().contains(warning))
+                    .map(|warning| format!("level {index}: {warning}")),
+            );
+            let shift = levels.last().map_or(0.0, |last| distance(&last.state, &state));
+            let (readings, health, has_buckled) =
+                (scene.readings(&state), tally.health.clone(), tally.saddles_left > 0);
+            levels.push(Level {
+                state,
+                steps,
+                iterations: simulation.trace().len(),
+                seconds: begun.elapsed().as_secs_f64(),
+                readings,
+                health,
+                shift,
+                has_buckled,
+            });
+        }
+        self.report(&folder, &first, &levels, started, warnings, failure)
+    }
+
+    /// Returns the most levels to solve.
+    fn check(&self, scene: &Scene) -> Result<usize, RunError> {
+        let most = self.levels.unwrap_or(if self.tolerance.is_some() {
+            MAX_LEVELS
+        } else {
+            3 + usize::from(self.is_in_time)
+        });
+        require(
+            (2..=MAX_LEVELS).contains(&most),
+            format!("a study cannot have {most} levels"),
+            "give 2 to 16; an error bar needs 3",
+        )?;
+        require(
+            self.tolerance.is_none_or(is_positive),
+            "no error bar can meet that tolerance",
+            "give a share of the value, such as 0.001",
+        )?;
+        require(
+            !(self.is_in_time && scene.settings.is_static),
+            "a static scene has no time step",
+            "set solve.mode = \"dynamic\", or study the mesh",
+        )?;
+        require(
+            self.is_in_time || scene.model.0.pieces.iter().any(|piece| !piece.membrane.is_empty()),
+            "springs are no mesh of anything finer",
+            "study the time step instead",
+        )?;
+        if self.tolerance.is_none() && self.is_in_time {
+            let mut finest = scene.settings.clone();
+            finest.dt /= f64::from(1 << (most - 1));
+            finest.check()?;
+        } else if self.tolerance.is_none() {
+            let vertices =
+                scene.model.0.pieces.iter().map(|piece| piece.nodes.len()).sum::<usize>() << (2 * (most - 1));
+            require(
+                vertices <= MAX_VERTICES,
+                format!("the last level would have some {vertices} vertices, and four million is the most"),
+                "give fewer levels",
+            )?;
+        }
+        Ok(most)
+    }
+
+    /// Whether a tolerance is met, or another level would overrun the budget.
+    fn is_over(&self, scene: &Scene, levels: &[Level], started: Instant) -> bool {
+        let Some((tolerance, last)) = self.tolerance.zip(levels.last()) else { return false };
+        let next = last.seconds * if self.is_in_time { 2.0 } else { 5.0 };
+        started.elapsed().as_secs_f64() + next > self.budget.as_secs_f64()
+            || self.quantities(scene, levels).iter().all(|quantity| quantity.meets(tolerance))
+    }
+
+    /// Makes `scene` the next level's, and starts its solve.
+    fn refine(
+        &self,
+        scene: &mut Scene,
+        last: &Level,
+        warnings: &mut Vec<String>,
+    ) -> Result<Simulation, ModelError> {
+        if self.is_in_time {
+            scene.settings.dt = scene.settings.dt.min(scene.settings.duration) / 2.0;
+            return scene.settings.check().map(|()| scene.simulation());
+        }
+        scene.model = scene.model.refined()?;
+        if !scene.settings.is_static {
+            return Ok(scene.simulation());
+        }
+        let warm = Simulation::after(&last.state, &scene.model.perfect()?, scene.settings.clone());
+        warnings.extend(
+            warm.is_none().then(|| "a level could not start from the one before, and started afresh".into()),
+        );
+        Ok(warm.unwrap_or_else(|| scene.simulation()))
+    }
+
+    fn expected_order(&self, scene: &Scene) -> f64 {
+        if self.is_in_time && scene.settings.integrator == Integrator::BackwardEuler { 1.0 } else { 2.0 }
+    }
+
+    /// Why the last three levels are not of one solution, if they are not.
+    fn doubt(&self, levels: &[Level]) -> Option<&'static str> {
+        let [.., before, middle, last] = levels else { return None };
+        let has_torn = |level: &&Level| level.state.cloths().any(|cloth| cloth.torn_vertices() > 0);
+        if [before, middle, last].iter().any(has_torn) {
+            Some("the cloth tears, and a tear follows its mesh")
+        } else if last.state.is_stable() == Some(false) {
+            Some("the equilibrium is not stable")
+        } else if [middle, last].iter().any(|level| level.has_buckled && level.shift > SAME_SHAPE) {
+            Some("changed branch: a finer level buckled")
+        } else {
+            (last.shift > SAME_SHAPE.max(CONTRACTION * middle.shift))
+                .then_some("changed branch, or too coarse: the shapes do not draw together")
+        }
+    }
+
+    fn quantities(&self, scene: &Scene, levels: &[Level]) -> Vec<Quantity> {
+        let quantity = |(index, reading): (usize, &Reading)| {
+            let values = levels.iter().map(|level| level.readings[index].value).collect();
+            Quantity::new(
+                reading,
+                values,
+                self.expected_order(scene),
+                scene.settings.goal.tolerance,
+                self.doubt(levels),
+            )
+        };
+        levels.last().into_iter().flat_map(|last| last.readings.iter().enumerate()).map(quantity).collect()
+    }
+}

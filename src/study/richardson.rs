@@ -1,0 +1,145 @@
+//! The limit of a sequence in which the edge or the step is halved, and how far to trust it.
+//!
+//! If the error is `C hᵖ`, the last two changes `d₁` and `d₂` give `p = log₂(d₁/d₂)`, and the limit is `d₂/(2ᵖ − 1)`
+//! past the last value. The error bar is Roache's grid convergence index (1994): that distance, for an order no
+//! higher than the method's own, times a factor of safety.
+
+use crate::measure::Reading;
+
+const SAFETY: f64 = 1.25;
+/// An order is believed within this share of the method's own, or of the order that the levels before gave.
+const AGREEMENT: f64 = 0.25;
+/// Below this order, the limit is too far from the values to be told.
+const LEAST_ORDER: f64 = 0.5;
+/// Changes of up to this many times the solver's own error tell nothing of an order.
+const NOISE: f64 = 4.0;
+
+/// One quantity at each level of a study, in SI.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Quantity {
+    /// The probe's, with its axis.
+    pub name: String,
+    /// Such as `"m"`.
+    pub unit: String,
+    /// From the coarsest level on.
+    pub values: Vec<f64>,
+    /// The order that the last three levels show, if they change steadily one way.
+    pub order: Option<f64>,
+    /// The estimate of the limit. There is none unless the sequence is asymptotic.
+    pub extrapolated: Option<f64>,
+    /// The half-width of the error bar about that.
+    pub error: Option<f64>,
+    /// In words.
+    pub verdict: &'static str,
+    /// What its error is judged against.
+    pub(super) scale: f64,
+}
+
+impl Quantity {
+    /// `last` is the finest level's reading. A `doubt` is a reason why the levels cannot be compared.
+    pub(super) fn new(
+        last: &Reading,
+        values: Vec<f64>,
+        expected_order: f64,
+        tolerance: f64,
+        doubt: Option<&'static str>,
+    ) -> Self {
+        let changes: Vec<_> = values.windows(2).map(|pair| pair[1] - pair[0]).collect();
+        let (name, unit, noise) = (last.name.clone(), last.unit.clone(), tolerance * last.scale);
+        let none = |verdict, order| Self {
+            name: name.clone(),
+            unit: unit.clone(),
+            values: values.clone(),
+            order,
+            extrapolated: None,
+            error: None,
+            verdict,
+            scale: last.scale,
+        };
+        let [ref earlier @ .., first, second] = changes[..] else { return none("needs three levels", None) };
+        let order_of =
+            |first: f64, second: f64| Some((first / second).log2()).filter(|order| order.is_finite());
+        if let Some(doubt) = doubt {
+            return none(doubt, None);
+        }
+        if first.abs().max(second.abs()) <= NOISE * noise {
+            return Self {
+                extrapolated: Some(last.value),
+                error: Some(first.abs() + second.abs() + noise),
+                ..none("settled to the solver's tolerance", None)
+            };
+        }
+        let Some(order) = order_of(first, second) else {
+            return none("not yet asymptotic: it goes to and fro", None);
+        };
+        let agrees_with = |other: f64| (order - other).abs() <= AGREEMENT * other;
+        let is_steady = earlier.last().and_then(|&before| order_of(before, first)).is_some_and(agrees_with);
+        if order < LEAST_ORDER || !(agrees_with(expected_order) || is_steady) {
+            return none(
+                if order > 0.0 { "not yet asymptotic" } else { "not converging: the changes grow" },
+                Some(order),
+            );
+        }
+        let beyond = |order: f64| second / (order.exp2() - 1.0);
+        Self {
+            extrapolated: Some(last.value + beyond(order)),
+            error: Some(SAFETY * beyond(order.min(expected_order)).abs() + noise),
+            ..none("asymptotic", Some(order))
+        }
+    }
+
+    /// Whether the error bar is within a share of the value. A value near zero is judged as one of a hundredth of its scale.
+    pub(super) fn meets(&self, tolerance: f64) -> bool {
+        self.extrapolated
+            .zip(self.error)
+            .is_some_and(|(value, error)| error <= tolerance * value.abs().max(0.01 * self.scale))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn of(levels: i32, value: impl Fn(f64) -> f64) -> Quantity {
+        let values: Vec<_> = (0..levels).map(|level| value(0.5_f64.powi(level))).collect();
+        let last =
+            Reading { name: String::new(), unit: String::new(), value: values[values.len() - 1], scale: 1.0 };
+        Quantity::new(&last, values, 2.0, 1e-9, None)
+    }
+
+    #[test]
+    fn an_error_bar_holds_the_limit_whatever_the_next_term() {
+        let mut barred = 0;
+        for (levels, next) in
+            (3..6).flat_map(|levels| (-40..40).map(move |tenths| (levels, f64::from(tenths) / 10.0)))
+        {
+            let quantity = of(levels, |h| 7.0 + h * h + next * h.powi(3));
+            barred += usize::from(quantity.error.is_some());
+            assert!(
+                quantity
+                    .extrapolated
+                    .zip(quantity.error)
+                    .is_none_or(|(value, error)| (value - 7.0).abs() < error),
+                "{quantity:?}"
+            );
+        }
+        assert!(barred > 80);
+    }
+
+    #[test]
+    fn an_unexpected_order_needs_a_fourth_level_and_a_logarithm_never_gets_a_bar() {
+        assert_eq!(of(3, |h| 7.0 + h).error, None);
+        assert_eq!(of(4, |h| 7.0 + h).extrapolated, Some(7.0));
+        assert_eq!(
+            [
+                of(6, f64::ln).error,
+                of(5, |h| 1.0 / h).error,
+                of(4, |h| (1.0 / h).sin()).error,
+                of(2, |h| h * h).error
+            ],
+            [None; 4]
+        );
+        assert_eq!(of(3, |_| 7.0).error, Some(1e-9));
+    }
+}

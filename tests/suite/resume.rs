@@ -1,0 +1,140 @@
+//! Checkpoints, and folders that lose nothing.
+
+use std::collections::BTreeMap;
+use std::fs;
+use std::path::Path;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+
+use selvedge::{Cause, RunError, RunOptions, Scene};
+
+use crate::workspace::Workspace;
+
+/// It has tears, a handle, dampers, gusts, friction and a moving obstacle.
+const BUSY: &str = include_str!("../stored/format-1/scene.toml");
+
+fn busy() -> Workspace {
+    let workspace = Workspace::new();
+    workspace.write("scene.toml", BUSY);
+    workspace.write("card.toml", include_str!("../stored/format-1/card.toml"));
+    workspace
+}
+
+/// Every file's bytes, without the line that has the time.
+fn contents(folder: &Path) -> BTreeMap<String, Vec<u8>> {
+    let paths = [folder.into(), folder.join("frames")]
+        .into_iter()
+        .flat_map(|folder| fs::read_dir(folder).unwrap())
+        .map(|entry| entry.unwrap().path());
+    let timeless = |bytes: Vec<u8>| {
+        bytes
+            .split(|&byte| byte == b'\n')
+            .filter(|line| !line.starts_with(b"  \"wall_seconds"))
+            .flatten()
+            .copied()
+            .collect()
+    };
+    paths
+        .filter(|path| path.is_file())
+        .map(|path| (path.file_name().unwrap().display().to_string(), timeless(fs::read(path).unwrap())))
+        .collect()
+}
+
+#[track_caller]
+fn assert_same(workspace: &Workspace, folders: [&str; 2]) {
+    let [first, second] = folders.map(|folder| contents(&workspace.0.path().join(folder)));
+    assert!(first.keys().eq(second.keys()), "{:?}", second.keys());
+    assert_eq!(first.keys().filter(|name| first[*name] != second[*name]).collect::<Vec<_>>(), [""; 0]);
+}
+
+#[test]
+fn a_run_that_is_stopped_again_and_again_ends_with_the_bytes_of_an_unbroken_one() {
+    let workspace = busy();
+    let scene = Scene::load(workspace.0.path().join("scene.toml"), &[]).unwrap();
+    scene.run(workspace.0.path().join("whole"), |_| ()).unwrap();
+    let mut first_steps = Vec::new();
+    for stop in [2, 40, 70, 95, usize::MAX, usize::MAX] {
+        let (flag, mut first) = (Arc::new(AtomicBool::new(false)), None);
+        let outcome = scene.run_with(
+            workspace.0.path().join("out"),
+            &RunOptions::default().resume(true).stop_on(flag.clone()),
+            |at| {
+                first.get_or_insert(at.step);
+                flag.store(at.step >= stop, Ordering::Relaxed);
+            },
+        );
+        assert_eq!(
+            matches!(outcome, Err(RunError::Solve(error)) if error.cause() == Cause::Stopped),
+            stop < 100
+        );
+        assert_eq!(workspace.summary()["status"], if stop < 100 { "stopped" } else { "converged" });
+        first_steps.push(first);
+    }
+    assert!(first_steps[4] > Some(40) && first_steps[5].is_none(), "{first_steps:?}");
+    assert!(workspace.summary()["broken_springs"] == 1);
+    assert_same(&workspace, ["whole", "out"]);
+}
+
+#[cfg(unix)]
+#[test]
+fn ctrl_c_and_a_kill_lose_nothing() {
+    let workspace = busy();
+    workspace.selvedge("run scene.toml --out whole --threads 1", 0);
+    for (signal, frame, status) in [("-INT", "00003", Some(130)), ("-KILL", "00006", None)] {
+        let mut run = workspace
+            .command("run scene.toml --out out --resume")
+            .stderr(std::process::Stdio::null())
+            .spawn()
+            .unwrap();
+        while !workspace.0.path().join(format!("out/frames/sheet_{frame}.obj")).exists() {
+            assert!(run.try_wait().unwrap().is_none());
+            std::thread::sleep(std::time::Duration::from_millis(1));
+        }
+        std::process::Command::new("sh")
+            .args(["-c", &format!("kill {signal} {}", run.id())])
+            .status()
+            .unwrap();
+        assert_eq!(run.wait().unwrap().code(), status);
+        assert_eq!(workspace.0.path().join("out/report.html").exists(), status.is_some());
+    }
+    workspace.selvedge("run scene.toml --out out --resume --threads 2", 0);
+    assert_same(&workspace, ["whole", "out"]);
+}
+
+#[test]
+fn a_changed_scene_and_a_damaged_checkpoint_are_noticed() {
+    let workspace = Workspace::new();
+    workspace.selvedge("run scene.toml --out out", 0);
+    workspace.write("scene.toml", &(workspace.read("scene.toml") + "# A comment changes nothing."));
+    workspace.selvedge("run scene.toml --out out --resume", 0);
+    assert!(
+        workspace
+            .refusal("run scene.toml --out out --resume --set cloth.fabric.shear=9")
+            .contains("another scene")
+    );
+    let path = workspace.0.path().join("out/checkpoint.bin");
+    let bytes = fs::read(&path).unwrap();
+    for damaged in [&bytes[..bytes.len() / 2], &[], &[&bytes[..99], &[!bytes[99]], &bytes[100..]].concat()] {
+        fs::write(&path, damaged).unwrap();
+        assert!(workspace.refusal("run scene.toml --out out --resume").contains("is damaged"));
+    }
+    fs::write(&path, bytes).unwrap();
+    workspace.write("square.obj", &workspace.read("square.obj").replace("v 7", "v 6"));
+    assert!(workspace.refusal("run scene.toml --out out --resume").contains("another scene"));
+    assert_eq!(workspace.summary()["status"], "converged");
+}
+
+#[test]
+fn a_folder_of_other_things_is_written_only_when_forced() {
+    let workspace = Workspace::new();
+    fs::create_dir(workspace.0.path().join("out")).unwrap();
+    workspace.write("out/energy.csv", "mine");
+    workspace.write("out/notes.txt", "mine");
+    for command in ["run scene.toml", "study mesh scene.toml", "lab shear sailcloth"] {
+        assert!(workspace.refusal(&format!("{command} --out out")).contains("--force"));
+    }
+    assert_eq!(workspace.read("out/energy.csv"), "mine");
+    workspace.selvedge("run scene.toml --out out --force", 0);
+    assert!(workspace.read("out/notes.txt") == "mine" && workspace.read("out/energy.csv") != "mine");
+    assert!(workspace.refusal("run scene.toml --out . --force").contains("would overwrite the input"));
+}
