@@ -16,16 +16,16 @@ pub fn vectorized<T>(work: impl FnOnce() -> T) -> T {
 
 /// Summed in eight lanes, so that the additions need not wait for each other.
 #[inline(always)]
-pub fn dot<T: Copy + Into<f64>>(a: &[T], b: &[f64]) -> f64 {
+pub fn dot(a: &[f64], b: &[f64]) -> f64 {
     let length = a.len().min(b.len());
     let ((a, a_rest), (b, b_rest)) = (a[..length].as_chunks::<8>(), b[..length].as_chunks::<8>());
     let mut lanes = [0.0; 8];
     for (a, b) in a.iter().zip(b) {
         for lane in 0..8 {
-            lanes[lane] += a[lane].into() * b[lane];
+            lanes[lane] += a[lane] * b[lane];
         }
     }
-    let rest = a_rest.iter().zip(b_rest).fold(0.0, |sum, (&a, b)| sum + a.into() * b);
+    let rest = a_rest.iter().zip(b_rest).fold(0.0, |sum, (a, b)| sum + a * b);
     let halves = [0, 1, 2, 3].map(|lane| lanes[lane] + lanes[lane + 4]);
     (halves[0] + halves[2]) + (halves[1] + halves[3]) + rest
 }

@@ -13,6 +13,7 @@ const LEGEND_WIDTH: u32 = 220;
 const LEGEND_LETTERS: usize = 27;
 /// What the margins, the labels and the title take of a panel's width and height.
 const FRAME: (u32, u32) = (112, 104);
+const SHORT: f64 = 1.0;
 const FONT: &str = "sans-serif";
 /// A line with more points is thinned, and one with few gets markers.
 const MAX_POINTS: usize = 2000;
@@ -64,17 +65,20 @@ impl Scale {
         let (low, high) = if low <= high { (low, high) } else { (0.0, 1.0) };
         let range = match self {
             Self::Count => 0.0..(1.03 * high).max(1.0),
+            // A span of less than a decade is not padded out to whole ones.
+            Self::Log if high - low < SHORT => (low - 0.1).min(high - 0.4)..high + 0.1,
             Self::Log => low.floor()..high.ceil().max(low.floor() + 1.0),
             Self::Linear | Self::SameAsX => {
                 let margin = (0.03 * (high - low)).max(1e-5 * high.abs()).max(1e-30);
                 low - margin..high + margin
             }
         };
-        let ticks = if matches!(self, Self::Linear | Self::SameAsX) {
-            10
-        } else {
-            ((range.end - range.start) as usize + 1).min(10)
-        };
+        let ticks =
+            if matches!(self, Self::Linear | Self::SameAsX) || (self == Self::Log && high - low < SHORT) {
+                10
+            } else {
+                ((range.end - range.start) as usize + 1).min(10)
+            };
         (range, ticks)
     }
 
@@ -82,6 +86,7 @@ impl Scale {
         let place = if place.abs() < 1e-9 * (range.end - range.start) { 0.0 } else { place };
         let rounded: f64 = format!("{place:.6e}").parse().unwrap_or(place);
         match self {
+            Self::Log if range.start.fract() != 0.0 => format!("{:.1e}", 10_f64.powf(place)),
             Self::Log => format!("1e{rounded}"),
             _ if rounded == 0.0 || (1e-2..1e5).contains(&range.start.abs().max(range.end.abs())) => {
                 format!("{rounded}")

@@ -15,7 +15,7 @@ use std::f64::consts::{PI, TAU};
 
 use super::Node;
 use super::element::{Configuration, Local};
-use crate::math::Vec3;
+use crate::math::{Vec3, add_scaled};
 
 /// An edge with a wing on each side. The first wing runs along the edge from its first end.
 #[derive(Clone, Copy, Debug)]
@@ -31,6 +31,7 @@ pub struct Fold {
 
 impl Fold {
     /// Positive when the wings rise toward the side of the normal.
+    #[inline]
     pub fn angle([start, end, first, second]: [Vec3; 4]) -> f64 {
         let edge = end - start;
         let (a, b) = (edge.cross(&(first - start)), (second - start).cross(&edge));
@@ -39,9 +40,8 @@ impl Fold {
 
     #[inline]
     pub(super) fn corners(&self, at: &Configuration<'_>, nodes: &[Node]) -> [Vec3; 4] {
-        let mut corners = self.points.map(|point| at.point(nodes[point]));
-        corners[3] += self.offset;
-        corners
+        let [a, b, c, d] = self.points;
+        [at.point(nodes[a]), at.point(nodes[b]), at.point(nodes[c]), at.point(nodes[d]) + self.offset]
     }
 
     /// `θ − θ₀`, the short way round.
@@ -68,31 +68,41 @@ impl Fold {
         local: &mut Local,
     ) {
         let edge = corners[1] - corners[0];
-        let length = edge.norm();
-        let e = edge / length;
+        let over_length = 1.0 / edge.dot(&edge).sqrt();
+        let (e, s) = (edge * over_length, [-over_length, over_length, 0.0]);
+        // The blocks on the edge's ends, to which both wings add.
+        let mut shared = [[[0.0; 3]; 3]; 3];
         for (tip, side) in [(2, 1.0), (3, -1.0)] {
             let reach = corners[tip] - corners[0];
-            let foot = reach.dot(&e) / length;
+            let foot = reach.dot(&e) * over_length;
             let altitude = reach - edge * foot;
-            let height = altitude.norm();
-            let m = altitude / height;
+            let over_height = 1.0 / altitude.dot(&altitude).sqrt();
+            let m = altitude * over_height;
             let n = e.cross(&m) * side;
             let points = [self.points[0], self.points[1], self.points[tip]];
-            let w = [foot - 1.0, -foot, 1.0].map(|weight| weight / height);
-            let s = [-1.0 / length, 1.0 / length, 0.0];
-            (0..3).for_each(|i| local.add_strain_gradient(strain, points[i], n * (slope * w[i])));
+            let w = [(foot - 1.0) * over_height, -foot * over_height, over_height];
+            for i in 0..3 {
+                local.add_strain_gradient(strain, points[i], n * (slope * w[i]));
+            }
             if local.is_gradient_only {
                 continue;
             }
-            let mn = (m * n.transpose() + n * m.transpose()) * -moment;
-            let en = e * n.transpose() * -moment;
-            let ne = en.transpose();
-            for (i, j) in [(0, 0), (1, 1), (2, 2), (0, 1), (0, 2), (1, 2)] {
-                let block = mn * (w[i] * w[j] + s[i] * s[j] / 2.0) + en * (w[i] * s[j]) + ne * (s[i] * w[j]);
-                local.add_block(points[i], points[j], &block);
-                if i != j {
-                    local.add_block(points[j], points[i], &block.transpose());
-                }
+            // Each block is `u nᵀ + n vᵀ`.
+            let block = |i: usize, j: usize| {
+                let (both, n) = (m * (w[i] * w[j] + s[i] * s[j] / 2.0), n * -moment);
+                let (u, v) = (both + e * (w[i] * s[j]), both + e * (s[i] * w[j]));
+                [(u * n.x + n * v.x).into(), (u * n.y + n * v.y).into(), (u * n.z + n * v.z).into()]
+            };
+            for (sum, block) in shared.iter_mut().zip([block(0, 0), block(0, 1), block(1, 1)]) {
+                add_scaled::<f64>(sum.as_flattened_mut(), 1.0, block.as_flattened());
+            }
+            for i in 0..3 {
+                local.add_block([points[i], points[2]], i == 2, block(i, 2));
+            }
+        }
+        if !local.is_gradient_only {
+            for ((i, j), block) in [(0, 0), (0, 1), (1, 1)].into_iter().zip(shared) {
+                local.add_block([self.points[i], self.points[j]], i == j, block);
             }
         }
     }

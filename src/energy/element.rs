@@ -32,7 +32,7 @@ impl Configuration<'_> {
     }
 
     /// From one point to another in `values`, which may be unknowns or a step.
-    #[inline]
+    #[inline(always)]
     pub fn between(&self, values: &[f64], from: Node, to: Node) -> Vec3 {
         self.layout.point(values, to) - self.layout.point(values, from)
     }
@@ -90,45 +90,45 @@ impl Local {
         self.gradient.iter_mut().chain(&mut self.hessian).for_each(|entry| *entry *= factor);
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn add_force(&mut self, point: usize, gradient: Vec3) {
-        for (entry, value) in self.gradient[3 * point..3 * point + 3].iter_mut().zip(&gradient) {
-            *entry += value;
-        }
+        add_three(&mut self.gradient[3 * point..], gradient.into());
     }
 
     /// Adds `gradient` at the point `to`, and its opposite at `from`.
-    #[inline]
+    #[inline(always)]
     pub fn add_pull(&mut self, from: usize, to: usize, gradient: Vec3) {
         self.add_force(from, -gradient);
         self.add_force(to, gradient);
     }
 
-    #[inline]
-    pub fn add_block(&mut self, row_point: usize, column_point: usize, block: &Matrix3<f64>) {
-        if self.is_gradient_only {
-            return;
-        }
+    /// Adds a block, by columns, at two points. Unless it is a stencil's own `diagonal` one, its transpose goes across the diagonal.
+    #[inline(always)]
+    pub fn add_block(&mut self, [row, column]: [usize; 2], is_diagonal: bool, block: [[f64; 3]; 3]) {
         let size = self.gradient.len();
-        for (column, values) in block.as_slice().chunks_exact(3).enumerate() {
-            let start = (3 * column_point + column) * size + 3 * row_point;
-            for (entry, value) in self.hessian[start..start + 3].iter_mut().zip(values) {
-                *entry += value;
+        for (axis, &values) in block.iter().enumerate() {
+            add_three(&mut self.hessian[(3 * column + axis) * size + 3 * row..], values);
+            if !is_diagonal {
+                add_three(
+                    &mut self.hessian[(3 * row + axis) * size + 3 * column..],
+                    [block[0][axis], block[1][axis], block[2][axis]],
+                );
             }
         }
     }
 
     /// Adds the Hessian of an energy that depends on the vector between two points.
-    #[inline]
+    #[inline(always)]
     pub fn add_link(&mut self, from: usize, to: usize, block: &Matrix3<f64>) {
-        self.add_block(from, from, block);
-        self.add_block(to, to, block);
-        self.add_block(from, to, &-block);
-        self.add_block(to, from, &-block);
+        if !self.is_gradient_only {
+            self.add_block([from; 2], true, (*block).into());
+            self.add_block([to; 2], true, (*block).into());
+            self.add_block([from, to], false, (-block).into());
+        }
     }
 
     /// The same, for a block that is `tension` times the identity.
-    #[inline]
+    #[inline(always)]
     pub fn add_tension(&mut self, from: usize, to: usize, tension: f64) {
         let size = self.gradient.len();
         for (row, column, value) in
@@ -146,12 +146,10 @@ impl Local {
     }
 
     /// Adds to the gradient of one strain at one point.
-    #[inline]
+    #[inline(always)]
     pub fn add_strain_gradient(&mut self, strain: usize, point: usize, gradient: Vec3) {
         let start = strain * self.gradient.len() + 3 * point;
-        for (entry, value) in self.scratch[start..start + 3].iter_mut().zip(&gradient) {
-            *entry += value;
-        }
+        add_three(&mut self.scratch[start..], gradient.into());
     }
 
     /// Sets the gradient of one strain at a scalar, given its place in the gradient.
@@ -170,7 +168,7 @@ impl Local {
     }
 
     /// With `J` the strains' gradients, adds `Jᵀ stress` to the gradient and `Jᵀ stiffness J` to the Hessian.
-    #[inline]
+    #[inline(always)]
     pub fn add_material<const N: usize>(&mut self, stress: [f64; N], stiffness: [[f64; N]; N]) {
         let size = self.gradient.len();
         let strains: [&[f64]; N] = std::array::from_fn(|strain| &self.scratch[strain * size..][..size]);
@@ -201,4 +199,10 @@ impl Local {
             },
         );
     }
+}
+
+#[inline(always)]
+fn add_three(sums: &mut [f64], [x, y, z]: [f64; 3]) {
+    let sums = &mut sums[..3];
+    (sums[0], sums[1], sums[2]) = (sums[0] + x, sums[1] + y, sums[2] + z);
 }

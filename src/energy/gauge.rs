@@ -109,7 +109,7 @@ impl Gauge {
         self.nodes.len() - self.reliefs.len()
     }
 
-    #[inline]
+    #[inline(always)]
     fn relief(&self, at: &Configuration<'_>, values: &[f64]) -> Vec3 {
         let scalars = self.nodes[self.points()..].iter().zip(&self.reliefs);
         scalars.fold(Vec3::zeros(), |sum, (&node, strain)| sum + strain * at.layout.scalar(values, node))
@@ -119,46 +119,72 @@ impl Gauge {
         &self.nodes
     }
 
-    #[inline]
-    fn span(&self, at: &Configuration<'_>, values: &[f64], bar: &Bar) -> Vec3 {
-        at.between(values, self.nodes[bar.from], self.nodes[bar.to])
-    }
-
-    #[inline]
-    fn read(&self, of: impl Fn(&Bar) -> f64) -> Vec3 {
-        self.bars.iter().fold(Vec3::zeros(), |sum, bar| sum + bar.weight * of(bar))
+    /// Visits each bar with its span in each of `values`. A triangle's corners are looked up only once.
+    #[inline(always)]
+    fn each_bar<const N: usize>(
+        &self,
+        at: &Configuration<'_>,
+        values: [&[f64]; N],
+        mut visit: impl FnMut(&Bar, [Vec3; N]),
+    ) {
+        let mut spans = [Vec3::zeros(); N];
+        if let [a, b, c] = self.nodes[..self.points()] {
+            let mut corners = [[Vec3::zeros(); 3]; N];
+            for (corners, values) in corners.iter_mut().zip(values) {
+                *corners =
+                    [at.layout.point(values, a), at.layout.point(values, b), at.layout.point(values, c)];
+            }
+            for bar in &self.bars {
+                for (span, corners) in spans.iter_mut().zip(&corners) {
+                    *span = corners[bar.to] - corners[bar.from];
+                }
+                visit(bar, spans);
+            }
+        } else {
+            for bar in &self.bars {
+                for (span, values) in spans.iter_mut().zip(values) {
+                    *span = at.between(values, self.nodes[bar.from], self.nodes[bar.to]);
+                }
+                visit(bar, spans);
+            }
+        }
     }
 
     #[inline]
     pub fn strain(&self, at: &Configuration<'_>, x: &[f64]) -> Vec3 {
-        self.read(|bar| (self.span(at, x, bar).norm_squared() - bar.rest_squared) / 2.0) + self.relief(at, x)
+        let mut strain = Vec3::zeros();
+        self.each_bar(at, [x], |bar, [span]| {
+            strain += bar.weight * ((span.dot(&span) - bar.rest_squared) / 2.0)
+        });
+        strain + self.relief(at, x)
     }
 
     /// `[strain, rate, excess]`: along `x + t step` the strain is exactly `strain + t rate + t² excess`.
     #[inline]
     pub(super) fn path(&self, at: &Configuration<'_>, x: &[f64], step: &[f64]) -> [Vec3; 3] {
         let mut path = [self.relief(at, x), self.relief(at, step), Vec3::zeros()];
-        for bar in &self.bars {
-            let (span, change) = (self.span(at, x, bar), self.span(at, step, bar));
-            path[0] += bar.weight * ((span.norm_squared() - bar.rest_squared) / 2.0);
+        self.each_bar(at, [x, step], |bar, [span, change]| {
+            path[0] += bar.weight * ((span.dot(&span) - bar.rest_squared) / 2.0);
             path[1] += bar.weight * span.dot(&change);
-            path[2] += bar.weight * (change.norm_squared() / 2.0);
-        }
+            path[2] += bar.weight * (change.dot(&change) / 2.0);
+        });
         path
     }
 
     #[inline]
     pub(super) fn excess(&self, at: &Configuration<'_>, step: &[f64]) -> Vec3 {
-        self.read(|bar| self.span(at, step, bar).norm_squared() / 2.0)
+        let mut excess = Vec3::zeros();
+        self.each_bar(at, [step], |bar, [change]| excess += bar.weight * (change.dot(&change) / 2.0));
+        excess
     }
 
     /// Opens `local` with the gradient `∇eᵀ stress`.
     pub(super) fn pull(&self, at: &Configuration<'_>, stress: Vec3, local: &mut Local) {
         local.open_gradient(3 * self.points());
         local.gradient.extend(self.reliefs.iter().map(|strain| strain.dot(&stress)));
-        for bar in &self.bars {
-            local.add_pull(bar.from, bar.to, self.span(at, at.x, bar) * bar.weight.dot(&stress));
-        }
+        self.each_bar(at, [at.x], |bar, [span]| {
+            local.add_pull(bar.from, bar.to, span * bar.weight.dot(&stress))
+        });
     }
 
     /// Opens `local` with the derivatives of an energy `W(e)`, given `stress = W′` and
@@ -179,14 +205,13 @@ impl Gauge {
         for (place, relief) in (3 * self.points()..).zip(&self.reliefs) {
             (0..3).for_each(|strain| local.set_strain_gradient(strain, place, relief[strain]));
         }
-        for bar in &self.bars {
-            let span = self.span(at, at.x, bar);
-            for (strain, &weight) in bar.weight.iter().enumerate() {
+        self.each_bar(at, [at.x], |bar, [span]| {
+            for (strain, weight) in [bar.weight.x, bar.weight.y, bar.weight.z].into_iter().enumerate() {
                 local.add_strain_gradient(strain, bar.to, span * weight);
                 local.add_strain_gradient(strain, bar.from, span * -weight);
             }
             local.add_tension(bar.from, bar.to, bar.weight.dot(&geometric));
-        }
+        });
         local.add_material(stress.into(), (*stiffness).into());
     }
 }

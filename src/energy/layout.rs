@@ -88,23 +88,23 @@ impl Layout {
         self.nodes().filter(|&node| self.0[node].width == 1)
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn place(&self, node: Node) -> Place {
         self.0[node]
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn unknowns(&self, node: Node) -> Range<usize> {
         let Place { offset, width, .. } = self.0[node];
         offset as usize..(offset + width) as usize
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn scalar(&self, x: &[f64], node: Node) -> f64 {
         x[self.0[node].offset as usize]
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn point(&self, x: &[f64], node: Node) -> Vec3 {
         let offset = self.0[node].offset as usize;
         let point = &x[offset..offset + 3];

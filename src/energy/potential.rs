@@ -130,6 +130,10 @@ impl Potential {
         stored.map(|term| (term.name, term.energy(at))).collect()
     }
 
+    pub fn load_energy(&self, at: &Configuration<'_>) -> f64 {
+        self.terms.iter().filter(|term| term.kind == Kind::Load).map(|term| term.energy(at)).sum()
+    }
+
     /// The energy whose gradient is the dampers'.
     pub fn dissipation(&self, at: &Configuration<'_>) -> f64 {
         self.terms.iter().filter(|term| term.kind == Kind::Damping).map(|term| term.energy(at)).sum()

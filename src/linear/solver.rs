@@ -41,8 +41,6 @@ pub struct Work {
     pub operations: f64,
 }
 
-/// An old factor is given up after about as many iterations as a new one would cost.
-const OLD_FACTOR_ITERATIONS: usize = 10;
 /// With its own factor, CG only polishes away rounding.
 const NEW_FACTOR_ITERATIONS: usize = 5;
 /// Exact arithmetic would need one iteration for each unknown.
@@ -127,8 +125,9 @@ impl Solver {
         if rhs.iter().all(|&value| value == 0.0) {
             return Ok(solution);
         }
+        let patience = self.cholesky.as_ref().map_or(0, Cholesky::worth_in_iterations);
         if self.age == Age::Old
-            && self.iterate(&rhs, &mut solution, tolerance, OLD_FACTOR_ITERATIONS)? == Ending::Converged
+            && self.iterate(&rhs, &mut solution, tolerance, patience)? == Ending::Converged
         {
             return Ok(solution);
         }

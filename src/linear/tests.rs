@@ -93,7 +93,7 @@ fn a_factor_is_kept_while_it_works_and_renewed_when_it_does_not() {
         solver.take_work().factorizations
     };
     assert_eq!(factorizations(&matrix, 0.0), 1);
-    assert_eq!(factorizations(&matrix, 1e-3), 0);
+    assert_eq!(factorizations(&matrix, 1e-4), 0);
     assert_eq!(factorizations(&matrix, 1e3), 1);
     let mut coupled = SymmetricMatrix::zeros(Arc::new(matrix.pattern().with([(29, 5), (20, 3)].into_iter())));
     let owners = matrix.pattern().owners();

@@ -68,17 +68,15 @@ pub struct Space {
 
 impl Space {
     pub fn metric_times(&self, vector: &[f64]) -> Vec<f64> {
-        let columns = self.metric.col_iter();
-        columns
-            .map(|column| {
-                column
-                    .row_indices()
-                    .iter()
-                    .zip(column.values())
-                    .map(|(&row, value)| value * vector[row])
-                    .sum()
-            })
-            .collect()
+        let (offsets, rows, values) = self.metric.csc_data();
+        let product = |ends: &[usize]| {
+            rows[ends[0]..ends[1]]
+                .iter()
+                .zip(&values[ends[0]..ends[1]])
+                .map(|(&row, value)| value * vector[row])
+                .sum()
+        };
+        offsets.windows(2).map(product).collect()
     }
 
     pub fn norm(&self, step: &[f64]) -> f64 {

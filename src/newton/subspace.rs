@@ -44,21 +44,23 @@ impl Step {
 impl Subspace {
     /// Adds a direction, unless it is already spanned.
     pub fn add(&mut self, system: &System, mut vector: Vec<f64>) -> bool {
-        let before = system.space.norm(&vector);
+        let mut removed = 0.0;
         for _ in 0..2 {
             for (known, dual) in self.basis.iter().zip(&self.duals) {
                 let overlap = dot(dual, &vector);
                 add_scaled(&mut vector, -overlap, known);
+                removed += overlap * overlap;
             }
         }
-        let norm = system.space.norm(&vector);
-        if norm <= 1e-8 * before || !norm.is_finite() {
+        let mut dual = system.space.metric_times(&vector);
+        let norm = dot(&vector, &dual).max(0.0).sqrt();
+        if norm <= 1e-8 * f64::sqrt(removed) || !norm.is_finite() {
             return false;
         }
-        vector.iter_mut().for_each(|value| *value /= norm);
+        vector.iter_mut().chain(&mut dual).for_each(|value| *value /= norm);
         let image = system.hessian.times(&vector);
         self.gradient.push(dot(&system.gradient, &vector));
-        self.duals.push(system.space.metric_times(&vector));
+        self.duals.push(dual);
         self.basis.push(vector);
         let last = self.basis.len() - 1;
         self.hessian.resize_mut(last + 1, last + 1, 0.0);

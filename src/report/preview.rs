@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use nalgebra::{Matrix3, Rotation3};
 
 use super::film::{Film, Triangles};
-use crate::math::{Vec3, bounds};
+use crate::math::{Vec3, bounds, extent};
 use crate::mesh::Mesh;
 use crate::model::State;
 
@@ -18,6 +18,9 @@ pub const VIEW: [f64; 2] = [-0.6, 0.4];
 const COLORS: [[f64; 3]; 3] = [[74.0, 134.0, 197.0], [104.0, 156.0, 208.0], [208.0, 206.0, 200.0]];
 /// A face keeps its own normal at a vertex whose normal is further from it than this cosine.
 const CREASE: f64 = 0.75;
+
+/// An obstacle is shown whole unless that makes the picture this many times as large as the cloth.
+const FRAMED: f64 = 2.0;
 
 struct Canvas {
     /// Each sample's nearness and colour.
@@ -77,8 +80,23 @@ pub fn write(out: &mut dyn Write, film: &Film, state: &State) -> io::Result<()> 
     if let Some((shot, triangles)) = film.shots.last().zip(film.meshes.last()) {
         let turn = Rotation3::new(Vec3::x() * VIEW[1]) * Rotation3::new(Vec3::y() * VIEW[0]);
         let cloth: Vec<_> = shot.points().iter().map(|at| turn * at).collect();
-        let ([low, high], size) = (bounds(&cloth), SIZE.map(|side| (side * SAMPLES) as f64));
-        let scale = 0.8 * (size[0] / (high.x - low.x)).min(size[1] / (high.y - low.y)).min(1e12);
+        let placed = |((points, triangles), &[x, y, z, shift]): ((Vec<Vec3>, _), &[[f64; 3]; 4])| {
+            (
+                Vec::from_iter(
+                    points.iter().map(|at| turn * (Matrix3::from([x, y, z]) * at + Vec3::from(shift))),
+                ),
+                triangles,
+            )
+        };
+        let obstacles: Vec<_> = film.scenery(state).into_iter().zip(&shot.obstacles).map(placed).collect();
+        let with_cloth = obstacles.iter().map(|obstacle| [bounds(&obstacle.0), bounds(&cloth)].concat());
+        let framed = with_cloth
+            .filter(|corners| extent(corners) < FRAMED * extent(&cloth))
+            .flatten()
+            .chain(bounds(&cloth));
+        let ([low, high], size) =
+            (bounds(&framed.collect::<Vec<_>>()), SIZE.map(|side| (side * SAMPLES) as f64));
+        let scale = 0.88 * (size[0] / (high.x - low.x)).min(size[1] / (high.y - low.y)).min(1e12);
         let mut draw = |points: Vec<Vec3>, triangles: &Triangles, color: &dyn Fn(bool) -> [f64; 3]| {
             let placed = points
                 .iter()
@@ -90,13 +108,7 @@ pub fn write(out: &mut dyn Write, film: &Film, state: &State) -> io::Result<()> 
             mesh.iter().for_each(|mesh| canvas.draw(mesh, color));
         };
         draw(cloth, triangles, &|is_front| COLORS[usize::from(!is_front)]);
-        for ((points, triangles), &[x, y, z, shift]) in film.scenery(state).into_iter().zip(&shot.obstacles) {
-            draw(
-                points.iter().map(|at| turn * (Matrix3::from([x, y, z]) * at + Vec3::from(shift))).collect(),
-                &triangles,
-                &|_| COLORS[2],
-            );
-        }
+        obstacles.into_iter().for_each(|(points, triangles)| draw(points, &triangles, &|_| COLORS[2]));
     }
     let mut encoder = png::Encoder::new(out, SIZE[0] as u32, SIZE[1] as u32);
     encoder.set_color(png::ColorType::Rgb);

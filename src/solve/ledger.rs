@@ -32,12 +32,15 @@ pub fn after_step(from: &State, to: &State, method: Integrator) -> Ledger {
         |state: &State| dot(&model.potential.gradient(&from.configuration(&state.x, state.time)), moved);
 
     // The forces' keyframes change the potential where the step begins or, on the mean, half way.
-    let [early, late] = [from, to].map(|state| [from.time, to.time].map(|time| potential(&state.x, time)));
-    let rise = mean(&|state| if state.time == to.time { early[1] - early[0] } else { late[1] - late[0] });
+    let rise = mean(&|state| {
+        let x = if state.time == to.time { &from.x } else { &to.x };
+        let loads = |time| model.potential.load_energy(&from.configuration(x, time));
+        loads(to.time) - loads(from.time)
+    });
     let kinetic = |state: &State| weighted(&model.mass, &state.velocity, &state.velocity) / 2.0;
     let of_inertia =
         mean(&|state| weighted(&model.mass, &state.past.acceleration, moved)) - kinetic(to) + kinetic(from);
-    let of_potential = mean(&slope) - (late[1] - early[0] - rise);
+    let of_potential = mean(&slope) - (potential(&to.x, to.time) - potential(&from.x, from.time) - rise);
     // Pairs come and go, so contact's work is always taken at the end. The difference is the method's too.
     let pushing = |state: &State| dot(&state.bearing.gradient, moved);
     let of_contact =

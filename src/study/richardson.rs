@@ -6,7 +6,8 @@
 
 use crate::measure::Reading;
 
-const SAFETY: f64 = 1.25;
+/// Roache's cautious factor. At second order it makes the error bar as wide as the last change.
+const SAFETY: f64 = 3.0;
 /// An order is believed within this share of the method's own, or of the order that the levels before gave.
 const AGREEMENT: f64 = 0.25;
 /// Below this order, the limit is too far from the values to be told.

@@ -25,9 +25,9 @@ fn assert_holds(quantity: &Value, order: f64, exact: f64, widest: f64) {
 #[test]
 fn the_cantilevers_error_bar_holds_the_elastica() {
     let workspace = Workspace::with_example("cantilever");
-    workspace.selvedge("study mesh scene.toml --out out --set cloth.mesh.edge=10mm --tolerance 0.2%", 0);
-    assert_holds(&quantity(&workspace, "tip_y"), 2.0, -0.070_019_97, 1.4e-4);
-    assert_holds(&quantity(&workspace, "tip_x"), 2.0, 0.065_635_38, 1.4e-4);
+    workspace.selvedge("study mesh scene.toml --out out --set cloth.mesh.edge=5mm --tolerance 0.1%", 0);
+    assert_holds(&quantity(&workspace, "tip_y"), 2.0, -0.070_019_97, 7e-5);
+    assert_holds(&quantity(&workspace, "tip_x"), 2.0, 0.065_635_38, 7e-5);
     let (summary, iterations) = (workspace.summary(), |summary: &Value, level: usize| {
         summary["levels"][level]["newton_iterations"].as_u64()
     });
@@ -63,7 +63,7 @@ fn time_studies_show_each_integrators_order() {
     }
 }
 
-/// Just past Greenhill's load, an upright strip of two cells is too stiff to buckle, and a finer one is not.
+/// Just short of Greenhill's load, an upright strip of two cells buckles, and a finer one does not.
 #[test]
 fn a_change_of_branch_gets_no_error_bar() {
     let workspace = Workspace::with_example("cantilever");

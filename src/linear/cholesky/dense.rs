@@ -35,10 +35,16 @@ pub fn factorize(columns: &mut [f64], height: usize, top: usize) -> Result<(), L
 fn factorize_narrow(columns: &mut [f64], height: usize, top: usize) -> Result<(), LinearError> {
     for index in 0..columns.len() / height {
         let (done, rest) = columns.split_at_mut(index * height);
-        let column = &mut rest[top + index..height];
+        // Every column starts on the same row, above its diagonal too, so that their vectors line up.
+        let (fours, tail) = rest[top..height].as_chunks_mut::<4>();
         for earlier in done.chunks_exact(height) {
-            add_scaled(column, -earlier[top + index], &earlier[top + index..]);
+            let (factor, (sources, source_tail)) = (-earlier[top + index], earlier[top..].as_chunks::<4>());
+            for (four, source) in fours.iter_mut().zip(sources) {
+                add_scaled(four, factor, source);
+            }
+            add_scaled(tail, factor, source_tail);
         }
+        let column = &mut rest[top + index..height];
         if !(column[0] > 0.0 && column[0].is_finite()) {
             return Err(LinearError::Indefinite);
         }

@@ -113,6 +113,12 @@ impl Cholesky {
         })
     }
 
+    /// About how many iterations of CG cost as much as a new factor. Dense products run several times as fast as solves.
+    pub fn worth_in_iterations(&self) -> usize {
+        let entries = self.fronts.last().map_or(0, |root| root.values.end).max(1);
+        (3.0 + self.work / entries as f64 / 80.0).min(25.0) as usize
+    }
+
     /// After an error the factor is unusable until the next success.
     pub fn factorize(&mut self, matrix: &SymmetricMatrix) -> Result<(), LinearError> {
         let (root, job) = (

@@ -55,7 +55,10 @@ pub fn of_health(health: &Health) -> [Check; 2] {
         rounded(100.0 * health.yarn_strain, 3),
         health.shear_angle.to_degrees()
     );
-    let turn = format!("The sharpest turn across an edge is {:.0}°.", health.sharpest_turn.to_degrees());
+    let turn = match health.sharpest_turn {
+        0.0 => "No edge of a sheet is bent.".into(),
+        turn => format!("The sharpest turn across an edge is {:.0}°.", turn.to_degrees()),
+    };
     [
         Check::doubtful_if(
             health.is_jammed(),

@@ -101,18 +101,27 @@
     return Array.from({ length: values.length / 3 }, (_, index) => project(values.slice(3 * index, 3 * index + 3)));
   }
 
-  // The colours span the shot that is shown, and the legend says how.
+  function shown(value) {
+    const rounded = Number(value.toPrecision(3));
+    return rounded !== 0 && Math.abs(rounded) < 1e-3 ? rounded.toExponential() : rounded;
+  }
+
+  // The colours span the shot but for its top hundredth, so that a peak at a pin does not take them all.
   function levelsOf(shot) {
     const [index, legend] = [Number(element("field").value), element("legend")];
     legend.style.visibility = index < 0 ? "hidden" : "visible";
     if (index < 0) return null;
-    const [{ unit, factor }, [least, most]] = [data.fields[index], shot.fields[index]];
+    const [{ unit, factor }, values] = [data.fields[index], unpack(shot.fields[index])];
+    const sorted = values.slice().sort();
+    const [least, peak, usual] = [sorted[0], sorted.at(-1), sorted[Math.ceil(0.99 * (sorted.length - 1))]];
+    const most = usual > least ? usual : peak;
     element("ticks").replaceChildren(...STOPS.map((_, stop) => {
-      const value = Number((factor * (least + ((most - least) * stop) / (STOPS.length - 1))).toPrecision(3));
-      const text = value !== 0 && Math.abs(value) < 1e-3 ? value.toExponential() : value;
-      return Object.assign(document.createElement("span"), { textContent: `${text} ${unit}` });
+      const share = stop / (STOPS.length - 1);
+      const beyond = share === 1 && peak > most ? ` to ${shown(factor * peak)}` : "";
+      const textContent = `${shown(factor * (least + (most - least) * share))}${beyond} ${unit}`;
+      return Object.assign(document.createElement("span"), { textContent });
     }));
-    return unpack(shot.fields[index]).map((value) => (most > least ? (254.9 * (value - least)) / (most - least) : 0));
+    return values.map((value) => (most > least ? 254.9 * Math.min(1, (value - least) / (most - least)) : 0));
   }
 
   function draw() {

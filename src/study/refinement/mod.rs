@@ -16,7 +16,7 @@ use crate::solve::{Integrator, Iteration, Simulation};
 
 const MAX_LEVELS: usize = 16;
 /// On one branch, each level moves the shape by less than this share of what the level before did.
-const CONTRACTION: f64 = 0.8;
+const CONTRACTION: f64 = 0.7;
 
 /// A study of how a scene's probes converge, with Richardson's extrapolation and an error bar for each.
 #[derive(Clone, Debug)]

@@ -1,0 +1,107 @@
+"""Runs selvedge and its peers in turn on the same scenes, and prints their errors and wall times."""
+
+import sys
+
+import numpy as np
+import with_mujoco
+import with_ngsolve
+import with_selvedge
+from sheet import Array
+from with_mujoco import Material, Setup
+from with_selvedge import PEERS_ELEMENTS
+
+
+def show(solver: str, result: str, seconds: float) -> None:
+    print(f"  {solver:<46}{result:<58}{seconds:9.3f} s", flush=True)
+
+
+def cantilever() -> None:
+    scene, elastica = "examples/cantilever.toml", 0.07001997
+
+    def error(drop: float) -> str:
+        return f"tip drop {100 * (drop / elastica - 1):+.3f} %"
+
+    for name, overrides in [
+        ("irregular, 2.5 mm", []),
+        ("40 x 1 cells", ["cloth.mesh={rectangle=[0.1,0.02],cells=[40,1]}"]),
+    ]:
+        ours = min((with_selvedge.solve(scene, *overrides) for _ in range(3)), key=lambda result: result.seconds)
+        show(f"selvedge, {name}", error(-ours.summary["probes"]["tip_y"]), ours.seconds)
+    for cells, steps in [(4, 5), (5, 3), (5, 5)]:
+        name = f"NGSolve, {2 * cells} triangles, {steps} load steps"
+        try:
+            drop, seconds = with_ngsolve.tip_drop((0.1, 0.02), 0.2 * 9.81, 2000, 196.2e-6, cells, steps)
+            show(name, error(drop), seconds)
+        except ArithmeticError as failure:
+            show(name, str(failure), np.nan)
+    # Two pinned rows make its clamp.
+    sheet = with_selvedge.mesh_of(scene, "cloth.mesh={rectangle=[0.1025,0.02],cells=[41,8],origin=[-0.0025,0,0]}")
+    setup = Setup(1 / 60, 10, drag=20, settles=True)
+    points, seconds, _ = with_mujoco.solve(sheet, Material(0.2, 2000, 0, 196.2e-6), sheet.points[:, 0] < 1e-9, setup)
+    show("MuJoCo, implicit", error(-points[sheet.points[:, 0] > 0.0999, 1].mean()), seconds)
+
+
+def swing() -> None:
+    scene = "benches/scenes/swing.toml"
+    sheet = with_selvedge.mesh_of(scene)
+    pinned = np.isin(np.arange(len(sheet.points)), [0, 4160])
+    material = Material(0.2, 2000, 0.3, 1e-5)
+    reference, seconds, _ = with_mujoco.solve(sheet, material, pinned, Setup(1 / 18000, 1, implicit=False))
+
+    def error(points: Array) -> str:
+        distance = np.linalg.norm(sheet.center(points) - sheet.center(reference))
+        return f"centre {100 * distance:.1f} cm off, strain {100 * sheet.strain(points):.2f} %"
+
+    show("MuJoCo, explicit, 18,000 steps", error(reference), seconds)
+    ours = with_selvedge.solve(scene)
+    show(f"selvedge, {ours.summary['steps']} steps", error(ours.points), ours.seconds)
+    points, seconds, _ = with_mujoco.solve(sheet, material, pinned, Setup(1 / 60, 1))
+    show("MuJoCo, implicit, 60 steps", error(points), seconds)
+
+
+def drape() -> None:
+    scene = "benches/scenes/drape.toml"
+    sheet = with_selvedge.mesh_of(scene)
+    pinned = np.linalg.norm(sheet.points, axis=1) < 0.09 + 1e-6
+    setup = Setup(1 / 60, 10, drag=20, settles=True)
+    points, seconds, _ = with_mujoco.solve(sheet, Material(0.135, 2000, 0.3, 3e-6), pinned, setup)
+    show("MuJoCo, implicit", f"coefficient {sheet.drape_coefficient(points, 0.09, 0.15):.3f}", seconds)
+    for name, overrides in [("the peer's elements", PEERS_ELEMENTS), ("default elements", ())]:
+        ours = with_selvedge.solve(scene, *overrides)
+        result = f"coefficient {sheet.drape_coefficient(ours.points, 0.09, 0.15):.3f}, stable: {ours.summary['stable']}"
+        show(f"selvedge, {name}", result, ours.seconds)
+
+
+def sphere() -> None:
+    scene = "benches/scenes/sphere.toml"
+    sheet, ours = with_selvedge.mesh_of(scene), with_selvedge.solve(scene)
+    duration = ours.summary["time"]
+    show("selvedge", f"to {duration} s, centre at y = {sheet.center(ours.points)[1]:.3f} m", ours.seconds)
+    ball = '<geom type="sphere" size="0.25" friction="0.4"/>'
+    setup = Setup(1 / 60, duration, drag=10, obstacles=ball, patience=2 * ours.seconds)
+    points, seconds, reached = with_mujoco.solve(
+        sheet, Material(0.2, 2000, 0.3, 1e-4), np.zeros(len(sheet.points), bool), setup
+    )
+    show("MuJoCo, IPC", f"to {reached:.2f} s, centre at y = {sheet.center(points)[1]:.3f} m", seconds)
+
+
+def flag() -> None:
+    ours = with_selvedge.solve("examples/moon-flag.toml", "output.frames=[]")
+    show("selvedge", f"4 s in {ours.summary['newton_iterations']} iterations", ours.seconds)
+
+
+def scaling() -> None:
+    for cells, threads in [(99, 1), (99, None), (315, None)]:
+        ours = with_selvedge.solve("benches/scenes/hung.toml", f"cloth.mesh.cells=[{cells},{cells}]", threads=threads)
+        result = f"{ours.summary['newton_iterations']} iterations, {ours.gigabytes:.2f} GB"
+        show(f"selvedge, {len(ours.points)} vertices, {threads or 'all'} threads", result, ours.seconds)
+
+
+CASES = {case.__name__: case for case in (cantilever, swing, drape, sphere, flag, scaling)}
+
+if __name__ == "__main__":
+    if unknown := set(sys.argv[1:]) - set(CASES):
+        sys.exit(f"there is no case {unknown.pop()}; there are {', '.join(CASES)}")
+    for name in sys.argv[1:] or CASES:
+        print(name)
+        CASES[name]()

@@ -1,0 +1,51 @@
+"""Runs the command that SELVEDGE names. Times are of the whole process, with its start and its report."""
+
+import json
+import os
+import subprocess
+import tempfile
+import time
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from sheet import Array, Sheet
+
+ROOT = Path(__file__).parents[2]
+PEERS_ELEMENTS = ("cloth.membrane=constant-strain", "cloth.bending=hinge")
+
+
+@dataclass
+class Result:
+    points: Array
+    summary: dict[str, Any]
+    seconds: float
+    gigabytes: float
+
+
+def solve(scene: str, *overrides: str, threads: int | None = None) -> Result:
+    with tempfile.TemporaryDirectory() as out:
+        options = [word for override in overrides for word in ("--set", override)] + (
+            ["--threads", str(threads)] if threads else []
+        )
+        started = time.perf_counter()
+        process = subprocess.Popen(
+            [os.environ["SELVEDGE"], "run", ROOT / scene, "--out", out, *options], stderr=subprocess.DEVNULL
+        )
+        _, status, usage = os.wait4(process.pid, 0)
+        seconds = time.perf_counter() - started
+        if status != 0:
+            raise ArithmeticError(f"selvedge ended with the status {os.waitstatus_to_exitcode(status)}")
+        summary = json.loads(Path(out, "summary.json").read_text())
+        return Result(Sheet.load(next(Path(out).glob("*.obj"))).points, summary, seconds, usage.ru_maxrss * 1024e-9)
+
+
+def mesh_of(scene: str, *overrides: str) -> Sheet:
+    """The scene's mesh, from a step in which nothing moves."""
+    still = ["gravity=[0,0,0]", 'solve={mode="dynamic",dt=1,duration=1}', *overrides]
+    with tempfile.TemporaryDirectory() as out:
+        options = [word for override in still for word in ("--set", override)]
+        subprocess.run(
+            [os.environ["SELVEDGE"], "run", ROOT / scene, "--out", out, *options], check=True, capture_output=True
+        )
+        return Sheet.load(next(Path(out).glob("*.obj")))
