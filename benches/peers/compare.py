@@ -23,7 +23,7 @@ def cantilever() -> None:
 
     for name, overrides in [
         ("irregular, 2.5 mm", []),
-        ("40 x 1 cells", ["cloth.mesh={rectangle=[0.1,0.02],cells=[40,1]}"]),
+        ("irregular, 3.3 mm", ["cloth.mesh.edge=3.3mm"]),
     ]:
         ours = min((with_selvedge.solve(scene, *overrides) for _ in range(3)), key=lambda result: result.seconds)
         show(f"selvedge, {name}", error(-ours.summary["probes"]["tip_y"]), ours.seconds)

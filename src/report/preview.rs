@@ -9,7 +9,7 @@ use crate::math::{Vec3, bounds, extent};
 use crate::mesh::Mesh;
 use crate::model::State;
 
-const SIZE: [usize; 2] = [1200, 800];
+const SIZE: [usize; 2] = [960, 640];
 /// Samples along each side of a pixel.
 const SAMPLES: usize = 2;
 /// The view's turn about y and its tilt (rad), which the report's viewer starts from too.
@@ -44,17 +44,34 @@ impl Canvas {
                 0.3 + 0.62 * (normal.dot(&light) * face.z.signum()).max(0.0) + 0.15 * normal.z.abs()
             }));
             let color = color(face.z > 0.0);
+            // The corners' weights are linear in x and y.
+            let [sides_x, sides_y] = [0, 1]
+                .map(|axis| Vec3::new(c[axis] - b[axis], a[axis] - c[axis], b[axis] - a[axis]) / face.z);
+            let depths = Vec3::new(a.z, b.z, c.z);
             for y in low.y.ceil() as usize..((high.y + 1.0) as usize).min(height) {
-                for x in low.x.ceil() as usize..((high.x + 1.0) as usize).min(width) {
-                    let [p, q, r] =
-                        [a, b, c].map(|corner| corner.xy() - nalgebra::Vector2::new(x as f64, y as f64));
-                    let (weights, sample) = (
-                        Vec3::new(q.perp(&r), r.perp(&p), p.perp(&q)) / face.z,
-                        &mut self.samples[(height - 1 - y) * width + x],
-                    );
-                    let nearness = weights.dot(&Vec3::new(a.z, b.z, c.z)) as f32;
-                    if weights.min() >= -1e-9 && nearness > sample.0 {
-                        *sample = (nearness, color.map(|channel| (channel * weights.dot(&shades)) as u8));
+                let at_left = Vec3::x() + sides_x * (y as f64 - a.y) + sides_y * a.x;
+                let [mut left, mut right] = [low.x, high.x];
+                for (weight, slope) in at_left.iter().zip(&sides_y).filter(|side| *side.1 != 0.0) {
+                    if *slope < 0.0 {
+                        left = left.max(weight / slope)
+                    } else {
+                        right = right.min(weight / slope)
+                    }
+                }
+                let row = &mut self.samples[(height - 1 - y) * width..][..width];
+                for (x, sample) in row
+                    .iter_mut()
+                    .enumerate()
+                    .take((right + 1.000_001) as usize)
+                    .skip((left - 1e-6).ceil() as usize)
+                {
+                    let weights = at_left - sides_y * x as f64;
+                    let (nearness, shade) = (weights.dot(&depths) as f32, weights.dot(&shades));
+                    if nearness > sample.0 {
+                        *sample = (
+                            nearness,
+                            [(color[0] * shade) as u8, (color[1] * shade) as u8, (color[2] * shade) as u8],
+                        );
                     }
                 }
             }

@@ -115,12 +115,16 @@ impl<'a> Increment<'a> {
         self.motion(&self.from.x).map(flight).collect()
     }
 
-    /// Guesses at a time step: to coast, and to fly freely.
+    /// Guesses at a time step: to coast, and to keep the last step's acceleration or, if there was none, to fly freely.
+    /// The second follows a turn, and so does not stretch the sheet as coasting does.
     pub fn guesses(&self) -> Vec<Vec<f64>> {
-        vec![
-            self.from.velocity.iter().map(|velocity| velocity * (self.time - self.from.time)).collect(),
-            self.flight(),
-        ]
+        let coasting = self.from.velocity.iter().map(|velocity| velocity * (self.time - self.from.time));
+        let steady = self
+            .paces
+            .iter()
+            .zip(&self.from.past.acceleration)
+            .map(|(pace, &acceleration)| pace.displacement(acceleration));
+        vec![coasting.collect(), if self.from.past.step > 0.0 { steady.collect() } else { self.flight() }]
     }
 
     /// Minus the dampers' force on each unknown, or nothing if there are none.

@@ -41,6 +41,10 @@ impl Pace {
         self.offset + self.rate * moved
     }
 
+    pub fn displacement(&self, acceleration: f64) -> f64 {
+        (self.coasting + acceleration / self.rate - self.offset) / self.rate
+    }
+
     pub fn acceleration(&self, moved: f64) -> f64 {
         self.rate * (self.velocity(moved) - self.coasting)
     }
