@@ -25,6 +25,7 @@ mod effort;
 mod energy;
 mod fabric;
 mod formats;
+mod inspection;
 #[cfg(feature = "internals")]
 #[doc(hidden)]
 pub mod internals;
@@ -45,6 +46,7 @@ mod units;
 pub use document::{InputError, parse_angle, parse_length};
 pub use fabric::{Card, Fabric};
 pub use formats::columns::read_tensile_curve;
+pub use inspection::Inspection;
 pub use lab::{Bench, Cusick, Drape, Fit, Fitted, LabError, Readings};
 pub use linear::LinearSolver;
 pub use measure::{ClothState, Energies, ObstacleState, Section, SupportState};

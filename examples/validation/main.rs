@@ -6,6 +6,7 @@ mod cases;
 mod contact;
 mod fabrics;
 mod page;
+mod robustness;
 mod sections;
 
 use std::time::Instant;

@@ -12,7 +12,7 @@ use crate::page::Section;
 
 type Solve = fn() -> Solved<Section>;
 
-pub const ALL: [(&str, Solve); 9] = [
+pub const ALL: [(&str, Solve); 11] = [
     ("cantilever", cantilever),
     ("locking", locking),
     ("shells", shells),
@@ -22,6 +22,8 @@ pub const ALL: [(&str, Solve); 9] = [
     ("intersections", crate::contact::intersections),
     ("friction", crate::contact::friction),
     ("fabrics", crate::fabrics::drapes),
+    ("random", crate::robustness::random_scenes),
+    ("mutations", crate::robustness::mutated_files),
 ];
 
 const ELEMENTS: [(&str, Elements); 3] = [

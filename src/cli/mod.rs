@@ -1,5 +1,6 @@
 //! Arguments and exit status.
 
+mod check;
 mod example;
 mod fit;
 mod lab;
@@ -11,7 +12,7 @@ use std::io::{self, Write};
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-use clap::Parser;
+use clap::{CommandFactory, Parser};
 use selvedge::{Folder, RunError};
 
 /// An implicit cloth engine for accurate, converged drapes.
@@ -20,6 +21,8 @@ use selvedge::{Folder, RunError};
 enum Command {
     /// Solve a scene, and write its meshes, tables and plots.
     Run(run::Arguments),
+    /// Report on a scene, a mesh or a card, without solving.
+    Check(check::Arguments),
     /// List the bundled scenes, or print one.
     Example(example::Arguments),
     /// Show a fabric card in SI units, with each conversion.
@@ -32,6 +35,8 @@ enum Command {
     /// Solve a scene many times: for error bars, to compare solvers, or to vary its values.
     #[command(subcommand)]
     Study(study::Study),
+    /// Print a script with which a shell completes commands and flags.
+    Completions { shell: clap_complete::Shell },
 }
 
 #[derive(clap::Args)]
@@ -101,6 +106,12 @@ pub fn main() -> ExitCode {
         Command::Lab(test) => lab::run(&test),
         Command::Fit(arguments) => fit::run(&arguments),
         Command::Study(study) => study::run(&study),
+        Command::Check(arguments) => check::run(&arguments),
+        Command::Completions { shell } => {
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut Command::command(), "selvedge", &mut script);
+            print(String::from_utf8_lossy(&script))
+        }
     };
     outcome.map_or_else(
         |failure| {

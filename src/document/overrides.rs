@@ -4,6 +4,8 @@ use super::InputError;
 use super::parse::parse_value;
 use super::value::{Data, Value};
 
+const MAX_DEPTH: usize = 16;
+
 impl Value {
     /// Applies `KEY=VALUE`, where the key is a dotted path. An item of a list is reached by its
     /// index or its `name`, or needs no step if it is the only one.
@@ -24,8 +26,8 @@ impl Value {
         let key = key.trim();
         let new = parse_value(text.trim(), &origin, key)?;
         let steps: Vec<_> = key.split(['.', '[', ']']).filter(|step| !step.is_empty()).collect();
-        if steps.is_empty() {
-            return Err(refuse("has no key".into()));
+        if !(1..=MAX_DEPTH).contains(&steps.len()) {
+            return Err(refuse("has no key, or one that is too deep".into()));
         }
         let mut here = self;
         for (depth, step) in steps.iter().enumerate() {

@@ -36,14 +36,19 @@ pub fn read_bytes(path: &Path) -> Result<Vec<u8>, InputError> {
     }
 }
 
-/// A text file's contents without its byte-order mark. Stray bytes, such as a Latin-1 comment,
+/// A text file's contents, from UTF-8 or marked UTF-16. Stray bytes, such as a Latin-1 comment,
 /// become U+FFFD and so matter only where they stand in a value.
 pub fn read_text(path: &Path) -> Result<String, InputError> {
     let bytes = read_bytes(path)?;
-    if bytes.starts_with(&[0xff, 0xfe]) || bytes.starts_with(&[0xfe, 0xff]) {
-        return Err(InputError::new(path.display(), None, "is UTF-16 text", "save it as UTF-8"));
-    }
-    Ok(String::from_utf8_lossy(&bytes).trim_start_matches('\u{feff}').to_owned())
+    let wide = |unit: fn([u8; 2]) -> u16| {
+        String::from_utf16_lossy(&bytes.as_chunks().0.iter().copied().map(unit).collect::<Vec<_>>())
+    };
+    let text = match bytes[..] {
+        [0xff, 0xfe, ..] => wide(u16::from_le_bytes),
+        [0xfe, 0xff, ..] => wide(u16::from_be_bytes),
+        _ => String::from_utf8_lossy(&bytes).into_owned(),
+    };
+    Ok(text.trim_start_matches('\u{feff}').to_owned())
 }
 
 /// Reads and parses a TOML file.

@@ -2,62 +2,26 @@
 
 use std::collections::HashMap;
 use std::io::{self, Write};
-use std::path::Path;
 
-use crate::document::{InputError, read_text};
-use crate::math::{Vec2, Vec3, is_finite, is_positive};
+use super::soup::Soup;
+use crate::document::InputError;
+use crate::math::{Vec2, Vec3};
 use crate::mesh::Mesh;
 
-impl Mesh {
-    /// Reads an OBJ file whose unit of length is `unit` metres. Polygons are cut into triangles.
-    pub fn load(path: impl AsRef<Path>, unit: f64) -> Result<Self, InputError> {
-        let path = path.as_ref();
-        if !is_positive(unit) {
-            return Err(InputError::new(
-                path.display(),
-                None,
-                format!("cannot be in units of {unit} m"),
-                "give a unit above zero",
-            ));
-        }
-        if path
-            .extension()
-            .is_some_and(|extension| ["ply", "stl"].iter().any(|other| extension.eq_ignore_ascii_case(other)))
-        {
-            return Err(InputError::new(
-                path.display(),
-                None,
-                "is not an OBJ file",
-                "export the mesh as OBJ",
-            ));
-        }
-        parse(&read_text(path)?, &path.display().to_string(), unit)
-    }
-
-    /// Writes an OBJ file, in the unit that the mesh was read in or else in metres.
-    pub fn save(&self, path: impl AsRef<Path>) -> io::Result<()> {
-        let mut out = io::BufWriter::new(std::fs::File::create(path)?);
-        write(&mut out, self, &self.positions)?;
-        out.flush()
-    }
-}
-
-fn parse(text: &str, file: &str, unit: f64) -> Result<Mesh, InputError> {
-    let refuse = |line, problem: String, remedy: &str| InputError::new(file, Some(line), problem, remedy);
-    let mut positions = Vec::new();
-    let (mut polygons, mut uvs) = (Vec::new(), Vec::new());
+pub(super) fn parse(text: &str, soup: &mut Soup) -> Result<(), InputError> {
+    let (mut uvs, mut strays) = (Vec::new(), 0);
     for (line, statement) in statements(text) {
         let mut words = statement.split_whitespace();
         match words.next() {
             Some("v") => {
-                let position = read_position(words).map(|position| position * unit).filter(is_finite);
-                positions.push(position.ok_or_else(|| {
-                    refuse(
-                        line,
+                let position = read_position(words).ok_or_else(|| {
+                    soup.error(
+                        Some(line),
                         format!("`{statement}` is not a vertex"),
-                        "write `v x y z` with three finite numbers",
+                        "write `v x y z` with three numbers, and decimal points",
                     )
-                })?);
+                })?;
+                soup.add_vertex(position, Some(line))?;
             }
             // A faulty UV matters only to a flat pattern, which refuses its face.
             Some("vt") => {
@@ -65,74 +29,52 @@ fn parse(text: &str, file: &str, unit: f64) -> Result<Mesh, InputError> {
                 uvs.push(Vec2::new(next(), next()));
             }
             Some("f") => {
-                let places: Vec<_> =
-                    words.clone().map(|word| read_index(word.split('/').nth(1)?, uvs.len())).collect();
-                let corners: Option<Vec<_>> = words.map(|word| read_index(word, positions.len())).collect();
+                let corner = |word: &str| {
+                    Some((
+                        read_index(word, soup.vertices())?,
+                        word.split('/').nth(1).and_then(|word| read_index(word, uvs.len())),
+                    ))
+                };
                 let remedy = "write `f a b c` with three or more vertex numbers, counted from 1";
-                polygons.push((
-                    line,
-                    places,
-                    corners
-                        .filter(|corners| corners.len() >= 3)
-                        .ok_or_else(|| refuse(line, format!("`{statement}` is not a face"), remedy))?,
-                ));
+                let corners =
+                    words.map(corner).collect::<Option<Vec<_>>>().filter(|corners| corners.len() >= 3);
+                soup.add_face(
+                    corners.ok_or_else(|| {
+                        soup.error(Some(line), format!("`{statement}` is not a face"), remedy)
+                    })?,
+                    Some(line),
+                )?;
             }
+            Some("l" | "p") => strays += 1,
             _ => {}
         }
     }
-    if positions.is_empty() {
-        return Err(InputError::new(
-            file,
-            None,
-            "has no vertices",
-            "give an OBJ file with `v` and `f` lines",
-        ));
-    }
-    let (mut triangles, mut faces, mut corner_uvs) = (Vec::new(), Vec::new(), Vec::new());
-    for (index, (line, places, corners)) in polygons.iter().enumerate() {
-        if let Some(missing) = corners.iter().find(|&&vertex| vertex >= positions.len()) {
-            let problem =
-                format!("the face uses vertex {}, but the file has {}", missing + 1, positions.len());
-            return Err(refuse(*line, problem, "export the mesh again; the file may be cut short"));
-        }
-        let cut = fan(corners, &positions).ok_or_else(|| {
-            refuse(*line, "the polygon is too concave to cut".into(), "export the mesh as triangles")
-        })?;
-        let uv = |corner: usize| {
-            places[corner].and_then(|place| uvs.get(place).copied()).unwrap_or(Vec2::repeat(f64::NAN))
-        };
-        triangles.extend(cut.iter().map(|triangle| triangle.map(|corner| corners[corner])));
-        corner_uvs.extend(cut.iter().map(|triangle| triangle.map(uv)));
-        faces.resize(triangles.len(), index + 1);
-    }
-    if !corner_uvs.iter().any(has_uvs) {
-        corner_uvs.clear();
-    }
-    Ok(Mesh { positions, triangles, faces, uvs: corner_uvs, cells: None, unit })
+    soup.uvs = uvs;
+    soup.notes
+        .extend((strays > 0).then(|| format!("left out {strays} lines and points, which are no faces")));
+    Ok(())
 }
 
-fn has_uvs(corners: &[Vec2; 3]) -> bool {
+pub(super) fn has_uvs(corners: &[Vec2; 3]) -> bool {
     corners.iter().all(|uv| uv.norm().is_finite())
 }
 
 /// Each statement with its first line's number, without comments and with continued lines joined.
-fn statements(text: &str) -> Vec<(usize, String)> {
-    let mut statements: Vec<(usize, String)> = Vec::new();
-    let mut continued = false;
+fn statements(text: &str) -> impl Iterator<Item = (usize, String)> {
     let ending = if text.contains('\n') { '\n' } else { '\r' };
-    for (index, line) in text.split(ending).enumerate() {
-        let line = line.split('#').next().unwrap_or_default().trim();
-        let content = line.trim_end_matches('\\');
-        match statements.last_mut() {
-            Some((_, statement)) if continued => statement.extend([" ", content]),
-            _ => statements.push((index + 1, content.into())),
+    let mut lines =
+        (1..).zip(text.split(ending).map(|line| line.split('#').next().unwrap_or_default().trim()));
+    std::iter::from_fn(move || {
+        let (number, mut statement) = lines.next().map(|(number, line)| (number, line.to_owned()))?;
+        while statement.ends_with('\\') {
+            statement.pop();
+            statement.extend([" ", lines.next().map_or("", |line| line.1)]);
         }
-        continued = content.len() < line.len();
-    }
-    statements
+        Some((number, statement))
+    })
 }
 
-fn read_position<'a>(mut words: impl Iterator<Item = &'a str>) -> Option<Vec3> {
+pub(super) fn read_position<'a>(mut words: impl Iterator<Item = &'a str>) -> Option<Vec3> {
     let mut next = || words.next()?.parse().ok();
     Some(Vec3::new(next()?, next()?, next()?))
 }
@@ -143,25 +85,6 @@ fn read_index(word: &str, read: usize) -> Option<usize> {
         back @ ..0 => read.checked_add_signed(back),
         number => (number as usize).checked_sub(1),
     }
-}
-
-/// Triangles that fan out from a corner from which the whole polygon can be seen, as places in `corners`.
-fn fan(corners: &[usize], positions: &[Vec3]) -> Option<Vec<[usize; 3]>> {
-    let count = corners.len();
-    let from = |hub: usize| {
-        (1..count - 1).map(move |step| [hub, hub + step, hub + step + 1].map(|corner| corner % count))
-    };
-    let area = |triangle: [usize; 3]| {
-        let [a, b, c] = triangle.map(|corner| positions[corners[corner]]);
-        (b - a).cross(&(c - a))
-    };
-    let normal: Vec3 = from(0).map(area).sum();
-    let hub_with = |least: f64| {
-        (0..count).find(|&hub| {
-            from(hub).all(|triangle| area(triangle).dot(&normal) >= least * normal.norm_squared())
-        })
-    };
-    hub_with(1e-9).or_else(|| hub_with(0.0)).map(|hub| from(hub).collect())
 }
 
 /// Writes `mesh` with its vertices at `positions`, in its own unit and without losing a bit.
@@ -194,6 +117,11 @@ pub fn write(out: &mut dyn Write, mesh: &Mesh, positions: &[Vec3]) -> io::Result
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    fn parse(text: &str, file: &str, unit: f64) -> Result<Mesh, InputError> {
+        let mut soup = Soup::new(file.into(), unit);
+        super::parse(text, &mut soup).and_then(|()| soup.into_mesh())
+    }
 
     #[test]
     fn reads_what_exporters_write() {

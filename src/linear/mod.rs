@@ -10,6 +10,7 @@ mod solver;
 #[cfg(test)]
 mod tests;
 
+pub use cholesky::bytes_to_solve;
 pub use graph::Graph;
 pub use matrix::{Columns, SymmetricMatrix};
 pub use pattern::Pattern;

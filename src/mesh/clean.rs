@@ -1,14 +1,16 @@
 //! From a mesh as given to a surface that can be simulated.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 
 use super::{Mesh, MeshError, Surface};
-use crate::math::{Groups, extent};
+use crate::math::{Groups, Vec3, bounds, extent};
 
 /// An edge shorter than this share of the mesh's extent has no length.
 const ZERO_LENGTH: f64 = 1e-9;
 /// A triangle lower than this share of its longest edge has no area.
 const ZERO_HEIGHT: f64 = 1e-9;
+/// Vertices are welded within this share of the extent: mesh files carry about seven digits.
+const WELD: f64 = 1e-6;
 const NEEDLE: f64 = 0.005;
 
 pub struct Cleaned {
@@ -22,8 +24,33 @@ pub struct Cleaned {
 impl Mesh {
     /// Collapses edges of no length, drops the faces that vanish or repeat, and makes the winding agree.
     pub(crate) fn clean(&self) -> Result<Cleaned, MeshError> {
-        let mut repairs = Vec::new();
-        let vertex_of = self.collapse_short_edges();
+        self.clean_with(Groups::new(self.positions.len()))
+    }
+
+    /// The same, once the vertices that coincide have been joined.
+    pub(crate) fn weld(&self) -> Result<Cleaned, MeshError> {
+        let (reach, mut groups) =
+            ((WELD * extent(&self.positions)).max(f64::MIN_POSITIVE), Groups::new(self.positions.len()));
+        let (low, mut cells) = (bounds(&self.positions)[0], HashMap::<_, Vec<usize>>::new());
+        for (vertex, at) in self.positions.iter().enumerate() {
+            let cell = |offset: Vec3| ((at - low) / (2.0 * reach) + offset).map(|value| value.floor() as i64);
+            let around =
+                (0..8).map(|corner| cell(Vec3::from_fn(|axis, _| f64::from(corner >> axis & 1) - 0.5)));
+            match around
+                .filter_map(|cell| cells.get(&cell))
+                .flatten()
+                .find(|&&other| (self.positions[other] - at).norm() <= reach)
+            {
+                Some(&other) => groups.join(vertex, other),
+                None => cells.entry(cell(Vec3::zeros())).or_default().push(vertex),
+            }
+        }
+        self.clean_with(groups)
+    }
+
+    fn clean_with(&self, joined: Groups) -> Result<Cleaned, MeshError> {
+        let mut repairs = self.notes.clone().unwrap_or_default();
+        let (vertex_of, has_collapsed) = self.collapse_short_edges(joined);
         let mut positions = Vec::new();
         for (&vertex, &position) in vertex_of.iter().zip(&self.positions) {
             if vertex == positions.len() {
@@ -32,7 +59,8 @@ impl Mesh {
         }
         if positions.len() < vertex_of.len() {
             repairs.push(format!(
-                "collapsed edges of zero length, leaving {} distinct vertices of {}",
+                "{}, leaving {} distinct vertices of {}",
+                if has_collapsed { "collapsed edges of zero length" } else { "welded what coincides" },
                 positions.len(),
                 vertex_of.len()
             ));
@@ -73,18 +101,19 @@ impl Mesh {
         Ok(Cleaned { surface, vertex_of, repairs })
     }
 
-    /// Numbers the distinct vertices in order of first appearance.
-    fn collapse_short_edges(&self) -> Vec<usize> {
+    /// Numbers the distinct vertices in order of first appearance, and tells whether any edge had no length.
+    fn collapse_short_edges(&self, mut groups: Groups) -> (Vec<usize>, bool) {
         let shortest = ZERO_LENGTH * extent(&self.positions);
-        let mut groups = Groups::new(self.positions.len());
+        let mut has_collapsed = false;
         for &[a, b, c] in &self.triangles {
             for (from, to) in [(a, b), (b, c), (c, a)] {
                 if (self.positions[from] - self.positions[to]).norm() <= shortest {
                     groups.join(from, to);
+                    has_collapsed = true;
                 }
             }
         }
-        groups.labels()
+        (groups.labels(), has_collapsed)
     }
 }
 
@@ -111,16 +140,17 @@ fn check_shapes(surface: &Surface) -> Result<Option<String>, MeshError> {
     )))
 }
 
-/// The triangles that are wound against the first triangle of their piece.
+/// The triangles that are wound against most of their piece.
 fn reversed_triangles(surface: &Surface) -> Result<Vec<usize>, MeshError> {
     let mut reversed: Vec<Option<bool>> = vec![None; surface.triangles.len()];
     for seed in 0..reversed.len() {
         let mut pending = if reversed[seed].is_none() { vec![(seed, false)] } else { continue };
+        let mut piece = Vec::new();
         while let Some((triangle, flip)) = pending.pop() {
             match reversed[triangle].replace(flip) {
                 Some(earlier) if earlier == flip => continue,
                 Some(_) => return Err(MeshError::OneSided { face: surface.faces[triangle] }),
-                None => {}
+                None => piece.push(triangle),
             }
             for edge in surface.sides[triangle].map(|edge| surface.edges[edge]) {
                 let Some(second) = edge.second else { continue };
@@ -128,6 +158,9 @@ fn reversed_triangles(surface: &Surface) -> Result<Vec<usize>, MeshError> {
                 let disagree = surface.triangles[second.triangle][(second.corner + 1) % 3] == edge.ends[0];
                 pending.push((edge.first.triangle + second.triangle - triangle, flip != disagree));
             }
+        }
+        if 2 * piece.iter().filter(|&&triangle| reversed[triangle] == Some(true)).count() > piece.len() {
+            piece.iter().for_each(|&triangle| reversed[triangle] = reversed[triangle].map(|flip| !flip));
         }
     }
     Ok((0..reversed.len()).filter(|&triangle| reversed[triangle] == Some(true)).collect())

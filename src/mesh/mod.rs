@@ -2,6 +2,7 @@
 
 mod clean;
 mod fans;
+mod polygon;
 mod refine;
 mod sew;
 mod shape;
@@ -10,12 +11,16 @@ mod surface;
 #[cfg(test)]
 mod tests;
 
+pub(crate) use polygon::triangulate;
 pub(crate) use sew::Sewing;
 pub(crate) use shape::MAX_VERTICES;
 pub use shape::{Curve, Shape};
 pub(crate) use surface::{Edge, Surface, Wing};
 
-use crate::math::{Vec2, Vec3, is_finite};
+use crate::math::{Vec2, Vec3, extent, is_finite};
+
+/// Few things of cloth are larger (m).
+const LARGE: f64 = 20.0;
 
 /// Vertices in metres and the triangles between them, in the order given.
 #[derive(Clone, Debug)]
@@ -30,6 +35,8 @@ pub struct Mesh {
     pub(crate) cells: Option<[usize; 2]>,
     /// The length in metres of the unit that the mesh is written in.
     pub(crate) unit: f64,
+    /// If it is from a file, what was left out of that.
+    pub(crate) notes: Option<Vec<String>>,
 }
 
 /// Why a mesh cannot be cloth. Vertices are counted from zero, and faces from one as in a file.
@@ -72,6 +79,7 @@ impl Mesh {
             triangles,
             uvs: Vec::new(),
             cells: None,
+            notes: None,
             unit: 1.0,
         })
     }
@@ -98,8 +106,19 @@ impl Mesh {
             faces: surface.faces.clone(),
             uvs: surface.uvs.clone(),
             cells: None,
+            notes: None,
             unit,
         }
+    }
+
+    /// A warning if it is of a size that suggests another unit.
+    pub(crate) fn doubtful_size(&self) -> Option<String> {
+        let size = extent(&self.positions);
+        (size > LARGE).then(|| {
+            format!(
+                "it is {size:.0} m across; if it is in centimetres or millimetres, give that as its `unit`"
+            )
+        })
     }
 
     /// The unit normal at each vertex, by area. It is y where there is none.

@@ -56,6 +56,7 @@ pub struct Cloth {
     pub(super) panels: Vec<Panel>,
     pub(super) seams: Vec<Seam>,
     pub(super) uv_unit: Option<f64>,
+    pub(super) weld: Option<bool>,
     pub(super) rest: Rest,
     pub(super) warp: Vec3,
     pub(super) membrane: Membrane,
@@ -110,6 +111,7 @@ impl Cloth {
             panels: Vec::new(),
             seams: Vec::new(),
             uv_unit: None,
+            weld: None,
             rest: Rest::default(),
             warp: Vec3::x(),
             membrane: Membrane::default(),
@@ -135,6 +137,13 @@ impl Cloth {
             springs: Vec::new(),
             masses: Vec::new(),
         }
+    }
+
+    /// Chooses whether vertices that coincide are joined, as those that a file splits along its UV seams must be.
+    /// By default they are not, and a file that has such vertices gets a warning.
+    #[must_use]
+    pub fn weld(self, weld: bool) -> Self {
+        Self { weld: Some(weld), ..self }
     }
 
     /// Chooses the rest shape.

@@ -13,7 +13,7 @@ use crate::linear::Work;
 use crate::math::{add_scaled, dot};
 
 const START_RADIUS: f64 = 0.25;
-const KRYLOV_VECTORS: usize = 4;
+const KRYLOV_VECTORS: usize = 2;
 const MAX_SADDLES: usize = 50;
 
 #[derive(Clone, Copy, Debug)]
@@ -275,7 +275,7 @@ fn next_shift(shift: f64, trial: &Trial, least_curvature: f64) -> f64 {
     match trial.whole {
         true if shift < least_curvature => 0.0,
         true => shift / 4.0,
-        false => trial.multiplier.max(-2.0 * least_curvature).max(shift / 8.0),
+        false => trial.multiplier.max(-2.0 * least_curvature).max(shift / 4.0),
     }
 }
 

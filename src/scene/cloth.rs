@@ -41,6 +41,7 @@ const KEYS: &[&str] = &[
     "damping",
     "tear",
     "start",
+    "weld",
 ];
 const RESTS: &[(&str, Rest)] = &[("mesh", Rest::Mesh), ("unbent", Rest::Unbent), ("uv", Rest::Uv)];
 const MEMBRANES: &[(&str, Membrane)] =
@@ -96,6 +97,7 @@ impl Reader<'_> {
         cloth = table.apply("damping", |time| time.quantity(TIME), cloth, Cloth::damping)?;
         cloth = table.apply("tear", |strain| strain.positive(RATIO), cloth, Cloth::tear)?;
         cloth = self.start(table, name, cloth)?;
+        cloth = table.apply("weld", Value::flag, cloth, Cloth::weld)?;
         cloth = table.apply("refine", Value::whole, cloth, Cloth::refine)?;
         cloth = table.apply("imperfection", attachments::imperfection, cloth, Cloth::imperfection)?;
 
@@ -147,7 +149,7 @@ impl Reader<'_> {
         let folder = self.folder.join(source.text()?);
         if !folder.is_dir() {
             return Ok(cloth.start(
-                Mesh::load(self.input(source, "an OBJ file or an output folder")?, unit(table)?)?.positions,
+                Mesh::load(self.input(source, "a mesh file or an output folder")?, unit(table)?)?.positions,
             ));
         }
         let [mesh, vertices] = [".obj", "_vertices.csv"].map(|ending| folder.join(format!("{name}{ending}")));
@@ -160,7 +162,15 @@ impl Reader<'_> {
     pub fn mesh(&mut self, owner: Table<'_>, warp: Vec3) -> Result<Mesh, InputError> {
         let (unit, source) = (unit(owner)?, owner.require("mesh")?);
         match source.as_text() {
-            Some(_) => Mesh::load(self.input(source, "an OBJ file")?, unit),
+            Some(name) => {
+                let mesh = Mesh::load(self.input(source, "a mesh file")?, unit)?;
+                self.warnings.extend(
+                    mesh.doubtful_size()
+                        .filter(|_| owner.get("unit").is_none())
+                        .map(|doubt| format!("{name}: {doubt}")),
+                );
+                Ok(mesh)
+            }
             None => Ok(Mesh { unit, ..shape::read(source, warp)? }),
         }
     }

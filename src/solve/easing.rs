@@ -36,10 +36,9 @@ pub fn relaxed(
     let from = increment.from;
     let (mut x, still) = (from.x.clone(), vec![0.0; from.x.len()]);
     let lag = Some(Lag { from: &from.x, step: &still });
-    let _ = contacts.begin(from, Manner::Swollen(swell)).and_then(|()| {
-        minimizer.minimize(increment, contacts, &mut x, lag, goal, &mut |p| {
-        })
-    });
+    let _ = contacts
+        .begin(from, Manner::Swollen(swell))
+        .and_then(|()| minimizer.minimize(increment, contacts, &mut x, lag, goal, &mut |_| ()));
     x
 }
 

@@ -4,7 +4,7 @@ use crate::math::is_positive;
 use crate::model::{ModelError, require};
 use crate::newton::{Goal, Policy};
 
-const MAX_STEPS: f64 = 1e8;
+const MAX_STEPS: f64 = 1e7;
 
 /// What to solve for, and how closely.
 #[derive(Clone, Debug)]
@@ -103,7 +103,7 @@ impl Settings {
         )?;
         require(
             self.duration / self.dt <= MAX_STEPS,
-            "there are over 100 million steps",
+            "there are over 10 million steps",
             "take longer steps, or check their unit",
         )?;
         require(

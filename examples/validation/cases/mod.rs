@@ -3,6 +3,7 @@
 pub mod contact;
 pub mod drape;
 pub mod exact;
+pub mod fuzz;
 pub mod shells;
 pub mod strip;
 pub mod wrinkles;

@@ -10,6 +10,9 @@ use super::{Stored, dense};
 use crate::linear::LinearError;
 use crate::math::{add_scaled, vectorized};
 
+/// A longer buffer is freed: the work in it outweighs the cost of fresh memory.
+const KEPT: usize = 1 << 21;
+
 /// Dense buffers that are kept for the next front, since fresh memory is slow to touch.
 #[derive(Debug, Default)]
 pub struct Buffers(Mutex<Vec<Vec<f64>>>);
@@ -26,7 +29,11 @@ impl Buffers {
     }
 
     fn give(&self, buffer: Vec<f64>) {
-        let _ = self.0.lock().map(|mut spare| spare.push(buffer));
+        if buffer.len() <= KEPT
+            && let Ok(mut spare) = self.0.lock()
+        {
+            spare.push(buffer);
+        }
     }
 }
 

@@ -18,7 +18,9 @@ use self::substitution::Substitution;
 use super::{LinearError, Pattern, SymmetricMatrix};
 
 /// Nested dissection is tried if a factorisation takes more operations than this for each link of the graph.
-const WORTH_DISSECTING: f64 = 1000.0;
+const WORTH_DISSECTING: f64 = 4000.0;
+/// With more links than this it is tried at once, beside the other order.
+const SURELY_DISSECTED: usize = 300_000;
 /// An order is kept for a new pattern until the work has grown by this factor.
 const STALE_ORDER: f64 = 1.6;
 /// A factor with more entries than this is stored in single precision, since solves with it wait on memory.
@@ -59,11 +61,25 @@ impl Order {
     fn find(network: &Network) -> Result<Self, LinearError> {
         let with_work =
             |nodes: Vec<usize>| Self { work: Elimination::new(network, &nodes).work(), nodes: nodes.into() };
-        let quick = with_work(network.minimum_degree()?);
-        let dissected =
-            (quick.work > WORTH_DISSECTING * network.links() as f64).then(|| network.nested_dissection());
-        Ok(dissected.flatten().map(with_work).filter(|order| order.work < quick.work).unwrap_or(quick))
+        let (quick, dissected) =
+            (|| network.minimum_degree().map(with_work), || network.nested_dissection().map(with_work));
+        let (quick, dissected) = if network.links() > SURELY_DISSECTED {
+            rayon::join(quick, dissected)
+        } else {
+            let quick = quick()?;
+            let dissected = (quick.work > WORTH_DISSECTING * network.links() as f64).then(dissected);
+            (Ok(quick), dissected.flatten())
+        };
+        quick.map(|quick| dissected.filter(|order| order.work < quick.work).unwrap_or(quick))
     }
+}
+
+/// About the most bytes that a matrix, its shifted copy and its factor take.
+pub fn bytes_to_solve(pattern: &Pattern, free: &[bool]) -> Result<usize, LinearError> {
+    let network = Network::new(pattern, free);
+    let elimination = Elimination::new(&network, &Order::find(&network)?.nodes);
+    // The buffers hold a few of the largest fronts. Each value of the matrix has a slot and a place, and links in the graph.
+    Ok(4 * elimination.entries() + 6 * 8 * elimination.tallest().pow(2) + (2 * 8 + 8 + 8) * pattern.values)
 }
 
 pub struct Cholesky {

@@ -3,6 +3,7 @@
 use faer::dyn_stack::{MemBuffer, MemStack};
 use faer::sparse::SymbolicSparseColMatRef;
 use faer::sparse::linalg::amd;
+use feral_metis::{CscPattern, MetisOptions, metis_order_full};
 
 use crate::linear::{LinearError, Pattern};
 use crate::math::running_total;
@@ -67,8 +68,15 @@ impl Network {
             values.iter().map(|&value| i32::try_from(value).ok()).collect::<Option<Vec<_>>>()
         };
         let (starts, neighbours) = (narrow(&self.starts)?, narrow(&self.neighbours)?);
-        let order =
-            feral_metis::metis_order(&feral_metis::CscPattern::new(self.blocks.len(), &starts, &neighbours)?);
-        Some(order.ok()?.into_iter().map(|node| node as usize).collect())
+        // Less effort than the default finds separators that are as good on a mesh.
+        let options = MetisOptions {
+            niparts: 2,
+            fm_passes: 3,
+            nd_to_amd_switch: 600,
+            node_refine: false,
+            ..Default::default()
+        };
+        let order = metis_order_full(&CscPattern::new(self.blocks.len(), &starts, &neighbours)?, &options);
+        Some(order.ok()?.0.into_iter().map(|node| node as usize).collect())
     }
 }

@@ -48,10 +48,19 @@ impl Given {
             Some(mesh) => (mesh.clone(), Vec::new(), Vec::new()),
             None => cut_panels(cloth)?,
         };
-        let cleaned = mesh
-            .clean()
+        let cleaned = if cloth.weld == Some(true) { mesh.weld() } else { mesh.clean() }
             .map_err(|error| Part::Mesh.error(error, "remove or mend that face in a mesh editor"))?;
         warnings.extend(cleaned.repairs);
+        if cloth.weld.is_none() && cloth.seams.is_empty() && mesh.notes.is_some() {
+            let split = cleaned
+                .surface
+                .twins()
+                .into_iter()
+                .enumerate()
+                .filter(|(vertex, twin)| vertex != twin)
+                .count();
+            warnings.extend((split > 0).then(|| format!("{split} vertices lie on others along a cut, as at a UV seam; set weld = true to close it, or false if it is a slit")));
+        }
         let is_something =
             !(cleaned.surface.triangles.is_empty() && cloth.springs.is_empty() && cloth.masses.is_empty());
         Part::Mesh.require(is_something, "the mesh has no triangles", "give a mesh with faces")?;

@@ -27,6 +27,11 @@ pub fn stand_in(cloth: &Cloth, lattice: &Lattice, given: &Given) -> Result<Fabri
         "springs need a grid",
         "give a rectangle with `cells`, and do not refine it",
     )?;
+    part.require(
+        given.surface.positions.len() == given.mesh.positions.len(),
+        "the cells have no size one way",
+        "check the rectangle's sides and their units",
+    )?;
     let is_plain = cloth.rest == Rest::Mesh && cloth.creases.is_empty() && cloth.imperfection.is_none();
     part.require(is_plain, "springs rest as the grid is", "leave out `rest`, creases and the imperfection")?;
     let is_possible = [lattice.mass, lattice.structural, lattice.thickness].into_iter().all(is_positive)

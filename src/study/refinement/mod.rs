@@ -17,6 +17,8 @@ use crate::solve::{Integrator, Iteration, Simulation};
 const MAX_LEVELS: usize = 16;
 /// On one branch, each level moves the shape by less than this share of what the level before did.
 const CONTRACTION: f64 = 0.7;
+/// Shapes that differ by more than this share of their size are not of one branch, whatever came before.
+const OTHER_SHAPE: f64 = 0.05;
 
 /// A study of how a scene's probes converge, with Richardson's extrapolation and an error bar for each.
 #[derive(Clone, Debug)]
@@ -224,7 +226,7 @@ impl Refinement {
         } else if [middle, last].iter().any(|level| level.has_buckled && level.shift > SAME_SHAPE) {
             Some("changed branch: a finer level buckled")
         } else {
-            (last.shift > SAME_SHAPE.max(CONTRACTION * middle.shift))
+            (last.shift > (CONTRACTION * middle.shift).clamp(SAME_SHAPE, OTHER_SHAPE))
                 .then_some("changed branch, or too coarse: the shapes do not draw together")
         }
     }

@@ -1,0 +1,170 @@
+//! A mesh file's vertices and polygons, as they are read, and the mesh that they make.
+
+use std::collections::HashMap;
+use std::fmt::Display;
+use std::io::{self, Write};
+use std::path::Path;
+
+use super::{obj, ply, stl};
+use crate::document::{InputError, read_bytes, read_text};
+use crate::math::{Vec2, Vec3, is_finite, is_positive};
+use crate::mesh::{MAX_VERTICES, Mesh, triangulate};
+
+const MAX_CORNERS: usize = 1000;
+const MAX_TRIANGLES: usize = 4 * MAX_VERTICES;
+
+/// A vertex, and the place of its UV if it has one.
+pub type Corner = (usize, Option<usize>);
+
+pub struct Soup {
+    file: String,
+    unit: f64,
+    positions: Vec<Vec3>,
+    /// Each with its line, in a text file.
+    faces: Vec<(Vec<Corner>, Option<usize>)>,
+    triangles: usize,
+    pub uvs: Vec<Vec2>,
+    /// What was left out.
+    pub notes: Vec<String>,
+}
+
+impl Mesh {
+    /// Reads an OBJ, PLY or STL file whose unit of length is `unit` metres. Polygons are cut into triangles.
+    pub fn load(path: impl AsRef<Path>, unit: f64) -> Result<Self, InputError> {
+        let (path, mut soup) = (path.as_ref(), Soup::new(path.as_ref().display().to_string(), unit));
+        if !is_positive(unit) {
+            return Err(soup.error(
+                None,
+                format!("cannot be in units of {unit} m"),
+                "give a unit above zero",
+            ));
+        }
+        match path.extension().map(|extension| extension.to_string_lossy().to_lowercase()).as_deref() {
+            Some("ply") => ply::parse(&read_bytes(path)?, &mut soup),
+            Some("stl") => stl::parse(&read_bytes(path)?, &mut soup),
+            _ => obj::parse(&read_text(path)?, &mut soup),
+        }?;
+        soup.into_mesh()
+    }
+
+    /// Writes an OBJ file, in the unit that the mesh was read in or else in metres.
+    pub fn save(&self, path: impl AsRef<Path>) -> io::Result<()> {
+        let mut out = io::BufWriter::new(std::fs::File::create(path)?);
+        obj::write(&mut out, self, &self.positions)?;
+        out.flush()
+    }
+}
+
+impl Soup {
+    pub fn new(file: String, unit: f64) -> Self {
+        Self {
+            file,
+            unit,
+            positions: Vec::new(),
+            faces: Vec::new(),
+            triangles: 0,
+            uvs: Vec::new(),
+            notes: Vec::new(),
+        }
+    }
+
+    pub fn error(&self, line: Option<usize>, problem: impl Display, remedy: &str) -> InputError {
+        InputError::new(&self.file, line, problem, remedy)
+    }
+
+    pub fn vertices(&self) -> usize {
+        self.positions.len()
+    }
+
+    /// Refuses a mesh that is past the limits.
+    pub fn check_size(&self, vertices: usize, triangles: usize) -> Result<(), InputError> {
+        let fits = vertices <= MAX_VERTICES && triangles <= MAX_TRIANGLES;
+        if fits {
+            Ok(())
+        } else {
+            Err(self.error(
+                None,
+                "has over 4 million vertices or 16 million triangles",
+                "make the mesh coarser",
+            ))
+        }
+    }
+
+    /// `position` is in the file's unit.
+    pub fn add_vertex(&mut self, position: Vec3, line: Option<usize>) -> Result<(), InputError> {
+        if !is_finite(&(position * self.unit).map(|value| value * value)) {
+            return Err(self.error(
+                line,
+                format!("vertex {} is not at a finite position", self.vertices()),
+                "export the mesh again",
+            ));
+        }
+        self.positions.push(position * self.unit);
+        self.check_size(self.vertices(), 0)
+    }
+
+    pub fn add_face(&mut self, corners: Vec<Corner>, line: Option<usize>) -> Result<(), InputError> {
+        if !(3..=MAX_CORNERS).contains(&corners.len()) {
+            return Err(self.error(
+                line,
+                format!("face {} has {} corners", self.faces.len() + 1, corners.len()),
+                "give each face 3 to 1000",
+            ));
+        }
+        self.triangles += corners.len() - 2;
+        self.faces.push((corners, line));
+        self.check_size(0, self.triangles)
+    }
+
+    pub fn into_mesh(self) -> Result<Mesh, InputError> {
+        if self.positions.is_empty() {
+            return Err(self.error(
+                None,
+                "has no vertices",
+                "give an OBJ, PLY or STL file, with that ending",
+            ));
+        }
+        let (mut triangles, mut faces, mut uvs, mut polygons) =
+            (Vec::new(), Vec::new(), Vec::new(), HashMap::new());
+        for (face, (corners, line)) in (1..).zip(&self.faces) {
+            let mut vertices: Vec<_> = corners.iter().map(|corner| corner.0).collect();
+            if let Some(missing) = vertices.iter().find(|&&vertex| vertex >= self.vertices()) {
+                let problem = format!(
+                    "face {face} uses vertex {}, counted from one, but the file has {}",
+                    missing.saturating_add(1),
+                    self.vertices()
+                );
+                return Err(self.error(*line, problem, "export the mesh again; the file may be cut short"));
+            }
+            let cut = triangulate(&vertices.iter().map(|&vertex| self.positions[vertex]).collect::<Vec<_>>());
+            let cut = cut.ok_or_else(|| {
+                self.error(*line, format!("face {face} crosses itself"), "export the mesh as triangles")
+            })?;
+            let mut cut: Vec<_> =
+                cut.into_iter().map(|triangle| triangle.map(|corner| corners[corner])).collect();
+            // The back of a double-sided polygon must be cut as its front was, to be known for a repeat.
+            if vertices.len() > 3 {
+                vertices.sort_unstable();
+                cut = polygons.entry(vertices).or_insert(cut).clone();
+            }
+            let uv = |corner: Corner| {
+                corner.1.and_then(|place| self.uvs.get(place).copied()).unwrap_or(Vec2::repeat(f64::NAN))
+            };
+            triangles.extend(cut.iter().map(|triangle| triangle.map(|corner| corner.0)));
+            uvs.extend(cut.iter().map(|triangle| triangle.map(uv)));
+            faces.resize(triangles.len(), face);
+        }
+        if !uvs.iter().any(obj::has_uvs) {
+            uvs.clear();
+        }
+        Ok(Mesh {
+            positions: self.positions,
+            triangles,
+            faces,
+            uvs,
+            cells: None,
+            unit: self.unit,
+            notes: Some(self.notes),
+        })
+    }
+}

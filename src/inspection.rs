@@ -1,0 +1,170 @@
+//! What can be told of a scene, a mesh or a card without a solve.
+
+use std::fmt;
+use std::path::Path;
+
+use crate::document::{self, InputError};
+use crate::fabric::{Card, Fabric};
+use crate::linear::bytes_to_solve;
+use crate::math::{Groups, bounds, extent};
+use crate::mesh::{Mesh, Surface};
+use crate::model::{Cloth, Model, State};
+use crate::report::page::rounded;
+use crate::scene::Scene;
+
+/// What the elements, their plans of assembly and the solver's vectors take (bytes), and what a report does.
+const BYTES_PER_UNKNOWN: usize = 900;
+const BYTES_BESIDES: usize = 40_000_000;
+
+/// The findings on a file that can be used. It displays as its facts, without the warnings.
+#[derive(Clone, Debug, Default)]
+pub struct Inspection {
+    facts: String,
+    warnings: Vec<String>,
+}
+
+impl Inspection {
+    /// Of a mesh by its file's ending, of a scene if the file has cloths, and else of a card.
+    /// `overrides` are for a scene, as in [`Scene::load`].
+    pub fn of_file(path: impl AsRef<Path>, overrides: &[&str]) -> Result<Self, InputError> {
+        let path = path.as_ref();
+        let is_mesh = path.extension().is_some_and(|ending| {
+            ["obj", "ply", "stl"].iter().any(|known| ending.eq_ignore_ascii_case(known))
+        });
+        let has_scene_key = |root: document::Value| {
+            ["cloth", "solve", "obstacle", "gravity"].iter().any(|key| root.get(key).is_some())
+        };
+        if !is_mesh && path.exists() && has_scene_key(document::load(path)?) {
+            return Scene::load(path, overrides).map(|scene| Self::of_scene(&scene));
+        }
+        if !overrides.is_empty() {
+            return Err(InputError::new(
+                path.display(),
+                None,
+                "is not a scene, so it has no keys to set",
+                "leave out --set",
+            ));
+        }
+        if is_mesh {
+            Mesh::load(path, 1.0).map(Self::of_mesh)
+        } else {
+            Card::load(path).map(|card| Self { facts: card.to_string(), warnings: card.warnings })
+        }
+    }
+
+    /// What was repaired, or is doubtful.
+    pub fn warnings(&self) -> &[String] {
+        &self.warnings
+    }
+
+    fn note(&mut self, name: &str, fact: impl fmt::Display) {
+        self.facts += &format!("  {name:<16}{fact}\n");
+    }
+
+    fn of_scene(scene: &Scene) -> Self {
+        let mut found = Self { facts: format!("{}\n", scene.settings), warnings: scene.warnings().to_vec() };
+        let (model, start) = (&*scene.model.0, State::start(&scene.model, scene.settings.is_static));
+        for (piece, cloth) in model.pieces.iter().zip(start.cloths()) {
+            found.facts += &format!("cloth {:?}\n", piece.name);
+            found.note_size(&piece.mesh);
+            found.note("mass", format!("{} kg", rounded(cloth.mass(), 4)));
+            let edge = found.note_quality(&piece.surface);
+            let lengths = piece
+                .fabric_of
+                .iter()
+                .map(|&fabric| &piece.fabrics[fabric])
+                .filter(|fabric| fabric.bends())
+                .flat_map(Fabric::bending_lengths);
+            if let Some(length) = lengths.reduce(f64::min) {
+                found.note("bending length", format!("{} mm", rounded(1e3 * length, 3)));
+                let coarse = format!(
+                    "cloth {:?}: its edges are {:.1} times the bending length, so it cannot form its real folds; half of it is enough",
+                    piece.name,
+                    edge / length
+                );
+                found.warnings.extend((edge > length).then_some(coarse));
+            }
+        }
+        for course in &model.courses {
+            found.facts += &format!("obstacle {:?}\n", course.name);
+        }
+        found.facts += "solve\n";
+        found.note("start", "no intersections");
+        found.note("unknowns", model.start.len());
+        let bytes = bytes_to_solve(&model.space.pattern, &model.space.free)
+            .map(|bytes| bytes + BYTES_PER_UNKNOWN * model.start.len() + BYTES_BESIDES);
+        found.note(
+            "memory",
+            bytes.map_or("more than this machine has".into(), |bytes| {
+                format!("about {} GB, and more where cloth touches cloth", rounded(bytes as f64 / 1e9, 2))
+            }),
+        );
+        found
+    }
+
+    fn of_mesh(mesh: Mesh) -> Self {
+        let mut found =
+            Self { facts: "mesh, read in metres\n".into(), warnings: Vec::from_iter(mesh.doubtful_size()) };
+        found.note_size(&mesh);
+        found.note("UVs", if mesh.uvs.is_empty() { "none" } else { "yes" });
+        if let Ok(cleaned) = mesh.clean() {
+            found.note_quality(&cleaned.surface);
+        }
+        // Any isotropic sheet that is thin beside its size shows the mesh's own faults.
+        let fabric = Fabric::isotropic(0.1, 1e-5 * extent(&mesh.positions), 1e9, 0.3);
+        match Model::new([Cloth::new("mesh", mesh, fabric)], Model::GRAVITY) {
+            Ok(model) => found.warnings.extend(
+                model.warnings().iter().map(|warning| warning.trim_start_matches("cloth \"mesh\": ").into()),
+            ),
+            Err(error) => found.warnings.push(format!(
+                "it can be an obstacle, but not cloth as it is: {}\n  help: {}",
+                error.problem, error.remedy
+            )),
+        }
+        found
+    }
+
+    fn note_size(&mut self, mesh: &Mesh) {
+        let [low, high] = bounds(&mesh.positions);
+        self.note("mesh", format!("{} vertices, {} triangles", mesh.positions.len(), mesh.triangles.len()));
+        self.note(
+            "size",
+            format!("{} m", Vec::from_iter((high - low).iter().map(|&side| rounded(side, 4))).join(" × ")),
+        );
+    }
+
+    /// Returns the mean length of the edges.
+    fn note_quality(&mut self, surface: &Surface) -> f64 {
+        let lengths: Vec<_> = surface.edges.iter().map(|edge| surface.along(edge).norm()).collect();
+        let (mean, triangles) =
+            (lengths.iter().sum::<f64>() / lengths.len().max(1) as f64, 0..surface.triangles.len());
+        let angles = triangles.clone().map(|triangle| surface.corners(triangle)).flat_map(|[a, b, c]| {
+            [(b - a).angle(&(c - a)), (c - b).angle(&(a - b)), (a - c).angle(&(b - c))]
+        });
+        if let Some(sharpest) = angles.reduce(f64::min) {
+            let mut groups = Groups::new(surface.triangles.len());
+            surface.edges.iter().for_each(|edge| {
+                edge.second.iter().for_each(|wing| groups.join(edge.first.triangle, wing.triangle))
+            });
+            let [shortest, longest] =
+                [f64::min, f64::max].map(|pick| rounded(1e3 * lengths.iter().copied().fold(mean, pick), 3));
+            self.note(
+                "area",
+                format!("{} m2", rounded(triangles.map(|triangle| surface.area(triangle)).sum(), 4)),
+            );
+            self.note("pieces", groups.labels().into_iter().max().unwrap_or(0) + 1);
+            self.note(
+                "edges",
+                format!("{} mm on the mean, from {shortest} to {longest}", rounded(1e3 * mean, 3)),
+            );
+            self.note("sharpest corner", format!("{:.1}°", sharpest.to_degrees()));
+        }
+        mean
+    }
+}
+
+impl fmt::Display for Inspection {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.facts)
+    }
+}

@@ -1,0 +1,173 @@
+//! Mesh files as people have them, and `selvedge check`.
+
+use std::fs;
+
+use approx::assert_relative_eq;
+use selvedge::{Inspection, Mesh, Scene};
+
+use crate::cases::fuzz::{self, binary_stl, ply};
+use crate::common::*;
+use crate::workspace::Workspace;
+
+const SQUARE: [[f32; 3]; 4] = [[0.0, 0.0, 0.0], [0.5, 0.0, 0.0], [0.5, 0.0, 0.25], [0.0, 0.0, 0.25]];
+const VERTICES: &str = "v 0 0 0\nv 0.5 0 0\nv 0.5 0 0.25\nv 0 0 0.25\n";
+
+/// The first four vertices of a sheet that hangs from one side under pressure, and the warnings.
+fn hung(name: &str, bytes: &[u8], overrides: &[&str]) -> (Vec<Vec3>, String) {
+    let workspace = Workspace::new();
+    fs::write(workspace.0.path().join(name), bytes).unwrap();
+    workspace.write("scene.toml", &format!("[[cloth]]\nmesh = \"{name}\"\nfabric = \"sailcloth\"\npressure = 1\npin = [{{ line = [[0, 0, 0], [0, 0, 1]] }}]"));
+    let scene = Scene::load(workspace.0.path().join("scene.toml"), overrides).unwrap();
+    (positions(scene.simulation().run().unwrap())[..4].to_vec(), scene.warnings().join("\n"))
+}
+
+#[test]
+fn every_form_of_a_file_gives_the_clean_files_result() {
+    let obj = |rest: &str| format!("{VERTICES}{rest}").into_bytes();
+    let (clean, warnings) = hung("a.obj", &obj("f 1 2 3\nf 1 3 4"), &[]);
+    assert_eq!(warnings, "");
+    let facet = |corners: [usize; 3]| {
+        format!(
+            "facet normal 0 0 0\r\nouter loop\r\n{}endloop\r\nendfacet\r\n",
+            corners.map(|at| format!("\tVERTEX {} -0 {}\r\n", SQUARE[at][0], SQUARE[at][2])).concat()
+        )
+    };
+    let wide = format!("\u{feff}{VERTICES}f 1 2 3 4").encode_utf16().flat_map(u16::to_le_bytes).collect();
+    for (name, bytes, overrides, warning) in [
+        ("a.obj", obj("mtllib gone.mtl\no a\nf -4 -3 -2\no b\nf 1 \\\r\n\t3 4"), &[][..], ""),
+        ("a.obj", wide, &[], ""),
+        ("a.obj", obj("f 1 2 3\nf 4 3 1"), &[], "reversed the winding of 1"),
+        ("a.obj", obj("f 1 2 3 4\nf 4 3 2 1"), &[], "left out 2"),
+        ("a.obj", obj("v 9 9 9\nf 1 2 3 4\nl 1 5"), &[], "left out 1 lines"),
+        ("a.obj", obj("v 0 0 0\nv 0.5 0 0.2500001\nf 1 2 3\nf 5 6 4"), &["cloth.weld=true"], "welded"),
+        ("a.obj", b"v 0 0 0\nv 500 0 0\nv 500 0 250\nv 0 0 250\nf 1 2 3 4".to_vec(), &["cloth.unit=mm"], ""),
+        (
+            "a.stl",
+            format!("solid a\r\n{}{}endsolid", facet([0, 1, 2]), facet([0, 2, 3])).into_bytes(),
+            &[],
+            "",
+        ),
+        ("A.STL", [binary_stl(SQUARE), vec![0]].concat(), &[], ""),
+        ("a.ply", ply("ascii", SQUARE), &[], ""),
+        (
+            "a.ply",
+            String::from_utf8(ply("ascii", SQUARE)).unwrap().replace('\n', "\r\n").into_bytes(),
+            &[],
+            "",
+        ),
+        ("a.ply", ply("binary_little_endian", SQUARE), &[], ""),
+        ("a.ply", ply("binary_big_endian", SQUARE), &[], ""),
+    ] {
+        let ((result, warnings), case) = (hung(name, &bytes, overrides), String::from_utf8_lossy(&bytes));
+        assert!(
+            farthest_apart(&result, &clean) < 1e-6
+                && warnings.contains(warning)
+                && warnings.is_empty() == warning.is_empty(),
+            "{case}: {warnings}"
+        );
+    }
+}
+
+#[test]
+fn a_comb_is_cut_into_triangles_that_fill_it() {
+    let workspace = Workspace::new();
+    let outline = [
+        [0, 0],
+        [2, 0],
+        [5, 0],
+        [5, 3],
+        [4, 3],
+        [4, 1],
+        [3, 1],
+        [3, 3],
+        [2, 3],
+        [2, 1],
+        [1, 1],
+        [1, 3],
+        [0, 3],
+    ];
+    workspace.write(
+        "comb.obj",
+        &(outline.map(|[x, y]| format!("v {x} {y} 0\n")).concat() + "f 1 2 3 4 5 6 7 8 9 10 11 12 13"),
+    );
+    let mesh = Mesh::load(workspace.0.path().join("comb.obj"), 1.0).unwrap();
+    let areas: Vec<_> = mesh
+        .triangles()
+        .iter()
+        .map(|corners| corners.map(|vertex| mesh.positions()[vertex]))
+        .map(|[a, b, c]| (b - a).cross(&(c - a)).z / 2.0)
+        .collect();
+    assert!(areas.len() == 11 && areas.iter().all(|&area| area > 0.0));
+    assert_relative_eq!(areas.iter().sum::<f64>(), 11.0);
+}
+
+#[test]
+fn a_file_that_is_cut_short_or_too_large_is_refused() {
+    let workspace = Workspace::new();
+    let boastful = String::from_utf8(ply("ascii", SQUARE)).unwrap().replace("vertex 4", "vertex 4000000000");
+    for (name, bytes) in [
+        ("a.stl", &binary_stl(SQUARE)[..150]),
+        ("a.stl", &fuzz::samples()[1].1[..90]),
+        ("a.ply", &ply("binary_big_endian", SQUARE)[..220]),
+        ("a.ply", boastful.as_bytes()),
+    ] {
+        fs::write(workspace.0.path().join(name), bytes).unwrap();
+        assert!(workspace.refusal(&format!("check {name}")).contains("cut short"));
+    }
+    fs::File::create(workspace.0.path().join("huge.obj")).unwrap().set_len(2 << 30).unwrap();
+    assert!(workspace.refusal("check huge.obj").contains("1 GiB"));
+    for (limit, set) in [
+        ("million steps", "solve={mode=\"dynamic\",dt=1e-9,duration=1}"),
+        ("million vertices", "cloth.refine=12"),
+    ] {
+        assert!(workspace.refusal(&format!("check scene.toml --set {set}")).contains(limit));
+    }
+}
+
+#[test]
+fn check_tells_what_a_run_would_stumble_on() {
+    let workspace = Workspace::new();
+    let findings = |file: &str, overrides: &[&str]| {
+        Inspection::of_file(workspace.0.path().join(file), overrides)
+            .map(|found| format!("{found}{:?}", found.warnings()))
+            .unwrap()
+    };
+    let scene = findings("scene.toml", &[]);
+    assert!(
+        ["0.0022 kg", "0.01 m2", "GB", "times the bending length"].iter().all(|fact| scene.contains(fact)),
+        "{scene}"
+    );
+    assert!(findings("square.obj", &[]).contains("m across"));
+    for (faces, finding) in [
+        ("v 0 0 0\nv 0.5 0 0.25\nf 1 2 3\nf 5 6 4", "set weld = true"),
+        ("v 0 1 0\nf 1 2 3 4\nf 1 3 5", "share one edge"),
+        ("v 0.2 1 0.1\nv 0.2 -1 0.1\nv 9 0 9\nf 1 2 3 4\nf 5 6 7", "intersects"),
+    ] {
+        workspace.write("a.obj", &[VERTICES, faces].concat());
+        assert!(findings("a.obj", &[]).contains(finding), "{}", findings("a.obj", &[]));
+    }
+    for (set, fault) in [
+        ("cloth.pin=[]", "nothing holds"),
+        ("cloth.warp=[0,1,0]", "no direction"),
+        ("cloth.pin=[{box=[[5,5,5],[6,6,6]]}]", "selects no vertex"),
+    ] {
+        assert!(workspace.refusal(&format!("check scene.toml --set {set}")).contains(fault));
+    }
+    assert!(
+        String::from_utf8(workspace.selvedge("check wool-plain", 0).stdout)
+            .unwrap()
+            .contains("bending length")
+    );
+    assert!(
+        String::from_utf8(workspace.selvedge("completions bash", 0).stdout).unwrap().contains("--resume")
+    );
+}
+
+#[test]
+fn no_mutation_of_a_file_makes_its_reader_panic() {
+    let folder = tempfile::tempdir().unwrap();
+    for sample in fuzz::samples() {
+        let accepted = (0..300).filter(|&seed| fuzz::attempt(folder.path(), &sample, seed).unwrap()).count();
+        assert!((1..300).contains(&accepted), "{}: {accepted}", sample.0);
+    }
+}
