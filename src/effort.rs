@@ -16,7 +16,11 @@ pub enum Phase {
 
 /// The seconds spent in each [`Phase`].
 #[derive(Clone, Copy, Debug, Default)]
-pub struct Clock([f64; 6]);
+pub struct Clock {
+    seconds: [f64; 6],
+    /// Of floating point, in the factorisations that succeeded.
+    pub operations: f64,
+}
 
 impl Clock {
     pub const NAMES: [&str; 6] = ["assembly", "trials", "contact", "analysis", "factorization", "solves"];
@@ -29,15 +33,16 @@ impl Clock {
     }
 
     pub fn charge(&mut self, phase: Phase, started: Instant) {
-        self.0[phase as usize] += started.elapsed().as_secs_f64();
+        self.seconds[phase as usize] += started.elapsed().as_secs_f64();
     }
 
     pub fn add(&mut self, other: Self) {
-        self.0.iter_mut().zip(other.0).for_each(|(own, other)| *own += other);
+        self.seconds.iter_mut().zip(other.seconds).for_each(|(own, other)| *own += other);
+        self.operations += other.operations;
     }
 
     pub fn phases(&self) -> impl Iterator<Item = (&'static str, f64)> + use<> {
-        Self::NAMES.into_iter().zip(self.0)
+        Self::NAMES.into_iter().zip(self.seconds)
     }
 }
 

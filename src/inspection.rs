@@ -112,10 +112,14 @@ impl Inspection {
         }
         // Any isotropic sheet that is thin beside its size shows the mesh's own faults.
         let fabric = Fabric::isotropic(0.1, 1e-5 * extent(&mesh.positions), 1e9, 0.3);
+        let is_bare = mesh.triangles.is_empty();
         match Model::new([Cloth::new("mesh", mesh, fabric)], Model::GRAVITY) {
             Ok(model) => found.warnings.extend(
                 model.warnings().iter().map(|warning| warning.trim_start_matches("cloth \"mesh\": ").into()),
             ),
+            Err(_) if is_bare => {
+                found.warnings.push("it has no faces, so it can only be the ends of springs".into())
+            }
             Err(error) => found.warnings.push(format!(
                 "it can be an obstacle, but not cloth as it is: {}\n  help: {}",
                 error.problem, error.remedy

@@ -4,6 +4,12 @@ pub use crate::effort::side_by_side;
 use crate::linear::{LinearSolver, Solver, SymmetricMatrix};
 use crate::model::State;
 pub use crate::plot::{Axis, Panel, Scale, Series, svg};
+use crate::solve::Simulation;
+
+/// The seconds that a solve has spent in each phase, and the floating-point operations of its factorisations.
+pub fn costs(simulation: &Simulation) -> (Vec<(&'static str, f64)>, f64) {
+    (simulation.clock.phases().collect(), simulation.clock.operations)
+}
 
 /// The linear system at one state.
 pub struct Phases<'a> {

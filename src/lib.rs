@@ -17,7 +17,34 @@
 //! ```
 //!
 //! A [`Scene`] reads the same things from TOML, and [`Scene::run`] writes the folder that the
-//! `selvedge run` command does. Everything is in SI units, and y is up.
+//! `selvedge run` command does. A [`Refinement`] gives its probes an error bar:
+//!
+//! ```
+//! # let out = tempfile::tempdir()?;
+//! let scene = selvedge::Scene::load("examples/cantilever.toml", &["cloth.mesh.edge=5mm"])?;
+//! let findings = selvedge::Refinement::mesh().run(&scene, &out, |_| ())?;
+//! let tip = findings.quantities().iter().find(|quantity| quantity.name == "tip_y").unwrap();
+//! assert!((tip.extrapolated.unwrap() + 0.07002).abs() < tip.error.unwrap());
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+//!
+//! A host program drags cloth by a [`Handle`] between steps:
+//!
+//! ```
+//! use selvedge::{Cloth, Fabric, Handle, Model, Selection, Settings, Shape, Simulation, Vector3};
+//!
+//! let cloth = Cloth::new("sheet", Shape::cells([0.1, 0.1], [3, 3]).mesh()?, Fabric::load("shirting")?)
+//!     .handle(Handle::new("hand", Selection::Vertices(vec![0])));
+//! let mut simulation = Simulation::new(&Model::new([cloth], Model::GRAVITY)?, Settings::dynamic(0.01, 1.0))?;
+//! for step in 1..=5 {
+//!     simulation.move_handle("hand", Vector3::y() * 0.002 * f64::from(step))?;
+//!     simulation.step(|_| ())?;
+//! }
+//! assert!((simulation.state().cloth("sheet").unwrap().positions()[0].y - 0.01).abs() < 1e-12);
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+//!
+//! Everything is in SI units, and y is up. What is documented here keeps working in every later release.
 
 mod collision;
 mod document;
@@ -43,7 +70,9 @@ mod solve;
 mod study;
 mod units;
 
-pub use document::{InputError, parse_angle, parse_length};
+pub use document::InputError;
+#[doc(hidden)]
+pub use document::{parse_angle, parse_length};
 pub use fabric::{Card, Fabric};
 pub use formats::columns::read_tensile_curve;
 pub use inspection::Inspection;
@@ -56,6 +85,7 @@ pub use model::{
     Obstacle, Panel, Pin, Rest, Seam, Selection, Spring, State, Wind,
 };
 pub use nalgebra::Vector3;
+pub use nalgebra_sparse::CscMatrix;
 pub use report::{Folder, RunError, RunOptions};
 pub use scene::Scene;
 pub use solve::{Cause, Integrator, Iteration, Settings, Simulation, SolveError};

@@ -7,7 +7,7 @@ mod parse;
 mod value;
 
 pub use error::InputError;
-pub use parse::{load, parse, parse_angle, parse_length, read_bytes, read_text};
+pub use parse::{decode, load, parse, parse_angle, parse_length, read_bytes, read_text};
 pub use value::{Table, Value};
 
 /// The version of the scene, card and result formats.

@@ -39,16 +39,20 @@ pub fn read_bytes(path: &Path) -> Result<Vec<u8>, InputError> {
 /// A text file's contents, from UTF-8 or marked UTF-16. Stray bytes, such as a Latin-1 comment,
 /// become U+FFFD and so matter only where they stand in a value.
 pub fn read_text(path: &Path) -> Result<String, InputError> {
-    let bytes = read_bytes(path)?;
+    read_bytes(path).map(|bytes| decode(&bytes))
+}
+
+/// The text of such a file.
+pub fn decode(bytes: &[u8]) -> String {
     let wide = |unit: fn([u8; 2]) -> u16| {
         String::from_utf16_lossy(&bytes.as_chunks().0.iter().copied().map(unit).collect::<Vec<_>>())
     };
     let text = match bytes[..] {
         [0xff, 0xfe, ..] => wide(u16::from_le_bytes),
         [0xfe, 0xff, ..] => wide(u16::from_be_bytes),
-        _ => String::from_utf8_lossy(&bytes).into_owned(),
+        _ => String::from_utf8_lossy(bytes).into_owned(),
     };
-    Ok(text.trim_start_matches('\u{feff}').to_owned())
+    text.trim_start_matches('\u{feff}').to_owned()
 }
 
 /// Reads and parses a TOML file.

@@ -81,7 +81,7 @@ impl Element for Spring {
 }
 
 /// A force `c l̇` along a spring. With `l̇ = α (l − l*)`, it is a linear spring of stiffness `c α` and length `l*`.
-/// That of a cable never pushes, and is idle while the cable is slack.
+/// A cable's may take away its tension, but no more, and is idle while the cable is slack.
 pub struct Dashpot {
     pub spring: Spring,
     /// `c`.
@@ -89,11 +89,25 @@ pub struct Dashpot {
 }
 
 impl Dashpot {
-    fn as_spring(&self, at: &Configuration<'_>) -> Option<Spring> {
-        let (history, spring) = (at.history?, self.spring);
+    /// With the energy to add to that spring's, which makes the two forms of a cable's meet.
+    fn as_spring(&self, at: &Configuration<'_>) -> Option<(Spring, f64)> {
+        let (history, spring) = (at.history?, Spring { stiffening: 0.0, ..self.spring });
         let coasting = history.coasting(|x| Vec3::x() * spring.axis(at, x).1).x;
-        let length = if spring.is_cable { coasting.max(spring.length) } else { coasting };
-        Some(Spring { stiffness: self.damping * history.rate, stiffening: 0.0, length, ..spring })
+        let damper =
+            Spring { stiffness: self.damping * history.rate, length: coasting, is_cable: false, ..spring };
+        if !spring.is_cable {
+            return Some((damper, 0.0));
+        }
+        let (damper, share) = (
+            Spring { length: coasting.max(spring.length), ..damper },
+            damper.stiffness / (damper.stiffness + spring.stiffness),
+        );
+        // The two together have no tension at `share` of the way from the cable's length to the damper's.
+        let stretch = damper.length - spring.length;
+        Some(match spring.axis(at, at.x).1 > spring.length + share * stretch {
+            true => (damper, -share * spring.stiffness * stretch * stretch / 2.0),
+            false => (Spring { stiffness: -spring.stiffness, ..spring }, 0.0),
+        })
     }
 }
 
@@ -103,14 +117,14 @@ impl Element for Dashpot {
     }
 
     fn energy(&self, at: &Configuration<'_>) -> f64 {
-        self.as_spring(at).map_or(0.0, |spring| spring.energy(at))
+        self.as_spring(at).map_or(0.0, |(spring, offset)| spring.energy(at) + offset)
     }
 
     fn derive(&self, at: &Configuration<'_>, local: &mut Local) {
-        self.as_spring(at).inspect(|spring| spring.derive(at, local));
+        self.as_spring(at).inspect(|(spring, _)| spring.derive(at, local));
     }
 
     fn overshoot(&self, at: &Configuration<'_>, step: &[f64], local: &mut Local) {
-        self.as_spring(at).inspect(|spring| spring.overshoot(at, step, local));
+        self.as_spring(at).inspect(|(spring, _)| spring.overshoot(at, step, local));
     }
 }

@@ -25,6 +25,9 @@ pub fn read_pressures(path: &Path) -> Result<Vec<f64>, InputError> {
         "give a row for each face, under the headings `face` and `pressure (Pa)`",
     )?;
     let pressures = table.column("pressure", PRESSURE)?;
+    if !table.has("face") && table.mentions(&["face", "id", "index", "element", "triangle"]) {
+        return Err(table.error("seems to number its rows, but not under `face`".into()));
+    }
     if !table.has("face") {
         return Ok(pressures);
     }

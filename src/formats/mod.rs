@@ -10,3 +10,4 @@ mod stl;
 mod table;
 pub mod text;
 pub mod vtu;
+pub mod whole;

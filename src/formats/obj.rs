@@ -61,12 +61,12 @@ pub(super) fn has_uvs(corners: &[Vec2; 3]) -> bool {
 
 /// Each statement with its first line's number, without comments and with continued lines joined.
 fn statements(text: &str) -> impl Iterator<Item = (usize, String)> {
-    let ending = if text.contains('\n') { '\n' } else { '\r' };
-    let mut lines =
-        (1..).zip(text.split(ending).map(|line| line.split('#').next().unwrap_or_default().trim()));
+    let lines = text.lines().flat_map(|line| line.split('\r'));
+    let mut lines = (1..).zip(lines.map(|line| line.split('#').next().unwrap_or_default().trim()));
     std::iter::from_fn(move || {
         let (number, mut statement) = lines.next().map(|(number, line)| (number, line.to_owned()))?;
-        while statement.ends_with('\\') {
+        // A path, as of a material file, may end with a backslash too.
+        while statement.ends_with('\\') && statement.starts_with(['v', 'f', 'l']) {
             statement.pop();
             statement.extend([" ", lines.next().map_or("", |line| line.1)]);
         }

@@ -36,6 +36,11 @@ impl PropertyAccess for Element {
             (Some(place), Property::Float(value)) => self.numbers[place] = value.into(),
             (Some(place), Property::Int(value)) => self.numbers[place] = value.into(),
             (Some(place), Property::Short(value)) => self.numbers[place] = value.into(),
+            (Some(place), Property::UInt(value)) => self.numbers[place] = value.into(),
+            (Some(place), Property::UShort(value)) => self.numbers[place] = value.into(),
+            (Some(place), Property::Char(value)) => self.numbers[place] = value.into(),
+            (Some(place), Property::UChar(value)) => self.numbers[place] = value.into(),
+            (_, Property::ListChar(list)) if is_corners => self.corners = widened(list),
             (_, Property::ListInt(list)) if is_corners => self.corners = widened(list),
             (_, Property::ListUInt(list)) if is_corners => self.corners = widened(list),
             (_, Property::ListShort(list)) if is_corners => self.corners = widened(list),
@@ -48,12 +53,27 @@ impl PropertyAccess for Element {
     }
 }
 
+/// Without what the parser would stumble on: comments in any encoding, a byte-order mark and blank lines.
+fn tidied(bytes: &[u8]) -> Vec<u8> {
+    let mut lines =
+        bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(bytes).split_inclusive(|&byte| byte == b'\n');
+    let (mut tidied, mut is_binary) = (Vec::with_capacity(bytes.len()), false);
+    for line in lines.by_ref().filter(|line| !line.trim_ascii().is_empty() && !line.starts_with(b"comment")) {
+        tidied.extend(line);
+        is_binary |= line.starts_with(b"format binary");
+        if is_binary && line.starts_with(b"end_header") {
+            break;
+        }
+    }
+    lines.for_each(|data| tidied.extend(data));
+    tidied
+}
+
 pub fn parse(bytes: &[u8], soup: &mut Soup) -> Result<(), InputError> {
-    let (bytes, parser) =
-        (bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(bytes), Parser::<Element>::new());
+    let (bytes, parser) = (&tidied(bytes)[..], Parser::<Element>::new());
     let unreadable = |error: ply_rs_bw::parser::ParseError| {
         soup.error(
-            error.line(),
+            None,
             format!("is not valid PLY: {}", error.to_string().lines().next().unwrap_or_default()),
             REMEDY,
         )
@@ -78,7 +98,14 @@ pub fn parse(bytes: &[u8], soup: &mut Soup) -> Result<(), InputError> {
     for face in payload.get("face").into_iter().flatten() {
         let first = (face.uvs.len() == 2 * face.corners.len()).then_some(soup.uvs.len());
         soup.uvs.extend(face.uvs.as_chunks().0.iter().map(|&[u, v]| Vec2::new(u.into(), v.into())));
-        let vertices = face.corners.iter().map(|&vertex| usize::try_from(vertex).unwrap_or(usize::MAX));
+        if let Some(vertex) = face.corners.iter().find(|&&vertex| vertex < 0) {
+            return Err(soup.error(
+                None,
+                format!("a face uses vertex {vertex}"),
+                "count the vertices from zero",
+            ));
+        }
+        let vertices = face.corners.iter().map(|&vertex| vertex as usize);
         soup.add_face(
             vertices
                 .enumerate()

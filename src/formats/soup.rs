@@ -2,9 +2,10 @@
 
 use std::collections::HashMap;
 use std::fmt::Display;
-use std::io::{self, Write};
+use std::io;
 use std::path::Path;
 
+use super::whole::write_whole;
 use super::{obj, ply, stl};
 use crate::document::{InputError, read_bytes, read_text};
 use crate::math::{Vec2, Vec3, is_finite, is_positive};
@@ -49,9 +50,7 @@ impl Mesh {
 
     /// Writes an OBJ file, in the unit that the mesh was read in or else in metres.
     pub fn save(&self, path: impl AsRef<Path>) -> io::Result<()> {
-        let mut out = io::BufWriter::new(std::fs::File::create(path)?);
-        obj::write(&mut out, self, &self.positions)?;
-        out.flush()
+        write_whole(path.as_ref(), false, |out| obj::write(out, self, &self.positions))
     }
 }
 

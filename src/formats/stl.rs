@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use super::obj::read_position;
 use super::soup::{Corner, Soup};
-use crate::document::InputError;
+use crate::document::{InputError, decode};
 use crate::math::Vec3;
 
 const HEADER: usize = 84;
@@ -21,11 +21,13 @@ pub fn parse(bytes: &[u8], soup: &mut Soup) -> Result<(), InputError> {
         Ok((vertex, None))
     };
     // Binary files often start with "solid" too, but their count of triangles has a zero byte.
-    if let Some((header, records)) =
-        bytes.split_first_chunk::<HEADER>().filter(|(header, _)| header.contains(&0))
+    let is_wide_text = |header: &[u8]| header[0] > 0xfd && decode(header).starts_with("solid");
+    if let Some((header, records)) = bytes
+        .split_first_chunk::<HEADER>()
+        .filter(|(header, _)| header.contains(&0) && !is_wide_text(&header[..]))
     {
         let count = u32::from_le_bytes(header.as_chunks().0[20]) as usize;
-        if records.len() / RECORD != count {
+        if records.len() / RECORD < count || count == 0 {
             return Err(soup.error(
                 None,
                 format!("should have {count} triangles, but has room for {}", records.len() / RECORD),
@@ -33,7 +35,10 @@ pub fn parse(bytes: &[u8], soup: &mut Soup) -> Result<(), InputError> {
             ));
         }
         soup.check_size(0, count)?;
-        for record in records.as_chunks::<RECORD>().0 {
+        let spare = records.len() - count * RECORD;
+        soup.notes
+            .extend((spare >= RECORD).then(|| format!("left out {spare} bytes after the last triangle")));
+        for record in &records.as_chunks::<RECORD>().0[..count] {
             let position = |first: usize| {
                 Vec3::from_fn(|axis, _| f32::from_le_bytes(record.as_chunks().0[first + axis]).into())
             };
@@ -45,8 +50,8 @@ pub fn parse(bytes: &[u8], soup: &mut Soup) -> Result<(), InputError> {
         }
         return Ok(());
     }
-    let (text, mut corners, mut is_ended) = (String::from_utf8_lossy(bytes), Vec::new(), false);
-    for (line, statement) in (1..).zip(text.split(if text.contains('\n') { '\n' } else { '\r' })) {
+    let (text, mut corners, mut is_ended) = (decode(bytes), Vec::new(), false);
+    for (line, statement) in (1..).zip(text.lines().flat_map(|line| line.split('\r'))) {
         let mut words = statement.split_whitespace();
         match words.next().map(str::to_lowercase).as_deref() {
             Some("vertex") => {

@@ -12,6 +12,7 @@ pub struct Table {
     headings: (usize, csv::StringRecord),
     /// Each with its line.
     rows: Vec<(usize, csv::StringRecord)>,
+    has_decimal_commas: bool,
 }
 
 impl Table {
@@ -42,11 +43,26 @@ impl Table {
         if rows.is_empty() {
             return Err(InputError::new(&file, Some(number), "has no rows", "give at least one"));
         }
-        Ok(Self { file, remedy, headings: (number, cells(header, delimiter(header))), rows })
+        let has_decimal_commas = has_decimal_commas(rows.iter().flat_map(|row| &row.1));
+        Ok(Self {
+            has_decimal_commas,
+            file,
+            remedy,
+            headings: (number, cells(header, delimiter(header))),
+            rows,
+        })
     }
 
     pub fn has(&self, name: &str) -> bool {
         place(&self.headings.1, name).is_some()
+    }
+
+    /// Whether a heading starts with one of the `words`.
+    pub fn mentions(&self, words: &[&str]) -> bool {
+        self.headings
+            .1
+            .iter()
+            .any(|heading| words.iter().any(|word| heading.to_lowercase().starts_with(word)))
     }
 
     /// A column in SI. Its heading may have a unit in brackets.
@@ -68,10 +84,14 @@ impl Table {
                     "give one number in each column, with a decimal point",
                 )
             };
-            if row.len() != headings.len() {
+            if row.len() > headings.len() || row.len() <= index {
                 return Err(refuse(format!("has {} cells under {} headings", row.len(), headings.len())));
             }
-            let value = row[index].parse::<f64>().ok().filter(|value| value.is_finite());
+            let value = row[index]
+                .replace(if self.has_decimal_commas { ',' } else { '.' }, ".")
+                .parse::<f64>()
+                .ok()
+                .filter(|value| value.is_finite());
             value
                 .map(|value| value * factor)
                 .ok_or_else(|| refuse(format!("{:?} is not a number", &row[index])))
@@ -83,6 +103,15 @@ impl Table {
     pub fn error(&self, problem: String) -> InputError {
         InputError::new(&self.file, Some(self.headings.0), problem, self.remedy)
     }
+}
+
+/// Whether no number has a point, and one has a comma that cannot part thousands. `1,250` alone could be either.
+fn has_decimal_commas<'a>(cells: impl Iterator<Item = &'a str> + Clone) -> bool {
+    let mut numbers = cells.filter(|cell| cell.replace(',', ".").parse::<f64>().is_ok());
+    let is_decimal =
+        |(whole, part): (&str, &str)| part.len() != 3 || whole.trim_start_matches('-').starts_with('0');
+    !numbers.clone().any(|cell| cell.contains('.'))
+        && numbers.any(|cell| cell.split_once(',').is_some_and(is_decimal))
 }
 
 fn cells(line: &str, delimiter: u8) -> csv::StringRecord {

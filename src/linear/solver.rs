@@ -37,8 +37,6 @@ pub enum LinearError {
 pub struct Work {
     pub cg_iterations: usize,
     pub factorizations: usize,
-    /// Of floating point, in those.
-    pub operations: f64,
 }
 
 /// With its own factor, CG only polishes away rounding.
@@ -193,8 +191,10 @@ impl Solver {
             })?),
         };
         self.work.factorizations += 1;
-        self.work.operations += cholesky.work;
-        self.clock.time(Phase::Factorization, || cholesky.factorize(&self.matrix))
+
+        self.clock.time(Phase::Factorization, || cholesky.factorize(&self.matrix))?;
+        self.clock.operations += cholesky.work;
+        Ok(())
     }
 
     fn precondition(&self, rhs: &[f64], solution: &mut [f64]) {

@@ -76,16 +76,19 @@ impl Energies {
 }
 
 impl State {
-    /// The kinetic energy and every potential.
-    pub fn energies(&self) -> Energies {
-        let kinetic = self
-            .model
+    pub(crate) fn kinetic_energy(&self) -> f64 {
+        self.model
             .0
             .mass
             .iter()
             .zip(&self.velocity)
             .map(|(mass, velocity)| mass * velocity * velocity / 2.0)
-            .sum();
+            .sum()
+    }
+
+    /// The kinetic energy and every potential.
+    pub fn energies(&self) -> Energies {
+        let kinetic = self.kinetic_energy();
         let mut terms = self.model.0.potential.energies(&self.current());
         terms.push(("contact", self.bearing.energy));
         let energies = Energies {

@@ -47,16 +47,22 @@ pub enum MeshError {
     #[error("the mesh has no vertices")]
     Empty,
     #[error("vertex {vertex} is not at a finite position")]
+    #[non_exhaustive]
     NotFinite { vertex: usize },
     #[error("face {face} uses vertex {vertex}, which does not exist")]
+    #[non_exhaustive]
     MissingVertex { face: usize, vertex: usize },
     #[error("face {face} has no area: its corners are in line")]
+    #[non_exhaustive]
     Sliver { face: usize },
     #[error("faces {faces:?} share one edge, and cloth can have only two at an edge")]
+    #[non_exhaustive]
     NonManifold { faces: [usize; 3] },
     #[error("the surface is one-sided, like a Möbius strip, at face {face}")]
+    #[non_exhaustive]
     OneSided { face: usize },
     #[error("the shape needs {0}")]
+    #[non_exhaustive]
     Shape(&'static str),
 }
 

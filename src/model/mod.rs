@@ -101,6 +101,37 @@ impl Assembled {
         self.damage.iter().map(|damage| damage.broken.len()).sum()
     }
 
+    fn forces(&self) -> impl Iterator<Item = &Vec<(f64, Vec3)>> {
+        self.description
+            .cloths
+            .iter()
+            .flat_map(|cloth| cloth.forces.iter().chain(&cloth.line_loads))
+            .map(|force| &force.keyframes)
+    }
+
+    /// The time of each key of each force, and whether the force jumps there.
+    pub fn force_keys(&self) -> impl Iterator<Item = (f64, bool)> {
+        self.forces()
+            .flat_map(|keys| keys.chunk_by(|a, b| a.0 == b.0))
+            .map(|keys| (keys[0].0, keys.len() > 1))
+    }
+
+    /// The least time between two keyframes of a force, a handle or an obstacle, of those that start before `end`. Jumps do not count.
+    pub fn shortest_keyframe_gap(&self, end: f64) -> f64 {
+        let paths = self
+            .courses
+            .iter()
+            .map(|course| &course.turn.0)
+            .chain(self.handles.iter().map(|handle| &handle.schedule.path.0));
+        let gaps = self
+            .forces()
+            .chain(paths)
+            .flat_map(|keys| keys.windows(2))
+            .filter(|pair| pair[0].0 < end)
+            .map(|pair| pair[1].0 - pair[0].0);
+        gaps.filter(|&gap| gap > 0.0).fold(f64::INFINITY, f64::min)
+    }
+
     /// When the last obstacle or handle stops.
     pub fn last_keyframe(&self) -> f64 {
         let paths = self

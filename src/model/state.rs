@@ -135,6 +135,21 @@ impl State {
         }
     }
 
+    /// If a force jumps within `margin` of now, moves the clock just past that, and forgets the past that it makes useless.
+    pub(crate) fn pass_jumps(&mut self, margin: f64) {
+        let jumps =
+            self.model.0.force_keys().filter(|&(time, jumps)| jumps && (time - self.time).abs() <= margin);
+        if let Some(jump) =
+            jumps.map(|key| key.0).reduce(f64::max).filter(|_| !self.is_static && self.time > 0.0)
+        {
+            let after = self.time.max(jump * (1.0 + 1e-11));
+            let [earlier, later] = [self.time, after]
+                .map(|time| self.model.0.potential.load_energy(&self.configuration(&self.x, time)));
+            (self.time, self.past) = (after, Past::default());
+            self.ledger.force_work += later - earlier;
+        }
+    }
+
     /// `holds` says for each handle whether it does.
     pub(super) fn hold(&mut self, holds: impl Iterator<Item = bool>) {
         (self.space, self.past) = (self.model.0.space.clone(), Past::default());

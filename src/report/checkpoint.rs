@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::error::RunError;
+use super::exports;
 use super::film::Film;
 use super::folder::Folder;
 use super::history::Row;
@@ -86,5 +87,9 @@ pub fn read(folder: &Folder, scene: &Scene) -> Result<Option<(Simulation, Vec<Ro
     let simulation = is_same
         .then(|| Simulation::restore(&scene.model, scene.settings.clone(), contents.saved, contents.trace))
         .flatten();
-    Ok(Some((simulation.ok_or_else(changed)?, contents.rows, contents.film)))
+    let simulation = simulation.ok_or_else(changed)?;
+    match exports::missing_frame(folder, scene, simulation.state(), simulation.steps_done()) {
+        Some(name) => Err(refuse(&format!("follows {name}, which is missing"), "put it back, or ")),
+        None => Ok(Some((simulation, contents.rows, contents.film))),
+    }
 }

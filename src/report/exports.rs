@@ -20,24 +20,34 @@ fn growing_name(cloth: &str) -> String {
     format!("{cloth}.pc2.unfinished")
 }
 
-/// The frames and exports of these cloths that the folder holds, which would pass for those of a new run.
-pub fn earlier(folder: &Folder, cloths: &[&str]) -> Vec<String> {
-    let is_frame = |name: &str, cloth: &str| {
-        let rest = name
-            .strip_prefix("frames/")
-            .and_then(|name| name.strip_prefix(cloth)?.strip_prefix('_')?.split_once('.'));
-        rest.is_some_and(|(number, extension)| {
-            number.len() >= 5
-                && number.bytes().all(|byte| byte.is_ascii_digit())
-                && ["obj", "vtu"].contains(&extension)
-        })
+/// The files that frames of these cloths could replace.
+pub fn frames_there(folder: &Folder, cloths: &[&str]) -> Vec<String> {
+    folder
+        .list("frames/")
+        .into_iter()
+        .filter(|name| cloths.iter().any(|cloth| name.starts_with(&format!("frames/{cloth}_"))))
+        .collect()
+}
+
+/// One of the frames up to this step that is not in the folder, if there is one.
+pub fn missing_frame(folder: &Folder, scene: &Scene, state: &State, steps: usize) -> Option<String> {
+    let is_missing = |name: &String| !folder.path(name).exists();
+    let of_format = |format: &Frames, cloth: &str| {
+        let series = |extension| {
+            (0..=steps / scene.output.every).map(|frame| frame_name(cloth, frame, extension)).find(is_missing)
+        };
+        match format {
+            Frames::Obj => series("obj"),
+            Frames::Vtu => series("vtu"),
+            Frames::Pc2 => Some(format!("{cloth}.pc2"))
+                .filter(|name| is_missing(name) && is_missing(&growing_name(cloth))),
+        }
     };
-    let frames =
-        folder.list("frames/").into_iter().filter(|name| cloths.iter().any(|cloth| is_frame(name, cloth)));
-    let own = cloths.iter().flat_map(|cloth| {
-        [format!("{cloth}.pvd"), format!("{cloth}.vtu"), format!("{cloth}.pc2"), growing_name(cloth)]
-    });
-    frames.chain(own).chain(["scene.glb", "hessian.mtx"].map(String::from)).collect()
+    scene
+        .output
+        .frames
+        .iter()
+        .find_map(|format| state.cloths().find_map(|cloth| of_format(format, cloth.name())))
 }
 
 pub fn write_frame(folder: &Folder, scene: &Scene, state: &State, frame: usize) -> Result<(), RunError> {
@@ -53,7 +63,11 @@ pub fn write_frame(folder: &Folder, scene: &Scene, state: &State, frame: usize) 
 fn append_to_cache(folder: &Folder, cloth: ClothState<'_>, frame: usize) -> Result<(), RunError> {
     let path = folder.path(&growing_name(cloth.name()));
     if frame > 0 && !path.exists() {
+        folder.note(&growing_name(cloth.name()))?;
         fs::rename(folder.path(&format!("{}.pc2", cloth.name())), &path).map_err(failed(&path))?;
+    }
+    if frame == 0 {
+        folder.note(&growing_name(cloth.name()))?;
     }
     let positions: Vec<_> = cloth.positions().iter().map(|at| at / cloth.mesh().unit).collect();
     let file = OpenOptions::new().write(true).create(true).truncate(false).open(&path);
@@ -96,6 +110,7 @@ pub fn finish(folder: &Folder, scene: &Scene, state: &State, steps: usize) -> Re
         }
         let growing = folder.path(&growing_name(name));
         if growing.exists() {
+            folder.note(&format!("{name}.pc2"))?;
             fs::rename(&growing, folder.path(&format!("{name}.pc2"))).map_err(failed(&growing))?;
         }
     }

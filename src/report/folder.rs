@@ -1,24 +1,29 @@
 //! Files in the output folder, each of which appears whole or not at all.
 
+use std::collections::BTreeSet;
 use std::fs::{self, File};
-use std::io::{self, BufWriter, Write};
-use std::path::{Path, PathBuf};
+use std::io::{self, Write};
+use std::path::{Component, Path, PathBuf};
 
 use serde_json::Value;
 
 use super::error::{RunError, failed};
 use crate::formats::obj;
+use crate::formats::whole::{DRAFT, write_whole};
 use crate::model::State;
 
 pub const SUMMARY: &str = "summary.json";
 pub const REPORT: &str = "report.html";
-/// Marks a folder as one of results.
+/// Marks a folder as one of results, and lists the files that the last run wrote there.
 const MARK: &str = ".selvedge";
-const DRAFT: &str = ".part";
 
 /// A folder for results.
 #[derive(Clone, Debug)]
-pub struct Folder(PathBuf);
+pub struct Folder {
+    path: PathBuf,
+    /// Whether what is written is listed.
+    lists: bool,
+}
 
 impl Folder {
     /// Makes the folder, or takes one that is empty or holds earlier results.
@@ -47,18 +52,78 @@ impl Folder {
     /// Takes the folder whatever it holds, for now and for later. Results replace the files of the same names.
     pub fn claim(path: impl AsRef<Path>) -> Result<Self, RunError> {
         let path = path.as_ref();
-        fs::create_dir_all(path).and_then(|()| File::create(path.join(MARK))).map_err(failed(path))?;
-        Ok(Self(path.into()))
+        fs::create_dir_all(path).and_then(|()| open_mark(path)).map_err(failed(path))?;
+        Ok(Self { path: path.into(), lists: false })
+    }
+
+    /// Undoes a claim after which nothing was written.
+    #[doc(hidden)]
+    pub fn release(self) {
+        if self.listed().is_empty() && !self.path(SUMMARY).exists() && !self.path("cases").exists() {
+            let _ = self.remove(MARK);
+        }
+    }
+
+    /// The same folder, for a run, whose files are listed so that the next can remove them and no others.
+    pub(crate) fn listing(self) -> Self {
+        Self { lists: true, ..self }
+    }
+
+    pub(crate) fn listed(&self) -> BTreeSet<String> {
+        let is_inside =
+            |name: &&str| Path::new(name).components().all(|part| matches!(part, Component::Normal(_)));
+        fs::read_to_string(self.path(MARK))
+            .unwrap_or_default()
+            .lines()
+            .filter(|name| !name.is_empty())
+            .filter(is_inside)
+            .map(String::from)
+            .collect()
+    }
+
+    pub(crate) fn note(&self, name: &str) -> Result<(), RunError> {
+        open_mark(&self.path)
+            .and_then(|mut mark| mark.write_all(format!("{name}\n").as_bytes()))
+            .map_err(failed(&self.path(MARK)))
+    }
+
+    /// Lists each file that is there once, in order, however often a run that was resumed wrote it.
+    pub(crate) fn tidy_list(&self) -> Result<(), RunError> {
+        let names = self.listed().into_iter().filter(|name| self.path(name).exists());
+        Self { lists: false, ..self.clone() }
+            .write(MARK, |out| names.into_iter().try_for_each(|name| writeln!(out, "{name}")))
+    }
+
+    /// Removes what the last run wrote in each of these `places` inside the folder, unless one of the `inputs` is among that.
+    pub(crate) fn clear_runs(&self, places: &[String], inputs: &[&Path]) -> Result<(), RunError> {
+        let folders = Vec::from_iter(
+            places
+                .iter()
+                .map(|place| Self { path: self.path(place), lists: false })
+                .filter(|folder| folder.path(MARK).exists()),
+        );
+        folders.iter().try_for_each(|folder| folder.guard(inputs, folder.listed()))?;
+        for folder in folders {
+            folder.listed().iter().try_for_each(|name| folder.remove(name))?;
+            let _ = fs::remove_dir(folder.path("frames"));
+            folder.write(MARK, |_| Ok(()))?;
+            if folder.path != self.path("") && folder.list("") == [MARK] {
+                folder.remove(MARK)?;
+                let _ = fs::remove_dir(&folder.path);
+            }
+        }
+        Ok(())
     }
 
     /// Refuses `inputs` that a lab test or a fit would replace, and removes an earlier summary and report.
+    #[doc(hidden)]
     pub fn prepare_for_lab(&self, inputs: &[&Path]) -> Result<(), RunError> {
         self.guard(inputs, ["resolved_card.toml", "fitted.toml", "residuals.csv"].map(String::from))?;
         self.reopen()
     }
 
     pub(crate) fn path(&self, name: &str) -> PathBuf {
-        self.0.join(name)
+        self.path.join(name)
     }
 
     /// Refuses `inputs` that are among the `results`.
@@ -111,18 +176,12 @@ impl Folder {
         durable: bool,
         fill: impl FnOnce(&mut dyn Write) -> io::Result<()>,
     ) -> Result<(), RunError> {
-        let (path, draft) = (self.path(name), self.path(&format!("{name}.{}{DRAFT}", std::process::id())));
-        let created = path.parent().map_or(Ok(()), fs::create_dir_all).and_then(|()| File::create(&draft));
-        let written = created.map(BufWriter::new).and_then(|mut out| {
-            fill(&mut out)?;
-            out.flush()?;
-            if durable { out.get_ref().sync_all() } else { Ok(()) }
-        });
-        written.and_then(|()| fs::rename(&draft, &path)).map_err(|error| {
-            // The first error is the one to report.
-            let _ = fs::remove_file(&draft);
-            failed(&path)(error)
-        })
+        let path = self.path(name);
+        path.parent()
+            .map_or(Ok(()), fs::create_dir_all)
+            .and_then(|()| write_whole(&path, durable, fill))
+            .map_err(failed(&path))?;
+        if self.lists { self.note(name) } else { Ok(()) }
     }
 
     pub(crate) fn write_json(&self, name: &str, value: &Value) -> Result<(), RunError> {
@@ -134,4 +193,8 @@ impl Folder {
             self.write(&file(cloth.name()), |out| obj::write(out, cloth.mesh(), &cloth.positions()))
         })
     }
+}
+
+fn open_mark(folder: &Path) -> io::Result<File> {
+    File::options().create(true).append(true).open(folder.join(MARK))
 }

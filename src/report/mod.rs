@@ -17,7 +17,7 @@ mod summary;
 pub use error::RunError;
 pub(crate) use film::Film;
 pub use folder::Folder;
-pub(crate) use folder::SUMMARY;
+pub(crate) use folder::{REPORT, SUMMARY};
 pub(crate) use run::Run;
 pub use run::RunOptions;
 pub(crate) use summary::with_head;

@@ -34,7 +34,8 @@ impl Run<'_> {
         page.write(folder)?;
         // Written last, so that a folder with a summary is complete.
         summary["wall_seconds"] = self.started.elapsed().as_secs_f64().into();
-        folder.write_json(SUMMARY, &summary)
+        folder.write_json(SUMMARY, &summary)?;
+        folder.tidy_list()
     }
 
     fn write_tables(&self, readings: &[Reading]) -> Result<(), RunError> {

@@ -60,7 +60,15 @@ impl Scene {
         let run = match options.resume.then(|| checkpoint::read(&folder, &scene)).transpose()?.flatten() {
             Some((simulation, rows, film)) => {
                 folder.reopen()?;
-                Run { scene: &scene, folder, simulation, rows, film, started, keeps_checkpoints: true }
+                Run {
+                    scene: &scene,
+                    folder: folder.listing(),
+                    simulation,
+                    rows,
+                    film,
+                    started,
+                    keeps_checkpoints: true,
+                }
             }
             None => Run {
                 started,
@@ -87,19 +95,20 @@ impl<'a> Run<'a> {
     /// Removes what an earlier run left that would pass for this one's, and records the start.
     pub fn new(scene: &'a Scene, folder: Folder, simulation: Simulation) -> Result<Self, RunError> {
         let cloths: Vec<_> = simulation.state().cloths().map(|cloth| cloth.name()).collect();
-        let (stale, inputs) = (
-            exports::earlier(&folder, &cloths),
-            Vec::from_iter(scene.origin.files.iter().map(|file| file.0.as_path())),
-        );
+        let (folder, inputs) = (folder.listing(), scene.origin.paths());
         let tables =
             ["energy.csv", "probes.csv", "contact.csv", "supports.csv", "newton.csv"].map(String::from);
         folder.guard(
             &inputs,
-            cloths.iter().map(|name| format!("{name}.obj")).chain(tables).chain(stale.clone()),
+            cloths
+                .iter()
+                .map(|name| format!("{name}.obj"))
+                .chain(tables)
+                .chain(exports::frames_there(&folder, &cloths)),
         )?;
+        folder.clear_runs(&[String::new()], &inputs)?;
         folder.remove(checkpoint::NAME)?;
         folder.reopen()?;
-        stale.iter().try_for_each(|name| folder.remove(name))?;
         let mut run = Self {
             scene,
             folder,

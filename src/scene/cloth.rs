@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use super::{Reader, attachments, panels, shape, springs};
-use crate::document::{InputError, Table, Value};
+use crate::document::{InputError, Table, Value, read_text};
 use crate::fabric::{Fabric, read_fabric};
 use crate::formats::columns::{read_pressures, read_velocities};
 use crate::math::Vec3;
@@ -150,6 +150,15 @@ impl Reader<'_> {
         if !folder.is_dir() {
             return Ok(cloth.start(
                 Mesh::load(self.input(source, "a mesh file or an output folder")?, unit(table)?)?.positions,
+            ));
+        }
+        let summary = read_text(&folder.join("summary.json"))
+            .ok()
+            .and_then(|text| serde_json::from_str::<serde_json::Value>(&text).ok());
+        if summary.is_some_and(|summary| summary["broken_springs"].as_u64() > Some(0)) {
+            return Err(source.error(
+                "springs have broken in that run, and would be whole again",
+                "run the earlier scene for longer instead",
             ));
         }
         let [mesh, vertices] = [".obj", "_vertices.csv"].map(|ending| folder.join(format!("{name}{ending}")));

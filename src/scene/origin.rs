@@ -1,6 +1,6 @@
 //! What a scene was made from: enough to make it again, and to tell that it has changed.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use crate::document::{InputError, Value, read_bytes};
 use crate::math::fingerprint;
@@ -39,6 +39,10 @@ impl Origin {
             Some((key, table?.get("seed").and_then(|seed| seed.whole().ok()).unwrap_or(0)))
         });
         Ok(Self { name, text: root.to_toml(), cards, files, seeds: seeds.collect() })
+    }
+
+    pub fn paths(&self) -> Vec<&Path> {
+        self.files.iter().map(|file| file.0.as_path()).collect()
     }
 
     /// It does not depend on comments, on the layout of the text, or on where the files are.

@@ -3,25 +3,40 @@
 
 use super::contacts::{Contacts, Manner};
 use super::increment::Increment;
+use crate::math::{Random, sum};
 use crate::model::{Model, State};
-use crate::newton::{Goal, Lag, Minimizer};
+use crate::newton::{Goal, Lag, Minimizer, Obstruction};
 
 /// The ranges are this much longer meanwhile, so that the true barrier ends up with no force.
 const SWELL: f64 = 1.02;
 /// A gap this close to its range is at its range, but for rounding.
 const CLEAR: f64 = 1.0 - 1e-6;
+/// Sewn panels start this share of their thickness out of place.
+const RUFFLE: f64 = 1e-3;
 const GOAL: Goal = Goal { tolerance: 1e-3, max_iterations: 100, stable: false };
 /// Panels that were placed in one plane must buckle out of it.
-const SEWING: Goal = Goal { max_iterations: 100, stable: true, ..GOAL };
+const SEWING: Goal = Goal { max_iterations: 200, stable: true, ..GOAL };
 
 /// Closing the seams has stretched the triangles beside them. They pull the panels together with no loads and no
 /// friction, while each vertex is tied to its place so loosely that moving it by the cloth's size takes its own weight.
 pub fn draw_together(state: &mut State, minimizer: &mut Minimizer, contacts: &mut Contacts) {
-    let model = &*state.model.0;
+    let model = state.model.0.clone();
     if model.is_newly_sewn {
+        if let Some(ruffled) = ruffled(state, contacts) {
+            state.x = ruffled;
+        }
         let increment = Increment::sewing(state).dragged(Model::GRAVITY.norm() / model.space.length);
         state.x = relaxed(&increment, minimizer, contacts, 1.0, SEWING);
     }
+}
+
+/// Panels in one plane would stay in it by symmetry, however hard they are gathered.
+fn ruffled(state: &State, contacts: &mut Contacts) -> Option<Vec<f64>> {
+    let (mut random, amplitude) = (Random::new(0), RUFFLE * state.model.0.contact.world.thinnest());
+    let step: Vec<_> =
+        state.space.free.iter().map(|&free| amplitude * random.signed() * f64::from(free)).collect();
+    (contacts.begin(state, Manner::Swollen(1.0)).is_ok() && contacts.sweep(&state.x, &step) > 1.0)
+        .then(|| sum(&state.x, &step))
 }
 
 /// The minimum with no friction, and with every range multiplied by `swell`. Every iterate is a valid state, so a

@@ -12,6 +12,7 @@ use super::tally::Tally;
 use super::tearing::{OVERSHOOT, TEARING_PARTS, tear};
 use super::{Iteration, Settings, SolveError, blame};
 use crate::effort::Clock;
+use crate::measure::Health;
 use crate::model::{Model, ModelError, Schedule, State};
 use crate::newton::{Failure, Minimizer};
 
@@ -67,7 +68,10 @@ impl Simulation {
         let mut minimizer = Minimizer::new(&state.space, &settings.policy);
         draw_together(&mut state, &mut minimizer, &mut contacts);
         ease(&mut state, &mut minimizer, &mut contacts);
-        Self::at(state, settings)
+        let sewn_strain = if model.0.is_newly_sewn { Health::of(&state).yarn_strain } else { 0.0 };
+        let mut simulation = Self::at(state, settings);
+        simulation.tally.sewn_strain = sewn_strain;
+        simulation
     }
 
     /// With no steps done, and a solver that has learnt nothing.
@@ -124,16 +128,21 @@ impl Simulation {
             return Ok(false);
         }
         let (start, end) = (self.state.time, self.settings.time(self.steps_done + 1));
-        // The step is broken where a handle takes hold or lets go.
+        // The step is broken where a handle takes hold or lets go, and where a force jumps. Error control
+        // looks only at the ends of a part, so it must also stop at every other key of a force.
         let margin = SIMULTANEOUS * (end - start);
         let changes = self.schedules.iter().flat_map(|schedule| [schedule.held.start, schedule.held.end]);
+        let keys =
+            self.state.model.0.force_keys().filter(|&(_, jumps)| jumps || self.settings.step_error.is_some());
         let mut stops: Vec<_> = changes
+            .chain(keys.map(|key| key.0))
             .filter(|&time| !self.settings.is_static && time > start + margin && time < end - margin)
             .collect();
         stops.sort_by(f64::total_cmp);
         stops.dedup_by(|later, earlier| *later - *earlier < margin);
         for stop in stops.into_iter().chain([end]) {
             self.state.grip(&self.schedules, (self.state.time + stop) / 2.0);
+            self.state.pass_jumps(margin);
             self.reach(stop, &mut observe)?;
         }
         self.steps_done += 1;

@@ -14,6 +14,8 @@ const AGREEMENT: f64 = 0.25;
 const LEAST_ORDER: f64 = 0.5;
 /// Changes of up to this many times the solver's own error tell nothing of an order.
 const NOISE: f64 = 4.0;
+/// Changes that go one way and do not shrink are a trend, down to this share of that error.
+const DRIFT: f64 = 1e-3;
 
 /// One quantity at each level of a study, in SI.
 #[derive(Clone, Debug)]
@@ -31,13 +33,17 @@ pub struct Quantity {
     pub extrapolated: Option<f64>,
     /// The half-width of the error bar about that.
     pub error: Option<f64>,
-    /// In words.
-    pub verdict: &'static str,
+    pub(super) verdict: &'static str,
     /// What its error is judged against.
     pub(super) scale: f64,
 }
 
 impl Quantity {
+    /// Why it has an error bar or none, in words that may change.
+    pub fn verdict(&self) -> &str {
+        self.verdict
+    }
+
     /// `last` is the finest level's reading. A `doubt` is a reason why the levels cannot be compared.
     pub(super) fn new(
         last: &Reading,
@@ -64,7 +70,8 @@ impl Quantity {
         if let Some(doubt) = doubt {
             return none(doubt, None);
         }
-        if first.abs().max(second.abs()) <= NOISE * noise {
+        let is_drifting = second / first > (-LEAST_ORDER).exp2() && second.abs() > DRIFT * noise;
+        if first.abs().max(second.abs()) <= NOISE * noise && !is_drifting {
             return Self {
                 extrapolated: Some(last.value),
                 error: Some(first.abs() + second.abs() + noise),
@@ -141,6 +148,6 @@ mod tests {
             ],
             [None; 4]
         );
-        assert_eq!(of(3, |_| 7.0).error, Some(1e-9));
+        assert_eq!([of(3, |_| 7.0).error, of(3, |h| 1e-9 * h.ln()).error], [Some(1e-9), None]);
     }
 }

@@ -36,6 +36,14 @@ fn every_form_of_a_file_gives_the_clean_files_result() {
     for (name, bytes, overrides, warning) in [
         ("a.obj", obj("mtllib gone.mtl\no a\nf -4 -3 -2\no b\nf 1 \\\r\n\t3 4"), &[][..], ""),
         ("a.obj", wide, &[], ""),
+        ("a.obj", format!("mtllib C:\\dir\\\n{VERTICES}o a\rf 1 2 3 4").into_bytes(), &[], ""),
+        (
+            "a.ply",
+            [&b"ply\ncomment caf\xe9\n\n"[..], &ply("binary_little_endian", SQUARE)[4..]].concat(),
+            &[],
+            "",
+        ),
+        ("a.stl", [binary_stl(SQUARE), vec![0; 72]].concat(), &[], "72 bytes"),
         ("a.obj", obj("f 1 2 3\nf 4 3 1"), &[], "reversed the winding of 1"),
         ("a.obj", obj("f 1 2 3 4\nf 4 3 2 1"), &[], "left out 2"),
         ("a.obj", obj("v 9 9 9\nf 1 2 3 4\nl 1 5"), &[], "left out 1 lines"),
@@ -140,6 +148,7 @@ fn check_tells_what_a_run_would_stumble_on() {
     assert!(findings("square.obj", &[]).contains("m across"));
     for (faces, finding) in [
         ("v 0 0 0\nv 0.5 0 0.25\nf 1 2 3\nf 5 6 4", "set weld = true"),
+        (&format!("{VERTICES}f 1 2 3\nf 7 6 5"), "double-sided"),
         ("v 0 1 0\nf 1 2 3 4\nf 1 3 5", "share one edge"),
         ("v 0.2 1 0.1\nv 0.2 -1 0.1\nv 9 0 9\nf 1 2 3 4\nf 5 6 7", "intersects"),
     ] {
@@ -170,4 +179,15 @@ fn no_mutation_of_a_file_makes_its_reader_panic() {
         let accepted = (0..300).filter(|&seed| fuzz::attempt(folder.path(), &sample, seed).unwrap()).count();
         assert!((1..300).contains(&accepted), "{}: {accepted}", sample.0);
     }
+}
+
+#[test]
+fn decimal_commas_are_read_unless_they_could_part_thousands() {
+    let workspace = Workspace::new();
+    let read = |rows: &str| {
+        workspace.write("a.csv", &format!("extension;force;note\n{rows}"));
+        selvedge::read_tensile_curve(workspace.0.path().join("a.csv")).ok()
+    };
+    assert_eq!(read("0,5;1,250;\n1;2,75;a.b"), Some(vec![(0.5, 1.25), (1.0, 2.75)]));
+    assert_eq!([read("1;1,250"), read("0.5;1,25")], [None, None]);
 }

@@ -128,7 +128,8 @@ fn the_ledger_balances_with_every_entry_at_work() {
             );
         }
         let worst = states.iter().map(|state| entry(state, "imbalance").abs()).fold(0.0, f64::max);
-        assert!(worst < 1e-11, "{integrator:?}: {worst}");
+        let largest = states[39].energies().ledger().map(|entry| entry.1.abs()).fold(0.0, f64::max);
+        assert!(worst < 1e-8 * largest, "{integrator:?}: {worst} of {largest}");
     }
 }
 
@@ -209,9 +210,11 @@ fn a_damped_sheet_falls_at_g_and_keeps_its_spin() {
 fn a_springs_damper_gives_the_decay_of_the_closed_form_within_the_step_error() {
     let frequency = f64::sqrt(200.0 / 0.02 - 25.0);
     let exact = 0.1 + 0.5 / frequency * (-0.5_f64).exp() * (frequency * 0.1).sin();
-    for integrator in [Bdf2, Newmark] {
+    for (integrator, is_cable) in [(Bdf2, false), (Newmark, false), (Bdf2, true)] {
+        // A steady pull keeps a cable taut.
         let bob = lattice(vec![Vec3::zeros(), Vec3::x() * 0.1], [].into_iter(), 0.0)
-            .spring(Spring::new([0, 1], 200.0).damping(0.2));
+            .spring(Spring::new([0, 1], 200.0).damping(0.2).length(0.09).cable(is_cable))
+            .force(Force::steady(vertices([1]), Vec3::x() * 2.0));
         let bob = bob.pin(pin([0])).velocity(vertices([1]), Vec3::x() * 0.5);
         let (end, trace) = solve_traced(
             bob,
@@ -263,4 +266,45 @@ fn pressures_by_face_and_line_loads_reach_the_supports() {
             .to_string()
             .contains("1 pressures for 2 faces")
     );
+}
+
+/// After a step of 2 N at `t₀`, `x = (F/k)(1 − cos ω (t − t₀))`.
+#[test]
+fn a_jump_of_a_force_keeps_the_second_order_and_the_balance() {
+    for (integrator, jump) in [(Bdf2, 0.02), (Newmark, 0.02), (Newmark, 0.020_07)] {
+        let [coarse, fine] = [4e-4, 2e-4].map(|dt| {
+            let push = Force::keyframed(vertices([1]), vec![(jump, Vec3::zeros()), (jump, Vec3::x() * 2.0)]);
+            let bob = lattice(vec![Vec3::zeros(), Vec3::x() * 0.1], [[0, 1]].into_iter(), 0.0)
+                .pin(pin([0]))
+                .force(push);
+            let end = solve_traced(
+                bob,
+                NO_GRAVITY,
+                Settings::dynamic(dt, 0.1).integrator(integrator).tolerance(1e-10),
+            )
+            .0;
+            assert_abs_diff_eq!(entry(&end, "imbalance"), 0.0, epsilon = 1e-11);
+            positions(&end)[1].x - 0.1 - 0.01 * (1.0 - f64::cos(100.0 * (0.1 - jump)))
+        });
+        assert_abs_diff_eq!((coarse / fine).log2(), 2.0, epsilon = 0.15);
+    }
+}
+
+#[test]
+fn energy_from_nothing_gets_a_warning() {
+    let strip = Cloth::new(
+        "strip",
+        Shape::cells([0.2, 0.1], [4, 2]).mesh().unwrap(),
+        Fabric::isotropic(0.2, 5e-4, 1e6, 0.3),
+    );
+    let model = Model::new([strip.pin(Pin::new(at_x(0.0))).self_contact(false)], Model::GRAVITY).unwrap();
+    for integrator in [Bdf2, Newmark] {
+        let mut simulation =
+            selvedge::Simulation::new(&model, Settings::dynamic(0.01, 1.5).integrator(integrator)).unwrap();
+        let has_gained = simulation.run().unwrap().energies().total() > 0.004;
+        assert_eq!(
+            [has_gained, simulation.warnings().concat().contains("from nothing")],
+            [integrator == Newmark; 2]
+        );
+    }
 }

@@ -132,3 +132,20 @@ fn the_sails_fullness_comes_from_its_cut() {
         .map(|text| camber(scene_with(&text, &[]).unwrap()));
     assert!(full > 1.5 * flat && full < 0.113, "{full}, {flat}");
 }
+
+#[test]
+fn a_gather_between_panels_in_one_plane_buckles() {
+    let panels = [panel("a", [0.1; 2], 0.03, 0.0), panel("b", [0.1, 0.15], 0.03, 0.11)];
+    let cloth = Cloth::sewn("pair", panels, crate::cases::contact::shirting(3e-4)).seam(Seam::sides(
+        &["a.right"],
+        &["b.left"],
+        Direction::Opposite,
+    ));
+    assert!(energy(&start(cloth), "membrane") < 1e-4);
+    let tube = Cloth::sewn("tube", [panel("a", [0.3, 0.1], 0.05, 0.0)], sailcloth()).seam(Seam::sides(
+        &["a.right"],
+        &["a.left"],
+        Direction::Opposite,
+    ));
+    assert!(Model::new([tube], NO_GRAVITY).unwrap_err().to_string().contains("closing the seams"));
+}

@@ -15,7 +15,7 @@ const BUSY: &str = include_str!("../stored/format-1/scene.toml");
 
 fn busy() -> Workspace {
     let workspace = Workspace::new();
-    workspace.write("scene.toml", BUSY);
+    workspace.write("scene.toml", &format!("output = {{ frames = [\"obj\", \"vtu\"], every = 10 }}\n{BUSY}"));
     workspace.write("card.toml", include_str!("../stored/format-1/card.toml"));
     workspace
 }
@@ -99,6 +99,10 @@ fn ctrl_c_and_a_kill_lose_nothing() {
     }
     workspace.selvedge("run scene.toml --out out --resume --threads 2", 0);
     assert_same(&workspace, ["whole", "out"]);
+    fs::remove_file(workspace.0.path().join("out/frames/sheet_00004.vtu")).unwrap();
+    assert!(
+        workspace.refusal("run scene.toml --out out --resume").contains("sheet_00004.vtu, which is missing")
+    );
 }
 
 #[test]
@@ -129,12 +133,42 @@ fn a_folder_of_other_things_is_written_only_when_forced() {
     let workspace = Workspace::new();
     fs::create_dir(workspace.0.path().join("out")).unwrap();
     workspace.write("out/energy.csv", "mine");
-    workspace.write("out/notes.txt", "mine");
+    workspace.write("out/scene.glb", "mine");
     for command in ["run scene.toml", "study mesh scene.toml", "lab shear sailcloth"] {
         assert!(workspace.refusal(&format!("{command} --out out")).contains("--force"));
     }
+    workspace.selvedge("run gone.toml --out out --force", 2);
+    workspace.selvedge("run scene.toml --out out", 2);
     assert_eq!(workspace.read("out/energy.csv"), "mine");
     workspace.selvedge("run scene.toml --out out --force", 0);
-    assert!(workspace.read("out/notes.txt") == "mine" && workspace.read("out/energy.csv") != "mine");
+    assert!(workspace.read("out/scene.glb") == "mine" && workspace.read("out/energy.csv") != "mine");
+    workspace.selvedge("run scene.toml --out out --set cloth.name=other", 0);
+    assert!(workspace.read("out/scene.glb") == "mine" && !workspace.0.path().join("out/square.obj").exists());
     assert!(workspace.refusal("run scene.toml --out . --force").contains("would overwrite the input"));
+}
+
+#[test]
+fn the_stored_checkpoint_of_format_1_goes_on_to_the_end() {
+    let workspace = busy();
+    workspace.write("scene.toml", BUSY);
+    let out = selvedge::Folder::new(workspace.0.path().join("out"))
+        .map(|_| workspace.0.path().join("out"))
+        .unwrap();
+    fs::write(out.join("checkpoint.bin"), include_bytes!("../stored/format-1/checkpoint.bin")).unwrap();
+    let (scene, mut first) = (Scene::load(workspace.0.path().join("scene.toml"), &[]).unwrap(), usize::MAX);
+    let end = scene
+        .run_with(&out, &RunOptions::default().resume(true), |at| first = first.min(at.step))
+        .unwrap()
+        .state()
+        .clone();
+    let summary = workspace.summary();
+    assert!((30..100).contains(&first) && workspace.read("out/energy.csv").lines().count() == 102);
+    assert!(summary["cloths"][0]["torn_vertices"].as_u64() > Some(0) && summary["broken_springs"] == 1);
+    approx::assert_relative_eq!(
+        end.cloths().next().unwrap().mass(),
+        0.135 * 0.08 * 0.04,
+        max_relative = 1e-12
+    );
+    // The ledger would not balance if any part of the state had been misread.
+    assert!(crate::common::entry(&end, "imbalance").abs() < 1e-5 * crate::common::entry(&end, "handle_work"));
 }

@@ -61,6 +61,23 @@ fn time_studies_show_each_integrators_order() {
         assert_holds(&quantity(&workspace, "center_y"), order, -0.0981 * (1.0 - 2_f64.cos()), 1e-3);
         assert_eq!(quantity(&workspace, "center_x")["extrapolated"], 0.0);
     }
+    let pulse = "cloth.force=[{vertices=[0],keyframes=[{time=0.1001,force=[0,0,0]},{time=0.1002,force=[9,0,0]},{time=0.1003,force=[0,0,0]}]}]";
+    for (set, doubt) in
+        [("solve={mode=\"dynamic\",dt=1,duration=50}", "damps the motion"), (pulse, "between two keyframes")]
+    {
+        workspace.selvedge(&format!("study time scene.toml --out out --levels 3 --set {set}"), 0);
+        assert!(
+            quantity(&workspace, "center_y")["error"].is_null()
+                && workspace.summary()["warnings"].to_string().contains(doubt)
+        );
+    }
+    assert!(!workspace.0.path().join("out/level_3").exists());
+    assert!(
+        workspace
+            .refusal("study time scene.toml --out out --set cloth.start=out/level_0")
+            .contains("would overwrite")
+    );
+    assert_eq!(workspace.summary()["study"], "time");
 }
 
 /// Just short of Greenhill's load, an upright strip of two cells buckles, and a finer one does not.
@@ -125,6 +142,11 @@ fn a_sweep_survives_a_failure_skips_what_is_done_and_merges_from_shards() {
     let again = String::from_utf8(workspace.selvedge(&format!("{sweep},0.4 --out out"), 3).stdout).unwrap();
     assert!(again.contains("skipped 4"), "{again}");
     assert!(workspace.refusal("study merge a out --out merged").contains("another sweep"));
+    assert!(
+        workspace
+            .refusal(&format!("{sweep} --out out --vary cloth.imperfection.seed=1,2"))
+            .contains("varied twice")
+    );
     assert!(
         workspace.refusal("study sweep scene.toml --out out --vary cloth.typo=1,2").contains("unknown key")
     );

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::Parts;
 use super::given::Given;
-use super::refinement::{Level, Line};
+use super::refinement::Level;
 use super::select::select;
 use crate::energy::{Air, Gust, Keyframes, PointForce, YarnFrame};
 use crate::math::{Vec3, is_finite, is_non_negative, is_positive};
@@ -110,11 +110,21 @@ pub fn air(cloth: &Cloth, given: &Given, piece: &Piece) -> Result<Option<Air>, M
 
 /// For each line load, the ends of each of its edges, each with half that edge's rest length.
 pub fn loaded_lengths(level: &Level, frames: &[YarnFrame]) -> Vec<Vec<(usize, f64)>> {
-    let edges = level.surface.edges.iter().filter(|_| !level.loaded.is_empty());
-    let lengths: HashMap<_, _> =
-        edges.map(|edge| (edge.key(), frames[edge.first.triangle].sides[edge.first.corner].norm())).collect();
-    let halves = |line: &Line| line.iter().flat_map(|key| key.map(|end| (end, lengths[key] / 2.0))).collect();
-    level.loaded.iter().map(halves).collect()
+    let mut copies = HashMap::<_, Vec<_>>::new();
+    for edge in level.surface.edges.iter().filter(|_| !level.loaded.is_empty()) {
+        copies
+            .entry(level.key_before_tears(edge))
+            .or_default()
+            .push((edge.ends, frames[edge.first.triangle].sides[edge.first.corner].norm()));
+    }
+    // The two lips of an edge that has torn share its load.
+    let halves = |key| {
+        copies[key]
+            .iter()
+            .flat_map(|(ends, length)| ends.map(|end| (end, length / (2 * copies[key].len()) as f64)))
+            .collect::<Vec<_>>()
+    };
+    level.loaded.iter().map(|line| line.iter().flat_map(halves).collect()).collect()
 }
 
 pub fn add_forces(

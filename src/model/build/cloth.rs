@@ -35,6 +35,8 @@ pub fn add(
     };
     let loaded_lengths = attached::loaded_lengths(&level, &frames);
     let frames = level.tear(cloth, &given, damage.1, frames)?;
+    let loaded_lengths =
+        if damage.1.splits.is_empty() { loaded_lengths } else { attached::loaded_lengths(&level, &frames) };
     let (mesh, vertex_of) = level.output(&given);
     let supports = Supports::new(cloth, &level.surface, &level.pinned, &mut parts.warnings)?;
     let panel_of = |&face: &usize| given.pattern.as_ref().map_or(0, |pattern| pattern.fabric_of(face));

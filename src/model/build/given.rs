@@ -60,6 +60,10 @@ impl Given {
                 .filter(|(vertex, twin)| vertex != twin)
                 .count();
             warnings.extend((split > 0).then(|| format!("{split} vertices lie on others along a cut, as at a UV seam; set weld = true to close it, or false if it is a slit")));
+            let doubled = mesh.weld().map_or(0, |welded| {
+                cleaned.surface.triangles.len().saturating_sub(welded.surface.triangles.len())
+            });
+            warnings.extend((doubled > 0).then(|| format!("{doubled} triangles lie on others, as in a double-sided sheet; set weld = true to leave them out, or false if they are a layer")));
         }
         let is_something =
             !(cleaned.surface.triangles.is_empty() && cloth.springs.is_empty() && cloth.masses.is_empty());

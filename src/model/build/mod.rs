@@ -181,6 +181,11 @@ pub fn prepare_start(model: &mut Assembled) -> Result<(), ModelError> {
     let (potential, limited) = (&model.potential, !model.is_newly_sewn);
     let energies = potential.energies(&Configuration { limited, ..potential.at(&model.start, 0.0, 1.0) });
     if let Some((term, _)) = energies.iter().find(|term| !term.1.is_finite()) {
+        if model.is_newly_sewn {
+            let remedy =
+                "check the seams' directions, and make a tube of two or more panels that face each other";
+            return Err(ModelError::new("closing the seams folds the cloth flat onto itself", remedy));
+        }
         let remedy =
             "start within the extension limit, and check the sizes and units of the mesh and the fabric";
         return Err(ModelError::new(format!("the {term} energy is not finite at the start"), remedy));

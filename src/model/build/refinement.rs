@@ -121,13 +121,16 @@ impl Level {
         Ok(kept.into_iter().map(|triangle| frames[triangle]).collect())
     }
 
+    pub fn key_before_tears(&self, edge: &Edge) -> [usize; 2] {
+        Edge { ends: edge.ends.map(|end| self.origins[end]), ..*edge }.key()
+    }
+
     /// For each edge, the rest angle of its crease.
     pub fn crease_angles(&self, cloth: &Cloth) -> Vec<Option<f64>> {
         let lines = self.creases.iter().zip(&cloth.creases);
         let angles: HashMap<_, _> =
             lines.flat_map(|(line, crease)| line.iter().map(|&key| (key, crease.1))).collect();
-        let before_tears = |edge: &Edge| Edge { ends: edge.ends.map(|end| self.origins[end]), ..*edge }.key();
-        self.surface.edges.iter().map(|edge| angles.get(&before_tears(edge)).copied()).collect()
+        self.surface.edges.iter().map(|edge| angles.get(&self.key_before_tears(edge)).copied()).collect()
     }
 
     /// The surface's vertex for each that is written out: those that were given, then the new ones.

@@ -44,6 +44,20 @@ impl State {
         overloads
     }
 
+    /// Whether a sheet has twice the strain of tearing somewhere.
+    pub(crate) fn is_held_from_tearing(&self) -> bool {
+        let sheets = self
+            .model
+            .0
+            .pieces
+            .iter()
+            .zip(&self.model.0.description.cloths)
+            .filter(|(piece, _)| !piece.membrane.is_empty());
+        sheets.filter_map(|(piece, cloth)| Some((piece, cloth.tear?))).any(|(piece, limit)| {
+            piece.strains(&self.current()).into_iter().any(|strain| extension(strain, false).0 > 2.0 * limit)
+        })
+    }
+
     /// Whether a vertex is held along every axis, and so could not open.
     pub(super) fn holds(&self, piece: &Piece, vertex: usize) -> bool {
         !self.space.free[self.model.0.potential.layout.unknowns(piece.node(vertex))].contains(&true)

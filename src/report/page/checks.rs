@@ -103,7 +103,7 @@ pub fn of_solve(simulation: &Simulation, error: Option<&str>) -> Vec<Check> {
     let ledger =
         energies.entry("imbalance").zip(energies.entry("numerical_loss")).map(|(imbalance, lost)| {
             Check::new(
-                Grade::Note,
+                if tally.gain(&simulation.settings, state).is_some() { Grade::Bad } else { Grade::Note },
                 "Energy",
                 format!(
                     "The ledger balances to {} J. The integrator itself took {} J.",

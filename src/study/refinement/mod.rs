@@ -40,6 +40,9 @@ struct Level {
     shift: f64,
     /// Whether it found that the shape of the level before is unstable.
     has_buckled: bool,
+    /// The time step, and what the integrator itself took of the energy, if that is much beside the real losses.
+    dt: f64,
+    numerical_loss: f64,
 }
 
 impl Refinement {
@@ -80,7 +83,8 @@ impl Refinement {
         progress: impl Fn(&str),
     ) -> Result<Findings, RunError> {
         let (started, most, mut warnings) = (Instant::now(), self.check(scene)?, scene.warnings().to_vec());
-        let folder = Folder::new(out)?;
+        let (folder, place) = (Folder::new(out)?, |index: usize| format!("level_{index}"));
+        folder.clear_runs(&Vec::from_iter((0..MAX_LEVELS).map(place)), &scene.origin.paths())?;
         folder.reopen()?;
         let mut scene = scene.clone();
         scene.output = Output { frames: Vec::new(), ..scene.output };
@@ -107,7 +111,7 @@ impl Refinement {
             });
             scene.origin.name = format!("{}, level {index}", first.origin.name);
             let (simulation, error) =
-                Run::new(&scene, Folder::claim(folder.path(&format!("level_{index}")))?, simulation)?
+                Run::new(&scene, Folder::claim(folder.path(&place(index)))?, simulation)?
                     .finish(&mut observe)?;
             if let Some(error) = error {
                 failure = Some(format!("level {index}: {error}"));
@@ -122,6 +126,7 @@ impl Refinement {
                     .map(|warning| format!("level {index}: {warning}")),
             );
             let shift = levels.last().map_or(0.0, |last| distance(&last.state, &state));
+            let numerical_loss = notable_numerical_loss(&state, scene.settings.goal.tolerance);
             let (readings, health, has_buckled) =
                 (scene.readings(&state), tally.health.clone(), tally.saddles_left > 0);
             levels.push(Level {
@@ -133,6 +138,8 @@ impl Refinement {
                 health,
                 shift,
                 has_buckled,
+                dt: scene.settings.dt,
+                numerical_loss,
             });
         }
         self.report(&folder, &first, &levels, started, warnings, failure)
@@ -221,6 +228,12 @@ impl Refinement {
         let has_torn = |level: &&Level| level.state.cloths().any(|cloth| cloth.torn_vertices() > 0);
         if [before, middle, last].iter().any(has_torn) {
             Some("the cloth tears, and a tear follows its mesh")
+        } else if self.is_in_time
+            && before.dt > 1.001 * last.state.model.0.shortest_keyframe_gap(last.state.time())
+        {
+            Some("the steps are longer than the time between two keyframes")
+        } else if self.is_in_time && last.numerical_loss > CONTRACTION.sqrt() * middle.numerical_loss {
+            Some("the integrator damps the motion, and no less with shorter steps")
         } else if last.state.is_stable() == Some(false) {
             Some("the equilibrium is not stable")
         } else if [middle, last].iter().any(|level| level.has_buckled && level.shift > SAME_SHAPE) {
@@ -244,4 +257,16 @@ impl Refinement {
         };
         levels.last().into_iter().flat_map(|last| last.readings.iter().enumerate()).map(quantity).collect()
     }
+}
+
+/// Zero unless it is over a tenth of the kinetic energy, the real losses and the wind's work, and beyond the solver's error.
+fn notable_numerical_loss(state: &State, tolerance: f64) -> f64 {
+    let energies = state.energies();
+    let entry = |name| energies.entry(name).unwrap_or(0.0).abs();
+    let real: f64 =
+        ["friction_work", "bending_loss", "drag_loss", "damping_loss", "wind_work"].map(entry).iter().sum();
+    let largest = energies.columns().map(|column| column.1.abs()).fold(0.0, f64::max);
+    Some(entry("numerical_loss"))
+        .filter(|&loss| loss > 0.1 * (real + energies.kinetic()) + tolerance * largest)
+        .unwrap_or(0.0)
 }

@@ -49,7 +49,9 @@ impl Refinement {
             warnings: [warnings, health.warnings()].concat(),
             ..Page::default()
         };
-        let unbarred = quantities.iter().filter(|quantity| quantity.error.is_none());
+        let unbarred =
+            quantities.iter().filter(|quantity| quantity.error.is_none() && self.doubt(levels).is_none());
+        page.warnings.extend(self.doubt(levels).map(|doubt| format!("nothing has an error bar: {doubt}")));
         page.warnings.extend(
             unbarred.map(|quantity| format!("{} has no error bar: {}", quantity.name, quantity.verdict)),
         );
@@ -128,7 +130,7 @@ impl Refinement {
                 format!("{barred} of {} quantities have an error bar.", quantities.len()),
             )),
             (levels.len() > 2)
-                .then(|| Check::doubtful_if(self.doubt(levels).is_some(), "One branch", branch)),
+                .then(|| Check::doubtful_if(self.doubt(levels).is_some(), "Comparable", branch)),
             is_met.zip(self.tolerance).map(|(is_met, share)| {
                 Check::doubtful_if(
                     !is_met,

@@ -14,7 +14,7 @@ use crate::document::InputError;
 use crate::effort::side_by_side;
 use crate::measure::{Health, Reading};
 use crate::model::require;
-use crate::report::{Folder, Run, RunError};
+use crate::report::{Folder, REPORT, Run, RunError, SUMMARY};
 use crate::scene::Scene;
 
 const OUTCOME: &str = "case.json";
@@ -82,30 +82,31 @@ impl Sweep {
         if self.shard.is_none() {
             folder.reopen()?;
         }
+        if Plan::read(out.as_ref()).is_ok_and(|earlier| earlier != plan) {
+            [SUMMARY, REPORT, "sweep.csv", "sweep.svg"].iter().try_for_each(|name| folder.remove(name))?;
+        }
         folder.write_json(PLAN, &serde_json::json!(plan))?;
         let own: Vec<_> = (shard - 1..plan.cases.len()).step_by(shards).collect();
         let is_done = |&index: &usize| {
             read_outcome(out.as_ref(), &plan.cases[index]).is_some_and(|outcome| outcome.error.is_none())
         };
         let mut due: Vec<_> = own.iter().copied().filter(|index| !is_done(index)).collect();
+        let skipped = own.len() - due.len();
         due.sort_by_key(|&index| &plan.cases[index]);
         due.dedup_by_key(|index| &plan.cases[*index]);
         let solve = |&index: &usize| {
             progress(&format!("case {} of {}", index + 1, plan.cases.len()));
             self.solve(&plan, index, &Folder::claim(folder.path(&format!("cases/{}", plan.cases[index])))?)
         };
-        let failures = side_by_side(&due, solve)
-            .into_iter()
-            .collect::<Result<Vec<_>, _>>()?
-            .into_iter()
-            .flatten()
-            .count();
-        let text =
-            format!("solved {} cases, and skipped {} that were done\n", due.len(), own.len() - due.len());
+        let failures = side_by_side(&due, solve).into_iter().collect::<Result<Vec<_>, _>>()?;
+        let text = format!("solved {} cases, and skipped {skipped} that were done\n", due.len());
         if self.shard.is_some() {
+            let failures = due.iter().zip(failures).filter_map(|(&index, error)| {
+                Some(format!("case {}: {}", plan.values(index).join(", "), error?))
+            });
             return Ok(Findings {
                 text,
-                failure: (failures > 0).then(|| format!("{failures} cases failed")),
+                failure: failures.reduce(|all, next| all + "\n" + &next),
                 ..Findings::default()
             });
         }

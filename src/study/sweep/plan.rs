@@ -47,6 +47,17 @@ impl Plan {
             format!("a sweep cannot have {count} cases"),
             "give 1 to 100,000",
         )?;
+        for (index, (key, _)) in sweep.varied.iter().enumerate() {
+            let is_seeded = sweep.seeds.is_some()
+                && ["imperfection", "gusts"]
+                    .iter()
+                    .any(|table| key.trim_end_matches(".seed").ends_with(table));
+            require(
+                !is_seeded && sweep.varied[..index].iter().all(|other| other.0 != *key),
+                format!("{key} is varied twice"),
+                "give it one --vary, and no --seeds that sets it too",
+            )?;
+        }
         let load = |plan: &Self, index| {
             Scene::load(
                 &sweep.scene,

@@ -79,7 +79,7 @@ pub fn write(
     let mut page = Page {
         title: format!("{}: sweep", plan.name),
         subtitle: format!(
-            "{} cases. Each has its own report in the folder that sweep.csv names.",
+            "{} cases. Each has its own report in the folder that sweep.csv names, inside the one that it was solved into.",
             outcomes.len()
         ),
         answers: vec![Table::new(

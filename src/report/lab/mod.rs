@@ -1,0 +1,58 @@
+//! The output folders of the lab's tests and fits, and their results in words.
+
+mod bench;
+mod drape;
+mod fit;
+
+use std::path::Path;
+
+use serde_json::Value;
+
+use super::page::{self, Check, Page, Table};
+use super::{Folder, RunError, SUMMARY, summary};
+use crate::fabric::Card;
+use crate::lab::Log;
+
+fn warnings(card: &Card, log: &Log) -> Vec<String> {
+    card.warnings.iter().chain(&log.warnings).cloned().chain(log.health.warnings()).collect()
+}
+
+fn open(path: &Path) -> Result<Folder, RunError> {
+    let folder = Folder::new(path)?;
+    folder.reopen().map(|()| folder)
+}
+
+fn page(test: &str, card: &Card, subtitle: String, answer: Table) -> Page {
+    let title = card.name.as_ref().map_or(test.into(), |name| format!("{test}: {name}"));
+    Page {
+        title,
+        subtitle,
+        answers: vec![answer],
+        inputs: vec![("The fabric, in SI units".into(), card.to_string())],
+        ..Page::default()
+    }
+}
+
+/// Writes the card, the report and then the summary, which is `own` after what every summary has. Returns its warnings.
+fn finish(
+    folder: &Folder,
+    card: &Card,
+    log: &Log,
+    error: Option<String>,
+    own: Value,
+    mut page: Page,
+) -> Result<Vec<String>, RunError> {
+    let warnings = warnings(card, log);
+    folder.write("resolved_card.toml", |out| write!(out, "{card}"))?;
+    page.checks.splice(
+        ..0,
+        [Check::convergence(error.as_deref(), log.iterations)]
+            .into_iter()
+            .chain(page::of_health(&log.health)),
+    );
+    page.warnings.clone_from(&warnings);
+    page.write(folder)?;
+    let summary = summary::with_head(error, log.iterations, log.wall, &log.health, &warnings, own);
+    folder.write_json(SUMMARY, &summary)?;
+    Ok(warnings)
+}
