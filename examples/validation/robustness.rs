@@ -5,7 +5,7 @@ use crate::page::Section;
 use crate::sections::each;
 
 const SCENES_PER_STEP: u64 = 70;
-const MUTATIONS: u64 = 5_000;
+const MUTATIONS: u64 = 10_000;
 
 pub fn random_scenes() -> Solved<Section> {
     let row = |(first, dt): (u64, f64)| {

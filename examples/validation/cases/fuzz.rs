@@ -43,6 +43,14 @@ const WORDS: &[&str] = &[
     "\"",
 ];
 
+const CARD: &str = r#"density = "135 g/m2"
+thickness = 0.0004
+limit = [1.5, 1.6]
+coupling = 20
+kes = { EM = [3.1, "9.5 %"], B = [0.03, 0.02], G = 0.7 }
+fast = { E100 = [1.4, 4.9], G = "33 N/m" }
+"#;
+
 const PANELS: &str = r#"wind = { velocity = [1, 0, 2], gusts = { strength = 1, period = 2 } }
 output = { sections = { heights = [0.5] }, every = 2 }
 probe = [{ point = [1, 0, 1] }, { name = "s", shadow = [0, 1, 0] }, { vertex = 2 }]
@@ -122,7 +130,7 @@ pub fn samples() -> Vec<(&'static str, Vec<u8>)> {
         ("text.ply", ply("ascii", square)),
         ("binary.ply", ply("binary_big_endian", square)),
         ("table.csv", text("title\nextension (%);force (gf/cm)\n0;0\n3.5;500\n")),
-        ("card.toml", text(include_str!("../../fabrics/wool-plain.toml"))),
+        ("card.toml", text(CARD)),
         ("scene.toml", text(PANELS)),
     ]
 }
