@@ -274,7 +274,7 @@ impl Minimizer {
 fn next_shift(shift: f64, trial: &Trial, least_curvature: f64) -> f64 {
     match trial.whole {
         true if shift < least_curvature => 0.0,
-        true => shift / 4.0,
+        true => shift / 10.0,
         false => trial.multiplier.max(-2.0 * least_curvature).max(shift / 4.0),
     }
 }

@@ -159,7 +159,9 @@ impl Stepper<'_> {
         self.airflow.begin(increment.from, increment.time, &increment.paces);
         let step = self.predict(increment, target, guesses)?;
         let mut x = sum(from, &step);
-        let outcome = self.minimize(increment, &mut x, Some(Lag { from, step: &step }), goal)?;
+        // A time step's guess is not a linear response, and the last step's stress is nearer the truth than its own.
+        let lagged = if increment.from.is_static { step } else { vec![0.0; step.len()] };
+        let outcome = self.minimize(increment, &mut x, Some(Lag { from, step: &lagged }), goal)?;
         Ok(self.state(increment, x, outcome))
     }
 
