@@ -78,11 +78,13 @@ def sphere() -> None:
     duration = ours.summary["time"]
     show("selvedge", f"to {duration} s, centre at y = {sheet.center(ours.points)[1]:.3f} m", ours.seconds)
     ball = '<geom type="sphere" size="0.25" friction="0.4"/>'
-    setup = Setup(1 / 60, duration, drag=10, obstacles=ball, patience=2 * ours.seconds)
-    points, seconds, reached = with_mujoco.solve(
-        sheet, Material(0.2, 2000, 0.3, 1e-4), np.zeros(len(sheet.points), bool), setup
-    )
-    show("MuJoCo, IPC", f"to {reached:.2f} s, centre at y = {sheet.center(points)[1]:.3f} m", seconds)
+    material, pinned = Material(0.2, 2000, 0.3, 1e-4), np.zeros(len(sheet.points), bool)
+    for steps in (10, 60):
+        setup = Setup(duration / steps, duration, drag=10, obstacles=ball, patience=2 * ours.seconds)
+        points, seconds, reached = with_mujoco.solve(sheet, material, pinned, setup)
+        show(
+            f"MuJoCo, IPC, {steps} steps", f"to {reached:.2f} s, centre at y = {sheet.center(points)[1]:.3f} m", seconds
+        )
 
 
 def flag() -> None:

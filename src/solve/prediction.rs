@@ -49,9 +49,19 @@ impl Stepper<'_> {
         steps.sort_by(|a, b| a.0.total_cmp(&b.0));
         let mut best = (f64::INFINITY, None);
         // Contact only adds energy, so the costly look at it can often be spared.
-        for (energy, step) in steps {
-            if energy < best.0 && self.contacts.sweep(from, &step) > 1.0 {
-                let energy = energy + self.contacts.value(&sum(from, &step));
+        for (mut energy, mut step) in steps {
+            if energy >= best.0 {
+                break;
+            }
+            let mut safe_fraction = self.contacts.sweep(from, &step);
+            // If nothing has to reach its place, a part of a guess in time is a guess too.
+            if safe_fraction <= 1.0 && target.travel == 0.0 && !increment.from.is_static {
+                step.iter_mut().for_each(|step| *step *= TOWARD_IMPACT * safe_fraction);
+                energy = increment.value(&sum(from, &step)).total + self.airflow.change(&step);
+                safe_fraction = self.contacts.sweep(from, &step);
+            }
+            if safe_fraction > 1.0 {
+                energy += self.contacts.value(&sum(from, &step));
                 if energy < best.0 {
                     best = (energy, Some(step));
                 }
