@@ -19,7 +19,7 @@ fn phases(criterion: &mut Criterion) {
         [LinearSolver::Cholesky, LinearSolver::BlockJacobi, LinearSolver::Direct]
             .map(|method| Phases::new(&state, method));
     criterion.bench_function("elements/energy", |bencher| bencher.iter(|| state.energies()));
-    criterion.bench_function("elements/derivatives", |bencher| bencher.iter(|| cholesky.evaluate()));
+    criterion.bench_function("elements/gradient", |bencher| bencher.iter(|| cholesky.gradient()));
     criterion.bench_function("assembly", |bencher| bencher.iter(|| cholesky.assemble()));
     criterion.bench_function("linear/new factor", |bencher| {
         bencher.iter(|| cholesky.solve(false).expect("a solution"))

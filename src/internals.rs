@@ -34,9 +34,9 @@ impl<'a> Phases<'a> {
         phases
     }
 
-    /// Evaluates every element's gradient and Hessian, without summing them.
-    pub fn evaluate(&self) {
-        self.state.model.0.potential.evaluate(&self.state.current());
+    /// Evaluates and sums the gradient alone.
+    pub fn gradient(&self) -> Vec<f64> {
+        self.state.model.0.potential.gradient(&self.state.current())
     }
 
     /// Evaluates and sums the gradient and the Hessian.

@@ -57,6 +57,7 @@ mod inspection;
 #[doc(hidden)]
 pub mod internals;
 mod lab;
+mod lanes;
 mod linear;
 mod math;
 mod measure;

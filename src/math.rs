@@ -7,13 +7,6 @@ use rand_chacha::ChaCha8Rng;
 pub type Vec2 = Vector2<f64>;
 pub type Vec3 = Vector3<f64>;
 
-/// Runs `work` with the widest vector instructions of this processor. Only what is inlined into it gains.
-/// Nothing is fused or reordered, so the result is the same with any of them.
-#[inline(always)]
-pub fn vectorized<T>(work: impl FnOnce() -> T) -> T {
-    pulp::Arch::new().dispatch(work)
-}
-
 /// Summed in eight lanes, so that the additions need not wait for each other.
 #[inline(always)]
 pub fn dot(a: &[f64], b: &[f64]) -> f64 {
@@ -41,9 +34,9 @@ pub fn difference(to: &[f64], from: &[f64]) -> Vec<f64> {
 
 /// `target += factor × source`.
 #[inline(always)]
-pub fn add_scaled<T: Copy + Into<f64>>(target: &mut [f64], factor: f64, source: &[T]) {
+pub fn add_scaled(target: &mut [f64], factor: f64, source: &[f64]) {
     for (target, &source) in target.iter_mut().zip(source) {
-        *target += factor * source.into();
+        *target += factor * source;
     }
 }
 
@@ -77,25 +70,6 @@ pub fn bounds(points: &[Vec3]) -> [Vec3; 2] {
 pub fn extent(points: &[Vec3]) -> f64 {
     let [low, high] = bounds(points);
     (high - low).norm()
-}
-
-/// `b(y) = (1 − y)³/y` for a gap `y` in (0, 1), with `b′` and `b″`.
-///
-/// All three vanish at `y = 1`. The force grows as `1/y²`, so a heavy load leaves a wider gap
-/// than under a logarithmic barrier, and Newton's method has more room.
-pub fn barrier(gap: f64) -> [f64; 3] {
-    if gap >= 1.0 {
-        return [0.0; 3];
-    }
-    if gap <= 0.0 {
-        return [f64::INFINITY, f64::NEG_INFINITY, f64::INFINITY];
-    }
-    let depth = 1.0 - gap;
-    [
-        depth.powi(3) / gap,
-        -depth * depth * (1.0 + 2.0 * gap) / (gap * gap),
-        2.0 * (1.0 - gap.powi(3)) / gap.powi(3),
-    ]
 }
 
 /// A close lower bound on the first root in [0, 1] of `Σ cₖ tᵏ`, which is positive at zero.

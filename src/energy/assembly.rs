@@ -1,183 +1,176 @@
 //! Parallel sums over elements whose result does not depend on the number of threads.
 //!
-//! Each thread owns a run of unknowns. It evaluates every element that touches the run, in a
-//! fixed order, and adds only to what it owns. The banded order keeps the elements that two
+//! Each thread owns a run of unknowns. It evaluates every pack that touches the run, in a
+//! fixed order, and adds only to what it owns. The banded order keeps the packs that two
 //! threads both evaluate to a thin seam.
 
-use std::ops::Range;
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use rayon::prelude::*;
 
-use super::element::{Configuration, Element, Local};
-use super::{Layout, Node};
-use crate::linear::{Columns, Graph, Pattern};
-use crate::math::add_scaled;
+use super::Layout;
+use super::element::{Configuration, Element, Nature, Pack, Stencil};
+use super::local::Local;
+use super::wiring::{Share, Wiring};
+use crate::lanes::{LANES, Lanes, Line, Lines, total, with_lanes};
+use crate::linear::{Graph, Pattern};
 
-/// Energies are summed in chunks of this many elements, then chunk by chunk.
-const CHUNK: usize = 512;
+/// Energies are summed in chunks of this many packs, then chunk by chunk.
+const CHUNK: usize = 160;
 
-/// One thread's part of the gradient and, if it is wanted, of the Hessian.
-pub struct Share<'a> {
-    pub unknowns: Range<usize>,
-    pub gradient: &'a mut [f64],
-    pub columns: Option<Columns<'a>>,
-}
-
-/// Where the elements of a batch add to the Hessian, in the order in which they are visited.
-pub struct Plan {
-    visits: Vec<Visit>,
-    /// For each block: its slot, and its start in the element's own Hessian.
-    blocks: Vec<[u32; 2]>,
-}
-
-struct Visit {
-    element: u32,
-    /// The offsets of its first and last nodes.
-    reach: [u32; 2],
-    /// Where its blocks of nine, three and one values start, and where they end.
-    blocks: [u32; 4],
-}
-
-impl Plan {
-    fn new<'a>(stencils: impl Iterator<Item = &'a [Node]>, layout: &Layout, pattern: &Pattern) -> Self {
-        let reach = |nodes: &[Node]| {
-            nodes
-                .iter()
-                .map(|&node| layout.place(node).offset)
-                .fold([u32::MAX, 0], |[low, high], offset| [low.min(offset), high.max(offset)])
-        };
-        let mut stencils: Vec<_> =
-            (0..).zip(stencils).map(|(element, nodes)| (reach(nodes), element, nodes)).collect();
-        stencils.sort_unstable();
-        let (mut plan, mut sizes) =
-            (Self { visits: Vec::new(), blocks: Vec::new() }, [(); 3].map(|()| Vec::new()));
-        for (reach, element, nodes) in stencils {
-            let size: u32 = nodes.iter().map(|&node| layout.place(node).width).sum();
-            let places = || {
-                nodes.iter().scan(0, |end, &node| {
-                    Some((layout.place(node), std::mem::replace(end, *end + layout.place(node).width)))
-                })
-            };
-            for (column, j) in places() {
-                for (row, i) in places().filter(|row| row.0.block >= column.block) {
-                    let slot = pattern
-                        .slot(row.block as usize, column.block as usize)
-                        .expect("the pattern covers every stencil");
-                    // By symmetry, a block's values can be read along whichever way they are adjacent.
-                    let start = if row.width > column.width { j * size + i } else { i * size + j };
-                    sizes[usize::from(row.width == 1) + usize::from(column.width == 1)]
-                        .push([slot as u32, start]);
-                }
-            }
-            let mut blocks = [plan.blocks.len() as u32; 4];
-            for (size, end) in sizes.iter_mut().zip(&mut blocks[1..]) {
-                plan.blocks.append(size);
-                *end = plan.blocks.len() as u32;
-            }
-            plan.visits.push(Visit { element, reach, blocks });
-        }
-        plan.blocks.shrink_to_fit();
-        plan
-    }
-}
-
-impl Share<'_> {
-    fn add_gradient(&mut self, layout: &Layout, nodes: &[Node], mut gradient: &[f64]) {
-        for place in nodes.iter().map(|&node| layout.place(node)) {
-            let own;
-            (own, gradient) = gradient.split_at(place.width as usize);
-            match self.gradient.get_mut((place.offset as usize).wrapping_sub(self.unknowns.start)..) {
-                Some([x, y, z, ..]) if own.len() == 3 => {
-                    (*x, *y, *z) = (*x + own[0], *y + own[1], *z + own[2])
-                }
-                Some([scalar, ..]) => *scalar += own[0],
-                _ => {}
-            }
-        }
-    }
-
-    fn add_hessian(&mut self, plan: &Plan, visit: &Visit, local: &Local) {
-        let Some(columns) = self.columns.as_mut().filter(|_| !local.hessian.is_empty()) else { return };
-        let blocks = |size: usize| &plan.blocks[visit.blocks[size] as usize..visit.blocks[size + 1] as usize];
-        add_blocks::<9, 3>(columns, blocks(0), local);
-        add_blocks::<3, 3>(columns, blocks(1), local);
-        add_blocks::<1, 1>(columns, blocks(2), local);
-    }
-}
-
-/// For blocks of `N` values in rows of `WIDTH`.
-#[inline]
-fn add_blocks<const N: usize, const WIDTH: usize>(
-    columns: &mut Columns<'_>,
-    blocks: &[[u32; 2]],
-    local: &Local,
-) {
-    for &[slot, start] in blocks {
-        let Some(values) = columns.get::<N>(slot) else { continue };
-        for (row, values) in values.as_chunks_mut::<WIDTH>().0.iter_mut().enumerate() {
-            add_scaled(values, 1.0, &local.hessian[start as usize + row * local.gradient.len()..][..WIDTH]);
-        }
-    }
-}
-
-/// Elements of one type. The loops are here so that they are compiled for each type.
-pub trait Batch: Send + Sync {
+/// Elements of one type, before the unknowns are numbered.
+pub trait Elements: Send {
     fn couple(&self, graph: &mut Graph);
-    fn plan(&self, layout: &Layout, pattern: &Pattern) -> Plan;
-    fn energy(&self, at: &Configuration<'_>) -> f64;
-    fn safe_fraction(&self, at: &Configuration<'_>, step: &[f64]) -> f64;
-    #[cfg(feature = "internals")]
-    fn evaluate(&self, at: &Configuration<'_>);
-    /// Adds the derivatives, or the overshoot of a `step`.
-    fn add_to(&self, plan: &Plan, share: &mut Share<'_>, at: &Configuration<'_>, step: Option<&[f64]>);
+    fn pack(&self, layout: &Layout, pattern: &Pattern) -> Box<dyn Batch>;
 }
 
-impl<E: Element> Batch for Arc<[E]> {
+impl<E: Element> Elements for Arc<[E]> {
     fn couple(&self, graph: &mut Graph) {
         self.iter().for_each(|element| graph.couple(element.nodes()));
     }
 
-    fn plan(&self, layout: &Layout, pattern: &Pattern) -> Plan {
-        Plan::new(self.iter().map(E::nodes), layout, pattern)
+    fn pack(&self, layout: &Layout, pattern: &Pattern) -> Box<dyn Batch> {
+        let (mut alike, mut shape) = (BTreeMap::<Vec<usize>, Vec<_>>::new(), Vec::new());
+        for element in self.iter() {
+            let places = element.nodes().iter().map(|&node| layout.place(node));
+            shape.clear();
+            shape.extend([places.len(), places.clone().map(|place| place.width as usize).sum()]);
+            element.describe(&mut shape);
+            alike.entry(shape.clone()).or_default().push((places.map(|place| place.offset).min(), element));
+        }
+        alike.values_mut().for_each(|elements| elements.sort_by_key(|element| element.0));
+        let mut eights: Vec<_> = alike.values().flat_map(|elements| elements.chunks(LANES)).collect();
+        eights.sort_by_key(|elements| elements[0].0);
+        let pack = |own: &&[(_, &E)]| {
+            let elements = std::array::from_fn(|lane| own[lane.min(own.len() - 1)].1);
+            let pattern = (E::Pack::NATURE != Nature::Linear).then_some(pattern);
+            (Wiring::new(elements.map(E::nodes), own.len(), layout, pattern), E::pack(elements))
+        };
+        let packs: Vec<_> = eights.par_iter().with_min_len(CHUNK).map(pack).collect();
+        let most = |size: fn(&Wiring) -> usize| packs.iter().map(|pack| size(&pack.0)).max().unwrap_or(0);
+        Box::new(Packs { unknowns: most(Wiring::unknowns), hessian_size: most(Wiring::hessian_size), packs })
     }
+}
 
+/// Packs of one type. The loops are here so that they are compiled for each type.
+pub trait Batch: Send + Sync {
+    fn energy(&self, at: &Configuration<'_>) -> f64;
+    fn safe_fraction(&self, at: &Configuration<'_>, step: &[f64]) -> f64;
+    /// Adds the derivatives, or the overshoot of a `step`.
+    fn add_to(&self, share: &mut Share<'_>, at: &Configuration<'_>, step: Option<&[f64]>);
+}
+
+struct Packs<P> {
+    /// In the order of their first unknowns.
+    packs: Vec<(Wiring, P)>,
+    /// The most that any has.
+    unknowns: usize,
+    hessian_size: usize,
+}
+
+impl<P: Pack> Batch for Packs<P> {
     fn energy(&self, at: &Configuration<'_>) -> f64 {
-        let chunks: Vec<f64> = self
-            .par_chunks(CHUNK)
-            .map(|chunk| chunk.iter().map(|element| element.energy(at)).sum())
-            .collect();
-        chunks.iter().sum()
+        let of_chunk = |packs| with_lanes!(|zero| self.sum_energies(zero, packs, at));
+        self.packs.par_chunks(CHUNK).map(of_chunk).collect::<Vec<_>>().iter().sum()
     }
 
     fn safe_fraction(&self, at: &Configuration<'_>, step: &[f64]) -> f64 {
-        self.par_iter()
-            .with_min_len(CHUNK)
-            .map(|element| element.safe_fraction(at, step))
-            .reduce(|| f64::INFINITY, f64::min)
+        if P::NATURE != Nature::Barrier {
+            return f64::INFINITY;
+        }
+        let of_chunk = |packs| with_lanes!(|zero| self.least_fractions(zero, packs, at, step));
+        self.packs.par_chunks(CHUNK).flat_map_iter(of_chunk).reduce(|| f64::INFINITY, f64::min)
     }
 
-    #[cfg(feature = "internals")]
-    fn evaluate(&self, at: &Configuration<'_>) {
-        self.par_iter()
-            .for_each_init(Local::default, |local, element| element.derive(at, std::hint::black_box(local)));
+    fn add_to(&self, share: &mut Share<'_>, at: &Configuration<'_>, step: Option<&[f64]>) {
+        if step.is_none() || matches!(P::NATURE, Nature::Stiff | Nature::Barrier) {
+            with_lanes!(|zero| self.add(zero, share, at, step));
+        }
+    }
+}
+
+impl<P: Pack> Packs<P> {
+    #[inline(always)]
+    fn sum_energies<V: Lanes>(&self, zero: V, packs: &[(Wiring, P)], at: &Configuration<'_>) -> f64 {
+        let (mut sum, mut room) = (zero, Lines::zeros(3 * self.unknowns));
+        for (wiring, pack) in packs {
+            sum += pack.energy(zero, read::<P>(wiring, at, &mut room)).masked(0..wiring.count);
+        }
+        total(&sum.line())
     }
 
-    fn add_to(&self, plan: &Plan, share: &mut Share<'_>, at: &Configuration<'_>, step: Option<&[f64]>) {
-        let (mut local, owned) =
-            (Local { is_gradient_only: share.columns.is_none(), ..Local::default() }, share.unknowns.clone());
-        let visits = plan.visits.iter().take_while(|visit| (visit.reach[0] as usize) < owned.end);
-        for visit in visits.filter(|visit| visit.reach[1] as usize >= owned.start) {
-            let element = &self[visit.element as usize];
-            local.gradient.clear();
-            match step {
-                Some(step) => element.overshoot(at, step, &mut local),
-                None => element.derive(at, &mut local),
+    #[inline(always)]
+    fn least_fractions<V: Lanes>(
+        &self,
+        zero: V,
+        packs: &[(Wiring, P)],
+        at: &Configuration<'_>,
+        step: &[f64],
+    ) -> Line {
+        let (mut least, mut room) = (zero.splat(f64::INFINITY), Lines::zeros(4 * self.unknowns));
+        let (for_step, room) = room.split_at_mut(self.unknowns);
+        for (wiring, pack) in packs {
+            least =
+                least.min(pack.safe_fraction(zero, read::<P>(wiring, at, room), wiring.read(step, for_step)));
+        }
+        least.line()
+    }
+
+    #[inline(always)]
+    fn add<V: Lanes>(&self, zero: V, share: &mut Share<'_>, at: &Configuration<'_>, step: Option<&[f64]>) {
+        let hessian_size = if share.columns.is_some() { self.hessian_size } else { 0 };
+        let mut room = Lines::zeros(9 * self.unknowns + hessian_size);
+        let (hessian, room) = room.split_at_mut(hessian_size);
+        let (strains, room) = room.split_at_mut(3 * self.unknowns);
+        let [gradient, for_from, for_step, room] = split(room, self.unknowns);
+        let end = self.packs.partition_point(|pack| pack.0.reach[0] < share.unknowns.end);
+        for (wiring, pack) in &self.packs[..end] {
+            if wiring.reach[1] < share.unknowns.start {
+                continue;
             }
-            if !local.gradient.is_empty() {
-                share.add_gradient(at.layout, element.nodes(), &local.gradient);
-                share.add_hessian(plan, visit, &local);
+            let mut stencil = read::<P>(wiring, at, room);
+            let mut local = Local {
+                points: wiring.points,
+                gradient: &mut gradient[..wiring.unknowns()],
+                hessian: &mut hessian[..wiring.hessian_size().min(hessian_size)],
+                strains,
+            };
+            local.gradient.fill(zero.line());
+            let acts = if let Some(step) = step {
+                pack.overshoot(zero, stencil, wiring.read(step, for_step), &mut local)
+            } else {
+                if let (Some(lag), Nature::Stiff) = (at.lag, P::NATURE) {
+                    stencil.lag = Some([wiring.read(lag.from, for_from), wiring.read(lag.step, for_step)]);
+                }
+                pack.derive(zero, stencil, &mut local)
+            };
+            if acts {
+                wiring.add(zero, &mut local, share);
             }
         }
     }
+}
+
+/// `room` must hold three times the pack's unknowns.
+#[inline(always)]
+fn read<'a, P: Pack>(wiring: &Wiring, at: &'a Configuration<'a>, room: &'a mut [Line]) -> Stencil<'a> {
+    let [x, last, earlier] = split(room, wiring.unknowns());
+    let mut stencil = Stencil { at, x: wiring.read(at.x, x), lag: None, past: [&[]; 2] };
+    if let (Some(history), true) = (at.history, P::IS_DAMPER) {
+        stencil.past[0] = wiring.read(history.past[0], last);
+        if history.share != 0.0 {
+            stencil.past[1] = wiring.read(history.past[1], earlier);
+        }
+    }
+    stencil
+}
+
+/// Parts of `size` lines, of which the last takes the rest.
+#[inline(always)]
+fn split<const N: usize>(mut room: &mut [Line], size: usize) -> [&mut [Line]; N] {
+    std::array::from_fn(|index| {
+        let size = if index + 1 == N { room.len() } else { size };
+        room.split_off_mut(..size).expect("there is room for each part")
+    })
 }

@@ -1,24 +1,45 @@
 //! Elements that are idle until a triangle's strain nears a bound.
 
-use nalgebra::Matrix3;
-
-use super::element::{Configuration, Element, Local};
+use super::element::{Element, Nature, Pack, Stencil};
+use super::gauges::Gauges;
+use super::local::Local;
 use super::{Gauge, Node};
-use crate::math::Vec3;
+use crate::lanes::{LANES, Lanes, Line, Real, Triple};
+
+/// `b(y) = (1 − y)³/y` for a gap `y` in (0, 1), with `b′` and `b″`.
+///
+/// All three vanish from `y = 1` on. The force grows as `1/y²`, so a heavy load leaves a wider gap
+/// than under a logarithmic barrier, and Newton's method has more room.
+#[inline(always)]
+pub fn barrier<V: Real>(gap: V) -> [V; 3] {
+    let gap = gap.splat(0.0).if_below(gap, gap.min(gap.splat(1.0)), gap.splat(0.0));
+    let (depth, inverse) = (-gap + 1.0, gap.recip());
+    [
+        depth * depth * depth * inverse,
+        -depth * depth * (gap * 2.0 + 1.0) * inverse * inverse,
+        (inverse * inverse * inverse + -1.0) * 2.0,
+    ]
+}
 
 /// An energy, and its first and second derivatives by `(p, q, s)`.
-pub struct Response {
-    pub energy: f64,
-    pub stress: Vec3,
-    pub stiffness: Matrix3<f64>,
+pub struct Response<V> {
+    pub energy: V,
+    pub stress: Triple<V>,
+    pub stiffness: [Triple<V>; 3],
 }
 
 pub trait Bound: Send + Sync {
-    /// Nothing while the bound is out of range.
-    fn respond(&self, strain: Vec3) -> Option<Response>;
+    type Pack: Bounds;
+
+    fn pack(bounds: [&Self; LANES]) -> Self::Pack;
+}
+
+pub trait Bounds: Send + Sync + 'static {
+    /// Nothing while every bound is out of range.
+    fn respond<V: Lanes>(&self, zero: V, strain: Triple<V>) -> Option<Response<V>>;
 
     /// The least `t > 0` at which `strain + t rate + t² excess` reaches the bound; any value above one if that is.
-    fn reached_at(&self, strain: Vec3, rate: Vec3, excess: Vec3) -> f64;
+    fn reached_at<V: Lanes>(&self, zero: V, path: [Triple<V>; 3]) -> V;
 }
 
 pub struct Barrier<B> {
@@ -26,35 +47,70 @@ pub struct Barrier<B> {
     pub bound: B,
 }
 
-impl<B: Bound> Barrier<B> {
-    fn respond(&self, at: &Configuration<'_>) -> Option<Response> {
-        self.bound.respond(self.gauge.strain(at, at.x))
-    }
-}
-
 impl<B: Bound> Element for Barrier<B> {
+    type Pack = Barriers<B::Pack>;
+
     fn nodes(&self) -> &[Node] {
         self.gauge.nodes()
     }
 
-    fn energy(&self, at: &Configuration<'_>) -> f64 {
-        self.respond(at).map_or(0.0, |response| response.energy)
+    fn describe(&self, shape: &mut Vec<usize>) {
+        self.gauge.describe(shape);
     }
 
-    fn derive(&self, at: &Configuration<'_>, local: &mut Local) {
-        if let Some(Response { stress, stiffness, .. }) = self.respond(at) {
-            self.gauge.derive(at, stress, &stiffness, stress, local);
+    fn pack(elements: [&Self; LANES]) -> Self::Pack {
+        Barriers {
+            gauges: Gauges::new(elements.map(|element| &element.gauge)),
+            bounds: B::pack(elements.map(|element| &element.bound)),
         }
     }
+}
 
-    fn overshoot(&self, at: &Configuration<'_>, step: &[f64], local: &mut Local) {
-        if let Some(response) = self.respond(at) {
-            self.gauge.pull(at, response.stiffness * self.gauge.excess(at, step), local);
-        }
+pub struct Barriers<B> {
+    gauges: Gauges,
+    bounds: B,
+}
+
+impl<B: Bounds> Barriers<B> {
+    #[inline(always)]
+    fn respond<V: Lanes>(&self, zero: V, x: &[Line]) -> Option<Response<V>> {
+        self.bounds.respond(zero, self.gauges.strain(zero, x))
+    }
+}
+
+impl<B: Bounds> Pack for Barriers<B> {
+    const NATURE: Nature = Nature::Barrier;
+
+    #[inline(always)]
+    fn energy<V: Lanes>(&self, zero: V, stencil: Stencil<'_>) -> V {
+        let Some(response) = self.respond(zero, stencil.x) else { return zero };
+        response.energy
     }
 
-    fn safe_fraction(&self, at: &Configuration<'_>, step: &[f64]) -> f64 {
-        let [strain, rate, excess] = self.gauge.path(at, at.x, step);
-        self.bound.reached_at(strain, rate, excess)
+    #[inline(always)]
+    fn derive<V: Lanes>(&self, zero: V, stencil: Stencil<'_>, local: &mut Local<'_>) -> bool {
+        let Some(response) = self.respond(zero, stencil.x) else { return false };
+        self.gauges.derive(zero, stencil.x, [response.stress; 2], response.stiffness, local);
+        true
+    }
+
+    #[inline(always)]
+    fn overshoot<V: Lanes>(
+        &self,
+        zero: V,
+        stencil: Stencil<'_>,
+        step: &[Line],
+        local: &mut Local<'_>,
+    ) -> bool {
+        let Some(response) = self.respond(zero, stencil.x) else { return false };
+        self.gauges.pull(zero, stencil.x, self.gauges.excess(zero, step).by(&response.stiffness), local);
+        true
+    }
+
+    #[inline(always)]
+    fn safe_fraction<V: Lanes>(&self, zero: V, Stencil { x, .. }: Stencil<'_>, step: &[Line]) -> V {
+        let gauges = &self.gauges;
+        self.bounds
+            .reached_at(zero, [gauges.strain(zero, x), gauges.rate(zero, x, step), gauges.excess(zero, step)])
     }
 }

@@ -4,10 +4,9 @@
 //! With `J² = (1 + 2p)(1 + 2q) − s²` the squared ratio of area to rest area, `E = A Kₛ J₀ b(J²/J₀²)`,
 //! where `b` is [`barrier`]. It is zero for any triangle that keeps `J₀` of its area.
 
-use nalgebra::Matrix3;
-
-use super::barrier::{Bound, Response};
-use crate::math::{Vec3, barrier, first_root};
+use super::barrier::{Bound, Bounds, Response, barrier};
+use crate::lanes::{LANES, Lanes, Line, Triple};
+use crate::math::first_root;
 
 /// `J₀`.
 const ONSET: f64 = 0.05;
@@ -26,30 +25,56 @@ impl Collapse {
 }
 
 impl Bound for Collapse {
-    fn respond(&self, strain: Vec3) -> Option<Response> {
-        let (warp, weft, shear) = (1.0 + 2.0 * strain.x, 1.0 + 2.0 * strain.y, strain.z);
-        let gap = (warp * weft - shear * shear) / (ONSET * ONSET);
-        (gap < 1.0).then(|| {
-            let [energy, slope, curvature] = barrier(gap).map(|value| value * self.scale);
-            let gradient = Vec3::new(weft, warp, -shear) * (2.0 / (ONSET * ONSET));
-            let hessian = Matrix3::new(0.0, 4.0, 0.0, 4.0, 0.0, 0.0, 0.0, 0.0, -2.0) / (ONSET * ONSET);
-            Response {
-                energy,
-                stress: gradient * slope,
-                stiffness: gradient * gradient.transpose() * curvature + hessian * slope,
-            }
+    type Pack = Collapses;
+
+    fn pack(bounds: [&Self; LANES]) -> Collapses {
+        Collapses { scale: bounds.map(|bound| bound.scale) }
+    }
+}
+
+pub struct Collapses {
+    scale: Line,
+}
+
+impl Bounds for Collapses {
+    #[inline(always)]
+    fn respond<V: Lanes>(&self, zero: V, Triple([p, q, shear]): Triple<V>) -> Option<Response<V>> {
+        let (warp, weft, per_onset) = (p * 2.0 + 1.0, q * 2.0 + 1.0, 1.0 / (ONSET * ONSET));
+        let gap = (warp * weft - shear * shear) * per_onset;
+        if !gap.is_any_below(zero.splat(1.0)) {
+            return None;
+        }
+        let ([value, slope, curvature], scale) = (barrier(gap), zero.load(&self.scale));
+        let gradient = Triple([weft, warp, -shear]) * zero.splat(2.0 * per_onset);
+        let (bent, twice) = (gradient * (scale * curvature), scale * slope * (2.0 * per_onset));
+        Some(Response {
+            energy: scale * value,
+            stress: gradient * (scale * slope),
+            stiffness: [
+                Triple([zero, twice * 2.0, zero]).plus_scaled(bent, gradient.0[0]),
+                Triple([twice * 2.0, zero, zero]).plus_scaled(bent, gradient.0[1]),
+                Triple([zero, zero, -twice]).plus_scaled(bent, gradient.0[2]),
+            ],
         })
     }
 
-    fn reached_at(&self, strain: Vec3, rate: Vec3, excess: Vec3) -> f64 {
-        let metric = [strain + Vec3::new(0.5, 0.5, 0.0), rate, excess];
-        let mut area_squared = [0.0; 5];
-        for (i, a) in metric.iter().enumerate() {
-            for (j, b) in metric.iter().enumerate() {
-                area_squared[i + j] += 4.0 * a.x * b.y - a.z * b.z;
+    #[inline(always)]
+    fn reached_at<V: Lanes>(&self, zero: V, mut metric: [Triple<V>; 3]) -> V {
+        metric[0] += Triple([zero + 0.5, zero + 0.5, zero]);
+        let mut area_squared = [zero; 5];
+        for (i, Triple(a)) in metric.iter().enumerate() {
+            for (j, Triple(b)) in metric.iter().enumerate() {
+                area_squared[i + j] += a[0] * b[1] * 4.0 - a[2] * b[2];
             }
         }
-        area_squared[0] -= FLOOR * area_squared[0].min(ONSET * ONSET);
-        first_root(area_squared).unwrap_or(f64::INFINITY)
+        let [a, b, c, d, e] = area_squared;
+        let a = a - a.min(zero.splat(ONSET * ONSET)) * FLOOR;
+        if !a.is_any_below(b.abs() + c.abs() + d.abs() + e.abs() + f64::MIN_POSITIVE) {
+            return zero.splat(f64::INFINITY);
+        }
+        let lines = [a.line(), b.line(), c.line(), d.line(), e.line()];
+        zero.load(&std::array::from_fn(|lane| {
+            first_root(lines.map(|line| line[lane])).unwrap_or(f64::INFINITY)
+        }))
     }
 }

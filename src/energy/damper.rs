@@ -7,8 +7,9 @@
 use std::sync::Arc;
 
 use super::Node;
-use super::element::{Configuration, Element, Local};
-use crate::math::Vec3;
+use super::element::{Element, Nature, Pack, Stencil};
+use super::local::Local;
+use crate::lanes::{LANES, Lanes, Line, Triple};
 
 /// What the rates of strain in a time step follow from.
 #[derive(Clone, Copy)]
@@ -21,22 +22,14 @@ pub struct History<'a> {
     pub share: f64,
 }
 
-impl History<'_> {
-    /// `e*`.
-    pub(super) fn coasting(&self, strain: impl Fn(&[f64]) -> Vec3) -> Vec3 {
-        let last = strain(self.past[0]);
-        if self.share == 0.0 { last } else { last + (last - strain(self.past[1])) * self.share }
-    }
-}
-
-/// An element whose energy is quadratic in up to three strains.
-pub trait Elastic: Element {
-    fn strain(&self, at: &Configuration<'_>) -> Vec3;
+/// A pack whose energy is quadratic in up to three strains.
+pub trait Elastic: Pack {
+    fn strain<V: Lanes>(&self, zero: V, stencil: Stencil<'_>) -> Triple<V>;
 
     /// The energy if the strain `rest` stored none.
-    fn energy_about(&self, at: &Configuration<'_>, rest: Vec3) -> f64;
+    fn energy_about<V: Lanes>(&self, zero: V, stencil: Stencil<'_>, rest: Triple<V>) -> V;
 
-    fn derive_about(&self, at: &Configuration<'_>, rest: Vec3, local: &mut Local);
+    fn derive_about<V: Lanes>(&self, zero: V, stencil: Stencil<'_>, rest: Triple<V>, local: &mut Local<'_>);
 }
 
 pub struct Damper<E> {
@@ -46,7 +39,7 @@ pub struct Damper<E> {
     time: f64,
 }
 
-impl<E: Elastic> Damper<E> {
+impl<E> Damper<E> {
     /// One for each element, or none if `time` is zero.
     pub fn beside(elements: &Arc<[E]>, time: f64) -> Vec<Self> {
         let count = if time > 0.0 { elements.len() } else { 0 };
@@ -56,37 +49,82 @@ impl<E: Elastic> Damper<E> {
     fn element(&self) -> &E {
         &self.elements[self.index]
     }
-
-    /// `τ α` and `e*`.
-    fn terms(&self, at: &Configuration<'_>) -> Option<(f64, Vec3)> {
-        let history = at.history?;
-        Some((
-            self.time * history.rate,
-            history.coasting(|x| self.element().strain(&Configuration { x, ..*at })),
-        ))
-    }
 }
 
-impl<E: Elastic> Element for Damper<E> {
+impl<E: Element<Pack: Elastic>> Element for Damper<E> {
+    type Pack = Dampers<E::Pack>;
+
     fn nodes(&self) -> &[Node] {
         self.element().nodes()
     }
 
-    fn energy(&self, at: &Configuration<'_>) -> f64 {
-        self.terms(at).map_or(0.0, |(factor, rest)| factor * self.element().energy_about(at, rest))
+    fn describe(&self, shape: &mut Vec<usize>) {
+        self.element().describe(shape);
     }
 
-    fn derive(&self, at: &Configuration<'_>, local: &mut Local) {
-        if let Some((factor, rest)) = self.terms(at) {
-            self.element().derive_about(at, rest, local);
-            local.scale(factor);
+    fn pack(dampers: [&Self; LANES]) -> Self::Pack {
+        Dampers { elastic: E::pack(dampers.map(Self::element)), time: dampers.map(|damper| damper.time) }
+    }
+}
+
+pub struct Dampers<P> {
+    elastic: P,
+    time: Line,
+}
+
+impl<P: Elastic> Dampers<P> {
+    /// `τ α` and `e*`.
+    #[inline(always)]
+    fn terms<V: Lanes>(&self, zero: V, stencil: Stencil<'_>) -> Option<(V, Triple<V>)> {
+        let (history, mut coasting) = (stencil.at.history?, Triple([zero; 3]));
+        for (x, weight) in history.weigh(stencil.past) {
+            coasting =
+                coasting.plus_scaled(self.elastic.strain(zero, Stencil { x, ..stencil }), zero.splat(weight));
         }
+        Some((zero.load(&self.time) * history.rate, coasting))
+    }
+}
+
+impl History<'_> {
+    /// A pack's `past` unknowns, each with the weight of its strain in `e*`.
+    #[inline(always)]
+    pub(super) fn weigh<'a>(
+        &self,
+        past: [&'a [Line]; 2],
+    ) -> impl Iterator<Item = (&'a [Line], f64)> + use<'a> {
+        past.into_iter().zip([1.0 + self.share, -self.share]).filter(|part| part.1 != 0.0)
+    }
+}
+
+impl<P: Elastic> Pack for Dampers<P> {
+    const NATURE: Nature = P::NATURE;
+    const IS_DAMPER: bool = true;
+
+    #[inline(always)]
+    fn energy<V: Lanes>(&self, zero: V, stencil: Stencil<'_>) -> V {
+        let Some((factor, rest)) = self.terms(zero, stencil) else { return zero };
+        factor * self.elastic.energy_about(zero, stencil, rest)
     }
 
-    fn overshoot(&self, at: &Configuration<'_>, step: &[f64], local: &mut Local) {
-        if let Some(history) = at.history {
-            self.element().overshoot(at, step, local);
-            local.scale(self.time * history.rate);
-        }
+    #[inline(always)]
+    fn derive<V: Lanes>(&self, zero: V, stencil: Stencil<'_>, local: &mut Local<'_>) -> bool {
+        let Some((factor, rest)) = self.terms(zero, stencil) else { return false };
+        self.elastic.derive_about(zero, stencil, rest, local);
+        local.scale(factor);
+        true
+    }
+
+    #[inline(always)]
+    fn overshoot<V: Lanes>(
+        &self,
+        zero: V,
+        stencil: Stencil<'_>,
+        step: &[Line],
+        local: &mut Local<'_>,
+    ) -> bool {
+        let Some(history) = stencil.at.history else { return false };
+        let acts = self.elastic.overshoot(zero, stencil, step, local);
+        local.scale(zero.load(&self.time) * history.rate);
+        acts
     }
 }

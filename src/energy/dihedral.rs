@@ -13,9 +13,10 @@
 
 use std::f64::consts::{PI, TAU};
 
-use super::Node;
-use super::element::{Configuration, Local};
-use crate::math::{Vec3, add_scaled};
+use super::element::Stencil;
+use super::local::Local;
+use crate::lanes::{LANES, Lanes, Line, Real, Triple, atan2, transposed};
+use crate::math::Vec3;
 
 /// An edge with a wing on each side. The first wing runs along the edge from its first end.
 #[derive(Clone, Copy, Debug)]
@@ -38,71 +39,125 @@ impl Fold {
         b.cross(&a).dot(&edge).atan2(a.dot(&b) * edge.norm())
     }
 
-    #[inline]
-    pub(super) fn corners(&self, at: &Configuration<'_>, nodes: &[Node]) -> [Vec3; 4] {
-        let [a, b, c, d] = self.points;
-        [at.point(nodes[a]), at.point(nodes[b]), at.point(nodes[c]), at.point(nodes[d]) + self.offset]
+    /// `θ − θ₀`, the short way round, given where each of its points is.
+    pub fn turn(&self, position: impl Fn(usize) -> Vec3) -> f64 {
+        let [start, end, first, second] = self.points.map(position);
+        short_way(Self::angle([start, end, first, second + self.offset]) - self.rest_angle)
+    }
+
+    /// Adds what must be alike in the folds of a pack.
+    pub(super) fn describe(&self, shape: &mut Vec<usize>) {
+        shape.extend(self.points.into_iter().chain([usize::from(self.offset != Vec3::zeros())]));
+    }
+}
+
+#[inline(always)]
+fn short_way<V: Real>(turn: V) -> V {
+    turn.splat(PI).if_below(turn, turn + -TAU, turn.if_below(turn.splat(-PI), turn + TAU, turn))
+}
+
+pub struct Folds {
+    rest_angle: Line,
+    imperfection: Line,
+    points: [usize; 4],
+    offset: Option<Box<[Line; 3]>>,
+}
+
+impl Folds {
+    pub fn new(folds: [&Fold; LANES]) -> Self {
+        Self {
+            rest_angle: folds.map(|fold| fold.rest_angle),
+            imperfection: folds.map(|fold| fold.imperfection),
+            points: folds[0].points,
+            offset: (folds[0].offset != Vec3::zeros())
+                .then(|| Box::new(transposed(folds.map(|fold| fold.offset)))),
+        }
+    }
+
+    /// From the edge's start to its end and to each tip.
+    #[inline(always)]
+    fn spans<V: Lanes>(&self, zero: V, x: &[Line]) -> [Triple<V>; 3] {
+        let [start, end, first, second] = self.points;
+        let mut last = Triple::between(zero, x, start, second);
+        if let Some(offset) = &self.offset {
+            last += Triple::load(zero, offset);
+        }
+        [Triple::between(zero, x, start, end), Triple::between(zero, x, start, first), last]
     }
 
     /// `θ − θ₀`, the short way round.
-    #[inline]
-    pub(super) fn turn(&self, at: &Configuration<'_>, corners: [Vec3; 4]) -> f64 {
-        Self { rest_angle: self.rest_angle + if at.imperfect { self.imperfection } else { 0.0 }, ..*self }
-            .turn_at(corners)
+    #[inline(always)]
+    pub fn turn<V: Lanes>(&self, zero: V, stencil: Stencil<'_>) -> V {
+        let [edge, first, second] = self.spans(zero, stencil.x);
+        let (a, b) = (edge.cross(first), second.cross(edge));
+        let angle = atan2(b.cross(a).dot(edge), a.dot(b) * edge.dot(edge).sqrt());
+        let imperfection = if stencil.at.imperfect { zero.load(&self.imperfection) } else { zero };
+        short_way(angle - (zero.load(&self.rest_angle) + imperfection))
     }
 
-    /// The same, with no imperfection.
-    #[inline]
-    pub fn turn_at(&self, corners: [Vec3; 4]) -> f64 {
-        let turn = Self::angle(corners) - self.rest_angle;
-        if turn.abs() > PI { turn - TAU.copysign(turn) } else { turn }
-    }
-
-    /// Adds `slope ∇θ` to the gradient of `local`'s strain number `strain`, and `moment ∇²θ` to its Hessian.
-    pub(super) fn derive(
-        &self,
-        corners: [Vec3; 4],
-        strain: usize,
-        slope: f64,
-        moment: f64,
-        local: &mut Local,
-    ) {
-        let edge = corners[1] - corners[0];
-        let over_length = 1.0 / edge.dot(&edge).sqrt();
-        let (e, s) = (edge * over_length, [-over_length, over_length, 0.0]);
-        // The blocks on the edge's ends, to which both wings add.
-        let mut shared = [[[0.0; 3]; 3]; 3];
-        for (tip, side) in [(2, 1.0), (3, -1.0)] {
-            let reach = corners[tip] - corners[0];
-            let foot = reach.dot(&e) * over_length;
-            let altitude = reach - edge * foot;
-            let over_height = 1.0 / altitude.dot(&altitude).sqrt();
+    #[inline(always)]
+    pub fn wings<V: Lanes>(&self, zero: V, x: &[Line]) -> Wings<V> {
+        let [edge, first, second] = self.spans(zero, x);
+        let over_length = edge.dot(edge).sqrt().recip();
+        let e = edge * over_length;
+        let mut wings = [Wing { m: e, n: e, w: [zero; 3] }; 2];
+        for (wing, (reach, side)) in wings.iter_mut().zip([(first, e), (second, -e)]) {
+            let foot = reach.dot(e) * over_length;
+            let altitude = reach.plus_scaled(edge, -foot);
+            let over_height = altitude.dot(altitude).sqrt().recip();
             let m = altitude * over_height;
-            let n = e.cross(&m) * side;
-            let points = [self.points[0], self.points[1], self.points[tip]];
-            let w = [(foot - 1.0) * over_height, -foot * over_height, over_height];
-            for i in 0..3 {
-                local.add_strain_gradient(strain, points[i], n * (slope * w[i]));
-            }
-            if local.is_gradient_only {
-                continue;
-            }
-            // Each block is `u nᵀ + n vᵀ`.
-            let block = |i: usize, j: usize| {
-                let (both, n) = (m * (w[i] * w[j] + s[i] * s[j] / 2.0), n * -moment);
-                let (u, v) = (both + e * (w[i] * s[j]), both + e * (s[i] * w[j]));
-                [(u * n.x + n * v.x).into(), (u * n.y + n * v.y).into(), (u * n.z + n * v.z).into()]
+            *wing = Wing {
+                m,
+                n: side.cross(m),
+                w: [(foot + -1.0) * over_height, -foot * over_height, over_height],
             };
-            for (sum, block) in shared.iter_mut().zip([block(0, 0), block(0, 1), block(1, 1)]) {
-                add_scaled::<f64>(sum.as_flattened_mut(), 1.0, block.as_flattened());
-            }
-            for i in 0..3 {
-                local.add_block([points[i], points[2]], i == 2, block(i, 2));
+        }
+        Wings { points: self.points, e, s: [-over_length, over_length, zero], wings }
+    }
+}
+
+/// What the derivatives of folds are made of. Here `w` is divided by `h`, and `s` by `l`.
+#[derive(Clone, Copy)]
+pub struct Wings<V> {
+    points: [usize; 4],
+    e: Triple<V>,
+    s: [V; 3],
+    wings: [Wing<V>; 2],
+}
+
+#[derive(Clone, Copy)]
+struct Wing<V> {
+    m: Triple<V>,
+    n: Triple<V>,
+    w: [V; 3],
+}
+
+impl<V: Lanes> Wings<V> {
+    /// Adds `slope ∇θ` to the gradient of one of `local`'s `N` strains.
+    #[inline(always)]
+    pub fn add_gradient<const N: usize>(&self, strain: usize, slope: V, local: &mut Local<'_>) {
+        for (wing, &tip) in self.wings.iter().zip(&self.points[2..]) {
+            for (point, w) in [self.points[0], self.points[1], tip].into_iter().zip(wing.w) {
+                local.add_strain_gradient::<V, N>(strain, point, wing.n * (slope * w));
             }
         }
-        if !local.is_gradient_only {
-            for ((i, j), block) in [(0, 0), (0, 1), (1, 1)].into_iter().zip(shared) {
-                local.add_block([self.points[i], self.points[j]], i == j, block);
+    }
+
+    /// Adds `moment ∇²θ` to the Hessian, if that is wanted.
+    #[inline(always)]
+    pub fn add_curvature(&self, moment: V, local: &mut Local<'_>) {
+        if local.hessian.is_empty() {
+            return;
+        }
+        let Self { e, s, .. } = *self;
+        for (&Wing { m, n, w }, &tip) in self.wings.iter().zip(&self.points[2..]) {
+            let (points, n) = ([self.points[0], self.points[1], tip], n * -moment);
+            for i in 0..3 {
+                for j in 0..=i {
+                    let both = m * (w[i] * w[j]).plus_product(s[i] * 0.5, s[j]);
+                    let (u, v) = (both.plus_scaled(e, w[i] * s[j]), both.plus_scaled(e, s[i] * w[j]));
+                    local.add_products([points[i], points[j]], i == j, [u, n, v]);
+                }
             }
         }
     }

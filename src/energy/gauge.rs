@@ -5,11 +5,11 @@
 //! length. So `(p, q, s)` is a weighted sum of the edges' `(l² − L²)/2`, and so is its average over
 //! any patch of triangles.
 
-use nalgebra::{Matrix3, Vector2};
+use nalgebra::Vector2;
 
 use super::Node;
-use super::element::{Configuration, Local};
-use crate::math::{Vec3, place_of};
+use super::element::Configuration;
+use crate::math::{Vec3, place_of, places};
 
 /// A rest triangle in the plane of its yarns.
 #[derive(Clone, Copy, Debug)]
@@ -50,12 +50,12 @@ impl YarnFrame {
 }
 
 #[derive(Clone, Debug)]
-struct Bar {
+pub(super) struct Bar {
     /// Indices into the gauge's nodes.
-    from: usize,
-    to: usize,
-    rest_squared: f64,
-    weight: Vec3,
+    pub from: usize,
+    pub to: usize,
+    pub rest_squared: f64,
+    pub weight: Vec3,
 }
 
 /// Measures `(p, q, s)`.
@@ -63,9 +63,9 @@ struct Bar {
 pub struct Gauge {
     /// Points, then one scalar for each relief.
     nodes: Vec<Node>,
-    bars: Vec<Bar>,
+    pub(super) bars: Vec<Bar>,
     /// The strain that a unit of each scalar adds.
-    reliefs: Vec<Vec3>,
+    pub(super) reliefs: Vec<Vec3>,
 }
 
 impl Gauge {
@@ -96,7 +96,29 @@ impl Gauge {
                 }
             }
         }
-        sum
+        sum.in_standard_order()
+    }
+
+    /// From the busiest node round the others, so that patches with as many triangles have one shape.
+    fn in_standard_order(mut self) -> Self {
+        let mut neighbours = vec![Vec::new(); self.nodes.len()];
+        for bar in &self.bars {
+            neighbours[bar.from].push(bar.to);
+            neighbours[bar.to].push(bar.from);
+        }
+        let mut order = Vec::from_iter(0..self.nodes.len());
+        order.sort_by_key(|&node| neighbours[node].len());
+        order.rotate_right(usize::from(!self.nodes.is_empty()));
+        for next in 2..order.len() {
+            let beside = order[next..].iter().position(|node| neighbours[order[next - 1]].contains(node));
+            order.swap(next, next + beside.unwrap_or(0));
+        }
+        let place = places(&order);
+        for bar in &mut self.bars {
+            (bar.from, bar.to) = (place[bar.from].min(place[bar.to]), place[bar.from].max(place[bar.to]));
+        }
+        self.bars.sort_by_key(|bar| (bar.from, bar.to));
+        Self { nodes: order.iter().map(|&node| self.nodes[node]).collect(), ..self }
     }
 
     /// Adds `strain` times a scalar unknown to the reading.
@@ -105,113 +127,22 @@ impl Gauge {
         self.reliefs.push(strain);
     }
 
-    fn points(&self) -> usize {
-        self.nodes.len() - self.reliefs.len()
-    }
-
-    #[inline(always)]
-    fn relief(&self, at: &Configuration<'_>, values: &[f64]) -> Vec3 {
-        let scalars = self.nodes[self.points()..].iter().zip(&self.reliefs);
-        scalars.fold(Vec3::zeros(), |sum, (&node, strain)| sum + strain * at.layout.scalar(values, node))
-    }
-
     pub fn nodes(&self) -> &[Node] {
         &self.nodes
     }
 
-    /// Visits each bar with its span in each of `values`. A triangle's corners are looked up only once.
-    #[inline(always)]
-    fn each_bar<const N: usize>(
-        &self,
-        at: &Configuration<'_>,
-        values: [&[f64]; N],
-        mut visit: impl FnMut(&Bar, [Vec3; N]),
-    ) {
-        let mut spans = [Vec3::zeros(); N];
-        if let [a, b, c] = self.nodes[..self.points()] {
-            let mut corners = [[Vec3::zeros(); 3]; N];
-            for (corners, values) in corners.iter_mut().zip(values) {
-                *corners =
-                    [at.layout.point(values, a), at.layout.point(values, b), at.layout.point(values, c)];
-            }
-            for bar in &self.bars {
-                for (span, corners) in spans.iter_mut().zip(&corners) {
-                    *span = corners[bar.to] - corners[bar.from];
-                }
-                visit(bar, spans);
-            }
-        } else {
-            for bar in &self.bars {
-                for (span, values) in spans.iter_mut().zip(values) {
-                    *span = at.between(values, self.nodes[bar.from], self.nodes[bar.to]);
-                }
-                visit(bar, spans);
-            }
-        }
+    pub(super) fn describe(&self, shape: &mut Vec<usize>) {
+        shape.extend(self.bars.iter().flat_map(|bar| [bar.from, bar.to]));
     }
 
-    #[inline]
-    pub fn strain(&self, at: &Configuration<'_>, x: &[f64]) -> Vec3 {
-        let mut strain = Vec3::zeros();
-        self.each_bar(at, [x], |bar, [span]| {
-            strain += bar.weight * ((span.dot(&span) - bar.rest_squared) / 2.0)
-        });
-        strain + self.relief(at, x)
-    }
-
-    /// `[strain, rate, excess]`: along `x + t step` the strain is exactly `strain + t rate + t² excess`.
-    #[inline]
-    pub(super) fn path(&self, at: &Configuration<'_>, x: &[f64], step: &[f64]) -> [Vec3; 3] {
-        let mut path = [self.relief(at, x), self.relief(at, step), Vec3::zeros()];
-        self.each_bar(at, [x, step], |bar, [span, change]| {
-            path[0] += bar.weight * ((span.dot(&span) - bar.rest_squared) / 2.0);
-            path[1] += bar.weight * span.dot(&change);
-            path[2] += bar.weight * (change.dot(&change) / 2.0);
-        });
-        path
-    }
-
-    #[inline]
-    pub(super) fn excess(&self, at: &Configuration<'_>, step: &[f64]) -> Vec3 {
-        let mut excess = Vec3::zeros();
-        self.each_bar(at, [step], |bar, [change]| excess += bar.weight * (change.dot(&change) / 2.0));
-        excess
-    }
-
-    /// Opens `local` with the gradient `∇eᵀ stress`.
-    pub(super) fn pull(&self, at: &Configuration<'_>, stress: Vec3, local: &mut Local) {
-        local.open_gradient(3 * self.points());
-        local.gradient.extend(self.reliefs.iter().map(|strain| strain.dot(&stress)));
-        self.each_bar(at, [at.x], |bar, [span]| {
-            local.add_pull(bar.from, bar.to, span * bar.weight.dot(&stress))
-        });
-    }
-
-    /// Opens `local` with the derivatives of an energy `W(e)`, given `stress = W′` and
-    /// `stiffness = W″`. The Hessian is `∇eᵀ W″ ∇e + geometric · ∇²e`, exact if `geometric = W′`.
-    pub(super) fn derive(
-        &self,
-        at: &Configuration<'_>,
-        stress: Vec3,
-        stiffness: &Matrix3<f64>,
-        geometric: Vec3,
-        local: &mut Local,
-    ) {
-        if local.is_gradient_only {
-            return self.pull(at, stress, local);
-        }
-        local.open(3 * self.points() + self.reliefs.len());
-        local.open_strains::<3>();
-        for (place, relief) in (3 * self.points()..).zip(&self.reliefs) {
-            (0..3).for_each(|strain| local.set_strain_gradient(strain, place, relief[strain]));
-        }
-        self.each_bar(at, [at.x], |bar, [span]| {
-            for (strain, weight) in [bar.weight.x, bar.weight.y, bar.weight.z].into_iter().enumerate() {
-                local.add_strain_gradient(strain, bar.to, span * weight);
-                local.add_strain_gradient(strain, bar.from, span * -weight);
-            }
-            local.add_tension(bar.from, bar.to, bar.weight.dot(&geometric));
-        });
-        local.add_material(stress.into(), (*stiffness).into());
+    pub fn strain(&self, at: &Configuration<'_>) -> Vec3 {
+        let scalars = self.nodes[self.nodes.len() - self.reliefs.len()..].iter().zip(&self.reliefs);
+        let relief = scalars.map(|(&node, strain)| strain * at.layout.scalar(at.x, node));
+        let stretch = |bar: &Bar| {
+            bar.weight
+                * ((at.between(self.nodes[bar.from], self.nodes[bar.to]).norm_squared() - bar.rest_squared)
+                    / 2.0)
+        };
+        self.bars.iter().map(stretch).chain(relief).sum()
     }
 }

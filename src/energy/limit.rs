@@ -4,10 +4,8 @@
 //! is [`barrier`] and `δ` the range of strain in which it acts. The factor makes the barrier's force
 //! comparable to the yarn's own in the middle of that range.
 
-use nalgebra::Matrix3;
-
-use super::barrier::{Bound, Response};
-use crate::math::{Vec3, barrier};
+use super::barrier::{Bound, Bounds, Response, barrier};
+use crate::lanes::{LANES, Lanes, Line, Triple};
 
 /// The barrier acts within this share of the limiting length ratio...
 const RANGE: f64 = 0.01;
@@ -15,10 +13,10 @@ const RANGE: f64 = 0.01;
 const RANGE_OF_EXTENSION: f64 = 0.25;
 
 #[derive(Clone, Copy)]
-struct Yarn {
-    limit: f64,
-    range: f64,
-    scale: f64,
+struct Yarn<T = f64> {
+    limit: T,
+    range: T,
+    scale: T,
 }
 
 pub struct YarnLimit([Yarn; 2]);
@@ -36,29 +34,50 @@ impl YarnLimit {
 }
 
 impl Bound for YarnLimit {
-    fn respond(&self, strain: Vec3) -> Option<Response> {
-        let mut response = Response { energy: 0.0, stress: Vec3::zeros(), stiffness: Matrix3::zeros() };
-        for (index, Yarn { limit, range, scale }) in self.0.into_iter().enumerate() {
-            let [value, slope, curvature] = barrier((limit - strain[index]) / range);
-            response.energy += scale * value;
-            response.stress[index] = -scale * slope / range;
-            response.stiffness[(index, index)] = scale * curvature / (range * range);
+    type Pack = YarnLimits;
+
+    fn pack(bounds: [&Self; LANES]) -> YarnLimits {
+        YarnLimits([0, 1].map(|yarn| Yarn {
+            limit: bounds.map(|bound| bound.0[yarn].limit),
+            range: bounds.map(|bound| bound.0[yarn].range),
+            scale: bounds.map(|bound| bound.0[yarn].scale),
+        }))
+    }
+}
+
+#[repr(align(64))]
+pub struct YarnLimits([Yarn<Line>; 2]);
+
+impl Bounds for YarnLimits {
+    #[inline(always)]
+    fn respond<V: Lanes>(&self, zero: V, strain: Triple<V>) -> Option<Response<V>> {
+        let (none, mut acts) = (Triple([zero; 3]), false);
+        let mut response = Response { energy: zero, stress: none, stiffness: [none; 3] };
+        for (index, yarn) in self.0.iter().enumerate() {
+            let (gap, range) = (zero.load(&yarn.limit) - strain.0[index], zero.load(&yarn.range));
+            if gap.is_any_below(range) {
+                let (scale, over_range) = (zero.load(&yarn.scale), range.recip());
+                let [value, slope, curvature] = barrier(gap * over_range);
+                response.energy += scale * value;
+                response.stress.0[index] = -scale * slope * over_range;
+                response.stiffness[index].0[index] = scale * curvature * over_range * over_range;
+                acts = true;
+            }
         }
-        (response.energy != 0.0).then_some(response)
+        acts.then_some(response)
     }
 
     /// The positive root of `excess t² + rate t = gap`, in the form that does not cancel.
-    fn reached_at(&self, strain: Vec3, rate: Vec3, excess: Vec3) -> f64 {
-        let root = |yarn: usize| {
-            let (gap, rate, excess) =
-                ((self.0[yarn].limit - strain[yarn]).max(0.0), rate[yarn], excess[yarn].max(0.0));
-            let radical = (rate * rate + 4.0 * excess * gap).sqrt();
-            match (rate > 0.0, excess > 0.0) {
-                (true, _) => 2.0 * gap / (rate + radical),
-                (false, true) => (radical - rate) / (2.0 * excess),
-                (false, false) => f64::INFINITY,
-            }
-        };
-        root(0).min(root(1))
+    #[inline(always)]
+    fn reached_at<V: Lanes>(&self, zero: V, [strain, rate, excess]: [Triple<V>; 3]) -> V {
+        let mut least = zero.splat(f64::INFINITY);
+        for (index, yarn) in self.0.iter().enumerate() {
+            let gap = (zero.load(&yarn.limit) - strain.0[index]).max(zero);
+            let (rate, excess) = (rate.0[index], excess.0[index].max(zero));
+            let sum = (rate * rate + excess * gap * 4.0).sqrt() + rate.abs();
+            let root = zero.if_below(rate, gap * 2.0, sum) / zero.if_below(rate, sum, excess * 2.0);
+            least = zero.if_below(rate.max(excess), least.min(root), least);
+        }
+        least
     }
 }

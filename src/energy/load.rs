@@ -3,7 +3,9 @@
 use std::sync::Arc;
 
 use super::Node;
-use super::element::{Configuration, Element, Local};
+use super::element::{Element, Nature, Pack, Stencil};
+use super::local::Local;
+use crate::lanes::{LANES, Lanes, Line, Triple, transposed};
 use crate::math::Vec3;
 
 /// A vector that is linear between its keys, and steady before the first and after the last.
@@ -43,17 +45,38 @@ pub struct Weight {
 }
 
 impl Element for Weight {
+    type Pack = Weights;
+
     fn nodes(&self) -> &[Node] {
         &self.node
     }
 
-    fn energy(&self, at: &Configuration<'_>) -> f64 {
-        -at.load_factor * self.force.dot(&at.point(self.node[0]))
+    fn pack(loads: [&Self; LANES]) -> Weights {
+        Weights(transposed(loads.map(|load| load.force)))
+    }
+}
+
+pub struct Weights([Line; 3]);
+
+impl Pack for Weights {
+    const NATURE: Nature = Nature::Linear;
+
+    #[inline(always)]
+    fn energy<V: Lanes>(&self, zero: V, stencil: Stencil<'_>) -> V {
+        self.gradient(zero, stencil).dot(Triple::at(zero, stencil.x, 0))
     }
 
-    fn derive(&self, at: &Configuration<'_>, local: &mut Local) {
-        local.open_gradient(3);
-        local.add_force(0, self.force * -at.load_factor);
+    #[inline(always)]
+    fn derive<V: Lanes>(&self, zero: V, stencil: Stencil<'_>, local: &mut Local<'_>) -> bool {
+        local.add_force(0, self.gradient(zero, stencil));
+        true
+    }
+}
+
+impl Weights {
+    #[inline(always)]
+    fn gradient<V: Lanes>(&self, zero: V, Stencil { at, .. }: Stencil<'_>) -> Triple<V> {
+        Triple::load(zero, &self.0) * zero.splat(-at.load_factor)
     }
 }
 
@@ -67,16 +90,44 @@ pub struct PointForce {
 }
 
 impl Element for PointForce {
+    type Pack = PointForces;
+
     fn nodes(&self) -> &[Node] {
         &self.node
     }
 
-    fn energy(&self, at: &Configuration<'_>) -> f64 {
-        -at.load_factor * self.share * self.force.at(at.time).dot(&(at.point(self.node[0]) - self.rest))
+    fn pack(loads: [&Self; LANES]) -> PointForces {
+        PointForces {
+            rest: transposed(loads.map(|load| load.rest)),
+            forces: loads.map(|load| (load.force.clone(), load.share)),
+        }
+    }
+}
+
+pub struct PointForces {
+    rest: [Line; 3],
+    forces: [(Arc<Keyframes>, f64); LANES],
+}
+
+impl Pack for PointForces {
+    const NATURE: Nature = Nature::Linear;
+
+    #[inline(always)]
+    fn energy<V: Lanes>(&self, zero: V, stencil: Stencil<'_>) -> V {
+        self.gradient(zero, stencil).dot(Triple::at(zero, stencil.x, 0) - Triple::load(zero, &self.rest))
     }
 
-    fn derive(&self, at: &Configuration<'_>, local: &mut Local) {
-        local.open_gradient(3);
-        local.add_force(0, self.force.at(at.time) * (-at.load_factor * self.share));
+    #[inline(always)]
+    fn derive<V: Lanes>(&self, zero: V, stencil: Stencil<'_>, local: &mut Local<'_>) -> bool {
+        local.add_force(0, self.gradient(zero, stencil));
+        true
+    }
+}
+
+impl PointForces {
+    #[inline(always)]
+    fn gradient<V: Lanes>(&self, zero: V, Stencil { at, .. }: Stencil<'_>) -> Triple<V> {
+        let forces = self.forces.each_ref().map(|(keys, share)| keys.at(at.time) * *share);
+        Triple::load(zero, &transposed(forces)) * zero.splat(-at.load_factor)
     }
 }

@@ -2,8 +2,12 @@
 
 use nalgebra::Matrix3;
 
-use super::element::{Configuration, Element, Local};
-use super::{Elastic, Gauge, Node};
+use super::damper::Elastic;
+use super::element::{Configuration, Element, Nature, Pack, Stencil};
+use super::gauges::Gauges;
+use super::local::Local;
+use super::{Gauge, Node};
+use crate::lanes::{LANES, Lanes, Line, Symmetric, Triple};
 use crate::math::Vec3;
 
 pub struct Membrane {
@@ -13,81 +17,96 @@ pub struct Membrane {
 }
 
 impl Membrane {
+    /// The price of a scalar `u` that relieves strain: `E = ½ k u²`.
+    pub fn penalty(scalar: Node, stiffness: f64) -> Self {
+        let mut gauge = Gauge::default();
+        gauge.relieve(scalar, Vec3::x());
+        Self { gauge, stiffness: Matrix3::identity() * stiffness }
+    }
+
     /// `A (N₁, N₂, N₁₂)`.
     pub fn resultant(&self, at: &Configuration<'_>) -> Vec3 {
-        self.stiffness * self.gauge.strain(at, at.x)
-    }
-}
-
-impl Elastic for Membrane {
-    fn strain(&self, at: &Configuration<'_>) -> Vec3 {
-        self.gauge.strain(at, at.x)
-    }
-
-    fn energy_about(&self, at: &Configuration<'_>, rest: Vec3) -> f64 {
-        let strain = self.strain(at) - rest;
-        strain.dot(&(self.stiffness * strain)) / 2.0
-    }
-
-    fn derive_about(&self, at: &Configuration<'_>, rest: Vec3, local: &mut Local) {
-        let strain = self.strain(at);
-        // The stretch left over from the last step's rotation would stiffen the next step for nothing.
-        let lagged = at.lag.map_or(strain, |lag| self.gauge.path(at, lag.from, lag.step)[..2].iter().sum());
-        let [stress, lagged] = [strain, lagged].map(|strain| self.stiffness * (strain - rest));
-        self.gauge.derive(at, stress, &self.stiffness, lagged, local);
+        self.stiffness * self.gauge.strain(at)
     }
 }
 
 impl Element for Membrane {
+    type Pack = Membranes;
+
     fn nodes(&self) -> &[Node] {
         self.gauge.nodes()
     }
 
-    fn energy(&self, at: &Configuration<'_>) -> f64 {
-        self.energy_about(at, Vec3::zeros())
+    fn describe(&self, shape: &mut Vec<usize>) {
+        self.gauge.describe(shape);
     }
 
-    fn derive(&self, at: &Configuration<'_>, local: &mut Local) {
-        self.derive_about(at, Vec3::zeros(), local);
-    }
-
-    fn overshoot(&self, at: &Configuration<'_>, step: &[f64], local: &mut Local) {
-        self.gauge.pull(at, self.stiffness * self.gauge.excess(at, step), local);
-    }
-}
-
-/// The price of a scalar `u` that relieves strain: `E = ½ k u²`.
-pub struct Penalty {
-    pub node: [Node; 1],
-    pub stiffness: f64,
-}
-
-impl Elastic for Penalty {
-    fn strain(&self, at: &Configuration<'_>) -> Vec3 {
-        Vec3::x() * at.layout.scalar(at.x, self.node[0])
-    }
-
-    fn energy_about(&self, at: &Configuration<'_>, rest: Vec3) -> f64 {
-        self.stiffness * (self.strain(at) - rest).x.powi(2) / 2.0
-    }
-
-    fn derive_about(&self, at: &Configuration<'_>, rest: Vec3, local: &mut Local) {
-        local.open(1);
-        local.gradient[0] = self.stiffness * (self.strain(at) - rest).x;
-        local.hessian.fill(self.stiffness);
+    fn pack(elements: [&Self; LANES]) -> Membranes {
+        Membranes {
+            gauges: Gauges::new(elements.map(|element| &element.gauge)),
+            stiffness: Symmetric::new(elements.map(|element| &element.stiffness)),
+        }
     }
 }
 
-impl Element for Penalty {
-    fn nodes(&self) -> &[Node] {
-        &self.node
+pub struct Membranes {
+    gauges: Gauges,
+    stiffness: Symmetric,
+}
+
+impl Elastic for Membranes {
+    #[inline(always)]
+    fn strain<V: Lanes>(&self, zero: V, stencil: Stencil<'_>) -> Triple<V> {
+        self.gauges.strain(zero, stencil.x)
     }
 
-    fn energy(&self, at: &Configuration<'_>) -> f64 {
-        self.energy_about(at, Vec3::zeros())
+    #[inline(always)]
+    fn energy_about<V: Lanes>(&self, zero: V, stencil: Stencil<'_>, rest: Triple<V>) -> V {
+        let strain = self.strain(zero, stencil) - rest;
+        strain.dot(strain.by(&self.stiffness.load(zero))) * 0.5
     }
 
-    fn derive(&self, at: &Configuration<'_>, local: &mut Local) {
-        self.derive_about(at, Vec3::zeros(), local);
+    #[inline(always)]
+    fn derive_about<V: Lanes>(&self, zero: V, stencil: Stencil<'_>, rest: Triple<V>, local: &mut Local<'_>) {
+        let (strain, stiffness) = (self.strain(zero, stencil), self.stiffness.load(zero));
+        // The stretch left over from the last step's rotation would stiffen the next step for nothing.
+        let lagged = match stencil.lag {
+            Some([from, step]) => self.gauges.strain(zero, from) + self.gauges.rate(zero, from, step),
+            None => strain,
+        };
+        let stresses = [(strain - rest).by(&stiffness), (lagged - rest).by(&stiffness)];
+        self.gauges.derive(zero, stencil.x, stresses, stiffness, local);
+    }
+}
+
+impl Pack for Membranes {
+    const NATURE: Nature = Nature::Stiff;
+
+    #[inline(always)]
+    fn energy<V: Lanes>(&self, zero: V, stencil: Stencil<'_>) -> V {
+        self.energy_about(zero, stencil, Triple([zero; 3]))
+    }
+
+    #[inline(always)]
+    fn derive<V: Lanes>(&self, zero: V, stencil: Stencil<'_>, local: &mut Local<'_>) -> bool {
+        self.derive_about(zero, stencil, Triple([zero; 3]), local);
+        true
+    }
+
+    #[inline(always)]
+    fn overshoot<V: Lanes>(
+        &self,
+        zero: V,
+        stencil: Stencil<'_>,
+        step: &[Line],
+        local: &mut Local<'_>,
+    ) -> bool {
+        self.gauges.pull(
+            zero,
+            stencil.x,
+            self.gauges.excess(zero, step).by(&self.stiffness.load(zero)),
+            local,
+        );
+        true
     }
 }

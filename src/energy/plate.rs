@@ -14,10 +14,15 @@ use std::f64::consts::PI;
 
 use nalgebra::Matrix3;
 
-use super::element::{Configuration, Element, Local};
-use super::set::Slider;
-use super::{Elastic, Fold, Node, YarnFrame};
-use crate::math::{Vec3, barrier};
+use super::barrier::barrier;
+use super::damper::Elastic;
+use super::dihedral::Folds;
+use super::element::{Configuration, Element, Nature, Pack, Stencil};
+use super::local::Local;
+use super::set::{Slider, Sliders};
+use super::{Fold, Node, YarnFrame};
+use crate::lanes::{LANES, Lanes, Line, Real, Symmetric, Triple};
+use crate::math::Vec3;
 
 /// The turn past which an edge stiffens, to infinity at π. Beyond π the angle would wrap round and
 /// the energy jump; no mesh resolves a fold this sharp.
@@ -66,64 +71,16 @@ impl Plate {
 
     /// If it has friction: the place of its set, that set after a step that ends `at`, and the energy lost in that.
     pub fn slide(&self, at: &Configuration<'_>) -> Option<(usize, Vec3, f64)> {
-        let (slider, strain) = self.slider(at, self.rotations(at)[0])?;
-        let (change, loss) = slider.slide(strain);
-        Some((slider.index, at.sets[slider.index] + change, loss))
-    }
-
-    fn slider(&self, at: &Configuration<'_>, rotations: Vec3) -> Option<(&Slider, Vec3)> {
         let slider = self.slider.as_deref()?;
-        Some((slider, rotations - at.sets.get(slider.index)?))
-    }
-
-    /// Opens `local` with the derivatives of an energy `W(r)`, given `moments = W′` and `stiffness = W″`.
-    fn respond(
-        &self,
-        at: &Configuration<'_>,
-        [slopes, curvatures]: [Vec3; 2],
-        moments: Vec3,
-        stiffness: Matrix3<f64>,
-        local: &mut Local,
-    ) {
-        local.open(2 * self.points + self.nodes.len());
-        local.open_strains::<3>();
-        for (index, side) in self.sides.iter().enumerate() {
-            if let Some((fold, _)) = &side.fold {
-                fold.derive(
-                    fold.corners(at, &self.nodes),
-                    index,
-                    slopes[index],
-                    moments[index] * slopes[index],
-                    local,
-                );
-                if curvatures[index] != 0.0 {
-                    local
-                        .add_strain_square(index, moments[index] * curvatures[index] / slopes[index].powi(2));
-                }
-            }
-            if let Some((place, factor)) = side.slope {
-                local.set_strain_gradient(index, place, factor);
-            }
-        }
-        local.add_material(moments.into(), stiffness.into());
-    }
-
-    /// For each side, `r` and its first two derivatives by the dihedral angle.
-    fn rotations(&self, at: &Configuration<'_>) -> [Vec3; 3] {
-        let mut rotations = [Vec3::zeros(); 3];
-        for (index, side) in self.sides.iter().enumerate() {
-            if let Some((fold, share)) = &side.fold {
-                for (rotation, value) in
-                    rotations.iter_mut().zip(stiffened(fold.turn(at, fold.corners(at, &self.nodes))))
-                {
-                    rotation[index] = share * value;
-                }
-            }
-            if let Some((place, factor)) = side.slope {
-                rotations[0][index] += factor * at.layout.scalar(at.x, self.nodes[place - 2 * self.points]);
-            }
-        }
-        rotations
+        let rotation = |Side { fold, slope }: Side| {
+            let turn = |fold: Fold| stiffened(fold.turn(|point| at.point(self.nodes[point])))[0];
+            let own = |place: usize| at.layout.scalar(at.x, self.nodes[place - 2 * self.points]);
+            fold.map_or(0.0, |(fold, share)| share * turn(fold))
+                + slope.map_or(0.0, |(place, factor)| factor * own(place))
+        };
+        let set = at.sets.get(slider.index)?;
+        let (change, loss) = slider.slide(Vec3::from(self.sides.map(rotation)) - set);
+        Some((slider.index, set + change, loss))
     }
 }
 
@@ -136,49 +93,163 @@ fn on_rotations(frame: &YarnFrame, rigidity: &Matrix3<f64>) -> Matrix3<f64> {
 }
 
 /// The turn itself up to [`SHARP`], with its first two derivatives.
-fn stiffened(turn: f64) -> [f64; 3] {
-    let (range, sign) = (PI - SHARP, turn.signum());
-    let [value, slope, curvature] = barrier((PI - turn.abs()) / range);
-    [turn + sign * range * value, 1.0 - slope, sign * curvature / range]
-}
-
-impl Elastic for Plate {
-    fn strain(&self, at: &Configuration<'_>) -> Vec3 {
-        self.rotations(at)[0]
-    }
-
-    fn energy_about(&self, at: &Configuration<'_>, rest: Vec3) -> f64 {
-        let strain = self.strain(at) - rest;
-        strain.dot(&(self.stiffness * strain)) / 2.0
-    }
-
-    fn derive_about(&self, at: &Configuration<'_>, rest: Vec3, local: &mut Local) {
-        let [rotations, slopes, curvatures] = self.rotations(at);
-        self.respond(at, [slopes, curvatures], self.stiffness * (rotations - rest), self.stiffness, local);
-    }
+#[inline(always)]
+fn stiffened<V: Real>(turn: V) -> [V; 3] {
+    let (range, one) = (PI - SHARP, turn.splat(1.0));
+    let [value, slope, curvature] = barrier((-turn.abs() + PI) * (1.0 / range));
+    let sign = turn.if_below(turn.splat(0.0), -one, one);
+    [turn + sign * value * range, one - slope, sign * curvature * (1.0 / range)]
 }
 
 impl Element for Plate {
+    type Pack = Plates;
+
     fn nodes(&self) -> &[Node] {
         &self.nodes
     }
 
-    fn energy(&self, at: &Configuration<'_>) -> f64 {
-        let [rotations, ..] = self.rotations(at);
-        rotations.dot(&(self.stiffness * rotations)) / 2.0
-            + self.slider(at, rotations).map_or(0.0, |(slider, strain)| slider.energy(strain))
+    fn describe(&self, shape: &mut Vec<usize>) {
+        shape.push(usize::from(self.slider.is_some()));
+        for side in &self.sides {
+            shape.extend([side.slope.map_or(0, |slope| slope.0), usize::from(side.fold.is_some())]);
+            side.fold.inspect(|fold| fold.0.describe(shape));
+        }
     }
 
-    fn derive(&self, at: &Configuration<'_>, local: &mut Local) {
-        let [rotations, slopes, curvatures] = self.rotations(at);
-        let (friction, holding) =
-            self.slider(at, rotations).map(|(slider, strain)| slider.respond(strain)).unwrap_or_default();
-        self.respond(
-            at,
-            [slopes, curvatures],
-            self.stiffness * rotations + friction,
-            self.stiffness + holding,
-            local,
-        );
+    fn pack(plates: [&Self; LANES]) -> Plates {
+        let sides = |index: usize| Sides {
+            folds: all(plates.map(|plate| plate.sides[index].fold.as_ref()))
+                .map(|folds| (Folds::new(folds.map(|fold| &fold.0)), folds.map(|fold| fold.1))),
+            slopes: all(plates.map(|plate| plate.sides[index].slope))
+                .map(|slopes| (slopes[0].0, slopes.map(|slope| slope.1))),
+        };
+        Plates {
+            sides: [0, 1, 2].map(sides),
+            stiffness: Symmetric::new(plates.map(|plate| &plate.stiffness)),
+            sliders: all(plates.map(|plate| plate.slider.as_deref()))
+                .map(|sliders| Box::new(Sliders::new(sliders))),
+        }
+    }
+}
+
+/// A part that the plates of a pack either all have or all lack.
+fn all<T: Copy>(parts: [Option<T>; LANES]) -> Option<[T; LANES]> {
+    parts[0].map(|first| parts.map(|part| part.unwrap_or(first)))
+}
+
+/// Eight of [`Side`].
+struct Sides {
+    folds: Option<(Folds, Line)>,
+    slopes: Option<(usize, Line)>,
+}
+
+pub struct Plates {
+    sides: [Sides; 3],
+    stiffness: Symmetric,
+    sliders: Option<Box<Sliders>>,
+}
+
+impl Plates {
+    /// For each side, `r` and its first two derivatives by the dihedral angle.
+    #[inline(always)]
+    fn rotations<V: Lanes>(&self, zero: V, stencil: Stencil<'_>) -> [Triple<V>; 3] {
+        let mut rotations = [Triple([zero; 3]); 3];
+        for (index, side) in self.sides.iter().enumerate() {
+            if let Some((folds, share)) = &side.folds {
+                let turn = folds.turn(zero, stencil);
+                let is_sharp = zero.splat(SHARP).is_any_below(turn.abs());
+                let values = if is_sharp { stiffened(turn) } else { [turn, zero.splat(1.0), zero] };
+                for (rotation, value) in rotations.iter_mut().zip(values) {
+                    rotation.0[index] = zero.load(share) * value;
+                }
+            }
+            if let Some((place, factor)) = &side.slopes {
+                rotations[0].0[index] += zero.load(factor) * zero.load(&stencil.x[*place]);
+            }
+        }
+        rotations
+    }
+
+    #[inline(always)]
+    fn sliders(&self, at: &Configuration<'_>) -> Option<&Sliders> {
+        self.sliders.as_deref().filter(|_| !at.sets.is_empty())
+    }
+
+    /// Fills `local` with the derivatives of an energy `W(r)`, given `moments = W′` and `stiffness = W″`.
+    #[inline(always)]
+    fn respond<V: Lanes>(
+        &self,
+        x: &[Line],
+        [Triple(slopes), Triple(curvatures), Triple(moments)]: [Triple<V>; 3],
+        stiffness: [Triple<V>; 3],
+        local: &mut Local<'_>,
+    ) {
+        let (zero, mut wings) = (slopes[0].splat(0.0), [None; 3]);
+        local.clear_strains::<V, 3>(zero);
+        for (index, side) in self.sides.iter().enumerate() {
+            if let Some((folds, _)) = &side.folds {
+                wings[index].insert(folds.wings(zero, x)).add_gradient::<3>(index, slopes[index], local);
+            }
+            if let Some((place, factor)) = side.slopes {
+                local.strains::<3>()[place][index] = factor;
+            }
+        }
+        local.set_material(moments, [stiffness[0].0, stiffness[1].0, stiffness[2].0]);
+        for (index, wings) in wings.iter().enumerate() {
+            let Some(wings) = wings else { continue };
+            wings.add_curvature(moments[index] * slopes[index], local);
+            if !local.hessian.is_empty() && zero.is_any_below(curvatures[index].abs()) {
+                local.add_strain_square(
+                    index,
+                    moments[index] * curvatures[index] / (slopes[index] * slopes[index]),
+                );
+            }
+        }
+    }
+}
+
+impl Elastic for Plates {
+    #[inline(always)]
+    fn strain<V: Lanes>(&self, zero: V, stencil: Stencil<'_>) -> Triple<V> {
+        self.rotations(zero, stencil)[0]
+    }
+
+    #[inline(always)]
+    fn energy_about<V: Lanes>(&self, zero: V, stencil: Stencil<'_>, rest: Triple<V>) -> V {
+        let strain = self.strain(zero, stencil) - rest;
+        strain.dot(strain.by(&self.stiffness.load(zero))) * 0.5
+    }
+
+    #[inline(always)]
+    fn derive_about<V: Lanes>(&self, zero: V, stencil: Stencil<'_>, rest: Triple<V>, local: &mut Local<'_>) {
+        let ([rotations, slopes, curvatures], stiffness) =
+            (self.rotations(zero, stencil), self.stiffness.load(zero));
+        self.respond(stencil.x, [slopes, curvatures, (rotations - rest).by(&stiffness)], stiffness, local);
+    }
+}
+
+impl Pack for Plates {
+    const NATURE: Nature = Nature::Soft;
+
+    #[inline(always)]
+    fn energy<V: Lanes>(&self, zero: V, stencil: Stencil<'_>) -> V {
+        let rotations = self.strain(zero, stencil);
+        let energy = rotations.dot(rotations.by(&self.stiffness.load(zero))) * 0.5;
+        let Some(sliders) = self.sliders(stencil.at) else { return energy };
+        energy + sliders.respond(zero, rotations, stencil.at.sets).0
+    }
+
+    #[inline(always)]
+    fn derive<V: Lanes>(&self, zero: V, stencil: Stencil<'_>, local: &mut Local<'_>) -> bool {
+        let ([rotations, slopes, curvatures], mut stiffness) =
+            (self.rotations(zero, stencil), self.stiffness.load(zero));
+        let mut moments = rotations.by(&stiffness);
+        if let Some(sliders) = self.sliders(stencil.at) {
+            let (_, friction, holding) = sliders.respond(zero, rotations, stencil.at.sets);
+            moments += friction;
+            stiffness = [stiffness[0] + holding[0], stiffness[1] + holding[1], stiffness[2] + holding[2]];
+        }
+        self.respond(stencil.x, [slopes, curvatures, moments], stiffness, local);
+        true
     }
 }

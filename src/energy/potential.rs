@@ -4,14 +4,15 @@ use std::sync::Arc;
 
 use rayon::prelude::*;
 
-use super::assembly::{Batch, Plan, Share};
-use super::damper::Damper;
+use super::assembly::{Batch, Elements};
+use super::damper::{Damper, Elastic};
 use super::element::{Configuration, Element};
-use super::{Elastic, Layout, Nodes};
+use super::wiring::Share;
+use super::{Layout, Nodes};
 use crate::linear::{Columns, Graph, Pattern, SymmetricMatrix};
 
 /// A thread with fewer unknowns than this costs more than it saves.
-const UNKNOWNS_PER_THREAD: usize = 400;
+const UNKNOWNS_PER_THREAD: usize = 1200;
 
 #[derive(Clone, Copy, PartialEq)]
 enum Kind {
@@ -24,32 +25,30 @@ enum Kind {
 }
 
 /// A named sum of elements. Each but the damping is one column of the energy report.
-struct Term {
+struct Term<B: ?Sized = dyn Batch> {
     name: &'static str,
     kind: Kind,
-    batches: Vec<Box<dyn Batch>>,
-    /// One for each batch, once the unknowns are numbered.
-    plans: Vec<Plan>,
+    batches: Vec<Box<B>>,
 }
 
 impl Term {
-    fn batches(&self, at: &Configuration<'_>) -> impl Iterator<Item = (&dyn Batch, &Plan)> {
+    fn batches(&self, at: &Configuration<'_>) -> impl Iterator<Item = &dyn Batch> {
         let acts = match self.kind {
             Kind::Stored | Kind::Load => true,
             Kind::Limit => at.limited,
             Kind::Damping => at.history.is_some(),
         };
-        self.batches.iter().filter(move |_| acts).map(Box::as_ref).zip(&self.plans)
+        self.batches.iter().filter(move |_| acts).map(Box::as_ref)
     }
 
     fn energy(&self, at: &Configuration<'_>) -> f64 {
-        self.batches(at).fold(0.0, |sum, (batch, _)| sum + batch.energy(at))
+        self.batches(at).fold(0.0, |sum, batch| sum + batch.energy(at))
     }
 }
 
 /// Gathers terms while a model is built.
 #[derive(Default)]
-pub struct Terms(Vec<Term>);
+pub struct Terms(Vec<Term<dyn Elements>>);
 
 impl Terms {
     pub fn add<E: Element + 'static>(&mut self, name: &'static str, elements: Vec<E>) {
@@ -57,7 +56,7 @@ impl Terms {
     }
 
     /// Adds elements, and beside each a damper with the relaxation time `damping`.
-    pub fn add_elastic<E: Elastic + 'static>(
+    pub fn add_elastic<E: Element<Pack: Elastic> + 'static>(
         &mut self,
         name: &'static str,
         elements: &Arc<[E]>,
@@ -81,7 +80,7 @@ impl Terms {
 
     fn insert<E: Element + 'static>(&mut self, name: &'static str, kind: Kind, elements: Arc<[E]>) {
         let index = self.0.iter().position(|term| term.name == name).unwrap_or_else(|| {
-            self.0.push(Term { name, kind, batches: Vec::new(), plans: Vec::new() });
+            self.0.push(Term { name, kind, batches: Vec::new() });
             self.0.len() - 1
         });
         if !elements.is_empty() {
@@ -98,15 +97,18 @@ pub struct Potential {
 
 impl Potential {
     /// Numbers the unknowns and builds the Hessian's pattern.
-    pub fn new(nodes: &Nodes, Terms(mut terms): Terms) -> Self {
+    pub fn new(nodes: &Nodes, Terms(terms): Terms) -> Self {
         let mut graph = Graph::new(nodes.count());
         terms.iter().flat_map(|term| &term.batches).for_each(|batch| batch.couple(&mut graph));
         let order = graph.banded_order();
         let pattern = Pattern::new(&graph, &order, |node| nodes.width(node));
         let layout = Layout::new(&pattern, &order);
-        terms.par_iter_mut().for_each(|term| {
-            term.plans = term.batches.iter().map(|batch| batch.plan(&layout, &pattern)).collect()
-        });
+        let packed = |Term { name, kind, batches }: Term<dyn Elements>| Term {
+            name,
+            kind,
+            batches: batches.into_iter().map(|batch| batch.pack(&layout, &pattern)).collect(),
+        };
+        let terms = terms.into_iter().map(packed).collect();
         Self { terms, layout, pattern: Arc::new(pattern) }
     }
 
@@ -144,18 +146,11 @@ impl Potential {
     }
 
     pub fn safe_fraction(&self, at: &Configuration<'_>, step: &[f64]) -> f64 {
-        self.batches(at, |_| true)
-            .map(|(batch, _)| batch.safe_fraction(at, step))
-            .fold(f64::INFINITY, f64::min)
+        self.batches(at, |_| true).map(|batch| batch.safe_fraction(at, step)).fold(f64::INFINITY, f64::min)
     }
 
     pub fn linearize(&self, at: &Configuration<'_>, gradient: &mut [f64], hessian: &mut SymmetricMatrix) {
         self.assemble(at, None, |_| true, gradient, Some(hessian));
-    }
-
-    #[cfg(feature = "internals")]
-    pub fn evaluate(&self, at: &Configuration<'_>) {
-        self.batches(at, |_| true).for_each(|(batch, _)| batch.evaluate(at));
     }
 
     pub fn overshoot(&self, at: &Configuration<'_>, step: &[f64], gradient: &mut [f64]) {
@@ -186,7 +181,7 @@ impl Potential {
         &'a self,
         at: &'a Configuration<'_>,
         wanted: fn(Kind) -> bool,
-    ) -> impl Iterator<Item = (&'a dyn Batch, &'a Plan)> {
+    ) -> impl Iterator<Item = &'a dyn Batch> {
         self.terms.iter().filter(move |term| wanted(term.kind)).flat_map(|term| term.batches(at))
     }
 
@@ -211,7 +206,7 @@ impl Potential {
         shares.par_iter_mut().for_each(|share| {
             share.gradient.fill(0.0);
             share.columns.iter_mut().for_each(Columns::clear);
-            self.batches(at, wanted).for_each(|(batch, plan)| batch.add_to(plan, share, at, step));
+            self.batches(at, wanted).for_each(|batch| batch.add_to(share, at, step));
         });
     }
 }

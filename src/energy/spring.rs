@@ -1,10 +1,9 @@
 //! A stiffening spring: `E = k L² (ε²/2 + β ε⁴/4)` with `ε = (l − L)/L`, and the damper along it.
 
-use nalgebra::Matrix3;
-
 use super::Node;
-use super::element::{Configuration, Element, Local};
-use crate::math::Vec3;
+use super::element::{Configuration, Element, Nature, Pack, Stencil};
+use super::local::Local;
+use crate::lanes::{LANES, Lanes, Line, Real, Triple};
 
 #[derive(Clone, Copy)]
 pub struct Spring {
@@ -17,66 +16,148 @@ pub struct Spring {
 }
 
 impl Spring {
-    /// The direction and the length in `x`.
-    fn axis(&self, at: &Configuration<'_>, x: &[f64]) -> (Vec3, f64) {
-        let span = at.between(x, self.nodes[0], self.nodes[1]);
-        (span.normalize(), span.norm())
-    }
-
     /// `ε`.
     pub fn strain(&self, at: &Configuration<'_>) -> f64 {
-        self.axis(at, at.x).1 / self.length - 1.0
+        at.between(self.nodes[0], self.nodes[1]).norm() / self.length - 1.0
     }
 
-    /// `F = k (l − L)(1 + β ε²)` and `dF/dl`.
+    /// `F` and `dF/dl`.
     pub fn tension(&self, length: f64) -> (f64, f64) {
-        if self.is_cable && length < self.length {
-            return (0.0, 0.0);
-        }
-        let stiffened = self.stiffening * (length / self.length - 1.0).powi(2);
+        self.law().tension(length)
+    }
+
+    fn law(&self) -> Law<f64> {
+        let Self { stiffness, stiffening, length, is_cable, .. } = *self;
+        Law { stiffness, stiffening, length, slack: if is_cable { length } else { f64::NEG_INFINITY } }
+    }
+}
+
+#[derive(Clone, Copy)]
+pub struct Law<T> {
+    stiffness: T,
+    stiffening: T,
+    length: T,
+    /// The length below which it has no energy.
+    slack: T,
+}
+
+impl<V: Real> Law<V> {
+    /// `F = k (l − L)(1 + β ε²)` and `dF/dl`.
+    #[inline(always)]
+    fn tension(&self, length: V) -> (V, V) {
+        let (stiffness, stretch, stiffened) = self.terms(length);
+        (stiffness * stretch * (stiffened + 1.0), stiffness * (stiffened * 3.0 + 1.0))
+    }
+
+    /// `k`, or zero if it is slack; `l − L`; and `β ε²`.
+    #[inline(always)]
+    fn terms(&self, length: V) -> (V, V, V) {
+        let (stretch, strain) = (length - self.length, length / self.length + -1.0);
         (
-            self.stiffness * (length - self.length) * (1.0 + stiffened),
-            self.stiffness * (1.0 + 3.0 * stiffened),
+            length.if_below(self.slack, length.splat(0.0), self.stiffness),
+            stretch,
+            self.stiffening * strain * strain,
         )
     }
+}
 
-    fn predicted_length(&self, at: &Configuration<'_>, from: &[f64], step: &[f64]) -> f64 {
-        let (direction, length) = self.axis(at, from);
-        length + direction.dot(&at.between(step, self.nodes[0], self.nodes[1]))
+/// The direction and the length.
+#[inline(always)]
+fn axis<V: Lanes>(zero: V, x: &[Line]) -> (Triple<V>, V) {
+    let span = Triple::between(zero, x, 0, 1);
+    let length = span.dot(span).sqrt();
+    (span * length.recip(), length)
+}
+
+#[inline(always)]
+fn predicted_length<V: Lanes>(zero: V, from: &[Line], step: &[Line]) -> V {
+    let (direction, length) = axis(zero, from);
+    length + direction.dot(Triple::between(zero, step, 0, 1))
+}
+
+/// Eight things that act as springs.
+pub trait Springs: Send + Sync + 'static {
+    const ARE_DAMPERS: bool;
+
+    /// With an energy to add to the law's.
+    fn law<V: Lanes>(&self, zero: V, stencil: Stencil<'_>) -> Option<(Law<V>, V)>;
+}
+
+impl<S: Springs> Pack for S {
+    const NATURE: Nature = Nature::Stiff;
+    const IS_DAMPER: bool = S::ARE_DAMPERS;
+
+    #[inline(always)]
+    fn energy<V: Lanes>(&self, zero: V, stencil: Stencil<'_>) -> V {
+        let Some((law, offset)) = self.law(zero, stencil) else { return zero };
+        let (stiffness, stretch, stiffened) = law.terms(axis(zero, stencil.x).1);
+        stiffness * stretch * stretch * (stiffened * 0.25 + 0.5) + offset
+    }
+
+    #[inline(always)]
+    fn derive<V: Lanes>(&self, zero: V, stencil: Stencil<'_>, local: &mut Local<'_>) -> bool {
+        let Some((law, _)) = self.law(zero, stencil) else { return false };
+        let (direction, length) = axis(zero, stencil.x);
+        let (tension, slope) = law.tension(length);
+        let across = match stencil.lag {
+            Some([from, step]) => law.tension(predicted_length(zero, from, step)).0 / length,
+            None => tension / length,
+        };
+        local.clear_strains::<V, 1>(zero);
+        local.add_strain_gradient::<V, 1>(0, 0, -direction);
+        local.add_strain_gradient::<V, 1>(0, 1, direction);
+        local.set_material([tension], [[slope - across]]);
+        if !local.hessian.is_empty() {
+            local.add_tension(0, 1, across);
+        }
+        true
+    }
+
+    #[inline(always)]
+    fn overshoot<V: Lanes>(
+        &self,
+        zero: V,
+        stencil: Stencil<'_>,
+        step: &[Line],
+        local: &mut Local<'_>,
+    ) -> bool {
+        let Some((law, _)) = self.law(zero, stencil) else { return false };
+        let (direction, length) = axis(zero, stencil.x);
+        let reached = Triple::between(zero, step, 0, 1).plus_scaled(direction, length);
+        let excess = reached.dot(reached).sqrt() - predicted_length(zero, stencil.x, step);
+        local.add_pull(0, 1, direction * (law.tension(length).1 * excess));
+        true
     }
 }
 
 impl Element for Spring {
+    type Pack = Law<Line>;
+
     fn nodes(&self) -> &[Node] {
         &self.nodes
     }
 
-    fn energy(&self, at: &Configuration<'_>) -> f64 {
-        let strain = self.strain(at);
-        let squared = if self.is_cable { strain.max(0.0) } else { strain }.powi(2);
-        self.stiffness * self.length * self.length * squared * (0.5 + self.stiffening * squared / 4.0)
+    fn pack(springs: [&Self; LANES]) -> Law<Line> {
+        let laws = springs.map(Self::law);
+        Law {
+            stiffness: laws.map(|law| law.stiffness),
+            stiffening: laws.map(|law| law.stiffening),
+            length: laws.map(|law| law.length),
+            slack: laws.map(|law| law.slack),
+        }
     }
+}
 
-    fn derive(&self, at: &Configuration<'_>, local: &mut Local) {
-        let (direction, length) = self.axis(at, at.x);
-        let (tension, slope) = self.tension(length);
-        let lagged =
-            at.lag.map_or(tension, |lag| self.tension(self.predicted_length(at, lag.from, lag.step)).0);
-        let along = direction * direction.transpose();
-        local.open(6);
-        local.add_pull(0, 1, direction * tension);
-        local.add_link(0, 1, &(along * slope + (Matrix3::identity() - along) * (lagged / length)));
-    }
+impl Springs for Law<Line> {
+    const ARE_DAMPERS: bool = false;
 
-    fn overshoot(&self, at: &Configuration<'_>, step: &[f64], local: &mut Local) {
-        let (direction, length) = self.axis(at, at.x);
-        let reached = (direction * length + at.between(step, self.nodes[0], self.nodes[1])).norm();
-        local.open_gradient(6);
-        local.add_pull(
-            0,
-            1,
-            direction * self.tension(length).1 * (reached - self.predicted_length(at, at.x, step)),
-        );
+    #[inline(always)]
+    fn law<V: Lanes>(&self, zero: V, _: Stencil<'_>) -> Option<(Law<V>, V)> {
+        let (stiffness, stiffening) = (zero.load(&self.stiffness), zero.load(&self.stiffening));
+        Some((
+            Law { stiffness, stiffening, length: zero.load(&self.length), slack: zero.load(&self.slack) },
+            zero,
+        ))
     }
 }
 
@@ -88,43 +169,58 @@ pub struct Dashpot {
     pub damping: f64,
 }
 
-impl Dashpot {
-    /// With the energy to add to that spring's, which makes the two forms of a cable's meet.
-    fn as_spring(&self, at: &Configuration<'_>) -> Option<(Spring, f64)> {
-        let (history, spring) = (at.history?, Spring { stiffening: 0.0, ..self.spring });
-        let coasting = history.coasting(|x| Vec3::x() * spring.axis(at, x).1).x;
-        let damper =
-            Spring { stiffness: self.damping * history.rate, length: coasting, is_cable: false, ..spring };
-        if !spring.is_cable {
-            return Some((damper, 0.0));
-        }
-        let (damper, share) = (
-            Spring { length: coasting.max(spring.length), ..damper },
-            damper.stiffness / (damper.stiffness + spring.stiffness),
-        );
-        // The two together have no tension at `share` of the way from the cable's length to the damper's.
-        let stretch = damper.length - spring.length;
-        Some(match spring.axis(at, at.x).1 > spring.length + share * stretch {
-            true => (damper, -share * spring.stiffness * stretch * stretch / 2.0),
-            false => (Spring { stiffness: -spring.stiffness, ..spring }, 0.0),
-        })
-    }
-}
-
 impl Element for Dashpot {
+    type Pack = Dashpots;
+
     fn nodes(&self) -> &[Node] {
         &self.spring.nodes
     }
 
-    fn energy(&self, at: &Configuration<'_>) -> f64 {
-        self.as_spring(at).map_or(0.0, |(spring, offset)| spring.energy(at) + offset)
+    fn describe(&self, shape: &mut Vec<usize>) {
+        shape.push(usize::from(self.spring.is_cable));
     }
 
-    fn derive(&self, at: &Configuration<'_>, local: &mut Local) {
-        self.as_spring(at).inspect(|(spring, _)| spring.derive(at, local));
+    fn pack(dashpots: [&Self; LANES]) -> Dashpots {
+        Dashpots {
+            damping: dashpots.map(|dashpot| dashpot.damping),
+            cables: dashpots[0]
+                .spring
+                .is_cable
+                .then(|| Spring::pack(dashpots.map(|dashpot| &dashpot.spring))),
+        }
     }
+}
 
-    fn overshoot(&self, at: &Configuration<'_>, step: &[f64], local: &mut Local) {
-        self.as_spring(at).inspect(|(spring, _)| spring.overshoot(at, step, local));
+pub struct Dashpots {
+    damping: Line,
+    cables: Option<Law<Line>>,
+}
+
+impl Springs for Dashpots {
+    const ARE_DAMPERS: bool = true;
+
+    /// The energy that is added makes the two forms of a cable's meet.
+    #[inline(always)]
+    fn law<V: Lanes>(&self, zero: V, stencil: Stencil<'_>) -> Option<(Law<V>, V)> {
+        let (history, mut coasting) = (stencil.at.history?, zero);
+        for (x, weight) in history.weigh(stencil.past) {
+            coasting += axis(zero, x).1 * weight;
+        }
+        let stiffness = zero.load(&self.damping) * history.rate;
+        let damper =
+            Law { stiffness, stiffening: zero, length: coasting, slack: zero.splat(f64::NEG_INFINITY) };
+        let Some(cables) = &self.cables else { return Some((damper, zero)) };
+        let cable = cables.law(zero, stencil)?.0;
+        // The two together have no tension at `share` of the way from the cable's length to the damper's.
+        let (stretch, share) =
+            ((coasting - cable.length).max(zero), stiffness / (stiffness + cable.stiffness));
+        let (taut_from, length) = (cable.length + share * stretch, axis(zero, stencil.x).1);
+        let law = Law {
+            stiffness: taut_from.if_below(length, stiffness, -cable.stiffness),
+            length: taut_from.if_below(length, cable.length + stretch, cable.length),
+            slack: cable.slack,
+            ..damper
+        };
+        Some((law, taut_from.if_below(length, share * cable.stiffness * stretch * stretch * -0.5, zero)))
     }
 }

@@ -155,11 +155,7 @@ fn the_gauge_reads_green_strain_in_yarn_axes() {
     let mut random = Random::new(0);
     let (corners, gauge) = triangle(&mut random);
     let probe = Probe::new(membrane(gauge.clone()), &deformed(corners, [1.55, 0.8], PI / 3.0, &mut random));
-    assert_relative_eq!(
-        gauge.strain(&probe.at(&probe.x), probe.x.as_slice()),
-        Vec3::new(0.70125, -0.18, 0.62),
-        epsilon = 1e-13
-    );
+    assert_relative_eq!(gauge.strain(&probe.at(&probe.x)), Vec3::new(0.70125, -0.18, 0.62), epsilon = 1e-13);
 }
 
 #[test]
@@ -319,8 +315,7 @@ fn derivatives_of_a_relieved_mean_strain() {
         Probe::with_scalars(membrane(gauge), &points, &[random.signed()])
             .check_derivatives(1e-5)
             .check_rigid_motion(&mut random);
-        Probe::with_scalars(Penalty { node: [0], stiffness: 3.0 }, &[], &[random.signed()])
-            .check_derivatives(1e-4);
+        Probe::with_scalars(Membrane::penalty(0, 3.0), &[], &[random.signed()]).check_derivatives(1e-4);
     }
 }
 

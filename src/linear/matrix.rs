@@ -175,18 +175,12 @@ fn add_columns<const N: usize>(
 
 /// One thread's share of a matrix.
 pub struct Columns<'a> {
-    first_slot: usize,
-    values: &'a mut [f64],
+    pub first_slot: usize,
+    pub values: &'a mut [f64],
 }
 
 impl Columns<'_> {
     pub fn clear(&mut self) {
         self.values.fill(0.0);
-    }
-
-    /// The `N` values from a slot on, if they are of this share.
-    #[inline]
-    pub fn get<const N: usize>(&mut self, slot: u32) -> Option<&mut [f64; N]> {
-        self.values.get_mut((slot as usize).wrapping_sub(self.first_slot)..)?.first_chunk_mut()
     }
 }

@@ -3,7 +3,7 @@
 use super::ClothState;
 use super::fields::yarn_strains;
 use crate::energy::Fold;
-use crate::math::Vec3;
+
 use crate::model::State;
 
 /// A mesh is too coarse if more than this share of its edges turn by more than this angle (rad).
@@ -71,7 +71,7 @@ impl Health {
         }
         let limit_used = |triangle: usize| {
             let limit = piece.fabric(triangle).limit?;
-            let strain = piece.gauge(triangle).strain(&at, at.x);
+            let strain = piece.gauge(triangle).strain(&at);
             Some(
                 (0..2)
                     .map(|yarn| ((1.0 + 2.0 * strain[yarn]).sqrt() - 1.0) / (limit[yarn] - 1.0))
@@ -81,12 +81,7 @@ impl Health {
         health.limit_used = (0..piece.frames.len()).filter_map(limit_used).reduce(f64::max);
 
         let positions: Vec<_> = cloth.each_vertex(&cloth.state.x).collect();
-        let turn = |fold: &Fold| {
-            let corners = [0, 1, 2, 3].map(|corner| {
-                positions[fold.points[corner]] + if corner == 3 { fold.offset } else { Vec3::zeros() }
-            });
-            (fold.turn_at(corners).abs(), corners[0])
-        };
+        let turn = |fold: &Fold| (fold.turn(|vertex| positions[vertex]).abs(), positions[fold.points[0]]);
         // A lattice is its own model, and no mesh of another.
         let turns: Vec<_> = piece.folds.iter().filter(|_| !piece.membrane.is_empty()).map(turn).collect();
         if let Some(&(sharpest, place)) = turns.iter().max_by(|a, b| a.0.total_cmp(&b.0)) {

@@ -160,8 +160,7 @@ impl<'a> ClothState<'a> {
     /// A cloth without triangles gives zero.
     pub fn largest_length_ratio(&self) -> [f64; 2] {
         let at = self.state.current();
-        let strains =
-            (0..self.piece.frames.len()).map(|triangle| self.piece.gauge(triangle).strain(&at, at.x));
+        let strains = (0..self.piece.frames.len()).map(|triangle| self.piece.gauge(triangle).strain(&at));
         let largest = strains.fold(Vec3::repeat(-0.5), |largest, strain| largest.sup(&strain));
         [largest.x, largest.y].map(|strain| (1.0 + 2.0 * strain).sqrt())
     }

@@ -97,7 +97,7 @@ impl Piece {
     pub fn strains(&self, at: &Configuration<'_>) -> Vec<Vec3> {
         if self.membrane.is_empty() {
             let own: Vec<_> =
-                (0..self.frames.len()).map(|triangle| self.gauge(triangle).strain(at, at.x)).collect();
+                (0..self.frames.len()).map(|triangle| self.gauge(triangle).strain(at)).collect();
             let mean = |patch: &Patch| {
                 patch.triangles.iter().map(|&triangle| own[triangle]).sum::<Vec3>()
                     / patch.triangles.len() as f64

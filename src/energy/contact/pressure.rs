@@ -2,7 +2,7 @@
 //!
 //! The pressure is `κ φ(y)` at `y = g/r`, with `φ = −b′ = 1/y² − 3 + 2y`.
 
-use crate::math::barrier;
+use crate::energy::barrier::barrier;
 
 #[derive(Clone, Copy)]
 pub struct Pressure {

@@ -1,47 +1,44 @@
 //! The multifrontal factorisation: each front sums its entries and its children's updates, is factorised, and passes
 //! an update to its parent (Duff and Reid, 1983).
 
-use std::sync::Mutex;
+use std::sync::{Mutex, MutexGuard};
 
 use rayon::prelude::*;
 
-use super::front::{Front, share_out};
-use super::{Stored, dense};
+use super::Stored;
+use super::dense::{self, Source, Target};
+use super::front::{Front, STRIP, Strip, share_out};
+use crate::lanes::{LANES, Lanes, Line, Lines, with_lanes};
 use crate::linear::LinearError;
-use crate::math::{add_scaled, vectorized};
 
-/// A longer buffer is freed: the work in it outweighs the cost of fresh memory.
-const KEPT: usize = 1 << 21;
+/// A buffer of more lines is freed: the work in it outweighs the cost of fresh memory.
+const KEPT: usize = 1 << 18;
 
 /// Dense buffers that are kept for the next front, since fresh memory is slow to touch.
+/// Those of each power of two have a stack, so that the one that is taken is likely to be in the cache.
 #[derive(Debug, Default)]
-pub struct Buffers(Mutex<Vec<Vec<f64>>>);
+pub struct Buffers([Mutex<Vec<Lines>>; KEPT.ilog2() as usize + 1]);
 
 impl Buffers {
-    /// One with at least `length` values, which may be anything.
-    fn take(&self, length: usize) -> Result<Vec<f64>, LinearError> {
-        let spare = self.0.lock().ok().and_then(|mut spare| {
-            let fitting =
-                (0..spare.len()).filter(|&index| (length..=4 * length + 4096).contains(&spare[index].len()));
-            fitting.min_by_key(|&index| spare[index].len()).map(|index| spare.swap_remove(index))
-        });
-        spare.map_or_else(|| zeros(length.next_power_of_two().min(length + length / 4 + 4096)), Ok)
+    /// One with at least `count` lines, which may hold anything.
+    fn take(&self, count: usize) -> Result<Lines, LinearError> {
+        let count = if count <= KEPT { count.next_power_of_two() } else { count };
+        self.spares(count).and_then(|mut spares| spares.pop()).map_or_else(|| zeros(count), Ok)
     }
 
-    fn give(&self, buffer: Vec<f64>) {
-        if buffer.len() <= KEPT
-            && let Ok(mut spare) = self.0.lock()
-        {
-            spare.push(buffer);
+    fn give(&self, buffer: Lines) {
+        if let Some(mut spares) = self.spares(buffer.len()) {
+            spares.push(buffer);
         }
+    }
+
+    fn spares(&self, count: usize) -> Option<MutexGuard<'_, Vec<Lines>>> {
+        self.0[count.checked_ilog2().filter(|_| count <= KEPT)? as usize].lock().ok()
     }
 }
 
-pub fn zeros<T: Clone + Default>(length: usize) -> Result<Vec<T>, LinearError> {
-    let mut values = Vec::new();
-    values.try_reserve_exact(length).map_err(|_| LinearError::OutOfMemory)?;
-    values.resize(length, T::default());
-    Ok(values)
+pub fn zeros<T: Copy + Default>(count: usize) -> Result<Lines<T>, LinearError> {
+    Lines::try_zeros(count).map_err(|_| LinearError::OutOfMemory)
 }
 
 pub struct Factorization<'a> {
@@ -55,13 +52,13 @@ impl Factorization<'_> {
     pub fn subtree<T: Stored>(
         &self,
         index: usize,
-        values: &mut [T],
-        pivots: &mut [f64],
-    ) -> Result<Vec<f64>, LinearError> {
+        values: &mut [[T; LANES]],
+        pivots: &mut [Line],
+    ) -> Result<Lines, LinearError> {
         let root = &self.fronts[index];
         if root.forks {
             let (values, own_values) = share_out(self.fronts, index, values, |front| &front.values);
-            let (pivots, own_pivots) = share_out(self.fronts, index, pivots, |front| &front.rows);
+            let (pivots, own_pivots) = share_out(self.fronts, index, pivots, |front| &front.bands);
             let tasks = (&root.children, values, pivots).into_par_iter();
             let updates: Result<_, _> =
                 tasks.map(|(&child, values, pivots)| self.subtree(child, values, pivots)).collect();
@@ -72,87 +69,116 @@ impl Factorization<'_> {
             let children = updates.split_off(updates.len() - front.children.len());
             let (values, pivots) = (
                 &mut values[front.values.start - first.values.start..],
-                &mut pivots[front.rows.start - first.rows.start..],
+                &mut pivots[front.bands.start - first.bands.start..],
             );
             updates.push(self.front(front, children, values, pivots)?);
         }
         Ok(updates.pop().unwrap_or_default())
     }
 
+    /// An update is stored by columns, with a spare line before and after.
     fn front<T: Stored>(
         &self,
         front: &Front,
-        updates: Vec<Vec<f64>>,
-        values: &mut [T],
-        pivots: &mut [f64],
-    ) -> Result<Vec<f64>, LinearError> {
-        let (width, height) = (front.width(), front.height);
-        if width == 0 {
-            return Ok(Vec::new());
+        updates: Vec<Lines>,
+        mut values: &mut [[T; LANES]],
+        pivots: &mut [Line],
+    ) -> Result<Lines, LinearError> {
+        if front.width() == 0 {
+            return Ok(Lines::default());
         }
-        let (mut buffer, below) = (self.buffers.take(width * height)?, height - width);
-        let (columns, children) = (&mut buffer[..width * height], || {
-            front.children.iter().map(|&child| &self.fronts[child]).zip(&updates)
+        let (own, height) = (front.own_bands(), front.bands.len());
+        let (width, below) = (own * LANES, height - own);
+        let mut buffers = [self.buffers.take(width * height)?, self.buffers.take(width.min(STRIP) * height)?];
+        let mut update = self.buffers.take(LANES * below * below + 2)?;
+        let [columns, factor] = &mut buffers;
+        let (columns, rest) = (&mut columns[..width * height], &mut update[1..][..LANES * below * below]);
+        let children = || front.children.iter().map(|&child| &self.fronts[child]).zip(&updates);
+
+        let entries = columns.as_flattened_mut();
+        entries.fill(0.0);
+        front.entries.iter().for_each(|&[slot, place]| entries[place as usize] = self.matrix[slot as usize]);
+        (front.width()..width).for_each(|padding| entries[padding * height * LANES + padding] = 1.0);
+        children().for_each(|(child, update)| {
+            with_lanes!(|zero| add_update(zero, child, update, columns, 0, height))
         });
-        columns.fill(0.0);
-        front.entries.iter().for_each(|&[slot, place]| columns[place as usize] = self.matrix[slot as usize]);
-        children().for_each(|(child, update)| add_update(child, update, columns, 0, height));
-        dense::factorize(columns, height, 0)?;
-        let mut update = Vec::new();
+        for strip in front.strips() {
+            let (top, factor) = (strip.first / LANES, &mut factor[..strip.padded_width() * strip.bands]);
+            let (source, later) = columns[strip.first * height..].split_at_mut(strip.padded_width() * height);
+            dense::factorize(strip, Source { lines: &source[top..], height }, factor)?;
+            dense::subtract_square(
+                Target { lines: later, height, top: top + strip.own_bands(), is_blank: false },
+                strip,
+                factor,
+            );
+            dense::subtract_square(
+                Target { lines: rest, height: below, top: 0, is_blank: top == 0 },
+                strip,
+                factor,
+            );
+            let stored;
+            (stored, values) = values.split_at_mut(strip.before(strip.bands));
+            with_lanes!(|zero| store(zero, strip, factor, stored, pivots[top..].as_flattened_mut()));
+        }
         if below > 0 {
-            update = self.buffers.take(below * below)?;
-            dense::set_update(&mut update[..below * below], columns, height);
-            children().for_each(|(child, other)| {
-                add_update(child, other, &mut update[..below * below], width, below)
+            children().for_each(|(child, update)| {
+                with_lanes!(|zero| add_update(zero, child, update, rest, own, below))
             });
         }
-        store(columns, height, values, pivots);
-        updates.into_iter().chain([buffer]).for_each(|buffer| self.buffers.give(buffer));
+        updates.into_iter().chain(buffers).for_each(|buffer| self.buffers.give(buffer));
         Ok(update)
     }
 }
 
-/// Adds what a child's `update` has in `target`, which is some of its parent's columns from the row and column `first` on.
-fn add_update(child: &Front, update: &[f64], target: &mut [f64], first: usize, height: usize) {
-    let (size, end) = (child.height - child.width(), first + target.len() / height);
-    vectorized(
-        #[inline(always)]
-        || {
-            for (index, run) in child.runs.iter().enumerate() {
-                for column in run.to.max(first)..(run.to + run.length).min(end) {
-                    let diagonal = run.from + column - run.to;
-                    let (source, target) = (
-                        &update[diagonal * size..][..size],
-                        &mut target[(column - first) * height..][..height],
-                    );
-                    add_scaled(&mut target[column - first..], 1.0, &source[diagonal..run.from + run.length]);
-                    for later in &child.runs[index + 1..] {
-                        add_scaled(
-                            &mut target[later.to - first..],
-                            1.0,
-                            &source[later.from..][..later.length],
-                        );
-                    }
-                }
-            }
-        },
-    );
+/// Adds what a child's `update` has in `target`, which is some of its parent's columns from the band `top` on.
+#[inline(always)]
+fn add_update<V: Lanes>(
+    zero: V,
+    child: &Front,
+    update: &[Line],
+    target: &mut [Line],
+    top: usize,
+    height: usize,
+) {
+    let (update, stride) = (update.as_flattened(), child.places.len().next_multiple_of(LANES));
+    let (first, count) =
+        (child.places.partition_point(|&place| (place as usize) < top * LANES), target.len() / height);
+    let mut runs = &child.runs[..];
+    for (column, &place) in child.places.iter().enumerate().skip(first) {
+        let place = place as usize - top * LANES;
+        if place >= count {
+            break;
+        }
+        while runs[0].end as usize <= column {
+            runs = &runs[1..];
+        }
+        let (source, target) = (&update[column * stride..], &mut target[place * height..]);
+        for run in runs {
+            let [from, to] = run.lanes.map(usize::from);
+            let line = source[LANES + run.end as usize - to..].first_chunk().expect("a spare line follows");
+            zero.load(line).masked(from..to).add_to(&mut target[run.band as usize - top]);
+        }
+    }
 }
 
-/// Keeps the factor as `L D Lᵀ`: what is below the unit diagonal of `L`, and the inverse of `D`.
-fn store<T: Stored>(columns: &[f64], height: usize, mut values: &mut [T], pivots: &mut [f64]) {
-    vectorized(
-        #[inline(always)]
-        || {
-            for (index, column) in columns.chunks_exact(height).enumerate() {
-                let (scale, own);
-                (scale, (own, values)) =
-                    (1.0 / column[index], std::mem::take(&mut values).split_at_mut(height - index - 1));
-                pivots[index] = scale * scale;
-                for (stored, value) in own.iter_mut().zip(&column[index + 1..]) {
-                    *stored = T::round(value * scale);
-                }
-            }
-        },
-    );
+/// Keeps a strip as `L D Lᵀ`: the unit triangle `L`, and the inverse of `D`.
+#[inline(always)]
+fn store<V: Lanes, T: Stored>(
+    zero: V,
+    strip: Strip,
+    factor: &[Line],
+    values: &mut [[T; LANES]],
+    pivots: &mut [f64],
+) {
+    let (width, pivots) = (strip.padded_width(), &mut pivots[..strip.width]);
+    for (column, scale) in pivots.iter_mut().enumerate() {
+        *scale = factor[column / LANES * width + column][column % LANES];
+    }
+    for (band, lines) in factor.chunks_exact(width).enumerate() {
+        let stored = &mut values[strip.before(band)..][..strip.stored_width(band)];
+        for ((stored, line), &scale) in stored.iter_mut().zip(lines).zip(&*pivots) {
+            *stored = T::round((zero.load(line) * scale).line());
+        }
+    }
+    pivots.iter_mut().for_each(|scale| *scale *= *scale);
 }

@@ -4,27 +4,67 @@ use std::ops::Range;
 
 use super::elimination::Supernode;
 use super::ordering::Network;
+use crate::lanes::LANES;
 use crate::linear::Pattern;
 
-/// A subtree with fewer entries than this is not shared between threads.
-const ENTRIES_PER_TASK: usize = 60_000;
+/// A subtree with fewer lines than this is not shared between threads.
+const LINES_PER_TASK: usize = 7500;
 /// Nor is one that hangs this deep in the tree, so that the stack is bounded.
 const MAX_DEPTH: usize = 48;
 
-/// Rows below a front's own that are neighbours in its parent too.
+/// The most columns that are factorised together.
+pub const STRIP: usize = 128;
+
+/// Rows below a front's own that are neighbours in one band of its parent.
 #[derive(Clone, Copy, Debug)]
 pub struct Run {
-    pub from: usize,
-    pub to: usize,
-    pub length: usize,
+    /// The row after the last, among those below.
+    pub end: u32,
+    pub band: u32,
+    /// Its first lane in that band, and the one after its last.
+    pub lanes: [u8; 2],
+}
+
+/// Columns of a front, and its bands from their diagonal down.
+#[derive(Clone, Copy)]
+pub struct Strip {
+    pub first: usize,
+    pub width: usize,
+    pub bands: usize,
+}
+
+impl Strip {
+    #[inline(always)]
+    pub fn own_bands(self) -> usize {
+        self.width.div_ceil(LANES)
+    }
+
+    #[inline(always)]
+    pub fn padded_width(self) -> usize {
+        self.own_bands() * LANES
+    }
+
+    /// The columns that a band stores: none beyond its diagonal.
+    #[inline(always)]
+    pub fn stored_width(self, band: usize) -> usize {
+        self.width.min((band + 1) * LANES)
+    }
+
+    /// The lines that are stored before a band's.
+    #[inline(always)]
+    pub fn before(self, band: usize) -> usize {
+        let narrow = band.min(self.own_bands() - 1);
+        LANES * narrow * (narrow + 1) / 2 + (band - narrow) * self.width
+    }
 }
 
 /// A front's subtree is a run of fronts that ends with it.
 #[derive(Debug, Default)]
 pub struct Front {
-    /// Its own columns, which are also its first rows.
+    /// Its own columns, which are also its first rows. The rows below start a new band.
     pub unknowns: Vec<usize>,
-    pub height: usize,
+    /// For each of the rows below, its row in the parent.
+    pub places: Vec<u32>,
     pub runs: Vec<Run>,
     pub parent: Option<usize>,
     pub children: Vec<usize>,
@@ -32,16 +72,32 @@ pub struct Front {
     pub entries: Vec<[u32; 2]>,
     /// The first front of its subtree.
     pub first: usize,
-    /// Its place among the rows of all fronts, and among their stored values.
-    pub rows: Range<usize>,
+    /// Its place among the bands of all fronts, and among their stored lines.
+    pub bands: Range<usize>,
     pub values: Range<usize>,
     /// Whether its children are separate tasks.
     pub forks: bool,
 }
 
 impl Front {
+    #[inline(always)]
     pub fn width(&self) -> usize {
         self.unknowns.len()
+    }
+
+    #[inline(always)]
+    pub fn own_bands(&self) -> usize {
+        self.width().div_ceil(LANES)
+    }
+
+    #[inline(always)]
+    pub fn strips(&self) -> impl DoubleEndedIterator<Item = Strip> + use<> {
+        let (width, bands) = (self.width(), self.bands.len());
+        (0..width).step_by(STRIP).map(move |first| Strip {
+            first,
+            width: STRIP.min(width - first),
+            bands: bands - first / LANES,
+        })
     }
 }
 
@@ -77,7 +133,7 @@ pub fn fronts(pattern: &Pattern, free: &[bool], network: &Network, supernodes: &
         );
     });
     let (mut below, mut row_of) = (vec![Vec::new(); root], vec![0; front_of.len()]);
-    let (mut seen_by, mut rows, mut values) = (vec![root; front_of.len()], 0, 0);
+    let (mut seen_by, mut bands, mut values) = (vec![root; front_of.len()], 0, 0);
     for (index, supernode) in supernodes.iter().enumerate() {
         let (own, children) =
             (ends[index] - fronts[index].width()..ends[index], fronts[index].children.clone());
@@ -88,30 +144,36 @@ pub fn fronts(pattern: &Pattern, free: &[bool], network: &Network, supernodes: &
         let is_new = |&rank: &usize| rank >= own.end && std::mem::replace(&mut seen_by[rank], index) != index;
         let mut later: Vec<_> = inherited.chain(coupled).filter(is_new).collect();
         later.sort_unstable();
-        own.clone().chain(later.iter().copied()).enumerate().for_each(|(row, rank)| row_of[rank] = row);
+        let padded = own.len().next_multiple_of(LANES);
+        own.zip(0..).chain(later.iter().copied().zip(padded..)).for_each(|(rank, row)| row_of[rank] = row);
         for child in children {
-            fronts[child].runs = runs(std::mem::take(&mut below[child]).into_iter().map(|rank| row_of[rank]));
+            fronts[child].places =
+                std::mem::take(&mut below[child]).into_iter().map(|rank| row_of[rank] as u32).collect();
+            fronts[child].runs = runs(&fronts[child].places);
         }
-        let (front, height) = (&mut fronts[index], own.len() + later.len());
+        let (front, height) = (&mut fronts[index], padded + later.len().next_multiple_of(LANES));
         let placed = |&[row, column, slot]: &[u32; 3]| {
             [slot, (row_of[column as usize] * height + row_of[row as usize]) as u32]
         };
         front.entries = std::mem::take(&mut entries[index]).iter().map(placed).collect();
-        (front.height, front.rows) = (height, rows..rows + height);
-        front.values = values..values + own.len() * height - own.len() * (own.len() + 1) / 2;
-        (rows, values, below[index]) = (front.rows.end, front.values.end, later);
+        front.bands = bands..bands + height / LANES;
+        front.values = values..values + front.strips().map(|strip| strip.before(strip.bands)).sum::<usize>();
+        (bands, values, below[index]) = (front.bands.end, front.values.end, later);
     }
-    (fronts[root].rows, fronts[root].values) = (rows..rows, values..values);
+    (fronts[root].bands, fronts[root].values) = (bands..bands, values..values);
     mark_forks(&mut fronts);
     fronts
 }
 
-fn runs(rows: impl Iterator<Item = usize>) -> Vec<Run> {
+fn runs(places: &[u32]) -> Vec<Run> {
     let mut runs: Vec<Run> = Vec::new();
-    for (from, to) in rows.enumerate() {
+    for (&place, end) in places.iter().zip(1..) {
+        let (band, lane) = (place / LANES as u32, (place % LANES as u32) as u8);
         match runs.last_mut() {
-            Some(run) if run.to + run.length == to => run.length += 1,
-            _ => runs.push(Run { from, to, length: 1 }),
+            Some(run) if (run.band, run.lanes[1]) == (band, lane) => {
+                (run.end, run.lanes[1]) = (end, lane + 1)
+            }
+            _ => runs.push(Run { end, band, lanes: [lane, lane + 1] }),
         }
     }
     runs
@@ -122,7 +184,7 @@ fn mark_forks(fronts: &mut [Front]) {
     for index in (0..fronts.len()).rev() {
         let front = &fronts[index];
         depths[index] = front.parent.map_or(0, |parent| depths[parent] + 1);
-        fronts[index].forks = front.values.start - fronts[front.first].values.start > ENTRIES_PER_TASK
+        fronts[index].forks = front.values.start - fronts[front.first].values.start > LINES_PER_TASK
             && depths[index] < MAX_DEPTH;
     }
 }

@@ -1,4 +1,4 @@
-//! A sparse Cholesky factor of the free rows and columns, on faer's dense products. Subtrees are worked on in
+//! A sparse Cholesky factor of the free rows and columns. Subtrees are worked on in
 //! parallel, and no sum's order depends on the threads.
 
 mod dense;
@@ -16,6 +16,7 @@ use self::front::Front;
 use self::ordering::Network;
 use self::substitution::Substitution;
 use super::{LinearError, Pattern, SymmetricMatrix};
+use crate::lanes::{LANES, Line, Lines};
 
 /// Nested dissection is tried if a factorisation takes more operations than this for each link of the graph.
 const WORTH_DISSECTING: f64 = 4000.0;
@@ -28,26 +29,35 @@ const STALE_ORDER: f64 = 1.6;
 const LARGE: usize = 1_000_000;
 
 trait Stored: Copy + Default + Into<f64> + Send + Sync {
-    fn round(value: f64) -> Self;
+    fn round(line: Line) -> [Self; LANES];
+
+    #[inline(always)]
+    fn widen(line: [Self; LANES]) -> Line {
+        let mut wide = [0.0; LANES];
+        for lane in 0..LANES {
+            wide[lane] = line[lane].into();
+        }
+        wide
+    }
 }
 
 impl Stored for f32 {
     #[inline(always)]
-    fn round(value: f64) -> Self {
-        value as f32
+    fn round(line: Line) -> [Self; LANES] {
+        line.map(|value| value as f32)
     }
 }
 
 impl Stored for f64 {
     #[inline(always)]
-    fn round(value: f64) -> Self {
-        value
+    fn round(line: Line) -> Line {
+        line
     }
 }
 
 enum Values {
-    Single(Vec<f32>),
-    Double(Vec<f64>),
+    Single(Lines<f32>),
+    Double(Lines),
 }
 
 /// An order of elimination, and the work that it took on the pattern that it was found for.
@@ -89,9 +99,9 @@ pub struct Cholesky {
     pub work: f64,
     fronts: Vec<Front>,
     values: Values,
-    pivots: Vec<f64>,
+    pivots: Lines,
     buffers: Buffers,
-    rows: Mutex<Vec<f64>>,
+    bands: Mutex<Lines>,
 }
 
 impl Cholesky {
@@ -112,7 +122,7 @@ impl Cholesky {
             _ => eliminated(Order::find(&network)?),
         };
         let fronts = front::fronts(pattern, free, &network, &elimination.supernodes());
-        let (values, rows) = fronts.last().map_or((0, 0), |root| (root.values.end, root.rows.end));
+        let (values, bands) = fronts.last().map_or((0, 0), |root| (root.values.end, root.bands.end));
         Ok(Self {
             pattern: pattern.clone(),
             order,
@@ -123,15 +133,15 @@ impl Cholesky {
             } else {
                 Values::Single(zeros(values)?)
             },
-            pivots: vec![0.0; rows],
+            pivots: zeros(bands)?,
             buffers: Buffers::default(),
-            rows: Mutex::new(vec![0.0; rows]),
+            bands: Mutex::new(zeros(bands)?),
         })
     }
 
     /// About how many iterations of CG cost as much as a new factor. Dense products run several times as fast as solves.
     pub fn worth_in_iterations(&self) -> usize {
-        let entries = self.fronts.last().map_or(0, |root| root.values.end).max(1);
+        let entries = self.fronts.last().map_or(0, |root| LANES * root.values.end).max(1);
         (3.0 + self.work / entries as f64 / 80.0).min(25.0) as usize
     }
 
@@ -148,11 +158,11 @@ impl Cholesky {
     }
 
     pub fn solve(&self, rhs: &[f64], solution: &mut [f64]) {
-        let (fronts, pivots, rows) =
-            (&self.fronts, &self.pivots, &mut *self.rows.lock().unwrap_or_else(PoisonError::into_inner));
+        let (fronts, pivots, bands) =
+            (&self.fronts, &self.pivots, &mut *self.bands.lock().unwrap_or_else(PoisonError::into_inner));
         match &self.values {
-            Values::Single(values) => Substitution { fronts, values, pivots }.solve(rhs, solution, rows),
-            Values::Double(values) => Substitution { fronts, values, pivots }.solve(rhs, solution, rows),
+            Values::Single(values) => Substitution { fronts, values, pivots }.solve(rhs, solution, bands),
+            Values::Double(values) => Substitution { fronts, values, pivots }.solve(rhs, solution, bands),
         }
     }
 }

@@ -24,7 +24,7 @@ use std::f64::consts::PI;
 use nalgebra::Matrix3;
 
 use super::Sheet;
-use crate::energy::{Gauge, Node, Penalty};
+use crate::energy::{Gauge, Membrane, Node};
 use crate::fabric::Fabric;
 use crate::math::Vec3;
 use crate::mesh::Edge;
@@ -82,7 +82,7 @@ impl<'a> Relief<'a> {
                 let node = *airy[vertex].insert(parts.nodes.scalar());
                 let stiffness =
                     star.area * PI.powi(4) / (edge * edge * added_compliance) * (youngs[0] / young).powi(2);
-                penalties.push(Penalty { node: [node], stiffness });
+                penalties.push(Membrane::penalty(node, stiffness));
             }
         }
         parts.terms.add_elastic("membrane", &penalties.into(), damping);
