@@ -69,6 +69,7 @@ mod report;
 mod scene;
 mod solve;
 mod study;
+mod threads;
 mod units;
 
 pub use document::InputError;

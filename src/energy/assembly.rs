@@ -7,17 +7,16 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use rayon::prelude::*;
-
 use super::Layout;
 use super::element::{Configuration, Element, Nature, Pack, Stencil};
 use super::local::Local;
 use super::wiring::{Share, Wiring};
 use crate::lanes::{LANES, Lanes, Line, Lines, total, with_lanes};
 use crate::linear::{Graph, Pattern};
+use crate::threads;
 
 /// Energies are summed in chunks of this many packs, then chunk by chunk.
-const CHUNK: usize = 160;
+const CHUNK: usize = 96;
 
 /// Elements of one type, before the unknowns are numbered.
 pub trait Elements: Send {
@@ -47,7 +46,9 @@ impl<E: Element> Elements for Arc<[E]> {
             let pattern = (E::Pack::NATURE != Nature::Linear).then_some(pattern);
             (Wiring::new(elements.map(E::nodes), own.len(), layout, pattern), E::pack(elements))
         };
-        let packs: Vec<_> = eights.par_iter().with_min_len(CHUNK).map(pack).collect();
+        let chunks = threads::map(eights.chunks(CHUNK), |eights| Vec::from_iter(eights.iter().map(pack)));
+        let mut packs = Vec::with_capacity(eights.len());
+        chunks.into_iter().for_each(|chunk| packs.extend(chunk));
         let most = |size: fn(&Wiring) -> usize| packs.iter().map(|pack| size(&pack.0)).max().unwrap_or(0);
         Box::new(Packs { unknowns: most(Wiring::unknowns), hessian_size: most(Wiring::hessian_size), packs })
     }
@@ -72,7 +73,7 @@ struct Packs<P> {
 impl<P: Pack> Batch for Packs<P> {
     fn energy(&self, at: &Configuration<'_>) -> f64 {
         let of_chunk = |packs| with_lanes!(|zero| self.sum_energies(zero, packs, at));
-        self.packs.par_chunks(CHUNK).map(of_chunk).collect::<Vec<_>>().iter().sum()
+        threads::map(self.packs.chunks(CHUNK), of_chunk).iter().sum()
     }
 
     fn safe_fraction(&self, at: &Configuration<'_>, step: &[f64]) -> f64 {
@@ -80,7 +81,7 @@ impl<P: Pack> Batch for Packs<P> {
             return f64::INFINITY;
         }
         let of_chunk = |packs| with_lanes!(|zero| self.least_fractions(zero, packs, at, step));
-        self.packs.par_chunks(CHUNK).flat_map_iter(of_chunk).reduce(|| f64::INFINITY, f64::min)
+        threads::map(self.packs.chunks(CHUNK), of_chunk).into_iter().flatten().fold(f64::INFINITY, f64::min)
     }
 
     fn add_to(&self, share: &mut Share<'_>, at: &Configuration<'_>, step: Option<&[f64]>) {
@@ -130,6 +131,7 @@ impl<P: Pack> Packs<P> {
                 continue;
             }
             let mut stencil = read::<P>(wiring, at, room);
+            
             let mut local = Local {
                 points: wiring.points,
                 gradient: &mut gradient[..wiring.unknowns()],

@@ -2,17 +2,16 @@
 
 use std::sync::Arc;
 
-use rayon::prelude::*;
-
 use super::assembly::{Batch, Elements};
 use super::damper::{Damper, Elastic};
 use super::element::{Configuration, Element};
 use super::wiring::Share;
 use super::{Layout, Nodes};
 use crate::linear::{Columns, Graph, Pattern, SymmetricMatrix};
+use crate::threads;
 
 /// A thread with fewer unknowns than this costs more than it saves.
-const UNKNOWNS_PER_THREAD: usize = 1200;
+const UNKNOWNS_PER_THREAD: usize = 500;
 
 #[derive(Clone, Copy, PartialEq)]
 enum Kind {
@@ -203,7 +202,7 @@ impl Potential {
             gradient = rest;
             shares.push(Share { unknowns, gradient: owned, columns: columns.next() });
         }
-        shares.par_iter_mut().for_each(|share| {
+        threads::map(&mut shares, |share| {
             share.gradient.fill(0.0);
             share.columns.iter_mut().for_each(Columns::clear);
             self.batches(at, wanted).for_each(|batch| batch.add_to(share, at, step));

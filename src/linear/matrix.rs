@@ -4,10 +4,10 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use nalgebra_sparse::CscMatrix;
-use rayon::prelude::*;
 
 use super::Pattern;
 use crate::math::add_scaled;
+use crate::threads;
 
 #[derive(Clone, Debug)]
 pub struct SymmetricMatrix {
@@ -94,12 +94,11 @@ impl SymmetricMatrix {
 
     /// Sets this matrix to `base + factor × other`.
     pub(super) fn assign_sum(&mut self, base: &Self, factor: f64, other: &Summand) {
-        const CHUNK: usize = 1 << 17;
+        const CHUNK: usize = 1 << 15;
         self.set_pattern(base.pattern.clone());
-        self.values
-            .par_chunks_mut(CHUNK)
-            .zip(base.values.par_chunks(CHUNK))
-            .for_each(|(to, from)| to.copy_from_slice(from));
+        threads::map(self.values.chunks_mut(CHUNK).zip(base.values.chunks(CHUNK)), |(to, from)| {
+            to.copy_from_slice(from)
+        });
         if factor != 0.0 {
             other.0.iter().for_each(|&(slot, value)| self.values[slot] += factor * value);
         }
@@ -118,7 +117,7 @@ impl SymmetricMatrix {
                 self.add_band(band, vector, &mut part);
                 (first, part)
             };
-            let parts: Vec<_> = pattern.fixed.bands.par_iter().map(of_band).collect();
+            let parts = threads::map(&pattern.fixed.bands, of_band);
             parts.iter().for_each(|(first, part)| add_scaled(&mut product[*first..], 1.0, part));
         }
         for &block in &pattern.extra {

@@ -10,7 +10,7 @@ use super::system::System;
 use super::{Lag, Objective, Obstruction, Policy, Space, Value};
 use crate::effort::Clock;
 use crate::linear::Work;
-use crate::math::{add_scaled, dot};
+use crate::math::{add_scaled, difference, dot};
 
 const START_RADIUS: f64 = 0.25;
 const KRYLOV_VECTORS: usize = 2;
@@ -153,6 +153,7 @@ impl Minimizer {
             return Err(Failure::Halted);
         }
         self.radius = self.radius.max(START_RADIUS);
+        self.drift += lag.map_or(0.0, |lag| self.system.space.norm(&difference(x, lag.from)));
         let mut value = objective.value(x);
         self.system.linearize(objective, obstruction, x, lag)?;
         let (mut last_step, mut saddles_left) = (None, 0);

@@ -4,18 +4,17 @@
 //! factorised a strip of columns at a time. A finished strip is stored by bands, which is the order in which
 //! products and solves read it.
 
-use rayon::prelude::*;
-
 use super::front::{STRIP, Strip};
 use crate::lanes::{LANES, Lanes, Line, with_lanes};
 use crate::linear::LinearError;
+use crate::threads;
 
 /// With 32 registers, a tile of this many bands and eight columns stays in them.
 const TALLEST_TILE: usize = 3;
 /// Work on more lines than this is shared between threads. No sum's order depends on that.
-const SHARED: usize = 2500;
-const BANDS_PER_TASK: usize = 4 * TALLEST_TILE;
-const COLUMNS_PER_TASK: usize = STRIP / 2;
+const SHARED: usize = 1200;
+const BANDS_PER_TASK: usize = 2 * TALLEST_TILE;
+const COLUMNS_PER_TASK: usize = STRIP / 4;
 
 /// Some columns of a front, each of `height` lines, from a strip's first band and column on.
 #[derive(Clone, Copy)]
@@ -34,7 +33,7 @@ pub fn factorize(strip: Strip, source: Source<'_>, factor: &mut [Line]) -> Resul
         with_lanes!(|zero| solve_bands(zero, source, top, bands, width));
     };
     match below.len() > SHARED {
-        true => below.par_chunks_mut(BANDS_PER_TASK * width).enumerate().for_each(solve),
+        true => drop(threads::map(below.chunks_mut(BANDS_PER_TASK * width).enumerate(), solve)),
         false => solve((0, below)),
     }
     Ok(())
@@ -130,7 +129,7 @@ pub fn subtract_square(target: Target<'_>, strip: Strip, factor: &[Line]) {
     match lines.len() {
         0 => {}
         _ if factor.len() > SHARED => {
-            lines.par_chunks_mut(COLUMNS_PER_TASK * height).enumerate().for_each(subtract)
+            drop(threads::map(lines.chunks_mut(COLUMNS_PER_TASK * height).enumerate(), subtract))
         }
         _ => subtract((0, lines)),
     }

@@ -1,15 +1,14 @@
 //! The multifrontal factorisation: each front sums its entries and its children's updates, is factorised, and passes
 //! an update to its parent (Duff and Reid, 1983).
 
-use std::sync::{Mutex, MutexGuard};
-
-use rayon::prelude::*;
+use std::sync::{Mutex, MutexGuard, OnceLock};
 
 use super::Stored;
 use super::dense::{self, Source, Target};
 use super::front::{Front, STRIP, Strip, share_out};
 use crate::lanes::{LANES, Lanes, Line, Lines, with_lanes};
 use crate::linear::LinearError;
+use crate::threads;
 
 /// A buffer of more lines is freed: the work in it outweighs the cost of fresh memory.
 const KEPT: usize = 1 << 18;
@@ -45,6 +44,8 @@ pub struct Factorization<'a> {
     pub fronts: &'a [Front],
     pub matrix: &'a [f64],
     pub buffers: &'a Buffers,
+    /// Why some front failed, after which the others are not worth doing.
+    pub failure: OnceLock<LinearError>,
 }
 
 impl Factorization<'_> {
@@ -59,9 +60,10 @@ impl Factorization<'_> {
         if root.forks {
             let (values, own_values) = share_out(self.fronts, index, values, |front| &front.values);
             let (pivots, own_pivots) = share_out(self.fronts, index, pivots, |front| &front.bands);
-            let tasks = (&root.children, values, pivots).into_par_iter();
-            let updates: Result<_, _> =
-                tasks.map(|(&child, values, pivots)| self.subtree(child, values, pivots)).collect();
+            let tasks = root.children.iter().zip(values).zip(pivots);
+            let updates =
+                threads::map(tasks, |((&child, values), pivots)| self.subtree(child, values, pivots));
+            let updates: Result<_, _> = updates.into_iter().collect();
             return self.front(root, updates?, own_values, own_pivots);
         }
         let (first, mut updates) = (&self.fronts[root.first], Vec::new());
@@ -84,6 +86,9 @@ impl Factorization<'_> {
         mut values: &mut [[T; LANES]],
         pivots: &mut [Line],
     ) -> Result<Lines, LinearError> {
+        if let Some(&failure) = self.failure.get() {
+            return Err(failure);
+        }
         if front.width() == 0 {
             return Ok(Lines::default());
         }
@@ -105,7 +110,8 @@ impl Factorization<'_> {
         for strip in front.strips() {
             let (top, factor) = (strip.first / LANES, &mut factor[..strip.padded_width() * strip.bands]);
             let (source, later) = columns[strip.first * height..].split_at_mut(strip.padded_width() * height);
-            dense::factorize(strip, Source { lines: &source[top..], height }, factor)?;
+            dense::factorize(strip, Source { lines: &source[top..], height }, factor)
+                .map_err(|error| *self.failure.get_or_init(|| error))?;
             dense::subtract_square(
                 Target { lines: later, height, top: top + strip.own_bands(), is_blank: false },
                 strip,

@@ -8,7 +8,7 @@ use crate::lanes::LANES;
 use crate::linear::Pattern;
 
 /// A subtree with fewer lines than this is not shared between threads.
-const LINES_PER_TASK: usize = 7500;
+const LINES_PER_TASK: usize = 3000;
 /// Nor is one that hangs this deep in the tree, so that the stack is bounded.
 const MAX_DEPTH: usize = 48;
 

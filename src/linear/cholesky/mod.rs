@@ -8,7 +8,7 @@ mod front;
 mod ordering;
 mod substitution;
 
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use self::elimination::Elimination;
 use self::factor::{Buffers, Factorization, zeros};
@@ -149,7 +149,12 @@ impl Cholesky {
     pub fn factorize(&mut self, matrix: &SymmetricMatrix) -> Result<(), LinearError> {
         let (root, job) = (
             self.fronts.len() - 1,
-            Factorization { fronts: &self.fronts, matrix: matrix.values(), buffers: &self.buffers },
+            Factorization {
+                fronts: &self.fronts,
+                matrix: matrix.values(),
+                buffers: &self.buffers,
+                failure: OnceLock::new(),
+            },
         );
         match &mut self.values {
             Values::Single(values) => job.subtree(root, values, &mut self.pivots).map(drop),

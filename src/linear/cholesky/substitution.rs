@@ -1,10 +1,9 @@
 //! Solves with the factor: up the tree with `L` and `D`, and down with `Lᵀ`. Each front has its own copy of its rows.
 
-use rayon::prelude::*;
-
 use super::Stored;
 use super::front::{Front, STRIP, Strip, share_out};
 use crate::lanes::{LANES, Lanes, Line, total, with_lanes};
+use crate::threads;
 
 /// Bands that are worked on together, so that their sums need not wait for each other.
 const TOGETHER: usize = 4;
@@ -31,7 +30,7 @@ impl<T: Stored> Substitution<'_, T> {
         let (root, start) = (&self.fronts[index], self.fronts[self.fronts[index].first].bands.start);
         if root.forks {
             let shares = share_out(self.fronts, index, bands, |front| &front.bands).0;
-            (&root.children, shares).into_par_iter().for_each(|(&child, bands)| self.up(child, rhs, bands));
+            threads::map(root.children.iter().zip(shares), |(&child, bands)| self.up(child, rhs, bands));
         }
         for front in &self.fronts[if root.forks { index } else { root.first }..=index] {
             let (earlier, own) = bands[..front.bands.end - start].split_at_mut(front.bands.start - start);
@@ -58,9 +57,8 @@ impl<T: Stored> Substitution<'_, T> {
         self.backward(root, parent, &mut bands[root.bands.start - start..], sums);
         if root.forks {
             let (shares, own) = share_out(self.fronts, index, bands, |front| &front.bands);
-            return (&root.children, shares)
-                .into_par_iter()
-                .for_each(|(&child, bands)| self.down(child, own, bands));
+            threads::map(root.children.iter().zip(shares), |(&child, bands)| self.down(child, own, bands));
+            return;
         }
         for front in self.fronts[root.first..index].iter().rev() {
             let (own, later) = bands[front.bands.start - start..].split_at_mut(front.bands.len());
