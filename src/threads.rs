@@ -76,3 +76,18 @@ fn stay_awake(is_done: impl Fn() -> bool) {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn nested_tasks_keep_their_order_in_a_pool_and_outside_one() {
+        let triangles =
+            || super::map(0..200, |count: usize| super::map(0..=count, |term| term).iter().sum::<usize>());
+        let expected = Vec::from_iter((0..200).map(|count| count * (count + 1) / 2));
+        assert_eq!(triangles(), expected);
+        assert_eq!(
+            rayon::ThreadPoolBuilder::new().num_threads(4).build().unwrap().install(triangles),
+            expected
+        );
+    }
+}

@@ -20,13 +20,16 @@ const CHUNK: usize = 96;
 
 /// Elements of one type, before the unknowns are numbered.
 pub trait Elements: Send {
-    fn couple(&self, graph: &mut Graph);
+    /// If they are soft, or else if they are not.
+    fn couple(&self, graph: &mut Graph, soft: bool);
     fn pack(&self, layout: &Layout, pattern: &Pattern) -> Box<dyn Batch>;
 }
 
 impl<E: Element> Elements for Arc<[E]> {
-    fn couple(&self, graph: &mut Graph) {
-        self.iter().for_each(|element| graph.couple(element.nodes()));
+    fn couple(&self, graph: &mut Graph, soft: bool) {
+        if soft == (E::Pack::NATURE == Nature::Soft) {
+            self.iter().for_each(|element| graph.couple(element.nodes(), soft));
+        }
     }
 
     fn pack(&self, layout: &Layout, pattern: &Pattern) -> Box<dyn Batch> {
@@ -131,7 +134,7 @@ impl<P: Pack> Packs<P> {
                 continue;
             }
             let mut stencil = read::<P>(wiring, at, room);
-            
+
             let mut local = Local {
                 points: wiring.points,
                 gradient: &mut gradient[..wiring.unknowns()],

@@ -12,7 +12,7 @@ use crate::linear::SymmetricMatrix;
 use crate::math::{Random, Vec3};
 use crate::newton::Lag;
 
-/// One element on its own, at one state.
+/// Elements on their own, at one state.
 struct Probe {
     potential: Potential,
     points: usize,
@@ -27,11 +27,15 @@ impl Probe {
     }
 
     fn with_scalars(element: impl Element + 'static, points: &[Vec3], scalars: &[f64]) -> Self {
+        Self::of_many(vec![element], points, scalars)
+    }
+
+    fn of_many(elements: Vec<impl Element + 'static>, points: &[Vec3], scalars: &[f64]) -> Self {
         let (mut nodes, mut terms) = (Nodes::default(), Terms::default());
         nodes.points(points.len());
 
         let scalars: Vec<_> = scalars.iter().map(|&value| (nodes.scalar(), value)).collect();
-        terms.add("probed", vec![element]);
+        terms.add("probed", elements);
         let potential = Potential::new(&nodes, terms);
         let mut probe = Self {
             x: DVector::zeros(potential.pattern.size()),
@@ -260,6 +264,22 @@ fn hinge_derivatives_from_flat_to_sharply_folded() {
             }
         }
     }
+}
+
+#[test]
+fn full_and_partial_packs_that_share_nodes_sum_their_elements() {
+    let mut random = Random::new(0);
+    let points: Vec<_> = (0..11).map(|_| random.vector()).collect();
+    let hinge = |index: usize| Hinge {
+        nodes: [0, 1, 2, 3].map(|corner| (index + corner * (1 + index / 11)) % 11),
+        fold: Fold { points: [0, 1, 2, 3], offset: Vec3::zeros(), rest_angle: 0.1, imperfection: 0.0 },
+        stiffness: 1.0 + index as f64,
+    };
+    let energy =
+        |hinge: Hinge| hinge.stiffness * hinge.fold.turn(|corner| points[hinge.nodes[corner]]).powi(2) / 2.0;
+    let probe = Probe::of_many((0..19).map(hinge).collect(), &points, &[]);
+    assert_relative_eq!(probe.energy(&probe.x), (0..19).map(hinge).map(energy).sum(), max_relative = 1e-12);
+    probe.check_derivatives(1e-7);
 }
 
 #[test]

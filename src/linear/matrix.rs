@@ -13,6 +13,8 @@ use crate::threads;
 pub struct SymmetricMatrix {
     pattern: Arc<Pattern>,
     values: Vec<f64>,
+    /// The part of the diagonal that was added as such, or nothing.
+    pub(super) inertia: Vec<f64>,
 }
 
 /// A symmetric matrix that lies within a pattern's fixed blocks, as values and their slots.
@@ -33,7 +35,7 @@ impl Summand {
 
 impl SymmetricMatrix {
     pub fn zeros(pattern: Arc<Pattern>) -> Self {
-        Self { values: vec![0.0; pattern.values], pattern }
+        Self { values: vec![0.0; pattern.values], pattern, inertia: Vec::new() }
     }
 
     pub fn pattern(&self) -> &Arc<Pattern> {
@@ -42,6 +44,10 @@ impl SymmetricMatrix {
 
     pub(super) fn values(&self) -> &[f64] {
         &self.values
+    }
+
+    pub(super) fn values_mut(&mut self) -> &mut [f64] {
+        &mut self.values
     }
 
     /// Takes a pattern that has the same fixed blocks. The values are then of no use.
@@ -81,21 +87,29 @@ impl SymmetricMatrix {
     }
 
     pub fn diagonal(&self) -> impl Iterator<Item = f64> {
-        self.pattern.diagonal().map(|slot| self.values[slot])
+        self.pattern.fixed.diagonal.iter().map(|&slot| self.values[slot as usize])
     }
 
-    pub fn add_to_diagonal(&mut self, values: &[f64]) {
-        self.pattern.diagonal().enumerate().for_each(|(unknown, slot)| self.values[slot] += values[unknown]);
+    /// Adds to the diagonal, once for each assembly.
+    pub fn add_inertia(&mut self, inertia: Vec<f64>) {
+        self.pattern
+            .fixed
+            .diagonal
+            .iter()
+            .zip(&inertia)
+            .for_each(|(&slot, value)| self.values[slot as usize] += value);
+        self.inertia = inertia;
     }
 
     pub(super) fn scale_diagonal(&mut self, factor: f64) {
-        self.pattern.diagonal().for_each(|slot| self.values[slot] *= factor);
+        self.pattern.fixed.diagonal.iter().for_each(|&slot| self.values[slot as usize] *= factor);
     }
 
     /// Sets this matrix to `base + factor × other`.
     pub(super) fn assign_sum(&mut self, base: &Self, factor: f64, other: &Summand) {
         const CHUNK: usize = 1 << 15;
         self.set_pattern(base.pattern.clone());
+        self.inertia.clone_from(&base.inertia);
         threads::map(self.values.chunks_mut(CHUNK).zip(base.values.chunks(CHUNK)), |(to, from)| {
             to.copy_from_slice(from)
         });

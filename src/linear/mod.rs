@@ -9,6 +9,7 @@ mod pattern;
 mod solver;
 #[cfg(test)]
 mod tests;
+mod thinned;
 
 pub use cholesky::bytes_to_solve;
 pub use graph::Graph;

@@ -11,6 +11,9 @@ use crate::math::{Groups, places, running_total};
 /// Columns are cut into at most this many bands, of at least this many values, for threads to multiply by.
 const BANDS: (usize, usize) = (8, 25_000);
 
+/// Soft blocks are noted if they are at least this share of all.
+const WORTH_THINNING: f64 = 0.2;
+
 /// One stored block. Its values start at `slot`, and go by rows.
 #[derive(Clone, Copy, Debug)]
 pub struct Block {
@@ -42,6 +45,9 @@ pub(super) struct Fixed {
     row_starts: Vec<usize>,
     /// Each with the end of the unknowns that its rows reach.
     pub bands: Vec<(Range<usize>, usize)>,
+    /// The slot of each unknown's diagonal entry.
+    pub diagonal: Vec<u32>,
+    soft: Vec<Block>,
 }
 
 impl Pattern {
@@ -50,8 +56,12 @@ impl Pattern {
         let (block_of, starts) = (places(order), running_total(order.iter().map(|&node| width(node))));
         let (mut offsets, mut blocks, mut slots) = (vec![0], Vec::new(), vec![0]);
         let (mut row_starts, mut rows, mut values) = (vec![0], Vec::new(), 0);
+        let mut diagonal = Vec::new();
         for (column, &node) in order.iter().enumerate() {
-            blocks.extend(graph.0[node].iter().map(|&other| block_of[other]).filter(|&row| row >= column));
+            diagonal.extend((0..width(node)).map(|index| (values + index * (width(node) + 1)) as u32));
+            blocks.extend(
+                graph.neighbours[node].iter().map(|&other| block_of[other]).filter(|&row| row >= column),
+            );
             blocks[offsets[column]..].sort_unstable();
             for &row in &blocks[offsets[column]..] {
                 rows.extend(starts[row] as u32..starts[row + 1] as u32);
@@ -63,7 +73,17 @@ impl Pattern {
         }
         let blocks = SparsityPattern::try_from_offsets_and_indices(order.len(), order.len(), offsets, blocks)
             .expect("rows are sorted and in range");
-        let mut fixed = Fixed { starts, blocks, slots, rows, row_starts, bands: Vec::new() };
+        let mut fixed =
+            Fixed { starts, blocks, slots, rows, row_starts, bands: Vec::new(), diagonal, soft: Vec::new() };
+        let of_points = graph.soft.iter().filter(|pair| pair.iter().all(|&node| width(node as usize) == 3));
+        if of_points.clone().count() as f64 >= WORTH_THINNING * fixed.blocks.nnz() as f64 {
+            let stored = |pair: &[u32; 2]| {
+                let [a, b] = pair.map(|node| block_of[node as usize]);
+                Some(Block { row: a.max(b), column: a.min(b), slot: fixed.slot(a.max(b), a.min(b))? })
+            };
+            fixed.soft = of_points.filter_map(stored).collect();
+            fixed.soft.sort_unstable_by_key(|block| block.slot);
+        }
         let with_reach = |band: Range<usize>| {
             let last = band.clone().filter_map(|column| fixed.rows(column).last()).max();
             (band, last.map_or(0, |&last| last as usize + 1))
@@ -121,12 +141,19 @@ impl Pattern {
         all.map(|((row, column), slot)| (row, column, slot)).filter(|entry| entry.0 >= entry.1)
     }
 
-    /// The slot of each unknown's diagonal entry.
-    pub(super) fn diagonal(&self) -> impl Iterator<Item = usize> {
-        (0..self.size_in_blocks()).flat_map(|block| {
-            let (first, width) = (self.fixed.first_slot(block), self.unknowns(block).len());
-            (0..width).map(move |index| first + index * (width + 1))
-        })
+    /// The blocks between points that only soft elements fill, in the order of their slots; none if they are few.
+    pub(super) fn soft(&self) -> &[Block] {
+        &self.fixed.soft
+    }
+
+    /// The other fixed blocks.
+    pub(super) fn without_soft(&self) -> Self {
+        let mut graph = Graph::new(self.size_in_blocks());
+        let is_kept =
+            |block: &Block| self.soft().binary_search_by_key(&block.slot, |soft| soft.slot).is_err();
+        let fixed = self.blocks().take(self.fixed.blocks.nnz());
+        fixed.filter(is_kept).for_each(|block| graph.couple(&[block.row, block.column], false));
+        Self::new(&graph, &Vec::from_iter(0..self.size_in_blocks()), |block| self.unknowns(block).len())
     }
 
     /// The number of unknowns.

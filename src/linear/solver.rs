@@ -9,6 +9,7 @@ use super::cg::{self, Ending};
 use super::cholesky::Cholesky;
 use super::jacobi::BlockJacobi;
 use super::matrix::Summand;
+use super::thinned::Thinned;
 use super::{Pattern, SymmetricMatrix};
 use crate::effort::{Clock, Halt, Phase};
 
@@ -41,6 +42,8 @@ pub struct Work {
 
 /// With its own factor, CG only polishes away rounding.
 const NEW_FACTOR_ITERATIONS: usize = 5;
+/// A thinned matrix that needs more than this is given up.
+const THINNED_ITERATIONS: usize = 25;
 /// Exact arithmetic would need one iteration for each unknown.
 const JACOBI_ITERATIONS_PER_UNKNOWN: usize = 10;
 
@@ -62,6 +65,10 @@ pub struct Solver {
     matrix: SymmetricMatrix,
     metric: Summand,
     cholesky: Option<Cholesky>,
+    /// What the factor is of, if not of the matrix.
+    thinned: Option<Thinned>,
+    /// Whether that is still worth trying. To go back and forth would take an analysis each time.
+    may_thin: bool,
     jacobi: Option<BlockJacobi>,
     age: Age,
     work: Work,
@@ -83,6 +90,8 @@ impl Solver {
             free,
             matrix: SymmetricMatrix::zeros(pattern),
             cholesky: None,
+            thinned: None,
+            may_thin: method == LinearSolver::Cholesky,
             jacobi: None,
             age: Age::Unusable,
             work: Work::default(),
@@ -134,11 +143,16 @@ impl Solver {
         }
         let cap = match self.method {
             LinearSolver::Direct => return self.solve_roughly(&rhs),
+            LinearSolver::Cholesky if self.may_thin => THINNED_ITERATIONS,
             LinearSolver::Cholesky => NEW_FACTOR_ITERATIONS,
             LinearSolver::BlockJacobi => JACOBI_ITERATIONS_PER_UNKNOWN * rhs.len(),
         };
         match self.iterate(&rhs, &mut solution, tolerance, cap)? {
             Ending::NegativeCurvature => Err(LinearError::Indefinite),
+            Ending::OutOfIterations if self.may_thin => {
+                (self.may_thin, self.age) = (false, Age::Unusable);
+                self.solve(&rhs, tolerance)
+            }
             Ending::Converged | Ending::OutOfIterations => Ok(solution),
         }
     }
@@ -159,6 +173,7 @@ impl Solver {
         if !self.free.contains(&true) {
             return Ok(());
         }
+        self.may_thin = false;
         if self.method == LinearSolver::BlockJacobi { self.factorize() } else { self.renew() }
     }
 
@@ -175,24 +190,24 @@ impl Solver {
 
     /// The symbolic analysis is repeated only for a new pattern.
     fn factorize(&mut self) -> Result<(), LinearError> {
-        let order = self
-            .cholesky
-            .take_if(|cholesky| !Arc::ptr_eq(&cholesky.pattern, self.matrix.pattern()))
-            .map(|stale| stale.order);
+        let started = Instant::now();
+        self.may_thin = self.may_thin && Thinned::suits(&self.matrix, &self.free);
+        if self.may_thin {
+            self.thinned = Some(Thinned::new(&self.matrix, self.thinned.take()));
+        } else if self.thinned.take().is_some() {
+            self.cholesky = None;
+        }
+        self.clock.charge(Phase::Factorization, started);
+        let matrix = self.thinned.as_ref().map_or(&self.matrix, |thinned| &thinned.matrix);
+        let stale = self.cholesky.take_if(|cholesky| !Arc::ptr_eq(&cholesky.pattern, matrix.pattern()));
+        let (order, exact) = (stale.map(|stale| stale.order), self.method == LinearSolver::Direct);
+        let analyze = || Cholesky::analyze(matrix.pattern(), &self.free, order, exact);
         let cholesky = match &mut self.cholesky {
             Some(cholesky) => cholesky,
-            none => none.insert(self.clock.time(Phase::Analysis, || {
-                Cholesky::analyze(
-                    self.matrix.pattern(),
-                    &self.free,
-                    order,
-                    self.method == LinearSolver::Direct,
-                )
-            })?),
+            none => none.insert(self.clock.time(Phase::Analysis, analyze)?),
         };
         self.work.factorizations += 1;
-
-        self.clock.time(Phase::Factorization, || cholesky.factorize(&self.matrix))?;
+        self.clock.time(Phase::Factorization, || cholesky.factorize(matrix))?;
         self.clock.operations += cholesky.work;
         Ok(())
     }

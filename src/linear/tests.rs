@@ -1,7 +1,7 @@
 use std::sync::Arc;
 
 use approx::assert_abs_diff_eq;
-use nalgebra::DMatrix;
+use nalgebra::{DMatrix, DVector};
 use nalgebra_sparse::CscMatrix;
 use sprs::TriMat;
 
@@ -18,7 +18,7 @@ fn twins(seed: u64) -> (SymmetricMatrix, sprs::CsMat<f64>) {
         .map(|index| [index % NODES, (index + 1 + (random.fraction() * 9.0) as usize) % NODES])
         .collect();
     let mut graph = Graph::new(NODES);
-    pairs.iter().for_each(|pair| graph.couple(pair));
+    pairs.iter().for_each(|pair| graph.couple(pair, false));
     let order: Vec<_> = (0..NODES).collect();
     let pattern = Arc::new(Pattern::new(&graph, &order, |node| if node % 3 == 0 { 1 } else { 3 }));
     let mut matrix = SymmetricMatrix::zeros(pattern.clone());
@@ -116,11 +116,89 @@ fn a_factor_is_kept_while_it_works_and_renewed_when_it_does_not() {
 fn the_banded_order_unscrambles_a_chain() {
     let label = |place: usize| place * 17 % NODES;
     let mut graph = Graph::new(NODES);
-    (1..NODES).for_each(|place| graph.couple(&[label(place - 1), label(place)]));
+    (1..NODES).for_each(|place| graph.couple(&[label(place - 1), label(place)], false));
     let mut chain: Vec<_> = (0..NODES).map(label).collect();
     let order = graph.banded_order();
     if order[0] != chain[0] {
         chain.reverse();
     }
     assert_eq!(order, chain);
+}
+
+/// Points on a square grid, whose neighbours are tied stiffly. Those two apart share a soft hinge of stiffness about one.
+fn grid(side: usize, inertia: f64) -> SymmetricMatrix {
+    let ties = |apart: usize| {
+        let along = (0..side * side)
+            .filter(move |node| node % side + apart < side)
+            .map(move |node| [node, node + apart]);
+        along.chain((0..side * (side - apart)).map(move |node| [node, node + apart * side]))
+    };
+    let (mut graph, mut random) = (Graph::new(side * side), Random::new(4));
+    [1, 2].into_iter().for_each(|apart| ties(apart).for_each(|pair| graph.couple(&pair, apart == 2)));
+    let mut matrix =
+        SymmetricMatrix::zeros(Arc::new(Pattern::new(&graph, &Vec::from_iter(0..side * side), |_| 3)));
+    for (pair, stiffness) in ties(1).map(|pair| (pair, 1e3)).chain(ties(2).map(|pair| (pair, 1.0))) {
+        let strain = DVector::from_fn(6, |_, _| random.signed());
+        let local = &strain * strain.transpose() * stiffness;
+        for (a, b) in [(0, 0), (1, 0), (1, 1)] {
+            matrix.add_block(pair[a], pair[b], &local.as_slice()[3 * a + 18 * b..], 6);
+        }
+    }
+    matrix.add_inertia(vec![inertia; 3 * side * side]);
+    matrix
+}
+
+fn dense(matrix: &SymmetricMatrix) -> DMatrix<f64> {
+    let mut dense = DMatrix::zeros(matrix.pattern().size(), matrix.pattern().size());
+    matrix.lower_entries().for_each(|(row, column, value)| dense[(row, column)] = value);
+    dense.fill_upper_triangle_with_lower_triangle();
+    dense
+}
+
+fn solver_of(method: LinearSolver, matrix: &SymmetricMatrix) -> Solver {
+    let size = matrix.pattern().size();
+    let mut solver =
+        Solver::new(method, matrix.pattern().clone(), vec![true; size], &CscMatrix::identity(size));
+    solver.set_matrix(matrix, 0.0, false);
+    solver
+}
+
+#[test]
+fn fronts_of_several_strips_give_the_same_bits_on_any_threads() {
+    let matrix = grid(45, 1.0);
+    let expected = wavy(matrix.pattern().size());
+    let solutions = [1, 3].map(|threads| {
+        let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
+        pool.install(|| {
+            solver_of(LinearSolver::Direct, &matrix).solve(&matrix.times(&expected), 0.0).unwrap()
+        })
+    });
+    assert_abs_diff_eq!(solutions[0][..], expected[..], epsilon = 1e-10);
+    assert_eq!(solutions[0], solutions[1]);
+}
+
+#[test]
+fn a_thinned_matrix_is_no_softer_and_is_used_only_under_much_inertia() {
+    let (heavy, light) = (grid(6, 30.0), grid(6, 0.3));
+    let size = heavy.pattern().size();
+    assert_eq!(
+        [&heavy, &light].map(|matrix| thinned::Thinned::suits(matrix, &vec![true; size])),
+        [true, false]
+    );
+
+    let thinned = thinned::Thinned::new(&heavy, None).matrix;
+    assert_eq!(thinned.pattern().blocks().count(), 36 + 2 * 30);
+    let eigenvalues = (dense(&thinned) - dense(&heavy)).symmetric_eigenvalues();
+    assert!(eigenvalues.min() > -1e-9 && eigenvalues.max() < 15.0, "{eigenvalues}");
+
+    let (mut solver, expected) = (solver_of(LinearSolver::Cholesky, &heavy), wavy(size));
+    assert_abs_diff_eq!(
+        solver.solve(&heavy.times(&expected), 1e-13).unwrap()[..],
+        expected[..],
+        epsilon = 1e-9
+    );
+    let work = solver.take_work();
+    assert!(work.factorizations == 1 && work.cg_iterations > 3, "{work:?}");
+    solver.set_matrix(&heavy, -dense(&heavy).symmetric_eigenvalues().min() - 1e-6, false);
+    assert_eq!(solver.prove_positive_definite(), Err(LinearError::Indefinite));
 }

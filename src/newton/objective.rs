@@ -6,6 +6,9 @@ use nalgebra_sparse::CscMatrix;
 
 use crate::linear::{Pattern, SymmetricMatrix};
 use crate::math::dot;
+use crate::threads;
+
+const ROWS_PER_TASK: usize = 2048;
 
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Value {
@@ -69,14 +72,14 @@ pub struct Space {
 impl Space {
     pub fn metric_times(&self, vector: &[f64]) -> Vec<f64> {
         let (offsets, rows, values) = self.metric.csc_data();
-        let product = |ends: &[usize]| {
-            rows[ends[0]..ends[1]]
-                .iter()
-                .zip(&values[ends[0]..ends[1]])
-                .map(|(&row, value)| value * vector[row])
-                .sum()
-        };
-        offsets.windows(2).map(product).collect()
+        let mut product = vec![0.0; vector.len()];
+        threads::map(product.chunks_mut(ROWS_PER_TASK).zip((0..).step_by(ROWS_PER_TASK)), |(sums, first)| {
+            for (sum, ends) in sums.iter_mut().zip(offsets[first..].windows(2)) {
+                let entries = rows[ends[0]..ends[1]].iter().zip(&values[ends[0]..ends[1]]);
+                *sum = entries.map(|(&row, value)| value * vector[row]).sum();
+            }
+        });
+        product
     }
 
     pub fn norm(&self, step: &[f64]) -> f64 {

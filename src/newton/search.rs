@@ -23,7 +23,7 @@ const GOOD: f64 = 0.75;
 const MAX_TRIALS: usize = 60;
 const MAX_CORRECTIONS: usize = 4;
 /// How much of the way to the domain's end a shortened step goes.
-const TOWARD_LIMIT: f64 = 0.8;
+const TOWARD_LIMIT: f64 = 0.5;
 const MAX_RADIUS: f64 = 1.0;
 
 pub struct Trial {

@@ -195,7 +195,7 @@ impl Objective for Increment<'_> {
             stiffnesses.push(stiffness);
             loads[unknown] += force.abs();
         }
-        hessian.add_to_diagonal(&stiffnesses);
+        hessian.add_inertia(stiffnesses);
         loads
     }
 

@@ -4,7 +4,7 @@ use super::ordering::Network;
 use crate::math::places;
 
 /// Columns join if the zeros that they then store are at most this share of their entries, plus this many.
-const PADDING: (f64, f64) = (0.06, 200.0);
+const PADDING: (f64, f64) = (0.06, 400.0);
 
 /// Everything is by place in `order`, in which each subtree is a run that ends with its root.
 pub struct Elimination {

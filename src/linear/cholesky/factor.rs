@@ -1,44 +1,15 @@
 //! The multifrontal factorisation: each front sums its entries and its children's updates, is factorised, and passes
 //! an update to its parent (Duff and Reid, 1983).
 
-use std::sync::{Mutex, MutexGuard, OnceLock};
+use std::sync::OnceLock;
 
 use super::Stored;
+use super::buffers::{Buffer, Buffers};
 use super::dense::{self, Source, Target};
 use super::front::{Front, STRIP, Strip, share_out};
-use crate::lanes::{LANES, Lanes, Line, Lines, with_lanes};
+use crate::lanes::{LANES, Lanes, Line, with_lanes};
 use crate::linear::LinearError;
 use crate::threads;
-
-/// A buffer of more lines is freed: the work in it outweighs the cost of fresh memory.
-const KEPT: usize = 1 << 18;
-
-/// Dense buffers that are kept for the next front, since fresh memory is slow to touch.
-/// Those of each power of two have a stack, so that the one that is taken is likely to be in the cache.
-#[derive(Debug, Default)]
-pub struct Buffers([Mutex<Vec<Lines>>; KEPT.ilog2() as usize + 1]);
-
-impl Buffers {
-    /// One with at least `count` lines, which may hold anything.
-    fn take(&self, count: usize) -> Result<Lines, LinearError> {
-        let count = if count <= KEPT { count.next_power_of_two() } else { count };
-        self.spares(count).and_then(|mut spares| spares.pop()).map_or_else(|| zeros(count), Ok)
-    }
-
-    fn give(&self, buffer: Lines) {
-        if let Some(mut spares) = self.spares(buffer.len()) {
-            spares.push(buffer);
-        }
-    }
-
-    fn spares(&self, count: usize) -> Option<MutexGuard<'_, Vec<Lines>>> {
-        self.0[count.checked_ilog2().filter(|_| count <= KEPT)? as usize].lock().ok()
-    }
-}
-
-pub fn zeros<T: Copy + Default>(count: usize) -> Result<Lines<T>, LinearError> {
-    Lines::try_zeros(count).map_err(|_| LinearError::OutOfMemory)
-}
 
 pub struct Factorization<'a> {
     pub fronts: &'a [Front],
@@ -55,7 +26,7 @@ impl Factorization<'_> {
         index: usize,
         values: &mut [[T; LANES]],
         pivots: &mut [Line],
-    ) -> Result<Lines, LinearError> {
+    ) -> Result<Buffer, LinearError> {
         let root = &self.fronts[index];
         if root.forks {
             let (values, own_values) = share_out(self.fronts, index, values, |front| &front.values);
@@ -82,23 +53,30 @@ impl Factorization<'_> {
     fn front<T: Stored>(
         &self,
         front: &Front,
-        updates: Vec<Lines>,
+        updates: Vec<Buffer>,
         mut values: &mut [[T; LANES]],
         pivots: &mut [Line],
-    ) -> Result<Lines, LinearError> {
+    ) -> Result<Buffer, LinearError> {
         if let Some(&failure) = self.failure.get() {
             return Err(failure);
         }
         if front.width() == 0 {
-            return Ok(Lines::default());
+            return Ok(Buffer::default());
         }
         let (own, height) = (front.own_bands(), front.bands.len());
         let (width, below) = (own * LANES, height - own);
         let mut buffers = [self.buffers.take(width * height)?, self.buffers.take(width.min(STRIP) * height)?];
         let mut update = self.buffers.take(LANES * below * below + 2)?;
         let [columns, factor] = &mut buffers;
-        let (columns, rest) = (&mut columns[..width * height], &mut update[1..][..LANES * below * below]);
-        let children = || front.children.iter().map(|&child| &self.fronts[child]).zip(&updates);
+        let (columns, rest) =
+            (&mut columns.lines[..width * height], &mut update.lines[1..][..LANES * below * below]);
+        let children = || {
+            front
+                .children
+                .iter()
+                .map(|&child| &self.fronts[child])
+                .zip(updates.iter().map(|update| &*update.lines))
+        };
 
         let entries = columns.as_flattened_mut();
         entries.fill(0.0);
@@ -108,7 +86,8 @@ impl Factorization<'_> {
             with_lanes!(|zero| add_update(zero, child, update, columns, 0, height))
         });
         for strip in front.strips() {
-            let (top, factor) = (strip.first / LANES, &mut factor[..strip.padded_width() * strip.bands]);
+            let (top, factor) =
+                (strip.first / LANES, &mut factor.lines[..strip.padded_width() * strip.bands]);
             let (source, later) = columns[strip.first * height..].split_at_mut(strip.padded_width() * height);
             dense::factorize(strip, Source { lines: &source[top..], height }, factor)
                 .map_err(|error| *self.failure.get_or_init(|| error))?;

@@ -1,6 +1,7 @@
 //! A sparse Cholesky factor of the free rows and columns. Subtrees are worked on in
 //! parallel, and no sum's order depends on the threads.
 
+mod buffers;
 mod dense;
 mod elimination;
 mod factor;
@@ -10,8 +11,9 @@ mod substitution;
 
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
+use self::buffers::{Buffers, zeros};
 use self::elimination::Elimination;
-use self::factor::{Buffers, Factorization, zeros};
+use self::factor::Factorization;
 use self::front::Front;
 use self::ordering::Network;
 use self::substitution::Substitution;
@@ -26,7 +28,7 @@ const SURELY_DISSECTED: usize = 300_000;
 const STALE_ORDER: f64 = 1.6;
 /// A factor with more entries than this is stored in single precision, since solves with it wait on memory.
 /// It is still computed in double, so its error grows only with the root of the matrix's condition number.
-const LARGE: usize = 1_000_000;
+const LARGE: usize = 200_000;
 
 trait Stored: Copy + Default + Into<f64> + Send + Sync {
     fn round(line: Line) -> [Self; LANES];
@@ -134,7 +136,7 @@ impl Cholesky {
                 Values::Single(zeros(values)?)
             },
             pivots: zeros(bands)?,
-            buffers: Buffers::default(),
+            buffers: Buffers::new(),
             bands: Mutex::new(zeros(bands)?),
         })
     }
@@ -142,7 +144,7 @@ impl Cholesky {
     /// About how many iterations of CG cost as much as a new factor. Dense products run several times as fast as solves.
     pub fn worth_in_iterations(&self) -> usize {
         let entries = self.fronts.last().map_or(0, |root| LANES * root.values.end).max(1);
-        (3.0 + self.work / entries as f64 / 80.0).min(25.0) as usize
+        (2.0 + self.work / entries as f64 / 80.0).min(25.0) as usize
     }
 
     /// After an error the factor is unusable until the next success.
