@@ -38,6 +38,15 @@ pub fn map<T: Send, R: Send>(tasks: impl IntoIterator<Item = T>, work: impl Fn(T
     results.into_iter().flatten().collect()
 }
 
+/// The same for many small tasks, which are taken `chunk` at a time.
+pub fn map_many<T: Sync, R: Send>(tasks: &[T], chunk: usize, work: impl Fn(&T) -> R + Sync) -> Vec<R> {
+    let mut results = Vec::with_capacity(tasks.len());
+    map(tasks.chunks(chunk), |tasks| Vec::from_iter(tasks.iter().map(&work)))
+        .into_iter()
+        .for_each(|some| results.extend(some));
+    results
+}
+
 /// Runs `work(false)` here, and `work(true)` for each helper.
 fn share(helpers: usize, work: &(dyn Fn(bool) + Sync)) {
     let unfinished = AtomicUsize::new(helpers);

@@ -49,9 +49,7 @@ impl<E: Element> Elements for Arc<[E]> {
             let pattern = (E::Pack::NATURE != Nature::Linear).then_some(pattern);
             (Wiring::new(elements.map(E::nodes), own.len(), layout, pattern), E::pack(elements))
         };
-        let chunks = threads::map(eights.chunks(CHUNK), |eights| Vec::from_iter(eights.iter().map(pack)));
-        let mut packs = Vec::with_capacity(eights.len());
-        chunks.into_iter().for_each(|chunk| packs.extend(chunk));
+        let packs = threads::map_many(&eights, CHUNK, pack);
         let most = |size: fn(&Wiring) -> usize| packs.iter().map(|pack| size(&pack.0)).max().unwrap_or(0);
         Box::new(Packs { unknowns: most(Wiring::unknowns), hessian_size: most(Wiring::hessian_size), packs })
     }

@@ -33,6 +33,7 @@ impl Configuration<'_> {
         self.layout.point(self.x, node)
     }
 
+    #[inline]
     pub fn between(&self, from: Node, to: Node) -> Vec3 {
         self.point(to) - self.point(from)
     }

@@ -10,17 +10,29 @@ use std::sync::Arc;
 use nalgebra::Matrix3;
 
 use super::{Pattern, SymmetricMatrix};
+use crate::threads;
 
 /// The most that a point's dropped blocks may be of its inertia, on average. The condition number is then about 1.5.
 const SLIGHT: f64 = 0.25;
 /// That is judged on one block in so many.
 const SAMPLED: usize = 7;
 
+/// The columns are filled in this many parts.
+const PARTS: usize = 4;
+
 pub struct Thinned {
     pub matrix: SymmetricMatrix,
-    /// The pattern that it was thinned from, and the runs of its values that are kept.
+    /// The pattern that it was thinned from.
     whole: Arc<Pattern>,
+    parts: Vec<Part>,
+}
+
+/// A run of columns.
+struct Part {
+    /// The runs of the whole matrix's values that it holds.
     kept: Vec<Range<usize>>,
+    /// Where a diagonal block is among those, the slot of a block to add to it, and whether that is in its row.
+    lumps: Vec<(usize, usize, bool)>,
 }
 
 impl Thinned {
@@ -41,39 +53,73 @@ impl Thinned {
 
     /// Of `matrix`. An `earlier` one lends its pattern, if it can.
     pub fn new(matrix: &SymmetricMatrix, earlier: Option<Self>) -> Self {
-        let (pattern, values) = (matrix.pattern(), matrix.values());
         let mut thinned = match earlier {
-            Some(earlier) if Arc::ptr_eq(&earlier.whole, pattern) => earlier,
-            earlier => Self::zeros(pattern, earlier.map(|earlier| earlier.matrix.pattern().clone())),
-        };
-        let (thin, sums) = (thinned.matrix.pattern().clone(), thinned.matrix.values_mut());
-        let mut end = 0;
-        for run in &thinned.kept {
-            sums[end..][..run.len()].copy_from_slice(&values[run.clone()]);
-            end += run.len();
-        }
-        for block in pattern.soft() {
-            let turned = transposed(values, block.slot);
-            let scaled = turned * turned.norm().max(f64::MIN_POSITIVE).recip();
-            for (end, lump) in
-                [(block.row, turned.tr_mul(&scaled)), (block.column, turned * scaled.transpose())]
-            {
-                let diagonal = &mut sums[thin.slots(end..end + 1)][..9];
-                diagonal.iter_mut().zip(lump.as_slice()).for_each(|(sum, value)| *sum += value);
+            Some(earlier) if Arc::ptr_eq(&earlier.whole, matrix.pattern()) => earlier,
+            Some(Self { matrix: earlier, parts, .. }) => {
+                Self::zeros(matrix.pattern(), earlier.pattern(), parts)
             }
-        }
+            None => {
+                let thin = matrix.pattern().without_soft();
+                let parts = thin
+                    .split(PARTS)
+                    .into_iter()
+                    .map(|run| Part::new(matrix.pattern(), &thin, run))
+                    .collect();
+                Self::zeros(matrix.pattern(), &thin, parts)
+            }
+        };
+        let (mut rest, values) = (thinned.matrix.values_mut(), matrix.values());
+        let tasks = thinned
+            .parts
+            .iter()
+            .map(|part| (part, rest.split_off_mut(..part.kept.iter().map(Range::len).sum())));
+        threads::map(tasks, |(part, sums)| {
+            part.fill(values, sums.expect("the parts cover the fixed values"))
+        });
+        // Contact's blocks come last in both.
+        rest.copy_from_slice(&values[values.len() - rest.len()..]);
         thinned
     }
 
-    fn zeros(whole: &Arc<Pattern>, earlier: Option<Arc<Pattern>>) -> Self {
-        let fixed = earlier.unwrap_or_else(|| Arc::new(whole.without_soft()));
-        let pattern = fixed.with(whole.extra.iter().map(|block| (block.row, block.column)));
-        let starts = [0].into_iter().chain(whole.soft().iter().map(|block| block.slot + 9));
-        let ends = whole.soft().iter().map(|block| block.slot).chain([whole.values]);
+    fn zeros(whole: &Arc<Pattern>, thin: &Pattern, parts: Vec<Part>) -> Self {
+        let pattern = thin.with(whole.extra.iter().map(|block| (block.row, block.column)));
+        Self { matrix: SymmetricMatrix::zeros(Arc::new(pattern)), whole: whole.clone(), parts }
+    }
+}
+
+impl Part {
+    fn new(whole: &Pattern, thin: &Pattern, columns: Range<usize>) -> Self {
+        let (slots, first) = (whole.slots(columns.clone()), thin.slots(columns.clone()).start);
+        let dropped = whole.soft().iter().map(|block| block.slot).filter(|slot| slots.contains(slot));
+        let starts = [slots.start].into_iter().chain(dropped.clone().map(|slot| slot + 9));
+        let ends = whole
+            .soft()
+            .iter()
+            .flat_map(|block| [(block.row, block.slot, true), (block.column, block.slot, false)]);
         Self {
-            matrix: SymmetricMatrix::zeros(Arc::new(pattern)),
-            whole: whole.clone(),
-            kept: starts.zip(ends).map(|(start, end)| start..end).filter(|run| !run.is_empty()).collect(),
+            kept: starts
+                .zip(dropped.chain([slots.end]))
+                .map(|(start, end)| start..end)
+                .filter(|run| !run.is_empty())
+                .collect(),
+            lumps: ends
+                .filter(|end| columns.contains(&end.0))
+                .map(|(end, slot, is_row)| (thin.slots(end..end + 1).start - first, slot, is_row))
+                .collect(),
+        }
+    }
+
+    fn fill(&self, values: &[f64], sums: &mut [f64]) {
+        let mut end = 0;
+        for run in &self.kept {
+            sums[end..][..run.len()].copy_from_slice(&values[run.clone()]);
+            end += run.len();
+        }
+        for &(place, slot, is_row) in &self.lumps {
+            let turned = transposed(values, slot);
+            let block = if is_row { turned.transpose() } else { turned };
+            let lump = block * block.transpose() * block.norm().max(f64::MIN_POSITIVE).recip();
+            sums[place..][..9].iter_mut().zip(lump.as_slice()).for_each(|(sum, value)| *sum += value);
         }
     }
 }

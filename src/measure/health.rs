@@ -4,7 +4,9 @@ use super::ClothState;
 use super::fields::yarn_strains;
 use crate::energy::Fold;
 
+use crate::math::Vec3;
 use crate::model::State;
+use crate::threads;
 
 /// A mesh is too coarse if more than this share of its edges turn by more than this angle (rad).
 const COARSE: (f64, f64) = (0.01, std::f64::consts::FRAC_PI_4);
@@ -69,21 +71,23 @@ impl Health {
             health.yarn_strain = health.yarn_strain.max(warp.max(weft));
             health.shear_angle = health.shear_angle.max(shear.abs());
         }
-        let limit_used = |triangle: usize| {
+        let is_limited = piece.fabrics.iter().any(|fabric| fabric.limit.is_some());
+        let strains = if is_limited { piece.triangle_strains(&at) } else { Vec::new() };
+        let limit_used = |(triangle, strain): (usize, &Vec3)| {
             let limit = piece.fabric(triangle).limit?;
-            let strain = piece.gauge(triangle).strain(&at);
             Some(
                 (0..2)
                     .map(|yarn| ((1.0 + 2.0 * strain[yarn]).sqrt() - 1.0) / (limit[yarn] - 1.0))
                     .fold(0.0, f64::max),
             )
         };
-        health.limit_used = (0..piece.frames.len()).filter_map(limit_used).reduce(f64::max);
+        health.limit_used = strains.iter().enumerate().filter_map(limit_used).reduce(f64::max);
 
         let positions: Vec<_> = cloth.each_vertex(&cloth.state.x).collect();
         let turn = |fold: &Fold| (fold.turn(|vertex| positions[vertex]).abs(), positions[fold.points[0]]);
         // A lattice is its own model, and no mesh of another.
-        let turns: Vec<_> = piece.folds.iter().filter(|_| !piece.membrane.is_empty()).map(turn).collect();
+        let turns =
+            threads::map_many(if piece.membrane.is_empty() { &[] } else { &piece.folds[..] }, 512, turn);
         if let Some(&(sharpest, place)) = turns.iter().max_by(|a, b| a.0.total_cmp(&b.0)) {
             let share = turns.iter().filter(|turn| turn.0 > COARSE.1).count() as f64 / turns.len() as f64;
             let warning = format!(

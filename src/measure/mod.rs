@@ -159,9 +159,8 @@ impl<'a> ClothState<'a> {
     /// The largest ratio of length to rest length in any triangle, along the warp and the weft.
     /// A cloth without triangles gives zero.
     pub fn largest_length_ratio(&self) -> [f64; 2] {
-        let at = self.state.current();
-        let strains = (0..self.piece.frames.len()).map(|triangle| self.piece.gauge(triangle).strain(&at));
-        let largest = strains.fold(Vec3::repeat(-0.5), |largest, strain| largest.sup(&strain));
+        let strains = self.piece.triangle_strains(&self.state.current());
+        let largest = strains.into_iter().fold(Vec3::repeat(-0.5), |largest, strain| largest.sup(&strain));
         [largest.x, largest.y].map(|strain| (1.0 + 2.0 * strain).sqrt())
     }
 

@@ -7,6 +7,9 @@ use crate::energy::{Configuration, Fold, Gauge, Membrane, Node, Spring, YarnFram
 use crate::fabric::Fabric;
 use crate::math::{Vec2, Vec3};
 use crate::mesh::{Edge, Mesh, Surface};
+use crate::threads;
+
+const PER_TASK: usize = 256;
 
 /// Triangles round a vertex that are of one panel, so that their strains share their axes.
 pub struct Patch {
@@ -65,12 +68,19 @@ impl Piece {
         )
     }
 
+    /// Each triangle's own `(p, q, s)`.
+    pub fn triangle_strains(&self, at: &Configuration<'_>) -> Vec<Vec3> {
+        threads::map_many(&Vec::from_iter(0..self.frames.len()), PER_TASK, |&triangle| {
+            self.gauge(triangle).strain(at)
+        })
+    }
+
     /// Each patch's mean `(N₁, N₂, N₁₂)`.
     pub fn stresses(&self, at: &Configuration<'_>) -> Vec<Vec3> {
         if self.membrane.is_empty() {
             return self.lattice_stresses(at);
         }
-        let resultants: Vec<_> = self.membrane.iter().map(|element| element.resultant(at)).collect();
+        let resultants = threads::map_many(&self.membrane, PER_TASK, |element| element.resultant(at));
         let (of_triangles, of_patches) = resultants.split_at(self.frames.len());
         let stress = |(index, patch): (usize, &Patch)| {
             let own = of_patches.get(index).copied().unwrap_or_default();
@@ -96,8 +106,7 @@ impl Piece {
     /// Each patch's `(p, q, s)`, from its smooth stress: a triangle's own strain carries the mesh's noise.
     pub fn strains(&self, at: &Configuration<'_>) -> Vec<Vec3> {
         if self.membrane.is_empty() {
-            let own: Vec<_> =
-                (0..self.frames.len()).map(|triangle| self.gauge(triangle).strain(at)).collect();
+            let own = self.triangle_strains(at);
             let mean = |patch: &Patch| {
                 patch.triangles.iter().map(|&triangle| own[triangle]).sum::<Vec3>()
                     / patch.triangles.len() as f64

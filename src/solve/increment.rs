@@ -148,25 +148,26 @@ impl<'a> Increment<'a> {
     }
 
     fn motion(&self, x: &[f64]) -> impl Iterator<Item = Motion> {
-        self.paces.iter().enumerate().map(move |(unknown, pace)| {
-            let (mass, moved) = (self.model.mass[unknown], x[unknown] - self.from.x[unknown]);
-            let stiffness = mass * self.extra_drag;
-            let mut motion = Motion {
-                unknown,
-                energy: stiffness * moved * moved / 2.0,
-                force: stiffness * moved,
-                stiffness,
-            };
-            if pace.rate > 0.0 {
-                let (drag, velocity) = (self.model.drag[unknown], pace.velocity(moved));
-                motion.energy += (mass * (velocity - pace.coasting).powi(2)
-                    + drag * velocity * velocity / pace.rate)
-                    / 2.0;
-                motion.force += mass * pace.acceleration(moved) + drag * velocity;
-                motion.stiffness += (mass * pace.rate + drag) * pace.rate;
-            }
-            motion
-        })
+        (0..x.len()).map(
+            #[inline(always)]
+            move |unknown| self.motion_of(unknown, x[unknown] - self.from.x[unknown]),
+        )
+    }
+
+    #[inline(always)]
+    fn motion_of(&self, unknown: usize, moved: f64) -> Motion {
+        let (mass, pace) = (self.model.mass[unknown], &self.paces[unknown]);
+        let stiffness = mass * self.extra_drag;
+        let mut motion =
+            Motion { unknown, energy: stiffness * moved * moved / 2.0, force: stiffness * moved, stiffness };
+        if pace.rate > 0.0 {
+            let (drag, velocity) = (self.model.drag[unknown], pace.velocity(moved));
+            motion.energy +=
+                (mass * (velocity - pace.coasting).powi(2) + drag * velocity * velocity / pace.rate) / 2.0;
+            motion.force += mass * pace.acceleration(moved) + drag * velocity;
+            motion.stiffness += (mass * pace.rate + drag) * pace.rate;
+        }
+        motion
     }
 }
 
