@@ -1,7 +1,10 @@
 //! The sections on contact and friction.
 
-use crate::cases::Solved;
+use selvedge::Scene;
+
 use crate::cases::contact::{self, BUNDLED, Watched};
+use crate::cases::exact::Shape;
+use crate::cases::{Solved, Vec3};
 use crate::page::Section;
 use crate::sections::each;
 
@@ -10,16 +13,32 @@ const SEEDS: u64 = 10;
 
 enum Case {
     Bundled(&'static str),
+    Benchmark,
     Twisted,
     Drops(f64),
 }
 
 pub fn intersections() -> Solved<Section> {
-    let cases: Vec<_> =
-        BUNDLED.map(Case::Bundled).into_iter().chain([Case::Twisted]).chain(STEPS.map(Case::Drops)).collect();
+    let cases: Vec<_> = BUNDLED
+        .map(Case::Bundled)
+        .into_iter()
+        .chain([Case::Benchmark, Case::Twisted])
+        .chain(STEPS.map(Case::Drops))
+        .collect();
     let rows = each(&cases, |case| {
         let (name, runs): (_, Vec<_>) = match *case {
             Case::Bundled(name) => (format!("`{name}`"), vec![contact::bundled(name, &[])?]),
+            Case::Benchmark => {
+                let scene = Scene::load(
+                    concat!(env!("CARGO_MANIFEST_DIR"), "/benches/scenes/sphere.toml"),
+                    &[] as &[&str],
+                )?;
+                let ball = Shape::Ball(Vec3::zeros(), 0.25);
+                (
+                    "the benchmark's sheet on a sphere".into(),
+                    vec![contact::watch(scene.simulation(), &[ball])?],
+                )
+            }
             Case::Twisted => ("strip twisted two turns".into(), vec![contact::twisted_strip(0.007)?]),
             Case::Drops(dt) => (
                 format!("{SEEDS} random drops, {} ms", dt * 1e3),
