@@ -10,6 +10,8 @@ use std::time::{Duration, Instant};
 
 /// How long a thread with nothing to do stays awake.
 const PATIENCE: Duration = Duration::from_millis(2);
+/// How long it lingers in all. It may have been waiting for someone else's work, and must go back to that.
+const LONGEST_STAY: Duration = Duration::from_millis(10);
 
 thread_local! {
     /// Whether this thread has something to go back to, and so must not linger.
@@ -70,7 +72,8 @@ fn share(helpers: usize, work: &(dyn Fn(bool) + Sync)) {
 
 fn linger(helper: Option<usize>) {
     if rayon::current_thread_index() == helper && !IS_ENGAGED.replace(true) {
-        stay_awake(|| false);
+        let started = Instant::now();
+        stay_awake(|| started.elapsed() > LONGEST_STAY);
         IS_ENGAGED.set(false);
     }
 }

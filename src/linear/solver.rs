@@ -157,7 +157,7 @@ impl Solver {
         }
     }
 
-    /// A solution that only has to point the right way. The matrix's own factor needs no iteration for that.
+    /// A solution that only has to point the right way. A new factor, even a thinned one, needs no iteration for that.
     pub fn solve_roughly(&mut self, rhs: &[f64]) -> Result<Vec<f64>, LinearError> {
         if self.age != Age::Current || self.method == LinearSolver::BlockJacobi {
             return self.solve(rhs, ROUGH);

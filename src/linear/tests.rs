@@ -179,12 +179,17 @@ fn fronts_of_several_strips_give_the_same_bits_on_any_threads() {
 
 #[test]
 fn a_thinned_matrix_is_no_softer_and_is_used_only_under_much_inertia() {
-    let (heavy, light) = (grid(6, 30.0), grid(6, 0.3));
+    let (mut heavy, light) = (grid(6, 30.0), grid(6, 0.3));
+    // Friction between two tips has full rank.
+    heavy.add_block(2, 0, &[-1.0, 0.0, 0.0, 0.0, -1.0, 0.0, 0.0, 0.0, -0.5], 3);
     let size = heavy.pattern().size();
     assert_eq!(
         [&heavy, &light].map(|matrix| thinned::Thinned::suits(matrix, &vec![true; size])),
         [true, false]
     );
+
+    let on_rollers = Vec::from_iter((0..size).map(|unknown| unknown % 3 > 0));
+    assert!(!thinned::Thinned::suits(&light, &on_rollers));
 
     let thinned = thinned::Thinned::new(&heavy, None).matrix;
     assert_eq!(thinned.pattern().blocks().count(), 36 + 2 * 30);

@@ -1,8 +1,9 @@
 //! A sparser matrix to factorise, for short time steps in which inertia outweighs bending.
 //!
-//! Hinges couple the tips of their wings, which doubles the width of every separator. Such a block `B` has rank one. It is
-//! left out, and `B Bᵀ/|B|` and `Bᵀ B/|B|` are added to its two diagonal blocks (Ajiz and Jennings, 1984). What that adds is
-//! positive semi-definite, and on a flat sheet acts as a slight tension. CG still solves with the true matrix.
+//! Bending couples the tips of an edge's wings, which doubles the width of every separator. Such a block `B` is left out, and
+//! `B Bᵀ/|B| + e I` and `Bᵀ B/|B| + e I` are added to its two diagonal blocks, after Ajiz and Jennings (1984). With
+//! `e² = |B|² − |B Bᵀ|` the matrix only gains stiffness, so a factor that fails still proves it indefinite. A hinge's block has
+//! rank one, for which `e = 0`, and the gain acts as a slight tension.
 
 use std::ops::Range;
 use std::sync::Arc;
@@ -39,14 +40,14 @@ impl Thinned {
     /// Whether the soft blocks of `matrix` matter little beside its inertia.
     pub fn suits(matrix: &SymmetricMatrix, free: &[bool]) -> bool {
         let (pattern, mut total) = (matrix.pattern(), 0.0);
-        if pattern.soft().is_empty() || matrix.inertia.is_empty() {
+        if pattern.soft().is_empty() || matrix.inertia.iter().all(|&inertia| inertia == 0.0) {
             return false;
         }
         for block in pattern.soft().iter().step_by(SAMPLED) {
             let size = transposed(matrix.values(), block.slot).norm();
-            let ends = [block.row, block.column].map(|end| pattern.unknowns(end).start);
-            total +=
-                ends.into_iter().filter(|&end| free[end]).map(|end| size / matrix.inertia[end]).sum::<f64>();
+            let ends =
+                [block.row, block.column].map(|end| pattern.unknowns(end).find(|&unknown| free[unknown]));
+            total += ends.into_iter().flatten().map(|end| size / matrix.inertia[end]).sum::<f64>();
         }
         total * SAMPLED as f64 <= SLIGHT * (free.iter().filter(|&&free| free).count() / 3) as f64
     }
@@ -118,7 +119,10 @@ impl Part {
         for &(place, slot, is_row) in &self.lumps {
             let turned = transposed(values, slot);
             let block = if is_row { turned.transpose() } else { turned };
-            let lump = block * block.transpose() * block.norm().max(f64::MIN_POSITIVE).recip();
+            let square = block * block.transpose();
+            let excess = (square.trace() - square.norm()).max(0.0).sqrt();
+            let lump =
+                square * square.trace().sqrt().max(f64::MIN_POSITIVE).recip() + Matrix3::identity() * excess;
             sums[place..][..9].iter_mut().zip(lump.as_slice()).for_each(|(sum, value)| *sum += value);
         }
     }

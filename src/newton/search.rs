@@ -22,8 +22,10 @@ const GOOD: f64 = 0.75;
 
 const MAX_TRIALS: usize = 60;
 const MAX_CORRECTIONS: usize = 4;
-/// How much of the way to the domain's end a shortened step goes.
+/// How much of the way to the domain's end a shortened step goes. Its barriers are steep, and slow to climb out of.
 const TOWARD_LIMIT: f64 = 0.5;
+/// The same for an impact, where the step must bring the pair within reach of its barrier.
+const TOWARD_IMPACT: f64 = 0.8;
 const MAX_RADIUS: f64 = 1.0;
 
 pub struct Trial {
@@ -86,7 +88,7 @@ impl<'a> Search<'a> {
             }
             // A barrier that the model has not met yet says nothing of the model's reach.
             if trial.safe_fraction <= 1.0 {
-                fraction *= TOWARD_LIMIT * trial.safe_fraction;
+                fraction *= if is_obstructed { TOWARD_IMPACT } else { TOWARD_LIMIT } * trial.safe_fraction;
             } else if fraction < 1.0 || is_obstructed {
                 fraction /= 2.0;
             } else {
