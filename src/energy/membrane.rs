@@ -62,8 +62,7 @@ impl Elastic for Membranes {
 
     #[inline(always)]
     fn energy_about<V: Lanes>(&self, zero: V, stencil: Stencil<'_>, rest: Triple<V>) -> V {
-        let strain = self.strain(zero, stencil) - rest;
-        strain.dot(strain.by(&self.stiffness.load(zero))) * 0.5
+        self.stiffness.half_form(self.strain(zero, stencil) - rest)
     }
 
     #[inline(always)]

@@ -216,8 +216,7 @@ impl Elastic for Plates {
 
     #[inline(always)]
     fn energy_about<V: Lanes>(&self, zero: V, stencil: Stencil<'_>, rest: Triple<V>) -> V {
-        let strain = self.strain(zero, stencil) - rest;
-        strain.dot(strain.by(&self.stiffness.load(zero))) * 0.5
+        self.stiffness.half_form(self.strain(zero, stencil) - rest)
     }
 
     #[inline(always)]
@@ -234,7 +233,7 @@ impl Pack for Plates {
     #[inline(always)]
     fn energy<V: Lanes>(&self, zero: V, stencil: Stencil<'_>) -> V {
         let rotations = self.strain(zero, stencil);
-        let energy = rotations.dot(rotations.by(&self.stiffness.load(zero))) * 0.5;
+        let energy = self.stiffness.half_form(rotations);
         let Some(sliders) = self.sliders(stencil.at) else { return energy };
         energy + sliders.respond(zero, rotations, stencil.at.sets).0
     }

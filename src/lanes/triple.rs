@@ -126,4 +126,10 @@ impl Symmetric {
             Triple::load(zero, &[xz, yz, zz]),
         ]
     }
+
+    /// `½ vᵀ M v`.
+    #[inline(always)]
+    pub fn half_form<V: Lanes>(&self, vector: Triple<V>) -> V {
+        vector.dot(vector.by(&self.load(vector.0[0]))) * 0.5
+    }
 }
