@@ -1,16 +1,19 @@
-//! What can be told of a scene, a mesh or a card without a solve.
+//! What can be told of a scene, a mesh, a pattern or a card without a solve.
 
 use std::fmt;
 use std::path::Path;
 
 use crate::document::{self, InputError};
 use crate::fabric::{Card, Fabric};
+use crate::formats::pattern::PatternFile;
 use crate::linear::bytes_to_solve;
 use crate::math::{Groups, bounds, extent};
 use crate::mesh::{Mesh, Surface};
+use crate::model::sketch::Sketch;
 use crate::model::{Cloth, Model, State};
+use crate::report::drawing;
 use crate::report::page::rounded;
-use crate::scene::Scene;
+use crate::scene::{self, Scene, sketch_of_file};
 
 /// What the elements, their plans of assembly and the solver's vectors take (bytes), and what a report does.
 const BYTES_PER_UNKNOWN: usize = 900;
@@ -24,31 +27,45 @@ pub struct Inspection {
 }
 
 impl Inspection {
-    /// Of a mesh by its file's ending, of a scene if the file has cloths, and else of a card.
+    /// Of a mesh or a pattern by its file's ending, of a scene if the file has cloths, and else of a card.
     /// `overrides` are for a scene, as in [`Scene::load`].
     pub fn of_file(path: impl AsRef<Path>, overrides: &[&str]) -> Result<Self, InputError> {
         let path = path.as_ref();
-        let is_mesh = path.extension().is_some_and(|ending| {
-            ["obj", "ply", "stl"].iter().any(|known| ending.eq_ignore_ascii_case(known))
-        });
+        let is_mesh = is_mesh(path);
         let has_scene_key = |root: document::Value| {
             ["cloth", "solve", "obstacle", "gravity"].iter().any(|key| root.get(key).is_some())
         };
-        if !is_mesh && path.exists() && has_scene_key(document::load(path)?) {
+        if !is_mesh && !PatternFile::is_one(path) && path.exists() && has_scene_key(document::load(path)?) {
             return Scene::load(path, overrides).map(|scene| Self::of_scene(&scene));
         }
-        if !overrides.is_empty() {
-            return Err(InputError::new(
-                path.display(),
-                None,
-                "is not a scene, so it has no keys to set",
-                "leave out --set",
-            ));
-        }
+        refuse_overrides(path, overrides)?;
         if is_mesh {
             Mesh::load(path, 1.0).map(Self::of_mesh)
+        } else if PatternFile::is_one(path) {
+            let (sketch, warnings) = sketch_of_file(path)?;
+            let mut found = Self { facts: "pattern\n".into(), warnings };
+            sketch.iter().for_each(|sketch| found.note_pattern(sketch));
+            Ok(found)
         } else {
             Card::load(path).map(|card| Self { facts: card.to_string(), warnings: card.warnings })
+        }
+    }
+
+    /// The flat pattern of a pattern file or of a scene's panels as an SVG document, with the names and lengths of its
+    /// sides and seams. Nothing is meshed for it, so a scene whose seams are wrong or missing is drawn too.
+    pub fn pattern_svg(path: impl AsRef<Path>, overrides: &[&str]) -> Result<String, InputError> {
+        let path = path.as_ref();
+        let sketches = match PatternFile::is_one(path) {
+            true => {
+                refuse_overrides(path, overrides).and_then(|()| sketch_of_file(path))?.0.into_iter().collect()
+            }
+            false if is_mesh(path) => Vec::new(),
+            false => scene::sketches(path, overrides)?,
+        };
+        let remedy = "give a pattern file, or a scene with a `pattern` or with panels";
+        match sketches.is_empty() {
+            true => Err(InputError::new(path.display(), None, "has no flat pattern to draw", remedy)),
+            false => Ok(drawing::svg(&sketches)),
         }
     }
 
@@ -64,11 +81,15 @@ impl Inspection {
     fn of_scene(scene: &Scene) -> Self {
         let mut found = Self { facts: format!("{}\n", scene.settings), warnings: scene.warnings().to_vec() };
         let (model, start) = (&*scene.model.0, State::start(&scene.model, scene.settings.is_static));
-        for (piece, cloth) in model.pieces.iter().zip(start.cloths()) {
+        // Until panels that lie apart are sewn, only their stand-in has their shapes.
+        let shapes = model.unsewn.as_ref().map_or(&model.pieces, |unsewn| &unsewn.model.0.pieces);
+        for (index, (piece, cloth)) in model.pieces.iter().zip(start.cloths()).enumerate() {
             found.facts += &format!("cloth {:?}\n", piece.name);
             found.note_size(&piece.mesh);
             found.note("mass", format!("{} kg", rounded(cloth.mass(), 4)));
-            let edge = found.note_quality(&piece.surface);
+            found.note_quality(&shapes[index].surface);
+            model.sketch(index).iter().for_each(|sketch| found.note_pattern(sketch));
+            let edge = piece.mean_edge();
             let lengths = piece
                 .fabric_of
                 .iter()
@@ -128,6 +149,17 @@ impl Inspection {
         found
     }
 
+    fn note_pattern(&mut self, sketch: &Sketch) {
+        for panel in &sketch.panels {
+            let (area, grain) = (rounded(panel.area(), 6), panel.grain.to_degrees());
+            self.note(
+                "panel",
+                format!("{:?}: {area} m2, warp at {grain:.2}°, {} sides", panel.name, panel.sides.len()),
+            );
+        }
+        self.note("seams", sketch.seams.len());
+    }
+
     fn note_size(&mut self, mesh: &Mesh) {
         let [low, high] = bounds(&mesh.positions);
         self.note("mesh", format!("{} vertices, {} triangles", mesh.positions.len(), mesh.triangles.len()));
@@ -137,8 +169,7 @@ impl Inspection {
         );
     }
 
-    /// Returns the mean length of the edges.
-    fn note_quality(&mut self, surface: &Surface) -> f64 {
+    fn note_quality(&mut self, surface: &Surface) {
         let lengths: Vec<_> = surface.edges.iter().map(|edge| surface.along(edge).norm()).collect();
         let (mean, triangles) =
             (lengths.iter().sum::<f64>() / lengths.len().max(1) as f64, 0..surface.triangles.len());
@@ -163,7 +194,23 @@ impl Inspection {
             );
             self.note("sharpest corner", format!("{:.1}°", sharpest.to_degrees()));
         }
-        mean
+    }
+}
+
+fn is_mesh(path: &Path) -> bool {
+    path.extension()
+        .is_some_and(|ending| ["obj", "ply", "stl"].iter().any(|known| ending.eq_ignore_ascii_case(known)))
+}
+
+fn refuse_overrides(path: &Path, overrides: &[&str]) -> Result<(), InputError> {
+    match overrides {
+        [] => Ok(()),
+        _ => Err(InputError::new(
+            path.display(),
+            None,
+            "is not a scene, so it has no keys to set",
+            "leave out --set",
+        )),
     }
 }
 

@@ -44,7 +44,7 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 //!
-//! Everything is in SI units, and y is up. What is documented here keeps working in every later release.
+//! Everything is in SI units, and y is up unless gravity says otherwise. What is documented here keeps working in every later release.
 
 mod collision;
 mod document;

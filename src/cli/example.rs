@@ -16,6 +16,7 @@ const SCENES: &[(&str, &str)] = &[
     ("layers", include_str!("../../examples/layers.toml")),
     ("skirt", include_str!("../../examples/skirt.toml")),
     ("sewn-skirt", include_str!("../../examples/sewn-skirt.toml")),
+    ("shirt", include_str!("../../examples/shirt.toml")),
     ("sail", include_str!("../../examples/sail.toml")),
     ("rubber-sheet", include_str!("../../examples/rubber-sheet.toml")),
     ("spring-cloth", include_str!("../../examples/spring-cloth.toml")),

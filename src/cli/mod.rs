@@ -21,7 +21,7 @@ use selvedge::{Folder, RunError};
 enum Command {
     /// Solve a scene, and write its meshes, tables and plots.
     Run(run::Arguments),
-    /// Report on a scene, a mesh or a card, without solving.
+    /// Report on a scene, a mesh, a pattern or a card, without solving.
     Check(check::Arguments),
     /// List the bundled scenes, or print one.
     Example(example::Arguments),

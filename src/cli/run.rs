@@ -63,6 +63,9 @@ fn solve(arguments: &SceneArguments, resume: bool) -> Result<(), Failure> {
     warn(scene.warnings());
 
     let bar = progress_bar(scene.settings().steps());
+    // Sewing comes before the first iteration, and may take a minute.
+    bar.set_message("preparing the start");
+    bar.enable_steady_tick(std::time::Duration::from_millis(250));
     let outcome = scene.run_with(&arguments.output.out, &options, |iteration| {
         bar.set_position(iteration.step as u64 - 1);
         bar.set_message(format!(

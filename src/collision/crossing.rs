@@ -79,7 +79,7 @@ fn triangle(facet: &Facet) -> Option<(usize, [u32; 3])> {
 }
 
 /// Where an edge with its ends on opposite sides of a triangle's plane passes through the triangle.
-fn pierces([from, to]: [Vec3; 2], [a, b, c]: [Vec3; 3]) -> Option<Vec3> {
+pub(super) fn pierces([from, to]: [Vec3; 2], [a, b, c]: [Vec3; 3]) -> Option<Vec3> {
     let volume = |corners: [Vec3; 4]| {
         let [a, b, c, d] = corners.map(|at| Coord3D { x: at.x, y: at.y, z: at.z });
         orient3d(a, b, c, d)

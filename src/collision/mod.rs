@@ -7,6 +7,7 @@ mod crossing;
 mod near;
 mod pair;
 mod placement;
+mod query;
 mod search;
 #[cfg(test)]
 mod tests;

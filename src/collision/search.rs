@@ -9,6 +9,7 @@ use super::advance::Path;
 use super::body::{Body, Facet};
 use super::tree::{Bounds, Findings, Tree};
 use super::{Kind, Pair, Placement, Points, World};
+use crate::math::Vec3;
 
 /// What a straight step runs into. Its size is bounded by the cloth's, however long the step is.
 #[derive(Debug, Default)]
@@ -140,6 +141,9 @@ impl Motion<'_> {
 
     fn examine_facets(&self, sweep: &mut Sweep, bodies: [&Body; 2], facets: [&Facet; 2]) {
         let same_body = std::ptr::eq(bodies[0], bodies[1]);
+        if self.stay_apart(bodies, facets) {
+            return;
+        }
         let mut consider = |kind, points, may_meet: &dyn Fn() -> bool| {
             let pair = Pair { kind, points };
             let [first, second] = pair.sides();
@@ -173,6 +177,28 @@ impl Motion<'_> {
                 consider(Kind::EdgeEdge, points, &may_meet);
             }
         }
+    }
+
+    /// Whether the facets' shadows on one of their normals stay out of each other's reach. The box of a slanting
+    /// triangle of cloth holds hundreds of a fine body's facets, and this spares most of them their fifteen pairs.
+    fn stay_apart(&self, bodies: [&Body; 2], facets: [&Facet; 2]) -> bool {
+        let corners = |at| facets.map(|facet| facet.corners.map(|point| self.world.position(at, point)));
+        let (from, to) = (corners(self.from), corners(self.to));
+        let reach = |side: usize| {
+            let [a, b, c] = facets[side].corners.map(|point| self.skin(point));
+            bodies[side].core + bodies[side].half_thickness + a.max(b).max(c)
+        };
+        let reach = reach(0) + reach(1);
+        to.iter().any(|[a, b, c]| {
+            let normal = (b - a).cross(&(c - a));
+            // How far the first facet is above the second, and below it.
+            let gaps = |corners: &[[Vec3; 3]; 2]| {
+                let [[a, b, c], [d, e, f]] = corners.map(|facet| facet.map(|corner| corner.dot(&normal)));
+                [a.min(b).min(c) - d.max(e).max(f), d.min(e).min(f) - a.max(b).max(c)]
+            };
+            let (first, last) = (gaps(&from), gaps(&to));
+            first[0].min(last[0]).max(first[1].min(last[1])) > reach * normal.norm()
+        })
     }
 
     fn examine_all(&self, pairs: &[Pair]) -> Sweep {

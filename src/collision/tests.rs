@@ -79,6 +79,7 @@ fn sheet(thickness: f64) -> (World, Points, Vec<[u32; 3]>) {
             touches_itself: true,
             beads: Vec::new(),
             parted: Vec::new(),
+            stitched: Vec::new(),
         }],
         &[],
     );

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, HashMap};
 
 use super::body::{Body, Solid, facets};
 use super::{Closest, Kind, Pair, Points};
-use crate::math::Vec3;
+use crate::math::{Groups, Vec3};
 use crate::mesh::Surface;
 
 /// Neighbours in a cloth touch when they are this share of their rest distance apart. The tightest
@@ -24,6 +24,8 @@ pub struct Sheet<'a> {
     pub beads: Vec<usize>,
     /// Pairs of vertices that a tear has parted. They are neighbours still.
     pub parted: Vec<[usize; 2]>,
+    /// Pairs of vertices that an open seam is to join. They count as one already, so that nothing keeps them apart.
+    pub stitched: Vec<[usize; 2]>,
 }
 
 /// The cloths' points come first, and so do their bodies.
@@ -39,6 +41,9 @@ pub struct World {
     twin: Vec<u32>,
     /// For each point that is its own twin, its neighbours' twins in order.
     neighbours: Vec<Vec<u32>>,
+    /// For each point of a cloth with open seams, the least distance across the cloth to what it is not joined to.
+    /// That stands for its neighbours' distances at rest, where the lips lie apart.
+    rooms: Vec<Option<f64>>,
     /// The shorter range of a pinned point against a body that it cannot be eased away from.
     tight: BTreeMap<(u32, usize), f64>,
 }
@@ -72,7 +77,10 @@ impl World {
             ..Body::default()
         });
 
-        let twins = surface.twins();
+        let twins =
+            if sheet.stitched.is_empty() { surface.twins() } else { leaders(surface, &sheet.stitched) };
+        let heights = (!sheet.stitched.is_empty()).then(|| surface.least_heights());
+        self.rooms.extend((0..twins.len()).map(|vertex| Some(heights.as_ref()?[vertex])));
         let mut links = vec![Vec::new(); twins.len()];
         let mut shortest = vec![f64::INFINITY; twins.len()];
         for edge in &surface.edges {
@@ -190,7 +198,8 @@ impl World {
             self.neighbours[self.twin[a as usize] as usize].binary_search(&self.twin[b as usize]).is_ok()
         };
         if bodies[0] == bodies[1] && first.iter().any(|&a| second.iter().any(|&b| are_neighbours(a, b))) {
-            let resting = pair.kind.closest(&self.resting_corners(pair)).distance;
+            let room = pair.points.iter().filter_map(|&point| self.rooms[point as usize]).reduce(f64::min);
+            let resting = room.unwrap_or_else(|| pair.kind.closest(&self.resting_corners(pair)).distance);
             // The lips of a slit may also meet between their vertices.
             range = if resting > 1e-6 * range { range.min(NEIGHBOURLY * resting) } else { 0.0 };
         }
@@ -226,6 +235,13 @@ impl World {
     pub(super) fn are_joined(&self, first: &[u32], second: &[u32]) -> bool {
         first.iter().any(|&a| second.iter().any(|&b| self.twin[a as usize] == self.twin[b as usize]))
     }
+}
+
+/// For each vertex, the first of those that it is stitched to.
+fn leaders(surface: &Surface, stitched: &[[usize; 2]]) -> Vec<usize> {
+    let mut groups = Groups::new(surface.positions.len());
+    stitched.iter().for_each(|&[a, b]| groups.join(a, b));
+    (0..surface.positions.len()).map(|vertex| groups.leader(vertex)).collect()
 }
 
 /// The vertices within `reach` of `center` along the links, and those one link further, in order.

@@ -58,6 +58,12 @@ impl Layout {
         Self(places)
     }
 
+    /// The `(row, column)` below the diagonal of the block that couples two nodes.
+    pub fn block(&self, nodes: [Node; 2]) -> (usize, usize) {
+        let [a, b] = nodes.map(|node| self.0[node].block as usize);
+        (a.max(b), a.min(b))
+    }
+
     /// Adds a dense Hessian over points, whose columns are `stride` apart. Each point has its place in it.
     pub fn add_blocks(
         &self,

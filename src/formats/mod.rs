@@ -3,6 +3,7 @@
 pub mod columns;
 pub mod glb;
 pub mod obj;
+pub mod pattern;
 pub mod pc2;
 mod ply;
 mod soup;

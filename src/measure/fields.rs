@@ -3,6 +3,7 @@
 use nalgebra::Matrix3;
 
 use super::ClothState;
+use crate::collision::Pair;
 use crate::energy::Fold;
 use crate::math::Vec3;
 
@@ -29,15 +30,7 @@ impl ClothState<'_> {
 
     /// The [`FIELDS`] at each vertex of the mesh, in SI. Each is the largest of its kind there.
     pub(crate) fn fields(&self) -> [Vec<f64>; 5] {
-        let (strains, mut areas) = (self.yarn_strains(), vec![0.0; self.piece.nodes.len()]);
-        self.piece.patches.iter().for_each(|patch| areas[patch.vertex] += self.piece.area(&patch.triangles));
-        let per_area = |sums: Vec<f64>| {
-            self.piece
-                .vertex_of
-                .iter()
-                .map(|&vertex| if areas[vertex] > 0.0 { sums[vertex] / areas[vertex] } else { 0.0 })
-                .collect()
-        };
+        let strains = self.yarn_strains();
         [
             strains.iter().map(|strain| strain[0].max(strain[1])).collect(),
             strains.iter().map(|strain| strain[2].abs()).collect(),
@@ -45,9 +38,22 @@ impl ClothState<'_> {
                 .iter()
                 .map(|stress| (stress.x + stress.y) / 2.0 + stress.z.hypot((stress.x - stress.y) / 2.0))
                 .collect(),
-            per_area(self.bends()),
-            per_area(self.contact_forces()),
+            self.per_area(self.bends()),
+            self.per_area(self.contact_forces(|_| true)),
         ]
+    }
+
+    /// What each vertex of the surface stands for.
+    pub(super) fn areas(&self) -> Vec<f64> {
+        let mut areas = vec![0.0; self.piece.nodes.len()];
+        self.piece.patches.iter().for_each(|patch| areas[patch.vertex] += self.piece.area(&patch.triangles));
+        areas
+    }
+
+    /// From sums at the surface's vertices to densities at the mesh's.
+    pub(super) fn per_area(&self, sums: Vec<f64>) -> Vec<f64> {
+        let (areas, vertices) = (self.areas(), self.piece.vertex_of.iter());
+        vertices.map(|&vertex| if areas[vertex] > 0.0 { sums[vertex] / areas[vertex] } else { 0.0 }).collect()
     }
 
     /// The norm of `Σ θ (l/2) e ⊗ e` over each vertex's edges, which is `√(κ₁² + κ₂²)` times its area (Cohen-Steiner and Morvan, 2003).
@@ -64,12 +70,12 @@ impl ClothState<'_> {
         sums.iter().map(Matrix3::norm).collect()
     }
 
-    /// The sum of the normal forces on each vertex, from both sides.
-    fn contact_forces(&self) -> Vec<f64> {
+    /// The sum of the normal forces on each vertex, from both sides, of the pairs that `count`.
+    pub(super) fn contact_forces(&self, count: impl Fn(&Pair) -> bool) -> Vec<f64> {
         let (model, bearing, mut sums) =
             (&self.state.model.0, &self.state.bearing, vec![0.0; self.piece.nodes.len()]);
         let at = model.contact.points(&model.potential.layout, &self.state.x, &bearing.obstacles);
-        for hold in bearing.holds.iter() {
+        for hold in bearing.holds.iter().filter(|hold| count(&hold.pair)) {
             let weights = model.contact.world.gap(&at, &hold.pair).0.weights;
             for (corner, node) in
                 model.contact.stencil(&hold.pair).filter(|(_, node)| self.piece.nodes.contains(node))

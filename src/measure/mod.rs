@@ -2,6 +2,7 @@
 
 mod energies;
 mod fields;
+mod fit;
 mod health;
 mod probe;
 mod section;
@@ -10,6 +11,7 @@ mod support;
 
 pub use energies::Energies;
 pub use fields::FIELDS;
+pub use fit::{FIT_FIELDS, FlatPanel, GarmentFit};
 pub use health::Health;
 use nalgebra_sparse::{CooMatrix, CscMatrix};
 pub use probe::{Probe, Reading, Target};
@@ -46,6 +48,17 @@ impl State {
             .iter()
             .map(|&node| self.model.0.potential.layout.point(&self.reaction, node));
         self.cloths().map(|cloth| cloth.reaction()).chain(anchors).sum()
+    }
+
+    /// The largest distance between two lips of a seam (m). It is zero once they are joined.
+    pub(crate) fn seam_gap(&self) -> f64 {
+        let gaps = self.cloths().flat_map(|cloth| {
+            let stitches = cloth.piece.seams.stitches.iter();
+            stitches.map(move |stitch| {
+                (cloth.point(&self.x, stitch.ends[0]) - cloth.point(&self.x, stitch.ends[1])).norm()
+            })
+        });
+        gaps.fold(0.0, f64::max)
     }
 
     /// The exact Hessian of the potential energy (N/m), without regard to supports or contact.

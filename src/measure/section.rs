@@ -1,5 +1,7 @@
 //! Level sections of a sail.
 
+use nalgebra::Rotation3;
+
 use super::ClothState;
 use crate::math::{Vec2, Vec3, bounds};
 use crate::mesh::Surface;
@@ -30,11 +32,18 @@ impl ClothState<'_> {
     /// The section at a share of the mesh's `height`. Its luff is the end that is nearer to the upright line through
     /// `mast`. There is none unless the level crosses the cloth's boundary just twice.
     pub fn section(&self, height: f64, mast: Vec3) -> Option<Section> {
-        let surface = &self.piece.surface;
+        self.section_with(height, mast, Rotation3::identity())
+    }
+
+    /// The same in a scene whose up is where `upright` takes y.
+    pub(crate) fn section_with(&self, height: f64, mast: Vec3, upright: Rotation3<f64>) -> Option<Section> {
+        let turned = |at: Vec3| upright.inverse() * at;
+        let positions = self.piece.surface.positions.iter().copied().map(turned).collect();
+        let (surface, mast) = (&Surface { positions, ..self.piece.surface.clone() }, turned(mast));
         let [low, high] = bounds(&surface.positions);
         let level = |height: f64| low.y + height * (high.y - low.y);
         let ([luff, leech], points) =
-            cut(surface, &Vec::from_iter(self.each_vertex(&self.state.x)), level(height), mast)?;
+            cut(surface, &Vec::from_iter(self.each_vertex(&self.state.x).map(turned)), level(height), mast)?;
         let ([tack, clew], _) = cut(surface, &surface.positions, level(FOOT), mast)?;
         let (chord, foot) = (leech - luff, clew - tack);
         let profile: Vec<_> = points

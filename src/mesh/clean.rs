@@ -84,19 +84,11 @@ impl Mesh {
             ));
         }
 
-        let mut surface = Surface::connect(positions, triangles, faces, uvs)?;
+        let surface = Surface::connect(positions, triangles, faces, uvs)?;
         repairs.extend(check_shapes(&surface)?);
-        let reversed = reversed_triangles(&surface)?;
-        if !reversed.is_empty() {
-            repairs.push(format!(
-                "reversed the winding of {} triangles to match their neighbours",
-                reversed.len()
-            ));
-            for &triangle in &reversed {
-                surface.triangles[triangle].swap(1, 2);
-                surface.uvs.get_mut(triangle).into_iter().for_each(|uvs| uvs.swap(1, 2));
-            }
-            surface = Surface::connect(surface.positions, surface.triangles, surface.faces, surface.uvs)?;
+        let (surface, reversed) = surface.oriented()?;
+        if reversed > 0 {
+            repairs.push(format!("reversed the winding of {reversed} triangles to match their neighbours"));
         }
         Ok(Cleaned { surface, vertex_of, repairs })
     }
@@ -114,6 +106,21 @@ impl Mesh {
             }
         }
         (groups.labels(), has_collapsed)
+    }
+}
+
+impl Surface {
+    /// With the winding of most of each piece, and the number of triangles that were turned for that.
+    pub(super) fn oriented(mut self) -> Result<(Self, usize), MeshError> {
+        let reversed = reversed_triangles(&self)?;
+        if reversed.is_empty() {
+            return Ok((self, 0));
+        }
+        for &triangle in &reversed {
+            self.triangles[triangle].swap(1, 2);
+            self.uvs.get_mut(triangle).into_iter().for_each(|uvs| uvs.swap(1, 2));
+        }
+        Ok((Self::connect(self.positions, self.triangles, self.faces, self.uvs)?, reversed.len()))
     }
 }
 

@@ -2,10 +2,12 @@
 
 mod clean;
 mod fans;
+mod girth;
 mod polygon;
 mod refine;
 mod sew;
 mod shape;
+mod shelves;
 mod solid;
 mod surface;
 #[cfg(test)]
@@ -13,8 +15,9 @@ mod tests;
 
 pub(crate) use polygon::triangulate;
 pub(crate) use sew::Sewing;
-pub(crate) use shape::MAX_VERTICES;
 pub use shape::{Curve, Shape};
+pub(crate) use shape::{MAX_VERTICES, contour};
+pub(crate) use shelves::shelved;
 pub(crate) use surface::{Edge, Surface, Wing};
 
 use crate::math::{Vec2, Vec3, extent, is_finite};
@@ -115,6 +118,11 @@ impl Mesh {
             notes: None,
             unit,
         }
+    }
+
+    /// The same, with each vertex moved.
+    pub(crate) fn mapped(&self, map: impl Fn(Vec3) -> Vec3) -> Self {
+        Self { positions: self.positions.iter().copied().map(map).collect(), ..self.clone() }
     }
 
     /// A warning if it is of a size that suggests another unit.

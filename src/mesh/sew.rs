@@ -3,7 +3,9 @@
 //! A point of one lip meets the point at the same share of the other's length. Vertices that are each other's
 //! nearest slide along their lips until they meet. Every other vertex gets a new partner, which splits a triangle.
 
-use super::{Mesh, Surface};
+use std::collections::{BTreeMap, BTreeSet};
+
+use super::{Mesh, MeshError, Surface};
 use crate::math::{Groups, Vec2, Vec3};
 
 /// A vertex at which a lip turns by more than this angle is a corner of the pattern, and does not slide.
@@ -31,7 +33,10 @@ struct Station {
 pub struct Sewing {
     mesh: Mesh,
     stars: Vec<Vec<usize>>,
-    joins: Vec<[usize; 2]>,
+    /// The pairs of vertices that meet.
+    pub joins: Vec<[usize; 2]>,
+    /// Each edge of a lip, with its lower end first.
+    sewn: BTreeSet<[usize; 2]>,
     /// Each new vertex, after the ends of the edge that it split.
     pub splits: Vec<[usize; 3]>,
 }
@@ -39,12 +44,13 @@ pub struct Sewing {
 impl Sewing {
     pub fn new(surface: &Surface) -> Self {
         let mesh = Mesh::of_surface(surface, &Vec::from_iter(0..surface.positions.len()), 1.0);
-        Self { mesh, stars: surface.stars(), joins: Vec::new(), splits: Vec::new() }
+        Self { mesh, stars: surface.stars(), joins: Vec::new(), sewn: BTreeSet::new(), splits: Vec::new() }
     }
 
     /// Joins two lips, first end to first end, and returns their lengths. Each is a list of boundary edges that no
     /// other seam has. `scale` takes a face's UVs to metres.
     pub fn sew(&mut self, lips: [&[[usize; 2]]; 2], scale: impl Fn(usize) -> f64) -> [f64; 2] {
+        self.sewn.extend(lips.into_iter().flatten().copied().map(key));
         let measured = lips.map(|lip| self.stitches(lip, &scale));
         let stitches = [&measured[0].0, &measured[1].0];
         let mut stations = stitches.map(|stitches| stations(stitches));
@@ -79,6 +85,7 @@ impl Sewing {
                 let [from, to] = stitches[other][edge].ends;
                 let from = last.filter(|&(_, on)| on == edge).map_or(from, |(vertex, _)| vertex);
                 let new = self.insert([from, to], point(stitches[other], station.share));
+                self.sewn.extend([[from, new], [to, new]]);
                 self.joins.extend(station.vertices.iter().map(|&vertex| [vertex, new]));
                 last = Some((new, edge));
             }
@@ -86,30 +93,82 @@ impl Sewing {
         measured.map(|lip| lip.1)
     }
 
-    /// The mesh with each joined group of vertices made one, at their mean, and its vertex for each earlier one.
-    pub fn close(self) -> (Mesh, Vec<usize>) {
+    /// For each vertex, the one that it will be once the seams are closed.
+    pub fn joined(&self) -> Vec<usize> {
         let mut groups = Groups::new(self.mesh.positions.len());
         self.joins.iter().for_each(|&[a, b]| groups.join(a, b));
-        let labels = groups.labels();
-        let mut sums = vec![(Vec3::zeros(), 0.0); labels.iter().max().map_or(0, |last| last + 1)];
-        for (&label, position) in labels.iter().zip(&self.mesh.positions) {
-            sums[label] = (sums[label].0 + position, sums[label].1 + 1.0);
-        }
-        let positions = sums.into_iter().map(|(sum, count)| sum / count).collect();
-        let triangles =
-            self.mesh.triangles.iter().map(|corners| corners.map(|vertex| labels[vertex])).collect();
-        (Mesh { positions, triangles, ..self.mesh }, labels)
+        groups.labels()
     }
 
-    /// The triangle on a boundary edge, and its corners at the edge's ends.
-    fn wing(&self, ends: [usize; 2]) -> (usize, [usize; 2]) {
-        let corner = |triangle: usize, vertex| {
-            self.mesh.triangles[triangle].iter().position(|&corner| corner == vertex)
+    /// Halves each edge that would fall on another though it is on no lip, as those across a pillow's corner would.
+    pub fn keep_edges_apart(&mut self) {
+        let (joined, mut edges) = (self.joined(), BTreeMap::<_, BTreeSet<_>>::new());
+        for corners in self.whole_triangles(&joined).into_iter().map(|triangle| self.mesh.triangles[triangle])
+        {
+            for ends in [[0, 1], [1, 2], [2, 0]].map(|ends| ends.map(|corner| corners[corner])) {
+                edges.entry(key(ends.map(|end| joined[end]))).or_default().insert(key(ends));
+            }
+        }
+        let doubled = edges.into_values().filter(|edges| edges.len() > 1).flatten();
+        for ends in Vec::from_iter(doubled.filter(|ends| !self.sewn.contains(ends))) {
+            let new = self.mesh.positions.len();
+            self.mesh.positions.push((self.mesh.positions[ends[0]] + self.mesh.positions[ends[1]]) / 2.0);
+            self.stars.push(Vec::new());
+            for (triangle, corners) in Vec::from_iter(self.wings(ends)) {
+                let uv = corners.iter().map(|&corner| self.mesh.uvs[triangle][corner] / 2.0).sum();
+                self.split(triangle, corners, new, uv);
+            }
+            self.splits.push([ends[0], ends[1], new]);
+        }
+    }
+
+    /// Those that keep three corners.
+    fn whole_triangles(&self, joined: &[usize]) -> Vec<usize> {
+        let is_whole = |&triangle: &usize| {
+            let [a, b, c] = self.mesh.triangles[triangle].map(|vertex| joined[vertex]);
+            a != b && b != c && c != a
         };
-        let mut wings = self.stars[ends[0]].iter().filter_map(|&triangle| {
-            Some((triangle, [corner(triangle, ends[0])?, corner(triangle, ends[1])?]))
-        });
-        wings.next_back().expect("a lip runs along edges")
+        (0..self.mesh.triangles.len()).filter(is_whole).collect()
+    }
+
+    /// The surface with its seams still open.
+    pub fn open(&self) -> Result<Surface, MeshError> {
+        self.surface(self.mesh.positions.clone(), |vertex| vertex)
+    }
+
+    /// The surface with each joined group of vertices made one, at their mean. Its shape need not be sound: the
+    /// triangles beside lips that lie apart may cross anything.
+    pub fn closed(&self) -> Result<Surface, MeshError> {
+        let joined = self.joined();
+        let mut sums = vec![(Vec3::zeros(), 0.0); joined.iter().max().map_or(0, |last| last + 1)];
+        for (&vertex, position) in joined.iter().zip(&self.mesh.positions) {
+            sums[vertex] = (sums[vertex].0 + position, sums[vertex].1 + 1.0);
+        }
+        let positions = sums.into_iter().map(|(sum, count)| sum / count).collect();
+        Ok(self.surface(positions, |vertex| joined[vertex])?.oriented()?.0)
+    }
+
+    fn surface(&self, positions: Vec<Vec3>, vertex: impl Fn(usize) -> usize) -> Result<Surface, MeshError> {
+        let (mesh, kept) = (&self.mesh, self.whole_triangles(&self.joined()));
+        Surface::connect(
+            positions,
+            kept.iter().map(|&triangle| mesh.triangles[triangle].map(&vertex)).collect(),
+            kept.iter().map(|&triangle| mesh.faces[triangle]).collect(),
+            kept.iter().map(|&triangle| mesh.uvs[triangle]).collect(),
+        )
+    }
+
+    /// The triangles on an edge, each with its corners at the edge's ends.
+    fn wings(&self, ends: [usize; 2]) -> impl DoubleEndedIterator<Item = (usize, [usize; 2])> {
+        self.stars[ends[0]].iter().filter_map(move |&triangle| {
+            let corner = |vertex| self.mesh.triangles[triangle].iter().position(|&corner| corner == vertex);
+            Some((triangle, [corner(ends[0])?, corner(ends[1])?]))
+        })
+    }
+
+    /// The one on a boundary edge.
+    fn wing(&self, ends: [usize; 2]) -> (usize, [usize; 2]) {
+        self.wings(ends).next_back().expect("a lip runs along edges")
     }
 
     fn stitches(&self, lip: &[[usize; 2]], scale: impl Fn(usize) -> f64) -> (Vec<Stitch>, f64) {
@@ -134,22 +193,32 @@ impl Sewing {
     }
 
     fn insert(&mut self, ends: [usize; 2], (position, uv): (Vec3, Vec2)) -> usize {
-        let (triangle, corners) = self.wing(ends);
+        let ((triangle, corners), new) = (self.wing(ends), self.mesh.positions.len());
+        self.mesh.positions.push(position);
+        self.stars.push(Vec::new());
+        self.split(triangle, corners, new, uv);
+        self.splits.push([ends[0], ends[1], new]);
+        new
+    }
+
+    /// Cuts a triangle in two at a `new` vertex between two of its `corners`.
+    fn split(&mut self, triangle: usize, corners: [usize; 2], new: usize, uv: Vec2) {
         let mesh = &mut self.mesh;
-        let (new, half) = (mesh.positions.len(), mesh.triangles.len());
-        mesh.positions.push(position);
+        let (half, far) = (mesh.triangles.len(), mesh.triangles[triangle][corners[1]]);
         mesh.triangles.push(mesh.triangles[triangle]);
         mesh.uvs.push(mesh.uvs[triangle]);
         mesh.faces.push(mesh.faces[triangle]);
         for (triangle, corner) in [(triangle, corners[1]), (half, corners[0])] {
             (mesh.triangles[triangle][corner], mesh.uvs[triangle][corner]) = (new, uv);
         }
-        self.stars.push(vec![triangle]);
-        self.stars[ends[1]].retain(|&known| known != triangle);
+        self.stars[new].push(triangle);
+        self.stars[far].retain(|&known| known != triangle);
         mesh.triangles[half].iter().for_each(|&vertex| self.stars[vertex].push(half));
-        self.splits.push([ends[0], ends[1], new]);
-        new
     }
+}
+
+fn key([a, b]: [usize; 2]) -> [usize; 2] {
+    [a.min(b), a.max(b)]
 }
 
 /// One before each stitch, and one after the last.

@@ -93,6 +93,18 @@ impl Surface {
         stars
     }
 
+    /// For each vertex, the least height of the triangles round it. Across the surface, nothing that it
+    /// is not joined to lies nearer.
+    pub fn least_heights(&self) -> Vec<f64> {
+        let mut heights = vec![f64::INFINITY; self.positions.len()];
+        for (triangle, sides) in self.sides.iter().enumerate() {
+            let longest = sides.iter().map(|&edge| self.along(&self.edges[edge]).norm()).fold(0.0, f64::max);
+            let height = 2.0 * self.area(triangle) / longest;
+            self.triangles[triangle].iter().for_each(|&vertex| heights[vertex] = height.min(heights[vertex]));
+        }
+        heights
+    }
+
     /// The unit normal at a vertex from some of its triangles, with the weights that are exact on a
     /// sphere (Max, 1999). It is zero if there are none.
     pub fn normal_at(&self, vertex: usize, triangles: impl Iterator<Item = usize>) -> Vec3 {

@@ -46,6 +46,17 @@ pub(super) enum Material {
     Lattice(Lattice),
 }
 
+/// How far a description is on the way to closed seams.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) enum Stage {
+    /// It is as the user gave it.
+    Given,
+    /// It is a [stand-in](super::unsewn), whose seams stay open.
+    StandIn,
+    /// It starts where the stand-in's lips met.
+    Drawn,
+}
+
 /// A mesh, its fabric, and what is attached to it. Everything is in SI units.
 #[derive(Clone, Debug)]
 pub struct Cloth {
@@ -55,6 +66,7 @@ pub struct Cloth {
     pub(super) material: Material,
     pub(super) panels: Vec<Panel>,
     pub(super) seams: Vec<Seam>,
+    pub(super) stage: Stage,
     pub(super) uv_unit: Option<f64>,
     pub(super) weld: Option<bool>,
     pub(super) rest: Rest,
@@ -103,13 +115,14 @@ impl Cloth {
         Self::of(name.into(), Some(mesh), Material::Lattice(lattice))
     }
 
-    fn of(name: String, mesh: Option<Mesh>, material: Material) -> Self {
+    pub(super) fn of(name: String, mesh: Option<Mesh>, material: Material) -> Self {
         Self {
             name,
             mesh,
             material,
             panels: Vec::new(),
             seams: Vec::new(),
+            stage: Stage::Given,
             uv_unit: None,
             weld: None,
             rest: Rest::default(),
@@ -137,6 +150,18 @@ impl Cloth {
             springs: Vec::new(),
             masses: Vec::new(),
         }
+    }
+
+    /// Whether it has seams, and no start at which they are closed.
+    pub(super) fn is_unsewn(&self) -> bool {
+        !self.seams.is_empty() && self.start.is_none()
+    }
+
+    /// The panel and the corners of a side that a seam names.
+    pub(super) fn side(&self, name: &str) -> Option<(usize, [usize; 2])> {
+        let (panel, side) = name.strip_prefix('-').unwrap_or(name).split_once('.')?;
+        let index = self.panels.iter().position(|known| known.name == panel)?;
+        Some((index, self.panels[index].sides.iter().find(|known| known.0 == side)?.1))
     }
 
     /// Chooses whether vertices that coincide are joined, as those that a file splits along its UV seams must be.

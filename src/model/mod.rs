@@ -11,11 +11,14 @@ mod outline;
 mod panel;
 mod piece;
 mod saved;
+pub(crate) mod sketch;
 mod springs;
 mod state;
 mod tearing;
 #[cfg(test)]
 mod tests;
+pub(crate) mod unsewn;
+mod waist;
 mod wind;
 
 use std::fmt;
@@ -38,6 +41,7 @@ pub use wind::Wind;
 
 use self::motion::{Course, Grasp, Orbit};
 use self::tearing::{Breakable, Damage};
+use self::unsewn::Unsewn;
 use crate::collision::Placement;
 use crate::energy::{Air, Contact, Node, Plate, Potential};
 use crate::math::{Vec3, add_scaled};
@@ -89,12 +93,47 @@ pub(crate) struct Assembled {
     pub has_imperfection: bool,
     /// Whether the start has seams that were only just closed.
     pub is_newly_sewn: bool,
+    /// If its panels lie apart, the stand-in that draws them together. Its own start is then no state to solve from.
+    pub unsewn: Option<Unsewn>,
     pub warnings: Vec<String>,
 }
 
 impl Assembled {
     pub fn placements(&self, time: f64) -> Vec<Placement> {
         self.courses.iter().map(|course| course.placement(time)).collect()
+    }
+
+    /// Against gravity, or y if there is none.
+    pub fn up(&self) -> Vec3 {
+        (-self.description.gravity).try_normalize(0.0).unwrap_or(Vec3::y())
+    }
+
+    /// Whether its seams were drawn together round obstacles.
+    pub fn is_worn(&self) -> bool {
+        !self.courses.is_empty()
+            && self.description.cloths.iter().any(|cloth| cloth.stage == cloth::Stage::Drawn)
+    }
+
+    pub fn seam_name(&self, cloth: usize, seam: usize) -> String {
+        self.description.cloths[cloth].seams[seam].name(seam)
+    }
+
+    /// A body of contact in words, with the panel that has one of its points.
+    pub fn owner_of(&self, body: usize, point: Option<u32>) -> String {
+        let Some(piece) = self.pieces.get(body) else {
+            return format!("obstacle {:?}", self.courses[body - self.pieces.len()].name);
+        };
+        let vertex = point.map(|point| self.contact.nodes[point as usize] - piece.nodes.start);
+        let triangle =
+            vertex.and_then(|vertex| piece.surface.triangles.iter().position(|own| own.contains(&vertex)));
+        let panel = triangle.and_then(|triangle| piece.fabric_of[triangle].checked_sub(1));
+        match panel
+            .map(|panel| &self.description.cloths[body].panels[panel].name)
+            .filter(|name| !name.is_empty())
+        {
+            Some(panel) => format!("panel {panel:?} of cloth {:?}", piece.name),
+            None => format!("cloth {:?}", piece.name),
+        }
     }
 
     pub fn broken_springs(&self) -> usize {
@@ -176,7 +215,11 @@ impl Model {
             Description { cloths: Vec::from_iter(cloths), obstacles: Vec::from_iter(obstacles), gravity };
         let damage = vec![Damage::default(); description.cloths.len()];
         let mut assembled = build::assemble(Arc::new(description), damage)?;
-        build::prepare_start(&mut assembled)?;
+        if assembled.description.cloths.iter().any(Cloth::is_unsewn) {
+            unsewn::prepare(&mut assembled)?;
+        } else {
+            build::prepare_start(&mut assembled)?;
+        }
         Ok(Self(Arc::new(assembled)))
     }
 

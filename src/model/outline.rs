@@ -6,6 +6,7 @@ use nalgebra::Rotation3;
 
 use super::Assembled;
 use super::obstacle::Form;
+use crate::collision::Placement;
 use crate::math::Vec3;
 use crate::mesh::Mesh;
 
@@ -22,6 +23,23 @@ impl Assembled {
             Form::Cuboid(corners) => Mesh::cuboid(corners).ok(),
             Form::Mesh(ref mesh) => Some(mesh.clone()),
         })
+    }
+
+    /// The same, where the `placements` put them.
+    pub fn placed_outlines(
+        &self,
+        near: [Vec3; 2],
+        placements: &[Placement],
+    ) -> impl Iterator<Item = Option<Mesh>> {
+        self.outlines(near)
+            .zip(placements)
+            .map(|(mesh, placement)| Some(mesh?.mapped(|at| placement.place(at))))
+    }
+
+    /// A turn that takes what is up to y, for a picture.
+    pub fn upright(&self) -> Rotation3<f64> {
+        Rotation3::rotation_between(&self.up(), &Vec3::y())
+            .unwrap_or(Rotation3::new(Vec3::z() * 2.0 * FRAC_PI_2))
     }
 }
 

@@ -1,7 +1,7 @@
 //! Descriptions of a flat pattern's pieces, and of the seams between them.
 
 use crate::fabric::Fabric;
-use crate::math::Vec3;
+use crate::math::{Vec2, Vec3};
 use crate::mesh::Shape;
 
 #[derive(Clone, Debug)]
@@ -19,6 +19,9 @@ pub struct Panel {
     pub(super) fabric: Option<Fabric>,
     pub(super) grain: Option<f64>,
     pub(super) sides: Vec<(String, [usize; 2])>,
+    /// What a pattern file draws on it.
+    pub(super) notches: Vec<Vec2>,
+    pub(super) inner_lines: Vec<Vec<Vec2>>,
 }
 
 impl Panel {
@@ -29,7 +32,23 @@ impl Panel {
 
     /// For a cloth that rests as its [UVs](super::Rest::Uv): the island that is nearest to `point` (m) in the mesh.
     pub fn island(point: Vec3) -> Self {
-        Self { name: String::new(), cut: Cut::Island(point), fabric: None, grain: None, sides: Vec::new() }
+        Self {
+            name: String::new(),
+            cut: Cut::Island(point),
+            fabric: None,
+            grain: None,
+            sides: Vec::new(),
+            notches: Vec::new(),
+            inner_lines: Vec::new(),
+        }
+    }
+
+    pub(crate) fn marked(self, notches: Vec<Vec2>, inner_lines: Vec<Vec<Vec2>>) -> Self {
+        Self { notches, inner_lines, ..self }
+    }
+
+    pub(super) fn shape(&self) -> Option<&Shape> {
+        if let Cut::Shape(shape) = &self.cut { Some(shape) } else { None }
     }
 
     /// Cuts it from another fabric than the cloth's.
@@ -79,6 +98,16 @@ impl Seam {
     pub fn sides(first: &[&str], second: &[&str], direction: Direction) -> Self {
         let lips = [first, second].map(|names| names.iter().map(ToString::to_string).collect());
         Self { lips: Lips::Sides(lips), direction }
+    }
+
+    /// With its number, and its sides if it has them.
+    pub(super) fn name(&self, index: usize) -> String {
+        match &self.lips {
+            Lips::Sides([first, second]) => {
+                format!("seam {index} ({} to {})", first.join(" + "), second.join(" + "))
+            }
+            Lips::Vertices(_) => format!("seam {index}"),
+        }
     }
 
     /// Each lip goes through two or more of the mesh's vertices, by the shorter way along the boundary.

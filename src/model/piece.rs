@@ -17,6 +17,33 @@ pub struct Patch {
     pub triangles: Vec<usize>,
 }
 
+/// Two vertices that a seam joins.
+#[derive(Clone, Copy)]
+pub struct Stitch {
+    pub seam: usize,
+    pub ends: [usize; 2],
+}
+
+/// What a cloth's seams do to the vertices of its panels, which are numbered as they are while those are open.
+#[derive(Clone, Default)]
+pub struct Seams {
+    /// The greatest distance between two lips, where the panels are placed.
+    pub gap: f64,
+    /// These three are empty but in a [stand-in](super::unsewn). The first has what each vertex becomes.
+    pub joined: Vec<usize>,
+    pub stitches: Vec<Stitch>,
+    pub waist: Vec<usize>,
+}
+
+impl Seams {
+    /// For each vertex, whether it is joined to another.
+    pub fn on_lips(&self) -> Vec<bool> {
+        let mut marks = vec![false; self.joined.len()];
+        self.stitches.iter().flat_map(|stitch| stitch.ends).for_each(|vertex| marks[vertex] = true);
+        marks
+    }
+}
+
 pub struct Piece {
     pub name: String,
     /// The mesh as it is written out.
@@ -41,6 +68,9 @@ pub struct Piece {
     pub membrane: Arc<[Membrane]>,
     /// A lattice's springs, each with its span at rest along the grid's axes.
     pub lattice: Vec<(Spring, Vec2)>,
+    pub seams: Seams,
+    /// If it rests as a flat pattern. The islands of a mesh have empty names.
+    pub panel_names: Option<Vec<String>>,
 }
 
 impl Piece {
@@ -54,6 +84,18 @@ impl Piece {
 
     pub fn rest_length(&self, edge: &Edge) -> f64 {
         self.frames[edge.first.triangle].sides[edge.first.corner].norm()
+    }
+
+    /// In contact: that of its thickest fabric.
+    pub fn thickness(&self) -> f64 {
+        let used = self.fabric_of.iter().map(|&fabric| self.fabrics[fabric].thickness);
+        used.reduce(f64::max).unwrap_or(self.fabrics[0].thickness)
+    }
+
+    /// At rest. It is zero if there are no edges.
+    pub fn mean_edge(&self) -> f64 {
+        let edges = &self.surface.edges;
+        edges.iter().map(|edge| self.rest_length(edge)).sum::<f64>() / edges.len().max(1) as f64
     }
 
     /// A third of the triangles'.

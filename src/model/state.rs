@@ -94,7 +94,11 @@ pub(crate) struct Hold {
 
 impl State {
     pub(crate) fn start(model: &Model, is_static: bool) -> Self {
-        let x = model.0.start.clone();
+        Self::start_at(model, is_static, model.0.start.clone())
+    }
+
+    /// The same, at other unknowns than the model's own.
+    pub(crate) fn start_at(model: &Model, is_static: bool, x: Vec<f64>) -> Self {
         let mut unset = Self {
             space: model.0.space.clone(),
             grips: vec![None; model.0.handles.len()],

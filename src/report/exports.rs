@@ -2,6 +2,8 @@
 
 use std::fs::{self, OpenOptions};
 
+use nalgebra::Rotation3;
+
 use super::error::{RunError, failed};
 use super::folder::Folder;
 use crate::formats::{glb, pc2, vtu};
@@ -118,7 +120,7 @@ pub fn finish(folder: &Folder, scene: &Scene, state: &State, steps: usize) -> Re
         Export::Vtu => {
             state.cloths().try_for_each(|cloth| write_vtu(folder, &format!("{}.vtu", cloth.name()), cloth))
         }
-        Export::Glb => folder.write("scene.glb", |out| glb::write(out, &meshes(state))),
+        Export::Glb => folder.write("scene.glb", |out| glb::write(out, &meshes(state, scene.output.upright))),
         Export::Hessian => folder.write("hessian.mtx", |out| {
             let lower = state.hessian().lower_triangle();
             writeln!(
@@ -134,20 +136,16 @@ pub fn finish(folder: &Folder, scene: &Scene, state: &State, steps: usize) -> Re
     })
 }
 
-/// The cloths and the obstacles, where they are.
-fn meshes(state: &State) -> Vec<(&str, Mesh)> {
+/// The cloths and the obstacles where they are, with y up as glTF has it.
+fn meshes(state: &State, upright: Rotation3<f64>) -> Vec<(&str, Mesh)> {
     let mut meshes: Vec<_> = state
         .cloths()
         .map(|cloth| (cloth.name(), Mesh { positions: cloth.positions(), ..cloth.mesh().clone() }))
         .collect();
     let near = bounds(&meshes.iter().flat_map(|mesh| bounds(&mesh.1.positions)).collect::<Vec<_>>());
-    for (obstacle, outline) in state.obstacles().zip(state.model.0.outlines(near)) {
-        meshes.extend(outline.map(|mesh| {
-            (
-                obstacle.name(),
-                Mesh { positions: mesh.positions.iter().map(|&at| obstacle.place(at)).collect(), ..mesh },
-            )
-        }));
-    }
-    meshes
+    let outlines = state.model.0.placed_outlines(near, &state.bearing.obstacles);
+    meshes.extend(
+        state.obstacles().zip(outlines).filter_map(|(obstacle, mesh)| Some((obstacle.name(), mesh?))),
+    );
+    meshes.into_iter().map(|(name, mesh)| (name, mesh.mapped(|at| upright.inverse() * at))).collect()
 }

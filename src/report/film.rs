@@ -58,15 +58,10 @@ pub type Triangles = Vec<[u32; 3]>;
 
 impl Shot {
     fn new(label: String, state: &State) -> (Self, Triangles) {
-        let (mut positions, mut triangles, mut fields) = (Vec::new(), Vec::new(), <[Vec<f64>; 5]>::default());
+        let ((positions, kept, triangles), mut fields) = (shown(state), <[Vec<f64>; 5]>::default());
         for cloth in state.cloths() {
-            triangles.extend(
-                cloth.mesh().triangles().iter().map(|corners| corners.map(|vertex| positions.len() + vertex)),
-            );
-            positions.extend(cloth.positions());
             fields.iter_mut().zip(cloth.fields()).for_each(|(all, own)| all.extend(own));
         }
-        let (kept, triangles) = simplified(&positions, &triangles, MAX_VERTICES);
         let (model, layout) = (&*state.model.0, &state.model.0.potential.layout);
         let place = |node| layout.point(&state.x, node).cast::<f32>().into();
         let grips = model
@@ -188,6 +183,19 @@ impl Film {
         };
         state.model.0.outlines(self.bounds()).map(|mesh| mesh.map(lighter).unwrap_or_default()).collect()
     }
+}
+
+/// The vertices of all the cloths, those of them that a shot keeps, and its triangles.
+pub fn shown(state: &State) -> (Vec<Vec3>, Vec<usize>, Triangles) {
+    let (mut positions, mut triangles) = (Vec::new(), Vec::new());
+    for cloth in state.cloths() {
+        triangles.extend(
+            cloth.mesh().triangles().iter().map(|corners| corners.map(|vertex| positions.len() + vertex)),
+        );
+        positions.extend(cloth.positions());
+    }
+    let (kept, triangles) = simplified(&positions, &triangles, MAX_VERTICES);
+    (positions, kept, triangles)
 }
 
 /// The vertices to keep, and the triangles between them. If there are over `most`, one is kept in each cell of a grid.

@@ -1,10 +1,13 @@
 //! Output folders: a scene's run, the lab's results, and the page that reports on any of them.
 
+mod canvas;
 mod checkpoint;
+pub(crate) mod drawing;
 mod error;
 mod exports;
 mod figures;
 mod film;
+mod fit;
 mod folder;
 mod history;
 mod lab;

@@ -4,9 +4,9 @@ use serde_json::Value;
 
 use super::history::{write_columns, write_named, write_trace, write_vertices};
 use super::page::{self, Check, Grade, Page, Table, number};
-use super::{Run, RunError, SUMMARY, exports, figures, summary};
+use super::{Run, RunError, SUMMARY, exports, figures, fit, summary};
 use crate::math::Vec3;
-use crate::measure::Reading;
+use crate::measure::{GarmentFit, Reading};
 use crate::solve::SolveError;
 
 impl Run<'_> {
@@ -25,7 +25,10 @@ impl Run<'_> {
         let mut summary =
             summary::summary(self.scene, &self.simulation, rows, failure, self.started.elapsed());
         let mut page = self.page(&readings, &summary);
-        page.add_view(folder, &self.film, state)?;
+        let is_worn = self.simulation.is_sewn() && state.cloths().any(|cloth| cloth.is_garment());
+        let fits: Vec<_> = state.cloths().filter(|_| is_worn).map(|cloth| cloth.fit()).collect();
+        self.write_fits(&fits, &mut page, &mut summary)?;
+        page.add_fitted_view(folder, &self.film, state, &fits)?;
         page.add_figure(folder, "probes.svg", figures::probes(rows, &readings, settings))?;
         page.add_figure(folder, "forces.svg", figures::forces(rows, state))?;
         page.add_figure(folder, "strain.svg", figures::strain(state))?;
@@ -36,6 +39,25 @@ impl Run<'_> {
         summary["wall_seconds"] = self.started.elapsed().as_secs_f64().into();
         folder.write_json(SUMMARY, &summary)?;
         folder.tidy_list()
+    }
+
+    /// `fits` has one for each cloth, or none.
+    fn write_fits(&self, fits: &[GarmentFit], page: &mut Page, summary: &mut Value) -> Result<(), RunError> {
+        let (state, mut rows) = (self.simulation.state(), Vec::new());
+        for (index, (cloth, own)) in
+            state.cloths().zip(fits).enumerate().filter(|entry| entry.1.0.is_garment())
+        {
+            let [table, picture] = ["csv", "svg"].map(|ending| format!("{}_fit.{ending}", cloth.name()));
+            self.folder.write(&table, |out| fit::write_table(out, own))?;
+            self.folder.write(&picture, |out| {
+                let svg = fit::svg(state, cloth, own)?;
+                out.write_all(svg.as_bytes()).map(|()| page.figures.push((picture.clone(), svg)))
+            })?;
+            summary["cloths"][index]["fit"] = fit::summary(cloth, own);
+            rows.extend(fit::rows(cloth, own));
+        }
+        page.answers.push(Table::new("Fit", &["cloth", "quantity", "mean", "greatest", "at (m)"], rows));
+        Ok(())
     }
 
     fn write_tables(&self, readings: &[Reading]) -> Result<(), RunError> {

@@ -130,6 +130,7 @@ impl<'a> Run<'a> {
         let (mut unwritten, mut due) = (None, Instant::now() + CHECKPOINT_SPACING.0);
         if self.keeps_checkpoints
             && self.simulation.steps_done() == 0
+            && self.simulation.is_sewn()
             && !self.scene.settings.policy.halt.is_due()
         {
             unwritten = Some(Mark::new(&self.simulation, &self.rows, &self.film));

@@ -51,6 +51,8 @@ pub fn summary(
         "tolerance": settings.goal.tolerance,
         "cg_iterations": trace.iter().map(|row| row.cg_iterations).sum::<usize>(),
         "factorizations": trace.iter().map(|row| row.factorizations).sum::<usize>(),
+        "unknowns": state.x.len(),
+        "seam_gap": state.seam_gap(),
         "reaction": state.reaction().as_slice(),
         "energy": named.map(|(name, energy)| (name.to_owned(), json!(energy))).collect::<Map<_, _>>(),
         "probes": scene.quantities(state).into_iter().collect::<Value>(),
@@ -84,7 +86,7 @@ fn stress_range(cloth: ClothState<'_>) -> Value {
 fn sections(scene: &Scene, cloth: ClothState<'_>) -> Vec<Value> {
     let Some((heights, mast)) = &scene.output.sections else { return Vec::new() };
     let section = |&height: &f64| {
-        let section = cloth.section(height, *mast)?;
+        let section = cloth.section_with(height, *mast, scene.output.upright)?;
         Some(json!({
             "height": height,
             "y": section.y,

@@ -2,19 +2,21 @@
 
 use std::path::{Path, PathBuf};
 
-use super::{Reader, attachments, panels, shape, springs};
+use super::{Reader, attachments, mesh, panels, springs};
 use crate::document::{InputError, Table, Value, read_text};
 use crate::fabric::{Fabric, read_fabric};
 use crate::formats::columns::{read_pressures, read_velocities};
 use crate::math::Vec3;
 use crate::mesh::Mesh;
 use crate::model::{Bending, Cloth, Membrane, Rest};
-use crate::units::{self, FORCE, LENGTH, PRESSURE, RATIO, STIFFNESS, TIME};
+use crate::units::{FORCE, LENGTH, PRESSURE, RATIO, STIFFNESS, TIME};
 
 const KEYS: &[&str] = &[
     "name",
     "mesh",
-    "unit",
+    "pattern",
+    "size",
+    "edge",
     "fabric",
     "rest",
     "warp",
@@ -50,11 +52,16 @@ const BENDINGS: &[(&str, Bending)] = &[("plate", Bending::Plate), ("hinge", Bend
 
 impl Reader<'_> {
     pub fn cloth(&mut self, value: &Value) -> Result<Cloth, InputError> {
-        let table = value.table(KEYS)?;
-        let file_stem =
-            table.get("mesh").and_then(Value::as_text).and_then(|path| Path::new(path).file_stem()?.to_str());
+        let table = value.table(&[KEYS, &mesh::KEYS].concat())?;
+        let file_stem = table
+            .get("mesh")
+            .or(table.get("pattern"))
+            .and_then(Value::as_text)
+            .and_then(|path| Path::new(path).file_stem()?.to_str());
         let name = table.optional("name", Value::text)?.or(file_stem).unwrap_or("cloth");
-        let warp = table.optional("warp", |warp| warp.vector(RATIO))?.unwrap_or(Vec3::x());
+        // Patterns are drafted with the warp up the page.
+        let usual = if table.get("pattern").is_some() { Vec3::y() } else { Vec3::x() };
+        let warp = table.optional("warp", |warp| warp.vector(RATIO))?.unwrap_or(usual);
         let mut cloth = self.bare_cloth(table, name, warp)?.warp(warp);
         cloth = table.apply("rest", |rest| rest.choice(RESTS), cloth, Cloth::rest)?;
         cloth = table.apply("membrane", |membrane| membrane.choice(MEMBRANES), cloth, Cloth::membrane)?;
@@ -105,8 +112,20 @@ impl Reader<'_> {
         table.apply("friction", |friction| friction.quantity(RATIO), cloth, Cloth::friction)
     }
 
-    /// What the cloth is made of: a mesh or panels, and a fabric or a lattice.
+    /// What the cloth is made of: a mesh, a pattern or panels, and a fabric or a lattice.
     fn bare_cloth(&mut self, table: Table<'_>, name: &str, warp: Vec3) -> Result<Cloth, InputError> {
+        if table.get("pattern").is_some() {
+            table.one_of(&["pattern", "mesh", "lattice", "uv_unit"])?;
+            let ((panels, seams), fabric) =
+                (self.pattern(table, name)?, self.fabric(table.require("fabric")?, name)?);
+            // The scene's own seams come first, so that their numbers are their places in it.
+            let seams = table.each("seam", panels::seam)?.into_iter().chain(seams);
+            return Ok(seams.fold(Cloth::sewn(name, panels, fabric), Cloth::seam));
+        }
+        if let Some(value) = table.get("size").or(table.get("edge")) {
+            return Err(value
+                .error("only a `pattern` has this", "give a shape's or a panel's `edge` in its own table"));
+        }
         let has_mesh = table.get("mesh").is_some() || table.get("panel").is_none();
         let mut cloth = if table.get("lattice").is_some() {
             let lattice = springs::lattice(table.one_of(&["fabric", "lattice"])?.1)?;
@@ -119,10 +138,8 @@ impl Reader<'_> {
                 Cloth::sewn(name, [], fabric)
             }
         };
-        if let Some(unit) = table.get("unit").filter(|_| !has_mesh) {
-            return Err(
-                unit.error("only a mesh has a unit", "write the unit with each length, as in \"10 cm\"")
-            );
+        if !has_mesh {
+            mesh::refuse_keys(table)?;
         }
         cloth = table
             .each("panel", |panel| self.panel(panel, name, has_mesh))?
@@ -148,9 +165,9 @@ impl Reader<'_> {
         let Some(source) = table.get("start") else { return Ok(cloth) };
         let folder = self.folder.join(source.text()?);
         if !folder.is_dir() {
-            return Ok(cloth.start(
-                Mesh::load(self.input(source, "a mesh file or an output folder")?, unit(table)?)?.positions,
-            ));
+            return Ok(
+                cloth.start(self.mesh_file(table, source, "a mesh file or an output folder")?.positions)
+            );
         }
         let summary = read_text(&folder.join("summary.json"))
             .ok()
@@ -162,30 +179,15 @@ impl Reader<'_> {
             ));
         }
         let [mesh, vertices] = [".obj", "_vertices.csv"].map(|ending| folder.join(format!("{name}{ending}")));
-        let cloth = cloth.start(Mesh::load(&mesh, unit(table)?)?.positions);
+        // A pattern's results are in metres, whatever its file is in.
+        let unit = if table.get("pattern").is_some() { 1.0 } else { mesh::unit(table)? };
+        let cloth = cloth.start(Mesh::load(&mesh, unit)?.positions);
         self.inputs.extend([mesh].into_iter().chain((!self.is_static).then(|| vertices.clone())));
         Ok(if self.is_static { cloth } else { cloth.start_velocities(read_velocities(&vertices)?) })
     }
 
-    /// The `mesh` of a cloth or an obstacle, in its `unit`.
-    pub fn mesh(&mut self, owner: Table<'_>, warp: Vec3) -> Result<Mesh, InputError> {
-        let (unit, source) = (unit(owner)?, owner.require("mesh")?);
-        match source.as_text() {
-            Some(name) => {
-                let mesh = Mesh::load(self.input(source, "a mesh file")?, unit)?;
-                self.warnings.extend(
-                    mesh.doubtful_size()
-                        .filter(|_| owner.get("unit").is_none())
-                        .map(|doubt| format!("{name}: {doubt}")),
-                );
-                Ok(mesh)
-            }
-            None => Ok(Mesh { unit, ..shape::read(source, warp)? }),
-        }
-    }
-
     /// The file that a value names, which should be of some `kind`.
-    fn input(&mut self, value: &Value, kind: &str) -> Result<PathBuf, InputError> {
+    pub fn input(&mut self, value: &Value, kind: &str) -> Result<PathBuf, InputError> {
         let path = self.folder.join(value.text()?);
         if !path.is_file() {
             return Err(value.error(
@@ -196,10 +198,4 @@ impl Reader<'_> {
         self.inputs.push(path.clone());
         Ok(path)
     }
-}
-
-fn unit(owner: Table<'_>) -> Result<f64, InputError> {
-    let Some(unit) = owner.get("unit") else { return Ok(1.0) };
-    units::factor(unit.text()?, LENGTH)
-        .map_err(|error| unit.error(error, "give the unit of the mesh file, such as \"m\", \"cm\" or \"mm\""))
 }

@@ -2,9 +2,11 @@
 
 mod attachments;
 mod cloth;
+mod mesh;
 mod obstacle;
 mod origin;
 mod panels;
+mod pattern;
 mod probe;
 mod settings;
 mod shape;
@@ -12,14 +14,20 @@ mod springs;
 
 use std::path::{Path, PathBuf};
 
+use nalgebra::{Matrix3, Rotation3};
+
 pub(crate) use self::origin::Origin;
+pub(crate) use self::pattern::sketch_of_file;
 pub(crate) use self::settings::{Export, Frames, Output};
 use crate::document::{self, InputError, Value};
 use crate::fabric::BASE_KEY;
 use crate::measure::{Probe, Reading};
+use crate::model::sketch::Sketch;
 use crate::model::{Cloth, Model, ModelError, Part, State};
 use crate::solve::{Settings, Simulation};
 use crate::units::ACCELERATION;
+
+const KEYS: &[&str] = &["format", "up", "gravity", "wind", "solve", "output", "cloth", "obstacle", "probe"];
 
 /// A model, how to solve it, and what to write.
 #[derive(Clone, Debug)]
@@ -36,13 +44,22 @@ pub struct Scene {
 struct Reader<'a> {
     folder: &'a Path,
     is_static: bool,
+    /// Takes y to the axis that is up.
+    upright: Rotation3<f64>,
     warnings: Vec<String>,
     inputs: Vec<PathBuf>,
     cards: Vec<String>,
 }
 
+impl<'a> Reader<'a> {
+    fn new(root: &Value, path: &'a Path, is_static: bool) -> Result<Self, InputError> {
+        let (folder, upright) = (path.parent().unwrap_or(Path::new("")), upright(root)?);
+        Ok(Self { folder, is_static, upright, warnings: Vec::new(), inputs: Vec::new(), cards: Vec::new() })
+    }
+}
+
 impl Scene {
-    /// A scene that writes no frames. It fails where [`Simulation::new`] would.
+    /// A scene that writes no frames. It fails if the settings are out of range, or a static model is free to fall.
     pub fn new(model: Model, settings: Settings) -> Result<Self, ModelError> {
         Simulation::check(&model, &settings)?;
         Ok(Self {
@@ -57,12 +74,7 @@ impl Scene {
 
     /// Reads a scene file, after applying `overrides` such as `"solve.dt=5ms"`.
     pub fn load(path: impl AsRef<Path>, overrides: &[&str]) -> Result<Self, InputError> {
-        let path = path.as_ref();
-        let mut root = document::load(path)?;
-        for assignment in overrides {
-            root.set(assignment, ("fabric", BASE_KEY))?;
-        }
-        read(&root, path)
+        read(&overridden(path.as_ref(), overrides)?, path.as_ref())
     }
 
     /// The model.
@@ -95,19 +107,34 @@ impl Scene {
     }
 }
 
+fn overridden(path: &Path, overrides: &[&str]) -> Result<Value, InputError> {
+    let mut root = document::load(path)?;
+    for assignment in overrides {
+        root.set(assignment, ("fabric", BASE_KEY))?;
+    }
+    Ok(root)
+}
+
+/// The flat patterns of a scene's cloths. They can be drawn though its seams or its start are wrong.
+pub(crate) fn sketches(path: &Path, overrides: &[&str]) -> Result<Vec<Sketch>, InputError> {
+    let root = overridden(path, overrides)?;
+    let mut reader = Reader::new(&root, path, true)?;
+    let cloths = root.table(KEYS)?.each("cloth", |value| reader.cloth(value))?;
+    Ok(cloths.iter().filter_map(Cloth::sketch).collect())
+}
+
 fn read(root: &Value, path: &Path) -> Result<Scene, InputError> {
-    let folder = path.parent().unwrap_or(Path::new(""));
-    let scene =
-        root.table(&["format", "gravity", "wind", "solve", "output", "cloth", "obstacle", "probe"])?;
+    let scene = root.table(KEYS)?;
     scene.check_format()?;
-    let gravity = scene.optional("gravity", |value| value.vector(ACCELERATION))?.unwrap_or(Model::GRAVITY);
     let mut warnings = Vec::new();
     let settings = scene
         .optional("solve", |value| settings::read_solve(value, &mut warnings))?
         .unwrap_or_else(Settings::equilibrium);
-    let output = scene.optional("output", settings::read_output)?.unwrap_or_default();
-    let mut reader =
-        Reader { folder, is_static: settings.is_static, warnings, inputs: Vec::new(), cards: Vec::new() };
+    let mut reader = Reader { warnings, ..Reader::new(root, path, settings.is_static)? };
+    let upright = reader.upright;
+    let gravity =
+        scene.optional("gravity", |value| value.vector(ACCELERATION))?.unwrap_or(upright * Model::GRAVITY);
+    let output = Output { upright, ..scene.optional("output", settings::read_output)?.unwrap_or_default() };
     let wind = scene.optional("wind", attachments::wind)?;
     let cloths =
         scene.each("cloth", |value| Ok(wind.clone().into_iter().fold(reader.cloth(value)?, Cloth::wind)))?;
@@ -136,10 +163,20 @@ fn read(root: &Value, path: &Path) -> Result<Scene, InputError> {
     })
 }
 
+/// Takes y to the axis that the scene has up. With z up, what faced along z faces along −y, as in Blender.
+fn upright(root: &Value) -> Result<Rotation3<f64>, InputError> {
+    let z_up = Rotation3::from_matrix_unchecked(Matrix3::new(1.0, 0.0, 0.0, 0.0, 0.0, -1.0, 0.0, 1.0, 0.0));
+    root.get("up")
+        .map_or(Ok(Rotation3::identity()), |up| up.choice(&[("y", Rotation3::identity()), ("z", z_up)]))
+}
+
 /// Points a model's error at the nearest value in the file.
 fn locate(root: &Value, error: &ModelError) -> InputError {
     let owner = error.owner.as_deref().and_then(|(kind, index, _)| root.get(kind)?.item(*index));
     let part = error.part.map(Part::key).and_then(|(key, index)| {
+        if key == "panel" && owner?.get("pattern").is_some() {
+            return owner?.get("pattern");
+        }
         let value = owner?.get(key).or(root.get(key))?;
         index.map_or(Some(value), |index| value.item(index))
     });

@@ -1,6 +1,6 @@
 //! An `[[obstacle]]` table.
 
-use super::Reader;
+use super::{Reader, mesh};
 use crate::document::{InputError, Value};
 use crate::math::Vec3;
 use crate::model::Obstacle;
@@ -11,12 +11,10 @@ const FORMS: [&str; 6] = ["plane", "sphere", "capsule", "cylinder", "box", "mesh
 impl Reader<'_> {
     pub fn obstacle(&mut self, value: &Value) -> Result<Obstacle, InputError> {
         let table =
-            value.table(&[&FORMS[..], &["name", "unit", "friction", "pivot", "keyframes"]].concat())?;
+            value.table(&[&FORMS[..], &mesh::KEYS, &["name", "friction", "pivot", "keyframes"]].concat())?;
         let (kind, form) = table.one_of(&FORMS)?;
-        if let Some(unit) = table.get("unit").filter(|_| kind != "mesh") {
-            return Err(
-                unit.error("only a mesh has a unit", "write the unit with each length, as in \"10 cm\"")
-            );
+        if kind != "mesh" {
+            mesh::refuse_keys(table)?;
         }
         let mut obstacle = match kind {
             "plane" => {

@@ -1,7 +1,7 @@
 //! The tables of panels and seams.
 
 use super::{Reader, shape};
-use crate::document::{InputError, Value};
+use crate::document::{InputError, Table, Value};
 use crate::math::Vec3;
 use crate::model::{Direction, Panel, Seam};
 use crate::units::{ANGLE, LENGTH};
@@ -16,15 +16,19 @@ impl Reader<'_> {
             (table, Panel::island(table.require("nearest")?.vector(LENGTH)?))
         } else {
             let table = value.table(&[shape::FLAT_KEYS, &["name", "sides", "fabric", "grain"]].concat())?;
-            let mut panel = Panel::new(table.require("name")?.text()?, shape::flat(table, Vec3::x())?);
-            for (name, corners) in table.optional("sides", Value::entries)?.unwrap_or_default() {
-                panel = panel.side(name, corners.array(Value::whole)?);
-            }
-            (table, panel)
+            let shape = shape::flat(table, Vec3::x(), self.upright)?;
+            (table, with_sides(table, Panel::new(table.require("name")?.text()?, shape))?)
         };
         let panel = table.apply("fabric", |fabric| self.fabric(fabric, cloth), panel, Panel::fabric)?;
         table.apply("grain", |angle| angle.quantity(ANGLE), panel, Panel::grain)
     }
+}
+
+pub fn with_sides(table: Table<'_>, mut panel: Panel) -> Result<Panel, InputError> {
+    for (name, corners) in table.optional("sides", Value::entries)?.unwrap_or_default() {
+        panel = panel.side(name, corners.array(Value::whole)?);
+    }
+    Ok(panel)
 }
 
 pub fn seam(value: &Value) -> Result<Seam, InputError> {

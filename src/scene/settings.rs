@@ -1,5 +1,7 @@
 //! The `[solve]` and `[output]` tables.
 
+use nalgebra::Rotation3;
+
 use crate::document::{InputError, Value};
 use crate::linear::LinearSolver;
 use crate::math::Vec3;
@@ -90,6 +92,8 @@ pub struct Output {
     pub exports: Vec<Export>,
     /// The heights of level sections, as shares of each cloth's, and a point of the mast.
     pub sections: Option<(Vec<f64>, Vec3)>,
+    /// Takes y to the axis that the scene has up.
+    pub upright: Rotation3<f64>,
 }
 
 pub fn read_output(value: &Value) -> Result<Output, InputError> {
@@ -113,5 +117,5 @@ pub fn read_output(value: &Value) -> Result<Output, InputError> {
         })?;
         Ok((heights, sections.optional("mast", |mast| mast.vector(LENGTH))?.unwrap_or_default()))
     })?;
-    Ok(Output { frames, every, exports, sections })
+    Ok(Output { frames, every, exports, sections, ..Output::default() })
 }

@@ -1,25 +1,42 @@
 //! Built-in shapes: a `mesh` as a table.
 
+use nalgebra::Rotation3;
+
 use crate::document::{InputError, Table, Value};
-use crate::math::Vec3;
+use crate::math::{Vec2, Vec3};
+use crate::mesh::contour::{Contour, arc, bezier, turn};
 use crate::mesh::{Curve, Mesh, Shape};
 use crate::units::{LENGTH, RATIO};
 
-pub const FLAT_KEYS: &[&str] =
-    &["rectangle", "disc", "polygon", "edge", "cells", "pattern", "seed", "hole", "guide", "origin", "axes"];
+pub const FLAT_KEYS: &[&str] = &[
+    "rectangle",
+    "disc",
+    "polygon",
+    "outline",
+    "edge",
+    "cells",
+    "pattern",
+    "seed",
+    "hole",
+    "guide",
+    "origin",
+    "axes",
+    "wrap",
+];
 
 const REMEDY: &str = "check the shape's points and lengths, and their units";
 
-pub fn read(value: &Value, warp: Vec3) -> Result<Mesh, InputError> {
+/// `upright` takes y to the axis that is up.
+pub fn read(value: &Value, warp: Vec3, upright: Rotation3<f64>) -> Result<Mesh, InputError> {
     if value.get("revolve").is_some() {
-        return revolved(value);
+        return revolved(value, upright);
     }
     let table = value.table(&[FLAT_KEYS, &["revolve"]].concat())?;
-    flat(table, warp)?.mesh().map_err(|error| value.error(error, REMEDY))
+    flat(table, warp, upright)?.mesh().map_err(|error| value.error(error, REMEDY))
 }
 
-pub fn flat(table: Table<'_>, warp: Vec3) -> Result<Shape, InputError> {
-    let (outline, size) = table.one_of(&FLAT_KEYS[..3])?;
+pub fn flat(table: Table<'_>, warp: Vec3, upright: Rotation3<f64>) -> Result<Shape, InputError> {
+    let (outline, size) = table.one_of(&FLAT_KEYS[..4])?;
     let (fineness, amount) = table.one_of(&["edge", "cells"])?;
     let mut shape = match (outline, fineness) {
         ("rectangle", "cells") => Shape::cells(size.pair(LENGTH)?, amount.array(Value::count)?),
@@ -29,6 +46,10 @@ pub fn flat(table: Table<'_>, warp: Vec3) -> Result<Shape, InputError> {
             );
         }
         ("rectangle", _) => Shape::rectangle(size.pair(LENGTH)?, amount.positive(LENGTH)?),
+        ("outline", _) => {
+            let edge = amount.positive(LENGTH)?;
+            Shape::new(contour(size)?.curve(edge), edge)
+        }
         ("disc", _) => Shape::new(circle(size)?, amount.positive(LENGTH)?),
         _ => Shape::new(Curve::polygon(size.list(point)?), amount.positive(LENGTH)?),
     };
@@ -51,21 +72,74 @@ pub fn flat(table: Table<'_>, warp: Vec3) -> Result<Shape, InputError> {
     })?;
     shape =
         guides.into_iter().fold(shape, |shape, (curve, edge)| shape.guide(curve, edge.unwrap_or(f64::MAX)));
-    let origin = table.optional("origin", |origin| origin.vector(LENGTH))?.unwrap_or_default();
-    let axes = table
-        .optional("axes", |axes| axes.array(|axis| axis.vector(RATIO)))?
-        .unwrap_or([Vec3::x(), Vec3::z()]);
-    Ok(shape.place(origin, axes))
+    let level = if upright == Rotation3::identity() { Vec3::z() } else { Vec3::y() };
+    let (origin, axes) = place(table, (Vec3::zeros(), [Vec3::x(), level]))?;
+    Ok(shape.place(origin, axes).wrap(wrap(table)?))
 }
 
-fn revolved(value: &Value) -> Result<Mesh, InputError> {
+/// A shape's `origin` and `axes`, or else these.
+pub fn place(table: Table<'_>, (origin, axes): (Vec3, [Vec3; 2])) -> Result<(Vec3, [Vec3; 2]), InputError> {
+    Ok((
+        table.optional("origin", |origin| origin.vector(LENGTH))?.unwrap_or(origin),
+        table.optional("axes", |axes| axes.array(|axis| axis.vector(RATIO)))?.unwrap_or(axes),
+    ))
+}
+
+pub fn wrap(table: Table<'_>) -> Result<Option<f64>, InputError> {
+    table.optional("wrap", |value| {
+        let radius = value.quantity(LENGTH)?;
+        if radius == 0.0 { Err(value.error("is no radius", "give one such as \"6 cm\"")) } else { Ok(radius) }
+    })
+}
+
+/// Each item is a corner, which a straight edge leads to, or a table of a corner and the curve that leads to it.
+fn contour(value: &Value) -> Result<Contour, InputError> {
+    let place = |value: &Value| point(value).map(Vec2::from);
+    let items = value.list(|item| match item.entries() {
+        Ok(_) => {
+            let table = item.table(&["to", "through", "control"])?;
+            Ok((place(table.require("to")?)?, Some(table.one_of(&["through", "control"])?)))
+        }
+        Err(_) => Ok((place(item)?, None)),
+    })?;
+    let edge = |(&(from, _), &(to, curve)): (&(Vec2, _), &(Vec2, Option<(&str, &Value)>))| match curve {
+        None => Ok(vec![from, to]),
+        Some(("through", value)) => {
+            let middle = place(value)?;
+            let sweep = 2.0 * turn([from, middle, to]);
+            match sweep.abs() < std::f64::consts::TAU * (1.0 - 1e-6) && middle != from && middle != to {
+                true => Ok(arc([from, to], sweep)),
+                false => {
+                    Err(value.error("no arc leads through it", "give a point on the arc, between its ends"))
+                }
+            }
+        }
+        Some((_, controls)) => {
+            match controls.list(place)?[..] {
+                [only] => Ok(bezier(&[from, only, to])),
+                [first, second] => Ok(bezier(&[from, first, second, to])),
+                _ => Err(controls
+                    .error("is no Bézier curve", "give one or two control points, as in [[0.1, 0.2]]")),
+            }
+        }
+    };
+    let outline = Contour {
+        edges: items.iter().zip(items.iter().cycle().skip(1)).map(edge).collect::<Result<_, _>>()?,
+    };
+    outline.check().map_err(|problem| {
+        value.error(problem, "edge n runs from corner n to the next, counted from zero")
+    })?;
+    Ok(outline)
+}
+
+fn revolved(value: &Value, upright: Rotation3<f64>) -> Result<Mesh, InputError> {
     let table = value.table(&["revolve", "edge", "depth", "origin"])?;
     let (profile, edge) = (table.require("revolve")?.list(point)?, table.require("edge")?.positive(LENGTH)?);
     let scale = Vec3::new(1.0, 1.0, table.optional("depth", |depth| depth.positive(RATIO))?.unwrap_or(1.0));
     let origin = table.optional("origin", |origin| origin.vector(LENGTH))?.unwrap_or_default();
     let placed = |round: Mesh| {
         Mesh::new(
-            round.positions.iter().map(|at| origin + at.component_mul(&scale)).collect(),
+            round.positions.iter().map(|at| origin + upright * at.component_mul(&scale)).collect(),
             round.triangles,
         )
     };

@@ -1,6 +1,8 @@
 //! Lets sewn panels take their shape, and eases apart what starts closer than its thickness, so that the run
 //! does not begin with a bang.
 
+use std::sync::Arc;
+
 use super::contacts::{Contacts, Manner};
 use super::increment::Increment;
 use crate::math::{Random, sum};
@@ -13,46 +15,68 @@ const SWELL: f64 = 1.02;
 const CLEAR: f64 = 1.0 - 1e-6;
 /// Sewn panels start this share of their thickness out of place.
 const RUFFLE: f64 = 1e-3;
+/// Cloth that sheds the stand-in's strain is tied so that moving it by this share of its size takes its own weight.
+const TIE: f64 = 1e-3;
 const GOAL: Goal = Goal { tolerance: 1e-3, max_iterations: 100, stable: false };
+/// The first step finishes what is left.
+const SHEDDING: Goal = Goal { tolerance: 0.05, ..GOAL };
 /// Panels that were placed in one plane must buckle out of it.
 const SEWING: Goal = Goal { max_iterations: 200, stable: true, ..GOAL };
 
-/// Closing the seams has stretched the triangles beside them. They pull the panels together with no loads and no
+/// Lets cloth whose seams have just been closed take its own shape, with no loads.
+///
+/// Seams that were welded in place have stretched the triangles beside them. Those pull the panels together with no
 /// friction, while each vertex is tied to its place so loosely that moving it by the cloth's size takes its own weight.
-pub fn draw_together(state: &mut State, minimizer: &mut Minimizer, contacts: &mut Contacts) {
+/// Cloth that was drawn together round a body has the stand-in's shape, and only has to shed its strain. It is tied more closely,
+/// and has friction, so that what is tight grips where it is.
+pub fn relax_seams(state: &mut State, minimizer: &mut Minimizer, contacts: &mut Contacts) {
     let model = state.model.0.clone();
-    if model.is_newly_sewn {
-        if let Some(ruffled) = ruffled(state, contacts) {
-            state.x = ruffled;
+    if model.is_worn() {
+        // The stand-in's creases must leave no permanent set.
+        let unset = State { sets: Arc::default(), ..state.clone() };
+        let tie = Model::GRAVITY.norm() / (TIE * model.space.length);
+        let x = relaxed(
+            &Increment::unloaded(&unset).dragged(tie),
+            minimizer,
+            contacts,
+            Manner::Ordinary(0.0),
+            SHEDDING,
+        );
+        *state = State::start_at(&state.model, state.is_static, x);
+        if contacts.begin(state, Manner::Swollen(1.0)).is_ok() {
+            state.bearing = contacts.bearing(&state.bearing);
         }
-        let increment = Increment::sewing(state).dragged(Model::GRAVITY.norm() / model.space.length);
-        state.x = relaxed(&increment, minimizer, contacts, 1.0, SEWING);
+    } else if model.is_newly_sewn {
+        ruffle(state, contacts);
+        let increment = Increment::unloaded(state).dragged(Model::GRAVITY.norm() / model.space.length);
+        state.x = relaxed(&increment, minimizer, contacts, Manner::Swollen(1.0), SEWING);
     }
 }
 
 /// Panels in one plane would stay in it by symmetry, however hard they are gathered.
-fn ruffled(state: &State, contacts: &mut Contacts) -> Option<Vec<f64>> {
+pub fn ruffle(state: &mut State, contacts: &mut Contacts) {
     let (mut random, amplitude) = (Random::new(0), RUFFLE * state.model.0.contact.world.thinnest());
     let step: Vec<_> =
         state.space.free.iter().map(|&free| amplitude * random.signed() * f64::from(free)).collect();
-    (contacts.begin(state, Manner::Swollen(1.0)).is_ok() && contacts.sweep(&state.x, &step) > 1.0)
-        .then(|| sum(&state.x, &step))
+    if contacts.begin(state, Manner::Swollen(1.0)).is_ok() && contacts.sweep(&state.x, &step) > 1.0 {
+        state.x = sum(&state.x, &step);
+    }
 }
 
-/// The minimum with no friction, and with every range multiplied by `swell`. Every iterate is a valid state, so a
+/// The minimum, with contact treated in this `manner`. Every iterate is a valid state, so a
 /// failure only leaves some of the work to the next step.
 pub fn relaxed(
     increment: &Increment<'_>,
     minimizer: &mut Minimizer,
     contacts: &mut Contacts,
-    swell: f64,
+    manner: Manner,
     goal: Goal,
 ) -> Vec<f64> {
     let from = increment.from;
     let (mut x, still) = (from.x.clone(), vec![0.0; from.x.len()]);
     let lag = Some(Lag { from: &from.x, step: &still });
     let _ = contacts
-        .begin(from, Manner::Swollen(swell))
+        .begin(from, manner)
         .and_then(|()| minimizer.minimize(increment, contacts, &mut x, lag, goal, &mut |_| ()));
     x
 }
@@ -67,7 +91,7 @@ pub fn ease(state: &mut State, minimizer: &mut Minimizer, contacts: &mut Contact
     let pairs = contacts.bearing(&state.bearing).holds;
     let range = pairs.iter().map(|hold| world.full_range(&hold.pair)).fold(0.0, f64::max);
     let increment = Increment::balanced(state).dragged(Model::GRAVITY.norm() / range);
-    state.x = relaxed(&increment, minimizer, contacts, SWELL, GOAL);
+    state.x = relaxed(&increment, minimizer, contacts, Manner::Swollen(SWELL), GOAL);
     if contacts.begin(state, Manner::Swollen(1.0)).is_ok() {
         state.bearing = contacts.bearing(&state.bearing);
     }

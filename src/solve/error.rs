@@ -43,6 +43,11 @@ pub enum Cause {
         "closing the seams leaves a yarn past its limit; check the panels' sizes against the pins and obstacles"
     )]
     StartOverstretched,
+    /// The lips of a seam could not be drawn together.
+    #[error(
+        "a seam cannot close; check its sides and direction, and place its panels round what they are to enclose"
+    )]
+    SeamOpen,
     /// The run was stopped from outside.
     #[error("it was stopped before it had converged")]
     Stopped,

@@ -29,7 +29,7 @@ pub struct Increment<'a> {
     /// A steady force besides the loads, or nothing.
     prop: Vec<f64>,
     imperfect: bool,
-    is_sewing: bool,
+    is_unloaded: bool,
     /// What the dampers need, if there are any: `α`, `γ`, and the unknowns at two earlier times.
     history: Option<([f64; 2], [Vec<f64>; 2])>,
 }
@@ -55,7 +55,7 @@ impl<'a> Increment<'a> {
             load_gradient: model.potential.load_gradient(&from.configuration(&from.x, time)),
             prop: Vec::new(),
             imperfect: false,
-            is_sewing: false,
+            is_unloaded: false,
             history: None,
         }
     }
@@ -81,8 +81,8 @@ impl<'a> Increment<'a> {
     }
 
     /// No time passes, and there are no loads and no limit on extension.
-    pub fn sewing(from: &'a State) -> Self {
-        Self { load_gradient: vec![0.0; from.x.len()], is_sewing: true, ..Self::new(from, from.time) }
+    pub fn unloaded(from: &'a State) -> Self {
+        Self { load_gradient: vec![0.0; from.x.len()], is_unloaded: true, ..Self::new(from, from.time) }
     }
 
     /// No time passes, and `from` is propped up so that it is in balance.
@@ -141,8 +141,8 @@ impl<'a> Increment<'a> {
                 share: *share,
                 past: [last, earlier],
             }),
-            load_factor: if self.is_sewing { 0.0 } else { plain.load_factor },
-            limited: !self.is_sewing,
+            load_factor: if self.is_unloaded { 0.0 } else { plain.load_factor },
+            limited: !self.is_unloaded,
             ..plain
         }
     }

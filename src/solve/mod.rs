@@ -15,6 +15,7 @@ mod prediction;
 mod saved;
 mod settings;
 mod settling;
+mod sewing;
 mod simulation;
 mod stepper;
 mod stride;

@@ -2,9 +2,12 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::sewing::sew;
 use super::tally::Tally;
 use super::{Iteration, Settings, Simulation, TraceRow};
+use crate::effort::Halt;
 use crate::model::{Model, SavedState};
+use crate::newton::Policy;
 
 /// The trace is kept apart, since it only grows.
 #[derive(Serialize, Deserialize)]
@@ -32,6 +35,8 @@ impl Simulation {
         saved: Saved,
         trace: Vec<TraceRow>,
     ) -> Option<Self> {
+        // Contact measures a sewn cloth in the shape that sewing gave it, so that is found again.
+        let model = &sew(model, &Policy { halt: Halt::default(), ..settings.policy.clone() }).ok()?;
         let state = saved
             .state
             .restore(model, settings.is_static)

@@ -5,13 +5,13 @@
 //! The last stage has none, and meets the tolerance. Pins and obstacles move only then, since drag would
 //! hold back the cloth that they carry.
 
-use super::contacts::Manner;
+use super::contacts::{Contacts, Manner};
 use super::increment::Increment;
 use super::prediction::Target;
 use super::stepper::Stepper;
 use crate::math::{add_scaled, difference};
-use crate::model::State;
-use crate::newton::{Failure, Goal, Obstruction};
+use crate::model::{Model, State};
+use crate::newton::{Failure, Goal, Minimizer, Obstruction};
 
 /// How far a stage should move the cloth, as a share of its size.
 const STRIDE: f64 = 0.05;
@@ -25,6 +25,8 @@ const STAGE_TOLERANCE: [f64; 2] = [0.05, 0.5];
 const STAGE_ITERATIONS: usize = 200;
 /// A move that sends the cloth this many strides is made again, in stages.
 const SLIP: f64 = 3.0;
+/// Stiff modes settle in the first few iterations, and only they can grip.
+const GRIP_ITERATIONS: usize = 30;
 const MAX_STAGES: usize = 2000;
 const MAX_SETBACKS: usize = 20;
 
@@ -36,6 +38,32 @@ impl Stepper<'_> {
         let still = Target { held: from.x.clone(), obstacles: from.bearing.obstacles.clone(), travel: 0.0 };
         let loaded = self.sink(from, time, &still)?;
         if target.travel > 0.0 { self.sink(&loaded, time, target) } else { Ok(loaded) }
+    }
+
+    /// Fails with [`Failure::Friction`] if the start's own stress takes it onto something with friction. Stress acts
+    /// sooner than weight, but one long Newton step could carry a tight band off its limb before it had closed.
+    pub(super) fn check_for_grip(&self, from: &State, time: f64) -> Result<(), Failure> {
+        let (finishes, cloths) = (&self.model.contact.finishes, self.model.pieces.len());
+        let could_grip = finishes.iter().skip(usize::from(cloths == 1)).any(|finish| finish.friction > 0.0);
+        if from.time > 0.0 || !could_grip || !is_stressed(from, time) {
+            return Ok(());
+        }
+        let (mut contacts, mut x) = (Contacts::new(&from.model.0), from.x.clone());
+        contacts.begin(from, Manner::UntilFriction)?;
+        let drag = Model::GRAVITY.norm() / (STRIDE * self.model.space.length);
+        let goal = Goal { tolerance: STAGE_TOLERANCE[0], max_iterations: GRIP_ITERATIONS, stable: false };
+        let mut minimizer = Minimizer::new(&from.space, &self.settings.policy);
+        match minimizer.minimize(
+            &Increment::unloaded(from).dragged(drag),
+            &mut contacts,
+            &mut x,
+            None,
+            goal,
+            &mut |_| (),
+        ) {
+            Err(failure @ (Failure::Friction | Failure::Halted)) => Err(failure),
+            _ => Ok(()),
+        }
     }
 
     /// A cloth that is only moved needs no drag, unless that lets it slip far.
@@ -51,7 +79,8 @@ impl Stepper<'_> {
         let (mut last_step, mut borne, mut setbacks) = (None, if target.travel > 0.0 { 0.0 } else { 1.0 }, 0);
         let goal = Goal { max_iterations: whole.max_iterations.min(STAGE_ITERATIONS), ..whole };
         for stage in 0..MAX_STAGES {
-            if target.travel == 0.0 && state.bearing.holds.is_empty() && !from.space.free.contains(&false) {
+            let is_loose = state.bearing.holds.is_empty() && !from.space.free.contains(&false);
+            if target.travel == 0.0 && is_loose && !is_stressed(&state, time) {
                 self.drop(&mut state, time, stride)?;
             }
             let (increment, is_last) = (Increment::new(&state, time), borne < AT_REST);
@@ -98,4 +127,17 @@ impl Stepper<'_> {
         }
         self.contacts.begin(state, Manner::Ordinary(0.0))
     }
+}
+
+/// Whether some body's own stress leaves more force unbalanced than a stage would, under the loads of `time`.
+fn is_stressed(state: &State, time: f64) -> bool {
+    let (potential, at, space) =
+        (&state.model.0.potential, state.configuration(&state.x, time), &state.space);
+    let (gradient, loads) = (potential.gradient(&at), potential.load_gradient(&at));
+    let mut excess = vec![0.0; space.body.iter().max().map_or(0, |last| last + 1)];
+    for unknown in (0..loads.len()).filter(|&unknown| space.free[unknown]) {
+        excess[space.body[unknown]] +=
+            (gradient[unknown] - loads[unknown]).abs() - STAGE_TOLERANCE[0] * loads[unknown].abs();
+    }
+    excess.into_iter().any(|excess| excess > 0.0)
 }

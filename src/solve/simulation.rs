@@ -5,12 +5,13 @@ use std::sync::Arc;
 use super::airflow::Airflow;
 use super::balance::check_held_up;
 use super::contacts::Contacts;
-use super::easing::{draw_together, ease};
+use super::easing::{ease, relax_seams};
+use super::sewing::{Unfinished, sew};
 use super::stepper::Stepper;
 use super::stride::Stride;
 use super::tally::Tally;
 use super::tearing::{OVERSHOOT, TEARING_PARTS, tear};
-use super::{Iteration, Settings, SolveError, blame};
+use super::{Cause, Iteration, Settings, SolveError, blame};
 use crate::effort::Clock;
 use crate::measure::Health;
 use crate::model::{Model, ModelError, Schedule, State};
@@ -48,13 +49,20 @@ pub struct Simulation {
     pub(crate) clock: Clock,
     /// The steps and the iterations that were done when the solver last forgot what it had learnt.
     pub(super) fresh_at: (usize, usize),
+    /// Why the seams are not closed, if they are not. The state is then the stand-in's, and no step can be taken.
+    unsewn: Option<Unfinished>,
 }
 
 impl Simulation {
     /// Starts with sewn panels drawn together, and with whatever is closer than its thickness eased apart.
-    /// Fails if the settings are out of range, or a static model is free to fall.
+    /// Fails if the settings are out of range, a static model is free to fall, or a seam cannot close.
     pub fn new(model: &Model, settings: Settings) -> Result<Self, ModelError> {
-        Self::check(model, &settings).map(|()| Self::start(model, settings))
+        Self::check(model, &settings)?;
+        let simulation = Self::start(model, settings);
+        match &simulation.unsewn {
+            Some(unsewn) => Err(ModelError::new(&unsewn.circumstances, unsewn.cause)),
+            None => Ok(simulation),
+        }
     }
 
     pub(crate) fn check(model: &Model, settings: &Settings) -> Result<(), ModelError> {
@@ -64,11 +72,24 @@ impl Simulation {
 
     /// For a model and settings that have passed [`Self::check`].
     pub(crate) fn start(model: &Model, settings: Settings) -> Self {
+        let model = &match sew(model, &settings.policy) {
+            Ok(sewn) => sewn,
+            Err(stopped) => {
+                let (state, unsewn) = *stopped;
+                let state = State { is_static: settings.is_static, ..state };
+                return Self { unsewn: Some(unsewn), ..Self::at(state, settings) };
+            }
+        };
         let (mut state, mut contacts) = (State::start(model, settings.is_static), Contacts::new(&model.0));
         let mut minimizer = Minimizer::new(&state.space, &settings.policy);
-        draw_together(&mut state, &mut minimizer, &mut contacts);
-        ease(&mut state, &mut minimizer, &mut contacts);
-        let sewn_strain = if model.0.is_newly_sewn { Health::of(&state).yarn_strain } else { 0.0 };
+        relax_seams(&mut state, &mut minimizer, &mut contacts);
+        if !model.0.is_worn() {
+            ease(&mut state, &mut minimizer, &mut contacts);
+        }
+        // A garment may be meant to be tight.
+        let is_tight = model.0.is_worn() && !state.space.free.contains(&false);
+        let sewn_strain =
+            if model.0.is_newly_sewn && !is_tight { Health::of(&state).yarn_strain } else { 0.0 };
         let mut simulation = Self::at(state, settings);
         simulation.tally.sewn_strain = sewn_strain;
         simulation
@@ -88,6 +109,7 @@ impl Simulation {
             tally: Tally::default(),
             clock: Clock::default(),
             fresh_at: (0, 0),
+            unsewn: None,
         }
     }
 
@@ -124,6 +146,9 @@ impl Simulation {
 
     /// Takes the next step, showing `observe` each iteration. Returns `false` if there was none left.
     pub fn step(&mut self, mut observe: impl FnMut(&Iteration)) -> Result<bool, SolveError> {
+        if let Some(Unfinished { cause, circumstances }) = self.unsewn.clone() {
+            return Err(self.failed(cause, circumstances));
+        }
         if self.steps_done == self.settings.steps() {
             return Ok(false);
         }
@@ -153,6 +178,11 @@ impl Simulation {
             self.contacts = Contacts::new(&self.state.model.0);
         }
         Ok(true)
+    }
+
+    /// Whether its seams are closed, so that it can take steps.
+    pub(crate) fn is_sewn(&self) -> bool {
+        self.unsewn.is_none()
     }
 
     /// Whether a solve that is resumed from here goes on to the same bits.
@@ -255,6 +285,10 @@ impl Simulation {
         });
         let moving: Vec<_> = moving.map(|((handle, _), _)| handle.support.name.as_str()).collect();
         let (cause, circumstances) = blame::explain(failure, &self.state, time, &self.minimizer, &moving);
+        self.failed(cause, circumstances)
+    }
+
+    fn failed(&self, cause: Cause, circumstances: String) -> SolveError {
         SolveError {
             cause,
             step: self.steps_done + 1,

@@ -58,6 +58,7 @@ impl Stepper<'_> {
         let direct = self
             .contacts
             .begin(from, Manner::UntilFriction)
+            .and_then(|()| self.check_for_grip(from, time))
             .and_then(|()| self.equilibrate(&increment, target));
         match direct {
             Err(Failure::Friction) => self.settle(from, time, target),

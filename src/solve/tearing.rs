@@ -37,7 +37,7 @@ pub fn tear(state: &State, overloads: &[Overload], settings: &Settings) -> Resul
         // A lip that hangs by one edge must not swing down, so it is tied as its inertia would tie it in a step.
         let increment = Increment::new(&torn, torn.time).dragged(settings.time(1).powi(-2));
         let goal = Goal { max_iterations: OPENING_ITERATIONS, ..settings.goal };
-        torn.x = relaxed(&increment, &mut minimizer, &mut contacts, 1.0, goal);
+        torn.x = relaxed(&increment, &mut minimizer, &mut contacts, Manner::Swollen(1.0), goal);
     }
     if contacts.begin(&torn, Manner::Swollen(1.0)).is_ok() {
         torn.bearing = contacts.bearing(&torn.bearing);

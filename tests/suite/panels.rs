@@ -142,10 +142,4 @@ fn a_gather_between_panels_in_one_plane_buckles() {
         Direction::Opposite,
     ));
     assert!(energy(&start(cloth), "membrane") < 1e-4);
-    let tube = Cloth::sewn("tube", [panel("a", [0.3, 0.1], 0.05, 0.0)], sailcloth()).seam(Seam::sides(
-        &["a.right"],
-        &["a.left"],
-        Direction::Opposite,
-    ));
-    assert!(Model::new([tube], NO_GRAVITY).unwrap_err().to_string().contains("closing the seams"));
 }

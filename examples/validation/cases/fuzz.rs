@@ -73,6 +73,62 @@ spring = [{ vertices = [0], to = { cloth = "cloth", vertices = [1] }, stiffness 
 capsule = { ends = [[0, -2, 0], [1, -2, 0]], radius = 1 }
 "#;
 
+/// Two panels of a pillow in GarmentCode's form, 20 cm wide and 10 cm high, with an edge of each kind.
+pub const PATTERN: &str = r#"{"properties": {"units_in_meter": 100}, "pattern": {"panels": {
+"front": {"translation": [0, 0, 5], "rotation": [0, 0, 0], "vertices": [[0, 0], [20, 0], [20, 10], [0, 10]], "edges": [
+  {"endpoints": [0, 1], "curvature": {"type": "circle", "params": [10, 0, 1]}}, {"endpoints": [1, 2]},
+  {"endpoints": [2, 3], "label": "lower_interface", "curvature": {"type": "quadratic", "params": [[0.5, -0.3]]}}, {"endpoints": [3, 0]}]},
+"back": {"translation": [20, 0, -5], "rotation": [0, 180, 0], "vertices": [[0, 0], [20, 0], [20, 10], [0, 10]], "edges": [
+  {"endpoints": [0, 1], "curvature": [0.5, 0.15]}, {"endpoints": [1, 2]},
+  {"endpoints": [2, 3], "curvature": {"type": "cubic", "params": [[0, -0.1], [1, -0.1]]}}, {"endpoints": [3, 0]}]}},
+"stitches": [[{"panel": "front", "edge": 1}, {"panel": "back", "edge": 3}], [{"panel": "front", "edge": 3}, {"panel": "back", "edge": 1}]]}}"#;
+
+/// A graded ASTM file with half of a yoke, 10 mm inside its cut line. In the size M that half is 100 by 200 mm, with a
+/// cut-out and a notch; in L it is 1.5 times as wide.
+pub fn graded_dxf() -> String {
+    let text = |words: &str| format!("0 TEXT 8 1 10 0 20 0 1 {words} ");
+    let line = |layer: u8, closed: u8, points: &[[f64; 2]]| {
+        let vertices =
+            String::from_iter(points.iter().map(|[x, y]| format!("0 VERTEX 8 {layer} 10 {x} 20 {y} ")));
+        format!("0 POLYLINE 8 {layer} 66 1 70 {closed} {vertices}0 SEQEND ")
+    };
+    let block = |(size, width): (&str, f64)| {
+        [
+            format!("0 BLOCK 2 yoke_{size} "),
+            text("Piece~Name:~Yoke") + &text(&format!("Size:~{size}")),
+            line(1, 1, &[[0.0, -10.0], [width + 10.0, -10.0], [width + 10.0, 210.0], [0.0, 210.0]]),
+            line(14, 0, &[[width, 200.0], [0.0, 200.0]])
+                + &line(14, 0, &[[0.0, 0.0], [width, 0.0], [width, 200.0]]),
+            "0 LWPOLYLINE 8 11 70 1 10 40 20 100 42 1 10 60 20 100 42 1 ".into(),
+            format!("0 POINT 8 4 10 {} 20 50 ", width + 10.0),
+            "0 LINE 8 6 10 0 20 0 11 0 21 200 0 LINE 8 7 10 20 20 20 11 50 21 50 0 ENDBLK ".into(),
+        ]
+        .concat()
+    };
+    let (blocks, about) =
+        ([("M", 100.0), ("L", 150.0)].map(block).concat(), text("Units:~Metric") + &text("Sample~Size:~M"));
+    let groups = format!("0 SECTION 2 BLOCKS {blocks}0 ENDSEC 0 SECTION 2 ENTITIES {about}0 ENDSEC 0 EOF ");
+    groups.replace(' ', "\n").replace('~', " ")
+}
+
+const CURVED: &str = r#"up = "z"
+[[cloth]]
+fabric = "shirting"
+pin = [{ side = "hem" }]
+seam = [{ sides = ["a.left", "a.right"], direction = "opposite" }]
+[[cloth.panel]]
+name = "a"
+outline = [[0, 0], { to = [1, 0], through = [0.5, -0.1] }, [1, 1], { to = [0, 1], control = [[0.7, 1.2], [0.3, 0.9]] }]
+sides = { hem = [0, 1], right = [1, 2], left = [3, 0] }
+edge = 0.3
+wrap = 0.2
+[[obstacle]]
+mesh = { revolve = [[0, 0], [1, 1], [0, 2]], edge = 1 }
+scale = [1, 2, 1]
+turn = [0, 1, 0]
+move = [5, 0, 0]
+"#;
+
 /// A square as a binary STL file.
 pub fn binary_stl(corners: [[f32; 3]; 4]) -> Vec<u8> {
     let record = |triangle: [usize; 3]| {
@@ -132,6 +188,9 @@ pub fn samples() -> Vec<(&'static str, Vec<u8>)> {
         ("table.csv", text("title\nextension (%);force (gf/cm)\n0;0\n3.5;500\n")),
         ("card.toml", text(CARD)),
         ("scene.toml", text(PANELS)),
+        ("curved.toml", text(CURVED)),
+        ("pattern.json", text(PATTERN)),
+        ("pattern.dxf", text(&graded_dxf())),
     ]
 }
 
@@ -165,7 +224,15 @@ pub fn attempt(folder: &Path, (name, bytes): &(&str, Vec<u8>), seed: u64) -> Res
     let read = || match *name {
         "table.csv" => read_tensile_curve(&path).is_ok(),
         "card.toml" => Card::load(&path).is_ok(),
-        "scene.toml" => Scene::load(&path, &[]).is_ok(),
+        "scene.toml" | "curved.toml" => Scene::load(&path, &[]).is_ok(),
+        "pattern.json" | "pattern.dxf" => {
+            let scene = folder.join(name).with_extension("toml");
+            let text = format!(
+                "solve = {{ mode = 'dynamic', dt = 1, duration = 1 }}\ncloth = [{{ pattern = {name:?}, fabric = 'shirting', edge = 0.05 }}]"
+            );
+            let is_built = fs::write(&scene, text).is_ok() && Scene::load(&scene, &[]).is_ok();
+            Inspection::pattern_svg(&path, &[]).is_ok() && is_built
+        }
         _ => Inspection::of_file(&path, &[]).is_ok(),
     };
     std::panic::catch_unwind(read)

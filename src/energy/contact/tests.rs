@@ -26,6 +26,7 @@ fn contact() -> Contact {
         touches_itself: true,
         beads: Vec::new(),
         parted: Vec::new(),
+        stitched: Vec::new(),
     };
     let finish = Finish { firmness: 3.0, friction: 0.4, own_friction: 0.0, give: 0.3, density: 1.0 };
     Contact {

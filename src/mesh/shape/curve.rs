@@ -9,12 +9,14 @@ use super::Vec2;
 pub struct Curve {
     pub(super) strokes: Vec<Stroke>,
     pub(super) closed: bool,
+    /// The true outline, if the strokes are only the polygon that a mesh follows.
+    pub(super) curved: Option<Vec<Vec<Vec2>>>,
 }
 
 impl Curve {
     /// A circle.
     pub fn circle(center: [f64; 2], radius: f64) -> Self {
-        Self { strokes: vec![Stroke::Circle(center.into(), radius)], closed: true }
+        Self { strokes: vec![Stroke::Circle(center.into(), radius)], closed: true, curved: None }
     }
 
     /// A closed polygon through `points`, in either direction.
@@ -32,6 +34,7 @@ impl Curve {
         Self {
             strokes: points.windows(2).map(|ends| Stroke::Segment(ends[0].into(), ends[1].into())).collect(),
             closed: false,
+            curved: None,
         }
     }
 

@@ -1,10 +1,12 @@
 //! Flat shapes, and meshes of them.
 
+pub(crate) mod contour;
 mod curve;
 mod fill;
 mod outline;
 mod region;
 
+use contour::Contour;
 pub use curve::Curve;
 use region::Region;
 
@@ -32,6 +34,8 @@ pub struct Shape {
     seed: u64,
     origin: Vec3,
     axes: [Vec3; 2],
+    /// The radius of the cylinder that it is wrapped round.
+    wrap: Option<f64>,
 }
 
 impl Shape {
@@ -40,6 +44,7 @@ impl Shape {
         let (holes, guides) = (Vec::new(), Vec::new());
         Self {
             outline,
+            wrap: None,
             rectangle: None,
             edge,
             holes,
@@ -107,9 +112,38 @@ impl Shape {
         self.mesh_along(None)
     }
 
-    /// The corners of a polygon's or a rectangle's outline, in its order.
+    /// Bends the first axis round a cylinder that runs along the second, behind the origin. A negative radius puts it in front.
+    pub(crate) fn wrap(self, radius: Option<f64>) -> Self {
+        Self { wrap: radius, ..self }
+    }
+
+    pub(crate) fn edge(&self) -> f64 {
+        self.edge
+    }
+
+    pub(crate) fn is_curved(&self) -> bool {
+        self.outline.curved.is_some()
+    }
+
+    /// The true outline.
+    pub(crate) fn contour(&self) -> Contour {
+        self.outline.contour()
+    }
+
+    pub(crate) fn holes(&self) -> Vec<Contour> {
+        self.holes.iter().map(Curve::contour).collect()
+    }
+
+    /// The outline's corners, in its order. A circle has none.
     pub(crate) fn corners(&self) -> Vec<Vec2> {
-        self.outline.strokes.iter().filter_map(|stroke| stroke.ends().first().copied()).collect()
+        let is_circle = matches!(self.outline.strokes[..], [curve::Stroke::Circle(..)]);
+        if is_circle { Vec::new() } else { self.contour().corners() }
+    }
+
+    /// The same, with a vertex only at each corner of a curved outline that `stands_for` itself.
+    pub(crate) fn merging(&self, stands_for: &[usize]) -> Self {
+        let polygon = self.is_curved().then(|| self.contour().polygon(self.edge, stands_for));
+        Self { outline: polygon.unwrap_or_else(|| self.outline.clone()), ..self.clone() }
     }
 
     /// A `warp` in the shape's own axes overrules that of a grid.
@@ -149,7 +183,13 @@ impl Shape {
             )?,
         };
         let uvs = triangles.iter().map(|corners| corners.map(|vertex| points[vertex])).collect();
-        let positions = points.iter().map(|point| self.origin + first * point.x + second * point.y).collect();
+        let across = |x: f64| match self.wrap {
+            Some(radius) => {
+                (first * (x / radius).sin() + first.cross(&second) * ((x / radius).cos() - 1.0)) * radius
+            }
+            None => first * x,
+        };
+        let positions = points.iter().map(|point| self.origin + across(point.x) + second * point.y).collect();
         Ok(Mesh { uvs, cells: grid.map(|grid| grid.1), ..Mesh::new(positions, triangles)? })
     }
 }

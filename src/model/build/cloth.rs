@@ -54,6 +54,11 @@ pub fn add(
         folds: Vec::new(),
         membrane: Arc::default(),
         lattice: Vec::new(),
+        seams: given.seams.clone(),
+        panel_names: given
+            .pattern
+            .is_some()
+            .then(|| cloth.panels.iter().map(|panel| panel.name.clone()).collect()),
     };
 
     piece.membrane = membrane::add(cloth, &piece, &supports, parts);

@@ -4,6 +4,7 @@ mod attached;
 mod bending;
 mod cloth;
 mod contact;
+mod cutting;
 mod given;
 mod handles;
 mod imperfection;
@@ -22,11 +23,12 @@ use std::sync::Arc;
 
 use nalgebra_sparse::CscMatrix;
 
+use super::cloth::Stage;
 use super::motion::{Grasp, Orbit, Schedule};
 use super::tearing::{Breakable, Damage};
 use super::{Assembled, Description, ModelError, Part, Piece, Rest, Support};
 use crate::energy::{Air, Configuration, Layout, Node, Nodes, Plate, Potential, Spring, Terms};
-use crate::linear::{LinearError, LinearSolver, Solver, SymmetricMatrix};
+use crate::linear::{LinearError, LinearSolver, Pattern, Solver, SymmetricMatrix};
 use crate::math::{Vec3, add_scaled, extent, is_finite};
 use crate::newton::Space;
 
@@ -136,7 +138,7 @@ pub(super) fn assemble(description: Arc<Description>, damage: Vec<Damage>) -> Re
     let length = if largest > 0.0 { largest } else { 1.0 };
     let metric = metric::rotation_metric(&potential, &parts.links, length);
     let space = Space {
-        pattern: potential.pattern.clone(),
+        pattern: with_stitches(&potential, &pieces),
         free,
         body: potential.pattern.components(),
         metric,
@@ -151,7 +153,8 @@ pub(super) fn assemble(description: Arc<Description>, damage: Vec<Damage>) -> Re
             .map(|(holder, schedule)| Grasp { support: holder.placed(layout), schedule })
             .collect(),
         has_imperfection: cloths.iter().any(|cloth| cloth.imperfection.is_some()),
-        is_newly_sewn: cloths.iter().any(|cloth| !cloth.seams.is_empty() && cloth.start.is_none()),
+        is_newly_sewn: cloths.iter().any(|cloth| cloth.is_unsewn() || cloth.stage == Stage::Drawn),
+        unsewn: None,
         description,
         damage,
         breakables: parts.breakables,
@@ -174,6 +177,29 @@ pub(super) fn assemble(description: Arc<Description>, damage: Vec<Damage>) -> Re
         drag,
         warnings: parts.warnings,
     })
+}
+
+/// The Hessian's pattern, with room for the threads that close open seams.
+fn with_stitches(potential: &Potential, pieces: &[Piece]) -> Arc<Pattern> {
+    let stitches = pieces.iter().flat_map(|piece| {
+        piece
+            .seams
+            .stitches
+            .iter()
+            .map(|stitch| potential.layout.block(stitch.ends.map(|end| piece.node(end))))
+    });
+    let mut stitches = stitches.peekable();
+    if stitches.peek().is_some() {
+        Arc::new(potential.pattern.with(stitches))
+    } else {
+        potential.pattern.clone()
+    }
+}
+
+/// Prepares a start whose seams are welded where the panels lie, and tells whether that is a valid one.
+pub fn weld_in_place(model: &mut Assembled) -> bool {
+    let points = model.contact.points(&model.potential.layout, &model.start, &model.placements(0.0));
+    model.contact.world.crossings(&points).is_empty() && prepare_start(model).is_ok()
 }
 
 /// Checks the start, sets the elements' own unknowns, and opens every gap.

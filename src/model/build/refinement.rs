@@ -51,7 +51,9 @@ impl Level {
         // A start may be a result on any of the levels.
         let mut starts = [&cloth.start, &cloth.start_velocities].map(Option::as_deref);
         for times in 0..=cloth.refine {
-            level = if times > 0 { level.refined()? } else { level };
+            // A sewn cloth's start says more of its shape than the panels' places do.
+            let is_sewn = !cloth.seams.is_empty() && cloth.start.is_some();
+            level = if times > 0 { level.refined(is_sewn)? } else { level };
             level.start(given, &mut starts);
         }
         if let Some(start) = starts.into_iter().flatten().next() {
@@ -78,7 +80,8 @@ impl Level {
         velocities.into_iter().for_each(|(vertex, velocity)| self.velocities[vertex] += velocity);
     }
 
-    fn refined(mut self) -> Result<Self, ModelError> {
+    /// With `on_chords`, the new vertices start half way along their edges.
+    fn refined(mut self, on_chords: bool) -> Result<Self, ModelError> {
         let coarse = self.surface;
         let surface =
             coarse.refined().map_err(|error| Part::Refine.error(error, "mend that face in a mesh editor"))?;
@@ -88,6 +91,10 @@ impl Level {
                 .edges
                 .iter()
                 .for_each(|edge| values.push((values[edge.ends[0]] + values[edge.ends[1]]) / 2.0));
+        }
+        for (edge, middle) in coarse.edges.iter().zip(coarse.positions.len()..).filter(|_| on_chords) {
+            self.offsets[middle] +=
+                coarse.positions[edge.ends[0]] + coarse.along(edge) / 2.0 - surface.positions[middle];
         }
         let middles: HashMap<_, _> =
             coarse.edges.iter().map(Edge::key).zip(coarse.positions.len()..).collect();

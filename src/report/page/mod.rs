@@ -15,6 +15,7 @@ use super::error::RunError;
 use super::film::Film;
 use super::folder::{Folder, REPORT};
 use super::preview;
+use crate::measure::GarmentFit;
 use crate::model::State;
 use crate::plot::{self, Panel};
 use crate::scene::Origin;
@@ -118,9 +119,20 @@ impl Page {
 
     /// Adds the 3D view, and saves the last shot as `preview.png`. The obstacles are those of `state`.
     pub fn add_view(&mut self, folder: &Folder, film: &Film, state: &State) -> Result<(), RunError> {
+        self.add_fitted_view(folder, film, state, &[])
+    }
+
+    /// The same, with the fit of each of its cloths.
+    pub fn add_fitted_view(
+        &mut self,
+        folder: &Folder,
+        film: &Film,
+        state: &State,
+        fits: &[GarmentFit],
+    ) -> Result<(), RunError> {
         let mut drawn = Ok(());
         rayon::join(
-            || self.view = Some(view::data(film, state)),
+            || self.view = Some(view::data(film, state, fits)),
             || drawn = folder.write("preview.png", |out| preview::write(out, film, state)),
         );
         drawn

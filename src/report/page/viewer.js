@@ -29,6 +29,8 @@
     }
     return unpacked.get(packed);
   }
+  // A garment's fit is known at the end only.
+  data.shots.at(-1)?.fields.push(...data.lastFields);
   const meshes = data.meshes.map((text) => new Uint32Array(bytes(text)));
   const scenery = data.scenery.map((body) => ({ ...body, triangles: new Uint32Array(bytes(body.triangles)) }));
 
@@ -40,7 +42,8 @@
 
   // To pixels, with y up and z toward the eye.
   function project(point) {
-    const [x, y, z] = point.map((value, axis) => ((value - middle[axis]) * camera.zoom * 1.1 * height) / size);
+    const [u, v, w] = point.map((value, axis) => ((value - middle[axis]) * camera.zoom * 1.1 * height) / size);
+    const [x, y, z] = data.upright.map((row) => row[0] * u + row[1] * v + row[2] * w);
     const ahead = z * Math.cos(camera.turn) - x * Math.sin(camera.turn);
     return [
       x * Math.cos(camera.turn) + z * Math.sin(camera.turn) + width / 2 + camera.pan[0],
@@ -109,8 +112,8 @@
   // The colours span the shot but for its top hundredth, so that a peak at a pin does not take them all.
   function levelsOf(shot) {
     const [index, legend] = [Number(element("field").value), element("legend")];
-    legend.style.visibility = index < 0 ? "hidden" : "visible";
-    if (index < 0) return null;
+    legend.style.visibility = shot.fields[index] ? "visible" : "hidden";
+    if (!shot.fields[index]) return null;
     const [{ unit, factor }, values] = [data.fields[index], unpack(shot.fields[index])];
     const sorted = values.slice().sort();
     const [least, peak, usual] = [sorted[0], sorted.at(-1), sorted[Math.ceil(0.99 * (sorted.length - 1))]];

@@ -106,6 +106,10 @@ impl Refinement {
                         break;
                     }
                 };
+            // Panels are sewn once, and every level starts from that.
+            if scene.model.0.unsewn.is_some() && simulation.is_sewn() {
+                scene.model = simulation.state().model.clone();
+            }
             let (steps, mut observe) = (simulation.settings.steps(), |at: &Iteration| {
                 progress(&format!("level {index}, step {}, iteration {}", at.step, at.iteration))
             });

@@ -12,6 +12,7 @@ use crate::collision::{Sheet, World};
 use crate::energy::{Contact, Finish};
 use crate::math::{Vec3, extent, is_non_negative};
 use crate::mesh::Surface;
+use crate::model::cloth::Stage;
 use crate::model::motion::Course;
 use crate::model::obstacle::FRICTION;
 use crate::model::tearing::kerf;
@@ -30,8 +31,11 @@ pub(super) fn build(
     parts: &Parts,
 ) -> Result<(Contact, Vec<Course>), ModelError> {
     let Description { cloths, obstacles, gravity } = description;
-    let surfaces: Vec<_> =
-        cloths.iter().zip(pieces).map(|(cloth, piece)| with_lips_apart(cloth, piece)).collect();
+    let surfaces: Vec<_> = cloths
+        .iter()
+        .zip(pieces)
+        .map(|(cloth, piece)| with_lips_apart(cloth, piece, resting(cloth, piece, parts)))
+        .collect();
     let (mut sheets, mut finishes, mut areas) = (Vec::new(), Vec::new(), Vec::new());
     for (index, (cloth, piece)) in cloths.iter().zip(pieces).enumerate() {
         check_friction(cloth.friction.unwrap_or(0.0)).map_err(|error| error.in_cloth(index, &cloth.name))?;
@@ -45,12 +49,8 @@ pub(super) fn build(
         sheets.push(Sheet {
             surface: &surfaces[index].0,
             parted: surfaces[index].1.clone(),
-            thickness: piece
-                .fabric_of
-                .iter()
-                .map(|&fabric| piece.fabrics[fabric].thickness)
-                .reduce(f64::max)
-                .unwrap_or(piece.fabrics[0].thickness),
+            stitched: piece.seams.stitches.iter().map(|stitch| stitch.ends).collect(),
+            thickness: piece.thickness(),
             touches_itself: cloth.self_contact,
             beads,
         });
@@ -72,15 +72,28 @@ pub(super) fn build(
     Ok((Contact { world: World::new(&sheets, &solids), nodes, areas, finishes }, courses))
 }
 
+/// The shape in which contact measures a cloth's edges and neighbours. Where panels lay apart, that is the sewn start.
+fn resting<'a>(cloth: &Cloth, piece: &'a Piece, parts: &Parts) -> Cow<'a, Surface> {
+    if cloth.start.is_none() || (cloth.stage != Stage::Drawn && piece.seams.gap <= piece.mean_edge()) {
+        return Cow::Borrowed(&piece.surface);
+    }
+    let vertices = parts.vertices.iter().filter(|vertex| piece.nodes.contains(&vertex.node));
+    Cow::Owned(Surface { positions: vertices.map(|vertex| vertex.start).collect(), ..piece.surface.clone() })
+}
+
 /// The surface with the lips of its tears cut back, so that they touch as other cloth does; and the pairs of those lips.
-fn with_lips_apart<'a>(cloth: &Cloth, piece: &'a Piece) -> (Cow<'a, Surface>, Vec<[usize; 2]>) {
+fn with_lips_apart<'a>(
+    cloth: &Cloth,
+    piece: &Piece,
+    mut surface: Cow<'a, Surface>,
+) -> (Cow<'a, Surface>, Vec<[usize; 2]>) {
     let copies = piece.origins.iter().enumerate().filter(|&(vertex, &origin)| vertex != origin);
-    let (parted, mut surface): (Vec<_>, _) =
-        (copies.map(|(vertex, &origin)| [origin, vertex]).collect(), Cow::Borrowed(&piece.surface));
+    let parted: Vec<_> = copies.map(|(vertex, &origin)| [origin, vertex]).collect();
     if !parted.is_empty() {
-        let (inward, kerf) = (surface.inward(&surface.positions), kerf(piece, cloth.tear.unwrap_or(0.0)));
+        let (whole, kerf) = (surface.positions.clone(), kerf(piece, cloth.tear.unwrap_or(0.0)));
+        let inward = surface.inward(&whole);
         for &lip in parted.as_flattened() {
-            surface.to_mut().positions[lip] = piece.surface.positions[lip] + inward[lip] * kerf;
+            surface.to_mut().positions[lip] = whole[lip] + inward[lip] * kerf;
         }
     }
     (surface, parted)
@@ -111,12 +124,9 @@ fn check_friction(friction: f64) -> Result<(), ModelError> {
 fn finish(cloth: &Cloth, piece: &Piece, gravity: Vec3) -> Finish {
     let (fabric, surface) = (&piece.fabrics[0], &piece.surface);
     let weight = fabric.density * gravity.norm().max(Model::GRAVITY.norm());
-    let lengths: f64 = surface.edges.iter().map(|edge| piece.rest_length(edge)).sum();
     let (edge, tension) = match surface.edges.len() {
         0 => (fabric.thickness, 0.0),
-        edges => {
-            (lengths / edges as f64, fabric.stretch[0].min(fabric.stretch[1]) / extent(&surface.positions))
-        }
+        _ => (piece.mean_edge(), fabric.stretch[0].min(fabric.stretch[1]) / extent(&surface.positions)),
     };
     Finish {
         firmness: (FIRMNESS_PER_LOAD * weight).max(FIRMNESS_PER_STIFFNESS * tension),

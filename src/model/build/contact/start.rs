@@ -36,7 +36,7 @@ pub fn separate(model: &mut Assembled) -> Result<(), ModelError> {
     let mut faults = start.faults(&at);
     if !faults.is_empty() {
         let normals: Vec<_> = model.pieces.iter().flat_map(|piece| piece.surface.normals()).collect();
-        let up = (-model.description.gravity).try_normalize(0.0).unwrap_or(Vec3::y());
+        let up = model.up();
         // Later cloths go first and farthest, and so end up on top of those that they coincide with.
         for (rank, part) in parts.iter().enumerate().rev() {
             start.nudge(part, rank, up, &normals, &mut at, &mut faults);
@@ -168,16 +168,11 @@ impl Start<'_> {
 fn refusal(model: &Assembled, at: &Points, crossings: &[Crossing]) -> ModelError {
     let (world, cloths) = (&model.contact.world, model.pieces.len());
     let describe = |body: usize, triangle: Option<(usize, [u32; 3])>| {
-        let (owner, faces) = match body.checked_sub(cloths) {
-            None => (format!("cloth {:?}", model.pieces[body].name), Some(&model.pieces[body].surface.faces)),
-            Some(index) => (
-                format!("obstacle {:?}", model.courses[index].name),
-                if let Form::Mesh(mesh) = &model.description.obstacles[index].form {
-                    Some(&mesh.faces)
-                } else {
-                    None
-                },
-            ),
+        let owner = model.owner_of(body, triangle.map(|triangle| triangle.1[0]));
+        let faces = match body.checked_sub(cloths).map(|index| &model.description.obstacles[index].form) {
+            None => Some(&model.pieces[body].surface.faces),
+            Some(Form::Mesh(mesh)) => Some(&mesh.faces),
+            Some(_) => None,
         };
         faces
             .zip(triangle)
@@ -194,7 +189,7 @@ fn refusal(model: &Assembled, at: &Points, crossings: &[Crossing]) -> ModelError
     let first = crossings[0];
     let remedy = match first.bodies {
         [a, b] if a == b && !model.description.cloths[a].seams.is_empty() => {
-            "check the seams' directions, and place the panels apart, with the lips of each seam near each other"
+            "place the panels so that they do not cross each other"
         }
         [a, b] if a == b => "mend the mesh there, or set self_contact = false",
         [_, b] if b < cloths => "move the cloths apart, and check their units",

@@ -1,0 +1,79 @@
+//! Draws the lips of open seams together, round whatever lies between them.
+//!
+//! [`threads`] pull on a stand-in for the cloth, in this order:
+//!
+//! 1. Flat tubes are [rolled](curl). Panels that lie side by side are joined, and the other lips are led to where their
+//!    [`routes`] are clear.
+//! 2. All the seams are closed, while the waist is kept from sinking.
+//! 3. The waist is pulled up to where it fits, and the rest is let down from it.
+//! 4. Whatever that has opened is closed again.
+
+mod curl;
+mod drawing;
+mod obstruction;
+mod plan;
+mod routes;
+mod threads;
+
+use self::drawing::Drawing;
+use self::plan::Plan;
+use super::Cause;
+use super::contacts::Contacts;
+use super::easing::ruffle;
+use crate::model::unsewn::Unsewn;
+use crate::model::{Model, State};
+use crate::newton::{Failure, Policy};
+
+/// The greatest pull per length of lip, over the stand-in's stiffness. Leading must not stretch the cloth, which would
+/// only follow a detour that is too long. Closing may stretch it to twice its length, and lifting by a fifth.
+const LEADING: f64 = 0.02;
+const CLOSING: f64 = 3.0;
+const LIFTING: f64 = 0.25;
+
+/// Sewing that did not end.
+#[derive(Clone)]
+pub struct Unfinished {
+    pub cause: Cause,
+    pub circumstances: String,
+}
+
+/// The model with its seams closed; or else the stand-in where it stopped, and why.
+pub fn sew(model: &Model, policy: &Policy) -> Result<Model, Box<(State, Unfinished)>> {
+    let Some(unsewn) = &model.0.unsewn else { return Ok(model.clone()) };
+    let mut state = State::start(&unsewn.model, false);
+    let (cause, circumstances) = match draw(unsewn, &mut state, policy) {
+        Err(failure @ (Failure::Halted | Failure::OutOfMemory)) => {
+            (failure.into(), "the seams were being sewn".into())
+        }
+        Err(_) => (Cause::SeamOpen, obstruction::explain(unsewn, &state)),
+        Ok(()) => match model.sewn(&state) {
+            Ok(sewn) => return Ok(sewn),
+            Err(error) => (Cause::SeamOpen, format!("once the lips are joined, {}", error.problem)),
+        },
+    };
+    // Welding needs no way between the lips, only room for the triangles that it stretches.
+    let welded = (cause == Cause::SeamOpen).then(|| model.welded()).flatten();
+    welded.ok_or_else(|| Box::new((state, Unfinished { cause, circumstances })))
+}
+
+/// Fails with [`Failure::OutOfIterations`] if a seam stays open.
+fn draw(unsewn: &Unsewn, state: &mut State, policy: &Policy) -> Result<(), Failure> {
+    let mut contacts = Contacts::new(&unsewn.model.0);
+    curl::start_tubes(state, &mut contacts)?;
+    ruffle(state, &mut contacts);
+    let plan = Plan::new(unsewn, state);
+    let Plan { stitches, holds, lifts, .. } = &plan;
+    let guides = |state: &State| [plan.guides(state), holds.clone()].concat();
+    let mut drawing =
+        Drawing::new(state, 2.0 * stitches.iter().map(|thread| thread.width).sum::<f64>(), policy);
+    drawing.close(LEADING, |state| [guides(state), plan.near(state)])?;
+    if !drawing.close(CLOSING, |state| [stitches.clone(), guides(state)])? {
+        return Err(Failure::OutOfIterations);
+    }
+    drawing.close(LIFTING, |_| [lifts.clone(), stitches.clone()])?;
+    if !lifts.is_empty() {
+        drawing.let_down(&[&stitches[..], lifts].concat())?;
+    }
+    let is_closed = drawing.close(CLOSING, |_| [stitches.clone(), lifts.clone()])?;
+    is_closed.then_some(()).ok_or(Failure::OutOfIterations)
+}
