@@ -1,8 +1,11 @@
-//! Where a solve's time goes, how it is halted, and how solves are run side by side.
+//! Where a solve's time goes, how it is halted and saved, and how solves are run side by side.
 
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex};
-use std::time::Instant;
+use std::time::{Duration, Instant};
+
+/// Checkpoints are at least this far apart, and this many times as far as one takes to write.
+const SPACING: (Duration, u32) = (Duration::from_secs(2), 30);
 
 #[derive(Clone, Copy)]
 pub enum Phase {
@@ -15,7 +18,7 @@ pub enum Phase {
 }
 
 /// The seconds spent in each [`Phase`].
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, serde::Serialize, serde::Deserialize)]
 pub struct Clock {
     seconds: [f64; 6],
     /// Of floating point, in the factorisations that succeeded.
@@ -56,6 +59,24 @@ pub struct Halt {
 impl Halt {
     pub fn is_due(&self) -> bool {
         self.flag.load(Ordering::Relaxed) || self.deadline.is_some_and(|deadline| Instant::now() > deadline)
+    }
+}
+
+/// Keeps checkpoints to a small share of the time.
+pub struct Spacing {
+    due: Instant,
+}
+
+impl Spacing {
+    pub fn new() -> Self {
+        Self { due: Instant::now() + SPACING.0 }
+    }
+
+    pub fn if_due<T>(&mut self, write: impl FnOnce() -> T) -> Option<T> {
+        let now = Instant::now();
+        let written = (now > self.due).then(write)?;
+        self.due = Instant::now() + SPACING.0.max(now.elapsed() * SPACING.1);
+        Some(written)
     }
 }
 

@@ -6,18 +6,14 @@ use std::path::Path;
 use crate::document::{self, InputError};
 use crate::fabric::{Card, Fabric};
 use crate::formats::pattern::PatternFile;
-use crate::linear::bytes_to_solve;
 use crate::math::{Groups, bounds, extent};
-use crate::mesh::{Mesh, Surface};
+use crate::mesh::{Count, Mesh, Surface};
 use crate::model::sketch::Sketch;
-use crate::model::{Cloth, Model, State};
+use crate::model::{Census, Cloth, Demand, Model, State};
 use crate::report::drawing;
 use crate::report::page::rounded;
-use crate::scene::{self, Scene, sketch_of_file};
-
-/// What the elements, their plans of assembly and the solver's vectors take (bytes), and what a report does.
-const BYTES_PER_UNKNOWN: usize = 900;
-const BYTES_BESIDES: usize = 40_000_000;
+use crate::scene::{self, Draft, LARGE, Scene, sketch_of_file};
+use crate::solve::Settings;
 
 /// The findings on a file that can be used. It displays as its facts, without the warnings.
 #[derive(Clone, Debug, Default)]
@@ -36,7 +32,12 @@ impl Inspection {
             ["cloth", "solve", "obstacle", "gravity"].iter().any(|key| root.get(key).is_some())
         };
         if !is_mesh && !PatternFile::is_one(path) && path.exists() && has_scene_key(document::load(path)?) {
-            return Scene::load(path, overrides).map(|scene| Self::of_scene(&scene));
+            let root = scene::overridden(path, overrides)?;
+            let draft = Draft::read(&root, path, LARGE)?;
+            return Ok(match draft.demand() {
+                Some(demand) => Self::of_draft(&draft, &demand),
+                None => Self::of_scene(&draft.build(&root, path)?),
+            });
         }
         refuse_overrides(path, overrides)?;
         if is_mesh {
@@ -89,22 +90,13 @@ impl Inspection {
             found.note("mass", format!("{} kg", rounded(cloth.mass(), 4)));
             found.note_quality(&shapes[index].surface);
             model.sketch(index).iter().for_each(|sketch| found.note_pattern(sketch));
-            let edge = piece.mean_edge();
             let lengths = piece
                 .fabric_of
                 .iter()
                 .map(|&fabric| &piece.fabrics[fabric])
                 .filter(|fabric| fabric.bends())
                 .flat_map(Fabric::bending_lengths);
-            if let Some(length) = lengths.reduce(f64::min) {
-                found.note("bending length", format!("{} mm", rounded(1e3 * length, 3)));
-                let coarse = format!(
-                    "cloth {:?}: its edges are {:.1} times the bending length, so it cannot form its real folds; half of it is enough",
-                    piece.name,
-                    edge / length
-                );
-                found.warnings.extend((edge > length).then_some(coarse));
-            }
+            found.note_bending_length(&piece.name, lengths.reduce(f64::min), piece.mean_edge());
         }
         for course in &model.courses {
             found.facts += &format!("obstacle {:?}\n", course.name);
@@ -112,15 +104,54 @@ impl Inspection {
         found.facts += "solve\n";
         found.note("start", "no intersections");
         found.note("unknowns", model.start.len());
-        let bytes = bytes_to_solve(&model.space.pattern, &model.space.free)
-            .map(|bytes| bytes + BYTES_PER_UNKNOWN * model.start.len() + BYTES_BESIDES);
-        found.note(
-            "memory",
-            bytes.map_or("more than this machine has".into(), |bytes| {
-                format!("about {} GB, and more where cloth touches cloth", rounded(bytes as f64 / 1e9, 2))
-            }),
-        );
+        found.note_memory(&model.demand(), &scene.settings);
         found
+    }
+
+    fn of_draft(draft: &Draft<'_>, demand: &Demand) -> Self {
+        let mut found = Self { facts: format!("{}\n", draft.settings), warnings: draft.warnings().to_vec() };
+        for cloth in &draft.cloths {
+            let Census { name, size, mass, bending_length, .. } = cloth.census();
+            found.facts += &format!("cloth {name:?}\n");
+            found.note(
+                "mesh",
+                format!("about {:.0} vertices, {:.0} triangles", size.vertices, size.triangles),
+            );
+            mass.iter().for_each(|&mass| found.note("mass", format!("{} kg", rounded(mass, 4))));
+            found.note_area(size);
+            cloth.sketch().iter().for_each(|sketch| found.note_pattern(sketch));
+            found.note_bending_length(&name, bending_length, size.edge());
+        }
+        found.facts += "solve\n";
+        found.note("obstacles", draft.obstacles.len());
+        found.note(
+            "start",
+            "not checked, nor are the supports: that needs the whole model, which a run builds",
+        );
+        found.note_memory(demand, &draft.settings);
+        let refusal = demand.check(draft.settings.factorizes()).err();
+        found.warnings.extend(refusal.map(|error| format!("a run would be refused: {error}")));
+        found
+    }
+
+    fn note_area(&mut self, size: Count) {
+        self.note("area", format!("{} m2", rounded(size.area, 4)));
+        self.note("edges", format!("about {} mm", rounded(1e3 * size.edge(), 2)));
+    }
+
+    fn note_bending_length(&mut self, cloth: &str, length: Option<f64>, edge: f64) {
+        let Some(length) = length else { return };
+        self.note("bending length", format!("{} mm", rounded(1e3 * length, 3)));
+        let coarse = format!(
+            "cloth {cloth:?}: its edges are {:.1} times the bending length, so it cannot form its real folds; half of it is enough",
+            edge / length
+        );
+        self.warnings.extend((edge > length).then_some(coarse));
+    }
+
+    fn note_memory(&mut self, demand: &Demand, settings: &Settings) {
+        let gigabytes = rounded(demand.bytes(settings.factorizes()) / 1e9, 2);
+        self.note("memory", format!("about {gigabytes} GB, and more where cloth touches cloth"));
     }
 
     fn of_mesh(mesh: Mesh) -> Self {
@@ -128,6 +159,12 @@ impl Inspection {
             Self { facts: "mesh, read in metres\n".into(), warnings: Vec::from_iter(mesh.doubtful_size()) };
         found.note_size(&mesh);
         found.note("UVs", if mesh.uvs.is_empty() { "none" } else { "yes" });
+        if mesh.positions.len() as f64 > LARGE {
+            found.note_area(mesh.count());
+            found.note("as cloth", "not checked: that needs the whole model, which a run builds");
+            found.warnings.extend(mesh.notes.iter().flat_map(|notes| notes.warnings()));
+            return found;
+        }
         if let Ok(cleaned) = mesh.clean() {
             found.note_quality(&cleaned.surface);
         }

@@ -48,6 +48,6 @@ impl<'a> Phases<'a> {
     pub fn solve(&mut self, reuse: bool) -> Option<Vec<f64>> {
         let model = &self.state.model.0;
         self.solver.set_matrix(&self.hessian, 0.0, reuse);
-        self.solver.solve(&model.mass, 1e-4).ok()
+        self.solver.solve(&model.space.mass, 1e-4).ok()
     }
 }

@@ -56,6 +56,7 @@ mod inspection;
 #[cfg(feature = "internals")]
 #[doc(hidden)]
 pub mod internals;
+mod journal;
 mod lab;
 mod lanes;
 mod linear;
@@ -78,6 +79,8 @@ pub use document::{parse_angle, parse_length};
 pub use fabric::{Card, Fabric};
 pub use formats::columns::read_tensile_curve;
 pub use inspection::Inspection;
+#[doc(hidden)]
+pub use journal::Journal;
 pub use lab::{Bench, Cusick, Drape, Fit, Fitted, LabError, Readings};
 pub use linear::LinearSolver;
 pub use measure::{ClothState, Energies, ObstacleState, Section, SupportState};
@@ -91,4 +94,6 @@ pub use nalgebra_sparse::CscMatrix;
 pub use report::{Folder, RunError, RunOptions};
 pub use scene::Scene;
 pub use solve::{Cause, Integrator, Iteration, Settings, Simulation, SolveError};
+#[doc(hidden)]
+pub use study::compare_solvers_with;
 pub use study::{Findings, Quantity, Refinement, Sweep, compare_solvers};

@@ -115,7 +115,14 @@ pub fn factor(unit: &str, dimension: Dimension) -> Result<f64, UnitError> {
     // The 1 of "1/s" is a placeholder; anywhere else a stray digit is a mistyped number.
     let placeholder = unit.trim_start().strip_prefix('1').filter(|rest| rest.trim_start().starts_with('/'));
     for (index, side) in placeholder.unwrap_or(unit).split('/').enumerate() {
-        let words = side.split(|c: char| c.is_whitespace() || "*·⋅.()".contains(c));
+        // A strip's force is given for its width, as in "N/5cm".
+        let digits = side.trim_start_matches([' ', '(']);
+        let (width, rest) =
+            digits.split_at(digits.find(|c: char| !c.is_ascii_digit() && c != '.').unwrap_or(0));
+        let width = width.parse::<f64>().ok().filter(|&width| index > 0 && width > 0.0);
+        factor /= width.unwrap_or(1.0);
+        let words = if width.is_some() { rest } else { side }
+            .split(|c: char| c.is_whitespace() || "*·⋅.()".contains(c));
         for word in words.filter(|word| !word.is_empty()) {
             let (size, base, exponent) = raised_unit(word).ok_or_else(|| UnitError::Unknown(word.into()))?;
             let exponent = if index == 0 { exponent } else { -exponent };
@@ -129,6 +136,25 @@ pub fn factor(unit: &str, dimension: Dimension) -> Result<f64, UnitError> {
         return Err(UnitError::WrongDimension { unit: unit.trim().into(), expected: dimension.name });
     }
     Ok(factor)
+}
+
+/// The same for a heading, which may have been put in capitals or in lower case. `MPA` could be two units, and is none.
+pub fn factor_in_any_case(unit: &str, dimension: Dimension) -> Result<f64, UnitError> {
+    factor(unit, dimension).or_else(|error| {
+        let letters: Vec<_> =
+            unit.match_indices(|c: char| c.is_ascii_alphabetic()).map(|found| found.0).collect();
+        // Of a metre's prefixes, only the small ones are in use.
+        let spellings = (0..1_u32 << letters.len().min(8)).map(|capitals| {
+            let mut spelling = unit.to_ascii_lowercase();
+            for (bit, &at) in letters.iter().take(8).enumerate() {
+                spelling[at..][..(capitals >> bit & 1) as usize].make_ascii_uppercase();
+            }
+            spelling
+        });
+        let mut factors =
+            spellings.filter(|own| !own.contains("Mm")).filter_map(|own| factor(&own, dimension).ok());
+        factors.next().filter(|&first| factors.all(|other| other == first)).ok_or(error)
+    })
 }
 
 /// Splits a word such as `cm2`, `cm^2` or `s⁻¹` into the unit's size, its powers and the exponent.
@@ -166,6 +192,8 @@ mod tests {
             ("1 gf cm2/cm", RIGIDITY, 9.80665e-5),
             ("7.6 uN·m", RIGIDITY, 7.6e-6),
             ("500 gf/cm", STIFFNESS, 490.3325),
+            ("10 N/5cm", STIFFNESS, 200.0),
+            ("10 N/(2.5 cm)", STIFFNESS, 400.0),
             ("3500 N/mm2", PRESSURE, 3.5e9),
             ("0.35/s", RATE, 0.35),
             ("0.35 1/s", RATE, 0.35),

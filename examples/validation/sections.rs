@@ -12,7 +12,7 @@ use crate::page::Section;
 
 type Solve = fn() -> Solved<Section>;
 
-pub const ALL: [(&str, Solve); 11] = [
+pub const ALL: [(&str, Solve); 12] = [
     ("cantilever", cantilever),
     ("locking", locking),
     ("shells", shells),
@@ -23,6 +23,7 @@ pub const ALL: [(&str, Solve); 11] = [
     ("friction", crate::contact::friction),
     ("fabrics", crate::fabrics::drapes),
     ("random", crate::robustness::random_scenes),
+    ("statics", crate::robustness::random_statics),
     ("mutations", crate::robustness::mutated_files),
 ];
 

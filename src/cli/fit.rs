@@ -6,15 +6,13 @@ use std::path::PathBuf;
 use indicatif::ProgressBar;
 use selvedge::{Fit, parse_angle, parse_length, read_tensile_curve};
 
-use super::lab::{CardArgument, DrapeOptions, conclude};
-use super::{Failure, Output};
+use super::Failure;
+use super::lab::{DrapeOptions, Setup};
 
 #[derive(clap::Args)]
 pub struct Arguments {
     #[command(flatten)]
-    card: CardArgument,
-    #[command(flatten)]
-    output: Output,
+    setup: Setup,
     /// The card's values to adjust, such as bending or stretch.warp,stretch.weft,shear.
     #[arg(long, value_name = "KEYS", value_delimiter = ',', required = true)]
     vary: Vec<String>,
@@ -51,7 +49,7 @@ fn with_angles<T>(items: &[(T, Option<f64>)]) -> Result<Vec<(&T, f64)>, Failure>
 }
 
 pub fn run(arguments: &Arguments) -> Result<(), Failure> {
-    let card = arguments.card.load()?;
+    let (setup, card) = (&arguments.setup, arguments.setup.card.load()?);
     let mut fit = arguments.vary.iter().fold(Fit::default(), Fit::vary);
     if let Some(coefficient) = arguments.drape {
         fit = fit.drape(coefficient, arguments.options.test());
@@ -62,9 +60,7 @@ pub fn run(arguments: &Arguments) -> Result<(), Failure> {
     for (path, angle) in with_angles(&arguments.tensile)? {
         fit = fit.tensile(angle, &read_tensile_curve(path).map_err(Failure::bad_input)?);
     }
-    arguments
-        .card
-        .prepare(&arguments.output, &arguments.tensile.iter().map(|curve| &curve.0).collect::<Vec<_>>())?;
+    let curves = Vec::from_iter(arguments.tensile.iter().map(|curve| &curve.0));
     let bar = ProgressBar::new_spinner();
     let observe = |misfit: f64| {
         bar.inc(1);
@@ -73,10 +69,11 @@ pub fn run(arguments: &Arguments) -> Result<(), Failure> {
             bar.position()
         ));
     };
-    let fitted = arguments.output.start(|| Ok(fit.run(&card, observe)?));
+    let outcome = setup.conduct(&curves, |journal| fit.run_in(journal, &card, observe));
     bar.finish_and_clear();
-    let fitted = fitted?;
-    conclude(&card, fitted.write(&arguments.output.out), &fitted)?;
+    let outcome = outcome?;
+    let fitted = &outcome.result;
+    setup.conclude(&card, &outcome, fitted.write(&setup.output.out), false)?;
     if fitted.converged() {
         Ok(())
     } else {

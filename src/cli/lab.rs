@@ -1,10 +1,12 @@
 //! `selvedge fabric` and `selvedge lab`.
 
 use std::path::PathBuf;
+use std::time::Instant;
 
 use indicatif::ProgressBar;
-use selvedge::{Bench, Card, Cusick, Folder, LabError, parse_angle, parse_length};
+use selvedge::{Bench, Card, Cusick, Folder, Journal, LabError, RunError, parse_angle, parse_length};
 
+use super::stop::Resume;
 use super::{Failure, Output, print, warn};
 
 #[derive(clap::Args)]
@@ -20,14 +22,68 @@ impl CardArgument {
         warn(card.warnings());
         Ok(card)
     }
+}
 
-    /// Makes the folder for the results. It is refused if one would take the place of this card or of
+/// What every test and fit is given.
+#[derive(clap::Args)]
+pub struct Setup {
+    #[command(flatten)]
+    pub card: CardArgument,
+    #[command(flatten)]
+    pub output: Output,
+    #[command(flatten)]
+    resume: Resume,
+}
+
+/// A test's or a fit's result, and the solves that are kept until it is written.
+pub struct Outcome<T> {
+    pub result: T,
+    journal: Journal,
+}
+
+impl Setup {
+    /// Does the `work` while it holds the folder. That is refused if a result would take the place of the card or of
     /// the `other` inputs, and an earlier summary is removed, lest it pass for that of a test that fails.
-    pub fn prepare(&self, output: &Output, other: &[&PathBuf]) -> Result<(), Failure> {
-        let folder = if output.force { Folder::claim(&output.out) } else { Folder::new(&output.out) };
-        Ok(folder?.prepare_for_lab(
-            &other.iter().copied().chain([&self.card]).map(PathBuf::as_path).collect::<Vec<_>>(),
-        )?)
+    pub fn conduct<T: Send>(
+        &self,
+        other: &[&PathBuf],
+        work: impl FnOnce(&Journal) -> Result<T, LabError> + Send,
+    ) -> Result<Outcome<T>, Failure> {
+        self.output.start(|| {
+            let (started, folder) = (Instant::now(), Folder::take(&self.output.out)?);
+            folder.prepare_for_lab(&Vec::from_iter(
+                other.iter().copied().chain([&self.card.card]).map(PathBuf::as_path),
+            ))?;
+            let journal = folder.journal(&self.resume.options());
+            match work(&journal) {
+                Ok(result) => Ok(Outcome { result, journal }),
+                Err(error) if error.is_stop() => {
+                    folder.write_stop(started.elapsed())?;
+                    Err(Failure::stopped("", &self.output.out))
+                }
+                Err(error) => {
+                    journal.clear();
+                    Err(error.into())
+                }
+            }
+        })
+    }
+
+    /// Gives the result, and then the warnings that the card has not given yet.
+    pub fn conclude<T: std::fmt::Display>(
+        &self,
+        card: &Card,
+        outcome: &Outcome<T>,
+        written: Result<Vec<String>, RunError>,
+        is_stopped: bool,
+    ) -> Result<(), Failure> {
+        print(&outcome.result)?;
+        warn(&written?[card.warnings().len()..]);
+        if is_stopped {
+            return Err(Failure::stopped("", &self.output.out));
+        }
+        outcome.journal.clear();
+        Ok(())
     }
 }
 
@@ -36,9 +92,7 @@ pub enum Test {
     /// Drape discs of cloth over an 18 cm support, for the drape coefficient.
     Cusick {
         #[command(flatten)]
-        card: CardArgument,
-        #[command(flatten)]
-        output: Output,
+        setup: Setup,
         #[command(flatten)]
         options: DrapeOptions,
     },
@@ -86,9 +140,7 @@ impl DrapeOptions {
 #[derive(clap::Args)]
 pub struct BenchArguments {
     #[command(flatten)]
-    card: CardArgument,
-    #[command(flatten)]
-    output: Output,
+    setup: Setup,
     /// Angles from the warp to cut specimens at. A bare number is in degrees.
     /// The default is 0,45,90, or 0,90 in shear.
     #[arg(long, value_parser = parse_angle, value_delimiter = ',',  allow_hyphen_values = true)]
@@ -107,46 +159,33 @@ pub fn fabric(card: &CardArgument) -> Result<(), Failure> {
 
 pub fn run(test: &Test) -> Result<(), Failure> {
     let (bench, arguments) = match test {
-        Test::Cusick { card, output, options } => {
-            return output.start(|| cusick(card, output, options));
-        }
+        Test::Cusick { setup, options } => return cusick(setup, options),
         Test::Cantilever(arguments) => (Bench::Cantilever, arguments),
         Test::Tensile(arguments) => (Bench::Tensile, arguments),
         Test::Shear(arguments) => (Bench::Shear, arguments),
     };
-    let card = arguments.card.load()?;
-    arguments.card.prepare(&arguments.output, &[])?;
+    let (setup, card) = (&arguments.setup, arguments.setup.card.load()?);
     let usual = [0.0, 45.0, 90.0]
         .into_iter()
         .filter(|&angle| bench != Bench::Shear || angle != 45.0)
         .map(f64::to_radians);
     let angles = if arguments.angle.is_empty() { usual.collect() } else { arguments.angle.clone() };
-    let readings = arguments.output.start(|| Ok(bench.run(card.fabric(), &angles)?))?;
-    conclude(&card, readings.write(&arguments.output.out, &card), &readings)?;
+    let outcome = setup.conduct(&[], |journal| bench.run_in(journal, card.fabric(), &angles))?;
+    let readings = &outcome.result;
+    setup.conclude(&card, &outcome, readings.write(&setup.output.out, &card), readings.is_stopped())?;
     if readings.failures().is_empty() { Ok(()) } else { Err(Failure::solve(readings.failures().join("\n"))) }
 }
 
-fn cusick(argument: &CardArgument, output: &Output, options: &DrapeOptions) -> Result<(), Failure> {
-    let (card, bar) = (argument.load()?, ProgressBar::new(options.specimens as u64));
-    argument.prepare(output, &[])?;
+fn cusick(setup: &Setup, options: &DrapeOptions) -> Result<(), Failure> {
+    let (card, bar) = (setup.card.load()?, ProgressBar::new(options.specimens as u64));
     bar.tick();
-    let drape = options.test().run(card.fabric(), || bar.inc(1));
+    let outcome = setup.conduct(&[], |journal| options.test().run_in(journal, card.fabric(), || bar.inc(1)));
     bar.finish_and_clear();
-    let drape = drape?;
-    conclude(&card, drape.write(&output.out, &card), &drape)?;
+    let outcome = outcome?;
+    let (drape, out) = (&outcome.result, &setup.output.out);
+    setup.conclude(&card, &outcome, drape.write(out, &card), drape.failures().any(LabError::is_stop))?;
     drape
         .failures()
         .next()
         .map_or(Ok(()), |error| Err(Failure::solve(format!("a specimen is missing: {error}"))))
-}
-
-/// Gives the warnings that the card has not given yet, and then the result.
-pub fn conclude(
-    card: &Card,
-    written: Result<Vec<String>, selvedge::RunError>,
-    result: impl std::fmt::Display,
-) -> Result<(), Failure> {
-    print(result)?;
-    warn(&written.map_err(Failure::bad_input)?[card.warnings().len()..]);
-    Ok(())
 }

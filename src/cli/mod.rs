@@ -5,6 +5,7 @@ mod example;
 mod fit;
 mod lab;
 mod run;
+mod stop;
 mod study;
 
 use std::fmt::Display;
@@ -20,7 +21,7 @@ use selvedge::{Folder, RunError};
 #[command(version, after_help = "Exit status: 0 done, 2 bad input, 3 the solve failed, 130 stopped.")]
 enum Command {
     /// Solve a scene, and write its meshes, tables and plots.
-    Run(run::Arguments),
+    Run(run::SceneArguments),
     /// Report on a scene, a mesh, a pattern or a card, without solving.
     Check(check::Arguments),
     /// List the bundled scenes, or print one.
@@ -76,8 +77,13 @@ fn print(text: impl Display) -> Result<(), Failure> {
     }
 }
 
+/// Writes a line to standard error. If that is closed, there is nowhere left to say so.
+fn say(line: impl Display) {
+    let _ = writeln!(io::stderr(), "{line}");
+}
+
 fn warn(warnings: &[String]) {
-    warnings.iter().for_each(|warning| eprintln!("warning: {warning}"));
+    warnings.iter().for_each(|warning| say(format!("warning: {warning}")));
 }
 
 struct Failure {
@@ -118,7 +124,7 @@ pub fn main() -> ExitCode {
     };
     outcome.map_or_else(
         |failure| {
-            eprintln!("error: {}", failure.message);
+            say(format!("error: {}", failure.message));
             ExitCode::from(failure.status)
         },
         |()| ExitCode::SUCCESS,

@@ -1,17 +1,12 @@
 //! `selvedge run`.
 
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
-use std::sync::atomic::AtomicBool;
 
 use indicatif::{ProgressBar, ProgressStyle};
-use selvedge::{Cause, Folder, InputError, Mesh, RunError, RunOptions, Scene};
-use signal_hook::consts::{SIGINT, SIGTERM};
+use selvedge::{Cause, Folder, InputError, Mesh, RunError, Scene};
 
-use super::{Failure, Output, warn};
-
-/// The exit status after Ctrl-C, as shells give it.
-const STOPPED: u8 = 130;
+use super::stop::Resume;
+use super::{Failure, Output, say, warn};
 
 #[derive(clap::Args)]
 pub struct SceneArguments {
@@ -22,6 +17,8 @@ pub struct SceneArguments {
     /// Replace a value of the scene, as in solve.dt=5ms or cloth.0.fabric.density=0.2.
     #[arg(long, value_name = "KEY=VALUE")]
     set: Vec<String>,
+    #[command(flatten)]
+    pub resume: Resume,
 }
 
 impl SceneArguments {
@@ -34,32 +31,12 @@ impl SceneArguments {
     }
 }
 
-#[derive(clap::Args)]
-pub struct Arguments {
-    #[command(flatten)]
-    scene: SceneArguments,
-    /// Go on from the folder's checkpoint, if it has one.
-    #[arg(long)]
-    resume: bool,
+pub fn run(arguments: &SceneArguments) -> Result<(), Failure> {
+    arguments.output.start(|| solve(arguments))
 }
 
-pub fn run(arguments: &Arguments) -> Result<(), Failure> {
-    arguments.scene.output.start(|| solve(&arguments.scene, arguments.resume))
-}
-
-/// A flag that Ctrl-C, or a batch system's request to end, sets. A second Ctrl-C ends the process.
-fn stop_flag() -> std::io::Result<Arc<AtomicBool>> {
-    let flag = Arc::default();
-    signal_hook::flag::register_conditional_shutdown(SIGINT, STOPPED.into(), Arc::clone(&flag))?;
-    [SIGINT, SIGTERM]
-        .into_iter()
-        .try_for_each(|signal| signal_hook::flag::register(signal, Arc::clone(&flag)).map(drop))?;
-    Ok(flag)
-}
-
-fn solve(arguments: &SceneArguments, resume: bool) -> Result<(), Failure> {
-    let scene = arguments.load()?;
-    let options = RunOptions::default().resume(resume).stop_on(stop_flag().unwrap_or_default());
+fn solve(arguments: &SceneArguments) -> Result<(), Failure> {
+    let (scene, options) = (arguments.load()?, arguments.resume.options());
     warn(scene.warnings());
 
     let bar = progress_bar(scene.settings().steps());
@@ -76,13 +53,9 @@ fn solve(arguments: &SceneArguments, resume: bool) -> Result<(), Failure> {
     bar.finish_and_clear();
     let out = arguments.output.out.display();
     let simulation = outcome.map_err(|error| match error {
-        RunError::Solve(error) if error.cause() == Cause::Stopped => Failure {
-            status: STOPPED,
-            message: format!(
-                "stopped in step {}; the results so far are in {out}\n  help: add --resume to go on",
-                error.step()
-            ),
-        },
+        RunError::Solve(error) if error.cause() == Cause::Stopped => {
+            Failure::stopped(&format!(" in step {}", error.step()), &arguments.output.out)
+        }
         RunError::Solve(error) => {
             Failure::solve(format!("{error}\n  the last good state and the trace are in {out}"))
         }
@@ -90,11 +63,11 @@ fn solve(arguments: &SceneArguments, resume: bool) -> Result<(), Failure> {
     })?;
     warn(&simulation.warnings());
     let stable = if simulation.state().is_stable() == Some(true) { " to a stable equilibrium" } else { "" };
-    eprintln!(
+    say(format!(
         "converged{stable} in {} Newton iterations and {:.2} s; the results are in {out}",
         simulation.trace().len(),
         bar.elapsed().as_secs_f64()
-    );
+    ));
     Ok(())
 }
 
@@ -104,10 +77,14 @@ fn refuse(error: &InputError, out: &Path) -> Failure {
     let triangles = (0..corners.len()).step_by(3).map(|first| [first, first + 1, first + 2]).collect();
     let Ok(mesh) = Mesh::new(corners.to_vec(), triangles) else { return Failure::bad_input(error) };
     let path = out.join("intersections.obj");
-    Failure::bad_input(match Folder::new(out).map_err(std::io::Error::other).and_then(|_| mesh.save(&path)) {
-        Ok(()) => format!("{error}\n  the triangles are in {}, in metres", path.display()),
-        Err(cause) => format!("{error}\n  the triangles could not be written to {}: {cause}", path.display()),
-    })
+    Failure::bad_input(
+        match Folder::take(out).map_err(std::io::Error::other).and_then(|_held| mesh.save(&path)) {
+            Ok(()) => format!("{error}\n  the triangles are in {}, in metres", path.display()),
+            Err(cause) => {
+                format!("{error}\n  the triangles could not be written to {}: {cause}", path.display())
+            }
+        },
+    )
 }
 
 /// A single solve has no known length, so it gets a spinner.

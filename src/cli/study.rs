@@ -4,7 +4,7 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use indicatif::ProgressBar;
-use selvedge::{Findings, Refinement, RunError, Sweep, compare_solvers};
+use selvedge::{Findings, Refinement, RunError, Sweep, compare_solvers_with};
 
 use super::run::SceneArguments;
 use super::{Failure, Output, print, warn};
@@ -27,6 +27,18 @@ pub enum Study {
         #[command(flatten)]
         output: Output,
     },
+}
+
+impl Study {
+    fn output(&self) -> &Output {
+        match self {
+            Self::Mesh(Levels { scene, .. })
+            | Self::Time(Levels { scene, .. })
+            | Self::Sweep(Cases { scene, .. })
+            | Self::Solver(scene) => &scene.output,
+            Self::Merge { output, .. } => output,
+        }
+    }
 }
 
 #[derive(clap::Args)]
@@ -85,31 +97,35 @@ fn key_and_values(text: &str) -> Result<(String, Vec<String>), &'static str> {
 
 pub fn run(study: &Study) -> Result<(), Failure> {
     let bar = ProgressBar::new_spinner();
-    let findings = conduct(study, &|message| bar.set_message(message.to_owned()));
+    let findings = study.output().start(|| conduct(study, &|message| bar.set_message(message.to_owned())));
     bar.finish_and_clear();
     let findings = findings?;
     print(&findings)?;
     warn(findings.warnings());
+    if findings.is_stopped() {
+        return Err(Failure::stopped("", &study.output().out));
+    }
     findings.failure().map_or(Ok(()), |failure| Err(Failure::solve(failure)))
 }
 
 fn conduct(study: &Study, progress: &(dyn Fn(&str) + Sync)) -> Result<Findings, Failure> {
+    let out = &study.output().out;
     let refine = |study: Refinement, own: &Levels| {
         let study = own
             .tolerance
             .into_iter()
             .fold(own.levels.into_iter().fold(study, Refinement::levels), Refinement::tolerance);
         let study = own.budget.map(Duration::from_secs).into_iter().fold(study, Refinement::budget);
-        own.scene.output.start(|| Ok(study.run(&own.scene.load()?, &own.scene.output.out, progress)?))
+        Ok(study.run_with(&own.scene.load()?, out, &own.scene.resume.options(), progress)?)
     };
     match study {
         Study::Mesh(levels) => refine(Refinement::mesh(), levels),
         Study::Time(levels) => refine(Refinement::time(), levels),
         Study::Solver(scene) => {
-            scene.output.start(|| Ok(compare_solvers(&scene.load()?, &scene.output.out, progress)?))
+            Ok(compare_solvers_with(&scene.load()?, out, &scene.resume.options(), progress)?)
         }
-        Study::Sweep(cases) => cases.scene.output.start(|| Ok(sweep(cases, progress)?)),
-        Study::Merge { shards, output } => output.start(|| Ok(Sweep::merge(shards, &output.out)?)),
+        Study::Sweep(cases) => Ok(sweep(cases, progress)?),
+        Study::Merge { shards, .. } => Ok(Sweep::merge(shards, out)?),
     }
 }
 
@@ -119,9 +135,9 @@ fn sweep(cases: &Cases, progress: &(dyn Fn(&str) + Sync)) -> Result<Findings, Ru
     for (key, values) in &cases.vary {
         sweep = sweep.vary(key, &values.iter().map(String::as_str).collect::<Vec<_>>());
     }
-    cases
-        .shard
-        .into_iter()
-        .fold(sweep, |sweep, (index, count)| sweep.shard(index, count))
-        .run(&cases.scene.output.out, progress)
+    cases.shard.into_iter().fold(sweep, |sweep, (index, count)| sweep.shard(index, count)).run_with(
+        &cases.scene.output.out,
+        &cases.scene.resume.options(),
+        progress,
+    )
 }

@@ -163,6 +163,8 @@ impl Body {
             let [a, b, c] = facet.corners.map(|corner| (rest[corner as usize] - point).normalize());
             a.dot(&b.cross(&c)).atan2(1.0 + a.dot(&b) + b.dot(&c) + c.dot(&a))
         };
-        self.is_closed && self.facets.iter().map(half_angle).sum::<f64>() > 1.5 * PI
+        self.is_closed
+            && self.resting.may_hold(point)
+            && self.facets.iter().map(half_angle).sum::<f64>() > 1.5 * PI
     }
 }

@@ -4,6 +4,7 @@ mod advance;
 mod body;
 mod closest;
 mod crossing;
+mod depth;
 mod near;
 mod pair;
 mod placement;
@@ -16,7 +17,7 @@ mod world;
 
 pub use body::Solid;
 pub use closest::{Closest, Response};
-pub use crossing::Crossing;
+pub use crossing::{Crossing, Suspect};
 pub use near::Near;
 pub use pair::{Kind, Pair};
 pub use placement::{Placement, Points};

@@ -3,7 +3,7 @@
 use super::body::Body;
 use super::crossing::pierces;
 use super::tree::{Bounds, Tree};
-use super::{Closest, Placement, World};
+use super::{Closest, Placement, Points, World};
 use crate::math::Vec3;
 
 /// The search for a point's nearest facet doubles its reach at most this often.
@@ -12,45 +12,54 @@ const MAX_DOUBLINGS: usize = 64;
 impl World {
     /// Whether the straight line between two points goes through an obstacle. Planes do not count.
     pub fn is_blocked(&self, placements: &[Placement], ends: [Vec3; 2]) -> bool {
-        self.obstacles(placements).any(|(body, placement)| {
-            let [from, to] = ends.map(|end| placement.rest_of(end));
-            let bounds = Bounds::around(from, from, 0.0).union(&Bounds::around(to, to, 0.0));
-            self.facets_in(body, bounds).into_iter().any(|[a, b, c]| match (a == b, b == c) {
-                (_, false) => pierces([from, to], [a, b, c]).is_some(),
-                (true, true) => Closest::point_edge(&[a, from, to, to], [1, 2]).distance < body.core,
-                (false, true) => Closest::edge_edge(&[from, to, a, b]).distance < body.core,
-            })
+        (self.cloths..self.bodies.len()).any(|body| self.is_blocked_by(body, placements, ends))
+    }
+
+    pub(super) fn is_blocked_by(&self, body: usize, placements: &[Placement], ends: [Vec3; 2]) -> bool {
+        let ([from, to], body) =
+            (ends.map(|end| placements[body - self.cloths].rest_of(end)), &self.bodies[body]);
+        let bounds = Bounds::around(from, from, 0.0).union(&Bounds::around(to, to, 0.0));
+        self.facets_in(body, bounds).into_iter().any(|[a, b, c]| match (a == b, b == c) {
+            (_, false) => pierces([from, to], [a, b, c]).is_some(),
+            (true, true) => Closest::point_edge(&[a, from, to, to], [1, 2]).distance < body.core,
+            (false, true) => Closest::edge_edge(&[from, to, a, b]).distance < body.core,
         })
     }
 
     /// From a point to the nearest obstacle's surface. Planes do not count, so it is infinite if there is nothing else.
     pub fn distance(&self, placements: &[Placement], point: Vec3) -> f64 {
-        let to_body = |(body, placement): (&Body, &Placement)| {
-            let point = placement.rest_of(point);
-            let to_facet = |[a, b, c]: [Vec3; 3]| match b == c {
-                true => Closest::point_edge(&[point, a, b, c], [1, 2]).distance - body.core,
-                false => Closest::point_face(&[point, a, b, c]).distance,
-            };
-            // What is found within the reach is the nearest of all.
-            let mut reaches = std::iter::successors(Some(self.thinnest()), |reach| Some(2.0 * reach));
-            reaches.by_ref().take(if body.facets.is_empty() { 0 } else { MAX_DOUBLINGS }).find_map(|reach| {
+        let obstacles = self.bodies[self.cloths..].iter().zip(placements);
+        obstacles
+            .map(|(body, placement)| self.distance_at_rest(body, placement.rest_of(point)))
+            .fold(f64::INFINITY, f64::min)
+    }
+
+    /// From a point of cloth to the surface of an obstacle's `body`.
+    pub(super) fn distance_to(&self, at: &Points, point: u32, body: usize) -> f64 {
+        self.distance_at_rest(
+            &self.bodies[body],
+            at.obstacles[body - self.cloths].rest_of(at.cloth[point as usize]),
+        )
+    }
+
+    fn distance_at_rest(&self, body: &Body, point: Vec3) -> f64 {
+        let to_facet = |[a, b, c]: [Vec3; 3]| match b == c {
+            true => Closest::point_edge(&[point, a, b, c], [1, 2]).distance - body.core,
+            false => Closest::point_face(&[point, a, b, c]).distance,
+        };
+        // What is found within the reach is the nearest of all.
+        let reaches = std::iter::successors(Some(self.thinnest()), |reach| Some(2.0 * reach));
+        let nearest =
+            reaches.take(if body.facets.is_empty() { 0 } else { MAX_DOUBLINGS }).find_map(|reach| {
                 let facets = self.facets_in(body, Bounds::around(point, point, reach));
                 facets.into_iter().map(to_facet).reduce(f64::min).filter(|&distance| distance <= reach)
-            })
-        };
-        self.obstacles(placements).filter_map(to_body).fold(f64::INFINITY, f64::min)
+            });
+        nearest.unwrap_or(f64::INFINITY)
     }
 
     /// Whether an obstacle, counted among the obstacles, is one.
     pub fn is_plane(&self, obstacle: usize) -> bool {
         self.bodies[self.cloths + obstacle].is_half_space
-    }
-
-    fn obstacles<'a>(
-        &'a self,
-        placements: &'a [Placement],
-    ) -> impl Iterator<Item = (&'a Body, &'a Placement)> {
-        self.bodies[self.cloths..].iter().zip(placements)
     }
 
     /// The corners of an obstacle's facets that may reach into a box, where it rests.

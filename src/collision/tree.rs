@@ -87,6 +87,10 @@ impl Tree {
         Self(boxes)
     }
 
+    pub fn may_hold(&self, point: Vec3) -> bool {
+        self.0.first().is_some_and(|root| root.may_meet(&Bounds::around(point, point, 0.0)))
+    }
+
     pub fn root(&self) -> Option<Branch<'_>> {
         (!self.0.is_empty()).then_some(Branch { boxes: &self.0, first: 0 })
     }

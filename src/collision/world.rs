@@ -33,6 +33,7 @@ pub struct Sheet<'a> {
 pub struct World {
     pub(super) bodies: Vec<Body>,
     pub(super) cloths: usize,
+    thinnest: f64,
     pub(super) rest: Vec<Vec3>,
     body_of: Vec<u32>,
     /// For each point of a cloth.
@@ -50,7 +51,8 @@ pub struct World {
 
 impl World {
     pub fn new(sheets: &[Sheet<'_>], solids: &[Solid]) -> Self {
-        let mut world = Self { cloths: sheets.len(), ..Self::default() };
+        let thinnest = sheets.iter().map(|sheet| sheet.thickness).fold(f64::INFINITY, f64::min);
+        let mut world = Self { cloths: sheets.len(), thinnest, ..Self::default() };
         sheets.iter().for_each(|sheet| world.add_sheet(sheet));
         for solid in solids {
             let mut body = Body::obstacle(solid, &mut world.rest);
@@ -153,7 +155,7 @@ impl World {
 
     /// The thickness of the thinnest cloth.
     pub fn thinnest(&self) -> f64 {
-        self.bodies[..self.cloths].iter().map(|body| 2.0 * body.half_thickness).fold(f64::INFINITY, f64::min)
+        self.thinnest
     }
 
     /// Whether a vertex is beside an obstacle's face, across a seam to another face in the same plane.

@@ -2,7 +2,7 @@
 
 use super::InputError;
 use super::parse::parse_value;
-use super::value::{Data, Value};
+use super::value::{Data, Value, YARNS};
 
 const MAX_DEPTH: usize = 16;
 
@@ -34,6 +34,9 @@ impl Value {
             if depth > 0 && steps[depth - 1] == shorthand.0 && here.as_text().is_some() {
                 here.data = Data::Table(vec![(shorthand.1.into(), here.clone())]);
             }
+            if here.is_pair_for(step) {
+                here.spell_out_pair();
+            }
             let blank =
                 Value { data: Data::Table(Vec::new()), key: steps[..=depth].join(".").into(), ..new.clone() };
             here = here
@@ -46,6 +49,9 @@ impl Value {
 
     /// Replaces this table's entries with those of `top`, key by key, leaving out `except`.
     pub fn overlay(&mut self, top: &Value, except: &str) {
+        if top.entries().is_ok_and(|entries| entries.iter().any(|entry| self.is_pair_for(&entry.0))) {
+            self.spell_out_pair();
+        }
         let (Data::Table(_), Data::Table(entries)) = (&self.data, &top.data) else {
             return *self = top.clone();
         };
@@ -54,6 +60,21 @@ impl Value {
                 below.overlay(value, "");
             }
         }
+    }
+
+    /// Whether `step` names one yarn's value, and this is two values, or one for both.
+    fn is_pair_for(&self, step: &str) -> bool {
+        let is_plain =
+            |value: &Value| matches!(value.data, Data::Text(_) | Data::Integer(_) | Data::Number(_));
+        match &self.data {
+            Data::List(items) => items.len() == 2 && items.iter().all(is_plain) && YARNS.contains(&step),
+            _ => is_plain(self) && YARNS.contains(&step),
+        }
+    }
+
+    fn spell_out_pair(&mut self) {
+        let entry = |(yarn, name): (usize, &str)| (name.into(), self.item(yarn).unwrap_or(self).clone());
+        self.data = Data::Table(YARNS.into_iter().enumerate().map(entry).collect());
     }
 
     /// The child that `step` names. A table that lacks it gains `blank`.

@@ -7,6 +7,8 @@ use super::{FORMAT, InputError};
 use crate::math::Vec3;
 use crate::units::{self, Dimension};
 
+pub const YARNS: [&str; 2] = ["warp", "weft"];
+
 #[derive(Clone, Debug)]
 pub(super) enum Data {
     Text(String),
@@ -144,6 +146,27 @@ impl Value {
         match self.data {
             Data::List(_) => self.array(|item| item.quantity(dimension)),
             _ => Ok([self.quantity(dimension)?; 2]),
+        }
+    }
+
+    /// A value for each yarn: one for both, a list of two, or a table of `warp` and `weft`, which may leave one `known`.
+    pub fn per_yarn(
+        &self,
+        known: Option<[f64; 2]>,
+        mut read: impl FnMut(&Value) -> Result<f64, InputError>,
+    ) -> Result<[f64; 2], InputError> {
+        match self.data {
+            Data::List(_) => self.array(read),
+            Data::Table(_) => {
+                let table = self.table(&YARNS)?;
+                let [warp, weft] =
+                    [0, 1].map(|yarn| match known.filter(|_| table.get(YARNS[yarn]).is_none()) {
+                        Some(known) => Ok(known[yarn]),
+                        None => read(table.require(YARNS[yarn])?),
+                    });
+                Ok([warp?, weft?])
+            }
+            _ => Ok([read(self)?; 2]),
         }
     }
 

@@ -137,6 +137,12 @@ impl Potential {
         self.terms.iter().filter(|term| term.kind == Kind::Load).map(|term| term.energy(at)).sum()
     }
 
+    /// There is none if no fabric has a limit.
+    pub fn limit_energy(&self, at: &Configuration<'_>) -> Option<f64> {
+        let limit = self.terms.iter().find(|term| term.kind == Kind::Limit && !term.batches.is_empty());
+        limit.map(|term| term.energy(at))
+    }
+
     /// The energy whose gradient is the dampers'.
     pub fn dissipation(&self, at: &Configuration<'_>) -> f64 {
         self.terms.iter().filter(|term| term.kind == Kind::Damping).map(|term| term.energy(at)).sum()

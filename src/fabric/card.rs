@@ -232,17 +232,15 @@ fn from_sheets(
     let stretch = require("stretch", sheets.stretch(), "kes.EM or fast.E100")?;
     let shear = require("shear", sheets.shear(), "kes.G, fast.G or fast.EB5")?[0];
     let bending = require("bending", sheets.bending(), "kes.B, fast.B or fast.C")?;
+    // A table of yarns only amends the rigidity.
+    let is_derived = card.get("bending").is_none_or(|bending| bending.entries().is_ok());
     let friction = match card.get("bending_friction").filter(|friction| friction.as_text() == Some(FROM_PAIR))
     {
-        Some(request) => {
-            Some(sheets.friction_by_pair().filter(|_| card.get("bending").is_none()).ok_or_else(|| {
-                request.error(
-                    "needs both rigidities",
-                    "give kes.B, and fast.B or fast.C, and no direct `bending`",
-                )
-            })?)
-        }
-        None => sheets.friction().filter(|_| card.get("bending").is_none()),
+        Some(request) => Some(sheets.friction_by_pair().filter(|_| is_derived).ok_or_else(|| {
+            request
+                .error("needs both rigidities", "give kes.B, and fast.B or fast.C, and no direct `bending`")
+        })?),
+        None => sheets.friction().filter(|_| is_derived),
     };
     let friction = take("bending_friction", friction).unwrap_or_default();
     Ok(Fabric::woven(sheets.density, thickness, stretch, shear, bending).bending_friction(friction))
@@ -276,11 +274,16 @@ fn read_plate(
 }
 
 fn apply_direct_values(card: Table<'_>, fabric: &mut Fabric) -> Result<(), InputError> {
-    fabric.stretch = card.optional("stretch", |value| value.pair(STIFFNESS))?.unwrap_or(fabric.stretch);
+    // A yarn that a table leaves out keeps what the lab sheets gave it.
+    let pair = |value: &Value, known: [f64; 2], dimension| {
+        value.per_yarn(Some(known).filter(|known| *known != [0.0; 2]), |value| value.quantity(dimension))
+    };
+    fabric.stretch =
+        card.optional("stretch", |value| pair(value, fabric.stretch, STIFFNESS))?.unwrap_or(fabric.stretch);
     fabric.coupling =
         card.optional("coupling", |value| value.quantity(STIFFNESS))?.unwrap_or(fabric.coupling);
     fabric.shear = card.optional("shear", |value| value.quantity(STIFFNESS))?.unwrap_or(fabric.shear);
-    if let Some(bending) = card.optional("bending", |value| value.pair(RIGIDITY))? {
+    if let Some(bending) = card.optional("bending", |value| pair(value, fabric.bending, RIGIDITY))? {
         // A plate keeps its Poisson's ratio in bending when its rigidity is replaced.
         if fabric.bending_coupling != 0.0 {
             fabric.bending_coupling *= (bending[0] * bending[1]).sqrt() / fabric.bending[0];
@@ -294,8 +297,9 @@ fn apply_direct_values(card: Table<'_>, fabric: &mut Fabric) -> Result<(), Input
     if let Some(friction) =
         card.get("bending_friction").filter(|friction| friction.as_text() != Some(FROM_PAIR))
     {
-        fabric.bending_friction = friction.pair(FORCE)?;
+        fabric.bending_friction =
+            friction.per_yarn(Some(fabric.bending_friction), |value| value.quantity(FORCE))?;
     }
-    fabric.limit = card.optional("limit", |value| value.pair(RATIO))?;
+    fabric.limit = card.optional("limit", |value| pair(value, [0.0; 2], RATIO))?;
     Ok(())
 }

@@ -107,7 +107,7 @@ impl Dial {
                 "give a value above zero; for one too small to read, give half the last digit",
             ))
         };
-        let si = if value.item(0).is_some() { value.array(one)? } else { [one(value)?; 2] };
+        let si = value.per_yarn(None, one)?;
         let shown = si.map(|si| si / self.factor);
         let quoted =
             format!("{table}.{} = {} {}", self.key, super::pair_text(shown), self.unit).trim_end().to_owned();

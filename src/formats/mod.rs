@@ -6,6 +6,7 @@ pub mod obj;
 pub mod pattern;
 pub mod pc2;
 mod ply;
+pub mod sealed;
 mod soup;
 mod stl;
 mod table;

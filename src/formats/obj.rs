@@ -8,8 +8,12 @@ use crate::document::InputError;
 use crate::math::{Vec2, Vec3};
 use crate::mesh::Mesh;
 
+/// Statements that say nothing of the shape of the faces, or belong to a free-form curve or surface.
+const IDLE: &str = "vn vp vc g o s mg mtllib usemtl maplib usemap bevel c_interp d_interp lod shadow_obj trace_obj \
+    ctech stech cstype deg bmat step parm trim hole scrv sp con end";
+
 pub(super) fn parse(text: &str, soup: &mut Soup) -> Result<(), InputError> {
-    let (mut uvs, mut strays) = (Vec::new(), 0);
+    let (mut uvs, mut strays, mut free_forms, mut unknown) = (Vec::new(), 0, 0, Vec::new());
     for (line, statement) in statements(text) {
         let mut words = statement.split_whitespace();
         match words.next() {
@@ -25,8 +29,8 @@ pub(super) fn parse(text: &str, soup: &mut Soup) -> Result<(), InputError> {
             }
             // A faulty UV matters only to a flat pattern, which refuses its face.
             Some("vt") => {
-                let mut next = || words.next().and_then(|word| word.parse().ok()).unwrap_or(f64::NAN);
-                uvs.push(Vec2::new(next(), next()));
+                let mut next = || words.next().map(|word| word.parse().unwrap_or(f64::NAN));
+                uvs.push(Vec2::new(next().unwrap_or(f64::NAN), next().unwrap_or(0.0)));
             }
             Some("f") => {
                 let corner = |word: &str| {
@@ -36,8 +40,7 @@ pub(super) fn parse(text: &str, soup: &mut Soup) -> Result<(), InputError> {
                     ))
                 };
                 let remedy = "write `f a b c` with three or more vertex numbers, counted from 1";
-                let corners =
-                    words.map(corner).collect::<Option<Vec<_>>>().filter(|corners| corners.len() >= 3);
+                let corners = words.map(corner).collect::<Option<Vec<_>>>();
                 soup.add_face(
                     corners.ok_or_else(|| {
                         soup.error(Some(line), format!("`{statement}` is not a face"), remedy)
@@ -46,12 +49,16 @@ pub(super) fn parse(text: &str, soup: &mut Soup) -> Result<(), InputError> {
                 )?;
             }
             Some("l" | "p") => strays += 1,
+            Some("curv" | "curv2" | "surf") => free_forms += 1,
+            Some(word) if !IDLE.split(' ').any(|idle| idle == word) => unknown.push(line),
             _ => {}
         }
     }
     soup.uvs = uvs;
-    soup.notes
-        .extend((strays > 0).then(|| format!("left out {strays} lines and points, which are no faces")));
+    soup.remark(strays, "left out # lines and points, which are no faces");
+    soup.remark(free_forms, "left out # free-form curves and surfaces; export them as polygons");
+    let first = unknown.first().unwrap_or(&0);
+    soup.remark(unknown.len(), &format!("passed over # lines that are not OBJ; the first is line {first}"));
     Ok(())
 }
 
@@ -62,7 +69,7 @@ pub(super) fn has_uvs(corners: &[Vec2; 3]) -> bool {
 /// Each statement with its first line's number, without comments and with continued lines joined.
 fn statements(text: &str) -> impl Iterator<Item = (usize, String)> {
     let lines = text.lines().flat_map(|line| line.split('\r'));
-    let mut lines = (1..).zip(lines.map(|line| line.split('#').next().unwrap_or_default().trim()));
+    let mut lines = (1..).zip(lines.map(|line| without_comment(line).trim()));
     std::iter::from_fn(move || {
         let (number, mut statement) = lines.next().map(|(number, line)| (number, line.to_owned()))?;
         // A path, as of a material file, may end with a backslash too.
@@ -72,6 +79,12 @@ fn statements(text: &str) -> impl Iterator<Item = (usize, String)> {
         }
         Some((number, statement))
     })
+}
+
+/// In `-1.#IND00` and `1.#QNAN`, which are how Windows prints what is not a number, the mark starts no comment.
+fn without_comment(line: &str) -> &str {
+    let mut marks = line.match_indices('#').map(|mark| mark.0);
+    &line[..marks.find(|&at| !line[..at].ends_with("1.")).unwrap_or(line.len())]
 }
 
 pub(super) fn read_position<'a>(mut words: impl Iterator<Item = &'a str>) -> Option<Vec3> {
@@ -135,7 +148,7 @@ mod tests {
 
     #[test]
     fn faults_name_their_line() {
-        for fault in ["v 1 2", "v 1,5 2 3", "v nan 0 0", "f 1 2", "f 0 1 2", "f 1 2 9", "f 1 2 -9"] {
+        for fault in ["v 1 2", "v 1,5 2 3", "v nan 0 0", "v 0 0 1.#QNAN", "f 0 1 2", "f 1 2 9", "f 1 2 -9"] {
             let error = parse(&format!("v 0 0 0\nv 1 0 0\n\n{fault}\nv 0 1 0"), "bad.obj", 1.0).unwrap_err();
             assert_eq!(error.line(), Some(4), "{fault}");
         }

@@ -9,7 +9,7 @@ use super::whole::write_whole;
 use super::{obj, ply, stl};
 use crate::document::{InputError, read_bytes, read_text};
 use crate::math::{Vec2, Vec3, is_finite, is_positive};
-use crate::mesh::{MAX_VERTICES, Mesh, triangulate};
+use crate::mesh::{FileNotes, MAX_VERTICES, Mesh, triangulate};
 
 const MAX_CORNERS: usize = 1000;
 const MAX_TRIANGLES: usize = 4 * MAX_VERTICES;
@@ -26,7 +26,7 @@ pub struct Soup {
     triangles: usize,
     pub uvs: Vec<Vec2>,
     /// What was left out.
-    pub notes: Vec<String>,
+    remarks: Vec<String>,
 }
 
 impl Mesh {
@@ -63,12 +63,17 @@ impl Soup {
             faces: Vec::new(),
             triangles: 0,
             uvs: Vec::new(),
-            notes: Vec::new(),
+            remarks: Vec::new(),
         }
     }
 
     pub fn error(&self, line: Option<usize>, problem: impl Display, remedy: &str) -> InputError {
         InputError::new(&self.file, line, problem, remedy)
+    }
+
+    /// Notes what was done to `count` things, if there are any. The count takes the place of `#`.
+    pub fn remark(&mut self, count: usize, text: &str) {
+        self.remarks.extend((count > 0).then(|| text.replacen('#', &count.to_string(), 1)));
     }
 
     pub fn vertices(&self) -> usize {
@@ -103,19 +108,19 @@ impl Soup {
     }
 
     pub fn add_face(&mut self, corners: Vec<Corner>, line: Option<usize>) -> Result<(), InputError> {
-        if !(3..=MAX_CORNERS).contains(&corners.len()) {
+        if corners.len() > MAX_CORNERS {
             return Err(self.error(
                 line,
                 format!("face {} has {} corners", self.faces.len() + 1, corners.len()),
-                "give each face 3 to 1000",
+                "cut it into faces of at most 1000",
             ));
         }
-        self.triangles += corners.len() - 2;
+        self.triangles += corners.len().saturating_sub(2);
         self.faces.push((corners, line));
         self.check_size(0, self.triangles)
     }
 
-    pub fn into_mesh(self) -> Result<Mesh, InputError> {
+    pub fn into_mesh(mut self) -> Result<Mesh, InputError> {
         if self.positions.is_empty() {
             return Err(self.error(
                 None,
@@ -125,7 +130,9 @@ impl Soup {
         }
         let (mut triangles, mut faces, mut uvs, mut polygons) =
             (Vec::new(), Vec::new(), Vec::new(), HashMap::new());
-        for (face, (corners, line)) in (1..).zip(&self.faces) {
+        let (mut crossed, count) = (Vec::new(), self.faces.iter().filter(|face| face.0.len() < 3).count());
+        self.remark(count, "left out # faces with fewer than three corners");
+        for (face, (corners, line)) in (1..).zip(&self.faces).filter(|(_, face)| face.0.len() >= 3) {
             let mut vertices: Vec<_> = corners.iter().map(|corner| corner.0).collect();
             if let Some(missing) = vertices.iter().find(|&&vertex| vertex >= self.vertices()) {
                 let problem = format!(
@@ -136,9 +143,10 @@ impl Soup {
                 return Err(self.error(*line, problem, "export the mesh again; the file may be cut short"));
             }
             let cut = triangulate(&vertices.iter().map(|&vertex| self.positions[vertex]).collect::<Vec<_>>());
-            let cut = cut.ok_or_else(|| {
-                self.error(*line, format!("face {face} crosses itself"), "export the mesh as triangles")
-            })?;
+            let cut = cut.unwrap_or_else(|| {
+                crossed.push(face);
+                (2..corners.len()).map(|corner| [0, corner - 1, corner]).collect()
+            });
             let mut cut: Vec<_> =
                 cut.into_iter().map(|triangle| triangle.map(|corner| corners[corner])).collect();
             // The back of a double-sided polygon must be cut as its front was, to be known for a repeat.
@@ -162,8 +170,9 @@ impl Soup {
             faces,
             uvs,
             cells: None,
+            stands_for: None,
             unit: self.unit,
-            notes: Some(self.notes),
+            notes: Some(FileNotes { remarks: self.remarks, crossed }),
         })
     }
 }

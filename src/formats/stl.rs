@@ -9,6 +9,8 @@ use crate::math::Vec3;
 
 const HEADER: usize = 84;
 const RECORD: usize = 50;
+/// A text file has reached its first vertex within so many bytes.
+const OPENING: usize = 2000;
 
 pub fn parse(bytes: &[u8], soup: &mut Soup) -> Result<(), InputError> {
     let mut known = HashMap::new();
@@ -20,24 +22,21 @@ pub fn parse(bytes: &[u8], soup: &mut Soup) -> Result<(), InputError> {
         }
         Ok((vertex, None))
     };
-    // Binary files often start with "solid" too, but their count of triangles has a zero byte.
-    let is_wide_text = |header: &[u8]| header[0] > 0xfd && decode(header).starts_with("solid");
-    if let Some((header, records)) = bytes
-        .split_first_chunk::<HEADER>()
-        .filter(|(header, _)| header.contains(&0) && !is_wide_text(&header[..]))
-    {
-        let count = u32::from_le_bytes(header.as_chunks().0[20]) as usize;
-        if records.len() / RECORD < count || count == 0 {
+    if let Some((header, records)) = bytes.split_first_chunk::<HEADER>().filter(|_| is_binary(bytes)) {
+        let (stated, room) = (u32::from_le_bytes(header.as_chunks().0[20]) as usize, records.len() / RECORD);
+        // An exporter that cannot go back to its header leaves the count at zero, or too low.
+        let count = if stated == 0 || records.len().is_multiple_of(RECORD) { room } else { stated };
+        if room < stated || count == 0 {
             return Err(soup.error(
                 None,
-                format!("should have {count} triangles, but has room for {}", records.len() / RECORD),
+                format!("should have {stated} triangles, but has room for {room}"),
                 "export the mesh again; the file may be cut short",
             ));
         }
         soup.check_size(0, count)?;
         let spare = records.len() - count * RECORD;
-        soup.notes
-            .extend((spare >= RECORD).then(|| format!("left out {spare} bytes after the last triangle")));
+        soup.remark(count - stated, "read # more triangles than its header states");
+        soup.remark(if spare >= RECORD { spare } else { 0 }, "left out # bytes after the last triangle");
         for record in &records.as_chunks::<RECORD>().0[..count] {
             let position = |first: usize| {
                 Vec3::from_fn(|axis, _| f32::from_le_bytes(record.as_chunks().0[first + axis]).into())
@@ -53,7 +52,7 @@ pub fn parse(bytes: &[u8], soup: &mut Soup) -> Result<(), InputError> {
     let (text, mut corners, mut is_ended) = (decode(bytes), Vec::new(), false);
     for (line, statement) in (1..).zip(text.lines().flat_map(|line| line.split('\r'))) {
         let mut words = statement.split_whitespace();
-        match words.next().map(str::to_lowercase).as_deref() {
+        match words.next().map(|word| word.trim_matches('\0').to_lowercase()).as_deref() {
             Some("vertex") => {
                 let position = read_position(words).ok_or_else(|| {
                     soup.error(
@@ -65,7 +64,9 @@ pub fn parse(bytes: &[u8], soup: &mut Soup) -> Result<(), InputError> {
                 corners.push(corner(soup, position, Some(line))?);
                 is_ended = false;
             }
-            Some("endloop") => soup.add_face(std::mem::take(&mut corners), Some(line))?,
+            Some("endloop" | "endfacet") if !corners.is_empty() => {
+                soup.add_face(std::mem::take(&mut corners), Some(line))?
+            }
             Some("endsolid") => is_ended = corners.is_empty(),
             _ => {}
         }
@@ -79,4 +80,11 @@ pub fn parse(bytes: &[u8], soup: &mut Soup) -> Result<(), InputError> {
             "export the mesh again; the file may be cut short",
         ))
     }
+}
+
+/// Binary files often start with "solid" too, and the name in a text file may be padded with zeros.
+fn is_binary(bytes: &[u8]) -> bool {
+    let start = decode(&bytes[..bytes.len().min(OPENING)]).to_lowercase();
+    bytes[..HEADER].contains(&0)
+        && !(start.contains("facet") && start.contains("loop") && start.contains("vertex"))
 }

@@ -2,6 +2,7 @@
 
 use super::{LabError, Log};
 use crate::fabric::{Fabric, GF_PER_CM};
+use crate::journal::Journal;
 use crate::math::Vec3;
 use crate::mesh::{Mesh, Shape};
 use crate::model::{Cloth, Force, Model, Pin, Selection, State, require};
@@ -63,6 +64,11 @@ impl Readings {
             .collect()
     }
 
+    #[doc(hidden)]
+    pub fn is_stopped(&self) -> bool {
+        self.log.is_stopped
+    }
+
     /// Which specimens failed, and why.
     pub fn failures(&self) -> &[String] {
         &self.failures
@@ -72,7 +78,12 @@ impl Readings {
 impl Bench {
     /// Tests a specimen at each of the `angles` to the warp (rad). One whose solve fails leaves the others.
     pub fn run(self, fabric: &Fabric, angles: &[f64]) -> Result<Readings, LabError> {
-        let mut log = Log::default();
+        self.run_in(&Journal::default(), fabric, angles)
+    }
+
+    #[doc(hidden)]
+    pub fn run_in(self, journal: &Journal, fabric: &Fabric, angles: &[f64]) -> Result<Readings, LabError> {
+        let mut log = Log::new(journal);
         let cuts = log.side_by_side(angles, |&angle, log| {
             let mut rig = Rig { fabric, angle, log };
             match self {
@@ -86,6 +97,7 @@ impl Bench {
             match cut {
                 Ok(cut) => readings.cuts.push(cut),
                 Err(error @ LabError::Setup(_)) => return Err(error),
+                Err(error) if error.is_stop() => {}
                 Err(error) => readings.failures.push(format!(
                     "the specimen at {:.0}° cannot take this test: {error}",
                     angle.to_degrees()

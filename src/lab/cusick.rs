@@ -5,6 +5,7 @@ use std::f64::consts::PI;
 use super::shadow::Shadow;
 use super::{LabError, Log};
 use crate::fabric::Fabric;
+use crate::journal::Journal;
 use crate::math::{Vec3, is_positive};
 use crate::mesh::{Curve, Shape};
 use crate::model::{Cloth, Imperfection, Pin, Selection, State, require};
@@ -99,11 +100,21 @@ impl Cusick {
 
     /// Drapes the specimens side by side, and calls `done` as each ends. It fails only if all of them do.
     pub fn run(&self, fabric: &Fabric, done: impl Fn() + Sync) -> Result<Drape, LabError> {
+        self.run_in(&Journal::default(), fabric, done)
+    }
+
+    #[doc(hidden)]
+    pub fn run_in(
+        &self,
+        journal: &Journal,
+        fabric: &Fabric,
+        done: impl Fn() + Sync,
+    ) -> Result<Drape, LabError> {
         let [warp, weft] = fabric.bending_lengths();
         let edge = self.edge.unwrap_or(((warp * weft).sqrt() / 2.0).clamp(EDGES[0], EDGES[1]));
         self.check(fabric, edge)?;
         let seeds: Vec<_> = (0..self.specimens as u64).map(|index| self.seed.wrapping_add(index)).collect();
-        let mut log = Log::default();
+        let mut log = Log::new(journal);
         let results = log.side_by_side(&seeds, |&seed, log| {
             let specimen = self.drape(fabric, edge, seed, log);
             done();
@@ -116,6 +127,7 @@ impl Cusick {
                 Err(error) => drape.failures.push((seed, error)),
             }
         }
+        drape.failures.sort_by_key(|failure| !failure.1.is_stop());
         if drape.specimens.is_empty() { Err(drape.failures.remove(0).1) } else { Ok(drape) }
     }
 

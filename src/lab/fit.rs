@@ -8,6 +8,7 @@ use super::bench::Rig;
 use super::least_squares::minimize;
 use super::{Cusick, LabError, Log};
 use crate::fabric::{Card, Fabric};
+use crate::journal::Journal;
 use crate::math::is_positive;
 use crate::model::{ModelError, require};
 
@@ -101,7 +102,8 @@ impl Fit {
     /// A pair that is freed whole keeps its ratio.
     #[must_use]
     pub fn vary(mut self, name: impl Into<String>) -> Self {
-        self.varied.push(name.into());
+        // `--set` also reaches a yarn's value by its place.
+        self.varied.push(name.into().replace(".0", ".warp").replace(".1", ".weft"));
         self
     }
 
@@ -139,23 +141,37 @@ impl Fit {
     }
 
     /// Fits `card`, and shows `observe` each trial's root-mean-square residual, in uncertainties.
-    pub fn run(&self, card: &Card, mut observe: impl FnMut(f64)) -> Result<Fitted, LabError> {
+    pub fn run(&self, card: &Card, observe: impl FnMut(f64)) -> Result<Fitted, LabError> {
+        self.run_in(&Journal::default(), card, observe)
+    }
+
+    #[doc(hidden)]
+    pub fn run_in(
+        &self,
+        journal: &Journal,
+        card: &Card,
+        mut observe: impl FnMut(f64),
+    ) -> Result<Fitted, LabError> {
         self.check(&card.fabric)?;
         let (started, mut log, mut trials) = (Instant::now(), Log::default(), Vec::new());
         let has_drape =
             self.measurements.iter().any(|measurement| matches!(measurement.test, Test::Drape(_)));
-        let minimum = minimize(self.varied.len(), ENOUGH[usize::from(has_drape)], |logarithms| {
-            let mut trial = Log::default();
-            let simulated = self.simulate(&self.scaled(&card.fabric, logarithms)?, &mut trial);
-            log.iterations += trial.iterations;
-            let simulated = simulated?;
-            let residuals =
-                self.measurements.iter().zip(&simulated).map(|(real, &simulated)| real.residual(simulated));
-            let residuals = DVector::from_iterator(simulated.len(), residuals);
-            observe(residuals.norm() / (residuals.len() as f64).sqrt());
-            trials.push((logarithms.clone(), (trial, simulated)));
-            Ok::<_, LabError>(residuals)
-        })?;
+        let minimum =
+            minimize(self.varied.len(), ENOUGH[usize::from(has_drape)], LabError::is_stop, |logarithms| {
+                let mut trial = Log::new(journal);
+                let simulated = self.simulate(&self.scaled(&card.fabric, logarithms)?, &mut trial);
+                log.iterations += trial.iterations;
+                let simulated = simulated?;
+                let residuals = self
+                    .measurements
+                    .iter()
+                    .zip(&simulated)
+                    .map(|(real, &simulated)| real.residual(simulated));
+                let residuals = DVector::from_iterator(simulated.len(), residuals);
+                observe(residuals.norm() / (residuals.len() as f64).sqrt());
+                trials.push((logarithms.clone(), (trial, simulated)));
+                Ok::<_, LabError>(residuals)
+            })?;
         let (last, simulated) = trials
             .into_iter()
             .find(|trial| trial.0 == minimum.unknowns)
@@ -242,9 +258,10 @@ impl Fit {
         let simulate = |measurement: &Measurement| {
             let simulated = match measurement.test {
                 Test::Drape(ref test) => {
-                    let mut drape = test.run(fabric, || ())?;
+                    let drape = test.run_in(&log.journal, fabric, || ())?;
                     log.add(drape.log.clone());
-                    drape.failures.pop().map_or(Ok(drape.coefficient()), |failure| Err(failure.1))?
+                    let coefficient = drape.coefficient();
+                    drape.failures.into_iter().next().map_or(Ok(coefficient), |failure| Err(failure.1))?
                 }
                 Test::Cantilever(angle) => Rig { fabric, angle, log }.cantilever()?.values[0].1,
                 Test::Tensile(angle, load) => Rig { fabric, angle, log }.extension(load)?.0,

@@ -26,6 +26,7 @@ pub struct Minimum {
 pub fn minimize<E>(
     count: usize,
     enough: f64,
+    is_fatal: fn(&E) -> bool,
     mut residuals: impl FnMut(&DVector<f64>) -> Result<DVector<f64>, E>,
 ) -> Result<Minimum, E> {
     let mut x = DVector::zeros(count);
@@ -58,8 +59,11 @@ pub fn minimize<E>(
         step *= (MAX_STEP / step.amax()).min(1.0);
         let mut lower = None;
         for _ in 0..=MAX_HALVINGS {
-            // A trial that cannot be solved is only too long a step.
-            lower = residuals(&(&x + &step)).ok().filter(|there| there.norm() < here.norm());
+            lower = match residuals(&(&x + &step)) {
+                Err(error) if is_fatal(&error) => return Err(error),
+                // A trial that cannot be solved is only too long a step.
+                trial => trial.ok().filter(|there| there.norm() < here.norm()),
+            };
             if lower.is_some() || !is_fresh {
                 break;
             }
@@ -97,7 +101,7 @@ fn it_finds_what_is_determined_and_leaves_the_rest() {
             DVector::from_vec(vec![x[0].exp() - 5.0, x[0].exp() - 7.0, (x[1] + x[2]).exp() - 4.0]) * 10.0,
         )
     };
-    let minimum = minimize(4, 1e-6, residuals).unwrap();
+    let minimum = minimize(4, 1e-6, |()| false, residuals).unwrap();
     approx::assert_relative_eq!(
         minimum.unknowns.map(f64::exp).as_slice(),
         &[6.0, 2.0, 2.0, 1.0][..],

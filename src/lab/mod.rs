@@ -14,10 +14,11 @@ pub(crate) use cusick::{SUPPORT, Specimen};
 pub use fit::{Fit, Fitted};
 
 use crate::effort::side_by_side;
+use crate::journal::Journal;
 use crate::measure::Health;
 use crate::mesh::MeshError;
 use crate::model::{Cloth, Model, ModelError, State};
-use crate::solve::{Settings, Simulation, SolveError};
+use crate::solve::{Cause, Settings, Simulation, SolveError};
 
 /// Why a test or a fit has no result.
 #[derive(Debug, thiserror::Error)]
@@ -35,6 +36,13 @@ pub enum LabError {
     NoOverhang,
 }
 
+impl LabError {
+    #[doc(hidden)]
+    pub fn is_stop(&self) -> bool {
+        matches!(self, Self::Solve(error) if error.cause() == Cause::Stopped)
+    }
+}
+
 impl From<MeshError> for LabError {
     fn from(error: MeshError) -> Self {
         ModelError::new(error, "check the edge length and its unit").into()
@@ -48,23 +56,32 @@ pub(crate) struct Log {
     pub health: Health,
     pub warnings: Vec<String>,
     pub wall: Duration,
+    pub is_stopped: bool,
+    journal: Journal,
 }
 
 impl Log {
+    fn new(journal: &Journal) -> Self {
+        Self { journal: journal.clone(), ..Self::default() }
+    }
+
     /// The stable equilibrium of `cloth`, under this share of the Earth's gravity.
     fn settle(&mut self, cloth: Cloth, gravity: f64) -> Result<State, LabError> {
-        let model = Model::new([cloth], Model::GRAVITY * gravity)?;
-        let mut simulation = Simulation::new(&model, Settings::equilibrium())?;
-        let outcome = simulation.run().cloned();
+        let description = format!("{cloth:?} {gravity}");
+        let (model, settings) = (Model::new([cloth], Model::GRAVITY * gravity)?, Settings::equilibrium());
+        Simulation::check(&model, &settings)?;
+        let (simulation, error) = self.journal.solve(&description, &model, settings);
+        self.is_stopped |= error.as_ref().is_some_and(|error| error.cause() == Cause::Stopped);
         let (health, mut warnings) = (simulation.tally.health.clone(), simulation.warnings());
         // Of many solves, only the worst health is worth a warning.
         warnings.retain(|warning| !health.warnings().contains(warning));
-        self.add(Self { iterations: simulation.trace().len(), health, warnings, wall: Duration::ZERO });
-        Ok(outcome?)
+        self.add(Self { iterations: simulation.trace().len(), health, warnings, ..Self::default() });
+        error.map_or_else(|| Ok(simulation.state().clone()), |error| Err(error.into()))
     }
 
     fn add(&mut self, other: Self) {
         self.iterations += other.iterations;
+        self.is_stopped |= other.is_stopped;
         self.health = std::mem::take(&mut self.health).worst(other.health);
         self.warnings.extend(other.warnings);
     }
@@ -77,7 +94,7 @@ impl Log {
     ) -> Vec<T> {
         let started = Instant::now();
         let results = side_by_side(jobs, |job| {
-            let mut log = Self::default();
+            let mut log = Self::new(&self.journal);
             (run(job, &mut log), log)
         });
         self.wall += started.elapsed();

@@ -11,8 +11,7 @@ mod solver;
 mod tests;
 mod thinned;
 
-pub use cholesky::bytes_to_solve;
 pub use graph::Graph;
 pub use matrix::{Columns, SymmetricMatrix};
 pub use pattern::Pattern;
-pub use solver::{LinearError, LinearSolver, Solver, Work};
+pub use solver::{LinearError, LinearSolver, Ordering, Solver, Work};

@@ -96,9 +96,13 @@ impl Pattern {
         Self { fixed: Arc::new(fixed), extra: Vec::new(), values }
     }
 
-    /// Its own blocks, and these at `(row, column)` below the diagonal.
+    /// All its own blocks, and these.
+    pub fn with_more(&self, blocks: impl Iterator<Item = (usize, usize)>) -> Self {
+        self.with(blocks.chain(self.extra.iter().map(|block| (block.row, block.column))))
+    }
+
+    /// The fixed blocks, and these at `(row, column)` below the diagonal.
     pub fn with(&self, blocks: impl Iterator<Item = (usize, usize)>) -> Self {
-        let blocks = blocks.chain(self.extra.iter().map(|block| (block.row, block.column)));
         let mut blocks: Vec<_> =
             blocks.filter(|&(row, column)| self.fixed.slot(row, column).is_none()).collect();
         blocks.sort_unstable();

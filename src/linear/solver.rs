@@ -6,7 +6,7 @@ use std::time::Instant;
 use nalgebra_sparse::CscMatrix;
 
 use super::cg::{self, Ending};
-use super::cholesky::Cholesky;
+use super::cholesky::{Cholesky, Order};
 use super::jacobi::BlockJacobi;
 use super::matrix::Summand;
 use super::thinned::Thinned;
@@ -59,12 +59,21 @@ enum Age {
     Current,
 }
 
+/// All that a solver carries over once its factor is forgotten.
+#[derive(Clone, serde::Serialize, serde::Deserialize)]
+pub struct Ordering {
+    order: Option<Order>,
+    may_thin: bool,
+}
+
 pub struct Solver {
     method: LinearSolver,
     free: Vec<bool>,
     matrix: SymmetricMatrix,
     metric: Summand,
     cholesky: Option<Cholesky>,
+    /// The order to try in the first analysis.
+    recalled: Option<Order>,
     /// What the factor is of, if not of the matrix.
     thinned: Option<Thinned>,
     /// Whether that is still worth trying. To go back and forth would take an analysis each time.
@@ -90,6 +99,7 @@ impl Solver {
             free,
             matrix: SymmetricMatrix::zeros(pattern),
             cholesky: None,
+            recalled: None,
             thinned: None,
             may_thin: method == LinearSolver::Cholesky,
             jacobi: None,
@@ -107,6 +117,20 @@ impl Solver {
         let reusable =
             self.method == LinearSolver::Cholesky && self.cholesky.is_some() && self.age != Age::Unusable;
         self.age = if reuse && reusable { Age::Old } else { Age::Unusable };
+    }
+
+    pub fn ordering(&self) -> Ordering {
+        let order = self.cholesky.as_ref().map(|cholesky| &cholesky.order).or(self.recalled.as_ref());
+        Ordering { order: order.cloned(), may_thin: self.may_thin }
+    }
+
+    /// Makes a new solver go on as the one with this `ordering` does after [`Self::forget_factor`].
+    pub fn recall(&mut self, ordering: Ordering) {
+        (self.recalled, self.may_thin) = (ordering.order, ordering.may_thin);
+    }
+
+    pub fn forget_factor(&mut self) {
+        self.age = Age::Unusable;
     }
 
     pub fn matrix(&self) -> &SymmetricMatrix {
@@ -150,7 +174,7 @@ impl Solver {
         match self.iterate(&rhs, &mut solution, tolerance, cap)? {
             Ending::NegativeCurvature => Err(LinearError::Indefinite),
             Ending::OutOfIterations if self.may_thin => {
-                (self.may_thin, self.age) = (false, Age::Unusable);
+                self.stop_thinning();
                 self.solve(&rhs, tolerance)
             }
             Ending::Converged | Ending::OutOfIterations => Ok(solution),
@@ -173,7 +197,7 @@ impl Solver {
         if !self.free.contains(&true) {
             return Ok(());
         }
-        self.may_thin = false;
+        self.stop_thinning();
         if self.method == LinearSolver::BlockJacobi { self.factorize() } else { self.renew() }
     }
 
@@ -188,19 +212,26 @@ impl Solver {
         Ok(())
     }
 
+    /// An order for the thinned matrix would not suit the whole one.
+    fn stop_thinning(&mut self) {
+        if std::mem::take(&mut self.may_thin) {
+            (self.thinned, self.cholesky, self.recalled, self.age) = (None, None, None, Age::Unusable);
+        }
+    }
+
     /// The symbolic analysis is repeated only for a new pattern.
     fn factorize(&mut self) -> Result<(), LinearError> {
         let started = Instant::now();
-        self.may_thin = self.may_thin && Thinned::suits(&self.matrix, &self.free);
-        if self.may_thin {
+        if self.may_thin && Thinned::suits(&self.matrix, &self.free) {
             self.thinned = Some(Thinned::new(&self.matrix, self.thinned.take()));
-        } else if self.thinned.take().is_some() {
-            self.cholesky = None;
+        } else {
+            self.stop_thinning();
         }
         self.clock.charge(Phase::Factorization, started);
         let matrix = self.thinned.as_ref().map_or(&self.matrix, |thinned| &thinned.matrix);
         let stale = self.cholesky.take_if(|cholesky| !Arc::ptr_eq(&cholesky.pattern, matrix.pattern()));
-        let (order, exact) = (stale.map(|stale| stale.order), self.method == LinearSolver::Direct);
+        let (order, exact) =
+            (stale.map(|stale| stale.order).or(self.recalled.take()), self.method == LinearSolver::Direct);
         let analyze = || Cholesky::analyze(matrix.pattern(), &self.free, order, exact);
         let cholesky = match &mut self.cholesky {
             Some(cholesky) => cholesky,

@@ -178,6 +178,14 @@ fn fronts_of_several_strips_give_the_same_bits_on_any_threads() {
 }
 
 #[test]
+fn a_pattern_keeps_its_extra_blocks_only_when_asked() {
+    let first = grid(6, 1.0).pattern().with([(35, 0)].into_iter());
+    let has = |pattern: Pattern| [35, 34].map(|row| pattern.slot(row, 0).is_some());
+    assert_eq!(has(first.with([(34, 0)].into_iter())), [false, true]);
+    assert_eq!(has(first.with_more([(34, 0)].into_iter())), [true, true]);
+}
+
+#[test]
 fn a_thinned_matrix_is_no_softer_and_is_used_only_under_much_inertia() {
     let (mut heavy, light) = (grid(6, 30.0), grid(6, 0.3));
     // Friction between two tips has full rank.

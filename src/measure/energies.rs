@@ -79,6 +79,7 @@ impl State {
     pub(crate) fn kinetic_energy(&self) -> f64 {
         self.model
             .0
+            .space
             .mass
             .iter()
             .zip(&self.velocity)

@@ -13,6 +13,8 @@ const COARSE: (f64, f64) = (0.01, std::f64::consts::FRAC_PI_4);
 
 /// The shear angle past which the law is not to be trusted, in degrees.
 const JAMMING: f64 = 45.0;
+/// Past this extension, the force of the law is a third above its own first slope, and no fabric follows either.
+const LINEAR_RANGE: f64 = 0.2;
 
 /// The extremes of a state or of a run.
 #[derive(Clone, Debug, Default, serde::Serialize, serde::Deserialize)]
@@ -53,12 +55,26 @@ impl Health {
         self.shear_angle.to_degrees() > JAMMING
     }
 
+    pub fn is_overstretched(&self) -> bool {
+        self.yarn_strain > LINEAR_RANGE
+    }
+
     pub fn warnings(&self) -> Vec<String> {
         let degrees = self.shear_angle.to_degrees();
         let jammed = format!(
             "the yarns shear by {degrees:.0}°; real cloth jams by about {JAMMING}°, and the law does not"
         );
-        self.coarse.1.clone().into_iter().chain(self.is_jammed().then_some(jammed)).collect()
+        let stretched = format!(
+            "the yarns stretch by {:.0} %, far outside the range of a linear law; check the loads, and that `stretch` was measured there",
+            100.0 * self.yarn_strain
+        );
+        // Whoever sets a limit there expects such strains.
+        let law = self
+            .is_jammed()
+            .then_some(jammed)
+            .into_iter()
+            .chain((self.is_overstretched() && self.limit_used.is_none()).then_some(stretched));
+        self.coarse.1.clone().into_iter().chain(law).collect()
     }
 }
 

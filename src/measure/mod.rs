@@ -1,5 +1,6 @@
 //! What can be read from a state.
 
+mod doubts;
 mod energies;
 mod fields;
 mod fit;
@@ -148,7 +149,7 @@ impl<'a> ClothState<'a> {
 
     /// The mass (kg), attached masses included.
     pub fn mass(&self) -> f64 {
-        self.each_vertex(&self.state.model.0.mass).map(|mass| mass.x).sum()
+        self.each_vertex(&self.state.model.0.space.mass).map(|mass| mass.x).sum()
     }
 
     /// The forces per rest width `(N₁, N₂, N₁₂)` at each vertex of the mesh (N/m), in yarn axes: the

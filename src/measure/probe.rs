@@ -137,7 +137,7 @@ impl ClothState<'_> {
 
 fn center_of_mass(cloths: &[ClothState<'_>]) -> Vec3 {
     let moments = cloths.iter().flat_map(|cloth| {
-        cloth.each_vertex(&cloth.state.x).zip(cloth.each_vertex(&cloth.state.model.0.mass))
+        cloth.each_vertex(&cloth.state.x).zip(cloth.each_vertex(&cloth.state.model.0.space.mass))
     });
     moments.map(|(at, mass)| at * mass.x).sum::<Vec3>()
         / cloths.iter().map(ClothState::mass).sum::<f64>().max(f64::MIN_POSITIVE)

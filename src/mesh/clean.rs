@@ -2,7 +2,7 @@
 
 use std::collections::{HashMap, HashSet};
 
-use super::{Mesh, MeshError, Surface};
+use super::{FileNotes, Mesh, MeshError, Surface};
 use crate::math::{Groups, Vec3, bounds, extent};
 
 /// An edge shorter than this share of the mesh's extent has no length.
@@ -49,7 +49,10 @@ impl Mesh {
     }
 
     fn clean_with(&self, joined: Groups) -> Result<Cleaned, MeshError> {
-        let mut repairs = self.notes.clone().unwrap_or_default();
+        let FileNotes { remarks: mut repairs, crossed } = self.notes.clone().unwrap_or_default();
+        if let Some(&face) = crossed.first() {
+            return Err(MeshError::Crossed { face });
+        }
         let (vertex_of, has_collapsed) = self.collapse_short_edges(joined);
         let mut positions = Vec::new();
         for (&vertex, &position) in vertex_of.iter().zip(&self.positions) {

@@ -1,6 +1,7 @@
 //! Triangle meshes: as given, as a checked surface, and as generated from a shape.
 
 mod clean;
+mod count;
 mod fans;
 mod girth;
 mod polygon;
@@ -13,6 +14,7 @@ mod surface;
 #[cfg(test)]
 mod tests;
 
+pub(crate) use count::Count;
 pub(crate) use polygon::triangulate;
 pub(crate) use sew::Sewing;
 pub use shape::{Curve, Shape};
@@ -38,8 +40,32 @@ pub struct Mesh {
     pub(crate) cells: Option<[usize; 2]>,
     /// The length in metres of the unit that the mesh is written in.
     pub(crate) unit: f64,
-    /// If it is from a file, what was left out of that.
-    pub(crate) notes: Option<Vec<String>>,
+    /// If it is from a file.
+    pub(crate) notes: Option<FileNotes>,
+    /// The vertices and triangles of a mesh that was too large to make, if it is only a [rough](Shape::rough) one of that.
+    pub(crate) stands_for: Option<[f64; 2]>,
+}
+
+/// What could not be taken from a file as it stood.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct FileNotes {
+    /// What was left out, in words.
+    pub remarks: Vec<String>,
+    /// The faces that cross themselves. They are cut as fans, which serves an obstacle but not cloth.
+    pub crossed: Vec<usize>,
+}
+
+impl FileNotes {
+    /// For a mesh that is not cloth.
+    pub fn warnings(&self) -> impl Iterator<Item = String> {
+        let crossed = self.crossed.first().map(|first| {
+            format!(
+                "{} faces cross themselves, and were cut as fans; the first is face {first}",
+                self.crossed.len()
+            )
+        });
+        self.remarks.iter().cloned().chain(crossed)
+    }
 }
 
 /// Why a mesh cannot be cloth. Vertices are counted from zero, and faces from one as in a file.
@@ -58,6 +84,9 @@ pub enum MeshError {
     #[error("face {face} has no area: its corners are in line")]
     #[non_exhaustive]
     Sliver { face: usize },
+    #[error("face {face} crosses itself")]
+    #[non_exhaustive]
+    Crossed { face: usize },
     #[error("faces {faces:?} share one edge, and cloth can have only two at an edge")]
     #[non_exhaustive]
     NonManifold { faces: [usize; 3] },
@@ -84,6 +113,7 @@ impl Mesh {
         }
         Ok(Self {
             faces: (1..=triangles.len()).collect(),
+            stands_for: None,
             positions,
             triangles,
             uvs: Vec::new(),
@@ -106,6 +136,7 @@ impl Mesh {
         let mut index_of = vec![0; surface.positions.len()];
         vertex_of.iter().enumerate().rev().for_each(|(index, &vertex)| index_of[vertex] = index);
         Self {
+            stands_for: None,
             positions: vertex_of.iter().map(|&vertex| surface.positions[vertex]).collect(),
             triangles: surface
                 .triangles

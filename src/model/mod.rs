@@ -3,6 +3,7 @@
 mod attachments;
 mod build;
 mod cloth;
+mod demand;
 mod error;
 mod finer;
 mod motion;
@@ -26,6 +27,7 @@ use std::sync::Arc;
 
 pub use attachments::{Drag, Force, Handle, Imperfection, Pin, Selection};
 pub use cloth::{Bending, Cloth, Membrane, Rest};
+pub(crate) use demand::{Census, Demand};
 pub use error::ModelError;
 pub(crate) use error::{Part, require};
 pub(crate) use motion::{Schedule, Support};
@@ -88,7 +90,6 @@ pub(crate) struct Assembled {
     pub velocity: Vec<f64>,
     /// Each held unknown's displacement by the end of the solve.
     pub travel: Vec<f64>,
-    pub mass: Vec<f64>,
     pub drag: Vec<f64>,
     pub has_imperfection: bool,
     /// Whether the start has seams that were only just closed.
@@ -213,6 +214,7 @@ impl Model {
     ) -> Result<Self, ModelError> {
         let description =
             Description { cloths: Vec::from_iter(cloths), obstacles: Vec::from_iter(obstacles), gravity };
+        Demand::of(&description.cloths).map_or(Ok(()), |demand| demand.check_model())?;
         let damage = vec![Damage::default(); description.cloths.len()];
         let mut assembled = build::assemble(Arc::new(description), damage)?;
         if assembled.description.cloths.iter().any(Cloth::is_unsewn) {

@@ -98,6 +98,18 @@ impl Piece {
         edges.iter().map(|edge| self.rest_length(edge)).sum::<f64>() / edges.len().max(1) as f64
     }
 
+    /// The remedy for a loose part, given by the surface's vertices, if welding would join it to the rest.
+    pub fn weld_advice(&self, is_in_part: impl Fn(usize) -> bool) -> Option<&'static str> {
+        let welded = self.mesh.weld().ok()?;
+        let mut sides = vec![[false; 2]; welded.surface.positions.len()];
+        for (&own, &joined) in self.vertex_of.iter().zip(&welded.vertex_of) {
+            sides[joined][usize::from(is_in_part(own))] = true;
+        }
+        sides
+            .contains(&[true; 2])
+            .then_some("it lies against the rest along a cut, as at a UV seam: set weld = true to join them")
+    }
+
     /// A third of the triangles'.
     pub fn area(&self, triangles: &[usize]) -> f64 {
         triangles.iter().map(|&triangle| self.frames[triangle].area / 3.0).sum()

@@ -13,7 +13,7 @@ use crate::math::Vec3;
 
 type Triple = [f64; 3];
 
-#[derive(Serialize, Deserialize)]
+#[derive(Clone, Serialize, Deserialize)]
 pub struct SavedState {
     damage: Vec<Damage>,
     grips: Vec<Option<Triple>>,

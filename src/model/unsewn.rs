@@ -16,7 +16,7 @@ use crate::math::Vec3;
 /// The stand-in's stiffness in stretch (N/m) and its mass per area (kg/m²). They only set the scale of its forces.
 pub const STIFFNESS: f64 = 100.0;
 const DENSITY: f64 = 0.15;
-/// Its rigidity, over its stiffness times the square of its [scale](scale). It then bends over about one
+/// Its rigidity, over its stiffness times the square of its [`scale`]. It then bends over about one
 /// cell: stiffer cloth stands off the body like card, and limper cloth crumples into the seams.
 const RIGIDITY: f64 = 1.5e-3;
 /// Its least thickness, over its scale.
@@ -148,6 +148,33 @@ impl Model {
                 (Some(sewn.vertex_of.iter().filter_map(position).collect()), Stage::Drawn);
         }
         Self::with_obstacles(cloths, closed.description.obstacles.clone(), closed.description.gravity)
+    }
+
+    /// For each cloth, where it starts if it has been [sewn](Self::sewn).
+    pub(crate) fn drawn_starts(&self) -> Vec<Option<Vec<[f64; 3]>>> {
+        let start = |cloth: &Cloth| {
+            let start = cloth.start.as_ref().filter(|_| cloth.stage == Stage::Drawn);
+            start.map(|start| start.iter().map(|&at| at.into()).collect())
+        };
+        self.0.description.cloths.iter().map(start).collect()
+    }
+
+    /// The model that had those `starts`. With none, its seams were welded where the panels lie.
+    pub(crate) fn with_drawn_starts(&self, starts: &[Option<Vec<[f64; 3]>>]) -> Option<Self> {
+        if self.0.unsewn.is_none() {
+            return Some(self.clone());
+        }
+        if starts.iter().all(Option::is_none) {
+            return self.welded();
+        }
+        let (description, mut cloths) = (&self.0.description, self.0.description.cloths.clone());
+        for (cloth, start) in cloths.iter_mut().zip(starts) {
+            if let Some(start) = start {
+                (cloth.start, cloth.stage) =
+                    (Some(start.iter().copied().map(Vec3::from).collect()), Stage::Drawn);
+            }
+        }
+        Self::with_obstacles(cloths, description.obstacles.clone(), description.gravity).ok()
     }
 
     /// The same model with its seams welded where the panels lie, if nothing then crosses.

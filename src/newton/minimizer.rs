@@ -9,7 +9,7 @@ use super::subspace::Subspace;
 use super::system::System;
 use super::{Lag, Objective, Obstruction, Policy, Space, Value};
 use crate::effort::Clock;
-use crate::linear::Work;
+use crate::linear::{Ordering, Work};
 use crate::math::{add_scaled, difference, dot};
 
 const START_RADIUS: f64 = 0.25;
@@ -36,6 +36,10 @@ pub struct Outcome {
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Failure {
     OutOfIterations,
+    /// The iterations have long brought no gain.
+    Stalled,
+    /// A force with no potential drives the iterates round and round.
+    Cycling,
     NoDescent,
     NotFinite,
     OutOfMemory,
@@ -66,6 +70,16 @@ pub struct Progress {
     pub work: Work,
 }
 
+/// All that a minimiser carries over once its factor is forgotten.
+#[derive(Clone, serde::Serialize, serde::Deserialize)]
+pub struct Memory {
+    numbers: [f64; 4],
+    ordering: Ordering,
+}
+
+/// Is shown each iteration and its point, and may end the search.
+pub type Observer<'a> = dyn FnMut(Progress, &[f64]) -> Result<(), Failure> + 'a;
+
 /// Minimises a sequence of objectives on one space, keeping the factor from each to the next.
 pub struct Minimizer {
     system: System,
@@ -86,6 +100,25 @@ impl Minimizer {
             drift: 0.0,
             reusable_drift: 0.01,
         }
+    }
+
+    pub fn forget_factor(&mut self) {
+        self.drift = 0.0;
+        self.system.solver.take_work();
+        self.system.solver.forget_factor();
+    }
+
+    pub fn memory(&self) -> Memory {
+        Memory {
+            numbers: [self.radius, self.next_shift, self.reusable_drift, self.system.needed_shift],
+            ordering: self.system.solver.ordering(),
+        }
+    }
+
+    /// Makes a new minimiser go on, to the bit, as the one with this `memory` does after [`Self::forget_factor`].
+    pub fn recall(&mut self, memory: Memory) {
+        [self.radius, self.next_shift, self.reusable_drift, self.system.needed_shift] = memory.numbers;
+        self.system.solver.recall(memory.ordering);
     }
 
     pub fn space(&self) -> &Arc<Space> {
@@ -147,7 +180,7 @@ impl Minimizer {
         x: &mut Vec<f64>,
         lag: Option<Lag<'_>>,
         goal: Goal,
-        report: &mut dyn FnMut(Progress),
+        report: &mut Observer<'_>,
     ) -> Result<Outcome, Failure> {
         if self.system.policy.halt.is_due() {
             return Err(Failure::Halted);
@@ -197,7 +230,7 @@ impl Minimizer {
                 Some(Lag { from: &from, step: &trial.straight }),
             )?;
             last_step = Some(trial.straight);
-            report(Progress {
+            let progress = Progress {
                 relative_residual_before,
                 relative_residual: self.system.residual.relative,
                 residual: self.system.residual.force,
@@ -206,7 +239,8 @@ impl Minimizer {
                 shift: self.system.shift,
                 refused,
                 work: self.system.solver.take_work(),
-            });
+            };
+            report(progress, x)?;
         }
         Err(Failure::OutOfIterations)
     }

@@ -8,6 +8,7 @@
 
 mod feedback;
 mod minimizer;
+mod neutral;
 mod objective;
 mod obstruction;
 mod residual;
@@ -18,7 +19,7 @@ mod system;
 #[cfg(test)]
 mod tests;
 
-pub use minimizer::{Failure, Goal, Minimizer, Outcome, Progress};
+pub use minimizer::{Failure, Goal, Memory, Minimizer, Outcome, Progress};
 pub use objective::{Lag, Objective, Space, Value};
 pub use obstruction::Obstruction;
 pub use system::Policy;

@@ -51,6 +51,11 @@ pub trait Objective {
     /// Sets the gradient that `step` raises in stiff terms beyond what the Hessian at `x` predicts.
     fn overshoot(&self, x: &[f64], step: &[f64], gradient: &mut [f64]);
 
+    /// Whether inertia or drag ties every point to where it was.
+    fn is_tethered(&self) -> bool {
+        false
+    }
+
     /// The share of the straight `step` at which the domain ends; above one if it does not.
     fn safe_fraction(&self, x: &[f64], step: &[f64]) -> f64;
 }
@@ -62,6 +67,8 @@ pub struct Space {
     pub free: Vec<bool>,
     /// For each unknown, the connected body that it belongs to, counted from zero.
     pub body: Vec<usize>,
+    /// At each unknown.
+    pub mass: Vec<f64>,
     /// Positive definite and within the pattern, scaled so that a step of norm one is far outside
     /// the reach of a quadratic model.
     pub metric: CscMatrix<f64>,

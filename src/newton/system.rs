@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use super::neutral::Neutral;
 use super::residual::{ROUNDING, Residual};
 use super::{Failure, Lag, Objective, Obstruction, Space};
 use crate::effort::{Halt, Phase};
@@ -35,10 +36,11 @@ pub struct System {
     pub feedback: Vec<f64>,
     pub hessian: SymmetricMatrix,
     pub residual: Residual,
+    neutral: Neutral,
     /// `σ`, in the objective's unit.
     pub shift: f64,
     /// The last shift that was needed, as a first guess at the next.
-    needed_shift: f64,
+    pub needed_shift: f64,
 }
 
 impl System {
@@ -53,6 +55,7 @@ impl System {
             gradient: vec![0.0; space.free.len()],
             hessian: SymmetricMatrix::zeros(space.pattern.clone()),
             residual: Residual::default(),
+            neutral: Neutral::default(),
             feedback: Vec::new(),
             shift: 0.0,
             needed_shift: 0.0,
@@ -80,6 +83,10 @@ impl System {
         let diagonal: Vec<_> = self.hessian.diagonal().collect();
         self.residual =
             Residual::new(&self.space, x, &self.gradient, &loads, &diagonal).ok_or(Failure::NotFinite)?;
+        self.neutral = match objective.is_tethered() {
+            true => Neutral::default(),
+            false => Neutral::find(&self.space, &self.hessian, &self.gradient, &loads),
+        };
         Ok(())
     }
 
@@ -118,10 +125,11 @@ impl System {
     ) -> Result<Vec<f64>, Failure> {
         for attempt in 0..MAX_SHIFTS {
             match solve(&mut self.solver) {
-                Ok(solution) if solution.iter().all(|value| value.is_finite()) => {
+                Ok(mut solution) if solution.iter().all(|value| value.is_finite()) => {
                     if attempt > 0 {
                         self.needed_shift = self.shift;
                     }
+                    self.neutral.remove_from(&self.space, &mut solution);
                     return Ok(solution);
                 }
                 Err(LinearError::OutOfMemory) => return Err(Failure::OutOfMemory),

@@ -50,6 +50,7 @@ fn space() -> Space {
         pattern: Arc::new(Pattern::new(&graph, &[0, 1], |_| 1)),
         free: vec![true; 2],
         body: vec![0; 2],
+        mass: vec![1.0; 2],
         metric: CscMatrix::identity(2),
         length: 1.0,
     }
@@ -65,7 +66,10 @@ fn minimize(objective: &Plane, start: [f64; 2]) -> (Result<Outcome, Failure>, Ve
         &mut x,
         None,
         GOAL,
-        &mut |progress| values.push(progress.value),
+        &mut |progress, _| {
+            values.push(progress.value);
+            Ok(())
+        },
     );
     (outcome, x, values)
 }

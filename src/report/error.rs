@@ -27,6 +27,9 @@ pub enum RunError {
     /// This folder holds something else than results. Nothing was written.
     #[error("{} holds other files than results\n  help: choose a new folder, or give --force to write among them", .0.display())]
     Occupied(PathBuf),
+    /// Another run is writing into this folder. Nothing was written.
+    #[error("{} is in use by another run\n  help: wait for it to end, or choose another output folder", .0.display())]
+    Busy(PathBuf),
     /// A checkpoint, or a file of a sweep, cannot be used.
     #[error(transparent)]
     Input(#[from] InputError),

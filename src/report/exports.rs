@@ -71,7 +71,12 @@ fn append_to_cache(folder: &Folder, cloth: ClothState<'_>, frame: usize) -> Resu
     if frame == 0 {
         folder.note(&growing_name(cloth.name()))?;
     }
-    let positions: Vec<_> = cloth.positions().iter().map(|at| at / cloth.mesh().unit).collect();
+    // Blender leaves out an OBJ's vertices that are in no face, such as a seam's second lip, and the counts must agree.
+    let (mesh, all) = (cloth.mesh(), cloth.positions());
+    let mut is_kept = vec![mesh.triangles.is_empty(); all.len()];
+    mesh.triangles.iter().flatten().for_each(|&vertex| is_kept[vertex] = true);
+    let positions: Vec<_> =
+        all.iter().zip(is_kept).filter(|entry| entry.1).map(|entry| entry.0 / mesh.unit).collect();
     let file = OpenOptions::new().write(true).create(true).truncate(false).open(&path);
     file.and_then(|mut file| pc2::append(&mut file, frame, &positions)).map_err(failed(&path))
 }

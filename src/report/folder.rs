@@ -4,10 +4,12 @@ use std::collections::BTreeSet;
 use std::fs::{self, File};
 use std::io::{self, Write};
 use std::path::{Component, Path, PathBuf};
+use std::sync::Arc;
 
 use serde_json::Value;
 
 use super::error::{RunError, failed};
+use super::lock::{Access, Lock};
 use crate::formats::obj;
 use crate::formats::whole::{DRAFT, write_whole};
 use crate::model::State;
@@ -23,6 +25,8 @@ pub struct Folder {
     path: PathBuf,
     /// Whether what is written is listed.
     lists: bool,
+    /// It is held until the last clone is dropped.
+    lock: Option<Arc<Lock>>,
 }
 
 impl Folder {
@@ -53,7 +57,18 @@ impl Folder {
     pub fn claim(path: impl AsRef<Path>) -> Result<Self, RunError> {
         let path = path.as_ref();
         fs::create_dir_all(path).and_then(|()| open_mark(path)).map_err(failed(path))?;
-        Ok(Self { path: path.into(), lists: false })
+        Ok(Self { path: path.into(), lists: false, lock: None })
+    }
+
+    /// The same as [`Self::new`], and nobody else can write results there while it is held.
+    #[doc(hidden)]
+    pub fn take(path: impl AsRef<Path>) -> Result<Self, RunError> {
+        Self::new(path)?.locked(Access::Alone)
+    }
+
+    pub(crate) fn locked(mut self, access: Access) -> Result<Self, RunError> {
+        self.lock = Some(Arc::new(Lock::new(&self.path, MARK, access)?));
+        Ok(self)
     }
 
     /// Undoes a claim after which nothing was written.
@@ -90,8 +105,14 @@ impl Folder {
     /// Lists each file that is there once, in order, however often a run that was resumed wrote it.
     pub(crate) fn tidy_list(&self) -> Result<(), RunError> {
         let names = self.listed().into_iter().filter(|name| self.path(name).exists());
-        Self { lists: false, ..self.clone() }
-            .write(MARK, |out| names.into_iter().try_for_each(|name| writeln!(out, "{name}")))
+        self.relist(&String::from_iter(names.map(|name| name + "\n")))
+    }
+
+    /// The list is rewritten in place, since the lock is on its file.
+    fn relist(&self, names: &str) -> Result<(), RunError> {
+        let rewrite =
+            |mut mark: File| mark.write_all(names.as_bytes()).and_then(|()| mark.set_len(names.len() as u64));
+        File::options().write(true).open(self.path(MARK)).and_then(rewrite).map_err(failed(&self.path(MARK)))
     }
 
     /// Removes what the last run wrote in each of these `places` inside the folder, unless one of the `inputs` is among that.
@@ -99,27 +120,20 @@ impl Folder {
         let folders = Vec::from_iter(
             places
                 .iter()
-                .map(|place| Self { path: self.path(place), lists: false })
+                .map(|place| Self { path: self.path(place), lists: false, lock: None })
                 .filter(|folder| folder.path(MARK).exists()),
         );
         folders.iter().try_for_each(|folder| folder.guard(inputs, folder.listed()))?;
         for folder in folders {
             folder.listed().iter().try_for_each(|name| folder.remove(name))?;
             let _ = fs::remove_dir(folder.path("frames"));
-            folder.write(MARK, |_| Ok(()))?;
+            folder.relist("")?;
             if folder.path != self.path("") && folder.list("") == [MARK] {
                 folder.remove(MARK)?;
                 let _ = fs::remove_dir(&folder.path);
             }
         }
         Ok(())
-    }
-
-    /// Refuses `inputs` that a lab test or a fit would replace, and removes an earlier summary and report.
-    #[doc(hidden)]
-    pub fn prepare_for_lab(&self, inputs: &[&Path]) -> Result<(), RunError> {
-        self.guard(inputs, ["resolved_card.toml", "fitted.toml", "residuals.csv"].map(String::from))?;
-        self.reopen()
     }
 
     pub(crate) fn path(&self, name: &str) -> PathBuf {

@@ -25,7 +25,7 @@ impl Run<'_> {
         let mut summary =
             summary::summary(self.scene, &self.simulation, rows, failure, self.started.elapsed());
         let mut page = self.page(&readings, &summary);
-        let is_worn = self.simulation.is_sewn() && state.cloths().any(|cloth| cloth.is_garment());
+        let is_worn = self.simulation.is_ready() && state.cloths().any(|cloth| cloth.is_garment());
         let fits: Vec<_> = state.cloths().filter(|_| is_worn).map(|cloth| cloth.fit()).collect();
         self.write_fits(&fits, &mut page, &mut summary)?;
         page.add_fitted_view(folder, &self.film, state, &fits)?;

@@ -3,23 +3,25 @@
 use std::path::Path;
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
 use super::checkpoint::{self, Mark};
 use super::film::Film;
 use super::history::Row;
 use super::page::number;
 use super::{Folder, RunError, exports};
+use crate::effort::{Halt, Spacing};
+use crate::journal::Journal;
 use crate::scene::Scene;
-use crate::solve::{Iteration, Simulation, SolveError};
+use crate::solve::{Cause, Iteration, Simulation, Snapshot, SolveError};
 
-/// Checkpoints are at least this far apart, and this many times as far as one takes to write.
-const CHECKPOINT_SPACING: (Duration, u32) = (Duration::from_secs(2), 30);
+/// The folder of a [`Journal`], inside that of the results.
+const UNFINISHED: &str = "unfinished";
 
-/// How a run starts, and how it is stopped.
+/// How a run or a study starts, and how it is stopped.
 #[derive(Clone, Debug, Default)]
 pub struct RunOptions {
-    resume: bool,
+    pub(crate) resume: bool,
     stop: Arc<AtomicBool>,
 }
 
@@ -34,6 +36,19 @@ impl RunOptions {
     #[must_use]
     pub fn stop_on(self, flag: Arc<AtomicBool>) -> Self {
         Self { stop: flag, ..self }
+    }
+
+    pub(crate) fn halt(&self) -> Halt {
+        Halt { flag: self.stop.clone(), deadline: None }
+    }
+
+    /// It is empty unless the work is resumed.
+    pub(crate) fn journal(&self, folder: &Folder) -> Journal {
+        let journal = Journal { folder: Some(folder.path(UNFINISHED)), halt: self.halt() };
+        if !self.resume {
+            journal.clear();
+        }
+        journal
     }
 }
 
@@ -55,28 +70,13 @@ impl Scene {
         options: &RunOptions,
         mut observe: impl FnMut(&Iteration),
     ) -> Result<Simulation, RunError> {
-        let (started, folder, mut scene) = (Instant::now(), Folder::new(out)?, self.clone());
-        scene.settings.policy.halt.flag = options.stop.clone();
-        let run = match options.resume.then(|| checkpoint::read(&folder, &scene)).transpose()?.flatten() {
-            Some((simulation, rows, film)) => {
-                folder.reopen()?;
-                Run {
-                    scene: &scene,
-                    folder: folder.listing(),
-                    simulation,
-                    rows,
-                    film,
-                    started,
-                    keeps_checkpoints: true,
-                }
-            }
-            None => Run {
-                started,
-                keeps_checkpoints: !self.origin.text.is_empty(),
-                ..Run::new(&scene, folder, scene.simulation())?
-            },
+        let (started, folder, mut scene) = (Instant::now(), Folder::take(out)?, self.clone());
+        scene.settings.policy.halt = options.halt();
+        let run = match options.resume.then(|| Run::resumed(&scene, &folder, None)).transpose()?.flatten() {
+            Some(run) => run,
+            None => Run::new(&scene, folder, scene.simulation())?,
         };
-        let (simulation, failure) = run.finish(&mut observe)?;
+        let (simulation, failure) = Run { started, ..run }.finish(&mut observe)?;
         failure.map_or_else(|| Ok(simulation), |error| Err(error.into()))
     }
 }
@@ -88,7 +88,6 @@ pub struct Run<'a> {
     pub(super) rows: Vec<Row>,
     pub(super) film: Film,
     pub(super) started: Instant,
-    keeps_checkpoints: bool,
 }
 
 impl<'a> Run<'a> {
@@ -116,10 +115,29 @@ impl<'a> Run<'a> {
             rows: Vec::new(),
             film: Film::default(),
             started: Instant::now(),
-            keeps_checkpoints: false,
         };
         run.record()?;
         Ok(run)
+    }
+
+    /// From the folder's checkpoint, if it has one. `start` is given if the solve has another model or other settings than the scene.
+    pub fn resumed(
+        scene: &'a Scene,
+        folder: &Folder,
+        start: Option<&Simulation>,
+    ) -> Result<Option<Self>, RunError> {
+        let solve =
+            start.map_or((&scene.model, &scene.settings), |start| (&start.state().model, &start.settings));
+        let Some((simulation, rows, film)) = checkpoint::read(folder, scene, solve)? else { return Ok(None) };
+        folder.reopen()?;
+        Ok(Some(Self {
+            scene,
+            folder: folder.clone().listing(),
+            simulation,
+            rows,
+            film,
+            started: Instant::now(),
+        }))
     }
 
     /// Takes the steps that are left, and writes the results. A solve that failed comes with its error.
@@ -127,31 +145,10 @@ impl<'a> Run<'a> {
         mut self,
         observe: &mut dyn FnMut(&Iteration),
     ) -> Result<(Simulation, Option<SolveError>), RunError> {
-        let (mut unwritten, mut due) = (None, Instant::now() + CHECKPOINT_SPACING.0);
-        if self.keeps_checkpoints
-            && self.simulation.steps_done() == 0
-            && self.simulation.is_sewn()
-            && !self.scene.settings.policy.halt.is_due()
-        {
-            unwritten = Some(Mark::new(&self.simulation, &self.rows, &self.film));
+        let failure = self.take_steps(observe)?;
+        if failure.as_ref().is_some_and(|error| error.cause() == Cause::Stopped) {
+            self.simulation.show_iterate();
         }
-        let failure = loop {
-            match self.simulation.step(&mut *observe) {
-                Ok(true) => self.record()?,
-                Ok(false) => break None,
-                Err(error) => break Some(error),
-            }
-            if self.keeps_checkpoints && self.simulation.is_resumable() {
-                unwritten = Some(Mark::new(&self.simulation, &self.rows, &self.film));
-            }
-            let now = Instant::now();
-            if let Some(mark) = unwritten.take_if(|_| now > due) {
-                mark.write(&self.folder, self.scene, &self.simulation, &self.rows)?;
-                due = Instant::now() + CHECKPOINT_SPACING.0.max(now.elapsed() * CHECKPOINT_SPACING.1);
-            }
-        };
-        unwritten
-            .map_or(Ok(()), |mark| mark.write(&self.folder, self.scene, &self.simulation, &self.rows))?;
         let (state, step) = (self.simulation.state(), self.simulation.steps_done() + 1);
         if failure.is_some() {
             self.rows.extend(
@@ -166,10 +163,41 @@ impl<'a> Run<'a> {
         Ok((self.simulation, failure))
     }
 
+    /// The last moment that can be resumed from is written now and then, and at the end.
+    fn take_steps(&mut self, observe: &mut dyn FnMut(&Iteration)) -> Result<Option<SolveError>, RunError> {
+        // Only a scene from a file can be told from another.
+        let is_kept = !self.scene.origin.text.is_empty() && self.simulation.is_ready();
+        let mark = |run: &Self| {
+            is_kept.then(|| Mark::new(run.simulation.save(), run.simulation.trace(), &run.rows, &run.film))
+        };
+        let write = |run: &Self, mark: Option<Mark>| {
+            mark.map_or(Ok(()), |mark| mark.write(&run.folder, run.scene, run.simulation.trace(), &run.rows))
+        };
+        let (mut unwritten, mut spacing) = (mark(self), Spacing::new());
+        let failure = loop {
+            // A disk that refuses this is named when the step's end is written.
+            let mut keep = |snapshot: &dyn Fn() -> Snapshot, trace: &[Iteration]| {
+                let inner = || Mark::new(snapshot(), trace, &self.rows, &self.film);
+                spacing
+                    .if_due(|| is_kept.then(|| inner().write(&self.folder, self.scene, trace, &self.rows)));
+            };
+            match self.simulation.step_keeping(observe, &mut keep) {
+                Ok(true) => self.record()?,
+                end => break end.err(),
+            }
+            unwritten = mark(self);
+            spacing.if_due(|| write(self, unwritten.take())).transpose()?;
+        };
+        let is_stopped = failure.as_ref().is_some_and(|error| error.cause() == Cause::Stopped);
+        write(self, if is_stopped && self.simulation.is_midway() { mark(self) } else { unwritten })?;
+        Ok(failure)
+    }
+
     fn label(&self) -> String {
         let time = self.simulation.state().time();
         if self.scene.settings.is_static {
-            format!("{} % of the load", number(100.0 * time))
+            let note = if self.simulation.tally.is_unconverged { ", unconverged" } else { "" };
+            format!("{} % of the load{note}", number(100.0 * time))
         } else {
             format!("t = {} s", number(time))
         }

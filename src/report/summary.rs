@@ -11,6 +11,9 @@ use crate::measure::{ClothState, Health};
 use crate::scene::Scene;
 use crate::solve::{Cause, Simulation, SolveError};
 
+/// The error of a lab test or a study that was stopped from outside.
+pub const STOPPED: &str = "it was stopped before it had ended";
+
 pub fn summary(
     scene: &Scene,
     simulation: &Simulation,
@@ -108,10 +111,12 @@ pub fn with_head(
     warnings: &[String],
     own: Value,
 ) -> Value {
+    let status =
+        error.as_deref().map_or("converged", |error| if error == STOPPED { "stopped" } else { "failed" });
     let mut summary = json!({
         "format": FORMAT,
         "version": env!("CARGO_PKG_VERSION"),
-        "status": if error.is_some() { "failed" } else { "converged" },
+        "status": status,
         "error": error,
         "warnings": warnings,
         "newton_iterations": iterations,

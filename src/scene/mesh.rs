@@ -15,7 +15,9 @@ impl Reader<'_> {
     pub fn mesh(&mut self, owner: Table<'_>, warp: Vec3) -> Result<Mesh, InputError> {
         let source = owner.require("mesh")?;
         let Some(name) = source.as_text() else {
-            return placed(owner, Mesh { unit: unit(owner)?, ..shape::read(source, warp, self.upright)? });
+            let mesh = shape::read(source, warp, self.upright, self.most_vertices)?;
+            self.is_rough |= mesh.stands_for.is_some();
+            return placed(owner, Mesh { unit: unit(owner)?, ..mesh });
         };
         let mesh = self.mesh_file(owner, source, "a mesh file")?;
         let doubt = mesh.doubtful_size().filter(|_| owner.get("unit").is_none());

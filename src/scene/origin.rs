@@ -11,6 +11,8 @@ pub struct Origin {
     pub name: String,
     /// The scene as TOML, with its overrides. It is empty if a program made the scene.
     pub text: String,
+    /// Which level of which study it is, or nothing.
+    pub level: String,
     /// Each distinct card, in SI.
     pub cards: Vec<String>,
     /// The files that were read, which a run must not write over, each with its fingerprint.
@@ -38,7 +40,7 @@ impl Origin {
         let seeds = seeded.filter_map(|(key, table)| {
             Some((key, table?.get("seed").and_then(|seed| seed.whole().ok()).unwrap_or(0)))
         });
-        Ok(Self { name, text: root.to_toml(), cards, files, seeds: seeds.collect() })
+        Ok(Self { name, level: String::new(), text: root.to_toml(), cards, files, seeds: seeds.collect() })
     }
 
     pub fn paths(&self) -> Vec<&Path> {
@@ -59,6 +61,7 @@ impl Origin {
             self.text
                 .lines()
                 .chain(values)
+                .chain(self.level.lines())
                 .map(String::from)
                 .chain(files)
                 .collect::<Vec<_>>()

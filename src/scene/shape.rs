@@ -26,13 +26,14 @@ pub const FLAT_KEYS: &[&str] = &[
 
 const REMEDY: &str = "check the shape's points and lengths, and their units";
 
-/// `upright` takes y to the axis that is up.
-pub fn read(value: &Value, warp: Vec3, upright: Rotation3<f64>) -> Result<Mesh, InputError> {
+/// `upright` takes y to the axis that is up. A flat shape of over `most` vertices gets a rough mesh.
+pub fn read(value: &Value, warp: Vec3, upright: Rotation3<f64>, most: f64) -> Result<Mesh, InputError> {
     if value.get("revolve").is_some() {
         return revolved(value, upright);
     }
     let table = value.table(&[FLAT_KEYS, &["revolve"]].concat())?;
-    flat(table, warp, upright)?.mesh().map_err(|error| value.error(error, REMEDY))
+    let shape = flat(table, warp, upright)?;
+    shape.rough(most).map_or_else(|| shape.mesh(), Ok).map_err(|error| value.error(error, REMEDY))
 }
 
 pub fn flat(table: Table<'_>, warp: Vec3, upright: Rotation3<f64>) -> Result<Shape, InputError> {
@@ -92,6 +93,9 @@ pub fn wrap(table: Table<'_>) -> Result<Option<f64>, InputError> {
     })
 }
 
+/// A corner, with the key and the value of the curve that leads to it.
+type Corner<'a> = (Vec2, Option<(&'a str, &'a Value)>);
+
 /// Each item is a corner, which a straight edge leads to, or a table of a corner and the curve that leads to it.
 fn contour(value: &Value) -> Result<Contour, InputError> {
     let place = |value: &Value| point(value).map(Vec2::from);
@@ -102,7 +106,7 @@ fn contour(value: &Value) -> Result<Contour, InputError> {
         }
         Err(_) => Ok((place(item)?, None)),
     })?;
-    let edge = |(&(from, _), &(to, curve)): (&(Vec2, _), &(Vec2, Option<(&str, &Value)>))| match curve {
+    let edge = |(&(from, _), &(to, curve)): (&Corner<'_>, &Corner<'_>)| match curve {
         None => Ok(vec![from, to]),
         Some(("through", value)) => {
             let middle = place(value)?;

@@ -35,8 +35,15 @@ pub fn check_held_up(state: &State) -> Result<(), ModelError> {
                         "nothing holds the part with vertex {mesh_vertex} against a load of {:.3e} N along {axis}, so it has no equilibrium",
                         -net
                     );
-                    return Err(ModelError::new(problem, "pin it, or solve with mode = \"dynamic\"")
-                        .in_cloth(index, &piece.name));
+                    let (part, first) = (&model.space.body, |vertex| {
+                        model.potential.layout.unknowns(piece.node(vertex)).start
+                    });
+                    let advice = piece.weld_advice(|vertex| part[first(vertex)] == part[unknown]);
+                    return Err(ModelError::new(
+                        problem,
+                        advice.unwrap_or("pin it, or solve with mode = \"dynamic\""),
+                    )
+                    .in_cloth(index, &piece.name));
                 }
             }
         }

@@ -1,51 +1,138 @@
-//! Why a step failed, in words.
+//! Why a step failed, and where, in words.
+
+use std::collections::BTreeSet;
 
 use super::Cause;
+use super::contacts::Contacts;
+use super::stall::Stall;
+use crate::energy::Touch;
+use crate::math::Vec3;
 use crate::measure::Health;
-use crate::model::State;
+use crate::model::{Schedule, State};
 use crate::newton::{Failure, Minimizer};
 
 /// A move that fails with this share of a limit's extension used has failed for the limit.
 const AT_LIMIT: f64 = 0.95;
+/// One that fails with a gap at this share of its range has failed for that.
+const SQUEEZED: f64 = 0.02;
+/// What presses within this many edges of the tightest place takes part in a trap.
+const TRAP_SIZE: f64 = 2.0;
 
-/// The cause and the circumstances of a `failure` on the way from `state` to `time`. `moving` names the handles that moved.
-pub fn explain(
-    failure: Failure,
-    state: &State,
-    time: f64,
-    minimizer: &Minimizer,
-    moving: &[&str],
-) -> (Cause, String) {
-    let (quantity, unit) = if state.is_static { ("load factor", "") } else { ("time", " s") };
-    let mut circumstances =
-        format!("the last try went from {quantity} {:.6}{unit} to {time:.6}{unit}", state.time);
-    let limit_used = Health::of(state).limit_used.unwrap_or(0.0);
-    if limit_used >= 1.0 && failure != Failure::Halted {
-        return (Cause::StartOverstretched, circumstances);
+/// What is left of a try that failed on the way from `state` to `time`.
+pub struct Evidence<'a> {
+    pub state: &'a State,
+    pub time: f64,
+    pub minimizer: &'a Minimizer,
+    pub contacts: &'a Contacts,
+    pub schedules: &'a [Schedule],
+    pub stall: Option<&'a Stall>,
+}
+
+impl Evidence<'_> {
+    /// The cause and the circumstances.
+    pub fn explain(&self, failure: Failure) -> (Cause, String) {
+        let (state, time) = (self.state, self.time);
+        let (quantity, unit) = if state.is_static { ("load factor", "") } else { ("time", " s") };
+        let tried = format!("the last try went from {quantity} {:.6}{unit} to {time:.6}{unit}", state.time);
+        let (limit_used, moving) = (Health::of(state).limit_used.unwrap_or(0.0), self.moving_handles());
+        let is_stuck = matches!(failure, Failure::OutOfIterations | Failure::NoDescent | Failure::Stalled);
+        let is_trapped = failure == Failure::Trapped || (is_stuck && self.contacts.clearance() < SQUEEZED);
+        let (cause, detail) = if limit_used >= 1.0 && failure != Failure::Halted {
+            (Cause::StartOverstretched, None)
+        } else if !moving.is_empty() && (failure == Failure::Blocked || (is_stuck && limit_used > AT_LIMIT)) {
+            (Cause::MoveBlocked, Some(format!(", while the handles {moving:?} moved")))
+        } else if is_trapped {
+            (Cause::Trapped, self.trap())
+        } else if failure == Failure::Escaped {
+            (Cause::FallsAway, self.fall())
+        } else if let Some(stall) = self.stall.filter(|stall| stall.failure() == failure) {
+            (failure.into(), self.imbalance().map(|imbalance| format!("{imbalance}\n  {stall}")))
+        } else {
+            (failure.into(), self.imbalance().filter(|_| is_stuck))
+        };
+        (cause, tried + &detail.unwrap_or_default())
     }
-    let is_stuck = matches!(failure, Failure::OutOfIterations | Failure::NoDescent);
-    if !moving.is_empty() && (failure == Failure::Blocked || (is_stuck && limit_used > AT_LIMIT)) {
-        circumstances += &format!(", while the handles {moving:?} moved");
-        return (Cause::MoveBlocked, circumstances);
+
+    fn moving_handles(&self) -> Vec<&str> {
+        let handles = self.state.model.0.handles.iter().zip(self.schedules).zip(&self.state.grips);
+        let moving = handles.filter(|((_, schedule), grip)| {
+            grip.is_some_and(|now| now != schedule.path.at(self.state.keyframe_time(self.time)))
+        });
+        moving.map(|((handle, _), _)| handle.support.name.as_str()).collect()
     }
-    let model = &*state.model.0;
-    let unbalanced = |node| {
-        let free = model.potential.layout.unknowns(node).filter(|&unknown| state.space.free[unknown]);
-        free.map(|unknown| minimizer.gradient()[unknown].powi(2)).sum::<f64>()
-    };
-    let vertices = model.pieces.iter().flat_map(|piece| {
-        piece.vertex_of.iter().enumerate().map(move |(index, &vertex)| (piece, index, piece.node(vertex)))
-    });
-    let worst = vertices.max_by(|a, b| unbalanced(a.2).total_cmp(&unbalanced(b.2)));
-    if let Some((piece, vertex, _)) = worst.filter(|_| is_stuck) {
-        circumstances += &format!(
+
+    fn imbalance(&self) -> Option<String> {
+        let model = &*self.state.model.0;
+        let unbalanced = |node| {
+            let free =
+                model.potential.layout.unknowns(node).filter(|&unknown| self.state.space.free[unknown]);
+            free.map(|unknown| self.minimizer.gradient()[unknown].powi(2)).sum::<f64>()
+        };
+        let vertices = model.pieces.iter().flat_map(|piece| {
+            piece.vertex_of.iter().enumerate().map(move |(index, &vertex)| (piece, index, piece.node(vertex)))
+        });
+        let (piece, vertex, _) = vertices.max_by(|a, b| unbalanced(a.2).total_cmp(&unbalanced(b.2)))?;
+        Some(format!(
             ", and left a relative residual of {:.1e}, largest at vertex {vertex} of cloth {:?}",
-            minimizer.relative_residual(),
+            self.minimizer.relative_residual(),
             piece.name
-        );
+        ))
     }
-    if is_stuck && state.is_static && model.airs.iter().any(|air| air.velocity.norm() > 0.0) {
-        circumstances += "\n  a wind can keep slack cloth from ever resting; try mode = \"dynamic\"";
+
+    /// The tightest place, and the obstacles, pins and handles that press there.
+    fn trap(&self) -> Option<String> {
+        let (model, (touches, at)) = (&*self.state.model.0, self.contacts.touches());
+        let (world, layout) = (&model.contact.world, &model.potential.layout);
+        let on_cloth = |touch: &Touch| touch.pair.points.into_iter().filter(|&point| world.is_cloth(point));
+        let place = |touch: &Touch| {
+            let side =
+                touch.pair.sides().into_iter().find(|side| world.is_cloth(side[0])).unwrap_or_default();
+            let corners =
+                touch.pair.points.iter().zip(&touch.closest.weights).filter(|corner| side.contains(corner.0));
+            corners.map(|(&point, weight)| world.position(at, point) * weight.abs()).sum::<Vec3>()
+        };
+        let tightest = touches.iter().min_by(|a, b| a.clearance.total_cmp(&b.clearance))?;
+        let point = on_cloth(tightest).next()?;
+        let reach = TRAP_SIZE * model.pieces[world.body_of(point)].mean_edge();
+        let mut culprits = BTreeSet::new();
+        for touch in touches
+            .iter()
+            .filter(|touch| touch.clearance < 1.0 && (place(touch) - place(tightest)).norm() <= reach)
+        {
+            let others =
+                world.bodies_of(&touch.pair).into_iter().filter(|&body| body != world.body_of(point));
+            culprits.extend(others.map(|body| model.owner_of(body, None)));
+            let firsts = Vec::from_iter(
+                on_cloth(touch).map(|point| layout.unknowns(model.contact.nodes[point as usize]).start),
+            );
+            let pins = model.supports.iter().map(|pin| ("pin", pin));
+            let handles = model.handles.iter().zip(&self.state.grips).filter(|handle| handle.1.is_some());
+            let supports = pins.chain(handles.map(|handle| ("handle", &handle.0.support)));
+            let holding = supports
+                .filter(|(_, own)| own.unknowns.iter().any(|held| firsts.contains(&(held.0 - held.1))));
+            culprits.extend(holding.map(|(kind, support)| format!("{kind} {:?}", support.name)));
+        }
+        Some(format!(
+            "\n  {} is caught at {:.4?} m, by {}",
+            model.owner_of(world.body_of(point), Some(point)),
+            place(tightest).as_slice(),
+            if culprits.is_empty() { "its own folds".into() } else { Vec::from_iter(culprits).join(" and ") }
+        ))
     }
-    (failure.into(), circumstances)
+
+    /// The part that has gone farthest.
+    fn fall(&self) -> Option<String> {
+        let (model, at) = (&*self.state.model.0, self.contacts.touches().1);
+        let layout = &model.potential.layout;
+        let moved =
+            |point: usize| (at.cloth[point] - layout.point(&model.start, model.contact.nodes[point])).norm();
+        let point = (0..at.cloth.len()).max_by(|&a, &b| moved(a).total_cmp(&moved(b)))?;
+        let (piece, node) =
+            (&model.pieces[model.contact.world.body_of(point as u32)], model.contact.nodes[point]);
+        let part_of = |node| model.space.body[layout.unknowns(node).start];
+        let vertex = piece.vertex_of.iter().position(|&vertex| piece.node(vertex) == node)?;
+        let advice = piece.weld_advice(|vertex| part_of(piece.node(vertex)) == part_of(node));
+        let advice = advice.map_or(String::new(), |advice| format!("; {advice}"));
+        Some(format!("\n  the part of cloth {:?} with vertex {vertex} falls{advice}", piece.name))
+    }
 }

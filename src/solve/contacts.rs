@@ -125,6 +125,11 @@ impl Contacts {
         bearing
     }
 
+    /// The pairs at the last point, and where everything then was.
+    pub fn touches(&self) -> (&[Touch], &Points) {
+        (&self.touches, &self.at)
+    }
+
     /// The least gap over its range at the last point, or one.
     pub fn clearance(&self) -> f64 {
         self.touches.iter().map(|touch| touch.clearance).fold(1.0, f64::min)

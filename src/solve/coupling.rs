@@ -31,7 +31,7 @@ impl Coupling {
             blocks.sort_unstable();
             blocks.dedup();
             let earlier = std::mem::replace(&mut self.recent, blocks);
-            self.pattern = Arc::new(self.base.with(self.recent.iter().chain(&earlier).copied()));
+            self.pattern = Arc::new(self.base.with_more(self.recent.iter().chain(&earlier).copied()));
         }
         self.pattern.clone()
     }

@@ -7,7 +7,7 @@ use super::contacts::{Contacts, Manner};
 use super::increment::Increment;
 use crate::math::{Random, sum};
 use crate::model::{Model, State};
-use crate::newton::{Goal, Lag, Minimizer, Obstruction};
+use crate::newton::{Failure, Goal, Lag, Minimizer, Obstruction};
 
 /// The ranges are this much longer meanwhile, so that the true barrier ends up with no force.
 const SWELL: f64 = 1.02;
@@ -29,7 +29,11 @@ const SEWING: Goal = Goal { max_iterations: 200, stable: true, ..GOAL };
 /// friction, while each vertex is tied to its place so loosely that moving it by the cloth's size takes its own weight.
 /// Cloth that was drawn together round a body has the stand-in's shape, and only has to shed its strain. It is tied more closely,
 /// and has friction, so that what is tight grips where it is.
-pub fn relax_seams(state: &mut State, minimizer: &mut Minimizer, contacts: &mut Contacts) {
+pub fn relax_seams(
+    state: &mut State,
+    minimizer: &mut Minimizer,
+    contacts: &mut Contacts,
+) -> Result<(), Failure> {
     let model = state.model.0.clone();
     if model.is_worn() {
         // The stand-in's creases must leave no permanent set.
@@ -41,7 +45,7 @@ pub fn relax_seams(state: &mut State, minimizer: &mut Minimizer, contacts: &mut 
             contacts,
             Manner::Ordinary(0.0),
             SHEDDING,
-        );
+        )?;
         *state = State::start_at(&state.model, state.is_static, x);
         if contacts.begin(state, Manner::Swollen(1.0)).is_ok() {
             state.bearing = contacts.bearing(&state.bearing);
@@ -49,8 +53,9 @@ pub fn relax_seams(state: &mut State, minimizer: &mut Minimizer, contacts: &mut 
     } else if model.is_newly_sewn {
         ruffle(state, contacts);
         let increment = Increment::unloaded(state).dragged(Model::GRAVITY.norm() / model.space.length);
-        state.x = relaxed(&increment, minimizer, contacts, Manner::Swollen(1.0), SEWING);
+        state.x = relaxed(&increment, minimizer, contacts, Manner::Swollen(1.0), SEWING)?;
     }
+    Ok(())
 }
 
 /// Panels in one plane would stay in it by symmetry, however hard they are gathered.
@@ -63,36 +68,40 @@ pub fn ruffle(state: &mut State, contacts: &mut Contacts) {
     }
 }
 
-/// The minimum, with contact treated in this `manner`. Every iterate is a valid state, so a
-/// failure only leaves some of the work to the next step.
+/// The minimum, with contact treated in this `manner`. Every iterate is a valid state, so a search that does not
+/// converge only leaves some of the work to the next step.
 pub fn relaxed(
     increment: &Increment<'_>,
     minimizer: &mut Minimizer,
     contacts: &mut Contacts,
     manner: Manner,
     goal: Goal,
-) -> Vec<f64> {
+) -> Result<Vec<f64>, Failure> {
     let from = increment.from;
     let (mut x, still) = (from.x.clone(), vec![0.0; from.x.len()]);
     let lag = Some(Lag { from: &from.x, step: &still });
-    let _ = contacts
+    let outcome = contacts
         .begin(from, manner)
-        .and_then(|()| minimizer.minimize(increment, contacts, &mut x, lag, goal, &mut |_| ()));
-    x
+        .and_then(|()| minimizer.minimize(increment, contacts, &mut x, lag, goal, &mut |_, _| Ok(())));
+    match outcome {
+        Err(failure @ (Failure::OutOfMemory | Failure::Halted)) => Err(failure),
+        _ => Ok(x),
+    }
 }
 
 /// Only the barriers push. The start's own stresses are cancelled, and each vertex is tied to its place so
 /// loosely that moving it by a range takes its own weight.
-pub fn ease(state: &mut State, minimizer: &mut Minimizer, contacts: &mut Contacts) {
+pub fn ease(state: &mut State, minimizer: &mut Minimizer, contacts: &mut Contacts) -> Result<(), Failure> {
     if contacts.begin(state, Manner::Swollen(1.0)).is_err() || contacts.clearance() > CLEAR {
-        return;
+        return Ok(());
     }
     let world = &state.model.0.contact.world;
     let pairs = contacts.bearing(&state.bearing).holds;
     let range = pairs.iter().map(|hold| world.full_range(&hold.pair)).fold(0.0, f64::max);
     let increment = Increment::balanced(state).dragged(Model::GRAVITY.norm() / range);
-    state.x = relaxed(&increment, minimizer, contacts, Manner::Swollen(SWELL), GOAL);
+    state.x = relaxed(&increment, minimizer, contacts, Manner::Swollen(SWELL), GOAL)?;
     if contacts.begin(state, Manner::Swollen(1.0)).is_ok() {
         state.bearing = contacts.bearing(&state.bearing);
     }
+    Ok(())
 }

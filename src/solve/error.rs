@@ -32,7 +32,7 @@ pub enum Cause {
     MoveTooLarge,
     /// An obstacle or a pin would push the cloth through something.
     #[error(
-        "the cloth is trapped: an obstacle or a pin cannot move on without pushing it through something; shorten the move"
+        "the cloth is trapped: what moves cannot go on without pushing it through something; shorten the move"
     )]
     Trapped,
     /// In a static solve, a cloth slid off what held it, or missed it.
@@ -48,6 +48,22 @@ pub enum Cause {
         "a seam cannot close; check its sides and direction, and place its panels round what they are to enclose"
     )]
     SeamOpen,
+    /// A static solve went on for long with no gain.
+    #[error(
+        "Newton's method has stalled; refine the mesh where it is named below, or solve with mode = \"dynamic\""
+    )]
+    Stalled,
+    /// In a static solve, the wind or the pressure keeps the cloth moving.
+    #[error(
+        "the cloth flutters: the air keeps it from coming to rest; solve with mode = \"dynamic\", or hold it more tautly"
+    )]
+    Flutters,
+    /// The integrator made several times the energy that the start and the loads gave.
+    #[error("the motion has blown up; take shorter steps, or use the integrator \"bdf2\"")]
+    BlownUp,
+    /// What a tear would leave is no valid model.
+    #[error("the cloth cannot tear as it must; mend or refine the mesh there, or raise `tear`")]
+    CannotTear,
     /// The run was stopped from outside.
     #[error("it was stopped before it had converged")]
     Stopped,
@@ -57,6 +73,8 @@ impl From<Failure> for Cause {
     fn from(failure: Failure) -> Self {
         match failure {
             Failure::OutOfIterations => Self::OutOfIterations,
+            Failure::Stalled => Self::Stalled,
+            Failure::Cycling => Self::Flutters,
             Failure::NoDescent | Failure::Friction => Self::NoDescent,
             Failure::NotFinite => Self::NotFinite,
             Failure::OutOfMemory => Self::OutOfMemory,
@@ -67,6 +85,13 @@ impl From<Failure> for Cause {
             Failure::Halted => Self::Stopped,
         }
     }
+}
+
+/// Why a solve has no start.
+#[derive(Clone)]
+pub struct Unfinished {
+    pub cause: Cause,
+    pub circumstances: String,
 }
 
 /// A step that failed even in smaller parts.

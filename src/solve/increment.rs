@@ -30,6 +30,8 @@ pub struct Increment<'a> {
     prop: Vec<f64>,
     imperfect: bool,
     is_unloaded: bool,
+    /// Whether the limit on extension acts.
+    is_limited: bool,
     /// What the dampers need, if there are any: `α`, `γ`, and the unknowns at two earlier times.
     history: Option<([f64; 2], [Vec<f64>; 2])>,
 }
@@ -56,6 +58,7 @@ impl<'a> Increment<'a> {
             prop: Vec::new(),
             imperfect: false,
             is_unloaded: false,
+            is_limited: true,
             history: None,
         }
     }
@@ -82,7 +85,11 @@ impl<'a> Increment<'a> {
 
     /// No time passes, and there are no loads and no limit on extension.
     pub fn unloaded(from: &'a State) -> Self {
-        Self { load_gradient: vec![0.0; from.x.len()], is_unloaded: true, ..Self::new(from, from.time) }
+        Self {
+            load_gradient: vec![0.0; from.x.len()],
+            is_unloaded: true,
+            ..Self::new(from, from.time).unlimited()
+        }
     }
 
     /// No time passes, and `from` is propped up so that it is in balance.
@@ -94,6 +101,16 @@ impl<'a> Increment<'a> {
     /// The same step for the cloth with its imperfection.
     pub fn imperfect(self) -> Self {
         Self { imperfect: true, ..self }
+    }
+
+    /// The same step with no limit on extension.
+    pub fn unlimited(self) -> Self {
+        Self { is_limited: false, ..self }
+    }
+
+    /// There is none if no fabric has a limit.
+    pub fn limit_energy(&self, x: &[f64]) -> Option<f64> {
+        self.model.potential.limit_energy(&self.at(x))
     }
 
     /// The same step against a force of `extra_drag` times mass times displacement.
@@ -108,7 +125,7 @@ impl<'a> Increment<'a> {
 
     /// The step that would be taken if no elastic force acted.
     pub fn flight(&self) -> Vec<f64> {
-        let flight = |motion: Motion| match self.model.mass[motion.unknown] > 0.0 {
+        let flight = |motion: Motion| match self.model.space.mass[motion.unknown] > 0.0 {
             true => -(motion.force + self.load_gradient[motion.unknown]) / motion.stiffness,
             false => 0.0,
         };
@@ -142,7 +159,7 @@ impl<'a> Increment<'a> {
                 past: [last, earlier],
             }),
             load_factor: if self.is_unloaded { 0.0 } else { plain.load_factor },
-            limited: !self.is_unloaded,
+            limited: self.is_limited,
             ..plain
         }
     }
@@ -156,7 +173,7 @@ impl<'a> Increment<'a> {
 
     #[inline(always)]
     fn motion_of(&self, unknown: usize, moved: f64) -> Motion {
-        let (mass, pace) = (self.model.mass[unknown], &self.paces[unknown]);
+        let (mass, pace) = (self.model.space.mass[unknown], &self.paces[unknown]);
         let stiffness = mass * self.extra_drag;
         let mut motion =
             Motion { unknown, energy: stiffness * moved * moved / 2.0, force: stiffness * moved, stiffness };
@@ -198,6 +215,10 @@ impl Objective for Increment<'_> {
         }
         hessian.add_inertia(stiffnesses);
         loads
+    }
+
+    fn is_tethered(&self) -> bool {
+        self.extra_drag > 0.0 || self.paces.first().is_some_and(|pace| pace.rate > 0.0)
     }
 
     fn overshoot(&self, x: &[f64], step: &[f64], gradient: &mut [f64]) {

@@ -63,7 +63,7 @@ impl Integrator {
     /// The root mean square, by mass, of a step's own error in position: the first term that the method
     /// leaves out. That is `h Δv/2` for backward Euler, `2 h² Δa/9` for BDF2 and `h² Δa/12` for Newmark's.
     pub(super) fn error(self, from: &State, to: &State) -> f64 {
-        let (step, masses) = (to.past.step, &from.model.0.mass);
+        let (step, masses) = (to.past.step, &from.model.0.space.mass);
         let jerk =
             |unknown: usize| step * step * (to.past.acceleration[unknown] - from.past.acceleration[unknown]);
         let error = |unknown: usize| match self.after(from) {

@@ -37,9 +37,10 @@ pub fn after_step(from: &State, to: &State, method: Integrator) -> Ledger {
         let loads = |time| model.potential.load_energy(&from.configuration(x, time));
         loads(to.time) - loads(from.time)
     });
-    let kinetic = |state: &State| weighted(&model.mass, &state.velocity, &state.velocity) / 2.0;
-    let of_inertia =
-        mean(&|state| weighted(&model.mass, &state.past.acceleration, moved)) - kinetic(to) + kinetic(from);
+    let kinetic = |state: &State| weighted(&model.space.mass, &state.velocity, &state.velocity) / 2.0;
+    let of_inertia = mean(&|state| weighted(&model.space.mass, &state.past.acceleration, moved))
+        - kinetic(to)
+        + kinetic(from);
     let of_potential = mean(&slope) - (potential(&to.x, to.time) - potential(&from.x, from.time) - rise);
     // Pairs come and go, so contact's work is always taken at the end. The difference is the method's too.
     let pushing = |state: &State| dot(&state.bearing.gradient, moved);

@@ -89,7 +89,8 @@ impl Stepper<'_> {
         if pins.iter().all(|&motion| motion == 0.0) && !self.contacts.is_pushed() {
             return Ok(pins);
         }
-        self.minimizer.carry(increment, &mut (&mut *self.contacts, &mut self.airflow), x, &pins)
+        // The air is left out: on slack cloth, the least change in its force has a response without bound.
+        self.minimizer.carry(increment, self.contacts, x, &pins)
     }
 
     /// Moves the pins and obstacles as far as they can go without an impact, lets the cloth yield, and repeats.

@@ -95,6 +95,11 @@ impl Settings {
         time / self.duration
     }
 
+    /// Whether a Cholesky factor is needed, if only to check stability.
+    pub(crate) fn factorizes(&self) -> bool {
+        self.is_static || self.policy.linear_solver != LinearSolver::BlockJacobi
+    }
+
     pub(crate) fn check(&self) -> Result<(), ModelError> {
         require(
             is_positive(self.dt) && is_positive(self.duration),

@@ -7,7 +7,9 @@
 
 use super::contacts::{Contacts, Manner};
 use super::increment::Increment;
+use super::midway::{Leg, Midway};
 use super::prediction::Target;
+use super::stall::Watch;
 use super::stepper::Stepper;
 use crate::math::{add_scaled, difference};
 use crate::model::{Model, State};
@@ -21,8 +23,9 @@ const EASING: [f64; 2] = [0.5, 4.0];
 const AT_REST: f64 = 1e-3;
 /// A stage's residual must be below the first share of the loads, and the second of the drag.
 const STAGE_TOLERANCE: [f64; 2] = [0.05, 0.5];
-/// A stage that takes more iterations is tried again with more drag.
-const STAGE_ITERATIONS: usize = 200;
+/// The most iterations of a stage with drag, and of one without. Folds that creep gain more from a new stage, with fresh
+/// normal forces and a drag that suits their pace, than from a long search. So a stage ends where it has got to.
+const STAGE_ITERATIONS: [usize; 2] = [15, 30];
 /// A move that sends the cloth this many strides is made again, in stages.
 const SLIP: f64 = 3.0;
 /// Stiff modes settle in the first few iterations, and only they can grip.
@@ -36,7 +39,11 @@ impl Stepper<'_> {
             return Err(Failure::TooFar);
         }
         let still = Target { held: from.x.clone(), obstacles: from.bearing.obstacles.clone(), travel: 0.0 };
-        let loaded = self.sink(from, time, &still)?;
+        let is_moving = |midway: &Midway| matches!(midway.leg, Leg::Sinking { is_moving: true, .. });
+        let loaded = match self.resumed.as_ref().is_some_and(is_moving) {
+            true => from.clone(),
+            false => self.sink(from, time, &still)?,
+        };
         if target.travel > 0.0 { self.sink(&loaded, time, target) } else { Ok(loaded) }
     }
 
@@ -59,7 +66,7 @@ impl Stepper<'_> {
             &mut x,
             None,
             goal,
-            &mut |_| (),
+            &mut |_, _| Ok(()),
         ) {
             Err(failure @ (Failure::Friction | Failure::Halted)) => Err(failure),
             _ => Ok(()),
@@ -69,43 +76,59 @@ impl Stepper<'_> {
     /// A cloth that is only moved needs no drag, unless that lets it slip far.
     fn sink(&mut self, from: &State, time: f64, target: &Target) -> Result<State, Failure> {
         let (load, whole) = (Increment::new(from, time).total_load(), self.settings.goal);
+        self.watch = Watch::default();
         let (mut state, stride) = (from.clone(), STRIDE * self.model.space.length);
+        // With this drag per mass, the loads would take a free cloth one stride.
+        let mut drag = load / (self.model.space.mass.iter().sum::<f64>() / 3.0) / stride;
+        let (mut last_step, mut borne, mut setbacks) = (None, if target.travel > 0.0 { 0.0 } else { 1.0 }, 0);
+        if let Some(Midway { from, leg: Leg::Sinking { drag: last_drag, borne: last_borne, .. }, .. }) =
+            &self.resumed
+        {
+            (state, drag, borne) = (from.clone(), *last_drag, *last_borne);
+        }
         self.contacts.begin(&state, Manner::Ordinary(0.0))?;
+        let leg = |drag, borne| Some(Leg::Sinking { is_moving: target.travel > 0.0, drag, borne });
         if load == 0.0 {
+            self.leg = leg(0.0, 0.0);
             return self.solve(&Increment::new(&state, time), target, Vec::new(), whole);
         }
-        // With this drag per mass, the loads would take a free cloth one stride.
-        let mut drag = load / (self.model.mass.iter().sum::<f64>() / 3.0) / stride;
-        let (mut last_step, mut borne, mut setbacks) = (None, if target.travel > 0.0 { 0.0 } else { 1.0 }, 0);
-        let goal = Goal { max_iterations: whole.max_iterations.min(STAGE_ITERATIONS), ..whole };
+        let [rough, exact] =
+            STAGE_ITERATIONS.map(|most| Goal { max_iterations: whole.max_iterations.min(most), ..whole });
+        let mut spent_without_drag = 0;
         for stage in 0..MAX_STAGES {
             let is_loose = state.bearing.holds.is_empty() && !from.space.free.contains(&false);
-            if target.travel == 0.0 && is_loose && !is_stressed(&state, time) {
+            self.leg = leg(drag, borne);
+            if target.travel == 0.0 && is_loose && self.resumed.is_none() && !is_stressed(&state, time) {
                 self.drop(&mut state, time, stride)?;
             }
             let (increment, is_last) = (Increment::new(&state, time), borne < AT_REST);
             let next = if is_last {
-                self.solve(&increment, target, Vec::new(), goal)
+                self.approach(&increment, target, Vec::new(), exact)
             } else {
-                let tolerance = STAGE_TOLERANCE[0].min(STAGE_TOLERANCE[1] * borne).max(goal.tolerance);
+                let tolerance = STAGE_TOLERANCE[0].min(STAGE_TOLERANCE[1] * borne).max(whole.tolerance);
                 let increment = increment.dragged(drag).imperfect();
                 let guesses = last_step.take().into_iter().chain([increment.flight()]).collect();
-                self.solve(&increment, target, guesses, Goal { tolerance, stable: false, ..goal })
+                self.approach(&increment, target, guesses, Goal { tolerance, stable: false, ..rough })
             };
             let has_slipped =
                 |next: &State| difference(&next.x, &state.x).iter().any(|moved| moved.abs() > SLIP * stride);
             match next {
-                Ok(next) if stage == 0 && is_last && has_slipped(&next) => borne = 1.0,
-                Ok(next) if is_last => return Ok(next),
-                Ok(next) => {
+                Ok((next, _)) if stage == 0 && is_last && has_slipped(&next) => borne = 1.0,
+                Ok((next, true)) if is_last => return Ok(next),
+                Ok((next, _)) => {
+                    spent_without_drag += if is_last { exact.max_iterations } else { 0 };
+                    if spent_without_drag >= whole.max_iterations {
+                        break;
+                    }
                     let step = difference(&next.x, &state.x);
-                    let moves = || step.iter().zip(&self.model.mass).filter(|entry| *entry.1 > 0.0);
+                    let moves = || step.iter().zip(&self.model.space.mass).filter(|entry| *entry.1 > 0.0);
                     borne = drag * moves().map(|(step, mass)| mass * step.abs()).sum::<f64>() / load;
                     drag /= (stride / moves().fold(0.0, |far, moved| moved.0.abs().max(far)))
                         .clamp(EASING[0], EASING[1]);
                     (state, last_step) = (next, Some(step));
                 }
-                Err(Failure::OutOfIterations | Failure::NoDescent) if setbacks < MAX_SETBACKS => {
+                Err(Failure::NoDescent | Failure::Stalled) if setbacks < MAX_SETBACKS => {
+                    self.watch = Watch::default();
                     (setbacks, borne) = (setbacks + 1, borne.max(AT_REST));
                     drag *= if is_last { 1.0 } else { EASING[1] };
                 }

@@ -6,12 +6,15 @@ use super::airflow::Airflow;
 use super::balance::check_held_up;
 use super::contacts::Contacts;
 use super::easing::{ease, relax_seams};
-use super::sewing::{Unfinished, sew};
+use super::error::Unfinished;
+use super::midway::Midway;
+use super::sewing::sew;
+use super::stall::{Stall, Watch};
 use super::stepper::Stepper;
 use super::stride::Stride;
 use super::tally::Tally;
-use super::tearing::{OVERSHOOT, TEARING_PARTS, tear};
-use super::{Cause, Iteration, Settings, SolveError, blame};
+use super::tearing::{OVERSHOOT, TEARING_PARTS, Untorn, tear};
+use super::{Cause, Iteration, Settings, Snapshot, SolveError, blame};
 use crate::effort::Clock;
 use crate::measure::Health;
 use crate::model::{Model, ModelError, Schedule, State};
@@ -26,10 +29,13 @@ const ERROR_MARGIN: f64 = 0.8;
 /// Times that differ by less than this share of a step are one.
 const SIMULTANEOUS: f64 = 1e-6;
 
-/// The solver forgets its factor and all else that it has learnt after this many iterations: the first for a large
-/// model, and the second for a small one. A solve that is resumed from there gives the same bits.
+/// The solver forgets its factor after each step, so that any step's end can be resumed from to the same bits. It forgets
+/// its order too after this many iterations, lest that grow stale: the first for a large model, and the second for a small one.
 const MEMORY: [usize; 2] = [30, 300];
 const UNKNOWNS_TIMES_ITERATIONS: usize = 1_000_000;
+
+/// Is offered a way to save the solve after each iteration of a static step, with the trace up to there.
+pub type Keeper<'a> = dyn FnMut(&dyn Fn() -> Snapshot, &[Iteration]) + 'a;
 
 /// A solve in progress.
 ///
@@ -40,7 +46,7 @@ pub struct Simulation {
     /// One for each handle.
     pub(super) schedules: Vec<Schedule>,
     pub(super) steps_done: usize,
-    minimizer: Minimizer,
+    pub(super) minimizer: Minimizer,
     contacts: Contacts,
     /// The longest part to begin the next step with.
     pub(super) longest: f64,
@@ -49,8 +55,11 @@ pub struct Simulation {
     pub(crate) clock: Clock,
     /// The steps and the iterations that were done when the solver last forgot what it had learnt.
     pub(super) fresh_at: (usize, usize),
-    /// Why the seams are not closed, if they are not. The state is then the stand-in's, and no step can be taken.
-    unsewn: Option<Unfinished>,
+    /// The last iterate of a static step that has not ended.
+    pub(super) midway: Option<Midway>,
+    stall: Option<Stall>,
+    /// Why the start is not ready, if it is not. The state may then be a stand-in's, and no step can be taken.
+    unready: Option<Unfinished>,
 }
 
 impl Simulation {
@@ -59,14 +68,15 @@ impl Simulation {
     pub fn new(model: &Model, settings: Settings) -> Result<Self, ModelError> {
         Self::check(model, &settings)?;
         let simulation = Self::start(model, settings);
-        match &simulation.unsewn {
-            Some(unsewn) => Err(ModelError::new(&unsewn.circumstances, unsewn.cause)),
+        match &simulation.unready {
+            Some(unready) => Err(ModelError::new(&unready.circumstances, unready.cause)),
             None => Ok(simulation),
         }
     }
 
     pub(crate) fn check(model: &Model, settings: &Settings) -> Result<(), ModelError> {
         settings.check()?;
+        model.0.demand().check_solve(settings.factorizes())?;
         if settings.is_static { check_held_up(&State::start(model, true)) } else { Ok(()) }
     }
 
@@ -77,14 +87,18 @@ impl Simulation {
             Err(stopped) => {
                 let (state, unsewn) = *stopped;
                 let state = State { is_static: settings.is_static, ..state };
-                return Self { unsewn: Some(unsewn), ..Self::at(state, settings) };
+                return Self { unready: Some(unsewn), ..Self::at(state, settings) };
             }
         };
         let (mut state, mut contacts) = (State::start(model, settings.is_static), Contacts::new(&model.0));
         let mut minimizer = Minimizer::new(&state.space, &settings.policy);
-        relax_seams(&mut state, &mut minimizer, &mut contacts);
-        if !model.0.is_worn() {
-            ease(&mut state, &mut minimizer, &mut contacts);
+        let eased = relax_seams(&mut state, &mut minimizer, &mut contacts).and_then(|()| {
+            if model.0.is_worn() { Ok(()) } else { ease(&mut state, &mut minimizer, &mut contacts) }
+        });
+        if let Err(failure) = eased {
+            let unready =
+                Unfinished { cause: failure.into(), circumstances: "the start was being eased apart".into() };
+            return Self { unready: Some(unready), ..Self::at(state, settings) };
         }
         // A garment may be meant to be tight.
         let is_tight = model.0.is_worn() && !state.space.free.contains(&false);
@@ -109,7 +123,9 @@ impl Simulation {
             tally: Tally::default(),
             clock: Clock::default(),
             fresh_at: (0, 0),
-            unsewn: None,
+            midway: None,
+            stall: None,
+            unready: None,
         }
     }
 
@@ -138,15 +154,41 @@ impl Simulation {
         self.tally.saddles_left
     }
 
-    /// Takes all the remaining steps.
+    /// Takes all the remaining steps. Fails, with [`Cause::BlownUp`], once a motion has made several times the energy
+    /// that it was given.
     pub fn run(&mut self) -> Result<&State, SolveError> {
-        while self.step(|_| ())? {}
+        while self.step_keeping(&mut |_| (), &mut |_, _| ())? {}
         Ok(&self.state)
     }
 
     /// Takes the next step, showing `observe` each iteration. Returns `false` if there was none left.
+    ///
+    /// A motion that gains energy gets one of the [`Self::warnings`], and it is for the caller to stop.
     pub fn step(&mut self, mut observe: impl FnMut(&Iteration)) -> Result<bool, SolveError> {
-        if let Some(Unfinished { cause, circumstances }) = self.unsewn.clone() {
+        self.take_step(&mut observe, &mut |_, _| ())
+    }
+
+    /// One step of a whole run, which does not go on from a motion that has blown up.
+    pub(crate) fn step_keeping(
+        &mut self,
+        observe: &mut dyn FnMut(&Iteration),
+        keep: &mut Keeper<'_>,
+    ) -> Result<bool, SolveError> {
+        let has_stepped = self.take_step(observe, keep)?;
+        match self.tally.blow_up(&self.settings, &self.state) {
+            Some(circumstances) => {
+                Err(SolveError { step: self.steps_done, ..self.failed(Cause::BlownUp, circumstances) })
+            }
+            None => Ok(has_stepped),
+        }
+    }
+
+    fn take_step(
+        &mut self,
+        observe: &mut dyn FnMut(&Iteration),
+        keep: &mut Keeper<'_>,
+    ) -> Result<bool, SolveError> {
+        if let Some(Unfinished { cause, circumstances }) = self.unready.clone() {
             return Err(self.failed(cause, circumstances));
         }
         if self.steps_done == self.settings.steps() {
@@ -168,38 +210,69 @@ impl Simulation {
         for stop in stops.into_iter().chain([end]) {
             self.state.grip(&self.schedules, (self.state.time + stop) / 2.0);
             self.state.pass_jumps(margin);
-            self.reach(stop, &mut observe)?;
+            self.reach(stop, observe, keep)?;
         }
         self.steps_done += 1;
         let memory = (UNKNOWNS_TIMES_ITERATIONS / self.state.x.len()).clamp(MEMORY[0], MEMORY[1]);
-        if self.trace.len() - self.fresh_at.1 + self.steps_done - self.fresh_at.0 >= memory {
+        let is_stale = self.trace.len() - self.fresh_at.1 + self.steps_done - self.fresh_at.0 >= memory;
+        if is_stale || !Arc::ptr_eq(self.minimizer.space(), &self.state.space) {
             self.fresh_at = (self.steps_done, self.trace.len());
             self.minimizer = Minimizer::new(&self.state.space, &self.settings.policy);
-            self.contacts = Contacts::new(&self.state.model.0);
         }
+        self.minimizer.forget_factor();
+        self.contacts = Contacts::new(&self.state.model.0);
         Ok(true)
     }
 
-    /// Whether its seams are closed, so that it can take steps.
-    pub(crate) fn is_sewn(&self) -> bool {
-        self.unsewn.is_none()
+    /// Whether its seams are closed and its start is eased, so that it can take steps.
+    pub(crate) fn is_ready(&self) -> bool {
+        self.unready.is_none()
     }
 
-    /// Whether a solve that is resumed from here goes on to the same bits.
-    pub(crate) fn is_resumable(&self) -> bool {
-        self.steps_done > 0
-            && (self.fresh_at.0 == self.steps_done || self.steps_done == self.settings.steps())
+    /// Whether a static step has been begun, and some of its work would be lost by going back to its start.
+    pub(crate) fn is_midway(&self) -> bool {
+        self.settings.is_static
+            && (self.midway.is_some() || self.state.time > self.settings.time(self.steps_done))
     }
 
-    fn reach(&mut self, end: f64, observe: &mut dyn FnMut(&Iteration)) -> Result<(), SolveError> {
+    /// Makes the last iterate the state, for a report, if there is one.
+    pub(crate) fn show_iterate(&mut self) {
+        let Some(midway) = self.midway.take() else { return };
+        self.state = midway.shown();
+        self.tally.is_unconverged = true;
+        self.tally.health = std::mem::take(&mut self.tally.health).worst(Health::of(&self.state));
+    }
+
+    fn reach(
+        &mut self,
+        end: f64,
+        observe: &mut dyn FnMut(&Iteration),
+        keep: &mut Keeper<'_>,
+    ) -> Result<(), SolveError> {
+        if let Some(time) = self.midway.as_ref().map(|midway| midway.iterate.time) {
+            match self.advance(time, observe, keep) {
+                Ok(next) => {
+                    self.tally.record(&next);
+                    self.state = next;
+                }
+                Err(Failure::Halted) => return Err(self.error(Failure::Halted, time)),
+                // The part is then tried as any other.
+                Err(_) => {}
+            }
+            if self.state.time == end {
+                return Ok(());
+            }
+        }
         let (mut stride, mut newton_failures) = (Stride::new(self.state.time, end, self.longest), 0);
         while let Some(time) = stride.next_time() {
-            let next = match self.advance(time, observe) {
+            let next = match self.advance(time, observe, keep) {
                 Ok(next) => next,
                 Err(failure) => {
                     newton_failures += usize::from(!matches!(failure, Failure::TooFar | Failure::Blocked));
-                    if matches!(failure, Failure::OutOfMemory | Failure::Escaped | Failure::Halted)
-                        || (self.settings.is_static && newton_failures > STATIC_RETRIES)
+                    if matches!(
+                        failure,
+                        Failure::OutOfMemory | Failure::Escaped | Failure::Halted | Failure::Cycling
+                    ) || (self.settings.is_static && newton_failures > STATIC_RETRIES)
                         || !stride.shorten(RETRY_PARTS)
                     {
                         return Err(self.error(failure, time));
@@ -222,8 +295,13 @@ impl Simulation {
             let duration = stride.duration();
             stride.advance(may_grow);
             if !overloads.is_empty() {
-                self.state = tear(&self.state, &overloads, &self.settings)
-                    .map_err(|_| self.error(Failure::NotFinite, time))?;
+                self.state =
+                    tear(&self.state, &overloads, &self.settings).map_err(|untorn| match untorn {
+                        Untorn::Unsound(problem) => {
+                            self.failed(Cause::CannotTear, format!("at {time:.6} s, {problem}"))
+                        }
+                        Untorn::Solve(failure) => self.error(failure, time),
+                    })?;
                 self.contacts = Contacts::new(&self.state.model.0);
                 // What is still overloaded gives way one at a time, and must not wait long for its turn.
                 while !self.state.overloads().is_empty() && stride.shorten(TEARING_PARTS) {}
@@ -244,16 +322,26 @@ impl Simulation {
     }
 
     /// One solve, from the last state.
-    fn advance(&mut self, time: f64, observe: &mut dyn FnMut(&Iteration)) -> Result<State, Failure> {
+    fn advance(
+        &mut self,
+        time: f64,
+        observe: &mut dyn FnMut(&Iteration),
+        keep: &mut Keeper<'_>,
+    ) -> Result<State, Failure> {
         if !Arc::ptr_eq(self.minimizer.space(), &self.state.space) {
             self.minimizer = Minimizer::new(&self.state.space, &self.settings.policy);
         }
-        let mut count = 0;
-        let mut report = |progress| {
+        let (mut count, resumed, start) =
+            (0, self.midway.clone(), self.settings.is_static.then(|| self.save()));
+        let mut report = |progress, midway: Option<Midway>| {
             count += 1;
             let iteration = Iteration::new(self.steps_done + 1, time, count, progress);
             observe(&iteration);
             self.trace.push(iteration);
+            if let Some((start, midway)) = start.as_ref().zip(midway) {
+                keep(&|| start.clone().at(Some(&midway)), &self.trace);
+                self.midway = Some(midway);
+            }
         };
         let model = self.state.model.clone();
         let mut stepper = Stepper {
@@ -264,7 +352,11 @@ impl Simulation {
             contacts: &mut self.contacts,
             airflow: Airflow::new(&model.0),
             report: &mut report,
+            leg: None,
+            resumed,
             saddles_left: 0,
+            watch: Watch::default(),
+            stall: None,
         };
         if self.state.past.step == 0.0 {
             self.state = stepper.launch(&self.state, time - self.state.time)?;
@@ -274,17 +366,22 @@ impl Simulation {
         }
         let next = stepper.advance(&self.state, time);
         self.tally.saddles_left += if next.is_ok() { stepper.saddles_left } else { 0 };
+        self.stall = stepper.stall;
+        self.midway.take_if(|_| !matches!(next, Err(Failure::Halted)));
         self.clock.add(self.minimizer.take_clock());
         next
     }
 
     fn error(&self, failure: Failure, time: f64) -> SolveError {
-        let handles = self.state.model.0.handles.iter().zip(&self.schedules).zip(&self.state.grips);
-        let moving = handles.filter(|((_, schedule), grip)| {
-            grip.is_some_and(|now| now != schedule.path.at(self.state.keyframe_time(time)))
-        });
-        let moving: Vec<_> = moving.map(|((handle, _), _)| handle.support.name.as_str()).collect();
-        let (cause, circumstances) = blame::explain(failure, &self.state, time, &self.minimizer, &moving);
+        let evidence = blame::Evidence {
+            state: &self.state,
+            time,
+            minimizer: &self.minimizer,
+            contacts: &self.contacts,
+            schedules: &self.schedules,
+            stall: self.stall.as_ref(),
+        };
+        let (cause, circumstances) = evidence.explain(failure);
         self.failed(cause, circumstances)
     }
 

@@ -3,7 +3,9 @@
 use super::airflow::Airflow;
 use super::contacts::{Contacts, Manner};
 use super::increment::Increment;
+use super::midway::{Leg, Midway};
 use super::prediction::Target;
+use super::stall::{Stall, Watch};
 use super::{Integrator, Settings, ledger};
 use crate::math::{difference, sum};
 use crate::model::{Assembled, Past, Schedule, State};
@@ -26,8 +28,15 @@ pub struct Stepper<'a> {
     pub minimizer: &'a mut Minimizer,
     pub contacts: &'a mut Contacts,
     pub airflow: Airflow<'a>,
-    pub report: &'a mut dyn FnMut(Progress),
+    /// Is shown each iteration and, in a static step, where that could be resumed from.
+    pub report: &'a mut dyn FnMut(Progress, Option<Midway>),
+    pub leg: Option<Leg>,
+    /// The iterate to go on from, until its leg is reached.
+    pub resumed: Option<Midway>,
     pub saddles_left: usize,
+    pub watch: Watch,
+    /// What the last search that stalled saw.
+    pub stall: Option<Stall>,
 }
 
 impl Stepper<'_> {
@@ -55,11 +64,14 @@ impl Stepper<'_> {
         }
         let increment = Increment::new(from, time);
         // Until friction acts, the way to an equilibrium does not matter.
-        let direct = self
-            .contacts
-            .begin(from, Manner::UntilFriction)
-            .and_then(|()| self.check_for_grip(from, time))
-            .and_then(|()| self.equilibrate(&increment, target));
+        let direct = match self.resumed.as_ref().map(|midway| midway.leg) {
+            Some(Leg::Sinking { .. }) => Err(Failure::Friction),
+            _ => self
+                .contacts
+                .begin(from, Manner::UntilFriction)
+                .and_then(|()| self.check_for_grip(from, time))
+                .and_then(|()| self.equilibrate(&increment, target)),
+        };
         match direct {
             Err(Failure::Friction) => self.settle(from, time, target),
             other => other,
@@ -90,8 +102,8 @@ impl Stepper<'_> {
             let force = gradient + model.drag[unknown] * start.velocity[unknown];
             if !space.free[unknown] {
                 reaction[unknown] = force;
-            } else if model.mass[unknown] > 0.0 {
-                acceleration[unknown] = -force / model.mass[unknown];
+            } else if model.space.mass[unknown] > 0.0 {
+                acceleration[unknown] = -force / model.space.mass[unknown];
             } else if let Some(damping) = damping.get_mut(unknown) {
                 // What has no mass takes at once the speed at which its dampers balance it.
                 *damping -= force;
@@ -139,11 +151,15 @@ impl Stepper<'_> {
     }
 
     fn equilibrate(&mut self, increment: &Increment<'_>, target: &Target) -> Result<State, Failure> {
-        if !self.model.has_imperfection {
+        let is_past = |midway: &Midway| matches!(midway.leg, Leg::Direct { is_imperfect: false });
+        let is_imperfect = self.model.has_imperfection && !self.resumed.as_ref().is_some_and(is_past);
+        self.leg = Some(Leg::Direct { is_imperfect });
+        if !is_imperfect {
             return self.solve(increment, target, Vec::new(), self.settings.goal);
         }
         let rough = Goal { tolerance: IMPERFECT_TOLERANCE, stable: false, ..self.settings.goal };
         let mut x = self.solve(&increment.clone().imperfect(), target, Vec::new(), rough)?.x;
+        self.leg = Some(Leg::Direct { is_imperfect: false });
         let outcome = self.minimize(increment, &mut x, None, self.settings.goal)?;
         Ok(self.state(increment, x, outcome))
     }
@@ -156,33 +172,46 @@ impl Stepper<'_> {
         guesses: Vec<Vec<f64>>,
         goal: Goal,
     ) -> Result<State, Failure> {
+        let (state, has_converged) = self.approach(increment, target, guesses, goal)?;
+        if has_converged { Ok(state) } else { Err(Failure::OutOfIterations) }
+    }
+
+    /// As [`Self::solve`], but when the iterations run out it gives the last iterate, and `false`.
+    pub(super) fn approach(
+        &mut self,
+        increment: &Increment<'_>,
+        target: &Target,
+        guesses: Vec<Vec<f64>>,
+        goal: Goal,
+    ) -> Result<(State, bool), Failure> {
         let from = &increment.from.x;
         self.airflow.begin(increment.from, increment.time, &increment.paces);
+        if let Some(Midway { iterate: State { mut x, .. }, .. }) = self.resumed.take() {
+            self.contacts.obstacles = [(); 2].map(|()| target.obstacles.clone());
+            let outcome = self.minimize(increment, &mut x, None, goal);
+            return self.reached(increment, x, outcome);
+        }
+        // Until the pins and obstacles are in place, there is nothing to resume from.
+        let leg = self.leg.take();
         let step = self.predict(increment, target, guesses)?;
+        self.leg = leg;
         let mut x = sum(from, &step);
         // A time step's guess is not a linear response, and the last step's stress is nearer the truth than its own.
         let lagged = if increment.from.is_static { step } else { vec![0.0; step.len()] };
-        let outcome = self.minimize(increment, &mut x, Some(Lag { from, step: &lagged }), goal)?;
-        Ok(self.state(increment, x, outcome))
+        let outcome = self.minimize(increment, &mut x, Some(Lag { from, step: &lagged }), goal);
+        self.reached(increment, x, outcome)
     }
 
-    pub(super) fn minimize(
-        &mut self,
+    fn reached(
+        &self,
         increment: &Increment<'_>,
-        x: &mut Vec<f64>,
-        lag: Option<Lag<'_>>,
-        goal: Goal,
-    ) -> Result<Outcome, Failure> {
-        let outcome = self.minimizer.minimize(
-            increment,
-            &mut (&mut *self.contacts, &mut self.airflow),
-            x,
-            lag,
-            goal,
-            self.report,
-        )?;
-        self.saddles_left += outcome.saddles_left;
-        Ok(outcome)
+        x: Vec<f64>,
+        outcome: Result<Outcome, Failure>,
+    ) -> Result<(State, bool), Failure> {
+        match outcome {
+            Err(Failure::OutOfIterations) => Ok((self.state(increment, x, Outcome::default()), false)),
+            outcome => Ok((self.state(increment, x, outcome?), true)),
+        }
     }
 
     /// The state at the minimum that was just found.

@@ -9,8 +9,8 @@ use super::Settings;
 use super::contacts::{Contacts, Manner};
 use super::easing::relaxed;
 use super::increment::Increment;
-use crate::model::{ModelError, Overload, State};
-use crate::newton::{Goal, Minimizer, Space};
+use crate::model::{Overload, State};
+use crate::newton::{Failure, Goal, Minimizer, Space};
 
 /// A part of a step is taken again, in halves, if it ends with more than this many times the strain of tearing.
 pub const OVERSHOOT: f64 = 1.1;
@@ -18,11 +18,22 @@ pub const OVERSHOOT: f64 = 1.1;
 pub const TEARING_PARTS: usize = 64;
 const OPENING_ITERATIONS: usize = 50;
 
+/// Why a tear could not be made.
+pub enum Untorn {
+    /// What is wrong with the torn model.
+    Unsound(String),
+    Solve(Failure),
+}
+
 /// `overloads` has the worst first. That one gives way, and so does each that has overshot: the others may be
 /// relieved by that.
-pub fn tear(state: &State, overloads: &[Overload], settings: &Settings) -> Result<State, ModelError> {
+pub fn tear(state: &State, overloads: &[Overload], settings: &Settings) -> Result<State, Untorn> {
     let count = overloads.iter().filter(|overload| overload.ratio > OVERSHOOT).count().max(1);
-    let (mut torn, lips) = state.torn(&overloads[..count])?;
+    let (mut torn, lips) = state.torn(&overloads[..count]).map_err(|error| {
+        let owner =
+            error.owner.as_deref().map_or(String::new(), |owner| format!("{} {:?}: ", owner.0, owner.2));
+        Untorn::Unsound(owner + &error.problem)
+    })?;
     let model = torn.model.clone();
     let mut contacts = Contacts::new(&model.0);
     if !lips.is_empty() {
@@ -37,7 +48,8 @@ pub fn tear(state: &State, overloads: &[Overload], settings: &Settings) -> Resul
         // A lip that hangs by one edge must not swing down, so it is tied as its inertia would tie it in a step.
         let increment = Increment::new(&torn, torn.time).dragged(settings.time(1).powi(-2));
         let goal = Goal { max_iterations: OPENING_ITERATIONS, ..settings.goal };
-        torn.x = relaxed(&increment, &mut minimizer, &mut contacts, Manner::Swollen(1.0), goal);
+        torn.x = relaxed(&increment, &mut minimizer, &mut contacts, Manner::Swollen(1.0), goal)
+            .map_err(Untorn::Solve)?;
     }
     if contacts.begin(&torn, Manner::Swollen(1.0)).is_ok() {
         torn.bearing = contacts.bearing(&torn.bearing);

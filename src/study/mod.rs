@@ -7,7 +7,7 @@ mod sweep;
 
 pub use refinement::Refinement;
 pub use richardson::Quantity;
-pub use solvers::compare_solvers;
+pub use solvers::{compare_solvers, compare_solvers_with};
 pub use sweep::Sweep;
 
 use std::fmt;
@@ -18,7 +18,7 @@ use serde_json::Value;
 use crate::measure::Health;
 use crate::model::State;
 use crate::report::page::{Check, Page};
-use crate::report::{Folder, RunError, SUMMARY, with_head};
+use crate::report::{Folder, RunError, STOPPED, SUMMARY, with_head};
 
 /// What a study found. It displays as a table.
 #[derive(Clone, Debug, Default)]
@@ -38,6 +38,11 @@ impl Findings {
     /// What a user should know.
     pub fn warnings(&self) -> &[String] {
         &self.warnings
+    }
+
+    /// Whether the study was [stopped](crate::RunOptions::stop_on). It can then be resumed.
+    pub fn is_stopped(&self) -> bool {
+        self.failure() == Some(STOPPED)
     }
 
     /// What failed or fell short, if anything did. The folder holds the rest.

@@ -3,17 +3,19 @@
 use std::path::Path;
 use std::time::{Duration, Instant};
 
+use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
 use super::{Ending, Findings};
 use crate::effort::Clock;
+use crate::journal::Journal;
 use crate::linear::LinearSolver;
 use crate::newton::Policy;
 use crate::plot::{Panel, Scale, Series};
 use crate::report::page::{self, Check, Page, Table, number, rounded};
-use crate::report::{Film, Folder, RunError};
+use crate::report::{Film, Folder, RunError, RunOptions, STOPPED};
 use crate::scene::Scene;
-use crate::solve::{Cause, Simulation, SolveError};
+use crate::solve::{Cause, Iteration, Simulation, Snapshot, TraceRow};
 
 /// Each with its name, whether steps are bent, and whether stress is lagged. The first is the default.
 const VARIANTS: [(&str, LinearSolver, bool, bool); 6] = [
@@ -30,39 +32,67 @@ const PATIENCE: (u32, Duration) = (10, Duration::from_secs(5));
 struct Trial {
     name: &'static str,
     simulation: Simulation,
-    error: Option<SolveError>,
+    record: Record,
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+struct Record {
+    status: String,
+    /// The cause, and the whole message.
+    error: Option<[String; 2]>,
     /// When each iteration ended, and when the solve did.
     times: Vec<f64>,
     wall: Duration,
 }
 
 impl Trial {
+    /// A variant that was stopped is not kept: its time would mean nothing.
     fn run(
         scene: &Scene,
+        journal: &Journal,
         (name, linear_solver, bends, lags): (&'static str, LinearSolver, bool, bool),
         patience: Option<Duration>,
         progress: &dyn Fn(&str),
     ) -> Self {
         let (started, mut settings, mut times) = (Instant::now(), scene.settings.clone(), Vec::new());
-        settings.policy = Policy { linear_solver, bends, lags, ..settings.policy };
+        settings.policy = Policy { linear_solver, bends, lags, halt: journal.halt.clone() };
         settings.policy.halt.deadline = patience.map(|patience| started + patience);
+        let key = format!("{:x} {name}", scene.origin.fingerprint());
+        let recalled = journal.recall::<(Record, Clock, Snapshot, Vec<TraceRow>)>(&key);
+        if let Some((record, clock, snapshot, trace)) = recalled.filter(|_| !scene.origin.text.is_empty())
+            && let Some(mut simulation) = Simulation::restore(&scene.model, settings.clone(), snapshot, trace)
+        {
+            simulation.clock = clock;
+            return Self { name, simulation, record };
+        }
         let mut simulation = Simulation::start(&scene.model, settings);
         let mut step = || {
-            simulation.step(|at| {
+            let mut observe = |at: &Iteration| {
                 times.push(started.elapsed().as_secs_f64());
                 progress(&format!("{name}, step {}, iteration {}", at.step, at.iteration));
-            })
+            };
+            simulation.step_keeping(&mut observe, &mut |_, _| ())
         };
         let error = std::iter::repeat_with(&mut step)
             .find(|stepped| !matches!(stepped, Ok(true)))
             .and_then(Result::err);
-        Self { name, simulation, error, times, wall: started.elapsed() }
+        let status = match error.as_ref().map(|error| error.cause()) {
+            None => "converged",
+            Some(Cause::Stopped) if journal.halt.is_due() => "stopped",
+            Some(Cause::Stopped) => "out of time",
+            Some(_) => "failed",
+        };
+        let error = error.map(|error| [error.cause().to_string(), error.to_string()]);
+        let record = Record { status: status.into(), error, times, wall: started.elapsed() };
+        if status != "stopped" && simulation.is_ready() {
+            let trace = Vec::from_iter(simulation.trace().iter().map(|iteration| iteration.row()));
+            journal.keep(&key, &(&record, simulation.clock, simulation.save(), trace));
+        }
+        Self { name, simulation, record }
     }
 
-    fn status(&self) -> &'static str {
-        self.error.as_ref().map_or("converged", |error| {
-            if error.cause() == Cause::Stopped { "out of time" } else { "failed" }
-        })
+    fn status(&self) -> &str {
+        &self.record.status
     }
 
     /// Newton's iterations, CG's, and the factorisations.
@@ -74,7 +104,8 @@ impl Trial {
     }
 
     fn phases(&self) -> impl Iterator<Item = (&'static str, f64)> {
-        let rest = self.wall.as_secs_f64() - self.simulation.clock.phases().map(|phase| phase.1).sum::<f64>();
+        let rest =
+            self.record.wall.as_secs_f64() - self.simulation.clock.phases().map(|phase| phase.1).sum::<f64>();
         self.simulation.clock.phases().chain([("other", rest)])
     }
 
@@ -83,12 +114,12 @@ impl Trial {
         let trace = self.simulation.trace();
         let (start, end) =
             (trace.partition_point(|at| at.step < step), trace.partition_point(|at| at.step <= step));
-        let begun = start.checked_sub(1).map_or(0.0, |before| self.times[before]);
+        let begun = start.checked_sub(1).map_or(0.0, |before| self.record.times[before]);
         let opening = trace[start..end].first().map(|at| (0.0, 0.0, at.relative_residual_before));
         opening
             .into_iter()
             .chain((start..end).map(|index| {
-                ((index + 1 - start) as f64, self.times[index] - begun, trace[index].relative_residual)
+                ((index + 1 - start) as f64, self.record.times[index] - begun, trace[index].relative_residual)
             }))
             .collect()
     }
@@ -101,11 +132,26 @@ pub fn compare_solvers(
     out: impl AsRef<Path>,
     progress: impl Fn(&str),
 ) -> Result<Findings, RunError> {
-    let (started, folder) = (Instant::now(), Folder::new(out)?);
+    compare_solvers_with(scene, out, &RunOptions::default(), progress)
+}
+
+/// The same, with options. The variants that had ended are not solved again.
+pub fn compare_solvers_with(
+    scene: &Scene,
+    out: impl AsRef<Path>,
+    options: &RunOptions,
+    progress: impl Fn(&str),
+) -> Result<Findings, RunError> {
+    let (started, folder) = (Instant::now(), Folder::take(out)?);
     folder.reopen()?;
-    let mut trials = vec![Trial::run(scene, VARIANTS[0], None, &progress)];
-    let patience = trials[0].wall * PATIENCE.0 + PATIENCE.1;
-    trials.extend(VARIANTS[1..].iter().map(|&variant| Trial::run(scene, variant, Some(patience), &progress)));
+    let (journal, mut trials) = (options.journal(&folder), Vec::<Trial>::new());
+    let is_stopped = |trials: &[Trial]| trials.last().is_some_and(|trial| trial.status() == "stopped");
+    for variant in VARIANTS {
+        let patience = trials.first().map(|default| default.record.wall * PATIENCE.0 + PATIENCE.1);
+        if !is_stopped(&trials) {
+            trials.push(Trial::run(scene, &journal, variant, patience, &progress));
+        }
+    }
     let (first, mut page) = (&trials[0].simulation, page(scene, &trials));
     page.add_view(
         &folder,
@@ -143,7 +189,7 @@ pub fn compare_solvers(
                 trial.name,
                 trial.status(),
                 trial.counts(),
-                trial.wall.as_secs_f64(),
+                trial.record.wall.as_secs_f64(),
                 Vec::from_iter(trial.phases().map(|phase| phase.1)),
             ))
         })?;
@@ -151,12 +197,18 @@ pub fn compare_solvers(
     })?;
     let described = |trial: &Trial| {
         let [newton, cg, factors] = trial.counts();
-        json!({ "name": trial.name, "status": trial.status(), "newton_iterations": newton, "cg_iterations": cg, "factorizations": factors, "wall_seconds": trial.wall.as_secs_f64(), "phase_seconds": trial.phases().collect::<Value>() })
+        json!({ "name": trial.name, "status": trial.status(), "newton_iterations": newton, "cg_iterations": cg, "factorizations": factors, "wall_seconds": trial.record.wall.as_secs_f64(), "phase_seconds": trial.phases().collect::<Value>() })
     };
     let own = json!({ "study": "solver", "reaction": first.state().reaction().as_slice(), "variants": Vec::from_iter(trials.iter().map(described)) });
-    let failure = trials[0].error.as_ref().map(ToString::to_string);
-    Ending { started, iterations: first.trace().len(), health: first.tally.health.clone(), failure }
-        .write(&folder, page, own)
+    let error = trials[0].record.error.as_ref().map(|error| error[1].clone());
+    let failure = is_stopped(&trials).then(|| STOPPED.into()).or(error);
+    let ending =
+        Ending { started, iterations: first.trace().len(), health: first.tally.health.clone(), failure };
+    let findings = ending.write(&folder, page, own)?;
+    if !findings.is_stopped() {
+        journal.clear();
+    }
+    Ok(findings)
 }
 
 fn page(scene: &Scene, trials: &[Trial]) -> Page {
@@ -164,8 +216,8 @@ fn page(scene: &Scene, trials: &[Trial]) -> Page {
     let apart = |trial: &Trial| super::distance(first.state(), trial.simulation.state());
     let costs = trials.iter().map(|trial| {
         let rest = [
-            rounded(trial.wall.as_secs_f64(), 3),
-            if trial.error.is_some() { "–".into() } else { rounded(apart(trial), 2) },
+            rounded(trial.record.wall.as_secs_f64(), 3),
+            if trial.record.error.is_some() { "–".into() } else { rounded(apart(trial), 2) },
         ];
         [trial.name.into(), trial.status().into()]
             .into_iter()
@@ -176,10 +228,14 @@ fn page(scene: &Scene, trials: &[Trial]) -> Page {
     let shares = trials.iter().map(|trial| {
         [trial.name.into()]
             .into_iter()
-            .chain(trial.phases().map(|phase| number((100.0 * phase.1 / trial.wall.as_secs_f64()).round())))
+            .chain(
+                trial
+                    .phases()
+                    .map(|phase| number((100.0 * phase.1 / trial.record.wall.as_secs_f64()).round())),
+            )
             .collect()
     });
-    let farthest = trials.iter().filter(|trial| trial.error.is_none()).map(apart).fold(0.0, f64::max);
+    let farthest = trials.iter().filter(|trial| trial.record.error.is_none()).map(apart).fold(0.0, f64::max);
     let agreement = format!(
         "The variants that converged end within {} of the cloth's size of the default.",
         rounded(farthest, 2)
@@ -207,7 +263,7 @@ fn page(scene: &Scene, trials: &[Trial]) -> Page {
         ..Page::default()
     };
     page.warnings.extend(trials[1..].iter().filter_map(|trial| {
-        Some(format!("{} did not converge: {}", trial.name, trial.error.as_ref()?.cause()))
+        Some(format!("{} did not converge: {}", trial.name, trial.record.error.as_ref()?[0]))
     }));
     page.add_origin(&scene.origin);
     page

@@ -105,3 +105,15 @@ fn slips_are_doubted_and_impossible_readings_refused() {
         card(&[HEAD, "[kes]\nEM = 3\nG = 1\n"]).unwrap_err().to_string().contains("kes.B, fast.B or fast.C")
     );
 }
+
+#[test]
+fn a_yarn_is_set_by_its_name_or_its_index() {
+    let workspace = crate::workspace::Workspace::new();
+    let mut sagged = Vec::new();
+    for set in ["stretch=[300,2e4]", "stretch.warp=300", "stretch.0=300", "stretch.weft=300"] {
+        let fabric = "cloth.fabric={density=0.2,thickness=3e-4,stretch=[2e4,2e4],shear=50,bending=1e-6}";
+        workspace.selvedge(&format!("run scene.toml --out out --set {fabric} --set cloth.fabric.{set}"), 0);
+        sagged.push(workspace.read("out/square.obj"));
+    }
+    assert!(sagged[0] == sagged[1] && sagged[0] == sagged[2] && sagged[0] != sagged[3]);
+}

@@ -33,6 +33,13 @@ fn every_form_of_a_file_gives_the_clean_files_result() {
         )
     };
     let wide = format!("\u{feff}{VERTICES}f 1 2 3 4").encode_utf16().flat_map(u16::to_le_bytes).collect();
+    let text_ply = |old: &str, new: &str| {
+        String::from_utf8(ply("ascii", SQUARE)).unwrap().replace(old, new).into_bytes()
+    };
+    let amended =
+        |bytes: Vec<u8>, old: &str, new: &str| String::from_utf8(bytes).unwrap().replace(old, new).into();
+    let mut uncounted = binary_stl(SQUARE);
+    uncounted[80] = 0;
     for (name, bytes, overrides, warning) in [
         ("a.obj", obj("mtllib gone.mtl\no a\nf -4 -3 -2\no b\nf 1 \\\r\n\t3 4"), &[][..], ""),
         ("a.obj", wide, &[], ""),
@@ -65,6 +72,39 @@ fn every_form_of_a_file_gives_the_clean_files_result() {
         ),
         ("a.ply", ply("binary_little_endian", SQUARE), &[], ""),
         ("a.ply", ply("binary_big_endian", SQUARE), &[], ""),
+        ("a.ply", text_ply("0.5 0 ", ".5 0. "), &[], ""),
+        ("a.ply", text_ply("red", "Mean curvature (0.1)"), &[], ""),
+        (
+            "a.ply",
+            text_ply("element vertex", "Saved by a scanner\nelement vertex"),
+            &[],
+            "1 lines of the header",
+        ),
+        (
+            "a.ply",
+            [text_ply("end_", "element edge 1\nproperty int a\nend_"), b"2\n".into()].concat(),
+            &[],
+            "`edge`",
+        ),
+        (
+            "a.ply",
+            amended(
+                text_ply("face 1\nproperty list uchar", "tristrips 1\nproperty list int"),
+                "4 0 1 2 3",
+                "5 1 2 0 3 -1",
+            ),
+            &[],
+            "",
+        ),
+        ("a.obj", obj("vt 0.5\nf 1 2 3 4\nf 1 2"), &[], "fewer than three"),
+        ("a.obj", obj("f 1 2 3 4\ncstype bezier\ndeg 1\ncurv 0 1 1 2\nend"), &[], "free-form"),
+        ("a.stl", uncounted, &[], "2 more triangles"),
+        (
+            "a.stl",
+            format!("solid a\0\0\n{}{}endsolid", facet([0, 1, 2]), facet([0, 2, 3])).into_bytes(),
+            &[],
+            "",
+        ),
     ] {
         let ((result, warnings), case) = (hung(name, &bytes, overrides), String::from_utf8_lossy(&bytes));
         assert!(
@@ -182,12 +222,45 @@ fn no_mutation_of_a_file_makes_its_reader_panic() {
 }
 
 #[test]
-fn decimal_commas_are_read_unless_they_could_part_thousands() {
+fn a_twisted_face_refuses_cloth_but_no_obstacle() {
+    let twisted = [("a.obj", &*format!("{VERTICES}f 1 2 4 3\nf 1 2"))];
+    let sheet =
+        "cloth = [{ fabric = 'shirting', mesh = { rectangle = [1, 1], edge = 0.5, origin = [0, 1, 0] } }]";
+    let scene = scene_with(&format!("{sheet}\nobstacle = [{{ mesh = 'a.obj' }}]"), &twisted).unwrap();
+    assert!(["face 1", "fewer than three"].iter().all(|words| scene.warnings().concat().contains(words)));
+    let refusal =
+        scene_with("cloth = [{ fabric = 'shirting', mesh = 'a.obj' }]", &twisted).map(drop).unwrap_err();
+    assert!(refusal.to_string().contains("face 1 crosses itself"));
+}
+
+#[test]
+fn a_name_that_windows_refuses_gets_a_warning_elsewhere() {
+    for (name, is_fit) in [("aux", false), ("what?", false), ("Com1.left", false), ("console", true)] {
+        let scene = scene_with(
+            &format!(
+                "cloth = [{{ name = '{name}', mesh = 'a.obj', fabric = 'shirting', pin = [{{ vertices = [0] }}] }}]"
+            ),
+            &[("a.obj", &format!("{VERTICES}f 1 2 3 4"))],
+        );
+        assert_eq!(scene.is_ok(), is_fit || !cfg!(windows));
+        let said = scene.map_or_else(|error| error.to_string(), |scene| scene.warnings().concat());
+        assert_eq!(said.contains("Windows"), !is_fit, "{name}");
+    }
+}
+
+#[test]
+fn a_point_cache_has_the_vertices_that_are_in_faces() {
     let workspace = Workspace::new();
-    let read = |rows: &str| {
-        workspace.write("a.csv", &format!("extension;force;note\n{rows}"));
-        selvedge::read_tensile_curve(workspace.0.path().join("a.csv")).ok()
-    };
-    assert_eq!(read("0,5;1,250;\n1;2,75;a.b"), Some(vec![(0.5, 1.25), (1.0, 2.75)]));
-    assert_eq!([read("1;1,250"), read("0.5;1,25")], [None, None]);
+    let motion = "--set solve={mode=\"dynamic\",dt=0.01,duration=0.01} --set output.frames=[\"pc2\"]";
+    workspace.selvedge(&format!("run scene.toml --out out {motion}"), 0);
+    let (mesh, cache) =
+        ["obj", "pc2"].map(|ending| workspace.0.path().join(format!("out/square.{ending}"))).into();
+    let (mesh, cache) = (Mesh::load(mesh, 1.0).unwrap(), fs::read(cache).unwrap());
+    let used = std::collections::BTreeSet::from_iter(mesh.triangles().as_flattened());
+    let last =
+        cache[32 + 12 * used.len()..].as_chunks().0.iter().map(|&bytes| f64::from(f32::from_le_bytes(bytes)));
+    let (last, expected) =
+        (Vec::from_iter(last), used.iter().flat_map(|&&vertex| mesh.positions()[vertex].data.0[0]));
+    assert!(used.len() < mesh.positions().len() && cache[16] as usize == used.len());
+    assert_relative_eq!(last[..], Vec::from_iter(expected)[..], epsilon = 1e-4);
 }

@@ -4,6 +4,7 @@ mod cards;
 #[allow(dead_code, reason = "the validation page uses the rest")]
 #[path = "../../examples/validation/cases/mod.rs"]
 mod cases;
+mod causes;
 mod command;
 mod common;
 mod contact;
@@ -28,5 +29,7 @@ mod springs;
 mod stability;
 mod starts;
 mod statics;
+mod stopping;
 mod studies;
+mod tables;
 mod workspace;

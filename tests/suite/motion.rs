@@ -301,7 +301,8 @@ fn energy_from_nothing_gets_a_warning() {
     for integrator in [Bdf2, Newmark] {
         let mut simulation =
             selvedge::Simulation::new(&model, Settings::dynamic(0.01, 1.5).integrator(integrator)).unwrap();
-        let has_gained = simulation.run().unwrap().energies().total() > 0.004;
+        while simulation.step(|_| ()).unwrap() {}
+        let has_gained = simulation.state().energies().total() > 0.004;
         assert_eq!(
             [has_gained, simulation.warnings().concat().contains("from nothing")],
             [integrator == Newmark; 2]

@@ -5,6 +5,7 @@ pub mod drape;
 pub mod exact;
 pub mod fuzz;
 pub mod shells;
+pub mod statics;
 pub mod strip;
 pub mod wrinkles;
 

@@ -143,18 +143,17 @@ fn piece(name: &str, entities: &[Entity], unit: f64) -> Result<PatternPiece, Fau
     let (mut marks, mut holes) = (turn_points, joined(lines(CUT_OUTS)));
     // A cut-out that is not closed is a slash.
     piece.inner_lines.extend(holes.extract_if(.., |hole| !is_closed(hole)));
-    if let Some(mirror) = mirror {
-        if let Some(whole) = unfolded(&ring, mirror)? {
-            let image =
-                |line: &Polyline| Polyline::from_iter(line.iter().map(|&point| reflected(point, mirror)));
-            for points in [&mut marks, &mut piece.notches] {
-                points.extend(image(points));
-            }
-            for lines in [&mut holes, &mut piece.inner_lines] {
-                lines.extend(Vec::from_iter(lines.iter().map(image)));
-            }
-            ring = whole;
+    if let Some(mirror) = mirror
+        && let Some(whole) = unfolded(&ring, mirror)?
+    {
+        let image = |line: &Polyline| Polyline::from_iter(line.iter().map(|&point| reflected(point, mirror)));
+        for points in [&mut marks, &mut piece.notches] {
+            points.extend(image(points));
         }
+        for lines in [&mut holes, &mut piece.inner_lines] {
+            lines.extend(Vec::from_iter(lines.iter().map(image)));
+        }
+        ring = whole;
     }
     piece.notches = piece.notches.iter().map(|&notch| split_at(&mut ring, notch)).collect();
     marks.extend(&piece.notches);

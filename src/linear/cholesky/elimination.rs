@@ -41,10 +41,6 @@ impl Elimination {
             .sum()
     }
 
-    pub fn tallest(&self) -> usize {
-        self.heights.iter().copied().max().unwrap_or(0)
-    }
-
     /// The entries of the factor.
     pub fn entries(&self) -> usize {
         self.widths.iter().zip(&self.heights).map(|(width, height)| width * height).sum()

@@ -63,7 +63,7 @@ enum Values {
 }
 
 /// An order of elimination, and the work that it took on the pattern that it was found for.
-#[derive(Clone)]
+#[derive(Clone, serde::Serialize, serde::Deserialize)]
 pub struct Order {
     nodes: Arc<[usize]>,
     work: f64,
@@ -84,14 +84,6 @@ impl Order {
         };
         quick.map(|quick| dissected.filter(|order| order.work < quick.work).unwrap_or(quick))
     }
-}
-
-/// About the most bytes that a matrix, its shifted copy and its factor take.
-pub fn bytes_to_solve(pattern: &Pattern, free: &[bool]) -> Result<usize, LinearError> {
-    let network = Network::new(pattern, free);
-    let elimination = Elimination::new(&network, &Order::find(&network)?.nodes);
-    // The buffers hold a few of the largest fronts. Each value of the matrix has a slot and a place, and links in the graph.
-    Ok(4 * elimination.entries() + 6 * 8 * elimination.tallest().pow(2) + (2 * 8 + 8 + 8) * pattern.values)
 }
 
 pub struct Cholesky {
@@ -117,12 +109,13 @@ impl Cholesky {
     ) -> Result<Self, LinearError> {
         let network = Network::new(pattern, free);
         let eliminated = |order: Order| (Elimination::new(&network, &order.nodes), order);
-        let (elimination, order) = match earlier.map(eliminated) {
-            Some((elimination, order)) if elimination.work() <= STALE_ORDER * order.work => {
-                (elimination, order)
-            }
-            _ => eliminated(Order::find(&network)?),
-        };
+        let (elimination, order) =
+            match earlier.filter(|order| order.nodes.len() == network.blocks.len()).map(eliminated) {
+                Some((elimination, order)) if elimination.work() <= STALE_ORDER * order.work => {
+                    (elimination, order)
+                }
+                _ => eliminated(Order::find(&network)?),
+            };
         let fronts = front::fronts(pattern, free, &network, &elimination.supernodes());
         let (values, bands) = fronts.last().map_or((0, 0), |root| (root.values.end, root.bands.end));
         Ok(Self {

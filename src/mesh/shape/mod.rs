@@ -10,11 +10,13 @@ use contour::Contour;
 pub use curve::Curve;
 use region::Region;
 
-use super::{Mesh, MeshError};
+use super::{Count, Mesh, MeshError};
 use crate::math::{Vec2, Vec3, is_finite, is_positive};
 
 /// The most vertices that a generated mesh may have.
 pub(crate) const MAX_VERTICES: usize = 4_000_000;
+/// The vertices of a [rough](Shape::rough) mesh.
+const ROUGH: f64 = 1e4;
 pub(super) const TOO_FINE: MeshError =
     MeshError::Shape("longer edges: it would have over four million vertices");
 
@@ -110,6 +112,30 @@ impl Shape {
     /// Generates the mesh. Its normal is the cross product of the axes, and its UVs are the shape's own coordinates.
     pub fn mesh(&self) -> Result<Mesh, MeshError> {
         self.mesh_along(None)
+    }
+
+    /// About that of its mesh. Finer edges along guides are not counted.
+    pub(crate) fn count(&self) -> Count {
+        let holes: f64 = self.holes().iter().map(|hole| hole.signed_area().abs()).sum();
+        let area = (self.contour().signed_area().abs() - holes).max(0.0);
+        if let Some([columns, rows]) = self.cells.map(|cells| cells.map(|count| count as f64)) {
+            return Count { vertices: (columns + 1.0) * (rows + 1.0), triangles: 2.0 * columns * rows, area };
+        }
+        let triangles = area / self.edge.powi(2) * if self.grid.is_some() { 2.0 } else { 4.0 / 3_f64.sqrt() };
+        Count { vertices: triangles / 2.0 + (2.0 * triangles).sqrt(), triangles, area }
+    }
+
+    /// If its mesh would have over `most` vertices: one with few, which stands for it.
+    pub(crate) fn rough(&self, most: f64) -> Option<Mesh> {
+        let Count { vertices, triangles, .. } = self.count();
+        if !(most..=MAX_VERTICES as f64).contains(&vertices) {
+            return None;
+        }
+        let factor = (vertices / ROUGH).sqrt();
+        let cells = self.cells.map(|cells| cells.map(|count| (count as f64 / factor).ceil() as usize));
+        let mesh =
+            Self { edge: self.edge * factor, cells, guides: Vec::new(), ..self.clone() }.mesh().ok()?;
+        Some(Mesh { stands_for: Some([vertices, triangles]), ..mesh })
     }
 
     /// Bends the first axis round a cylinder that runs along the second, behind the origin. A negative radius puts it in front.

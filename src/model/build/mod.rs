@@ -12,6 +12,7 @@ mod lattice;
 mod locking_free;
 mod membrane;
 mod metric;
+mod names;
 mod pattern;
 mod refinement;
 mod seams;
@@ -23,6 +24,7 @@ use std::sync::Arc;
 
 use nalgebra_sparse::CscMatrix;
 
+use self::names::{check_for_windows, check_name};
 use super::cloth::Stage;
 use super::motion::{Grasp, Orbit, Schedule};
 use super::tearing::{Breakable, Damage};
@@ -103,6 +105,7 @@ pub(super) fn assemble(description: Arc<Description>, damage: Vec<Damage>) -> Re
     for (index, cloth) in cloths.iter().enumerate() {
         let known = parts.warnings.len();
         let added = check_name(&cloth.name, pieces.iter().map(|piece| &piece.name))
+            .and_then(|()| check_for_windows(&cloth.name, &mut parts.warnings))
             .and_then(|()| cloth::add(cloth, (index, &damage[index]), *gravity, &mut parts));
         let (piece, given) = added.map_err(|error| error.in_cloth(index, &cloth.name))?;
         pieces.push(piece);
@@ -117,7 +120,7 @@ pub(super) fn assemble(description: Arc<Description>, damage: Vec<Damage>) -> Re
             .map_err(|error| error.in_cloth(index, &cloth.name))?;
     }
 
-    let (contact, courses) = contact::build(&description, &pieces, &parts)?;
+    let (contact, courses) = contact::build(&description, &pieces, &mut parts)?;
     let potential = Potential::new(&parts.nodes, parts.terms);
     let size = potential.pattern.size();
     let [mut start, mut velocity, mut travel, mut mass, mut drag] = [(); 5].map(|()| vec![0.0; size]);
@@ -141,6 +144,7 @@ pub(super) fn assemble(description: Arc<Description>, damage: Vec<Damage>) -> Re
         pattern: with_stitches(&potential, &pieces),
         free,
         body: potential.pattern.components(),
+        mass,
         metric,
         length,
     };
@@ -173,7 +177,6 @@ pub(super) fn assemble(description: Arc<Description>, damage: Vec<Damage>) -> Re
         space: Arc::new(space),
         start,
         travel,
-        mass,
         drag,
         warnings: parts.warnings,
     })
@@ -218,35 +221,16 @@ pub fn prepare_start(model: &mut Assembled) -> Result<(), ModelError> {
     }
     let mut cloths = model.description.cloths.iter();
     if cloths.any(|cloth| cloth.start.is_some() || cloth.rest != Rest::Mesh || !cloth.creases.is_empty()) {
-        let singular = |_| {
-            ModelError::new(
-                "the elements cannot be set up",
-                "check the mesh for slivers, and that it fits in memory",
-            )
+        let singular = |error| match error {
+            LinearError::OutOfMemory => {
+                ModelError::new("the elements do not fit in memory", "use a coarser mesh")
+            }
+            _ => ModelError::new("the elements cannot be set up", "check the mesh for slivers"),
         };
         relax(potential, &model.space.metric, &mut model.start).map_err(singular)?;
     }
     model.reach += contact::span(model);
     contact::separate(model)
-}
-
-/// A name becomes a file's name, on systems that may ignore case.
-fn check_name<'a>(name: &str, mut taken: impl Iterator<Item = &'a String>) -> Result<(), ModelError> {
-    if name.is_empty()
-        || name.len() > 200
-        || name.starts_with('.')
-        || name.chars().any(|c| c.is_control() || c == '/' || c == '\\' || c == ':')
-    {
-        return Err(Part::Name.error(
-            format!("{name:?} cannot name a file"),
-            "use 1 to 200 characters, with no slash, colon or leading dot",
-        ));
-    }
-    if taken.any(|other| other.to_lowercase() == name.to_lowercase()) {
-        return Err(Part::Name
-            .error(format!("another cloth or obstacle is named {name:?}"), "give each its own name"));
-    }
-    Ok(())
 }
 
 /// Sets the elements' own unknowns to their best for the vertices at `x`.

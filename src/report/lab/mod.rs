@@ -5,20 +5,46 @@ mod drape;
 mod fit;
 
 use std::path::Path;
+use std::time::Duration;
 
 use serde_json::Value;
 
 use super::page::{self, Check, Page, Table};
-use super::{Folder, RunError, SUMMARY, summary};
+use super::{Folder, RunError, RunOptions, STOPPED, SUMMARY, summary};
 use crate::fabric::Card;
+use crate::journal::Journal;
 use crate::lab::Log;
+use crate::measure::Health;
+
+impl Folder {
+    /// Refuses `inputs` that a lab test or a fit would replace, and removes an earlier summary and report.
+    #[doc(hidden)]
+    pub fn prepare_for_lab(&self, inputs: &[&Path]) -> Result<(), RunError> {
+        self.guard(inputs, ["resolved_card.toml", "fitted.toml", "residuals.csv"].map(String::from))?;
+        self.reopen()
+    }
+
+    #[doc(hidden)]
+    pub fn journal(&self, options: &RunOptions) -> Journal {
+        options.journal(self)
+    }
+
+    /// The summary of a lab test or a fit that was stopped before it had any result.
+    #[doc(hidden)]
+    pub fn write_stop(&self, wall: Duration) -> Result<(), RunError> {
+        self.write_json(
+            SUMMARY,
+            &summary::with_head(Some(STOPPED.into()), 0, wall, &Health::default(), &[], Value::Null),
+        )
+    }
+}
 
 fn warnings(card: &Card, log: &Log) -> Vec<String> {
     card.warnings.iter().chain(&log.warnings).cloned().chain(log.health.warnings()).collect()
 }
 
 fn open(path: &Path) -> Result<Folder, RunError> {
-    let folder = Folder::new(path)?;
+    let folder = Folder::take(path)?;
     folder.reopen().map(|()| folder)
 }
 
@@ -42,7 +68,7 @@ fn finish(
     own: Value,
     mut page: Page,
 ) -> Result<Vec<String>, RunError> {
-    let warnings = warnings(card, log);
+    let (warnings, error) = (warnings(card, log), log.is_stopped.then(|| STOPPED.into()).or(error));
     folder.write("resolved_card.toml", |out| write!(out, "{card}"))?;
     page.checks.splice(
         ..0,

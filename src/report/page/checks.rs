@@ -61,9 +61,15 @@ pub fn of_health(health: &Health) -> [Check; 2] {
     };
     [
         Check::doubtful_if(
-            health.is_jammed(),
+            health.is_jammed() || health.is_overstretched(),
             "Limits",
-            strains + if health.is_jammed() { " Real cloth would have jammed." } else { "" },
+            strains
+                + if health.is_jammed() { " Real cloth would have jammed." } else { "" }
+                + if health.is_overstretched() {
+                    " That is far outside the range of a linear law."
+                } else {
+                    ""
+                },
         ),
         Check::doubtful_if(
             health.is_too_coarse(),
@@ -112,9 +118,26 @@ pub fn of_solve(simulation: &Simulation, error: Option<&str>) -> Vec<Check> {
                 ),
             )
         });
+    let doubts = state
+        .doubts()
+        .into_iter()
+        .map(|doubt| Check::new(Grade::Doubtful, doubt.name, format!("In {}.", doubt.finding)));
+    let air = state.has_lift().map(|has_lift| {
+        let law = "The drag law is no model of lift: it has no circulation, wake or shelter.";
+        match has_lift {
+            true => Check::new(
+                Grade::Doubtful,
+                "Air",
+                format!("{law} Much of the force here is across the wind, and may be several times too low."),
+            ),
+            false => Check::new(Grade::Note, "Air", law),
+        }
+    });
     [Check::convergence(error, simulation.trace().len()), stability]
         .into_iter()
         .chain(of_health(&tally.health))
+        .chain(doubts)
+        .chain(air)
         .chain([contact])
         .chain(ledger)
         .collect()

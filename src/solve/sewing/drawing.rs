@@ -50,7 +50,7 @@ impl<'a> Drawing<'a> {
         let stride = STRIDE * open().map(scale).fold(f64::INFINITY, f64::min);
         let masses = open()
             .flat_map(|piece| piece.nodes.clone())
-            .map(|node| model.potential.layout.point(&model.mass, node).x);
+            .map(|node| model.potential.layout.point(&model.space.mass, node).x);
         Self {
             contacts: Contacts::new(model),
             minimizer: Minimizer::new(&state.space, policy),
@@ -121,7 +121,10 @@ impl<'a> Drawing<'a> {
             (Pulled::new(increment, threads, self.pull, REACH * self.stride), state.x.clone());
         self.contacts.begin(state, Manner::Swollen(1.0))?;
         let lag = Lag { from: &state.x, step: &vec![0.0; x.len()] };
-        match self.minimizer.minimize(&pulled, &mut self.contacts, &mut x, Some(lag), STAGE, &mut |_| ()) {
+        match self
+            .minimizer
+            .minimize(&pulled, &mut self.contacts, &mut x, Some(lag), STAGE, &mut |_, _| Ok(()))
+        {
             // Every iterate is a valid shape to go on from.
             Ok(_) | Err(Failure::OutOfIterations | Failure::NoDescent) => Ok(x),
             Err(failure) => Err(failure),

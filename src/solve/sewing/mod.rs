@@ -20,6 +20,7 @@ use self::plan::Plan;
 use super::Cause;
 use super::contacts::Contacts;
 use super::easing::ruffle;
+use super::error::Unfinished;
 use crate::model::unsewn::Unsewn;
 use crate::model::{Model, State};
 use crate::newton::{Failure, Policy};
@@ -29,13 +30,6 @@ use crate::newton::{Failure, Policy};
 const LEADING: f64 = 0.02;
 const CLOSING: f64 = 3.0;
 const LIFTING: f64 = 0.25;
-
-/// Sewing that did not end.
-#[derive(Clone)]
-pub struct Unfinished {
-    pub cause: Cause,
-    pub circumstances: String,
-}
 
 /// The model with its seams closed; or else the stand-in where it stopped, and why.
 pub fn sew(model: &Model, policy: &Policy) -> Result<Model, Box<(State, Unfinished)>> {

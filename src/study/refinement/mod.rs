@@ -10,9 +10,9 @@ use crate::math::is_positive;
 use crate::measure::{Health, Reading};
 use crate::mesh::MAX_VERTICES;
 use crate::model::{ModelError, State, require};
-use crate::report::{Folder, Run, RunError};
+use crate::report::{Folder, Run, RunError, RunOptions, STOPPED};
 use crate::scene::{Output, Scene};
-use crate::solve::{Integrator, Iteration, Simulation};
+use crate::solve::{Cause, Integrator, Iteration, Simulation};
 
 const MAX_LEVELS: usize = 16;
 /// On one branch, each level moves the shape by less than this share of what the level before did.
@@ -82,11 +82,23 @@ impl Refinement {
         out: impl AsRef<Path>,
         progress: impl Fn(&str),
     ) -> Result<Findings, RunError> {
+        self.run_with(scene, out, &RunOptions::default(), progress)
+    }
+
+    /// The same, with options. Each level is resumed from its own checkpoint.
+    pub fn run_with(
+        &self,
+        scene: &Scene,
+        out: impl AsRef<Path>,
+        options: &RunOptions,
+        progress: impl Fn(&str),
+    ) -> Result<Findings, RunError> {
         let (started, most, mut warnings) = (Instant::now(), self.check(scene)?, scene.warnings().to_vec());
-        let (folder, place) = (Folder::new(out)?, |index: usize| format!("level_{index}"));
-        folder.clear_runs(&Vec::from_iter((0..MAX_LEVELS).map(place)), &scene.origin.paths())?;
-        folder.reopen()?;
+        let (folder, place) = (Folder::take(out)?, |index: usize| format!("level_{index}"));
+        let stale = if options.resume { most } else { 0 }..MAX_LEVELS;
+        folder.clear_runs(&Vec::from_iter(stale.map(place)), &scene.origin.paths())?;
         let mut scene = scene.clone();
+        scene.settings.policy.halt = options.halt();
         scene.output = Output { frames: Vec::new(), ..scene.output };
         warnings.extend(
             scene
@@ -98,28 +110,36 @@ impl Refinement {
         let (first, mut levels, mut failure) = (scene.clone(), Vec::<Level>::new(), None);
         while levels.len() < most && !self.is_over(&first, &levels, started) {
             let (index, begun) = (levels.len(), Instant::now());
-            let simulation =
+            let start =
                 match levels.last().map(|last| self.refine(&mut scene, last, &mut warnings)).transpose() {
-                    Ok(simulation) => simulation.unwrap_or_else(|| scene.simulation()),
+                    Ok(start) => start,
                     Err(error) => {
                         failure = Some(format!("level {index}: {error}"));
                         break;
                     }
                 };
-            // Panels are sewn once, and every level starts from that.
-            if scene.model.0.unsewn.is_some() && simulation.is_sewn() {
-                scene.model = simulation.state().model.clone();
-            }
-            let (steps, mut observe) = (simulation.settings.steps(), |at: &Iteration| {
-                progress(&format!("level {index}, step {}, iteration {}", at.step, at.iteration))
-            });
             scene.origin.name = format!("{}, level {index}", first.origin.name);
-            let (simulation, error) =
-                Run::new(&scene, Folder::claim(folder.path(&place(index)))?, simulation)?
-                    .finish(&mut observe)?;
+            scene.origin.level = format!("{} {index}", self.kind());
+            let own = Folder::claim(folder.path(&place(index)))?;
+            let resumed =
+                options.resume.then(|| Run::resumed(&scene, &own, start.as_ref())).transpose()?.flatten();
+            folder.reopen()?;
+            let run = resumed
+                .map_or_else(|| Run::new(&scene, own, start.unwrap_or_else(|| scene.simulation())), Ok)?;
+            let (simulation, error) = run.finish(&mut |at: &Iteration| {
+                progress(&format!("level {index}, step {}, iteration {}", at.step, at.iteration))
+            })?;
             if let Some(error) = error {
-                failure = Some(format!("level {index}: {error}"));
+                let is_stopped = error.cause() == Cause::Stopped;
+                failure = Some(if is_stopped { STOPPED.into() } else { format!("level {index}: {error}") });
                 break;
+            }
+            // Panels are sewn once, and every level starts from that.
+            if scene.model.0.unsewn.is_some() {
+                scene.model = scene
+                    .model
+                    .with_drawn_starts(&simulation.state().model.drawn_starts())
+                    .unwrap_or(scene.model);
             }
             let (state, tally) = (simulation.state().clone(), &simulation.tally);
             warnings.extend(
@@ -135,7 +155,7 @@ impl Refinement {
                 (scene.readings(&state), tally.health.clone(), tally.saddles_left > 0);
             levels.push(Level {
                 state,
-                steps,
+                steps: simulation.settings.steps(),
                 iterations: simulation.trace().len(),
                 seconds: begun.elapsed().as_secs_f64(),
                 readings,
@@ -188,6 +208,9 @@ impl Refinement {
                 format!("the last level would have some {vertices} vertices, and four million is the most"),
                 "give fewer levels",
             )?;
+            scene.model.0.demand().refined(most - 1).check(scene.settings.factorizes()).map_err(|error| {
+                ModelError::new(format!("at the last level, {}", error.problem), "give fewer levels")
+            })?;
         }
         Ok(most)
     }
@@ -211,6 +234,7 @@ impl Refinement {
             scene.settings.dt = scene.settings.dt.min(scene.settings.duration) / 2.0;
             return scene.settings.check().map(|()| scene.simulation());
         }
+        scene.model.0.demand().refined(1).check(scene.settings.factorizes())?;
         scene.model = scene.model.refined()?;
         if !scene.settings.is_static {
             return Ok(scene.simulation());
@@ -220,6 +244,10 @@ impl Refinement {
             warm.is_none().then(|| "a level could not start from the one before, and started afresh".into()),
         );
         Ok(warm.unwrap_or_else(|| scene.simulation()))
+    }
+
+    fn kind(&self) -> &'static str {
+        if self.is_in_time { "time" } else { "mesh" }
     }
 
     fn expected_order(&self, scene: &Scene) -> f64 {

@@ -25,8 +25,7 @@ impl Refinement {
         warnings: Vec<String>,
         failure: Option<String>,
     ) -> Result<Findings, RunError> {
-        let (quantities, kind) =
-            (self.quantities(scene, levels), if self.is_in_time { "time" } else { "mesh" });
+        let (quantities, kind) = (self.quantities(scene, levels), self.kind());
         let is_met = self.tolerance.map(|tolerance| {
             !levels.is_empty() && quantities.iter().all(|quantity| quantity.meets(tolerance))
         });

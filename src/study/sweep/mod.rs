@@ -9,13 +9,15 @@ use std::time::Instant;
 use serde::{Deserialize, Serialize};
 
 use self::plan::{PLAN, Plan};
-use super::Findings;
+use super::{Ending, Findings};
 use crate::document::InputError;
 use crate::effort::side_by_side;
 use crate::measure::{Health, Reading};
 use crate::model::require;
-use crate::report::{Folder, REPORT, Run, RunError, SUMMARY};
+use crate::report::page::Page;
+use crate::report::{Access, Folder, REPORT, Run, RunError, RunOptions, STOPPED, SUMMARY};
 use crate::scene::Scene;
+use crate::solve::Cause;
 
 const OUTCOME: &str = "case.json";
 
@@ -72,13 +74,24 @@ impl Sweep {
 
     /// Solves the cases that have not yet converged in the [folder](Folder::new) `out`, and tells `progress` of each.
     pub fn run(&self, out: impl AsRef<Path>, progress: impl Fn(&str) + Sync) -> Result<Findings, RunError> {
+        self.run_with(out, &RunOptions::default(), progress)
+    }
+
+    /// The same, with a way to stop it. A sweep always goes on from what is in its folder.
+    pub fn run_with(
+        &self,
+        out: impl AsRef<Path>,
+        options: &RunOptions,
+        progress: impl Fn(&str) + Sync,
+    ) -> Result<Findings, RunError> {
         let (started, (shard, shards)) = (Instant::now(), self.shard.unwrap_or((1, 1)));
         require(
             (1..=shards).contains(&shard),
             format!("there is no shard {shard} of {shards}"),
             "count them from one",
         )?;
-        let (plan, folder) = (Plan::new(self)?, Folder::new(&out)?);
+        let access = if self.shard.is_some() { Access::Shared } else { Access::Alone };
+        let (plan, folder) = (Plan::new(self)?, Folder::new(&out)?.locked(access)?);
         if self.shard.is_none() {
             folder.reopen()?;
         }
@@ -95,11 +108,36 @@ impl Sweep {
         due.sort_by_key(|&index| &plan.cases[index]);
         due.dedup_by_key(|index| &plan.cases[*index]);
         let solve = |&index: &usize| {
+            if options.halt().is_due() {
+                return Ok(Some(STOPPED.into()));
+            }
             progress(&format!("case {} of {}", index + 1, plan.cases.len()));
-            self.solve(&plan, index, &Folder::claim(folder.path(&format!("cases/{}", plan.cases[index])))?)
+            // Equal cases of two shards have one folder.
+            let own = Folder::claim(folder.path(&format!("cases/{}", plan.cases[index])))?
+                .locked(Access::InTurn)?;
+            self.solve(&plan, index, &own, options)
         };
         let failures = side_by_side(&due, solve).into_iter().collect::<Result<Vec<_>, _>>()?;
-        let text = format!("solved {} cases, and skipped {skipped} that were done\n", due.len());
+        let left = failures.iter().filter(|failure| failure.as_deref() == Some(STOPPED)).count();
+        let text = format!("solved {} cases, and skipped {skipped} that were done\n", due.len() - left);
+        if left > 0 {
+            let failure = Some(STOPPED.into());
+            if self.shard.is_none() {
+                let page = Page {
+                    title: format!("{}: sweep", plan.name),
+                    subtitle: format!("{left} cases are left."),
+                    ..Page::default()
+                };
+                let ending =
+                    Ending { started, iterations: 0, health: Health::default(), failure: failure.clone() };
+                ending.write(
+                    &folder,
+                    page,
+                    serde_json::json!({ "study": "sweep", "cases": plan.cases.len() }),
+                )?;
+            }
+            return Ok(Findings { text, failure, ..Findings::default() });
+        }
         if self.shard.is_some() {
             let failures = due.iter().zip(failures).filter_map(|(&index, error)| {
                 Some(format!("case {}: {}", plan.values(index).join(", "), error?))
@@ -131,21 +169,34 @@ impl Sweep {
             )
             .into());
         }
-        let (outcomes, folder) = (outcomes(&plans[0], shards)?, Folder::new(out)?);
+        let (outcomes, folder) = (outcomes(&plans[0], shards)?, Folder::take(out)?);
         folder.reopen()?;
         report::write(&folder, &plans[0], &outcomes, started)
     }
 
     /// Returns the case's error, if it failed.
-    fn solve(&self, plan: &Plan, index: usize, folder: &Folder) -> Result<Option<String>, RunError> {
+    fn solve(
+        &self,
+        plan: &Plan,
+        index: usize,
+        folder: &Folder,
+        options: &RunOptions,
+    ) -> Result<Option<String>, RunError> {
         let outcome = match Scene::load(
             &self.scene,
             &plan.overrides(self, index).iter().map(String::as_str).collect::<Vec<_>>(),
         ) {
             Err(error) => Outcome { error: Some(error.to_string()), ..Outcome::default() },
-            Ok(scene) => {
-                let (simulation, error) =
-                    Run::new(&scene, folder.clone(), scene.simulation())?.finish(&mut |_| ())?;
+            Ok(mut scene) => {
+                scene.settings.policy.halt = options.halt();
+                // A case whose checkpoint cannot be used is only solved again.
+                let resumed = Run::resumed(&scene, folder, None).ok().flatten();
+                let run = resumed.map_or_else(|| Run::new(&scene, folder.clone(), scene.simulation()), Ok)?;
+                let (simulation, error) = run.finish(&mut |_| ())?;
+                if error.as_ref().is_some_and(|error| error.cause() == Cause::Stopped) {
+                    return Ok(Some(STOPPED.into()));
+                }
+                folder.drop_checkpoint()?;
                 Outcome {
                     readings: if error.is_some() { Vec::new() } else { scene.readings(simulation.state()) },
                     error: error.map(|error| error.to_string()),

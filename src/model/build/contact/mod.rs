@@ -1,6 +1,7 @@
 //! What can touch, and how firmly.
 
 mod obstacle;
+mod refusal;
 mod start;
 
 pub use start::separate;
@@ -11,10 +12,10 @@ use super::Parts;
 use crate::collision::{Sheet, World};
 use crate::energy::{Contact, Finish};
 use crate::math::{Vec3, extent, is_non_negative};
-use crate::mesh::Surface;
+use crate::mesh::{Mesh, Surface};
 use crate::model::cloth::Stage;
 use crate::model::motion::Course;
-use crate::model::obstacle::FRICTION;
+use crate::model::obstacle::{FRICTION, Form};
 use crate::model::tearing::kerf;
 use crate::model::{Assembled, Cloth, Description, Model, ModelError, Part, Piece};
 
@@ -28,7 +29,7 @@ const GIVE: f64 = 1e-3;
 pub(super) fn build(
     description: &Description,
     pieces: &[Piece],
-    parts: &Parts,
+    parts: &mut Parts,
 ) -> Result<(Contact, Vec<Course>), ModelError> {
     let Description { cloths, obstacles, gravity } = description;
     let surfaces: Vec<_> = cloths
@@ -64,6 +65,9 @@ pub(super) fn build(
             .and_then(|()| check_friction(obstacle.friction))
             .and_then(|()| obstacle::build(obstacle, &name, thinnest));
         let (solid, course) = built.map_err(|error| error.in_obstacle(index, &name))?;
+        if let Form::Mesh(Mesh { notes: Some(notes), .. }) = &obstacle.form {
+            parts.warnings.extend(notes.warnings().map(|warning| format!("obstacle {name:?}: {warning}")));
+        }
         solids.push(solid);
         courses.push(course);
         finishes.push(Finish { friction: obstacle.friction, ..finishes[0] });

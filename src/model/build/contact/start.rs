@@ -5,16 +5,15 @@
 
 use std::collections::BTreeSet;
 
-use crate::collision::{Crossing, Pair, Points, World};
+use super::refusal::refusal;
+use crate::collision::{Crossing, Pair, Points, Suspect, World};
 use crate::math::Vec3;
-use crate::model::obstacle::Form;
 use crate::model::{Assembled, ModelError};
 
 /// A gap below this share of its range is closed.
 const CLOSED: f64 = 1e-3;
-/// The offsets, as shares of the thinnest cloth's thickness.
+/// The offsets, as shares of the thinnest cloth's thickness. Two parts together never move by a whole one.
 const OFFSETS: [f64; 3] = [0.004, 0.02, 0.1];
-const FACES_NAMED: usize = 3;
 
 pub fn separate(model: &mut Assembled) -> Result<(), ModelError> {
     let layout = &model.potential.layout;
@@ -32,23 +31,29 @@ pub fn separate(model: &mut Assembled) -> Result<(), ModelError> {
     parts.retain(|part| part.iter().any(|&point| model.contact.areas[point as usize] > 0.0));
     parts.sort_unstable();
 
-    let start = Start { world: &model.contact.world, freedom: &freedom };
-    let mut faults = start.faults(&at);
-    if !faults.is_empty() {
-        let normals: Vec<_> = model.pieces.iter().flat_map(|piece| piece.surface.normals()).collect();
-        let up = model.up();
-        // Later cloths go first and farthest, and so end up on top of those that they coincide with.
-        for (rank, part) in parts.iter().enumerate().rev() {
-            start.nudge(part, rank, up, &normals, &mut at, &mut faults);
-        }
-    }
-
     let world = &model.contact.world;
-    let mut crossings = world.crossings(&at);
-    let closed = world.near(&at).into_iter().filter(|pair| is_closed(world, &at, pair));
-    crossings.extend(closed.map(|pair| world.crossing_at(&at, &pair)));
+    let start = Start { world, freedom: &freedom };
+    let mut crossings = start.crossings(&at);
+    if crossings.iter().any(|crossing| crossing.depth > world.thinnest()) {
+        // What only touches would have been nudged clear, and is no part of the fault.
+        crossings.retain(|crossing| crossing.depth > CLOSED * world.thinnest());
+    } else if !crossings.is_empty() {
+        let normals: Vec<_> = model.pieces.iter().flat_map(|piece| piece.surface.normals()).collect();
+        // Later cloths go first and farthest, and so end up on top of those that they coincide with.
+        for (rank, near) in start.surroundings(&at, &parts).iter().enumerate().rev() {
+            start.nudge((&parts[rank], near), rank, model.up(), &normals, &mut at);
+        }
+        crossings = start.crossings(&at);
+    }
     if crossings.is_empty() {
-        crossings.extend(parts.iter().filter_map(|part| world.enclosure(&at, part)));
+        let enclosed =
+            Vec::from_iter(parts.iter().filter_map(|part| Some((part[0], world.enclosure(&at, part[0])?))));
+        if !enclosed.is_empty() {
+            let incidence = world.incidence();
+            crossings.extend(
+                enclosed.iter().map(|&(point, body)| world.crossing_inside(&at, point, body, &incidence)),
+            );
+        }
     }
     if !crossings.is_empty() {
         return Err(refusal(model, &given, &crossings));
@@ -82,27 +87,62 @@ struct Start<'a> {
     freedom: &'a [Vec3],
 }
 
+/// All that a nudge of one part can close or cross.
+#[derive(Default)]
+struct Surroundings {
+    pairs: Vec<Pair>,
+    suspects: Vec<Suspect>,
+}
+
 impl Start<'_> {
-    /// The points of each pair or crossing that is at fault.
-    fn faults(&self, at: &Points) -> Vec<Vec<u32>> {
-        let closed = self.world.near(at).into_iter().filter(|pair| is_closed(self.world, at, pair));
-        let crossed = self.world.crossings(at).into_iter().map(|crossing| {
-            crossing.triangles.into_iter().flatten().flat_map(|triangle| triangle.1).collect()
-        });
-        closed.map(|pair| pair.points.to_vec()).chain(crossed).collect()
+    /// Gaps that are closed count too.
+    fn crossings(&self, at: &Points) -> Vec<Crossing> {
+        let (world, mut crossings) = (self.world, self.world.crossings(at));
+        let closed = Vec::from_iter(world.near(at).into_iter().filter(|pair| is_closed(world, at, pair)));
+        if !closed.is_empty() {
+            let incidence = world.incidence();
+            crossings.extend(closed.iter().map(|pair| world.crossing_at(at, pair, &incidence)));
+        }
+        crossings
+    }
+
+    fn surroundings(&self, at: &Points, parts: &[Vec<u32>]) -> Vec<Surroundings> {
+        let mut part_of = vec![None; at.cloth.len()];
+        parts
+            .iter()
+            .enumerate()
+            .for_each(|(rank, part)| part.iter().for_each(|&point| part_of[point as usize] = Some(rank)));
+        let owners = |points: &mut dyn Iterator<Item = u32>| {
+            BTreeSet::from_iter(points.filter_map(|point| *part_of.get(point as usize)?))
+        };
+        let mut all = Vec::from_iter(parts.iter().map(|_| Surroundings::default()));
+        for pair in
+            self.world.near(at).into_iter().filter(|pair| self.world.gap(at, pair).1 < self.world.thinnest())
+        {
+            owners(&mut pair.points.into_iter()).into_iter().for_each(|rank| all[rank].pairs.push(pair));
+        }
+        for suspect in self.world.suspects(at) {
+            owners(&mut suspect.points()).into_iter().for_each(|rank| all[rank].suspects.push(suspect));
+        }
+        all
+    }
+
+    /// They are counted no further than `most`.
+    fn faults(&self, at: &Points, near: &Surroundings, most: usize) -> usize {
+        let closed = near.pairs.iter().map(|pair| is_closed(self.world, at, pair));
+        let crossed = near.suspects.iter().map(|suspect| self.world.crosses(at, suspect));
+        closed.chain(crossed).filter(|&is_fault| is_fault).take(most).count()
     }
 
     fn nudge(
         &self,
-        part: &[u32],
+        (part, near): (&[u32], &Surroundings),
         rank: usize,
         up: Vec3,
         normals: &[Vec3],
         at: &mut Points,
-        faults: &mut Vec<Vec<u32>>,
     ) {
-        let is_in = |fault: &&Vec<u32>| fault.iter().any(|point| part.binary_search(point).is_ok());
-        if !faults.iter().any(|fault| is_in(&fault)) {
+        if self.faults(at, near, 1) == 0 {
             return;
         }
         let sideways =
@@ -117,26 +157,31 @@ impl Start<'_> {
             OFFSETS.map(|offset| (offset + 2.0 * CLOSED * (rank % 50) as f64) * self.world.thinnest());
         let has_pins = part.iter().any(|&point| self.freedom[point as usize].min() == 0.0);
         let trials = fields.flat_map(|field| offsets.map(|offset| (field, offset)));
-        let (given, mut fewest) = (at.clone(), usize::MAX);
-        for (((direction, along_normal), offset), moves_pins) in trials
+        let given = Vec::from_iter(part.iter().map(|&point| at.cloth[point as usize]));
+        let place =
+            |at: &mut Points,
+             (((direction, along_normal), offset), moves_pins): (((Vec3, f64), f64), bool)| {
+                for (point, given) in part.iter().map(|&point| point as usize).zip(&given) {
+                    let step = (direction + normals[point] * along_normal) * offset;
+                    at.cloth[point] =
+                        given + if moves_pins { step } else { step.component_mul(&self.freedom[point]) };
+                }
+            };
+        let (mut best, mut fewest) = (None, usize::MAX);
+        for trial in trials
             .flat_map(|trial| [(trial, false), (trial, true)].into_iter().take(1 + usize::from(has_pins)))
         {
-            let mut moved = given.clone();
-            for point in part.iter().map(|&point| point as usize) {
-                let step = (direction + normals[point] * along_normal) * offset;
-                moved.cloth[point] +=
-                    if moves_pins { step } else { step.component_mul(&self.freedom[point]) };
-            }
-            let left = self.faults(&moved);
-            let count =
-                left.iter().filter(is_in).count() + usize::from(self.world.enclosure(&moved, part).is_some());
+            place(at, trial);
+            let mut count = self.faults(at, near, fewest);
+            count += usize::from(count < fewest && self.world.enclosure(at, part[0]).is_some());
             if count < fewest {
-                (*at, *faults, fewest) = (moved, left, count);
+                (best, fewest) = (Some(trial), count);
             }
             if count == 0 {
                 break;
             }
         }
+        best.into_iter().for_each(|trial| place(at, trial));
     }
 
     /// The pinned points that are within range of a body and cannot be eased away from it, each with
@@ -162,53 +207,5 @@ impl Start<'_> {
             }
         }
         ties
-    }
-}
-
-fn refusal(model: &Assembled, at: &Points, crossings: &[Crossing]) -> ModelError {
-    let (world, cloths) = (&model.contact.world, model.pieces.len());
-    let describe = |body: usize, triangle: Option<(usize, [u32; 3])>| {
-        let owner = model.owner_of(body, triangle.map(|triangle| triangle.1[0]));
-        let faces = match body.checked_sub(cloths).map(|index| &model.description.obstacles[index].form) {
-            None => Some(&model.pieces[body].surface.faces),
-            Some(Form::Mesh(mesh)) => Some(&mesh.faces),
-            Some(_) => None,
-        };
-        faces
-            .zip(triangle)
-            .map_or(owner.clone(), |(faces, triangle)| format!("face {} of {owner}", faces[triangle.0]))
-    };
-    let mut places = Vec::new();
-    let mut seen = BTreeSet::new();
-    for crossing in crossings {
-        let [first, second] = [0, 1].map(|side| describe(crossing.bodies[side], crossing.triangles[side]));
-        if seen.insert((first.clone(), second.clone())) && places.len() < FACES_NAMED {
-            places.push(format!("\n    {first} and {second}, at {:.5?} m", crossing.place.as_slice()));
-        }
-    }
-    let first = crossings[0];
-    let remedy = match first.bodies {
-        [a, b] if a == b && !model.description.cloths[a].seams.is_empty() => {
-            "place the panels so that they do not cross each other"
-        }
-        [a, b] if a == b => "mend the mesh there, or set self_contact = false",
-        [_, b] if b < cloths => "move the cloths apart, and check their units",
-        _ => {
-            "move the cloth out of the obstacle, and check their units; a closed mesh is solid unless its faces look inward"
-        }
-    };
-    let triangles: BTreeSet<_> = crossings
-        .iter()
-        .flat_map(|crossing| crossing.triangles)
-        .flatten()
-        .map(|triangle| triangle.1)
-        .collect();
-    let problem = format!("the start intersects in {} places, among them:{}", seen.len(), places.concat());
-    ModelError {
-        crossing: triangles
-            .into_iter()
-            .map(|corners| corners.map(|point| world.position(at, point)))
-            .collect(),
-        ..ModelError::new(problem, remedy).in_cloth(first.bodies[0], &model.pieces[first.bodies[0]].name)
     }
 }
