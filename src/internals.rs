@@ -1,10 +1,11 @@
 //! What the benchmarks and the validation page need. Not part of the stable interface.
 
-pub use crate::effort::side_by_side;
-use crate::linear::{LinearSolver, Solver, SymmetricMatrix};
-use crate::model::State;
-pub use crate::plot::{Axis, Panel, Scale, Series, svg};
+use crate::numerics::linear::{LinearSolver, Solver, SymmetricMatrix};
 use crate::solve::Simulation;
+use crate::state::State;
+
+pub use crate::io::plot::{Axis, Panel, Scale, Series, svg};
+pub use crate::numerics::effort::side_by_side;
 
 /// The seconds that a solve has spent in each phase, and the floating-point operations of its factorisations.
 pub fn costs(simulation: &Simulation) -> (Vec<(&'static str, f64)>, f64) {

@@ -46,54 +46,81 @@
 //!
 //! Everything is in SI units, and y is up unless gravity says otherwise. What is documented here keeps working in every later release.
 
-mod collision;
+mod description;
+mod discretization;
 mod document;
-mod effort;
-mod energy;
-mod fabric;
-mod formats;
-mod inspection;
+mod element;
+mod forces;
+mod geometry;
 #[cfg(feature = "internals")]
 #[doc(hidden)]
 pub mod internals;
-mod journal;
+mod io;
 mod lab;
-mod lanes;
-mod linear;
-mod math;
-mod measure;
-mod mesh;
-mod model;
-mod newton;
-mod plot;
-mod report;
-mod scene;
+mod material;
+mod numerics;
+mod results;
 mod solve;
+mod state;
 mod study;
-mod threads;
 mod units;
 
+pub use description::Description;
+pub use description::Integrator;
+pub use description::ModelError;
+pub use description::Obstacle;
+pub use description::Probe;
+pub use description::Settings;
+pub use description::Wind;
+pub use description::{Bending, Cloth, Membrane, Rest};
+pub use description::{Direction, Panel, Seam};
+pub use description::{Drag, Force, Handle, Imperfection, Pin, Selection};
+pub use description::{Export, Frames, Output};
+pub use description::{Lattice, Spring};
+pub use discretization::Model;
 pub use document::InputError;
 #[doc(hidden)]
 pub use document::{parse_angle, parse_length};
-pub use fabric::{Card, Fabric};
-pub use formats::columns::read_tensile_curve;
-pub use inspection::Inspection;
-#[doc(hidden)]
-pub use journal::Journal;
-pub use lab::{Bench, Cusick, Drape, Fit, Fitted, LabError, Readings};
-pub use linear::LinearSolver;
-pub use measure::{ClothState, Energies, ObstacleState, Section, SupportState};
-pub use mesh::{Curve, Mesh, MeshError, Shape};
-pub use model::{
-    Bending, Cloth, Direction, Drag, Force, Handle, Imperfection, Lattice, Membrane, Model, ModelError,
-    Obstacle, Panel, Pin, Rest, Seam, Selection, Spring, State, Wind,
-};
+pub use geometry::mesh::Curve;
+pub use geometry::mesh::Mesh;
+pub use geometry::mesh::MeshError;
+pub use geometry::mesh::Outline;
+pub use geometry::mesh::Shape;
+pub use io::SewingPattern;
+pub use io::formats::columns::read_tensile_curve;
+pub use io::inspection::Inspection;
+pub use io::report::Folder;
+pub use io::report::RunError;
+pub use io::study::Findings;
+pub use io::study::compare_solvers;
+pub use io::study::compare_solvers_with;
+pub use lab::LabError;
+pub use lab::{Bench, Readings};
+pub use lab::{Cusick, Drape};
+pub use lab::{Fit, Fitted};
+pub use material::Card;
+pub use material::Fabric;
+pub use material::FabricConstants;
+pub use material::{Law, Response};
 pub use nalgebra::Vector3;
 pub use nalgebra_sparse::CscMatrix;
-pub use report::{Folder, RunError, RunOptions};
-pub use scene::Scene;
-pub use solve::{Cause, Integrator, Iteration, Settings, Simulation, SolveError};
-#[doc(hidden)]
-pub use study::compare_solvers_with;
-pub use study::{Findings, Quantity, Refinement, Sweep, compare_solvers};
+pub use numerics::linear::LinearSolver;
+pub use results::Energies;
+pub use results::Section;
+pub use results::SupportState;
+pub use results::{Check, Grade};
+pub use results::{ClothState, ObstacleState};
+pub use results::{Field, FieldValues};
+pub use solve::Iteration;
+pub use solve::RunOptions;
+pub use solve::Scene;
+pub use solve::Simulation;
+pub use solve::Solution;
+pub use solve::{Cause, SolveError};
+pub use state::State;
+pub use study::Case;
+pub use study::Convergence;
+pub use study::Quantity;
+pub use study::Refinement;
+pub use study::SolverTrial;
+pub use study::Sweep;

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use selvedge::Inspection;
 
-use super::{Failure, print, warn};
+use super::console::{Failure, print, warn};
 
 #[derive(clap::Args)]
 pub struct Arguments {

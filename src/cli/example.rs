@@ -1,6 +1,6 @@
 //! `selvedge example`.
 
-use super::{Failure, print};
+use super::console::{Failure, print};
 
 /// Each scene needs no other file, and its first line says what it is.
 const SCENES: &[(&str, &str)] = &[

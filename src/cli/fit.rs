@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use indicatif::ProgressBar;
 use selvedge::{Fit, parse_angle, parse_length, read_tensile_curve};
 
-use super::Failure;
+use super::console::Failure;
 use super::lab::{DrapeOptions, Setup};
 
 #[derive(clap::Args)]
@@ -69,7 +69,7 @@ pub fn run(arguments: &Arguments) -> Result<(), Failure> {
             bar.position()
         ));
     };
-    let outcome = setup.conduct(&curves, |journal| fit.run_in(journal, &card, observe));
+    let outcome = setup.conduct(&curves, |kept| fit.run_with(kept, &card, observe));
     bar.finish_and_clear();
     let outcome = outcome?;
     let fitted = &outcome.result;

@@ -4,10 +4,11 @@ use std::path::PathBuf;
 use std::time::Instant;
 
 use indicatif::ProgressBar;
-use selvedge::{Bench, Card, Cusick, Folder, Journal, LabError, RunError, parse_angle, parse_length};
+use selvedge::{Bench, Card, Cusick, Folder, LabError, RunError, RunOptions, parse_angle, parse_length};
 
+use super::console::{Failure, print, warn};
+use super::output::Output;
 use super::stop::Resume;
-use super::{Failure, Output, print, warn};
 
 #[derive(clap::Args)]
 pub struct CardArgument {
@@ -38,7 +39,7 @@ pub struct Setup {
 /// A test's or a fit's result, and the solves that are kept until it is written.
 pub struct Outcome<T> {
     pub result: T,
-    journal: Journal,
+    kept: RunOptions,
 }
 
 impl Setup {
@@ -47,22 +48,22 @@ impl Setup {
     pub fn conduct<T: Send>(
         &self,
         other: &[&PathBuf],
-        work: impl FnOnce(&Journal) -> Result<T, LabError> + Send,
+        work: impl FnOnce(&RunOptions) -> Result<T, LabError> + Send,
     ) -> Result<Outcome<T>, Failure> {
         self.output.start(|| {
             let (started, folder) = (Instant::now(), Folder::take(&self.output.out)?);
             folder.prepare_for_lab(&Vec::from_iter(
                 other.iter().copied().chain([&self.card.card]).map(PathBuf::as_path),
             ))?;
-            let journal = folder.journal(&self.resume.options());
-            match work(&journal) {
-                Ok(result) => Ok(Outcome { result, journal }),
+            let kept = self.resume.options().keep_beside(&folder);
+            match work(&kept) {
+                Ok(result) => Ok(Outcome { result, kept }),
                 Err(error) if error.is_stop() => {
                     folder.write_stop(started.elapsed())?;
                     Err(Failure::stopped("", &self.output.out))
                 }
                 Err(error) => {
-                    journal.clear();
+                    kept.forget();
                     Err(error.into())
                 }
             }
@@ -82,7 +83,7 @@ impl Setup {
         if is_stopped {
             return Err(Failure::stopped("", &self.output.out));
         }
-        outcome.journal.clear();
+        outcome.kept.forget();
         Ok(())
     }
 }
@@ -170,7 +171,7 @@ pub fn run(test: &Test) -> Result<(), Failure> {
         .filter(|&angle| bench != Bench::Shear || angle != 45.0)
         .map(f64::to_radians);
     let angles = if arguments.angle.is_empty() { usual.collect() } else { arguments.angle.clone() };
-    let outcome = setup.conduct(&[], |journal| bench.run_in(journal, card.fabric(), &angles))?;
+    let outcome = setup.conduct(&[], |kept| bench.run_with(kept, card.fabric(), &angles))?;
     let readings = &outcome.result;
     setup.conclude(&card, &outcome, readings.write(&setup.output.out, &card), readings.is_stopped())?;
     if readings.failures().is_empty() { Ok(()) } else { Err(Failure::solve(readings.failures().join("\n"))) }
@@ -179,7 +180,7 @@ pub fn run(test: &Test) -> Result<(), Failure> {
 fn cusick(setup: &Setup, options: &DrapeOptions) -> Result<(), Failure> {
     let (card, bar) = (setup.card.load()?, ProgressBar::new(options.specimens as u64));
     bar.tick();
-    let outcome = setup.conduct(&[], |journal| options.test().run_in(journal, card.fabric(), || bar.inc(1)));
+    let outcome = setup.conduct(&[], |kept| options.test().run_with(kept, card.fabric(), || bar.inc(1)));
     bar.finish_and_clear();
     let outcome = outcome?;
     let (drape, out) = (&outcome.result, &setup.output.out);

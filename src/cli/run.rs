@@ -5,8 +5,9 @@ use std::path::{Path, PathBuf};
 use indicatif::{ProgressBar, ProgressStyle};
 use selvedge::{Cause, Folder, InputError, Mesh, RunError, Scene};
 
+use super::console::{Failure, say, warn};
+use super::output::Output;
 use super::stop::Resume;
-use super::{Failure, Output, say, warn};
 
 #[derive(clap::Args)]
 pub struct SceneArguments {

@@ -9,7 +9,7 @@ use selvedge::RunOptions;
 use signal_hook::consts::{SIGINT, SIGTERM};
 use signal_hook::flag;
 
-use super::Failure;
+use super::console::Failure;
 
 /// The exit status after Ctrl-C, as shells give it.
 const STOPPED: u8 = 130;

@@ -6,8 +6,9 @@ use std::time::Duration;
 use indicatif::ProgressBar;
 use selvedge::{Findings, Refinement, RunError, Sweep, compare_solvers_with};
 
+use super::console::{Failure, print, warn};
+use super::output::Output;
 use super::run::SceneArguments;
-use super::{Failure, Output, print, warn};
 
 #[derive(clap::Subcommand)]
 pub enum Study {

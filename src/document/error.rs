@@ -1,6 +1,6 @@
 use std::fmt;
 
-use crate::math::Vec3;
+use crate::numerics::math::Vec3;
 
 /// A scene, card or mesh that cannot be used: where, why, and what to do about it.
 #[derive(Clone, Debug, thiserror::Error)]

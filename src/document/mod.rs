@@ -1,13 +1,17 @@
 //! TOML as a tree whose every value remembers its file and line, so that any complaint about a
 //! value can point at it.
 
+mod digits;
 mod error;
 mod overrides;
 mod parse;
+mod record;
 mod value;
 
+pub use digits::{number, rounded};
 pub use error::InputError;
 pub use parse::{decode, load, parse, parse_angle, parse_length, read_bytes, read_text};
+pub use record::Record;
 pub use value::{Table, Value};
 
 /// The version of the scene, card and result formats.

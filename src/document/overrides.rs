@@ -1,6 +1,6 @@
 //! Changes laid over a parsed document.
 
-use super::InputError;
+use super::error::InputError;
 use super::parse::parse_value;
 use super::value::{Data, Value, YARNS};
 

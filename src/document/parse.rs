@@ -8,7 +8,7 @@ use std::sync::Arc;
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
-use super::InputError;
+use super::error::InputError;
 use super::value::{Data, Value};
 use crate::units;
 
@@ -76,7 +76,7 @@ pub fn parse(text: &str, file: &str) -> Result<Value, InputError> {
 }
 
 /// Parses the value of an override. Anything that is not TOML is text, so `5mm` needs no quotes.
-pub(super) fn parse_value(text: &str, origin: &str, key: &str) -> Result<Value, InputError> {
+pub fn parse_value(text: &str, origin: &str, key: &str) -> Result<Value, InputError> {
     let source = Source { file: origin.into(), newlines: None };
     let value = DeValue::parse(text).unwrap_or_else(|_| Spanned::new(0..0, DeValue::String(text.into())));
     source.convert(&value, key.into())

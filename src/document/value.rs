@@ -3,14 +3,16 @@
 use std::fmt::Display;
 use std::sync::Arc;
 
-use super::{FORMAT, InputError};
-use crate::math::Vec3;
-use crate::units::{self, Dimension};
+use super::FORMAT;
+use super::error::InputError;
+use crate::numerics::math::Vec3;
+use crate::units;
+use crate::units::Dimension;
 
 pub const YARNS: [&str; 2] = ["warp", "weft"];
 
 #[derive(Clone, Debug)]
-pub(super) enum Data {
+pub enum Data {
     Text(String),
     Flag(bool),
     Integer(i64),
@@ -50,6 +52,19 @@ impl Value {
     /// A table as a document.
     pub fn to_toml(&self) -> String {
         self.plain().as_table().map(ToString::to_string).unwrap_or_default()
+    }
+
+    pub fn to_json(&self) -> serde_json::Value {
+        match &self.data {
+            Data::Text(text) => text.as_str().into(),
+            Data::Flag(flag) => (*flag).into(),
+            Data::Integer(integer) => (*integer).into(),
+            Data::Number(number) => (*number).into(),
+            Data::List(items) => items.iter().map(Self::to_json).collect(),
+            Data::Table(entries) => {
+                entries.iter().map(|(key, value)| (key.clone(), value.to_json())).collect()
+            }
+        }
     }
 
     fn plain(&self) -> toml::Value {

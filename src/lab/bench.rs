@@ -1,11 +1,13 @@
 //! The cantilever, tensile and shear tests, on specimens cut along x with the warp at an angle to it.
 
 use super::{LabError, Log};
-use crate::fabric::{Fabric, GF_PER_CM};
-use crate::journal::Journal;
-use crate::math::Vec3;
-use crate::mesh::{Mesh, Shape};
-use crate::model::{Cloth, Force, Model, Pin, Selection, State, require};
+use crate::description::{Cloth, Force, Pin, Selection, require};
+use crate::discretization::Model;
+use crate::geometry::mesh::{Mesh, Shape};
+use crate::material::{Fabric, GF_PER_CM};
+use crate::numerics::math::Vec3;
+use crate::solve::RunOptions;
+use crate::state::State;
 
 /// The slope that a cantilever's tip is pushed out to meet, in degrees, and how closely.
 const SLOPE: [f64; 2] = [41.5, 1e-4];
@@ -64,9 +66,15 @@ impl Readings {
             .collect()
     }
 
-    #[doc(hidden)]
+    /// Whether the test was [stopped](crate::RunOptions::stop_on), so that specimens are missing.
     pub fn is_stopped(&self) -> bool {
         self.log.is_stopped
+    }
+
+    /// Each specimen's angle (rad), its curve in SI, and its last state. The curve is the strip's profile, or force per width
+    /// against extension or shear angle.
+    pub fn specimens(&self) -> impl Iterator<Item = (f64, &[(f64, f64)], &State)> {
+        self.cuts.iter().map(|cut| (cut.angle, &cut.curve[..], &cut.state))
     }
 
     /// Which specimens failed, and why.
@@ -78,12 +86,17 @@ impl Readings {
 impl Bench {
     /// Tests a specimen at each of the `angles` to the warp (rad). One whose solve fails leaves the others.
     pub fn run(self, fabric: &Fabric, angles: &[f64]) -> Result<Readings, LabError> {
-        self.run_in(&Journal::default(), fabric, angles)
+        self.run_with(&RunOptions::default(), fabric, angles)
     }
 
-    #[doc(hidden)]
-    pub fn run_in(self, journal: &Journal, fabric: &Fabric, angles: &[f64]) -> Result<Readings, LabError> {
-        let mut log = Log::new(journal);
+    /// The same, with a way to stop it and to resume it.
+    pub fn run_with(
+        self,
+        options: &RunOptions,
+        fabric: &Fabric,
+        angles: &[f64],
+    ) -> Result<Readings, LabError> {
+        let mut log = Log::new(options);
         let cuts = log.side_by_side(angles, |&angle, log| {
             let mut rig = Rig { fabric, angle, log };
             match self {
@@ -108,7 +121,7 @@ impl Bench {
     }
 }
 
-pub(super) struct Rig<'a> {
+pub struct Rig<'a> {
     pub fabric: &'a Fabric,
     pub angle: f64,
     pub log: &'a mut Log,

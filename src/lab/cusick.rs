@@ -4,11 +4,12 @@ use std::f64::consts::PI;
 
 use super::shadow::Shadow;
 use super::{LabError, Log};
-use crate::fabric::Fabric;
-use crate::journal::Journal;
-use crate::math::{Vec3, is_positive};
-use crate::mesh::{Curve, Shape};
-use crate::model::{Cloth, Imperfection, Pin, Selection, State, require};
+use crate::description::{Cloth, Imperfection, Pin, Selection, require};
+use crate::geometry::mesh::{Curve, Shape};
+use crate::material::Fabric;
+use crate::numerics::math::{Vec3, is_positive};
+use crate::solve::RunOptions;
+use crate::state::State;
 
 /// The radius of the discs that hold the specimen.
 pub const SUPPORT: f64 = 0.09;
@@ -100,13 +101,13 @@ impl Cusick {
 
     /// Drapes the specimens side by side, and calls `done` as each ends. It fails only if all of them do.
     pub fn run(&self, fabric: &Fabric, done: impl Fn() + Sync) -> Result<Drape, LabError> {
-        self.run_in(&Journal::default(), fabric, done)
+        self.run_with(&RunOptions::default(), fabric, done)
     }
 
-    #[doc(hidden)]
-    pub fn run_in(
+    /// The same, with a way to stop it and to resume it.
+    pub fn run_with(
         &self,
-        journal: &Journal,
+        options: &RunOptions,
         fabric: &Fabric,
         done: impl Fn() + Sync,
     ) -> Result<Drape, LabError> {
@@ -114,7 +115,7 @@ impl Cusick {
         let edge = self.edge.unwrap_or(((warp * weft).sqrt() / 2.0).clamp(EDGES[0], EDGES[1]));
         self.check(fabric, edge)?;
         let seeds: Vec<_> = (0..self.specimens as u64).map(|index| self.seed.wrapping_add(index)).collect();
-        let mut log = Log::new(journal);
+        let mut log = Log::new(options);
         let results = log.side_by_side(&seeds, |&seed, log| {
             let specimen = self.drape(fabric, edge, seed, log);
             done();

@@ -5,12 +5,13 @@ use std::time::Instant;
 use nalgebra::DVector;
 
 use super::bench::Rig;
+use super::cusick::Cusick;
 use super::least_squares::minimize;
-use super::{Cusick, LabError, Log};
-use crate::fabric::{Card, Fabric};
-use crate::journal::Journal;
-use crate::math::is_positive;
-use crate::model::{ModelError, require};
+use super::{LabError, Log};
+use crate::description::{ModelError, require};
+use crate::material::{Card, Fabric};
+use crate::numerics::math::is_positive;
+use crate::solve::RunOptions;
 
 /// The uncertainty of a drape coefficient, and the relative ones of a bending length and an extension.
 const DRAPE: f64 = 0.01;
@@ -91,6 +92,16 @@ impl Fitted {
         self.varied.iter().filter(|varied| varied.error.is_none()).map(|varied| varied.name.as_str())
     }
 
+    /// Each varied value's key, the factor that it was multiplied by, and its relative standard error if the data determine it.
+    pub fn factors(&self) -> impl Iterator<Item = (&str, f64, Option<f64>)> {
+        self.varied.iter().map(|varied| (varied.name.as_str(), varied.factor, varied.error))
+    }
+
+    /// Each measurement's name, its value, and what the fitted card gives for it.
+    pub fn residuals(&self) -> impl Iterator<Item = (&str, f64, f64)> {
+        self.measurements.iter().map(|(real, fitted)| (real.name.as_str(), real.value, *fitted))
+    }
+
     /// Whether the search ended with nothing more to gain. The residuals may be large all the same.
     pub fn converged(&self) -> bool {
         self.converged
@@ -142,13 +153,13 @@ impl Fit {
 
     /// Fits `card`, and shows `observe` each trial's root-mean-square residual, in uncertainties.
     pub fn run(&self, card: &Card, observe: impl FnMut(f64)) -> Result<Fitted, LabError> {
-        self.run_in(&Journal::default(), card, observe)
+        self.run_with(&RunOptions::default(), card, observe)
     }
 
-    #[doc(hidden)]
-    pub fn run_in(
+    /// The same, with a way to stop it and to resume it.
+    pub fn run_with(
         &self,
-        journal: &Journal,
+        options: &RunOptions,
         card: &Card,
         mut observe: impl FnMut(f64),
     ) -> Result<Fitted, LabError> {
@@ -158,7 +169,7 @@ impl Fit {
             self.measurements.iter().any(|measurement| matches!(measurement.test, Test::Drape(_)));
         let minimum =
             minimize(self.varied.len(), ENOUGH[usize::from(has_drape)], LabError::is_stop, |logarithms| {
-                let mut trial = Log::new(journal);
+                let mut trial = Log::new(options);
                 let simulated = self.simulate(&self.scaled(&card.fabric, logarithms)?, &mut trial);
                 log.iterations += trial.iterations;
                 let simulated = simulated?;
@@ -258,7 +269,7 @@ impl Fit {
         let simulate = |measurement: &Measurement| {
             let simulated = match measurement.test {
                 Test::Drape(ref test) => {
-                    let drape = test.run_in(&log.journal, fabric, || ())?;
+                    let drape = test.run_with(&log.options, fabric, || ())?;
                     log.add(drape.log.clone());
                     let coefficient = drape.coefficient();
                     drape.failures.into_iter().next().map_or(Ok(coefficient), |failure| Err(failure.1))?

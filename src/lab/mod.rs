@@ -6,19 +6,19 @@ mod fit;
 mod least_squares;
 mod shadow;
 
-use std::time::{Duration, Instant};
-
 pub use bench::{Bench, Readings};
-pub use cusick::{Cusick, Drape};
-pub(crate) use cusick::{SUPPORT, Specimen};
+pub use cusick::{Cusick, Drape, SUPPORT, Specimen};
 pub use fit::{Fit, Fitted};
 
-use crate::effort::side_by_side;
-use crate::journal::Journal;
-use crate::measure::Health;
-use crate::mesh::MeshError;
-use crate::model::{Cloth, Model, ModelError, State};
-use crate::solve::{Cause, Settings, Simulation, SolveError};
+use std::time::{Duration, Instant};
+
+use crate::description::{Cloth, ModelError, Settings};
+use crate::discretization::Model;
+use crate::geometry::mesh::MeshError;
+use crate::numerics::effort::side_by_side;
+use crate::results::Health;
+use crate::solve::{Cause, RunOptions, Simulation, SolveError};
+use crate::state::State;
 
 /// Why a test or a fit has no result.
 #[derive(Debug, thiserror::Error)]
@@ -37,7 +37,7 @@ pub enum LabError {
 }
 
 impl LabError {
-    #[doc(hidden)]
+    /// Whether the work was [stopped](crate::RunOptions::stop_on).
     pub fn is_stop(&self) -> bool {
         matches!(self, Self::Solve(error) if error.cause() == Cause::Stopped)
     }
@@ -57,12 +57,12 @@ pub(crate) struct Log {
     pub warnings: Vec<String>,
     pub wall: Duration,
     pub is_stopped: bool,
-    journal: Journal,
+    options: RunOptions,
 }
 
 impl Log {
-    fn new(journal: &Journal) -> Self {
-        Self { journal: journal.clone(), ..Self::default() }
+    fn new(options: &RunOptions) -> Self {
+        Self { options: options.clone(), ..Self::default() }
     }
 
     /// The stable equilibrium of `cloth`, under this share of the Earth's gravity.
@@ -70,9 +70,9 @@ impl Log {
         let description = format!("{cloth:?} {gravity}");
         let (model, settings) = (Model::new([cloth], Model::GRAVITY * gravity)?, Settings::equilibrium());
         Simulation::check(&model, &settings)?;
-        let (simulation, error) = self.journal.solve(&description, &model, settings);
+        let (simulation, error) = self.options.journal().solve(&description, &model, settings);
         self.is_stopped |= error.as_ref().is_some_and(|error| error.cause() == Cause::Stopped);
-        let (health, mut warnings) = (simulation.tally.health.clone(), simulation.warnings());
+        let (health, mut warnings) = (simulation.statistics.health.clone(), simulation.warnings());
         // Of many solves, only the worst health is worth a warning.
         warnings.retain(|warning| !health.warnings().contains(warning));
         self.add(Self { iterations: simulation.trace().len(), health, warnings, ..Self::default() });
@@ -94,7 +94,7 @@ impl Log {
     ) -> Vec<T> {
         let started = Instant::now();
         let results = side_by_side(jobs, |job| {
-            let mut log = Self::new(&self.journal);
+            let mut log = Self::new(&self.options);
             (run(job, &mut log), log)
         });
         self.wall += started.elapsed();

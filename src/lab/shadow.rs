@@ -2,7 +2,7 @@
 
 use std::f64::consts::TAU;
 
-use crate::math::Vec3;
+use crate::numerics::math::Vec3;
 
 const RAYS: usize = 2880;
 

@@ -1,7 +1,8 @@
 //! Refuses a static problem that has no equilibrium because something is free to fall.
 
-use crate::math::Groups;
-use crate::model::{ModelError, State};
+use crate::description::ModelError;
+use crate::numerics::math::Groups;
+use crate::state::State;
 
 /// A net load below this share of the loads' sum is rounding in the input.
 const BALANCED: f64 = 1e-6;
@@ -10,7 +11,7 @@ pub fn check_held_up(state: &State) -> Result<(), ModelError> {
     let model = &*state.model.0;
     // Whether contact or air holds a cloth up shows only in the solve.
     if (!model.airs.is_empty() && state.space.free.contains(&false))
-        || !model.courses.is_empty()
+        || !model.constraints.obstacles.is_empty()
         || (model.pieces.len() > 1 && state.space.free.contains(&false))
     {
         return Ok(());

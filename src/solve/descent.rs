@@ -1,12 +1,16 @@
 //! One search for a minimum, and what is watched on the way.
 
+use std::ops::ControlFlow;
+
+use super::failure::StepFailure;
 use super::increment::Increment;
 use super::midway::Midway;
 use super::stepper::Stepper;
-use crate::model::{Bearing, State};
-use crate::newton::{Failure, Goal, Lag, Outcome};
+use crate::numerics::newton::{Goal, Lag, Outcome};
+use crate::state::{ContactState, State};
 
-/// A limit on extension acts after all if this many iterates in a row are past it. Long turns overshoot it for a dozen.
+/// The limit on extension is put back once this many iterates in a row are past it. A long turn overshoots it for
+/// about a dozen, and a limit that really acts wastes this many.
 const PAST_LIMIT: usize = 20;
 
 impl Stepper<'_> {
@@ -18,8 +22,8 @@ impl Stepper<'_> {
         x: &mut Vec<f64>,
         lag: Option<Lag<'_>>,
         goal: Goal,
-    ) -> Result<Outcome, Failure> {
-        if self.settings.goal.max_iterations < PAST_LIMIT || increment.limit_energy(x) != Some(0.0) {
+    ) -> Result<Outcome, StepFailure> {
+        if self.settings.max_iterations < PAST_LIMIT || increment.limit_energy(x) != Some(0.0) {
             return self.descend(increment, x, lag, goal, &mut |_| Ok(true));
         }
         let (mut within, mut past) = (x.clone(), 0);
@@ -29,13 +33,16 @@ impl Stepper<'_> {
             if is_within {
                 within.copy_from_slice(x);
             }
-            if past < PAST_LIMIT { Ok(is_within) } else { Err(Failure::Blocked) }
+            if past < PAST_LIMIT { Ok(is_within) } else { Err(StepFailure::Blocked) }
         };
         let outcome = self.descend(&increment.clone().unlimited(), x, lag, goal, &mut watch);
         if past == 0
             || matches!(
                 outcome,
-                Err(Failure::Halted | Failure::OutOfMemory | Failure::Friction | Failure::Cycling)
+                Err(StepFailure::Cancelled
+                    | StepFailure::OutOfMemory
+                    | StepFailure::FrictionBegins
+                    | StepFailure::Cycling)
             )
         {
             return outcome;
@@ -52,30 +59,28 @@ impl Stepper<'_> {
         x: &mut Vec<f64>,
         lag: Option<Lag<'_>>,
         goal: Goal,
-        is_valid: &mut dyn FnMut(&[f64]) -> Result<bool, Failure>,
-    ) -> Result<Outcome, Failure> {
-        let (from, obstacles) = (increment.from, self.contacts.obstacles[0].clone());
+        is_valid: &mut dyn FnMut(&[f64]) -> Result<bool, StepFailure>,
+    ) -> Result<Outcome, StepFailure> {
+        let (from, obstacles) = (increment.from, self.forces.contact.obstacles[0].clone());
         self.watch.begin_search();
-        let outcome = self.minimizer.minimize(
-            increment,
-            &mut (&mut *self.contacts, &mut self.airflow),
-            x,
-            lag,
-            goal,
-            &mut |progress, x| {
-                let is_valid = is_valid(x);
-                let midway = self.leg.filter(|_| is_valid == Ok(true)).map(|leg| {
-                    let bearing = Bearing { obstacles: obstacles.clone(), ..from.bearing.clone() };
-                    let iterate = State { x: x.to_vec(), time: increment.time, bearing, ..from.clone() };
-                    Midway { from: from.clone(), iterate, leg }
-                });
-                (self.report)(progress, midway);
-                if from.is_static {
-                    self.stall = self.watch.see(&progress, x, &from.space, !self.model.airs.is_empty());
-                }
-                self.stall.map_or(is_valid.map(drop), |stall| Err(stall.failure()))
-            },
-        )?;
+        let (has_loads, mut ended) = (self.forces.has_loads(), None);
+        let mut observe = |progress, x: &[f64]| {
+            let is_valid = is_valid(x);
+            let midway = self.path_stage.filter(|_| is_valid == Ok(true)).map(|path_stage| {
+                let contact = ContactState { obstacles: obstacles.clone(), ..from.contact.clone() };
+                let iterate = State { x: x.to_vec(), time: increment.time, contact, ..from.clone() };
+                Midway { from: from.clone(), iterate, path_stage }
+            });
+            (self.report)(progress, midway);
+            if from.is_static {
+                self.stall = self.watch.see(&progress, x, &from.space, has_loads);
+            }
+            ended = self.stall.map(|stall| stall.failure()).or(is_valid.err());
+            if ended.is_some() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+        };
+        let outcome = self.minimizer.minimize(increment, self.forces, x, lag, goal, &mut observe);
+        let outcome =
+            outcome.map_err(|failure| ended.unwrap_or(StepFailure::of(failure, &self.forces.contact)))?;
         self.saddles_left += outcome.saddles_left;
         Ok(outcome)
     }

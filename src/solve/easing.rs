@@ -1,22 +1,29 @@
 //! Lets sewn panels take their shape, and eases apart what starts closer than its thickness, so that the run
 //! does not begin with a bang.
 
+use std::ops::ControlFlow;
 use std::sync::Arc;
 
-use super::contacts::{Contacts, Manner};
+use super::failure::StepFailure;
 use super::increment::Increment;
-use crate::math::{Random, sum};
-use crate::model::{Model, State};
-use crate::newton::{Failure, Goal, Lag, Minimizer, Obstruction};
+use crate::discretization::Model;
+use crate::forces::{ContactMode, Contacts};
+use crate::numerics::math::{Random, sum};
+use crate::numerics::newton::{Goal, Interaction, Lag, Minimizer};
+use crate::state::State;
 
-/// The ranges are this much longer meanwhile, so that the true barrier ends up with no force.
-const SWELL: f64 = 1.02;
+/// While a start is eased, the barriers' ranges are this much longer. A gap settles about 1 % inside its range, so
+/// the true barrier then has no force.
+const RANGE_FACTOR: f64 = 1.02;
 /// A gap this close to its range is at its range, but for rounding.
 const CLEAR: f64 = 1.0 - 1e-6;
-/// Sewn panels start this share of their thickness out of place.
+/// Sewn panels start this share of their thickness out of place: far above rounding, and too little to see.
 const RUFFLE: f64 = 1e-3;
-/// Cloth that sheds the stand-in's strain is tied so that moving it by this share of its size takes its own weight.
+/// Cloth that sheds the stand-in's strain is tied by springs, so that moving it by this share of its size takes its
+/// own weight. Looser ties would let it slide along the body before it grips.
 const TIE: f64 = 1e-3;
+/// Easing only prepares a start, so three digits do, and whatever a hundred iterations leave goes to the first
+/// step.
 const GOAL: Goal = Goal { tolerance: 1e-3, max_iterations: 100, stable: false };
 /// The first step finishes what is left.
 const SHEDDING: Goal = Goal { tolerance: 0.05, ..GOAL };
@@ -33,27 +40,27 @@ pub fn relax_seams(
     state: &mut State,
     minimizer: &mut Minimizer,
     contacts: &mut Contacts,
-) -> Result<(), Failure> {
+) -> Result<(), StepFailure> {
     let model = state.model.0.clone();
     if model.is_worn() {
-        // The stand-in's creases must leave no permanent set.
-        let unset = State { sets: Arc::default(), ..state.clone() };
+        // The stand-in's creases must leave no plastic curvature.
+        let unset = State { history: Arc::default(), ..state.clone() };
         let tie = Model::GRAVITY.norm() / (TIE * model.space.length);
         let x = relaxed(
             &Increment::unloaded(&unset).dragged(tie),
             minimizer,
             contacts,
-            Manner::Ordinary(0.0),
+            ContactMode::Ordinary(0.0),
             SHEDDING,
         )?;
         *state = State::start_at(&state.model, state.is_static, x);
-        if contacts.begin(state, Manner::Swollen(1.0)).is_ok() {
-            state.bearing = contacts.bearing(&state.bearing);
+        if contacts.begin(state, ContactMode::Frictionless(1.0)).is_ok() {
+            state.contact = contacts.state_after(&state.contact);
         }
-    } else if model.is_newly_sewn {
+    } else if model.start.is_newly_sewn {
         ruffle(state, contacts);
         let increment = Increment::unloaded(state).dragged(Model::GRAVITY.norm() / model.space.length);
-        state.x = relaxed(&increment, minimizer, contacts, Manner::Swollen(1.0), SEWING)?;
+        state.x = relaxed(&increment, minimizer, contacts, ContactMode::Frictionless(1.0), SEWING)?;
     }
     Ok(())
 }
@@ -63,45 +70,52 @@ pub fn ruffle(state: &mut State, contacts: &mut Contacts) {
     let (mut random, amplitude) = (Random::new(0), RUFFLE * state.model.0.contact.world.thinnest());
     let step: Vec<_> =
         state.space.free.iter().map(|&free| amplitude * random.signed() * f64::from(free)).collect();
-    if contacts.begin(state, Manner::Swollen(1.0)).is_ok() && contacts.sweep(&state.x, &step) > 1.0 {
+    if contacts.begin(state, ContactMode::Frictionless(1.0)).is_ok() && contacts.sweep(&state.x, &step) > 1.0
+    {
         state.x = sum(&state.x, &step);
     }
 }
 
-/// The minimum, with contact treated in this `manner`. Every iterate is a valid state, so a search that does not
+/// The minimum, with contact treated in this `mode`. Every iterate is a valid state, so a search that does not
 /// converge only leaves some of the work to the next step.
 pub fn relaxed(
     increment: &Increment<'_>,
     minimizer: &mut Minimizer,
     contacts: &mut Contacts,
-    manner: Manner,
+    mode: ContactMode,
     goal: Goal,
-) -> Result<Vec<f64>, Failure> {
+) -> Result<Vec<f64>, StepFailure> {
     let from = increment.from;
     let (mut x, still) = (from.x.clone(), vec![0.0; from.x.len()]);
     let lag = Some(Lag { from: &from.x, step: &still });
-    let outcome = contacts
-        .begin(from, manner)
-        .and_then(|()| minimizer.minimize(increment, contacts, &mut x, lag, goal, &mut |_, _| Ok(())));
+    let outcome = contacts.begin(from, mode).map_err(StepFailure::from).and_then(|()| {
+        let outcome =
+            minimizer.minimize(increment, contacts, &mut x, lag, goal, &mut |_, _| ControlFlow::Continue(()));
+        outcome.map_err(|failure| StepFailure::of(failure, contacts))
+    });
     match outcome {
-        Err(failure @ (Failure::OutOfMemory | Failure::Halted)) => Err(failure),
+        Err(failure @ (StepFailure::OutOfMemory | StepFailure::Cancelled)) => Err(failure),
         _ => Ok(x),
     }
 }
 
 /// Only the barriers push. The start's own stresses are cancelled, and each vertex is tied to its place so
 /// loosely that moving it by a range takes its own weight.
-pub fn ease(state: &mut State, minimizer: &mut Minimizer, contacts: &mut Contacts) -> Result<(), Failure> {
-    if contacts.begin(state, Manner::Swollen(1.0)).is_err() || contacts.clearance() > CLEAR {
+pub fn ease(
+    state: &mut State,
+    minimizer: &mut Minimizer,
+    contacts: &mut Contacts,
+) -> Result<(), StepFailure> {
+    if contacts.begin(state, ContactMode::Frictionless(1.0)).is_err() || contacts.clearance() > CLEAR {
         return Ok(());
     }
     let world = &state.model.0.contact.world;
-    let pairs = contacts.bearing(&state.bearing).holds;
-    let range = pairs.iter().map(|hold| world.full_range(&hold.pair)).fold(0.0, f64::max);
+    let pairs = contacts.state_after(&state.contact).pairs;
+    let range = pairs.iter().map(|active| world.full_range(&active.pair)).fold(0.0, f64::max);
     let increment = Increment::balanced(state).dragged(Model::GRAVITY.norm() / range);
-    state.x = relaxed(&increment, minimizer, contacts, Manner::Swollen(SWELL), GOAL)?;
-    if contacts.begin(state, Manner::Swollen(1.0)).is_ok() {
-        state.bearing = contacts.bearing(&state.bearing);
+    state.x = relaxed(&increment, minimizer, contacts, ContactMode::Frictionless(RANGE_FACTOR), GOAL)?;
+    if contacts.begin(state, ContactMode::Frictionless(1.0)).is_ok() {
+        state.contact = contacts.state_after(&state.contact);
     }
     Ok(())
 }

@@ -1,8 +1,8 @@
 use std::fmt;
 
-use super::Iteration;
-use crate::model::State;
-use crate::newton::Failure;
+use super::failure::StepFailure;
+use super::trace::Iteration;
+use crate::state::State;
 
 /// Why a step failed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
@@ -69,23 +69,26 @@ pub enum Cause {
     Stopped,
 }
 
-impl From<Failure> for Cause {
-    fn from(failure: Failure) -> Self {
+impl From<StepFailure> for Cause {
+    fn from(failure: StepFailure) -> Self {
         match failure {
-            Failure::OutOfIterations => Self::OutOfIterations,
-            Failure::Stalled => Self::Stalled,
-            Failure::Cycling => Self::Flutters,
-            Failure::NoDescent | Failure::Friction => Self::NoDescent,
-            Failure::NotFinite => Self::NotFinite,
-            Failure::OutOfMemory => Self::OutOfMemory,
-            Failure::Blocked => Self::MoveBlocked,
-            Failure::TooFar => Self::MoveTooLarge,
-            Failure::Trapped => Self::Trapped,
-            Failure::Escaped => Self::FallsAway,
-            Failure::Halted => Self::Stopped,
+            StepFailure::OutOfIterations => Self::OutOfIterations,
+            StepFailure::Stalled => Self::Stalled,
+            StepFailure::Cycling => Self::Flutters,
+            StepFailure::NoDescent | StepFailure::FrictionBegins => Self::NoDescent,
+            StepFailure::NotFinite => Self::NotFinite,
+            StepFailure::OutOfMemory => Self::OutOfMemory,
+            StepFailure::Blocked => Self::MoveBlocked,
+            StepFailure::TooFar => Self::MoveTooLarge,
+            StepFailure::Trapped => Self::Trapped,
+            StepFailure::Escaped => Self::FallsAway,
+            StepFailure::Cancelled => Self::Stopped,
         }
     }
 }
+
+/// The error of a lab test or a study that was stopped from outside.
+pub const STOPPED: &str = "it was stopped before it had ended";
 
 /// Why a solve has no start.
 #[derive(Clone)]

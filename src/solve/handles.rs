@@ -1,9 +1,10 @@
 //! A host program's hold on the handles.
 
-use super::Simulation;
-use crate::energy::Keyframes;
-use crate::math::{Vec3, is_finite};
-use crate::model::{ModelError, Schedule, require};
+use super::simulation::Simulation;
+use crate::description::{ModelError, require};
+use crate::discretization::Schedule;
+use crate::element::Keyframes;
+use crate::numerics::math::{Vec3, is_finite};
 
 impl Simulation {
     /// Makes the next step take a handle to `displacement` (m) from where it took hold. It takes hold now if it
@@ -16,11 +17,11 @@ impl Simulation {
             "give a finite move",
         )?;
         let keys = [
-            (now, self.state.grips[index].unwrap_or_default()),
+            (now, self.state.handle_moves[index].unwrap_or_default()),
             (self.settings.time(self.steps_done + 1), displacement),
         ];
         let schedule = Schedule { path: Keyframes(keys.into()), held: now..f64::INFINITY };
-        let handles = &self.state.model.0.handles;
+        let handles = &self.state.model.0.constraints.handles;
         for (other, its) in
             handles.iter().zip(&self.schedules).filter(|(other, _)| other.support.name != name)
         {
@@ -48,7 +49,8 @@ impl Simulation {
             "a static solve's handles follow their keyframes",
             "use a dynamic solve",
         )?;
-        let names: Vec<_> = self.state.model.0.handles.iter().map(|handle| &handle.support.name).collect();
+        let names: Vec<_> =
+            self.state.model.0.constraints.handles.iter().map(|handle| &handle.support.name).collect();
         let missing =
             || ModelError::new(format!("there is no handle {name:?}"), format!("there are {names:?}"));
         names.iter().position(|known| *known == name).ok_or_else(missing)

@@ -8,20 +8,22 @@
 //!
 //! whose gradient is `m a + c v + ∇V`, plus that of the dampers' `D`. A static step has only `V`.
 
-use super::Integrator;
-use super::integrator::{Pace, backward_difference};
-use crate::energy::{Configuration, History};
-use crate::linear::SymmetricMatrix;
-use crate::math::{add_scaled, difference};
-use crate::model::{Assembled, State};
-use crate::newton::{Lag, Objective, Value};
+use super::integrator::backward_difference;
+use crate::description::Integrator;
+use crate::discretization::Discretization;
+use crate::element::{Configuration, PastSteps};
+use crate::forces::Coefficients;
+use crate::numerics::linear::SymmetricMatrix;
+use crate::numerics::math::{add_scaled, difference};
+use crate::numerics::newton::{Lag, Objective, Value};
+use crate::state::State;
 
 #[derive(Clone)]
 pub struct Increment<'a> {
     pub from: &'a State,
-    model: &'a Assembled,
+    model: &'a Discretization,
     pub time: f64,
-    pub paces: Vec<Pace>,
+    pub coefficients: Vec<Coefficients>,
     /// A further `c/h`, per mass.
     extra_drag: f64,
     /// The gradient of the loads' potential, which does not depend on the unknowns.
@@ -33,7 +35,7 @@ pub struct Increment<'a> {
     /// Whether the limit on extension acts.
     is_limited: bool,
     /// What the dampers need, if there are any: `α`, `γ`, and the unknowns at two earlier times.
-    history: Option<([f64; 2], [Vec<f64>; 2])>,
+    past_steps: Option<([f64; 2], [Vec<f64>; 2])>,
 }
 
 /// The forces on one unknown that come from its motion.
@@ -52,14 +54,18 @@ impl<'a> Increment<'a> {
             from,
             model,
             time,
-            paces: from.velocity.iter().map(|&offset| Pace { offset, ..Pace::default() }).collect(),
+            coefficients: from
+                .velocity
+                .iter()
+                .map(|&offset| Coefficients { offset, ..Coefficients::default() })
+                .collect(),
             extra_drag: 0.0,
             load_gradient: model.potential.load_gradient(&from.configuration(&from.x, time)),
             prop: Vec::new(),
             imperfect: false,
             is_unloaded: false,
             is_limited: true,
-            history: None,
+            past_steps: None,
         }
     }
 
@@ -67,20 +73,20 @@ impl<'a> Increment<'a> {
         let step = time - from.time;
         // Strain rates by Newmark's own rule would ring, so they are BDF2's, which are as accurate.
         let last = if integrator == Integrator::BackwardEuler { 0.0 } else { from.past.step };
-        let history = from.model.0.potential.has_dampers().then(|| {
+        let past_steps = from.model.0.potential.has_dampers().then(|| {
             (backward_difference(step, last), [from.x.clone(), difference(&from.x, &from.past.moved)])
         });
-        Self { paces: integrator.paces(from, step), history, ..Self::new(from, time) }
+        Self { coefficients: integrator.coefficients(from, step), past_steps, ..Self::new(from, time) }
     }
 
     /// No time passes, but the dampers feel the velocities, as over an `instant`.
     pub fn instant(from: &'a State, instant: f64) -> Self {
-        let history = from.model.0.potential.has_dampers().then(|| {
+        let past_steps = from.model.0.potential.has_dampers().then(|| {
             let mut earlier = from.x.clone();
             add_scaled(&mut earlier, -instant, &from.velocity);
             (backward_difference(instant, 0.0), [earlier, Vec::new()])
         });
-        Self { history, ..Self::new(from, from.time) }
+        Self { past_steps, ..Self::new(from, from.time) }
     }
 
     /// No time passes, and there are no loads and no limit on extension.
@@ -137,23 +143,23 @@ impl<'a> Increment<'a> {
     pub fn guesses(&self) -> Vec<Vec<f64>> {
         let coasting = self.from.velocity.iter().map(|velocity| velocity * (self.time - self.from.time));
         let steady = self
-            .paces
+            .coefficients
             .iter()
             .zip(&self.from.past.acceleration)
-            .map(|(pace, &acceleration)| pace.displacement(acceleration));
+            .map(|(own, &acceleration)| own.displacement(acceleration));
         vec![coasting.collect(), if self.from.past.step > 0.0 { steady.collect() } else { self.flight() }]
     }
 
     /// Minus the dampers' force on each unknown, or nothing if there are none.
     pub fn damper_gradient(&self, x: &[f64]) -> Vec<f64> {
-        if self.history.is_some() { self.model.potential.damper_gradient(&self.at(x)) } else { Vec::new() }
+        if self.past_steps.is_some() { self.model.potential.damper_gradient(&self.at(x)) } else { Vec::new() }
     }
 
     fn at<'x>(&'x self, x: &'x [f64]) -> Configuration<'x> {
         let plain = self.from.configuration(x, self.time);
         Configuration {
             imperfect: self.imperfect,
-            history: self.history.as_ref().map(|([rate, share], [last, earlier])| History {
+            past_steps: self.past_steps.as_ref().map(|([rate, share], [last, earlier])| PastSteps {
                 rate: *rate,
                 share: *share,
                 past: [last, earlier],
@@ -173,16 +179,16 @@ impl<'a> Increment<'a> {
 
     #[inline(always)]
     fn motion_of(&self, unknown: usize, moved: f64) -> Motion {
-        let (mass, pace) = (self.model.space.mass[unknown], &self.paces[unknown]);
+        let (mass, own) = (self.model.space.mass[unknown], &self.coefficients[unknown]);
         let stiffness = mass * self.extra_drag;
         let mut motion =
             Motion { unknown, energy: stiffness * moved * moved / 2.0, force: stiffness * moved, stiffness };
-        if pace.rate > 0.0 {
-            let (drag, velocity) = (self.model.drag[unknown], pace.velocity(moved));
+        if own.rate > 0.0 {
+            let (drag, velocity) = (self.model.drag[unknown], own.velocity(moved));
             motion.energy +=
-                (mass * (velocity - pace.coasting).powi(2) + drag * velocity * velocity / pace.rate) / 2.0;
-            motion.force += mass * pace.acceleration(moved) + drag * velocity;
-            motion.stiffness += (mass * pace.rate + drag) * pace.rate;
+                (mass * (velocity - own.coasting).powi(2) + drag * velocity * velocity / own.rate) / 2.0;
+            motion.force += mass * own.acceleration(moved) + drag * velocity;
+            motion.stiffness += (mass * own.rate + drag) * own.rate;
         }
         motion
     }
@@ -218,7 +224,7 @@ impl Objective for Increment<'_> {
     }
 
     fn is_tethered(&self) -> bool {
-        self.extra_drag > 0.0 || self.paces.first().is_some_and(|pace| pace.rate > 0.0)
+        self.extra_drag > 0.0 || self.coefficients.first().is_some_and(|own| own.rate > 0.0)
     }
 
     fn overshoot(&self, x: &[f64], step: &[f64], gradient: &mut [f64]) {

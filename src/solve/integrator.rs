@@ -10,45 +10,9 @@
 //!
 //! where `ω` is the step over the last one, and `γ = ω²/(1 + 2ω)`.
 
-use crate::model::State;
-
-/// The method of time stepping.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Integrator {
-    /// First order. It damps strongly, and never gains energy from a stiff vibration.
-    #[default]
-    BackwardEuler,
-    /// Second order. It damps only what the step cannot resolve.
-    Bdf2,
-    /// Second order, with `β = ¼` and `γ = ½`. It has no damping at all.
-    Newmark,
-}
-
-/// One unknown's coefficients. They are zero in a static step.
-#[derive(Clone, Copy, Default)]
-pub struct Pace {
-    /// `α`.
-    pub rate: f64,
-    /// `u`.
-    pub offset: f64,
-    /// `v*`.
-    pub coasting: f64,
-}
-
-impl Pace {
-    pub fn velocity(&self, moved: f64) -> f64 {
-        self.offset + self.rate * moved
-    }
-
-    pub fn displacement(&self, acceleration: f64) -> f64 {
-        (self.coasting + acceleration / self.rate - self.offset) / self.rate
-    }
-
-    pub fn acceleration(&self, moved: f64) -> f64 {
-        self.rate * (self.velocity(moved) - self.coasting)
-    }
-}
+use crate::description::Integrator;
+use crate::forces::Coefficients;
+use crate::state::State;
 
 /// BDF2's `α` and `γ`, or backward Euler's if there was no `last` step.
 pub fn backward_difference(step: f64, last: f64) -> [f64; 2] {
@@ -67,7 +31,7 @@ impl Integrator {
         let jerk =
             |unknown: usize| step * step * (to.past.acceleration[unknown] - from.past.acceleration[unknown]);
         let error = |unknown: usize| match self.after(from) {
-            Self::BackwardEuler => step * to.past.sped_up[unknown] / 2.0,
+            Self::BackwardEuler => step * to.past.velocity_change[unknown] / 2.0,
             Self::Bdf2 => 2.0 * jerk(unknown) / 9.0,
             Self::Newmark => jerk(unknown) / 12.0,
         };
@@ -87,29 +51,29 @@ impl Integrator {
     }
 
     /// The coefficients for a `step` from a state.
-    pub(super) fn paces(self, from: &State, step: f64) -> Vec<Pace> {
+    pub(super) fn coefficients(self, from: &State, step: f64) -> Vec<Coefficients> {
         let (past, method) = (&from.past, self.after(from));
         // A pin's motion is given, and Newmark's velocity would ring about it.
-        let pace = |(unknown, &velocity): (usize, &f64)| match if from.space.free[unknown] {
+        let own = |(unknown, &velocity): (usize, &f64)| match if from.space.free[unknown] {
             method
         } else {
             Self::BackwardEuler
         } {
-            Self::BackwardEuler => Pace { rate: 1.0 / step, offset: 0.0, coasting: velocity },
+            Self::BackwardEuler => Coefficients { rate: 1.0 / step, offset: 0.0, coasting: velocity },
             Self::Bdf2 => {
                 let [rate, share] = backward_difference(step, past.step);
-                Pace {
+                Coefficients {
                     rate,
                     offset: -rate * share * past.moved[unknown],
-                    coasting: velocity + share * past.sped_up[unknown],
+                    coasting: velocity + share * past.velocity_change[unknown],
                 }
             }
-            Self::Newmark => Pace {
+            Self::Newmark => Coefficients {
                 rate: 2.0 / step,
                 offset: -velocity,
                 coasting: velocity + step * past.acceleration[unknown] / 2.0,
             },
         };
-        from.velocity.iter().enumerate().map(pace).collect()
+        from.velocity.iter().enumerate().map(own).collect()
     }
 }

@@ -10,9 +10,9 @@
 //! The bracket is the method's numerical loss. Its first part is `½ Σ m |Δv|²` under backward Euler,
 //! and zero under Newmark's method.
 
-use super::Integrator;
-use crate::math::dot;
-use crate::model::{Ledger, State};
+use crate::description::Integrator;
+use crate::numerics::math::dot;
+use crate::state::{Ledger, State};
 
 /// The ledger of `to`, which is one step by `method` from `from`.
 pub fn after_step(from: &State, to: &State, method: Integrator) -> Ledger {
@@ -24,7 +24,7 @@ pub fn after_step(from: &State, to: &State, method: Integrator) -> Ledger {
     let weighted = |weights: &[f64], a: &[f64], b: &[f64]| -> f64 {
         weights.iter().zip(a).zip(b).map(|((weight, a), b)| weight * a * b).sum()
     };
-    // These keep the sets of `from`, and so count what friction in bending loses as part of `V`.
+    // These keep the history of `from`, and so count what friction in bending loses as part of `V`.
     let potential = |x: &[f64], time| -> f64 {
         model.potential.energies(&from.configuration(x, time)).iter().map(|term| term.1).sum()
     };
@@ -43,9 +43,9 @@ pub fn after_step(from: &State, to: &State, method: Integrator) -> Ledger {
         + kinetic(from);
     let of_potential = mean(&slope) - (potential(&to.x, to.time) - potential(&from.x, from.time) - rise);
     // Pairs come and go, so contact's work is always taken at the end. The difference is the method's too.
-    let pushing = |state: &State| dot(&state.bearing.gradient, moved);
+    let pushing = |state: &State| dot(&state.contact.gradient, moved);
     let of_contact =
-        to.bearing.barrier_work - to.bearing.energy + from.bearing.energy + mean(&pushing) - pushing(to);
+        to.contact.barrier_work - to.contact.energy + from.contact.energy + mean(&pushing) - pushing(to);
 
     // A handle that has just let go has no force at either end, since the step starts afresh.
     let work_of = |by_handles: bool| {
@@ -59,7 +59,7 @@ pub fn after_step(from: &State, to: &State, method: Integrator) -> Ledger {
     Ledger {
         support_work: before.support_work + work_of(false),
         handle_work: before.handle_work + work_of(true),
-        obstacle_work: before.obstacle_work + to.bearing.obstacle_work,
+        obstacle_work: before.obstacle_work + to.contact.obstacle_work,
         force_work: before.force_work + rise,
         wind_work: before.wind_work + mean(&|state| dot(&state.air[0], moved)),
         pressure_work: before.pressure_work + mean(&|state| dot(&state.air[1], moved)),

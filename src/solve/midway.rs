@@ -1,38 +1,64 @@
 //! An iterate inside a static step, from which a solve that was stopped can go on.
 
-use serde::{Deserialize, Serialize};
-
-use super::contacts::{Contacts, Manner};
-use crate::model::State;
+use crate::document::Record;
+use crate::forces::{ContactMode, Contacts};
+use crate::state::State;
 
 /// Where a solve is on the path of a static step.
-#[derive(Clone, Copy, Serialize, Deserialize)]
-pub enum Leg {
+#[derive(Clone, Copy)]
+pub enum PathStage {
     /// Before friction acts.
     Direct { is_imperfect: bool },
     /// In a [stage](super::settling), before or while the pins and obstacles move.
     Sinking { is_moving: bool, drag: f64, borne: f64 },
 }
 
-/// `S` is a state, live or saved.
-#[derive(Clone, Serialize, Deserialize)]
-pub struct Midway<S = State> {
+#[derive(Clone)]
+pub struct Midway {
     /// Where the step or its stage began.
-    pub from: S,
+    pub from: State,
     /// The same with the iterate's unknowns, loads and obstacles.
-    pub iterate: S,
-    pub leg: Leg,
+    pub iterate: State,
+    pub path_stage: PathStage,
 }
 
 impl Midway {
+    /// The record of a solve at the start of its static step, with this iterate.
+    pub fn added_to(&self, mut record: Record) -> Record {
+        record.nest("midway/from", self.from.to_record());
+        record.nest("midway/iterate", self.iterate.to_record());
+        let (flag, sinking) = match self.path_stage {
+            PathStage::Direct { is_imperfect } => (is_imperfect, Vec::new()),
+            PathStage::Sinking { is_moving, drag, borne } => (is_moving, vec![drag, borne]),
+        };
+        record.put_integer("midway/flag", flag.into());
+        record.put_numbers("midway/sinking", sinking);
+        record
+    }
+
+    /// From the record's part `midway`, in a step that began at `start`.
+    pub fn from_record(record: &Record, start: &State) -> Option<Self> {
+        // A static solve's states all share one space, by which the solver knows that it may go on.
+        let state = |name| {
+            let state = State::from_record(&record.part(name)?, &start.model, true)?;
+            Some(State { space: start.space.clone(), ..state })
+        };
+        let flag = record.integer("flag")? != 0;
+        let path_stage = match *record.numbers("sinking")? {
+            [drag, borne] => PathStage::Sinking { is_moving: flag, drag, borne },
+            _ => PathStage::Direct { is_imperfect: flag },
+        };
+        Some(Self { from: state("from")?, iterate: state("iterate")?, path_stage })
+    }
+
     /// The iterate, with the contact forces and the reactions that it has, though they do not balance.
     pub fn shown(&self) -> State {
         let (mut state, mut contacts) = (self.iterate.clone(), Contacts::new(&self.iterate.model.0));
-        if contacts.begin(&state, Manner::Ordinary(0.0)).is_ok() {
-            state.bearing = contacts.bearing(&state.bearing);
+        if contacts.begin(&state, ContactMode::Ordinary(0.0)).is_ok() {
+            state.contact = contacts.state_after(&state.contact);
         }
         let mut gradient = state.model.0.potential.gradient(&state.current());
-        crate::math::add_scaled(&mut gradient, 1.0, &state.bearing.gradient);
+        crate::numerics::math::add_scaled(&mut gradient, 1.0, &state.contact.gradient);
         let forces = gradient.into_iter().zip(&state.space.free);
         State {
             reaction: forces.map(|(force, &free)| if free { 0.0 } else { force }).collect(),

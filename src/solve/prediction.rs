@@ -1,28 +1,21 @@
 //! Where Newton's method starts: a point inside the barriers, with the pins and obstacles in place.
 
+use super::failure::StepFailure;
 use super::increment::Increment;
 use super::stepper::Stepper;
-use crate::collision::Placement;
-use crate::math::{add_scaled, difference, sum};
-use crate::newton::{Failure, Goal, Lag, Objective, Obstruction};
+use super::target::Target;
+use crate::numerics::math::{add_scaled, difference, sum};
+use crate::numerics::newton::{Goal, Interaction, Lag, Objective, START_RADIUS};
 
-/// The most shoves that bring pins and obstacles to their places in one step.
-const MAX_SHOVES: usize = 200;
-/// A shove goes this share of the way to the first impact.
+/// The most partial moves that bring pins and obstacles to their places in one step. Each gains about a thickness
+/// at least, and a longer way is done sooner in smaller steps.
+const MAX_PUSHES: usize = 200;
+/// A partial move goes this share of the way to the first impact, which brings the pair within its barrier's range.
 const TOWARD_IMPACT: f64 = 0.8;
-/// After each shove the cloth only has to get out of the way.
+/// After each, the cloth only has to get out of the way, which the first two iterations do.
 const YIELDING: Goal = Goal { tolerance: 1e-2, max_iterations: 2, stable: false };
-/// Cloth that is squeezed to this share of its range cannot yield.
+/// Cloth that is squeezed to this share of its range bears a billion times its own weight, so it cannot yield.
 const TRAPPED: f64 = 1e-3;
-
-/// Where what is prescribed must be at the end of a step.
-pub struct Target {
-    /// For every unknown, though only the held ones count.
-    pub held: Vec<f64>,
-    pub obstacles: Vec<Placement>,
-    /// About how far they have to go.
-    pub travel: f64,
-}
 
 impl Stepper<'_> {
     /// The step to the start of the iteration. The cloth only follows what pushes it, or
@@ -32,10 +25,10 @@ impl Stepper<'_> {
         increment: &Increment<'_>,
         target: &Target,
         guesses: Vec<Vec<f64>>,
-    ) -> Result<Vec<f64>, Failure> {
+    ) -> Result<Vec<f64>, StepFailure> {
         let from = &increment.from.x;
         let following = self.follow(increment, from, target);
-        if following == Err(Failure::TooFar) {
+        if following == Err(StepFailure::TooFar) {
             return following;
         }
         let guesses = guesses.into_iter().map(|guess| self.with_pins(guess, from, target));
@@ -44,7 +37,7 @@ impl Stepper<'_> {
             .iter()
             .cloned()
             .chain(safe)
-            .map(|step| (increment.value(&sum(from, &step)).total + self.airflow.change(&step), step))
+            .map(|step| (increment.value(&sum(from, &step)).total + self.forces.load_change(&step), step))
             .collect();
         steps.sort_by(|a, b| a.0.total_cmp(&b.0));
         let mut best = (f64::INFINITY, None);
@@ -53,15 +46,15 @@ impl Stepper<'_> {
             if energy >= best.0 {
                 break;
             }
-            let mut safe_fraction = self.contacts.sweep(from, &step);
+            let mut safe_fraction = self.forces.contact.sweep(from, &step);
             // If nothing has to reach its place, a part of a guess in time is a guess too.
             if safe_fraction <= 1.0 && target.travel == 0.0 && !increment.from.is_static {
                 step.iter_mut().for_each(|step| *step *= TOWARD_IMPACT * safe_fraction);
-                energy = increment.value(&sum(from, &step)).total + self.airflow.change(&step);
-                safe_fraction = self.contacts.sweep(from, &step);
+                energy = increment.value(&sum(from, &step)).total + self.forces.load_change(&step);
+                safe_fraction = self.forces.contact.sweep(from, &step);
             }
             if safe_fraction > 1.0 {
-                energy += self.contacts.value(&sum(from, &step));
+                energy += self.forces.contact.value(&sum(from, &step));
                 if energy < best.0 {
                     best = (energy, Some(step));
                 }
@@ -69,9 +62,9 @@ impl Stepper<'_> {
         }
         let step = match best.1 {
             Some(step) => step,
-            None => self.shove(increment, target, following?)?,
+            None => self.push_into_place(increment, target, following?)?,
         };
-        self.contacts.obstacles[0].clone_from(&target.obstacles);
+        self.forces.contact.obstacles[0].clone_from(&target.obstacles);
         Ok(step)
     }
 
@@ -83,47 +76,57 @@ impl Stepper<'_> {
     }
 
     /// The linear response to moving the pins and obstacles the rest of the way.
-    fn follow(&mut self, increment: &Increment<'_>, x: &[f64], target: &Target) -> Result<Vec<f64>, Failure> {
+    fn follow(
+        &mut self,
+        increment: &Increment<'_>,
+        x: &[f64],
+        target: &Target,
+    ) -> Result<Vec<f64>, StepFailure> {
         let pins = self.with_pins(vec![0.0; x.len()], x, target);
-        self.contacts.obstacles[1].clone_from(&target.obstacles);
-        if pins.iter().all(|&motion| motion == 0.0) && !self.contacts.is_pushed() {
+        self.forces.contact.obstacles[1].clone_from(&target.obstacles);
+        if pins.iter().all(|&motion| motion == 0.0) && !self.forces.contact.is_pushed() {
             return Ok(pins);
         }
         // The air is left out: on slack cloth, the least change in its force has a response without bound.
-        self.minimizer.carry(increment, self.contacts, x, &pins)
+        let step = self.minimizer.linear_response(increment, &mut self.forces.contact, x, &pins);
+        let step = step.map_err(|failure| StepFailure::of(failure, &self.forces.contact))?;
+        if self.minimizer.space().norm(&step) > START_RADIUS {
+            return Err(StepFailure::TooFar);
+        }
+        if increment.safe_fraction(x, &step) > 1.0 { Ok(step) } else { Err(StepFailure::Blocked) }
     }
 
     /// Moves the pins and obstacles as far as they can go without an impact, lets the cloth yield, and repeats.
-    fn shove(
+    fn push_into_place(
         &mut self,
         increment: &Increment<'_>,
         target: &Target,
         mut step: Vec<f64>,
-    ) -> Result<Vec<f64>, Failure> {
+    ) -> Result<Vec<f64>, StepFailure> {
         let mut x = increment.from.x.clone();
-        for _ in 0..MAX_SHOVES {
-            let safe_fraction = self.contacts.sweep(&x, &step);
-            self.contacts.learn(&step);
+        for _ in 0..MAX_PUSHES {
+            let safe_fraction = self.forces.contact.sweep(&x, &step);
+            self.forces.contact.learn(&step);
             if safe_fraction > 1.0 {
                 return Ok(difference(&sum(&x, &step), &increment.from.x));
             }
-            if self.contacts.clearance() < TRAPPED {
+            if self.forces.contact.clearance() < TRAPPED {
                 break;
             }
             let share = TOWARD_IMPACT * safe_fraction;
             add_scaled(&mut x, share, &step);
-            let moved: Vec<_> = self.contacts.obstacles[0]
+            let moved: Vec<_> = self.forces.contact.obstacles[0]
                 .iter()
                 .zip(&target.obstacles)
                 .map(|(now, end)| now.toward(end, share))
                 .collect();
-            self.contacts.obstacles = [moved.clone(), moved];
+            self.forces.contact.obstacles = [moved.clone(), moved];
             let (here, still) = (x.clone(), vec![0.0; x.len()]);
             match self.minimize(increment, &mut x, Some(Lag { from: &here, step: &still }), YIELDING) {
-                Ok(_) | Err(Failure::OutOfIterations) => step = self.follow(increment, &x, target)?,
+                Ok(_) | Err(StepFailure::OutOfIterations) => step = self.follow(increment, &x, target)?,
                 Err(failure) => return Err(failure),
             }
         }
-        Err(Failure::Trapped)
+        Err(StepFailure::Trapped)
     }
 }

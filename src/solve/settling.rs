@@ -1,45 +1,57 @@
-//! The path of a static step with friction: the cloth sinks, as through a thick fluid, until it stops.
+//! The path of a static step with friction, by pseudo-transient continuation: the cloth sinks as through a thick fluid.
 //!
-//! Each stage is a step with drag and no inertia, whose friction carries over to the next. The drag
-//! is set so that a stage moves the cloth a small share of its size, and fades as the cloth comes to rest.
-//! The last stage has none, and meets the tolerance. Pins and obstacles move only then, since drag would
-//! hold back the cloth that they carry.
+//! Each stage is a step with viscous drag and no inertia, whose frictional slip carries over to the next. The drag is set so
+//! that a stage moves the cloth a small share of its size, and it fades as the cloth comes to rest. The last stage has none,
+//! and meets the tolerance. Pins and obstacles move only then, since drag would hold back the cloth that they carry.
 
-use super::contacts::{Contacts, Manner};
+use std::ops::ControlFlow;
+
+use super::failure::StepFailure;
 use super::increment::Increment;
-use super::midway::{Leg, Midway};
-use super::prediction::Target;
+use super::midway::{Midway, PathStage};
 use super::stall::Watch;
 use super::stepper::Stepper;
-use crate::math::{add_scaled, difference};
-use crate::model::{Model, State};
-use crate::newton::{Failure, Goal, Minimizer, Obstruction};
+use super::target::Target;
+use crate::discretization::Model;
+use crate::forces::{ContactMode, Contacts};
+use crate::numerics::math::{add_scaled, difference};
+use crate::numerics::newton::{Goal, Interaction, Minimizer};
+use crate::state::State;
 
-/// How far a stage should move the cloth, as a share of its size.
+/// How far a stage should move the cloth, as a share of its size. Slip is taken as straight within a stage, so this
+/// must be small beside what the cloth wraps round. Halving it about doubles the stages.
 const STRIDE: f64 = 0.05;
-/// The most by which the drag rises and falls from one stage to the next.
+/// The drag is divided by a factor between these from one stage to the next, since one stage says little of how far
+/// the next will go.
 const EASING: [f64; 2] = [0.5, 4.0];
-/// The drag is dropped when it bears less than this share of the loads.
+/// The drag is dropped when it bears less than this share of the loads. What is left to move is then mostly within
+/// the elastic slip.
 const AT_REST: f64 = 1e-3;
-/// A stage's residual must be below the first share of the loads, and the second of the drag.
+/// A stage's residual should be below the first share of the loads, and the second share of the drag, so that it is
+/// the drag and not the error that sets the pace.
 const STAGE_TOLERANCE: [f64; 2] = [0.05, 0.5];
 /// The most iterations of a stage with drag, and of one without. Folds that creep gain more from a new stage, with fresh
 /// normal forces and a drag that suits their pace, than from a long search. So a stage ends where it has got to.
 const STAGE_ITERATIONS: [usize; 2] = [15, 30];
-/// A move that sends the cloth this many strides is made again, in stages.
+/// A move of the supports that sends the cloth this many strides has made it slide, and is made again in stages.
 const SLIP: f64 = 3.0;
-/// Stiff modes settle in the first few iterations, and only they can grip.
+/// Stiff modes settle in the first few iterations, and only they can close a tight band on a limb.
 const GRIP_ITERATIONS: usize = 30;
+/// At full stride this is a hundred times the cloth's size, so it only caps the loop.
 const MAX_STAGES: usize = 2000;
+/// A stage that fails is tried again with four times the drag. After this many, drag is not what it lacks.
 const MAX_SETBACKS: usize = 20;
+/// Moves that differ by less than this share are one translation, but for rounding.
+const RIGID: f64 = 1e-9;
 
 impl Stepper<'_> {
-    pub(super) fn settle(&mut self, from: &State, time: f64, target: &Target) -> Result<State, Failure> {
+    pub(super) fn settle(&mut self, from: &State, time: f64, target: &Target) -> Result<State, StepFailure> {
         if target.travel > STRIDE * self.model.space.length {
-            return Err(Failure::TooFar);
+            return Err(StepFailure::TooFar);
         }
-        let still = Target { held: from.x.clone(), obstacles: from.bearing.obstacles.clone(), travel: 0.0 };
-        let is_moving = |midway: &Midway| matches!(midway.leg, Leg::Sinking { is_moving: true, .. });
+        let still = Target { held: from.x.clone(), obstacles: from.contact.obstacles.clone(), travel: 0.0 };
+        let is_moving =
+            |midway: &Midway| matches!(midway.path_stage, PathStage::Sinking { is_moving: true, .. });
         let loaded = match self.resumed.as_ref().is_some_and(is_moving) {
             true => from.clone(),
             false => self.sink(from, time, &still)?,
@@ -47,57 +59,58 @@ impl Stepper<'_> {
         if target.travel > 0.0 { self.sink(&loaded, time, target) } else { Ok(loaded) }
     }
 
-    /// Fails with [`Failure::Friction`] if the start's own stress takes it onto something with friction. Stress acts
+    /// Fails with [`StepFailure::FrictionBegins`] if the start's own stress takes it onto something with friction. Stress acts
     /// sooner than weight, but one long Newton step could carry a tight band off its limb before it had closed.
-    pub(super) fn check_for_grip(&self, from: &State, time: f64) -> Result<(), Failure> {
-        let (finishes, cloths) = (&self.model.contact.finishes, self.model.pieces.len());
-        let could_grip = finishes.iter().skip(usize::from(cloths == 1)).any(|finish| finish.friction > 0.0);
+    pub(super) fn check_for_grip(&self, from: &State, time: f64) -> Result<(), StepFailure> {
+        let (properties, cloths) = (&self.model.contact.properties, self.model.pieces.len());
+        let could_grip =
+            properties.iter().skip(usize::from(cloths == 1)).any(|properties| properties.friction > 0.0);
         if from.time > 0.0 || !could_grip || !is_stressed(from, time) {
             return Ok(());
         }
         let (mut contacts, mut x) = (Contacts::new(&from.model.0), from.x.clone());
-        contacts.begin(from, Manner::UntilFriction)?;
+        contacts.begin(from, ContactMode::UntilFriction)?;
         let drag = Model::GRAVITY.norm() / (STRIDE * self.model.space.length);
         let goal = Goal { tolerance: STAGE_TOLERANCE[0], max_iterations: GRIP_ITERATIONS, stable: false };
-        let mut minimizer = Minimizer::new(&from.space, &self.settings.policy);
-        match minimizer.minimize(
-            &Increment::unloaded(from).dragged(drag),
-            &mut contacts,
-            &mut x,
-            None,
-            goal,
-            &mut |_, _| Ok(()),
-        ) {
-            Err(failure @ (Failure::Friction | Failure::Halted)) => Err(failure),
+        let mut minimizer = Minimizer::new(&from.space, &self.settings.policy());
+        let (increment, go_on) =
+            (Increment::unloaded(from).dragged(drag), &mut |_, _: &[f64]| ControlFlow::Continue(()));
+        let outcome = minimizer.minimize(&increment, &mut contacts, &mut x, None, goal, go_on);
+        match outcome.map_err(|failure| StepFailure::of(failure, &contacts)) {
+            Err(failure @ (StepFailure::FrictionBegins | StepFailure::Cancelled)) => Err(failure),
             _ => Ok(()),
         }
     }
 
     /// A cloth that is only moved needs no drag, unless that lets it slip far.
-    fn sink(&mut self, from: &State, time: f64, target: &Target) -> Result<State, Failure> {
-        let (load, whole) = (Increment::new(from, time).total_load(), self.settings.goal);
+    fn sink(&mut self, from: &State, time: f64, target: &Target) -> Result<State, StepFailure> {
+        let (load, whole) = (Increment::new(from, time).total_load(), self.settings.goal());
         self.watch = Watch::default();
         let (mut state, stride) = (from.clone(), STRIDE * self.model.space.length);
         // With this drag per mass, the loads would take a free cloth one stride.
         let mut drag = load / (self.model.space.mass.iter().sum::<f64>() / 3.0) / stride;
         let (mut last_step, mut borne, mut setbacks) = (None, if target.travel > 0.0 { 0.0 } else { 1.0 }, 0);
-        if let Some(Midway { from, leg: Leg::Sinking { drag: last_drag, borne: last_borne, .. }, .. }) =
-            &self.resumed
+        if let Some(Midway {
+            from,
+            path_stage: PathStage::Sinking { drag: last_drag, borne: last_borne, .. },
+            ..
+        }) = &self.resumed
         {
             (state, drag, borne) = (from.clone(), *last_drag, *last_borne);
         }
-        self.contacts.begin(&state, Manner::Ordinary(0.0))?;
-        let leg = |drag, borne| Some(Leg::Sinking { is_moving: target.travel > 0.0, drag, borne });
+        self.forces.contact.begin(&state, ContactMode::Ordinary(0.0))?;
+        let path_stage =
+            |drag, borne| Some(PathStage::Sinking { is_moving: target.travel > 0.0, drag, borne });
         if load == 0.0 {
-            self.leg = leg(0.0, 0.0);
+            self.path_stage = path_stage(0.0, 0.0);
             return self.solve(&Increment::new(&state, time), target, Vec::new(), whole);
         }
         let [rough, exact] =
             STAGE_ITERATIONS.map(|most| Goal { max_iterations: whole.max_iterations.min(most), ..whole });
         let mut spent_without_drag = 0;
         for stage in 0..MAX_STAGES {
-            let is_loose = state.bearing.holds.is_empty() && !from.space.free.contains(&false);
-            self.leg = leg(drag, borne);
+            let is_loose = state.contact.pairs.is_empty() && !from.space.free.contains(&false);
+            self.path_stage = path_stage(drag, borne);
             if target.travel == 0.0 && is_loose && self.resumed.is_none() && !is_stressed(&state, time) {
                 self.drop(&mut state, time, stride)?;
             }
@@ -127,28 +140,29 @@ impl Stepper<'_> {
                         .clamp(EASING[0], EASING[1]);
                     (state, last_step) = (next, Some(step));
                 }
-                Err(Failure::NoDescent | Failure::Stalled) if setbacks < MAX_SETBACKS => {
+                Err(StepFailure::NoDescent | StepFailure::Stalled) if setbacks < MAX_SETBACKS => {
                     self.watch = Watch::default();
                     (setbacks, borne) = (setbacks + 1, borne.max(AT_REST));
                     drag *= if is_last { 1.0 } else { EASING[1] };
                 }
                 Err(failure) => return Err(failure),
             }
-            self.contacts.begin(&state, Manner::Ordinary(0.0))?;
+            self.forces.contact.begin(&state, ContactMode::Ordinary(0.0))?;
         }
-        Err(Failure::OutOfIterations)
+        Err(StepFailure::OutOfIterations)
     }
 
     /// Spares the stages of a free fall, which moves every vertex alike.
-    fn drop(&mut self, state: &mut State, time: f64, stride: f64) -> Result<(), Failure> {
+    fn drop(&mut self, state: &mut State, time: f64, stride: f64) -> Result<(), StepFailure> {
         let mut flight = Increment::new(state, time).dragged(1.0).flight();
         let moves = self.model.contact.vertices(&self.model.potential.layout, &flight);
-        if moves.iter().all(|moved| (moved - moves[0]).norm() < 1e-9 * moved.norm()) {
+        if moves.iter().all(|moved| (moved - moves[0]).norm() < RIGID * moved.norm()) {
             flight.iter_mut().for_each(|step| *step *= self.model.reach / moves[0].norm());
-            let share = self.contacts.sweep(&state.x, &flight).min(1.0) - stride / 2.0 / self.model.reach;
+            let share =
+                self.forces.contact.sweep(&state.x, &flight).min(1.0) - stride / 2.0 / self.model.reach;
             add_scaled(&mut state.x, share.max(0.0), &flight);
         }
-        self.contacts.begin(state, Manner::Ordinary(0.0))
+        Ok(self.forces.contact.begin(state, ContactMode::Ordinary(0.0))?)
     }
 }
 

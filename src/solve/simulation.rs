@@ -2,40 +2,48 @@
 
 use std::sync::Arc;
 
-use super::airflow::Airflow;
 use super::balance::check_held_up;
-use super::contacts::Contacts;
+use super::diagnosis;
 use super::easing::{ease, relax_seams};
-use super::error::Unfinished;
+use super::error::{Cause, SolveError, Unfinished};
+use super::failure::StepFailure;
 use super::midway::Midway;
 use super::sewing::sew;
 use super::stall::{Stall, Watch};
+use super::statistics::Statistics;
 use super::stepper::Stepper;
-use super::stride::Stride;
-use super::tally::Tally;
+use super::substeps::Substeps;
 use super::tearing::{OVERSHOOT, TEARING_PARTS, Untorn, tear};
-use super::{Cause, Iteration, Settings, Snapshot, SolveError, blame};
-use crate::effort::Clock;
-use crate::measure::Health;
-use crate::model::{Model, ModelError, Schedule, State};
-use crate::newton::{Failure, Minimizer};
+use super::trace::Iteration;
+use crate::description::{ModelError, Settings};
+use crate::discretization::{Model, Schedule};
+use crate::document::Record;
+use crate::forces::{Contacts, Forces};
+use crate::numerics::effort::Clock;
+use crate::numerics::newton::Minimizer;
+use crate::results::Health;
+use crate::state::State;
 
-/// A step that fails is cut into at most this many parts.
+/// A step that fails is cut into at most this many parts. What fails after ten halvings has another cause than the
+/// step.
 const RETRY_PARTS: usize = 1024;
 /// Smaller loads seldom help a static solve, and each try is long.
 const STATIC_RETRIES: usize = 3;
-/// A part is doubled if its error is then expected to be below this share of the settings'.
+/// A part is doubled if its error is then expected to be below this share of what is allowed. The margin keeps it
+/// from being refused at once.
 const ERROR_MARGIN: f64 = 0.8;
-/// Times that differ by less than this share of a step are one.
+/// Times that differ by less than this share of a step are one. A shorter part would have no digits left in its
+/// velocities.
 const SIMULTANEOUS: f64 = 1e-6;
 
-/// The solver forgets its factor after each step, so that any step's end can be resumed from to the same bits. It forgets
-/// its order too after this many iterations, lest that grow stale: the first for a large model, and the second for a small one.
+/// The solver forgets its factor after each step, so that any step's end can be resumed from to the same bits. It
+/// also forgets its order of elimination, lest that grow stale, after a number of iterations between these two.
 const MEMORY: [usize; 2] = [30, 300];
+/// That number is this over the unknowns: in a small model, a new analysis costs as much as many iterations.
 const UNKNOWNS_TIMES_ITERATIONS: usize = 1_000_000;
 
 /// Is offered a way to save the solve after each iteration of a static step, with the trace up to there.
-pub type Keeper<'a> = dyn FnMut(&dyn Fn() -> Snapshot, &[Iteration]) + 'a;
+pub type Keeper<'a> = dyn FnMut(&dyn Fn() -> Record, &[Iteration]) + 'a;
 
 /// A solve in progress.
 ///
@@ -47,11 +55,11 @@ pub struct Simulation {
     pub(super) schedules: Vec<Schedule>,
     pub(super) steps_done: usize,
     pub(super) minimizer: Minimizer,
-    contacts: Contacts,
+    forces: Forces,
     /// The longest part to begin the next step with.
     pub(super) longest: f64,
     pub(super) trace: Vec<Iteration>,
-    pub(crate) tally: Tally,
+    pub(crate) statistics: Statistics,
     pub(crate) clock: Clock,
     /// The steps and the iterations that were done when the solver last forgot what it had learnt.
     pub(super) fresh_at: (usize, usize),
@@ -82,7 +90,7 @@ impl Simulation {
 
     /// For a model and settings that have passed [`Self::check`].
     pub(crate) fn start(model: &Model, settings: Settings) -> Self {
-        let model = &match sew(model, &settings.policy) {
+        let model = &match sew(model, &settings.policy()) {
             Ok(sewn) => sewn,
             Err(stopped) => {
                 let (state, unsewn) = *stopped;
@@ -91,7 +99,7 @@ impl Simulation {
             }
         };
         let (mut state, mut contacts) = (State::start(model, settings.is_static), Contacts::new(&model.0));
-        let mut minimizer = Minimizer::new(&state.space, &settings.policy);
+        let mut minimizer = Minimizer::new(&state.space, &settings.policy());
         let eased = relax_seams(&mut state, &mut minimizer, &mut contacts).and_then(|()| {
             if model.0.is_worn() { Ok(()) } else { ease(&mut state, &mut minimizer, &mut contacts) }
         });
@@ -103,24 +111,31 @@ impl Simulation {
         // A garment may be meant to be tight.
         let is_tight = model.0.is_worn() && !state.space.free.contains(&false);
         let sewn_strain =
-            if model.0.is_newly_sewn && !is_tight { Health::of(&state).yarn_strain } else { 0.0 };
+            if model.0.start.is_newly_sewn && !is_tight { Health::of(&state).yarn_strain } else { 0.0 };
         let mut simulation = Self::at(state, settings);
-        simulation.tally.sewn_strain = sewn_strain;
+        simulation.statistics.sewn_strain = sewn_strain;
         simulation
     }
 
     /// With no steps done, and a solver that has learnt nothing.
     pub(super) fn at(state: State, settings: Settings) -> Self {
         Self {
-            minimizer: Minimizer::new(&state.space, &settings.policy),
-            contacts: Contacts::new(&state.model.0),
-            schedules: state.model.0.handles.iter().map(|handle| handle.schedule.clone()).collect(),
+            minimizer: Minimizer::new(&state.space, &settings.policy()),
+            forces: Forces::new(&state.model.0),
+            schedules: state
+                .model
+                .0
+                .constraints
+                .handles
+                .iter()
+                .map(|handle| handle.schedule.clone())
+                .collect(),
             state,
             settings,
             steps_done: 0,
             longest: f64::INFINITY,
             trace: Vec::new(),
-            tally: Tally::default(),
+            statistics: Statistics::default(),
             clock: Clock::default(),
             fresh_at: (0, 0),
             midway: None,
@@ -146,12 +161,12 @@ impl Simulation {
 
     /// What a user should know of the solve so far.
     pub fn warnings(&self) -> Vec<String> {
-        self.tally.warnings(&self.settings, &self.state)
+        self.statistics.warnings(&self.settings, &self.state)
     }
 
     /// How many unstable equilibria were reached, and left along their unstable mode.
     pub fn saddles_left(&self) -> usize {
-        self.tally.saddles_left
+        self.statistics.saddles_left
     }
 
     /// Takes all the remaining steps. Fails, with [`Cause::BlownUp`], once a motion has made several times the energy
@@ -175,7 +190,7 @@ impl Simulation {
         keep: &mut Keeper<'_>,
     ) -> Result<bool, SolveError> {
         let has_stepped = self.take_step(observe, keep)?;
-        match self.tally.blow_up(&self.settings, &self.state) {
+        match self.statistics.blow_up(&self.settings, &self.state) {
             Some(circumstances) => {
                 Err(SolveError { step: self.steps_done, ..self.failed(Cause::BlownUp, circumstances) })
             }
@@ -208,7 +223,7 @@ impl Simulation {
         stops.sort_by(f64::total_cmp);
         stops.dedup_by(|later, earlier| *later - *earlier < margin);
         for stop in stops.into_iter().chain([end]) {
-            self.state.grip(&self.schedules, (self.state.time + stop) / 2.0);
+            self.state.update_handles(&self.schedules, (self.state.time + stop) / 2.0);
             self.state.pass_jumps(margin);
             self.reach(stop, observe, keep)?;
         }
@@ -217,10 +232,10 @@ impl Simulation {
         let is_stale = self.trace.len() - self.fresh_at.1 + self.steps_done - self.fresh_at.0 >= memory;
         if is_stale || !Arc::ptr_eq(self.minimizer.space(), &self.state.space) {
             self.fresh_at = (self.steps_done, self.trace.len());
-            self.minimizer = Minimizer::new(&self.state.space, &self.settings.policy);
+            self.minimizer = Minimizer::new(&self.state.space, &self.settings.policy());
         }
         self.minimizer.forget_factor();
-        self.contacts = Contacts::new(&self.state.model.0);
+        self.forces = Forces::new(&self.state.model.0);
         Ok(true)
     }
 
@@ -239,8 +254,8 @@ impl Simulation {
     pub(crate) fn show_iterate(&mut self) {
         let Some(midway) = self.midway.take() else { return };
         self.state = midway.shown();
-        self.tally.is_unconverged = true;
-        self.tally.health = std::mem::take(&mut self.tally.health).worst(Health::of(&self.state));
+        self.statistics.is_unconverged = true;
+        self.statistics.health = std::mem::take(&mut self.statistics.health).worst(Health::of(&self.state));
     }
 
     fn reach(
@@ -252,10 +267,10 @@ impl Simulation {
         if let Some(time) = self.midway.as_ref().map(|midway| midway.iterate.time) {
             match self.advance(time, observe, keep) {
                 Ok(next) => {
-                    self.tally.record(&next);
+                    self.statistics.record(&next);
                     self.state = next;
                 }
-                Err(Failure::Halted) => return Err(self.error(Failure::Halted, time)),
+                Err(StepFailure::Cancelled) => return Err(self.error(StepFailure::Cancelled, time)),
                 // The part is then tried as any other.
                 Err(_) => {}
             }
@@ -263,37 +278,42 @@ impl Simulation {
                 return Ok(());
             }
         }
-        let (mut stride, mut newton_failures) = (Stride::new(self.state.time, end, self.longest), 0);
-        while let Some(time) = stride.next_time() {
+        let (mut substeps, mut newton_failures) = (Substeps::new(self.state.time, end, self.longest), 0);
+        while let Some(time) = substeps.next_time() {
             let next = match self.advance(time, observe, keep) {
                 Ok(next) => next,
                 Err(failure) => {
-                    newton_failures += usize::from(!matches!(failure, Failure::TooFar | Failure::Blocked));
+                    newton_failures +=
+                        usize::from(!matches!(failure, StepFailure::TooFar | StepFailure::Blocked));
                     if matches!(
                         failure,
-                        Failure::OutOfMemory | Failure::Escaped | Failure::Halted | Failure::Cycling
+                        StepFailure::OutOfMemory
+                            | StepFailure::Escaped
+                            | StepFailure::Cancelled
+                            | StepFailure::Cycling
                     ) || (self.settings.is_static && newton_failures > STATIC_RETRIES)
-                        || !stride.shorten(RETRY_PARTS)
+                        || !substeps.shorten(RETRY_PARTS)
                     {
                         return Err(self.error(failure, time));
                     }
-                    self.tally.retries += usize::from(failure != Failure::TooFar);
+                    self.statistics.retries += usize::from(failure != StepFailure::TooFar);
                     continue;
                 }
             };
             let (error, overloads) =
                 (self.relative_error(&next), if next.is_static { Vec::new() } else { next.overloads() });
             let has_overshot = overloads.first().is_some_and(|worst| worst.ratio > OVERSHOOT);
-            if (error > 1.0 && stride.shorten(usize::MAX)) || (has_overshot && stride.shorten(TEARING_PARTS))
+            if (error > 1.0 && substeps.shorten(usize::MAX))
+                || (has_overshot && substeps.shorten(TEARING_PARTS))
             {
                 continue;
             }
-            self.tally.rough_parts += usize::from(error > 1.0);
-            self.tally.record(&next);
+            self.statistics.rough_parts += usize::from(error > 1.0);
+            self.statistics.record(&next);
             self.state = next;
             let may_grow = error * self.settings.integrator.growth() < ERROR_MARGIN && overloads.is_empty();
-            let duration = stride.duration();
-            stride.advance(may_grow);
+            let duration = substeps.duration();
+            substeps.advance(may_grow);
             if !overloads.is_empty() {
                 self.state =
                     tear(&self.state, &overloads, &self.settings).map_err(|untorn| match untorn {
@@ -302,14 +322,14 @@ impl Simulation {
                         }
                         Untorn::Solve(failure) => self.error(failure, time),
                     })?;
-                self.contacts = Contacts::new(&self.state.model.0);
+                self.forces = Forces::new(&self.state.model.0);
                 // What is still overloaded gives way one at a time, and must not wait long for its turn.
-                while !self.state.overloads().is_empty() && stride.shorten(TEARING_PARTS) {}
+                while !self.state.overloads().is_empty() && substeps.shorten(TEARING_PARTS) {}
             }
             self.longest = match (error > 0.0 || !overloads.is_empty(), may_grow) {
                 (false, _) => f64::INFINITY,
                 (true, true) => 2.0 * duration,
-                (true, false) => stride.duration(),
+                (true, false) => substeps.duration(),
             };
         }
         Ok(())
@@ -327,9 +347,9 @@ impl Simulation {
         time: f64,
         observe: &mut dyn FnMut(&Iteration),
         keep: &mut Keeper<'_>,
-    ) -> Result<State, Failure> {
+    ) -> Result<State, StepFailure> {
         if !Arc::ptr_eq(self.minimizer.space(), &self.state.space) {
-            self.minimizer = Minimizer::new(&self.state.space, &self.settings.policy);
+            self.minimizer = Minimizer::new(&self.state.space, &self.settings.policy());
         }
         let (mut count, resumed, start) =
             (0, self.midway.clone(), self.settings.is_static.then(|| self.save()));
@@ -339,7 +359,7 @@ impl Simulation {
             observe(&iteration);
             self.trace.push(iteration);
             if let Some((start, midway)) = start.as_ref().zip(midway) {
-                keep(&|| start.clone().at(Some(&midway)), &self.trace);
+                keep(&|| midway.added_to(start.clone()), &self.trace);
                 self.midway = Some(midway);
             }
         };
@@ -349,10 +369,9 @@ impl Simulation {
             settings: &self.settings,
             schedules: &self.schedules,
             minimizer: &mut self.minimizer,
-            contacts: &mut self.contacts,
-            airflow: Airflow::new(&model.0),
+            forces: &mut self.forces,
             report: &mut report,
-            leg: None,
+            path_stage: None,
             resumed,
             saddles_left: 0,
             watch: Watch::default(),
@@ -365,19 +384,19 @@ impl Simulation {
             self.state.ledger.opening = self.state.energies().total();
         }
         let next = stepper.advance(&self.state, time);
-        self.tally.saddles_left += if next.is_ok() { stepper.saddles_left } else { 0 };
+        self.statistics.saddles_left += if next.is_ok() { stepper.saddles_left } else { 0 };
         self.stall = stepper.stall;
-        self.midway.take_if(|_| !matches!(next, Err(Failure::Halted)));
+        self.midway.take_if(|_| !matches!(next, Err(StepFailure::Cancelled)));
         self.clock.add(self.minimizer.take_clock());
         next
     }
 
-    fn error(&self, failure: Failure, time: f64) -> SolveError {
-        let evidence = blame::Evidence {
+    fn error(&self, failure: StepFailure, time: f64) -> SolveError {
+        let evidence = diagnosis::Evidence {
             state: &self.state,
             time,
             minimizer: &self.minimizer,
-            contacts: &self.contacts,
+            contacts: &self.forces.contact,
             schedules: &self.schedules,
             stall: self.stall.as_ref(),
         };

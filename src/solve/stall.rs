@@ -6,16 +6,21 @@
 use std::collections::VecDeque;
 use std::fmt;
 
-use crate::math::difference;
-use crate::newton::{Failure, Progress, Space};
+use super::failure::StepFailure;
+use crate::numerics::math::difference;
+use crate::numerics::newton::{Progress, Space};
 
-/// The search is judged after each lap of so many iterations, by its last few laps.
+/// The search is judged after each lap of this many iterations. A fold forms in a few dozen.
 const LAP: usize = 50;
+/// It is judged by its last few laps, which must hold several turns of a cycle.
 const LAPS: usize = 3;
-/// It is getting somewhere if its net move is this share of its path, or if its least residual has fallen to this share.
+/// It is getting somewhere if its net move is this share of its path. A random walk of that length has about half
+/// as much.
 const HEADWAY: f64 = 0.15;
+/// It is also if its least residual has fallen to this share.
 const GAIN: f64 = 0.5;
-/// Without air it is also while the energy falls by this share of the loads' work over the cloth's size.
+/// Without air it is also while the energy falls by this share of the loads' work over the cloth's size, which is
+/// the default tolerance.
 const DESCENT: f64 = 1e-6;
 
 /// What was seen. Moves are in the norm of steps: the mean turn of the sheet, in radians.
@@ -29,8 +34,8 @@ pub struct Stall {
 
 impl Stall {
     /// Only a force with no potential can keep a descent going round.
-    pub fn failure(&self) -> Failure {
-        if self.has_air { Failure::Cycling } else { Failure::Stalled }
+    pub fn failure(&self) -> StepFailure {
+        if self.has_air { StepFailure::Cycling } else { StepFailure::Stalled }
     }
 }
 

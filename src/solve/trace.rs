@@ -1,4 +1,4 @@
-use crate::newton::Progress;
+use crate::numerics::newton::Progress;
 
 /// One Newton iteration, and one row of `newton.csv`.
 #[derive(Clone, Debug)]
@@ -49,7 +49,7 @@ impl Iteration {
         )
     }
 
-    pub(super) fn from_row(row: TraceRow) -> Self {
+    pub(crate) fn from_row(row: TraceRow) -> Self {
         let (
             (step, time, iteration),
             [residual, relative_residual, relative_residual_before, energy, step_norm, shift],

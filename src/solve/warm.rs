@@ -1,20 +1,22 @@
 //! A static solve that starts from the equilibrium of a coarser mesh, and so keeps its folds.
 
-use super::contacts::{Contacts, Manner};
 use super::increment::Increment;
-use super::{Settings, Simulation};
-use crate::math::add_scaled;
-use crate::model::{Model, State};
-use crate::newton::{Objective, Obstruction};
+use super::simulation::Simulation;
+use crate::description::Settings;
+use crate::discretization::Model;
+use crate::forces::{ContactMode, Contacts};
+use crate::numerics::math::add_scaled;
+use crate::numerics::newton::{Interaction, Objective};
+use crate::state::State;
 
-/// The smoothing goes this share of the way to a barrier.
+/// The smoothing goes this share of the way to a barrier, so that Newton's method does not start deep inside one.
 const TOWARD_BARRIER: f64 = 0.5;
 
 impl Simulation {
     /// `finer` is the [refined](Model::refined) model of `coarse`. There is none if that state is outside its barriers.
     pub(crate) fn after(coarse: &State, finer: &Model, settings: Settings) -> Option<Self> {
         let ((mut state, smoothing), mut contacts) = (coarse.carried_to(finer)?, Contacts::new(&finer.0));
-        contacts.begin(&state, Manner::Swollen(1.0)).ok()?;
+        contacts.begin(&state, ContactMode::Frictionless(1.0)).ok()?;
         let increment = Increment::new(&state, state.time);
         if !(increment.value(&state.x).total + contacts.value(&state.x)).is_finite() {
             return None;

@@ -4,7 +4,7 @@
 //! past the last value. The error bar is Roache's grid convergence index (1994): that distance, for an order no
 //! higher than the method's own, times a factor of safety.
 
-use crate::measure::Reading;
+use crate::results::Reading;
 
 /// Roache's cautious factor. At second order it makes the error bar as wide as the last change.
 const SAFETY: f64 = 3.0;
@@ -33,9 +33,9 @@ pub struct Quantity {
     pub extrapolated: Option<f64>,
     /// The half-width of the error bar about that.
     pub error: Option<f64>,
-    pub(super) verdict: &'static str,
+    pub(crate) verdict: &'static str,
     /// What its error is judged against.
-    pub(super) scale: f64,
+    pub(crate) scale: f64,
 }
 
 impl Quantity {
@@ -45,7 +45,7 @@ impl Quantity {
     }
 
     /// `last` is the finest level's reading. A `doubt` is a reason why the levels cannot be compared.
-    pub(super) fn new(
+    pub(crate) fn new(
         last: &Reading,
         values: Vec<f64>,
         expected_order: f64,
@@ -98,7 +98,7 @@ impl Quantity {
     }
 
     /// Whether the error bar is within a share of the value. A value near zero is judged as one of a hundredth of its scale.
-    pub(super) fn meets(&self, tolerance: f64) -> bool {
+    pub(crate) fn meets(&self, tolerance: f64) -> bool {
         self.extrapolated
             .zip(self.error)
             .is_some_and(|(value, error)| error <= tolerance * value.abs().max(0.01 * self.scale))

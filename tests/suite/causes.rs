@@ -192,3 +192,15 @@ fn a_scene_that_does_not_fit_in_memory_is_sized_and_refused_without_being_built(
         assert!(status == Some(2) && said.contains("GB of memory"), "{said}");
     }
 }
+
+#[test]
+fn a_flat_curtain_that_is_gathered_in_its_plane_does_not_creep_toward_the_saddle() {
+    let simulation = solved(
+        "[[cloth]]
+        mesh = { rectangle = [0.9, 0.5], edge = 0.07, axes = [[1, 0, 0], [0, -1, 0]] }
+        fabric = { density = 0.2, thickness = 5e-4, stretch = 5e4, shear = 90, bending = 5e-7 }
+        pin = [{ nearest = [0, 0, 0] }, { nearest = [0.9, 0, 0], move = [-0.15, 0, 0] }]",
+    );
+    let depth = positions(simulation.state()).iter().map(|at| at.z.abs()).fold(0.0, f64::max);
+    assert!(depth > 0.01 && simulation.trace().len() < 400, "{depth} m after {}", simulation.trace().len());
+}

@@ -13,9 +13,14 @@ mod files;
 mod friction;
 mod input;
 mod lab;
+#[allow(dead_code, reason = "its `main` is the example's")]
+#[path = "../../examples/law.rs"]
+mod law_example;
 mod laws;
+mod library;
 mod membrane;
 mod motion;
+mod own_laws;
 mod panels;
 mod patterns;
 mod placing;

@@ -5,6 +5,7 @@ use std::f64::consts::PI;
 use approx::{assert_abs_diff_eq, assert_relative_eq};
 use selvedge::{InputError, Inspection, Scene};
 
+use crate::workspace::Workspace;
 use crate::cases::fuzz::{PATTERN, graded_dxf};
 use crate::common::*;
 
@@ -150,4 +151,12 @@ fn the_drawing_names_panels_sides_and_seams_as_text_though_a_seam_is_wrong() {
     for words in [">&lt;a&gt;<", ">hem: 314<", "seam 0 (&lt;a&gt;.hem to &lt;a&gt;.none): 314.1 and 0.0 mm"] {
         assert!(svg.contains(words), "{words} in {svg}");
     }
+}
+
+#[test]
+fn a_panel_that_is_placed_out_of_all_reach_is_refused() {
+    let workspace = Workspace::new();
+    workspace.write("far.json", &crate::cases::fuzz::PATTERN.replace("[0, 0, 5]", "[4e9, 0, 5]"));
+    workspace.write("scene.toml", "cloth = [{ pattern = 'far.json', fabric = 'shirting', edge = 0.05 }]");
+    assert!(workspace.refusal("check scene.toml").contains("so far apart"));
 }

@@ -172,3 +172,34 @@ fn the_stored_checkpoint_of_format_1_goes_on_to_the_end() {
     // The ledger would not balance if any part of the state had been misread.
     assert!(crate::common::entry(&end, "imbalance").abs() < 1e-5 * crate::common::entry(&end, "handle_work"));
 }
+
+#[test]
+fn the_stored_checkpoint_of_format_2_goes_on_to_the_end() {
+    let workspace = busy();
+    workspace.write("scene.toml", BUSY);
+    let out = workspace.0.path().join("out");
+    selvedge::Folder::new(&out).unwrap();
+    fs::write(out.join("checkpoint.bin"), include_bytes!("../stored/format-2/checkpoint.bin")).unwrap();
+    let (scene, mut first) = (Scene::load(workspace.0.path().join("scene.toml"), &[]).unwrap(), usize::MAX);
+    let end =
+        scene.run_with(&out, &RunOptions::default().resume(true), |at| first = first.min(at.step)).unwrap();
+    assert!((30..100).contains(&first) && workspace.read("out/energy.csv").lines().count() == 102);
+    assert!(workspace.summary()["cloths"][0]["torn_vertices"].as_u64() > Some(0));
+    let [imbalance, work] = ["imbalance", "handle_work"].map(|name| crate::common::entry(end.state(), name));
+    assert!(imbalance.abs() < 1e-5 * work);
+}
+
+#[test]
+fn neither_the_order_of_keys_nor_the_spelling_of_a_number_makes_another_scene() {
+    let workspace = Workspace::new();
+    let scene = |solve: &str| {
+        let cloth = "mesh = { rectangle = [0.1, 0.1], cells = [1, 1] }, fabric = 'shirting'";
+        workspace.write("scene.toml", &format!("solve = {{ {solve} }}\ncloth = [{{ {cloth} }}]"));
+    };
+    scene("mode = 'dynamic', dt = 0.5, duration = 1");
+    workspace.selvedge("run scene.toml --out out", 0);
+    scene("duration = 1.0, dt = 5e-1, mode = \"dynamic\"");
+    workspace.selvedge("run scene.toml --out out --resume", 0);
+    scene("mode = 'dynamic', duration = 0.5, dt = 1");
+    assert!(workspace.refusal("run scene.toml --out out --resume").contains("another scene"));
+}

@@ -224,13 +224,14 @@ pub fn attempt(folder: &Path, (name, bytes): &(&str, Vec<u8>), seed: u64) -> Res
     let read = || match *name {
         "table.csv" => read_tensile_curve(&path).is_ok(),
         "card.toml" => Card::load(&path).is_ok(),
-        "scene.toml" | "curved.toml" => Scene::load(&path, &[]).is_ok(),
+        "scene.toml" => Scene::load(&path, &[]).is_ok(),
         "pattern.json" | "pattern.dxf" => {
             let scene = folder.join(name).with_extension("toml");
             let text = format!(
                 "solve = {{ mode = 'dynamic', dt = 1, duration = 1 }}\ncloth = [{{ pattern = {name:?}, fabric = 'shirting', edge = 0.05 }}]"
             );
-            let is_built = fs::write(&scene, text).is_ok() && Scene::load(&scene, &[]).is_ok();
+            // A changed unit can ask for millions of vertices, which this only counts.
+            let is_built = fs::write(&scene, text).is_ok() && Inspection::of_file(&scene, &[]).is_ok();
             Inspection::pattern_svg(&path, &[]).is_ok() && is_built
         }
         _ => Inspection::of_file(&path, &[]).is_ok(),

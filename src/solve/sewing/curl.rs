@@ -3,10 +3,12 @@
 
 use std::f64::consts::PI;
 
-use crate::math::{Vec3, add_scaled, extent};
-use crate::model::{Piece, State};
-use crate::newton::{Failure, Obstruction};
-use crate::solve::contacts::{Contacts, Manner};
+use crate::discretization::Piece;
+use crate::forces::{ContactMode, Contacts};
+use crate::numerics::math::{Vec3, add_scaled, extent};
+use crate::numerics::newton::Interaction;
+use crate::solve::failure::StepFailure;
+use crate::state::State;
 
 /// How far each lip turns (rad). It must pass the middle of the limb that it is to close behind.
 const TURN: f64 = 0.75 * PI;
@@ -15,9 +17,9 @@ const MOVES: usize = 24;
 /// A panel is flat if it is within this share of its width of one plane.
 const FLAT: f64 = 0.01;
 
-pub fn start_tubes(state: &mut State, contacts: &mut Contacts) -> Result<(), Failure> {
+pub fn start_tubes(state: &mut State, contacts: &mut Contacts) -> Result<(), StepFailure> {
     let model = state.model.0.clone();
-    contacts.begin(state, Manner::Swollen(1.0))?;
+    contacts.begin(state, ContactMode::Frictionless(1.0))?;
     for piece in &model.pieces {
         for tube in Tube::all(piece, state) {
             let layout = &model.potential.layout;

@@ -4,13 +4,16 @@
 //! is set so that a stage moves them a short stride. The pull starts gently, so that slack cloth finds its way round the
 //! body before anything is stretched, and doubles whenever the threads stop closing.
 
+use std::ops::ControlFlow;
+
 use super::threads::{Pulled, Thread};
-use crate::math::{Vec3, difference};
-use crate::model::unsewn::{STIFFNESS, scale};
-use crate::model::{Model, State};
-use crate::newton::{Failure, Goal, Lag, Minimizer, Policy};
-use crate::solve::contacts::{Contacts, Manner};
+use crate::discretization::{Model, STIFFNESS, scale};
+use crate::forces::{ContactMode, Contacts};
+use crate::numerics::math::{Vec3, difference};
+use crate::numerics::newton::{Goal, Lag, Minimizer, Policy};
+use crate::solve::failure::StepFailure;
 use crate::solve::increment::Increment;
+use crate::state::State;
 
 /// The first pull per length of lip, over the stand-in's stiffness: it stretches that by about 1 %.
 const FIRST_PULL: f64 = 0.01;
@@ -27,6 +30,7 @@ const SLOW: f64 = 0.1;
 const PATIENCE: usize = 5;
 /// The stages in which cloth that a lift has bunched up falls clear of the waist.
 const LETTING_DOWN: usize = 8;
+/// At a cell for each stage, this is several times round the largest stand-in, so it only caps the loop.
 const MAX_STAGES: usize = 500;
 /// Only the last shape matters, so a stage is solved roughly.
 const STAGE: Goal = Goal { tolerance: 0.05, max_iterations: 10, stable: false };
@@ -67,7 +71,7 @@ impl<'a> Drawing<'a> {
         &mut self,
         greatest: f64,
         threads: impl Fn(&State) -> [Vec<Thread>; 2],
-    ) -> Result<bool, Failure> {
+    ) -> Result<bool, StepFailure> {
         let model = self.state.model.0.clone();
         let layout = &model.potential.layout;
         let (mut thickness, mut stalls) = (1.0, 0);
@@ -101,7 +105,7 @@ impl<'a> Drawing<'a> {
     }
 
     /// Lets the cloth sink under its weight, with the `threads` kept closed.
-    pub fn let_down(&mut self, threads: &[Thread]) -> Result<(), Failure> {
+    pub fn let_down(&mut self, threads: &[Thread]) -> Result<(), StepFailure> {
         for _ in 0..LETTING_DOWN {
             self.state.x = self.stage(threads.iter(), Model::GRAVITY.norm() / self.stride, true)?;
         }
@@ -113,20 +117,23 @@ impl<'a> Drawing<'a> {
         threads: impl Iterator<Item = &'t Thread>,
         drag: f64,
         has_weight: bool,
-    ) -> Result<Vec<f64>, Failure> {
+    ) -> Result<Vec<f64>, StepFailure> {
         let state = &*self.state;
         let increment =
             if has_weight { Increment::new(state, 0.0) } else { Increment::unloaded(state) }.dragged(drag);
         let (pulled, mut x) =
             (Pulled::new(increment, threads, self.pull, REACH * self.stride), state.x.clone());
-        self.contacts.begin(state, Manner::Swollen(1.0))?;
+        self.contacts.begin(state, ContactMode::Frictionless(1.0))?;
         let lag = Lag { from: &state.x, step: &vec![0.0; x.len()] };
         match self
             .minimizer
-            .minimize(&pulled, &mut self.contacts, &mut x, Some(lag), STAGE, &mut |_, _| Ok(()))
+            .minimize(&pulled, &mut self.contacts, &mut x, Some(lag), STAGE, &mut |_, _| {
+                ControlFlow::Continue(())
+            })
+            .map_err(|failure| StepFailure::of(failure, &self.contacts))
         {
             // Every iterate is a valid shape to go on from.
-            Ok(_) | Err(Failure::OutOfIterations | Failure::NoDescent) => Ok(x),
+            Ok(_) | Err(StepFailure::OutOfIterations | StepFailure::NoDescent) => Ok(x),
             Err(failure) => Err(failure),
         }
     }

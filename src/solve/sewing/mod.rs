@@ -17,30 +17,32 @@ mod threads;
 
 use self::drawing::Drawing;
 use self::plan::Plan;
-use super::Cause;
-use super::contacts::Contacts;
 use super::easing::ruffle;
-use super::error::Unfinished;
-use crate::model::unsewn::Unsewn;
-use crate::model::{Model, State};
-use crate::newton::{Failure, Policy};
+use super::error::{Cause, Unfinished};
+use super::failure::StepFailure;
+use crate::discretization::{Model, Unsewn};
+use crate::forces::Contacts;
+use crate::numerics::newton::Policy;
+use crate::state::State;
 
-/// The greatest pull per length of lip, over the stand-in's stiffness. Leading must not stretch the cloth, which would
-/// only follow a detour that is too long. Closing may stretch it to twice its length, and lifting by a fifth.
+/// The greatest pull per length of lip while lips are led, over the stand-in's stiffness. It must not stretch the
+/// cloth, which would only follow a detour that is too long.
 const LEADING: f64 = 0.02;
+/// The same while seams are closed. It can stretch the stand-in to twice its length, as a tight garment may need.
 const CLOSING: f64 = 3.0;
+/// The same while the waist is lifted. It stretches it by a fifth at most, so that it stops at the crotch.
 const LIFTING: f64 = 0.25;
 
 /// The model with its seams closed; or else the stand-in where it stopped, and why.
 pub fn sew(model: &Model, policy: &Policy) -> Result<Model, Box<(State, Unfinished)>> {
-    let Some(unsewn) = &model.0.unsewn else { return Ok(model.clone()) };
+    let Some(unsewn) = &model.0.start.unsewn else { return Ok(model.clone()) };
     let mut state = State::start(&unsewn.model, false);
     let (cause, circumstances) = match draw(unsewn, &mut state, policy) {
-        Err(failure @ (Failure::Halted | Failure::OutOfMemory)) => {
+        Err(failure @ (StepFailure::Cancelled | StepFailure::OutOfMemory)) => {
             (failure.into(), "the seams were being sewn".into())
         }
         Err(_) => (Cause::SeamOpen, obstruction::explain(unsewn, &state)),
-        Ok(()) => match model.sewn(&state) {
+        Ok(()) => match model.sewn(&state.model, &state.x) {
             Ok(sewn) => return Ok(sewn),
             Err(error) => (Cause::SeamOpen, format!("once the lips are joined, {}", error.problem)),
         },
@@ -50,8 +52,8 @@ pub fn sew(model: &Model, policy: &Policy) -> Result<Model, Box<(State, Unfinish
     welded.ok_or_else(|| Box::new((state, Unfinished { cause, circumstances })))
 }
 
-/// Fails with [`Failure::OutOfIterations`] if a seam stays open.
-fn draw(unsewn: &Unsewn, state: &mut State, policy: &Policy) -> Result<(), Failure> {
+/// Fails with [`StepFailure::OutOfIterations`] if a seam stays open.
+fn draw(unsewn: &Unsewn, state: &mut State, policy: &Policy) -> Result<(), StepFailure> {
     let mut contacts = Contacts::new(&unsewn.model.0);
     curl::start_tubes(state, &mut contacts)?;
     ruffle(state, &mut contacts);
@@ -62,12 +64,12 @@ fn draw(unsewn: &Unsewn, state: &mut State, policy: &Policy) -> Result<(), Failu
         Drawing::new(state, 2.0 * stitches.iter().map(|thread| thread.width).sum::<f64>(), policy);
     drawing.close(LEADING, |state| [guides(state), plan.near(state)])?;
     if !drawing.close(CLOSING, |state| [stitches.clone(), guides(state)])? {
-        return Err(Failure::OutOfIterations);
+        return Err(StepFailure::OutOfIterations);
     }
     drawing.close(LIFTING, |_| [lifts.clone(), stitches.clone()])?;
     if !lifts.is_empty() {
         drawing.let_down(&[&stitches[..], lifts].concat())?;
     }
     let is_closed = drawing.close(CLOSING, |_| [stitches.clone(), lifts.clone()])?;
-    is_closed.then_some(()).ok_or(Failure::OutOfIterations)
+    is_closed.then_some(()).ok_or(StepFailure::OutOfIterations)
 }

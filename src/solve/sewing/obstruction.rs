@@ -2,9 +2,9 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use crate::model::State;
-use crate::model::unsewn::Unsewn;
-use crate::solve::contacts::{Contacts, Manner};
+use crate::discretization::Unsewn;
+use crate::forces::{ContactMode, Contacts};
+use crate::state::State;
 
 /// Only the widest seams are named.
 const NAMED: usize = 3;
@@ -37,7 +37,8 @@ pub fn explain(unsewn: &Unsewn, state: &State) -> String {
     seams.retain(|seam| seam.1.0 > OPEN * gap);
     let lines = seams.iter().take(NAMED).map(|&((cloth, seam), (gap, ends))| {
         let piece = &model.pieces[cloth];
-        let middle = ends.iter().map(|&end| point(piece.node(end)) / 2.0).sum::<crate::math::Vec3>();
+        let middle =
+            ends.iter().map(|&end| point(piece.node(end)) / 2.0).sum::<crate::numerics::math::Vec3>();
         format!(
             "{} of cloth {:?} is open by {:.1} mm at {:.3?} m: {}",
             model.seam_name(cloth, seam),
@@ -55,7 +56,9 @@ pub fn explain(unsewn: &Unsewn, state: &State) -> String {
 fn culprits(state: &State, cloth: usize, ends: [usize; 2]) -> String {
     let (model, mut contacts) = (&state.model.0, Contacts::new(&state.model.0));
     let (piece, world, layout) = (&model.pieces[cloth], &model.contact.world, &model.potential.layout);
-    let holds = contacts.begin(state, Manner::Swollen(1.0)).map(|()| contacts.bearing(&state.bearing).holds);
+    let holds = contacts
+        .begin(state, ContactMode::Frictionless(1.0))
+        .map(|()| contacts.state_after(&state.contact).pairs);
     let (holds, nodes) = (holds.unwrap_or_default(), ends.map(|end| piece.node(end)));
     let panel_of = |node: usize| state.space.body[layout.unknowns(node).start];
     let is_on_panels = |node: usize| nodes.iter().any(|&end| panel_of(end) == panel_of(node));

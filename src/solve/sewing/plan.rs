@@ -2,12 +2,13 @@
 
 use nalgebra::Matrix3;
 
-use super::routes::{self, Route};
+use super::routes;
+use super::routes::Route;
 use super::threads::{End, Thread};
-use crate::energy::Node;
-use crate::math::Vec3;
-use crate::model::State;
-use crate::model::unsewn::{Unsewn, scale};
+use crate::discretization::{Unsewn, scale};
+use crate::element::Node;
+use crate::numerics::math::Vec3;
+use crate::state::State;
 
 /// Lips have met when they are within this share of the least gap that contact keeps round them.
 const MET: f64 = 0.02;

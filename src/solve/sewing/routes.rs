@@ -7,9 +7,9 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use crate::math::Vec3;
-use crate::model::unsewn::scale;
-use crate::model::{Piece, State};
+use crate::discretization::{Piece, scale};
+use crate::numerics::math::Vec3;
+use crate::state::State;
 
 /// A clear line is sought in this many steps of half the stand-in's scale.
 const STEPS: usize = 16;
@@ -53,7 +53,7 @@ pub fn detour(piece: &Piece, (ends, way): Route, state: &State) -> Option<f64> {
     let points = ends.map(|end| model.potential.layout.point(&state.x, piece.node(end)));
     let is_clear = |&count: &usize| {
         let moved = points.map(|point| point + way * (step * count as f64));
-        !model.contact.world.is_blocked(&state.bearing.obstacles, moved)
+        !model.contact.world.is_blocked(&state.contact.obstacles, moved)
     };
     // One step more leaves room for the cloth.
     (0..=STEPS).find(is_clear).filter(|&count| count > 0).map(|count| step * (count + 1) as f64)

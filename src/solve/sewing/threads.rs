@@ -6,10 +6,10 @@
 
 use nalgebra::{Matrix2, Matrix3};
 
-use crate::energy::{Layout, Node};
-use crate::linear::SymmetricMatrix;
-use crate::math::Vec3;
-use crate::newton::{Lag, Objective, Value};
+use crate::element::{Layout, Node};
+use crate::numerics::linear::SymmetricMatrix;
+use crate::numerics::math::Vec3;
+use crate::numerics::newton::{Lag, Objective, Value};
 use crate::solve::increment::Increment;
 
 /// A thread stiffens no more once it is this share of its tolerance long.

@@ -1,0 +1,33 @@
+//! Everything that a user can state, as plain data. Scene files and programs both fill it.
+
+mod attachments;
+mod cloth;
+mod demand;
+mod error;
+mod obstacle;
+mod origin;
+mod output;
+mod panel;
+mod probe;
+mod scene;
+mod settings;
+mod sketch;
+mod springs;
+mod wind;
+
+pub use attachments::{Drag, Force, Handle, Imperfection, Pin, Selection};
+pub use cloth::{Bending, Cloth, Material, Membrane, Rest, Stage};
+pub use demand::{Census, Demand};
+pub(crate) use error::require;
+pub use error::{ModelError, Part};
+pub use obstacle::{FRICTION, Form, Obstacle};
+pub use origin::{Origin, digest};
+pub use output::{Export, Frames, Output};
+pub use panel::{Cut, Direction, Lips, Panel, Seam, WAIST};
+pub(crate) use probe::Observable;
+pub use probe::Probe;
+pub use scene::{Description, GRAVITY, ModelDescription};
+pub use settings::{Integrator, Settings};
+pub use sketch::{PanelSketch, Sketch};
+pub use springs::{Ends, Lattice, Spring};
+pub use wind::Wind;

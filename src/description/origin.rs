@@ -1,0 +1,65 @@
+//! What a scene was made from: enough to make it again, and to tell that it has changed.
+
+use std::path::{Path, PathBuf};
+
+use serde_json::Value;
+
+use crate::numerics::math::fingerprint;
+
+#[derive(Clone, Debug, Default)]
+pub struct Origin {
+    /// The stem of the scene's file, or the description's name.
+    pub name: String,
+    /// The scene as TOML, with its overrides. It is empty if a program made the scene.
+    pub text: String,
+    /// The [`digest`] of the scene's values, its cards and its files, if it was read from a file.
+    pub digest: Option<u64>,
+    /// Which level of which study it is, or nothing.
+    pub level: String,
+    /// Each distinct card, in SI.
+    pub cards: Vec<String>,
+    /// The files that were read, which a run must not write over, each with its fingerprint.
+    pub files: Vec<(PathBuf, u64)>,
+    /// The keys of the seeds of imperfections and gusts, with their values.
+    pub seeds: Vec<(String, usize)>,
+}
+
+impl Origin {
+    pub fn paths(&self) -> Vec<&Path> {
+        self.files.iter().map(|file| file.0.as_path()).collect()
+    }
+
+    /// The cards' lines, without their comments.
+    pub fn card_values(&self) -> impl Iterator<Item = &str> {
+        let lines = self.cards.iter().flat_map(|card| card.lines());
+        lines.filter_map(|line| line.split('#').next()).map(str::trim).filter(|line| !line.is_empty())
+    }
+}
+
+/// A hash of a tree of values, which is part of the checkpoint's format. It is made from the values themselves, so neither
+/// the order of keys nor the way that a number is printed changes it. Keys with no value are left out, so that a later
+/// release can add optional ones.
+pub fn digest(value: &Value) -> u64 {
+    let hashes = |hashes: &mut dyn Iterator<Item = u64>| Vec::from_iter(hashes.flat_map(u64::to_le_bytes));
+    let (kind, bytes) = match value {
+        Value::Null => (b'0', Vec::new()),
+        Value::Bool(flag) => (b'?', vec![u8::from(*flag)]),
+        Value::Number(number) => {
+            // Large integers, such as seeds, differ in bits that a float would round away.
+            let rest = number.as_u64().map_or(0, |whole| whole.wrapping_sub(whole as f64 as u64));
+            (b'#', hashes(&mut [number.as_f64().unwrap_or_default().to_bits(), rest].into_iter()))
+        }
+        Value::String(text) => (b'"', text.as_bytes().into()),
+        Value::Array(items) => (b'[', hashes(&mut items.iter().map(digest))),
+        Value::Object(entries) => {
+            let is_given =
+                |value: &Value| !value.is_null() && value.as_array().is_none_or(|items| !items.is_empty());
+            let given = entries.iter().filter(|entry| is_given(entry.1));
+            let mut entries =
+                Vec::from_iter(given.map(|(key, value)| [fingerprint(key.as_bytes()), digest(value)]));
+            entries.sort_unstable();
+            (b'{', hashes(&mut entries.into_iter().flatten()))
+        }
+    };
+    fingerprint(&[&[kind], &bytes[..]].concat())
+}

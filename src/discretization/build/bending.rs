@@ -1,0 +1,200 @@
+//! A cloth's bending term.
+
+use std::sync::Arc;
+
+use super::parts::Parts;
+use super::supports::Supports;
+use crate::description::{Bending, Cloth, Rest};
+use crate::discretization::history::{BENDING_HISTORY, PLASTIC_CURVATURE};
+use crate::discretization::piece::Piece;
+use crate::element::{Fold, Hinge, Node, Plate, Side};
+use crate::geometry::mesh::Edge;
+use crate::material::Fabric;
+use crate::numerics::math::{Vec3, place_of};
+
+/// A pinned region that is bent by less than this angle at rest stores no energy.
+const FLAT: f64 = 1e-6;
+
+/// What a cloth's edges would do unloaded, besides what its rest shape says.
+pub struct Memory {
+    /// For each edge, the rest angle of its crease.
+    pub creases: Vec<Option<f64>>,
+    /// For each vertex, the displacement whose curvature is the imperfection.
+    pub imperfection: Vec<Vec3>,
+}
+
+/// Returns the folds, with vertices of the surface as their points.
+pub fn add(
+    cloth: &Cloth,
+    piece: &Piece,
+    supports: &Supports,
+    memory: &Memory,
+    parts: &mut Parts,
+) -> Vec<Fold> {
+    let edges = piece.surface.edges.iter().zip(&memory.creases);
+    let folds = edges
+        .map(|(edge, &crease)| fold(cloth, piece, supports, edge, crease, &memory.imperfection))
+        .collect();
+    let mesh = BendingMesh::new(piece, supports, folds);
+    let frictions: Vec<_> = piece.fabrics.iter().map(Fabric::friction_stiffness).collect();
+    let has_friction = piece.fabric_of.iter().any(|&fabric| frictions[fabric].is_some());
+    match cloth.bending {
+        Bending::Hinge => {
+            parts.warnings.extend(
+                has_friction
+                    .then(|| "the hinge law has no friction in bending; use the plate for that".into()),
+            );
+            let hinges = (0..mesh.folds.len()).filter_map(|edge| mesh.hinge(edge)).collect();
+            parts.terms.add_elastic("bending", &hinges, cloth.damping);
+        }
+        Bending::Plate => {
+            let slopes: Vec<_> = (0..mesh.folds.len())
+                .map(|edge| mesh.turns_freely(edge).then(|| parts.nodes.scalar()))
+                .collect();
+            let (count, law_width) = (piece.frames.len(), piece.history_width(|fabric| &fabric.bending_law));
+            let plastic =
+                parts.history.add(piece.index, PLASTIC_CURVATURE, 3 * usize::from(has_friction), count);
+            let of_law = parts.history.add(piece.index, BENDING_HISTORY, law_width.unwrap_or(0), count);
+            let plate = |triangle: usize| {
+                let (mut plate, frame) = (mesh.plate(triangle, &slopes), &piece.frames[triangle]);
+                if let Some(law) = &piece.fabric(triangle).bending_law {
+                    plate = plate.with_law(law, of_law(triangle), frame);
+                }
+                if let Some(friction) = frictions[piece.fabric_of[triangle]] {
+                    plate = plate.with_friction(plastic(triangle), frame, friction);
+                }
+                plate
+            };
+            let plates: Arc<[Plate]> =
+                (0..piece.frames.len()).filter(|&triangle| mesh.bends[triangle]).map(plate).collect();
+            parts.terms.add_elastic("bending", &plates, cloth.damping);
+            if has_friction || law_width.is_some() {
+                parts.history.plates.push(plates);
+            }
+        }
+    }
+    mesh.folds.into_iter().flatten().collect()
+}
+
+/// The fold at an edge, with vertices of the surface as its points. A boundary edge has one only
+/// if it is clamped.
+fn fold(
+    cloth: &Cloth,
+    piece: &Piece,
+    supports: &Supports,
+    edge: &Edge,
+    crease: Option<f64>,
+    imperfection: &[Vec3],
+) -> Option<Fold> {
+    let surface = &piece.surface;
+    let (second_tip, offset) = match edge.second {
+        Some(wing) => (surface.tip(wing), Vec3::zeros()),
+        None => (edge.ends[0], jaw(piece, edge, supports.clamped_axes(edge)?)),
+    };
+    let points = [edge.ends[0], edge.ends[1], surface.tip(edge.first), second_tip];
+    let angle = |share: f64| {
+        let mut corners = points.map(|vertex| surface.positions[vertex] + imperfection[vertex] * share);
+        corners[3] += offset;
+        Fold::angle(corners)
+    };
+    let rest_angle = crease.unwrap_or(match cloth.rest {
+        Rest::Mesh => angle(0.0),
+        Rest::Unbent | Rest::Uv => 0.0,
+    });
+    Some(Fold { points, offset, rest_angle, imperfection: angle(1.0) - angle(0.0) })
+}
+
+/// The fixed direction in which a clamp continues the cloth past a boundary edge.
+fn jaw(piece: &Piece, edge: &Edge, held: [bool; 3]) -> Vec3 {
+    let outward =
+        piece.surface.along(edge).cross(&piece.surface.area_vector(edge.first.triangle).normalize());
+    // On a plane of symmetry the edge slides and turns in the plane, and only the plane's normal
+    // stays square to it.
+    let along_held = Vec3::from_fn(|axis, _| if held[axis] { outward[axis] } else { 0.0 });
+    if along_held.norm() > 0.9 * outward.norm() { along_held } else { outward }
+}
+
+struct BendingMesh<'a> {
+    piece: &'a Piece,
+    folds: Vec<Option<Fold>>,
+    /// For each triangle. One of a pinned region does not bend, which makes its edge a true clamp.
+    bends: Vec<bool>,
+}
+
+impl<'a> BendingMesh<'a> {
+    fn new(piece: &'a Piece, supports: &Supports, folds: Vec<Option<Fold>>) -> Self {
+        let surface = &piece.surface;
+        let pinned = |triangle| supports.is_pinned_region(surface, triangle);
+        // A region that is pinned out of its rest shape keeps the energy of that.
+        let is_strained = |edge: usize| {
+            let inside = surface.edges[edge].second.is_some()
+                && surface.edges[edge].wings().all(|wing| pinned(wing.triangle));
+            inside
+                && folds[edge].is_some_and(|fold| {
+                    (Fold::angle(fold.points.map(|vertex| surface.positions[vertex])) - fold.rest_angle).abs()
+                        > FLAT
+                })
+        };
+        let bends = |triangle| {
+            piece.fabric(triangle).bends()
+                && (!pinned(triangle) || surface.sides[triangle].into_iter().any(is_strained))
+        };
+        Self { piece, bends: (0..surface.triangles.len()).map(bends).collect(), folds }
+    }
+
+    /// `D` is the rigidity for curvature across the edge, and only the wings that bend count in the area.
+    fn hinge(&self, index: usize) -> Option<Hinge> {
+        let (edge, fold) = (&self.piece.surface.edges[index], self.folds[index]?);
+
+        let (mut area, mut weighted) = (0.0, 0.0);
+        for wing in edge.wings().filter(|wing| self.bends[wing.triangle]) {
+            let frame = &self.piece.frames[wing.triangle];
+            let across = frame.across(wing.corner);
+            area += frame.area;
+            weighted +=
+                frame.area * across.dot(&(self.piece.fabric(wing.triangle).bending_stiffness() * across));
+        }
+        let stiffness = weighted / area * self.piece.rest_length(edge).powi(2) / area;
+        let nodes = fold.points.map(|vertex| self.piece.node(vertex));
+        (weighted > 0.0 && !self.is_beside_limp(edge)).then_some(Hinge {
+            nodes,
+            fold: Fold { points: [0, 1, 2, 3], ..fold },
+            stiffness,
+        })
+    }
+
+    /// Whether the edge's normal is an unknown, and not held by a clamp or a pinned region.
+    fn turns_freely(&self, index: usize) -> bool {
+        let edge = &self.piece.surface.edges[index];
+        if self.is_beside_limp(edge) {
+            return edge.wings().any(|wing| self.bends[wing.triangle]);
+        }
+        edge.wings().all(|wing| self.bends[wing.triangle])
+            && (edge.second.is_some() || self.folds[index].is_none())
+    }
+
+    /// A fabric with no rigidity takes no moment from its neighbour.
+    fn is_beside_limp(&self, edge: &Edge) -> bool {
+        edge.wings().any(|wing| !self.piece.fabric(wing.triangle).bends())
+    }
+
+    fn plate(&self, triangle: usize, slopes: &[Option<Node>]) -> Plate {
+        let (surface, frame) = (&self.piece.surface, &self.piece.frames[triangle]);
+        let mut nodes = surface.triangles[triangle].map(|vertex| self.piece.node(vertex)).to_vec();
+        let mut sides = surface.sides[triangle].map(|edge| {
+            let share = if slopes[edge].is_some() { 0.5 } else { 1.0 };
+            let local = |fold: Fold| Fold {
+                points: fold.points.map(|vertex| place_of(&mut nodes, self.piece.node(vertex))),
+                ..fold
+            };
+            Side { fold: self.folds[edge].map(local).map(|fold| (fold, share)), slope: None }
+        });
+        let points = nodes.len();
+        for (corner, edge) in surface.sides[triangle].into_iter().enumerate() {
+            // The unknown is φ times the edge's length.
+            let factor = surface.edges[edge].sign(triangle) / frame.sides[corner].norm();
+            sides[corner].slope = slopes[edge].map(|node| (2 * points + place_of(&mut nodes, node), factor));
+        }
+        Plate::new(nodes, points, sides, frame, &self.piece.fabric(triangle).bending_stiffness())
+    }
+}

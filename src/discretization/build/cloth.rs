@@ -1,0 +1,186 @@
+//! One cloth's nodes and terms.
+
+use std::sync::Arc;
+
+use super::bending::Memory;
+use super::given::Given;
+use super::parts::{Parts, Vertex};
+use super::refinement::{Level, loaded_lengths};
+use super::supports::Supports;
+use super::{attached, bending, handles, imperfection, lattice, membrane, seams, springs};
+use crate::description::{Bending, Cloth, Material, ModelError, Part};
+use crate::discretization::constraints::PinRotation;
+use crate::discretization::damage::Damage;
+use crate::discretization::piece::{Patch, Piece};
+use crate::element::{Weight, YarnFrame};
+use crate::geometry::mesh::Surface;
+use crate::material::Fabric;
+use crate::numerics::math::{Vec3, is_finite, is_non_negative, is_positive};
+
+/// `damage` comes with the cloth's place in the model.
+pub fn add(
+    cloth: &Cloth,
+    damage: (usize, &Damage),
+    gravity: Vec3,
+    parts: &mut Parts,
+) -> Result<(Piece, Given), ModelError> {
+    check(cloth)?;
+    let given = Given::new(cloth, &mut parts.warnings)?;
+    let given = if cloth.seams.is_empty() { given } else { seams::close(cloth, given, &mut parts.warnings)? };
+    let fabrics = fabrics(cloth, &given)?;
+    Part::Fabric.require(
+        cloth.bending == Bending::Plate || fabrics.iter().all(|fabric| fabric.bending_law.is_none()),
+        "hinges have no curvature to give to a bending law",
+        "use the plate",
+    )?;
+    let mut level = Level::new(cloth, &given)?;
+    // A tear changes neither the rest shape nor the masses and loads.
+    let frames = match &given.pattern {
+        Some(pattern) => pattern.frames(&level.surface),
+        None => projected_frames(cloth, &fabrics[0], &level.surface)?,
+    };
+    let lengths = loaded_lengths(&level, &frames);
+    let frames = level.tear(cloth, &given, damage.1, frames)?;
+    let lengths = if damage.1.splits.is_empty() { lengths } else { loaded_lengths(&level, &frames) };
+    let (mesh, vertex_of) = level.output(&given);
+    let supports = Supports::new(cloth, &level.surface, &level.pinned, &mut parts.warnings)?;
+    let panel_of = |&face: &usize| given.pattern.as_ref().map_or(0, |pattern| pattern.fabric_of(face));
+    let mut piece = Piece {
+        index: damage.0,
+        name: cloth.name.clone(),
+        mesh,
+        vertex_of,
+        origins: level.origins.clone(),
+        nodes: parts.nodes.points(level.surface.positions.len()),
+        frames,
+        fabrics,
+        fabric_of: level.surface.faces.iter().map(panel_of).collect(),
+        patches: patches(&level.surface, &given),
+        surface: level.surface.clone(),
+        folds: Vec::new(),
+        membrane: Arc::default(),
+        lattice: Vec::new(),
+        seams: given.seams.clone(),
+        panel_names: given
+            .pattern
+            .is_some()
+            .then(|| cloth.panels.iter().map(|panel| panel.name.clone()).collect()),
+    };
+
+    piece.membrane = membrane::add(cloth, &piece, &supports, parts);
+    let imperfection = imperfection::displacements(cloth.imperfection.as_ref(), &piece.surface, &supports)?;
+    piece.folds = bending::add(
+        cloth,
+        &piece,
+        &supports,
+        &Memory { creases: level.crease_angles(cloth), imperfection },
+        parts,
+    );
+    piece.lattice = lattice::add(cloth, damage, &given, &piece, parts);
+    parts.airs.extend(attached::air(cloth, &given, &piece)?);
+    let masses = attached::masses(cloth, &given, &piece)?;
+    let weights = masses
+        .iter()
+        .zip(piece.nodes.clone())
+        .map(|(mass, node)| Weight { node: [node], force: gravity * *mass });
+    parts.terms.add_load("gravity", weights.collect());
+    let loose = springs::loose_vertices(cloth, &given, &masses);
+    attached::add_forces(cloth, &given, &piece, &loose, lengths, parts)?;
+    handles::add(cloth, &piece, &level.pinned, &supports, &loose, parts)?;
+
+    let loose_count = loose.iter().filter(|&&loose| loose).count();
+    if loose_count > 0 {
+        parts
+            .warnings
+            .push(format!("{loose_count} vertices belong to no triangle or spring, and stay where they are"));
+    }
+    let starts: Vec<_> =
+        piece.surface.positions.iter().zip(&level.offsets).map(|(rest, offset)| rest + offset).collect();
+    for (vertex, drag) in attached::drags(cloth, &given, &piece, &masses)?.into_iter().enumerate() {
+        let (node, start) = (piece.node(vertex), starts[vertex]);
+        let held = if loose[vertex] { [Some(0.0); 3] } else { supports.held[vertex] };
+        parts.rotations.extend(supports.turns[vertex].map(|[pivot, turn]| PinRotation {
+            node,
+            arm: start - pivot,
+            turn,
+        }));
+        parts.vertices.push(Vertex {
+            node,
+            start,
+            velocity: level.velocities[vertex],
+            held,
+            mass: masses[vertex],
+            drag,
+        });
+    }
+    if !piece.membrane.is_empty() {
+        let edges = piece.surface.edges.iter();
+        parts.links.extend(edges.map(|edge| (edge.ends.map(|end| piece.node(end)), piece.rest_length(edge))));
+    }
+    parts.warnings.extend(supports.stretched_edge(&piece, &starts).filter(|_| !cloth.seams.is_empty()));
+    Ok((piece, given))
+}
+
+fn check(cloth: &Cloth) -> Result<(), ModelError> {
+    Part::Warp.require(
+        is_finite(&cloth.warp),
+        "the direction is not finite",
+        "give three finite components",
+    )?;
+    Part::Damping.require(
+        is_non_negative(cloth.damping),
+        format!("a damping of {} s would add energy", cloth.damping),
+        "give zero or more",
+    )?;
+    Part::Tear.require(
+        cloth.tear.is_none_or(is_positive),
+        "the cloth would tear at rest",
+        "give a strain above zero, such as \"20 %\"",
+    )
+}
+
+/// The cloth's own, then each panel's.
+fn fabrics(cloth: &Cloth, given: &Given) -> Result<Vec<Fabric>, ModelError> {
+    let checked = |fabric: &Fabric, part: Part| {
+        fabric.check().map(|()| fabric.clone()).map_err(|error| part.error(&error, error.remedy))
+    };
+    let own = match &cloth.material {
+        Material::Fabric(fabric) => fabric,
+        Material::Lattice(lattice) => return Ok(vec![lattice::stand_in(cloth, lattice, given)?]),
+    };
+    let panels = cloth
+        .panels
+        .iter()
+        .enumerate()
+        .map(|(index, panel)| checked(panel.fabric.as_ref().unwrap_or(own), Part::Panel(index)));
+    [checked(own, Part::Fabric)].into_iter().chain(panels).collect()
+}
+
+fn projected_frames(cloth: &Cloth, fabric: &Fabric, surface: &Surface) -> Result<Vec<YarnFrame>, ModelError> {
+    let (isotropic, is_lattice) = (fabric.is_isotropic(), matches!(cloth.material, Material::Lattice(_)));
+    // A grid's first two vertices lie along its first axis.
+    let warp = if is_lattice { surface.positions[1] - surface.positions[0] } else { cloth.warp };
+    let frame = |triangle| {
+        let corners = surface.corners(triangle);
+        let any_direction = || YarnFrame::new(corners, corners[1] - corners[0]).filter(|_| isotropic);
+        YarnFrame::new(corners, warp).or_else(any_direction).ok_or_else(|| {
+            let problem = format!(
+                "the warp {:?} has no direction in the plane of face {}",
+                warp.as_slice(),
+                surface.faces[triangle]
+            );
+            Part::Warp.error(problem, "set `warp` to a direction that is nowhere normal to the cloth")
+        })
+    };
+    (0..surface.triangles.len()).map(frame).collect()
+}
+
+fn patches(surface: &Surface, given: &Given) -> Vec<Patch> {
+    let joined = |edge: usize| {
+        given.pattern.as_ref().is_none_or(|pattern| pattern.runs_across(surface, &surface.edges[edge]))
+    };
+    let of_vertex = |(vertex, star): (usize, Vec<usize>)| {
+        surface.fans(&star, joined).into_iter().map(move |triangles| Patch { vertex, triangles })
+    };
+    surface.stars().into_iter().enumerate().flat_map(of_vertex).collect()
+}

@@ -1,0 +1,212 @@
+//! Opens every gap at the start, or refuses a start that crosses.
+//!
+//! Where surfaces coincide, or cross by rounding, nothing local says which side is which. So each
+//! connected part that touches is tried at a few tiny offsets, and keeps the first that clears it.
+
+use std::collections::BTreeSet;
+
+use super::refusal::refusal;
+use crate::description::ModelError;
+use crate::discretization::model::Discretization;
+use crate::geometry::collision::{Crossing, Pair, Points, Suspect, World};
+use crate::numerics::math::Vec3;
+
+/// A gap below this share of its range is closed.
+const CLOSED: f64 = 1e-3;
+/// The offsets, as shares of the thinnest cloth's thickness. Two parts together never move by a whole one.
+const OFFSETS: [f64; 3] = [0.004, 0.02, 0.1];
+
+pub fn separate(model: &mut Discretization) -> Result<(), ModelError> {
+    let layout = &model.potential.layout;
+    let given = model.contact.points(layout, &model.start.x, &model.constraints.placements(0.0));
+    let mut at = given.clone();
+    let freedom = model
+        .contact
+        .vertices(layout, &model.space.free.iter().map(|&free| f64::from(free)).collect::<Vec<_>>());
+    let mut parts: Vec<Vec<u32>> = Vec::new();
+    for (point, &node) in model.contact.nodes.iter().enumerate() {
+        let part = model.space.body[layout.unknowns(node).start];
+        parts.resize(parts.len().max(part + 1), Vec::new());
+        parts[part].push(point as u32);
+    }
+    parts.retain(|part| part.iter().any(|&point| model.contact.areas[point as usize] > 0.0));
+    parts.sort_unstable();
+
+    let world = &model.contact.world;
+    let start = Start { world, freedom: &freedom };
+    let mut crossings = start.crossings(&at);
+    if crossings.iter().any(|crossing| crossing.depth > world.thinnest()) {
+        // What only touches would have been nudged clear, and is no part of the fault.
+        crossings.retain(|crossing| crossing.depth > CLOSED * world.thinnest());
+    } else if !crossings.is_empty() {
+        let normals: Vec<_> = model.pieces.iter().flat_map(|piece| piece.surface.normals()).collect();
+        // Later cloths go first and farthest, and so end up on top of those that they coincide with.
+        for (rank, near) in start.surroundings(&at, &parts).iter().enumerate().rev() {
+            start.nudge((&parts[rank], near), rank, model.up(), &normals, &mut at);
+        }
+        crossings = start.crossings(&at);
+    }
+    if crossings.is_empty() {
+        let enclosed =
+            Vec::from_iter(parts.iter().filter_map(|part| Some((part[0], world.enclosure(&at, part[0])?))));
+        if !enclosed.is_empty() {
+            let incidence = world.incidence();
+            crossings.extend(
+                enclosed.iter().map(|&(point, body)| world.crossing_inside(&at, point, body, &incidence)),
+            );
+        }
+    }
+    if !crossings.is_empty() {
+        return Err(refusal(model, &given, &crossings));
+    }
+    for (point, body, range) in start.ties(&at) {
+        model.contact.world.tighten(point, body, range);
+    }
+    let pins_moves = at
+        .cloth
+        .iter()
+        .zip(&given.cloth)
+        .zip(&freedom)
+        .map(|((to, from), free)| (to - from).component_mul(&free.add_scalar(-1.0)).norm());
+    let moved = pins_moves.fold(0.0, f64::max);
+    model
+        .warnings
+        .extend((moved > 0.0).then(|| format!("pins that touch a surface were moved {moved:.1e} m off it")));
+    for (&node, position) in model.contact.nodes.iter().zip(&at.cloth) {
+        model.start.x[layout.unknowns(node)].copy_from_slice(position.as_slice());
+    }
+    Ok(())
+}
+
+fn is_closed(world: &World, at: &Points, pair: &Pair) -> bool {
+    world.gap(at, pair).1 < CLOSED * world.range(pair).min(world.thinnest())
+}
+
+struct Start<'a> {
+    world: &'a World,
+    /// For each point of cloth, one along each axis that is free, and zero along the others.
+    freedom: &'a [Vec3],
+}
+
+/// All that a nudge of one part can close or cross.
+#[derive(Default)]
+struct Surroundings {
+    pairs: Vec<Pair>,
+    suspects: Vec<Suspect>,
+}
+
+impl Start<'_> {
+    /// Gaps that are closed count too.
+    fn crossings(&self, at: &Points) -> Vec<Crossing> {
+        let (world, mut crossings) = (self.world, self.world.crossings(at));
+        let closed = Vec::from_iter(world.near(at).into_iter().filter(|pair| is_closed(world, at, pair)));
+        if !closed.is_empty() {
+            let incidence = world.incidence();
+            crossings.extend(closed.iter().map(|pair| world.crossing_at(at, pair, &incidence)));
+        }
+        crossings
+    }
+
+    fn surroundings(&self, at: &Points, parts: &[Vec<u32>]) -> Vec<Surroundings> {
+        let mut part_of = vec![None; at.cloth.len()];
+        parts
+            .iter()
+            .enumerate()
+            .for_each(|(rank, part)| part.iter().for_each(|&point| part_of[point as usize] = Some(rank)));
+        let owners = |points: &mut dyn Iterator<Item = u32>| {
+            BTreeSet::from_iter(points.filter_map(|point| *part_of.get(point as usize)?))
+        };
+        let mut all = Vec::from_iter(parts.iter().map(|_| Surroundings::default()));
+        for pair in
+            self.world.near(at).into_iter().filter(|pair| self.world.gap(at, pair).1 < self.world.thinnest())
+        {
+            owners(&mut pair.points.into_iter()).into_iter().for_each(|rank| all[rank].pairs.push(pair));
+        }
+        for suspect in self.world.suspects(at) {
+            owners(&mut suspect.points()).into_iter().for_each(|rank| all[rank].suspects.push(suspect));
+        }
+        all
+    }
+
+    /// They are counted no further than `most`.
+    fn faults(&self, at: &Points, near: &Surroundings, most: usize) -> usize {
+        let closed = near.pairs.iter().map(|pair| is_closed(self.world, at, pair));
+        let crossed = near.suspects.iter().map(|suspect| self.world.crosses(at, suspect));
+        closed.chain(crossed).filter(|&is_fault| is_fault).take(most).count()
+    }
+
+    fn nudge(
+        &self,
+        (part, near): (&[u32], &Surroundings),
+        rank: usize,
+        up: Vec3,
+        normals: &[Vec3],
+        at: &mut Points,
+    ) {
+        if self.faults(at, near, 1) == 0 {
+            return;
+        }
+        let sideways =
+            [[1.0, 1.0], [1.0, -1.0], [-1.0, 1.0], [-1.0, -1.0]].map(|[x, z]| Vec3::new(x, 0.0, z));
+        // Each is a direction, and a share of the cloth's normal.
+        let fields =
+            [(up, 0.0), (up, 0.7), (up, -0.7), (Vec3::zeros(), 1.0), (Vec3::zeros(), -1.0), (-up, 0.0)]
+                .into_iter();
+        let fields = fields
+            .chain([up, Vec3::zeros()].into_iter().flat_map(|rise| sideways.map(|side| (side + rise, 0.0))));
+        let offsets =
+            OFFSETS.map(|offset| (offset + 2.0 * CLOSED * (rank % 50) as f64) * self.world.thinnest());
+        let has_pins = part.iter().any(|&point| self.freedom[point as usize].min() == 0.0);
+        let trials = fields.flat_map(|field| offsets.map(|offset| (field, offset)));
+        let given = Vec::from_iter(part.iter().map(|&point| at.cloth[point as usize]));
+        let place =
+            |at: &mut Points,
+             (((direction, along_normal), offset), moves_pins): (((Vec3, f64), f64), bool)| {
+                for (point, given) in part.iter().map(|&point| point as usize).zip(&given) {
+                    let step = (direction + normals[point] * along_normal) * offset;
+                    at.cloth[point] =
+                        given + if moves_pins { step } else { step.component_mul(&self.freedom[point]) };
+                }
+            };
+        let (mut best, mut fewest) = (None, usize::MAX);
+        for trial in trials
+            .flat_map(|trial| [(trial, false), (trial, true)].into_iter().take(1 + usize::from(has_pins)))
+        {
+            place(at, trial);
+            let mut count = self.faults(at, near, fewest);
+            count += usize::from(count < fewest && self.world.enclosure(at, part[0]).is_some());
+            if count < fewest {
+                (best, fewest) = (Some(trial), count);
+            }
+            if count == 0 {
+                break;
+            }
+        }
+        best.into_iter().for_each(|trial| place(at, trial));
+    }
+
+    /// The pinned points that are within range of a body and cannot be eased away from it, each with
+    /// that body and the range that leaves it at rest.
+    fn ties(&self, at: &Points) -> Vec<(u32, usize, f64)> {
+        let mut ties = Vec::new();
+        for pair in self.world.near(at) {
+            let ((closest, gap), range) = (self.world.gap(at, &pair), self.world.range(&pair));
+            let contact = (0..4)
+                .filter(|&corner| closest.weights[corner].abs() > 1e-3)
+                .map(|corner| pair.points[corner]);
+            let contact: Vec<_> = contact.filter(|&point| self.world.is_cloth(point)).collect();
+            let is_stuck =
+                |&point: &u32| self.freedom[point as usize].component_mul(&closest.normal).norm() < 0.1;
+            if gap < range && contact.iter().all(is_stuck) {
+                let [first, second] = self.world.bodies_of(&pair);
+
+                ties.extend(
+                    contact
+                        .into_iter()
+                        .map(|point| (point, first + second - self.world.body_of(point), 0.9 * gap)),
+                );
+            }
+        }
+        ties
+    }
+}

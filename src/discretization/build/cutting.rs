@@ -1,0 +1,168 @@
+//! Meshes a cloth's panels, and finds their sides.
+
+use crate::description::{Cloth, Lips, ModelError, Panel, Part};
+use crate::geometry::mesh::{Contour, Mesh, Shape, length};
+use crate::numerics::math::Vec2;
+
+/// An edge of a curved outline that is shorter than this share of the mesh's is too short to get a vertex at each end.
+/// Pattern tools leave such edges where seams nearly meet, and each would need hundreds of tiny triangles round it.
+const SHORT: f64 = 0.25;
+
+/// A named stretch of a panel's outline.
+pub struct Side {
+    /// The panel's, and its own.
+    pub names: [String; 2],
+    /// In order, until the seams are closed.
+    pub vertices: Vec<usize>,
+}
+
+impl Side {
+    pub fn full_name(&self) -> String {
+        self.names.join(".")
+    }
+}
+
+/// One mesh of all the panels, each triangle's panel, and the named sides.
+pub fn cut_panels(cloth: &Cloth) -> Result<(Mesh, Vec<usize>, Vec<Side>), ModelError> {
+    let (mut positions, mut triangles, mut uvs, mut panel_of, mut sides) =
+        (Vec::new(), Vec::new(), Vec::new(), Vec::new(), Vec::new());
+    for (index, (panel, corners)) in cloth.panels.iter().zip(merged_corners(cloth)).enumerate() {
+        let (part, first) = (Part::Panel(index), positions.len());
+        let Some(shape) = panel.shape().map(|shape| shape.merging(&corners.stands_for)) else { continue };
+        let is_own = cloth.panels[..index].iter().all(|other| other.name != panel.name);
+        part.require(
+            is_own && is_plain(&panel.name),
+            format!("the name {:?} is taken or cannot be used", panel.name),
+            "give each panel its own name, with no dot or leading minus",
+        )?;
+        let warp = panel.grain.map_or(cloth.warp.xy(), |angle| Vec2::new(angle.cos(), angle.sin()));
+        let mesh = shape.mesh_along(warp.try_normalize(0.0)).map_err(|error| {
+            part.error(format!("panel {:?}: {error}", panel.name), "check the shape's points and lengths")
+        })?;
+        for (name, vertices) in outline_sides(panel, &shape, &corners, &mesh, part)? {
+            sides.push(Side {
+                names: [panel.name.clone(), name],
+                vertices: vertices.iter().map(|vertex| first + vertex).collect(),
+            });
+        }
+        triangles.extend(mesh.triangles.iter().map(|corners| corners.map(|vertex| first + vertex)));
+        panel_of.resize(triangles.len(), index);
+        positions.extend(mesh.positions);
+        uvs.extend(mesh.uvs);
+    }
+    let mesh = Mesh::new(positions, triangles)
+        .map_err(|error| Part::Mesh.error(error, "give a mesh, or at least one panel"))?;
+    Ok((Mesh { uvs, ..mesh }, panel_of, sides))
+}
+
+fn is_plain(name: &str) -> bool {
+    !(name.is_empty() || name.contains('.') || name.starts_with('-'))
+}
+
+/// Which of an outline's corners get a vertex.
+#[derive(Default)]
+struct Corners {
+    outline: Contour,
+    /// For each edge.
+    is_short: Vec<bool>,
+    /// For each corner: itself, or the other end of a short edge.
+    stands_for: Vec<usize>,
+}
+
+impl Corners {
+    fn new(shape: &Shape) -> Self {
+        let outline = shape.contour();
+        let is_short =
+            outline.edges.iter().map(|edge| shape.is_curved() && length(edge) < SHORT * shape.edge());
+        Self { is_short: is_short.collect(), stands_for: (0..outline.edges.len()).collect(), outline }
+    }
+
+    /// A corner takes part in one merger at most, so that a run of short edges is not lost whole.
+    fn can_merge(&self, edge: usize) -> bool {
+        let count = self.stands_for.len();
+        let is_single = |corner: usize| self.stands_for.iter().filter(|&&other| other == corner).count() == 1;
+        self.is_short[edge] && count > 3 && is_single(edge) && is_single((edge + 1) % count)
+    }
+
+    /// The sharper corner stays.
+    fn merge(&mut self, edge: usize) {
+        let mut ends = [edge, (edge + 1) % self.stands_for.len()];
+        ends.sort_by(|&a, &b| self.outline.turn_at(a).total_cmp(&self.outline.turn_at(b)));
+        self.stands_for[ends[0]] = ends[1];
+    }
+}
+
+/// Merges the ends of short edges. Where one is a whole lip, that is done for both lips or for neither.
+fn merged_corners(cloth: &Cloth) -> Vec<Corners> {
+    let mut panels: Vec<_> =
+        cloth.panels.iter().map(|panel| panel.shape().map(Corners::new).unwrap_or_default()).collect();
+    for seam in &cloth.seams {
+        let Lips::Sides(lips) = &seam.lips else { continue };
+        let lips = lips.each_ref().map(|names| {
+            let sides = names.iter().filter_map(|name| cloth.side(name));
+            let edges = |(panel, ends): (usize, _)| {
+                panels[panel].outline.between(ends).into_iter().map(move |edge| (panel, edge))
+            };
+            Vec::from_iter(sides.flat_map(edges))
+        });
+        if let [&[first], &[second]] = lips.each_ref().map(Vec::as_slice)
+            && first.0 != second.0
+            && [first, second].iter().all(|&(panel, edge)| panels[panel].can_merge(edge))
+        {
+            [first, second].iter().for_each(|&(panel, edge)| panels[panel].merge(edge));
+        }
+        for lip in lips {
+            if lip.iter().all(|&(panel, edge)| panels[panel].is_short[edge]) {
+                lip.iter().for_each(|&(panel, edge)| panels[panel].is_short[edge] = false);
+            }
+        }
+    }
+    for corners in &mut panels {
+        for edge in 0..corners.is_short.len() {
+            if corners.can_merge(edge) {
+                corners.merge(edge);
+            }
+        }
+    }
+    panels
+}
+
+fn outline_sides(
+    panel: &Panel,
+    shape: &Shape,
+    corners: &Corners,
+    mesh: &Mesh,
+    part: Part,
+) -> Result<Vec<(String, Vec<usize>)>, ModelError> {
+    let surface = mesh.clean().map_err(|error| part.error(error, "give shorter edges"))?.surface;
+    let (places, is_anticlockwise) = (shape.corners(), corners.outline.signed_area() > 0.0);
+    let vertex_at = |corner: usize| {
+        let place = places.get(*corners.stands_for.get(corner)?)?;
+        let vertices = surface.triangles.as_flattened().iter().zip(surface.uvs.as_flattened());
+        vertices
+            .min_by(|a, b| (a.1 - place).norm().total_cmp(&(b.1 - place).norm()))
+            .map(|nearest| *nearest.0)
+    };
+    let side = |(name, ends): &(String, [usize; 2])| {
+        part.require(is_plain(name), format!("{name:?} cannot name a side"), "use no dot or leading minus")?;
+        let vertices = match ends.map(vertex_at) {
+            [Some(from), Some(to)]
+                if from == to && ends[1] == (ends[0] + 1) % places.len() && places.len() > 1 =>
+            {
+                Some(vec![from])
+            }
+            [from, to] => from.zip(to).and_then(|(from, to)| surface.rim(from, to, is_anticlockwise)),
+        };
+        let missing = || {
+            part.error(
+                format!(
+                    "side {name:?} runs between the corners {ends:?}, but the outline has {}",
+                    places.len()
+                ),
+                "count the outline's corners from zero",
+            )
+        };
+        Ok((name.clone(), vertices.ok_or_else(missing)?))
+    };
+    panel.sides.iter().map(side).collect()
+}

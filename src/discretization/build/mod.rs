@@ -1,0 +1,28 @@
+//! From descriptions to an assembled model.
+
+mod assemble;
+mod attached;
+mod batch;
+mod bending;
+mod cloth;
+mod contact;
+mod cutting;
+mod given;
+mod handles;
+mod imperfection;
+mod lattice;
+mod locking_free;
+mod membrane;
+mod metric;
+mod names;
+mod parts;
+mod pattern;
+mod refinement;
+mod seams;
+mod select;
+mod springs;
+mod start;
+mod supports;
+
+pub use assemble::assemble;
+pub use start::{prepare_start, relax, weld_in_place};

@@ -1,0 +1,88 @@
+//! Selections, resolved to vertices of a surface.
+
+use super::given::Given;
+use crate::description::{ModelError, Part, Selection};
+use crate::numerics::math::{Vec3, extent, is_finite};
+
+/// A vertex this share of the mesh's extent outside a region still counts: mesh files
+/// carry about seven digits.
+const MARGIN: f64 = 1e-6;
+/// A line has no inside, so it also forgives this share of the shortest edge, for rounded coordinates.
+const LINE_MARGIN: f64 = 0.1;
+
+/// The selected vertices, in order and each once. `part` takes the blame if there are none.
+pub fn select(selection: &Selection, given: &Given, part: Part) -> Result<Vec<usize>, ModelError> {
+    let positions = &given.surface.positions;
+    let margin = MARGIN * extent(positions);
+    let within = |inside: &dyn Fn(Vec3) -> bool| {
+        (0..positions.len()).filter(|&vertex| inside(positions[vertex])).collect()
+    };
+    let mut vertices: Vec<usize> = match selection {
+        Selection::Vertices(listed) => {
+            listed.iter().map(|&index| vertex(index, given, part)).collect::<Result<_, _>>()?
+        }
+        Selection::Box(a, b) => {
+            within(&|at| (a.inf(b) - at).sup(&(at - a.sup(b))).iter().all(|&outside| outside <= margin))
+        }
+        Selection::Sphere(center, radius) => within(&|at| (at - center).norm() <= radius + margin),
+        Selection::Nearest(point) => {
+            nearest(positions, 0..positions.len(), *point).filter(|_| is_finite(point)).into_iter().collect()
+        }
+        Selection::Side(name) => {
+            let named: Vec<_> = given
+                .sides
+                .iter()
+                .filter(|side| side.names[1] == *name || side.full_name() == *name)
+                .collect();
+            if named.is_empty() {
+                return Err(no_side(name, given, part));
+            }
+            named.iter().flat_map(|side| &side.vertices).copied().collect()
+        }
+        Selection::Line(a, b) => {
+            let foot = |at: Vec3| {
+                ((at - a).dot(&(b - a)) / (b - a).norm_squared().max(f64::MIN_POSITIVE)).clamp(0.0, 1.0)
+            };
+            let shortest =
+                given.surface.edges.iter().map(|edge| given.surface.along(edge).norm()).reduce(f64::min);
+            let margin = margin.max(LINE_MARGIN * shortest.unwrap_or(0.0));
+            within(&|at| (at - a.lerp(b, foot(at))).norm() <= margin)
+        }
+    };
+    vertices.sort_unstable();
+    vertices.dedup();
+    if vertices.is_empty() {
+        let corner = |pick: fn(&Vec3, &Vec3) -> Vec3| {
+            positions.iter().fold(positions[0], |corner, at| pick(&corner, at))
+        };
+        let remedy = format!(
+            "the mesh spans {:.4?} to {:.4?} m",
+            corner(Vec3::inf).as_slice(),
+            corner(Vec3::sup).as_slice()
+        );
+        return Err(part.error("selects no vertex", format!("choose a place on the cloth; {remedy}")));
+    }
+    Ok(vertices)
+}
+
+/// The surface's vertex for the mesh's vertex `index`.
+pub fn vertex(index: usize, given: &Given, part: Part) -> Result<usize, ModelError> {
+    let remedy = || format!("count from 0 to {}, in the mesh's order", given.vertex_of.len() - 1);
+    given
+        .vertex_of
+        .get(index)
+        .copied()
+        .ok_or_else(|| part.error(format!("there is no vertex {index}"), remedy()))
+}
+
+pub fn nearest(positions: &[Vec3], among: impl Iterator<Item = usize>, point: Vec3) -> Option<usize> {
+    among.min_by(|&a, &b| (positions[a] - point).norm().total_cmp(&(positions[b] - point).norm()))
+}
+
+pub fn no_side(name: &str, given: &Given, part: Part) -> ModelError {
+    let names: Vec<_> = given.sides.iter().map(|side| side.full_name()).collect();
+    part.error(
+        format!("no panel has a side {name:?}"),
+        format!("name it in a panel's `sides`; there are {names:?}"),
+    )
+}

@@ -1,0 +1,186 @@
+//! A model: cloths and obstacles, as unknowns, energy terms and constraints.
+
+use std::fmt;
+use std::sync::Arc;
+
+use super::constraints::{Constraints, Hanger};
+use super::damage::{Breakable, Damage};
+use super::history::HistoryLayout;
+use super::piece::Piece;
+use crate::description::{Demand, GRAVITY, ModelDescription, Sketch, Stage};
+use crate::element::{Air, Contact, Potential};
+use crate::numerics::math::{Vec3, add_scaled};
+use crate::numerics::newton::Space;
+
+/// Cloths with their supports and loads, checked and ready to solve. It never changes, and clones
+/// share it.
+#[derive(Clone)]
+pub struct Model(pub(crate) Arc<Discretization>);
+
+/// Every vector of numbers here has an entry for each unknown.
+pub struct Discretization {
+    pub description: Arc<ModelDescription>,
+    /// What has torn of each cloth since it was described.
+    pub damage: Vec<Damage>,
+    /// One for each cloth.
+    pub pieces: Vec<Piece>,
+    pub potential: Potential,
+    pub history: HistoryLayout,
+    pub springs: TrackedSprings,
+    /// The unknowns, with no handle holding.
+    pub space: Arc<Space>,
+    pub constraints: Constraints,
+    pub contact: Contact,
+    pub airs: Vec<Air>,
+    /// The `c` of the force `−c v`.
+    pub drag: Vec<f64>,
+    pub start: Start,
+    /// A length that spans the cloths, their moves and the obstacles.
+    pub reach: f64,
+    pub warnings: Vec<String>,
+}
+
+/// The initial conditions.
+pub struct Start {
+    pub x: Vec<f64>,
+    pub velocity: Vec<f64>,
+    /// Whether it has seams that were only just closed.
+    pub is_newly_sewn: bool,
+    /// If panels lie apart, the stand-in that draws them together. `x` is then no state to solve from.
+    pub unsewn: Option<Unsewn>,
+}
+
+/// The springs that are followed one by one.
+pub struct TrackedSprings {
+    /// The first of each that a cloth describes, with its name and whether it is whole.
+    pub named: Vec<(String, crate::element::Spring, bool)>,
+    pub breakable: Vec<Breakable>,
+}
+
+impl Discretization {
+    pub fn has_imperfection(&self) -> bool {
+        self.description.cloths.iter().any(|cloth| cloth.imperfection.is_some())
+    }
+
+    /// Against gravity, or y if there is none.
+    pub fn up(&self) -> Vec3 {
+        (-self.description.gravity).try_normalize(0.0).unwrap_or(Vec3::y())
+    }
+
+    /// Whether its seams were drawn together round obstacles.
+    pub fn is_worn(&self) -> bool {
+        !self.constraints.obstacles.is_empty()
+            && self.description.cloths.iter().any(|cloth| cloth.stage == Stage::Drawn)
+    }
+
+    pub fn seam_name(&self, cloth: usize, seam: usize) -> String {
+        self.description.cloths[cloth].seams[seam].name(seam)
+    }
+
+    /// A body of contact in words, with the panel that has one of its points.
+    pub fn owner_of(&self, body: usize, point: Option<u32>) -> String {
+        let Some(piece) = self.pieces.get(body) else {
+            return format!("obstacle {:?}", self.constraints.obstacles[body - self.pieces.len()].name);
+        };
+        let vertex = point.map(|point| self.contact.nodes[point as usize] - piece.nodes.start);
+        let triangle =
+            vertex.and_then(|vertex| piece.surface.triangles.iter().position(|own| own.contains(&vertex)));
+        let panel = triangle.and_then(|triangle| piece.fabric_of[triangle].checked_sub(1));
+        match panel
+            .map(|panel| &self.description.cloths[body].panels[panel].name)
+            .filter(|name| !name.is_empty())
+        {
+            Some(panel) => format!("panel {panel:?} of cloth {:?}", piece.name),
+            None => format!("cloth {:?}", piece.name),
+        }
+    }
+
+    pub fn broken_springs(&self) -> usize {
+        self.damage.iter().map(|damage| damage.broken.len()).sum()
+    }
+
+    fn forces(&self) -> impl Iterator<Item = &Vec<(f64, Vec3)>> {
+        self.description
+            .cloths
+            .iter()
+            .flat_map(|cloth| cloth.forces.iter().chain(&cloth.line_loads))
+            .map(|force| &force.keyframes)
+    }
+
+    /// The time of each key of each force, and whether the force jumps there.
+    pub fn force_keys(&self) -> impl Iterator<Item = (f64, bool)> {
+        self.forces()
+            .flat_map(|keys| keys.chunk_by(|a, b| a.0 == b.0))
+            .map(|keys| (keys[0].0, keys.len() > 1))
+    }
+
+    /// The least time between two keyframes of a force, a handle or an obstacle, of those that start before `end`. Jumps do not count.
+    pub fn shortest_keyframe_gap(&self, end: f64) -> f64 {
+        let paths = self
+            .constraints
+            .obstacles
+            .iter()
+            .map(|motion| &motion.turn.0)
+            .chain(self.constraints.handles.iter().map(|handle| &handle.schedule.path.0));
+        let gaps = self
+            .forces()
+            .chain(paths)
+            .flat_map(|keys| keys.windows(2))
+            .filter(|pair| pair[0].0 < end)
+            .map(|pair| pair[1].0 - pair[0].0);
+        gaps.filter(|&gap| gap > 0.0).fold(f64::INFINITY, f64::min)
+    }
+
+    /// The start, with the held unknowns `progress` of the way through their moves.
+    pub fn pinned_at(&self, progress: f64) -> Vec<f64> {
+        let mut x = self.start.x.clone();
+        add_scaled(&mut x, progress, &self.constraints.travel);
+        for rotation in &self.constraints.rotations {
+            add_scaled(
+                &mut x[self.potential.layout.unknowns(rotation.node)],
+                1.0,
+                rotation.displacement(progress).as_slice(),
+            );
+        }
+        x
+    }
+}
+
+impl Model {
+    /// The Earth's gravity in m/s², with y up.
+    pub const GRAVITY: Vec3 = GRAVITY;
+
+    /// What was repaired or ignored in the input.
+    pub fn warnings(&self) -> &[String] {
+        &self.0.warnings
+    }
+}
+
+impl fmt::Debug for Model {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let cloths: Vec<_> = self.0.pieces.iter().map(|piece| &piece.name).collect();
+        f.debug_struct("Model").field("cloths", &cloths).field("unknowns", &self.0.start.x.len()).finish()
+    }
+}
+
+/// A stand-in for a model whose panels lie apart.
+pub struct Unsewn {
+    /// It has the same cloths and obstacles. Those with nothing to sew are held still.
+    pub model: Model,
+    /// For each of its points that is pinned on a lip: where it is to go, and one for each axis that is held.
+    pub anchors: Vec<(usize, Vec3, Vec3)>,
+    pub hangers: Vec<Hanger>,
+}
+
+impl Discretization {
+    pub fn demand(&self) -> Demand {
+        let cloths = self.pieces.iter().zip(&self.description.cloths);
+        Demand::of_built(cloths.map(|(piece, cloth)| (piece.nodes.len(), cloth)))
+    }
+}
+
+impl Discretization {
+    pub fn sketch(&self, cloth: usize) -> Option<Sketch> {
+        self.description.cloths[cloth].sketch()
+    }
+}

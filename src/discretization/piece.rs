@@ -1,0 +1,191 @@
+//! One cloth of a model.
+
+use std::ops::Range;
+use std::sync::Arc;
+
+use crate::element::{Configuration, Fold, Membrane, Node, Spring, StrainOperator, YarnFrame};
+use crate::geometry::mesh::{Edge, Mesh, Surface};
+use crate::material::{Fabric, SharedLaw};
+use crate::numerics::math::{Vec2, Vec3};
+use crate::numerics::threads;
+
+const PER_TASK: usize = 256;
+
+/// Triangles round a vertex that are of one panel, so that their strains share their axes.
+pub struct Patch {
+    pub vertex: usize,
+    pub triangles: Vec<usize>,
+}
+
+/// Two vertices that a seam joins.
+#[derive(Clone, Copy)]
+pub struct Stitch {
+    pub seam: usize,
+    pub ends: [usize; 2],
+}
+
+/// What a cloth's seams do to the vertices of its panels, which are numbered as they are while those are open.
+#[derive(Clone, Default)]
+pub struct Seams {
+    /// The greatest distance between two lips, where the panels are placed.
+    pub gap: f64,
+    /// These three are empty but in a [stand-in](super::unsewn). The first has what each vertex becomes.
+    pub joined: Vec<usize>,
+    pub stitches: Vec<Stitch>,
+    pub waist: Vec<usize>,
+}
+
+impl Seams {
+    /// For each vertex, whether it is joined to another.
+    pub fn on_lips(&self) -> Vec<bool> {
+        let mut marks = vec![false; self.joined.len()];
+        self.stitches.iter().flat_map(|stitch| stitch.ends).for_each(|vertex| marks[vertex] = true);
+        marks
+    }
+}
+
+/// One cloth's mesh, rest shape and elements.
+pub struct Piece {
+    /// Its place among the model's cloths.
+    pub index: usize,
+    pub name: String,
+    /// The mesh as it is written out.
+    pub mesh: Mesh,
+    pub surface: Surface,
+    /// The surface's vertex for each vertex of the mesh.
+    pub vertex_of: Vec<usize>,
+    /// For each vertex of the surface, the one that it was before any tear.
+    pub origins: Vec<usize>,
+    /// The node of each vertex of the surface.
+    pub nodes: Range<Node>,
+    pub frames: Vec<YarnFrame>,
+    /// The cloth's own, then the panels'. A lattice has one that stands for it in contact.
+    pub fabrics: Vec<Fabric>,
+    /// For each triangle, its place among those.
+    pub fabric_of: Vec<usize>,
+    /// In the order of their vertices.
+    pub patches: Vec<Patch>,
+    /// Their points are vertices of the surface.
+    pub folds: Vec<Fold>,
+    /// One for each triangle, then one for each patch or none. A lattice has none at all.
+    pub membrane: Arc<[Membrane]>,
+    /// A lattice's springs, each with its span at rest along the grid's axes.
+    pub lattice: Vec<(Spring, Vec2)>,
+    pub seams: Seams,
+    /// If it rests as a flat pattern. The islands of a mesh have empty names.
+    pub panel_names: Option<Vec<String>>,
+}
+
+impl Piece {
+    pub fn node(&self, vertex: usize) -> Node {
+        self.nodes.start + vertex
+    }
+
+    pub fn fabric(&self, triangle: usize) -> &Fabric {
+        &self.fabrics[self.fabric_of[triangle]]
+    }
+
+    /// The most numbers of history that any of its fabrics' laws has, if one has such a `law`.
+    pub fn history_width(&self, law: fn(&Fabric) -> &Option<SharedLaw>) -> Option<usize> {
+        let laws = self.fabric_of.iter().filter_map(|&fabric| law(&self.fabrics[fabric]).as_ref());
+        laws.map(|law| law.0.history_size()).max()
+    }
+
+    pub fn has_membrane_law(&self) -> bool {
+        self.membrane.iter().any(|element| element.material.has_law())
+    }
+
+    pub fn rest_length(&self, edge: &Edge) -> f64 {
+        self.frames[edge.first.triangle].sides[edge.first.corner].norm()
+    }
+
+    /// In contact: that of its thickest fabric.
+    pub fn thickness(&self) -> f64 {
+        let used = self.fabric_of.iter().map(|&fabric| self.fabrics[fabric].thickness);
+        used.reduce(f64::max).unwrap_or(self.fabrics[0].thickness)
+    }
+
+    /// At rest. It is zero if there are no edges.
+    pub fn mean_edge(&self) -> f64 {
+        let edges = &self.surface.edges;
+        edges.iter().map(|edge| self.rest_length(edge)).sum::<f64>() / edges.len().max(1) as f64
+    }
+
+    /// The remedy for a loose part, given by the surface's vertices, if welding would join it to the rest.
+    pub fn weld_advice(&self, is_in_part: impl Fn(usize) -> bool) -> Option<&'static str> {
+        let welded = self.mesh.weld().ok()?;
+        let mut sides = vec![[false; 2]; welded.surface.positions.len()];
+        for (&own, &joined) in self.vertex_of.iter().zip(&welded.vertex_of) {
+            sides[joined][usize::from(is_in_part(own))] = true;
+        }
+        sides
+            .contains(&[true; 2])
+            .then_some("it lies against the rest along a cut, as at a UV seam: set weld = true to join them")
+    }
+
+    /// A third of the triangles'.
+    pub fn area(&self, triangles: &[usize]) -> f64 {
+        triangles.iter().map(|&triangle| self.frames[triangle].area / 3.0).sum()
+    }
+
+    pub fn strain_operator(&self, triangle: usize) -> StrainOperator {
+        StrainOperator::triangle(
+            self.surface.triangles[triangle].map(|vertex| self.node(vertex)),
+            &self.frames[triangle],
+        )
+    }
+
+    /// Each triangle's own `(p, q, s)`.
+    pub fn triangle_strains(&self, at: &Configuration<'_>) -> Vec<Vec3> {
+        threads::map_many(&Vec::from_iter(0..self.frames.len()), PER_TASK, |&triangle| {
+            self.strain_operator(triangle).strain(at)
+        })
+    }
+
+    /// Each patch's mean `(N₁, N₂, N₁₂)`.
+    pub fn stresses(&self, at: &Configuration<'_>) -> Vec<Vec3> {
+        if self.membrane.is_empty() {
+            return self.lattice_stresses(at);
+        }
+        let resultants = threads::map_many(&self.membrane, PER_TASK, |element| element.resultant(at));
+        let (of_triangles, of_patches) = resultants.split_at(self.frames.len());
+        let stress = |(index, patch): (usize, &Patch)| {
+            let own = of_patches.get(index).copied().unwrap_or_default();
+            patch.triangles.iter().fold(own, |sum, &triangle| sum + of_triangles[triangle] / 3.0)
+                / self.area(&patch.triangles)
+        };
+        self.patches.iter().enumerate().map(stress).collect()
+    }
+
+    /// `Σ (F/l) L ⊗ L/2` over a vertex's springs, per area.
+    fn lattice_stresses(&self, at: &Configuration<'_>) -> Vec<Vec3> {
+        let mut sums = vec![Vec3::zeros(); self.nodes.len()];
+        for (spring, span) in &self.lattice {
+            let length = spring.length * (1.0 + spring.strain(at));
+            let half = Vec3::new(span.x * span.x, span.y * span.y, span.x * span.y)
+                * spring.tension(length).0
+                / (2.0 * length);
+            spring.nodes.iter().for_each(|node| sums[node - self.nodes.start] += half);
+        }
+        self.patches.iter().map(|patch| sums[patch.vertex] / self.area(&patch.triangles)).collect()
+    }
+
+    /// Each patch's `(p, q, s)`, from its smooth stress: a triangle's own strain carries the mesh's noise.
+    pub fn strains(&self, at: &Configuration<'_>) -> Vec<Vec3> {
+        if self.membrane.is_empty() || self.has_membrane_law() {
+            let own = self.triangle_strains(at);
+            let mean = |patch: &Patch| {
+                patch.triangles.iter().map(|&triangle| own[triangle]).sum::<Vec3>()
+                    / patch.triangles.len() as f64
+            };
+            return self.patches.iter().map(mean).collect();
+        }
+        let compliances: Vec<_> = self
+            .fabrics
+            .iter()
+            .map(|fabric| fabric.membrane_stiffness().try_inverse().unwrap_or_default())
+            .collect();
+        let patches = self.patches.iter().zip(self.stresses(at));
+        patches.map(|(patch, stress)| compliances[self.fabric_of[patch.triangles[0]]] * stress).collect()
+    }
+}

@@ -1,0 +1,175 @@
+//! The stand-in whose seams are open, and the model that is made of it once their lips have met.
+//!
+//! Only the stand-in's last shape is used, so its cloth is whatever is quick and sure to sew: soft enough to close
+//! round a body that it is cut too small for, too stiff in bending to crumple, and thick enough to leave room.
+
+use std::sync::Arc;
+
+use super::build::{assemble, prepare_start, weld_in_place};
+use super::model::{Discretization, Model, Unsewn};
+use super::piece::Piece;
+use super::waist;
+use crate::description::{Bending, Cloth, Material, Membrane, ModelDescription, ModelError, Panel, Stage};
+use crate::material::Fabric;
+use crate::numerics::math::Vec3;
+
+/// The stand-in's stiffness in stretch (N/m) and its mass per area (kg/m²). They only set the scale of its forces.
+pub const STIFFNESS: f64 = 100.0;
+const DENSITY: f64 = 0.15;
+/// Its rigidity, over its stiffness times the square of its [`scale`]. It then bends over about one
+/// cell: stiffer cloth stands off the body like card, and limper cloth crumples into the seams.
+const RIGIDITY: f64 = 1.5e-3;
+/// Its least thickness, over its scale.
+const THICKNESS: f64 = 0.1;
+/// The most cells of its scale that a square of its area has along a side.
+const CELLS: f64 = 60.0;
+
+/// The size of the smallest bends that sewing needs to make: the mean edge, or more on a fine mesh.
+pub fn scale(piece: &Piece) -> f64 {
+    piece.mean_edge().max(piece.frames.iter().map(|frame| frame.area).sum::<f64>().sqrt() / CELLS)
+}
+
+/// Seams whose lips lie within an edge of each other are welded there. Others get a stand-in, unless the panels
+/// overlap where they lie, and only welding parts them.
+pub fn prepare(model: &mut Discretization) -> Result<(), ModelError> {
+    let have_met = model.pieces.iter().all(|piece| piece.seams.gap <= piece.mean_edge());
+    if have_met && prepare_start(model).is_ok() {
+        return Ok(());
+    }
+    match Unsewn::new(model) {
+        Ok(unsewn) => model.start.unsewn = Some(unsewn),
+        Err(error) if have_met || !weld_in_place(model) => return Err(error),
+        Err(_) => {}
+    }
+    Ok(())
+}
+
+impl Unsewn {
+    /// Fails if the panels intersect where they are placed.
+    fn new(closed: &Discretization) -> Result<Self, ModelError> {
+        let ModelDescription { cloths, obstacles, gravity } = &*closed.description;
+        let cloths = cloths.iter().zip(&closed.pieces).map(|(cloth, piece)| stand_in(cloth, piece)).collect();
+        let description = ModelDescription { cloths, obstacles: obstacles.clone(), gravity: *gravity };
+        let mut open = assemble(Arc::new(description), closed.damage.clone())?;
+        let free = free_at_start(closed);
+        let (mut anchors, mut hangers) = (Vec::new(), Vec::new());
+        for (sewn, piece) in closed.pieces.iter().zip(&open.pieces) {
+            let on_lips = piece.seams.on_lips();
+            for (vertex, &joined) in piece.seams.joined.iter().enumerate() {
+                let (node, layout) = (sewn.node(joined), &closed.potential.layout);
+                let held =
+                    Vec3::from_iterator(layout.unknowns(node).map(|unknown| f64::from(!free[unknown])));
+                if on_lips[vertex] && held != Vec3::zeros() {
+                    anchors.push((piece.node(vertex), layout.point(&closed.start.x, node), held));
+                } else {
+                    for (unknown, &held) in open.potential.layout.unknowns(piece.node(vertex)).zip(&held) {
+                        Arc::make_mut(&mut open.space).free[unknown] &= held == 0.0;
+                    }
+                }
+            }
+            if !obstacles.is_empty() && !piece.seams.stitches.is_empty() {
+                hangers.extend(waist::hangers(closed, sewn, piece));
+            }
+        }
+        prepare_start(&mut open)?;
+        for piece in open.pieces.iter().filter(|piece| piece.seams.stitches.is_empty()) {
+            for unknown in piece.nodes.clone().flat_map(|node| open.potential.layout.unknowns(node)) {
+                Arc::make_mut(&mut open.space).free[unknown] = false;
+            }
+        }
+        Ok(Self { model: Model(Arc::new(open)), anchors, hangers })
+    }
+}
+
+fn free_at_start(model: &Discretization) -> Vec<bool> {
+    let mut free = model.space.free.clone();
+    let holding = model.constraints.handles.iter().filter(|handle| handle.schedule.held.contains(&0.0));
+    holding.flat_map(|handle| &handle.support.unknowns).for_each(|held| free[held.0] = false);
+    free
+}
+
+/// The same panels and seams, with nothing attached.
+fn stand_in(cloth: &Cloth, piece: &Piece) -> Cloth {
+    let (scale, is_open) = (scale(piece), cloth.is_unsewn());
+    let own = piece.thickness();
+    let thickness = if is_open { own.max(THICKNESS * scale) } else { own };
+    let rigidity = if is_open { RIGIDITY * STIFFNESS * scale * scale } else { 0.0 };
+    let fabric = Fabric::woven(DENSITY, thickness, [STIFFNESS; 2], STIFFNESS / 2.0, [rigidity; 2]);
+    Cloth {
+        stage: Stage::StandIn,
+        panels: cloth.panels.iter().map(|panel| Panel { fabric: None, ..panel.clone() }).collect(),
+        seams: cloth.seams.clone(),
+        uv_unit: cloth.uv_unit,
+        weld: cloth.weld,
+        rest: cloth.rest,
+        warp: cloth.warp,
+        membrane: Membrane::ConstantStrain,
+        bending: Bending::Hinge,
+        self_contact: cloth.self_contact,
+        start: cloth.start.clone(),
+        refine: if is_open { 0 } else { cloth.refine },
+        ..Cloth::of(cloth.name.clone(), cloth.mesh.clone(), Material::Fabric(fabric))
+    }
+}
+
+impl Model {
+    /// The same cloths, starting where the lips of the stand-in have met, at its unknowns `x`.
+    pub(crate) fn sewn(&self, stand_in: &Self, x: &[f64]) -> Result<Self, ModelError> {
+        let (closed, open) = (&*self.0, &*stand_in.0);
+        let (mut cloths, free) = (closed.description.cloths.clone(), free_at_start(closed));
+        for ((cloth, sewn), piece) in cloths.iter_mut().zip(&closed.pieces).zip(&open.pieces) {
+            if !cloth.is_unsewn() {
+                continue;
+            }
+            let mut sums =
+                vec![(Vec3::zeros(), 0.0); piece.seams.joined.iter().max().map_or(0, |last| last + 1)];
+            for (node, &vertex) in piece.nodes.clone().zip(&piece.seams.joined) {
+                sums[vertex] = (sums[vertex].0 + open.potential.layout.point(x, node), sums[vertex].1 + 1.0);
+            }
+            let position = |&vertex: &usize| {
+                let ((sum, count), first) =
+                    (sums.get(vertex)?, closed.potential.layout.unknowns(sewn.node(vertex)).start);
+                Some(Vec3::from_fn(|axis, _| match free[first + axis] {
+                    true => sum[axis] / count,
+                    false => sewn.surface.positions[vertex][axis],
+                }))
+            };
+            (cloth.start, cloth.stage) =
+                (Some(sewn.vertex_of.iter().filter_map(position).collect()), Stage::Drawn);
+        }
+        Self::with_obstacles(cloths, closed.description.obstacles.clone(), closed.description.gravity)
+    }
+
+    /// For each cloth, where it starts if it has been [sewn](Self::sewn).
+    pub(crate) fn drawn_starts(&self) -> Vec<Option<Vec<[f64; 3]>>> {
+        let start = |cloth: &Cloth| {
+            let start = cloth.start.as_ref().filter(|_| cloth.stage == Stage::Drawn);
+            start.map(|start| start.iter().map(|&at| at.into()).collect())
+        };
+        self.0.description.cloths.iter().map(start).collect()
+    }
+
+    /// The model that had those `starts`. With none, its seams were welded where the panels lie.
+    pub(crate) fn with_drawn_starts(&self, starts: &[Option<Vec<[f64; 3]>>]) -> Option<Self> {
+        if self.0.start.unsewn.is_none() {
+            return Some(self.clone());
+        }
+        if starts.iter().all(Option::is_none) {
+            return self.welded();
+        }
+        let (description, mut cloths) = (&self.0.description, self.0.description.cloths.clone());
+        for (cloth, start) in cloths.iter_mut().zip(starts) {
+            if let Some(start) = start {
+                (cloth.start, cloth.stage) =
+                    (Some(start.iter().copied().map(Vec3::from).collect()), Stage::Drawn);
+            }
+        }
+        Self::with_obstacles(cloths, description.obstacles.clone(), description.gravity).ok()
+    }
+
+    /// The same model with its seams welded where the panels lie, if nothing then crosses.
+    pub(crate) fn welded(&self) -> Option<Self> {
+        let mut model = assemble(self.0.description.clone(), self.0.damage.clone()).ok()?;
+        weld_in_place(&mut model).then(|| Self(Arc::new(model)))
+    }
+}

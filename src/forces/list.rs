@@ -1,0 +1,97 @@
+//! The list of forces, which Newton's method sees as one.
+
+use std::sync::Arc;
+
+use super::air::Airflow;
+use super::coefficients::Coefficients;
+use super::contact::Contacts;
+use super::model::ForceModel;
+use crate::discretization::Discretization;
+use crate::numerics::linear::{Pattern, SymmetricMatrix};
+use crate::numerics::newton::{Failure, Interaction};
+use crate::state::State;
+
+pub struct Forces {
+    /// The first entry. It has a name because the solve also moves its obstacles, and chooses its mode.
+    pub contact: Contacts,
+    /// The other entries, which keep to the potential's own sparsity pattern.
+    loads: Vec<Box<dyn ForceModel>>,
+}
+
+impl Forces {
+    pub fn new(model: &Arc<Discretization>) -> Self {
+        let mut loads = Vec::<Box<dyn ForceModel>>::new();
+        if !model.airs.is_empty() {
+            loads.push(Box::new(Airflow::new(model)));
+        }
+        Self { contact: Contacts::new(model), loads }
+    }
+
+    pub fn begin_solve(&mut self, from: &State, time: f64, coefficients: &[Coefficients]) {
+        self.entries_mut().for_each(|entry| entry.begin_solve(from, time, coefficients));
+    }
+
+    pub fn record(&self, state: &mut State) {
+        self.entries().for_each(|entry| entry.record(state));
+    }
+
+    /// Whether there are forces besides contact. Having no potential, those can keep a static solve going round.
+    pub fn has_loads(&self) -> bool {
+        !self.loads.is_empty()
+    }
+
+    /// Minus their work over a step, by their linear models.
+    pub fn load_change(&self, step: &[f64]) -> f64 {
+        self.loads.iter().map(|load| load.change(step)).sum()
+    }
+
+    fn entries(&self) -> impl Iterator<Item = &(dyn ForceModel + 'static)> {
+        [&self.contact as &dyn ForceModel].into_iter().chain(self.loads.iter().map(Box::as_ref))
+    }
+
+    fn entries_mut(&mut self) -> impl Iterator<Item = &mut (dyn ForceModel + 'static)> {
+        [&mut self.contact as &mut dyn ForceModel].into_iter().chain(self.loads.iter_mut().map(Box::as_mut))
+    }
+}
+
+impl Interaction for Forces {
+    fn linearize(&mut self, x: &[f64], lagged: bool) -> Result<Option<Arc<Pattern>>, Failure> {
+        self.entries_mut().try_fold(None, |pattern, entry| Ok(pattern.or(entry.linearize(x, lagged)?)))
+    }
+
+    fn add_to(&self, gradient: &mut [f64], hessian: &mut SymmetricMatrix, loads: &mut [f64]) {
+        self.entries().for_each(|entry| entry.add_to(gradient, hessian, loads));
+    }
+
+    fn is_nonconservative(&self) -> bool {
+        self.entries().any(|entry| entry.is_nonconservative())
+    }
+
+    fn change(&self, step: &[f64]) -> f64 {
+        self.entries().map(|entry| entry.change(step)).sum()
+    }
+
+    fn add_overshoot(&self, step: &[f64], force: &mut [f64]) {
+        self.entries().for_each(|entry| entry.add_overshoot(step, force));
+    }
+
+    fn add_nonsymmetric(&self, step: &[f64], force: &mut [f64]) {
+        self.entries().for_each(|entry| entry.add_nonsymmetric(step, force));
+    }
+
+    fn add_push(&self, force: &mut [f64]) {
+        self.entries().for_each(|entry| entry.add_push(force));
+    }
+
+    fn value(&mut self, x: &[f64]) -> f64 {
+        self.entries_mut().map(|entry| entry.value(x)).sum()
+    }
+
+    fn sweep(&mut self, x: &[f64], step: &[f64]) -> f64 {
+        self.entries_mut().map(|entry| entry.sweep(x, step)).fold(f64::INFINITY, f64::min)
+    }
+
+    fn learn(&mut self, step: &[f64]) {
+        self.entries_mut().for_each(|entry| entry.learn(step));
+    }
+}

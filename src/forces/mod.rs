@@ -1,0 +1,12 @@
+//! Forces that are no part of the potential, since they have no fixed stencil or no energy: contact and air.
+
+mod air;
+mod coefficients;
+mod contact;
+mod list;
+mod model;
+mod sparsity;
+
+pub use coefficients::Coefficients;
+pub use contact::{ContactMode, Contacts, Interruption};
+pub use list::Forces;

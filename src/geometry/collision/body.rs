@@ -1,0 +1,170 @@
+//! A cloth or an obstacle, as the facets that a search looks at.
+
+use std::collections::{HashMap, HashSet};
+use std::f64::consts::PI;
+use std::ops::Range;
+
+use super::tree::{Tree, arrange};
+use crate::numerics::math::Vec3;
+
+/// Faces whose unit normals differ by less than this lie in one plane.
+const COPLANAR: f64 = 1e-9;
+
+/// An obstacle's shape.
+#[derive(Clone, Debug)]
+pub enum Solid {
+    /// What is behind a plane: a point of it, and its unit normal.
+    HalfSpace(Vec3, Vec3),
+    /// What is within a radius of a segment, whose ends may be one point.
+    Capsule([Vec3; 2], f64),
+    /// Triangles, which need not be closed or form a manifold.
+    Faces(Vec<[Vec3; 3]>),
+}
+
+/// A triangle, or a segment or point with its last corner repeated. Each vertex and edge of a body
+/// is owned by one facet at most, so that no pair is found twice.
+#[derive(Clone, Copy, Debug)]
+pub struct Facet {
+    pub corners: [u32; 3],
+    /// Its place among the triangles as they were given.
+    pub index: u32,
+    owns_vertex: [bool; 3],
+    /// For the edge from each corner to the next.
+    owns_edge: [bool; 3],
+}
+
+impl Facet {
+    #[inline]
+    pub fn is_face(&self) -> bool {
+        self.corners[1] != self.corners[2]
+    }
+
+    /// The corners that it owns, from 0 to 2.
+    #[inline]
+    pub fn vertices(&self) -> impl Iterator<Item = usize> {
+        (0..3).filter(|&corner| self.owns_vertex[corner])
+    }
+
+    /// The corners at the ends of each edge that it owns.
+    #[inline]
+    pub fn edges(&self) -> impl Iterator<Item = [usize; 2]> {
+        [[0, 1], [1, 2], [2, 0]].into_iter().filter(|ends| self.owns_edge[ends[0]])
+    }
+}
+
+#[derive(Debug, Default)]
+pub struct Body {
+    pub points: Range<u32>,
+    /// In the order of a tree's leaves.
+    pub facets: Vec<Facet>,
+    /// The radius of a sphere or capsule.
+    pub core: f64,
+    /// Half a cloth's thickness.
+    pub half_thickness: f64,
+    pub touches_itself: bool,
+    pub is_half_space: bool,
+    /// Whether every edge of an obstacle has faces on both sides.
+    pub is_closed: bool,
+    /// An obstacle's edges that are inside a flat region, and its points that are, twice over.
+    pub flat: HashSet<[u32; 2]>,
+    /// An obstacle's boxes where it rests.
+    pub resting: Tree,
+}
+
+/// Makes facets that own the edges that `counts`, and their ends.
+pub fn facets(corners: &[[u32; 3]], rest: &[Vec3], counts: impl Fn([u32; 2]) -> bool) -> Vec<Facet> {
+    let mut facets: Vec<_> = (0..)
+        .zip(corners)
+        .map(|(index, &corners)| Facet { corners, index, owns_vertex: [false; 3], owns_edge: [false; 3] })
+        .collect();
+    arrange(&mut facets, &|facet| facet.corners.iter().map(|&point| rest[point as usize]).sum());
+    let (mut vertices, mut edges) = (HashSet::new(), HashSet::new());
+    for facet in &mut facets {
+        for (corner, edge) in sides(facet.corners).into_iter().enumerate().filter(|side| counts(side.1)) {
+            facet.owns_edge[corner] = edge[0] != edge[1] && edges.insert(edge);
+            for end in [corner, (corner + 1) % 3] {
+                facet.owns_vertex[end] |= vertices.insert(facet.corners[end]);
+            }
+        }
+    }
+    facets
+}
+
+/// Each side's ends, the lower first.
+fn sides([a, b, c]: [u32; 3]) -> [[u32; 2]; 3] {
+    [[a, b], [b, c], [c, a]].map(|[from, to]| [from.min(to), from.max(to)])
+}
+
+impl Body {
+    /// Makes an obstacle, and adds its points to `rest`.
+    pub fn obstacle(solid: &Solid, rest: &mut Vec<Vec3>) -> Self {
+        let first = rest.len() as u32;
+        let body = match solid {
+            Solid::HalfSpace(point, normal) => {
+                rest.extend([*point, point + normal]);
+                Self { is_half_space: true, ..Self::default() }
+            }
+            Solid::Capsule(ends, radius) => {
+                rest.extend(ends);
+                let last = first + u32::from(ends[0] != ends[1]);
+                Self {
+                    facets: facets(&[[first, last, last]], rest, |_| true),
+                    core: *radius,
+                    ..Self::default()
+                }
+            }
+            Solid::Faces(faces) => Self::weld(faces, rest),
+        };
+        Self { points: first..rest.len() as u32, ..body }
+    }
+
+    /// An edge inside a flat region is left out: nothing can reach it but through the region's faces or rim.
+    fn weld(faces: &[[Vec3; 3]], rest: &mut Vec<Vec3>) -> Self {
+        let mut known = HashMap::new();
+        let mut point_at = |at: Vec3| {
+            // Adding zero makes the two zeros one.
+            *known.entry([at.x, at.y, at.z].map(|value| (value + 0.0).to_bits())).or_insert_with(|| {
+                rest.push(at);
+                rest.len() as u32 - 1
+            })
+        };
+        // A face that has collapsed stays, as a segment.
+        let as_facet = |[a, b, c]: [u32; 3]| if a == b || a == c { [b + c - a, a, a] } else { [a, b, c] };
+        let corners: Vec<_> = faces.iter().map(|face| as_facet(face.map(&mut point_at))).collect();
+        // For each edge, the direction in which each of its faces leaves it.
+        let mut wings: HashMap<_, Vec<Vec3>> = HashMap::new();
+        for face in corners.iter().filter(|face| face[1] != face[2]) {
+            for (side, ends) in sides(*face).into_iter().enumerate() {
+                let [from, to, tip] =
+                    [ends[0], ends[1], face[(side + 2) % 3]].map(|point| rest[point as usize]);
+                wings.entry(ends).or_default().push((to - from).cross(&(tip - from)).normalize());
+            }
+        }
+        let is_flat = |edge| {
+            wings.get(&edge).is_some_and(|wings| wings.len() == 2 && (wings[0] + wings[1]).norm() < COPLANAR)
+        };
+        let facets = facets(&corners, rest, |edge| !is_flat(edge));
+        let mut flat: HashSet<_> = wings
+            .keys()
+            .copied()
+            .filter(|&edge| is_flat(edge))
+            .flat_map(|[a, b]| [[a, b], [a, a], [b, b]])
+            .collect();
+        for point in facets.iter().flat_map(|facet| facet.vertices().map(|corner| facet.corners[corner])) {
+            flat.remove(&[point; 2]);
+        }
+        Self { facets, flat, is_closed: wings.values().all(|wings| wings.len() % 2 == 0), ..Self::default() }
+    }
+
+    /// Whether a closed obstacle whose faces look outward has `point` inside, by its solid angle
+    /// (Van Oosterom and Strackee, 1983).
+    pub fn encloses(&self, rest: &[Vec3], point: Vec3) -> bool {
+        let half_angle = |facet: &Facet| {
+            let [a, b, c] = facet.corners.map(|corner| (rest[corner as usize] - point).normalize());
+            a.dot(&b.cross(&c)).atan2(1.0 + a.dot(&b) + b.dot(&c) + c.dot(&a))
+        };
+        self.is_closed
+            && self.resting.may_hold(point)
+            && self.facets.iter().map(half_angle).sum::<f64>() > 1.5 * PI
+    }
+}

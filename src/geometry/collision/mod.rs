@@ -1,0 +1,25 @@
+//! The geometry of contact, with no energies: what is near what, and how far things can move.
+
+mod advance;
+mod body;
+mod closest;
+mod crossing;
+mod depth;
+mod near;
+mod overlap;
+mod pair;
+mod placement;
+mod query;
+mod search;
+#[cfg(test)]
+mod tests;
+mod tree;
+mod world;
+
+pub use body::Solid;
+pub use closest::{Closest, Response};
+pub use crossing::{Crossing, Suspect};
+pub use near::Near;
+pub use pair::{Kind, Pair};
+pub use placement::{Placement, Points};
+pub use world::{ClothSurface, World};

@@ -1,0 +1,185 @@
+//! A hierarchy of moving boxes. Its shape is fixed, and its boxes are fitted anew for each search.
+
+use crate::numerics::math::Vec3;
+
+/// Subtrees with fewer leaves than this are left to one thread.
+const LEAVES_PER_TASK: usize = 256;
+
+/// Boxes at the start and at the end of a step. Points that move along straight lines stay in the
+/// box that does, so things that move together are told apart however far they go.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Bounds {
+    low: [f64; 6],
+    high: [f64; 6],
+}
+
+impl Bounds {
+    #[inline]
+    pub fn around(from: Vec3, to: Vec3, margin: f64) -> Self {
+        let center = [from.x, from.y, from.z, to.x, to.y, to.z];
+        Self { low: center.map(|value| value - margin), high: center.map(|value| value + margin) }
+    }
+
+    #[inline]
+    pub fn union(&self, other: &Self) -> Self {
+        let (a, b) = (self, other);
+        Self {
+            low: std::array::from_fn(
+                |index| if a.low[index] < b.low[index] { a.low[index] } else { b.low[index] },
+            ),
+            high: std::array::from_fn(|index| {
+                if a.high[index] > b.high[index] { a.high[index] } else { b.high[index] }
+            }),
+        }
+    }
+
+    /// False if a coordinate keeps the boxes apart at both ends of the step.
+    #[inline]
+    pub fn may_meet(&self, other: &Self) -> bool {
+        let is_below = |a: &Self, b: &Self| {
+            (0..3).fold(false, |below, axis| {
+                below | ((a.high[axis] < b.low[axis]) & (a.high[axis + 3] < b.low[axis + 3]))
+            })
+        };
+        !(is_below(self, other) | is_below(other, self))
+    }
+}
+
+/// Puts `items` in the order of a tree's leaves, by halving them across their longest extent.
+pub fn arrange<T>(items: &mut [T], center: &impl Fn(&T) -> Vec3) {
+    if items.len() < 2 {
+        return;
+    }
+    let first = center(&items[0]);
+    let (low, high) =
+        items.iter().map(center).fold((first, first), |(low, high), at| (low.inf(&at), high.sup(&at)));
+    let (axis, half) = ((high - low).imax(), items.len() / 2);
+    items.select_nth_unstable_by(half, |a, b| center(a)[axis].total_cmp(&center(b)[axis]));
+    let (left, right) = items.split_at_mut(half);
+    arrange(left, center);
+    arrange(right, center);
+}
+
+/// The boxes, each before those of its two halves.
+#[derive(Clone, Debug, Default)]
+pub struct Tree(Vec<Bounds>);
+
+impl Tree {
+    pub fn fit(leaves: usize, leaf: impl Fn(usize) -> Bounds + Sync) -> Self {
+        fn fit(boxes: &mut [Bounds], first: usize, leaf: &(impl Fn(usize) -> Bounds + Sync)) {
+            let Some((root, below)) = boxes.split_first_mut() else { return };
+            let leaves = below.len() / 2 + 1;
+            if leaves == 1 {
+                *root = leaf(first);
+                return;
+            }
+            let (left, right) = below.split_at_mut(leaves / 2 * 2 - 1);
+            if leaves > 4 * LEAVES_PER_TASK {
+                rayon::join(|| fit(left, first, leaf), || fit(right, first + leaves / 2, leaf));
+            } else {
+                fit(left, first, leaf);
+                fit(right, first + leaves / 2, leaf);
+            }
+            *root = left[0].union(&right[0]);
+        }
+        let mut boxes = vec![Bounds::default(); (2 * leaves).saturating_sub(1)];
+        fit(&mut boxes, 0, &leaf);
+        Self(boxes)
+    }
+
+    pub fn may_hold(&self, point: Vec3) -> bool {
+        self.0.first().is_some_and(|root| root.may_meet(&Bounds::around(point, point, 0.0)))
+    }
+
+    pub fn root(&self) -> Option<Branch<'_>> {
+        (!self.0.is_empty()).then_some(Branch { boxes: &self.0, first: 0 })
+    }
+}
+
+#[derive(Clone, Copy)]
+pub struct Branch<'a> {
+    boxes: &'a [Bounds],
+    /// The index of its first leaf.
+    first: usize,
+}
+
+/// What a search keeps. Candidates are shown to it as they are found, and are never stored.
+pub trait Findings: Default + Send {
+    fn merge(&mut self, other: Self);
+}
+
+impl<T: Send> Findings for Vec<T> {
+    fn merge(&mut self, other: Self) {
+        self.extend(other);
+    }
+}
+
+impl Branch<'_> {
+    fn leaves(self) -> usize {
+        self.boxes.len() / 2 + 1
+    }
+
+    fn halves(self) -> [Self; 2] {
+        let half = self.leaves() / 2;
+        let (left, right) = self.boxes[1..].split_at(2 * half - 1);
+        [Self { boxes: left, first: self.first }, Self { boxes: right, first: self.first + half }]
+    }
+
+    /// Visits each pair of its own leaves that may meet.
+    pub fn within<F: Findings>(self, found: &mut F, visit: &(impl Fn(&mut F, usize, usize) + Sync)) {
+        if self.leaves() > 1 {
+            let [left, right] = self.halves();
+            both(self.leaves(), found, |found| left.within(found, visit), |found| right.within(found, visit));
+            left.against(right, found, visit);
+        }
+    }
+
+    /// Visits each of its leaves with each leaf of `other` that it may meet.
+    #[inline]
+    pub fn against<F: Findings>(
+        self,
+        other: Self,
+        found: &mut F,
+        visit: &(impl Fn(&mut F, usize, usize) + Sync),
+    ) {
+        if self.boxes[0].may_meet(&other.boxes[0]) {
+            self.descend(other, found, visit);
+        }
+    }
+
+    fn descend<F: Findings>(
+        self,
+        other: Self,
+        found: &mut F,
+        visit: &(impl Fn(&mut F, usize, usize) + Sync),
+    ) {
+        let leaves = self.leaves().max(other.leaves());
+        if leaves == 1 {
+            return visit(found, self.first, other.first);
+        }
+        let [(a, b), (c, d)] = if self.leaves() == leaves {
+            self.halves().map(|half| (half, other))
+        } else {
+            other.halves().map(|half| (self, half))
+        };
+        both(leaves, found, |found| a.against(b, found, visit), |found| c.against(d, found, visit));
+    }
+}
+
+/// Runs two searches, at once if they are large. The findings merge in one order for any number of threads.
+#[inline]
+fn both<F: Findings>(
+    leaves: usize,
+    found: &mut F,
+    first: impl FnOnce(&mut F) + Send,
+    second: impl FnOnce(&mut F) + Send,
+) {
+    if leaves < LEAVES_PER_TASK {
+        first(found);
+        second(found);
+    } else {
+        let mut more = F::default();
+        rayon::join(|| first(found), || second(&mut more));
+        found.merge(more);
+    }
+}

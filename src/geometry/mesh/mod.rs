@@ -1,0 +1,32 @@
+//! Triangle meshes: as given, as a checked surface, and as generated from a shape.
+
+mod clean;
+mod count;
+mod error;
+mod fans;
+mod girth;
+mod polygon;
+mod refine;
+mod sew;
+mod shape;
+mod shelves;
+mod solid;
+mod surface;
+#[cfg(test)]
+mod tests;
+mod triangles;
+
+pub use count::Count;
+pub(crate) use error::MAX_VERTICES;
+pub use error::MeshError;
+pub use polygon::triangulate;
+pub use sew::Sewing;
+pub(crate) use shape::contour;
+pub use shape::{
+    Contour, Curve, Outline, Polyline, Shape, arc, arc_through, bezier, corners_of, divided, length, middle,
+    turn,
+};
+pub use shelves::shelved;
+pub use surface::{Edge, Surface, Wing};
+pub(crate) use triangles::FileNotes;
+pub use triangles::Mesh;

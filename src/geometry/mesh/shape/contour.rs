@@ -1,0 +1,204 @@
+//! Closed outlines whose edges may be curved, as those of a sewing pattern are.
+
+use super::curve::{Curve, Stroke};
+use crate::numerics::math::Vec2;
+
+/// The chords that stand for an arc or a Bézier curve. Those of a half circle are 0.01 % short.
+const CHORDS: usize = 64;
+/// A mesh's edges may fall short of a curve's length by this share, as they do where they turn by 20° each.
+const SHORTFALL: f64 = 0.005;
+/// To keep to that, they may be this many times shorter than was asked for.
+const FINER: usize = 3;
+
+/// A line through points, which may be as fine as a curve needs.
+pub type Polyline = Vec<Vec2>;
+
+/// Each edge runs from its corner to the next one. The last ends on the first corner.
+#[derive(Clone, Debug, Default)]
+pub struct Contour {
+    pub edges: Vec<Polyline>,
+}
+
+/// The Bézier curve with these ends and control points, by de Casteljau's rule.
+pub fn bezier(points: &[Vec2]) -> Polyline {
+    sampled([points[0], points[points.len() - 1]], |t| {
+        let mut level = points.to_vec();
+        while level.len() > 1 {
+            level = level.windows(2).map(|pair| pair[0].lerp(&pair[1], t)).collect();
+        }
+        level[0]
+    })
+}
+
+/// The circular arc that turns anticlockwise by `sweep` (rad), and so lies to the right of its chord.
+pub fn arc([from, to]: [Vec2; 2], sweep: f64) -> Polyline {
+    if sweep == 0.0 {
+        return vec![from, to];
+    }
+    sampled([from, to], |t| {
+        let turn = nalgebra::Rotation2::new((t - 1.0) * sweep / 2.0);
+        from + turn * (to - from) * ((t * sweep / 2.0).sin() / (sweep / 2.0).sin())
+    })
+}
+
+/// The arc from the first point through the second to the third. There is none if it would be all but a whole circle.
+pub fn arc_through([from, middle, to]: [Vec2; 3]) -> Option<Polyline> {
+    let sweep = 2.0 * turn([from, middle, to]);
+    (sweep.abs() < std::f64::consts::TAU * (1.0 - 1e-6) && middle != from && middle != to)
+        .then(|| arc([from, to], sweep))
+}
+
+fn sampled([from, to]: [Vec2; 2], at: impl Fn(f64) -> Vec2) -> Polyline {
+    [from].into_iter().chain((1..CHORDS).map(|step| at(step as f64 / CHORDS as f64))).chain([to]).collect()
+}
+
+/// The anticlockwise angle by which a line through three points turns at the second.
+pub fn turn([a, b, c]: [Vec2; 3]) -> f64 {
+    (b - a).perp(&(c - b)).atan2((b - a).dot(&(c - b)))
+}
+
+pub fn length(line: &[Vec2]) -> f64 {
+    line.windows(2).map(|ends| (ends[1] - ends[0]).norm()).sum()
+}
+
+/// The points that cut a line into `count` parts of equal length, with its first end and without its last.
+pub fn divided(line: &[Vec2], count: usize) -> Polyline {
+    let (part, mut points, mut passed) = (length(line) / count as f64, vec![line[0]], 0.0);
+    for ends in line.windows(2) {
+        let own = (ends[1] - ends[0]).norm();
+        while points.len() < count && points.len() as f64 * part < passed + own {
+            points.push(ends[0].lerp(&ends[1], (points.len() as f64 * part - passed) / own));
+        }
+        passed += own;
+    }
+    points
+}
+
+/// The lowest and highest corners of the box that holds the points.
+pub fn corners_of(points: impl Iterator<Item = Vec2>) -> [Vec2; 2] {
+    points.map(|point| [point; 2]).reduce(|a, b| [a[0].inf(&b[0]), a[1].sup(&b[1])]).unwrap_or_default()
+}
+
+/// The centre of an outline's box.
+pub fn middle(outline: &Contour) -> Vec2 {
+    corners_of(outline.points()).iter().sum::<Vec2>() / 2.0
+}
+
+impl Contour {
+    pub fn corners(&self) -> Vec<Vec2> {
+        self.edges.iter().map(|edge| edge[0]).collect()
+    }
+
+    /// Each point once, in order.
+    pub fn points(&self) -> impl Iterator<Item = Vec2> {
+        self.edges.iter().flat_map(|edge| &edge[..edge.len() - 1]).copied()
+    }
+
+    /// Positive if it runs anticlockwise.
+    pub fn signed_area(&self) -> f64 {
+        self.edges.iter().flat_map(|edge| edge.windows(2)).map(|ends| ends[0].perp(&ends[1]) / 2.0).sum()
+    }
+
+    #[must_use]
+    pub fn mapped(&self, map: impl Fn(Vec2) -> Vec2) -> Self {
+        Self { edges: self.edges.iter().map(|edge| edge.iter().copied().map(&map).collect()).collect() }
+    }
+
+    /// The edges from one corner to another, in order. From a corner to itself is the whole way round.
+    pub fn between(&self, [from, to]: [usize; 2]) -> Vec<usize> {
+        let count = self.edges.len();
+        if from.max(to) >= count {
+            return Vec::new();
+        }
+        (from..=from + (to + count - from - 1) % count).map(|edge| edge % count).collect()
+    }
+
+    /// The same, as one line. It has each inner corner twice.
+    pub fn line(&self, ends: [usize; 2]) -> Polyline {
+        self.between(ends).into_iter().flat_map(|edge| self.edges[edge].clone()).collect()
+    }
+
+    /// The angle by which it turns at a corner, either way.
+    pub fn turn_at(&self, corner: usize) -> f64 {
+        let before = &self.edges[(corner + self.edges.len() - 1) % self.edges.len()];
+        turn([before[before.len() - 2], self.edges[corner][0], self.edges[corner][1]]).abs()
+    }
+
+    /// Says what is wrong with it, and at which edge.
+    pub fn check(&self) -> Result<(), String> {
+        if let Some(edge) = self.edges.iter().position(|edge| !length(edge).is_finite()) {
+            return Err(format!("edge {edge}: is not of a finite size"));
+        }
+        match self.crossing() {
+            Some([edge, other]) if edge == other => Err(format!("edge {edge}: crosses itself")),
+            Some([edge, other]) => Err(format!("edge {edge}: crosses edge {other}")),
+            None if self.signed_area().is_normal() => Ok(()),
+            None => Err("its outline encloses no area".into()),
+        }
+    }
+
+    /// Two edges that cross each other, or one twice if it crosses itself.
+    fn crossing(&self) -> Option<[usize; 2]> {
+        let of_edge = |(index, edge): (usize, &'_ Polyline)| {
+            Vec::from_iter(edge.windows(2).map(|ends| (index, [ends[0], ends[1]])))
+        };
+        let mut chords: Vec<_> = self.edges.iter().enumerate().flat_map(of_edge).collect();
+        let left = |[a, b]: [Vec2; 2]| a.x.min(b.x);
+        chords.sort_by(|a, b| left(a.1).total_cmp(&left(b.1)));
+        // The margin keeps rounding from making chords cross that lie in one line.
+        let parts = |[a, b]: [Vec2; 2], [c, d]: [Vec2; 2]| {
+            let [first, second] = [c, d].map(|point| (b - a).perp(&(point - a)));
+            first.min(-second).max(second.min(-first)) > 1e-9 * (b - a).norm() * (d - c).norm()
+        };
+        chords.iter().enumerate().find_map(|(place, &(edge, own))| {
+            let mut later =
+                chords[place + 1..].iter().take_while(|other| left(other.1) <= own[0].x.max(own[1].x));
+            let other = later.find(|other| parts(own, other.1) && parts(other.1, own))?.0;
+            Some([edge.min(other), edge.max(other)])
+        })
+    }
+
+    /// The polygon that a mesh with sides of `edge` follows. It has each corner that `stands_for` itself, and runs
+    /// on past each other, which a neighbour stands for.
+    pub(super) fn polygon(&self, edge: f64, stands_for: &[usize]) -> Curve {
+        let kept: Vec<_> = (0..self.edges.len()).filter(|&corner| stands_for[corner] == corner).collect();
+        let chords = |(&from, &to): (&usize, &usize)| {
+            let (edges, line) = (self.between([from, to]), self.line([from, to]));
+            let is_lost = |&&edge: &&usize| {
+                self.edges.len() > 1 && stands_for[edge] == stands_for[(edge + 1) % self.edges.len()]
+            };
+            let lost: f64 = edges.iter().filter(is_lost).map(|&edge| length(&self.edges[edge])).sum();
+            let (whole, end) = (length(&line), line[line.len() - 1]);
+            let is_close = |points: &Polyline| {
+                length(points) + (end - points[points.len() - 1]).norm() >= (1.0 - SHORTFALL) * whole - lost
+            };
+            // The mesher cuts a straight line itself, and refuses one that is too finely cut.
+            let fewest = if line.len() == 2 { 1 } else { (whole / edge).round().clamp(1.0, 1e4) as usize };
+            let most = (FINER * fewest).max(if kept.len() < 3 { 8 } else { 1 });
+            let mut tries = (fewest..most).map(|count| divided(&line, count));
+            tries.find(is_close).unwrap_or_else(|| divided(&line, most))
+        };
+        let points = kept.iter().zip(kept.iter().cycle().skip(1)).flat_map(chords);
+        Curve { curved: Some((self.edges.clone(), edge)), ..Curve::polygon(points.map(Into::into).collect()) }
+    }
+
+    /// The same, with every corner.
+    pub fn curve(&self, edge: f64) -> Curve {
+        self.polygon(edge, &Vec::from_iter(0..self.edges.len()))
+    }
+}
+
+impl Curve {
+    pub(super) fn contour(&self) -> Contour {
+        let edge = |stroke: &Stroke| match *stroke {
+            Stroke::Segment(from, to) => vec![from, to],
+            Stroke::Circle(..) => sampled([stroke.at(0.0); 2], |t| stroke.at(t)),
+        };
+        Contour {
+            edges: self
+                .curved
+                .clone()
+                .map_or_else(|| self.strokes.iter().map(edge).collect(), |curved| curved.0),
+        }
+    }
+}

@@ -1,0 +1,257 @@
+//! Flat shapes, and meshes of them.
+
+pub mod contour;
+mod curve;
+mod fill;
+mod outline;
+mod path;
+mod region;
+
+pub use contour::{Contour, Polyline, arc, arc_through, bezier, corners_of, divided, length, middle, turn};
+pub use curve::Curve;
+pub use path::Outline;
+
+use std::f64::consts::TAU;
+
+use serde::{Deserialize, Serialize};
+
+use self::fill::Triangulation;
+use self::region::Region;
+use super::count::Count;
+use super::error::{MAX_VERTICES, MeshError, TOO_FINE};
+use super::triangles::Mesh;
+use crate::numerics::math::{Vec2, Vec3, is_finite, is_positive};
+
+/// The vertices of a [rough](Shape::rough) mesh.
+const ROUGH: f64 = 1e4;
+
+/// A flat piece of cloth to be meshed. Lengths are in metres, along the shape's own two axes.
+///
+/// It lies level unless [placed](Self::place) otherwise, with its axes along x and z.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Shape {
+    outline: Curve,
+    /// The size, if the outline is a rectangle.
+    rectangle: Option<Vec2>,
+    edge: f64,
+    holes: Vec<Curve>,
+    guides: Vec<(Curve, f64)>,
+    grid: Option<Vec3>,
+    cells: Option<[usize; 2]>,
+    seed: u64,
+    origin: Vec3,
+    axes: [Vec3; 2],
+    /// The radius of the cylinder that it is wrapped round.
+    wrap: Option<f64>,
+}
+
+impl Shape {
+    /// A polygon or a circle, to be filled with irregular triangles whose sides average `edge`.
+    pub fn new(outline: Curve, edge: f64) -> Self {
+        let (holes, guides) = (Vec::new(), Vec::new());
+        Self {
+            outline,
+            wrap: None,
+            rectangle: None,
+            edge,
+            holes,
+            guides,
+            grid: None,
+            cells: None,
+            seed: 0,
+            origin: Vec3::zeros(),
+            axes: [Vec3::x(), Vec3::z()],
+        }
+    }
+
+    /// A rectangle with a corner at the origin.
+    pub fn rectangle([width, height]: [f64; 2], edge: f64) -> Self {
+        let outline = Curve::polygon(vec![[0.0, 0.0], [width, 0.0], [width, height], [0.0, height]]);
+        Self { rectangle: Some(Vec2::new(width, height)), ..Self::new(outline, edge) }
+    }
+
+    /// A rectangle of `cells`, each cut along its rising diagonal. Vertex `(i, j)` has the index
+    /// `i + j × (cells[0] + 1)`.
+    pub fn cells(size: [f64; 2], cells: [usize; 2]) -> Self {
+        Self { cells: Some(cells), ..Self::rectangle(size, size[0] / cells[0] as f64) }
+    }
+
+    /// A disc about the origin.
+    pub fn disc(radius: f64, edge: f64) -> Self {
+        Self::new(Curve::circle([0.0; 2], radius), edge)
+    }
+
+    /// Cuts out a polygon or a circle.
+    #[must_use]
+    pub fn hole(mut self, hole: Curve) -> Self {
+        self.holes.push(hole);
+        self
+    }
+
+    /// Makes the mesh follow a curve, such as the rim of a support, with sides of `edge` along it
+    /// that grow gradually away from it.
+    #[must_use]
+    pub fn guide(mut self, curve: Curve, edge: f64) -> Self {
+        self.guides.push((curve, edge));
+        self
+    }
+
+    /// Fills the shape with a square grid along `warp`, a direction in space, wherever one fits.
+    #[must_use]
+    pub fn grid(self, warp: Vec3) -> Self {
+        Self { grid: Some(warp), ..self }
+    }
+
+    /// Chooses among irregular meshes.
+    #[must_use]
+    pub fn seed(self, seed: u64) -> Self {
+        Self { seed, ..self }
+    }
+
+    /// Puts the shape's origin at `origin` and its axes along two perpendicular directions.
+    #[must_use]
+    pub fn place(self, origin: Vec3, axes: [Vec3; 2]) -> Self {
+        Self { origin, axes, ..self }
+    }
+
+    /// Generates the mesh. Its normal is the cross product of the axes, and its UVs are the shape's own coordinates.
+    pub fn mesh(&self) -> Result<Mesh, MeshError> {
+        self.mesh_along(None)
+    }
+
+    /// About that of its mesh. Finer edges along guides are not counted.
+    pub(crate) fn count(&self) -> Count {
+        let holes: f64 = self.holes().iter().map(|hole| hole.signed_area().abs()).sum();
+        let area = (self.contour().signed_area().abs() - holes).max(0.0);
+        if let Some([columns, rows]) = self.cells.map(|cells| cells.map(|count| count as f64)) {
+            return Count { vertices: (columns + 1.0) * (rows + 1.0), triangles: 2.0 * columns * rows, area };
+        }
+        let triangles = area / self.edge.powi(2) * if self.grid.is_some() { 2.0 } else { 4.0 / 3_f64.sqrt() };
+        Count { vertices: triangles / 2.0 + (2.0 * triangles).sqrt(), triangles, area }
+    }
+
+    /// If its mesh would have over `most` vertices: one with few, which stands for it.
+    pub(crate) fn rough(&self, most: f64) -> Option<Mesh> {
+        let Count { vertices, triangles, .. } = self.count();
+        if !(most..=MAX_VERTICES as f64).contains(&vertices) {
+            return None;
+        }
+        let factor = (vertices / ROUGH).sqrt();
+        let cells = self.cells.map(|cells| cells.map(|count| (count as f64 / factor).ceil() as usize));
+        let mesh =
+            Self { edge: self.edge * factor, cells, guides: Vec::new(), ..self.clone() }.mesh().ok()?;
+        Some(Mesh { stands_for: Some([vertices, triangles]), ..mesh })
+    }
+
+    /// Bends the first axis round a cylinder of this radius (m), which runs along the second axis, behind the origin.
+    /// A negative radius puts the cylinder in front.
+    #[must_use]
+    pub fn wrap(self, radius: f64) -> Self {
+        self.wrapped(Some(radius))
+    }
+
+    pub(crate) fn wrapped(self, radius: Option<f64>) -> Self {
+        Self { wrap: radius, ..self }
+    }
+
+    pub(crate) fn edge(&self) -> f64 {
+        self.edge
+    }
+
+    pub(crate) fn is_curved(&self) -> bool {
+        self.outline.curved.is_some()
+    }
+
+    /// The true outline.
+    pub(crate) fn contour(&self) -> Contour {
+        self.outline.contour()
+    }
+
+    pub(crate) fn holes(&self) -> Vec<Contour> {
+        self.holes.iter().map(Curve::contour).collect()
+    }
+
+    /// The outline's corners, in its order. A circle has none.
+    pub(crate) fn corners(&self) -> Vec<Vec2> {
+        let is_circle = matches!(self.outline.strokes[..], [curve::Stroke::Circle(..)]);
+        if is_circle { Vec::new() } else { self.contour().corners() }
+    }
+
+    /// The same, with a vertex only at each corner of a curved outline that `stands_for` itself.
+    pub(crate) fn merging(&self, stands_for: &[usize]) -> Self {
+        let polygon = self.is_curved().then(|| self.contour().polygon(self.edge, stands_for));
+        Self { outline: polygon.unwrap_or_else(|| self.outline.clone()), ..self.clone() }
+    }
+
+    /// A `warp` in the shape's own axes overrules that of a grid.
+    pub(crate) fn mesh_along(&self, warp: Option<Vec2>) -> Result<Mesh, MeshError> {
+        let [first, second] = self.axes.map(|axis| axis.normalize());
+        if !is_finite(&first) || !is_finite(&second) || first.dot(&second).abs() > 1e-3 {
+            return Err(MeshError::Shape("two perpendicular axes"));
+        }
+        let second = (second - first * first.dot(&second)).normalize();
+        if self.rectangle.is_some_and(|size| !size.iter().all(|&side| is_positive(side))) {
+            return Err(MeshError::Shape("a size above zero"));
+        }
+        if !is_positive(self.edge) || !self.guides.iter().all(|guide| is_positive(guide.1)) {
+            return Err(MeshError::Shape("an edge length above zero"));
+        }
+        let [low, high] = contour::corners_of(self.contour().points());
+        if self.wrap.is_some_and(|radius| high.x - low.x > TAU * radius.abs()) {
+            return Err(MeshError::Shape(
+                "a larger radius to be wrapped round: it would go round more than once",
+            ));
+        }
+        let grain = self.grid.map(|own| {
+            let projected = Vec2::new(own.dot(&first), own.dot(&second)).try_normalize(1e-3 * own.norm());
+            warp.or(projected).unwrap_or(Vec2::x())
+        });
+        let plain = self.holes.is_empty() && self.guides.is_empty();
+        let grid = match (self.rectangle, self.cells, grain) {
+            (_, Some(_), _) if !plain => {
+                return Err(MeshError::Shape("an edge length instead of cells, to have holes or guides"));
+            }
+            (Some(size), Some(cells), _) => Some((size, cells)),
+            (Some(size), None, Some(grain)) if plain && (grain.x * grain.y).abs() < 1e-9 => {
+                Some((size, [size.x, size.y].map(|side| (side / self.edge).round().max(1.0) as usize)))
+            }
+            _ => None,
+        };
+        let (points, triangles) = match grid {
+            Some((size, cells)) => lattice(size, cells)?,
+            None => fill::triangulate(
+                &Region::new(&self.outline, &self.holes, &self.guides, self.edge)?,
+                grain,
+                self.seed,
+            )?,
+        };
+        let uvs = triangles.iter().map(|corners| corners.map(|vertex| points[vertex])).collect();
+        let across = |x: f64| match self.wrap {
+            Some(radius) => {
+                (first * (x / radius).sin() + first.cross(&second) * ((x / radius).cos() - 1.0)) * radius
+            }
+            None => first * x,
+        };
+        let positions = points.iter().map(|point| self.origin + across(point.x) + second * point.y).collect();
+        Ok(Mesh { uvs, cells: grid.map(|grid| grid.1), ..Mesh::new(positions, triangles)? })
+    }
+}
+
+fn lattice(size: Vec2, [columns, rows]: [usize; 2]) -> Result<Triangulation, MeshError> {
+    if columns == 0 || rows == 0 {
+        return Err(MeshError::Shape("at least one cell each way"));
+    }
+    let stride = columns.saturating_add(1);
+    if stride.saturating_mul(rows.saturating_add(1)) > MAX_VERTICES {
+        return Err(TOO_FINE);
+    }
+    let point = |index: usize| {
+        Vec2::new((index % stride) as f64 / columns as f64, (index / stride) as f64 / rows as f64)
+            .component_mul(&size)
+    };
+    let corners = (0..rows).flat_map(|row| (0..columns).map(move |column| column + row * stride));
+    let triangles =
+        corners.flat_map(|at| [[at, at + 1, at + stride + 1], [at, at + stride + 1, at + stride]]);
+    Ok(((0..stride * (rows + 1)).map(point).collect(), triangles.collect()))
+}

@@ -1,0 +1,103 @@
+//! Curved outlines that a program draws, and curves as serde sees them.
+
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
+
+use super::contour::{Contour, Polyline, arc_through, bezier};
+use super::curve::{Curve, Stroke};
+use crate::geometry::mesh::error::MeshError;
+use crate::numerics::math::{Vec2, is_positive};
+
+/// A closed outline of straight edges, arcs and Bézier curves, in metres. Each edge leads to the next corner.
+#[derive(Clone, Debug)]
+pub struct Outline {
+    corners: Vec<Vec2>,
+    /// There is none for an arc that cannot be drawn.
+    edges: Vec<Option<Polyline>>,
+}
+
+impl Outline {
+    /// Starts at corner zero.
+    pub fn new(start: [f64; 2]) -> Self {
+        Self { corners: vec![start.into()], edges: Vec::new() }
+    }
+
+    /// Adds a straight edge.
+    #[must_use]
+    pub fn line_to(self, to: [f64; 2]) -> Self {
+        self.with(to, |from| Some(vec![from, to.into()]))
+    }
+
+    /// Adds the circular arc that passes `through` a point.
+    #[must_use]
+    pub fn arc_to(self, through: [f64; 2], to: [f64; 2]) -> Self {
+        self.with(to, |from| arc_through([from, through.into(), to.into()]))
+    }
+
+    /// Adds the Bézier curve with these control points.
+    #[must_use]
+    pub fn bezier_to(self, controls: &[[f64; 2]], to: [f64; 2]) -> Self {
+        let points = controls.iter().copied().chain([to]).map(Vec2::from);
+        self.with(to, |from| Some(bezier(&Vec::from_iter([from].into_iter().chain(points)))))
+    }
+
+    fn with(mut self, to: [f64; 2], edge: impl FnOnce(Vec2) -> Option<Polyline>) -> Self {
+        self.edges.push(edge(self.corners[self.edges.len()]));
+        self.corners.push(to.into());
+        self
+    }
+
+    /// The curve for a [`Shape`](crate::Shape) whose triangles have sides of `edge`. A straight edge closes an outline
+    /// that has not come back to its start.
+    pub fn curve(self, edge: f64) -> Result<Curve, MeshError> {
+        let start = self.corners[0];
+        let closed = if self.corners.last() == Some(&start) { self } else { self.line_to(start.into()) };
+        let edges = closed.edges.into_iter().enumerate().map(|(index, edge)| {
+            edge.ok_or_else(|| MeshError::Outline(format!("edge {index}: no arc leads through its point")))
+        });
+        checked(edges.collect::<Result<_, _>>()?, edge)
+    }
+}
+
+fn checked(edges: Vec<Polyline>, edge: f64) -> Result<Curve, MeshError> {
+    let mut corners = edges.iter().zip(edges.iter().cycle().skip(1));
+    if !corners.all(|(own, next)| own.len() > 1 && own.last() == next.first()) || !is_positive(edge) {
+        return Err(MeshError::Shape("an outline whose edges meet, and an edge length above zero"));
+    }
+    let contour = Contour { edges };
+    contour.check().map(|()| contour.curve(edge)).map_err(MeshError::Outline)
+}
+
+/// What a curve was made from, so that only curves that could have been made are read.
+#[derive(Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+enum CurveData {
+    Circle(Vec2, f64),
+    Polygon(Vec<[f64; 2]>),
+    Line(Vec<[f64; 2]>),
+    Outline(Vec<Polyline>, f64),
+}
+
+impl Serialize for Curve {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let ends = Vec::from_iter(self.strokes.iter().flat_map(Stroke::ends));
+        let points = ends.iter().step_by(2).chain(ends.last()).map(|&point| point.into()).collect();
+        let data = match (&self.curved, &self.strokes[..]) {
+            (Some((edges, edge)), _) => CurveData::Outline(edges.clone(), *edge),
+            (_, &[Stroke::Circle(center, radius)]) => CurveData::Circle(center, radius),
+            _ if self.closed => CurveData::Polygon(points),
+            _ => CurveData::Line(points),
+        };
+        data.serialize(serializer)
+    }
+}
+
+impl<'a> Deserialize<'a> for Curve {
+    fn deserialize<D: Deserializer<'a>>(deserializer: D) -> Result<Self, D::Error> {
+        match CurveData::deserialize(deserializer)? {
+            CurveData::Circle(center, radius) => Ok(Self::circle(center.into(), radius)),
+            CurveData::Polygon(points) => Ok(Self::polygon(points)),
+            CurveData::Line(points) => Ok(Self::line(points)),
+            CurveData::Outline(edges, edge) => checked(edges, edge).map_err(serde::de::Error::custom),
+        }
+    }
+}

@@ -1,0 +1,196 @@
+//! A mesh as it is given: vertices, and the triangles between them.
+
+use serde::{Deserialize, Serialize};
+
+use super::error::MeshError;
+use super::surface::Surface;
+use crate::numerics::math::{Vec2, Vec3, extent, is_finite, is_positive};
+
+/// Few things of cloth are larger (m).
+const LARGE: f64 = 20.0;
+
+/// Vertices in metres and the triangles between them, in the order given.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(into = "MeshData", try_from = "MeshData")]
+pub struct Mesh {
+    pub(crate) positions: Vec<Vec3>,
+    pub(crate) triangles: Vec<[usize; 3]>,
+    /// The face of the file, counted from one, that each triangle came from.
+    pub(crate) faces: Vec<usize>,
+    /// The UVs of each triangle's corners, which are not numbers where a face has none; or nothing.
+    pub(crate) uvs: Vec<[Vec2; 3]>,
+    /// The cells each way, if it was made as a grid.
+    pub(crate) cells: Option<[usize; 2]>,
+    /// The length in metres of the unit that the mesh is written in.
+    pub(crate) unit: f64,
+    /// If it is from a file.
+    pub(crate) notes: Option<FileNotes>,
+    /// The vertices and triangles of a mesh that was too large to make, if it is only a [rough](Shape::rough) one of that.
+    pub(crate) stands_for: Option<[f64; 2]>,
+}
+
+impl Mesh {
+    /// A mesh from positions in metres and triangles of vertex indices.
+    pub fn new(positions: Vec<Vec3>, triangles: Vec<[usize; 3]>) -> Result<Self, MeshError> {
+        if positions.is_empty() {
+            return Err(MeshError::Empty);
+        }
+        if let Some(vertex) = positions.iter().position(|position| !is_finite(position)) {
+            return Err(MeshError::NotFinite { vertex });
+        }
+        let corners = triangles.as_flattened();
+        if let Some(corner) = corners.iter().position(|&vertex| vertex >= positions.len()) {
+            return Err(MeshError::MissingVertex { face: corner / 3 + 1, vertex: corners[corner] });
+        }
+        Ok(Self {
+            faces: (1..=triangles.len()).collect(),
+            stands_for: None,
+            positions,
+            triangles,
+            uvs: Vec::new(),
+            cells: None,
+            notes: None,
+            unit: 1.0,
+        })
+    }
+
+    /// Gives each triangle's corners their places in a flat pattern, as an OBJ file's UVs do.
+    pub fn with_uvs(self, uvs: Vec<[[f64; 2]; 3]>) -> Result<Self, MeshError> {
+        if uvs.len() != self.triangles.len() {
+            return Err(MeshError::Shape("UVs for each of its triangles"));
+        }
+        Ok(Self { uvs: uvs.into_iter().map(|corners| corners.map(Vec2::from)).collect(), ..self })
+    }
+
+    /// A surface as a mesh with these of its vertices. Of those that repeat, the faces use the first.
+    pub(crate) fn of_surface(surface: &Surface, vertex_of: &[usize], unit: f64) -> Self {
+        let mut index_of = vec![0; surface.positions.len()];
+        vertex_of.iter().enumerate().rev().for_each(|(index, &vertex)| index_of[vertex] = index);
+        Self {
+            stands_for: None,
+            positions: vertex_of.iter().map(|&vertex| surface.positions[vertex]).collect(),
+            triangles: surface
+                .triangles
+                .iter()
+                .map(|corners| corners.map(|vertex| index_of[vertex]))
+                .collect(),
+            faces: surface.faces.clone(),
+            uvs: surface.uvs.clone(),
+            cells: None,
+            notes: None,
+            unit,
+        }
+    }
+
+    /// The same mesh scaled about the origin along each axis, then turned about it, and then moved (m). `turn` is
+    /// an axis whose length is the angle (rad).
+    pub fn placed(&self, scale: [f64; 3], turn: [f64; 3], shift: [f64; 3]) -> Result<Self, MeshError> {
+        if !scale.into_iter().all(is_positive) {
+            return Err(MeshError::Shape("a scale above zero"));
+        }
+        let rotation = nalgebra::Rotation3::new(Vec3::from(turn));
+        let mesh = self.mapped(|at| rotation * at.component_mul(&Vec3::from(scale)) + Vec3::from(shift));
+        let lost = mesh.positions.iter().position(|position| !is_finite(position));
+        lost.map_or(Ok(mesh), |vertex| Err(MeshError::NotFinite { vertex }))
+    }
+
+    /// The same, with each vertex moved.
+    pub(crate) fn mapped(&self, map: impl Fn(Vec3) -> Vec3) -> Self {
+        Self { positions: self.positions.iter().copied().map(map).collect(), ..self.clone() }
+    }
+
+    /// A warning if it is of a size that suggests another unit.
+    pub(crate) fn doubtful_size(&self) -> Option<String> {
+        let size = extent(&self.positions);
+        (size > LARGE).then(|| {
+            format!(
+                "it is {size:.0} m across; if it is in centimetres or millimetres, give that as its `unit`"
+            )
+        })
+    }
+
+    /// The unit normal at each vertex, by area. It is y where there is none.
+    pub(crate) fn normals(&self) -> Vec<Vec3> {
+        let mut sums = vec![Vec3::zeros(); self.positions.len()];
+        for corners in &self.triangles {
+            let [a, b, c] = corners.map(|vertex| self.positions[vertex]);
+            corners.iter().for_each(|&vertex| sums[vertex] += (b - a).cross(&(c - a)));
+        }
+        sums.iter().map(|sum| sum.try_normalize(0.0).unwrap_or(Vec3::y())).collect()
+    }
+
+    /// The vertices, in metres.
+    pub fn positions(&self) -> &[Vec3] {
+        &self.positions
+    }
+
+    /// The triangles, as indices of vertices.
+    pub fn triangles(&self) -> &[[usize; 3]] {
+        &self.triangles
+    }
+}
+
+/// What could not be taken from a file as it stood.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct FileNotes {
+    /// What was left out, in words.
+    pub remarks: Vec<String>,
+    /// The faces that cross themselves. They are cut as fans, which serves an obstacle but not cloth.
+    pub crossed: Vec<usize>,
+}
+
+impl FileNotes {
+    /// For a mesh that is not cloth.
+    pub fn warnings(&self) -> impl Iterator<Item = String> {
+        let crossed = self.crossed.first().map(|first| {
+            format!(
+                "{} faces cross themselves, and were cut as fans; the first is face {first}",
+                self.crossed.len()
+            )
+        });
+        self.remarks.iter().cloned().chain(crossed)
+    }
+}
+
+/// A mesh as serde sees it. It is checked when it is read.
+#[derive(Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+struct MeshData {
+    positions: Vec<Vec3>,
+    triangles: Vec<[usize; 3]>,
+    faces: Vec<usize>,
+    uvs: Vec<Option<[Vec2; 3]>>,
+    cells: Option<[usize; 2]>,
+    unit: f64,
+    notes: Option<FileNotes>,
+}
+
+impl From<Mesh> for MeshData {
+    fn from(Mesh { positions, triangles, faces, uvs, cells, unit, notes, .. }: Mesh) -> Self {
+        let known = |uvs: [Vec2; 3]| uvs.iter().flatten().all(|value| value.is_finite()).then_some(uvs);
+        Self { positions, triangles, faces, uvs: uvs.into_iter().map(known).collect(), cells, unit, notes }
+    }
+}
+
+impl TryFrom<MeshData> for Mesh {
+    type Error = MeshError;
+
+    fn try_from(data: MeshData) -> Result<Self, MeshError> {
+        let MeshData { positions, triangles, faces, uvs, cells, unit, notes } = data;
+        let (mesh, count) = (Self::new(positions, triangles)?, faces.len());
+        let is_grid = |[columns, rows]: [usize; 2]| {
+            count > 0
+                && columns.saturating_mul(rows).saturating_mul(2) == count
+                && (columns + 1) * (rows + 1) == mesh.positions.len()
+        };
+        if count != mesh.triangles.len() || faces.contains(&0) || ![0, count].contains(&uvs.len()) {
+            return Err(MeshError::Shape("a face, and UVs if it has any, for each of its triangles"));
+        }
+        if !is_positive(unit) || !cells.is_none_or(is_grid) {
+            return Err(MeshError::Shape("a unit above zero, and the vertices and triangles of its cells"));
+        }
+        let uvs = uvs.into_iter().map(|uvs| uvs.unwrap_or([Vec2::repeat(f64::NAN); 3])).collect();
+        Ok(Self { faces, uvs, cells, unit, notes, ..mesh })
+    }
+}

@@ -1,0 +1,4 @@
+//! Meshes and their generation; distances and impacts.
+
+pub mod collision;
+pub mod mesh;

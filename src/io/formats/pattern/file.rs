@@ -1,0 +1,72 @@
+//! A pattern's pieces and seams, and why a file has none.
+
+use std::fmt::Display;
+
+use crate::geometry::mesh::{Contour, Polyline};
+use crate::numerics::math::{Vec2, Vec3};
+
+/// A pattern's pieces and seams, in metres.
+#[derive(Debug, Default)]
+pub struct PatternFile {
+    pub pieces: Vec<PatternPiece>,
+    pub stitches: Vec<Stitch>,
+    /// What was assumed or left out, in words.
+    pub notes: Vec<String>,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct PatternPiece {
+    pub name: String,
+    pub outline: Contour,
+    pub holes: Vec<Contour>,
+    /// Edges that have a name besides their number.
+    pub labels: Vec<(usize, String)>,
+    pub notches: Vec<Vec2>,
+    pub inner_lines: Vec<Polyline>,
+    /// The angle from the first axis to the warp.
+    pub grain: Option<f64>,
+    /// Where its origin and its axes lie, with y up.
+    pub placement: Option<(Vec3, [Vec3; 2])>,
+}
+
+/// Two edges that are sewn together.
+#[derive(Debug)]
+pub struct Stitch {
+    /// Each is a piece's place in the pattern, and its edge.
+    pub lips: [(usize, usize); 2],
+    /// Whether their first ends meet.
+    pub is_parallel: bool,
+}
+
+/// What a scene may say of a file that does not say it itself.
+#[derive(Clone, Copy, Default)]
+pub struct Choice<'a> {
+    /// One of a graded pattern's sizes.
+    pub size: Option<&'a str>,
+    /// The length of the file's unit.
+    pub unit: Option<f64>,
+}
+
+/// Why a pattern is refused.
+pub struct Fault {
+    pub line: Option<usize>,
+    pub problem: String,
+    pub remedy: String,
+}
+
+impl Fault {
+    pub fn new(problem: impl Display, remedy: impl Display) -> Self {
+        Self { line: None, problem: problem.to_string(), remedy: remedy.to_string() }
+    }
+
+    /// The same, of a part such as a panel or an edge.
+    pub fn within(self, part: impl Display) -> Self {
+        Self { problem: format!("{part}: {}", self.problem), ..self }
+    }
+}
+
+/// In a seam, a dot parts a panel from its side and a minus reverses that.
+pub fn plain_name(name: &str) -> String {
+    let name = name.trim().trim_start_matches('-').replace(|c: char| c == '.' || c.is_control(), "_");
+    if name.is_empty() { "piece".into() } else { name }
+}

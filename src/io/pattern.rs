@@ -1,0 +1,111 @@
+//! From the pieces of a pattern file to panels and seams.
+
+use std::f64::consts::PI;
+use std::path::Path;
+
+use super::formats::pattern::{Choice, PatternFile, PatternPiece};
+use crate::description::{Cloth, Direction, Panel, Seam, Sketch};
+use crate::document::InputError;
+use crate::geometry::mesh::{Contour, Shape, contour};
+use crate::material::Fabric;
+use crate::numerics::math::{Vec2, Vec3};
+
+/// With no `edge`, a pattern gets about this many vertices.
+const VERTICES: f64 = 2500.0;
+
+/// A pattern file on its own, and what was assumed of it.
+pub fn sketch_of_file(path: &Path) -> Result<(Option<Sketch>, Vec<String>), InputError> {
+    let file = PatternFile::load(path, Choice::default())?;
+    let (edge, place) = (default_edge(&file), (Vec3::zeros(), [Vec3::x(), Vec3::y()]));
+    let panels = file.pieces.iter().map(|piece| panel(piece, edge, place, None));
+    // Nothing is built of it, so any fabric serves.
+    let cloth = Cloth::sewn(
+        path.file_stem().unwrap_or_default().to_string_lossy(),
+        panels,
+        Fabric::isotropic(1.0, 1.0, 1.0, 0.0),
+    );
+    Ok((seams(&file).into_iter().fold(cloth.warp(Vec3::y()), Cloth::seam).sketch(), file.notes))
+}
+
+/// A mesh of equilateral triangles has an area of `edge² √3/2` for each vertex.
+pub fn default_edge(file: &PatternFile) -> f64 {
+    let area: f64 = file.pieces.iter().map(|piece| piece.outline.signed_area().abs()).sum();
+    (area / (VERTICES * 0.75_f64.sqrt())).sqrt()
+}
+
+pub fn mapped(piece: &PatternPiece, map: impl Fn(Vec2) -> Vec2) -> PatternPiece {
+    let line = |points: &Vec<Vec2>| points.iter().copied().map(&map).collect();
+    PatternPiece {
+        outline: piece.outline.mapped(&map),
+        holes: piece.holes.iter().map(|hole: &Contour| hole.mapped(&map)).collect(),
+        notches: line(&piece.notches),
+        inner_lines: piece.inner_lines.iter().map(line).collect(),
+        ..piece.clone()
+    }
+}
+
+/// Each edge is a side that is named by its number, and by its label.
+pub fn panel(piece: &PatternPiece, edge: f64, (origin, axes): (Vec3, [Vec3; 2]), wrap: Option<f64>) -> Panel {
+    let shape = Shape::new(piece.outline.curve(edge), edge).place(origin, axes).wrapped(wrap);
+    let shape = piece.holes.iter().fold(shape, |shape, hole| shape.hole(hole.curve(edge)));
+    let (count, panel) = (piece.outline.edges.len(), Panel::new(&piece.name, shape));
+    let names = (0..count).map(|edge| (edge, edge.to_string())).chain(piece.labels.iter().cloned());
+    let panel = names.fold(panel, |panel, (edge, name)| panel.side(name, [edge, (edge + 1) % count]));
+    piece.grain.into_iter().fold(panel, Panel::grain).marked(piece.notches.clone(), piece.inner_lines.clone())
+}
+
+pub fn seams(file: &PatternFile) -> Vec<Seam> {
+    let seams = file.stitches.iter().map(|stitch| {
+        let [first, second] = stitch.lips.map(|(piece, edge)| format!("{}.{edge}", file.pieces[piece].name));
+        Seam::sides(
+            &[&first],
+            &[&second],
+            if stitch.is_parallel { Direction::Same } else { Direction::Opposite },
+        )
+    });
+    seams.collect()
+}
+
+/// A piece under another name, with the middle of its box at the origin.
+pub fn centered(piece: &PatternPiece, name: &str, is_mirrored: bool) -> PatternPiece {
+    let (middle, facing) = (contour::middle(&piece.outline), if is_mirrored { -1.0 } else { 1.0 });
+    PatternPiece {
+        name: name.into(),
+        grain: piece.grain.map(|grain| (facing * grain).rem_euclid(PI)),
+        ..mapped(piece, |point| (point - middle).component_mul(&Vec2::new(facing, 1.0)))
+    }
+}
+
+/// A sewing pattern from GarmentCode's JSON or from a DXF file, for a [sewn](Cloth::sewn) cloth. Patterns are drafted
+/// with the [warp](Cloth::warp) along y.
+#[derive(Debug)]
+pub struct SewingPattern(PatternFile);
+
+impl SewingPattern {
+    /// `size` chooses among the sizes of a graded pattern, and `unit` (m) overrules the file's own.
+    pub fn load(path: impl AsRef<Path>, size: Option<&str>, unit: Option<f64>) -> Result<Self, InputError> {
+        PatternFile::load(path.as_ref(), Choice { size, unit }).map(Self)
+    }
+
+    /// Every piece that the file places, with y up, to be meshed with sides of `edge` (m).
+    pub fn placed_panels(&self, edge: f64) -> Vec<Panel> {
+        self.0.pieces.iter().filter_map(|piece| Some(panel(piece, edge, piece.placement?, None))).collect()
+    }
+
+    /// The panel `name`, cut from the `piece` of that name. It stands along x and y with its middle at the origin,
+    /// until it is [placed](Panel::place).
+    pub fn panel(&self, piece: &str, name: &str, edge: f64, is_mirrored: bool) -> Option<Panel> {
+        let piece = self.0.pieces.iter().find(|known| known.name == piece)?;
+        Some(panel(&centered(piece, name, is_mirrored), edge, (Vec3::zeros(), [Vec3::x(), Vec3::y()]), None))
+    }
+
+    /// The file's own seams. A DXF file has none.
+    pub fn seams(&self) -> Vec<Seam> {
+        seams(&self.0)
+    }
+
+    /// What was assumed or left out.
+    pub fn warnings(&self) -> &[String] {
+        &self.0.notes
+    }
+}

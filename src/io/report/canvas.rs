@@ -1,0 +1,112 @@
+//! Shaded triangles, drawn with a depth buffer.
+
+use std::io;
+use std::io::Write;
+
+use crate::geometry::mesh::Mesh;
+use crate::numerics::math::{Vec3, bounds};
+
+pub type Color = [f64; 3];
+
+pub const OBSTACLE: Color = [208.0, 206.0, 200.0];
+/// Samples along each side of a pixel.
+const SAMPLES: usize = 2;
+/// A face keeps its own normal at a vertex whose normal is further from it than this cosine.
+const CREASE: f64 = 0.75;
+
+/// The viridis map (van der Walt and Smith), which rises evenly in lightness from zero to one.
+pub fn viridis(share: f64) -> Color {
+    const STOPS: [[u8; 3]; 5] = [[68, 1, 84], [59, 82, 139], [33, 145, 140], [94, 201, 98], [253, 231, 37]];
+    let place = 4.0 * share.clamp(0.0, 1.0);
+    let stop = (place as usize).min(3);
+    let [from, to] = [stop, stop + 1].map(|stop| Vec3::from(STOPS[stop].map(f64::from)));
+    from.lerp(&to, place - stop as f64).into()
+}
+
+pub struct Canvas {
+    size: [usize; 2],
+    /// Nothing is drawn to the left or the right of these pixels.
+    pub columns: [f64; 2],
+    /// Each sample's nearness and colour.
+    samples: Vec<(f32, [u8; 3])>,
+}
+
+impl Canvas {
+    pub fn new(size: [usize; 2]) -> Self {
+        let samples = vec![(f32::NEG_INFINITY, [255; 3]); size[0] * size[1] * SAMPLES * SAMPLES];
+        Self { size, columns: [0.0, size[0] as f64], samples }
+    }
+
+    /// `mesh` is in pixels, with y up and z toward the eye. `color` is given a triangle's corners, their weights at a
+    /// point, and whether its front is seen.
+    pub fn draw(&mut self, mesh: &Mesh, color: impl Fn([usize; 3], Vec3, bool) -> Color) {
+        let [leftmost, rightmost] = self.columns.map(|column| column * SAMPLES as f64);
+        let (normals, light) = (mesh.normals(), Vec3::new(-0.4, 0.6, 0.7).normalize());
+        let [width, height] = self.size.map(|side| side * SAMPLES);
+        for corners in &mesh.triangles {
+            let [a, b, c] = corners.map(|vertex| mesh.positions[vertex] * SAMPLES as f64);
+            let (face, [low, high]) = ((b - a).cross(&(c - a)), bounds(&[a, b, c]));
+            let shades = Vec3::from(corners.map(|vertex| {
+                let normal = if normals[vertex].dot(&face) > CREASE * face.norm() {
+                    normals[vertex]
+                } else {
+                    face.normalize()
+                };
+                0.3 + 0.62 * (normal.dot(&light) * face.z.signum()).max(0.0) + 0.15 * normal.z.abs()
+            }));
+            // The corners' weights are linear in x and y.
+            let [sides_x, sides_y] = [0, 1]
+                .map(|axis| Vec3::new(c[axis] - b[axis], a[axis] - c[axis], b[axis] - a[axis]) / face.z);
+            let depths = Vec3::new(a.z, b.z, c.z);
+            for y in low.y.ceil() as usize..((high.y + 1.0) as usize).min(height) {
+                let at_left = Vec3::x() + sides_x * (y as f64 - a.y) + sides_y * a.x;
+                let [mut left, mut right] = [low.x.max(leftmost), high.x.min(rightmost)];
+                for (weight, slope) in at_left.iter().zip(&sides_y).filter(|side| *side.1 != 0.0) {
+                    if *slope < 0.0 {
+                        left = left.max(weight / slope)
+                    } else {
+                        right = right.min(weight / slope)
+                    }
+                }
+                let row = &mut self.samples[(height - 1 - y) * width..][..width];
+                for (x, sample) in row
+                    .iter_mut()
+                    .enumerate()
+                    .take((right + 1.000_001) as usize)
+                    .skip((left - 1e-6).ceil() as usize)
+                {
+                    let weights = at_left - sides_y * x as f64;
+                    let (nearness, shade) = (weights.dot(&depths) as f32, weights.dot(&shades));
+                    if nearness > sample.0 {
+                        *sample = (
+                            nearness,
+                            color(*corners, weights, face.z > 0.0).map(|channel| (channel * shade) as u8),
+                        );
+                    }
+                }
+            }
+        }
+    }
+
+    /// As a PNG file.
+    pub fn write(&self, out: &mut dyn Write) -> io::Result<()> {
+        let mut encoder = png::Encoder::new(out, self.size[0] as u32, self.size[1] as u32);
+        encoder.set_color(png::ColorType::Rgb);
+        encoder.set_compression(png::Compression::Fast);
+        let mut writer = encoder.write_header()?;
+        writer.write_image_data(&self.pixels())?;
+        Ok(writer.finish()?)
+    }
+
+    fn pixels(&self) -> Vec<u8> {
+        let mut sums = vec![[0_u16; 3]; self.size[0] * self.size[1]];
+        for (y, row) in self.samples.chunks(self.size[0] * SAMPLES).enumerate() {
+            for (samples, sum) in row.chunks(SAMPLES).zip(&mut sums[y / SAMPLES * self.size[0]..]) {
+                samples.iter().for_each(|sample| {
+                    (0..3).for_each(|channel| sum[channel] += u16::from(sample.1[channel]))
+                });
+            }
+        }
+        sums.as_flattened().iter().map(|&sum| (usize::from(sum) / (SAMPLES * SAMPLES)) as u8).collect()
+    }
+}

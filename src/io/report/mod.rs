@@ -1,0 +1,23 @@
+//! Output folders: a scene's run, the lab's results, and the page that reports on any of them.
+
+mod canvas;
+pub mod drawing;
+mod error;
+mod exports;
+mod figures;
+mod fit;
+mod folder;
+mod history;
+mod lab;
+mod lock;
+pub mod page;
+mod preview;
+mod results;
+mod run;
+mod summary;
+
+pub use error::RunError;
+pub use folder::{Folder, REPORT, SUMMARY};
+pub use lock::Access;
+pub use run::Run;
+pub use summary::with_head;

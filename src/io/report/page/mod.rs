@@ -1,0 +1,157 @@
+//! `report.html`: one file that needs no other, and no network.
+
+mod view;
+
+use std::io;
+
+use minijinja::Environment;
+use minijinja::value::Serde;
+use serde::Serialize;
+
+use super::error::RunError;
+use super::folder::{Folder, REPORT};
+use super::preview;
+use crate::description::Origin;
+use crate::io::film::Film;
+use crate::io::plot;
+use crate::io::plot::Panel;
+use crate::results::{Check, GarmentFit, Grade};
+use crate::state::State;
+
+/// A longer table, or a longer input, is cut short.
+const MAX_ROWS: usize = 300;
+const MAX_INPUT: usize = 1 << 20;
+
+#[derive(Serialize)]
+pub struct Table {
+    title: String,
+    headings: Vec<String>,
+    rows: Vec<Vec<String>>,
+    left_out: usize,
+}
+
+impl Table {
+    pub fn new(title: &str, headings: &[&str], rows: impl IntoIterator<Item = Vec<String>>) -> Self {
+        let mut rows = rows.into_iter();
+        Self {
+            title: title.into(),
+            headings: headings.iter().map(ToString::to_string).collect(),
+            rows: rows.by_ref().take(MAX_ROWS).collect(),
+            left_out: rows.count(),
+        }
+    }
+}
+
+/// In columns of plain text.
+impl std::fmt::Display for Table {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        let lines = || [&self.headings].into_iter().chain(&self.rows);
+        let widths: Vec<_> = (0..self.headings.len())
+            .map(|column| lines().map(|line| line[column].chars().count()).max().unwrap_or(0) + 2)
+            .collect();
+        lines().try_for_each(|line| {
+            writeln!(
+                f,
+                "{}",
+                line.iter()
+                    .zip(&widths)
+                    .map(|(cell, width)| format!("{cell:<width$}"))
+                    .collect::<String>()
+                    .trim_end()
+            )
+        })
+    }
+}
+
+#[derive(Default, Serialize)]
+pub struct Page {
+    pub title: String,
+    pub subtitle: String,
+    /// The tables that open the page, and those that follow the figures.
+    pub answers: Vec<Table>,
+    pub details: Vec<Table>,
+    pub checks: Vec<Check>,
+    pub warnings: Vec<String>,
+    /// Each with its title.
+    pub inputs: Vec<(String, String)>,
+    pub figures: Vec<(String, String)>,
+    pub view: Option<String>,
+}
+
+impl Page {
+    /// Adds the panels that have something to show, and saves them as the file `name`.
+    pub fn add_figure(
+        &mut self,
+        folder: &Folder,
+        name: &str,
+        panels: impl IntoIterator<Item = Panel>,
+    ) -> Result<(), RunError> {
+        let panels: Vec<_> = panels
+            .into_iter()
+            .filter(|panel| panel.series.iter().any(|series| !series.points.is_empty()))
+            .collect();
+        if panels.is_empty() && !["energy.svg", "convergence.svg"].contains(&name) {
+            return folder.remove(name);
+        }
+        folder.write(name, |out| {
+            for panel in &panels {
+                self.figures.push((name.into(), plot::svg(std::slice::from_ref(panel))?));
+            }
+            out.write_all(plot::svg(&panels)?.as_bytes())
+        })
+    }
+
+    /// Adds the 3D view, and saves the last shot as `preview.png`. The obstacles are those of `state`.
+    pub fn add_view(&mut self, folder: &Folder, film: &Film, state: &State) -> Result<(), RunError> {
+        self.add_fitted_view(folder, film, state, &[])
+    }
+
+    /// The same, with the fit of each of its cloths.
+    pub fn add_fitted_view(
+        &mut self,
+        folder: &Folder,
+        film: &Film,
+        state: &State,
+        fits: &[GarmentFit],
+    ) -> Result<(), RunError> {
+        let mut drawn = Ok(());
+        rayon::join(
+            || self.view = Some(view::data(film, state, fits)),
+            || drawn = folder.write("preview.png", |out| preview::write(out, film, state)),
+        );
+        drawn
+    }
+
+    pub fn add_origin(&mut self, origin: &Origin) {
+        let text = origin
+            .text
+            .chars()
+            .take(MAX_INPUT)
+            .chain((origin.text.chars().count() > MAX_INPUT).then_some('…'));
+        self.inputs.extend(
+            (!origin.text.is_empty()).then(|| ("The scene, with its overrides".into(), text.collect())),
+        );
+        self.inputs.extend(origin.cards.iter().map(|card| ("A fabric, in SI units".into(), card.clone())));
+        let files = origin.files.iter().map(|(path, fingerprint)| {
+            format!("{fingerprint:016x}  {}\n", path.file_name().unwrap_or_default().display())
+        });
+        self.inputs.extend(
+            (!origin.files.is_empty())
+                .then(|| ("The files that it names, with their FNV-1a hashes".into(), files.collect())),
+        );
+    }
+
+    pub fn write(&self, folder: &Folder) -> Result<(), RunError> {
+        let grade = self.checks.iter().map(|check| check.grade).max().unwrap_or(Grade::Good);
+        let context = minijinja::context! {
+            page => minijinja::Value::from(Serde(self)),
+            grade => minijinja::Value::from(Serde(grade)),
+            version => env!("CARGO_PKG_VERSION"),
+            style => include_str!("style.css"),
+            script => include_str!("viewer.js"),
+        };
+        // The template's name turns on the escaping of every value.
+        let html = Environment::new().render_named_str(REPORT, include_str!("report.html"), context);
+        folder.write(REPORT, |out| out.write_all(html.map_err(io::Error::other)?.as_bytes()))
+    }
+}

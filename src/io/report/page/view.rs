@@ -1,0 +1,59 @@
+//! The viewer's data, as JSON that is safe inside a script element.
+
+use base64::prelude::{BASE64_STANDARD, Engine};
+use serde_json::{Value, json};
+
+use crate::io::film::{Film, Packed, Triangles, shown};
+use crate::io::report::preview::VIEW;
+use crate::results::{FIELDS, FIT_FIELDS, GarmentFit};
+use crate::state::State;
+
+fn packed(values: &Packed) -> Value {
+    json!([values.range[0], values.range[1], BASE64_STANDARD.encode(values.shares.as_flattened())])
+}
+
+fn words(words: impl Iterator<Item = u32>) -> String {
+    BASE64_STANDARD.encode(words.flat_map(u32::to_le_bytes).collect::<Vec<_>>())
+}
+
+/// `fits` has one for each cloth of `state`, which is that of the last shot, or none.
+pub fn data(film: &Film, state: &State, fits: &[GarmentFit]) -> String {
+    let corners = |triangles: &Triangles| words(triangles.as_flattened().iter().copied());
+    let points = |points: &[[f32; 3]]| words(points.as_flattened().iter().map(|value| value.to_bits()));
+    let shots = film.shots.iter().zip(&film.mesh_of).map(|(shot, mesh)| {
+        json!({
+            "label": shot.label,
+            "mesh": mesh,
+            "positions": shot.positions.each_ref().map(packed),
+            "fields": shot.fields.each_ref().map(packed),
+            "pins": points(&shot.pins),
+            "springs": points(shot.springs.as_flattened()),
+            "obstacles": shot.obstacles,
+        })
+    });
+    let scenery = film.scenery(state).into_iter().map(|(points, triangles)| {
+        let positions = [0, 1, 2].map(|axis| packed(&Packed::new(points.iter().map(|at| at[axis]))));
+        json!({ "positions": positions, "triangles": corners(&triangles) })
+    });
+    // The stretch is among the fields of every shot.
+    let of_fit = if fits.is_empty() { 0..0 } else { 1..FIT_FIELDS.len() };
+    let kept = if fits.is_empty() { Vec::new() } else { shown(state).1 };
+    let last_fields = of_fit.clone().map(|field| {
+        let values = Vec::from_iter(fits.iter().flat_map(|fit| &fit.fields[field]).copied());
+        packed(&Packed::new(kept.iter().map(|&vertex| values[vertex])))
+    });
+    let fields = FIELDS.iter().chain(&FIT_FIELDS[of_fit]);
+    let fields =
+        fields.map(|(_, name, unit, factor)| json!({ "name": name, "unit": unit, "factor": factor }));
+    let data = json!({
+        "upright": <[[f64; 3]; 3]>::from(state.model.0.upright().into_inner().transpose()),
+        "lastFields": Vec::from_iter(last_fields),
+        "view": VIEW,
+        "bounds": film.bounds().map(<[f64; 3]>::from),
+        "fields": Vec::from_iter(fields),
+        "meshes": Vec::from_iter(film.meshes.iter().map(|mesh| corners(mesh))),
+        "shots": Vec::from_iter(shots),
+        "scenery": Vec::from_iter(scenery),
+    });
+    data.to_string().replace('<', "\\u003c")
+}

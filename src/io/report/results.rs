@@ -1,0 +1,156 @@
+//! The files that a run ends with.
+
+use std::time::Instant;
+
+use serde_json::Value;
+
+use super::error::RunError;
+use super::folder::{Folder, SUMMARY};
+use super::history::{write_columns, write_named, write_trace, write_vertices};
+use super::page::{Page, Table};
+use super::{exports, figures, fit, summary};
+use crate::document::{number, rounded};
+use crate::io::film::Film;
+use crate::numerics::math::{Vec3, bounds};
+use crate::results::{Check, GarmentFit, Grade, Reading};
+use crate::solve::{Scene, Solution};
+
+pub struct Report<'a> {
+    pub solution: &'a Solution,
+    pub folder: &'a Folder,
+    pub film: &'a Film,
+}
+
+impl Report<'_> {
+    /// `started` is when the work on it began.
+    pub fn write(&self, started: Instant) -> Result<(), RunError> {
+        let (folder, Solution { rows, scene: Scene { settings, .. }, .. }) = (self.folder, self.solution);
+        let (state, trace) = (self.solution.state(), self.solution.trace());
+        let readings = self.solution.scene.readings(state);
+        self.write_tables(&readings)?;
+        folder.write_meshes(state, |name| format!("{name}.obj"))?;
+        exports::finish(folder, &self.solution.scene, state, self.solution.simulation.steps_done())?;
+        let mut summary = summary::summary(self.solution);
+        let mut page = self.page(&readings);
+        let is_worn = self.solution.simulation.is_ready() && state.cloths().any(|cloth| cloth.is_garment());
+        let fits: Vec<_> = state.cloths().filter(|_| is_worn).map(|cloth| cloth.fit()).collect();
+        self.write_fits(&fits, &mut page, &mut summary)?;
+        page.add_fitted_view(folder, self.film, state, &fits)?;
+        page.add_figure(folder, "probes.svg", figures::probes(rows, &readings, settings))?;
+        page.add_figure(folder, "forces.svg", figures::forces(rows, state))?;
+        page.add_figure(folder, "strain.svg", figures::strain(state))?;
+        page.add_figure(folder, "energy.svg", figures::energy(rows, state, trace, settings))?;
+        page.add_figure(folder, "convergence.svg", figures::convergence(trace, settings))?;
+        page.write(folder)?;
+        // Written last, so that a folder with a summary is complete.
+        summary["wall_seconds"] = started.elapsed().as_secs_f64().into();
+        folder.write_json(SUMMARY, &summary)?;
+        folder.tidy_list()
+    }
+
+    /// `fits` has one for each cloth, or none.
+    fn write_fits(&self, fits: &[GarmentFit], page: &mut Page, summary: &mut Value) -> Result<(), RunError> {
+        let (state, mut rows) = (self.solution.state(), Vec::new());
+        for (index, (cloth, own)) in
+            state.cloths().zip(fits).enumerate().filter(|entry| entry.1.0.is_garment())
+        {
+            let [table, picture] = ["csv", "svg"].map(|ending| format!("{}_fit.{ending}", cloth.name()));
+            self.folder.write(&table, |out| fit::write_table(out, own))?;
+            self.folder.write(&picture, |out| {
+                let svg = fit::svg(state, cloth, own)?;
+                out.write_all(svg.as_bytes()).map(|()| page.figures.push((picture.clone(), svg)))
+            })?;
+            summary["cloths"][index]["fit"] = fit::summary(cloth, own);
+            rows.extend(fit::rows(cloth, own));
+        }
+        page.answers.push(Table::new("Fit", &["cloth", "quantity", "mean", "greatest", "at (m)"], rows));
+        Ok(())
+    }
+
+    fn write_tables(&self, readings: &[Reading]) -> Result<(), RunError> {
+        let (folder, rows, state) = (&self.folder, &self.solution.rows, self.solution.state());
+        for cloth in state.cloths() {
+            folder.write(&format!("{}_vertices.csv", cloth.name()), |out| write_vertices(out, cloth))?;
+        }
+        let names = Vec::from_iter(state.energies().columns().map(|column| column.0));
+        folder.write("energy.csv", |out| write_columns(out, rows, &names, |row| &row.energies))?;
+        let names = Vec::from_iter(readings.iter().map(|reading| reading.name.as_str()));
+        folder.write("probes.csv", |out| write_columns(out, rows, &names, |row| &row.probes))?;
+        let names = Vec::from_iter(state.obstacles().map(|obstacle| obstacle.name()));
+        folder.write("contact.csv", |out| {
+            write_named(out, rows, "obstacle,force_x,force_y,force_z", &names, |row| &row.forces)
+        })?;
+        let (names, headings) = (
+            Vec::from_iter(state.supports().map(|support| support.name())),
+            "support,force_x,force_y,force_z,move_x,move_y,move_z",
+        );
+        folder.write("supports.csv", |out| write_named(out, rows, headings, &names, |row| &row.supports))?;
+        folder.write("newton.csv", |out| write_trace(out, self.solution.trace()))
+    }
+
+    fn page(&self, readings: &[Reading]) -> Page {
+        let (state, settings) = (self.solution.state(), self.solution.scene.settings());
+        let values = readings
+            .iter()
+            .map(|reading| vec![reading.name.clone(), number(reading.value), reading.unit.clone()]);
+        let forces = state
+            .supports()
+            .map(|support| (support.name(), support.force()))
+            .chain(state.obstacles().map(|obstacle| (obstacle.name(), obstacle.force())));
+        // What is left of a component that cancels is below the solver's tolerance.
+        let shown = |(name, force): (&str, Vec3)| {
+            [name.into()]
+                .into_iter()
+                .chain(force.iter().map(|&part| {
+                    number(if part.abs() < settings.tolerance * force.norm() { 0.0 } else { part })
+                }))
+                .collect()
+        };
+        let cell = |value| rounded(value, 4);
+        let sections = state.cloths().flat_map(|cloth| {
+            summary::sections(&self.solution.scene, cloth).into_iter().map(move |(height, section)| {
+                let values =
+                    [height, section.chord, section.camber, section.draft, section.twist.to_degrees()];
+                [cloth.name().into()].into_iter().chain(values.map(cell)).collect()
+            })
+        });
+        let sizes = state.cloths().map(|cloth| {
+            let [low, high] = bounds(&cloth.stresses());
+            let ranges = [0, 1, 2].map(|part| format!("{} to {}", cell(low[part]), cell(high[part])));
+            let sizes = [cloth.name().into(), cloth.mesh().positions().len().to_string(), cell(cloth.mass())];
+            sizes.into_iter().chain(ranges).collect()
+        });
+        let mut page = Page {
+            title: if self.solution.scene.origin.name.is_empty() {
+                "Cloth".into()
+            } else {
+                self.solution.scene.origin.name.clone()
+            },
+            subtitle: settings.to_string(),
+            answers: vec![
+                Table::new("At the end", &["quantity", "value", "unit"], values),
+                Table::new("Forces on the cloth (N)", &["from", "x", "y", "z"], forces.map(shown)),
+                Table::new(
+                    "Sections",
+                    &["cloth", "height", "chord (m)", "camber", "draft", "twist (°)"],
+                    sections,
+                ),
+            ],
+            details: vec![Table::new(
+                "Cloths",
+                &["name", "vertices", "mass (kg)", "N₁ (N/m)", "N₂ (N/m)", "N₁₂ (N/m)"],
+                sizes,
+            )],
+            checks: self.solution.checks(),
+            warnings: self.solution.warnings(),
+            ..Page::default()
+        };
+        page.checks.push(Check::new(
+            Grade::Note,
+            "Error bar",
+            "One run has none. A study of the mesh or of the time step gives it.",
+        ));
+        page.add_origin(&self.solution.scene.origin);
+        page
+    }
+}

@@ -1,0 +1,201 @@
+//! A scene's run into a folder, with its frames and checkpoints.
+
+use std::path::Path;
+use std::time::Instant;
+
+use super::error::RunError;
+use super::exports;
+use super::folder::Folder;
+use super::results::Report;
+use crate::document::{Record, number};
+use crate::io::checkpoint;
+use crate::io::checkpoint::Mark;
+use crate::io::film::Film;
+use crate::numerics::effort::Spacing;
+use crate::results::Row;
+use crate::solve::{Iteration, Recorder, RunOptions, Scene, Simulation, Solution};
+
+impl Scene {
+    /// Solves the scene and writes the results into the [folder](Folder::new) `out`, showing `observe` each Newton
+    /// iteration. Returns the finished simulation.
+    pub fn run(
+        &self,
+        out: impl AsRef<Path>,
+        observe: impl FnMut(&Iteration),
+    ) -> Result<Simulation, RunError> {
+        self.run_with(out, &RunOptions::default(), observe)
+    }
+
+    /// The same, with options.
+    pub fn run_with(
+        &self,
+        out: impl AsRef<Path>,
+        options: &RunOptions,
+        mut observe: impl FnMut(&Iteration),
+    ) -> Result<Simulation, RunError> {
+        self.run_into(out.as_ref(), options, &mut observe)
+    }
+
+    fn run_into(
+        &self,
+        out: &Path,
+        options: &RunOptions,
+        observe: &mut dyn FnMut(&Iteration),
+    ) -> Result<Simulation, RunError> {
+        let (started, folder, scene) = (Instant::now(), Folder::take(out)?, options.applied_to(self));
+        let run = match options.resume.then(|| Run::resumed(&scene, &folder, None)).transpose()?.flatten() {
+            Some(run) => run,
+            None => Run::new(&scene, folder, scene.simulation())?,
+        };
+        let Solution { simulation, failure, .. } = Run { started, ..run }.finish(observe)?;
+        failure.map_or_else(|| Ok(simulation), |error| Err(error.into()))
+    }
+}
+
+/// A solve that has a folder.
+pub struct Run {
+    solution: Solution,
+    writer: Writer,
+    started: Instant,
+}
+
+impl Run {
+    /// Removes what an earlier run left that would pass for this one's, and records the start.
+    pub fn new(scene: &Scene, folder: Folder, simulation: Simulation) -> Result<Self, RunError> {
+        let cloths: Vec<_> = simulation.state().cloths().map(|cloth| cloth.name()).collect();
+        let (folder, inputs) = (folder.listing(), scene.origin.paths());
+        let tables =
+            ["energy.csv", "probes.csv", "contact.csv", "supports.csv", "newton.csv"].map(String::from);
+        let meshes = cloths.iter().map(|name| format!("{name}.obj"));
+        folder.guard(&inputs, meshes.chain(tables).chain(exports::frames_there(&folder, &cloths)))?;
+        folder.clear_runs(&[String::new()], &inputs)?;
+        folder.remove(checkpoint::NAME)?;
+        folder.reopen()?;
+        let (solution, mut writer) =
+            (Solution::begin(scene, simulation), Writer::new(scene, folder, Film::default()));
+        writer.show(&solution)?;
+        Ok(Self { solution, writer, started: Instant::now() })
+    }
+
+    /// From the folder's checkpoint, if it has one. `start` is given if the solve has another model or other settings than the scene.
+    pub fn resumed(
+        scene: &Scene,
+        folder: &Folder,
+        start: Option<&Simulation>,
+    ) -> Result<Option<Self>, RunError> {
+        let solve =
+            start.map_or((&scene.model, &scene.settings), |start| (&start.state().model, &start.settings));
+        let path = folder.path(checkpoint::NAME);
+        let Some((solution, film)) = checkpoint::read(&path, scene, solve)? else { return Ok(None) };
+        if let Some(name) =
+            exports::missing_frame(folder, scene, solution.state(), solution.simulation.steps_done())
+        {
+            return Err(checkpoint::refusal(
+                &path,
+                &format!("follows {name}, which is missing"),
+                "put it back, or ",
+            )
+            .into());
+        }
+        folder.reopen()?;
+        Ok(Some(Self {
+            solution,
+            writer: Writer::new(scene, folder.clone().listing(), film),
+            started: Instant::now(),
+        }))
+    }
+
+    /// Takes the steps that are left, and writes the results, also those of a solve that fails.
+    pub fn finish(mut self, observe: &mut dyn FnMut(&Iteration)) -> Result<Solution, RunError> {
+        self.writer.unwritten = self.writer.mark(&self.solution);
+        let solution = self.solution.finish(observe, &mut self.writer)?;
+        let Writer { folder, mut film, .. } = self.writer;
+        if let Some(error) = solution.failure() {
+            film.offer(error.step(), true, label(&solution), solution.state());
+        }
+        Report { solution: &solution, folder: &folder, film: &film }.write(self.started)?;
+        Ok(solution)
+    }
+}
+
+/// Writes frames as the steps end. The last moment that can be resumed from is written now and then, and at the end.
+struct Writer {
+    folder: Folder,
+    fingerprint: u64,
+    film: Film,
+    unwritten: Option<Mark>,
+    spacing: Spacing,
+}
+
+impl Writer {
+    fn new(scene: &Scene, folder: Folder, film: Film) -> Self {
+        Self { folder, fingerprint: scene.fingerprint(), film, unwritten: None, spacing: Spacing::new() }
+    }
+
+    fn show(&mut self, run: &Solution) -> Result<(), RunError> {
+        let (step, output) = (run.simulation.steps_done(), &run.scene.output);
+        self.film.offer(step, step == run.simulation.settings.steps(), label(run), run.state());
+        if !output.frames.is_empty() && step % output.every == 0 {
+            exports::write_frame(&self.folder, &run.scene, run.state(), step / output.every)?;
+        }
+        Ok(())
+    }
+
+    /// There is none while seams are open.
+    fn mark(&self, run: &Solution) -> Option<Mark> {
+        let mark = || Mark::new(self.fingerprint, run.simulation.save(), run.trace(), &run.rows, &self.film);
+        run.simulation.is_ready().then(mark)
+    }
+}
+
+impl Recorder for Writer {
+    type Error = RunError;
+
+    /// A disk that refuses this is named when the step's end is written.
+    fn inside_step(&mut self, save: &dyn Fn() -> Record, trace: &[Iteration], rows: &[Row]) {
+        let mark = || Some(Mark::new(self.fingerprint, save(), trace, rows, &self.film));
+        self.spacing.if_due(|| write_checkpoint(&self.folder, mark(), trace, rows));
+    }
+
+    fn after_step(&mut self, run: &Solution) -> Result<(), RunError> {
+        self.show(run)?;
+        self.unwritten = self.mark(run);
+        self.spacing
+            .if_due(|| write_checkpoint(&self.folder, self.unwritten.take(), run.trace(), &run.rows))
+            .unwrap_or(Ok(()))
+    }
+
+    fn after_steps(&mut self, run: &Solution) -> Result<(), RunError> {
+        let mark = if run.is_stopped() && run.simulation.is_midway() {
+            self.mark(run)
+        } else {
+            self.unwritten.take()
+        };
+        write_checkpoint(&self.folder, mark, run.trace(), &run.rows)
+    }
+}
+
+fn write_checkpoint(
+    folder: &Folder,
+    mark: Option<Mark>,
+    trace: &[Iteration],
+    rows: &[Row],
+) -> Result<(), RunError> {
+    mark.map_or(Ok(()), |mark| folder.write_file(checkpoint::NAME, true, |out| mark.write(out, trace, rows)))
+}
+
+impl Folder {
+    pub(crate) fn drop_checkpoint(&self) -> Result<(), RunError> {
+        self.remove(checkpoint::NAME).and_then(|()| self.tidy_list())
+    }
+}
+
+fn label(run: &Solution) -> String {
+    let time = run.state().time();
+    if run.scene.settings.is_static {
+        let note = if run.simulation.statistics.is_unconverged { ", unconverged" } else { "" };
+        format!("{} % of the load{note}", number(100.0 * time))
+    } else {
+        format!("t = {} s", number(time))
+    }
+}

@@ -1,0 +1,127 @@
+//! `summary.json`.
+
+use std::time::Duration;
+
+use serde_json::{Map, Value, json};
+
+use crate::document::FORMAT;
+use crate::numerics::math::bounds;
+use crate::results::{ClothState, Health, Section};
+use crate::solve::{STOPPED, Scene, Solution};
+
+pub fn summary(solution: &Solution) -> Value {
+    let Solution { scene, simulation, rows, failure, wall } = solution;
+    let (state, trace, settings) = (simulation.state(), simulation.trace(), scene.settings());
+    let named = state.energies().columns();
+    let obstacles = state
+        .obstacles()
+        .map(|obstacle| json!({ "name": obstacle.name(), "force": obstacle.force().as_slice() }));
+    let supports = state
+        .supports()
+        .map(|support| json!({ "name": support.name(), "force": support.force().as_slice() }));
+    let cloths = state.cloths().enumerate().map(|(index, cloth)| {
+        let peak = [0, 1].map(|yarn| rows.iter().map(|row| row.ratios[index][yarn]).fold(0.0, f64::max));
+        json!({
+            "name": cloth.name(),
+            "vertices": cloth.mesh().positions().len(),
+            "triangles": cloth.mesh().triangles().len(),
+            "mass": cloth.mass(),
+            "reaction": cloth.reaction().as_slice(),
+            "length_ratio": cloth.largest_length_ratio(),
+            "peak_length_ratio": peak,
+            "stress_range": stress_range(cloth),
+            "torn_vertices": cloth.torn_vertices(),
+            "sections": Vec::from_iter(sections(scene, cloth).into_iter().map(section)),
+        })
+    });
+    let own = json!({
+        "mode": if settings.is_static { "static" } else { "dynamic" },
+        "steps": simulation.steps_done(),
+        "parts": simulation.statistics.parts,
+        "time": state.time(),
+        "stable": state.is_stable(),
+        "saddles_left": simulation.saddles_left(),
+        "tolerance": settings.tolerance,
+        "cg_iterations": trace.iter().map(|row| row.cg_iterations).sum::<usize>(),
+        "factorizations": trace.iter().map(|row| row.factorizations).sum::<usize>(),
+        "unknowns": state.x.len(),
+        "seam_gap": state.seam_gap(),
+        "reaction": state.reaction().as_slice(),
+        "energy": named.map(|(name, energy)| (name.to_owned(), json!(energy))).collect::<Map<_, _>>(),
+        "probes": scene.quantities(state).into_iter().collect::<Value>(),
+        "cloths": cloths.collect::<Vec<_>>(),
+        "supports": supports.collect::<Vec<_>>(),
+        "broken_springs": state.model.0.broken_springs(),
+        "obstacles": obstacles.collect::<Vec<_>>(),
+        "contacts": state.contact.pairs.len(),
+        "clearance": state.contact.clearance,
+    });
+    let mut summary = with_head(
+        failure.as_ref().map(ToString::to_string),
+        trace.len(),
+        *wall,
+        &simulation.statistics.health,
+        &solution.warnings(),
+        own,
+    );
+    if solution.is_stopped() {
+        summary["status"] = "stopped".into();
+    }
+    summary
+}
+
+fn stress_range(cloth: ClothState<'_>) -> Value {
+    let [low, high] = bounds(&cloth.stresses());
+    json!({ "n1": [low.x, high.x], "n2": [low.y, high.y], "n12": [low.z, high.z] })
+}
+
+/// Each with its height. A height that has no section is left out.
+pub fn sections(scene: &Scene, cloth: ClothState<'_>) -> Vec<(f64, Section)> {
+    let Some((heights, mast)) = &scene.output.sections else { return Vec::new() };
+    let section = |&height: &f64| Some((height, cloth.section_with(height, *mast, scene.output.upright())?));
+    heights.iter().filter_map(section).collect()
+}
+
+fn section((height, section): (f64, Section)) -> Value {
+    json!({
+        "height": height,
+        "y": section.y,
+        "chord": section.chord,
+        "camber": section.camber,
+        "draft": section.draft,
+        "twist_degrees": section.twist.to_degrees(),
+    })
+}
+
+/// What every summary has, followed by the entries of `own`.
+pub fn with_head(
+    error: Option<String>,
+    iterations: usize,
+    wall: Duration,
+    health: &Health,
+    warnings: &[String],
+    own: Value,
+) -> Value {
+    let status =
+        error.as_deref().map_or("converged", |error| if error == STOPPED { "stopped" } else { "failed" });
+    let mut summary = json!({
+        "format": FORMAT,
+        "version": env!("CARGO_PKG_VERSION"),
+        "status": status,
+        "error": error,
+        "warnings": warnings,
+        "newton_iterations": iterations,
+        "wall_seconds": wall.as_secs_f64(),
+        "health": {
+            "yarn_strain": health.yarn_strain,
+            "shear_angle_degrees": health.shear_angle.to_degrees(),
+            "limit_used": health.limit_used,
+            "sharpest_turn_degrees": health.sharpest_turn.to_degrees(),
+            "mesh_too_coarse": health.is_too_coarse(),
+        },
+    });
+    for (key, value) in own.as_object().into_iter().flatten() {
+        summary[key] = value.clone();
+    }
+    summary
+}

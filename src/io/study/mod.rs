@@ -1,0 +1,9 @@
+//! Studies that have a folder: their levels and cases on disk, and their reports.
+
+mod findings;
+mod refinement;
+mod solvers;
+mod sweep;
+
+pub use findings::Findings;
+pub use solvers::{compare_solvers, compare_solvers_with};

@@ -1,0 +1,270 @@
+//! A refinement's levels on disk, and its tables, plots and page.
+
+use std::path::Path;
+use std::time::Instant;
+
+use serde_json::json;
+
+use super::findings::{Ending, Findings};
+use crate::document::{number, rounded};
+use crate::io::film::Film;
+use crate::io::formats::text::in_cell;
+use crate::io::plot::{Panel, Scale, Series};
+use crate::io::report::page::{Page, Table};
+use crate::io::report::{Folder, Run, RunError};
+use crate::results::{Check, Grade, of_health};
+use crate::solve::{RunOptions, Scene};
+use crate::study::{Convergence, Level, MAX_LEVELS, Quantity, Refinement};
+
+/// More quantities than this are left out of the plots.
+const PLOTTED: usize = 12;
+
+impl Refinement {
+    /// Writes the study into the [folder](Folder::new) `out`, with a run's folder for each level, and tells `progress` what it is at.
+    pub fn run(
+        &self,
+        scene: &Scene,
+        out: impl AsRef<Path>,
+        progress: impl Fn(&str),
+    ) -> Result<Findings, RunError> {
+        self.run_with(scene, out, &RunOptions::default(), progress)
+    }
+
+    /// The same, with options. Each level is resumed from its own checkpoint.
+    pub fn run_with(
+        &self,
+        scene: &Scene,
+        out: impl AsRef<Path>,
+        options: &RunOptions,
+        progress: impl Fn(&str),
+    ) -> Result<Findings, RunError> {
+        let (started, most) = (Instant::now(), self.check(scene)?);
+        let (folder, place) = (Folder::take(out)?, |index: usize| format!("level_{index}"));
+        let stale = if options.resume { most } else { 0 }..MAX_LEVELS;
+        folder.clear_runs(&Vec::from_iter(stale.map(place)), &scene.origin.paths())?;
+        let found =
+            self.conduct(&options.applied_to(scene), &progress, &mut |index, scene, start, observe| {
+                let own = Folder::claim(folder.path(&place(index)))?;
+                let resumed =
+                    options.resume.then(|| Run::resumed(scene, &own, start.as_ref())).transpose()?.flatten();
+                folder.reopen()?;
+                resumed
+                    .map_or_else(|| Run::new(scene, own, start.unwrap_or_else(|| scene.simulation())), Ok)?
+                    .finish(observe)
+            })?;
+        self.report(&folder, found, started)
+    }
+
+    fn report(&self, folder: &Folder, found: Convergence, started: Instant) -> Result<Findings, RunError> {
+        let (Convergence { scene, levels, quantities, is_met, warnings, failure }, kind) =
+            (found, self.kind());
+        let (scene, levels) = (&scene, &levels[..]);
+        let health = levels.last().map(|level| level.health.clone()).unwrap_or_default();
+        let mut page = Page {
+            title: format!("{}: {kind} study", scene.origin.name),
+            subtitle: format!(
+                "{} levels, each with half the {} of the one before. The first: {}",
+                levels.len(),
+                self.measure(),
+                scene.settings
+            ),
+            answers: vec![answer(&quantities)],
+            details: vec![values_table(&quantities), levels_table(levels)],
+            checks: self.checks(&quantities, levels, is_met).into_iter().chain(of_health(&health)).collect(),
+            warnings,
+            ..Page::default()
+        };
+        page.add_origin(&scene.origin);
+        let film = Film::of(
+            levels.iter().enumerate().map(|(index, level)| (format!("level {index}"), &level.state)),
+        );
+        levels.last().map_or(Ok(()), |last| page.add_view(folder, &film, &last.state))?;
+        page.add_figure(folder, "convergence.svg", [self.changes(&quantities, self.expected_order(scene))])?;
+        page.add_figure(
+            folder,
+            "values.svg",
+            quantities.iter().take(PLOTTED).map(|quantity| self.approach(quantity)),
+        )?;
+        folder.write("study.csv", |out| {
+            writeln!(
+                out,
+                "name,unit,order,extrapolated,error,verdict{}",
+                (0..levels.len()).map(|index| format!(",level_{index}")).collect::<String>()
+            )?;
+            let mut table = csv::Writer::from_writer(out);
+            quantities.iter().try_for_each(|own| {
+                table.serialize((
+                    in_cell(&own.name),
+                    &own.unit,
+                    own.order,
+                    own.extrapolated,
+                    own.error,
+                    own.verdict,
+                    &own.values,
+                ))
+            })?;
+            table.flush()
+        })?;
+        let of_quantity = |own: &Quantity| json!({ "name": own.name, "unit": own.unit, "values": own.values, "order": own.order, "extrapolated": own.extrapolated, "error": own.error, "verdict": own.verdict });
+        let of_level = |level: &Level| json!({ "vertices": vertices(level), "steps": level.steps, "newton_iterations": level.iterations, "wall_seconds": level.seconds, "shift": level.shift });
+        let own = json!({
+            "study": kind,
+            "reaction": levels.last().map(|level| <[f64; 3]>::from(level.state.reaction())),
+            "tolerance_met": is_met,
+            "levels": Vec::from_iter(levels.iter().map(of_level)),
+            "quantities": Vec::from_iter(quantities.iter().map(of_quantity)),
+        });
+        let ending = Ending {
+            started,
+            iterations: levels.iter().map(|level| level.iterations).sum(),
+            health,
+            failure,
+        };
+        Ok(Findings { quantities, ..ending.write(folder, page, own)? })
+    }
+
+    fn measure(&self) -> &'static str {
+        if self.is_in_time { "time step" } else { "edge length" }
+    }
+
+    fn checks(&self, quantities: &[Quantity], levels: &[Level], is_met: Option<bool>) -> Vec<Check> {
+        let barred = quantities.iter().filter(|quantity| quantity.error.is_some()).count();
+        let scope = match self.is_in_time {
+            true => "The error bars are those of the time step alone, on this mesh.",
+            false => {
+                "The error bars are those of the mesh alone. The first level's outline and pins, and any time step, stay as they are."
+            }
+        };
+        let branch = self
+            .doubt(levels)
+            .map_or("The last three shapes draw together.".into(), |doubt| format!("No: {doubt}."));
+        let checks = [
+            Some(Check::doubtful_if(
+                barred < quantities.len(),
+                "Asymptotic",
+                format!("{barred} of {} quantities have an error bar.", quantities.len()),
+            )),
+            (levels.len() > 2)
+                .then(|| Check::doubtful_if(self.doubt(levels).is_some(), "Comparable", branch)),
+            is_met.zip(self.tolerance).map(|(is_met, share)| {
+                Check::doubtful_if(
+                    !is_met,
+                    "Tolerance",
+                    format!("{} % was {}.", number(100.0 * share), if is_met { "met" } else { "not met" }),
+                )
+            }),
+            Some(Check::new(Grade::Note, "Scope", scope)),
+        ];
+        checks.into_iter().flatten().collect()
+    }
+
+    /// The log–log plot, whose slopes are the orders.
+    fn changes(&self, quantities: &[Quantity], order: f64) -> Panel {
+        let line = |own: &Quantity| {
+            Series::new(
+                &own.name,
+                (1..)
+                    .zip(own.values.windows(2))
+                    .map(|(level, pair)| (fineness(level), (pair[1] - pair[0]).abs() / own.scale)),
+            )
+        };
+        let moving = quantities.iter().filter(|own| own.order.is_some() || own.error.is_none());
+        let mut series: Vec<_> = moving.take(PLOTTED).map(line).collect();
+        let top = series
+            .iter()
+            .filter_map(|line| line.points.first())
+            .map(|point| 2.0 * point.1)
+            .fold(0.0, f64::max);
+        let slope = series.first().map(|line| {
+            Series::new(
+                format!("order {order}"),
+                line.points.iter().map(|point| (point.0, top * (2.0 * point.0).powf(order))),
+            )
+            .reference()
+        });
+        series.extend(slope);
+        Panel::new(
+            "Change from the level before",
+            Scale::Log.axis(format!("{}, over the first level's", self.measure())),
+            Scale::Log.axis("change, over the scene's scale"),
+            series,
+        )
+    }
+
+    fn approach(&self, own: &Quantity) -> Panel {
+        let mut series = vec![Series::new(
+            "solved",
+            (0..).zip(&own.values).map(|(level, &value)| (fineness(level), value)),
+        )];
+        if let Some((limit, error)) = own.extrapolated.zip(own.error) {
+            series.push(Series::new(
+                "limit and error bar",
+                [-error, 0.0, error].map(|offset| (0.0, limit + offset)),
+            ));
+        }
+        Panel::new(
+            &own.name,
+            Scale::Linear.axis(format!("{}, over the first level's", self.measure())),
+            Scale::Linear.axis(format!("value ({})", own.unit)),
+            series,
+        )
+    }
+}
+
+fn fineness(level: i32) -> f64 {
+    0.5_f64.powi(level)
+}
+
+fn vertices(level: &Level) -> usize {
+    level.state.cloths().map(|cloth| cloth.mesh().positions().len()).sum()
+}
+
+fn answer(quantities: &[Quantity]) -> Table {
+    let row = |own: &Quantity| {
+        let cells = [
+            own.values.last().copied().map(number),
+            own.order.map(|order| format!("{order:.2}")),
+            own.extrapolated.map(number),
+            own.error.map(|error| format!("± {}", rounded(error, 2))),
+        ];
+        [format!("{} ({})", own.name, own.unit)]
+            .into_iter()
+            .chain(cells.map(|cell| cell.unwrap_or("–".into())))
+            .chain([own.verdict.into()])
+            .collect()
+    };
+    Table::new(
+        "Limits",
+        &["quantity", "finest", "order", "extrapolated", "error bar", "verdict"],
+        quantities.iter().map(row),
+    )
+}
+
+fn values_table(quantities: &[Quantity]) -> Table {
+    let levels = Vec::from_iter(
+        (0..quantities.first().map_or(0, |own| own.values.len())).map(|level| format!("level {level}")),
+    );
+    let rows = quantities
+        .iter()
+        .map(|own| [own.name.clone()].into_iter().chain(own.values.iter().copied().map(number)).collect());
+    Table::new(
+        "Values",
+        &Vec::from_iter(["quantity"].into_iter().chain(levels.iter().map(String::as_str))),
+        rows,
+    )
+}
+
+fn levels_table(levels: &[Level]) -> Table {
+    let row = |(index, level): (usize, &Level)| {
+        [index, vertices(level), level.steps, level.iterations]
+            .map(|count| count.to_string())
+            .into_iter()
+            .chain([rounded(level.seconds, 2), rounded(level.shift, 2)])
+            .collect()
+    };
+    Table::new(
+        "Levels",
+        &["level", "vertices", "steps", "iterations", "seconds", "shift of the shape, over its size"],
+        levels.iter().enumerate().map(row),
+    )
+}

@@ -1,0 +1,194 @@
+//! A sweep's cases, each in a folder of its own, and its shards.
+
+mod plan;
+mod report;
+
+use std::path::Path;
+use std::time::Instant;
+
+use self::plan::{PLAN, Plan};
+use super::findings::{Ending, Findings};
+use crate::description::{ModelError, require};
+use crate::document::InputError;
+use crate::io::report::page::Page;
+use crate::io::report::{Access, Folder, REPORT, Run, RunError, SUMMARY};
+use crate::numerics::effort::side_by_side;
+use crate::results::Health;
+use crate::solve::{RunOptions, STOPPED};
+use crate::study::{Case, Sweep};
+
+const OUTCOME: &str = "case.json";
+
+impl Sweep {
+    /// Solves the cases in memory, or those of its shard, and tells `progress` of each.
+    pub fn solve(&self, options: &RunOptions, progress: impl Fn(&str) + Sync) -> Result<Vec<Case>, RunError> {
+        let ((shard, shards), plan) = (self.share()?, Plan::new(self)?);
+        Ok(side_by_side(&Vec::from_iter((shard - 1..plan.cases.len()).step_by(shards)), |&index| {
+            progress(&format!("case {} of {}", index + 1, plan.cases.len()));
+            let case = plan
+                .scene(self, index)
+                .map_or_else(Case::failed, |scene| Case::of(&scene.solve(options, |_| ())));
+            Case { values: plan.values(index).into_iter().map(String::from).collect(), ..case }
+        }))
+    }
+
+    /// Its shard, and how many there are.
+    fn share(&self) -> Result<(usize, usize), ModelError> {
+        let (shard, shards) = self.shard.unwrap_or((1, 1));
+        require(
+            (1..=shards).contains(&shard),
+            format!("there is no shard {shard} of {shards}"),
+            "count them from one",
+        )?;
+        Ok((shard, shards))
+    }
+
+    /// Solves the cases that have not yet converged in the [folder](Folder::new) `out`, and tells `progress` of each.
+    pub fn run(&self, out: impl AsRef<Path>, progress: impl Fn(&str) + Sync) -> Result<Findings, RunError> {
+        self.run_with(out, &RunOptions::default(), progress)
+    }
+
+    /// The same, with a way to stop it. A sweep always goes on from what is in its folder.
+    pub fn run_with(
+        &self,
+        out: impl AsRef<Path>,
+        options: &RunOptions,
+        progress: impl Fn(&str) + Sync,
+    ) -> Result<Findings, RunError> {
+        let (started, (shard, shards)) = (Instant::now(), self.share()?);
+        let access = if self.shard.is_some() { Access::Shared } else { Access::Alone };
+        let (plan, folder) = (Plan::new(self)?, Folder::new(&out)?.locked(access)?);
+        if self.shard.is_none() {
+            folder.reopen()?;
+        }
+        if Plan::read(out.as_ref()).is_ok_and(|earlier| earlier != plan) {
+            [SUMMARY, REPORT, "sweep.csv", "sweep.svg"].iter().try_for_each(|name| folder.remove(name))?;
+        }
+        folder.write_json(PLAN, &serde_json::json!(plan))?;
+        let own: Vec<_> = (shard - 1..plan.cases.len()).step_by(shards).collect();
+        let is_done = |&index: &usize| {
+            read_outcome(out.as_ref(), &plan.cases[index]).is_some_and(|outcome| outcome.error.is_none())
+        };
+        let mut due: Vec<_> = own.iter().copied().filter(|index| !is_done(index)).collect();
+        let skipped = own.len() - due.len();
+        due.sort_by_key(|&index| &plan.cases[index]);
+        due.dedup_by_key(|index| &plan.cases[*index]);
+        let solve = |&index: &usize| {
+            if options.journal().cancellation.is_due() {
+                return Ok(Some(STOPPED.into()));
+            }
+            progress(&format!("case {} of {}", index + 1, plan.cases.len()));
+            // Equal cases of two shards have one folder.
+            let own = Folder::claim(folder.path(&format!("cases/{}", plan.cases[index])))?
+                .locked(Access::InTurn)?;
+            self.solve_into(&plan, index, &own, options)
+        };
+        let failures = side_by_side(&due, solve).into_iter().collect::<Result<Vec<_>, _>>()?;
+        let left = failures.iter().filter(|failure| failure.as_deref() == Some(STOPPED)).count();
+        let text = format!("solved {} cases, and skipped {skipped} that were done\n", due.len() - left);
+        if left > 0 {
+            let failure = Some(STOPPED.into());
+            if self.shard.is_none() {
+                let page = Page {
+                    title: format!("{}: sweep", plan.name),
+                    subtitle: format!("{left} cases are left."),
+                    ..Page::default()
+                };
+                let ending =
+                    Ending { started, iterations: 0, health: Health::default(), failure: failure.clone() };
+                ending.write(
+                    &folder,
+                    page,
+                    serde_json::json!({ "study": "sweep", "cases": plan.cases.len() }),
+                )?;
+            }
+            return Ok(Findings { text, failure, ..Findings::default() });
+        }
+        if self.shard.is_some() {
+            let failures = due.iter().zip(failures).filter_map(|(&index, error)| {
+                Some(format!("case {}: {}", plan.values(index).join(", "), error?))
+            });
+            return Ok(Findings {
+                text,
+                failure: failures.reduce(|all, next| all + "\n" + &next),
+                ..Findings::default()
+            });
+        }
+        let findings = report::write(&folder, &plan, &outcomes(&plan, &[out])?, started)?;
+        Ok(Findings { text: findings.text + &text, ..findings })
+    }
+
+    /// Gathers the cases of one sweep from its shards' folders, and writes its table and report into `out`.
+    pub fn merge(shards: &[impl AsRef<Path>], out: impl AsRef<Path>) -> Result<Findings, RunError> {
+        let (started, plans) = (
+            Instant::now(),
+            shards.iter().map(|shard| Plan::read(shard.as_ref())).collect::<Result<Vec<_>, _>>()?,
+        );
+        require(!plans.is_empty(), "there is nothing to merge", "name the shards' folders")?;
+        if let Some(other) = plans.iter().position(|plan| *plan != plans[0]) {
+            let problem = format!("is of another sweep than {}", shards[0].as_ref().display());
+            return Err(InputError::new(
+                shards[other].as_ref().display(),
+                None,
+                problem,
+                "run every shard with the same scene and arguments",
+            )
+            .into());
+        }
+        let (outcomes, folder) = (outcomes(&plans[0], shards)?, Folder::take(out)?);
+        folder.reopen()?;
+        report::write(&folder, &plans[0], &outcomes, started)
+    }
+
+    /// Returns the case's error, if it failed.
+    fn solve_into(
+        &self,
+        plan: &Plan,
+        index: usize,
+        folder: &Folder,
+        options: &RunOptions,
+    ) -> Result<Option<String>, RunError> {
+        let outcome = match plan.scene(self, index) {
+            Err(error) => Case::failed(error),
+            Ok(scene) => {
+                let scene = options.applied_to(&scene);
+                // A case whose checkpoint cannot be used is only solved again.
+                let resumed = Run::resumed(&scene, folder, None).ok().flatten();
+                let run = resumed.map_or_else(|| Run::new(&scene, folder.clone(), scene.simulation()), Ok)?;
+                let solution = run.finish(&mut |_| ())?;
+                if solution.is_stopped() {
+                    return Ok(Some(STOPPED.into()));
+                }
+                folder.drop_checkpoint()?;
+                Case::of(&solution)
+            }
+        };
+        folder.write_json(OUTCOME, &serde_json::json!(outcome))?;
+        Ok(outcome.error)
+    }
+}
+
+fn read_outcome(folder: &Path, case: &str) -> Option<Case> {
+    serde_json::from_slice(&std::fs::read(folder.join("cases").join(case).join(OUTCOME)).ok()?).ok()
+}
+
+fn outcomes(plan: &Plan, folders: &[impl AsRef<Path>]) -> Result<Vec<Case>, RunError> {
+    let found = plan.cases.iter().map(|case| {
+        folders
+            .iter()
+            .filter_map(|folder| read_outcome(folder.as_ref(), case))
+            .min_by_key(|outcome| outcome.error.is_some())
+    });
+    let found: Vec<_> = found.collect();
+    let missing: Vec<_> = (1..).zip(&found).filter(|case| case.1.is_none()).map(|case| case.0).collect();
+    require(
+        missing.is_empty(),
+        format!(
+            "{} cases have not been solved, among them {:?}",
+            missing.len(),
+            &missing[..missing.len().min(8)]
+        ),
+        "run every shard, and name all their folders",
+    )?;
+    Ok(found.into_iter().flatten().collect())
+}

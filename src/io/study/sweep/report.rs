@@ -1,0 +1,160 @@
+//! A sweep's table, plots and page.
+
+use std::time::Instant;
+
+use serde_json::json;
+
+use super::plan::Plan;
+use crate::document::number;
+use crate::io::formats::text::in_cell;
+use crate::io::plot::{Panel, Scale, Series};
+use crate::io::report::page::{Page, Table};
+use crate::io::report::{Folder, RunError};
+use crate::io::study::findings::{Ending, Findings};
+use crate::results::{Check, Health, Reading, of_health};
+use crate::study::Case;
+
+/// More lines, panels or failures than this are left to the table.
+const SHOWN: usize = 12;
+
+impl Case {
+    fn status(&self) -> &'static str {
+        if self.error.is_some() { "failed" } else { "converged" }
+    }
+}
+
+pub fn write(
+    folder: &Folder,
+    plan: &Plan,
+    outcomes: &[Case],
+    started: Instant,
+) -> Result<Findings, RunError> {
+    let mut columns: Vec<&Reading> = Vec::new();
+    for reading in outcomes.iter().flat_map(|outcome| &outcome.readings) {
+        columns.extend(columns.iter().all(|known| known.name != reading.name).then_some(reading));
+    }
+    let keys = || plan.varied.iter().map(|key| key.0.as_str());
+    folder.write("sweep.csv", |out| {
+        let mut table = csv::Writer::from_writer(out);
+        let names = keys()
+            .chain(["status"])
+            .chain(columns.iter().map(|column| column.name.as_str()))
+            .chain(["newton_iterations", "stable", "folder", "error"]);
+        table.write_record(names.map(|name| in_cell(name).into_owned()))?;
+        for (index, outcome) in outcomes.iter().enumerate() {
+            let (values, readings) = (
+                Vec::from_iter(plan.values(index).into_iter().map(in_cell)),
+                Vec::from_iter(columns.iter().map(|column| outcome.probe(&column.name))),
+            );
+            let error = outcome.error.as_deref().and_then(|error| error.lines().next()).map(in_cell);
+            table.serialize((
+                values,
+                outcome.status(),
+                readings,
+                outcome.newton_iterations,
+                outcome.stable,
+                format!("cases/{}", plan.cases[index]),
+                error,
+            ))?;
+        }
+        table.flush()
+    })?;
+    let titles = Vec::from_iter(columns.iter().map(|column| format!("{} ({})", column.name, column.unit)));
+    let row = |(index, outcome): (usize, &Case)| {
+        let readings = columns.iter().map(|column| outcome.probe(&column.name).map_or("–".into(), number));
+        plan.values(index).into_iter().chain([outcome.status()]).map(String::from).chain(readings).collect()
+    };
+    let failures = Vec::from_iter(outcomes.iter().enumerate().filter_map(|(index, outcome)| {
+        Some(format!("case {}: {}", plan.values(index).join(", "), outcome.error.as_ref()?))
+    }));
+    let health = outcomes.iter().map(|outcome| outcome.health.clone()).fold(Health::default(), Health::worst);
+    let saddles = outcomes.iter().filter(|outcome| outcome.stable == Some(false)).count();
+    let stability = outcomes
+        .iter()
+        .any(|outcome| outcome.stable.is_some())
+        .then(|| Check::doubtful_if(saddles > 0, "Stable", format!("{saddles} cases end on a saddle.")));
+    let mut page = Page {
+        title: format!("{}: sweep", plan.name),
+        subtitle: format!(
+            "{} cases. Each has its own report in the folder that sweep.csv names, inside the one that it was solved into.",
+            outcomes.len()
+        ),
+        answers: vec![Table::new(
+            "Cases",
+            &Vec::from_iter(keys().chain(["status"]).chain(titles.iter().map(String::as_str))),
+            outcomes.iter().enumerate().map(row),
+        )],
+        checks: stability.into_iter().chain(of_health(&health)).collect(),
+        warnings: failures.iter().take(SHOWN).cloned().chain(health.warnings()).collect(),
+        inputs: vec![("The scene of the first case".into(), plan.scene.clone())],
+        ..Page::default()
+    };
+    page.add_figure(
+        folder,
+        "sweep.svg",
+        columns.iter().take(SHOWN).map(|column| panel(plan, outcomes, column)),
+    )?;
+    let failure =
+        (!failures.is_empty()).then(|| format!("{} of {} cases failed", failures.len(), outcomes.len()));
+    let ending = Ending {
+        started,
+        iterations: outcomes.iter().map(|outcome| outcome.newton_iterations).sum(),
+        health,
+        failure,
+    };
+    ending.write(folder, page, json!({ "study": "sweep", "cases": outcomes.len(), "failed": failures.len() }))
+}
+
+/// Against the first key, with a line for each combination of the others.
+fn panel(plan: &Plan, outcomes: &[Case], column: &Reading) -> Panel {
+    let ((key, values), lines) = (&plan.varied[0], outcomes.len() / plan.varied[0].1.len());
+    let split = |value: &'_ String| {
+        let (number, unit) = value.split_at(
+            value
+                .find(|letter: char| !letter.is_ascii_digit() && !"+-.eE".contains(letter))
+                .unwrap_or(value.len()),
+        );
+        Some((number.parse::<f64>().ok()?, unit.trim().to_owned()))
+    };
+    let (places, label): (Vec<_>, _) = match values
+        .iter()
+        .map(split)
+        .collect::<Option<Vec<_>>>()
+        .filter(|all| all.iter().all(|value| value.1 == all[0].1))
+    {
+        Some(all) => (
+            all.iter().map(|value| value.0).collect(),
+            if all[0].1.is_empty() { key.clone() } else { format!("{key} ({})", all[0].1) },
+        ),
+        None => (
+            (1..=values.len()).map(|place| place as f64).collect(),
+            format!("{key}: the place of its value in the list"),
+        ),
+    };
+    let [low, high] = [f64::min, f64::max].map(|pick| places.iter().copied().reduce(pick).unwrap_or(0.0));
+    let line = |line: usize| {
+        let mut points: Vec<_> = places
+            .iter()
+            .enumerate()
+            .filter_map(|(place, &x)| Some((x, outcomes[place * lines + line].probe(&column.name)?)))
+            .collect();
+        points.sort_by(|a, b| a.0.total_cmp(&b.0));
+        let others = plan
+            .varied
+            .iter()
+            .zip(plan.values(line))
+            .skip(1)
+            .map(|(key, value)| format!("{} {value}", key.0.rsplit('.').next().unwrap_or_default()));
+        Series::new(
+            if lines > 1 { others.collect::<Vec<_>>().join(", ") } else { column.name.clone() },
+            points,
+        )
+    };
+    let scale = if low > 0.0 && high > 30.0 * low { Scale::Log } else { Scale::Linear };
+    Panel::new(
+        &column.name,
+        scale.axis(label),
+        Scale::Linear.axis(format!("value ({})", column.unit)),
+        (0..lines.min(SHOWN)).map(line),
+    )
+}

@@ -1,0 +1,306 @@
+//! Fabric cards in TOML.
+
+use std::fmt;
+use std::path::Path;
+
+use super::convert::{Derived, LabSheets};
+use super::fabric::{Fabric, Note, pair_text};
+use super::lab_sheet::LabSheet;
+use crate::document;
+use crate::document::{FORMAT, InputError, Table, Value};
+use crate::units::{AREAL_DENSITY, FORCE, LENGTH, PRESSURE, RATIO, RIGIDITY, STIFFNESS};
+
+/// The key under which an inline table names the card that it amends.
+pub const BASE_KEY: &str = "card";
+
+const KEYS: &[&str] = &[
+    "format",
+    "name",
+    "density",
+    "thickness",
+    "stretch",
+    "coupling",
+    "shear",
+    "bending",
+    "bending_coupling",
+    "twist",
+    "bending_friction",
+    "limit",
+    "isotropic",
+    "kes",
+    "fast",
+];
+
+const BUNDLED: &[(&str, &str)] = &[
+    ("polyester-twill", include_str!("../../examples/fabrics/polyester-twill.toml")),
+    ("wool-plain", include_str!("../../examples/fabrics/wool-plain.toml")),
+    ("polyester-viscose", include_str!("../../examples/fabrics/polyester-viscose.toml")),
+    ("sailcloth", include_str!("../../examples/fabrics/sailcloth.toml")),
+    ("moon-flag", include_str!("../../examples/fabrics/moon-flag.toml")),
+    ("shirting", include_str!("../../examples/fabrics/shirting.toml")),
+];
+
+/// The mass per volume of cloth, and of any solid (kg/m³).
+const BULK: [f64; 3] = [20.0, 2500.0, 23000.0];
+
+/// A fabric, with where each of its constants came from.
+///
+/// It displays as a card in SI units, with the conversions as comments.
+#[derive(Clone, Debug)]
+pub struct Card {
+    pub(crate) name: Option<String>,
+    pub(crate) fabric: Fabric,
+    /// The comment at the head of a bundled card, which has its credit.
+    pub(crate) credit: String,
+    pub(crate) notes: Vec<Note>,
+    pub(crate) unused: Vec<String>,
+    pub(crate) warnings: Vec<String>,
+}
+
+impl Card {
+    /// Reads a card's file or, if there is none, the bundled card of that name.
+    pub fn load(path: impl AsRef<Path>) -> Result<Self, InputError> {
+        let path = path.as_ref();
+        let (value, credit) =
+            find_card(path, path, |problem, remedy| InputError::new(path.display(), None, problem, remedy))?;
+        Ok(Self { credit, ..read_card(&value)? })
+    }
+
+    /// The fabric.
+    pub fn fabric(&self) -> &Fabric {
+        &self.fabric
+    }
+
+    /// Readings that look like a slipped decimal point or a wrong unit.
+    pub fn warnings(&self) -> &[String] {
+        &self.warnings
+    }
+}
+
+impl Fabric {
+    /// Reads a fabric card, as [`Card::load`] does.
+    pub fn load(path: impl AsRef<Path>) -> Result<Self, InputError> {
+        Card::load(path).map(|card| card.fabric)
+    }
+}
+
+impl fmt::Display for Card {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        writeln!(f, "{}format = {FORMAT}", self.credit)?;
+        if let Some(name) = &self.name {
+            writeln!(f, "name = {}", serde_json::json!(name))?;
+        }
+        let (fabric, twice) = (&self.fabric, |value| Some([value; 2]));
+        for (key, values, unit) in [
+            ("density", twice(fabric.density), "kg/m2"),
+            ("thickness", twice(fabric.thickness), "m"),
+            ("stretch", Some(fabric.stretch), "N/m"),
+            ("coupling", twice(fabric.coupling), "N/m"),
+            ("shear", twice(fabric.shear), "N/m"),
+            ("bending", Some(fabric.bending), "N m"),
+            ("bending_coupling", twice(fabric.bending_coupling), "N m"),
+            ("twist", fabric.twist.and_then(twice), "N m"),
+            ("bending_friction", Some(fabric.bending_friction), "N m/m"),
+            ("limit", fabric.limit, "length ratio"),
+        ] {
+            let Some(values) = values else { continue };
+            let how = self.notes.iter().find(|note| note.0 == key).map(|note| format!("; {}", note.1));
+            writeln!(
+                f,
+                "{:<42} # {unit}{}",
+                format!("{key} = {}", pair_text(values)),
+                how.unwrap_or_default()
+            )?;
+        }
+        writeln!(
+            f,
+            "# elastic bending length: {} mm",
+            pair_text(fabric.bending_lengths().map(|length| (length * 1e5).round() / 100.0))
+        )?;
+        self.unused.iter().try_for_each(|reading| writeln!(f, "# not used: {reading}"))
+    }
+}
+
+/// Reads a scene's `fabric`: a path relative to `folder`, a bundled card's name, or a table.
+pub fn read_fabric(value: &Value, folder: &Path) -> Result<Card, InputError> {
+    let find = |reference: &Value| {
+        let name = Path::new(reference.text()?);
+        find_card(&folder.join(name), name, |problem, remedy| reference.error(problem, remedy))
+            .map(|found| found.0)
+    };
+    if value.as_text().is_some() {
+        return read_card(&find(value)?);
+    }
+    let Some(base) = value.get(BASE_KEY) else { return read_card(value) };
+    let mut card = find(base)?;
+    card.overlay(value, BASE_KEY);
+    read_card(&card)
+}
+
+/// The card at `path`, or else the bundled one called `name` with its credit.
+fn find_card(
+    path: &Path,
+    name: &Path,
+    refuse: impl Fn(String, String) -> InputError,
+) -> Result<(Value, String), InputError> {
+    if path.is_file() {
+        return Ok((document::load(path)?, String::new()));
+    }
+    let (name, text) = BUNDLED.iter().find(|card| name == Path::new(card.0)).ok_or_else(|| {
+        let names: Vec<_> = BUNDLED.iter().map(|card| card.0).collect();
+        refuse(
+            format!("there is no file {} and no bundled card of that name", path.display()),
+            format!("give a card's path, or one of: {}", names.join(", ")),
+        )
+    })?;
+    Ok((
+        document::parse(text, name)?,
+        text.split_inclusive('\n').take_while(|line| line.starts_with('#')).collect(),
+    ))
+}
+
+fn read_card(value: &Value) -> Result<Card, InputError> {
+    let card = value.table(KEYS)?;
+    card.check_format()?;
+    let name = card.optional("name", Value::text)?.map(str::to_owned);
+    let density = card.require("density")?.quantity(AREAL_DENSITY)?;
+    let thickness = card.require("thickness")?.quantity(LENGTH)?;
+    let mut doubts = Vec::new();
+    let sheets = LabSheets {
+        kes: LabSheet::read(card, "kes", &mut doubts)?,
+        fast: LabSheet::read(card, "fast", &mut doubts)?,
+        density,
+    };
+    let lab = card.get("kes").or(card.get("fast"));
+    let mut notes = Vec::new();
+    let mut fabric = match (card.get("isotropic"), lab) {
+        (Some(_), Some(lab)) => {
+            return Err(lab.error("conflicts with `isotropic`", "give lab tables or [isotropic], not both"));
+        }
+        (Some(plate), None) => read_plate(plate, density, thickness, &mut notes)?,
+        (None, _) => from_sheets(card, &sheets, thickness, &mut notes)?,
+    };
+    apply_direct_values(card, &mut fabric)?;
+    if let Some((share, how)) = sheets.relative_twist().filter(|_| fabric.twist.is_none()) {
+        if share <= 0.0 {
+            let remedy = "give a bias rigidity above a quarter of the sum of the warp's and the weft's";
+            return Err(lab.unwrap_or(value).error("`B_bias` leaves no rigidity in twisting", remedy));
+        }
+        fabric.twist = Some(share * (fabric.bending[0] * fabric.bending[1]).sqrt());
+        notes.push(("twist", how));
+    }
+    notes.retain(|note| card.get(note.0).is_none_or(|direct| direct.as_text() == Some(FROM_PAIR)));
+    fabric.check().map_err(|error| card.get(error.key).unwrap_or(value).error(&error, error.remedy))?;
+
+    doubts.extend(sheets.disagreements());
+    let bulk = density / thickness;
+    if bulk > BULK[2] || (lab.is_some() && !(BULK[0]..BULK[1]).contains(&bulk)) {
+        doubts.push(format!("a density of {density} kg/m2 and a thickness of {thickness} m make {bulk:.3e} kg/m3, which no cloth has"));
+    }
+    // No material's E/density is above a diamond's 4e8 m²/s², and B/(density t²) is a twelfth of it.
+    if fabric.bending[0].max(fabric.bending[1]) > 4e7 * density * thickness * thickness {
+        doubts.push(format!(
+            "a bending rigidity of {} N m is beyond any solid of this weight and thickness",
+            pair_text(fabric.bending)
+        ));
+    }
+    let warnings = doubts.into_iter().map(|doubt| doubt + "; check the decimal point and the unit").collect();
+    Ok(Card { name, fabric, credit: String::new(), unused: sheets.unused(&notes), notes, warnings })
+}
+
+/// The `bending_friction` that asks for the difference between the two instruments.
+const FROM_PAIR: &str = "kes-fast";
+
+fn from_sheets(
+    card: Table<'_>,
+    sheets: &LabSheets,
+    thickness: f64,
+    notes: &mut Vec<Note>,
+) -> Result<Fabric, InputError> {
+    let mut take = |key: &'static str, derived: Derived| {
+        derived.map(|(values, how)| {
+            notes.push((key, how));
+            values
+        })
+    };
+    let mut require = |key, derived, readings: &str| match (take(key, derived), card.get(key)) {
+        (None, None) => Err(card.error(
+            format!("`{key}` is missing"),
+            format!("add `{key} = ...`, or a lab table with {readings}"),
+        )),
+        (values, _) => Ok(values.unwrap_or_default()),
+    };
+    let stretch = require("stretch", sheets.stretch(), "kes.EM or fast.E100")?;
+    let shear = require("shear", sheets.shear(), "kes.G, fast.G or fast.EB5")?[0];
+    let bending = require("bending", sheets.bending(), "kes.B, fast.B or fast.C")?;
+    // A table of yarns only amends the rigidity.
+    let is_derived = card.get("bending").is_none_or(|bending| bending.entries().is_ok());
+    let friction = match card.get("bending_friction").filter(|friction| friction.as_text() == Some(FROM_PAIR))
+    {
+        Some(request) => Some(sheets.friction_by_pair().filter(|_| is_derived).ok_or_else(|| {
+            request
+                .error("needs both rigidities", "give kes.B, and fast.B or fast.C, and no direct `bending`")
+        })?),
+        None => sheets.friction().filter(|_| is_derived),
+    };
+    let friction = take("bending_friction", friction).unwrap_or_default();
+    Ok(Fabric::woven(sheets.density, thickness, stretch, shear, bending).bending_friction(friction))
+}
+
+fn read_plate(
+    value: &Value,
+    density: f64,
+    thickness: f64,
+    notes: &mut Vec<Note>,
+) -> Result<Fabric, InputError> {
+    let plate = value.table(&["young", "poisson"])?;
+    let young = plate.require("young")?.positive(PRESSURE)?;
+    let poisson = plate.require("poisson")?;
+    let ratio = poisson.quantity(RATIO)?;
+    if ratio <= -1.0 || ratio > 0.5 {
+        return Err(poisson.error(
+            format!("no isotropic solid has a Poisson's ratio of {ratio}"),
+            "give a ratio above -1 and up to 0.5",
+        ));
+    }
+    notes.push(("stretch", format!("K = E t/(1 − ν²), with E = {young:e} Pa and ν = {ratio}")));
+    let formulas = [
+        ("coupling", "ν K"),
+        ("shear", "K (1 − ν)/2"),
+        ("bending", "B = K t²/12"),
+        ("bending_coupling", "ν B"),
+    ];
+    notes.extend(formulas.map(|(key, formula)| (key, formula.into())));
+    Ok(Fabric::isotropic(density, thickness, young, ratio))
+}
+
+fn apply_direct_values(card: Table<'_>, fabric: &mut Fabric) -> Result<(), InputError> {
+    // A yarn that a table leaves out keeps what the lab sheets gave it.
+    let pair = |value: &Value, known: [f64; 2], dimension| {
+        value.per_yarn(Some(known).filter(|known| *known != [0.0; 2]), |value| value.quantity(dimension))
+    };
+    fabric.stretch =
+        card.optional("stretch", |value| pair(value, fabric.stretch, STIFFNESS))?.unwrap_or(fabric.stretch);
+    fabric.coupling =
+        card.optional("coupling", |value| value.quantity(STIFFNESS))?.unwrap_or(fabric.coupling);
+    fabric.shear = card.optional("shear", |value| value.quantity(STIFFNESS))?.unwrap_or(fabric.shear);
+    if let Some(bending) = card.optional("bending", |value| pair(value, fabric.bending, RIGIDITY))? {
+        // A plate keeps its Poisson's ratio in bending when its rigidity is replaced.
+        if fabric.bending_coupling != 0.0 {
+            fabric.bending_coupling *= (bending[0] * bending[1]).sqrt() / fabric.bending[0];
+        }
+        fabric.bending = bending;
+    }
+    fabric.bending_coupling = card
+        .optional("bending_coupling", |value| value.quantity(RIGIDITY))?
+        .unwrap_or(fabric.bending_coupling);
+    fabric.twist = card.optional("twist", |value| value.quantity(RIGIDITY))?;
+    if let Some(friction) =
+        card.get("bending_friction").filter(|friction| friction.as_text() != Some(FROM_PAIR))
+    {
+        fabric.bending_friction =
+            friction.per_yarn(Some(fabric.bending_friction), |value| value.quantity(FORCE))?;
+    }
+    fabric.limit = card.optional("limit", |value| pair(value, [0.0; 2], RATIO))?;
+    Ok(())
+}

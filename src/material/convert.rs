@@ -1,0 +1,132 @@
+//! From lab readings to a fabric's constants, with a note of each step and a check of each against the rest.
+
+use super::cantilever::friction_for;
+use super::fabric::{Note, YIELD_CURVATURE};
+use super::lab_sheet::{GF_PER_CM, LabSheet, SheetEntry};
+use crate::units::STANDARD_GRAVITY;
+
+/// A constant along warp and weft, and how it was found.
+pub type Derived = Option<([f64; 2], String)>;
+
+pub struct LabSheets {
+    pub kes: LabSheet,
+    pub fast: LabSheet,
+    pub density: f64,
+}
+
+fn derive(reading: Option<SheetEntry>, how: &str, convert: impl Fn(f64) -> f64) -> Derived {
+    reading.map(|reading| (reading.si.map(convert), format!("{how}{}", reading.quoted)))
+}
+
+/// The `K` at which the Green-strain law passes through the reading.
+fn stretch(reading: Option<SheetEntry>, load: f64) -> Derived {
+    let load = load * GF_PER_CM;
+    let how = format!("2 F/(λ (λ² − 1)) at F = {load:.2} N/m, with λ − 1 from ");
+    derive(reading, &how, |extension| 2.0 * load / ((1.0 + extension) * extension * (2.0 + extension)))
+}
+
+impl LabSheets {
+    /// Cloth hangs under small loads, and FAST's is the smaller.
+    pub fn stretch(&self) -> Derived {
+        stretch(self.fast.get("E100"), 100.0).or(stretch(self.kes.get("EM"), 500.0))
+    }
+
+    pub fn shear(&self) -> Derived {
+        let (values, how) = self.fast_shear().or(derive(self.kes.get("G"), "× 56.188 from ", f64::from))?;
+        Some(([(values[0] + values[1]) / 2.0; 2], how))
+    }
+
+    fn fast_shear(&self) -> Derived {
+        derive(self.fast.get("G"), "from ", f64::from).or(self.shear_on_the_bias())
+    }
+
+    fn shear_on_the_bias(&self) -> Derived {
+        derive(self.fast.get("EB5"), "123/EB5 from ", |extension| 1.23 / extension)
+    }
+
+    /// KES's slope leaves out the friction that FAST's cantilever includes.
+    pub fn bending(&self) -> Derived {
+        self.kes_bending().or(self.fast_bending())
+    }
+
+    fn kes_bending(&self) -> Derived {
+        derive(self.kes.get("B"), "× 9.80665e-5 from ", f64::from)
+    }
+
+    fn fast_bending(&self) -> Derived {
+        derive(self.fast.get("B"), "× 1e-6 from ", f64::from).or(self.bending_by_length())
+    }
+
+    fn bending_by_length(&self) -> Derived {
+        derive(self.fast.get("C"), "density × g × C³ from ", |length| {
+            self.density * STANDARD_GRAVITY * length.powi(3)
+        })
+    }
+
+    /// `B₆₆/√(B₁ B₂)`, from `B₄₅ = (B₁ + B₂)/4 + B₆₆` on either instrument.
+    pub fn relative_twist(&self) -> Option<(f64, String)> {
+        let with = |bias: Option<SheetEntry>, bending: Derived| {
+            let (bias, [warp, weft]) = (bias?, bending?.0);
+            let twist = (bias.si[0] + bias.si[1]) / 2.0 - (warp + weft) / 4.0;
+            Some((twist / (warp * weft).sqrt(), format!("B₄₅ − (B₁ + B₂)/4 from {}", bias.quoted)))
+        };
+        with(self.kes.get("B_bias"), self.kes_bending())
+            .or(with(self.fast.get("B_bias"), self.fast_bending()))
+    }
+
+    /// It belongs with KES's slope: FAST's rigidity has it already.
+    pub fn friction(&self) -> Derived {
+        let slope = self.kes_bending()?.0;
+        derive(self.kes.get("2HB"), "half the loop's width, from ", |width| width / 2.0).or_else(|| {
+            let (friction, how) = self.friction_by_pair()?;
+            let friction = [0, 1].map(|yarn| friction[yarn].min(slope[yarn] * YIELD_CURVATURE));
+            Some((friction, format!("the lesser of B × {YIELD_CURVATURE}/m and {how}")))
+        })
+    }
+
+    pub fn friction_by_pair(&self) -> Derived {
+        let ((slope, _), (secant, how)) = (self.kes_bending()?, self.fast_bending()?);
+        let friction = friction_for(slope, secant, self.density * STANDARD_GRAVITY);
+        Some((friction, format!("what gives a cantilever the rigidity {how}")))
+    }
+
+    /// Readings of one property that do not fit together.
+    pub fn disagreements(&self) -> Vec<String> {
+        let both = |a: Derived, b: Derived, [low, high]: [f64; 2]| {
+            let (a, b) = (a?, b?);
+            let ratio =
+                (0..2).map(|yarn| a.0[yarn] / b.0[yarn]).find(|ratio| !(low..=high).contains(ratio))?;
+            let [a, b] = [a.1, b.1].map(|how| how.rsplit("from ").next().unwrap_or_default().to_owned());
+            Some(format!("{a} gives {ratio:.3} times what {b} does, where {low} to {high} is usual"))
+        };
+        let plain = |sheet: &LabSheet, key| derive(sheet.get(key), "", f64::from);
+        // The loop's width over the slope is a curvature, here in 1/cm.
+        let slope_at_one_per_cm = derive(self.kes.get("B"), "", |slope| 100.0 * slope);
+        let length = self.bending().and_then(|(bending, how)| {
+            let lengths = bending.map(|bending| 1e3 * (bending / self.density / STANDARD_GRAVITY).cbrt());
+            let odd = lengths.into_iter().find(|length| !(4.0..=80.0).contains(length))?;
+            Some(format!("the density and the bending rigidity ({how}) give a bending length of {odd:.1} mm, where 4 to 80 is usual"))
+        });
+        [
+            both(plain(&self.kes, "EM"), plain(&self.fast, "E100"), [1.0, 7.0]),
+            both(self.fast_bending(), self.kes_bending(), [0.5, 5.0]),
+            both(self.fast_shear(), plain(&self.kes, "G"), [0.25, 4.0]),
+            both(plain(&self.fast, "B"), self.bending_by_length(), [0.6, 1.6]),
+            both(plain(&self.fast, "G"), self.shear_on_the_bias(), [0.6, 1.6]),
+            both(
+                plain(&self.kes, "2HB").filter(|width| width.0 != [0.0; 2]),
+                slope_at_one_per_cm,
+                [0.1, 4.0],
+            ),
+            self.relative_twist().filter(|twist| twist.0 > 4.0).map(|(share, how)| format!("the twisting rigidity ({how}) is {share:.1} times the bending rigidity, where 0.5 is usual")),
+            length,
+        ]
+        .into_iter()
+        .flatten()
+        .collect()
+    }
+
+    pub fn unused(&self, notes: &[Note]) -> Vec<String> {
+        self.kes.unused(notes).chain(self.fast.unused(notes)).map(str::to_owned).collect()
+    }
+}

@@ -1,0 +1,199 @@
+//! Values on a pattern.
+
+use std::ops::Range;
+use std::sync::Arc;
+
+use nalgebra_sparse::CscMatrix;
+
+use super::pattern::Pattern;
+use crate::numerics::math::add_scaled;
+use crate::numerics::threads;
+
+#[derive(Clone, Debug)]
+pub struct SymmetricMatrix {
+    pattern: Arc<Pattern>,
+    values: Vec<f64>,
+    /// The part of the diagonal that was added as such, or nothing.
+    pub(super) inertia: Vec<f64>,
+}
+
+/// A symmetric matrix that lies within a pattern's fixed blocks, as values and their slots.
+pub struct Summand(Vec<(usize, f64)>);
+
+impl Summand {
+    /// `matrix` is stored in full.
+    pub fn new(pattern: &Pattern, matrix: &CscMatrix<f64>) -> Self {
+        let owners = pattern.owners();
+        let placed = |(row, column, &value): (usize, usize, &f64)| {
+            let [rows, columns] = [row, column].map(|unknown| pattern.unknowns(owners[unknown]));
+            let first = pattern.slot(owners[row], owners[column]).expect("the pattern covers the entry");
+            (first + (row - rows.start) * columns.len() + column - columns.start, value)
+        };
+        Self(matrix.triplet_iter().filter(|entry| owners[entry.0] >= owners[entry.1]).map(placed).collect())
+    }
+}
+
+impl SymmetricMatrix {
+    pub fn zeros(pattern: Arc<Pattern>) -> Self {
+        Self { values: vec![0.0; pattern.values], pattern, inertia: Vec::new() }
+    }
+
+    pub fn pattern(&self) -> &Arc<Pattern> {
+        &self.pattern
+    }
+
+    pub(super) fn values(&self) -> &[f64] {
+        &self.values
+    }
+
+    pub(super) fn values_mut(&mut self) -> &mut [f64] {
+        &mut self.values
+    }
+
+    /// Takes a pattern that has the same fixed blocks. The values are then of no use.
+    pub fn set_pattern(&mut self, pattern: Arc<Pattern>) {
+        self.values.resize(pattern.values, 0.0);
+        self.pattern = pattern;
+    }
+
+    /// Cuts the fixed values into runs of columns that threads can fill at once, and clears the other values.
+    /// The runs must follow each other from the first block to the last.
+    pub fn split_mut(&mut self, runs: &[Range<usize>]) -> Vec<Columns<'_>> {
+        let mut rest = self.values.as_mut_slice();
+        let cut = |run: &Range<usize>| {
+            let slots = self.pattern.slots(run.clone());
+            let (values, tail) = std::mem::take(&mut rest).split_at_mut(slots.len());
+            rest = tail;
+            Columns { first_slot: slots.start, values }
+        };
+        let columns = runs.iter().map(cut).collect();
+        rest.fill(0.0);
+        columns
+    }
+
+    /// Adds the block that starts `dense`, whose columns are `stride` apart. Needs `row ≥ column`.
+    pub fn add_block(&mut self, row: usize, column: usize, dense: &[f64], stride: usize) {
+        let slot = self.pattern.slot(row, column).expect("the pattern covers every stencil");
+        let [height, width] = [row, column].map(|block| self.pattern.unknowns(block).len());
+        for (i, values) in self.values[slot..].chunks_exact_mut(width).take(height).enumerate() {
+            values.iter_mut().enumerate().for_each(|(j, value)| *value += dense[j * stride + i]);
+        }
+    }
+
+    /// `(row, column, value)` for each entry on or below the diagonal.
+    pub fn lower_entries(&self) -> impl Iterator<Item = (usize, usize, f64)> {
+        let entries = self.pattern.blocks().flat_map(|block| self.pattern.entries(block));
+        entries.map(|(row, column, slot)| (row, column, self.values[slot]))
+    }
+
+    pub fn diagonal(&self) -> impl Iterator<Item = f64> {
+        self.pattern.fixed.diagonal.iter().map(|&slot| self.values[slot as usize])
+    }
+
+    /// Adds to the diagonal, once for each assembly.
+    pub fn add_inertia(&mut self, inertia: Vec<f64>) {
+        self.pattern
+            .fixed
+            .diagonal
+            .iter()
+            .zip(&inertia)
+            .for_each(|(&slot, value)| self.values[slot as usize] += value);
+        self.inertia = inertia;
+    }
+
+    pub(super) fn scale_diagonal(&mut self, factor: f64) {
+        self.pattern.fixed.diagonal.iter().for_each(|&slot| self.values[slot as usize] *= factor);
+    }
+
+    /// Sets this matrix to `base + factor × other`.
+    pub(super) fn assign_sum(&mut self, base: &Self, factor: f64, other: &Summand) {
+        const CHUNK: usize = 1 << 15;
+        self.set_pattern(base.pattern.clone());
+        self.inertia.clone_from(&base.inertia);
+        threads::map(self.values.chunks_mut(CHUNK).zip(base.values.chunks(CHUNK)), |(to, from)| {
+            to.copy_from_slice(from)
+        });
+        if factor != 0.0 {
+            other.0.iter().for_each(|&(slot, value)| self.values[slot] += factor * value);
+        }
+    }
+
+    /// The bands are those of the pattern, so the order of each sum does not depend on the threads.
+    pub fn multiply(&self, vector: &[f64], product: &mut [f64]) {
+        let pattern = &*self.pattern;
+        product.fill(0.0);
+        if let [(all, _)] = &pattern.fixed.bands[..] {
+            self.add_band(all, vector, product);
+        } else {
+            let of_band = |(band, reach): &(Range<usize>, usize)| {
+                let first = pattern.span(band).start;
+                let mut part = vec![0.0; reach - first];
+                self.add_band(band, vector, &mut part);
+                (first, part)
+            };
+            let parts = threads::map(&pattern.fixed.bands, of_band);
+            parts.iter().for_each(|(first, part)| add_scaled(&mut product[*first..], 1.0, part));
+        }
+        for &block in &pattern.extra {
+            pattern.entries(block).for_each(|(row, column, slot)| {
+                product[row] += self.values[slot] * vector[column];
+                product[column] += self.values[slot] * vector[row];
+            });
+        }
+    }
+
+    /// `product` starts at the band's first unknown.
+    fn add_band(&self, band: &Range<usize>, vector: &[f64], product: &mut [f64]) {
+        let first = self.pattern.span(band).start;
+        for column in band.clone() {
+            let (rows, values) =
+                (self.pattern.fixed.rows(column), &self.values[self.pattern.slots(column..column + 1)]);
+            if rows.len() == values.len() {
+                add_columns::<1>(rows, values, vector, first, product);
+            } else {
+                add_columns::<3>(rows, values, vector, first, product);
+            }
+        }
+    }
+
+    pub fn times(&self, vector: &[f64]) -> Vec<f64> {
+        let mut product = vec![0.0; vector.len()];
+        self.multiply(vector, &mut product);
+        product
+    }
+}
+
+/// Adds the product with a block's `N` columns, and with their mirror image above the diagonal.
+#[inline]
+fn add_columns<const N: usize>(
+    rows: &[u32],
+    values: &[f64],
+    vector: &[f64],
+    first: usize,
+    product: &mut [f64],
+) {
+    let (own, values) = (rows[0] as usize, values.as_chunks::<N>().0);
+    let factors: [f64; N] = std::array::from_fn(|index| vector[own + index]);
+    let across = |values: &[f64; N]| {
+        (1..N).fold(values[0] * factors[0], |sum, index| sum + values[index] * factors[index])
+    };
+    let mut mirrored: [f64; N] = std::array::from_fn(|index| across(&values[index]));
+    for (&row, values) in rows[N..].iter().zip(&values[N..]) {
+        let factor = vector[row as usize];
+        product[row as usize - first] += across(values);
+        (0..N).for_each(|index| mirrored[index] += values[index] * factor);
+    }
+    add_scaled(&mut product[own - first..][..N], 1.0, &mirrored);
+}
+
+/// One thread's share of a matrix.
+pub struct Columns<'a> {
+    pub first_slot: usize,
+    pub values: &'a mut [f64],
+}
+
+impl Columns<'_> {
+    pub fn clear(&mut self) {
+        self.values.fill(0.0);
+    }
+}

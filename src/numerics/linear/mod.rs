@@ -1,0 +1,20 @@
+//! Sparse symmetric systems. This is the only module that names faer.
+
+mod cg;
+mod cholesky;
+mod error;
+mod graph;
+mod jacobi;
+mod matrix;
+mod pattern;
+mod solver;
+#[cfg(test)]
+mod tests;
+mod thinned;
+
+pub use cholesky::Order;
+pub use error::LinearError;
+pub use graph::Graph;
+pub use matrix::{Columns, SymmetricMatrix};
+pub use pattern::Pattern;
+pub use solver::{LinearSolver, Ordering, Solver, Work};

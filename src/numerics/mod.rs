@@ -1,0 +1,8 @@
+//! Arithmetic, threads, sparse systems and Newton's method. Nothing here knows of cloth.
+
+pub mod effort;
+pub mod lanes;
+pub mod linear;
+pub mod math;
+pub mod newton;
+pub mod threads;

@@ -1,0 +1,75 @@
+//! Newton's step when the Jacobian is not symmetric, as with follower loads and friction.
+//!
+//! With `A` the symmetric matrix that is factorised, the step is `d = −A⁻¹(g + e)`, where `e = E d` is the force from the
+//! rest of the Jacobian. Fixed-point iteration on that can oscillate for ever, so `e` is found by generalised conjugate
+//! residuals (GCR). Held as a steady force, `e` makes `d` the minimum of an ordinary quadratic model, which the trust region
+//! can judge.
+
+use super::failure::Failure;
+use super::interaction::Interaction;
+use super::system::System;
+use crate::numerics::math::{add_scaled, difference, dot, sum};
+
+/// Each round costs one solve with the factor. A dozen cost about as much as a further Newton iteration, which does
+/// more.
+const MAX_ROUNDS: usize = 12;
+/// The force that may be left unexplained, as a share of the residual. Newton's residual then falls by about this
+/// factor at best in each iteration.
+const TOLERANCE: f64 = 0.02;
+/// A direction whose new part is below this share of the rest is in the span of the earlier ones, to the accuracy
+/// of a rough solve.
+const DEPENDENT: f64 = 1e-6;
+
+/// Corrects `solution`, which is `A⁻¹g`, and returns `e`. There is none if it is too small to matter or
+/// could not be found.
+pub fn find(
+    system: &mut System,
+    interaction: &dyn Interaction,
+    solution: &mut Vec<f64>,
+) -> Result<Option<Vec<f64>>, Failure> {
+    let space = system.space.clone();
+    let on_free = |mut force: Vec<f64>| {
+        force.iter_mut().zip(&space.free).for_each(|(force, &free)| *force *= f64::from(free));
+        force
+    };
+    let unexplained = |force: &[f64], solution: &[f64]| {
+        let mut rest: Vec<_> = force.iter().map(|force| -force).collect();
+        interaction.add_nonsymmetric(&solution.iter().map(|value| -value).collect::<Vec<_>>(), &mut rest);
+        on_free(rest)
+    };
+    let size = |vector: &[f64]| dot(vector, vector).sqrt();
+    let goal = TOLERANCE * size(&on_free(system.gradient.clone()));
+    let (mut force, mut corrected) = (vec![0.0; solution.len()], solution.clone());
+    let mut rest = unexplained(&force, &corrected);
+    let first = size(&rest);
+    // Changes of the force, of the solution and of the rest, the last being orthonormal.
+    let mut known: Vec<[Vec<f64>; 3]> = Vec::new();
+    while known.len() < MAX_ROUNDS && size(&rest) > goal {
+        let response = system.solve_roughly(&rest)?;
+        let effect = difference(&unexplained(&sum(&force, &rest), &sum(&corrected, &response)), &rest);
+        let mut change = [rest.clone(), response, effect];
+        for earlier in &known {
+            let overlap = dot(&earlier[2], &change[2]);
+            change.iter_mut().zip(earlier).for_each(|(part, earlier)| add_scaled(part, -overlap, earlier));
+        }
+        let length = size(&change[2]);
+        if length <= DEPENDENT * size(&rest) || !length.is_finite() {
+            break;
+        }
+        change.iter_mut().flatten().for_each(|value| *value /= length);
+        known.push(change);
+        for [force_change, solution_change, effect] in &known {
+            let amount = -dot(effect, &rest);
+            add_scaled(&mut force, amount, force_change);
+            add_scaled(&mut corrected, amount, solution_change);
+        }
+        rest = unexplained(&force, &corrected);
+    }
+    // A step that has turned round leads to a solution that the forces would drive away from.
+    let is_found =
+        !known.is_empty() && size(&rest) < goal.max(first / 2.0) && dot(&system.gradient, &corrected) > 0.0;
+    Ok(is_found.then(|| {
+        *solution = corrected;
+        force
+    }))
+}

@@ -1,0 +1,87 @@
+//! Every field of a cloth, as an array.
+
+use super::ClothState;
+use crate::discretization::{BENDING_HISTORY, MEMBRANE_HISTORY, PLASTIC_CURVATURE};
+use crate::numerics::math::Vec3;
+
+/// A quantity over a cloth, in SI units. Tensors are in yarn axes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Field {
+    /// x, y and z at each vertex (m).
+    Position,
+    /// The same, from the mesh as it was given (m).
+    Displacement,
+    /// x, y and z at each vertex (m/s).
+    Velocity,
+    /// The supports' force at each vertex (N).
+    Reaction,
+    /// `(N₁, N₂, N₁₂)` at each vertex (N/m).
+    Stress,
+    /// The larger principal force per width at each vertex (N/m).
+    ForcePerWidth,
+    /// Of the warp and of the weft at each vertex, as shares of their lengths.
+    Extension,
+    /// The change of the angle between the yarns at each vertex (rad).
+    ShearAngle,
+    /// `√(κ₁² + κ₂²)` at each vertex (1/m).
+    Curvature,
+    /// From both sides, at each vertex (Pa).
+    ContactPressure,
+    /// That of the obstacles other than planes, at each vertex (Pa).
+    BodyPressure,
+    /// From the cloth's face to those obstacles, at each vertex (m).
+    BodyDistance,
+    /// `(κ₁₁, κ₂₂, 2 κ₁₂)` of each triangle (1/m), if there is friction in bending.
+    PlasticCurvature,
+    /// Each triangle's history, if its [membrane law](crate::Fabric::membrane_law) has one.
+    MembraneHistory,
+    /// Each triangle's history, if its [bending law](crate::Fabric::bending_law) has one.
+    BendingHistory,
+}
+
+/// A [`Field`]'s values: a row for each vertex or triangle, one row after another.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct FieldValues {
+    /// The numbers in each row. It is zero if the cloth has no such field.
+    pub width: usize,
+    /// The rows.
+    pub values: Vec<f64>,
+}
+
+impl ClothState<'_> {
+    /// One field, at the vertices or triangles of its [mesh](Self::mesh).
+    pub fn field(&self, field: Field) -> FieldValues {
+        let vectors =
+            |rows: Vec<Vec3>| FieldValues { width: 3, values: rows.iter().flatten().copied().collect() };
+        let scalars = |values| FieldValues { width: 1, values };
+        let history = |name| {
+            let own = self.state.model.0.history.field(self.piece.index, name);
+            let values = own.map_or(Vec::new(), |own| self.state.history[own.range.clone()].into());
+            FieldValues { width: own.map_or(0, |own| own.width), values }
+        };
+        match field {
+            Field::Position => vectors(self.positions()),
+            Field::Displacement => vectors(
+                self.positions().iter().zip(self.mesh().positions()).map(|(at, rest)| at - rest).collect(),
+            ),
+            Field::Velocity => vectors(self.velocities()),
+            Field::Reaction => vectors(self.reactions()),
+            Field::Stress => vectors(self.stresses()),
+            Field::ForcePerWidth => scalars(self.forces_per_width()),
+            Field::Extension => FieldValues {
+                width: 2,
+                values: self.yarn_strains().iter().flat_map(|own| [own[0], own[1]]).collect(),
+            },
+            Field::ShearAngle => scalars(self.yarn_strains().iter().map(|own| own[2]).collect()),
+            Field::Curvature => scalars(self.per_area(self.bends())),
+            Field::ContactPressure => scalars(self.per_area(self.contact_forces(|_| true))),
+            Field::BodyPressure => scalars(self.body_pressures()),
+            Field::BodyDistance => scalars(self.body_distances()),
+            Field::PlasticCurvature => history(PLASTIC_CURVATURE),
+            Field::MembraneHistory => history(MEMBRANE_HISTORY),
+            Field::BendingHistory => history(BENDING_HISTORY),
+        }
+    }
+}

@@ -1,0 +1,132 @@
+//! Whether a result is within what its law and its mesh can describe.
+
+use super::ClothState;
+use super::colouring::yarn_strains;
+use crate::element::Fold;
+use crate::numerics::math::Vec3;
+use crate::numerics::threads;
+use crate::state::State;
+
+/// A mesh is too coarse if more than this share of its edges turn by more than this angle (rad).
+const COARSE: (f64, f64) = (0.01, std::f64::consts::FRAC_PI_4);
+
+/// The shear angle past which the law is not to be trusted, in degrees.
+const JAMMING: f64 = 45.0;
+/// Past this extension, the force of the law is a third above its own first slope, and no fabric follows either.
+const LINEAR_RANGE: f64 = 0.2;
+
+/// The extremes of a state or of a run.
+#[derive(Clone, Debug, Default, serde::Serialize, serde::Deserialize)]
+pub struct Health {
+    /// The largest extension along warp or weft, as a share of the length.
+    pub yarn_strain: f64,
+    /// The largest change in the angle between the yarns (rad).
+    pub shear_angle: f64,
+    /// The largest share of the extension that a limit allows, in any triangle.
+    pub limit_used: Option<f64>,
+    /// The largest turn across an edge (rad).
+    pub sharpest_turn: f64,
+    /// The largest share of a cloth's edges that turn too sharply, and a warning if that is too many.
+    pub coarse: (f64, Option<String>),
+    /// The first two again, of the cloths with the linear law alone, if there are others.
+    #[serde(default)]
+    pub linear: Option<[f64; 2]>,
+}
+
+impl Health {
+    pub fn of(state: &State) -> Self {
+        state.cloths().map(Self::of_cloth).fold(Self::default(), Self::worst)
+    }
+
+    #[must_use]
+    pub fn worst(self, other: Self) -> Self {
+        let (own, others) = (self.of_linear(), other.of_linear());
+        Self {
+            linear: self.linear.or(other.linear).map(|_| [own[0].max(others[0]), own[1].max(others[1])]),
+            yarn_strain: self.yarn_strain.max(other.yarn_strain),
+            shear_angle: self.shear_angle.max(other.shear_angle),
+            limit_used: self.limit_used.into_iter().chain(other.limit_used).reduce(f64::max),
+            sharpest_turn: self.sharpest_turn.max(other.sharpest_turn),
+            coarse: if other.coarse.0 > self.coarse.0 { other.coarse } else { self.coarse },
+        }
+    }
+
+    /// The extension and the shear that the linear law's range is held against.
+    fn of_linear(&self) -> [f64; 2] {
+        self.linear.unwrap_or([self.yarn_strain, self.shear_angle])
+    }
+
+    pub fn is_too_coarse(&self) -> bool {
+        self.coarse.1.is_some()
+    }
+
+    pub fn is_jammed(&self) -> bool {
+        self.of_linear()[1].to_degrees() > JAMMING
+    }
+
+    pub fn is_overstretched(&self) -> bool {
+        self.of_linear()[0] > LINEAR_RANGE
+    }
+
+    pub fn warnings(&self) -> Vec<String> {
+        let degrees = self.of_linear()[1].to_degrees();
+        let jammed = format!(
+            "the yarns shear by {degrees:.0}°; real cloth jams by about {JAMMING}°, and the law does not"
+        );
+        let stretched = format!(
+            "the yarns stretch by {:.0} %, far outside the range of a linear law; check the loads, and that `stretch` was measured there",
+            100.0 * self.of_linear()[0]
+        );
+        // Whoever sets a limit there expects such strains.
+        let law = self
+            .is_jammed()
+            .then_some(jammed)
+            .into_iter()
+            .chain((self.is_overstretched() && self.limit_used.is_none()).then_some(stretched));
+        self.coarse.1.clone().into_iter().chain(law).collect()
+    }
+}
+
+impl Health {
+    pub(super) fn of_cloth(cloth: ClothState<'_>) -> Self {
+        let (piece, mut health) = (cloth.piece, Health::default());
+        let at = cloth.state.current();
+        health.linear = piece.has_membrane_law().then_some([0.0; 2]);
+        for strain in piece.strains(&at) {
+            let [warp, weft, shear] = yarn_strains(strain);
+            health.yarn_strain = health.yarn_strain.max(warp.max(weft));
+            health.shear_angle = health.shear_angle.max(shear.abs());
+        }
+        let is_limited = piece.fabrics.iter().any(|fabric| fabric.limit.is_some());
+        let strains = if is_limited { piece.triangle_strains(&at) } else { Vec::new() };
+        let limit_used = |(triangle, strain): (usize, &Vec3)| {
+            let limit = piece.fabric(triangle).limit?;
+            Some(
+                (0..2)
+                    .map(|yarn| ((1.0 + 2.0 * strain[yarn]).sqrt() - 1.0) / (limit[yarn] - 1.0))
+                    .fold(0.0, f64::max),
+            )
+        };
+        health.limit_used = strains.iter().enumerate().filter_map(limit_used).reduce(f64::max);
+
+        let positions: Vec<_> = cloth.each_vertex(&cloth.state.x).collect();
+        let turn = |fold: &Fold| (fold.turn(|vertex| positions[vertex]).abs(), positions[fold.points[0]]);
+        // A lattice is its own model, and no mesh of another.
+        let turns =
+            threads::map_many(if piece.membrane.is_empty() { &[] } else { &piece.folds[..] }, 512, turn);
+        if let Some(&(sharpest, place)) = turns.iter().max_by(|a, b| a.0.total_cmp(&b.0)) {
+            let share = turns.iter().filter(|turn| turn.0 > COARSE.1).count() as f64 / turns.len() as f64;
+            let warning = format!(
+                "cloth {:?}: the mesh is too coarse for its curvature: {:.1} % of the edges turn by over {:.0}°, and one by {:.0}° at {:.4?} m; refine it",
+                piece.name,
+                100.0 * share,
+                COARSE.1.to_degrees(),
+                sharpest.to_degrees(),
+                place.as_slice()
+            );
+            health.sharpest_turn = sharpest;
+            health.coarse = (share, (share > COARSE.0).then_some(warning));
+        }
+        health
+    }
+}

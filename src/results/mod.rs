@@ -1,0 +1,202 @@
+//! What can be read from a state.
+
+mod check;
+mod colouring;
+mod doubts;
+mod energies;
+mod field;
+mod fit;
+mod health;
+mod probe;
+mod row;
+mod section;
+mod shadow;
+mod support;
+
+pub use check::{Check, Grade, of_health};
+pub use colouring::FIELDS;
+pub use energies::Energies;
+pub use field::{Field, FieldValues};
+pub use fit::{FIT_FIELDS, FlatPanel, GarmentFit};
+pub use health::Health;
+pub use probe::{Reading, check_probes};
+pub use row::Row;
+pub use section::Section;
+pub use support::SupportState;
+
+use nalgebra_sparse::{CooMatrix, CscMatrix};
+
+use crate::discretization::Piece;
+use crate::geometry::mesh::Mesh;
+use crate::numerics::linear::SymmetricMatrix;
+use crate::numerics::math::Vec3;
+use crate::state::State;
+
+impl State {
+    /// Each cloth, in the model's order.
+    pub fn cloths(&self) -> impl Iterator<Item = ClothState<'_>> {
+        self.model.0.pieces.iter().map(|piece| ClothState { state: self, piece })
+    }
+
+    /// The cloth of that name.
+    pub fn cloth(&self, name: &str) -> Option<ClothState<'_>> {
+        self.cloths().find(|cloth| cloth.name() == name)
+    }
+
+    /// Each obstacle, in the model's order.
+    pub fn obstacles(&self) -> impl Iterator<Item = ObstacleState<'_>> {
+        (0..self.model.0.constraints.obstacles.len()).map(|index| ObstacleState { state: self, index })
+    }
+
+    /// The total force of the pins, handles and springs' anchors on the cloths (N).
+    pub fn reaction(&self) -> Vec3 {
+        let anchors = self
+            .model
+            .0
+            .constraints
+            .anchors
+            .iter()
+            .map(|&node| self.model.0.potential.layout.point(&self.reaction, node));
+        self.cloths().map(|cloth| cloth.reaction()).chain(anchors).sum()
+    }
+
+    /// The largest distance between two lips of a seam (m). It is zero once they are joined.
+    pub(crate) fn seam_gap(&self) -> f64 {
+        let gaps = self.cloths().flat_map(|cloth| {
+            let stitches = cloth.piece.seams.stitches.iter();
+            stitches.map(move |stitch| {
+                (cloth.point(&self.x, stitch.ends[0]) - cloth.point(&self.x, stitch.ends[1])).norm()
+            })
+        });
+        gaps.fold(0.0, f64::max)
+    }
+
+    /// The exact Hessian of the potential energy (N/m), without regard to supports or contact.
+    ///
+    /// Each cloth has x, y and z of each distinct vertex in turn, then its elements' own unknowns. The springs' anchors come last.
+    pub fn hessian(&self) -> CscMatrix<f64> {
+        let potential = &self.model.0.potential;
+        let mut hessian = SymmetricMatrix::zeros(potential.pattern.clone());
+        potential.linearize(&self.current(), &mut vec![0.0; self.x.len()], &mut hessian);
+        let mut index_of = vec![0; self.x.len()];
+        for (index, unknown) in potential.layout.in_order().enumerate() {
+            index_of[unknown] = index;
+        }
+        let mut full = CooMatrix::new(self.x.len(), self.x.len());
+        for (row, column, value) in hessian.lower_entries() {
+            full.push(index_of[row], index_of[column], value);
+            if row != column {
+                full.push(index_of[column], index_of[row], value);
+            }
+        }
+        CscMatrix::from(&full)
+    }
+}
+
+/// One obstacle of a [`State`].
+#[derive(Clone, Copy)]
+pub struct ObstacleState<'a> {
+    state: &'a State,
+    index: usize,
+}
+
+impl<'a> ObstacleState<'a> {
+    /// The obstacle's name.
+    pub fn name(&self) -> &'a str {
+        &self.state.model.0.constraints.obstacles[self.index].name
+    }
+
+    /// Its total force on the cloths (N), friction included.
+    pub fn force(&self) -> Vec3 {
+        self.state.contact.forces[self.index]
+    }
+
+    /// Where the point of it that rests at `point` is now (m).
+    pub fn place(&self, point: Vec3) -> Vec3 {
+        self.state.contact.obstacles[self.index].place(point)
+    }
+}
+
+/// One cloth of a [`State`].
+#[derive(Clone, Copy)]
+pub struct ClothState<'a> {
+    state: &'a State,
+    piece: &'a Piece,
+}
+
+impl<'a> ClothState<'a> {
+    /// The cloth's name.
+    pub fn name(&self) -> &'a str {
+        &self.piece.name
+    }
+
+    /// The mesh as it was given or sewn, with the vertices and triangles that it has now.
+    pub fn mesh(&self) -> &'a Mesh {
+        &self.piece.mesh
+    }
+
+    /// Where each vertex of the mesh is (m).
+    pub fn positions(&self) -> Vec<Vec3> {
+        self.piece.vertex_of.iter().map(|&vertex| self.point(&self.state.x, vertex)).collect()
+    }
+
+    /// How fast each vertex of the mesh moves (m/s).
+    pub fn velocities(&self) -> Vec<Vec3> {
+        self.piece.vertex_of.iter().map(|&vertex| self.point(&self.state.velocity, vertex)).collect()
+    }
+
+    /// The supports' force on each vertex of the mesh (N). Of vertices that were merged, the first has it all.
+    pub fn reactions(&self) -> Vec<Vec3> {
+        let mut remaining: Vec<_> = self.each_vertex(&self.state.reaction).collect();
+        self.piece.vertex_of.iter().map(|&vertex| std::mem::take(&mut remaining[vertex])).collect()
+    }
+
+    /// The pins' and handles' total force on this cloth (N).
+    pub fn reaction(&self) -> Vec3 {
+        self.each_vertex(&self.state.reaction).sum()
+    }
+
+    /// The mass (kg), attached masses included.
+    pub fn mass(&self) -> f64 {
+        self.each_vertex(&self.state.model.0.space.mass).map(|mass| mass.x).sum()
+    }
+
+    /// The forces per rest width `(N₁, N₂, N₁₂)` at each vertex of the mesh (N/m), in yarn axes: the
+    /// mean over the vertex's share of its triangles. On a seam it is that of the panel with the largest share.
+    pub fn stresses(&self) -> Vec<Vec3> {
+        self.at_vertices(self.piece.stresses(&self.state.current()))
+    }
+
+    /// From values for each patch to those of each vertex's largest.
+    fn at_vertices(&self, values: Vec<Vec3>) -> Vec<Vec3> {
+        let mut largest = vec![(0.0, Vec3::zeros()); self.piece.nodes.len()];
+        for (patch, value) in self.piece.patches.iter().zip(values) {
+            let area = self.piece.area(&patch.triangles);
+            if area > largest[patch.vertex].0 {
+                largest[patch.vertex] = (area, value);
+            }
+        }
+        self.piece.vertex_of.iter().map(|&vertex| largest[vertex].1).collect()
+    }
+
+    /// The largest ratio of length to rest length in any triangle, along the warp and the weft.
+    /// A cloth without triangles gives zero.
+    pub fn largest_length_ratio(&self) -> [f64; 2] {
+        let strains = self.piece.triangle_strains(&self.state.current());
+        let largest = strains.into_iter().fold(Vec3::repeat(-0.5), |largest, strain| largest.sup(&strain));
+        [largest.x, largest.y].map(|strain| (1.0 + 2.0 * strain).sqrt())
+    }
+
+    /// How many vertices tears have added.
+    pub(crate) fn torn_vertices(&self) -> usize {
+        self.piece.origins.iter().enumerate().filter(|&(vertex, &origin)| vertex != origin).count()
+    }
+
+    fn point(&self, values: &[f64], vertex: usize) -> Vec3 {
+        self.state.model.0.potential.layout.point(values, self.piece.node(vertex))
+    }
+
+    fn each_vertex(&self, values: &[f64]) -> impl Iterator<Item = Vec3> {
+        (0..self.piece.nodes.len()).map(|vertex| self.point(values, vertex))
+    }
+}

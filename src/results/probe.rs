@@ -1,0 +1,181 @@
+//! The quantities that a run follows, and that a study gives error bars.
+
+use serde::{Deserialize, Serialize};
+
+use super::health::Health;
+use super::{ClothState, shadow};
+use crate::description::{ModelError, Observable, Part, Probe, require};
+use crate::geometry::collision::Closest;
+use crate::numerics::math::{Vec2, Vec3};
+use crate::state::State;
+
+/// One number from a probe, in SI.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Reading {
+    pub name: String,
+    pub unit: String,
+    pub value: f64,
+    /// What the solver's tolerance is a share of, for this quantity.
+    pub scale: f64,
+}
+
+impl Probe {
+    /// There are none if what it names is not in the state.
+    pub(crate) fn read(&self, state: &State) -> Option<Vec<Reading>> {
+        let cloths: Vec<_> = state
+            .cloths()
+            .filter(|cloth| self.cloth.as_ref().is_none_or(|name| name == cloth.name()))
+            .collect();
+        let (first, length) = (cloths.first()?, state.space.length);
+        let force =
+            || state.reaction.iter().chain(&state.contact.gradient).map(|force| force.abs()).sum::<f64>();
+        let scalar = |value, unit: &str, scale| {
+            vec![Reading { name: self.name.clone(), unit: unit.into(), value, scale }]
+        };
+        let vector = |vector: Vec3, unit: &str, scale| {
+            let along = |axis: usize| Reading {
+                name: format!("{}_{}", self.name, ["x", "y", "z"][axis]),
+                unit: unit.into(),
+                value: vector[axis],
+                scale,
+            };
+            (0..3).filter(|&axis| self.axes[axis]).map(along).collect()
+        };
+        Some(match &self.target {
+            Observable::Point(point) => vector(
+                cloths.iter().map(|cloth| cloth.follow(*point)).min_by(|a, b| a.0.total_cmp(&b.0))?.1,
+                "m",
+                length,
+            ),
+            Observable::Vertex(vertex) => {
+                vector(first.point(&state.x, *first.piece.vertex_of.get(*vertex)?), "m", length)
+            }
+            Observable::CenterOfMass => vector(center_of_mass(&cloths), "m", length),
+            Observable::Reaction(None) if self.cloth.is_some() => vector(first.reaction(), "N", force()),
+            Observable::Reaction(None) => vector(state.reaction(), "N", force()),
+            Observable::Reaction(Some(name)) => {
+                let of_obstacle =
+                    || Some(state.obstacles().find(|obstacle| obstacle.name() == name)?.force());
+                vector(state.support(name).map(|support| support.force()).or_else(of_obstacle)?, "N", force())
+            }
+            Observable::Energy(name) => {
+                let energies: Vec<_> = state.energies().columns().collect();
+                scalar(
+                    energies.iter().find(|energy| energy.0 == name)?.1,
+                    "J",
+                    energies.iter().map(|energy| energy.1.abs()).fold(0.0, f64::max),
+                )
+            }
+            Observable::YarnStrain => {
+                let strain =
+                    cloths.iter().map(|&cloth| Health::of_cloth(cloth).yarn_strain).fold(0.0, f64::max);
+                scalar(strain, "m/m", strain)
+            }
+            Observable::Shadow(direction) => {
+                scalar(shadow_area(&cloths, direction.try_normalize(0.0)?), "m2", length * length)
+            }
+        })
+    }
+}
+
+impl ClothState<'_> {
+    /// The distance from `point` to the nearest material at rest, and where that is now.
+    fn follow(&self, point: Vec3) -> (f64, Vec3) {
+        let surface = &self.piece.surface;
+        let vertices = surface
+            .positions
+            .iter()
+            .enumerate()
+            .map(|(vertex, rest)| ((rest - point).norm(), self.point(&self.state.x, vertex)));
+        let faces = surface.triangles.iter().map(|corners| {
+            let [a, b, c] = corners.map(|vertex| surface.positions[vertex]);
+            let closest = Closest::point_face(&[point, a, b, c]);
+            (
+                closest.distance,
+                (0..3)
+                    .map(|corner| {
+                        self.point(&self.state.x, corners[corner]) * closest.weights[corner + 1].abs()
+                    })
+                    .sum(),
+            )
+        });
+        vertices
+            .chain(faces)
+            .fold((f64::INFINITY, point), |nearest, next| if next.0 < nearest.0 { next } else { nearest })
+    }
+}
+
+fn center_of_mass(cloths: &[ClothState<'_>]) -> Vec3 {
+    let moments = cloths.iter().flat_map(|cloth| {
+        cloth.each_vertex(&cloth.state.x).zip(cloth.each_vertex(&cloth.state.model.0.space.mass))
+    });
+    moments.map(|(at, mass)| at * mass.x).sum::<Vec3>()
+        / cloths.iter().map(ClothState::mass).sum::<f64>().max(f64::MIN_POSITIVE)
+}
+
+fn shadow_area(cloths: &[ClothState<'_>], direction: Vec3) -> f64 {
+    let across = direction.cross(&Vec3::ith(direction.iamin(), 1.0)).normalize();
+    let project = |at: Vec3| Vec2::new(at.dot(&across), at.dot(&direction.cross(&across)));
+    let triangles = cloths.iter().flat_map(|cloth| {
+        cloth
+            .piece
+            .surface
+            .triangles
+            .iter()
+            .map(|corners| corners.map(|vertex| project(cloth.point(&cloth.state.x, vertex))))
+    });
+    shadow::area(&triangles.collect::<Vec<_>>())
+}
+
+/// Refuses probes that name what is not in the state at the `start`, or whose readings would share a name.
+pub fn check_probes(probes: &[Probe], start: &State) -> Result<(), ModelError> {
+    let mut taken = vec!["step".to_owned(), "time".to_owned()];
+    for (index, probe) in probes.iter().enumerate() {
+        probe.check(start, &mut taken).map_err(|error| error.in_probe(index, &probe.name))?;
+    }
+    Ok(())
+}
+
+impl Probe {
+    fn check(&self, start: &State, taken: &mut Vec<String>) -> Result<(), ModelError> {
+        if let Some(name) = &self.cloth {
+            let cloths = Vec::from_iter(start.cloths().map(|cloth| cloth.name()));
+            let problem = format!("there is no cloth {name:?}");
+            Part::Key("cloth").require(
+                start.cloth(name).is_some(),
+                problem,
+                format!("give one of {cloths:?}"),
+            )?;
+            let is_of_all = matches!(self.target, Observable::Energy(_) | Observable::Reaction(Some(_)));
+            require(!is_of_all, "this is not measured for one cloth", "leave out `cloth`")?;
+        }
+        for reading in self.read(start).ok_or_else(|| self.missing(start))? {
+            require(
+                !self.name.is_empty()
+                    && !self.name.contains(char::is_control)
+                    && !taken.contains(&reading.name),
+                format!("the name {:?} is empty, unprintable or taken", self.name),
+                "give each probe its own `name`",
+            )?;
+            taken.push(reading.name);
+        }
+        Ok(())
+    }
+
+    fn missing(&self, start: &State) -> ModelError {
+        let (key, remedy) = match self.target {
+            Observable::Reaction(_) => {
+                let supports = ["total"].into_iter().chain(start.supports().map(|support| support.name()));
+                let names = supports.chain(start.obstacles().map(|obstacle| obstacle.name()));
+                ("reaction", format!("give one of {:?}", Vec::from_iter(names)))
+            }
+            Observable::Energy(_) => {
+                let names = start.energies().columns().map(|column| column.0);
+                ("energy", format!("give one of {:?}", Vec::from_iter(names)))
+            }
+            Observable::Vertex(_) => ("vertex", "count from zero, in the mesh's order".into()),
+            _ => ("shadow", "give a direction, such as [0, 1, 0]".into()),
+        };
+        Part::Key(key).error("is not in the scene", remedy)
+    }
+}

@@ -1,0 +1,69 @@
+//! Whether to trust a solve.
+
+use super::simulation::Simulation;
+use crate::document::rounded;
+use crate::results::{Check, Grade, of_health};
+
+pub fn of_solve(simulation: &Simulation, error: Option<&str>) -> Vec<Check> {
+    let (state, statistics) = (simulation.state(), &simulation.statistics);
+    let stability = match state.is_stable() {
+        Some(true) => Check::new(
+            Grade::Good,
+            "Stable",
+            "The exact Hessian has no negative curvature. Other stable states may exist.",
+        ),
+        Some(false) => {
+            Check::new(Grade::Bad, "Stable", "No: it is a saddle that the solver could not leave.")
+        }
+        None => Check::new(Grade::Note, "Stable", "Only an equilibrium is checked."),
+    };
+    let contact = match state.contact.pairs.len() {
+        _ if state.model.0.contact.world.is_empty() => {
+            Check::new(Grade::Note, "Contact", "It is off, so the cloth may pass through itself.")
+        }
+        0 if statistics.clearance() == 1.0 => Check::new(Grade::Good, "Contact", "Nothing touched."),
+        pairs => {
+            let finding = format!(
+                "{pairs} pairs touch at the end. No gap fell below {:.0} % of what the thickness asks for.",
+                100.0 * statistics.clearance()
+            );
+            Check::doubtful_if(statistics.is_squeezed(), "Contact", finding)
+        }
+    };
+    let energies = state.energies();
+    let ledger =
+        energies.entry("imbalance").zip(energies.entry("numerical_loss")).map(|(imbalance, lost)| {
+            Check::new(
+                if statistics.gain(&simulation.settings, state).is_some() { Grade::Bad } else { Grade::Note },
+                "Energy",
+                format!(
+                    "The ledger balances to {} J. The integrator itself took {} J.",
+                    rounded(imbalance.abs(), 2),
+                    rounded(lost, 3)
+                ),
+            )
+        });
+    let doubts = state
+        .doubts()
+        .into_iter()
+        .map(|doubt| Check::new(Grade::Doubtful, doubt.name, format!("In {}.", doubt.finding)));
+    let air = state.has_lift().map(|has_lift| {
+        let law = "The drag law is no model of lift: it has no circulation, wake or shelter.";
+        match has_lift {
+            true => Check::new(
+                Grade::Doubtful,
+                "Air",
+                format!("{law} Much of the force here is across the wind, and may be several times too low."),
+            ),
+            false => Check::new(Grade::Note, "Air", law),
+        }
+    });
+    [Check::convergence(error, simulation.trace().len()), stability]
+        .into_iter()
+        .chain(of_health(&statistics.health))
+        .chain(doubts)
+        .chain(air)
+        .chain([contact])
+        .chain(ledger)
+        .collect()
+}

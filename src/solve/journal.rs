@@ -1,0 +1,66 @@
+//! The solves of a lab test, a fit or a solver study, kept until all have ended.
+//!
+//! Such work is resumed by doing it again: each solve that it asks for is read back, whole or as far as it came.
+
+use std::fmt::Debug;
+use std::panic::RefUnwindSafe;
+use std::sync::Arc;
+
+use super::error::{Cause, SolveError};
+use super::simulation::Simulation;
+use super::stored::with_trace;
+use super::trace::Iteration;
+use crate::description::Settings;
+use crate::discretization::Model;
+use crate::document::Record;
+use crate::numerics::effort::{Cancellation, Spacing};
+
+/// Where a journal's entries are kept.
+pub trait Store: Debug + Send + Sync + RefUnwindSafe {
+    /// An entry that is missing or damaged is only solved again.
+    fn recall(&self, key: &str) -> Option<Record>;
+
+    /// A failure here does not end the work. The disk is named when the results are written.
+    fn keep(&self, key: &str, entry: &Record);
+
+    fn clear(&self);
+}
+
+/// The default keeps nothing, and is never cancelled.
+#[derive(Clone, Debug, Default)]
+pub struct Journal {
+    pub store: Option<Arc<dyn Store>>,
+    pub cancellation: Cancellation,
+}
+
+impl Journal {
+    pub fn recall(&self, key: &str) -> Option<Record> {
+        self.store.as_ref()?.recall(key)
+    }
+
+    pub fn keep(&self, key: &str, save: &dyn Fn() -> Record, trace: &[Iteration]) {
+        self.store.iter().for_each(|store| store.keep(key, &with_trace(save(), trace)));
+    }
+
+    /// Solves a model that has passed [`Simulation::check`]. `key` tells it from every other.
+    pub fn solve(&self, key: &str, model: &Model, settings: Settings) -> (Simulation, Option<SolveError>) {
+        let settings = Settings { cancellation: self.cancellation.clone(), ..settings };
+        let recalled =
+            self.recall(key).and_then(|record| Simulation::restore(model, settings.clone(), &record));
+        let (mut simulation, mut spacing) =
+            (recalled.unwrap_or_else(|| Simulation::start(model, settings)), Spacing::new());
+        let mut keep_if_due = |save: &dyn Fn() -> Record, trace: &[Iteration]| {
+            spacing.if_due(|| self.keep(key, save, trace));
+        };
+        let error = loop {
+            match simulation.step_keeping(&mut |_| (), &mut keep_if_due) {
+                Ok(true) => {}
+                end => break end.err(),
+            }
+        };
+        if error.as_ref().is_none_or(|error| error.cause() == Cause::Stopped && simulation.is_midway()) {
+            self.keep(key, &|| simulation.save(), simulation.trace());
+        }
+        (simulation, error)
+    }
+}

@@ -1,0 +1,92 @@
+//! A scene that is built: a model, how to solve it, and what to follow.
+
+use serde_json::json;
+
+use super::simulation::Simulation;
+use crate::description::{
+    Description, Frames, ModelDescription, ModelError, Origin, Output, Part, Probe, Settings, digest,
+};
+use crate::discretization::Model;
+use crate::results::{Reading, check_probes};
+use crate::state::State;
+
+/// A model, how to solve it, and what to follow and write.
+#[derive(Clone, Debug)]
+pub struct Scene {
+    pub(crate) model: Model,
+    pub(crate) settings: Settings,
+    pub(crate) probes: Vec<Probe>,
+    pub(crate) output: Output,
+    pub(crate) warnings: Vec<String>,
+    pub(crate) origin: Origin,
+}
+
+impl Description {
+    /// Checks the description, and builds its model.
+    pub fn build(self) -> Result<Scene, ModelError> {
+        let Self { name, model: ModelDescription { cloths, obstacles, gravity }, settings, probes, output } =
+            self;
+        output.check()?;
+        let scene = Scene::new(Model::with_obstacles(cloths, obstacles, gravity)?, settings)?;
+        Part::Key("output").require(
+            !(output.frames.contains(&Frames::Pc2) && scene.model.0.can_split()),
+            "PC2 cannot follow a sheet that gains vertices by tearing",
+            "write \"obj\" or \"vtu\" frames",
+        )?;
+        check_probes(&probes, &State::start(&scene.model, scene.settings.is_static))?;
+        let probes = if probes.is_empty() { Probe::defaults() } else { probes };
+        Ok(Scene { probes, output, origin: Origin { name, ..Origin::default() }, ..scene })
+    }
+}
+
+impl Scene {
+    /// A scene that writes no frames. It fails if the settings are out of range, or a static model is free to fall.
+    pub fn new(model: Model, settings: Settings) -> Result<Self, ModelError> {
+        Simulation::check(&model, &settings)?;
+        Ok(Self {
+            warnings: model.warnings().to_vec(),
+            model,
+            settings,
+            output: Output::default(),
+            origin: Origin::default(),
+            probes: Probe::defaults(),
+        })
+    }
+
+    /// The model.
+    pub fn model(&self) -> &Model {
+        &self.model
+    }
+
+    /// The settings.
+    pub fn settings(&self) -> &Settings {
+        &self.settings
+    }
+
+    /// What was repaired or ignored in the scene and its meshes.
+    pub fn warnings(&self) -> &[String] {
+        &self.warnings
+    }
+
+    /// The name and the SI value of each quantity that the scene's probes follow, in a state of this scene.
+    pub fn quantities(&self, state: &State) -> Vec<(String, f64)> {
+        self.readings(state).into_iter().map(|reading| (reading.name, reading.value)).collect()
+    }
+
+    pub(crate) fn readings(&self, state: &State) -> Vec<Reading> {
+        self.probes.iter().filter_map(|probe| probe.read(state)).flatten().collect()
+    }
+
+    /// Starts the solve, for a caller that takes the steps itself.
+    pub fn simulation(&self) -> Simulation {
+        Simulation::start(&self.model, self.settings.clone())
+    }
+
+    /// Tells it from any other scene, so that a checkpoint is only resumed by its own. Comments, the layout of the text
+    /// and the places of its files do not count.
+    pub(crate) fn fingerprint(&self) -> u64 {
+        let described =
+            || digest(&json!([*self.model.0.description, self.settings, self.probes, self.output]));
+        digest(&json!([self.origin.digest.unwrap_or_else(described), self.origin.level]))
+    }
+}

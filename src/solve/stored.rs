@@ -1,0 +1,139 @@
+//! A solve as named arrays. The names are part of the checkpoint's format.
+
+use super::midway::Midway;
+use super::simulation::Simulation;
+use super::statistics::Statistics;
+use super::trace::Iteration;
+use crate::description::Settings;
+use crate::discretization::Model;
+use crate::document::Record;
+use crate::numerics::linear::{Order, Ordering};
+use crate::numerics::newton::Memory;
+use crate::state::{State, model_of};
+
+impl Simulation {
+    /// The trace is left to [`with_trace`], since it only grows.
+    pub(crate) fn save(&self) -> Record {
+        let mut record = Record::default();
+        record.nest("state", self.state.to_record());
+        record.nest("statistics", statistics_record(&self.statistics));
+        record.put_integer("steps_done", self.steps_done);
+        record.put_number("longest_substep", self.longest);
+        let Memory { radius, shifts, reusable_drift, ordering } = self.minimizer.memory();
+        record.put_number("solver/radius", radius);
+        record.put_numbers("solver/shifts", shifts.into());
+        record.put_number("solver/reusable_drift", reusable_drift);
+        record.put_integer("solver/may_thin", ordering.may_thin.into());
+        record.put_integers("solver/fresh_at", vec![self.fresh_at.0, self.fresh_at.1]);
+        if let Some(order) = ordering.order {
+            record.put_integers("solver/order", order.nodes.to_vec());
+            record.put_number("solver/order_work", order.work);
+        }
+        self.midway.iter().fold(record, |record, midway| midway.added_to(record))
+    }
+
+    /// There is none if the record is not of this model and these settings.
+    pub(crate) fn restore(model: &Model, settings: Settings, record: &Record) -> Option<Self> {
+        let stored = record.part("state")?;
+        let state = State::from_record(&stored, &model_of(&stored, model)?, settings.is_static)?;
+        let steps_done = record.integer("steps_done").filter(|&steps| steps <= settings.steps())?;
+        let mut simulation = Self::at(state, settings);
+        (simulation.steps_done, simulation.longest) = (steps_done, record.number("longest_substep")?);
+        (simulation.statistics, simulation.trace) =
+            (statistics_of(&record.part("statistics")?)?, trace_of(record)?);
+        simulation.fresh_at = (steps_done, simulation.trace.len());
+        // Without what the solver had learnt, the solve meets the same tolerance, but not with the same bits.
+        if let Some((memory, fresh_at)) = record.part("solver").as_ref().and_then(memory_of) {
+            simulation.minimizer.recall(memory);
+            simulation.fresh_at = fresh_at.into();
+        }
+        if let Some(midway) = record.part("midway") {
+            simulation.midway = Some(Midway::from_record(&midway, &simulation.state)?);
+        }
+        Some(simulation)
+    }
+}
+
+fn memory_of(record: &Record) -> Option<(Memory, [usize; 2])> {
+    let order = record.integers("order").zip(record.number("order_work"));
+    let memory = Memory {
+        radius: record.number("radius")?,
+        shifts: record.numbers("shifts")?.try_into().ok()?,
+        reusable_drift: record.number("reusable_drift")?,
+        ordering: Ordering {
+            order: order.map(|(nodes, work)| Order { nodes: nodes.into(), work }),
+            may_thin: record.integer("may_thin")? != 0,
+        },
+    };
+    Some((memory, record.integers("fresh_at")?.try_into().ok()?))
+}
+
+impl Statistics {
+    fn counts(&mut self) -> [(&'static str, &mut usize); 4] {
+        [
+            ("parts", &mut self.parts),
+            ("rough_parts", &mut self.rough_parts),
+            ("retries", &mut self.retries),
+            ("saddles_left", &mut self.saddles_left),
+        ]
+    }
+
+    fn extremes(&mut self) -> [(&'static str, &mut f64); 8] {
+        [
+            ("squeeze", &mut self.squeeze),
+            ("peak_kinetic", &mut self.peak_kinetic),
+            ("peak_supply", &mut self.peak_supply),
+            ("sewn_strain", &mut self.sewn_strain),
+            ("yarn_strain", &mut self.health.yarn_strain),
+            ("shear_angle", &mut self.health.shear_angle),
+            ("sharpest_turn", &mut self.health.sharpest_turn),
+            ("coarse_share", &mut self.health.coarse.0),
+        ]
+    }
+}
+
+fn statistics_record(statistics: &Statistics) -> Record {
+    let (mut record, mut own, health) = (Record::default(), statistics.clone(), &statistics.health);
+    own.counts().into_iter().for_each(|(name, count)| record.put_integer(name, *count));
+    own.extremes().into_iter().for_each(|(name, value)| record.put_number(name, *value));
+    record.put_numbers("limit_used", health.limit_used.into_iter().collect());
+    record.put_numbers("linear_strains", health.linear.into_iter().flatten().collect());
+    health.coarse.1.iter().for_each(|warning| record.put_bytes("coarse_warning", warning.clone().into()));
+    record
+}
+
+fn statistics_of(record: &Record) -> Option<Statistics> {
+    let mut statistics = Statistics::default();
+    for (name, count) in statistics.counts() {
+        *count = record.integer(name)?;
+    }
+    for (name, value) in statistics.extremes() {
+        *value = record.number(name)?;
+    }
+    statistics.health.limit_used = record.number("limit_used");
+    statistics.health.linear = record.numbers("linear_strains").and_then(|strains| strains.try_into().ok());
+    statistics.health.coarse.1 = record.text("coarse_warning");
+    Some(statistics)
+}
+
+/// Each iteration is a row of five counts, and one of seven numbers, in the order of `newton.csv`.
+pub fn with_trace(mut record: Record, trace: &[Iteration]) -> Record {
+    let (mut counts, mut numbers) = (Vec::new(), Vec::new());
+    for ((step, time, iteration), values, work) in trace.iter().map(Iteration::row) {
+        counts.extend([step, iteration].into_iter().chain(work));
+        numbers.extend([time].into_iter().chain(values));
+    }
+    record.put_integers("trace/counts", counts);
+    record.put_numbers("trace/numbers", numbers);
+    record
+}
+
+fn trace_of(record: &Record) -> Option<Vec<Iteration>> {
+    let rows =
+        record.integers("trace/counts")?.as_chunks::<5>().0.iter().zip(record.rows::<7>("trace/numbers")?);
+    let iteration =
+        |(&[step, iteration, ref work @ ..], &[time, ref values @ ..]): (&[usize; 5], &[f64; 7])| {
+            Iteration::from_row(((step, time, iteration), *values, *work))
+        };
+    Some(rows.map(iteration).collect())
+}

@@ -1,0 +1,66 @@
+//! Where the pins, handles and obstacles must be at the end of a step.
+
+use super::failure::StepFailure;
+use crate::description::Settings;
+use crate::discretization::Schedule;
+use crate::geometry::collision::Placement;
+use crate::state::State;
+
+/// Where what is prescribed must be at the end of a step.
+pub struct Target {
+    /// For every unknown, though only the held ones count.
+    pub held: Vec<f64>,
+    pub obstacles: Vec<Placement>,
+    /// About how far they have to go.
+    pub travel: f64,
+}
+
+/// Obstacles and pins move along straight lines in a solve. This is the most that they may turn (rad): the chord is
+/// then 0.5 % of the radius inside the arc.
+const MAX_TURN: f64 = 0.2;
+
+/// The longest detour between keyframes that may be cut short, as a share of the cloth's size. It is less than a
+/// usual edge.
+const MAX_DETOUR: f64 = 0.01;
+
+impl Target {
+    /// `schedules` has one for each handle. Fails if the way there is too far from straight for one solve.
+    pub fn new(
+        from: &State,
+        time: f64,
+        settings: &Settings,
+        schedules: &[Schedule],
+    ) -> Result<Self, StepFailure> {
+        let model = &*from.model.0;
+        let [start, end] = [from.time, time].map(|time| from.keyframe_time(time));
+        let (mut held, length) = (model.pinned_at(settings.progress(time)), model.space.length);
+        let mut ways: Vec<_> =
+            model.constraints.obstacles.iter().map(|motion| motion.between(start, end)).collect();
+        let turns = model
+            .constraints
+            .rotations
+            .iter()
+            .map(|rotation| rotation.turn.norm() * settings.progress(time - from.time));
+        ways.extend(turns.map(|angle| [angle, 0.0, 0.0]));
+        for ((handle, schedule), moved) in
+            model.constraints.handles.iter().zip(schedules).zip(&from.handle_moves)
+        {
+            let Some(displacement) = moved else { continue };
+            let [way, detour] = schedule.path.way(start, end);
+            ways.push([0.0, way, detour]);
+            let motion = schedule.path.at(end) - displacement;
+            for &(unknown, axis) in &handle.support.unknowns {
+                held[unknown] = from.x[unknown] + motion[axis];
+            }
+        }
+        let pins = (0..held.len()).filter(|&unknown| !from.space.free[unknown]);
+        let mut travel = pins.map(|unknown| (held[unknown] - from.x[unknown]).abs()).fold(0.0, f64::max);
+        for [angle, way, detour] in ways {
+            if angle > MAX_TURN || detour > MAX_DETOUR * length {
+                return Err(StepFailure::TooFar);
+            }
+            travel = travel.max(way + angle * length / 2.0);
+        }
+        Ok(Self { held, obstacles: model.constraints.placements(end), travel })
+    }
+}

@@ -1,0 +1,18 @@
+//! A state: named fields on a mesh, and their one transfer to another mesh.
+
+mod contact;
+mod current;
+mod ledger;
+mod refinement;
+mod stored;
+mod tearing;
+#[cfg(test)]
+mod tests;
+mod transfer;
+
+pub use contact::{ActivePair, ContactState};
+pub(crate) use current::Past;
+pub use current::State;
+pub(crate) use ledger::Ledger;
+pub use stored::{damage_record, model_of, nodal_arrays};
+pub use tearing::Overload;

@@ -1,0 +1,214 @@
+//! A state as named fields on its mesh. The names are part of the checkpoint's format.
+//!
+//! A field on the nodes is two arrays: `point/NAME` for the cloths' vertices and the springs' anchors, and `element/NAME` for
+//! the elements' own unknowns. Both go in the order of the nodes, which does not depend on how the solver numbers the unknowns.
+
+use std::sync::Arc;
+
+use nalgebra::Matrix3;
+
+use super::contact::{ActivePair, ContactState};
+use super::current::State;
+use crate::discretization::{Damage, Discretization, Model, Piece};
+use crate::document::Record;
+use crate::geometry::collision::{Kind, Pair, Placement};
+
+/// A pair's kind is stored as its place in this list.
+const KINDS: [Kind; 4] = [Kind::PointFace, Kind::EdgeEdge, Kind::PointEdge, Kind::PointPlane];
+
+impl State {
+    /// Each has a value for every unknown. All but the first three may be empty instead.
+    fn nodal_fields(&mut self) -> [(&'static str, &mut Vec<f64>); 10] {
+        let [wind, pressure] = &mut self.air;
+        [
+            ("position", &mut self.x),
+            ("velocity", &mut self.velocity),
+            ("reaction", &mut self.reaction),
+            ("wind_force", wind),
+            ("pressure_force", pressure),
+            ("damping_gradient", &mut self.damping),
+            ("last_displacement", &mut self.past.moved),
+            ("last_velocity_change", &mut self.past.velocity_change),
+            ("acceleration", &mut self.past.acceleration),
+            ("contact_gradient", &mut self.contact.gradient),
+        ]
+    }
+
+    fn scalars(&mut self) -> [(&'static str, &mut f64); 20] {
+        let (ledger, contact) = (&mut self.ledger, &mut self.contact);
+        [
+            ("time", &mut self.time),
+            ("last_step", &mut self.past.step),
+            ("ledger/opening", &mut ledger.opening),
+            ("ledger/support_work", &mut ledger.support_work),
+            ("ledger/handle_work", &mut ledger.handle_work),
+            ("ledger/obstacle_work", &mut ledger.obstacle_work),
+            ("ledger/force_work", &mut ledger.force_work),
+            ("ledger/wind_work", &mut ledger.wind_work),
+            ("ledger/pressure_work", &mut ledger.pressure_work),
+            ("ledger/drag_loss", &mut ledger.drag_loss),
+            ("ledger/damping_loss", &mut ledger.damping_loss),
+            ("ledger/tear_loss", &mut ledger.tear_loss),
+            ("ledger/numerical_loss", &mut ledger.numerical_loss),
+            ("ledger/bending_loss", &mut self.bending_loss),
+            ("ledger/law_loss", &mut self.law_loss),
+            ("contact/energy", &mut contact.energy),
+            ("contact/friction_work", &mut contact.friction_work),
+            ("contact/obstacle_work", &mut contact.obstacle_work),
+            ("contact/barrier_work", &mut contact.barrier_work),
+            ("contact/clearance", &mut contact.clearance),
+        ]
+    }
+
+    pub(crate) fn to_record(&self) -> Record {
+        let (model, mut state) = (&*self.model.0, self.clone());
+        let mut record = mesh_record(&self.model);
+        for (name, values) in state.nodal_fields().into_iter().filter(|field| !field.1.is_empty()) {
+            for (place, unknowns) in nodal_arrays(model) {
+                record.put_numbers(
+                    &format!("{place}/{name}"),
+                    unknowns.map(|unknown| values[unknown]).collect(),
+                );
+            }
+        }
+        for field in &model.history.fields {
+            record.put_numbers(
+                &format!("cloth/{}/{}", field.cloth, field.name),
+                self.history[field.range.clone()].into(),
+            );
+        }
+        state.scalars().into_iter().for_each(|(name, value)| record.put_number(name, *value));
+        record.put_integers("stable", self.stable.map(usize::from).into_iter().collect());
+        for (index, moved) in self.handle_moves.iter().enumerate() {
+            record.put_numbers(&format!("handle/{index}/move"), moved.iter().flatten().copied().collect());
+        }
+        let ContactState { obstacles, forces, pairs, .. } = &self.contact;
+        record
+            .put_numbers("obstacle/rotation", obstacles.iter().flat_map(|at| &at.linear).copied().collect());
+        record.put_numbers("obstacle/shift", obstacles.iter().flat_map(|at| &at.shift).copied().collect());
+        record.put_numbers("obstacle/force", forces.iter().flatten().copied().collect());
+        let kind = |active: &ActivePair| KINDS.iter().position(|&kind| kind == active.pair.kind);
+        record.put_integers("pair/kind", pairs.iter().filter_map(kind).collect());
+        record.put_integers(
+            "pair/points",
+            pairs.iter().flat_map(|active| active.pair.points).map(|point| point as usize).collect(),
+        );
+        record.put_numbers("pair/force", pairs.iter().map(|active| active.force).collect());
+        record.put_numbers("pair/slip", pairs.iter().flat_map(|active| &active.slip).copied().collect());
+        record
+    }
+
+    /// There is none if the record does not fit the `model`, which is the one that [`model_of`] gives.
+    pub(crate) fn from_record(record: &Record, model: &Model, is_static: bool) -> Option<Self> {
+        let (mut state, model) = (Self::start(model, is_static), &*model.0);
+        for (index, moved) in state.handle_moves.iter_mut().enumerate() {
+            *moved = record.rows::<3>(&format!("handle/{index}/move"))?.first().map(|&moved| moved.into());
+        }
+        state.hold(state.handle_moves.clone().iter().map(Option::is_some));
+        for (name, values) in state.nodal_fields() {
+            if values.is_empty() && record.numbers(&format!("point/{name}")).is_none() {
+                continue;
+            }
+            *values = vec![0.0; model.start.x.len()];
+            for (place, unknowns) in nodal_arrays(model) {
+                let stored = record
+                    .numbers(&format!("{place}/{name}"))
+                    .filter(|stored| stored.len() == unknowns.clone().count())?;
+                unknowns.zip(stored).for_each(|(unknown, &value)| values[unknown] = value);
+            }
+        }
+        let history = model.history.fields.iter().map(|field| {
+            record
+                .numbers(&format!("cloth/{}/{}", field.cloth, field.name))
+                .filter(|stored| stored.len() == field.range.len())
+        });
+        state.history = history.collect::<Option<Vec<_>>>()?.concat().into();
+        for (name, value) in state.scalars() {
+            *value = record.number(name)?;
+        }
+        state.stable = record.integer("stable").map(|stable| stable != 0);
+        let placements =
+            record.rows::<9>("obstacle/rotation")?.iter().zip(record.rows::<3>("obstacle/shift")?);
+        state.contact.obstacles = placements
+            .map(|(linear, &shift)| Placement {
+                linear: Matrix3::from_column_slice(linear),
+                shift: shift.into(),
+            })
+            .collect();
+        state.contact.forces =
+            record.rows::<3>("obstacle/force")?.iter().map(|&force| force.into()).collect();
+        state.contact.pairs = pairs_of(record)?.into();
+        let counts = [state.contact.obstacles.len(), state.contact.forces.len()];
+        (counts == [model.constraints.obstacles.len(); 2]).then_some(state)
+    }
+}
+
+fn pairs_of(record: &Record) -> Option<Vec<ActivePair>> {
+    let pairs = record.integers("pair/kind")?.iter().zip(record.integers("pair/points")?.as_chunks::<4>().0);
+    let forces = record.numbers("pair/force")?.iter().zip(record.rows::<3>("pair/slip")?);
+    let active = pairs.zip(forces).map(|((&kind, points), (&force, &slip))| {
+        let pair = Pair { kind: *KINDS.get(kind)?, points: points.map(|point| point as u32) };
+        Some(ActivePair { pair, force, slip: slip.into() })
+    });
+    active.collect()
+}
+
+/// The two arrays of a field on the nodes, each with its unknowns.
+pub fn nodal_arrays(model: &Discretization) -> [(&'static str, impl Iterator<Item = usize> + Clone); 2] {
+    let layout = &model.potential.layout;
+    [("point", 3), ("element", 1)].map(|(place, width)| {
+        let nodes = layout.nodes().map(|node| layout.unknowns(node));
+        (place, nodes.filter(move |unknowns| unknowns.len() == width).flatten())
+    })
+}
+
+/// Each cloth's mesh, and how sewing and tearing made it from the one that was described.
+fn mesh_record(model: &Model) -> Record {
+    let mut record = Record::default();
+    for ((piece, damage), sewn) in model.0.pieces.iter().zip(&model.0.damage).zip(model.drawn_starts()) {
+        let mut own = damage_record(damage);
+        own.put_numbers("rest_positions", piece.surface.positions.iter().flatten().copied().collect());
+        own.put_integers("triangles", piece.surface.triangles.concat());
+        sewn.into_iter().for_each(|start| own.put_numbers("sewn_start", start.concat()));
+        record.nest(&format!("cloth/{}", piece.index), own);
+    }
+    record
+}
+
+pub fn damage_record(damage: &Damage) -> Record {
+    let mut record = Record::default();
+    record.put_integers("split/vertex", damage.splits.iter().map(|split| split.0).collect());
+    record.put_integers("split/count", damage.splits.iter().map(|split| split.1.len()).collect());
+    record
+        .put_integers("split/triangles", damage.splits.iter().flat_map(|split| &split.1).copied().collect());
+    record.put_integers("broken_springs", damage.broken.iter().copied().collect());
+    record
+}
+
+fn damage_of(record: &Record) -> Option<Damage> {
+    let mut triangles = record.integers("split/triangles")?;
+    let splits = record.integers("split/vertex")?.iter().zip(record.integers("split/count")?);
+    Some(Damage {
+        splits: splits
+            .map(|(&vertex, &count)| Some((vertex, triangles.split_off(..count)?.into())))
+            .collect::<Option<_>>()?,
+        broken: record.integers("broken_springs")?.iter().copied().collect(),
+    })
+}
+
+/// The model that has the record's mesh: the `described` one, sewn and torn as that was. There is none if its triangles then differ.
+pub fn model_of(record: &Record, described: &Model) -> Option<Model> {
+    let cloths = Some(record.parts("cloth")).filter(|cloths| cloths.len() == described.0.pieces.len())?;
+    // Contact measures a sewn cloth in the shape that sewing gave it.
+    let starts = Vec::from_iter(cloths.iter().map(|cloth| cloth.rows::<3>("sewn_start").map(Vec::from)));
+    let (whole, damage) =
+        (described.with_drawn_starts(&starts)?, cloths.iter().map(damage_of).collect::<Option<Vec<_>>>()?);
+    let model =
+        if damage == whole.0.damage { whole } else { Model(Arc::new(whole.0.damaged(damage).ok()?.0)) };
+    let is_same = |(cloth, piece): (&Record, &Piece)| {
+        cloth
+            .integers("triangles")
+            .is_none_or(|triangles| triangles == piece.surface.triangles.as_flattened())
+    };
+    cloths.iter().zip(&model.0.pieces).all(is_same).then_some(model)
+}

@@ -1,0 +1,118 @@
+//! One scene, solved for every combination of some values.
+
+use std::path::PathBuf;
+
+use serde::{Deserialize, Serialize};
+
+use crate::description::Description;
+use crate::results::{Health, Reading};
+use crate::solve::Solution;
+
+/// A study that solves a scene for every combination of some values, side by side.
+#[derive(Clone, Debug)]
+pub struct Sweep {
+    pub(crate) scene: PathBuf,
+    pub(crate) overrides: Vec<String>,
+    pub(crate) varied: Vec<(String, Vec<String>)>,
+    pub(crate) seeds: Option<usize>,
+    pub(crate) shard: Option<(usize, usize)>,
+    /// One for each value of the only key, if a program gave the cases in place of a file.
+    pub(crate) described: Vec<Description>,
+}
+
+impl Sweep {
+    /// Of a scene's file, with `overrides` as for [`Scene::load`].
+    pub fn new(scene: impl Into<PathBuf>, overrides: &[&str]) -> Self {
+        Self {
+            scene: scene.into(),
+            overrides: overrides.iter().map(ToString::to_string).collect(),
+            varied: Vec::new(),
+            seeds: None,
+            shard: None,
+            described: Vec::new(),
+        }
+    }
+
+    /// Gives a key, such as `"cloth.fabric.density"`, each of the `values` in turn.
+    #[must_use]
+    pub fn vary(mut self, key: impl Into<String>, values: &[&str]) -> Self {
+        self.varied.push((key.into(), values.iter().map(ToString::to_string).collect()));
+        self
+    }
+
+    /// Repeats each case with this many seeds of the scene's imperfections and gusts, counted on from their own.
+    #[must_use]
+    pub fn seeds(self, seeds: usize) -> Self {
+        Self { seeds: Some(seeds), ..self }
+    }
+
+    /// Solves only the share `index` of `count`, counted from one, and leaves the table to [`Self::merge`].
+    #[must_use]
+    pub fn shard(self, index: usize, count: usize) -> Self {
+        Self { shard: Some((index, count)), ..self }
+    }
+
+    /// Of cases that a program describes, each with the value that it has for `key`. It takes no further keys or seeds.
+    pub fn over(key: impl Into<String>, cases: impl IntoIterator<Item = (String, Description)>) -> Self {
+        let (values, described) = cases.into_iter().unzip();
+        Self { varied: vec![(key.into(), values)], described, ..Self::new("", &[]) }
+    }
+}
+
+/// What is kept of one case of a [`Sweep`]. It has no times, so it is the same wherever it was solved.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Case {
+    #[serde(skip)]
+    pub(crate) values: Vec<String>,
+    pub(crate) error: Option<String>,
+    pub(crate) newton_iterations: usize,
+    pub(crate) stable: Option<bool>,
+    pub(crate) health: Health,
+    pub(crate) readings: Vec<Reading>,
+}
+
+impl Case {
+    pub(crate) fn of(solution: &Solution) -> Self {
+        Self {
+            values: Vec::new(),
+            error: solution.failure().map(ToString::to_string),
+            newton_iterations: solution.trace().len(),
+            stable: solution.state().is_stable(),
+            health: solution.simulation.statistics.health.clone(),
+            readings: if solution.failure().is_some() {
+                Vec::new()
+            } else {
+                solution.scene.readings(solution.state())
+            },
+        }
+    }
+
+    pub(crate) fn failed(error: impl ToString) -> Self {
+        Self { error: Some(error.to_string()), ..Self::default() }
+    }
+
+    /// The value of each key that is varied.
+    pub fn values(&self) -> &[String] {
+        &self.values
+    }
+
+    /// Why it has no results, if it was refused, failed or was stopped.
+    pub fn failure(&self) -> Option<&str> {
+        self.error.as_deref()
+    }
+
+    /// A probe's reading at the end, such as `"tip_y"`, in SI.
+    pub fn probe(&self, name: &str) -> Option<f64> {
+        self.readings.iter().find(|reading| reading.name == name).map(|reading| reading.value)
+    }
+
+    /// Whether it ended in a stable equilibrium. Only a static solve is checked.
+    pub fn is_stable(&self) -> Option<bool> {
+        self.stable
+    }
+
+    /// Its Newton iterations.
+    pub fn iterations(&self) -> usize {
+        self.newton_iterations
+    }
+}
