@@ -61,7 +61,7 @@ pub enum Stage {
     /// It is as the user gave it.
     #[default]
     Given,
-    /// It is a [stand-in](super::unsewn), whose seams stay open.
+    /// It is a stand-in for sewing, whose seams stay open.
     StandIn,
     /// It starts where the stand-in's lips met.
     Drawn,

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use serde_json::Value;
 
 use crate::numerics::math::fingerprint;
+use crate::numerics::sorting::Sorting;
 
 #[derive(Clone, Debug, Default)]
 pub struct Origin {
@@ -57,7 +58,7 @@ pub fn digest(value: &Value) -> u64 {
             let given = entries.iter().filter(|entry| is_given(entry.1));
             let mut entries =
                 Vec::from_iter(given.map(|(key, value)| [fingerprint(key.as_bytes()), digest(value)]));
-            entries.sort_unstable();
+            entries.order_by(Ord::cmp);
             (b'{', hashes(&mut entries.into_iter().flatten()))
         }
     };

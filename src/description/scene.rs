@@ -1,5 +1,7 @@
 //! A whole scene.
 
+use std::path::PathBuf;
+
 use serde::{Deserialize, Serialize};
 
 use super::cloth::Cloth;
@@ -32,13 +34,24 @@ pub struct Description {
     pub(crate) settings: Settings,
     pub(crate) probes: Vec<Probe>,
     pub(crate) output: Output,
+    /// If it was loaded: the files that were read, each with its fingerprint, and what was ignored in them.
+    pub(crate) files: Vec<(PathBuf, u64)>,
+    pub(crate) warnings: Vec<String>,
 }
 
 impl Description {
     /// An empty scene under the Earth's gravity, with y up. `name` is the title of its report.
     pub fn new(name: impl Into<String>, settings: Settings) -> Self {
         let model = ModelDescription { cloths: Vec::new(), obstacles: Vec::new(), gravity: GRAVITY };
-        Self { name: name.into(), model, settings, probes: Vec::new(), output: Output::default() }
+        Self {
+            name: name.into(),
+            model,
+            settings,
+            probes: Vec::new(),
+            output: Output::default(),
+            files: Vec::new(),
+            warnings: Vec::new(),
+        }
     }
 
     /// Adds a cloth.

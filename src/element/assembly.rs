@@ -9,10 +9,11 @@ use std::sync::Arc;
 
 use super::dof_map::{DofMap, Share};
 use super::interface::{Configuration, Element, Nature, Pack, Stencil};
-use super::layout::Layout;
+use super::layout::{Layout, Node};
 use super::local::Local;
 use crate::numerics::lanes::{LANES, Lanes, Line, Lines, total, with_lanes};
 use crate::numerics::linear::{Graph, Pattern};
+use crate::numerics::sorting::Sorting;
 use crate::numerics::threads;
 
 /// Energies are summed in chunks of this many packs, then chunk by chunk.
@@ -33,19 +34,12 @@ impl<E: Element> Elements for Arc<[E]> {
     }
 
     fn pack(&self, layout: &Layout, pattern: &Pattern) -> Box<dyn Batch> {
-        let (mut alike, mut shape) = (BTreeMap::<Vec<usize>, Vec<_>>::new(), Vec::new());
-        for element in self.iter() {
-            let places = element.nodes().iter().map(|&node| layout.place(node));
-            shape.clear();
-            shape.extend([places.len(), places.clone().map(|place| place.width as usize).sum()]);
-            element.describe(&mut shape);
-            alike.entry(shape.clone()).or_default().push((places.map(|place| place.offset).min(), element));
-        }
-        alike.values_mut().for_each(|elements| elements.sort_by_key(|element| element.0));
-        let mut eights: Vec<_> = alike.values().flat_map(|elements| elements.chunks(LANES)).collect();
-        eights.sort_by_key(|elements| elements[0].0);
-        let pack = |own: &&[(_, &E)]| {
-            let elements = std::array::from_fn(|lane| own[lane.min(own.len() - 1)].1);
+        let eights = alike_eights(self.len(), layout, &|index, shape| {
+            self[index].describe(shape);
+            self[index].nodes()
+        });
+        let pack = |own: &Vec<usize>| {
+            let elements = std::array::from_fn(|lane| &self[own[lane.min(own.len() - 1)]]);
             let pattern = (E::Pack::NATURE != Nature::Linear).then_some(pattern);
             (DofMap::new(elements.map(E::nodes), own.len(), layout, pattern), E::pack(elements))
         };
@@ -53,6 +47,24 @@ impl<E: Element> Elements for Arc<[E]> {
         let most = |size: fn(&DofMap) -> usize| packs.iter().map(|pack| size(&pack.0)).max().unwrap_or(0);
         Box::new(Packs { unknowns: most(DofMap::unknowns), hessian_size: most(DofMap::hessian_size), packs })
     }
+}
+
+/// Adds an element's shape, given its index, and returns its nodes.
+type Describe<'a> = dyn Fn(usize, &mut Vec<usize>) -> &'a [Node] + 'a;
+
+/// Groups of up to eight elements of one shape, in the order of their first unknowns.
+fn alike_eights(count: usize, layout: &Layout, describe: &Describe<'_>) -> Vec<Vec<usize>> {
+    let mut alike = BTreeMap::<Vec<usize>, Vec<_>>::new();
+    for index in 0..count {
+        let mut shape = vec![0; 2];
+        let places = describe(index, &mut shape).iter().map(|&node| layout.place(node));
+        (shape[0], shape[1]) = (places.len(), places.clone().map(|place| place.width as usize).sum());
+        alike.entry(shape).or_default().push((places.map(|place| place.offset).min(), index));
+    }
+    alike.values_mut().for_each(|elements| elements.order_by_key(|element| element.0));
+    let mut eights: Vec<_> = alike.values().flat_map(|elements| elements.chunks(LANES)).collect();
+    eights.order_by_key(|elements| elements[0].0);
+    eights.iter().map(|elements| elements.iter().map(|element| element.1).collect()).collect()
 }
 
 /// Packs of one type. The loops are here so that they are compiled for each type.

@@ -86,13 +86,18 @@ impl Folds {
     }
 
     /// `θ − θ₀`, the short way round.
-    #[inline(always)]
+    #[inline(never)]
     pub fn turn<V: Lanes>(&self, zero: V, stencil: Stencil<'_>) -> V {
-        let [edge, first, second] = self.spans(zero, stencil.x);
-        let (a, b) = (edge.cross(first), second.cross(edge));
-        let angle = atan2(b.cross(a).dot(edge), a.dot(b) * edge.dot(edge).sqrt());
-        let imperfection = if stencil.at.imperfect { zero.load(&self.imperfection) } else { zero };
-        short_way(angle - (zero.load(&self.rest_angle) + imperfection))
+        zero.enter(
+            #[inline(always)]
+            || {
+                let [edge, first, second] = self.spans(zero, stencil.x);
+                let (a, b) = (edge.cross(first), second.cross(edge));
+                let angle = atan2(b.cross(a).dot(edge), a.dot(b) * edge.dot(edge).sqrt());
+                let imperfection = if stencil.at.imperfect { zero.load(&self.imperfection) } else { zero };
+                short_way(angle - (zero.load(&self.rest_angle) + imperfection))
+            },
+        )
     }
 
     #[inline(always)]
@@ -144,21 +149,26 @@ impl<V: Lanes> Wings<V> {
     }
 
     /// Adds `moment ∇²θ` to the Hessian, if that is wanted.
-    #[inline(always)]
+    #[inline(never)]
     pub fn add_curvature(&self, moment: V, local: &mut Local<'_>) {
-        if local.hessian.is_empty() {
-            return;
-        }
-        let Self { e, s, .. } = *self;
-        for (&Wing { m, n, w }, &tip) in self.wings.iter().zip(&self.points[2..]) {
-            let (points, n) = ([self.points[0], self.points[1], tip], n * -moment);
-            for i in 0..3 {
-                for j in 0..=i {
-                    let both = m * (w[i] * w[j]).plus_product(s[i] * 0.5, s[j]);
-                    let (u, v) = (both.plus_scaled(e, w[i] * s[j]), both.plus_scaled(e, s[i] * w[j]));
-                    local.add_products([points[i], points[j]], i == j, [u, n, v]);
+        moment.enter(
+            #[inline(always)]
+            || {
+                if local.hessian.is_empty() {
+                    return;
                 }
-            }
-        }
+                let Self { e, s, .. } = *self;
+                for (&Wing { m, n, w }, &tip) in self.wings.iter().zip(&self.points[2..]) {
+                    let (points, n) = ([self.points[0], self.points[1], tip], n * -moment);
+                    for i in 0..3 {
+                        for j in 0..=i {
+                            let both = m * (w[i] * w[j]).plus_product(s[i] * 0.5, s[j]);
+                            let (u, v) = (both.plus_scaled(e, w[i] * s[j]), both.plus_scaled(e, s[i] * w[j]));
+                            local.add_products([points[i], points[j]], i == j, [u, n, v]);
+                        }
+                    }
+                }
+            },
+        )
     }
 }

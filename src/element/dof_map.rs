@@ -60,7 +60,7 @@ impl DofMap {
     }
 
     /// Copies the pack's own `values` to the start of `room`.
-    #[inline(always)]
+    #[inline(never)]
     pub fn read<'a>(&self, values: &[f64], room: &'a mut [Line]) -> &'a [Line] {
         let room = &mut room[..self.unknowns()];
         let (points, scalars) = room.split_at_mut(3 * self.points);
@@ -78,18 +78,23 @@ impl DofMap {
         room
     }
 
-    #[inline(always)]
+    #[inline(never)]
     pub fn add<V: Lanes>(&self, zero: V, local: &mut Local<'_>, share: &mut Share<'_>) {
-        let (points, scalars) = local.gradient.split_at(3 * self.points);
-        for (lines, offsets) in points.as_chunks::<3>().0.iter().zip(&self.offsets) {
-            self.add_lines(lines, offsets, share.unknowns.start, share.gradient);
-        }
-        for (lines, offsets) in scalars.as_chunks::<1>().0.iter().zip(&self.offsets[self.points..]) {
-            self.add_lines(lines, offsets, share.unknowns.start, share.gradient);
-        }
-        if let Some(columns) = share.columns.as_mut().filter(|_| !local.hessian.is_empty()) {
-            self.add_hessian(zero, local.hessian, columns.first_slot, columns.values);
-        }
+        zero.enter(
+            #[inline(always)]
+            || {
+                let (points, scalars) = local.gradient.split_at(3 * self.points);
+                for (lines, offsets) in points.as_chunks::<3>().0.iter().zip(&self.offsets) {
+                    self.add_lines(lines, offsets, share.unknowns.start, share.gradient);
+                }
+                for (lines, offsets) in scalars.as_chunks::<1>().0.iter().zip(&self.offsets[self.points..]) {
+                    self.add_lines(lines, offsets, share.unknowns.start, share.gradient);
+                }
+                if let Some(columns) = share.columns.as_mut().filter(|_| !local.hessian.is_empty()) {
+                    self.add_hessian(zero, local.hessian, columns.first_slot, columns.values);
+                }
+            },
+        )
     }
 
     #[inline(always)]

@@ -123,37 +123,42 @@ impl Local<'_> {
     }
 
     /// With `J` the strains' gradients, sets the gradient to `Jᵀ stress` and the Hessian to `Jᵀ stiffness J`.
-    #[inline(always)]
+    #[inline(never)]
     pub fn set_material<V: Lanes, const N: usize>(&mut self, stress: [V; N], stiffness: [[V; N]; N]) {
-        let strains = &self.strains.as_chunks::<N>().0[..self.gradient.len()];
-        for (gradient, strains) in self.gradient.iter_mut().zip(strains) {
-            *gradient = weigh(stress, strains).line();
-        }
-        if self.hessian.is_empty() {
-            return;
-        }
-        let (blocks, mut rest) = self.hessian.split_at_mut(hessian_size(self.points, 0));
-        let (points, mut blocks) =
-            (strains[..3 * self.points].as_chunks::<3>().0, blocks.as_chunks_mut::<9>().0.iter_mut());
-        for (row, own) in points.iter().enumerate() {
-            let weights =
-                [times(&stiffness, &own[0]), times(&stiffness, &own[1]), times(&stiffness, &own[2])];
-            for (other, block) in points[..=row].iter().zip(&mut blocks) {
-                let other = *other;
-                for i in 0..3 {
-                    for j in 0..3 {
-                        block[3 * i + j] = weigh(weights[i], &other[j]).line();
+        stress[0].enter(
+            #[inline(always)]
+            || {
+                let strains = &self.strains.as_chunks::<N>().0[..self.gradient.len()];
+                for (gradient, strains) in self.gradient.iter_mut().zip(strains) {
+                    *gradient = weigh(stress, strains).line();
+                }
+                if self.hessian.is_empty() {
+                    return;
+                }
+                let (blocks, mut rest) = self.hessian.split_at_mut(hessian_size(self.points, 0));
+                let (points, mut blocks) =
+                    (strains[..3 * self.points].as_chunks::<3>().0, blocks.as_chunks_mut::<9>().0.iter_mut());
+                for (row, own) in points.iter().enumerate() {
+                    let weights =
+                        [times(&stiffness, &own[0]), times(&stiffness, &own[1]), times(&stiffness, &own[2])];
+                    for (other, block) in points[..=row].iter().zip(&mut blocks) {
+                        let other = *other;
+                        for i in 0..3 {
+                            for j in 0..3 {
+                                block[3 * i + j] = weigh(weights[i], &other[j]).line();
+                            }
+                        }
                     }
                 }
-            }
-        }
-        for row in 3 * self.points..strains.len() {
-            let (weights, lines);
-            (weights, (lines, rest)) = (times(&stiffness, &strains[row]), rest.split_at_mut(row + 1));
-            for (line, other) in lines.iter_mut().zip(strains) {
-                *line = weigh(weights, other).line();
-            }
-        }
+                for row in 3 * self.points..strains.len() {
+                    let (weights, lines);
+                    (weights, (lines, rest)) = (times(&stiffness, &strains[row]), rest.split_at_mut(row + 1));
+                    for (line, other) in lines.iter_mut().zip(strains) {
+                        *line = weigh(weights, other).line();
+                    }
+                }
+            },
+        )
     }
 }
 

@@ -1,6 +1,6 @@
 //! The material at an element's point: how its generalised strains give energy, stress and tangent.
 //!
-//! Elements supply only kinematics. The linear law is evaluated on all the lanes at once. A [`Law`] that a program
+//! Elements supply only kinematics. The linear law is evaluated on all the lanes at once. A `Law` that a program
 //! supplies is called for one lane after another, and the rest of the element stays on the vector path.
 
 use std::ops::Range;

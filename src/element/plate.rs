@@ -198,7 +198,7 @@ impl Plates {
     }
 
     /// Fills `local` with the derivatives of an energy `W(r)`, given `moments = W′` and `stiffness = W″`.
-    #[inline(always)]
+    #[inline(never)]
     fn respond<V: Lanes>(
         &self,
         x: &[Line],
@@ -206,27 +206,36 @@ impl Plates {
         stiffness: [Triple<V>; 3],
         local: &mut Local<'_>,
     ) {
-        let (zero, mut wings) = (slopes[0].splat(0.0), [None; 3]);
-        local.clear_strains::<V, 3>(zero);
-        for (index, side) in self.sides.iter().enumerate() {
-            if let Some((folds, _)) = &side.folds {
-                wings[index].insert(folds.wings(zero, x)).add_gradient::<3>(index, slopes[index], local);
-            }
-            if let Some((place, factor)) = side.slopes {
-                local.strains::<3>()[place][index] = factor;
-            }
-        }
-        local.set_material(moments, [stiffness[0].0, stiffness[1].0, stiffness[2].0]);
-        for (index, wings) in wings.iter().enumerate() {
-            let Some(wings) = wings else { continue };
-            wings.add_curvature(moments[index] * slopes[index], local);
-            if !local.hessian.is_empty() && zero.is_any_below(curvatures[index].abs()) {
-                local.add_strain_square(
-                    index,
-                    moments[index] * curvatures[index] / (slopes[index] * slopes[index]),
-                );
-            }
-        }
+        slopes[0].enter(
+            #[inline(always)]
+            || {
+                let (zero, mut wings) = (slopes[0].splat(0.0), [None; 3]);
+                local.clear_strains::<V, 3>(zero);
+                for (index, side) in self.sides.iter().enumerate() {
+                    if let Some((folds, _)) = &side.folds {
+                        wings[index].insert(folds.wings(zero, x)).add_gradient::<3>(
+                            index,
+                            slopes[index],
+                            local,
+                        );
+                    }
+                    if let Some((place, factor)) = side.slopes {
+                        local.strains::<3>()[place][index] = factor;
+                    }
+                }
+                local.set_material(moments, [stiffness[0].0, stiffness[1].0, stiffness[2].0]);
+                for (index, wings) in wings.iter().enumerate() {
+                    let Some(wings) = wings else { continue };
+                    wings.add_curvature(moments[index] * slopes[index], local);
+                    if !local.hessian.is_empty() && zero.is_any_below(curvatures[index].abs()) {
+                        local.add_strain_square(
+                            index,
+                            moments[index] * curvatures[index] / (slopes[index] * slopes[index]),
+                        );
+                    }
+                }
+            },
+        )
     }
 }
 

@@ -10,6 +10,7 @@ use nalgebra::Vector2;
 use super::interface::Configuration;
 use super::layout::Node;
 use crate::numerics::math::{Vec3, place_of, places};
+use crate::numerics::sorting::Sorting;
 
 /// A warp within this angle (rad) of the normal has no direction in the plane that the digits of a file would fix.
 const LEAST_TILT: f64 = 1e-3;
@@ -113,7 +114,7 @@ impl StrainOperator {
             neighbours[edge.to].push(edge.from);
         }
         let mut order = Vec::from_iter(0..self.nodes.len());
-        order.sort_by_key(|&node| neighbours[node].len());
+        order.order_by_key(|&node| neighbours[node].len());
         order.rotate_right(usize::from(!self.nodes.is_empty()));
         for next in 2..order.len() {
             let beside = order[next..].iter().position(|node| neighbours[order[next - 1]].contains(node));
@@ -124,7 +125,7 @@ impl StrainOperator {
             (edge.from, edge.to) =
                 (place[edge.from].min(place[edge.to]), place[edge.from].max(place[edge.to]));
         }
-        self.edges.sort_by_key(|edge| (edge.from, edge.to));
+        self.edges.order_by_key(|edge| (edge.from, edge.to));
         Self { nodes: order.iter().map(|&node| self.nodes[node]).collect(), ..self }
     }
 

@@ -52,17 +52,22 @@ impl StrainOperators {
     }
 
     /// Along `x + t step` the strain is exactly `strain + t rate + t² excess`.
-    #[inline(always)]
+    #[inline(never)]
     pub fn strain<V: Lanes>(&self, zero: V, x: &[Line]) -> Triple<V> {
-        let mut sum = Triple([zero; 3]);
-        for edge in &self.edges {
-            let span = Triple::between(zero, x, edge.from, edge.to);
-            sum = sum.plus_scaled(
-                Triple::load(zero, &edge.weight),
-                (span.dot(span) - zero.load(&edge.rest_squared)) * 0.5,
-            );
-        }
-        sum + self.enhanced(zero, x)
+        zero.enter(
+            #[inline(always)]
+            || {
+                let mut sum = Triple([zero; 3]);
+                for edge in &self.edges {
+                    let span = Triple::between(zero, x, edge.from, edge.to);
+                    sum = sum.plus_scaled(
+                        Triple::load(zero, &edge.weight),
+                        (span.dot(span) - zero.load(&edge.rest_squared)) * 0.5,
+                    );
+                }
+                sum + self.enhanced(zero, x)
+            },
+        )
     }
 
     #[inline(always)]
@@ -89,20 +94,31 @@ impl StrainOperators {
     }
 
     /// Fills `local` with the gradient `∇eᵀ stress`.
-    #[inline(always)]
+    #[inline(never)]
     pub fn pull<V: Lanes>(&self, zero: V, x: &[Line], stress: Triple<V>, local: &mut Local<'_>) {
-        for edge in &self.edges {
-            let tension = Triple::load(zero, &edge.weight).dot(stress);
-            local.add_pull(edge.from, edge.to, Triple::between(zero, x, edge.from, edge.to) * tension);
-        }
-        for (gradient, enhanced) in local.gradient[3 * local.points..].iter_mut().zip(&self.enhanced_modes) {
-            *gradient = Triple::load(zero, &enhanced.0).dot(stress).line();
-        }
+        zero.enter(
+            #[inline(always)]
+            || {
+                for edge in &self.edges {
+                    let tension = Triple::load(zero, &edge.weight).dot(stress);
+                    local.add_pull(
+                        edge.from,
+                        edge.to,
+                        Triple::between(zero, x, edge.from, edge.to) * tension,
+                    );
+                }
+                for (gradient, enhanced) in
+                    local.gradient[3 * local.points..].iter_mut().zip(&self.enhanced_modes)
+                {
+                    *gradient = Triple::load(zero, &enhanced.0).dot(stress).line();
+                }
+            },
+        )
     }
 
     /// Fills `local` with the derivatives of an energy `W(e)`, given `stress = W′` and
     /// `stiffness = W″`. The Hessian is `∇eᵀ W″ ∇e + geometric · ∇²e`, exact if `geometric = W′`.
-    #[inline(always)]
+    #[inline(never)]
     pub fn derive<V: Lanes>(
         &self,
         zero: V,
@@ -111,24 +127,29 @@ impl StrainOperators {
         stiffness: [Triple<V>; 3],
         local: &mut Local<'_>,
     ) {
-        if local.hessian.is_empty() {
-            return self.pull(zero, x, stress, local);
-        }
-        local.clear_strains::<V, 3>(zero);
-        for (place, enhanced) in (3 * local.points..).zip(&self.enhanced_modes) {
-            local.strains()[place] = enhanced.0;
-        }
-        for edge in &self.edges {
-            let span = Triple::between(zero, x, edge.from, edge.to);
-            for strain in 0..3 {
-                let gradient = span * zero.load(&edge.weight[strain]);
-                local.add_strain_gradient::<V, 3>(strain, edge.to, gradient);
-                local.add_strain_gradient::<V, 3>(strain, edge.from, -gradient);
-            }
-        }
-        local.set_material(stress.0, [stiffness[0].0, stiffness[1].0, stiffness[2].0]);
-        for edge in &self.edges {
-            local.add_tension(edge.from, edge.to, Triple::load(zero, &edge.weight).dot(geometric));
-        }
+        zero.enter(
+            #[inline(always)]
+            || {
+                if local.hessian.is_empty() {
+                    return self.pull(zero, x, stress, local);
+                }
+                local.clear_strains::<V, 3>(zero);
+                for (place, enhanced) in (3 * local.points..).zip(&self.enhanced_modes) {
+                    local.strains()[place] = enhanced.0;
+                }
+                for edge in &self.edges {
+                    let span = Triple::between(zero, x, edge.from, edge.to);
+                    for strain in 0..3 {
+                        let gradient = span * zero.load(&edge.weight[strain]);
+                        local.add_strain_gradient::<V, 3>(strain, edge.to, gradient);
+                        local.add_strain_gradient::<V, 3>(strain, edge.from, -gradient);
+                    }
+                }
+                local.set_material(stress.0, [stiffness[0].0, stiffness[1].0, stiffness[2].0]);
+                for edge in &self.edges {
+                    local.add_tension(edge.from, edge.to, Triple::load(zero, &edge.weight).dot(geometric));
+                }
+            },
+        )
     }
 }

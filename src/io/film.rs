@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use crate::geometry::mesh::Mesh;
 use crate::numerics::math::{Vec3, bounds, extent};
+use crate::numerics::sorting::Sorting;
 use crate::state::State;
 
 const MAX_SHOTS: usize = 150;
@@ -221,7 +222,7 @@ fn simplified(positions: &[Vec3], triangles: &[[usize; 3]], most: usize) -> (Vec
         .filter(|[a, b, c]| a != b && b != c && c != a)
         .collect();
     if kept.len() < positions.len() {
-        joined.sort_unstable();
+        joined.order_by(Ord::cmp);
         joined.dedup();
     }
     (kept, joined)

@@ -8,7 +8,7 @@ use crate::description::{Cloth, Direction, Panel, Seam, Sketch};
 use crate::document::InputError;
 use crate::geometry::mesh::{Contour, Shape, contour};
 use crate::material::Fabric;
-use crate::numerics::math::{Vec2, Vec3};
+use crate::numerics::math::{Vec2, Vec3, is_positive};
 
 /// With no `edge`, a pattern gets about this many vertices.
 const VERTICES: f64 = 2500.0;
@@ -84,6 +84,10 @@ pub struct SewingPattern(PatternFile);
 impl SewingPattern {
     /// `size` chooses among the sizes of a graded pattern, and `unit` (m) overrules the file's own.
     pub fn load(path: impl AsRef<Path>, size: Option<&str>, unit: Option<f64>) -> Result<Self, InputError> {
+        if let Some(unit) = unit.filter(|&unit| !is_positive(unit)) {
+            let problem = format!("cannot be in units of {unit} m");
+            return Err(InputError::new(path.as_ref().display(), None, problem, "give a unit above zero"));
+        }
         PatternFile::load(path.as_ref(), Choice { size, unit }).map(Self)
     }
 

@@ -8,6 +8,7 @@ use crate::description::{Cloth, Imperfection, Pin, Selection, require};
 use crate::geometry::mesh::{Curve, Shape};
 use crate::material::Fabric;
 use crate::numerics::math::{Vec3, is_positive};
+use crate::numerics::sorting::Sorting;
 use crate::solve::RunOptions;
 use crate::state::State;
 
@@ -128,7 +129,7 @@ impl Cusick {
                 Err(error) => drape.failures.push((seed, error)),
             }
         }
-        drape.failures.sort_by_key(|failure| !failure.1.is_stop());
+        drape.failures.order_by_key(|failure| !failure.1.is_stop());
         if drape.specimens.is_empty() { Err(drape.failures.remove(0).1) } else { Ok(drape) }
     }
 

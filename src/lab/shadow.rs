@@ -3,6 +3,7 @@
 use std::f64::consts::TAU;
 
 use crate::numerics::math::Vec3;
+use crate::numerics::sorting::Sorting;
 
 const RAYS: usize = 2880;
 
@@ -40,7 +41,7 @@ impl Shadow {
         let mut area = 0.0;
         let reach = |mut spans: Vec<(f64, f64)>| {
             spans.push((0.0, support));
-            spans.sort_by(|a, b| a.0.total_cmp(&b.0));
+            spans.order_by(|a, b| a.0.total_cmp(&b.0));
             spans.into_iter().fold(0.0_f64, |reached, (near, far)| {
                 area += (far * far - near.max(reached).powi(2)).max(0.0) * turn / 2.0;
                 reached.max(far)

@@ -4,6 +4,8 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
+use super::sorting::Sorting;
+
 /// Checkpoints are at least this far apart, and this many times as far as one takes to write.
 const SPACING: (Duration, u32) = (Duration::from_secs(2), 30);
 
@@ -100,6 +102,6 @@ pub fn side_by_side<J: Sync, T: Send>(jobs: &[J], run: impl Fn(&J) -> T + Sync) 
             .flat_map(|handle| handle.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
             .collect()
     });
-    results.sort_by_key(|result| result.0);
+    results.order_by_key(|result| result.0);
     results.into_iter().map(|result| result.1).collect()
 }

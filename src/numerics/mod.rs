@@ -5,4 +5,5 @@ pub mod lanes;
 pub mod linear;
 pub mod math;
 pub mod newton;
+pub mod sorting;
 pub mod threads;

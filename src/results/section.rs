@@ -5,6 +5,7 @@ use nalgebra::Rotation3;
 use super::ClothState;
 use crate::geometry::mesh::Surface;
 use crate::numerics::math::{Vec2, Vec3, bounds};
+use crate::numerics::sorting::Sorting;
 
 /// The foot's direction is taken at this share of the height.
 const FOOT: f64 = 1e-3;
@@ -74,7 +75,7 @@ fn cut(surface: &Surface, positions: &[Vec3], y: f64, mast: Vec3) -> Option<([Ve
             ends.extend(edge.second.is_none().then_some(point));
         }
     }
-    ends.sort_by(|a, b| (a - mast.xz()).norm().total_cmp(&(b - mast.xz()).norm()));
+    ends.order_by(|a, b| (a - mast.xz()).norm().total_cmp(&(b - mast.xz()).norm()));
     Some((ends.try_into().ok()?, points))
 }
 

@@ -1,6 +1,7 @@
 //! The area of the union of triangles in a plane.
 
 use crate::numerics::math::Vec2;
+use crate::numerics::sorting::Sorting;
 
 const LINES: usize = 4096;
 
@@ -32,7 +33,7 @@ pub fn area(triangles: &[[Vec2; 3]]) -> f64 {
         }
     }
     let length = |mut spans: Vec<(f64, f64)>| {
-        spans.sort_by(|a, b| a.0.total_cmp(&b.0));
+        spans.order_by(|a, b| a.0.total_cmp(&b.0));
         let add = |(length, reached): (f64, f64), (near, far): (f64, f64)| {
             (length + (far - near.max(reached)).max(0.0), reached.max(far))
         };

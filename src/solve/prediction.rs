@@ -6,6 +6,7 @@ use super::stepper::Stepper;
 use super::target::Target;
 use crate::numerics::math::{add_scaled, difference, sum};
 use crate::numerics::newton::{Goal, Interaction, Lag, Objective, START_RADIUS};
+use crate::numerics::sorting::Sorting;
 
 /// The most partial moves that bring pins and obstacles to their places in one step. Each gains about a thickness
 /// at least, and a longer way is done sooner in smaller steps.
@@ -39,7 +40,7 @@ impl Stepper<'_> {
             .chain(safe)
             .map(|step| (increment.value(&sum(from, &step)).total + self.forces.load_change(&step), step))
             .collect();
-        steps.sort_by(|a, b| a.0.total_cmp(&b.0));
+        steps.order_by(|a, b| a.0.total_cmp(&b.0));
         let mut best = (f64::INFINITY, None);
         // Contact only adds energy, so the costly look at it can often be spared.
         for (mut energy, mut step) in steps {

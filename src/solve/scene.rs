@@ -24,8 +24,15 @@ pub struct Scene {
 impl Description {
     /// Checks the description, and builds its model.
     pub fn build(self) -> Result<Scene, ModelError> {
-        let Self { name, model: ModelDescription { cloths, obstacles, gravity }, settings, probes, output } =
-            self;
+        let Self {
+            name,
+            model: ModelDescription { cloths, obstacles, gravity },
+            settings,
+            probes,
+            output,
+            files,
+            warnings,
+        } = self;
         output.check()?;
         let scene = Scene::new(Model::with_obstacles(cloths, obstacles, gravity)?, settings)?;
         Part::Key("output").require(
@@ -35,7 +42,8 @@ impl Description {
         )?;
         check_probes(&probes, &State::start(&scene.model, scene.settings.is_static))?;
         let probes = if probes.is_empty() { Probe::defaults() } else { probes };
-        Ok(Scene { probes, output, origin: Origin { name, ..Origin::default() }, ..scene })
+        let warnings = [scene.warnings, warnings].concat();
+        Ok(Scene { probes, output, warnings, origin: Origin { name, files, ..Origin::default() }, ..scene })
     }
 }
 
@@ -83,7 +91,7 @@ impl Scene {
     }
 
     /// Tells it from any other scene, so that a checkpoint is only resumed by its own. Comments, the layout of the text
-    /// and the places of its files do not count.
+    /// and the folder that it lies in do not count.
     pub(crate) fn fingerprint(&self) -> u64 {
         let described =
             || digest(&json!([*self.model.0.description, self.settings, self.probes, self.output]));

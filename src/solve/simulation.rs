@@ -21,6 +21,7 @@ use crate::document::Record;
 use crate::forces::{Contacts, Forces};
 use crate::numerics::effort::Clock;
 use crate::numerics::newton::Minimizer;
+use crate::numerics::sorting::Sorting;
 use crate::results::Health;
 use crate::state::State;
 
@@ -220,7 +221,7 @@ impl Simulation {
             .chain(keys.map(|key| key.0))
             .filter(|&time| !self.settings.is_static && time > start + margin && time < end - margin)
             .collect();
-        stops.sort_by(f64::total_cmp);
+        stops.order_by(f64::total_cmp);
         stops.dedup_by(|later, earlier| *later - *earlier < margin);
         for stop in stops.into_iter().chain([end]) {
             self.state.update_handles(&self.schedules, (self.state.time + stop) / 2.0);

@@ -14,8 +14,20 @@ const TOWARD_BARRIER: f64 = 0.5;
 
 impl Simulation {
     /// `finer` is the [refined](Model::refined) model of `coarse`. There is none if that state is outside its barriers.
-    pub(crate) fn after(coarse: &State, finer: &Model, settings: Settings) -> Option<Self> {
+    ///
+    /// If the loading `is_monotonic`, the finer mesh works out the material's history afresh. A coarse mesh that had yielded
+    /// too far would otherwise leave its error in every finer one.
+    pub(crate) fn after(
+        coarse: &State,
+        finer: &Model,
+        settings: Settings,
+        is_monotonic: bool,
+    ) -> Option<Self> {
         let ((mut state, smoothing), mut contacts) = (coarse.carried_to(finer)?, Contacts::new(&finer.0));
+        if is_monotonic {
+            (state.history, state.bending_loss, state.law_loss) =
+                (State::start(finer, true).history, 0.0, 0.0);
+        }
         contacts.begin(&state, ContactMode::Frictionless(1.0)).ok()?;
         let increment = Increment::new(&state, state.time);
         if !(increment.value(&state.x).total + contacts.value(&state.x)).is_finite() {

@@ -10,6 +10,7 @@ use crate::discretization::{Discretization, MeshMap, Model};
 use crate::element::{Node, PairModel};
 use crate::geometry::collision::{Near, Pair, Points};
 use crate::numerics::math::Vec3;
+use crate::numerics::sorting::Sorting;
 
 /// The cosine of 60°. Contacts of one vertex whose normals differ by more are with different faces, or on its two sides.
 const SAME_FACE: f64 = 0.5;
@@ -94,7 +95,7 @@ impl State {
         };
         let near = Near::new(&contact.world, points.clone(), contact.world.near(&points));
         let mut pairs = Vec::from_iter(near.pairs().copied().filter_map(inherit));
-        pairs.sort_by_key(|active| active.pair);
+        pairs.order_by_key(|active| active.pair);
         pairs
     }
 

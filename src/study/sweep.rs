@@ -21,7 +21,7 @@ pub struct Sweep {
 }
 
 impl Sweep {
-    /// Of a scene's file, with `overrides` as for [`Scene::load`].
+    /// Of a scene's file, with `overrides` as for [`Scene::load`](crate::Scene::load).
     pub fn new(scene: impl Into<PathBuf>, overrides: &[&str]) -> Self {
         Self {
             scene: scene.into(),

@@ -219,3 +219,25 @@ fn a_scene_lists_a_mesh_and_gives_a_cloth_its_own_wind_as_a_program_does() {
     workspace.write("flag.toml", &text.replace("1, 2]]", "1, 3]]"));
     assert_eq!(Scene::load(workspace.0.path().join("flag.toml"), &[]).unwrap_err().line(), Some(2));
 }
+
+#[test]
+fn a_mesh_study_of_cloth_that_yields_ends_where_a_solve_on_its_finest_mesh_does() {
+    let fabric = Fabric::woven(0.2, 3e-4, [2e3; 2], 100.0, [5e-6; 2]).bending_friction([5e-5; 2]);
+    let strip = Cloth::new("strip", Shape::cells([0.04, 0.01], [3, 1]).mesh().unwrap(), fabric)
+        .pin(Pin::new(at_x(0.0)).clamp(true));
+    let scene = |cloth| Description::new("strip", Settings::equilibrium()).cloth(cloth).build().unwrap();
+    let found = Refinement::mesh().solve(&scene(strip.clone()), &RunOptions::default(), |_| ()).unwrap();
+    let direct = scene(strip.refine(2)).solve(&RunOptions::default(), |_| ());
+    let [found, direct] = [found.states().last().unwrap(), direct.state()];
+    assert!(crate::common::entry(direct, "bending_loss") > 0.0);
+    assert!(crate::common::farthest_apart(&positions(found), &positions(direct)) < 1e-6);
+}
+
+#[test]
+fn a_description_that_was_loaded_still_guards_its_inputs() {
+    let workspace = Workspace::new();
+    let (path, folder) = (workspace.0.path().join("scene.toml"), workspace.0.path());
+    selvedge::Folder::claim(folder).unwrap();
+    let run = Description::load(path, &[]).unwrap().build().unwrap().run(folder, |_| ());
+    assert!(matches!(run, Err(RunError::WouldOverwrite(_))));
+}

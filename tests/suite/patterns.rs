@@ -5,9 +5,9 @@ use std::f64::consts::PI;
 use approx::{assert_abs_diff_eq, assert_relative_eq};
 use selvedge::{InputError, Inspection, Scene};
 
-use crate::workspace::Workspace;
 use crate::cases::fuzz::{PATTERN, graded_dxf};
 use crate::common::*;
+use crate::workspace::Workspace;
 
 /// A weightless scene of the pattern `file`, whose cloth weighs a kilogram a square metre and has these `keys` too.
 fn scene(file: (&str, &str), keys: &str) -> Result<Scene, InputError> {

@@ -3,6 +3,7 @@
 use crate::description::{Cloth, Lips, ModelError, Panel, Part};
 use crate::geometry::mesh::{Contour, Mesh, Shape, length};
 use crate::numerics::math::Vec2;
+use crate::numerics::sorting::Sorting;
 
 /// An edge of a curved outline that is shorter than this share of the mesh's is too short to get a vertex at each end.
 /// Pattern tools leave such edges where seams nearly meet, and each would need hundreds of tiny triangles round it.
@@ -87,7 +88,7 @@ impl Corners {
     /// The sharper corner stays.
     fn merge(&mut self, edge: usize) {
         let mut ends = [edge, (edge + 1) % self.stands_for.len()];
-        ends.sort_by(|&a, &b| self.outline.turn_at(a).total_cmp(&self.outline.turn_at(b)));
+        ends.order_by(|&a, &b| self.outline.turn_at(a).total_cmp(&self.outline.turn_at(b)));
         self.stands_for[ends[0]] = ends[1];
     }
 }

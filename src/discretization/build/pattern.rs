@@ -6,6 +6,7 @@ use crate::description::{Cloth, Cut, ModelError, Panel, Part};
 use crate::element::YarnFrame;
 use crate::geometry::mesh::{Edge, Surface};
 use crate::numerics::math::{Vec2, Vec3, is_finite, is_positive};
+use crate::numerics::sorting::Sorting;
 
 /// An island whose scale is further than this factor from the usual one was packed at a scale of its own.
 const SAME_SCALE: f64 = 1.2;
@@ -149,7 +150,7 @@ impl Pattern {
             [[0, 1], [1, 2], [2, 0]].map(|[a, b]| (flat[a] - flat[b]).norm() / (placed[a] - placed[b]).norm())
         };
         let mut ratios: Vec<_> = (0..surface.triangles.len()).flat_map(ratios).collect();
-        ratios.sort_by(f64::total_cmp);
+        ratios.order_by(f64::total_cmp);
         ratios[ratios.len() - 1 - ratios.len() / 20] / ratios[ratios.len() / 20]
     }
 }

@@ -11,6 +11,7 @@ use super::placement::Points;
 use super::search::Motion;
 use super::world::World;
 use crate::numerics::math::Vec3;
+use crate::numerics::sorting::Sorting;
 
 /// Two facets that cross, or one that is inside a solid.
 #[derive(Clone, Copy, Debug)]
@@ -109,7 +110,7 @@ impl World {
     /// A pair whose gap is closed, as a crossing of the triangles that it lies in.
     pub fn crossing_at(&self, at: &Points, pair: &Pair, incidence: &Incidence) -> Crossing {
         let (mut sides, (closest, gap)) = (pair.sides(), self.gap(at, pair));
-        sides.sort_by_key(|side| self.body_of(side[0]));
+        sides.order_by_key(|side| self.body_of(side[0]));
         let on_cloth = (0..4).filter(|&corner| sides[0].contains(&pair.points[corner]));
         let place = on_cloth
             .map(|corner| self.position(at, pair.points[corner]) * closest.weights[corner].abs())

@@ -7,6 +7,7 @@ use super::overlap::overlap;
 use super::placement::Points;
 use super::world::World;
 use crate::numerics::math::{Groups, Vec3};
+use crate::numerics::sorting::Sorting;
 
 /// The first two separating axes are the triangles' normals.
 const NORMALS: usize = 2;
@@ -65,7 +66,7 @@ impl World {
             patches.entry(groups.leader((point - first) as usize)).or_default().push(point)
         });
         let mut patches = Vec::from_iter(patches.into_values());
-        patches.sort_by_key(|patch| std::cmp::Reverse(patch.len()));
+        patches.order_by_key(|patch| std::cmp::Reverse(patch.len()));
         patches
             .into_iter()
             .take(MAX_PATCHES)

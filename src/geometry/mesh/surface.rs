@@ -5,6 +5,7 @@ use std::collections::{BinaryHeap, HashMap};
 
 use super::error::MeshError;
 use crate::numerics::math::{Groups, Vec2, Vec3, extent};
+use crate::numerics::sorting::Sorting;
 
 /// A triangle beside an edge, and its corner that faces the edge.
 #[derive(Clone, Copy, Debug)]
@@ -145,7 +146,7 @@ impl Surface {
         let boundary = self.edges.iter().filter(|edge| edge.second.is_none()).flat_map(|edge| edge.ends);
         let mut ranked: Vec<_> =
             boundary.map(|vertex| (self.positions[vertex].dot(&askew), vertex)).collect();
-        ranked.sort_by(|a, b| a.0.total_cmp(&b.0));
+        ranked.order_by(|a, b| a.0.total_cmp(&b.0));
         let inward = self.inward(&self.positions);
         // Two layers lie to the same side of their rims, and must be kept apart.
         let are_layers = |a: usize, b: usize| inward[a].dot(&inward[b]) > 0.95;

@@ -25,7 +25,7 @@ pub struct Mesh {
     pub(crate) unit: f64,
     /// If it is from a file.
     pub(crate) notes: Option<FileNotes>,
-    /// The vertices and triangles of a mesh that was too large to make, if it is only a [rough](Shape::rough) one of that.
+    /// The vertices and triangles of a mesh that was too large to make, if it is only a [rough](crate::Shape::rough) one of that.
     pub(crate) stands_for: Option<[f64; 2]>,
 }
 

@@ -5,6 +5,7 @@ use std::path::Path;
 use super::table::Table;
 use crate::document::InputError;
 use crate::numerics::math::Vec3;
+use crate::numerics::sorting::Sorting;
 use crate::units::{PRESSURE, RATIO, SPEED, STIFFNESS};
 
 pub const VELOCITIES: [&str; 3] = ["velocity_x", "velocity_y", "velocity_z"];
@@ -32,7 +33,7 @@ pub fn read_pressures(path: &Path) -> Result<Vec<f64>, InputError> {
         return Ok(pressures);
     }
     let mut rows: Vec<_> = table.column("face", RATIO)?.into_iter().zip(pressures).collect();
-    rows.sort_by(|a, b| a.0.total_cmp(&b.0));
+    rows.order_by(|a, b| a.0.total_cmp(&b.0));
     let first = usize::from(rows[0].0 != 0.0);
     match rows.iter().zip(first..).find(|(row, face)| row.0 != *face as f64) {
         Some((row, face)) => {

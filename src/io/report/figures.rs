@@ -3,6 +3,7 @@
 use crate::description::Settings;
 use crate::io::plot::{Axis, Panel, Scale, Series};
 use crate::numerics::math::Vec3;
+use crate::numerics::sorting::Sorting;
 use crate::results::{Reading, Row};
 use crate::solve::Iteration;
 use crate::state::State;
@@ -140,7 +141,7 @@ pub fn strain(state: &State) -> [Panel; 2] {
         .collect();
     let spread = |name, of: fn(&[f64; 3]) -> f64| {
         let mut values: Vec<_> = strains.iter().map(of).collect();
-        values.sort_by(f64::total_cmp);
+        values.order_by(f64::total_cmp);
         Series::new(
             name,
             (1..).zip(values).map(|(rank, value)| (value, 100.0 * f64::from(rank) / strains.len() as f64)),
@@ -167,7 +168,7 @@ pub fn strain(state: &State) -> [Panel; 2] {
 pub fn probes(rows: &[Row], readings: &[Reading], settings: &Settings) -> Vec<Panel> {
     let mut units: Vec<_> =
         readings.iter().map(|reading| reading.unit.as_str()).filter(|_| rows.len() > 2).collect();
-    units.sort_unstable();
+    units.order_by(Ord::cmp);
     units.dedup();
     let panel = |unit: &str| {
         let columns = readings.iter().enumerate().filter(|reading| reading.1.unit == unit).take(LINES);

@@ -12,6 +12,7 @@ use crate::document::rounded;
 use crate::geometry::mesh::{Mesh, corners_of, shelved};
 use crate::io::formats::text::in_markup;
 use crate::numerics::math::{Vec2, Vec3, bounds};
+use crate::numerics::sorting::Sorting;
 use crate::results::{ClothState, FIT_FIELDS, FlatPanel, GarmentFit};
 use crate::state::State;
 
@@ -68,7 +69,7 @@ pub fn svg(state: &State, cloth: ClothState<'_>, fit: &GarmentFit) -> io::Result
     );
     for (row, ((_, name, unit, factor), values)) in FIT_FIELDS.iter().zip(&fit.fields).enumerate() {
         let mut sorted: Vec<_> = values.iter().copied().filter(|&value| value > 0.0).collect();
-        sorted.sort_by(f64::total_cmp);
+        sorted.order_by(f64::total_cmp);
         let most =
             sorted.get(((1.0 - BEYOND) * sorted.len() as f64) as usize).copied().unwrap_or(1.0 / factor);
         let shares: Vec<_> = values.iter().map(|value| value / most).collect();

@@ -56,7 +56,8 @@ impl Description {
     /// Reads a scene file as [`Scene::load`] does, without building it, so that a program can add to it.
     pub fn load(path: impl AsRef<Path>, overrides: &[&str]) -> Result<Self, InputError> {
         let root = overridden(path.as_ref(), overrides)?;
-        Ok(Draft::read(&root, path.as_ref(), f64::INFINITY)?.description)
+        let Draft { description, reader } = Draft::read(&root, path.as_ref(), f64::INFINITY)?;
+        Ok(Self { files: origin::fingerprints(reader.inputs)?, warnings: reader.warnings, ..description })
     }
 }
 
@@ -90,6 +91,8 @@ impl<'a> Draft<'a> {
             settings,
             probes: scene.each("probe", probe::read)?,
             output,
+            files: Vec::new(),
+            warnings: Vec::new(),
         };
         Ok(Self { description, reader })
     }

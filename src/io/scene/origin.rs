@@ -12,10 +12,7 @@ pub fn read(
     cards: Vec<String>,
     files: Vec<PathBuf>,
 ) -> Result<Origin, InputError> {
-    let files = files
-        .into_iter()
-        .map(|path| read_bytes(&path).map(|bytes| (path, fingerprint(&bytes))))
-        .collect::<Result<_, _>>()?;
+    let files = fingerprints(files)?;
     let cloths = (0..).map_while(|index| Some((index, root.get("cloth")?.item(index)?)));
     let imperfections =
         cloths.map(|(index, cloth)| (format!("cloth.{index}.imperfection.seed"), cloth.get("imperfection")));
@@ -33,4 +30,8 @@ pub fn read(
     let (cards, files) = (Vec::from_iter(origin.card_values()), origin.files.iter().map(|file| file.1));
     let whole = serde_json::Value::Array(vec![root.to_json(), cards.into(), files.collect()]);
     Ok(Origin { digest: Some(digest(&whole)), ..origin })
+}
+
+pub fn fingerprints(files: Vec<PathBuf>) -> Result<Vec<(PathBuf, u64)>, InputError> {
+    files.into_iter().map(|path| read_bytes(&path).map(|bytes| (path, fingerprint(&bytes)))).collect()
 }

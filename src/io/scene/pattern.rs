@@ -10,6 +10,7 @@ use crate::geometry::mesh::{contour, shelved};
 use crate::io::formats::pattern::{Choice, PatternFile, PatternPiece};
 use crate::io::pattern::{centered, default_edge, mapped, panel, seams};
 use crate::numerics::math::Vec3;
+use crate::numerics::sorting::Sorting;
 use crate::units::{ANGLE, LENGTH, RATIO};
 
 const PANEL_KEYS: &[&str] =
@@ -41,7 +42,7 @@ impl Reader<'_> {
         let (mut chosen, unlisted) = (listed.clone(), Vec::from_iter(unlisted));
         if is_placed || listed.is_empty() {
             chosen.extend(unlisted.into_iter().map(|piece| (piece, None)));
-            chosen.sort_by_key(|entry| entry.0);
+            chosen.order_by_key(|entry| entry.0);
         } else if !unlisted.is_empty() {
             let names = Vec::from_iter(unlisted.iter().map(|&piece| &file.pieces[piece].name));
             file.notes.push(format!("the pieces {names:?} are in no panel, and are left out"));

@@ -21,7 +21,7 @@ pub struct Findings {
 }
 
 impl Findings {
-    /// What a [`Refinement`] followed.
+    /// What a [`Refinement`](crate::Refinement) followed.
     pub fn quantities(&self) -> &[Quantity] {
         &self.quantities
     }

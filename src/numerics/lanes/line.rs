@@ -14,6 +14,10 @@ pub trait Lanes: Real {
     /// Whether it takes only one register, of 32.
     const IS_NATIVE: bool;
 
+    /// Runs `work`, which must be inlined, with these lanes' instructions enabled. A large part that several kernels share
+    /// is an `#[inline(never)]` function that starts with this, so that it is compiled once and not in each of them.
+    fn enter<T>(self, work: impl FnOnce() -> T) -> T;
+
     fn load(self, line: &Line) -> Self;
 
     fn line(self) -> Line;

@@ -1,7 +1,8 @@
 //! Arithmetic on eight numbers at once, with the widest vector instructions that the processor has.
 //!
 //! Code that is generic over [`Lanes`] is entered through [`with_lanes`], and must be inlined into it
-//! all the way: a function that is left out is compiled without those instructions, and is very slow.
+//! all the way: a function that is left out is compiled without those instructions, and is very slow, unless it
+//! [enters](Lanes::enter) them itself.
 
 mod angle;
 mod line;

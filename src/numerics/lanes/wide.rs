@@ -43,21 +43,20 @@ impl<S: Simd, const N: usize> Wide<S, N> {
     pub fn zero(simd: S) -> Self {
         Self(simd, cast([0.0_f64; LANES]))
     }
-
-    /// Runs `work` with its instructions enabled.
-    #[inline(always)]
-    pub fn enter<T>(self, work: impl FnOnce() -> T) -> T {
-        self.0.vectorize(work)
-    }
 }
 
-/// Makes each register anew. A closure might not be inlined.
+/// Makes each register anew. A closure might not be inlined. A loop would be copied thousands of times into each kernel,
+/// and unrolling those copies would take much of the crate's compile time.
 macro_rules! each {
-    ($first:ident, |$simd:ident, $index:ident| $register:expr) => {{
+    ($first:ident, |$simd:ident, $index:ident| $register:expr) => {
+        each!($first, |$simd, $index| $register, 0 1 2 3 4 5 6 7)
+    };
+    ($first:ident, |$simd:ident, $index:ident| $register:expr, $($place:literal)*) => {{
         let ($simd, mut registers) = ($first.0, $first.1);
-        for ($index, register) in registers.iter_mut().enumerate() {
-            *register = $register;
-        }
+        $(if const { $place < N } {
+            let $index = const { if $place < N { $place } else { 0 } };
+            registers[$index] = $register;
+        })*
         Wide($simd, registers)
     }};
 }
@@ -144,6 +143,11 @@ impl<S: Simd, const N: usize> Lanes for Wide<S, N> {
     const IS_NATIVE: bool = N == 1;
 
     #[inline(always)]
+    fn enter<T>(self, work: impl FnOnce() -> T) -> T {
+        self.0.vectorize(work)
+    }
+
+    #[inline(always)]
     fn load(self, line: &Line) -> Self {
         Self(self.0, cast(*line))
     }
@@ -181,17 +185,20 @@ macro_rules! with_lanes {
     (|$zero:ident| $body:expr) => {
         match $crate::numerics::lanes::Widest::zero() {
             #[cfg(target_arch = "x86_64")]
-            $crate::numerics::lanes::Widest::Avx512($zero) => $zero.enter(
+            $crate::numerics::lanes::Widest::Avx512($zero) => $crate::numerics::lanes::Lanes::enter(
+                $zero,
                 #[inline(always)]
                 || $body,
             ),
             #[cfg(target_arch = "x86_64")]
-            $crate::numerics::lanes::Widest::Avx2($zero) => $zero.enter(
+            $crate::numerics::lanes::Widest::Avx2($zero) => $crate::numerics::lanes::Lanes::enter(
+                $zero,
                 #[inline(always)]
                 || $body,
             ),
             #[cfg(target_arch = "aarch64")]
-            $crate::numerics::lanes::Widest::Neon($zero) => $zero.enter(
+            $crate::numerics::lanes::Widest::Neon($zero) => $crate::numerics::lanes::Lanes::enter(
+                $zero,
                 #[inline(always)]
                 || $body,
             ),

@@ -7,6 +7,7 @@ use nalgebra_sparse::pattern::SparsityPattern;
 
 use super::graph::Graph;
 use crate::numerics::math::{Groups, places, running_total};
+use crate::numerics::sorting::Sorting;
 
 /// Columns are cut into at most this many bands, of at least this many values, for threads to multiply by.
 const BANDS: (usize, usize) = (8, 25_000);
@@ -82,7 +83,7 @@ impl Pattern {
                 Some(Block { row: a.max(b), column: a.min(b), slot: fixed.slot(a.max(b), a.min(b))? })
             };
             fixed.soft = of_points.filter_map(stored).collect();
-            fixed.soft.sort_unstable_by_key(|block| block.slot);
+            fixed.soft.order_by_key(|block| block.slot);
         }
         let with_reach = |band: Range<usize>| {
             let last = band.clone().filter_map(|column| fixed.rows(column).last()).max();

@@ -7,6 +7,7 @@ use crate::discretization::Piece;
 use crate::forces::{ContactMode, Contacts};
 use crate::numerics::math::{Vec3, add_scaled, extent};
 use crate::numerics::newton::Interaction;
+use crate::numerics::sorting::Sorting;
 use crate::solve::failure::StepFailure;
 use crate::state::State;
 
@@ -73,7 +74,7 @@ impl Tube {
         };
         let mut stitches: Vec<_> =
             piece.seams.stitches.iter().map(|stitch| stitch.ends).filter(is_across).collect();
-        stitches.sort_by_key(|ends| panel_of(ends[0]));
+        stitches.order_by_key(|ends| panel_of(ends[0]));
         let tube = |stitches: &[[usize; 2]]| {
             let spans = stitches.iter().map(|&[a, b]| positions[b] - positions[a]);
             let first = spans.clone().next()?;

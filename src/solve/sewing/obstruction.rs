@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use crate::discretization::Unsewn;
 use crate::forces::{ContactMode, Contacts};
+use crate::numerics::sorting::Sorting;
 use crate::state::State;
 
 /// Only the widest seams are named.
@@ -27,7 +28,7 @@ pub fn explain(unsewn: &Unsewn, state: &State) -> String {
         }
     }
     let mut seams = Vec::from_iter(widest);
-    seams.sort_by(|a, b| b.1.0.total_cmp(&a.1.0));
+    seams.order_by(|a, b| b.1.0.total_cmp(&a.1.0));
     let gap = seams.first().map_or(0.0, |seam| seam.1.0);
     let astray =
         unsewn.anchors.iter().map(|(node, place, axes)| (point(*node) - place).component_mul(axes).norm());

@@ -2,6 +2,7 @@
 
 use crate::discretization::{Patch, Piece};
 use crate::numerics::math::{Vec2, Vec3};
+use crate::numerics::sorting::Sorting;
 use crate::state::current::State;
 
 #[derive(Clone, Copy)]
@@ -40,7 +41,7 @@ impl State {
                 }
             }
         }
-        overloads.sort_by(|a, b| b.ratio.total_cmp(&a.ratio));
+        overloads.order_by(|a, b| b.ratio.total_cmp(&a.ratio));
         overloads
     }
 

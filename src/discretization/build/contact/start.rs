@@ -10,6 +10,7 @@ use crate::description::ModelError;
 use crate::discretization::model::Discretization;
 use crate::geometry::collision::{Crossing, Pair, Points, Suspect, World};
 use crate::numerics::math::Vec3;
+use crate::numerics::sorting::Sorting;
 
 /// A gap below this share of its range is closed.
 const CLOSED: f64 = 1e-3;
@@ -30,7 +31,7 @@ pub fn separate(model: &mut Discretization) -> Result<(), ModelError> {
         parts[part].push(point as u32);
     }
     parts.retain(|part| part.iter().any(|&point| model.contact.areas[point as usize] > 0.0));
-    parts.sort_unstable();
+    parts.order_by(Ord::cmp);
 
     let world = &model.contact.world;
     let start = Start { world, freedom: &freedom };

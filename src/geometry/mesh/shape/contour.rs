@@ -2,6 +2,7 @@
 
 use super::curve::{Curve, Stroke};
 use crate::numerics::math::Vec2;
+use crate::numerics::sorting::Sorting;
 
 /// The chords that stand for an arc or a Bézier curve. Those of a half circle are 0.01 % short.
 const CHORDS: usize = 64;
@@ -144,7 +145,7 @@ impl Contour {
         };
         let mut chords: Vec<_> = self.edges.iter().enumerate().flat_map(of_edge).collect();
         let left = |[a, b]: [Vec2; 2]| a.x.min(b.x);
-        chords.sort_by(|a, b| left(a.1).total_cmp(&left(b.1)));
+        chords.order_by(|a, b| left(a.1).total_cmp(&left(b.1)));
         // The margin keeps rounding from making chords cross that lie in one line.
         let parts = |[a, b]: [Vec2; 2], [c, d]: [Vec2; 2]| {
             let [first, second] = [c, d].map(|point| (b - a).perp(&(point - a)));

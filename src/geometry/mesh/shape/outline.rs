@@ -5,6 +5,7 @@ use std::collections::HashSet;
 use super::curve::Stroke;
 use super::region::Region;
 use crate::numerics::math::Vec2;
+use crate::numerics::sorting::Sorting;
 
 #[derive(Default)]
 pub struct Outline {
@@ -46,7 +47,7 @@ pub fn trace(region: &Region<'_>) -> Outline {
         let on_stroke =
             corners.iter().enumerate().filter(|(_, corner)| stroke.distance(**corner) <= region.tolerance);
         let mut cuts: Vec<_> = on_stroke.map(|(index, corner)| (stroke.nearest(*corner), index)).collect();
-        cuts.sort_by(|a, b| a.0.total_cmp(&b.0));
+        cuts.order_by(|a, b| a.0.total_cmp(&b.0));
         if let (Stroke::Circle(..), Some(&(t, index))) = (stroke, cuts.first()) {
             cuts.push((t + 1.0, index));
         }

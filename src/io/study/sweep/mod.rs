@@ -13,6 +13,7 @@ use crate::document::InputError;
 use crate::io::report::page::Page;
 use crate::io::report::{Access, Folder, REPORT, Run, RunError, SUMMARY};
 use crate::numerics::effort::side_by_side;
+use crate::numerics::sorting::Sorting;
 use crate::results::Health;
 use crate::solve::{RunOptions, STOPPED};
 use crate::study::{Case, Sweep};
@@ -24,10 +25,13 @@ impl Sweep {
     pub fn solve(&self, options: &RunOptions, progress: impl Fn(&str) + Sync) -> Result<Vec<Case>, RunError> {
         let ((shard, shards), plan) = (self.share()?, Plan::new(self)?);
         Ok(side_by_side(&Vec::from_iter((shard - 1..plan.cases.len()).step_by(shards)), |&index| {
-            progress(&format!("case {} of {}", index + 1, plan.cases.len()));
-            let case = plan
-                .scene(self, index)
-                .map_or_else(Case::failed, |scene| Case::of(&scene.solve(options, |_| ())));
+            let case = if options.journal().cancellation.is_due() {
+                Case::failed(STOPPED)
+            } else {
+                progress(&format!("case {} of {}", index + 1, plan.cases.len()));
+                plan.scene(self, index)
+                    .map_or_else(Case::failed, |scene| Case::of(&scene.solve(options, |_| ())))
+            };
             Case { values: plan.values(index).into_iter().map(String::from).collect(), ..case }
         }))
     }
@@ -71,7 +75,7 @@ impl Sweep {
         };
         let mut due: Vec<_> = own.iter().copied().filter(|index| !is_done(index)).collect();
         let skipped = own.len() - due.len();
-        due.sort_by_key(|&index| &plan.cases[index]);
+        due.order_by_key(|&index| &plan.cases[index]);
         due.dedup_by_key(|index| &plan.cases[*index]);
         let solve = |&index: &usize| {
             if options.journal().cancellation.is_due() {
@@ -159,11 +163,12 @@ impl Sweep {
                 if solution.is_stopped() {
                     return Ok(Some(STOPPED.into()));
                 }
-                folder.drop_checkpoint()?;
+
                 Case::of(&solution)
             }
         };
         folder.write_json(OUTCOME, &serde_json::json!(outcome))?;
+        folder.drop_checkpoint()?;
         Ok(outcome.error)
     }
 }

@@ -84,6 +84,8 @@ impl Plan {
                 |_| plan.overrides(sweep, index).join("\n"),
                 |scene| scene.fingerprint().to_string(),
             );
+            // A law's constants may not all be in its description.
+            let source = if sweep.described.is_empty() { source } else { source + plan.values(index)[0] };
             format!("{:016x}", fingerprint(format!("{} {source}", env!("CARGO_PKG_VERSION")).as_bytes()))
         };
         Ok(Self {

@@ -11,6 +11,7 @@ use crate::io::plot::{Panel, Scale, Series};
 use crate::io::report::page::{Page, Table};
 use crate::io::report::{Folder, RunError};
 use crate::io::study::findings::{Ending, Findings};
+use crate::numerics::sorting::Sorting;
 use crate::results::{Check, Health, Reading, of_health};
 use crate::study::Case;
 
@@ -138,7 +139,7 @@ fn panel(plan: &Plan, outcomes: &[Case], column: &Reading) -> Panel {
             .enumerate()
             .filter_map(|(place, &x)| Some((x, outcomes[place * lines + line].probe(&column.name)?)))
             .collect();
-        points.sort_by(|a, b| a.0.total_cmp(&b.0));
+        points.order_by(|a, b| a.0.total_cmp(&b.0));
         let others = plan
             .varied
             .iter()

@@ -2,6 +2,7 @@
 
 use super::ordering::AdjacencyGraph;
 use crate::numerics::math::places;
+use crate::numerics::sorting::Sorting;
 
 /// Columns join if the zeros that they then store are at most this share of their entries, plus this many.
 const PADDING: (f64, f64) = (0.06, 400.0);
@@ -55,7 +56,7 @@ impl Elimination {
         let mut children = vec![Vec::new(); count];
         for place in 0..count {
             let mut own = std::mem::take(&mut children[place]);
-            own.sort_by_key(|&child| std::cmp::Reverse(below(child)));
+            own.order_by_key(|&child| std::cmp::Reverse(below(child)));
             for child in own {
                 let width = widths[place] + widths[child];
                 let padding = zeros[place]
