@@ -89,7 +89,8 @@ fn records(text: &str) -> Result<Vec<Record<'_>>, Fault> {
     if text.starts_with("AutoCAD Binary DXF") {
         return Err(Fault::new("is a binary DXF file", EXPORT_AGAIN));
     }
-    let (mut records, mut lines) = (Vec::<Record<'_>>::new(), (1..).zip(text.lines().map(str::trim)));
+    let (mut records, mut lines) =
+        (Vec::<Record<'_>>::new(), (1..).zip(text.lines().flat_map(|line| line.split('\r')).map(str::trim)));
     // A value may be empty, but a code may not.
     while let Some(((line, code), (_, value))) = lines.find(|line| !line.1.is_empty()).zip(lines.next()) {
         let shown = || String::from_iter(code.chars().take(40));
