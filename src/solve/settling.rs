@@ -33,6 +33,9 @@ const STAGE_TOLERANCE: [f64; 2] = [0.05, 0.5];
 /// The most iterations of a stage with drag, and of one without. Folds that creep gain more from a new stage, with fresh
 /// normal forces and a drag that suits their pace, than from a long search. So a stage ends where it has got to.
 const STAGE_ITERATIONS: [usize; 2] = [15, 30];
+/// The most iterations of the first stage of a start that is under stress. Until it has converged, its friction may be far
+/// from the truth, and to keep such an iterate's slip would walk a tight band off its limb.
+const FIRST_STAGE_ITERATIONS: usize = 200;
 /// A move of the supports that sends the cloth this many strides has made it slide, and is made again in stages.
 const SLIP: f64 = 3.0;
 /// Stiff modes settle in the first few iterations, and only they can close a tight band on a limb.
@@ -108,6 +111,7 @@ impl Stepper<'_> {
         let [rough, exact] =
             STAGE_ITERATIONS.map(|most| Goal { max_iterations: whole.max_iterations.min(most), ..whole });
         let mut spent_without_drag = 0;
+        let mut must_converge = target.travel == 0.0 && state.time == 0.0 && is_stressed(&state, time);
         for stage in 0..MAX_STAGES {
             let is_loose = state.contact.pairs.is_empty() && !from.space.free.contains(&false);
             self.path_stage = path_stage(drag, borne);
@@ -121,7 +125,14 @@ impl Stepper<'_> {
                 let tolerance = STAGE_TOLERANCE[0].min(STAGE_TOLERANCE[1] * borne).max(whole.tolerance);
                 let increment = increment.dragged(drag).imperfect();
                 let guesses = last_step.take().into_iter().chain([increment.flight()]).collect();
-                self.approach(&increment, target, guesses, Goal { tolerance, stable: false, ..rough })
+                let goal = Goal { tolerance, stable: false, ..rough };
+                if must_converge {
+                    let goal =
+                        Goal { max_iterations: whole.max_iterations.min(FIRST_STAGE_ITERATIONS), ..goal };
+                    self.solve(&increment, target, guesses, goal).map(|next| (next, true))
+                } else {
+                    self.approach(&increment, target, guesses, goal)
+                }
             };
             let has_slipped =
                 |next: &State| difference(&next.x, &state.x).iter().any(|moved| moved.abs() > SLIP * stride);
@@ -138,9 +149,11 @@ impl Stepper<'_> {
                     borne = drag * moves().map(|(step, mass)| mass * step.abs()).sum::<f64>() / load;
                     drag /= (stride / moves().fold(0.0, |far, moved| moved.0.abs().max(far)))
                         .clamp(EASING[0], EASING[1]);
-                    (state, last_step) = (next, Some(step));
+                    (state, last_step, must_converge) = (next, Some(step), false);
                 }
-                Err(StepFailure::NoDescent | StepFailure::Stalled) if setbacks < MAX_SETBACKS => {
+                Err(StepFailure::OutOfIterations | StepFailure::NoDescent | StepFailure::Stalled)
+                    if setbacks < MAX_SETBACKS =>
+                {
                     self.watch = Watch::default();
                     (setbacks, borne) = (setbacks + 1, borne.max(AT_REST));
                     drag *= if is_last { 1.0 } else { EASING[1] };

@@ -160,6 +160,18 @@ fn a_seam_that_is_placed_below_the_top_of_a_bar_closes_over_it() {
 }
 
 #[test]
+fn a_wide_limp_band_does_not_walk_off_its_limb_while_it_closes() {
+    for (edge, start) in [(0.02, 0.1015), (0.015, 0.102), (0.012, 0.1025)] {
+        let rest = Mesh::revolved(&[[0.08, 0.0], [0.08, 0.06]], edge).unwrap();
+        let stretched = mapped(&rest, |at| Vec3::new(at.x * start / 0.08, at.y, at.z * start / 0.08));
+        let band = Cloth::new("band", rest, Fabric::woven(0.18, 6e-4, [160.0; 2], 40.0, [2e-6; 2]));
+        let end =
+            worn(band.warp(Vec3::y()).start(stretched), vec![Obstacle::capsule([up(-0.5), up(0.2)], 0.1)]);
+        assert_abs_diff_eq!(heights(&end, 0)[..], [0.0, 0.06][..], epsilon = 2e-3);
+    }
+}
+
+#[test]
 fn a_band_that_is_cut_too_small_grips_where_it_starts() {
     let [rest, start] = [0.04, 0.052].map(|radius| {
         let round = Mesh::revolved(&[[0.04, 0.0], [0.04, 0.03]], 0.012).unwrap();
