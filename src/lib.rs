@@ -112,6 +112,7 @@ pub use results::{Check, Grade};
 pub use results::{ClothState, ObstacleState};
 pub use results::{Field, FieldValues};
 pub use solve::Iteration;
+pub use solve::MeshLevel;
 pub use solve::RunOptions;
 pub use solve::Scene;
 pub use solve::Simulation;

@@ -3,10 +3,11 @@
 use serde::{Deserialize, Serialize};
 
 use super::attachments::{Drag, Force, Handle, Imperfection, Pin, Selection};
+use super::blank::{Blank, BlankForm};
 use super::panel::{Panel, Seam};
 use super::springs::{Lattice, Spring};
 use super::wind::Wind;
-use crate::geometry::mesh::Mesh;
+use crate::geometry::mesh::{Mesh, Shape};
 use crate::material::Fabric;
 use crate::numerics::math::Vec3;
 
@@ -74,6 +75,9 @@ pub struct Cloth {
     pub(crate) name: String,
     /// There is none if it is made from the panels.
     pub(crate) mesh: Option<Mesh>,
+    /// What that is made of, if the engine chooses it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) blank: Option<Blank>,
     pub(crate) material: Material,
     pub(crate) panels: Vec<Panel>,
     pub(crate) seams: Vec<Seam>,
@@ -113,6 +117,20 @@ impl Cloth {
         Self::of(name.into(), Some(mesh), Material::Fabric(fabric))
     }
 
+    /// A flat cloth whose mesh and elements the engine chooses, whatever edge the shape has.
+    pub fn shaped(name: impl Into<String>, shape: Shape, fabric: Fabric) -> Self {
+        Self::of_blank(name.into(), Blank::new(BlankForm::Flat(Box::new(shape))), fabric)
+    }
+
+    /// The same for a [surface of revolution](Mesh::revolved).
+    pub fn revolved(name: impl Into<String>, profile: Vec<[f64; 2]>, fabric: Fabric) -> Self {
+        Self::of_blank(name.into(), Blank::new(BlankForm::Revolved(profile)), fabric)
+    }
+
+    pub(crate) fn of_blank(name: String, blank: Blank, fabric: Fabric) -> Self {
+        Self { blank: Some(blank), ..Self::of(name, None, Material::Fabric(fabric)) }
+    }
+
     /// A cloth of flat panels, which are of `fabric` unless they have their own. [Seams](Self::seam) join them.
     pub fn sewn(name: impl Into<String>, panels: impl IntoIterator<Item = Panel>, fabric: Fabric) -> Self {
         Self {
@@ -131,6 +149,7 @@ impl Cloth {
         Self {
             name,
             mesh,
+            blank: None,
             material,
             panels: Vec::new(),
             seams: Vec::new(),
@@ -162,6 +181,17 @@ impl Cloth {
             springs: Vec::new(),
             masses: Vec::new(),
         }
+    }
+
+    /// Whether the engine chooses its mesh.
+    pub(crate) fn is_free(&self) -> bool {
+        self.blank.is_some() || self.panels.iter().filter_map(Panel::shape).any(Shape::is_free)
+    }
+
+    /// Whether cubic triangles can stand for it.
+    pub(crate) fn can_curve(&self) -> bool {
+        matches!(self.material, Material::Fabric(_))
+            && (self.membrane, self.bending, self.tear) == (Membrane::LockingFree, Bending::Plate, None)
     }
 
     /// Whether it has seams, and no start at which they are closed.

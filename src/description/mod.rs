@@ -1,6 +1,7 @@
 //! Everything that a user can state, as plain data. Scene files and programs both fill it.
 
 mod attachments;
+mod blank;
 mod cloth;
 mod demand;
 mod error;
@@ -16,6 +17,7 @@ mod springs;
 mod wind;
 
 pub use attachments::{Drag, Force, Handle, Imperfection, Pin, Selection};
+pub use blank::{Blank, BlankForm};
 pub use cloth::{Bending, Cloth, Material, Membrane, Rest, Stage};
 pub use demand::{Census, Demand};
 pub(crate) use error::require;

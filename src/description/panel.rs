@@ -67,7 +67,7 @@ impl Panel {
         self.with_shape(|shape| shape.wrap(radius))
     }
 
-    fn with_shape(self, change: impl FnOnce(Shape) -> Shape) -> Self {
+    pub(crate) fn with_shape(self, change: impl FnOnce(Shape) -> Shape) -> Self {
         match self.cut {
             Cut::Shape(shape) => Self { cut: Cut::Shape(Box::new(change(*shape))), ..self },
             Cut::Island(_) => self,

@@ -20,6 +20,8 @@ const TOLERANCE: f64 = 1e-6;
 const STATIC_ITERATIONS: usize = 2000;
 /// A time step that needs more is done sooner in two halves.
 const DYNAMIC_ITERATIONS: usize = 300;
+/// A factor of so many takes about a second, and the solve 2 GB.
+const MAX_UNKNOWNS: usize = 200_000;
 /// A duration that is past a whole number of steps by this share of itself, and this share of a step, is that number.
 const SLIVER: [f64; 2] = [1e-6, 1e-3];
 
@@ -34,6 +36,14 @@ pub struct Settings {
     pub(crate) integrator: Integrator,
     /// The largest error in position that a time step may make, if that is controlled.
     pub(crate) step_error: Option<f64>,
+    /// The error in shape that a static solve adapts its mesh to, if that is stated.
+    #[serde(default)]
+    pub(crate) shape_error: Option<f64>,
+    #[serde(default)]
+    pub(crate) max_unknowns: Option<usize>,
+    /// In a study, how often each cubic triangle is cut into four. The mesh then does not adapt.
+    #[serde(skip)]
+    pub(crate) mesh_level: Option<usize>,
     pub(crate) tolerance: f64,
     pub(crate) max_iterations: usize,
     pub(crate) linear_solver: LinearSolver,
@@ -61,6 +71,9 @@ impl Settings {
             is_static: false,
             integrator: Integrator::default(),
             step_error: None,
+            shape_error: None,
+            max_unknowns: None,
+            mesh_level: None,
             dt,
             duration,
             tolerance: TOLERANCE,
@@ -97,6 +110,23 @@ impl Settings {
     #[must_use]
     pub fn step_error(self, step_error: f64) -> Self {
         Self { step_error: Some(step_error), ..self }
+    }
+
+    /// Makes a static solve use curved elements, and adapt its mesh until the shape's error is estimated to be below
+    /// `shape_error` (m), as a root mean square by mass. A cloth with no mesh of its own has a default.
+    #[must_use]
+    pub fn shape_error(self, shape_error: f64) -> Self {
+        Self { shape_error: Some(shape_error), ..self }
+    }
+
+    /// Sets the most unknowns that a mesh may grow to as it adapts. The default is 200,000.
+    #[must_use]
+    pub fn max_unknowns(self, max_unknowns: usize) -> Self {
+        Self { max_unknowns: Some(max_unknowns), ..self }
+    }
+
+    pub(crate) fn budget(&self) -> usize {
+        self.max_unknowns.unwrap_or(MAX_UNKNOWNS)
     }
 
     /// Chooses the linear solver.
@@ -166,6 +196,11 @@ impl Settings {
             self.step_error.is_none_or(is_positive),
             "no step can be that accurate",
             "give a step error above zero",
+        )?;
+        require(
+            self.shape_error.is_none_or(is_positive),
+            "no mesh can be that accurate",
+            "give a shape error above zero",
         )?;
         require(self.max_iterations > 0, "no iterations are allowed", "allow at least one")
     }

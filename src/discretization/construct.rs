@@ -2,10 +2,10 @@
 
 use std::sync::Arc;
 
-use super::build::{assemble, prepare_start};
+use super::build::{assemble, prepare_start, tie_pins};
 use super::damage::Damage;
 use super::mesh_map::MeshMap;
-use super::model::{Discretization, Model};
+use super::model::{Curving, Discretization, Model};
 use super::unsewn;
 use crate::description::{Cloth, Demand, ModelDescription, ModelError, Obstacle};
 use crate::numerics::math::Vec3;
@@ -22,14 +22,18 @@ impl Model {
         obstacles: impl IntoIterator<Item = Obstacle>,
         gravity: Vec3,
     ) -> Result<Self, ModelError> {
+        let meshed = |(index, cloth): (usize, Cloth)| {
+            let name = cloth.name.clone();
+            cloth.meshed().map_err(|error| error.in_cloth(index, &name))
+        };
         let description = ModelDescription {
-            cloths: Vec::from_iter(cloths),
+            cloths: cloths.into_iter().enumerate().map(meshed).collect::<Result<_, _>>()?,
             obstacles: Vec::from_iter(obstacles),
             gravity,
         };
         Demand::of(&description.cloths).map_or(Ok(()), |demand| demand.check_model())?;
         let damage = vec![Damage::default(); description.cloths.len()];
-        let mut assembled = assemble(Arc::new(description), damage)?;
+        let mut assembled = assemble(Arc::new(description), damage, None)?;
         if assembled.description.cloths.iter().any(Cloth::is_unsewn) {
             unsewn::prepare(&mut assembled)?;
         } else {
@@ -42,7 +46,7 @@ impl Model {
 impl Discretization {
     /// This model with more `damage`, and how its mesh lies on this one's.
     pub(crate) fn damaged(&self, damage: Vec<Damage>) -> Result<(Self, MeshMap), ModelError> {
-        let mut model = assemble(self.description.clone(), damage)?;
+        let mut model = assemble(self.description.clone(), damage, self.curving.clone())?;
         let map = MeshMap::of_tear(self, &model);
         (model.start.x, model.reach) = (map.interpolate([self, &model], &self.start.x), self.reach);
         model.warnings.clone_from(&self.warnings);
@@ -56,32 +60,32 @@ impl Discretization {
             .cloths
             .iter()
             .zip(&self.pieces)
-            .any(|(cloth, piece)| cloth.tear.is_some() && !piece.membrane.is_empty())
+            .any(|(cloth, piece)| cloth.tear.is_some() && piece.is_sheet())
+    }
+}
+
+impl Curving {
+    /// The model's start is smooth, and may pass through what the flat one's does not. Only a state is kept apart.
+    pub(crate) fn build(self) -> Result<Model, ModelError> {
+        let flat = self.flat.0.clone();
+        let mut model = assemble(flat.description.clone(), flat.damage.clone(), Some(self))?;
+        (model.reach, model.warnings) = (flat.reach, flat.warnings.clone());
+        tie_pins(&mut model);
+        Ok(Model(Arc::new(model)))
     }
 }
 
 impl Model {
-    /// With each triangle cut into four. Springs that are cloth stay as they are.
-    pub(crate) fn refined(&self) -> Result<Self, ModelError> {
-        self.with_sheets(|cloth| cloth.refine += 1)
+    /// The one with its first meshes.
+    pub(crate) fn flat(&self) -> &Self {
+        self.0.curving.as_ref().map_or(self, |curving| &curving.flat)
     }
 
-    /// With no imperfections.
-    pub(crate) fn perfect(&self) -> Result<Self, ModelError> {
-        if self.0.has_imperfection() {
-            self.with_sheets(|cloth| cloth.imperfection = None)
-        } else {
-            Ok(self.clone())
-        }
-    }
-
-    fn with_sheets(&self, change: fn(&mut Cloth)) -> Result<Self, ModelError> {
+    /// With each triangle of the sheets that are `chosen` cut into four. Springs that are cloth stay as they are.
+    pub(crate) fn refined(&self, chosen: impl Fn(usize) -> bool) -> Result<Self, ModelError> {
         let (description, mut cloths) = (&self.0.description, self.0.description.cloths.clone());
-        cloths
-            .iter_mut()
-            .zip(&self.0.pieces)
-            .filter(|(_, piece)| !piece.membrane.is_empty())
-            .for_each(|(cloth, _)| change(cloth));
+        let sheets = self.0.pieces.iter().filter(|piece| piece.is_sheet() && chosen(piece.index));
+        sheets.for_each(|piece| cloths[piece.index].refine += 1);
         Self::with_obstacles(cloths, description.obstacles.clone(), description.gravity)
     }
 }

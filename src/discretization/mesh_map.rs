@@ -3,14 +3,15 @@
 
 use super::model::Discretization;
 use super::piece::Piece;
-use crate::element::Node;
+use crate::element::{Node, POINTS, nearest_point};
+use crate::geometry::mesh::cubic;
 use crate::numerics::math::add_scaled;
 
 pub struct MeshMap {
     /// For each new node, the old ones that it lies between, with their weights. An element's own unknown may have none.
     pub nodes: Vec<Vec<(Node, f64)>>,
-    /// For each cloth and each of its new triangles, the old one that holds its centre.
-    pub triangles: Vec<Vec<usize>>,
+    /// For each cloth and each of its new material points, the old one that is nearest.
+    pub points: Vec<Vec<usize>>,
 }
 
 impl MeshMap {
@@ -41,6 +42,47 @@ impl MeshMap {
         })
     }
 
+    /// Both have the same first meshes, and the new one has cubic triangles wherever the old one has. A new node lies on the
+    /// old facets or, if it is to be `smooth`, on the old cubic surface.
+    pub fn of_recutting([old, new]: [&Discretization; 2], smooth: bool) -> Self {
+        let mut map = Self::new([old, new], 1, |cloth| {
+            let (before, after) = (&old.pieces[cloth], &new.pieces[cloth]);
+            let mut nodes = Vec::from_iter(before.nodes.clone().map(|node| vec![(node, 1.0)]));
+            let Some(curved) = &after.curved else { return nodes };
+            let known = curved.mesh.first_vertices;
+            nodes.truncate(known);
+            nodes.resize(after.nodes.len(), Vec::new());
+            for (node, root, at) in curved.mesh.homes().filter(|home| home.0 >= known) {
+                if !nodes[node].is_empty() {
+                    continue;
+                }
+                nodes[node] = match before.curved.as_ref().filter(|_| smooth) {
+                    Some(coarse) => {
+                        let (triangle, at) = coarse.mesh.locate(root, at);
+                        coarse.membranes[triangle].nodes.into_iter().zip(cubic::shapes(at, &[])).collect()
+                    }
+                    None => before.on_surface(root, at).into(),
+                };
+            }
+            nodes
+        });
+        for (after, before) in new.pieces.iter().zip(&old.pieces) {
+            let Some(curved) = &after.curved else { continue };
+            let nearest = |root: usize, at| match &before.curved {
+                Some(coarse) => {
+                    let (triangle, at) = coarse.mesh.locate(root, at);
+                    6 * triangle + nearest_point(at)
+                }
+                None => root,
+            };
+            let cells = curved.mesh.cells.iter();
+            map.points[after.index] = cells
+                .flat_map(|cell| POINTS.map(|point| nearest(cell.root(), cell.in_root(point.0))))
+                .collect();
+        }
+        map
+    }
+
     /// `vertices` gives the weights of a cloth's new vertices. Each triangle has so many `children`, which follow each other.
     fn new(
         [old, new]: [&Discretization; 2],
@@ -55,7 +97,7 @@ impl MeshMap {
             piece.nodes.clone().zip(vertices(piece.index)).for_each(|(node, weights)| nodes[node] = weights);
         }
         let parents = |piece: &Piece| (0..piece.frames.len()).map(|triangle| triangle / children).collect();
-        Self { nodes, triangles: new.pieces.iter().map(parents).collect() }
+        Self { nodes, points: new.pieces.iter().map(parents).collect() }
     }
 
     /// From values at the old unknowns to values at the new. A node with no weights gets zeros.

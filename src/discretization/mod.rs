@@ -3,7 +3,9 @@
 mod build;
 mod constraints;
 mod construct;
+mod curved;
 mod damage;
+mod first_mesh;
 mod history;
 mod mesh_map;
 mod model;
@@ -16,9 +18,10 @@ mod waist;
 
 pub use build::relax;
 pub use constraints::{Schedule, Support};
+pub use curved::Curved;
 pub use damage::{Damage, kerf};
-pub use history::{BENDING_HISTORY, MEMBRANE_HISTORY, PLASTIC_CURVATURE};
+pub use history::{BENDING_HISTORY, HistoryField, MEMBRANE_HISTORY, PLASTIC_CURVATURE};
 pub use mesh_map::MeshMap;
-pub use model::{Discretization, Model, Unsewn};
+pub use model::{Curving, Discretization, Model, Unsewn};
 pub use piece::{Patch, Piece};
 pub use unsewn::{STIFFNESS, scale};

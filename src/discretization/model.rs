@@ -9,6 +9,7 @@ use super::history::HistoryLayout;
 use super::piece::Piece;
 use crate::description::{Demand, GRAVITY, ModelDescription, Sketch, Stage};
 use crate::element::{Air, Contact, Potential};
+use crate::geometry::mesh::Cuts;
 use crate::numerics::math::{Vec3, add_scaled};
 use crate::numerics::newton::Space;
 
@@ -22,6 +23,8 @@ pub struct Discretization {
     pub description: Arc<ModelDescription>,
     /// What has torn of each cloth since it was described.
     pub damage: Vec<Damage>,
+    /// If some cloth has cubic triangles.
+    pub curving: Option<Curving>,
     /// One for each cloth.
     pub pieces: Vec<Piece>,
     pub potential: Potential,
@@ -38,6 +41,16 @@ pub struct Discretization {
     /// A length that spans the cloths, their moves and the obstacles.
     pub reach: f64,
     pub warnings: Vec<String>,
+}
+
+/// How a model with cubic triangles is made of one with flat triangles.
+#[derive(Clone)]
+pub struct Curving {
+    /// Its meshes are the first ones, of which the others are cut.
+    pub flat: Model,
+    /// For each cloth: where the first mesh's vertices start, and the cuts unless it stays flat.
+    pub starts: Arc<[Vec<Vec3>]>,
+    pub cuts: Vec<Option<Cuts>>,
 }
 
 /// The initial conditions.

@@ -3,8 +3,9 @@
 use std::ops::Range;
 use std::sync::Arc;
 
+use super::curved::{Curved, PointValues};
 use crate::element::{Configuration, Fold, Membrane, Node, Spring, StrainOperator, YarnFrame};
-use crate::geometry::mesh::{Edge, Mesh, Surface};
+use crate::geometry::mesh::{Edge, Mesh, Surface, cubic};
 use crate::material::{Fabric, SharedLaw};
 use crate::numerics::math::{Vec2, Vec3};
 use crate::numerics::threads;
@@ -67,8 +68,9 @@ pub struct Piece {
     pub patches: Vec<Patch>,
     /// Their points are vertices of the surface.
     pub folds: Vec<Fold>,
-    /// One for each triangle, then one for each patch or none. A lattice has none at all.
+    /// One for each triangle, then one for each patch or none. A lattice and cubic triangles have none at all.
     pub membrane: Arc<[Membrane]>,
+    pub curved: Option<Curved>,
     /// A lattice's springs, each with its span at rest along the grid's axes.
     pub lattice: Vec<(Spring, Vec2)>,
     pub seams: Seams,
@@ -91,8 +93,28 @@ impl Piece {
         laws.map(|law| law.0.history_size()).max()
     }
 
+    /// Whether it is a mesh of a continuous cloth, and not of springs.
+    pub fn is_sheet(&self) -> bool {
+        !self.membrane.is_empty() || self.curved.is_some()
+    }
+
     pub fn has_membrane_law(&self) -> bool {
-        self.membrane.iter().any(|element| element.material.has_law())
+        self.history_width(|fabric| &fabric.membrane_law).is_some()
+    }
+
+    /// A triangle's place in the first mesh: the root that it lies in, and its corners' places in that.
+    pub fn in_root(&self, triangle: usize) -> (usize, [Vec3; 3]) {
+        let own = (triangle, [Vec3::x(), Vec3::y(), Vec3::z()]);
+        self.curved.as_ref().map_or(own, |curved| curved.mesh.facet_in_root(triangle))
+    }
+
+    /// The corners of its triangle that holds a place in a root, each with its weight.
+    pub fn on_surface(&self, root: usize, at: Vec3) -> [(Node, f64); 3] {
+        let Some(Curved { mesh, .. }) = &self.curved else {
+            return [0, 1, 2].map(|corner| (self.node(self.surface.triangles[root][corner]), at[corner]));
+        };
+        let (triangle, at) = mesh.locate(root, at);
+        cubic::on_facet(at).map(|(node, weight)| (self.node(mesh.nodes[triangle][node]), weight))
     }
 
     pub fn rest_length(&self, edge: &Edge) -> f64 {
@@ -135,8 +157,14 @@ impl Piece {
         )
     }
 
-    /// Each triangle's own `(p, q, s)`.
+    /// Each triangle's own `(p, q, s)`. A facet has that of its nearest material point.
     pub fn triangle_strains(&self, at: &Configuration<'_>) -> Vec<Vec3> {
+        if let Some(curved) = &self.curved {
+            let strains = curved.strains(at);
+            return (0..self.frames.len())
+                .map(|facet| strains.as_flattened()[Curved::point_of(facet)])
+                .collect();
+        }
         threads::map_many(&Vec::from_iter(0..self.frames.len()), PER_TASK, |&triangle| {
             self.strain_operator(triangle).strain(at)
         })
@@ -144,6 +172,9 @@ impl Piece {
 
     /// Each patch's mean `(N₁, N₂, N₁₂)`.
     pub fn stresses(&self, at: &Configuration<'_>) -> Vec<Vec3> {
+        if let Some(curved) = &self.curved {
+            return self.on_patches(curved, &curved.stresses(at));
+        }
         if self.membrane.is_empty() {
             return self.lattice_stresses(at);
         }
@@ -155,6 +186,19 @@ impl Piece {
                 / self.area(&patch.triangles)
         };
         self.patches.iter().enumerate().map(stress).collect()
+    }
+
+    /// Each patch's mean of what its triangles have at its vertex. Those that are pinned whole count only among themselves.
+    pub fn on_patches(&self, curved: &Curved, values: &PointValues) -> Vec<Vec3> {
+        let mean = |patch: &Patch| {
+            let is_rigid = patch.triangles.iter().all(|facet| curved.is_rigid[facet / 9]);
+            let facets = patch.triangles.iter().filter(|&facet| curved.is_rigid[facet / 9] == is_rigid);
+            let weighted = facets
+                .clone()
+                .map(|&facet| curved.at_node(values, facet, patch.vertex) * self.frames[facet].area);
+            weighted.sum::<Vec3>() / facets.map(|&facet| self.frames[facet].area).sum::<f64>()
+        };
+        threads::map_many(&self.patches, PER_TASK, mean)
     }
 
     /// `Σ (F/l) L ⊗ L/2` over a vertex's springs, per area.
@@ -172,6 +216,9 @@ impl Piece {
 
     /// Each patch's `(p, q, s)`, from its smooth stress: a triangle's own strain carries the mesh's noise.
     pub fn strains(&self, at: &Configuration<'_>) -> Vec<Vec3> {
+        if let Some(curved) = &self.curved {
+            return self.on_patches(curved, &curved.strains(at));
+        }
         if self.membrane.is_empty() || self.has_membrane_law() {
             let own = self.triangle_strains(at);
             let mean = |patch: &Patch| {

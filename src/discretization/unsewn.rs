@@ -50,7 +50,7 @@ impl Unsewn {
         let ModelDescription { cloths, obstacles, gravity } = &*closed.description;
         let cloths = cloths.iter().zip(&closed.pieces).map(|(cloth, piece)| stand_in(cloth, piece)).collect();
         let description = ModelDescription { cloths, obstacles: obstacles.clone(), gravity: *gravity };
-        let mut open = assemble(Arc::new(description), closed.damage.clone())?;
+        let mut open = assemble(Arc::new(description), closed.damage.clone(), None)?;
         let free = free_at_start(closed);
         let (mut anchors, mut hangers) = (Vec::new(), Vec::new());
         for (sewn, piece) in closed.pieces.iter().zip(&open.pieces) {
@@ -107,6 +107,7 @@ fn stand_in(cloth: &Cloth, piece: &Piece) -> Cloth {
         bending: Bending::Hinge,
         self_contact: cloth.self_contact,
         start: cloth.start.clone(),
+        blank: cloth.blank.clone(),
         refine: if is_open { 0 } else { cloth.refine },
         ..Cloth::of(cloth.name.clone(), cloth.mesh.clone(), Material::Fabric(fabric))
     }
@@ -169,7 +170,7 @@ impl Model {
 
     /// The same model with its seams welded where the panels lie, if nothing then crosses.
     pub(crate) fn welded(&self) -> Option<Self> {
-        let mut model = assemble(self.0.description.clone(), self.0.damage.clone()).ok()?;
+        let mut model = assemble(self.0.description.clone(), self.0.damage.clone(), None).ok()?;
         weld_in_place(&mut model).then(|| Self(Arc::new(model)))
     }
 }

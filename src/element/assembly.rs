@@ -137,9 +137,9 @@ impl<P: Pack> Packs<P> {
     #[inline(always)]
     fn add<V: Lanes>(&self, zero: V, share: &mut Share<'_>, at: &Configuration<'_>, step: Option<&[f64]>) {
         let hessian_size = if share.columns.is_some() { self.hessian_size } else { 0 };
-        let mut room = Lines::zeros(9 * self.unknowns + hessian_size);
+        let mut room = Lines::zeros((6 + P::STRAINS) * self.unknowns + hessian_size);
         let (hessian, room) = room.split_at_mut(hessian_size);
-        let (strains, room) = room.split_at_mut(3 * self.unknowns);
+        let (strains, room) = room.split_at_mut(P::STRAINS * self.unknowns);
         let [gradient, for_from, for_step, room] = split(room, self.unknowns);
         let end = self.packs.partition_point(|pack| pack.0.reach[0] < share.unknowns.end);
         for (dof_map, pack) in &self.packs[..end] {

@@ -11,14 +11,22 @@ use super::layout::Node;
 use super::local::Local;
 use crate::numerics::lanes::{LANES, Lanes, Line, Triple};
 
-/// A pack whose energy is quadratic in up to three strains.
+/// A pack whose energy is quadratic in three strains at each of its material points.
 pub trait Elastic: Pack {
-    fn strain<V: Lanes>(&self, zero: V, stencil: Stencil<'_>) -> Triple<V>;
+    type Strains<V: Lanes>: Copy + AsMut<[Triple<V>]>;
+
+    fn strain<V: Lanes>(&self, zero: V, stencil: Stencil<'_>) -> Self::Strains<V>;
 
     /// The energy if the strain `rest` stored none.
-    fn energy_about<V: Lanes>(&self, zero: V, stencil: Stencil<'_>, rest: Triple<V>) -> V;
+    fn energy_about<V: Lanes>(&self, zero: V, stencil: Stencil<'_>, rest: Self::Strains<V>) -> V;
 
-    fn derive_about<V: Lanes>(&self, zero: V, stencil: Stencil<'_>, rest: Triple<V>, local: &mut Local<'_>);
+    fn derive_about<V: Lanes>(
+        &self,
+        zero: V,
+        stencil: Stencil<'_>,
+        rest: Self::Strains<V>,
+        local: &mut Local<'_>,
+    );
 }
 
 pub struct Damper<E> {
@@ -64,19 +72,25 @@ pub struct Dampers<P> {
 impl<P: Elastic> Dampers<P> {
     /// `τ α` and `e*`.
     #[inline(always)]
-    fn terms<V: Lanes>(&self, zero: V, stencil: Stencil<'_>) -> Option<(V, Triple<V>)> {
-        let (past_steps, mut coasting) = (stencil.at.past_steps?, Triple([zero; 3]));
+    fn terms<V: Lanes>(&self, zero: V, stencil: Stencil<'_>) -> Option<(V, P::Strains<V>)> {
+        let (past_steps, mut coasting) = (stencil.at.past_steps?, None::<P::Strains<V>>);
         for (x, weight) in past_steps.weigh(stencil.past) {
-            coasting =
-                coasting.plus_scaled(self.elastic.strain(zero, Stencil { x, ..stencil }), zero.splat(weight));
+            let mut strains = self.elastic.strain(zero, Stencil { x, ..stencil });
+            for (point, strain) in strains.as_mut().iter_mut().enumerate() {
+                let known =
+                    if let Some(known) = &mut coasting { known.as_mut()[point] } else { Triple([zero; 3]) };
+                *strain = known.plus_scaled(*strain, zero.splat(weight));
+            }
+            coasting = Some(strains);
         }
-        Some((zero.load(&self.time) * past_steps.rate, coasting))
+        Some((zero.load(&self.time) * past_steps.rate, coasting?))
     }
 }
 
 impl<P: Elastic> Pack for Dampers<P> {
     const NATURE: Nature = P::NATURE;
     const IS_DAMPER: bool = true;
+    const STRAINS: usize = P::STRAINS;
 
     #[inline(always)]
     fn energy<V: Lanes>(&self, zero: V, stencil: Stencil<'_>) -> V {

@@ -52,7 +52,7 @@ impl Fold {
 }
 
 #[inline(always)]
-fn short_way<V: Real>(turn: V) -> V {
+pub(super) fn short_way<V: Real>(turn: V) -> V {
     turn.splat(PI).if_below(turn, turn + -TAU, turn.if_below(turn.splat(-PI), turn + TAU, turn))
 }
 
@@ -91,9 +91,7 @@ impl Folds {
         zero.enter(
             #[inline(always)]
             || {
-                let [edge, first, second] = self.spans(zero, stencil.x);
-                let (a, b) = (edge.cross(first), second.cross(edge));
-                let angle = atan2(b.cross(a).dot(edge), a.dot(b) * edge.dot(edge).sqrt());
+                let angle = angle(self.spans(zero, stencil.x));
                 let imperfection = if stencil.at.imperfect { zero.load(&self.imperfection) } else { zero };
                 short_way(angle - (zero.load(&self.rest_angle) + imperfection))
             },
@@ -102,8 +100,37 @@ impl Folds {
 
     #[inline(always)]
     pub fn wings<V: Lanes>(&self, zero: V, x: &[Line]) -> Wings<V> {
-        let [edge, first, second] = self.spans(zero, x);
-        let over_length = edge.dot(edge).sqrt().recip();
+        Wings::new(self.points, self.spans(zero, x))
+    }
+}
+
+/// [`Fold::angle`], given the spans from the edge's start to its end and to each tip.
+#[inline(always)]
+pub(super) fn angle<V: Lanes>([edge, first, second]: [Triple<V>; 3]) -> V {
+    let (a, b) = (edge.cross(first), second.cross(edge));
+    atan2(b.cross(a).dot(edge), a.dot(b) * edge.dot(edge).sqrt())
+}
+
+/// What the derivatives of folds are made of. Here `w` is divided by `h`, and `s` by `l`.
+#[derive(Clone, Copy)]
+pub struct Wings<V> {
+    points: [usize; 4],
+    e: Triple<V>,
+    s: [V; 3],
+    wings: [Wing<V, 3>; 2],
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Wing<V, const N: usize> {
+    m: Triple<V>,
+    pub n: Triple<V>,
+    pub w: [V; N],
+}
+
+impl<V: Lanes> Wings<V> {
+    #[inline(always)]
+    pub(super) fn new(points: [usize; 4], [edge, first, second]: [Triple<V>; 3]) -> Self {
+        let (zero, over_length) = (edge.0[0].splat(0.0), edge.dot(edge).sqrt().recip());
         let e = edge * over_length;
         let mut wings = [Wing { m: e, n: e, w: [zero; 3] }; 2];
         for (wing, (reach, side)) in wings.iter_mut().zip([(first, e), (second, -e)]) {
@@ -117,27 +144,9 @@ impl Folds {
                 w: [(foot + -1.0) * over_height, -foot * over_height, over_height],
             };
         }
-        Wings { points: self.points, e, s: [-over_length, over_length, zero], wings }
+        Self { points, e, s: [-over_length, over_length, zero], wings }
     }
-}
 
-/// What the derivatives of folds are made of. Here `w` is divided by `h`, and `s` by `l`.
-#[derive(Clone, Copy)]
-pub struct Wings<V> {
-    points: [usize; 4],
-    e: Triple<V>,
-    s: [V; 3],
-    wings: [Wing<V>; 2],
-}
-
-#[derive(Clone, Copy)]
-struct Wing<V> {
-    m: Triple<V>,
-    n: Triple<V>,
-    w: [V; 3],
-}
-
-impl<V: Lanes> Wings<V> {
     /// Adds `slope ∇θ` to the gradient of one of `local`'s `N` strains.
     #[inline(always)]
     pub fn add_gradient<const N: usize>(&self, strain: usize, slope: V, local: &mut Local<'_>) {
@@ -157,18 +166,50 @@ impl<V: Lanes> Wings<V> {
                 if local.hessian.is_empty() {
                     return;
                 }
-                let Self { e, s, .. } = *self;
-                for (&Wing { m, n, w }, &tip) in self.wings.iter().zip(&self.points[2..]) {
-                    let (points, n) = ([self.points[0], self.points[1], tip], n * -moment);
-                    for i in 0..3 {
-                        for j in 0..=i {
-                            let both = m * (w[i] * w[j]).plus_product(s[i] * 0.5, s[j]);
-                            let (u, v) = (both.plus_scaled(e, w[i] * s[j]), both.plus_scaled(e, s[i] * w[j]));
-                            local.add_products([points[i], points[j]], i == j, [u, n, v]);
-                        }
-                    }
+                for (&wing, &tip) in self.wings.iter().zip(&self.points[2..]) {
+                    wing.add_curvature(
+                        [self.points[0], self.points[1], tip],
+                        (self.e, self.s),
+                        moment,
+                        local,
+                    );
                 }
             },
         )
+    }
+
+    /// One wing and its `(e, s)`, where the edge and the span to the tip are sums of `N` points with these weights.
+    #[inline(always)]
+    pub(super) fn spread<const N: usize>(
+        &self,
+        wing: usize,
+        [along, across]: [[V; N]; 2],
+    ) -> (Wing<V, N>, (Triple<V>, [V; N])) {
+        let (Wing { m, n, w: [_, by_edge, by_tip] }, mut w, mut s) = (self.wings[wing], along, along);
+        for point in 0..N {
+            w[point] = (by_edge * along[point]).plus_product(by_tip, across[point]);
+            s[point] = self.s[1] * along[point];
+        }
+        (Wing { m, n, w }, (self.e, s))
+    }
+}
+
+impl<V: Lanes, const N: usize> Wing<V, N> {
+    #[inline(always)]
+    pub(super) fn add_curvature(
+        &self,
+        points: [usize; N],
+        (e, s): (Triple<V>, [V; N]),
+        moment: V,
+        local: &mut Local<'_>,
+    ) {
+        let (m, n, w) = (self.m, self.n * -moment, &self.w);
+        for i in 0..N {
+            for j in 0..=i {
+                let both = m * (w[i] * w[j]).plus_product(s[i] * 0.5, s[j]);
+                let (u, v) = (both.plus_scaled(e, w[i] * s[j]), both.plus_scaled(e, s[i] * w[j]));
+                local.add_products([points[i], points[j]], i == j, [u, n, v]);
+            }
+        }
     }
 }

@@ -38,6 +38,8 @@ pub struct Hinges {
 }
 
 impl Elastic for Hinges {
+    type Strains<V: Lanes> = Triple<V>;
+
     #[inline(always)]
     fn strain<V: Lanes>(&self, zero: V, stencil: Stencil<'_>) -> Triple<V> {
         Triple([self.folds.turn(zero, stencil), zero, zero])

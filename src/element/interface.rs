@@ -77,6 +77,8 @@ pub enum Nature {
 pub trait Pack: Send + Sync + 'static {
     const NATURE: Nature;
     const IS_DAMPER: bool = false;
+    /// The most strains whose gradients it keeps at once.
+    const STRAINS: usize = 3;
 
     fn energy<V: Lanes>(&self, zero: V, stencil: Stencil<'_>) -> V;
 

@@ -11,7 +11,7 @@ pub struct Local<'a> {
     /// The lower triangle: the blocks between points, row by row, and then each scalar's row.
     /// It holds anything at first, and is empty when only the gradient is wanted.
     pub hessian: &'a mut [Line],
-    /// Room for the gradients of three strains, unknown by unknown.
+    /// Room for the gradients of its strains, unknown by unknown.
     pub strains: &'a mut [Line],
 }
 
@@ -123,8 +123,13 @@ impl Local<'_> {
     }
 
     /// With `J` the strains' gradients, sets the gradient to `Jᵀ stress` and the Hessian to `Jᵀ stiffness J`.
+    /// The stiffness has blocks of `B` strains along its diagonal, and each row lists its own block's entries.
     #[inline(never)]
-    pub fn set_material<V: Lanes, const N: usize>(&mut self, stress: [V; N], stiffness: [[V; N]; N]) {
+    pub fn set_material<V: Lanes, const B: usize, const N: usize>(
+        &mut self,
+        stress: [V; N],
+        stiffness: [[V; B]; N],
+    ) {
         stress[0].enter(
             #[inline(always)]
             || {
@@ -172,10 +177,10 @@ fn weigh<V: Lanes, const N: usize>(weights: [V; N], lines: &[Line; N]) -> V {
 }
 
 #[inline(always)]
-fn times<V: Lanes, const N: usize>(matrix: &[[V; N]; N], lines: &[Line; N]) -> [V; N] {
-    let mut product = matrix[0];
-    for (value, &row) in product.iter_mut().zip(matrix) {
-        *value = weigh(row, lines);
+fn times<V: Lanes, const B: usize, const N: usize>(matrix: &[[V; B]; N], lines: &[Line; N]) -> [V; N] {
+    let mut product = [matrix[0][0]; N];
+    for (index, (value, &row)) in product.iter_mut().zip(matrix).enumerate() {
+        *value = weigh(row, &lines.as_chunks().0[index / B]);
     }
     product
 }

@@ -102,7 +102,7 @@ impl MaterialPoints {
     pub fn energy<V: Lanes>(&self, strain: Triple<V>, at: &Configuration<'_>) -> V {
         match &self.laws {
             None => self.linear.half_form(strain),
-            Some(laws) => strain.0[0].load(&respond_each(laws, &lines(strain), at.history).energy),
+            Some(laws) => strain.0[0].load(&respond_each(laws, &strain.lines(), at.history).energy),
         }
     }
 
@@ -118,14 +118,9 @@ impl MaterialPoints {
             let stiffness = self.linear.load(zero);
             return (strain.by(&stiffness), stiffness);
         };
-        let Responses { stress, tangent: [a, b, c], .. } = &respond_each(laws, &lines(strain), at.history);
+        let Responses { stress, tangent: [a, b, c], .. } = &respond_each(laws, &strain.lines(), at.history);
         (Triple::load(zero, stress), [Triple::load(zero, a), Triple::load(zero, b), Triple::load(zero, c)])
     }
-}
-
-#[inline(always)]
-fn lines<V: Lanes>(Triple([a, b, c]): Triple<V>) -> [Line; 3] {
-    [a.line(), b.line(), c.line()]
 }
 
 /// It is kept out of line, so that it is compiled once and not for each instruction set.

@@ -81,6 +81,8 @@ impl Membranes {
 }
 
 impl Elastic for Membranes {
+    type Strains<V: Lanes> = Triple<V>;
+
     #[inline(always)]
     fn strain<V: Lanes>(&self, zero: V, stencil: Stencil<'_>) -> Triple<V> {
         self.operators.strain(zero, stencil.x)

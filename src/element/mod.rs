@@ -6,6 +6,7 @@ mod barrier;
 mod bending_friction;
 mod collapse;
 mod contact;
+mod curved;
 mod damper;
 mod dihedral;
 mod dof_map;
@@ -29,6 +30,9 @@ pub use air::{Air, Gust};
 pub use barrier::Barrier;
 pub use collapse::Collapse;
 pub use contact::{Contact, ContactProperties, Expected, PairModel, flat};
+pub use curved::{
+    CurvedBarrier, CurvedMembrane, CurvedPlate, CurvedSide, POINTS, RestShape, nearest_point, spread,
+};
 pub use dihedral::Fold;
 pub use hinge::Hinge;
 pub use interface::{Configuration, PastSteps};

@@ -240,6 +240,8 @@ impl Plates {
 }
 
 impl Elastic for Plates {
+    type Strains<V: Lanes> = Triple<V>;
+
     #[inline(always)]
     fn strain<V: Lanes>(&self, zero: V, stencil: Stencil<'_>) -> Triple<V> {
         self.rotations(zero, stencil)[0]

@@ -55,7 +55,7 @@ pub type Triangles = Vec<[u32; 3]>;
 impl Shot {
     fn new(label: String, state: &State) -> (Self, Triangles) {
         let ((positions, kept, triangles), mut fields) = (shown(state), <[Vec<f64>; 5]>::default());
-        for cloth in state.cloths() {
+        for cloth in state.fine_cloths() {
             fields.iter_mut().zip(cloth.fields()).for_each(|(all, own)| all.extend(own));
         }
         let (model, layout) = (&*state.model.0, &state.model.0.potential.layout);
@@ -190,7 +190,7 @@ impl Film {
 /// The vertices of all the cloths, those of them that a shot keeps, and its triangles.
 pub fn shown(state: &State) -> (Vec<Vec3>, Vec<usize>, Triangles) {
     let (mut positions, mut triangles) = (Vec::new(), Vec::new());
-    for cloth in state.cloths() {
+    for cloth in state.fine_cloths() {
         triangles.extend(
             cloth.mesh().triangles().iter().map(|corners| corners.map(|vertex| positions.len() + vertex)),
         );

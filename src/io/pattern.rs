@@ -10,14 +10,11 @@ use crate::geometry::mesh::{Contour, Shape, contour};
 use crate::material::Fabric;
 use crate::numerics::math::{Vec2, Vec3, is_positive};
 
-/// With no `edge`, a pattern gets about this many vertices.
-const VERTICES: f64 = 2500.0;
-
 /// A pattern file on its own, and what was assumed of it.
 pub fn sketch_of_file(path: &Path) -> Result<(Option<Sketch>, Vec<String>), InputError> {
     let file = PatternFile::load(path, Choice::default())?;
-    let (edge, place) = (default_edge(&file), (Vec3::zeros(), [Vec3::x(), Vec3::y()]));
-    let panels = file.pieces.iter().map(|piece| panel(piece, edge, place, None));
+    let place = (Vec3::zeros(), [Vec3::x(), Vec3::y()]);
+    let panels = file.pieces.iter().map(|piece| panel(piece, None, place, None));
     // Nothing is built of it, so any fabric serves.
     let cloth = Cloth::sewn(
         path.file_stem().unwrap_or_default().to_string_lossy(),
@@ -25,12 +22,6 @@ pub fn sketch_of_file(path: &Path) -> Result<(Option<Sketch>, Vec<String>), Inpu
         Fabric::isotropic(1.0, 1.0, 1.0, 0.0),
     );
     Ok((seams(&file).into_iter().fold(cloth.warp(Vec3::y()), Cloth::seam).sketch(), file.notes))
-}
-
-/// A mesh of equilateral triangles has an area of `edge² √3/2` for each vertex.
-pub fn default_edge(file: &PatternFile) -> f64 {
-    let area: f64 = file.pieces.iter().map(|piece| piece.outline.signed_area().abs()).sum();
-    (area / (VERTICES * 0.75_f64.sqrt())).sqrt()
 }
 
 pub fn mapped(piece: &PatternPiece, map: impl Fn(Vec2) -> Vec2) -> PatternPiece {
@@ -45,9 +36,16 @@ pub fn mapped(piece: &PatternPiece, map: impl Fn(Vec2) -> Vec2) -> PatternPiece 
 }
 
 /// Each edge is a side that is named by its number, and by its label.
-pub fn panel(piece: &PatternPiece, edge: f64, (origin, axes): (Vec3, [Vec3; 2]), wrap: Option<f64>) -> Panel {
+pub fn panel(
+    piece: &PatternPiece,
+    stated: Option<f64>,
+    (origin, axes): (Vec3, [Vec3; 2]),
+    wrap: Option<f64>,
+) -> Panel {
+    let edge = stated.unwrap_or(f64::MAX);
     let shape = Shape::new(piece.outline.curve(edge), edge).place(origin, axes).wrapped(wrap);
     let shape = piece.holes.iter().fold(shape, |shape, hole| shape.hole(hole.curve(edge)));
+    let shape = if stated.is_some() { shape } else { shape.freed() };
     let (count, panel) = (piece.outline.edges.len(), Panel::new(&piece.name, shape));
     let names = (0..count).map(|edge| (edge, edge.to_string())).chain(piece.labels.iter().cloned());
     let panel = names.fold(panel, |panel, (edge, name)| panel.side(name, [edge, (edge + 1) % count]));
@@ -91,16 +89,28 @@ impl SewingPattern {
         PatternFile::load(path.as_ref(), Choice { size, unit }).map(Self)
     }
 
-    /// Every piece that the file places, with y up, to be meshed with sides of `edge` (m).
-    pub fn placed_panels(&self, edge: f64) -> Vec<Panel> {
+    /// Every piece that the file places, with y up, to be meshed with sides of `edge` (m). With `None`, the engine chooses.
+    pub fn placed_panels(&self, edge: impl Into<Option<f64>>) -> Vec<Panel> {
+        let edge = edge.into();
         self.0.pieces.iter().filter_map(|piece| Some(panel(piece, edge, piece.placement?, None))).collect()
     }
 
     /// The panel `name`, cut from the `piece` of that name. It stands along x and y with its middle at the origin,
     /// until it is [placed](Panel::place).
-    pub fn panel(&self, piece: &str, name: &str, edge: f64, is_mirrored: bool) -> Option<Panel> {
+    pub fn panel(
+        &self,
+        piece: &str,
+        name: &str,
+        edge: impl Into<Option<f64>>,
+        is_mirrored: bool,
+    ) -> Option<Panel> {
         let piece = self.0.pieces.iter().find(|known| known.name == piece)?;
-        Some(panel(&centered(piece, name, is_mirrored), edge, (Vec3::zeros(), [Vec3::x(), Vec3::y()]), None))
+        Some(panel(
+            &centered(piece, name, is_mirrored),
+            edge.into(),
+            (Vec3::zeros(), [Vec3::x(), Vec3::y()]),
+            None,
+        ))
     }
 
     /// The file's own seams. A DXF file has none.

@@ -174,7 +174,7 @@ impl Cusick {
             .pin(Pin::new(Selection::Sphere(Vec3::zeros(), SUPPORT)).clamp(true));
         let state = log.settle(cloth, 1.0)?;
 
-        let triangles = state.cloths().flat_map(|cloth| {
+        let triangles = state.fine_cloths().flat_map(|cloth| {
             let positions = cloth.positions();
             cloth.mesh().triangles().iter().map(move |corners| corners.map(|vertex| positions[vertex]))
         });

@@ -56,8 +56,11 @@ impl ClothState<'_> {
 
     /// From sums at the surface's vertices to densities at the mesh's.
     pub(super) fn per_area(&self, sums: Vec<f64>) -> Vec<f64> {
-        let (areas, vertices) = (self.areas(), self.piece.vertex_of.iter());
-        vertices.map(|&vertex| if areas[vertex] > 0.0 { sums[vertex] / areas[vertex] } else { 0.0 }).collect()
+        let areas = self.areas();
+        self.vertex_of()
+            .iter()
+            .map(|&vertex| if areas[vertex] > 0.0 { sums[vertex] / areas[vertex] } else { 0.0 })
+            .collect()
     }
 
     /// The norm of `Σ θ (l/2) e ⊗ e` over each vertex's edges, which is `√(κ₁² + κ₂²)` times its area (Cohen-Steiner and Morvan, 2003).

@@ -26,7 +26,7 @@ impl State {
                 Some(Doubt { name: kind, finding: format!("cloth {name:?}: {}", finding?) })
             })
         };
-        self.cloths().filter(|cloth| !cloth.piece.membrane.is_empty()).flat_map(of_cloth).collect()
+        self.cloths().filter(|cloth| cloth.piece.is_sheet()).flat_map(of_cloth).collect()
     }
 
     /// If there is wind: whether its net force is much of it lift.

@@ -1,7 +1,9 @@
 //! Every field of a cloth, as an array.
 
 use super::ClothState;
-use crate::discretization::{BENDING_HISTORY, MEMBRANE_HISTORY, PLASTIC_CURVATURE};
+use crate::discretization::{BENDING_HISTORY, Curved, HistoryField, MEMBRANE_HISTORY, PLASTIC_CURVATURE};
+use crate::element::nearest_point;
+use crate::geometry::mesh::{Cell, cubic};
 use crate::numerics::math::Vec3;
 
 /// A quantity over a cloth, in SI units. Tensors are in yarn axes.
@@ -51,6 +53,28 @@ pub struct FieldValues {
 }
 
 impl ClothState<'_> {
+    /// The one that is nearest to each triangle of the mesh.
+    fn material_points(&self) -> Vec<usize> {
+        let Some(Curved { mesh, .. }) = &self.piece.curved else {
+            return (0..self.piece.frames.len()).collect();
+        };
+        if self.is_fine {
+            return (0..self.piece.frames.len()).map(Curved::point_of).collect();
+        }
+        let nearest = |root: usize, corners: [Vec3; 3]| {
+            let (triangle, at) = mesh.locate(root, corners.iter().sum::<Vec3>() / 3.0);
+            6 * triangle + nearest_point(at)
+        };
+        let is_free = self.state.model.0.description.cloths[self.piece.index].is_free();
+        let parts = if is_free { &cubic::FACETS[..] } else { &[[0, 1, 2]] };
+        let of_root = |cell: Cell| {
+            parts
+                .iter()
+                .map(move |part| nearest(cell.root(), part.map(|node| cell.in_root(cubic::place(node)))))
+        };
+        mesh.roots().flat_map(of_root).collect()
+    }
+
     /// One field, at the vertices or triangles of its [mesh](Self::mesh).
     pub fn field(&self, field: Field) -> FieldValues {
         let vectors =
@@ -58,7 +82,12 @@ impl ClothState<'_> {
         let scalars = |values| FieldValues { width: 1, values };
         let history = |name| {
             let own = self.state.model.0.history.field(self.piece.index, name);
-            let values = own.map_or(Vec::new(), |own| self.state.history[own.range.clone()].into());
+            let rows = |own: &HistoryField| {
+                let row =
+                    |point: usize| &self.state.history[own.range.start + point * own.width..][..own.width];
+                self.material_points().into_iter().flat_map(row).copied().collect()
+            };
+            let values = own.map_or(Vec::new(), rows);
             FieldValues { width: own.map_or(0, |own| own.width), values }
         };
         match field {

@@ -71,7 +71,7 @@ impl ClothState<'_> {
                 self.body_pressures(),
                 self.body_distances(),
             ],
-            areas: self.piece.vertex_of.iter().map(|&vertex| std::mem::take(&mut areas[vertex])).collect(),
+            areas: self.vertex_of().iter().map(|&vertex| std::mem::take(&mut areas[vertex])).collect(),
         }
     }
 
@@ -79,7 +79,7 @@ impl ClothState<'_> {
     pub(crate) fn flat_panels(&self) -> Vec<FlatPanel> {
         let (piece, mut panels) = (self.piece, BTreeMap::new());
         let mut index_of = vec![0; piece.nodes.len()];
-        piece.vertex_of.iter().enumerate().for_each(|(index, &vertex)| index_of[vertex] = index);
+        self.vertex_of().iter().enumerate().for_each(|(index, &vertex)| index_of[vertex] = index);
         for (triangle, island) in piece.surface.islands().into_iter().enumerate() {
             let (fabric, names) =
                 (piece.fabric_of[triangle], piece.panel_names.as_deref().unwrap_or_default());

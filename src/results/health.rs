@@ -112,8 +112,7 @@ impl Health {
         let positions: Vec<_> = cloth.each_vertex(&cloth.state.x).collect();
         let turn = |fold: &Fold| (fold.turn(|vertex| positions[vertex]).abs(), positions[fold.points[0]]);
         // A lattice is its own model, and no mesh of another.
-        let turns =
-            threads::map_many(if piece.membrane.is_empty() { &[] } else { &piece.folds[..] }, 512, turn);
+        let turns = threads::map_many(if !piece.is_sheet() { &[] } else { &piece.folds[..] }, 512, turn);
         if let Some(&(sharpest, place)) = turns.iter().max_by(|a, b| a.0.total_cmp(&b.0)) {
             let share = turns.iter().filter(|turn| turn.0 > COARSE.1).count() as f64 / turns.len() as f64;
             let warning = format!(

@@ -7,6 +7,7 @@ mod energies;
 mod field;
 mod fit;
 mod health;
+mod indicator;
 mod probe;
 mod row;
 mod section;
@@ -24,6 +25,8 @@ pub use row::Row;
 pub use section::Section;
 pub use support::SupportState;
 
+use std::borrow::Cow;
+
 use nalgebra_sparse::{CooMatrix, CscMatrix};
 
 use crate::discretization::Piece;
@@ -35,7 +38,12 @@ use crate::state::State;
 impl State {
     /// Each cloth, in the model's order.
     pub fn cloths(&self) -> impl Iterator<Item = ClothState<'_>> {
-        self.model.0.pieces.iter().map(|piece| ClothState { state: self, piece })
+        self.model.0.pieces.iter().map(|piece| ClothState { state: self, piece, is_fine: false })
+    }
+
+    /// The same, as the surfaces that were solved.
+    pub(crate) fn fine_cloths(&self) -> impl Iterator<Item = ClothState<'_>> {
+        self.cloths().map(ClothState::fine)
     }
 
     /// The cloth of that name.
@@ -122,6 +130,8 @@ impl<'a> ObstacleState<'a> {
 pub struct ClothState<'a> {
     state: &'a State,
     piece: &'a Piece,
+    /// Whether it shows the facets of cubic triangles, and not the mesh that was given.
+    is_fine: bool,
 }
 
 impl<'a> ClothState<'a> {
@@ -132,23 +142,39 @@ impl<'a> ClothState<'a> {
 
     /// The mesh as it was given or sewn, with the vertices and triangles that it has now.
     pub fn mesh(&self) -> &'a Mesh {
-        &self.piece.mesh
+        self.piece.curved.as_ref().filter(|_| self.is_fine).map_or(&self.piece.mesh, |curved| &curved.fine)
+    }
+
+    /// The same cloth, with the surface that was solved as its [mesh](Self::mesh): the flat triangles that contact uses.
+    /// That differs only if it has cubic triangles.
+    #[must_use]
+    pub fn fine(self) -> Self {
+        Self { is_fine: self.piece.curved.is_some(), ..self }
+    }
+
+    /// The surface's vertex for each vertex of the mesh.
+    fn vertex_of(&self) -> Cow<'a, [usize]> {
+        if self.is_fine {
+            (0..self.piece.nodes.len()).collect()
+        } else {
+            Cow::Borrowed(&self.piece.vertex_of)
+        }
     }
 
     /// Where each vertex of the mesh is (m).
     pub fn positions(&self) -> Vec<Vec3> {
-        self.piece.vertex_of.iter().map(|&vertex| self.point(&self.state.x, vertex)).collect()
+        self.vertex_of().iter().map(|&vertex| self.point(&self.state.x, vertex)).collect()
     }
 
     /// How fast each vertex of the mesh moves (m/s).
     pub fn velocities(&self) -> Vec<Vec3> {
-        self.piece.vertex_of.iter().map(|&vertex| self.point(&self.state.velocity, vertex)).collect()
+        self.vertex_of().iter().map(|&vertex| self.point(&self.state.velocity, vertex)).collect()
     }
 
     /// The supports' force on each vertex of the mesh (N). Of vertices that were merged, the first has it all.
     pub fn reactions(&self) -> Vec<Vec3> {
         let mut remaining: Vec<_> = self.each_vertex(&self.state.reaction).collect();
-        self.piece.vertex_of.iter().map(|&vertex| std::mem::take(&mut remaining[vertex])).collect()
+        self.vertex_of().iter().map(|&vertex| std::mem::take(&mut remaining[vertex])).collect()
     }
 
     /// The pins' and handles' total force on this cloth (N).
@@ -176,7 +202,7 @@ impl<'a> ClothState<'a> {
                 largest[patch.vertex] = (area, value);
             }
         }
-        self.piece.vertex_of.iter().map(|&vertex| largest[vertex].1).collect()
+        self.vertex_of().iter().map(|&vertex| largest[vertex].1).collect()
     }
 
     /// The largest ratio of length to rest length in any triangle, along the warp and the weft.

@@ -102,7 +102,8 @@ impl Stepper<'_> {
     fn equilibrate(&mut self, increment: &Increment<'_>, target: &Target) -> Result<State, StepFailure> {
         let is_past =
             |midway: &Midway| matches!(midway.path_stage, PathStage::Direct { is_imperfect: false });
-        let is_imperfect = self.model.has_imperfection() && !self.resumed.as_ref().is_some_and(is_past);
+        let is_imperfect =
+            self.model.has_imperfection() && !self.is_warm && !self.resumed.as_ref().is_some_and(is_past);
         self.path_stage = Some(PathStage::Direct { is_imperfect });
         if !is_imperfect {
             return self.solve(increment, target, Vec::new(), self.settings.goal());

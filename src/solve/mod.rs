@@ -1,5 +1,6 @@
 //! Equilibrium and time steps.
 
+mod adaptation;
 mod advance;
 mod balance;
 mod checks;
@@ -13,6 +14,7 @@ mod increment;
 mod integrator;
 mod journal;
 mod ledger;
+mod marking;
 mod midway;
 mod options;
 mod prediction;
@@ -31,6 +33,7 @@ mod tearing;
 mod trace;
 mod warm;
 
+pub use adaptation::MeshLevel;
 pub use error::{Cause, STOPPED, SolveError};
 pub use journal::{Journal, Store};
 pub use options::RunOptions;

@@ -123,7 +123,8 @@ impl Stepper<'_> {
                 self.approach(&increment, target, Vec::new(), exact)
             } else {
                 let tolerance = STAGE_TOLERANCE[0].min(STAGE_TOLERANCE[1] * borne).max(whole.tolerance);
-                let increment = increment.dragged(drag).imperfect();
+                let increment =
+                    if self.is_warm { increment.dragged(drag) } else { increment.dragged(drag).imperfect() };
                 let guesses = last_step.take().into_iter().chain([increment.flight()]).collect();
                 let goal = Goal { tolerance, stable: false, ..rough };
                 if must_converge {

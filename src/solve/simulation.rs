@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use super::adaptation::{Adaptation, MeshLevel};
 use super::balance::check_held_up;
 use super::diagnosis;
 use super::easing::{ease, relax_seams};
@@ -66,6 +67,7 @@ pub struct Simulation {
     pub(super) fresh_at: (usize, usize),
     /// The last iterate of a static step that has not ended.
     pub(super) midway: Option<Midway>,
+    pub(super) adaptation: Adaptation,
     stall: Option<Stall>,
     /// Why the start is not ready, if it is not. The state may then be a stand-in's, and no step can be taken.
     unready: Option<Unfinished>,
@@ -101,7 +103,17 @@ impl Simulation {
         };
         let (mut state, mut contacts) = (State::start(model, settings.is_static), Contacts::new(&model.0));
         let mut minimizer = Minimizer::new(&state.space, &settings.policy());
+        let (cuts, mut stays_flat) = (settings.first_cuts(model), None);
         let eased = relax_seams(&mut state, &mut minimizer, &mut contacts).and_then(|()| {
+            match cuts.iter().any(Option::is_some).then(|| state.recut(cuts)) {
+                Some(Ok(curved)) => {
+                    state = State { bending_loss: 0.0, law_loss: 0.0, ..curved.with_history_updated() };
+                    (minimizer, contacts) =
+                        (Minimizer::new(&state.space, &settings.policy()), Contacts::new(&state.model.0));
+                }
+                Some(Err(error)) => stays_flat = Some(error.problem),
+                None => {}
+            }
             if model.0.is_worn() { Ok(()) } else { ease(&mut state, &mut minimizer, &mut contacts) }
         });
         if let Err(failure) = eased {
@@ -115,6 +127,7 @@ impl Simulation {
             if model.0.start.is_newly_sewn && !is_tight { Health::of(&state).yarn_strain } else { 0.0 };
         let mut simulation = Self::at(state, settings);
         simulation.statistics.sewn_strain = sewn_strain;
+        simulation.adaptation.shortfall = stays_flat;
         simulation
     }
 
@@ -140,6 +153,7 @@ impl Simulation {
             clock: Clock::default(),
             fresh_at: (0, 0),
             midway: None,
+            adaptation: Adaptation::default(),
             stall: None,
             unready: None,
         }
@@ -162,7 +176,20 @@ impl Simulation {
 
     /// What a user should know of the solve so far.
     pub fn warnings(&self) -> Vec<String> {
-        self.statistics.warnings(&self.settings, &self.state)
+        let mut warnings = self.statistics.warnings(&self.settings, &self.state);
+        warnings.extend(self.adaptation.warning(&self.settings, &self.state.model));
+        warnings
+    }
+
+    /// The estimate of the error that the mesh leaves in the last equilibrium's shape, as a root mean square by mass (m).
+    /// Only a mesh that adapts has one. It does not include the spread between fold patterns.
+    pub fn shape_error(&self) -> Option<f64> {
+        self.adaptation.shape_error().filter(|_| self.adaptation.coarser.is_none())
+    }
+
+    /// The meshes that a static solve has adapted through.
+    pub fn mesh_levels(&self) -> &[MeshLevel] {
+        &self.adaptation.levels
     }
 
     /// How many unstable equilibria were reached, and left along their unstable mode.
@@ -226,7 +253,7 @@ impl Simulation {
         for stop in stops.into_iter().chain([end]) {
             self.state.update_handles(&self.schedules, (self.state.time + stop) / 2.0);
             self.state.pass_jumps(margin);
-            self.reach(stop, observe, keep)?;
+            self.resolve(stop, observe, keep)?;
         }
         self.steps_done += 1;
         let memory = (UNKNOWNS_TIMES_ITERATIONS / self.state.x.len()).clamp(MEMORY[0], MEMORY[1]);
@@ -253,10 +280,45 @@ impl Simulation {
 
     /// Makes the last iterate the state, for a report, if there is one.
     pub(crate) fn show_iterate(&mut self) {
-        let Some(midway) = self.midway.take() else { return };
-        self.state = midway.shown();
+        match self.midway.take() {
+            Some(midway) => self.state = midway.shown(),
+            None if self.adaptation.coarser.is_none() => return,
+            None => {}
+        }
         self.statistics.is_unconverged = true;
         self.statistics.health = std::mem::take(&mut self.statistics.health).worst(Health::of(&self.state));
+    }
+
+    /// Reaches `end`, on one mesh after another if that adapts. A finer mesh that fails leaves the one before.
+    fn resolve(
+        &mut self,
+        end: f64,
+        observe: &mut dyn FnMut(&Iteration),
+        keep: &mut Keeper<'_>,
+    ) -> Result<(), SolveError> {
+        loop {
+            if let Err(error) = self.reach(end, observe, keep) {
+                let Some(coarser) = self.adaptation.coarser.take_if(|_| error.cause() != Cause::Stopped)
+                else {
+                    return Err(error);
+                };
+                self.adaptation.shortfall = Some(format!("a finer mesh failed: {}", error.circumstances));
+                self.change_mesh(coarser);
+                self.statistics.record(&self.state);
+                return Ok(());
+            }
+            let counts = [self.steps_done + 1, self.trace.len()];
+            let Some(finer) = self.adaptation.next(&self.state, &self.settings, counts) else {
+                return Ok(());
+            };
+            self.change_mesh(finer);
+        }
+    }
+
+    /// What a coarser mesh got wrong says nothing of this one.
+    fn change_mesh(&mut self, state: State) {
+        (self.statistics.health, self.statistics.squeeze) = Default::default();
+        (self.forces, self.state) = (Forces::new(&state.model.0), state);
     }
 
     fn reach(
@@ -374,6 +436,7 @@ impl Simulation {
             report: &mut report,
             path_stage: None,
             resumed,
+            is_warm: self.state.is_static && self.state.time == time,
             saddles_left: 0,
             watch: Watch::default(),
             stall: None,

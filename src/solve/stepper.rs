@@ -24,6 +24,8 @@ pub struct Stepper<'a> {
     pub path_stage: Option<PathStage>,
     /// The iterate to go on from, until its stage of the path is reached.
     pub resumed: Option<Midway>,
+    /// Whether it starts from another mesh's equilibrium under the same loads. The imperfection has then done its work.
+    pub is_warm: bool,
     pub saddles_left: usize,
     pub watch: Watch,
     /// What the last search that stalled saw.

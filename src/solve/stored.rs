@@ -1,5 +1,6 @@
 //! A solve as named arrays. The names are part of the checkpoint's format.
 
+use super::adaptation::{Adaptation, MeshLevel};
 use super::midway::Midway;
 use super::simulation::Simulation;
 use super::statistics::Statistics;
@@ -17,6 +18,7 @@ impl Simulation {
         let mut record = Record::default();
         record.nest("state", self.state.to_record());
         record.nest("statistics", statistics_record(&self.statistics));
+        record.nest("adaptation", adaptation_record(&self.adaptation));
         record.put_integer("steps_done", self.steps_done);
         record.put_number("longest_substep", self.longest);
         let Memory { radius, shifts, reusable_drift, ordering } = self.minimizer.memory();
@@ -47,11 +49,43 @@ impl Simulation {
             simulation.minimizer.recall(memory);
             simulation.fresh_at = fresh_at.into();
         }
+        if let Some(adaptation) = record.part("adaptation") {
+            simulation.adaptation = adaptation_of(&adaptation, model)?;
+        }
         if let Some(midway) = record.part("midway") {
             simulation.midway = Some(Midway::from_record(&midway, &simulation.state)?);
         }
         Some(simulation)
     }
+}
+
+/// Each mesh is a row of three counts, and one of three numbers. What is not known is negative.
+fn adaptation_record(Adaptation { levels, coarser, shortfall }: &Adaptation) -> Record {
+    let mut record = Record::default();
+    let numbers = |level: &MeshLevel| {
+        [level.change, level.shape_error, Some(level.indicator)].map(|own| own.unwrap_or(-1.0))
+    };
+    record.put_integers(
+        "counts",
+        levels.iter().flat_map(|level| [level.step, level.unknowns, level.iterations]).collect(),
+    );
+    record.put_numbers("numbers", levels.iter().flat_map(numbers).collect());
+    coarser.iter().for_each(|state| record.nest("coarser", state.to_record()));
+    shortfall.iter().for_each(|reason| record.put_bytes("shortfall", reason.clone().into()));
+    record
+}
+
+fn adaptation_of(record: &Record, model: &Model) -> Option<Adaptation> {
+    let rows = record.integers("counts")?.as_chunks::<3>().0.iter().zip(record.rows::<3>("numbers")?);
+    let levels = rows.map(|(&[step, unknowns, iterations], &[change, shape_error, indicator])| {
+        let [change, shape_error] = [change, shape_error].map(|own| (own >= 0.0).then_some(own));
+        MeshLevel { step, unknowns, iterations, change, shape_error, indicator }
+    });
+    let coarser = match record.part("coarser") {
+        Some(stored) => Some(State::from_record(&stored, &model_of(&stored, model)?, true)?),
+        None => None,
+    };
+    Some(Adaptation { levels: levels.collect(), coarser, shortfall: record.text("shortfall") })
 }
 
 fn memory_of(record: &Record) -> Option<(Memory, [usize; 2])> {

@@ -23,10 +23,17 @@ impl Simulation {
         settings: Settings,
         is_monotonic: bool,
     ) -> Option<Self> {
-        let ((mut state, smoothing), mut contacts) = (coarse.carried_to(finer)?, Contacts::new(&finer.0));
+        let (mut state, smoothing) = match coarse.model.0.curving {
+            Some(_) => coarse.quartered().ok().map(|state| (state, Vec::new()))?,
+            None => coarse.carried_to(finer)?,
+        };
+        let mut contacts = Contacts::new(&state.model.0);
         if is_monotonic {
             (state.history, state.bending_loss, state.law_loss) =
-                (State::start(finer, true).history, 0.0, 0.0);
+                (vec![0.0; state.history.len()].into(), 0.0, 0.0);
+        }
+        if smoothing.is_empty() {
+            return Some(Self::at(state, Settings { dt: settings.duration, ..settings }));
         }
         contacts.begin(&state, ContactMode::Frictionless(1.0)).ok()?;
         let increment = Increment::new(&state, state.time);

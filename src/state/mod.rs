@@ -3,6 +3,8 @@
 mod contact;
 mod current;
 mod ledger;
+mod parting;
+mod recutting;
 mod refinement;
 mod stored;
 mod tearing;

@@ -9,7 +9,7 @@ use nalgebra::Matrix3;
 
 use super::contact::{ActivePair, ContactState};
 use super::current::State;
-use crate::discretization::{Damage, Discretization, Model, Piece};
+use crate::discretization::{Curving, Damage, Discretization, Model, Piece};
 use crate::document::Record;
 use crate::geometry::collision::{Kind, Pair, Placement};
 
@@ -162,7 +162,7 @@ pub fn nodal_arrays(model: &Discretization) -> [(&'static str, impl Iterator<Ite
     })
 }
 
-/// Each cloth's mesh, and how sewing and tearing made it from the one that was described.
+/// Each cloth's mesh, and how sewing, cutting and tearing made it from the one that was described.
 fn mesh_record(model: &Model) -> Record {
     let mut record = Record::default();
     for ((piece, damage), sewn) in model.0.pieces.iter().zip(&model.0.damage).zip(model.drawn_starts()) {
@@ -170,6 +170,13 @@ fn mesh_record(model: &Model) -> Record {
         own.put_numbers("rest_positions", piece.surface.positions.iter().flatten().copied().collect());
         own.put_integers("triangles", piece.surface.triangles.concat());
         sewn.into_iter().for_each(|start| own.put_numbers("sewn_start", start.concat()));
+        if let Some(Curving { starts, cuts, .. }) = &model.0.curving {
+            own.put_numbers("first_start", starts[piece.index].iter().flatten().copied().collect());
+            let branches = cuts[piece.index]
+                .iter()
+                .map(|cuts| cuts.iter().flat_map(|&(root, path)| [root, path]).collect());
+            branches.for_each(|branches| own.put_integers("cuts", branches));
+        }
         record.nest(&format!("cloth/{}", piece.index), own);
     }
     record
@@ -196,13 +203,25 @@ fn damage_of(record: &Record) -> Option<Damage> {
     })
 }
 
-/// The model that has the record's mesh: the `described` one, sewn and torn as that was. There is none if its triangles then differ.
+/// The model that has the record's mesh: the `described` one, sewn, cut and torn as that was. There is none if its triangles then differ.
 pub fn model_of(record: &Record, described: &Model) -> Option<Model> {
     let cloths = Some(record.parts("cloth")).filter(|cloths| cloths.len() == described.0.pieces.len())?;
     // Contact measures a sewn cloth in the shape that sewing gave it.
     let starts = Vec::from_iter(cloths.iter().map(|cloth| cloth.rows::<3>("sewn_start").map(Vec::from)));
-    let (whole, damage) =
-        (described.with_drawn_starts(&starts)?, cloths.iter().map(damage_of).collect::<Option<Vec<_>>>()?);
+    let (mut whole, damage) = (
+        described.flat().with_drawn_starts(&starts)?,
+        cloths.iter().map(damage_of).collect::<Option<Vec<_>>>()?,
+    );
+    let start = |(cloth, piece): (&Record, &Piece)| {
+        let rows = cloth.rows::<3>("first_start").filter(|rows| rows.len() == piece.nodes.len())?;
+        Some(rows.iter().map(|&row| row.into()).collect())
+    };
+    if let Some(starts) = cloths.iter().zip(&whole.0.pieces).map(start).collect() {
+        let cuts = |cloth: &Record| {
+            Some(cloth.integers("cuts")?.as_chunks().0.iter().map(|&[root, path]| (root, path)).collect())
+        };
+        whole = Curving { flat: whole, starts, cuts: cloths.iter().map(cuts).collect() }.build().ok()?;
+    }
     let model =
         if damage == whole.0.damage { whole } else { Model(Arc::new(whole.0.damaged(damage).ok()?.0)) };
     let is_same = |(cloth, piece): (&Record, &Piece)| {

@@ -1,6 +1,6 @@
 //! The one transfer of a state to another mesh of the same cloths. Tearing, refinement and warm starts all use it.
 //!
-//! Positions and velocities are interpolated. A triangle takes its parent's history, which is in yarn axes. Contact pairs
+//! Positions and velocities are interpolated. A material point takes the nearest one's history, which is in yarn axes. Contact pairs
 //! do not outlive their mesh, so the friction that they have mobilised is spread to the old vertices, interpolated, and
 //! gathered by the new pairs. The past steps are dropped, and a second-order integrator starts afresh.
 
@@ -17,10 +17,15 @@ const SAME_FACE: f64 = 0.5;
 
 impl State {
     pub(crate) fn transferred(&self, model: &Model, map: &MeshMap) -> Self {
+        self.transferred_to(model, map, map.interpolate([&self.model.0, &model.0], &self.x))
+    }
+
+    /// The same, with the unknowns at `x`.
+    pub(super) fn transferred_to(&self, model: &Model, map: &MeshMap, x: Vec<f64>) -> Self {
         let (old, new) = (&*self.model.0, &*model.0);
         let mut state = Self {
             model: model.clone(),
-            x: map.interpolate([old, new], &self.x),
+            x,
             velocity: map.interpolate([old, new], &self.velocity),
             reaction: self.reaction_on(new, map),
             history: self.history_on(new, map).into(),
@@ -51,7 +56,7 @@ impl State {
         for field in &new.history.fields {
             let Some(old) = self.model.0.history.field(field.cloth, field.name) else { continue };
             for (own, parent) in
-                history[field.range.clone()].chunks_mut(field.width).zip(&map.triangles[field.cloth])
+                history[field.range.clone()].chunks_mut(field.width).zip(&map.points[field.cloth])
             {
                 own.copy_from_slice(&self.history[old.range.start + parent * old.width..][..field.width]);
             }

@@ -137,6 +137,7 @@ impl Refinement {
         let (started, most, mut warnings) = (Instant::now(), self.check(scene)?, scene.warnings().to_vec());
         let mut scene = scene.clone();
         scene.output = Output { frames: Vec::new(), ..scene.output };
+        scene.settings.mesh_level = Some(0);
         warnings.extend(
             scene
                 .settings
@@ -248,7 +249,7 @@ impl Refinement {
             "set solve.mode = \"dynamic\", or study the mesh",
         )?;
         require(
-            self.is_in_time || scene.model.0.pieces.iter().any(|piece| !piece.membrane.is_empty()),
+            self.is_in_time || scene.model.0.pieces.iter().any(|piece| piece.is_sheet()),
             "springs are no mesh of anything finer",
             "study the time step instead",
         )?;
@@ -290,16 +291,19 @@ impl Refinement {
             scene.settings.dt = scene.settings.dt.min(scene.settings.duration) / 2.0;
             return scene.settings.check().map(|()| scene.simulation());
         }
-        scene.model.0.demand().refined(1).check(scene.settings.factorizes())?;
-        scene.model = scene.model.refined()?;
-        if !scene.settings.is_static {
+        last.state.model.0.demand().refined(1).check(scene.settings.factorizes())?;
+        let is_flat = |cloth: usize| last.state.model.0.pieces[cloth].curved.is_none();
+        scene.model = scene.model.refined(is_flat)?;
+        scene.settings.mesh_level = scene.settings.mesh_level.map(|level| level + 1);
+        let sheets = scene.model.0.pieces.iter().filter(|piece| piece.is_sheet());
+        let is_mixed = last.state.model.0.curving.is_some() && sheets.map(|piece| piece.index).any(is_flat);
+        if !scene.settings.is_static || is_mixed {
             return Ok(scene.simulation());
         }
         let is_monotonic = scene.settings.steps() == 1
             && scene.model.0.constraints.last_keyframe() == 0.0
             && last.state.contact.friction_work == 0.0;
-        let warm =
-            Simulation::after(&last.state, &scene.model.perfect()?, scene.settings.clone(), is_monotonic);
+        let warm = Simulation::after(&last.state, &scene.model, scene.settings.clone(), is_monotonic);
         warnings.extend(
             warm.is_none().then(|| "a level could not start from the one before, and started afresh".into()),
         );

@@ -8,7 +8,7 @@ use super::{cloth, contact, metric, springs};
 use crate::description::{ModelDescription, ModelError, Stage};
 use crate::discretization::constraints::{Constraints, HandleConstraint};
 use crate::discretization::damage::Damage;
-use crate::discretization::model::{Discretization, Start, TrackedSprings};
+use crate::discretization::model::{Curving, Discretization, Start, TrackedSprings};
 use crate::discretization::piece::Piece;
 use crate::element::Potential;
 use crate::numerics::linear::Pattern;
@@ -18,6 +18,7 @@ use crate::numerics::newton::Space;
 pub fn assemble(
     description: Arc<ModelDescription>,
     damage: Vec<Damage>,
+    curving: Option<Curving>,
 ) -> Result<Discretization, ModelError> {
     let ModelDescription { cloths, gravity, .. } = &*description;
     if cloths.is_empty() {
@@ -32,7 +33,9 @@ pub fn assemble(
         let known = parts.warnings.len();
         let added = check_name(&cloth.name, pieces.iter().map(|piece| &piece.name))
             .and_then(|()| check_for_windows(&cloth.name, &mut parts.warnings))
-            .and_then(|()| cloth::add(cloth, (index, &damage[index]), *gravity, &mut parts));
+            .and_then(|()| {
+                cloth::add(cloth, (index, &damage[index]), curving.as_ref(), *gravity, &mut parts)
+            });
         let (piece, given) = added.map_err(|error| error.in_cloth(index, &cloth.name))?;
         pieces.push(piece);
         givens.push(given);
@@ -91,6 +94,7 @@ pub fn assemble(
     Ok(Discretization {
         description,
         damage,
+        curving,
         pieces,
         potential,
         history: parts.history,

@@ -6,6 +6,7 @@ use super::given::Given;
 use super::parts::Parts;
 use super::select::select;
 use crate::description::{Cloth, Drag, Force, Material, ModelError, Part, Wind};
+use crate::discretization::curved::Curved;
 use crate::discretization::piece::Piece;
 use crate::element::{Air, Gust, Keyframes, PointForce};
 use crate::numerics::math::{Vec3, is_finite, is_non_negative, is_positive};
@@ -15,6 +16,8 @@ pub fn masses(cloth: &Cloth, given: &Given, piece: &Piece) -> Result<Vec<f64>, M
     let mut masses = vec![0.0; piece.nodes.len()];
     if let Material::Lattice(lattice) = &cloth.material {
         masses.fill(lattice.mass);
+    } else if let Some(curved) = &piece.curved {
+        masses.clone_from(&curved.masses);
     } else {
         for (triangle, corners) in piece.surface.triangles.iter().enumerate() {
             let area = given
@@ -43,6 +46,10 @@ pub fn drags(cloth: &Cloth, given: &Given, piece: &Piece, masses: &[f64]) -> Res
     if !is_non_negative(rate + coefficient) {
         return Err(Part::Drag
             .error(format!("a drag of {} would add energy", rate + coefficient), "give zero or more"));
+    }
+    if let Some(Curved { masses: own, .. }) = &piece.curved {
+        let per_mass = coefficient * given.surface.positions.len() as f64 / own.iter().sum::<f64>();
+        return Ok(masses.iter().zip(own).map(|(mass, own)| rate * mass + per_mass * own).collect());
     }
     let mut copies = vec![0.0; piece.origins.iter().max().map_or(0, |last| last + 1)];
     piece.origins.iter().for_each(|&origin| copies[origin] += 1.0);

@@ -23,18 +23,13 @@ pub struct Memory {
     pub imperfection: Vec<Vec3>,
 }
 
-/// Returns the folds, with vertices of the surface as their points.
-pub fn add(
-    cloth: &Cloth,
-    piece: &Piece,
-    supports: &Supports,
-    memory: &Memory,
-    parts: &mut Parts,
-) -> Vec<Fold> {
+/// One for each edge that has one, with vertices of the surface as its points.
+pub fn folds(cloth: &Cloth, piece: &Piece, supports: &Supports, memory: &Memory) -> Vec<Option<Fold>> {
     let edges = piece.surface.edges.iter().zip(&memory.creases);
-    let folds = edges
-        .map(|(edge, &crease)| fold(cloth, piece, supports, edge, crease, &memory.imperfection))
-        .collect();
+    edges.map(|(edge, &crease)| fold(cloth, piece, supports, edge, crease, &memory.imperfection)).collect()
+}
+
+pub fn add(cloth: &Cloth, piece: &Piece, supports: &Supports, folds: Vec<Option<Fold>>, parts: &mut Parts) {
     let mesh = BendingMesh::new(piece, supports, folds);
     let frictions: Vec<_> = piece.fabrics.iter().map(Fabric::friction_stiffness).collect();
     let has_friction = piece.fabric_of.iter().any(|&fabric| frictions[fabric].is_some());
@@ -73,7 +68,6 @@ pub fn add(
             }
         }
     }
-    mesh.folds.into_iter().flatten().collect()
 }
 
 /// The fold at an edge, with vertices of the surface as its points. A boundary edge has one only
@@ -105,7 +99,7 @@ fn fold(
 }
 
 /// The fixed direction in which a clamp continues the cloth past a boundary edge.
-fn jaw(piece: &Piece, edge: &Edge, held: [bool; 3]) -> Vec3 {
+pub fn jaw(piece: &Piece, edge: &Edge, held: [bool; 3]) -> Vec3 {
     let outward =
         piece.surface.along(edge).cross(&piece.surface.area_vector(edge.first.triangle).normalize());
     // On a plane of symmetry the edge slides and turns in the plane, and only the plane's normal

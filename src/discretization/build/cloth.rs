@@ -3,14 +3,16 @@
 use std::sync::Arc;
 
 use super::bending::Memory;
+use super::curved::Shell;
 use super::given::Given;
 use super::parts::{Parts, Vertex};
 use super::refinement::{Level, loaded_lengths};
 use super::supports::Supports;
-use super::{attached, bending, handles, imperfection, lattice, membrane, seams, springs};
+use super::{attached, bending, curved, handles, imperfection, lattice, membrane, seams, springs};
 use crate::description::{Bending, Cloth, Material, ModelError, Part};
 use crate::discretization::constraints::PinRotation;
 use crate::discretization::damage::Damage;
+use crate::discretization::model::Curving;
 use crate::discretization::piece::{Patch, Piece};
 use crate::element::{Weight, YarnFrame};
 use crate::geometry::mesh::Surface;
@@ -21,6 +23,7 @@ use crate::numerics::math::{Vec3, is_finite, is_non_negative, is_positive};
 pub fn add(
     cloth: &Cloth,
     damage: (usize, &Damage),
+    curving: Option<&Curving>,
     gravity: Vec3,
     parts: &mut Parts,
 ) -> Result<(Piece, Given), ModelError> {
@@ -34,15 +37,33 @@ pub fn add(
         "use the plate",
     )?;
     let mut level = Level::new(cloth, &given)?;
+    for (vertex, start) in curving.iter().flat_map(|curving| &curving.starts[damage.0]).enumerate() {
+        level.offsets[vertex] = start - level.surface.positions[vertex];
+    }
     // A tear changes neither the rest shape nor the masses and loads.
     let frames = match &given.pattern {
         Some(pattern) => pattern.frames(&level.surface),
         None => projected_frames(cloth, &fabrics[0], &level.surface)?,
     };
     let lengths = loaded_lengths(&level, &frames);
-    let frames = level.tear(cloth, &given, damage.1, frames)?;
-    let lengths = if damage.1.splits.is_empty() { lengths } else { loaded_lengths(&level, &frames) };
-    let (mesh, vertex_of) = level.output(&given);
+    let mut frames = level.tear(cloth, &given, damage.1, frames)?;
+    let mut lengths = if damage.1.splits.is_empty() { lengths } else { loaded_lengths(&level, &frames) };
+    let (mut mesh, mut vertex_of) = level.output(&given);
+    let cuts = curving.and_then(|curving| curving.cuts[damage.0].as_ref());
+    let shell = cuts.map(|cuts| Shell::new(cloth, &given, &level, &frames, cuts)).transpose()?;
+    if let Some(shell) = &shell {
+        if given.is_free {
+            (mesh, vertex_of) = shell.first_facets(&level.surface, mesh.unit)?;
+        }
+        level = shell.level(&level)?;
+        frames = if given.pattern.is_some() {
+            shell.frames()
+        } else {
+            projected_frames(cloth, &fabrics[0], &level.surface)?
+        };
+        lengths = loaded_lengths(&level, &frames);
+        lengths.iter_mut().flatten().for_each(|(node, length)| *length *= shell.line_share(*node));
+    }
     let supports = Supports::new(cloth, &level.surface, &level.pinned, &mut parts.warnings)?;
     let panel_of = |&face: &usize| given.pattern.as_ref().map_or(0, |pattern| pattern.fabric_of(face));
     let mut piece = Piece {
@@ -59,6 +80,7 @@ pub fn add(
         surface: level.surface.clone(),
         folds: Vec::new(),
         membrane: Arc::default(),
+        curved: None,
         lattice: Vec::new(),
         seams: given.seams.clone(),
         panel_names: given
@@ -67,15 +89,16 @@ pub fn add(
             .then(|| cloth.panels.iter().map(|panel| panel.name.clone()).collect()),
     };
 
-    piece.membrane = membrane::add(cloth, &piece, &supports, parts);
     let imperfection = imperfection::displacements(cloth.imperfection.as_ref(), &piece.surface, &supports)?;
-    piece.folds = bending::add(
-        cloth,
-        &piece,
-        &supports,
-        &Memory { creases: level.crease_angles(cloth), imperfection },
-        parts,
-    );
+    let memory = Memory { creases: level.crease_angles(cloth), imperfection };
+    let folds = bending::folds(cloth, &piece, &supports, &memory);
+    piece.folds = folds.iter().flatten().copied().collect();
+    if let Some(shell) = shell {
+        piece.curved = Some(curved::add(cloth, shell, &piece, (&supports, &memory), parts));
+    } else {
+        piece.membrane = membrane::add(cloth, &piece, &supports, parts);
+        bending::add(cloth, &piece, &supports, folds, parts);
+    }
     piece.lattice = lattice::add(cloth, damage, &given, &piece, parts);
     parts.airs.extend(attached::air(cloth, &given, &piece)?);
     let masses = attached::masses(cloth, &given, &piece)?;
@@ -94,8 +117,7 @@ pub fn add(
             .warnings
             .push(format!("{loose_count} vertices belong to no triangle or spring, and stay where they are"));
     }
-    let starts: Vec<_> =
-        piece.surface.positions.iter().zip(&level.offsets).map(|(rest, offset)| rest + offset).collect();
+    let starts = level.starts();
     for (vertex, drag) in attached::drags(cloth, &given, &piece, &masses)?.into_iter().enumerate() {
         let (node, start) = (piece.node(vertex), starts[vertex]);
         let held = if loose[vertex] { [Some(0.0); 3] } else { supports.held[vertex] };
@@ -113,7 +135,7 @@ pub fn add(
             drag,
         });
     }
-    if !piece.membrane.is_empty() {
+    if piece.is_sheet() {
         let edges = piece.surface.edges.iter();
         parts.links.extend(edges.map(|edge| (edge.ends.map(|end| piece.node(end)), piece.rest_length(edge))));
     }

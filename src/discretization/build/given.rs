@@ -15,6 +15,8 @@ pub struct Given {
     pub pattern: Option<Pattern>,
     pub sides: Vec<Side>,
     pub seams: Seams,
+    /// Whether the engine has chosen the mesh.
+    pub is_free: bool,
 }
 
 impl Given {
@@ -72,6 +74,7 @@ impl Given {
             pattern,
             sides,
             seams: Seams::default(),
+            is_free: cloth.is_free(),
         })
     }
 }

@@ -4,7 +4,8 @@ use nalgebra::Rotation2;
 
 use crate::description::{Cloth, Cut, ModelError, Panel, Part};
 use crate::element::YarnFrame;
-use crate::geometry::mesh::{Edge, Surface};
+use crate::geometry::mesh::cubic::Net;
+use crate::geometry::mesh::{Edge, Surface, cubic, flat_swerve};
 use crate::numerics::math::{Vec2, Vec3, is_finite, is_positive};
 use crate::numerics::sorting::Sorting;
 
@@ -124,16 +125,42 @@ impl Pattern {
 
     /// The rest triangles. An edge that has two lengths in the pattern gets the shorter.
     pub fn frames(&self, surface: &Surface) -> Vec<YarnFrame> {
+        self.frames_of_arcs(surface, |_, _| 1.0)
+    }
+
+    /// The same with curved sides, given each triangle's net in the UVs. The warp is along x, and the weft along y.
+    pub fn rest_nets(&self, surface: &Surface, uvs: &[Net<2>]) -> Vec<Net<3>> {
+        let swerves = Vec::from_iter(uvs.iter().map(|net| [0, 1, 2].map(|corner| flat_swerve(net, corner))));
+        // The curve t (1 − t)(a + b (1 − 2t)) is longer than its chord by a²/6 + b²/10.
+        let arc = |triangle: usize, corner: usize| {
+            let [first, second] = swerves[triangle][corner].map(|offset| offset.y * 9.0 / 4.0);
+            1.0 + (first + second).powi(2) / 6.0 + (3.0 * (first - second)).powi(2) / 10.0
+        };
+        let net = |(YarnFrame { sides, .. }, swerves): (YarnFrame, &[[Vec2; 2]; 3])| {
+            let bulge = |corner: usize| {
+                let side = sides[corner];
+                swerves[corner].map(|offset| side * offset.x + Vec2::new(-side.y, side.x) * offset.y)
+            };
+            cubic::net([Vec2::zeros(), sides[2], -sides[1]], [0, 1, 2].map(bulge)).map(|at| at.push(0.0))
+        };
+        self.frames_of_arcs(surface, arc).into_iter().zip(&swerves).map(net).collect()
+    }
+
+    /// `arc` gives the length of a triangle's side over that of its chord.
+    fn frames_of_arcs(&self, surface: &Surface, arc: impl Fn(usize, usize) -> f64) -> Vec<YarnFrame> {
         let cut: Vec<_> = (0..surface.triangles.len())
             .map(|triangle| YarnFrame::flat(self.flat(surface, triangle)))
             .collect();
         let shortest = |edge: usize| {
             surface.edges[edge]
                 .wings()
-                .map(|wing| cut[wing.triangle].sides[wing.corner].norm())
+                .map(|wing| cut[wing.triangle].sides[wing.corner].norm() * arc(wing.triangle, wing.corner))
                 .fold(f64::INFINITY, f64::min)
         };
-        cut.iter().zip(&surface.sides).map(|(frame, sides)| gathered(frame, sides.map(shortest))).collect()
+        let chords = |triangle: usize| {
+            [0, 1, 2].map(|corner| shortest(surface.sides[triangle][corner]) / arc(triangle, corner))
+        };
+        cut.iter().enumerate().map(|(triangle, frame)| gathered(frame, chords(triangle))).collect()
     }
 
     /// A triangle's corners in metres along warp and weft, anticlockwise even if its island is mirrored.

@@ -6,11 +6,11 @@ use std::f64::consts::PI;
 use super::given::Given;
 use super::select::select;
 use super::supports::Pinned;
-use super::{attached, lattice};
+use super::{attached, lattice, smooth};
 use crate::description::{Cloth, ModelError, Part};
 use crate::discretization::damage::Damage;
 use crate::element::YarnFrame;
-use crate::geometry::mesh::{Edge, MAX_VERTICES, Mesh, Surface};
+use crate::geometry::mesh::{Edge, MAX_VERTICES, Mesh, Smooth, Surface};
 use crate::numerics::math::{Vec3, is_finite};
 
 /// Edges, each by its [key](Edge::key).
@@ -19,7 +19,9 @@ pub type Line = Vec<[usize; 2]>;
 pub struct Level {
     pub surface: Surface,
     pub pinned: Pinned,
-    creases: Vec<Line>,
+    /// What the surface follows, if it has been refined along true curves.
+    pub smooth: Option<Smooth>,
+    pub creases: Vec<Line>,
     /// One for each line load.
     pub loaded: Vec<Line>,
     /// For each vertex, its displacement and its velocity at the start, and the vertex that it was before any tear.
@@ -42,6 +44,8 @@ impl Level {
         let mut level = Self {
             surface: given.surface.clone(),
             pinned: Pinned::new(cloth, given)?,
+            smooth: (cloth.refine > 0 && smooth::has_curves(cloth, given))
+                .then(|| smooth::of(cloth, given, &given.surface)),
             creases: creases(cloth, given)?,
             loaded: loaded_lines(cloth, given)?,
             offsets: vec![Vec3::zeros(); given.surface.positions.len()],
@@ -54,7 +58,7 @@ impl Level {
             // A sewn cloth's start says more of its shape than the panels' places do.
             let is_sewn = !cloth.seams.is_empty() && cloth.start.is_some();
             level = if times > 0 { level.refined(is_sewn)? } else { level };
-            level.start(given, &mut starts);
+            level.start(given, cloth.is_free(), &mut starts);
         }
         if let Some(start) = starts.into_iter().flatten().next() {
             let remedy = format!(
@@ -66,12 +70,15 @@ impl Level {
         Ok(Self { origins: (0..level.offsets.len()).collect(), ..level })
     }
 
-    /// Takes those of the start's positions and velocities that are for this level's vertices.
-    fn start(&mut self, given: &Given, starts: &mut [Option<&[Vec3]>; 2]) {
+    /// Takes those of the start's positions and velocities that are for this level's vertices. The result of a cloth that
+    /// `is_free` has the nodes of cubic triangles after them.
+    fn start(&mut self, given: &Given, is_free: bool, starts: &mut [Option<&[Vec3]>; 2]) {
         let vertex_of = self.vertex_of(given);
+        let inner = if is_free { 2 * self.surface.edges.len() + self.surface.triangles.len() } else { 0 };
+        let counts = [vertex_of.len(), vertex_of.len() + inner];
         let [positions, velocities] = starts.each_mut().map(|start| {
             let values =
-                start.take_if(|values| values.len() == vertex_of.len() && values.iter().all(is_finite));
+                start.take_if(|values| counts.contains(&values.len()) && values.iter().all(is_finite));
             vertex_of.iter().copied().zip(values.unwrap_or_default()).collect::<HashMap<_, _>>()
         });
         positions
@@ -83,8 +90,9 @@ impl Level {
     /// With `on_chords`, the new vertices start half way along their edges.
     fn refined(mut self, on_chords: bool) -> Result<Self, ModelError> {
         let coarse = self.surface;
-        let surface =
+        let mut surface =
             coarse.refined().map_err(|error| Part::Refine.error(error, "mend that face in a mesh editor"))?;
+        self.smooth = self.smooth.map(|smooth| smooth.follow(&mut surface, coarse.positions.len()));
         self.pinned.refine(&coarse);
         for values in [&mut self.offsets, &mut self.velocities] {
             coarse
@@ -126,6 +134,10 @@ impl Level {
         let Some(kept) = lattice::sound_triangles(cloth, given, damage) else { return Ok(frames) };
         self.surface = self.surface.with_only(&kept).map_err(unsound)?;
         Ok(kept.into_iter().map(|triangle| frames[triangle]).collect())
+    }
+
+    pub fn starts(&self) -> Vec<Vec3> {
+        self.surface.positions.iter().zip(&self.offsets).map(|(rest, offset)| rest + offset).collect()
     }
 
     pub fn key_before_tears(&self, edge: &Edge) -> [usize; 2] {

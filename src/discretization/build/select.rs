@@ -67,6 +67,11 @@ pub fn select(selection: &Selection, given: &Given, part: Part) -> Result<Vec<us
 
 /// The surface's vertex for the mesh's vertex `index`.
 pub fn vertex(index: usize, given: &Given, part: Part) -> Result<usize, ModelError> {
+    part.require(
+        !given.is_free,
+        "names a vertex by its number, in a mesh that the engine chooses",
+        "select it by its place, or give `edge`",
+    )?;
     let remedy = || format!("count from 0 to {}, in the mesh's order", given.vertex_of.len() - 1);
     given
         .vertex_of

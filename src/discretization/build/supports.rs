@@ -36,22 +36,21 @@ impl Pinned {
     /// Gives each pin the middle of every edge of `coarse` between two of its own vertices.
     pub fn refine(&mut self, coarse: &Surface) {
         for vertices in self.0.iter_mut().filter(|vertices| vertices.len() > 1) {
-            let has = |vertex: usize| vertices.binary_search(&vertex).is_ok();
-            let has_tip = |wing: Wing| has(coarse.tip(wing));
-            // The edge that cuts off the corner of a line of pins is not part of the line.
-            let cuts_corner = |edge: &Edge| {
-                edge.wings().any(|wing| coarse.is_ear(wing.triangle) && has_tip(wing))
-                    && !edge.wings().all(has_tip)
-            };
-            let inside = coarse
-                .edges
-                .iter()
-                .zip(coarse.positions.len()..)
-                .filter(|(edge, _)| edge.ends.into_iter().all(has) && !cuts_corner(edge));
-            let middles: Vec<_> = inside.map(|(_, middle)| middle).collect();
-            vertices.extend(middles);
+            let inside = edges_within(coarse, vertices).into_iter().zip(coarse.positions.len()..);
+            vertices.extend(inside.filter(|entry| entry.0).map(|entry| entry.1));
         }
     }
+}
+
+/// For each edge, whether a pin of these `vertices` holds it.
+pub fn edges_within(surface: &Surface, vertices: &[usize]) -> Vec<bool> {
+    let has = |vertex: usize| vertices.binary_search(&vertex).is_ok();
+    let has_tip = |wing: Wing| has(surface.tip(wing));
+    // The edge that cuts off the corner of a line of pins is not part of the line.
+    let cuts_corner = |edge: &Edge| {
+        edge.wings().any(|wing| surface.is_ear(wing.triangle) && has_tip(wing)) && !edge.wings().all(has_tip)
+    };
+    surface.edges.iter().map(|edge| edge.ends.into_iter().all(has) && !cuts_corner(edge)).collect()
 }
 
 pub struct Supports {

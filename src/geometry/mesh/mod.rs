@@ -1,7 +1,9 @@
 //! Triangle meshes: as given, as a checked surface, and as generated from a shape.
 
+mod bisection;
 mod clean;
 mod count;
+pub mod cubic;
 mod error;
 mod fans;
 mod girth;
@@ -10,12 +12,14 @@ mod refine;
 mod sew;
 mod shape;
 mod shelves;
+mod smooth;
 mod solid;
 mod surface;
 #[cfg(test)]
 mod tests;
 mod triangles;
 
+pub use bisection::{Cell, CubicMesh, Cuts};
 pub use count::Count;
 pub(crate) use error::MAX_VERTICES;
 pub use error::MeshError;
@@ -27,6 +31,7 @@ pub use shape::{
     turn,
 };
 pub use shelves::shelved;
+pub use smooth::{Smooth, flat_swerve, swerves_in};
 pub use surface::{Edge, Surface, Wing};
 pub(crate) use triangles::FileNotes;
 pub use triangles::Mesh;

@@ -14,10 +14,10 @@ impl Surface {
     /// the edge's ends. On the chord, it would refine a shell into a box of flat facets.
     pub fn refined(&self) -> Result<Self, MeshError> {
         let (stars, first) = (self.stars(), self.positions.len());
-        let middles = self
-            .edges
-            .iter()
-            .map(|edge| self.positions[edge.ends[0]] + self.along(edge) / 2.0 + self.bulge(edge, &stars));
+        let middles = self.edges.iter().map(|edge| {
+            let [start, end] = self.tilts(edge, &stars);
+            self.positions[edge.ends[0]] + self.along(edge) / 2.0 + (end - start) / 8.0
+        });
         let quarters = self
             .triangles
             .iter()
@@ -36,23 +36,22 @@ impl Surface {
         )
     }
 
-    /// `((d·n₁) n₁ − (d·n₀) n₀)/8`, for an edge `d` with the normals `n₀` and `n₁` at its ends.
-    fn bulge(&self, edge: &Edge, stars: &[Vec<usize>]) -> Vec3 {
+    /// `(d·n) n`, for an edge `d` and the normal `n` at each of its ends.
+    pub(super) fn tilts(&self, edge: &Edge, stars: &[Vec<usize>]) -> [Vec3; 2] {
         let normal = |triangle| self.area_vector(triangle).normalize();
         if edge.second.is_some_and(|wing| normal(wing.triangle).dot(&normal(edge.first.triangle)) < SMOOTH) {
-            return Vec3::zeros();
+            return [Vec3::zeros(); 2];
         }
         let across = edge.wings().map(|wing| normal(wing.triangle)).sum::<Vec3>().normalize();
-        let [start, end] = edge.ends.map(|vertex| {
+        edge.ends.map(|vertex| {
             let smooth =
                 stars[vertex].iter().copied().filter(|&triangle| normal(triangle).dot(&across) >= SMOOTH);
             let normal = self.normal_at(vertex, smooth);
             normal * normal.dot(&self.along(edge))
-        });
-        (end - start) / 8.0
+        })
     }
 }
 
-fn quartered<T: Copy>([a, b, c]: [T; 3], [bc, ca, ab]: [T; 3]) -> [[T; 3]; 4] {
+pub(super) fn quartered<T: Copy>([a, b, c]: [T; 3], [bc, ca, ab]: [T; 3]) -> [[T; 3]; 4] {
     [[a, ab, ca], [ab, b, bc], [ca, bc, c], [ab, bc, ca]]
 }

@@ -3,8 +3,8 @@
 use std::f64::consts::TAU;
 
 use super::error::{MAX_VERTICES, MeshError, TOO_FINE};
-use super::triangles::Mesh;
-use crate::numerics::math::{Vec3, is_non_negative, is_positive};
+use super::triangles::{Bow, Mesh};
+use crate::numerics::math::{Vec2, Vec3, is_non_negative, is_positive};
 
 /// The fewest and the most sides of a cylinder.
 const SIDES: [f64; 2] = [32.0, 4096.0];
@@ -53,7 +53,13 @@ impl Mesh {
             }));
             triangles.extend(below.replace(ring).into_iter().flat_map(|below| stitch(below, ring)));
         }
-        Self::new(positions, triangles)
+        let mesh = Self::new(positions, triangles)?;
+        let bow = |(ends, _): ([usize; 2], bool)| Bow {
+            ends,
+            points: [1.0, 2.0].map(|thirds| on_cone(ends.map(|end| mesh.positions[end]), thirds / 3.0)),
+            bulge: Default::default(),
+        };
+        Ok(Self { bows: mesh.edges().into_iter().map(bow).collect(), ..mesh })
     }
 
     pub(crate) fn cuboid([a, b]: [Vec3; 2]) -> Result<Self, MeshError> {
@@ -89,6 +95,18 @@ impl Mesh {
         }
         Self::new(positions, triangles)
     }
+}
+
+/// Takes the point at a `share` of a chord to the cone round y through its ends, or to their circle.
+fn on_cone([from, to]: [Vec3; 2], share: f64) -> Vec3 {
+    let at = from.lerp(&to, share);
+    let [start, end, own] = [from, to, at].map(|at| Vec2::new(at.xz().norm(), at.y));
+    let Some(along) = (end - start).try_normalize(1e-9 * (to - from).norm()) else {
+        let sweep = from.zx().perp(&to.zx()).atan2(from.zx().dot(&to.zx()));
+        return nalgebra::Rotation3::new(Vec3::y() * sweep * share) * from;
+    };
+    let foot = start + along * along.dot(&(own - start));
+    Vec3::new(at.x * foot.x / own.x, foot.y, at.z * foot.x / own.x)
 }
 
 #[derive(Clone, Copy)]

@@ -27,6 +27,19 @@ pub struct Mesh {
     pub(crate) notes: Option<FileNotes>,
     /// The vertices and triangles of a mesh that was too large to make, if it is only a [rough](crate::Shape::rough) one of that.
     pub(crate) stands_for: Option<[f64; 2]>,
+    /// If it was made from a shape: the edges that stand for curves.
+    pub(crate) bows: Vec<Bow>,
+}
+
+/// The true course of an edge.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Bow {
+    pub ends: [usize; 2],
+    /// A third and two thirds of the way along.
+    pub points: [Vec3; 2],
+    /// How far those are from the chord, in the UVs.
+    pub bulge: [Vec2; 2],
 }
 
 impl Mesh {
@@ -45,6 +58,7 @@ impl Mesh {
         Ok(Self {
             faces: (1..=triangles.len()).collect(),
             stands_for: None,
+            bows: Vec::new(),
             positions,
             triangles,
             uvs: Vec::new(),
@@ -68,6 +82,7 @@ impl Mesh {
         vertex_of.iter().enumerate().rev().for_each(|(index, &vertex)| index_of[vertex] = index);
         Self {
             stands_for: None,
+            bows: Vec::new(),
             positions: vertex_of.iter().map(|&vertex| surface.positions[vertex]).collect(),
             triangles: surface
                 .triangles
@@ -96,7 +111,16 @@ impl Mesh {
 
     /// The same, with each vertex moved.
     pub(crate) fn mapped(&self, map: impl Fn(Vec3) -> Vec3) -> Self {
-        Self { positions: self.positions.iter().copied().map(map).collect(), ..self.clone() }
+        let bows = self.bows.iter().map(|bow| Bow { points: bow.points.map(&map), ..*bow }).collect();
+        Self { positions: self.positions.iter().copied().map(&map).collect(), bows, ..self.clone() }
+    }
+
+    /// Each edge once, in order, and whether it is on the boundary.
+    pub(super) fn edges(&self) -> Vec<([usize; 2], bool)> {
+        let sides = self.triangles.iter().flat_map(|&[a, b, c]| [[a, b], [b, c], [c, a]]);
+        let mut sides = Vec::from_iter(sides.map(|[a, b]| [a.min(b), a.max(b)]));
+        sides.sort_unstable();
+        sides.chunk_by(PartialEq::eq).map(|same| (same[0], same.len() == 1)).collect()
     }
 
     /// A warning if it is of a size that suggests another unit.
@@ -164,12 +188,23 @@ struct MeshData {
     cells: Option<[usize; 2]>,
     unit: f64,
     notes: Option<FileNotes>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    bows: Vec<Bow>,
 }
 
 impl From<Mesh> for MeshData {
-    fn from(Mesh { positions, triangles, faces, uvs, cells, unit, notes, .. }: Mesh) -> Self {
+    fn from(Mesh { positions, triangles, faces, uvs, cells, unit, notes, bows, .. }: Mesh) -> Self {
         let known = |uvs: [Vec2; 3]| uvs.iter().flatten().all(|value| value.is_finite()).then_some(uvs);
-        Self { positions, triangles, faces, uvs: uvs.into_iter().map(known).collect(), cells, unit, notes }
+        Self {
+            positions,
+            triangles,
+            faces,
+            uvs: uvs.into_iter().map(known).collect(),
+            cells,
+            unit,
+            notes,
+            bows,
+        }
     }
 }
 
@@ -177,7 +212,7 @@ impl TryFrom<MeshData> for Mesh {
     type Error = MeshError;
 
     fn try_from(data: MeshData) -> Result<Self, MeshError> {
-        let MeshData { positions, triangles, faces, uvs, cells, unit, notes } = data;
+        let MeshData { positions, triangles, faces, uvs, cells, unit, notes, bows } = data;
         let (mesh, count) = (Self::new(positions, triangles)?, faces.len());
         let is_grid = |[columns, rows]: [usize; 2]| {
             count > 0
@@ -190,7 +225,10 @@ impl TryFrom<MeshData> for Mesh {
         if !is_positive(unit) || !cells.is_none_or(is_grid) {
             return Err(MeshError::Shape("a unit above zero, and the vertices and triangles of its cells"));
         }
+        if bows.iter().flat_map(|bow| bow.ends).any(|end| end >= mesh.positions.len()) {
+            return Err(MeshError::Shape("bows between its own vertices"));
+        }
         let uvs = uvs.into_iter().map(|uvs| uvs.unwrap_or([Vec2::repeat(f64::NAN); 3])).collect();
-        Ok(Self { faces, uvs, cells, unit, notes, ..mesh })
+        Ok(Self { faces, uvs, cells, unit, notes, bows, ..mesh })
     }
 }

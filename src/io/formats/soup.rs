@@ -136,6 +136,7 @@ impl Soup {
             uvs.clear();
         }
         Ok(Mesh {
+            bows: Vec::new(),
             positions: self.positions,
             triangles,
             faces,

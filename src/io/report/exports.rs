@@ -58,7 +58,7 @@ pub fn write_frame(folder: &Folder, scene: &Scene, state: &State, frame: usize) 
     scene.output.frames.iter().try_for_each(|format| match format {
         Frames::Obj => folder.write_meshes(state, |cloth| frame_name(cloth, frame, "obj")),
         Frames::Vtu => state
-            .cloths()
+            .fine_cloths()
             .try_for_each(|cloth| write_vtu(folder, &frame_name(cloth.name(), frame, "vtu"), cloth)),
         Frames::Pc2 => state.cloths().try_for_each(|cloth| append_to_cache(folder, cloth, frame)),
     })
@@ -116,9 +116,9 @@ pub fn finish(folder: &Folder, scene: &Scene, state: &State, steps: usize) -> Re
         }
     }
     scene.output.exports.iter().try_for_each(|format| match format {
-        Export::Vtu => {
-            state.cloths().try_for_each(|cloth| write_vtu(folder, &format!("{}.vtu", cloth.name()), cloth))
-        }
+        Export::Vtu => state
+            .fine_cloths()
+            .try_for_each(|cloth| write_vtu(folder, &format!("{}.vtu", cloth.name()), cloth)),
         Export::Glb => {
             folder.write("scene.glb", |out| glb::write(out, &meshes(state, scene.output.upright())))
         }
@@ -140,7 +140,7 @@ pub fn finish(folder: &Folder, scene: &Scene, state: &State, steps: usize) -> Re
 /// The cloths and the obstacles where they are, with y up as glTF has it.
 fn meshes(state: &State, upright: Rotation3<f64>) -> Vec<(&str, Mesh)> {
     let mut meshes: Vec<_> = state
-        .cloths()
+        .fine_cloths()
         .map(|cloth| (cloth.name(), Mesh { positions: cloth.positions(), ..cloth.mesh().clone() }))
         .collect();
     let near = bounds(&meshes.iter().flat_map(|mesh| bounds(&mesh.1.positions)).collect::<Vec<_>>());

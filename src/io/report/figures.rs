@@ -135,7 +135,7 @@ pub fn energy(rows: &[Row], state: &State, trace: &[Iteration], settings: &Setti
 /// The share of the vertices that is below each strain, at the end.
 pub fn strain(state: &State) -> [Panel; 2] {
     let strains: Vec<_> = state
-        .cloths()
+        .fine_cloths()
         .filter(|cloth| !cloth.mesh().triangles().is_empty())
         .flat_map(|cloth| cloth.yarn_strains())
         .collect();

@@ -203,6 +203,17 @@ impl Folder {
         self.write(name, |out| writeln!(out, "{value:#}"))
     }
 
+    /// The surfaces that were solved, where they are finer than the cloths' meshes.
+    pub(crate) fn write_fine_meshes(&self, state: &State) -> Result<(), RunError> {
+        let finer =
+            state.cloths().filter(|cloth| cloth.fine().mesh().triangles.len() > cloth.mesh().triangles.len());
+        finer.map(|cloth| cloth.fine()).try_for_each(|cloth| {
+            self.write(&format!("{}_fine.obj", cloth.name()), |out| {
+                obj::write(out, cloth.mesh(), &cloth.positions())
+            })
+        })
+    }
+
     pub(crate) fn write_meshes(&self, state: &State, file: impl Fn(&str) -> String) -> Result<(), RunError> {
         state.cloths().try_for_each(|cloth| {
             self.write(&file(cloth.name()), |out| obj::write(out, cloth.mesh(), &cloth.positions()))

@@ -29,11 +29,12 @@ impl Report<'_> {
         let readings = self.solution.scene.readings(state);
         self.write_tables(&readings)?;
         folder.write_meshes(state, |name| format!("{name}.obj"))?;
+        folder.write_fine_meshes(state)?;
         exports::finish(folder, &self.solution.scene, state, self.solution.simulation.steps_done())?;
         let mut summary = summary::summary(self.solution);
         let mut page = self.page(&readings);
         let is_worn = self.solution.simulation.is_ready() && state.cloths().any(|cloth| cloth.is_garment());
-        let fits: Vec<_> = state.cloths().filter(|_| is_worn).map(|cloth| cloth.fit()).collect();
+        let fits: Vec<_> = state.fine_cloths().filter(|_| is_worn).map(|cloth| cloth.fit()).collect();
         self.write_fits(&fits, &mut page, &mut summary)?;
         page.add_fitted_view(folder, self.film, state, &fits)?;
         page.add_figure(folder, "probes.svg", figures::probes(rows, &readings, settings))?;
@@ -52,7 +53,7 @@ impl Report<'_> {
     fn write_fits(&self, fits: &[GarmentFit], page: &mut Page, summary: &mut Value) -> Result<(), RunError> {
         let (state, mut rows) = (self.solution.state(), Vec::new());
         for (index, (cloth, own)) in
-            state.cloths().zip(fits).enumerate().filter(|entry| entry.1.0.is_garment())
+            state.fine_cloths().zip(fits).enumerate().filter(|entry| entry.1.0.is_garment())
         {
             let [table, picture] = ["csv", "svg"].map(|ending| format!("{}_fit.{ending}", cloth.name()));
             self.folder.write(&table, |out| fit::write_table(out, own))?;
@@ -114,7 +115,7 @@ impl Report<'_> {
                 [cloth.name().into()].into_iter().chain(values.map(cell)).collect()
             })
         });
-        let sizes = state.cloths().map(|cloth| {
+        let sizes = state.fine_cloths().map(|cloth| {
             let [low, high] = bounds(&cloth.stresses());
             let ranges = [0, 1, 2].map(|part| format!("{} to {}", cell(low[part]), cell(high[part])));
             let sizes = [cloth.name().into(), cloth.mesh().positions().len().to_string(), cell(cloth.mass())];

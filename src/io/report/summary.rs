@@ -7,7 +7,7 @@ use serde_json::{Map, Value, json};
 use crate::document::FORMAT;
 use crate::numerics::math::bounds;
 use crate::results::{ClothState, Health, Section};
-use crate::solve::{STOPPED, Scene, Solution};
+use crate::solve::{MeshLevel, STOPPED, Scene, Solution};
 
 pub fn summary(solution: &Solution) -> Value {
     let Solution { scene, simulation, rows, failure, wall } = solution;
@@ -45,6 +45,8 @@ pub fn summary(solution: &Solution) -> Value {
         "cg_iterations": trace.iter().map(|row| row.cg_iterations).sum::<usize>(),
         "factorizations": trace.iter().map(|row| row.factorizations).sum::<usize>(),
         "unknowns": state.x.len(),
+        "shape_error": simulation.shape_error(),
+        "meshes": Vec::from_iter(simulation.mesh_levels().iter().map(mesh_level)),
         "seam_gap": state.seam_gap(),
         "reaction": state.reaction().as_slice(),
         "energy": named.map(|(name, energy)| (name.to_owned(), json!(energy))).collect::<Map<_, _>>(),
@@ -70,8 +72,18 @@ pub fn summary(solution: &Solution) -> Value {
     summary
 }
 
+fn mesh_level(level: &MeshLevel) -> Value {
+    json!({
+        "step": level.step,
+        "unknowns": level.unknowns,
+        "newton_iterations": level.iterations,
+        "change": level.change,
+        "shape_error": level.shape_error,
+    })
+}
+
 fn stress_range(cloth: ClothState<'_>) -> Value {
-    let [low, high] = bounds(&cloth.stresses());
+    let [low, high] = bounds(&cloth.fine().stresses());
     json!({ "n1": [low.x, high.x], "n2": [low.y, high.y], "n12": [low.z, high.z] })
 }
 

@@ -3,8 +3,8 @@
 use std::path::{Path, PathBuf};
 
 use super::reader::Reader;
-use super::{attachments, mesh, panels, springs};
-use crate::description::{Bending, Cloth, Membrane, Rest};
+use super::{attachments, mesh, panels, shape, springs};
+use crate::description::{Bending, Blank, Cloth, Membrane, Rest};
 use crate::document::{InputError, Table, Value, read_text};
 use crate::geometry::mesh::Mesh;
 use crate::io::formats::columns::{read_pressures, read_velocities};
@@ -135,10 +135,13 @@ impl Reader<'_> {
             Cloth::of_springs(name, self.mesh(table, warp)?, lattice)
         } else {
             let fabric = self.fabric(table.require("fabric")?, name)?;
-            if has_mesh {
-                Cloth::new(name, self.mesh(table, warp)?, fabric)
-            } else {
-                Cloth::sewn(name, [], fabric)
+            match table.optional("mesh", |mesh| shape::blank(mesh, warp, self.upright))?.flatten() {
+                Some(blank) => {
+                    let (placement, unit) = (mesh::placement(table)? * blank.placement, mesh::unit(table)?);
+                    Cloth::of_blank(name.into(), Blank { placement, unit, ..blank }, fabric)
+                }
+                None if has_mesh => Cloth::new(name, self.mesh(table, warp)?, fabric),
+                None => Cloth::sewn(name, [], fabric),
             }
         };
         if !has_mesh {

@@ -84,6 +84,11 @@ impl<'a> Draft<'a> {
         let wind = scene.optional("wind", attachments::wind)?;
         let mut cloths = scene.each("cloth", |value| reader.cloth(value))?;
         cloths.iter_mut().for_each(|cloth| cloth.wind = cloth.wind.take().or(wind.clone()));
+        // What cannot be meshed is refused, at its key, when it is built.
+        cloths
+            .iter_mut()
+            .filter(|cloth| cloth.is_free())
+            .for_each(|cloth| *cloth = cloth.clone().meshed().unwrap_or(cloth.clone()));
         let obstacles = scene.each("obstacle", |value| reader.obstacle(value))?;
         let description = Description {
             name: path.file_stem().unwrap_or_default().to_string_lossy().into(),

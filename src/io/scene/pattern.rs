@@ -8,7 +8,7 @@ use crate::description::{Panel, Seam};
 use crate::document::{InputError, Table, Value};
 use crate::geometry::mesh::{contour, shelved};
 use crate::io::formats::pattern::{Choice, PatternFile, PatternPiece};
-use crate::io::pattern::{centered, default_edge, mapped, panel, seams};
+use crate::io::pattern::{centered, mapped, panel, seams};
 use crate::numerics::math::Vec3;
 use crate::numerics::sorting::Sorting;
 use crate::units::{ANGLE, LENGTH, RATIO};
@@ -30,7 +30,7 @@ impl Reader<'_> {
         let scale = cloth.optional("scale", |scale| scale.positive(RATIO))?.unwrap_or(1.0);
         file.pieces.iter_mut().for_each(|piece| *piece = mapped(piece, |point| point * scale));
         let edge = cloth.optional("edge", |edge| edge.positive(LENGTH))?;
-        let (edge, seams) = (edge.unwrap_or_else(|| default_edge(&file)), seams(&file));
+        let seams = seams(&file);
         let placement = super::mesh::placement(cloth)? * self.upright;
         let listed: Vec<_> = tables
             .iter()
@@ -66,7 +66,7 @@ impl Reader<'_> {
         &mut self,
         piece: &PatternPiece,
         table: Table<'_>,
-        edge: f64,
+        edge: Option<f64>,
         (origin, axes): (Vec3, [Vec3; 2]),
         cloth: &str,
     ) -> Result<Panel, InputError> {
@@ -79,7 +79,7 @@ impl Reader<'_> {
             None => axes,
         };
         let place = shape::place(table, (origin + axes[0] * middle.x + axes[1] * middle.y, default))?;
-        let edge = table.optional("edge", |edge| edge.positive(LENGTH))?.unwrap_or(edge);
+        let edge = table.optional("edge", |edge| edge.positive(LENGTH))?.or(edge);
         let panel = super::panels::with_sides(table, panel(&own, edge, place, shape::wrap(table)?))?;
         let panel = table.apply("fabric", |fabric| self.fabric(fabric, cloth), panel, Panel::fabric)?;
         table.apply("grain", |angle| angle.quantity(ANGLE), panel, Panel::grain)

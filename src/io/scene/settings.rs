@@ -23,6 +23,8 @@ pub fn read_solve(value: &Value, warnings: &mut Vec<String>) -> Result<Settings,
         "dt",
         "duration",
         "step_error",
+        "shape_error",
+        "max_unknowns",
         "load_steps",
         "tolerance",
         "max_iterations",
@@ -38,7 +40,7 @@ pub fn read_solve(value: &Value, warnings: &mut Vec<String>) -> Result<Settings,
                 solve.require("dt")?.positive(TIME)?,
                 solve.require("duration")?.positive(TIME)?,
             ),
-            &["load_steps"][..],
+            &["load_steps", "shape_error", "max_unknowns"][..],
         )
     } else {
         (Settings::load_steps(load_steps.unwrap_or(1)), &["dt", "duration", "step_error"][..])
@@ -52,6 +54,8 @@ pub fn read_solve(value: &Value, warnings: &mut Vec<String>) -> Result<Settings,
     settings =
         solve.apply("integrator", |value| value.choice(INTEGRATORS), settings, Settings::integrator)?;
     settings = solve.apply("step_error", |value| value.positive(LENGTH), settings, Settings::step_error)?;
+    settings = solve.apply("shape_error", |value| value.positive(LENGTH), settings, Settings::shape_error)?;
+    settings = solve.apply("max_unknowns", Value::count, settings, Settings::max_unknowns)?;
     settings = solve.apply("tolerance", |value| value.quantity(RATIO), settings, Settings::tolerance)?;
     settings = solve.apply("max_iterations", Value::count, settings, Settings::max_iterations)?;
     settings = solve.apply(

@@ -1,7 +1,8 @@
 //! Built-in shapes: a `mesh` as a table.
 
-use nalgebra::Rotation3;
+use nalgebra::{Affine3, Matrix4, Rotation3};
 
+use crate::description::{Blank, BlankForm};
 use crate::document::{InputError, Table, Value};
 use crate::geometry::mesh::{Contour, Curve, Mesh, Shape, arc_through, bezier};
 use crate::numerics::math::{Vec2, Vec3};
@@ -23,6 +24,8 @@ pub const FLAT_KEYS: &[&str] = &[
     "wrap",
 ];
 
+const REVOLVE_KEYS: &[&str] = &["revolve", "edge", "depth", "origin"];
+
 const REMEDY: &str = "check the shape's points and lengths, and their units";
 
 /// `upright` takes y to the axis that is up. A flat shape of over `most` vertices gets a rough mesh.
@@ -34,32 +37,50 @@ pub fn read(value: &Value, warp: Vec3, upright: Rotation3<f64>, most: f64) -> Re
         return listed(value);
     }
     let table = value.table(&[FLAT_KEYS, &["revolve", "positions"]].concat())?;
+    table.one_of(&FLAT_KEYS[..4]).and_then(|_| table.one_of(&["edge", "cells"]))?;
     let shape = flat(table, warp, upright)?;
     shape.rough(most).map_or_else(|| shape.mesh(), Ok).map_err(|error| value.error(error, REMEDY))
 }
 
+/// The shape, if it states neither `edge` nor `cells`.
+pub fn blank(value: &Value, warp: Vec3, upright: Rotation3<f64>) -> Result<Option<Blank>, InputError> {
+    if value.entries().is_err() || ["edge", "cells", "positions"].iter().any(|key| value.get(key).is_some()) {
+        return Ok(None);
+    }
+    if value.get("revolve").is_some() {
+        let (profile, placement) = profile(value.table(REVOLVE_KEYS)?, upright)?;
+        return Ok(Some(Blank { placement, ..Blank::new(BlankForm::Revolved(profile)) }));
+    }
+    let shape = flat(value.table(&[FLAT_KEYS, &["revolve", "positions"]].concat())?, warp, upright)?;
+    Ok(Some(Blank::new(BlankForm::Flat(Box::new(shape)))))
+}
+
 pub fn flat(table: Table<'_>, warp: Vec3, upright: Rotation3<f64>) -> Result<Shape, InputError> {
     let (outline, size) = table.one_of(&FLAT_KEYS[..4])?;
-    let (fineness, amount) = table.one_of(&["edge", "cells"])?;
-    let mut shape = match (outline, fineness) {
-        ("rectangle", "cells") => Shape::cells(size.pair(LENGTH)?, amount.array(Value::count)?),
-        (_, "cells") => {
+    let (cells, stated) = (table.get("cells"), table.optional("edge", |edge| edge.positive(LENGTH))?);
+    let edge = stated.unwrap_or(f64::MAX);
+    if cells.is_some() {
+        table.one_of(&["edge", "cells"])?;
+    }
+    let mut shape = match (outline, cells) {
+        ("rectangle", Some(cells)) => Shape::cells(size.pair(LENGTH)?, cells.array(Value::count)?),
+        (_, Some(cells)) => {
             return Err(
-                amount.error("only a rectangle has cells", "give `edge`, the length of the triangles' sides")
+                cells.error("only a rectangle has cells", "give `edge`, the length of the triangles' sides")
             );
         }
-        ("rectangle", _) => Shape::rectangle(size.pair(LENGTH)?, amount.positive(LENGTH)?),
-        ("outline", _) => {
-            let edge = amount.positive(LENGTH)?;
-            Shape::new(contour(size)?.curve(edge), edge)
-        }
-        ("disc", _) => Shape::new(circle(size)?, amount.positive(LENGTH)?),
-        _ => Shape::new(Curve::polygon(size.list(point)?), amount.positive(LENGTH)?),
+        ("rectangle", _) => Shape::rectangle(size.pair(LENGTH)?, edge),
+        ("outline", _) => Shape::new(contour(size)?.curve(edge), edge),
+        ("disc", _) => Shape::new(circle(size)?, edge),
+        _ => Shape::new(Curve::polygon(size.list(point)?), edge),
     };
+    if cells.is_none() && stated.is_none() {
+        shape = shape.freed();
+    }
     match table.optional("pattern", |pattern| pattern.choice(&[("irregular", false), ("grid", true)]))? {
         Some(true) => shape = shape.grid(warp),
-        Some(false) if fineness == "cells" => {
-            return Err(amount.error("cells make a grid", "give `edge` for an irregular mesh"));
+        Some(false) if let Some(cells) = cells => {
+            return Err(cells.error("cells make a grid", "give `edge` for an irregular mesh"));
         }
         _ => {}
     }
@@ -145,17 +166,22 @@ fn listed(value: &Value) -> Result<Mesh, InputError> {
 }
 
 fn revolved(value: &Value, upright: Rotation3<f64>) -> Result<Mesh, InputError> {
-    let table = value.table(&["revolve", "edge", "depth", "origin"])?;
-    let (profile, edge) = (table.require("revolve")?.list(point)?, table.require("edge")?.positive(LENGTH)?);
+    let table = value.table(REVOLVE_KEYS)?;
+    let (profile, placement) = profile(table, upright)?;
+    let mesh = Mesh::revolved(&profile, table.require("edge")?.positive(LENGTH)?)
+        .map_err(|error| value.error(error, REMEDY))?;
+    Ok(mesh.mapped(|at| placement.transform_point(&at.into()).coords))
+}
+
+/// The line that is revolved, and where its surface is put.
+fn profile(table: Table<'_>, upright: Rotation3<f64>) -> Result<(Vec<[f64; 2]>, Affine3<f64>), InputError> {
+    let profile = table.require("revolve")?.list(point)?;
     let scale = Vec3::new(1.0, 1.0, table.optional("depth", |depth| depth.positive(RATIO))?.unwrap_or(1.0));
     let origin = table.optional("origin", |origin| origin.vector(LENGTH))?.unwrap_or_default();
-    let placed = |round: Mesh| {
-        Mesh::new(
-            round.positions.iter().map(|at| origin + upright * at.component_mul(&scale)).collect(),
-            round.triangles,
-        )
-    };
-    Mesh::revolved(&profile, edge).and_then(placed).map_err(|error| value.error(error, REMEDY))
+    let placement = Matrix4::new_translation(&origin)
+        * upright.to_homogeneous()
+        * Matrix4::new_nonuniform_scaling(&scale);
+    Ok((profile, Affine3::from_matrix_unchecked(placement)))
 }
 
 fn curve(table: Table<'_>, kinds: &[&str]) -> Result<Curve, InputError> {

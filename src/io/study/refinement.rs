@@ -216,7 +216,7 @@ fn fineness(level: i32) -> f64 {
 }
 
 fn vertices(level: &Level) -> usize {
-    level.state.cloths().map(|cloth| cloth.mesh().positions().len()).sum()
+    level.state.fine_cloths().map(|cloth| cloth.mesh().positions().len()).sum()
 }
 
 fn answer(quantities: &[Quantity]) -> Table {

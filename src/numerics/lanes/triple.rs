@@ -15,6 +15,17 @@ impl<V: Lanes> Triple<V> {
         Self([zero.load(x), zero.load(y), zero.load(z)])
     }
 
+    /// The same in every lane.
+    #[inline(always)]
+    pub fn splat(zero: V, &[x, y, z]: &[f64; 3]) -> Self {
+        Self([zero.splat(x), zero.splat(y), zero.splat(z)])
+    }
+
+    #[inline(always)]
+    pub fn lines(self) -> [Line; 3] {
+        [self.0[0].line(), self.0[1].line(), self.0[2].line()]
+    }
+
     /// The point with this index, among points that follow each other.
     #[inline(always)]
     pub fn at(zero: V, points: &[Line], index: usize) -> Self {
@@ -59,6 +70,13 @@ impl<V: Lanes> Triple<V> {
         self.0[0].add_to(x);
         self.0[1].add_to(y);
         self.0[2].add_to(z);
+    }
+}
+
+impl<V> AsMut<[Self]> for Triple<V> {
+    #[inline(always)]
+    fn as_mut(&mut self) -> &mut [Self] {
+        std::slice::from_mut(self)
     }
 }
 

@@ -29,8 +29,7 @@ impl State {
             site: Site::Spring(breakable.index),
         });
         let mut overloads: Vec<_> = springs.filter(|overload| overload.ratio > 1.0).collect();
-        for (cloth, piece) in model.pieces.iter().enumerate().filter(|(_, piece)| !piece.membrane.is_empty())
-        {
+        for (cloth, piece) in model.pieces.iter().enumerate().filter(|(_, piece)| piece.is_sheet()) {
             let Some(limit) = model.description.cloths[cloth].tear else { continue };
             let stars = piece.surface.stars();
             for (patch, strain) in piece.patches.iter().zip(piece.strains(&at)) {
@@ -53,7 +52,7 @@ impl State {
             .pieces
             .iter()
             .zip(&self.model.0.description.cloths)
-            .filter(|(piece, _)| !piece.membrane.is_empty());
+            .filter(|(piece, _)| piece.is_sheet());
         sheets.filter_map(|(piece, cloth)| Some((piece, cloth.tear?))).any(|(piece, limit)| {
             piece.strains(&self.current()).into_iter().any(|strain| extension(strain, false).0 > 2.0 * limit)
         })

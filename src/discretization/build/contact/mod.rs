@@ -4,7 +4,7 @@ mod obstacle;
 mod refusal;
 mod start;
 
-pub use start::separate;
+pub use start::{separate, tie_pins};
 
 use std::borrow::Cow;
 

@@ -21,9 +21,7 @@ pub fn separate(model: &mut Discretization) -> Result<(), ModelError> {
     let layout = &model.potential.layout;
     let given = model.contact.points(layout, &model.start.x, &model.constraints.placements(0.0));
     let mut at = given.clone();
-    let freedom = model
-        .contact
-        .vertices(layout, &model.space.free.iter().map(|&free| f64::from(free)).collect::<Vec<_>>());
+    let freedom = freedom(model);
     let mut parts: Vec<Vec<u32>> = Vec::new();
     for (point, &node) in model.contact.nodes.iter().enumerate() {
         let part = model.space.body[layout.unknowns(node).start];
@@ -60,9 +58,6 @@ pub fn separate(model: &mut Discretization) -> Result<(), ModelError> {
     if !crossings.is_empty() {
         return Err(refusal(model, &given, &crossings));
     }
-    for (point, body, range) in start.ties(&at) {
-        model.contact.world.tighten(point, body, range);
-    }
     let pins_moves = at
         .cloth
         .iter()
@@ -76,7 +71,22 @@ pub fn separate(model: &mut Discretization) -> Result<(), ModelError> {
     for (&node, position) in model.contact.nodes.iter().zip(&at.cloth) {
         model.start.x[layout.unknowns(node)].copy_from_slice(position.as_slice());
     }
+    tie_pins(model);
     Ok(())
+}
+
+/// Shortens the ranges of the pins that start within range of a body.
+pub fn tie_pins(model: &mut Discretization) {
+    let at =
+        model.contact.points(&model.potential.layout, &model.start.x, &model.constraints.placements(0.0));
+    for (point, body, range) in (Start { world: &model.contact.world, freedom: &freedom(model) }).ties(&at) {
+        model.contact.world.tighten(point, body, range);
+    }
+}
+
+fn freedom(model: &Discretization) -> Vec<Vec3> {
+    let free = Vec::from_iter(model.space.free.iter().map(|&free| f64::from(free)));
+    model.contact.vertices(&model.potential.layout, &free)
 }
 
 fn is_closed(world: &World, at: &Points, pair: &Pair) -> bool {

@@ -1,6 +1,7 @@
 //! Flat shapes, and meshes of them.
 
 pub mod contour;
+mod course;
 mod curve;
 mod fill;
 mod outline;
@@ -15,15 +16,21 @@ use std::f64::consts::TAU;
 
 use serde::{Deserialize, Serialize};
 
+use self::course::Courses;
 use self::fill::Triangulation;
 use self::region::Region;
 use super::count::Count;
 use super::error::{MAX_VERTICES, MeshError, TOO_FINE};
-use super::triangles::Mesh;
+use super::triangles::{Bow, Mesh};
 use crate::numerics::math::{Vec2, Vec3, is_finite, is_positive};
 
 /// The vertices of a [rough](Shape::rough) mesh.
 const ROUGH: f64 = 1e4;
+
+/// A shape with no edge of its own has this many along the side of a square of its area, until one is chosen.
+const PROVISIONAL: f64 = 20.0;
+/// A curve that stays within this share of an edge from those that the mesh follows already is taken to mean them.
+const ALONGSIDE: f64 = 0.25;
 
 /// A flat piece of cloth to be meshed. Lengths are in metres, along the shape's own two axes.
 ///
@@ -35,6 +42,9 @@ pub struct Shape {
     /// The size, if the outline is a rectangle.
     rectangle: Option<Vec2>,
     edge: f64,
+    /// Whether the engine is to choose the edge.
+    #[serde(default)]
+    is_free: bool,
     holes: Vec<Curve>,
     guides: Vec<(Curve, f64)>,
     grid: Option<Vec3>,
@@ -55,6 +65,7 @@ impl Shape {
             wrap: None,
             rectangle: None,
             edge,
+            is_free: false,
             holes,
             guides,
             grid: None,
@@ -63,6 +74,64 @@ impl Shape {
             origin: Vec3::zeros(),
             axes: [Vec3::x(), Vec3::z()],
         }
+    }
+
+    /// A polygon, a circle or an [outline](Outline) with no edge length. The engine chooses the mesh of a [panel](crate::Panel::new)
+    /// or a [cloth](crate::Cloth::shaped) of it.
+    pub fn outlined(outline: Curve) -> Self {
+        Self::new(outline, 1.0).freed()
+    }
+
+    pub(crate) fn freed(self) -> Self {
+        Self { is_free: true, cells: None, ..self.with_edge(self.count().area.sqrt() / PROVISIONAL) }
+    }
+
+    pub(crate) fn is_free(&self) -> bool {
+        self.is_free
+    }
+
+    pub(crate) fn with_edge(&self, edge: f64) -> Self {
+        let traced = |curve: &Curve| match curve.curved {
+            Some(_) if is_positive(edge) => curve.contour().curve(edge),
+            _ => curve.clone(),
+        };
+        Self {
+            edge,
+            outline: traced(&self.outline),
+            holes: self.holes.iter().map(traced).collect(),
+            cells: None,
+            ..self.clone()
+        }
+    }
+
+    /// Where its origin and its unit axes are, unless it is wrapped.
+    pub(crate) fn plane(&self) -> Option<(Vec3, [Vec3; 2])> {
+        self.wrap.is_none().then(|| (self.origin, self.axes.map(|axis| axis.normalize())))
+    }
+
+    /// With a guide along the rim of a region that is to be selected. Where the mesh has a curve there already, only
+    /// the rim's corners are marked on that.
+    pub(crate) fn following(self, rim: &Curve) -> Self {
+        let Ok(region) = Region::new(&self.outline, &self.holes, &self.guides, self.edge) else {
+            return self;
+        };
+        let (reach, mut guides) = (ALONGSIDE * self.edge, Vec::new());
+        for stroke in &rim.strokes {
+            let samples = (stroke.length() / reach).ceil().clamp(1.0, 1e4) as usize;
+            let mut points = (0..=samples).map(|sample| stroke.at(sample as f64 / samples as f64));
+            if points.any(|point| region.contains(point) && region.clearance(point) > reach) {
+                guides.push(Curve { strokes: vec![*stroke], closed: false, curved: None });
+                continue;
+            }
+            for end in stroke.ends() {
+                let feet = region.strokes.iter().map(|(other, _)| other.at(other.nearest(end)));
+                let foot = feet.min_by(|a, b| (a - end).norm().total_cmp(&(b - end).norm()));
+                // A lone point stands for the cloth that is nearest to it, however far that is.
+                let is_meant = |foot: &Vec2| stroke.length() == 0.0 || (foot - end).norm() <= reach;
+                guides.extend(foot.filter(is_meant).map(|foot| Curve::line(vec![foot.into()])));
+            }
+        }
+        guides.into_iter().fold(self, |shape, guide| shape.guide(guide, f64::MAX))
     }
 
     /// A rectangle with a corner at the origin.
@@ -155,6 +224,10 @@ impl Shape {
         Self { wrap: radius, ..self }
     }
 
+    pub(crate) fn bounds(&self) -> [Vec2; 2] {
+        contour::corners_of(self.contour().points())
+    }
+
     pub(crate) fn edge(&self) -> f64 {
         self.edge
     }
@@ -197,7 +270,7 @@ impl Shape {
         if !is_positive(self.edge) || !self.guides.iter().all(|guide| is_positive(guide.1)) {
             return Err(MeshError::Shape("an edge length above zero"));
         }
-        let [low, high] = contour::corners_of(self.contour().points());
+        let [low, high] = self.bounds();
         if self.wrap.is_some_and(|radius| high.x - low.x > TAU * radius.abs()) {
             return Err(MeshError::Shape(
                 "a larger radius to be wrapped round: it would go round more than once",
@@ -233,8 +306,29 @@ impl Shape {
             }
             None => first * x,
         };
-        let positions = points.iter().map(|point| self.origin + across(point.x) + second * point.y).collect();
-        Ok(Mesh { uvs, cells: grid.map(|grid| grid.1), ..Mesh::new(positions, triangles)? })
+        let place = |point: Vec2| self.origin + across(point.x) + second * point.y;
+        let mesh = Mesh::new(points.iter().copied().map(place).collect(), triangles)?;
+        Ok(Mesh { uvs, cells: grid.map(|grid| grid.1), bows: self.bows(&mesh, &points, place), ..mesh })
+    }
+
+    pub(crate) fn courses(&self) -> Courses {
+        Courses::new([&self.outline].into_iter().chain(&self.holes), self.guides.iter().map(|guide| &guide.0))
+    }
+
+    /// For its `mesh`, whose vertices are at these `points` before they are put in their `place`.
+    fn bows(&self, mesh: &Mesh, points: &[Vec2], place: impl Fn(Vec2) -> Vec3) -> Vec<Bow> {
+        let courses = self.courses();
+        if courses.is_empty() && self.wrap.is_none() {
+            return Vec::new();
+        }
+        let bow = |(ends, is_on_boundary): ([usize; 2], bool)| {
+            let [from, to] = ends.map(|end| points[end]);
+            let bulge =
+                courses.bulge([from, to], is_on_boundary).or(self.wrap.map(|_| Default::default()))?;
+            let point = |third: usize| place(from.lerp(&to, (third + 1) as f64 / 3.0) + bulge[third]);
+            Some(Bow { ends, points: [0, 1].map(point), bulge })
+        };
+        mesh.edges().into_iter().filter_map(bow).collect()
     }
 }
 

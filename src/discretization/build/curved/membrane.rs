@@ -1,0 +1,60 @@
+//! The in-plane terms of cubic triangles.
+
+use std::sync::Arc;
+
+use nalgebra::Matrix3;
+
+use super::shell::Shell;
+use crate::description::Cloth;
+use crate::discretization::build::parts::Parts;
+use crate::discretization::history::MEMBRANE_HISTORY;
+use crate::discretization::piece::Piece;
+use crate::element::{
+    Collapse, CurvedBarrier, CurvedMembrane, LawPoint, MaterialPoint, RestShape, YarnLimit,
+};
+use crate::material::SharedLaw;
+
+pub fn add(cloth: &Cloth, shell: &Shell, piece: &Piece, parts: &mut Parts) -> Arc<[CurvedMembrane]> {
+    let (count, law_width) = (shell.shapes.len(), piece.history_width(|fabric| &fabric.membrane_law));
+    let first = parts.history.add(piece.index, MEMBRANE_HISTORY, law_width.unwrap_or(0), 6 * count);
+    let (mut membranes, mut limits, mut collapses) = (Vec::new(), Vec::new(), Vec::new());
+    for (triangle, rest) in shell.shapes.iter().enumerate() {
+        let (fabric, nodes) =
+            (piece.fabric(9 * triangle), shell.mesh.nodes[triangle].map(|vertex| piece.node(vertex)));
+        let material = material(rest, fabric.membrane_stiffness(), &fabric.membrane_law, |point| {
+            first(6 * triangle + point)
+        });
+        membranes.push(CurvedMembrane { nodes, rest: rest.clone(), material });
+        if let Some(limit) = fabric.limit {
+            let bounds = rest.areas.map(|area| YarnLimit::new(area, fabric.stretch, limit));
+            limits.push(CurvedBarrier { nodes, rest: rest.clone(), bounds });
+        }
+        if fabric.bends() {
+            collapses.push(CurvedBarrier {
+                nodes,
+                rest: rest.clone(),
+                bounds: rest.areas.map(|area| Collapse::new(area, fabric.shear)),
+            });
+        }
+    }
+    let membranes = Arc::from(membranes);
+    parts.history.curved_membranes.extend(law_width.map(|_| Arc::clone(&membranes)));
+    parts.terms.add_elastic("membrane", &membranes, cloth.damping);
+    parts.terms.add_limit(limits);
+    parts.terms.add("collapse", collapses);
+    membranes
+}
+
+/// `first` gives the place of each point's history in the model's.
+pub fn material(
+    shape: &RestShape,
+    stiffness: Matrix3<f64>,
+    law: &Option<SharedLaw>,
+    first: impl Fn(usize) -> usize,
+) -> [MaterialPoint; 6] {
+    std::array::from_fn(|point| {
+        let law =
+            law.as_ref().map(|law| LawPoint::new(law, Matrix3::identity(), shape.areas[point], first(point)));
+        MaterialPoint::new(stiffness * shape.areas[point], law)
+    })
+}

@@ -1,0 +1,19 @@
+//! The cubic shell triangle, after Neunteufel and Schöberl (2019 and 2021), as a minimisation.
+//!
+//! Its unknowns are the positions of ten nodes, and three slopes on each edge. Its strain and its curvature are quadratic
+//! tensor fields, which are held by their values at six material points. Neither locks, and neither has a constant to choose.
+
+mod barrier;
+mod bend;
+mod membrane;
+mod plate;
+mod reference;
+mod rest;
+mod stretch;
+
+pub use barrier::CurvedBarrier;
+pub use bend::CurvedSide;
+pub use membrane::CurvedMembrane;
+pub use plate::CurvedPlate;
+pub use reference::{POINTS, nearest_point, spread};
+pub use rest::RestShape;

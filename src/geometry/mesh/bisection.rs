@@ -1,0 +1,190 @@
+//! A mesh of cubic triangles, cut from a first one by newest-vertex bisection (Mitchell, 1991).
+//!
+//! A triangle is only ever halved in one way, from its newest vertex, so each first triangle is the root of a binary tree.
+//! Any such mesh is then a set of cuts. It has four shapes of triangle for each root, however deep it goes.
+
+use std::collections::{BTreeSet, HashMap};
+
+use nalgebra::SVector;
+
+use super::cubic;
+use super::cubic::{FACETS, Net};
+use super::error::MeshError;
+use super::surface::Surface;
+use crate::numerics::math::Vec3;
+
+/// Edges are then a million times shorter than the first mesh's.
+const MAX_DEPTH: u32 = 40;
+
+/// A place in the trees: a root, and a one followed by a bit for each half that was taken.
+pub type Branch = (usize, usize);
+/// The triangles that are to be halved. Others are too, as far as the mesh needs to have no hanging vertex.
+pub type Cuts = BTreeSet<Branch>;
+
+#[derive(Clone, Copy)]
+pub struct Cell {
+    pub branch: Branch,
+    /// Their places in the root. The next cut goes from the first.
+    pub corners: [Vec3; 3],
+}
+
+impl Cell {
+    pub fn root(&self) -> usize {
+        self.branch.0
+    }
+
+    pub fn depth(&self) -> u32 {
+        self.branch.1.ilog2()
+    }
+
+    /// From a place in it to that in its root.
+    pub fn in_root(&self, at: Vec3) -> Vec3 {
+        cubic::within(self.corners, at)
+    }
+
+    /// Asks for the cuts that make it so many `levels` finer, or coarser.
+    pub fn request(&self, levels: i32, cuts: &mut Cuts) {
+        let ((root, path), own) = (self.branch, self.depth());
+        for depth in 0..own.saturating_add_signed(levels).min(MAX_DEPTH) {
+            let paths = match depth.checked_sub(own) {
+                Some(below) => path << below..(path + 1) << below,
+                None => path >> (own - depth)..(path >> (own - depth)) + 1,
+            };
+            cuts.extend(paths.map(|path| (root, path)));
+        }
+    }
+}
+
+pub struct CubicMesh {
+    pub cuts: Cuts,
+    /// So many of its nodes, which come first, are the first mesh's vertices.
+    pub first_vertices: usize,
+    /// The triangles between the corners.
+    pub corners: Surface,
+    /// One for each of those triangles.
+    pub cells: Vec<Cell>,
+    /// Each one's nodes. The corners come first among them all, then two for each edge, and then the centres.
+    pub nodes: Vec<[usize; 10]>,
+    /// For each root, the corner that its first cut goes from.
+    apexes: Vec<usize>,
+    leaves: HashMap<Branch, usize>,
+}
+
+fn halves<T: Copy>([apex, b, c]: [T; 3], middle: T) -> [[T; 3]; 2] {
+    [[middle, apex, b], [middle, c, apex]]
+}
+
+fn roots(apexes: &[usize]) -> impl Iterator<Item = Cell> {
+    let corners = |apex: usize| [0, 1, 2].map(|step| Vec3::ith((apex + step) % 3, 1.0));
+    apexes.iter().enumerate().map(move |(root, &apex)| Cell { branch: (root, 1), corners: corners(apex) })
+}
+
+impl CubicMesh {
+    /// `apexes` has, for each triangle of `first`, the corner that faces its longest side.
+    pub fn new(first: &Surface, apexes: Vec<usize>, cuts: Cuts) -> Result<Self, MeshError> {
+        let with_vertices =
+            |cell: Cell| (cell, cell.corners.map(|corner| first.triangles[cell.root()][corner.imax()]));
+        let mut leaves = Vec::from_iter(roots(&apexes).map(with_vertices));
+        let (mut positions, mut middles) = (first.positions.clone(), HashMap::new());
+        let key = |a: usize, b: usize| [a.min(b), a.max(b)];
+        // Each pass that cuts nothing new but hanging vertices only spreads those, which ends.
+        let mut count = 0;
+        while std::mem::replace(&mut count, leaves.len()) < leaves.len() {
+            for (cell, [a, b, c]) in std::mem::take(&mut leaves) {
+                let hangs = [key(a, b), key(b, c), key(c, a)].iter().any(|side| middles.contains_key(side));
+                if !hangs && !cuts.contains(&cell.branch) {
+                    leaves.push((cell, [a, b, c]));
+                    continue;
+                }
+                let middle = *middles.entry(key(b, c)).or_insert_with(|| {
+                    positions.push((positions[b] + positions[c]) / 2.0);
+                    positions.len() - 1
+                });
+                let places = halves(cell.corners, (cell.corners[1] + cell.corners[2]) / 2.0);
+                let half = |half: usize| Cell {
+                    branch: (cell.root(), 2 * cell.branch.1 + half),
+                    corners: places[half],
+                };
+                leaves.extend([half(0), half(1)].into_iter().zip(halves([a, b, c], middle)));
+            }
+        }
+        let (cells, triangles): (Vec<_>, _) = leaves.into_iter().unzip();
+        let faces = cells.iter().map(|cell| first.faces[cell.root()]).collect();
+        let corners = Surface::connect(positions, triangles, faces, Vec::new())?;
+        let nodes = (0..cells.len()).map(|triangle| nodes_of(&corners, triangle)).collect();
+        let leaves = cells.iter().map(|cell| cell.branch).zip(0..).collect();
+        Ok(Self { cuts, first_vertices: first.positions.len(), corners, cells, nodes, apexes, leaves })
+    }
+
+    pub fn roots(&self) -> impl Iterator<Item = Cell> {
+        roots(&self.apexes)
+    }
+
+    /// The same with no cuts.
+    pub fn uncut(&self, first: &Surface) -> Result<Self, MeshError> {
+        Self::new(first, self.apexes.clone(), Cuts::new())
+    }
+
+    pub fn node_count(&self) -> usize {
+        self.corners.positions.len() + 2 * self.corners.edges.len() + self.cells.len()
+    }
+
+    /// The triangle that holds a place in a root, and the place in that.
+    pub fn locate(&self, root: usize, at: Vec3) -> (usize, Vec3) {
+        let (mut path, [mut a, mut b, mut c]) = (1, [0, 1, 2].map(|step| at[(self.apexes[root] + step) % 3]));
+        while !self.leaves.contains_key(&(root, path)) {
+            (path, [a, b, c]) =
+                if b >= c { (2 * path, [2.0 * c, a, b - c]) } else { (2 * path + 1, [2.0 * b, c - b, a]) };
+        }
+        (self.leaves[&(root, path)], Vec3::new(a, b, c))
+    }
+
+    /// Each node, with a root and its place in that, once for each of its triangles.
+    pub fn homes(&self) -> impl Iterator<Item = (usize, usize, Vec3)> {
+        self.cells.iter().zip(&self.nodes).flat_map(|(cell, nodes)| {
+            (0..10).map(move |node| (nodes[node], cell.root(), cell.in_root(cubic::place(node))))
+        })
+    }
+
+    /// The nodes' values, given the first mesh's at its vertices and a net on each root.
+    pub fn sample(&self, at_vertices: &[Vec3], nets: &[Net<3>]) -> Vec<Vec3> {
+        let mut values = at_vertices.to_vec();
+        values.resize(self.node_count(), Vec3::zeros());
+        for (node, root, at) in self.homes().filter(|home| home.0 >= at_vertices.len()) {
+            values[node] = cubic::evaluate(&nets[root], at);
+        }
+        values
+    }
+
+    /// The corners of each facet, nine after nine, given a net on each root.
+    pub fn on_facets<const D: usize>(&self, nets: &[Net<D>]) -> Vec<[SVector<f64, D>; 3]> {
+        let own =
+            self.cells.iter().filter_map(|cell| Some(cubic::restrict(nets.get(cell.root())?, cell.corners)));
+        own.flat_map(|net| FACETS.map(|facet| facet.map(|node| net[node]))).collect()
+    }
+
+    /// The flat triangles between the nodes, nine after nine.
+    pub fn facets(&self, positions: Vec<Vec3>, uvs: &[Net<2>]) -> Result<Surface, MeshError> {
+        let triangles = self.nodes.iter().flat_map(|nodes| FACETS.map(|facet| facet.map(|node| nodes[node])));
+        let faces = self.corners.faces.iter().flat_map(|&face| [face; 9]).collect();
+        Surface::connect(positions, triangles.collect(), faces, self.on_facets(uvs))
+    }
+
+    /// A facet's root, and its corners' places in that.
+    pub fn facet_in_root(&self, facet: usize) -> (usize, [Vec3; 3]) {
+        let cell = &self.cells[facet / 9];
+        (cell.root(), FACETS[facet % 9].map(|node| cell.in_root(cubic::place(node))))
+    }
+}
+
+fn nodes_of(surface: &Surface, triangle: usize) -> [usize; 10] {
+    let first = surface.positions.len();
+    std::array::from_fn(|node| match node {
+        0..3 => surface.triangles[triangle][node],
+        3..9 => {
+            let (edge, is_second) = (surface.sides[triangle][(node - 3) / 2], (node - 3) % 2 == 1);
+            first + 2 * edge + usize::from(is_second == (surface.edges[edge].first.triangle == triangle))
+        }
+        _ => first + 2 * surface.edges.len() + triangle,
+    })
+}

@@ -1,0 +1,137 @@
+//! The smooth surface that a mesh stands for, as a cubic net on each of its triangles.
+
+use super::cubic;
+use super::cubic::{Bulge, Net};
+use super::refine::quartered;
+use super::surface::{Edge, Surface, Wing};
+use crate::numerics::math::{Vec2, Vec3};
+
+/// A side that swerves by more than this share of its triangle's height would fold that over, and stays straight.
+const MAX_SWERVE: f64 = 0.2;
+
+#[derive(Clone)]
+pub struct Smooth {
+    pub places: Vec<Net<3>>,
+    /// There are none if the surface has none.
+    pub uvs: Vec<Net<2>>,
+}
+
+/// A side's bulge within the surface, along its chord and to the left of it, in lengths of the chord.
+pub type Swerve = Bulge<2>;
+
+impl Smooth {
+    /// `exact` gives an edge's bulge where that is known, and `cut` a side's in the UVs. Other edges follow the normals.
+    pub fn new(
+        surface: &Surface,
+        exact: impl Fn(&Edge) -> Option<Bulge<3>>,
+        cut: impl Fn(Wing) -> Option<Bulge<2>>,
+    ) -> Self {
+        let net = |(triangle, &corners): (usize, &[Vec2; 3])| {
+            let bulge = |corner: usize| {
+                let [tip, from, to] = [0, 1, 2].map(|step| corners[(corner + step) % 3]);
+                let room = MAX_SWERVE * (to - from).perp(&(tip - from)).abs();
+                let fits =
+                    |bulge: &Bulge<2>| bulge.iter().all(|offset| (to - from).perp(offset).abs() <= room);
+                cut(Wing { triangle, corner }).filter(fits).unwrap_or_default()
+            };
+            cubic::net(corners, [0, 1, 2].map(bulge))
+        };
+        let uvs = Vec::from_iter(surface.uvs.iter().enumerate().map(net));
+        let mut bulges = surface.bulges(&swerves_in(surface, &uvs));
+        for (bulge, edge) in bulges.iter_mut().zip(&surface.edges) {
+            let fits = |bulge: &Bulge<3>| {
+                let room =
+                    edge.wings().map(|wing| 2.0 * surface.area(wing.triangle)).fold(f64::INFINITY, f64::min);
+                let most = MAX_SWERVE * room / surface.along(edge).norm_squared();
+                surface.swerve(edge, *bulge).iter().all(|offset| offset.y.abs() <= most)
+            };
+            *bulge = exact(edge).filter(fits).unwrap_or(*bulge);
+        }
+        Self { places: surface.nets(&bulges), uvs }
+    }
+
+    /// The same for the [refined](Surface::refined) surface, whose vertices from the `first` on are moved onto it.
+    pub fn follow(&self, refined: &mut Surface, first: usize) -> Self {
+        let smooth = Self { places: quarters(&self.places), uvs: quarters(&self.uvs) };
+        for (corners, net) in refined.triangles.iter().zip(&smooth.places) {
+            let new = corners.iter().zip(net).filter(|corner| *corner.0 >= first);
+            new.for_each(|(&vertex, &place)| refined.positions[vertex] = place);
+        }
+        refined.uvs = smooth.uvs.iter().map(|net| [net[0], net[1], net[2]]).collect();
+        smooth
+    }
+
+    pub fn bulge(&self, edge: &Edge) -> Bulge<3> {
+        cubic::bulge(&self.places[edge.first.triangle], edge.first.corner)
+    }
+}
+
+fn quarters<const D: usize>(nets: &[Net<D>]) -> Vec<Net<D>> {
+    let corners = [Vec3::x(), Vec3::y(), Vec3::z()];
+    let parts = quartered(corners, corners.map(|corner| (Vec3::repeat(1.0) - corner) / 2.0));
+    nets.iter().flat_map(|net| parts.map(|part| cubic::restrict(net, part))).collect()
+}
+
+/// Of a flat net's side, as if the net ran anticlockwise.
+pub fn flat_swerve(net: &Net<2>, corner: usize) -> Swerve {
+    let [tip, from, to] = [0, 1, 2].map(|step| net[(corner + step) % 3]);
+    let (chord, sense) = (to - from, (to - from).perp(&(tip - from)).signum());
+    cubic::bulge(net, corner)
+        .map(|offset| Vec2::new(chord.dot(&offset), sense * chord.perp(&offset)) / chord.norm_squared())
+}
+
+/// Each edge's, from nets in the UVs. A seam has the mean of its lips'.
+pub fn swerves_in(surface: &Surface, uvs: &[Net<2>]) -> Vec<Swerve> {
+    let of_wing = |wing: Wing| {
+        let own = uvs.get(wing.triangle).map(|net| flat_swerve(net, wing.corner));
+        own.filter(|own| own.iter().all(|offset| offset.norm().is_finite())).unwrap_or_default()
+    };
+    let of_edge = |edge: &Edge| match (of_wing(edge.first), edge.second.map(of_wing)) {
+        ([a, b], Some([c, d])) => [(a - d) / 2.0, (b - c) / 2.0],
+        (own, None) => own,
+    };
+    surface.edges.iter().map(of_edge).collect()
+}
+
+impl Surface {
+    /// An edge's chord, and the same turned to the left within the surface.
+    fn axes(&self, edge: &Edge) -> [Vec3; 2] {
+        let normal: Vec3 =
+            edge.wings().filter_map(|wing| self.area_vector(wing.triangle).try_normalize(0.0)).sum();
+        [self.along(edge), normal.try_normalize(0.0).unwrap_or_default().cross(&self.along(edge))]
+    }
+
+    pub fn swerve(&self, edge: &Edge, bulge: Bulge<3>) -> Swerve {
+        let [along, left] = self.axes(edge);
+        bulge.map(|offset| Vec2::new(offset.dot(&along), offset.dot(&left)) / along.norm_squared())
+    }
+
+    /// Each edge as the cubic that is square to the normals at its ends and has an even pace, with its swerve added.
+    pub fn bulges(&self, swerves: &[Swerve]) -> Vec<Bulge<3>> {
+        let stars = self.stars();
+        let bulge = |(edge, swerve): (&Edge, &Swerve)| {
+            let ([along, left], tilts) = (self.axes(edge), self.tilts(edge, &stars));
+            // An arc that leaves its chord by the angle β is longer by β²/6.
+            let length =
+                along.norm() + tilts.iter().map(Vec3::norm_squared).sum::<f64>() / (12.0 * along.norm());
+            let [start, end] = tilts.map(|tilt| (along - tilt).normalize() * length - along);
+            let arc = [start * 4.0 - end * 2.0, start * 2.0 - end * 4.0];
+            let bulge =
+                [0, 1].map(|third| arc[third] / 27.0 + along * swerve[third].x + left * swerve[third].y);
+            if (bulge[0] + bulge[1]).norm().is_finite() { bulge } else { Bulge::default() }
+        };
+        self.edges.iter().zip(swerves).map(bulge).collect()
+    }
+
+    /// Given each edge's bulge.
+    pub fn nets(&self, bulges: &[Bulge<3>]) -> Vec<Net<3>> {
+        let net = |triangle: usize| {
+            let own = self.sides[triangle].map(|edge| {
+                let [first, second] = bulges[edge];
+                if self.edges[edge].first.triangle == triangle { [first, second] } else { [second, first] }
+            });
+            cubic::net(self.corners(triangle), own)
+        };
+        (0..self.triangles.len()).map(net).collect()
+    }
+}

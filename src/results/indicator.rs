@@ -1,0 +1,30 @@
+//! Where a cloth of cubic triangles is in error.
+//!
+//! The true surface has no kinks, and its strain has no jumps. A triangle's indicator is the energy of its kinks, and that of the
+//! difference between its strain and the mean round each node (Zienkiewicz and Zhu, 1987).
+
+use super::ClothState;
+use crate::numerics::threads;
+
+const PER_TASK: usize = 32;
+
+impl ClothState<'_> {
+    /// For each cubic triangle (J).
+    pub(crate) fn indicators(&self) -> Vec<f64> {
+        let (piece, at, Some(curved)) = (self.piece, self.state.current(), &self.piece.curved) else {
+            return Vec::new();
+        };
+        let (strains, mut indicators) = (curved.strains(&at), vec![0.0; curved.membranes.len()]);
+        for (patch, mean) in piece.patches.iter().zip(piece.on_patches(curved, &strains)) {
+            for &facet in patch.triangles.iter().filter(|&facet| !curved.is_rigid[facet / 9]) {
+                let jump = curved.at_node(&strains, facet, patch.vertex) - mean;
+                indicators[facet / 9] += jump.dot(&(piece.fabric(facet).membrane_stiffness() * jump))
+                    * piece.frames[facet].area
+                    / 6.0;
+            }
+        }
+        let kinks = threads::map_many(&curved.plates, PER_TASK, |plate| plate.kink_energy(&at));
+        curved.bent.iter().zip(kinks).for_each(|(&triangle, energy)| indicators[triangle] += energy);
+        indicators
+    }
+}

@@ -1,0 +1,68 @@
+//! The next mesh, from the errors of this one.
+//!
+//! A triangle's indicator falls as the cube of its area. So the least error for a given number of triangles is had by cutting
+//! each into `(η/τ)^⅓`, with one `τ` for all. Where that is below one, earlier cuts are left out.
+
+use crate::discretization::Piece;
+use crate::element::CurvedMembrane;
+use crate::geometry::mesh::Cuts;
+use crate::state::State;
+
+/// The fewest and the most halvings of a triangle from one mesh to the next. A coarse mesh only hints at where the finest detail is.
+const HALVINGS: [f64; 2] = [-1.0, 4.0];
+/// No triangle is cut to less than the square of so many thicknesses. Thin-shell theory has no meaning below that.
+const LEAST_EDGE: f64 = 2.0;
+/// A triangle is merged only if that leaves it with much less error than the others, lest it be cut again.
+const MERGING: f64 = 0.5;
+
+pub struct Marks<'a> {
+    state: &'a State,
+    /// For each cloth and each of its triangles: the logarithm of the indicator's cube root, and the most halvings that it may have.
+    needs: Vec<Vec<[f64; 2]>>,
+}
+
+impl<'a> Marks<'a> {
+    pub fn new(state: &'a State, indicators: &[Vec<f64>]) -> Self {
+        let of_cloth = |(piece, indicators): (&Piece, &Vec<f64>)| {
+            let membranes = piece.curved.iter().flat_map(|curved| curved.membranes.iter());
+            let need = |(membrane, indicator): (&CurvedMembrane, &f64)| {
+                let room =
+                    (2.0 * membrane.rest.area() / (LEAST_EDGE * piece.thickness()).powi(2)).log2().floor();
+                [indicator.max(f64::MIN_POSITIVE).log2() / 3.0, room.clamp(0.0, HALVINGS[1])]
+            };
+            membranes.zip(indicators).map(need).collect()
+        };
+        Self { state, needs: state.model.0.pieces.iter().zip(indicators).map(of_cloth).collect() }
+    }
+
+    fn halvings([need, room]: [f64; 2], level: f64) -> f64 {
+        let wanted = need - level;
+        (if wanted < 0.0 { (wanted + MERGING).min(0.0) } else { wanted }).round().clamp(HALVINGS[0], room)
+    }
+
+    /// Those that ask for about `growth` times as many triangles. The mesh adds some to stay whole.
+    pub fn cuts(&self, growth: f64) -> Vec<Option<Cuts>> {
+        let needs = self.needs.concat();
+        let count = |level: f64| needs.iter().map(|&need| Self::halvings(need, level).exp2()).sum::<f64>();
+        let [mut low, mut high] = [f64::MIN_POSITIVE, f64::MAX].map(|bound| bound.log2());
+        for _ in 0..40 {
+            let middle = (low + high) / 2.0;
+            *if count(middle) > growth * needs.len() as f64 { &mut low } else { &mut high } = middle;
+        }
+        cuts_of(self.state, |cloth, triangle| Self::halvings(self.needs[cloth][triangle], low) as i32)
+    }
+}
+
+/// Given the halvings of each cloth's each triangle.
+pub fn cuts_of(state: &State, halvings: impl Fn(usize, usize) -> i32) -> Vec<Option<Cuts>> {
+    let pieces = state.model.0.pieces.iter();
+    let of_piece = pieces.map(|piece| {
+        let (cells, mut cuts) = (&piece.curved.as_ref()?.mesh.cells, Cuts::new());
+        cells
+            .iter()
+            .enumerate()
+            .for_each(|(triangle, cell)| cell.request(halvings(piece.index, triangle), &mut cuts));
+        Some(cuts)
+    });
+    of_piece.collect()
+}

@@ -1,0 +1,92 @@
+//! Keeps contact's guarantee through a change of mesh.
+//!
+//! The new facets lie a little off the old ones, and may pass through what those only touched. The old surface crossed nothing, so it
+//! tells on which side each point of cloth belongs. Facets that cross are pushed to that side, and gaps that have nearly closed are
+//! opened, until the exact test finds nothing. A surface that does not get there is never used.
+
+use super::current::State;
+use crate::discretization::Discretization;
+use crate::geometry::collision::{Closest, Crossing, Points};
+use crate::geometry::mesh::cubic;
+use crate::numerics::math::Vec3;
+
+/// Each round lifts one more ring of facets, or one more layer of a stack.
+const MAX_ROUNDS: usize = 100;
+/// A gap below the first share of its range is opened to the second. The barrier does the rest in a few iterations.
+const OPEN: [f64; 2] = [0.6, 0.9];
+/// Where pins or other layers keep it from that, this share will do after so many rounds.
+const PASSABLE: (f64, usize) = (0.05, 12);
+
+/// Moves the unknowns `x` of a `new` model with the `old` state's first meshes. Returns whether they are then clear.
+pub fn part(old: &State, new: &Discretization, x: &mut [f64]) -> bool {
+    let (contact, layout, mut clear_rounds) = (&new.contact, &new.potential.layout, 0);
+    for _ in 0..MAX_ROUNDS {
+        let at = contact.points(layout, x, &old.contact.obstacles);
+        let (crossings, mut pushes) = (contact.world.crossings(&at), vec![Vec3::zeros(); at.cloth.len()]);
+        // Each point gets at least what each push asks for, along that push.
+        let mut push = |point: u32, direction: Vec3, length: f64| {
+            if let Some(known) = pushes.get_mut(point as usize) {
+                *known += direction * (length - known.dot(&direction)).max(0.0);
+            }
+        };
+        for crossing in &crossings {
+            let Some(direction) = old_side(old, new, &at, crossing) else { return false };
+            let length = (crossing.depth + OPEN[1] * contact.world.thinnest()) / 2.0;
+            for (triangle, sense) in crossing.triangles.into_iter().zip([1.0, -1.0]) {
+                triangle
+                    .into_iter()
+                    .flat_map(|own| own.1)
+                    .for_each(|point| push(point, direction * sense, length));
+            }
+        }
+        if crossings.is_empty() {
+            let mut least = f64::INFINITY;
+            for pair in contact.world.near(&at) {
+                let ((closest, gap), range) = (contact.world.gap(&at, &pair), contact.world.range(&pair));
+                if range > 0.0 && gap < OPEN[0] * range {
+                    least = least.min(gap / range);
+                    let weights = || {
+                        contact
+                            .stencil(&pair)
+                            .map(|(corner, _)| (pair.points[corner], closest.weights[corner]))
+                    };
+                    let length =
+                        (OPEN[1] * range - gap) / weights().map(|(_, weight)| weight * weight).sum::<f64>();
+                    weights().for_each(|(point, weight)| {
+                        push(point, closest.normal * weight.signum(), length * weight.abs())
+                    });
+                }
+            }
+            clear_rounds += 1;
+            if least >= if clear_rounds > PASSABLE.1 { PASSABLE.0 } else { OPEN[0] } {
+                return true;
+            }
+        }
+        for (&node, push) in contact.nodes.iter().zip(pushes) {
+            layout
+                .unknowns(node)
+                .zip(&push)
+                .for_each(|(unknown, push)| x[unknown] += push * f64::from(new.space.free[unknown]));
+        }
+    }
+    false
+}
+
+/// The unit normal of the old surface, toward the side of the crossing's second body on which its first was.
+fn old_side(old: &State, new: &Discretization, at: &Points, crossing: &Crossing) -> Option<Vec3> {
+    let before = |side: usize| {
+        let (piece, (facet, points)) = (new.pieces.get(crossing.bodies[side])?, crossing.triangles[side]?);
+        let [a, b, c] = points.map(|point| at.cloth[point as usize]);
+        let (weights, (root, corners)) =
+            (Closest::point_face(&[crossing.place, a, b, c]).weights, piece.in_root(facet));
+        let place = cubic::within(corners, Vec3::from_fn(|corner, _| weights[corner + 1].abs()));
+        let nodes = old.model.0.pieces[piece.index].on_surface(root, place);
+        let [a, b, c] = nodes.map(|node| old.model.0.potential.layout.point(&old.x, node.0));
+        Some((
+            cubic::within([a, b, c], Vec3::from(nodes.map(|node| node.1))),
+            (b - a).cross(&(c - a)).normalize(),
+        ))
+    };
+    let ((own, normal), other) = (before(0)?, before(1).map_or(crossing.place, |other| other.0));
+    Some(normal * normal.dot(&(own - other)).signum())
+}
