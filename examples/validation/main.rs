@@ -2,6 +2,7 @@
 //!
 //! With arguments, it runs only the sections that they name.
 
+mod accuracy;
 mod cases;
 mod contact;
 mod fabrics;

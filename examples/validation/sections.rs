@@ -1,23 +1,25 @@
 //! Each section's runs, table and plot.
 
 use selvedge::internals::{Panel, Scale, Series};
-use selvedge::{Bending, Membrane};
+use selvedge::{Bending, Membrane, Model};
 
-use crate::cases::drape::{self, Drape};
 use crate::cases::shells::{BENCHMARKS, Row};
 use crate::cases::strip::{GREENHILL, Strip};
 use crate::cases::wrinkles::Pattern::{Grid, Irregular, Stretched};
-use crate::cases::{Elements, Solved, wrinkles};
+use crate::cases::{Elements, Solved, Triangles, wrinkles};
 use crate::page::Section;
 
 type Solve = fn() -> Solved<Section>;
 
-pub const ALL: [(&str, Solve); 12] = [
+pub const ALL: [(&str, Solve); 15] = [
+    ("convergence", crate::accuracy::convergence),
+    ("references", crate::accuracy::references),
+    ("estimates", crate::accuracy::estimates),
+    ("studies", crate::accuracy::studies),
     ("cantilever", cantilever),
     ("locking", locking),
     ("shells", shells),
     ("buckling", buckling),
-    ("drape", drapes),
     ("wrinkles", wrinkled),
     ("intersections", crate::contact::intersections),
     ("friction", crate::contact::friction),
@@ -28,7 +30,7 @@ pub const ALL: [(&str, Solve); 12] = [
 ];
 
 const ELEMENTS: [(&str, Elements); 3] = [
-    ("defaults", Elements(Membrane::LockingFree, Bending::Plate)),
+    ("flat", Elements(Membrane::LockingFree, Bending::Plate)),
     ("hinge law", Elements(Membrane::LockingFree, Bending::Hinge)),
     ("constant strain", Elements(Membrane::ConstantStrain, Bending::Plate)),
 ];
@@ -47,40 +49,51 @@ fn row(labels: &[&str], cells: impl IntoIterator<Item = String>) -> Vec<String> 
 }
 
 fn cantilever() -> Solved<Section> {
-    const EDGES: [f64; 3] = [5e-3, 2.5e-3, 1.25e-3];
+    const FLAT: [f64; 3] = [5e-3, 2.5e-3, 1.25e-3];
+    const CUBIC: [f64; 3] = [21e-3, 10.5e-3, 5.25e-3];
     let (mut rows, mut panels) = (Vec::new(), Vec::new());
     for gamma in [1.0, 10.0] {
         let woven = Strip { stretch: 2e5, shear_ratio: 0.025, ..Strip::new(gamma, 0.0) };
         let warp = Strip { cross_rigidity: 0.25, ..woven };
+        let (weft, bias) = (Strip { cross_rigidity: 4.0, cut: 90.0, ..woven }, Strip { cut: 45.0, ..woven });
+        let cubic = |strip| Strip { triangles: Triangles::Cubic, ..strip };
         let cuts = [
-            ("defaults", "warp", warp),
-            ("defaults", "weft", Strip { cross_rigidity: 4.0, cut: 90.0, ..woven }),
-            ("defaults", "bias", Strip { cut: 45.0, ..woven }),
+            ("cubic", "warp", cubic(warp)),
+            ("cubic", "weft", cubic(weft)),
+            ("cubic", "bias", cubic(bias)),
+            (ELEMENTS[0].0, "warp", warp),
+            (ELEMENTS[0].0, "weft", weft),
+            (ELEMENTS[0].0, "bias", bias),
             (ELEMENTS[1].0, "warp", Strip { elements: ELEMENTS[1].1, ..warp }),
             (ELEMENTS[2].0, "warp", Strip { elements: ELEMENTS[2].1, ..warp }),
         ];
         let mut series = Vec::new();
         for (name, cut, strip) in cuts {
-            let errors = each(&EDGES, |&edge| Strip { edge, ..strip }.mean_tip_error())?;
-            let order = format!("{:.2}", (errors[0] / errors[2]).log2() / 2.0);
-            rows.push(row(
-                &[&gamma.to_string(), name, cut],
-                errors.iter().copied().map(percent).chain([order]),
-            ));
-            series.push(Series::new(
-                format!("{name}, {cut}"),
-                EDGES.map(|edge| 1e3 * edge).into_iter().zip(errors),
-            ));
+            let points = each(if strip.triangles == Triangles::Cubic { &CUBIC } else { &FLAT }, |&edge| {
+                let strip = Strip { edge, ..strip };
+                Ok((strip.solve(Model::GRAVITY)?.unknowns() as f64, strip.mean_tip_error()?))
+            })?;
+            let cells = points.iter().map(|(unknowns, error)| format!("{:.4} % ({unknowns})", 100.0 * error));
+            rows.push(row(&[&gamma.to_string(), name, cut], cells));
+            series.push(Series::new(format!("{name}, {cut}"), points));
         }
-        series.push(Series::new("order 2", [(1.25, 1e-5), (5.0, 16e-5)]).reference());
         panels.push(Panel {
             title: format!("Heavy cantilever, Γ = {gamma}"),
-            x: Scale::Log.axis("edge (mm)"),
+            x: Scale::Log.axis("unknowns"),
             y: Scale::Log.axis("tip error / length"),
             series,
         });
     }
-    Ok(Section::new(&["Γ", "elements", "cut", "5 mm", "2.5 mm", "1.25 mm", "order"], rows, panels))
+    Ok(Section::new(&["Γ", "elements", "cut", "coarse", "middle", "fine"], rows, panels))
+}
+
+/// Flat triangles of 2.5 mm, and cubic ones with a quarter of their unknowns.
+fn strips(gamma: f64) -> Vec<(&'static str, Strip)> {
+    let flat = ELEMENTS.map(|(name, elements)| (name, Strip { elements, ..Strip::new(gamma, 2.5e-3) }));
+    [("cubic", Strip { triangles: Triangles::Cubic, ..Strip::new(gamma, 10.5e-3) })]
+        .into_iter()
+        .chain(flat)
+        .collect()
 }
 
 fn locking() -> Solved<Section> {
@@ -89,10 +102,9 @@ fn locking() -> Solved<Section> {
     for (fabric, shear_ratio, cut) in
         [("isotropic", 0.5, 0.0), ("woven, warp", 0.025, 0.0), ("woven, bias", 0.025, 45.0)]
     {
-        for (name, elements) in ELEMENTS {
-            let errors = each(&STRETCHES, |&stretch| {
-                Strip { stretch, shear_ratio, cut, elements, ..Strip::new(100.0, 2.5e-3) }.tip_error()
-            })?;
+        for (name, strip) in strips(100.0) {
+            let errors =
+                each(&STRETCHES, |&stretch| Strip { stretch, shear_ratio, cut, ..strip }.tip_error())?;
             rows.push(row(&[fabric, name], errors.iter().copied().map(percent)));
             series.extend((shear_ratio == 0.5).then(|| Series::new(name, STRETCHES.into_iter().zip(errors))));
         }
@@ -109,12 +121,18 @@ fn locking() -> Solved<Section> {
 fn shells() -> Solved<Section> {
     let (mut rows, mut panels) = (Vec::new(), Vec::new());
     for benchmark in &BENCHMARKS {
-        let curves = each(&ELEMENTS, |(_, elements)| benchmark.curve(benchmark.edge, *elements))?;
+        let flat = ELEMENTS.map(|(_, elements)| (benchmark.edge, elements, Triangles::Default));
+        let setups = [&[(benchmark.cubic_edge, Elements::default(), Triangles::Cubic)][..], &flat].concat();
+        let (curves, unknowns): (Vec<_>, Vec<_>) =
+            each(&setups, |&(edge, elements, triangles)| benchmark.solve(edge, elements, triangles))?
+                .into_iter()
+                .unzip();
+        rows.push(row(&[benchmark.name, "unknowns"], unknowns.iter().map(ToString::to_string)));
         let mut series = Vec::new();
         for (index, column) in benchmark.columns.into_iter().enumerate() {
             let errors =
                 curves.iter().map(|curve| format!("{:.2} %", 100.0 * benchmark.errors(curve)[index]));
-            rows.push(row(&[benchmark.name, &benchmark.edge.to_string(), column], errors));
+            rows.push(row(&["", column], errors));
             let line = |name: &str, curve: &[Row]| {
                 Series::new(name, curve.iter().map(|row| (row[index + 1], row[0])))
             };
@@ -127,111 +145,49 @@ fn shells() -> Solved<Section> {
             series,
         });
     }
-    Ok(Section::new(
-        &["shell", "edge", "displacement", ELEMENTS[0].0, ELEMENTS[1].0, ELEMENTS[2].0],
-        rows,
-        panels,
-    ))
+    Ok(Section::new(&["shell", "", "cubic", ELEMENTS[0].0, ELEMENTS[1].0, ELEMENTS[2].0], rows, panels))
 }
 
 fn buckling() -> Solved<Section> {
-    let gammas =
-        each(&ELEMENTS, |&(_, elements)| Strip { elements, ..Strip::new(1.0, 2.5e-3) }.buckling_gamma())?;
-    let rows = ELEMENTS.iter().zip(gammas).map(|((name, _), gamma)| {
-        row(&[name], [format!("{gamma:.3}"), format!("{:+.1} %", 100.0 * (gamma / GREENHILL - 1.0))])
-    });
-    Ok(Section::new(&["elements", "Γ", "error"], rows, Vec::new()))
-}
-
-fn drapes() -> Solved<Section> {
-    let coarse = Drape { rim: 1e-3, ..Drape::new(6e-3) };
-    let with =
-        |choice: usize, drape: Drape| (ELEMENTS[choice].0, Drape { elements: ELEMENTS[choice].1, ..drape });
-    let (grid, stiff) = (Drape { grid: true, ..coarse }, Drape { stretch: 8e4, ..coarse });
-    let setups = [
-        with(0, grid),
-        with(0, coarse),
-        with(0, Drape::new(3e-3)),
-        with(0, stiff),
-        with(0, Drape::new(6e-3)),
-        with(1, coarse),
-        with(2, coarse),
-        with(2, stiff),
-    ];
-    let specimens: Vec<_> = setups
-        .iter()
-        .flat_map(|&(_, drape)| (0..5).map(move |seed| Drape { seed: Some(seed), ..drape }))
-        .collect();
-    let results = each(&specimens, |specimen| {
-        let state = specimen.solve()?;
-        let coefficient = drape::coefficient(&state);
-        eprintln!("a specimen has the drape coefficient {coefficient:.3}");
-        Ok((coefficient, drape::folds(&state), drape::hem(&state)))
+    let rows = each(&strips(1.0), |(name, strip)| {
+        let (gamma, unknowns) = (strip.buckling_gamma()?, strip.solve(Model::GRAVITY)?.unknowns());
+        let error = format!("{:+.2} %", 100.0 * (gamma / GREENHILL - 1.0));
+        Ok(row(&[name], [unknowns.to_string(), format!("{gamma:.3}"), error]))
     })?;
-
-    let (mut rows, mut series) = (Vec::new(), Vec::new());
-    for ((name, drape), results) in setups.iter().zip(results.chunks(5)) {
-        let mesh = format!("{} {} mm", if drape.grid { "grid" } else { "irregular" }, 1e3 * drape.edge);
-        let mean = results.iter().map(|result| result.0).sum::<f64>() / 5.0;
-        let deviation = (results.iter().map(|result| (result.0 - mean).powi(2)).sum::<f64>() / 4.0).sqrt();
-        let folds: Vec<_> = results.iter().map(|result| result.1.to_string()).collect();
-        rows.push(row(
-            &[name, &mesh],
-            [
-                format!("{} mm", 1e3 * drape.rim),
-                drape.stretch.to_string(),
-                format!("{mean:.3}"),
-                format!("{deviation:.3}"),
-                folds.join(", "),
-            ],
-        ));
-        if *name == ELEMENTS[0].0 && (drape.stretch, drape.rim) == (coarse.stretch, coarse.rim) {
-            let hem = &results[0].2;
-            series.push(Series::new(
-                mesh,
-                hem.iter()
-                    .enumerate()
-                    .map(|(index, at)| (360.0 * index as f64 / (hem.len() - 1) as f64, 1e3 * at.xz().norm())),
-            ));
-        }
-    }
-    let panel = Panel {
-        title: "The hem, with the default elements and seed 0".into(),
-        x: Scale::Linear.axis("place round the flat specimen (degrees)"),
-        y: Scale::Linear.axis("distance from the axis (mm)"),
-        series,
-    };
-    Ok(Section::new(
-        &["elements", "mesh", "rim", "K (N/m)", "mean coefficient", "standard deviation", "folds"],
-        rows,
-        vec![panel],
-    ))
+    Ok(Section::new(&["elements", "unknowns", "Γ", "error"], rows, Vec::new()))
 }
 
 fn wrinkled() -> Solved<Section> {
     const STEP: f64 = 0.25e-3;
+    // With no pattern, the engine chooses the mesh from this seed.
     let setups = [
-        (0, Irregular, 2e-3),
-        (0, Irregular, 3e-3),
-        (0, Stretched, 1.5e-3),
-        (0, Stretched, 2e-3),
-        (0, Grid, 2.5e-3),
-        (0, Grid, 3.5e-3),
-        (1, Stretched, 2e-3),
-        (2, Stretched, 2e-3),
+        (None, 0),
+        (None, 1),
+        (Some((Irregular, 2e-3)), 0),
+        (Some((Stretched, 2e-3)), 0),
+        (Some((Grid, 3.5e-3)), 0),
     ];
     let steps = wrinkles::MEASURED.map(|measured| (measured.0 / STEP).round() as usize);
-    let profiles = each(&setups, |&(choice, pattern, edge)| {
-        let states = wrinkles::shear(wrinkles::MEASURED[1].0, steps[1], pattern, edge, ELEMENTS[choice].1)?;
-        Ok(steps.map(|step| wrinkles::mid_line(&states[step - 1])))
+    let profiles = each(&setups, |&(mesh, seed)| {
+        let shear = wrinkles::MEASURED[1].0;
+        let states = match mesh {
+            Some((pattern, edge)) => wrinkles::shear(shear, steps[1], pattern, edge, Elements::default())?,
+            None => wrinkles::shear_adapting(shear, steps[1], seed)?,
+        };
+        let unknowns = states[steps[1] - 1].hessian().nrows();
+        Ok((steps.map(|step| wrinkles::mid_line(&states[step - 1])), unknowns))
     })?;
 
-    let mut rows = vec![row(&["measured", ""], wrinkles::MEASURED.map(|measured| measured.1.to_string()))];
+    let mut rows =
+        vec![row(&["measured", "", ""], wrinkles::MEASURED.map(|measured| measured.1.to_string()))];
     let mut series = Vec::new();
-    for (index, ((choice, pattern, edge), profiles)) in setups.into_iter().zip(profiles).enumerate() {
-        let mesh = format!("{pattern:?} {} mm", 1e3 * edge).to_lowercase();
+    for (index, ((mesh, seed), (profiles, unknowns))) in setups.into_iter().zip(profiles).enumerate() {
+        let (triangles, mesh) = match mesh {
+            Some((pattern, edge)) => ("flat", format!("{pattern:?} {} mm", 1e3 * edge).to_lowercase()),
+            None => ("cubic", format!("the engine's, seed {seed}")),
+        };
         rows.push(row(
-            &[ELEMENTS[choice].0, &mesh],
+            &[triangles, &mesh, &unknowns.to_string()],
             profiles.iter().map(|profile| wrinkles::count(profile).to_string()),
         ));
         if index == 0 || index == 2 {
@@ -244,5 +200,5 @@ fn wrinkled() -> Solved<Section> {
         y: Scale::Linear.axis("height (mm)"),
         series,
     };
-    Ok(Section::new(&["elements", "mesh", "1 mm of shear", "3 mm"], rows, vec![panel]))
+    Ok(Section::new(&["triangles", "mesh", "unknowns", "1 mm of shear", "3 mm"], rows, vec![panel]))
 }

@@ -110,7 +110,7 @@ pub struct DrapeOptions {
     /// The specimen's diameter: 24cm, 30cm or 36cm in the standard.
     #[arg(long, value_name = "LENGTH", value_parser = parse_length, default_value = "30cm")]
     diameter: f64,
-    /// The mesh's edge length away from the rim, such as 5mm; half the bending length by default.
+    /// Use flat triangles of this edge length away from the rim, such as 5mm. By default the mesh adapts.
     #[arg(long, value_name = "LENGTH", value_parser = parse_length)]
     edge: Option<f64>,
     /// The kind of mesh.

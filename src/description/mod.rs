@@ -29,7 +29,7 @@ pub use panel::{Cut, Direction, Lips, Panel, Seam, WAIST};
 pub(crate) use probe::Observable;
 pub use probe::Probe;
 pub use scene::{Description, GRAVITY, ModelDescription};
-pub use settings::{Integrator, Settings};
+pub use settings::{Integrator, MAX_SEEDS, Settings};
 pub use sketch::{PanelSketch, Sketch};
 pub use springs::{Ends, Lattice, Spring};
 pub use wind::Wind;

@@ -22,6 +22,7 @@ const STATIC_ITERATIONS: usize = 2000;
 const DYNAMIC_ITERATIONS: usize = 300;
 /// A factor of so many takes about a second, and the solve 2 GB.
 const MAX_UNKNOWNS: usize = 200_000;
+pub const MAX_SEEDS: usize = 100;
 /// A duration that is past a whole number of steps by this share of itself, and this share of a step, is that number.
 const SLIVER: [f64; 2] = [1e-6, 1e-3];
 
@@ -41,6 +42,8 @@ pub struct Settings {
     pub(crate) shape_error: Option<f64>,
     #[serde(default)]
     pub(crate) max_unknowns: Option<usize>,
+    #[serde(default)]
+    pub(crate) seeds: Option<usize>,
     /// In a study, how often each cubic triangle is cut into four. The mesh then does not adapt.
     #[serde(skip)]
     pub(crate) mesh_level: Option<usize>,
@@ -73,6 +76,7 @@ impl Settings {
             step_error: None,
             shape_error: None,
             max_unknowns: None,
+            seeds: None,
             mesh_level: None,
             dt,
             duration,
@@ -123,6 +127,13 @@ impl Settings {
     #[must_use]
     pub fn max_unknowns(self, max_unknowns: usize) -> Self {
         Self { max_unknowns: Some(max_unknowns), ..self }
+    }
+
+    /// Makes a static [scene](crate::Scene) be solved from this many imperfections, its own among them, to show the spread
+    /// between patterns of folds.
+    #[must_use]
+    pub fn seeds(self, seeds: usize) -> Self {
+        Self { seeds: Some(seeds), ..self }
     }
 
     pub(crate) fn budget(&self) -> usize {
@@ -201,6 +212,11 @@ impl Settings {
             self.shape_error.is_none_or(is_positive),
             "no mesh can be that accurate",
             "give a shape error above zero",
+        )?;
+        require(
+            self.seeds.is_none_or(|seeds| (1..=MAX_SEEDS).contains(&seeds)),
+            "the number of seeds is out of range",
+            "give 1 to 100",
         )?;
         require(self.max_iterations > 0, "no iterations are allowed", "allow at least one")
     }

@@ -7,8 +7,11 @@ use super::damage::Damage;
 use super::mesh_map::MeshMap;
 use super::model::{Curving, Discretization, Model};
 use super::unsewn;
-use crate::description::{Cloth, Demand, ModelDescription, ModelError, Obstacle};
+use crate::description::{Cloth, Demand, Imperfection, ModelDescription, ModelError, Obstacle};
 use crate::numerics::math::Vec3;
+
+/// An imperfection that the engine adds is at most this share of the cloth's size.
+const WAVES: f64 = 0.05;
 
 impl Model {
     /// Checks the cloths and assembles them under `gravity` (m/s²).
@@ -79,6 +82,19 @@ impl Model {
     /// The one with its first meshes.
     pub(crate) fn flat(&self) -> &Self {
         self.0.curving.as_ref().map_or(self, |curving| &curving.flat)
+    }
+
+    /// With each sheet's imperfection from the seed that is `offset` past its own. One that has none gets waves about as high as
+    /// its bending length.
+    pub(crate) fn reseeded(&self, offset: u64) -> Result<Self, ModelError> {
+        let (description, mut cloths) = (&self.0.description, self.0.description.cloths.clone());
+        for (cloth, piece) in cloths.iter_mut().zip(&self.0.pieces) {
+            let size = piece.frames.iter().map(|frame| frame.area).sum::<f64>().sqrt();
+            let waves = cloth.bending_length().map(|length| Imperfection::new(length.min(WAVES * size), 0));
+            let own = cloth.imperfection.take().or(waves.filter(|_| piece.is_sheet()));
+            cloth.imperfection = own.map(|own| Imperfection { seed: own.seed.wrapping_add(offset), ..own });
+        }
+        Self::with_obstacles(cloths, description.obstacles.clone(), description.gravity)
     }
 
     /// With each triangle of the sheets that are `chosen` cut into four. Springs that are cloth stay as they are.

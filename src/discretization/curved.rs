@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use crate::element::{Configuration, CurvedMembrane, CurvedPlate, nearest_point, spread};
+use crate::element::{Configuration, CurvedMembrane, CurvedPlate, Softening, nearest_point, spread};
 use crate::geometry::mesh::cubic::FACETS;
 use crate::geometry::mesh::{CubicMesh, Mesh, cubic};
 use crate::numerics::math::Vec3;
@@ -30,6 +30,10 @@ pub struct Curved {
 pub type PointValues = Vec<[Vec3; 6]>;
 
 impl Curved {
+    pub fn can_soften(&self) -> bool {
+        self.membranes.iter().any(|membrane| membrane.softening != Softening::NONE)
+    }
+
     pub fn strains(&self, at: &Configuration<'_>) -> PointValues {
         threads::map_many(&self.membranes, PER_TASK, |membrane| membrane.strains(at))
     }

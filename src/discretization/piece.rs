@@ -170,6 +170,43 @@ impl Piece {
         })
     }
 
+    /// Those of its flat `membrane` that the yarns' stiffness acts on, each with its area and its fabric. A triangle's own strain has the error
+    /// of the mesh in it, and a limit on that would lock.
+    pub fn yarn_operators<'a>(
+        &'a self,
+        membrane: &'a [Membrane],
+    ) -> impl Iterator<Item = (&'a StrainOperator, f64, &'a Fabric)> {
+        let (of_triangles, of_patches) = membrane.split_at(self.frames.len().min(membrane.len()));
+        let triangles = of_triangles.iter().enumerate().filter(|_| of_patches.is_empty());
+        let triangles = triangles
+            .map(|(triangle, own)| (&own.operator, self.frames[triangle].area, self.fabric(triangle)));
+        let patches =
+            of_patches.iter().zip(&self.patches).filter(|(own, _)| !own.operator.nodes().is_empty());
+        triangles.chain(patches.map(|(own, patch)| {
+            (&own.operator, self.area(&patch.triangles), self.fabric(patch.triangles[0]))
+        }))
+    }
+
+    /// The strains that a limit on extension acts on, each with its fabric. There are none if no fabric has one.
+    pub fn limited_strains(&self, at: &Configuration<'_>) -> Vec<(Vec3, &Fabric)> {
+        if self.fabrics.iter().all(|fabric| fabric.limit.is_none()) {
+            return Vec::new();
+        }
+        match &self.curved {
+            Some(curved) => curved
+                .strains(at)
+                .as_flattened()
+                .iter()
+                .enumerate()
+                .map(|(point, &strain)| (strain, self.fabric(point / 6 * 9)))
+                .collect(),
+            None => self
+                .yarn_operators(&self.membrane)
+                .map(|(operator, _, fabric)| (operator.strain(at), fabric))
+                .collect(),
+        }
+    }
+
     /// Each patch's mean `(N₁, N₂, N₁₂)`.
     pub fn stresses(&self, at: &Configuration<'_>) -> Vec<Vec3> {
         if let Some(curved) = &self.curved {

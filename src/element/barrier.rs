@@ -1,6 +1,6 @@
 //! Elements that are idle until a triangle's strain nears a bound.
 
-use super::interface::{Element, Nature, Pack, Stencil};
+use super::interface::{Configuration, Element, Nature, Pack, Stencil};
 use super::layout::Node;
 use super::local::Local;
 use super::strain_operator::StrainOperator;
@@ -41,6 +41,27 @@ pub trait Bounds: Send + Sync + 'static {
 
     /// The least `t > 0` at which `strain + t rate + t² excess` reaches the bound; any value above one if that is.
     fn reached_at<V: Lanes>(&self, zero: V, path: [Triple<V>; 3]) -> V;
+
+    /// The response to the share of the `strain` that barriers see.
+    #[inline(always)]
+    fn respond_at<V: Lanes>(
+        &self,
+        zero: V,
+        strain: Triple<V>,
+        at: &Configuration<'_>,
+    ) -> Option<Response<V>> {
+        let share = zero.splat(at.barrier_share);
+        let Response { energy, stress, stiffness: [a, b, c] } = self.respond(zero, strain * share)?;
+        let square = share * share;
+        Some(Response { energy, stress: stress * share, stiffness: [a * square, b * square, c * square] })
+    }
+
+    /// Likewise.
+    #[inline(always)]
+    fn safe_fraction<V: Lanes>(&self, zero: V, [a, b, c]: [Triple<V>; 3], at: &Configuration<'_>) -> V {
+        let share = zero.splat(at.barrier_share);
+        self.reached_at(zero, [a * share, b * share, c * share])
+    }
 }
 
 pub struct Barrier<B> {
@@ -74,8 +95,8 @@ pub struct Barriers<B> {
 
 impl<B: Bounds> Barriers<B> {
     #[inline(always)]
-    fn respond<V: Lanes>(&self, zero: V, x: &[Line]) -> Option<Response<V>> {
-        self.bounds.respond(zero, self.operators.strain(zero, x))
+    fn respond<V: Lanes>(&self, zero: V, stencil: Stencil<'_>) -> Option<Response<V>> {
+        self.bounds.respond_at(zero, self.operators.strain(zero, stencil.x), stencil.at)
     }
 }
 
@@ -84,13 +105,13 @@ impl<B: Bounds> Pack for Barriers<B> {
 
     #[inline(always)]
     fn energy<V: Lanes>(&self, zero: V, stencil: Stencil<'_>) -> V {
-        let Some(response) = self.respond(zero, stencil.x) else { return zero };
+        let Some(response) = self.respond(zero, stencil) else { return zero };
         response.energy
     }
 
     #[inline(always)]
     fn derive<V: Lanes>(&self, zero: V, stencil: Stencil<'_>, local: &mut Local<'_>) -> bool {
-        let Some(response) = self.respond(zero, stencil.x) else { return false };
+        let Some(response) = self.respond(zero, stencil) else { return false };
         self.operators.derive(zero, stencil.x, [response.stress; 2], response.stiffness, local);
         true
     }
@@ -103,7 +124,7 @@ impl<B: Bounds> Pack for Barriers<B> {
         step: &[Line],
         local: &mut Local<'_>,
     ) -> bool {
-        let Some(response) = self.respond(zero, stencil.x) else { return false };
+        let Some(response) = self.respond(zero, stencil) else { return false };
         self.operators.pull(
             zero,
             stencil.x,
@@ -114,11 +135,12 @@ impl<B: Bounds> Pack for Barriers<B> {
     }
 
     #[inline(always)]
-    fn safe_fraction<V: Lanes>(&self, zero: V, Stencil { x, .. }: Stencil<'_>, step: &[Line]) -> V {
+    fn safe_fraction<V: Lanes>(&self, zero: V, Stencil { x, at, .. }: Stencil<'_>, step: &[Line]) -> V {
         let operators = &self.operators;
-        self.bounds.reached_at(
+        self.bounds.safe_fraction(
             zero,
             [operators.strain(zero, x), operators.rate(zero, x, step), operators.excess(zero, step)],
+            at,
         )
     }
 }

@@ -25,6 +25,10 @@ pub struct Configuration<'a> {
     pub past_steps: Option<PastSteps<'a>>,
     /// Whether the limit on extension acts.
     pub limited: bool,
+    /// The share of the strain that barriers see. It is below one only on the way in from outside them.
+    pub barrier_share: f64,
+    /// Whether cubic triangles resist the variation of their strain with less than their yarns' stiffness.
+    pub softened: bool,
 }
 
 impl Configuration<'_> {

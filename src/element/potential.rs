@@ -124,6 +124,8 @@ impl Potential {
             history: &[],
             past_steps: None,
             limited: true,
+            barrier_share: 1.0,
+            softened: false,
         }
     }
 

@@ -1,5 +1,7 @@
 //! Every element's derivatives against central differences, on seeded random states.
 
+mod curved;
+
 use std::f64::consts::PI;
 use std::sync::Arc;
 
@@ -31,6 +33,8 @@ struct Probe {
     x: DVector<f64>,
     /// Where the dampers' rates are taken from.
     past: Vec<f64>,
+    /// Whether cubic triangles are softened, and the share of the strain that their barriers see.
+    eased: (bool, f64),
 }
 
 impl Probe {
@@ -54,6 +58,7 @@ impl Probe {
             potential,
             points: points.len(),
             past: Vec::new(),
+            eased: (false, 1.0),
         };
         probe.x = probe.moved(|node, _| points[node]);
         scalars
@@ -77,6 +82,8 @@ impl Probe {
         const PLASTIC: &[f64] = &[0.1, -0.2, 0.05];
         Configuration {
             history: PLASTIC,
+            softened: self.eased.0,
+            barrier_share: self.eased.1,
             past_steps: Some(PastSteps { rate: 30.0, past: [&self.past, self.x.as_slice()], share: 0.3 }),
             ..self.potential.at(x.as_slice(), 0.25, 0.7)
         }

@@ -14,9 +14,7 @@ use crate::state::State;
 
 /// The radius of the discs that hold the specimen.
 pub const SUPPORT: f64 = 0.09;
-/// The default edge is half the bending length, within these bounds.
-const EDGES: [f64; 2] = [0.003, 0.008];
-/// Folds end at the rim in sharp points, so its edges are this many times shorter.
+/// Folds end at the rim in sharp points, so a stated mesh's edges are this many times shorter there.
 const RIM: f64 = 3.0;
 /// The imperfection's amplitude over the overhang: about half the depth of a real fold.
 const IMPERFECTION: f64 = 1.0 / 3.0;
@@ -29,7 +27,7 @@ const MAX_FOLDS: usize = 40;
 #[derive(Clone, Debug)]
 pub struct Cusick {
     pub(crate) diameter: f64,
-    edge: Option<f64>,
+    pub(crate) edge: Option<f64>,
     pub(crate) grid: bool,
     seed: u64,
     pub(crate) specimens: usize,
@@ -37,7 +35,7 @@ pub struct Cusick {
 }
 
 impl Default for Cusick {
-    /// Four specimens of 30 cm, on irregular meshes sized from the fabric's bending length.
+    /// Four specimens of 30 cm, on meshes that adapt.
     fn default() -> Self {
         Self { diameter: 0.3, edge: None, grid: false, seed: 0, specimens: 4, folds: None }
     }
@@ -50,13 +48,13 @@ pub struct Specimen {
     pub shadow: Shadow,
     pub coefficient: f64,
     pub fold_depths: Vec<f64>,
+    pub shape_error: Option<f64>,
 }
 
 /// The specimens of a drape test.
 #[derive(Debug)]
 pub struct Drape {
     pub(crate) test: Cusick,
-    pub(crate) edge: f64,
     pub(crate) specimens: Vec<Specimen>,
     /// The specimens whose solves failed, by their seeds.
     pub(crate) failures: Vec<(u64, LabError)>,
@@ -70,7 +68,7 @@ impl Cusick {
         Self { diameter, ..self }
     }
 
-    /// Sets the mesh's edge length away from the support's rim (m).
+    /// Chooses flat triangles that do not adapt, with this edge length away from the support's rim (m).
     #[must_use]
     pub fn edge(self, edge: f64) -> Self {
         Self { edge: Some(edge), ..self }
@@ -112,17 +110,15 @@ impl Cusick {
         fabric: &Fabric,
         done: impl Fn() + Sync,
     ) -> Result<Drape, LabError> {
-        let [warp, weft] = fabric.bending_lengths();
-        let edge = self.edge.unwrap_or(((warp * weft).sqrt() / 2.0).clamp(EDGES[0], EDGES[1]));
-        self.check(fabric, edge)?;
+        self.check(fabric)?;
         let seeds: Vec<_> = (0..self.specimens as u64).map(|index| self.seed.wrapping_add(index)).collect();
         let mut log = Log::new(options);
         let results = log.side_by_side(&seeds, |&seed, log| {
-            let specimen = self.drape(fabric, edge, seed, log);
+            let specimen = self.drape(fabric, seed, log);
             done();
             specimen
         });
-        let mut drape = Drape { test: self.clone(), edge, specimens: Vec::new(), failures: Vec::new(), log };
+        let mut drape = Drape { test: self.clone(), specimens: Vec::new(), failures: Vec::new(), log };
         for (seed, result) in seeds.into_iter().zip(results) {
             match result {
                 Ok(specimen) => drape.specimens.push(specimen),
@@ -133,7 +129,7 @@ impl Cusick {
         if drape.specimens.is_empty() { Err(drape.failures.remove(0).1) } else { Ok(drape) }
     }
 
-    fn check(&self, fabric: &Fabric, edge: f64) -> Result<(), LabError> {
+    fn check(&self, fabric: &Fabric) -> Result<(), LabError> {
         require(
             fabric.bends(),
             "a fabric with no bending rigidity has no drape coefficient",
@@ -145,10 +141,9 @@ impl Cusick {
             problem,
             "give a diameter from 20 cm to 50 cm, with its unit",
         )?;
-        let problem = format!("edges of {edge} m cannot mesh the specimen");
         require(
-            is_positive(edge) && edge <= self.diameter / 2.0 - SUPPORT,
-            problem,
+            self.edge.is_none_or(|edge| is_positive(edge) && edge <= self.diameter / 2.0 - SUPPORT),
+            format!("edges of {} m cannot mesh the specimen", self.edge.unwrap_or_default()),
             "give a length below the overhang, with its unit, such as 5mm",
         )?;
         require(
@@ -164,15 +159,19 @@ impl Cusick {
     }
 
     /// Only the overhang is meshed: the discs clamp it at their rim.
-    fn drape(&self, fabric: &Fabric, edge: f64, seed: u64, log: &mut Log) -> Result<Specimen, LabError> {
+    fn drape(&self, fabric: &Fabric, seed: u64, log: &mut Log) -> Result<Specimen, LabError> {
         let (radius, rim) = (self.diameter / 2.0, Curve::circle([0.0; 2], SUPPORT));
-        let shape = Shape::disc(radius, edge).hole(rim.clone()).guide(rim, edge / RIM).seed(seed);
-        let mesh = if self.grid { shape.grid(Vec3::x()) } else { shape }.mesh()?;
+        let ring = Shape::disc(radius, self.edge.unwrap_or(radius)).hole(rim.clone()).seed(seed);
+        let ring = if self.grid { ring.grid(Vec3::x()) } else { ring };
+        let cloth = match self.edge {
+            Some(edge) => Cloth::new("specimen", ring.guide(rim, edge / RIM).mesh()?, fabric.clone()),
+            None => Cloth::shaped("specimen", ring, fabric.clone()),
+        };
         let waves = Imperfection::new(IMPERFECTION * (radius - SUPPORT), seed);
-        let cloth = Cloth::new("specimen", mesh, fabric.clone())
+        let cloth = cloth
             .imperfection(self.folds.into_iter().fold(waves, Imperfection::folds))
             .pin(Pin::new(Selection::Sphere(Vec3::zeros(), SUPPORT)).clamp(true));
-        let state = log.settle(cloth, 1.0)?;
+        let (state, shape_error) = log.resolve(cloth, 1.0)?;
 
         let triangles = state.fine_cloths().flat_map(|cloth| {
             let positions = cloth.positions();
@@ -184,6 +183,7 @@ impl Cusick {
             seed,
             coefficient,
             fold_depths: shadow.fold_depths(LEAST_FOLD * (radius - SUPPORT)),
+            shape_error,
             shadow,
             state,
         })
@@ -211,6 +211,16 @@ impl Drape {
     /// Why the specimens that are missing failed.
     pub fn failures(&self) -> impl Iterator<Item = &LabError> {
         self.failures.iter().map(|failure| &failure.1)
+    }
+
+    /// The stated edge, or else the mean one of the first specimen's first mesh.
+    pub(crate) fn edge(&self) -> f64 {
+        self.test.edge.unwrap_or_else(|| self.specimens[0].state.model.flat().0.pieces[0].mean_edge())
+    }
+
+    /// The largest of the specimens' estimates.
+    pub(crate) fn shape_error(&self) -> Option<f64> {
+        self.specimens.iter().filter_map(|specimen| specimen.shape_error).reduce(f64::max)
     }
 
     /// The mean and, of two or more specimens, the sample standard deviation.

@@ -67,6 +67,11 @@ impl Log {
 
     /// The stable equilibrium of `cloth`, under this share of the Earth's gravity.
     fn settle(&mut self, cloth: Cloth, gravity: f64) -> Result<State, LabError> {
+        Ok(self.resolve(cloth, gravity)?.0)
+    }
+
+    /// The same, with the estimate of its error if its mesh adapts.
+    fn resolve(&mut self, cloth: Cloth, gravity: f64) -> Result<(State, Option<f64>), LabError> {
         let description = format!("{cloth:?} {gravity}");
         let (model, settings) = (Model::new([cloth], Model::GRAVITY * gravity)?, Settings::equilibrium());
         Simulation::check(&model, &settings)?;
@@ -76,7 +81,10 @@ impl Log {
         // Of many solves, only the worst health is worth a warning.
         warnings.retain(|warning| !health.warnings().contains(warning));
         self.add(Self { iterations: simulation.trace().len(), health, warnings, ..Self::default() });
-        error.map_or_else(|| Ok(simulation.state().clone()), |error| Err(error.into()))
+        error.map_or_else(
+            || Ok((simulation.state().clone(), simulation.shape_error())),
+            |error| Err(error.into()),
+        )
     }
 
     fn add(&mut self, other: Self) {

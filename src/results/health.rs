@@ -3,6 +3,7 @@
 use super::ClothState;
 use super::colouring::yarn_strains;
 use crate::element::Fold;
+use crate::material::Fabric;
 use crate::numerics::math::Vec3;
 use crate::numerics::threads;
 use crate::state::State;
@@ -22,7 +23,7 @@ pub struct Health {
     pub yarn_strain: f64,
     /// The largest change in the angle between the yarns (rad).
     pub shear_angle: f64,
-    /// The largest share of the extension that a limit allows, in any triangle.
+    /// The largest share of the extension that a limit allows.
     pub limit_used: Option<f64>,
     /// The largest turn across an edge (rad).
     pub sharpest_turn: f64,
@@ -97,17 +98,15 @@ impl Health {
             health.yarn_strain = health.yarn_strain.max(warp.max(weft));
             health.shear_angle = health.shear_angle.max(shear.abs());
         }
-        let is_limited = piece.fabrics.iter().any(|fabric| fabric.limit.is_some());
-        let strains = if is_limited { piece.triangle_strains(&at) } else { Vec::new() };
-        let limit_used = |(triangle, strain): (usize, &Vec3)| {
-            let limit = piece.fabric(triangle).limit?;
+        let limit_used = |(strain, fabric): (Vec3, &Fabric)| {
+            let limit = fabric.limit?;
             Some(
                 (0..2)
                     .map(|yarn| ((1.0 + 2.0 * strain[yarn]).sqrt() - 1.0) / (limit[yarn] - 1.0))
                     .fold(0.0, f64::max),
             )
         };
-        health.limit_used = strains.iter().enumerate().filter_map(limit_used).reduce(f64::max);
+        health.limit_used = piece.limited_strains(&at).into_iter().filter_map(limit_used).reduce(f64::max);
 
         let positions: Vec<_> = cloth.each_vertex(&cloth.state.x).collect();
         let turn = |fold: &Fold| (fold.turn(|vertex| positions[vertex]).abs(), positions[fold.points[0]]);

@@ -206,9 +206,11 @@ impl<'a> ClothState<'a> {
     }
 
     /// The largest ratio of length to rest length in any triangle, along the warp and the weft.
-    /// A cloth without triangles gives zero.
+    /// With a limit on extension, it is of the strain that the limit acts on. A cloth without triangles gives zero.
     pub fn largest_length_ratio(&self) -> [f64; 2] {
-        let strains = self.piece.triangle_strains(&self.state.current());
+        let at = self.state.current();
+        let limited = Vec::from_iter(self.piece.limited_strains(&at).into_iter().map(|own| own.0));
+        let strains = if limited.is_empty() { self.piece.triangle_strains(&at) } else { limited };
         let largest = strains.into_iter().fold(Vec3::repeat(-0.5), |largest, strain| largest.sup(&strain));
         [largest.x, largest.y].map(|strain| (1.0 + 2.0 * strain).sqrt())
     }

@@ -2,7 +2,11 @@
 //!
 //! Each mesh starts from the equilibrium of the one before, and so keeps its folds. If the error falls by a factor `ρ` from one to the next, and
 //! the shape moves by `d`, then `d ρ/(1 − ρ)` is left. `ρ` is read from the [indicators](crate::results), which are of the same order.
+//!
+//! The meshes of the first step are softened, which halves their iterations. The last of them is then solved again at its true stiffness.
+//! A softened mesh errs more, and to the same side, so its estimate stands unless that second solve moves the shape further.
 
+use super::error::{Cause, SolveError};
 use super::marking::{Marks, cuts_of};
 use crate::description::{ModelError, Settings};
 use crate::discretization::Model;
@@ -36,6 +40,8 @@ pub struct MeshLevel {
     pub change: Option<f64>,
     /// The estimate of the error that was left, likewise.
     pub shape_error: Option<f64>,
+    /// Whether its triangles were softened. The last one's never are.
+    pub is_softened: bool,
     /// The sum of its triangles' indicators (J).
     pub(super) indicator: f64,
 }
@@ -61,6 +67,17 @@ impl Settings {
                 .then(|| (0..piece.frames.len()).flat_map(paths).collect())
         });
         cuts.collect()
+    }
+
+    /// A cloth of cubic triangles also has a file `NAME_fine.obj`, which must not be another cloth's.
+    pub(super) fn check_fine_names(&self, model: &Model) -> Result<(), ModelError> {
+        let names = || model.0.pieces.iter().map(|piece| &piece.name);
+        let curved = names().zip(self.first_cuts(model)).filter(|entry| entry.1.is_some());
+        let fine = Vec::from_iter(curved.map(|(name, _)| format!("{name}_fine").to_lowercase()));
+        names().find(|name| fine.contains(&name.to_lowercase())).map_or(Ok(()), |name| {
+            let problem = format!("cloth {name:?} has the name of the file of another cloth's fine mesh");
+            Err(ModelError::new(problem, "give it a name that does not end in _fine"))
+        })
     }
 
     /// What the mesh adapts to, if it does.
@@ -89,24 +106,31 @@ impl Adaptation {
         settings: &Settings,
         [step, iterations]: [usize; 2],
     ) -> Option<State> {
-        let wanted = settings.wanted_error(&state.model)?;
+        let before = self.coarser.take();
+        let Some(wanted) = settings.wanted_error(&state.model) else { return self.stiffened(state) };
         let indicators = Vec::from_iter(state.cloths().map(|cloth| cloth.indicators()));
-        let (indicator, change) = (
-            indicators.iter().flatten().sum(),
-            self.coarser.take().map(|coarser| state.distance_from(&coarser)),
-        );
-        let shape_error = self.estimate(indicator, change);
+        let (indicator, change) =
+            (indicators.iter().flatten().sum(), before.as_ref().map(|before| state.distance_from(before)));
+        let is_stiffened = before.is_some_and(|before| before.is_softened && !state.is_softened);
+        let shape_error = match is_stiffened {
+            true => self.shape_error().zip(change).map(|(error, change)| error.max(change)),
+            false => self.estimate(indicator, change),
+        };
         self.levels.push(MeshLevel {
             step,
             unknowns: state.x.len(),
             iterations,
             change,
             shape_error,
+            is_softened: state.is_softened,
             indicator,
         });
+        if is_stiffened && self.shortfall.is_some() {
+            return None;
+        }
         self.shortfall = None;
         if shape_error.is_some_and(|error| error <= wanted) && !Health::of(state).is_too_coarse() {
-            return None;
+            return self.stiffened(state);
         }
         // The error falls about as the square of the unknowns.
         let growth =
@@ -118,7 +142,22 @@ impl Adaptation {
             }
             Err(reason) => self.shortfall = Some(reason),
         }
-        None
+        self.stiffened(state)
+    }
+
+    /// Where a softened equilibrium is solved again from.
+    pub fn stiffened(&mut self, state: &State) -> Option<State> {
+        self.coarser = state.is_softened.then(|| state.clone());
+        state.is_softened.then(|| State { is_softened: false, ..state.clone() })
+    }
+
+    /// The equilibrium to go back to, if it was a finer mesh than that on which the solve of `state` failed.
+    pub fn retreat(&mut self, state: &State, error: &SolveError) -> Option<State> {
+        let coarser = self
+            .coarser
+            .take_if(|coarser| error.cause() != Cause::Stopped && coarser.is_softened == state.is_softened)?;
+        self.shortfall = Some(format!("a finer mesh failed: {}; {}", error.cause(), error.circumstances));
+        Some(coarser)
     }
 
     fn estimate(&self, indicator: f64, change: Option<f64>) -> Option<f64> {

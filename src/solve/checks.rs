@@ -1,5 +1,6 @@
 //! Whether to trust a solve.
 
+use super::seeds::Spread;
 use super::simulation::Simulation;
 use crate::document::rounded;
 use crate::results::{Check, Grade, of_health};
@@ -66,4 +67,39 @@ pub fn of_solve(simulation: &Simulation, error: Option<&str>) -> Vec<Check> {
         .chain([contact])
         .chain(ledger)
         .collect()
+}
+
+/// The mesh's error, and then the spread between patterns of folds.
+pub fn of_error(simulation: &Simulation, spread: Option<&Spread>) -> Vec<Check> {
+    let (settings, in_mm) = (&simulation.settings, |length: f64| rounded(1e3 * length, 2));
+    let wanted = settings.wanted_error(&simulation.state().model);
+    let error = match (simulation.shape_error(), wanted) {
+        (Some(error), Some(wanted)) => Check::doubtful_if(
+            error > wanted,
+            "Error",
+            format!(
+                "The mesh leaves an estimated {} mm of error in the shape, where {} mm was asked for.",
+                in_mm(error),
+                in_mm(wanted)
+            ),
+        ),
+        (_, Some(_)) => {
+            Check::new(Grade::Doubtful, "Error", "It has no estimate, which needs two meshes to be solved.")
+        }
+        _ if settings.is_static => Check::new(
+            Grade::Note,
+            "Error",
+            "A mesh that does not adapt has no estimate. Give solve.shape_error, leave out the edge, or study the mesh.",
+        ),
+        _ => {
+            Check::new(Grade::Note, "Error", "One motion has no estimate. Study the time step and the mesh.")
+        }
+    };
+    let folds = match spread {
+        Some(spread) => {
+            format!("The shapes from {} seeds lie {} mm apart.", spread.count, in_mm(spread.shape))
+        }
+        None => "This is one pattern. Give solve.seeds to see how far others differ.".into(),
+    };
+    [error].into_iter().chain(settings.is_static.then(|| Check::new(Grade::Note, "Folds", folds))).collect()
 }

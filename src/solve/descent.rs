@@ -6,12 +6,18 @@ use super::failure::StepFailure;
 use super::increment::Increment;
 use super::midway::Midway;
 use super::stepper::Stepper;
-use crate::numerics::newton::{Goal, Lag, Outcome};
+use crate::numerics::newton::{Goal, Lag, Objective, Outcome};
 use crate::state::{ContactState, State};
 
 /// The limit on extension is put back once this many iterates in a row are past it. A long turn overshoots it for
 /// about a dozen, and a limit that really acts wastes this many.
 const PAST_LIMIT: usize = 20;
+/// Each move of the barriers is followed by this. More iterations would only let the cloth stretch up to them.
+const ENTERING: Goal = Goal { tolerance: 1e-2, max_iterations: 2, stable: false };
+/// A limit that bears a heavy load gains a few per cent in each move, so this only caps the loop.
+const MAX_ENTRIES: usize = 100;
+/// A barrier is moved this share of the way to the worst strain.
+const TOWARD_STRAIN: f64 = 0.9;
 
 impl Stepper<'_> {
     /// A limit that is idle at the start is first left out. Every long step stretches the sheet for a moment, and the
@@ -23,6 +29,9 @@ impl Stepper<'_> {
         lag: Option<Lag<'_>>,
         goal: Goal,
     ) -> Result<Outcome, StepFailure> {
+        if self.is_warm {
+            self.enter(increment, x)?;
+        }
         if self.settings.max_iterations < PAST_LIMIT || increment.limit_energy(x) != Some(0.0) {
             return self.descend(increment, x, lag, goal, &mut |_| Ok(true));
         }
@@ -50,6 +59,35 @@ impl Stepper<'_> {
         *x = within;
         let (from, still) = (x.clone(), vec![0.0; x.len()]);
         self.descend(increment, x, Some(Lag { from: &from, step: &still }), goal, &mut |_| Ok(true))
+    }
+
+    /// Brings `x` inside the barriers on strain. Finer or stiffer triangles see strain that the last ones did not, and may start outside. So the
+    /// barriers are first shown a share of the strain, and more of it as it relaxes.
+    fn enter(&mut self, increment: &Increment<'_>, x: &mut Vec<f64>) -> Result<(), StepFailure> {
+        let (mut share, seeing) = (0.0, |share: f64| increment.clone().within(share));
+        for _ in 0..MAX_ENTRIES {
+            if increment.value(x).total.is_finite() {
+                return Ok(());
+            }
+            let [mut inside, mut outside] = [share, 1.0];
+            for _ in 0..12 {
+                let middle = (inside + outside) / 2.0;
+                *if seeing(middle).value(x).total.is_finite() { &mut inside } else { &mut outside } = middle;
+            }
+            share += TOWARD_STRAIN * (inside - share);
+            let (from, still) = (x.clone(), vec![0.0; x.len()]);
+            match self.descend(
+                &seeing(share),
+                x,
+                Some(Lag { from: &from, step: &still }),
+                ENTERING,
+                &mut |_| Ok(false),
+            ) {
+                Ok(_) | Err(StepFailure::OutOfIterations) => {}
+                Err(failure) => return Err(failure),
+            }
+        }
+        Err(StepFailure::Blocked)
     }
 
     /// `is_valid` is asked of each iterate whether a solve could go on from there.

@@ -34,6 +34,7 @@ pub struct Increment<'a> {
     is_unloaded: bool,
     /// Whether the limit on extension acts.
     is_limited: bool,
+    barrier_share: f64,
     /// What the dampers need, if there are any: `α`, `γ`, and the unknowns at two earlier times.
     past_steps: Option<([f64; 2], [Vec<f64>; 2])>,
 }
@@ -65,6 +66,7 @@ impl<'a> Increment<'a> {
             imperfect: false,
             is_unloaded: false,
             is_limited: true,
+            barrier_share: 1.0,
             past_steps: None,
         }
     }
@@ -112,6 +114,11 @@ impl<'a> Increment<'a> {
     /// The same step with no limit on extension.
     pub fn unlimited(self) -> Self {
         Self { is_limited: false, ..self }
+    }
+
+    /// The same step, with barriers that see only a `share` of the strain.
+    pub fn within(self, share: f64) -> Self {
+        Self { barrier_share: share, ..self }
     }
 
     /// There is none if no fabric has a limit.
@@ -166,6 +173,7 @@ impl<'a> Increment<'a> {
             }),
             load_factor: if self.is_unloaded { 0.0 } else { plain.load_factor },
             limited: self.is_limited,
+            barrier_share: self.barrier_share,
             ..plain
         }
     }

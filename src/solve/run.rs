@@ -3,7 +3,7 @@
 use std::convert::Infallible;
 use std::time::{Duration, Instant};
 
-use super::checks::of_solve;
+use super::checks::{of_error, of_solve};
 use super::error::{Cause, SolveError};
 use super::options::RunOptions;
 use super::scene::Scene;
@@ -21,6 +21,8 @@ pub struct Solution {
     pub(crate) rows: Vec<Row>,
     pub(crate) failure: Option<SolveError>,
     pub(crate) wall: Duration,
+    /// From further seeds.
+    pub(super) others: Vec<Self>,
 }
 
 /// Is shown a run as it goes, to write its frames and checkpoints.
@@ -50,7 +52,9 @@ impl Scene {
     /// had reached, and its [failure](Solution::failure).
     pub fn solve(&self, options: &RunOptions, mut observe: impl FnMut(&Iteration)) -> Solution {
         let (started, scene) = (Instant::now(), options.applied_to(self));
-        let Ok(solution) = Solution::begin(&scene, scene.simulation()).finish(&mut observe, &mut ());
+        let mut solve =
+            |_, scene: &Scene| Solution::begin(scene, scene.simulation()).finish(&mut observe, &mut ());
+        let Ok(solution) = solve(0, &scene).and_then(|first| first.with_other_seeds(&mut solve));
         Solution { wall: started.elapsed(), ..solution }
     }
 }
@@ -62,7 +66,14 @@ impl Solution {
     }
 
     pub(crate) fn with_rows(scene: &Scene, simulation: Simulation, rows: Vec<Row>) -> Self {
-        Self { scene: scene.clone(), simulation, rows, failure: None, wall: Duration::ZERO }
+        Self {
+            scene: scene.clone(),
+            simulation,
+            rows,
+            failure: None,
+            wall: Duration::ZERO,
+            others: Vec::new(),
+        }
     }
 
     /// Takes the steps that are left.
@@ -128,7 +139,10 @@ impl Solution {
 
     /// Whether to trust the result, as the report lists it.
     pub fn checks(&self) -> Vec<Check> {
-        of_solve(&self.simulation, self.failure.as_ref().map(ToString::to_string).as_deref())
+        let mut checks =
+            of_solve(&self.simulation, self.failure.as_ref().map(ToString::to_string).as_deref());
+        checks.extend(of_error(&self.simulation, self.spread().as_ref()));
+        checks
     }
 
     /// The time, or the share of the loads, at the start and after each step. Every series has a value at each.

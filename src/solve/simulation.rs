@@ -87,6 +87,7 @@ impl Simulation {
 
     pub(crate) fn check(model: &Model, settings: &Settings) -> Result<(), ModelError> {
         settings.check()?;
+        settings.check_fine_names(model)?;
         model.0.demand().check_solve(settings.factorizes())?;
         if settings.is_static { check_held_up(&State::start(model, true)) } else { Ok(()) }
     }
@@ -282,7 +283,7 @@ impl Simulation {
     pub(crate) fn show_iterate(&mut self) {
         match self.midway.take() {
             Some(midway) => self.state = midway.shown(),
-            None if self.adaptation.coarser.is_none() => return,
+            None if self.adaptation.coarser.is_none() && !self.state.is_softened => return,
             None => {}
         }
         self.statistics.is_unconverged = true;
@@ -296,22 +297,25 @@ impl Simulation {
         observe: &mut dyn FnMut(&Iteration),
         keep: &mut Keeper<'_>,
     ) -> Result<(), SolveError> {
+        let mut curved = self.state.model.0.pieces.iter().filter_map(|piece| piece.curved.as_ref());
+        self.state.is_softened |=
+            self.state.is_static && self.state.time == 0.0 && curved.any(|own| own.can_soften());
         loop {
-            if let Err(error) = self.reach(end, observe, keep) {
-                let Some(coarser) = self.adaptation.coarser.take_if(|_| error.cause() != Cause::Stopped)
-                else {
-                    return Err(error);
-                };
-                self.adaptation.shortfall = Some(format!("a finer mesh failed: {}", error.circumstances));
-                self.change_mesh(coarser);
-                self.statistics.record(&self.state);
-                return Ok(());
-            }
-            let counts = [self.steps_done + 1, self.trace.len()];
-            let Some(finer) = self.adaptation.next(&self.state, &self.settings, counts) else {
-                return Ok(());
+            let next = match self.reach(end, observe, keep) {
+                Ok(()) => {
+                    self.adaptation.next(&self.state, &self.settings, [self.steps_done + 1, self.trace.len()])
+                }
+                Err(error) => {
+                    let Some(coarser) = self.adaptation.retreat(&self.state, &error) else {
+                        return Err(error);
+                    };
+                    self.change_mesh(coarser);
+                    self.statistics.record(&self.state);
+                    self.adaptation.stiffened(&self.state)
+                }
             };
-            self.change_mesh(finer);
+            let Some(next) = next else { return Ok(()) };
+            self.change_mesh(next);
         }
     }
 

@@ -112,6 +112,7 @@ impl Stepper<'_> {
             x,
             time: increment.time,
             is_static: from.is_static,
+            is_softened: from.is_softened,
             stable: outcome.stable,
         };
         self.forces.record(&mut state);

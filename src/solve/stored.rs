@@ -59,7 +59,7 @@ impl Simulation {
     }
 }
 
-/// Each mesh is a row of three counts, and one of three numbers. What is not known is negative.
+/// Each mesh is a row of four counts, and one of three numbers. What is not known is negative.
 fn adaptation_record(Adaptation { levels, coarser, shortfall }: &Adaptation) -> Record {
     let mut record = Record::default();
     let numbers = |level: &MeshLevel| {
@@ -67,7 +67,10 @@ fn adaptation_record(Adaptation { levels, coarser, shortfall }: &Adaptation) -> 
     };
     record.put_integers(
         "counts",
-        levels.iter().flat_map(|level| [level.step, level.unknowns, level.iterations]).collect(),
+        levels
+            .iter()
+            .flat_map(|level| [level.step, level.unknowns, level.iterations, level.is_softened.into()])
+            .collect(),
     );
     record.put_numbers("numbers", levels.iter().flat_map(numbers).collect());
     coarser.iter().for_each(|state| record.nest("coarser", state.to_record()));
@@ -76,10 +79,10 @@ fn adaptation_record(Adaptation { levels, coarser, shortfall }: &Adaptation) -> 
 }
 
 fn adaptation_of(record: &Record, model: &Model) -> Option<Adaptation> {
-    let rows = record.integers("counts")?.as_chunks::<3>().0.iter().zip(record.rows::<3>("numbers")?);
-    let levels = rows.map(|(&[step, unknowns, iterations], &[change, shape_error, indicator])| {
+    let rows = record.integers("counts")?.as_chunks::<4>().0.iter().zip(record.rows::<3>("numbers")?);
+    let levels = rows.map(|(&[step, unknowns, iterations, softened], &[change, shape_error, indicator])| {
         let [change, shape_error] = [change, shape_error].map(|own| (own >= 0.0).then_some(own));
-        MeshLevel { step, unknowns, iterations, change, shape_error, indicator }
+        MeshLevel { step, unknowns, iterations, change, shape_error, is_softened: softened != 0, indicator }
     });
     let coarser = match record.part("coarser") {
         Some(stored) => Some(State::from_record(&stored, &model_of(&stored, model)?, true)?),

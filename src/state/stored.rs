@@ -78,6 +78,7 @@ impl State {
             );
         }
         state.scalars().into_iter().for_each(|(name, value)| record.put_number(name, *value));
+        record.put_integer("softened", self.is_softened.into());
         record.put_integers("stable", self.stable.map(usize::from).into_iter().collect());
         for (index, moved) in self.handle_moves.iter().enumerate() {
             record.put_numbers(&format!("handle/{index}/move"), moved.iter().flatten().copied().collect());
@@ -126,6 +127,7 @@ impl State {
         for (name, value) in state.scalars() {
             *value = record.number(name)?;
         }
+        state.is_softened = record.integer("softened") == Some(1);
         state.stable = record.integer("stable").map(|stable| stable != 0);
         let placements =
             record.rows::<9>("obstacle/rotation")?.iter().zip(record.rows::<3>("obstacle/shift")?);

@@ -3,7 +3,7 @@
 use std::time::{Duration, Instant};
 
 use super::distance::{SAME_SHAPE, distance};
-use super::richardson::Quantity;
+use super::richardson::{Quantity, Verdict};
 use crate::description::{Integrator, ModelError, Output, require};
 use crate::geometry::mesh::MAX_VERTICES;
 use crate::numerics::math::is_positive;
@@ -214,10 +214,12 @@ impl Refinement {
             !levels.is_empty() && quantities.iter().all(|quantity| quantity.meets(tolerance))
         });
         warnings.extend(levels.last().iter().flat_map(|last| last.health.warnings()));
-        warnings.extend(doubt.map(|doubt| format!("nothing has an error bar: {doubt}")));
+        let said = |Verdict { finding, advice }| format!("{finding}. To get one, {advice}");
+        warnings.extend(doubt.map(|doubt| format!("nothing has an error bar: {}", said(doubt))));
         let unbarred = quantities.iter().filter(|quantity| quantity.error.is_none() && doubt.is_none());
         warnings.extend(
-            unbarred.map(|quantity| format!("{} has no error bar: {}", quantity.name, quantity.verdict)),
+            unbarred
+                .map(|quantity| format!("{} has no error bar: {}", quantity.name, said(quantity.verdict))),
         );
         warnings.extend(
             (is_met == Some(false))
@@ -319,25 +321,32 @@ impl Refinement {
     }
 
     /// Why the last three levels are not of one solution, if they are not.
-    pub(crate) fn doubt(&self, levels: &[Level]) -> Option<&'static str> {
+    pub(crate) fn doubt(&self, levels: &[Level]) -> Option<Verdict> {
+        const SHORTER: &str = "start from a shorter step";
+        const FINER: &str = "start from a finer mesh or a shorter step; for a drape, leave out `edge` or give solve.shape_error";
         let [.., before, middle, last] = levels else { return None };
         let has_torn = |level: &&Level| level.state.cloths().any(|cloth| cloth.torn_vertices() > 0);
-        if [before, middle, last].iter().any(has_torn) {
-            Some("the cloth tears, and a tear follows its mesh")
+        let (finding, advice) = if [before, middle, last].iter().any(has_torn) {
+            ("the cloth tears, and a tear follows its mesh", "end the run before it tears")
         } else if self.is_in_time
             && before.dt > SAME_LENGTH * last.state.model.0.shortest_keyframe_gap(last.state.time())
         {
-            Some("the steps are longer than the time between two keyframes")
+            ("the steps are longer than the time between two keyframes", SHORTER)
         } else if self.is_in_time && last.numerical_loss > CONTRACTION.sqrt() * middle.numerical_loss {
-            Some("the integrator damps the motion, and no less with shorter steps")
+            (
+                "the integrator damps the motion, and no less with shorter steps",
+                "use \"bdf2\", and a shorter step",
+            )
         } else if last.state.is_stable() == Some(false) {
-            Some("the equilibrium is not stable")
+            ("the equilibrium is not stable", "give an imperfection")
         } else if [middle, last].iter().any(|level| level.has_buckled && level.shift > SAME_SHAPE) {
-            Some("changed branch: a finer level buckled")
+            ("changed branch: a finer level buckled", FINER)
+        } else if last.shift > (CONTRACTION * middle.shift).clamp(SAME_SHAPE, OTHER_SHAPE) {
+            ("changed branch, or too coarse: the shapes do not draw together", FINER)
         } else {
-            (last.shift > (CONTRACTION * middle.shift).clamp(SAME_SHAPE, OTHER_SHAPE))
-                .then_some("changed branch, or too coarse: the shapes do not draw together")
-        }
+            return None;
+        };
+        Some(Verdict::new(finding, advice))
     }
 
     fn quantities(&self, scene: &Scene, levels: &[Level]) -> Vec<Quantity> {

@@ -3,6 +3,8 @@
 //! If the error is `C hᵖ`, the last two changes `d₁` and `d₂` give `p = log₂(d₁/d₂)`, and the limit is `d₂/(2ᵖ − 1)`
 //! past the last value. The error bar is Roache's grid convergence index (1994): that distance, for an order no
 //! higher than the method's own, times a factor of safety.
+//!
+//! A sequence that is not asymptotic gets an estimate about its finest value instead: the same index for an order of one at most.
 
 use crate::results::Reading;
 
@@ -16,6 +18,27 @@ const LEAST_ORDER: f64 = 0.5;
 const NOISE: f64 = 4.0;
 /// Changes that go one way and do not shrink are a trend, down to this share of that error.
 const DRIFT: f64 = 1e-3;
+
+/// Why a quantity has an error bar or none, and what would get it one.
+#[derive(Clone, Copy, Debug)]
+pub struct Verdict {
+    pub finding: &'static str,
+    pub advice: &'static str,
+}
+
+impl Verdict {
+    pub const fn new(finding: &'static str, advice: &'static str) -> Self {
+        Self { finding, advice }
+    }
+}
+
+const TOO_FEW: Verdict = Verdict::new("needs three levels", "add a level");
+const TO_AND_FRO: Verdict = Verdict::new("not yet asymptotic: it goes to and fro", "add two levels");
+const SLOW: Verdict = Verdict::new("not yet asymptotic", "add a level, to see whether the order holds");
+const GROWING: Verdict = Verdict::new(
+    "not converging: the changes grow",
+    "add a level; at a point load or a sharp corner it may have no limit",
+);
 
 /// One quantity at each level of a study, in SI.
 #[derive(Clone, Debug)]
@@ -33,7 +56,9 @@ pub struct Quantity {
     pub extrapolated: Option<f64>,
     /// The half-width of the error bar about that.
     pub error: Option<f64>,
-    pub(crate) verdict: &'static str,
+    /// Where there is no error bar, a cautious half-width about the finest value. It needs two levels.
+    pub estimate: Option<f64>,
+    pub(crate) verdict: Verdict,
     /// What its error is judged against.
     pub(crate) scale: f64,
 }
@@ -41,7 +66,7 @@ pub struct Quantity {
 impl Quantity {
     /// Why it has an error bar or none, in words that may change.
     pub fn verdict(&self) -> &str {
-        self.verdict
+        self.verdict.finding
     }
 
     /// `last` is the finest level's reading. A `doubt` is a reason why the levels cannot be compared.
@@ -50,7 +75,7 @@ impl Quantity {
         values: Vec<f64>,
         expected_order: f64,
         tolerance: f64,
-        doubt: Option<&'static str>,
+        doubt: Option<Verdict>,
     ) -> Self {
         let changes: Vec<_> = values.windows(2).map(|pair| pair[1] - pair[0]).collect();
         let (name, unit, noise) = (last.name.clone(), last.unit.clone(), tolerance * last.scale);
@@ -61,39 +86,36 @@ impl Quantity {
             order,
             extrapolated: None,
             error: None,
+            estimate: estimate(&changes).map(|estimate| estimate + noise),
             verdict,
             scale: last.scale,
         };
-        let [ref earlier @ .., first, second] = changes[..] else { return none("needs three levels", None) };
-        let order_of =
-            |first: f64, second: f64| Some((first / second).log2()).filter(|order| order.is_finite());
+        let barred = |finding, order, limit, error| Self {
+            extrapolated: Some(limit),
+            error: Some(error + noise),
+            estimate: None,
+            ..none(Verdict::new(finding, ""), order)
+        };
+        let [ref earlier @ .., first, second] = changes[..] else { return none(TOO_FEW, None) };
         if let Some(doubt) = doubt {
             return none(doubt, None);
         }
         let is_drifting = second / first > (-LEAST_ORDER).exp2() && second.abs() > DRIFT * noise;
         if first.abs().max(second.abs()) <= NOISE * noise && !is_drifting {
-            return Self {
-                extrapolated: Some(last.value),
-                error: Some(first.abs() + second.abs() + noise),
-                ..none("settled to the solver's tolerance", None)
-            };
+            return barred("settled to the solver's tolerance", None, last.value, first.abs() + second.abs());
         }
-        let Some(order) = order_of(first, second) else {
-            return none("not yet asymptotic: it goes to and fro", None);
-        };
+        let Some(order) = order_of(first, second) else { return none(TO_AND_FRO, None) };
         let agrees_with = |other: f64| (order - other).abs() <= AGREEMENT * other;
         let is_steady = earlier.last().and_then(|&before| order_of(before, first)).is_some_and(agrees_with);
-        if order < LEAST_ORDER || !(agrees_with(expected_order) || is_steady) {
-            return none(
-                if order > 0.0 { "not yet asymptotic" } else { "not converging: the changes grow" },
-                Some(order),
-            );
-        }
         let beyond = |order: f64| second / (order.exp2() - 1.0);
-        Self {
-            extrapolated: Some(last.value + beyond(order)),
-            error: Some(SAFETY * beyond(order.min(expected_order)).abs() + noise),
-            ..none("asymptotic", Some(order))
+        let (limit, index) = (last.value + beyond(order), SAFETY * beyond(order.min(expected_order)).abs());
+        if order >= LEAST_ORDER && (agrees_with(expected_order) || is_steady) {
+            barred("asymptotic", Some(order), limit, index)
+        } else if order > expected_order {
+            // Two errors of opposite signs may have made the last change small.
+            barred("faster than the method's order", Some(order), limit, index.max(first.abs() / 2.0))
+        } else {
+            none(if order > 0.0 { SLOW } else { GROWING }, Some(order))
         }
     }
 
@@ -103,6 +125,18 @@ impl Quantity {
             .zip(self.error)
             .is_some_and(|(value, error)| error <= tolerance * value.abs().max(0.01 * self.scale))
     }
+}
+
+fn order_of(first: f64, second: f64) -> Option<f64> {
+    Some((first / second).log2()).filter(|order| order.is_finite())
+}
+
+/// The last change may be small by chance, so half of the one before counts too.
+fn estimate(changes: &[f64]) -> Option<f64> {
+    let (&second, earlier) = changes.split_last()?;
+    let first = earlier.last().copied().unwrap_or(0.0);
+    let order = order_of(first, second).map_or(1.0, |order| order.clamp(LEAST_ORDER, 1.0));
+    Some(SAFETY * (second.abs() / (order.exp2() - 1.0)).max(first.abs() / 2.0))
 }
 
 #[cfg(test)]
@@ -133,6 +167,22 @@ mod tests {
             );
         }
         assert!(barred > 80);
+    }
+
+    #[test]
+    fn a_high_order_gets_a_bar_and_whatever_has_none_gets_an_estimate() {
+        for order in [2.8, 4.0, 9.0] {
+            let quantity = of(3, |h| 7.0 + h.powf(order));
+            assert!((quantity.extrapolated.unwrap() - 7.0).abs() < 1e-12 && quantity.estimate.is_none());
+        }
+        // A soft error of the first order, against a stiff one of the second.
+        for (levels, stiff) in (3..6).flat_map(|levels| (-40..40).map(move |tenths| (levels, tenths))) {
+            let own = of(levels, |h| 7.0 - h + f64::from(stiff) / 10.0 * h * h);
+            let (center, width) =
+                own.extrapolated.zip(own.error).or(own.values.last().copied().zip(own.estimate)).unwrap();
+            assert!(own.error.is_some() || (center - 7.0).abs() < width, "{own:?}");
+        }
+        assert_eq!([of(1, |h| h).estimate, of(2, |h| h).estimate], [None, Some(1.5 + 1e-9)]);
     }
 
     #[test]

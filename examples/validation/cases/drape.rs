@@ -4,14 +4,15 @@ use std::f64::consts::{PI, TAU};
 
 use selvedge::{Cloth, Curve, Fabric, Imperfection, Model, Pin, Selection, Shape, State};
 
-use super::{Elements, Solved, Vec3, crests, equilibria, positions};
+use super::{Elements, Solved, Triangles, Vec3, crests, equilibria, positions, surfaces};
 
-const SPECIMEN: f64 = 0.15;
-const SUPPORT: f64 = 0.09;
+pub const SPECIMEN: f64 = 0.15;
+pub const SUPPORT: f64 = 0.09;
 /// The imperfection's amplitude: about half the depth of a real fold.
-const FOLD_DEPTH: f64 = 0.02;
+pub const FOLD_DEPTH: f64 = 0.02;
 
 #[derive(Clone, Copy)]
+#[allow(dead_code, reason = "only the tests use it")]
 pub struct Drape {
     /// Away from the support.
     pub edge: f64,
@@ -25,6 +26,7 @@ pub struct Drape {
     pub elements: Elements,
 }
 
+#[allow(dead_code, reason = "only the tests use it")]
 impl Drape {
     pub fn new(edge: f64) -> Self {
         Self { edge, rim: edge / 3.0, grid: false, stretch: 8e3, seed: None, elements: Elements::default() }
@@ -39,7 +41,7 @@ impl Drape {
             cloth = cloth.imperfection(Imperfection::new(FOLD_DEPTH, seed).folds(8));
         }
         let cloth = cloth.pin(Pin::new(Selection::Sphere(Vec3::zeros(), SUPPORT)));
-        Ok(equilibria(self.elements.on(cloth), Model::GRAVITY, 1)?.remove(0))
+        Ok(equilibria(self.elements.on(cloth), Model::GRAVITY, 1, Triangles::Default)?.remove(0).state)
     }
 }
 
@@ -49,7 +51,7 @@ pub fn coefficient(state: &State) -> f64 {
     const STRIPS: usize = 3200;
     const WIDTH: f64 = 1e-4;
     let (at, mut strips) = (positions(state), vec![Vec::new(); STRIPS]);
-    for corners in state.cloths().flat_map(|cloth| cloth.mesh().triangles()) {
+    for corners in surfaces(state).flat_map(|cloth| cloth.mesh().triangles()) {
         let mut corners = corners.map(|vertex| (at[vertex].z / WIDTH + STRIPS as f64 / 2.0, at[vertex].x));
         corners.sort_by(|a, b| a.0.total_cmp(&b.0));
         let [low, middle, high] = corners;
@@ -81,8 +83,8 @@ pub fn coefficient(state: &State) -> f64 {
 
 /// The specimen's outer edge, in order and closed.
 pub fn hem(state: &State) -> Vec<Vec3> {
-    let rest = state.cloths().flat_map(|cloth| cloth.mesh().positions());
-    let on_hem = rest.zip(positions(state)).filter(|(rest, _)| rest.norm() > SPECIMEN - 1e-9);
+    let rest = surfaces(state).flat_map(|cloth| cloth.mesh().positions());
+    let on_hem = rest.zip(positions(state)).filter(|(rest, _)| rest.norm() > SPECIMEN - 1e-5);
     let mut hem: Vec<_> = on_hem.map(|(rest, now)| (rest.z.atan2(rest.x).rem_euclid(TAU), now)).collect();
     hem.sort_by(|a, b| a.0.total_cmp(&b.0));
     hem.iter().chain(hem.first()).map(|point| point.1).collect()

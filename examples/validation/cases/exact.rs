@@ -115,7 +115,7 @@ impl Shape {
 /// How many triangles meet one of the `shapes`, plus how many pairs meet away from their common vertices.
 pub fn intersections(state: &State, shapes: &[Shape]) -> usize {
     let (mut points, mut triangles) = (Vec::new(), Vec::new());
-    for cloth in state.cloths() {
+    for cloth in super::surfaces(state) {
         triangles.extend(
             cloth.mesh().triangles().iter().map(|corners| corners.map(|vertex| vertex + points.len())),
         );

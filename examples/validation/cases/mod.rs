@@ -4,12 +4,18 @@ pub mod contact;
 pub mod drape;
 pub mod exact;
 pub mod fuzz;
+pub mod reference;
 pub mod shells;
 pub mod statics;
 pub mod strip;
+pub mod studied;
 pub mod wrinkles;
 
-use selvedge::{Bending, Cloth, Membrane, Mesh, Model, Selection, Settings, Simulation, State, Vector3};
+use std::time::Instant;
+
+use selvedge::{
+    Bending, Cloth, ClothState, Membrane, Mesh, Model, Selection, Settings, Simulation, State, Vector3,
+};
 
 pub type Vec3 = Vector3<f64>;
 pub type Solved<T> = Result<T, Box<dyn std::error::Error + Send + Sync>>;
@@ -24,22 +30,64 @@ impl Elements {
     }
 }
 
-/// The stable equilibrium after each load step.
-fn equilibria(cloth: Cloth, gravity: Vec3, steps: usize) -> Solved<Vec<State>> {
-    let model = Model::new([cloth], gravity)?;
-    let mut simulation = Simulation::new(&model, Settings::load_steps(steps))?;
-    let mut states = Vec::new();
+/// What is made of a case's mesh.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Triangles {
+    /// Flat ones on a stated mesh, and else cubic ones that adapt.
+    Default,
+    /// On the mesh as it is.
+    Cubic,
+    /// Cubic ones that adapt to this shape error.
+    Adapting(f64),
+}
+
+impl Triangles {
+    fn settings(self, steps: usize) -> Settings {
+        let settings = Settings::load_steps(steps);
+        match self {
+            Self::Default => settings,
+            Self::Cubic => settings.shape_error(1.0).max_unknowns(1),
+            Self::Adapting(error) => settings.shape_error(error),
+        }
+    }
+}
+
+/// A stable equilibrium.
+pub struct Equilibrium {
+    pub state: State,
+    pub estimate: Option<f64>,
+    /// Of the whole solve so far.
+    pub seconds: f64,
+}
+
+impl Equilibrium {
+    pub fn unknowns(&self) -> usize {
+        self.state.hessian().nrows()
+    }
+}
+
+/// That after each load step.
+fn equilibria(cloth: Cloth, gravity: Vec3, steps: usize, triangles: Triangles) -> Solved<Vec<Equilibrium>> {
+    let (started, model) = (Instant::now(), Model::new([cloth], gravity)?);
+    let mut simulation = Simulation::new(&model, triangles.settings(steps))?;
+    let mut found = Vec::new();
     while simulation.step(|_| ())? {
         if simulation.state().is_stable() != Some(true) {
             return Err("the equilibrium is not stable".into());
         }
-        states.push(simulation.state().clone());
+        let (state, estimate) = (simulation.state().clone(), simulation.shape_error());
+        found.push(Equilibrium { state, estimate, seconds: started.elapsed().as_secs_f64() });
     }
-    Ok(states)
+    Ok(found)
+}
+
+/// The surfaces that were solved.
+fn surfaces(state: &State) -> impl Iterator<Item = ClothState<'_>> {
+    state.cloths().map(ClothState::fine)
 }
 
 fn positions(state: &State) -> Vec<Vec3> {
-    state.cloths().flat_map(|cloth| cloth.positions()).collect()
+    surfaces(state).flat_map(|cloth| cloth.positions()).collect()
 }
 
 fn bent(flat: &Mesh, map: impl Fn(&Vec3) -> Vec3) -> Solved<Mesh> {
@@ -68,9 +116,10 @@ fn side(mesh: &Mesh, value: f64) -> Vec<(usize, f64)> {
         .collect()
 }
 
-fn mean_of(side: &[(usize, f64)], state: &State) -> Vec3 {
-    let positions = positions(state);
-    side.iter().map(|&(vertex, share)| positions[vertex] * share).sum()
+/// The mean position of that side.
+fn mean_of(state: &State, value: f64) -> Vec3 {
+    let (positions, side) = (positions(state), surfaces(state).flat_map(|cloth| side(cloth.mesh(), value)));
+    side.map(|(vertex, share)| positions[vertex] * share).sum()
 }
 
 /// How many times the values rise by `prominence` and then fall by it.

@@ -6,7 +6,7 @@ use std::f64::consts::{FRAC_PI_2, TAU};
 
 use selvedge::{Cloth, Curve, Fabric, Force, Pin, Selection, Shape, State};
 
-use super::{Elements, Solved, Vec3, bent, equilibria, mean_of, plane, positions, side};
+use super::{Elements, Solved, Triangles, Vec3, bent, equilibria, mean_of, plane, positions, side};
 
 /// The share of the full load, and two displacements.
 pub type Row = [f64; 3];
@@ -17,19 +17,36 @@ pub struct Benchmark {
     /// The mesh's edge on the validation page.
     pub edge: f64,
     pub reference: &'static [Row],
-    /// The displacements after each of equal load steps.
-    solve: fn(f64, Elements) -> Solved<Vec<[f64; 2]>>,
+    /// That of cubic triangles, which gives them at most a quarter of the unknowns.
+    pub cubic_edge: f64,
+    set_up: fn(f64) -> Solved<Shell>,
+}
+
+/// Gives the two displacements.
+type Reader = Box<dyn Fn(&State) -> [f64; 2]>;
+
+struct Shell {
+    cloth: Cloth,
+    steps: usize,
+    read: Reader,
 }
 
 impl Benchmark {
     /// The displacements at the reference's loads.
+    #[allow(dead_code, reason = "only the tests use it")]
     pub fn curve(&self, edge: f64, elements: Elements) -> Solved<Vec<Row>> {
-        let steps = (self.solve)(edge, elements)?;
+        Ok(self.solve(edge, elements, Triangles::Default)?.0)
+    }
+
+    /// The same, and the number of unknowns.
+    pub fn solve(&self, edge: f64, elements: Elements, triangles: Triangles) -> Solved<(Vec<Row>, usize)> {
+        let Shell { cloth, steps, read } = (self.set_up)(edge)?;
+        let found = equilibria(elements.on(cloth), Vec3::zeros(), steps, triangles)?;
         let row = |&[load, ..]: &Row| {
-            let [first, second] = steps[(load * steps.len() as f64).round() as usize - 1];
+            let [first, second] = read(&found[(load * steps as f64).round() as usize - 1].state);
             [load, first, second]
         };
-        Ok(self.reference.iter().map(row).collect())
+        Ok((self.reference.iter().map(row).collect(), found[steps - 1].unknowns()))
     }
 
     /// The largest miss in each column, over that column's largest value.
@@ -51,48 +68,46 @@ pub const BENCHMARKS: [Benchmark; 3] = [
         columns: ["shortening", "deflection"],
         edge: 0.25,
         reference: CANTILEVER,
-        solve: cantilever,
+        cubic_edge: 1.0,
+        set_up: cantilever,
     },
     Benchmark {
         name: "Pinched hemisphere",
         columns: ["outward at A", "inward at B"],
         edge: 0.3,
         reference: HEMISPHERE,
-        solve: hemisphere,
+        cubic_edge: 1.3,
+        set_up: hemisphere,
     },
     Benchmark {
         name: "Slit annular plate",
         columns: ["inner corner", "outer corner"],
         edge: 0.4,
         reference: ANNULUS,
-        solve: annulus,
+        cubic_edge: 1.8,
+        set_up: annulus,
     },
 ];
 
-fn with_line_load(cloth: Cloth, side: &[(usize, f64)], total: Vec3) -> Cloth {
-    side.iter().fold(cloth, |cloth, &(vertex, share)| {
-        cloth.force(Force::steady(Selection::Vertices(vec![vertex]), total * share))
-    })
+fn vertices(side: &[(usize, f64)]) -> Selection {
+    Selection::Vertices(side.iter().map(|vertex| vertex.0).collect())
 }
 
-fn follow(cloth: Cloth, steps: usize, read: impl Fn(&State) -> [f64; 2]) -> Solved<Vec<[f64; 2]>> {
-    Ok(equilibria(cloth, Vec3::zeros(), steps)?.iter().map(read).collect())
-}
-
-fn cantilever(edge: f64, elements: Elements) -> Solved<Vec<[f64; 2]>> {
+fn cantilever(edge: f64) -> Solved<Shell> {
     let mesh = Shape::rectangle([10.0, 1.0], edge).mesh()?;
-    let end = side(&mesh, 10.0);
     let cloth = Cloth::new("cantilever", mesh, Fabric::isotropic(1.0, 0.1, 1.2e6, 0.0))
-        .pin(Pin::new(plane(0, 0.0)).clamp(true));
-    follow(elements.on(with_line_load(cloth, &end, 4.0 * Vec3::y())), 20, |state| {
-        let tip = mean_of(&end, state);
+        .pin(Pin::new(plane(0, 0.0)).clamp(true))
+        .line_load(Force::steady(plane(0, 10.0), 4.0 * Vec3::y()));
+    let read = |state: &State| {
+        let tip = mean_of(state, 10.0);
         [10.0 - tip.x, tip.y]
-    })
+    };
+    Ok(Shell { cloth, steps: 20, read: Box::new(read) })
 }
 
 /// A quarter, between two planes of symmetry. It is meshed flat and projected stereographically,
 /// which keeps the triangles' shapes; `edge` is their size at the equator.
-fn hemisphere(edge: f64, elements: Elements) -> Solved<Vec<[f64; 2]>> {
+fn hemisphere(edge: f64) -> Solved<Shell> {
     const RADIUS: f64 = 10.0;
     let (size, hole) = (edge / RADIUS, 9_f64.to_radians().tan());
     let arc = |radius: f64| {
@@ -118,20 +133,21 @@ fn hemisphere(edge: f64, elements: Elements) -> Solved<Vec<[f64; 2]>> {
         .pin(Pin::new(Selection::Vertices(vec![a])).axes([false, true, false]))
         .force(Force::steady(Selection::Vertices(vec![a]), 200.0 * Vec3::x()))
         .force(Force::steady(Selection::Vertices(vec![b]), -200.0 * Vec3::z()));
-    follow(elements.on(cloth), 20, |state| [positions(state)[a].x - RADIUS, RADIUS - positions(state)[b].z])
+    let read = move |state: &State| [positions(state)[a].x - RADIUS, RADIUS - positions(state)[b].z];
+    Ok(Shell { cloth, steps: 20, read: Box::new(read) })
 }
 
 /// A rectangle as long as the ring's middle circle, bent round until its ends meet.
-fn annulus(edge: f64, elements: Elements) -> Solved<Vec<[f64; 2]>> {
+fn annulus(edge: f64) -> Solved<Shell> {
     let flat = Shape::rectangle([8.0 * TAU, 4.0], edge).mesh()?;
     let mesh = bent(&flat, |at| Vec3::new((at.x / 8.0).cos(), 0.0, (at.x / 8.0).sin()) * (6.0 + at.z))?;
     let (held, lifted) = (side(&flat, 0.0), side(&flat, 8.0 * TAU));
-    let clamp = Pin::new(Selection::Vertices(held.iter().map(|vertex| vertex.0).collect())).clamp(true);
-    let cloth = Cloth::new("annulus", mesh, Fabric::isotropic(1.0, 0.03, 21e6, 0.0)).pin(clamp);
+    let cloth = Cloth::new("annulus", mesh, Fabric::isotropic(1.0, 0.03, 21e6, 0.0))
+        .pin(Pin::new(vertices(&held)).clamp(true))
+        .line_load(Force::steady(vertices(&lifted), 0.8 * Vec3::y()));
     let corners = [lifted[0].0, lifted[lifted.len() - 1].0];
-    follow(elements.on(with_line_load(cloth, &lifted, 0.8 * 4.0 * Vec3::y())), 40, |state| {
-        corners.map(|corner| positions(state)[corner].y)
-    })
+    let read = move |state: &State| corners.map(|corner| positions(state)[corner].y);
+    Ok(Shell { cloth, steps: 40, read: Box::new(read) })
 }
 
 #[rustfmt::skip]

@@ -3,7 +3,7 @@
 
 use selvedge::{Cloth, Curve, Fabric, Mesh, Pin, Shape, State};
 
-use super::{Elements, Solved, Vec3, bent, equilibria, plane, positions};
+use super::{Elements, Solved, Triangles, Vec3, bent, equilibria, plane, positions, surfaces};
 
 const LENGTH: f64 = 0.38;
 const HEIGHT: f64 = 0.128;
@@ -43,17 +43,34 @@ pub fn shear(
     edge: f64,
     elements: Elements,
 ) -> Solved<Vec<State>> {
-    let mesh = mesh(pattern, edge)?;
-    let cloth = Cloth::new("kapton", mesh, Fabric::isotropic(1420.0 * THICKNESS, THICKNESS, 3.5e9, 0.31))
+    let cloth = elements.on(Cloth::new("kapton", mesh(pattern, edge)?, kapton()));
+    sheared(cloth, displacement, steps)
+}
+
+/// The same with every default, on the engine's own meshes. The `seed` is that of the first.
+pub fn shear_adapting(displacement: f64, steps: usize, seed: u64) -> Solved<Vec<State>> {
+    let shape = Shape::rectangle([LENGTH, HEIGHT], HEIGHT).seed(seed);
+    sheared(Cloth::shaped("kapton", shape, kapton()), displacement, steps)
+}
+
+fn kapton() -> Fabric {
+    Fabric::isotropic(1420.0 * THICKNESS, THICKNESS, 3.5e9, 0.31)
+}
+
+fn sheared(cloth: Cloth, displacement: f64, steps: usize) -> Solved<Vec<State>> {
+    let cloth = cloth
         .pin(Pin::new(plane(2, 0.0)).clamp(true))
         .pin(Pin::new(plane(2, HEIGHT)).clamp(true).displacement(Vec3::x() * displacement));
-    equilibria(elements.on(cloth), Vec3::zeros(), steps)
+    Ok(equilibria(cloth, Vec3::zeros(), steps, Triangles::Default)?
+        .into_iter()
+        .map(|found| found.state)
+        .collect())
 }
 
 /// `(x, height)` wherever an edge crosses the mid-line.
 pub fn mid_line(state: &State) -> Vec<(f64, f64)> {
     let (now, mut profile) = (positions(state), Vec::new());
-    for mesh in state.cloths().map(|cloth| cloth.mesh()) {
+    for mesh in surfaces(state).map(|cloth| cloth.mesh()) {
         for (from, to) in mesh.triangles().iter().flat_map(|&[a, b, c]| [(a, b), (b, c), (c, a)]) {
             let [below, above] = [from, to].map(|vertex| mesh.positions()[vertex].z - HEIGHT / 2.0);
             if below <= 0.0 && above > 0.0 {

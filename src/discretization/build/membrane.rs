@@ -44,8 +44,11 @@ pub fn add(cloth: &Cloth, piece: &Piece, supports: &Supports, parts: &mut Parts)
         }));
     }
     parts.terms.add_elastic("membrane", &elements, cloth.damping);
-    let limits = triangles().filter_map(|(operator, area, fabric)| {
-        Some(Barrier { operator, bound: YarnLimit::new(area, fabric.stretch, fabric.limit?) })
+    let limits = piece.yarn_operators(&elements).filter_map(|(operator, area, fabric)| {
+        Some(Barrier {
+            bound: YarnLimit::new(area, fabric.stretch, fabric.limit?),
+            operator: operator.clone(),
+        })
     });
     parts.terms.add_limit(limits.collect());
     let bending = triangles().filter(|triangle| triangle.2.bends());

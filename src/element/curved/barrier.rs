@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use super::rest::RestShape;
+use super::softening::Softening;
 use super::stretch::{Stretches, Tangents, Tensors};
 use crate::element::barrier::{Bound, Bounds};
 use crate::element::interface::{Element, Nature, Pack, Stencil};
@@ -14,6 +15,7 @@ pub struct CurvedBarrier<B> {
     pub nodes: [Node; 10],
     pub rest: Arc<RestShape>,
     pub bounds: [B; 6],
+    pub softening: Softening,
 }
 
 impl<B: Bound> Element for CurvedBarrier<B> {
@@ -25,7 +27,10 @@ impl<B: Bound> Element for CurvedBarrier<B> {
 
     fn pack(elements: [&Self; LANES]) -> Self::Pack {
         CurvedBarriers {
-            stretches: Stretches::new(elements.map(|element| &*element.rest)),
+            stretches: Stretches::new(
+                elements.map(|element| &*element.rest),
+                elements.map(|element| element.softening),
+            ),
             bounds: std::array::from_fn(|point| B::pack(elements.map(|element| &element.bounds[point]))),
         }
     }
@@ -39,13 +44,17 @@ pub struct CurvedBarriers<B> {
 impl<B: Bounds> CurvedBarriers<B> {
     /// The energy, the stresses and the tangents, unless every bound is out of range.
     #[inline(never)]
-    fn respond<V: Lanes>(&self, zero: V, x: &[Line]) -> Option<(V, Tensors<V>, Tangents<V>)> {
+    fn respond<V: Lanes>(
+        &self,
+        zero: V,
+        Stencil { x, at, .. }: Stencil<'_>,
+    ) -> Option<(V, Tensors<V>, Tangents<V>)> {
         zero.enter(
             #[inline(always)]
             || {
                 let (none, mut all) = (Triple([zero; 3]), None);
-                for (point, strain) in self.stretches.strain(zero, x).into_iter().enumerate() {
-                    let Some(response) = self.bounds[point].respond(zero, strain) else { continue };
+                for (point, strain) in self.stretches.at(at).strain(zero, x).into_iter().enumerate() {
+                    let Some(response) = self.bounds[point].respond_at(zero, strain, at) else { continue };
                     let (energy, stresses, tangents) = all.get_or_insert((zero, [none; 6], [[none; 3]; 6]));
                     *energy += response.energy;
                     (stresses[point], tangents[point]) = (response.stress, response.stiffness);
@@ -62,14 +71,14 @@ impl<B: Bounds> Pack for CurvedBarriers<B> {
 
     #[inline(always)]
     fn energy<V: Lanes>(&self, zero: V, stencil: Stencil<'_>) -> V {
-        let Some((energy, ..)) = self.respond(zero, stencil.x) else { return zero };
+        let Some((energy, ..)) = self.respond(zero, stencil) else { return zero };
         energy
     }
 
     #[inline(always)]
     fn derive<V: Lanes>(&self, zero: V, stencil: Stencil<'_>, local: &mut Local<'_>) -> bool {
-        let Some((_, stresses, tangents)) = self.respond(zero, stencil.x) else { return false };
-        self.stretches.derive(stencil.x, [stresses; 2], &tangents, local);
+        let Some((_, stresses, tangents)) = self.respond(zero, stencil) else { return false };
+        self.stretches.at(stencil.at).derive(stencil.x, [stresses; 2], &tangents, local);
         true
     }
 
@@ -81,22 +90,23 @@ impl<B: Bounds> Pack for CurvedBarriers<B> {
         step: &[Line],
         local: &mut Local<'_>,
     ) -> bool {
-        let Some((.., tangents)) = self.respond(zero, stencil.x) else { return false };
-        let mut excess = self.stretches.excess(zero, step);
+        let Some((.., tangents)) = self.respond(zero, stencil) else { return false };
+        let stretching = self.stretches.at(stencil.at);
+        let mut excess = stretching.excess(zero, step);
         for (excess, tangent) in excess.iter_mut().zip(&tangents) {
             *excess = excess.by(tangent);
         }
-        self.stretches.pull(stencil.x, excess, local);
+        stretching.pull(stencil.x, excess, local);
         true
     }
 
     #[inline(always)]
-    fn safe_fraction<V: Lanes>(&self, zero: V, Stencil { x, .. }: Stencil<'_>, step: &[Line]) -> V {
-        let (stretches, mut least) = (&self.stretches, zero.splat(f64::INFINITY));
+    fn safe_fraction<V: Lanes>(&self, zero: V, Stencil { x, at, .. }: Stencil<'_>, step: &[Line]) -> V {
+        let (stretches, mut least) = (self.stretches.at(at), zero.splat(f64::INFINITY));
         let (strains, rates, excess) =
             (stretches.strain(zero, x), stretches.rate(zero, x, step), stretches.excess(zero, step));
         for (point, bounds) in self.bounds.iter().enumerate() {
-            least = least.min(bounds.reached_at(zero, [strains[point], rates[point], excess[point]]));
+            least = least.min(bounds.safe_fraction(zero, [strains[point], rates[point], excess[point]], at));
         }
         least
     }

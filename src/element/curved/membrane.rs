@@ -4,6 +4,7 @@ use std::array::from_fn;
 use std::sync::Arc;
 
 use super::rest::RestShape;
+use super::softening::Softening;
 use super::stretch::{Stretches, Tangents, Tensors};
 use crate::element::damper::Elastic;
 use crate::element::interface::{Configuration, Element, Nature, Pack, Stencil};
@@ -17,12 +18,14 @@ pub struct CurvedMembrane {
     pub nodes: [Node; 10],
     pub rest: Arc<RestShape>,
     pub material: [MaterialPoint; 6],
+    pub softening: Softening,
 }
 
 impl CurvedMembrane {
     /// `(p, q, s)` at each material point.
     pub fn strains(&self, at: &Configuration<'_>) -> [Vec3; 6] {
-        self.rest.strains(&self.nodes.map(|node| at.point(node)))
+        let strains = self.rest.strains(&self.nodes.map(|node| at.point(node)));
+        if at.softened { self.softening.apply(strains) } else { strains }
     }
 
     /// `(N₁, N₂, N₁₂)` at each material point.
@@ -54,7 +57,10 @@ impl Element for CurvedMembrane {
 
     fn pack(elements: [&Self; LANES]) -> CurvedMembranes {
         CurvedMembranes {
-            stretches: Stretches::new(elements.map(|element| &*element.rest)),
+            stretches: Stretches::new(
+                elements.map(|element| &*element.rest),
+                elements.map(|element| element.softening),
+            ),
             material: Materials::new(elements.map(|element| &element.material)),
         }
     }
@@ -134,13 +140,14 @@ impl CurvedMembranes {
         local: &mut Local<'_>,
     ) {
         let (zero, mut geometric) = (strains[0].0[0].splat(0.0), stresses);
+        let stretching = self.stretches.at(stencil.at);
         if let Some([from, step]) = stencil.lag {
-            let (before, rates) = (self.stretches.strain(zero, from), self.stretches.rate(zero, from, step));
+            let (before, rates) = (stretching.strain(zero, from), stretching.rate(zero, from, step));
             for (point, stress) in geometric.iter_mut().enumerate() {
                 *stress += (before[point] + rates[point] - strains[point]).by(&tangents[point]);
             }
         }
-        self.stretches.derive(stencil.x, [stresses, geometric], &tangents, local);
+        stretching.derive(stencil.x, [stresses, geometric], &tangents, local);
     }
 }
 
@@ -149,7 +156,7 @@ impl Elastic for CurvedMembranes {
 
     #[inline(always)]
     fn strain<V: Lanes>(&self, zero: V, stencil: Stencil<'_>) -> Tensors<V> {
-        self.stretches.strain(zero, stencil.x)
+        self.stretches.at(stencil.at).strain(zero, stencil.x)
     }
 
     #[inline(always)]
@@ -188,14 +195,14 @@ impl Pack for CurvedMembranes {
         step: &[Line],
         local: &mut Local<'_>,
     ) -> bool {
-        let is_linear = self.material.0[0].is_linear();
+        let (is_linear, stretching) = (self.material.0[0].is_linear(), self.stretches.at(stencil.at));
         let strains = if is_linear { [Triple([zero; 3]); 6] } else { self.strain(zero, stencil) };
         let (tangents, mut excess) =
-            (self.material.respond(zero, &strains, stencil.at).1, self.stretches.excess(zero, step));
+            (self.material.respond(zero, &strains, stencil.at).1, stretching.excess(zero, step));
         for (excess, tangent) in excess.iter_mut().zip(&tangents) {
             *excess = excess.by(tangent);
         }
-        self.stretches.pull(stencil.x, excess, local);
+        stretching.pull(stencil.x, excess, local);
         true
     }
 }

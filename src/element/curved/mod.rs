@@ -9,6 +9,7 @@ mod membrane;
 mod plate;
 mod reference;
 mod rest;
+mod softening;
 mod stretch;
 
 pub use barrier::CurvedBarrier;
@@ -17,3 +18,4 @@ pub use membrane::CurvedMembrane;
 pub use plate::CurvedPlate;
 pub use reference::{POINTS, nearest_point, spread};
 pub use rest::RestShape;
+pub use softening::Softening;

@@ -5,6 +5,8 @@
 
 use super::reference::REFERENCE;
 use super::rest::{RestShape, ToYarns, at_points};
+use super::softening::{Softening, Softenings};
+use crate::element::interface::Configuration;
 use crate::element::local::Local;
 use crate::geometry::mesh::cubic::Net;
 use crate::numerics::lanes::{LANES, Lanes, Line, Triple};
@@ -38,14 +40,28 @@ impl RestShape {
 pub struct Stretches {
     to_yarns: ToYarns,
     rest: [[Line; 3]; 6],
+    softenings: Softenings,
+}
+
+/// The same, softened if a configuration is.
+#[derive(Clone, Copy)]
+pub struct Stretching<'a> {
+    own: &'a Stretches,
+    softenings: Option<&'a Softenings>,
 }
 
 impl Stretches {
-    pub fn new(shapes: [&RestShape; LANES]) -> Self {
+    pub fn new(shapes: [&RestShape; LANES], softenings: [Softening; LANES]) -> Self {
         Self {
             to_yarns: ToYarns::new(shapes),
             rest: at_points(shapes.map(|shape| shape.half_metric(&shape.net))),
+            softenings: Softenings::new(softenings),
         }
+    }
+
+    #[inline(always)]
+    pub fn at(&self, at: &Configuration<'_>) -> Stretching<'_> {
+        Stretching { own: self, softenings: at.softened.then_some(&self.softenings) }
     }
 
     /// The interpolant of `factor sym(∇aᵀ ∇b)`.
@@ -71,24 +87,32 @@ impl Stretches {
             },
         )
     }
+}
+
+impl Stretching<'_> {
+    #[inline(always)]
+    fn softened<V: Lanes>(&self, strains: Tensors<V>) -> Tensors<V> {
+        let Some(softenings) = self.softenings else { return strains };
+        softenings.strains(strains)
+    }
 
     #[inline(always)]
     pub fn strain<V: Lanes>(&self, zero: V, x: &[Line]) -> Tensors<V> {
-        let mut strains = self.excess(zero, x);
-        for (strain, rest) in strains.iter_mut().zip(&self.rest) {
+        let mut strains = self.own.product(zero.splat(0.5), x, x);
+        for (strain, rest) in strains.iter_mut().zip(&self.own.rest) {
             *strain = *strain - Triple::load(zero, rest);
         }
-        strains
+        self.softened(strains)
     }
 
     #[inline(always)]
     pub fn rate<V: Lanes>(&self, zero: V, x: &[Line], step: &[Line]) -> Tensors<V> {
-        self.product(zero.splat(1.0), x, step)
+        self.softened(self.own.product(zero.splat(1.0), x, step))
     }
 
     #[inline(always)]
     pub fn excess<V: Lanes>(&self, zero: V, step: &[Line]) -> Tensors<V> {
-        self.product(zero.splat(0.5), step, step)
+        self.softened(self.own.product(zero.splat(0.5), step, step))
     }
 
     /// Adds `stresses · ∇²e` to the Hessian or, given the positions, `∇eᵀ stresses` to the gradient.
@@ -98,8 +122,11 @@ impl Stretches {
         zero.enter(
             #[inline(always)]
             || {
+                if let Some(softenings) = self.softenings {
+                    stresses = softenings.stresses(stresses);
+                }
                 for (point, stress) in stresses.iter_mut().enumerate() {
-                    *stress = self.to_yarns.stress(point, *stress);
+                    *stress = self.own.to_yarns.stress(point, *stress);
                 }
                 for (i, row) in REFERENCE.regge.iter().enumerate() {
                     for (j, weights) in row[..i].iter().enumerate() {
@@ -141,6 +168,7 @@ impl Stretches {
                     return self.pull(x, stresses, local);
                 }
                 for (i, row) in REFERENCE.regge.iter().enumerate() {
+                    let mut gradients = [stresses; 3];
                     for point in 0..6 {
                         let mut by_axis = [Triple([zero; 3]); 3];
                         for (j, weights) in row.iter().enumerate() {
@@ -150,8 +178,13 @@ impl Stretches {
                                 *sum = sum.plus_scaled(weights, span);
                             }
                         }
-                        for (axis, gradient) in by_axis.into_iter().enumerate() {
-                            set_gradient(local, 3 * i + axis, point, self.to_yarns.strain(point, gradient));
+                        for (gradients, gradient) in gradients.iter_mut().zip(by_axis) {
+                            gradients[point] = self.own.to_yarns.strain(point, gradient);
+                        }
+                    }
+                    for (axis, gradients) in gradients.into_iter().enumerate() {
+                        for (point, gradient) in self.softened(gradients).into_iter().enumerate() {
+                            set_gradient(local, 3 * i + axis, point, gradient);
                         }
                     }
                 }

@@ -204,13 +204,15 @@ impl Folder {
     }
 
     /// The surfaces that were solved, where they are finer than the cloths' meshes.
-    pub(crate) fn write_fine_meshes(&self, state: &State) -> Result<(), RunError> {
+    pub(crate) fn write_fine_meshes(
+        &self,
+        state: &State,
+        file: impl Fn(&str) -> String,
+    ) -> Result<(), RunError> {
         let finer =
             state.cloths().filter(|cloth| cloth.fine().mesh().triangles.len() > cloth.mesh().triangles.len());
         finer.map(|cloth| cloth.fine()).try_for_each(|cloth| {
-            self.write(&format!("{}_fine.obj", cloth.name()), |out| {
-                obj::write(out, cloth.mesh(), &cloth.positions())
-            })
+            self.write(&file(cloth.name()), |out| obj::write(out, cloth.mesh(), &cloth.positions()))
         })
     }
 

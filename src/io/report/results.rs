@@ -12,8 +12,8 @@ use super::{exports, figures, fit, summary};
 use crate::document::{number, rounded};
 use crate::io::film::Film;
 use crate::numerics::math::{Vec3, bounds};
-use crate::results::{Check, GarmentFit, Grade, Reading};
-use crate::solve::{Scene, Solution};
+use crate::results::{GarmentFit, Reading};
+use crate::solve::{MeshLevel, Range, Scene, Solution, Spread};
 
 pub struct Report<'a> {
     pub solution: &'a Solution,
@@ -29,7 +29,7 @@ impl Report<'_> {
         let readings = self.solution.scene.readings(state);
         self.write_tables(&readings)?;
         folder.write_meshes(state, |name| format!("{name}.obj"))?;
-        folder.write_fine_meshes(state)?;
+        folder.write_fine_meshes(state, |name| format!("{name}_fine.obj"))?;
         exports::finish(folder, &self.solution.scene, state, self.solution.simulation.steps_done())?;
         let mut summary = summary::summary(self.solution);
         let mut page = self.page(&readings);
@@ -146,12 +146,35 @@ impl Report<'_> {
             warnings: self.solution.warnings(),
             ..Page::default()
         };
-        page.checks.push(Check::new(
-            Grade::Note,
-            "Error bar",
-            "One run has none. A study of the mesh or of the time step gives it.",
-        ));
+        let estimates = page.checks.iter().filter(|check| ["Error", "Folds"].contains(&check.name));
+        page.estimates = estimates.map(|check| format!("{}: {}", check.name, check.finding)).collect();
+        page.answers.extend(self.solution.spread().as_ref().map(spread_table));
+        page.details.push(meshes_table(self.solution.simulation.mesh_levels()));
         page.add_origin(&self.solution.scene.origin);
         page
     }
+}
+
+fn spread_table(spread: &Spread) -> Table {
+    let row = |Range { reading, mean, deviation, bounds: [least, most] }: &Range| {
+        let values = [number(*mean), rounded(*deviation, 2), number(*least), number(*most)];
+        [format!("{} ({})", reading.name, reading.unit)].into_iter().chain(values).collect()
+    };
+    let headings = ["quantity", "mean", "standard deviation", "least", "greatest"];
+    Table::new("Over the seeds", &headings, spread.readings.iter().map(row))
+}
+
+fn meshes_table(levels: &[MeshLevel]) -> Table {
+    let row = |level: &MeshLevel| {
+        let counts = [level.step, level.unknowns, level.iterations].map(|count| count.to_string());
+        let lengths = [level.change, level.shape_error]
+            .map(|own| own.map_or("–".into(), |own| rounded(1e3 * own, 2)));
+        counts
+            .into_iter()
+            .chain(lengths)
+            .chain([if level.is_softened { "softened" } else { "true" }.into()])
+            .collect()
+    };
+    let headings = ["step", "unknowns", "iterations so far", "change (mm)", "estimate (mm)", "stiffness"];
+    Table::new("Meshes", &headings, levels.iter().map(row))
 }

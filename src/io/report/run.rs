@@ -7,6 +7,8 @@ use super::error::RunError;
 use super::exports;
 use super::folder::Folder;
 use super::results::Report;
+use super::summary::seed_folder;
+use crate::description::MAX_SEEDS;
 use crate::document::{Record, number};
 use crate::io::checkpoint;
 use crate::io::checkpoint::Mark;
@@ -43,11 +45,18 @@ impl Scene {
         observe: &mut dyn FnMut(&Iteration),
     ) -> Result<Simulation, RunError> {
         let (started, folder, scene) = (Instant::now(), Folder::take(out)?, options.applied_to(self));
-        let run = match options.resume.then(|| Run::resumed(&scene, &folder, None)).transpose()?.flatten() {
-            Some(run) => run,
-            None => Run::new(&scene, folder, scene.simulation())?,
+        let begin = |scene: &Scene, folder: Folder| {
+            let resumed = options.resume.then(|| Run::resumed(scene, &folder, None)).transpose()?.flatten();
+            resumed.map_or_else(|| Run::new(scene, folder, scene.simulation()), Ok)
         };
-        let Solution { simulation, failure, .. } = Run { started, ..run }.finish(observe)?;
+        let stale = if options.resume { scene.settings.seed_offsets().end } else { 1 }..MAX_SEEDS;
+        folder.clear_runs(&Vec::from_iter(stale.map(seed_folder)), &scene.origin.paths())?;
+        let run = Run { started, ..begin(&scene, folder.clone())? };
+        let Solution { simulation, failure, .. } = run.finish_then(observe, |first, observe| {
+            first.with_other_seeds(&mut |offset, scene| {
+                begin(scene, Folder::claim(folder.path(&seed_folder(offset)))?)?.finish(observe)
+            })
+        })?;
         failure.map_or_else(|| Ok(simulation), |error| Err(error.into()))
     }
 }
@@ -66,7 +75,9 @@ impl Run {
         let (folder, inputs) = (folder.listing(), scene.origin.paths());
         let tables =
             ["energy.csv", "probes.csv", "contact.csv", "supports.csv", "newton.csv"].map(String::from);
-        let meshes = cloths.iter().map(|name| format!("{name}.obj"));
+        let fine = simulation.state().model.0.pieces.iter().filter(|piece| piece.curved.is_some());
+        let meshes = (cloths.iter().map(|name| format!("{name}.obj")))
+            .chain(fine.map(|piece| format!("{}_fine.obj", piece.name)));
         folder.guard(&inputs, meshes.chain(tables).chain(exports::frames_there(&folder, &cloths)))?;
         folder.clear_runs(&[String::new()], &inputs)?;
         folder.remove(checkpoint::NAME)?;
@@ -106,9 +117,18 @@ impl Run {
     }
 
     /// Takes the steps that are left, and writes the results, also those of a solve that fails.
-    pub fn finish(mut self, observe: &mut dyn FnMut(&Iteration)) -> Result<Solution, RunError> {
+    pub fn finish(self, observe: &mut dyn FnMut(&Iteration)) -> Result<Solution, RunError> {
+        self.finish_then(observe, |solution, _| Ok(solution))
+    }
+
+    /// The same, with what `more` adds to the solution before it is written.
+    fn finish_then(
+        mut self,
+        observe: &mut dyn FnMut(&Iteration),
+        more: impl FnOnce(Solution, &mut dyn FnMut(&Iteration)) -> Result<Solution, RunError>,
+    ) -> Result<Solution, RunError> {
         self.writer.unwritten = self.writer.mark(&self.solution);
-        let solution = self.solution.finish(observe, &mut self.writer)?;
+        let solution = more(self.solution.finish(observe, &mut self.writer)?, observe)?;
         let Writer { folder, mut film, .. } = self.writer;
         if let Some(error) = solution.failure() {
             film.offer(error.step(), true, label(&solution), solution.state());

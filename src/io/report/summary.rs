@@ -7,10 +7,10 @@ use serde_json::{Map, Value, json};
 use crate::document::FORMAT;
 use crate::numerics::math::bounds;
 use crate::results::{ClothState, Health, Section};
-use crate::solve::{MeshLevel, STOPPED, Scene, Solution};
+use crate::solve::{MeshLevel, Range, STOPPED, Scene, Solution, Spread};
 
 pub fn summary(solution: &Solution) -> Value {
-    let Solution { scene, simulation, rows, failure, wall } = solution;
+    let Solution { scene, simulation, rows, failure, wall, .. } = solution;
     let (state, trace, settings) = (simulation.state(), simulation.trace(), scene.settings());
     let named = state.energies().columns();
     let obstacles = state
@@ -47,6 +47,7 @@ pub fn summary(solution: &Solution) -> Value {
         "unknowns": state.x.len(),
         "shape_error": simulation.shape_error(),
         "meshes": Vec::from_iter(simulation.mesh_levels().iter().map(mesh_level)),
+        "spread": solution.spread().map(|spread| self::spread(solution, &spread)),
         "seam_gap": state.seam_gap(),
         "reaction": state.reaction().as_slice(),
         "energy": named.map(|(name, energy)| (name.to_owned(), json!(energy))).collect::<Map<_, _>>(),
@@ -72,11 +73,28 @@ pub fn summary(solution: &Solution) -> Value {
     summary
 }
 
+pub fn seed_folder(offset: usize) -> String {
+    format!("seed_{offset}")
+}
+
+fn spread(solution: &Solution, spread: &Spread) -> Value {
+    let probe = |Range { reading, mean, deviation, bounds }: &Range| {
+        (reading.name.clone(), json!({ "mean": mean, "deviation": deviation, "range": bounds }))
+    };
+    json!({
+        "seeds": spread.count,
+        "shape": spread.shape,
+        "probes": spread.readings.iter().map(probe).collect::<Value>(),
+        "folders": Vec::from_iter((1..=solution.other_seeds().len()).map(seed_folder)),
+    })
+}
+
 fn mesh_level(level: &MeshLevel) -> Value {
     json!({
         "step": level.step,
         "unknowns": level.unknowns,
         "newton_iterations": level.iterations,
+        "softened": level.is_softened,
         "change": level.change,
         "shape_error": level.shape_error,
     })

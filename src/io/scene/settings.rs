@@ -25,6 +25,7 @@ pub fn read_solve(value: &Value, warnings: &mut Vec<String>) -> Result<Settings,
         "step_error",
         "shape_error",
         "max_unknowns",
+        "seeds",
         "load_steps",
         "tolerance",
         "max_iterations",
@@ -40,7 +41,7 @@ pub fn read_solve(value: &Value, warnings: &mut Vec<String>) -> Result<Settings,
                 solve.require("dt")?.positive(TIME)?,
                 solve.require("duration")?.positive(TIME)?,
             ),
-            &["load_steps", "shape_error", "max_unknowns"][..],
+            &["load_steps", "shape_error", "max_unknowns", "seeds"][..],
         )
     } else {
         (Settings::load_steps(load_steps.unwrap_or(1)), &["dt", "duration", "step_error"][..])
@@ -56,6 +57,7 @@ pub fn read_solve(value: &Value, warnings: &mut Vec<String>) -> Result<Settings,
     settings = solve.apply("step_error", |value| value.positive(LENGTH), settings, Settings::step_error)?;
     settings = solve.apply("shape_error", |value| value.positive(LENGTH), settings, Settings::shape_error)?;
     settings = solve.apply("max_unknowns", Value::count, settings, Settings::max_unknowns)?;
+    settings = solve.apply("seeds", Value::count, settings, Settings::seeds)?;
     settings = solve.apply("tolerance", |value| value.quantity(RATIO), settings, Settings::tolerance)?;
     settings = solve.apply("max_iterations", Value::count, settings, Settings::max_iterations)?;
     settings = solve.apply(

@@ -88,7 +88,7 @@ impl Refinement {
         folder.write("study.csv", |out| {
             writeln!(
                 out,
-                "name,unit,order,extrapolated,error,verdict{}",
+                "name,unit,order,extrapolated,error,verdict{},estimate",
                 (0..levels.len()).map(|index| format!(",level_{index}")).collect::<String>()
             )?;
             let mut table = csv::Writer::from_writer(out);
@@ -99,13 +99,14 @@ impl Refinement {
                     own.order,
                     own.extrapolated,
                     own.error,
-                    own.verdict,
+                    own.verdict(),
                     &own.values,
+                    own.estimate,
                 ))
             })?;
             table.flush()
         })?;
-        let of_quantity = |own: &Quantity| json!({ "name": own.name, "unit": own.unit, "values": own.values, "order": own.order, "extrapolated": own.extrapolated, "error": own.error, "verdict": own.verdict });
+        let of_quantity = |own: &Quantity| json!({ "name": own.name, "unit": own.unit, "values": own.values, "order": own.order, "extrapolated": own.extrapolated, "error": own.error, "estimate": own.estimate, "verdict": own.verdict(), "advice": own.estimate.map(|_| own.verdict.advice) });
         let of_level = |level: &Level| json!({ "vertices": vertices(level), "steps": level.steps, "newton_iterations": level.iterations, "wall_seconds": level.seconds, "shift": level.shift });
         let own = json!({
             "study": kind,
@@ -132,12 +133,12 @@ impl Refinement {
         let scope = match self.is_in_time {
             true => "The error bars are those of the time step alone, on this mesh.",
             false => {
-                "The error bars are those of the mesh alone. The first level's outline and pins, and any time step, stay as they are."
+                "The error bars are those of the mesh alone, on one pattern of folds. The first level's pins, and any time step, stay as they are."
             }
         };
         let branch = self
             .doubt(levels)
-            .map_or("The last three shapes draw together.".into(), |doubt| format!("No: {doubt}."));
+            .map_or("The last three shapes draw together.".into(), |doubt| format!("No: {}.", doubt.finding));
         let checks = [
             Some(Check::doubtful_if(
                 barred < quantities.len(),
@@ -202,6 +203,12 @@ impl Refinement {
                 [-error, 0.0, error].map(|offset| (0.0, limit + offset)),
             ));
         }
+        if let Some((&finest, estimate)) = own.values.last().zip(own.estimate) {
+            series.push(Series::new(
+                "estimate",
+                [-estimate, 0.0, estimate].map(|offset| (0.0, finest + offset)),
+            ));
+        }
         Panel::new(
             &own.name,
             Scale::Linear.axis(format!("{}, over the first level's", self.measure())),
@@ -226,16 +233,17 @@ fn answer(quantities: &[Quantity]) -> Table {
             own.order.map(|order| format!("{order:.2}")),
             own.extrapolated.map(number),
             own.error.map(|error| format!("± {}", rounded(error, 2))),
+            own.estimate.map(|estimate| format!("± {}", rounded(estimate, 2))),
         ];
         [format!("{} ({})", own.name, own.unit)]
             .into_iter()
             .chain(cells.map(|cell| cell.unwrap_or("–".into())))
-            .chain([own.verdict.into()])
+            .chain([own.verdict().into()])
             .collect()
     };
     Table::new(
         "Limits",
-        &["quantity", "finest", "order", "extrapolated", "error bar", "verdict"],
+        &["quantity", "finest", "order", "extrapolated", "error bar", "estimate", "verdict"],
         quantities.iter().map(row),
     )
 }

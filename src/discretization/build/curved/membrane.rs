@@ -10,9 +10,15 @@ use crate::discretization::build::parts::Parts;
 use crate::discretization::history::MEMBRANE_HISTORY;
 use crate::discretization::piece::Piece;
 use crate::element::{
-    Collapse, CurvedBarrier, CurvedMembrane, LawPoint, MaterialPoint, RestShape, YarnLimit,
+    Collapse, CurvedBarrier, CurvedMembrane, LawPoint, MaterialPoint, RestShape, Softening, YarnLimit,
 };
-use crate::material::SharedLaw;
+use crate::material::{Fabric, SharedLaw};
+
+/// A softened triangle is as stiff as the fabric is in shear, and at least this many times `B/l²`, the tension of a fold of the
+/// bending length `l`. From half this to four times it, the iterations and the folds are much the same.
+const LEAST_STIFFNESS: f64 = 1000.0;
+/// Yarns that are not this many times as stiff as that are left as they are.
+const WORTH_SOFTENING: f64 = 4.0;
 
 pub fn add(cloth: &Cloth, shell: &Shell, piece: &Piece, parts: &mut Parts) -> Arc<[CurvedMembrane]> {
     let (count, law_width) = (shell.shapes.len(), piece.history_width(|fabric| &fabric.membrane_law));
@@ -24,16 +30,18 @@ pub fn add(cloth: &Cloth, shell: &Shell, piece: &Piece, parts: &mut Parts) -> Ar
         let material = material(rest, fabric.membrane_stiffness(), &fabric.membrane_law, |point| {
             first(6 * triangle + point)
         });
-        membranes.push(CurvedMembrane { nodes, rest: rest.clone(), material });
+        let softening = softening(fabric);
+        membranes.push(CurvedMembrane { nodes, rest: rest.clone(), material, softening });
         if let Some(limit) = fabric.limit {
             let bounds = rest.areas.map(|area| YarnLimit::new(area, fabric.stretch, limit));
-            limits.push(CurvedBarrier { nodes, rest: rest.clone(), bounds });
+            limits.push(CurvedBarrier { nodes, rest: rest.clone(), bounds, softening });
         }
         if fabric.bends() {
             collapses.push(CurvedBarrier {
                 nodes,
                 rest: rest.clone(),
                 bounds: rest.areas.map(|area| Collapse::new(area, fabric.shear)),
+                softening: Softening::NONE,
             });
         }
     }
@@ -43,6 +51,22 @@ pub fn add(cloth: &Cloth, shell: &Shell, piece: &Piece, parts: &mut Parts) -> Ar
     parts.terms.add_limit(limits);
     parts.terms.add("collapse", collapses);
     membranes
+}
+
+/// A law of the user's own would keep the softened strains in its history.
+fn softening(fabric: &Fabric) -> Softening {
+    let tensions = fabric
+        .bending
+        .iter()
+        .zip(fabric.bending_lengths())
+        .map(|(rigidity, length)| rigidity / (length * length));
+    let cap = tensions.fold(fabric.shear, |cap, tension| cap.max(LEAST_STIFFNESS * tension));
+    let share =
+        |stiffness: f64| if stiffness > WORTH_SOFTENING * cap { (cap / stiffness).sqrt() } else { 1.0 };
+    match fabric.membrane_law {
+        None => Softening(fabric.membrane_stiffness().diagonal().map(share)),
+        Some(_) => Softening::NONE,
+    }
 }
 
 /// `first` gives the place of each point's history in the model's.

@@ -176,7 +176,8 @@ fn start_nets(
     let (mut bulges, supports) =
         (placed.bulges(&swerves), Supports::new(cloth, surface, &first.pinned, &mut Vec::new())?);
     for ((edge, bulge), resting) in surface.edges.iter().zip(&mut bulges).zip(resting) {
-        let turn = UnitQuaternion::rotation_between(&surface.along(edge), &placed.along(edge)).unwrap_or_default();
+        let turn =
+            UnitQuaternion::rotation_between(&surface.along(edge), &placed.along(edge)).unwrap_or_default();
         for axis in (0..3).filter(|&axis| edge.ends.iter().all(|&end| supports.held[end][axis].is_some())) {
             (0..2).for_each(|third| bulge[third][axis] = (turn * resting[third])[axis]);
         }

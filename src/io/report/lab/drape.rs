@@ -43,11 +43,14 @@ impl Drape {
         for specimen in &self.specimens {
             let file = format!("specimen_{}.obj", specimen.seed);
             folder.write_meshes(&specimen.state, |_| file.clone())?;
+            folder.write_fine_meshes(&specimen.state, |_| format!("specimen_{}_fine.obj", specimen.seed))?;
             specimens.push(json!({
                 "seed": specimen.seed,
                 "drape_coefficient": specimen.coefficient,
                 "folds": specimen.fold_depths.len(),
                 "fold_depths": specimen.fold_depths,
+                "unknowns": specimen.state.x.len(),
+                "shape_error": specimen.shape_error,
                 "stable": specimen.state.is_stable(),
                 "reaction": specimen.state.reaction().as_slice(),
                 "mesh": file,
@@ -59,7 +62,7 @@ impl Drape {
             self.specimens.iter().map(|specimen| (format!("seed {}", specimen.seed), &specimen.state)),
         );
         page.add_view(&folder, &film, &self.specimens[0].state)?;
-        let mut own = json!({ "test": "cusick", "diameter": self.test.diameter, "edge": self.edge, "mesh": if self.test.grid { "grid" } else { "irregular" } });
+        let mut own = json!({ "test": "cusick", "diameter": self.test.diameter, "edge": self.edge(), "shape_error": self.shape_error(), "mesh": if self.test.grid { "grid" } else { "irregular" } });
         for (key, (mean, spread)) in self.statistics() {
             (own[key], own[format!("{key}_spread")]) = (json!(mean), json!(spread));
         }
@@ -67,6 +70,15 @@ impl Drape {
         let failures =
             self.failures.iter().map(|(seed, error)| format!("the specimen of seed {seed}: {error}"));
         finish(&folder, card, &self.log, failures.reduce(|all, next| all + "\n" + &next), own, page)
+    }
+
+    fn meshes(&self) -> String {
+        match self.shape_error() {
+            Some(error) => {
+                format!("on meshes that leave an estimated {:.2} mm of error in the shape", 1e3 * error)
+            }
+            None => format!("with edges of {:.1} mm", 1e3 * self.edge()),
+        }
     }
 
     fn page(&self, card: &Card) -> Page {
@@ -79,9 +91,9 @@ impl Drape {
                 ]
             });
         let subtitle = format!(
-            "Specimens of {} cm on an 18 cm support, with edges of {:.1} mm.",
+            "Specimens of {} cm on an 18 cm support, {}.",
             number(100.0 * self.test.diameter),
-            1e3 * self.edge
+            self.meshes()
         );
         let mut page = page(
             "Cusick drape test",
@@ -148,6 +160,6 @@ impl fmt::Display for Drape {
             let spread = spread.map(|spread| format!(" ± {:.digits$}", spread * factor)).unwrap_or_default();
             writeln!(f, "{name:<19}{:.digits$}{spread}", mean * factor)?;
         }
-        writeln!(f, "{:<19}{}, with edges of {:.1} mm", "specimens", self.specimens.len(), 1e3 * self.edge)
+        writeln!(f, "{:<19}{}, {}", "specimens", self.specimens.len(), self.meshes())
     }
 }

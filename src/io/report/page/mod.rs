@@ -67,6 +67,8 @@ impl std::fmt::Display for Table {
 pub struct Page {
     pub title: String,
     pub subtitle: String,
+    /// How wrong the result may be, in sentences under the verdict.
+    pub estimates: Vec<String>,
     /// The tables that open the page, and those that follow the figures.
     pub answers: Vec<Table>,
     pub details: Vec<Table>,

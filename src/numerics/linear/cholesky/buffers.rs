@@ -36,7 +36,7 @@ impl Buffers {
         Ok(Buffer { lines: spare.map_or_else(|| zeros(count), Ok)?, home })
     }
 
-    pub fn elastic_limit(&self, Buffer { lines, home }: Buffer) {
+    pub fn give_back(&self, Buffer { lines, home }: Buffer) {
         if let Some(mut shelf) = self.shelf(home, lines.len()) {
             shelf[lines.len().ilog2() as usize].push(lines);
         }

@@ -111,7 +111,7 @@ impl Factorization<'_> {
                 with_lanes!(|zero| add_update(zero, child, update, rest, own, below))
             });
         }
-        updates.into_iter().chain(buffers).for_each(|buffer| self.buffers.elastic_limit(buffer));
+        updates.into_iter().chain(buffers).for_each(|buffer| self.buffers.give_back(buffer));
         Ok(update)
     }
 }
