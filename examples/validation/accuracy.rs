@@ -11,7 +11,8 @@ use crate::page::Section;
 use crate::sections::each;
 
 /// The shape error that the reference drapes are solved to: the default for a cloth of their size.
-const ASKED: f64 = 0.5e-3;
+const ASKED: f64 = 1.6e-3;
+const COARSEST: [f64; 2] = [0.03, 0.03];
 const FIRST: [f64; 2] = [0.02, 0.01];
 
 fn mm(length: f64) -> String {
@@ -28,10 +29,10 @@ fn error_of_woven(found: &Equilibrium) -> f64 {
 
 /// The solves are timed, so each has the machine to itself.
 pub fn convergence() -> Solved<Section> {
-    let flat = [[12.0, 6.0], [8.0, 4.0], [6.0, 2.0], [4.0, 1.5], [3.0, 1.0], [2.0, 1.0]]
+    let flat = [[12.0, 6.0], [8.0, 4.0], [6.0, 2.0], [4.0, 1.5], [3.0, 1.0]]
         .map(|edges| Reference::woven(edges.map(|edge| 1e-3 * edge), Triangles::Default));
     let cubic =
-        [2e-3, 1e-3, 0.5e-3, 0.25e-3].map(|error| Reference::woven(FIRST, Triangles::Adapting(error)));
+        [8e-3, 4e-3, ASKED, 0.8e-3].map(|error| Reference::woven(COARSEST, Triangles::Adapting(error)));
     let (mut rows, mut series) = (Vec::new(), [Vec::new(), Vec::new()]);
     for (name, references) in [("flat", &flat[..]), ("cubic, adapting", &cubic[..])] {
         let mut points = Vec::new();
@@ -78,7 +79,7 @@ pub fn references() -> Solved<Section> {
     let rows = each(&cases, |case| {
         let found = case.solve()?;
         let error = if case.is_film {
-            let finer = Reference { triangles: Triangles::Adapting(ASKED / 4.0), ..*case }.solve()?;
+            let finer = Reference { triangles: Triangles::Adapting(ASKED / 2.0), ..*case }.solve()?;
             mm(distance(sampler(&found.state), sampler(&finer.state)))
         } else if case.stiffer == 1.0 {
             mm(error_of_woven(&found))

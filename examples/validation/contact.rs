@@ -15,7 +15,8 @@ enum Case {
     Bundled(&'static str),
     Benchmark,
     Twisted,
-    Drops(f64),
+    /// The step, and the cells of flat triangles.
+    Drops(f64, Option<usize>),
 }
 
 pub fn intersections() -> Solved<Section> {
@@ -23,7 +24,8 @@ pub fn intersections() -> Solved<Section> {
         .map(Case::Bundled)
         .into_iter()
         .chain([Case::Benchmark, Case::Twisted])
-        .chain(STEPS.map(Case::Drops))
+        .chain(STEPS.map(|dt| Case::Drops(dt, Some(9))))
+        .chain(STEPS[2..].iter().map(|&dt| Case::Drops(dt, None)))
         .collect();
     let rows = each(&cases, |case| {
         let (name, runs): (_, Vec<_>) = match *case {
@@ -40,9 +42,13 @@ pub fn intersections() -> Solved<Section> {
                 )
             }
             Case::Twisted => ("strip twisted two turns".into(), vec![contact::twisted_strip(0.007)?]),
-            Case::Drops(dt) => (
-                format!("{SEEDS} random drops, {} ms", dt * 1e3),
-                (0..SEEDS).map(|seed| contact::random_drop(seed, dt, 9)).collect::<Solved<_>>()?,
+            Case::Drops(dt, cells) => (
+                format!(
+                    "{SEEDS} random drops, {}, {} ms",
+                    if cells.is_some() { "flat" } else { "cubic" },
+                    dt * 1e3
+                ),
+                (0..SEEDS).map(|seed| contact::random_drop_on(seed, dt, cells)).collect::<Solved<_>>()?,
             ),
         };
         let total = |count: fn(&Watched) -> usize| runs.iter().map(count).sum::<usize>().to_string();

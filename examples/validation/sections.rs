@@ -102,7 +102,8 @@ fn locking() -> Solved<Section> {
     for (fabric, shear_ratio, cut) in
         [("isotropic", 0.5, 0.0), ("woven, warp", 0.025, 0.0), ("woven, bias", 0.025, 45.0)]
     {
-        for (name, strip) in strips(100.0) {
+        let adapting = Strip { triangles: Triangles::Adapting(2e-5), ..Strip::new(100.0, 0.02) };
+        for (name, strip) in [("cubic, adapting", adapting)].into_iter().chain(strips(100.0)) {
             let errors =
                 each(&STRETCHES, |&stretch| Strip { stretch, shear_ratio, cut, ..strip }.tip_error())?;
             rows.push(row(&[fabric, name], errors.iter().copied().map(percent)));
@@ -174,7 +175,7 @@ fn wrinkled() -> Solved<Section> {
             Some((pattern, edge)) => wrinkles::shear(shear, steps[1], pattern, edge, Elements::default())?,
             None => wrinkles::shear_adapting(shear, steps[1], seed)?,
         };
-        let unknowns = states[steps[1] - 1].hessian().nrows();
+        let unknowns = states[steps[1] - 1].unknowns();
         Ok((steps.map(|step| wrinkles::mid_line(&states[step - 1])), unknowns))
     })?;
 

@@ -8,10 +8,10 @@ use crate::material::Fabric;
 use crate::numerics::math::{Vec2, Vec3};
 
 /// The edge in bending lengths, and the fewest and the most edges along the side of a square of the cloth's area.
-/// A cubic triangle follows about half a fold, which is some three bending lengths wide.
-const CURVED: (f64, [f64; 2]) = (3.0, [8.0, 40.0]);
+/// A cubic triangle follows about half a fold, which is some four bending lengths wide.
+const CURVED: (f64, [f64; 2]) = (4.0, [8.0, 40.0]);
 /// A garment must also go round arms and shoulders while it is sewn, on flat triangles.
-const SEWN: (f64, [f64; 2]) = (3.0, [25.0, 40.0]);
+const SEWN: (f64, [f64; 2]) = (4.0, [16.0, 40.0]);
 /// Flat triangles stay as they are, so they must follow the folds themselves.
 const FLAT: (f64, [f64; 2]) = (0.5, [20.0, 100.0]);
 /// A sphere that cuts a circle of less than this share of an edge from the cloth is meant to select a point.

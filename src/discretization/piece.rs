@@ -70,6 +70,8 @@ pub struct Piece {
     pub folds: Vec<Fold>,
     /// One for each triangle, then one for each patch or none. A lattice and cubic triangles have none at all.
     pub membrane: Arc<[Membrane]>,
+    /// The strains of flat triangles that a limit on extension acts on, each with its fabric's place. There are none if no fabric has one.
+    pub limited: Vec<(StrainOperator, usize)>,
     pub curved: Option<Curved>,
     /// A lattice's springs, each with its span at rest along the grid's axes.
     pub lattice: Vec<(Spring, Vec2)>,
@@ -170,21 +172,14 @@ impl Piece {
         })
     }
 
-    /// Those of its flat `membrane` that the yarns' stiffness acts on, each with its area and its fabric. A triangle's own strain has the error
-    /// of the mesh in it, and a limit on that would lock.
-    pub fn yarn_operators<'a>(
-        &'a self,
-        membrane: &'a [Membrane],
-    ) -> impl Iterator<Item = (&'a StrainOperator, f64, &'a Fabric)> {
-        let (of_triangles, of_patches) = membrane.split_at(self.frames.len().min(membrane.len()));
-        let triangles = of_triangles.iter().enumerate().filter(|_| of_patches.is_empty());
-        let triangles = triangles
-            .map(|(triangle, own)| (&own.operator, self.frames[triangle].area, self.fabric(triangle)));
-        let patches =
-            of_patches.iter().zip(&self.patches).filter(|(own, _)| !own.operator.nodes().is_empty());
-        triangles.chain(patches.map(|(own, patch)| {
-            (&own.operator, self.area(&patch.triangles), self.fabric(patch.triangles[0]))
-        }))
+    /// The mean strain of some triangles round a vertex.
+    pub fn mean_operator(&self, triangles: &[usize]) -> StrainOperator {
+        let area = 3.0 * self.area(triangles);
+        StrainOperator::mean(
+            triangles
+                .iter()
+                .map(|&triangle| (self.strain_operator(triangle), self.frames[triangle].area / area)),
+        )
     }
 
     /// The strains that a limit on extension acts on, each with its fabric. There are none if no fabric has one.
@@ -201,8 +196,9 @@ impl Piece {
                 .map(|(point, &strain)| (strain, self.fabric(point / 6 * 9)))
                 .collect(),
             None => self
-                .yarn_operators(&self.membrane)
-                .map(|(operator, _, fabric)| (operator.strain(at), fabric))
+                .limited
+                .iter()
+                .map(|(operator, fabric)| (operator.strain(at), &self.fabrics[*fabric]))
                 .collect(),
         }
     }

@@ -45,7 +45,7 @@ impl Local<'_> {
 
     /// By rows. Needs `row ≥ column`.
     #[inline(always)]
-    fn block(&mut self, row: usize, column: usize) -> &mut [Line; 9] {
+    pub fn block(&mut self, row: usize, column: usize) -> &mut [Line; 9] {
         &mut self.hessian.as_chunks_mut().0[row * (row + 1) / 2 + column]
     }
 

@@ -105,7 +105,7 @@ impl Inspection {
         }
         found.facts += "solve\n";
         found.note("start", "no intersections");
-        found.note("unknowns", model.start.x.len());
+        found.note("unknowns", crate::state::State::start(&scene.model, true).unknowns());
         found.note_memory(&model.demand(), &scene.settings);
         found
     }

@@ -1,11 +1,13 @@
 //! Where a cloth of cubic triangles is in error.
 //!
-//! The true surface has no kinks, and its strain has no jumps. A triangle's indicator is the energy of its kinks, and that of the
+//! The true surface has no kinks, and its strain has no jumps. A triangle's indicator is a share of the energy of its kinks, and that of the
 //! difference between its strain and the mean round each node (Zienkiewicz and Zhu, 1987).
 
 use super::ClothState;
 use crate::numerics::threads;
 
+/// The element spreads its kinks over its curvature, so only about this share of their energy is error.
+const OF_KINKS: f64 = 0.1;
 const PER_TASK: usize = 32;
 
 impl ClothState<'_> {
@@ -24,7 +26,11 @@ impl ClothState<'_> {
             }
         }
         let kinks = threads::map_many(&curved.plates, PER_TASK, |plate| plate.kink_energy(&at));
-        curved.bent.iter().zip(kinks).for_each(|(&triangle, energy)| indicators[triangle] += energy);
+        curved
+            .bent
+            .iter()
+            .zip(kinks)
+            .for_each(|(&triangle, energy)| indicators[triangle] += OF_KINKS * energy);
         indicators
     }
 }

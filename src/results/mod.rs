@@ -36,6 +36,11 @@ use crate::numerics::math::Vec3;
 use crate::state::State;
 
 impl State {
+    /// How many numbers a solve has to find. What the supports hold is known.
+    pub fn unknowns(&self) -> usize {
+        self.space.free.iter().filter(|&&is_free| is_free).count()
+    }
+
     /// Each cloth, in the model's order.
     pub fn cloths(&self) -> impl Iterator<Item = ClothState<'_>> {
         self.model.0.pieces.iter().map(|piece| ClothState { state: self, piece, is_fine: false })

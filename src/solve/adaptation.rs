@@ -3,26 +3,41 @@
 //! Each mesh starts from the equilibrium of the one before, and so keeps its folds. If the error falls by a factor `ρ` from one to the next, and
 //! the shape moves by `d`, then `d ρ/(1 − ρ)` is left. `ρ` is read from the [indicators](crate::results), which are of the same order.
 //!
-//! The meshes of the first step are softened, which halves their iterations. The last of them is then solved again at its true stiffness.
-//! A softened mesh errs more, and to the same side, so its estimate stands unless that second solve moves the shape further.
+//! The first meshes are softened, which halves their iterations and keeps them from locking. The last one never is.
 
 use super::error::{Cause, SolveError};
 use super::marking::{Marks, cuts_of};
-use crate::description::{ModelError, Settings};
-use crate::discretization::Model;
+use crate::description::{Cloth, ModelError, Settings};
+use crate::discretization::{Model, Piece};
 use crate::geometry::mesh::Cuts;
 use crate::results::Health;
 use crate::state::State;
 
-/// The default shape error is the lesser of these shares of a cloth's size and of its bending length. The first is a hundredth
-/// in a drape coefficient, and the second keeps the folds of a large cloth in their places.
-const DEFAULT_ERROR: [f64; 2] = [0.002, 0.25];
-/// `ρ` is believed between these. Less is luck, and more would make the estimate boundless.
-const CONTRACTION: [f64; 2] = [0.3, 0.75];
-/// The least and the most by which the triangles are asked to grow. A smaller step would tell nothing of the error.
-const GROWTH: [f64; 2] = [1.3, 1.7];
+/// The default shape error is this share of how far the cloth has moved, so that shallow wrinkles are resolved too.
+const OF_MOTION: f64 = 0.25;
+/// It is kept between these shares of the cloth's size. Folds slide by about the greater at no cost of energy.
+const OF_SIZE: [f64; 2] = [0.002, 0.006];
+/// And below this share of the bending length, which keeps the folds of a large cloth in their places.
+const OF_BENDING_LENGTH: f64 = 0.5;
+/// `ρ` is believed between the first and the last of these. More would make the estimate boundless. Below the second it is
+/// believed only as far as the changes themselves have shrunk.
+const CONTRACTION: [f64; 3] = [0.1, 0.3, 0.75];
+/// On a mesh that is rougher than this, folds are caught by the vertices, and may move little from one mesh to the next.
+const SMOOTH: f64 = 0.002;
+/// The estimate is then at least this times the roughness and the size of a fold.
+const OF_ROUGHNESS: f64 = 5.0;
+/// A mesh that is rougher than this would lock, and so would the next.
+const LOCKING: f64 = 0.07;
+/// The least and the most by which the triangles grow in number. A smaller step would tell nothing of the error.
+const GROWTH: [f64; 2] = [1.4, 1.8];
 /// A mesh that has not grown by this factor is no finer.
 const LEAST_GROWTH: f64 = 1.15;
+/// A motion's edges are from this many bending lengths to √2 times that.
+const IN_MOTION: f64 = 1.4;
+/// The unknowns of a cubic triangle in a large mesh.
+const PER_TRIANGLE: f64 = 18.0;
+/// A change of stiffness makes the estimate too cautious. A mesh with fewer unknowns than this is refined once more, for a true one.
+const CHEAP: usize = 20_000;
 /// Each has more triangles than the last, so this only caps the loop.
 const MAX_MESHES: usize = 60;
 
@@ -61,12 +76,19 @@ impl Settings {
         let cloths = model.0.description.cloths.iter().zip(&model.0.pieces);
         let cuts = cloths.map(|(cloth, piece)| {
             let is_wanted = cloth.is_free() || (self.is_static && self.shape_error.is_some());
-            let paths =
-                move |root| (1..1 << (2 * self.mesh_level.unwrap_or(0))).map(move |path| (root, path));
+            let halvings = self.halvings_in_motion(cloth, piece) + 2 * self.mesh_level.unwrap_or(0);
+            let paths = move |root| (1..1 << halvings).map(move |path| (root, path));
             (is_wanted && cloth.can_curve() && piece.is_sheet())
                 .then(|| (0..piece.frames.len()).flat_map(paths).collect())
         });
         cuts.collect()
+    }
+
+    /// A motion's mesh does not adapt, so it is cut to the bending length at the start, as far as the budget goes.
+    fn halvings_in_motion(&self, cloth: &Cloth, piece: &Piece) -> usize {
+        let Some(length) = cloth.bending_length().filter(|_| !self.is_static) else { return 0 };
+        let room = self.budget() as f64 / (PER_TRIANGLE * piece.frames.len() as f64);
+        (piece.mean_edge() / (IN_MOTION * length)).powi(2).min(room).log2().floor() as usize
     }
 
     /// A cloth of cubic triangles also has a file `NAME_fine.obj`, which must not be another cloth's.
@@ -81,16 +103,21 @@ impl Settings {
     }
 
     /// What the mesh adapts to, if it does.
-    pub(crate) fn wanted_error(&self, model: &Model) -> Option<f64> {
-        let defaults = model.0.pieces.iter().zip(&model.0.description.cloths).filter_map(|(piece, cloth)| {
-            let size = piece.curved.as_ref()?.membranes.iter().map(|own| own.rest.area()).sum::<f64>().sqrt();
-            Some(
-                (DEFAULT_ERROR[0] * size)
-                    .min(DEFAULT_ERROR[1] * cloth.bending_length().unwrap_or(f64::INFINITY)),
-            )
-        });
-        let default = defaults.reduce(f64::min).filter(|_| self.is_static && self.mesh_level.is_none())?;
-        Some(self.shape_error.unwrap_or(default))
+    pub(crate) fn wanted_error(&self, state: &State) -> Option<f64> {
+        let model = &state.model.0;
+        model.curving.as_ref().filter(|_| self.is_static && self.mesh_level.is_none())?;
+        let default = || {
+            let moved = OF_MOTION * state.distance_to(&model.start.x);
+            let cloths = model.pieces.iter().zip(&model.description.cloths);
+            let defaults = cloths.filter_map(|(piece, cloth)| {
+                let size =
+                    piece.curved.as_ref()?.membranes.iter().map(|own| own.rest.area()).sum::<f64>().sqrt();
+                let most = OF_BENDING_LENGTH * cloth.bending_length().unwrap_or(f64::INFINITY);
+                Some(moved.clamp(OF_SIZE[0] * size, OF_SIZE[1] * size).min(most))
+            });
+            defaults.reduce(f64::min)
+        };
+        self.shape_error.or_else(default)
     }
 }
 
@@ -107,18 +134,22 @@ impl Adaptation {
         [step, iterations]: [usize; 2],
     ) -> Option<State> {
         let before = self.coarser.take();
-        let Some(wanted) = settings.wanted_error(&state.model) else { return self.stiffened(state) };
+        let Some(wanted) = settings.wanted_error(state) else { return self.stiffened(state) };
         let indicators = Vec::from_iter(state.cloths().map(|cloth| cloth.indicators()));
         let (indicator, change) =
             (indicators.iter().flatten().sum(), before.as_ref().map(|before| state.distance_from(before)));
-        let is_stiffened = before.is_some_and(|before| before.is_softened && !state.is_softened);
+        let was_softened = before.as_ref().is_some_and(|before| before.is_softened);
+        let is_stiffened = was_softened && before.is_some_and(|before| before.x.len() == state.x.len());
+        let roughness = roughness(state, indicator);
         let shape_error = match is_stiffened {
             true => self.shape_error().zip(change).map(|(error, change)| error.max(change)),
             false => self.estimate(indicator, change),
         };
+        let least = if roughness > SMOOTH { OF_ROUGHNESS * roughness * fold_size(state) } else { 0.0 };
+        let shape_error = shape_error.map(|error| error.max(least));
         self.levels.push(MeshLevel {
             step,
-            unknowns: state.x.len(),
+            unknowns: state.unknowns(),
             iterations,
             change,
             shape_error,
@@ -129,8 +160,9 @@ impl Adaptation {
             return None;
         }
         self.shortfall = None;
-        if shape_error.is_some_and(|error| error <= wanted) && !Health::of(state).is_too_coarse() {
-            return self.stiffened(state);
+        let is_met = shape_error.is_some_and(|error| error <= wanted) && !Health::of(state).is_too_coarse();
+        if is_met && !state.is_softened && (!was_softened || state.unknowns() > CHEAP) {
+            return None;
         }
         // The error falls about as the square of the unknowns.
         let growth =
@@ -138,7 +170,10 @@ impl Adaptation {
         match self.finer(state, &Marks::new(state, &indicators), growth, settings.budget()) {
             Ok(finer) => {
                 self.coarser = Some(state.clone());
-                return Some(finer);
+                return Some(State {
+                    is_softened: state.is_softened && roughness > LOCKING && !is_met,
+                    ..finer
+                });
             }
             Err(reason) => self.shortfall = Some(reason),
         }
@@ -167,7 +202,10 @@ impl Adaptation {
         let Some(change) = change else {
             return Some(last.shape_error? * ratio).filter(|_| last.indicator > 0.0);
         };
-        let contraction = ratio.clamp(CONTRACTION[0], CONTRACTION[1]);
+        let is_comparable =
+            self.levels.iter().rev().nth(1).is_some_and(|own| own.is_softened == last.is_softened);
+        let shrinking = last.change.filter(|_| is_comparable).map_or(0.0, |before| change / before);
+        let contraction = ratio.max(shrinking.min(CONTRACTION[1])).clamp(CONTRACTION[0], CONTRACTION[2]);
         Some(change * contraction / (1.0 - contraction))
     }
 
@@ -179,7 +217,7 @@ impl Adaptation {
         mut growth: f64,
         budget: usize,
     ) -> Result<State, String> {
-        let (unknowns, step) = (state.x.len() as f64, self.levels.last().map_or(0, |last| last.step));
+        let (unknowns, step) = (state.unknowns() as f64, self.levels.last().map_or(0, |last| last.step));
         let spent = || format!("a finer mesh would have over {budget} unknowns, which is solve.max_unknowns");
         if self.levels.iter().filter(|level| level.step == step).count() >= MAX_MESHES {
             return Err(format!("it was not met on {MAX_MESHES} meshes"));
@@ -190,23 +228,23 @@ impl Adaptation {
                 break;
             }
             let finer = state.recut(marks.cuts(growth)).map_err(|error| error.problem)?;
-            let grown = finer.x.len() as f64 / unknowns;
-            match (finer.x.len() <= budget, grown >= LEAST_GROWTH) {
+            let grown = finer.unknowns() as f64 / unknowns;
+            match (finer.unknowns() <= budget, grown >= LEAST_GROWTH) {
                 (true, true) => return Ok(finer),
                 (true, false) if growth >= GROWTH[0] => {
                     return Err("the triangles that are in error are as small as the cloth is thick".into());
                 }
                 (true, false) => break,
-                (false, _) => growth *= 0.97 * budget as f64 / finer.x.len() as f64,
+                (false, _) => growth *= 0.97 * budget as f64 / finer.unknowns() as f64,
             }
         }
         Err(spent())
     }
 
-    pub fn warning(&self, settings: &Settings, model: &Model) -> Option<String> {
-        let Some(wanted) = settings.wanted_error(model) else {
+    pub fn warning(&self, settings: &Settings, state: &State) -> Option<String> {
+        let Some(wanted) = settings.wanted_error(state) else {
             let is_ignored =
-                settings.is_static && settings.shape_error.is_some() && model.0.curving.is_none();
+                settings.is_static && settings.shape_error.is_some() && state.model.0.curving.is_none();
             let ignored = || {
                 "solve.shape_error is ignored: hinges, constant strain, lattices and cloth that tears keep their mesh".into()
             };
@@ -224,6 +262,19 @@ impl Adaptation {
             .as_ref()
             .map(|reason| format!("{reached}, where {wanted:.2e} m was asked for: {reason}"))
     }
+}
+
+/// The sum of the indicators over the elastic energy.
+fn roughness(state: &State, indicator: f64) -> f64 {
+    let energies = state.energies();
+    let stored: f64 = ["membrane", "bending"].into_iter().filter_map(|term| energies.term(term)).sum();
+    if stored > indicator { indicator / stored } else { 1.0 }
+}
+
+/// The least bending length, unless the cloth is nearer than that to its rest.
+fn fold_size(state: &State) -> f64 {
+    let lengths = state.model.0.description.cloths.iter().filter_map(|cloth| cloth.bending_length());
+    lengths.fold(state.distance_from_rest(), f64::min)
 }
 
 impl State {

@@ -72,7 +72,7 @@ pub fn of_solve(simulation: &Simulation, error: Option<&str>) -> Vec<Check> {
 /// The mesh's error, and then the spread between patterns of folds.
 pub fn of_error(simulation: &Simulation, spread: Option<&Spread>) -> Vec<Check> {
     let (settings, in_mm) = (&simulation.settings, |length: f64| rounded(1e3 * length, 2));
-    let wanted = settings.wanted_error(&simulation.state().model);
+    let wanted = settings.wanted_error(simulation.state());
     let error = match (simulation.shape_error(), wanted) {
         (Some(error), Some(wanted)) => Check::doubtful_if(
             error > wanted,

@@ -15,6 +15,10 @@ const LEAST_EDGE: f64 = 2.0;
 /// A triangle is merged only if that leaves it with much less error than the others, lest it be cut again.
 const MERGING: f64 = 0.5;
 
+/// `log₂ τ^⅓` is sought so far below the worst triangle's, in so many steps.
+const LEVELS: f64 = 12.0;
+const BISECTIONS: usize = 10;
+
 pub struct Marks<'a> {
     state: &'a State,
     /// For each cloth and each of its triangles: the logarithm of the indicator's cube root, and the most halvings that it may have.
@@ -40,16 +44,27 @@ impl<'a> Marks<'a> {
         (if wanted < 0.0 { (wanted + MERGING).min(0.0) } else { wanted }).round().clamp(HALVINGS[0], room)
     }
 
-    /// Those that ask for about `growth` times as many triangles. The mesh adds some to stay whole.
+    /// Those that give about `growth` times as many triangles, with the ones that the mesh adds to stay whole.
     pub fn cuts(&self, growth: f64) -> Vec<Option<Cuts>> {
+        let model = &self.state.model;
+        let at = |level| {
+            cuts_of(self.state, |cloth, triangle| Self::halvings(self.needs[cloth][triangle], level) as i32)
+        };
+        let count = |cuts: Vec<Option<Cuts>>| {
+            let cloths = model.0.pieces.iter().zip(&model.flat().0.pieces).zip(cuts);
+            let counts = cloths.filter_map(|((piece, first), cuts)| {
+                Some(piece.curved.as_ref()?.mesh.count_with(&first.surface, &cuts?))
+            });
+            counts.sum::<usize>() as f64
+        };
         let needs = self.needs.concat();
-        let count = |level: f64| needs.iter().map(|&need| Self::halvings(need, level).exp2()).sum::<f64>();
-        let [mut low, mut high] = [f64::MIN_POSITIVE, f64::MAX].map(|bound| bound.log2());
-        for _ in 0..40 {
+        let most = needs.iter().map(|need| need[0]).fold(f64::MIN, f64::max);
+        let [mut low, mut high] = [most - LEVELS, most];
+        for _ in 0..BISECTIONS {
             let middle = (low + high) / 2.0;
-            *if count(middle) > growth * needs.len() as f64 { &mut low } else { &mut high } = middle;
+            *if count(at(middle)) > growth * needs.len() as f64 { &mut low } else { &mut high } = middle;
         }
-        cuts_of(self.state, |cloth, triangle| Self::halvings(self.needs[cloth][triangle], low) as i32)
+        at(low)
     }
 }
 

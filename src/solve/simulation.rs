@@ -106,7 +106,12 @@ impl Simulation {
         let mut minimizer = Minimizer::new(&state.space, &settings.policy());
         let (cuts, mut stays_flat) = (settings.first_cuts(model), None);
         let eased = relax_seams(&mut state, &mut minimizer, &mut contacts).and_then(|()| {
-            match cuts.iter().any(Option::is_some).then(|| state.recut(cuts)) {
+            // The barriers of a start that touches could crumple cubic triangles, so the flat ones are eased first.
+            let is_curved = cuts.iter().any(Option::is_some);
+            if is_curved && !model.0.is_worn() {
+                ease(&mut state, &mut minimizer, &mut contacts)?;
+            }
+            match is_curved.then(|| state.recut(cuts)) {
                 Some(Ok(curved)) => {
                     state = State { bending_loss: 0.0, law_loss: 0.0, ..curved.with_history_updated() };
                     (minimizer, contacts) =
@@ -178,7 +183,7 @@ impl Simulation {
     /// What a user should know of the solve so far.
     pub fn warnings(&self) -> Vec<String> {
         let mut warnings = self.statistics.warnings(&self.settings, &self.state);
-        warnings.extend(self.adaptation.warning(&self.settings, &self.state.model));
+        warnings.extend(self.adaptation.warning(&self.settings, &self.state));
         warnings
     }
 

@@ -48,12 +48,27 @@ impl State {
 
     /// How far its cubic triangles are from those of a `coarser` state, as a root mean square by mass (m).
     pub(crate) fn distance_from(&self, coarser: &Self) -> f64 {
-        let (model, before) = (&*self.model.0, coarser.interpolated_on(&self.model.0));
-        let (mut squares, mut total) = (0.0, 0.0);
+        self.distance_to(&coarser.interpolated_on(&self.model.0))
+    }
+
+    /// The same from where they rest.
+    pub(crate) fn distance_from_rest(&self) -> f64 {
+        let (model, mut rest) = (&*self.model.0, self.x.clone());
+        for piece in &model.pieces {
+            for (node, place) in piece.nodes.clone().zip(&piece.surface.positions) {
+                rest[model.potential.layout.unknowns(node)].copy_from_slice(place.as_slice());
+            }
+        }
+        self.distance_to(&rest)
+    }
+
+    /// The same from other values of its own unknowns.
+    pub(crate) fn distance_to(&self, before: &[f64]) -> f64 {
+        let (model, mut squares, mut total) = (&*self.model.0, 0.0, 0.0);
         for piece in &model.pieces {
             for (node, mass) in piece.nodes.clone().zip(piece.curved.iter().flat_map(|curved| &curved.masses))
             {
-                let [now, before] = [&self.x, &before].map(|x| model.potential.layout.point(x, node));
+                let [now, before] = [&self.x[..], before].map(|x| model.potential.layout.point(x, node));
                 (squares, total) = (squares + mass * (now - before).norm_squared(), total + mass);
             }
         }

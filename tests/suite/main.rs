@@ -1,5 +1,6 @@
 //! Tests through the public library and the command, in one binary so that they link once.
 
+mod adapting;
 mod cards;
 #[allow(dead_code, reason = "the validation page uses the rest")]
 #[path = "../../examples/validation/cases/mod.rs"]
@@ -8,6 +9,7 @@ mod causes;
 mod command;
 mod common;
 mod contact;
+mod cubic;
 mod dynamics;
 mod files;
 mod friction;

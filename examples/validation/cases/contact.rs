@@ -95,6 +95,11 @@ pub fn twisted_strip(edge: f64) -> Solved<Watched> {
 
 /// One or two sheets, of a random fabric, size and slant, fall onto a random obstacle on the floor for 0.3 s.
 pub fn random_drop(seed: u64, dt: f64, cells: usize) -> Solved<Watched> {
+    random_drop_on(seed, dt, Some(cells))
+}
+
+/// With no `cells`, the engine chooses cubic triangles.
+pub fn random_drop_on(seed: u64, dt: f64, cells: Option<usize>) -> Solved<Watched> {
     let mut random = ChaCha8Rng::seed_from_u64(seed);
     let mut between = |low: f64, high: f64| low * (high / low).powf(random.random());
     let (size, friction) = (between(0.12, 0.3), between(0.1, 0.9) - 0.1);
@@ -103,10 +108,9 @@ pub fn random_drop(seed: u64, dt: f64, cells: usize) -> Solved<Watched> {
         let (turn, slant) = (between(1.0, 7.0), between(0.01, 0.2) * f64::from(layer == 0));
         let axes = [Vec3::new(turn.cos(), slant, turn.sin()), Vec3::new(-turn.sin(), 0.0, turn.cos())];
         let origin = up(2.0 * radius + size * 0.12 * (1 + layer) as f64) - (axes[0] + axes[1]) * size / 2.0;
-        let mesh = selvedge::Shape::rectangle([size; 2], size / cells as f64)
+        let shape = selvedge::Shape::rectangle([size; 2], size / cells.unwrap_or(1) as f64)
             .seed(seed)
-            .place(origin, axes)
-            .mesh()?;
+            .place(origin, axes);
         let (density, stretch) = (between(0.08, 0.3), between(500.0, 2e4));
         let bending = density * 9.81 * (size * between(0.06, 0.2)).powi(3);
         let fabric = Fabric::woven(
@@ -116,7 +120,12 @@ pub fn random_drop(seed: u64, dt: f64, cells: usize) -> Solved<Watched> {
             stretch / between(3.0, 100.0),
             [bending; 2],
         );
-        Ok(Cloth::new(format!("sheet{layer}"), mesh, fabric).friction(friction))
+        let name = format!("sheet{layer}");
+        let cloth = match cells {
+            Some(_) => Cloth::new(name, shape.mesh()?, fabric),
+            None => Cloth::shaped(name, shape, fabric),
+        };
+        Ok(cloth.friction(friction))
     };
     let cloths = (0..=u64::from(seed.is_multiple_of(3))).map(&mut sheet).collect::<Solved<Vec<_>>>()?;
     let (axis, rail) = ([up(0.0), up(2.0 * radius)], [-size, size].map(|x| Vec3::new(x, radius, 0.0)));

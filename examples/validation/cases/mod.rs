@@ -62,7 +62,7 @@ pub struct Equilibrium {
 
 impl Equilibrium {
     pub fn unknowns(&self) -> usize {
-        self.state.hessian().nrows()
+        self.state.unknowns()
     }
 }
 

@@ -37,7 +37,7 @@ impl Reference {
             Cloth::new("film", mesh, fabric).imperfection(Imperfection::new(FOLD_DEPTH, self.seed).folds(6))
         } else {
             let start = mesh.positions().iter().map(|&rest| woven_at(rest)).collect();
-            let fabric = Fabric::woven(0.162, 1e-4, [8e3 * self.stiffer; 2], 42.0, [2.5e-6; 2]);
+            let fabric = Fabric::woven(0.162, 4e-4, [8e3 * self.stiffer; 2], 42.0, [2.5e-6; 2]);
             Cloth::new("woven", mesh, fabric).start(start)
         };
         Ok(cloth.pin(Pin::new(Selection::Sphere(Vec3::zeros(), SUPPORT))))

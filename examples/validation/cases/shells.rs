@@ -68,7 +68,7 @@ pub const BENCHMARKS: [Benchmark; 3] = [
         columns: ["shortening", "deflection"],
         edge: 0.25,
         reference: CANTILEVER,
-        cubic_edge: 1.0,
+        cubic_edge: 2.6,
         set_up: cantilever,
     },
     Benchmark {
@@ -76,7 +76,7 @@ pub const BENCHMARKS: [Benchmark; 3] = [
         columns: ["outward at A", "inward at B"],
         edge: 0.3,
         reference: HEMISPHERE,
-        cubic_edge: 1.3,
+        cubic_edge: 1.45,
         set_up: hemisphere,
     },
     Benchmark {

@@ -80,6 +80,7 @@ pub fn add(
         surface: level.surface.clone(),
         folds: Vec::new(),
         membrane: Arc::default(),
+        limited: Vec::new(),
         curved: None,
         lattice: Vec::new(),
         seams: given.seams.clone(),
@@ -97,6 +98,8 @@ pub fn add(
         piece.curved = Some(curved::add(cloth, shell, &piece, (&supports, &memory), parts));
     } else {
         piece.membrane = membrane::add(cloth, &piece, &supports, parts);
+        piece.limited = membrane::add_limit(cloth, &piece, parts);
+        membrane::add_collapse(&piece, parts);
         bending::add(cloth, &piece, &supports, folds, parts);
     }
     piece.lattice = lattice::add(cloth, damage, &given, &piece, parts);

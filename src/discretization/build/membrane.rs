@@ -11,7 +11,7 @@ use crate::description::{Cloth, Material, Membrane};
 use crate::discretization::history::MEMBRANE_HISTORY;
 use crate::discretization::piece::Piece;
 use crate::element;
-use crate::element::{Barrier, Collapse, LawPoint, MaterialPoint, YarnLimit};
+use crate::element::{Barrier, Collapse, LawPoint, MaterialPoint, StrainOperator, YarnLimit};
 use crate::material::Fabric;
 
 /// Returns the membrane's elements: one for each triangle, then one for each patch or none. A lattice has none at all.
@@ -44,19 +44,41 @@ pub fn add(cloth: &Cloth, piece: &Piece, supports: &Supports, parts: &mut Parts)
         }));
     }
     parts.terms.add_elastic("membrane", &elements, cloth.damping);
-    let limits = piece.yarn_operators(&elements).filter_map(|(operator, area, fabric)| {
+    elements
+}
+
+/// Returns the strains that the limit acts on, each with its fabric's place. A triangle's own strain has the error of the mesh in it, and
+/// a limit on that would lock. So the locking-free membrane limits the mean round each vertex.
+pub fn add_limit(cloth: &Cloth, piece: &Piece, parts: &mut Parts) -> Vec<(StrainOperator, usize)> {
+    if piece.membrane.is_empty() || piece.fabrics.iter().all(|fabric| fabric.limit.is_none()) {
+        return Vec::new();
+    }
+    let limited: Vec<_> = if cloth.membrane == Membrane::LockingFree {
+        let stars = piece.patches.iter().map(|patch| &patch.triangles);
+        stars.map(|star| (piece.mean_operator(star), piece.area(star), piece.fabric_of[star[0]])).collect()
+    } else {
+        let own = |triangle| {
+            (piece.strain_operator(triangle), piece.frames[triangle].area, piece.fabric_of[triangle])
+        };
+        (0..piece.frames.len()).map(own).collect()
+    };
+    let barrier = |(operator, area, fabric): &(StrainOperator, f64, usize)| {
+        let fabric = &piece.fabrics[*fabric];
         Some(Barrier {
-            bound: YarnLimit::new(area, fabric.stretch, fabric.limit?),
+            bound: YarnLimit::new(*area, fabric.stretch, fabric.limit?),
             operator: operator.clone(),
         })
-    });
-    parts.terms.add_limit(limits.collect());
-    let bending = triangles().filter(|triangle| triangle.2.bends());
-    parts.terms.add(
-        "collapse",
-        bending
-            .map(|(operator, area, fabric)| Barrier { operator, bound: Collapse::new(area, fabric.shear) })
-            .collect(),
-    );
-    elements
+    };
+    parts.terms.add_limit(limited.iter().filter_map(barrier).collect());
+    limited.into_iter().map(|(operator, _, fabric)| (operator, fabric)).collect()
+}
+
+pub fn add_collapse(piece: &Piece, parts: &mut Parts) {
+    let bending =
+        (0..piece.frames.len()).filter(|&triangle| piece.is_sheet() && piece.fabric(triangle).bends());
+    let barrier = |triangle: usize| Barrier {
+        operator: piece.strain_operator(triangle),
+        bound: Collapse::new(piece.frames[triangle].area, piece.fabric(triangle).shear),
+    };
+    parts.terms.add("collapse", bending.map(barrier).collect());
 }

@@ -109,7 +109,7 @@ pub struct Bends {
 
 /// The sum of the nodes with weights that add up to zero. It is taken about the centre, to keep its digits.
 #[inline(always)]
-fn derivative<V: Lanes>(spans: &[Triple<V>; 9], weights: &[f64; 10]) -> Triple<V> {
+pub(super) fn derivative<V: Lanes>(spans: &[Triple<V>; 9], weights: &[f64; 10]) -> Triple<V> {
     let zero = spans[0].0[0].splat(0.0);
     let mut sum = Triple([zero; 3]);
     for (&span, &weight) in spans.iter().zip(weights) {
@@ -119,7 +119,7 @@ fn derivative<V: Lanes>(spans: &[Triple<V>; 9], weights: &[f64; 10]) -> Triple<V
 }
 
 #[inline(always)]
-fn from_centre<V: Lanes>(zero: V, x: &[Line]) -> [Triple<V>; 9] {
+pub(super) fn from_centre<V: Lanes>(zero: V, x: &[Line]) -> [Triple<V>; 9] {
     let mut spans = [Triple([zero; 3]); 9];
     for (node, span) in spans.iter_mut().enumerate() {
         *span = Triple::between(zero, x, 9, node);

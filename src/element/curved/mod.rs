@@ -5,6 +5,7 @@
 
 mod barrier;
 mod bend;
+mod collapse;
 mod membrane;
 mod plate;
 mod reference;
@@ -14,6 +15,7 @@ mod stretch;
 
 pub use barrier::CurvedBarrier;
 pub use bend::CurvedSide;
+pub use collapse::CurvedCollapse;
 pub use membrane::CurvedMembrane;
 pub use plate::CurvedPlate;
 pub use reference::{POINTS, nearest_point, spread};

@@ -9,8 +9,8 @@ use nalgebra::{DVector, Matrix3};
 use super::{Probe, deformed, seeds, triangle};
 use crate::element::damper::Damper;
 use crate::element::{
-    Collapse, CurvedBarrier, CurvedMembrane, CurvedPlate, CurvedSide, MaterialPoint, RestShape, Softening,
-    YarnLimit,
+    CurvedBarrier, CurvedCollapse, CurvedMembrane, CurvedPlate, CurvedSide, MaterialPoint, RestShape,
+    Softening, YarnLimit,
 };
 use crate::geometry::mesh::cubic::{self, Net};
 use crate::numerics::math::{Random, Vec3};
@@ -77,8 +77,7 @@ fn barrier_derivatives_and_safe_step() {
                 .check_derivatives(1e-7)
                 .check_rigid_motion(&mut random);
         }
-        let bounds = rest.areas.map(|area| Collapse::new(area, 2.0));
-        let collapse = CurvedBarrier { nodes, rest: rest.clone(), bounds, softening: Softening::NONE };
+        let collapse = CurvedCollapse { nodes, rest: rest.clone(), shear: 2.0 };
         let sheared = net(deformed(corners, [1.2, 0.9], 0.03, &mut random), 1e-6, &mut random);
         Probe::new(collapse, &sheared).check_derivatives(1e-7);
 

@@ -79,35 +79,39 @@ fn roots(apexes: &[usize]) -> impl Iterator<Item = Cell> {
     apexes.iter().enumerate().map(move |(root, &apex)| Cell { branch: (root, 1), corners: corners(apex) })
 }
 
+/// Each triangle with its corners, and where those are.
+fn leaves(first: &Surface, apexes: &[usize], cuts: &Cuts) -> (Vec<(Cell, [usize; 3])>, Vec<Vec3>) {
+    let with_vertices =
+        |cell: Cell| (cell, cell.corners.map(|corner| first.triangles[cell.root()][corner.imax()]));
+    let mut leaves = Vec::from_iter(roots(apexes).map(with_vertices));
+    let (mut positions, mut middles) = (first.positions.clone(), HashMap::new());
+    let key = |a: usize, b: usize| [a.min(b), a.max(b)];
+    // Each pass that cuts nothing new but hanging vertices only spreads those, which ends.
+    let mut count = 0;
+    while std::mem::replace(&mut count, leaves.len()) < leaves.len() {
+        for (cell, [a, b, c]) in std::mem::take(&mut leaves) {
+            let hangs = [key(a, b), key(b, c), key(c, a)].iter().any(|side| middles.contains_key(side));
+            if !hangs && !cuts.contains(&cell.branch) {
+                leaves.push((cell, [a, b, c]));
+                continue;
+            }
+            let middle = *middles.entry(key(b, c)).or_insert_with(|| {
+                positions.push((positions[b] + positions[c]) / 2.0);
+                positions.len() - 1
+            });
+            let places = halves(cell.corners, (cell.corners[1] + cell.corners[2]) / 2.0);
+            let half =
+                |half: usize| Cell { branch: (cell.root(), 2 * cell.branch.1 + half), corners: places[half] };
+            leaves.extend([half(0), half(1)].into_iter().zip(halves([a, b, c], middle)));
+        }
+    }
+    (leaves, positions)
+}
+
 impl CubicMesh {
     /// `apexes` has, for each triangle of `first`, the corner that faces its longest side.
     pub fn new(first: &Surface, apexes: Vec<usize>, cuts: Cuts) -> Result<Self, MeshError> {
-        let with_vertices =
-            |cell: Cell| (cell, cell.corners.map(|corner| first.triangles[cell.root()][corner.imax()]));
-        let mut leaves = Vec::from_iter(roots(&apexes).map(with_vertices));
-        let (mut positions, mut middles) = (first.positions.clone(), HashMap::new());
-        let key = |a: usize, b: usize| [a.min(b), a.max(b)];
-        // Each pass that cuts nothing new but hanging vertices only spreads those, which ends.
-        let mut count = 0;
-        while std::mem::replace(&mut count, leaves.len()) < leaves.len() {
-            for (cell, [a, b, c]) in std::mem::take(&mut leaves) {
-                let hangs = [key(a, b), key(b, c), key(c, a)].iter().any(|side| middles.contains_key(side));
-                if !hangs && !cuts.contains(&cell.branch) {
-                    leaves.push((cell, [a, b, c]));
-                    continue;
-                }
-                let middle = *middles.entry(key(b, c)).or_insert_with(|| {
-                    positions.push((positions[b] + positions[c]) / 2.0);
-                    positions.len() - 1
-                });
-                let places = halves(cell.corners, (cell.corners[1] + cell.corners[2]) / 2.0);
-                let half = |half: usize| Cell {
-                    branch: (cell.root(), 2 * cell.branch.1 + half),
-                    corners: places[half],
-                };
-                leaves.extend([half(0), half(1)].into_iter().zip(halves([a, b, c], middle)));
-            }
-        }
+        let (leaves, positions) = leaves(first, &apexes, &cuts);
         let (cells, triangles): (Vec<_>, _) = leaves.into_iter().unzip();
         let faces = cells.iter().map(|cell| first.faces[cell.root()]).collect();
         let corners = Surface::connect(positions, triangles, faces, Vec::new())?;
@@ -118,6 +122,11 @@ impl CubicMesh {
 
     pub fn roots(&self) -> impl Iterator<Item = Cell> {
         roots(&self.apexes)
+    }
+
+    /// How many triangles it would have with other `cuts`.
+    pub fn count_with(&self, first: &Surface, cuts: &Cuts) -> usize {
+        leaves(first, &self.apexes, cuts).0.len()
     }
 
     /// The same with no cuts.

@@ -5,7 +5,7 @@ use super::surface::{Edge, Surface};
 use crate::numerics::math::Vec3;
 
 /// The cosine of 40°. Triangles that meet at more are taken to meet at a fold, not on a curve.
-const SMOOTH: f64 = 0.766;
+pub(super) const SMOOTH: f64 = 0.766;
 
 impl Surface {
     /// Keeps every vertex, and adds one for each edge, in the edges' order.
@@ -15,7 +15,7 @@ impl Surface {
     pub fn refined(&self) -> Result<Self, MeshError> {
         let (stars, first) = (self.stars(), self.positions.len());
         let middles = self.edges.iter().map(|edge| {
-            let [start, end] = self.tilts(edge, &stars);
+            let [start, end] = self.tilts(edge, &stars, |_, normal| normal);
             self.positions[edge.ends[0]] + self.along(edge) / 2.0 + (end - start) / 8.0
         });
         let quarters = self
@@ -36,8 +36,13 @@ impl Surface {
         )
     }
 
-    /// `(d·n) n`, for an edge `d` and the normal `n` at each of its ends.
-    pub(super) fn tilts(&self, edge: &Edge, stars: &[Vec<usize>]) -> [Vec3; 2] {
+    /// `(d·n) n`, for an edge `d` and the normal `n` at each of its ends. `amend` is given each end with its triangles' normal.
+    pub(super) fn tilts(
+        &self,
+        edge: &Edge,
+        stars: &[Vec<usize>],
+        amend: impl Fn(usize, Vec3) -> Vec3,
+    ) -> [Vec3; 2] {
         let normal = |triangle| self.area_vector(triangle).normalize();
         if edge.second.is_some_and(|wing| normal(wing.triangle).dot(&normal(edge.first.triangle)) < SMOOTH) {
             return [Vec3::zeros(); 2];
@@ -46,7 +51,7 @@ impl Surface {
         edge.ends.map(|vertex| {
             let smooth =
                 stars[vertex].iter().copied().filter(|&triangle| normal(triangle).dot(&across) >= SMOOTH);
-            let normal = self.normal_at(vertex, smooth);
+            let normal = amend(vertex, self.normal_at(vertex, smooth));
             normal * normal.dot(&self.along(edge))
         })
     }

@@ -1,13 +1,20 @@
 //! The smooth surface that a mesh stands for, as a cubic net on each of its triangles.
 
+use std::collections::BTreeSet;
+
+use nalgebra::{Matrix5, Vector5};
+
 use super::cubic;
 use super::cubic::{Bulge, Net};
-use super::refine::quartered;
+use super::refine::{SMOOTH, quartered};
 use super::surface::{Edge, Surface, Wing};
 use crate::numerics::math::{Vec2, Vec3};
 
 /// A side that swerves by more than this share of its triangle's height would fold that over, and stays straight.
 const MAX_SWERVE: f64 = 0.2;
+
+/// Neighbours tell a quadric if the least eigenvalue of its normal equations is above this share of the greatest.
+const LEAST_SPREAD: f64 = 1e-5;
 
 #[derive(Clone)]
 pub struct Smooth {
@@ -106,11 +113,41 @@ impl Surface {
         bulge.map(|offset| Vec2::new(offset.dot(&along), offset.dot(&left)) / along.norm_squared())
     }
 
+    /// At the boundary the triangles lie to one side, and their `rough` normal leans by the first order of their size. This is that of the
+    /// quadric `z = a x + b y + c (x² + z²/2) + d x y + e (y² + z²/2)` through two rings of neighbours, which is exact on a sphere.
+    fn fitted_normal(&self, vertex: usize, rough: Vec3, stars: &[Vec<usize>]) -> Option<Vec3> {
+        let ring = |vertex: usize| {
+            let is_smooth =
+                |triangle: &&usize| self.area_vector(**triangle).normalize().dot(&rough) >= SMOOTH;
+            stars[vertex].iter().filter(is_smooth).flat_map(|&triangle| self.triangles[triangle])
+        };
+        let near = BTreeSet::from_iter(ring(vertex).flat_map(ring).filter(|&other| other != vertex));
+        let offsets =
+            Vec::from_iter(near.iter().map(|&other| self.positions[other] - self.positions[vertex]));
+        let size = offsets.iter().map(Vec3::norm).sum::<f64>() / offsets.len() as f64;
+        let first = rough.cross(offsets.first()?).try_normalize(0.0)?;
+        let (second, mut matrix, mut right) = (rough.cross(&first), Matrix5::zeros(), Vector5::zeros());
+        for offset in offsets.iter().map(|offset| offset / size) {
+            let [x, y, z] = [first, second, rough].map(|axis| axis.dot(&offset));
+            let row = Vector5::new(x, y, x * x + z * z / 2.0, x * y, y * y + z * z / 2.0);
+            let weight = offset.norm_squared().powi(-2);
+            (matrix, right) = (matrix + row * row.transpose() * weight, right + row * z * weight);
+        }
+        let spread = matrix.try_symmetric_eigen(f64::EPSILON, 200)?.eigenvalues;
+        let fit = matrix.cholesky().filter(|_| spread.min() > LEAST_SPREAD * spread.max())?.solve(&right);
+        Some((rough - first * fit[0] - second * fit[1]).normalize())
+            .filter(|normal| normal.dot(&rough) >= SMOOTH)
+    }
+
     /// Each edge as the cubic that is square to the normals at its ends and has an even pace, with its swerve added.
     pub fn bulges(&self, swerves: &[Swerve]) -> Vec<Bulge<3>> {
-        let stars = self.stars();
+        let (stars, free) = (self.stars(), self.edges.iter().filter(|edge| edge.second.is_none()));
+        let boundary = BTreeSet::from_iter(free.flat_map(|edge| edge.ends));
+        let amend = |vertex, rough| {
+            boundary.get(&vertex).and_then(|_| self.fitted_normal(vertex, rough, &stars)).unwrap_or(rough)
+        };
         let bulge = |(edge, swerve): (&Edge, &Swerve)| {
-            let ([along, left], tilts) = (self.axes(edge), self.tilts(edge, &stars));
+            let ([along, left], tilts) = (self.axes(edge), self.tilts(edge, &stars, amend));
             // An arc that leaves its chord by the angle β is longer by β²/6.
             let length =
                 along.norm() + tilts.iter().map(Vec3::norm_squared).sum::<f64>() / (12.0 * along.norm());

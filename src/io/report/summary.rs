@@ -44,7 +44,7 @@ pub fn summary(solution: &Solution) -> Value {
         "tolerance": settings.tolerance,
         "cg_iterations": trace.iter().map(|row| row.cg_iterations).sum::<usize>(),
         "factorizations": trace.iter().map(|row| row.factorizations).sum::<usize>(),
-        "unknowns": state.x.len(),
+        "unknowns": state.unknowns(),
         "shape_error": simulation.shape_error(),
         "meshes": Vec::from_iter(simulation.mesh_levels().iter().map(mesh_level)),
         "spread": solution.spread().map(|spread| self::spread(solution, &spread)),

@@ -10,13 +10,13 @@ use crate::discretization::build::parts::Parts;
 use crate::discretization::history::MEMBRANE_HISTORY;
 use crate::discretization::piece::Piece;
 use crate::element::{
-    Collapse, CurvedBarrier, CurvedMembrane, LawPoint, MaterialPoint, RestShape, Softening, YarnLimit,
+    CurvedBarrier, CurvedCollapse, CurvedMembrane, LawPoint, MaterialPoint, RestShape, Softening, YarnLimit,
 };
 use crate::material::{Fabric, SharedLaw};
 
-/// A softened triangle is as stiff as the fabric is in shear, and at least this many times `B/l²`, the tension of a fold of the
-/// bending length `l`. From half this to four times it, the iterations and the folds are much the same.
-const LEAST_STIFFNESS: f64 = 1000.0;
+/// A softened triangle is as stiff as the fabric is in shear, but between these multiples of `B/l²`, the tension of a fold of the
+/// bending length `l`. In that range the iterations and the folds are much the same.
+const STIFFNESS: [f64; 2] = [1000.0, 4000.0];
 /// Yarns that are not this many times as stiff as that are left as they are.
 const WORTH_SOFTENING: f64 = 4.0;
 
@@ -37,12 +37,7 @@ pub fn add(cloth: &Cloth, shell: &Shell, piece: &Piece, parts: &mut Parts) -> Ar
             limits.push(CurvedBarrier { nodes, rest: rest.clone(), bounds, softening });
         }
         if fabric.bends() {
-            collapses.push(CurvedBarrier {
-                nodes,
-                rest: rest.clone(),
-                bounds: rest.areas.map(|area| Collapse::new(area, fabric.shear)),
-                softening: Softening::NONE,
-            });
+            collapses.push(CurvedCollapse { nodes, rest: rest.clone(), shear: fabric.shear });
         }
     }
     let membranes = Arc::from(membranes);
@@ -60,7 +55,9 @@ fn softening(fabric: &Fabric) -> Softening {
         .iter()
         .zip(fabric.bending_lengths())
         .map(|(rigidity, length)| rigidity / (length * length));
-    let cap = tensions.fold(fabric.shear, |cap, tension| cap.max(LEAST_STIFFNESS * tension));
+    let tension = tensions.fold(0.0, f64::max);
+    let [least, most] = STIFFNESS.map(|factor| factor * tension);
+    let cap = if tension > 0.0 { fabric.shear.clamp(least, most) } else { fabric.shear };
     let share =
         |stiffness: f64| if stiffness > WORTH_SOFTENING * cap { (cap / stiffness).sqrt() } else { 1.0 };
     match fabric.membrane_law {

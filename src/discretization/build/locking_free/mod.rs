@@ -19,7 +19,7 @@ use self::stars::{Star, Stars};
 use super::parts::Parts;
 use super::supports::Supports;
 use crate::discretization::piece::Piece;
-use crate::element::{Membrane, StrainOperator};
+use crate::element::Membrane;
 
 /// One element for each triangle, then one for each patch if a fabric has stiff yarns.
 pub fn elements(piece: &Piece, supports: &Supports, damping: f64, parts: &mut Parts) -> Vec<Membrane> {
@@ -48,10 +48,7 @@ pub fn elements(piece: &Piece, supports: &Supports, damping: f64, parts: &mut Pa
     }
     let has_stiff_yarns = mesh.splits.iter().any(|split| !split.stiff_modes.is_empty());
     for (index, patch) in mesh.patches.iter().enumerate().filter(|_| has_stiff_yarns) {
-        let shares = patch.triangles.iter().map(|&triangle| {
-            (piece.strain_operator(triangle), piece.frames[triangle].area / (3.0 * patch.area))
-        });
-        let mut operator = StrainOperator::mean(shares);
+        let mut operator = piece.mean_operator(&patch.triangles);
         enhanced.add_to_patch(index, &mut operator);
         elements.push(Membrane::linear(operator, mesh.split_of_patch(index).on_vertices * patch.area));
     }

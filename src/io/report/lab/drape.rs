@@ -49,7 +49,7 @@ impl Drape {
                 "drape_coefficient": specimen.coefficient,
                 "folds": specimen.fold_depths.len(),
                 "fold_depths": specimen.fold_depths,
-                "unknowns": specimen.state.x.len(),
+                "unknowns": specimen.state.unknowns(),
                 "shape_error": specimen.shape_error,
                 "stable": specimen.state.is_stable(),
                 "reaction": specimen.state.reaction().as_slice(),

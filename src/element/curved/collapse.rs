@@ -1,0 +1,164 @@
+//! The [barrier against collapse](crate::element::collapse) wherever a cubic triangle's bending needs a normal: at the material
+//! points, and at Gauss's points on the sides. It acts on the surface's own tangents, which the interpolated strain does not hold apart.
+
+use std::array::from_fn;
+use std::sync::Arc;
+
+use super::bend::{derivative, from_centre};
+use super::reference::REFERENCE;
+use super::rest::RestShape;
+use crate::element::barrier::{Bound, Bounds, Response};
+use crate::element::collapse::{Collapse, Collapses};
+use crate::element::interface::{Element, Nature, Pack, Stencil};
+use crate::element::layout::Node;
+use crate::element::local::Local;
+use crate::geometry::mesh::cubic::combine;
+use crate::numerics::lanes::{LANES, Lanes, Line, Triple};
+
+const PLACES: usize = 15;
+
+/// The nodes' weights in the two tangents at a place.
+#[inline(always)]
+fn weights(place: usize) -> &'static [[f64; 10]; 2] {
+    match place.checked_sub(6) {
+        Some(gauss) => &REFERENCE.on_sides[gauss / 3][gauss % 3],
+        None => &REFERENCE.first[place],
+    }
+}
+
+pub struct CurvedCollapse {
+    pub nodes: [Node; 10],
+    pub rest: Arc<RestShape>,
+    /// The fabric's stiffness in shear.
+    pub shear: f64,
+}
+
+impl Element for CurvedCollapse {
+    type Pack = CurvedCollapses;
+
+    fn nodes(&self) -> &[Node] {
+        &self.nodes
+    }
+
+    fn pack(elements: [&Self; LANES]) -> CurvedCollapses {
+        let scale = |own: &Self, place| {
+            let [a, b] = weights(place).map(|weights| combine(&own.rest.net, &weights));
+            a.cross(&b).norm().sqrt().recip()
+        };
+        let bounds = elements.map(|own| Collapse::new(own.rest.area() / PLACES as f64, own.shear));
+        CurvedCollapses {
+            scales: from_fn(|place| elements.map(|own| scale(own, place))),
+            bounds: Collapse::pack(bounds.each_ref()),
+        }
+    }
+}
+
+pub struct CurvedCollapses {
+    /// What makes each place's tangents span a unit area at rest.
+    scales: [Line; PLACES],
+    bounds: Collapses,
+}
+
+/// `(u·u′/2, v·v′/2, (u·v′ + v·u′)/2)`.
+#[inline(always)]
+fn metric<V: Lanes>([u, v]: [Triple<V>; 2], [other_u, other_v]: [Triple<V>; 2]) -> Triple<V> {
+    Triple([u.dot(other_u) * 0.5, v.dot(other_v) * 0.5, (u.dot(other_v) + v.dot(other_u)) * 0.5])
+}
+
+#[inline(always)]
+fn strain<V: Lanes>(tangents: [Triple<V>; 2]) -> Triple<V> {
+    let Triple([p, q, s]) = metric(tangents, tangents);
+    Triple([p + -0.5, q + -0.5, s])
+}
+
+impl CurvedCollapses {
+    #[inline(always)]
+    fn tangents<V: Lanes>(&self, spans: &[Triple<V>; 9], place: usize) -> [Triple<V>; 2] {
+        let (scale, [first, second]) = (spans[0].0[0].load(&self.scales[place]), weights(place));
+        [derivative(spans, first) * scale, derivative(spans, second) * scale]
+    }
+
+    /// Adds the derivatives at a place where it acts.
+    #[inline(never)]
+    fn add<V: Lanes>(
+        &self,
+        place: usize,
+        [u, v]: [Triple<V>; 2],
+        response: Response<V>,
+        local: &mut Local<'_>,
+    ) {
+        u.0[0].enter(
+            #[inline(always)]
+            || {
+                let (zero, scale) = (u.0[0].splat(0.0), u.0[0].load(&self.scales[place]));
+                // The derivatives of `(p, q, s)` by a node are `(a u, b v, a v + b u)`.
+                let mut by_unknown = [Triple([zero; 3]); 30];
+                let mut shares = [[zero; 2]; 10];
+                for node in 0..10 {
+                    let [a, b] = [scale * weights(place)[0][node], scale * weights(place)[1][node]];
+                    shares[node] = [a, b];
+                    for axis in 0..3 {
+                        let (u, v) = (u.0[axis], v.0[axis]);
+                        by_unknown[3 * node + axis] = Triple([a * u, b * v, a * v + b * u]);
+                        by_unknown[3 * node + axis]
+                            .dot(response.stress)
+                            .add_to(&mut local.gradient[3 * node + axis]);
+                    }
+                }
+                for (row, &[a, b]) in
+                    shares.iter().enumerate().take(if local.hessian.is_empty() { 0 } else { 10 })
+                {
+                    for (column, &[c, d]) in shares[..=row].iter().enumerate() {
+                        let tension = response.stress.dot(Triple([a * c, b * d, a * d + b * c]));
+                        for (entry, line) in local.block(row, column).iter_mut().enumerate() {
+                            let stiff = by_unknown[3 * row + entry / 3].by(&response.stiffness);
+                            let value = stiff.dot(by_unknown[3 * column + entry % 3]);
+                            (if entry % 4 == 0 { value + tension } else { value }).add_to(line);
+                        }
+                    }
+                }
+            },
+        )
+    }
+}
+
+impl Pack for CurvedCollapses {
+    const NATURE: Nature = Nature::Barrier;
+
+    #[inline(always)]
+    fn energy<V: Lanes>(&self, zero: V, Stencil { x, at, .. }: Stencil<'_>) -> V {
+        let (spans, mut energy) = (from_centre(zero, x), zero);
+        for place in 0..PLACES {
+            if let Some(response) = self.bounds.respond_at(zero, strain(self.tangents(&spans, place)), at) {
+                energy += response.energy;
+            }
+        }
+        energy
+    }
+
+    #[inline(always)]
+    fn derive<V: Lanes>(&self, zero: V, Stencil { x, at, .. }: Stencil<'_>, local: &mut Local<'_>) -> bool {
+        let (spans, mut acts) = (from_centre(zero, x), false);
+        for place in 0..PLACES {
+            let tangents = self.tangents(&spans, place);
+            let Some(response) = self.bounds.respond_at(zero, strain(tangents), at) else { continue };
+            if !std::mem::replace(&mut acts, true) {
+                local.hessian.fill(zero.line());
+            }
+            self.add(place, tangents, response, local);
+        }
+        acts
+    }
+
+    #[inline(always)]
+    fn safe_fraction<V: Lanes>(&self, zero: V, Stencil { x, at, .. }: Stencil<'_>, step: &[Line]) -> V {
+        let (spans, moves, mut least) =
+            (from_centre(zero, x), from_centre(zero, step), zero.splat(f64::INFINITY));
+        for place in 0..PLACES {
+            let (now, change) = (self.tangents(&spans, place), self.tangents(&moves, place));
+            let path = [strain(now), metric(now, change) * zero.splat(2.0), metric(change, change)];
+            least = least.min(self.bounds.safe_fraction(zero, path, at));
+        }
+        least
+    }
+}

@@ -1,0 +1,130 @@
+//! Meshes that the engine chooses, and what it says of their error.
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+
+use approx::assert_relative_eq;
+use selvedge::{Mesh, Model, RunOptions, Scene};
+
+use crate::cases::Triangles;
+use crate::cases::strip::Strip;
+use crate::common::*;
+use crate::workspace::Workspace;
+
+/// A small disc on a round support, with no mesh.
+const DRAPE: &str = "
+[[cloth]]
+mesh = { disc = { radius = 0.06 } }
+fabric = { density = 0.2, thickness = 5e-4, stretch = 2e3, shear = 60, bending = 1e-5 }
+imperfection = { amplitude = 0.005 }
+pin = [{ sphere = { center = [0, 0, 0], radius = 0.02 } }]
+
+[[probe]]
+name = 'shadow'
+shadow = [0, 1, 0]
+";
+
+fn with_scene(text: &str) -> Workspace {
+    let workspace = Workspace::new();
+    workspace.write("scene.toml", text);
+    workspace
+}
+
+fn obj(workspace: &Workspace, name: &str) -> Mesh {
+    Mesh::load(workspace.0.path().join(name), 1.0).unwrap()
+}
+
+#[test]
+fn the_cantilevers_estimate_is_near_its_distance_from_the_elastica() {
+    for (gamma, asked) in [(10.0, 1e-5), (100.0, 1e-4), (100.0, 1e-5)] {
+        let strip = Strip { stretch: 2e5, triangles: Triangles::Adapting(asked), ..Strip::new(gamma, 0.02) };
+        let found = strip.solve(Model::GRAVITY).unwrap();
+        let (estimate, error) = (found.estimate.unwrap(), strip.shape_error(&found.state));
+        assert!(estimate <= asked && (estimate / error).ln().abs() < 3_f64.ln(), "{estimate} and {error}");
+    }
+}
+
+#[test]
+fn a_shape_with_no_edge_is_resolved_on_its_true_outline() {
+    let workspace = with_scene(DRAPE);
+    workspace.selvedge("run scene.toml --out out", 0);
+    let (summary, area) = (workspace.summary(), std::f64::consts::PI * 0.06 * 0.06);
+    assert!(summary["warnings"] == serde_json::json!([]) && summary["stable"] == true, "{summary}");
+    assert!(summary["shape_error"].as_f64().unwrap() <= 0.005 * area.sqrt());
+    assert_relative_eq!(summary["cloths"][0]["mass"].as_f64().unwrap(), 0.2 * area, max_relative = 1e-5);
+    let last = summary["meshes"].as_array().unwrap().last().unwrap();
+    assert!(last["softened"] == false && last["unknowns"] == summary["unknowns"]);
+    let [first, fine] = ["out/cloth.obj", "out/cloth_fine.obj"].map(|name| obj(&workspace, name));
+    assert!(first.triangles().len() < fine.triangles().len());
+    assert!(first.positions().iter().all(|at| fine.positions().contains(at)));
+}
+
+#[test]
+fn a_stated_mesh_keeps_its_vertices_and_a_spent_budget_is_told() {
+    let workspace = Workspace::with_example("cantilever");
+    let run = |more: &str| {
+        workspace.selvedge(&format!("run scene.toml --out out --set cloth.mesh.edge=20mm{more}"), 0);
+        (workspace.summary(), obj(&workspace, "out/strip.obj"))
+    };
+    let (flat, stated) = run("");
+    assert!(flat["shape_error"].is_null() && !workspace.0.path().join("out/strip_fine.obj").exists());
+    let (cubic, mesh) = run(" --set solve.shape_error=1e-5");
+    assert!(mesh.triangles() == stated.triangles() && cubic["shape_error"].as_f64() < Some(1e-5));
+    assert_relative_eq!(cubic["probes"]["tip_y"].as_f64().unwrap(), -0.070_02, max_relative = 2e-4);
+    let (spent, _) = run(" --set solve.shape_error=1e-12 --set solve.max_unknowns=1500");
+    assert!(
+        spent["unknowns"].as_u64() <= Some(1500) && spent["warnings"].to_string().contains("max_unknowns")
+    );
+    let (hinged, _) = run(" --set solve.shape_error=1e-5 --set cloth.bending=hinge");
+    assert!(hinged["shape_error"].is_null() && hinged["warnings"].to_string().contains("ignored"));
+}
+
+#[test]
+fn a_stop_on_any_mesh_is_resumed() {
+    let workspace = Workspace::with_example("cantilever");
+    let sets = ["cloth.mesh.edge=20mm", "solve.shape_error=1e-7"];
+    let scene = Scene::load(workspace.0.path().join("scene.toml"), &sets).unwrap();
+    let whole = scene.run(workspace.0.path().join("whole"), |_| ()).unwrap();
+    let resumed = (0..whole.trace().len()).find_map(|_| {
+        let (flag, mut count) = (Arc::new(AtomicBool::new(false)), 0);
+        let options = RunOptions::default().resume(true).stop_on(flag.clone());
+        let stop_soon = |_: &_| {
+            count += 1;
+            flag.store(count >= 4, Ordering::Relaxed);
+        };
+        scene.run_with(workspace.0.path().join("out"), &options, stop_soon).ok()
+    });
+    let resumed = resumed.unwrap();
+    assert!(whole.mesh_levels().len() > 3 && resumed.shape_error().is_some_and(|error| error <= 1e-7));
+    assert!(farthest_apart(&positions(whole.state()), &positions(resumed.state())) < 1e-6);
+}
+
+#[test]
+fn several_seeds_show_their_spread_apart_from_the_error() {
+    let workspace = with_scene(DRAPE);
+    workspace.selvedge("run scene.toml --out out --set solve.seeds=3 --set cloth.mesh.edge=10mm", 0);
+    let (summary, shadow) = (workspace.summary(), |folder: &str| {
+        let summary: serde_json::Value =
+            serde_json::from_str(&workspace.read(&format!("{folder}/summary.json"))).unwrap();
+        summary["probes"]["shadow"].as_f64().unwrap()
+    });
+    let mean = ["out", "out/seed_1", "out/seed_2"].map(shadow).iter().sum::<f64>() / 3.0;
+    assert_relative_eq!(
+        summary["spread"]["probes"]["shadow"]["mean"].as_f64().unwrap(),
+        mean,
+        max_relative = 1e-12
+    );
+    assert!(summary["spread"]["seeds"] == 3 && summary["spread"]["shape"].as_f64() > Some(1e-4));
+}
+
+#[test]
+fn a_limit_that_the_smooth_strain_is_far_below_does_not_stiffen_a_drape() {
+    let workspace = with_scene(DRAPE);
+    for mesh in [" --set cloth.mesh.edge=10mm", ""] {
+        let [free, limited] = ["", " --set cloth.fabric.limit=1.01"].map(|limit| {
+            workspace.selvedge(&format!("run scene.toml --out out{mesh}{limit}"), 0);
+            workspace.summary()["probes"]["shadow"].as_f64().unwrap()
+        });
+        assert_relative_eq!(limited, free, max_relative = 0.01);
+    }
+}
