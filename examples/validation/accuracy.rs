@@ -10,8 +10,7 @@ use crate::cases::{Equilibrium, Solved, Triangles, drape};
 use crate::page::Section;
 use crate::sections::each;
 
-/// The shape error that the reference drapes are solved to: the default for a cloth of their size.
-const ASKED: f64 = 1.6e-3;
+const ASKED: f64 = 1e-3;
 const COARSEST: [f64; 2] = [0.03, 0.03];
 const FIRST: [f64; 2] = [0.02, 0.01];
 
@@ -31,8 +30,8 @@ fn error_of_woven(found: &Equilibrium) -> f64 {
 pub fn convergence() -> Solved<Section> {
     let flat = [[12.0, 6.0], [8.0, 4.0], [6.0, 2.0], [4.0, 1.5], [3.0, 1.0]]
         .map(|edges| Reference::woven(edges.map(|edge| 1e-3 * edge), Triangles::Default));
-    let cubic =
-        [8e-3, 4e-3, ASKED, 0.8e-3].map(|error| Reference::woven(COARSEST, Triangles::Adapting(error)));
+    let cubic = [5, 10, 20, 40, 80]
+        .map(|thousands| Reference::woven(COARSEST, Triangles::Within(ASKED / 4.0, 1000 * thousands)));
     let (mut rows, mut series) = (Vec::new(), [Vec::new(), Vec::new()]);
     for (name, references) in [("flat", &flat[..]), ("cubic, adapting", &cubic[..])] {
         let mut points = Vec::new();
@@ -40,7 +39,7 @@ pub fn convergence() -> Solved<Section> {
             let found = reference.solve()?;
             let (error, unknowns) = (error_of_woven(&found), found.unknowns());
             let mesh = match reference.triangles {
-                Triangles::Adapting(error) => format!("to {} mm", 1e3 * error),
+                Triangles::Within(..) => "the engine's".into(),
                 _ => format!("{} mm", edges(reference)),
             };
             let coefficient = format!("{:.3}", drape::coefficient(&found.state));
@@ -64,22 +63,25 @@ pub fn convergence() -> Solved<Section> {
 }
 
 pub fn references() -> Solved<Section> {
-    let woven = |edges, seed| Reference { seed, ..Reference::woven(edges, Triangles::Adapting(ASKED)) };
-    let film = |edges, seed| Reference { is_film: true, ..woven(edges, seed) };
+    let woven = |edges, seed| Reference { seed, ..Reference::woven(edges, Triangles::Within(ASKED, 40_000)) };
+    let film = |edges, seed| Reference {
+        is_film: true,
+        triangles: Triangles::Within(ASKED, 60_000),
+        ..woven(edges, seed)
+    };
     let cases = [
+        film(FIRST, 0),
         woven([0.03, 0.015], 0),
         woven(FIRST, 0),
         woven(FIRST, 1),
         woven([0.016, 0.016], 2),
         woven([0.012, 0.006], 3),
-        Reference { stiffer: 10.0, ..woven(FIRST, 0) },
-        film(FIRST, 0),
-        film([0.015, 0.015], 1),
+        Reference { stiffer: 10.0, triangles: Triangles::Adapting(ASKED), ..woven(FIRST, 0) },
     ];
     let rows = each(&cases, |case| {
         let found = case.solve()?;
         let error = if case.is_film {
-            let finer = Reference { triangles: Triangles::Adapting(ASKED / 2.0), ..*case }.solve()?;
+            let finer = Reference { triangles: Triangles::Within(ASKED / 4.0, 130_000), ..*case }.solve()?;
             mm(distance(sampler(&found.state), sampler(&finer.state)))
         } else if case.stiffer == 1.0 {
             mm(error_of_woven(&found))
@@ -122,7 +124,7 @@ pub fn references() -> Solved<Section> {
 }
 
 pub fn estimates() -> Solved<Section> {
-    let cases = [1.0, 10.0, 100.0].map(|gamma| [1e-4, 1e-5, 1e-6].map(|asked| (gamma, asked)));
+    let cases = [10.0, 100.0].map(|gamma| [1e-4, 1e-5, 1e-6].map(|asked| (gamma, asked)));
     let rows = each(cases.as_flattened(), |&(gamma, asked)| {
         let strip = Strip { stretch: 2e5, triangles: Triangles::Adapting(asked), ..Strip::new(gamma, 0.02) };
         let found = strip.solve(Model::GRAVITY)?;

@@ -98,14 +98,15 @@ impl Inspection {
                 .map(|&fabric| &piece.fabrics[fabric])
                 .filter(|fabric| fabric.bends())
                 .flat_map(Fabric::bending_lengths);
-            found.note_bending_length(&piece.name, lengths.reduce(f64::min), piece.mean_edge());
+            let edge = (!scene.settings.curves(&model.description.cloths[index])).then(|| piece.mean_edge());
+            found.note_bending_length(&piece.name, lengths.reduce(f64::min), edge);
         }
         for motion in &model.constraints.obstacles {
             found.facts += &format!("obstacle {:?}\n", motion.name);
         }
         found.facts += "solve\n";
         found.note("start", "no intersections");
-        found.note("unknowns", crate::state::State::start(&scene.model, true).unknowns());
+        found.note("unknowns", start.unknowns());
         found.note_memory(&model.demand(), &scene.settings);
         found
     }
@@ -123,7 +124,8 @@ impl Inspection {
             mass.iter().for_each(|&mass| found.note("mass", format!("{} kg", rounded(mass, 4))));
             found.note_area(size);
             cloth.sketch().iter().for_each(|sketch| found.note_pattern(sketch));
-            found.note_bending_length(&name, bending_length, size.edge());
+            let edge = (!draft.description.settings.curves(cloth)).then(|| size.edge());
+            found.note_bending_length(&name, bending_length, edge);
         }
         found.facts += "solve\n";
         found.note("obstacles", draft.description.model.obstacles.len());
@@ -142,9 +144,13 @@ impl Inspection {
         self.note("edges", format!("about {} mm", rounded(1e3 * size.edge(), 2)));
     }
 
-    fn note_bending_length(&mut self, cloth: &str, length: Option<f64>, edge: f64) {
+    /// There is no `edge` if the engine chooses the mesh.
+    fn note_bending_length(&mut self, cloth: &str, length: Option<f64>, edge: Option<f64>) {
         let Some(length) = length else { return };
         self.note("bending length", format!("{} mm", rounded(1e3 * length, 3)));
+        let Some(edge) = edge else {
+            return self.note("triangles", "cubic, cut from this mesh; a solve will need more unknowns and memory");
+        };
         let coarse = format!(
             "cloth {cloth:?}: its edges are {:.1} times the bending length, so it cannot form its real folds; half of it is enough",
             edge / length

@@ -16,20 +16,22 @@ use crate::state::State;
 /// The default shape error is this share of how far the cloth has moved, so that shallow wrinkles are resolved too.
 const OF_MOTION: f64 = 0.25;
 /// It is kept between these shares of the cloth's size. Folds slide by about the greater at no cost of energy.
-const OF_SIZE: [f64; 2] = [0.002, 0.006];
+const OF_SIZE: [f64; 2] = [0.001, 0.006];
 /// And below this share of the bending length, which keeps the folds of a large cloth in their places.
 const OF_BENDING_LENGTH: f64 = 0.5;
-/// `ρ` is believed between the first and the last of these. More would make the estimate boundless. Below the second it is
+/// `ρ` is believed between the first and the last of these. More is the noise of folds that slide. Below the second it is
 /// believed only as far as the changes themselves have shrunk.
-const CONTRACTION: [f64; 3] = [0.1, 0.3, 0.75];
+const CONTRACTION: [f64; 3] = [0.05, 0.3, 0.6];
 /// On a mesh that is rougher than this, folds are caught by the vertices, and may move little from one mesh to the next.
 const SMOOTH: f64 = 0.002;
-/// The estimate is then at least this times the roughness and the size of a fold.
-const OF_ROUGHNESS: f64 = 5.0;
+/// Energy is quadratic in the error, so the estimate is then at least this times a fold's size and the root of the roughness.
+const OF_ROUGHNESS: f64 = 0.8;
 /// A mesh that is rougher than this would lock, and so would the next.
 const LOCKING: f64 = 0.07;
 /// The least and the most by which the triangles grow in number. A smaller step would tell nothing of the error.
 const GROWTH: [f64; 2] = [1.4, 1.8];
+/// The next mesh aims at this many times less error than is wanted.
+const MARGIN: f64 = 1.2;
 /// A mesh that has not grown by this factor is no finer.
 const LEAST_GROWTH: f64 = 1.15;
 /// A motion's edges are from this many bending lengths to √2 times that.
@@ -71,14 +73,18 @@ pub struct Adaptation {
 }
 
 impl Settings {
+    /// Whether a cloth gets cubic triangles.
+    pub(crate) fn curves(&self, cloth: &Cloth) -> bool {
+        cloth.can_curve() && (cloth.is_free() || (self.is_static && self.shape_error.is_some()))
+    }
+
     /// The cuts that each cloth starts with, unless it keeps flat triangles.
     pub(crate) fn first_cuts(&self, model: &Model) -> Vec<Option<Cuts>> {
         let cloths = model.0.description.cloths.iter().zip(&model.0.pieces);
         let cuts = cloths.map(|(cloth, piece)| {
-            let is_wanted = cloth.is_free() || (self.is_static && self.shape_error.is_some());
             let halvings = self.halvings_in_motion(cloth, piece) + 2 * self.mesh_level.unwrap_or(0);
             let paths = move |root| (1..1 << halvings).map(move |path| (root, path));
-            (is_wanted && cloth.can_curve() && piece.is_sheet())
+            (self.curves(cloth) && piece.is_sheet())
                 .then(|| (0..piece.frames.len()).flat_map(paths).collect())
         });
         cuts.collect()
@@ -143,9 +149,11 @@ impl Adaptation {
         let roughness = roughness(state, indicator);
         let shape_error = match is_stiffened {
             true => self.shape_error().zip(change).map(|(error, change)| error.max(change)),
+            // The indicators of the two do not compare.
+            false if was_softened && !state.is_softened => change,
             false => self.estimate(indicator, change),
         };
-        let least = if roughness > SMOOTH { OF_ROUGHNESS * roughness * fold_size(state) } else { 0.0 };
+        let least = if roughness > SMOOTH { OF_ROUGHNESS * roughness.sqrt() * fold_size(state) } else { 0.0 };
         let shape_error = shape_error.map(|error| error.max(least));
         self.levels.push(MeshLevel {
             step,
@@ -164,9 +172,9 @@ impl Adaptation {
         if is_met && !state.is_softened && (!was_softened || state.unknowns() > CHEAP) {
             return None;
         }
-        // The error falls about as the square of the unknowns.
-        let growth =
-            shape_error.map_or(GROWTH[1], |error| (error / wanted).sqrt().clamp(GROWTH[0], GROWTH[1]));
+        // In folded cloth the error falls about as the unknowns grow.
+        let expected = shape_error.or((least > 0.0).then_some(MARGIN * least)).unwrap_or(f64::INFINITY);
+        let growth = (MARGIN * expected / wanted).clamp(GROWTH[0], GROWTH[1]);
         match self.finer(state, &Marks::new(state, &indicators), growth, settings.budget()) {
             Ok(finer) => {
                 self.coarser = Some(state.clone());
@@ -198,9 +206,9 @@ impl Adaptation {
     fn estimate(&self, indicator: f64, change: Option<f64>) -> Option<f64> {
         let last = self.levels.last()?;
         let ratio = if last.indicator > 0.0 { indicator / last.indicator } else { 1.0 };
-        // A new load step has the mesh of the last.
+        // A new load step has the mesh of the last, and energy is quadratic in the error.
         let Some(change) = change else {
-            return Some(last.shape_error? * ratio).filter(|_| last.indicator > 0.0);
+            return Some(last.shape_error? * ratio.sqrt()).filter(|_| last.indicator > 0.0);
         };
         let is_comparable =
             self.levels.iter().rev().nth(1).is_some_and(|own| own.is_softened == last.is_softened);

@@ -137,8 +137,11 @@ fn swatch_of(fabric: Fabric, height: f64) -> Cloth {
 #[test]
 fn the_ledger_balances_with_every_entry_at_work() {
     let still = Vec3::zeros();
-    let belt =
-        Obstacle::plane(up(-0.002), Vec3::y()).keyframe(0.0, still, still).keyframe(1.0, Vec3::new(0.0, 0.02, 0.1), still);
+    let belt = Obstacle::plane(up(-0.002), Vec3::y()).keyframe(0.0, still, still).keyframe(
+        1.0,
+        Vec3::new(0.0, 0.02, 0.1),
+        still,
+    );
     for integrator in [BackwardEuler, Bdf2, Newmark] {
         let corner = |z| Selection::Nearest(Vec3::new(0.05, 0.0, z));
         let flag = swatch_of(shirting(3e-4).bending_friction([1e-4; 2]), 0.0)

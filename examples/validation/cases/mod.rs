@@ -39,6 +39,8 @@ pub enum Triangles {
     Cubic,
     /// Cubic ones that adapt to this shape error.
     Adapting(f64),
+    /// The same, with at most so many unknowns.
+    Within(f64, usize),
 }
 
 impl Triangles {
@@ -48,6 +50,7 @@ impl Triangles {
             Self::Default => settings,
             Self::Cubic => settings.shape_error(1.0).max_unknowns(1),
             Self::Adapting(error) => settings.shape_error(error),
+            Self::Within(error, unknowns) => settings.shape_error(error).max_unknowns(unknowns),
         }
     }
 }
