@@ -6,6 +6,7 @@ use crate::state::State;
 
 pub use crate::io::plot::{Axis, Panel, Scale, Series, svg};
 pub use crate::numerics::effort::side_by_side;
+pub use crate::numerics::parts::Part;
 
 /// The seconds that a solve has spent in each phase, and the floating-point operations of its factorisations.
 pub fn costs(simulation: &Simulation) -> (Vec<(&'static str, f64)>, f64) {

@@ -15,6 +15,8 @@ const SCENES: &[(&str, &str)] = &[
     ("ribbon", include_str!("../../examples/ribbon.toml")),
     ("layers", include_str!("../../examples/layers.toml")),
     ("skirt", include_str!("../../examples/skirt.toml")),
+    ("long-skirt", include_str!("../../examples/long-skirt.toml")),
+    ("curtain", include_str!("../../examples/curtain.toml")),
     ("sewn-skirt", include_str!("../../examples/sewn-skirt.toml")),
     ("shirt", include_str!("../../examples/shirt.toml")),
     ("sail", include_str!("../../examples/sail.toml")),

@@ -22,6 +22,10 @@ const STATIC_ITERATIONS: usize = 2000;
 const DYNAMIC_ITERATIONS: usize = 300;
 /// A factor of so many takes about a second, and the solve 2 GB.
 const MAX_UNKNOWNS: usize = 200_000;
+/// Slip is taken as straight within a stage, so this must be small beside what the cloth wraps round.
+const STRIDE: f64 = 0.05;
+/// A stage only has to go the right way.
+const PATH_TOLERANCE: f64 = 0.05;
 pub const MAX_SEEDS: usize = 100;
 /// A duration that is past a whole number of steps by this share of itself, and this share of a step, is that number.
 const SLIVER: [f64; 2] = [1e-6, 1e-3];
@@ -44,6 +48,11 @@ pub struct Settings {
     pub(crate) max_unknowns: Option<usize>,
     #[serde(default)]
     pub(crate) seeds: Option<usize>,
+    /// Of the path that a static solve with friction takes.
+    #[serde(default)]
+    pub(crate) stride: Option<f64>,
+    #[serde(default)]
+    pub(crate) path_tolerance: Option<f64>,
     /// In a study, how often each cubic triangle is cut into four. The mesh then does not adapt.
     #[serde(skip)]
     pub(crate) mesh_level: Option<usize>,
@@ -77,6 +86,8 @@ impl Settings {
             shape_error: None,
             max_unknowns: None,
             seeds: None,
+            stride: None,
+            path_tolerance: None,
             mesh_level: None,
             dt,
             duration,
@@ -123,7 +134,7 @@ impl Settings {
         Self { shape_error: Some(shape_error), ..self }
     }
 
-    /// Sets the most unknowns that a mesh may grow to as it adapts. The default is 200,000.
+    /// Sets the most unknowns that a mesh may be cut to. The default is 200,000.
     #[must_use]
     pub fn max_unknowns(self, max_unknowns: usize) -> Self {
         Self { max_unknowns: Some(max_unknowns), ..self }
@@ -134,6 +145,23 @@ impl Settings {
     #[must_use]
     pub fn seeds(self, seeds: usize) -> Self {
         Self { seeds: Some(seeds), ..self }
+    }
+
+    /// Sets how far the cloth moves in a stage of a static solve with friction, as a share of its size. The default is 0.05.
+    #[must_use]
+    pub fn stride(self, stride: f64) -> Self {
+        Self { stride: Some(stride), ..self }
+    }
+
+    /// Sets the force residual that those stages aim at, relative to the loads. The default is 0.05.
+    #[must_use]
+    pub fn path_tolerance(self, path_tolerance: f64) -> Self {
+        Self { path_tolerance: Some(path_tolerance), ..self }
+    }
+
+    /// The stride, and the stages' tolerance.
+    pub(crate) fn path(&self) -> [f64; 2] {
+        [self.stride.unwrap_or(STRIDE), self.path_tolerance.unwrap_or(PATH_TOLERANCE)]
     }
 
     pub(crate) fn budget(&self) -> usize {
@@ -217,6 +245,17 @@ impl Settings {
             self.seeds.is_none_or(|seeds| (1..=MAX_SEEDS).contains(&seeds)),
             "the number of seeds is out of range",
             "give 1 to 100",
+        )?;
+        let [stride, path_tolerance] = self.path();
+        require(
+            (1e-3..=0.5).contains(&stride),
+            "the stride is out of range",
+            "give a share of the cloth's size from 0.001 to 0.5",
+        )?;
+        require(
+            is_positive(path_tolerance) && path_tolerance < 1.0,
+            "the path's tolerance is out of range",
+            "give one between 0 and 1, such as 0.05",
         )?;
         require(self.max_iterations > 0, "no iterations are allowed", "allow at least one")
     }

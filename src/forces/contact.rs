@@ -11,7 +11,7 @@ use crate::discretization::{Discretization, Model};
 use crate::element::{Expected, PairModel, flat};
 use crate::geometry::collision::{Near, Pair, Placement, Points};
 use crate::numerics::linear::{Pattern, SymmetricMatrix};
-use crate::numerics::math::Vec3;
+use crate::numerics::math::{Vec3, add_scaled};
 use crate::numerics::newton::{Failure, Interaction};
 use crate::state::{ActivePair, ContactState, State};
 
@@ -176,6 +176,13 @@ impl Contacts {
         self.model.contact.points(&self.model.potential.layout, x, &self.obstacles[0])
     }
 
+    /// Where a step begins and ends.
+    fn ends(&self, x: &[f64], step: &[f64]) -> [Points; 2] {
+        let (from, steps) = (self.points(x), self.model.contact.vertices(&self.model.potential.layout, step));
+        let cloth = from.cloth.iter().zip(steps).map(|(from, step)| from + step).collect();
+        [from, Points { cloth, obstacles: self.obstacles[1].clone() }]
+    }
+
     /// Adds values at a touch's corners to a vector over the unknowns.
     fn scatter(&self, touch: &PairModel, values: &[f64], sum: &mut [f64]) {
         self.model.contact.scatter(&self.model.potential.layout, &touch.pair, values, sum);
@@ -188,12 +195,9 @@ impl Contacts {
     /// Each pair within range, and its barrier's energy.
     fn pressing(&mut self, at: &Points) -> Vec<(Pair, f64)> {
         let (contact, range_factor) = (&self.model.contact, self.range_factor());
-        let pairs = self.near.within_range(&contact.world, [at; 2]).unwrap_or_else(|| {
-            self.near = Near::new(&contact.world, at.clone(), contact.world.near(at));
-            self.near.pairs().copied().collect()
-        });
+        let pairs = self.near.at(&contact.world, at);
         let pairs = pairs.par_iter().with_min_len(PAIRS_PER_TASK);
-        pairs.filter_map(|pair| Some((*pair, contact.energy(at, pair, range_factor)?))).collect()
+        pairs.filter_map(|(pair, _)| Some((*pair, contact.energy(at, pair, range_factor)?))).collect()
     }
 
     /// A first guess at the force on a pair: that of its weight, and of stopping its approach.
@@ -272,7 +276,10 @@ impl Contacts {
         self.hits.clear();
         self.touches = pairs.par_iter().with_min_len(PAIRS_PER_TASK).map(|&pair| self.touch(pair)).collect();
         let blocks = |pair| self.model.contact.blocks(&self.model.potential.layout, pair);
-        Ok(Some(self.coupling.cover(pairs.iter().flat_map(blocks), self.near.pairs().flat_map(blocks))))
+        Ok(Some(self.coupling.cover(
+            pairs.iter().flat_map(blocks),
+            self.near.pairs(&self.model.contact.world, &self.at).flat_map(blocks),
+        )))
     }
 
     fn check_for_escape(&self) -> Result<(), Interruption> {
@@ -370,24 +377,25 @@ impl Interaction for Contacts {
         if self.model.contact.world.is_empty() {
             return f64::INFINITY;
         }
-        let from = self.points(x);
-        let cloth = from
-            .cloth
-            .iter()
-            .zip(self.model.contact.vertices(&self.model.potential.layout, step))
-            .map(|(from, step)| from + step);
-        let to = Points { cloth: cloth.collect(), obstacles: self.obstacles[1].clone() };
-        let world = &self.model.contact.world;
-        let known = self.near.within_range(world, [&from, &to]);
-        let sweep = known
-            .as_ref()
-            .map_or_else(|| world.sweep(&from, &to), |pairs| world.sweep_among(pairs, &from, &to));
-        let safe_fraction = sweep.safe_fraction();
+        let ([from, to], world) = (self.ends(x, step), &self.model.contact.world);
+        let sweep = match self.near.along(world, [&from, &to]) {
+            Some(pairs) => world.sweep_among(&pairs, &from, &to),
+            None => world.sweep(&from, &to),
+        };
         self.hits.extend(sweep.hits());
-        if safe_fraction > 1.0 && known.is_none() {
-            self.near = Near::new(world, to, sweep.near);
+        sweep.safe_fraction()
+    }
+
+    fn deflect(&mut self, x: &[f64], step: &mut [f64], free: &[bool]) -> Result<(), f64> {
+        let ([from, mut to], contact, layout) =
+            (self.ends(x, step), &self.model.contact, &self.model.potential.layout);
+        let free = contact.vertices(layout, &Vec::from_iter(free.iter().map(|&free| f64::from(free))));
+        let aimed = to.cloth.clone();
+        contact.world.deflect(&mut self.near, &from, &mut to, &free)?;
+        for ((&node, aimed), at) in contact.nodes.iter().zip(aimed).zip(to.cloth) {
+            add_scaled(&mut step[layout.unknowns(node)], 1.0, (at - aimed).as_slice());
         }
-        safe_fraction
+        Ok(())
     }
 
     fn learn(&mut self, step: &[f64]) {

@@ -91,6 +91,10 @@ impl Interaction for Forces {
         self.entries_mut().map(|entry| entry.sweep(x, step)).fold(f64::INFINITY, f64::min)
     }
 
+    fn deflect(&mut self, x: &[f64], step: &mut [f64], free: &[bool]) -> Result<(), f64> {
+        self.contact.deflect(x, step, free)
+    }
+
     fn learn(&mut self, step: &[f64]) {
         self.entries_mut().for_each(|entry| entry.learn(step));
     }

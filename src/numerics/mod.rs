@@ -5,5 +5,6 @@ pub mod lanes;
 pub mod linear;
 pub mod math;
 pub mod newton;
+pub mod parts;
 pub mod sorting;
 pub mod threads;

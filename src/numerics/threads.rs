@@ -25,6 +25,10 @@ pub fn map<T: Send, R: Send>(tasks: impl IntoIterator<Item = T>, work: impl Fn(T
     if helpers == 0 {
         return tasks.into_iter().map(work).collect();
     }
+    if super::parts::Part::Spin.is_off() {
+        use rayon::prelude::*;
+        return tasks.into_par_iter().with_max_len(1).map(&work).collect();
+    }
     let mut results = Vec::from_iter(tasks.iter().map(|_| None));
     let queue = Mutex::new(tasks.into_iter().zip(&mut results));
     // The two ends keep each thread on the data that is in its cache from the last time.

@@ -61,6 +61,11 @@ impl Health {
         self.coarse.1.is_some()
     }
 
+    /// The share of sharp turns over what is allowed.
+    pub fn coarseness(&self) -> f64 {
+        self.coarse.0 / COARSE.0
+    }
+
     pub fn is_jammed(&self) -> bool {
         self.of_linear()[1].to_degrees() > JAMMING
     }
@@ -113,7 +118,17 @@ impl Health {
         // A lattice is its own model, and no mesh of another.
         let turns = threads::map_many(if !piece.is_sheet() { &[] } else { &piece.folds[..] }, 512, turn);
         if let Some(&(sharpest, place)) = turns.iter().max_by(|a, b| a.0.total_cmp(&b.0)) {
-            let share = turns.iter().filter(|turn| turn.0 > COARSE.1).count() as f64 / turns.len() as f64;
+            // A mesh that adapts has most of its edges where the folds are sharpest, so there they count by their area.
+            let weights = piece.folds.iter().map(|fold| {
+                let [a, b, c, d] = fold.points.map(|point| positions[point]);
+                if piece.curved.is_some() {
+                    (b - a).cross(&(c - a)).norm() + (b - a).cross(&(d - a)).norm()
+                } else {
+                    1.0
+                }
+            });
+            let sharp = weights.clone().zip(&turns).filter(|entry| entry.1.0 > COARSE.1).map(|entry| entry.0);
+            let share = sharp.sum::<f64>() / weights.sum::<f64>();
             let warning = format!(
                 "cloth {:?}: the mesh is too coarse for its curvature: {:.1} % of the edges turn by over {:.0}°, and one by {:.0}° at {:.4?} m; refine it",
                 piece.name,

@@ -34,7 +34,7 @@ const GROWTH: [f64; 2] = [1.4, 1.8];
 const MARGIN: f64 = 1.2;
 /// A mesh that has not grown by this factor is no finer.
 const LEAST_GROWTH: f64 = 1.15;
-/// A motion's edges are from this many bending lengths to √2 times that.
+/// In a motion that crumples the cloth, its edges are from this many bending lengths to √2 times that.
 const IN_MOTION: f64 = 1.4;
 /// The unknowns of a cubic triangle in a large mesh.
 const PER_TRIANGLE: f64 = 18.0;
@@ -82,7 +82,7 @@ impl Settings {
     pub(crate) fn first_cuts(&self, model: &Model) -> Vec<Option<Cuts>> {
         let cloths = model.0.description.cloths.iter().zip(&model.0.pieces);
         let cuts = cloths.map(|(cloth, piece)| {
-            let halvings = self.halvings_in_motion(cloth, piece) + 2 * self.mesh_level.unwrap_or(0);
+            let halvings = self.halvings_in_motion(model, cloth, piece) + 2 * self.mesh_level.unwrap_or(0);
             let paths = move |root| (1..1 << halvings).map(move |path| (root, path));
             (self.curves(cloth) && piece.is_sheet())
                 .then(|| (0..piece.frames.len()).flat_map(paths).collect())
@@ -91,8 +91,10 @@ impl Settings {
     }
 
     /// A motion's mesh does not adapt, so it is cut to the bending length at the start, as far as the budget goes.
-    fn halvings_in_motion(&self, cloth: &Cloth, piece: &Piece) -> usize {
-        let Some(length) = cloth.bending_length().filter(|_| !self.is_static) else { return 0 };
+    fn halvings_in_motion(&self, model: &Model, cloth: &Cloth, piece: &Piece) -> usize {
+        let Some(length) = cloth.bending_length().filter(|_| !self.is_static && is_crumpled(model)) else {
+            return 0;
+        };
         let room = self.budget() as f64 / (PER_TRIANGLE * piece.frames.len() as f64);
         (piece.mean_edge() / (IN_MOTION * length)).powi(2).min(room).log2().floor() as usize
     }
@@ -168,13 +170,17 @@ impl Adaptation {
             return None;
         }
         self.shortfall = None;
-        let is_met = shape_error.is_some_and(|error| error <= wanted) && !Health::of(state).is_too_coarse();
+        let health = Health::of(state);
+        let is_met = shape_error.is_some_and(|error| error <= wanted) && !health.is_too_coarse();
         if is_met && !state.is_softened && (!was_softened || state.unknowns() > CHEAP) {
             return None;
         }
+        if is_met && state.is_softened && state.unknowns() > CHEAP {
+            return self.stiffened(state);
+        }
         // In folded cloth the error falls about as the unknowns grow.
         let expected = shape_error.or((least > 0.0).then_some(MARGIN * least)).unwrap_or(f64::INFINITY);
-        let growth = (MARGIN * expected / wanted).clamp(GROWTH[0], GROWTH[1]);
+        let growth = (MARGIN * (expected / wanted).max(health.coarseness())).clamp(GROWTH[0], GROWTH[1]);
         match self.finer(state, &Marks::new(state, &indicators), growth, settings.budget()) {
             Ok(finer) => {
                 self.coarser = Some(state.clone());
@@ -272,10 +278,21 @@ impl Adaptation {
     }
 }
 
+/// Whether anything can fold the cloth more sharply than its own weight does.
+fn is_crumpled(model: &Model) -> bool {
+    let (description, constraints) = (&model.0.description, &model.0.constraints);
+    description.cloths.len()
+        + constraints.obstacles.len()
+        + constraints.handles.len()
+        + constraints.rotations.len()
+        > 1
+        || description.cloths.iter().any(|cloth| cloth.wind.is_some())
+        || constraints.travel.iter().any(|&way| way != 0.0)
+}
+
 /// The sum of the indicators over the elastic energy.
 fn roughness(state: &State, indicator: f64) -> f64 {
-    let energies = state.energies();
-    let stored: f64 = ["membrane", "bending"].into_iter().filter_map(|term| energies.term(term)).sum();
+    let stored = state.elastic_energy();
     if stored > indicator { indicator / stored } else { 1.0 }
 }
 

@@ -4,9 +4,11 @@ use std::ops::ControlFlow;
 
 use super::failure::StepFailure;
 use super::increment::Increment;
-use super::midway::Midway;
+use super::midway::{Midway, PathStage};
+use super::roughing::LAP;
+use super::settling::STAGE_ITERATIONS;
 use super::stepper::Stepper;
-use crate::numerics::newton::{Goal, Lag, Objective, Outcome};
+use crate::numerics::newton::{Goal, Lag, Objective, Outcome, Progress};
 use crate::state::{ContactState, State};
 
 /// The limit on extension is put back once this many iterates in a row are past it. A long turn overshoots it for
@@ -102,7 +104,15 @@ impl Stepper<'_> {
         let (from, obstacles) = (increment.from, self.forces.contact.obstacles[0].clone());
         self.watch.begin_search();
         let (has_loads, mut ended) = (self.forces.has_loads(), None);
-        let mut observe = |progress, x: &[f64]| {
+        let may_end = match self.path_stage {
+            Some(PathStage::Direct { is_imperfect }) => self.is_rough || is_imperfect,
+            Some(PathStage::Sinking { .. }) => {
+                self.is_rough && from.time == 0.0 && goal.max_iterations > STAGE_ITERATIONS[1]
+            }
+            None => false,
+        };
+        let (mut values, mut has_ended) = (Vec::new(), false);
+        let mut observe = |progress: Progress, x: &[f64]| {
             let is_valid = is_valid(x);
             let midway = self.path_stage.filter(|_| is_valid == Ok(true)).map(|path_stage| {
                 let contact = ContactState { obstacles: obstacles.clone(), ..from.contact.clone() };
@@ -114,9 +124,17 @@ impl Stepper<'_> {
                 self.stall = self.watch.see(&progress, x, &from.space, has_loads);
             }
             ended = self.stall.map(|stall| stall.failure()).or(is_valid.err());
-            if ended.is_some() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+            values.push(progress.value);
+            if may_end && is_valid == Ok(true) && values.len() > LAP && values.len().is_multiple_of(LAP / 2) {
+                let gain = values[values.len() - 1 - LAP] - progress.value;
+                has_ended = State { x: x.to_vec(), time: increment.time, ..from.clone() }.gains_little(gain);
+            }
+            if ended.is_some() || has_ended { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
         };
         let outcome = self.minimizer.minimize(increment, self.forces, x, lag, goal, &mut observe);
+        if has_ended {
+            return Ok(Outcome::default());
+        }
         let outcome =
             outcome.map_err(|failure| ended.unwrap_or(StepFailure::of(failure, &self.forces.contact)))?;
         self.saddles_left += outcome.saddles_left;

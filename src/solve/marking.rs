@@ -28,10 +28,10 @@ pub struct Marks<'a> {
 impl<'a> Marks<'a> {
     pub fn new(state: &'a State, indicators: &[Vec<f64>]) -> Self {
         let of_cloth = |(piece, indicators): (&Piece, &Vec<f64>)| {
+            let least_edge = LEAST_EDGE * piece.thickness();
             let membranes = piece.curved.iter().flat_map(|curved| curved.membranes.iter());
             let need = |(membrane, indicator): (&CurvedMembrane, &f64)| {
-                let room =
-                    (2.0 * membrane.rest.area() / (LEAST_EDGE * piece.thickness()).powi(2)).log2().floor();
+                let room = (2.0 * membrane.rest.area() / least_edge.powi(2)).log2().floor();
                 [indicator.max(f64::MIN_POSITIVE).log2() / 3.0, room.clamp(0.0, HALVINGS[1])]
             };
             membranes.zip(indicators).map(need).collect()

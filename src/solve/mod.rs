@@ -18,6 +18,7 @@ mod marking;
 mod midway;
 mod options;
 mod prediction;
+mod roughing;
 mod run;
 mod scene;
 mod seeds;

@@ -18,21 +18,24 @@ use crate::numerics::math::{add_scaled, difference};
 use crate::numerics::newton::{Goal, Interaction, Minimizer};
 use crate::state::State;
 
-/// How far a stage should move the cloth, as a share of its size. Slip is taken as straight within a stage, so this
-/// must be small beside what the cloth wraps round. Halving it about doubles the stages.
-const STRIDE: f64 = 0.05;
 /// The drag is divided by a factor between these from one stage to the next, since one stage says little of how far
 /// the next will go.
 const EASING: [f64; 2] = [0.5, 4.0];
 /// The drag is dropped when it bears less than this share of the loads. What is left to move is then mostly within
 /// the elastic slip.
 const AT_REST: f64 = 1e-3;
-/// A stage's residual should be below the first share of the loads, and the second share of the drag, so that it is
-/// the drag and not the error that sets the pace.
-const STAGE_TOLERANCE: [f64; 2] = [0.05, 0.5];
+/// A stage's residual should also be below this many times the path's tolerance of the drag, so that it is the drag and not the error
+/// that sets the pace.
+const OF_DRAG: f64 = 10.0;
+/// Cloth is under stress if that leaves this share of the loads unbalanced.
+const STRESSED: f64 = 0.05;
+/// Cloth that was at rest on another mesh has not far to go, and starts with this share of the drag.
+const WARM: f64 = 1.0 / 16.0;
+/// A rough solve may end once the drag bears less than this share of the loads.
+const NEARLY_AT_REST: f64 = 1e-2;
 /// The most iterations of a stage with drag, and of one without. Folds that creep gain more from a new stage, with fresh
 /// normal forces and a drag that suits their pace, than from a long search. So a stage ends where it has got to.
-const STAGE_ITERATIONS: [usize; 2] = [15, 30];
+pub const STAGE_ITERATIONS: [usize; 2] = [15, 30];
 /// The most iterations of the first stage of a start that is under stress. Until it has converged, its friction may be far
 /// from the truth, and to keep such an iterate's slip would walk a tight band off its limb.
 const FIRST_STAGE_ITERATIONS: usize = 200;
@@ -40,7 +43,7 @@ const FIRST_STAGE_ITERATIONS: usize = 200;
 const SLIP: f64 = 3.0;
 /// Stiff modes settle in the first few iterations, and only they can close a tight band on a limb.
 const GRIP_ITERATIONS: usize = 30;
-/// At full stride this is a hundred times the cloth's size, so it only caps the loop.
+/// At the default stride this is a hundred times the cloth's size, so it only caps the loop.
 const MAX_STAGES: usize = 2000;
 /// A stage that fails is tried again with four times the drag. After this many, drag is not what it lacks.
 const MAX_SETBACKS: usize = 20;
@@ -48,8 +51,13 @@ const MAX_SETBACKS: usize = 20;
 const RIGID: f64 = 1e-9;
 
 impl Stepper<'_> {
+    /// How far a stage should move the cloth (m).
+    fn stride(&self) -> f64 {
+        self.settings.path()[0] * self.model.space.length
+    }
+
     pub(super) fn settle(&mut self, from: &State, time: f64, target: &Target) -> Result<State, StepFailure> {
-        if target.travel > STRIDE * self.model.space.length {
+        if target.travel > self.stride() {
             return Err(StepFailure::TooFar);
         }
         let still = Target { held: from.x.clone(), obstacles: from.contact.obstacles.clone(), travel: 0.0 };
@@ -73,8 +81,8 @@ impl Stepper<'_> {
         }
         let (mut contacts, mut x) = (Contacts::new(&from.model.0), from.x.clone());
         contacts.begin(from, ContactMode::UntilFriction)?;
-        let drag = Model::GRAVITY.norm() / (STRIDE * self.model.space.length);
-        let goal = Goal { tolerance: STAGE_TOLERANCE[0], max_iterations: GRIP_ITERATIONS, stable: false };
+        let drag = Model::GRAVITY.norm() / self.stride();
+        let goal = Goal { tolerance: STRESSED, max_iterations: GRIP_ITERATIONS, stable: false };
         let mut minimizer = Minimizer::new(&from.space, &self.settings.policy());
         let (increment, go_on) =
             (Increment::unloaded(from).dragged(drag), &mut |_, _: &[f64]| ControlFlow::Continue(()));
@@ -89,7 +97,7 @@ impl Stepper<'_> {
     fn sink(&mut self, from: &State, time: f64, target: &Target) -> Result<State, StepFailure> {
         let (load, whole) = (Increment::new(from, time).total_load(), self.settings.goal());
         self.watch = Watch::default();
-        let (mut state, stride) = (from.clone(), STRIDE * self.model.space.length);
+        let (mut state, stride) = (from.clone(), self.stride());
         // With this drag per mass, the loads would take a free cloth one stride.
         let mut drag = load / (self.model.space.mass.iter().sum::<f64>() / 3.0) / stride;
         let (mut last_step, mut borne, mut setbacks) = (None, if target.travel > 0.0 { 0.0 } else { 1.0 }, 0);
@@ -100,6 +108,8 @@ impl Stepper<'_> {
         }) = &self.resumed
         {
             (state, drag, borne) = (from.clone(), *last_drag, *last_borne);
+        } else if self.is_warm {
+            drag *= WARM;
         }
         self.forces.contact.begin(&state, ContactMode::Ordinary(0.0))?;
         let path_stage =
@@ -122,7 +132,7 @@ impl Stepper<'_> {
             let next = if is_last {
                 self.approach(&increment, target, Vec::new(), exact)
             } else {
-                let tolerance = STAGE_TOLERANCE[0].min(STAGE_TOLERANCE[1] * borne).max(whole.tolerance);
+                let tolerance = (self.settings.path()[1] * (OF_DRAG * borne).min(1.0)).max(whole.tolerance);
                 let increment =
                     if self.is_warm { increment.dragged(drag) } else { increment.dragged(drag).imperfect() };
                 let guesses = last_step.take().into_iter().chain([increment.flight()]).collect();
@@ -150,6 +160,15 @@ impl Stepper<'_> {
                     borne = drag * moves().map(|(step, mass)| mass * step.abs()).sum::<f64>() / load;
                     drag /= (stride / moves().fold(0.0, |far, moved| moved.0.abs().max(far)))
                         .clamp(EASING[0], EASING[1]);
+                    let gain = state.energies().total() - next.energies().total();
+                    if self.is_rough
+                        && stage > 0
+                        && target.travel == 0.0
+                        && borne < NEARLY_AT_REST
+                        && next.gains_little(gain)
+                    {
+                        return Ok(next);
+                    }
                     (state, last_step, must_converge) = (next, Some(step), false);
                 }
                 Err(StepFailure::OutOfIterations | StepFailure::NoDescent | StepFailure::Stalled)
@@ -188,7 +207,7 @@ fn is_stressed(state: &State, time: f64) -> bool {
     let mut excess = vec![0.0; space.body.iter().max().map_or(0, |last| last + 1)];
     for unknown in (0..loads.len()).filter(|&unknown| space.free[unknown]) {
         excess[space.body[unknown]] +=
-            (gradient[unknown] - loads[unknown]).abs() - STAGE_TOLERANCE[0] * loads[unknown].abs();
+            (gradient[unknown] - loads[unknown]).abs() - STRESSED * loads[unknown].abs();
     }
     excess.into_iter().any(|excess| excess > 0.0)
 }

@@ -68,6 +68,8 @@ pub struct Simulation {
     /// The last iterate of a static step that has not ended.
     pub(super) midway: Option<Midway>,
     pub(super) adaptation: Adaptation,
+    /// Whether another mesh may follow this one.
+    is_roughing: bool,
     stall: Option<Stall>,
     /// Why the start is not ready, if it is not. The state may then be a stand-in's, and no step can be taken.
     unready: Option<Unfinished>,
@@ -160,6 +162,7 @@ impl Simulation {
             fresh_at: (0, 0),
             midway: None,
             adaptation: Adaptation::default(),
+            is_roughing: false,
             stall: None,
             unready: None,
         }
@@ -288,7 +291,12 @@ impl Simulation {
     pub(crate) fn show_iterate(&mut self) {
         match self.midway.take() {
             Some(midway) => self.state = midway.shown(),
-            None if self.adaptation.coarser.is_none() && !self.state.is_softened => return,
+            None if self.adaptation.coarser.is_none()
+                && !self.state.is_softened
+                && !self.state.is_rough() =>
+            {
+                return;
+            }
             None => {}
         }
         self.statistics.is_unconverged = true;
@@ -305,22 +313,39 @@ impl Simulation {
         let mut curved = self.state.model.0.pieces.iter().filter_map(|piece| piece.curved.as_ref());
         self.state.is_softened |=
             self.state.is_static && self.state.time == 0.0 && curved.any(|own| own.can_soften());
+        self.is_roughing = self.settings.wanted_error(&self.state).is_some();
+        let mut may_refine = true;
         loop {
+            let (before, was_roughing) = (self.adaptation.clone(), self.is_roughing);
             let next = match self.reach(end, observe, keep) {
-                Ok(()) => {
+                Ok(()) if may_refine => {
                     self.adaptation.next(&self.state, &self.settings, [self.steps_done + 1, self.trace.len()])
                 }
+                Ok(()) => None,
                 Err(error) => {
                     let Some(coarser) = self.adaptation.retreat(&self.state, &error) else {
                         return Err(error);
                     };
                     self.change_mesh(coarser);
                     self.statistics.record(&self.state);
-                    self.adaptation.stiffened(&self.state)
+                    (may_refine, self.is_roughing) = (self.state.is_softened, false);
+                    self.adaptation
+                        .stiffened(&self.state)
+                        .or(self.state.is_rough().then(|| self.state.clone()))
                 }
             };
-            let Some(next) = next else { return Ok(()) };
-            self.change_mesh(next);
+            match next {
+                Some(next) => {
+                    self.is_roughing =
+                        self.adaptation.shortfall.is_none() && self.settings.wanted_error(&next).is_some();
+                    self.change_mesh(next);
+                }
+                None if was_roughing && self.state.is_rough() => {
+                    (self.adaptation, self.is_roughing) = (before, false);
+                    self.change_mesh(self.state.clone());
+                }
+                None => return Ok(()),
+            }
         }
     }
 
@@ -446,6 +471,7 @@ impl Simulation {
             path_stage: None,
             resumed,
             is_warm: self.state.is_static && self.state.time == time,
+            is_rough: self.is_roughing,
             saddles_left: 0,
             watch: Watch::default(),
             stall: None,

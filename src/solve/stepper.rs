@@ -26,6 +26,8 @@ pub struct Stepper<'a> {
     pub resumed: Option<Midway>,
     /// Whether it starts from another mesh's equilibrium under the same loads. The imperfection has then done its work.
     pub is_warm: bool,
+    /// Whether it may end [short](super::roughing) of an equilibrium.
+    pub is_rough: bool,
     pub saddles_left: usize,
     pub watch: Watch,
     /// What the last search that stalled saw.

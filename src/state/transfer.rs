@@ -8,9 +8,8 @@ use super::contact::ActivePair;
 use super::current::State;
 use crate::discretization::{Discretization, MeshMap, Model};
 use crate::element::{Node, PairModel};
-use crate::geometry::collision::{Near, Pair, Points};
+use crate::geometry::collision::{Pair, Points};
 use crate::numerics::math::Vec3;
-use crate::numerics::sorting::Sorting;
 
 /// The cosine of 60°. Contacts of one vertex whose normals differ by more are with different faces, or on its two sides.
 const SAME_FACE: f64 = 0.5;
@@ -98,10 +97,7 @@ impl State {
                 slip: sum / total * contact.properties(&pair).elastic_limit,
             })
         };
-        let near = Near::new(&contact.world, points.clone(), contact.world.near(&points));
-        let mut pairs = Vec::from_iter(near.pairs().copied().filter_map(inherit));
-        pairs.order_by_key(|active| active.pair);
-        pairs
+        contact.world.near(&points).into_iter().filter_map(inherit).collect()
     }
 
     fn points(&self) -> Points {

@@ -57,6 +57,11 @@ fn random_drops_never_intersect_at_any_step() {
 }
 
 #[test]
+fn cubic_triangles_that_fold_double_go_on_and_never_intersect() {
+    assert_eq!(contact::random_drop_on(4, 0.01, None).unwrap().intersections, 0);
+}
+
+#[test]
 fn a_strip_twisted_two_turns_does_not_intersect() {
     let twisted = contact::twisted_strip(0.013).unwrap();
     assert_eq!(twisted.intersections, 0);

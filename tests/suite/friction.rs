@@ -102,3 +102,23 @@ fn a_tape_pulled_over_a_rod_obeys_the_capstan_equation() {
     let (_, end, _) = run_with(vec![tape], vec![rod], Model::GRAVITY, Settings::load_steps(10));
     assert_relative_eq!(-end.reaction().y, 0.01 * 9.81 * (0.3 * PI).exp(), max_relative = 0.02);
 }
+
+#[test]
+fn a_finer_path_has_more_stages_and_lays_a_sheet_in_the_same_place() {
+    let lay = |settings: Settings| {
+        let model = Model::with_obstacles([swatch("sheet", 0.002)], [floor()], Model::GRAVITY).unwrap();
+        let mut simulation = selvedge::Simulation::new(&model, settings)?;
+        Ok::<_, selvedge::ModelError>((positions(simulation.run().unwrap()), simulation.trace().len()))
+    };
+    let (usual, fine) = (Settings::equilibrium(), Settings::equilibrium().stride(0.002).path_tolerance(0.01));
+    let [usual, fine] = [usual, fine].map(|settings| lay(settings).unwrap());
+    assert!(farthest_apart(&usual.0, &fine.0) < 1e-5);
+    assert!(fine.1 > usual.1, "{} and {}", fine.1, usual.1);
+    assert!(lay(Settings::equilibrium().stride(2.0)).unwrap_err().to_string().contains("stride"));
+    assert!(
+        lay(Settings::equilibrium().path_tolerance(1.0))
+            .unwrap_err()
+            .to_string()
+            .contains("path's tolerance")
+    );
+}

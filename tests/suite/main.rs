@@ -13,6 +13,7 @@ mod cubic;
 mod dynamics;
 mod files;
 mod friction;
+mod hooks;
 mod input;
 mod lab;
 #[allow(dead_code, reason = "its `main` is the example's")]

@@ -111,6 +111,13 @@ pub fn graded_dxf() -> String {
     groups.replace(' ', "\n").replace('~', " ")
 }
 
+const HOOKS: &str = r#"solve = { stride = 0.02, path_tolerance = "1 %" }
+[[cloth]]
+fabric = "shirting"
+mesh = { rectangle = [1, 1], cells = [4, 4] }
+hooks = [{ name = "rail", line = [[0, 0, 0], [1, 0, 0]], count = 5, fullness = 2, pleat = [0, "2 cm", 0] }]
+"#;
+
 const CURVED: &str = r#"up = "z"
 [[cloth]]
 fabric = "shirting"
@@ -189,6 +196,7 @@ pub fn samples() -> Vec<(&'static str, Vec<u8>)> {
         ("card.toml", text(CARD)),
         ("scene.toml", text(PANELS)),
         ("curved.toml", text(CURVED)),
+        ("hooks.toml", text(HOOKS)),
         ("pattern.json", text(PATTERN)),
         ("pattern.dxf", text(&graded_dxf())),
     ]
@@ -224,7 +232,7 @@ pub fn attempt(folder: &Path, (name, bytes): &(&str, Vec<u8>), seed: u64) -> Res
     let read = || match *name {
         "table.csv" => read_tensile_curve(&path).is_ok(),
         "card.toml" => Card::load(&path).is_ok(),
-        "scene.toml" => Scene::load(&path, &[]).is_ok(),
+        "scene.toml" | "curved.toml" | "hooks.toml" => Scene::load(&path, &[]).is_ok(),
         "pattern.json" | "pattern.dxf" => {
             let scene = folder.join(name).with_extension("toml");
             let text = format!(

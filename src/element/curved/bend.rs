@@ -67,7 +67,7 @@ impl RestShape {
     pub(super) fn kinks(&self, sides: &[CurvedSide; 3], points: &[Vec3], slopes: [Vec3; 3]) -> [Vec3; 6] {
         let mut sums = [Vec3::zeros(); 6];
         for (corner, side) in sides.iter().enumerate() {
-            let turns = (side.angles(corner, points) - side.rest_angles).map(short_way) + slopes[corner];
+            let turns = (side.angles(corner, points) - side.rest_angles + slopes[corner]).map(short_way);
             for (turn, lift) in
                 turns.component_mul(&self.doubled_heights(corner)).iter().zip(REFERENCE.lift[corner])
             {
@@ -263,14 +263,13 @@ impl Bends {
                     (from_centre(zero, x), &*REFERENCE, [Triple([zero; 3]); 6]);
                 for (corner, side) in self.sides.iter().enumerate() {
                     for (gauss, weights) in reference.on_sides[corner].iter().enumerate() {
-                        let mut turn = short_way(
-                            angle(side.spans(&spans, x, weights)) - zero.load(&side.rest_angles[gauss]),
-                        );
+                        let mut turn =
+                            angle(side.spans(&spans, x, weights)) - zero.load(&side.rest_angles[gauss]);
                         if let Some((first, factor)) = &side.slopes {
                             turn += zero.load(factor) * zero.load(&x[first + gauss]);
                         }
                         let kink = Triple::splat(zero, &ACROSS[corner])
-                            * (turn * zero.load(&side.doubled_heights[gauss]));
+                            * (short_way(turn) * zero.load(&side.doubled_heights[gauss]));
                         for (sum, &lift) in sums.iter_mut().zip(&reference.lift[corner][gauss]) {
                             *sum = sum.plus_scaled(kink, zero.splat(lift));
                         }

@@ -24,12 +24,11 @@ pub struct Path {
 
 impl Path {
     /// A time before which the gap stays open, unless it stays open throughout.
-    /// `normal` is the pair's at the end.
-    pub fn impact(&self, range: f64, normal: Vec3) -> Option<f64> {
+    pub fn impact(&self, range: f64) -> Option<f64> {
         if self.kind == Kind::PointPlane {
             return self.plane_impact(range);
         }
-        if self.shadows(normal).all(|(first, last)| first.min(last) > self.core + FLOOR * range) {
+        if self.least_gap() > FLOOR * range {
             return None;
         }
         let mut closest = self.kind.closest(&self.from);
@@ -49,10 +48,28 @@ impl Path {
             if time > 1.0 {
                 return None;
             }
-            closest =
-                self.kind.closest(&std::array::from_fn(|index| self.from[index].lerp(&self.to[index], time)));
+            closest = self.kind.closest(&self.at(time));
         }
         Some(time)
+    }
+
+    pub fn at(&self, time: f64) -> [Vec3; 4] {
+        std::array::from_fn(|index| self.from[index].lerp(&self.to[index], time))
+    }
+
+    /// A gap that it never falls below.
+    pub fn least_gap(&self) -> f64 {
+        let end = self.kind.closest(&self.to);
+        match self.kind {
+            Kind::PointPlane if self.from[1..] != self.to[1..] => f64::NEG_INFINITY,
+            Kind::PointPlane => end.distance.min(self.kind.closest(&self.from).distance),
+            _ => {
+                self.shadows(end.normal)
+                    .fold(f64::INFINITY, |least, (first, last)| least.min(first).min(last))
+                    .min(end.distance)
+                    - self.core
+            }
+        }
     }
 
     /// From each corner of the second simplex to each of the first, at the start and at the end.

@@ -53,13 +53,13 @@ impl Incidence {
 impl World {
     /// Where an edge pierces a face, by exact predicates.
     pub fn crossings(&self, at: &Points) -> Vec<Crossing> {
-        let motion = Motion { world: self, from: at, to: at, moves: false };
+        let motion = Motion { world: self, from: at, to: at, known: &[] };
         motion.facets(|found: &mut Vec<_>, _, facets| found.extend(self.crossing_of(at, facets)))
     }
 
     /// The facets that cross, and those with no point in common that are within a thickness.
     pub fn suspects(&self, at: &Points) -> Vec<Suspect> {
-        Motion { world: self, from: at, to: at, moves: false }.facets(|found: &mut Vec<_>, _, facets| {
+        Motion { world: self, from: at, to: at, known: &[] }.facets(|found: &mut Vec<_>, _, facets| {
             let [first, second] = facets.map(|facet| facet.corners);
             let is_suspect = match self.is_cloth(second[0]) && self.are_joined(&first, &second) {
                 true => self.crossing_of(at, facets).is_some(),

@@ -4,6 +4,7 @@ mod advance;
 mod body;
 mod closest;
 mod crossing;
+mod deflection;
 mod depth;
 mod near;
 mod overlap;
@@ -11,6 +12,7 @@ mod pair;
 mod placement;
 mod query;
 mod search;
+mod sweep;
 #[cfg(test)]
 mod tests;
 mod tree;

@@ -1,11 +1,8 @@
-//! Finds the pairs that meet during a step, and those that end it near each other.
+//! Finds the pairs that may come near each other during a step.
 
+use std::array::from_fn;
 use std::borrow::Cow;
-use std::collections::BTreeMap;
 
-use rayon::prelude::*;
-
-use super::advance::Path;
 use super::body::{Body, Facet};
 use super::pair::{Kind, Pair};
 use super::placement::{Placement, Points};
@@ -13,89 +10,84 @@ use super::tree::{Bounds, Findings, Tree};
 use super::world::World;
 use crate::numerics::math::Vec3;
 
-/// What a straight step runs into. Its size is bounded by the cloth's, however long the step is.
-#[derive(Debug, Default)]
-pub struct Sweep {
-    /// The first impact of each simplex of cloth that has one.
-    impacts: BTreeMap<(Kind, [u32; 3]), (f64, Pair)>,
-    /// If there is no impact, the pairs that end the step within their range and skins, in order.
-    pub near: Vec<Pair>,
-}
-
-impl Sweep {
-    /// The share of the step that is surely safe; infinite if it all is.
-    pub fn safe_fraction(&self) -> f64 {
-        self.impacts.values().fold(f64::INFINITY, |least, impact| least.min(impact.0))
-    }
-
-    pub fn hits(&self) -> impl Iterator<Item = Pair> {
-        self.impacts.values().map(|impact| impact.1)
-    }
-
-    fn add_impact(&mut self, simplex: (Kind, [u32; 3]), impact: (f64, Pair)) {
-        self.near = Vec::new();
-        let first = self.impacts.entry(simplex).or_insert(impact);
-        if impact < *first {
-            *first = impact;
-        }
-    }
-}
-
-impl Findings for Sweep {
-    fn merge(&mut self, other: Self) {
-        if self.impacts.is_empty() {
-            self.near.extend(other.near);
-        }
-        other.impacts.into_iter().for_each(|(simplex, impact)| self.add_impact(simplex, impact));
-    }
-}
+/// Pairs are offered from this many ranges, which covers the longer ranges of a start that is being eased.
+pub const MARGIN: f64 = 1.05;
 
 impl Body {
     pub(super) fn fit(&self, bounds: impl Fn(u32) -> Bounds + Sync) -> Tree {
         Tree::fit(self.facets.len(), |leaf| {
-            let [a, b, c] = self.facets[leaf].corners.map(&bounds);
-            a.union(&b).union(&c)
+            let [a, b, c] = self.facets[leaf].corners;
+            bounds(a).union(&bounds(b)).union(&bounds(c))
         })
     }
 }
 
 impl World {
-    /// The pairs within their range and skins, in order.
-    pub fn near(&self, at: &Points) -> Vec<Pair> {
-        Motion { world: self, from: at, to: at, moves: false }.search().near
-    }
-
-    pub fn sweep(&self, from: &Points, to: &Points) -> Sweep {
-        Motion { world: self, from, to, moves: true }.search()
-    }
-
-    /// The same, if `pairs` are all that can meet.
-    pub fn sweep_among(&self, pairs: &[Pair], from: &Points, to: &Points) -> Sweep {
-        Motion { world: self, from, to, moves: true }.examine_all(pairs)
-    }
-
     pub(super) fn resting_bounds(&self, point: u32, margin: f64) -> Bounds {
-        Bounds::around(self.rest[point as usize], self.rest[point as usize], margin)
+        Bounds::around(self.rest[point as usize], self.rest[point as usize], margin).known()
     }
 }
 
+/// Every point moves along a straight line, and may be anywhere within its skin of that.
 pub struct Motion<'a> {
     pub world: &'a World,
     pub from: &'a Points,
     pub to: &'a Points,
-    pub moves: bool,
+    /// The points of cloth whose pairs with each other and with obstacles are not wanted. It may be empty.
+    pub known: &'a [bool],
+}
+
+/// A facet's corners at both ends of a step, and how far each reaches.
+struct Corners {
+    ends: [[Vec3; 3]; 2],
+    reaches: [f64; 3],
+}
+
+/// Has the bit `3 i + j` for the corner `i` of one facet and the corner `j` of another.
+type Couples = u16;
+
+const ALL: Couples = 0o777;
+
+fn couples(is_set: impl Fn(usize, usize) -> bool) -> Couples {
+    (0..9).fold(0, |bits, bit| bits | Couples::from(is_set(bit / 3, bit % 3)) << bit)
+}
+
+/// The couples in which the first facet's corner stays above the second's along a `direction`, and those in which it stays below.
+#[inline]
+fn apart([a, b]: &[Corners; 2], direction: Vec3) -> [Couples; 2] {
+    let length = direction.norm();
+    let shadows = |own: &Corners| -> [[f64; 3]; 2] {
+        from_fn(|end| from_fn(|corner| own.ends[end][corner].dot(&direction)))
+    };
+    let ([a_from, a_to], [b_from, b_to], mut sides) = (shadows(a), shadows(b), [0; 2]);
+    for bit in 0..9 {
+        let (i, j) = (bit / 3, bit % 3);
+        let (first, last, reach) =
+            (a_from[i] - b_from[j], a_to[i] - b_to[j], length * (a.reaches[i] + b.reaches[j]));
+        sides[0] |= Couples::from((first > reach) & (last > reach)) << bit;
+        sides[1] |= Couples::from((-first > reach) & (-last > reach)) << bit;
+    }
+    sides
 }
 
 impl Motion<'_> {
     #[inline]
-    fn skin(&self, point: u32) -> f64 {
-        self.world.skin.get(point as usize).copied().unwrap_or(0.0)
+    fn reach(&self, body: &Body, point: u32) -> f64 {
+        body.core + MARGIN * body.half_thickness + self.world.skin.get(point as usize).copied().unwrap_or(0.0)
     }
 
     #[inline]
-    fn bounds(&self, body: &Body, point: u32) -> Bounds {
-        let [from, to] = [self.from, self.to].map(|at| self.world.position(at, point));
-        Bounds::around(from, to, body.core + body.half_thickness + self.skin(point))
+    fn is_known(&self, point: u32) -> bool {
+        self.known.get(point as usize).copied().unwrap_or(!self.known.is_empty())
+    }
+
+    fn tree(&self, body: &Body) -> Tree {
+        let bounds = Vec::from_iter(body.points.clone().map(|point| {
+            let (from, to) = (self.world.position(self.from, point), self.world.position(self.to, point));
+            let bounds = Bounds::around(from, to, self.reach(body, point));
+            if self.is_known(point) { bounds.known() } else { bounds }
+        }));
+        body.fit(|point| bounds[(point - body.points.start) as usize])
     }
 
     /// Visits the pairs of facets that may meet, with their bodies. The first is a cloth's.
@@ -106,7 +98,7 @@ impl Motion<'_> {
         };
         let tree = |(index, body): (usize, &Body)| match index >= cloths && rests(index - cloths) {
             true => Cow::Borrowed(&bodies[index].resting),
-            false => Cow::Owned(body.fit(|point| self.bounds(body, point))),
+            false => Cow::Owned(self.tree(body)),
         };
         let trees: Vec<_> = bodies.iter().enumerate().map(tree).collect();
         let mut found = F::default();
@@ -127,120 +119,97 @@ impl Motion<'_> {
         found
     }
 
-    fn search(&self) -> Sweep {
-        let mut sweep = self.facets(|sweep, bodies, facets| self.examine_facets(sweep, bodies, facets));
+    /// Visits each pair of simplices that may come within its range, once.
+    pub fn pairs<F: Findings>(&self, visit: impl Fn(&mut F, Pair) + Sync) -> F {
+        let mut found =
+            self.facets(|found, bodies, facets| self.pairs_of(bodies, facets, |pair| visit(found, pair)));
         let bodies = &self.world.bodies;
         for plane in bodies.iter().filter(|body| body.is_half_space).map(|body| body.points.start) {
             let facets = bodies[..self.world.cloths].iter().flat_map(|body| &body.facets);
             let vertices = facets.flat_map(|facet| facet.vertices().map(|corner| facet.corners[corner]));
-            let pair =
-                |vertex| Pair { kind: Kind::PointPlane, points: [vertex, plane, plane + 1, plane + 1] };
-            sweep.merge(self.examine_all(&vertices.map(pair).collect::<Vec<_>>()));
+            for vertex in vertices.filter(|&vertex| !self.is_known(vertex)) {
+                visit(
+                    &mut found,
+                    Pair { kind: Kind::PointPlane, points: [vertex, plane, plane + 1, plane + 1] },
+                );
+            }
         }
-        sweep.near.sort_unstable();
-        sweep
+        found
     }
 
-    fn examine_facets(&self, sweep: &mut Sweep, bodies: [&Body; 2], facets: [&Facet; 2]) {
-        let same_body = std::ptr::eq(bodies[0], bodies[1]);
-        if self.stay_apart(bodies, facets) {
+    #[inline(always)]
+    fn corners(&self, body: &Body, facet: &Facet) -> Corners {
+        let [a, b, c] = facet.corners;
+        let placed =
+            |at| [self.world.position(at, a), self.world.position(at, b), self.world.position(at, c)];
+        Corners {
+            ends: [placed(self.from), placed(self.to)],
+            reaches: [self.reach(body, a), self.reach(body, b), self.reach(body, c)],
+        }
+    }
+
+    /// Two facets have up to fifteen pairs. Nearly all are kept apart along a normal, or along the line between the
+    /// centres, which parts neighbours in a sheet.
+    #[inline]
+    fn pairs_of(&self, bodies: [&Body; 2], facets: [&Facet; 2], mut visit: impl FnMut(Pair)) {
+        let ([first, second], mut wanted) = (facets.map(|facet| facet.corners), [0; 15]);
+        let is_own = std::ptr::eq(bodies[0], bodies[1]);
+        let joined =
+            if is_own { couples(|i, j| self.world.are_joined(&[first[i]], &[second[j]])) } else { 0 };
+        let corners = [self.corners(bodies[0], facets[0]), self.corners(bodies[1], facets[1])];
+        let [[a, b, c], [d, e, f]] = [corners[0].ends[1], corners[1].ends[1]];
+        let (between, normals) =
+            ((a + b + c) - (d + e + f), [(b - a).cross(&(c - a)), (e - d).cross(&(f - d))]);
+        let directions =
+            if is_own { [between, normals[0], normals[1]] } else { [normals[0], normals[1], between] };
+        let mut sides = apart(&corners, directions[0]);
+        if sides.contains(&ALL) {
             return;
         }
-        let mut consider = |kind, points, may_meet: &dyn Fn() -> bool| {
-            let pair = Pair { kind, points };
-            let [first, second] = pair.sides();
-            if !(same_body && self.world.are_joined(first, second)) && may_meet() {
-                self.examine(sweep, pair);
-            }
+        // A bit for each of the first facet's corners, each of the second's, and each couple of edges.
+        let mut left = 0_u16;
+        let mut want = |index: usize, own: Couples| {
+            wanted[index] = own;
+            left |= u16::from(own & joined == 0) << index;
         };
-        let bounds = |side: usize, corner: usize| self.bounds(bodies[side], facets[side].corners[corner]);
-        for (side, other) in [(0, 1), (1, 0)] {
-            let [a, b, c] = facets[other].corners;
-            // A face is nearest to a sphere where its vertices are, and needs no pairs for them.
-            let kind = match facets[other].is_face() {
-                true => Kind::PointFace,
-                false if side == 0 && (a != b || !facets[side].is_face()) => Kind::PointEdge,
-                false => continue,
-            };
-            for corner in facets[side].vertices() {
-                let may_meet = || {
-                    bounds(side, corner)
-                        .may_meet(&bounds(other, 0).union(&bounds(other, 1)).union(&bounds(other, 2)))
-                };
-                consider(kind, [facets[side].corners[corner], a, b, c], &may_meet);
+        // A face is nearest to a sphere where its vertices are, and needs no pairs for them.
+        if facets[1].is_face() || second[0] != second[1] || !facets[0].is_face() {
+            facets[0].vertices().for_each(|i| want(i, 0o7 << (3 * i)));
+        }
+        if facets[0].is_face() {
+            facets[1].vertices().for_each(|j| want(3 + j, 0o111 << j));
+        }
+        for [i, k] in facets[0].edges() {
+            for [j, l] in facets[1].edges() {
+                want(6 + 3 * i + j, (1 << (3 * i) | 1 << (3 * k)) * (1 << j | 1 << l));
             }
         }
-        for [a, b] in facets[0].edges() {
-            for [c, d] in facets[1].edges() {
-                let points =
-                    [facets[0].corners[a], facets[0].corners[b], facets[1].corners[c], facets[1].corners[d]];
-                let may_meet =
-                    || bounds(0, a).union(&bounds(0, b)).may_meet(&bounds(1, c).union(&bounds(1, d)));
-                consider(Kind::EdgeEdge, points, &may_meet);
+        for turn in 0..3 {
+            if turn > 0 {
+                sides = apart(&corners, directions[turn]);
+            }
+            for (index, &own) in wanted.iter().enumerate() {
+                left &= !(u16::from((own & !sides[0] == 0) | (own & !sides[1] == 0)) << index);
+            }
+            if left == 0 {
+                return;
             }
         }
-    }
-
-    /// Whether the facets' shadows on one of their normals stay out of each other's reach. The box of a slanting
-    /// triangle of cloth holds hundreds of a fine body's facets, and this spares most of them their fifteen pairs.
-    fn stay_apart(&self, bodies: [&Body; 2], facets: [&Facet; 2]) -> bool {
-        let corners = |at| facets.map(|facet| facet.corners.map(|point| self.world.position(at, point)));
-        let (from, to) = (corners(self.from), corners(self.to));
-        let reach = |side: usize| {
-            let [a, b, c] = facets[side].corners.map(|point| self.skin(point));
-            bodies[side].core + bodies[side].half_thickness + a.max(b).max(c)
-        };
-        let reach = reach(0) + reach(1);
-        to.iter().any(|[a, b, c]| {
-            let normal = (b - a).cross(&(c - a));
-            // How far the first facet is above the second, and below it.
-            let gaps = |corners: &[[Vec3; 3]; 2]| {
-                let [[a, b, c], [d, e, f]] = corners.map(|facet| facet.map(|corner| corner.dot(&normal)));
-                [a.min(b).min(c) - d.max(e).max(f), d.min(e).min(f) - a.max(b).max(c)]
+        for index in (0..15).filter(|index| left >> index & 1 == 1) {
+            let (kind, points) = match index {
+                0..3 if facets[1].is_face() => {
+                    (Kind::PointFace, [first[index], second[0], second[1], second[2]])
+                }
+                0..3 => (Kind::PointEdge, [first[index], second[0], second[1], second[2]]),
+                3..6 => (Kind::PointFace, [second[index - 3], first[0], first[1], first[2]]),
+                _ => {
+                    let (i, j) = (index / 3 - 2, index % 3);
+                    (Kind::EdgeEdge, [first[i], first[(i + 1) % 3], second[j], second[(j + 1) % 3]])
+                }
             };
-            let (first, last) = (gaps(&from), gaps(&to));
-            first[0].min(last[0]).max(first[1].min(last[1])) > reach * normal.norm()
-        })
-    }
-
-    fn examine_all(&self, pairs: &[Pair]) -> Sweep {
-        let chunks = pairs.par_chunks(1024).map(|chunk| {
-            let mut sweep = Sweep::default();
-            chunk.iter().for_each(|&pair| self.examine(&mut sweep, pair));
-            sweep
-        });
-        chunks.reduce(Sweep::default, |mut all, more| {
-            all.merge(more);
-            all
-        })
-    }
-
-    fn examine(&self, sweep: &mut Sweep, pair: Pair) {
-        let world = self.world;
-        let (from, to) = (world.corners(self.from, &pair), world.corners(self.to, &pair));
-        let (path, end) =
-            (Path { kind: pair.kind, from, to, core: world.core(&pair) }, pair.kind.closest(&to));
-        let skins: f64 = pair
-            .sides()
-            .iter()
-            .map(|side| side.iter().map(|&point| self.skin(point)).fold(0.0, f64::max))
-            .sum();
-        let is_near = |range: f64| end.distance - path.core < range + skins;
-        let impact = |range: f64| self.moves.then(|| path.impact(range, end.normal)).flatten();
-        // The true range is costly, and no longer than the full one.
-        let full = world.full_range(&pair);
-        if !is_near(full) && impact(full).is_none() {
-            return;
-        }
-        let range = world.range(&pair);
-        if range == 0.0 {
-            return;
-        }
-        if let Some(time) = impact(range) {
-            let cloth = pair.sides()[usize::from(!world.is_cloth(pair.points[0]))];
-            sweep.add_impact((pair.kind, [0, 1, 2].map(|index| cloth[index % cloth.len()])), (time, pair));
-        } else if is_near(range) && sweep.impacts.is_empty() {
-            sweep.near.push(pair);
+            if !points.iter().all(|&point| self.is_known(point)) {
+                visit(Pair { kind, points });
+            }
         }
     }
 }

@@ -1,6 +1,7 @@
 use approx::assert_relative_eq;
 
 use super::advance::Path;
+use super::near::Near;
 use super::pair::{Kind, Pair};
 use super::placement::Points;
 use super::world::{ClothSurface, World};
@@ -120,6 +121,58 @@ fn a_wild_step_keeps_no_more_than_one_impact_for_each_simplex() {
     let to =
         Points { cloth: from.cloth.iter().map(|_| 100.0 * random.vector()).collect(), obstacles: Vec::new() };
     let sweep = world.sweep(&from, &to);
-    assert!(sweep.safe_fraction() < 1.0 && sweep.near.is_empty());
+    assert!(sweep.safe_fraction() < 1.0);
     assert!(sweep.hits().count() <= 2 * from.cloth.len() + triangles.len());
+}
+
+/// A sheet that is folded to and fro, with its layers `spacing` apart for each metre of cloth.
+fn folded(flat: &Points, spacing: f64) -> Points {
+    let fold = |at: &Vec3| Vec3::new((9.0 * at.x).sin() / 9.0, spacing * at.x, at.z);
+    Points { cloth: flat.cloth.iter().map(fold).collect(), obstacles: Vec::new() }
+}
+
+#[test]
+fn a_list_that_is_kept_along_a_walk_misses_no_pair() {
+    let ((world, flat, _), mut random, mut kept) = (sheet(0.01), Random::new(3), Near::default());
+    let (mut at, mut touching) = (folded(&flat, 0.05), 0);
+    for step in 0..40 {
+        let (mut to, reach) = (at.clone(), [0.001, 0.02, 0.004][step % 3]);
+        to.cloth.iter_mut().skip(step).step_by(1 + step % 7).for_each(|to| *to += reach * random.vector());
+        let listed = kept.along(&world, [&at, &to]).unwrap();
+        let share = random.fraction();
+        at.cloth.iter_mut().zip(&to.cloth).for_each(|(at, to)| *at = at.lerp(to, share));
+        for pair in world.near(&at).iter().filter(|pair| world.gap(&at, pair).1 < world.range(pair)) {
+            assert!(listed.iter().any(|own| own.0 == *pair), "step {step}: {pair:?}");
+            touching += 1;
+        }
+    }
+    assert!(touching > 1000);
+}
+
+#[test]
+fn a_step_that_grazes_a_layer_is_deflected_along_free_axes_only() {
+    let (world, flat, _) = sheet(1e-3);
+    let square = |at: &Vec3| {
+        let (along, radius) = (at.x - 0.5, 0.1);
+        // Two straight layers, joined by half a turn.
+        let angle = (along / radius).clamp(-1.57, 1.57);
+        let beyond = along.abs() - radius * angle.abs();
+        Vec3::new(
+            radius * angle.cos() - beyond,
+            radius * angle.sin() * if beyond > 0.1 { 0.02 } else { 1.0 },
+            at.z,
+        )
+    };
+    let from = Points { cloth: flat.cloth.iter().map(square).collect(), obstacles: Vec::new() };
+    let point = flat.cloth.iter().position(|at| (at - Vec3::new(0.88, 0.0, 0.5)).norm() < 0.06).unwrap();
+    let mut to = from.clone();
+    to.cloth[point] += Vec3::new(0.01, -0.005, 0.0);
+    assert!(world.sweep(&from, &to).safe_fraction() < 1.0);
+    let (aimed, mut free) = (to.clone(), vec![Vec3::zeros(); to.cloth.len()]);
+    free[point] = Vec3::y();
+    world.deflect(&mut Near::default(), &from, &mut to, &free).unwrap();
+    assert!(world.sweep(&from, &to).safe_fraction() > 1.0);
+    assert!(to.cloth[point].y < from.cloth[point].y - 0.002);
+    to.cloth[point].y = aimed.cloth[point].y;
+    assert!(to == aimed);
 }

@@ -1,5 +1,7 @@
 //! A hierarchy of moving boxes. Its shape is fixed, and its boxes are fitted anew for each search.
 
+use std::array::from_fn;
+
 use crate::numerics::math::Vec3;
 
 /// Subtrees with fewer leaves than this are left to one thread.
@@ -7,41 +9,50 @@ const LEAVES_PER_TASK: usize = 256;
 
 /// Boxes at the start and at the end of a step. Points that move along straight lines stay in the
 /// box that does, so things that move together are told apart however far they go.
+///
+/// Each corner has a fourth coordinate, in which boxes that are [known](Self::known) lie apart and all others overlap.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Bounds {
-    low: [f64; 6],
-    high: [f64; 6],
+    low: [f32; 8],
+    high: [f32; 8],
 }
 
 impl Bounds {
     #[inline]
     pub fn around(from: Vec3, to: Vec3, margin: f64) -> Self {
-        let center = [from.x, from.y, from.z, to.x, to.y, to.z];
-        Self { low: center.map(|value| value - margin), high: center.map(|value| value + margin) }
+        let center = [from.x, from.y, from.z, 0.0, to.x, to.y, to.z, 0.0];
+        let reach = center.map(|value| margin + f64::from(f32::EPSILON) * (value.abs() + margin));
+        let mut bounds = Self {
+            low: from_fn(|index| (center[index] - reach[index]) as f32),
+            high: from_fn(|index| (center[index] + reach[index]) as f32),
+        };
+        (bounds.low[3], bounds.low[7], bounds.high[3], bounds.high[7]) = (0.0, 0.0, 1.0, 1.0);
+        bounds
+    }
+
+    /// The same, of something whose meetings with others that are known need no search.
+    #[inline]
+    pub fn known(mut self) -> Self {
+        (self.low[3], self.low[7], self.high[3], self.high[7]) = (1.0, 1.0, 0.0, 0.0);
+        self
     }
 
     #[inline]
     pub fn union(&self, other: &Self) -> Self {
         let (a, b) = (self, other);
         Self {
-            low: std::array::from_fn(
-                |index| if a.low[index] < b.low[index] { a.low[index] } else { b.low[index] },
-            ),
-            high: std::array::from_fn(|index| {
-                if a.high[index] > b.high[index] { a.high[index] } else { b.high[index] }
-            }),
+            low: from_fn(|index| if a.low[index] < b.low[index] { a.low[index] } else { b.low[index] }),
+            high: from_fn(|index| if a.high[index] > b.high[index] { a.high[index] } else { b.high[index] }),
         }
     }
 
     /// False if a coordinate keeps the boxes apart at both ends of the step.
     #[inline]
     pub fn may_meet(&self, other: &Self) -> bool {
-        let is_below = |a: &Self, b: &Self| {
-            (0..3).fold(false, |below, axis| {
-                below | ((a.high[axis] < b.low[axis]) & (a.high[axis + 3] < b.low[axis + 3]))
-            })
+        let is_below = |a: &Self, b: &Self, axis: usize| {
+            u32::from(a.high[axis] < b.low[axis]) & u32::from(a.high[axis + 4] < b.low[axis + 4])
         };
-        !(is_below(self, other) | is_below(other, self))
+        from_fn::<_, 4, _>(|axis| is_below(self, other, axis) | is_below(other, self, axis)) == [0; 4]
     }
 }
 
@@ -127,7 +138,7 @@ impl Branch<'_> {
 
     /// Visits each pair of its own leaves that may meet.
     pub fn within<F: Findings>(self, found: &mut F, visit: &(impl Fn(&mut F, usize, usize) + Sync)) {
-        if self.leaves() > 1 {
+        if self.leaves() > 1 && self.boxes[0].may_meet(&self.boxes[0]) {
             let [left, right] = self.halves();
             both(self.leaves(), found, |found| left.within(found, visit), |found| right.within(found, visit));
             left.against(right, found, visit);

@@ -134,7 +134,7 @@ impl World {
         self.bodies.len() == 1 && !self.bodies[0].touches_itself
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn position(&self, at: &Points, point: u32) -> Vec3 {
         match at.cloth.get(point as usize) {
             Some(&position) => position,
@@ -144,7 +144,8 @@ impl World {
 
     #[inline]
     pub fn corners(&self, at: &Points, pair: &Pair) -> [Vec3; 4] {
-        pair.points.map(|point| self.position(at, point))
+        let [a, b, c, d] = pair.points;
+        [self.position(at, a), self.position(at, b), self.position(at, c), self.position(at, d)]
     }
 
     pub fn positions(&self, at: &Points) -> Vec<Vec3> {

@@ -27,6 +27,7 @@ const KEYS: &[&str] = &[
     "friction",
     "drag",
     "pin",
+    "hooks",
     "force",
     "spring",
     "mass",
@@ -70,6 +71,9 @@ impl Reader<'_> {
         cloth = table.apply("bending", |bending| bending.choice(BENDINGS), cloth, Cloth::bending)?;
         cloth = table.apply("drag", attachments::drag, cloth, Cloth::drag)?;
         cloth = table.each("pin", attachments::pin)?.into_iter().fold(cloth, Cloth::pin);
+        let mut rows = 0..;
+        let hooks = table.each("hooks", |row| super::hooks::hooks(row, rows.next().unwrap_or(0)))?;
+        cloth = hooks.into_iter().flatten().fold(cloth, Cloth::pin);
         cloth = table.each("force", |force| self.force(force, FORCE))?.into_iter().fold(cloth, Cloth::force);
         cloth = table
             .each("line_load", |load| self.force(load, STIFFNESS))?

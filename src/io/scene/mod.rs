@@ -2,6 +2,7 @@
 
 mod attachments;
 mod cloth;
+mod hooks;
 mod mesh;
 mod obstacle;
 mod origin;

@@ -27,6 +27,8 @@ pub fn read_solve(value: &Value, warnings: &mut Vec<String>) -> Result<Settings,
         "max_unknowns",
         "seeds",
         "load_steps",
+        "stride",
+        "path_tolerance",
         "tolerance",
         "max_iterations",
         "linear_solver",
@@ -41,7 +43,7 @@ pub fn read_solve(value: &Value, warnings: &mut Vec<String>) -> Result<Settings,
                 solve.require("dt")?.positive(TIME)?,
                 solve.require("duration")?.positive(TIME)?,
             ),
-            &["load_steps", "shape_error", "max_unknowns", "seeds"][..],
+            &["load_steps", "shape_error", "seeds", "stride", "path_tolerance"][..],
         )
     } else {
         (Settings::load_steps(load_steps.unwrap_or(1)), &["dt", "duration", "step_error"][..])
@@ -58,6 +60,9 @@ pub fn read_solve(value: &Value, warnings: &mut Vec<String>) -> Result<Settings,
     settings = solve.apply("shape_error", |value| value.positive(LENGTH), settings, Settings::shape_error)?;
     settings = solve.apply("max_unknowns", Value::count, settings, Settings::max_unknowns)?;
     settings = solve.apply("seeds", Value::count, settings, Settings::seeds)?;
+    settings = solve.apply("stride", |value| value.positive(RATIO), settings, Settings::stride)?;
+    settings =
+        solve.apply("path_tolerance", |value| value.positive(RATIO), settings, Settings::path_tolerance)?;
     settings = solve.apply("tolerance", |value| value.quantity(RATIO), settings, Settings::tolerance)?;
     settings = solve.apply("max_iterations", Value::count, settings, Settings::max_iterations)?;
     settings = solve.apply(

@@ -7,6 +7,7 @@ use pulp::{Scalar, Simd};
 
 use super::line::{LANES, Lanes, Line};
 use super::real::Real;
+use crate::numerics::parts::Part;
 
 /// In `N` registers.
 #[derive(Clone, Copy)]
@@ -27,6 +28,7 @@ impl Widest {
     #[inline(always)]
     pub fn zero() -> Self {
         match pulp::Arch::new() {
+            _ if Part::Lanes.is_off() => Self::Plain(Wide::zero(Scalar)),
             #[cfg(target_arch = "x86_64")]
             pulp::Arch::V4(simd) => Self::Avx512(Wide::zero(simd)),
             #[cfg(target_arch = "x86_64")]

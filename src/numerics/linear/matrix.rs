@@ -86,6 +86,15 @@ impl SymmetricMatrix {
         entries.map(|(row, column, slot)| (row, column, self.values[slot]))
     }
 
+    /// The blocks on or below the diagonal that are between two points: their first row and column, and their values by rows.
+    pub fn point_blocks(&self) -> impl Iterator<Item = ([usize; 2], &[f64])> {
+        self.pattern.blocks().filter_map(|block| {
+            let (rows, columns) = (self.pattern.unknowns(block.row), self.pattern.unknowns(block.column));
+            (rows.len() * columns.len() == 9)
+                .then(|| ([rows.start, columns.start], &self.values[block.slot..][..9]))
+        })
+    }
+
     pub fn diagonal(&self) -> impl Iterator<Item = f64> {
         self.pattern.fixed.diagonal.iter().map(|&slot| self.values[slot as usize])
     }

@@ -15,6 +15,7 @@ use super::matrix::{Summand, SymmetricMatrix};
 use super::pattern::Pattern;
 use super::thinned::Thinned;
 use crate::numerics::effort::{Cancellation, Clock, Phase};
+use crate::numerics::parts::Part;
 
 /// How Newton's linear systems are solved. All three reach the same tolerance.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -100,7 +101,7 @@ impl Solver {
             cholesky: None,
             recalled: None,
             thinned: None,
-            may_thin: method == LinearSolver::Cholesky,
+            may_thin: method == LinearSolver::Cholesky && !Part::Thinning.is_off(),
             jacobi: None,
             age: Age::Unusable,
             work: Work::default(),

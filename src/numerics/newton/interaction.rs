@@ -47,6 +47,12 @@ pub trait Interaction {
         f64::INFINITY
     }
 
+    /// Changes the `free` part of a step a little, where it leaves the domain or comes too near its edge. If a little will not do, it
+    /// returns about what share of the excess could be undone.
+    fn deflect(&mut self, _x: &[f64], _step: &mut [f64], _free: &[bool]) -> Result<(), f64> {
+        Err(0.0)
+    }
+
     /// Takes note of the whole step that the model asked for, however little of it was taken.
     fn learn(&mut self, _step: &[f64]) {}
 }

@@ -35,22 +35,23 @@ impl Neutral {
         let blocks = (0..space.pattern.size_in_blocks()).map(|block| space.pattern.unknowns(block));
         let points =
             Vec::from_iter(blocks.filter(|unknowns| unknowns.len() == 3).map(|unknowns| unknowns.start));
-        let mut axes = vec![None; space.free.len()];
         let mut held = vec![Vec3::zeros(); space.body.iter().max().map_or(0, |last| last + 1)];
         for (first, axis) in points.iter().flat_map(|&first| (0..3).map(move |axis| (first, axis))) {
-            axes[first + axis] = Some(axis);
             held[space.body[first]][axis] += f64::from(!space.free[first + axis]);
         }
         if held.iter().all(|held| held.min() > 0.0) {
             return Self::default();
         }
         let (mut groups, mut stiffnesses) = (Groups::new(held.len()), vec![Matrix3::zeros(); held.len()]);
-        hessian.lower_entries().filter(|entry| entry.2 != 0.0).for_each(|(row, column, value)| {
-            let Some((i, j)) = axes[row].zip(axes[column]) else { return };
-            groups.join(space.body[row], space.body[column]);
-            stiffnesses[space.body[row]][(i, j)] += value;
-            stiffnesses[space.body[row]][(j, i)] += if row == column { 0.0 } else { value };
-        });
+        for ([row, column], block) in
+            hessian.point_blocks().filter(|entry| entry.1.iter().any(|&value| value != 0.0))
+        {
+            let (block, bodies) = (Matrix3::from_column_slice(block), [space.body[row], space.body[column]]);
+            if bodies[0] != bodies[1] {
+                groups.join(bodies[0], bodies[1]);
+            }
+            stiffnesses[bodies[0]] += if row == column { block } else { block + block.transpose() };
+        }
         let (mut clusters, diagonal) =
             (vec![Cluster::default(); held.len()], Vec::from_iter(hessian.diagonal()));
         for first in points {

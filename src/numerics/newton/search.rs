@@ -5,7 +5,7 @@
 //! on the factor at hand. Barriers are checked along the straight line to that point.
 //!
 //! The correction and the radius are judged with the interaction's quadratic model, which is cheap. Only a point that
-//! passes is checked for impacts and given its true value.
+//! passes is checked for impacts and given its true value. If it is obstructed, the interaction may deflect it before it is cut.
 
 use std::time::Instant;
 
@@ -39,6 +39,11 @@ const TOWARD_IMPACT: f64 = 0.8;
 const MAX_RADIUS: f64 = 1.0;
 /// A refused step is divided by this. Its error is of third order, so that leaves about a sixteenth.
 const SHRINK: f64 = 2.5;
+/// One that raised the energy by far more than it should have lowered it is divided by this power of the excess, up to the limit. Stretch
+/// costs the sixth power of a step after its correction.
+const SHRINK_BY_EXCESS: (f64, f64) = (0.2, 16.0);
+/// The radius grows by the first factor after a good step, and by the second if a longer one was refused.
+const GROWTH: [f64; 2] = [2.0, 1.4];
 /// A step that gains this share of the predicted decrease needs no further correction.
 const CORRECTED: f64 = 0.9;
 /// Corrections end once one recovers less than this share of what is still missing, since they converge linearly.
@@ -91,24 +96,33 @@ impl<'a> Search<'a> {
         let mut fraction = 1.0;
         for refused in 0..MAX_TRIALS {
             let mut trial = self.attempt(&step, fraction)?;
-            let is_obstructed =
-                trial.ratio >= ACCEPTABLE && !self.is_clear(&mut trial, step.decrease(fraction));
+            let mut is_obstructed = trial.ratio >= ACCEPTABLE
+                && self.true_ratio(&mut trial, step.decrease(fraction)) < ACCEPTABLE;
+            let mut undone = 0.0;
+            if is_obstructed {
+                match self.deflected(&trial, &step, fraction) {
+                    Ok(deflected) => (trial, is_obstructed) = (deflected, false),
+                    Err(share) => undone = (TOWARD_IMPACT * share).min(1.0 / SHRINK),
+                }
+            }
             if trial.ratio >= ACCEPTABLE && !is_obstructed {
                 self.interaction.learn(&step.vector);
                 if fraction == 1.0 && trial.ratio < POOR {
                     *radius = step.norm / 2.0;
                 } else if trial.ratio > GOOD {
-                    *radius = radius.max(2.0 * trial.norm).min(MAX_RADIUS);
+                    *radius = radius.max(GROWTH[usize::from(refused > 0)] * trial.norm).min(MAX_RADIUS);
                 }
                 return Ok((trial, refused));
             }
             // A barrier that the model has not met yet says nothing of the model's reach.
             if trial.safe_fraction <= 1.0 {
-                fraction *= if is_obstructed { TOWARD_IMPACT } else { TOWARD_LIMIT } * trial.safe_fraction;
+                fraction *= if is_obstructed { TOWARD_IMPACT } else { TOWARD_LIMIT } * trial.safe_fraction
+                    + undone * (1.0 - trial.safe_fraction);
             } else if fraction < 1.0 || is_obstructed {
                 fraction /= 2.0;
             } else {
-                *radius = step.norm / SHRINK;
+                let (power, most) = SHRINK_BY_EXCESS;
+                *radius = step.norm / (-trial.ratio).max(0.0).powf(power).clamp(SHRINK, most);
                 step = subspace.step(*radius);
             }
         }
@@ -121,23 +135,29 @@ impl<'a> Search<'a> {
         (self.value.total - value.total - change + self.noise) / (predicted.max(0.0) + self.noise)
     }
 
-    /// Whether the way to the point is clear, and it is still low enough with the interaction's true value.
-    fn is_clear(&mut self, trial: &mut Trial, predicted: f64) -> bool {
-        trial.safe_fraction = self
-            .system
-            .solver
-            .clock
-            .time(Phase::Contact, || self.interaction.sweep(self.x, &trial.corrected_step));
-        trial.safe_fraction > 1.0 && {
-            trial.interaction =
-                self.system.solver.clock.time(Phase::Contact, || self.interaction.value(&trial.point));
-            self.ratio(
-                &trial.corrected_step,
-                trial.value,
-                trial.interaction - self.interaction_value,
-                predicted,
-            ) >= ACCEPTABLE
+    /// The ratio with the interaction's true value. It is minus infinity unless the way to the point is clear.
+    fn true_ratio(&mut self, trial: &mut Trial, predicted: f64) -> f64 {
+        let (clock, step) = (&mut self.system.solver.clock, &trial.corrected_step);
+        trial.safe_fraction = clock.time(Phase::Contact, || self.interaction.sweep(self.x, step));
+        if trial.safe_fraction <= 1.0 {
+            return f64::NEG_INFINITY;
         }
+        trial.interaction = clock.time(Phase::Contact, || self.interaction.value(&trial.point));
+        self.ratio(step, trial.value, trial.interaction - self.interaction_value, predicted)
+            .max(f64::NEG_INFINITY)
+    }
+
+    /// An acceptable point beside one that is obstructed, or else about what share of the obstruction could be undone.
+    fn deflected(&mut self, trial: &Trial, step: &Step, fraction: f64) -> Result<Trial, f64> {
+        let (System { solver, space, .. }, mut bent) = (&mut *self.system, trial.corrected_step.clone());
+        solver.clock.time(Phase::Contact, || self.interaction.deflect(self.x, &mut bent, &space.free))?;
+        let mut deflected = self.probe(step, fraction, bent);
+        if deflected.safe_fraction > 1.0
+            && self.true_ratio(&mut deflected, step.decrease(fraction)) >= ACCEPTABLE
+        {
+            return Ok(Trial { straight: trial.straight.clone(), ratio: trial.ratio.min(GOOD), ..deflected });
+        }
+        Err(1.0)
     }
 
     fn attempt(&mut self, step: &Step, fraction: f64) -> Result<Trial, Failure> {

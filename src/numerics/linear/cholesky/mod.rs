@@ -9,6 +9,7 @@ mod front;
 mod ordering;
 mod precision;
 mod substitution;
+mod yardstick;
 
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
@@ -18,10 +19,12 @@ use self::factor::Factorization;
 use self::front::Front;
 use self::ordering::AdjacencyGraph;
 use self::substitution::Substitution;
+use self::yardstick::Yardstick;
 use super::error::LinearError;
 use super::matrix::SymmetricMatrix;
 use super::pattern::Pattern;
 use crate::numerics::lanes::{LANES, Lines};
+use crate::numerics::parts::Part;
 
 /// Nested dissection is tried if a factorisation takes more operations than this for each link of the graph.
 const WORTH_DISSECTING: f64 = 4000.0;
@@ -43,6 +46,7 @@ const WORTH: [f64; 2] = [2.0, 25.0];
 enum Values {
     Single(Lines<f32>),
     Double(Lines),
+    Yardstick(Box<Yardstick>),
 }
 
 /// An order of elimination, and the work that it took on the pattern that it was found for.
@@ -105,12 +109,15 @@ impl Cholesky {
             pattern: pattern.clone(),
             order,
             work: elimination.work(),
-            fronts,
-            values: if exact || elimination.entries() <= LARGE {
+            values: if Part::Factor.is_off() {
+                let unknowns = fronts.iter().flat_map(|front| &front.unknowns).copied().collect();
+                Values::Yardstick(Box::new(Yardstick::analyze(pattern, unknowns)?))
+            } else if exact || elimination.entries() <= LARGE {
                 Values::Double(zeros(values)?)
             } else {
                 Values::Single(zeros(values)?)
             },
+            fronts,
             pivots: zeros(bands)?,
             buffers: Buffers::new(),
             bands: Mutex::new(zeros(bands)?),
@@ -137,6 +144,7 @@ impl Cholesky {
         match &mut self.values {
             Values::Single(values) => job.subtree(root, values, &mut self.pivots).map(drop),
             Values::Double(values) => job.subtree(root, values, &mut self.pivots).map(drop),
+            Values::Yardstick(factor) => factor.factorize(matrix),
         }
     }
 
@@ -146,6 +154,7 @@ impl Cholesky {
         match &self.values {
             Values::Single(values) => Substitution { fronts, values, pivots }.solve(rhs, solution, bands),
             Values::Double(values) => Substitution { fronts, values, pivots }.solve(rhs, solution, bands),
+            Values::Yardstick(factor) => factor.solve(rhs, solution),
         }
     }
 }
