@@ -1,14 +1,27 @@
 """Runs selvedge and its peers in turn on the same scenes, and prints their errors and wall times."""
 
 import sys
+from collections.abc import Callable
+from functools import cache, partial
 
 import numpy as np
 import with_mujoco
 import with_ngsolve
 import with_selvedge
-from sheet import Array
+from sheet import Array, Sheet
 from with_mujoco import Material, Setup
-from with_selvedge import PEERS_ELEMENTS
+
+DRAPE = "benches/scenes/drape.toml"
+# The hall's table has ten times the area.
+REAL_SIZES = {
+    "skirt": ["examples/long-skirt.toml"],
+    "table": ["benches/scenes/table.toml"],
+    "curtain": ["examples/curtain.toml"],
+    "shirt": ["examples/shirt.toml"],
+    "dress": ["benches/scenes/dress.toml"],
+    "jumpsuit": ["benches/scenes/jumpsuit.toml"],
+    "hall": ["benches/scenes/table.toml", "cloth.mesh.disc.radius=2.403", "obstacle.cylinder.radius=1.455"],
+}
 
 
 def show(solver: str, result: str, seconds: float) -> None:
@@ -43,7 +56,8 @@ def cantilever() -> None:
 
 def swing() -> None:
     scene = "benches/scenes/swing.toml"
-    sheet = with_selvedge.mesh_of(scene)
+    grid = "cloth.mesh.cells=[64,64]"
+    sheet = with_selvedge.mesh_of(scene, grid)
     pinned = np.isin(np.arange(len(sheet.points)), [0, 4160])
     material = Material(0.2, 2000, 0.3, 1e-5)
     reference, seconds, _ = with_mujoco.solve(sheet, material, pinned, Setup(1 / 18000, 1, implicit=False))
@@ -54,22 +68,45 @@ def swing() -> None:
 
     show("MuJoCo, explicit, 18,000 steps", error(reference), seconds)
     ours = with_selvedge.solve(scene)
-    show(f"selvedge, {ours.summary['steps']} steps", error(ours.points), ours.seconds)
+    center = np.array([ours.summary["probes"][f"center_{axis}"] for axis in "xyz"])
+    distance = np.linalg.norm(center - sheet.center(reference))
+    show(f"selvedge, {ours.summary['steps']} steps", f"centre {100 * distance:.1f} cm off", ours.seconds)
     points, seconds, _ = with_mujoco.solve(sheet, material, pinned, Setup(1 / 60, 1))
     show("MuJoCo, implicit, 60 steps", error(points), seconds)
 
 
-def drape() -> None:
-    scene = "benches/scenes/drape.toml"
-    sheet = with_selvedge.mesh_of(scene)
+@cache
+def peers_drape() -> tuple[Sheet, Array, float]:
+    """The mesh, MuJoCo's drape of it, and its seconds, which are the unit of the real sizes."""
+    sheet = with_selvedge.mesh_of(DRAPE)
     pinned = np.linalg.norm(sheet.points, axis=1) < 0.09 + 1e-6
     setup = Setup(1 / 60, 10, drag=20, settles=True)
     points, seconds, _ = with_mujoco.solve(sheet, Material(0.135, 2000, 0.3, 3e-6), pinned, setup)
+    return sheet, points, seconds
+
+
+def drape() -> None:
+    sheet, points, seconds = peers_drape()
     show("MuJoCo, implicit", f"coefficient {sheet.drape_coefficient(points, 0.09, 0.15):.3f}", seconds)
-    for name, overrides in [("the peer's elements", PEERS_ELEMENTS), ("default elements", ())]:
-        ours = with_selvedge.solve(scene, *overrides)
-        result = f"coefficient {sheet.drape_coefficient(ours.points, 0.09, 0.15):.3f}, stable: {ours.summary['stable']}"
-        show(f"selvedge, {name}", result, ours.seconds)
+    ours = with_selvedge.solve(DRAPE)
+    result = f"coefficient {sheet.drape_coefficient(ours.points, 0.09, 0.15):.3f}, stable: {ours.summary['stable']}"
+    show("selvedge", result, ours.seconds)
+
+
+def cusick() -> None:
+    ours = with_selvedge.command("lab", "cusick", "wool-plain", "--specimens", "1")
+    result = f"{ours.seconds / peers_drape()[2]:.1f} drapes, coefficient {ours.summary['drape_coefficient']:.3f}"
+    show("selvedge, one specimen", result, ours.seconds)
+
+
+def real_size(scene: str, *overrides: str) -> None:
+    ours = with_selvedge.solve(scene, *overrides)
+    summary = ours.summary
+    result = f"{ours.seconds / peers_drape()[2]:.1f} drapes, {ours.gigabytes:.2f} GB, stable: {summary['stable']}"
+    size = f"{summary['unknowns']} unknowns, {summary['newton_iterations']} iterations"
+    show(size, f"{result}, error {1e3 * summary['shape_error']:.1f} mm", ours.seconds)
+    for warning in summary["warnings"]:
+        print(f"    {warning}")
 
 
 def sphere() -> None:
@@ -99,7 +136,10 @@ def scaling() -> None:
         show(f"selvedge, {len(ours.points)} vertices, {threads or 'all'} threads", result, ours.seconds)
 
 
-CASES = {case.__name__: case for case in (cantilever, swing, drape, sphere, flag, scaling)}
+CASES: dict[str, Callable[[], None]] = {
+    case.__name__: case for case in (cantilever, swing, drape, cusick, sphere, flag, scaling)
+}
+CASES |= {name: partial(real_size, *scene) for name, scene in REAL_SIZES.items()}
 
 if __name__ == "__main__":
     if unknown := set(sys.argv[1:]) - set(CASES):

@@ -12,7 +12,6 @@ from typing import Any
 from sheet import Array, Sheet
 
 ROOT = Path(__file__).parents[2]
-PEERS_ELEMENTS = ("cloth.membrane=constant-strain", "cloth.bending=hinge")
 
 
 @dataclass
@@ -24,20 +23,22 @@ class Result:
 
 
 def solve(scene: str, *overrides: str, threads: int | None = None) -> Result:
+    options = [word for override in overrides for word in ("--set", override)]
+    return command("run", str(ROOT / scene), *options, *(["--threads", str(threads)] if threads else []))
+
+
+def command(*words: str) -> Result:
     with tempfile.TemporaryDirectory() as out:
-        options = [word for override in overrides for word in ("--set", override)] + (
-            ["--threads", str(threads)] if threads else []
-        )
         started = time.perf_counter()
         process = subprocess.Popen(
-            [os.environ["SELVEDGE"], "run", ROOT / scene, "--out", out, *options], stderr=subprocess.DEVNULL
+            [os.environ["SELVEDGE"], *words, "--out", out], stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL
         )
         _, status, usage = os.wait4(process.pid, 0)
         seconds = time.perf_counter() - started
         if status != 0:
             raise ArithmeticError(f"selvedge ended with the status {os.waitstatus_to_exitcode(status)}")
         summary = json.loads(Path(out, "summary.json").read_text())
-        return Result(Sheet.load(next(Path(out).glob("*.obj"))).points, summary, seconds, usage.ru_maxrss * 1024e-9)
+        return Result(Sheet.load(min(Path(out).glob("*.obj"))).points, summary, seconds, usage.ru_maxrss * 1024e-9)
 
 
 def mesh_of(scene: str, *overrides: str) -> Sheet:

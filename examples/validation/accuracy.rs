@@ -28,11 +28,13 @@ fn error_of_woven(found: &Equilibrium) -> f64 {
 
 /// The solves are timed, so each has the machine to itself.
 pub fn convergence() -> Solved<Section> {
+    /// A smaller error in the coefficient is within the reference's own, and is drawn as this.
+    const KNOWN_TO: f64 = 0.002;
     let flat = [[12.0, 6.0], [8.0, 4.0], [6.0, 2.0], [4.0, 1.5], [3.0, 1.0]]
         .map(|edges| Reference::woven(edges.map(|edge| 1e-3 * edge), Triangles::Default));
     let cubic = [5, 10, 20, 40, 80]
         .map(|thousands| Reference::woven(COARSEST, Triangles::Within(ASKED / 4.0, 1000 * thousands)));
-    let (mut rows, mut series) = (Vec::new(), [Vec::new(), Vec::new()]);
+    let (mut rows, mut series) = (Vec::new(), [(); 4].map(|()| Vec::new()));
     for (name, references) in [("flat", &flat[..]), ("cubic, adapting", &cubic[..])] {
         let mut points = Vec::new();
         for reference in references {
@@ -46,16 +48,18 @@ pub fn convergence() -> Solved<Section> {
             let seconds = format!("{:.1}", found.seconds);
             rows.push(vec![name.into(), mesh, unknowns.to_string(), seconds, coefficient, mm(error)]);
             eprintln!("{:?}", rows[rows.len() - 1]);
-            points.push(([unknowns as f64, found.seconds], 1e3 * error));
+            let miss = (drape::coefficient(&found.state) - WOVEN[0][0]).abs().max(KNOWN_TO);
+            points.push(([unknowns as f64, found.seconds], [miss, 1e3 * error]));
         }
         for (index, series) in series.iter_mut().enumerate() {
-            series.push(Series::new(name, points.iter().map(|(costs, error)| (costs[index], *error))));
+            let points = points.iter().map(|(costs, errors)| (costs[index % 2], errors[index / 2]));
+            series.push(Series::new(name, points));
         }
     }
-    let panels = ["unknowns", "seconds"].into_iter().zip(series).map(|(cost, series)| Panel {
+    let panels = series.into_iter().enumerate().map(|(index, series)| Panel {
         title: format!("The woven drape, whose coefficient is {}", WOVEN[0][0]),
-        x: Scale::Log.axis(cost),
-        y: Scale::Log.axis("error in the shape (mm)"),
+        x: Scale::Log.axis(["unknowns", "seconds"][index % 2]),
+        y: Scale::Log.axis(["error in the coefficient", "error in the shape (mm)"][index / 2]),
         series,
     });
     let header = ["triangles", "mesh", "unknowns", "seconds", "coefficient", "error (mm)"];

@@ -21,16 +21,13 @@ const CHUNK: usize = 96;
 
 /// Elements of one type, before the unknowns are numbered.
 pub trait Elements: Send {
-    /// If they are soft, or else if they are not.
-    fn couple(&self, graph: &mut Graph, soft: bool);
+    fn couple(&self, graph: &mut Graph);
     fn pack(&self, layout: &Layout, pattern: &Pattern) -> Box<dyn Batch>;
 }
 
 impl<E: Element> Elements for Arc<[E]> {
-    fn couple(&self, graph: &mut Graph, soft: bool) {
-        if soft == (E::Pack::NATURE == Nature::Soft) {
-            self.iter().for_each(|element| graph.couple(element.nodes(), soft));
-        }
+    fn couple(&self, graph: &mut Graph) {
+        self.iter().for_each(|element| graph.couple(element.nodes()));
     }
 
     fn pack(&self, layout: &Layout, pattern: &Pattern) -> Box<dyn Batch> {

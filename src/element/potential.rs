@@ -98,9 +98,7 @@ impl Potential {
     /// Numbers the unknowns and builds the Hessian's pattern.
     pub fn new(nodes: &Nodes, Terms(terms): Terms) -> Self {
         let mut graph = Graph::new(nodes.count());
-        for soft in [false, true] {
-            terms.iter().flat_map(|term| &term.batches).for_each(|batch| batch.couple(&mut graph, soft));
-        }
+        terms.iter().flat_map(|term| &term.batches).for_each(|batch| batch.couple(&mut graph));
         let order = graph.banded_order();
         let pattern = Pattern::new(&graph, &order, |node| nodes.width(node));
         let layout = Layout::new(&pattern, &order);

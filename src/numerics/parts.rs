@@ -11,10 +11,6 @@ pub enum Part {
     Factor,
     /// For plain loops.
     Lanes,
-    /// For a factor of the whole matrix.
-    Thinning,
-    /// TEMP
-    Spin,
 }
 
 impl Part {

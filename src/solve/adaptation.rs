@@ -148,7 +148,8 @@ impl Adaptation {
             (indicators.iter().flatten().sum(), before.as_ref().map(|before| state.distance_from(before)));
         let was_softened = before.as_ref().is_some_and(|before| before.is_softened);
         let is_stiffened = was_softened && before.is_some_and(|before| before.x.len() == state.x.len());
-        let roughness = roughness(state, indicator);
+        let marks = Marks::new(state, &indicators);
+        let roughness = roughness(state, marks.reducible());
         let shape_error = match is_stiffened {
             true => self.shape_error().zip(change).map(|(error, change)| error.max(change)),
             // The indicators of the two do not compare.
@@ -181,7 +182,7 @@ impl Adaptation {
         // In folded cloth the error falls about as the unknowns grow.
         let expected = shape_error.or((least > 0.0).then_some(MARGIN * least)).unwrap_or(f64::INFINITY);
         let growth = (MARGIN * (expected / wanted).max(health.coarseness())).clamp(GROWTH[0], GROWTH[1]);
-        match self.finer(state, &Marks::new(state, &indicators), growth, settings.budget()) {
+        match self.finer(state, &marks, growth, settings.budget()) {
             Ok(finer) => {
                 self.coarser = Some(state.clone());
                 return Some(State {
@@ -292,7 +293,8 @@ fn is_crumpled(model: &Model) -> bool {
 
 /// The sum of the indicators over the elastic energy.
 fn roughness(state: &State, indicator: f64) -> f64 {
-    let stored = state.elastic_energy();
+    let energies = state.energies();
+    let stored: f64 = ["membrane", "bending"].into_iter().filter_map(|term| energies.term(term)).sum();
     if stored > indicator { indicator / stored } else { 1.0 }
 }
 

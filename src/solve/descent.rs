@@ -5,7 +5,7 @@ use std::ops::ControlFlow;
 use super::failure::StepFailure;
 use super::increment::Increment;
 use super::midway::{Midway, PathStage};
-use super::roughing::LAP;
+use super::roughing::Laps;
 use super::settling::STAGE_ITERATIONS;
 use super::stepper::Stepper;
 use crate::numerics::newton::{Goal, Lag, Objective, Outcome, Progress};
@@ -105,13 +105,13 @@ impl Stepper<'_> {
         self.watch.begin_search();
         let (has_loads, mut ended) = (self.forces.has_loads(), None);
         let may_end = match self.path_stage {
-            Some(PathStage::Direct { is_imperfect }) => self.is_rough || is_imperfect,
+            Some(PathStage::Direct { .. }) => self.is_rough,
             Some(PathStage::Sinking { .. }) => {
                 self.is_rough && from.time == 0.0 && goal.max_iterations > STAGE_ITERATIONS[1]
             }
             None => false,
         };
-        let (mut values, mut has_ended) = (Vec::new(), false);
+        let (mut laps, mut has_ended) = (Laps::default(), false);
         let mut observe = |progress: Progress, x: &[f64]| {
             let is_valid = is_valid(x);
             let midway = self.path_stage.filter(|_| is_valid == Ok(true)).map(|path_stage| {
@@ -124,9 +124,7 @@ impl Stepper<'_> {
                 self.stall = self.watch.see(&progress, x, &from.space, has_loads);
             }
             ended = self.stall.map(|stall| stall.failure()).or(is_valid.err());
-            values.push(progress.value);
-            if may_end && is_valid == Ok(true) && values.len() > LAP && values.len().is_multiple_of(LAP / 2) {
-                let gain = values[values.len() - 1 - LAP] - progress.value;
+            if let Some(gain) = laps.gain(&progress).filter(|_| may_end && is_valid == Ok(true)) {
                 has_ended = State { x: x.to_vec(), time: increment.time, ..from.clone() }.gains_little(gain);
             }
             if ended.is_some() || has_ended { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }

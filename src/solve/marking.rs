@@ -39,6 +39,11 @@ impl<'a> Marks<'a> {
         Self { state, needs: state.model.0.pieces.iter().zip(indicators).map(of_cloth).collect() }
     }
 
+    /// The sum of the indicators of the triangles that may still be cut.
+    pub fn reducible(&self) -> f64 {
+        self.needs.iter().flatten().filter(|own| own[1] > 0.0).map(|own| (3.0 * own[0]).exp2()).sum()
+    }
+
     fn halvings([need, room]: [f64; 2], level: f64) -> f64 {
         let wanted = need - level;
         (if wanted < 0.0 { (wanted + MERGING).min(0.0) } else { wanted }).round().clamp(HALVINGS[0], room)

@@ -17,6 +17,9 @@ const TOWARD_IMPACT: f64 = 0.8;
 const YIELDING: Goal = Goal { tolerance: 1e-2, max_iterations: 2, stable: false };
 /// Cloth that is squeezed to this share of its range bears a billion times its own weight, so it cannot yield.
 const TRAPPED: f64 = 1e-3;
+/// Cloth that has not yet buckled responds by strain, not by turning. Cubic triangles that are crushed by more than this crumple
+/// at the pins, and stay so.
+const FIRST_REACH: f64 = 0.05;
 
 impl Stepper<'_> {
     /// The step to the start of the iteration. The cloth only follows what pushes it, or
@@ -91,7 +94,9 @@ impl Stepper<'_> {
         // The air is left out: on slack cloth, the least change in its force has a response without bound.
         let step = self.minimizer.linear_response(increment, &mut self.forces.contact, x, &pins);
         let step = step.map_err(|failure| StepFailure::of(failure, &self.forces.contact))?;
-        if self.minimizer.space().norm(&step) > START_RADIUS {
+        let from = increment.from;
+        let is_first = from.is_static && from.time == 0.0 && from.model.0.curving.is_some();
+        if self.minimizer.space().norm(&step) > if is_first { FIRST_REACH } else { START_RADIUS } {
             return Err(StepFailure::TooFar);
         }
         if increment.safe_fraction(x, &step) > 1.0 { Ok(step) } else { Err(StepFailure::Blocked) }

@@ -3,15 +3,27 @@
 //! The last per cent of the energy takes most of a drape's iterations, and the next mesh undoes it. So a solve that only gives that
 //! mesh its start ends once it gains much less than the error of its own mesh. Its state has no verdict on stability.
 
+use crate::numerics::newton::Progress;
 use crate::state::State;
 
 /// The gain is judged over this many iterations.
-pub const LAP: usize = 10;
-
+const LAP: usize = 10;
 /// A lap that gains this share of the mesh's error in energy gains little.
 const LITTLE: f64 = 0.5;
-/// Flat triangles have no indicators. The error in a drape's elastic energy is seldom below this share.
-const FLAT_ERROR: f64 = 0.05;
+
+/// The value and the relative residual of each iteration of a search.
+#[derive(Default)]
+pub struct Laps(Vec<[f64; 2]>);
+
+impl Laps {
+    /// Every half lap, what the last lap has gained. While the residual is above the loads, the indicators show that and not the mesh's error.
+    pub fn gain(&mut self, progress: &Progress) -> Option<f64> {
+        self.0.push([progress.value, progress.relative_residual]);
+        let lap = &self.0[self.0.len().checked_sub(LAP + 1)?..];
+        (self.0.len().is_multiple_of(LAP / 2) && lap.iter().any(|own| own[1] < 1.0))
+            .then(|| lap[0][0] - progress.value)
+    }
+}
 
 impl State {
     /// Whether it is the end of such a solve.
@@ -21,15 +33,6 @@ impl State {
 
     /// Whether a fall of the energy by `gain` in a [`LAP`] is little beside the error of its mesh.
     pub(super) fn gains_little(&self, gain: f64) -> bool {
-        let error = match self.model.0.curving {
-            Some(_) => self.cloths().flat_map(|cloth| cloth.indicators()).sum(),
-            None => FLAT_ERROR * self.elastic_energy(),
-        };
-        gain.abs() < LITTLE * error
-    }
-
-    pub(super) fn elastic_energy(&self) -> f64 {
-        let energies = self.energies();
-        ["membrane", "bending"].into_iter().filter_map(|term| energies.term(term)).sum()
+        gain.abs() < LITTLE * self.cloths().flat_map(|cloth| cloth.indicators()).sum::<f64>()
     }
 }

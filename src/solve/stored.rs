@@ -8,7 +8,7 @@ use super::trace::Iteration;
 use crate::description::Settings;
 use crate::discretization::Model;
 use crate::document::Record;
-use crate::numerics::linear::{Order, Ordering};
+use crate::numerics::linear::Order;
 use crate::numerics::newton::Memory;
 use crate::state::{State, model_of};
 
@@ -21,13 +21,12 @@ impl Simulation {
         record.nest("adaptation", adaptation_record(&self.adaptation));
         record.put_integer("steps_done", self.steps_done);
         record.put_number("longest_substep", self.longest);
-        let Memory { radius, shifts, reusable_drift, ordering } = self.minimizer.memory();
+        let Memory { radius, shifts, reusable_drift, order } = self.minimizer.memory();
         record.put_number("solver/radius", radius);
         record.put_numbers("solver/shifts", shifts.into());
         record.put_number("solver/reusable_drift", reusable_drift);
-        record.put_integer("solver/may_thin", ordering.may_thin.into());
         record.put_integers("solver/fresh_at", vec![self.fresh_at.0, self.fresh_at.1]);
-        if let Some(order) = ordering.order {
+        if let Some(order) = order {
             record.put_integers("solver/order", order.nodes.to_vec());
             record.put_number("solver/order_work", order.work);
         }
@@ -97,10 +96,7 @@ fn memory_of(record: &Record) -> Option<(Memory, [usize; 2])> {
         radius: record.number("radius")?,
         shifts: record.numbers("shifts")?.try_into().ok()?,
         reusable_drift: record.number("reusable_drift")?,
-        ordering: Ordering {
-            order: order.map(|(nodes, work)| Order { nodes: nodes.into(), work }),
-            may_thin: record.integer("may_thin")? != 0,
-        },
+        order: order.map(|(nodes, work)| Order { nodes: nodes.into(), work }),
     };
     Some((memory, record.integers("fresh_at")?.try_into().ok()?))
 }

@@ -146,7 +146,7 @@ fn the_ledger_balances_with_every_entry_at_work() {
         let corner = |z| Selection::Nearest(Vec3::new(0.05, 0.0, z));
         let flag = swatch_of(shirting(3e-4).bending_friction([1e-4; 2]), 0.0)
             .force(Force::keyframed(corner(0.02), vec![(0.0, still), (0.2, up(2e-3))]))
-            .handle(Handle::new("hand", corner(-0.02)).grab(0.0123).keyframe(0.1, up(-0.005)))
+            .handle(Handle::new("hand", corner(-0.02)).grab(0.0123).keyframe(0.1, up(0.005)))
             .wind(Wind::new(Vec3::new(2.0, 0.5, 0.0)))
             .pin(Pin::new(at_x(-0.05)).displacement(up(0.005)));
         let flag = flag.drag(Drag::Rate(2.0)).pressure(0.3).damping(1e-3);

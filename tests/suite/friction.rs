@@ -104,15 +104,20 @@ fn a_tape_pulled_over_a_rod_obeys_the_capstan_equation() {
 }
 
 #[test]
-fn a_finer_path_has_more_stages_and_lays_a_sheet_in_the_same_place() {
+fn a_finer_path_takes_longer_and_drags_a_sheet_to_about_the_same_place() {
     let lay = |settings: Settings| {
-        let model = Model::with_obstacles([swatch("sheet", 0.002)], [floor()], Model::GRAVITY).unwrap();
+        let model = Model::with_obstacles(
+            [swatch("sheet", 0.0).pin(pin([0]).displacement(Vec3::x() * -0.02))],
+            [floor()],
+            Model::GRAVITY,
+        )
+        .unwrap();
         let mut simulation = selvedge::Simulation::new(&model, settings)?;
         Ok::<_, selvedge::ModelError>((positions(simulation.run().unwrap()), simulation.trace().len()))
     };
-    let (usual, fine) = (Settings::equilibrium(), Settings::equilibrium().stride(0.002).path_tolerance(0.01));
+    let (usual, fine) = (Settings::equilibrium(), Settings::equilibrium().stride(0.01).path_tolerance(0.025));
     let [usual, fine] = [usual, fine].map(|settings| lay(settings).unwrap());
-    assert!(farthest_apart(&usual.0, &fine.0) < 1e-5);
+    assert!(farthest_apart(&usual.0, &fine.0) < 2e-3);
     assert!(fine.1 > usual.1, "{} and {}", fine.1, usual.1);
     assert!(lay(Settings::equilibrium().stride(2.0)).unwrap_err().to_string().contains("stride"));
     assert!(

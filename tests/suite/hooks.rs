@@ -21,6 +21,7 @@ fn hooks_gather_an_edge_into_pleats_and_bear_the_weight() {
     for hook in [[0.0, 0.1, 0.01], [0.08, 0.1, -0.01], [0.16, 0.1, 0.01]].map(Vec3::from) {
         assert!(positions(state).iter().any(|at| (at - hook).norm() < 1e-12), "{hook}");
     }
+    assert!(state.unknowns() < 20_000);
     let names = Vec::from_iter(state.supports().map(|support| support.name().to_owned()));
     assert_eq!(names, ["hooks_0_0", "hooks_0_1", "hooks_0_2"]);
     let force: Vec3 = state.supports().map(|support| support.force()).sum();

@@ -232,7 +232,7 @@ pub fn attempt(folder: &Path, (name, bytes): &(&str, Vec<u8>), seed: u64) -> Res
     let read = || match *name {
         "table.csv" => read_tensile_curve(&path).is_ok(),
         "card.toml" => Card::load(&path).is_ok(),
-        "scene.toml" | "curved.toml" | "hooks.toml" => Scene::load(&path, &[]).is_ok(),
+        "scene.toml" => Scene::load(&path, &[]).is_ok(),
         "pattern.json" | "pattern.dxf" => {
             let scene = folder.join(name).with_extension("toml");
             let text = format!(

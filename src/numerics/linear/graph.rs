@@ -8,22 +8,19 @@ use crate::numerics::math::running_total;
 pub struct Graph {
     /// A sorted list for each node, itself included.
     pub(super) neighbours: Vec<Vec<usize>>,
-    /// The pairs that only soft elements couple.
-    pub(super) soft: Vec<[u32; 2]>,
 }
 
 impl Graph {
     pub fn new(nodes: usize) -> Self {
-        Self { neighbours: (0..nodes).map(|node| vec![node]).collect(), soft: Vec::new() }
+        Self { neighbours: (0..nodes).map(|node| vec![node]).collect() }
     }
 
-    /// Couples every node of `stencil` to every other. The soft stencils must come last.
-    pub fn couple(&mut self, stencil: &[usize], is_soft: bool) {
+    /// Couples every node of `stencil` to every other.
+    pub fn couple(&mut self, stencil: &[usize]) {
         for &node in stencil {
             for &other in stencil {
                 if let Err(place) = self.neighbours[node].binary_search(&other) {
                     self.neighbours[node].insert(place, other);
-                    self.soft.extend((is_soft && node < other).then_some([node as u32, other as u32]));
                 }
             }
         }

@@ -10,11 +10,10 @@ mod pattern;
 mod solver;
 #[cfg(test)]
 mod tests;
-mod thinned;
 
 pub use cholesky::Order;
 pub use error::LinearError;
 pub use graph::Graph;
 pub use matrix::{Columns, SymmetricMatrix};
 pub use pattern::Pattern;
-pub use solver::{LinearSolver, Ordering, Solver, Work};
+pub use solver::{LinearSolver, Solver, Work};

@@ -7,13 +7,9 @@ use nalgebra_sparse::pattern::SparsityPattern;
 
 use super::graph::Graph;
 use crate::numerics::math::{Groups, places, running_total};
-use crate::numerics::sorting::Sorting;
 
 /// Columns are cut into at most this many bands, of at least this many values, for threads to multiply by.
 const BANDS: (usize, usize) = (8, 25_000);
-
-/// Soft blocks are noted if they are at least this share of all.
-const WORTH_THINNING: f64 = 0.2;
 
 /// One stored block. Its values start at `slot`, and go by rows.
 #[derive(Clone, Copy, Debug)]
@@ -48,7 +44,6 @@ pub(super) struct Fixed {
     pub bands: Vec<(Range<usize>, usize)>,
     /// The slot of each unknown's diagonal entry.
     pub diagonal: Vec<u32>,
-    soft: Vec<Block>,
 }
 
 impl Pattern {
@@ -74,17 +69,7 @@ impl Pattern {
         }
         let blocks = SparsityPattern::try_from_offsets_and_indices(order.len(), order.len(), offsets, blocks)
             .expect("rows are sorted and in range");
-        let mut fixed =
-            Fixed { starts, blocks, slots, rows, row_starts, bands: Vec::new(), diagonal, soft: Vec::new() };
-        let of_points = graph.soft.iter().filter(|pair| pair.iter().all(|&node| width(node as usize) == 3));
-        if of_points.clone().count() as f64 >= WORTH_THINNING * fixed.blocks.nnz() as f64 {
-            let stored = |pair: &[u32; 2]| {
-                let [a, b] = pair.map(|node| block_of[node as usize]);
-                Some(Block { row: a.max(b), column: a.min(b), slot: fixed.slot(a.max(b), a.min(b))? })
-            };
-            fixed.soft = of_points.filter_map(stored).collect();
-            fixed.soft.order_by_key(|block| block.slot);
-        }
+        let mut fixed = Fixed { starts, blocks, slots, rows, row_starts, bands: Vec::new(), diagonal };
         let with_reach = |band: Range<usize>| {
             let last = band.clone().filter_map(|column| fixed.rows(column).last()).max();
             (band, last.map_or(0, |&last| last as usize + 1))
@@ -145,21 +130,6 @@ impl Pattern {
         let all =
             rows.flat_map(move |row| columns.clone().map(move |column| (row, column))).zip(block.slot..);
         all.map(|((row, column), slot)| (row, column, slot)).filter(|entry| entry.0 >= entry.1)
-    }
-
-    /// The blocks between points that only soft elements fill, in the order of their slots; none if they are few.
-    pub(super) fn soft(&self) -> &[Block] {
-        &self.fixed.soft
-    }
-
-    /// The other fixed blocks.
-    pub(super) fn without_soft(&self) -> Self {
-        let mut graph = Graph::new(self.size_in_blocks());
-        let is_kept =
-            |block: &Block| self.soft().binary_search_by_key(&block.slot, |soft| soft.slot).is_err();
-        let fixed = self.blocks().take(self.fixed.blocks.nnz());
-        fixed.filter(is_kept).for_each(|block| graph.couple(&[block.row, block.column], false));
-        Self::new(&graph, &Vec::from_iter(0..self.size_in_blocks()), |block| self.unknowns(block).len())
     }
 
     /// The number of unknowns.

@@ -13,9 +13,7 @@ use super::error::LinearError;
 use super::jacobi::BlockJacobi;
 use super::matrix::{Summand, SymmetricMatrix};
 use super::pattern::Pattern;
-use super::thinned::Thinned;
 use crate::numerics::effort::{Cancellation, Clock, Phase};
-use crate::numerics::parts::Part;
 
 /// How Newton's linear systems are solved. All three reach the same tolerance.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -40,8 +38,6 @@ pub struct Work {
 
 /// With its own factor, CG only polishes away rounding.
 const NEW_FACTOR_ITERATIONS: usize = 5;
-/// A thinned factor that needs more iterations than this costs more than the whole one, and is given up.
-const THINNED_ITERATIONS: usize = 25;
 /// Exact arithmetic would need one iteration for each unknown.
 const JACOBI_ITERATIONS_PER_UNKNOWN: usize = 10;
 
@@ -59,13 +55,6 @@ enum Age {
     Current,
 }
 
-/// All that a solver carries over once its factor is forgotten.
-#[derive(Clone)]
-pub struct Ordering {
-    pub order: Option<Order>,
-    pub may_thin: bool,
-}
-
 pub struct Solver {
     method: LinearSolver,
     free: Vec<bool>,
@@ -74,10 +63,6 @@ pub struct Solver {
     cholesky: Option<Cholesky>,
     /// The order to try in the first analysis.
     recalled: Option<Order>,
-    /// What the factor is of, if not of the matrix.
-    thinned: Option<Thinned>,
-    /// Whether that is still worth trying. To go back and forth would take an analysis each time.
-    may_thin: bool,
     jacobi: Option<BlockJacobi>,
     age: Age,
     work: Work,
@@ -100,8 +85,6 @@ impl Solver {
             matrix: SymmetricMatrix::zeros(pattern),
             cholesky: None,
             recalled: None,
-            thinned: None,
-            may_thin: method == LinearSolver::Cholesky && !Part::Thinning.is_off(),
             jacobi: None,
             age: Age::Unusable,
             work: Work::default(),
@@ -119,14 +102,14 @@ impl Solver {
         self.age = if reuse && reusable { Age::Old } else { Age::Unusable };
     }
 
-    pub fn ordering(&self) -> Ordering {
-        let order = self.cholesky.as_ref().map(|cholesky| &cholesky.order).or(self.recalled.as_ref());
-        Ordering { order: order.cloned(), may_thin: self.may_thin }
+    /// All that it carries over once its factor is forgotten.
+    pub fn order(&self) -> Option<Order> {
+        self.cholesky.as_ref().map(|cholesky| &cholesky.order).or(self.recalled.as_ref()).cloned()
     }
 
-    /// Makes a new solver go on as the one with this `ordering` does after [`Self::forget_factor`].
-    pub fn recall(&mut self, ordering: Ordering) {
-        (self.recalled, self.may_thin) = (ordering.order, ordering.may_thin);
+    /// Makes a new solver go on as the one with this `order` does after [`Self::forget_factor`].
+    pub fn recall(&mut self, order: Option<Order>) {
+        self.recalled = order;
     }
 
     pub fn forget_factor(&mut self) {
@@ -167,21 +150,16 @@ impl Solver {
         }
         let cap = match self.method {
             LinearSolver::Direct => return self.solve_roughly(&rhs),
-            LinearSolver::Cholesky if self.may_thin => THINNED_ITERATIONS,
             LinearSolver::Cholesky => NEW_FACTOR_ITERATIONS,
             LinearSolver::BlockJacobi => JACOBI_ITERATIONS_PER_UNKNOWN * rhs.len(),
         };
         match self.iterate(&rhs, &mut solution, tolerance, cap)? {
             Ending::NegativeCurvature => Err(LinearError::Indefinite),
-            Ending::OutOfIterations if self.may_thin => {
-                self.stop_thinning();
-                self.solve(&rhs, tolerance)
-            }
             Ending::Converged | Ending::OutOfIterations => Ok(solution),
         }
     }
 
-    /// A solution that only has to point the right way. A new factor, even a thinned one, needs no iteration for that.
+    /// A solution that only has to point the right way. A new factor needs no iteration for that.
     pub fn solve_roughly(&mut self, rhs: &[f64]) -> Result<Vec<f64>, LinearError> {
         if self.age != Age::Current || self.method == LinearSolver::BlockJacobi {
             return self.solve(rhs, ROUGH);
@@ -197,7 +175,6 @@ impl Solver {
         if !self.free.contains(&true) {
             return Ok(());
         }
-        self.stop_thinning();
         if self.method == LinearSolver::BlockJacobi { self.factorize() } else { self.renew() }
     }
 
@@ -212,23 +189,9 @@ impl Solver {
         Ok(())
     }
 
-    /// An order for the thinned matrix would not suit the whole one.
-    fn stop_thinning(&mut self) {
-        if std::mem::take(&mut self.may_thin) {
-            (self.thinned, self.cholesky, self.recalled, self.age) = (None, None, None, Age::Unusable);
-        }
-    }
-
     /// The symbolic analysis is repeated only for a new pattern.
     fn factorize(&mut self) -> Result<(), LinearError> {
-        let started = Instant::now();
-        if self.may_thin && Thinned::suits(&self.matrix, &self.free) {
-            self.thinned = Some(Thinned::new(&self.matrix, self.thinned.take()));
-        } else {
-            self.stop_thinning();
-        }
-        self.clock.charge(Phase::Factorization, started);
-        let matrix = self.thinned.as_ref().map_or(&self.matrix, |thinned| &thinned.matrix);
+        let matrix = &self.matrix;
         let stale = self.cholesky.take_if(|cholesky| !Arc::ptr_eq(&cholesky.pattern, matrix.pattern()));
         let (order, exact) =
             (stale.map(|stale| stale.order).or(self.recalled.take()), self.method == LinearSolver::Direct);

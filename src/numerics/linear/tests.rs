@@ -10,7 +10,6 @@ use super::graph::Graph;
 use super::matrix::SymmetricMatrix;
 use super::pattern::Pattern;
 use super::solver::{LinearSolver, Solver};
-use super::thinned;
 use crate::numerics::math::Random;
 
 const NODES: usize = 40;
@@ -23,7 +22,7 @@ fn twins(seed: u64) -> (SymmetricMatrix, sprs::CsMat<f64>) {
         .map(|index| [index % NODES, (index + 1 + (random.fraction() * 9.0) as usize) % NODES])
         .collect();
     let mut graph = Graph::new(NODES);
-    pairs.iter().for_each(|pair| graph.couple(pair, false));
+    pairs.iter().for_each(|pair| graph.couple(pair));
     let order: Vec<_> = (0..NODES).collect();
     let pattern = Arc::new(Pattern::new(&graph, &order, |node| if node % 3 == 0 { 1 } else { 3 }));
     let mut matrix = SymmetricMatrix::zeros(pattern.clone());
@@ -121,7 +120,7 @@ fn a_factor_is_kept_while_it_works_and_renewed_when_it_does_not() {
 fn the_banded_order_unscrambles_a_chain() {
     let label = |place: usize| place * 17 % NODES;
     let mut graph = Graph::new(NODES);
-    (1..NODES).for_each(|place| graph.couple(&[label(place - 1), label(place)], false));
+    (1..NODES).for_each(|place| graph.couple(&[label(place - 1), label(place)]));
     let mut chain: Vec<_> = (0..NODES).map(label).collect();
     let order = graph.banded_order();
     if order[0] != chain[0] {
@@ -139,7 +138,7 @@ fn grid(side: usize, inertia: f64) -> SymmetricMatrix {
         along.chain((0..side * (side - apart)).map(move |node| [node, node + apart * side]))
     };
     let (mut graph, mut random) = (Graph::new(side * side), Random::new(4));
-    [1, 2].into_iter().for_each(|apart| ties(apart).for_each(|pair| graph.couple(&pair, apart == 2)));
+    [1, 2].into_iter().for_each(|apart| ties(apart).for_each(|pair| graph.couple(&pair)));
     let mut matrix =
         SymmetricMatrix::zeros(Arc::new(Pattern::new(&graph, &Vec::from_iter(0..side * side), |_| 3)));
     for (pair, stiffness) in ties(1).map(|pair| (pair, 1e3)).chain(ties(2).map(|pair| (pair, 1.0))) {
@@ -151,13 +150,6 @@ fn grid(side: usize, inertia: f64) -> SymmetricMatrix {
     }
     matrix.add_inertia(vec![inertia; 3 * side * side]);
     matrix
-}
-
-fn dense(matrix: &SymmetricMatrix) -> DMatrix<f64> {
-    let mut dense = DMatrix::zeros(matrix.pattern().size(), matrix.pattern().size());
-    matrix.lower_entries().for_each(|(row, column, value)| dense[(row, column)] = value);
-    dense.fill_upper_triangle_with_lower_triangle();
-    dense
 }
 
 fn solver_of(method: LinearSolver, matrix: &SymmetricMatrix) -> Solver {
@@ -188,35 +180,4 @@ fn a_pattern_keeps_its_extra_blocks_only_when_asked() {
     let has = |pattern: Pattern| [35, 34].map(|row| pattern.slot(row, 0).is_some());
     assert_eq!(has(first.with([(34, 0)].into_iter())), [false, true]);
     assert_eq!(has(first.with_more([(34, 0)].into_iter())), [true, true]);
-}
-
-#[test]
-fn a_thinned_matrix_is_no_softer_and_is_used_only_under_much_inertia() {
-    let (mut heavy, light) = (grid(6, 30.0), grid(6, 0.3));
-    // Friction between two tips has full rank.
-    heavy.add_block(2, 0, &[-1.0, 0.0, 0.0, 0.0, -1.0, 0.0, 0.0, 0.0, -0.5], 3);
-    let size = heavy.pattern().size();
-    assert_eq!(
-        [&heavy, &light].map(|matrix| thinned::Thinned::suits(matrix, &vec![true; size])),
-        [true, false]
-    );
-
-    let on_rollers = Vec::from_iter((0..size).map(|unknown| unknown % 3 > 0));
-    assert!(!thinned::Thinned::suits(&light, &on_rollers));
-
-    let thinned = thinned::Thinned::new(&heavy, None).matrix;
-    assert_eq!(thinned.pattern().blocks().count(), 36 + 2 * 30);
-    let eigenvalues = (dense(&thinned) - dense(&heavy)).symmetric_eigenvalues();
-    assert!(eigenvalues.min() > -1e-9 && eigenvalues.max() < 15.0, "{eigenvalues}");
-
-    let (mut solver, expected) = (solver_of(LinearSolver::Cholesky, &heavy), wavy(size));
-    assert_abs_diff_eq!(
-        solver.solve(&heavy.times(&expected), 1e-13).unwrap()[..],
-        expected[..],
-        epsilon = 1e-9
-    );
-    let work = solver.take_work();
-    assert!(work.factorizations == 1 && work.cg_iterations > 3, "{work:?}");
-    solver.set_matrix(&heavy, -dense(&heavy).symmetric_eigenvalues().min() - 1e-6, false);
-    assert_eq!(solver.prove_positive_definite(), Err(LinearError::Indefinite));
 }

@@ -13,7 +13,7 @@ use super::subspace::Subspace;
 use super::system::System;
 use super::{nonsymmetric, stability};
 use crate::numerics::effort::Clock;
-use crate::numerics::linear::{Ordering, Work};
+use crate::numerics::linear::{Order, Work};
 use crate::numerics::math::{add_scaled, difference, dot};
 
 /// The first trust radius, as a mean rotation (rad). A turn of this size stretches a straight step by 3 %, which the
@@ -84,7 +84,7 @@ pub struct Memory {
     /// The one to try next, and the last that was needed.
     pub shifts: [f64; 2],
     pub reusable_drift: f64,
-    pub ordering: Ordering,
+    pub order: Option<Order>,
 }
 
 /// Is shown each iteration and its point, and may end the search.
@@ -124,7 +124,7 @@ impl Minimizer {
             radius: self.radius,
             shifts: [self.next_shift, self.system.needed_shift],
             reusable_drift: self.reusable_drift,
-            ordering: self.system.solver.ordering(),
+            order: self.system.solver.order(),
         }
     }
 
@@ -132,7 +132,7 @@ impl Minimizer {
     pub fn recall(&mut self, memory: Memory) {
         (self.radius, self.reusable_drift) = (memory.radius, memory.reusable_drift);
         [self.next_shift, self.system.needed_shift] = memory.shifts;
-        self.system.solver.recall(memory.ordering);
+        self.system.solver.recall(memory.order);
     }
 
     pub fn space(&self) -> &Arc<Space> {

@@ -39,11 +39,6 @@ const TOWARD_IMPACT: f64 = 0.8;
 const MAX_RADIUS: f64 = 1.0;
 /// A refused step is divided by this. Its error is of third order, so that leaves about a sixteenth.
 const SHRINK: f64 = 2.5;
-/// One that raised the energy by far more than it should have lowered it is divided by this power of the excess, up to the limit. Stretch
-/// costs the sixth power of a step after its correction.
-const SHRINK_BY_EXCESS: (f64, f64) = (0.2, 16.0);
-/// The radius grows by the first factor after a good step, and by the second if a longer one was refused.
-const GROWTH: [f64; 2] = [2.0, 1.4];
 /// A step that gains this share of the predicted decrease needs no further correction.
 const CORRECTED: f64 = 0.9;
 /// Corrections end once one recovers less than this share of what is still missing, since they converge linearly.
@@ -110,7 +105,7 @@ impl<'a> Search<'a> {
                 if fraction == 1.0 && trial.ratio < POOR {
                     *radius = step.norm / 2.0;
                 } else if trial.ratio > GOOD {
-                    *radius = radius.max(GROWTH[usize::from(refused > 0)] * trial.norm).min(MAX_RADIUS);
+                    *radius = radius.max(2.0 * trial.norm).min(MAX_RADIUS);
                 }
                 return Ok((trial, refused));
             }
@@ -121,8 +116,7 @@ impl<'a> Search<'a> {
             } else if fraction < 1.0 || is_obstructed {
                 fraction /= 2.0;
             } else {
-                let (power, most) = SHRINK_BY_EXCESS;
-                *radius = step.norm / (-trial.ratio).max(0.0).powf(power).clamp(SHRINK, most);
+                *radius = step.norm / SHRINK;
                 step = subspace.step(*radius);
             }
         }

@@ -49,7 +49,7 @@ impl Objective for Plane {
 
 fn space() -> Space {
     let mut graph = Graph::new(2);
-    graph.couple(&[0, 1], false);
+    graph.couple(&[0, 1]);
     Space {
         pattern: Arc::new(Pattern::new(&graph, &[0, 1], |_| 1)),
         free: vec![true; 2],

@@ -1,8 +1,10 @@
 //! faer's supernodal factor in the same order, which only the benchmark of the [parts](crate::numerics::parts) uses.
 
 use faer::dyn_stack::{MemBuffer, MemStack};
+use faer::perm::PermRef;
+use faer::sparse::linalg::SupernodalThreshold;
 use faer::sparse::linalg::cholesky::{
-    LltRef, SymbolicCholesky, SymmetricOrdering, factorize_symbolic_cholesky,
+    CholeskySymbolicParams, LltRef, SymbolicCholesky, SymmetricOrdering, factorize_symbolic_cholesky,
 };
 use faer::sparse::{SparseColMatRef, SymbolicSparseColMat};
 use faer::{Conj, MatMut, Par, Side};
@@ -34,11 +36,15 @@ impl Yardstick {
         let (size, starts) = (unknowns.len(), running_total(columns.iter().map(Vec::len)));
         let (rows, slots) = columns.into_iter().flatten().unzip();
         let structure = SymbolicSparseColMat::new_unsorted_checked(size, size, starts, None, rows);
+        let same = Vec::from_iter(0..size);
         let symbolic = factorize_symbolic_cholesky(
             structure.as_ref(),
             Side::Lower,
-            SymmetricOrdering::Identity,
-            Default::default(),
+            SymmetricOrdering::Custom(PermRef::new_checked(&same, &same, size)),
+            CholeskySymbolicParams {
+                supernodal_flop_ratio_threshold: SupernodalThreshold::FORCE_SUPERNODAL,
+                ..Default::default()
+            },
         )
         .map_err(|_| LinearError::OutOfMemory)?;
         Ok(Self { unknowns, structure, slots, values: vec![0.0; symbolic.len_val()], symbolic })
