@@ -184,9 +184,9 @@ impl Motion<'_> {
                 want(6 + 3 * i + j, (1 << (3 * i) | 1 << (3 * k)) * (1 << j | 1 << l));
             }
         }
-        for turn in 0..3 {
+        for (turn, &direction) in directions.iter().enumerate() {
             if turn > 0 {
-                sides = apart(&corners, directions[turn]);
+                sides = apart(&corners, direction);
             }
             for (index, &own) in wanted.iter().enumerate() {
                 left &= !(u16::from((own & !sides[0] == 0) | (own & !sides[1] == 0)) << index);

@@ -46,10 +46,6 @@ impl SymmetricMatrix {
         &self.values
     }
 
-    pub(super) fn values_mut(&mut self) -> &mut [f64] {
-        &mut self.values
-    }
-
     /// Takes a pattern that has the same fixed blocks. The values are then of no use.
     pub fn set_pattern(&mut self, pattern: Arc<Pattern>) {
         self.values.resize(pattern.values, 0.0);
