@@ -19,6 +19,8 @@ const OF_MOTION: f64 = 0.25;
 const OF_SIZE: [f64; 2] = [0.001, 0.006];
 /// And below this share of the bending length, which keeps the folds of a large cloth in their places.
 const OF_BENDING_LENGTH: f64 = 0.5;
+/// The last iterations on a mesh let folds slide, and do so again on each finer one. The default allows this many times as much for that.
+const SLIDING: f64 = 2.0;
 /// `ρ` is believed between the first and the last of these. More is the noise of folds that slide. Below the second it is
 /// believed only as far as the changes themselves have shrunk.
 const CONTRACTION: [f64; 3] = [0.05, 0.3, 0.6];
@@ -135,11 +137,13 @@ impl Adaptation {
     }
 
     /// Takes note of the equilibrium that ends a `step`, after so many `iterations`. Returns it on the next mesh, if there is to be one.
+    /// It `was_rough` if it had ended early once, since it seemed to be the last.
     pub fn next(
         &mut self,
         state: &State,
         settings: &Settings,
         [step, iterations]: [usize; 2],
+        was_rough: bool,
     ) -> Option<State> {
         let before = self.coarser.take();
         let Some(wanted) = settings.wanted_error(state) else { return self.stiffened(state) };
@@ -172,7 +176,8 @@ impl Adaptation {
         }
         self.shortfall = None;
         let health = Health::of(state);
-        let is_met = shape_error.is_some_and(|error| error <= wanted) && !health.is_too_coarse();
+        let allowed = if was_rough && settings.shape_error.is_none() { SLIDING * wanted } else { wanted };
+        let is_met = shape_error.is_some_and(|error| error <= allowed) && !health.is_too_coarse();
         if is_met && !state.is_softened && (!was_softened || state.unknowns() > CHEAP) {
             return None;
         }

@@ -318,9 +318,12 @@ impl Simulation {
         loop {
             let (before, was_roughing) = (self.adaptation.clone(), self.is_roughing);
             let next = match self.reach(end, observe, keep) {
-                Ok(()) if may_refine => {
-                    self.adaptation.next(&self.state, &self.settings, [self.steps_done + 1, self.trace.len()])
-                }
+                Ok(()) if may_refine => self.adaptation.next(
+                    &self.state,
+                    &self.settings,
+                    [self.steps_done + 1, self.trace.len()],
+                    !was_roughing,
+                ),
                 Ok(()) => None,
                 Err(error) => {
                     let Some(coarser) = self.adaptation.retreat(&self.state, &error) else {

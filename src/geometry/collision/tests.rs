@@ -49,7 +49,7 @@ fn the_gap_stays_open_until_the_impact_and_is_nearly_closed_then() {
                 - 0.05
         };
         if gap(0.0) > 0.0 {
-            let impact = path.impact(1e-3, kind.closest(&path.to).normal);
+            let impact = path.impact(1e-3);
             assert!((0..=500).all(|step| gap(impact.unwrap_or(1.0) * step as f64 / 500.0) > 0.0));
             assert!(impact.is_none_or(|time| gap(time) < 1e-3));
             impacts += usize::from(impact.is_some());
@@ -68,9 +68,9 @@ fn a_long_slide_at_a_tiny_gap_is_no_impact() {
     ];
     let mut path = Path { kind: Kind::PointFace, from, to: from, core: 0.0 };
     path.to[0].x = 40.0;
-    assert_eq!(path.impact(1e-5, Vec3::x()), None);
+    assert_eq!(path.impact(1e-5), None);
     path.to[0].y = -1e-5;
-    assert_relative_eq!(path.impact(1e-5, Vec3::x()).unwrap(), 0.45, epsilon = 0.051);
+    assert_relative_eq!(path.impact(1e-5).unwrap(), 0.45, epsilon = 0.051);
 }
 
 fn sheet(thickness: f64) -> (World, Points, Vec<[u32; 3]>) {
