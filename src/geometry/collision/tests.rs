@@ -172,7 +172,8 @@ fn a_step_that_grazes_a_layer_is_deflected_along_free_axes_only() {
     free[point] = Vec3::y();
     world.deflect(&mut Near::default(), &from, &mut to, &free).unwrap();
     assert!(world.sweep(&from, &to).safe_fraction() > 1.0);
-    assert!(to.cloth[point].y < from.cloth[point].y - 0.002);
+    // It ends between the layers.
+    assert!(to.cloth[point].y.abs() < from.cloth[point].y, "{}", to.cloth[point].y);
     to.cloth[point].y = aimed.cloth[point].y;
     assert!(to == aimed);
 }
