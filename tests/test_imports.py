@@ -40,7 +40,7 @@ def leaves(tree):
     return [[part for part in item.split()[0].split("::") if part != "self"] for item in tree.split(",")]
 
 
-FILES = {module_of(path): code_of(path) for path in SOURCE.rglob("*.rs") if path.stem not in ("main", "tests")}
+FILES = {module_of(path): code_of(path) for path in SOURCE.rglob("*.rs") if not {"main", "tests"} & {*module_of(path)}}
 USE = re.compile(r"^(pub(?:\([\w :]+\))? )?use ([^;]+);", re.MULTILINE)
 
 

@@ -4,7 +4,8 @@ use std::sync::Arc;
 
 use super::rest::RestShape;
 use super::softening::Softening;
-use super::stretch::{Stretches, Tangents, Tensors};
+use super::stretch::Stretches;
+use super::tensors::{Tangents, Tensors};
 use crate::element::barrier::{Bound, Bounds};
 use crate::element::interface::{Element, Nature, Pack, Stencil};
 use crate::element::layout::Node;

@@ -15,7 +15,8 @@ use std::array::from_fn;
 
 use super::reference::{ACROSS, REFERENCE};
 use super::rest::{RestShape, ToYarns, at_points};
-use super::stretch::{Tangents, Tensors, set_gradient, set_material};
+use super::stretch::{set_gradient, set_material};
+use super::tensors::{Tangents, Tensors};
 use crate::element::dihedral::{Fold, Wings, angle, short_way};
 use crate::element::interface::Stencil;
 use crate::element::local::Local;

@@ -12,6 +12,7 @@ mod reference;
 mod rest;
 mod softening;
 mod stretch;
+mod tensors;
 
 pub use barrier::CurvedBarrier;
 pub use bend::CurvedSide;

@@ -8,7 +8,7 @@ use nalgebra::Matrix3;
 use super::bend::{Bends, CurvedSide};
 use super::membrane::Materials;
 use super::rest::RestShape;
-use super::stretch::Tensors;
+use super::tensors::Tensors;
 use crate::element::bending_friction::{Slider, Sliders};
 use crate::element::damper::Elastic;
 use crate::element::interface::{Configuration, Element, Nature, Pack, Stencil};

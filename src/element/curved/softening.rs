@@ -5,7 +5,7 @@
 //! has a share for each component. A uniform strain keeps its whole stiffness, so what is taut or tight stays so.
 
 use super::reference::POINTS;
-use super::stretch::Tensors;
+use super::tensors::Tensors;
 use crate::numerics::lanes::{LANES, Lanes, Line, Triple, transposed};
 use crate::numerics::math::Vec3;
 

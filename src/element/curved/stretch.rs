@@ -6,16 +6,12 @@
 use super::reference::REFERENCE;
 use super::rest::{RestShape, ToYarns, at_points};
 use super::softening::{Softening, Softenings};
+use super::tensors::{Tangents, Tensors};
 use crate::element::interface::Configuration;
 use crate::element::local::Local;
 use crate::geometry::mesh::cubic::Net;
 use crate::numerics::lanes::{LANES, Lanes, Line, Triple};
 use crate::numerics::math::Vec3;
-
-/// A tensor at each material point.
-pub type Tensors<V> = [Triple<V>; 6];
-/// The derivative of one such by another, point by point.
-pub type Tangents<V> = [[Triple<V>; 3]; 6];
 
 impl RestShape {
     /// With the nodes at `net`.
