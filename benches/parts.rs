@@ -1,8 +1,7 @@
 //! What each hand-written part gains: whole solves with it, and with a library's in its place.
 //!
-//! They run on one thread, since faer is built without its own. Arguments may name the scenes.
-//! Other rounding gives other folds and another number of iterations, so
-//! solves are compared by their time for each iteration and unknown.
+//! They run on one thread, since faer is built without its own. Arguments may name the scenes. Other rounding gives other folds
+//! and another number of iterations, so solves are compared by their time for each iteration and unknown.
 
 use std::error::Error;
 use std::path::Path;

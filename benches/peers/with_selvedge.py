@@ -16,10 +16,14 @@ ROOT = Path(__file__).parents[2]
 
 @dataclass
 class Result:
-    points: Array
+    sheet: Sheet
     summary: dict[str, Any]
     seconds: float
     gigabytes: float
+
+    @property
+    def points(self) -> Array:
+        return self.sheet.points
 
 
 def solve(scene: str, *overrides: str, threads: int | None = None) -> Result:
@@ -38,15 +42,9 @@ def command(*words: str) -> Result:
         if status != 0:
             raise ArithmeticError(f"selvedge ended with the status {os.waitstatus_to_exitcode(status)}")
         summary = json.loads(Path(out, "summary.json").read_text())
-        return Result(Sheet.load(min(Path(out).glob("*.obj"))).points, summary, seconds, usage.ru_maxrss * 1024e-9)
+        return Result(Sheet.load(min(Path(out).glob("*.obj"))), summary, seconds, usage.ru_maxrss * 1024e-9)
 
 
 def mesh_of(scene: str, *overrides: str) -> Sheet:
     """The scene's mesh, from a step in which nothing moves."""
-    still = ["gravity=[0,0,0]", 'solve={mode="dynamic",dt=1,duration=1}', *overrides]
-    with tempfile.TemporaryDirectory() as out:
-        options = [word for override in still for word in ("--set", override)]
-        subprocess.run(
-            [os.environ["SELVEDGE"], "run", ROOT / scene, "--out", out, *options], check=True, capture_output=True
-        )
-        return Sheet.load(next(Path(out).glob("*.obj")))
+    return solve(scene, "gravity=[0,0,0]", 'solve={mode="dynamic",dt=1,duration=1}', *overrides).sheet

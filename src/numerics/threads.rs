@@ -19,3 +19,11 @@ pub fn map_many<T: Sync, R: Send>(tasks: &[T], chunk: usize, work: impl Fn(&T) -
         .for_each(|some| results.extend(some));
     results
 }
+
+#[test]
+fn nested_tasks_keep_their_order_in_a_pool_and_outside_one() {
+    let triangles = || map(0..200, |count: usize| map(0..=count, |term| term).iter().sum::<usize>());
+    let expected = Vec::from_iter((0..200).map(|count| count * (count + 1) / 2));
+    assert_eq!(triangles(), expected);
+    assert_eq!(rayon::ThreadPoolBuilder::new().num_threads(4).build().unwrap().install(triangles), expected);
+}

@@ -37,7 +37,7 @@ const MARGIN: f64 = 1.2;
 /// A mesh that has not grown by this factor is no finer.
 const LEAST_GROWTH: f64 = 1.15;
 /// In a motion that crumples the cloth, its edges are from this many bending lengths to √2 times that.
-const IN_MOTION: f64 = 1.4;
+const IN_MOTION: f64 = 1.0;
 /// The unknowns of a cubic triangle in a large mesh.
 const PER_TRIANGLE: f64 = 18.0;
 /// A change of stiffness makes the estimate too cautious. A mesh with fewer unknowns than this is refined once more, for a true one.
@@ -63,6 +63,19 @@ pub struct MeshLevel {
     pub is_softened: bool,
     /// The sum of its triangles' indicators (J).
     pub(super) indicator: f64,
+}
+
+/// How far the solve on one mesh goes, and what may follow it.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Pass {
+    /// It may end [short](super::roughing) of an equilibrium, since another mesh may follow.
+    Rough,
+    /// It completes a rough solve that met the shape error.
+    Polish,
+    /// It goes to an equilibrium at once.
+    Exact,
+    /// It completes a rough solve after a finer mesh has failed, and nothing follows.
+    Last,
 }
 
 #[derive(Clone, Default)]
@@ -136,14 +149,36 @@ impl Adaptation {
         self.levels.last()?.shape_error
     }
 
-    /// Takes note of the equilibrium that ends a `step`, after so many `iterations`. Returns it on the next mesh, if there is to be one.
-    /// It `was_rough` if it had ended early once, since it seemed to be the last.
-    pub fn next(
+    /// Takes note of the state that ends a `pass`, given the load step and the iterations so far. Returns the start of the next, if there is one.
+    pub fn after(
+        &mut self,
+        state: &State,
+        settings: &Settings,
+        counts: [usize; 2],
+        pass: Pass,
+    ) -> Option<(State, Pass)> {
+        if pass == Pass::Last {
+            return None;
+        }
+        // A mesh is judged anew after its polish, so this judgement is only tried.
+        let mut judged = self.clone();
+        let next = judged.next_mesh(state, settings, counts, pass == Pass::Polish);
+        if next.is_none() && pass == Pass::Rough && state.is_rough() {
+            return Some((state.clone(), Pass::Polish));
+        }
+        *self = judged;
+        next.map(|next| {
+            let may_refine = self.shortfall.is_none() && settings.wanted_error(&next).is_some();
+            (next, if may_refine { Pass::Rough } else { Pass::Exact })
+        })
+    }
+
+    fn next_mesh(
         &mut self,
         state: &State,
         settings: &Settings,
         [step, iterations]: [usize; 2],
-        was_rough: bool,
+        is_polished: bool,
     ) -> Option<State> {
         let before = self.coarser.take();
         let Some(wanted) = settings.wanted_error(state) else { return self.stiffened(state) };
@@ -176,7 +211,7 @@ impl Adaptation {
         }
         self.shortfall = None;
         let health = Health::of(state);
-        let allowed = if was_rough && settings.shape_error.is_none() { SLIDING * wanted } else { wanted };
+        let allowed = if is_polished && settings.shape_error.is_none() { SLIDING * wanted } else { wanted };
         let is_met = shape_error.is_some_and(|error| error <= allowed) && !health.is_too_coarse();
         if is_met && !state.is_softened && (!was_softened || state.unknowns() > CHEAP) {
             return None;

@@ -6,7 +6,6 @@ use super::failure::StepFailure;
 use super::increment::Increment;
 use super::midway::{Midway, PathStage};
 use super::roughing::Laps;
-use super::settling::STAGE_ITERATIONS;
 use super::stepper::Stepper;
 use crate::numerics::newton::{Goal, Lag, Objective, Outcome, Progress};
 use crate::state::{ContactState, State};
@@ -106,9 +105,7 @@ impl Stepper<'_> {
         let (has_loads, mut ended) = (self.forces.has_loads(), None);
         let may_end = match self.path_stage {
             Some(PathStage::Direct { .. }) => self.is_rough,
-            Some(PathStage::Sinking { .. }) => {
-                self.is_rough && from.time == 0.0 && goal.max_iterations > STAGE_ITERATIONS[1]
-            }
+            Some(PathStage::Sinking { .. }) => self.is_rough && self.is_unstressing,
             None => false,
         };
         let (mut laps, mut has_ended) = (Laps::default(), false);

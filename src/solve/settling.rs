@@ -35,7 +35,7 @@ const WARM: f64 = 1.0 / 16.0;
 const NEARLY_AT_REST: f64 = 1e-2;
 /// The most iterations of a stage with drag, and of one without. Folds that creep gain more from a new stage, with fresh
 /// normal forces and a drag that suits their pace, than from a long search. So a stage ends where it has got to.
-pub const STAGE_ITERATIONS: [usize; 2] = [15, 30];
+const STAGE_ITERATIONS: [usize; 2] = [15, 30];
 /// The most iterations of the first stage of a start that is under stress. Until it has converged, its friction may be far
 /// from the truth, and to keep such an iterate's slip would walk a tight band off its limb.
 const FIRST_STAGE_ITERATIONS: usize = 200;
@@ -140,7 +140,10 @@ impl Stepper<'_> {
                 if must_converge {
                     let goal =
                         Goal { max_iterations: whole.max_iterations.min(FIRST_STAGE_ITERATIONS), ..goal };
-                    self.solve(&increment, target, guesses, goal).map(|next| (next, true))
+                    self.is_unstressing = true;
+                    let next = self.solve(&increment, target, guesses, goal);
+                    self.is_unstressing = false;
+                    next.map(|next| (next, true))
                 } else {
                     self.approach(&increment, target, guesses, goal)
                 }
@@ -160,12 +163,11 @@ impl Stepper<'_> {
                     borne = drag * moves().map(|(step, mass)| mass * step.abs()).sum::<f64>() / load;
                     drag /= (stride / moves().fold(0.0, |far, moved| moved.0.abs().max(far)))
                         .clamp(EASING[0], EASING[1]);
-                    let gain = state.energies().total() - next.energies().total();
                     if self.is_rough
                         && stage > 0
                         && target.travel == 0.0
                         && borne < NEARLY_AT_REST
-                        && next.gains_little(gain)
+                        && next.gains_little(state.energies().total() - next.energies().total())
                     {
                         return Ok(next);
                     }

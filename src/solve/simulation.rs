@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::adaptation::{Adaptation, MeshLevel};
+use super::adaptation::{Adaptation, MeshLevel, Pass};
 use super::balance::check_held_up;
 use super::diagnosis;
 use super::easing::{ease, relax_seams};
@@ -68,8 +68,7 @@ pub struct Simulation {
     /// The last iterate of a static step that has not ended.
     pub(super) midway: Option<Midway>,
     pub(super) adaptation: Adaptation,
-    /// Whether another mesh may follow this one.
-    is_roughing: bool,
+    pass: Pass,
     stall: Option<Stall>,
     /// Why the start is not ready, if it is not. The state may then be a stand-in's, and no step can be taken.
     unready: Option<Unfinished>,
@@ -162,7 +161,7 @@ impl Simulation {
             fresh_at: (0, 0),
             midway: None,
             adaptation: Adaptation::default(),
-            is_roughing: false,
+            pass: Pass::Exact,
             stall: None,
             unready: None,
         }
@@ -313,42 +312,28 @@ impl Simulation {
         let mut curved = self.state.model.0.pieces.iter().filter_map(|piece| piece.curved.as_ref());
         self.state.is_softened |=
             self.state.is_static && self.state.time == 0.0 && curved.any(|own| own.can_soften());
-        self.is_roughing = self.settings.wanted_error(&self.state).is_some();
-        let mut may_refine = true;
+        self.pass = if self.settings.wanted_error(&self.state).is_some() { Pass::Rough } else { Pass::Exact };
         loop {
-            let (before, was_roughing) = (self.adaptation.clone(), self.is_roughing);
             let next = match self.reach(end, observe, keep) {
-                Ok(()) if may_refine => self.adaptation.next(
+                Ok(()) => self.adaptation.after(
                     &self.state,
                     &self.settings,
                     [self.steps_done + 1, self.trace.len()],
-                    !was_roughing,
+                    self.pass,
                 ),
-                Ok(()) => None,
                 Err(error) => {
                     let Some(coarser) = self.adaptation.retreat(&self.state, &error) else {
                         return Err(error);
                     };
                     self.change_mesh(coarser);
                     self.statistics.record(&self.state);
-                    (may_refine, self.is_roughing) = (self.state.is_softened, false);
-                    self.adaptation
-                        .stiffened(&self.state)
-                        .or(self.state.is_rough().then(|| self.state.clone()))
+                    let stiffened = self.adaptation.stiffened(&self.state).map(|state| (state, Pass::Exact));
+                    stiffened.or(self.state.is_rough().then(|| (self.state.clone(), Pass::Last)))
                 }
             };
-            match next {
-                Some(next) => {
-                    self.is_roughing =
-                        self.adaptation.shortfall.is_none() && self.settings.wanted_error(&next).is_some();
-                    self.change_mesh(next);
-                }
-                None if was_roughing && self.state.is_rough() => {
-                    (self.adaptation, self.is_roughing) = (before, false);
-                    self.change_mesh(self.state.clone());
-                }
-                None => return Ok(()),
-            }
+            let Some((state, pass)) = next else { return Ok(()) };
+            self.pass = pass;
+            self.change_mesh(state);
         }
     }
 
@@ -474,7 +459,8 @@ impl Simulation {
             path_stage: None,
             resumed,
             is_warm: self.state.is_static && self.state.time == time,
-            is_rough: self.is_roughing,
+            is_rough: self.pass == Pass::Rough,
+            is_unstressing: false,
             saddles_left: 0,
             watch: Watch::default(),
             stall: None,

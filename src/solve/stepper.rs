@@ -28,6 +28,8 @@ pub struct Stepper<'a> {
     pub is_warm: bool,
     /// Whether it may end [short](super::roughing) of an equilibrium.
     pub is_rough: bool,
+    /// Whether it is in the long first stage of a start that is stressed. The other stages of a path are too short to end early.
+    pub is_unstressing: bool,
     pub saddles_left: usize,
     pub watch: Watch,
     /// What the last search that stalled saw.

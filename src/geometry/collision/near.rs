@@ -132,9 +132,9 @@ impl Near {
     /// The `known` points keep to a part of the last way.
     fn renew(&mut self, world: &World, way: [Points; 2], known: &[bool], most: usize) -> Option<()> {
         let ([from, to], count) = (&way, AtomicUsize::new(0));
-        let mut pairs = Vec::new();
+        let (motion, mut pairs) = (Motion { world, from, to, known }, Vec::new());
         if known.is_empty() || known.contains(&false) {
-            pairs = Motion { world, from, to, known }.pairs(|found: &mut Vec<_>, pair| {
+            pairs = motion.pairs(|found: &mut Vec<_>, pair| {
                 if count.load(Ordering::Relaxed) <= most
                     && let Some(neighbours) = world.neighbours([from, to], pair, || world.range(&pair))
                 {
@@ -146,12 +146,7 @@ impl Near {
         if pairs.len() > most {
             return None;
         }
-        let is_kept = |own: &&Neighbours| {
-            own.pair
-                .points
-                .iter()
-                .all(|&point| known.get(point as usize).copied().unwrap_or(!known.is_empty()))
-        };
+        let is_kept = |own: &&Neighbours| own.pair.points.iter().all(|&point| motion.is_known(point));
         let kept = threads::map(self.pairs.chunks(PAIRS_PER_TASK), |chunk| {
             Vec::from_iter(
                 chunk

@@ -77,7 +77,7 @@ impl Motion<'_> {
     }
 
     #[inline]
-    fn is_known(&self, point: u32) -> bool {
+    pub fn is_known(&self, point: u32) -> bool {
         self.known.get(point as usize).copied().unwrap_or(!self.known.is_empty())
     }
 

@@ -92,8 +92,8 @@ fn sheet(thickness: f64) -> (World, Points, Vec<[u32; 3]>) {
 
 #[test]
 fn the_search_finds_each_pair_that_brute_force_does_once() {
-    let (world, mut at, triangles) = sheet(0.02);
-    at.cloth.iter_mut().for_each(|at| *at = Vec3::new((9.0 * at.x).sin() / 9.0, at.x / 50.0, at.z));
+    let (world, flat, triangles) = sheet(0.02);
+    let at = folded(&flat, 0.02);
     let mut edges: Vec<_> = triangles
         .iter()
         .flat_map(|&[a, b, c]| [[a, b], [b, c], [c, a]])
@@ -123,6 +123,7 @@ fn a_wild_step_keeps_no_more_than_one_impact_for_each_simplex() {
     let sweep = world.sweep(&from, &to);
     assert!(sweep.safe_fraction() < 1.0);
     assert!(sweep.hits().count() <= 2 * from.cloth.len() + triangles.len());
+    assert!(Near::default().along(&world, [&from, &to]).is_none());
 }
 
 /// A sheet that is folded to and fro, with its layers `spacing` apart for each metre of cloth.
@@ -176,4 +177,9 @@ fn a_step_that_grazes_a_layer_is_deflected_along_free_axes_only() {
     assert!(to.cloth[point].y.abs() < from.cloth[point].y, "{}", to.cloth[point].y);
     to.cloth[point].y = aimed.cloth[point].y;
     assert!(to == aimed);
+    // A push along one axis is long where a normal is across it. Along the normals, the point keeps most of its way down.
+    free[point] = Vec3::repeat(1.0);
+    world.deflect(&mut Near::default(), &from, &mut to, &free).unwrap();
+    assert!(world.sweep(&from, &to).safe_fraction() > 1.0);
+    assert!(from.cloth[point].y - to.cloth[point].y > 2e-3, "{}", to.cloth[point]);
 }

@@ -137,6 +137,7 @@ impl<'a> Search<'a> {
             return f64::NEG_INFINITY;
         }
         trial.interaction = clock.time(Phase::Contact, || self.interaction.value(&trial.point));
+        // The maximum makes a refusal of NaN.
         self.ratio(step, trial.value, trial.interaction - self.interaction_value, predicted)
             .max(f64::NEG_INFINITY)
     }
