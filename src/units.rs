@@ -20,6 +20,8 @@ const fn dimension(name: &'static str, example: &'static str, powers: Powers) ->
 pub const RATIO: Dimension = dimension("a pure number", "0.3", [0, 0, 0, 0]);
 pub const ANGLE: Dimension = dimension("an angle", "\"30 deg\"", [0, 0, 0, 1]);
 pub const LENGTH: Dimension = dimension("a length", "\"5 mm\"", [1, 0, 0, 0]);
+pub const AREA: Dimension = dimension("an area", "\"5 mm2\"", [2, 0, 0, 0]);
+pub const CURVATURE: Dimension = dimension("a curvature", "\"1.5 /cm\"", [-1, 0, 0, 0]);
 pub const MASS: Dimension = dimension("a mass", "\"20 g\"", [0, 1, 0, 0]);
 pub const TIME: Dimension = dimension("a time", "\"10 ms\"", [0, 0, 1, 0]);
 pub const RATE: Dimension = dimension("a rate", "\"0.35 /s\"", [0, 0, -1, 0]);
@@ -46,7 +48,7 @@ const METRIC: &[(&str, f64, Dimension)] = &[
     ("s", 1.0, TIME),
     ("N", 1.0, FORCE),
     ("gf", 1e-3 * STANDARD_GRAVITY, FORCE),
-    ("Nm", 1.0, RIGIDITY),
+    ("J", 1.0, RIGIDITY),
     ("Ns", 1.0, dimension("", "", [1, 1, -1, 0])),
     ("Pa", 1.0, PRESSURE),
 ];
@@ -70,6 +72,8 @@ const OTHER: &[(&str, f64, Dimension)] = &[
     ("%", 0.01, RATIO),
     ("rad", 1.0, ANGLE),
     ("deg", PI / 180.0, ANGLE),
+    ("degree", PI / 180.0, ANGLE),
+    ("degrees", PI / 180.0, ANGLE),
     ("°", PI / 180.0, ANGLE),
     ("in", INCH, LENGTH),
     ("ft", 12.0 * INCH, LENGTH),
@@ -124,11 +128,11 @@ pub fn factor(unit: &str, dimension: Dimension) -> Result<f64, UnitError> {
         let words = if width.is_some() { rest } else { side }
             .split(|c: char| c.is_whitespace() || "*·⋅.()".contains(c));
         for word in words.filter(|word| !word.is_empty()) {
-            let (size, base, exponent) = raised_unit(word).ok_or_else(|| UnitError::Unknown(word.into()))?;
-            let exponent = if index == 0 { exponent } else { -exponent };
-            factor *= size.powi(exponent);
-            for (power, base) in powers.iter_mut().zip(base) {
-                *power += base * exponent;
+            let parts = raised_unit(word).map(|unit| vec![unit]).or_else(|| moment(word));
+            for (size, base, exponent) in parts.ok_or_else(|| UnitError::Unknown(word.into()))? {
+                let exponent = if index == 0 { exponent } else { -exponent };
+                factor *= size.powi(exponent);
+                powers.iter_mut().zip(base).for_each(|(power, base)| *power += base * exponent);
             }
         }
     }
@@ -155,6 +159,13 @@ pub fn factor_in_any_case(unit: &str, dimension: Dimension) -> Result<f64, UnitE
             spellings.filter(|own| !own.contains("Mm")).filter_map(|own| factor(&own, dimension).ok());
         factors.next().filter(|&first| factors.all(|other| other == first)).ok_or(error)
     })
+}
+
+/// A force and a length with no space between, as in `Nm2` or `gfcm`. The exponent is the length's.
+fn moment(word: &str) -> Option<Vec<(f64, Powers, i32)>> {
+    let (force, length) = word.split_at(word.find(['N', 'f'])? + 1);
+    let (force, length) = (raised_unit(force)?, raised_unit(length)?);
+    (force.1 == FORCE.powers && length.1 == LENGTH.powers).then(|| vec![force, length])
 }
 
 /// Splits a word such as `cm2`, `cm^2` or `s⁻¹` into the unit's size, its powers and the exponent.
@@ -190,6 +201,10 @@ mod tests {
             ("5mm", LENGTH, 0.005),
             ("-2.5e1 µm", LENGTH, -25e-6),
             ("1 gf cm2/cm", RIGIDITY, 9.80665e-5),
+            ("0.05e-4 Nm2/m", RIGIDITY, 5e-6),
+            ("2 cNcm²/cm", RIGIDITY, 2e-4),
+            ("7.6 uNm", RIGIDITY, 7.6e-6),
+            ("8 J/m2", STIFFNESS, 8.0),
             ("7.6 uN·m", RIGIDITY, 7.6e-6),
             ("500 gf/cm", STIFFNESS, 490.3325),
             ("10 N/5cm", STIFFNESS, 200.0),

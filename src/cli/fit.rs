@@ -4,17 +4,17 @@ use std::f64::consts::FRAC_PI_2;
 use std::path::PathBuf;
 
 use indicatif::ProgressBar;
-use selvedge::{Fit, parse_angle, parse_length, read_tensile_curve};
+use selvedge::{Fit, Fitted, RawReadings, parse_angle, parse_length, read_tensile_curve};
 
 use super::console::Failure;
-use super::lab::{DrapeOptions, Setup};
+use super::lab::{DrapeOptions, Outcome, Setup};
 
 #[derive(clap::Args)]
 pub struct Arguments {
     #[command(flatten)]
     setup: Setup,
-    /// The card's values to adjust, such as bending or stretch.warp,stretch.weft,shear.
-    #[arg(long, value_name = "KEYS", value_delimiter = ',', required = true)]
+    /// The card's values to adjust, such as bending or stretch.warp,stretch.weft,shear. U3M readings, a .json file in the card's place, need none.
+    #[arg(long, value_name = "KEYS", value_delimiter = ',')]
     vary: Vec<String>,
     /// A measured drape coefficient, from 0 to 1.
     #[arg(long, value_name = "COEFFICIENT")]
@@ -49,6 +49,46 @@ fn with_angles<T>(items: &[(T, Option<f64>)]) -> Result<Vec<(&T, f64)>, Failure>
 }
 
 pub fn run(arguments: &Arguments) -> Result<(), Failure> {
+    let (setup, bar) = (&arguments.setup, ProgressBar::new_spinner());
+    let observe = |misfit: f64| {
+        bar.inc(1);
+        bar.set_message(format!(
+            "trial {}: the residuals are {misfit:.2} times their uncertainty",
+            bar.position()
+        ));
+    };
+    let is_raw = setup.card.card.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("json"));
+    let outcome = if is_raw { from_raw(arguments, observe) } else { from_card(arguments, observe) };
+    bar.finish_and_clear();
+    let outcome = outcome?;
+    let fitted = &outcome.result;
+    setup.conclude(fitted.card().warnings().len(), &outcome, fitted.write(&setup.output.out), false)?;
+    if fitted.converged() {
+        Ok(())
+    } else {
+        Err(Failure::solve(
+            "the fit found no minimum; its best card was written\n  help: start nearer the measurements, or vary a value that they depend on",
+        ))
+    }
+}
+
+fn from_raw(arguments: &Arguments, observe: impl Fn(f64) + Send + Sync) -> Result<Outcome<Fitted>, Failure> {
+    let Arguments { setup, vary, drape, bending_length, tensile, .. } = arguments;
+    if vary.len() + drape.iter().count() + bending_length.len() + tensile.len() > 0 {
+        return Err(Failure::bad_input(
+            "raw readings are fitted alone\n  help: leave out --vary and the measurements, and then fit the fitted.toml to those",
+        ));
+    }
+    let readings = RawReadings::load(&setup.card.card).map_err(Failure::bad_input)?;
+    setup.conduct(&[], |kept| readings.fit_with(kept, observe))
+}
+
+fn from_card(arguments: &Arguments, observe: impl Fn(f64) + Send) -> Result<Outcome<Fitted>, Failure> {
+    if arguments.vary.is_empty() {
+        return Err(Failure::bad_input(
+            "a card's fit needs --vary\n  help: name the values to adjust, as in --vary bending,shear",
+        ));
+    }
     let (setup, card) = (&arguments.setup, arguments.setup.card.load()?);
     let mut fit = arguments.vary.iter().fold(Fit::default(), Fit::vary);
     if let Some(coefficient) = arguments.drape {
@@ -61,24 +101,5 @@ pub fn run(arguments: &Arguments) -> Result<(), Failure> {
         fit = fit.tensile(angle, &read_tensile_curve(path).map_err(Failure::bad_input)?);
     }
     let curves = Vec::from_iter(arguments.tensile.iter().map(|curve| &curve.0));
-    let bar = ProgressBar::new_spinner();
-    let observe = |misfit: f64| {
-        bar.inc(1);
-        bar.set_message(format!(
-            "trial {}: the residuals are {misfit:.2} times their uncertainty",
-            bar.position()
-        ));
-    };
-    let outcome = setup.conduct(&curves, |kept| fit.run_with(kept, &card, observe));
-    bar.finish_and_clear();
-    let outcome = outcome?;
-    let fitted = &outcome.result;
-    setup.conclude(&card, &outcome, fitted.write(&setup.output.out), false)?;
-    if fitted.converged() {
-        Ok(())
-    } else {
-        Err(Failure::solve(
-            "the fit found no minimum; its best card was written\n  help: start nearer the measurements, or vary a value that they depend on",
-        ))
-    }
+    setup.conduct(&curves, |kept| fit.run_with(kept, &card, observe))
 }

@@ -4,7 +4,10 @@ use std::path::PathBuf;
 use std::time::Instant;
 
 use indicatif::ProgressBar;
-use selvedge::{Bench, Card, Cusick, Folder, LabError, RunError, RunOptions, parse_angle, parse_length};
+use selvedge::{
+    Bench, Card, Cusick, Fabric, Folder, LabError, Readings, RunError, RunOptions, Strip, parse_angle,
+    parse_length, parse_load,
+};
 
 use super::console::{Failure, print, warn};
 use super::output::Output;
@@ -13,7 +16,7 @@ use super::stop::Resume;
 #[derive(clap::Args)]
 pub struct CardArgument {
     /// A fabric card's TOML file, or the name of a bundled card.
-    card: PathBuf,
+    pub card: PathBuf,
 }
 
 impl CardArgument {
@@ -70,16 +73,16 @@ impl Setup {
         })
     }
 
-    /// Gives the result, and then the warnings that the card has not given yet.
+    /// Gives the result, and then the warnings after those that the card has `warned` of.
     pub fn conclude<T: std::fmt::Display>(
         &self,
-        card: &Card,
+        warned: usize,
         outcome: &Outcome<T>,
         written: Result<Vec<String>, RunError>,
         is_stopped: bool,
     ) -> Result<(), Failure> {
         print(&outcome.result)?;
-        warn(&written?[card.warnings().len()..]);
+        warn(&written?[warned..]);
         if is_stopped {
             return Err(Failure::stopped("", &self.output.out));
         }
@@ -102,7 +105,32 @@ pub enum Test {
     /// Pull a strip, for its extension up to 500 gf/cm.
     Tensile(BenchArguments),
     /// Shear a square in a hinged frame, for the shear rigidity.
-    Shear(BenchArguments),
+    Shear {
+        #[command(flatten)]
+        arguments: BenchArguments,
+        /// Go to 8° on both sides and back, as KES does, for the loop's height too.
+        #[arg(long)]
+        cycle: bool,
+    },
+    /// Bend a square evenly to 2.5 /cm on both sides and back, as KES does, for the rigidity and the loop's height.
+    Bending(BenchArguments),
+    /// Pull a strip in jaws and let it back, for its extension, work and recovery. The defaults are KES's.
+    Strip {
+        #[command(flatten)]
+        arguments: BenchArguments,
+        /// The distance between the jaws.
+        #[arg(long, value_name = "LENGTH", value_parser = parse_length, default_value = "5cm")]
+        length: f64,
+        /// The strip's width.
+        #[arg(long, value_name = "LENGTH", value_parser = parse_length, default_value = "20cm")]
+        width: f64,
+        /// The greatest force per width.
+        #[arg(long, value_name = "FORCE", value_parser = parse_load, default_value = "500gf/cm")]
+        load: f64,
+        /// How many times to pull it.
+        #[arg(long, value_name = "N", default_value_t = 1)]
+        cycles: usize,
+    },
 }
 
 #[derive(clap::Args)]
@@ -143,7 +171,7 @@ pub struct BenchArguments {
     #[command(flatten)]
     setup: Setup,
     /// Angles from the warp to cut specimens at. A bare number is in degrees.
-    /// The default is 0,45,90, or 0,90 in shear.
+    /// The default is 0,45,90, or 0,90 in shear and bending.
     #[arg(long, value_parser = parse_angle, value_delimiter = ',',  allow_hyphen_values = true)]
     angle: Vec<f64>,
 }
@@ -159,21 +187,42 @@ pub fn fabric(card: &CardArgument) -> Result<(), Failure> {
 }
 
 pub fn run(test: &Test) -> Result<(), Failure> {
-    let (bench, arguments) = match test {
-        Test::Cusick { setup, options } => return cusick(setup, options),
-        Test::Cantilever(arguments) => (Bench::Cantilever, arguments),
-        Test::Tensile(arguments) => (Bench::Tensile, arguments),
-        Test::Shear(arguments) => (Bench::Shear, arguments),
+    let (with_bias, yarns) = (&[0.0, 45.0, 90.0][..], &[0.0, 90.0][..]);
+    let (bench, arguments, usual) = match *test {
+        Test::Cusick { ref setup, ref options } => return cusick(setup, options),
+        Test::Strip { ref arguments, length, width, load, cycles } => {
+            let strip = Strip::default().size(length, width).load(load).cycles(cycles);
+            return at_angles(arguments, with_bias, |kept, fabric, angles| {
+                strip.run_with(kept, fabric, angles)
+            });
+        }
+        Test::Cantilever(ref arguments) => (Bench::Cantilever, arguments, with_bias),
+        Test::Tensile(ref arguments) => (Bench::Tensile, arguments, with_bias),
+        Test::Shear { ref arguments, cycle } => {
+            (if cycle { Bench::ShearCycle } else { Bench::Shear }, arguments, yarns)
+        }
+        Test::Bending(ref arguments) => (Bench::BendingCycle, arguments, yarns),
     };
+    at_angles(arguments, usual, |kept, fabric, angles| bench.run_with(kept, fabric, angles))
+}
+
+/// The `usual` angles are in degrees.
+fn at_angles(
+    arguments: &BenchArguments,
+    usual: &[f64],
+    test: impl FnOnce(&RunOptions, &Fabric, &[f64]) -> Result<Readings, LabError> + Send,
+) -> Result<(), Failure> {
     let (setup, card) = (&arguments.setup, arguments.setup.card.load()?);
-    let usual = [0.0, 45.0, 90.0]
-        .into_iter()
-        .filter(|&angle| bench != Bench::Shear || angle != 45.0)
-        .map(f64::to_radians);
+    let usual = usual.iter().map(|degrees| degrees.to_radians());
     let angles = if arguments.angle.is_empty() { usual.collect() } else { arguments.angle.clone() };
-    let outcome = setup.conduct(&[], |kept| bench.run_with(kept, card.fabric(), &angles))?;
+    let outcome = setup.conduct(&[], |kept| test(kept, card.fabric(), &angles))?;
     let readings = &outcome.result;
-    setup.conclude(&card, &outcome, readings.write(&setup.output.out, &card), readings.is_stopped())?;
+    setup.conclude(
+        card.warnings().len(),
+        &outcome,
+        readings.write(&setup.output.out, &card),
+        readings.is_stopped(),
+    )?;
     if readings.failures().is_empty() { Ok(()) } else { Err(Failure::solve(readings.failures().join("\n"))) }
 }
 
@@ -184,7 +233,14 @@ fn cusick(setup: &Setup, options: &DrapeOptions) -> Result<(), Failure> {
     bar.finish_and_clear();
     let outcome = outcome?;
     let (drape, out) = (&outcome.result, &setup.output.out);
-    setup.conclude(&card, &outcome, drape.write(out, &card), drape.failures().any(LabError::is_stop))?;
+    let [low, high] = drape.range(&card);
+    print(format_args!("{:<19}{low:.3} to {high:.3}\n", "drape range"))?;
+    setup.conclude(
+        card.warnings().len(),
+        &outcome,
+        drape.write(out, &card),
+        drape.failures().any(LabError::is_stop),
+    )?;
     drape
         .failures()
         .next()

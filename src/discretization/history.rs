@@ -8,6 +8,8 @@ use crate::element::{Configuration, CurvedMembrane, CurvedPlate, Membrane, Plate
 /// The names of the fields, which are also their keys in a checkpoint.
 pub const PLASTIC_CURVATURE: &str = "plastic_curvature";
 pub const MEMBRANE_HISTORY: &str = "membrane_history";
+/// That of the part of a measured law which acts on flat triangles' patches.
+pub const PATCH_HISTORY: &str = "patch_history";
 pub const BENDING_HISTORY: &str = "bending_history";
 
 /// A field with `width` numbers for each material point of one cloth: one in a flat triangle, and six in a cubic one.
@@ -54,7 +56,7 @@ impl HistoryLayout {
         self.fields.iter().find(|field| field.cloth == cloth && field.name == name)
     }
 
-    /// Whether a law that a program has supplied can lose energy.
+    /// Whether any law but the friction in bending can lose energy.
     pub fn has_laws(&self) -> bool {
         self.fields.iter().any(|field| field.name != PLASTIC_CURVATURE)
     }

@@ -2,7 +2,7 @@
 //! transfer does the rest.
 
 use super::model::Discretization;
-use super::piece::Piece;
+use super::piece::{Patch, Piece};
 use crate::element::{Node, POINTS, nearest_point};
 use crate::geometry::mesh::cubic;
 use crate::numerics::math::add_scaled;
@@ -30,6 +30,25 @@ impl MeshMap {
             map.nodes = whole.potential.layout.nodes().map(|node| vec![(node, 1.0)]).collect();
         }
         map
+    }
+
+    /// For each new patch of a cloth of flat triangles, the old one that is nearest.
+    pub fn patches(&self, [old, new]: [&Discretization; 2], cloth: usize) -> Vec<usize> {
+        let (before, after) = (&old.pieces[cloth], &new.pieces[cloth]);
+        let mut round = vec![Vec::new(); before.frames.len()];
+        for (index, patch) in before.patches.iter().enumerate() {
+            patch.triangles.iter().for_each(|&triangle| round[triangle].push(index));
+        }
+        let nearest = |patch: &Patch| {
+            let is_source = |&&own: &&usize| {
+                self.nodes[after.node(patch.vertex)]
+                    .iter()
+                    .any(|source| source.0 == before.node(before.patches[own].vertex))
+            };
+            let candidates = &round[self.points[cloth][patch.triangles[0]]];
+            *candidates.iter().find(is_source).unwrap_or(&candidates[0])
+        };
+        after.patches.iter().map(nearest).collect()
     }
 
     /// Each triangle has become four, with a new vertex in the middle of each edge. A lattice has stayed as it was.

@@ -20,7 +20,7 @@ pub use build::relax;
 pub use constraints::{Schedule, Support};
 pub use curved::Curved;
 pub use damage::{Damage, kerf};
-pub use history::{BENDING_HISTORY, HistoryField, MEMBRANE_HISTORY, PLASTIC_CURVATURE};
+pub use history::{BENDING_HISTORY, HistoryField, MEMBRANE_HISTORY, PATCH_HISTORY, PLASTIC_CURVATURE};
 pub use mesh_map::MeshMap;
 pub use model::{Curving, Discretization, Model, Unsewn};
 pub use piece::{Patch, Piece};

@@ -253,6 +253,10 @@ impl Piece {
             return self.on_patches(curved, &curved.strains(at));
         }
         if self.membrane.is_empty() || self.has_membrane_law() {
+            // A patch's own element has the smooth strain.
+            if let Some(own) = self.membrane.get(self.frames.len()..).filter(|own| !own.is_empty()) {
+                return own.iter().map(|element| element.operator.strain(at)).collect();
+            }
             let own = self.triangle_strains(at);
             let mean = |patch: &Patch| {
                 patch.triangles.iter().map(|&triangle| own[triangle]).sum::<Vec3>()

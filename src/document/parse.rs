@@ -143,3 +143,9 @@ pub fn parse_angle(text: &str) -> Result<f64, InputError> {
         .map(|angle| angle * factor)
         .map_err(|error| InputError::new(text, None, error, "write it like 45 or 45deg"))
 }
+
+/// A force per width such as `"50 gf/cm"`, in N/m. A bare number is in N/m already.
+pub fn parse_load(text: &str) -> Result<f64, InputError> {
+    units::quantity(text, units::STIFFNESS)
+        .map_err(|error| InputError::new(text, None, error, "write it like 500gf/cm"))
+}

@@ -1,6 +1,7 @@
 //! Typed access to values, with errors that point at them.
 
 use std::fmt::Display;
+use std::path::Path;
 use std::sync::Arc;
 
 use super::FORMAT;
@@ -35,6 +36,11 @@ impl Value {
         let problem =
             if self.key.is_empty() { problem.to_string() } else { format!("`{}`: {problem}", self.key) };
         InputError::new(&self.file, self.line, problem, remedy)
+    }
+
+    /// That of its file. An override has none.
+    pub fn folder(&self) -> Option<&Path> {
+        self.line.and(Path::new(&*self.file).parent())
     }
 
     fn mismatch(&self, expected: &str, example: impl Display) -> InputError {
@@ -295,7 +301,7 @@ impl<'a> Table<'a> {
     }
 }
 
-fn suggest(given: &str, known: &[&str]) -> String {
+pub fn suggest(given: &str, known: &[&str]) -> String {
     let likeness = |name: &str| strsim::jaro_winkler(&given.to_lowercase(), &name.to_lowercase());
     let nearest = known.iter().max_by(|a, b| likeness(a).total_cmp(&likeness(b)));
     match nearest.filter(|name| likeness(name) > 0.8) {

@@ -1,9 +1,11 @@
-//! The cantilever, tensile and shear tests, on specimens cut along x with the warp at an angle to it.
+//! The cantilever, tensile and shear tests.
 
-use super::{LabError, Log};
-use crate::description::{Cloth, Force, Pin, Selection, require};
+use super::LabError;
+use super::readings::{Cut, Readings, Test};
+use super::rig::{Rig, frame_force, in_frame, positions, vertices};
+use crate::description::{Cloth, Force, Pin, require};
 use crate::discretization::Model;
-use crate::geometry::mesh::{Mesh, Shape};
+use crate::geometry::mesh::Shape;
 use crate::material::{Fabric, GF_PER_CM};
 use crate::numerics::math::Vec3;
 use crate::solve::RunOptions;
@@ -32,55 +34,10 @@ pub enum Bench {
     Tensile,
     /// Reads `shear_rigidity`, the slope from 0.5° to 2.5° in a hinged frame.
     Shear,
-}
-
-/// One specimen's results.
-#[derive(Debug)]
-pub struct Cut {
-    pub angle: f64,
-    /// Names, SI values and units.
-    pub values: Vec<(&'static str, f64, &'static str)>,
-    /// The strip's profile, or force against strain.
-    pub curve: Vec<(f64, f64)>,
-    pub state: State,
-}
-
-/// What a [`Bench`] test read.
-#[derive(Debug)]
-pub struct Readings {
-    pub(crate) bench: Bench,
-    pub(crate) cuts: Vec<Cut>,
-    /// The specimens whose solves failed, in words.
-    pub(crate) failures: Vec<String>,
-    pub(crate) log: Log,
-}
-
-impl Readings {
-    /// The reading of that name in SI units, for each angle that has no [failure](Self::failures).
-    pub fn get(&self, name: &str) -> Vec<f64> {
-        self.cuts
-            .iter()
-            .flat_map(|cut| &cut.values)
-            .filter(|value| value.0 == name)
-            .map(|value| value.1)
-            .collect()
-    }
-
-    /// Whether the test was [stopped](crate::RunOptions::stop_on), so that specimens are missing.
-    pub fn is_stopped(&self) -> bool {
-        self.log.is_stopped
-    }
-
-    /// Each specimen's angle (rad), its curve in SI, and its last state. The curve is the strip's profile, or force per width
-    /// against extension or shear angle.
-    pub fn specimens(&self) -> impl Iterator<Item = (f64, &[(f64, f64)], &State)> {
-        self.cuts.iter().map(|cut| (cut.angle, &cut.curve[..], &cut.state))
-    }
-
-    /// Which specimens failed, and why.
-    pub fn failures(&self) -> &[String] {
-        &self.failures
-    }
+    /// Shears to ±8° and back. It reads KES's `shear_rigidity` (G), `hysteresis` (2HG) and `hysteresis_5` (2HG5), and the ledger's `loss` per area in one loop.
+    ShearCycle,
+    /// Bends evenly to ±2.5 /cm and back. It reads KES's `bending_rigidity` (B) and `hysteresis` (2HB), and that `loss`.
+    BendingCycle,
 }
 
 impl Bench {
@@ -96,51 +53,18 @@ impl Bench {
         fabric: &Fabric,
         angles: &[f64],
     ) -> Result<Readings, LabError> {
-        let mut log = Log::new(options);
-        let cuts = log.side_by_side(angles, |&angle, log| {
-            let mut rig = Rig { fabric, angle, log };
-            match self {
-                Self::Cantilever => rig.cantilever(),
-                Self::Tensile => rig.tensile(),
-                Self::Shear => rig.shear(),
-            }
-        });
-        let mut readings = Readings { bench: self, cuts: Vec::new(), failures: Vec::new(), log };
-        for (cut, angle) in cuts.into_iter().zip(angles) {
-            match cut {
-                Ok(cut) => readings.cuts.push(cut),
-                Err(error @ LabError::Setup(_)) => return Err(error),
-                Err(error) if error.is_stop() => {}
-                Err(error) => readings.failures.push(format!(
-                    "the specimen at {:.0}° cannot take this test: {error}",
-                    angle.to_degrees()
-                )),
-            }
-        }
-        Ok(readings)
+        let (test, read): (_, fn(&mut Rig<'_>) -> _) = match self {
+            Self::Cantilever => (Test::Cantilever, |rig| rig.cantilever()),
+            Self::Tensile => (Test::Tensile, |rig| rig.tensile()),
+            Self::Shear => (Test::Shear, |rig| rig.shear()),
+            Self::ShearCycle => (Test::Shear, |rig| rig.shear_cycle()),
+            Self::BendingCycle => (Test::Bending, |rig| rig.bending_cycle()),
+        };
+        Readings::of(test, options, fabric, angles, read)
     }
-}
-
-pub struct Rig<'a> {
-    pub fabric: &'a Fabric,
-    pub angle: f64,
-    pub log: &'a mut Log,
-}
-
-fn positions(state: &State) -> Vec<Vec3> {
-    state.cloths().flat_map(|cloth| cloth.positions()).collect()
-}
-
-fn vertices(indices: impl IntoIterator<Item = usize>) -> Selection {
-    Selection::Vertices(indices.into_iter().collect())
 }
 
 impl Rig<'_> {
-    fn cloth(&self, mesh: Mesh) -> Cloth {
-        let (sin, cos) = self.angle.sin_cos();
-        Cloth::new("specimen", mesh, self.fabric.clone()).warp(Vec3::new(cos, 0.0, sin)).self_contact(false)
-    }
-
     pub fn cantilever(&mut self) -> Result<Cut, LabError> {
         require(
             self.fabric.bends(),
@@ -216,23 +140,17 @@ impl Rig<'_> {
     }
 
     /// The frame's sides keep their length. It carries every vertex, since on the bias a yarn is pushed and
-    /// would buckle. The force per width is the work of the reactions, per area and angle.
+    /// would buckle.
     fn shear(&mut self) -> Result<Cut, LabError> {
         let (side, cells) = FRAME;
         let mesh = Shape::cells([side; 2], [cells; 2]).mesh()?;
         let (curve, state) = self.sweep(&SHEARS, |rig, degrees| {
-            let (sin, cos) = degrees.to_radians().sin_cos();
-            let frame = (0..mesh.positions.len()).map(|vertex| {
-                Pin::new(vertices([vertex]))
-                    .displacement(Vec3::new(sin, 0.0, cos - 1.0) * mesh.positions[vertex].z)
-            });
+            let angle = degrees.to_radians();
+            let frame = mesh.positions.iter().enumerate();
+            let frame = frame
+                .map(|(vertex, rest)| Pin::new(vertices([vertex])).displacement(in_frame(angle, rest.z)[0]));
             let state = rig.log.settle(frame.fold(rig.cloth(mesh.clone()), Cloth::pin), 0.0)?;
-            let reactions = state.cloths().flat_map(|cloth| cloth.reactions());
-            let work: f64 = reactions
-                .zip(&mesh.positions)
-                .map(|(force, rest)| force.dot(&Vec3::new(cos, 0.0, -sin)) * rest.z)
-                .sum();
-            Ok(((degrees.to_radians(), work / (side * side)), state))
+            Ok(((angle, frame_force(&state, &mesh, side, angle)), state))
         })?;
         let rigidity = (curve[3].1 - curve[1].1) / (curve[3].0 - curve[1].0);
         Ok(Cut { angle: self.angle, values: vec![("shear_rigidity", rigidity, "N/m")], curve, state })

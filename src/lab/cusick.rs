@@ -6,7 +6,7 @@ use super::shadow::Shadow;
 use super::{LabError, Log};
 use crate::description::{Cloth, Imperfection, Pin, Selection, require};
 use crate::geometry::mesh::{Curve, Shape};
-use crate::material::Fabric;
+use crate::material::{Card, Fabric};
 use crate::numerics::math::{Vec3, is_positive};
 use crate::numerics::sorting::Sorting;
 use crate::solve::RunOptions;
@@ -20,6 +20,10 @@ const RIM: f64 = 3.0;
 const IMPERFECTION: f64 = 1.0 / 3.0;
 /// A crest counts as a fold if it stands out by this share of the overhang.
 const LEAST_FOLD: f64 = 0.05;
+/// `ln(D/(1 − D))` of a coefficient `D` grows by about this times the logarithm of the rigidity. The validation page has that of this rig's own drapes.
+const BY_RIGIDITY: f64 = 0.7;
+/// Twice the standard deviation that is assumed between real tests of one fabric, or between specimens if there is only one.
+const REPEATS: [f64; 2] = [0.03, 0.02];
 const MAX_SPECIMENS: usize = 1000;
 const MAX_FOLDS: usize = 40;
 
@@ -199,6 +203,18 @@ impl Drape {
     /// The sample standard deviation of the drape coefficient, of two or more specimens.
     pub fn spread(&self) -> Option<f64> {
         self.mean_and_spread(|specimen| specimen.coefficient).1
+    }
+
+    /// The interval in which a measurement is expected, for the `card` that was draped. It adds, as squares, twice the spread of the specimens, that of
+    /// real tests, and what the card's readings leave open of its stiffness in bending.
+    pub fn range(&self, card: &Card) -> [f64; 2] {
+        let mean = self.coefficient().clamp(0.0, 1.0);
+        let scatter = self.spread().map_or(REPEATS[1], |spread| 2.0 * spread).hypot(REPEATS[0]);
+        let [below, above] = card.rigidity_doubt.map(|logarithm| {
+            let shadow = mean * (BY_RIGIDITY * logarithm).exp();
+            (shadow / (shadow + 1.0 - mean) - mean).hypot(scatter)
+        });
+        [(mean - below).max(0.0), (mean + above).min(1.0)]
     }
 
     /// Each specimen's drape coefficient, number of folds and state.

@@ -1,15 +1,17 @@
 //! Adjusts some of a card's values until the virtual tests read what the real ones did.
 
+use std::f64::consts::FRAC_PI_2;
 use std::time::Instant;
 
 use nalgebra::DVector;
 
-use super::bench::Rig;
 use super::cusick::Cusick;
+use super::fitted::{Comparison, Fitted, Measurement, Varied};
 use super::least_squares::minimize;
+use super::rig::Rig;
 use super::{LabError, Log};
 use crate::description::{ModelError, require};
-use crate::material::{Card, Fabric};
+use crate::material::{Card, Fabric, Measure, Recording, Rows};
 use crate::numerics::math::is_positive;
 use crate::solve::RunOptions;
 
@@ -21,6 +23,11 @@ const EXTENSION: f64 = 0.02;
 const LEAST_EXTENSION: f64 = 0.005;
 /// The change in the residuals, in uncertainties, that is not worth a step; and the same with a drape.
 const ENOUGH: [f64; 2] = [0.02, 0.5];
+
+/// A tensile table with more rows than this is a tester's recording.
+const RECORDING: usize = 32;
+/// Fewer points than this do not show a curve's shape.
+const SHAPE: usize = 3;
 
 const NAMES: &str =
     "stretch, bending or bending_friction, each also with .warp or .weft; or shear, coupling or twist";
@@ -34,78 +41,13 @@ enum Test {
     Tensile(f64, f64),
 }
 
-#[derive(Clone, Debug)]
-pub struct Measurement {
-    test: Test,
-    pub name: String,
-    pub value: f64,
-    pub uncertainty: f64,
-}
-
-impl Measurement {
-    /// Lengths and extensions are compared by their logarithms, so that a start that is far too small still
-    /// has a slope. Near the measurement that is the miss over the uncertainty.
-    fn residual(&self, simulated: f64) -> f64 {
-        match self.test {
-            Test::Drape(_) => (simulated - self.value) / self.uncertainty,
-            _ if self.value > self.uncertainty => {
-                (simulated / self.value).max(1e-12).ln() * self.value / self.uncertainty
-            }
-            _ => (simulated - self.value) / self.uncertainty,
-        }
-    }
-}
-
 /// Measurements, and the values of a card that may change to match them.
 #[derive(Clone, Debug, Default)]
 pub struct Fit {
     varied: Vec<String>,
-    measurements: Vec<Measurement>,
-}
-
-pub struct Varied {
-    pub name: String,
-    /// What it was multiplied by.
-    pub factor: f64,
-    /// Its relative standard error, if the data determine it.
-    pub error: Option<f64>,
-}
-
-/// A fitted card, its residuals, and what the data leave open.
-pub struct Fitted {
-    pub(crate) card: Card,
-    pub(crate) varied: Vec<Varied>,
-    /// Each with what the fitted card gives.
-    pub(crate) measurements: Vec<(Measurement, f64)>,
-    pub(crate) converged: bool,
-    pub(crate) log: Log,
-}
-
-impl Fitted {
-    /// The card.
-    pub fn card(&self) -> &Card {
-        &self.card
-    }
-
-    /// The varied values that the data do not determine, alone or apart from each other.
-    pub fn undetermined(&self) -> impl Iterator<Item = &str> {
-        self.varied.iter().filter(|varied| varied.error.is_none()).map(|varied| varied.name.as_str())
-    }
-
-    /// Each varied value's key, the factor that it was multiplied by, and its relative standard error if the data determine it.
-    pub fn factors(&self) -> impl Iterator<Item = (&str, f64, Option<f64>)> {
-        self.varied.iter().map(|varied| (varied.name.as_str(), varied.factor, varied.error))
-    }
-
-    /// Each measurement's name, its value, and what the fitted card gives for it.
-    pub fn residuals(&self) -> impl Iterator<Item = (&str, f64, f64)> {
-        self.measurements.iter().map(|(real, fitted)| (real.name.as_str(), real.value, *fitted))
-    }
-
-    /// Whether the search ended with nothing more to gain. The residuals may be large all the same.
-    pub fn converged(&self) -> bool {
-        self.converged
-    }
+    measurements: Vec<(Test, Measurement)>,
+    /// The tensile recordings, each with its angle.
+    recordings: Vec<(f64, Rows)>,
 }
 
 impl Fit {
@@ -136,9 +78,16 @@ impl Fit {
     }
 
     /// Adds a tensile curve at an angle to the warp (rad): extensions as shares of the length, each with its
-    /// force per width (N/m). Points with no force are left out.
+    /// force per width (N/m). Points with no force are left out. Of a long recording, or one with cycles, the first loading is matched.
+    ///
+    /// A yarn whose `stretch` is varied takes the shape of the curve along it, unless it is linear and a straight law fits.
     #[must_use]
-    pub fn tensile(self, angle: f64, curve: &[(f64, f64)]) -> Self {
+    pub fn tensile(mut self, angle: f64, curve: &[(f64, f64)]) -> Self {
+        let rows = Vec::from_iter(curve.iter().map(|&point| point.into()));
+        let is_recording = rows.len() > RECORDING || Recording(&rows).recovery().is_some();
+        let loading = Vec::from_iter(Recording(&rows).loading().into_iter().map(<(f64, f64)>::from));
+        let curve = if is_recording { &loading } else { curve };
+        self.recordings.push((angle, rows));
         let least = LEAST_EXTENSION * curve.iter().map(|point| point.0).fold(0.0, f64::max);
         curve.iter().filter(|point| point.1 != 0.0).fold(self, |fit, &(extension, load)| {
             let name = format!("extension at {:.0}° under {load:.4} N/m", angle.to_degrees());
@@ -147,7 +96,7 @@ impl Fit {
     }
 
     fn with(mut self, test: Test, name: String, value: f64, uncertainty: f64) -> Self {
-        self.measurements.push(Measurement { test, name, value, uncertainty });
+        self.measurements.push((test, Measurement { name, value, uncertainty }));
         self
     }
 
@@ -164,20 +113,20 @@ impl Fit {
         mut observe: impl FnMut(f64),
     ) -> Result<Fitted, LabError> {
         self.check(&card.fabric)?;
+        let card = &self.with_measured_shapes(card);
         let (started, mut log, mut trials) = (Instant::now(), Log::default(), Vec::new());
-        let has_drape =
-            self.measurements.iter().any(|measurement| matches!(measurement.test, Test::Drape(_)));
+        let has_drape = self.measurements.iter().any(|measurement| matches!(measurement.0, Test::Drape(_)));
         let minimum =
             minimize(self.varied.len(), ENOUGH[usize::from(has_drape)], LabError::is_stop, |logarithms| {
                 let mut trial = Log::new(options);
                 let simulated = self.simulate(&self.scaled(&card.fabric, logarithms)?, &mut trial);
                 log.iterations += trial.iterations;
                 let simulated = simulated?;
-                let residuals = self
-                    .measurements
-                    .iter()
-                    .zip(&simulated)
-                    .map(|(real, &simulated)| real.residual(simulated));
+                let residuals =
+                    self.measurements.iter().zip(&simulated).map(|((test, real), &simulated)| match test {
+                        Test::Drape(_) => (simulated - real.value) / real.uncertainty,
+                        _ => real.residual(simulated),
+                    });
                 let residuals = DVector::from_iterator(simulated.len(), residuals);
                 observe(residuals.norm() / (residuals.len() as f64).sqrt());
                 trials.push((logarithms.clone(), (trial, simulated)));
@@ -189,15 +138,19 @@ impl Fit {
             .map(|trial| trial.1)
             .unwrap_or_default();
 
-        let varied = self.varied.iter().zip(&minimum.unknowns).zip(minimum.errors);
-        let varied: Vec<_> = varied
-            .map(|((name, logarithm), error)| Varied { name: name.clone(), factor: logarithm.exp(), error })
-            .collect();
         let mut card = Card {
             fabric: self.scaled(&card.fabric, &minimum.unknowns)?,
             unused: Vec::new(),
             ..card.clone()
         };
+        let varied = self.varied.iter().zip(&minimum.unknowns).zip(minimum.errors).map(
+            |((name, logarithm), error)| {
+                let mut fabric = card.fabric.clone();
+                let (values, unit) = values_of(&mut fabric, name)?;
+                Ok(Varied { name: name.clone(), factor: logarithm.exp(), error, values: values.into(), unit })
+            },
+        );
+        let varied = varied.collect::<Result<_, ModelError>>()?;
         for note in ["stretch", "coupling", "shear", "bending", "twist", "bending_friction"] {
             if self.varied.iter().any(|name| name.split('.').next() == Some(note)) {
                 card.notes.insert(0, (note, "fitted".into()));
@@ -206,10 +159,61 @@ impl Fit {
         Ok(Fitted {
             card,
             varied,
-            measurements: self.measurements.iter().cloned().zip(simulated).collect(),
+            comparisons: self.comparisons(&simulated),
+            measurements: self.measurements.iter().map(|entry| entry.1.clone()).zip(simulated).collect(),
             converged: minimum.converged,
             log: Log { iterations: log.iterations, wall: started.elapsed(), ..last },
         })
+    }
+
+    /// The card, in which each varied yarn has the curve that was measured along it, if it needs one.
+    fn with_measured_shapes(&self, card: &Card) -> Card {
+        let mut card = card.clone();
+        for (yarn, key) in ["stretch.warp", "stretch.weft"].into_iter().enumerate() {
+            let is_along = |angle: f64| (angle - FRAC_PI_2 * yarn as f64).sin().abs() < 1e-6;
+            let recording = self.recordings.iter().find(|recording| is_along(recording.0));
+            let is_varied = self.varied.iter().any(|name| name == "stretch" || name == key);
+            let Some(recording) = recording.filter(|_| is_varied).map(|own| Recording(&own.1)) else {
+                continue;
+            };
+            let mut rows = recording.loading();
+            rows.truncate(Measure::Stretch.rising(&rows));
+            let (secant, largest) =
+                (Measure::Stretch.constant(&rows), rows.last().map_or(0.0, |last| last[0]));
+            let is_off_straight = |&row: &[f64; 2]| {
+                let [strain, stress] = Measure::Stretch.conjugate(row);
+                secant.is_some_and(|secant| {
+                    (stress / secant - strain).abs()
+                        > 2.0 * (EXTENSION * strain).max(LEAST_EXTENSION * largest)
+                })
+            };
+            if rows.len() >= SHAPE
+                && (!card.fabric.curves.stretch[yarn].is_empty() || rows.iter().any(is_off_straight))
+            {
+                card.fabric.set_stretch_curve(yarn, rows);
+                card.notes.insert(0, ("stretch_curve", "fitted".into()));
+            }
+            if let Some(recovery) = recording.recovery() {
+                card.fabric.curves.losses[yarn] = 1.0 - recovery;
+                card.notes.insert(0, ("recovery", "fitted".into()));
+            }
+        }
+        card
+    }
+
+    fn comparisons(&self, simulated: &[f64]) -> Vec<Comparison> {
+        let of_recording = |(angle, rows): &(f64, Rows)| {
+            let fitted =
+                self.measurements.iter().zip(simulated).filter_map(|((test, _), &extension)| match *test {
+                    Test::Tensile(own, load) if own == *angle => Some([extension, load]),
+                    _ => None,
+                });
+            Comparison::tensile(
+                format!("Tension at {:.0}° to the warp", angle.to_degrees()),
+                [rows, &Vec::from_iter(fitted)],
+            )
+        };
+        self.recordings.iter().map(of_recording).collect()
     }
 
     fn check(&self, fabric: &Fabric) -> Result<(), ModelError> {
@@ -223,7 +227,7 @@ impl Fit {
             "there is nothing to match",
             "give a drape coefficient, bending lengths or a tensile curve",
         )?;
-        for Measurement { test, name, value, uncertainty } in &self.measurements {
+        for (test, Measurement { name, value, uncertainty }) in &self.measurements {
             let is_possible = match *test {
                 Test::Drape(_) => *value > 0.0 && *value < 1.0,
                 Test::Cantilever(_) => *value > 0.0 && *value < 1.0,
@@ -244,7 +248,7 @@ impl Fit {
                 format!("`{name}` is varied twice"),
                 "name each value once",
             )?;
-            let is_zero = scale(&mut fabric.clone(), name, 1.0)?;
+            let is_zero = values_of(&mut fabric.clone(), name)?.0.iter().all(|&value| value == 0.0);
             require(
                 !is_zero,
                 format!("`{name}` is zero, and a fit multiplies it"),
@@ -260,14 +264,20 @@ impl Fit {
             fabric.twist = Some(fabric.bending_stiffness().m33);
         }
         for (name, logarithm) in self.varied.iter().zip(logarithms) {
-            scale(&mut fabric, name, logarithm.exp())?;
+            values_of(&mut fabric, name)?.0.iter_mut().for_each(|value| *value *= logarithm.exp());
+            // The plate keeps its Poisson's ratio.
+            fabric.bending_coupling *= match name.as_str() {
+                "bending" => logarithm.exp(),
+                "bending.warp" | "bending.weft" => logarithm.exp().sqrt(),
+                _ => 1.0,
+            };
         }
         Ok(fabric)
     }
 
     fn simulate(&self, fabric: &Fabric, log: &mut Log) -> Result<Vec<f64>, LabError> {
-        let simulate = |measurement: &Measurement| {
-            let simulated = match measurement.test {
+        let simulate = |(test, _): &(Test, Measurement)| {
+            let simulated = match *test {
                 Test::Drape(ref test) => {
                     let drape = test.run_with(&log.options, fabric, || ())?;
                     log.add(drape.log.clone());
@@ -283,18 +293,18 @@ impl Fit {
     }
 }
 
-/// Multiplies a value of the fabric, and tells whether it is zero.
-fn scale(fabric: &mut Fabric, name: &str, factor: f64) -> Result<bool, ModelError> {
+/// The values of the fabric that a key names, and their unit.
+fn values_of<'a>(fabric: &'a mut Fabric, name: &str) -> Result<(&'a mut [f64], &'static str), ModelError> {
     let unknown = || ModelError::new(format!("`{name}` cannot be fitted"), format!("vary {NAMES}"));
     let (key, yarn) = name.split_once('.').unwrap_or((name, ""));
     let twist = fabric.bending_stiffness().m33;
-    let values: &mut [f64] = match key {
-        "stretch" => &mut fabric.stretch,
-        "bending" => &mut fabric.bending,
-        "bending_friction" => &mut fabric.bending_friction,
-        "shear" => std::slice::from_mut(&mut fabric.shear),
-        "coupling" => std::slice::from_mut(&mut fabric.coupling),
-        "twist" => std::slice::from_mut(fabric.twist.get_or_insert(twist)),
+    let (values, unit): (&mut [f64], _) = match key {
+        "stretch" => (&mut fabric.stretch, "N/m"),
+        "bending" => (&mut fabric.bending, "N m"),
+        "bending_friction" => (&mut fabric.bending_friction, "N m/m"),
+        "shear" => (std::slice::from_mut(&mut fabric.shear), "N/m"),
+        "coupling" => (std::slice::from_mut(&mut fabric.coupling), "N/m"),
+        "twist" => (std::slice::from_mut(fabric.twist.get_or_insert(twist)), "N m"),
         _ => return Err(unknown()),
     };
     let values = match (yarn, values.len()) {
@@ -303,11 +313,5 @@ fn scale(fabric: &mut Fabric, name: &str, factor: f64) -> Result<bool, ModelErro
         ("weft", 2) => &mut values[1..],
         _ => return Err(unknown()),
     };
-    values.iter_mut().for_each(|value| *value *= factor);
-    let is_zero = values.iter().all(|&value| value == 0.0);
-    if key == "bending" {
-        // The plate keeps its Poisson's ratio.
-        fabric.bending_coupling *= if yarn.is_empty() { factor } else { factor.sqrt() };
-    }
-    Ok(is_zero)
+    Ok((values, unit))
 }

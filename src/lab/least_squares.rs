@@ -32,7 +32,7 @@ pub fn minimize<E>(
     let mut x = DVector::zeros(count);
     let mut here = residuals(&x)?;
     let (mut jacobian, mut is_fresh, mut converged) = (None, false, false);
-    let mut errors = Vec::new();
+    let mut errors: Vec<Option<f64>> = Vec::new();
     for _ in 0..MAX_ITERATIONS {
         let slopes: &mut DMatrix<f64> = match &mut jacobian {
             Some(slopes) => slopes,
@@ -82,6 +82,9 @@ pub fn minimize<E>(
             None => jacobian = None,
         }
     }
+    // A law that misses the data is less sure than their uncertainties say, by Birge's ratio.
+    let misfit = (here.norm_squared() / here.len().saturating_sub(count).max(1) as f64).sqrt().max(1.0);
+    errors.iter_mut().flatten().for_each(|error| *error *= misfit);
     Ok(Minimum { unknowns: x, errors, converged })
 }
 

@@ -1,14 +1,28 @@
 //! Virtual test rigs, and fitting a card to what real ones measured.
 
+mod analyzer;
 mod bench;
 mod cusick;
+mod cycles;
+mod driver;
 mod fit;
+mod fitted;
 mod least_squares;
+mod loops;
+mod pulls;
+mod raw;
+mod readings;
+mod rig;
 mod shadow;
+mod strip;
 
-pub use bench::{Bench, Readings};
+pub use bench::Bench;
 pub use cusick::{Cusick, Drape, SUPPORT, Specimen};
-pub use fit::{Fit, Fitted};
+pub use fit::Fit;
+pub use fitted::{Comparison, Fitted, Varied};
+pub use raw::{Direction, RawReadings, Trial};
+pub use readings::{Readings, Test};
+pub use strip::Strip;
 
 use std::time::{Duration, Instant};
 
@@ -34,6 +48,9 @@ pub enum LabError {
     /// The strip would not hang at the cantilever test's angle.
     #[error("no overhang brings the strip's tip to 41.5°; it may be too stretchy or too limp for the test")]
     NoOverhang,
+    /// The strip would not take its load. This is the most that it took (N/m).
+    #[error("the strip took only {0:.3e} N/m, however far it was pulled; give a smaller load, with its unit")]
+    NoLoad(f64),
 }
 
 impl LabError {

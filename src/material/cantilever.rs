@@ -1,9 +1,9 @@
 //! The friction that makes KES's slope and FAST's cantilever agree.
 
 use super::fabric::yield_curvatures;
+use crate::numerics::math::bisect;
 
 const SEGMENTS: usize = 100;
-const BISECTIONS: usize = 40;
 /// The two yarns' frictions set each other's yield curvature, but only weakly.
 const ROUNDS: usize = 6;
 
@@ -45,14 +45,6 @@ fn droop(length: f64, weight: f64, curvature: impl Fn(f64) -> f64) -> f64 {
     };
     let [reach, drop] = march(bisect(std::f64::consts::FRAC_PI_2, |tip| march(tip).0 < 0.0)).1;
     drop.atan2(reach)
-}
-
-/// The largest value from zero to `high` that `is_below` the answer.
-fn bisect(high: f64, is_below: impl Fn(f64) -> bool) -> f64 {
-    (1..=BISECTIONS).fold(0.0, |low, level| {
-        let middle = low + high / (1_u64 << level) as f64;
-        if is_below(middle) { middle } else { low }
-    })
 }
 
 #[test]

@@ -1,13 +1,14 @@
 //! Fabric cards in TOML.
 
-use std::fmt;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use super::convert::{Derived, LabSheets};
+use super::curve_keys::CurveKeys;
+use super::curves::Measure;
 use super::fabric::{Fabric, Note, pair_text};
 use super::lab_sheet::LabSheet;
 use crate::document;
-use crate::document::{FORMAT, InputError, Table, Value};
+use crate::document::{InputError, Table, Value, YARNS};
 use crate::units::{AREAL_DENSITY, FORCE, LENGTH, PRESSURE, RATIO, RIGIDITY, STIFFNESS};
 
 /// The key under which an inline table names the card that it amends.
@@ -26,6 +27,13 @@ const KEYS: &[&str] = &[
     "twist",
     "bending_friction",
     "limit",
+    "stretch_curve",
+    "shear_curve",
+    "bending_curve",
+    "recovery",
+    "shear_recovery",
+    "shear_friction",
+    "jamming",
     "isotropic",
     "kes",
     "fast",
@@ -55,15 +63,24 @@ pub struct Card {
     pub(crate) notes: Vec<Note>,
     pub(crate) unused: Vec<String>,
     pub(crate) warnings: Vec<String>,
+    /// The files of its curves.
+    pub(crate) files: Vec<PathBuf>,
+    /// The logarithms of the least and the greatest factor on its stiffness in bending that its readings allow.
+    pub(crate) rigidity_doubt: [f64; 2],
 }
 
 impl Card {
+    pub(crate) fn of(name: Option<String>, fabric: Fabric, notes: Vec<Note>) -> Self {
+        let (unused, warnings, files) = Default::default();
+        Self { name, fabric, credit: String::new(), notes, unused, warnings, files, rigidity_doubt: [0.0; 2] }
+    }
+
     /// Reads a card's file or, if there is none, the bundled card of that name.
     pub fn load(path: impl AsRef<Path>) -> Result<Self, InputError> {
         let path = path.as_ref();
         let (value, credit) =
             find_card(path, path, |problem, remedy| InputError::new(path.display(), None, problem, remedy))?;
-        Ok(Self { credit, ..read_card(&value)? })
+        Ok(Self { credit, ..read_card(&value, Path::new(""))? })
     }
 
     /// The fabric.
@@ -84,43 +101,6 @@ impl Fabric {
     }
 }
 
-impl fmt::Display for Card {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        writeln!(f, "{}format = {FORMAT}", self.credit)?;
-        if let Some(name) = &self.name {
-            writeln!(f, "name = {}", serde_json::json!(name))?;
-        }
-        let (fabric, twice) = (&self.fabric, |value| Some([value; 2]));
-        for (key, values, unit) in [
-            ("density", twice(fabric.density), "kg/m2"),
-            ("thickness", twice(fabric.thickness), "m"),
-            ("stretch", Some(fabric.stretch), "N/m"),
-            ("coupling", twice(fabric.coupling), "N/m"),
-            ("shear", twice(fabric.shear), "N/m"),
-            ("bending", Some(fabric.bending), "N m"),
-            ("bending_coupling", twice(fabric.bending_coupling), "N m"),
-            ("twist", fabric.twist.and_then(twice), "N m"),
-            ("bending_friction", Some(fabric.bending_friction), "N m/m"),
-            ("limit", fabric.limit, "length ratio"),
-        ] {
-            let Some(values) = values else { continue };
-            let how = self.notes.iter().find(|note| note.0 == key).map(|note| format!("; {}", note.1));
-            writeln!(
-                f,
-                "{:<42} # {unit}{}",
-                format!("{key} = {}", pair_text(values)),
-                how.unwrap_or_default()
-            )?;
-        }
-        writeln!(
-            f,
-            "# elastic bending length: {} mm",
-            pair_text(fabric.bending_lengths().map(|length| (length * 1e5).round() / 100.0))
-        )?;
-        self.unused.iter().try_for_each(|reading| writeln!(f, "# not used: {reading}"))
-    }
-}
-
 /// Reads a scene's `fabric`: a path relative to `folder`, a bundled card's name, or a table.
 pub fn read_fabric(value: &Value, folder: &Path) -> Result<Card, InputError> {
     let find = |reference: &Value| {
@@ -129,12 +109,12 @@ pub fn read_fabric(value: &Value, folder: &Path) -> Result<Card, InputError> {
             .map(|found| found.0)
     };
     if value.as_text().is_some() {
-        return read_card(&find(value)?);
+        return read_card(&find(value)?, folder);
     }
-    let Some(base) = value.get(BASE_KEY) else { return read_card(value) };
+    let Some(base) = value.get(BASE_KEY) else { return read_card(value, folder) };
     let mut card = find(base)?;
     card.overlay(value, BASE_KEY);
-    read_card(&card)
+    read_card(&card, folder)
 }
 
 /// The card at `path`, or else the bundled one called `name` with its credit.
@@ -159,20 +139,24 @@ fn find_card(
     ))
 }
 
-fn read_card(value: &Value) -> Result<Card, InputError> {
+fn read_card(value: &Value, folder: &Path) -> Result<Card, InputError> {
     let card = value.table(KEYS)?;
     card.check_format()?;
     let name = card.optional("name", Value::text)?.map(str::to_owned);
-    let density = card.require("density")?.quantity(AREAL_DENSITY)?;
-    let thickness = card.require("thickness")?.quantity(LENGTH)?;
-    let mut doubts = Vec::new();
-    let sheets = LabSheets {
-        kes: LabSheet::read(card, "kes", &mut doubts)?,
-        fast: LabSheet::read(card, "fast", &mut doubts)?,
-        density,
-    };
+    let (mut doubts, mut notes) = (Vec::new(), Vec::new());
+    let (kes, fast) = (LabSheet::read(card, "kes", &mut doubts)?, LabSheet::read(card, "fast", &mut doubts)?);
+    let mut stated_or_read =
+        |key, dimension, reading: Derived| match reading.filter(|_| card.get(key).is_none()) {
+            Some(([warp, weft], quoted)) => {
+                notes.push((key, format!("from {quoted}")));
+                Ok((warp + weft) / 2.0)
+            }
+            None => card.require(key)?.quantity(dimension),
+        };
+    let density = stated_or_read("density", AREAL_DENSITY, kes.plain("W").or(fast.plain("W")))?;
+    let thickness = stated_or_read("thickness", LENGTH, kes.plain("T0").or(fast.plain("T2")))?;
+    let sheets = LabSheets { kes, fast, density };
     let lab = card.get("kes").or(card.get("fast"));
-    let mut notes = Vec::new();
     let mut fabric = match (card.get("isotropic"), lab) {
         (Some(_), Some(lab)) => {
             return Err(lab.error("conflicts with `isotropic`", "give lab tables or [isotropic], not both"));
@@ -180,6 +164,18 @@ fn read_card(value: &Value) -> Result<Card, InputError> {
         (Some(plate), None) => read_plate(plate, density, thickness, &mut notes)?,
         (None, _) => from_sheets(card, &sheets, thickness, &mut notes)?,
     };
+    let mut curves = CurveKeys { folder, files: Vec::new() };
+    curves.apply(card, &mut fabric)?;
+    let files = curves.files;
+    for (key, constant) in [
+        ("stretch", fabric.stretch[0].min(fabric.stretch[1])),
+        ("shear", fabric.shear),
+        ("bending", fabric.bending[0].min(fabric.bending[1])),
+    ] {
+        if constant == UNKNOWN && card.get(key).is_none() {
+            return Err(missing(card, key));
+        }
+    }
     apply_direct_values(card, &mut fabric)?;
     if let Some((share, how)) = sheets.relative_twist().filter(|_| fabric.twist.is_none()) {
         if share <= 0.0 {
@@ -189,7 +185,8 @@ fn read_card(value: &Value) -> Result<Card, InputError> {
         fabric.twist = Some(share * (fabric.bending[0] * fabric.bending[1]).sqrt());
         notes.push(("twist", how));
     }
-    notes.retain(|note| card.get(note.0).is_none_or(|direct| direct.as_text() == Some(FROM_PAIR)));
+    let is_stated = |key: &str| card.get(key).is_some_and(|direct| direct.as_text() != Some(FROM_PAIR));
+    notes.retain(|note| !is_stated(note.0) && !is_stated(&format!("{}_curve", note.0)));
     fabric.check().map_err(|error| card.get(error.key).unwrap_or(value).error(&error, error.remedy))?;
 
     doubts.extend(sheets.disagreements());
@@ -204,9 +201,65 @@ fn read_card(value: &Value) -> Result<Card, InputError> {
             pair_text(fabric.bending)
         ));
     }
-    let warnings = doubts.into_iter().map(|doubt| doubt + "; check the decimal point and the unit").collect();
-    Ok(Card { name, fabric, credit: String::new(), unused: sheets.unused(&notes), notes, warnings })
+    let warnings = doubts.into_iter().map(|doubt| doubt + "; check the decimal point and the unit");
+    let rigidity_doubt = match ["bending", "bending_curve", "bending_friction"].into_iter().any(is_stated) {
+        true => [0.0; 2],
+        false => sheets.rigidity_doubt(card.get("bending_friction").is_some()),
+    };
+    Ok(Card {
+        unused: sheets.unused(&notes),
+        warnings: warnings.chain(scaled_curves(&fabric)).collect(),
+        files,
+        rigidity_doubt,
+        ..Card::of(name, fabric, notes)
+    })
 }
+
+fn missing(card: Table<'_>, key: &str) -> InputError {
+    let readings = match key {
+        "stretch" => "kes.EM or fast.E100",
+        "shear" => "kes.G, fast.G or fast.EB5",
+        _ => "kes.B, fast.B or fast.C",
+    };
+    card.error(
+        format!("`{key}` is missing"),
+        format!("add `{key} = ...` or `{key}_curve`, or a lab table with {readings}"),
+    )
+}
+
+/// A warning for each curve that a constant beside it scales by more than its rounding.
+fn scaled_curves(fabric: &Fabric) -> Vec<String> {
+    let curves = &fabric.curves;
+    let of_yarn = |yarn: usize| {
+        [
+            (
+                format!("stretch.{}", YARNS[yarn]),
+                Measure::Stretch.constant(&curves.stretch[yarn]),
+                fabric.stretch[yarn],
+            ),
+            (
+                format!("bending.{}", YARNS[yarn]),
+                Measure::Bending.constant(&curves.bending[yarn]),
+                fabric.bending[yarn],
+            ),
+        ]
+    };
+    let all = (0..2).flat_map(of_yarn).chain([(
+        "shear".into(),
+        Measure::Shear.constant(&curves.shear),
+        fabric.shear,
+    )]);
+    let warning = |(key, own, constant): (String, Option<f64>, f64)| {
+        let factor = Some(constant / own?).filter(|factor| (factor - 1.0).abs() > 1e-3)?;
+        Some(format!(
+            "`{key}` multiplies the forces of its curve by {factor:.3}; leave it out to have the curve as it is"
+        ))
+    };
+    all.filter_map(warning).collect()
+}
+
+/// A constant that nothing has given yet.
+const UNKNOWN: f64 = 0.0;
 
 /// The `bending_friction` that asks for the difference between the two instruments.
 const FROM_PAIR: &str = "kes-fast";
@@ -223,16 +276,9 @@ fn from_sheets(
             values
         })
     };
-    let mut require = |key, derived, readings: &str| match (take(key, derived), card.get(key)) {
-        (None, None) => Err(card.error(
-            format!("`{key}` is missing"),
-            format!("add `{key} = ...`, or a lab table with {readings}"),
-        )),
-        (values, _) => Ok(values.unwrap_or_default()),
-    };
-    let stretch = require("stretch", sheets.stretch(), "kes.EM or fast.E100")?;
-    let shear = require("shear", sheets.shear(), "kes.G, fast.G or fast.EB5")?[0];
-    let bending = require("bending", sheets.bending(), "kes.B, fast.B or fast.C")?;
+    let stretch = take("stretch", sheets.stretch()).unwrap_or([UNKNOWN; 2]);
+    let shear = take("shear", sheets.shear()).map_or(UNKNOWN, |shear| shear[0]);
+    let bending = take("bending", sheets.bending()).unwrap_or([UNKNOWN; 2]);
     // A table of yarns only amends the rigidity.
     let is_derived = card.get("bending").is_none_or(|bending| bending.entries().is_ok());
     let friction = match card.get("bending_friction").filter(|friction| friction.as_text() == Some(FROM_PAIR))
@@ -244,7 +290,16 @@ fn from_sheets(
         None => sheets.friction().filter(|_| is_derived),
     };
     let friction = take("bending_friction", friction).unwrap_or_default();
-    Ok(Fabric::woven(sheets.density, thickness, stretch, shear, bending).bending_friction(friction))
+    let mut fabric =
+        Fabric::woven(sheets.density, thickness, stretch, shear, bending).bending_friction(friction);
+    let of_yarn =
+        |yarn: &str| card.get("stretch").is_none_or(|own| own.entries().is_ok() && own.get(yarn).is_none());
+    sheets.apply_curves(
+        &mut fabric,
+        [of_yarn(YARNS[0]), of_yarn(YARNS[1]), card.get("shear").is_none()],
+        notes,
+    );
+    Ok(fabric)
 }
 
 fn read_plate(

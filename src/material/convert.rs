@@ -1,12 +1,18 @@
 //! From lab readings to a fabric's constants, with a note of each step and a check of each against the rest.
 
 use super::cantilever::friction_for;
-use super::fabric::{Note, YIELD_CURVATURE};
+use super::fabric::{Note, YIELD_CURVATURE, pair_text};
 use super::lab_sheet::{GF_PER_CM, LabSheet, SheetEntry};
 use crate::units::STANDARD_GRAVITY;
 
 /// A constant along warp and weft, and how it was found.
 pub type Derived = Option<([f64; 2], String)>;
+
+/// The share of the friction between the two instruments' rigidities that cloth at rest has. A cantilever that is pushed out
+/// slowly has it all. Cloth that falls into place swings and creeps until it has any share from none to all.
+const AT_REST: f64 = 0.5;
+/// FAST's rigidity is up to about this many times KES's.
+const WIDEST_RATIO: f64 = 3.0;
 
 pub struct LabSheets {
     pub kes: LabSheet,
@@ -18,21 +24,53 @@ fn derive(reading: Option<SheetEntry>, how: &str, convert: impl Fn(f64) -> f64) 
     reading.map(|reading| (reading.si.map(convert), format!("{how}{}", reading.quoted)))
 }
 
-/// The `K` at which the Green-strain law passes through the reading.
-fn stretch(reading: Option<SheetEntry>, load: f64) -> Derived {
-    let load = load * GF_PER_CM;
-    let how = format!("2 F/(λ (λ² − 1)) at F = {load:.2} N/m, with λ − 1 from ");
-    derive(reading, &how, |extension| 2.0 * load / ((1.0 + extension) * extension * (2.0 + extension)))
+/// The `K` at which the Green-strain law passes through the `extensions`.
+fn stretch(extensions: Derived, (loads, of_load): ([f64; 2], String)) -> Derived {
+    let (extensions, how) = extensions?;
+    let stretch =
+        |extension: f64, load: f64| 2.0 * load / ((1.0 + extension) * extension * (2.0 + extension));
+    let how = format!(
+        "2 F/(λ (λ² − 1)) at F = {} N/m{of_load}, with λ − 1 from {how}",
+        pair_text(loads.map(|load| (100.0 * load).round() / 100.0))
+    );
+    Some(([0, 1].map(|yarn| stretch(extensions[yarn], loads[yarn])), how))
 }
 
 impl LabSheets {
     /// Cloth hangs under small loads, and FAST's is the smaller.
     pub fn stretch(&self) -> Derived {
-        stretch(self.fast.get("E100"), 100.0).or(stretch(self.kes.get("EM"), 500.0))
+        stretch(self.fast.plain("E100"), ([100.0 * GF_PER_CM; 2], String::new()))
+            .or(stretch(self.kes_extension(), self.kes_load()))
+    }
+
+    /// The tensile test's greatest force per width, and words for it if it was stated.
+    pub fn kes_load(&self) -> ([f64; 2], String) {
+        let stated = self.kes.plain("load").map(|(loads, quoted)| (loads, format!(" at {quoted}")));
+        stated.unwrap_or(([500.0 * GF_PER_CM; 2], String::new()))
+    }
+
+    /// `LT = 2 WT/(F EM)`, so any two of the three will do.
+    pub fn kes_extension(&self) -> Derived {
+        self.kes.plain("EM").or_else(|| self.twice_the_work_over(self.kes.plain("LT")))
+    }
+
+    pub fn linearity_by_work(&self) -> Derived {
+        self.twice_the_work_over(self.kes.plain("EM"))
+    }
+
+    fn twice_the_work_over(&self, other: Derived) -> Derived {
+        let ((work, of_work), (other, how), loads) = (self.kes.plain("WT")?, other?, self.kes_load().0);
+        Some((
+            [0, 1].map(|yarn| 2.0 * work[yarn] / (loads[yarn] * other[yarn])),
+            format!("{of_work} and {how}"),
+        ))
     }
 
     pub fn shear(&self) -> Derived {
-        let (values, how) = self.fast_shear().or(derive(self.kes.get("G"), "× 56.188 from ", f64::from))?;
+        let (fast, kes) = (self.fast_shear(), derive(self.kes.get("G"), "× 56.188 from ", f64::from));
+        // FAST's secant has the friction in it, and KES's slope does not.
+        let has_friction = self.kes.get("2HG").or(self.kes.get("2HG5")).is_some();
+        let (values, how) = if has_friction { kes.or(fast) } else { fast.or(kes) }?;
         Some(([(values[0] + values[1]) / 2.0; 2], how))
     }
 
@@ -76,12 +114,33 @@ impl LabSheets {
 
     /// It belongs with KES's slope: FAST's rigidity has it already.
     pub fn friction(&self) -> Derived {
-        let slope = self.kes_bending()?.0;
+        self.kes_bending()?;
         derive(self.kes.get("2HB"), "half the loop's width, from ", |width| width / 2.0).or_else(|| {
             let (friction, how) = self.friction_by_pair()?;
-            let friction = [0, 1].map(|yarn| friction[yarn].min(slope[yarn] * YIELD_CURVATURE));
-            Some((friction, format!("the lesser of B × {YIELD_CURVATURE}/m and {how}")))
+            Some((friction.map(|moment| AT_REST * moment), format!("half of {how}")))
         })
+    }
+
+    /// The logarithms of the least and the greatest factor by which cloth at rest may be stiffer in bending than the readings make it.
+    pub fn rigidity_doubt(&self, has_whole_friction: bool) -> [f64; 2] {
+        let logarithm = |derived: Derived| derived.map(|([warp, weft], _)| (warp * weft).ln() / 2.0);
+        match (logarithm(self.kes_bending()), logarithm(self.fast_bending()), self.kes.get("2HB")) {
+            (Some(slope), secant, Some(loops)) => {
+                // A fold's curvature is about the inverse of the bending length, where the friction is fully developed.
+                let length =
+                    (slope.exp() / (self.density * STANDARD_GRAVITY)).cbrt().min(1.0 / YIELD_CURVATURE);
+                let of_friction = ((loops.si[0] + loops.si[1]) / 4.0 * length / slope.exp()).ln_1p();
+                [-of_friction, secant.map_or(0.0, |secant| secant - slope - of_friction).max(0.0)]
+            }
+            (Some(slope), Some(secant), None) if has_whole_friction => [-(secant - slope).abs(), 0.0],
+            (Some(slope), Some(secant), None) if secant < slope => [secant - slope, 0.0],
+            (Some(slope), Some(secant), None) => {
+                [-AT_REST, 1.0 - AT_REST].map(|share| share * (secant - slope))
+            }
+            (Some(_), None, None) => [0.0, WIDEST_RATIO.ln()],
+            (None, Some(_), _) => [-WIDEST_RATIO.ln(), 0.0],
+            (None, None, _) => [0.0; 2],
+        }
     }
 
     pub fn friction_by_pair(&self) -> Derived {
@@ -108,7 +167,11 @@ impl LabSheets {
             Some(format!("the density and the bending rigidity ({how}) give a bending length of {odd:.1} mm, where 4 to 80 is usual"))
         });
         [
-            both(plain(&self.kes, "EM"), plain(&self.fast, "E100"), [1.0, 7.0]),
+            both(plain(&self.kes, "EM"), plain(&self.fast, "E100"), [1.0, 7.0]).filter(|_| self.kes.get("load").is_none()),
+            both(self.linearity_by_work(), plain(&self.kes, "LT"), [0.85, 1.15]),
+            self.linearity_by_work().filter(|own| own.0.iter().any(|linearity| !(0.2..=1.2).contains(linearity))).map(|(linearity, how)| {
+                format!("{how} make an LT of {}, where 0.2 to 1.2 is usual; a test to less than 500 gf/cm needs kes.load", pair_text(linearity))
+            }),
             both(self.fast_bending(), self.kes_bending(), [0.5, 5.0]),
             both(self.fast_shear(), plain(&self.kes, "G"), [0.25, 4.0]),
             both(plain(&self.fast, "B"), self.bending_by_length(), [0.6, 1.6]),

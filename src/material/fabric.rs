@@ -5,6 +5,7 @@ use std::sync::Arc;
 use nalgebra::Matrix3;
 use serde::{Deserialize, Serialize};
 
+use super::curves::{Curves, Measure, Rows};
 use super::law::{Law, SharedLaw};
 use crate::numerics::math::{is_non_negative, is_positive};
 use crate::units::STANDARD_GRAVITY;
@@ -35,6 +36,8 @@ pub struct Fabric {
     pub(crate) twist: Option<f64>,
     pub(crate) bending_friction: [f64; 2],
     pub(crate) limit: Option<[f64; 2]>,
+    #[serde(default, skip_serializing_if = "Curves::is_empty")]
+    pub(crate) curves: Curves,
     pub(crate) membrane_law: Option<SharedLaw>,
     pub(crate) bending_law: Option<SharedLaw>,
 }
@@ -89,6 +92,7 @@ impl Fabric {
             twist: None,
             bending_friction: [0.0; 2],
             limit: None,
+            curves: Curves::default(),
             membrane_law: None,
             bending_law: None,
         }
@@ -137,6 +141,71 @@ impl Fabric {
         Self { limit: Some(limit), ..self }
     }
 
+    /// Gives each yarn the curve of its first loading: extensions as shares of the length, each with its force per width (N/m).
+    /// That replaces its stiffness. A yarn with no points stays linear.
+    #[must_use]
+    pub fn stretch_curves(mut self, curves: [&[(f64, f64)]; 2]) -> Self {
+        (0..2).for_each(|yarn| self.set_stretch_curve(yarn, rows(curves[yarn])));
+        self
+    }
+
+    /// Likewise in shear: angles (rad), each with a hinged frame's force per width (N/m).
+    #[must_use]
+    pub fn shear_curve(mut self, curve: &[(f64, f64)]) -> Self {
+        self.set_shear_curve(rows(curve));
+        self
+    }
+
+    /// Likewise in bending along each yarn: curvatures (1/m), each with its moment per width (N m/m).
+    #[must_use]
+    pub fn bending_curves(mut self, curves: [&[(f64, f64)]; 2]) -> Self {
+        (0..2).for_each(|yarn| self.set_bending_curve(yarn, rows(curves[yarn])));
+        self
+    }
+
+    /// Sets the share of the work of stretching each yarn that comes back, from 0.2 to 1. It is KES's RT.
+    #[must_use]
+    pub fn recovery(mut self, recovery: [f64; 2]) -> Self {
+        self.curves.losses[..2].copy_from_slice(&recovery.map(|share| 1.0 - share));
+        self
+    }
+
+    /// The same in shear, apart from its constant [friction](Self::shear_friction).
+    #[must_use]
+    pub fn shear_recovery(mut self, recovery: f64) -> Self {
+        self.curves.losses[2] = 1.0 - recovery;
+        self
+    }
+
+    /// Sets the force per width (N/m) that friction between the yarns adds to shear. It is about half of KES's 2HG.
+    #[must_use]
+    pub fn shear_friction(mut self, friction: f64) -> Self {
+        self.curves.shear_friction = friction;
+        self
+    }
+
+    /// Makes shear stiffen from half this angle (rad), until at the whole it has gained the softer yarn's stiffness.
+    #[must_use]
+    pub fn jamming(mut self, angle: f64) -> Self {
+        (self.curves.jamming, self.curves.is_jamming_assumed) = (Some(angle), false);
+        self
+    }
+
+    pub(crate) fn set_stretch_curve(&mut self, yarn: usize, rows: Rows) {
+        self.stretch[yarn] = Measure::Stretch.constant(&rows).unwrap_or(self.stretch[yarn]);
+        self.curves.stretch[yarn] = rows;
+    }
+
+    pub(crate) fn set_shear_curve(&mut self, rows: Rows) {
+        self.shear = Measure::Shear.constant(&rows).unwrap_or(self.shear);
+        self.curves.shear = rows;
+    }
+
+    pub(crate) fn set_bending_curve(&mut self, yarn: usize, rows: Rows) {
+        self.bending[yarn] = Measure::Bending.constant(&rows).unwrap_or(self.bending[yarn]);
+        self.curves.bending[yarn] = rows;
+    }
+
     /// Replaces the linear membrane by a law of the caller's own, which is evaluated on constant-strain triangles.
     /// The fabric's stiffnesses still scale its barriers and its damping, so they should be near the law's.
     #[must_use]
@@ -151,7 +220,7 @@ impl Fabric {
         Self { bending_law: Some(SharedLaw(Arc::new(law))), ..self }
     }
 
-    /// Its constants.
+    /// Its constants. That of a yarn's curve is the secant to its last point, and those of other curves to their first.
     pub fn constants(&self) -> FabricConstants {
         let Self {
             density,
@@ -214,6 +283,7 @@ impl Fabric {
         let isotropic =
             |k: Matrix3<f64>| (k.m11 - k.m22).abs().max((k.m11 - k.m12 - 2.0 * k.m33).abs()) <= 1e-4 * k.m11;
         self.limit.is_none()
+            && self.curves.is_empty()
             && self.membrane_law.is_none()
             && self.bending_law.is_none()
             && self.bending_friction[0] == self.bending_friction[1]
@@ -221,10 +291,7 @@ impl Fabric {
             && isotropic(self.bending_stiffness())
     }
 
-    pub(crate) fn check(&self) -> Result<(), Impossible> {
-        let require = |holds: bool, key, problem: String, remedy| {
-            if holds { Ok(()) } else { Err(Impossible { key, problem, remedy }) }
-        };
+    pub(super) fn check_constants(&self) -> Result<(), Impossible> {
         let positive = [
             ("density", self.density),
             ("thickness", self.thickness),
@@ -298,6 +365,19 @@ impl Fabric {
         }
         Ok(())
     }
+}
+
+pub(super) fn require(
+    holds: bool,
+    key: &'static str,
+    problem: String,
+    remedy: &'static str,
+) -> Result<(), Impossible> {
+    if holds { Ok(()) } else { Err(Impossible { key, problem, remedy }) }
+}
+
+fn rows(points: &[(f64, f64)]) -> Rows {
+    points.iter().map(|&point| point.into()).skip_while(|row| *row == [0.0; 2]).collect()
 }
 
 fn orthotropic([warp, weft]: [f64; 2], coupling: f64, shear: f64) -> Matrix3<f64> {

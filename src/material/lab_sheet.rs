@@ -1,57 +1,13 @@
 //! The `[kes]` and `[fast]` tables of a card: readings in the instruments' units, in SI.
 
-use super::fabric::Note;
-use crate::document::{InputError, Table, Value};
-use crate::units::{Dimension, FORCE, LENGTH, RATIO, RIGIDITY, SHEAR_RIGIDITY, STANDARD_GRAVITY, STIFFNESS};
+use super::dials::{Dial, FAST, KES};
+use super::fabric::{Note, pair_text};
+use crate::document::{InputError, Table, Value, YARNS, suggest};
+use crate::units;
+use crate::units::{STANDARD_GRAVITY, STIFFNESS};
 
-const GRAM_FORCE: f64 = 1e-3 * STANDARD_GRAVITY;
 /// One gf/cm, in N/m.
-pub const GF_PER_CM: f64 = 100.0 * GRAM_FORCE;
-
-/// One kind of reading.
-struct Dial {
-    key: &'static str,
-    unit: &'static str,
-    /// The SI value of that unit.
-    factor: f64,
-    dimension: Dimension,
-    /// What woven and knitted cloth reads, in that unit, with a wide margin.
-    usual: [f64; 2],
-}
-
-const fn dial(
-    key: &'static str,
-    unit: &'static str,
-    factor: f64,
-    dimension: Dimension,
-    usual: [f64; 2],
-) -> Dial {
-    Dial { key, unit, factor, dimension, usual }
-}
-
-const KES_BENDING: Dial = dial("B", "gf cm2/cm", GRAM_FORCE / 100.0, RIGIDITY, [0.001, 3.0]);
-const FAST_BENDING: Dial = dial("B", "uN m", 1e-6, RIGIDITY, [0.2, 500.0]);
-
-const KES: &[Dial] = &[
-    dial("EM", "%", 0.01, RATIO, [0.4, 100.0]),
-    KES_BENDING,
-    Dial { key: "B_bias", ..KES_BENDING },
-    dial("G", "gf/(cm deg)", GF_PER_CM * 180.0 / std::f64::consts::PI, SHEAR_RIGIDITY, [0.1, 15.0]),
-    dial("2HB", "gf cm/cm", GRAM_FORCE, FORCE, [0.0003, 3.0]),
-    dial("LT", "", 1.0, RATIO, [0.2, 1.2]),
-    dial("2HG", "gf/cm", GF_PER_CM, STIFFNESS, [0.01, 30.0]),
-    dial("2HG5", "gf/cm", GF_PER_CM, STIFFNESS, [0.03, 50.0]),
-];
-
-const FAST: &[Dial] = &[
-    dial("E100", "%", 0.01, RATIO, [0.1, 80.0]),
-    FAST_BENDING,
-    Dial { key: "B_bias", ..FAST_BENDING },
-    dial("C", "mm", 1e-3, LENGTH, [4.0, 80.0]),
-    dial("G", "N/m", 1.0, STIFFNESS, [5.0, 1300.0]),
-    dial("EB5", "%", 0.01, RATIO, [0.09, 25.0]),
-];
-
+pub const GF_PER_CM: f64 = 0.1 * STANDARD_GRAVITY;
 /// Warp and weft seldom differ by more than this factor.
 const LOPSIDED: f64 = 9.0;
 
@@ -71,15 +27,43 @@ pub struct LabSheet(Vec<SheetEntry>);
 impl LabSheet {
     /// Reads the table of this name, `"kes"` or `"fast"`.
     pub fn read(card: Table<'_>, name: &str, doubts: &mut Vec<String>) -> Result<Self, InputError> {
-        let Some(value) = card.get(name) else { return Ok(Self::default()) };
+        let Some(table) = card.get(name) else { return Ok(Self::default()) };
         let dials = if name == "kes" { KES } else { FAST };
-        let table = value.table(&dials.iter().map(|dial| dial.key).collect::<Vec<_>>())?;
-        let given = dials.iter().filter_map(|dial| Some((dial, table.get(dial.key)?)));
-        given.map(|(dial, value)| dial.read(name, value, doubts)).collect::<Result<_, _>>().map(Self)
+        let mut given = vec![[None; 2]; dials.len()];
+        for (key, value) in table.entries()? {
+            let (index, yarn) = place(dials, key).ok_or_else(|| {
+                value.error(
+                    "unknown key",
+                    suggest(key, &Vec::from_iter(dials.iter().map(|dial| dial.names[0]))),
+                )
+            })?;
+            let read = |value: &Value| number(&dials[index], value);
+            let si = if yarn.is_some() { [read(value)?; 2] } else { value.per_yarn(None, read)? };
+            for own in (0..2).filter(|&own| yarn.is_none_or(|yarn| yarn == own)) {
+                if given[index][own].replace((si[own], value)).is_some() {
+                    return Err(
+                        value.error(format!("gives {} a second time", dials[index].names[0]), "remove one")
+                    );
+                }
+            }
+        }
+        let entry = |(dial, given): (&Dial, [Option<(f64, &Value)>; 2])| match given {
+            [Some(warp), Some(weft)] => Some(Ok(entry(dial, name, [warp.0, weft.0], doubts))),
+            [Some((_, value)), None] | [None, Some((_, value))] => {
+                Some(Err(value.error("is given along one yarn only", "add the other, or give [warp, weft]")))
+            }
+            [None, None] => None,
+        };
+        dials.iter().zip(given).filter_map(entry).collect::<Result<_, _>>().map(Self)
     }
 
     pub fn get(&self, key: &str) -> Option<SheetEntry> {
         self.0.iter().find(|reading| reading.key == key).cloned()
+    }
+
+    /// A reading's values and its quotation.
+    pub fn plain(&self, key: &str) -> Option<([f64; 2], String)> {
+        self.get(key).map(|reading| (reading.si, reading.quoted))
     }
 
     /// The readings that none of the `notes` quotes.
@@ -89,35 +73,60 @@ impl LabSheet {
     }
 }
 
-impl Dial {
-    fn read(&self, table: &str, value: &Value, doubts: &mut Vec<String>) -> Result<SheetEntry, InputError> {
-        let one = |value: &Value| {
-            let has_unit = value.as_text().is_some_and(|text| text.trim().parse::<f64>().is_err());
-            // A shear rigidity in N/m is per radian.
-            let or_in_si = |error| {
-                if self.key == "G" { value.quantity(STIFFNESS).map_err(|_| error) } else { Err(error) }
+/// A key's dial, in any case, and its yarn if it ends as `B-1`, `B2` or `B_weft` do.
+fn place(dials: &[Dial], key: &str) -> Option<(usize, Option<usize>)> {
+    let bare = |name: &str| name.to_lowercase().replace(['-', '_', ' '], "");
+    let find = |key: &str| dials.iter().position(|dial| dial.names.iter().any(|name| bare(name) == key));
+    let key = bare(key);
+    let of_yarn = |yarn: usize| {
+        let stem = [YARNS[yarn], ["1", "2"][yarn]].into_iter().find_map(|ending| key.strip_suffix(ending))?;
+        Some((find(stem)?, Some(yarn)))
+    };
+    find(&key).map(|index| (index, None)).or_else(|| (0..2).find_map(of_yarn))
+}
+
+fn number(dial: &Dial, value: &Value) -> Result<f64, InputError> {
+    let remedy = || {
+        let unit = if dial.unit.is_empty() { "has no unit".into() } else { format!("is in {}", dial.unit) };
+        format!("give {}; here a bare number {unit}", dial.dimension.name)
+    };
+    let si = match value.as_text().filter(|text| text.trim().parse::<f64>().is_err()) {
+        None => {
+            value.quantity(dial.dimension).map_err(|_| value.error("expected a number", remedy()))?
+                * dial.factor()
+        }
+        Some(text) => {
+            // Sheets write g for gf. A shear rigidity in N/m is per radian.
+            let in_si = |text: &str| {
+                units::quantity(text, dial.dimension).or_else(|error| {
+                    units::quantity(text, STIFFNESS).ok().filter(|_| dial.names[0] == "G").ok_or(error)
+                })
             };
-            let si =
-                value.quantity(self.dimension).or_else(or_in_si)? * if has_unit { 1.0 } else { self.factor };
-            if si > 0.0 || (si == 0.0 && self.key.starts_with("2H")) {
-                return Ok(si);
-            }
-            Err(value.error(
-                format!("a reading of {} is impossible", si / self.factor),
-                "give a value above zero; for one too small to read, give half the last digit",
-            ))
-        };
-        let si = value.per_yarn(None, one)?;
-        let shown = si.map(|si| si / self.factor);
-        let quoted = format!("{table}.{} = {} {}", self.key, super::fabric::pair_text(shown), self.unit)
-            .trim_end()
-            .to_owned();
-        let [low, high] = self.usual;
+            let si = in_si(text).or_else(|error| in_si(&text.replacen('g', "gf", 1)).map_err(|_| error));
+            si.map_err(|error| value.error(error, remedy()))?
+        }
+    };
+    if si > dial.most * dial.factor() {
+        return Err(value.error(format!("a reading of {} is impossible", si / dial.factor()), remedy()));
+    }
+    if si > 0.0 || (si == 0.0 && dial.may_be_zero) || dial.usual.is_none() {
+        return Ok(si);
+    }
+    Err(value.error(
+        format!("a reading of {} is impossible", si / dial.factor()),
+        "give a value above zero; for one too small to read, give half the last digit",
+    ))
+}
+
+fn entry(dial: &Dial, table: &str, si: [f64; 2], doubts: &mut Vec<String>) -> SheetEntry {
+    let (key, shown) = (dial.names[0], si.map(|si| si / dial.factor()));
+    let quoted = format!("{table}.{key} = {} {}", pair_text(shown), dial.unit).trim_end().to_owned();
+    if let Some([low, high]) = dial.usual {
         if shown.iter().any(|&value| value != 0.0 && !(low..=high).contains(&value)) {
             doubts.push(format!("{quoted} is outside the usual {low} to {high}"));
-        } else if (shown[0] / shown[1]).ln().abs() > LOPSIDED.ln() {
+        } else if !shown.contains(&0.0) && (shown[0] / shown[1]).ln().abs() > LOPSIDED.ln() {
             doubts.push(format!("{quoted} differs over {LOPSIDED} times between warp and weft"));
         }
-        Ok(SheetEntry { key: self.key, si, quoted })
     }
+    SheetEntry { key, si, quoted }
 }

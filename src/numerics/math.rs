@@ -52,6 +52,14 @@ pub fn is_finite(vector: &Vec3) -> bool {
     vector.iter().all(|component| component.is_finite())
 }
 
+/// The largest value from zero to `high` that `is_below` the answer, to twelve digits.
+pub fn bisect(high: f64, is_below: impl Fn(f64) -> bool) -> f64 {
+    (1..=40).fold(0.0, |low, level| {
+        let middle = low + high / (1_u64 << level) as f64;
+        if is_below(middle) { middle } else { low }
+    })
+}
+
 pub fn is_positive(value: f64) -> bool {
     value > 0.0 && value.is_finite()
 }

@@ -70,9 +70,10 @@ pub fn of_health(health: &Health) -> [Check; 2] {
     };
     [
         Check::doubtful_if(
-            health.is_jammed() || health.is_overstretched(),
+            health.is_jammed() || health.is_overstretched() || health.unmeasured.1.is_some(),
             "Limits",
             strains
+                + if health.unmeasured.1.is_some() { " It leaves the range that was measured." } else { "" }
                 + if health.is_jammed() { " Real cloth would have jammed." } else { "" }
                 + if health.is_overstretched() {
                     " That is far outside the range of a linear law."

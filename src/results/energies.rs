@@ -9,7 +9,7 @@ pub struct Energies {
     terms: Vec<(&'static str, f64)>,
     friction_work: f64,
     bending_loss: f64,
-    /// If a law that a program has supplied has a history.
+    /// If a law other than the friction in bending has a history.
     law_loss: Option<f64>,
     /// In a dynamic solve.
     ledger: Option<Ledger>,
@@ -33,7 +33,7 @@ impl Energies {
 
     /// The losses and the work done on the cloths since the start, by the names of their columns in `energy.csv`.
     /// Last is the `imbalance`: the change of the total that they do not explain. A static solve has only
-    /// the losses to friction, and `law_loss` is there only if a [`Law`](crate::Law) has a history.
+    /// the losses to friction, and `law_loss` is there only if there is friction in stretch or shear, or a [`Law`](crate::Law) has a history.
     pub fn ledger(&self) -> impl Iterator<Item = (&'static str, f64)> + use<> {
         let mut rubbing = vec![("friction_work", self.friction_work), ("bending_loss", self.bending_loss)];
         rubbing.extend(self.law_loss.map(|loss| ("law_loss", loss)));

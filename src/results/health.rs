@@ -1,7 +1,7 @@
 //! Whether a result is within what its law and its mesh can describe.
 
 use super::ClothState;
-use super::colouring::yarn_strains;
+use super::range::Reach;
 use crate::element::Fold;
 use crate::material::Fabric;
 use crate::numerics::math::Vec3;
@@ -15,6 +15,9 @@ const COARSE: (f64, f64) = (0.01, std::f64::consts::FRAC_PI_4);
 const JAMMING: f64 = 45.0;
 /// Past this extension, the force of the law is a third above its own first slope, and no fabric follows either.
 const LINEAR_RANGE: f64 = 0.2;
+
+/// A strain may be this many times the last one that was measured, so that the test itself gets no warning.
+const MEASURED: f64 = 1.05;
 
 /// The extremes of a state or of a run.
 #[derive(Clone, Debug, Default, serde::Serialize, serde::Deserialize)]
@@ -32,6 +35,9 @@ pub struct Health {
     /// The first two again, of the cloths with the linear law alone, if there are others.
     #[serde(default)]
     pub linear: Option<[f64; 2]>,
+    /// The largest strain over the last one that was measured, and a warning if that is well beyond.
+    #[serde(default)]
+    pub unmeasured: (f64, Option<String>),
 }
 
 impl Health {
@@ -48,6 +54,11 @@ impl Health {
             shear_angle: self.shear_angle.max(other.shear_angle),
             limit_used: self.limit_used.into_iter().chain(other.limit_used).reduce(f64::max),
             sharpest_turn: self.sharpest_turn.max(other.sharpest_turn),
+            unmeasured: if other.unmeasured.0 > self.unmeasured.0 {
+                other.unmeasured
+            } else {
+                self.unmeasured
+            },
             coarse: if other.coarse.0 > self.coarse.0 { other.coarse } else { self.coarse },
         }
     }
@@ -77,7 +88,7 @@ impl Health {
     pub fn warnings(&self) -> Vec<String> {
         let degrees = self.of_linear()[1].to_degrees();
         let jammed = format!(
-            "the yarns shear by {degrees:.0}°; real cloth jams by about {JAMMING}°, and the law does not"
+            "the yarns shear by {degrees:.0}°; real cloth jams by about {JAMMING}°, and the law does not; give the card a `jamming` angle"
         );
         let stretched = format!(
             "the yarns stretch by {:.0} %, far outside the range of a linear law; check the loads, and that `stretch` was measured there",
@@ -89,7 +100,7 @@ impl Health {
             .then_some(jammed)
             .into_iter()
             .chain((self.is_overstretched() && self.limit_used.is_none()).then_some(stretched));
-        self.coarse.1.clone().into_iter().chain(law).collect()
+        self.coarse.1.clone().into_iter().chain(law).chain(self.unmeasured.1.clone()).collect()
     }
 }
 
@@ -97,12 +108,11 @@ impl Health {
     pub(super) fn of_cloth(cloth: ClothState<'_>) -> Self {
         let (piece, mut health) = (cloth.piece, Health::default());
         let at = cloth.state.current();
-        health.linear = piece.has_membrane_law().then_some([0.0; 2]);
-        for strain in piece.strains(&at) {
-            let [warp, weft, shear] = yarn_strains(strain);
-            health.yarn_strain = health.yarn_strain.max(warp.max(weft));
-            health.shear_angle = health.shear_angle.max(shear.abs());
-        }
+        let Reach { all, linear, measured: (beyond, words) } = cloth.reach();
+        [health.yarn_strain, health.shear_angle] = all;
+        health.linear = piece.has_membrane_law().then_some(linear);
+        let warning = || format!("cloth {:?} leaves its measured range: {words}", piece.name);
+        health.unmeasured = (beyond, (beyond > MEASURED).then(warning));
         let limit_used = |(strain, fabric): (Vec3, &Fabric)| {
             let limit = fabric.limit?;
             Some(

@@ -4,6 +4,7 @@
 //! difference between its strain and the mean round each node (Zienkiewicz and Zhu, 1987).
 
 use super::ClothState;
+use crate::material::MembraneLaw;
 use crate::numerics::threads;
 
 /// The element spreads its kinks over its curvature, so only about this share of their energy is error.
@@ -17,12 +18,14 @@ impl ClothState<'_> {
             return Vec::new();
         };
         let (strains, mut indicators) = (curved.strains(&at), vec![0.0; curved.membranes.len()]);
+        let laws = Vec::from_iter(piece.fabrics.iter().map(MembraneLaw::of));
         for (patch, mean) in piece.patches.iter().zip(piece.on_patches(curved, &strains)) {
+            let fabric = piece.fabric_of[patch.triangles[0]];
+            let mut stiffness = piece.fabrics[fabric].membrane_stiffness();
+            stiffness.set_diagonal(&laws[fabric].slopes(mean.into()).into());
             for &facet in patch.triangles.iter().filter(|&facet| !curved.is_rigid[facet / 9]) {
                 let jump = curved.at_node(&strains, facet, patch.vertex) - mean;
-                indicators[facet / 9] += jump.dot(&(piece.fabric(facet).membrane_stiffness() * jump))
-                    * piece.frames[facet].area
-                    / 6.0;
+                indicators[facet / 9] += jump.dot(&(stiffness * jump)) * piece.frames[facet].area / 6.0;
             }
         }
         let kinks = threads::map_many(&curved.plates, PER_TASK, |plate| plate.kink_energy(&at));

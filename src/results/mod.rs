@@ -9,6 +9,7 @@ mod fit;
 mod health;
 mod indicator;
 mod probe;
+mod range;
 mod row;
 mod section;
 mod shadow;

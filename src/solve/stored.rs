@@ -131,6 +131,10 @@ fn statistics_record(statistics: &Statistics) -> Record {
     own.extremes().into_iter().for_each(|(name, value)| record.put_number(name, *value));
     record.put_numbers("limit_used", health.limit_used.into_iter().collect());
     record.put_numbers("linear_strains", health.linear.into_iter().flatten().collect());
+    if let (beyond, Some(warning)) = &health.unmeasured {
+        record.put_numbers("unmeasured", vec![*beyond]);
+        record.put_bytes("unmeasured_warning", warning.clone().into());
+    }
     health.coarse.1.iter().for_each(|warning| record.put_bytes("coarse_warning", warning.clone().into()));
     record
 }
@@ -145,6 +149,8 @@ fn statistics_of(record: &Record) -> Option<Statistics> {
     }
     statistics.health.limit_used = record.number("limit_used");
     statistics.health.linear = record.numbers("linear_strains").and_then(|strains| strains.try_into().ok());
+    statistics.health.unmeasured =
+        (record.number("unmeasured").unwrap_or(0.0), record.text("unmeasured_warning"));
     statistics.health.coarse.1 = record.text("coarse_warning");
     Some(statistics)
 }

@@ -6,7 +6,7 @@
 
 use super::contact::ActivePair;
 use super::current::State;
-use crate::discretization::{Discretization, MeshMap, Model};
+use crate::discretization::{Discretization, MeshMap, Model, PATCH_HISTORY};
 use crate::element::{Node, PairModel};
 use crate::geometry::collision::{Pair, Points};
 use crate::numerics::math::Vec3;
@@ -54,9 +54,10 @@ impl State {
         let mut history = vec![0.0; new.history.size()];
         for field in &new.history.fields {
             let Some(old) = self.model.0.history.field(field.cloth, field.name) else { continue };
-            for (own, parent) in
-                history[field.range.clone()].chunks_mut(field.width).zip(&map.points[field.cloth])
-            {
+            let patches =
+                (field.name == PATCH_HISTORY).then(|| map.patches([&self.model.0, new], field.cloth));
+            let parents = patches.as_ref().unwrap_or(&map.points[field.cloth]);
+            for (own, parent) in history[field.range.clone()].chunks_mut(field.width).zip(parents) {
                 own.copy_from_slice(&self.history[old.range.start + parent * old.width..][..field.width]);
             }
         }

@@ -30,7 +30,7 @@ pub fn add(
     check(cloth)?;
     let given = Given::new(cloth, &mut parts.warnings)?;
     let given = if cloth.seams.is_empty() { given } else { seams::close(cloth, given, &mut parts.warnings)? };
-    let fabrics = fabrics(cloth, &given)?;
+    let fabrics = Vec::from_iter(fabrics(cloth, &given)?.into_iter().map(Fabric::with_laws));
     Part::Fabric.require(
         cloth.bending == Bending::Plate || fabrics.iter().all(|fabric| fabric.bending_law.is_none()),
         "hinges have no curvature to give to a bending law",

@@ -23,6 +23,7 @@ pub fn add(cloth: &Cloth, piece: &Piece, supports: &Supports, parts: &mut Parts)
         })
     };
     let law_width = piece.history_width(|fabric| &fabric.membrane_law);
+    let is_own = piece.fabric_of.iter().any(|&fabric| piece.fabrics[fabric].has_own_membrane());
     let first = parts.history.add(piece.index, MEMBRANE_HISTORY, law_width.unwrap_or(0), count);
     let constant_strain = |(triangle, (operator, area, fabric)): (usize, (_, f64, &Fabric))| {
         let law = fabric
@@ -31,18 +32,16 @@ pub fn add(cloth: &Cloth, piece: &Piece, supports: &Supports, parts: &mut Parts)
             .map(|law| LawPoint::new(law, Matrix3::identity(), area, first(triangle)));
         element::Membrane { operator, material: MaterialPoint::new(fabric.membrane_stiffness() * area, law) }
     };
-    // The enhanced strains are made from the linear law's compliance, and would fail the patch test under another.
+    // A program's law cannot be split between triangles and patches.
     let is_locking_free = cloth.membrane == Membrane::LockingFree && count > 0;
-    let elements: Arc<[_]> = match is_locking_free && law_width.is_none() {
-        true => locking_free::elements(piece, supports, cloth.damping, parts).into(),
+    let elements: Arc<[_]> = match is_locking_free && !is_own {
+        true => locking_free::elements(piece, supports, cloth.damping, &first, parts).into(),
         false => triangles().enumerate().map(constant_strain).collect(),
     };
-    if law_width.is_some() {
-        parts.history.membranes.push(elements.clone());
-        parts.warnings.extend(is_locking_free.then(|| {
-            "its membrane law is evaluated on constant-strain triangles, which make a stiff sheet too stiff in bending".into()
-        }));
-    }
+    parts.history.membranes.extend(law_width.map(|_| elements.clone()));
+    parts.warnings.extend((is_locking_free && is_own).then(|| {
+        "its membrane law is evaluated on constant-strain triangles, which make a stiff sheet too stiff in bending".into()
+    }));
     parts.terms.add_elastic("membrane", &elements, cloth.damping);
     elements
 }

@@ -1,26 +1,17 @@
-//! The CSV tables that are read: a tensile curve, pressures by face, and a result's velocities.
+//! The CSV tables that are read: pressures by face, and a result's velocities.
 
 use std::path::Path;
 
-use super::table::Table;
-use crate::document::InputError;
+use crate::document::{Csv, InputError};
 use crate::numerics::math::Vec3;
 use crate::numerics::sorting::Sorting;
-use crate::units::{PRESSURE, RATIO, SPEED, STIFFNESS};
+use crate::units::{PRESSURE, RATIO, SPEED};
 
 pub const VELOCITIES: [&str; 3] = ["velocity_x", "velocity_y", "velocity_z"];
 
-/// Reads `(extension, force per width)` in SI from the CSV columns `extension` and `force`. A heading may
-/// have a unit in brackets, as in `extension (%)`.
-pub fn read_tensile_curve(path: impl AsRef<Path>) -> Result<Vec<(f64, f64)>, InputError> {
-    let remedy = "head two columns like `extension (%)` and `force (gf/cm)`; with no unit they are SI";
-    let table = Table::read(path.as_ref(), &["extension", "force"], remedy)?;
-    Ok(table.column("extension", RATIO)?.into_iter().zip(table.column("force", STIFFNESS)?).collect())
-}
-
 /// In the order of the rows, or of the column `face`. That lists every face, so it may count from zero or from one.
 pub fn read_pressures(path: &Path) -> Result<Vec<f64>, InputError> {
-    let table = Table::read(
+    let table = Csv::read(
         path,
         &["pressure"],
         "give a row for each face, under the headings `face` and `pressure (Pa)`",
@@ -45,7 +36,7 @@ pub fn read_pressures(path: &Path) -> Result<Vec<f64>, InputError> {
 }
 
 pub fn read_velocities(path: &Path) -> Result<Vec<Vec3>, InputError> {
-    let table = Table::read(path, &VELOCITIES, "give the output folder of an earlier run")?;
+    let table = Csv::read(path, &VELOCITIES, "give the output folder of an earlier run")?;
     let [x, y, z] = VELOCITIES.map(|name| table.column(name, SPEED));
     Ok(x?.into_iter().zip(y?).zip(z?).map(|((x, y), z)| Vec3::new(x, y, z)).collect())
 }

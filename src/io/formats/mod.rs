@@ -10,7 +10,7 @@ mod ply;
 pub mod sealed;
 mod soup;
 mod stl;
-mod table;
 pub mod text;
+mod u3m;
 pub mod vtu;
 pub mod whole;

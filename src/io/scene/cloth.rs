@@ -163,6 +163,7 @@ impl Reader<'_> {
     pub fn fabric(&mut self, value: &Value, cloth: &str) -> Result<Fabric, InputError> {
         let card = read_fabric(value, self.folder)?;
         self.warnings.extend(card.warnings.iter().map(|warning| format!("cloth {cloth:?}: {warning}")));
+        self.inputs.extend(card.files.iter().cloned());
         let text = card.to_string();
         if !self.cards.contains(&text) {
             self.cards.push(text);

@@ -12,7 +12,7 @@ use crate::discretization::piece::Piece;
 use crate::element::{
     CurvedBarrier, CurvedCollapse, CurvedMembrane, LawPoint, MaterialPoint, RestShape, Softening, YarnLimit,
 };
-use crate::material::{Fabric, SharedLaw};
+use crate::material::{Fabric, MembraneLaw, SharedLaw};
 
 /// A softened triangle is as stiff as the fabric is in shear, but between these multiples of `B/l²`, the tension of a fold of the
 /// bending length `l`. In that range the iterations and the folds are much the same.
@@ -23,6 +23,7 @@ const WORTH_SOFTENING: f64 = 4.0;
 pub fn add(cloth: &Cloth, shell: &Shell, piece: &Piece, parts: &mut Parts) -> Arc<[CurvedMembrane]> {
     let (count, law_width) = (shell.shapes.len(), piece.history_width(|fabric| &fabric.membrane_law));
     let first = parts.history.add(piece.index, MEMBRANE_HISTORY, law_width.unwrap_or(0), 6 * count);
+    let softenings = Vec::from_iter(piece.fabrics.iter().map(softening));
     let (mut membranes, mut limits, mut collapses) = (Vec::new(), Vec::new(), Vec::new());
     for (triangle, rest) in shell.shapes.iter().enumerate() {
         let (fabric, nodes) =
@@ -30,7 +31,7 @@ pub fn add(cloth: &Cloth, shell: &Shell, piece: &Piece, parts: &mut Parts) -> Ar
         let material = material(rest, fabric.membrane_stiffness(), &fabric.membrane_law, |point| {
             first(6 * triangle + point)
         });
-        let softening = softening(fabric);
+        let softening = softenings[piece.fabric_of[9 * triangle]];
         membranes.push(CurvedMembrane { nodes, rest: rest.clone(), material, softening });
         if let Some(limit) = fabric.limit {
             let bounds = rest.areas.map(|area| YarnLimit::new(area, fabric.stretch, limit));
@@ -48,7 +49,7 @@ pub fn add(cloth: &Cloth, shell: &Shell, piece: &Piece, parts: &mut Parts) -> Ar
     membranes
 }
 
-/// A law of the user's own would keep the softened strains in its history.
+/// Curves are softened by their slopes at rest. Nothing is known of a program's law, or of what it would keep in its history.
 fn softening(fabric: &Fabric) -> Softening {
     let tensions = fabric
         .bending
@@ -60,9 +61,9 @@ fn softening(fabric: &Fabric) -> Softening {
     let cap = if tension > 0.0 { fabric.shear.clamp(least, most) } else { fabric.shear };
     let share =
         |stiffness: f64| if stiffness > WORTH_SOFTENING * cap { (cap / stiffness).sqrt() } else { 1.0 };
-    match fabric.membrane_law {
-        None => Softening(fabric.membrane_stiffness().diagonal().map(share)),
-        Some(_) => Softening::NONE,
+    match fabric.has_own_membrane() {
+        false => Softening(MembraneLaw::of(fabric).slopes([0.0; 3]).map(share).into()),
+        true => Softening::NONE,
     }
 }
 

@@ -13,16 +13,28 @@ mod enhanced_strain;
 mod split;
 mod stars;
 
+use std::sync::Arc;
+
+use nalgebra::Matrix3;
+
 use self::enhanced_strain::EnhancedStrain;
 use self::split::Split;
 use self::stars::{Star, Stars};
 use super::parts::Parts;
 use super::supports::Supports;
+use crate::discretization::history::PATCH_HISTORY;
 use crate::discretization::piece::Piece;
-use crate::element::Membrane;
+use crate::element::{LawPoint, MaterialPoint, Membrane};
+use crate::material::{Fabric, MembraneLaw, SharedLaw};
 
-/// One element for each triangle, then one for each patch if a fabric has stiff yarns.
-pub fn elements(piece: &Piece, supports: &Supports, damping: f64, parts: &mut Parts) -> Vec<Membrane> {
+/// One element for each triangle, then one for each patch if a fabric has stiff yarns. `first` gives the place of each triangle's history.
+pub fn elements(
+    piece: &Piece,
+    supports: &Supports,
+    damping: f64,
+    first: &dyn Fn(usize) -> usize,
+    parts: &mut Parts,
+) -> Vec<Membrane> {
     let strains: Vec<_> =
         piece.surface.triangles.iter().map(|corners| !supports.move_as_one(corners)).collect();
     let star = |mut triangles: Vec<usize>| {
@@ -38,19 +50,42 @@ pub fn elements(piece: &Piece, supports: &Supports, damping: f64, parts: &mut Pa
     };
     let enhanced = EnhancedStrain::new(&mesh, supports, damping, parts);
 
+    let laws = Vec::from_iter(piece.fabrics.iter().zip(&mesh.splits).map(|(fabric, split)| {
+        [&split.on_triangles, &split.on_vertices].map(|stiffness| part_of_law(fabric, stiffness))
+    }));
+    let material = |stiffness: Matrix3<f64>, law: &Option<SharedLaw>, area: f64, first: usize| {
+        MaterialPoint::new(
+            stiffness * area,
+            law.as_ref().map(|law| LawPoint::new(law, Matrix3::identity(), area, first)),
+        )
+    };
+
     let mut elements = Vec::new();
     for (triangle, frame) in piece.frames.iter().enumerate() {
         let mut operator = piece.strain_operator(triangle);
         if mesh.strains[triangle] {
             enhanced.add_to_triangle(triangle, &mut operator);
         }
-        elements.push(Membrane::linear(operator, mesh.split(triangle).on_triangles * frame.area));
+        let law = &laws[piece.fabric_of[triangle]][0];
+        let material = material(mesh.split(triangle).on_triangles, law, frame.area, first(triangle));
+        elements.push(Membrane { operator, material });
     }
     let has_stiff_yarns = mesh.splits.iter().any(|split| !split.stiff_modes.is_empty());
+    let width = piece.history_width(|fabric| &fabric.membrane_law).filter(|_| has_stiff_yarns);
+    let first = parts.history.add(piece.index, PATCH_HISTORY, width.unwrap_or(0), mesh.patches.len());
     for (index, patch) in mesh.patches.iter().enumerate().filter(|_| has_stiff_yarns) {
         let mut operator = piece.mean_operator(&patch.triangles);
         enhanced.add_to_patch(index, &mut operator);
-        elements.push(Membrane::linear(operator, mesh.split_of_patch(index).on_vertices * patch.area));
+        let law = &laws[piece.fabric_of[piece.patches[index].triangles[0]]][1];
+        let material = material(mesh.split_of_patch(index).on_vertices, law, patch.area, first(index));
+        elements.push(Membrane { operator, material });
     }
     elements
+}
+
+/// Each curve of a measured law is split as its constant is.
+fn part_of_law(fabric: &Fabric, stiffness: &Matrix3<f64>) -> Option<SharedLaw> {
+    let shares = stiffness.diagonal().component_div(&fabric.membrane_stiffness().diagonal());
+    let part = || SharedLaw(Arc::new(MembraneLaw::of(fabric).part(shares.into(), stiffness.m12)));
+    fabric.curves.has_membrane().then(part)
 }

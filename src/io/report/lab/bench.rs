@@ -6,30 +6,37 @@ use std::path::Path;
 use serde_json::{Value, json};
 
 use super::{finish, open, page};
+use crate::document::rounded;
 use crate::io::film::Film;
 use crate::io::plot::{Panel, Scale, Series};
 use crate::io::report::error::RunError;
 use crate::io::report::page::Table;
-use crate::lab::{Bench, Readings};
+use crate::lab::{Readings, Test};
 use crate::material::Card;
 
 impl Readings {
     /// Writes the results of testing `card` into the folder `out`, and returns the warnings.
     pub fn write(&self, out: impl AsRef<Path>, card: &Card) -> Result<Vec<String>, RunError> {
-        let (test, columns, x, y) = match self.bench {
-            Bench::Cantilever => (
+        let (test, columns, x, y) = match self.test {
+            Test::Cantilever => (
                 "cantilever",
                 ["x", "y"],
                 (Scale::Linear.axis("reach (mm)"), 1e3),
                 (Scale::SameAsX.axis("height (mm)"), 1e3),
             ),
-            Bench::Tensile => (
-                "tensile",
+            Test::Tensile | Test::Strip => (
+                if matches!(self.test, Test::Strip) { "strip" } else { "tensile" },
                 ["extension", "force"],
                 (Scale::Linear.axis("extension (%)"), 100.0),
                 (Scale::Linear.axis("force per width (N/m)"), 1.0),
             ),
-            Bench::Shear => (
+            Test::Bending => (
+                "bending",
+                ["curvature", "moment"],
+                (Scale::Linear.axis("curvature (1/m)"), 1.0),
+                (Scale::Linear.axis("moment per width (mN m/m)"), 1e3),
+            ),
+            Test::Shear => (
                 "shear",
                 ["shear_angle", "force"],
                 (Scale::Linear.axis("shear angle (degrees)"), 1_f64.to_degrees()),
@@ -88,6 +95,9 @@ fn in_lab_units(value: f64, unit: &str) -> String {
         "" => format!("{:.3} %", 100.0 * value),
         "m" => format!("{:.2} mm", 1e3 * value),
         "N m" => format!("{:.3} uN m", 1e6 * value),
+        "N m/m" => format!("{:.4} mN m/m", 1e3 * value),
+        "J/m2" => format!("{} J/m2", rounded(value, 4)),
+        "1" => format!("{value:.3}"),
         _ => format!("{value:.2} {unit}"),
     }
 }

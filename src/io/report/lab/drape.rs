@@ -66,6 +66,7 @@ impl Drape {
         for (key, (mean, spread)) in self.statistics() {
             (own[key], own[format!("{key}_spread")]) = (json!(mean), json!(spread));
         }
+        own["drape_range"] = json!(self.range(card));
         (own["reaction"], own["specimens"]) = (specimens[0]["reaction"].clone(), json!(specimens));
         let failures =
             self.failures.iter().map(|(seed, error)| format!("the specimen of seed {seed}: {error}"));
@@ -101,6 +102,8 @@ impl Drape {
             subtitle,
             Table::new("Over the specimens", &["quantity", "mean", "standard deviation"], means),
         );
+        let range = self.range(card).map(|end| format!("{end:.3}")).into();
+        page.answers.push(Table::new("Where a measured coefficient is expected", &["from", "to"], [range]));
         let each = self.specimens.iter().map(|specimen| {
             vec![
                 specimen.seed.to_string(),

@@ -8,16 +8,63 @@ use serde_json::json;
 use super::{finish, open, page};
 use crate::document::rounded;
 use crate::io::formats::text::in_cell;
+use crate::io::plot::{Panel, Scale, Series};
 use crate::io::report::error::RunError;
 use crate::io::report::page::Table;
-use crate::lab::Fitted;
+use crate::lab::{Comparison, Fitted, Varied};
 use crate::results::Check;
 
 /// A residual of more uncertainties than this is worth a warning.
 const MISFIT: f64 = 2.0;
 
+impl Varied {
+    fn value_text(&self) -> String {
+        format!(
+            "{} {}",
+            Vec::from_iter(self.values.iter().map(|&value| rounded(value, 4))).join(" and "),
+            self.unit
+        )
+    }
+
+    fn error_text(&self) -> String {
+        self.error.map_or("not determined".into(), |error| format!("± {:.1} %", 100.0 * error))
+    }
+}
+
+impl Comparison {
+    fn panel(&self) -> Panel {
+        let series = self.curves.iter().flat_map(|(name, curves)| {
+            let line = |kind: &str, rows: &[[f64; 2]]| {
+                Series::new(format!("{name} {kind}").trim(), rows.iter().map(|&row| row.into()))
+            };
+            [line("measured", &curves[0]), line("fitted", &curves[1])]
+        });
+        let [x, y] = self.axes.map(|label| Scale::Linear.axis(label));
+        Panel { title: self.title.clone(), x, y, series: series.collect() }
+    }
+}
+
 impl Fitted {
-    /// Writes `fitted.toml`, the residuals and a summary into the folder `out`, and returns the warnings.
+    /// Each curve, and then every measurement's miss.
+    fn panels(&self) -> impl Iterator<Item = Panel> {
+        let misses = self
+            .measurements
+            .iter()
+            .zip(1..)
+            .map(|((real, fitted), row)| (f64::from(row), (fitted - real.value) / real.uncertainty));
+        let band = [MISFIT, -MISFIT].map(|miss| {
+            Series::new(format!("{miss:+}"), [(0.0, miss), (self.measurements.len() as f64, miss)])
+                .reference()
+        });
+        self.comparisons.iter().map(Comparison::panel).chain([Panel {
+            title: "Fitted less measured".into(),
+            x: Scale::Count.axis("row of the table of measurements"),
+            y: Scale::Linear.axis("uncertainties"),
+            series: [Series::new("miss", misses)].into_iter().chain(band).collect(),
+        }])
+    }
+
+    /// Writes `fitted.toml`, the residuals, their plots and a summary into the folder `out`, and returns the warnings.
     pub fn write(&self, out: impl AsRef<Path>) -> Result<Vec<String>, RunError> {
         let (folder, mut log) = (open(out.as_ref())?, self.log.clone());
         folder.write("fitted.toml", |out| write!(out, "{}", self.card))?;
@@ -40,7 +87,7 @@ impl Fitted {
         }));
         log.warnings.extend(self.undetermined().map(|name| format!("the data do not determine {name}")));
         let varied = self.varied.iter().map(
-            |varied| json!({ "name": varied.name, "factor": varied.factor, "relative_error": varied.error }),
+            |varied| json!({ "name": varied.name, "value": if varied.values.len() == 1 { json!(varied.values[0]) } else { json!(varied.values) }, "unit": varied.unit, "factor": varied.factor, "relative_error": varied.error }),
         );
         let residuals =
             rows().map(|row| json!({ "name": row.0, "measured": row.1, "fitted": row.2, "residual": row.3 }));
@@ -51,17 +98,13 @@ impl Fitted {
             "residuals": residuals.collect::<Vec<_>>(),
         });
         let factors = self.varied.iter().map(|varied| {
-            vec![
-                varied.name.clone(),
-                rounded(varied.factor, 4),
-                varied.error.map_or("not determined".into(), |error| format!("± {:.1} %", 100.0 * error)),
-            ]
+            vec![varied.name.clone(), varied.value_text(), rounded(varied.factor, 4), varied.error_text()]
         });
         let mut page = page(
             "Fit",
             &self.card,
             "A card's values, adjusted to measurements.".into(),
-            Table::new("Changes to the card", &["value", "factor", "standard error"], factors),
+            Table::new("The fitted values", &["key", "value", "factor", "standard error"], factors),
         );
         let residuals = rows().map(|row| {
             [row.0.into()].into_iter().chain([row.1, row.2, row.4].map(|value| rounded(value, 4))).collect()
@@ -71,6 +114,7 @@ impl Fitted {
             &["of", "measured", "fitted", "uncertainty"],
             residuals,
         ));
+        page.add_figure(&folder, "fit.svg", self.panels())?;
         page.checks.push(Check::doubtful_if(
             misses > 0 || self.undetermined().next().is_some(),
             "Fit",
@@ -93,9 +137,9 @@ impl Fitted {
 impl fmt::Display for Fitted {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         for varied in &self.varied {
-            let error =
-                varied.error.map_or("not determined".into(), |error| format!("± {:.1} %", 100.0 * error));
-            writeln!(f, "{:<22}× {:.4}, {error}", varied.name, varied.factor)?;
+            let factor =
+                if varied.factor == 1.0 { String::new() } else { format!(" (× {:.4})", varied.factor) };
+            writeln!(f, "{:<22}{}{factor}, {}", varied.name, varied.value_text(), varied.error_text())?;
         }
         self.measurements.iter().try_for_each(|(real, fitted)| {
             writeln!(f, "{}: measured {:.5}, fitted {fitted:.5}", real.name, real.value)

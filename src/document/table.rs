@@ -2,7 +2,8 @@
 
 use std::path::Path;
 
-use crate::document::{InputError, read_text};
+use super::error::InputError;
+use super::parse::read_text;
 use crate::units;
 use crate::units::Dimension;
 
@@ -12,7 +13,7 @@ const DELIMITERS: [u8; 4] = *b";\t, ";
 /// A row's line, and its cells without the empty ones at its end.
 type Row = (usize, Vec<String>);
 
-pub struct Table {
+pub struct Csv {
     file: String,
     /// How the columns should be headed.
     remedy: &'static str,
@@ -23,9 +24,14 @@ pub struct Table {
     has_decimal_commas: bool,
 }
 
-impl Table {
+impl Csv {
     /// The headings are the first row that has all the `names`, so that a title may stand above them.
     pub fn read(path: &Path, names: &[&str], remedy: &'static str) -> Result<Self, InputError> {
+        Self::read_any(path, &Vec::from_iter(names.iter().map(std::slice::from_ref)), remedy)
+    }
+
+    /// The same, where each column has several names.
+    pub fn read_any(path: &Path, names: &[&[&str]], remedy: &'static str) -> Result<Self, InputError> {
         let (file, text) =
             (path.display().to_string(), read_text(path)?.replace("\r\n", "\n").replace('\r', "\n"));
         let found = DELIMITERS.into_iter().filter_map(|delimiter| from_headings(&text, delimiter, names));
@@ -34,7 +40,7 @@ impl Table {
             (headings.1[0].starts_with('#'), headings.0, usize::from(headings.1.len() < 2))
         };
         let (mut headings, mut rows) = found.min_by_key(rank).ok_or_else(|| {
-            let names = Vec::from_iter(names.iter().map(|name| format!("`{name}`")));
+            let names = Vec::from_iter(names.iter().map(|name| format!("`{}`", name[0])));
             InputError::new(&file, None, format!("has no column {}", names.join(" or no column ")), remedy)
         })?;
         headings.1[0] = headings.1[0].trim_start_matches(['#', ' ']).into();
@@ -131,7 +137,7 @@ fn split_unit(cell: &str) -> (&str, &str) {
 }
 
 /// The row that has the `names`, and those under it but for comments.
-fn from_headings(text: &str, delimiter: u8, names: &[&str]) -> Option<(Row, Vec<Row>)> {
+fn from_headings(text: &str, delimiter: u8, names: &[&[&str]]) -> Option<(Row, Vec<Row>)> {
     let mut reader = csv::ReaderBuilder::new()
         .has_headers(false)
         .flexible(true)
@@ -154,7 +160,7 @@ fn from_headings(text: &str, delimiter: u8, names: &[&str]) -> Option<(Row, Vec<
         let blanks = text.as_bytes()[byte..].iter().take_while(|&&byte| byte == b'\n').count();
         rows.extend((!cells.is_empty()).then_some((line + blanks, cells)));
     }
-    let has_names = |row: &Row| names.iter().all(|name| place(&row.1, name).is_some());
+    let has_names = |row: &Row| names.iter().all(|own| own.iter().any(|name| place(&row.1, name).is_some()));
     let is_heading = |index: usize| {
         // A sentence is no heading, though its words are parted by spaces.
         has_names(&rows[index])

@@ -1,0 +1,139 @@
+//! A card's keys for curves, recovery and jamming.
+
+use std::path::{Path, PathBuf};
+
+use super::curve_file::Specimen;
+use super::curves::{Measure, Rows};
+use super::fabric::Fabric;
+use super::recording::Recording;
+use crate::document::{InputError, Table, Value, YARNS};
+use crate::units::{ANGLE, LENGTH, RATIO, STIFFNESS};
+
+/// A yarn that is given by its crimp has rows up to this extension beyond that.
+const TAUT: f64 = 0.2;
+
+/// What reading the curves needs, and gathers.
+pub struct CurveKeys<'a> {
+    /// What a path is relative to, unless its value came from a file.
+    pub folder: &'a Path,
+    pub files: Vec<PathBuf>,
+}
+
+/// A curve, and the share of the work that its file's cycles lose.
+type Stated = (Rows, Option<f64>);
+
+impl CurveKeys<'_> {
+    /// A curve that the card states replaces the lab sheet's, and sets its constant.
+    pub fn apply(&mut self, card: Table<'_>, fabric: &mut Fabric) -> Result<(), InputError> {
+        for yarn in 0..2 {
+            if let Some((rows, loss)) = self.of_yarn(card, "stretch_curve", Measure::Stretch, yarn)? {
+                fabric.curves.losses[yarn] = loss.unwrap_or(fabric.curves.losses[yarn]);
+                fabric.set_stretch_curve(yarn, rows);
+            }
+            if let Some((rows, _)) = self.of_yarn(card, "bending_curve", Measure::Bending, yarn)? {
+                // A first loading has its friction in it.
+                fabric.bending_friction[yarn] = 0.0;
+                fabric.set_bending_curve(yarn, rows);
+            }
+        }
+        if let Some(value) = card.get("shear_curve") {
+            let (rows, loss) = self.curve(value, Measure::Shear)?;
+            fabric.set_shear_curve(rows);
+            let curves = &mut fabric.curves;
+            (curves.losses[2], curves.shear_friction, curves.jamming) = (loss.unwrap_or(0.0), 0.0, None);
+        }
+        let curves = &mut fabric.curves;
+        let loss = |value: &Value| Ok(1.0 - value.quantity(RATIO)?);
+        if let Some(value) = card.get("recovery") {
+            let yarns = value.per_yarn(Some([curves.losses[0], curves.losses[1]]), loss)?;
+            curves.losses[..2].copy_from_slice(&yarns);
+        }
+        curves.losses[2] = card.optional("shear_recovery", loss)?.unwrap_or(curves.losses[2]);
+        curves.shear_friction = card
+            .optional("shear_friction", |value| value.quantity(STIFFNESS))?
+            .unwrap_or(curves.shear_friction);
+        curves.is_jamming_assumed = curves.jamming.is_some() && card.get("jamming").is_none();
+        curves.jamming = card.optional("jamming", |value| value.quantity(ANGLE))?.or(curves.jamming);
+        Ok(())
+    }
+
+    /// The key has one curve for both yarns, a list of two, or a table of either or both.
+    fn of_yarn(
+        &mut self,
+        card: Table<'_>,
+        key: &'static str,
+        measure: Measure,
+        yarn: usize,
+    ) -> Result<Option<Stated>, InputError> {
+        let Some(value) = card.get(key) else { return Ok(None) };
+        let is_curve = |item: &Value| item.item(0).is_none_or(|first| first.item(0).is_some());
+        let own = if YARNS.iter().any(|name| value.get(name).is_some()) {
+            value.table(&YARNS)?.get(YARNS[yarn])
+        } else if value
+            .item(0)
+            .is_some_and(|first| is_curve(first) && first.quantity(measure.dimensions()[0]).is_err())
+        {
+            Some(value.array::<_, 2>(Ok)?[yarn])
+        } else {
+            Some(value)
+        };
+        own.map(|own| self.curve(own, measure)).transpose()
+    }
+
+    fn curve(&mut self, value: &Value, measure: Measure) -> Result<Stated, InputError> {
+        let (rows, loss) = match (value.as_text(), value.entries().is_ok() && measure == Measure::Stretch) {
+            (Some(_), _) => self.file(value, measure, [None; 2])?,
+            (_, true) if value.get("file").is_some() => {
+                let table = value.table(&["file", "length", "width"])?;
+                let [length, width] =
+                    ["length", "width"].map(|key| table.optional(key, |size| size.positive(LENGTH)));
+                self.file(table.require("file")?, measure, [length?, width?])?
+            }
+            (_, true) => (crimped(value)?, None),
+            _ => {
+                let row = |row: &Value| {
+                    let ([x, y], [first, second]) = (row.array(Ok)?, measure.dimensions());
+                    Ok([x.quantity(first)?, y.quantity(second)?])
+                };
+                (value.list(row)?.into_iter().skip_while(|row| *row == [0.0; 2]).collect(), None)
+            }
+        };
+        if rows.is_empty() {
+            return Err(
+                value.error("has no point under load", "give points at which both numbers are above zero")
+            );
+        }
+        Ok((rows, loss))
+    }
+
+    fn file(&mut self, name: &Value, measure: Measure, specimen: Specimen) -> Result<Stated, InputError> {
+        let path = name.folder().unwrap_or(self.folder).join(name.text()?);
+        let all = measure.read(&path, specimen)?;
+        let (mut rows, recovery) = (Recording(&all).loading(), Recording(&all).recovery());
+        // A pull to the break flattens before its end.
+        rows.truncate(measure.rising(&rows));
+        if let Some(&[extension, _]) = rows.last().filter(|last| measure == Measure::Stretch && last[0] > 3.0)
+        {
+            let problem = format!("the curve goes to an extension of {:.0} %", 100.0 * extension);
+            return Err(name.error(problem, "state its unit in the heading, as in `extension (%)`"));
+        }
+        self.files.push(path);
+        Ok((rows, recovery.map(|recovery| 1.0 - recovery)))
+    }
+}
+
+/// The crimp comes out with the force as `1 − exp(−F/F₀)`, while the yarn itself stretches by `F/taut`.
+fn crimped(value: &Value) -> Result<Rows, InputError> {
+    let table = value.table(&["crimp", "slack", "taut"])?;
+    let crimp = table.require("crimp")?.positive(RATIO)?;
+    let [slack, taut] =
+        [table.require("slack")?.positive(STIFFNESS)?, table.require("taut")?.positive(STIFFNESS)?];
+    if slack >= taut {
+        return Err(value
+            .error("the yarn is no stiffer without its crimp", "give a `taut` slope above the `slack` one"));
+    }
+    let scale = crimp / (1.0 / slack - 1.0 / taut);
+    let row = |force: f64| [force / taut - crimp * (-force / scale).exp_m1(), force];
+    let rows = (-8..100).map(|power| row(scale * 2_f64.sqrt().powi(power)));
+    Ok(rows.take_while(|row| row[0] <= crimp + TAUT).collect())
+}

@@ -1,0 +1,68 @@
+//! A tester's recording, with its noise and its cycles, as a curve and a recovery.
+
+use super::curves::{LEAST_RECOVERY, Rows};
+
+/// A rising table with no more rows than this was thinned by its author, and is kept.
+const SHORT: usize = 32;
+/// Others are read at forces that fall by √2 from the greatest, down to 1/256 of it.
+const LEVELS: i32 = 17;
+/// A way back counts if its force falls below this share of the peak's.
+const UNLOADED: f64 = 0.1;
+
+/// Displacement and force, in the order of time.
+pub struct Recording<'a>(pub &'a [[f64; 2]]);
+
+impl Recording<'_> {
+    /// The displacement at which the force first reached `force`.
+    pub fn first_at(&self, force: f64) -> Option<f64> {
+        let after = self.0.iter().position(|row| row[1] >= force)?;
+        let ([from, low], [to, high]) =
+            (after.checked_sub(1).map_or([0.0; 2], |before| self.0[before]), self.0[after]);
+        Some(from + (to - from) * (force - low) / (high - low))
+    }
+
+    pub fn peak(&self) -> f64 {
+        self.0.iter().map(|row| row[1]).fold(0.0, f64::max)
+    }
+
+    /// The first loading. Later cycles count where they go beyond the earlier ones.
+    pub fn loading(&self) -> Rows {
+        let loaded = Vec::from_iter(self.0.iter().copied().skip_while(|row| row[0] <= 0.0 || row[1] <= 0.0));
+        if loaded.len() <= SHORT && loaded.is_sorted_by(|a, b| a[0] < b[0] && a[1] < b[1]) {
+            return loaded;
+        }
+        let mut rows = Rows::new();
+        for force in (0..LEVELS).map(|level| self.peak() * 0.5_f64.sqrt().powi(level)) {
+            let is_below = |&at: &f64| at > 0.0 && rows.last().is_none_or(|above| at < above[0]);
+            rows.extend(self.first_at(force).filter(is_below).map(|at| [at, force]));
+        }
+        rows.reverse();
+        rows
+    }
+
+    /// The share of the first loading's work that came back from the greatest force that was taken off again.
+    pub fn recovery(&self) -> Option<f64> {
+        let (mut last, mut work, mut peaks) = ([0.0; 2], 0.0, Vec::new());
+        for (index, &row) in self.0.iter().enumerate().filter(|entry| entry.1[0] > 0.0) {
+            if row[1] > last[1] {
+                work += (row[0] - last[0]) * (row[1] + last[1]) / 2.0;
+                last = row;
+                peaks.push((index, work));
+            }
+        }
+        let &(peak, work) = peaks.iter().rev().find(|peak| self.way_back(peak.0).is_some())?;
+        let steps = self.way_back(peak)?.windows(2);
+        let back: f64 =
+            steps.map(|ends| (ends[0][0] - ends[1][0]) * (ends[0][1] + ends[1][1]).max(0.0) / 2.0).sum();
+        // A strip that breaks also loses its force, but does not come back.
+        (back > 0.0 && work > 0.0).then(|| (back / work).clamp(LEAST_RECOVERY, 1.0))
+    }
+
+    /// From a peak to the least displacement before the next, if the force is off by then.
+    fn way_back(&self, peak: usize) -> Option<&[[f64; 2]]> {
+        let (rows, top) = (&self.0[peak..], self.0[peak][1]);
+        let rows = &rows[..rows.iter().take_while(|row| row[1] <= top).count()];
+        let end = (0..rows.len()).min_by(|&a, &b| rows[a][0].total_cmp(&rows[b][0]))?;
+        (rows[end][1] < UNLOADED * top).then(|| &rows[..=end])
+    }
+}
