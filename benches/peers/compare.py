@@ -13,8 +13,11 @@ from with_mujoco import Material, Setup
 
 DRAPE = "benches/scenes/drape.toml"
 # The hall's table has ten times the area.
+# What the wool's sheet lacks, at values that are usual for a suiting.
+WHOLE_SHEET = "{LT=0.65,RT=65,2HG=1.0,2HG5=2.2}"
 REAL_SIZES = {
     "skirt": ["examples/long-skirt.toml"],
+    "measured": ["examples/long-skirt.toml", f"cloth.fabric={{card='wool-plain',kes={WHOLE_SHEET}}}"],
     "table": ["benches/scenes/table.toml"],
     "curtain": ["examples/curtain.toml"],
     "shirt": ["examples/shirt.toml"],

@@ -1,9 +1,9 @@
-//! The section on measured fabrics.
+//! The sections on measured fabrics.
 
 use std::path::Path;
 
 use selvedge::internals::{Panel, Scale, Series};
-use selvedge::{Cusick, Fabric};
+use selvedge::{Card, Cusick, Drape, Fabric, RawReadings};
 
 use crate::cases::Solved;
 use crate::page::Section;
@@ -24,14 +24,20 @@ const RULES: [(&str, Rule); 4] = [
     }),
 ];
 
-fn fabric(name: &str, rule: Rule) -> Solved<Fabric> {
+fn card(name: &str, rule: Rule) -> Solved<Card> {
     let text = std::fs::read_to_string(
         Path::new(env!("CARGO_MANIFEST_DIR")).join(format!("examples/fabrics/{name}.toml")),
     )?;
     let (kes, fast) = text.find("[kes]").zip(text.find("[fast]")).ok_or("the card lacks a table")?;
     let card = tempfile::NamedTempFile::new()?;
     std::fs::write(&card, rule([&text[..kes], &text[kes..fast], &text[fast..]]))?;
-    Ok(Fabric::load(&card)?)
+    Ok(Card::load(&card)?)
+}
+
+fn draped(fabric: &Fabric) -> Solved<Drape> {
+    let drape = Cusick::default().run(fabric, || ())?;
+    let failure = drape.failures().next().map(ToString::to_string);
+    failure.map_or(Ok(drape), |failure| Err(failure.into()))
 }
 
 pub fn drapes() -> Solved<Section> {
@@ -44,15 +50,10 @@ pub fn drapes() -> Solved<Section> {
     for (label, rule) in RULES {
         let (mut row, mut points) = (vec![label.to_owned()], Vec::new());
         for (name, measured) in MEASURED {
-            let drape = Cusick::default().run(&fabric(name, rule)?, || ())?;
-            if let Some(failure) = drape.failures().next() {
-                return Err(failure.to_string().into());
-            }
-            let (mean, folds) = (
-                drape.coefficient(),
-                drape.specimens().map(|specimen| specimen.1).sum::<usize>() as f64 / 4.0,
-            );
-            row.push(format!("{mean:.3} ± {:.3} ({folds:.1})", drape.spread().unwrap_or_default()));
+            let card = card(name, rule)?;
+            let drape = draped(card.fabric())?;
+            let (mean, [low, high]) = (drape.coefficient(), drape.range(&card));
+            row.push(format!("{mean:.3} ({low:.3} to {high:.3})"));
             eprintln!("{label}, {name}: {}", row[row.len() - 1]);
             points.push((measured, mean));
         }
@@ -70,4 +71,44 @@ pub fn drapes() -> Solved<Section> {
         series,
     };
     Ok(Section::new(&["tables", MEASURED[0].0, MEASURED[1].0, MEASURED[2].0, "RMSE"], rows, vec![panel]))
+}
+
+/// How a drape coefficient follows the rigidity, which `drape_range` rests on.
+pub fn rigidity() -> Solved<Section> {
+    let (mut rows, mut last) = (Vec::new(), None);
+    for rigidity in [2e-6, 6e-6, 18e-6, 54e-6] {
+        let mean = draped(&Fabric::woven(0.16, 4e-4, [6e3, 3e3], 40.0, [rigidity; 2]))?.coefficient();
+        let here = (f64::ln(rigidity), (mean / (1.0 - mean)).ln());
+        let slope = last
+            .replace(here)
+            .map(|last: (f64, f64)| format!("{:.2}", (here.1 - last.1) / (here.0 - last.0)));
+        rows.push(vec![format!("{:.0}", 1e6 * rigidity), format!("{mean:.3}"), slope.unwrap_or_default()]);
+    }
+    Ok(Section::new(&["B (µN m)", "coefficient D", "slope of ln(D/(1 − D)) against ln B"], rows, Vec::new()))
+}
+
+/// The cupro's strips, beside those of the card that is fitted to them.
+pub fn strips() -> Solved<Section> {
+    let fitted = RawReadings::load(concat!(env!("CARGO_MANIFEST_DIR"), "/examples/validation/cupro.json"))?
+        .fit(|_| ())?;
+    let (mut rows, mut series) = (Vec::new(), Vec::new());
+    for marks in Vec::from_iter(fitted.residuals()).chunks(5) {
+        let name =
+            marks[0].0.trim_start_matches("extension of the ").split(" at ").next().unwrap_or_default();
+        let cells = marks
+            .iter()
+            .map(|(_, measured, fitted)| format!("{:.2} ({:.2})", 100.0 * fitted, 100.0 * measured));
+        rows.push([name.to_owned()].into_iter().chain(cells).collect());
+        series.push(Series::new(
+            name,
+            marks.iter().map(|(_, measured, fitted)| (100.0 * measured, 100.0 * (fitted / measured - 1.0))),
+        ));
+    }
+    let panel = Panel {
+        title: "The cupro's strips".into(),
+        x: Scale::Log.axis("measured extension (%)"),
+        y: Scale::Linear.axis("miss (% of the extension)"),
+        series,
+    };
+    Ok(Section::new(&["", "half of pull 1", "end of pull 1", "2", "3", "4"], rows, vec![panel]))
 }

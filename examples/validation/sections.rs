@@ -11,7 +11,7 @@ use crate::page::Section;
 
 type Solve = fn() -> Solved<Section>;
 
-pub const ALL: [(&str, Solve); 15] = [
+pub const ALL: [(&str, Solve); 17] = [
     ("convergence", crate::accuracy::convergence),
     ("references", crate::accuracy::references),
     ("estimates", crate::accuracy::estimates),
@@ -24,6 +24,8 @@ pub const ALL: [(&str, Solve); 15] = [
     ("intersections", crate::contact::intersections),
     ("friction", crate::contact::friction),
     ("fabrics", crate::fabrics::drapes),
+    ("rigidity", crate::fabrics::rigidity),
+    ("strips", crate::fabrics::strips),
     ("random", crate::robustness::random_scenes),
     ("statics", crate::robustness::random_statics),
     ("mutations", crate::robustness::mutated_files),

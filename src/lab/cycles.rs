@@ -2,7 +2,7 @@
 
 use super::LabError;
 use super::readings::Cut;
-use super::rig::{Rig, frame_force, in_frame, reactions};
+use super::rig::{Rig, frame_force, in_frame, reactions, vertices};
 use crate::description::require;
 use crate::geometry::mesh::{Mesh, Shape};
 use crate::numerics::math::Vec3;
@@ -58,7 +58,7 @@ impl Rig<'_> {
         let lost = |state: &State| {
             ["law_loss", "bending_loss"].iter().filter_map(|name| state.energies().entry(name)).sum::<f64>()
         };
-        let handles = (0..mesh.positions.len()).map(|vertex| vec![vertex]);
+        let handles = (0..mesh.positions.len()).map(|vertex| vertices([vertex]));
         let (rows, state) = self.log.drive(self.cloth(mesh.clone()), handles, 0.0, |driver| {
             let row = |step: i32| {
                 let setting = greatest * f64::from(step) / f64::from(moves);
@@ -118,7 +118,8 @@ impl Rig<'_> {
                 .sum::<f64>()
                 / length
         };
-        let cycle = self.cycle((&mesh, length * length), (moves, greatest), place, moment)?;
+        // Half a cell at each end is straight.
+        let cycle = self.cycle((&mesh, (length - cell) * length), (moves, greatest), place, moment)?;
         let values = vec![
             ("bending_rigidity", cycle.slope(50.0, 150.0), "N m"),
             ("hysteresis", cycle.height(100.0), "N m/m"),

@@ -31,17 +31,16 @@ impl Driver {
 }
 
 impl Log {
-    /// Does the `work` on a `cloth` that has a handle on each list of vertices, under this share of the Earth's gravity.
+    /// Does the `work` on a `cloth` that has a handle on each selection, under this share of the Earth's gravity.
     /// Returns its result and the last state.
     pub(super) fn drive<T>(
         &mut self,
         cloth: Cloth,
-        handles: impl IntoIterator<Item = Vec<usize>>,
+        handles: impl IntoIterator<Item = Selection>,
         gravity: f64,
         work: impl FnOnce(&mut Driver) -> Result<T, LabError>,
     ) -> Result<(T, State), LabError> {
-        let handle =
-            |(index, vertices): (usize, _)| Handle::new(index.to_string(), Selection::Vertices(vertices));
+        let handle = |(index, vertices): (usize, _)| Handle::new(index.to_string(), vertices);
         let cloth = handles.into_iter().enumerate().map(handle).fold(cloth, Cloth::handle);
         let settings = Settings::dynamic(SLOW, SLOW * MAX_MOVES as f64);
         let settings = Settings { cancellation: self.options.journal().cancellation, ..settings };

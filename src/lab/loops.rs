@@ -95,7 +95,7 @@ impl<'a> Pushed<'a> {
             .pin(Pin::new(vertices(ends[0].clone())).clamp(true))
             .pin(Pin::new(vertices(ends[1].clone())).axes([false, true, true]).clamp(true))
             .start(start);
-        let forces = log.drive(cloth, [ends[1].clone()], 1.0, |driver| {
+        let forces = log.drive(cloth, [vertices(ends[1].clone())], 1.0, |driver| {
             self.rows
                 .iter()
                 .map(|row| Ok(driver.pull(row[0] - line[CELLS].x)? * self.trial.width / cell))

@@ -15,8 +15,12 @@ pub struct Rig<'a> {
 
 impl Rig<'_> {
     pub fn cloth(&self, mesh: Mesh) -> Cloth {
+        self.cut(Cloth::new("specimen", mesh, self.fabric.clone()))
+    }
+
+    pub fn cut(&self, cloth: Cloth) -> Cloth {
         let (sin, cos) = self.angle.sin_cos();
-        Cloth::new("specimen", mesh, self.fabric.clone()).warp(Vec3::new(cos, 0.0, sin)).self_contact(false)
+        cloth.warp(Vec3::new(cos, 0.0, sin)).self_contact(false)
     }
 }
 

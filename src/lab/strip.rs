@@ -3,16 +3,15 @@
 use super::LabError;
 use super::driver::Driver;
 use super::readings::{Cut, Readings, Test};
-use super::rig::{Rig, vertices};
-use crate::description::{Bending, Pin, require};
+use super::rig::Rig;
+use crate::description::{Cloth, Pin, Selection, require};
 use crate::geometry::mesh::Shape;
 use crate::material::{Fabric, GF_PER_CM, Recording, Rows, Spline};
-use crate::numerics::math::is_positive;
+use crate::numerics::math::{Vec3, is_positive};
 use crate::solve::RunOptions;
 use crate::state::State;
+use crate::units::STANDARD_GRAVITY;
 
-/// About how many square cells a strip has. Four times as many move a weave's extension on the bias by about 1 %.
-const CELLS: f64 = 300.0;
 /// A move aims to change the force by this factor.
 const GROWTH: f64 = 1.4;
 /// The first aims at this share of the load, and a pull ends within the second of it.
@@ -187,19 +186,19 @@ impl Rig<'_> {
         size: [f64; 2],
         work: impl FnOnce(&mut Jaws<'_>) -> Result<T, LabError>,
     ) -> Result<(T, State), LabError> {
-        let side = (size[0] * size[1] / CELLS).sqrt();
-        let [along, across] = size.map(|length| 2 * (length / side / 2.0).round().max(1.0) as usize);
-        let mesh = Shape::cells(size, [along, across]).mesh()?;
-        let end = |column: usize| Vec::from_iter((0..=across).map(|row| row * (along + 1) + column));
-        let flat = Pin::new(vertices(0..mesh.positions.len())).axes([false, true, false]);
-        // It cannot bend, and hinges have no unknowns of their own.
-        let mut fabric = self.fabric.clone().bending_friction([0.0; 2]);
+        // It cannot bend. With a bending length of its own size, the engine gives every fabric the same cubic triangles, about 150.
+        let mut fabric =
+            Fabric { twist: None, bending_coupling: 0.0, ..self.fabric.clone() }.bending_friction([0.0; 2]);
         (fabric.curves.bending, fabric.bending_law) = Default::default();
-        let stiffness = fabric.stretch[0].max(fabric.stretch[1]);
-        let cloth =
-            Rig { fabric: &fabric, angle: self.angle, log: self.log }.cloth(mesh).bending(Bending::Hinge);
-        let cloth = cloth.pin(flat).pin(Pin::new(vertices(end(0))));
-        self.log.drive(cloth, [end(along)], 0.0, |driver| {
+        fabric.bending = [fabric.density * STANDARD_GRAVITY * (size[0] * size[1]).powf(1.5); 2];
+        let (stiffness, corner) =
+            (fabric.stretch[0].max(fabric.stretch[1]), Vec3::new(size[0], 0.0, size[1]));
+        let end = |x: f64| Selection::Line(Vec3::x() * x, Vec3::new(x, 0.0, size[1]));
+        let cloth = self
+            .cut(Cloth::shaped("specimen", Shape::rectangle(size, size[0]), fabric))
+            .pin(Pin::new(Selection::Box(-corner, 2.0 * corner)).axes([false, true, false]))
+            .pin(Pin::new(end(0.0)));
+        self.log.drive(cloth, [end(size[0])], 0.0, |driver| {
             work(&mut Jaws { driver, size, stiffness, now: [0.0; 2] })
         })
     }

@@ -47,10 +47,14 @@ impl ClothState<'_> {
         self.stresses().iter().map(larger).collect()
     }
 
-    /// The area that each vertex of the surface stands for.
+    /// The area that each vertex of the surface stands for, as the cloth is now. A knit's is far from that at rest.
     pub(super) fn areas(&self) -> Vec<f64> {
-        let mut areas = vec![0.0; self.piece.nodes.len()];
-        self.piece.patches.iter().for_each(|patch| areas[patch.vertex] += self.piece.area(&patch.triangles));
+        let (positions, mut areas) =
+            (Vec::from_iter(self.each_vertex(&self.state.x)), vec![0.0; self.piece.nodes.len()]);
+        for corners in &self.piece.surface.triangles {
+            let [a, b, c] = corners.map(|vertex| positions[vertex]);
+            corners.iter().for_each(|&vertex| areas[vertex] += (b - a).cross(&(c - a)).norm() / 6.0);
+        }
         areas
     }
 

@@ -333,7 +333,8 @@ impl Simulation {
             };
             let Some((state, pass)) = next else { return Ok(()) };
             self.pass = pass;
-            self.change_mesh(state);
+            let is_monotonic = self.steps_done == 0 && self.state.has_no_path() && !state.history.is_empty();
+            self.change_mesh(if is_monotonic { state.with_history_of_start() } else { state });
         }
     }
 

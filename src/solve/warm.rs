@@ -15,8 +15,7 @@ const TOWARD_BARRIER: f64 = 0.5;
 impl Simulation {
     /// `finer` is the [refined](Model::refined) model of `coarse`. There is none if that state is outside its barriers.
     ///
-    /// If the loading `is_monotonic`, the finer mesh works out the material's history afresh. A coarse mesh that had yielded
-    /// too far would otherwise leave its error in every finer one.
+    /// If the loading `is_monotonic`, the finer mesh works out the material's history afresh.
     pub(crate) fn after(
         coarse: &State,
         finer: &Model,
@@ -29,8 +28,7 @@ impl Simulation {
         };
         let mut contacts = Contacts::new(&state.model.0);
         if is_monotonic {
-            (state.history, state.bending_loss, state.law_loss) =
-                (vec![0.0; state.history.len()].into(), 0.0, 0.0);
+            state = state.with_history_of_start();
         }
         if smoothing.is_empty() {
             return Some(Self::at(state, Settings { dt: settings.duration, ..settings }));

@@ -135,6 +135,17 @@ impl State {
         if self.is_static { time * self.model.0.constraints.last_keyframe() } else { time }
     }
 
+    /// Whether a static solve came here with no keyframes and no sliding, either of which could have unloaded the cloth.
+    pub(crate) fn has_no_path(&self) -> bool {
+        self.model.0.constraints.last_keyframe() == 0.0 && self.contact.friction_work == 0.0
+    }
+
+    /// With the history of its mesh's start, so that the next solve is one monotonic loading from there. A coarse mesh that had
+    /// yielded too far would otherwise leave its error in every finer one.
+    pub(crate) fn with_history_of_start(self) -> Self {
+        Self { history: Self::start(&self.model, true).history, bending_loss: 0.0, law_loss: 0.0, ..self }
+    }
+
     /// Ends a step: the material's history moves on to the strains that it has now.
     pub(crate) fn with_history_updated(self) -> Self {
         let (history, [to_friction, in_laws]) = self.model.0.history.after_step(&self.current());

@@ -302,9 +302,7 @@ impl Refinement {
         if !scene.settings.is_static || is_mixed {
             return Ok(scene.simulation());
         }
-        let is_monotonic = scene.settings.steps() == 1
-            && scene.model.0.constraints.last_keyframe() == 0.0
-            && last.state.contact.friction_work == 0.0;
+        let is_monotonic = scene.settings.steps() == 1 && last.state.has_no_path();
         let warm = Simulation::after(&last.state, &scene.model, scene.settings.clone(), is_monotonic);
         warnings.extend(
             warm.is_none().then(|| "a level could not start from the one before, and started afresh".into()),

@@ -33,6 +33,8 @@ fn readings_convert_by_the_instruments_formulas() {
         |load: f64, ratios: [f64; 2]| ratios.map(|ratio| 2.0 * load / (ratio * (ratio * ratio - 1.0)));
     let other = "[fast]\nE100 = 1.4\nC = [17, \"1.3 cm\"]\nEB5 = 4.1\n";
     let in_centinewtons = "[kes]\nEM = \"3 %\"\nB = \"0.03 cN cm2/cm\"\nG = \"0.7 cN/(cm deg)\"\n";
+    let whole =
+        shown(&card(&[HEAD, "bending_friction = \"kes-fast\"\n", KES, FAST]).unwrap(), "bending_friction");
     for (parts, key, expected) in [
         (&[HEAD, KES][..], "stretch", stretch(490.33, [1.0302, 1.0958])),
         (&[HEAD, KES], "bending", [0.033 * 9.80665e-5, 0.0164 * 9.80665e-5]),
@@ -46,7 +48,7 @@ fn readings_convert_by_the_instruments_formulas() {
         (&[HEAD, other], "shear", [30.0; 2]),
         (&[HEAD, other], "bending", [0.017_f64, 0.013].map(|length| 0.162 * 9.80665 * length.powi(3))),
         (&[HEAD, KES, FAST], "shear", [33.0; 2]),
-        (&[HEAD, KES, FAST], "bending_friction", [20.0 * 3.2362e-6, 20.0 * 1.6083e-6]),
+        (&[HEAD, KES, FAST], "bending_friction", whole.map(|moment| moment / 2.0)),
         (&[HEAD, KES, "[fast]\nB = [3, 1.5]\n"], "bending_friction", [0.0; 2]),
         (&[HEAD, "bending = 5e-6\n", KES, FAST], "bending_friction", [0.0; 2]),
         (&[HEAD, "shear = 50\n", KES, FAST], "shear", [50.0; 2]),
@@ -95,7 +97,7 @@ fn slips_are_doubted_and_impossible_readings_refused() {
     for (from, to, line, expected) in [
         ("0.744", "-0.744", 6, "above zero"),
         ("0.744", "\"0.744 mm\"", 6, "force per length and angle"),
-        ("EM", "EMT", 4, "did you mean `EM`"),
+        ("EM", "EMX", 4, "did you mean `EM`"),
         ("G = 0.744", "G = 0.744\nB_bias = 0.01", 3, "twisting"),
     ] {
         let error = card(&[&text.replace(from, to)]).unwrap_err();

@@ -5,7 +5,7 @@ use std::path::Path;
 
 use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
-use selvedge::{Card, Inspection, Scene, read_tensile_curve};
+use selvedge::{Card, Inspection, RawReadings, Scene, read_tensile_curve};
 
 const WORDS: &[&str] = &[
     "0",
@@ -50,6 +50,16 @@ coupling = 20
 kes = { EM = [3.1, "9.5 %"], B = [0.03, 0.02], G = 0.7 }
 fast = { E100 = [1.4, 4.9], G = "33 N/m" }
 "#;
+
+const CURVES: &str = r#"stretch_curve.warp = [[0.01, 5], ["3 %", "2 N/5cm"]]
+stretch_curve.weft = { crimp = 0.04, slack = 200, taut = 2e4 }
+bending_curve = [[50, 2e-4], [150, 4e-4]]
+recovery = { warp = 0.6 }
+jamming = "40 deg"
+kes = { W = 16, T0 = 0.4, EM-1 = 3, EM-2 = 5, load = 250, WT = 2.5, RT = 60, G = 0.7, 2HG = 1, 2HG5 = 2.5 }
+"#;
+
+const CYCLES: &str = "strain,load\n%,N/5cm\n0,0\n1,1\n2,5\n1.5,1\n0.2,0\n2.1,5\n3,20\n2,3\n0.4,0.1\n";
 
 const PANELS: &str = r#"wind = { velocity = [1, 0, 2], gusts = { strength = 1, period = 2 } }
 output = { sections = { heights = [0.5] }, every = 2 }
@@ -194,6 +204,9 @@ pub fn samples() -> Vec<(&'static str, Vec<u8>)> {
         ("binary.ply", ply("binary_big_endian", square)),
         ("table.csv", text("title\nextension (%);force (gf/cm)\n0;0\n3.5;500\n")),
         ("card.toml", text(CARD)),
+        ("curves.toml", text(CURVES)),
+        ("cycles.csv", text(CYCLES)),
+        ("physics.json", text(&super::analyzer::physics(2))),
         ("scene.toml", text(PANELS)),
         ("curved.toml", text(CURVED)),
         ("hooks.toml", text(HOOKS)),
@@ -231,7 +244,14 @@ pub fn attempt(folder: &Path, (name, bytes): &(&str, Vec<u8>), seed: u64) -> Res
     fs::write(&path, &bytes).map_err(|error| error.to_string())?;
     let read = || match *name {
         "table.csv" => read_tensile_curve(&path).is_ok(),
-        "card.toml" => Card::load(&path).is_ok(),
+        "card.toml" | "curves.toml" => Card::load(&path).is_ok(),
+        "cycles.csv" => {
+            let text =
+                "density = 0.1\nthickness = 1e-4\nshear = 30\nbending = 1e-6\nstretch_curve = 'cycles.csv'";
+            fs::write(path.with_extension("toml"), text).is_ok()
+                && Card::load(path.with_extension("toml")).is_ok()
+        }
+        "physics.json" => RawReadings::load(&path).is_ok(),
         "scene.toml" => Scene::load(&path, &[]).is_ok(),
         "pattern.json" | "pattern.dxf" => {
             let scene = folder.join(name).with_extension("toml");

@@ -1,5 +1,6 @@
 //! Problems with known answers. The validation page solves them in full, and the tests coarsely.
 
+pub mod analyzer;
 pub mod contact;
 pub mod drape;
 pub mod exact;
