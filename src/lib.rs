@@ -74,7 +74,7 @@ pub use description::Settings;
 pub use description::Wind;
 pub use description::{Bending, Cloth, Membrane, Rest};
 pub use description::{Direction, Panel, Seam};
-pub use description::{Drag, Force, Handle, Imperfection, Pin, Selection};
+pub use description::{Drag, Elastic, Force, Handle, Imperfection, Pin, Selection};
 pub use description::{Export, Frames, Output};
 pub use description::{Lattice, Spring};
 pub use discretization::Model;

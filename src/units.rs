@@ -28,6 +28,7 @@ pub const RATE: Dimension = dimension("a rate", "\"0.35 /s\"", [0, 0, -1, 0]);
 pub const SPEED: Dimension = dimension("a speed", "\"6 m/s\"", [1, 0, -1, 0]);
 pub const DENSITY: Dimension = dimension("a mass per volume", "\"1.2 kg/m3\"", [-3, 1, 0, 0]);
 pub const ACCELERATION: Dimension = dimension("an acceleration", "\"9.81 m/s2\"", [1, 0, -2, 0]);
+pub const LINEAR_DENSITY: Dimension = dimension("a mass per length", "\"5 g/m\"", [-1, 1, 0, 0]);
 pub const AREAL_DENSITY: Dimension = dimension("a mass per area", "\"135 g/m2\"", [-2, 1, 0, 0]);
 pub const FORCE: Dimension = dimension("a force", "\"30 N\"", [1, 1, -2, 0]);
 pub const STIFFNESS: Dimension = dimension("a force per length", "\"20 kN/m\"", [0, 1, -2, 0]);

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use selvedge::internals::{Panel, Scale, Series};
-use selvedge::{Card, Cusick, Drape, Fabric, RawReadings};
+use selvedge::{Bench, Card, Cusick, Drape, Fabric, RawReadings, Strip};
 
 use crate::cases::Solved;
 use crate::page::Section;
@@ -29,8 +29,12 @@ fn card(name: &str, rule: Rule) -> Solved<Card> {
         Path::new(env!("CARGO_MANIFEST_DIR")).join(format!("examples/fabrics/{name}.toml")),
     )?;
     let (kes, fast) = text.find("[kes]").zip(text.find("[fast]")).ok_or("the card lacks a table")?;
+    card_of(&rule([&text[..kes], &text[kes..fast], &text[fast..]]))
+}
+
+fn card_of(text: &str) -> Solved<Card> {
     let card = tempfile::NamedTempFile::new()?;
-    std::fs::write(&card, rule([&text[..kes], &text[kes..fast], &text[fast..]]))?;
+    std::fs::write(&card, text)?;
     Ok(Card::load(&card)?)
 }
 
@@ -85,6 +89,47 @@ pub fn rigidity() -> Solved<Section> {
         rows.push(vec![format!("{:.0}", 1e6 * rigidity), format!("{mean:.3}"), slope.unwrap_or_default()]);
     }
     Ok(Section::new(&["B (µN m)", "coefficient D", "slope of ln(D/(1 − D)) against ln B"], rows, Vec::new()))
+}
+
+/// A made-up KES sheet, and what the simulated instruments read from its card along the warp.
+pub fn loops() -> Solved<Section> {
+    const GF_PER_CM: f64 = 0.980_665;
+    // Each has its rig, its name there, and its unit in SI.
+    let sheet = [
+        ("EMT", 3.02, 0, "extension", 0.01),
+        ("WT", 4.9, 0, "work", GF_PER_CM),
+        ("RT", 68.0, 0, "recovery", 0.01),
+        ("G", 0.744, 1, "shear_rigidity", GF_PER_CM.to_degrees()),
+        ("2HG", 1.1, 1, "hysteresis", GF_PER_CM),
+        ("2HG5", 2.6, 1, "hysteresis_5", GF_PER_CM),
+        ("B", 0.033, 2, "bending_rigidity", 1e-4 * GF_PER_CM),
+        ("2HB", 0.02, 2, "hysteresis", 0.01 * GF_PER_CM),
+    ];
+    let lines = String::from_iter(sheet.map(|entry| format!("{} = {}\n", entry.0, entry.1)));
+    let card = card_of(&format!("format = 1\ndensity = 0.16\nthickness = 4e-4\n[kes]\n{lines}"))?;
+    let (fabric, warp) = (card.fabric(), &[0.0]);
+    let read = [
+        Strip::default().run(fabric, warp)?,
+        Bench::ShearCycle.run(fabric, warp)?,
+        Bench::BendingCycle.run(fabric, warp)?,
+    ];
+    let rows = sheet.map(|(key, given, rig, name, unit)| {
+        vec![key.into(), given.to_string(), format!("{:.4}", read[rig].get(name)[0] / unit)]
+    });
+    let plots = [
+        ("A pull and its return", "extension (%)", 100.0),
+        ("A cycle of shear", "angle (degrees)", 1_f64.to_degrees()),
+    ];
+    let panels = plots.into_iter().zip(&read).map(|((title, axis, factor), readings)| {
+        let points = readings.specimens().flat_map(|specimen| specimen.1).map(|(x, y)| (factor * x, *y));
+        Panel {
+            title: title.into(),
+            x: Scale::Linear.axis(axis),
+            y: Scale::Linear.axis("force (N/m)"),
+            series: vec![Series::new("warp", Vec::from_iter(points))],
+        }
+    });
+    Ok(Section::new(&["reading", "the sheet", "simulated"], rows, panels.collect()))
 }
 
 /// The cupro's strips, beside those of the card that is fitted to them.

@@ -5,6 +5,7 @@
 mod accuracy;
 mod cases;
 mod contact;
+mod dressing;
 mod fabrics;
 mod page;
 mod robustness;

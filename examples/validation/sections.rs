@@ -11,7 +11,7 @@ use crate::page::Section;
 
 type Solve = fn() -> Solved<Section>;
 
-pub const ALL: [(&str, Solve); 17] = [
+pub const ALL: [(&str, Solve); 20] = [
     ("convergence", crate::accuracy::convergence),
     ("references", crate::accuracy::references),
     ("estimates", crate::accuracy::estimates),
@@ -23,8 +23,11 @@ pub const ALL: [(&str, Solve); 17] = [
     ("wrinkles", wrinkled),
     ("intersections", crate::contact::intersections),
     ("friction", crate::contact::friction),
+    ("untangling", crate::dressing::untangling),
+    ("arms", crate::dressing::raised_arms),
     ("fabrics", crate::fabrics::drapes),
     ("rigidity", crate::fabrics::rigidity),
+    ("loops", crate::fabrics::loops),
     ("strips", crate::fabrics::strips),
     ("random", crate::robustness::random_scenes),
     ("statics", crate::robustness::random_statics),

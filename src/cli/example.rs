@@ -19,6 +19,8 @@ const SCENES: &[(&str, &str)] = &[
     ("curtain", include_str!("../../examples/curtain.toml")),
     ("sewn-skirt", include_str!("../../examples/sewn-skirt.toml")),
     ("shirt", include_str!("../../examples/shirt.toml")),
+    ("raised-arms", include_str!("../../examples/raised-arms.toml")),
+    ("pocket", include_str!("../../examples/pocket.toml")),
     ("sail", include_str!("../../examples/sail.toml")),
     ("rubber-sheet", include_str!("../../examples/rubber-sheet.toml")),
     ("spring-cloth", include_str!("../../examples/spring-cloth.toml")),

@@ -183,3 +183,25 @@ mod time_or_never {
         Ok(Option::deserialize(deserializer)?.unwrap_or(f64::INFINITY))
     }
 }
+
+/// A band that is sewn along a line of edges, and pulls when it is stretched.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Elastic {
+    pub(crate) vertices: Selection,
+    pub(crate) stiffness: f64,
+    pub(crate) length: Option<f64>,
+}
+
+impl Elastic {
+    /// Along the edges between the selected vertices. `stiffness` is its tension over its strain (N).
+    pub fn new(vertices: Selection, stiffness: f64) -> Self {
+        Self { vertices, stiffness, length: None }
+    }
+
+    /// Sets the length that it is cut to (m), which is otherwise that of its line.
+    #[must_use]
+    pub fn length(self, length: f64) -> Self {
+        Self { length: Some(length), ..self }
+    }
+}

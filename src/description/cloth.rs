@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::attachments::{Drag, Force, Handle, Imperfection, Pin, Selection};
+use super::attachments::{Drag, Elastic, Force, Handle, Imperfection, Pin, Selection};
 use super::blank::{Blank, BlankForm};
 use super::panel::{Panel, Seam};
 use super::springs::{Lattice, Spring};
@@ -51,6 +51,7 @@ pub enum Bending {
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
+#[expect(clippy::large_enum_variant, reason = "a cloth has one, and it is nearly always the larger")]
 pub enum Material {
     Fabric(Fabric),
     Lattice(Lattice),
@@ -66,6 +67,8 @@ pub enum Stage {
     StandIn,
     /// It starts where the stand-in's lips met.
     Drawn,
+    /// It had nothing to sew, and starts where it was untangled to.
+    Untangled,
 }
 
 /// A mesh, its fabric, and what is attached to it. Everything is in SI units.
@@ -109,6 +112,12 @@ pub struct Cloth {
     pub(crate) line_loads: Vec<Force>,
     pub(crate) springs: Vec<Spring>,
     pub(crate) masses: Vec<(Selection, f64)>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub(crate) elastics: Vec<Elastic>,
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub(crate) untangle: bool,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) layer: Option<i64>,
 }
 
 impl Cloth {
@@ -180,6 +189,9 @@ impl Cloth {
             line_loads: Vec::new(),
             springs: Vec::new(),
             masses: Vec::new(),
+            elastics: Vec::new(),
+            untangle: false,
+            layer: None,
         }
     }
 
@@ -262,6 +274,18 @@ impl Cloth {
     #[must_use]
     pub fn self_contact(self, self_contact: bool) -> Self {
         Self { self_contact, ..self }
+    }
+
+    /// Chooses whether a start at which it intersects something is repaired by the least motion. By default it is refused.
+    #[must_use]
+    pub fn untangle(self, untangle: bool) -> Self {
+        Self { untangle, ..self }
+    }
+
+    /// Of two cloths that are untangled, the one of the higher layer ends further out. The default is its place among the cloths, from zero.
+    #[must_use]
+    pub fn layer(self, layer: i64) -> Self {
+        Self { layer: Some(layer), ..self }
     }
 
     /// Sets the coefficient of friction against cloth; two cloths take the mean of theirs. By default it is
@@ -382,6 +406,13 @@ impl Cloth {
     #[must_use]
     pub fn spring(mut self, spring: Spring) -> Self {
         self.springs.push(spring);
+        self
+    }
+
+    /// Adds an elastic.
+    #[must_use]
+    pub fn elastic(mut self, elastic: Elastic) -> Self {
+        self.elastics.push(elastic);
         self
     }
 

@@ -32,6 +32,7 @@ pub enum Part {
     Seam(usize),
     Handle(usize),
     LineLoad(usize),
+    Elastic(usize),
     /// A key of a probe, or one at the top of a scene.
     Key(&'static str),
 }
@@ -66,6 +67,7 @@ impl Part {
             Self::Seam(index) => ("seam", Some(index)),
             Self::Handle(index) => ("handle", Some(index)),
             Self::LineLoad(index) => ("line_load", Some(index)),
+            Self::Elastic(index) => ("elastic", Some(index)),
             Self::Mass(index) => ("mass", Some(index)),
         }
     }

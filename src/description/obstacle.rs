@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::pose::Pose;
 use crate::geometry::mesh::Mesh;
 use crate::numerics::math::Vec3;
 
@@ -18,7 +19,7 @@ pub enum Form {
     Mesh(Mesh),
 }
 
-/// A rigid body that cloth cannot enter, and does not move. Everything is in SI units.
+/// A body that cloth cannot enter, and does not move. Everything is in SI units.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Obstacle {
@@ -28,11 +29,14 @@ pub struct Obstacle {
     pub(crate) pivot: Option<Vec3>,
     /// Times, with the displacement and the turn at each.
     pub(crate) keyframes: Vec<(f64, [Vec3; 2])>,
+    /// Times, with the shape of its mesh at each.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub(crate) poses: Vec<(f64, Pose)>,
 }
 
 impl Obstacle {
     fn new(form: Form) -> Self {
-        Self { form, name: None, friction: FRICTION, pivot: None, keyframes: Vec::new() }
+        Self { form, name: None, friction: FRICTION, pivot: None, keyframes: Vec::new(), poses: Vec::new() }
     }
 
     /// Everything behind the plane through `point` that faces along `normal`.
@@ -88,6 +92,14 @@ impl Obstacle {
     #[must_use]
     pub fn keyframe(mut self, time: f64, displacement: Vec3, turn: Vec3) -> Self {
         self.keyframes.push((time, [displacement, turn]));
+        self
+    }
+
+    /// Makes a mesh deform: at `time` its vertices are at `positions` (m), before any [keyframe](Self::keyframe) moves it. They go
+    /// straight from pose to pose, and stay still before the first and after the last. Its surface yields where it would pinch cloth.
+    #[must_use]
+    pub fn pose(mut self, time: f64, positions: impl IntoIterator<Item = [f64; 3]>) -> Self {
+        self.poses.push((time, Pose::Given(positions.into_iter().map(Vec3::from).collect())));
         self
     }
 }

@@ -23,6 +23,9 @@ pub struct Panel {
     pub(crate) fabric: Option<Fabric>,
     pub(crate) grain: Option<f64>,
     pub(crate) sides: Vec<(String, [usize; 2])>,
+    /// Those inside it that can be sewn to, or selected as sides are.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub(crate) lines: Vec<(String, Vec<Vec2>)>,
     /// What a pattern file draws on it.
     pub(crate) notches: Vec<Vec2>,
     pub(crate) inner_lines: Vec<Vec<Vec2>>,
@@ -42,6 +45,7 @@ impl Panel {
             fabric: None,
             grain: None,
             sides: Vec::new(),
+            lines: Vec::new(),
             notches: Vec::new(),
             inner_lines: Vec::new(),
         }
@@ -92,6 +96,13 @@ impl Panel {
         self.sides.push((name.into(), corners));
         self
     }
+
+    /// Names a line through points of its shape (m), which the mesh follows. It serves as a side does, so a pocket can be sewn to it.
+    #[must_use]
+    pub fn line(mut self, name: impl Into<String>, points: Vec<[f64; 2]>) -> Self {
+        self.lines.push((name.into(), points.into_iter().map(Vec2::from).collect()));
+        self
+    }
 }
 
 /// Which ends of a seam's lips meet.
@@ -107,38 +118,84 @@ pub enum Direction {
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum Lips {
-    Sides([Vec<String>; 2]),
-    Vertices([Vec<usize>; 2]),
+    Sides(Vec<Vec<String>>),
+    Vertices(Vec<Vec<usize>>),
 }
 
-/// Joins two stretches of boundary, its lips, vertex to vertex. The longer is gathered into the shorter.
+/// Joins two or more lines, its lips, vertex to vertex. The longer are gathered into the shortest.
+///
+/// Two lips carry bending as whole cloth does. Further lips, and those that are sewn to a line inside a panel, are flaps:
+/// they turn freely, unless the seam has an [angle](Self::angle) or a [stiffness](Self::stiffness).
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Seam {
     pub(crate) lips: Lips,
     pub(crate) direction: Direction,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) angle: Option<f64>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) stiffness: Option<f64>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) weight: Option<f64>,
 }
 
 impl Seam {
+    fn new(lips: Lips, direction: Direction) -> Self {
+        Self { lips, direction, angle: None, stiffness: None, weight: None }
+    }
+
     /// Each lip is a run of panels' sides, such as `"front.left"`. With a leading minus, a side runs backward.
     pub fn sides(first: &[&str], second: &[&str], direction: Direction) -> Self {
-        let lips = [first, second].map(|names| names.iter().map(ToString::to_string).collect());
-        Self { lips: Lips::Sides(lips), direction }
+        Self::of_sides(&[first, second], direction)
+    }
+
+    /// The same with any number of lips. Each runs in this `direction` to the first.
+    pub fn of_sides(lips: &[&[&str]], direction: Direction) -> Self {
+        let lips = lips.iter().map(|names| names.iter().map(ToString::to_string).collect());
+        Self::new(Lips::Sides(lips.collect()), direction)
+    }
+
+    /// Each lip goes through two or more of the mesh's vertices: by the shorter way along the boundary or, to and from an inner
+    /// vertex, by the shortest along edges.
+    pub fn vertices(first: Vec<usize>, second: Vec<usize>, direction: Direction) -> Self {
+        Self::of_vertices(vec![first, second], direction)
+    }
+
+    /// The same with any number of lips.
+    pub fn of_vertices(lips: Vec<Vec<usize>>, direction: Direction) -> Self {
+        Self::new(Lips::Vertices(lips), direction)
+    }
+
+    /// Sets the angle (rad) at which the second lip rests, or else each flap. At zero it goes straight on from the first, and a positive
+    /// one lifts it toward the first's normal.
+    #[must_use]
+    pub fn angle(self, angle: f64) -> Self {
+        Self { angle: Some(angle), ..self }
+    }
+
+    /// Sets the moment per length that turns those by a radian (N). Zero makes a free hinge.
+    #[must_use]
+    pub fn stiffness(self, stiffness: f64) -> Self {
+        Self { stiffness: Some(stiffness), ..self }
+    }
+
+    /// Sets the mass per length of its thread and allowances (kg/m).
+    #[must_use]
+    pub fn weight(self, weight: f64) -> Self {
+        Self { weight: Some(weight), ..self }
     }
 
     /// With its number, and its sides if it has them.
     pub(crate) fn name(&self, index: usize) -> String {
         match &self.lips {
-            Lips::Sides([first, second]) => {
-                format!("seam {index} ({} to {})", first.join(" + "), second.join(" + "))
+            Lips::Sides(lips) => {
+                format!(
+                    "seam {index} ({})",
+                    Vec::from_iter(lips.iter().map(|names| names.join(" + "))).join(" to ")
+                )
             }
             Lips::Vertices(_) => format!("seam {index}"),
         }
-    }
-
-    /// Each lip goes through two or more of the mesh's vertices, by the shorter way along the boundary.
-    pub fn vertices(first: Vec<usize>, second: Vec<usize>, direction: Direction) -> Self {
-        Self { lips: Lips::Vertices([first, second]), direction }
     }
 }
 

@@ -15,7 +15,7 @@ pub struct PanelSketch {
     pub name: String,
     pub outline: Contour,
     pub holes: Vec<Contour>,
-    /// Each named stretch of the outline, with all its names.
+    /// Each named stretch of the outline and each named line, with all its names.
     pub sides: Vec<(Vec<String>, Polyline)>,
     /// The angle from the first axis to the warp.
     pub grain: f64,
@@ -26,7 +26,7 @@ pub struct PanelSketch {
 pub struct SeamSketch {
     pub name: String,
     /// The sides of each lip, each with its panel. Those that do not exist are left out.
-    pub lips: [Vec<(usize, Polyline)>; 2],
+    pub lips: Vec<Vec<(usize, Polyline)>>,
 }
 
 impl PanelSketch {
@@ -36,8 +36,8 @@ impl PanelSketch {
 }
 
 impl SeamSketch {
-    pub fn lengths(&self) -> [f64; 2] {
-        self.lips.each_ref().map(|sides| sides.iter().fold(0.0, |sum, side| sum + length(&side.1)))
+    pub fn lengths(&self) -> impl Iterator<Item = f64> {
+        self.lips.iter().map(|sides| sides.iter().fold(0.0, |sum, side| sum + length(&side.1)))
     }
 }
 
@@ -47,7 +47,12 @@ impl Cloth {
         let panels = self.panels.iter().map(|panel| {
             let (shape, mut sides) = (panel.shape()?, Vec::<(Vec<String>, Polyline)>::new());
             let outline = shape.contour();
-            for (name, line) in panel.sides.iter().map(|(name, ends)| (name.clone(), outline.line(*ends))) {
+            for (name, line) in panel
+                .sides
+                .iter()
+                .map(|(name, ends)| (name.clone(), outline.line(*ends)))
+                .chain(panel.lines.clone())
+            {
                 match sides.iter_mut().find(|side| side.1 == line) {
                     Some(side) => side.0.push(name),
                     None => sides.extend((!line.is_empty()).then(|| (vec![name], line))),
@@ -65,13 +70,20 @@ impl Cloth {
         });
         let panels = panels.collect::<Option<Vec<_>>>().filter(|panels| !panels.is_empty())?;
         let lip = |names: &Vec<String>| {
-            let sides = names.iter().filter_map(|name| self.side(name));
-            Vec::from_iter(sides.map(|(panel, ends)| (panel, panels[panel].outline.line(ends))))
+            let side = |name: &String| {
+                let (panel, name) = name.strip_prefix('-').unwrap_or(name).split_once('.')?;
+                let index = panels.iter().position(|known| known.name == panel)?;
+                Some((
+                    index,
+                    panels[index].sides.iter().find(|side| side.0.iter().any(|own| own == name))?.1.clone(),
+                ))
+            };
+            Vec::from_iter(names.iter().filter_map(side))
         };
         let seams = self.seams.iter().enumerate().map(|(index, seam)| SeamSketch {
             name: seam.name(index),
             lips: if let Lips::Sides(lips) = &seam.lips {
-                lips.each_ref().map(lip)
+                lips.iter().map(lip).collect()
             } else {
                 Default::default()
             },

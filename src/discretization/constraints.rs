@@ -5,8 +5,9 @@ use std::ops::Range;
 
 use nalgebra::Rotation3;
 
+use super::poses::Poses;
 use crate::element::{Keyframes, Node};
-use crate::geometry::collision::Placement;
+use crate::geometry::collision::{Placement, Pose};
 use crate::numerics::math::Vec3;
 
 /// Everything whose motion is prescribed.
@@ -18,12 +19,21 @@ pub struct Constraints {
     pub travel: Vec<f64>,
     pub rotations: Vec<PinRotation>,
     pub handles: Vec<HandleConstraint>,
-    pub obstacles: Vec<RigidMotion>,
+    pub obstacles: Vec<ObstacleMotion>,
 }
 
 impl Constraints {
-    pub fn placements(&self, time: f64) -> Vec<Placement> {
+    pub fn first_placements(&self) -> Vec<Placement> {
+        self.obstacles.iter().map(|motion| motion.first.clone()).collect()
+    }
+
+    /// Fails if a pose cannot be read.
+    pub fn placements(&self, time: f64) -> Result<Vec<Placement>, String> {
         self.obstacles.iter().map(|motion| motion.placement(time)).collect()
+    }
+
+    pub fn has_poses(&self) -> bool {
+        self.obstacles.iter().any(|motion| motion.poses.is_some())
     }
 
     /// When the last obstacle or handle stops.
@@ -33,30 +43,39 @@ impl Constraints {
             .iter()
             .map(|motion| &motion.turn)
             .chain(self.handles.iter().map(|handle| &handle.schedule.path));
-        paths.map(|path| path.last_time()).filter(|time| time.is_finite()).fold(0.0, f64::max)
+        let poses = self.obstacles.iter().filter_map(|motion| motion.poses.as_ref().map(Poses::last_time));
+        paths.map(|path| path.last_time()).chain(poses).filter(|time| time.is_finite()).fold(0.0, f64::max)
     }
 }
 
 /// An obstacle's name and path.
-pub struct RigidMotion {
+pub struct ObstacleMotion {
     pub name: String,
     pub pivot: Vec3,
     pub displacement: Keyframes,
     /// Axes, whose lengths are angles.
     pub turn: Keyframes,
+    pub poses: Option<Poses>,
+    /// Where it starts.
+    pub first: Placement,
 }
 
-impl RigidMotion {
-    pub fn placement(&self, time: f64) -> Placement {
+impl ObstacleMotion {
+    pub fn placement(&self, time: f64) -> Result<Placement, String> {
         let linear = Rotation3::new(self.turn.at(time)).into_inner();
-        Placement { linear, shift: self.displacement.at(time) + (self.pivot - linear * self.pivot) }
+        let shift = self.displacement.at(time) + (self.pivot - linear * self.pivot);
+        let points = self.poses.as_ref().map(|poses| poses.at(time)).transpose()?;
+        let pose = points
+            .map(|points| Pose::new(points.iter().map(|point| linear * point + shift).collect(), Vec::new()));
+        Ok(Placement { linear, shift, pose })
     }
 
-    /// Between two times: the angle that it turns through, how far its pivot goes, and how much longer
-    /// that way is than the straight one.
-    pub fn between(&self, start: f64, end: f64) -> [f64; 3] {
+    /// Between two times: the angle that it turns through, how far it goes besides, and how much longer that way is than the
+    /// straight one. Ways of over `most` need not be told apart.
+    pub fn between(&self, [start, end]: [f64; 2], most: f64) -> Result<[f64; 3], String> {
         let [way, detour] = self.displacement.way(start, end);
-        [self.turn.way(start, end)[0], way, detour]
+        let own = self.poses.as_ref().map_or(Ok([0.0; 2]), |poses| poses.way([start, end], most))?;
+        Ok([self.turn.way(start, end)[0], way + own[0], detour + own[1]])
     }
 }
 

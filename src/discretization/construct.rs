@@ -19,10 +19,20 @@ impl Model {
         Self::with_obstacles(cloths, [], gravity)
     }
 
-    /// The same, with obstacles. A start that intersects is refused.
+    /// The same, with obstacles. A start that intersects is refused, unless it is to be [untangled](Cloth::untangle) when a solve is set up.
     pub fn with_obstacles(
         cloths: impl IntoIterator<Item = Cloth>,
         obstacles: impl IntoIterator<Item = Obstacle>,
+        gravity: Vec3,
+    ) -> Result<Self, ModelError> {
+        Ok(Self(Arc::new(Discretization::new(Vec::from_iter(cloths), Vec::from_iter(obstacles), gravity)?)))
+    }
+}
+
+impl Discretization {
+    pub(super) fn new(
+        cloths: Vec<Cloth>,
+        obstacles: Vec<Obstacle>,
         gravity: Vec3,
     ) -> Result<Self, ModelError> {
         let meshed = |(index, cloth): (usize, Cloth)| {
@@ -31,7 +41,7 @@ impl Model {
         };
         let description = ModelDescription {
             cloths: cloths.into_iter().enumerate().map(meshed).collect::<Result<_, _>>()?,
-            obstacles: Vec::from_iter(obstacles),
+            obstacles,
             gravity,
         };
         Demand::of(&description.cloths).map_or(Ok(()), |demand| demand.check_model())?;
@@ -42,11 +52,9 @@ impl Model {
         } else {
             prepare_start(&mut assembled)?;
         }
-        Ok(Self(Arc::new(assembled)))
+        Ok(assembled)
     }
-}
 
-impl Discretization {
     /// This model with more `damage`, and how its mesh lies on this one's.
     pub(crate) fn damaged(&self, damage: Vec<Damage>) -> Result<(Self, MeshMap), ModelError> {
         let mut model = assemble(self.description.clone(), damage, self.curving.clone())?;

@@ -11,17 +11,20 @@ mod mesh_map;
 mod model;
 mod outline;
 mod piece;
+mod poses;
+mod tangled;
 #[cfg(test)]
 mod tests;
 mod unsewn;
 mod waist;
 
-pub use build::relax;
+pub use build::{refusal, relax};
 pub use constraints::{Schedule, Support};
 pub use curved::Curved;
 pub use damage::{Damage, kerf};
 pub use history::{BENDING_HISTORY, HistoryField, MEMBRANE_HISTORY, PATCH_HISTORY, PLASTIC_CURVATURE};
 pub use mesh_map::MeshMap;
-pub use model::{Curving, Discretization, Model, Unsewn};
+pub use model::{Curving, Discretization, Model, Repair, Unsewn};
 pub use piece::{Patch, Piece};
-pub use unsewn::{STIFFNESS, scale};
+pub use tangled::TIE;
+pub use unsewn::{STIFFNESS, free_at_start, scale};

@@ -61,6 +61,30 @@ pub struct Start {
     pub is_newly_sewn: bool,
     /// If panels lie apart, the stand-in that draws them together. `x` is then no state to solve from.
     pub unsewn: Option<Unsewn>,
+    /// Whether it intersects, and is to be untangled. `x` is then no state to solve from either.
+    pub is_tangled: bool,
+    /// If it has been.
+    pub repair: Option<Repair>,
+}
+
+/// What untangling a start took.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Repair {
+    /// The pairs of faces that crossed.
+    pub places: usize,
+    /// The longest move of any vertex, and of any that a support holds (m).
+    pub distance: f64,
+    pub held_distance: f64,
+}
+
+impl Repair {
+    pub fn and(self, other: Self) -> Self {
+        Self {
+            places: self.places + other.places,
+            distance: self.distance.max(other.distance),
+            held_distance: self.held_distance.max(other.held_distance),
+        }
+    }
 }
 
 /// The springs that are followed one by one.
@@ -84,6 +108,11 @@ impl Discretization {
     pub fn is_worn(&self) -> bool {
         !self.constraints.obstacles.is_empty()
             && self.description.cloths.iter().any(|cloth| cloth.stage == Stage::Drawn)
+    }
+
+    /// Whether its cloths are each sewn as if the others were not there, and then put in the order of their layers.
+    pub fn is_layered(&self) -> bool {
+        self.description.cloths.iter().any(|cloth| cloth.untangle || cloth.layer.is_some())
     }
 
     pub fn seam_name(&self, cloth: usize, seam: usize) -> String {

@@ -31,9 +31,10 @@ impl Discretization {
         near: [Vec3; 2],
         placements: &[Placement],
     ) -> impl Iterator<Item = Option<Mesh>> {
-        self.outlines(near)
-            .zip(placements)
-            .map(|(mesh, placement)| Some(mesh?.mapped(|at| placement.place(at))))
+        self.outlines(near).zip(placements).map(|(mesh, placement)| match &placement.pose {
+            Some(pose) => Some(Mesh { positions: pose.points.clone(), bows: Vec::new(), ..mesh? }),
+            None => Some(mesh?.mapped(|at| placement.place(at))),
+        })
     }
 
     /// A turn that takes what is up to y, for a picture.

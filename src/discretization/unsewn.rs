@@ -33,9 +33,10 @@ pub fn scale(piece: &Piece) -> f64 {
 /// overlap where they lie, and only welding parts them.
 pub fn prepare(model: &mut Discretization) -> Result<(), ModelError> {
     let have_met = model.pieces.iter().all(|piece| piece.seams.gap <= piece.mean_edge());
-    if have_met && prepare_start(model).is_ok() {
+    if have_met && prepare_start(model).is_ok() && !model.start.is_tangled {
         return Ok(());
     }
+    model.start.is_tangled = false;
     match Unsewn::new(model) {
         Ok(unsewn) => model.start.unsewn = Some(unsewn),
         Err(error) if have_met || !weld_in_place(model) => return Err(error),
@@ -71,6 +72,9 @@ impl Unsewn {
                 hangers.extend(waist::hangers(closed, sewn, piece));
             }
         }
+        if closed.is_layered() {
+            open.contact.world.part_cloths();
+        }
         prepare_start(&mut open)?;
         for piece in open.pieces.iter().filter(|piece| piece.seams.stitches.is_empty()) {
             for unknown in piece.nodes.clone().flat_map(|node| open.potential.layout.unknowns(node)) {
@@ -81,7 +85,7 @@ impl Unsewn {
     }
 }
 
-fn free_at_start(model: &Discretization) -> Vec<bool> {
+pub fn free_at_start(model: &Discretization) -> Vec<bool> {
     let mut free = model.space.free.clone();
     let holding = model.constraints.handles.iter().filter(|handle| handle.schedule.held.contains(&0.0));
     holding.flat_map(|handle| &handle.support.unknowns).for_each(|held| free[held.0] = false);
@@ -106,6 +110,7 @@ fn stand_in(cloth: &Cloth, piece: &Piece) -> Cloth {
         membrane: Membrane::ConstantStrain,
         bending: Bending::Hinge,
         self_contact: cloth.self_contact,
+        untangle: cloth.untangle,
         start: cloth.start.clone(),
         blank: cloth.blank.clone(),
         refine: if is_open { 0 } else { cloth.refine },
@@ -141,10 +146,11 @@ impl Model {
         Self::with_obstacles(cloths, closed.description.obstacles.clone(), closed.description.gravity)
     }
 
-    /// For each cloth, where it starts if it has been [sewn](Self::sewn).
+    /// For each cloth, where it starts if it has been [sewn](Self::sewn) or untangled.
     pub(crate) fn drawn_starts(&self) -> Vec<Option<Vec<[f64; 3]>>> {
         let start = |cloth: &Cloth| {
-            let start = cloth.start.as_ref().filter(|_| cloth.stage == Stage::Drawn);
+            let start =
+                cloth.start.as_ref().filter(|_| matches!(cloth.stage, Stage::Drawn | Stage::Untangled));
             start.map(|start| start.iter().map(|&at| at.into()).collect())
         };
         self.0.description.cloths.iter().map(start).collect()
@@ -152,7 +158,7 @@ impl Model {
 
     /// The model that had those `starts`. With none, its seams were welded where the panels lie.
     pub(crate) fn with_drawn_starts(&self, starts: &[Option<Vec<[f64; 3]>>]) -> Option<Self> {
-        if self.0.start.unsewn.is_none() {
+        if self.0.start.unsewn.is_none() && !self.0.start.is_tangled {
             return Some(self.clone());
         }
         if starts.iter().all(Option::is_none) {
@@ -161,8 +167,9 @@ impl Model {
         let (description, mut cloths) = (&self.0.description, self.0.description.cloths.clone());
         for (cloth, start) in cloths.iter_mut().zip(starts) {
             if let Some(start) = start {
-                (cloth.start, cloth.stage) =
-                    (Some(start.iter().copied().map(Vec3::from).collect()), Stage::Drawn);
+                let is_sewn = cloth.is_unsewn() || cloth.stage == Stage::Drawn;
+                cloth.stage = if is_sewn { Stage::Drawn } else { Stage::Untangled };
+                cloth.start = Some(start.iter().copied().map(Vec3::from).collect());
             }
         }
         Self::with_obstacles(cloths, description.obstacles.clone(), description.gravity).ok()

@@ -57,7 +57,7 @@ fn fitting_level(model: &Discretization, open: &Piece) -> Option<f64> {
         (lengths.values().sum(), seams.waist.iter().map(|&vertex| surface.positions[vertex]).collect());
     let center = bounds(&points).iter().sum::<Vec3>() / 2.0;
     let bodies: Vec<_> =
-        model.placed_outlines(bounds(&points), &model.constraints.placements(0.0)).flatten().collect();
+        model.placed_outlines(bounds(&points), &model.constraints.first_placements()).flatten().collect();
     let mut narrowest: Option<(f64, f64)> = None;
     for at in (0..=SOUGHT.1).map(|step| center + up * (SOUGHT.0 * length * step as f64 / SOUGHT.1 as f64)) {
         let Some(girth) = bodies.iter().filter_map(|body| body.girth(at, up)).reduce(f64::max) else {

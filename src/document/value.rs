@@ -102,6 +102,14 @@ impl Value {
         }
     }
 
+    pub fn integer(&self) -> Result<i64, InputError> {
+        if let Data::Integer(integer) = self.data {
+            Ok(integer)
+        } else {
+            Err(self.mismatch("a whole number", 2))
+        }
+    }
+
     /// A whole number, zero or more.
     pub fn whole(&self) -> Result<usize, InputError> {
         let whole = if let Data::Integer(integer) = self.data { usize::try_from(integer).ok() } else { None };

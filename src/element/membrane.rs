@@ -25,10 +25,10 @@ impl Membrane {
         Self { operator, material: MaterialPoint::new(stiffness, None) }
     }
 
-    /// The penalty on an enhanced-strain unknown `u`: `E = ½ k u²`.
-    pub fn penalty(scalar: Node, stiffness: f64) -> Self {
+    /// `E = ½ k u²`, where `u` is a sum of scalar unknowns with their weights.
+    pub fn penalty(terms: impl IntoIterator<Item = (Node, f64)>, stiffness: f64) -> Self {
         let mut operator = StrainOperator::default();
-        operator.enhance(scalar, Vec3::x());
+        terms.into_iter().for_each(|(scalar, weight)| operator.enhance(scalar, Vec3::x() * weight));
         Self::linear(operator, Matrix3::identity() * stiffness)
     }
 

@@ -361,7 +361,8 @@ fn derivatives_of_an_enhanced_mean_strain() {
         Probe::with_scalars(membrane(operator), &points, &[random.signed()])
             .check_derivatives(1e-5)
             .check_rigid_motion(&mut random);
-        Probe::with_scalars(Membrane::penalty(0, 3.0), &[], &[random.signed()]).check_derivatives(1e-4);
+        Probe::with_scalars(Membrane::penalty([(0, 1.0)], 3.0), &[], &[random.signed()])
+            .check_derivatives(1e-4);
     }
 }
 

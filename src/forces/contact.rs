@@ -158,6 +158,24 @@ impl Contacts {
         self.touches.iter().map(|touch| touch.clearance).fold(1.0, f64::min)
     }
 
+    /// Sends the obstacles `to` their next places, with the cloth at `x`. Those that deform yield where they would pinch it.
+    pub fn send(&mut self, x: &[f64], to: &[Placement]) {
+        if to == self.obstacles[0] {
+            self.obstacles[1] = self.obstacles[0].clone();
+        } else if to.iter().all(|placement| placement.pose.is_none()) {
+            self.obstacles[1] = to.into();
+        } else {
+            let (world, from) = (&self.model.contact.world, self.points(x));
+            let mut clearances = vec![1.0; from.cloth.len()];
+            for touch in self.touches.iter().filter(|touch| world.obstacle_of(&touch.pair).is_some()) {
+                for point in touch.pair.points.into_iter().filter(|&point| world.is_cloth(point)) {
+                    clearances[point as usize] = touch.clearance.min(clearances[point as usize]);
+                }
+            }
+            self.obstacles[1] = world.yielded(&from, to, &clearances);
+        }
+    }
+
     /// Whether an obstacle that is about to move bears on the cloth.
     pub fn is_pushed(&self) -> bool {
         let mut obstacles =

@@ -3,6 +3,10 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
+use nalgebra::Matrix3;
+
+use crate::description::{Form, Obstacle};
+use crate::geometry::collision::Placement;
 use crate::geometry::mesh::Mesh;
 use crate::numerics::math::{Vec3, bounds, extent};
 use crate::numerics::sorting::Sorting;
@@ -12,6 +16,8 @@ const MAX_SHOTS: usize = 150;
 const MAX_BYTES: usize = 6_000_000;
 /// Cloth with more vertices is shown with its near vertices joined.
 const MAX_VERTICES: usize = 60_000;
+/// The same for an obstacle that deforms, which is in every shot.
+const MAX_POSED: usize = 10_000;
 
 /// Numbers as shares of the way from the least to the greatest, in 16 bits.
 pub struct Packed {
@@ -37,6 +43,12 @@ impl Packed {
     }
 }
 
+fn unpacked(positions: &[Packed; 3]) -> Vec<Vec3> {
+    (0..positions[0].shares.len())
+        .map(|vertex| Vec3::from_fn(|axis, _| positions[axis].get(vertex)))
+        .collect()
+}
+
 /// Every cloth at one moment.
 pub struct Shot {
     pub label: String,
@@ -48,6 +60,8 @@ pub struct Shot {
     pub springs: Vec<[[f32; 3]; 2]>,
     /// Each obstacle's linear map by columns, and its shift.
     pub obstacles: Vec<[[f64; 3]; 4]>,
+    /// For each, where the vertices of its [scenery](Film::scenery) are, if it deforms.
+    pub poses: Vec<Option<[Packed; 3]>>,
 }
 
 pub type Triangles = Vec<[u32; 3]>;
@@ -84,7 +98,13 @@ impl Shot {
             );
             [columns[0], columns[1], columns[2], at.shift.into()]
         };
+        let pose = |(obstacle, placement): (&Obstacle, &Placement)| {
+            let (Form::Mesh(mesh), Some(pose)) = (&obstacle.form, &placement.pose) else { return None };
+            let kept = simplified(&mesh.positions, &mesh.triangles, MAX_POSED).0;
+            Some([0, 1, 2].map(|axis| Packed::new(kept.iter().map(|&vertex| pose.points[vertex][axis]))))
+        };
         let shot = Self {
+            poses: model.description.obstacles.iter().zip(&state.contact.obstacles).map(pose).collect(),
             label,
             positions: [0, 1, 2].map(|axis| Packed::new(kept.iter().map(|&vertex| positions[vertex][axis]))),
             fields: fields.map(|values| Packed::new(kept.iter().map(|&vertex| values[vertex]))),
@@ -103,9 +123,14 @@ impl Shot {
     }
 
     pub fn points(&self) -> Vec<Vec3> {
-        (0..self.positions[0].shares.len())
-            .map(|vertex| Vec3::from_fn(|axis, _| self.positions[axis].get(vertex)))
-            .collect()
+        unpacked(&self.positions)
+    }
+
+    /// Where an obstacle's vertices are, given where they rest.
+    pub fn obstacle(&self, index: usize, rest: &[Vec3]) -> Vec<Vec3> {
+        let [x, y, z, shift] = self.obstacles[index];
+        let rigid = || rest.iter().map(|at| Matrix3::from([x, y, z]) * at + Vec3::from(shift)).collect();
+        self.poses[index].as_ref().map_or_else(rigid, unpacked)
     }
 
     /// About what it adds to a report, if its triangles are shared.
@@ -113,6 +138,7 @@ impl Shot {
         16 * self.positions[0].shares.len()
             + 12 * (self.pins.len() + 2 * self.springs.len())
             + 200 * self.obstacles.len()
+            + self.poses.iter().flatten().map(|pose| 6 * pose[0].shares.len()).sum::<usize>()
     }
 }
 
@@ -175,15 +201,20 @@ impl Film {
 
     /// The obstacles of `state` where they rest, as vertices and triangles.
     pub fn scenery(&self, state: &State) -> Vec<(Vec<Vec3>, Triangles)> {
-        let lighter = |mesh: Mesh| {
-            let (kept, triangles) = simplified(
-                &mesh.positions,
-                &mesh.triangles,
-                MAX_VERTICES / state.model.0.constraints.obstacles.len(),
-            );
-            (kept.iter().map(|&vertex| mesh.positions[vertex]).collect(), triangles)
+        let placements = &state.contact.obstacles;
+        let lighter = |(mesh, placement): (Option<Mesh>, &Placement)| {
+            let (mesh, most) =
+                (mesh?, if placement.pose.is_some() { MAX_POSED } else { MAX_VERTICES / placements.len() });
+            let (kept, triangles) = simplified(&mesh.positions, &mesh.triangles, most);
+            Some((kept.iter().map(|&vertex| mesh.positions[vertex]).collect(), triangles))
         };
-        state.model.0.outlines(self.bounds()).map(|mesh| mesh.map(lighter).unwrap_or_default()).collect()
+        state
+            .model
+            .0
+            .outlines(self.bounds())
+            .zip(placements)
+            .map(|own| lighter(own).unwrap_or_default())
+            .collect()
     }
 }
 

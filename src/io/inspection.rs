@@ -105,7 +105,20 @@ impl Inspection {
             found.facts += &format!("obstacle {:?}\n", motion.name);
         }
         found.facts += "solve\n";
-        found.note("start", "no intersections");
+        let untangled = model.start.repair.map(|repair| {
+            format!(
+                "untangled in {} places, by up to {} mm",
+                repair.places,
+                rounded(1e3 * repair.distance, 3)
+            )
+        });
+        let is_tangled = model.start.unsewn.as_ref().is_some_and(|unsewn| unsewn.model.0.start.is_tangled);
+        found.note(
+            "start",
+            untangled.unwrap_or(
+                if is_tangled { "its panels will be untangled" } else { "no intersections" }.into(),
+            ),
+        );
         found.note("unknowns", start.unknowns());
         found.note_memory(&model.demand(), &scene.settings);
         found
@@ -226,7 +239,7 @@ impl Inspection {
         if let Some(sharpest) = angles.reduce(f64::min) {
             let mut groups = Groups::new(surface.triangles.len());
             surface.edges.iter().for_each(|edge| {
-                edge.second.iter().for_each(|wing| groups.join(edge.first.triangle, wing.triangle))
+                edge.wings().for_each(|wing| groups.join(edge.first.triangle, wing.triangle))
             });
             let [shortest, longest] =
                 [f64::min, f64::max].map(|pick| rounded(1e3 * lengths.iter().copied().fold(mean, pick), 3));

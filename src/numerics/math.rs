@@ -182,7 +182,10 @@ pub fn places(order: &[usize]) -> Vec<usize> {
 
 /// The 64-bit FNV-1a hash, which is the same in every version. It guards against accidents, not against forgery.
 pub fn fingerprint(bytes: &[u8]) -> u64 {
-    bytes
-        .iter()
-        .fold(0xcbf2_9ce4_8422_2325, |hash, &byte| (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3))
+    fingerprint_after(0xcbf2_9ce4_8422_2325, bytes)
+}
+
+/// That of `bytes` after others that had this `hash`.
+pub fn fingerprint_after(hash: u64, bytes: &[u8]) -> u64 {
+    bytes.iter().fold(hash, |hash, &byte| (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3))
 }

@@ -71,7 +71,9 @@ impl ClothState<'_> {
     pub(super) fn bends(&self) -> Vec<f64> {
         let (surface, positions) = (&self.piece.surface, Vec::from_iter(self.each_vertex(&self.state.x)));
         let mut sums = vec![Matrix3::zeros(); positions.len()];
-        for (edge, second) in surface.edges.iter().filter_map(|edge| Some((edge, edge.second?))) {
+        for (edge, second) in
+            surface.edges.iter().filter_map(|edge| Some((edge, edge.second.filter(|_| !edge.is_junction())?)))
+        {
             let corners = [edge.ends[0], edge.ends[1], surface.tip(edge.first), surface.tip(second)]
                 .map(|vertex| positions[vertex]);
             let along = corners[1] - corners[0];

@@ -30,6 +30,7 @@ use std::borrow::Cow;
 
 use nalgebra_sparse::{CooMatrix, CscMatrix};
 
+use crate::description::Form;
 use crate::discretization::Piece;
 use crate::geometry::mesh::Mesh;
 use crate::numerics::linear::SymmetricMatrix;
@@ -107,6 +108,19 @@ impl State {
     }
 }
 
+impl State {
+    /// Each obstacle that deforms: the name of its files, its mesh, and where that one's vertices are.
+    pub(crate) fn posed_obstacles(&self) -> impl Iterator<Item = (String, &Mesh, &[Vec3])> {
+        self.obstacles().zip(&self.model.0.description.obstacles).filter_map(|(own, described)| {
+            let (Form::Mesh(mesh), Some(pose)) = (&described.form, &self.contact.obstacles[own.index].pose)
+            else {
+                return None;
+            };
+            Some((format!("{}_posed", own.name()), mesh, &pose.points[..]))
+        })
+    }
+}
+
 /// One obstacle of a [`State`].
 #[derive(Clone, Copy)]
 pub struct ObstacleState<'a> {
@@ -125,9 +139,15 @@ impl<'a> ObstacleState<'a> {
         self.state.contact.forces[self.index]
     }
 
-    /// Where the point of it that rests at `point` is now (m).
+    /// Where the point of it that rests at `point` is now (m), by its keyframes' moves and turns.
     pub fn place(&self, point: Vec3) -> Vec3 {
         self.state.contact.obstacles[self.index].place(point)
+    }
+
+    /// If it has [poses](crate::Obstacle::pose): where its mesh's vertices are (m), with all that they have yielded.
+    pub fn positions(&self) -> Option<Vec<[f64; 3]>> {
+        let pose = self.state.contact.obstacles[self.index].pose.as_ref()?;
+        Some(pose.points.iter().map(|&point| point.into()).collect())
     }
 }
 

@@ -52,6 +52,10 @@ impl Evidence<'_> {
             (Cause::MoveBlocked, Some(format!(", while the handles {moving:?} moved")))
         } else if is_trapped {
             (Cause::Trapped, self.trap())
+        } else if failure == StepFailure::Unreadable {
+            let mut poses =
+                state.model.0.constraints.obstacles.iter().filter_map(|motion| motion.poses.as_ref());
+            (failure.into(), poses.find_map(|poses| poses.fault()).map(|fault| format!("\n  {fault}")))
         } else if failure == StepFailure::Escaped {
             (Cause::FallsAway, self.fall())
         } else if let Some(stall) = self.stall.filter(|stall| stall.failure() == failure) {

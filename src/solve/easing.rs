@@ -9,7 +9,7 @@ use super::increment::Increment;
 use crate::discretization::Model;
 use crate::forces::{ContactMode, Contacts};
 use crate::numerics::math::{Random, sum};
-use crate::numerics::newton::{Goal, Interaction, Lag, Minimizer};
+use crate::numerics::newton::{Goal, Interaction, Lag, Minimizer, Objective};
 use crate::state::State;
 
 /// While a start is eased, the barriers' ranges are this much longer. A gap settles about 1 % inside its range, so
@@ -47,7 +47,7 @@ pub fn relax_seams(
         let unset = State { history: Arc::default(), ..state.clone() };
         let tie = Model::GRAVITY.norm() / (TIE * model.space.length);
         let x = relaxed(
-            &Increment::unloaded(&unset).dragged(tie),
+            (&unset, &Increment::unloaded(&unset).dragged(tie)),
             minimizer,
             contacts,
             ContactMode::Ordinary(0.0),
@@ -60,7 +60,7 @@ pub fn relax_seams(
     } else if model.start.is_newly_sewn {
         ruffle(state, contacts);
         let increment = Increment::unloaded(state).dragged(Model::GRAVITY.norm() / model.space.length);
-        state.x = relaxed(&increment, minimizer, contacts, ContactMode::Frictionless(1.0), SEWING)?;
+        state.x = relaxed((state, &increment), minimizer, contacts, ContactMode::Frictionless(1.0), SEWING)?;
     }
     Ok(())
 }
@@ -79,18 +79,17 @@ pub fn ruffle(state: &mut State, contacts: &mut Contacts) {
 /// The minimum, with contact treated in this `mode`. Every iterate is a valid state, so a search that does not
 /// converge only leaves some of the work to the next step.
 pub fn relaxed(
-    increment: &Increment<'_>,
+    (from, objective): (&State, &impl Objective),
     minimizer: &mut Minimizer,
     contacts: &mut Contacts,
     mode: ContactMode,
     goal: Goal,
 ) -> Result<Vec<f64>, StepFailure> {
-    let from = increment.from;
     let (mut x, still) = (from.x.clone(), vec![0.0; from.x.len()]);
     let lag = Some(Lag { from: &from.x, step: &still });
     let outcome = contacts.begin(from, mode).map_err(StepFailure::from).and_then(|()| {
         let outcome =
-            minimizer.minimize(increment, contacts, &mut x, lag, goal, &mut |_, _| ControlFlow::Continue(()));
+            minimizer.minimize(objective, contacts, &mut x, lag, goal, &mut |_, _| ControlFlow::Continue(()));
         outcome.map_err(|failure| StepFailure::of(failure, contacts))
     });
     match outcome {
@@ -113,7 +112,8 @@ pub fn ease(
     let pairs = contacts.state_after(&state.contact).pairs;
     let range = pairs.iter().map(|active| world.full_range(&active.pair)).fold(0.0, f64::max);
     let increment = Increment::balanced(state).dragged(Model::GRAVITY.norm() / range);
-    state.x = relaxed(&increment, minimizer, contacts, ContactMode::Frictionless(RANGE_FACTOR), GOAL)?;
+    state.x =
+        relaxed((state, &increment), minimizer, contacts, ContactMode::Frictionless(RANGE_FACTOR), GOAL)?;
     if contacts.begin(state, ContactMode::Frictionless(1.0)).is_ok() {
         state.contact = contacts.state_after(&state.contact);
     }

@@ -67,6 +67,12 @@ pub enum Cause {
     /// The run was stopped from outside.
     #[error("it was stopped before it had converged")]
     Stopped,
+    /// The file of an obstacle's pose has changed or gone since the scene was read.
+    #[error("an obstacle's pose can no longer be read; put its file back, and resume")]
+    PoseUnreadable,
+    /// Cloth that was sewn or refined intersects, and could not be untangled.
+    #[error("the start cannot be untangled; move the cloths clear there, or check their layers")]
+    Tangled,
 }
 
 impl From<StepFailure> for Cause {
@@ -82,6 +88,7 @@ impl From<StepFailure> for Cause {
             StepFailure::TooFar => Self::MoveTooLarge,
             StepFailure::Trapped => Self::Trapped,
             StepFailure::Escaped => Self::FallsAway,
+            StepFailure::Unreadable => Self::PoseUnreadable,
             StepFailure::Cancelled => Self::Stopped,
         }
     }

@@ -23,6 +23,8 @@ pub enum StepFailure {
     Escaped,
     /// Friction has begun to act, so the equilibrium depends on the path to it.
     FrictionBegins,
+    /// An obstacle's pose could not be read.
+    Unreadable,
     Cancelled,
 }
 

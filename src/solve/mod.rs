@@ -33,6 +33,7 @@ mod substeps;
 mod target;
 mod tearing;
 mod trace;
+mod untangling;
 mod warm;
 
 pub use adaptation::MeshLevel;

@@ -51,6 +51,10 @@ impl Stepper<'_> {
                 break;
             }
             let mut safe_fraction = self.forces.contact.sweep(from, &step);
+            if safe_fraction <= 1.0 && self.deflect(increment, from, &mut step) {
+                energy = increment.value(&sum(from, &step)).total + self.forces.load_change(&step);
+                safe_fraction = f64::INFINITY;
+            }
             // If nothing has to reach its place, a part of a guess in time is a guess too.
             if safe_fraction <= 1.0 && target.travel == 0.0 && !increment.from.is_static {
                 step.iter_mut().for_each(|step| *step *= TOWARD_IMPACT * safe_fraction);
@@ -68,8 +72,21 @@ impl Stepper<'_> {
             Some(step) => step,
             None => self.push_into_place(increment, target, following?)?,
         };
-        self.forces.contact.obstacles[0].clone_from(&target.obstacles);
+        self.forces.contact.obstacles[0] = self.forces.contact.obstacles[1].clone();
         Ok(step)
+    }
+
+    /// Bends a step round the obstacles that move into it, if a little will do.
+    fn deflect(&mut self, increment: &Increment<'_>, x: &[f64], step: &mut Vec<f64>) -> bool {
+        let (contact, mut bent) = (&mut self.forces.contact, step.clone());
+        let is_clear = contact.obstacles[0] != contact.obstacles[1]
+            && contact.deflect(x, &mut bent, &self.minimizer.space().free).is_ok()
+            && increment.safe_fraction(x, &bent) > 1.0
+            && contact.sweep(x, &bent) > 1.0;
+        if is_clear {
+            *step = bent;
+        }
+        is_clear
     }
 
     fn with_pins(&self, mut step: Vec<f64>, from: &[f64], target: &Target) -> Vec<f64> {
@@ -87,7 +104,7 @@ impl Stepper<'_> {
         target: &Target,
     ) -> Result<Vec<f64>, StepFailure> {
         let pins = self.with_pins(vec![0.0; x.len()], x, target);
-        self.forces.contact.obstacles[1].clone_from(&target.obstacles);
+        self.forces.contact.send(x, &target.obstacles);
         if pins.iter().all(|&motion| motion == 0.0) && !self.forces.contact.is_pushed() {
             return Ok(pins);
         }
@@ -110,10 +127,10 @@ impl Stepper<'_> {
         mut step: Vec<f64>,
     ) -> Result<Vec<f64>, StepFailure> {
         let mut x = increment.from.x.clone();
-        for _ in 0..MAX_PUSHES {
+        for push in 0..MAX_PUSHES {
             let safe_fraction = self.forces.contact.sweep(&x, &step);
             self.forces.contact.learn(&step);
-            if safe_fraction > 1.0 {
+            if safe_fraction > 1.0 || (push > 0 && self.deflect(increment, &x, &mut step)) {
                 return Ok(difference(&sum(&x, &step), &increment.from.x));
             }
             if self.forces.contact.clearance() < TRAPPED {
@@ -123,7 +140,7 @@ impl Stepper<'_> {
             add_scaled(&mut x, share, &step);
             let moved: Vec<_> = self.forces.contact.obstacles[0]
                 .iter()
-                .zip(&target.obstacles)
+                .zip(&self.forces.contact.obstacles[1])
                 .map(|(now, end)| now.toward(end, share))
                 .collect();
             self.forces.contact.obstacles = [moved.clone(), moved];

@@ -3,6 +3,7 @@
 use serde_json::json;
 
 use super::simulation::Simulation;
+use super::untangling::{Tangled, untangle};
 use crate::description::{
     Description, Frames, ModelDescription, ModelError, Origin, Output, Part, Probe, Settings, digest,
 };
@@ -48,9 +49,15 @@ impl Description {
 }
 
 impl Scene {
-    /// A scene that writes no frames. It fails if the settings are out of range, or a static model is free to fall.
+    /// A scene that writes no frames. It fails if the settings are out of range, a static model is free to fall, or a start cannot be untangled.
     pub fn new(model: Model, settings: Settings) -> Result<Self, ModelError> {
         Simulation::check(&model, &settings)?;
+        let model = match untangle(&model, &settings.policy()) {
+            Ok(untangled) => untangled,
+            Err(Tangled::Refused(error)) => return Err(error),
+            // The solve meets that again, and reports it.
+            Err(Tangled::Interrupted(_)) => model,
+        };
         Ok(Self {
             warnings: model.warnings().to_vec(),
             model,

@@ -16,8 +16,9 @@ use super::stepper::Stepper;
 use super::substeps::Substeps;
 use super::tearing::{OVERSHOOT, TEARING_PARTS, Untorn, tear};
 use super::trace::Iteration;
+use super::untangling::untangle;
 use crate::description::{ModelError, Settings};
-use crate::discretization::{Model, Schedule};
+use crate::discretization::{Model, Repair, Schedule};
 use crate::document::Record;
 use crate::forces::{Contacts, Forces};
 use crate::numerics::effort::Clock;
@@ -75,8 +76,8 @@ pub struct Simulation {
 }
 
 impl Simulation {
-    /// Starts with sewn panels drawn together, and with whatever is closer than its thickness eased apart.
-    /// Fails if the settings are out of range, a static model is free to fall, or a seam cannot close.
+    /// Starts with sewn panels drawn together, what is to be untangled repaired, and whatever is closer than its thickness eased apart.
+    /// Fails if the settings are out of range, a static model is free to fall, a seam cannot close, or a tangle cannot be repaired.
     pub fn new(model: &Model, settings: Settings) -> Result<Self, ModelError> {
         Self::check(model, &settings)?;
         let simulation = Self::start(model, settings);
@@ -95,8 +96,15 @@ impl Simulation {
 
     /// For a model and settings that have passed [`Self::check`].
     pub(crate) fn start(model: &Model, settings: Settings) -> Self {
-        let model = &match sew(model, &settings.policy()) {
-            Ok(sewn) => sewn,
+        let prepared = sew(model, &settings.policy()).and_then(|(sewn, of_panels)| {
+            let untangled = untangle(&sewn, &settings.policy());
+            Ok((
+                untangled.map_err(|tangled| Box::new((State::start(&sewn, false), tangled.into())))?,
+                of_panels,
+            ))
+        });
+        let (model, of_panels) = &match prepared {
+            Ok(prepared) => prepared,
             Err(stopped) => {
                 let (state, unsewn) = *stopped;
                 let state = State { is_static: settings.is_static, ..state };
@@ -134,6 +142,7 @@ impl Simulation {
             if model.0.start.is_newly_sewn && !is_tight { Health::of(&state).yarn_strain } else { 0.0 };
         let mut simulation = Self::at(state, settings);
         simulation.statistics.sewn_strain = sewn_strain;
+        simulation.statistics.repair = model.0.start.repair.into_iter().chain(*of_panels).reduce(Repair::and);
         simulation.adaptation.shortfall = stays_flat;
         simulation
     }
@@ -377,6 +386,7 @@ impl Simulation {
                             | StepFailure::Escaped
                             | StepFailure::Cancelled
                             | StepFailure::Cycling
+                            | StepFailure::Unreadable
                     ) || (self.settings.is_static && newton_failures > STATIC_RETRIES)
                         || !substeps.shorten(RETRY_PARTS)
                     {

@@ -2,6 +2,8 @@
 
 use super::substeps::SAME_LENGTH;
 use crate::description::Settings;
+use crate::discretization::Repair;
+use crate::numerics::math::Vec3;
 use crate::results::Health;
 use crate::state::State;
 
@@ -37,6 +39,19 @@ pub struct Statistics {
     pub peak_supply: f64,
     /// Whether the state is an iterate that has not met the tolerance.
     pub is_unconverged: bool,
+    pub repair: Option<Repair>,
+    /// The deepest at any step.
+    pub dent: Option<Dent>,
+}
+
+/// Where an obstacle's surface has yielded.
+#[derive(Clone, Copy)]
+pub struct Dent {
+    pub obstacle: usize,
+    pub depth: f64,
+    pub place: Vec3,
+    /// That of the keyframes.
+    pub time: f64,
 }
 
 impl Statistics {
@@ -46,6 +61,11 @@ impl Statistics {
         self.health = std::mem::take(&mut self.health).worst(Health::of(state));
         self.peak_supply = self.peak_supply.max(if state.is_static { 0.0 } else { supply(state) });
         self.squeeze = self.squeeze.max(1.0 - state.contact.clearance);
+        let dents = state.contact.obstacles.iter().enumerate().filter_map(|(obstacle, placement)| {
+            let (depth, place) = placement.pose.as_ref()?.deepest_dent()?;
+            Some(Dent { obstacle, depth, place, time: state.keyframe_time(state.time) })
+        });
+        self.dent = dents.chain(self.dent).max_by(|a, b| a.depth.total_cmp(&b.depth));
     }
 
     /// The least gap over its range at any step, or one.
@@ -127,7 +147,22 @@ impl Statistics {
             ),
         ];
         let warnings = warnings.into_iter().filter_map(|(applies, warning)| applies.then_some(warning));
+        let repair = self.repair.map(|Repair { places, distance, held_distance }| {
+            let held = (held_distance > 0.0)
+                .then(|| format!(", and held vertices by up to {:.3} mm", 1e3 * held_distance));
+            format!(
+                "the start intersected in {places} places; untangling moved the cloth by up to {:.3} mm{}",
+                1e3 * distance,
+                held.unwrap_or_default()
+            )
+        });
+        let dent = self.dent.map(|Dent { obstacle, depth, place, time }| {
+            let name = &model.constraints.obstacles[obstacle].name;
+            format!("obstacle {name:?} pinched the cloth, and its surface yielded by up to {:.3} mm, at {:.4?} m and {time:.4} s", 1e3 * depth, place.as_slice())
+        });
         warnings
+            .chain(repair)
+            .chain(dent)
             .chain(state.doubts().into_iter().map(|doubt| doubt.finding))
             .chain(self.health.warnings())
             .collect()

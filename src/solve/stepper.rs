@@ -59,8 +59,8 @@ impl Stepper<'_> {
     ) -> Result<(State, bool), StepFailure> {
         let from = &increment.from.x;
         self.forces.begin_solve(increment.from, increment.time, &increment.coefficients);
-        if let Some(Midway { iterate: State { mut x, .. }, .. }) = self.resumed.take() {
-            self.forces.contact.obstacles = [(); 2].map(|()| target.obstacles.clone());
+        if let Some(Midway { iterate: State { mut x, contact, .. }, .. }) = self.resumed.take() {
+            self.forces.contact.obstacles = [contact.obstacles.clone(), contact.obstacles];
             let outcome = self.minimize(increment, &mut x, None, goal);
             return self.reached(increment, x, outcome);
         }

@@ -3,10 +3,10 @@
 use super::adaptation::{Adaptation, MeshLevel};
 use super::midway::Midway;
 use super::simulation::Simulation;
-use super::statistics::Statistics;
+use super::statistics::{Dent, Statistics};
 use super::trace::Iteration;
 use crate::description::Settings;
-use crate::discretization::Model;
+use crate::discretization::{Model, Repair};
 use crate::document::Record;
 use crate::numerics::linear::Order;
 use crate::numerics::newton::Memory;
@@ -135,6 +135,12 @@ fn statistics_record(statistics: &Statistics) -> Record {
         record.put_numbers("unmeasured", vec![*beyond]);
         record.put_bytes("unmeasured_warning", warning.clone().into());
     }
+    if let Some(Repair { places, distance, held_distance }) = statistics.repair {
+        record.put_numbers("repair", vec![places as f64, distance, held_distance]);
+    }
+    if let Some(Dent { obstacle, depth, place, time }) = statistics.dent {
+        record.put_numbers("dent", vec![obstacle as f64, depth, place.x, place.y, place.z, time]);
+    }
     health.coarse.1.iter().for_each(|warning| record.put_bytes("coarse_warning", warning.clone().into()));
     record
 }
@@ -152,6 +158,12 @@ fn statistics_of(record: &Record) -> Option<Statistics> {
     statistics.health.unmeasured =
         (record.number("unmeasured").unwrap_or(0.0), record.text("unmeasured_warning"));
     statistics.health.coarse.1 = record.text("coarse_warning");
+    if let Some(&[places, distance, held_distance]) = record.numbers("repair") {
+        statistics.repair = Some(Repair { places: places as usize, distance, held_distance });
+    }
+    if let Some(&[obstacle, depth, x, y, z, time]) = record.numbers("dent") {
+        statistics.dent = Some(Dent { obstacle: obstacle as usize, depth, place: [x, y, z].into(), time });
+    }
     Some(statistics)
 }
 

@@ -34,8 +34,8 @@ impl Target {
         let model = &*from.model.0;
         let [start, end] = [from.time, time].map(|time| from.keyframe_time(time));
         let (mut held, length) = (model.pinned_at(settings.progress(time)), model.space.length);
-        let mut ways: Vec<_> =
-            model.constraints.obstacles.iter().map(|motion| motion.between(start, end)).collect();
+        let ways = model.constraints.obstacles.iter().map(|motion| motion.between([start, end], length));
+        let mut ways: Vec<_> = ways.collect::<Result<_, _>>().map_err(|_| StepFailure::Unreadable)?;
         let turns = model
             .constraints
             .rotations
@@ -61,6 +61,7 @@ impl Target {
             }
             travel = travel.max(way + angle * length / 2.0);
         }
-        Ok(Self { held, obstacles: model.constraints.placements(end), travel })
+        let obstacles = model.constraints.placements(end).map_err(|_| StepFailure::Unreadable)?;
+        Ok(Self { held, obstacles, travel })
     }
 }

@@ -51,8 +51,9 @@ pub fn tear(state: &State, overloads: &[Overload], settings: &Settings) -> Resul
         // A lip that hangs by one edge must not swing down, so it is tied as its inertia would tie it in a step.
         let increment = Increment::new(&torn, torn.time).dragged(settings.time(1).powi(-2));
         let goal = Goal { max_iterations: OPENING_ITERATIONS, ..settings.goal() };
-        torn.x = relaxed(&increment, &mut minimizer, &mut contacts, ContactMode::Frictionless(1.0), goal)
-            .map_err(Untorn::Solve)?;
+        torn.x =
+            relaxed((&torn, &increment), &mut minimizer, &mut contacts, ContactMode::Frictionless(1.0), goal)
+                .map_err(Untorn::Solve)?;
     }
     if contacts.begin(&torn, ContactMode::Frictionless(1.0)).is_ok() {
         torn.contact = contacts.state_after(&torn.contact);

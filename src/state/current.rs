@@ -77,7 +77,7 @@ impl State {
             is_softened: false,
             stable: None,
             contact: ContactState {
-                obstacles: model.0.constraints.placements(0.0),
+                obstacles: model.0.constraints.first_placements(),
                 pairs: Arc::default(),
                 forces: vec![Vec3::zeros(); model.0.constraints.obstacles.len()],
                 gradient: Vec::new(),
@@ -163,9 +163,10 @@ impl State {
         self.stable
     }
 
-    /// The unknowns `x` under the loads of `time`. A static solve scales the loads' last values.
+    /// The unknowns `x` under the loads of `time`. A static solve scales the loads' last values, but has them all at every pose of a body.
     pub(crate) fn configuration<'a>(&'a self, x: &'a [f64], time: f64) -> Configuration<'a> {
-        let (time, load_factor) = if self.is_static { (f64::INFINITY, time) } else { (time, 1.0) };
+        let share = if self.model.0.constraints.has_poses() { time.ceil() } else { time };
+        let (time, load_factor) = if self.is_static { (f64::INFINITY, share) } else { (time, 1.0) };
         Configuration {
             history: &self.history,
             softened: self.is_softened,

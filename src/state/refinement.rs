@@ -14,7 +14,7 @@ impl State {
         for (before, after) in coarse.pieces.iter().zip(&fine.pieces) {
             let positions =
                 before.nodes.clone().map(|node| coarse.potential.layout.point(&self.x, node)).collect();
-            let smooth = Surface { positions, ..before.surface.clone() }.refined().ok()?;
+            let smooth = Surface { positions, ..before.surface.clone() }.refined();
             for (node, smooth) in after.nodes.clone().zip(smooth.positions) {
                 for (unknown, smooth) in fine.potential.layout.unknowns(node).zip(&smooth) {
                     smoothing[unknown] = (smooth - state.x[unknown]) * f64::from(state.space.free[unknown]);

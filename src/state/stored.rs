@@ -11,7 +11,7 @@ use super::contact::{ActivePair, ContactState};
 use super::current::State;
 use crate::discretization::{Curving, Damage, Discretization, Model, Piece};
 use crate::document::Record;
-use crate::geometry::collision::{Kind, Pair, Placement};
+use crate::geometry::collision::{Kind, Pair, Placement, Pose};
 
 /// A pair's kind is stored as its place in this list.
 const KINDS: [Kind; 4] = [Kind::PointFace, Kind::EdgeEdge, Kind::PointEdge, Kind::PointPlane];
@@ -87,6 +87,14 @@ impl State {
         record
             .put_numbers("obstacle/rotation", obstacles.iter().flat_map(|at| &at.linear).copied().collect());
         record.put_numbers("obstacle/shift", obstacles.iter().flat_map(|at| &at.shift).copied().collect());
+        for (index, pose) in
+            obstacles.iter().enumerate().filter_map(|(index, at)| Some((index, at.pose.as_ref()?)))
+        {
+            for (name, values) in [("points", &pose.points), ("dents", &pose.dents)] {
+                record
+                    .put_numbers(&format!("pose/{index}/{name}"), values.iter().flatten().copied().collect());
+            }
+        }
         record.put_numbers("obstacle/force", forces.iter().flatten().copied().collect());
         let kind = |active: &ActivePair| KINDS.iter().position(|&kind| kind == active.pair.kind);
         record.put_integers("pair/kind", pairs.iter().filter_map(kind).collect());
@@ -131,12 +139,19 @@ impl State {
         state.stable = record.integer("stable").map(|stable| stable != 0);
         let placements =
             record.rows::<9>("obstacle/rotation")?.iter().zip(record.rows::<3>("obstacle/shift")?);
-        state.contact.obstacles = placements
-            .map(|(linear, &shift)| Placement {
-                linear: Matrix3::from_column_slice(linear),
-                shift: shift.into(),
-            })
-            .collect();
+        let placement = |(index, (linear, &shift)): (usize, (&[f64; 9], &[f64; 3]))| {
+            let values = |name| {
+                Some(Vec::from_iter(
+                    record.rows::<3>(&format!("pose/{index}/{name}"))?.iter().map(|&row| row.into()),
+                ))
+            };
+            let pose = values("points").zip(values("dents")).map(|(points, dents)| Pose::new(points, dents));
+            let count =
+                |pose: &Option<Arc<Pose>>| pose.as_ref().map(|pose| pose.points.len().max(pose.dents.len()));
+            let fits = count(&pose) == count(&model.constraints.obstacles.get(index)?.first.pose);
+            fits.then(|| Placement { linear: Matrix3::from_column_slice(linear), shift: shift.into(), pose })
+        };
+        state.contact.obstacles = placements.enumerate().map(placement).collect::<Option<_>>()?;
         state.contact.forces =
             record.rows::<3>("obstacle/force")?.iter().map(|&force| force.into()).collect();
         state.contact.pairs = pairs_of(record)?.into();

@@ -189,7 +189,6 @@ fn check_tells_what_a_run_would_stumble_on() {
     for (faces, finding) in [
         ("v 0 0 0\nv 0.5 0 0.25\nf 1 2 3\nf 5 6 4", "set weld = true"),
         (&format!("{VERTICES}f 1 2 3\nf 7 6 5"), "double-sided"),
-        ("v 0 1 0\nf 1 2 3 4\nf 1 3 5", "share one edge"),
         ("v 0.2 1 0.1\nv 0.2 -1 0.1\nv 9 0 9\nf 1 2 3 4\nf 5 6 7", "intersects"),
     ] {
         workspace.write("a.obj", &[VERTICES, faces].concat());

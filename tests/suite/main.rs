@@ -11,11 +11,13 @@ mod common;
 mod contact;
 mod cubic;
 mod curves;
+mod deforming;
 mod dynamics;
 mod files;
 mod friction;
 mod hooks;
 mod input;
+mod junctions;
 mod lab;
 #[allow(dead_code, reason = "its `main` is the example's")]
 #[path = "../../examples/law.rs"]
@@ -42,4 +44,5 @@ mod statics;
 mod stopping;
 mod studies;
 mod tables;
+mod untangling;
 mod workspace;

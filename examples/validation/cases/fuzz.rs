@@ -146,6 +146,34 @@ turn = [0, 1, 0]
 move = [5, 0, 0]
 "#;
 
+const FLAPS: &str = r#"[[cloth]]
+fabric = "shirting"
+layer = 2
+pin = [{ side = "a.left" }]
+elastic = [{ side = "a.pocket", stiffness = 5, length = 0.4 }]
+seam = [{ sides = ["a.right", "b.left", "c.left"], direction = "opposite", angle = 1, stiffness = 0.01, weight = 0.002 },
+  { sides = ["a.pocket", "d.left"], direction = "opposite" }]
+panel = [{ name = "a", rectangle = [1, 1], edge = 0.5, sides = { right = [1, 2], left = [3, 0] }, lines = { pocket = [[0.5, 0.2], [0.5, 0.8]] } },
+  { name = "b", rectangle = [1, 1], edge = 0.4, origin = [1, 0, 0], sides = { left = [3, 0] } },
+  { name = "c", rectangle = [1, 1], edge = 0.3, origin = [1, 0.1, 0], axes = [[0, 1, 0], [0, 0, 1]], sides = { left = [3, 0] } },
+  { name = "d", rectangle = [0.3, 0.6], edge = 0.3, origin = [0.5, 0.1, 0.2], axes = [[0, 1, 0], [0, 0, 1]], sides = { left = [3, 0] } }]
+[[obstacle]]
+mesh.tube = [[0, -2, 0, 0.5], [1, -2, 0, 0.4]]
+keyframes = [{ time = 0 }, { time = 1, mesh.tube = [[0, -2, 0, 0.5], [1, -3, 0, 0.4]] }]
+"#;
+
+/// A point cache of these frames.
+pub fn pc2(frames: &[Vec<[f32; 3]>]) -> Vec<u8> {
+    let words = [1, frames[0].len() as u32, 0, 1_f32.to_bits(), frames.len() as u32];
+    let values = frames.iter().flatten().flatten().flat_map(|value| value.to_le_bytes());
+    b"POINTCACHE2\0"
+        .iter()
+        .copied()
+        .chain(words.into_iter().flat_map(u32::to_le_bytes))
+        .chain(values)
+        .collect()
+}
+
 /// A square as a binary STL file.
 pub fn binary_stl(corners: [[f32; 3]; 4]) -> Vec<u8> {
     let record = |triangle: [usize; 3]| {
@@ -210,6 +238,8 @@ pub fn samples() -> Vec<(&'static str, Vec<u8>)> {
         ("scene.toml", text(PANELS)),
         ("curved.toml", text(CURVED)),
         ("hooks.toml", text(HOOKS)),
+        ("flaps.toml", text(FLAPS)),
+        ("poses.pc2", pc2(&[square.into(), square.map(|[x, _, z]| [x, 0.5, z]).into()])),
         ("pattern.json", text(PATTERN)),
         ("pattern.dxf", text(&graded_dxf())),
     ]
@@ -252,6 +282,12 @@ pub fn attempt(folder: &Path, (name, bytes): &(&str, Vec<u8>), seed: u64) -> Res
                 && Card::load(path.with_extension("toml")).is_ok()
         }
         "physics.json" => RawReadings::load(&path).is_ok(),
+        "poses.pc2" => {
+            let text = "cloth = [{ fabric = 'shirting', mesh = { rectangle = [1, 1], cells = [1, 1], origin = [0, 1, 0] } }]\n\
+                obstacle = [{ mesh = { rectangle = [1, 1], cells = [1, 1] }, poses = 'poses.pc2' }]";
+            fs::write(path.with_extension("toml"), text).is_ok()
+                && Scene::load(path.with_extension("toml"), &[]).is_ok()
+        }
         "scene.toml" => Scene::load(&path, &[]).is_ok(),
         "pattern.json" | "pattern.dxf" => {
             let scene = folder.join(name).with_extension("toml");

@@ -3,6 +3,7 @@
 pub mod analyzer;
 pub mod contact;
 pub mod drape;
+pub mod dressing;
 pub mod exact;
 pub mod fuzz;
 pub mod reference;

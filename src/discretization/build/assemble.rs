@@ -104,7 +104,7 @@ pub fn assemble(
         contact,
         airs: parts.airs,
         drag,
-        start: Start { x: start, velocity, is_newly_sewn, unsewn: None },
+        start: Start { x: start, velocity, is_newly_sewn, unsewn: None, is_tangled: false, repair: None },
         reach: length,
         warnings: parts.warnings,
     })

@@ -1,14 +1,16 @@
 //! A cloth's bending term.
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
+use super::junction::{Junction, Role};
 use super::parts::Parts;
 use super::supports::Supports;
 use crate::description::{Bending, Cloth, Rest};
 use crate::discretization::history::{BENDING_HISTORY, PLASTIC_CURVATURE};
 use crate::discretization::piece::Piece;
 use crate::element::{Fold, Hinge, Node, Plate, Side};
-use crate::geometry::mesh::Edge;
+use crate::geometry::mesh::{Edge, Wing};
 use crate::material::Fabric;
 use crate::numerics::math::{Vec3, place_of};
 
@@ -21,16 +23,34 @@ pub struct Memory {
     pub creases: Vec<Option<f64>>,
     /// For each vertex, the displacement whose curvature is the imperfection.
     pub imperfection: Vec<Vec3>,
+    /// By their edges.
+    pub junctions: BTreeMap<usize, Junction>,
 }
 
-/// One for each edge that has one, with vertices of the surface as its points.
+/// One for each edge that has one, with vertices of the surface as its points. A junction has none.
 pub fn folds(cloth: &Cloth, piece: &Piece, supports: &Supports, memory: &Memory) -> Vec<Option<Fold>> {
-    let edges = piece.surface.edges.iter().zip(&memory.creases);
-    edges.map(|(edge, &crease)| fold(cloth, piece, supports, edge, crease, &memory.imperfection)).collect()
+    let fold = |(index, edge): (usize, &Edge)| {
+        let (second_tip, offset) = match edge.second {
+            _ if memory.junctions.contains_key(&index) => return None,
+            Some(wing) => (piece.surface.tip(wing), Vec3::zeros()),
+            None => (edge.ends[0], jaw(piece, edge, supports.clamped_axes(edge)?)),
+        };
+        let rest_angle = memory.creases[index].or((cloth.rest != Rest::Mesh).then_some(0.0));
+        Some(fold(piece, edge.first, (second_tip, offset), rest_angle, &memory.imperfection))
+    };
+    piece.surface.edges.iter().enumerate().map(fold).collect()
 }
 
-pub fn add(cloth: &Cloth, piece: &Piece, supports: &Supports, folds: Vec<Option<Fold>>, parts: &mut Parts) {
-    let mesh = BendingMesh::new(piece, supports, folds);
+pub fn add(
+    cloth: &Cloth,
+    piece: &Piece,
+    (supports, memory): (&Supports, &Memory),
+    folds: Vec<Option<Fold>>,
+    parts: &mut Parts,
+) {
+    let mesh = BendingMesh::new(piece, supports, memory, folds);
+    let (has_rigidity, is_pinned) =
+        (|triangle| piece.fabric(triangle).bends(), |triangle: usize| !mesh.bends[triangle]);
     let frictions: Vec<_> = piece.fabrics.iter().map(Fabric::friction_stiffness).collect();
     let has_friction = piece.fabric_of.iter().any(|&fabric| frictions[fabric].is_some());
     match cloth.bending {
@@ -39,19 +59,37 @@ pub fn add(cloth: &Cloth, piece: &Piece, supports: &Supports, folds: Vec<Option<
                 has_friction
                     .then(|| "the hinge law has no friction in bending; use the plate for that".into()),
             );
-            let hinges = (0..mesh.folds.len()).filter_map(|edge| mesh.hinge(edge)).collect();
+            let plain =
+                piece.surface.edges.iter().zip(&mesh.folds).filter(|(edge, _)| !mesh.is_beside_limp(edge));
+            let plain = plain.filter_map(|(edge, fold)| mesh.hinge(edge.wings(), (*fold)?, 0.0));
+            let at_junctions = memory.junctions.iter().flat_map(|(&edge, junction)| {
+                let mesh = &mesh;
+                junction.owners(has_rigidity, is_pinned).into_iter().filter_map(move |triangles| {
+                    let wings = triangles.map(|triangle| mesh.wing(edge, triangle));
+                    mesh.hinge(
+                        wings.into_iter(),
+                        mesh.junction_fold(edge, triangles)?,
+                        junction.compliance(triangles),
+                    )
+                })
+            });
+            let hinges = plain.chain(at_junctions).collect();
             parts.terms.add_elastic("bending", &hinges, cloth.damping);
         }
         Bending::Plate => {
             let slopes: Vec<_> = (0..mesh.folds.len())
                 .map(|edge| mesh.turns_freely(edge).then(|| parts.nodes.scalar()))
                 .collect();
+            let roles = memory.junctions.iter().map(|(&edge, junction)| {
+                (edge, junction.roles((has_rigidity, is_pinned), [1.0], cloth.damping, parts))
+            });
+            let roles = BTreeMap::from_iter(roles);
             let (count, law_width) = (piece.frames.len(), piece.history_width(|fabric| &fabric.bending_law));
             let plastic =
                 parts.history.add(piece.index, PLASTIC_CURVATURE, 3 * usize::from(has_friction), count);
             let of_law = parts.history.add(piece.index, BENDING_HISTORY, law_width.unwrap_or(0), count);
             let plate = |triangle: usize| {
-                let (mut plate, frame) = (mesh.plate(triangle, &slopes), &piece.frames[triangle]);
+                let (mut plate, frame) = (mesh.plate(triangle, &slopes, &roles), &piece.frames[triangle]);
                 if let Some(law) = &piece.fabric(triangle).bending_law {
                     plate = plate.with_law(law, of_law(triangle), frame);
                 }
@@ -70,32 +108,27 @@ pub fn add(cloth: &Cloth, piece: &Piece, supports: &Supports, folds: Vec<Option<
     }
 }
 
-/// The fold at an edge, with vertices of the surface as its points. A boundary edge has one only
-/// if it is clamped.
+/// The fold from a wing to a vertex plus an offset. With no `rest_angle` it rests as it is in the mesh.
 fn fold(
-    cloth: &Cloth,
     piece: &Piece,
-    supports: &Supports,
-    edge: &Edge,
-    crease: Option<f64>,
+    wing: Wing,
+    (second_tip, offset): (usize, Vec3),
+    rest_angle: Option<f64>,
     imperfection: &[Vec3],
-) -> Option<Fold> {
-    let surface = &piece.surface;
-    let (second_tip, offset) = match edge.second {
-        Some(wing) => (surface.tip(wing), Vec3::zeros()),
-        None => (edge.ends[0], jaw(piece, edge, supports.clamped_axes(edge)?)),
-    };
-    let points = [edge.ends[0], edge.ends[1], surface.tip(edge.first), second_tip];
+) -> Fold {
+    let (surface, [from, to]) = (&piece.surface, piece.surface.ends(wing));
+    let points = [from, to, surface.tip(wing), second_tip];
     let angle = |share: f64| {
         let mut corners = points.map(|vertex| surface.positions[vertex] + imperfection[vertex] * share);
         corners[3] += offset;
         Fold::angle(corners)
     };
-    let rest_angle = crease.unwrap_or(match cloth.rest {
-        Rest::Mesh => angle(0.0),
-        Rest::Unbent | Rest::Uv => 0.0,
-    });
-    Some(Fold { points, offset, rest_angle, imperfection: angle(1.0) - angle(0.0) })
+    Fold {
+        points,
+        offset,
+        rest_angle: rest_angle.unwrap_or(angle(0.0)),
+        imperfection: angle(1.0) - angle(0.0),
+    }
 }
 
 /// The fixed direction in which a clamp continues the cloth past a boundary edge.
@@ -110,13 +143,14 @@ pub fn jaw(piece: &Piece, edge: &Edge, held: [bool; 3]) -> Vec3 {
 
 struct BendingMesh<'a> {
     piece: &'a Piece,
+    memory: &'a Memory,
     folds: Vec<Option<Fold>>,
     /// For each triangle. One of a pinned region does not bend, which makes its edge a true clamp.
     bends: Vec<bool>,
 }
 
 impl<'a> BendingMesh<'a> {
-    fn new(piece: &'a Piece, supports: &Supports, folds: Vec<Option<Fold>>) -> Self {
+    fn new(piece: &'a Piece, supports: &Supports, memory: &'a Memory, folds: Vec<Option<Fold>>) -> Self {
         let surface = &piece.surface;
         let pinned = |triangle| supports.is_pinned_region(surface, triangle);
         // A region that is pinned out of its rest shape keeps the energy of that.
@@ -133,33 +167,48 @@ impl<'a> BendingMesh<'a> {
             piece.fabric(triangle).bends()
                 && (!pinned(triangle) || surface.sides[triangle].into_iter().any(is_strained))
         };
-        Self { piece, bends: (0..surface.triangles.len()).map(bends).collect(), folds }
+        Self { piece, memory, bends: (0..surface.triangles.len()).map(bends).collect(), folds }
     }
 
-    /// `D` is the rigidity for curvature across the edge, and only the wings that bend count in the area.
-    fn hinge(&self, index: usize) -> Option<Hinge> {
-        let (edge, fold) = (&self.piece.surface.edges[index], self.folds[index]?);
+    fn wing(&self, edge: usize, triangle: usize) -> Wing {
+        Wing {
+            triangle,
+            corner: self.piece.surface.sides[triangle].iter().position(|&own| own == edge).unwrap_or(0),
+        }
+    }
 
+    /// From a wing of a junction to its owner, if that is another.
+    fn junction_fold(&self, edge: usize, [own, owner]: [usize; 2]) -> Option<Fold> {
+        let tip = (self.piece.surface.tip(self.wing(edge, owner)), Vec3::zeros());
+        let rest_angle = self.memory.junctions[&edge].rest_angle(own, owner);
+        (own != owner)
+            .then(|| fold(self.piece, self.wing(edge, own), tip, rest_angle, &self.memory.imperfection))
+    }
+
+    /// `D` is the rigidity for curvature across the edge, and only the wings that bend count in the area. A seam adds its `compliance`.
+    fn hinge(&self, wings: impl Iterator<Item = Wing> + Clone, fold: Fold, compliance: f64) -> Option<Hinge> {
+        let length =
+            wings.clone().next().map(|wing| self.piece.frames[wing.triangle].sides[wing.corner].norm())?;
         let (mut area, mut weighted) = (0.0, 0.0);
-        for wing in edge.wings().filter(|wing| self.bends[wing.triangle]) {
+        for wing in wings.filter(|wing| self.bends[wing.triangle]) {
             let frame = &self.piece.frames[wing.triangle];
             let across = frame.across(wing.corner);
             area += frame.area;
             weighted +=
                 frame.area * across.dot(&(self.piece.fabric(wing.triangle).bending_stiffness() * across));
         }
-        let stiffness = weighted / area * self.piece.rest_length(edge).powi(2) / area;
+        let stiffness = weighted / area * length.powi(2) / area;
+        let stiffness = stiffness / (1.0 + stiffness * compliance);
         let nodes = fold.points.map(|vertex| self.piece.node(vertex));
-        (weighted > 0.0 && !self.is_beside_limp(edge)).then_some(Hinge {
-            nodes,
-            fold: Fold { points: [0, 1, 2, 3], ..fold },
-            stiffness,
-        })
+        (weighted > 0.0).then_some(Hinge { nodes, fold: Fold { points: [0, 1, 2, 3], ..fold }, stiffness })
     }
 
     /// Whether the edge's normal is an unknown, and not held by a clamp or a pinned region.
     fn turns_freely(&self, index: usize) -> bool {
         let edge = &self.piece.surface.edges[index];
+        if self.memory.junctions.contains_key(&index) {
+            return false;
+        }
         if self.is_beside_limp(edge) {
             return edge.wings().any(|wing| self.bends[wing.triangle]);
         }
@@ -172,22 +221,37 @@ impl<'a> BendingMesh<'a> {
         edge.wings().any(|wing| !self.piece.fabric(wing.triangle).bends())
     }
 
-    fn plate(&self, triangle: usize, slopes: &[Option<Node>]) -> Plate {
+    fn plate(
+        &self,
+        triangle: usize,
+        slopes: &[Option<Node>],
+        roles: &BTreeMap<usize, Vec<Role<1>>>,
+    ) -> Plate {
         let (surface, frame) = (&self.piece.surface, &self.piece.frames[triangle]);
         let mut nodes = surface.triangles[triangle].map(|vertex| self.piece.node(vertex)).to_vec();
-        let mut sides = surface.sides[triangle].map(|edge| {
-            let share = if slopes[edge].is_some() { 0.5 } else { 1.0 };
+        // Each side's fold, the share of it that this triangle takes, and its slope.
+        let turns = surface.sides[triangle].map(|edge| {
+            match roles.get(&edge).and_then(|roles| roles.iter().find(|role| role.triangle == triangle)) {
+                Some(role) => (
+                    self.junction_fold(edge, [triangle, role.owner]),
+                    1.0,
+                    role.slopes.map(|slopes| slopes[0]),
+                ),
+                None => (self.folds[edge], if slopes[edge].is_some() { 0.5 } else { 1.0 }, slopes[edge]),
+            }
+        });
+        let mut sides = turns.map(|(fold, share, _)| {
             let local = |fold: Fold| Fold {
                 points: fold.points.map(|vertex| place_of(&mut nodes, self.piece.node(vertex))),
                 ..fold
             };
-            Side { fold: self.folds[edge].map(local).map(|fold| (fold, share)), slope: None }
+            Side { fold: fold.map(local).map(|fold| (fold, share)), slope: None }
         });
         let points = nodes.len();
-        for (corner, edge) in surface.sides[triangle].into_iter().enumerate() {
+        for (corner, (.., slope)) in turns.into_iter().enumerate() {
             // The unknown is φ times the edge's length.
-            let factor = surface.edges[edge].sign(triangle) / frame.sides[corner].norm();
-            sides[corner].slope = slopes[edge].map(|node| (2 * points + place_of(&mut nodes, node), factor));
+            let factor = surface.sign(Wing { triangle, corner }) / frame.sides[corner].norm();
+            sides[corner].slope = slope.map(|node| (2 * points + place_of(&mut nodes, node), factor));
         }
         Plate::new(nodes, points, sides, frame, &self.piece.fabric(triangle).bending_stiffness())
     }

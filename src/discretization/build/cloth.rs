@@ -5,19 +5,22 @@ use std::sync::Arc;
 use super::bending::Memory;
 use super::curved::Shell;
 use super::given::Given;
+use super::junction::Junction;
 use super::parts::{Parts, Vertex};
 use super::refinement::{Level, loaded_lengths};
 use super::supports::Supports;
-use super::{attached, bending, curved, handles, imperfection, lattice, membrane, seams, springs};
+use super::{
+    attached, bending, curved, elastic, handles, imperfection, joints, lattice, membrane, seams, springs,
+};
 use crate::description::{Bending, Cloth, Material, ModelError, Part};
 use crate::discretization::constraints::PinRotation;
 use crate::discretization::damage::Damage;
 use crate::discretization::model::Curving;
 use crate::discretization::piece::{Patch, Piece};
 use crate::element::{Weight, YarnFrame};
-use crate::geometry::mesh::Surface;
+use crate::geometry::mesh::{Edge, MeshError, Surface};
 use crate::material::Fabric;
-use crate::numerics::math::{Vec3, is_finite, is_non_negative, is_positive};
+use crate::numerics::math::{Vec3, is_finite, is_non_negative, is_positive, sum};
 
 /// `damage` comes with the cloth's place in the model.
 pub fn add(
@@ -29,7 +32,10 @@ pub fn add(
 ) -> Result<(Piece, Given), ModelError> {
     check(cloth)?;
     let given = Given::new(cloth, &mut parts.warnings)?;
-    let given = if cloth.seams.is_empty() { given } else { seams::close(cloth, given, &mut parts.warnings)? };
+    let mut given =
+        if cloth.seams.is_empty() { given } else { seams::close(cloth, given, &mut parts.warnings)? };
+    joints::add_junctions(&given.surface, given.pattern.is_some(), &mut given.joints);
+    check_tearing(cloth, &given)?;
     let fabrics = Vec::from_iter(fabrics(cloth, &given)?.into_iter().map(Fabric::with_laws));
     Part::Fabric.require(
         cloth.bending == Bending::Plate || fabrics.iter().all(|fabric| fabric.bending_law.is_none()),
@@ -46,16 +52,16 @@ pub fn add(
         None => projected_frames(cloth, &fabrics[0], &level.surface)?,
     };
     let lengths = loaded_lengths(&level, &frames);
-    let mut frames = level.tear(cloth, &given, damage.1, frames)?;
+    let mut frames = level.tear(cloth, &given, damage.1, frames);
     let mut lengths = if damage.1.splits.is_empty() { lengths } else { loaded_lengths(&level, &frames) };
     let (mut mesh, mut vertex_of) = level.output(&given);
     let cuts = curving.and_then(|curving| curving.cuts[damage.0].as_ref());
     let shell = cuts.map(|cuts| Shell::new(cloth, &given, &level, &frames, cuts)).transpose()?;
     if let Some(shell) = &shell {
         if given.is_free {
-            (mesh, vertex_of) = shell.first_facets(&level.surface, mesh.unit)?;
+            (mesh, vertex_of) = shell.first_facets(&level.surface, mesh.unit);
         }
-        level = shell.level(&level)?;
+        level = shell.level(&level);
         frames = if given.pattern.is_some() {
             shell.frames()
         } else {
@@ -91,7 +97,28 @@ pub fn add(
     };
 
     let imperfection = imperfection::displacements(cloth.imperfection.as_ref(), &piece.surface, &supports)?;
-    let memory = Memory { creases: level.crease_angles(cloth), imperfection };
+    let creases = level.crease_angles(cloth);
+    let junctions = piece.surface.edges.iter().enumerate().filter_map(|(index, edge)| {
+        let (joint, per_element) = (level.joints.get(&edge.key())?, if shell.is_some() { 9 } else { 1 });
+        Some((
+            index,
+            Junction::new(
+                &piece.surface,
+                (edge, piece.rest_length(edge)),
+                joint,
+                (cloth.rest, creases[index]),
+                per_element,
+            ),
+        ))
+    });
+    let memory = Memory { junctions: junctions.collect(), creases, imperfection };
+    let mut seam_masses = vec![0.0; piece.nodes.len()];
+    elastic::add_weights(
+        &level,
+        &piece,
+        |node| shell.as_ref().map_or(1.0, |shell| shell.line_share(node)),
+        &mut seam_masses,
+    );
     let folds = bending::folds(cloth, &piece, &supports, &memory);
     piece.folds = folds.iter().flatten().copied().collect();
     if let Some(shell) = shell {
@@ -100,11 +127,12 @@ pub fn add(
         piece.membrane = membrane::add(cloth, &piece, &supports, parts);
         piece.limited = membrane::add_limit(cloth, &piece, parts);
         membrane::add_collapse(&piece, parts);
-        bending::add(cloth, &piece, &supports, folds, parts);
+        bending::add(cloth, &piece, (&supports, &memory), folds, parts);
     }
     piece.lattice = lattice::add(cloth, damage, &given, &piece, parts);
     parts.airs.extend(attached::air(cloth, &given, &piece)?);
-    let masses = attached::masses(cloth, &given, &piece)?;
+    elastic::add(cloth, &level, &piece, parts)?;
+    let masses = sum(&attached::masses(cloth, &given, &piece)?, &seam_masses);
     let weights = masses
         .iter()
         .zip(piece.nodes.clone())
@@ -164,6 +192,24 @@ fn check(cloth: &Cloth) -> Result<(), ModelError> {
     )
 }
 
+fn check_tearing(cloth: &Cloth, given: &Given) -> Result<(), ModelError> {
+    if cloth.tear.is_none() {
+        return Ok(());
+    }
+    let surface = &given.surface;
+    let faces = |edge: &Edge| {
+        Some([edge.first, edge.second?, *edge.more.first()?].map(|wing| surface.faces[wing.triangle]))
+    };
+    if let Some(faces) = surface.edges.iter().find_map(faces) {
+        return Err(Part::Tear.error(MeshError::NonManifold { faces }, "leave out `tear`, or the flap"));
+    }
+    Part::Tear.require(
+        given.joints.is_empty(),
+        "a seam with an angle, a stiffness or a weight cannot tear",
+        "leave out `tear`, or those",
+    )
+}
+
 /// The cloth's own, then each panel's.
 fn fabrics(cloth: &Cloth, given: &Given) -> Result<Vec<Fabric>, ModelError> {
     let checked = |fabric: &Fabric, part: Part| {
@@ -202,7 +248,8 @@ fn projected_frames(cloth: &Cloth, fabric: &Fabric, surface: &Surface) -> Result
 
 fn patches(surface: &Surface, given: &Given) -> Vec<Patch> {
     let joined = |edge: usize| {
-        given.pattern.as_ref().is_none_or(|pattern| pattern.runs_across(surface, &surface.edges[edge]))
+        let edge = &surface.edges[edge];
+        !edge.is_junction() && given.pattern.as_ref().is_none_or(|pattern| pattern.runs_across(surface, edge))
     };
     let of_vertex = |(vertex, star): (usize, Vec<usize>)| {
         surface.fans(&star, joined).into_iter().map(move |triangles| Patch { vertex, triangles })

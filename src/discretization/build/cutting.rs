@@ -1,7 +1,7 @@
 //! Meshes a cloth's panels, and finds their sides.
 
 use crate::description::{Cloth, Lips, ModelError, Panel, Part};
-use crate::geometry::mesh::{Contour, Mesh, Shape, length};
+use crate::geometry::mesh::{Contour, Curve, Mesh, Shape, Surface, length};
 use crate::numerics::math::Vec2;
 use crate::numerics::sorting::Sorting;
 
@@ -9,7 +9,10 @@ use crate::numerics::sorting::Sorting;
 /// Pattern tools leave such edges where seams nearly meet, and each would need hundreds of tiny triangles round it.
 const SHORT: f64 = 0.25;
 
-/// A named stretch of a panel's outline.
+/// The mesh follows a line if it misses its ends and its length by less than this share of that. Ends are moved onto an outline that is near.
+const ASTRAY: f64 = 0.05;
+
+/// A named stretch of a panel's outline, or a line inside it.
 pub struct Side {
     /// The panel's, and its own.
     pub names: [String; 2],
@@ -37,6 +40,9 @@ pub fn cut_panels(cloth: &Cloth) -> Result<(Mesh, Vec<usize>, Vec<Side>), ModelE
             "give each panel its own name, with no dot or leading minus",
         )?;
         let warp = panel.grain.map_or(cloth.warp.xy(), |angle| Vec2::new(angle.cos(), angle.sin()));
+        let guides =
+            panel.lines.iter().map(|line| Curve::line(line.1.iter().map(|&point| point.into()).collect()));
+        let shape = guides.fold(shape, |shape, guide| shape.guide(guide, f64::MAX));
         let mesh = shape.mesh_along(warp.try_normalize(0.0)).map_err(|error| {
             part.error(format!("panel {:?}: {error}", panel.name), "check the shape's points and lengths")
         })?;
@@ -99,14 +105,15 @@ fn merged_corners(cloth: &Cloth) -> Vec<Corners> {
         cloth.panels.iter().map(|panel| panel.shape().map(Corners::new).unwrap_or_default()).collect();
     for seam in &cloth.seams {
         let Lips::Sides(lips) = &seam.lips else { continue };
-        let lips = lips.each_ref().map(|names| {
+        let lips = lips.iter().map(|names| {
             let sides = names.iter().filter_map(|name| cloth.side(name));
             let edges = |(panel, ends): (usize, _)| {
                 panels[panel].outline.between(ends).into_iter().map(move |edge| (panel, edge))
             };
             Vec::from_iter(sides.flat_map(edges))
         });
-        if let [&[first], &[second]] = lips.each_ref().map(Vec::as_slice)
+        let lips = Vec::from_iter(lips);
+        if let [&[first], &[second]] = Vec::from_iter(lips.iter().map(Vec::as_slice))[..]
             && first.0 != second.0
             && [first, second].iter().all(|&(panel, edge)| panels[panel].can_merge(edge))
         {
@@ -165,5 +172,47 @@ fn outline_sides(
         };
         Ok((name.clone(), vertices.ok_or_else(missing)?))
     };
-    panel.sides.iter().map(side).collect()
+    let line = |(name, points): &(String, Vec<Vec2>)| {
+        let is_own = panel.sides.iter().all(|side| side.0 != *name);
+        part.require(
+            is_plain(name) && is_own,
+            format!("{name:?} cannot name a line"),
+            "use no dot or leading minus, and no side's name",
+        )?;
+        let astray = || {
+            part.error(
+                format!("the line {name:?} leaves the panel, or has no length"),
+                "give two or more points of the panel, in its own axes",
+            )
+        };
+        Ok((name.clone(), along_line(&surface, points).ok_or_else(astray)?))
+    };
+    panel.sides.iter().map(side).chain(panel.lines.iter().map(line)).collect()
+}
+
+/// The vertices on a line through points of the UVs, in order, if edges lead all along it.
+fn along_line(surface: &Surface, points: &[Vec2]) -> Option<Vec<usize>> {
+    let mut places = vec![Vec2::zeros(); surface.positions.len()];
+    surface
+        .triangles
+        .as_flattened()
+        .iter()
+        .zip(surface.uvs.as_flattened())
+        .for_each(|(&vertex, &uv)| places[vertex] = uv);
+    let flat = Surface { positions: places.iter().map(|place| place.push(0.0)).collect(), ..surface.clone() };
+    let nearest = |point: Vec2| {
+        (0..places.len()).min_by(|&a, &b| (places[a] - point).norm().total_cmp(&(places[b] - point).norm()))
+    };
+    let mut line = vec![nearest(*points.first()?)?];
+    for ends in points.windows(2) {
+        let way = flat.way(line[line.len() - 1], nearest(ends[1])?)?;
+        let (found, wanted) =
+            (Vec::from_iter(way.iter().map(|&vertex| places[vertex])), (ends[1] - ends[0]).norm());
+        let miss = (found[0] - ends[0]).norm()
+            + (found[found.len() - 1] - ends[1]).norm()
+            + (length(&found) - wanted).abs();
+        (miss <= ASTRAY * wanted).then_some(())?;
+        line.extend(&way[1..]);
+    }
+    (line.len() > 1).then_some(line)
 }

@@ -1,6 +1,7 @@
 //! A cloth's surface as it was given: its mesh cleaned or its panels cut, and its seams closed.
 
 use super::cutting::{Side, cut_panels};
+use super::joints::Joints;
 use super::pattern::Pattern;
 use crate::description::{Cloth, ModelError, Panel, Part, Rest, Stage};
 use crate::discretization::piece::Seams;
@@ -15,6 +16,7 @@ pub struct Given {
     pub pattern: Option<Pattern>,
     pub sides: Vec<Side>,
     pub seams: Seams,
+    pub joints: Joints,
     /// Whether the engine has chosen the mesh.
     pub is_free: bool,
 }
@@ -74,6 +76,7 @@ impl Given {
             pattern,
             sides,
             seams: Seams::default(),
+            joints: Joints::new(),
             is_free: cloth.is_free(),
         })
     }

@@ -119,7 +119,8 @@ impl Pattern {
     /// Whether an edge has one piece of cloth on both sides, and no seam.
     pub fn runs_across(&self, surface: &Surface, edge: &Edge) -> bool {
         let fabric = |triangle: usize| self.fabric_of(surface.faces[triangle]);
-        surface.is_inside_island(edge)
+        !edge.is_junction()
+            && surface.wings_of_island(edge).is_some()
             && edge.wings().all(|wing| fabric(wing.triangle) == fabric(edge.first.triangle))
     }
 

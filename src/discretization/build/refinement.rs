@@ -4,10 +4,11 @@ use std::collections::HashMap;
 use std::f64::consts::PI;
 
 use super::given::Given;
+use super::joints::Joints;
 use super::select::select;
 use super::supports::Pinned;
 use super::{attached, lattice, smooth};
-use crate::description::{Cloth, ModelError, Part};
+use crate::description::{Cloth, ModelError, Part, Selection};
 use crate::discretization::damage::Damage;
 use crate::element::YarnFrame;
 use crate::geometry::mesh::{Edge, MAX_VERTICES, Mesh, Smooth, Surface};
@@ -24,6 +25,8 @@ pub struct Level {
     pub creases: Vec<Line>,
     /// One for each line load.
     pub loaded: Vec<Line>,
+    pub elastics: Vec<Line>,
+    pub joints: Joints,
     /// For each vertex, its displacement and its velocity at the start, and the vertex that it was before any tear.
     pub offsets: Vec<Vec3>,
     pub velocities: Vec<Vec3>,
@@ -47,7 +50,9 @@ impl Level {
             smooth: (cloth.refine > 0 && smooth::has_curves(cloth, given))
                 .then(|| smooth::of(cloth, given, &given.surface)),
             creases: creases(cloth, given)?,
-            loaded: loaded_lines(cloth, given)?,
+            loaded: lines(cloth.line_loads.iter().map(|load| &load.vertices), Part::LineLoad, given)?,
+            elastics: lines(cloth.elastics.iter().map(|elastic| &elastic.vertices), Part::Elastic, given)?,
+            joints: given.joints.clone(),
             offsets: vec![Vec3::zeros(); given.surface.positions.len()],
             velocities: attached::velocities(cloth, given)?,
             origins: Vec::new(),
@@ -57,7 +62,7 @@ impl Level {
         for times in 0..=cloth.refine {
             // A sewn cloth's start says more of its shape than the panels' places do.
             let is_sewn = !cloth.seams.is_empty() && cloth.start.is_some();
-            level = if times > 0 { level.refined(is_sewn)? } else { level };
+            level = if times > 0 { level.refined(is_sewn) } else { level };
             level.start(given, cloth.is_free(), &mut starts);
         }
         if let Some(start) = starts.into_iter().flatten().next() {
@@ -88,10 +93,9 @@ impl Level {
     }
 
     /// With `on_chords`, the new vertices start half way along their edges.
-    fn refined(mut self, on_chords: bool) -> Result<Self, ModelError> {
+    fn refined(mut self, on_chords: bool) -> Self {
         let coarse = self.surface;
-        let mut surface =
-            coarse.refined().map_err(|error| Part::Refine.error(error, "mend that face in a mesh editor"))?;
+        let mut surface = coarse.refined();
         self.smooth = self.smooth.map(|smooth| smooth.follow(&mut surface, coarse.positions.len()));
         self.pinned.refine(&coarse);
         for values in [&mut self.offsets, &mut self.velocities] {
@@ -106,10 +110,12 @@ impl Level {
         }
         let middles: HashMap<_, _> =
             coarse.edges.iter().map(Edge::key).zip(coarse.positions.len()..).collect();
-        for line in self.creases.iter_mut().chain(&mut self.loaded) {
+        for line in self.creases.iter_mut().chain(&mut self.loaded).chain(&mut self.elastics) {
             *line = line.iter().flat_map(|key| key.map(|end| [end, middles[key]])).collect();
         }
-        Ok(Self { surface, ..self })
+        let halves =
+            self.joints.iter().flat_map(|(key, joint)| key.map(|end| ([end, middles[key]], joint.clone())));
+        Self { surface, joints: halves.collect(), ..self }
     }
 
     /// Splits the vertices that have torn, and leaves out a lattice's triangles whose springs have broken.
@@ -120,8 +126,7 @@ impl Level {
         given: &Given,
         damage: &Damage,
         frames: Vec<YarnFrame>,
-    ) -> Result<Vec<YarnFrame>, ModelError> {
-        let unsound = |error| Part::Tear.error(error, "mend that face in a mesh editor");
+    ) -> Vec<YarnFrame> {
         for &(vertex, _) in &damage.splits {
             self.pinned.copy(vertex, self.origins.len());
             self.origins.push(self.origins[vertex]);
@@ -129,11 +134,11 @@ impl Level {
             self.velocities.push(self.velocities[vertex]);
         }
         if !damage.splits.is_empty() {
-            self.surface = self.surface.split(&damage.splits).map_err(unsound)?;
+            self.surface = self.surface.split(&damage.splits);
         }
-        let Some(kept) = lattice::sound_triangles(cloth, given, damage) else { return Ok(frames) };
-        self.surface = self.surface.with_only(&kept).map_err(unsound)?;
-        Ok(kept.into_iter().map(|triangle| frames[triangle]).collect())
+        let Some(kept) = lattice::sound_triangles(cloth, given, damage) else { return frames };
+        self.surface = self.surface.with_only(&kept);
+        kept.into_iter().map(|triangle| frames[triangle]).collect()
     }
 
     pub fn starts(&self) -> Vec<Vec3> {
@@ -141,7 +146,8 @@ impl Level {
     }
 
     pub fn key_before_tears(&self, edge: &Edge) -> [usize; 2] {
-        Edge { ends: edge.ends.map(|end| self.origins[end]), ..*edge }.key()
+        let [a, b] = edge.ends.map(|end| self.origins[end]);
+        [a.min(b), a.max(b)]
     }
 
     /// For each edge, the rest angle of its crease.
@@ -201,11 +207,15 @@ fn creases(cloth: &Cloth, given: &Given) -> Result<Vec<Line>, ModelError> {
 }
 
 /// An inner edge of a triangle that is selected whole is in a region or cuts a corner, and is no part of a line.
-fn loaded_lines(cloth: &Cloth, given: &Given) -> Result<Vec<Line>, ModelError> {
+fn lines<'a>(
+    selections: impl Iterator<Item = &'a Selection>,
+    part: fn(usize) -> Part,
+    given: &Given,
+) -> Result<Vec<Line>, ModelError> {
     let mut lines = Vec::new();
-    for (index, load) in cloth.line_loads.iter().enumerate() {
-        let (part, surface) = (Part::LineLoad(index), &given.surface);
-        let vertices = select(&load.vertices, given, part)?;
+    for (index, selection) in selections.enumerate() {
+        let (part, surface) = (part(index), &given.surface);
+        let vertices = select(selection, given, part)?;
         let has = |vertex: usize| vertices.binary_search(&vertex).is_ok();
         let is_along = |edge: &&Edge| {
             edge.ends.into_iter().all(has)

@@ -1,23 +1,32 @@
 //! Finds each seam's lips, and closes them.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
+use std::f64::consts::PI;
 
 use super::given::Given;
+use super::joints::{Joint, Joints};
 use super::select;
 use crate::description::{Cloth, Direction, Lips, ModelError, Part, Seam, Stage, WAIST};
 use crate::discretization::piece::{Seams, Stitch};
-use crate::geometry::mesh::{Mesh, Sewing, Surface};
+use crate::geometry::mesh::{Edge, Lip, Mesh, Sewing, Surface};
+use crate::numerics::math::is_non_negative;
 
 /// A seam that gathers one lip by more than this factor is worth a warning.
 const NOTABLE_GATHER: f64 = 1.25;
 /// So is one whose ends would be this many times nearer in the other direction.
 const TWISTED: f64 = 2.0;
 
-type Lip = Vec<[usize; 2]>;
+/// The seams, with the lips of each given vertices that match.
+struct Matched {
+    sewing: Sewing,
+    stitches: Vec<Stitch>,
+    /// For each seam.
+    lips: Vec<Vec<Lip>>,
+}
 
 /// A stand-in's lips are only made to match.
 pub fn close(cloth: &Cloth, mut given: Given, warnings: &mut Vec<String>) -> Result<Given, ModelError> {
-    let (sewing, stitches) = matched(cloth, &given, warnings)?;
+    let Matched { sewing, stitches, lips } = matched(cloth, &given, warnings)?;
     for side in &mut given.sides {
         for [from, to, new] in &sewing.splits {
             if side.vertices.contains(from) && side.vertices.contains(to) {
@@ -29,7 +38,7 @@ pub fn close(cloth: &Cloth, mut given: Given, warnings: &mut Vec<String>) -> Res
         let remedy = "check the seams' directions, and give a narrow panel shorter edges";
         Part::Seam(0).error(format!("once the seams are closed, {error}"), remedy)
     };
-    let (open, joined) = (sewing.open().map_err(unsound)?, sewing.joined());
+    let (open, joined) = (sewing.open(), sewing.joined());
     let gaps = stitches
         .iter()
         .map(|stitch| (open.positions[stitch.ends[0]] - open.positions[stitch.ends[1]]).norm());
@@ -58,62 +67,124 @@ pub fn close(cloth: &Cloth, mut given: Given, warnings: &mut Vec<String>) -> Res
         }
     };
     let mesh = Mesh::of_surface(&surface, &vertex_of, given.mesh.unit);
-    Ok(Given { mesh, surface, vertex_of, seams, ..given })
+    let joints = joints(cloth, &lips, (&open, &surface.faces), &joined);
+    Ok(Given { mesh, surface, vertex_of, seams, joints, ..given })
 }
 
-/// Gives the two lips of each seam vertices that match.
-fn matched(
-    cloth: &Cloth,
-    given: &Given,
-    warnings: &mut Vec<String>,
-) -> Result<(Sewing, Vec<Stitch>), ModelError> {
-    let (mut sewing, mut sewn, mut stitches) = (Sewing::new(&given.surface), HashSet::new(), Vec::new());
+/// Of the seams that have flaps, or state more than their lips. `faces` has those that the `open` surface's triangles have once it is closed.
+fn joints(cloth: &Cloth, lips: &[Vec<Lip>], (open, faces): (&Surface, &[usize]), joined: &[usize]) -> Joints {
+    let (edges, mut joints) =
+        (HashMap::<_, _>::from_iter(open.edges.iter().map(|edge| (edge.key(), edge))), Joints::new());
+    for (seam, lips) in cloth.seams.iter().zip(lips) {
+        let joint = |index: usize| {
+            let own = lips
+                .iter()
+                .map(|lip| edges.get(&key(lip[index])).copied())
+                .collect::<Option<Vec<&Edge>>>()?;
+            let inner = own.iter().position(|edge| edge.second.is_some());
+            let is_plain = inner.is_none() && own.len() == 2;
+            if is_plain && [seam.angle, seam.stiffness, seam.weight] == [None; 3] {
+                return None;
+            }
+            // Of an inner line's two wings, the base is on its left.
+            let first = inner.unwrap_or(0);
+            let base = own[first].wings().min_by_key(|&wing| open.ends(wing) != lips[first][index])?;
+            let is_flap = |lip: &usize| inner.map_or(*lip >= 2.min(own.len() - 1), |inner| *lip != inner);
+            let flaps = (0..own.len())
+                .filter(is_flap)
+                .flat_map(|lip| own[lip].wings())
+                .map(|wing| faces[wing.triangle]);
+            let joint = Joint {
+                base: faces[base.triangle],
+                flaps: flaps.collect(),
+                angle: seam.angle.or(Some(0.0)),
+                stiffness: seam.stiffness.or((!is_plain && seam.angle.is_none()).then_some(0.0)),
+                weight: seam.weight.unwrap_or(0.0),
+            };
+            Some((key(lips[0][index].map(|end| joined[end])), joint))
+        };
+        joints.extend((0..lips.first().map_or(0, Vec::len)).filter_map(joint));
+    }
+    joints
+}
+
+fn key([a, b]: [usize; 2]) -> [usize; 2] {
+    [a.min(b), a.max(b)]
+}
+
+fn matched(cloth: &Cloth, given: &Given, warnings: &mut Vec<String>) -> Result<Matched, ModelError> {
+    let mut matched = Matched { sewing: Sewing::new(&given.surface), stitches: Vec::new(), lips: Vec::new() };
+    let (Matched { sewing, stitches, lips: all }, mut sewn) = (&mut matched, HashSet::new());
     for (index, seam) in cloth.seams.iter().enumerate() {
         let (part, name) = (Part::Seam(index), seam.name(index));
-        let Some([first, second]) = lips(seam, given, part)? else { continue };
-        let is_new = first.iter().chain(&second).all(|&[a, b]| sewn.insert([a.min(b), a.max(b)]));
+        check(seam, part)?;
+        let lips = lips(seam, given, part)?;
         part.require(
-            is_new,
+            lips.iter().flatten().all(|&ends| sewn.insert(key(ends))),
             "sews an edge that is sewn already",
-            "give each stretch of the boundary to one lip",
+            "give each stretch of the boundary to one lip; where three meet, list them all in one seam",
         )?;
         let ends = |lip: &Lip| [lip[0][0], lip[lip.len() - 1][1]].map(|end| given.surface.positions[end]);
-        let ([a, b], [c, d]) = (ends(&first), ends(&second));
-        if (a - c).norm() + (b - d).norm() > TWISTED * ((a - d).norm() + (b - c).norm()) {
+        let is_twisted = |lip: &Lip| {
+            let ([a, b], [c, d]) = (ends(&lips[0]), ends(lip));
+            (a - c).norm() + (b - d).norm() > TWISTED * ((a - d).norm() + (b - c).norm())
+        };
+        if lips.iter().any(is_twisted) {
             warnings.push(format!(
                 "{name} may be twisted: its ends lie nearer each other in the other direction"
             ));
         }
-        let known = sewing.joins.len();
-        let [own, other] = sewing
-            .sew([&first, &second], |face| given.pattern.as_ref().map_or(1.0, |pattern| pattern.scale(face)));
+        let (known, scale) =
+            (sewing.joins.len(), |face| given.pattern.as_ref().map_or(1.0, |pattern| pattern.scale(face)));
+        let (lips, lengths): (_, Vec<_>) = sewing.sew(&lips, scale).into_iter().unzip();
         let joins = sewing.joins[known..].iter().filter(|ends| ends[0] != ends[1]);
         stitches.extend(joins.map(|&ends| Stitch { seam: index, ends }));
-        if own.max(other) > NOTABLE_GATHER * own.min(other) {
-            warnings.push(format!("{name} gathers {:.4} m into {:.4} m", own.max(other), own.min(other)));
+        let [shortest, longest] =
+            [f64::min, f64::max].map(|pick| lengths.iter().copied().reduce(pick).unwrap_or(0.0));
+        if longest > NOTABLE_GATHER * shortest {
+            warnings.push(format!("{name} gathers {longest:.4} m into {shortest:.4} m"));
         }
+        all.push(lips);
     }
     sewing.keep_edges_apart();
-    Ok((sewing, stitches))
+    Ok(matched)
 }
 
-/// With the second lip turned so that their first ends meet. There are none if both are too short for the mesh to have them.
-fn lips(seam: &Seam, given: &Given, part: Part) -> Result<Option<[Lip; 2]>, ModelError> {
-    let [first, second] = match &seam.lips {
-        Lips::Sides(lips) => lips.each_ref().map(|names| along_sides(names, given, part)),
-        Lips::Vertices(lips) => lips.each_ref().map(|vertices| through_vertices(vertices, given, part)),
-    };
-    let lips = [first?, if seam.direction == Direction::Same { second? } else { reversed(second?) }];
+fn check(seam: &Seam, part: Part) -> Result<(), ModelError> {
+    part.require(
+        seam.angle.is_none_or(|angle| angle.abs() <= PI),
+        "would rest at an angle that passes through the cloth",
+        "give one from -180 to 180 degrees, such as \"90 deg\"",
+    )?;
+    part.require(
+        [seam.stiffness, seam.weight].into_iter().flatten().all(is_non_negative),
+        "has a stiffness or a weight below zero",
+        "give zero or more",
+    )
+}
+
+/// With the later lips turned so that their first ends meet the first's. There are none if all are too short for the mesh to have them.
+fn lips(seam: &Seam, given: &Given, part: Part) -> Result<Vec<Lip>, ModelError> {
+    let mut lips = match &seam.lips {
+        Lips::Sides(lips) => {
+            lips.iter().map(|names| along_sides(names, given, part)).collect::<Result<Vec<_>, _>>()
+        }
+        Lips::Vertices(lips) => lips.iter().map(|vertices| through_vertices(vertices, given, part)).collect(),
+    }?;
+    part.require(lips.len() >= 2, "has fewer than two lips", "list two or more")?;
+    if seam.direction == Direction::Opposite {
+        lips[1..].iter_mut().for_each(|lip| *lip = reversed(std::mem::take(lip)));
+    }
     let has_sides = matches!(&seam.lips, Lips::Sides(names) if names.iter().all(|names| !names.is_empty()));
     if has_sides && lips.iter().all(Vec::is_empty) {
-        return Ok(None);
+        return Ok(Vec::new());
     }
     part.require(
         lips.iter().all(|lip| !lip.is_empty()),
         "has a lip with no length",
         "give each lip a side, or two vertices",
     )?;
-    Ok(Some(lips))
+    Ok(lips)
 }
 
 fn reversed(lip: Lip) -> Lip {
@@ -141,7 +212,7 @@ fn through_vertices(vertices: &[usize], given: &Given, part: Part) -> Result<Lip
         let missing = || {
             part.error(
                 format!("no stretch of the boundary joins the vertices {ends:?}"),
-                "list vertices of one rim, from the lip's first end to its last",
+                "list vertices of one rim or one inner line, from the lip's first end to its last",
             )
         };
         lip.extend(shorter_way(&given.surface, from, to).ok_or_else(missing)?);
@@ -153,6 +224,11 @@ fn shorter_way(surface: &Surface, from: usize, to: usize) -> Option<Lip> {
     let length = |lip: &Lip| {
         lip.iter().map(|&[a, b]| (surface.positions[a] - surface.positions[b]).norm()).sum::<f64>()
     };
+    let is_inner =
+        |vertex| !surface.edges.iter().any(|edge| edge.second.is_none() && edge.ends.contains(&vertex));
+    if is_inner(from) || is_inner(to) {
+        return surface.way(from, to).map(|way| edges(&way));
+    }
     let ways = [true, false].into_iter().filter_map(|with_winding| surface.rim(from, to, with_winding));
     ways.map(|way| edges(&way)).min_by(|a, b| length(a).total_cmp(&length(b))).filter(|_| from != to)
 }

@@ -12,8 +12,10 @@ use crate::numerics::math::add_scaled;
 /// Prepares a start whose seams are welded where the panels lie, and tells whether that is a valid one.
 pub fn weld_in_place(model: &mut Discretization) -> bool {
     let points =
-        model.contact.points(&model.potential.layout, &model.start.x, &model.constraints.placements(0.0));
-    model.contact.world.crossings(&points).is_empty() && prepare_start(model).is_ok()
+        model.contact.points(&model.potential.layout, &model.start.x, &model.constraints.first_placements());
+    model.contact.world.crossings(&points).is_empty()
+        && prepare_start(model).is_ok()
+        && !model.start.is_tangled
 }
 
 /// Checks the start, sets the elements' own unknowns, and opens every gap.

@@ -25,6 +25,14 @@ pub struct Expected {
     pub direction: Option<Vec3>,
 }
 
+#[derive(Clone, Copy)]
+enum Anchor {
+    /// Where it rests.
+    Rigid(Vec3),
+    /// The vertices that it lies between, with their weights.
+    Deforming([(usize, f64); 4]),
+}
+
 pub struct PairModel {
     pub pair: Pair,
     pub closest: Closest,
@@ -40,8 +48,8 @@ pub struct PairModel {
     /// The gradient of the force as parallel edges fade it.
     fading: SVector<f64, 12>,
     pub friction: Option<CoulombFriction>,
-    /// The obstacle, and where its material at the contact rests.
-    anchor: Option<(usize, Vec3)>,
+    /// The obstacle, and its material at the contact.
+    anchor: Option<(usize, Anchor)>,
     pub gradient: SVector<f64, 12>,
     pub hessian: SMatrix<f64, 12, 12>,
 }
@@ -77,9 +85,16 @@ impl PairModel {
                 - (slope * along.transpose() + along * slope.transpose()) * full.force(turning);
         }
         let anchor = contact.world.obstacle_of(&pair).map(|obstacle| {
+            if at.obstacles[obstacle].pose.is_some() {
+                let term = |corner: usize| {
+                    let vertex = contact.world.vertex_of_obstacle(pair.points[corner]);
+                    vertex.map_or((0, 0.0), |vertex| (vertex, closest.weights[corner].abs()))
+                };
+                return (obstacle, Anchor::Deforming(std::array::from_fn(term)));
+            }
             let on_cloth =
                 contact.stencil(&pair).map(|(corner, _)| corners[corner] * closest.weights[corner].abs());
-            (obstacle, at.obstacles[obstacle].rest_of(on_cloth.sum()))
+            (obstacle, Anchor::Rigid(at.obstacles[obstacle].rest_of(on_cloth.sum())))
         });
         let (clearance, energy) = (gap / full.range, pressure.energy(gap));
         Self {
@@ -132,8 +147,16 @@ impl PairModel {
 
     /// How the obstacle's material at the contact moves, if there is one.
     pub fn carried(&self, [from, to]: [&[Placement]; 2]) -> Vec3 {
-        self.anchor
-            .map_or(Vec3::zeros(), |(obstacle, rest)| to[obstacle].place(rest) - from[obstacle].place(rest))
+        let place = |placement: &Placement, anchor: Anchor| match (anchor, &placement.pose) {
+            (Anchor::Rigid(rest), _) => placement.place(rest),
+            (Anchor::Deforming(terms), Some(pose)) => {
+                terms.iter().map(|&(vertex, weight)| pose.points[vertex] * weight).sum()
+            }
+            (Anchor::Deforming(_), None) => Vec3::zeros(),
+        };
+        self.anchor.map_or(Vec3::zeros(), |(obstacle, anchor)| {
+            place(&to[obstacle], anchor) - place(&from[obstacle], anchor)
+        })
     }
 
     /// How each corner of cloth moves, as seen from the obstacle's material if there is one.

@@ -1,7 +1,6 @@
 //! A cloth or an obstacle, as the facets that a search looks at.
 
 use std::collections::{HashMap, HashSet};
-use std::f64::consts::PI;
 use std::ops::Range;
 
 use super::tree::{Tree, arrange};
@@ -19,6 +18,8 @@ pub enum Solid {
     Capsule([Vec3; 2], f64),
     /// Triangles, which need not be closed or form a manifold.
     Faces(Vec<[Vec3; 3]>),
+    /// The same, between vertices that each move on their own.
+    Deforming(Vec<Vec3>, Vec<[usize; 3]>),
 }
 
 /// A triangle, or a segment or point with its last corner repeated. Each vertex and edge of a body
@@ -52,7 +53,7 @@ impl Facet {
     }
 }
 
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub struct Body {
     pub points: Range<u32>,
     /// In the order of a tree's leaves.
@@ -90,6 +91,22 @@ pub fn facets(corners: &[[u32; 3]], rest: &[Vec3], counts: impl Fn([u32; 2]) -> 
     facets
 }
 
+/// A face that has collapsed stays, as a segment.
+fn as_facet([a, b, c]: [u32; 3]) -> [u32; 3] {
+    if a == b || a == c { [b + c - a, a, a] } else { [a, b, c] }
+}
+
+/// The edges that have an odd number of faces.
+pub fn rim(facets: &[Facet]) -> HashSet<[u32; 2]> {
+    let mut odd = HashSet::new();
+    for edge in facets.iter().filter(|facet| facet.is_face()).flat_map(|facet| sides(facet.corners)) {
+        if !odd.remove(&edge) {
+            odd.insert(edge);
+        }
+    }
+    odd
+}
+
 /// Each side's ends, the lower first.
 fn sides([a, b, c]: [u32; 3]) -> [[u32; 2]; 3] {
     [[a, b], [b, c], [c, a]].map(|[from, to]| [from.min(to), from.max(to)])
@@ -114,6 +131,14 @@ impl Body {
                 }
             }
             Solid::Faces(faces) => Self::weld(faces, rest),
+            Solid::Deforming(positions, triangles) => {
+                rest.extend(positions);
+                let corners = Vec::from_iter(
+                    triangles.iter().map(|own| as_facet(own.map(|vertex| first + vertex as u32))),
+                );
+                let facets = facets(&corners, rest, |_| true);
+                Self { is_closed: rim(&facets).is_empty(), facets, ..Self::default() }
+            }
         };
         Self { points: first..rest.len() as u32, ..body }
     }
@@ -128,8 +153,6 @@ impl Body {
                 rest.len() as u32 - 1
             })
         };
-        // A face that has collapsed stays, as a segment.
-        let as_facet = |[a, b, c]: [u32; 3]| if a == b || a == c { [b + c - a, a, a] } else { [a, b, c] };
         let corners: Vec<_> = faces.iter().map(|face| as_facet(face.map(&mut point_at))).collect();
         // For each edge, the direction in which each of its faces leaves it.
         let mut wings: HashMap<_, Vec<Vec3>> = HashMap::new();
@@ -156,15 +179,16 @@ impl Body {
         Self { facets, flat, is_closed: wings.values().all(|wings| wings.len() % 2 == 0), ..Self::default() }
     }
 
-    /// Whether a closed obstacle whose faces look outward has `point` inside, by its solid angle
-    /// (Van Oosterom and Strackee, 1983).
-    pub fn encloses(&self, rest: &[Vec3], point: Vec3) -> bool {
-        let half_angle = |facet: &Facet| {
-            let [a, b, c] = facet.corners.map(|corner| (rest[corner as usize] - point).normalize());
-            a.dot(&b.cross(&c)).atan2(1.0 + a.dot(&b) + b.dot(&c) + c.dot(&a))
-        };
-        self.is_closed
-            && self.resting.may_hold(point)
-            && self.facets.iter().map(half_angle).sum::<f64>() > 1.5 * PI
+    /// For each of its points, those that share a side of a facet with it. They count from its first.
+    pub fn neighbours(&self) -> Vec<Vec<usize>> {
+        let mut neighbours = vec![Vec::new(); self.points.len()];
+        for ends in
+            self.facets.iter().flat_map(|facet| facet.edges().map(|ends| ends.map(|end| facet.corners[end])))
+        {
+            let [a, b] = ends.map(|end| (end - self.points.start) as usize);
+            neighbours[a].push(b);
+            neighbours[b].push(a);
+        }
+        neighbours
     }
 }

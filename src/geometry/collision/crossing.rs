@@ -13,6 +13,9 @@ use super::world::World;
 use crate::numerics::math::Vec3;
 use crate::numerics::sorting::Sorting;
 
+/// A gap below this share of its range is closed.
+pub const CLOSED: f64 = 1e-3;
+
 /// Two facets that cross, or one that is inside a solid.
 #[derive(Clone, Copy, Debug)]
 pub struct Crossing {
@@ -108,7 +111,7 @@ impl World {
     }
 
     /// A pair whose gap is closed, as a crossing of the triangles that it lies in.
-    pub fn crossing_at(&self, at: &Points, pair: &Pair, incidence: &Incidence) -> Crossing {
+    fn crossing_at(&self, at: &Points, pair: &Pair, incidence: &Incidence) -> Crossing {
         let (mut sides, (closest, gap)) = (pair.sides(), self.gap(at, pair));
         sides.order_by_key(|side| self.body_of(side[0]));
         let on_cloth = (0..4).filter(|&corner| sides[0].contains(&pair.points[corner]));
@@ -119,14 +122,20 @@ impl World {
         Crossing { bodies, triangles: sides.map(|side| incidence.triangle_with(side)), place, depth: -gap }
     }
 
-    /// The closed obstacle that a point of cloth is inside.
-    pub fn enclosure(&self, at: &Points, point: u32) -> Option<usize> {
-        (self.cloths..self.bodies.len()).find(|&body| self.is_inside(at, point, body))
+    /// Whether a pair's gap is too small for a barrier to start from.
+    pub fn is_closed(&self, at: &Points, pair: &Pair) -> bool {
+        self.gap(at, pair).1 < CLOSED * self.range(pair).min(self.thinnest())
     }
 
-    pub(super) fn is_inside(&self, at: &Points, point: u32, body: usize) -> bool {
-        self.bodies[body]
-            .encloses(&self.rest, at.obstacles[body - self.cloths].rest_of(at.cloth[point as usize]))
+    /// The crossings, and the gaps that are closed.
+    pub fn faults(&self, at: &Points) -> Vec<Crossing> {
+        let mut crossings = self.crossings(at);
+        let closed = Vec::from_iter(self.near(at).into_iter().filter(|pair| self.is_closed(at, pair)));
+        if !closed.is_empty() {
+            let incidence = self.incidence();
+            crossings.extend(closed.iter().map(|pair| self.crossing_at(at, pair, &incidence)));
+        }
+        crossings
     }
 
     /// A point that is inside a `body`, as a crossing.
@@ -135,7 +144,7 @@ impl World {
             bodies: [self.body_of(point), body],
             triangles: [incidence.triangle_with(&[point]), None],
             place: at.cloth[point as usize],
-            depth: self.distance_to(at, point, body),
+            depth: self.distance_to(&at.obstacles, at.cloth[point as usize], body),
         }
     }
 }

@@ -37,7 +37,8 @@ impl World {
             depths.extend(
                 inside
                     .into_iter()
-                    .map(|point| (self.distance_to(at, point, *solid), at.cloth[point as usize])),
+                    .map(|point| at.cloth[point as usize])
+                    .map(|place| (self.distance_to(&at.obstacles, place, *solid), place)),
             );
         }
         let all = crossings.iter().map(own).chain(depths);

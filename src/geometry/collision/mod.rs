@@ -3,25 +3,32 @@
 mod advance;
 mod body;
 mod closest;
+mod contour;
 mod crossing;
 mod deflection;
 mod depth;
 mod near;
+mod outside;
 mod overlap;
 mod pair;
 mod placement;
+mod posed;
 mod query;
 mod search;
 mod sweep;
+mod tangle;
 #[cfg(test)]
 mod tests;
 mod tree;
+mod winding;
 mod world;
+mod yielding;
 
 pub use body::Solid;
 pub use closest::{Closest, Response};
-pub use crossing::{Crossing, Suspect};
+pub use crossing::{CLOSED, Crossing, Suspect};
 pub use near::Near;
 pub use pair::{Kind, Pair};
-pub use placement::{Placement, Points};
+pub use placement::{Placement, Points, Pose};
+pub use tangle::{Push, Tangle, Untangler};
 pub use world::{ClothSurface, World};

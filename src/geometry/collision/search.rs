@@ -5,7 +5,7 @@ use std::borrow::Cow;
 
 use super::body::{Body, Facet};
 use super::pair::{Kind, Pair};
-use super::placement::{Placement, Points};
+use super::placement::Points;
 use super::tree::{Bounds, Findings, Tree};
 use super::world::World;
 use crate::numerics::math::Vec3;
@@ -93,12 +93,16 @@ impl Motion<'_> {
     /// Visits the pairs of facets that may meet, with their bodies. The first is a cloth's.
     pub fn facets<F: Findings>(&self, visit: impl Fn(&mut F, [&Body; 2], [&Facet; 2]) + Sync) -> F {
         let (bodies, cloths) = (&self.world.bodies, self.world.cloths);
-        let rests = |obstacle: usize| {
-            [self.from, self.to].iter().all(|at| at.obstacles[obstacle] == Placement::default())
-        };
-        let tree = |(index, body): (usize, &Body)| match index >= cloths && rests(index - cloths) {
-            true => Cow::Borrowed(&bodies[index].resting),
-            false => Cow::Owned(self.tree(body)),
+        let tree = |(index, body): (usize, &Body)| {
+            let ends = index
+                .checked_sub(cloths)
+                .map(|obstacle| [self.from, self.to].map(|at| &at.obstacles[obstacle]));
+            match ends {
+                Some([from, to]) if from == to && to.is_in_own_frame() => {
+                    self.world.in_own_frame(index, to).tree
+                }
+                _ => Cow::Owned(self.tree(body)),
+            }
         };
         let trees: Vec<_> = bodies.iter().enumerate().map(tree).collect();
         let mut found = F::default();
@@ -110,9 +114,9 @@ impl Motion<'_> {
             let leaves = |found: &mut F, a: usize, b: usize| {
                 visit(found, pair, [&pair[0].facets[a], &pair[1].facets[b]])
             };
-            if first != second {
+            if second >= cloths || (first != second && !self.world.are_parted) {
                 a.against(b, &mut found, &leaves);
-            } else if pair[0].touches_itself {
+            } else if first == second && pair[0].touches_itself {
                 a.within(&mut found, &leaves);
             }
         }

@@ -1,6 +1,7 @@
 //! A hierarchy of moving boxes. Its shape is fixed, and its boxes are fitted anew for each search.
 
 use std::array::from_fn;
+use std::ops::Range;
 
 use crate::numerics::math::Vec3;
 
@@ -44,6 +45,30 @@ impl Bounds {
             low: from_fn(|index| if a.low[index] < b.low[index] { a.low[index] } else { b.low[index] }),
             high: from_fn(|index| if a.high[index] > b.high[index] { a.high[index] } else { b.high[index] }),
         }
+    }
+
+    /// The least and the greatest corner at the start.
+    fn corners(&self) -> [Vec3; 2] {
+        [self.low, self.high].map(|corner| Vec3::from_fn(|axis, _| corner[axis].into()))
+    }
+
+    pub fn diagonal(&self) -> f64 {
+        let [low, high] = self.corners();
+        (high - low).norm()
+    }
+
+    pub fn distance(&self, point: Vec3) -> f64 {
+        let [low, high] = self.corners();
+        (point.sup(&low).inf(&high) - point).norm()
+    }
+
+    /// Whether the straight line between two points meets the box at the start.
+    pub fn is_met_by(&self, [from, to]: [Vec3; 2]) -> bool {
+        let [low, high] = self.corners().map(|corner| (corner - from).component_div(&(to - from)));
+        let slabs = low.iter().zip(&high).map(|(&a, &b)| (a.min(b), a.max(b)));
+        let (enters, leaves) =
+            slabs.fold((0.0, 1.0), |(enters, leaves), slab| (slab.0.max(enters), slab.1.min(leaves)));
+        enters <= leaves
     }
 
     /// False if a coordinate keeps the boxes apart at both ends of the step.
@@ -99,7 +124,19 @@ impl Tree {
     }
 
     pub fn may_hold(&self, point: Vec3) -> bool {
-        self.0.first().is_some_and(|root| root.may_meet(&Bounds::around(point, point, 0.0)))
+        self.0.first().is_some_and(|root| root.distance(point) == 0.0)
+    }
+
+    /// Shows `enters` each box with its leaves, and goes on into those that it accepts. Of two halves, the one that is nearer to `point` is first.
+    pub fn walk(&self, point: Vec3, mut enters: impl FnMut(&Bounds, Range<usize>) -> bool) {
+        let mut pending = Vec::from_iter(self.root());
+        while let Some(branch) = pending.pop() {
+            if enters(&branch.boxes[0], branch.first..branch.first + branch.leaves()) && branch.leaves() > 1 {
+                let [left, right] = branch.halves();
+                let is_left_nearer = left.boxes[0].distance(point) <= right.boxes[0].distance(point);
+                pending.extend(if is_left_nearer { [right, left] } else { [left, right] });
+            }
+        }
     }
 
     pub fn root(&self) -> Option<Branch<'_>> {

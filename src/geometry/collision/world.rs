@@ -1,11 +1,11 @@
 //! Everything that can touch, and the range within which each pair does.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, HashMap, HashSet};
 
 use super::body::{Body, Solid, facets};
 use super::closest::Closest;
 use super::pair::{Kind, Pair};
-use super::placement::Points;
+use super::placement::{Placement, Points};
 use crate::geometry::mesh::Surface;
 use crate::numerics::math::{Groups, Vec3};
 
@@ -31,10 +31,12 @@ pub struct ClothSurface<'a> {
 }
 
 /// The cloths' points come first, and so do their bodies.
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub struct World {
     pub(super) bodies: Vec<Body>,
     pub(super) cloths: usize,
+    /// Whether the cloths pass through each other, as layers do while they are sewn.
+    pub(super) are_parted: bool,
     thinnest: f64,
     pub(super) rest: Vec<Vec3>,
     body_of: Vec<u32>,
@@ -49,6 +51,8 @@ pub struct World {
     rooms: Vec<Option<f64>>,
     /// The shorter range of a pinned point against a body that it cannot be eased away from.
     tight: BTreeMap<(u32, usize), f64>,
+    /// While a start is untangled: the points that may pass through a body. In one cloth, they pass only each other.
+    pub exempt: HashSet<(u32, usize)>,
 }
 
 impl World {
@@ -118,6 +122,11 @@ impl World {
         self.body_of[point as usize] as usize
     }
 
+    /// A point's place among those of its obstacle, unless it is of cloth.
+    pub fn vertex_of_obstacle(&self, point: u32) -> Option<usize> {
+        (!self.is_cloth(point)).then(|| (point - self.bodies[self.body_of(point)].points.start) as usize)
+    }
+
     /// The bodies of a pair's two simplices.
     #[inline]
     pub fn bodies_of(&self, pair: &Pair) -> [usize; 2] {
@@ -138,8 +147,25 @@ impl World {
     pub fn position(&self, at: &Points, point: u32) -> Vec3 {
         match at.cloth.get(point as usize) {
             Some(&position) => position,
-            None => at.obstacles[self.body_of(point) - self.cloths].place(self.rest[point as usize]),
+            None => self.placed_point(&at.obstacles, point),
         }
+    }
+
+    /// Of an obstacle.
+    #[inline(always)]
+    pub fn placed_point(&self, placements: &[Placement], point: u32) -> Vec3 {
+        let body = self.body_of(point);
+        match &placements[body - self.cloths] {
+            Placement { pose: Some(pose), .. } => {
+                pose.points[(point - self.bodies[body].points.start) as usize]
+            }
+            rigid => rigid.place(self.rest[point as usize]),
+        }
+    }
+
+    /// The shortest edge at a point of cloth.
+    pub(super) fn edge_at(&self, point: u32) -> f64 {
+        self.skin[point as usize] / SKIN
     }
 
     #[inline]
@@ -198,6 +224,14 @@ impl World {
     /// The gap at which a pair begins to touch. It is zero for one that never does.
     pub fn range(&self, pair: &Pair) -> f64 {
         let ([first, second], bodies) = (pair.sides(), self.bodies_of(pair));
+        if !self.exempt.is_empty() {
+            let is_exempt =
+                |side: &[u32], body| side.iter().any(|&point| self.exempt.contains(&(point, body)));
+            let count = usize::from(is_exempt(first, bodies[1])) + usize::from(is_exempt(second, bodies[0]));
+            if count > usize::from(bodies[0] == bodies[1]) {
+                return 0.0;
+            }
+        }
         let mut range = self.full_range(pair);
         let are_neighbours = |a: u32, b: u32| {
             self.neighbours[self.twin[a as usize] as usize].binary_search(&self.twin[b as usize]).is_ok()
@@ -221,6 +255,11 @@ impl World {
     /// Shortens the range between `body` and every simplex that has `point`.
     pub fn tighten(&mut self, point: u32, body: usize, range: f64) {
         self.tight.insert((point, body), range.min(self.tightest(&[point], body)));
+    }
+
+    /// Lets the cloths pass through each other.
+    pub fn part_cloths(&mut self) {
+        self.are_parted = true;
     }
 
     /// Takes over the shortened ranges of a world whose cloths had fewer points.

@@ -9,8 +9,7 @@ use nalgebra::SVector;
 
 use super::cubic;
 use super::cubic::{FACETS, Net};
-use super::error::MeshError;
-use super::surface::Surface;
+use super::surface::{Surface, Wing};
 use crate::numerics::math::Vec3;
 
 /// Edges are then a million times shorter than the first mesh's.
@@ -110,14 +109,14 @@ fn leaves(first: &Surface, apexes: &[usize], cuts: &Cuts) -> (Vec<(Cell, [usize;
 
 impl CubicMesh {
     /// `apexes` has, for each triangle of `first`, the corner that faces its longest side.
-    pub fn new(first: &Surface, apexes: Vec<usize>, cuts: Cuts) -> Result<Self, MeshError> {
+    pub fn new(first: &Surface, apexes: Vec<usize>, cuts: Cuts) -> Self {
         let (leaves, positions) = leaves(first, &apexes, &cuts);
         let (cells, triangles): (Vec<_>, _) = leaves.into_iter().unzip();
         let faces = cells.iter().map(|cell| first.faces[cell.root()]).collect();
-        let corners = Surface::connect(positions, triangles, faces, Vec::new())?;
+        let corners = Surface::connect(positions, triangles, faces, Vec::new());
         let nodes = (0..cells.len()).map(|triangle| nodes_of(&corners, triangle)).collect();
         let leaves = cells.iter().map(|cell| cell.branch).zip(0..).collect();
-        Ok(Self { cuts, first_vertices: first.positions.len(), corners, cells, nodes, apexes, leaves })
+        Self { cuts, first_vertices: first.positions.len(), corners, cells, nodes, apexes, leaves }
     }
 
     pub fn roots(&self) -> impl Iterator<Item = Cell> {
@@ -130,7 +129,7 @@ impl CubicMesh {
     }
 
     /// The same with no cuts.
-    pub fn uncut(&self, first: &Surface) -> Result<Self, MeshError> {
+    pub fn uncut(&self, first: &Surface) -> Self {
         Self::new(first, self.apexes.clone(), Cuts::new())
     }
 
@@ -173,7 +172,7 @@ impl CubicMesh {
     }
 
     /// The flat triangles between the nodes, nine after nine.
-    pub fn facets(&self, positions: Vec<Vec3>, uvs: &[Net<2>]) -> Result<Surface, MeshError> {
+    pub fn facets(&self, positions: Vec<Vec3>, uvs: &[Net<2>]) -> Surface {
         let triangles = self.nodes.iter().flat_map(|nodes| FACETS.map(|facet| facet.map(|node| nodes[node])));
         let faces = self.corners.faces.iter().flat_map(|&face| [face; 9]).collect();
         Surface::connect(positions, triangles.collect(), faces, self.on_facets(uvs))
@@ -191,8 +190,9 @@ fn nodes_of(surface: &Surface, triangle: usize) -> [usize; 10] {
     std::array::from_fn(|node| match node {
         0..3 => surface.triangles[triangle][node],
         3..9 => {
-            let (edge, is_second) = (surface.sides[triangle][(node - 3) / 2], (node - 3) % 2 == 1);
-            first + 2 * edge + usize::from(is_second == (surface.edges[edge].first.triangle == triangle))
+            let (corner, is_second) = ((node - 3) / 2, (node - 3) % 2 == 1);
+            let is_along = surface.sign(Wing { triangle, corner }) > 0.0;
+            first + 2 * surface.sides[triangle][corner] + usize::from(is_second == is_along)
         }
         _ => first + 2 * surface.edges.len() + triangle,
     })

@@ -89,7 +89,7 @@ impl Mesh {
             ));
         }
 
-        let surface = Surface::connect(positions, triangles, faces, uvs)?;
+        let surface = Surface::connect(positions, triangles, faces, uvs);
         repairs.extend(check_shapes(&surface)?);
         let (surface, reversed) = surface.oriented()?;
         if reversed > 0 {
@@ -125,7 +125,7 @@ impl Surface {
             self.triangles[triangle].swap(1, 2);
             self.uvs.get_mut(triangle).into_iter().for_each(|uvs| uvs.swap(1, 2));
         }
-        Ok((Self::connect(self.positions, self.triangles, self.faces, self.uvs)?, reversed.len()))
+        Ok((Self::connect(self.positions, self.triangles, self.faces, self.uvs), reversed.len()))
     }
 }
 
@@ -164,8 +164,8 @@ fn reversed_triangles(surface: &Surface) -> Result<Vec<usize>, MeshError> {
                 Some(_) => return Err(MeshError::OneSided { face: surface.faces[triangle] }),
                 None => piece.push(triangle),
             }
-            for edge in surface.sides[triangle].map(|edge| surface.edges[edge]) {
-                let Some(second) = edge.second else { continue };
+            for edge in surface.sides[triangle].map(|edge| &surface.edges[edge]) {
+                let Some(second) = edge.second.filter(|_| !edge.is_junction()) else { continue };
                 // Triangles that agree run along their common edge in opposite directions.
                 let disagree = surface.triangles[second.triangle][(second.corner + 1) % 3] == edge.ends[0];
                 pending.push((edge.first.triangle + second.triangle - triangle, flip != disagree));

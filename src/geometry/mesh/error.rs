@@ -19,7 +19,7 @@ pub enum MeshError {
     #[error("face {face} crosses itself")]
     #[non_exhaustive]
     Crossed { face: usize },
-    #[error("faces {faces:?} share one edge, and cloth can have only two at an edge")]
+    #[error("faces {faces:?} share one edge, and cloth that tears can have only two at an edge")]
     #[non_exhaustive]
     NonManifold { faces: [usize; 3] },
     #[error("the surface is one-sided, like a Möbius strip, at face {face}")]

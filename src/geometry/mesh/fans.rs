@@ -1,6 +1,5 @@
 //! Groups of triangles that edges join: the fans round a vertex, and the islands of a pattern.
 
-use super::error::MeshError;
 use super::surface::{Edge, Surface, Wing};
 use crate::numerics::math::{Groups, Vec2};
 
@@ -25,7 +24,7 @@ impl Surface {
     }
 
     /// Gives the triangles of `fan` a new vertex in place of `vertex`, for each of the `splits` in turn.
-    pub fn split(&self, splits: &[(usize, Vec<usize>)]) -> Result<Self, MeshError> {
+    pub fn split(&self, splits: &[(usize, Vec<usize>)]) -> Self {
         let (mut positions, mut triangles) = (self.positions.clone(), self.triangles.clone());
         for (vertex, fan) in splits {
             for &triangle in fan {
@@ -38,7 +37,7 @@ impl Surface {
     }
 
     /// The same vertices, and only the `kept` triangles.
-    pub fn with_only(&self, kept: &[usize]) -> Result<Self, MeshError> {
+    pub fn with_only(&self, kept: &[usize]) -> Self {
         let (triangles, faces) =
             kept.iter().map(|&triangle| (self.triangles[triangle], self.faces[triangle])).unzip();
         Self::connect(
@@ -49,25 +48,26 @@ impl Surface {
         )
     }
 
-    /// Whether the UVs run on across an edge, with no gap and no fold.
-    pub fn is_inside_island(&self, edge: &Edge) -> bool {
+    /// Two wings of an edge across which the UVs run on, with no gap and no fold.
+    pub fn wings_of_island(&self, edge: &Edge) -> Option<[Wing; 2]> {
         let from_tip = |wing: Wing| -> [Vec2; 3] {
-            [0, 1, 2].map(|step| self.uvs[wing.triangle][(wing.corner + step) % 3])
+            let steps = if self.sign(wing) > 0.0 { [0, 1, 2] } else { [0, 2, 1] };
+            steps.map(|step| self.uvs[wing.triangle][(wing.corner + step) % 3])
         };
-        edge.second.is_some_and(|second| {
-            let ([tip, start, end], [other_tip, other_end, other_start]) =
-                (from_tip(edge.first), from_tip(second));
+        let run_on = |wings: &[Wing; 2]| {
+            let [[tip, start, end], [other_tip, other_start, other_end]] = wings.map(from_tip);
             let side = |point: Vec2| (end - start).perp(&(point - start));
             (start - other_start).norm() + (end - other_end).norm() <= 1e-6 * (end - start).norm()
                 && side(tip) * side(other_tip) < 0.0
-        })
+        };
+        edge.couples().find(run_on)
     }
 
     /// Each triangle's island of the UVs, counted from zero.
     pub fn islands(&self) -> Vec<usize> {
         let mut groups = Groups::new(self.triangles.len());
-        for edge in self.edges.iter().filter(|edge| self.is_inside_island(edge)) {
-            edge.wings().for_each(|wing| groups.join(edge.first.triangle, wing.triangle));
+        for [first, second] in self.edges.iter().filter_map(|edge| self.wings_of_island(edge)) {
+            groups.join(first.triangle, second.triangle);
         }
         groups.labels()
     }

@@ -18,13 +18,14 @@ mod surface;
 #[cfg(test)]
 mod tests;
 mod triangles;
+mod tube;
 
 pub use bisection::{Cell, CubicMesh, Cuts};
 pub use count::Count;
 pub(crate) use error::MAX_VERTICES;
 pub use error::MeshError;
 pub use polygon::triangulate;
-pub use sew::Sewing;
+pub use sew::{Lip, Sewing};
 pub(crate) use shape::contour;
 pub use shape::{
     Contour, Curve, Outline, Polyline, Shape, arc, arc_through, bezier, corners_of, divided, length, middle,

@@ -1,6 +1,5 @@
 //! Uniform refinement: each triangle becomes four.
 
-use super::error::MeshError;
 use super::surface::{Edge, Surface};
 use crate::numerics::math::Vec3;
 
@@ -12,7 +11,7 @@ impl Surface {
     ///
     /// Where the surface is smooth, a new vertex lies on the cubic that is square to the normals at
     /// the edge's ends. On the chord, it would refine a shell into a box of flat facets.
-    pub fn refined(&self) -> Result<Self, MeshError> {
+    pub fn refined(&self) -> Self {
         let (stars, first) = (self.stars(), self.positions.len());
         let middles = self.edges.iter().map(|edge| {
             let [start, end] = self.tilts(edge, &stars, |_, normal| normal);
@@ -47,7 +46,7 @@ impl Surface {
         if edge.second.is_some_and(|wing| normal(wing.triangle).dot(&normal(edge.first.triangle)) < SMOOTH) {
             return [Vec3::zeros(); 2];
         }
-        let across = edge.wings().map(|wing| normal(wing.triangle)).sum::<Vec3>().normalize();
+        let across = edge.wings().take(2).map(|wing| normal(wing.triangle)).sum::<Vec3>().normalize();
         edge.ends.map(|vertex| {
             let smooth =
                 stars[vertex].iter().copied().filter(|&triangle| normal(triangle).dot(&across) >= SMOOTH);

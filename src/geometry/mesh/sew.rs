@@ -1,4 +1,4 @@
-//! Joins stretches of a flat pattern's boundary, whatever their lengths and their numbers of vertices.
+//! Joins lines of a flat pattern, whatever their lengths and their numbers of vertices.
 //!
 //! A point of one lip meets the point at the same share of the other's length. Vertices that are each other's
 //! nearest slide along their lips until they meet. Every other vertex gets a new partner, which splits a triangle.
@@ -9,6 +9,7 @@ use super::error::MeshError;
 use super::surface::Surface;
 use super::triangles::Mesh;
 use crate::numerics::math::{Groups, Vec2, Vec3};
+use crate::numerics::sorting::Sorting;
 
 /// A vertex at which a lip turns by more than this angle is a corner of the pattern, and does not slide.
 const CORNER: f64 = 0.35;
@@ -24,9 +25,21 @@ struct Stitch {
     uvs: [Vec2; 2],
 }
 
-/// A place on a lip that has vertices: two where one panel's side ends and the next begins.
+/// Edges, one after another.
+pub type Lip = Vec<[usize; 2]>;
+
+/// A place along a seam at which some of its lips have vertices.
+#[derive(Clone)]
 struct Station {
     share: f64,
+    is_corner: bool,
+    stops: Vec<Stop>,
+}
+
+/// What one lip has there: two vertices where one panel's side ends and the next begins.
+#[derive(Clone)]
+struct Stop {
+    lip: usize,
     vertices: Vec<usize>,
     is_corner: bool,
 }
@@ -49,50 +62,39 @@ impl Sewing {
         Self { mesh, stars: surface.stars(), joins: Vec::new(), sewn: BTreeSet::new(), splits: Vec::new() }
     }
 
-    /// Joins two lips, first end to first end, and returns their lengths. Each is a list of boundary edges that no
-    /// other seam has. `scale` takes a face's UVs to metres.
-    pub fn sew(&mut self, lips: [&[[usize; 2]]; 2], scale: impl Fn(usize) -> f64) -> [f64; 2] {
-        self.sewn.extend(lips.into_iter().flatten().copied().map(key));
-        let measured = lips.map(|lip| self.stitches(lip, &scale));
-        let stitches = [&measured[0].0, &measured[1].0];
-        let mut stations = stitches.map(|stitches| stations(stitches));
-        let partners = partners(&stations);
-        for &[a, b] in &partners {
-            let [first, second] = [&stations[0][a], &stations[1][b]];
-            let share = match (first.is_corner, second.is_corner) {
-                (true, false) => first.share,
-                (false, true) => second.share,
-                _ => (first.share + second.share) / 2.0,
-            };
-            self.joins
-                .extend(first.vertices.iter().flat_map(|&a| second.vertices.iter().map(move |&b| [a, b])));
-            for (lip, index) in [a, b].into_iter().enumerate() {
-                let station = &mut stations[lip][index];
-                station.share = share;
-                if !station.is_corner {
-                    self.slide(station.vertices[0], point(stitches[lip], share));
+    /// Joins lips, first end to first end, and returns each with its new vertices, and its length. No other seam has their
+    /// edges. `scale` takes a face's UVs to metres.
+    pub fn sew(&mut self, lips: &[Lip], scale: impl Fn(usize) -> f64) -> Vec<(Lip, f64)> {
+        let (stitches, lengths): (Vec<_>, Vec<_>) = lips.iter().map(|lip| self.stitches(lip, &scale)).unzip();
+        let of_lips = stitches.iter().enumerate().map(|(lip, stitches)| stations(lip, stitches));
+        let mut stations = of_lips.reduce(merged).unwrap_or_default();
+        for station in &stations {
+            for stop in station.stops.iter().filter(|stop| !stop.is_corner && station.stops.len() > 1) {
+                self.slide(stop.vertices[0], point(&stitches[stop.lip], station.share));
+            }
+        }
+        let mut sewn = vec![Lip::new(); lips.len()];
+        for lip in (0..lips.len()).rev() {
+            // The edges as cut that have begun, and the last vertex.
+            let (mut begun, mut last) = (0, None);
+            for station in &mut stations {
+                let known = station.stops.iter().position(|stop| stop.lip == lip);
+                if known.is_none() {
+                    let [from, to] = stitches[lip][begun.clamp(1, stitches[lip].len()) - 1].ends;
+                    let new = self.insert([last.unwrap_or(from), to], point(&stitches[lip], station.share));
+                    station.stops.push(Stop { lip, vertices: vec![new], is_corner: false });
                 }
+                let vertices = &station.stops[known.unwrap_or(station.stops.len() - 1)].vertices;
+                sewn[lip].extend(last.map(|last| [last, vertices[0]]));
+                (begun, last) = (begun + usize::from(known.is_some()), vertices.last().copied());
             }
         }
-        for (lip, other) in [(0, 1), (1, 0)] {
-            // The last new vertex, and the edge as cut that it is on.
-            let mut last = None;
-            let single =
-                (0..stations[lip].len()).filter(|&index| partners.iter().all(|pair| pair[lip] != index));
-            for station in single.map(|index| &stations[lip][index]) {
-                let edge = stations[other]
-                    .partition_point(|known| known.share < station.share)
-                    .clamp(1, stitches[other].len())
-                    - 1;
-                let [from, to] = stitches[other][edge].ends;
-                let from = last.filter(|&(_, on)| on == edge).map_or(from, |(vertex, _)| vertex);
-                let new = self.insert([from, to], point(stitches[other], station.share));
-                self.sewn.extend([[from, new], [to, new]]);
-                self.joins.extend(station.vertices.iter().map(|&vertex| [vertex, new]));
-                last = Some((new, edge));
-            }
+        for Station { stops, .. } in &stations {
+            let others = || stops[1..].iter().flat_map(|stop| &stop.vertices);
+            self.joins.extend(stops[0].vertices.iter().flat_map(|&a| others().map(move |&b| [a, b])));
         }
-        measured.map(|lip| lip.1)
+        self.sewn.extend(sewn.iter().flatten().copied().map(key));
+        sewn.into_iter().zip(lengths).collect()
     }
 
     /// For each vertex, the one that it will be once the seams are closed.
@@ -134,7 +136,7 @@ impl Sewing {
     }
 
     /// The surface with its seams still open.
-    pub fn open(&self) -> Result<Surface, MeshError> {
+    pub fn open(&self) -> Surface {
         self.surface(self.mesh.positions.clone(), |vertex| vertex)
     }
 
@@ -147,10 +149,10 @@ impl Sewing {
             sums[vertex] = (sums[vertex].0 + position, sums[vertex].1 + 1.0);
         }
         let positions = sums.into_iter().map(|(sum, count)| sum / count).collect();
-        Ok(self.surface(positions, |vertex| joined[vertex])?.oriented()?.0)
+        Ok(self.surface(positions, |vertex| joined[vertex]).oriented()?.0)
     }
 
-    fn surface(&self, positions: Vec<Vec3>, vertex: impl Fn(usize) -> usize) -> Result<Surface, MeshError> {
+    fn surface(&self, positions: Vec<Vec3>, vertex: impl Fn(usize) -> usize) -> Surface {
         let (mesh, kept) = (&self.mesh, self.whole_triangles(&self.joined()));
         Surface::connect(
             positions,
@@ -168,7 +170,7 @@ impl Sewing {
         })
     }
 
-    /// The one on a boundary edge.
+    /// The one on a boundary edge, or either of an inner one.
     fn wing(&self, ends: [usize; 2]) -> (usize, [usize; 2]) {
         self.wings(ends).next_back().expect("a lip runs along edges")
     }
@@ -195,10 +197,12 @@ impl Sewing {
     }
 
     fn insert(&mut self, ends: [usize; 2], (position, uv): (Vec3, Vec2)) -> usize {
-        let ((triangle, corners), new) = (self.wing(ends), self.mesh.positions.len());
+        let new = self.mesh.positions.len();
         self.mesh.positions.push(position);
         self.stars.push(Vec::new());
-        self.split(triangle, corners, new, uv);
+        for (triangle, corners) in Vec::from_iter(self.wings(ends)) {
+            self.split(triangle, corners, new, uv);
+        }
         self.splits.push([ends[0], ends[1], new]);
         new
     }
@@ -223,26 +227,48 @@ fn key([a, b]: [usize; 2]) -> [usize; 2] {
     [a.min(b), a.max(b)]
 }
 
-/// One before each stitch, and one after the last.
-fn stations(stitches: &[Stitch]) -> Vec<Station> {
-    let end = |share, vertex| Station { share, vertices: vec![vertex], is_corner: true };
+/// One before each stitch of a lip, and one after the last.
+fn stations(lip: usize, stitches: &[Stitch]) -> Vec<Station> {
+    let station = |share, vertices, is_corner| Station {
+        share,
+        is_corner,
+        stops: vec![Stop { lip, vertices, is_corner }],
+    };
     let between = stitches.windows(2).map(|pair| {
         let [before, after] = [&pair[0], &pair[1]];
         let mut vertices = vec![before.ends[1], after.ends[0]];
         vertices.dedup();
         let turn = (before.uvs[1] - before.uvs[0]).angle(&(after.uvs[1] - after.uvs[0]));
-        Station {
-            share: after.shares[0],
-            is_corner: vertices.len() > 1 || before.uvs[1] != after.uvs[0] || turn > CORNER,
-            vertices,
-        }
+        let is_corner = vertices.len() > 1 || before.uvs[1] != after.uvs[0] || turn > CORNER;
+        station(after.shares[0], vertices, is_corner)
     });
-    let last = end(1.0, stitches[stitches.len() - 1].ends[1]);
-    [end(0.0, stitches[0].ends[0])].into_iter().chain(between).chain([last]).collect()
+    let last = station(1.0, vec![stitches[stitches.len() - 1].ends[1]], true);
+    [station(0.0, vec![stitches[0].ends[0]], true)].into_iter().chain(between).chain([last]).collect()
+}
+
+/// The stations of both in order, with those that meet made one.
+fn merged(mut first: Vec<Station>, second: Vec<Station>) -> Vec<Station> {
+    let partners = partners([&first, &second]);
+    for (index, other) in second.into_iter().enumerate() {
+        let Some(&[own, _]) = partners.iter().find(|pair| pair[1] == index) else {
+            first.push(other);
+            continue;
+        };
+        let own = &mut first[own];
+        own.share = match (own.is_corner, other.is_corner) {
+            (true, false) => own.share,
+            (false, true) => other.share,
+            _ => (own.share + other.share) / 2.0,
+        };
+        own.is_corner |= other.is_corner;
+        own.stops.extend(other.stops);
+    }
+    first.order_by(|a, b| a.share.total_cmp(&b.share));
+    first
 }
 
 /// The pairs of stations that meet.
-fn partners(lips: &[Vec<Station>; 2]) -> Vec<[usize; 2]> {
+fn partners(lips: [&[Station]; 2]) -> Vec<[usize; 2]> {
     let nearest = |lip: &[Station], share: f64| {
         let after = lip.partition_point(|station| station.share < share).clamp(1, lip.len() - 1);
         if share - lip[after - 1].share < lip[after].share - share { after - 1 } else { after }

@@ -93,7 +93,10 @@ pub fn swerves_in(surface: &Surface, uvs: &[Net<2>]) -> Vec<Swerve> {
         let own = uvs.get(wing.triangle).map(|net| flat_swerve(net, wing.corner));
         own.filter(|own| own.iter().all(|offset| offset.norm().is_finite())).unwrap_or_default()
     };
-    let of_edge = |edge: &Edge| match (of_wing(edge.first), edge.second.map(of_wing)) {
+    let of_edge = |edge: &Edge| match (
+        of_wing(edge.first),
+        edge.second.filter(|&wing| surface.sign(wing) < 0.0).map(of_wing),
+    ) {
         ([a, b], Some([c, d])) => [(a - d) / 2.0, (b - c) / 2.0],
         (own, None) => own,
     };
@@ -104,7 +107,7 @@ impl Surface {
     /// An edge's chord, and the same turned to the left within the surface.
     fn axes(&self, edge: &Edge) -> [Vec3; 2] {
         let normal: Vec3 =
-            edge.wings().filter_map(|wing| self.area_vector(wing.triangle).try_normalize(0.0)).sum();
+            edge.wings().take(2).filter_map(|wing| self.area_vector(wing.triangle).try_normalize(0.0)).sum();
         [self.along(edge), normal.try_normalize(0.0).unwrap_or_default().cross(&self.along(edge))]
     }
 
@@ -163,9 +166,9 @@ impl Surface {
     /// Given each edge's bulge.
     pub fn nets(&self, bulges: &[Bulge<3>]) -> Vec<Net<3>> {
         let net = |triangle: usize| {
-            let own = self.sides[triangle].map(|edge| {
-                let [first, second] = bulges[edge];
-                if self.edges[edge].first.triangle == triangle { [first, second] } else { [second, first] }
+            let own = [0, 1, 2].map(|corner| {
+                let [first, second] = bulges[self.sides[triangle][corner]];
+                if self.sign(Wing { triangle, corner }) > 0.0 { [first, second] } else { [second, first] }
             });
             cubic::net(self.corners(triangle), own)
         };

@@ -1,9 +1,8 @@
-//! An oriented manifold of triangles that all have area.
+//! Triangles that all have area, and their edges. Those that share an edge are wound alike, except at a junction of three or more.
 
 use std::cmp::Reverse;
 use std::collections::{BinaryHeap, HashMap};
 
-use super::error::MeshError;
 use crate::numerics::math::{Groups, Vec2, Vec3, extent};
 use crate::numerics::sorting::Sorting;
 
@@ -14,12 +13,14 @@ pub struct Wing {
     pub corner: usize,
 }
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Debug)]
 pub struct Edge {
     /// In the direction in which the first wing runs along the edge.
     pub ends: [usize; 2],
     pub first: Wing,
     pub second: Option<Wing>,
+    /// Those of a junction, past the second.
+    pub more: Vec<Wing>,
 }
 
 #[derive(Clone, Debug)]
@@ -42,7 +43,7 @@ impl Surface {
         triangles: Vec<[usize; 3]>,
         faces: Vec<usize>,
         uvs: Vec<[Vec2; 3]>,
-    ) -> Result<Self, MeshError> {
+    ) -> Self {
         let mut edges: Vec<Edge> = Vec::new();
         let mut sides = vec![[0; 3]; triangles.len()];
         let mut known = HashMap::new();
@@ -52,18 +53,14 @@ impl Surface {
                 let wing = Wing { triangle, corner };
                 let index = *known.entry((ends[0].min(ends[1]), ends[0].max(ends[1]))).or_insert(edges.len());
                 match edges.get_mut(index) {
-                    None => edges.push(Edge { ends, first: wing, second: None }),
+                    None => edges.push(Edge { ends, first: wing, second: None, more: Vec::new() }),
                     Some(Edge { second: second @ None, .. }) => *second = Some(wing),
-                    Some(Edge { first, second: Some(second), .. }) => {
-                        return Err(MeshError::NonManifold {
-                            faces: [*first, *second, wing].map(|wing| faces[wing.triangle]),
-                        });
-                    }
+                    Some(Edge { more, .. }) => more.push(wing),
                 }
                 sides[triangle][corner] = index;
             }
         }
-        Ok(Self { positions, triangles, faces, uvs, edges, sides })
+        Self { positions, triangles, faces, uvs, edges, sides }
     }
 
     pub fn corners(&self, triangle: usize) -> [Vec3; 3] {
@@ -188,9 +185,38 @@ impl Surface {
         distances
     }
 
+    /// The vertices of the shortest way along edges, if there is one.
+    pub fn way(&self, from: usize, to: usize) -> Option<Vec<usize>> {
+        let (stars, mut onward) = (self.stars(), vec![None; self.positions.len()]);
+        let mut front = BinaryHeap::from([Reverse((0, to, to))]);
+        while let Some(Reverse((bits, vertex, next))) = front.pop().filter(|_| onward[from].is_none()) {
+            if onward[vertex].is_none() {
+                onward[vertex] = Some(next);
+                let length = |other: usize| {
+                    f64::from_bits(bits) + (self.positions[other] - self.positions[vertex]).norm()
+                };
+                let around = stars[vertex].iter().flat_map(|&triangle| self.triangles[triangle]);
+                front.extend(around.map(|other| Reverse((length(other).to_bits(), other, vertex))));
+            }
+        }
+        onward[from]?;
+        Some(std::iter::successors(Some(from), |&vertex| onward[vertex].filter(|_| vertex != to)).collect())
+    }
+
     /// Whether two of the triangle's sides are on the boundary.
     pub fn is_ear(&self, triangle: usize) -> bool {
         self.sides[triangle].iter().filter(|&&edge| self.edges[edge].second.is_none()).count() == 2
+    }
+
+    /// One if the side of a triangle that faces a `corner` runs as its edge does, and else minus one.
+    pub fn sign(&self, Wing { triangle, corner }: Wing) -> f64 {
+        let start = self.edges[self.sides[triangle][corner]].ends[0];
+        if self.triangles[triangle][(corner + 1) % 3] == start { 1.0 } else { -1.0 }
+    }
+
+    /// The ends of a wing's side, in the sense of its triangle's winding.
+    pub fn ends(&self, wing: Wing) -> [usize; 2] {
+        [1, 2].map(|step| self.triangles[wing.triangle][(wing.corner + step) % 3])
     }
 
     /// The vertex at the tip of a wing.
@@ -205,12 +231,18 @@ impl Edge {
         [self.ends[0].min(self.ends[1]), self.ends[0].max(self.ends[1])]
     }
 
-    /// One for the first wing's triangle, and minus one for the second's.
-    pub fn sign(&self, triangle: usize) -> f64 {
-        if triangle == self.first.triangle { 1.0 } else { -1.0 }
+    pub fn is_junction(&self) -> bool {
+        !self.more.is_empty()
     }
 
-    pub fn wings(&self) -> impl Iterator<Item = Wing> {
-        [Some(self.first), self.second].into_iter().flatten()
+    pub fn wings(&self) -> impl Iterator<Item = Wing> + Clone {
+        [self.first].into_iter().chain(self.second).chain(self.more.iter().copied())
+    }
+
+    /// Each two of its wings, once.
+    pub fn couples(&self) -> impl Iterator<Item = [Wing; 2]> {
+        self.wings()
+            .enumerate()
+            .flat_map(|(index, first)| self.wings().skip(index + 1).map(move |second| [first, second]))
     }
 }

@@ -168,7 +168,8 @@ fn surfaces_that_cannot_be_cloth_are_refused_by_face() {
     ];
     let error = |triangles: &[[usize; 3]]| mesh(&points, triangles).clean().err().unwrap();
     assert_eq!(error(&[[0, 1, 2], [0, 1, 5]]), MeshError::Sliver { face: 2 });
-    assert_eq!(error(&[[0, 1, 2], [0, 1, 3], [0, 1, 4]]), MeshError::NonManifold { faces: [1, 2, 3] });
+    let junction = mesh(&points, &[[0, 1, 2], [0, 1, 3], [0, 1, 4]]).clean().unwrap().surface;
+    assert_eq!(junction.edges.iter().map(|edge| edge.wings().count()).max(), Some(3));
     assert!(matches!(
         error(&[[0, 1, 2], [1, 2, 3], [2, 3, 4], [3, 4, 0], [4, 0, 1]]),
         MeshError::OneSided { .. }

@@ -63,7 +63,13 @@ pub fn film_record(film: &Film) -> Record {
     for (index, shot) in film.shots.iter().enumerate() {
         let mut own = Record::default();
         own.put_bytes("label", shot.label.clone().into());
-        for (name, packed) in AXES.iter().zip(&shot.positions).chain(FIELD_KEYS.iter().zip(&shot.fields)) {
+        let poses = shot
+            .poses
+            .iter()
+            .enumerate()
+            .flat_map(|(index, pose)| pose_keys(index).into_iter().zip(pose.iter().flatten()));
+        let named = AXES.iter().zip(&shot.positions).chain(FIELD_KEYS.iter().zip(&shot.fields));
+        for (name, packed) in named.map(|(name, packed)| (name.to_string(), packed)).chain(poses) {
             own.put_numbers(&format!("{name}/range"), packed.range.into());
             own.put_bytes(&format!("{name}/shares"), packed.shares.as_flattened().into());
         }
@@ -73,6 +79,10 @@ pub fn film_record(film: &Film) -> Record {
         record.nest(&format!("shot/{index}"), own);
     }
     record
+}
+
+fn pose_keys(obstacle: usize) -> [String; 3] {
+    AXES.map(|axis| format!("pose/{obstacle}/{axis}"))
 }
 
 pub fn film_of(record: &Record) -> Option<Film> {
@@ -97,12 +107,15 @@ fn shot_of(record: &Record) -> Option<Shot> {
     let points = |name| {
         Some(Vec::from_iter(record.rows::<3>(name)?.iter().map(|point| point.map(|value| value as f32))))
     };
+    let obstacles: Vec<_> = record.rows::<3>("obstacles")?.as_chunks().0.into();
+    let pose = |index| all(&pose_keys(index).each_ref().map(String::as_str))?.try_into().ok();
     Some(Shot {
+        poses: (0..obstacles.len()).map(pose).collect(),
         label: record.text("label")?,
         positions: all(&AXES)?.try_into().ok()?,
         fields: all(&FIELD_KEYS)?.try_into().ok()?,
         pins: points("pins")?,
         springs: points("springs")?.as_chunks().0.into(),
-        obstacles: record.rows::<3>("obstacles")?.as_chunks().0.into(),
+        obstacles,
     })
 }

@@ -7,6 +7,7 @@ pub mod obj;
 pub mod pattern;
 pub mod pc2;
 mod ply;
+pub mod poses;
 pub mod sealed;
 mod soup;
 mod stl;

@@ -60,10 +60,11 @@ fn draw(sketch: &Sketch, top: f64, out: &mut String) -> f64 {
                 &format!("<path class=\"lip\" style=\"stroke:{color}\" d=\"{}\"/>\n", pen(*panel).path(line));
             *out += &text("seam", pen(*panel).beside(line, 12, -11.0).0, &index.to_string(), color);
         }
-        let [first, second] = seam.lengths().map(|length| 1e3 * length);
+        let lengths =
+            Vec::from_iter(seam.lengths().map(|length| format!("{:.1}", 1e3 * length))).join(" and ");
         let at =
             Vec2::new(MARGIN + WIDTH / 2.0 * (index / rows) as f64, bottom + LINE * (index % rows) as f64);
-        *out += &text("row", at, &format!("{}: {first:.1} and {second:.1} mm", seam.name), color);
+        *out += &text("row", at, &format!("{}: {lengths} mm", seam.name), color);
     }
     sketch.panels.iter().enumerate().for_each(|(index, panel)| *out += &pen(index).labels(panel));
     bottom + LINE * rows as f64 + MARGIN

@@ -3,7 +3,7 @@
 use std::io;
 use std::io::Write;
 
-use nalgebra::{Matrix3, Rotation3};
+use nalgebra::Rotation3;
 
 use super::canvas::{Canvas, Color, OBSTACLE};
 use crate::geometry::mesh::Mesh;
@@ -27,15 +27,10 @@ pub fn write(out: &mut dyn Write, film: &Film, state: &State) -> io::Result<()> 
             * Rotation3::new(Vec3::y() * VIEW[0])
             * state.model.0.upright();
         let cloth: Vec<_> = shot.points().iter().map(|at| turn * at).collect();
-        let placed = |((points, triangles), &[x, y, z, shift]): ((Vec<Vec3>, _), &[[f64; 3]; 4])| {
-            (
-                Vec::from_iter(
-                    points.iter().map(|at| turn * (Matrix3::from([x, y, z]) * at + Vec3::from(shift))),
-                ),
-                triangles,
-            )
+        let placed = |(index, (rest, triangles)): (usize, (Vec<Vec3>, _))| {
+            (Vec::from_iter(shot.obstacle(index, &rest).iter().map(|at| turn * at)), triangles)
         };
-        let obstacles: Vec<_> = film.scenery(state).into_iter().zip(&shot.obstacles).map(placed).collect();
+        let obstacles: Vec<_> = film.scenery(state).into_iter().enumerate().map(placed).collect();
         let with_cloth = obstacles.iter().map(|obstacle| [bounds(&obstacle.0), bounds(&cloth)].concat());
         let framed = with_cloth
             .filter(|corners| extent(corners) < FRAMED * extent(&cloth))

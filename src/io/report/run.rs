@@ -71,7 +71,13 @@ pub struct Run {
 impl Run {
     /// Removes what an earlier run left that would pass for this one's, and records the start.
     pub fn new(scene: &Scene, folder: Folder, simulation: Simulation) -> Result<Self, RunError> {
-        let cloths: Vec<_> = simulation.state().cloths().map(|cloth| cloth.name()).collect();
+        let posed = Vec::from_iter(simulation.state().posed_obstacles().map(|obstacle| obstacle.0));
+        let cloths: Vec<_> = simulation
+            .state()
+            .cloths()
+            .map(|cloth| cloth.name())
+            .chain(posed.iter().map(String::as_str))
+            .collect();
         let (folder, inputs) = (folder.listing(), scene.origin.paths());
         let tables =
             ["energy.csv", "probes.csv", "contact.csv", "supports.csv", "newton.csv"].map(String::from);

@@ -49,6 +49,8 @@ pub fn summary(solution: &Solution) -> Value {
         "meshes": Vec::from_iter(simulation.mesh_levels().iter().map(mesh_level)),
         "spread": solution.spread().map(|spread| self::spread(solution, &spread)),
         "seam_gap": state.seam_gap(),
+        "untangled": simulation.statistics.repair.map(|repair| json!({ "places": repair.places, "distance": repair.distance })),
+        "yielded": simulation.statistics.dent.map(|dent| dent.depth),
         "reaction": state.reaction().as_slice(),
         "energy": named.map(|(name, energy)| (name.to_owned(), json!(energy))).collect::<Map<_, _>>(),
         "probes": scene.quantities(state).into_iter().collect::<Value>(),

@@ -1,10 +1,10 @@
-//! The tables of pins, handles, forces, line loads, masses, velocities, creases, imperfections, drag and wind.
+//! The tables of pins, handles, forces, line loads, elastics, masses, velocities, creases, imperfections, drag and wind.
 
 use super::reader::Reader;
-use crate::description::{Drag, Force, Handle, Imperfection, Pin, Selection, Wind};
+use crate::description::{Drag, Elastic, Force, Handle, Imperfection, Pin, Selection, Wind};
 use crate::document::{InputError, Table, Value};
 use crate::numerics::math::Vec3;
-use crate::units::{ANGLE, DAMPING, DENSITY, Dimension, LENGTH, MASS, RATE, RATIO, SPEED, TIME};
+use crate::units::{ANGLE, DAMPING, DENSITY, Dimension, FORCE, LENGTH, MASS, RATE, RATIO, SPEED, TIME};
 
 const SELECTORS: [&str; 6] = ["vertices", "box", "line", "sphere", "nearest", "side"];
 
@@ -41,6 +41,12 @@ pub fn pin(value: &Value) -> Result<Pin, InputError> {
     let pin = table.apply("clamp", Value::flag, pin, Pin::clamp)?;
     let pin = table.apply("turn", |value| value.vector(ANGLE), pin, Pin::turn)?;
     table.apply("move", |value| value.vector(LENGTH), pin, Pin::displacement)
+}
+
+pub fn elastic(value: &Value) -> Result<Elastic, InputError> {
+    let (table, vertices) = selecting(value, &["stiffness", "length"])?;
+    let elastic = Elastic::new(vertices, table.require("stiffness")?.positive(FORCE)?);
+    table.apply("length", |length| length.positive(LENGTH), elastic, Elastic::length)
 }
 
 /// `name` serves if it has none.

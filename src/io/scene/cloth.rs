@@ -47,6 +47,9 @@ const KEYS: &[&str] = &[
     "start",
     "weld",
     "wind",
+    "elastic",
+    "untangle",
+    "layer",
 ];
 const RESTS: &[(&str, Rest)] = &[("mesh", Rest::Mesh), ("unbent", Rest::Unbent), ("uv", Rest::Uv)];
 const MEMBRANES: &[(&str, Membrane)] =
@@ -111,6 +114,9 @@ impl Reader<'_> {
         cloth = table.apply("tear", |strain| strain.positive(RATIO), cloth, Cloth::tear)?;
         cloth = self.start(table, name, cloth)?;
         cloth = table.apply("wind", attachments::wind, cloth, Cloth::wind)?;
+        cloth = table.each("elastic", attachments::elastic)?.into_iter().fold(cloth, Cloth::elastic);
+        cloth = table.apply("untangle", Value::flag, cloth, Cloth::untangle)?;
+        cloth = table.apply("layer", Value::integer, cloth, Cloth::layer)?;
         cloth = table.apply("weld", Value::flag, cloth, Cloth::weld)?;
         cloth = table.apply("refine", Value::whole, cloth, Cloth::refine)?;
         cloth = table.apply("imperfection", attachments::imperfection, cloth, Cloth::imperfection)?;

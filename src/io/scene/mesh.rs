@@ -15,7 +15,11 @@ pub const KEYS: [&str; 4] = ["unit", "scale", "turn", "move"];
 
 impl Reader<'_> {
     pub fn mesh(&mut self, owner: Table<'_>, warp: Vec3) -> Result<Mesh, InputError> {
-        let source = owner.require("mesh")?;
+        self.mesh_of(owner, owner.require("mesh")?, warp)
+    }
+
+    /// The file or the shape that `source` is, where its `owner` puts it.
+    pub fn mesh_of(&mut self, owner: Table<'_>, source: &Value, warp: Vec3) -> Result<Mesh, InputError> {
         let Some(name) = source.as_text() else {
             let mesh = shape::read(source, warp, self.upright, self.most_vertices)?;
             self.is_rough |= mesh.stands_for.is_some();

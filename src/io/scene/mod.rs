@@ -8,6 +8,7 @@ mod obstacle;
 mod origin;
 mod panels;
 mod pattern;
+mod poses;
 mod probe;
 mod reader;
 mod settings;

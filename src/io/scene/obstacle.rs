@@ -11,8 +11,10 @@ const FORMS: [&str; 6] = ["plane", "sphere", "capsule", "cylinder", "box", "mesh
 
 impl Reader<'_> {
     pub fn obstacle(&mut self, value: &Value) -> Result<Obstacle, InputError> {
-        let table =
-            value.table(&[&FORMS[..], &mesh::KEYS, &["name", "friction", "pivot", "keyframes"]].concat())?;
+        let table = value.table(
+            &[&FORMS[..], &mesh::KEYS, &["name", "friction", "pivot", "keyframes", "poses", "rate", "delay"]]
+                .concat(),
+        )?;
         let (kind, form) = table.one_of(&FORMS)?;
         if kind != "mesh" {
             mesh::refuse_keys(table)?;
@@ -39,10 +41,11 @@ impl Reader<'_> {
             table.apply("friction", |friction| friction.quantity(RATIO), obstacle, Obstacle::friction)?;
         obstacle = table.apply("pivot", point, obstacle, Obstacle::pivot)?;
         let keyframes = table.each("keyframes", |key| {
-            let key = key.table(&["time", "move", "turn"])?;
+            let key = key.table(&["time", "move", "turn", "mesh"])?;
             let turn = key.optional("turn", |turn| turn.vector(ANGLE))?;
             Ok((key.require("time")?.quantity(TIME)?, key.optional("move", point)?, turn))
         })?;
+        obstacle.poses = self.poses(table, &obstacle.form)?;
         Ok(keyframes.into_iter().fold(obstacle, |obstacle, (time, displacement, turn)| {
             obstacle.keyframe(time, displacement.unwrap_or_default(), turn.unwrap_or_default())
         }))

@@ -1,10 +1,13 @@
 //! What a scene's file names and states, for its [`Origin`].
 
-use std::path::PathBuf;
+use std::fs::File;
+use std::io;
+use std::io::{BufRead, BufReader};
+use std::path::{Path, PathBuf};
 
 use crate::description::{Origin, digest};
-use crate::document::{InputError, Value, read_bytes};
-use crate::numerics::math::fingerprint;
+use crate::document::{InputError, Value};
+use crate::numerics::math::{fingerprint, fingerprint_after};
 
 pub fn read(
     name: String,
@@ -33,5 +36,27 @@ pub fn read(
 }
 
 pub fn fingerprints(files: Vec<PathBuf>) -> Result<Vec<(PathBuf, u64)>, InputError> {
-    files.into_iter().map(|path| read_bytes(&path).map(|bytes| (path, fingerprint(&bytes)))).collect()
+    let unreadable = |path: &Path, error| {
+        InputError::new(
+            path.display(),
+            None,
+            format!("cannot be read: {error}"),
+            "check the file's permissions",
+        )
+    };
+    files
+        .into_iter()
+        .map(|path| Ok((path.clone(), fingerprint_of(&path).map_err(|error| unreadable(&path, error))?)))
+        .collect()
+}
+
+/// A cache of poses may be larger than memory.
+fn fingerprint_of(path: &Path) -> io::Result<u64> {
+    let (mut file, mut hash) = (BufReader::new(File::open(path)?), fingerprint(&[]));
+    while let bytes @ [_, ..] = file.fill_buf()? {
+        let count = bytes.len();
+        hash = fingerprint_after(hash, bytes);
+        file.consume(count);
+    }
+    Ok(hash)
 }

@@ -5,7 +5,7 @@ use super::shape;
 use crate::description::{Direction, Panel, Seam};
 use crate::document::{InputError, Table, Value};
 use crate::numerics::math::Vec3;
-use crate::units::{ANGLE, LENGTH};
+use crate::units::{ANGLE, FORCE, LENGTH, LINEAR_DENSITY};
 
 const DIRECTIONS: &[(&str, Direction)] = &[("same", Direction::Same), ("opposite", Direction::Opposite)];
 
@@ -16,7 +16,8 @@ impl Reader<'_> {
             let table = value.table(&["nearest", "fabric", "grain"])?;
             (table, Panel::island(table.require("nearest")?.vector(LENGTH)?))
         } else {
-            let table = value.table(&[shape::FLAT_KEYS, &["name", "sides", "fabric", "grain"]].concat())?;
+            let table =
+                value.table(&[shape::FLAT_KEYS, &["name", "sides", "lines", "fabric", "grain"]].concat())?;
             let shape = shape::flat(table, Vec3::x(), self.upright)?;
             (table, with_sides(table, Panel::new(table.require("name")?.text()?, shape))?)
         };
@@ -29,21 +30,24 @@ pub fn with_sides(table: Table<'_>, mut panel: Panel) -> Result<Panel, InputErro
     for (name, corners) in table.optional("sides", Value::entries)?.unwrap_or_default() {
         panel = panel.side(name, corners.array(Value::whole)?);
     }
+    for (name, points) in table.optional("lines", Value::entries)?.unwrap_or_default() {
+        panel = panel.line(name, points.list(|point| point.array(|coordinate| coordinate.quantity(LENGTH)))?);
+    }
     Ok(panel)
 }
 
 pub fn seam(value: &Value) -> Result<Seam, InputError> {
-    let table = value.table(&["sides", "vertices", "direction"])?;
+    let table = value.table(&["sides", "vertices", "direction", "angle", "stiffness", "weight"])?;
     let direction = table.require("direction")?.choice(DIRECTIONS)?;
-    Ok(match table.one_of(&["sides", "vertices"])? {
+    let seam = match table.one_of(&["sides", "vertices"])? {
         ("sides", lips) => {
-            let [first, second] =
-                lips.array(|lip| lip.as_text().map_or_else(|| lip.list(Value::text), |name| Ok(vec![name])))?;
-            Seam::sides(&first, &second, direction)
+            let lips =
+                lips.list(|lip| lip.as_text().map_or_else(|| lip.list(Value::text), |name| Ok(vec![name])))?;
+            Seam::of_sides(&Vec::from_iter(lips.iter().map(Vec::as_slice)), direction)
         }
-        (_, lips) => {
-            let [first, second] = lips.array(|lip| lip.list(Value::whole))?;
-            Seam::vertices(first, second, direction)
-        }
-    })
+        (_, lips) => Seam::of_vertices(lips.list(|lip| lip.list(Value::whole))?, direction),
+    };
+    let seam = table.apply("angle", |angle| angle.quantity(ANGLE), seam, Seam::angle)?;
+    let seam = table.apply("stiffness", |stiffness| stiffness.quantity(FORCE), seam, Seam::stiffness)?;
+    table.apply("weight", |weight| weight.quantity(LINEAR_DENSITY), seam, Seam::weight)
 }

@@ -14,7 +14,7 @@ use crate::numerics::sorting::Sorting;
 use crate::units::{ANGLE, LENGTH, RATIO};
 
 const PANEL_KEYS: &[&str] =
-    &["name", "piece", "mirror", "origin", "axes", "wrap", "edge", "sides", "fabric", "grain"];
+    &["name", "piece", "mirror", "origin", "axes", "wrap", "edge", "sides", "lines", "fabric", "grain"];
 
 impl Reader<'_> {
     /// The panels and the file's own seams, for the `cloth` of this `name`.

@@ -33,10 +33,16 @@ pub fn read(value: &Value, warp: Vec3, upright: Rotation3<f64>, most: f64) -> Re
     if value.get("revolve").is_some() {
         return revolved(value, upright);
     }
+    if let Some(points) = value.get("tube") {
+        value.table(&["tube"])?;
+        let points = points.list(|point| point.array(|length| length.quantity(LENGTH)))?;
+        return Mesh::tube(&points)
+            .map_err(|error| value.error(error, "give each point as [x, y, z, radius]"));
+    }
     if value.get("positions").is_some() {
         return listed(value);
     }
-    let table = value.table(&[FLAT_KEYS, &["revolve", "positions"]].concat())?;
+    let table = value.table(&[FLAT_KEYS, &["revolve", "tube", "positions"]].concat())?;
     table.one_of(&FLAT_KEYS[..4]).and_then(|_| table.one_of(&["edge", "cells"]))?;
     let shape = flat(table, warp, upright)?;
     shape.rough(most).map_or_else(|| shape.mesh(), Ok).map_err(|error| value.error(error, REMEDY))
@@ -44,14 +50,16 @@ pub fn read(value: &Value, warp: Vec3, upright: Rotation3<f64>, most: f64) -> Re
 
 /// The shape, if it states neither `edge` nor `cells`.
 pub fn blank(value: &Value, warp: Vec3, upright: Rotation3<f64>) -> Result<Option<Blank>, InputError> {
-    if value.entries().is_err() || ["edge", "cells", "positions"].iter().any(|key| value.get(key).is_some()) {
+    if value.entries().is_err()
+        || ["edge", "cells", "positions", "tube"].iter().any(|key| value.get(key).is_some())
+    {
         return Ok(None);
     }
     if value.get("revolve").is_some() {
         let (profile, placement) = profile(value.table(REVOLVE_KEYS)?, upright)?;
         return Ok(Some(Blank { placement, ..Blank::new(BlankForm::Revolved(profile)) }));
     }
-    let shape = flat(value.table(&[FLAT_KEYS, &["revolve", "positions"]].concat())?, warp, upright)?;
+    let shape = flat(value.table(&[FLAT_KEYS, &["revolve", "tube", "positions"]].concat())?, warp, upright)?;
     Ok(Some(Blank::new(BlankForm::Flat(Box::new(shape)))))
 }
 

@@ -20,7 +20,8 @@ use self::plan::Plan;
 use super::easing::ruffle;
 use super::error::{Cause, Unfinished};
 use super::failure::StepFailure;
-use crate::discretization::{Model, Unsewn};
+use super::untangling::repaired;
+use crate::discretization::{Model, Repair, Unsewn};
 use crate::forces::Contacts;
 use crate::numerics::newton::Policy;
 use crate::state::State;
@@ -33,23 +34,34 @@ const CLOSING: f64 = 3.0;
 /// The same while the waist is lifted. It stretches it by a fifth at most, so that it stops at the crotch.
 const LIFTING: f64 = 0.25;
 
-/// The model with its seams closed; or else the stand-in where it stopped, and why.
-pub fn sew(model: &Model, policy: &Policy) -> Result<Model, Box<(State, Unfinished)>> {
-    let Some(unsewn) = &model.0.start.unsewn else { return Ok(model.clone()) };
-    let mut state = State::start(&unsewn.model, false);
+/// Where the stand-in stopped, and why.
+type Stopped = Box<(State, Unfinished)>;
+
+/// The model with its seams closed, and what untangling its panels took.
+pub fn sew(model: &Model, policy: &Policy) -> Result<(Model, Option<Repair>), Stopped> {
+    let Some(unsewn) = &model.0.start.unsewn else { return Ok((model.clone(), None)) };
+    let (mut state, open, mut repair) = (State::start(&unsewn.model, false), &*unsewn.model.0, None);
+    if open.start.is_tangled {
+        let (points, own) =
+            repaired(open, policy).map_err(|tangled| Box::new((state.clone(), tangled.into())))?;
+        for (&node, point) in open.contact.nodes.iter().zip(points) {
+            state.x[open.potential.layout.unknowns(node)].copy_from_slice(point.as_slice());
+        }
+        repair = Some(own);
+    }
     let (cause, circumstances) = match draw(unsewn, &mut state, policy) {
         Err(failure @ (StepFailure::Cancelled | StepFailure::OutOfMemory)) => {
             (failure.into(), "the seams were being sewn".into())
         }
         Err(_) => (Cause::SeamOpen, obstruction::explain(unsewn, &state)),
         Ok(()) => match model.sewn(&state.model, &state.x) {
-            Ok(sewn) => return Ok(sewn),
+            Ok(sewn) => return Ok((sewn, repair)),
             Err(error) => (Cause::SeamOpen, format!("once the lips are joined, {}", error.problem)),
         },
     };
     // Welding needs no way between the lips, only room for the triangles that it stretches.
     let welded = (cause == Cause::SeamOpen).then(|| model.welded()).flatten();
-    welded.ok_or_else(|| Box::new((state, Unfinished { cause, circumstances })))
+    welded.map(|welded| (welded, None)).ok_or_else(|| Box::new((state, Unfinished { cause, circumstances })))
 }
 
 /// Fails with [`StepFailure::OutOfIterations`] if a seam stays open.

@@ -4,13 +4,14 @@ mod obstacle;
 mod refusal;
 mod start;
 
+pub use refusal::refusal;
 pub use start::{separate, tie_pins};
 
 use std::borrow::Cow;
 
 use super::parts::Parts;
 use crate::description::{Cloth, FRICTION, Form, ModelDescription, ModelError, Part, Stage};
-use crate::discretization::constraints::RigidMotion;
+use crate::discretization::constraints::ObstacleMotion;
 use crate::discretization::damage::kerf;
 use crate::discretization::model::{Discretization, Model};
 use crate::discretization::piece::Piece;
@@ -30,7 +31,7 @@ pub fn build(
     description: &ModelDescription,
     pieces: &[Piece],
     parts: &mut Parts,
-) -> Result<(Contact, Vec<RigidMotion>), ModelError> {
+) -> Result<(Contact, Vec<ObstacleMotion>), ModelError> {
     let ModelDescription { cloths, obstacles, gravity } = description;
     let surfaces: Vec<_> = cloths
         .iter()
@@ -58,10 +59,14 @@ pub fn build(
         properties.push(properties_of(cloth, piece, *gravity));
     }
     let thinnest = sheets.iter().map(|sheet| sheet.thickness).fold(f64::INFINITY, f64::min);
-    let (mut solids, mut motions) = (Vec::new(), Vec::<RigidMotion>::new());
+    let (mut solids, mut motions) = (Vec::new(), Vec::<ObstacleMotion>::new());
     for (index, obstacle) in obstacles.iter().enumerate() {
         let name = obstacle.name.clone().unwrap_or_else(|| format!("obstacle{index}"));
         let built = obstacle::check_name(&name, pieces, &motions)
+            .and_then(|()| match obstacle.poses.is_empty() {
+                true => Ok(()),
+                false => obstacle::check_name(&format!("{name}_posed"), pieces, &[]),
+            })
             .and_then(|()| check_friction(obstacle.friction))
             .and_then(|()| obstacle::build(obstacle, &name, thinnest));
         let (solid, motion) = built.map_err(|error| error.in_obstacle(index, &name))?;
@@ -107,6 +112,7 @@ fn with_lips_apart<'a>(
 pub fn span(model: &Discretization) -> f64 {
     let [start, end] = [0.0, 1.0].map(|progress| {
         let obstacles = model.constraints.placements(progress * model.constraints.last_keyframe());
+        let obstacles = obstacles.unwrap_or_else(|_| model.constraints.first_placements());
         model.contact.world.positions(&model.contact.points(
             &model.potential.layout,
             &model.pinned_at(progress),

@@ -1,23 +1,24 @@
 //! From an obstacle's description to its shape and path.
 
 use crate::description::{Form, ModelError, Obstacle, Part, require};
-use crate::discretization::constraints::RigidMotion;
+use crate::discretization::constraints::ObstacleMotion;
 use crate::discretization::piece::Piece;
+use crate::discretization::poses::Poses;
 use crate::element::Keyframes;
-use crate::geometry::collision::Solid;
+use crate::geometry::collision::{Placement, Solid};
 use crate::geometry::mesh::{Mesh, MeshError};
 use crate::numerics::math::{Vec3, bounds, is_finite, is_positive};
 
 /// A cylinder's flat sides are within this share of the thinnest cloth of its true surface.
 const FACETING: f64 = 0.05;
 
-pub fn check_name(name: &str, pieces: &[Piece], earlier: &[RigidMotion]) -> Result<(), ModelError> {
+pub fn check_name(name: &str, pieces: &[Piece], earlier: &[ObstacleMotion]) -> Result<(), ModelError> {
     let taken = pieces.iter().map(|piece| &piece.name).chain(earlier.iter().map(|motion| &motion.name));
     crate::discretization::build::names::check_name(name, taken)
 }
 
-pub fn build(obstacle: &Obstacle, name: &str, thinnest: f64) -> Result<(Solid, RigidMotion), ModelError> {
-    let (solid, center) = solid(&obstacle.form, thinnest)?;
+pub fn build(obstacle: &Obstacle, name: &str, thinnest: f64) -> Result<(Solid, ObstacleMotion), ModelError> {
+    let (mut solid, center) = solid(&obstacle.form, thinnest)?;
     let (keys, pivot) = (&obstacle.keyframes, obstacle.pivot.unwrap_or(center));
     if !keys.is_sorted_by(|a, b| a.0 < b.0)
         || !keys.iter().all(|key| key.0.is_finite() && key.1.iter().all(is_finite))
@@ -28,7 +29,27 @@ pub fn build(obstacle: &Obstacle, name: &str, thinnest: f64) -> Result<(Solid, R
     }
     let [displacement, turn] =
         [0, 1].map(|part| Keyframes(keys.iter().map(|key| (key.0, key.1[part])).collect()));
-    Ok((solid, RigidMotion { name: name.into(), pivot, displacement, turn }))
+    let first = Placement::default();
+    let mut motion = ObstacleMotion { name: name.into(), pivot, displacement, turn, poses: None, first };
+    let unusable = |fault: String| {
+        Part::Keyframes.error(fault, "give every pose the mesh's vertices, in the same order")
+    };
+    if !obstacle.poses.is_empty() {
+        let Form::Mesh(mesh) = &obstacle.form else {
+            return Err(Part::Keyframes.error("only a mesh can deform", "give the obstacle a `mesh`"));
+        };
+        Part::Keyframes.require(
+            obstacle.poses.is_sorted_by(|a, b| a.0 < b.0)
+                && obstacle.poses.iter().all(|key| key.0.is_finite()),
+            "the poses are out of order or not at finite times",
+            "list them with rising times",
+        )?;
+        let poses = motion.poses.insert(Poses::new(obstacle.poses.clone(), mesh.positions.len()));
+        poses.given_fault().map_or(Ok(()), Err).map_err(unusable)?;
+        solid = Solid::Deforming(mesh.positions.clone(), mesh.triangles.clone());
+    }
+    motion.first = motion.placement(0.0).map_err(unusable)?;
+    Ok((solid, motion))
 }
 
 /// The shape and its centre.

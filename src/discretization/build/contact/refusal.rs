@@ -8,7 +8,8 @@ use crate::geometry::collision::{Crossing, Points};
 
 const FACES_NAMED: usize = 3;
 
-pub fn refusal(model: &Discretization, at: &Points, crossings: &[Crossing]) -> ModelError {
+/// `is_left` says that the `crossings` are what untangling could not repair.
+pub fn refusal(model: &Discretization, at: &Points, crossings: &[Crossing], is_left: bool) -> ModelError {
     let (world, cloths) = (&model.contact.world, model.pieces.len());
     let face = |crossing: &Crossing, side: usize| {
         let body = crossing.bodies[side];
@@ -56,8 +57,14 @@ pub fn refusal(model: &Discretization, at: &Points, crossings: &[Crossing]) -> M
         .flatten()
         .map(|triangle| triangle.1)
         .collect();
-    let problem =
-        format!("the start intersects in {} places, among them:{}\n  {depth}", seen.len(), places.concat());
+    let (head, remedy) = match is_left {
+        true => ("the start cannot be untangled, and still intersects", remedy.to_owned()),
+        false => (
+            "the start intersects",
+            format!("{remedy}; or set untangle = true on the cloth, to have it repaired"),
+        ),
+    };
+    let problem = format!("{head} in {} places, among them:{}\n  {depth}", seen.len(), places.concat());
     ModelError {
         crossing: triangles
             .into_iter()

@@ -1,4 +1,4 @@
-//! Opens every gap at the start, or refuses a start that crosses.
+//! Opens every gap at the start. One that crosses is refused, or marked to be untangled.
 //!
 //! Where surfaces coincide, or cross by rounding, nothing local says which side is which. So each
 //! connected part that touches is tried at a few tiny offsets, and keeps the first that clears it.
@@ -6,34 +6,24 @@
 use std::collections::BTreeSet;
 
 use super::refusal::refusal;
-use crate::description::ModelError;
+use crate::description::{ModelError, Stage};
 use crate::discretization::model::Discretization;
-use crate::geometry::collision::{Crossing, Pair, Points, Suspect, World};
+use crate::geometry::collision::{CLOSED, Crossing, Pair, Points, Suspect, World};
 use crate::numerics::math::Vec3;
 use crate::numerics::sorting::Sorting;
 
-/// A gap below this share of its range is closed.
-const CLOSED: f64 = 1e-3;
 /// The offsets, as shares of the thinnest cloth's thickness. Two parts together never move by a whole one.
 const OFFSETS: [f64; 3] = [0.004, 0.02, 0.1];
 
 pub fn separate(model: &mut Discretization) -> Result<(), ModelError> {
     let layout = &model.potential.layout;
-    let given = model.contact.points(layout, &model.start.x, &model.constraints.placements(0.0));
+    let given = model.contact.points(layout, &model.start.x, &model.constraints.first_placements());
     let mut at = given.clone();
     let freedom = freedom(model);
-    let mut parts: Vec<Vec<u32>> = Vec::new();
-    for (point, &node) in model.contact.nodes.iter().enumerate() {
-        let part = model.space.body[layout.unknowns(node).start];
-        parts.resize(parts.len().max(part + 1), Vec::new());
-        parts[part].push(point as u32);
-    }
-    parts.retain(|part| part.iter().any(|&point| model.contact.areas[point as usize] > 0.0));
-    parts.order_by(Ord::cmp);
-
+    let parts = parts(model);
     let world = &model.contact.world;
     let start = Start { world, freedom: &freedom };
-    let mut crossings = start.crossings(&at);
+    let mut crossings = world.faults(&at);
     if crossings.iter().any(|crossing| crossing.depth > world.thinnest()) {
         // What only touches would have been nudged clear, and is no part of the fault.
         crossings.retain(|crossing| crossing.depth > CLOSED * world.thinnest());
@@ -43,20 +33,16 @@ pub fn separate(model: &mut Discretization) -> Result<(), ModelError> {
         for (rank, near) in start.surroundings(&at, &parts).iter().enumerate().rev() {
             start.nudge((&parts[rank], near), rank, model.up(), &normals, &mut at);
         }
-        crossings = start.crossings(&at);
+        crossings = world.faults(&at);
     }
-    if crossings.is_empty() {
-        let enclosed =
-            Vec::from_iter(parts.iter().filter_map(|part| Some((part[0], world.enclosure(&at, part[0])?))));
-        if !enclosed.is_empty() {
-            let incidence = world.incidence();
-            crossings.extend(
-                enclosed.iter().map(|&(point, body)| world.crossing_inside(&at, point, body, &incidence)),
-            );
-        }
-    }
-    if !crossings.is_empty() {
-        return Err(refusal(model, &given, &crossings));
+    let enclosed = enclosures(world, &parts, &at);
+    if !crossings.is_empty() || !enclosed.is_empty() {
+        let is_refused =
+            |crossing: &Crossing| !crossing.bodies.iter().any(|&body| model.untangles(body, crossing.bodies));
+        let mut crossings = if crossings.is_empty() { enclosed } else { crossings };
+        crossings.retain(is_refused);
+        model.start.is_tangled = true;
+        return if crossings.is_empty() { Ok(()) } else { Err(refusal(model, &given, &crossings, false)) };
     }
     let pins_moves = at
         .cloth
@@ -78,7 +64,7 @@ pub fn separate(model: &mut Discretization) -> Result<(), ModelError> {
 /// Shortens the ranges of the pins that start within range of a body.
 pub fn tie_pins(model: &mut Discretization) {
     let at =
-        model.contact.points(&model.potential.layout, &model.start.x, &model.constraints.placements(0.0));
+        model.contact.points(&model.potential.layout, &model.start.x, &model.constraints.first_placements());
     for (point, body, range) in (Start { world: &model.contact.world, freedom: &freedom(model) }).ties(&at) {
         model.contact.world.tighten(point, body, range);
     }
@@ -89,8 +75,44 @@ fn freedom(model: &Discretization) -> Vec<Vec3> {
     model.contact.vertices(&model.potential.layout, &free)
 }
 
-fn is_closed(world: &World, at: &Points, pair: &Pair) -> bool {
-    world.gap(at, pair).1 < CLOSED * world.range(pair).min(world.thinnest())
+/// The points of each connected part that has any area.
+fn parts(model: &Discretization) -> Vec<Vec<u32>> {
+    let mut parts: Vec<Vec<u32>> = Vec::new();
+    for (point, &node) in model.contact.nodes.iter().enumerate() {
+        let part = model.space.body[model.potential.layout.unknowns(node).start];
+        parts.resize(parts.len().max(part + 1), Vec::new());
+        parts[part].push(point as u32);
+    }
+    parts.retain(|part| part.iter().any(|&point| model.contact.areas[point as usize] > 0.0));
+    parts.order_by(Ord::cmp);
+    parts
+}
+
+/// The parts whose first point is inside a solid.
+fn enclosures(world: &World, parts: &[Vec<u32>], at: &Points) -> Vec<Crossing> {
+    let enclosed =
+        Vec::from_iter(parts.iter().filter_map(|part| Some((part[0], world.enclosure(at, part[0])?))));
+    if enclosed.is_empty() {
+        return Vec::new();
+    }
+    let incidence = world.incidence();
+    enclosed.iter().map(|&(point, body)| world.crossing_inside(at, point, body, &incidence)).collect()
+}
+
+impl Discretization {
+    /// All that keeps the cloth's points from being a start.
+    pub fn faults(&self, at: &Points) -> Vec<Crossing> {
+        let faults = self.contact.world.faults(at);
+        if faults.is_empty() { enclosures(&self.contact.world, &parts(self), at) } else { faults }
+    }
+
+    /// Whether a body is a cloth that is to be untangled from the other of two. Layers that were sewn apart always are.
+    fn untangles(&self, body: usize, bodies: [usize; 2]) -> bool {
+        let are_cloths = bodies[0] != bodies[1] && bodies[1] < self.pieces.len();
+        self.description.cloths.get(body).is_some_and(|cloth| {
+            cloth.untangle || (are_cloths && cloth.stage == Stage::Drawn && self.is_layered())
+        })
+    }
 }
 
 struct Start<'a> {
@@ -107,17 +129,6 @@ struct Surroundings {
 }
 
 impl Start<'_> {
-    /// Gaps that are closed count too.
-    fn crossings(&self, at: &Points) -> Vec<Crossing> {
-        let (world, mut crossings) = (self.world, self.world.crossings(at));
-        let closed = Vec::from_iter(world.near(at).into_iter().filter(|pair| is_closed(world, at, pair)));
-        if !closed.is_empty() {
-            let incidence = world.incidence();
-            crossings.extend(closed.iter().map(|pair| world.crossing_at(at, pair, &incidence)));
-        }
-        crossings
-    }
-
     fn surroundings(&self, at: &Points, parts: &[Vec<u32>]) -> Vec<Surroundings> {
         let mut part_of = vec![None; at.cloth.len()];
         parts
@@ -141,7 +152,7 @@ impl Start<'_> {
 
     /// They are counted no further than `most`.
     fn faults(&self, at: &Points, near: &Surroundings, most: usize) -> usize {
-        let closed = near.pairs.iter().map(|pair| is_closed(self.world, at, pair));
+        let closed = near.pairs.iter().map(|pair| self.world.is_closed(at, pair));
         let crossed = near.suspects.iter().map(|suspect| self.world.crosses(at, suspect));
         closed.chain(crossed).filter(|&is_fault| is_fault).take(most).count()
     }

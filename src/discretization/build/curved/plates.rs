@@ -6,6 +6,7 @@ use super::membrane::material;
 use super::shell::Shell;
 use crate::description::{Cloth, Rest};
 use crate::discretization::build::bending::{Memory, jaw};
+use crate::discretization::build::junction::Role;
 use crate::discretization::build::parts::Parts;
 use crate::discretization::build::supports::Supports;
 use crate::discretization::history::{BENDING_HISTORY, PLASTIC_CURVATURE};
@@ -16,6 +17,9 @@ use crate::numerics::math::Vec3;
 
 /// For each side of a cubic triangle, the facet that has the middle third of it, on its own side of that number.
 const MIDDLE_FACETS: [usize; 3] = [4, 3, 1];
+
+/// Of Gauss's three points on a side.
+const WEIGHTS: [f64; 3] = [5.0 / 18.0, 8.0 / 18.0, 5.0 / 18.0];
 
 pub struct Plates<'a> {
     pub cloth: &'a Cloth,
@@ -31,9 +35,7 @@ impl Plates<'_> {
     pub fn add(&self, parts: &mut Parts) -> (Arc<[CurvedPlate]>, Vec<usize>) {
         let (piece, count) = (self.piece, self.is_rigid.len());
         let edges = self.shell.mesh.corners.edges.iter();
-        let slopes = Vec::from_iter(
-            edges.map(|edge| self.turns_freely(edge).then(|| [(); 3].map(|()| parts.nodes.scalar()))),
-        );
+        let roles = Vec::from_iter(edges.map(|edge| self.roles(edge, parts)));
         let has_friction =
             piece.fabric_of.iter().any(|&fabric| piece.fabrics[fabric].friction_stiffness().is_some());
         let law_width = piece.history_width(|fabric| &fabric.bending_law);
@@ -42,7 +44,7 @@ impl Plates<'_> {
         let of_law = parts.history.add(piece.index, BENDING_HISTORY, law_width.unwrap_or(0), 6 * count);
         let plate = |&triangle: &usize| {
             let (fabric, shape) = (piece.fabric(9 * triangle), self.shell.shapes[triangle].clone());
-            let (nodes, points, sides) = self.stencil(triangle, &slopes);
+            let (nodes, points, sides) = self.stencil(triangle, &roles);
             let material = material(&shape, fabric.bending_stiffness(), &fabric.bending_law, |point| {
                 of_law(6 * triangle + point)
             });
@@ -96,18 +98,36 @@ impl Plates<'_> {
             && self.jaw(edge).is_none()
     }
 
+    /// One for each wing.
+    fn roles(&self, edge: &Edge, parts: &mut Parts) -> Vec<Role<3>> {
+        if let Some(junction) = self.memory.junctions.get(&self.middle(edge)) {
+            let tests = (|triangle| self.has_rigidity(triangle), |triangle: usize| self.is_rigid[triangle]);
+            // The junction's length is that of the facets' edge.
+            return junction.roles(tests, WEIGHTS.map(|weight| weight / 3.0), self.cloth.damping, parts);
+        }
+        let slopes = self.turns_freely(edge).then(|| [(); 3].map(|()| parts.nodes.scalar()));
+        let owner = self.stiff_wings(edge).min_by_key(|wing| !self.is_rigid[wing.triangle]);
+        edge.wings()
+            .map(|wing| Role { triangle: wing.triangle, owner: owner.unwrap_or(wing).triangle, slopes })
+            .collect()
+    }
+
     /// The nodes, how many of them are points, and the sides.
-    fn stencil(&self, triangle: usize, slopes: &[Option<[Node; 3]>]) -> (Vec<Node>, usize, [CurvedSide; 3]) {
+    fn stencil(&self, triangle: usize, roles: &[Vec<Role<3>>]) -> (Vec<Node>, usize, [CurvedSide; 3]) {
         let (surface, mut vertices) = (&self.shell.mesh.corners, self.shell.mesh.nodes[triangle].to_vec());
-        let mut sides = [0, 1, 2].map(|corner| self.side(Wing { triangle, corner }, &mut vertices));
+        let role = |edge: usize| {
+            *roles[edge].iter().find(|role| role.triangle == triangle).unwrap_or(&roles[edge][0])
+        };
+        let roles = surface.sides[triangle].map(role);
+        let mut sides =
+            [0, 1, 2].map(|corner| self.side(Wing { triangle, corner }, roles[corner].owner, &mut vertices));
         let (points, mut nodes) =
             (vertices.len(), Vec::from_iter(vertices.iter().map(|&vertex| self.piece.node(vertex))));
-        for (side, index) in sides.iter_mut().zip(surface.sides[triangle]) {
-            let (edge, Some([first, middle, last])) = (&surface.edges[index], slopes[index]) else {
-                continue;
-            };
+        for (corner, side) in sides.iter_mut().enumerate() {
+            let Some([first, middle, last]) = roles[corner].slopes else { continue };
+            let edge = &surface.edges[surface.sides[triangle][corner]];
             // The unknowns are φ times the edge's length.
-            let factor = edge.sign(triangle)
+            let factor = surface.sign(Wing { triangle, corner })
                 / (3.0 * self.piece.rest_length(&self.piece.surface.edges[self.middle(edge)]));
             side.slopes = Some((2 * points + nodes.len(), factor));
             nodes.extend(if factor > 0.0 { [first, middle, last] } else { [last, middle, first] });
@@ -115,8 +135,8 @@ impl Plates<'_> {
         (nodes, points, sides)
     }
 
-    /// Adds to the element's `vertices` the tip of the wing that the side's angle is measured from, if that is a neighbour's.
-    fn side(&self, own: Wing, vertices: &mut Vec<usize>) -> CurvedSide {
+    /// Adds to the element's `vertices` the tip of the `owner`, which the side's angle is measured from, if that is a neighbour.
+    fn side(&self, own: Wing, owner: usize, vertices: &mut Vec<usize>) -> CurvedSide {
         let surface = &self.shell.mesh.corners;
         let edge = &surface.edges[surface.sides[own.triangle][own.corner]];
         let placed = |places: &[Vec3], vertices: &[usize]| {
@@ -125,7 +145,7 @@ impl Plates<'_> {
         let at_rest = |side: CurvedSide, vertices: &[usize]| {
             side.angles(own.corner, &placed(&self.piece.surface.positions, vertices))
         };
-        let owner = self.stiff_wings(edge).min_by_key(|wing| !self.is_rigid[wing.triangle]).unwrap_or(own);
+        let owner = edge.wings().find(|wing| wing.triangle == owner).unwrap_or(own);
         let foot = self.shell.shapes[owner.triangle].foot(owner.corner);
         let (weights, none) = (Vec3::new(1.0 - foot, foot, -1.0), Vec3::zeros());
         let mut owners =
@@ -148,10 +168,20 @@ impl Plates<'_> {
             return owners;
         }
         vertices.push(surface.tip(owner));
-        let side = CurvedSide { tip: vertices.len() - 1, weights: -weights.yxz(), ..owners };
-        let rest_angles = match (self.memory.creases[self.middle(edge)], self.cloth.rest) {
-            (None, Rest::Mesh) => at_rest(side, vertices),
-            (crease, _) => Vec3::repeat(crease.unwrap_or(0.0)) - owners.rest_angles.zyx(),
+        let is_opposite = surface.sign(own) != surface.sign(owner);
+        let side = CurvedSide {
+            tip: vertices.len() - 1,
+            weights: -if is_opposite { weights.yxz() } else { weights },
+            ..owners
+        };
+        let stated = match self.memory.junctions.get(&self.middle(edge)) {
+            Some(junction) => junction.rest_angle(own.triangle, owner.triangle),
+            None => self.memory.creases[self.middle(edge)].or((self.cloth.rest != Rest::Mesh).then_some(0.0)),
+        };
+        let rest_angles = match stated {
+            Some(angle) if is_opposite => Vec3::repeat(angle) - owners.rest_angles.zyx(),
+            Some(angle) => Vec3::repeat(angle) + owners.rest_angles,
+            None => at_rest(side, vertices),
         };
         CurvedSide { rest_angles, ..side }
     }

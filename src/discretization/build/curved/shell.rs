@@ -51,7 +51,7 @@ impl Shell {
         let rest =
             pattern.map_or_else(|| smooth.places.clone(), |pattern| pattern.rest_nets(surface, &smooth.uvs));
         let apexes = frames.iter().map(|frame| Vec3::from(frame.sides.map(|side| side.norm())).imax());
-        let mesh = CubicMesh::new(surface, apexes.collect(), cuts.clone()).map_err(unsound)?;
+        let mesh = CubicMesh::new(surface, apexes.collect(), cuts.clone());
         let warp = if pattern.is_some() { Vec3::x() } else { cloth.warp };
         let shapes = mesh.cells.iter().map(|cell| {
             let root = &rest[cell.root()];
@@ -80,11 +80,9 @@ impl Shell {
     }
 
     /// Its facets, with the supports, creases and loads of the `first` mesh spread over them.
-    pub fn level(&self, first: &Level) -> Result<Level, ModelError> {
+    pub fn level(&self, first: &Level) -> Level {
         let (roots, mesh) = (&first.surface, &self.mesh);
-        let surface = mesh
-            .facets(mesh.sample(&roots.positions, &self.smooth.places), &self.smooth.uvs)
-            .map_err(unsound)?;
+        let surface = mesh.facets(mesh.sample(&roots.positions, &self.smooth.places), &self.smooth.uvs);
         let parent = |edge: &Edge| {
             let (root, corners) = mesh.facet_in_root(edge.first.triangle);
             let ends = corners[(edge.first.corner + 1) % 3] + corners[(edge.first.corner + 2) % 3];
@@ -110,7 +108,12 @@ impl Shell {
             ))
         };
         let velocities = Surface { positions: first.velocities.clone(), ..roots.clone() };
-        Ok(Level {
+        let joint = |&(key, parent): &([usize; 2], usize)| {
+            Some((key, first.joints.get(&roots.edges[parent].key())?.clone()))
+        };
+        Level {
+            joints: on_edges.iter().filter_map(joint).collect(),
+            elastics: first.elastics.iter().map(line).collect(),
             pinned: Pinned(first.pinned.0.iter().map(pinned).collect()),
             smooth: None,
             creases: first.creases.iter().map(line).collect(),
@@ -120,7 +123,7 @@ impl Shell {
                 .sample(&first.velocities, &velocities.nets(&vec![Default::default(); roots.edges.len()])),
             origins: (0..surface.positions.len()).collect(),
             surface,
-        })
+        }
     }
 
     /// Of the facets of a flat pattern.
@@ -138,11 +141,9 @@ impl Shell {
     }
 
     /// The first mesh's own nodes and facets, which every finer mesh has too; and each one's place among this mesh's nodes.
-    pub fn first_facets(&self, first: &Surface, unit: f64) -> Result<(Mesh, Vec<usize>), ModelError> {
-        let uncut = self.mesh.uncut(first).map_err(unsound)?;
-        let surface = uncut
-            .facets(uncut.sample(&first.positions, &self.smooth.places), &self.smooth.uvs)
-            .map_err(unsound)?;
+    pub fn first_facets(&self, first: &Surface, unit: f64) -> (Mesh, Vec<usize>) {
+        let uncut = self.mesh.uncut(first);
+        let surface = uncut.facets(uncut.sample(&first.positions, &self.smooth.places), &self.smooth.uvs);
         let mut vertex_of = Vec::from_iter(0..uncut.node_count());
         let mesh = Mesh::of_surface(&surface, &vertex_of, unit);
         for (vertex, root, at) in uncut.homes() {
@@ -151,7 +152,7 @@ impl Shell {
                 cubic::on_facet(at).into_iter().max_by(|a, b| a.1.total_cmp(&b.1)).map_or(0, |most| most.0);
             vertex_of[vertex] = self.mesh.nodes[triangle][node];
         }
-        Ok((mesh, vertex_of))
+        (mesh, vertex_of)
     }
 }
 

@@ -27,7 +27,7 @@ use super::stars::Stars;
 use crate::discretization::build::parts::Parts;
 use crate::discretization::build::supports::Supports;
 use crate::element::{Membrane, Node, StrainOperator};
-use crate::geometry::mesh::Edge;
+use crate::geometry::mesh::{Edge, Wing};
 use crate::material::Fabric;
 use crate::numerics::math::Vec3;
 
@@ -54,10 +54,11 @@ impl<'a> EnhancedStrain<'a> {
     pub(super) fn new(mesh: &'a Stars<'a>, supports: &Supports, damping: f64, parts: &mut Parts) -> Self {
         let Stars { piece, strains, stars, .. } = mesh;
         let surface = &piece.surface;
-        // A self-equilibrated stress puts no force on an edge of the sheet, unless that edge is fixed.
+        // A self-equilibrated stress puts no force on an edge of the sheet, unless that edge is fixed. A junction counts as one.
         let is_loose = |edge: &Edge| {
-            edge.wings().filter(|wing| strains[wing.triangle]).count() == 1
-                && !supports.move_as_one(&edge.ends)
+            edge.is_junction()
+                || (edge.wings().filter(|wing| strains[wing.triangle]).count() == 1
+                    && !supports.move_as_one(&edge.ends))
         };
         let mut is_inner: Vec<_> = stars.iter().map(|star| !star.triangles.is_empty()).collect();
         surface
@@ -82,7 +83,7 @@ impl<'a> EnhancedStrain<'a> {
                 let node = *airy[vertex].insert(parts.nodes.scalar());
                 let stiffness =
                     star.area * PI.powi(4) / (edge * edge * added_compliance) * (youngs[0] / young).powi(2);
-                penalties.push(Membrane::penalty(node, stiffness));
+                penalties.push(Membrane::penalty([(node, 1.0)], stiffness));
             }
         }
         parts.terms.add_elastic("membrane", &penalties.into(), damping);
@@ -126,7 +127,7 @@ impl<'a> EnhancedStrain<'a> {
                 enhance(node, (0..3).map(|side| along[side] * inward_slope(side)).sum::<Vec3>() * size);
             }
             if let Some(node) = self.slopes[edge] {
-                enhance(node, along[corner] * surface.edges[edge].sign(triangle));
+                enhance(node, along[corner] * surface.sign(Wing { triangle, corner }));
             }
             let first = piece.patches.partition_point(|patch| patch.vertex < vertex);
             let patch = first

@@ -29,6 +29,7 @@ pub fn data(film: &Film, state: &State, fits: &[GarmentFit]) -> String {
             "pins": points(&shot.pins),
             "springs": points(shot.springs.as_flattened()),
             "obstacles": shot.obstacles,
+            "poses": Vec::from_iter(shot.poses.iter().map(|pose| pose.as_ref().map(|axes| axes.each_ref().map(packed)))),
         })
     });
     let scenery = film.scenery(state).into_iter().map(|(points, triangles)| {

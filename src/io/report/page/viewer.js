@@ -134,7 +134,8 @@
     nearest.fill(-Infinity);
     drawMesh(at, meshes[shot.mesh], CLOTH, levelsOf(shot), element("wireframe").checked);
     if (element("obstacles").checked) {
-      scenery.forEach((body, index) => drawMesh(points(body.positions, shot.obstacles[index]), body.triangles, OBSTACLE));
+      const placed = (body, index) => (shot.poses[index] ? points(shot.poses[index]) : points(body.positions, shot.obstacles[index]));
+      scenery.forEach((body, index) => drawMesh(placed(body, index), body.triangles, OBSTACLE));
     }
     context.putImageData(image, 0, 0);
     if (meshes[shot.mesh].length === 0) dots(at, 6, `rgb(${CLOTH})`);

@@ -1,0 +1,44 @@
+//! What is sewn along a line: an elastic's pull, and a seam's weight.
+
+use std::collections::HashSet;
+
+use super::parts::Parts;
+use super::refinement::Level;
+use crate::description::{Cloth, ModelError, Part};
+use crate::discretization::piece::Piece;
+use crate::element::Spring;
+use crate::numerics::math::is_positive;
+
+/// Each edge of an elastic's line has its share of the elastic's length.
+pub fn add(cloth: &Cloth, level: &Level, piece: &Piece, parts: &mut Parts) -> Result<(), ModelError> {
+    for (index, (elastic, line)) in cloth.elastics.iter().zip(&level.elastics).enumerate() {
+        Part::Elastic(index).require(
+            is_positive(elastic.stiffness) && elastic.length.is_none_or(is_positive),
+            "has no stiffness, or no length",
+            "give both above zero, as in stiffness = \"20 N\" and length = \"60 cm\"",
+        )?;
+        let keys = HashSet::<_>::from_iter(line);
+        let edges = piece.surface.edges.iter().filter(|edge| keys.contains(&level.key_before_tears(edge)));
+        let whole: f64 = edges.clone().map(|edge| piece.rest_length(edge)).sum();
+        let springs = edges.map(|edge| {
+            let (nodes, length) = (
+                edge.ends.map(|end| piece.node(end)),
+                piece.rest_length(edge) * elastic.length.unwrap_or(whole) / whole,
+            );
+            Spring { nodes, stiffness: elastic.stiffness / length, stiffening: 0.0, length, is_cable: true }
+        });
+        parts.terms.add("elastic", springs.collect());
+    }
+    Ok(())
+}
+
+/// Adds the seams' to the vertices' `masses`. `share` is what a vertex bears, over half the length of the edges beside it.
+pub fn add_weights(level: &Level, piece: &Piece, share: impl Fn(usize) -> f64, masses: &mut [f64]) {
+    for (edge, joint) in
+        piece.surface.edges.iter().filter_map(|edge| Some((edge, level.joints.get(&edge.key())?)))
+    {
+        edge.ends
+            .iter()
+            .for_each(|&end| masses[end] += joint.weight * share(end) * piece.rest_length(edge) / 2.0);
+    }
+}

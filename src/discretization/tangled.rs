@@ -1,0 +1,88 @@
+//! The stand-in that a start is untangled with, and the model that starts where that has ended.
+//!
+//! The stand-in rests as the start lies, so it only resists the repair. Its stiffness and its ties make the repair small and smooth.
+
+use std::sync::Arc;
+
+use super::build::assemble;
+use super::damage::Damage;
+use super::model::{Discretization, Model, Repair};
+use super::piece::Piece;
+use super::unsewn::STIFFNESS;
+use crate::description::{Bending, Cloth, Membrane, ModelDescription, ModelError, Stage};
+use crate::geometry::mesh::Mesh;
+use crate::material::Fabric;
+use crate::numerics::math::Vec3;
+
+/// What ties each vertex to its place, per mass (1/s²). It only sets the scale of the stand-in's density.
+pub const TIE: f64 = 1e5;
+/// In edges: how far a push spreads in the stand-in's plane, and across it.
+const SPREAD: [f64; 2] = [5.0, 1.0];
+
+impl Discretization {
+    /// It has the same points and the same contact, and nothing holds it.
+    pub fn untangling_stand_in(&self) -> Result<Self, ModelError> {
+        let cloth = |piece: &Piece| {
+            let points = piece.nodes.clone().map(|node| self.potential.layout.point(&self.start.x, node));
+            let mesh = Mesh::new(points.collect(), piece.surface.triangles.clone())?;
+            let edge = piece.mean_edge().max(piece.thickness());
+            let tie = STIFFNESS / (SPREAD[0] * edge).powi(2);
+            let rigidity = tie * (SPREAD[1] * edge).powi(4);
+            let fabric =
+                Fabric::woven(tie / TIE, piece.thickness(), [STIFFNESS; 2], STIFFNESS / 2.0, [rigidity; 2]);
+            let cloth = Cloth::new(&piece.name, mesh, fabric)
+                .membrane(Membrane::ConstantStrain)
+                .bending(Bending::Hinge);
+            Ok(Cloth { stage: Stage::StandIn, ..cloth })
+        };
+        let cloths = self.pieces.iter().map(cloth).collect::<Result<_, crate::geometry::mesh::MeshError>>();
+        let unsound = |problem: String| {
+            ModelError::new(
+                format!("the start cannot be untangled: {problem}"),
+                "mend the start's mesh there",
+            )
+        };
+        let cloths = cloths.map_err(|error| unsound(error.to_string()))?;
+        let description = ModelDescription {
+            cloths,
+            obstacles: self.description.obstacles.clone(),
+            gravity: Vec3::zeros(),
+        };
+        let damage = vec![Damage::default(); self.pieces.len()];
+        let mut stand_in =
+            assemble(Arc::new(description), damage, None).map_err(|error| unsound(error.problem))?;
+        if stand_in.contact.nodes.len() != self.contact.nodes.len() {
+            return Err(unsound("some of its edges have no length".into()));
+        }
+        stand_in.contact.world = self.contact.world.clone();
+        // A vertex in no triangle is tied as the others are.
+        let mass = &mut Arc::make_mut(&mut stand_in.space).mass;
+        let heaviest = mass.iter().copied().fold(STIFFNESS / TIE / SPREAD[0].powi(2), f64::max);
+        mass.iter_mut().filter(|mass| **mass == 0.0).for_each(|mass| *mass = heaviest);
+        Ok(stand_in)
+    }
+}
+
+impl Model {
+    /// The same cloths, starting at these `points` after a `repair`.
+    pub(crate) fn untangled(&self, mut points: &[Vec3], repair: Repair) -> Result<Self, ModelError> {
+        let (description, mut cloths) = (&self.0.description, self.0.description.cloths.clone());
+        for (cloth, piece) in cloths.iter_mut().zip(&self.0.pieces) {
+            let own = points.split_off(..piece.nodes.len()).unwrap_or_default();
+            let is_sewn = cloth.is_unsewn() || cloth.stage == Stage::Drawn;
+            cloth.stage = if is_sewn { Stage::Drawn } else { Stage::Untangled };
+            cloth.start = Some(piece.vertex_of.iter().map(|&vertex| own[vertex]).collect());
+        }
+        let mut model = Discretization::new(cloths, description.obstacles.clone(), description.gravity)?;
+        if model.start.is_tangled {
+            let at = model.contact.points(
+                &model.potential.layout,
+                &model.start.x,
+                &model.constraints.first_placements(),
+            );
+            return Err(super::build::refusal(&model, &at, &model.faults(&at), true));
+        }
+        model.start.repair = Some(repair);
+        Ok(Self(Arc::new(model)))
+    }
+}

@@ -1,0 +1,152 @@
+//! The poses of a body in files: a numbered sequence of meshes, or a point cache. They are checked once, and then read as they are needed.
+
+use std::collections::{BTreeMap, HashSet};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use nalgebra::Affine3;
+
+use super::pc2;
+use crate::description::{Form, Obstacle, Pose, Recording};
+use crate::document::InputError;
+use crate::geometry::mesh::Mesh;
+use crate::numerics::math::Vec3;
+
+const REMEDY: &str = "export every pose from the obstacle's own mesh, keeping the order of its vertices";
+
+#[derive(Debug)]
+pub struct PoseFiles {
+    paths: Vec<PathBuf>,
+    /// If the one path is a cache.
+    cache: Option<pc2::Layout>,
+    unit: f64,
+    placement: Affine3<f64>,
+}
+
+/// Fails with the problem and its remedy. Polygons may be cut in other ways, so most edges in common will do.
+pub fn check_topology(pose: &Mesh, own: &Mesh) -> Result<(), (String, &'static str)> {
+    check_count(pose.positions.len(), own)?;
+    let edges = |mesh: &Mesh| {
+        Vec::from_iter(
+            mesh.triangles
+                .iter()
+                .flat_map(|&[a, b, c]| [[a, b], [b, c], [c, a]])
+                .map(|[a, b]| [a.min(b), a.max(b)]),
+        )
+    };
+    let is_alike = pose.triangles == own.triangles || {
+        let known = HashSet::<_>::from_iter(edges(own));
+        2 * edges(pose).iter().filter(|&edge| known.contains(edge)).count() >= 3 * pose.triangles.len()
+    };
+    is_alike
+        .then_some(())
+        .ok_or(("its faces join other vertices than those of the obstacle's mesh".into(), REMEDY))
+}
+
+fn check_count(vertices: usize, own: &Mesh) -> Result<(), (String, &'static str)> {
+    let problem = || {
+        (format!("it has {vertices} vertices, and the obstacle's mesh has {}", own.positions.len()), REMEDY)
+    };
+    (vertices == own.positions.len()).then_some(()).ok_or_else(problem)
+}
+
+fn refusal(path: &Path, (problem, remedy): (String, &str)) -> InputError {
+    InputError::new(path.display(), None, problem, remedy)
+}
+
+impl PoseFiles {
+    /// Of the mesh `own`. `path` is that of a cache, or has a run of `#` in its name where the meshes' numbers are.
+    pub fn open(path: &Path, unit: f64, own: &Mesh) -> Result<Self, InputError> {
+        if !path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("pc2")) {
+            return Self::of_meshes(sequence(path).map_err(|fault| refusal(path, fault))?, unit, own);
+        }
+        let layout = pc2::Layout::of(path)?;
+        check_count(layout.vertices, own).map_err(|fault| refusal(path, fault))?;
+        (0..layout.frames).try_for_each(|frame| layout.read(path, frame).map(drop))?;
+        Ok(Self { paths: vec![path.into()], cache: Some(layout), unit, placement: Affine3::identity() })
+    }
+
+    pub fn of_meshes(paths: Vec<PathBuf>, unit: f64, own: &Mesh) -> Result<Self, InputError> {
+        for path in &paths {
+            check_topology(&Mesh::load(path, unit)?, own).map_err(|fault| refusal(path, fault))?;
+        }
+        Ok(Self { paths, cache: None, unit, placement: Affine3::identity() })
+    }
+
+    pub fn placed(self, placement: Affine3<f64>) -> Self {
+        Self { placement, ..self }
+    }
+
+    pub fn paths(&self) -> &[PathBuf] {
+        &self.paths
+    }
+
+    pub fn count(&self) -> usize {
+        self.cache.map_or(self.paths.len(), |cache| cache.frames)
+    }
+}
+
+impl Recording for PoseFiles {
+    fn read(&self, frame: usize) -> Result<Vec<Vec3>, String> {
+        let points = match self.cache {
+            Some(cache) => cache
+                .read(&self.paths[0], frame)
+                .map(|points| points.iter().map(|point| point * self.unit).collect()),
+            None => Mesh::load(&self.paths[frame], self.unit).map(|mesh| mesh.positions),
+        };
+        let placed = |point: &Vec3| self.placement.transform_point(&(*point).into()).coords;
+        Ok(points.map_err(|error| error.to_string())?.iter().map(placed).collect())
+    }
+}
+
+/// The files whose names have digits where that of `pattern` has `#`, in the order of their numbers. Those must go up evenly.
+fn sequence(pattern: &Path) -> Result<Vec<PathBuf>, (String, &'static str)> {
+    const NAMING: &str =
+        "name a .pc2 cache, or meshes with # for their numbers, as in \"walk/body_####.obj\"";
+    let name = pattern.file_name().unwrap_or_default().to_string_lossy();
+    let (before, after) = name.split_once('#').ok_or(("is neither a cache nor a sequence".into(), NAMING))?;
+    let folder = pattern.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
+    let mut files = BTreeMap::new();
+    for entry in
+        folder.read_dir().map_err(|error| (format!("its folder cannot be read: {error}"), NAMING))?.flatten()
+    {
+        let name = entry.file_name().to_string_lossy().into_owned();
+        let digits =
+            name.strip_prefix(before).and_then(|rest| rest.strip_suffix(after.trim_start_matches('#')));
+        let Some(number) = digits.and_then(|digits| digits.parse::<u64>().ok()) else { continue };
+        if files.insert(number, entry.path()).is_some() {
+            return Err((
+                format!("two files have the number {number}"),
+                "remove the one that is not of this sequence",
+            ));
+        }
+    }
+    let numbers = Vec::from_iter(files.keys().copied());
+    let step = numbers.windows(2).map(|pair| pair[1] - pair[0]).min().unwrap_or(1);
+    match numbers.windows(2).find(|pair| pair[1] - pair[0] != step) {
+        Some(pair) => Err((
+            format!("the file with the number {} is missing", pair[0] + step),
+            "export the sequence again",
+        )),
+        None if files.is_empty() => Err(("no file has such a name".into(), NAMING)),
+        None => Ok(files.into_values().collect()),
+    }
+}
+
+impl Obstacle {
+    /// Adds the [poses](Self::pose) of a PC2 cache, or of meshes whose names have their numbers where that of `path` has `#`. The first is at
+    /// time zero, `rate` follow in a second, and their unit of length is `unit` metres. They are read as they are needed.
+    pub fn poses_in(mut self, path: impl AsRef<Path>, unit: f64, rate: f64) -> Result<Self, InputError> {
+        let Form::Mesh(own) = &self.form else {
+            return Err(refusal(
+                path.as_ref(),
+                ("only a mesh can deform".into(), "make the obstacle of a mesh"),
+            ));
+        };
+        let files = Arc::new(PoseFiles::open(path.as_ref(), unit, own)?);
+        self.poses.extend(
+            (0..files.count()).map(|frame| (frame as f64 / rate, Pose::Recorded(files.clone(), frame))),
+        );
+        Ok(self)
+    }
+}
