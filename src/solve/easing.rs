@@ -14,7 +14,7 @@ use crate::state::State;
 
 /// While a start is eased, the barriers' ranges are this much longer. A gap settles about 1 % inside its range, so
 /// the true barrier then has no force.
-const RANGE_FACTOR: f64 = 1.02;
+pub const RANGE_FACTOR: f64 = 1.02;
 /// A gap this close to its range is at its range, but for rounding.
 const CLEAR: f64 = 1.0 - 1e-6;
 /// Sewn panels start this share of their thickness out of place: far above rounding, and too little to see.
@@ -54,9 +54,7 @@ pub fn relax_seams(
             SHEDDING,
         )?;
         *state = State::start_at(&state.model, state.is_static, x);
-        if contacts.begin(state, ContactMode::Frictionless(1.0)).is_ok() {
-            state.contact = contacts.state_after(&state.contact);
-        }
+        note_contact(state, contacts);
     } else if model.start.is_newly_sewn {
         ruffle(state, contacts);
         let increment = Increment::unloaded(state).dragged(Model::GRAVITY.norm() / model.space.length);
@@ -114,8 +112,13 @@ pub fn ease(
     let increment = Increment::balanced(state).dragged(Model::GRAVITY.norm() / range);
     state.x =
         relaxed((state, &increment), minimizer, contacts, ContactMode::Frictionless(RANGE_FACTOR), GOAL)?;
+    note_contact(state, contacts);
+    Ok(())
+}
+
+/// Gives a start the pairs that touch in it.
+pub fn note_contact(state: &mut State, contacts: &mut Contacts) {
     if contacts.begin(state, ContactMode::Frictionless(1.0)).is_ok() {
         state.contact = contacts.state_after(&state.contact);
     }
-    Ok(())
 }

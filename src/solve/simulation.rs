@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::adaptation::{Adaptation, MeshLevel, Pass};
 use super::balance::check_held_up;
 use super::diagnosis;
-use super::easing::{ease, relax_seams};
+use super::easing::{ease, note_contact, relax_seams};
 use super::error::{Cause, SolveError, Unfinished};
 use super::failure::StepFailure;
 use super::midway::Midway;
@@ -117,7 +117,8 @@ impl Simulation {
         let eased = relax_seams(&mut state, &mut minimizer, &mut contacts).and_then(|()| {
             // The barriers of a start that touches could crumple cubic triangles, so the flat ones are eased first.
             let is_curved = cuts.iter().any(Option::is_some);
-            if is_curved && !model.0.is_worn() {
+            let is_eased = model.0.start.repair.is_some();
+            if is_curved && !model.0.is_worn() && !is_eased {
                 ease(&mut state, &mut minimizer, &mut contacts)?;
             }
             match is_curved.then(|| state.recut(cuts)) {
@@ -129,7 +130,12 @@ impl Simulation {
                 Some(Err(error)) => stays_flat = Some(error.problem),
                 None => {}
             }
-            if model.0.is_worn() { Ok(()) } else { ease(&mut state, &mut minimizer, &mut contacts) }
+            match (model.0.is_worn(), is_eased && !is_curved) {
+                (true, _) => {}
+                (false, true) => note_contact(&mut state, &mut contacts),
+                (false, false) => ease(&mut state, &mut minimizer, &mut contacts)?,
+            }
+            Ok(())
         });
         if let Err(failure) = eased {
             let unready =

@@ -9,7 +9,7 @@ use std::sync::Arc;
 
 use nalgebra::{DMatrix, DVector};
 
-use super::easing::relaxed;
+use super::easing::{RANGE_FACTOR, relaxed};
 use super::error::{Cause, Unfinished};
 use super::failure::StepFailure;
 use super::increment::Increment;
@@ -76,6 +76,9 @@ pub fn repaired(model: &Discretization, policy: &Policy) -> Result<(Vec<Vec3>, R
     let (mut best, mut best_stage) = ((at.clone(), faults.clone()), 0);
     for stage in 0..MAX_STAGES {
         if faults.is_empty() {
+            // With nothing left to push, the barriers alone open the last gaps.
+            x = push(&mut stand_in, x, (Tangle::default(), &stays), policy).map_err(Tangled::Interrupted)?;
+            at.cloth = stand_in.0.contact.vertices(&stand_in.0.potential.layout, &x);
             let moves = || at.cloth.iter().zip(&given.cloth).map(|(to, from)| (to - from).norm());
             let held_distance =
                 moves().zip(&is_held).filter(|entry| *entry.1).fold(0.0, |far, entry| entry.0.max(far));
@@ -86,11 +89,6 @@ pub fn repaired(model: &Discretization, policy: &Policy) -> Result<(Vec<Vec3>, R
             (best, best_stage) = ((at.clone(), faults.clone()), stage);
         } else if stage > best_stage + PATIENCE {
             break;
-        }
-        if std::env::var("DBG").is_ok() {
-            let mut by = std::collections::BTreeMap::<_, usize>::new();
-            faults.iter().for_each(|f| *by.entry(f.bodies).or_default() += 1);
-            eprintln!("stage {stage} {by:?} {:.4?}", faults[0].place.as_slice());
         }
         let tangle = untangler.tangle(&at, &faults, BOLDER.powi(stage as i32));
         // A support moves only if it is itself in the way.
@@ -126,9 +124,10 @@ fn push(
     pushes.iter_mut().for_each(|push| push.length = push.length.min(stride));
 
     let state = State::start_at(stand_in, false, x);
+    let mode = ContactMode::Frictionless(if pushes.is_empty() { RANGE_FACTOR } else { 1.0 });
     let pushed = Pushed { increment: Increment::balanced(&state).dragged(TIE), pushes };
     let (mut minimizer, mut contacts) = (Minimizer::new(&state.space, policy), Contacts::new(&stand_in.0));
-    relaxed((&state, &pushed), &mut minimizer, &mut contacts, ContactMode::Frictionless(1.0), STAGE)
+    relaxed((&state, &pushed), &mut minimizer, &mut contacts, mode, STAGE)
 }
 
 /// Adds `k s²/2` for each push that falls short by `s`.

@@ -75,7 +75,8 @@ fn jaws_that_would_cross_yield_grip_the_cloth_and_spring_back() {
         .pose(0.4, mapped(&body, |at| at - up(0.009) * at.y.signum()).into_iter().map(Into::into));
     let obstacle = obstacle.pose(0.6, body.positions().iter().map(|&at| at.into()));
     let held = [-0.05, 0.05].map(at_x).map(Pin::new);
-    let cloth = held.into_iter().fold(swatch("sheet", 0.0), Cloth::pin);
+    let sheet = Cloth::new("sheet", square(0.1, 16, up(0.0)), shirting(3e-4));
+    let cloth = held.into_iter().fold(sheet, Cloth::pin);
     let model = Model::with_obstacles([cloth], [obstacle], Model::GRAVITY).unwrap();
     let mut simulation = Simulation::new(&model, Settings::dynamic(0.02, 0.6)).unwrap();
     let dent = |state: &State, share: f64| {
@@ -162,7 +163,11 @@ fn poses_that_do_not_fit_are_refused_by_file() {
         let refusal = workspace.refusal(&format!("check {scene}"));
         assert!(words.iter().all(|word| refusal.contains(word)), "{refusal}");
     };
-    let scene = Scene::load(workspace.path("sequence.toml"), &[]).unwrap();
+    // With more poses than are kept in memory.
+    (12..20).for_each(|number| workspace.write(&format!("late_{number}.obj"), &obj(&table(0.0))));
+    workspace.write("late.toml", &workspace.read("sequence.toml").replace("table_##", "late_##"));
+    let scene = Scene::load(workspace.path("late.toml"), &[]).unwrap();
+    std::fs::remove_file(workspace.path("late_14.obj")).unwrap();
     workspace.write("table_10.obj", &format!("{}v 0 0 1\n", obj(&table(1.0))));
     ["keys.toml", "sequence.toml"]
         .into_iter()
@@ -174,7 +179,7 @@ fn poses_that_do_not_fit_are_refused_by_file() {
     assert!(
         failure.cause() == Cause::PoseUnreadable
             && failure.step() == 3
-            && failure.to_string().contains("table_10.obj"),
+            && failure.to_string().contains("late_14.obj"),
         "{failure}"
     );
 

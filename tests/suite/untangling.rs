@@ -117,7 +117,9 @@ fn layers_end_in_their_order_which_is_that_of_the_cloths_unless_stated() {
         assert_eq!(intersections(&state, &[]), 0);
         let [inside, outside] =
             [1 - outer, outer].map(|cloth| state.cloths().nth(cloth).unwrap().positions());
-        assert!(inside.iter().zip(&outside).all(|(inner, outer)| inner.xz().norm() < outer.xz().norm()));
+        for (inner, outer) in inside.iter().zip(&outside) {
+            assert!(inner.xz().norm() < outer.xz().norm(), "{inner:?} {outer:?}");
+        }
         assert!(radii(&state, 1 - outer)[0] > 0.04);
     }
 }

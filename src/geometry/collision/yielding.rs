@@ -21,8 +21,8 @@ const ROOM: f64 = 0.25;
 const CLOSING: f64 = 0.7;
 /// until it is this share of the cloth's thickness. The barrier then bears about a hundred times the cloth's weight.
 const GRIP: f64 = 0.9;
-/// A gap is held where contact has closed to the second share of its range, and opened below the first.
-const PRESSED: [f64; 2] = [0.8, 0.95];
+/// Once contact has closed to the second share of its range, a gap is steered so that it settles at the first.
+const PRESSED: [f64; 2] = [0.88, 0.95];
 /// The passes that spread and shrink the dent, and those that then only keep the gaps.
 const PASSES: [usize; 2] = [40, 60];
 /// In a pass, a dent becomes this share of its neighbours' mean. It then fades over about three edges.
@@ -156,7 +156,7 @@ impl Move<'_> {
         let least = if CLOSING * gap > room {
             room
         } else if clearance < PRESSED[1] {
-            gap + (PRESSED[0] - clearance).max(0.0) * thickness
+            gap * (1.0 + (PRESSED[0] - clearance) / 2.0)
         } else {
             (CLOSING * gap).max(GRIP * thickness)
         };
