@@ -54,12 +54,8 @@ fn friction_follows_a_surface_that_stretches_under_a_sheet() {
 fn a_static_solve_has_the_whole_weight_at_each_pose() {
     let table = square(0.3, 6, up(0.0));
     let obstacle = posed(&table, 2.0, |at| at + up(0.04) * (1.0 - (at.x / 0.15).powi(2)));
-    let states = each_state(
-        vec![swatch("sheet", 1.5e-4)],
-        vec![obstacle],
-        Model::GRAVITY,
-        Settings::load_steps(2),
-    );
+    let states =
+        each_state(vec![swatch("sheet", 1.5e-4)], vec![obstacle], Model::GRAVITY, Settings::load_steps(2));
     for (state, top) in states.iter().zip([0.02, 0.04]) {
         assert_abs_diff_eq!(heights(state, 0)[1], top, epsilon = 1e-3);
         assert_relative_eq!(contact_force(state).y, WEIGHT, max_relative = 1e-4);

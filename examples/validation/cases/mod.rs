@@ -87,7 +87,7 @@ fn equilibria(cloth: Cloth, gravity: Vec3, steps: usize, triangles: Triangles) -
 }
 
 /// The surfaces that were solved.
-fn surfaces(state: &State) -> impl Iterator<Item = ClothState<'_>> {
+pub fn surfaces(state: &State) -> impl Iterator<Item = ClothState<'_>> {
     state.cloths().map(ClothState::fine)
 }
 
