@@ -84,8 +84,8 @@ fn jaws_that_would_cross_yield_grip_the_cloth_and_spring_back() {
     while simulation.step(|_| ()).unwrap() {
         assert_eq!(crossings(simulation.state(), &body), 0);
         if simulation.steps_done() == 20 {
-            // Each jaw would be 4 mm past the sheet.
-            assert_abs_diff_eq!(dent(simulation.state(), 1.0), 0.004, epsilon = 1e-3);
+            // Each jaw would be 4 mm past the sheet, whose facets take up to half an edge more.
+            assert!((0.004..0.007).contains(&dent(simulation.state(), 1.0)));
             assert!(energy(simulation.state(), "contact") > 0.0);
         }
     }

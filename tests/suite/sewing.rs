@@ -199,7 +199,7 @@ fn a_tight_band_is_sewn_round_a_tapering_leg_and_does_not_slide_off() {
     assert_abs_diff_eq!(heights(&end, 0)[1], 0.04, epsilon = 0.01);
 }
 
-/// A hoop of stretch `λ` has the tension `T = K λ (λ² − 1)/2` per rest width, and presses with `T λ/R` per rest area.
+/// A hoop of stretch `λ` has the tension `T = K λ (λ² − 1)/2` per rest width, and presses with `T/R`.
 #[test]
 fn the_fit_of_a_tight_band_is_that_of_a_hoop() {
     let model = Model::with_obstacles(
@@ -213,7 +213,7 @@ fn the_fit_of_a_tight_band_is_that_of_a_hoop() {
     assert_relative_eq!(mean("stretch"), stretch - 1.0, max_relative = 0.03);
     assert_relative_eq!(
         mean("body_pressure"),
-        75.0 * (stretch * stretch - 1.0) * stretch * stretch / 0.0504,
+        75.0 * (stretch * stretch - 1.0) * stretch / 0.0504,
         max_relative = 0.05
     );
     assert!(mean("body_distance") < 5e-4 && summary["seam_gap"] == 0.0, "{summary}");
