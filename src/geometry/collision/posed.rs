@@ -138,14 +138,17 @@ impl Posed<'_> {
         self.body.is_half_space || self.body.core > 0.0
     }
 
-    /// Where the straight line between two points goes through its faces.
-    pub fn piercings(&self, ends: [Vec3; 2]) -> Vec<Foot> {
+    /// Where the straight line between two points goes through its faces, with their places in the body.
+    pub fn piercings(&self, ends: [Vec3; 2]) -> Vec<(usize, Foot)> {
         let mut found = Vec::new();
         self.tree.walk(ends[0], |bounds, leaves| {
             let (is_met, facet) = (bounds.is_met_by(ends), &self.body.facets[leaves.start]);
             if is_met && leaves.len() == 1 {
                 let corners = self.corners(facet);
-                found.extend(pierces(ends, corners).map(|place| Foot::new(facet.corners, corners, place)));
+                found.extend(
+                    pierces(ends, corners)
+                        .map(|place| (leaves.start, Foot::new(facet.corners, corners, place))),
+                );
             }
             is_met
         });

@@ -1,13 +1,15 @@
 //! What is on the wrong side of what, and the pushes that would put it right.
 //!
 //! Cloth belongs [outside](super::outside) an obstacle, and outside a lower layer. From where they cross, all that is inside is
-//! followed over the cloth, and each such point is pushed to the nearest surface that is not itself buried. Cloth that crosses itself or
+//! followed over the cloth, and each such point is pushed to the nearest surface that is not itself buried, or over all that [covers](super::cover) it. Cloth that crosses itself or
 //! its own layer has no right side, and is pushed so that the [lines](super::contour) of crossing shrink.
 
 use std::collections::{BTreeMap, BTreeSet, HashSet};
 
+use super::cover::Ground;
 use super::crossing::Crossing;
-use super::outside::{Exit, Orientation, Outside};
+use super::orientation::Orientation;
+use super::outside::{Exit, Outside};
 use super::placement::Points;
 use super::posed::Foot;
 use super::world::World;
@@ -135,7 +137,8 @@ impl<'a> Untangler<'a> {
     fn lift(&self, at: &Points, (faults, side): (&[Crossing], usize), boldness: f64, tangle: &mut Tangle) {
         let (world, bodies) = (self.world, faults[0].bodies);
         let ([outer, inner], range) = ([bodies[side], bodies[1 - side]], self.range(bodies));
-        let outside = Outside::new(world.posed(at, inner), &self.orientations[inner]);
+        let ground = (inner < world.cloths).then(|| Ground::new(world, at, &self.orientations));
+        let outside = Outside::new(world.posed(at, inner), &self.orientations[inner], ground);
         let mut lift = |own: &mut dyn Iterator<Item = (u32, f64)>, exit: &Exit, clearance: f64| {
             tangle.pushes.push(self.push(
                 own.chain(exit.foot.terms(-1.0)),

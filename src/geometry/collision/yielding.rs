@@ -136,7 +136,12 @@ impl Move<'_> {
                     .nearest_on_surface(cloth.place, self.reach)
                     .filter(|foot| foot.normal.dot(&onward) < 0.0),
             ),
-            false => posed.piercings([cloth.place, cloth.place + onward * self.reach]),
+            false => Vec::from_iter(
+                posed
+                    .piercings([cloth.place, cloth.place + onward * self.reach])
+                    .into_iter()
+                    .map(|own| own.1),
+            ),
         });
         let far = nearest(cloth.place, beyond).filter(|far| far.normal.dot(&onward).abs() > FACING)?;
         let terms =
@@ -178,7 +183,7 @@ impl Move<'_> {
     fn thickness_along(&self, ends: [Vec3; 2]) -> f64 {
         let of_cloth = |posed: &Posed<'_>| {
             let mut layers =
-                Vec::from_iter(posed.piercings(ends).iter().map(|foot| (foot.place - ends[0]).norm()));
+                Vec::from_iter(posed.piercings(ends).iter().map(|(_, foot)| (foot.place - ends[0]).norm()));
             layers.order_by(f64::total_cmp);
             // A line through a vertex meets every face round it.
             layers.dedup_by(|later, earlier| *later - *earlier < 1e-3 * posed.body.half_thickness);
