@@ -62,8 +62,11 @@ impl MeshMap {
     }
 
     /// Both have the same first meshes, and the new one has cubic triangles wherever the old one has. A new node lies on the
-    /// old facets or, if it is to be `smooth`, on the old cubic surface.
-    pub fn of_recutting([old, new]: [&Discretization; 2], smooth: bool) -> Self {
+    /// old facets or, if its cloth's root `is_smooth`, on the old cubic surface.
+    pub fn of_recutting(
+        [old, new]: [&Discretization; 2],
+        is_smooth: impl Fn((usize, usize)) -> bool,
+    ) -> Self {
         let mut map = Self::new([old, new], 1, |cloth| {
             let (before, after) = (&old.pieces[cloth], &new.pieces[cloth]);
             let mut nodes = Vec::from_iter(before.nodes.clone().map(|node| vec![(node, 1.0)]));
@@ -75,7 +78,7 @@ impl MeshMap {
                 if !nodes[node].is_empty() {
                     continue;
                 }
-                nodes[node] = match before.curved.as_ref().filter(|_| smooth) {
+                nodes[node] = match before.curved.as_ref().filter(|_| is_smooth((cloth, root))) {
                     Some(coarse) => {
                         let (triangle, at) = coarse.mesh.locate(root, at);
                         coarse.membranes[triangle].nodes.into_iter().zip(cubic::shapes(at, &[])).collect()

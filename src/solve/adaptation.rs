@@ -282,7 +282,7 @@ impl Adaptation {
             if budget as f64 <= LEAST_GROWTH * unknowns {
                 break;
             }
-            let finer = state.recut(marks.cuts(growth)).map_err(|error| error.problem)?;
+            let finer = state.recut_where_clear(marks.cuts(growth)).map_err(|error| error.problem)?;
             let grown = finer.unknowns() as f64 / unknowns;
             match (finer.unknowns() <= budget, grown >= LEAST_GROWTH) {
                 (true, true) => return Ok(finer),

@@ -113,7 +113,7 @@ impl Simulation {
         };
         let (mut state, mut contacts) = (State::start(model, settings.is_static), Contacts::new(&model.0));
         let mut minimizer = Minimizer::new(&state.space, &settings.policy());
-        let (cuts, mut stays_flat) = (settings.first_cuts(model), None);
+        let (cuts, mut stays_flat, mut of_flat) = (settings.first_cuts(model), None, None);
         let eased = relax_seams(&mut state, &mut minimizer, &mut contacts).and_then(|()| {
             // The barriers of a start that touches could crumple cubic triangles, so the flat ones are eased first.
             let is_curved = cuts.iter().any(Option::is_some);
@@ -121,6 +121,8 @@ impl Simulation {
             if is_curved && !model.0.is_worn() && !is_eased {
                 ease(&mut state, &mut minimizer, &mut contacts)?;
             }
+            // Cubic triangles start with a strain of their own, which says nothing about the seams.
+            of_flat = is_curved.then(|| state.clone());
             match is_curved.then(|| state.recut(cuts)) {
                 Some(Ok(curved)) => {
                     state = State { bending_loss: 0.0, law_loss: 0.0, ..curved.with_history_updated() };
@@ -144,8 +146,11 @@ impl Simulation {
         }
         // A garment may be meant to be tight.
         let is_tight = model.0.is_worn() && !state.space.free.contains(&false);
-        let sewn_strain =
-            if model.0.start.is_newly_sewn && !is_tight { Health::of(&state).yarn_strain } else { 0.0 };
+        let sewn_strain = if model.0.start.is_newly_sewn && !is_tight {
+            Health::of(of_flat.as_ref().unwrap_or(&state)).yarn_strain
+        } else {
+            0.0
+        };
         let mut simulation = Self::at(state, settings);
         simulation.statistics.sewn_strain = sewn_strain;
         simulation.statistics.repair = model.0.start.repair.into_iter().chain(*of_panels).reduce(Repair::and);

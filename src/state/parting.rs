@@ -4,6 +4,8 @@
 //! tells on which side each point of cloth belongs. Facets that cross are pushed to that side, and gaps that have nearly closed are
 //! opened, until the exact test finds nothing. A surface that does not get there is never used.
 
+use std::collections::BTreeSet;
+
 use super::current::State;
 use crate::discretization::Discretization;
 use crate::geometry::collision::{Closest, Crossing, Points};
@@ -12,17 +14,28 @@ use crate::numerics::math::Vec3;
 
 /// Each round lifts one more ring of facets, or one more layer of a stack.
 const MAX_ROUNDS: usize = 100;
+/// It is given up after so many rounds that have not left fewer crossings than ever.
+const PATIENCE: usize = 15;
 /// A gap below the first share of its range is opened to the second. The barrier does the rest in a few iterations.
 const OPEN: [f64; 2] = [0.6, 0.9];
 /// Where pins or other layers keep it from that, this share will do after so many rounds.
 const PASSABLE: (f64, usize) = (0.05, 12);
 
-/// Moves the unknowns `x` of a `new` model with the `old` state's first meshes. Returns whether they are then clear.
-pub fn part(old: &State, new: &Discretization, x: &mut [f64]) -> bool {
+/// Triangles of the first meshes, each with its cloth.
+pub type Roots = BTreeSet<(usize, usize)>;
+
+/// Moves the unknowns `x` of a `new` model with the `old` state's first meshes until they are clear, or fails with where they still cross.
+pub fn part(old: &State, new: &Discretization, x: &mut [f64]) -> Result<(), Roots> {
     let (contact, layout, mut clear_rounds) = (&new.contact, &new.potential.layout, 0);
-    for _ in 0..MAX_ROUNDS {
+    let (mut fewest, mut fewest_round) = (Vec::new(), 0);
+    for round in 0..MAX_ROUNDS {
         let at = contact.points(layout, x, &old.contact.obstacles);
         let (crossings, mut pushes) = (contact.world.crossings(&at), vec![Vec3::zeros(); at.cloth.len()]);
+        if !crossings.is_empty() && (fewest.is_empty() || crossings.len() < fewest.len()) {
+            (fewest, fewest_round) = (crossings.clone(), round);
+        } else if !crossings.is_empty() && round > fewest_round + PATIENCE {
+            break;
+        }
         // Each point gets at least what each push asks for, along that push.
         let mut push = |point: u32, direction: Vec3, length: f64| {
             if let Some(known) = pushes.get_mut(point as usize) {
@@ -30,7 +43,7 @@ pub fn part(old: &State, new: &Discretization, x: &mut [f64]) -> bool {
             }
         };
         for crossing in &crossings {
-            let Some(direction) = old_side(old, new, &at, crossing) else { return false };
+            let Some(direction) = old_side(old, new, &at, crossing) else { return Err(Roots::new()) };
             let length = (crossing.depth + OPEN[1] * contact.world.thinnest()) / 2.0;
             for (triangle, sense) in crossing.triangles.into_iter().zip([1.0, -1.0]) {
                 triangle
@@ -59,7 +72,7 @@ pub fn part(old: &State, new: &Discretization, x: &mut [f64]) -> bool {
             }
             clear_rounds += 1;
             if least >= if clear_rounds > PASSABLE.1 { PASSABLE.0 } else { OPEN[0] } {
-                return true;
+                return Ok(());
             }
         }
         for (&node, push) in contact.nodes.iter().zip(pushes) {
@@ -69,7 +82,10 @@ pub fn part(old: &State, new: &Discretization, x: &mut [f64]) -> bool {
                 .for_each(|(unknown, push)| x[unknown] += push * f64::from(new.space.free[unknown]));
         }
     }
-    false
+    let sides = fewest.iter().flat_map(|crossing| crossing.bodies.into_iter().zip(crossing.triangles));
+    Err(sides
+        .filter_map(|(body, triangle)| Some((body, new.pieces.get(body)?.in_root(triangle?.0).0)))
+        .collect())
 }
 
 /// The unit normal of the old surface, toward the side of the crossing's second body on which its first was.

@@ -1,15 +1,30 @@
 //! A state on other cubic triangles of the same first meshes.
 
+use std::collections::BTreeSet;
+
 use super::current::State;
-use super::parting::part;
+use super::parting::{Roots, part};
 use crate::description::ModelError;
 use crate::discretization::{Curving, Discretization, MeshMap};
 use crate::geometry::mesh::Cuts;
 use crate::numerics::math::{add_scaled, difference};
 
+/// Each try gives up a little more where the last one's facets still crossed.
+const TRIES: usize = 6;
+
 impl State {
     /// `cuts` has those of each cloth that is not to stay flat. A state of flat triangles must be a start.
     pub(crate) fn recut(&self, cuts: Vec<Option<Cuts>>) -> Result<Self, ModelError> {
+        self.recut_in(cuts, 1)
+    }
+
+    /// The same as far as the surface can be kept clear. In a tight stack the new nodes go onto the old facets, and if that will not do, the old
+    /// triangles stay.
+    pub(crate) fn recut_where_clear(&self, cuts: Vec<Option<Cuts>>) -> Result<Self, ModelError> {
+        self.recut_in(cuts, TRIES)
+    }
+
+    fn recut_in(&self, mut cuts: Vec<Option<Cuts>>, tries: usize) -> Result<Self, ModelError> {
         let old = &*self.model.0;
         let starts = || {
             let of_piece = |nodes: std::ops::Range<_>| {
@@ -18,26 +33,62 @@ impl State {
             old.pieces.iter().map(|piece| of_piece(piece.nodes.clone())).collect()
         };
         let starts = old.curving.as_ref().map_or_else(starts, |curving| curving.starts.clone());
-        let model = Curving { flat: self.model.flat().clone(), starts, cuts }.build()?;
-        let mut x =
-            if old.curving.is_some() { self.interpolated_on(&model.0) } else { model.0.start.x.clone() };
-        if !part(self, &model.0, &mut x) {
-            return Err(ModelError::new(
-                "the new surface could not be kept clear of what it touches",
-                "state a finer first mesh",
-            ));
+        let (mut faceted, mut kept) = (Roots::new(), Roots::new());
+        for _ in 0..tries {
+            let model =
+                Curving { flat: self.model.flat().clone(), starts: starts.clone(), cuts: cuts.clone() }
+                    .build()?;
+            let mut x = match old.curving {
+                Some(_) => self.interpolated_on(&model.0, &faceted),
+                None => model.0.start.x.clone(),
+            };
+            let Err(crossing) = part(self, &model.0, &mut x) else {
+                let state =
+                    self.transferred_to(&model, &MeshMap::of_recutting([old, &model.0], |_| false), x);
+                let too_large =
+                    || ModelError::new("the elements do not fit in memory", "lower solve.max_unknowns");
+                return state.relaxed().ok_or_else(too_large);
+            };
+            // A triangle that was to stay has been cut for its neighbours' sake.
+            let again = Roots::from_iter(crossing.intersection(&kept).copied());
+            kept.extend(crossing.intersection(&faceted).chain(&self.around(&again)));
+            faceted.extend(self.around(&crossing));
+            self.keep(&kept, &mut cuts);
         }
-        let state = self.transferred_to(&model, &MeshMap::of_recutting([old, &model.0], false), x);
-        state
-            .relaxed()
-            .ok_or_else(|| ModelError::new("the elements do not fit in memory", "lower solve.max_unknowns"))
+        Err(ModelError::new(
+            "the new surface could not be kept clear of what it touches",
+            "state a finer first mesh",
+        ))
     }
 
-    /// Its cubic surface at another model's nodes. Both have the same start, so pins stay where they are to the bit.
-    fn interpolated_on(&self, new: &Discretization) -> Vec<f64> {
+    /// With all that share a vertex with them.
+    fn around(&self, roots: &Roots) -> Roots {
+        let pieces = &self.model.flat().0.pieces;
+        let corners = |&(cloth, root): &(usize, usize)| {
+            pieces[cloth].surface.triangles[root].map(|vertex| (cloth, vertex))
+        };
+        let vertices = BTreeSet::from_iter(roots.iter().flat_map(corners));
+        let all = pieces
+            .iter()
+            .flat_map(|piece| (0..piece.surface.triangles.len()).map(|root| (piece.index, root)));
+        all.filter(|root| corners(root).iter().any(|vertex| vertices.contains(vertex))).collect()
+    }
+
+    /// Gives some `roots` the cuts that they have now.
+    fn keep(&self, roots: &Roots, cuts: &mut [Option<Cuts>]) {
+        for (piece, cuts) in self.model.0.pieces.iter().zip(cuts) {
+            let (Some(curved), Some(cuts)) = (&piece.curved, cuts) else { continue };
+            cuts.retain(|branch| !roots.contains(&(piece.index, branch.0)));
+            let cells = curved.mesh.cells.iter().filter(|cell| roots.contains(&(piece.index, cell.root())));
+            cells.for_each(|cell| cell.request(0, cuts));
+        }
+    }
+
+    /// Its cubic surface at another model's nodes, or its facets in some roots. Both have the same start, so pins stay where they are to the bit.
+    fn interpolated_on(&self, new: &Discretization, faceted: &Roots) -> Vec<f64> {
         let models = [&*self.model.0, new];
-        let mut x =
-            MeshMap::of_recutting(models, true).interpolate(models, &difference(&self.x, &models[0].start.x));
+        let mut x = MeshMap::of_recutting(models, |root| !faceted.contains(&root))
+            .interpolate(models, &difference(&self.x, &models[0].start.x));
         add_scaled(&mut x, 1.0, &new.start.x);
         let pinned = new.pinned_at(self.time);
         (0..x.len())
@@ -48,7 +99,7 @@ impl State {
 
     /// How far its cubic triangles are from those of a `coarser` state, as a root mean square by mass (m).
     pub(crate) fn distance_from(&self, coarser: &Self) -> f64 {
-        self.distance_to(&coarser.interpolated_on(&self.model.0))
+        self.distance_to(&coarser.interpolated_on(&self.model.0, &Roots::new()))
     }
 
     /// The same from where they rest.

@@ -125,6 +125,26 @@ fn layers_end_in_their_order_which_is_that_of_the_cloths_unless_stated() {
 }
 
 #[test]
+fn a_layer_goes_over_a_fold_and_not_into_it() {
+    let profile =
+        [[0.043, -0.06], [0.043, 0.0], [0.05, 0.004], [0.062, -0.035], [0.072, -0.03], [0.055, 0.06]];
+    let blouse = Mesh::revolved(&profile, 0.01).unwrap();
+    // Its hem is in the fold on one side, and outside on the other.
+    let over = moved(&tube(0.062, 0.01), |at| Vec3::new(at.x + 0.013, 0.7 * at.y + 0.012, at.z));
+    let limb = Obstacle::capsule([up(-0.2), up(0.2)], 0.04);
+    let state = begin(vec![sleeve("blouse", blouse), sleeve("over", over)], vec![limb]);
+    assert_eq!(intersections(&state, &[]), 0);
+    let [inside, outside] = [0, 1].map(|cloth| state.cloths().nth(cloth).unwrap().positions());
+    for outer in outside {
+        let is_beside = |inner: &&Vec3| {
+            (0.0..0.015).contains(&(inner.y - outer.y)) && inner.xz().angle(&outer.xz()) < 0.15
+        };
+        let widest = inside.iter().filter(is_beside).map(|inner| inner.xz().norm()).reduce(f64::max);
+        assert!(widest.is_some_and(|widest| widest < outer.xz().norm() + 5e-3), "{outer:?} {widest:?}");
+    }
+}
+
+#[test]
 fn a_fold_that_pokes_through_itself_is_parted_there_and_pins_stay() {
     let flat = square(0.2, 24, up(0.0));
     for depth in [1e-4, 1e-3, 3e-3] {
