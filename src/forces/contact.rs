@@ -159,7 +159,8 @@ impl Contacts {
     }
 
     /// Sends the obstacles `to` their next places, with the cloth at `x`. Those that deform yield where they would pinch it.
-    pub fn send(&mut self, x: &[f64], to: &[Placement]) {
+    /// A move that is not new is the rest of the last.
+    pub fn send(&mut self, x: &[f64], to: &[Placement], is_new: bool) {
         if to == self.obstacles[0] {
             self.obstacles[1] = self.obstacles[0].clone();
         } else if to.iter().all(|placement| placement.pose.is_none()) {
@@ -172,7 +173,7 @@ impl Contacts {
                     clearances[point as usize] = touch.clearance.min(clearances[point as usize]);
                 }
             }
-            self.obstacles[1] = world.yielded(&from, to, &clearances);
+            self.obstacles[1] = world.yielded(&from, to, &clearances, is_new);
         }
     }
 

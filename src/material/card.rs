@@ -294,6 +294,13 @@ fn from_sheets(
         Fabric::woven(sheets.density, thickness, stretch, shear, bending).bending_friction(friction);
     let of_yarn =
         |yarn: &str| card.get("stretch").is_none_or(|own| own.entries().is_ok() && own.get(yarn).is_none());
+    if let Some((kes, problem)) =
+        card.get("kes").zip(sheets.impossible_work()).filter(|_| YARNS.into_iter().any(of_yarn))
+    {
+        return Err(
+            kes.error(problem, "check WT and EM, and give kes.load if the test did not go to 500 gf/cm")
+        );
+    }
     sheets.apply_curves(
         &mut fabric,
         [of_yarn(YARNS[0]), of_yarn(YARNS[1]), card.get("shear").is_none()],

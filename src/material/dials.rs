@@ -47,7 +47,7 @@ const FAST_BENDING: Dial = dial(&["B"], "uN m", RIGIDITY, [0.2, 500.0]);
 pub const KES: &[Dial] = &[
     dial(&["EM", "EMT"], "%", RATIO, [0.4, 100.0]),
     dial(&["load", "Fm", "Fmax", "max_load"], "gf/cm", STIFFNESS, [10.0, 1000.0]),
-    Dial { most: 1.5, ..dial(&["LT"], "", RATIO, [0.2, 1.2]) },
+    Dial { most: MOST_LINEARITY, ..dial(&["LT"], "", RATIO, [0.2, 1.2]) },
     dial(&["WT"], "gf cm/cm2", STIFFNESS, [0.2, 200.0]),
     Dial { most: 100.0, ..dial(&["RT"], "%", RATIO, [15.0, 100.0]) },
     KES_BENDING,
@@ -68,6 +68,9 @@ pub const KES: &[Dial] = &[
     listed(&["MMD"], "", RATIO),
     listed(&["SMD"], "um", LENGTH),
 ];
+
+/// Of KES's `LT`. A curve with more is all but flat at its end.
+pub const MOST_LINEARITY: f64 = 1.5;
 
 pub const FAST: &[Dial] = &[
     dial(&["E5"], "%", RATIO, [0.01, 30.0]).or_zero(),

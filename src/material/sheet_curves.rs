@@ -2,6 +2,7 @@
 
 use super::convert::LabSheets;
 use super::curves::{LEAST_RECOVERY, Rows};
+use super::dials::MOST_LINEARITY;
 use super::fabric::{Fabric, Note};
 use super::lab_sheet::GF_PER_CM;
 use super::membrane::force_loss;
@@ -56,6 +57,13 @@ impl LabSheets {
         });
         let quoted = Vec::from_iter(readings.iter().map(|reading| reading.0.quoted.as_str()));
         Some((curves, format!("through {}{}", quoted.join(", "), self.kes_load().1)))
+    }
+
+    /// In words, if KES's work is to give the curves and no yarn could take it.
+    pub fn impossible_work(&self) -> Option<String> {
+        let (linearity, how) = self.linearity_by_work().filter(|_| self.fast_curves().is_none())?;
+        let most = linearity[0].max(linearity[1]);
+        (most > MOST_LINEARITY).then(|| format!("{how} make an LT of {most:.2}, which no fabric has"))
     }
 
     /// `F (exp(b x) − 1)/(exp(b) − 1)` at the share `x` of EM, with the `b` that gives the work.

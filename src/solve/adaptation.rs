@@ -26,6 +26,8 @@ const SLIDING: f64 = 2.0;
 const CONTRACTION: [f64; 3] = [0.05, 0.3, 0.6];
 /// On a mesh that is rougher than this, folds are caught by the vertices, and may move little from one mesh to the next.
 const SMOOTH: f64 = 0.002;
+/// Shapes that differ by less than this share of their size are the same.
+const EXACT: f64 = 1e-10;
 /// Energy is quadratic in the error, so the estimate is then at least this times a fold's size and the root of the roughness.
 const OF_ROUGHNESS: f64 = 0.8;
 /// A mesh that is rougher than this would lock, and so would the next.
@@ -188,7 +190,9 @@ impl Adaptation {
         let was_softened = before.as_ref().is_some_and(|before| before.is_softened);
         let is_stiffened = was_softened && before.is_some_and(|before| before.x.len() == state.x.len());
         let marks = Marks::new(state, &indicators);
-        let roughness = roughness(state, marks.reducible());
+        // Where two meshes agree to rounding, so may be all of the energy.
+        let is_exact = change.is_some_and(|change| change < EXACT * state.space.length);
+        let roughness = if is_exact { 0.0 } else { roughness(state, marks.reducible()) };
         let shape_error = match is_stiffened {
             true => self.shape_error().zip(change).map(|(error, change)| error.max(change)),
             // The indicators of the two do not compare.

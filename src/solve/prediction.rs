@@ -31,7 +31,7 @@ impl Stepper<'_> {
         guesses: Vec<Vec<f64>>,
     ) -> Result<Vec<f64>, StepFailure> {
         let from = &increment.from.x;
-        let following = self.follow(increment, from, target);
+        let following = self.follow(increment, from, target, true);
         if following == Err(StepFailure::TooFar) {
             return following;
         }
@@ -102,9 +102,10 @@ impl Stepper<'_> {
         increment: &Increment<'_>,
         x: &[f64],
         target: &Target,
+        is_new: bool,
     ) -> Result<Vec<f64>, StepFailure> {
         let pins = self.with_pins(vec![0.0; x.len()], x, target);
-        self.forces.contact.send(x, &target.obstacles);
+        self.forces.contact.send(x, &target.obstacles, is_new);
         if pins.iter().all(|&motion| motion == 0.0) && !self.forces.contact.is_pushed() {
             return Ok(pins);
         }
@@ -146,7 +147,9 @@ impl Stepper<'_> {
             self.forces.contact.obstacles = [moved.clone(), moved];
             let (here, still) = (x.clone(), vec![0.0; x.len()]);
             match self.minimize(increment, &mut x, Some(Lag { from: &here, step: &still }), YIELDING) {
-                Ok(_) | Err(StepFailure::OutOfIterations) => step = self.follow(increment, &x, target)?,
+                Ok(_) | Err(StepFailure::OutOfIterations) => {
+                    step = self.follow(increment, &x, target, false)?
+                }
                 Err(failure) => return Err(failure),
             }
         }

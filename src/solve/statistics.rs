@@ -1,7 +1,7 @@
 //! Counts and extremes over a whole solve.
 
 use super::substeps::SAME_LENGTH;
-use crate::description::Settings;
+use crate::description::{Integrator, Settings};
 use crate::discretization::Repair;
 use crate::numerics::math::Vec3;
 use crate::results::Health;
@@ -103,9 +103,10 @@ impl Statistics {
         let has_timed_grip =
             model.constraints.handles.iter().any(|handle| handle.schedule.held != (0.0..f64::INFINITY));
         let gain = self.gain(settings, state);
+        let calmer = if settings.integrator == Integrator::Bdf2 { "backward-euler" } else { "bdf2" };
         let warnings = [
 (self.is_unconverged, "the shape and its forces are those of the last iterate, which is unconverged".into()),
-(gain.is_some(), format!("the integrator has made {:.2e} J from nothing, so the motion is not physical; take shorter steps, or use \"bdf2\"", gain.unwrap_or_default())),
+(gain.is_some(), format!("the integrator has made {:.2e} J from nothing, so the motion is not physical; take shorter steps, or use {calmer:?}", gain.unwrap_or_default())),
 (self.sewn_strain > STRETCHED, format!("the sewn cloth starts stretched by {:.0} %; check that its pins, handles and obstacles let the panels meet", 100.0 * self.sewn_strain)),
 (!is_static && state.is_held_from_tearing(), "the strain is far past that of tearing where held vertices cannot split; refine the mesh there".into()),
 (is_static && state.has_lift() == Some(true), "much of the wind's force is across the wind, and the drag law is no model of lift, so it may be several times too low".into()),

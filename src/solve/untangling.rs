@@ -17,7 +17,7 @@ use crate::description::ModelError;
 use crate::discretization::{Discretization, Model, Repair, STIFFNESS, TIE, free_at_start, refusal};
 use crate::element::Node;
 use crate::forces::{ContactMode, Contacts};
-use crate::geometry::collision::{Push, Tangle, Untangler};
+use crate::geometry::collision::{Push, Tangle};
 use crate::numerics::linear::SymmetricMatrix;
 use crate::numerics::math::Vec3;
 use crate::numerics::newton::{Goal, Lag, Minimizer, Objective, Policy, Value};
@@ -65,8 +65,7 @@ pub fn untangle(model: &Model, policy: &Policy) -> Result<Model, Tangled> {
 pub fn repaired(model: &Discretization, policy: &Policy) -> Result<(Vec<Vec3>, Repair), Tangled> {
     let (contact, layout) = (&model.contact, &model.potential.layout);
     let given = contact.points(layout, &model.start.x, &model.constraints.first_placements());
-    let layers = (0..).zip(&model.description.cloths).map(|(index, cloth)| cloth.layer.unwrap_or(index));
-    let untangler = Untangler::new(&contact.world, &given, layers.collect(), model.up());
+    let untangler = model.untangler(&given);
     let mut stand_in = Model(Arc::new(model.untangling_stand_in().map_err(Tangled::Refused)?));
     let free = Vec::from_iter(free_at_start(model).into_iter().map(f64::from));
     let is_held = Vec::from_iter(contact.vertices(layout, &free).iter().map(|free| free.min() == 0.0));

@@ -92,6 +92,8 @@ fn sheets_are_read_as_labs_write_them() {
 
     let knit = "[kes]\nEM = [12, 25]\nB = 0.01\nG = 0.5\n";
     assert!(card(&[HEAD, knit, "WT = [1.2, 2.4]\n"]).unwrap().warnings().concat().contains("kes.load"));
+    let heavy = card(&[HEAD, knit, "WT = [80, 90]\n"]).unwrap_err().to_string();
+    assert!(heavy.contains("WT") && heavy.contains("LT of 2.67"), "{heavy}");
     let [light, standard] =
         ["load = 50\n", ""].map(|load| shown(&card(&[HEAD, knit, load]).unwrap(), "stretch")[0]);
     assert_relative_eq!(standard / light, 10.0, max_relative = 1e-4);

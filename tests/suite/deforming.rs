@@ -104,6 +104,27 @@ fn jaws_that_would_cross_yield_grip_the_cloth_and_spring_back() {
     assert_eq!(crossings(&end, &body), 0);
 }
 
+#[test]
+fn jaws_that_keep_still_hold_a_swatch_that_is_let_go() {
+    let jaw = |x: f64| {
+        let tube =
+            |x: f64| format!("mesh.tube = [[{x}, 0, -0.08, 0.03], [{x}, 0, 0, 0.03], [{x}, 0, 0.08, 0.03]]");
+        format!(
+            "[[obstacle]]\nfriction = 0.5\n{}\nkeyframes = [{{ time = 0 }}, {{ time = 0.3, {} }}]\n",
+            tube(0.04 * x),
+            tube(0.025 * x)
+        )
+    };
+    let head = "solve = { mode = 'dynamic', dt = 0.02, duration = 0.8 }\n[[cloth]]\nfabric = 'shirting'\nwarp = [0, 1, 0]\n\
+        mesh = { rectangle = [0.08, 0.12], edge = 0.012, origin = [0, -0.08, -0.04], axes = [[0, 0, 1], [0, 1, 0]] }\n\
+        handle = [{ box = [[-1, 0.039, -1], [1, 1, 1]], release = 0.4 }]\n";
+    let workspace = Workspace::new();
+    workspace.write("jaws.toml", &[head.into(), jaw(-1.0), jaw(1.0)].concat());
+    let mut simulation = Scene::load(workspace.path("jaws.toml"), &[]).unwrap().simulation();
+    let lowest = positions(simulation.run().unwrap()).iter().map(|at| at.y).fold(0.0, f64::min);
+    assert!((lowest + 0.08).abs() < 2e-3, "{lowest}");
+}
+
 /// A table in centimetres, whose middle rises.
 fn table(rise: f32) -> Vec<[f32; 3]> {
     vec![[-16.0, 0.0, -16.0], [16.0, 0.0, -16.0], [16.0, 0.0, 16.0], [-16.0, 0.0, 16.0], [0.0, rise, 0.0]]
@@ -184,6 +205,14 @@ fn poses_that_do_not_fit_are_refused_by_file() {
     refused("cache.toml", &["table.pc2", "1 whole frames"]);
     std::fs::write(workspace.path("table.pc2"), pc2(&[table(0.0)[..4].into()])).unwrap();
     refused("cache.toml", &["table.pc2", "4 vertices"]);
+    std::fs::write(
+        workspace.path("table.pc2"),
+        pc2(&[table(0.0).iter().map(|at| at.map(|cm| 10.0 * cm)).collect()]),
+    )
+    .unwrap();
+    refused("cache.toml", &["table.pc2", "10.000 times as long"]);
+    workspace.write("table_10.obj", &obj(&table(1.0)).replace("f 1 5 2\n", ""));
+    refused("keys.toml", &["table_10.obj", "faces"]);
     let short = Obstacle::mesh(square(1.0, 1, up(-1.0))).pose(1.0, [[0.0; 3]]);
     assert!(
         Model::with_obstacles([swatch("sheet", 0.0)], [short], Model::GRAVITY)

@@ -5,7 +5,7 @@ use std::f64::consts::{FRAC_PI_2, TAU};
 use approx::{assert_abs_diff_eq, assert_relative_eq};
 use selvedge::{
     Bending, Cloth, Direction, Elastic, Fabric, Mesh, Model, Obstacle, Panel, Pin, Seam, Selection, Settings,
-    Shape, State,
+    Shape, Simulation, State,
 };
 
 use crate::cases::exact::intersections;
@@ -108,6 +108,19 @@ fn a_seam_is_a_hinge_of_its_stiffness_and_has_its_weight() {
             max_relative = 1e-9
         );
     }
+}
+
+#[test]
+fn a_hinge_with_no_load_needs_no_finer_mesh() {
+    let panels =
+        [strip("a", Vec3::zeros(), Vec3::x(), 0.01), strip("b", Vec3::x() * LENGTH, Vec3::x(), 0.01)];
+    let seam = Seam::sides(&["a.tip"], &["b.root"], Direction::Opposite).angle(1.0);
+    let model =
+        Model::new([Cloth::sewn("strip", panels, card()).seam(seam).pin(clamp())], NO_GRAVITY).unwrap();
+    let mut simulation =
+        Simulation::new(&model, Settings::equilibrium().shape_error(1e-4).max_unknowns(10_000)).unwrap();
+    simulation.run().unwrap();
+    assert!(simulation.shape_error().unwrap() < 1e-6, "{:?}", simulation.warnings());
 }
 
 #[test]

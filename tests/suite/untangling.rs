@@ -125,6 +125,23 @@ fn layers_end_in_their_order_which_is_that_of_the_cloths_unless_stated() {
 }
 
 #[test]
+fn stated_layers_are_put_in_order_though_they_nest_or_coincide() {
+    for radius in [0.05, 0.055] {
+        let cloths = vec![sleeve("over", tube(0.05, 0.01)).layer(2), sleeve("under", tube(radius, 0.01))];
+        let state = begin(cloths, vec![Obstacle::capsule([up(-0.2), up(0.2)], 0.04)]);
+        let [over, under] = [0, 1].map(|cloth| radii(&state, cloth));
+        assert!(
+            over[0] > under[0] && over[1] > under[1] && intersections(&state, &[]) == 0,
+            "{over:?} {under:?}"
+        );
+    }
+    let sheet = |name| Cloth::new(name, square(0.1, 5, up(1e-3)), shirting(3e-4));
+    let state = begin(vec![sheet("over").layer(2), sheet("under")], vec![floor()]);
+    let [over, under] = [0, 1].map(|cloth| state.cloths().nth(cloth).unwrap().positions());
+    assert!(over.iter().zip(under).all(|(over, under)| over.y > under.y));
+}
+
+#[test]
 fn a_layer_goes_over_a_fold_and_not_into_it() {
     let profile =
         [[0.043, -0.06], [0.043, 0.0], [0.05, 0.004], [0.062, -0.035], [0.072, -0.03], [0.055, 0.06]];

@@ -13,10 +13,12 @@ use super::outside::{Exit, Outside};
 use super::placement::Points;
 use super::posed::Foot;
 use super::world::World;
-use crate::numerics::math::Vec3;
+use crate::numerics::math::{Vec3, extent};
 
 /// A triangle that crosses is probed on a grid with this many steps along a side, for what pokes through it between its corners.
 const PROBES: usize = 4;
+/// About so many triangles of a cloth tell whether it lies under another.
+const SAMPLES: usize = 400;
 /// A line of crossing is pushed by at most this share of an edge.
 const LONGEST: f64 = 0.3;
 
@@ -55,6 +57,25 @@ impl<'a> Untangler<'a> {
         orientations.extend(of_obstacles);
         let neighbours = world.bodies[..world.cloths].iter().map(|body| body.neighbours()).collect();
         Self { world, layers, orientations, neighbours }
+    }
+
+    /// Where the higher of two cloths lies under the lower, if it mostly does.
+    pub fn reversal(&self, at: &Points, bodies: [usize; 2]) -> Option<Crossing> {
+        let (world, ground) = (self.world, Ground::new(self.world, at, &self.orientations));
+        let covered = |side: usize| {
+            let (own, other) = (world.posed(at, bodies[side]), world.posed(at, bodies[1 - side]));
+            let (facets, reach) = (&own.body.facets, extent(&other.points));
+            let found = facets.iter().step_by(facets.len() / SAMPLES + 1).filter_map(|facet| {
+                let (place, mut triangles) = (own.corners(facet).iter().sum::<Vec3>() / 3.0, [None; 2]);
+                let cover = ground.cover((&other, &self.orientations[bodies[1 - side]]), place, reach)?;
+                triangles[side] = Some((facet.index as usize, facet.corners));
+                Some(Crossing { bodies, triangles, place, depth: (cover.foot.place - place).norm() })
+            });
+            Vec::from_iter(found)
+        };
+        let [first, second] = bodies.map(|body| self.layers[body]);
+        let [wrong, right] = [second > first, second < first].map(|side| covered(usize::from(side)));
+        wrong.first().copied().filter(|_| first != second && wrong.len() > 2 * right.len())
     }
 
     /// Nothing says how deep a line of crossing goes, so it is pushed by `boldness` times the range of contact.

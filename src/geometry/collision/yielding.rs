@@ -2,7 +2,7 @@
 //!
 //! A pinch is two material points of obstacles that face each other with cloth between them. Each keeps a least gap, by a dent that is
 //! spread over the surface round it. The gap closes in steps, so that crumpled cloth has time to lie flat, and stops once the cloth is
-//! gripped. The dent is gone as soon as nothing needs it.
+//! gripped. A grip between bodies that keep still is left as it is. The dent is gone as soon as nothing needs it.
 
 use std::sync::Arc;
 
@@ -23,6 +23,10 @@ const CLOSING: f64 = 0.7;
 const GRIP: f64 = 0.9;
 /// Once contact has closed to the second share of its range, a gap is steered so that it settles at the first.
 const PRESSED: [f64; 2] = [0.88, 0.95];
+/// A grip that has closed further than this is not left as it is.
+const CRUSHED: f64 = 0.7;
+/// A body whose points move by less than this share of the cloth's thickness keeps still.
+const STILL: f64 = 1e-6;
 /// The passes that spread and shrink the dent, and those that then only keep the gaps.
 const PASSES: [usize; 2] = [40, 60];
 /// In a pass, a dent becomes this share of its neighbours' mean. It then fades over about three edges.
@@ -34,6 +38,8 @@ struct Pinch {
     terms: Vec<(u32, f64)>,
     normal: Vec3,
     length: f64,
+    /// That of the cloth in it.
+    clearance: f64,
 }
 
 /// A move of the obstacles, from where they are to where they would be if nothing yielded.
@@ -46,22 +52,34 @@ struct Move<'a> {
     clearances: &'a [f64],
     /// No wider gap can close.
     reach: f64,
+    is_new: bool,
 }
 
 impl World {
     /// Where the obstacles go that are sent `to` these places. `clearances` has each point of cloth's least gap to an obstacle, over its range.
-    pub fn yielded(&self, from: &Points, to: &[Placement], clearances: &[f64]) -> Vec<Placement> {
+    /// Unless the move `is_new`, it is the rest of one that met the cloth. Nothing then closes further, so that it comes to an end.
+    pub fn yielded(
+        &self,
+        from: &Points,
+        to: &[Placement],
+        clearances: &[f64],
+        is_new: bool,
+    ) -> Vec<Placement> {
         let of_obstacles = self.skin.len() as u32..self.rest.len() as u32;
         let ways =
             of_obstacles.map(|point| (self.placed_point(to, point) - self.position(from, point)).norm());
         let widest = (0..self.skin.len() as u32).map(|point| self.edge_at(point)).fold(0.0, f64::max);
         let reach = 2.0 * ways.fold(0.0, f64::max) + widest;
         let posed = (0..self.bodies.len()).map(|body| self.posed(from, body)).collect();
-        let pinches = Move { world: self, from, to, posed, clearances, reach }.pinches();
+        let pinches = Move { world: self, from, to, posed, clearances, reach, is_new }.pinches();
         if pinches.iter().all(|pinch| pinch.length <= 0.0) {
             return to.into();
         }
-        let dents = self.dents(&from.obstacles, &pinches);
+        let tightest = pinches.iter().map(|pinch| pinch.clearance).fold(1.0, f64::min);
+        if (CRUSHED..PRESSED[1]).contains(&tightest) && self.keep_still(&from.obstacles, to) {
+            return from.obstacles.clone();
+        }
+        let dents = self.dents(&from.obstacles, &pinches, is_new);
         let dented = |(body, placement): (usize, &Placement)| {
             let own = &dents[self.bodies[body].points.start as usize..self.bodies[body].points.end as usize];
             let moved =
@@ -74,8 +92,18 @@ impl World {
         (self.cloths..).zip(to).map(dented).collect()
     }
 
+    /// But for their dents.
+    fn keep_still(&self, now: &[Placement], to: &[Placement]) -> bool {
+        now.iter().zip(to).all(|(now, to)| match now.pose.as_ref().zip(to.pose.as_ref()) {
+            Some((now, to)) => now.points.iter().zip(&to.points).enumerate().all(|(point, (at, aim))| {
+                (at - now.dents.get(point).unwrap_or(&Vec3::zeros()) - aim).norm() < STILL * self.thinnest()
+            }),
+            None => now == to,
+        })
+    }
+
     /// One for each point of the world. They start from those of `now`, so that a dent that is held stays still.
-    fn dents(&self, now: &[Placement], pinches: &[Pinch]) -> Vec<Vec3> {
+    fn dents(&self, now: &[Placement], pinches: &[Pinch], fades: bool) -> Vec<Vec3> {
         let (mut dents, mut surfaces) = (vec![Vec3::zeros(); self.rest.len()], Vec::new());
         for (body, pose) in self.bodies[self.cloths..]
             .iter()
@@ -87,13 +115,13 @@ impl World {
             surfaces.push((first, body.neighbours()));
         }
         for pass in 0..PASSES[0] + PASSES[1] {
-            for (first, neighbours) in surfaces.iter().filter(|_| pass < PASSES[0]) {
+            for (first, neighbours) in surfaces.iter().filter(|_| fades && pass < PASSES[0]) {
                 for (point, around) in neighbours.iter().enumerate() {
                     let sum: Vec3 = around.iter().map(|other| dents[first + other]).sum();
                     dents[first + point] = sum * (FADING / around.len().max(1) as f64);
                 }
             }
-            for Pinch { terms, normal, length } in pinches {
+            for Pinch { terms, normal, length, .. } in pinches {
                 let opened: f64 =
                     terms.iter().map(|&(point, weight)| weight * dents[point as usize].dot(normal)).sum();
                 let more = (length - opened).max(0.0) / terms.iter().map(|term| term.1 * term.1).sum::<f64>();
@@ -165,7 +193,8 @@ impl Move<'_> {
         } else {
             (CLOSING * gap).max(GRIP * thickness)
         };
-        Some(Pinch { terms, normal, length: least - aimed })
+        let least = if self.is_new { least } else { least.max(gap.min(room)) };
+        Some(Pinch { terms, normal, length: least - aimed, clearance })
     }
 
     /// Where a material point of an obstacle is sent.

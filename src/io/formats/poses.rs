@@ -14,6 +14,9 @@ use crate::numerics::math::Vec3;
 
 const REMEDY: &str = "export every pose from the obstacle's own mesh, keeping the order of its vertices";
 
+/// A first pose that is so many times larger or smaller than the mesh is not of it.
+const UNLIKE: f64 = 3.0;
+
 #[derive(Debug)]
 pub struct PoseFiles {
     paths: Vec<PathBuf>,
@@ -36,7 +39,8 @@ pub fn check_topology(pose: &Mesh, own: &Mesh) -> Result<(), (String, &'static s
     };
     let is_alike = pose.triangles == own.triangles || {
         let known = HashSet::<_>::from_iter(edges(own));
-        2 * edges(pose).iter().filter(|&edge| known.contains(edge)).count() >= 3 * pose.triangles.len()
+        pose.triangles.len() == own.triangles.len()
+            && 2 * edges(pose).iter().filter(|&edge| known.contains(edge)).count() >= 3 * pose.triangles.len()
     };
     is_alike
         .then_some(())
@@ -75,6 +79,26 @@ impl PoseFiles {
 
     pub fn placed(self, placement: Affine3<f64>) -> Self {
         Self { placement, ..self }
+    }
+
+    /// A cache has no faces and no unit, so only the lengths of its edges tell whether it is of the mesh `own`.
+    pub fn checked(self, own: &Mesh) -> Result<Self, InputError> {
+        let Ok(first) = self.read(0) else { return Ok(self) };
+        let length = |points: &[Vec3]| {
+            let sides = own.triangles.iter().flat_map(|&[a, b, c]| [[a, b], [b, c], [c, a]]);
+            sides.map(|[a, b]| (points[a] - points[b]).norm()).sum::<f64>()
+        };
+        let ratio = length(&first) / length(&own.positions);
+        if (1.0 / UNLIKE..=UNLIKE).contains(&ratio) {
+            return Ok(self);
+        }
+        let problem = format!(
+            "the edges of its first pose are {ratio:.3} times as long as those of the obstacle's mesh"
+        );
+        Err(refusal(
+            &self.paths[0],
+            (problem, "export the poses in the mesh's unit, keeping the order of its vertices"),
+        ))
     }
 
     pub fn paths(&self) -> &[PathBuf] {
@@ -143,7 +167,7 @@ impl Obstacle {
                 ("only a mesh can deform".into(), "make the obstacle of a mesh"),
             ));
         };
-        let files = Arc::new(PoseFiles::open(path.as_ref(), unit, own)?);
+        let files = Arc::new(PoseFiles::open(path.as_ref(), unit, own)?.checked(own)?);
         self.poses.extend(
             (0..files.count()).map(|frame| (frame as f64 / rate, Pose::Recorded(files.clone(), frame))),
         );

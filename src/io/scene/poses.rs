@@ -71,7 +71,7 @@ impl Reader<'_> {
         let files = PoseFiles::open(&self.folder.join(source.text()?), mesh::unit(obstacle)?, own)?;
         self.inputs.extend(files.paths().iter().cloned());
         let (count, recording): (_, Arc<dyn Recording>) =
-            (files.count(), Arc::new(files.placed(mesh::placement(obstacle)?)));
+            (files.count(), Arc::new(files.placed(mesh::placement(obstacle)?).checked(own)?));
         let recorded =
             (0..count).map(|frame| (delay + frame as f64 / rate, Pose::Recorded(recording.clone(), frame)));
         Ok((delay > 0.0).then(|| (0.0, own.positions.clone().into())).into_iter().chain(recorded).collect())

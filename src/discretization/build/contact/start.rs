@@ -8,7 +8,7 @@ use std::collections::BTreeSet;
 use super::refusal::refusal;
 use crate::description::{ModelError, Stage};
 use crate::discretization::model::Discretization;
-use crate::geometry::collision::{CLOSED, Crossing, Pair, Points, Suspect, World};
+use crate::geometry::collision::{CLOSED, Crossing, Pair, Points, Suspect, Untangler, World};
 use crate::numerics::math::Vec3;
 use crate::numerics::sorting::Sorting;
 
@@ -29,13 +29,13 @@ pub fn separate(model: &mut Discretization) -> Result<(), ModelError> {
         crossings.retain(|crossing| crossing.depth > CLOSED * world.thinnest());
     } else if !crossings.is_empty() {
         let normals: Vec<_> = model.pieces.iter().flat_map(|piece| piece.surface.normals()).collect();
-        // Later cloths go first and farthest, and so end up on top of those that they coincide with.
+        // Higher layers go first and farthest, and so end up on top of those that they coincide with.
         for (rank, near) in start.surroundings(&at, &parts).iter().enumerate().rev() {
             start.nudge((&parts[rank], near), rank, model.up(), &normals, &mut at);
         }
         crossings = world.faults(&at);
     }
-    let enclosed = enclosures(world, &parts, &at);
+    let enclosed = if crossings.is_empty() { model.misplaced(&parts, &at) } else { Vec::new() };
     if !crossings.is_empty() || !enclosed.is_empty() {
         let is_refused =
             |crossing: &Crossing| !crossing.bodies.iter().any(|&body| model.untangles(body, crossing.bodies));
@@ -75,7 +75,7 @@ fn freedom(model: &Discretization) -> Vec<Vec3> {
     model.contact.vertices(&model.potential.layout, &free)
 }
 
-/// The points of each connected part that has any area.
+/// The points of each connected part that has any area, from the lowest layer up.
 fn parts(model: &Discretization) -> Vec<Vec<u32>> {
     let mut parts: Vec<Vec<u32>> = Vec::new();
     for (point, &node) in model.contact.nodes.iter().enumerate() {
@@ -84,7 +84,8 @@ fn parts(model: &Discretization) -> Vec<Vec<u32>> {
         parts[part].push(point as u32);
     }
     parts.retain(|part| part.iter().any(|&point| model.contact.areas[point as usize] > 0.0));
-    parts.order_by(Ord::cmp);
+    let layer = |part: &[u32]| model.layer(model.contact.world.body_of(part[0]));
+    parts.order_by(|a, b| (layer(a), a).cmp(&(layer(b), b)));
     parts
 }
 
@@ -103,7 +104,34 @@ impl Discretization {
     /// All that keeps the cloth's points from being a start.
     pub fn faults(&self, at: &Points) -> Vec<Crossing> {
         let faults = self.contact.world.faults(at);
-        if faults.is_empty() { enclosures(&self.contact.world, &parts(self), at) } else { faults }
+        if faults.is_empty() { self.misplaced(&parts(self), at) } else { faults }
+    }
+
+    pub fn untangler(&self, start: &Points) -> Untangler<'_> {
+        let layers = (0..self.pieces.len()).map(|cloth| self.layer(cloth)).collect();
+        Untangler::new(&self.contact.world, start, layers, self.up())
+    }
+
+    fn layer(&self, cloth: usize) -> i64 {
+        self.description.cloths[cloth].layer.unwrap_or(cloth as i64)
+    }
+
+    /// What crosses nothing, but is inside a solid, or under a cloth that it is stated to be over.
+    fn misplaced(&self, parts: &[Vec<u32>], at: &Points) -> Vec<Crossing> {
+        let (cloths, mut found) = (&self.description.cloths, enclosures(&self.contact.world, parts, at));
+        let pairs = (0..cloths.len()).flat_map(|second| (0..second).map(move |first| [first, second]));
+        let stated = Vec::from_iter(pairs.filter(|&pair| {
+            pair.iter().any(|&cloth| cloths[cloth].layer.is_some())
+                && pair.iter().any(|&cloth| self.untangles(cloth, pair))
+                && pair
+                    .iter()
+                    .all(|&cloth| cloths[cloth].stage != Stage::StandIn && self.pieces[cloth].is_sheet())
+        }));
+        if found.is_empty() && !stated.is_empty() {
+            let untangler = self.untangler(at);
+            found.extend(stated.into_iter().filter_map(|pair| untangler.reversal(at, pair)));
+        }
+        found
     }
 
     /// Whether a body is a cloth that is to be untangled from the other of two. Layers that were sewn apart always are.
