@@ -16,8 +16,11 @@ impl Recording<'_> {
     /// The displacement at which the force first reached `force`.
     pub fn first_at(&self, force: f64) -> Option<f64> {
         let after = self.0.iter().position(|row| row[1] >= force)?;
+        let last = after.checked_sub(1).map_or([0.0; 2], |before| self.0[before]);
+        // A cycle with few rows may leap from slack to past the last peak. The first loading goes on from that peak.
+        let peak = self.0[..after].iter().copied().max_by(|a, b| a[1].total_cmp(&b[1]));
         let ([from, low], [to, high]) =
-            (after.checked_sub(1).map_or([0.0; 2], |before| self.0[before]), self.0[after]);
+            (peak.filter(|peak| peak[0] > last[0]).unwrap_or(last), self.0[after]);
         Some(from + (to - from) * (force - low) / (high - low))
     }
 
