@@ -64,7 +64,7 @@ pub fn raised_arms() -> Solved<Section> {
 pub fn untangling() -> Solved<Section> {
     let mut simulation = Scene::load(example(), &["solve.duration=0.4"])?.simulation();
     let state = simulation.run()?;
-    let shirt = surfaces(state).into_iter().next().ok_or("there is no cloth")?;
+    let shirt = surfaces(state).next().ok_or("there is no cloth")?;
     let (shirt, body) = (Mesh::new(shirt.positions(), shirt.mesh().triangles().into())?, mannequin(state)?);
     let trials = each(&Vec::from_iter(0..TRIALS), |&seed| {
         let (body, amount) = disturbed(&body, seed, MOST)?;

@@ -121,7 +121,7 @@ fn every_dial_has_a_unit_of_its_dimension() {
 #[test]
 fn a_first_loading_goes_on_from_the_last_peak_however_few_rows_a_cycle_has() {
     let rows = [[0.01, 10.0], [0.02, 20.0], [-0.01, 0.0], [0.04, 40.0]];
-    for [extension, force] in super::Recording(&rows).loading() {
-        approx::assert_relative_eq!(force, 1e3 * extension, max_relative = 1e-12);
+    for [extension, force] in Recording(&rows).loading() {
+        assert_relative_eq!(force, 1e3 * extension, max_relative = 1e-12);
     }
 }
