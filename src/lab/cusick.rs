@@ -20,8 +20,6 @@ const RIM: f64 = 3.0;
 const IMPERFECTION: f64 = 1.0 / 3.0;
 /// A crest counts as a fold if it stands out by this share of the overhang.
 const LEAST_FOLD: f64 = 0.05;
-/// `ln(D/(1 − D))` of a coefficient `D` grows by about this times the logarithm of the rigidity. The validation page has that of this rig's own drapes.
-const BY_RIGIDITY: f64 = 0.7;
 /// Twice the standard deviation that is assumed between real tests of one fabric, or between specimens if there is only one.
 const REPEATS: [f64; 2] = [0.03, 0.02];
 const MAX_SPECIMENS: usize = 1000;
@@ -211,7 +209,8 @@ impl Drape {
         let mean = self.coefficient().clamp(0.0, 1.0);
         let scatter = self.spread().map_or(REPEATS[1], |spread| 2.0 * spread).hypot(REPEATS[0]);
         let [below, above] = card.rigidity_doubt.map(|logarithm| {
-            let shadow = mean * (BY_RIGIDITY * logarithm).exp();
+            // D/(1 − D) of a coefficient D is in proportion to the rigidity. The validation page has that of this rig's own drapes.
+            let shadow = mean * logarithm.exp();
             (shadow / (shadow + 1.0 - mean) - mean).hypot(scatter)
         });
         [(mean - below).max(0.0), (mean + above).min(1.0)]

@@ -13,6 +13,8 @@ pub type Derived = Option<([f64; 2], String)>;
 const AT_REST: f64 = 0.5;
 /// FAST's rigidity is up to about this many times KES's.
 const WIDEST_RATIO: f64 = 3.0;
+/// Friction that stiffens a cantilever by a factor stiffens a drape by about this power of it, since folds curve more. That is from simulated drapes.
+const IN_FOLDS: f64 = 0.7;
 
 pub struct LabSheets {
     pub kes: LabSheet,
@@ -131,13 +133,16 @@ impl LabSheets {
                     (slope.exp() / (self.density * STANDARD_GRAVITY)).cbrt().min(1.0 / YIELD_CURVATURE);
                 let of_friction = ((loops.si[0] + loops.si[1]) / 4.0 * length / slope.exp()).ln_1p();
                 [-of_friction, secant.map_or(0.0, |secant| secant - slope - of_friction).max(0.0)]
+                    .map(|own| IN_FOLDS * own)
             }
-            (Some(slope), Some(secant), None) if has_whole_friction => [-(secant - slope).abs(), 0.0],
+            (Some(slope), Some(secant), None) if has_whole_friction => {
+                [-IN_FOLDS * (secant - slope).abs(), 0.0]
+            }
             (Some(slope), Some(secant), None) if secant < slope => [secant - slope, 0.0],
             (Some(slope), Some(secant), None) => {
-                [-AT_REST, 1.0 - AT_REST].map(|share| share * (secant - slope))
+                [-AT_REST, 1.0 - AT_REST].map(|share| IN_FOLDS * share * (secant - slope))
             }
-            (Some(_), None, None) => [0.0, WIDEST_RATIO.ln()],
+            (Some(_), None, None) => [0.0, IN_FOLDS * WIDEST_RATIO.ln()],
             (None, Some(_), _) => [-WIDEST_RATIO.ln(), 0.0],
             (None, None, _) => [0.0; 2],
         }
