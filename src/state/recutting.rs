@@ -49,6 +49,10 @@ impl State {
                     || ModelError::new("the elements do not fit in memory", "lower solve.max_unknowns");
                 return state.relaxed().ok_or_else(too_large);
             };
+            // With no place to give up, the next try would be the same.
+            if crossing.is_empty() {
+                break;
+            }
             // A triangle that was to stay has been cut for its neighbours' sake.
             let again = Roots::from_iter(crossing.intersection(&kept).copied());
             kept.extend(crossing.intersection(&faceted).chain(&self.around(&again)));

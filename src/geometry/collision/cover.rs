@@ -26,6 +26,7 @@ struct Plumb {
 pub struct Cover {
     pub foot: Foot,
     pub away: Vec3,
+    pub depth: f64,
     /// Whether it meets the layer nowhere else.
     pub is_alone: bool,
 }
@@ -63,6 +64,6 @@ impl<'a> Ground<'a> {
         let exits =
             over.iter().filter(|(facet, foot)| foot.normal.dot(&from.away) * orientation.sign(*facet) > 0.0);
         let foot = exits.map(|exit| exit.1).max_by(|a, b| depth(a).total_cmp(&depth(b)))?;
-        Some(Cover { foot, away: from.away, is_alone: over.len() == 1 })
+        Some(Cover { foot, away: from.away, depth: depth(&foot), is_alone: over.len() == 1 })
     }
 }

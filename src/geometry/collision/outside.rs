@@ -58,11 +58,12 @@ impl<'a> Outside<'a> {
     fn uncovered(&self, point: Vec3, nearest: Option<Exit>) -> Option<Exit> {
         let layer = (&self.winding.posed, self.orientation);
         let cover = self.ground.as_ref().and_then(|ground| ground.cover(layer, point, self.size));
-        let Some(Cover { foot, away, is_alone }) = cover else { return nearest };
-        let cover = Exit { foot, outward: away, depth: (foot.place - point).dot(&away) };
-        nearest
-            .filter(|own| is_alone && own.depth >= 0.0 && own.outward.dot(&cover.outward) > BEHIND)
-            .or(Some(cover))
+        let Some(Cover { foot, away, depth, is_alone }) = cover else { return nearest };
+        nearest.filter(|own| is_alone && own.depth >= 0.0 && own.outward.dot(&away) > BEHIND).or(Some(Exit {
+            foot,
+            outward: away,
+            depth,
+        }))
     }
 
     /// There is none for a point that is past the rim.

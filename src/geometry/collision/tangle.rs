@@ -69,7 +69,7 @@ impl<'a> Untangler<'a> {
                 let (place, mut triangles) = (own.corners(facet).iter().sum::<Vec3>() / 3.0, [None; 2]);
                 let cover = ground.cover((&other, &self.orientations[bodies[1 - side]]), place, reach)?;
                 triangles[side] = Some((facet.index as usize, facet.corners));
-                Some(Crossing { bodies, triangles, place, depth: (cover.foot.place - place).norm() })
+                Some(Crossing { bodies, triangles, place, depth: cover.depth })
             });
             Vec::from_iter(found)
         };

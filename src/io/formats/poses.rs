@@ -29,22 +29,20 @@ pub struct PoseFiles {
 /// Fails with the problem and its remedy. Polygons may be cut in other ways, so most edges in common will do.
 pub fn check_topology(pose: &Mesh, own: &Mesh) -> Result<(), (String, &'static str)> {
     check_count(pose.positions.len(), own)?;
-    let edges = |mesh: &Mesh| {
-        Vec::from_iter(
-            mesh.triangles
-                .iter()
-                .flat_map(|&[a, b, c]| [[a, b], [b, c], [c, a]])
-                .map(|[a, b]| [a.min(b), a.max(b)]),
-        )
-    };
     let is_alike = pose.triangles == own.triangles || {
         let known = HashSet::<_>::from_iter(edges(own));
         pose.triangles.len() == own.triangles.len()
-            && 2 * edges(pose).iter().filter(|&edge| known.contains(edge)).count() >= 3 * pose.triangles.len()
+            && 2 * edges(pose).filter(|edge| known.contains(edge)).count() >= 3 * pose.triangles.len()
     };
     is_alike
         .then_some(())
         .ok_or(("its faces join other vertices than those of the obstacle's mesh".into(), REMEDY))
+}
+
+/// Each triangle's three, with the lower vertex first.
+fn edges(mesh: &Mesh) -> impl Iterator<Item = [usize; 2]> {
+    let sides = mesh.triangles.iter().flat_map(|&[a, b, c]| [[a, b], [b, c], [c, a]]);
+    sides.map(|[a, b]| [a.min(b), a.max(b)])
 }
 
 fn check_count(vertices: usize, own: &Mesh) -> Result<(), (String, &'static str)> {
@@ -84,10 +82,7 @@ impl PoseFiles {
     /// A cache has no faces and no unit, so only the lengths of its edges tell whether it is of the mesh `own`.
     pub fn checked(self, own: &Mesh) -> Result<Self, InputError> {
         let Ok(first) = self.read(0) else { return Ok(self) };
-        let length = |points: &[Vec3]| {
-            let sides = own.triangles.iter().flat_map(|&[a, b, c]| [[a, b], [b, c], [c, a]]);
-            sides.map(|[a, b]| (points[a] - points[b]).norm()).sum::<f64>()
-        };
+        let length = |points: &[Vec3]| edges(own).map(|[a, b]| (points[a] - points[b]).norm()).sum::<f64>();
         let ratio = length(&first) / length(&own.positions);
         if (1.0 / UNLIKE..=UNLIKE).contains(&ratio) {
             return Ok(self);

@@ -35,11 +35,12 @@ pub fn separate(model: &mut Discretization) -> Result<(), ModelError> {
         }
         crossings = world.faults(&at);
     }
-    let enclosed = if crossings.is_empty() { model.misplaced(&parts, &at) } else { Vec::new() };
-    if !crossings.is_empty() || !enclosed.is_empty() {
+    if crossings.is_empty() {
+        crossings = model.misplaced(&parts, &at);
+    }
+    if !crossings.is_empty() {
         let is_refused =
             |crossing: &Crossing| !crossing.bodies.iter().any(|&body| model.untangles(body, crossing.bodies));
-        let mut crossings = if crossings.is_empty() { enclosed } else { crossings };
         crossings.retain(is_refused);
         model.start.is_tangled = true;
         return if crossings.is_empty() { Ok(()) } else { Err(refusal(model, &given, &crossings, false)) };
