@@ -35,11 +35,13 @@ pub const STIFFNESS: Dimension = dimension("a force per length", "\"20 kN/m\"", 
 pub const SHEAR_RIGIDITY: Dimension =
     dimension("a force per length and angle", "\"0.7 gf/(cm deg)\"", [0, 1, -2, -1]);
 pub const RIGIDITY: Dimension = dimension("a bending rigidity", "\"7.6 uN m\"", [2, 1, -2, 0]);
+pub const BEAM_RIGIDITY: Dimension = dimension("a beam's rigidity", "\"5 N m2\"", [3, 1, -2, 0]);
 pub const PRESSURE: Dimension = dimension("a pressure", "\"3.5 GPa\"", [-1, 1, -2, 0]);
 pub const DAMPING: Dimension = dimension("a force per speed", "\"0.01 N s/m\"", [0, 1, -1, 0]);
 
 pub const STANDARD_GRAVITY: f64 = 9.80665;
 const INCH: f64 = 0.0254;
+const KNOT: f64 = 1852.0 / 3600.0;
 const POUND: f64 = 0.453_592_37;
 
 /// Units that take an SI prefix.
@@ -80,6 +82,9 @@ const OTHER: &[(&str, f64, Dimension)] = &[
     ("ft", 12.0 * INCH, LENGTH),
     ("yd", 36.0 * INCH, LENGTH),
     ("min", 60.0, TIME),
+    ("knot", KNOT, SPEED),
+    ("knots", KNOT, SPEED),
+    ("kt", KNOT, SPEED),
     ("oz", POUND / 16.0, MASS),
     ("lb", POUND, MASS),
     ("lbf", POUND * STANDARD_GRAVITY, FORCE),

@@ -9,6 +9,7 @@ mod dressing;
 mod fabrics;
 mod page;
 mod robustness;
+mod sails;
 mod sections;
 
 use std::time::Instant;

@@ -11,7 +11,7 @@ use crate::page::Section;
 
 type Solve = fn() -> Solved<Section>;
 
-pub const ALL: [(&str, Solve); 20] = [
+pub const ALL: [(&str, Solve); 24] = [
     ("convergence", crate::accuracy::convergence),
     ("references", crate::accuracy::references),
     ("estimates", crate::accuracy::estimates),
@@ -29,6 +29,10 @@ pub const ALL: [(&str, Solve); 20] = [
     ("rigidity", crate::fabrics::rigidity),
     ("loops", crate::fabrics::loops),
     ("strips", crate::fabrics::strips),
+    ("lift", crate::sails::lift),
+    ("membranes", crate::sails::membranes),
+    ("canopy", crate::sails::canopy),
+    ("rigs", crate::sails::rigs),
     ("random", crate::robustness::random_scenes),
     ("statics", crate::robustness::random_statics),
     ("mutations", crate::robustness::mutated_files),

@@ -22,6 +22,7 @@ const SCENES: &[(&str, &str)] = &[
     ("raised-arms", include_str!("../../examples/raised-arms.toml")),
     ("pocket", include_str!("../../examples/pocket.toml")),
     ("sail", include_str!("../../examples/sail.toml")),
+    ("sloop", include_str!("../../examples/sloop.toml")),
     ("rubber-sheet", include_str!("../../examples/rubber-sheet.toml")),
     ("spring-cloth", include_str!("../../examples/spring-cloth.toml")),
     ("torn-flag", include_str!("../../examples/torn-flag.toml")),

@@ -4,9 +4,10 @@ use serde::{Deserialize, Serialize};
 
 use super::attachments::{Drag, Elastic, Force, Handle, Imperfection, Pin, Selection};
 use super::blank::{Blank, BlankForm};
+use super::member::{Member, Reinforcement};
 use super::panel::{Panel, Seam};
 use super::springs::{Lattice, Spring};
-use super::wind::Wind;
+use super::wind::{Wind, WindModel};
 use crate::geometry::mesh::{Mesh, Shape};
 use crate::material::Fabric;
 use crate::numerics::math::Vec3;
@@ -118,6 +119,19 @@ pub struct Cloth {
     pub(crate) untangle: bool,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub(crate) layer: Option<i64>,
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub(crate) wrinkling: bool,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) prestress: Option<[f64; 2]>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub(crate) members: Vec<Member>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub(crate) reinforcements: Vec<Reinforcement>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) trailing_edge: Option<Selection>,
+    /// In a stand-in, what the mesh of the cloth that it stands for has followed.
+    #[serde(skip)]
+    pub(crate) followed: Vec<Selection>,
 }
 
 impl Cloth {
@@ -192,6 +206,12 @@ impl Cloth {
             elastics: Vec::new(),
             untangle: false,
             layer: None,
+            wrinkling: false,
+            prestress: None,
+            members: Vec::new(),
+            reinforcements: Vec::new(),
+            trailing_edge: None,
+            followed: Vec::new(),
         }
     }
 
@@ -204,6 +224,11 @@ impl Cloth {
     pub(crate) fn can_curve(&self) -> bool {
         matches!(self.material, Material::Fabric(_))
             && (self.membrane, self.bending, self.tear) == (Membrane::LockingFree, Bending::Plate, None)
+    }
+
+    /// Its wind, if it is a lifting surface in that.
+    pub(crate) fn lifting_wind(&self) -> Option<&Wind> {
+        self.wind.as_ref().filter(|wind| wind.model == WindModel::VortexLattice)
     }
 
     /// Whether it has seams, and no start at which they are closed.
@@ -414,6 +439,38 @@ impl Cloth {
     pub fn elastic(mut self, elastic: Elastic) -> Self {
         self.elastics.push(elastic);
         self
+    }
+
+    /// Chooses whether the membrane bears no compression. Its wrinkles then need no mesh: they are a shortening that costs nothing.
+    #[must_use]
+    pub fn wrinkling(self, wrinkling: bool) -> Self {
+        Self { wrinkling, ..self }
+    }
+
+    /// Sets the force per width along the warp and the weft (N/m) that it has in its rest shape, by cutting it that much smaller.
+    #[must_use]
+    pub fn prestress(self, prestress: [f64; 2]) -> Self {
+        Self { prestress: Some(prestress), ..self }
+    }
+
+    /// Adds a cable, a batten or a sheet.
+    #[must_use]
+    pub fn member(mut self, member: Member) -> Self {
+        self.members.push(member);
+        self
+    }
+
+    /// Adds a patch.
+    #[must_use]
+    pub fn reinforcement(mut self, reinforcement: Reinforcement) -> Self {
+        self.reinforcements.push(reinforcement);
+        self
+    }
+
+    /// Selects the stretch of the boundary that sheds a vortex lattice's wake, which is otherwise found from the wind.
+    #[must_use]
+    pub fn trailing_edge(self, vertices: Selection) -> Self {
+        Self { trailing_edge: Some(vertices), ..self }
     }
 
     /// Adds `mass` (kg) to each selected vertex.

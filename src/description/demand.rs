@@ -41,7 +41,8 @@ impl Cloth {
             .iter()
             .filter_map(|panel| Some((panel.shape()?.count(), panel.fabric.as_ref().or(own))));
         let parts = Vec::from_iter(self.mesh.iter().map(|mesh| (mesh.count(), own)).chain(panels));
-        let fabrics = parts.iter().filter_map(|part| part.1).filter(|fabric| fabric.bends());
+        let fabrics =
+            parts.iter().filter_map(|part| part.1).filter(|fabric| fabric.bends() && !self.wrinkling);
         let size = parts.iter().map(|part| part.0).fold(Count::default(), Count::plus).refined(self.refine);
         let mut meshes = parts.iter().map(|part| part.0).chain((self.refine > 0).then_some(size));
         Census {

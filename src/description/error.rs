@@ -33,6 +33,8 @@ pub enum Part {
     Handle(usize),
     LineLoad(usize),
     Elastic(usize),
+    /// An entry of a list under another key.
+    Listed(&'static str, usize),
     /// A key of a probe, or one at the top of a scene.
     Key(&'static str),
 }
@@ -42,6 +44,7 @@ impl Part {
     pub fn key(self) -> (&'static str, Option<usize>) {
         match self {
             Self::Key(key) => (key, None),
+            Self::Listed(key, index) => (key, Some(index)),
             Self::Name => ("name", None),
             Self::Mesh => ("mesh", None),
             Self::Fabric => ("fabric", None),

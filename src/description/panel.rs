@@ -26,6 +26,9 @@ pub struct Panel {
     /// Those inside it that can be sewn to, or selected as sides are.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub(crate) lines: Vec<(String, Vec<Vec2>)>,
+    /// Those of its outline that can be selected as sides are.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub(crate) corners: Vec<(String, usize)>,
     /// What a pattern file draws on it.
     pub(crate) notches: Vec<Vec2>,
     pub(crate) inner_lines: Vec<Vec<Vec2>>,
@@ -46,6 +49,7 @@ impl Panel {
             grain: None,
             sides: Vec::new(),
             lines: Vec::new(),
+            corners: Vec::new(),
             notches: Vec::new(),
             inner_lines: Vec::new(),
         }

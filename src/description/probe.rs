@@ -15,6 +15,33 @@ pub(crate) enum Observable {
     Energy(String),
     YarnStrain,
     Shadow(Vec3),
+    PeakStress,
+    PeakDisplacement,
+    Member(String),
+    Air(AirLoad),
+}
+
+/// One of the [wind's loads](crate::Aerodynamics).
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+#[non_exhaustive]
+pub enum AirLoad {
+    /// A vector.
+    Force,
+    /// A vector, about the origin.
+    Moment,
+    /// Across the apparent wind.
+    Lift,
+    /// Along it.
+    Drag,
+    /// Along the heading.
+    Drive,
+    /// Across the heading, to leeward.
+    SideForce,
+    /// About the heading, to leeward.
+    HeelingMoment,
+    /// A point.
+    CenterOfEffort,
 }
 
 /// A quantity to follow from step to step. A vector gives one reading for each axis, such as `tip_x`.
@@ -33,8 +60,12 @@ impl Probe {
     }
 
     /// What is followed in a scene that has no probes.
-    pub(crate) fn defaults() -> Vec<Self> {
-        vec![Self::center_of_mass("center"), Self::energy("energy", "total")]
+    pub(crate) fn defaults(has_sails: bool) -> Vec<Self> {
+        let of_sails = [Self::air("drive", AirLoad::Drive), Self::air("side_force", AirLoad::SideForce)];
+        [Self::center_of_mass("center"), Self::energy("energy", "total")]
+            .into_iter()
+            .chain(of_sails.into_iter().filter(|_| has_sails))
+            .collect()
     }
 
     /// The position of the material that rests nearest to `point` (m).
@@ -70,6 +101,26 @@ impl Probe {
     /// The area of the shadow along a direction.
     pub fn shadow(name: impl Into<String>, direction: [f64; 3]) -> Self {
         Self::new(name, Observable::Shadow(direction.into()))
+    }
+
+    /// The greatest principal force per width.
+    pub fn peak_stress(name: impl Into<String>) -> Self {
+        Self::new(name, Observable::PeakStress)
+    }
+
+    /// The farthest that any of the cloth is from where it started.
+    pub fn peak_displacement(name: impl Into<String>) -> Self {
+        Self::new(name, Observable::PeakDisplacement)
+    }
+
+    /// The greatest force along a [member](crate::Member). Compression is negative.
+    pub fn member(name: impl Into<String>, member: impl Into<String>) -> Self {
+        Self::new(name, Observable::Member(member.into()))
+    }
+
+    /// One of the wind's loads.
+    pub fn air(name: impl Into<String>, load: AirLoad) -> Self {
+        Self::new(name, Observable::Air(load))
     }
 
     /// Measures only the cloth of this name.

@@ -38,6 +38,14 @@ impl Curved {
         threads::map_many(&self.membranes, PER_TASK, |membrane| membrane.strains(at))
     }
 
+    /// Without what wrinkles take up.
+    pub fn elastic_strains(&self, at: &Configuration<'_>) -> PointValues {
+        threads::map_many(&self.membranes, PER_TASK, |membrane| {
+            let strains = membrane.strains(at);
+            std::array::from_fn(|point| membrane.material[point].elastic(strains[point], at))
+        })
+    }
+
     pub fn stresses(&self, at: &Configuration<'_>) -> PointValues {
         threads::map_many(&self.membranes, PER_TASK, |membrane| membrane.stresses(at))
     }

@@ -2,20 +2,21 @@
 
 use std::f64::consts::PI;
 
+use super::rims::rim;
 use crate::description::{Blank, BlankForm, Cloth, Ends, Material, ModelError, Panel, Part, Selection};
-use crate::geometry::mesh::{Curve, Mesh, MeshError, Shape};
+use crate::geometry::mesh::{Mesh, MeshError};
 use crate::material::Fabric;
-use crate::numerics::math::{Vec2, Vec3};
+use crate::numerics::math::Vec2;
 
 /// The edge in bending lengths, and the fewest and the most edges along the side of a square of the cloth's area.
 /// A cubic triangle follows about half a fold, which is some four bending lengths wide.
 const CURVED: (f64, [f64; 2]) = (4.0, [8.0, 40.0]);
 /// A garment must also go round arms and shoulders while it is sewn, on flat triangles.
 const SEWN: (f64, [f64; 2]) = (4.0, [16.0, 40.0]);
+/// A cloth that wrinkles has no folds to follow, and starts with this many.
+const SMOOTH: f64 = 10.0;
 /// Flat triangles stay as they are, so they must follow the folds themselves.
 const FLAT: (f64, [f64; 2]) = (0.5, [20.0, 100.0]);
-/// A sphere that cuts a circle of less than this share of an edge from the cloth is meant to select a point.
-const SPOT: f64 = 0.1;
 
 impl Cloth {
     /// With the meshes that it leaves to the engine.
@@ -31,13 +32,14 @@ impl Cloth {
             (false, _) => FLAT,
         };
         let edges = self.bending_length().map_or((fewest * most).sqrt(), |length| side / (lengths * length));
-        let edge = side / edges.clamp(fewest, most);
+        let edge = side / if self.wrinkling && self.can_curve() { SMOOTH } else { edges.clamp(fewest, most) };
         let chosen = |panel: Panel| {
             panel.with_shape(|shape| if shape.is_free() { shape.with_edge(edge) } else { shape })
         };
         self.panels = std::mem::take(&mut self.panels).into_iter().map(chosen).collect();
         if let Some(blank) = &self.blank {
-            let mesh = blank.mesh(edge, self.selections());
+            let strengthened = self.strengthened();
+            let mesh = blank.mesh(edge, self.selections().into_iter().chain(&strengthened).collect());
             self.mesh = Some(mesh.map_err(|error| {
                 Part::Mesh.error(error, "check the shape's points and lengths, and their units")
             })?);
@@ -45,11 +47,14 @@ impl Cloth {
         Ok(self)
     }
 
-    /// The least of its fabrics', along either yarn.
+    /// The least of its fabrics', along either yarn. A cloth that wrinkles has none, since its folds are in its law.
     pub(crate) fn bending_length(&self) -> Option<f64> {
         let own = if let Material::Fabric(fabric) = &self.material { Some(fabric) } else { None };
         let fabrics = own.into_iter().chain(self.panels.iter().filter_map(|panel| panel.fabric.as_ref()));
-        fabrics.flat_map(Fabric::bending_lengths).filter(|&length| length > 0.0).reduce(f64::min)
+        fabrics
+            .flat_map(Fabric::bending_lengths)
+            .filter(|&length| length > 0.0 && !self.wrinkling)
+            .reduce(f64::min)
     }
 
     fn selections(&self) -> Vec<&Selection> {
@@ -90,54 +95,12 @@ impl Blank {
             BlankForm::Revolved(profile) => Mesh::revolved(profile, edge)?,
             BlankForm::Flat(shape) => {
                 let plain = shape.with_edge(edge);
-                let rims = selections.into_iter().filter_map(|selection| self.rim(&plain, selection));
+                let rims =
+                    selections.into_iter().filter_map(|selection| rim(&plain, &self.placement, selection));
                 let guided = rims.fold(plain.clone(), |shape, rim| shape.following(&rim)).mesh().ok();
-                let is_sound = |mesh: &Mesh| mesh.clean().is_ok_and(|cleaned| cleaned.repairs.is_empty());
-                guided.filter(is_sound).map_or_else(|| plain.mesh(), Ok)?
+                guided.filter(Mesh::is_sound).map_or_else(|| plain.mesh(), Ok)?
             }
         };
         Ok(Mesh { unit: self.unit, ..mesh.mapped(|at| self.placement.transform_point(&at.into()).coords) })
     }
-
-    /// Where a selection meets the shape's plane, in the shape's own axes.
-    fn rim(&self, shape: &Shape, selection: &Selection) -> Option<Curve> {
-        let (origin, axes) = shape.plane()?;
-        let (origin, axes) =
-            (self.placement.transform_point(&origin.into()).coords, axes.map(|axis| self.placement * axis));
-        let own = |at: Vec3| axes.map(|axis| axis.dot(&(at - origin)) / axis.norm_squared());
-        let placed = |[u, v]: [f64; 2]| origin + axes[0] * u + axes[1] * v;
-        Some(match *selection {
-            Selection::Nearest(point) => Curve::line(vec![own(point)]),
-            Selection::Line(from, to) => Curve::line(vec![own(from), own(to)]),
-            Selection::Sphere(center, radius) => {
-                let radius =
-                    (radius * radius - (placed(own(center)) - center).norm_squared()).sqrt() / axes[0].norm();
-                match radius.partial_cmp(&(SPOT * shape.edge()))?.is_lt() {
-                    true => Curve::line(vec![own(center)]),
-                    false => Curve::circle(own(center), radius),
-                }
-            }
-            Selection::Box(a, b) => {
-                let [low, high] = shape.bounds().map(|corner| corner.data.0[0]);
-                let margin = shape.edge();
-                let ([u, v], [w, z]) = (low.map(|least| least - margin), high.map(|most| most + margin));
-                let mut polygon = Vec::from([[u, v], [w, v], [w, z], [u, z]].map(placed));
-                for axis in 0..3 {
-                    polygon = clipped(&polygon, |at| at[axis] - a[axis].min(b[axis]));
-                    polygon = clipped(&polygon, |at| a[axis].max(b[axis]) - at[axis]);
-                }
-                Curve::polygon(polygon.into_iter().map(own).collect())
-            }
-            _ => return None,
-        })
-    }
-}
-
-/// The part of a convex polygon in which a linear function is not negative.
-fn clipped(polygon: &[Vec3], inside: impl Fn(Vec3) -> f64) -> Vec<Vec3> {
-    let side = |(&from, &to): (&Vec3, &Vec3)| {
-        let [start, end] = [from, to].map(&inside);
-        [(start >= 0.0).then_some(from), (start * end < 0.0).then(|| from.lerp(&to, start / (start - end)))]
-    };
-    polygon.iter().zip(polygon.iter().cycle().skip(1)).flat_map(side).flatten().collect()
 }

@@ -6,6 +6,8 @@ use std::sync::Arc;
 use super::constraints::{Constraints, Hanger};
 use super::damage::{Breakable, Damage};
 use super::history::HistoryLayout;
+use super::lifting::Lifting;
+use super::member::BuiltMember;
 use super::piece::Piece;
 use crate::description::{Demand, GRAVITY, ModelDescription, Sketch, Stage};
 use crate::element::{Air, Contact, Potential};
@@ -35,6 +37,8 @@ pub struct Discretization {
     pub constraints: Constraints,
     pub contact: Contact,
     pub airs: Vec<Air>,
+    pub lifting: Option<Arc<Lifting>>,
+    pub members: Vec<BuiltMember>,
     /// The `c` of the force `−c v`.
     pub drag: Vec<f64>,
     pub start: Start,
@@ -99,6 +103,12 @@ impl Discretization {
         self.description.cloths.iter().any(|cloth| cloth.imperfection.is_some())
     }
 
+    /// The factor on the wrinkling membranes' smoothing at which all have their most. It is one if there are none.
+    pub fn most_smoothing(&self) -> f64 {
+        let fields = self.pieces.iter().flat_map(|piece| &piece.tension_fields);
+        fields.map(|field| field.smoothing[1] / field.smoothing[0]).fold(1.0, f64::max)
+    }
+
     /// Against gravity, or y if there is none.
     pub fn up(&self) -> Vec3 {
         (-self.description.gravity).try_normalize(0.0).unwrap_or(Vec3::y())
@@ -127,7 +137,7 @@ impl Discretization {
         let vertex = point.map(|point| self.contact.nodes[point as usize] - piece.nodes.start);
         let triangle =
             vertex.and_then(|vertex| piece.surface.triangles.iter().position(|own| own.contains(&vertex)));
-        let panel = triangle.and_then(|triangle| piece.fabric_of[triangle].checked_sub(1));
+        let panel = triangle.and_then(|triangle| piece.panel(triangle));
         match panel
             .map(|panel| &self.description.cloths[body].panels[panel].name)
             .filter(|name| !name.is_empty())

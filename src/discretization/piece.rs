@@ -4,9 +4,9 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use super::curved::{Curved, PointValues};
-use crate::element::{Configuration, Fold, Membrane, Node, Spring, StrainOperator, YarnFrame};
+use crate::element::{Configuration, Fold, LawPoint, Membrane, Node, Spring, StrainOperator, YarnFrame};
 use crate::geometry::mesh::{Edge, Mesh, Surface, cubic};
-use crate::material::{Fabric, SharedLaw};
+use crate::material::{Fabric, SharedLaw, TensionField};
 use crate::numerics::math::{Vec2, Vec3};
 use crate::numerics::threads;
 
@@ -60,8 +60,12 @@ pub struct Piece {
     /// The node of each vertex of the surface.
     pub nodes: Range<Node>,
     pub frames: Vec<YarnFrame>,
-    /// The cloth's own, then the panels'. A lattice has one that stands for it in contact.
+    /// The cloth's own, then the panels', then those with patches. A lattice has one that stands for it in contact.
     pub fabrics: Vec<Fabric>,
+    /// For each of those: the one that it is layers of, its yarns' length ratios under the prestress, and its law if the cloth wrinkles.
+    pub bases: Vec<usize>,
+    pub prestretches: Vec<Vec2>,
+    pub tension_fields: Vec<Arc<TensionField>>,
     /// For each triangle, its place among those.
     pub fabric_of: Vec<usize>,
     /// In the order of their vertices.
@@ -87,6 +91,52 @@ impl Piece {
 
     pub fn fabric(&self, triangle: usize) -> &Fabric {
         &self.fabrics[self.fabric_of[triangle]]
+    }
+
+    /// The index of a triangle's panel, if it is in one.
+    pub fn panel(&self, triangle: usize) -> Option<usize> {
+        self.bases[self.fabric_of[triangle]].checked_sub(1)
+    }
+
+    pub fn prestretch(&self, triangle: usize) -> Vec2 {
+        self.prestretches[self.fabric_of[triangle]]
+    }
+
+    pub fn wrinkles(&self) -> bool {
+        !self.tension_fields.is_empty()
+    }
+
+    /// The membrane's law at a point of a triangle, unless that is the linear one. `first` is the place of its history.
+    pub fn membrane_law(&self, triangle: usize, area: f64, first: usize) -> Option<LawPoint> {
+        let own = || {
+            Some(LawPoint::new(
+                self.fabric(triangle).membrane_law.as_ref()?,
+                nalgebra::Matrix3::identity(),
+                area,
+                first,
+            ))
+        };
+        self.tension_fields
+            .get(self.fabric_of[triangle])
+            .map(|field| LawPoint::wrinkling(field, area, first))
+            .or_else(own)
+    }
+
+    /// The nodes that move a point of a facet, each with its shape function there.
+    pub fn shapes_on(&self, facet: usize, weights: Vec3) -> Vec<(Node, f64)> {
+        let Some(Curved { mesh, .. }) = &self.curved else {
+            return self.surface.triangles[facet]
+                .map(|vertex| self.node(vertex))
+                .into_iter()
+                .zip(weights.iter().copied())
+                .collect();
+        };
+        let at = cubic::within(cubic::FACETS[facet % 9].map(cubic::place), weights);
+        mesh.nodes[facet / 9]
+            .map(|vertex| self.node(vertex))
+            .into_iter()
+            .zip(cubic::shapes(at, &[]))
+            .collect()
     }
 
     /// The most numbers of history that any of its fabrics' laws has, if one has such a `law`.
@@ -159,16 +209,17 @@ impl Piece {
         )
     }
 
-    /// Each triangle's own `(p, q, s)`. A facet has that of its nearest material point.
+    /// Each triangle's own `(p, q, s)`, without what wrinkles take up. A facet has that of its nearest material point.
     pub fn triangle_strains(&self, at: &Configuration<'_>) -> Vec<Vec3> {
         if let Some(curved) = &self.curved {
-            let strains = curved.strains(at);
+            let strains = curved.elastic_strains(at);
             return (0..self.frames.len())
                 .map(|facet| strains.as_flattened()[Curved::point_of(facet)])
                 .collect();
         }
         threads::map_many(&Vec::from_iter(0..self.frames.len()), PER_TASK, |&triangle| {
-            self.strain_operator(triangle).strain(at)
+            let strain = self.strain_operator(triangle).strain(at);
+            self.membrane.get(triangle).map_or(strain, |element| element.material.elastic(strain, at))
         })
     }
 
@@ -250,9 +301,9 @@ impl Piece {
     /// Each patch's `(p, q, s)`, from its smooth stress: a triangle's own strain carries the mesh's noise.
     pub fn strains(&self, at: &Configuration<'_>) -> Vec<Vec3> {
         if let Some(curved) = &self.curved {
-            return self.on_patches(curved, &curved.strains(at));
+            return self.on_patches(curved, &curved.elastic_strains(at));
         }
-        if self.membrane.is_empty() || self.has_membrane_law() {
+        if self.membrane.is_empty() || self.has_membrane_law() || self.wrinkles() {
             // A patch's own element has the smooth strain.
             if let Some(own) = self.membrane.get(self.frames.len()..).filter(|own| !own.is_empty()) {
                 return own.iter().map(|element| element.operator.strain(at)).collect();

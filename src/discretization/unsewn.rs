@@ -113,6 +113,7 @@ fn stand_in(cloth: &Cloth, piece: &Piece) -> Cloth {
         untangle: cloth.untangle,
         start: cloth.start.clone(),
         blank: cloth.blank.clone(),
+        followed: cloth.strengthened(),
         refine: if is_open { 0 } else { cloth.refine },
         ..Cloth::of(cloth.name.clone(), cloth.mesh.clone(), Material::Fabric(fabric))
     }

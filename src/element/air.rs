@@ -1,122 +1,93 @@
-//! Wind and pressure on a triangle. They follow the surface, so they have no potential.
+//! Pressure and the drag law on a triangle. They follow the surface, so they have no potential.
 //!
-//! With `N` the triangle's normal times its area, `n` its direction, and `w` the air's velocity relative to it,
+//! With `N` the normal times the area that a point stands for, `n` its direction, and `w` the air's velocity relative to it,
 //!
 //! ```text
 //! f = p N + ½ ρ |w| ((Cₙ − Cₜ)(w·N) n + Cₜ |N| w)
 //! ```
 
-use std::f64::consts::TAU;
+use std::sync::LazyLock;
 
 use nalgebra::Matrix3;
 
+use super::curved::POINTS;
 use super::layout::Node;
-use crate::numerics::math::{Random, Vec3};
+use super::wind::WindField;
+use crate::geometry::mesh::cubic::shapes;
+use crate::numerics::math::Vec3;
 
-/// Enough that no period stands out in their sum.
-const GUST_WAVES: usize = 12;
+/// A triangle's points of quadrature. At each, every node has its weights in the position and in two tangents, whose cross product is `N`.
+pub type Rule = [Vec<[f64; 3]>];
+
+static FLAT: LazyLock<[Vec<[f64; 3]>; 1]> =
+    LazyLock::new(|| [vec![[1.0 / 3.0, -0.5, -1.0], [1.0 / 3.0, 0.5, 0.0], [1.0 / 3.0, 0.0, 1.0]]]);
+static CUBIC: LazyLock<[Vec<[f64; 3]>; 6]> = LazyLock::new(|| {
+    POINTS.map(|(at, share)| {
+        let [first, second] = [Vec3::y(), Vec3::z()].map(|corner| shapes(at, &[corner - Vec3::x()]));
+        (0..10).map(|node| [shapes(at, &[])[node], first[node] * share / 2.0, second[node]]).collect()
+    })
+});
 
 /// The wind and the pressure on one cloth.
 pub struct Air {
-    /// Each with its pressure.
-    pub triangles: Vec<([Node; 3], f64)>,
-    pub velocity: Vec3,
+    pub cloth: usize,
+    /// Those of one triangle after another.
+    pub nodes: Vec<Node>,
+    /// One for each triangle.
+    pub pressures: Vec<f64>,
+    pub is_cubic: bool,
+    pub wind: WindField,
     /// `½ ρ Cₙ` and `½ ρ Cₜ`.
     pub resistance: [f64; 2],
-    pub gusts: Vec<Gust>,
 }
 
-/// One wave of the wind's velocity in time.
-pub struct Gust {
-    amplitude: Vec3,
-    frequency: f64,
-    phase: f64,
-}
-
-impl Gust {
-    /// Waves with periods from a quarter to four times `period`, whose sum has the root-mean-square speed `strength`.
-    pub fn waves(strength: f64, period: f64, seed: u64) -> Vec<Self> {
-        let mut random = Random::new(seed);
-        let wave = |_| Self {
-            amplitude: random.vector().normalize() * strength * (2.0 / GUST_WAVES as f64).sqrt(),
-            frequency: TAU / period * 4_f64.powf(random.signed()),
-            phase: TAU * random.fraction(),
-        };
-        (0..GUST_WAVES).map(wave).collect()
-    }
-}
-
-/// The forces on a whole triangle, and the derivatives of their sum.
-pub struct AirLoad {
+/// The forces at one point, and the derivatives of their sum.
+pub struct PointLoad {
     /// The wind's and the pressure's.
     pub forces: [Vec3; 2],
-    /// By each corner's position.
-    pub by_corner: [Matrix3<f64>; 3],
-    /// By the triangle's mean velocity.
-    pub by_velocity: Matrix3<f64>,
+    pub by_tangent: [Matrix3<f64>; 2],
+    /// By `w`.
+    pub by_wind: Matrix3<f64>,
 }
 
 impl Air {
-    /// At a time, or with no gusts.
-    pub fn wind(&self, time: Option<f64>) -> Vec3 {
-        let gusts = time.into_iter().flat_map(|time| {
-            self.gusts.iter().map(move |gust| gust.amplitude * (gust.frequency * time + gust.phase).sin())
-        });
-        gusts.fold(self.velocity, |sum, gust| sum + gust)
+    pub fn rule(&self) -> &'static Rule {
+        if self.is_cubic { &*CUBIC } else { &*FLAT }
     }
+}
 
+impl PointLoad {
     /// `relative` is `w`.
-    pub fn load(&self, [a, b, c]: [Vec3; 3], pressure: f64, relative: Vec3) -> AirLoad {
-        let (area_vector, speed) = ((b - a).cross(&(c - a)) / 2.0, relative.norm());
-        let (area, normal) = (area_vector.norm(), area_vector.normalize());
-        let (across, along) = (self.resistance[0] - self.resistance[1], self.resistance[1]);
+    pub fn new([a, b]: [Vec3; 2], pressure: f64, resistance: [f64; 2], relative: Vec3) -> Self {
+        let (area_vector, speed) = (a.cross(&b), relative.norm());
+        let (area, normal) = (area_vector.norm(), area_vector.try_normalize(0.0).unwrap_or_default());
+        let (across, along) = (resistance[0] - resistance[1], resistance[1]);
         let (square, head_on) = (normal * normal.transpose(), relative.dot(&normal));
         let resistance = (square * across + Matrix3::identity() * along) * area;
-
         let by_area = Matrix3::identity() * pressure
             + ((normal * relative.transpose() + (Matrix3::identity() - square) * head_on) * across
                 + relative * normal.transpose() * along)
                 * speed;
-        let by_relative = resistance
-            * (Matrix3::identity() * speed
-                + relative * relative.try_normalize(0.0).unwrap_or_default().transpose());
-        AirLoad {
+        let direction = relative.try_normalize(0.0).unwrap_or_default();
+        Self {
             forces: [resistance * relative * speed, area_vector * pressure],
-            by_corner: [c - b, a - c, b - a].map(|side| by_area * side.cross_matrix() / 2.0),
-            by_velocity: -by_relative,
+            by_tangent: [-b, a].map(|other| by_area * other.cross_matrix()),
+            by_wind: resistance * (Matrix3::identity() * speed + relative * direction.transpose()),
         }
     }
 }
 
 #[test]
-fn the_derivatives_are_exact_and_the_gusts_have_their_strength() {
-    let air = Air {
-        triangles: Vec::new(),
-
-        velocity: Vec3::x(),
-        resistance: [0.9, 0.2],
-        gusts: Gust::waves(2.0, 1.0, 3),
-    };
-    let mut random = Random::new(0);
+fn the_derivatives_are_exact() {
+    let mut random = crate::numerics::math::Random::new(0);
     for _ in 0..20 {
-        let [corners, steps] = [(); 2].map(|()| [(); 3].map(|()| random.vector()));
-        let (relative, faster) = (random.vector(), random.vector());
-        let force = |by: f64| {
-            air.load(
-                [0, 1, 2].map(|corner| corners[corner] + steps[corner] * by),
-                0.7,
-                relative - faster * by,
-            )
-            .forces
-            .iter()
-            .sum::<Vec3>()
+        let [at, steps] = [(); 2].map(|()| [(); 3].map(|()| random.vector()));
+        let load = |by: f64| {
+            let [a, b, wind] = [0, 1, 2].map(|part| at[part] + steps[part] * by);
+            PointLoad::new([a, b], 0.7, [0.9, 0.2], wind)
         };
-        let load = air.load(corners, 0.7, relative);
-        let predicted = (0..3).map(|corner| load.by_corner[corner] * steps[corner]).sum::<Vec3>()
-            + load.by_velocity * faster;
+        let (force, own) = (|by: f64| load(by).forces.iter().sum::<Vec3>(), load(0.0));
+        let predicted = own.by_tangent[0] * steps[0] + own.by_tangent[1] * steps[1] + own.by_wind * steps[2];
         approx::assert_relative_eq!(predicted, (force(1e-6) - force(-1e-6)) / 2e-6, epsilon = 1e-7);
     }
-    let squares: f64 =
-        (0..20_000).map(|tick| (air.wind(Some(0.037 * f64::from(tick))) - Vec3::x()).norm_squared()).sum();
-    approx::assert_relative_eq!((squares / 2e4).sqrt(), 2.0, max_relative = 0.03);
 }

@@ -51,7 +51,7 @@ impl Element for Membrane {
     }
 
     fn describe(&self, shape: &mut Vec<usize>) {
-        shape.push(usize::from(self.material.has_law()));
+        shape.push(self.material.kind());
         self.operator.describe(shape);
     }
 
@@ -118,7 +118,7 @@ impl Pack for Membranes {
         let geometric = if self.material.is_linear() {
             lagged.by(&tangent)
         } else {
-            stress + (lagged - strain).by(&tangent)
+            self.material.lagged_stress([strain, lagged], (stress, &tangent), stencil.at)
         };
         self.operators.derive(zero, stencil.x, [stress, geometric], tangent, local);
         true

@@ -20,13 +20,17 @@ mod material;
 mod membrane;
 mod plate;
 mod potential;
+mod rod;
 mod spring;
 mod strain_operator;
 mod strain_operators;
+mod strand;
 #[cfg(test)]
 mod tests;
+mod vortex;
+mod wind;
 
-pub use air::{Air, Gust};
+pub use air::{Air, PointLoad};
 pub use barrier::Barrier;
 pub use collapse::Collapse;
 pub use contact::{Contact, ContactProperties, Expected, PairModel, flat};
@@ -44,5 +48,9 @@ pub use material::{LawPoint, MaterialPoint};
 pub use membrane::Membrane;
 pub use plate::{Plate, Side, curvature_map};
 pub use potential::{Potential, Terms};
+pub use rod::Bend;
 pub use spring::{Dashpot, Spring};
 pub use strain_operator::{StrainOperator, YarnFrame};
+pub use strand::{Strand, StrandLaw};
+pub use vortex::{Flow, Grid, Station, Stream};
+pub use wind::{Gust, WindField};

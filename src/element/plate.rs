@@ -131,7 +131,7 @@ impl Element for Plate {
     }
 
     fn describe(&self, shape: &mut Vec<usize>) {
-        shape.extend([self.slider.is_some(), self.material.has_law()].map(usize::from));
+        shape.extend([usize::from(self.slider.is_some()), self.material.kind()]);
         for side in &self.sides {
             shape.extend([side.slope.map_or(0, |slope| slope.0), usize::from(side.fold.is_some())]);
             side.fold.inspect(|fold| fold.0.describe(shape));

@@ -54,6 +54,10 @@ impl Terms {
         self.insert(name, Kind::Stored, elements.into());
     }
 
+    pub fn add_shared<E: Element + 'static>(&mut self, name: &'static str, elements: &Arc<[E]>) {
+        self.insert(name, Kind::Stored, elements.clone());
+    }
+
     /// Adds elements, and beside each a damper with the relaxation time `damping`.
     pub fn add_elastic<E: Element<Pack: Elastic> + 'static>(
         &mut self,
@@ -124,6 +128,7 @@ impl Potential {
             limited: true,
             barrier_share: 1.0,
             softened: false,
+            smoothing: 1.0,
         }
     }
 

@@ -43,6 +43,12 @@ impl YarnFrame {
         Self { sides: [c - b, a - c, b - a], area: (b - a).perp(&(c - a)) / 2.0 }
     }
 
+    /// Cut smaller, so that this shape stretches the yarns by these `ratios`.
+    #[must_use]
+    pub fn prestretched(&self, ratios: Vector2<f64>) -> Self {
+        Self { sides: self.sides.map(|side| side.component_div(&ratios)), area: self.area / ratios.product() }
+    }
+
     /// The gradient of a corner's shape function.
     pub fn gradient(&self, corner: usize) -> Vector2<f64> {
         Vector2::new(-self.sides[corner].y, self.sides[corner].x) / (2.0 * self.area)
@@ -83,6 +89,24 @@ impl StrainOperator {
             EdgeTerm { from, to, rest_squared: frame.sides[corner].norm_squared(), weight }
         };
         Self { nodes: corners.into(), edges: (0..3).map(edge).collect(), enhanced_modes: Vec::new() }
+    }
+
+    /// Green's strain of the vector `Σ wᵢ xᵢ` as `p`, given each node's weight and rest position. The weights add up to zero, so the vector's
+    /// square is `−Σ wᵢ wⱼ lᵢⱼ²` over the pairs.
+    pub fn along(points: &[(Node, f64, Vec3)]) -> Self {
+        let square = points.iter().map(|point| point.2 * point.1).sum::<Vec3>().norm_squared();
+        let edge = |(from, to): (usize, usize)| EdgeTerm {
+            from,
+            to,
+            rest_squared: (points[to].2 - points[from].2).norm_squared(),
+            weight: Vec3::x() * (-points[from].1 * points[to].1 / square),
+        };
+        let pairs = (0..points.len()).flat_map(|to| (0..to).map(move |from| (from, to)));
+        Self {
+            nodes: points.iter().map(|point| point.0).collect(),
+            edges: pairs.map(edge).collect(),
+            enhanced_modes: Vec::new(),
+        }
     }
 
     /// The weighted sum of operators that have no enhanced modes.

@@ -20,8 +20,10 @@ use super::load::{Keyframes, PointForce, Weight};
 use super::membrane::Membrane;
 use super::plate::{Plate, Side};
 use super::potential::{Potential, Terms};
+use super::rod::Bend;
 use super::spring::{Dashpot, Spring};
 use super::strain_operator::{StrainOperator, YarnFrame};
+use super::strand::{Strand, StrandLaw};
 use crate::numerics::linear::SymmetricMatrix;
 use crate::numerics::math::{Random, Vec3};
 use crate::numerics::newton::Lag;
@@ -413,5 +415,29 @@ fn keyframes_interpolate_hold_and_jump() {
     let keys = Keyframes([(0.1, 1.0), (0.3, 3.0), (0.3, -1.0)].map(|(time, x)| (time, x * Vec3::x())).into());
     for (time, x) in [(0.0, 1.0), (0.2, 2.0), (0.1 + 0.2, 3.0), (0.31, -1.0), (f64::INFINITY, -1.0)] {
         assert_relative_eq!(keys.at(time).x, x, max_relative = 1e-12);
+    }
+}
+
+#[test]
+fn member_derivatives() {
+    for mut random in seeds() {
+        let rest = [0, 1, 2, 3].map(|node| (node, Vec3::x() * node as f64 + 0.1 * random.vector()));
+        let points = rest.map(|point| 1.2 * point.1 + 0.1 * random.vector());
+        for strand in [Strand::of_edge(&rest), Strand::of_edge(&rest[1..3])].concat() {
+            let law = StrandLaw {
+                span: strand.span(),
+                length: 0.5 * strand.span(),
+                stiffness: 3.0,
+                load: 0.7,
+                goes_slack: true,
+            };
+            let probe =
+                Probe::with_scalars(strand.element(law, [(4, 1.0), (5, -1.0)]), &points, &[0.02, -0.03]);
+            probe.check_derivatives(1e-6).check_rigid_motion(&mut random);
+        }
+        let bend =
+            |nodes, inverses, clamped| Probe::new(Bend { nodes, inverses, clamped, stiffness: 2.0 }, &points);
+        bend([0, 1, 2], [0.9, 1.3], Vec3::zeros()).check_derivatives(1e-6).check_rigid_motion(&mut random);
+        bend([1, 1, 2], [0.0, 1.3], Vec3::y()).check_derivatives(1e-6);
     }
 }

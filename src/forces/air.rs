@@ -1,119 +1,124 @@
-//! Wind and pressure during a solve. They are follower loads with no potential, so each Newton iteration uses their linear
+//! Pressure and the drag law during a solve. They are follower loads with no potential, so each Newton iteration uses their linear
 //! model. The symmetric part of its Jacobian joins the Hessian, and the rest is applied to the step.
 
 use std::sync::Arc;
 
-use nalgebra::{Matrix3, SMatrix, SVector};
+use nalgebra::{DMatrix, Matrix3};
 use rayon::prelude::*;
 
 use super::coefficients::Coefficients;
 use super::model::ForceModel;
+use super::motion::Motion;
 use crate::discretization::Discretization;
-use crate::element::{Air, Node};
+use crate::element::{Air, Node, PointLoad};
 use crate::numerics::linear::{Pattern, SymmetricMatrix};
 use crate::numerics::math::{Vec3, add_scaled, difference};
 use crate::numerics::newton::{Failure, Interaction};
 use crate::state::State;
 
-/// One triangle's linear model.
-struct Face {
-    nodes: [Node; 3],
-    /// The wind's and the pressure's, on each corner.
+/// One cloth's linear model, point by point.
+struct Sheet {
+    /// The wind's and the pressure's.
+    forces: Vec<[Vec3; 2]>,
+    /// Of minus their sum, by each node of the point's triangle.
+    slopes: Vec<Matrix3<f64>>,
+}
+
+/// One point of that.
+struct Point<'a> {
+    nodes: &'a [Node],
+    weights: &'a [[f64; 3]],
     forces: [Vec3; 2],
-    /// Of minus the forces.
-    jacobian: SMatrix<f64, 9, 9>,
+    slopes: &'a [Matrix3<f64>],
 }
 
 pub struct Airflow {
     model: Arc<Discretization>,
-    /// Where the step began, and how its velocities follow from there.
-    start: Vec<f64>,
-    coefficients: Vec<Coefficients>,
-    /// The time of a dynamic step, or the load factor of a static one.
-    time: f64,
-    is_static: bool,
-    faces: Vec<Face>,
+    motion: Motion,
+    sheets: Vec<Sheet>,
     at: Vec<f64>,
 }
 
 impl Airflow {
     pub fn new(model: &Arc<Discretization>) -> Self {
-        Self {
-            model: model.clone(),
-            start: Vec::new(),
-            coefficients: Vec::new(),
-            time: 0.0,
-            is_static: true,
-            faces: Vec::new(),
-            at: Vec::new(),
-        }
+        Self { model: model.clone(), motion: Motion::default(), sheets: Vec::new(), at: Vec::new() }
+    }
+
+    fn update(&mut self, x: &[f64]) {
+        let velocities = self.motion.velocities(x);
+        self.sheets = self.model.airs.iter().map(|air| self.sheet(air, x, &velocities)).collect();
+        self.at = x.to_vec();
+    }
+
+    fn sheet(&self, air: &Air, x: &[f64], velocities: &[f64]) -> Sheet {
+        let (layout, rule, gust) =
+            (&self.model.potential.layout, air.rule(), air.wind.gust(self.motion.time));
+        let (width, count, share) =
+            (rule[0].len(), air.pressures.len() * rule.len(), self.motion.load_factor);
+        let mut slopes = vec![Matrix3::zeros(); count * width];
+        let forces = slopes.par_chunks_mut(width).enumerate().map(|(point, slopes)| {
+            let (triangle, weights) = (point / rule.len(), &rule[point % rule.len()]);
+            let nodes = || air.nodes[triangle * width..].iter().zip(weights);
+            let sum = |values: &[f64], part: usize| -> Vec3 {
+                nodes().map(|(&node, weights)| layout.point(values, node) * weights[part]).sum()
+            };
+            let [wind, shear] = air.wind.with_shear(sum(x, 0));
+            let relative = wind + gust - sum(velocities, 0);
+            let load =
+                PointLoad::new([sum(x, 1), sum(x, 2)], air.pressures[triangle], air.resistance, relative);
+            for (slope, (&node, &[own, first, second])) in slopes.iter_mut().zip(nodes()) {
+                let felt = shear * air.wind.up.transpose()
+                    - Matrix3::from_diagonal(&self.motion.rates(layout, node));
+                *slope =
+                    (load.by_tangent[0] * first + load.by_tangent[1] * second + load.by_wind * felt * own)
+                        * -share;
+            }
+            load.forces.map(|force| force * share)
+        });
+        Sheet { forces: forces.collect(), slopes }
+    }
+
+    /// Each triangle's points.
+    fn triangles(&self) -> impl Iterator<Item = impl Iterator<Item = Point<'_>> + Clone> {
+        self.model.airs.iter().zip(&self.sheets).flat_map(|(air, sheet)| {
+            let (rule, width) = (air.rule(), air.rule()[0].len());
+            air.nodes.chunks(width).enumerate().map(move |(triangle, nodes)| {
+                rule.iter().zip(triangle * rule.len()..).map(move |(weights, point)| Point {
+                    nodes,
+                    weights,
+                    forces: sheet.forces[point],
+                    slopes: &sheet.slopes[point * width..][..width],
+                })
+            })
+        })
     }
 
     /// The wind's and the pressure's force on each unknown at the last point.
     fn forces(&self) -> [Vec<f64>; 2] {
-        [0, 1].map(|kind| {
-            let mut forces = vec![0.0; self.at.len()];
-            self.faces
-                .iter()
-                .for_each(|face| self.scatter(face, &on_corners(face.forces[kind]), &mut forces));
-            forces
+        let (layout, mut forces) = (&self.model.potential.layout, [(); 2].map(|()| vec![0.0; self.at.len()]));
+        for point in self.triangles().flatten() {
+            for (&node, weights) in point.nodes.iter().zip(point.weights) {
+                for (sums, force) in forces.iter_mut().zip(point.forces) {
+                    add_scaled(&mut sums[layout.unknowns(node)], weights[0], force.as_slice());
+                }
+            }
+        }
+        forces
+    }
+
+    /// How far a step moves a point, and what that adds to minus its force.
+    fn response(&self, point: &Point<'_>, step: &[f64]) -> [Vec3; 2] {
+        let nodes = point.nodes.iter().zip(point.weights).zip(point.slopes);
+        nodes.fold([Vec3::zeros(); 2], |[moved, change], ((&node, weights), slope)| {
+            let own = self.model.potential.layout.point(step, node);
+            [moved + own * weights[0], change + slope * own]
         })
     }
-
-    fn update(&mut self, x: &[f64]) {
-        let faces = self.model.airs.par_iter().flat_map(|air| {
-            let (wind, this) = (air.wind((!self.is_static).then_some(self.time)), &*self);
-            air.triangles.par_iter().map(move |&triangle| this.face(air, wind, triangle, x))
-        });
-        self.faces = faces.collect();
-        self.at = x.to_vec();
-    }
-
-    fn face(&self, air: &Air, wind: Vec3, (nodes, pressure): ([Node; 3], f64), x: &[f64]) -> Face {
-        let layout = &self.model.potential.layout;
-        let each_axis = |node: Node, of: &dyn Fn(Coefficients, f64) -> f64| {
-            Vec3::from_iterator(
-                layout
-                    .unknowns(node)
-                    .map(|unknown| of(self.coefficients[unknown], x[unknown] - self.start[unknown])),
-            )
-        };
-        let velocity =
-            nodes.iter().map(|&node| each_axis(node, &|own, moved| own.velocity(moved))).sum::<Vec3>() / 3.0;
-        let load = air.load(nodes.map(|node| layout.point(x, node)), pressure, wind - velocity);
-        let share = if self.is_static { self.time } else { 1.0 } / 3.0;
-        let blocks = [0, 1, 2].map(|corner| {
-            let rates = Matrix3::from_diagonal(&each_axis(nodes[corner], &|own, _| own.rate));
-            (load.by_corner[corner] + load.by_velocity * rates / 3.0) * -share
-        });
-        Face {
-            nodes,
-            forces: load.forces.map(|force| force * share),
-            jacobian: SMatrix::from_fn(|row, column| blocks[column / 3][(row % 3, column % 3)]),
-        }
-    }
-
-    fn gather(&self, face: &Face, values: &[f64]) -> SVector<f64, 9> {
-        SVector::from_iterator(
-            face.nodes.iter().flat_map(|&node| &values[self.model.potential.layout.unknowns(node)]).copied(),
-        )
-    }
-
-    fn scatter(&self, face: &Face, values: &SVector<f64, 9>, sum: &mut [f64]) {
-        for (&node, values) in face.nodes.iter().zip(values.as_slice().chunks(3)) {
-            add_scaled(&mut sum[self.model.potential.layout.unknowns(node)], 1.0, values);
-        }
-    }
-}
-
-fn on_corners(force: Vec3) -> SVector<f64, 9> {
-    Vec3::repeat(1.0).kronecker(&force)
 }
 
 impl ForceModel for Airflow {
     fn begin_solve(&mut self, from: &State, time: f64, coefficients: &[Coefficients]) {
-        (self.start, self.coefficients) = (from.x.clone(), coefficients.to_vec());
-        (self.time, self.is_static) = (time, from.is_static);
+        self.motion = Motion::new(from, time, coefficients);
         self.update(&from.x);
     }
 
@@ -133,33 +138,44 @@ impl Interaction for Airflow {
             add_scaled(gradient, -1.0, &forces);
             loads.iter_mut().zip(forces).for_each(|(load, force)| *load += force.abs());
         }
-
-        for face in &self.faces {
-            self.model.potential.layout.add_blocks(
-                face.nodes.into_iter().enumerate(),
-                face.jacobian.symmetric_part().as_slice(),
-                9,
-                hessian,
-            );
+        let mut dense = DMatrix::zeros(0, 0);
+        for points in self.triangles() {
+            let nodes = points.clone().next().map_or(&[][..], |point| point.nodes);
+            if dense.nrows() != 3 * nodes.len() {
+                dense = DMatrix::zeros(3 * nodes.len(), 3 * nodes.len());
+            }
+            for (row, column) in (0..nodes.len()).flat_map(|row| (0..=row).map(move |column| (row, column))) {
+                let halves = points.clone().map(|Point { weights, slopes, .. }| {
+                    slopes[column] * weights[row][0] + slopes[row].transpose() * weights[column][0]
+                });
+                let block = halves.sum::<Matrix3<f64>>() / 2.0;
+                dense.fixed_view_mut::<3, 3>(3 * row, 3 * column).copy_from(&block);
+                dense.fixed_view_mut::<3, 3>(3 * column, 3 * row).copy_from(&block.transpose());
+            }
+            let layout = &self.model.potential.layout;
+            layout.add_blocks(nodes.iter().copied().enumerate(), dense.as_slice(), dense.nrows(), hessian);
         }
     }
 
     fn is_nonconservative(&self) -> bool {
-        !self.faces.is_empty()
+        !self.sheets.is_empty()
     }
 
     fn change(&self, step: &[f64]) -> f64 {
-        let change = |face: &Face| {
-            let step = self.gather(face, step);
-            (face.jacobian * step / 2.0 - on_corners(face.forces[0] + face.forces[1])).dot(&step)
+        let change = |point: Point<'_>| {
+            let [moved, change] = self.response(&point, step);
+            moved.dot(&(change / 2.0 - point.forces[0] - point.forces[1]))
         };
-        self.faces.iter().map(change).sum()
+        self.triangles().flatten().map(change).sum()
     }
 
     fn add_nonsymmetric(&self, step: &[f64], force: &mut [f64]) {
-        for face in &self.faces {
-            let step = self.gather(face, step);
-            self.scatter(face, &((face.jacobian * step - face.jacobian.tr_mul(&step)) / 2.0), force);
+        for point in self.triangles().flatten() {
+            let [moved, change] = self.response(&point, step);
+            for ((&node, weights), slope) in point.nodes.iter().zip(point.weights).zip(point.slopes) {
+                let skew = change * weights[0] - slope.tr_mul(&moved);
+                add_scaled(&mut force[self.model.potential.layout.unknowns(node)], 0.5, skew.as_slice());
+            }
         }
     }
 

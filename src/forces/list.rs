@@ -5,6 +5,7 @@ use std::sync::Arc;
 use super::air::Airflow;
 use super::coefficients::Coefficients;
 use super::contact::Contacts;
+use super::lift::Lift;
 use super::model::ForceModel;
 use crate::discretization::Discretization;
 use crate::numerics::linear::{Pattern, SymmetricMatrix};
@@ -24,6 +25,9 @@ impl Forces {
         if !model.airs.is_empty() {
             loads.push(Box::new(Airflow::new(model)));
         }
+        if let Some(lift) = Lift::new(model) {
+            loads.push(Box::new(lift));
+        }
         Self { contact: Contacts::new(model), loads }
     }
 
@@ -33,6 +37,15 @@ impl Forces {
 
     pub fn record(&self, state: &mut State) {
         self.entries().for_each(|entry| entry.record(state));
+    }
+
+    /// Gives an iterate of a static step the forces besides contact.
+    pub fn record_loads(state: &mut State) {
+        let coefficients = vec![Coefficients::default(); state.x.len()];
+        for mut load in Self::new(&state.model.0).loads {
+            load.begin_solve(state, state.time, &coefficients);
+            load.record(state);
+        }
     }
 
     /// Whether there are forces besides contact. Having no potential, those can keep a static solve going round.
@@ -65,6 +78,10 @@ impl Interaction for Forces {
 
     fn is_nonconservative(&self) -> bool {
         self.entries().any(|entry| entry.is_nonconservative())
+    }
+
+    fn has_hidden_stiffness(&self) -> bool {
+        self.entries().any(|entry| entry.has_hidden_stiffness())
     }
 
     fn change(&self, step: &[f64]) -> f64 {

@@ -3,8 +3,10 @@
 mod air;
 mod coefficients;
 mod contact;
+mod lift;
 mod list;
 mod model;
+mod motion;
 mod sparsity;
 
 pub use coefficients::Coefficients;

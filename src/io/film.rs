@@ -56,7 +56,7 @@ pub struct Shot {
     pub fields: [Packed; 5],
     /// Where the supports hold.
     pub pins: Vec<[f32; 3]>,
-    /// The ends of the springs that are shown.
+    /// The ends of the springs that are shown, and of the members' edges.
     pub springs: Vec<[[f32; 3]; 2]>,
     /// Each obstacle's linear map by columns, and its shift.
     pub obstacles: Vec<[[f64; 3]; 4]>,
@@ -115,7 +115,14 @@ impl Shot {
                 .iter()
                 .filter(|spring| spring.2)
                 .take(400)
-                .map(|spring| spring.1.nodes.map(place))
+                .map(|spring| spring.1.nodes)
+                .chain(
+                    model
+                        .members
+                        .iter()
+                        .flat_map(|member| member.path.windows(2).map(|ends| [ends[0], ends[1]])),
+                )
+                .map(|ends| ends.map(place))
                 .collect(),
             obstacles: (0..model.constraints.obstacles.len()).map(placed).collect(),
         };

@@ -5,7 +5,7 @@ use std::path::Path;
 
 use super::formats::pattern::PatternFile;
 use super::pattern::sketch_of_file;
-use super::report::drawing;
+use super::report::{cutting, drawing};
 use super::scene::{Draft, LARGE, overridden, sketches};
 use crate::description::{Census, Cloth, Demand, Settings, Sketch};
 use crate::discretization::Model;
@@ -57,19 +57,12 @@ impl Inspection {
     /// The flat pattern of a pattern file or of a scene's panels as an SVG document, with the names and lengths of its
     /// sides and seams. Nothing is meshed for it, so a scene whose seams are wrong or missing is drawn too.
     pub fn pattern_svg(path: impl AsRef<Path>, overrides: &[&str]) -> Result<String, InputError> {
-        let path = path.as_ref();
-        let sketches = match PatternFile::is_one(path) {
-            true => {
-                refuse_overrides(path, overrides).and_then(|()| sketch_of_file(path))?.0.into_iter().collect()
-            }
-            false if is_mesh(path) => Vec::new(),
-            false => sketches(path, overrides)?,
-        };
-        let remedy = "give a pattern file, or a scene with a `pattern` or with panels";
-        match sketches.is_empty() {
-            true => Err(InputError::new(path.display(), None, "has no flat pattern to draw", remedy)),
-            false => Ok(drawing::svg(&sketches)),
-        }
+        Ok(drawing::svg(&flat_patterns(path.as_ref(), overrides)?))
+    }
+
+    /// The same as an AAMA DXF file for a cutter, at its true size and with no seam allowance.
+    pub fn pattern_dxf(path: impl AsRef<Path>, overrides: &[&str]) -> Result<String, InputError> {
+        Ok(cutting::dxf(&flat_patterns(path.as_ref(), overrides)?))
     }
 
     /// What was repaired, or is doubtful.
@@ -96,7 +89,7 @@ impl Inspection {
                 .fabric_of
                 .iter()
                 .map(|&fabric| &piece.fabrics[fabric])
-                .filter(|fabric| fabric.bends())
+                .filter(|fabric| fabric.bends() && !piece.wrinkles())
                 .flat_map(Fabric::bending_lengths);
             let edge = (!scene.settings.curves(&model.description.cloths[index])).then(|| piece.mean_edge());
             found.note_bending_length(&piece.name, lengths.reduce(f64::min), edge);
@@ -254,6 +247,21 @@ impl Inspection {
             );
             self.note("sharpest corner", format!("{:.1}°", sharpest.to_degrees()));
         }
+    }
+}
+
+fn flat_patterns(path: &Path, overrides: &[&str]) -> Result<Vec<Sketch>, InputError> {
+    let sketches = match PatternFile::is_one(path) {
+        true => {
+            refuse_overrides(path, overrides).and_then(|()| sketch_of_file(path))?.0.into_iter().collect()
+        }
+        false if is_mesh(path) => Vec::new(),
+        false => sketches(path, overrides)?,
+    };
+    let remedy = "give a pattern file, or a scene with a `pattern`, a `sail` or panels";
+    match sketches.is_empty() {
+        true => Err(InputError::new(path.display(), None, "has no flat pattern to draw", remedy)),
+        false => Ok(sketches),
     }
 }
 

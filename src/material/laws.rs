@@ -3,12 +3,14 @@
 use std::f64::consts::FRAC_PI_2;
 use std::sync::Arc;
 
+use nalgebra::Matrix3;
+
 use super::bending::BendingLaw;
 use super::curves::{Curves, LEAST_RECOVERY, Measure};
 use super::fabric::{Fabric, Impossible, require};
 use super::law::SharedLaw;
 use super::membrane::MembraneLaw;
-use crate::numerics::math::is_non_negative;
+use crate::numerics::math::{Vec2, Vec3, is_non_negative, is_positive};
 
 impl Fabric {
     /// As the elements take it. A law of the caller's own replaces the curves.
@@ -26,6 +28,36 @@ impl Fabric {
             self.bending_law = Some(SharedLaw(Arc::new(BendingLaw::of(&self))));
         }
         self
+    }
+
+    /// So many layers of it that slide on each other. Contact keeps the thickness of one.
+    pub(crate) fn layered(&self, layers: f64) -> Self {
+        let each = |pair: [f64; 2]| pair.map(|value| value * layers);
+        Self {
+            density: self.density * layers,
+            stretch: each(self.stretch),
+            coupling: self.coupling * layers,
+            shear: self.shear * layers,
+            bending: each(self.bending),
+            bending_coupling: self.bending_coupling * layers,
+            twist: self.twist.map(|twist| twist * layers),
+            bending_friction: each(self.bending_friction),
+            curves: Curves { shear_friction: self.curves.shear_friction * layers, ..self.curves.clone() },
+            ..self.clone()
+        }
+    }
+
+    /// The length ratios of the yarns under these forces per width, on first loading. There are none if the law does not reach them.
+    pub(crate) fn stretch_under(&self, [warp, weft]: [f64; 2]) -> Option<Vec2> {
+        let wanted = Vec3::new(warp, weft, 0.0);
+        let mut strain = self.membrane_stiffness().try_inverse()? * wanted;
+        for _ in 0..100 {
+            let Some(SharedLaw(law)) = &self.membrane_law else { break };
+            let own = law.respond(strain.into(), &vec![0.0; law.history_size()]);
+            strain += Matrix3::from(own.tangent).try_inverse()? * (wanted - Vec3::from(own.stress)) / 2.0;
+        }
+        Some(strain.xy().map(|strain| (1.0 + 2.0 * strain).sqrt()))
+            .filter(|ratios| ratios.iter().all(|&own| is_positive(own)))
     }
 
     /// Whether its membrane's law is one that a program has supplied.

@@ -17,6 +17,7 @@ mod membrane;
 mod recording;
 mod sheet_curves;
 mod spline;
+mod tension_field;
 #[cfg(test)]
 mod tests;
 
@@ -29,3 +30,4 @@ pub use law::{Law, Response, SharedLaw};
 pub use membrane::MembraneLaw;
 pub use recording::Recording;
 pub use spline::Spline;
+pub use tension_field::{Relaxed, TensionField};

@@ -32,6 +32,12 @@ pub struct Check {
     pub finding: String,
 }
 
+/// A law that is leant on outside its range.
+pub struct Doubt {
+    pub name: &'static str,
+    pub finding: String,
+}
+
 impl Check {
     pub(crate) fn new(grade: Grade, name: &'static str, finding: impl Into<String>) -> Self {
         Self { grade, name, finding: finding.into() }

@@ -3,12 +3,15 @@
 use nalgebra::Matrix3;
 
 use super::ClothState;
+use super::principal::principal;
 use crate::element::Fold;
 use crate::geometry::collision::Pair;
 use crate::numerics::math::Vec3;
 
-/// Each field's key, its name, and the unit that it is shown in with that unit's number in one of SI.
-pub const FIELDS: [(&str, &str, &str, f64); 5] = [
+/// A field's key, its name, and the unit that it is shown in with that unit's number in one of SI.
+pub type Legend = (&'static str, &'static str, &'static str, f64);
+
+pub const FIELDS: [Legend; 5] = [
     ("yarn_strain", "yarn strain", "%", 100.0),
     ("shear_angle", "shear angle", "degrees", 180.0 / std::f64::consts::PI),
     ("force_per_width", "force per width", "N/m", 1.0),
@@ -40,11 +43,9 @@ impl ClothState<'_> {
         ]
     }
 
-    /// The larger principal stress, `(N₁ + N₂)/2 + r`.
+    /// The larger principal stress.
     pub(super) fn forces_per_width(&self) -> Vec<f64> {
-        let larger =
-            |stress: &Vec3| (stress.x + stress.y) / 2.0 + stress.z.hypot((stress.x - stress.y) / 2.0);
-        self.stresses().iter().map(larger).collect()
+        self.stresses().into_iter().map(|stress| principal(stress)[0]).collect()
     }
 
     /// The area that each vertex of the surface stands for, as the cloth is now. A knit's is far from that at rest.

@@ -1,6 +1,7 @@
 //! Every field of a cloth, as an array.
 
 use super::ClothState;
+use super::principal::principal;
 use crate::discretization::{BENDING_HISTORY, Curved, HistoryField, MEMBRANE_HISTORY, PLASTIC_CURVATURE};
 use crate::element::nearest_point;
 use crate::geometry::mesh::{Cell, cubic};
@@ -40,6 +41,14 @@ pub enum Field {
     MembraneHistory,
     /// Each triangle's history, if its [bending law](crate::Fabric::bending_law) has one.
     BendingHistory,
+    /// The larger and the smaller principal force per width at each vertex (N/m).
+    PrincipalStress,
+    /// The unit vectors in space along those two, one after the other.
+    PrincipalDirections,
+    /// The wind's and the stated pressure at each vertex, along the mesh's normal (Pa).
+    AirPressure,
+    /// If the cloth has [wrinkling](crate::Cloth::wrinkling), at each vertex: 0 where it is taut, 1 where wrinkled and 2 where slack.
+    Wrinkling,
 }
 
 /// A [`Field`]'s values: a row for each vertex or triangle, one row after another.
@@ -108,6 +117,19 @@ impl ClothState<'_> {
             Field::ContactPressure => scalars(self.per_area(self.contact_forces(|_| true))),
             Field::BodyPressure => scalars(self.body_pressures()),
             Field::BodyDistance => scalars(self.body_distances()),
+            Field::PrincipalStress => {
+                FieldValues { width: 2, values: self.stresses().into_iter().flat_map(principal).collect() }
+            }
+            Field::PrincipalDirections => {
+                let [larger, smaller] = self.principal_directions();
+                FieldValues {
+                    width: 6,
+                    ..vectors(larger.into_iter().zip(smaller).flat_map(<[_; 2]>::from).collect())
+                }
+            }
+            Field::AirPressure => scalars(self.air_pressures()),
+            Field::Wrinkling if self.piece.wrinkles() => scalars(self.wrinkling_states()),
+            Field::Wrinkling => FieldValues { width: 0, values: Vec::new() },
             Field::PlasticCurvature => history(PLASTIC_CURVATURE),
             Field::MembraneHistory => history(MEMBRANE_HISTORY),
             Field::BendingHistory => history(BENDING_HISTORY),

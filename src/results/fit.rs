@@ -3,11 +3,11 @@
 use std::collections::BTreeMap;
 
 use super::ClothState;
+use super::colouring::Legend;
 use crate::numerics::math::{Vec2, dot};
 use crate::numerics::threads;
 
-/// Each field's key, its name, and the unit that it is shown in with that unit's number in one of SI.
-pub const FIT_FIELDS: [(&str, &str, &str, f64); 3] = [
+pub const FIT_FIELDS: [Legend; 3] = [
     ("stretch", "stretch", "%", 100.0),
     ("body_pressure", "pressure on the body", "Pa", 1.0),
     ("body_distance", "distance from the body", "mm", 1e3),
@@ -81,11 +81,10 @@ impl ClothState<'_> {
         let mut index_of = vec![0; piece.nodes.len()];
         self.vertex_of().iter().enumerate().for_each(|(index, &vertex)| index_of[vertex] = index);
         for (triangle, island) in piece.surface.islands().into_iter().enumerate() {
-            let (fabric, names) =
-                (piece.fabric_of[triangle], piece.panel_names.as_deref().unwrap_or_default());
-            let name = || fabric.checked_sub(1).map_or(String::new(), |panel| names[panel].clone());
+            let (index, names) = (piece.panel(triangle), piece.panel_names.as_deref().unwrap_or_default());
+            let name = || index.map_or(String::new(), |panel| names[panel].clone());
             let panel = panels
-                .entry((fabric, island))
+                .entry((index, island))
                 .or_insert_with(|| FlatPanel { name: name(), triangles: Vec::new() });
             let (corners, uvs) = (piece.surface.triangles[triangle], piece.surface.uvs[triangle]);
             panel.triangles.push([0, 1, 2].map(|corner| (index_of[corners[corner]], uvs[corner])));

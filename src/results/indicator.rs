@@ -17,7 +17,7 @@ impl ClothState<'_> {
         let (piece, at, Some(curved)) = (self.piece, self.state.current(), &self.piece.curved) else {
             return Vec::new();
         };
-        let (strains, mut indicators) = (curved.strains(&at), vec![0.0; curved.membranes.len()]);
+        let (strains, mut indicators) = (curved.elastic_strains(&at), vec![0.0; curved.membranes.len()]);
         let laws = Vec::from_iter(piece.fabrics.iter().map(MembraneLaw::of));
         for (patch, mean) in piece.patches.iter().zip(piece.on_patches(curved, &strains)) {
             let fabric = piece.fabric_of[patch.triangles[0]];

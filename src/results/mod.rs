@@ -1,5 +1,7 @@
 //! What can be read from a state.
 
+mod aerodynamics;
+mod attachment;
 mod check;
 mod colouring;
 mod doubts;
@@ -8,19 +10,24 @@ mod field;
 mod fit;
 mod health;
 mod indicator;
+mod member;
+mod principal;
 mod probe;
 mod range;
 mod row;
 mod section;
 mod shadow;
 mod support;
+mod unsteadiness;
 
+pub use aerodynamics::Aerodynamics;
 pub use check::{Check, Grade, of_health};
-pub use colouring::FIELDS;
+pub use colouring::{FIELDS, Legend};
 pub use energies::Energies;
 pub use field::{Field, FieldValues};
 pub use fit::{FIT_FIELDS, FlatPanel, GarmentFit};
 pub use health::Health;
+pub use member::{MEMBER_FIGURES, MemberState};
 pub use probe::{Reading, check_probes};
 pub use row::Row;
 pub use section::Section;
@@ -216,7 +223,12 @@ impl<'a> ClothState<'a> {
     /// The forces per rest width `(N₁, N₂, N₁₂)` at each vertex of the mesh (N/m), in yarn axes: the
     /// mean over the vertex's share of its triangles. On a seam it is that of the panel with the largest share.
     pub fn stresses(&self) -> Vec<Vec3> {
-        self.at_vertices(self.piece.stresses(&self.state.current()))
+        let stresses = self.at_vertices(self.piece.stresses(&self.state.current()));
+        if self.piece.wrinkles() {
+            stresses.into_iter().map(principal::without_compression).collect()
+        } else {
+            stresses
+        }
     }
 
     /// From values for each patch to those of each vertex's largest.

@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::aerodynamics::Aerodynamics;
 use super::health::Health;
 use super::{ClothState, shadow};
 use crate::description::{ModelError, Observable, Part, Probe, require};
@@ -71,6 +72,20 @@ impl Probe {
                     cloths.iter().map(|&cloth| Health::of_cloth(cloth).yarn_strain).fold(0.0, f64::max);
                 scalar(strain, "m/m", strain)
             }
+            Observable::PeakStress => {
+                let stress = cloths.iter().map(|cloth| cloth.peak_stress().0).fold(f64::MIN, f64::max);
+                scalar(stress, "N/m", stress.abs())
+            }
+            Observable::PeakDisplacement => {
+                scalar(cloths.iter().map(ClothState::peak_displacement).fold(0.0, f64::max), "m", length)
+            }
+            Observable::Member(name) => scalar(state.member(name)?.force(), "N", force()),
+            Observable::Air(load) => match Aerodynamics::of(cloths.iter().copied())?.load(*load) {
+                (&[value], unit) => scalar(value, unit, force()),
+                (values, unit) => {
+                    vector(Vec3::from_row_slice(values), unit, if unit == "m" { length } else { force() })
+                }
+            },
             Observable::Shadow(direction) => {
                 scalar(shadow_area(&cloths, direction.try_normalize(0.0)?), "m2", length * length)
             }
@@ -146,7 +161,10 @@ impl Probe {
                 problem,
                 format!("give one of {cloths:?}"),
             )?;
-            let is_of_all = matches!(self.target, Observable::Energy(_) | Observable::Reaction(Some(_)));
+            let is_of_all = matches!(
+                self.target,
+                Observable::Energy(_) | Observable::Reaction(Some(_)) | Observable::Member(_)
+            );
             require(!is_of_all, "this is not measured for one cloth", "leave out `cloth`")?;
         }
         for reading in self.read(start).ok_or_else(|| self.missing(start))? {
@@ -173,6 +191,11 @@ impl Probe {
                 let names = start.energies().columns().map(|column| column.0);
                 ("energy", format!("give one of {:?}", Vec::from_iter(names)))
             }
+            Observable::Member(_) => (
+                "member",
+                format!("give one of {:?}", Vec::from_iter(start.members().map(|member| member.name()))),
+            ),
+            Observable::Air(_) => ("air", "put the cloth in a [wind] that blows".into()),
             Observable::Vertex(_) => ("vertex", "count from zero, in the mesh's order".into()),
             _ => ("shadow", "give a direction, such as [0, 1, 0]".into()),
         };

@@ -21,6 +21,8 @@ pub struct Row {
     pub springs: Vec<[f64; 2]>,
     /// Each cloth's largest length ratio along warp and weft.
     pub ratios: Vec<[f64; 2]>,
+    /// Each member's figures.
+    pub members: Vec<[f64; 5]>,
 }
 
 impl Row {
@@ -41,6 +43,7 @@ impl Row {
                 .map(|support| [support.force().into(), support.displacement().into()])
                 .collect(),
             springs: state.springs().take(SPRINGS).map(|spring| spring.1).collect(),
+            members: state.members().map(|member| member.figures()).collect(),
             ratios: state.cloths().map(|cloth| cloth.largest_length_ratio()).collect(),
         }
     }

@@ -9,6 +9,8 @@ use crate::numerics::sorting::Sorting;
 
 /// The foot's direction is taken at this share of the height.
 const FOOT: f64 = 1e-3;
+/// A chord is whole at this share of the longest.
+const WHOLE: f64 = 0.9;
 /// The draft is the top of a parabola through the points that have this share of the greatest depth, since the
 /// deepest point of a polygon jumps from corner to corner.
 const CREST: f64 = 0.8;
@@ -36,6 +38,13 @@ impl ClothState<'_> {
         self.section_with(height, mast, Rotation3::identity())
     }
 
+    /// If it is a lifting surface: a point far upwind, to which its luff is nearer than its leech.
+    pub(crate) fn upwind(&self) -> Option<Vec3> {
+        self.state.model.0.description.cloths[self.piece.index].lifting_wind()?;
+        let [low, high] = bounds(&self.piece.surface.positions);
+        Some(low - self.wind()?.steady((low + high) / 2.0).normalize() * (1e3 * (high - low).norm()))
+    }
+
     /// The same in a scene whose up is where `upright` takes y.
     pub(crate) fn section_with(&self, height: f64, mast: Vec3, upright: Rotation3<f64>) -> Option<Section> {
         let turned = |at: Vec3| upright.inverse() * at;
@@ -45,8 +54,16 @@ impl ClothState<'_> {
         let level = |height: f64| low.y + height * (high.y - low.y);
         let ([luff, leech], points) =
             cut(surface, &Vec::from_iter(self.each_vertex(&self.state.x).map(turned)), level(height), mast)?;
-        let ([tack, clew], _) = cut(surface, &surface.positions, level(FOOT), mast)?;
-        let (chord, foot) = (leech - luff, clew - tack);
+        let at_rest = |height: f64| {
+            cut(surface, &surface.positions, level(height), mast).map(|([luff, leech], _)| leech - luff)
+        };
+        // A jib's clew is above its tack, so its foot is taken where its chords are first nearly whole.
+        let chords = Vec::from_iter(
+            (0..if self.upwind().is_some() { 25 } else { 1 })
+                .filter_map(|step| at_rest(FOOT + f64::from(step) / 50.0)),
+        );
+        let longest = chords.iter().map(Vec2::norm).fold(0.0, f64::max);
+        let (chord, foot) = (leech - luff, *chords.iter().find(|own| own.norm() >= WHOLE * longest)?);
         let profile: Vec<_> = points
             .iter()
             .map(|point| {

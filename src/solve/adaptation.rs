@@ -10,6 +10,7 @@ use super::marking::{Marks, cuts_of};
 use crate::description::{Cloth, ModelError, Settings};
 use crate::discretization::{Model, Piece};
 use crate::geometry::mesh::Cuts;
+use crate::numerics::math::Vec3;
 use crate::results::Health;
 use crate::state::State;
 
@@ -65,6 +66,8 @@ pub struct MeshLevel {
     pub is_softened: bool,
     /// The sum of its triangles' indicators (J).
     pub(super) indicator: f64,
+    /// The wind's whole force.
+    pub(super) air: Vec3,
 }
 
 /// How far the solve on one mesh goes, and what may follow it.
@@ -151,6 +154,18 @@ impl Adaptation {
         self.levels.last()?.shape_error
     }
 
+    /// The error that the mesh leaves in the wind's force (N). It is the last change, which an error that halves would leave. One change may be small by
+    /// chance, so it is at least half of the one before.
+    pub fn force_error(&self) -> Option<f64> {
+        let levels = self.levels.chunk_by(|a, b| a.step == b.step).next_back()?;
+        let changes = levels.windows(2).rev().map(|pair| (pair[1].air - pair[0].air).norm());
+        changes
+            .zip([1.0, 0.5])
+            .map(|(change, share)| change * share)
+            .reduce(f64::max)
+            .filter(|_| self.coarser.is_none())
+    }
+
     /// Takes note of the state that ends a `pass`, given the load step and the iterations so far. Returns the start of the next, if there is one.
     pub fn after(
         &mut self,
@@ -209,6 +224,7 @@ impl Adaptation {
             shape_error,
             is_softened: state.is_softened,
             indicator,
+            air: state.aerodynamics().map_or(Vec3::zeros(), |air| air.force),
         });
         if is_stiffened && self.shortfall.is_some() {
             return None;

@@ -100,6 +100,9 @@ impl Stepper<'_> {
     }
 
     fn equilibrate(&mut self, increment: &Increment<'_>, target: &Target) -> Result<State, StepFailure> {
+        if self.model.most_smoothing() > 1.0 {
+            return self.relax_wrinkles(increment, target);
+        }
         let is_past =
             |midway: &Midway| matches!(midway.path_stage, PathStage::Direct { is_imperfect: false });
         let is_imperfect =

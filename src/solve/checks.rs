@@ -59,11 +59,20 @@ pub fn of_solve(simulation: &Simulation, error: Option<&str>) -> Vec<Check> {
             false => Check::new(Grade::Note, "Air", law),
         }
     });
+    let lattice = state.lattice_error().map(|error| {
+        let law = "The vortex lattice holds for attached flow. It has no mast, no hull and no separation.";
+        Check::new(
+            Grade::Note,
+            "Air",
+            format!("{law} Its cells leave an estimated {} N of error in the force.", rounded(error, 2)),
+        )
+    });
     [Check::convergence(error, simulation.trace().len()), stability]
         .into_iter()
         .chain(of_health(&statistics.health))
         .chain(doubts)
         .chain(air)
+        .chain(lattice)
         .chain([contact])
         .chain(ledger)
         .collect()

@@ -7,6 +7,7 @@ use super::increment::Increment;
 use super::midway::{Midway, PathStage};
 use super::roughing::Laps;
 use super::stepper::Stepper;
+use crate::discretization::Piece;
 use crate::numerics::newton::{Goal, Lag, Objective, Outcome, Progress};
 use crate::state::{ContactState, State};
 
@@ -103,6 +104,8 @@ impl Stepper<'_> {
         let (from, obstacles) = (increment.from, self.forces.contact.obstacles[0].clone());
         self.watch.begin_search();
         let (has_loads, mut ended) = (self.forces.has_loads(), None);
+        let has_folds = !(self.model.pieces.iter().all(Piece::wrinkles)
+            && self.model.airs.iter().any(|air| air.wind.blows()));
         let may_end = match self.path_stage {
             Some(PathStage::Direct { .. }) => self.is_rough,
             Some(PathStage::Sinking { .. }) => self.is_rough && self.is_unstressing,
@@ -118,7 +121,7 @@ impl Stepper<'_> {
             });
             (self.report)(progress, midway);
             if from.is_static {
-                self.stall = self.watch.see(&progress, x, &from.space, has_loads);
+                self.stall = self.watch.see(&progress, x, &from.space, [has_loads, has_folds]);
             }
             ended = self.stall.map(|stall| stall.failure()).or(is_valid.err());
             if let Some(gain) = laps.gain(&progress).filter(|_| may_end && is_valid == Ok(true)) {

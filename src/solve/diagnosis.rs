@@ -31,6 +31,7 @@ pub struct Evidence<'a> {
     pub contacts: &'a Contacts,
     pub schedules: &'a [Schedule],
     pub stall: Option<&'a Stall>,
+    pub iterate: Option<&'a State>,
 }
 
 impl Evidence<'_> {
@@ -63,7 +64,10 @@ impl Evidence<'_> {
         } else {
             (failure.into(), self.imbalance().filter(|_| is_stuck))
         };
-        (cause, tried + &detail.unwrap_or_default())
+        let in_air = self.iterate.filter(|_| is_stuck || failure == StepFailure::Cycling);
+        let findings =
+            in_air.into_iter().flat_map(State::unsteadiness).map(|finding| format!("\n  {finding}"));
+        (cause, tried + &detail.unwrap_or_default() + &String::from_iter(findings))
     }
 
     fn moving_handles(&self) -> Vec<&str> {

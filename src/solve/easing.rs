@@ -55,12 +55,20 @@ pub fn relax_seams(
         )?;
         *state = State::start_at(&state.model, state.is_static, x);
         note_contact(state, contacts);
-    } else if model.start.is_newly_sewn {
+    } else if state.has_seams_to_relax() {
         ruffle(state, contacts);
         let increment = Increment::unloaded(state).dragged(Model::GRAVITY.norm() / model.space.length);
         state.x = relaxed((state, &increment), minimizer, contacts, ContactMode::Frictionless(1.0), SEWING)?;
     }
     Ok(())
+}
+
+impl State {
+    /// The first stage of a static solve does that for cloth that wrinkles, which has no shape of its own until it is loaded.
+    pub(super) fn has_seams_to_relax(&self) -> bool {
+        let mut sewn = self.model.0.description.cloths.iter().filter(|cloth| !cloth.seams.is_empty());
+        self.model.0.start.is_newly_sewn && !(self.is_static && sewn.all(|cloth| cloth.wrinkling))
+    }
 }
 
 /// Panels in one plane would stay in it by symmetry, however hard they are gathered.

@@ -10,7 +10,7 @@
 
 use super::integrator::backward_difference;
 use crate::description::Integrator;
-use crate::discretization::Discretization;
+use crate::discretization::{Discretization, Piece};
 use crate::element::{Configuration, PastSteps};
 use crate::forces::Coefficients;
 use crate::numerics::linear::SymmetricMatrix;
@@ -35,6 +35,7 @@ pub struct Increment<'a> {
     /// Whether the limit on extension acts.
     is_limited: bool,
     barrier_share: f64,
+    smoothing: f64,
     /// What the dampers need, if there are any: `α`, `γ`, and the unknowns at two earlier times.
     past_steps: Option<([f64; 2], [Vec<f64>; 2])>,
 }
@@ -67,6 +68,7 @@ impl<'a> Increment<'a> {
             is_unloaded: false,
             is_limited: true,
             barrier_share: 1.0,
+            smoothing: 1.0,
             past_steps: None,
         }
     }
@@ -119,6 +121,11 @@ impl<'a> Increment<'a> {
     /// The same step, with barriers that see only a `share` of the strain.
     pub fn within(self, share: f64) -> Self {
         Self { barrier_share: share, ..self }
+    }
+
+    /// The same step, with wrinkling membranes smoothed by this `factor` more.
+    pub fn smoothed(self, factor: f64) -> Self {
+        Self { smoothing: factor, ..self }
     }
 
     /// There is none if no fabric has a limit.
@@ -174,6 +181,7 @@ impl<'a> Increment<'a> {
             load_factor: if self.is_unloaded { 0.0 } else { plain.load_factor },
             limited: self.is_limited,
             barrier_share: self.barrier_share,
+            smoothing: self.smoothing,
             ..plain
         }
     }
@@ -233,6 +241,10 @@ impl Objective for Increment<'_> {
 
     fn is_tethered(&self) -> bool {
         self.extra_drag > 0.0 || self.coefficients.first().is_some_and(|own| own.rate > 0.0)
+    }
+
+    fn has_kinks(&self) -> bool {
+        self.model.pieces.iter().any(Piece::wrinkles)
     }
 
     fn overshoot(&self, x: &[f64], step: &[f64], gradient: &mut [f64]) {

@@ -18,6 +18,7 @@ mod marking;
 mod midway;
 mod options;
 mod prediction;
+mod relaxing;
 mod roughing;
 mod run;
 mod scene;

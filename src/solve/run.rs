@@ -127,6 +127,11 @@ impl Solution {
         self.simulation.trace()
     }
 
+    /// The [estimate](Simulation::air_force_error) of the error in the wind's force (N).
+    pub fn air_force_error(&self) -> Option<f64> {
+        self.simulation.air_force_error()
+    }
+
     /// How long it took.
     pub fn duration(&self) -> Duration {
         self.wall

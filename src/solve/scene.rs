@@ -42,7 +42,7 @@ impl Description {
             "write \"obj\" or \"vtu\" frames",
         )?;
         check_probes(&probes, &State::start(&scene.model, scene.settings.is_static))?;
-        let probes = if probes.is_empty() { Probe::defaults() } else { probes };
+        let probes = if probes.is_empty() { scene.probes } else { probes };
         let warnings = [scene.warnings, warnings].concat();
         Ok(Scene { probes, output, warnings, origin: Origin { name, files, ..Origin::default() }, ..scene })
     }
@@ -60,11 +60,11 @@ impl Scene {
         };
         Ok(Self {
             warnings: model.warnings().to_vec(),
+            probes: Probe::defaults(model.0.lifting.is_some()),
             model,
             settings,
             output: Output::default(),
             origin: Origin::default(),
-            probes: Probe::defaults(),
         })
     }
 

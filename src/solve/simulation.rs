@@ -71,6 +71,8 @@ pub struct Simulation {
     pub(super) adaptation: Adaptation,
     pass: Pass,
     stall: Option<Stall>,
+    /// The last iterate of a static try that failed.
+    failed_at: Option<State>,
     /// Why the start is not ready, if it is not. The state may then be a stand-in's, and no step can be taken.
     unready: Option<Unfinished>,
 }
@@ -146,7 +148,7 @@ impl Simulation {
         }
         // A garment may be meant to be tight.
         let is_tight = model.0.is_worn() && !state.space.free.contains(&false);
-        let sewn_strain = if model.0.start.is_newly_sewn && !is_tight {
+        let sewn_strain = if state.has_seams_to_relax() && !is_tight {
             Health::of(of_flat.as_ref().unwrap_or(&state)).yarn_strain
         } else {
             0.0
@@ -183,6 +185,7 @@ impl Simulation {
             adaptation: Adaptation::default(),
             pass: Pass::Exact,
             stall: None,
+            failed_at: None,
             unready: None,
         }
     }
@@ -213,6 +216,13 @@ impl Simulation {
     /// Only a mesh that adapts has one. It does not include the spread between fold patterns.
     pub fn shape_error(&self) -> Option<f64> {
         self.adaptation.shape_error().filter(|_| self.adaptation.coarser.is_none())
+    }
+
+    /// The estimate of the error that the mesh and the vortex lattice leave in the wind's force (N), and so in each of its components.
+    /// Only a mesh that adapts has one. It does not include what the law of the air leaves out.
+    pub fn air_force_error(&self) -> Option<f64> {
+        self.state.aerodynamics()?;
+        Some(self.adaptation.force_error()? + self.state.lattice_error().unwrap_or(0.0))
     }
 
     /// The meshes that a static solve has adapted through.
@@ -318,6 +328,7 @@ impl Simulation {
             }
             None => {}
         }
+        Forces::record_loads(&mut self.state);
         self.statistics.is_unconverged = true;
         self.statistics.health = std::mem::take(&mut self.statistics.health).worst(Health::of(&self.state));
     }
@@ -496,7 +507,8 @@ impl Simulation {
         let next = stepper.advance(&self.state, time);
         self.statistics.saddles_left += if next.is_ok() { stepper.saddles_left } else { 0 };
         self.stall = stepper.stall;
-        self.midway.take_if(|_| !matches!(next, Err(StepFailure::Cancelled)));
+        let midway = self.midway.take_if(|_| !matches!(next, Err(StepFailure::Cancelled)));
+        self.failed_at = midway.filter(|_| next.is_err()).map(|midway| midway.iterate);
         self.clock.add(self.minimizer.take_clock());
         next
     }
@@ -509,6 +521,7 @@ impl Simulation {
             contacts: &self.forces.contact,
             schedules: &self.schedules,
             stall: self.stall.as_ref(),
+            iterate: self.failed_at.as_ref(),
         };
         let (cause, circumstances) = evidence.explain(failure);
         self.failed(cause, circumstances)

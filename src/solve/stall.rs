@@ -78,7 +78,14 @@ impl Watch {
         self.last_value = None;
     }
 
-    pub fn see(&mut self, progress: &Progress, x: &[f64], space: &Space, has_air: bool) -> Option<Stall> {
+    /// Cloth whose wrinkles are in its law has no folds to creep, so in a wind only its residual counts.
+    pub fn see(
+        &mut self,
+        progress: &Progress,
+        x: &[f64],
+        space: &Space,
+        [has_air, has_folds]: [bool; 2],
+    ) -> Option<Stall> {
         let least_residual = self.least_residual.unwrap_or(f64::INFINITY).min(progress.relative_residual);
         let work = progress.residual / progress.relative_residual * space.length;
         self.descent +=
@@ -95,7 +102,7 @@ impl Watch {
         }
         let first = self.marks.pop_front()?;
         let (path, net) = (self.path - first.path, space.norm(&difference(x, &first.x)));
-        let is_gaining = net > HEADWAY * path
+        let is_gaining = ((has_folds || !has_air) && net > HEADWAY * path)
             || least_residual < GAIN * first.least_residual
             || (!has_air && self.descent - first.descent > DESCENT);
         (!is_gaining).then_some(Stall { path, net, least_residual, has_air })

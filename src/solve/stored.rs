@@ -72,6 +72,7 @@ fn adaptation_record(Adaptation { levels, coarser, shortfall }: &Adaptation) -> 
             .collect(),
     );
     record.put_numbers("numbers", levels.iter().flat_map(numbers).collect());
+    record.put_numbers("air", levels.iter().flat_map(|level| <[f64; 3]>::from(level.air)).collect());
     coarser.iter().for_each(|state| record.nest("coarser", state.to_record()));
     shortfall.iter().for_each(|reason| record.put_bytes("shortfall", reason.clone().into()));
     record
@@ -79,9 +80,20 @@ fn adaptation_record(Adaptation { levels, coarser, shortfall }: &Adaptation) -> 
 
 fn adaptation_of(record: &Record, model: &Model) -> Option<Adaptation> {
     let rows = record.integers("counts")?.as_chunks::<4>().0.iter().zip(record.rows::<3>("numbers")?);
+    let mut airs = record.rows::<3>("air").unwrap_or_default().iter();
     let levels = rows.map(|(&[step, unknowns, iterations, softened], &[change, shape_error, indicator])| {
+        let air = airs.next().copied().unwrap_or_default().into();
         let [change, shape_error] = [change, shape_error].map(|own| (own >= 0.0).then_some(own));
-        MeshLevel { step, unknowns, iterations, change, shape_error, is_softened: softened != 0, indicator }
+        MeshLevel {
+            step,
+            unknowns,
+            iterations,
+            change,
+            shape_error,
+            is_softened: softened != 0,
+            indicator,
+            air,
+        }
     });
     let coarser = match record.part("coarser") {
         Some(stored) => Some(State::from_record(&stored, &model_of(&stored, model)?, true)?),

@@ -162,6 +162,42 @@ mesh.tube = [[0, -2, 0, 0.5], [1, -2, 0, 0.4]]
 keyframes = [{ time = 0 }, { time = 1, mesh.tube = [[0, -2, 0, 0.5], [1, -3, 0, 0.4]] }]
 "#;
 
+const SAIL: &str = r#"probe = [{ air = "drive" }, { member = "stay" }, { stress = "peak" }, { displacement = "peak" }]
+[wind]
+model = "vortex-lattice"
+velocity = [5, 0, 2]
+cells = [3, 6]
+mirror = { point = [0, -1, 0], normal = [0, 1, 0] }
+profile = { height = 10, exponent = 0.1, twist = 0.1 }
+boat = { speed = 2, heading = [-1, 0, 0] }
+[[cloth]]
+fabric = "sailcloth"
+wrinkling = true
+prestress = [1, 2]
+trailing_edge = { side = "leech" }
+pin = [{ side = "tack", clamp = true }]
+cable = [{ name = "stay", side = "luff", stiffness = 1e5, tension = 9, sliding = true, anchors = [[1, 4, 0]], weight = 0.1 }]
+tape = [{ side = "leech", stiffness = 1e3, length = 3 }]
+batten = [{ side = "batten1", bending = 2 }]
+sheet = [{ side = "clew", anchor = [3, 0, 0], load = 50 }]
+patch = [{ side = "clew", radius = 0.8, layers = 2 }]
+[cloth.sail]
+luff = 3
+foot = 2
+leech = 3.4
+head = 0.5
+roach = 0.1
+foot_round = 0.1
+luff_round = 0.02
+panels = 2
+battens = [0.5]
+edge = 0.9
+rake = 0.1
+angle = 0.2
+tack = [0, 0, 0]
+sections = [{ height = 0, camber = 0.05 }, { height = 0.5, camber = 0.1, draft = 0.4, twist = 0.1 }]
+"#;
+
 /// A point cache of these frames.
 pub fn pc2(frames: &[Vec<[f32; 3]>]) -> Vec<u8> {
     let words = [1, frames[0].len() as u32, 0, 1_f32.to_bits(), frames.len() as u32];
@@ -239,6 +275,7 @@ pub fn samples() -> Vec<(&'static str, Vec<u8>)> {
         ("curved.toml", text(CURVED)),
         ("hooks.toml", text(HOOKS)),
         ("flaps.toml", text(FLAPS)),
+        ("sail.toml", text(SAIL)),
         ("poses.pc2", pc2(&[square.into(), square.map(|[x, _, z]| [x, 0.5, z]).into()])),
         ("pattern.json", text(PATTERN)),
         ("pattern.dxf", text(&graded_dxf())),

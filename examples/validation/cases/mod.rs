@@ -7,6 +7,8 @@ pub mod dressing;
 pub mod exact;
 pub mod fuzz;
 pub mod reference;
+pub mod rigging;
+pub mod sails;
 pub mod shells;
 pub mod statics;
 pub mod strip;

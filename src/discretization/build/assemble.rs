@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::names::{check_for_windows, check_name};
 use super::parts::Parts;
-use super::{cloth, contact, metric, springs};
+use super::{air, cloth, contact, members, metric, springs};
 use crate::description::{ModelDescription, ModelError, Stage};
 use crate::discretization::constraints::{Constraints, HandleConstraint};
 use crate::discretization::damage::Damage;
@@ -28,7 +28,7 @@ pub fn assemble(
         return Err(ModelError::new("gravity is not finite", "give three finite components"));
     }
     let mut parts = Parts::default();
-    let (mut pieces, mut givens) = (Vec::<Piece>::new(), Vec::new());
+    let (mut pieces, mut givens, mut tracks) = (Vec::<Piece>::new(), Vec::new(), Vec::new());
     for (index, cloth) in cloths.iter().enumerate() {
         let known = parts.warnings.len();
         let added = check_name(&cloth.name, pieces.iter().map(|piece| &piece.name))
@@ -36,9 +36,10 @@ pub fn assemble(
             .and_then(|()| {
                 cloth::add(cloth, (index, &damage[index]), curving.as_ref(), *gravity, &mut parts)
             });
-        let (piece, given) = added.map_err(|error| error.in_cloth(index, &cloth.name))?;
+        let (piece, given, own_tracks) = added.map_err(|error| error.in_cloth(index, &cloth.name))?;
         pieces.push(piece);
         givens.push(given);
+        tracks.push(own_tracks);
         parts.warnings[known..]
             .iter_mut()
             .for_each(|warning| *warning = format!("cloth {:?}: {warning}", cloth.name));
@@ -46,9 +47,11 @@ pub fn assemble(
 
     for (index, cloth) in cloths.iter().enumerate() {
         springs::add(cloth, (index, &damage[index]), &pieces, &givens, &mut parts)
+            .and_then(|()| members::add(cloth, &tracks[index], &pieces[index], &mut parts))
             .map_err(|error| error.in_cloth(index, &cloth.name))?;
     }
 
+    let lifting = air::lifting(&description, std::mem::take(&mut parts.lifters), &pieces)?.map(Arc::new);
     let (contact, motions) = contact::build(&description, &pieces, &mut parts)?;
     let potential = Potential::new(&parts.nodes, parts.terms);
     let size = potential.pattern.size();
@@ -103,6 +106,8 @@ pub fn assemble(
         constraints,
         contact,
         airs: parts.airs,
+        lifting,
+        members: parts.members,
         drag,
         start: Start { x: start, velocity, is_newly_sewn, unsewn: None, is_tangled: false, repair: None },
         reach: length,

@@ -1,14 +1,14 @@
-//! Masses, drag, velocities, air, point forces and line loads.
+//! Masses, drag, velocities, point forces and line loads.
 
 use std::sync::Arc;
 
 use super::given::Given;
 use super::parts::Parts;
 use super::select::select;
-use crate::description::{Cloth, Drag, Force, Material, ModelError, Part, Wind};
+use crate::description::{Cloth, Drag, Force, Material, ModelError, Part};
 use crate::discretization::curved::Curved;
 use crate::discretization::piece::Piece;
-use crate::element::{Air, Gust, Keyframes, PointForce};
+use crate::element::{Keyframes, PointForce};
 use crate::numerics::math::{Vec3, is_finite, is_non_negative, is_positive};
 
 /// Each vertex's mass: a third of each of its triangles as they were cut, and whatever is attached to it.
@@ -20,10 +20,9 @@ pub fn masses(cloth: &Cloth, given: &Given, piece: &Piece) -> Result<Vec<f64>, M
         masses.clone_from(&curved.masses);
     } else {
         for (triangle, corners) in piece.surface.triangles.iter().enumerate() {
-            let area = given
-                .pattern
-                .as_ref()
-                .map_or(piece.frames[triangle].area, |pattern| pattern.area(&piece.surface, triangle));
+            let area = given.pattern.as_ref().map_or(piece.frames[triangle].area, |pattern| {
+                pattern.area(&piece.surface, triangle) / piece.prestretch(triangle).product()
+            });
             corners.iter().for_each(|&vertex| masses[vertex] += piece.fabric(triangle).density * area / 3.0);
         }
     }
@@ -73,44 +72,6 @@ pub fn velocities(cloth: &Cloth, given: &Given) -> Result<Vec<Vec3>, ModelError>
             .for_each(|vertex| velocities[vertex] += velocity);
     }
     Ok(velocities)
-}
-
-pub fn air(cloth: &Cloth, given: &Given, piece: &Piece) -> Result<Option<Air>, ModelError> {
-    let Wind { velocity, density, coefficients, gusts } =
-        cloth.wind.clone().unwrap_or(Wind::new(Vec3::zeros()).density(0.0));
-    let has_gusts =
-        gusts.is_none_or(|(strength, period, _)| is_non_negative(strength) && is_positive(period));
-    if !(has_gusts
-        && is_finite(&velocity)
-        && [density, coefficients[0], coefficients[1]].into_iter().all(is_non_negative))
-    {
-        let remedy =
-            "give finite values, with no density, coefficient or gust below zero, and a period above zero";
-        return Err(Part::Wind.error("the wind is impossible", remedy));
-    }
-    let (faces, by_face) =
-        (given.mesh.faces.iter().copied().max().unwrap_or(0), cloth.face_pressures.as_deref());
-    let count = by_face.map_or(faces, <[f64]>::len);
-    Part::Pressure.require(
-        count == faces,
-        format!("there are {count} pressures for {faces} faces"),
-        "give one for each face of the mesh",
-    )?;
-    let pressure = |face: usize| cloth.pressure + by_face.map_or(0.0, |pressures| pressures[face - 1]);
-    Part::Pressure.require(
-        (1..=faces).all(|face| pressure(face).is_finite()),
-        "is not finite",
-        "give a finite pressure",
-    )?;
-    let triangles = piece.surface.triangles.iter().zip(&piece.surface.faces);
-    Ok((density > 0.0 || (1..=faces).any(|face| pressure(face) != 0.0)).then(|| Air {
-        triangles: triangles
-            .map(|(corners, &face)| (corners.map(|vertex| piece.node(vertex)), pressure(face)))
-            .collect(),
-        velocity,
-        resistance: coefficients.map(|coefficient| density * coefficient / 2.0),
-        gusts: gusts.map_or(Vec::new(), |(strength, period, seed)| Gust::waves(strength, period, seed)),
-    }))
 }
 
 pub fn add_forces(

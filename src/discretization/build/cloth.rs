@@ -6,11 +6,14 @@ use super::bending::Memory;
 use super::curved::Shell;
 use super::given::Given;
 use super::junction::Junction;
+use super::layers::Layers;
 use super::parts::{Parts, Vertex};
 use super::refinement::{Level, loaded_lengths};
 use super::supports::Supports;
+use super::track::Track;
 use super::{
-    attached, bending, curved, elastic, handles, imperfection, joints, lattice, membrane, seams, springs,
+    air, attached, bending, curved, elastic, handles, imperfection, joints, lattice, members, membrane,
+    seams, springs, track, wrinkling,
 };
 use crate::description::{Bending, Cloth, Material, ModelError, Part};
 use crate::discretization::constraints::PinRotation;
@@ -29,14 +32,16 @@ pub fn add(
     curving: Option<&Curving>,
     gravity: Vec3,
     parts: &mut Parts,
-) -> Result<(Piece, Given), ModelError> {
+) -> Result<(Piece, Given, Vec<Track>), ModelError> {
     check(cloth)?;
+    members::check(cloth)?;
     let given = Given::new(cloth, &mut parts.warnings)?;
     let mut given =
         if cloth.seams.is_empty() { given } else { seams::close(cloth, given, &mut parts.warnings)? };
     joints::add_junctions(&given.surface, given.pattern.is_some(), &mut given.joints);
     check_tearing(cloth, &given)?;
-    let fabrics = Vec::from_iter(fabrics(cloth, &given)?.into_iter().map(Fabric::with_laws));
+    let layers = Layers::new(cloth, &given)?;
+    let fabrics = &layers.fabrics;
     Part::Fabric.require(
         cloth.bending == Bending::Plate || fabrics.iter().all(|fabric| fabric.bending_law.is_none()),
         "hinges have no curvature to give to a bending law",
@@ -56,7 +61,7 @@ pub fn add(
     let mut lengths = if damage.1.splits.is_empty() { lengths } else { loaded_lengths(&level, &frames) };
     let (mut mesh, mut vertex_of) = level.output(&given);
     let cuts = curving.and_then(|curving| curving.cuts[damage.0].as_ref());
-    let shell = cuts.map(|cuts| Shell::new(cloth, &given, &level, &frames, cuts)).transpose()?;
+    let mut shell = cuts.map(|cuts| Shell::new(cloth, &given, &level, &frames, cuts)).transpose()?;
     if let Some(shell) = &shell {
         if given.is_free {
             (mesh, vertex_of) = shell.first_facets(&level.surface, mesh.unit);
@@ -71,7 +76,7 @@ pub fn add(
         lengths.iter_mut().flatten().for_each(|(node, length)| *length *= shell.line_share(*node));
     }
     let supports = Supports::new(cloth, &level.surface, &level.pinned, &mut parts.warnings)?;
-    let panel_of = |&face: &usize| given.pattern.as_ref().map_or(0, |pattern| pattern.fabric_of(face));
+    let fabric_of = layers.of_triangles(&level.surface, &given);
     let mut piece = Piece {
         index: damage.0,
         name: cloth.name.clone(),
@@ -80,9 +85,12 @@ pub fn add(
         origins: level.origins.clone(),
         nodes: parts.nodes.points(level.surface.positions.len()),
         frames,
-        fabrics,
-        fabric_of: level.surface.faces.iter().map(panel_of).collect(),
-        patches: patches(&level.surface, &given),
+        prestretches: layers.prestretches(cloth)?,
+        fabrics: layers.fabrics,
+        bases: layers.bases,
+        tension_fields: Vec::new(),
+        patches: patches(&level.surface, &given, &fabric_of),
+        fabric_of,
         surface: level.surface.clone(),
         folds: Vec::new(),
         membrane: Arc::default(),
@@ -96,6 +104,11 @@ pub fn add(
             .then(|| cloth.panels.iter().map(|panel| panel.name.clone()).collect()),
     };
 
+    let tracks = track::tracks(cloth, &given, (&level, shell.as_ref()), &piece, &supports)?;
+    if cloth.prestress.is_some() {
+        prestretch(&mut piece, shell.as_mut());
+    }
+    piece.tension_fields = wrinkling::fields(cloth, &piece, gravity)?;
     let imperfection = imperfection::displacements(cloth.imperfection.as_ref(), &piece.surface, &supports)?;
     let creases = level.crease_angles(cloth);
     let junctions = piece.surface.edges.iter().enumerate().filter_map(|(index, edge)| {
@@ -112,13 +125,10 @@ pub fn add(
         ))
     });
     let memory = Memory { junctions: junctions.collect(), creases, imperfection };
-    let mut seam_masses = vec![0.0; piece.nodes.len()];
-    elastic::add_weights(
-        &level,
-        &piece,
-        |node| shell.as_ref().map_or(1.0, |shell| shell.line_share(node)),
-        &mut seam_masses,
-    );
+    let (mut line_masses, share) =
+        (vec![0.0; piece.nodes.len()], |node| shell.as_ref().map_or(1.0, |shell| shell.line_share(node)));
+    elastic::add_weights(&level, &piece, share, &mut line_masses);
+    track::add_weights(cloth, &tracks, share, &mut line_masses);
     let folds = bending::folds(cloth, &piece, &supports, &memory);
     piece.folds = folds.iter().flatten().copied().collect();
     if let Some(shell) = shell {
@@ -130,9 +140,10 @@ pub fn add(
         bending::add(cloth, &piece, (&supports, &memory), folds, parts);
     }
     piece.lattice = lattice::add(cloth, damage, &given, &piece, parts);
-    parts.airs.extend(attached::air(cloth, &given, &piece)?);
+    parts.airs.extend(air::air(cloth, &given, &piece, gravity)?);
+    parts.lifters.extend(air::lifter(cloth, &given, &level, piece.index)?);
     elastic::add(cloth, &level, &piece, parts)?;
-    let masses = sum(&attached::masses(cloth, &given, &piece)?, &seam_masses);
+    let masses = sum(&attached::masses(cloth, &given, &piece)?, &line_masses);
     let weights = masses
         .iter()
         .zip(piece.nodes.clone())
@@ -171,7 +182,7 @@ pub fn add(
         parts.links.extend(edges.map(|edge| (edge.ends.map(|end| piece.node(end)), piece.rest_length(edge))));
     }
     parts.warnings.extend(supports.stretched_edge(&piece, &starts).filter(|_| !cloth.seams.is_empty()));
-    Ok((piece, given))
+    Ok((piece, given, tracks))
 }
 
 fn check(cloth: &Cloth) -> Result<(), ModelError> {
@@ -210,21 +221,17 @@ fn check_tearing(cloth: &Cloth, given: &Given) -> Result<(), ModelError> {
     )
 }
 
-/// The cloth's own, then each panel's.
-fn fabrics(cloth: &Cloth, given: &Given) -> Result<Vec<Fabric>, ModelError> {
-    let checked = |fabric: &Fabric, part: Part| {
-        fabric.check().map(|()| fabric.clone()).map_err(|error| part.error(&error, error.remedy))
-    };
-    let own = match &cloth.material {
-        Material::Fabric(fabric) => fabric,
-        Material::Lattice(lattice) => return Ok(vec![lattice::stand_in(cloth, lattice, given)?]),
-    };
-    let panels = cloth
-        .panels
+/// Cuts each triangle smaller by its prestretch.
+fn prestretch(piece: &mut Piece, shell: Option<&mut Shell>) {
+    for (triangle, shape) in shell.into_iter().flat_map(|shell| &mut shell.shapes).enumerate() {
+        *shape = Arc::new(shape.prestretched(piece.prestretch(9 * triangle)));
+    }
+    piece.frames = piece
+        .frames
         .iter()
         .enumerate()
-        .map(|(index, panel)| checked(panel.fabric.as_ref().unwrap_or(own), Part::Panel(index)));
-    [checked(own, Part::Fabric)].into_iter().chain(panels).collect()
+        .map(|(triangle, frame)| frame.prestretched(piece.prestretch(triangle)))
+        .collect();
 }
 
 fn projected_frames(cloth: &Cloth, fabric: &Fabric, surface: &Surface) -> Result<Vec<YarnFrame>, ModelError> {
@@ -246,10 +253,12 @@ fn projected_frames(cloth: &Cloth, fabric: &Fabric, surface: &Surface) -> Result
     (0..surface.triangles.len()).map(frame).collect()
 }
 
-fn patches(surface: &Surface, given: &Given) -> Vec<Patch> {
+fn patches(surface: &Surface, given: &Given, fabric_of: &[usize]) -> Vec<Patch> {
     let joined = |edge: usize| {
         let edge = &surface.edges[edge];
-        !edge.is_junction() && given.pattern.as_ref().is_none_or(|pattern| pattern.runs_across(surface, edge))
+        !edge.is_junction()
+            && edge.wings().all(|wing| fabric_of[wing.triangle] == fabric_of[edge.first.triangle])
+            && given.pattern.as_ref().is_none_or(|pattern| pattern.runs_across(surface, edge))
     };
     let of_vertex = |(vertex, star): (usize, Vec<usize>)| {
         surface.fans(&star, joined).into_iter().map(move |triangles| Patch { vertex, triangles })

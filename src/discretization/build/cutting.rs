@@ -1,6 +1,9 @@
 //! Meshes a cloth's panels, and finds their sides.
 
+use nalgebra::Affine3;
+
 use crate::description::{Cloth, Lips, ModelError, Panel, Part};
+use crate::discretization::rims::rim;
 use crate::geometry::mesh::{Contour, Curve, Mesh, Shape, Surface, length};
 use crate::numerics::math::Vec2;
 use crate::numerics::sorting::Sorting;
@@ -30,6 +33,7 @@ impl Side {
 pub fn cut_panels(cloth: &Cloth) -> Result<(Mesh, Vec<usize>, Vec<Side>), ModelError> {
     let (mut positions, mut triangles, mut uvs, mut panel_of, mut sides) =
         (Vec::new(), Vec::new(), Vec::new(), Vec::new(), Vec::new());
+    let strengthened = cloth.strengthened();
     for (index, (panel, corners)) in cloth.panels.iter().zip(merged_corners(cloth)).enumerate() {
         let (part, first) = (Part::Panel(index), positions.len());
         let Some(shape) = panel.shape().map(|shape| shape.merging(&corners.stands_for)) else { continue };
@@ -43,7 +47,14 @@ pub fn cut_panels(cloth: &Cloth) -> Result<(Mesh, Vec<usize>, Vec<Side>), ModelE
         let guides =
             panel.lines.iter().map(|line| Curve::line(line.1.iter().map(|&point| point.into()).collect()));
         let shape = guides.fold(shape, |shape, guide| shape.guide(guide, f64::MAX));
-        let mesh = shape.mesh_along(warp.try_normalize(0.0)).map_err(|error| {
+        let rims = Vec::from_iter(
+            strengthened.iter().filter_map(|selection| rim(&shape, &Affine3::identity(), selection)),
+        );
+        let meshed = |shape: &Shape| shape.mesh_along(warp.try_normalize(0.0));
+        let guided = (!rims.is_empty())
+            .then(|| meshed(&rims.iter().fold(shape.clone(), Shape::following)).ok())
+            .flatten();
+        let mesh = guided.filter(Mesh::is_sound).map_or_else(|| meshed(&shape), Ok).map_err(|error| {
             part.error(format!("panel {:?}: {error}", panel.name), "check the shape's points and lengths")
         })?;
         for (name, vertices) in outline_sides(panel, &shape, &corners, &mesh, part)? {
@@ -187,7 +198,9 @@ fn outline_sides(
         };
         Ok((name.clone(), along_line(&surface, points).ok_or_else(astray)?))
     };
-    panel.sides.iter().map(side).chain(panel.lines.iter().map(line)).collect()
+    let corners =
+        panel.corners.iter().map(|(name, corner)| Ok((name.clone(), Vec::from_iter(vertex_at(*corner)))));
+    panel.sides.iter().map(side).chain(panel.lines.iter().map(line)).chain(corners).collect()
 }
 
 /// The vertices on a line through points of the UVs, in order, if edges lead all along it.

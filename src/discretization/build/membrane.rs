@@ -2,8 +2,6 @@
 
 use std::sync::Arc;
 
-use nalgebra::Matrix3;
-
 use super::locking_free;
 use super::parts::Parts;
 use super::supports::Supports;
@@ -11,7 +9,7 @@ use crate::description::{Cloth, Material, Membrane};
 use crate::discretization::history::MEMBRANE_HISTORY;
 use crate::discretization::piece::Piece;
 use crate::element;
-use crate::element::{Barrier, Collapse, LawPoint, MaterialPoint, StrainOperator, YarnLimit};
+use crate::element::{Barrier, Collapse, MaterialPoint, StrainOperator, YarnLimit};
 use crate::material::Fabric;
 
 /// Returns the membrane's elements: one for each triangle, then one for each patch or none. A lattice has none at all.
@@ -26,14 +24,11 @@ pub fn add(cloth: &Cloth, piece: &Piece, supports: &Supports, parts: &mut Parts)
     let is_own = piece.fabric_of.iter().any(|&fabric| piece.fabrics[fabric].has_own_membrane());
     let first = parts.history.add(piece.index, MEMBRANE_HISTORY, law_width.unwrap_or(0), count);
     let constant_strain = |(triangle, (operator, area, fabric)): (usize, (_, f64, &Fabric))| {
-        let law = fabric
-            .membrane_law
-            .as_ref()
-            .map(|law| LawPoint::new(law, Matrix3::identity(), area, first(triangle)));
+        let law = piece.membrane_law(triangle, area, first(triangle));
         element::Membrane { operator, material: MaterialPoint::new(fabric.membrane_stiffness() * area, law) }
     };
-    // A program's law cannot be split between triangles and patches.
-    let is_locking_free = cloth.membrane == Membrane::LockingFree && count > 0;
+    // A program's law cannot be split between triangles and patches. Nor can that of wrinkles, but those let the triangles bend.
+    let is_locking_free = cloth.membrane == Membrane::LockingFree && count > 0 && !piece.wrinkles();
     let elements: Arc<[_]> = match is_locking_free && !is_own {
         true => locking_free::elements(piece, supports, cloth.damping, &first, parts).into(),
         false => triangles().enumerate().map(constant_strain).collect(),

@@ -1,5 +1,6 @@
 //! From descriptions to an assembled model.
 
+mod air;
 mod assemble;
 mod attached;
 mod batch;
@@ -15,7 +16,9 @@ mod imperfection;
 mod joints;
 mod junction;
 mod lattice;
+mod layers;
 mod locking_free;
+mod members;
 mod membrane;
 mod metric;
 mod names;
@@ -28,6 +31,8 @@ mod smooth;
 mod springs;
 mod start;
 mod supports;
+mod track;
+mod wrinkling;
 
 pub use assemble::assemble;
 pub use contact::{refusal, tie_pins};

@@ -4,6 +4,8 @@ use crate::description::{ModelError, Part};
 use crate::discretization::constraints::{PinRotation, Schedule, Support};
 use crate::discretization::damage::Breakable;
 use crate::discretization::history::HistoryLayout;
+use crate::discretization::lifting::Lifter;
+use crate::discretization::member::BuiltMember;
 use crate::element::{Air, Layout, Node, Nodes, Spring, Terms};
 use crate::numerics::math::Vec3;
 
@@ -16,6 +18,8 @@ pub struct Parts {
     /// Pairs of nodes that an edge or a spring joins, with its length.
     pub links: Vec<([usize; 2], f64)>,
     pub airs: Vec<Air>,
+    pub lifters: Vec<Lifter>,
+    pub members: Vec<BuiltMember>,
     pub rotations: Vec<PinRotation>,
     pub history: HistoryLayout,
     pub supports: Vec<HeldNodes>,

@@ -8,7 +8,7 @@ use super::joints::Joints;
 use super::select::select;
 use super::supports::Pinned;
 use super::{attached, lattice, smooth};
-use crate::description::{Cloth, ModelError, Part, Selection};
+use crate::description::{Cloth, MemberKind, ModelError, Part, Selection, with_parts};
 use crate::discretization::damage::Damage;
 use crate::element::YarnFrame;
 use crate::geometry::mesh::{Edge, MAX_VERTICES, Mesh, Smooth, Surface};
@@ -26,6 +26,9 @@ pub struct Level {
     /// One for each line load.
     pub loaded: Vec<Line>,
     pub elastics: Vec<Line>,
+    /// One for each member that is no sheet; and its length in a mesh that was given, if that is all that is known of its curve.
+    pub members: Vec<Line>,
+    pub member_lengths: Vec<Option<f64>>,
     pub joints: Joints,
     /// For each vertex, its displacement and its velocity at the start, and the vertex that it was before any tear.
     pub offsets: Vec<Vec3>,
@@ -44,14 +47,27 @@ impl Level {
             "the mesh would have over four million vertices",
             "refine fewer times: each makes four triangles of one",
         )?;
+        let along_edges = with_parts(&cloth.members).filter(|own| own.0.kind != MemberKind::Sheet);
+        let members = lines(along_edges.map(|(member, part)| (&member.vertices, part)), given)?;
+        let (has_curves, positions) = (smooth::has_curves(cloth, given), &given.surface.positions);
+        let is_polygon = !has_curves && given.pattern.is_none();
+        let length = |line: &Line| line.iter().map(|&[a, b]| (positions[a] - positions[b]).norm()).sum();
         let mut level = Self {
+            member_lengths: members.iter().map(|line| is_polygon.then(|| length(line))).collect(),
             surface: given.surface.clone(),
             pinned: Pinned::new(cloth, given)?,
-            smooth: (cloth.refine > 0 && smooth::has_curves(cloth, given))
-                .then(|| smooth::of(cloth, given, &given.surface)),
+            smooth: (cloth.refine > 0 && (has_curves || (is_polygon && is_tensioned(cloth))))
+                .then(|| smooth::of(cloth, given, &given.surface, &members)),
             creases: creases(cloth, given)?,
-            loaded: lines(cloth.line_loads.iter().map(|load| &load.vertices), Part::LineLoad, given)?,
-            elastics: lines(cloth.elastics.iter().map(|elastic| &elastic.vertices), Part::Elastic, given)?,
+            loaded: lines(
+                cloth.line_loads.iter().map(|load| &load.vertices).zip((0..).map(Part::LineLoad)),
+                given,
+            )?,
+            elastics: lines(
+                cloth.elastics.iter().map(|elastic| &elastic.vertices).zip((0..).map(Part::Elastic)),
+                given,
+            )?,
+            members,
             joints: given.joints.clone(),
             offsets: vec![Vec3::zeros(); given.surface.positions.len()],
             velocities: attached::velocities(cloth, given)?,
@@ -110,7 +126,9 @@ impl Level {
         }
         let middles: HashMap<_, _> =
             coarse.edges.iter().map(Edge::key).zip(coarse.positions.len()..).collect();
-        for line in self.creases.iter_mut().chain(&mut self.loaded).chain(&mut self.elastics) {
+        for line in
+            self.creases.iter_mut().chain(&mut self.loaded).chain(&mut self.elastics).chain(&mut self.members)
+        {
             *line = line.iter().flat_map(|key| key.map(|end| [end, middles[key]])).collect();
         }
         let halves =
@@ -183,6 +201,11 @@ impl Level {
     }
 }
 
+/// A prestress is borne by curvature, and a polygon has all of that at its corners. So such a mesh is refined along a smooth surface.
+fn is_tensioned(cloth: &Cloth) -> bool {
+    cloth.prestress.is_some() || cloth.members.iter().any(|member| member.kind != MemberKind::Sheet)
+}
+
 fn creases(cloth: &Cloth, given: &Given) -> Result<Vec<Line>, ModelError> {
     let mut lines = Vec::new();
     for (index, (vertices, angle)) in cloth.creases.iter().enumerate() {
@@ -208,13 +231,12 @@ fn creases(cloth: &Cloth, given: &Given) -> Result<Vec<Line>, ModelError> {
 
 /// An inner edge of a triangle that is selected whole is in a region or cuts a corner, and is no part of a line.
 fn lines<'a>(
-    selections: impl Iterator<Item = &'a Selection>,
-    part: fn(usize) -> Part,
+    selections: impl Iterator<Item = (&'a Selection, Part)>,
     given: &Given,
 ) -> Result<Vec<Line>, ModelError> {
     let mut lines = Vec::new();
-    for (index, selection) in selections.enumerate() {
-        let (part, surface) = (part(index), &given.surface);
+    for (index, (selection, part)) in selections.enumerate() {
+        let surface = &given.surface;
         let vertices = select(selection, given, part)?;
         let has = |vertex: usize| vertices.binary_search(&vertex).is_ok();
         let is_along = |edge: &&Edge| {

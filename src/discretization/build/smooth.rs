@@ -4,7 +4,12 @@ use std::collections::HashMap;
 
 use super::given::Given;
 use crate::description::Cloth;
+use crate::geometry::mesh::cubic::Bulge;
 use crate::geometry::mesh::{Edge, Smooth, Surface, Wing};
+use crate::numerics::math::Vec3;
+
+/// A line that turns by more than this at a vertex (rad) has a corner there.
+const CORNER: f64 = 0.5;
 
 /// Whether more is known of it than its vertices.
 pub fn has_curves(cloth: &Cloth, given: &Given) -> bool {
@@ -12,8 +17,12 @@ pub fn has_curves(cloth: &Cloth, given: &Given) -> bool {
         || cloth.panels.iter().filter_map(|panel| panel.shape()).any(|shape| !shape.courses().is_empty())
 }
 
-/// `surface` is the one that was given or, if that has no curves, a finer one.
-pub fn of(cloth: &Cloth, given: &Given, surface: &Surface) -> Smooth {
+/// `surface` is the one that was given or, if that has no curves, a finer one. `members` has the edges of each member in that.
+pub fn of(cloth: &Cloth, given: &Given, surface: &Surface, members: &[Vec<[usize; 2]>]) -> Smooth {
+    let is_polygon = !has_curves(cloth, given) && given.pattern.is_none();
+    let faired = HashMap::<_, _>::from_iter(
+        members.iter().filter(|_| is_polygon).flat_map(|line| fair(line, surface)),
+    );
     let mut bows = HashMap::new();
     for bow in &given.mesh.bows {
         let ([from, to], [a, b], [c, d]) = (bow.ends.map(|end| given.vertex_of[end]), bow.points, bow.bulge);
@@ -41,5 +50,26 @@ pub fn of(cloth: &Cloth, given: &Given, surface: &Surface) -> Smooth {
             .map(|bow| bow.1)
             .or_else(of_panel)
     };
-    Smooth::new(surface, exact, cut)
+    Smooth::new(surface, |edge| exact(edge).or(faired.get(&edge.ends).copied()), cut)
+}
+
+/// The bulge of each edge of a line, from either end, if its curvature varies linearly between its vertices.
+fn fair(line: &[[usize; 2]], surface: &Surface) -> Vec<([usize; 2], Bulge<3>)> {
+    let (both_ways, mut arms) =
+        (line.iter().flat_map(|&[a, b]| [[a, b], [b, a]]), HashMap::<_, Vec<Vec3>>::new());
+    for [from, to] in both_ways.clone() {
+        arms.entry(from).or_default().push(surface.positions[to] - surface.positions[from]);
+    }
+    let curvature = |vertex: usize| match arms[&vertex][..] {
+        [a, b] if a.angle(&-b) < CORNER => {
+            Some((a.normalize() + b.normalize()) * (2.0 / (a.norm() + b.norm())))
+        }
+        _ => None,
+    };
+    let bulge = |[from, to]: [usize; 2]| {
+        let [a, b] = [curvature(from).or(curvature(to))?, curvature(to).or(curvature(from))?];
+        let scale = -(surface.positions[to] - surface.positions[from]).norm_squared() / 81.0;
+        Some(([from, to], [(a * 5.0 + b * 4.0) * scale, (a * 4.0 + b * 5.0) * scale]))
+    };
+    both_ways.filter_map(bulge).collect()
 }

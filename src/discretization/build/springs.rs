@@ -89,7 +89,7 @@ pub fn add(
     Ok(())
 }
 
-fn add_anchor(name: String, point: Vec3, parts: &mut Parts) -> Node {
+pub fn add_anchor(name: String, point: Vec3, parts: &mut Parts) -> Node {
     let node = parts.nodes.points(1).start;
     parts.vertices.push(Vertex {
         node,

@@ -33,7 +33,12 @@ pub fn prepare_start(model: &mut Discretization) -> Result<(), ModelError> {
         return Err(ModelError::new(format!("the {term} energy is not finite at the start"), remedy));
     }
     let mut cloths = model.description.cloths.iter();
-    if cloths.any(|cloth| cloth.start.is_some() || cloth.rest != Rest::Mesh || !cloth.creases.is_empty()) {
+    if cloths.any(|cloth| {
+        cloth.start.is_some()
+            || cloth.rest != Rest::Mesh
+            || !cloth.creases.is_empty()
+            || !cloth.members.is_empty()
+    }) {
         let singular = |error| match error {
             LinearError::OutOfMemory => {
                 ModelError::new("the elements do not fit in memory", "use a coarser mesh")

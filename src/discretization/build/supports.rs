@@ -2,7 +2,7 @@
 
 use super::given::Given;
 use super::select::select;
-use crate::description::{Cloth, ModelError, Part};
+use crate::description::{Cloth, MemberKind, ModelError, Part};
 use crate::discretization::piece::Piece;
 use crate::geometry::mesh::{Edge, Surface, Wing};
 use crate::numerics::math::{Vec3, bounds, is_finite};
@@ -110,9 +110,10 @@ impl Supports {
             }
         }
         supports.add_turns(cloth, surface, pinned)?;
+        let has_batten = cloth.members.iter().any(|member| matches!(member.kind, MemberKind::Batten(_)));
         let has_slope_held = supports.vertices_with_slope_held(surface);
         for (index, (pin, vertices)) in cloth.pins.iter().zip(&pinned.0).enumerate() {
-            if pin.clamp && !vertices.iter().any(|&vertex| has_slope_held[vertex]) {
+            if pin.clamp && !has_batten && !vertices.iter().any(|&vertex| has_slope_held[vertex]) {
                 warnings.push(format!(
                     "pin {index} clamps nothing, because none of its vertices is on a clamped boundary edge"
                 ));
@@ -176,6 +177,10 @@ impl Supports {
         let motion = |vertex: usize| (self.held[vertex], self.turns[vertex]);
         let first = motion(vertices[0]);
         first.0.iter().all(Option::is_some) && vertices.iter().all(|&vertex| motion(vertex) == first)
+    }
+
+    pub fn is_clamped(&self, vertex: usize) -> bool {
+        self.clamped[vertex] == [true; 3]
     }
 
     /// If the slope across this boundary edge is held, the axes that the clamp holds at both ends.

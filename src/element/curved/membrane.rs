@@ -53,7 +53,7 @@ impl Element for CurvedMembrane {
     }
 
     fn describe(&self, shape: &mut Vec<usize>) {
-        shape.push(usize::from(self.material[0].has_law()));
+        shape.push(self.material[0].kind());
     }
 
     fn pack(elements: [&Self; LANES]) -> CurvedMembranes {
@@ -138,6 +138,7 @@ impl CurvedMembranes {
         stencil: Stencil<'_>,
         strains: &Tensors<V>,
         (stresses, tangents): (Tensors<V>, Tangents<V>),
+        is_damper: bool,
         local: &mut Local<'_>,
     ) {
         let (zero, mut geometric) = (strains[0].0[0].splat(0.0), stresses);
@@ -145,7 +146,13 @@ impl CurvedMembranes {
         if let Some([from, step]) = stencil.lag {
             let (before, rates) = (stretching.strain(zero, from), stretching.rate(zero, from, step));
             for (point, stress) in geometric.iter_mut().enumerate() {
-                *stress += (before[point] + rates[point] - strains[point]).by(&tangents[point]);
+                let (own, lagged) = (&self.material.0[point], before[point] + rates[point]);
+                *stress = match is_damper {
+                    true => *stress + (lagged - strains[point]).by(&tangents[point]),
+                    false => {
+                        own.lagged_stress([strains[point], lagged], (*stress, &tangents[point]), stencil.at)
+                    }
+                };
             }
         }
         stretching.derive(stencil.x, [stresses, geometric], &tangents, local);
@@ -168,7 +175,7 @@ impl Elastic for CurvedMembranes {
     #[inline(always)]
     fn derive_about<V: Lanes>(&self, zero: V, stencil: Stencil<'_>, rest: Tensors<V>, local: &mut Local<'_>) {
         let strains = self.strain(zero, stencil);
-        self.derive_from(stencil, &strains, self.material.respond_about(zero, &strains, &rest), local);
+        self.derive_from(stencil, &strains, self.material.respond_about(zero, &strains, &rest), true, local);
     }
 }
 
@@ -184,7 +191,7 @@ impl Pack for CurvedMembranes {
     #[inline(always)]
     fn derive<V: Lanes>(&self, zero: V, stencil: Stencil<'_>, local: &mut Local<'_>) -> bool {
         let strains = self.strain(zero, stencil);
-        self.derive_from(stencil, &strains, self.material.respond(zero, &strains, stencil.at), local);
+        self.derive_from(stencil, &strains, self.material.respond(zero, &strains, stencil.at), false, local);
         true
     }
 

@@ -116,7 +116,7 @@ impl Element for CurvedPlate {
     }
 
     fn describe(&self, shape: &mut Vec<usize>) {
-        shape.extend([self.sliders.is_some(), self.material[0].has_law()].map(usize::from));
+        shape.extend([usize::from(self.sliders.is_some()), self.material[0].kind()]);
         shape.extend(self.sides.iter().flat_map(|side| [side.tip, side.slopes.map_or(0, |slopes| slopes.0)]));
     }
 

@@ -8,7 +8,7 @@ use super::reference::{POINTS, REFERENCE};
 use crate::element::strain_operator::YarnFrame;
 use crate::geometry::mesh::cubic::{Net, combine, shapes};
 use crate::numerics::lanes::{LANES, Lanes, Line, Triple, transposed};
-use crate::numerics::math::Vec3;
+use crate::numerics::math::{Vec2, Vec3};
 
 #[derive(Clone)]
 pub struct RestShape {
@@ -17,6 +17,8 @@ pub struct RestShape {
     pub(super) to_yarns: [Matrix3<f64>; 6],
     /// The area that each stands for.
     pub areas: [f64; 6],
+    /// The strain that it has in its net's shape.
+    pub(super) prestrain: Vec3,
 }
 
 impl RestShape {
@@ -35,7 +37,23 @@ impl RestShape {
             to_yarns[point] = Matrix3::from_columns(&[square(g), square(h), mixed]);
             areas[point] = frame.area * POINTS[point].1;
         }
-        Some(Self { net, to_yarns, areas })
+        Some(Self { net, to_yarns, areas, prestrain: Vec3::zeros() })
+    }
+
+    /// Cut smaller, so that its net stretches the yarns by these `ratios`.
+    #[must_use]
+    pub fn prestretched(&self, ratios: Vec2) -> Self {
+        let scales = Vec3::new(ratios.x * ratios.x, ratios.y * ratios.y, ratios.product());
+        Self {
+            net: self.net,
+            to_yarns: self.to_yarns.map(|own| Matrix3::from_diagonal(&scales) * own),
+            areas: self.areas.map(|area| area / scales.z),
+            prestrain: Vec3::new(scales.x - 1.0, scales.y - 1.0, 0.0) / 2.0,
+        }
+    }
+
+    pub fn node(&self, node: usize) -> Vec3 {
+        self.net[node]
     }
 
     pub fn area(&self) -> f64 {

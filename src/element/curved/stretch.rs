@@ -16,8 +16,12 @@ use crate::numerics::math::Vec3;
 impl RestShape {
     /// With the nodes at `net`.
     pub fn strains(&self, net: &Net<3>) -> [Vec3; 6] {
-        let [now, rest] = [net, &self.net].map(|net| self.half_metric(net));
+        let [now, rest] = [self.half_metric(net), self.unstrained()];
         std::array::from_fn(|point| now[point] - rest[point])
+    }
+
+    fn unstrained(&self) -> [Vec3; 6] {
+        self.half_metric(&self.net).map(|metric| metric - self.prestrain)
     }
 
     fn half_metric(&self, net: &Net<3>) -> [Vec3; 6] {
@@ -50,7 +54,7 @@ impl Stretches {
     pub fn new(shapes: [&RestShape; LANES], softenings: [Softening; LANES]) -> Self {
         Self {
             to_yarns: ToYarns::new(shapes),
-            rest: at_points(shapes.map(|shape| shape.half_metric(&shape.net))),
+            rest: at_points(shapes.map(RestShape::unstrained)),
             softenings: Softenings::new(softenings),
         }
     }

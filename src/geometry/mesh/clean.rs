@@ -177,3 +177,10 @@ fn reversed_triangles(surface: &Surface) -> Result<Vec<usize>, MeshError> {
     }
     Ok((0..reversed.len()).filter(|&triangle| reversed[triangle] == Some(true)).collect())
 }
+
+impl Mesh {
+    /// Whether it needs no repair.
+    pub(crate) fn is_sound(&self) -> bool {
+        self.clean().is_ok_and(|cleaned| cleaned.repairs.is_empty())
+    }
+}

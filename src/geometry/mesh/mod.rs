@@ -7,6 +7,7 @@ pub mod cubic;
 mod error;
 mod fans;
 mod girth;
+mod planform;
 mod polygon;
 mod refine;
 mod sew;
@@ -24,12 +25,13 @@ pub use bisection::{Cell, CubicMesh, Cuts};
 pub use count::Count;
 pub(crate) use error::MAX_VERTICES;
 pub use error::MeshError;
+pub use planform::{Planform, PlanformError};
 pub use polygon::triangulate;
 pub use sew::{Lip, Sewing};
 pub(crate) use shape::contour;
 pub use shape::{
-    Contour, Curve, Outline, Polyline, Shape, arc, arc_through, bezier, corners_of, divided, length, middle,
-    turn,
+    Contour, Curve, Outline, Polyline, Shape, Strip, arc, arc_through, bezier, corners_of, divided, length,
+    middle, turn,
 };
 pub use shelves::shelved;
 pub use smooth::{Smooth, flat_swerve, swerves_in};

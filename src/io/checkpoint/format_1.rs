@@ -132,6 +132,7 @@ pub fn migrate(old: Contents, scene: &Scene, model: &Model) -> Option<Record> {
         supports,
         springs,
         ratios,
+        members: Vec::new(),
     };
     record.nest("rows", rows_record(&Vec::from_iter(old.rows.into_iter().map(row))));
     let packed = |(range, shares)| Packed { range, shares };

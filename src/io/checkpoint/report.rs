@@ -22,6 +22,7 @@ pub fn rows_record(rows: &[Row]) -> Record {
     put("obstacle_forces", |row| row.forces.as_flattened());
     put("supports", |row| row.supports.as_flattened().as_flattened());
     put("springs", |row| row.springs.as_flattened());
+    put("members", |row| row.members.as_flattened());
     put("length_ratios", |row| row.ratios.as_flattened());
     record
 }
@@ -42,6 +43,7 @@ pub fn rows_of(record: &Record) -> Option<Vec<Row>> {
             forces: own("obstacle_forces")?.as_chunks().0.into(),
             supports: own("supports")?.as_chunks::<3>().0.as_chunks().0.into(),
             springs: own("springs")?.as_chunks().0.into(),
+            members: own("members").unwrap_or_default().as_chunks().0.into(),
             ratios: own("length_ratios")?.as_chunks().0.into(),
         })
     };

@@ -11,6 +11,8 @@ pub type Color = [f64; 3];
 pub const OBSTACLE: Color = [208.0, 206.0, 200.0];
 /// Samples along each side of a pixel.
 const SAMPLES: usize = 2;
+/// Lines are this many samples nearer than they are.
+const LIFT: f64 = 12.0;
 /// A face keeps its own normal at a vertex whose normal is further from it than this cosine.
 const CREASE: f64 = 0.75;
 
@@ -82,6 +84,27 @@ impl Canvas {
                             nearness,
                             color(*corners, weights, face.z > 0.0).map(|channel| (channel * shade) as u8),
                         );
+                    }
+                }
+            }
+        }
+    }
+
+    /// A line between two points in pixels. It stands a little toward the eye, so that it shows on the cloth that it runs along.
+    pub fn line(&mut self, [from, to]: [Vec3; 2], color: Color) {
+        let ([width, height], pen) = (self.size.map(|side| side * SAMPLES), SAMPLES as i64);
+        let steps = ((to - from).xy().norm() * SAMPLES as f64).clamp(1.0, 1e4).ceil();
+        for at in (0..=steps as usize).map(|step| from.lerp(&to, step as f64 / steps) * SAMPLES as f64) {
+            for (x, y) in
+                (-pen..pen).flat_map(|x| (-pen..pen).map(move |y| (at.x + x as f64, at.y + y as f64)))
+            {
+                if (0.0..width as f64).contains(&x) && (0.0..height as f64).contains(&y) {
+                    let (sample, nearness) = (
+                        &mut self.samples[(height - 1 - y as usize) * width + x as usize],
+                        (at.z + LIFT) as f32,
+                    );
+                    if nearness > sample.0 {
+                        *sample = (nearness, color.map(|channel| channel as u8));
                     }
                 }
             }

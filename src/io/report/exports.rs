@@ -88,12 +88,22 @@ fn write_vtu(folder: &Folder, name: &str, cloth: ClothState<'_>) -> Result<(), R
         [("displacement", Field::Displacement), ("velocity", Field::Velocity), ("reaction", Field::Reaction)];
     let mut fields: Vec<vtu::Field> =
         vectors.map(|(name, field)| (name, 3, cloth.field(field).values)).into();
-    for (field, names) in
-        [(Field::Stress, &["n1", "n2", "n12"][..]), (Field::Extension, &["warp_strain", "weft_strain"])]
-    {
+    for (field, names) in [
+        (Field::Stress, &["n1", "n2", "n12"][..]),
+        (Field::Extension, &["warp_strain", "weft_strain"]),
+        (Field::PrincipalStress, &["n_major", "n_minor"]),
+        (Field::PrincipalDirections, &["major_direction", "minor_direction"]),
+        (Field::AirPressure, &["air_pressure"]),
+        (Field::Wrinkling, &["wrinkling"]),
+    ] {
         let FieldValues { width, values } = cloth.field(field);
-        let column = |first: usize| values.chunks(width).map(|row| row[first]).collect();
-        fields.extend(names.iter().enumerate().map(|(index, &name)| (name, 1, column(index))));
+        let each = width / names.len();
+        let part = |index: usize| {
+            values.chunks(width).flat_map(|row| &row[index * each..][..each]).copied().collect()
+        };
+        fields.extend(
+            names.iter().enumerate().filter(|_| each > 0).map(|(index, &name)| (name, each, part(index))),
+        );
     }
     fields.extend(FIELDS.iter().zip(cloth.fields()).map(|(field, values)| (field.0, 1, values)));
     folder.write(name, |out| vtu::write(out, &cloth.positions(), cloth.mesh().triangles(), &fields))

@@ -12,6 +12,8 @@ use crate::state::State;
 const SOLVES_SHOWN: usize = 5;
 /// More lines than this cannot be told apart.
 const LINES: usize = 12;
+/// So many have a colour each.
+const MEMBERS: usize = 6;
 
 fn time_axis(settings: &Settings) -> Axis {
     Scale::Linear.axis(if settings.is_static { "load factor (share of the full load)" } else { "time (s)" })
@@ -210,4 +212,37 @@ pub fn forces(rows: &[Row], state: &State) -> [Panel; 2] {
             springs,
         ),
     ]
+}
+
+/// All of them, a few to a panel: along each at the end and, if there was more than one step, each one's greatest.
+pub fn members(rows: &[Row], state: &State, settings: &Settings) -> Vec<Panel> {
+    let (members, mut panels) = (Vec::from_iter(state.members().enumerate()), Vec::new());
+    for group in members.chunks(MEMBERS) {
+        let along = group.iter().map(|(_, member)| {
+            let (tensions, length) = (member.tensions(), member.length());
+            let inner = tensions.iter().map(|[distance, tension]| (100.0 * distance / length, *tension));
+            Series::new(
+                member.name(),
+                [(0.0, tensions[0][1])]
+                    .into_iter()
+                    .chain(inner)
+                    .chain([(100.0, tensions[tensions.len() - 1][1])]),
+            )
+        });
+        let newtons = || Scale::Linear.axis("tension (N)");
+        panels.push(Panel::new(
+            "Along each member",
+            Scale::Linear.axis("share of its length (%)"),
+            newtons(),
+            along,
+        ));
+        let greatest =
+            group.iter().map(|(index, member)| over_time(member.name(), rows, |row| row.members[*index][0]));
+        panels.extend(
+            (rows.len() > 2).then(|| {
+                Panel::new("Each member's greatest force", time_axis(settings), newtons(), greatest)
+            }),
+        );
+    }
+    panels
 }

@@ -7,7 +7,7 @@ use serde::Serialize;
 
 use crate::io::formats::columns::VELOCITIES;
 use crate::io::formats::text::in_cell;
-use crate::results::{ClothState, Row};
+use crate::results::{ClothState, Field, Row};
 use crate::solve::Iteration;
 
 /// A row for each step, with a column for each of the `names`.
@@ -51,13 +51,27 @@ pub fn write_trace(out: &mut dyn Write, trace: &[Iteration]) -> io::Result<()> {
     table.flush()
 }
 
+/// The fields of `NAME_vertices.csv`, each with its headings. A cloth that has no such field has no such columns.
+const VERTEX_FIELDS: [(Field, &[&str]); 7] = [
+    (Field::Stress, &["n1", "n2", "n12"]),
+    (Field::Reaction, &["reaction_x", "reaction_y", "reaction_z"]),
+    (Field::Velocity, &VELOCITIES),
+    (Field::PrincipalStress, &["n_major", "n_minor"]),
+    (Field::PrincipalDirections, &["major_x", "major_y", "major_z", "minor_x", "minor_y", "minor_z"]),
+    (Field::AirPressure, &["air_pressure"]),
+    (Field::Wrinkling, &["wrinkling"]),
+];
+
 pub fn write_vertices(out: &mut dyn Write, cloth: ClothState<'_>) -> io::Result<()> {
-    writeln!(out, "vertex,n1,n2,n12,reaction_x,reaction_y,reaction_z,{}", VELOCITIES.join(","))?;
+    let fields = VERTEX_FIELDS.map(|(field, headings)| (cloth.field(field), headings));
+    let headings = fields.iter().flat_map(|(own, headings)| &headings[..own.width]);
     let mut table = csv::Writer::from_writer(out);
-    for (vertex, ((stress, reaction), velocity)) in
-        cloth.stresses().iter().zip(cloth.reactions()).zip(cloth.velocities()).enumerate()
-    {
-        table.serialize((vertex, stress.as_slice(), reaction.as_slice(), velocity.as_slice()))?;
+    table.write_record(["vertex"].iter().chain(headings))?;
+    for vertex in 0..cloth.mesh().positions().len() {
+        table.serialize((
+            vertex,
+            fields.each_ref().map(|(own, _)| &own.values[vertex * own.width..][..own.width]),
+        ))?;
     }
     table.flush()
 }

@@ -1,6 +1,7 @@
 //! Output folders: a scene's run, the lab's results, and the page that reports on any of them.
 
 mod canvas;
+pub(super) mod cutting;
 pub mod drawing;
 mod error;
 mod exports;
@@ -13,6 +14,7 @@ mod lock;
 pub mod page;
 mod preview;
 mod results;
+mod rig;
 mod run;
 mod summary;
 

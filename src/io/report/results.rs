@@ -8,11 +8,11 @@ use super::error::RunError;
 use super::folder::{Folder, SUMMARY};
 use super::history::{write_columns, write_named, write_trace, write_vertices};
 use super::page::{Page, Table};
-use super::{exports, figures, fit, summary};
+use super::{exports, figures, fit, rig, summary};
 use crate::document::{number, rounded};
 use crate::io::film::Film;
 use crate::numerics::math::{Vec3, bounds};
-use crate::results::{GarmentFit, Reading};
+use crate::results::{GarmentFit, MEMBER_FIGURES, Reading};
 use crate::solve::{MeshLevel, Range, Scene, Solution, Spread};
 
 pub struct Report<'a> {
@@ -39,6 +39,7 @@ impl Report<'_> {
         page.add_fitted_view(folder, self.film, state, &fits)?;
         page.add_figure(folder, "probes.svg", figures::probes(rows, &readings, settings))?;
         page.add_figure(folder, "forces.svg", figures::forces(rows, state))?;
+        page.add_figure(folder, "members.svg", figures::members(rows, state, settings))?;
         page.add_figure(folder, "strain.svg", figures::strain(state))?;
         page.add_figure(folder, "energy.svg", figures::energy(rows, state, trace, settings))?;
         page.add_figure(folder, "convergence.svg", figures::convergence(trace, settings))?;
@@ -86,6 +87,12 @@ impl Report<'_> {
             "support,force_x,force_y,force_z,move_x,move_y,move_z",
         );
         folder.write("supports.csv", |out| write_named(out, rows, headings, &names, |row| &row.supports))?;
+        let names = Vec::from_iter(state.members().map(|member| member.name()));
+        if !names.is_empty() {
+            let headings = format!("member,{}", MEMBER_FIGURES.join(","));
+            folder
+                .write("members.csv", |out| write_named(out, rows, &headings, &names, |row| &row.members))?;
+        }
         folder.write("newton.csv", |out| write_trace(out, self.solution.trace()))
     }
 
@@ -148,6 +155,8 @@ impl Report<'_> {
         };
         let estimates = page.checks.iter().filter(|check| ["Error", "Folds"].contains(&check.name));
         page.estimates = estimates.map(|check| format!("{}: {}", check.name, check.finding)).collect();
+        page.estimates.extend(rig::estimate(&self.solution.simulation));
+        page.answers.extend(rig::tables(state));
         page.answers.extend(self.solution.spread().as_ref().map(spread_table));
         page.details.push(meshes_table(self.solution.simulation.mesh_levels()));
         page.add_origin(&self.solution.scene.origin);

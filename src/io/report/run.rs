@@ -79,8 +79,8 @@ impl Run {
             .chain(posed.iter().map(String::as_str))
             .collect();
         let (folder, inputs) = (folder.listing(), scene.origin.paths());
-        let tables =
-            ["energy.csv", "probes.csv", "contact.csv", "supports.csv", "newton.csv"].map(String::from);
+        let tables = ["energy.csv", "probes.csv", "contact.csv", "supports.csv", "members.csv", "newton.csv"]
+            .map(String::from);
         let fine = simulation.state().model.0.pieces.iter().filter(|piece| piece.curved.is_some());
         let meshes = (cloths.iter().map(|name| format!("{name}.obj")))
             .chain(fine.map(|piece| format!("{}_fine.obj", piece.name)));

@@ -4,6 +4,7 @@ use std::time::Duration;
 
 use serde_json::{Map, Value, json};
 
+use super::rig;
 use crate::document::FORMAT;
 use crate::numerics::math::bounds;
 use crate::results::{ClothState, Health, Section};
@@ -30,6 +31,10 @@ pub fn summary(solution: &Solution) -> Value {
             "length_ratio": cloth.largest_length_ratio(),
             "peak_length_ratio": peak,
             "stress_range": stress_range(cloth),
+            "peak_stress": cloth.peak_stress().0,
+            "peak_displacement": cloth.peak_displacement(),
+            "wrinkling": rig::wrinkling(cloth),
+            "aerodynamics": cloth.aerodynamics().map(rig::loads),
             "torn_vertices": cloth.torn_vertices(),
             "sections": Vec::from_iter(sections(scene, cloth).into_iter().map(section)),
         })
@@ -56,6 +61,8 @@ pub fn summary(solution: &Solution) -> Value {
         "probes": scene.quantities(state).into_iter().collect::<Value>(),
         "cloths": cloths.collect::<Vec<_>>(),
         "supports": supports.collect::<Vec<_>>(),
+        "aerodynamics": rig::aerodynamics(simulation),
+        "members": Vec::from_iter(state.members().map(rig::member)),
         "broken_springs": state.model.0.broken_springs(),
         "obstacles": obstacles.collect::<Vec<_>>(),
         "contacts": state.contact.pairs.len(),
@@ -110,7 +117,9 @@ fn stress_range(cloth: ClothState<'_>) -> Value {
 /// Each with its height. A height that has no section is left out.
 pub fn sections(scene: &Scene, cloth: ClothState<'_>) -> Vec<(f64, Section)> {
     let Some((heights, mast)) = &scene.output.sections else { return Vec::new() };
-    let section = |&height: &f64| Some((height, cloth.section_with(height, *mast, scene.output.upright())?));
+    let section = |&height: &f64| {
+        Some((height, cloth.section_with(height, cloth.upwind().unwrap_or(*mast), scene.output.upright())?))
+    };
     heights.iter().filter_map(section).collect()
 }
 

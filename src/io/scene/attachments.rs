@@ -1,10 +1,10 @@
-//! The tables of pins, handles, forces, line loads, elastics, masses, velocities, creases, imperfections, drag and wind.
+//! The tables of pins, handles, forces, line loads, elastics, masses, velocities, creases, imperfections and drag.
 
 use super::reader::Reader;
-use crate::description::{Drag, Elastic, Force, Handle, Imperfection, Pin, Selection, Wind};
+use crate::description::{Drag, Elastic, Force, Handle, Imperfection, Pin, Selection};
 use crate::document::{InputError, Table, Value};
 use crate::numerics::math::Vec3;
-use crate::units::{ANGLE, DAMPING, DENSITY, Dimension, FORCE, LENGTH, MASS, RATE, RATIO, SPEED, TIME};
+use crate::units::{ANGLE, DAMPING, Dimension, FORCE, LENGTH, MASS, RATE, SPEED, TIME};
 
 const SELECTORS: [&str; 6] = ["vertices", "box", "line", "sphere", "nearest", "side"];
 
@@ -127,25 +127,4 @@ pub fn imperfection(value: &Value) -> Result<Imperfection, InputError> {
 pub fn velocity(value: &Value) -> Result<(Selection, Vec3), InputError> {
     let (table, vertices) = selecting(value, &["velocity"])?;
     Ok((vertices, table.require("velocity")?.vector(SPEED)?))
-}
-
-pub fn wind(value: &Value) -> Result<Wind, InputError> {
-    let table = value.table(&["velocity", "density", "coefficients", "gusts"])?;
-    let wind = Wind::new(table.optional("velocity", |velocity| velocity.vector(SPEED))?.unwrap_or_default());
-    let wind = table.apply("density", |density| density.positive(DENSITY), wind, Wind::density)?;
-    let wind = table.apply(
-        "coefficients",
-        |pair| pair.array(|item| item.quantity(RATIO)),
-        wind,
-        Wind::coefficients,
-    )?;
-    let Some(gusts) = table.optional("gusts", |gusts| gusts.table(&["strength", "period", "seed"]))? else {
-        return Ok(wind);
-    };
-    let seed = gusts.optional("seed", Value::whole)?.unwrap_or(0) as u64;
-    Ok(wind.gusts(
-        gusts.require("strength")?.quantity(SPEED)?,
-        gusts.require("period")?.positive(TIME)?,
-        seed,
-    ))
 }

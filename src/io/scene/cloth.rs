@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use super::reader::Reader;
-use super::{attachments, mesh, panels, shape, springs};
+use super::{attachments, members, mesh, panels, sail, shape, springs, wind};
 use crate::description::{Bending, Blank, Cloth, Membrane, Rest};
 use crate::document::{InputError, Table, Value, read_text};
 use crate::geometry::mesh::Mesh;
@@ -50,6 +50,15 @@ const KEYS: &[&str] = &[
     "elastic",
     "untangle",
     "layer",
+    "sail",
+    "wrinkling",
+    "prestress",
+    "cable",
+    "tape",
+    "batten",
+    "sheet",
+    "patch",
+    "trailing_edge",
 ];
 const RESTS: &[(&str, Rest)] = &[("mesh", Rest::Mesh), ("unbent", Rest::Unbent), ("uv", Rest::Uv)];
 const MEMBRANES: &[(&str, Membrane)] =
@@ -113,7 +122,16 @@ impl Reader<'_> {
         cloth = table.apply("damping", |time| time.quantity(TIME), cloth, Cloth::damping)?;
         cloth = table.apply("tear", |strain| strain.positive(RATIO), cloth, Cloth::tear)?;
         cloth = self.start(table, name, cloth)?;
-        cloth = table.apply("wind", attachments::wind, cloth, Cloth::wind)?;
+        cloth = table.apply("wind", |value| wind::read(value, self.upright), cloth, Cloth::wind)?;
+        cloth = members::add(table, cloth)?;
+        cloth = table.apply("wrinkling", Value::flag, cloth, Cloth::wrinkling)?;
+        cloth = table.apply("prestress", |stress| stress.pair(STIFFNESS), cloth, Cloth::prestress)?;
+        cloth = table.apply(
+            "trailing_edge",
+            |edge| Ok(attachments::selecting(edge, &[])?.1),
+            cloth,
+            Cloth::trailing_edge,
+        )?;
         cloth = table.each("elastic", attachments::elastic)?.into_iter().fold(cloth, Cloth::elastic);
         cloth = table.apply("untangle", Value::flag, cloth, Cloth::untangle)?;
         cloth = table.apply("layer", Value::integer, cloth, Cloth::layer)?;
@@ -125,8 +143,18 @@ impl Reader<'_> {
         table.apply("friction", |friction| friction.quantity(RATIO), cloth, Cloth::friction)
     }
 
-    /// What the cloth is made of: a mesh, a pattern or panels, and a fabric or a lattice.
+    /// What the cloth is made of: a mesh, a pattern, a sail or panels, and a fabric or a lattice.
     fn bare_cloth(&mut self, table: Table<'_>, name: &str, warp: Vec3) -> Result<Cloth, InputError> {
+        if let Some(design) = table.get("sail") {
+            table.one_of(&[
+                "sail", "pattern", "mesh", "panel", "seam", "lattice", "uv_unit", "warp", "size",
+            ])?;
+            mesh::refuse_keys(table)?;
+            if let Some(edge) = table.get("edge") {
+                return Err(edge.error("only a `pattern` has this", "give it in the `sail` table"));
+            }
+            return sail::cloth(design, name, self.fabric(table.require("fabric")?, name)?, self.upright);
+        }
         if table.get("pattern").is_some() {
             table.one_of(&["pattern", "mesh", "lattice", "uv_unit"])?;
             let ((panels, seams), fabric) =

@@ -3,6 +3,7 @@
 mod attachments;
 mod cloth;
 mod hooks;
+mod members;
 mod mesh;
 mod obstacle;
 mod origin;
@@ -11,9 +12,11 @@ mod pattern;
 mod poses;
 mod probe;
 mod reader;
+mod sail;
 mod settings;
 mod shape;
 mod springs;
+mod wind;
 
 pub(crate) use reader::LARGE;
 
@@ -83,7 +86,7 @@ impl<'a> Draft<'a> {
         let gravity = gravity.unwrap_or(reader.upright * Model::GRAVITY);
         let output =
             scene.optional("output", settings::read_output)?.unwrap_or_default().z_up(is_z_up(root)?);
-        let wind = scene.optional("wind", attachments::wind)?;
+        let wind = scene.optional("wind", |value| wind::read(value, reader.upright))?;
         let mut cloths = scene.each("cloth", |value| reader.cloth(value))?;
         cloths.iter_mut().for_each(|cloth| cloth.wind = cloth.wind.take().or(wind.clone()));
         // What cannot be meshed is refused, at its key, when it is built.

@@ -1,11 +1,33 @@
 //! The `[[probe]]` tables.
 
 use super::attachments::axes;
-use crate::description::{Observable, Probe};
+use crate::description::{AirLoad, Observable, Probe};
 use crate::document::{InputError, Value};
 use crate::units::{LENGTH, RATIO};
 
-const TARGETS: [&str; 7] = ["point", "vertex", "center", "reaction", "energy", "strain", "shadow"];
+const TARGETS: [&str; 11] = [
+    "point",
+    "vertex",
+    "center",
+    "reaction",
+    "energy",
+    "strain",
+    "shadow",
+    "stress",
+    "displacement",
+    "member",
+    "air",
+];
+const AIR_LOADS: &[(&str, AirLoad)] = &[
+    ("force", AirLoad::Force),
+    ("moment", AirLoad::Moment),
+    ("lift", AirLoad::Lift),
+    ("drag", AirLoad::Drag),
+    ("drive", AirLoad::Drive),
+    ("side_force", AirLoad::SideForce),
+    ("heeling_moment", AirLoad::HeelingMoment),
+    ("center_of_effort", AirLoad::CenterOfEffort),
+];
 
 pub fn read(value: &Value) -> Result<Probe, InputError> {
     let table = value.table(&[&TARGETS[..], &["name", "cloth", "axes"]].concat())?;
@@ -19,9 +41,14 @@ pub fn read(value: &Value) -> Result<Probe, InputError> {
         }
         "energy" => Observable::Energy(what.text()?.into()),
         "strain" => what.choice(&[("yarn", ())]).map(|()| Observable::YarnStrain)?,
+        "stress" => what.choice(&[("peak", ())]).map(|()| Observable::PeakStress)?,
+        "displacement" => what.choice(&[("peak", ())]).map(|()| Observable::PeakDisplacement)?,
+        "member" => Observable::Member(what.text()?.into()),
+        "air" => Observable::Air(what.choice(AIR_LOADS)?),
         _ => Observable::Shadow(what.vector(RATIO)?),
     };
-    let probe = Probe::new(table.optional("name", Value::text)?.unwrap_or(kind), target);
+    let usual = if ["member", "air"].contains(&kind) { what.text()? } else { kind };
+    let probe = Probe::new(table.optional("name", Value::text)?.unwrap_or(usual), target);
     let probe = table.apply("cloth", Value::text, probe, Probe::cloth)?;
     table.apply("axes", axes, probe, Probe::axes)
 }

@@ -23,6 +23,11 @@ pub trait Interaction {
         false
     }
 
+    /// Whether it has a stiffness that matters and is not in the Hessian, but only in the [nonsymmetric](Self::add_nonsymmetric) part.
+    fn has_hidden_stiffness(&self) -> bool {
+        false
+    }
+
     /// The model's change over a step.
     fn change(&self, _step: &[f64]) -> f64 {
         0.0

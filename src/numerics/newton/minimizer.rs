@@ -39,6 +39,8 @@ const REUSE_RECOVERY: f64 = 1.1;
 /// The shift is divided by the first after a step to the model's own minimum, and by at most the second after any other.
 /// Falling faster costs factorisations that fail, and falling slower delays the quadratic convergence.
 const SHIFT_DECAY: [f64; 2] = [10.0, 4.0];
+/// A hidden stiffness acts on softer modes than the step shows, so its shift is kept until it is this share of the step's curvature.
+const NEGLIGIBLE_SHIFT: f64 = 1e-6;
 /// The next shift is at least this many times the negative curvature seen, since that is only a bound from a few vectors.
 const CURVATURE_MARGIN: f64 = 2.0;
 /// The linear solve aims at this share of the nonlinear residual that is expected next, so that it is not what limits that.
@@ -296,7 +298,8 @@ impl Minimizer {
         system.set_shift(self.next_shift, self.drift <= self.reusable_drift);
         let tried_old_factor = system.solver.is_reusing();
         let gradient = system.gradient.clone();
-        let mut newton = system.solve(&gradient, forcing(system.residual.relative, tolerance))?;
+        let linear_tolerance = forcing(system.residual.relative, tolerance);
+        let mut newton = system.solve(&gradient, linear_tolerance)?;
         if system.solver.is_reusing() {
             self.reusable_drift = self.reusable_drift.max(REUSE_AFTER[0] * self.drift);
         } else {
@@ -314,13 +317,15 @@ impl Minimizer {
             return Ok(None);
         }
         if interaction.is_nonconservative() {
-            system.nonsymmetric = nonsymmetric::find(system, interaction, &mut newton)?.unwrap_or_default();
-            add_scaled(&mut system.gradient, 1.0, &system.nonsymmetric);
+            newton = nonsymmetric::correct(system, interaction, newton, linear_tolerance)?;
         }
+        let (norm, is_hidden) = (system.space.norm(&newton), interaction.has_hidden_stiffness());
         // Once the energy cannot judge a step, following curvature would only wander along neutral modes.
-        let plain = (system.shift == 0.0 && system.space.norm(&newton) <= self.radius)
+        let plain = ((system.shift == 0.0 || is_hidden) && norm <= self.radius)
             || worth <= system.residual.value_noise(value);
+        // A step beyond the shifted one would meet more of a hidden stiffness than the model has.
         let mut subspace = Subspace::default();
+        subspace.reach = (is_hidden && system.shift > 0.0).then_some(norm);
         if !subspace.add(system, newton) {
             return Err(Failure::NoDescent);
         }
@@ -336,6 +341,8 @@ impl Minimizer {
 /// negative curvature seen, or none once the model's own minimum is within reach.
 fn next_shift(shift: f64, trial: &Trial, least_curvature: f64) -> f64 {
     match trial.whole {
+        _ if trial.is_at_reach && shift < NEGLIGIBLE_SHIFT * least_curvature => 0.0,
+        _ if trial.is_at_reach => shift / SHIFT_DECAY[1],
         true if shift < least_curvature => 0.0,
         true => shift / SHIFT_DECAY[0],
         false => trial.multiplier.max(-CURVATURE_MARGIN * least_curvature).max(shift / SHIFT_DECAY[1]),

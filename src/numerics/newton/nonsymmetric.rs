@@ -13,6 +13,12 @@ use crate::numerics::math::{add_scaled, difference, dot, sum};
 /// Each round costs one solve with the factor. A dozen cost about as much as a further Newton iteration, which does
 /// more.
 const MAX_ROUNDS: usize = 12;
+/// A hidden stiffness is all found here, and needs more.
+const MAX_HIDDEN_ROUNDS: usize = 40;
+/// The least shift that one is given, as a share of the loads' work over the problem's size; the factor on that; and how often it is applied.
+const FIRST_SHIFT: f64 = 0.01;
+const RAISE: f64 = 4.0;
+const MAX_RAISES: usize = 6;
 /// The force that may be left unexplained, as a share of the residual. Newton's residual then falls by about this
 /// factor at best in each iteration.
 const TOLERANCE: f64 = 0.02;
@@ -20,9 +26,33 @@ const TOLERANCE: f64 = 0.02;
 /// of a rough solve.
 const DEPENDENT: f64 = 1e-6;
 
-/// Corrects `solution`, which is `A⁻¹g`, and returns `e`. There is none if it is too small to matter or
-/// could not be found.
-pub fn find(
+/// Corrects `solution`, which is `A⁻¹g` to a `tolerance`, and adds `e` to the system's gradient. A hidden stiffness can make the whole
+/// matrix unstable while `A` is not, so the shift is raised until it is found.
+pub fn correct(
+    system: &mut System,
+    interaction: &dyn Interaction,
+    mut solution: Vec<f64>,
+    tolerance: f64,
+) -> Result<Vec<f64>, Failure> {
+    let mut found = find(system, interaction, &mut solution)?;
+    for _ in 0..MAX_RAISES {
+        if found.is_some() || !interaction.has_hidden_stiffness() {
+            break;
+        }
+        system.set_shift(
+            (RAISE * system.shift).max(FIRST_SHIFT * system.residual.scale * system.space.length),
+            false,
+        );
+        solution = system.solve(&system.gradient.clone(), tolerance)?;
+        found = find(system, interaction, &mut solution)?;
+    }
+    system.nonsymmetric = found.unwrap_or_default();
+    add_scaled(&mut system.gradient, 1.0, &system.nonsymmetric);
+    Ok(solution)
+}
+
+/// Corrects `solution`, and returns `e`. That is empty if it is too small to matter, and there is none if it could not be found.
+fn find(
     system: &mut System,
     interaction: &dyn Interaction,
     solution: &mut Vec<f64>,
@@ -38,13 +68,20 @@ pub fn find(
         on_free(rest)
     };
     let size = |vector: &[f64]| dot(vector, vector).sqrt();
-    let goal = TOLERANCE * size(&on_free(system.gradient.clone()));
     let (mut force, mut corrected) = (vec![0.0; solution.len()], solution.clone());
     let mut rest = unexplained(&force, &corrected);
-    let first = size(&rest);
+    let (first, residual) = (size(&rest), size(&on_free(system.gradient.clone())));
+    // Stiff modes have most of the residual, and a hidden stiffness acts on the soft ones, which have most of the step.
+    let (goal, rounds) = match interaction.has_hidden_stiffness() {
+        true => (TOLERANCE * residual.min(first), MAX_HIDDEN_ROUNDS),
+        false => (TOLERANCE * residual, MAX_ROUNDS),
+    };
+    if first <= goal {
+        return Ok(Some(Vec::new()));
+    }
     // Changes of the force, of the solution and of the rest, the last being orthonormal.
     let mut known: Vec<[Vec<f64>; 3]> = Vec::new();
-    while known.len() < MAX_ROUNDS && size(&rest) > goal {
+    while known.len() < rounds && size(&rest) > goal {
         let response = system.solve_roughly(&rest)?;
         let effect = difference(&unexplained(&sum(&force, &rest), &sum(&corrected, &response)), &rest);
         let mut change = [rest.clone(), response, effect];

@@ -57,6 +57,11 @@ pub trait Objective {
         false
     }
 
+    /// Whether its stiffness jumps, as where slack cloth comes taut.
+    fn has_kinks(&self) -> bool {
+        false
+    }
+
     /// The share of the straight `step` at which the domain ends; above one if it does not.
     fn safe_fraction(&self, x: &[f64], step: &[f64]) -> f64;
 }

@@ -39,6 +39,8 @@ const TOWARD_IMPACT: f64 = 0.8;
 const MAX_RADIUS: f64 = 1.0;
 /// A refused step is divided by this. Its error is of third order, so that leaves about a sixteenth.
 const SHRINK: f64 = 2.5;
+/// A step that meets a kink is halved along its line, since the next model will know the kink. The radius is then at most this many times as long.
+const PAST_KINK: f64 = 4.0;
 /// A step that gains this share of the predicted decrease needs no further correction.
 const CORRECTED: f64 = 0.9;
 /// Corrections end once one recovers less than this share of what is still missing, since they converge linearly.
@@ -55,6 +57,8 @@ pub struct Trial {
     pub multiplier: f64,
     /// Whether the step was the model's own minimum, taken in full.
     pub whole: bool,
+    /// Whether it was as long as a hidden stiffness allowed.
+    pub is_at_reach: bool,
     /// From the start to the point.
     corrected_step: Vec<f64>,
     ratio: f64,
@@ -88,7 +92,7 @@ impl<'a> Search<'a> {
     /// Finds an acceptable point and adapts `radius`. Also returns how many points were refused.
     pub fn run(&mut self, subspace: &Subspace, radius: &mut f64) -> Result<(Trial, usize), Failure> {
         let mut step = subspace.step(*radius);
-        let mut fraction = 1.0;
+        let (mut fraction, has_kinks) = (1.0, self.objective.has_kinks());
         for refused in 0..MAX_TRIALS {
             let mut trial = self.attempt(&step, fraction)?;
             let mut is_obstructed = trial.ratio >= ACCEPTABLE
@@ -102,7 +106,9 @@ impl<'a> Search<'a> {
             }
             if trial.ratio >= ACCEPTABLE && !is_obstructed {
                 self.interaction.learn(&step.vector);
-                if fraction == 1.0 && trial.ratio < POOR {
+                if has_kinks && (fraction < 1.0 || trial.ratio < POOR) {
+                    *radius = radius.min(PAST_KINK * trial.norm);
+                } else if fraction == 1.0 && trial.ratio < POOR {
                     *radius = step.norm / 2.0;
                 } else if trial.ratio > GOOD {
                     *radius = radius.max(2.0 * trial.norm).min(MAX_RADIUS);
@@ -113,7 +119,7 @@ impl<'a> Search<'a> {
             if trial.safe_fraction <= 1.0 {
                 fraction *= if is_obstructed { TOWARD_IMPACT } else { TOWARD_LIMIT } * trial.safe_fraction
                     + undone * (1.0 - trial.safe_fraction);
-            } else if fraction < 1.0 || is_obstructed {
+            } else if fraction < 1.0 || is_obstructed || has_kinks {
                 fraction /= 2.0;
             } else {
                 *radius = step.norm / SHRINK;
@@ -204,6 +210,7 @@ impl<'a> Search<'a> {
             interaction: 0.0,
             norm: fraction * step.norm,
             multiplier: step.multiplier,
+            is_at_reach: step.is_at_reach,
             whole: fraction == 1.0 && step.multiplier == 0.0,
             ratio: self.ratio(&corrected_step, value, change, step.decrease(fraction)),
             corrected_step,

@@ -23,6 +23,8 @@ pub struct Subspace {
     duals: Vec<Vec<f64>>,
     hessian: DMatrix<f64>,
     gradient: Vec<f64>,
+    /// The longest step for which the model holds, if there is a limit besides the radius.
+    pub reach: Option<f64>,
 }
 
 /// The model's minimiser within a radius.
@@ -35,6 +37,8 @@ pub struct Step {
     pub curvature: f64,
     /// `λ`: zero when the step is inside the region.
     pub multiplier: f64,
+    /// Whether it ends at the subspace's reach.
+    pub is_at_reach: bool,
 }
 
 impl Step {
@@ -93,6 +97,8 @@ impl Subspace {
     }
 
     pub fn step(&self, radius: f64) -> Step {
+        let reach = self.reach.filter(|&reach| reach <= radius);
+        let radius = reach.unwrap_or(radius);
         let gradient = DVector::from_column_slice(&self.gradient);
         let eigen = self.hessian.clone().symmetric_eigen();
         let (modal, multiplier) =
@@ -108,6 +114,7 @@ impl Subspace {
             slope: gradient.dot(&weights),
             curvature: weights.dot(&(&self.hessian * &weights)),
             multiplier,
+            is_at_reach: reach.is_some(),
         }
     }
 }

@@ -2,17 +2,13 @@
 
 use std::sync::Arc;
 
-use nalgebra::Matrix3;
-
 use super::shell::Shell;
 use crate::description::Cloth;
 use crate::discretization::build::parts::Parts;
 use crate::discretization::history::MEMBRANE_HISTORY;
 use crate::discretization::piece::Piece;
-use crate::element::{
-    CurvedBarrier, CurvedCollapse, CurvedMembrane, LawPoint, MaterialPoint, RestShape, Softening, YarnLimit,
-};
-use crate::material::{Fabric, MembraneLaw, SharedLaw};
+use crate::element::{CurvedBarrier, CurvedCollapse, CurvedMembrane, MaterialPoint, Softening, YarnLimit};
+use crate::material::{Fabric, MembraneLaw};
 
 /// A softened triangle is as stiff as the fabric is in shear, but between these multiples of `B/l²`, the tension of a fold of the
 /// bending length `l`. In that range the iterations and the folds are much the same.
@@ -28,10 +24,12 @@ pub fn add(cloth: &Cloth, shell: &Shell, piece: &Piece, parts: &mut Parts) -> Ar
     for (triangle, rest) in shell.shapes.iter().enumerate() {
         let (fabric, nodes) =
             (piece.fabric(9 * triangle), shell.mesh.nodes[triangle].map(|vertex| piece.node(vertex)));
-        let material = material(rest, fabric.membrane_stiffness(), &fabric.membrane_law, |point| {
-            first(6 * triangle + point)
+        let material = std::array::from_fn(|point| {
+            let law = piece.membrane_law(9 * triangle, rest.areas[point], first(6 * triangle + point));
+            MaterialPoint::new(fabric.membrane_stiffness() * rest.areas[point], law)
         });
-        let softening = softenings[piece.fabric_of[9 * triangle]];
+        let softening =
+            if piece.wrinkles() { Softening::NONE } else { softenings[piece.fabric_of[9 * triangle]] };
         membranes.push(CurvedMembrane { nodes, rest: rest.clone(), material, softening });
         if let Some(limit) = fabric.limit {
             let bounds = rest.areas.map(|area| YarnLimit::new(area, fabric.stretch, limit));
@@ -65,18 +63,4 @@ fn softening(fabric: &Fabric) -> Softening {
         false => Softening(MembraneLaw::of(fabric).slopes([0.0; 3]).map(share).into()),
         true => Softening::NONE,
     }
-}
-
-/// `first` gives the place of each point's history in the model's.
-pub fn material(
-    shape: &RestShape,
-    stiffness: Matrix3<f64>,
-    law: &Option<SharedLaw>,
-    first: impl Fn(usize) -> usize,
-) -> [MaterialPoint; 6] {
-    std::array::from_fn(|point| {
-        let law =
-            law.as_ref().map(|law| LawPoint::new(law, Matrix3::identity(), shape.areas[point], first(point)));
-        MaterialPoint::new(stiffness * shape.areas[point], law)
-    })
 }

@@ -2,7 +2,8 @@
 
 use std::sync::Arc;
 
-use super::membrane::material;
+use nalgebra::Matrix3;
+
 use super::shell::Shell;
 use crate::description::{Cloth, Rest};
 use crate::discretization::build::bending::{Memory, jaw};
@@ -11,8 +12,9 @@ use crate::discretization::build::parts::Parts;
 use crate::discretization::build::supports::Supports;
 use crate::discretization::history::{BENDING_HISTORY, PLASTIC_CURVATURE};
 use crate::discretization::piece::Piece;
-use crate::element::{CurvedPlate, CurvedSide, Node};
+use crate::element::{CurvedPlate, CurvedSide, LawPoint, MaterialPoint, Node, RestShape};
 use crate::geometry::mesh::{Edge, Wing};
+use crate::material::SharedLaw;
 use crate::numerics::math::Vec3;
 
 /// For each side of a cubic triangle, the facet that has the middle third of it, on its own side of that number.
@@ -185,4 +187,18 @@ impl Plates<'_> {
         };
         CurvedSide { rest_angles, ..side }
     }
+}
+
+/// `first` gives the place of each point's history in the model's.
+fn material(
+    shape: &RestShape,
+    stiffness: Matrix3<f64>,
+    law: &Option<SharedLaw>,
+    first: impl Fn(usize) -> usize,
+) -> [MaterialPoint; 6] {
+    std::array::from_fn(|point| {
+        let law =
+            law.as_ref().map(|law| LawPoint::new(law, Matrix3::identity(), shape.areas[point], first(point)));
+        MaterialPoint::new(stiffness * shape.areas[point], law)
+    })
 }

@@ -47,7 +47,8 @@ impl Shell {
         cuts: &Cuts,
     ) -> Result<Self, ModelError> {
         let (surface, pattern) = (&first.surface, given.pattern.as_ref());
-        let smooth = first.smooth.clone().unwrap_or_else(|| smooth::of(cloth, given, surface));
+        let smooth =
+            first.smooth.clone().unwrap_or_else(|| smooth::of(cloth, given, surface, &first.members));
         let rest =
             pattern.map_or_else(|| smooth.places.clone(), |pattern| pattern.rest_nets(surface, &smooth.uvs));
         let apexes = frames.iter().map(|frame| Vec3::from(frame.sides.map(|side| side.norm())).imax());
@@ -114,6 +115,8 @@ impl Shell {
         Level {
             joints: on_edges.iter().filter_map(joint).collect(),
             elastics: first.elastics.iter().map(line).collect(),
+            members: first.members.iter().map(line).collect(),
+            member_lengths: first.member_lengths.clone(),
             pinned: Pinned(first.pinned.0.iter().map(pinned).collect()),
             smooth: None,
             creases: first.creases.iter().map(line).collect(),

@@ -7,10 +7,12 @@ mod fill;
 mod outline;
 mod path;
 mod region;
+mod strip;
 
 pub use contour::{Contour, Polyline, arc, arc_through, bezier, corners_of, divided, length, middle, turn};
 pub use curve::Curve;
 pub use path::Outline;
+pub use strip::Strip;
 
 use std::f64::consts::TAU;
 
@@ -54,6 +56,9 @@ pub struct Shape {
     axes: [Vec3; 2],
     /// The radius of the cylinder that it is wrapped round.
     wrap: Option<f64>,
+    /// The surface that it was unrolled from, and is placed on.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    mould: Option<Strip>,
 }
 
 impl Shape {
@@ -63,6 +68,7 @@ impl Shape {
         Self {
             outline,
             wrap: None,
+            mould: None,
             rectangle: None,
             edge,
             is_free: false,
@@ -104,9 +110,23 @@ impl Shape {
         }
     }
 
-    /// Where its origin and its unit axes are, unless it is wrapped.
-    pub(crate) fn plane(&self) -> Option<(Vec3, [Vec3; 2])> {
-        self.wrap.is_none().then(|| (self.origin, self.axes.map(|axis| axis.normalize())))
+    pub(crate) fn moulded(self, mould: Strip) -> Self {
+        Self { mould: Some(mould), ..self }
+    }
+
+    /// Where a point of it is placed, unless it is wrapped.
+    pub(crate) fn placed(&self, point: Vec2) -> Option<Vec3> {
+        let on_plane =
+            || self.plane(None).map(|(origin, axes)| origin + axes[0] * point.x + axes[1] * point.y);
+        self.mould.as_ref().map(|mould| mould.place(point)).or_else(on_plane)
+    }
+
+    /// Where its origin and its unit axes are, unless it is wrapped. One that is moulded has them only `near` a point.
+    pub(crate) fn plane(&self, near: Option<Vec3>) -> Option<(Vec3, [Vec3; 2])> {
+        match &self.mould {
+            Some(mould) => near.map(|point| mould.plane_near(point)),
+            None => self.wrap.is_none().then(|| (self.origin, self.axes.map(|axis| axis.normalize()))),
+        }
     }
 
     /// With a guide along the rim of a region that is to be selected. Where the mesh has a curve there already, only
@@ -306,7 +326,10 @@ impl Shape {
             }
             None => first * x,
         };
-        let place = |point: Vec2| self.origin + across(point.x) + second * point.y;
+        let place = |point: Vec2| match &self.mould {
+            Some(mould) => mould.place(point),
+            None => self.origin + across(point.x) + second * point.y,
+        };
         let mesh = Mesh::new(points.iter().copied().map(place).collect(), triangles)?;
         Ok(Mesh { uvs, cells: grid.map(|grid| grid.1), bows: self.bows(&mesh, &points, place), ..mesh })
     }

@@ -5,8 +5,14 @@ use serde_json::{Value, json};
 
 use crate::io::film::{Film, Packed, Triangles, shown};
 use crate::io::report::preview::VIEW;
-use crate::results::{FIELDS, FIT_FIELDS, GarmentFit};
+use crate::results::{FIELDS, FIT_FIELDS, Field, GarmentFit, Legend};
 use crate::state::State;
+
+/// Those that only the last shot has, besides a garment's fit.
+const LAST_FIELDS: [(Field, Legend); 2] = [
+    (Field::AirPressure, ("air_pressure", "air pressure", "Pa", 1.0)),
+    (Field::Wrinkling, ("wrinkling", "wrinkling", "(0 taut, 1 wrinkled, 2 slack)", 1.0)),
+];
 
 fn packed(values: &Packed) -> Value {
     json!([values.range[0], values.range[1], BASE64_STANDARD.encode(values.shares.as_flattened())])
@@ -38,12 +44,30 @@ pub fn data(film: &Film, state: &State, fits: &[GarmentFit]) -> String {
     });
     // The stretch is among the fields of every shot.
     let of_fit = if fits.is_empty() { 0..0 } else { 1..FIT_FIELDS.len() };
-    let kept = if fits.is_empty() { Vec::new() } else { shown(state).1 };
-    let last_fields = of_fit.clone().map(|field| {
-        let values = Vec::from_iter(fits.iter().flat_map(|fit| &fit.fields[field]).copied());
-        packed(&Packed::new(kept.iter().map(|&vertex| values[vertex])))
-    });
-    let fields = FIELDS.iter().chain(&FIT_FIELDS[of_fit]);
+    let mut last = Vec::from_iter(of_fit.map(|field| {
+        (FIT_FIELDS[field], Vec::from_iter(fits.iter().flat_map(|fit| &fit.fields[field]).copied()))
+    }));
+    let applies = [
+        state.cloths().any(|cloth| cloth.is_in_air()),
+        state.cloths().any(|cloth| cloth.wrinkling().is_some()),
+    ];
+    for ((field, label), _) in LAST_FIELDS.into_iter().zip(applies).filter(|entry| entry.1) {
+        let padded = state.fine_cloths().flat_map(|cloth| {
+            cloth
+                .field(field)
+                .values
+                .into_iter()
+                .chain(std::iter::repeat(0.0))
+                .take(cloth.mesh().positions().len())
+        });
+        last.push((label, padded.collect()));
+    }
+    let kept = if last.is_empty() { Vec::new() } else { shown(state).1 };
+    // The last shot may be of another state, as in a study.
+    last.retain(|_| film.shots.last().is_some_and(|shot| shot.positions[0].shares.len() == kept.len()));
+    let last_fields =
+        last.iter().map(|(_, values)| packed(&Packed::new(kept.iter().map(|&vertex| values[vertex]))));
+    let fields = FIELDS.iter().chain(last.iter().map(|own| &own.0));
     let fields =
         fields.map(|(_, name, unit, factor)| json!({ "name": name, "unit": unit, "factor": factor }));
     let data = json!({

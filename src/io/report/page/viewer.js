@@ -29,7 +29,7 @@
     }
     return unpacked.get(packed);
   }
-  // A garment's fit is known at the end only.
+  // Some fields, such as a garment's fit, are known at the end only.
   data.shots.at(-1)?.fields.push(...data.lastFields);
   const meshes = data.meshes.map((text) => new Uint32Array(bytes(text)));
   const scenery = data.scenery.map((body) => ({ ...body, triangles: new Uint32Array(bytes(body.triangles)) }));

@@ -1,0 +1,175 @@
+//! The flow round a lattice in one shape, its forces, and how those change with the shape.
+
+use nalgebra::{DMatrix, DVector, Dyn, LU};
+
+use super::grid::{Grid, Segment};
+use super::induction::{Induction, Receiver};
+use crate::element::wind::WindField;
+use crate::numerics::math::Vec3;
+use crate::numerics::threads;
+
+/// A receiver's core, as a share of its cell's least height. The cell's own sides are at least a quarter of that away.
+const CORE: f64 = 0.1;
+const PER_TASK: usize = 16;
+
+/// The air that lattices stand in.
+#[derive(Clone)]
+pub struct Stream {
+    pub wind: WindField,
+    pub density: f64,
+    /// Whether the wind's base is a plane that no air crosses.
+    pub has_mirror: bool,
+}
+
+/// One strip of rings along a chord.
+pub struct Station {
+    pub sheet: usize,
+    pub area: f64,
+    /// `2Γ/(U c)`, of either sign.
+    pub lift_coefficient: f64,
+    /// The angle at which the air meets the leading edge (rad), with the same sense. It is thin-aerofoil theory's `A₀`.
+    pub entry: f64,
+}
+
+pub struct Flow {
+    corners: Vec<Vec3>,
+    /// At each control point.
+    tangents: Vec<[Vec3; 2]>,
+    /// For each control point and then each bound segment: the velocity that each ring induces, and the air's relative to it.
+    influences: Vec<Vec<Vec3>>,
+    velocities: Vec<Vec3>,
+    factor: LU<f64, Dyn, Dyn>,
+    circulation: Vec<f64>,
+}
+
+/// A field at a ring's control point, and its tangents there.
+fn on_ring(grid: &Grid, ring: usize, values: &[Vec3]) -> [Vec3; 3] {
+    let stencil = grid.stencil(ring);
+    [0, 1, 2].map(|part| stencil.iter().map(|(corner, weights)| values[*corner] * weights[part]).sum())
+}
+
+fn on_segment(segment: &Segment, values: &[Vec3]) -> Vec3 {
+    values[segment.ends[0]].lerp(&values[segment.ends[1]], segment.share)
+}
+
+fn along(segment: &Segment, values: &[Vec3]) -> Vec3 {
+    values[segment.ends[1]] - values[segment.ends[0]]
+}
+
+fn induced(influence: &[Vec3], circulation: &[f64]) -> Vec3 {
+    influence.iter().zip(circulation).map(|(velocity, &strength)| velocity * strength).sum()
+}
+
+/// Half of each bound segment's goes to each of its ends.
+fn at_corners(grid: &Grid, force: impl Fn(usize, &Segment) -> Vec3) -> Vec<Vec3> {
+    let mut forces = vec![Vec3::zeros(); grid.sheets * grid.corners_per_sheet()];
+    for (index, segment) in grid.bound.iter().enumerate() {
+        let half = force(index, segment) / 2.0;
+        segment.ends.iter().for_each(|&end| forces[end] += half);
+    }
+    forces
+}
+
+impl Flow {
+    /// With the `corners` moving at their `speeds`, and the gusts of a `time`. Sheets that lie on each other give forces that are not finite.
+    pub fn new(grid: &Grid, stream: &Stream, corners: Vec<Vec3>, speeds: &[Vec3], time: Option<f64>) -> Self {
+        let (rings, per_sheet, wind) = (grid.rings(), grid.corners_per_sheet(), &stream.wind);
+        let controls = Vec::from_iter((0..rings).map(|ring| on_ring(grid, ring, &corners)));
+        let tangents = Vec::from_iter(controls.iter().map(|&[_, a, b]| [a, b]));
+        let cores =
+            Vec::from_iter(tangents.iter().map(|[a, b]| CORE * a.cross(b).norm() / a.norm().max(b.norm())));
+        let of_rings = (0..rings).map(|ring| Receiver {
+            at: controls[ring][0],
+            sheet: ring * grid.sheets / rings,
+            core: cores[ring],
+        });
+        let of_segments = grid.bound.iter().map(|segment| Receiver {
+            at: on_segment(segment, &corners),
+            sheet: segment.ends[0] / per_sheet,
+            core: segment.rings.iter().flatten().map(|&ring| cores[ring]).fold(f64::INFINITY, f64::min),
+        });
+        let receivers = Vec::from_iter(of_rings.chain(of_segments));
+        let span = |sheet| {
+            (corners[grid.corner(sheet, 0, grid.cells[1])] - corners[grid.corner(sheet, 0, 0)]).norm()
+        };
+        let induction = Induction {
+            grid,
+            corners: &corners,
+            downwind: grid
+                .wake
+                .iter()
+                .map(|line| wind.steady(corners[line.ends[0]]).try_normalize(0.0).unwrap_or_default())
+                .collect(),
+            wake_cores: (0..grid.sheets).map(|sheet| span(sheet) / grid.cells[1] as f64).collect(),
+            mirror: stream.has_mirror.then_some([wind.base, wind.up]),
+        };
+        let influences = threads::map_many(&receivers, PER_TASK, |receiver| induction.at(receiver));
+        let own_speeds = (0..rings)
+            .map(|ring| on_ring(grid, ring, speeds)[0])
+            .chain(grid.bound.iter().map(|own| on_segment(own, speeds)));
+        let gust = wind.gust(time);
+        let mut velocities = Vec::from_iter(
+            receivers.iter().zip(own_speeds).map(|(receiver, speed)| wind.steady(receiver.at) + gust - speed),
+        );
+        let normals = Vec::from_iter(tangents.iter().map(|[a, b]| a.cross(b)));
+        let factor =
+            DMatrix::from_fn(rings, rings, |point, ring| normals[point].dot(&influences[point][ring])).lu();
+        let circulation = cancelling(&factor, rings, |ring| normals[ring].dot(&velocities[ring]));
+        velocities
+            .iter_mut()
+            .zip(&influences)
+            .for_each(|(velocity, influence)| *velocity += induced(influence, &circulation));
+        Self { corners, tangents, influences, velocities, factor, circulation }
+    }
+
+    /// On each corner, per density.
+    pub fn forces(&self, grid: &Grid) -> Vec<Vec3> {
+        at_corners(grid, |index, segment| {
+            self.velocities[grid.rings() + index].cross(&along(segment, &self.corners))
+                * segment.strength(&self.circulation)
+        })
+    }
+
+    /// What a small move of the corners, and a small change of their speeds, add to those. It leaves out how the move changes each ring's
+    /// influence, which is of second order in the sheet's slopes.
+    pub fn response(&self, grid: &Grid, moves: &[Vec3], speeds: &[Vec3]) -> Vec<Vec3> {
+        let change = cancelling(&self.factor, grid.rings(), |ring| {
+            let ([a, b], [_, da, db]) = (self.tangents[ring], on_ring(grid, ring, moves));
+            (da.cross(&b) + a.cross(&db)).dot(&self.velocities[ring])
+                - a.cross(&b).dot(&on_ring(grid, ring, speeds)[0])
+        });
+        at_corners(grid, |index, segment| {
+            let (velocity, line) = (self.velocities[grid.rings() + index], along(segment, &self.corners));
+            let faster =
+                induced(&self.influences[grid.rings() + index], &change) - on_segment(segment, speeds);
+            velocity.cross(&line) * segment.strength(&change)
+                + (faster.cross(&line) + velocity.cross(&along(segment, moves)))
+                    * segment.strength(&self.circulation)
+        })
+    }
+
+    pub fn stations(&self, grid: &Grid, wind: &WindField) -> Vec<Station> {
+        let [rows, columns] = grid.cells;
+        let station = |(sheet, column): (usize, usize)| {
+            let ring = |row: usize| (sheet * rows + row) * columns + column;
+            let chord: f64 = (0..rows).map(|row| self.tangents[ring(row)][0].norm()).sum();
+            let scale = chord * wind.steady(on_ring(grid, ring(0), &self.corners)[0]).norm();
+            Station {
+                sheet,
+                area: (0..rows).map(|row| self.tangents[ring(row)]).map(|[a, b]| a.cross(&b).norm()).sum(),
+                lift_coefficient: 2.0 * self.circulation[ring(rows - 1)] / scale,
+                entry: self.circulation[ring(0)] / (grid.leading_weight() * scale),
+            }
+        };
+        (0..grid.sheets)
+            .flat_map(|sheet| (0..columns).map(move |column| (sheet, column)))
+            .map(station)
+            .collect()
+    }
+}
+
+/// The circulations that cancel a flux through each ring.
+fn cancelling(factor: &LU<f64, Dyn, Dyn>, rings: usize, flux: impl Fn(usize) -> f64) -> Vec<f64> {
+    let solution = factor.solve(&DVector::from_fn(rings, |ring, _| -flux(ring)));
+    solution.map_or_else(|| vec![f64::NAN; rings], |solution| solution.data.into())
+}

@@ -1,0 +1,81 @@
+//! Whether the flow round a vortex lattice would stay attached, and how much of the force is its cells' doing.
+
+use super::check::Doubt;
+use crate::discretization::Lifting;
+use crate::element::{Flow, Station};
+use crate::numerics::math::Vec3;
+use crate::state::State;
+
+/// The flow leaves a thin section whose leading edge it meets at more than the first (rad), or whose lift coefficient is over the second. Measured
+/// limits of the angle run from 0.1 for a sharp plate to 0.3 for a round nose (Ramesh and others, 2014).
+const STALL: [f64; 2] = [0.2, 2.0];
+/// A luff is aback if the air meets its other face at more than this (rad).
+const ABACK: f64 = 0.035;
+/// Less of the area than this is only a tip.
+const NOTABLE: f64 = 0.15;
+
+impl State {
+    fn flow_on(&self, lifting: &Lifting) -> Flow {
+        lifting.flow(
+            &self.model.0.potential.layout,
+            &self.x,
+            &self.velocity,
+            (!self.is_static).then_some(self.time),
+        )
+    }
+
+    pub(super) fn doubts_of_flow(&self) -> Vec<Doubt> {
+        let (model, mut doubts) = (&self.model.0, Vec::new());
+        let Some(lifting) = model.lifting.as_ref().filter(|_| self.time > 0.0) else { return doubts };
+        let stations = self.flow_on(lifting).stations(&lifting.grid, &lifting.stream.wind);
+        for piece in &model.pieces {
+            let own = || stations.iter().filter(|station| lifting.cloths[station.sheet] == piece.index);
+            let share = |holds: &dyn Fn(&Station) -> bool| {
+                own().filter(|station| holds(station)).map(|station| station.area).sum::<f64>()
+                    / own().map(|station| station.area).sum::<f64>()
+            };
+            let entry = |station: &Station| station.entry * station.lift_coefficient.signum();
+            let stalled =
+                share(&|station| entry(station) > STALL[0] || station.lift_coefficient.abs() > STALL[1]);
+            let aback = share(&|station| entry(station) < -ABACK);
+            let findings = [
+                (
+                    "Stall",
+                    stalled,
+                    "the flow would not stay attached",
+                    "so the lift is too high and the drag too low; ease the sheet, or point higher",
+                ),
+                (
+                    "Luff",
+                    aback,
+                    "the luff is taken aback",
+                    "where a soft sail would flog; sheet in, bear away, or flatten the entry",
+                ),
+            ];
+            doubts.extend(findings.into_iter().filter(|finding| finding.1 > NOTABLE).map(
+                |(name, share, fault, remedy)| Doubt {
+                    name,
+                    finding: format!(
+                        "cloth {:?}: {fault} over {:.0} % of its area, {remedy}",
+                        piece.name,
+                        100.0 * share
+                    ),
+                },
+            ));
+        }
+        doubts
+    }
+
+    /// The error that the lattice's cells leave in the wind's force (N), in this shape. A lattice with about two thirds as many each way is
+    /// compared. The error is of second order, so it is about their difference.
+    pub(crate) fn lattice_error(&self) -> Option<f64> {
+        let fine = self.model.0.lifting.as_ref().filter(|_| self.time > 0.0)?;
+        let [rows, columns] = fine.grid.cells;
+        // A line of corners stays in the middle of the span, where a swept wing has its kink.
+        let coarse = fine.with_cells([2 * rows / 3, columns / 3 * 2], &self.model.0.pieces)?;
+        let force = |lifting: &Lifting| {
+            self.flow_on(lifting).forces(&lifting.grid).iter().sum::<Vec3>() * lifting.stream.density
+        };
+        Some((force(fine) - force(&coarse)).norm() * if self.is_static { self.time } else { 1.0 })
+    }
+}
