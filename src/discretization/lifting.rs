@@ -5,6 +5,7 @@
 //! mesh, and the lattice does not see what is smaller than its cells.
 
 use std::collections::BTreeMap;
+use std::ops::Range;
 
 use nalgebra::DMatrix;
 
@@ -16,7 +17,7 @@ use crate::numerics::threads;
 
 /// Gauss's two points in a unit interval, which make `M` exact.
 const GAUSS: [f64; 2] = [0.211_324_865_405_187_1, 0.788_675_134_594_812_9];
-/// A cell is integrated in parts about as large as its smallest facet, but in no more than this many each way.
+/// A cell is integrated in parts about as wide as its narrowest facet, but in no more than this many each way.
 const MAX_PARTS: f64 = 24.0;
 
 /// One cloth as it starts, and the vertices of its trailing edges if those are stated.
@@ -96,6 +97,18 @@ impl Lifting {
         }
     }
 
+    /// The mean of the corners' `values` round each of the `nodes`. Unlike the fit, it does not ripple behind the luff's singular load.
+    pub fn means(&self, values: &[Vec3], nodes: Range<Node>) -> Vec<Vec3> {
+        let mut sums = vec![(Vec3::zeros(), f64::MIN_POSITIVE); nodes.len()];
+        for (row, value) in self.rows.iter().zip(values) {
+            for &(node, weight) in row.iter().filter(|entry| nodes.contains(&entry.0)) {
+                let (sum, total) = &mut sums[node - nodes.start];
+                (*sum, *total) = (*sum + value * weight.abs(), *total + weight.abs());
+            }
+        }
+        sums.into_iter().map(|(sum, total)| sum / total).collect()
+    }
+
     /// Round the cloths at `x`, with their `velocities` and the gusts of a `time`.
     pub fn flow(&self, layout: &Layout, x: &[f64], velocities: &[f64], time: Option<f64>) -> Flow {
         Flow::new(&self.grid, &self.stream, self.gather(layout, x), &self.gather(layout, velocities), time)
@@ -151,7 +164,11 @@ fn integrals(
         found
     };
     let probes = [0.1, 0.5, 0.9].into_iter().flat_map(|u| [0.1, 0.5, 0.9].map(|v| (u, v)));
-    let size = probes.map(|(u, v)| piece.frames[locate(u, v).0].area.sqrt()).fold(f64::INFINITY, f64::min);
+    let breadth = |facet: usize| {
+        let [a, b, c] = piece.surface.corners(facet);
+        1.5 * piece.frames[facet].area / (b - a).norm().max((c - b).norm()).max((a - c).norm())
+    };
+    let size = probes.map(|(u, v)| breadth(locate(u, v).0)).fold(f64::INFINITY, f64::min);
     let [along, across] =
         [point(1.0, 0.5) - point(0.0, 0.5), point(0.5, 1.0) - point(0.5, 0.0)].map(|side| {
             let parts = (side.norm() / size).ceil().clamp(1.0, MAX_PARTS);

@@ -137,9 +137,14 @@ impl<'a> ClothState<'a> {
                 .zip(membrane.rest.node_areas())
                 .for_each(|(node, area)| borne[node - piece.nodes.start] += area);
         }
-        let [wind, stated] = [0, 1].map(|kind| self.air_forces(kind));
+        let ([wind, stated], lifting) =
+            ([0, 1].map(|kind| self.air_forces(kind)), self.state.tractions_on(piece));
         let along = |vertex: usize| {
-            (wind[vertex] + stated[vertex]).dot(&normals[vertex].normalize()) * masses[vertex] / borne[vertex]
+            // Each normal is twice as long as the area round its vertex, of which that has a third.
+            let (normal, share) = (normals[vertex], masses[vertex] / borne[vertex]);
+            let of_wind =
+                lifting.as_ref().map_or(wind[vertex] * share, |own| own[vertex] * normal.norm() / 6.0);
+            (of_wind + stated[vertex] * share).dot(&normal.normalize())
         };
         self.per_area((0..positions.len()).map(along).collect())
     }

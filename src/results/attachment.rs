@@ -1,7 +1,7 @@
-//! Whether the flow round a vortex lattice would stay attached, and how much of the force is its cells' doing.
+//! The flow round a vortex lattice: its pressure, whether it would stay attached, and how much of the force is its cells' doing.
 
 use super::check::Doubt;
-use crate::discretization::Lifting;
+use crate::discretization::{Lifting, Piece};
 use crate::element::{Flow, Station};
 use crate::numerics::math::Vec3;
 use crate::state::State;
@@ -22,6 +22,19 @@ impl State {
             &self.velocity,
             (!self.is_static).then_some(self.time),
         )
+    }
+
+    /// The lattice's force per area at each vertex of a cloth's surface, if it is a lifting one.
+    pub(super) fn tractions_on(&self, piece: &Piece) -> Option<Vec<Vec3>> {
+        let lifting = self
+            .model
+            .0
+            .lifting
+            .as_ref()
+            .filter(|own| self.time > 0.0 && own.cloths.contains(&piece.index))?;
+        let factor = lifting.stream.density * if self.is_static { self.time } else { 1.0 };
+        let means = lifting.means(&self.flow_on(lifting).tractions(&lifting.grid), piece.nodes.clone());
+        Some(means.into_iter().map(|traction| traction * factor).collect())
     }
 
     pub(super) fn doubts_of_flow(&self) -> Vec<Doubt> {

@@ -66,7 +66,7 @@ impl<'a> MemberState<'a> {
     pub fn sag(&self) -> f64 {
         let path = self.path();
         let along = (path[path.len() - 1] - path[0]).try_normalize(0.0).unwrap_or_default();
-        path.iter().map(|at| (at - path[0]).cross(&along).norm()).fold(0.0, f64::max)
+        path[1..path.len() - 1].iter().map(|at| (at - path[0]).cross(&along).norm()).fold(0.0, f64::max)
     }
 
     /// The force, the least tension, the length, the sag and the moment.

@@ -124,7 +124,7 @@ fn a_section_has_the_camber_draft_and_twist_of_its_shape() {
 fn the_sails_fullness_comes_from_its_cut() {
     let flat = "[[cloth]]\nfabric = \"sailcloth\"\ndrag = { rate = 10 }\npin = [{ side = \"luff\" }, { side = \"foot\" }]\n[[cloth.panel]]\nname = \"all\"\n\
         polygon = [[0, 0], [3.2, 0], [0.25, 4.4], [0, 4.4]]\nsides = { foot = [0, 1], luff = [3, 0] }\nedge = 0.2\naxes = [[1, 0, 0], [0, 1, 0]]";
-    let bundled = std::fs::read_to_string(example("sail")).unwrap().replace("1.5 s", "0.6 s");
+    let bundled = include_str!("../stored/format-1/sail.toml").replace("1.5 s", "0.6 s");
     let camber = |scene: Scene| {
         scene.simulation().run().unwrap().cloths().next().unwrap().section(0.5, Vec3::zeros()).unwrap().camber
     };

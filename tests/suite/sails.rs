@@ -26,6 +26,16 @@ fn flat_panels_inflate_to_the_designed_sections() {
 }
 
 #[test]
+fn a_sail_flies_fuller_for_the_camber_that_is_cut_into_it() {
+    let [full, flat] = ["12 %", "0"].map(|camber| {
+        let overrides = [&format!("cloth.sail.sections.1.camber={camber}"), "cloth.sail.edge=0.2"];
+        let state = Scene::load(example("sail"), &overrides).unwrap().simulation().run().unwrap().clone();
+        state.cloths().next().unwrap().section(0.5, Vec3::zeros()).unwrap().camber
+    });
+    assert!(full > 0.12 && full > 1.3 * flat, "{full}, {flat}");
+}
+
+#[test]
 fn a_sail_has_its_edges_and_its_place() {
     let sail = Sail::new(4.0, 2.0)
         .leech(3.8)
@@ -127,7 +137,8 @@ fn easing_the_sheet_adds_twist() {
 
 #[test]
 fn a_sail_with_a_slack_leech_is_said_to_flog() {
-    let overrides = ["cloth.tape=[]", "cloth.fabric=sailcloth", "cloth.sail.edge=0.2", "cloth.sail.foot=3.2"];
+    let overrides =
+        ["cloth.tape=[]", "cloth.fabric=sailcloth", "cloth.sail.edge=0.2", "cloth.wrinkling=false"];
     let solution = Scene::load(example("sail"), &overrides).unwrap().solve(&RunOptions::default(), |_| ());
     let error = solution.failure().unwrap();
     assert!(error.cause() == Cause::Flutters && error.to_string().contains("leech"), "{error}");

@@ -130,6 +130,15 @@ impl Flow {
         })
     }
 
+    /// The same per area.
+    pub fn tractions(&self, grid: &Grid) -> Vec<Vec3> {
+        let mut areas = vec![0.0; self.corners.len()];
+        for (ring, [a, b]) in self.tangents.iter().enumerate() {
+            grid.stencil(ring).iter().for_each(|&(corner, _)| areas[corner] += a.cross(b).norm() / 4.0);
+        }
+        self.forces(grid).into_iter().zip(areas).map(|(force, area)| force / area).collect()
+    }
+
     /// What a small move of the corners, and a small change of their speeds, add to those. It leaves out how the move changes each ring's
     /// influence, which is of second order in the sheet's slopes.
     pub fn response(&self, grid: &Grid, moves: &[Vec3], speeds: &[Vec3]) -> Vec<Vec3> {
