@@ -5,7 +5,6 @@ Its error is of first order along the chord and along the span, so each is extra
 
 import aerosandbox
 import numpy
-
 from sheet import Array
 
 SPEED, DENSITY = 10.0, 1.225
