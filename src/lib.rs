@@ -46,6 +46,12 @@
 //!
 //! Everything is in SI units, and y is up unless gravity says otherwise. What is documented here keeps working in every later release.
 
+// The Python module has the command too, which knows this crate by its name.
+#[cfg(feature = "python")]
+extern crate self as selvedge;
+
+#[cfg(feature = "python")]
+mod cli;
 mod description;
 mod discretization;
 mod document;
@@ -59,6 +65,8 @@ mod io;
 mod lab;
 mod material;
 mod numerics;
+#[cfg(feature = "python")]
+mod python;
 mod results;
 mod solve;
 mod state;
@@ -128,3 +136,4 @@ pub use study::Quantity;
 pub use study::Refinement;
 pub use study::SolverTrial;
 pub use study::Sweep;
+pub use study::{Sensitivities, Sensitivity, Uncertainty};

@@ -13,6 +13,24 @@ pub struct Dimension {
     powers: Powers,
 }
 
+impl Dimension {
+    /// Its SI unit, if it is one of a card's.
+    pub fn unit(self) -> &'static str {
+        let units = [
+            (ANGLE, "rad"),
+            (LENGTH, "m"),
+            (AREA, "m2"),
+            (AREAL_DENSITY, "kg/m2"),
+            (FORCE, "N"),
+            (STIFFNESS, "N/m"),
+            (SHEAR_RIGIDITY, "N/(m rad)"),
+            (RIGIDITY, "N m"),
+            (PRESSURE, "Pa"),
+        ];
+        units.into_iter().find(|unit| unit.0.powers == self.powers).map_or("", |unit| unit.1)
+    }
+}
+
 const fn dimension(name: &'static str, example: &'static str, powers: Powers) -> Dimension {
     Dimension { name, example, powers }
 }

@@ -18,6 +18,8 @@ LAYERS = [
     ["lab", "study"],
     ["io"],
     ["internals"],
+    ["cli"],
+    ["python"],
 ]
 LEVEL = {name: level for level, names in enumerate(LAYERS) for name in names}
 

@@ -5,6 +5,7 @@
 mod accuracy;
 mod cases;
 mod contact;
+mod derivatives;
 mod dressing;
 mod fabrics;
 mod page;

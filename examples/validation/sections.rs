@@ -11,7 +11,7 @@ use crate::page::Section;
 
 type Solve = fn() -> Solved<Section>;
 
-pub const ALL: [(&str, Solve); 24] = [
+pub const ALL: [(&str, Solve); 25] = [
     ("convergence", crate::accuracy::convergence),
     ("references", crate::accuracy::references),
     ("estimates", crate::accuracy::estimates),
@@ -33,6 +33,7 @@ pub const ALL: [(&str, Solve); 24] = [
     ("membranes", crate::sails::membranes),
     ("canopy", crate::sails::canopy),
     ("rigs", crate::sails::rigs),
+    ("adjoints", crate::derivatives::adjoints),
     ("random", crate::robustness::random_scenes),
     ("statics", crate::robustness::random_statics),
     ("mutations", crate::robustness::mutated_files),

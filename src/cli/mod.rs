@@ -10,7 +10,7 @@ mod run;
 mod stop;
 mod study;
 
-use std::process::ExitCode;
+use std::ffi::OsString;
 
 use clap::{CommandFactory, Parser};
 
@@ -33,15 +33,16 @@ enum Command {
     Lab(lab::Test),
     /// Adjust values of a card to match measurements.
     Fit(fit::Arguments),
-    /// Solve a scene many times: for error bars, to compare solvers, or to vary its values.
+    /// Study a scene: its error bars, its derivatives, the solvers, or a sweep of its values.
     #[command(subcommand)]
     Study(study::Study),
     /// Print a script with which a shell completes commands and flags.
     Completions { shell: clap_complete::Shell },
 }
 
-pub fn main() -> ExitCode {
-    let outcome = match Command::parse() {
+/// Returns the exit status.
+pub fn main(arguments: Vec<OsString>) -> u8 {
+    let outcome = match Command::parse_from(arguments) {
         Command::Run(arguments) => run::run(&arguments),
         Command::Example(arguments) => example::run(&arguments),
         Command::Fabric(card) => lab::fabric(&card),
@@ -58,8 +59,8 @@ pub fn main() -> ExitCode {
     outcome.map_or_else(
         |failure| {
             say(format!("error: {}", failure.message));
-            ExitCode::from(failure.status)
+            failure.status
         },
-        |()| ExitCode::SUCCESS,
+        |()| 0,
     )
 }

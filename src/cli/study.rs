@@ -18,6 +18,8 @@ pub enum Study {
     Time(Levels),
     /// Compare preconditioners and policies of Newton's method.
     Solver(SceneArguments),
+    /// Differentiate the probes of a static solve by its fabrics, loads, springs and moves.
+    Sensitivity(SceneArguments),
     /// Solve every combination of some values.
     Sweep(Cases),
     /// Gather the shards of a sweep into one table and report.
@@ -36,6 +38,7 @@ impl Study {
             Self::Mesh(Levels { scene, .. })
             | Self::Time(Levels { scene, .. })
             | Self::Sweep(Cases { scene, .. })
+            | Self::Sensitivity(scene)
             | Self::Solver(scene) => &scene.output,
             Self::Merge { output, .. } => output,
         }
@@ -124,6 +127,9 @@ fn conduct(study: &Study, progress: &(dyn Fn(&str) + Sync)) -> Result<Findings, 
         Study::Time(levels) => refine(Refinement::time(), levels),
         Study::Solver(scene) => {
             Ok(compare_solvers_with(&scene.load()?, out, &scene.resume.options(), progress)?)
+        }
+        Study::Sensitivity(scene) => {
+            Ok(scene.load()?.study_sensitivity(out, &scene.resume.options(), progress)?)
         }
         Study::Sweep(cases) => Ok(sweep(cases, progress)?),
         Study::Merge { shards, .. } => Ok(Sweep::merge(shards, out)?),

@@ -6,6 +6,7 @@ mod cloth;
 mod demand;
 mod error;
 mod member;
+mod numbers;
 mod obstacle;
 mod origin;
 mod output;

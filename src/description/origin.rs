@@ -1,9 +1,12 @@
 //! What a scene was made from: enough to make it again, and to tell that it has changed.
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use serde_json::Value;
 
+use super::scene::Description;
+use crate::document;
 use crate::numerics::math::fingerprint;
 use crate::numerics::sorting::Sorting;
 
@@ -15,6 +18,10 @@ pub struct Origin {
     pub text: String,
     /// The [`digest`] of the scene's values, its cards and its files, if it was read from a file.
     pub digest: Option<u64>,
+    /// The scene's values, and the folder that their paths are relative to, if it was read.
+    pub stated: Option<Arc<(document::Value, PathBuf)>>,
+    /// What it was built from, unless that was a model.
+    pub described: Option<Arc<Description>>,
     /// Which level of which study it is, or nothing.
     pub level: String,
     /// Each distinct card, in SI.

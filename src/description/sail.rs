@@ -4,6 +4,7 @@
 //! between two sections, unrolled. So both lips of a seam are as long as its section, and the sail's fullness is in their curves.
 
 use nalgebra::{Matrix3, Rotation3};
+use serde::{Deserialize, Serialize};
 
 use super::cloth::Cloth;
 use super::error::{ModelError, Part};
@@ -24,7 +25,7 @@ const NARROWEST: f64 = 0.01;
 ///
 /// Its luff stands along y, its foot runs aft along x, and it fills toward z. Its [cloth](Cloth::sail) has the sides `luff`, `foot`, `leech` and `head`,
 /// the corners `tack` and `clew`, and the seams `seam1` and so on from the foot. Those under battens are also `batten1` and so on.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Sail {
     luff: f64,
     foot: f64,

@@ -194,6 +194,10 @@ impl Settings {
         }
     }
 
+    pub(crate) fn check_static(&self) -> Result<(), ModelError> {
+        require(self.is_static, "a motion has no equilibrium to differentiate", "use mode = \"static\"")
+    }
+
     /// The number of time or load steps.
     pub fn steps(&self) -> usize {
         // A step such as 1/120 s, written to a few digits, must not leave a sliver at the end.

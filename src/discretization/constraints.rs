@@ -2,6 +2,7 @@
 
 use std::collections::HashSet;
 use std::ops::Range;
+use std::sync::Arc;
 
 use nalgebra::Rotation3;
 
@@ -11,6 +12,7 @@ use crate::geometry::collision::{Placement, Pose};
 use crate::numerics::math::Vec3;
 
 /// Everything whose motion is prescribed.
+#[derive(Clone)]
 pub struct Constraints {
     /// The pins, then the springs' anchors.
     pub supports: Vec<Support>,
@@ -43,19 +45,20 @@ impl Constraints {
             .iter()
             .map(|motion| &motion.turn)
             .chain(self.handles.iter().map(|handle| &handle.schedule.path));
-        let poses = self.obstacles.iter().filter_map(|motion| motion.poses.as_ref().map(Poses::last_time));
+        let poses = self.obstacles.iter().filter_map(|motion| motion.poses.as_deref().map(Poses::last_time));
         paths.map(|path| path.last_time()).chain(poses).filter(|time| time.is_finite()).fold(0.0, f64::max)
     }
 }
 
 /// An obstacle's name and path.
+#[derive(Clone)]
 pub struct ObstacleMotion {
     pub name: String,
     pub pivot: Vec3,
     pub displacement: Keyframes,
     /// Axes, whose lengths are angles.
     pub turn: Keyframes,
-    pub poses: Option<Poses>,
+    pub poses: Option<Arc<Poses>>,
     /// Where it starts.
     pub first: Placement,
 }
@@ -80,6 +83,7 @@ impl ObstacleMotion {
 }
 
 /// A named pin, handle or anchor.
+#[derive(Clone)]
 pub struct Support {
     pub name: String,
     /// Those that it holds, each with its axis.
@@ -87,6 +91,7 @@ pub struct Support {
 }
 
 /// A handle, and what it does unless a host program says otherwise.
+#[derive(Clone)]
 pub struct HandleConstraint {
     pub support: Support,
     pub schedule: Schedule,
@@ -113,6 +118,7 @@ impl Schedule {
 }
 
 /// A pinned vertex that goes round a pivot.
+#[derive(Clone)]
 pub struct PinRotation {
     pub node: Node,
     /// From the pivot to the vertex at rest.
@@ -123,6 +129,13 @@ pub struct PinRotation {
 impl PinRotation {
     pub fn displacement(&self, progress: f64) -> Vec3 {
         Rotation3::new(self.turn * progress) * self.arm - self.arm
+    }
+
+    /// The derivative of the last displacement, when the turn changes at this `rate`.
+    pub fn rate(&self, rate: Vec3) -> Vec3 {
+        const STEP: f64 = 1e-5;
+        let [ahead, behind] = [STEP, -STEP].map(|step| Rotation3::new(self.turn + rate * step) * self.arm);
+        (ahead - behind) / (2.0 * STEP)
     }
 }
 

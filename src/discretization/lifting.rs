@@ -28,6 +28,7 @@ pub struct Lifter {
     pub trailing: Option<Vec<usize>>,
 }
 
+#[derive(Clone)]
 pub struct Lifting {
     pub stream: Stream,
     pub grid: Grid,

@@ -64,12 +64,39 @@ impl Value {
 
     /// Whether `step` names one yarn's value, and this is two values, or one for both.
     fn is_pair_for(&self, step: &str) -> bool {
-        let is_plain =
-            |value: &Value| matches!(value.data, Data::Text(_) | Data::Integer(_) | Data::Number(_));
         match &self.data {
-            Data::List(items) => items.len() == 2 && items.iter().all(is_plain) && YARNS.contains(&step),
-            _ => is_plain(self) && YARNS.contains(&step),
+            Data::List(items) => {
+                items.len() == 2 && items.iter().all(Self::is_plain) && YARNS.contains(&step)
+            }
+            _ => self.is_plain() && YARNS.contains(&step),
         }
+    }
+
+    /// Whether it is a number or text.
+    pub fn is_plain(&self) -> bool {
+        matches!(self.data, Data::Text(_) | Data::Integer(_) | Data::Number(_))
+    }
+
+    /// The value at a dotted `path` of keys and indices.
+    pub fn at(&self, path: &str) -> Option<&Value> {
+        path.split('.').try_fold(self, |here, step| here.get(step).or_else(|| here.item(step.parse().ok()?)))
+    }
+
+    /// Such a path, with an item's name in place of its index wherever [`Self::set`] would understand that.
+    pub fn spelling(&self, path: &str) -> String {
+        let is_clear = |name: &&str| {
+            name.starts_with(char::is_alphabetic)
+                && name.trim() == *name
+                && !name.contains(['.', '[', ']', '='])
+        };
+        let mut here = Some(self);
+        let steps = path.split('.').map(|step| {
+            here = here.and_then(|here| here.at(step));
+            let name =
+                here.filter(|_| step.parse::<usize>().is_ok()).and_then(|item| item.get("name")?.as_text());
+            name.filter(is_clear).unwrap_or(step)
+        });
+        Vec::from_iter(steps).join(".")
     }
 
     fn spell_out_pair(&mut self) {

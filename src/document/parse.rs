@@ -82,6 +82,43 @@ pub fn parse_value(text: &str, origin: &str, key: &str) -> Result<Value, InputEr
     source.convert(&value, key.into())
 }
 
+impl Value {
+    /// The tree that a program gave as JSON. A key whose value is null is left out. `origin` is its name in messages.
+    #[cfg(feature = "python")]
+    pub fn of_json(json: &serde_json::Value, origin: &str) -> Result<Self, InputError> {
+        fn convert(json: &serde_json::Value, key: Arc<str>, file: &Arc<str>) -> Result<Value, InputError> {
+            use serde_json::Value as Json;
+            let data = match json {
+                Json::Null => {
+                    return Err(InputError::new(
+                        file,
+                        None,
+                        format!("`{key}` has a None in it"),
+                        "give a value",
+                    ));
+                }
+                Json::Bool(flag) => Data::Flag(*flag),
+                Json::Number(own) => {
+                    own.as_i64().map_or(Data::Number(own.as_f64().unwrap_or_default()), Data::Integer)
+                }
+                Json::String(text) => Data::Text(text.clone()),
+                Json::Array(items) => Data::List(
+                    items.iter().map(|item| convert(item, key.clone(), file)).collect::<Result<_, _>>()?,
+                ),
+                Json::Object(entries) => {
+                    let entries = entries.iter().filter(|entry| !entry.1.is_null()).map(|(name, item)| {
+                        let path = if key.is_empty() { name.clone() } else { format!("{key}.{name}") };
+                        Ok((name.clone(), convert(item, path.into(), file)?))
+                    });
+                    Data::Table(entries.collect::<Result<_, InputError>>()?)
+                }
+            };
+            Ok(Value { data, key, file: file.clone(), line: None })
+        }
+        convert(json, "".into(), &origin.into())
+    }
+}
+
 struct Source {
     file: Arc<str>,
     newlines: Option<Vec<usize>>,

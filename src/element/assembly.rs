@@ -22,7 +22,8 @@ const CHUNK: usize = 96;
 /// Elements of one type, before the unknowns are numbered.
 pub trait Elements: Send {
     fn couple(&self, graph: &mut Graph);
-    fn pack(&self, layout: &Layout, pattern: &Pattern) -> Box<dyn Batch>;
+    /// With no `pattern`, they give no Hessian.
+    fn pack(&self, layout: &Layout, pattern: Option<&Pattern>) -> Box<dyn Batch>;
 }
 
 impl<E: Element> Elements for Arc<[E]> {
@@ -30,14 +31,14 @@ impl<E: Element> Elements for Arc<[E]> {
         self.iter().for_each(|element| graph.couple(element.nodes()));
     }
 
-    fn pack(&self, layout: &Layout, pattern: &Pattern) -> Box<dyn Batch> {
+    fn pack(&self, layout: &Layout, pattern: Option<&Pattern>) -> Box<dyn Batch> {
         let eights = alike_eights(self.len(), layout, &|index, shape| {
             self[index].describe(shape);
             self[index].nodes()
         });
         let pack = |own: &Vec<usize>| {
             let elements = std::array::from_fn(|lane| &self[own[lane.min(own.len() - 1)]]);
-            let pattern = (E::Pack::NATURE != Nature::Linear).then_some(pattern);
+            let pattern = pattern.filter(|_| E::Pack::NATURE != Nature::Linear);
             (DofMap::new(elements.map(E::nodes), own.len(), layout, pattern), E::pack(elements))
         };
         let packs = threads::map_many(&eights, CHUNK, pack);

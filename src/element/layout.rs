@@ -43,7 +43,7 @@ pub struct Place {
     pub width: u32,
 }
 
-#[derive(Debug)]
+#[derive(Debug, Clone)]
 pub struct Layout(Vec<Place>);
 
 impl Layout {

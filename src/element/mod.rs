@@ -52,5 +52,5 @@ pub use rod::Bend;
 pub use spring::{Dashpot, Spring};
 pub use strain_operator::{StrainOperator, YarnFrame};
 pub use strand::{Strand, StrandLaw};
-pub use vortex::{Flow, Grid, Station, Stream};
+pub use vortex::{Flow, Grid, Station, Stream, Transpose};
 pub use wind::{Gust, WindField};

@@ -92,6 +92,18 @@ impl Terms {
     }
 }
 
+fn packed(terms: Vec<Term<dyn Elements>>, layout: &Layout, pattern: Option<&Pattern>) -> Vec<Term> {
+    let pack = |Term { name, kind, batches }: Term<dyn Elements>| Term {
+        name,
+        kind,
+        batches: batches.into_iter().map(|batch| batch.pack(layout, pattern)).collect(),
+    };
+    terms.into_iter().map(pack).collect()
+}
+
+/// Chooses terms.
+type Wanted<'a> = &'a (dyn Fn(&Term) -> bool + Sync);
+
 pub struct Potential {
     terms: Vec<Term>,
     pub layout: Layout,
@@ -106,13 +118,16 @@ impl Potential {
         let order = graph.banded_order();
         let pattern = Pattern::new(&graph, &order, |node| nodes.width(node));
         let layout = Layout::new(&pattern, &order);
-        let packed = |Term { name, kind, batches }: Term<dyn Elements>| Term {
-            name,
-            kind,
-            batches: batches.into_iter().map(|batch| batch.pack(&layout, &pattern)).collect(),
-        };
-        let terms = terms.into_iter().map(packed).collect();
-        Self { terms, layout, pattern: Arc::new(pattern) }
+        Self { terms: packed(terms, &layout, Some(&pattern)), layout, pattern: Arc::new(pattern) }
+    }
+
+    /// Other terms on the same nodes. It gives energies and gradients, but no Hessian.
+    pub fn with_terms(&self, Terms(terms): Terms) -> Self {
+        Self {
+            terms: packed(terms, &self.layout, None),
+            layout: self.layout.clone(),
+            pattern: self.pattern.clone(),
+        }
     }
 
     pub fn at<'a>(&'a self, x: &'a [f64], time: f64, load_factor: f64) -> Configuration<'a> {
@@ -158,50 +173,57 @@ impl Potential {
     }
 
     pub fn safe_fraction(&self, at: &Configuration<'_>, step: &[f64]) -> f64 {
-        self.batches(at, |_| true).map(|batch| batch.safe_fraction(at, step)).fold(f64::INFINITY, f64::min)
+        self.batches(at, &|_| true).map(|batch| batch.safe_fraction(at, step)).fold(f64::INFINITY, f64::min)
     }
 
     pub fn linearize(&self, at: &Configuration<'_>, gradient: &mut [f64], hessian: &mut SymmetricMatrix) {
-        self.assemble(at, None, |_| true, gradient, Some(hessian));
+        self.assemble(at, None, &|_| true, gradient, Some(hessian));
     }
 
     pub fn overshoot(&self, at: &Configuration<'_>, step: &[f64], gradient: &mut [f64]) {
-        self.assemble(at, Some(step), |kind| kind != Kind::Load, gradient, None);
+        self.assemble(at, Some(step), &|term| term.kind != Kind::Load, gradient, None);
     }
 
     pub fn gradient(&self, at: &Configuration<'_>) -> Vec<f64> {
         let mut gradient = vec![0.0; at.x.len()];
-        self.assemble(at, None, |_| true, &mut gradient, None);
+        self.assemble(at, None, &|_| true, &mut gradient, None);
+        gradient
+    }
+
+    /// That of one term, which is zero if there is none of that `name`.
+    pub fn term_gradient(&self, at: &Configuration<'_>, name: &str) -> Vec<f64> {
+        let mut gradient = vec![0.0; at.x.len()];
+        self.assemble(at, None, &|term| term.name == name, &mut gradient, None);
         gradient
     }
 
     /// Minus the dampers' force on each unknown.
     pub fn damper_gradient(&self, at: &Configuration<'_>) -> Vec<f64> {
         let mut gradient = vec![0.0; at.x.len()];
-        self.assemble(at, None, |kind| kind == Kind::Damping, &mut gradient, None);
+        self.assemble(at, None, &|term| term.kind == Kind::Damping, &mut gradient, None);
         gradient
     }
 
     /// The gradient of the loads' potential: minus their force on each unknown.
     pub fn load_gradient(&self, at: &Configuration<'_>) -> Vec<f64> {
         let mut gradient = vec![0.0; at.x.len()];
-        self.assemble(at, None, |kind| kind == Kind::Load, &mut gradient, None);
+        self.assemble(at, None, &|term| term.kind == Kind::Load, &mut gradient, None);
         gradient
     }
 
     fn batches<'a>(
         &'a self,
         at: &'a Configuration<'_>,
-        wanted: fn(Kind) -> bool,
+        wanted: Wanted<'a>,
     ) -> impl Iterator<Item = &'a dyn Batch> {
-        self.terms.iter().filter(move |term| wanted(term.kind)).flat_map(|term| term.batches(at))
+        self.terms.iter().filter(move |term| wanted(term)).flat_map(|term| term.batches(at))
     }
 
     fn assemble(
         &self,
         at: &Configuration<'_>,
         step: Option<&[f64]>,
-        wanted: fn(Kind) -> bool,
+        wanted: Wanted<'_>,
         mut gradient: &mut [f64],
         hessian: Option<&mut SymmetricMatrix>,
     ) {

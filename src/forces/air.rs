@@ -46,11 +46,12 @@ impl Airflow {
 
     fn update(&mut self, x: &[f64]) {
         let velocities = self.motion.velocities(x);
-        self.sheets = self.model.airs.iter().map(|air| self.sheet(air, x, &velocities)).collect();
+        self.sheets = self.model.airs.iter().map(|air| self.sheet(air, x, &velocities, 1.0)).collect();
         self.at = x.to_vec();
     }
 
-    fn sheet(&self, air: &Air, x: &[f64], velocities: &[f64]) -> Sheet {
+    /// With this share of the stated `pressure`.
+    fn sheet(&self, air: &Air, x: &[f64], velocities: &[f64], pressure: f64) -> Sheet {
         let (layout, rule, gust) =
             (&self.model.potential.layout, air.rule(), air.wind.gust(self.motion.time));
         let (width, count, share) =
@@ -64,8 +65,12 @@ impl Airflow {
             };
             let [wind, shear] = air.wind.with_shear(sum(x, 0));
             let relative = wind + gust - sum(velocities, 0);
-            let load =
-                PointLoad::new([sum(x, 1), sum(x, 2)], air.pressures[triangle], air.resistance, relative);
+            let load = PointLoad::new(
+                [sum(x, 1), sum(x, 2)],
+                pressure * air.pressures[triangle],
+                air.resistance,
+                relative,
+            );
             for (slope, (&node, &[own, first, second])) in slopes.iter_mut().zip(nodes()) {
                 let felt = shear * air.wind.up.transpose()
                     - Matrix3::from_diagonal(&self.motion.rates(layout, node));
@@ -124,6 +129,27 @@ impl ForceModel for Airflow {
 
     fn record(&self, state: &mut State) {
         state.air = self.forces();
+    }
+
+    /// That part is skew.
+    fn add_transposed(&self, weights: &[f64], sums: &mut [f64]) {
+        self.add_nonsymmetric(&Vec::from_iter(weights.iter().map(|own| -own)), sums);
+    }
+
+    fn add_wind_slope(&self, weights: &[f64], sums: &mut [f64]) {
+        let still = vec![0.0; self.at.len()];
+        let sheets = self.model.airs.iter().map(|air| self.sheet(air, &self.at, &still, 0.0)).collect();
+        let wind = Self { sheets, ..Self::new(&self.model) };
+        for point in wind.triangles().flatten() {
+            let weight = self.response(&point, weights)[0];
+            for (&node, slope) in point.nodes.iter().zip(point.slopes) {
+                add_scaled(
+                    &mut sums[self.model.potential.layout.unknowns(node)],
+                    -1.0,
+                    slope.tr_mul(&weight).as_slice(),
+                );
+            }
+        }
     }
 }
 

@@ -148,6 +148,25 @@ impl Contacts {
         contact
     }
 
+    /// What the barriers of a state's own pairs do in its model.
+    pub fn barriers_of(state: &State) -> ContactState {
+        let mut contacts = Self::new(&state.model.0);
+        (contacts.mode, contacts.obstacles[0]) =
+            (ContactMode::Frictionless(1.0), state.contact.obstacles.clone());
+        (contacts.start, contacts.at) = (contacts.points(&state.x), contacts.points(&state.x));
+        contacts.touches = state.contact.pairs.iter().map(|active| contacts.touch(active.pair)).collect();
+        contacts.state_after(&state.contact)
+    }
+
+    /// Adds the gradient of an obstacle's force on the cloths along an axis, at the last point.
+    pub fn add_force_slope(&self, obstacle: usize, axis: usize, sums: &mut [f64]) {
+        let world = &self.model.contact.world;
+        for touch in self.touches.iter().filter(|touch| world.obstacle_of(&touch.pair) == Some(obstacle)) {
+            let along = touch.pair.points.map(|point| Vec3::ith(axis, -f64::from(world.is_cloth(point))));
+            self.scatter(touch, (touch.hessian * flat(&along)).as_slice(), sums);
+        }
+    }
+
     /// The pairs at the last point, and where everything then was.
     pub fn touches(&self) -> (&[PairModel], &Points) {
         (&self.touches, &self.at)

@@ -6,7 +6,7 @@ use super::coefficients::Coefficients;
 use super::model::ForceModel;
 use super::motion::Motion;
 use crate::discretization::{Discretization, Lifting};
-use crate::element::Flow;
+use crate::element::{Flow, Transpose};
 use crate::numerics::linear::{Pattern, SymmetricMatrix};
 use crate::numerics::math::{add_scaled, difference, dot};
 use crate::numerics::newton::{Failure, Interaction};
@@ -20,12 +20,22 @@ pub struct Lift {
     at: Vec<f64>,
     flow: Option<Flow>,
     forces: Vec<f64>,
+    /// Of that flow, if an adjoint has asked for it.
+    transpose: Option<Transpose>,
 }
 
 impl Lift {
     pub fn new(model: &Arc<Discretization>) -> Option<Self> {
         let (lifting, motion) = (model.lifting.clone()?, Motion::default());
-        Some(Self { model: model.clone(), lifting, motion, at: Vec::new(), flow: None, forces: Vec::new() })
+        Some(Self {
+            model: model.clone(),
+            lifting,
+            motion,
+            at: Vec::new(),
+            flow: None,
+            forces: Vec::new(),
+            transpose: None,
+        })
     }
 
     fn factor(&self) -> f64 {
@@ -36,7 +46,15 @@ impl Lift {
         let (layout, mut forces) = (&self.model.potential.layout, vec![0.0; x.len()]);
         let flow = self.lifting.flow(layout, x, &self.motion.velocities(x), self.motion.time);
         self.lifting.scatter(layout, flow.forces(&self.lifting.grid), self.factor(), &mut forces);
-        (self.at, self.flow, self.forces) = (x.to_vec(), Some(flow), forces);
+        (self.at, self.flow, self.forces, self.transpose) = (x.to_vec(), Some(flow), forces, None);
+    }
+
+    /// Adds `sign` times the gradient of the sum of its forces, each times its weight.
+    fn add_slope(&self, weights: &[f64], sign: f64, sums: &mut [f64]) {
+        let (layout, lifting) = (&self.model.potential.layout, &self.lifting);
+        let Some((flow, transpose)) = self.flow.as_ref().zip(self.transpose.as_ref()) else { return };
+        let slopes = transpose.times(flow, &lifting.grid, &lifting.gather(layout, weights));
+        lifting.scatter(layout, slopes, sign * self.factor(), sums);
     }
 }
 
@@ -49,6 +67,19 @@ impl ForceModel for Lift {
     /// Every lifting surface also has skin friction, which is recorded first.
     fn record(&self, state: &mut State) {
         add_scaled(&mut state.air[0], 1.0, &self.forces);
+    }
+
+    fn transpose(&mut self) {
+        self.transpose =
+            self.flow.as_ref().map(|flow| Transpose::new(flow, &self.lifting.grid, &self.lifting.stream));
+    }
+
+    fn add_transposed(&self, weights: &[f64], sums: &mut [f64]) {
+        self.add_slope(weights, -1.0, sums);
+    }
+
+    fn add_wind_slope(&self, weights: &[f64], sums: &mut [f64]) {
+        self.add_slope(weights, 1.0, sums);
     }
 }
 

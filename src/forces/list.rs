@@ -58,6 +58,21 @@ impl Forces {
         self.loads.iter().map(|load| load.change(step)).sum()
     }
 
+    /// See [`ForceModel::transpose`].
+    pub fn transpose(&mut self) {
+        self.loads.iter_mut().for_each(|load| load.transpose());
+    }
+
+    /// See [`ForceModel::add_transposed`].
+    pub fn add_transposed(&self, weights: &[f64], sums: &mut [f64]) {
+        self.loads.iter().for_each(|load| load.add_transposed(weights, sums));
+    }
+
+    /// See [`ForceModel::add_wind_slope`].
+    pub fn add_wind_slope(&self, weights: &[f64], sums: &mut [f64]) {
+        self.loads.iter().for_each(|load| load.add_wind_slope(weights, sums));
+    }
+
     fn entries(&self) -> impl Iterator<Item = &(dyn ForceModel + 'static)> {
         [&self.contact as &dyn ForceModel].into_iter().chain(self.loads.iter().map(Box::as_ref))
     }

@@ -11,4 +11,13 @@ pub trait ForceModel: Interaction + Send + Sync {
 
     /// Writes its forces at the last point into a `state` that has those of the step's start.
     fn record(&self, state: &mut State);
+
+    /// Makes what the next two need, at the last point.
+    fn transpose(&mut self) {}
+
+    /// Adds the transpose of the [nonsymmetric](Interaction::add_nonsymmetric) part of a static Jacobian, times the `weights`.
+    fn add_transposed(&self, _weights: &[f64], _sums: &mut [f64]) {}
+
+    /// Adds the gradient of the sum of the wind's forces, each times its weight.
+    fn add_wind_slope(&self, _weights: &[f64], _sums: &mut [f64]) {}
 }

@@ -1,10 +1,12 @@
 //! Files: scenes, meshes, patterns, tables, checkpoints, plots and the report.
 
 pub mod checkpoint;
-mod film;
+pub mod film;
 pub mod formats;
 pub mod inspection;
 mod journal;
+#[cfg(feature = "python")]
+pub mod parcel;
 mod pattern;
 pub mod plot;
 pub mod report;

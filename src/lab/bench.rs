@@ -1,5 +1,7 @@
 //! The cantilever, tensile and shear tests.
 
+use serde::{Deserialize, Serialize};
+
 use super::LabError;
 use super::readings::{Cut, Readings, Test};
 use super::rig::{Rig, frame_force, in_frame, positions, vertices};
@@ -8,6 +10,7 @@ use crate::discretization::Model;
 use crate::geometry::mesh::Shape;
 use crate::material::{Fabric, GF_PER_CM};
 use crate::numerics::math::Vec3;
+use crate::results::Slope;
 use crate::solve::RunOptions;
 use crate::state::State;
 
@@ -24,7 +27,8 @@ const FRAME: (f64, usize) = (0.1, 2);
 const SHEARS: [f64; 8] = [0.0, 0.5, 1.5, 2.5, 4.0, 5.0, 6.5, 8.0];
 
 /// A test on a strip or a square of cloth.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
 #[non_exhaustive]
 pub enum Bench {
     /// Reads `bending_length`, half the overhang whose tip meets a 41.5° slope, and the `bending_rigidity`
@@ -66,6 +70,11 @@ impl Bench {
 
 impl Rig<'_> {
     pub fn cantilever(&mut self) -> Result<Cut, LabError> {
+        Ok(self.overhang()?.0)
+    }
+
+    /// The same, with the slope of the bending length: the overhang makes up for what the tip does.
+    pub fn overhang(&mut self) -> Result<(Cut, Slope), LabError> {
         require(
             self.fabric.bends(),
             "a fabric with no bending rigidity has no bending length",
@@ -83,22 +92,20 @@ impl Rig<'_> {
             let state = self.log.settle(self.cloth(mesh).pin(Pin::new(root).clamp(true)), 1.0)?;
             let middle = &positions(&state)[half_across * (STRIP_CELLS + 1)..][..=STRIP_CELLS];
             let tangent = -middle[STRIP_CELLS].y / middle[STRIP_CELLS].x;
+            // The tangent goes about as the cube of the overhang.
+            let here = (overhang.ln(), (tangent / SLOPE[0].to_radians().tan()).ln());
+            let power = last.replace(here).map_or(3.0, |last| (here.1 - last.1) / (here.0 - last.0));
             if (tangent.atan().to_degrees() - SLOPE[0]).abs() < SLOPE[1] {
                 let (length, weight) = (overhang / 2.0, self.fabric.density * Model::GRAVITY.norm());
                 let values = vec![
                     ("bending_length", length, "m"),
                     ("bending_rigidity", weight * length.powi(3), "N m"),
                 ];
-                return Ok(Cut {
-                    angle: self.angle,
-                    values,
-                    curve: middle.iter().map(|at| (at.x, at.y)).collect(),
-                    state,
-                });
+                let (tip, curve) = (middle[STRIP_CELLS], middle.iter().map(|at| (at.x, at.y)).collect());
+                let by_tip = Vec3::new(1.0 / tip.x, -1.0 / tip.y, 0.0) * (length / power.max(1.0));
+                let slope = slope_at(&state, &[(half_across * (STRIP_CELLS + 1) + STRIP_CELLS, by_tip)]);
+                return Ok((Cut { angle: self.angle, values, curve, state }, slope));
             }
-            // The tangent goes about as the cube of the overhang.
-            let here = (overhang.ln(), (tangent / SLOPE[0].to_radians().tan()).ln());
-            let power = last.replace(here).map_or(3.0, |last| (here.1 - last.1) / (here.0 - last.0));
             overhang *= (-here.1 / power.max(1.0)).clamp(-0.5, 0.5).exp();
             if !overhang.is_finite() {
                 break;
@@ -169,3 +176,15 @@ impl Rig<'_> {
 }
 
 type Point = (f64, f64);
+
+fn slope_at(state: &State, weights: &[(usize, Vec3)]) -> Slope {
+    state.cloths().next().map(|cloth| cloth.slope(weights.iter().copied())).unwrap_or_default()
+}
+
+/// That of [`Rig::extension`].
+pub fn slope_of_extension(state: &State) -> Slope {
+    let (([length, _], [along, across]), at) = (TENSILE, positions(state));
+    let middle = across / 2 * (along + 1);
+    let slope = (at[middle + along] - at[middle]).normalize() / length;
+    slope_at(state, &[(middle + along, slope), (middle, -slope)])
+}

@@ -2,6 +2,9 @@
 
 use std::f64::consts::PI;
 
+use nalgebra::Rotation3;
+use serde::{Deserialize, Serialize};
+
 use super::shadow::Shadow;
 use super::{LabError, Log};
 use crate::description::{Cloth, Imperfection, Pin, Selection, require};
@@ -9,6 +12,7 @@ use crate::geometry::mesh::{Curve, Shape};
 use crate::material::{Card, Fabric};
 use crate::numerics::math::{Vec3, is_positive};
 use crate::numerics::sorting::Sorting;
+use crate::results::{Slope, slope_of_shadow};
 use crate::solve::RunOptions;
 use crate::state::State;
 
@@ -26,7 +30,7 @@ const MAX_SPECIMENS: usize = 1000;
 const MAX_FOLDS: usize = 40;
 
 /// How a drape test is run.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Cusick {
     pub(crate) diameter: f64,
     pub(crate) edge: Option<f64>,
@@ -226,6 +230,21 @@ impl Drape {
     /// Why the specimens that are missing failed.
     pub fn failures(&self) -> impl Iterator<Item = &LabError> {
         self.failures.iter().map(|failure| &failure.1)
+    }
+
+    /// Each specimen, and the mean coefficient's slope in it.
+    pub(crate) fn slopes(&self) -> Vec<(State, Slope)> {
+        let rim =
+            |degrees: i32| Rotation3::new(Vec3::y() * f64::from(degrees).to_radians()) * Vec3::x() * SUPPORT;
+        let support = Vec::from_iter((0..360).step_by(5).map(|own| [Vec3::zeros(), rim(own), rim(own + 5)]));
+        let rings =
+            PI * ((self.test.diameter / 2.0).powi(2) - SUPPORT * SUPPORT) * self.specimens.len() as f64;
+        let slope = |Specimen { state, .. }: &Specimen| {
+            let mut slope = slope_of_shadow(&Vec::from_iter(state.cloths()), Vec3::y(), &support);
+            slope.x.iter_mut().for_each(|own| *own /= rings);
+            (state.clone(), slope)
+        };
+        self.specimens.iter().map(slope).collect()
     }
 
     /// The stated edge, or else the mean one of the first specimen's first mesh.

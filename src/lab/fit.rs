@@ -3,17 +3,21 @@
 use std::f64::consts::FRAC_PI_2;
 use std::time::Instant;
 
-use nalgebra::DVector;
+use nalgebra::{DMatrix, DVector};
+use serde::{Deserialize, Serialize};
 
+use super::bench::slope_of_extension;
 use super::cusick::Cusick;
 use super::fitted::{Comparison, Fitted, Measurement, Varied};
-use super::least_squares::minimize;
+use super::least_squares::{Trial, minimize};
 use super::rig::Rig;
 use super::{LabError, Log};
-use crate::description::{ModelError, require};
+use crate::description::{Material, ModelError, Settings, require};
 use crate::material::{Card, Fabric, Measure, Recording, Rows};
 use crate::numerics::math::is_positive;
-use crate::solve::RunOptions;
+use crate::results::Slope;
+use crate::solve::{Linearized, NUDGE, RunOptions};
+use crate::state::State;
 
 /// The uncertainty of a drape coefficient, and the relative ones of a bending length and an extension.
 const DRAPE: f64 = 0.01;
@@ -29,10 +33,11 @@ const RECORDING: usize = 32;
 /// Fewer points than this do not show a curve's shape.
 const SHAPE: usize = 3;
 
+const FITTED: [&str; 6] = ["stretch", "coupling", "shear", "bending", "twist", "bending_friction"];
 const NAMES: &str =
     "stretch, bending or bending_friction, each also with .warp or .weft; or shear, coupling or twist";
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 enum Test {
     Drape(Cusick),
     /// At an angle to the warp.
@@ -42,7 +47,7 @@ enum Test {
 }
 
 /// Measurements, and the values of a card that may change to match them.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Fit {
     varied: Vec<String>,
     measurements: Vec<(Test, Measurement)>,
@@ -121,16 +126,13 @@ impl Fit {
                 let mut trial = Log::new(options);
                 let simulated = self.simulate(&self.scaled(&card.fabric, logarithms)?, &mut trial);
                 log.iterations += trial.iterations;
-                let simulated = simulated?;
+                let (simulated, gradients): (Vec<_>, Vec<_>) = simulated?.into_iter().unzip();
                 let residuals =
-                    self.measurements.iter().zip(&simulated).map(|((test, real), &simulated)| match test {
-                        Test::Drape(_) => (simulated - real.value) / real.uncertainty,
-                        _ => real.residual(simulated),
-                    });
-                let residuals = DVector::from_iterator(simulated.len(), residuals);
+                    DVector::from_fn(simulated.len(), |index, _| self.residual(index, simulated[index]));
+                let slopes = self.slopes(&card.fabric, logarithms, simulated.iter().copied().zip(&gradients));
                 observe(residuals.norm() / (residuals.len() as f64).sqrt());
                 trials.push((logarithms.clone(), (trial, simulated)));
-                Ok::<_, LabError>(residuals)
+                Ok::<_, LabError>(Trial(residuals, slopes.ok()))
             })?;
         let (last, simulated) = trials
             .into_iter()
@@ -151,7 +153,7 @@ impl Fit {
             },
         );
         let varied = varied.collect::<Result<_, ModelError>>()?;
-        for note in ["stretch", "coupling", "shear", "bending", "twist", "bending_friction"] {
+        for note in FITTED {
             if self.varied.iter().any(|name| name.split('.').next() == Some(note)) {
                 card.notes.insert(0, (note, "fitted".into()));
             }
@@ -275,38 +277,75 @@ impl Fit {
         Ok(fabric)
     }
 
-    fn simulate(&self, fabric: &Fabric, log: &mut Log) -> Result<Vec<f64>, LabError> {
-        let simulate = |(test, _): &(Test, Measurement)| {
-            let simulated = match *test {
-                Test::Drape(ref test) => {
-                    let drape = test.run_with(&log.options, fabric, || ())?;
-                    log.add(drape.log.clone());
-                    let coefficient = drape.coefficient();
-                    drape.failures.into_iter().next().map_or(Ok(coefficient), |failure| Err(failure.1))?
-                }
-                Test::Cantilever(angle) => Rig { fabric, angle, log }.cantilever()?.values[0].1,
-                Test::Tensile(angle, load) => Rig { fabric, angle, log }.extension(load)?.0,
-            };
-            Ok(simulated)
+    /// Of a measurement, in its uncertainties.
+    fn residual(&self, index: usize, simulated: f64) -> f64 {
+        match &self.measurements[index] {
+            (Test::Drape(_), real) => (simulated - real.value) / real.uncertainty,
+            (_, real) => real.residual(simulated),
+        }
+    }
+
+    fn simulate(&self, fabric: &Fabric, log: &mut Log) -> Result<Vec<(f64, Gradient)>, LabError> {
+        let simulate = |(test, _): &(Test, Measurement)| match *test {
+            Test::Drape(ref test) => {
+                let drape = test.run_with(&log.options, fabric, || ())?;
+                log.add(drape.log.clone());
+                let found = (drape.coefficient(), drape.slopes());
+                drape.failures.into_iter().next().map_or(Ok(found), |failure| Err(failure.1))
+            }
+            Test::Cantilever(angle) => {
+                let (cut, slope) = Rig { fabric, angle, log }.overhang()?;
+                Ok((cut.values[0].1, vec![(cut.state, slope)]))
+            }
+            Test::Tensile(angle, load) => {
+                let (extension, state) = Rig { fabric, angle, log }.extension(load)?;
+                let slope = slope_of_extension(&state);
+                Ok((extension, vec![(state, slope)]))
+            }
         };
         self.measurements.iter().map(simulate).collect()
     }
+
+    /// The residuals' Jacobian, by an adjoint solve for each specimen. So a drape's is that of its own folds.
+    fn slopes<'a>(
+        &self,
+        fabric: &Fabric,
+        logarithms: &DVector<f64>,
+        simulated: impl Iterator<Item = (f64, &'a Gradient)>,
+    ) -> Result<DMatrix<f64>, ModelError> {
+        let mut slopes = DMatrix::zeros(self.measurements.len(), logarithms.len());
+        for (row, (value, gradient)) in simulated.enumerate() {
+            let step = NUDGE * self.measurements[row].1.uncertainty;
+            let rate = (self.residual(row, value + step) - self.residual(row, value)) / step;
+            for (state, slope) in gradient {
+                let linearized = Linearized::new(state, &Settings::equilibrium().policy(), None)?;
+                let multipliers = linearized.solve(slope)?;
+                for column in 0..logarithms.len() {
+                    let mut logarithms = logarithms.clone();
+                    logarithms[column] += NUDGE;
+                    let material = Material::Fabric(self.scaled(fabric, &logarithms)?);
+                    let nudged = linearized
+                        .nudged(&|description| description.cloths[0].material = material.clone())?;
+                    slopes[(row, column)] += rate * multipliers.change(&linearized.base, &nudged) / NUDGE;
+                }
+            }
+        }
+        Ok(slopes)
+    }
 }
+
+/// A measurement's: each specimen that it is read from, and its slope there.
+type Gradient = Vec<(State, Slope)>;
 
 /// The values of the fabric that a key names, and their unit.
 fn values_of<'a>(fabric: &'a mut Fabric, name: &str) -> Result<(&'a mut [f64], &'static str), ModelError> {
     let unknown = || ModelError::new(format!("`{name}` cannot be fitted"), format!("vary {NAMES}"));
     let (key, yarn) = name.split_once('.').unwrap_or((name, ""));
-    let twist = fabric.bending_stiffness().m33;
-    let (values, unit): (&mut [f64], _) = match key {
-        "stretch" => (&mut fabric.stretch, "N/m"),
-        "bending" => (&mut fabric.bending, "N m"),
-        "bending_friction" => (&mut fabric.bending_friction, "N m/m"),
-        "shear" => (std::slice::from_mut(&mut fabric.shear), "N/m"),
-        "coupling" => (std::slice::from_mut(&mut fabric.coupling), "N/m"),
-        "twist" => (std::slice::from_mut(fabric.twist.get_or_insert(twist)), "N m"),
-        _ => return Err(unknown()),
-    };
+    if key == "twist" {
+        fabric.twist = Some(fabric.bending_stiffness().m33);
+    }
+    let own = fabric.constants_mut().into_iter().find(|own| own.0 == key && FITTED.contains(&key));
+    let (_, unit, values) = own.ok_or_else(unknown)?;
     let values = match (yarn, values.len()) {
         ("", _) => values,
         ("warp", 2) => &mut values[..1],

@@ -1,9 +1,11 @@
 //! What a fit gives.
 
+use serde::{Deserialize, Serialize};
+
 use super::Log;
 use crate::material::Card;
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Measurement {
     pub name: String,
     pub value: f64,

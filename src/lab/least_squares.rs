@@ -4,7 +4,7 @@
 
 use nalgebra::{DMatrix, DVector};
 
-/// Wide, because a drape's response is rough at a finer scale.
+/// Of the differences that stand in for a Jacobian that is not known. It is wide, because a cycle's response is rough at a finer scale.
 const PROBE: f64 = 0.2;
 /// A combination is undetermined if changing it by a factor of `e` moves the residuals by less than this,
 /// or by less than this share of what the best-determined one does.
@@ -22,16 +22,26 @@ pub struct Minimum {
     pub converged: bool,
 }
 
+/// The residuals at one point, and their Jacobian if that is known.
+pub struct Trial(pub DVector<f64>, pub Option<DMatrix<f64>>);
+
+impl From<DVector<f64>> for Trial {
+    fn from(residuals: DVector<f64>) -> Self {
+        Self(residuals, None)
+    }
+}
+
 /// Starts from zero, and stops when a step would change the residuals by less than `enough`.
-pub fn minimize<E>(
+pub fn minimize<T: Into<Trial>, E>(
     count: usize,
     enough: f64,
     is_fatal: fn(&E) -> bool,
-    mut residuals: impl FnMut(&DVector<f64>) -> Result<DVector<f64>, E>,
+    mut attempt: impl FnMut(&DVector<f64>) -> Result<T, E>,
 ) -> Result<Minimum, E> {
     let mut x = DVector::zeros(count);
-    let mut here = residuals(&x)?;
-    let (mut jacobian, mut is_fresh, mut converged) = (None, false, false);
+    let mut residuals = |x: &DVector<f64>| attempt(x).map(Into::<Trial>::into);
+    let Trial(mut here, mut jacobian) = residuals(&x)?;
+    let (mut is_fresh, mut converged) = (true, false);
     let mut errors: Vec<Option<f64>> = Vec::new();
     for _ in 0..MAX_ITERATIONS {
         let slopes: &mut DMatrix<f64> = match &mut jacobian {
@@ -40,7 +50,8 @@ pub fn minimize<E>(
                 let column = |unknown| {
                     Ok((residuals(
                         &(&x + DVector::from_fn(count, |row, _| PROBE * f64::from(row == unknown))),
-                    )? - &here)
+                    )?
+                    .0 - &here)
                         / PROBE)
                 };
                 is_fresh = true;
@@ -62,7 +73,7 @@ pub fn minimize<E>(
             lower = match residuals(&(&x + &step)) {
                 Err(error) if is_fatal(&error) => return Err(error),
                 // A trial that cannot be solved is only too long a step.
-                trial => trial.ok().filter(|there| there.norm() < here.norm()),
+                trial => trial.ok().filter(|there| there.0.norm() < here.norm()),
             };
             if lower.is_some() || !is_fresh {
                 break;
@@ -70,7 +81,8 @@ pub fn minimize<E>(
             step /= 2.0;
         }
         match lower {
-            Some(there) => {
+            Some(Trial(there, Some(own))) => (x, here, *slopes, is_fresh) = (x + step, there, own, true),
+            Some(Trial(there, None)) => {
                 // Broyden's update spares new probes while it works.
                 *slopes += (&there - &here - &*slopes * &step) * step.transpose() / step.norm_squared();
                 (x, here, is_fresh) = (x + step, there, false);

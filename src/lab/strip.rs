@@ -1,5 +1,7 @@
 //! A strip between two jaws, which keep its ends from narrowing.
 
+use serde::{Deserialize, Serialize};
+
 use super::LabError;
 use super::driver::Driver;
 use super::readings::{Cut, Readings, Test};
@@ -26,7 +28,7 @@ const MOVES_BACK: usize = 40;
 const MAX_CYCLES: usize = 100;
 
 /// A tensile test in jaws, out to a load and back. The strip is held flat.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Strip {
     size: [f64; 2],
     load: f64,

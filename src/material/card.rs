@@ -6,6 +6,7 @@ use super::convert::{Derived, LabSheets};
 use super::curve_keys::CurveKeys;
 use super::curves::Measure;
 use super::fabric::{Fabric, Note, pair_text};
+use super::inputs::{UNCERTAINTY, inputs};
 use super::lab_sheet::LabSheet;
 use crate::document;
 use crate::document::{InputError, Table, Value, YARNS};
@@ -37,6 +38,7 @@ const KEYS: &[&str] = &[
     "isotropic",
     "kes",
     "fast",
+    UNCERTAINTY,
 ];
 
 const BUNDLED: &[(&str, &str)] = &[
@@ -103,18 +105,23 @@ impl Fabric {
 
 /// Reads a scene's `fabric`: a path relative to `folder`, a bundled card's name, or a table.
 pub fn read_fabric(value: &Value, folder: &Path) -> Result<Card, InputError> {
+    read_card(&card_of(value, folder)?, folder)
+}
+
+/// The card that such a value stands for, with its amendments.
+pub fn card_of(value: &Value, folder: &Path) -> Result<Value, InputError> {
     let find = |reference: &Value| {
         let name = Path::new(reference.text()?);
         find_card(&folder.join(name), name, |problem, remedy| reference.error(problem, remedy))
             .map(|found| found.0)
     };
     if value.as_text().is_some() {
-        return read_card(&find(value)?, folder);
+        return find(value);
     }
-    let Some(base) = value.get(BASE_KEY) else { return read_card(value, folder) };
+    let Some(base) = value.get(BASE_KEY) else { return Ok(value.clone()) };
     let mut card = find(base)?;
     card.overlay(value, BASE_KEY);
-    read_card(&card, folder)
+    Ok(card)
 }
 
 /// The card at `path`, or else the bundled one called `name` with its credit.
@@ -139,7 +146,7 @@ fn find_card(
     ))
 }
 
-fn read_card(value: &Value, folder: &Path) -> Result<Card, InputError> {
+pub fn read_card(value: &Value, folder: &Path) -> Result<Card, InputError> {
     let card = value.table(KEYS)?;
     card.check_format()?;
     let name = card.optional("name", Value::text)?.map(str::to_owned);
@@ -188,6 +195,9 @@ fn read_card(value: &Value, folder: &Path) -> Result<Card, InputError> {
     let is_stated = |key: &str| card.get(key).is_some_and(|direct| direct.as_text() != Some(FROM_PAIR));
     notes.retain(|note| !is_stated(note.0) && !is_stated(&format!("{}_curve", note.0)));
     fabric.check().map_err(|error| card.get(error.key).unwrap_or(value).error(&error, error.remedy))?;
+    if card.get(UNCERTAINTY).is_some() {
+        inputs(value, &fabric)?;
+    }
 
     doubts.extend(sheets.disagreements());
     let bulk = density / thickness;

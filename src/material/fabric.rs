@@ -249,6 +249,23 @@ impl Fabric {
         }
     }
 
+    /// Each constant that it has, by its key in a card and with its unit.
+    pub(crate) fn constants_mut(&mut self) -> [(&'static str, &'static str, &mut [f64]); 10] {
+        use std::slice::from_mut;
+        [
+            ("density", "kg/m2", from_mut(&mut self.density)),
+            ("thickness", "m", from_mut(&mut self.thickness)),
+            ("stretch", "N/m", &mut self.stretch),
+            ("coupling", "N/m", from_mut(&mut self.coupling)),
+            ("shear", "N/m", from_mut(&mut self.shear)),
+            ("bending", "N m", &mut self.bending),
+            ("bending_coupling", "N m", from_mut(&mut self.bending_coupling)),
+            ("twist", "N m", self.twist.as_mut_slice()),
+            ("bending_friction", "N m/m", &mut self.bending_friction),
+            ("limit", "", self.limit.as_mut_slice().as_flattened_mut()),
+        ]
+    }
+
     /// Takes the strains `(p, q, s)` to the forces per width `(N₁, N₂, N₁₂)`.
     pub(crate) fn membrane_stiffness(&self) -> Matrix3<f64> {
         orthotropic(self.stretch, self.coupling, self.shear)

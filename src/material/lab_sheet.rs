@@ -28,7 +28,7 @@ impl LabSheet {
     /// Reads the table of this name, `"kes"` or `"fast"`.
     pub fn read(card: Table<'_>, name: &str, doubts: &mut Vec<String>) -> Result<Self, InputError> {
         let Some(table) = card.get(name) else { return Ok(Self::default()) };
-        let dials = if name == "kes" { KES } else { FAST };
+        let dials = dials(name);
         let mut given = vec![[None; 2]; dials.len()];
         for (key, value) in table.entries()? {
             let (index, yarn) = place(dials, key).ok_or_else(|| {
@@ -73,6 +73,15 @@ impl LabSheet {
     }
 }
 
+/// The dial of a key in the table of this name.
+pub fn dial_of(sheet: &str, key: &str) -> Option<&'static Dial> {
+    place(dials(sheet), key).map(|(index, _)| &dials(sheet)[index])
+}
+
+fn dials(sheet: &str) -> &'static [Dial] {
+    if sheet == "kes" { KES } else { FAST }
+}
+
 /// A key's dial, in any case, and its yarn if it ends as `B-1`, `B2` or `B_weft` do.
 fn place(dials: &[Dial], key: &str) -> Option<(usize, Option<usize>)> {
     let bare = |name: &str| name.to_lowercase().replace(['-', '_', ' '], "");
@@ -85,7 +94,7 @@ fn place(dials: &[Dial], key: &str) -> Option<(usize, Option<usize>)> {
     find(&key).map(|index| (index, None)).or_else(|| (0..2).find_map(of_yarn))
 }
 
-fn number(dial: &Dial, value: &Value) -> Result<f64, InputError> {
+pub fn number(dial: &Dial, value: &Value) -> Result<f64, InputError> {
     let remedy = || {
         let unit = if dial.unit.is_empty() { "has no unit".into() } else { format!("is in {}", dial.unit) };
         format!("give {}; here a bare number {unit}", dial.dimension.name)

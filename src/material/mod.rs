@@ -10,6 +10,7 @@ mod curves;
 mod dials;
 mod display;
 mod fabric;
+mod inputs;
 mod lab_sheet;
 mod law;
 mod laws;
@@ -21,10 +22,11 @@ mod tension_field;
 #[cfg(test)]
 mod tests;
 
-pub use card::{BASE_KEY, Card, read_fabric};
+pub use card::{BASE_KEY, Card, card_of, read_card, read_fabric};
 pub use curve_file::read_tensile_curve;
 pub use curves::{LEAST_RECOVERY, Measure, Rows};
 pub use fabric::{Fabric, FabricConstants};
+pub use inputs::{Input, inputs};
 pub use lab_sheet::GF_PER_CM;
 pub use law::{Law, Response, SharedLaw};
 pub use membrane::MembraneLaw;

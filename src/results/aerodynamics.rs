@@ -1,15 +1,17 @@
 //! The wind's loads on the cloths, as a sailmaker resolves them.
 
-use nalgebra::Matrix3;
+use nalgebra::{Matrix3, Matrix3x2, Matrix4};
 
 use super::ClothState;
 use crate::description::AirLoad;
-use crate::element::WindField;
+use crate::element::{Node, WindField};
 use crate::numerics::math::Vec3;
 use crate::state::State;
 
 /// A flat sheet is taken to be this share of its size thick, so that a force along it has a centre too.
 const THICKNESS: f64 = 1e-3;
+/// Of a difference in the resultants. It is far below the square of that.
+const STEP: f64 = 1e-8;
 
 /// The wind's loads, in SI units. A stated pressure is no part of them.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -51,26 +53,53 @@ impl Aerodynamics {
 
     /// Of those of the `cloths` that are in a wind, in the axes of the first's.
     pub(super) fn of<'a>(cloths: impl Iterator<Item = ClothState<'a>>) -> Option<Self> {
+        Resultants::of(cloths)?.resolved()
+    }
+}
+
+/// The sums over the vertices that all the loads follow from, about a point near the centre of the area.
+#[derive(Clone)]
+pub(super) struct Resultants<'a> {
+    cloths: Vec<ClothState<'a>>,
+    wind: &'a WindField,
+    pivot: Vec3,
+    /// The force and its moment, as columns.
+    loads: Matrix3x2<f64>,
+    /// `Σ a r rᵀ`, with `r = (x, y, z, 1)`: the area, and its first and second moments.
+    area: Matrix4<f64>,
+}
+
+impl<'a> Resultants<'a> {
+    pub fn of(cloths: impl Iterator<Item = ClothState<'a>>) -> Option<Self> {
         let cloths = Vec::from_iter(cloths.filter(|cloth| cloth.wind().is_some()));
         let (wind, mut points) = (cloths.first()?.wind()?, Vec::new());
         for cloth in &cloths {
             let loads = cloth.air_forces(0).into_iter().zip(cloth.areas());
             points.extend(cloth.each_vertex(&cloth.state.x).zip(loads));
         }
-        let area: f64 = points.iter().map(|(_, (_, area))| area).sum();
-        let center = points.iter().map(|(at, (_, area))| at * *area).sum::<Vec3>() / area;
-        let force: Vec3 = points.iter().map(|(_, (force, _))| force).sum();
-        let moment: Vec3 = points.iter().map(|(at, (force, _))| at.cross(force)).sum();
+        let pivot = points.iter().map(|point| point.0).sum::<Vec3>() / points.len() as f64;
+        let mut sums = Self { cloths, wind, pivot, loads: Matrix3x2::zeros(), area: Matrix4::zeros() };
+        for (arm, (force, area)) in points.into_iter().map(|(at, loads)| (at - pivot, loads)) {
+            sums.loads += Matrix3x2::from_columns(&[force, arm.cross(&force)]);
+            sums.area += arm.push(1.0) * arm.push(1.0).transpose() * area;
+        }
+        Some(sums)
+    }
+
+    pub fn resolved(&self) -> Option<Aerodynamics> {
+        let (wind, force) = (self.wind, Vec3::from(self.loads.column(0)));
+        let (moment, arm) =
+            (self.loads.column(1) + self.pivot.cross(&force), self.area.column(3).xyz() / self.area.m44);
+        let center = self.pivot + arm;
         // The point of the line of action that is fewest standard deviations of the area from its centre.
-        let spread: Matrix3<f64> =
-            points.iter().map(|(at, (_, area))| (at - center) * (at - center).transpose() * *area).sum();
+        let spread = self.area.fixed_view::<3, 3>(0, 0) - arm * arm.transpose() * self.area.m44;
         let metric = (spread + Matrix3::identity() * (THICKNESS.powi(2) * spread.trace())).try_inverse()?;
         let offset = force.cross(&(moment - center.cross(&force))) / force.norm_squared();
         let offset = offset - force * (force.dot(&(metric * offset)) / force.dot(&(metric * force)));
         let (apparent, abeam) =
             (wind.steady(center).try_normalize(0.0).unwrap_or_default(), wind.heading.cross(&wind.up));
         let leeward = abeam * if abeam.dot(&apparent) < 0.0 { -1.0 } else { 1.0 };
-        Some(Self {
+        Some(Aerodynamics {
             force,
             moment,
             lift: force.cross(&apparent).norm(),
@@ -80,6 +109,47 @@ impl Aerodynamics {
             heeling_moment: (moment - wind.base.cross(&force)).dot(&wind.up.cross(&leeward)),
             center_of_effort: if offset.norm().is_finite() { center + offset } else { center },
         })
+    }
+
+    /// The gradient of what is `read` from them: by each node's place, and by the wind's force on it. That by the sums themselves is a central difference.
+    pub fn slopes(&self, read: impl Fn(Aerodynamics) -> f64) -> Option<[Vec<(Node, Vec3)>; 2]> {
+        let by = |size: f64, entry: &dyn for<'s> Fn(&'s mut Self) -> &'s mut f64| {
+            let [ahead, behind] = [STEP, -STEP].map(|step| {
+                let mut sums = self.clone();
+                *entry(&mut sums) += step * size;
+                sums.resolved().map_or(f64::NAN, &read)
+            });
+            (ahead - behind) / (2.0 * STEP * size)
+        };
+        let by_loads =
+            Matrix3x2::from_fn(|row, column| by(self.loads.norm(), &|sums| &mut sums.loads[(row, column)]));
+        let by_area =
+            Matrix4::from_fn(|row, column| by(self.area.norm(), &|sums| &mut sums.area[(row, column)]));
+        let (by_moment, mut by_places, mut by_forces) =
+            (Vec3::from(by_loads.column(1)), Vec::new(), Vec::new());
+        for cloth in &self.cloths {
+            let arms =
+                Vec::from_iter(cloth.each_vertex(&cloth.state.x).map(|at| (at - self.pivot).push(1.0)));
+            for (vertex, (force, area)) in cloth.air_forces(0).into_iter().zip(cloth.areas()).enumerate() {
+                let (node, by_arm) =
+                    (cloth.piece.node(vertex), (by_area + by_area.transpose()) * arms[vertex]);
+                by_forces.push((node, by_loads.column(0) + by_moment.cross(&arms[vertex].xyz())));
+                by_places.push((node, force.cross(&by_moment) + by_arm.xyz() * area));
+            }
+            for corners in &cloth.piece.surface.triangles {
+                let worth =
+                    corners.iter().map(|&own| arms[own].dot(&(by_area * arms[own]))).sum::<f64>() / 3.0;
+                let side =
+                    |corner: usize| (arms[corners[(corner + 2) % 3]] - arms[corners[(corner + 1) % 3]]).xyz();
+                let normal = side(0).cross(&side(1)).try_normalize(0.0).unwrap_or_default();
+                by_places.extend(
+                    (0..3).map(|own| {
+                        (cloth.piece.node(corners[own]), normal.cross(&side(own)) * (worth / 2.0))
+                    }),
+                );
+            }
+        }
+        (by_loads.norm() + by_area.norm()).is_finite().then_some([by_places, by_forces])
     }
 }
 

@@ -4,6 +4,9 @@ use crate::discretization::BuiltMember;
 use crate::numerics::math::Vec3;
 use crate::state::State;
 
+/// A strain that is below that of any cable that is taut.
+const STEP: f64 = 1e-7;
+
 /// One [member](crate::Member) of a [`State`].
 #[derive(Clone, Copy)]
 pub struct MemberState<'a> {
@@ -50,6 +53,23 @@ impl<'a> MemberState<'a> {
         self.strands()
             .map(|strand| strand[1])
             .fold(0.0, |most, own| if own.abs() > most.abs() { own } else { most })
+    }
+
+    /// The gradient of that, by central differences over the few unknowns of its strand.
+    pub(super) fn slope(&self) -> Vec<f64> {
+        let (state, force, mut slope) = (self.state, self.force(), vec![0.0; self.state.x.len()]);
+        let index = self.strands().position(|strand| strand[1] == force).unwrap_or(0);
+        let (operator, law, mut x) =
+            (&self.built.strands[index].operator, &self.built.laws[index], state.x.clone());
+        for unknown in operator.nodes().iter().flat_map(|&node| state.model.0.potential.layout.unknowns(node))
+        {
+            let [ahead, behind, _] = [STEP, -STEP, 0.0].map(|step| {
+                x[unknown] = state.x[unknown] + step * law.span;
+                law.state(operator.strain(&state.configuration(&x, state.time)).into())[1]
+            });
+            slope[unknown] = (ahead - behind) / (2.0 * STEP * law.span);
+        }
+        slope
     }
 
     /// The length of its path (m).

@@ -17,6 +17,7 @@ mod range;
 mod row;
 mod section;
 mod shadow;
+mod slope;
 mod support;
 mod unsteadiness;
 
@@ -31,6 +32,7 @@ pub use member::{MEMBER_FIGURES, MemberState};
 pub use probe::{Reading, check_probes};
 pub use row::Row;
 pub use section::Section;
+pub use slope::{Slope, slope_of_shadow};
 pub use support::SupportState;
 
 use std::borrow::Cow;
@@ -218,17 +220,6 @@ impl<'a> ClothState<'a> {
     /// The mass (kg), attached masses included.
     pub fn mass(&self) -> f64 {
         self.each_vertex(&self.state.model.0.space.mass).map(|mass| mass.x).sum()
-    }
-
-    /// The forces per rest width `(N₁, N₂, N₁₂)` at each vertex of the mesh (N/m), in yarn axes: the
-    /// mean over the vertex's share of its triangles. On a seam it is that of the panel with the largest share.
-    pub fn stresses(&self) -> Vec<Vec3> {
-        let stresses = self.at_vertices(self.piece.stresses(&self.state.current()));
-        if self.piece.wrinkles() {
-            stresses.into_iter().map(principal::without_compression).collect()
-        } else {
-            stresses
-        }
     }
 
     /// From values for each patch to those of each vertex's largest.

@@ -25,6 +25,13 @@ pub fn without_compression(stress: Vec3) -> Vec3 {
 }
 
 impl ClothState<'_> {
+    /// The forces per rest width `(N₁, N₂, N₁₂)` at each vertex of the mesh (N/m), in yarn axes: the
+    /// mean over the vertex's share of its triangles. On a seam it is that of the panel with the largest share.
+    pub fn stresses(&self) -> Vec<Vec3> {
+        let stresses = self.at_vertices(self.piece.stresses(&self.state.current()));
+        if self.piece.wrinkles() { stresses.into_iter().map(without_compression).collect() } else { stresses }
+    }
+
     /// The greatest principal force per width, and where that is.
     pub(crate) fn peak_stress(&self) -> (f64, Vec3) {
         let stresses = self.piece.patches.iter().zip(self.piece.stresses(&self.state.current()));

@@ -1,13 +1,15 @@
 //! The quantities that a run follows, and that a study gives error bars.
 
+use nalgebra::Matrix2x3;
 use serde::{Deserialize, Serialize};
 
 use super::aerodynamics::Aerodynamics;
 use super::health::Health;
 use super::{ClothState, shadow};
 use crate::description::{ModelError, Observable, Part, Probe, require};
+use crate::element::Node;
 use crate::geometry::collision::Closest;
-use crate::numerics::math::{Vec2, Vec3};
+use crate::numerics::math::Vec3;
 use crate::state::State;
 
 /// One number from a probe, in SI.
@@ -21,12 +23,37 @@ pub struct Reading {
 }
 
 impl Probe {
+    pub(super) fn cloths<'a>(&self, state: &'a State) -> Vec<ClothState<'a>> {
+        state.cloths().filter(|cloth| self.cloth.as_ref().is_none_or(|name| name == cloth.name())).collect()
+    }
+
+    /// If it follows a place: the nodes that make it, each with its weight.
+    pub(super) fn place(&self, cloths: &[ClothState<'_>]) -> Option<Vec<(Node, f64)>> {
+        let first = cloths.first()?;
+        match self.target {
+            Observable::Point(point) => Some(
+                cloths.iter().map(|cloth| cloth.nearest(point)).min_by(|a, b| a.0.total_cmp(&b.0))?.1.into(),
+            ),
+            Observable::Vertex(vertex) => {
+                Some(vec![(first.piece.node(*first.piece.vertex_of.get(vertex)?), 1.0)])
+            }
+            Observable::CenterOfMass => {
+                let whole = cloths.iter().map(ClothState::mass).sum::<f64>().max(f64::MIN_POSITIVE);
+                let shares =
+                    cloths.iter().flat_map(|cloth| {
+                        cloth.piece.nodes.clone().zip(
+                            cloth.each_vertex(&cloth.state.model.0.space.mass).map(|mass| mass.x / whole),
+                        )
+                    });
+                Some(shares.collect())
+            }
+            _ => None,
+        }
+    }
+
     /// There are none if what it names is not in the state.
     pub(crate) fn read(&self, state: &State) -> Option<Vec<Reading>> {
-        let cloths: Vec<_> = state
-            .cloths()
-            .filter(|cloth| self.cloth.as_ref().is_none_or(|name| name == cloth.name()))
-            .collect();
+        let cloths = self.cloths(state);
         let (first, length) = (cloths.first()?, state.space.length);
         let force =
             || state.reaction.iter().chain(&state.contact.gradient).map(|force| force.abs()).sum::<f64>();
@@ -43,15 +70,12 @@ impl Probe {
             (0..3).filter(|&axis| self.axes[axis]).map(along).collect()
         };
         Some(match &self.target {
-            Observable::Point(point) => vector(
-                cloths.iter().map(|cloth| cloth.follow(*point)).min_by(|a, b| a.0.total_cmp(&b.0))?.1,
-                "m",
-                length,
-            ),
-            Observable::Vertex(vertex) => {
-                vector(first.point(&state.x, *first.piece.vertex_of.get(*vertex)?), "m", length)
+            Observable::Point(_) | Observable::Vertex(_) | Observable::CenterOfMass => {
+                let part = |(node, weight): (Node, f64)| {
+                    state.model.0.potential.layout.point(&state.x, node) * weight
+                };
+                vector(self.place(&cloths)?.into_iter().map(part).sum(), "m", length)
             }
-            Observable::CenterOfMass => vector(center_of_mass(&cloths), "m", length),
             Observable::Reaction(None) if self.cloth.is_some() => vector(first.reaction(), "N", force()),
             Observable::Reaction(None) => vector(state.reaction(), "N", force()),
             Observable::Reaction(Some(name)) => {
@@ -94,50 +118,41 @@ impl Probe {
 }
 
 impl ClothState<'_> {
-    /// The distance from `point` to the nearest material at rest, and where that is now.
-    fn follow(&self, point: Vec3) -> (f64, Vec3) {
-        let surface = &self.piece.surface;
-        let vertices = surface
-            .positions
-            .iter()
-            .enumerate()
-            .map(|(vertex, rest)| ((rest - point).norm(), self.point(&self.state.x, vertex)));
+    /// The distance from `point` to the nearest material at rest, and that one's nodes with their weights.
+    fn nearest(&self, point: Vec3) -> (f64, [(Node, f64); 3]) {
+        let (surface, node) = (&self.piece.surface, |vertex| self.piece.node(vertex));
+        let alone = |vertex: usize| [1.0, 0.0, 0.0].map(|weight| (node(vertex), weight));
+        let vertices =
+            surface.positions.iter().enumerate().map(|(vertex, rest)| ((rest - point).norm(), alone(vertex)));
         let faces = surface.triangles.iter().map(|corners| {
             let [a, b, c] = corners.map(|vertex| surface.positions[vertex]);
             let closest = Closest::point_face(&[point, a, b, c]);
             (
                 closest.distance,
-                (0..3)
-                    .map(|corner| {
-                        self.point(&self.state.x, corners[corner]) * closest.weights[corner + 1].abs()
-                    })
-                    .sum(),
+                [0, 1, 2].map(|corner| (node(corners[corner]), closest.weights[corner + 1].abs())),
             )
         });
         vertices
             .chain(faces)
-            .fold((f64::INFINITY, point), |nearest, next| if next.0 < nearest.0 { next } else { nearest })
+            .fold((f64::INFINITY, alone(0)), |nearest, next| if next.0 < nearest.0 { next } else { nearest })
     }
 }
 
-fn center_of_mass(cloths: &[ClothState<'_>]) -> Vec3 {
-    let moments = cloths.iter().flat_map(|cloth| {
-        cloth.each_vertex(&cloth.state.x).zip(cloth.each_vertex(&cloth.state.model.0.space.mass))
-    });
-    moments.map(|(at, mass)| at * mass.x).sum::<Vec3>()
-        / cloths.iter().map(ClothState::mass).sum::<f64>().max(f64::MIN_POSITIVE)
+/// The projection onto a plane across a unit `direction`.
+pub(super) fn seen_along(direction: Vec3) -> Matrix2x3<f64> {
+    let across = direction.cross(&Vec3::ith(direction.iamin(), 1.0)).normalize();
+    Matrix2x3::from_rows(&[across.transpose(), direction.cross(&across).transpose()])
 }
 
 fn shadow_area(cloths: &[ClothState<'_>], direction: Vec3) -> f64 {
-    let across = direction.cross(&Vec3::ith(direction.iamin(), 1.0)).normalize();
-    let project = |at: Vec3| Vec2::new(at.dot(&across), at.dot(&direction.cross(&across)));
+    let axes = seen_along(direction);
     let triangles = cloths.iter().flat_map(|cloth| {
         cloth
             .piece
             .surface
             .triangles
             .iter()
-            .map(|corners| corners.map(|vertex| project(cloth.point(&cloth.state.x, vertex))))
+            .map(|corners| corners.map(|vertex| axes * cloth.point(&cloth.state.x, vertex)))
     });
     shadow::area(&triangles.collect::<Vec<_>>())
 }

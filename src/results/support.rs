@@ -34,13 +34,7 @@ impl State {
     /// The pins, the springs' anchors and the handles, in that order.
     pub fn supports(&self) -> impl Iterator<Item = SupportState<'_>> {
         let model = &*self.model.0;
-        let mut holders = vec![0.0; self.x.len()];
-        model
-            .constraints
-            .supports
-            .iter()
-            .flat_map(|support| &support.unknowns)
-            .for_each(|held| holders[held.0] += 1.0);
+        let holders = self.holders();
         let fixed = model.constraints.supports.iter().map(move |support| SupportState {
             name: &support.name,
             force: sum(support, |unknown| self.reaction[unknown] / holders[unknown]),
@@ -55,6 +49,19 @@ impl State {
                 displacement: moved.unwrap_or_default(),
             });
         fixed.chain(handles)
+    }
+
+    /// For each unknown, how many pins and anchors hold it.
+    pub(super) fn holders(&self) -> Vec<f64> {
+        let mut holders = vec![0.0; self.x.len()];
+        self.model
+            .0
+            .constraints
+            .supports
+            .iter()
+            .flat_map(|own| &own.unknowns)
+            .for_each(|held| holders[held.0] += 1.0);
+        holders
     }
 
     /// The name, extension and elastic tension of the first spring of each description. A broken one has no tension.

@@ -1,6 +1,7 @@
 //! Equilibrium and time steps.
 
 mod adaptation;
+mod adjoint;
 mod advance;
 mod balance;
 mod checks;
@@ -38,6 +39,7 @@ mod untangling;
 mod warm;
 
 pub use adaptation::MeshLevel;
+pub use adjoint::{Linearized, Multipliers, NUDGE, Response};
 pub use error::{Cause, STOPPED, SolveError};
 pub use journal::{Journal, Store};
 pub use options::RunOptions;

@@ -55,7 +55,7 @@ impl Scene {
         let mut solve =
             |_, scene: &Scene| Solution::begin(scene, scene.simulation()).finish(&mut observe, &mut ());
         let Ok(solution) = solve(0, &scene).and_then(|first| first.with_other_seeds(&mut solve));
-        Solution { wall: started.elapsed(), ..solution }
+        solution.lasting(started.elapsed())
     }
 }
 
@@ -102,6 +102,10 @@ impl Solution {
             self.add_row(step);
         }
         Ok(Self { wall: started.elapsed(), ..self })
+    }
+
+    pub(crate) fn lasting(self, wall: Duration) -> Self {
+        Self { wall, ..self }
     }
 
     fn add_row(&mut self, step: usize) {

@@ -1,5 +1,7 @@
 //! A scene that is built: a model, how to solve it, and what to follow.
 
+use std::sync::Arc;
+
 use serde_json::json;
 
 use super::simulation::Simulation;
@@ -25,6 +27,7 @@ pub struct Scene {
 impl Description {
     /// Checks the description, and builds its model.
     pub fn build(self) -> Result<Scene, ModelError> {
+        let described = Some(Arc::new(self.clone()));
         let Self {
             name,
             model: ModelDescription { cloths, obstacles, gravity },
@@ -44,7 +47,13 @@ impl Description {
         check_probes(&probes, &State::start(&scene.model, scene.settings.is_static))?;
         let probes = if probes.is_empty() { scene.probes } else { probes };
         let warnings = [scene.warnings, warnings].concat();
-        Ok(Scene { probes, output, warnings, origin: Origin { name, files, ..Origin::default() }, ..scene })
+        Ok(Scene {
+            probes,
+            output,
+            warnings,
+            origin: Origin { name, files, described, ..Origin::default() },
+            ..scene
+        })
     }
 }
 

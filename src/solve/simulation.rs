@@ -22,6 +22,7 @@ use crate::discretization::{Model, Repair, Schedule};
 use crate::document::Record;
 use crate::forces::{Contacts, Forces};
 use crate::numerics::effort::Clock;
+use crate::numerics::linear::Order;
 use crate::numerics::newton::Minimizer;
 use crate::numerics::sorting::Sorting;
 use crate::results::Health;
@@ -303,6 +304,11 @@ impl Simulation {
         self.minimizer.forget_factor();
         self.forces = Forces::new(&self.state.model.0);
         Ok(true)
+    }
+
+    /// The order of elimination that its solver has found, if that is still of its mesh.
+    pub(crate) fn order(&self) -> Option<Order> {
+        self.minimizer.memory().order.filter(|_| Arc::ptr_eq(self.minimizer.space(), &self.state.space))
     }
 
     /// Whether its seams are closed and its start is eased, so that it can take steps.

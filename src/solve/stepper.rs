@@ -99,13 +99,14 @@ impl Stepper<'_> {
             .map(|(own, &moved)| (own.velocity(moved), own.acceleration(moved)))
             .unzip();
         let velocity_change = difference(&velocity, &from.velocity);
+        let history = if from.is_static { from.history.clone() } else { Default::default() };
         let mut state = State {
             air: Default::default(),
             damping: increment.damper_gradient(&x),
             space: from.space.clone(),
             handle_moves: from.handle_moves.clone(),
             ledger: from.ledger,
-            past: Past { step: increment.time - from.time, moved, velocity_change, acceleration },
+            past: Past { step: increment.time - from.time, moved, velocity_change, acceleration, history },
             history: from.history.clone(),
             bending_loss: from.bending_loss,
             law_loss: from.law_loss,

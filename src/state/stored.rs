@@ -77,6 +77,9 @@ impl State {
                 self.history[field.range.clone()].into(),
             );
         }
+        if !self.past.history.is_empty() {
+            record.put_numbers("earlier_history", self.past.history.to_vec());
+        }
         state.scalars().into_iter().for_each(|(name, value)| record.put_number(name, *value));
         record.put_integer("softened", self.is_softened.into());
         record.put_integers("stable", self.stable.map(usize::from).into_iter().collect());
@@ -132,6 +135,7 @@ impl State {
                 .filter(|stored| stored.len() == field.range.len())
         });
         state.history = history.collect::<Option<Vec<_>>>()?.concat().into();
+        state.past.history = record.numbers("earlier_history").unwrap_or_default().into();
         for (name, value) in state.scalars() {
             *value = record.number(name)?;
         }

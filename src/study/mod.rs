@@ -3,11 +3,13 @@
 mod distance;
 mod refinement;
 mod richardson;
+mod sensitivity;
 mod solvers;
 mod sweep;
 
 pub use distance::{SAME_SHAPE, distance};
 pub use refinement::{Convergence, Level, MAX_LEVELS, Refinement};
 pub use richardson::Quantity;
+pub use sensitivity::{Change, Parameter, Sensitivities, Sensitivity, Target, Uncertainty};
 pub use solvers::SolverTrial;
 pub use sweep::{Case, Sweep};

@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use serde::{Deserialize, Serialize};
 
 use crate::description::Description;
+use crate::document::Value;
 use crate::results::{Health, Reading};
 use crate::solve::Solution;
 
@@ -12,6 +13,8 @@ use crate::solve::Solution;
 #[derive(Clone, Debug)]
 pub struct Sweep {
     pub(crate) scene: PathBuf,
+    /// Its values, if those are not to be read from that file.
+    pub(crate) stated: Option<Value>,
     pub(crate) overrides: Vec<String>,
     pub(crate) varied: Vec<(String, Vec<String>)>,
     pub(crate) seeds: Option<usize>,
@@ -25,6 +28,7 @@ impl Sweep {
     pub fn new(scene: impl Into<PathBuf>, overrides: &[&str]) -> Self {
         Self {
             scene: scene.into(),
+            stated: None,
             overrides: overrides.iter().map(ToString::to_string).collect(),
             varied: Vec::new(),
             seeds: None,

@@ -39,6 +39,7 @@ mod raw_readings;
 mod refinement;
 mod resume;
 mod sails;
+mod sensitivity;
 mod sewing;
 mod springs;
 mod stability;

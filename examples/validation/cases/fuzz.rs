@@ -171,7 +171,7 @@ mirror = { point = [0, -1, 0], normal = [0, 1, 0] }
 profile = { height = 10, exponent = 0.1, twist = 0.1 }
 boat = { speed = 2, heading = [-1, 0, 0] }
 [[cloth]]
-fabric = "sailcloth"
+fabric = { card = "sailcloth", uncertainty = { density = "2 %", stretch = ["5 %", "900 N/m"] } }
 wrinkling = true
 prestress = [1, 2]
 trailing_edge = { side = "leech" }

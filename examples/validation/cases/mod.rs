@@ -2,6 +2,7 @@
 
 pub mod analyzer;
 pub mod contact;
+pub mod derivatives;
 pub mod drape;
 pub mod dressing;
 pub mod exact;

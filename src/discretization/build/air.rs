@@ -1,6 +1,7 @@
 //! A cloth's wind and pressure, and the vortex lattice of all the cloths.
 
 use std::collections::HashMap;
+use std::sync::Arc;
 
 use super::given::Given;
 use super::refinement::Level;
@@ -128,6 +129,16 @@ pub fn lifting(
         blame(cloth, part.error(error, remedy))
     })?;
     fits(lifting.grid.sheets).map(|()| Some(lifting))
+}
+
+/// The same lattice in the wind of another `description`.
+pub fn nudged(lifting: &Lifting, description: &ModelDescription) -> Result<Arc<Lifting>, ModelError> {
+    let mut lifting = lifting.clone();
+    if let Some(wind) = description.cloths.iter().find_map(Cloth::lifting_wind) {
+        lifting.stream =
+            Stream { wind: field(wind, description.gravity)?, density: wind.density, ..lifting.stream };
+    }
+    Ok(Arc::new(lifting))
 }
 
 fn check(

@@ -15,12 +15,13 @@ use crate::numerics::linear::Pattern;
 use crate::numerics::math::{extent, is_finite};
 use crate::numerics::newton::Space;
 
-pub fn assemble(
-    description: Arc<ModelDescription>,
-    damage: Vec<Damage>,
-    curving: Option<Curving>,
-) -> Result<Discretization, ModelError> {
-    let ModelDescription { cloths, gravity, .. } = &*description;
+/// Each cloth's piece, and all their nodes and terms.
+pub(super) fn gather(
+    description: &ModelDescription,
+    damage: &[Damage],
+    curving: Option<&Curving>,
+) -> Result<(Vec<Piece>, Parts), ModelError> {
+    let ModelDescription { cloths, gravity, .. } = description;
     if cloths.is_empty() {
         return Err(ModelError::new("there is no cloth", "add a [[cloth]]"));
     }
@@ -33,9 +34,7 @@ pub fn assemble(
         let known = parts.warnings.len();
         let added = check_name(&cloth.name, pieces.iter().map(|piece| &piece.name))
             .and_then(|()| check_for_windows(&cloth.name, &mut parts.warnings))
-            .and_then(|()| {
-                cloth::add(cloth, (index, &damage[index]), curving.as_ref(), *gravity, &mut parts)
-            });
+            .and_then(|()| cloth::add(cloth, (index, &damage[index]), curving, *gravity, &mut parts));
         let (piece, given, own_tracks) = added.map_err(|error| error.in_cloth(index, &cloth.name))?;
         pieces.push(piece);
         givens.push(given);
@@ -50,7 +49,15 @@ pub fn assemble(
             .and_then(|()| members::add(cloth, &tracks[index], &pieces[index], &mut parts))
             .map_err(|error| error.in_cloth(index, &cloth.name))?;
     }
+    Ok((pieces, parts))
+}
 
+pub fn assemble(
+    description: Arc<ModelDescription>,
+    damage: Vec<Damage>,
+    curving: Option<Curving>,
+) -> Result<Discretization, ModelError> {
+    let (pieces, mut parts) = gather(&description, &damage, curving.as_ref())?;
     let lifting = air::lifting(&description, std::mem::take(&mut parts.lifters), &pieces)?.map(Arc::new);
     let (contact, motions) = contact::build(&description, &pieces, &mut parts)?;
     let potential = Potential::new(&parts.nodes, parts.terms);
@@ -93,7 +100,8 @@ pub fn assemble(
             .collect(),
         obstacles: motions,
     };
-    let is_newly_sewn = cloths.iter().any(|cloth| cloth.is_unsewn() || cloth.stage == Stage::Drawn);
+    let is_newly_sewn =
+        description.cloths.iter().any(|cloth| cloth.is_unsewn() || cloth.stage == Stage::Drawn);
     Ok(Discretization {
         description,
         damage,

@@ -22,6 +22,7 @@ mod members;
 mod membrane;
 mod metric;
 mod names;
+mod nudge;
 mod parts;
 mod pattern;
 mod refinement;

@@ -30,7 +30,7 @@ pub struct ContactProperties {
     pub density: f64,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Contact {
     pub world: World,
     /// For each point of a cloth.

@@ -32,14 +32,29 @@ pub struct Station {
 }
 
 pub struct Flow {
-    corners: Vec<Vec3>,
+    pub(super) corners: Vec<Vec3>,
     /// At each control point.
-    tangents: Vec<[Vec3; 2]>,
-    /// For each control point and then each bound segment: the velocity that each ring induces, and the air's relative to it.
-    influences: Vec<Vec<Vec3>>,
-    velocities: Vec<Vec3>,
-    factor: LU<f64, Dyn, Dyn>,
-    circulation: Vec<f64>,
+    pub(super) tangents: Vec<[Vec3; 2]>,
+    /// The control points and then the bound segments; and at each, the velocity that each ring induces, and the air's relative to it.
+    pub(super) receivers: Vec<Receiver>,
+    pub(super) influences: Vec<Vec<Vec3>>,
+    pub(super) velocities: Vec<Vec3>,
+    pub(super) factor: LU<f64, Dyn, Dyn>,
+    pub(super) circulation: Vec<f64>,
+}
+
+pub(super) fn induction<'a>(grid: &'a Grid, stream: &Stream, corners: &'a [Vec3]) -> Induction<'a> {
+    let span =
+        |sheet| (corners[grid.corner(sheet, 0, grid.cells[1])] - corners[grid.corner(sheet, 0, 0)]).norm();
+    let downwind =
+        |line: &Segment| stream.wind.steady(corners[line.ends[0]]).try_normalize(0.0).unwrap_or_default();
+    Induction {
+        grid,
+        corners,
+        downwind: grid.wake.iter().map(downwind).collect(),
+        wake_cores: (0..grid.sheets).map(|sheet| span(sheet) / grid.cells[1] as f64).collect(),
+        mirror: stream.has_mirror.then_some([stream.wind.base, stream.wind.up]),
+    }
 }
 
 /// A field at a ring's control point, and its tangents there.
@@ -52,7 +67,7 @@ fn on_segment(segment: &Segment, values: &[Vec3]) -> Vec3 {
     values[segment.ends[0]].lerp(&values[segment.ends[1]], segment.share)
 }
 
-fn along(segment: &Segment, values: &[Vec3]) -> Vec3 {
+pub(super) fn along(segment: &Segment, values: &[Vec3]) -> Vec3 {
     values[segment.ends[1]] - values[segment.ends[0]]
 }
 
@@ -89,20 +104,7 @@ impl Flow {
             core: segment.rings.iter().flatten().map(|&ring| cores[ring]).fold(f64::INFINITY, f64::min),
         });
         let receivers = Vec::from_iter(of_rings.chain(of_segments));
-        let span = |sheet| {
-            (corners[grid.corner(sheet, 0, grid.cells[1])] - corners[grid.corner(sheet, 0, 0)]).norm()
-        };
-        let induction = Induction {
-            grid,
-            corners: &corners,
-            downwind: grid
-                .wake
-                .iter()
-                .map(|line| wind.steady(corners[line.ends[0]]).try_normalize(0.0).unwrap_or_default())
-                .collect(),
-            wake_cores: (0..grid.sheets).map(|sheet| span(sheet) / grid.cells[1] as f64).collect(),
-            mirror: stream.has_mirror.then_some([wind.base, wind.up]),
-        };
+        let induction = induction(grid, stream, &corners);
         let influences = threads::map_many(&receivers, PER_TASK, |receiver| induction.at(receiver));
         let own_speeds = (0..rings)
             .map(|ring| on_ring(grid, ring, speeds)[0])
@@ -119,7 +121,7 @@ impl Flow {
             .iter_mut()
             .zip(&influences)
             .for_each(|(velocity, influence)| *velocity += induced(influence, &circulation));
-        Self { corners, tangents, influences, velocities, factor, circulation }
+        Self { corners, tangents, receivers, influences, velocities, factor, circulation }
     }
 
     /// On each corner, per density.

@@ -24,6 +24,7 @@ impl Segment {
 }
 
 /// Rings and corners are numbered along the span first, then along the chord, and then sheet by sheet.
+#[derive(Clone)]
 pub struct Grid {
     /// Along the chord, and along the span.
     pub cells: [usize; 2],

@@ -2,7 +2,10 @@
 
 use std::f64::consts::PI;
 
+use nalgebra::Matrix3;
+
 use super::grid::{Grid, Segment};
+use crate::element::wind::WindField;
 use crate::numerics::math::Vec3;
 
 /// A point at which the air's velocity is wanted.
@@ -66,5 +69,72 @@ impl Induction<'_> {
             );
         }
         velocities
+    }
+
+    /// The derivatives of the velocity that a `circulation` induces: by each corner, and by the receiver's place. The cores keep their sizes.
+    pub fn slopes(
+        &self,
+        receiver: &Receiver,
+        circulation: &[f64],
+        wind: &WindField,
+    ) -> (Vec<Matrix3<f64>>, Matrix3<f64>) {
+        let (mut by_corners, mut by_place) = self.direct_slopes(receiver.at, receiver, circulation, wind);
+        if let Some([point, normal]) = self.mirror {
+            let reflection = Matrix3::identity() - normal * normal.transpose() * 2.0;
+            let image =
+                self.direct_slopes(point + reflection * (receiver.at - point), receiver, circulation, wind);
+            by_corners.iter_mut().zip(image.0).for_each(|(sum, own)| *sum += reflection * own);
+            by_place += reflection * image.1 * reflection;
+        }
+        (by_corners, by_place)
+    }
+
+    /// Each velocity of [`Self::direct`] is `t/4πn`, whose derivative is `(∂t − t ∂n/n)/4πn`.
+    fn direct_slopes(
+        &self,
+        point: Vec3,
+        &Receiver { sheet, core, .. }: &Receiver,
+        circulation: &[f64],
+        wind: &WindField,
+    ) -> (Vec<Matrix3<f64>>, Matrix3<f64>) {
+        let arms =
+            Vec::from_iter(self.corners.iter().map(|corner| (point - corner, (point - corner).norm())));
+        let (mut by_corners, mut by_place) = (vec![Matrix3::zeros(); arms.len()], Matrix3::zeros());
+        for segment in &self.grid.bound {
+            let [(a, first), (b, second)] = segment.ends.map(|end| arms[end]);
+            let (product, normal, sum) = (first * second, a.cross(&b), first + second);
+            let (plain, least) =
+                (product * (product + a.dot(&b)), core * core * (a - b).norm_squared() / 2.0);
+            let nearness = plain.max(least) + f64::MIN_POSITIVE;
+            let factor = segment.strength(circulation) / (4.0 * PI * nearness);
+            for (end, own, length, other, sign) in [(0, a, first, b, -1.0), (1, b, second, a, 1.0)] {
+                let nearer = match plain >= least {
+                    true => own * ((plain + product * product) / (length * length)) + other * product,
+                    false => (own - other) * (core * core),
+                };
+                let slope = (other * (sign * sum * factor)).cross_matrix()
+                    + normal * ((own / length - nearer * (sum / nearness)) * factor).transpose();
+                by_corners[segment.ends[end]] -= slope;
+                by_place += slope;
+            }
+        }
+        for (segment, direction) in self.grid.wake.iter().zip(&self.downwind) {
+            let (corner, (arm, distance)) = (segment.ends[0], arms[segment.ends[0]]);
+            let own = corner / self.grid.corners_per_sheet();
+            let core = if own == sheet { core } else { self.wake_cores[own] };
+            let (plain, least) = (distance * (distance - direction.dot(&arm)), core * core / 2.0);
+            let factor = segment.strength(circulation) / (4.0 * PI * plain.max(least));
+            let turn = if plain >= least { direction.cross(&arm) / plain } else { Vec3::zeros() };
+            let nearer = arm * (2.0 - direction.dot(&arm) / distance) - direction * distance;
+            let slope = (direction.cross_matrix() - turn * nearer.transpose()) * factor;
+            // The line follows the wind at the height of its corner.
+            let [velocity, shear] = wind.with_shear(self.corners[corner]);
+            let veer = (shear - direction * direction.dot(&shear)) / velocity.norm().max(f64::MIN_POSITIVE);
+            by_corners[corner] +=
+                (veer.cross(&arm) + turn * (distance * arm.dot(&veer))) * factor * wind.up.transpose()
+                    - slope;
+            by_place += slope;
+        }
+        (by_corners, by_place)
     }
 }

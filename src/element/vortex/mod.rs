@@ -6,6 +6,8 @@
 mod flow;
 mod grid;
 mod induction;
+mod transpose;
 
 pub use flow::{Flow, Station, Stream};
 pub use grid::Grid;
+pub use transpose::Transpose;

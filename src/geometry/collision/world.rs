@@ -257,6 +257,11 @@ impl World {
         self.tight.insert((point, body), range.min(self.tightest(&[point], body)));
     }
 
+    /// Its neighbours stay those of the thickness that it was built with.
+    pub fn set_thickness(&mut self, cloth: usize, thickness: f64) {
+        self.bodies[cloth].half_thickness = thickness / 2.0;
+    }
+
     /// Lets the cloths pass through each other.
     pub fn part_cloths(&mut self) {
         self.are_parted = true;

@@ -49,8 +49,22 @@ pub fn refusal(path: &Path, problem: &str, remedy: &str) -> InputError {
 pub fn read(
     path: &Path,
     scene: &Scene,
-    (model, settings): (&Model, &Settings),
+    solve: (&Model, &Settings),
 ) -> Result<Option<(Solution, Film)>, InputError> {
+    let bytes = match std::fs::read(path) {
+        Err(error) if error.kind() == io::ErrorKind::NotFound => return Ok(None),
+        other => other.map_err(|error| refusal(path, &format!("cannot be read: {error}"), ""))?,
+    };
+    decode(&bytes, path, scene, solve).map(Some)
+}
+
+/// The same from the file's `bytes`.
+pub fn decode(
+    bytes: &[u8],
+    path: &Path,
+    scene: &Scene,
+    (model, settings): (&Model, &Settings),
+) -> Result<(Solution, Film), InputError> {
     let damaged = || refusal(path, "is damaged", "");
     let changed = || {
         refusal(
@@ -59,21 +73,15 @@ pub fn read(
             "undo the change, or ",
         )
     };
-    let bytes = match std::fs::read(path) {
-        Err(error) if error.kind() == io::ErrorKind::NotFound => return Ok(None),
-        other => other.map_err(|error| refusal(path, &format!("cannot be read: {error}"), ""))?,
-    };
-    let record: Record = match sealed::open(&bytes)
-        .and_then(|body| body.strip_prefix(TITLE.as_bytes()))
-        .ok_or_else(damaged)?
-    {
-        [b'1', b'\n', data @ ..] => {
-            let contents = postcard::from_bytes(data).map_err(|_| damaged())?;
-            format_1::migrate(contents, scene, model).ok_or_else(changed)?
-        }
-        [b'2', b'\n', data @ ..] => postcard::from_bytes(data).map_err(|_| damaged())?,
-        _ => return Err(refusal(path, "is of a later format", "upgrade selvedge, or ")),
-    };
+    let record: Record =
+        match sealed::open(bytes).and_then(|body| body.strip_prefix(TITLE.as_bytes())).ok_or_else(damaged)? {
+            [b'1', b'\n', data @ ..] => {
+                let contents = postcard::from_bytes(data).map_err(|_| damaged())?;
+                format_1::migrate(contents, scene, model).ok_or_else(changed)?
+            }
+            [b'2', b'\n', data @ ..] => postcard::from_bytes(data).map_err(|_| damaged())?,
+            _ => return Err(refusal(path, "is of a later format", "upgrade selvedge, or ")),
+        };
     let is_same = record.bytes("scene") == Some(&scene.fingerprint().to_le_bytes());
     let simulation = is_same
         .then(|| Simulation::restore(model, settings.clone(), &record))
@@ -81,5 +89,5 @@ pub fn read(
         .ok_or_else(changed)?;
     let rows = record.part("rows").as_ref().and_then(report::rows_of).ok_or_else(damaged)?;
     let film = record.part("film").as_ref().and_then(report::film_of).ok_or_else(damaged)?;
-    Ok(Some((Solution::with_rows(scene, simulation, rows), film)))
+    Ok((Solution::with_rows(scene, simulation, rows), film))
 }

@@ -42,7 +42,7 @@ pub fn write_named<T: Serialize>(
     table.flush()
 }
 
-const TRACE_COLUMNS: &str = "step,time,iteration,residual,relative_residual,relative_residual_before,energy,step_norm,shift,refused,cg_iterations,factorizations";
+pub const TRACE_COLUMNS: &str = "step,time,iteration,residual,relative_residual,relative_residual_before,energy,step_norm,shift,refused,cg_iterations,factorizations";
 
 pub fn write_trace(out: &mut dyn Write, trace: &[Iteration]) -> io::Result<()> {
     writeln!(out, "{TRACE_COLUMNS}")?;

@@ -11,6 +11,8 @@ mod folder;
 mod history;
 mod lab;
 mod lock;
+#[cfg(feature = "python")]
+mod memory;
 pub mod page;
 mod preview;
 mod results;
@@ -23,3 +25,5 @@ pub use folder::{Folder, REPORT, SUMMARY};
 pub use lock::Access;
 pub use run::Run;
 pub use summary::with_head;
+#[cfg(feature = "python")]
+pub use {history::TRACE_COLUMNS, summary::summary};

@@ -2,8 +2,6 @@
 
 use std::time::Instant;
 
-use serde_json::Value;
-
 use super::error::RunError;
 use super::folder::{Folder, SUMMARY};
 use super::history::{write_columns, write_named, write_trace, write_vertices};
@@ -22,20 +20,18 @@ pub struct Report<'a> {
 }
 
 impl Report<'_> {
-    /// `started` is when the work on it began.
-    pub fn write(&self, started: Instant) -> Result<(), RunError> {
+    /// With the exports of `scene`. `started` is when the work on it began.
+    pub fn write(&self, scene: &Scene, started: Instant) -> Result<(), RunError> {
         let (folder, Solution { rows, scene: Scene { settings, .. }, .. }) = (self.folder, self.solution);
         let (state, trace) = (self.solution.state(), self.solution.trace());
         let readings = self.solution.scene.readings(state);
         self.write_tables(&readings)?;
         folder.write_meshes(state, |name| format!("{name}.obj"))?;
         folder.write_fine_meshes(state, |name| format!("{name}_fine.obj"))?;
-        exports::finish(folder, &self.solution.scene, state, self.solution.simulation.steps_done())?;
-        let mut summary = summary::summary(self.solution);
+        exports::finish(folder, scene, state, self.solution.simulation.steps_done())?;
+        let (mut summary, fits) = summary::summary(self.solution);
         let mut page = self.page(&readings);
-        let is_worn = self.solution.simulation.is_ready() && state.cloths().any(|cloth| cloth.is_garment());
-        let fits: Vec<_> = state.fine_cloths().filter(|_| is_worn).map(|cloth| cloth.fit()).collect();
-        self.write_fits(&fits, &mut page, &mut summary)?;
+        self.write_fits(&fits, &mut page)?;
         page.add_fitted_view(folder, self.film, state, &fits)?;
         page.add_figure(folder, "probes.svg", figures::probes(rows, &readings, settings))?;
         page.add_figure(folder, "forces.svg", figures::forces(rows, state))?;
@@ -51,18 +47,15 @@ impl Report<'_> {
     }
 
     /// `fits` has one for each cloth, or none.
-    fn write_fits(&self, fits: &[GarmentFit], page: &mut Page, summary: &mut Value) -> Result<(), RunError> {
+    fn write_fits(&self, fits: &[GarmentFit], page: &mut Page) -> Result<(), RunError> {
         let (state, mut rows) = (self.solution.state(), Vec::new());
-        for (index, (cloth, own)) in
-            state.fine_cloths().zip(fits).enumerate().filter(|entry| entry.1.0.is_garment())
-        {
+        for (cloth, own) in state.fine_cloths().zip(fits).filter(|entry| entry.0.is_garment()) {
             let [table, picture] = ["csv", "svg"].map(|ending| format!("{}_fit.{ending}", cloth.name()));
             self.folder.write(&table, |out| fit::write_table(out, own))?;
             self.folder.write(&picture, |out| {
                 let svg = fit::svg(state, cloth, own)?;
                 out.write_all(svg.as_bytes()).map(|()| page.figures.push((picture.clone(), svg)))
             })?;
-            summary["cloths"][index]["fit"] = fit::summary(cloth, own);
             rows.extend(fit::rows(cloth, own));
         }
         page.answers.push(Table::new("Fit", &["cloth", "quantity", "mean", "greatest", "at (m)"], rows));

@@ -35,15 +35,17 @@ impl Scene {
         options: &RunOptions,
         mut observe: impl FnMut(&Iteration),
     ) -> Result<Simulation, RunError> {
-        self.run_into(out.as_ref(), options, &mut observe)
+        let Solution { simulation, failure, .. } = self.run_into(out.as_ref(), options, &mut observe)?.0;
+        failure.map_or_else(|| Ok(simulation), |error| Err(error.into()))
     }
 
-    fn run_into(
+    /// A solve that fails is no error here.
+    pub(crate) fn run_into(
         &self,
         out: &Path,
         options: &RunOptions,
         observe: &mut dyn FnMut(&Iteration),
-    ) -> Result<Simulation, RunError> {
+    ) -> Result<(Solution, Film), RunError> {
         let (started, folder, scene) = (Instant::now(), Folder::take(out)?, options.applied_to(self));
         let begin = |scene: &Scene, folder: Folder| {
             let resumed = options.resume.then(|| Run::resumed(scene, &folder, None)).transpose()?.flatten();
@@ -52,12 +54,11 @@ impl Scene {
         let stale = if options.resume { scene.settings.seed_offsets().end } else { 1 }..MAX_SEEDS;
         folder.clear_runs(&Vec::from_iter(stale.map(seed_folder)), &scene.origin.paths())?;
         let run = Run { started, ..begin(&scene, folder.clone())? };
-        let Solution { simulation, failure, .. } = run.finish_then(observe, |first, observe| {
+        run.finish_then(observe, |first, observe| {
             first.with_other_seeds(&mut |offset, scene| {
                 begin(scene, Folder::claim(folder.path(&seed_folder(offset)))?)?.finish(observe)
             })
-        })?;
-        failure.map_or_else(|| Ok(simulation), |error| Err(error.into()))
+        })
     }
 }
 
@@ -124,7 +125,7 @@ impl Run {
 
     /// Takes the steps that are left, and writes the results, also those of a solve that fails.
     pub fn finish(self, observe: &mut dyn FnMut(&Iteration)) -> Result<Solution, RunError> {
-        self.finish_then(observe, |solution, _| Ok(solution))
+        Ok(self.finish_then(observe, |solution, _| Ok(solution))?.0)
     }
 
     /// The same, with what `more` adds to the solution before it is written.
@@ -132,15 +133,15 @@ impl Run {
         mut self,
         observe: &mut dyn FnMut(&Iteration),
         more: impl FnOnce(Solution, &mut dyn FnMut(&Iteration)) -> Result<Solution, RunError>,
-    ) -> Result<Solution, RunError> {
+    ) -> Result<(Solution, Film), RunError> {
         self.writer.unwritten = self.writer.mark(&self.solution);
         let solution = more(self.solution.finish(observe, &mut self.writer)?, observe)?;
         let Writer { folder, mut film, .. } = self.writer;
         if let Some(error) = solution.failure() {
             film.offer(error.step(), true, label(&solution), solution.state());
         }
-        Report { solution: &solution, folder: &folder, film: &film }.write(self.started)?;
-        Ok(solution)
+        Report { solution: &solution, folder: &folder, film: &film }.write(&solution.scene, self.started)?;
+        Ok((solution.lasting(self.started.elapsed()), film))
     }
 }
 
@@ -216,7 +217,7 @@ impl Folder {
     }
 }
 
-fn label(run: &Solution) -> String {
+pub fn label(run: &Solution) -> String {
     let time = run.state().time();
     if run.scene.settings.is_static {
         let note = if run.simulation.statistics.is_unconverged { ", unconverged" } else { "" };

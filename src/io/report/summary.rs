@@ -4,13 +4,14 @@ use std::time::Duration;
 
 use serde_json::{Map, Value, json};
 
-use super::rig;
+use super::{fit, rig};
 use crate::document::FORMAT;
 use crate::numerics::math::bounds;
-use crate::results::{ClothState, Health, Section};
+use crate::results::{ClothState, GarmentFit, Health, Section};
 use crate::solve::{MeshLevel, Range, STOPPED, Scene, Solution, Spread};
 
-pub fn summary(solution: &Solution) -> Value {
+/// With the fit of each cloth, if any is a garment.
+pub fn summary(solution: &Solution) -> (Value, Vec<GarmentFit>) {
     let Solution { scene, simulation, rows, failure, wall, .. } = solution;
     let (state, trace, settings) = (simulation.state(), simulation.trace(), scene.settings());
     let named = state.energies().columns();
@@ -79,7 +80,14 @@ pub fn summary(solution: &Solution) -> Value {
     if solution.is_stopped() {
         summary["status"] = "stopped".into();
     }
-    summary
+    let is_worn = simulation.is_ready() && state.cloths().any(|cloth| cloth.is_garment());
+    let fits = Vec::from_iter(state.fine_cloths().filter(|_| is_worn).map(|cloth| cloth.fit()));
+    for (index, (cloth, own)) in
+        state.fine_cloths().zip(&fits).enumerate().filter(|entry| entry.1.0.is_garment())
+    {
+        summary["cloths"][index]["fit"] = fit::summary(cloth, own);
+    }
+    (summary, fits)
 }
 
 pub fn seed_folder(offset: usize) -> String {

@@ -205,9 +205,12 @@ impl Reader<'_> {
         Ok(card.fabric)
     }
 
-    /// Starts the cloth from an OBJ file, or from its positions and velocities in an output folder.
+    /// Starts the cloth from a list of positions, from a mesh file, or from its positions and velocities in an output folder.
     fn start(&mut self, table: Table<'_>, name: &str, cloth: Cloth) -> Result<Cloth, InputError> {
         let Some(source) = table.get("start") else { return Ok(cloth) };
+        if source.item(0).is_some() {
+            return Ok(cloth.start(source.list(|at| at.vector(LENGTH))?));
+        }
         let folder = self.folder.join(source.text()?);
         if !folder.is_dir() {
             return Ok(

@@ -8,6 +8,7 @@ mod mesh;
 mod obstacle;
 mod origin;
 mod panels;
+mod parameters;
 mod pattern;
 mod poses;
 mod probe;
@@ -18,12 +19,16 @@ mod shape;
 mod springs;
 mod wind;
 
+pub(crate) use parameters::parameters;
 pub(crate) use reader::LARGE;
 
 use std::path::Path;
+use std::sync::Arc;
 
 use self::reader::{Reader, is_z_up};
-use crate::description::{Cloth, Demand, Description, ModelDescription, ModelError, Part, Settings, Sketch};
+use crate::description::{
+    Cloth, Demand, Description, ModelDescription, ModelError, Origin, Part, Settings, Sketch,
+};
 use crate::discretization::Model;
 use crate::document;
 use crate::document::{InputError, Value};
@@ -36,13 +41,20 @@ const KEYS: &[&str] = &["format", "up", "gravity", "wind", "solve", "output", "c
 impl Scene {
     /// Reads a scene file, after applying `overrides` such as `"solve.dt=5ms"`.
     pub fn load(path: impl AsRef<Path>, overrides: &[&str]) -> Result<Self, InputError> {
-        let (path, root) = (path.as_ref(), overridden(path.as_ref(), overrides)?);
-        Draft::read(&root, path, LARGE)?.build(&root, path)
+        Self::of_values(&overridden(path.as_ref(), overrides)?, path.as_ref())
+    }
+
+    /// `path` names the scene, and its files are beside that.
+    pub(crate) fn of_values(root: &Value, path: &Path) -> Result<Self, InputError> {
+        Draft::read(root, path, LARGE)?.build(root, path)
     }
 }
 
 pub(crate) fn overridden(path: &Path, overrides: &[&str]) -> Result<Value, InputError> {
-    let mut root = document::load(path)?;
+    amended(document::load(path)?, overrides)
+}
+
+pub(crate) fn amended(mut root: Value, overrides: &[&str]) -> Result<Value, InputError> {
     for assignment in overrides {
         root.set(assignment, ("fabric", BASE_KEY))?;
     }
@@ -60,8 +72,11 @@ pub(crate) fn sketches(path: &Path, overrides: &[&str]) -> Result<Vec<Sketch>, I
 impl Description {
     /// Reads a scene file as [`Scene::load`] does, without building it, so that a program can add to it.
     pub fn load(path: impl AsRef<Path>, overrides: &[&str]) -> Result<Self, InputError> {
-        let root = overridden(path.as_ref(), overrides)?;
-        let Draft { description, reader } = Draft::read(&root, path.as_ref(), f64::INFINITY)?;
+        Self::of_values(&overridden(path.as_ref(), overrides)?, path.as_ref())
+    }
+
+    pub(crate) fn of_values(root: &Value, path: &Path) -> Result<Self, InputError> {
+        let Draft { description, reader } = Draft::read(root, path, f64::INFINITY)?;
         Ok(Self { files: origin::fingerprints(reader.inputs)?, warnings: reader.warnings, ..description })
     }
 }
@@ -126,7 +141,13 @@ impl<'a> Draft<'a> {
         let Self { description, reader } = self;
         let mut scene = description.build().map_err(|error| locate(root, &error))?;
         scene.warnings.extend(reader.warnings);
-        Ok(Scene { origin: origin::read(scene.origin.name, root, reader.cards, reader.inputs)?, ..scene })
+        let stated = Some(Arc::new((
+            root.clone(),
+            std::path::absolute(reader.folder.join(".")).unwrap_or(reader.folder.into()),
+        )));
+        let Origin { name, described, .. } = scene.origin;
+        let origin = Origin { stated, described, ..origin::read(name, root, reader.cards, reader.inputs)? };
+        Ok(Scene { origin, ..scene })
     }
 }
 

@@ -2,8 +2,11 @@
 
 mod findings;
 mod refinement;
+mod sensitivity;
 mod solvers;
 mod sweep;
 
 pub use findings::Findings;
 pub use solvers::{compare_solvers, compare_solvers_with};
+#[cfg(feature = "python")]
+pub use sweep::Plan;

@@ -206,7 +206,8 @@ impl Solver {
         Ok(())
     }
 
-    fn precondition(&self, rhs: &[f64], solution: &mut [f64]) {
+    /// With the last factor, whatever its age.
+    pub fn precondition(&self, rhs: &[f64], solution: &mut [f64]) {
         match (&self.jacobi, &self.cholesky) {
             (Some(jacobi), _) => jacobi.solve(rhs, solution),
             (None, Some(cholesky)) => cholesky.solve(rhs, solution),

@@ -6,6 +6,7 @@
 //! negative curvature, and then gets a second-order correction for the stiff terms ([`search`]). Near a stable
 //! minimum `σ = 0` and the step is Newton's own.
 
+mod adjoint;
 mod failure;
 mod interaction;
 mod minimizer;
@@ -21,6 +22,7 @@ mod system;
 #[cfg(test)]
 mod tests;
 
+pub use adjoint::Adjoint;
 pub use failure::Failure;
 pub use interaction::Interaction;
 pub use minimizer::{Goal, Memory, Minimizer, Outcome, Progress, START_RADIUS};

@@ -120,6 +120,15 @@ impl System {
         self.shift_until(|solver| solver.solve_roughly(rhs))
     }
 
+    /// The same with the factor that the last solve made, on the free unknowns.
+    pub fn precondition(&self, mut rhs: Vec<f64>) -> Result<Vec<f64>, Failure> {
+        rhs.iter_mut().zip(&self.space.free).for_each(|(force, &free)| *force *= f64::from(free));
+        let mut solution = vec![0.0; rhs.len()];
+        self.solver.precondition(&rhs, &mut solution);
+        self.neutral.remove_from(&self.space, &mut solution);
+        if self.policy.cancellation.is_due() { Err(Failure::Cancelled) } else { Ok(solution) }
+    }
+
     fn shift_until(
         &mut self,
         solve: impl Fn(&mut Solver) -> Result<Vec<f64>, LinearError>,

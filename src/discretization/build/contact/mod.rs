@@ -81,6 +81,20 @@ pub fn build(
     Ok((Contact { world: World::new(&sheets, &solids), nodes, areas, properties }, motions))
 }
 
+/// The same bodies, with the thicknesses and the properties of slightly different `pieces`.
+pub fn nudged(contact: &Contact, description: &ModelDescription, pieces: &[Piece], parts: &Parts) -> Contact {
+    let (mut own, mut vertices) = (contact.clone(), parts.vertices.iter());
+    own.areas.clear();
+    for (cloth, piece) in description.cloths.iter().zip(pieces) {
+        own.areas.extend(
+            vertices.by_ref().take(piece.nodes.len()).map(|vertex| vertex.mass / piece.fabrics[0].density),
+        );
+        own.properties[piece.index] = properties_of(cloth, piece, description.gravity);
+        own.world.set_thickness(piece.index, piece.thickness());
+    }
+    own
+}
+
 /// The shape in which contact measures a cloth's edges and neighbours. Where panels lay apart, that is the sewn start.
 fn resting<'a>(cloth: &Cloth, piece: &'a Piece, parts: &Parts) -> Cow<'a, Surface> {
     if cloth.start.is_none() || (cloth.stage != Stage::Drawn && piece.seams.gap <= piece.mean_edge()) {

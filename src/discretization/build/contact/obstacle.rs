@@ -44,7 +44,7 @@ pub fn build(obstacle: &Obstacle, name: &str, thinnest: f64) -> Result<(Solid, O
             "the poses are out of order or not at finite times",
             "list them with rising times",
         )?;
-        let poses = motion.poses.insert(Poses::new(obstacle.poses.clone(), mesh.positions.len()));
+        let poses = motion.poses.insert(Poses::new(obstacle.poses.clone(), mesh.positions.len()).into());
         poses.given_fault().map_or(Ok(()), Err).map_err(unusable)?;
         solid = Solid::Deforming(mesh.positions.clone(), mesh.triangles.clone());
     }

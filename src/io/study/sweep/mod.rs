@@ -6,7 +6,8 @@ mod report;
 use std::path::Path;
 use std::time::Instant;
 
-use self::plan::{PLAN, Plan};
+use self::plan::PLAN;
+pub use self::plan::Plan;
 use super::findings::{Ending, Findings};
 use crate::description::{ModelError, require};
 use crate::document::InputError;
@@ -170,6 +171,20 @@ impl Sweep {
         folder.write_json(OUTCOME, &serde_json::json!(outcome))?;
         folder.drop_checkpoint()?;
         Ok(outcome.error)
+    }
+}
+
+#[cfg(feature = "python")]
+impl Plan {
+    /// Writes the folder of a sweep whose cases were solved elsewhere.
+    pub fn report(&self, outcomes: &[Case], out: &Path) -> Result<Findings, RunError> {
+        let (started, folder) = (Instant::now(), Folder::take(out)?);
+        folder.reopen()?;
+        folder.write_json(PLAN, &serde_json::json!(self))?;
+        for (case, outcome) in self.cases.iter().zip(outcomes) {
+            folder.write_json(&format!("cases/{case}/{OUTCOME}"), &serde_json::json!(outcome))?;
+        }
+        report::write(&folder, self, outcomes, started)
     }
 }
 

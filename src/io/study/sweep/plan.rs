@@ -6,8 +6,9 @@ use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use crate::description::require;
-use crate::document::{FORMAT, InputError, read_text};
+use crate::document::{FORMAT, InputError, load, read_text};
 use crate::io::report::RunError;
+use crate::io::scene::amended;
 use crate::numerics::math::fingerprint;
 use crate::solve::Scene;
 use crate::study::Sweep;
@@ -132,9 +133,11 @@ impl Plan {
         if let Some(description) = sweep.described.get(index) {
             return Ok(description.clone().build()?);
         }
-        Ok(Scene::load(
+        let (root, overrides) =
+            (sweep.stated.clone().map_or_else(|| load(&sweep.scene), Ok)?, self.overrides(sweep, index));
+        Ok(Scene::of_values(
+            &amended(root, &Vec::from_iter(overrides.iter().map(String::as_str)))?,
             &sweep.scene,
-            &Vec::from_iter(self.overrides(sweep, index).iter().map(String::as_str)),
         )?)
     }
 

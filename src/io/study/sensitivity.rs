@@ -1,0 +1,184 @@
+//! A solution's derivatives by what its scene states, and the folder that reports them.
+
+use std::path::Path;
+use std::time::Instant;
+
+use serde_json::{Value, json};
+
+use super::findings::{Ending, Findings};
+use crate::description::require;
+use crate::document::{number, rounded};
+use crate::io::film::Film;
+use crate::io::formats::text::in_cell;
+use crate::io::report::page::{Page, Table};
+use crate::io::report::{Folder, RunError};
+use crate::io::scene::parameters;
+use crate::numerics::math::{Vec3, is_finite};
+use crate::numerics::sorting::Sorting;
+use crate::results::{Check, Reading};
+use crate::solve::{RunOptions, STOPPED, Scene, Solution};
+use crate::study::{Sensitivities, Target};
+
+/// The solve's own folder, inside the study's.
+const SOLVE: &str = "solve";
+
+impl Solution {
+    /// The derivative of each smooth probe by each number that the scene and its cards state for a fabric, a load, a spring, a member or a support's
+    /// move. It takes one linear solve for each reading. Fails unless the solve is static and has converged.
+    pub fn sensitivities(&self) -> Result<Sensitivities, RunError> {
+        self.check_equilibrium()?;
+        Ok(self.differentiate(&parameters(&self.scene, self.state())?)?)
+    }
+
+    /// The same for any function of a cloth's shape, given its `gradient` by each vertex of the [mesh](crate::ClothState::mesh). The reading is called `"shape"`.
+    pub fn shape_sensitivities(&self, cloth: &str, gradient: &[[f64; 3]]) -> Result<Sensitivities, RunError> {
+        self.check_equilibrium()?;
+        let (names, weights) = (
+            Vec::from_iter(self.state().cloths().map(|own| own.name())),
+            gradient.iter().map(|&own| Vec3::from(own)),
+        );
+        let own = self.state().cloth(cloth).filter(|own| own.mesh().positions().len() == gradient.len());
+        let remedy = format!("name one of {names:?}, and give a finite row for each of its vertices");
+        let is_sound = own.is_some() && weights.clone().all(|own| is_finite(&own));
+        require(
+            is_sound,
+            format!("there is no cloth {cloth:?} for a gradient of {} rows", gradient.len()),
+            &remedy,
+        )?;
+        let reading = Reading { name: "shape".into(), unit: String::new(), value: 0.0, scale: 0.0 };
+        let target = Target {
+            readings: Vec::from_iter(own.map(|own| (reading, own.slope(weights.enumerate())))),
+            probe: None,
+        };
+        Ok(self.differentiate_targets(&[target], &parameters(&self.scene, self.state())?)?)
+    }
+}
+
+impl Scene {
+    /// Solves the scene, and writes its [sensitivities](Solution::sensitivities) into the [folder](Folder::new) `out`. It tells `progress` what it is at.
+    pub fn study_sensitivity(
+        &self,
+        out: impl AsRef<Path>,
+        options: &RunOptions,
+        progress: impl Fn(&str),
+    ) -> Result<Findings, RunError> {
+        self.settings.check_static()?;
+        let (started, folder) = (Instant::now(), Folder::take(out)?);
+        folder.reopen()?;
+        let own = Folder::claim(folder.path(SOLVE))?;
+        let solution = self
+            .run_into(&own.path(""), options, &mut |at| progress(&format!("iteration {}", at.iteration)))?
+            .0;
+        progress("derivatives");
+        let found = solution.failure().is_none().then(|| solution.sensitivities());
+        let is_stopped = solution.is_stopped() || solution.scene.settings.cancellation.is_due();
+        let failure =
+            if is_stopped { Some(STOPPED.into()) } else { solution.failure().map(ToString::to_string) };
+        let found = found.filter(|_| !is_stopped).transpose()?;
+        let mut page = Page {
+            title: format!("{}: sensitivity", self.origin.name),
+            subtitle: format!(
+                "The derivatives of one equilibrium, on its own mesh and in its own folds. Its report is in the folder {SOLVE}."
+            ),
+            checks: solution.checks().into_iter().skip(1).collect(),
+            warnings: solution.warnings(),
+            ..Page::default()
+        };
+        found.iter().for_each(|found| add_tables(&mut page, found));
+        page.add_view(&folder, &Film::of([("the equilibrium".into(), solution.state())]), solution.state())?;
+        page.add_origin(&self.origin);
+        folder.write("sensitivity.csv", |out| {
+            let mut table = csv::Writer::from_writer(out);
+            table.write_record(["probe", "key", "value", "unit", "derivative"])?;
+            let mut rows = found.iter().flat_map(Sensitivities::rows);
+            rows.try_for_each(|row| {
+                table.serialize((in_cell(&row.probe), &row.key, row.value, row.unit, row.derivative))
+            })?;
+            table.flush()
+        })?;
+        let mut own = found.as_ref().map_or(json!({ "sensitivities": [] }), Sensitivities::summary);
+        (own["study"], own["solve_seconds"]) =
+            ("sensitivity".into(), solution.duration().as_secs_f64().into());
+        let health = solution.simulation.statistics.health.clone();
+        Ending { started, iterations: solution.trace().len(), health, failure }.write(&folder, page, own)
+    }
+}
+
+impl Sensitivities {
+    pub(crate) fn summary(&self) -> Value {
+        let rows = self.rows().iter().map(|row| {
+            json!({ "probe": row.probe, "key": row.key, "value": row.value, "unit": row.unit, "derivative": row.derivative })
+        });
+        let uncertainties = self.uncertainties().iter().map(|own| {
+            let causes =
+                own.causes.iter().map(|(key, deviation)| json!({ "key": key, "deviation": deviation }));
+            json!({ "probe": own.probe, "deviation": own.deviation, "causes": Vec::from_iter(causes) })
+        });
+        json!({
+            "probes": self.readings.iter().map(|reading| (&reading.name, reading.value)).collect::<Value>(),
+            "sensitivities": Vec::from_iter(rows),
+            "uncertainties": Vec::from_iter(uncertainties),
+            "buckling_margin": self.buckling_margin(),
+            "adjoint_seconds": self.wall.as_secs_f64(),
+        })
+    }
+}
+
+fn add_tables(page: &mut Page, found: &Sensitivities) {
+    let mut causes = Vec::new();
+    for own in found.uncertainties() {
+        let Some(Reading { value, unit, .. }) =
+            found.readings.iter().find(|reading| reading.name == own.probe)
+        else {
+            continue;
+        };
+        page.estimates.push(format!(
+            "{} = {} ± {} {unit}, from the cards' uncertainties.",
+            own.probe,
+            rounded(*value, 5),
+            rounded(own.deviation, 2)
+        ));
+        causes.extend(own.causes.iter().map(|(key, deviation)| {
+            let share = (deviation / own.deviation.max(f64::MIN_POSITIVE)).powi(2);
+            vec![
+                format!("{} ({unit})", own.probe),
+                key.clone(),
+                rounded(*deviation, 2),
+                format!("{:.1}", 100.0 * share),
+            ]
+        }));
+    }
+    let headings = ["probe", "reading", "standard deviation", "share of the variance (%)"];
+    page.answers
+        .extend((!causes.is_empty()).then(|| Table::new("What causes the uncertainty", &headings, causes)));
+    for reading in &found.readings {
+        let mut rows = Vec::from_iter(found.rows().iter().filter(|row| row.probe == reading.name));
+        rows.order_by(|a, b| (b.derivative * b.value).abs().total_cmp(&(a.derivative * a.value).abs()));
+        let cells = rows.into_iter().map(|row| {
+            let value = format!("{} {}", number(row.value), row.unit);
+            vec![
+                row.key.clone(),
+                value,
+                rounded(row.derivative, 4),
+                rounded(row.derivative * row.value / 100.0, 3),
+            ]
+        });
+        let [slope, change] =
+            ["derivative of", "1 % more changes"].map(|words| format!("{words} {}", reading.name));
+        let title = format!("{} = {} {}", reading.name, number(reading.value), reading.unit);
+        page.answers.push(Table::new(
+            &title,
+            &["key", "value", &slope, &format!("{change} by ({})", reading.unit)],
+            cells,
+        ));
+    }
+    let margin = match found.buckling_margin() {
+        margin if margin < 1.0 => format!(
+            "The softest mode would lose its stiffness if the loads changed by {} %.",
+            rounded(100.0 * margin, 2)
+        ),
+        _ => "The softest mode is far from losing its stiffness.".into(),
+    };
+    page.checks.push(Check::doubtful_if(found.is_near_buckling(), "Buckling", margin));
+    page.warnings.extend(found.warnings().iter().cloned());
+}

@@ -1,0 +1,143 @@
+//! The gradients of the probes' readings, from which an adjoint solve starts.
+
+use super::aerodynamics::Resultants;
+use super::probe::seen_along;
+use super::{ClothState, shadow};
+use crate::description::{Observable, Probe};
+use crate::discretization::Support;
+use crate::element::Node;
+use crate::numerics::math::{Vec3, add_scaled};
+use crate::state::State;
+
+/// How a reading changes with each part of a state. What it does not depend on is empty.
+#[derive(Clone, Default)]
+pub struct Slope {
+    /// By each unknown.
+    pub x: Vec<f64>,
+    /// By the supports' force, and by the wind's, on each unknown.
+    pub reaction: Vec<f64>,
+    pub wind: Vec<f64>,
+    /// The obstacle and the axis of the force that it is.
+    pub obstacle: Option<(usize, usize)>,
+}
+
+impl State {
+    fn spread(&self, weights: impl IntoIterator<Item = (Node, Vec3)>) -> Vec<f64> {
+        let (layout, mut sums) = (&self.model.0.potential.layout, vec![0.0; self.x.len()]);
+        weights
+            .into_iter()
+            .for_each(|(node, own)| add_scaled(&mut sums[layout.unknowns(node)], 1.0, own.as_slice()));
+        sums
+    }
+
+    fn slope_by_points(&self, weights: impl IntoIterator<Item = (Node, Vec3)>) -> Slope {
+        Slope { x: self.spread(weights), ..Slope::default() }
+    }
+
+    /// That of a support's or an obstacle's force along an axis.
+    fn slope_of_force(&self, name: &str, axis: usize) -> Option<Slope> {
+        let (constraints, mut reaction) = (&self.model.0.constraints, vec![0.0; self.x.len()]);
+        let mut supports =
+            constraints.supports.iter().chain(constraints.handles.iter().map(|own| &own.support));
+        let Some(Support { unknowns, .. }) = supports.find(|support| support.name == name) else {
+            let obstacle = self.obstacles().position(|obstacle| obstacle.name() == name)?;
+            return Some(Slope { obstacle: Some((obstacle, axis)), ..Slope::default() });
+        };
+        let holders = self.holders();
+        unknowns
+            .iter()
+            .filter(|held| held.1 == axis)
+            .for_each(|&(own, _)| reaction[own] = 1.0 / holders[own].max(1.0));
+        Some(Slope { reaction, ..Slope::default() })
+    }
+
+    /// There is none for a loss, or for an energy from which friction in the fabric has taken its share.
+    fn slope_of_energy(&self, name: &str) -> Option<Slope> {
+        let (potential, at) = (&self.model.0.potential, self.current());
+        let has_yielded =
+            *self.history != *self.past.history && ["total", "membrane", "bending"].contains(&name);
+        let mut x =
+            if name == "total" { potential.gradient(&at) } else { potential.term_gradient(&at, name) };
+        if ["total", "contact"].contains(&name) && !self.contact.gradient.is_empty() {
+            add_scaled(&mut x, 1.0, &self.contact.gradient);
+        }
+        (!has_yielded && self.energies().entry(name).is_none()).then_some(Slope { x, ..Slope::default() })
+    }
+}
+
+impl ClothState<'_> {
+    /// That of `Σ w · x` over some vertices of the mesh.
+    pub(crate) fn slope(&self, weights: impl IntoIterator<Item = (usize, Vec3)>) -> Slope {
+        let vertex_of = self.vertex_of();
+        self.state.slope_by_points(
+            weights.into_iter().map(|(vertex, own)| (self.piece.node(vertex_of[vertex]), own)),
+        )
+    }
+}
+
+/// That of the area of the cloths' shadow along a unit `direction`, together with some `fixed` triangles.
+pub fn slope_of_shadow(cloths: &[ClothState<'_>], direction: Vec3, fixed: &[[Vec3; 3]]) -> Slope {
+    let (state, axes) = (cloths[0].state, seen_along(direction));
+    let of_cloth = |cloth: &ClothState<'_>| {
+        Vec::from_iter(
+            cloth.piece.surface.triangles.iter().map(|corners| corners.map(|own| cloth.piece.node(own))),
+        )
+    };
+    let nodes = Vec::from_iter(cloths.iter().flat_map(of_cloth));
+    let places =
+        nodes.iter().map(|corners| corners.map(|node| state.model.0.potential.layout.point(&state.x, node)));
+    let triangles =
+        Vec::from_iter(places.chain(fixed.iter().copied()).map(|corners| corners.map(|at| axes * at)));
+    let slopes = shadow::slopes(&triangles).into_iter().flatten().map(|slope| axes.tr_mul(&slope));
+    state.slope_by_points(nodes.iter().flatten().copied().zip(slopes))
+}
+
+impl Probe {
+    /// Whether its readings follow from the positions alone.
+    pub(crate) fn is_of_shape(&self) -> bool {
+        matches!(self.target, Observable::Point(_) | Observable::Vertex(_) | Observable::Shadow(_))
+    }
+
+    /// One for each reading. There are none if it is not smooth, as a peak is not.
+    pub(crate) fn slopes(&self, state: &State) -> Option<Vec<Slope>> {
+        let cloths = self.cloths(state);
+        let nodes = || cloths.iter().flat_map(|cloth| cloth.piece.nodes.clone());
+        let axes = || (0..3).filter(|&axis| self.axes[axis]);
+        let along = |axis: usize, weights: &[(Node, f64)]| {
+            state.spread(weights.iter().map(|&(node, weight)| (node, Vec3::ith(axis, weight))))
+        };
+        let of_place = |weights: &[(Node, f64)]| {
+            axes().map(|axis| Slope { x: along(axis, weights), ..Slope::default() }).collect()
+        };
+        Some(match &self.target {
+            Observable::Point(_) | Observable::Vertex(_) | Observable::CenterOfMass => {
+                of_place(&self.place(&cloths)?)
+            }
+            Observable::Reaction(None) => {
+                let anchors =
+                    state.model.0.constraints.anchors.iter().copied().filter(|_| self.cloth.is_none());
+                let weights = Vec::from_iter(nodes().chain(anchors).map(|node| (node, 1.0)));
+                axes().map(|axis| Slope { reaction: along(axis, &weights), ..Slope::default() }).collect()
+            }
+            Observable::Reaction(Some(name)) => {
+                axes().map(|axis| state.slope_of_force(name, axis)).collect::<Option<_>>()?
+            }
+            Observable::Energy(name) => vec![state.slope_of_energy(name)?],
+            Observable::Member(name) => vec![Slope { x: state.member(name)?.slope(), ..Slope::default() }],
+            Observable::Air(load) => {
+                let resultants = Resultants::of(cloths.iter().copied())?;
+                let is_vector = resultants.resolved()?.load(*load).0.len() > 1;
+                let slope = |part: usize| {
+                    let [x, wind] =
+                        resultants.slopes(|air| air.load(*load).0[part])?.map(|own| state.spread(own));
+                    Some(Slope { x, wind, ..Slope::default() })
+                };
+                if is_vector { axes().map(slope).collect::<Option<_>>()? } else { vec![slope(0)?] }
+            }
+            Observable::Shadow(direction) => {
+                vec![slope_of_shadow(&cloths, direction.try_normalize(0.0)?, &[])]
+            }
+            Observable::YarnStrain | Observable::PeakStress | Observable::PeakDisplacement => return None,
+        })
+    }
+}
