@@ -65,6 +65,8 @@ mod io;
 mod lab;
 mod material;
 mod numerics;
+#[cfg(feature = "play")]
+mod play;
 #[cfg(feature = "python")]
 mod python;
 mod results;
@@ -77,7 +79,6 @@ pub use description::Description;
 pub use description::Integrator;
 pub use description::ModelError;
 pub use description::Obstacle;
-pub use description::Probe;
 pub use description::Settings;
 pub use description::{AirLoad, Wind, WindModel};
 pub use description::{Bending, Cloth, Membrane, Rest};
@@ -86,6 +87,7 @@ pub use description::{Drag, Elastic, Force, Handle, Imperfection, Pin, Selection
 pub use description::{Export, Frames, Output};
 pub use description::{Lattice, Spring};
 pub use description::{Member, Reinforcement, Sail};
+pub use description::{Probe, SideReading};
 pub use discretization::Model;
 pub use document::InputError;
 #[doc(hidden)]
@@ -114,6 +116,9 @@ pub use material::{Law, Response};
 pub use nalgebra::Vector3;
 pub use nalgebra_sparse::CscMatrix;
 pub use numerics::linear::LinearSolver;
+#[cfg(feature = "play")]
+#[doc(hidden)]
+pub use play::Play;
 pub use results::Aerodynamics;
 pub use results::Energies;
 pub use results::MemberState;

@@ -17,7 +17,7 @@ LAYERS = [
     ["solve"],
     ["lab", "study"],
     ["io"],
-    ["internals"],
+    ["internals", "play"],
     ["cli"],
     ["python"],
 ]

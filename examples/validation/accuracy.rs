@@ -56,11 +56,13 @@ pub fn convergence() -> Solved<Section> {
             series.push(Series::new(name, points));
         }
     }
-    let panels = series.into_iter().enumerate().map(|(index, series)| Panel {
-        title: format!("The woven drape, whose coefficient is {}", WOVEN[0][0]),
-        x: Scale::Log.axis(["unknowns", "seconds"][index % 2]),
-        y: Scale::Log.axis(["error in the coefficient", "error in the shape (mm)"][index / 2]),
-        series,
+    let panels = series.into_iter().enumerate().map(|(index, series)| {
+        Panel::new(
+            format!("The woven drape, whose coefficient is {}", WOVEN[0][0]),
+            Scale::Log.axis(["unknowns", "seconds"][index % 2]),
+            Scale::Log.axis(["error in the coefficient", "error in the shape (mm)"][index / 2]),
+            series,
+        )
     });
     let header = ["triangles", "mesh", "unknowns", "seconds", "coefficient", "error (mm)"];
     Ok(Section::new(&header, rows, panels.collect()))

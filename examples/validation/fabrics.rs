@@ -68,12 +68,12 @@ pub fn drapes() -> Solved<Section> {
         rows.push(row);
         series.push(Series::new(label.replace(['`', '"'], ""), points));
     }
-    let panel = Panel {
-        title: "Drape coefficients".into(),
-        x: Scale::Linear.axis("measured"),
-        y: Scale::Linear.axis("predicted"),
+    let panel = Panel::new(
+        "Drape coefficients",
+        Scale::Linear.axis("measured"),
+        Scale::Linear.axis("predicted"),
         series,
-    };
+    );
     Ok(Section::new(&["tables", MEASURED[0].0, MEASURED[1].0, MEASURED[2].0, "RMSE"], rows, vec![panel]))
 }
 
@@ -122,12 +122,12 @@ pub fn loops() -> Solved<Section> {
     ];
     let panels = plots.into_iter().zip(&read).map(|((title, axis, factor), readings)| {
         let points = readings.specimens().flat_map(|specimen| specimen.1).map(|(x, y)| (factor * x, *y));
-        Panel {
-            title: title.into(),
-            x: Scale::Linear.axis(axis),
-            y: Scale::Linear.axis("force (N/m)"),
-            series: vec![Series::new("warp", Vec::from_iter(points))],
-        }
+        Panel::new(
+            title,
+            Scale::Linear.axis(axis),
+            Scale::Linear.axis("force (N/m)"),
+            [Series::new("warp", Vec::from_iter(points))],
+        )
     });
     Ok(Section::new(&["reading", "the sheet", "simulated"], rows, panels.collect()))
 }
@@ -149,11 +149,11 @@ pub fn strips() -> Solved<Section> {
             marks.iter().map(|(_, measured, fitted)| (100.0 * measured, 100.0 * (fitted / measured - 1.0))),
         ));
     }
-    let panel = Panel {
-        title: "The cupro's strips".into(),
-        x: Scale::Log.axis("measured extension (%)"),
-        y: Scale::Linear.axis("miss (% of the extension)"),
+    let panel = Panel::new(
+        "The cupro's strips",
+        Scale::Log.axis("measured extension (%)"),
+        Scale::Linear.axis("miss (% of the extension)"),
         series,
-    };
+    );
     Ok(Section::new(&["", "half of pull 1", "end of pull 1", "2", "3", "4"], rows, vec![panel]))
 }

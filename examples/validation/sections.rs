@@ -87,12 +87,12 @@ fn cantilever() -> Solved<Section> {
             rows.push(row(&[&gamma.to_string(), name, cut], cells));
             series.push(Series::new(format!("{name}, {cut}"), points));
         }
-        panels.push(Panel {
-            title: format!("Heavy cantilever, Γ = {gamma}"),
-            x: Scale::Log.axis("unknowns"),
-            y: Scale::Log.axis("tip error / length"),
+        panels.push(Panel::new(
+            format!("Heavy cantilever, Γ = {gamma}"),
+            Scale::Log.axis("unknowns"),
+            Scale::Log.axis("tip error / length"),
             series,
-        });
+        ));
     }
     Ok(Section::new(&["Γ", "elements", "cut", "coarse", "middle", "fine"], rows, panels))
 }
@@ -120,12 +120,12 @@ fn locking() -> Solved<Section> {
             series.extend((shear_ratio == 0.5).then(|| Series::new(name, STRETCHES.into_iter().zip(errors))));
         }
     }
-    let panel = Panel {
-        title: "Isotropic cantilever, Γ = 100".into(),
-        x: Scale::Log.axis("K (N/m)"),
-        y: Scale::Log.axis("tip error / length"),
+    let panel = Panel::new(
+        "Isotropic cantilever, Γ = 100",
+        Scale::Log.axis("K (N/m)"),
+        Scale::Log.axis("tip error / length"),
         series,
-    };
+    );
     Ok(Section::new(&["fabric", "elements", "K = 2e3 N/m", "2e4", "2e5", "2e6"], rows, vec![panel]))
 }
 
@@ -149,12 +149,12 @@ fn shells() -> Solved<Section> {
             };
             series.extend([line(column, &curves[0]), line("published", benchmark.reference).reference()]);
         }
-        panels.push(Panel {
-            title: benchmark.name.into(),
-            x: Scale::Linear.axis("displacement (m)"),
-            y: Scale::Linear.axis("load / full load"),
+        panels.push(Panel::new(
+            benchmark.name,
+            Scale::Linear.axis("displacement (m)"),
+            Scale::Linear.axis("load / full load"),
             series,
-        });
+        ));
     }
     Ok(Section::new(&["shell", "", "cubic", ELEMENTS[0].0, ELEMENTS[1].0, ELEMENTS[2].0], rows, panels))
 }
@@ -205,11 +205,11 @@ fn wrinkled() -> Solved<Section> {
             series.push(Series::new(mesh, profiles[1].iter().map(|(x, height)| (1e3 * x, 1e3 * height))));
         }
     }
-    let panel = Panel {
-        title: "The mid-line at 3 mm of shear".into(),
-        x: Scale::Linear.axis("x (mm)"),
-        y: Scale::Linear.axis("height (mm)"),
+    let panel = Panel::new(
+        "The mid-line at 3 mm of shear",
+        Scale::Linear.axis("x (mm)"),
+        Scale::Linear.axis("height (mm)"),
         series,
-    };
+    );
     Ok(Section::new(&["triangles", "mesh", "unknowns", "1 mm of shear", "3 mm"], rows, vec![panel]))
 }

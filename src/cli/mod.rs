@@ -6,6 +6,7 @@ mod example;
 mod fit;
 mod lab;
 mod output;
+mod play;
 mod run;
 mod stop;
 mod study;
@@ -22,6 +23,8 @@ use self::console::{print, say};
 enum Command {
     /// Solve a scene, and write its meshes, tables and plots.
     Run(run::SceneArguments),
+    /// Serve a live page on which the cloth can be pulled.
+    Play(play::Arguments),
     /// Report on a scene, a mesh, a pattern or a card, without solving.
     Check(check::Arguments),
     /// List the bundled scenes, or print one.
@@ -44,6 +47,7 @@ enum Command {
 pub fn main(arguments: Vec<OsString>) -> u8 {
     let outcome = match Command::parse_from(arguments) {
         Command::Run(arguments) => run::run(&arguments),
+        Command::Play(arguments) => play::run(&arguments),
         Command::Example(arguments) => example::run(&arguments),
         Command::Fabric(card) => lab::fabric(&card),
         Command::Lab(test) => lab::run(&test),

@@ -31,7 +31,7 @@ impl Resume {
 }
 
 /// A later Ctrl-C ends the process.
-fn stop_flag() -> std::io::Result<Arc<AtomicBool>> {
+pub fn stop_flag() -> std::io::Result<Arc<AtomicBool>> {
     let [stop, is_armed]: [Arc<AtomicBool>; 2] = Default::default();
     flag::register_conditional_shutdown(SIGINT, STOPPED.into(), is_armed.clone())?;
     [SIGINT, SIGTERM].into_iter().try_for_each(|signal| flag::register(signal, stop.clone()).map(drop))?;

@@ -22,6 +22,8 @@ pub enum Study {
     Sensitivity(SceneArguments),
     /// Solve every combination of some values.
     Sweep(Cases),
+    /// Compare a motion's energies under each integrator, or under the values that are varied.
+    Energy(Cases),
     /// Gather the shards of a sweep into one table and report.
     Merge {
         /// The shards' folders.
@@ -38,6 +40,7 @@ impl Study {
             Self::Mesh(Levels { scene, .. })
             | Self::Time(Levels { scene, .. })
             | Self::Sweep(Cases { scene, .. })
+            | Self::Energy(Cases { scene, .. })
             | Self::Sensitivity(scene)
             | Self::Solver(scene) => &scene.output,
             Self::Merge { output, .. } => output,
@@ -131,15 +134,29 @@ fn conduct(study: &Study, progress: &(dyn Fn(&str) + Sync)) -> Result<Findings, 
         Study::Sensitivity(scene) => {
             Ok(scene.load()?.study_sensitivity(out, &scene.resume.options(), progress)?)
         }
-        Study::Sweep(cases) => Ok(sweep(cases, progress)?),
+        Study::Sweep(cases) => Ok(sweep(cases, &cases.vary, progress)?),
+        Study::Energy(cases) => {
+            if cases.scene.load()?.settings().is_static() {
+                return Err(Failure::bad_input(
+                    "a static scene has no motion\n  help: set solve.mode = \"dynamic\"",
+                ));
+            }
+            let integrators =
+                [("solve.integrator".into(), ["backward-euler", "bdf2", "newmark"].map(Into::into).into())];
+            Ok(sweep(cases, if cases.vary.is_empty() { &integrators } else { &cases.vary }, progress)?)
+        }
         Study::Merge { shards, .. } => Ok(Sweep::merge(shards, out)?),
     }
 }
 
-fn sweep(cases: &Cases, progress: &(dyn Fn(&str) + Sync)) -> Result<Findings, RunError> {
+fn sweep(
+    cases: &Cases,
+    varied: &[(String, Vec<String>)],
+    progress: &(dyn Fn(&str) + Sync),
+) -> Result<Findings, RunError> {
     let mut sweep =
         cases.seeds.into_iter().fold(Sweep::new(&cases.scene.scene, &cases.scene.overrides()), Sweep::seeds);
-    for (key, values) in &cases.vary {
+    for (key, values) in varied {
         sweep = sweep.vary(key, &values.iter().map(String::as_str).collect::<Vec<_>>());
     }
     cases.shard.into_iter().fold(sweep, |sweep, (index, count)| sweep.shard(index, count)).run_with(

@@ -129,6 +129,9 @@ pub struct Cloth {
     pub(crate) reinforcements: Vec<Reinforcement>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub(crate) trailing_edge: Option<Selection>,
+    /// The springs that are broken from the start, counted as they are made.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub(crate) broken: Vec<usize>,
     /// In a stand-in, what the mesh of the cloth that it stands for has followed.
     #[serde(skip)]
     pub(crate) followed: Vec<Selection>,
@@ -211,6 +214,7 @@ impl Cloth {
             members: Vec::new(),
             reinforcements: Vec::new(),
             trailing_edge: None,
+            broken: Vec::new(),
             followed: Vec::new(),
         }
     }

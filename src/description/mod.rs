@@ -33,7 +33,7 @@ pub use output::{Export, Frames, Output};
 pub use panel::{Cut, Direction, Lips, Panel, Seam, WAIST};
 pub use pose::{Pose, Recording};
 pub(crate) use probe::Observable;
-pub use probe::{AirLoad, Probe};
+pub use probe::{AirLoad, Probe, SideReading};
 pub use sail::Sail;
 pub use scene::{Description, GRAVITY, ModelDescription};
 pub use settings::{Integrator, MAX_SEEDS, Settings};

@@ -12,7 +12,7 @@ use crate::numerics::sorting::Sorting;
 
 #[derive(Clone, Debug, Default)]
 pub struct Origin {
-    /// The stem of the scene's file, or the description's name.
+    /// The scene's title or the stem of its file, or the description's name.
     pub name: String,
     /// The scene as TOML, with its overrides. It is empty if a program made the scene.
     pub text: String,

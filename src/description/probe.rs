@@ -19,6 +19,22 @@ pub(crate) enum Observable {
     PeakDisplacement,
     Member(String),
     Air(AirLoad),
+    Side(String, SideReading),
+}
+
+/// What a probe reads of a side.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+#[non_exhaustive]
+pub enum SideReading {
+    /// Its mean position, by its length at rest.
+    Mean,
+    /// The position of its lowest vertex.
+    Lowest,
+    /// That of its highest.
+    Highest,
+    /// Its length.
+    Length,
 }
 
 /// One of the [wind's loads](crate::Aerodynamics).
@@ -121,6 +137,11 @@ impl Probe {
     /// One of the wind's loads.
     pub fn air(name: impl Into<String>, load: AirLoad) -> Self {
         Self::new(name, Observable::Air(load))
+    }
+
+    /// Follows the panels' sides of a name. Any cloth also has an `"outline"`, and a `"hem"`, which is its lowest rim at rest.
+    pub fn side(name: impl Into<String>, side: impl Into<String>, reading: SideReading) -> Self {
+        Self::new(name, Observable::Side(side.into(), reading))
     }
 
     /// Measures only the cloth of this name.

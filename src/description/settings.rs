@@ -56,6 +56,9 @@ pub struct Settings {
     /// In a study, how often each cubic triangle is cut into four. The mesh then does not adapt.
     #[serde(skip)]
     pub(crate) mesh_level: Option<usize>,
+    /// Whether a motion goes on past its duration, as it does while it is played.
+    #[serde(skip)]
+    pub(crate) is_endless: bool,
     pub(crate) tolerance: f64,
     pub(crate) max_iterations: usize,
     pub(crate) linear_solver: LinearSolver,
@@ -89,6 +92,7 @@ impl Settings {
             stride: None,
             path_tolerance: None,
             mesh_level: None,
+            is_endless: false,
             dt,
             duration,
             tolerance: TOLERANCE,
@@ -194,6 +198,11 @@ impl Settings {
         }
     }
 
+    /// Whether it seeks an equilibrium, and not a motion.
+    pub fn is_static(&self) -> bool {
+        self.is_static
+    }
+
     pub(crate) fn check_static(&self) -> Result<(), ModelError> {
         require(self.is_static, "a motion has no equilibrium to differentiate", "use mode = \"static\"")
     }
@@ -206,12 +215,12 @@ impl Settings {
 
     /// The time at the end of a step. The last step ends on the duration.
     pub(crate) fn time(&self, step: usize) -> f64 {
-        if step >= self.steps() { self.duration } else { step as f64 * self.dt }
+        if step >= self.steps() && !self.is_endless { self.duration } else { step as f64 * self.dt }
     }
 
     /// The share of the whole solve that has passed at `time`.
     pub(crate) fn progress(&self, time: f64) -> f64 {
-        time / self.duration
+        (time / self.duration).min(1.0)
     }
 
     /// Whether a Cholesky factor is needed, if only to check stability.

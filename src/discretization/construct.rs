@@ -45,7 +45,9 @@ impl Discretization {
             gravity,
         };
         Demand::of(&description.cloths).map_or(Ok(()), |demand| demand.check_model())?;
-        let damage = vec![Damage::default(); description.cloths.len()];
+        let broken =
+            |cloth: &Cloth| Damage { broken: cloth.broken.iter().copied().collect(), ..Damage::default() };
+        let damage = description.cloths.iter().map(broken).collect();
         let mut assembled = assemble(Arc::new(description), damage, None)?;
         if assembled.description.cloths.iter().any(Cloth::is_unsewn) {
             unsewn::prepare(&mut assembled)?;
@@ -57,7 +59,16 @@ impl Discretization {
 
     /// This model with more `damage`, and how its mesh lies on this one's.
     pub(crate) fn damaged(&self, damage: Vec<Damage>) -> Result<(Self, MeshMap), ModelError> {
-        let mut model = assemble(self.description.clone(), damage, self.curving.clone())?;
+        self.rebuilt(self.description.clone(), damage)
+    }
+
+    /// The same, with other values too.
+    pub(crate) fn rebuilt(
+        &self,
+        description: Arc<ModelDescription>,
+        damage: Vec<Damage>,
+    ) -> Result<(Self, MeshMap), ModelError> {
+        let mut model = assemble(description, damage, self.curving.clone())?;
         let map = MeshMap::of_tear(self, &model);
         (model.start.x, model.reach) = (map.interpolate([self, &model], &self.start.x), self.reach);
         model.warnings.clone_from(&self.warnings);

@@ -93,7 +93,7 @@ impl Repair {
 
 /// The springs that are followed one by one.
 pub struct TrackedSprings {
-    /// The first of each that a cloth describes, with its name and whether it is whole.
+    /// Those that a cloth describes, each with its description's name and whether it is whole.
     pub named: Vec<(String, crate::element::Spring, bool)>,
     pub breakable: Vec<Breakable>,
 }
@@ -107,6 +107,17 @@ impl Discretization {
     pub fn most_smoothing(&self) -> f64 {
         let fields = self.pieces.iter().flat_map(|piece| &piece.tension_fields);
         fields.map(|field| field.smoothing[1] / field.smoothing[0]).fold(1.0, f64::max)
+    }
+
+    /// That of the elements of all the sheets, at rest. A cubic triangle's edge is three of its facets'.
+    pub fn mean_edge(&self) -> f64 {
+        let (mut sum, mut count) = (0.0, 0.0);
+        for piece in self.pieces.iter().filter(|piece| piece.is_sheet()) {
+            let (edges, parts) =
+                (piece.surface.edges.len() as f64, if piece.curved.is_some() { 3.0 } else { 1.0 });
+            (sum, count) = (sum + piece.mean_edge() * edges / parts, count + edges / (parts * parts));
+        }
+        sum / count
     }
 
     /// Against gravity, or y if there is none.

@@ -80,6 +80,8 @@ pub struct Piece {
     /// A lattice's springs, each with its span at rest along the grid's axes.
     pub lattice: Vec<(Spring, Vec2)>,
     pub seams: Seams,
+    /// Each line that a probe can follow: its panel's name and its own, and its edges.
+    pub sides: Vec<([String; 2], Vec<[usize; 2]>)>,
     /// If it rests as a flat pattern. The islands of a mesh have empty names.
     pub panel_names: Option<Vec<String>>,
 }

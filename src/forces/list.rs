@@ -5,6 +5,7 @@ use std::sync::Arc;
 use super::air::Airflow;
 use super::coefficients::Coefficients;
 use super::contact::Contacts;
+use super::hand::Hand;
 use super::lift::Lift;
 use super::model::ForceModel;
 use crate::discretization::Discretization;
@@ -17,6 +18,8 @@ pub struct Forces {
     pub contact: Contacts,
     /// The other entries, which keep to the potential's own sparsity pattern.
     loads: Vec<Box<dyn ForceModel>>,
+    /// That of the state which the solve began with.
+    hand: Option<Hand>,
 }
 
 impl Forces {
@@ -28,10 +31,11 @@ impl Forces {
         if let Some(lift) = Lift::new(model) {
             loads.push(Box::new(lift));
         }
-        Self { contact: Contacts::new(model), loads }
+        Self { contact: Contacts::new(model), loads, hand: None }
     }
 
     pub fn begin_solve(&mut self, from: &State, time: f64, coefficients: &[Coefficients]) {
+        self.hand = Hand::of(from);
         self.entries_mut().for_each(|entry| entry.begin_solve(from, time, coefficients));
     }
 
@@ -55,7 +59,7 @@ impl Forces {
 
     /// Minus their work over a step, by their linear models.
     pub fn load_change(&self, step: &[f64]) -> f64 {
-        self.loads.iter().map(|load| load.change(step)).sum()
+        self.entries().skip(1).map(|load| load.change(step)).sum()
     }
 
     /// See [`ForceModel::transpose`].
@@ -74,11 +78,16 @@ impl Forces {
     }
 
     fn entries(&self) -> impl Iterator<Item = &(dyn ForceModel + 'static)> {
-        [&self.contact as &dyn ForceModel].into_iter().chain(self.loads.iter().map(Box::as_ref))
+        let hand = self.hand.iter().map(|hand| hand as &dyn ForceModel);
+        [&self.contact as &dyn ForceModel].into_iter().chain(self.loads.iter().map(Box::as_ref)).chain(hand)
     }
 
     fn entries_mut(&mut self) -> impl Iterator<Item = &mut (dyn ForceModel + 'static)> {
-        [&mut self.contact as &mut dyn ForceModel].into_iter().chain(self.loads.iter_mut().map(Box::as_mut))
+        let hand = self.hand.iter_mut().map(|hand| hand as &mut dyn ForceModel);
+        [&mut self.contact as &mut dyn ForceModel]
+            .into_iter()
+            .chain(self.loads.iter_mut().map(Box::as_mut))
+            .chain(hand)
     }
 }
 

@@ -3,6 +3,7 @@
 mod air;
 mod coefficients;
 mod contact;
+mod hand;
 mod lift;
 mod list;
 mod model;

@@ -19,6 +19,9 @@ const MAX_VERTICES: usize = 60_000;
 /// The same for an obstacle that deforms, which is in every shot.
 const MAX_POSED: usize = 10_000;
 
+/// More would hide the cloth.
+const MAX_SPRINGS: usize = 2000;
+
 /// Numbers as shares of the way from the least to the greatest, in 16 bits.
 pub struct Packed {
     pub range: [f64; 2],
@@ -53,6 +56,8 @@ fn unpacked(positions: &[Packed; 3]) -> Vec<Vec3> {
 pub struct Shot {
     pub label: String,
     pub positions: [Packed; 3],
+    /// For each cloth, how many of the vertices are its own or an earlier one's. It is empty in an earlier release's checkpoint.
+    pub ends: Vec<usize>,
     pub fields: [Packed; 5],
     /// Where the supports hold.
     pub pins: Vec<[f32; 3]>,
@@ -89,6 +94,9 @@ impl Shot {
             .chain(handle_moves)
             .flat_map(|support| &support.unknowns)
             .for_each(|held| is_held[held.0] = true);
+        for (&spot, &is_pinned) in &state.touch.pins {
+            is_held[state.unknowns_of(spot)].fill(is_pinned);
+        }
         let pins: Vec<_> =
             layout.nodes().filter(|&node| is_held[layout.unknowns(node)].contains(&true)).collect();
         let placed = |index: usize| {
@@ -103,7 +111,12 @@ impl Shot {
             let kept = simplified(&mesh.positions, &mesh.triangles, MAX_POSED).0;
             Some([0, 1, 2].map(|axis| Packed::new(kept.iter().map(|&vertex| pose.points[vertex][axis]))))
         };
+        let ends = state.fine_cloths().scan(0, |count, cloth| {
+            *count += cloth.mesh().positions().len();
+            Some(kept.partition_point(|vertex| vertex < count))
+        });
         let shot = Self {
+            ends: ends.collect(),
             poses: model.description.obstacles.iter().zip(&state.contact.obstacles).map(pose).collect(),
             label,
             positions: [0, 1, 2].map(|axis| Packed::new(kept.iter().map(|&vertex| positions[vertex][axis]))),
@@ -114,7 +127,7 @@ impl Shot {
                 .named
                 .iter()
                 .filter(|spring| spring.2)
-                .take(400)
+                .take(MAX_SPRINGS)
                 .map(|spring| spring.1.nodes)
                 .chain(
                     model
@@ -236,6 +249,26 @@ pub fn shown(state: &State) -> (Vec<Vec3>, Vec<usize>, Triangles) {
     }
     let (kept, triangles) = simplified(&positions, &triangles, MAX_VERTICES);
     (positions, kept, triangles)
+}
+
+/// The cloth and the vertex of one of those that a shot keeps. Among cubic triangles it is the nearest that every mesh of the cloth has.
+#[cfg(feature = "play")]
+pub fn spot_shown(state: &State, vertex: usize) -> Option<crate::state::Spot> {
+    let mut vertex = *shown(state).1.get(vertex)?;
+    for piece in &state.model.0.pieces {
+        let count = piece.curved.as_ref().map_or(piece.vertex_of.len(), |_| piece.nodes.len());
+        if vertex >= count {
+            vertex -= count;
+            continue;
+        }
+        let Some(curved) = &piece.curved else { return Some((piece.index, piece.vertex_of[vertex])) };
+        let apart =
+            |own: &usize| (state.place((piece.index, *own)) - state.place((piece.index, vertex))).norm();
+        return (0..curved.mesh.first_vertices)
+            .min_by(|a, b| apart(a).total_cmp(&apart(b)))
+            .map(|own| (piece.index, own));
+    }
+    None
 }
 
 /// The vertices to keep, and the triangles between them. If there are over `most`, one is kept in each cell of a grid.

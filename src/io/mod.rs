@@ -12,5 +12,6 @@ pub mod plot;
 pub mod report;
 pub mod scene;
 pub mod study;
+mod ticks;
 
 pub use pattern::SewingPattern;

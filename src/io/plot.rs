@@ -8,13 +8,18 @@ use std::ops::Range;
 use plotters::coord::Shift;
 use plotters::prelude::*;
 
+use super::ticks::Ticks;
+
 const PANEL_SIZE: (u32, u32) = (900, 380);
+/// Three of these stand side by side.
+const SMALL: (u32, u32) = (300, 320);
 const LEGEND_WIDTH: u32 = 220;
-/// The most letters of a name that fit in it.
-const LEGEND_LETTERS: usize = 27;
+/// The most letters of a name that fit on a line of it.
+const LEGEND_LETTERS: usize = 24;
 /// What the margins, the labels and the title take of a panel's width and height.
 const FRAME: (u32, u32) = (112, 104);
-const SHORT: f64 = 1.0;
+/// More lines than this cannot be told apart.
+pub const LINES: usize = COLORS.len();
 const FONT: &str = "sans-serif";
 /// A line with more points is thinned, and one with few gets markers.
 const MAX_POINTS: usize = 2000;
@@ -45,6 +50,7 @@ pub enum Scale {
     SameAsX,
 }
 
+#[derive(Clone)]
 pub struct Axis {
     pub label: String,
     pub scale: Scale,
@@ -59,58 +65,57 @@ impl Scale {
         if self == Self::Log { value.log10() } else { value }
     }
 
-    /// The range to draw, and at most how many ticks fit in it.
-    fn range(self, places: impl Iterator<Item = f64>) -> (Range<f64>, usize) {
+    /// The range to draw.
+    fn range(self, places: impl Iterator<Item = f64>) -> Range<f64> {
         let (low, high) = places
             .fold((f64::INFINITY, f64::NEG_INFINITY), |(low, high), place| (low.min(place), high.max(place)));
         let (low, high) = if low <= high { (low, high) } else { (0.0, 1.0) };
-        let range = match self {
-            Self::Count => 0.0..(1.03 * high).max(1.0),
-            // A span of less than a decade is not padded out to whole ones.
-            Self::Log if high - low < SHORT => (low - 0.1).min(high - 0.4)..high + 0.1,
-            Self::Log => low.floor()..high.ceil().max(low.floor() + 1.0),
-            Self::Linear | Self::SameAsX => {
-                let margin = (0.03 * (high - low)).max(1e-5 * high.abs()).max(1e-30);
-                low - margin..high + margin
-            }
+        let margin = match self {
+            Self::Count => return 0.0..(1.03 * high).max(1.0),
+            Self::Log => (0.04 * (high - low)).max(0.08).max(0.25 - (high - low) / 2.0),
+            Self::Linear | Self::SameAsX if low == 0.0 && high == 0.0 => 1.0,
+            Self::Linear | Self::SameAsX => (0.03 * (high - low)).max(1e-5 * high.abs()).max(1e-300),
         };
-        let ticks =
-            if matches!(self, Self::Linear | Self::SameAsX) || (self == Self::Log && high - low < SHORT) {
-                10
-            } else {
-                ((range.end - range.start) as usize + 1).min(10)
-            };
-        (range, ticks)
+        low - margin..high + margin
     }
 
-    fn tick(self, place: f64, range: &Range<f64>) -> String {
-        let place = if place.abs() < 1e-9 * (range.end - range.start) { 0.0 } else { place };
-        let rounded: f64 = format!("{place:.6e}").parse().unwrap_or(place);
+    fn ticks(self, range: Range<f64>, most: f64) -> Ticks {
         match self {
-            Self::Log if range.start.fract() != 0.0 => format!("{:.1e}", 10_f64.powf(place)),
-            Self::Log => format!("1e{rounded}"),
-            _ if rounded == 0.0 || (1e-2..1e5).contains(&range.start.abs().max(range.end.abs())) => {
-                format!("{rounded}")
-            }
-            _ => format!("{rounded:e}"),
+            Self::Log => Ticks::logarithmic(range, most),
+            _ => Ticks::linear(range, most, f64::from(self == Self::Count)),
         }
     }
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Stroke {
+    Line,
+    /// A guide or a known answer, which is dashed and grey.
+    Reference,
+    /// The region that the points go round.
+    Band,
 }
 
 pub struct Series {
     pub name: String,
     pub points: Vec<(f64, f64)>,
-    /// A guide or a known answer, drawn dashed and grey.
-    pub reference: bool,
+    stroke: Stroke,
 }
 
 impl Series {
     pub fn new(name: impl Into<String>, points: impl IntoIterator<Item = (f64, f64)>) -> Self {
-        Self { name: name.into(), points: points.into_iter().collect(), reference: false }
+        Self { name: name.into(), points: points.into_iter().collect(), stroke: Stroke::Line }
     }
 
     pub fn reference(self) -> Self {
-        Self { reference: true, ..self }
+        Self { stroke: Stroke::Reference, ..self }
+    }
+
+    pub fn band(name: &str, [left, right]: [f64; 2], [low, high]: [f64; 2]) -> Self {
+        Self {
+            stroke: Stroke::Band,
+            ..Self::new(name, [(left, low), (right, low), (right, high), (left, high)])
+        }
     }
 }
 
@@ -119,29 +124,60 @@ pub struct Panel {
     pub x: Axis,
     pub y: Axis,
     pub series: Vec<Series>,
+    pub is_small: bool,
 }
 
 impl Panel {
     pub fn new(title: impl Into<String>, x: Axis, y: Axis, series: impl IntoIterator<Item = Series>) -> Self {
-        Self { title: title.into(), x, y, series: series.into_iter().collect() }
+        Self { title: title.into(), x, y, series: series.into_iter().collect(), is_small: false }
     }
+
+    /// A third as wide, with its legend inside.
+    pub fn small(self) -> Self {
+        Self { is_small: true, ..self }
+    }
+
+    /// As many panels as give each line a colour of its own.
+    pub fn split(mut self) -> Vec<Self> {
+        let mut panels = Vec::new();
+        while !self.series.is_empty() {
+            let series = self.series.drain(..self.series.len().min(LINES));
+            panels.push(Self::new(&self.title, self.x.clone(), self.y.clone(), series));
+        }
+        panels
+    }
+
+    fn height(&self) -> u32 {
+        match self.y.scale {
+            _ if self.is_small => SMALL.1,
+            Scale::SameAsX => PANEL_SIZE.0 - LEGEND_WIDTH,
+            _ => PANEL_SIZE.1,
+        }
+    }
+}
+
+/// The panels that stand side by side, row by row.
+pub fn rows(panels: &[Panel]) -> impl Iterator<Item = &[Panel]> {
+    panels.chunk_by(|a, b| a.is_small && b.is_small).flat_map(|alike| alike.chunks(3))
 }
 
 /// Draws the panels one below another.
 pub fn svg(panels: &[Panel]) -> io::Result<String> {
     let mut text = String::new();
     {
-        let height = |panel: &Panel| {
-            if panel.y.scale == Scale::SameAsX { PANEL_SIZE.0 - LEGEND_WIDTH } else { PANEL_SIZE.1 }
-        };
-        let page = SVGBackend::with_string(&mut text, (PANEL_SIZE.0, panels.iter().map(height).sum()))
-            .into_drawing_area();
+        let height = rows(panels).map(|row| row[0].height()).sum();
+        let page = SVGBackend::with_string(&mut text, (PANEL_SIZE.0, height)).into_drawing_area();
         page.fill(&WHITE).map_err(io::Error::other)?;
         let mut rest = page.clone();
-        for panel in panels {
+        for row in rows(panels) {
             let area;
-            (area, rest) = rest.split_vertically(height(panel));
-            draw(panel, &area).map_err(io::Error::other)?;
+            (area, rest) = rest.split_vertically(row[0].height());
+            let areas =
+                area.split_evenly((1, if row[0].is_small { (PANEL_SIZE.0 / SMALL.0) as usize } else { 1 }));
+            row.iter()
+                .zip(&areas)
+                .try_for_each(|(panel, area)| draw(panel, area))
+                .map_err(io::Error::other)?;
         }
         page.present().map_err(io::Error::other)?;
     }
@@ -157,8 +193,8 @@ fn draw(
         thin(placed.filter(|(x, y)| x.is_finite() && y.is_finite()).collect())
     };
     let lines: Vec<_> = panel.series.iter().map(place).collect();
-    let (mut x_range, x_ticks) = panel.x.scale.range(lines.iter().flatten().map(|point| point.0));
-    let (mut y_range, y_ticks) = panel.y.scale.range(lines.iter().flatten().map(|point| point.1));
+    let mut x_range = panel.x.scale.range(lines.iter().flatten().map(|point| point.0));
+    let mut y_range = panel.y.scale.range(lines.iter().flatten().map(|point| point.1));
     if panel.y.scale == Scale::SameAsX {
         let (width, height) = area.dim_in_pixel();
         let pixels = [width - LEGEND_WIDTH - FRAME.0, height - FRAME.1].map(f64::from);
@@ -169,49 +205,67 @@ fn draw(
             *range = middle - per_pixel * pixels / 2.0..middle + per_pixel * pixels / 2.0;
         }
     }
-    let (plot, legend) = area.split_horizontally(PANEL_SIZE.0 - LEGEND_WIDTH);
+    let (plot, legend) = match panel.is_small {
+        true => (
+            area.clone(),
+            area.margin(SMALL.1 - 92 - 22 * panel.series.len() as u32 - 18, 0, SMALL.0 - 110, 0),
+        ),
+        false => area.split_horizontally(PANEL_SIZE.0 - LEGEND_WIDTH),
+    };
+    let (size, across) = if panel.is_small { (13, 4.0) } else { (15, 7.0) };
+    let (x, y) = (panel.x.scale.ticks(x_range, across), panel.y.scale.ticks(y_range, 7.0));
     let mut chart = ChartBuilder::on(&plot)
-        .caption(&panel.title, (FONT, 20))
+        .caption(&panel.title, (FONT, size + 5))
         .margin(14)
         .x_label_area_size(46)
-        .y_label_area_size(84)
-        .build_cartesian_2d(x_range.clone(), y_range.clone())?;
+        .y_label_area_size(if panel.is_small { 62 } else { 84 })
+        .build_cartesian_2d(x.clone(), y.clone())?;
     chart
         .configure_mesh()
-        .x_labels(x_ticks)
-        .y_labels(y_ticks)
+        .x_labels(40)
+        .y_labels(40)
         .max_light_lines(0)
         .bold_line_style(BLACK.mix(0.1))
-        .x_label_formatter(&|&x| panel.x.scale.tick(x, &x_range))
-        .y_label_formatter(&|&y| panel.y.scale.tick(y, &y_range))
-        .x_desc(&panel.x.label)
-        .y_desc(&panel.y.label)
-        .label_style((FONT, 15))
-        .axis_desc_style((FONT, 17))
+        .x_label_formatter(&|&place| x.text(place))
+        .y_label_formatter(&|&place| y.text(place))
+        .x_desc(format!("{}{}", panel.x.label, x.factor))
+        .y_desc(format!("{}{}", panel.y.label, y.factor))
+        .label_style((FONT, size))
+        .axis_desc_style((FONT, size + 2))
         .draw()?;
 
-    let mut colors = COLORS.iter().cycle();
-    for (row, (series, points)) in panel.series.iter().zip(lines).enumerate() {
-        let height = 52 + (300 / panel.series.len()).min(22) as i32 * row as i32;
-        let sample = vec![(0, height), (22, height)];
-        if series.reference {
-            let style = BLACK.mix(0.55).stroke_width(1);
-            chart.draw_series(DashedLineSeries::new(points, 6, 4, style))?;
-            legend.draw(&plotters::element::DashedPathElement::new(sample, 6, 4, style))?;
-        } else if let Some(color) = colors.next() {
-            if points.len() <= MARKED_POINTS {
-                chart.draw_series(points.iter().map(|&point| Circle::new(point, 3, color.filled())))?;
+    let names = Vec::from_iter(panel.series.iter().map(|series| wrapped(&series.name)));
+    let spacing = (300 / names.iter().map(Vec::len).sum::<usize>().max(1)).min(22) as i32;
+    let (mut colors, mut height) = (COLORS.iter().cycle(), 52);
+    for ((series, points), name) in panel.series.iter().zip(lines).zip(names) {
+        // A small panel's one line needs no name.
+        let is_named = !panel.is_small || series.stroke != Stroke::Line;
+        let sample = if is_named { vec![(0, height), (22, height)] } else { Vec::new() };
+        match series.stroke {
+            Stroke::Reference => {
+                let style = BLACK.mix(0.55).stroke_width(1);
+                chart.draw_series(DashedLineSeries::new(points, 6, 4, style))?;
+                legend.draw(&plotters::element::DashedPathElement::new(sample, 6, 4, style))?;
             }
-            chart.draw_series(LineSeries::new(points, color.stroke_width(2)))?;
-            legend.draw(&PathElement::new(sample, color.stroke_width(2)))?;
+            Stroke::Band => {
+                chart.draw_series([Polygon::new(points, COLORS[0].mix(0.15))])?;
+                legend.draw(&PathElement::new(sample, COLORS[0].mix(0.15).stroke_width(12)))?;
+            }
+            Stroke::Line => {
+                let color = colors.next().unwrap_or(&BLACK);
+                if points.len() <= MARKED_POINTS {
+                    chart.draw_series(points.iter().map(|&point| Circle::new(point, 3, color.filled())))?;
+                }
+                chart.draw_series(LineSeries::new(points, color.stroke_width(2)))?;
+                legend.draw(&PathElement::new(sample, color.stroke_width(2)))?;
+            }
         }
-        let spare = series.name.chars().count().saturating_sub(LEGEND_LETTERS);
-        let name = if spare > 0 {
-            ['…'].into_iter().chain(series.name.chars().skip(spare + 1)).collect()
-        } else {
-            series.name.clone()
-        };
-        legend.draw(&Text::new(name, (28, height - 6), (FONT, 15)))?;
+        for line in name {
+            is_named
+                .then(|| legend.draw(&Text::new(line, (28, height - 6), (FONT, size.min(spacing + 2)))))
+                .transpose()?;
+            height += spacing;
+        }
     }
     Ok(())
 }
@@ -228,4 +282,18 @@ fn thin(points: Vec<(f64, f64)>) -> Vec<(f64, f64)> {
         [run[low.min(high)], run[low.max(high)]]
     };
     points.chunks(points.len().div_ceil(MAX_POINTS / 2)).flat_map(extremes).collect()
+}
+
+/// A name on as many lines of the legend as it needs, broken after a space or a dot where it has one.
+fn wrapped(name: &str) -> Vec<String> {
+    let mut lines = vec![String::new()];
+    for word in name.split_inclusive([' ', '.', '_']) {
+        for part in Vec::from_iter(word.chars()).chunks(LEGEND_LETTERS) {
+            match lines.last_mut().filter(|line| line.chars().count() + part.len() <= LEGEND_LETTERS) {
+                Some(line) => line.extend(part),
+                None => lines.push(part.iter().collect()),
+            }
+        }
+    }
+    lines
 }

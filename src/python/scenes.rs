@@ -76,6 +76,8 @@ builder! {
         fn peak_displacement(name: String);
         /// The greatest force in a member.
         fn member(name: String, member: String);
+        /// A side, such as "hem": its "mean", "lowest" or "highest" position, or its "length".
+        fn side(name: String, side: String, reading: Choice<description::SideReading>);
         /// One of the wind's loads, such as "side_force".
         fn air(name: String, load: Choice<description::AirLoad>);
     }

@@ -1,5 +1,6 @@
 //! What can be read from a state.
 
+mod account;
 mod aerodynamics;
 mod attachment;
 mod check;
@@ -17,10 +18,12 @@ mod range;
 mod row;
 mod section;
 mod shadow;
+mod side;
 mod slope;
 mod support;
 mod unsteadiness;
 
+pub use account::EnergyAccount;
 pub use aerodynamics::Aerodynamics;
 pub use check::{Check, Grade, of_health};
 pub use colouring::{FIELDS, Legend};

@@ -43,8 +43,16 @@ impl ClothState<'_> {
 
     /// The farthest that a vertex is from where it started.
     pub(crate) fn peak_displacement(&self) -> f64 {
+        self.farthest_move().0
+    }
+
+    /// The same, and where that vertex is.
+    pub(crate) fn farthest_move(&self) -> (f64, Vec3) {
         let moves = self.each_vertex(&self.state.x).zip(self.each_vertex(&self.state.model.0.start.x));
-        moves.map(|(now, start)| (now - start).norm()).fold(0.0, f64::max)
+        moves
+            .map(|(now, start)| ((now - start).norm(), now))
+            .max_by(|a, b| a.0.total_cmp(&b.0))
+            .unwrap_or_default()
     }
 
     /// The unit vectors in space along the larger and the smaller principal stress, at each vertex of the mesh.

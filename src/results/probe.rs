@@ -5,8 +5,9 @@ use serde::{Deserialize, Serialize};
 
 use super::aerodynamics::Aerodynamics;
 use super::health::Health;
+use super::side::Side;
 use super::{ClothState, shadow};
-use crate::description::{ModelError, Observable, Part, Probe, require};
+use crate::description::{ModelError, Observable, Part, Probe, SideReading, require};
 use crate::element::Node;
 use crate::geometry::collision::Closest;
 use crate::numerics::math::Vec3;
@@ -47,6 +48,7 @@ impl Probe {
                     });
                 Some(shares.collect())
             }
+            Observable::Side(ref name, reading) => Some(Side::of(cloths, name)?.place(reading)),
             _ => None,
         }
     }
@@ -70,7 +72,13 @@ impl Probe {
             (0..3).filter(|&axis| self.axes[axis]).map(along).collect()
         };
         Some(match &self.target {
-            Observable::Point(_) | Observable::Vertex(_) | Observable::CenterOfMass => {
+            Observable::Side(name, SideReading::Length) => {
+                scalar(Side::of(&cloths, name)?.length(), "m", length)
+            }
+            Observable::Point(_)
+            | Observable::Vertex(_)
+            | Observable::CenterOfMass
+            | Observable::Side(..) => {
                 let part = |(node, weight): (Node, f64)| {
                     state.model.0.potential.layout.point(&state.x, node) * weight
                 };
@@ -210,6 +218,22 @@ impl Probe {
                 "member",
                 format!("give one of {:?}", Vec::from_iter(start.members().map(|member| member.name()))),
             ),
+            Observable::Side(..) => {
+                let sides = start
+                    .model
+                    .0
+                    .pieces
+                    .iter()
+                    .flat_map(|piece| &piece.sides)
+                    .filter(|side| !side.1.is_empty());
+                (
+                    "side",
+                    format!(
+                        "give one of {:?}",
+                        std::collections::BTreeSet::from_iter(sides.map(|side| &side.0[1]))
+                    ),
+                )
+            }
             Observable::Air(_) => ("air", "put the cloth in a [wind] that blows".into()),
             Observable::Vertex(_) => ("vertex", "count from zero, in the mesh's order".into()),
             _ => ("shadow", "give a direction, such as [0, 1, 0]".into()),

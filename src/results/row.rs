@@ -3,9 +3,6 @@
 use crate::description::Probe;
 use crate::state::State;
 
-/// More springs than this cannot be told apart in a plot.
-const SPRINGS: usize = 8;
-
 #[derive(Clone)]
 pub struct Row {
     pub step: usize,
@@ -17,7 +14,7 @@ pub struct Row {
     pub forces: Vec<[f64; 3]>,
     /// Each support's force and displacement.
     pub supports: Vec<[[f64; 3]; 2]>,
-    /// The first springs' extension and tension.
+    /// The extension and the tension of each description of springs.
     pub springs: Vec<[f64; 2]>,
     /// Each cloth's largest length ratio along warp and weft.
     pub ratios: Vec<[f64; 2]>,
@@ -42,7 +39,7 @@ impl Row {
                 .supports()
                 .map(|support| [support.force().into(), support.displacement().into()])
                 .collect(),
-            springs: state.springs().take(SPRINGS).map(|spring| spring.1).collect(),
+            springs: state.springs().map(|spring| spring.2).collect(),
             members: state.members().map(|member| member.figures()).collect(),
             ratios: state.cloths().map(|cloth| cloth.largest_length_ratio()).collect(),
         }

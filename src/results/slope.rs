@@ -2,8 +2,9 @@
 
 use super::aerodynamics::Resultants;
 use super::probe::seen_along;
+use super::side::Side;
 use super::{ClothState, shadow};
-use crate::description::{Observable, Probe};
+use crate::description::{Observable, Probe, SideReading};
 use crate::discretization::Support;
 use crate::element::Node;
 use crate::numerics::math::{Vec3, add_scaled};
@@ -95,7 +96,10 @@ pub fn slope_of_shadow(cloths: &[ClothState<'_>], direction: Vec3, fixed: &[[Vec
 impl Probe {
     /// Whether its readings follow from the positions alone.
     pub(crate) fn is_of_shape(&self) -> bool {
-        matches!(self.target, Observable::Point(_) | Observable::Vertex(_) | Observable::Shadow(_))
+        matches!(
+            self.target,
+            Observable::Point(_) | Observable::Vertex(_) | Observable::Shadow(_) | Observable::Side(..)
+        )
     }
 
     /// One for each reading. There are none if it is not smooth, as a peak is not.
@@ -110,9 +114,14 @@ impl Probe {
             axes().map(|axis| Slope { x: along(axis, weights), ..Slope::default() }).collect()
         };
         Some(match &self.target {
-            Observable::Point(_) | Observable::Vertex(_) | Observable::CenterOfMass => {
-                of_place(&self.place(&cloths)?)
+            Observable::Side(name, SideReading::Length) => {
+                vec![state.slope_by_points(Side::of(&cloths, name)?.lengthening())]
             }
+            Observable::Side(_, SideReading::Lowest | SideReading::Highest) => return None,
+            Observable::Point(_)
+            | Observable::Vertex(_)
+            | Observable::CenterOfMass
+            | Observable::Side(..) => of_place(&self.place(&cloths)?),
             Observable::Reaction(None) => {
                 let anchors =
                     state.model.0.constraints.anchors.iter().copied().filter(|_| self.cloth.is_none());

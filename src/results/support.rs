@@ -64,14 +64,16 @@ impl State {
         holders
     }
 
-    /// The name, extension and elastic tension of the first spring of each description. A broken one has no tension.
-    pub(crate) fn springs(&self) -> impl Iterator<Item = (&str, [f64; 2])> {
-        self.model.0.springs.named.iter().map(|(name, spring, is_whole)| {
-            let extension = spring.length * spring.strain(&self.current());
-            (
-                name.as_str(),
-                [extension, if *is_whole { spring.tension(spring.length + extension).0 } else { 0.0 }],
-            )
+    /// For each description of springs: its name, how many it has, and the extension and elastic tension of the one that bears most.
+    /// A broken one has no tension.
+    pub(crate) fn springs(&self) -> impl Iterator<Item = (&str, usize, [f64; 2])> {
+        self.model.0.springs.named.chunk_by(|a, b| a.0 == b.0).map(|alike| {
+            let states = alike.iter().map(|(_, spring, is_whole)| {
+                let extension = spring.length * spring.strain(&self.current());
+                [extension, if *is_whole { spring.tension(spring.length + extension).0 } else { 0.0 }]
+            });
+            let most = states.max_by(|a, b| a[1].abs().total_cmp(&b[1].abs())).unwrap_or_default();
+            (alike[0].0.as_str(), alike.len(), most)
         })
     }
 

@@ -15,6 +15,8 @@ mod increment;
 mod integrator;
 mod journal;
 mod ledger;
+#[cfg(feature = "play")]
+mod live;
 mod marking;
 mod midway;
 mod options;

@@ -97,6 +97,18 @@ impl Scene {
         self.readings(state).into_iter().map(|reading| (reading.name, reading.value)).collect()
     }
 
+    /// A scene's own title or, if its name only says that it is one, that of its cloths.
+    pub(crate) fn title(&self) -> String {
+        let name = &self.origin.name;
+        if !["", "scene"].contains(&name.as_str()) {
+            return name.clone();
+        }
+        let cloths = Vec::from_iter(self.model.0.pieces.iter().map(|piece| piece.name.as_str())).join(", ");
+        let obstacles =
+            Vec::from_iter(self.model.0.description.obstacles.iter().filter_map(|own| own.name.as_deref()));
+        if obstacles.is_empty() { cloths } else { format!("{cloths}, with {}", obstacles.join(", ")) }
+    }
+
     pub(crate) fn readings(&self, state: &State) -> Vec<Reading> {
         self.probes.iter().filter_map(|probe| probe.read(state)).flatten().collect()
     }

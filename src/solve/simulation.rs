@@ -59,7 +59,7 @@ pub struct Simulation {
     pub(super) schedules: Vec<Schedule>,
     pub(super) steps_done: usize,
     pub(super) minimizer: Minimizer,
-    forces: Forces,
+    pub(super) forces: Forces,
     /// The longest part to begin the next step with.
     pub(super) longest: f64,
     pub(super) trace: Vec<Iteration>,
@@ -273,7 +273,7 @@ impl Simulation {
         if let Some(Unfinished { cause, circumstances }) = self.unready.clone() {
             return Err(self.failed(cause, circumstances));
         }
-        if self.steps_done == self.settings.steps() {
+        if self.steps_done == self.settings.steps() && !self.settings.is_endless {
             return Ok(false);
         }
         let (start, end) = (self.state.time, self.settings.time(self.steps_done + 1));

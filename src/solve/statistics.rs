@@ -152,7 +152,8 @@ impl Statistics {
             let held = (held_distance > 0.0)
                 .then(|| format!(", and held vertices by up to {:.3} mm", 1e3 * held_distance));
             format!(
-                "the start intersected in {places} places; untangling moved the cloth by up to {:.3} mm{}",
+                "the start intersected in {places} {}; untangling moved the cloth by up to {:.3} mm{}",
+                if places == 1 { "place" } else { "places" },
                 1e3 * distance,
                 held.unwrap_or_default()
             )

@@ -106,6 +106,7 @@ impl Stepper<'_> {
             space: from.space.clone(),
             handle_moves: from.handle_moves.clone(),
             ledger: from.ledger,
+            touch: from.touch.clone(),
             past: Past { step: increment.time - from.time, moved, velocity_change, acceleration, history },
             history: from.history.clone(),
             bending_loss: from.bending_loss,

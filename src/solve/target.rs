@@ -36,11 +36,10 @@ impl Target {
         let (mut held, length) = (model.pinned_at(settings.progress(time)), model.space.length);
         let ways = model.constraints.obstacles.iter().map(|motion| motion.between([start, end], length));
         let mut ways: Vec<_> = ways.collect::<Result<_, _>>().map_err(|_| StepFailure::Unreadable)?;
-        let turns = model
-            .constraints
-            .rotations
-            .iter()
-            .map(|rotation| rotation.turn.norm() * settings.progress(time - from.time));
+        let turns =
+            model.constraints.rotations.iter().map(|rotation| {
+                rotation.turn.norm() * (settings.progress(time) - settings.progress(from.time))
+            });
         ways.extend(turns.map(|angle| [angle, 0.0, 0.0]));
         for ((handle, schedule), moved) in
             model.constraints.handles.iter().zip(schedules).zip(&from.handle_moves)
@@ -52,6 +51,9 @@ impl Target {
             for &(unknown, axis) in &handle.support.unknowns {
                 held[unknown] = from.x[unknown] + motion[axis];
             }
+        }
+        for unknown in from.touch.pins.keys().flat_map(|&spot| from.unknowns_of(spot)) {
+            held[unknown] = from.x[unknown];
         }
         let pins = (0..held.len()).filter(|&unknown| !from.space.free[unknown]);
         let mut travel = pins.map(|unknown| (held[unknown] - from.x[unknown]).abs()).fold(0.0, f64::max);

@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use super::contact::ContactState;
 use super::ledger::Ledger;
+use super::touch::{Spot, Touch};
 use crate::discretization::{Model, Schedule};
 use crate::element::Configuration;
 use crate::numerics::math::Vec3;
@@ -40,6 +41,7 @@ pub struct State {
     pub(crate) damping: Vec<f64>,
     pub(crate) past: Past,
     pub(crate) ledger: Ledger,
+    pub(crate) touch: Arc<Touch>,
 }
 
 /// The time step that led to a state. There is only an acceleration at the start, and after a sudden change.
@@ -72,6 +74,7 @@ impl State {
             air: Default::default(),
             past: Past::default(),
             ledger: Ledger::default(),
+            touch: Arc::default(),
             reaction: vec![0.0; x.len()],
             x,
             time: 0.0,
@@ -130,6 +133,14 @@ impl State {
                 Arc::make_mut(&mut self.space).free[unknown] = false;
             }
         }
+        for (&spot, &is_pinned) in &self.touch.pins {
+            let unknowns = self.unknowns_of(spot);
+            Arc::make_mut(&mut self.space).free[unknowns].fill(!is_pinned);
+        }
+    }
+
+    pub(crate) fn unknowns_of(&self, (cloth, vertex): Spot) -> std::ops::Range<usize> {
+        self.model.0.potential.layout.unknowns(self.model.0.pieces[cloth].node(vertex))
     }
 
     /// The time of the keyframes at the solve's `time`. A static solve goes through them all.

@@ -10,6 +10,7 @@ mod stored;
 mod tearing;
 #[cfg(test)]
 mod tests;
+mod touch;
 mod transfer;
 
 pub use contact::{ActivePair, ContactState};
@@ -18,3 +19,4 @@ pub use current::State;
 pub(crate) use ledger::Ledger;
 pub use stored::{damage_record, model_of, nodal_arrays};
 pub use tearing::Overload;
+pub use touch::{Pull, Spot, Touch};

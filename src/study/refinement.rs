@@ -7,7 +7,7 @@ use super::richardson::{Quantity, Verdict};
 use crate::description::{Integrator, ModelError, Output, require};
 use crate::geometry::mesh::MAX_VERTICES;
 use crate::numerics::math::is_positive;
-use crate::results::{Health, Reading};
+use crate::results::{EnergyAccount, Health, Reading};
 use crate::solve::{Cause, Iteration, RunOptions, SAME_LENGTH, STOPPED, Scene, Simulation, Solution};
 use crate::state::State;
 
@@ -38,8 +38,9 @@ pub struct Level {
     /// Whether it found that the shape of the level before is unstable.
     has_buckled: bool,
     /// The time step, and what the integrator itself took of the energy, if that is much beside the real losses.
-    dt: f64,
+    pub dt: f64,
     numerical_loss: f64,
+    pub energy: Option<EnergyAccount>,
 }
 
 /// Solves one level, given its index, its scene, its start if that is not the scene's own, and an observer.
@@ -161,7 +162,8 @@ impl Refinement {
             let mut observe = |at: &Iteration| {
                 progress(&format!("level {index}, step {}, iteration {}", at.step, at.iteration))
             };
-            let Solution { simulation, failure: error, .. } = solve(index, &scene, start, &mut observe)?;
+            let Solution { simulation, failure: error, rows, .. } =
+                solve(index, &scene, start, &mut observe)?;
             if let Some(error) = error {
                 let is_stopped = error.cause() == Cause::Stopped;
                 failure = Some(if is_stopped { STOPPED.into() } else { format!("level {index}: {error}") });
@@ -187,6 +189,7 @@ impl Refinement {
             let (readings, health, has_buckled) =
                 (scene.readings(&state), statistics.health.clone(), statistics.saddles_left > 0);
             levels.push(Level {
+                energy: EnergyAccount::of(&rows, &state),
                 state,
                 steps: simulation.settings.steps(),
                 iterations: simulation.trace().len(),

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::description::Description;
 use crate::document::Value;
-use crate::results::{Health, Reading};
+use crate::results::{EnergyAccount, Health, Reading};
 use crate::solve::Solution;
 
 /// A study that solves a scene for every combination of some values, side by side.
@@ -73,12 +73,15 @@ pub struct Case {
     pub(crate) stable: Option<bool>,
     pub(crate) health: Health,
     pub(crate) readings: Vec<Reading>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) energy: Option<EnergyAccount>,
 }
 
 impl Case {
     pub(crate) fn of(solution: &Solution) -> Self {
         Self {
             values: Vec::new(),
+            energy: EnergyAccount::of(&solution.rows, solution.state()),
             error: solution.failure().map(ToString::to_string),
             newton_iterations: solution.trace().len(),
             stable: solution.state().is_stable(),

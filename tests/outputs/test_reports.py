@@ -1,18 +1,7 @@
 """Opens each kind of report in headless Chromium, and works its controls."""
 
-import os
-import shutil
-
 import pytest
 from conftest import COMMANDS
-from playwright.sync_api import sync_playwright
-
-
-@pytest.fixture(scope="module")
-def browser():
-    with sync_playwright() as playwright:
-        path = shutil.which("chromium")
-        yield playwright.chromium.launch(executable_path=path, chromium_sandbox=os.geteuid() != 0)
 
 
 @pytest.fixture

@@ -37,6 +37,7 @@ mod probes;
 mod properties;
 mod raw_readings;
 mod refinement;
+mod reports;
 mod resume;
 mod sails;
 mod sensitivity;

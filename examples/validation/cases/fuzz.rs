@@ -121,11 +121,22 @@ pub fn graded_dxf() -> String {
     groups.replace(' ', "\n").replace('~', " ")
 }
 
-const HOOKS: &str = r#"solve = { stride = 0.02, path_tolerance = "1 %" }
+const HOOKS: &str = r#"title = "A curtain"
+probe = [{ side = "hem", read = "lowest" }, { side = "outline", read = "length" }]
+solve = { stride = 0.02, path_tolerance = "1 %" }
 [[cloth]]
 fabric = "shirting"
 mesh = { rectangle = [1, 1], cells = [4, 4] }
 hooks = [{ name = "rail", line = [[0, 0, 0], [1, 0, 0]], count = 5, fullness = 2, pleat = [0, "2 cm", 0] }]
+"#;
+
+const SAVED: &str = r#"solve = { mode = "dynamic", dt = 0.1, duration = 1 }
+[[cloth]]
+mesh = { rectangle = [1, 1], cells = [1, 1] }
+lattice = { mass = 1, structural = 100, shear = 10 }
+start = [[0, 0, 0], [1, 0, 0], [0, 0.1, 1], [1, 0.2, 1]]
+start_velocities = [[0, 0, 0], [0, 1, 0], [0, 0, 1], ["2 cm/s", 0, 0]]
+broken = [1, 4]
 "#;
 
 const CURVED: &str = r#"up = "z"
@@ -274,6 +285,7 @@ pub fn samples() -> Vec<(&'static str, Vec<u8>)> {
         ("scene.toml", text(PANELS)),
         ("curved.toml", text(CURVED)),
         ("hooks.toml", text(HOOKS)),
+        ("saved.toml", text(SAVED)),
         ("flaps.toml", text(FLAPS)),
         ("sail.toml", text(SAIL)),
         ("poses.pc2", pc2(&[square.into(), square.map(|[x, _, z]| [x, 0.5, z]).into()])),

@@ -13,7 +13,7 @@ use super::supports::Supports;
 use super::track::Track;
 use super::{
     air, attached, bending, curved, elastic, handles, imperfection, joints, lattice, members, membrane,
-    seams, springs, track, wrinkling,
+    seams, sides, springs, track, wrinkling,
 };
 use crate::description::{Bending, Cloth, Material, ModelError, Part};
 use crate::discretization::constraints::PinRotation;
@@ -47,7 +47,8 @@ pub fn add(
         "hinges have no curvature to give to a bending law",
         "use the plate",
     )?;
-    let mut level = Level::new(cloth, &given)?;
+    let (side_names, sides) = sides::lines(&given, gravity);
+    let mut level = Level::new(cloth, &given, sides)?;
     for (vertex, start) in curving.iter().flat_map(|curving| &curving.starts[damage.0]).enumerate() {
         level.offsets[vertex] = start - level.surface.positions[vertex];
     }
@@ -98,6 +99,7 @@ pub fn add(
         curved: None,
         lattice: Vec::new(),
         seams: given.seams.clone(),
+        sides: side_names.into_iter().zip(std::mem::take(&mut level.sides)).collect(),
         panel_names: given
             .pattern
             .is_some()

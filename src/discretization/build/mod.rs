@@ -28,6 +28,7 @@ mod pattern;
 mod refinement;
 mod seams;
 mod select;
+mod sides;
 mod smooth;
 mod springs;
 mod start;

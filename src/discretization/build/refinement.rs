@@ -26,6 +26,8 @@ pub struct Level {
     /// One for each line load.
     pub loaded: Vec<Line>,
     pub elastics: Vec<Line>,
+    /// Those that a probe can follow.
+    pub sides: Vec<Line>,
     /// One for each member that is no sheet; and its length in a mesh that was given, if that is all that is known of its curve.
     pub members: Vec<Line>,
     pub member_lengths: Vec<Option<f64>>,
@@ -38,7 +40,7 @@ pub struct Level {
 
 impl Level {
     /// The finest level that the cloth asks for.
-    pub fn new(cloth: &Cloth, given: &Given) -> Result<Self, ModelError> {
+    pub fn new(cloth: &Cloth, given: &Given, sides: Vec<Line>) -> Result<Self, ModelError> {
         let fits = given.surface.triangles.len() as f64 * 4_f64.powf(cloth.refine as f64)
             <= 2.0 * MAX_VERTICES as f64
             && cloth.refine <= 16;
@@ -68,6 +70,7 @@ impl Level {
                 given,
             )?,
             members,
+            sides,
             joints: given.joints.clone(),
             offsets: vec![Vec3::zeros(); given.surface.positions.len()],
             velocities: attached::velocities(cloth, given)?,
@@ -127,7 +130,9 @@ impl Level {
         let middles: HashMap<_, _> =
             coarse.edges.iter().map(Edge::key).zip(coarse.positions.len()..).collect();
         for line in
-            self.creases.iter_mut().chain(&mut self.loaded).chain(&mut self.elastics).chain(&mut self.members)
+            [&mut self.creases, &mut self.loaded, &mut self.elastics, &mut self.members, &mut self.sides]
+                .into_iter()
+                .flatten()
         {
             *line = line.iter().flat_map(|key| key.map(|end| [end, middles[key]])).collect();
         }

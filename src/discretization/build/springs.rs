@@ -66,7 +66,6 @@ pub fn add(
             "give a stiffness above zero, and a stiffening and a damping of zero or more",
         )?;
         part.require(spring.tear.is_none_or(is_positive), "would break at rest", "give a strain above zero")?;
-        let known = parts.springs.len();
         for (from, to) in own.iter().map(|&vertex| end(piece, vertex)).zip(others) {
             let distance = (to.1 - from.1).norm();
             let has_length = is_positive(distance) && spring.length.is_none_or(is_positive);
@@ -76,13 +75,8 @@ pub fn add(
                 "join two points that are apart, and give a length above zero",
             )?;
             let is_whole = batch.push(spring, [from.0, to.0], distance, parts).is_some();
-            if parts.springs.len() == known {
-                parts.springs.push((
-                    format!("{}.spring{index}", cloth.name),
-                    spring_element(spring, [from.0, to.0], distance),
-                    is_whole,
-                ));
-            }
+            let element = spring_element(spring, [from.0, to.0], distance);
+            parts.springs.push((format!("{}.spring{index}", cloth.name), element, is_whole));
         }
     }
     batch.properties(parts);

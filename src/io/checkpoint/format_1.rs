@@ -138,6 +138,7 @@ pub fn migrate(old: Contents, scene: &Scene, model: &Model) -> Option<Record> {
     let packed = |(range, shares)| Packed { range, shares };
     let shot = |(label, positions, fields, pins, springs, obstacles): OldShot| {
         Arc::new(Shot {
+            ends: Vec::new(),
             poses: obstacles.iter().map(|_| None).collect(),
             label,
             positions: positions.map(packed),

@@ -87,7 +87,10 @@ pub fn decode(
         .then(|| Simulation::restore(model, settings.clone(), &record))
         .flatten()
         .ok_or_else(changed)?;
-    let rows = record.part("rows").as_ref().and_then(report::rows_of).ok_or_else(damaged)?;
+    let mut rows = record.part("rows").as_ref().and_then(report::rows_of).ok_or_else(damaged)?;
+    // The first release followed only eight springs.
+    let springs = simulation.state().springs().count();
+    rows.iter_mut().for_each(|row| row.springs.resize(springs, [f64::NAN; 2]));
     let film = record.part("film").as_ref().and_then(report::film_of).ok_or_else(damaged)?;
     Ok((Solution::with_rows(scene, simulation, rows), film))
 }

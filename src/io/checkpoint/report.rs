@@ -75,6 +75,7 @@ pub fn film_record(film: &Film) -> Record {
             own.put_numbers(&format!("{name}/range"), packed.range.into());
             own.put_bytes(&format!("{name}/shares"), packed.shares.as_flattened().into());
         }
+        own.put_integers("cloth_ends", shot.ends.clone());
         own.put_numbers("pins", widened(&shot.pins));
         own.put_numbers("springs", widened(shot.springs.as_flattened()));
         own.put_numbers("obstacles", shot.obstacles.as_flattened().as_flattened().into());
@@ -114,6 +115,7 @@ fn shot_of(record: &Record) -> Option<Shot> {
     Some(Shot {
         poses: (0..obstacles.len()).map(pose).collect(),
         label: record.text("label")?,
+        ends: record.integers("cloth_ends").unwrap_or_default().into(),
         positions: all(&AXES)?.try_into().ok()?,
         fields: all(&FIELD_KEYS)?.try_into().ok()?,
         pins: points("pins")?,

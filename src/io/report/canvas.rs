@@ -4,7 +4,7 @@ use std::io;
 use std::io::Write;
 
 use crate::geometry::mesh::Mesh;
-use crate::numerics::math::{Vec3, bounds};
+use crate::numerics::math::{Vec2, Vec3, bounds};
 
 pub type Color = [f64; 3];
 
@@ -13,8 +13,10 @@ pub const OBSTACLE: Color = [208.0, 206.0, 200.0];
 const SAMPLES: usize = 2;
 /// Lines are this many samples nearer than they are.
 const LIFT: f64 = 12.0;
-/// A face keeps its own normal at a vertex whose normal is further from it than this cosine.
+/// An obstacle's face keeps its own normal at a vertex whose normal is further from it than this cosine.
 const CREASE: f64 = 0.75;
+/// Depths are averaged over a few cells, of which the picture's height has so many.
+const CELLS: usize = 70;
 
 /// The viridis map (van der Walt and Smith), which rises evenly in lightness from zero to one.
 pub fn viridis(share: f64) -> Color {
@@ -42,6 +44,15 @@ impl Canvas {
     /// `mesh` is in pixels, with y up and z toward the eye. `color` is given a triangle's corners, their weights at a
     /// point, and whether its front is seen.
     pub fn draw(&mut self, mesh: &Mesh, color: impl Fn([usize; 3], Vec3, bool) -> Color) {
+        self.draw_creased(mesh, f64::NEG_INFINITY, color);
+    }
+
+    /// It keeps its sharp edges.
+    pub fn draw_obstacle(&mut self, mesh: &Mesh) {
+        self.draw_creased(mesh, CREASE, |_, _, _| OBSTACLE);
+    }
+
+    fn draw_creased(&mut self, mesh: &Mesh, crease: f64, color: impl Fn([usize; 3], Vec3, bool) -> Color) {
         let [leftmost, rightmost] = self.columns.map(|column| column * SAMPLES as f64);
         let (normals, light) = (mesh.normals(), Vec3::new(-0.4, 0.6, 0.7).normalize());
         let [width, height] = self.size.map(|side| side * SAMPLES);
@@ -49,12 +60,14 @@ impl Canvas {
             let [a, b, c] = corners.map(|vertex| mesh.positions[vertex] * SAMPLES as f64);
             let (face, [low, high]) = ((b - a).cross(&(c - a)), bounds(&[a, b, c]));
             let shades = Vec3::from(corners.map(|vertex| {
-                let normal = if normals[vertex].dot(&face) > CREASE * face.norm() {
+                let normal = if normals[vertex].dot(&face) > crease * face.norm() {
                     normals[vertex]
                 } else {
                     face.normalize()
                 };
-                0.3 + 0.62 * (normal.dot(&light) * face.z.signum()).max(0.0) + 0.15 * normal.z.abs()
+                // The light wraps round, so that what is turned from it still shows its shape.
+                0.3 + 0.62 * (0.5 + 0.5 * normal.dot(&light) * face.z.signum()).powi(2)
+                    + 0.15 * normal.z.abs()
             }));
             // The corners' weights are linear in x and y.
             let [sides_x, sides_y] = [0, 1]
@@ -111,6 +124,44 @@ impl Canvas {
         }
     }
 
+    /// Darkens what lies behind its surroundings, as the inside of a fold does (Luft, Colditz and Deussen, 2006).
+    pub fn occlude(&mut self) {
+        let [width, height] = self.size.map(|side| side * SAMPLES);
+        let cell = height.div_ceil(CELLS);
+        let [columns, rows] = [width, height].map(|side| side.div_ceil(cell) + 2);
+        // Each cell's sum of depths, and their count.
+        let mut sums = vec![Vec2::zeros(); columns * rows];
+        for (y, row) in self.samples.chunks(width).enumerate() {
+            for (samples, sum) in row.chunks(cell).zip(&mut sums[(y / cell + 1) * columns + 1..]) {
+                samples
+                    .iter()
+                    .filter(|own| own.0.is_finite())
+                    .for_each(|own| *sum += Vec2::new(own.0.into(), 1.0));
+            }
+        }
+        for stride in [1, columns].repeat(3) {
+            let beside = |at: usize| sums.get(at).copied().unwrap_or_default();
+            sums = (0..sums.len())
+                .map(|at| beside(at.wrapping_sub(stride)) + sums[at] + beside(at + stride))
+                .collect();
+        }
+        let means = Vec::from_iter(sums.iter().map(|sum| sum.x / sum.y.max(1.0)));
+        let between = |place: usize| {
+            let place = (place as f64 + 0.5) / cell as f64 + 0.5;
+            (place as usize, place.fract())
+        };
+        let across = Vec::from_iter((0..width).map(between));
+        for (samples, (row, t)) in self.samples.chunks_mut(width).zip((0..).map(between)) {
+            for (sample, &(column, s)) in samples.iter_mut().zip(&across).filter(|own| own.0.0.is_finite()) {
+                let level = |at: usize| means[at] * (1.0 - s) + means[at + 1] * s;
+                let mean =
+                    level(row * columns + column) * (1.0 - t) + level((row + 1) * columns + column) * t;
+                let behind = ((mean - f64::from(sample.0)).max(0.0) / (2 * cell) as f64).powi(2);
+                sample.1 = sample.1.map(|own| (f64::from(own) * (1.0 - 0.5 * behind / (1.0 + behind))) as u8);
+            }
+        }
+    }
+
     /// As a PNG file.
     pub fn write(&self, out: &mut dyn Write) -> io::Result<()> {
         let mut encoder = png::Encoder::new(out, self.size[0] as u32, self.size[1] as u32);
@@ -121,7 +172,7 @@ impl Canvas {
         Ok(writer.finish()?)
     }
 
-    fn pixels(&self) -> Vec<u8> {
+    pub fn pixels(&self) -> Vec<u8> {
         let mut sums = vec![[0_u16; 3]; self.size[0] * self.size[1]];
         for (y, row) in self.samples.chunks(self.size[0] * SAMPLES).enumerate() {
             for (samples, sum) in row.chunks(SAMPLES).zip(&mut sums[y / SAMPLES * self.size[0]..]) {

@@ -1,7 +1,7 @@
 //! A run's plots.
 
 use crate::description::Settings;
-use crate::io::plot::{Axis, Panel, Scale, Series};
+use crate::io::plot::{Axis, LINES, Panel, Scale, Series};
 use crate::numerics::math::Vec3;
 use crate::numerics::sorting::Sorting;
 use crate::results::{Reading, Row};
@@ -10,8 +10,6 @@ use crate::state::State;
 
 /// How many solves are drawn, besides the longest.
 const SOLVES_SHOWN: usize = 5;
-/// More lines than this cannot be told apart.
-const LINES: usize = 12;
 /// So many have a colour each.
 const MEMBERS: usize = 6;
 
@@ -41,12 +39,16 @@ pub fn convergence(trace: &[Iteration], settings: &Settings) -> [Panel; 2] {
     let ends = [0.0, longest.map_or(1, |index| solves[index].len()) as f64];
     let tolerance =
         Series::new("tolerance", ends.map(|iteration| (iteration, settings.tolerance))).reference();
-    let residual = Panel {
-        title: "Force residual".into(),
-        x: Scale::Count.axis("Newton iteration (count)"),
-        y: Scale::Log.axis("residual / loads and reactions (N/N)"),
-        series: shown.map(residuals).chain([tolerance]).collect(),
+    let title = match shown.clone().count() {
+        count if count < solves.len() => format!("Force residual in {count} of the {} solves", solves.len()),
+        _ => "Force residual".into(),
     };
+    let residual = Panel::new(
+        title,
+        Scale::Count.axis("Newton iteration (count)"),
+        Scale::Log.axis("residual / loads and reactions (N/N)"),
+        shown.map(residuals).chain([tolerance]),
+    );
     [residual, work(&solves, settings)]
 }
 
@@ -74,7 +76,7 @@ fn work(solves: &[&[Iteration]], settings: &Settings) -> Panel {
     if solves.len() > 1 {
         series.push(total("Newton iterations", |_| 1));
     }
-    Panel { title: title.into(), x, y: Scale::Count.axis("work (count)"), series }
+    Panel::new(title, x, Scale::Count.axis("work (count)"), series)
 }
 
 fn over_time(name: &str, rows: &[Row], of: impl Fn(&Row) -> f64) -> Series {
@@ -173,12 +175,23 @@ pub fn probes(rows: &[Row], readings: &[Reading], settings: &Settings) -> Vec<Pa
     units.order_by(Ord::cmp);
     units.dedup();
     let panel = |unit: &str| {
-        let columns = readings.iter().enumerate().filter(|reading| reading.1.unit == unit).take(LINES);
+        let columns = readings.iter().enumerate().filter(|reading| reading.1.unit == unit);
         let series =
             columns.map(|(column, reading)| over_time(&reading.name, rows, |row| row.probes[column]));
         Panel::new("Probes", time_axis(settings), Scale::Linear.axis(format!("value ({unit})")), series)
     };
-    units.into_iter().map(panel).collect()
+    units.into_iter().flat_map(|unit| panel(unit).split()).collect()
+}
+
+/// The lines that reach farthest in y, and a title that says so if there are others.
+fn strongest(title: &str, series: impl Iterator<Item = Series>) -> (String, Vec<Series>) {
+    let (mut series, peak) =
+        (Vec::from_iter(series), |own: &Series| own.points.iter().map(|at| at.1.abs()).fold(0.0, f64::max));
+    if series.len() <= LINES {
+        return (title.into(), series);
+    }
+    series.order_by(|a, b| peak(b).total_cmp(&peak(a)));
+    (format!("{title}: the {LINES} of {} that bear most", series.len()), series.drain(..LINES).collect())
 }
 
 pub fn forces(rows: &[Row], state: &State) -> [Panel; 2] {
@@ -193,25 +206,16 @@ pub fn forces(rows: &[Row], state: &State) -> [Panel; 2] {
             supports().map(|[force, moved]| (moved.dot(&direction), force.dot(&direction))),
         ))
     };
-    let pulls = state.supports().map(|support| support.name()).enumerate().filter_map(pull).take(LINES);
-    let springs = state
-        .springs()
-        .zip(0..rows[0].springs.len())
-        .map(|(spring, index)| Series::new(spring.0, rows.iter().map(|row| row.springs[index].into())));
+    let pulls = state.supports().map(|support| support.name()).enumerate().filter_map(pull);
+    let springs = state.springs().enumerate().map(|(index, (name, count, _))| {
+        let name = if count > 1 { format!("{name}, the most loaded of {count}") } else { name.into() };
+        Series::new(name, rows.iter().map(|row| row.springs[index].into()))
+    });
     [
-        Panel::new(
-            "Handles and moving pins",
-            Scale::Linear.axis("move along its farthest (m)"),
-            Scale::Linear.axis("force along it (N)"),
-            pulls,
-        ),
-        Panel::new(
-            "Springs",
-            Scale::Linear.axis("extension (m)"),
-            Scale::Linear.axis("elastic tension (N)"),
-            springs,
-        ),
+        (strongest("Handles and moving pins", pulls), "move along its farthest (m)", "force along it (N)"),
+        (strongest("Springs", springs), "extension (m)", "elastic tension (N)"),
     ]
+    .map(|((title, series), x, y)| Panel::new(title, Scale::Linear.axis(x), Scale::Linear.axis(y), series))
 }
 
 /// All of them, a few to a panel: along each at the end and, if there was more than one step, each one's greatest.

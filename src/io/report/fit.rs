@@ -7,7 +7,7 @@ use base64::prelude::{BASE64_STANDARD, Engine};
 use nalgebra::Rotation3;
 use serde_json::{Value, json};
 
-use super::canvas::{Canvas, OBSTACLE, viridis};
+use super::canvas::{Canvas, viridis};
 use crate::document::rounded;
 use crate::geometry::mesh::{Mesh, corners_of, shelved};
 use crate::io::formats::text::in_markup;
@@ -79,7 +79,7 @@ pub fn svg(state: &State, cloth: ClothState<'_>, fit: &GarmentFit) -> io::Result
             canvas.draw(garment, |corners, weights, _| {
                 viridis(weights.dot(&Vec3::from(corners.map(|vertex| shares[vertex]))))
             });
-            bodies.iter().for_each(|body| canvas.draw(body, |_, _, _| OBSTACLE));
+            bodies.iter().for_each(|body| canvas.draw_obstacle(body));
         }
         canvas.columns = [0.0, SIZE[0] as f64];
         if let Some(flat) = &flat {

@@ -8,6 +8,7 @@ mod exports;
 mod figures;
 mod fit;
 mod folder;
+mod highlights;
 mod history;
 mod lab;
 mod lock;

@@ -6,7 +6,7 @@ use super::error::RunError;
 use super::folder::{Folder, SUMMARY};
 use super::history::{write_columns, write_named, write_trace, write_vertices};
 use super::page::{Page, Table};
-use super::{exports, figures, fit, rig, summary};
+use super::{exports, figures, fit, highlights, rig, summary};
 use crate::document::{number, rounded};
 use crate::io::film::Film;
 use crate::numerics::math::{Vec3, bounds};
@@ -94,13 +94,10 @@ impl Report<'_> {
         let values = readings
             .iter()
             .map(|reading| vec![reading.name.clone(), number(reading.value), reading.unit.clone()]);
-        let forces = state
-            .supports()
-            .map(|support| (support.name(), support.force()))
-            .chain(state.obstacles().map(|obstacle| (obstacle.name(), obstacle.force())));
+        let forces = highlights::forces(self.solution).into_iter();
         // What is left of a component that cancels is below the solver's tolerance.
         let shown = |(name, force): (&str, Vec3)| {
-            [name.into()]
+            [name.into(), number(force.norm())]
                 .into_iter()
                 .chain(force.iter().map(|&part| {
                     number(if part.abs() < settings.tolerance * force.norm() { 0.0 } else { part })
@@ -122,15 +119,17 @@ impl Report<'_> {
             sizes.into_iter().chain(ranges).collect()
         });
         let mut page = Page {
-            title: if self.solution.scene.origin.name.is_empty() {
-                "Cloth".into()
-            } else {
-                self.solution.scene.origin.name.clone()
-            },
+            title: self.solution.scene.title(),
+            opens_with_view: true,
+            highlights: highlights::of(self.solution),
             subtitle: settings.to_string(),
             answers: vec![
                 Table::new("At the end", &["quantity", "value", "unit"], values),
-                Table::new("Forces on the cloth (N)", &["from", "x", "y", "z"], forces.map(shown)),
+                Table::new(
+                    "Forces on the cloth (N)",
+                    &["from", "magnitude", "x", "y", "z"],
+                    forces.map(shown),
+                ),
                 Table::new(
                     "Sections",
                     &["cloth", "height", "chord (m)", "camber", "draft", "twist (°)"],
@@ -146,9 +145,6 @@ impl Report<'_> {
             warnings: self.solution.warnings(),
             ..Page::default()
         };
-        let estimates = page.checks.iter().filter(|check| ["Error", "Folds"].contains(&check.name));
-        page.estimates = estimates.map(|check| format!("{}: {}", check.name, check.finding)).collect();
-        page.estimates.extend(rig::estimate(&self.solution.simulation));
         page.answers.extend(rig::tables(state));
         page.answers.extend(self.solution.spread().as_ref().map(spread_table));
         page.details.push(meshes_table(self.solution.simulation.mesh_levels()));

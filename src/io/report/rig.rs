@@ -41,16 +41,6 @@ pub fn wrinkling(cloth: ClothState<'_>) -> Option<Value> {
         .map(|[taut, wrinkled, slack]| json!({ "taut": taut, "wrinkled": wrinkled, "slack": slack, "compression": cloth.residual_compression() }))
 }
 
-/// The sentence under the verdict.
-pub fn estimate(simulation: &Simulation) -> Option<String> {
-    let (air, error) = (simulation.state().aerodynamics()?, simulation.air_force_error()?);
-    Some(format!(
-        "Side force: {} ± {} N, from the mesh and the lattice. The law of the air has an error of its own.",
-        rounded(air.side_force, 4),
-        rounded(error, 2)
-    ))
-}
-
 pub fn tables(state: &State) -> [Table; 3] {
     let cells = |name: &str, values: &[f64]| {
         [name.into()].into_iter().chain(values.iter().map(|&value| rounded(value, 4))).collect::<Vec<_>>()

@@ -10,7 +10,7 @@ use crate::geometry::mesh::Mesh;
 use crate::io::formats::columns::{read_pressures, read_velocities};
 use crate::material::{Fabric, read_fabric};
 use crate::numerics::math::Vec3;
-use crate::units::{FORCE, LENGTH, PRESSURE, RATIO, STIFFNESS, TIME};
+use crate::units::{FORCE, LENGTH, PRESSURE, RATIO, SPEED, STIFFNESS, TIME};
 
 const KEYS: &[&str] = &[
     "name",
@@ -45,6 +45,8 @@ const KEYS: &[&str] = &[
     "damping",
     "tear",
     "start",
+    "start_velocities",
+    "broken",
     "weld",
     "wind",
     "elastic",
@@ -122,6 +124,9 @@ impl Reader<'_> {
         cloth = table.apply("damping", |time| time.quantity(TIME), cloth, Cloth::damping)?;
         cloth = table.apply("tear", |strain| strain.positive(RATIO), cloth, Cloth::tear)?;
         cloth = self.start(table, name, cloth)?;
+        let velocities = |list: &Value| list.list(|own| own.vector(SPEED));
+        cloth = table.apply("start_velocities", velocities, cloth, Cloth::start_velocities)?;
+        cloth.broken = table.each("broken", Value::whole)?;
         cloth = table.apply("wind", |value| wind::read(value, self.upright), cloth, Cloth::wind)?;
         cloth = members::add(table, cloth)?;
         cloth = table.apply("wrinkling", Value::flag, cloth, Cloth::wrinkling)?;

@@ -19,6 +19,8 @@ mod shape;
 mod springs;
 mod wind;
 
+#[cfg(feature = "play")]
+pub(crate) use parameters::fabric_sites;
 pub(crate) use parameters::parameters;
 pub(crate) use reader::LARGE;
 
@@ -36,7 +38,8 @@ use crate::material::BASE_KEY;
 use crate::solve::Scene;
 use crate::units::ACCELERATION;
 
-const KEYS: &[&str] = &["format", "up", "gravity", "wind", "solve", "output", "cloth", "obstacle", "probe"];
+const KEYS: &[&str] =
+    &["format", "title", "up", "gravity", "wind", "solve", "output", "cloth", "obstacle", "probe"];
 
 impl Scene {
     /// Reads a scene file, after applying `overrides` such as `"solve.dt=5ms"`.
@@ -110,8 +113,9 @@ impl<'a> Draft<'a> {
             .filter(|cloth| cloth.is_free())
             .for_each(|cloth| *cloth = cloth.clone().meshed().unwrap_or(cloth.clone()));
         let obstacles = scene.each("obstacle", |value| reader.obstacle(value))?;
+        let stem = || path.file_stem().unwrap_or_default().to_string_lossy().into_owned();
         let description = Description {
-            name: path.file_stem().unwrap_or_default().to_string_lossy().into(),
+            name: scene.optional("title", Value::text)?.map_or_else(stem, Into::into),
             model: ModelDescription { cloths, obstacles, gravity },
             settings,
             probes: scene.each("probe", probe::read)?,

@@ -54,7 +54,8 @@ type Spelled<'a> = dyn Fn(&[String]) -> Option<String> + 'a;
 /// A cloth, and the panel if the fabric is a panel's.
 type Site = (usize, Option<usize>);
 
-fn fabric_sites(root: &Value, description: &ModelDescription) -> Vec<(String, Site)> {
+/// The key of each fabric that a scene states, and whose it is.
+pub fn fabric_sites(root: &Value, description: &ModelDescription) -> Vec<(String, Site)> {
     let mut sites = Vec::new();
     for (index, cloth) in description.cloths.iter().enumerate() {
         sites.push((format!("cloth.{index}.fabric"), (index, None)));

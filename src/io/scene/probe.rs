@@ -1,11 +1,11 @@
 //! The `[[probe]]` tables.
 
 use super::attachments::axes;
-use crate::description::{AirLoad, Observable, Probe};
+use crate::description::{AirLoad, Observable, Probe, SideReading};
 use crate::document::{InputError, Value};
 use crate::units::{LENGTH, RATIO};
 
-const TARGETS: [&str; 11] = [
+const TARGETS: [&str; 12] = [
     "point",
     "vertex",
     "center",
@@ -17,6 +17,13 @@ const TARGETS: [&str; 11] = [
     "displacement",
     "member",
     "air",
+    "side",
+];
+const SIDE_READINGS: &[(&str, SideReading)] = &[
+    ("mean", SideReading::Mean),
+    ("lowest", SideReading::Lowest),
+    ("highest", SideReading::Highest),
+    ("length", SideReading::Length),
 ];
 const AIR_LOADS: &[(&str, AirLoad)] = &[
     ("force", AirLoad::Force),
@@ -30,9 +37,14 @@ const AIR_LOADS: &[(&str, AirLoad)] = &[
 ];
 
 pub fn read(value: &Value) -> Result<Probe, InputError> {
-    let table = value.table(&[&TARGETS[..], &["name", "cloth", "axes"]].concat())?;
+    let table = value.table(&[&TARGETS[..], &["name", "cloth", "axes", "read"]].concat())?;
     let (kind, what) = table.one_of(&TARGETS)?;
+    let reading = table.optional("read", |own| own.choice(SIDE_READINGS))?;
+    if reading.is_some() && kind != "side" {
+        return Err(table.error("only a `side` has a `read`", "leave it out"));
+    }
     let target = match kind {
+        "side" => Observable::Side(what.text()?.into(), reading.unwrap_or(SideReading::Mean)),
         "point" => Observable::Point(what.vector(LENGTH)?),
         "vertex" => Observable::Vertex(what.whole()?),
         "center" => what.choice(&[("mass", ())]).map(|()| Observable::CenterOfMass)?,
@@ -47,7 +59,7 @@ pub fn read(value: &Value) -> Result<Probe, InputError> {
         "air" => Observable::Air(what.choice(AIR_LOADS)?),
         _ => Observable::Shadow(what.vector(RATIO)?),
     };
-    let usual = if ["member", "air"].contains(&kind) { what.text()? } else { kind };
+    let usual = if ["member", "air", "side"].contains(&kind) { what.text()? } else { kind };
     let probe = Probe::new(table.optional("name", Value::text)?.unwrap_or(usual), target);
     let probe = table.apply("cloth", Value::text, probe, Probe::cloth)?;
     table.apply("axes", axes, probe, Probe::axes)

@@ -1,5 +1,7 @@
 //! Studies that have a folder: their levels and cases on disk, and their reports.
 
+mod approach;
+mod energy;
 mod findings;
 mod refinement;
 mod sensitivity;

@@ -5,19 +5,17 @@ use std::time::Instant;
 
 use serde_json::json;
 
+use super::approach::Levels;
+use super::energy;
 use super::findings::{Ending, Findings};
 use crate::document::{number, rounded};
 use crate::io::film::Film;
 use crate::io::formats::text::in_cell;
-use crate::io::plot::{Panel, Scale, Series};
 use crate::io::report::page::{Page, Table};
 use crate::io::report::{Folder, Run, RunError};
 use crate::results::{Check, Grade, of_health};
 use crate::solve::{RunOptions, Scene};
 use crate::study::{Convergence, Level, MAX_LEVELS, Quantity, Refinement};
-
-/// More quantities than this are left out of the plots.
-const PLOTTED: usize = 12;
 
 impl Refinement {
     /// Writes the study into the [folder](Folder::new) `out`, with a run's folder for each level, and tells `progress` what it is at.
@@ -61,7 +59,7 @@ impl Refinement {
         let (scene, levels) = (&scene, &levels[..]);
         let health = levels.last().map(|level| level.health.clone()).unwrap_or_default();
         let mut page = Page {
-            title: format!("{}: {kind} study", scene.origin.name),
+            title: format!("{}: {kind} study", scene.title()),
             subtitle: format!(
                 "{} levels, each with half the {} of the one before. The first: {}",
                 levels.len(),
@@ -79,12 +77,20 @@ impl Refinement {
             levels.iter().enumerate().map(|(index, level)| (format!("level {index}"), &level.state)),
         );
         levels.last().map_or(Ok(()), |last| page.add_view(folder, &film, &last.state))?;
-        page.add_figure(folder, "convergence.svg", [self.changes(&quantities, self.expected_order(scene))])?;
+        let figures = Levels::new(levels, self.is_in_time, self.expected_order(scene));
+        page.add_figure(folder, "values.svg", quantities.iter().map(|own| figures.values(own)))?;
         page.add_figure(
             folder,
-            "values.svg",
-            quantities.iter().take(PLOTTED).map(|quantity| self.approach(quantity)),
+            "convergence.svg",
+            quantities.iter().flat_map(|own| figures.convergence(own)),
         )?;
+        folder.write("levels.csv", |out| figures.write(out, &quantities))?;
+        let name = |(index, level): (usize, &Level)| match self.is_in_time {
+            true => format!("dt = {} ms", rounded(1e3 * level.dt, 4)),
+            false => format!("level {index}"),
+        };
+        let runs = levels.iter().enumerate().filter_map(|own| Some((name(own), own.1.energy.as_ref()?)));
+        energy::compare(&mut page, folder, &Vec::from_iter(runs))?;
         folder.write("study.csv", |out| {
             writeln!(
                 out,
@@ -158,68 +164,6 @@ impl Refinement {
         ];
         checks.into_iter().flatten().collect()
     }
-
-    /// The log–log plot, whose slopes are the orders.
-    fn changes(&self, quantities: &[Quantity], order: f64) -> Panel {
-        let line = |own: &Quantity| {
-            Series::new(
-                &own.name,
-                (1..)
-                    .zip(own.values.windows(2))
-                    .map(|(level, pair)| (fineness(level), (pair[1] - pair[0]).abs() / own.scale)),
-            )
-        };
-        let moving = quantities.iter().filter(|own| own.order.is_some() || own.error.is_none());
-        let mut series: Vec<_> = moving.take(PLOTTED).map(line).collect();
-        let top = series
-            .iter()
-            .filter_map(|line| line.points.first())
-            .map(|point| 2.0 * point.1)
-            .fold(0.0, f64::max);
-        let slope = series.first().map(|line| {
-            Series::new(
-                format!("order {order}"),
-                line.points.iter().map(|point| (point.0, top * (2.0 * point.0).powf(order))),
-            )
-            .reference()
-        });
-        series.extend(slope);
-        Panel::new(
-            "Change from the level before",
-            Scale::Log.axis(format!("{}, over the first level's", self.measure())),
-            Scale::Log.axis("change, over the scene's scale"),
-            series,
-        )
-    }
-
-    fn approach(&self, own: &Quantity) -> Panel {
-        let mut series = vec![Series::new(
-            "solved",
-            (0..).zip(&own.values).map(|(level, &value)| (fineness(level), value)),
-        )];
-        if let Some((limit, error)) = own.extrapolated.zip(own.error) {
-            series.push(Series::new(
-                "limit and error bar",
-                [-error, 0.0, error].map(|offset| (0.0, limit + offset)),
-            ));
-        }
-        if let Some((&finest, estimate)) = own.values.last().zip(own.estimate) {
-            series.push(Series::new(
-                "estimate",
-                [-estimate, 0.0, estimate].map(|offset| (0.0, finest + offset)),
-            ));
-        }
-        Panel::new(
-            &own.name,
-            Scale::Linear.axis(format!("{}, over the first level's", self.measure())),
-            Scale::Linear.axis(format!("value ({})", own.unit)),
-            series,
-        )
-    }
-}
-
-fn fineness(level: i32) -> f64 {
-    0.5_f64.powi(level)
 }
 
 fn vertices(level: &Level) -> usize {

@@ -76,7 +76,7 @@ impl Scene {
             if is_stopped { Some(STOPPED.into()) } else { solution.failure().map(ToString::to_string) };
         let found = found.filter(|_| !is_stopped).transpose()?;
         let mut page = Page {
-            title: format!("{}: sensitivity", self.origin.name),
+            title: format!("{}: sensitivity", self.title()),
             subtitle: format!(
                 "The derivatives of one equilibrium, on its own mesh and in its own folds. Its report is in the folder {SOLVE}."
             ),

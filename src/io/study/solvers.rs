@@ -126,7 +126,7 @@ fn page(scene: &Scene, trials: &[SolverTrial]) -> Page {
         rounded(farthest, 2)
     );
     let mut page = Page {
-        title: format!("{}: solver study", scene.origin.name),
+        title: format!("{}: solver study", scene.title()),
         subtitle: format!("{} On {} threads.", scene.settings, rayon::current_num_threads()),
         answers: vec![
             Table::new(

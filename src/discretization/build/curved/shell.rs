@@ -115,6 +115,7 @@ impl Shell {
         Level {
             joints: on_edges.iter().filter_map(joint).collect(),
             elastics: first.elastics.iter().map(line).collect(),
+            sides: first.sides.iter().map(line).collect(),
             members: first.members.iter().map(line).collect(),
             member_lengths: first.member_lengths.clone(),
             pinned: Pinned(first.pinned.0.iter().map(pinned).collect()),

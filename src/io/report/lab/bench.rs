@@ -58,7 +58,7 @@ impl Readings {
                 cut.curve.iter().map(|point| (point.0 * x.1, point.1 * y.1)),
             ));
         }
-        let panel = Panel { title: format!("The {test} test"), x: x.0, y: y.0, series };
+        let panel = Panel::new(format!("The {test} test"), x.0, y.0, series);
         let rows = self.cuts.iter().flat_map(|cut| {
             cut.values.iter().map(|value| {
                 vec![

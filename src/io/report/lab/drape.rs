@@ -138,21 +138,21 @@ impl Drape {
                 [("support", SUPPORT), ("specimen", self.test.diameter / 2.0)].map(|(name, radius)| {
                     Series::new(name, polar(&[radius; 720]).into_iter().map(place)).reference()
                 });
-            shadows.chain(circles).collect()
+            Vec::from_iter(shadows.chain(circles))
         };
         [
-            Panel {
-                title: "Shadows, with their drape coefficients".into(),
-                x: Scale::Linear.axis("along the warp (mm)"),
-                y: Scale::SameAsX.axis("along the weft (mm)"),
-                series: series(|(angle, radius)| (radius * angle.cos(), radius * angle.sin())),
-            },
-            Panel {
-                title: "Shadows, unrolled".into(),
-                x: Scale::Linear.axis("angle from the warp (degrees)"),
-                y: Scale::Linear.axis("radius (mm)"),
-                series: series(|(angle, radius)| (angle.to_degrees(), radius)),
-            },
+            Panel::new(
+                "Shadows, with their drape coefficients",
+                Scale::Linear.axis("along the warp (mm)"),
+                Scale::SameAsX.axis("along the weft (mm)"),
+                series(|(angle, radius)| (radius * angle.cos(), radius * angle.sin())),
+            ),
+            Panel::new(
+                "Shadows, unrolled",
+                Scale::Linear.axis("angle from the warp (degrees)"),
+                Scale::Linear.axis("radius (mm)"),
+                series(|(angle, radius)| (angle.to_degrees(), radius)),
+            ),
         ]
     }
 }

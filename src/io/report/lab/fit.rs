@@ -40,7 +40,7 @@ impl Comparison {
             [line("measured", &curves[0]), line("fitted", &curves[1])]
         });
         let [x, y] = self.axes.map(|label| Scale::Linear.axis(label));
-        Panel { title: self.title.clone(), x, y, series: series.collect() }
+        Panel::new(self.title.clone(), x, y, series)
     }
 }
 
@@ -56,12 +56,12 @@ impl Fitted {
             Series::new(format!("{miss:+}"), [(0.0, miss), (self.measurements.len() as f64, miss)])
                 .reference()
         });
-        self.comparisons.iter().map(Comparison::panel).chain([Panel {
-            title: "Fitted less measured".into(),
-            x: Scale::Count.axis("row of the table of measurements"),
-            y: Scale::Linear.axis("uncertainties"),
-            series: [Series::new("miss", misses)].into_iter().chain(band).collect(),
-        }])
+        self.comparisons.iter().map(Comparison::panel).chain([Panel::new(
+            "Fitted less measured",
+            Scale::Count.axis("row of the table of measurements"),
+            Scale::Linear.axis("uncertainties"),
+            [Series::new("miss", misses)].into_iter().chain(band),
+        )])
     }
 
     /// Writes `fitted.toml`, the residuals, their plots and a summary into the folder `out`, and returns the warnings.

@@ -1,6 +1,6 @@
 //! `report.html`: one file that needs no other, and no network.
 
-mod view;
+pub mod view;
 
 use std::io;
 
@@ -21,6 +21,17 @@ use crate::state::State;
 /// A longer table, or a longer input, is cut short.
 const MAX_ROWS: usize = 300;
 const MAX_INPUT: usize = 1 << 20;
+
+pub const STYLE: &str = include_str!("style.css");
+pub const VIEWER: &str = concat!(include_str!("raster.js"), include_str!("viewer.js"));
+
+/// A figure that opens the page.
+#[derive(Serialize)]
+pub struct Highlight {
+    pub name: String,
+    pub value: String,
+    pub note: String,
+}
 
 #[derive(Serialize)]
 pub struct Table {
@@ -69,6 +80,9 @@ pub struct Page {
     pub subtitle: String,
     /// How wrong the result may be, in sentences under the verdict.
     pub estimates: Vec<String>,
+    pub highlights: Vec<Highlight>,
+    /// Whether the view comes before the tables, as it does in a run's report.
+    pub opens_with_view: bool,
     /// The tables that open the page, and those that follow the figures.
     pub answers: Vec<Table>,
     pub details: Vec<Table>,
@@ -96,8 +110,8 @@ impl Page {
             return folder.remove(name);
         }
         folder.write(name, |out| {
-            for panel in &panels {
-                self.figures.push((name.into(), plot::svg(std::slice::from_ref(panel))?));
+            for row in plot::rows(&panels) {
+                self.figures.push((name.into(), plot::svg(row)?));
             }
             out.write_all(plot::svg(&panels)?.as_bytes())
         })
@@ -118,7 +132,7 @@ impl Page {
     ) -> Result<(), RunError> {
         let mut drawn = Ok(());
         rayon::join(
-            || self.view = Some(view::data(film, state, fits)),
+            || self.view = (!film.shots.is_empty()).then(|| view::data(film, state, fits)),
             || drawn = folder.write("preview.png", |out| preview::write(out, film, state)),
         );
         drawn
@@ -149,8 +163,8 @@ impl Page {
             page => minijinja::Value::from(Serde(self)),
             grade => minijinja::Value::from(Serde(grade)),
             version => env!("CARGO_PKG_VERSION"),
-            style => include_str!("style.css"),
-            script => include_str!("viewer.js"),
+            style => STYLE,
+            script => [VIEWER, include_str!("report.js")].concat(),
         };
         // The template's name turns on the escaping of every value.
         let html = Environment::new().render_named_str(REPORT, include_str!("report.html"), context);

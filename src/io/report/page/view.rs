@@ -3,8 +3,9 @@
 use base64::prelude::{BASE64_STANDARD, Engine};
 use serde_json::{Value, json};
 
-use crate::io::film::{Film, Packed, Triangles, shown};
-use crate::io::report::preview::VIEW;
+use crate::io::film::{Film, Packed, Shot, Triangles, shown};
+use crate::io::report::canvas::OBSTACLE;
+use crate::io::report::preview::{CLOTHS, VIEW};
 use crate::results::{FIELDS, FIT_FIELDS, Field, GarmentFit, Legend};
 use crate::state::State;
 
@@ -14,34 +15,58 @@ const LAST_FIELDS: [(Field, Legend); 2] = [
     (Field::Wrinkling, ("wrinkling", "wrinkling", "(0 taut, 1 wrinkled, 2 slack)", 1.0)),
 ];
 
-fn packed(values: &Packed) -> Value {
+pub fn packed(values: &Packed) -> Value {
     json!([values.range[0], values.range[1], BASE64_STANDARD.encode(values.shares.as_flattened())])
 }
 
-fn words(words: impl Iterator<Item = u32>) -> String {
+pub fn words(words: impl Iterator<Item = u32>) -> String {
     BASE64_STANDARD.encode(words.flat_map(u32::to_le_bytes).collect::<Vec<_>>())
 }
 
-/// `fits` has one for each cloth of `state`, which is that of the last shot, or none.
-pub fn data(film: &Film, state: &State, fits: &[GarmentFit]) -> String {
-    let corners = |triangles: &Triangles| words(triangles.as_flattened().iter().copied());
+pub fn corners(triangles: &Triangles) -> String {
+    words(triangles.as_flattened().iter().copied())
+}
+
+/// `mesh` is the place of its triangles.
+pub fn shot(shot: &Shot, mesh: usize) -> Value {
     let points = |points: &[[f32; 3]]| words(points.as_flattened().iter().map(|value| value.to_bits()));
-    let shots = film.shots.iter().zip(&film.mesh_of).map(|(shot, mesh)| {
-        json!({
-            "label": shot.label,
-            "mesh": mesh,
-            "positions": shot.positions.each_ref().map(packed),
-            "fields": shot.fields.each_ref().map(packed),
-            "pins": points(&shot.pins),
-            "springs": points(shot.springs.as_flattened()),
-            "obstacles": shot.obstacles,
-            "poses": Vec::from_iter(shot.poses.iter().map(|pose| pose.as_ref().map(|axes| axes.each_ref().map(packed)))),
-        })
-    });
+    json!({
+        "label": shot.label,
+        "mesh": mesh,
+        "ends": shot.ends,
+        "positions": shot.positions.each_ref().map(packed),
+        "fields": shot.fields.each_ref().map(packed),
+        "pins": points(&shot.pins),
+        "springs": points(shot.springs.as_flattened()),
+        "obstacles": shot.obstacles,
+        "poses": Vec::from_iter(shot.poses.iter().map(|pose| pose.as_ref().map(|axes| axes.each_ref().map(packed)))),
+    })
+}
+
+fn legend((_, name, unit, factor): &Legend) -> Value {
+    json!({ "name": name, "unit": unit, "factor": factor })
+}
+
+/// What all the shots of a film share.
+pub fn stage(film: &Film, state: &State) -> Value {
     let scenery = film.scenery(state).into_iter().map(|(points, triangles)| {
         let positions = [0, 1, 2].map(|axis| packed(&Packed::new(points.iter().map(|at| at[axis]))));
         json!({ "positions": positions, "triangles": corners(&triangles) })
     });
+    json!({
+        "upright": <[[f64; 3]; 3]>::from(state.model.0.upright().into_inner().transpose()),
+        "isStatic": state.is_static,
+        "view": VIEW,
+        "colors": CLOTHS,
+        "obstacle": OBSTACLE,
+        "bounds": film.bounds().map(<[f64; 3]>::from),
+        "fields": FIELDS.each_ref().map(legend),
+        "scenery": Vec::from_iter(scenery),
+    })
+}
+
+/// `fits` has one for each cloth of `state`, which is that of the last shot, or none.
+pub fn data(film: &Film, state: &State, fits: &[GarmentFit]) -> String {
     // The stretch is among the fields of every shot.
     let of_fit = if fits.is_empty() { 0..0 } else { 1..FIT_FIELDS.len() };
     let mut last = Vec::from_iter(of_fit.map(|field| {
@@ -67,18 +92,13 @@ pub fn data(film: &Film, state: &State, fits: &[GarmentFit]) -> String {
     last.retain(|_| film.shots.last().is_some_and(|shot| shot.positions[0].shares.len() == kept.len()));
     let last_fields =
         last.iter().map(|(_, values)| packed(&Packed::new(kept.iter().map(|&vertex| values[vertex]))));
-    let fields = FIELDS.iter().chain(last.iter().map(|own| &own.0));
-    let fields =
-        fields.map(|(_, name, unit, factor)| json!({ "name": name, "unit": unit, "factor": factor }));
+    let mut stage = stage(film, state);
+    stage["fields"] = FIELDS.iter().chain(last.iter().map(|own| &own.0)).map(legend).collect();
     let data = json!({
-        "upright": <[[f64; 3]; 3]>::from(state.model.0.upright().into_inner().transpose()),
+        "stage": stage,
         "lastFields": Vec::from_iter(last_fields),
-        "view": VIEW,
-        "bounds": film.bounds().map(<[f64; 3]>::from),
-        "fields": Vec::from_iter(fields),
         "meshes": Vec::from_iter(film.meshes.iter().map(|mesh| corners(mesh))),
-        "shots": Vec::from_iter(shots),
-        "scenery": Vec::from_iter(scenery),
+        "shots": Vec::from_iter(film.shots.iter().zip(&film.mesh_of).map(|(own, &mesh)| shot(own, mesh))),
     });
     data.to_string().replace('<', "\\u003c")
 }

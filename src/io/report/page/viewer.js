@@ -1,120 +1,88 @@
-// Draws the shots with a depth buffer of its own, so that it needs no GPU.
-"use strict";
-(() => {
-  const element = (id) => document.getElementById(id);
-  const data = JSON.parse(element("data").textContent);
+// The view of a report and of the live page: its camera, its controls and its colours.
+const element = (id) => document.getElementById(id);
+
+function bytes(text) {
+  const [letters, own] = [atob(text), new Uint8Array((3 * text.length) / 4)];
+  for (let index = 0; index < letters.length; index++) own[index] = letters.charCodeAt(index);
+  return own.buffer.slice(0, letters.length);
+}
+const indices = (text) => new Uint32Array(bytes(text));
+
+const unpacked = new WeakMap();
+function unpack(packed) {
+  const [low, high, text] = packed;
+  if (!unpacked.has(packed)) {
+    unpacked.set(packed, new Float64Array(new Uint16Array(bytes(text))).map((share) => low + ((high - low) * share) / 65535));
+  }
+  return unpacked.get(packed);
+}
+
+function shown(value) {
+  const rounded = Number(value.toPrecision(3));
+  return rounded !== 0 && Math.abs(rounded) < 1e-3 ? rounded.toExponential() : rounded;
+}
+
+// `press` may take a press of the pointer for itself, by returning what to do as it moves and ends. The cloth fills this `margin` of the view.
+function createViewer({ press = () => null, margin = 0.9 } = {}) {
   const canvas = element("view");
-  const context = canvas.getContext("2d");
-  const { width, height } = canvas;
-  const image = context.createImageData(width, height);
-  const nearest = new Float32Array(width * height);
+  const [context, { width, height }] = [canvas.getContext("2d"), canvas];
+  const spare = document.createElement("canvas");
+  // While anything moves it is drawn with fewer pixels.
+  const [sharp, quick] = [1, 0.5].map((share) => new Raster(share * width, share * height));
+  const REST = [[1, 0, 0], [0, 1, 0], [0, 0, 1], [0, 0, 0]];
+  let stage, scenery, middle, size, camera, current, raster, isBackOut, levelled;
+  let [isDue, gesture] = [false, null];
+  const home = () => ({ turn: stage.view[0], tilt: stage.view[1], zoom: 1, pan: [0, 0] });
 
-  // Stops of the viridis map (van der Walt and Smith), which rises evenly in lightness.
-  const STOPS = [[68, 1, 84], [59, 82, 139], [33, 145, 140], [94, 201, 98], [253, 231, 37]];
-  const CLOTH = [84, 142, 201];
-  const OBSTACLE = [208, 206, 200];
-  const LIGHT = [-0.4, 0.6, 0.7];
-  const palette = Array.from({ length: 256 }, (_, level) => {
-    const place = (level / 256) * (STOPS.length - 1);
-    const [from, to] = STOPS.slice(Math.floor(place));
-    return from.map((channel, index) => channel + (to[index] - channel) * (place % 1));
-  });
-
-  const bytes = (text) => Uint8Array.from(atob(text), (letter) => letter.charCodeAt(0)).buffer;
-  const unpacked = new Map();
-  function unpack(packed) {
-    const [low, high, text] = packed;
-    if (!unpacked.has(packed)) {
-      unpacked.set(packed, Float64Array.from(new Uint16Array(bytes(text)), (share) => low + ((high - low) * share) / 65535));
-    }
-    return unpacked.get(packed);
-  }
-  // Some fields, such as a garment's fit, are known at the end only.
-  data.shots.at(-1)?.fields.push(...data.lastFields);
-  const meshes = data.meshes.map((text) => new Uint32Array(bytes(text)));
-  const scenery = data.scenery.map((body) => ({ ...body, triangles: new Uint32Array(bytes(body.triangles)) }));
-
-  const [low, high] = data.bounds;
-  const middle = low.map((value, axis) => (value + high[axis]) / 2);
-  const size = Math.hypot(...low.map((value, axis) => high[axis] - value)) || 1;
-  const home = () => ({ turn: data.view[0], tilt: data.view[1], zoom: 1, pan: [0, 0] });
-  let camera = home();
-
-  // To pixels, with y up and z toward the eye.
-  function project(point) {
-    const [u, v, w] = point.map((value, axis) => ((value - middle[axis]) * camera.zoom * 1.1 * height) / size);
-    const [x, y, z] = data.upright.map((row) => row[0] * u + row[1] * v + row[2] * w);
-    const ahead = z * Math.cos(camera.turn) - x * Math.sin(camera.turn);
-    return [
-      x * Math.cos(camera.turn) + z * Math.sin(camera.turn) + width / 2 + camera.pan[0],
-      y * Math.cos(camera.tilt) - ahead * Math.sin(camera.tilt) + height / 2 + camera.pan[1],
-      y * Math.sin(camera.tilt) + ahead * Math.cos(camera.tilt),
-    ];
+  // The rows that take the scene's axes to right, down and toward the eye.
+  function axes() {
+    const [a, b, c, d] = [Math.cos(camera.turn), Math.sin(camera.turn), Math.cos(camera.tilt), Math.sin(camera.tilt)];
+    const rows = [[a, 0, b], [-b * d, -c, a * d], [-b * c, d, a * c]];
+    return rows.map((row) => [0, 1, 2].map((axis) => row.reduce((sum, own, up) => sum + own * stage.upright[up][axis], 0)));
   }
 
-  function points(positions, [a, b, c, shift] = [[1, 0, 0], [0, 1, 0], [0, 0, 1], [0, 0, 0]]) {
-    const [x, y, z] = positions.map(unpack);
-    return Array.from(x, (_, i) => project(shift.map((value, k) => value + a[k] * x[i] + b[k] * y[i] + c[k] * z[i])));
+  // To this `share` of the canvas's pixels. A `placement` has the columns of a linear map, and a shift.
+  function project([x, y, z], share = 1, placement = REST) {
+    const [at, scale] = [new Float32Array(3 * x.length), (share * camera.zoom) / size];
+    axes().forEach((row, axis) => {
+      const along = (vector) => scale * (row[0] * vector[0] + row[1] * vector[1] + row[2] * vector[2]);
+      const [a, b, c, shift] = placement.map(along);
+      const base = shift - along(middle) + share * [width / 2 + camera.pan[0], height / 2 + camera.pan[1], 0][axis];
+      for (let index = 0; index < x.length; index++) at[3 * index + axis] = base + a * x[index] + b * y[index] + c * z[index];
+    });
+    return at;
   }
 
-  function normal(a, b, c) {
-    const [u, v] = [b, c].map((corner) => [corner[0] - a[0], corner[1] - a[1], corner[2] - a[2]]);
-    return [u[1] * v[2] - u[2] * v[1], u[2] * v[0] - u[0] * v[2], u[0] * v[1] - u[1] * v[0]];
+  const byAxis = (values) => [0, 1, 2].map((axis) => values.filter((_, index) => index % 3 === axis));
+  const listed = (text) => byAxis(new Float32Array(bytes(text)));
+  const cloth = (shot, share) => project(shot.positions.map(unpack), share);
+  function body(shot, index, share) {
+    const pose = shot.poses[index];
+    return project((pose ?? scenery[index].positions).map(unpack), share, pose ? REST : shot.obstacles[index]);
   }
 
-  // `levels` has each vertex's place in the palette; without them the mesh is of one `color`.
-  function drawMesh(at, triangles, color, levels, wireframe) {
-    for (let first = 0; first < triangles.length; first += 3) {
-      const [i, j, k] = triangles.subarray(first, first + 3);
-      const [a, b, c] = [at[i], at[j], at[k]];
-      const face = normal(a, b, c);
-      const lit = ((face[0] * LIGHT[0] + face[1] * LIGHT[1] + face[2] * LIGHT[2]) * Math.sign(face[2])) / Math.hypot(...face);
-      const shade = levels ? 0.72 + 0.3 * lit : 0.5 + 0.55 * Math.max(lit, -0.2);
-      const rims = [[b, c], [c, a], [a, b]].map(([p, q]) => (0.6 * Math.hypot(p[0] - q[0], p[1] - q[1])) / Math.abs(face[2]));
-      const [left, right] = [Math.max(0, Math.ceil(Math.min(a[0], b[0], c[0]))), Math.min(width - 1, Math.max(a[0], b[0], c[0]))];
-      const top = Math.min(height - 1, Math.max(a[1], b[1], c[1]));
-      for (let y = Math.max(0, Math.ceil(Math.min(a[1], b[1], c[1]))); y <= top; y++) {
-        for (let x = left; x <= right; x++) {
-          const u = ((b[0] - x) * (c[1] - y) - (b[1] - y) * (c[0] - x)) / face[2];
-          const v = ((c[0] - x) * (a[1] - y) - (c[1] - y) * (a[0] - x)) / face[2];
-          const w = 1 - u - v;
-          const pixel = (height - 1 - y) * width + x;
-          const nearness = u * a[2] + v * b[2] + w * c[2];
-          if (!(u >= -1e-9 && v >= -1e-9 && w >= -1e-9 && nearness > nearest[pixel])) continue;
-          nearest[pixel] = nearness;
-          const own = levels ? palette[Math.round(u * levels[i] + v * levels[j] + w * levels[k])] : color;
-          const light = wireframe && (u < rims[0] || v < rims[1] || w < rims[2]) ? 0.4 * shade : shade;
-          for (let channel = 0; channel < 3; channel++) image.data[4 * pixel + channel] = own[channel] * light;
-        }
-      }
-    }
-  }
-
-  function dots(places, radius, color) {
-    context.fillStyle = color;
-    for (const [x, y] of places) {
-      context.beginPath();
-      context.arc(x, height - y, radius, 0, 2 * Math.PI);
-      context.fill();
-    }
-  }
-
-  function placed(text) {
-    const values = Array.from(new Float32Array(bytes(text)));
-    return Array.from({ length: values.length / 3 }, (_, index) => project(values.slice(3 * index, 3 * index + 3)));
-  }
-
-  function shown(value) {
-    const rounded = Number(value.toPrecision(3));
-    return rounded !== 0 && Math.abs(rounded) < 1e-3 ? rounded.toExponential() : rounded;
+  // Frames the cloth in all the shots, with its lines and the obstacles that are not much larger.
+  function fit(shots) {
+    [camera, size, middle] = [home(), 1, stage.bounds[0].map((own, axis) => (own + stage.bounds[1][axis]) / 2)];
+    const scale = (camera.zoom = 1e3 / (Math.hypot(...stage.bounds[0].map((own, axis) => own - middle[axis])) || 1));
+    const boxOf = (all) => [Math.min, Math.max].map((pick) =>
+      [0, 1, 2].map((axis) => all.reduce((end, at) => at.reduce((end, own, i) => (i % 3 === axis ? pick(end, own) : end), end), -pick(Infinity, -Infinity))));
+    const span = ([low, high]) => Math.hypot(...low.map((own, axis) => high[axis] - own));
+    const own = boxOf(shots.flatMap((shot) => [cloth(shot), project(listed(shot.springs))]));
+    const bodies = scenery.map((_, index) => boxOf([body(shots.at(-1), index), ...own])).filter((box) => span(box) < 2 * span(own));
+    const [low, high] = boxOf([...own, ...bodies.flat()]);
+    const centre = [width / 2, height / 2, 0].map((origin, axis) => ((low[axis] + high[axis]) / 2 - origin) / scale);
+    middle = middle.map((own, axis) => axes().reduce((sum, row, index) => sum + row[axis] * centre[index], own));
+    size = Math.max((high[0] - low[0]) / width, (high[1] - low[1]) / height, 1e-3) / (margin * scale);
+    camera = home();
   }
 
   // The colours span the shot but for its top hundredth, so that a peak at a pin does not take them all.
   function levelsOf(shot) {
-    const [index, legend] = [Number(element("field").value), element("legend")];
-    legend.style.visibility = shot.fields[index] ? "visible" : "hidden";
-    if (!shot.fields[index]) return null;
-    const [{ unit, factor }, values] = [data.fields[index], unpack(shot.fields[index])];
+    const field = shot.fields[element("field").value];
+    element("legend").style.visibility = field ? "visible" : "hidden";
+    if (!field || levelled?.field === field) return field && levelled.levels;
+    const [{ unit, factor }, values] = [stage.fields[element("field").value], unpack(field)];
     const sorted = values.slice().sort();
     const [least, peak, usual] = [sorted[0], sorted.at(-1), sorted[Math.ceil(0.99 * (sorted.length - 1))]];
     const most = usual > least ? usual : peak;
@@ -124,32 +92,64 @@
       const textContent = `${shown(factor * (least + (most - least) * share))}${beyond} ${unit}`;
       return Object.assign(document.createElement("span"), { textContent });
     }));
-    return values.map((value) => (most > least ? 254.9 * Math.min(1, (value - least) / (most - least)) : 0));
+    levelled = { field, levels: values.map((value) => (most > least ? 254.9 * Math.min(1, (value - least) / (most - least)) : 0)) };
+    return levelled.levels;
+  }
+
+  function drawSurfaces({ shot, triangles, lattice }) {
+    const share = raster.width / width;
+    const clothOf = (vertex) => (shot.ends.length > 1 ? shot.ends.findIndex((end) => vertex < end) : 0);
+    const paint = (vertex, isBack) => stage.colors[clothOf(vertex) % stage.colors.length][isBack ^ (isBackOut?.[clothOf(vertex)] > 0)];
+    raster.clear();
+    raster.draw(cloth(shot, share), triangles, { paint: lattice ? () => [250, 250, 250] : paint, levels: levelsOf(shot), wireframe: element("wireframe").checked });
+    if (!isBackOut) {
+      // Of each cloth, the face that is seen most at first gets the stronger colour.
+      isBackOut = new Int32Array(shot.ends.length + 1);
+      raster.vertex.forEach((own) => own >= 0 && (isBackOut[clothOf(own >> 1)] += own & 1 ? 1 : -1));
+      return drawSurfaces(current);
+    }
+    for (const [index, { triangles }] of element("obstacles").checked ? scenery.entries() : []) {
+      raster.draw(body(shot, index, share), triangles, { paint: () => stage.obstacle, isObstacle: true });
+    }
+    raster.occlude();
+    Object.assign(spare, { width: raster.width, height: raster.height }).getContext("2d").putImageData(raster.image, 0, 0);
+    context.drawImage(spare, 0, 0, width, height);
+  }
+
+  function drawLines(at, ends, strokeStyle, lineWidth) {
+    Object.assign(context, { strokeStyle, lineWidth }).beginPath();
+    for (let index = 0; index < (ends?.length ?? at.length / 3); index++) {
+      const own = 3 * (ends?.[index] ?? index);
+      context[index % 2 ? "lineTo" : "moveTo"](at[own], at[own + 1]);
+    }
+    context.stroke();
+  }
+
+  function drawDots(at, radius, fillStyle) {
+    Object.assign(context, { fillStyle }).beginPath();
+    for (let own = 0; own < at.length; own += 3) {
+      context.moveTo(at[own], at[own + 1]);
+      context.arc(at[own], at[own + 1], radius, 0, 2 * Math.PI);
+    }
+    context.fill();
   }
 
   function draw() {
-    const shot = data.shots[element("shot").value];
-    const at = points(shot.positions);
-    image.data.fill(255);
-    nearest.fill(-Infinity);
-    drawMesh(at, meshes[shot.mesh], CLOTH, levelsOf(shot), element("wireframe").checked);
-    if (element("obstacles").checked) {
-      const placed = (body, index) => (shot.poses[index] ? points(shot.poses[index]) : points(body.positions, shot.obstacles[index]));
-      scenery.forEach((body, index) => drawMesh(placed(body, index), body.triangles, OBSTACLE));
-    }
-    context.putImageData(image, 0, 0);
-    if (meshes[shot.mesh].length === 0) dots(at, 6, `rgb(${CLOTH})`);
-    context.beginPath();
-    placed(shot.springs).forEach(([x, y], end) => (end % 2 ? context.lineTo(x, height - y) : context.moveTo(x, height - y)));
-    context.stroke();
-    if (element("pins").checked) dots(placed(shot.pins), 4, "#d55e00");
+    const { shot, triangles, lattice, hand, isMoving } = current;
+    raster = isMoving || gesture?.hasMoved ? quick : sharp;
+    drawSurfaces(current);
+    if (triangles.length === 0) drawDots(cloth(shot), 6, `rgb(${stage.colors[0][0]})`);
+    if (lattice) drawLines(cloth(shot), lattice, "#24527a", 1.2);
+    drawLines(project(listed(shot.springs)), null, "#28282c", 2);
+    if (element("pins").checked) drawDots(project(listed(shot.pins)), 4, "#d55e00");
+    if (hand) drawLines(project(byAxis(hand.flat())), null, "#009e73", 3);
+    if (hand) drawDots(project(byAxis(hand[0])), 8, "#009e73");
     element("label").textContent = shot.label;
   }
 
-  let isDue = false;
   function redraw() {
-    if (!isDue) requestAnimationFrame(() => { isDue = false; draw(); });
-    isDue = true;
+    if (!isDue && current) requestAnimationFrame(() => { isDue = false; draw(); });
+    isDue = Boolean(current);
   }
 
   function orbit(right, down) {
@@ -158,14 +158,38 @@
     redraw();
   }
 
-  canvas.addEventListener("pointerdown", (event) => canvas.setPointerCapture(event.pointerId));
-  canvas.addEventListener("pointermove", ({ pointerId, shiftKey, movementX, movementY }) => {
-    if (!canvas.hasPointerCapture(pointerId)) return;
+  const pixelOf = (event) => [event.offsetX, event.offsetY].map((own) => (own * width) / canvas.clientWidth);
+
+  // The vertex under the pointer, or near it; and where a later pointer would take that, in the plane of the view.
+  function pick(event) {
+    const [{ shot }, [x, y]] = [current, pixelOf(event)];
+    const [at, share] = [cloth(shot), raster.width / width];
+    let [vertex, least] = [raster.vertex[Math.floor(y * share) * raster.width + Math.floor(x * share)] >> 1, 20];
+    for (let own = 0, isOff = vertex < 0 || 3 * vertex >= at.length; isOff && own < at.length; own += 3) {
+      const distance = Math.hypot(at[own] - x, at[own + 1] - y);
+      if (distance < least) [vertex, least] = [own / 3, distance];
+    }
+    if (vertex < 0 || 3 * vertex >= at.length) return null;
+    const [from, [right, down], step] = [shot.positions.map((own) => unpack(own)[vertex]), axes(), size / camera.zoom];
+    const toward = (later) => from.map((own, axis) => own + step * (right[axis] * (pixelOf(later)[0] - x) + down[axis] * (pixelOf(later)[1] - y)));
+    return { vertex, toward };
+  }
+
+  function turnOrPan({ shiftKey, movementX, movementY }) {
+    gesture.hasMoved = true;
     if (!shiftKey) return orbit(movementX / 150, movementY / 150);
-    const scale = width / canvas.clientWidth;
-    camera.pan = [camera.pan[0] + movementX * scale, camera.pan[1] - movementY * scale];
+    camera.pan = [movementX, movementY].map((own, axis) => camera.pan[axis] + (own * width) / canvas.clientWidth);
     redraw();
+  }
+
+  canvas.addEventListener("pointerdown", (event) => {
+    canvas.setPointerCapture(event.pointerId);
+    gesture = (!event.shiftKey && press(event)) || { move: turnOrPan, end: redraw };
   });
+  canvas.addEventListener("pointermove", (event) => gesture?.move(event));
+  for (const type of ["pointerup", "pointercancel"]) {
+    canvas.addEventListener(type, () => { gesture?.end(); gesture = null; });
+  }
   canvas.addEventListener("keydown", (event) => {
     const step = { ArrowLeft: [-0.1, 0], ArrowRight: [0.1, 0], ArrowUp: [0, -0.1], ArrowDown: [0, 0.1] }[event.key];
     if (!step) return;
@@ -179,18 +203,22 @@
     redraw();
   }, { passive: false });
   element("reset").addEventListener("click", () => { camera = home(); redraw(); });
-
-  let timer = null;
-  element("play").addEventListener("click", () => {
-    const next = () => { element("shot").value = (Number(element("shot").value) + 1) % data.shots.length; redraw(); };
-    timer = timer ? clearInterval(timer) : setInterval(next, data.shots.length > 12 ? 50 : 700);
-    element("play").textContent = timer ? "Pause" : "Play";
-  });
-
-  data.fields.forEach((field, index) => element("field").add(new Option(field.name, index)));
   element("colors").style.background = `linear-gradient(to right, ${STOPS.map((stop) => `rgb(${stop})`)})`;
-  Object.assign(element("shot"), { max: data.shots.length - 1, value: data.shots.length - 1 });
-  element("play").disabled = data.shots.length < 2;
-  ["field", "wireframe", "obstacles", "pins", "shot"].forEach((id) => element(id).addEventListener("input", redraw));
-  draw();
-})();
+  ["field", "wireframe", "obstacles", "pins"].forEach((id) => element(id).addEventListener("input", redraw));
+
+  return {
+    pick,
+    setStage(next, shots) {
+      [stage, isBackOut, current] = [next, null, null];
+      scenery = stage.scenery.map((own) => ({ ...own, triangles: indices(own.triangles) }));
+      const names = stage.fields.map((field, index) => new Option(field.name, index));
+      if (element("field").length === 1) element("field").append(...names);
+      fit(shots);
+    },
+    // It may also be given a `lattice` of springs, a `hand`, and whether it `isMoving`.
+    show(shot, triangles, more = {}) {
+      current = { shot, triangles, ...more };
+      draw();
+    },
+  };
+}

@@ -66,11 +66,10 @@ impl Plan {
         )?;
         let load = |plan: &Self, index| plan.scene(sweep, index);
         // If no case can be read, the fault is in the sweep and not in a value.
-        let first = load(&plan, 0)
-            .or_else(|error| {
-                (1..count / sweep.seeds.unwrap_or(1)).find_map(|index| load(&plan, index).ok()).ok_or(error)
-            })?
-            .origin;
+        let first = load(&plan, 0).or_else(|error| {
+            (1..count / sweep.seeds.unwrap_or(1)).find_map(|index| load(&plan, index).ok()).ok_or(error)
+        })?;
+        let (name, first) = (first.title(), first.origin);
         if let Some(seeds) = sweep.seeds {
             require(
                 !first.seeds.is_empty(),
@@ -89,12 +88,7 @@ impl Plan {
             let source = if sweep.described.is_empty() { source } else { source + plan.values(index)[0] };
             format!("{:016x}", fingerprint(format!("{} {source}", env!("CARGO_PKG_VERSION")).as_bytes()))
         };
-        Ok(Self {
-            cases: (0..count).into_par_iter().map(folder).collect(),
-            name: first.name,
-            scene: first.text,
-            ..plan
-        })
+        Ok(Self { cases: (0..count).into_par_iter().map(folder).collect(), name, scene: first.text, ..plan })
     }
 
     pub fn read(folder: &Path) -> Result<Self, InputError> {

@@ -7,15 +7,16 @@ use serde_json::json;
 use super::plan::Plan;
 use crate::document::number;
 use crate::io::formats::text::in_cell;
-use crate::io::plot::{Panel, Scale, Series};
+use crate::io::plot::{LINES, Panel, Scale, Series};
 use crate::io::report::page::{Page, Table};
 use crate::io::report::{Folder, RunError};
+use crate::io::study::energy;
 use crate::io::study::findings::{Ending, Findings};
 use crate::numerics::sorting::Sorting;
 use crate::results::{Check, Health, Reading, of_health};
 use crate::study::Case;
 
-/// More lines, panels or failures than this are left to the table.
+/// More failures than this are left to the table.
 const SHOWN: usize = 12;
 
 impl Case {
@@ -90,11 +91,14 @@ pub fn write(
         inputs: vec![("The scene of the first case".into(), plan.scene.clone())],
         ..Page::default()
     };
-    page.add_figure(
-        folder,
-        "sweep.svg",
-        columns.iter().take(SHOWN).map(|column| panel(plan, outcomes, column)),
-    )?;
+    page.warnings
+        .extend((failures.len() > SHOWN).then(|| format!("{} more cases failed", failures.len() - SHOWN)));
+    let runs = outcomes.iter().enumerate().filter_map(|(index, own)| {
+        let ending = if own.error.is_some() { " (failed)" } else { "" };
+        Some((plan.values(index).join(", ") + ending, own.energy.as_ref()?))
+    });
+    energy::compare(&mut page, folder, &Vec::from_iter(runs))?;
+    page.add_figure(folder, "sweep.svg", columns.iter().map(|column| panel(plan, outcomes, column)))?;
     let failure =
         (!failures.is_empty()).then(|| format!("{} of {} cases failed", failures.len(), outcomes.len()));
     let ending = Ending {
@@ -153,9 +157,13 @@ fn panel(plan: &Plan, outcomes: &[Case], column: &Reading) -> Panel {
     };
     let scale = if low > 0.0 && high > 30.0 * low { Scale::Log } else { Scale::Linear };
     Panel::new(
-        &column.name,
+        if lines > LINES {
+            format!("{}: the first {LINES} of {lines} lines", column.name)
+        } else {
+            column.name.clone()
+        },
         scale.axis(label),
         Scale::Linear.axis(format!("value ({})", column.unit)),
-        (0..lines.min(SHOWN)).map(line),
+        (0..lines.min(LINES)).map(line),
     )
 }

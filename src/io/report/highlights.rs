@@ -1,0 +1,76 @@
+//! What an engineer asks first of a run.
+
+use super::page::Highlight;
+use crate::document::rounded;
+use crate::numerics::math::Vec3;
+use crate::numerics::sorting::Sorting;
+use crate::solve::Solution;
+
+/// With more supports and obstacles than this, only those that bear most stand here. The table has all.
+const FORCES: usize = 5;
+
+/// In the unit, or a thousandth or a thousand of it.
+fn in_units(value: f64, unit: &str) -> String {
+    match value.abs() {
+        1e-6..1.0 => format!("{} m{unit}", rounded(1e3 * value, 3)),
+        1e3.. => format!("{} k{unit}", rounded(1e-3 * value, 3)),
+        _ => format!("{} {unit}", rounded(value, 3)),
+    }
+}
+
+fn place(at: Vec3) -> String {
+    let text = |own: &f64| format!("{:.3}", (own * 1e3).round() / 1e3 + 0.0);
+    format!("({}) m", Vec::from_iter(at.iter().map(text)).join(", "))
+}
+
+/// Each support's and obstacle's name and force, the largest first.
+pub fn forces(solution: &Solution) -> Vec<(&str, Vec3)> {
+    let state = solution.state();
+    let of_obstacles = state.obstacles().map(|own| (own.name(), own.force()));
+    let mut forces =
+        Vec::from_iter(state.supports().map(|own| (own.name(), own.force())).chain(of_obstacles));
+    forces.order_by(|a, b| b.1.norm().total_cmp(&a.1.norm()));
+    forces
+}
+
+pub fn of(solution: &Solution) -> Vec<Highlight> {
+    let (state, mut all) = (solution.state(), Vec::new());
+    let when = if state.is_static { "" } else { " at the end" };
+    let mut add = |name: String, value: String, note: String| all.push(Highlight { name, value, note });
+    let located = |name: &str, at: Vec3| match state.cloths().count() {
+        1 => format!("at {}", place(at)),
+        _ => format!("in {name}, at {}", place(at)),
+    };
+    let sheets = state.cloths().filter(|cloth| !cloth.mesh().triangles().is_empty());
+    if let Some((name, (stress, at))) =
+        sheets.map(|own| (own.name(), own.peak_stress())).max_by(|a, b| a.1.0.total_cmp(&b.1.0))
+    {
+        add(format!("Peak stress{when}"), in_units(stress, "N/m"), located(name, at));
+    }
+    let moves = state.cloths().map(|own| (own.name(), own.farthest_move()));
+    if let Some((name, (distance, at))) = moves.max_by(|a, b| a.1.0.total_cmp(&b.1.0)) {
+        add(format!("Largest displacement{when}"), in_units(distance, "m"), located(name, at));
+    }
+    match solution.simulation.shape_error() {
+        Some(error) => {
+            add("Error of the shape".into(), in_units(error, "m"), "estimated, from the mesh".into())
+        }
+        None => add("Error of the shape".into(), "not estimated".into(), "see the checks below".into()),
+    }
+    if let Some(air) = state.aerodynamics().filter(|_| state.model.0.lifting.is_some()) {
+        let error =
+            solution.air_force_error().map_or(String::new(), |error| format!("± {}", in_units(error, "N")));
+        add("Side force".into(), in_units(air.side_force, "N"), error.clone());
+        add("Drive".into(), in_units(air.drive, "N"), error);
+    }
+    let forces = forces(solution);
+    for (rank, (name, force)) in forces.iter().enumerate().take(FORCES) {
+        let note = if forces.len() > FORCES {
+            format!("number {} of {}; all are below", rank + 1, forces.len())
+        } else {
+            String::new()
+        };
+        add(format!("Force of {name}{when}"), in_units(force.norm(), "N"), note);
+    }
+    all
+}

@@ -1,0 +1,103 @@
+//! The figures of a refinement, and their data.
+
+use std::io;
+use std::io::Write;
+
+use crate::io::formats::text::in_cell;
+use crate::io::plot::{Panel, Scale, Series};
+use crate::study::{Level, Quantity};
+
+/// What is known of each level besides its values.
+pub struct Levels {
+    /// Of its size: the label, and that unit's number in one of SI.
+    size: (&'static str, f64),
+    /// The edge or the step, the unknowns or the steps, and the seconds.
+    rows: Vec<[f64; 3]>,
+    is_in_time: bool,
+    order: f64,
+}
+
+impl Levels {
+    pub fn new(levels: &[Level], is_in_time: bool, order: f64) -> Self {
+        let row = |level: &Level| match is_in_time {
+            true => [level.dt, level.steps as f64, level.seconds],
+            false => [level.state.model.0.mean_edge(), level.state.unknowns() as f64, level.seconds],
+        };
+        let size = if is_in_time { ("time step (ms)", 1e3) } else { ("mean edge length (mm)", 1e3) };
+        Self { size, rows: levels.iter().map(row).collect(), is_in_time, order }
+    }
+
+    /// Each level's distance from the limit or, if there is none, from the finest value.
+    fn errors(own: &Quantity) -> Vec<f64> {
+        let limit = own.extrapolated.or(own.values.last().copied()).unwrap_or(0.0);
+        own.values.iter().map(|value| (value - limit).abs()).collect()
+    }
+
+    /// The value against the size, with the limit and its bar.
+    pub fn values(&self, own: &Quantity) -> Panel {
+        let sizes = Vec::from_iter(self.rows.iter().map(|row| row[0] * self.size.1));
+        let (mut series, ends) = (Vec::new(), [0.0, sizes.first().copied().unwrap_or(1.0)]);
+        let bar = own.extrapolated.zip(own.error).map(|bar| (["error bar", "limit"], bar));
+        if let Some(([band, line], (middle, half))) =
+            bar.or(own.values.last().copied().zip(own.estimate).map(|own| (["estimate", "finest"], own)))
+        {
+            series.push(Series::band(band, ends, [middle - half, middle + half]));
+            series.push(Series::new(line, ends.map(|size| (size, middle))).reference());
+        }
+        series.push(Series::new("solved", sizes.into_iter().zip(own.values.iter().copied())));
+        Panel::new(
+            &own.name,
+            Scale::Linear.axis(self.size.0),
+            Scale::Linear.axis(format!("{} ({})", own.name, own.unit)),
+            series,
+        )
+    }
+
+    /// The error against the size, the work and the time. There are none for a quantity that has settled.
+    pub fn convergence(&self, own: &Quantity) -> Vec<Panel> {
+        if own.order.is_none() && own.error.is_some() {
+            return Vec::new();
+        }
+        let (errors, from) =
+            (Self::errors(own), if own.extrapolated.is_some() { "the limit" } else { "the finest" });
+        let count = if self.is_in_time { "steps" } else { "unknowns" };
+        let panel = |(column, (label, factor)): (usize, (&str, f64))| {
+            let places = Vec::from_iter(self.rows.iter().map(|row| row[column] * factor));
+            let points = Vec::from_iter(
+                places.iter().copied().zip(errors.iter().copied()).filter(|point| point.1 > 0.0),
+            );
+            let mut series = vec![Series::new("solved", points.clone())];
+            if let (0, Some(&(size, error))) = (column, points.first()) {
+                let slope = places.iter().map(|&own| (own, 2.0 * error * (own / size).powf(self.order)));
+                series.push(Series::new(format!("order {}", self.order), slope).reference());
+            }
+            let y = Scale::Log.axis(format!("distance from {from} ({})", own.unit));
+            Panel::new(&own.name, Scale::Log.axis(label), y, series).small()
+        };
+        [self.size, (count, 1.0), ("seconds", 1.0)].into_iter().enumerate().map(panel).collect()
+    }
+
+    pub fn write(&self, out: &mut dyn Write, quantities: &[Quantity]) -> io::Result<()> {
+        let sizes = if self.is_in_time { "dt,steps" } else { "edge,unknowns" };
+        writeln!(out, "name,unit,level,{sizes},seconds,value,distance,extrapolated,error")?;
+        let mut table = csv::Writer::from_writer(out);
+        for own in quantities {
+            for (level, ((row, value), distance)) in
+                self.rows.iter().zip(&own.values).zip(Self::errors(own)).enumerate()
+            {
+                let cost = (row[0], row[1] as usize, row[2]);
+                table.serialize((
+                    in_cell(&own.name),
+                    &own.unit,
+                    level,
+                    cost,
+                    value,
+                    distance,
+                    own.extrapolated,
+                    own.error,
+                ))?;
+            }
+        }
+        table.flush()
+    }
+}

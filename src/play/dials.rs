@@ -1,0 +1,120 @@
+//! The values that sliders change in mid-run.
+
+use serde::{Deserialize, Serialize};
+
+use crate::description::{Cloth, Drag, Material, ModelDescription, Wind};
+use crate::discretization::Discretization;
+use crate::material::Fabric;
+use crate::numerics::math::Vec3;
+
+/// A lattice's springs that are switched off keep this share of their stiffness, so that the broken ones keep their numbers.
+pub const OFF: f64 = 1e-9;
+/// The extensions at which a fabric that stiffens is given its curve.
+const EXTENSIONS: [f64; 10] = [0.005, 0.01, 0.02, 0.05, 0.1, 0.15, 0.2, 0.3, 0.5, 1.0];
+/// The way that the wind blows in a scene that has none, with y up.
+const BREEZE: Vec3 = Vec3::new(0.8, 0.0, 0.6);
+
+#[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
+pub struct Dials {
+    /// m/s², and m/s.
+    pub gravity: f64,
+    pub wind: f64,
+    /// Factors on the scene's.
+    pub mass: f64,
+    pub stiffness: f64,
+    /// `β`: tension grows by this times the square of the strain.
+    pub stiffening: f64,
+    /// The rate of drag (1/s).
+    pub damping: f64,
+    /// Whether a lattice has those springs.
+    pub shear: bool,
+    pub bending: bool,
+}
+
+impl Dials {
+    /// As the model has them.
+    pub fn of(model: &Discretization) -> Self {
+        let (first, nodes) = (&model.description.cloths[0], model.pieces[0].nodes.clone());
+        let sum = |values: &[f64]| {
+            nodes.clone().map(|node| model.potential.layout.point(values, node).x).sum::<f64>()
+        };
+        Self {
+            gravity: model.description.gravity.norm(),
+            wind: model
+                .description
+                .cloths
+                .iter()
+                .find_map(|own| own.wind.as_ref())
+                .map_or(0.0, |own| own.velocity.norm()),
+            mass: 1.0,
+            stiffness: 1.0,
+            stiffening: if let Material::Lattice(lattice) = &first.material {
+                lattice.stiffening
+            } else {
+                0.0
+            },
+            damping: sum(&model.drag) / sum(&model.space.mass).max(f64::MIN_POSITIVE),
+            shear: true,
+            bending: true,
+        }
+    }
+
+    /// The description that had the `first` dials, with these. What has not been touched stays as each cloth had it.
+    pub fn applied(&self, first: &Self, model: &Discretization) -> ModelDescription {
+        let mut description = ModelDescription::clone(&model.description);
+        description.gravity = -model.up() * self.gravity;
+        for cloth in &mut description.cloths {
+            if self.wind != first.wind {
+                let wind = cloth.wind.get_or_insert(Wind::new(Vec3::zeros()));
+                wind.velocity =
+                    wind.velocity.try_normalize(0.0).unwrap_or(model.upright().inverse() * BREEZE)
+                        * self.wind;
+            }
+            if self.damping != first.damping {
+                cloth.drag = Drag::Rate(self.damping);
+            }
+            self.apply_to_material(cloth, Some(self.stiffening).filter(|&own| own != first.stiffening));
+        }
+        description
+    }
+
+    fn apply_to_material(&self, cloth: &mut Cloth, stiffening: Option<f64>) {
+        let of_panels = cloth.panels.iter_mut().filter_map(|panel| panel.fabric.as_mut());
+        of_panels.for_each(|fabric| self.apply_to_fabric(fabric, stiffening));
+        match &mut cloth.material {
+            Material::Fabric(fabric) => self.apply_to_fabric(fabric, stiffening),
+            Material::Lattice(lattice) => {
+                lattice.mass *= self.mass;
+                lattice.structural *= self.stiffness;
+                lattice.shear *= self.stiffness * if self.shear { 1.0 } else { OFF };
+                lattice.bending *= self.stiffness * if self.bending { 1.0 } else { OFF };
+                lattice.stiffening = stiffening.unwrap_or(lattice.stiffening);
+            }
+        }
+    }
+
+    /// A yarn that has a measured curve keeps its shape.
+    fn apply_to_fabric(&self, fabric: &mut Fabric, stiffening: Option<f64>) {
+        for (key, _, values) in fabric.constants_mut() {
+            let factor = match key {
+                "density" => self.mass,
+                "thickness" | "limit" => 1.0,
+                _ => self.stiffness,
+            };
+            values.iter_mut().for_each(|value| *value *= factor);
+        }
+        fabric.curves.shear_friction *= self.stiffness;
+        for yarn in 0..2 {
+            let Some(stiffening) =
+                stiffening.filter(|&own| own > 0.0 && fabric.curves.stretch[yarn].is_empty())
+            else {
+                continue;
+            };
+            // The linear law's force is K λ (λ² − 1)/2.
+            let force = |own: f64| {
+                fabric.stretch[yarn] * (1.0 + own) * (own + own * own / 2.0) * (1.0 + stiffening * own * own)
+            };
+            fabric.set_stretch_curve(yarn, EXTENSIONS.map(|own| [own, force(own)]).into());
+        }
+    }
+}

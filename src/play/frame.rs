@@ -1,0 +1,108 @@
+//! What the page is sent.
+
+use serde::Serialize;
+use serde_json::{Value, json};
+
+use super::dials::Dials;
+use super::session::{Sample, Session};
+use crate::description::Material;
+use crate::io::film::{Film, Packed};
+use crate::io::report::page::view;
+use crate::numerics::math::Vec3;
+use crate::state::State;
+
+/// A lattice with more springs shows none.
+const MAX_SPRINGS: usize = 50_000;
+
+/// How the playing goes.
+#[derive(Clone, Default, Serialize)]
+pub struct Status {
+    /// Counts the scenes that have been loaded or reset.
+    pub stage: usize,
+    pub title: String,
+    pub is_paused: bool,
+    pub is_preparing: bool,
+    /// The simulated seconds in each real one: those asked for, and those of late.
+    pub speed: f64,
+    pub reached: f64,
+    /// Why it has paused, or why a change was refused.
+    pub error: Option<String>,
+}
+
+/// One moment. It is encoded only if a page asks for it.
+#[derive(Clone, Default)]
+pub struct Frame {
+    pub number: usize,
+    pub status: Status,
+    pub moment: Option<Moment>,
+}
+
+#[derive(Clone)]
+pub struct Moment {
+    state: State,
+    dials: Dials,
+    samples: Vec<Sample>,
+    hand: Option<[Vec3; 2]>,
+}
+
+impl Moment {
+    pub fn of(session: &Session) -> Self {
+        let samples = session.samples.iter().copied().collect();
+        Self { state: session.state().clone(), dials: session.dials, samples, hand: session.hand() }
+    }
+
+    /// The ends of the lattices' springs that are on, as places among the vertices that are shown.
+    fn springs(&self) -> Vec<u32> {
+        let (mut first, mut ends) = (0, Vec::new());
+        for piece in &self.state.model.0.pieces {
+            for (spring, span) in &piece.lattice {
+                let is_structural = spring.nodes[0].abs_diff(spring.nodes[1]) == 1
+                    || piece
+                        .mesh
+                        .cells
+                        .is_some_and(|cells| spring.nodes[0].abs_diff(spring.nodes[1]) == cells[0] + 1);
+                let is_on = if span.x * span.y != 0.0 {
+                    self.dials.shear
+                } else {
+                    is_structural || self.dials.bending
+                };
+                ends.extend(
+                    spring
+                        .nodes
+                        .map(|node| (first + node - piece.nodes.start) as u32)
+                        .into_iter()
+                        .filter(|_| is_on),
+                );
+            }
+            first +=
+                self.state.cloths().nth(piece.index).map_or(0, |cloth| cloth.fine().mesh().positions().len());
+        }
+        if ends.len() > 2 * MAX_SPRINGS { Vec::new() } else { ends }
+    }
+}
+
+impl Frame {
+    /// With the scenery, unless the page has that of this `stage`.
+    pub fn to_json(&self, stage: Option<usize>) -> Value {
+        let mut frame = json!({ "number": self.number, "status": self.status });
+        let Some(moment @ Moment { state, dials, samples, hand }) = &self.moment else { return frame };
+        let (film, model) = (Film::of([(format!("t = {:.2} s", state.time()), state)]), &state.model.0);
+        let series =
+            (0..6).map(|column| view::packed(&Packed::new(samples.iter().map(|sample| sample[column]))));
+        let has_lattice =
+            model.description.cloths.iter().any(|cloth| matches!(cloth.material, Material::Lattice(_)));
+        frame["moment"] = json!({
+            "shot": view::shot(&film.shots[0], 0),
+            "mesh": view::corners(&film.meshes[0]),
+            "lattice": has_lattice.then(|| view::words(moment.springs().into_iter())),
+            "series": Vec::from_iter(series),
+            "hand": hand,
+            "dials": dials,
+            "tears": model.broken_springs() + model.damage.iter().map(|own| own.splits.len()).sum::<usize>(),
+        });
+        if stage != Some(self.status.stage) {
+            frame["scenery"] = view::stage(&film, state);
+        }
+        frame
+    }
+}

@@ -1,0 +1,129 @@
+// The live page: it asks for one frame after another, and sends what the person does.
+(() => {
+  // Each slider's key, unit and range. A factor's is of its logarithm.
+  const DIALS = [
+    ["gravity", "m/s²", 0, 30], ["wind", "m/s", 0, 15], ["mass", "×", -1, 1],
+    ["stiffness", "×", -2, 1], ["stiffening", "", 0, 100], ["damping", "/s", 0, 10],
+  ];
+  const PLOT_EVERY = 100;
+  let [viewer, frame, dials, plotted, hand] = [null, { status: {} }, null, 0, null];
+
+  // Commands go one at a time, so that they keep their order. Only the last drag or turn of those that wait is sent.
+  const waiting = [];
+  async function send(command) {
+    const isAlike = (key) => command[key] && waiting.length > 1 && waiting.at(-1)[key];
+    if (isAlike("drag") || isAlike("dials")) waiting.pop();
+    if (waiting.push(command) > 1) return;
+    for (; waiting.length; waiting.shift()) {
+      const request = { method: "POST", headers: { "content-type": "application/json" }, body: JSON.stringify(waiting[0]) };
+      await fetch("command", request).catch(() => {});
+    }
+  }
+
+  function complain(message) {
+    Object.assign(element("error"), { textContent: message ?? "", hidden: !message });
+  }
+
+  function showDials() {
+    for (const [key, unit] of DIALS) element(`${key}-value`).textContent = `${shown(dials[key])} ${unit}`;
+  }
+
+  function turn(key, value) {
+    dials = { ...dials, [key]: value };
+    showDials();
+    send({ dials });
+  }
+
+  for (const [id, unit, min, max] of DIALS) {
+    const [label, output, input] = ["label", "output", "input"].map((tag) => document.createElement(tag));
+    Object.assign(input, { id, type: "range", min, max, step: "any" });
+    Object.assign(label, { htmlFor: id }).append(id, Object.assign(output, { id: `${id}-value` }), input);
+    element("dials").append(label);
+    input.addEventListener("input", () => dials && turn(id, unit === "×" ? 10 ** input.value : Number(input.value)));
+  }
+  ["shear", "bending"].forEach((id) => element(id).addEventListener("input", () => turn(id, element(id).checked)));
+
+  function setStage({ scenery, moment }) {
+    viewer ??= createViewer({ press, margin: 0.6 });
+    viewer.setStage(scenery, [moment.shot]);
+    dials = moment.dials;
+    for (const [key, unit, , max] of DIALS) {
+      const value = unit === "×" ? Math.log10(dials[key]) : dials[key];
+      Object.assign(element(key), { max: Math.max(max, value) }).value = value;
+    }
+    ["shear", "bending"].forEach((id) => (element(id).checked = dials[id]));
+    element("lattice").hidden = moment.lattice === null;
+    showDials();
+  }
+
+  // Takes a press on the cloth from the viewer, which would otherwise orbit.
+  function press(event) {
+    const picked = viewer.pick(event);
+    if (!picked) return null;
+    send({ grab: picked.vertex });
+    return {
+      move: (event) => send({ drag: picked.toward(event) }),
+      end: () => send("release"),
+    };
+  }
+
+  function showPlots({ series, shot }) {
+    const [time, kinetic, elastic, iterations, extension, force] = series.map(unpack);
+    plot(element("energy"), "Energy (J)", "time (s)", [["kinetic", time, kinetic], ["elastic", time, elastic]]);
+    const strains = unpack(shot.fields[0]).map((strain) => 100 * strain);
+    plot(element("strain"), "Strain (% of the vertices)", "extension of the yarns (%)", [["", ...histogram(strains)]], true);
+    // The last pull stays in view after it has ended.
+    const end = force.findLastIndex((own) => own > 0) + 1;
+    const start = force.subarray(0, end).findLastIndex((own) => own === 0) + 1;
+    if (end > 0) hand = [extension.slice(start, end), force.slice(start, end)];
+    plot(element("pull"), "Force of the last pull (N)", "extension (m)", hand ? [["", ...hand]] : []);
+    plot(element("newton"), "Newton iterations in a step", "time (s)", [["", time, iterations]]);
+  }
+
+  function show(next) {
+    const { status, moment } = next;
+    if (next.scenery) [hand] = [null, setStage(next)];
+    if (status.error !== frame.status.error) complain(status.error);
+    frame = next;
+    document.title = element("title").textContent = status.title || "selvedge";
+    element("pause").textContent = status.is_paused ? "Play" : "Pause";
+    const lags = !status.is_paused && status.reached < 0.9 * status.speed;
+    const pace = lags ? `lagging: ${Number((status.speed / status.reached).toPrecision(2))} times too slow` : "keeping up";
+    element("pace").textContent = status.is_preparing ? "preparing the start…" : status.is_paused ? "paused" : pace;
+    element("pace").classList.toggle("lags", lags);
+    if (!moment) return;
+    element("tears").textContent = moment.tears ? `torn in ${moment.tears} ${moment.tears > 1 ? "places" : "place"}` : "";
+    const lattice = element("springs").checked && moment.lattice ? indices(moment.lattice) : null;
+    viewer.show(moment.shot, indices(moment.mesh), { lattice, hand: moment.hand, isMoving: !status.is_paused });
+    if (status.is_paused || lags || performance.now() - plotted > PLOT_EVERY) {
+      plotted = performance.now();
+      showPlots(moment);
+    }
+  }
+
+  async function watch() {
+    for (;;) {
+      const seen = frame.moment ? `after=${frame.number}&stage=${frame.status.stage}` : `after=${frame.number ?? 0}`;
+      const next = await fetch(`frame?${seen}`).then((response) => response.json()).catch(() => null);
+      if (!next) return complain("The command has ended. Start it again, and reload this page.");
+      show(next);
+      await new Promise(requestAnimationFrame);
+    }
+  }
+
+  const on = (id, type, act) => element(id).addEventListener(type, act);
+  on("view", "dblclick", (event) => [viewer?.pick(event)].forEach((picked) => picked && send({ pin: picked.vertex })));
+  on("pause", "click", () => send({ pause: !frame.status.is_paused }));
+  on("step", "click", () => send("step"));
+  on("restart", "click", () => send("reset"));
+  on("scene", "input", ({ target }) => send({ load: target.value }));
+  on("speed", "input", ({ target }) => send({ speed: Number(target.value) }));
+  on("springs", "input", () => show({ ...frame, scenery: null }));
+  on("save", "click", async () => {
+    const { text, error } = await (await fetch("scene")).json();
+    if (error) return complain(error);
+    const href = URL.createObjectURL(new Blob([text], { type: "application/toml" }));
+    Object.assign(document.createElement("a"), { href, download: "scene.toml" }).click();
+  });
+  watch();
+})();

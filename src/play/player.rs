@@ -1,0 +1,177 @@
+//! The thread that solves: it obeys the page between steps, and keeps to the clock if it can.
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::mpsc::{Receiver, RecvTimeoutError};
+use std::time::{Duration, Instant};
+
+use serde::Deserialize;
+use tokio::sync::{oneshot, watch};
+
+use super::dials::Dials;
+use super::frame::{Frame, Moment, Status};
+use super::save::scene_text;
+use super::session::{Session, Source};
+use crate::document::{self, InputError};
+use crate::io::film::spot_shown;
+use crate::io::scene::amended;
+use crate::numerics::math::{Vec3, is_finite};
+use crate::solve::{Cause, Scene};
+
+/// Bundled scenes, each with the changes that let it keep up with the clock on two cores.
+pub const PRESETS: [(&str, &str, &[&str]); 4] = [
+    ("moon-flag", include_str!("../../examples/moon-flag.toml"), &[]),
+    ("rubber-sheet", include_str!("../../examples/rubber-sheet.toml"), &[]),
+    ("spring-cloth", include_str!("../../examples/spring-cloth.toml"), &[]),
+    ("torn-flag", include_str!("../../examples/torn-flag.toml"), &[]),
+];
+
+/// The solve makes up for a slow step, unless it has fallen this far behind.
+const BACKLOG: Duration = Duration::from_millis(250);
+/// The speed that is reached is measured over so long.
+const WINDOW: Duration = Duration::from_secs(1);
+
+pub fn preset(name: &str, overrides: &[&str]) -> Option<Result<Source, InputError>> {
+    let (_, text, own) = PRESETS.iter().find(|preset| preset.0 == name)?;
+    let root = document::parse(text, name).and_then(|root| amended(root, &[own, overrides].concat()));
+    Some(root.map(|root| Source(root, name.into())))
+}
+
+/// A vertex is counted among those that the page was sent.
+#[derive(Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Command {
+    Grab(usize),
+    Drag(Vec3),
+    Release,
+    Pin(usize),
+    Dials(Dials),
+    Speed(f64),
+    Pause(bool),
+    Step,
+    Reset,
+    /// A preset, or the scene that was given if there is none of that name.
+    Load(String),
+    #[serde(skip)]
+    Save(oneshot::Sender<Result<String, String>>),
+}
+
+pub struct Player {
+    pub given: Source,
+    /// Ends the step that is being taken.
+    pub interrupt: Arc<AtomicBool>,
+    pub frames: watch::Sender<Frame>,
+    pub status: Status,
+    pub session: Option<Session>,
+}
+
+impl Player {
+    /// Until nothing can send it commands.
+    pub fn play(mut self, scene: Scene, commands: &Receiver<Command>) {
+        self.load(self.given.clone(), Ok(scene));
+        let (mut due, mut window) = (Instant::now(), (Instant::now(), 0.0));
+        loop {
+            let is_idle = self.status.is_paused || self.session.is_none();
+            let wait = if is_idle { WINDOW } else { due.saturating_duration_since(Instant::now()) };
+            match commands.recv_timeout(wait) {
+                Ok(first) => {
+                    let mut all = Vec::from_iter([first].into_iter().chain(commands.try_iter()));
+                    // A slider sends many values while a heavy step is taken, and each would be a new model.
+                    all.dedup_by(|later, earlier| {
+                        let are_alike = matches!((&later, &earlier), (Command::Dials(_), Command::Dials(_)));
+                        are_alike.then(|| std::mem::swap(later, earlier)).is_some()
+                    });
+                    all.into_iter().for_each(|command| self.obey(command));
+                    self.show();
+                }
+                Err(RecvTimeoutError::Disconnected) => return,
+                Err(RecvTimeoutError::Timeout) => {}
+            }
+            if is_idle || self.status.is_paused {
+                (due, window) = (Instant::now(), (Instant::now(), 0.0));
+            } else if Instant::now() >= due {
+                let dt = self.step();
+                due = (due + Duration::from_secs_f64(dt / self.status.speed)).max(Instant::now() - BACKLOG);
+                window.1 += dt;
+                if window.0.elapsed() >= WINDOW {
+                    self.status.reached = window.1 / window.0.elapsed().as_secs_f64();
+                    window = (Instant::now(), 0.0);
+                }
+                self.show();
+            }
+        }
+    }
+
+    /// Returns its length (s).
+    fn step(&mut self) -> f64 {
+        let Some(session) = &mut self.session else { return 0.0 };
+        if let Some(error) = session.step().err().filter(|error| error.cause() != Cause::Stopped) {
+            (self.status.is_paused, self.status.error) = (true, Some(error.to_string()));
+            session.release();
+        }
+        session.simulation.settings.dt
+    }
+
+    fn load(&mut self, source: Source, scene: Result<Scene, InputError>) {
+        self.interrupt.store(false, Ordering::Relaxed);
+        (self.status.is_preparing, self.status.error) = (true, None);
+        self.show();
+        let started = scene.map_err(|error| error.to_string()).and_then(|scene| {
+            let session =
+                Session::new(source, &scene, self.interrupt.clone()).map_err(|error| error.to_string())?;
+            Ok((session, scene.title()))
+        });
+        match started {
+            Ok((session, title)) => {
+                (self.session, self.status.title) = (Some(session), title);
+                (self.status.stage, self.status.reached) = (self.status.stage + 1, self.status.speed);
+            }
+            Err(error) => (self.status.is_paused, self.status.error) = (true, Some(error)),
+        }
+        self.status.is_preparing = false;
+        self.show();
+    }
+
+    fn obey(&mut self, command: Command) {
+        match (command, &mut self.session) {
+            (Command::Load(name), _) => {
+                let source = preset(&name, &[]).and_then(Result::ok).unwrap_or(self.given.clone());
+                self.status.is_paused = false;
+                self.load(source.clone(), source.build());
+            }
+            (Command::Reset, session) => {
+                let source = session.as_ref().map_or(&self.given, |own| &own.source).clone();
+                self.status.is_paused &= self.status.error.is_none();
+                self.load(source.clone(), source.build());
+            }
+            (Command::Speed(speed), _) => {
+                (self.status.speed, self.status.reached) = (speed.clamp(0.01, 1.0), speed)
+            }
+            (Command::Pause(is_paused), _) => (self.status.is_paused, self.status.error) = (is_paused, None),
+            (Command::Step, _) => {
+                (self.status.is_paused, self.status.error) = (true, None);
+                self.step();
+            }
+            (_, None) => {}
+            (Command::Grab(vertex), Some(own)) => {
+                spot_shown(own.state(), vertex).into_iter().for_each(|spot| own.grab(spot))
+            }
+            (Command::Pin(vertex), Some(own)) => {
+                spot_shown(own.state(), vertex).into_iter().for_each(|spot| own.pin(spot))
+            }
+            (Command::Drag(mouse), Some(own)) => {
+                Some(mouse).filter(is_finite).into_iter().for_each(|at| own.drag(at))
+            }
+            (Command::Release, Some(own)) => own.release(),
+            (Command::Dials(dials), Some(own)) => {
+                self.status.error = own.turn(dials).err().map(|error| error.to_string())
+            }
+            (Command::Save(reply), Some(own)) => drop(reply.send(scene_text(own))),
+        }
+    }
+
+    fn show(&self) {
+        let (status, moment) = (self.status.clone(), self.session.as_ref().map(Moment::of));
+        self.frames.send_modify(|frame| *frame = Frame { number: frame.number + 1, status, moment });
+    }
+}

@@ -1,0 +1,158 @@
+//! One scene as it is played: its solve, the hand on it, and what is plotted.
+
+use std::collections::VecDeque;
+use std::path::PathBuf;
+use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
+
+use super::dials::Dials;
+use crate::description::{ModelError, Settings};
+use crate::discretization::Model;
+use crate::document::{InputError, Value};
+use crate::numerics::math::Vec3;
+use crate::solve::{Scene, Simulation, SolveError};
+use crate::state::{Pull, Spot, State, Touch};
+
+/// The step of a scene that was static (s), and the time in which its pins move.
+const STEP: f64 = 1.0 / 30.0;
+const MOVES: f64 = 2.0;
+/// No tighter residual can be seen.
+const TOLERANCE: f64 = 1e-3;
+/// The hand is a spring of this share of the cloth's stiffness, which stretches by at most this share of the cloth's size. So its force is bounded,
+/// and a pull past the cloth's limit is held there.
+const HAND: f64 = 1.0;
+const REACH: f64 = 0.25;
+/// It goes toward the mouse at no more than so many of the cloth's sizes in a second, and stretches at no more than this many.
+const SPEED: f64 = 4.0;
+const STRAINING: f64 = 0.5;
+/// Of the steps, the last so many are plotted.
+const SAMPLES: usize = 600;
+
+/// A scene's values, and its path.
+#[derive(Clone)]
+pub struct Source(pub Value, pub PathBuf);
+
+impl Source {
+    pub fn build(&self) -> Result<Scene, InputError> {
+        Scene::of_values(&self.0, &self.1)
+    }
+}
+
+/// The time, the kinetic and the elastic energy, the iterations, and the hand's or a handle's move and force.
+pub type Sample = [f64; 6];
+
+struct Grab {
+    from: Vec3,
+    mouse: Vec3,
+}
+
+pub struct Session {
+    pub source: Source,
+    pub simulation: Simulation,
+    /// As it was at the start, with its dials.
+    pub first: (Model, Dials),
+    pub dials: Dials,
+    pub samples: VecDeque<Sample>,
+    grab: Option<Grab>,
+}
+
+impl Session {
+    pub fn new(source: Source, scene: &Scene, stop: Arc<AtomicBool>) -> Result<Self, ModelError> {
+        let settings = match scene.settings.is_static {
+            true => Settings::dynamic(STEP, MOVES),
+            false => scene.settings.clone(),
+        };
+        let settings = Settings {
+            is_endless: true,
+            tolerance: settings.tolerance.max(TOLERANCE),
+            step_error: None,
+            ..settings
+        };
+        let simulation = Simulation::new(&scene.model, settings.stop_on(stop))?;
+        let (model, dials) = (simulation.state().model.clone(), Dials::of(&simulation.state().model.0));
+        Ok(Self { source, simulation, first: (model, dials), dials, samples: VecDeque::new(), grab: None })
+    }
+
+    pub fn state(&self) -> &State {
+        self.simulation.state()
+    }
+
+    pub fn turn(&mut self, dials: Dials) -> Result<(), ModelError> {
+        self.simulation.change(dials.applied(&self.first.1, &self.first.0.0))?;
+        self.dials = dials;
+        Ok(())
+    }
+
+    pub fn grab(&mut self, spot: Spot) {
+        let (from, fabric) = (self.state().place(spot), &self.state().model.0.pieces[spot.0].fabrics[0]);
+        let pull = Pull { spot, target: from, stiffness: HAND * fabric.stretch[0].min(fabric.stretch[1]) };
+        self.grab = Some(Grab { from, mouse: from });
+        self.touch(|touch| touch.pull = Some(pull));
+    }
+
+    pub fn drag(&mut self, mouse: Vec3) {
+        self.grab.iter_mut().for_each(|grab| grab.mouse = mouse);
+    }
+
+    pub fn release(&mut self) {
+        self.grab = None;
+        self.touch(|touch| touch.pull = None);
+    }
+
+    /// Pins a vertex that is free, and frees one that is held.
+    pub fn pin(&mut self, spot: Spot) {
+        let is_free = self.state().unknowns_of(spot).all(|unknown| self.state().space.free[unknown]);
+        self.touch(|touch| touch.pins.extend([(spot, is_free)]));
+    }
+
+    fn touch(&mut self, change: impl FnOnce(&mut Touch)) {
+        let mut touch = Touch::clone(&self.state().touch);
+        change(&mut touch);
+        self.simulation.touch(touch);
+    }
+
+    /// Where the hand holds, and where the mouse is.
+    pub fn hand(&self) -> Option<[Vec3; 2]> {
+        Some([self.state().place(self.state().touch.pull?.spot), self.grab.as_ref()?.mouse])
+    }
+
+    pub fn step(&mut self) -> Result<(), SolveError> {
+        if let Some(([at, mouse], pull)) = self.hand().zip(self.state().touch.pull) {
+            let (size, dt) = (self.state().space.length, self.simulation.settings.dt);
+            let target = pull.target + (mouse - pull.target).cap_magnitude(SPEED * size * dt);
+            let reach =
+                ((pull.target - at).norm() + STRAINING * size * dt).max(SPEED * size * dt).min(REACH * size);
+            self.touch(|touch| {
+                touch.pull = Some(Pull { target: at + (target - at).cap_magnitude(reach), ..pull })
+            });
+        }
+        let mut iterations = 0.0;
+        self.simulation.step(|_| iterations += 1.0)?;
+        self.simulation.drop_trace();
+        let (energies, [extension, force]) = (self.state().energies(), self.pulling());
+        let elastic =
+            energies.terms().filter(|term| !["gravity", "force"].contains(&term.0)).map(|term| term.1).sum();
+        self.samples.push_back([
+            self.state().time(),
+            energies.kinetic(),
+            elastic,
+            iterations,
+            extension,
+            force,
+        ]);
+        self.samples.drain(..self.samples.len().saturating_sub(SAMPLES));
+        Ok(())
+    }
+
+    /// How far the hand, or else the handle that pulls hardest, has moved the cloth; and with what force.
+    fn pulling(&self) -> [f64; 2] {
+        let state = self.state();
+        if let Some((grab, pull)) = self.grab.as_ref().zip(state.touch.pull) {
+            let at = state.place(pull.spot);
+            return [(at - grab.from).norm(), pull.stiffness * (pull.target - at).norm()];
+        }
+        let handles = state.supports().skip(state.model.0.constraints.supports.len());
+        let pulls = handles.map(|own| [own.displacement().norm(), own.force().norm()]);
+        pulls.max_by(|a, b| a[1].total_cmp(&b[1])).unwrap_or_default()
+    }
+}
