@@ -50,11 +50,11 @@ pub fn upright(along: Vec3) -> Rotation3<f64> {
 }
 
 fn square(point: Vec3, normal: Vec3, [low, high]: [Vec3; 2]) -> Option<Mesh> {
-    let (middle, turn) = ((low + high) / 2.0, upright(normal));
+    let (middle, size, turn) = ((low + high) / 2.0, (high - low).norm(), upright(normal));
     let center = middle - normal * normal.dot(&(middle - point));
     let [a, b] = [Vec3::x(), Vec3::z()]
         .map(|axis| turn * axis)
-        .map(|axis| axis * (axis.abs().dot(&(high - low)) / 2.0 + (high - low).norm() / 10.0));
+        .map(|axis| axis * (axis.abs().dot(&(high - low)).max(0.6 * size) / 2.0 + size / 10.0));
     Mesh::new([-a - b, b - a, a + b, a - b].map(|corner| center + corner).into(), vec![[0, 1, 2], [0, 2, 3]])
         .ok()
 }

@@ -111,9 +111,10 @@ pub struct Potential {
 }
 
 impl Potential {
-    /// Numbers the unknowns and builds the Hessian's pattern.
-    pub fn new(nodes: &Nodes, Terms(terms): Terms) -> Self {
+    /// Numbers the unknowns and builds the Hessian's pattern, with room for the stencils of `loads` that are no term.
+    pub fn new<'a>(nodes: &Nodes, Terms(terms): Terms, loads: impl IntoIterator<Item = &'a [usize]>) -> Self {
         let mut graph = Graph::new(nodes.count());
+        loads.into_iter().for_each(|stencil| graph.couple(stencil));
         terms.iter().flat_map(|term| &term.batches).for_each(|batch| batch.couple(&mut graph));
         let order = graph.banded_order();
         let pattern = Pattern::new(&graph, &order, |node| nodes.width(node));

@@ -54,7 +54,7 @@ impl Probe {
 
         let scalars: Vec<_> = scalars.iter().map(|&value| (nodes.scalar(), value)).collect();
         terms.add("probed", elements);
-        let potential = Potential::new(&nodes, terms);
+        let potential = Potential::new(&nodes, terms, []);
         let mut probe = Self {
             x: DVector::zeros(potential.pattern.size()),
             potential,

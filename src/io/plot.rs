@@ -54,11 +54,13 @@ pub enum Scale {
 pub struct Axis {
     pub label: String,
     pub scale: Scale,
+    /// If it has any, they stand at 1, 2, 3, … in the place of numbers.
+    pub names: Vec<String>,
 }
 
 impl Scale {
     pub fn axis(self, label: impl Into<String>) -> Axis {
-        Axis { label: label.into(), scale: self }
+        Axis { label: label.into(), scale: self, names: Vec::new() }
     }
 
     fn place(self, value: f64) -> f64 {
@@ -213,12 +215,17 @@ fn draw(
         false => area.split_horizontally(PANEL_SIZE.0 - LEGEND_WIDTH),
     };
     let (size, across) = if panel.is_small { (13, 4.0) } else { (15, 7.0) };
-    let (x, y) = (panel.x.scale.ticks(x_range, across), panel.y.scale.ticks(y_range, 7.0));
+    let x = if panel.x.names.is_empty() {
+        panel.x.scale.ticks(x_range, across)
+    } else {
+        Ticks::named(&panel.x.names)
+    };
+    let y = panel.y.scale.ticks(y_range, 7.0);
     let mut chart = ChartBuilder::on(&plot)
         .caption(&panel.title, (FONT, size + 5))
         .margin(14)
         .x_label_area_size(46)
-        .y_label_area_size(if panel.is_small { 62 } else { 84 })
+        .y_label_area_size(if panel.is_small { 66 } else { 84.max(28 + 8 * y.letters()) })
         .build_cartesian_2d(x.clone(), y.clone())?;
     chart
         .configure_mesh()

@@ -75,6 +75,17 @@ impl Ticks {
         Self { marks: marks.filter(|mark| range.contains(&mark.0)).collect(), range, factor: String::new() }
     }
 
+    /// The `names` stand at 1, 2, 3, …
+    pub fn named(names: &[String]) -> Self {
+        let marks = (1..).map(f64::from).zip(names.iter().cloned()).collect();
+        Self { range: 0.5..names.len() as f64 + 0.5, marks, factor: String::new() }
+    }
+
+    /// The letters of the longest.
+    pub fn letters(&self) -> u32 {
+        self.marks.iter().map(|mark| mark.1.chars().count() as u32).max().unwrap_or(0)
+    }
+
     pub fn text(&self, place: f64) -> String {
         self.marks.iter().find(|mark| mark.0 == place).map(|mark| mark.1.clone()).unwrap_or_default()
     }

@@ -20,10 +20,22 @@ use crate::solve::{Cause, Scene};
 
 /// Bundled scenes, each with the changes that let it keep up with the clock on two cores.
 pub const PRESETS: [(&str, &str, &[&str]); 4] = [
-    ("moon-flag", include_str!("../../examples/moon-flag.toml"), &[]),
+    (
+        "moon-flag",
+        include_str!("../../examples/moon-flag.toml"),
+        &["solve.dt=25ms", "cloth.mesh.cells=[18,10]", "cloth.force.vertices=[208]"],
+    ),
     ("rubber-sheet", include_str!("../../examples/rubber-sheet.toml"), &[]),
-    ("spring-cloth", include_str!("../../examples/spring-cloth.toml"), &[]),
-    ("torn-flag", include_str!("../../examples/torn-flag.toml"), &[]),
+    (
+        "spring-cloth",
+        include_str!("../../examples/spring-cloth.toml"),
+        &["solve.dt=20ms", "cloth.mesh.cells=[14,17]", "cloth.pin.vertices=[0,14]", "cloth.lattice.mass=1g"],
+    ),
+    (
+        "torn-flag",
+        include_str!("../../examples/torn-flag.toml"),
+        &["solve.dt=20ms", "cloth.mesh.edge=33mm", "cloth.membrane=constant-strain", "cloth.bending=hinge"],
+    ),
 ];
 
 /// The solve makes up for a slow step, unless it has fallen this far behind.

@@ -110,7 +110,9 @@ impl Health {
         let at = cloth.state.current();
         let Reach { all, linear, measured: (beyond, words) } = cloth.reach();
         [health.yarn_strain, health.shear_angle] = all;
-        health.linear = piece.has_membrane_law().then_some(linear);
+        // A lattice has no yarns, and no law to leave.
+        health.linear =
+            if piece.is_sheet() { piece.has_membrane_law().then_some(linear) } else { Some([0.0; 2]) };
         let warning = || format!("cloth {:?} leaves its measured range: {words}", piece.name);
         health.unmeasured = (beyond, (beyond > MEASURED).then(warning));
         let limit_used = |(strain, fabric): (Vec3, &Fabric)| {

@@ -21,7 +21,7 @@ const OF_SIZE: [f64; 2] = [0.001, 0.006];
 /// And below this share of the bending length, which keeps the folds of a large cloth in their places.
 const OF_BENDING_LENGTH: f64 = 0.5;
 /// The last iterations on a mesh let folds slide, and do so again on each finer one. The default allows this many times as much for that.
-const SLIDING: f64 = 2.0;
+pub const SLIDING: f64 = 2.0;
 /// `ρ` is believed between the first and the last of these. More is the noise of folds that slide. Below the second it is
 /// believed only as far as the changes themselves have shrunk.
 const CONTRACTION: [f64; 3] = [0.05, 0.3, 0.6];

@@ -1,5 +1,6 @@
 //! Whether to trust a solve.
 
+use super::adaptation::SLIDING;
 use super::seeds::Spread;
 use super::simulation::Simulation;
 use crate::document::rounded;
@@ -83,15 +84,27 @@ pub fn of_error(simulation: &Simulation, spread: Option<&Spread>) -> Vec<Check> 
     let (settings, in_mm) = (&simulation.settings, |length: f64| rounded(1e3 * length, 2));
     let wanted = settings.wanted_error(simulation.state());
     let error = match (simulation.shape_error(), wanted) {
-        (Some(error), Some(wanted)) => Check::doubtful_if(
-            error > wanted,
-            "Error",
-            format!(
-                "The mesh leaves an estimated {} mm of error in the shape, where {} mm was asked for.",
-                in_mm(error),
-                in_mm(wanted)
-            ),
-        ),
+        (Some(error), Some(wanted)) => {
+            let (allowed, aim) = match settings.shape_error {
+                Some(_) => (wanted, format!("{} mm was asked for", in_mm(wanted))),
+                None => (
+                    SLIDING * wanted,
+                    format!(
+                        "the default aims at {} mm and allows {} mm once folds have slid",
+                        in_mm(wanted),
+                        in_mm(SLIDING * wanted)
+                    ),
+                ),
+            };
+            Check::doubtful_if(
+                error > allowed || (error > wanted && simulation.adaptation.shortfall.is_some()),
+                "Error",
+                format!(
+                    "The mesh leaves an estimated {} mm of error in the shape, where {aim}.",
+                    in_mm(error)
+                ),
+            )
+        }
         (_, Some(_)) => {
             Check::new(Grade::Doubtful, "Error", "It has no estimate, which needs two meshes to be solved.")
         }

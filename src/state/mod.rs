@@ -19,4 +19,6 @@ pub use current::State;
 pub(crate) use ledger::Ledger;
 pub use stored::{damage_record, model_of, nodal_arrays};
 pub use tearing::Overload;
-pub use touch::{Pull, Spot, Touch};
+pub use touch::Pull;
+#[cfg(feature = "play")]
+pub use touch::{Spot, Touch};

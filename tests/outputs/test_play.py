@@ -6,9 +6,9 @@ import json
 import os
 import signal
 import subprocess
-import tomllib
 
 import pytest
+import tomllib
 
 SELVEDGE = os.environ["SELVEDGE"]
 # A sheet hangs from its top edge. With so much drag it does not swing.
@@ -94,16 +94,16 @@ def play(browser, tmp_path):
     assert faults == []
 
 
-def test_a_drag_moves_the_cloth_and_a_pin_keeps_it_there(play):
+def test_a_drag_moves_the_cloth_and_a_double_click_pins_it(play):
     live = play("sheet.toml")
     assert live.page.inner_text("#title") == "A <b>sheet</b>"
-    assert max(live.places(0)) < 1.01
+    assert max(map(abs, live.places(2))) < 0.01
     live.pull((0.1, 0.15), (0.35, 0.15))
     live.wait(1)
-    assert max(live.places(0)) > 1.1
+    assert max(map(abs, live.places(2))) > 0.1
     live.page.mouse.up()
     live.wait(3)
-    assert max(live.places(0)) < 1.05
+    assert max(map(abs, live.places(2))) < 0.05
     live.page.mouse.dblclick(*live.point(0, 0.1))
     live.wait(0.2)
     assert len(live.save()["cloth"][0]["pin"]) == 2
@@ -120,7 +120,12 @@ def test_a_pull_past_the_limit_is_held_there(play):
 def test_the_sag_follows_the_sliders(play):
     """A sheet that hangs from one edge stretches by m g L^2 / (2 K), if that is small."""
     live = play("sheet.toml")
-    for slider, value, factor in [("gravity", 9.81, 1), ("gravity", 4.905, 0.5), ("mass", -1, 0.05), ("stiffness", -1, 0.5)]:
+    for slider, value, factor in [
+        ("gravity", 9.81, 1),
+        ("gravity", 4.905, 0.5),
+        ("mass", -1, 0.05),
+        ("stiffness", -1, 0.5),
+    ]:
         live.page.locator(f"#{slider}").fill(str(value))
         live.wait(1.5)
         assert -min(live.places(1)) - 1 == pytest.approx(factor * 0.5 * 9.81 / 400, rel=0.05)
@@ -150,7 +155,9 @@ def test_pause_step_and_reset(play):
 
 
 def test_a_step_that_fails_pauses_with_its_cause(play):
-    live = play("sheet.toml", "--set", "cloth.handle=[{ vertices = [45], keyframes = [{ time = 4, move = [0, -1, 0] }] }]")
+    live = play(
+        "sheet.toml", "--set", "cloth.handle=[{ vertices = [45], keyframes = [{ time = 4, move = [0, -1, 0] }] }]"
+    )
     live.page.locator("#error", has_text="limit").wait_for()
     assert live.page.inner_text("#pace") == "paused"
 

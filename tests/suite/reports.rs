@@ -25,7 +25,10 @@ fn a_probe_follows_the_hem_of_a_sheet_and_of_a_skirt() {
         { name = 'top', side = 'outline', read = 'highest', axes = 'y' }]\n";
     let read = |mesh: &str, probes: &str| {
         let pin = "pin = [{ box = [[-9, -9, -9], [9, 9, 9]], move = [1, 2, 0] }]";
-        let scene = scene_with(&format!("{probes}[[cloth]]\nmesh = {mesh}\nfabric = 'shirting'\nwarp = [0, 1, 0]\n{pin}"), &[])?;
+        let scene = scene_with(
+            &format!("{probes}[[cloth]]\nmesh = {mesh}\nfabric = 'shirting'\nwarp = [0, 1, 0]\n{pin}"),
+            &[],
+        )?;
         let quantities = scene.quantities(scene.simulation().run().unwrap());
         Ok::<_, selvedge::InputError>(Vec::from_iter(quantities.into_iter().map(|own| own.1)))
     };
@@ -39,7 +42,9 @@ fn a_probe_follows_the_hem_of_a_sheet_and_of_a_skirt() {
 
 #[test]
 fn a_report_has_its_title_and_the_spring_that_bears_most() {
-    let spring = |stiffness: usize| format!("{{ vertices = [1], anchor = [2, 0, 0], length = 0.5, stiffness = {stiffness} }}");
+    let spring = |stiffness: usize| {
+        format!("{{ vertices = [1], anchor = [2, 0, 0], length = 0.5, stiffness = {stiffness} }}")
+    };
     let springs = Vec::from_iter((1..=20).map(spring)).join(", ");
     let workspace = run(
         "run",
@@ -53,7 +58,10 @@ fn a_report_has_its_title_and_the_spring_that_bears_most() {
     assert!(report.contains("Rig &lt;i&gt;7") && !report.contains("<i>7"));
     // Each spring is stretched by 1 m, and 1 + 2 + … + 20 = 210.
     assert!(report.contains("Force of frame") && report.contains(">210 N<"));
-    assert!(forces.contains("spring19") && !forces.contains("spring0") && forces.contains("of 20"), "{forces}");
+    assert!(
+        forces.contains("spring19") && !forces.contains("spring0") && forces.contains("of 20"),
+        "{forces}"
+    );
 }
 
 #[test]
@@ -64,7 +72,11 @@ fn an_energy_study_finds_what_each_integrator_takes_from_a_fall() {
     let (ledger, curves) = (workspace.read("out/ledger.csv"), workspace.read("out/energy.csv"));
     // Backward Euler loses m (g h)²/2 in each step, and Newmark's rule is exact.
     let (lost, kinetic) = (10.0 * 0.135 * 0.981_f64.powi(2) / 2.0, 0.135 * 9.81_f64.powi(2) / 2.0);
-    assert_relative_eq!(column(&ledger, "backward-euler,numerical_loss", "joules")[0], lost, max_relative = 1e-5);
+    assert_relative_eq!(
+        column(&ledger, "backward-euler,numerical_loss", "joules")[0],
+        lost,
+        max_relative = 1e-5
+    );
     assert_relative_eq!(column(&curves, "backward-euler", "total_change")[10], -lost, max_relative = 1e-5);
     assert_relative_eq!(column(&curves, "newmark", "kinetic")[10], kinetic, max_relative = 1e-5);
     assert!(column(&ledger, "newmark,numerical_loss", "joules")[0].abs() < 1e-6);
@@ -86,10 +98,15 @@ fn a_studys_table_has_its_levels_in_real_units() {
 
 #[test]
 fn a_saved_state_starts_with_its_velocities_and_without_its_broken_springs() {
-    let scene = "gravity = [0, 0, 0]\nsolve = { mode = 'dynamic', dt = 0.5, duration = 1 }\nprobe = [{ vertex = 3 }]
+    let scene =
+        "gravity = [0, 0, 0]\nsolve = { mode = 'dynamic', dt = 0.5, duration = 1 }\nprobe = [{ vertex = 3 }]
         [[cloth]]\nmesh = { rectangle = [1, 1], cells = [1, 1] }\nlattice = { mass = 1, structural = 100 }
         start_velocities = [[0, 0, 0], [0, 0, 0], [0, 0, 0], [2, 0, 0]]\nbroken = [0, 1, 2, 3]";
-    assert_relative_eq!(run("run", scene).summary()["probes"]["vertex_x"].as_f64().unwrap(), 3.0, max_relative = 1e-9);
+    assert_relative_eq!(
+        run("run", scene).summary()["probes"]["vertex_x"].as_f64().unwrap(),
+        3.0,
+        max_relative = 1e-9
+    );
     for (from, to) in [("[0, 1, 2, 3]", "[4]"), ("[0, 0, 0], [2, 0, 0]", "[2, 0, 0]")] {
         assert!(scene_with(&scene.replace(from, to), &[]).is_err(), "{to}");
     }

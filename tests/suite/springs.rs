@@ -119,3 +119,12 @@ fn a_torn_sheet_keeps_its_mass_and_its_freed_piece_lands() {
         );
     }
 }
+
+#[test]
+fn a_lattice_with_no_diagonals_bears_a_pressure() {
+    let text = "gravity = [0, 0, 0]\nprobe = [{ reaction = 'total', axes = 'y' }]\n[[cloth]]\npressure = 2
+        mesh = { rectangle = [1, 1], cells = [2, 2] }\nlattice = { mass = 0.01, structural = 100 }
+        pin = [{ vertices = [0, 1, 2, 3, 5, 6, 7, 8] }]";
+    let scene = scene_with(text, &[]).unwrap();
+    assert_relative_eq!(scene.quantities(scene.simulation().run().unwrap())[0].1, 2.0, max_relative = 1e-5);
+}

@@ -60,7 +60,9 @@ pub fn assemble(
     let (pieces, mut parts) = gather(&description, &damage, curving.as_ref())?;
     let lifting = air::lifting(&description, std::mem::take(&mut parts.lifters), &pieces)?.map(Arc::new);
     let (contact, motions) = contact::build(&description, &pieces, &mut parts)?;
-    let potential = Potential::new(&parts.nodes, parts.terms);
+    // No spring need join a lattice's triangle, but the air does.
+    let in_air = parts.airs.iter().filter(|air| !pieces[air.cloth].is_sheet());
+    let potential = Potential::new(&parts.nodes, parts.terms, in_air.flat_map(|air| air.nodes.chunks(3)));
     let size = potential.pattern.size();
     let [mut start, mut velocity, mut travel, mut mass, mut drag] = [(); 5].map(|()| vec![0.0; size]);
     let mut free = vec![true; size];

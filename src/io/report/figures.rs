@@ -28,9 +28,9 @@ pub fn convergence(trace: &[Iteration], settings: &Settings) -> [Panel; 2] {
     let shown = (0..solves.len()).filter(|&index| index % stride == 0 || Some(index) == longest);
     let residuals = |index: usize| {
         let (solve, first) = (solves[index], &solves[index][0]);
+        let (kind, number) = if settings.is_static { ("solve", index + 1) } else { ("step", first.step) };
         let name = format!(
-            "step {}{}",
-            first.step,
+            "{kind} {number}{}",
             if solves.len() > 1 && Some(index) == longest { " (longest)" } else { "" }
         );
         let after = solve.iter().map(|row| (row.iteration as f64, row.relative_residual));
@@ -59,6 +59,12 @@ fn work(solves: &[&[Iteration]], settings: &Settings) -> Panel {
             "Work in each iteration",
             Scale::Count.axis("Newton iteration (count)"),
             only.chunks(1).map(|rows| (rows[0].iteration as f64, rows)).collect(),
+        ),
+        // Each mesh and each stage has a solve, at the same load.
+        _ if settings.is_static => (
+            "Work in each solve",
+            Scale::Count.axis("solve (count)"),
+            (1..).map(f64::from).zip(solves.iter().copied()).collect(),
         ),
         _ => (
             "Work in each solve",

@@ -6,8 +6,8 @@ use crate::numerics::math::Vec3;
 use crate::numerics::sorting::Sorting;
 use crate::solve::Solution;
 
-/// With more supports and obstacles than this, only those that bear most stand here. The table has all.
-const FORCES: usize = 5;
+/// With more supports and obstacles than this, only the one that bears most stands here. The table has all.
+const FORCES: usize = 7;
 
 /// In the unit, or a thousandth or a thousand of it.
 fn in_units(value: f64, unit: &str) -> String {
@@ -64,12 +64,10 @@ pub fn of(solution: &Solution) -> Vec<Highlight> {
         add("Drive".into(), in_units(air.drive, "N"), error);
     }
     let forces = forces(solution);
-    for (rank, (name, force)) in forces.iter().enumerate().take(FORCES) {
-        let note = if forces.len() > FORCES {
-            format!("number {} of {}; all are below", rank + 1, forces.len())
-        } else {
-            String::new()
-        };
+    let is_many = forces.len() > FORCES;
+    for (name, force) in forces.iter().take(if is_many { 1 } else { FORCES }) {
+        let note =
+            if is_many { format!("the largest of {}; all are below", forces.len()) } else { String::new() };
         add(format!("Force of {name}{when}"), in_units(force.norm(), "N"), note);
     }
     all

@@ -33,11 +33,14 @@ impl Report<'_> {
         let mut page = self.page(&readings);
         self.write_fits(&fits, &mut page)?;
         page.add_fitted_view(folder, self.film, state, &fits)?;
-        page.add_figure(folder, "probes.svg", figures::probes(rows, &readings, settings))?;
-        page.add_figure(folder, "forces.svg", figures::forces(rows, state))?;
+        // A straight line from the start to the end of one step tells nothing.
+        let has_path = rows.len() > 2;
+        let most = |otherwise| if has_path { usize::MAX } else { otherwise };
+        page.add_first_of(folder, "probes.svg", figures::probes(rows, &readings, settings), most(0))?;
+        page.add_first_of(folder, "forces.svg", figures::forces(rows, state), most(0))?;
         page.add_figure(folder, "members.svg", figures::members(rows, state, settings))?;
         page.add_figure(folder, "strain.svg", figures::strain(state))?;
-        page.add_figure(folder, "energy.svg", figures::energy(rows, state, trace, settings))?;
+        page.add_first_of(folder, "energy.svg", figures::energy(rows, state, trace, settings), most(1))?;
         page.add_figure(folder, "convergence.svg", figures::convergence(trace, settings))?;
         page.write(folder)?;
         // Written last, so that a folder with a summary is complete.

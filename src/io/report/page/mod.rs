@@ -102,6 +102,17 @@ impl Page {
         name: &str,
         panels: impl IntoIterator<Item = Panel>,
     ) -> Result<(), RunError> {
+        self.add_first_of(folder, name, panels, usize::MAX)
+    }
+
+    /// The same, with only so many `rows` of them on the page.
+    pub fn add_first_of(
+        &mut self,
+        folder: &Folder,
+        name: &str,
+        panels: impl IntoIterator<Item = Panel>,
+        rows: usize,
+    ) -> Result<(), RunError> {
         let panels: Vec<_> = panels
             .into_iter()
             .filter(|panel| panel.series.iter().any(|series| !series.points.is_empty()))
@@ -110,7 +121,7 @@ impl Page {
             return folder.remove(name);
         }
         folder.write(name, |out| {
-            for row in plot::rows(&panels) {
+            for row in plot::rows(&panels).take(rows) {
                 self.figures.push((name.into(), plot::svg(row)?));
             }
             out.write_all(plot::svg(&panels)?.as_bytes())

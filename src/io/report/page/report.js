@@ -15,6 +15,5 @@
     element("play").textContent = timer ? "Pause" : "Play";
     show();
   });
-  addEventListener("beforeprint", () => document.querySelector("details")?.setAttribute("open", ""));
   show();
 })();

@@ -7,7 +7,7 @@ use serde_json::json;
 use super::plan::Plan;
 use crate::document::number;
 use crate::io::formats::text::in_cell;
-use crate::io::plot::{LINES, Panel, Scale, Series};
+use crate::io::plot::{Axis, LINES, Panel, Scale, Series};
 use crate::io::report::page::{Page, Table};
 use crate::io::report::{Folder, RunError};
 use crate::io::study::energy;
@@ -18,6 +18,8 @@ use crate::study::Case;
 
 /// More failures than this are left to the table.
 const SHOWN: usize = 12;
+/// So many fit along a plot.
+const AXIS_LETTERS: usize = 70;
 
 impl Case {
     fn status(&self) -> &'static str {
@@ -121,6 +123,7 @@ fn panel(plan: &Plan, outcomes: &[Case], column: &Reading) -> Panel {
         );
         Some((number.parse::<f64>().ok()?, unit.trim().to_owned()))
     };
+    let mut names = Vec::new();
     let (places, label): (Vec<_>, _) = match values
         .iter()
         .map(split)
@@ -131,6 +134,10 @@ fn panel(plan: &Plan, outcomes: &[Case], column: &Reading) -> Panel {
             all.iter().map(|value| value.0).collect(),
             if all[0].1.is_empty() { key.clone() } else { format!("{key} ({})", all[0].1) },
         ),
+        None if values.iter().all(|own| own.chars().count() * values.len() <= AXIS_LETTERS) => {
+            names.clone_from(values);
+            ((1..=values.len()).map(|place| place as f64).collect(), key.clone())
+        }
         None => (
             (1..=values.len()).map(|place| place as f64).collect(),
             format!("{key}: the place of its value in the list"),
@@ -162,7 +169,7 @@ fn panel(plan: &Plan, outcomes: &[Case], column: &Reading) -> Panel {
         } else {
             column.name.clone()
         },
-        scale.axis(label),
+        Axis { names, ..scale.axis(label) },
         Scale::Linear.axis(format!("value ({})", column.unit)),
         (0..lines.min(LINES)).map(line),
     )
