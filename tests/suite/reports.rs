@@ -37,7 +37,7 @@ fn a_probe_follows_the_hem_of_a_sheet_and_of_a_skirt() {
     let skirt = read("{ revolve = [[0.5, 0], [0.2, 1]], edge = 0.1 }", probes).unwrap();
     assert_relative_eq!(skirt[..], [1.0, 2.0, std::f64::consts::PI, 3.0][..], max_relative = 3e-3);
     let refusal = read(sheet, "probe = [{ side = 'cuff' }]\n").unwrap_err().to_string();
-    assert!(refusal.contains("cuff") && refusal.contains("hem"), "{refusal}");
+    assert!(refusal.contains("probe.side") && refusal.contains("hem"), "{refusal}");
 }
 
 #[test]

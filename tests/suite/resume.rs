@@ -190,6 +190,31 @@ fn the_stored_checkpoint_of_format_2_goes_on_to_the_end() {
 }
 
 #[test]
+fn the_stored_checkpoint_of_a_static_solve_goes_on_to_the_end() {
+    let workspace = Workspace::new();
+    workspace.write("apron.toml", include_str!("../stored/format-1/apron.toml"));
+    workspace.write("measured.toml", include_str!("../stored/format-1/measured.toml"));
+    let out = workspace.path("out");
+    selvedge::Folder::new(&out).unwrap();
+    fs::write(out.join("checkpoint.bin"), include_bytes!("../stored/format-2/apron.bin")).unwrap();
+    let (scene, mut first) = (Scene::load(workspace.path("apron.toml"), &[]).unwrap(), usize::MAX);
+    scene.run_with(&out, &RunOptions::default().resume(true), |at| first = first.min(at.step)).unwrap();
+    assert!((2..12).contains(&first) && workspace.read("out/probes.csv").lines().count() == 14);
+    let (summary, weight) = (workspace.summary(), 9.81 * 0.06 * (0.15 * 0.08 + 0.005));
+    approx::assert_relative_eq!(summary["reaction"][1].as_f64().unwrap(), weight, max_relative = 1e-5);
+    approx::assert_relative_eq!(summary["probes"]["hem"].as_f64().unwrap(), 0.06, max_relative = 1e-3);
+}
+
+#[test]
+fn the_stored_state_of_a_live_page_runs() {
+    let workspace = Workspace::new();
+    workspace.write("scene.toml", include_str!("../stored/format-1/played.toml"));
+    workspace.selvedge("run scene.toml --out out", 0);
+    let cloth = &workspace.summary()["cloths"][0];
+    approx::assert_relative_eq!(cloth["mass"].as_f64().unwrap(), 0.5, max_relative = 1e-9);
+}
+
+#[test]
 fn neither_the_order_of_keys_nor_the_spelling_of_a_number_makes_another_scene() {
     let workspace = Workspace::new();
     let scene = |solve: &str| {

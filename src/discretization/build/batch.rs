@@ -9,7 +9,7 @@ use crate::element::{Dashpot, Node};
 pub struct Batch<'a> {
     cloth: usize,
     damage: &'a Damage,
-    count: usize,
+    pub count: usize,
     springs: Vec<crate::element::Spring>,
     dashpots: Vec<Dashpot>,
 }

@@ -79,6 +79,11 @@ pub fn add(
             parts.springs.push((format!("{}.spring{index}", cloth.name), element, is_whole));
         }
     }
+    Part::Key("broken").require(
+        cloth.broken.iter().all(|&own| own < batch.count),
+        format!("the cloth has only {} springs", batch.count),
+        "count them from zero",
+    )?;
     batch.properties(parts);
     Ok(())
 }
