@@ -21,8 +21,10 @@ pub struct Arguments {
 }
 
 pub fn run(Arguments { scene, port, set }: &Arguments) -> Result<(), Failure> {
-    let play =
-        Play::load(scene, &Vec::from_iter(set.iter().map(String::as_str))).map_err(Failure::bad_input)?;
+    let play = Play::load(scene, &Vec::from_iter(set.iter().map(String::as_str))).map_err(|error| {
+        let hint = "\n  help: the presets are moon-flag, rubber-sheet, spring-cloth and torn-flag";
+        Failure::bad_input(format!("{error}{}", if scene.exists() || !set.is_empty() { "" } else { hint }))
+    })?;
     warn(play.warnings());
     let ready = |address: &str| {
         // The page is served though nobody reads its address.

@@ -1,4 +1,4 @@
-//! Forces that are no part of the potential, since they have no fixed stencil or no energy: contact and air.
+//! Forces that are no part of the potential, since they have no fixed stencil or no energy: contact, air, lift and a hand.
 
 mod air;
 mod coefficients;

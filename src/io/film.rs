@@ -251,26 +251,6 @@ pub fn shown(state: &State) -> (Vec<Vec3>, Vec<usize>, Triangles) {
     (positions, kept, triangles)
 }
 
-/// The cloth and the vertex of one of those that a shot keeps. Among cubic triangles it is the nearest that every mesh of the cloth has.
-#[cfg(feature = "play")]
-pub fn spot_shown(state: &State, vertex: usize) -> Option<crate::state::Spot> {
-    let mut vertex = *shown(state).1.get(vertex)?;
-    for piece in &state.model.0.pieces {
-        let count = piece.curved.as_ref().map_or(piece.vertex_of.len(), |_| piece.nodes.len());
-        if vertex >= count {
-            vertex -= count;
-            continue;
-        }
-        let Some(curved) = &piece.curved else { return Some((piece.index, piece.vertex_of[vertex])) };
-        let apart =
-            |own: &usize| (state.place((piece.index, *own)) - state.place((piece.index, vertex))).norm();
-        return (0..curved.mesh.first_vertices)
-            .min_by(|a, b| apart(a).total_cmp(&apart(b)))
-            .map(|own| (piece.index, own));
-    }
-    None
-}
-
 /// The vertices to keep, and the triangles between them. If there are over `most`, one is kept in each cell of a grid.
 fn simplified(positions: &[Vec3], triangles: &[[usize; 3]], most: usize) -> (Vec<usize>, Triangles) {
     let (mut kept, mut place_of) = (Vec::from_iter(0..positions.len()), Vec::from_iter(0..positions.len()));

@@ -8,7 +8,7 @@ use crate::material::Fabric;
 use crate::numerics::math::Vec3;
 
 /// A lattice's springs that are switched off keep this share of their stiffness, so that the broken ones keep their numbers.
-pub const OFF: f64 = 1e-9;
+const OFF: f64 = 1e-9;
 /// The extensions at which a fabric that stiffens is given its curve.
 const EXTENSIONS: [f64; 10] = [0.005, 0.01, 0.02, 0.05, 0.1, 0.15, 0.2, 0.3, 0.5, 1.0];
 /// The way that the wind blows in a scene that has none, with y up.

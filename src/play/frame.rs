@@ -6,10 +6,10 @@ use serde_json::{Value, json};
 use super::dials::Dials;
 use super::session::{Sample, Session};
 use crate::description::Material;
-use crate::io::film::{Film, Packed};
+use crate::io::film::{Film, Packed, shown};
 use crate::io::report::page::view;
 use crate::numerics::math::Vec3;
-use crate::state::State;
+use crate::state::{Spot, State};
 
 /// A lattice with more springs shows none.
 const MAX_SPRINGS: usize = 50_000;
@@ -20,6 +20,8 @@ pub struct Status {
     /// Counts the scenes that have been loaded or reset.
     pub stage: usize,
     pub title: String,
+    /// The preset's name, or the file's path.
+    pub source: String,
     pub is_paused: bool,
     pub is_preparing: bool,
     /// The simulated seconds in each real one: those asked for, and those of late.
@@ -105,4 +107,23 @@ impl Frame {
         }
         frame
     }
+}
+
+/// The cloth and the vertex of one of those that a shot keeps. Among cubic triangles it is the nearest that every mesh of the cloth has.
+pub fn spot_shown(state: &State, vertex: usize) -> Option<Spot> {
+    let mut vertex = *shown(state).1.get(vertex)?;
+    for piece in &state.model.0.pieces {
+        let count = piece.curved.as_ref().map_or(piece.vertex_of.len(), |_| piece.nodes.len());
+        if vertex >= count {
+            vertex -= count;
+            continue;
+        }
+        let Some(curved) = &piece.curved else { return Some((piece.index, piece.vertex_of[vertex])) };
+        let apart =
+            |own: &usize| (state.place((piece.index, *own)) - state.place((piece.index, vertex))).norm();
+        return (0..curved.mesh.first_vertices)
+            .min_by(|a, b| apart(a).total_cmp(&apart(b)))
+            .map(|own| (piece.index, own));
+    }
+    None
 }

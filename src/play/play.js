@@ -5,8 +5,10 @@
     ["gravity", "m/s²", 0, 30], ["wind", "m/s", 0, 15], ["mass", "×", -1, 1],
     ["stiffness", "×", -2, 1], ["stiffening", "", 0, 100], ["damping", "/s", 0, 10],
   ];
-  const PLOT_EVERY = 100;
-  let [viewer, frame, dials, plotted, hand] = [null, { status: {} }, null, 0, null];
+  const [PLOT_EVERY, TRIES] = [100, 3];
+  // A step that has taken so many milliseconds is said to lag before it ends.
+  const LONG_STEP = 1000;
+  let [viewer, frame, dials, plotted, hand, stepped] = [null, { status: {} }, null, 0, null, 0];
 
   // Commands go one at a time, so that they keep their order. Only the last drag or turn of those that wait is sent.
   const waiting = [];
@@ -43,9 +45,15 @@
   }
   ["shear", "bending"].forEach((id) => element(id).addEventListener("input", () => turn(id, element(id).checked)));
 
-  function setStage({ scenery, moment }) {
-    viewer ??= createViewer({ press, margin: 0.6 });
+  function setStage({ scenery, moment, status }) {
+    viewer ??= createViewer({ press, margin: 0.65, isLive: true });
     viewer.setStage(scenery, [moment.shot]);
+    element("scene").selectedIndex = Math.max(0, [...element("scene").options].findIndex((own) => own.value === status.source));
+    element("speed").value = status.speed;
+    setDials(moment);
+  }
+
+  function setDials(moment) {
     dials = moment.dials;
     for (const [key, unit, , max] of DIALS) {
       const value = unit === "×" ? Math.log10(dials[key]) : dials[key];
@@ -80,17 +88,27 @@
     plot(element("newton"), "Newton iterations in a step", "time (s)", [["", time, iterations]]);
   }
 
+  function showPace() {
+    const [{ status }, waited] = [frame, performance.now() - stepped];
+    const lag = status.reached < 0.9 * status.speed ? `${Number((status.speed / status.reached).toPrecision(2))} times too slow` : "";
+    const lags = !status.is_paused && (lag || (waited > LONG_STEP / status.speed && `this step has taken ${Math.round(waited / 1000)} s`));
+    const pace = lags ? `lagging: ${lags}` : "keeping up";
+    element("pace").textContent = status.is_preparing ? "preparing the start…" : status.is_paused ? "paused" : pace;
+    element("pace").classList.toggle("lags", Boolean(lags));
+    return lags;
+  }
+
   function show(next) {
     const { status, moment } = next;
     if (next.scenery) [hand] = [null, setStage(next)];
     if (status.error !== frame.status.error) complain(status.error);
+    // A value that was refused goes back.
+    if (status.error && !frame.status.error && moment) setDials(moment);
+    if (next.number !== frame.number) stepped = performance.now();
     frame = next;
     document.title = element("title").textContent = status.title || "selvedge";
     element("pause").textContent = status.is_paused ? "Play" : "Pause";
-    const lags = !status.is_paused && status.reached < 0.9 * status.speed;
-    const pace = lags ? `lagging: ${Number((status.speed / status.reached).toPrecision(2))} times too slow` : "keeping up";
-    element("pace").textContent = status.is_preparing ? "preparing the start…" : status.is_paused ? "paused" : pace;
-    element("pace").classList.toggle("lags", lags);
+    const lags = showPace();
     if (!moment) return;
     element("tears").textContent = moment.tears ? `torn in ${moment.tears} ${moment.tears > 1 ? "places" : "place"}` : "";
     const lattice = element("springs").checked && moment.lattice ? indices(moment.lattice) : null;
@@ -102,13 +120,15 @@
   }
 
   async function watch() {
-    for (;;) {
+    for (let misses = 0; misses < TRIES; ) {
       const seen = frame.moment ? `after=${frame.number}&stage=${frame.status.stage}` : `after=${frame.number ?? 0}`;
       const next = await fetch(`frame?${seen}`).then((response) => response.json()).catch(() => null);
-      if (!next) return complain("The command has ended. Start it again, and reload this page.");
-      show(next);
+      misses = next ? 0 : misses + 1;
+      if (next) show(next);
       await new Promise(requestAnimationFrame);
     }
+    frame.status.is_paused = true;
+    complain("The command has ended. Start it again, and reload this page.");
   }
 
   const on = (id, type, act) => element(id).addEventListener(type, act);
@@ -120,10 +140,11 @@
   on("speed", "input", ({ target }) => send({ speed: Number(target.value) }));
   on("springs", "input", () => show({ ...frame, scenery: null }));
   on("save", "click", async () => {
-    const { text, error } = await (await fetch("scene")).json();
+    const { text, error } = await fetch("scene").then((response) => response.json()).catch(() => ({ error: "The command does not answer." }));
     if (error) return complain(error);
     const href = URL.createObjectURL(new Blob([text], { type: "application/toml" }));
     Object.assign(document.createElement("a"), { href, download: "scene.toml" }).click();
   });
+  setInterval(showPace, LONG_STEP / 2);
   watch();
 })();

@@ -9,11 +9,10 @@ use serde::Deserialize;
 use tokio::sync::{oneshot, watch};
 
 use super::dials::Dials;
-use super::frame::{Frame, Moment, Status};
+use super::frame::{Frame, Moment, Status, spot_shown};
 use super::save::scene_text;
 use super::session::{Session, Source};
 use crate::document::{self, InputError};
-use crate::io::film::spot_shown;
 use crate::io::scene::amended;
 use crate::numerics::math::{Vec3, is_finite};
 use crate::solve::{Cause, Scene};
@@ -40,6 +39,8 @@ pub const PRESETS: [(&str, &str, &[&str]); 4] = [
 
 /// The solve makes up for a slow step, unless it has fallen this far behind.
 const BACKLOG: Duration = Duration::from_millis(250);
+/// No step is shown for longer than this (s).
+const LONGEST: f64 = 60.0;
 /// The speed that is reached is measured over so long.
 const WINDOW: Duration = Duration::from_secs(1);
 
@@ -103,7 +104,8 @@ impl Player {
                 (due, window) = (Instant::now(), (Instant::now(), 0.0));
             } else if Instant::now() >= due {
                 let dt = self.step();
-                due = (due + Duration::from_secs_f64(dt / self.status.speed)).max(Instant::now() - BACKLOG);
+                due = (due + Duration::from_secs_f64((dt / self.status.speed).min(LONGEST)))
+                    .max(Instant::now() - BACKLOG);
                 window.1 += dt;
                 if window.0.elapsed() >= WINDOW {
                     self.status.reached = window.1 / window.0.elapsed().as_secs_f64();
@@ -135,6 +137,7 @@ impl Player {
         });
         match started {
             Ok((session, title)) => {
+                self.status.source = session.source.1.to_string_lossy().into();
                 (self.session, self.status.title) = (Some(session), title);
                 (self.status.stage, self.status.reached) = (self.status.stage + 1, self.status.speed);
             }
@@ -147,7 +150,8 @@ impl Player {
     fn obey(&mut self, command: Command) {
         match (command, &mut self.session) {
             (Command::Load(name), _) => {
-                let source = preset(&name, &[]).and_then(Result::ok).unwrap_or(self.given.clone());
+                let other = preset(&name, &[]).filter(|_| self.given.1.as_os_str() != name.as_str());
+                let source = other.and_then(Result::ok).unwrap_or(self.given.clone());
                 self.status.is_paused = false;
                 self.load(source.clone(), source.build());
             }
@@ -157,7 +161,7 @@ impl Player {
                 self.load(source.clone(), source.build());
             }
             (Command::Speed(speed), _) => {
-                (self.status.speed, self.status.reached) = (speed.clamp(0.01, 1.0), speed)
+                (self.status.speed, self.status.reached) = (speed.clamp(0.01, 1.0), 1.0)
             }
             (Command::Pause(is_paused), _) => (self.status.is_paused, self.status.error) = (is_paused, None),
             (Command::Step, _) => {

@@ -98,7 +98,6 @@ impl Play {
         let own = self.source.1.to_string_lossy();
         let context = minijinja::context! {
             given => PRESETS.iter().all(|preset| preset.0 != own).then(|| self.scene.title()),
-            own => own.as_ref(),
             presets => Vec::from_iter(PRESETS.map(|preset| preset.0)),
             style => [STYLE, include_str!("style.css")].concat(),
             script => [VIEWER, include_str!("plots.js"), include_str!("play.js")].concat(),

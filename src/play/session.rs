@@ -87,6 +87,8 @@ impl Session {
         let (from, fabric) = (self.state().place(spot), &self.state().model.0.pieces[spot.0].fabrics[0]);
         let pull = Pull { spot, target: from, stiffness: HAND * fabric.stretch[0].min(fabric.stretch[1]) };
         self.grab = Some(Grab { from, mouse: from });
+        // No force parts one pull's plot from the last.
+        self.samples.back_mut().into_iter().for_each(|last| last[5] = 0.0);
         self.touch(|touch| touch.pull = Some(pull));
     }
 

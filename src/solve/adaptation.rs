@@ -110,9 +110,11 @@ impl Settings {
         cuts.collect()
     }
 
-    /// A motion's mesh does not adapt, so it is cut to the bending length at the start, as far as the budget goes.
+    /// A motion's mesh does not adapt, so it is cut to the bending length at the start, as far as the budget goes. A live page keeps the first.
     fn halvings_in_motion(&self, model: &Model, cloth: &Cloth, piece: &Piece) -> usize {
-        let Some(length) = cloth.bending_length().filter(|_| !self.is_static && is_crumpled(model)) else {
+        let Some(length) =
+            cloth.bending_length().filter(|_| !self.is_static && !self.is_endless && is_crumpled(model))
+        else {
             return 0;
         };
         let room = self.budget() as f64 / (PER_TRIANGLE * piece.frames.len() as f64);

@@ -22,6 +22,10 @@ drag = { rate = 10 }
 self_contact = false
 pin = [{ line = [[0, 0, 0], [1, 0, 0]] }]
 """
+BALL = """
+cloth = [{ mesh = { rectangle = [0.1, 0.1], origin = [-0.05, 0.031, -0.05] }, fabric = "sailcloth" }]
+obstacle = [{ sphere = { center = [0, 0, 0], radius = 0.03 }, friction = 1 }]
+"""
 
 
 class Live:
@@ -186,3 +190,24 @@ def test_other_names_origins_and_files_are_refused(play):
         assert live.status(path, method, Host=f"example.org:{live.port}") == 403
         assert live.status(path, method, **{"Sec-Fetch-Site": "cross-site"}) == 403
     assert [live.status(path) for path in ["/sheet.toml", "/../sheet.toml"]] == [404, 404]
+
+
+def test_cubic_triangles_on_a_ball_are_saved_as_they_lie(play, tmp_path):
+    (tmp_path / "ball.toml").write_text(BALL)
+    live = play("ball.toml")
+    live.wait(0.3)
+    summary = live.run_saved()
+    assert summary["cloths"][0]["mass"] == pytest.approx(0.22 * 0.01) and summary["contacts"] > 0
+
+
+def test_a_saved_scene_keeps_its_names_its_settings_and_a_pin_on_a_refined_mesh(play):
+    handle = "cloth.handle=[{ name = 'peg', vertices = [42] }, { name = 'later', vertices = [48], grab = 900 }]"
+    probes = "probe=[{ reaction = 'peg', name = 'peg' }, { reaction = 'later', name = 'later' }]"
+    sets = ["cloth.refine=1", "cloth.pin.clamp=true", "solve.tolerance=1e-5", handle, probes]
+    live = play("sheet.toml", *(word for own in sets for word in ("--set", own)))
+    live.page.mouse.dblclick(*live.point(0, 0.03))
+    live.wait(0.2)
+    rail, peg, new = live.save()["cloth"][0]["pin"]
+    assert rail["clamp"] and [len(pin["vertices"]) for pin in (rail, peg, new)] == [13, 1, 1]
+    summary = live.run_saved()
+    assert summary["tolerance"] == 1e-5 and list(summary["probes"]) == ["peg_x", "peg_y", "peg_z"]

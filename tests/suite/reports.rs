@@ -34,6 +34,12 @@ fn a_probe_follows_the_hem_of_a_sheet_and_of_a_skirt() {
     };
     let sheet = "{ rectangle = [2, 1], cells = [3, 2], axes = [[1, 0, 0], [0, 1, 0]] }";
     assert_relative_eq!(read(sheet, probes).unwrap()[..], [2.0, 2.0, 2.0, 3.0][..], epsilon = 1e-9);
+    let holed = "{ polygon = [[0, 0], [2, 0.2], [2, 1], [0, 1]], edge = 0.2, axes = [[1, 0, 0], [0, 1, 0]], hole = [{ circle = { center = [0.5, 0.2], radius = 0.1 } }] }";
+    assert_relative_eq!(
+        read(holed, probes).unwrap()[..],
+        [2.0, 2.1, 2_f64.hypot(0.2), 3.0][..],
+        epsilon = 1e-9
+    );
     let skirt = read("{ revolve = [[0.5, 0], [0.2, 1]], edge = 0.1 }", probes).unwrap();
     assert_relative_eq!(skirt[..], [1.0, 2.0, std::f64::consts::PI, 3.0][..], max_relative = 3e-3);
     let refusal = read(sheet, "probe = [{ side = 'cuff' }]\n").unwrap_err().to_string();

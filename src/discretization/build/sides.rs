@@ -1,14 +1,17 @@
 //! The lines that a probe can follow: the panels' named sides, the outline and the hem.
 
+use std::collections::BTreeMap;
+
 use super::given::Given;
 use crate::geometry::mesh::{Edge, Surface};
 use crate::numerics::math::{Groups, Vec3};
 
 /// A rim is a hem if its mean height is within this share of the cloth's height of the lowest rim's, as a second leg's is.
 const LEVEL: f64 = 0.1;
-/// A rim that spans more than this share of the height goes all round a sheet that hangs, and its hem is this near its bottom.
+/// A rim that spans more than this share of the height goes all round a sheet that hangs. Its hem faces down by more than the first of these sines,
+/// and any hem does so in the mean by the second, as a hole does not.
 const ALL_ROUND: f64 = 0.9;
-const BOTTOM: f64 = 0.01;
+const DOWNWARD: [f64; 2] = [0.7, 0.1];
 
 /// Each with its panel's name and its own, and its edges. `outline` and `hem` have no panel, and give way to sides of those names.
 pub fn lines(given: &Given, gravity: Vec3) -> (Vec<[String; 2]>, Vec<Vec<[usize; 2]>>) {
@@ -23,7 +26,7 @@ pub fn lines(given: &Given, gravity: Vec3) -> (Vec<[String; 2]>, Vec<Vec<[usize;
     }
     let mut names = Vec::from_iter(given.sides.iter().map(|side| side.names.clone()));
     let outline = Vec::from_iter(surface.edges.iter().filter(|edge| edge.second.is_none()).map(Edge::key));
-    let hem = hem(surface, &outline, (-gravity).try_normalize(0.0).unwrap_or(Vec3::y()));
+    let hem = hem(surface, (-gravity).try_normalize(0.0).unwrap_or(Vec3::y()));
     for (name, line) in [("outline", outline), ("hem", hem)] {
         if names.iter().all(|own| own[1] != name) {
             names.push([String::new(), name.into()]);
@@ -33,29 +36,41 @@ pub fn lines(given: &Given, gravity: Vec3) -> (Vec<[String; 2]>, Vec<Vec<[usize;
     (names, lines)
 }
 
-fn hem(surface: &Surface, outline: &[[usize; 2]], up: Vec3) -> Vec<[usize; 2]> {
-    let height = |vertex: usize| surface.positions[vertex].dot(&up);
-    let range = |vertices: &mut dyn Iterator<Item = usize>| {
-        vertices
-            .map(height)
-            .fold([f64::INFINITY, f64::NEG_INFINITY], |[low, high], own| [low.min(own), high.max(own)])
+/// If no rim faces down, as on a level sheet, it is the longest.
+fn hem(surface: &Surface, up: Vec3) -> Vec<[usize; 2]> {
+    let (at, mut groups) = (&surface.positions, Groups::new(surface.positions.len()));
+    let outline = || surface.edges.iter().filter(|edge| edge.second.is_none());
+    outline().for_each(|edge| groups.join(edge.ends[0], edge.ends[1]));
+    let mut rims = BTreeMap::<usize, Vec<&Edge>>::new();
+    outline().for_each(|edge| rims.entry(groups.leader(edge.ends[0])).or_default().push(edge));
+
+    let (along, height) =
+        (|edge: &Edge| at[edge.ends[1]] - at[edge.ends[0]], |edge: &Edge| at[edge.ends[0]].dot(&up));
+    let downward = |edge: &Edge| {
+        let inward = at[surface.triangles[edge.first.triangle][edge.first.corner]] - at[edge.ends[0]];
+        along(edge).cross(&inward).cross(&along(edge)).normalize().dot(&up)
     };
-    let ([low, high], mut groups) =
-        (range(&mut (0..surface.positions.len())), Groups::new(surface.positions.len()));
-    outline.iter().for_each(|&[a, b]| groups.join(a, b));
-    let mut rims = std::collections::BTreeMap::<usize, Vec<[usize; 2]>>::new();
-    outline.iter().for_each(|&edge| rims.entry(groups.leader(edge[0])).or_default().push(edge));
-    let mean = |rim: &Vec<[usize; 2]>| {
-        rim.as_flattened().iter().map(|&own| height(own)).sum::<f64>() / (2 * rim.len()) as f64
+    let sum = |rim: &[&Edge], of: &dyn Fn(&Edge) -> f64| {
+        rim.iter().map(|edge| along(edge).norm() * of(edge)).sum::<f64>()
     };
-    let (lowest, span) = (rims.values().map(mean).fold(f64::INFINITY, f64::min), high - low);
-    let mut hem = Vec::new();
-    for mut rim in rims.into_values().filter(|rim| mean(rim) <= lowest + LEVEL * span + 1e-9 * lowest.abs()) {
-        let [bottom, top] = range(&mut rim.as_flattened().iter().copied());
-        if top - bottom > ALL_ROUND * span {
-            rim.retain(|ends| ends.iter().all(|&end| height(end) <= bottom + BOTTOM * span));
-        }
-        hem.extend(rim);
+    let mean = |rim: &[&Edge], of: &dyn Fn(&Edge) -> f64| sum(rim, of) / sum(rim, &|_| 1.0);
+    let span = |heights: Vec<f64>| {
+        heights.iter().copied().fold(f64::NEG_INFINITY, f64::max)
+            - heights.into_iter().fold(f64::INFINITY, f64::min)
+    };
+    let whole = span(at.iter().map(|own| own.dot(&up)).collect());
+    let mut hems = Vec::from_iter(rims.values().cloned());
+    for rim in
+        hems.iter_mut().filter(|rim| span(rim.iter().map(|edge| height(edge)).collect()) > ALL_ROUND * whole)
+    {
+        let ceiling = mean(rim, &height);
+        rim.retain(|edge| downward(edge) > DOWNWARD[0] && height(edge) < ceiling);
     }
-    hem
+    hems.retain(|rim| mean(rim, &downward) > DOWNWARD[1]);
+    let lowest = hems.iter().map(|rim| mean(rim, &height)).fold(f64::INFINITY, f64::min);
+    hems.retain(|rim| mean(rim, &height) <= lowest + LEVEL * whole);
+    if hems.is_empty() {
+        hems.extend(rims.into_values().max_by(|a, b| sum(a, &|_| 1.0).total_cmp(&sum(b, &|_| 1.0))));
+    }
+    hems.into_iter().flatten().map(Edge::key).collect()
 }

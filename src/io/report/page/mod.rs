@@ -1,5 +1,6 @@
 //! `report.html`: one file that needs no other, and no network.
 
+mod table;
 pub mod view;
 
 use std::io;
@@ -8,6 +9,7 @@ use minijinja::Environment;
 use minijinja::value::Serde;
 use serde::Serialize;
 
+pub use self::table::Table;
 use super::error::RunError;
 use super::folder::{Folder, REPORT};
 use super::preview;
@@ -18,8 +20,7 @@ use crate::io::plot::Panel;
 use crate::results::{Check, GarmentFit, Grade};
 use crate::state::State;
 
-/// A longer table, or a longer input, is cut short.
-const MAX_ROWS: usize = 300;
+/// A longer input is cut short.
 const MAX_INPUT: usize = 1 << 20;
 
 pub const STYLE: &str = include_str!("style.css");
@@ -31,47 +32,6 @@ pub struct Highlight {
     pub name: String,
     pub value: String,
     pub note: String,
-}
-
-#[derive(Serialize)]
-pub struct Table {
-    title: String,
-    headings: Vec<String>,
-    rows: Vec<Vec<String>>,
-    left_out: usize,
-}
-
-impl Table {
-    pub fn new(title: &str, headings: &[&str], rows: impl IntoIterator<Item = Vec<String>>) -> Self {
-        let mut rows = rows.into_iter();
-        Self {
-            title: title.into(),
-            headings: headings.iter().map(ToString::to_string).collect(),
-            rows: rows.by_ref().take(MAX_ROWS).collect(),
-            left_out: rows.count(),
-        }
-    }
-}
-
-/// In columns of plain text.
-impl std::fmt::Display for Table {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        let lines = || [&self.headings].into_iter().chain(&self.rows);
-        let widths: Vec<_> = (0..self.headings.len())
-            .map(|column| lines().map(|line| line[column].chars().count()).max().unwrap_or(0) + 2)
-            .collect();
-        lines().try_for_each(|line| {
-            writeln!(
-                f,
-                "{}",
-                line.iter()
-                    .zip(&widths)
-                    .map(|(cell, width)| format!("{cell:<width$}"))
-                    .collect::<String>()
-                    .trim_end()
-            )
-        })
-    }
 }
 
 #[derive(Default, Serialize)]

@@ -23,7 +23,8 @@ function shown(value) {
 }
 
 // `press` may take a press of the pointer for itself, by returning what to do as it moves and ends. The cloth fills this `margin` of the view.
-function createViewer({ press = () => null, margin = 0.9 } = {}) {
+// A view that `isLive` draws back from cloth that leaves it, until the person moves the camera.
+function createViewer({ press = () => null, margin = 0.9, isLive = false } = {}) {
   const canvas = element("view");
   const [context, { width, height }] = [canvas.getContext("2d"), canvas];
   const spare = document.createElement("canvas");
@@ -32,7 +33,7 @@ function createViewer({ press = () => null, margin = 0.9 } = {}) {
   const REST = [[1, 0, 0], [0, 1, 0], [0, 0, 1], [0, 0, 0]];
   let stage, scenery, middle, size, camera, current, raster, isBackOut, levelled;
   let [isDue, gesture] = [false, null];
-  const home = () => ({ turn: stage.view[0], tilt: stage.view[1], zoom: 1, pan: [0, 0] });
+  const home = () => ({ turn: stage.view[0], tilt: stage.view[1], zoom: 1, pan: [0, 0], follows: isLive });
 
   // The rows that take the scene's axes to right, down and toward the eye.
   function axes() {
@@ -136,6 +137,8 @@ function createViewer({ press = () => null, margin = 0.9 } = {}) {
 
   function draw() {
     const { shot, triangles, lattice, hand, isMoving } = current;
+    const isOutside = (own, index) => index % 3 < 2 && (own < 0 || own > [width, height][index % 3]);
+    if (camera.follows && !gesture && camera.zoom > 0.45 && cloth(shot).some(isOutside)) camera.zoom *= 0.98;
     raster = isMoving || gesture?.hasMoved ? quick : sharp;
     drawSurfaces(current);
     if (triangles.length === 0) drawDots(cloth(shot), 6, `rgb(${stage.colors[0][0]})`);
@@ -176,7 +179,7 @@ function createViewer({ press = () => null, margin = 0.9 } = {}) {
   }
 
   function turnOrPan({ shiftKey, movementX, movementY }) {
-    gesture.hasMoved = true;
+    [gesture.hasMoved, camera.follows] = [true, false];
     if (!shiftKey) return orbit(movementX / 150, movementY / 150);
     camera.pan = [movementX, movementY].map((own, axis) => camera.pan[axis] + (own * width) / canvas.clientWidth);
     redraw();
@@ -197,8 +200,10 @@ function createViewer({ press = () => null, margin = 0.9 } = {}) {
     orbit(...step);
   });
   canvas.addEventListener("wheel", (event) => {
-    if (document.activeElement !== canvas) return;
+    // A report scrolls past its view, unless that has been clicked.
+    if (!isLive && document.activeElement !== canvas) return;
     event.preventDefault();
+    camera.follows = false;
     camera.zoom = Math.max(0.1, Math.min(100, camera.zoom * Math.exp(-Math.sign(event.deltaY) / 8)));
     redraw();
   }, { passive: false });

@@ -2,30 +2,36 @@
 //!
 //! It is the scene that was played, amended. Whatever followed a script stays as it is now: forces are steady, and handles are pins.
 
+mod shape;
+mod table;
+
+use std::collections::BTreeSet;
 use std::path::Path;
 
-use serde_json::{Map, Value, json};
+use serde_json::{Value, json};
 
-use super::dials::OFF;
+use self::table::{PLACING, Table, remove, tables};
+use super::dials::Dials;
 use super::session::{Session, Source};
 use crate::description::{Cloth, Drag, Force, Form, Material};
-use crate::discretization::Piece;
 use crate::document;
 use crate::element::Keyframes;
 use crate::io::scene::fabric_sites;
 use crate::material::{Card, Fabric};
 use crate::numerics::math::Vec3;
-use crate::results::ClothState;
 use crate::state::State;
 
-type Table = Map<String, Value>;
+/// The keys of `[solve]` that a motion has not.
+const STATIC: [&str; 5] = ["load_steps", "shape_error", "seeds", "stride", "path_tolerance"];
 
-/// The keys that place a mesh, or make one.
-const PLACING: [&str; 4] = ["unit", "scale", "turn", "move"];
-const MAKING: [&str; 8] = ["refine", "pattern", "panel", "seam", "sail", "size", "edge", "uv_unit"];
+/// Cubic triangles start from their corners alone, on a mesh that follows their pins. Where that is no start, their facets are saved.
+pub fn scene_text(session: &Session) -> Result<String, String> {
+    let text = stated(session, false).or_else(|_| stated(session, true));
+    text.map_err(|error| format!("this state cannot be saved as a scene: {error}"))
+}
 
 /// It is checked by building it.
-pub fn scene_text(session: &Session) -> Result<String, String> {
+fn stated(session: &Session, as_facets: bool) -> Result<String, String> {
     let (Source(stated, path), state) = (&session.source, session.state());
     let (mut root, description, settings) =
         (stated.to_json(), &state.model.0.description, &session.simulation.settings);
@@ -34,7 +40,14 @@ pub fn scene_text(session: &Session) -> Result<String, String> {
         &std::path::absolute(path).map_err(|error| error.to_string())?.with_file_name(""),
     );
     root["gravity"] = json!(description.gravity);
-    root["solve"] = json!({ "mode": "dynamic", "integrator": settings.integrator, "dt": settings.dt, "duration": settings.duration });
+    let mut solve = root["solve"].as_object().cloned().unwrap_or_default();
+    remove(&mut solve, &STATIC);
+    solve.extend(
+        [("mode", json!("dynamic")), ("dt", json!(settings.dt)), ("duration", json!(settings.duration))]
+            .map(|(key, value)| (key.into(), value)),
+    );
+    root["solve"] = solve.into();
+    drop_probes(&mut root, state);
     for (key, (cloth, panel)) in fabric_sites(stated, description) {
         let cloth = &description.cloths[cloth];
         let own = if let Material::Fabric(fabric) = &cloth.material { Some(fabric) } else { None };
@@ -44,11 +57,15 @@ pub fn scene_text(session: &Session) -> Result<String, String> {
             .zip(fabric)
             .for_each(|(at, own)| *at = card(own));
     }
-    let wind = root["wind"].clone();
+    let (wind, mut head) =
+        (root["wind"].clone(), format!("# The state after {:.2} s of play.\n", state.time()));
     for (index, cloth) in state.cloths().enumerate() {
         let Some(table) = root["cloth"][index].as_object_mut() else { continue };
         put_values(table, &description.cloths[index], state.time(), &wind);
-        put_state(table, state, cloth, &state.model.0.pieces[index]);
+        put_lattice(table, &session.dials, &state.model.0.damage[index].broken);
+        if shape::put(table, state, cloth, &state.model.0.pieces[index], as_facets)? {
+            head += &format!("# Cloth {:?} is a list of flat triangles, with no panels.\n", cloth.name());
+        }
     }
     (0..description.obstacles.len())
         .for_each(|index| put_obstacle(&mut root["obstacle"][index], state, index));
@@ -57,8 +74,7 @@ pub fn scene_text(session: &Session) -> Result<String, String> {
     }
     let text = toml::to_string(&root).map_err(|error| error.to_string())?;
     let built = document::parse(&text, "the saved scene").and_then(|root| Source(root, path.clone()).build());
-    built.map_err(|error| format!("this state cannot be saved as a scene: {error}"))?;
-    Ok(format!("# The state after {:.2} s of play.\n{text}", state.time()))
+    built.map(|_| head + &text).map_err(|error| error.to_string())
 }
 
 /// The file may be kept anywhere, so it names others by their whole paths.
@@ -82,14 +98,6 @@ fn card(fabric: &Fabric) -> Value {
     document::parse(&text, "").map(|card| card.to_json()).unwrap_or_default()
 }
 
-fn tables<'a>(table: &'a mut Table, key: &str) -> impl Iterator<Item = &'a mut Table> + use<'a> {
-    table.get_mut(key).and_then(Value::as_array_mut).into_iter().flatten().filter_map(Value::as_object_mut)
-}
-
-fn remove(table: &mut Table, keys: &[&str]) {
-    table.retain(|key, _| !keys.contains(&key.as_str()));
-}
-
 /// `wind` is the scene's table.
 fn put_values(table: &mut Table, cloth: &Cloth, time: f64, wind: &Value) {
     if let Material::Lattice(lattice) = &cloth.material {
@@ -111,61 +119,23 @@ fn put_values(table: &mut Table, cloth: &Cloth, time: f64, wind: &Value) {
     }
 }
 
-fn put_state(table: &mut Table, state: &State, cloth: ClothState<'_>, piece: &Piece) {
-    let damage = &state.model.0.damage[piece.index];
-    let is_torn = !damage.splits.is_empty();
-    if is_torn {
-        let mut mesh = json!({ "positions": piece.mesh.positions, "triangles": piece.mesh.triangles });
-        if piece.panel_names.is_some() {
-            mesh["uvs"] = json!(piece.mesh.uvs);
-            table.insert("rest".into(), "uv".into());
-        }
-        remove(table, &[&PLACING[..], &MAKING].concat());
-        table.extend([("mesh".into(), mesh), ("weld".into(), false.into())]);
-    }
-    if !damage.broken.is_empty() {
-        table.insert("broken".into(), json!(damage.broken));
+/// Broken springs are known by their numbers, so then those that are switched off must stay.
+fn put_lattice(table: &mut Table, dials: &Dials, broken: &BTreeSet<usize>) {
+    if !broken.is_empty() {
+        table.insert("broken".into(), json!(broken));
     } else if let Some(lattice) = table.get_mut("lattice") {
-        let least = OFF.sqrt() * lattice["structural"].as_f64().unwrap_or(0.0) * 1e-3;
-        for key in ["shear", "bending"] {
-            lattice[key] = lattice[key].as_f64().filter(|&own| own > least).unwrap_or(0.0).into();
-        }
+        let off = [("shear", dials.shear), ("bending", dials.bending)].into_iter().filter(|own| !own.1);
+        off.for_each(|(key, _)| lattice[key] = 0.into());
     }
-    put_pins(table, state, piece, is_torn);
-    remove(table, &["hooks", "handle", "velocity", "imperfection", "untangle"]);
-    table.extend([
-        ("start".into(), json!(cloth.positions())),
-        ("start_velocities".into(), json!(cloth.velocities())),
-    ]);
 }
 
-/// A stated pin is kept, without its move, unless one of its vertices has been let go. Every other vertex that is held gets its own.
-fn put_pins(table: &mut Table, state: &State, piece: &Piece, is_torn: bool) {
-    let model = &*state.model.0;
-    let earlier: usize = model.description.cloths[..piece.index].iter().map(|cloth| cloth.pins.len()).sum();
-    let (mut left, mut pins) =
-        (Vec::from_iter(state.space.free.iter().map(|free| !free)), Vec::<Value>::new());
-    for (stated, support) in tables(table, "pin").zip(&model.constraints.supports[earlier..]) {
-        if support.unknowns.iter().all(|held| !state.space.free[held.0])
-            && !(is_torn && stated.contains_key("side"))
-        {
-            remove(stated, &["move", "turn"]);
-            support.unknowns.iter().for_each(|held| left[held.0] = false);
-            pins.push(json!(stated));
-        }
+/// A handle that does not hold is gone, and so is a probe of its force.
+fn drop_probes(root: &mut Value, state: &State) {
+    let handles = state.model.0.constraints.handles.iter().zip(&state.handle_moves);
+    let gone = Vec::from_iter(handles.filter(|own| own.1.is_none()).map(|own| json!(own.0.support.name)));
+    if let Some(probes) = root["probe"].as_array_mut() {
+        probes.retain(|probe| !gone.contains(&probe["reaction"]));
     }
-    let first = &state.model.flat().0.pieces[piece.index];
-    for (index, &vertex) in first.vertex_of.iter().enumerate() {
-        let axes = state.unknowns_of((piece.index, vertex)).zip("xyz".chars()).filter(|own| left[own.0]);
-        let axes = String::from_iter(axes.map(|own| own.1));
-        let (key, place) = if is_torn {
-            ("vertices", json!([index]))
-        } else {
-            ("nearest", json!(first.surface.positions[vertex]))
-        };
-        pins.extend((!axes.is_empty()).then(|| json!({ key: place, "axes": axes })));
-    }
-    table.insert("pin".into(), pins.into());
 }
 
 fn put_obstacle(table: &mut Value, state: &State, index: usize) {

@@ -1,0 +1,47 @@
+//! A table of a report, or of the terminal.
+
+use serde::Serialize;
+
+/// A longer one is cut short.
+const MAX_ROWS: usize = 300;
+
+#[derive(Serialize)]
+pub struct Table {
+    title: String,
+    headings: Vec<String>,
+    rows: Vec<Vec<String>>,
+    left_out: usize,
+}
+
+impl Table {
+    pub fn new(title: &str, headings: &[&str], rows: impl IntoIterator<Item = Vec<String>>) -> Self {
+        let mut rows = rows.into_iter();
+        Self {
+            title: title.into(),
+            headings: headings.iter().map(ToString::to_string).collect(),
+            rows: rows.by_ref().take(MAX_ROWS).collect(),
+            left_out: rows.count(),
+        }
+    }
+}
+
+/// In columns of plain text.
+impl std::fmt::Display for Table {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        let lines = || [&self.headings].into_iter().chain(&self.rows);
+        let widths: Vec<_> = (0..self.headings.len())
+            .map(|column| lines().map(|line| line[column].chars().count()).max().unwrap_or(0) + 2)
+            .collect();
+        lines().try_for_each(|line| {
+            writeln!(
+                f,
+                "{}",
+                line.iter()
+                    .zip(&widths)
+                    .map(|(cell, width)| format!("{cell:<width$}"))
+                    .collect::<String>()
+                    .trim_end()
+            )
+        })
+    }
+}
