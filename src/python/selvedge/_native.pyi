@@ -723,6 +723,11 @@ class Probe:
         The area of the shadow along a direction.
         """
     @staticmethod
+    def side(name: str, side: str, reading: str) -> Probe:
+        """
+        A side, such as "hem": its "mean", "lowest" or "highest" position, or its "length".
+        """
+    @staticmethod
     def vertex(name: str, vertex: SupportsIndex) -> Probe:
         """
         The position of a vertex.
