@@ -124,7 +124,7 @@ pub use results::Energies;
 pub use results::MemberState;
 pub use results::Section;
 pub use results::SupportState;
-pub use results::{Check, Grade};
+pub use results::{Check, Grade, Verdict};
 pub use results::{ClothState, ObstacleState};
 pub use results::{Field, FieldValues};
 pub use solve::Iteration;

@@ -97,6 +97,8 @@ const OTHER: &[(&str, f64, Dimension)] = &[
     ("degrees", PI / 180.0, ANGLE),
     ("°", PI / 180.0, ANGLE),
     ("in", INCH, LENGTH),
+    ("inch", INCH, LENGTH),
+    ("inches", INCH, LENGTH),
     ("ft", 12.0 * INCH, LENGTH),
     ("yd", 36.0 * INCH, LENGTH),
     ("min", 60.0, TIME),
@@ -183,6 +185,11 @@ pub fn factor_in_any_case(unit: &str, dimension: Dimension) -> Result<f64, UnitE
             spellings.filter(|own| !own.contains("Mm")).filter_map(|own| factor(&own, dimension).ok());
         factors.next().filter(|&first| factors.all(|other| other == first)).ok_or(error)
     })
+}
+
+/// Whether `text` is a unit, of any dimension.
+pub fn is_unit(text: &str) -> bool {
+    !text.is_empty() && !matches!(factor(text, RATIO), Err(UnitError::Unknown(_)))
 }
 
 /// A force and a length with no space between, as in `Nm2` or `gfcm`. The exponent is the length's.

@@ -32,8 +32,8 @@ fn ending_in(text: &str, ending: &str) -> Result<PathBuf, String> {
         .ok_or(format!("give a name that ends in {ending}"))
 }
 
-fn write(path: &Path, text: String) -> Result<(), Failure> {
-    std::fs::write(path, text)
+fn write(path: &Path, contents: impl AsRef<[u8]>) -> Result<(), Failure> {
+    std::fs::write(path, contents)
         .map_err(|error| Failure::bad_input(format!("cannot write {}: {error}", path.display())))
 }
 

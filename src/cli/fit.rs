@@ -13,7 +13,7 @@ use super::lab::{DrapeOptions, Outcome, Setup};
 pub struct Arguments {
     #[command(flatten)]
     setup: Setup,
-    /// The card's values to adjust, such as bending or stretch.warp,stretch.weft,shear. U3M readings, a .json file in the card's place, need none.
+    /// The card's values to adjust, such as bending or stretch.warp,stretch.weft,shear. U3M readings, a .u3m, .u3ma or .json file in the card's place, need none.
     #[arg(long, value_name = "KEYS", value_delimiter = ',')]
     vary: Vec<String>,
     /// A measured drape coefficient, from 0 to 1.
@@ -22,7 +22,7 @@ pub struct Arguments {
     /// Measured bending lengths along the warp and then the weft, as in 16mm,13mm; or at an angle, as in 14mm@45.
     #[arg(long, value_name = "LENGTH[@ANGLE]", value_delimiter = ',', value_parser = |text: &str| at_angle(text, parse_length))]
     bending_length: Vec<(f64, Option<f64>)>,
-    /// CSV tables of extension and force, along the warp and then the weft; or at an angle, as in bias.csv@45.
+    /// CSV or .xlsx tables of extension and force, along the warp and then the weft; or at an angle, as in bias.csv@45.
     #[arg(long, value_name = "FILE[@ANGLE]", value_parser = |text: &str| at_angle(text, |path| Ok::<_, String>(PathBuf::from(path))))]
     tensile: Vec<(PathBuf, Option<f64>)>,
     #[command(flatten, next_help_heading = "The drape test")]
@@ -57,7 +57,8 @@ pub fn run(arguments: &Arguments) -> Result<(), Failure> {
             bar.position()
         ));
     };
-    let is_raw = setup.card.card.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("json"));
+    let ending = setup.card.card.extension().unwrap_or_default();
+    let is_raw = ["json", "u3m", "u3ma"].iter().any(|known| ending.eq_ignore_ascii_case(known));
     let outcome = if is_raw { from_raw(arguments, observe) } else { from_card(arguments, observe) };
     bar.finish_and_clear();
     let outcome = outcome?;

@@ -12,6 +12,7 @@ use selvedge::{
 use super::console::{Failure, print, warn};
 use super::output::Output;
 use super::stop::Resume;
+use super::verdict::say_verdict;
 
 #[derive(clap::Args)]
 pub struct CardArgument {
@@ -83,6 +84,7 @@ impl Setup {
     ) -> Result<(), Failure> {
         print(&outcome.result)?;
         warn(&written?[warned..]);
+        say_verdict(&self.output.out);
         if is_stopped {
             return Err(Failure::stopped("", &self.output.out));
         }
@@ -142,7 +144,7 @@ pub struct DrapeOptions {
     #[arg(long, value_name = "LENGTH", value_parser = parse_length)]
     edge: Option<f64>,
     /// The kind of mesh.
-    #[arg(long, value_parser = ["irregular", "grid"], default_value = "irregular")]
+    #[arg(long, value_parser = ["irregular", "grid"], ignore_case = true, default_value = "irregular")]
     mesh: String,
     /// The seed of the first specimen's imperfection and mesh.
     #[arg(long, value_name = "N", default_value_t = 0)]
@@ -159,7 +161,7 @@ impl DrapeOptions {
     pub fn test(&self) -> Cusick {
         let test = Cusick::default()
             .diameter(self.diameter)
-            .grid(self.mesh == "grid")
+            .grid(self.mesh.eq_ignore_ascii_case("grid"))
             .seed(self.seed)
             .specimens(self.specimens);
         self.folds.into_iter().fold(self.edge.into_iter().fold(test, Cusick::edge), Cusick::folds)

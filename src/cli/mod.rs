@@ -10,6 +10,7 @@ mod play;
 mod run;
 mod stop;
 mod study;
+mod verdict;
 
 use std::ffi::OsString;
 

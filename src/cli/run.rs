@@ -8,6 +8,7 @@ use selvedge::{Cause, Folder, InputError, Mesh, RunError, Scene};
 use super::console::{Failure, say, warn};
 use super::output::Output;
 use super::stop::Resume;
+use super::verdict::{say_verdict, warn_of_rest};
 
 #[derive(clap::Args)]
 pub struct SceneArguments {
@@ -53,6 +54,9 @@ fn solve(arguments: &SceneArguments) -> Result<(), Failure> {
     });
     bar.finish_and_clear();
     let out = arguments.output.out.display();
+    if matches!(outcome, Err(RunError::Solve(_))) {
+        say_verdict(&arguments.output.out);
+    }
     let simulation = outcome.map_err(|error| match error {
         RunError::Solve(error) if error.cause() == Cause::Stopped => {
             Failure::stopped(&format!(" in step {}", error.step()), &arguments.output.out)
@@ -62,13 +66,14 @@ fn solve(arguments: &SceneArguments) -> Result<(), Failure> {
         }
         error => Failure::bad_input(error),
     })?;
-    warn(&simulation.warnings());
+    warn_of_rest(&arguments.output.out, scene.warnings());
     let stable = if simulation.state().is_stable() == Some(true) { " to a stable equilibrium" } else { "" };
     say(format!(
         "converged{stable} in {} Newton iterations and {:.2} s; the results are in {out}",
         simulation.trace().len(),
         bar.elapsed().as_secs_f64()
     ));
+    say_verdict(&arguments.output.out);
     Ok(())
 }
 

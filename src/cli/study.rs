@@ -6,9 +6,10 @@ use std::time::Duration;
 use indicatif::ProgressBar;
 use selvedge::{Findings, Refinement, RunError, Sweep, compare_solvers_with};
 
-use super::console::{Failure, print, warn};
+use super::console::{Failure, print, say, warn};
 use super::output::Output;
 use super::run::SceneArguments;
+use super::verdict::say_verdict;
 
 #[derive(clap::Subcommand)]
 pub enum Study {
@@ -109,6 +110,13 @@ pub fn run(study: &Study) -> Result<(), Failure> {
     let findings = findings?;
     print(&findings)?;
     warn(findings.warnings());
+    match study {
+        // A shard leaves the summary to the merge.
+        Study::Sweep(cases) | Study::Energy(cases) if cases.shard.is_some() => {
+            say(format!("verdict: {}", findings.verdict()))
+        }
+        _ => say_verdict(&study.output().out),
+    }
     if findings.is_stopped() {
         return Err(Failure::stopped("", &study.output().out));
     }

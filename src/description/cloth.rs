@@ -12,6 +12,9 @@ use crate::geometry::mesh::{Mesh, Shape};
 use crate::material::Fabric;
 use crate::numerics::math::Vec3;
 
+/// Past this angle of attack a sail has mostly drag, and the drag law is as near to it as the model of stall is (rad).
+const SQUARE_TO_WIND: f64 = 60_f64.to_radians();
+
 /// The shape in which a cloth stores no energy.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
@@ -129,6 +132,9 @@ pub struct Cloth {
     pub(crate) reinforcements: Vec<Reinforcement>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub(crate) trailing_edge: Option<Selection>,
+    /// The mean normal of its design, if it is a sail.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) sail_normal: Option<Vec3>,
     /// The springs that are broken from the start, counted as they are made.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub(crate) broken: Vec<usize>,
@@ -214,6 +220,7 @@ impl Cloth {
             members: Vec::new(),
             reinforcements: Vec::new(),
             trailing_edge: None,
+            sail_normal: None,
             broken: Vec::new(),
             followed: Vec::new(),
         }
@@ -230,9 +237,17 @@ impl Cloth {
             && (self.membrane, self.bending, self.tear) == (Membrane::LockingFree, Bending::Plate, None)
     }
 
+    /// The law of its wind. A sail lifts by default, unless it may tear, or the wind is too near its normal to have a leading edge.
+    pub(crate) fn wind_model(&self) -> Option<WindModel> {
+        let wind = self.wind.as_ref()?;
+        let is_along = |normal: Vec3| normal.dot(&wind.apparent().normalize()).abs() < SQUARE_TO_WIND.sin();
+        let lifts = self.sail_normal.is_some_and(is_along) && self.tear.is_none();
+        Some(wind.model.unwrap_or(if lifts { WindModel::VortexLattice } else { WindModel::Drag }))
+    }
+
     /// Its wind, if it is a lifting surface in that.
     pub(crate) fn lifting_wind(&self) -> Option<&Wind> {
-        self.wind.as_ref().filter(|wind| wind.model == WindModel::VortexLattice)
+        self.wind.as_ref().filter(|_| self.wind_model() == Some(WindModel::VortexLattice))
     }
 
     /// Whether it has seams, and no start at which they are closed.

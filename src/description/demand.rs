@@ -1,14 +1,21 @@
 //! How large a description is, and the memory that it will take, before anything is built.
 
+use std::ops::RangeInclusive;
+
 use super::cloth::{Bending, Cloth, Material, Membrane};
 use super::error::ModelError;
 use crate::geometry::mesh::{Count, MAX_VERTICES};
 use crate::material::Fabric;
+use crate::numerics::memory::Memory;
 
 /// What a report takes, and the program itself.
 const BESIDES: f64 = 4e7;
 /// Less than this fits on any machine, so the system is not asked.
 const LITTLE: f64 = 2e8;
+/// The bytes for each unknown of cubic triangles, from a sheet that touches nothing to a garment on a body.
+const PER_UNKNOWN: RangeInclusive<f64> = 6e3..=16e3;
+/// About this share of a mesh's memory is its solver's, and is free again when the next mesh is solved.
+const FREED: f64 = 0.5;
 
 /// Bytes for each vertex, measured as the peak of whole runs on square sheets of 26,000 to 100,000 vertices.
 #[derive(Clone, Copy)]
@@ -117,7 +124,8 @@ impl Demand {
     }
 
     fn fit(&self, bytes: f64, taken: f64) -> Result<(), ModelError> {
-        let Some(limit) = (bytes > LITTLE).then(|| limit_broken(bytes, bytes - taken)).flatten() else {
+        let Some(limit) = (bytes > LITTLE).then(|| Memory::now().obstacle(bytes, bytes - taken)).flatten()
+        else {
             return Ok(());
         };
         let problem = format!(
@@ -129,19 +137,16 @@ impl Demand {
     }
 }
 
-/// In words, what keeps the process from having `bytes` in all, of which it has yet to ask for `more`.
-fn limit_broken(bytes: f64, more: f64) -> Option<String> {
-    let machine = sysinfo::System::new().ok().map(|mut system| {
-        system.refresh_memory();
-        let memory = system.cgroup_limits().map_or(system.total_memory(), |limits| limits.total_memory);
-        (memory + system.total_swap()) as f64
-    });
-    if let Some(memory) = machine.filter(|&memory| memory > 0.0 && bytes > memory) {
-        return Some(format!("this machine has {:.1} GB", memory / 1e9));
-    }
-    // No page is touched, so this costs nothing. It finds a limit on the address space.
-    let mut probe = Vec::<u8>::new();
-    let is_refused = probe.try_reserve_exact(more as usize).is_err();
-    std::hint::black_box(probe);
-    is_refused.then(|| "the system does not grant this process so much".into())
+/// In words, why a mesh of cubic triangles with so many `unknowns` cannot grow by this factor, if memory would run out. The solve so far shows what an unknown costs.
+pub fn memory_for_growth(unknowns: f64, growth: f64) -> Option<String> {
+    let memory = Memory::now();
+    let rate = ((memory.resident - BESIDES) / unknowns).clamp(*PER_UNKNOWN.start(), *PER_UNKNOWN.end());
+    let more = rate * unknowns * (growth - FREED);
+    let obstacle = memory.obstacle(memory.resident + more, more)?;
+    Some(format!("needs about {:.2} GB more, and {obstacle}", more / 1e9))
+}
+
+/// The most that cubic triangles with so many `unknowns` are expected to take, with the program itself (bytes).
+pub fn bytes_at_most(unknowns: usize) -> f64 {
+    BESIDES + PER_UNKNOWN.end() * unknowns as f64
 }

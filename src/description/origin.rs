@@ -16,7 +16,8 @@ pub struct Origin {
     pub name: String,
     /// The scene as TOML, with its overrides. It is empty if a program made the scene.
     pub text: String,
-    /// The [`digest`] of the scene's values, its cards and its files, if it was read from a file.
+    /// If it was read from a file: the [`digest`] of what the user stated, which is the scene's values but for its budget, the cards' files
+    /// and the other files.
     pub digest: Option<u64>,
     /// The scene's values, and the folder that their paths are relative to, if it was read.
     pub stated: Option<Arc<(document::Value, PathBuf)>>,
@@ -36,13 +37,10 @@ impl Origin {
     pub fn paths(&self) -> Vec<&Path> {
         self.files.iter().map(|file| file.0.as_path()).collect()
     }
-
-    /// The cards' lines, without their comments.
-    pub fn card_values(&self) -> impl Iterator<Item = &str> {
-        let lines = self.cards.iter().flat_map(|card| card.lines());
-        lines.filter_map(|line| line.split('#').next()).map(str::trim).filter(|line| !line.is_empty())
-    }
 }
+
+/// The keys of `[solve]` that only limit the effort. A run may be resumed with others.
+pub const BUDGETS: [&str; 2] = ["max_unknowns", "max_iterations"];
 
 /// A hash of a tree of values, which is part of the checkpoint's format. It is made from the values themselves, so neither
 /// the order of keys nor the way that a number is printed changes it. Keys with no value are left out, so that a later

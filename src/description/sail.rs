@@ -267,6 +267,12 @@ impl Cloth {
         sail.check()?;
         let (heights, mut cloth) = (sail.heights(), Self::sewn(name, [], fabric));
         let count = heights.len() - 1;
+        let chords = Vec::from_iter(
+            heights.iter().map(|&height| sail.section_at(height)).map(|points| [points[0], points[RUNGS]]),
+        );
+        // Half the cross product of a quadrilateral's diagonals is its area.
+        let areas = chords.windows(2).map(|ends| (ends[1][1] - ends[0][0]).cross(&(ends[1][0] - ends[0][1])));
+        cloth.sail_normal = areas.sum::<Vec3>().try_normalize(0.0);
         for (below, ends) in heights.windows(2).enumerate() {
             let number = below + 1;
             let mut panel = sail.panel(number.to_string(), [ends[0], ends[1]])?;

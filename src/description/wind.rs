@@ -12,14 +12,8 @@ pub enum WindModel {
     /// Each triangle is pushed by its own velocity through the air. There is no lift, no wake and no shelter.
     #[default]
     Drag,
-    /// The cloth is a lifting surface with a wake, in flow that stays attached. All such cloths act on each other.
+    /// The cloth is a lifting surface with a wake, whose lift is capped where it stalls. All such cloths act on each other.
     VortexLattice,
-}
-
-impl WindModel {
-    fn is_default(&self) -> bool {
-        *self == Self::default()
-    }
 }
 
 /// Moving air, and the law of its force. Everything is in SI units.
@@ -31,8 +25,9 @@ pub struct Wind {
     pub(crate) coefficients: [f64; 2],
     /// The strength, the period and the seed.
     pub(crate) gusts: Option<(f64, f64, u64)>,
-    #[serde(default, skip_serializing_if = "WindModel::is_default")]
-    pub(crate) model: WindModel,
+    /// With none, each cloth has [its own](super::Cloth::wind_model).
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) model: Option<WindModel>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub(crate) cells: Option<[usize; 2]>,
     /// A point and a normal.
@@ -57,13 +52,18 @@ impl Wind {
             density: 1.225,
             coefficients: [1.2, 0.01],
             gusts: None,
-            model: WindModel::default(),
+            model: None,
             cells: None,
             mirror: None,
             profile: None,
             boat: None,
             up: None,
         }
+    }
+
+    /// The air's velocity past the boat, at the height that it is stated for.
+    pub(crate) fn apparent(&self) -> Vec3 {
+        self.velocity - self.boat.map_or(Vec3::zeros(), |(speed, heading)| heading.normalize() * speed)
     }
 
     /// Sets the air's density. The default is 1.225.
@@ -86,10 +86,10 @@ impl Wind {
         Self { gusts: Some((strength, period, seed)), ..self }
     }
 
-    /// Chooses the law.
+    /// Chooses the law. By default a [sail](crate::Cloth::sail) has the vortex lattice, unless it is nearly square to the wind, and other cloth has the drag law.
     #[must_use]
     pub fn model(self, model: WindModel) -> Self {
-        Self { model, ..self }
+        Self { model: Some(model), ..self }
     }
 
     /// Sets the vortex lattice's cells on each sail, along the chord and along the span. The default is 12 by 24.

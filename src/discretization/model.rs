@@ -194,6 +194,26 @@ impl Discretization {
         gaps.filter(|&gap| gap > 0.0).fold(f64::INFINITY, f64::min)
     }
 
+    /// Whether a handle or an obstacle follows more than one leg of a path, so that equal load steps need not move it equally.
+    pub fn has_uneven_moves(&self) -> bool {
+        let is_uneven =
+            |keys: &[(f64, Vec3)]| keys.len() > 2 || keys.first().is_some_and(|first| first.0 > 0.0);
+        self.constraints.handles.iter().any(|handle| is_uneven(&handle.schedule.path.0))
+            || self
+                .constraints
+                .obstacles
+                .iter()
+                .any(|motion| motion.poses.is_some() || is_uneven(&motion.turn.0))
+    }
+
+    /// Whether the scene moves a pin, a handle or an obstacle.
+    pub fn has_moves(&self) -> bool {
+        let constraints = &self.constraints;
+        constraints.travel.iter().any(|&way| way != 0.0)
+            || !(constraints.rotations.is_empty() && constraints.handles.is_empty())
+            || constraints.obstacles.iter().any(|motion| motion.poses.is_some() || motion.turn.0.len() > 1)
+    }
+
     /// The start, with the held unknowns `progress` of the way through their moves.
     pub fn pinned_at(&self, progress: f64) -> Vec<f64> {
         let mut x = self.start.x.clone();

@@ -1,5 +1,7 @@
 //! Changes laid over a parsed document.
 
+use std::collections::HashMap;
+
 use super::error::InputError;
 use super::parse::parse_value;
 use super::value::{Data, Value, YARNS};
@@ -37,8 +39,11 @@ impl Value {
             if here.is_pair_for(step) {
                 here.spell_out_pair();
             }
-            let blank =
-                Value { data: Data::Table(Vec::new()), key: steps[..=depth].join(".").into(), ..new.clone() };
+            let blank = Value {
+                data: Data::Table(Vec::new()),
+                key: steps[..=depth].join(".").as_str().into(),
+                ..new.clone()
+            };
             here = here
                 .child(step, blank)
                 .ok_or_else(|| refuse(format!("`{}` has no item `{step}`", steps[..depth].join("."))))?;
@@ -52,14 +57,38 @@ impl Value {
         if top.entries().is_ok_and(|entries| entries.iter().any(|entry| self.is_pair_for(&entry.0))) {
             self.spell_out_pair();
         }
-        let (Data::Table(_), Data::Table(entries)) = (&self.data, &top.data) else {
+        let (Data::Table(below), Data::Table(entries)) = (&mut self.data, &top.data) else {
             return *self = top.clone();
         };
+        let places = HashMap::<_, _>::from_iter(below.iter().map(|entry| entry.0.clone()).zip(0_usize..));
         for (key, value) in entries.iter().filter(|entry| entry.0 != except) {
-            if let Some(below) = self.child(key, value.clone()) {
-                below.overlay(value, "");
+            match places.get(key) {
+                Some(&place) => below[place].1.overlay(value, ""),
+                None => below.push((key.clone(), value.clone())),
             }
         }
+    }
+
+    /// Takes the value under `key` out of this table.
+    pub fn remove(&mut self, key: &str) {
+        if let Data::Table(entries) = &mut self.data {
+            entries.retain(|entry| entry.0 != key);
+        }
+    }
+
+    /// Takes `inner` out of the value under `key`, which may be a pair for the yarns. If that leaves nothing, `key` goes too.
+    pub fn remove_inside(&mut self, key: &str, inner: &str) {
+        let Data::Table(entries) = &mut self.data else { return };
+        entries.retain_mut(|(name, value)| {
+            if name != key {
+                return true;
+            }
+            if value.is_pair_for(inner) {
+                value.spell_out_pair();
+            }
+            value.remove(inner);
+            !value.entries().is_ok_and(<[_]>::is_empty)
+        });
     }
 
     /// Whether `step` names one yarn's value, and this is two values, or one for both.

@@ -1,7 +1,5 @@
 //! Text to a tree of values.
 
-use std::fs::File;
-use std::io::Read;
 use std::path::Path;
 use std::sync::Arc;
 
@@ -9,70 +7,59 @@ use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
 use super::error::InputError;
+use super::key::Key;
+use super::text::{NOT_UTF8, SAVE_AS_UTF8, ending, is_garbled, read_text};
 use super::value::{Data, Value};
 use crate::units;
 
-/// The largest file that is read (bytes).
-const MAX_SIZE: u64 = 1 << 30;
+/// Signs that look like TOML's own.
+const LOOKALIKES: [(&[char], &str); 3] = [
+    (&['\u{a0}', '\u{202f}'], "a no-break space"),
+    (&['“', '”', '„', '‘', '’'], "a curved quote"),
+    (&['\u{2212}', '\u{2013}'], "a long minus sign"),
+];
 
-/// A file's contents.
-pub fn read_bytes(path: &Path) -> Result<Vec<u8>, InputError> {
-    let unreadable = |error| {
+/// Reads and parses a TOML file. It may have any ending, but one that is no TOML and does not claim to be is of an unknown kind.
+pub fn load(path: &Path) -> Result<Value, InputError> {
+    let (text, ending) = (read_text(path)?, ending(path));
+    parse(&text, &path.display().to_string()).map_err(|error| {
+        if ["", "toml", "txt"].contains(&ending.as_str()) || DeTable::parse(&text).is_ok() {
+            return error;
+        }
         InputError::new(
             path.display(),
             None,
-            format!("cannot be read: {error}"),
-            "check the path and the file's permissions",
+            format!("is a .{ending} file, which is an unknown kind of file here"),
+            "give a scene or a card, in TOML; a scene names meshes (.obj, .ply, .stl) and patterns (.json, .dxf), \
+             a card names curves (.csv, .xlsx), and `selvedge fit` makes a card of a .u3m or .u3ma file",
         )
-    };
-    let (file, mut bytes) = (File::open(path).map_err(unreadable)?, Vec::new());
-    // A pipe has no size until it has been read.
-    let fits = file.metadata().map_err(unreadable)?.len() <= MAX_SIZE
-        && file.take(MAX_SIZE + 1).read_to_end(&mut bytes).map_err(unreadable)? as u64 <= MAX_SIZE;
-    if fits {
-        Ok(bytes)
-    } else {
-        Err(InputError::new(path.display(), None, "is larger than 1 GiB", "give a smaller file"))
-    }
-}
-
-/// A text file's contents, from UTF-8 or marked UTF-16. Stray bytes, such as a Latin-1 comment,
-/// become U+FFFD and so matter only where they stand in a value.
-pub fn read_text(path: &Path) -> Result<String, InputError> {
-    read_bytes(path).map(|bytes| decode(&bytes))
-}
-
-/// The text of such a file.
-pub fn decode(bytes: &[u8]) -> String {
-    let wide = |unit: fn([u8; 2]) -> u16| {
-        String::from_utf16_lossy(&bytes.as_chunks().0.iter().copied().map(unit).collect::<Vec<_>>())
-    };
-    let text = match bytes[..] {
-        [0xff, 0xfe, ..] => wide(u16::from_le_bytes),
-        [0xfe, 0xff, ..] => wide(u16::from_be_bytes),
-        _ => String::from_utf8_lossy(bytes).into_owned(),
-    };
-    text.trim_start_matches('\u{feff}').to_owned()
-}
-
-/// Reads and parses a TOML file.
-pub fn load(path: &Path) -> Result<Value, InputError> {
-    parse(&read_text(path)?, &path.display().to_string())
+    })
 }
 
 /// Parses a TOML document. `file` is its name in messages.
 pub fn parse(text: &str, file: &str) -> Result<Value, InputError> {
+    let text = &text.replace("\r\n", "\n").replace('\r', "\n");
     let source =
         Source { file: file.into(), newlines: Some(text.match_indices('\n').map(|(at, _)| at).collect()) };
     let table = DeTable::parse(text).map_err(|error| {
+        let line = error.span().and_then(|span| source.line(span.start));
+        // UTF-16 with no mark has a zero beside each letter.
+        if text.contains('\0') || error.span().and_then(|span| text.get(span)).is_some_and(is_garbled) {
+            return InputError::new(file, line, "is not text in UTF-8", SAVE_AS_UTF8);
+        }
+        let faulty = line.and_then(|line| text.lines().nth(line - 1)?.split('#').next()).unwrap_or_default();
+        if let Some((_, name)) = LOOKALIKES.iter().find(|(signs, _)| faulty.contains(*signs)) {
+            let problem = format!("not valid TOML: this line has {name}, as text from a web page or a word processor may");
+            return InputError::new(file, line, problem, "type the plain sign in its place");
+        }
         InputError::new(
             file,
-            error.span().and_then(|span| source.line(span.start)),
+            line,
             format!("not valid TOML: {}", error.message()),
             "give each key once, write decimals with a point, and put text and quantities with units in quotes, as in \"5 mm\"",
         )
     })?;
-    source.convert(&Spanned::new(0..0, DeValue::Table(table.into_inner())), "".into())
+    source.convert(&Spanned::new(0..0, DeValue::Table(table.into_inner())), Key::default())
 }
 
 /// Parses the value of an override. Anything that is not TOML is text, so `5mm` needs no quotes.
@@ -86,7 +73,7 @@ impl Value {
     /// The tree that a program gave as JSON. A key whose value is null is left out. `origin` is its name in messages.
     #[cfg(feature = "python")]
     pub fn of_json(json: &serde_json::Value, origin: &str) -> Result<Self, InputError> {
-        fn convert(json: &serde_json::Value, key: Arc<str>, file: &Arc<str>) -> Result<Value, InputError> {
+        fn convert(json: &serde_json::Value, key: Key, file: &Arc<str>) -> Result<Value, InputError> {
             use serde_json::Value as Json;
             let data = match json {
                 Json::Null => {
@@ -106,16 +93,16 @@ impl Value {
                     items.iter().map(|item| convert(item, key.clone(), file)).collect::<Result<_, _>>()?,
                 ),
                 Json::Object(entries) => {
-                    let entries = entries.iter().filter(|entry| !entry.1.is_null()).map(|(name, item)| {
-                        let path = if key.is_empty() { name.clone() } else { format!("{key}.{name}") };
-                        Ok((name.clone(), convert(item, path.into(), file)?))
-                    });
+                    let entries = entries
+                        .iter()
+                        .filter(|entry| !entry.1.is_null())
+                        .map(|(name, item)| Ok((name.clone(), convert(item, key.child(name), file)?)));
                     Data::Table(entries.collect::<Result<_, InputError>>()?)
                 }
             };
             Ok(Value { data, key, file: file.clone(), line: None })
         }
-        convert(json, "".into(), &origin.into())
+        convert(json, Key::default(), &origin.into())
     }
 }
 
@@ -129,7 +116,7 @@ impl Source {
         Some(self.newlines.as_ref()?.partition_point(|&newline| newline < offset) + 1)
     }
 
-    fn convert(&self, value: &Spanned<DeValue<'_>>, key: Arc<str>) -> Result<Value, InputError> {
+    fn convert(&self, value: &Spanned<DeValue<'_>>, key: Key) -> Result<Value, InputError> {
         let line = self.line(value.span().start);
         let unreadable = |what| {
             InputError::new(
@@ -139,8 +126,12 @@ impl Source {
                 "write an ordinary number, such as 0.25 or 1e-6",
             )
         };
+        let intact = |text: &str, line| match is_garbled(text) {
+            true => Err(InputError::new(&self.file, line, format!("{text:?} {NOT_UTF8}"), SAVE_AS_UTF8)),
+            false => Ok(text.to_owned()),
+        };
         let data = match value.get_ref() {
-            DeValue::String(text) => Data::Text(text.to_string()),
+            DeValue::String(text) => Data::Text(intact(text, line)?),
             DeValue::Boolean(flag) => Data::Flag(*flag),
             DeValue::Integer(integer) => Data::Integer(
                 i64::from_str_radix(integer.as_str(), integer.radix())
@@ -156,9 +147,8 @@ impl Source {
             ),
             DeValue::Table(table) => {
                 let entries = table.iter().map(|(name, item)| {
-                    let name = name.get_ref().to_string();
-                    let path = if key.is_empty() { name.clone() } else { format!("{key}.{name}") };
-                    Ok((name, self.convert(item, path.into())?))
+                    let name = intact(name.get_ref(), self.line(name.span().start))?;
+                    self.convert(item, key.child(&name)).map(|value| (name, value))
                 });
                 Data::Table(entries.collect::<Result<_, InputError>>()?)
             }

@@ -7,7 +7,7 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 
 /// The variants and their order are part of the checkpoint's format.
-#[derive(Clone, Serialize, Deserialize)]
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
 enum Array {
     Numbers(Vec<f64>),
     Integers(Vec<usize>),
@@ -15,7 +15,7 @@ enum Array {
 }
 
 /// Names are paths, such as `state/cloth/0/triangles`.
-#[derive(Clone, Default, Serialize, Deserialize)]
+#[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
 pub struct Record(BTreeMap<String, Array>);
 
 impl Record {
@@ -37,6 +37,10 @@ impl Record {
 
     pub fn put_integer(&mut self, name: &str, integer: usize) {
         self.put_integers(name, vec![integer]);
+    }
+
+    pub fn names(&self) -> impl Iterator<Item = &str> {
+        self.0.keys().map(String::as_str)
     }
 
     pub fn numbers(&self, name: &str) -> Option<&[f64]> {
@@ -66,6 +70,11 @@ impl Record {
 
     pub fn text(&self, name: &str) -> Option<String> {
         String::from_utf8(self.bytes(name)?.into()).ok()
+    }
+
+    /// Adds all that `other` has, in the place of any array of the same name.
+    pub fn merge(&mut self, other: Self) {
+        self.0.extend(other.0);
     }
 
     /// Adds all that `part` has, under `name/`.

@@ -6,6 +6,7 @@ use std::sync::Arc;
 
 use super::FORMAT;
 use super::error::InputError;
+use super::key::Key;
 use crate::numerics::math::Vec3;
 use crate::units;
 use crate::units::Dimension;
@@ -25,8 +26,7 @@ pub enum Data {
 #[derive(Clone, Debug)]
 pub struct Value {
     pub(super) data: Data,
-    /// The dotted path of keys that leads here.
-    pub(super) key: Arc<str>,
+    pub(super) key: Key,
     pub(super) file: Arc<str>,
     pub(super) line: Option<usize>,
 }
@@ -34,7 +34,7 @@ pub struct Value {
 impl Value {
     pub fn error(&self, problem: impl Display, remedy: impl Display) -> InputError {
         let problem =
-            if self.key.is_empty() { problem.to_string() } else { format!("`{}`: {problem}", self.key) };
+            if self.key.is_root() { problem.to_string() } else { format!("`{}`: {problem}", self.key) };
         InputError::new(&self.file, self.line, problem, remedy)
     }
 
@@ -88,6 +88,11 @@ impl Value {
 
     pub fn as_text(&self) -> Option<&str> {
         if let Data::Text(text) = &self.data { Some(text) } else { None }
+    }
+
+    /// Whether it is this `word`, spelt as a [choice](Self::choice) may be.
+    pub fn says(&self, word: &str) -> bool {
+        self.as_text().is_some_and(|text| is_word(text, word))
     }
 
     pub fn text(&self) -> Result<&str, InputError> {
@@ -199,13 +204,16 @@ impl Value {
         }
     }
 
+    /// One of the `choices`, spelt in any case and with a space or `_` for a hyphen, unless that leaves a doubt.
     pub fn choice<T: Copy>(&self, choices: &[(&str, T)]) -> Result<T, InputError> {
         let text = self.text()?;
-        let names: Vec<_> = choices.iter().map(|choice| choice.0).collect();
-        let chosen = choices.iter().find(|choice| choice.0 == text);
-        chosen
-            .map(|choice| choice.1)
-            .ok_or_else(|| self.error(format!("{text:?} is not one of the choices"), suggest(text, &names)))
+        let mut alike = choices.iter().filter(|choice| is_word(text, choice.0));
+        let exact = choices.iter().find(|choice| choice.0 == text);
+        let chosen = exact.or_else(|| alike.next().filter(|_| alike.next().is_none()));
+        chosen.map(|choice| choice.1).ok_or_else(|| {
+            let names = Vec::from_iter(choices.iter().map(|choice| choice.0));
+            self.error(format!("{text:?} is not one of the choices"), suggest(text, &names))
+        })
     }
 
     /// The value under `key`, if this is a table that has it.
@@ -225,6 +233,11 @@ impl Value {
             Data::Table(entries) => Ok(entries),
             _ => Err(self.mismatch("a table", format!("[{}] or {{ key = value }}", self.key))),
         }
+    }
+
+    /// This value as a table whose keys are checked elsewhere.
+    pub fn unchecked(&self) -> Table<'_> {
+        Table(self)
     }
 
     /// This value as a table that has no keys but the `known` ones.
@@ -307,6 +320,11 @@ impl<'a> Table<'a> {
             (None, _) => Err(self.0.error("a key is missing", remedy())),
         }
     }
+}
+
+fn is_word(text: &str, word: &str) -> bool {
+    let plain = |letter: char| if " _".contains(letter) { '-' } else { letter }.to_lowercase();
+    text.trim().chars().flat_map(plain).eq(word.chars().flat_map(plain))
 }
 
 pub fn suggest(given: &str, known: &[&str]) -> String {

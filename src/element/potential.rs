@@ -154,6 +154,11 @@ impl Potential {
         stored.map(|term| (term.name, term.energy(at))).collect()
     }
 
+    /// The place of a term among those [energies](Self::energies).
+    pub fn place_of(&self, name: &str) -> Option<usize> {
+        self.terms.iter().filter(|term| term.kind != Kind::Damping).position(|term| term.name == name)
+    }
+
     pub fn load_energy(&self, at: &Configuration<'_>) -> f64 {
         self.terms.iter().filter(|term| term.kind == Kind::Load).map(|term| term.energy(at)).sum()
     }

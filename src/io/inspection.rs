@@ -7,7 +7,7 @@ use super::formats::pattern::PatternFile;
 use super::pattern::sketch_of_file;
 use super::report::{cutting, drawing};
 use super::scene::{Draft, LARGE, overridden, sketches};
-use crate::description::{Census, Cloth, Demand, Settings, Sketch};
+use crate::description::{Census, Cloth, Demand, Settings, Sketch, bytes_at_most};
 use crate::discretization::Model;
 use crate::document;
 use crate::document::{InputError, rounded};
@@ -60,8 +60,8 @@ impl Inspection {
         Ok(drawing::svg(&flat_patterns(path.as_ref(), overrides)?))
     }
 
-    /// The same as an AAMA DXF file for a cutter, at its true size and with no seam allowance.
-    pub fn pattern_dxf(path: impl AsRef<Path>, overrides: &[&str]) -> Result<String, InputError> {
+    /// The same as an AAMA DXF file for a cutter, at its true size and with no seam allowance. It is bytes, since its text is not UTF-8.
+    pub fn pattern_dxf(path: impl AsRef<Path>, overrides: &[&str]) -> Result<Vec<u8>, InputError> {
         Ok(cutting::dxf(&flat_patterns(path.as_ref(), overrides)?))
     }
 
@@ -114,6 +114,11 @@ impl Inspection {
         );
         found.note("unknowns", start.unknowns());
         found.note_memory(&model.demand(), &scene.settings);
+        if model.description.cloths.iter().any(|cloth| scene.settings.curves(cloth)) {
+            let (budget, gigabytes) =
+                (scene.settings.budget(), rounded(bytes_at_most(scene.settings.budget()) / 1e9, 2));
+            found.note("", format!("that is for this first mesh; cut to the budget of {budget} unknowns, it needs up to {gigabytes} GB"));
+        }
         found
     }
 
@@ -266,8 +271,7 @@ fn flat_patterns(path: &Path, overrides: &[&str]) -> Result<Vec<Sketch>, InputEr
 }
 
 fn is_mesh(path: &Path) -> bool {
-    path.extension()
-        .is_some_and(|ending| ["obj", "ply", "stl"].iter().any(|known| ending.eq_ignore_ascii_case(known)))
+    ["obj", "ply", "stl"].contains(&document::ending(path).as_str())
 }
 
 fn refuse_overrides(path: &Path, overrides: &[&str]) -> Result<(), InputError> {

@@ -49,10 +49,12 @@ impl Store for Files {
         postcard::from_bytes(sealed::open(&fs::read(self.path(key)).ok()?)?).ok()
     }
 
-    fn keep(&self, key: &str, entry: &Record) {
-        if let (Ok(bytes), Ok(())) = (postcard::to_extend(entry, Vec::new()), fs::create_dir_all(&self.0)) {
-            let _ = write_whole(&self.path(key), false, |out| sealed::write(out, &bytes));
-        }
+    fn keep(&self, key: &str, entry: &Record) -> Result<(), String> {
+        let (path, bytes) =
+            (self.path(key), postcard::to_extend(entry, Vec::new()).map_err(|error| error.to_string())?);
+        fs::create_dir_all(&self.0)
+            .and_then(|()| write_whole(&path, false, |out| sealed::write(out, &bytes)))
+            .map_err(|error| format!("cannot write {}: {error}", path.display()))
     }
 
     fn clear(&self) {

@@ -32,8 +32,13 @@ pub fn pack(solution: &Solution, film: &Film) -> io::Result<Vec<u8>> {
     let head = Head { described, stated, digest, text, cards, warnings: solution.scene.warnings.clone() };
     let (mut bytes, trace) = (serde_json::to_vec(&head)?, solution.trace());
     bytes.push(b'\n');
-    let mark =
-        Mark::new(solution.scene.fingerprint(), solution.simulation.save(), trace, &solution.rows, film);
+    let mark = Mark::new(
+        &checkpoint::heading(&solution.scene),
+        solution.simulation.save(),
+        trace,
+        &solution.rows,
+        film,
+    );
     mark.write(&mut bytes, trace, &solution.rows).map(|()| bytes)
 }
 

@@ -12,7 +12,7 @@ use crate::numerics::math::{Vec2, Vec3, is_positive};
 
 /// A pattern file on its own, and what was assumed of it.
 pub fn sketch_of_file(path: &Path) -> Result<(Option<Sketch>, Vec<String>), InputError> {
-    let file = PatternFile::load(path, Choice::default())?;
+    let file = alone(PatternFile::load(path, Choice::default())?);
     let place = (Vec3::zeros(), [Vec3::x(), Vec3::y()]);
     let panels = file.pieces.iter().map(|piece| panel(piece, None, place, None));
     // Nothing is built of it, so any fabric serves.
@@ -22,6 +22,20 @@ pub fn sketch_of_file(path: &Path) -> Result<(Option<Sketch>, Vec<String>), Inpu
         Fabric::isotropic(1.0, 1.0, 1.0, 0.0),
     );
     Ok((seams(&file).into_iter().fold(cloth.warp(Vec3::y()), Cloth::seam).sketch(), file.notes))
+}
+
+/// A file that no scene chooses pieces from, with its warp along y.
+fn alone(file: PatternFile) -> PatternFile {
+    let mut file = file.without_faults();
+    file.notes.extend(Vec::from_iter(file.pieces.iter().filter_map(|piece| piece.shortage(1))));
+    turn_sleeves(&mut file, Vec3::y());
+    file
+}
+
+/// Gives each piece that is drafted on its side the grain that the cloth's `warp` has in the others.
+pub fn turn_sleeves(file: &mut PatternFile, warp: Vec3) {
+    let grain = (warp.y.atan2(warp.x) - PI / 2.0).rem_euclid(PI);
+    file.pieces.iter_mut().filter(|piece| piece.is_sideways).for_each(|piece| piece.grain = Some(grain));
 }
 
 pub fn mapped(piece: &PatternPiece, map: impl Fn(Vec2) -> Vec2) -> PatternPiece {
@@ -75,18 +89,18 @@ pub fn centered(piece: &PatternPiece, name: &str, is_mirrored: bool) -> PatternP
 }
 
 /// A sewing pattern from GarmentCode's JSON or from a DXF file, for a [sewn](Cloth::sewn) cloth. Patterns are drafted
-/// with the [warp](Cloth::warp) along y.
+/// with the [warp](Cloth::warp) along y, and a sleeve of GarmentCode's gets it along the arm.
 #[derive(Debug)]
 pub struct SewingPattern(PatternFile);
 
 impl SewingPattern {
-    /// `size` chooses among the sizes of a graded pattern, and `unit` (m) overrules the file's own.
+    /// `size` chooses among the sizes of a graded pattern, and `unit` (m) overrules the file's own. A broken piece of a DXF file is left out, with a warning.
     pub fn load(path: impl AsRef<Path>, size: Option<&str>, unit: Option<f64>) -> Result<Self, InputError> {
         if let Some(unit) = unit.filter(|&unit| !is_positive(unit)) {
             let problem = format!("cannot be in units of {unit} m");
             return Err(InputError::new(path.as_ref().display(), None, problem, "give a unit above zero"));
         }
-        PatternFile::load(path.as_ref(), Choice { size, unit }).map(Self)
+        PatternFile::load(path.as_ref(), Choice { size, unit }).map(alone).map(Self)
     }
 
     /// Every piece that the file places, with y up, to be meshed with sides of `edge` (m). With `None`, the engine chooses.

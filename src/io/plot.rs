@@ -8,6 +8,7 @@ use std::ops::Range;
 use plotters::coord::Shift;
 use plotters::prelude::*;
 
+use super::formats::text::printable;
 use super::ticks::Ticks;
 
 const PANEL_SIZE: (u32, u32) = (900, 380);
@@ -183,7 +184,7 @@ pub fn svg(panels: &[Panel]) -> io::Result<String> {
         }
         page.present().map_err(io::Error::other)?;
     }
-    Ok(text)
+    Ok(String::from_iter(text.lines().map(|line| printable(line) + "\n")))
 }
 
 fn draw(

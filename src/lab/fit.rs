@@ -13,7 +13,7 @@ use super::least_squares::{Trial, minimize};
 use super::rig::Rig;
 use super::{LabError, Log};
 use crate::description::{Material, ModelError, Settings, require};
-use crate::material::{Card, Fabric, Measure, Recording, Rows};
+use crate::material::{Card, Fabric, Measure, Recording, Rows, tared};
 use crate::numerics::math::is_positive;
 use crate::results::Slope;
 use crate::solve::{Linearized, NUDGE, RunOptions};
@@ -83,18 +83,17 @@ impl Fit {
     }
 
     /// Adds a tensile curve at an angle to the warp (rad): extensions as shares of the length, each with its
-    /// force per width (N/m). Points with no force are left out. Of a long recording, or one with cycles, the first loading is matched.
+    /// force per width (N/m). Points with no force are left out. A recording is tared, and of a long one, or one with cycles, the first loading is matched.
     ///
     /// A yarn whose `stretch` is varied takes the shape of the curve along it, unless it is linear and a straight law fits.
     #[must_use]
     pub fn tensile(mut self, angle: f64, curve: &[(f64, f64)]) -> Self {
-        let rows = Vec::from_iter(curve.iter().map(|&point| point.into()));
+        let rows = tared(&Vec::from_iter(curve.iter().map(|&point| point.into()))).0;
         let is_recording = rows.len() > RECORDING || Recording(&rows).recovery().is_some();
-        let loading = Vec::from_iter(Recording(&rows).loading().into_iter().map(<(f64, f64)>::from));
-        let curve = if is_recording { &loading } else { curve };
+        let curve = if is_recording { Recording(&rows).loading() } else { rows.clone() };
         self.recordings.push((angle, rows));
-        let least = LEAST_EXTENSION * curve.iter().map(|point| point.0).fold(0.0, f64::max);
-        curve.iter().filter(|point| point.1 != 0.0).fold(self, |fit, &(extension, load)| {
+        let least = LEAST_EXTENSION * curve.iter().map(|point| point[0]).fold(0.0, f64::max);
+        curve.iter().filter(|point| point[1] != 0.0).fold(self, |fit, &[extension, load]| {
             let name = format!("extension at {:.0}° under {load:.4} N/m", angle.to_degrees());
             fit.with(Test::Tensile(angle, load), name, extension, (EXTENSION * extension).max(least))
         })
@@ -118,7 +117,7 @@ impl Fit {
         mut observe: impl FnMut(f64),
     ) -> Result<Fitted, LabError> {
         self.check(&card.fabric)?;
-        let card = &self.with_measured_shapes(card);
+        let (given, card) = (&card.fabric, &self.with_measured_shapes(card));
         let (started, mut log, mut trials) = (Instant::now(), Log::default(), Vec::new());
         let has_drape = self.measurements.iter().any(|measurement| matches!(measurement.0, Test::Drape(_)));
         let minimum =
@@ -145,13 +144,17 @@ impl Fit {
             unused: Vec::new(),
             ..card.clone()
         };
-        let varied = self.varied.iter().zip(&minimum.unknowns).zip(minimum.errors).map(
-            |((name, logarithm), error)| {
-                let mut fabric = card.fabric.clone();
-                let (values, unit) = values_of(&mut fabric, name)?;
-                Ok(Varied { name: name.clone(), factor: logarithm.exp(), error, values: values.into(), unit })
-            },
-        );
+        let varied = self.varied.iter().zip(minimum.errors).map(|(name, error)| {
+            let (mut before, mut after) =
+                (self.scaled(given, &DVector::zeros(self.varied.len()))?, card.fabric.clone());
+            let ((old, _), (values, unit)) = (values_of(&mut before, name)?, values_of(&mut after, name)?);
+            // A measured curve replaces its yarn's constant before the search begins, so the search's own factor is only a part.
+            let ratios = Vec::from_iter(
+                values.iter().zip(old).filter(|pair| *pair.1 != 0.0).map(|(new, old)| new / *old),
+            );
+            let factor = ratios.iter().product::<f64>().powf(1.0 / ratios.len() as f64);
+            Ok(Varied { name: name.clone(), factor, error, values: values.into(), unit })
+        });
         let varied = varied.collect::<Result<_, ModelError>>()?;
         for note in FITTED {
             if self.varied.iter().any(|name| name.split('.').next() == Some(note)) {
@@ -178,8 +181,7 @@ impl Fit {
             let Some(recording) = recording.filter(|_| is_varied).map(|own| Recording(&own.1)) else {
                 continue;
             };
-            let mut rows = recording.loading();
-            rows.truncate(Measure::Stretch.rising(&rows));
+            let rows = recording.loading();
             let (secant, largest) =
                 (Measure::Stretch.constant(&rows), rows.last().map_or(0.0, |last| last[0]));
             let is_off_straight = |&row: &[f64; 2]| {

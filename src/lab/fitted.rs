@@ -25,7 +25,7 @@ impl Measurement {
 
 pub struct Varied {
     pub name: String,
-    /// What it was multiplied by.
+    /// Its value over the given card's. Of a pair, it is the geometric mean.
     pub factor: f64,
     /// Its relative standard error, if the data determine it.
     pub error: Option<f64>,

@@ -30,7 +30,7 @@ use crate::description::{Cloth, ModelError, Settings};
 use crate::discretization::Model;
 use crate::geometry::mesh::MeshError;
 use crate::numerics::effort::side_by_side;
-use crate::results::Health;
+use crate::results::{Check, Health, Verdict};
 use crate::solve::{Cause, RunOptions, Simulation, SolveError};
 use crate::state::State;
 
@@ -74,6 +74,8 @@ pub(crate) struct Log {
     pub warnings: Vec<String>,
     pub wall: Duration,
     pub is_stopped: bool,
+    /// Of each equilibrium that was found.
+    verdicts: Vec<Verdict>,
     options: RunOptions,
 }
 
@@ -97,7 +99,14 @@ impl Log {
         let (health, mut warnings) = (simulation.statistics.health.clone(), simulation.warnings());
         // Of many solves, only the worst health is worth a warning.
         warnings.retain(|warning| !health.warnings().contains(warning));
-        self.add(Self { iterations: simulation.trace().len(), health, warnings, ..Self::default() });
+        let verdicts = Vec::from_iter(error.is_none().then(|| simulation.verdict(None)));
+        self.add(Self {
+            iterations: simulation.trace().len(),
+            health,
+            warnings,
+            verdicts,
+            ..Self::default()
+        });
         error.map_or_else(
             || Ok((simulation.state().clone(), simulation.shape_error())),
             |error| Err(error.into()),
@@ -109,6 +118,12 @@ impl Log {
         self.is_stopped |= other.is_stopped;
         self.health = std::mem::take(&mut self.health).worst(other.health);
         self.warnings.extend(other.warnings);
+        self.verdicts.extend(other.verdicts);
+    }
+
+    /// The check that sums up its equilibria, if it has any.
+    pub fn solves(&self) -> Option<Check> {
+        (!self.verdicts.is_empty()).then(|| Check::of_parts("Solves", self.verdicts.iter().copied()))
     }
 
     /// Runs the jobs side by side, each with a log that is then added to this one.

@@ -2,18 +2,15 @@
 
 use std::path::{Path, PathBuf};
 
+use super::amending::{BASE_KEY, amended};
 use super::convert::{Derived, LabSheets};
 use super::curve_keys::CurveKeys;
 use super::curves::Measure;
 use super::fabric::{Fabric, Note, pair_text};
 use super::inputs::{UNCERTAINTY, inputs};
-use super::lab_sheet::LabSheet;
 use crate::document;
 use crate::document::{InputError, Table, Value, YARNS};
 use crate::units::{AREAL_DENSITY, FORCE, LENGTH, PRESSURE, RATIO, RIGIDITY, STIFFNESS};
-
-/// The key under which an inline table names the card that it amends.
-pub const BASE_KEY: &str = "card";
 
 const KEYS: &[&str] = &[
     "format",
@@ -110,18 +107,29 @@ pub fn read_fabric(value: &Value, folder: &Path) -> Result<Card, InputError> {
 
 /// The card that such a value stands for, with its amendments.
 pub fn card_of(value: &Value, folder: &Path) -> Result<Value, InputError> {
+    match base_of(value, folder)? {
+        Some(base) if value.as_text().is_none() => amended(base, value),
+        base => Ok(base.unwrap_or_else(|| value.clone())),
+    }
+}
+
+/// The card that such a value names, if it names one.
+pub fn base_of(value: &Value, folder: &Path) -> Result<Option<Value>, InputError> {
     let find = |reference: &Value| {
         let name = Path::new(reference.text()?);
         find_card(&folder.join(name), name, |problem, remedy| reference.error(problem, remedy))
             .map(|found| found.0)
     };
-    if value.as_text().is_some() {
-        return find(value);
-    }
-    let Some(base) = value.get(BASE_KEY) else { return Ok(value.clone()) };
-    let mut card = find(base)?;
-    card.overlay(value, BASE_KEY);
-    Ok(card)
+    reference(value).map(find).transpose()
+}
+
+/// Whether such a value names a card's file. A bundled card is the engine's, and not the user's.
+pub fn names_file(value: &Value, folder: &Path) -> bool {
+    reference(value).and_then(Value::as_text).is_some_and(|name| folder.join(name).is_file())
+}
+
+fn reference(value: &Value) -> Option<&Value> {
+    value.as_text().map_or(value.get(BASE_KEY), |_| Some(value))
 }
 
 /// The card at `path`, or else the bundled one called `name` with its credit.
@@ -130,16 +138,24 @@ fn find_card(
     name: &Path,
     refuse: impl Fn(String, String) -> InputError,
 ) -> Result<(Value, String), InputError> {
+    if path.is_file() && ["u3m", "u3ma"].contains(&document::ending(path).as_str()) {
+        let remedy = format!(
+            "make a card of its physics with `selvedge fit {} --out DIR`, and name DIR/fitted.toml",
+            path.display()
+        );
+        return Err(refuse("a U3M material has raw readings, and is not yet a card".into(), remedy));
+    }
     if path.is_file() {
         return Ok((document::load(path)?, String::new()));
     }
-    let (name, text) = BUNDLED.iter().find(|card| name == Path::new(card.0)).ok_or_else(|| {
-        let names: Vec<_> = BUNDLED.iter().map(|card| card.0).collect();
-        refuse(
-            format!("there is no file {} and no bundled card of that name", path.display()),
-            format!("give a card's path, or one of: {}", names.join(", ")),
-        )
-    })?;
+    let (name, text) =
+        BUNDLED.iter().find(|card| name.as_os_str().eq_ignore_ascii_case(card.0)).ok_or_else(|| {
+            let names: Vec<_> = BUNDLED.iter().map(|card| card.0).collect();
+            refuse(
+                format!("there is no file {} and no bundled card of that name", path.display()),
+                format!("give a card's path, or one of: {}", names.join(", ")),
+            )
+        })?;
     Ok((
         document::parse(text, name)?,
         text.split_inclusive('\n').take_while(|line| line.starts_with('#')).collect(),
@@ -151,7 +167,8 @@ pub fn read_card(value: &Value, folder: &Path) -> Result<Card, InputError> {
     card.check_format()?;
     let name = card.optional("name", Value::text)?.map(str::to_owned);
     let (mut doubts, mut notes) = (Vec::new(), Vec::new());
-    let (kes, fast) = (LabSheet::read(card, "kes", &mut doubts)?, LabSheet::read(card, "fast", &mut doubts)?);
+    let sheets = LabSheets::read(card, &mut doubts)?;
+    let LabSheets { kes, fast, .. } = &sheets;
     let mut stated_or_read =
         |key, dimension, reading: Derived| match reading.filter(|_| card.get(key).is_none()) {
             Some(([warp, weft], quoted)) => {
@@ -162,7 +179,7 @@ pub fn read_card(value: &Value, folder: &Path) -> Result<Card, InputError> {
         };
     let density = stated_or_read("density", AREAL_DENSITY, kes.plain("W").or(fast.plain("W")))?;
     let thickness = stated_or_read("thickness", LENGTH, kes.plain("T0").or(fast.plain("T2")))?;
-    let sheets = LabSheets { kes, fast, density };
+    let sheets = LabSheets { density, ..sheets };
     let lab = card.get("kes").or(card.get("fast"));
     let mut fabric = match (card.get("isotropic"), lab) {
         (Some(_), Some(lab)) => {
@@ -171,9 +188,8 @@ pub fn read_card(value: &Value, folder: &Path) -> Result<Card, InputError> {
         (Some(plate), None) => read_plate(plate, density, thickness, &mut notes)?,
         (None, _) => from_sheets(card, &sheets, thickness, &mut notes)?,
     };
-    let mut curves = CurveKeys { folder, files: Vec::new() };
+    let mut curves = CurveKeys { folder, files: Vec::new(), warnings: Vec::new(), notes: Vec::new() };
     curves.apply(card, &mut fabric)?;
-    let files = curves.files;
     for (key, constant) in [
         ("stretch", fabric.stretch[0].min(fabric.stretch[1])),
         ("shear", fabric.shear),
@@ -192,8 +208,9 @@ pub fn read_card(value: &Value, folder: &Path) -> Result<Card, InputError> {
         fabric.twist = Some(share * (fabric.bending[0] * fabric.bending[1]).sqrt());
         notes.push(("twist", how));
     }
-    let is_stated = |key: &str| card.get(key).is_some_and(|direct| direct.as_text() != Some(FROM_PAIR));
+    let is_stated = |key: &str| card.get(key).is_some_and(|direct| !direct.says(FROM_PAIR));
     notes.retain(|note| !is_stated(note.0) && !is_stated(&format!("{}_curve", note.0)));
+    notes.extend(curves.notes);
     fabric.check().map_err(|error| card.get(error.key).unwrap_or(value).error(&error, error.remedy))?;
     if card.get(UNCERTAINTY).is_some() {
         inputs(value, &fabric)?;
@@ -218,8 +235,8 @@ pub fn read_card(value: &Value, folder: &Path) -> Result<Card, InputError> {
     };
     Ok(Card {
         unused: sheets.unused(&notes),
-        warnings: warnings.chain(scaled_curves(&fabric)).collect(),
-        files,
+        warnings: warnings.chain(curves.warnings).chain(scaled_curves(&fabric)).collect(),
+        files: curves.files,
         rigidity_doubt,
         ..Card::of(name, fabric, notes)
     })
@@ -291,11 +308,12 @@ fn from_sheets(
     let bending = take("bending", sheets.bending()).unwrap_or([UNKNOWN; 2]);
     // A table of yarns only amends the rigidity.
     let is_derived = card.get("bending").is_none_or(|bending| bending.entries().is_ok());
-    let friction = match card.get("bending_friction").filter(|friction| friction.as_text() == Some(FROM_PAIR))
-    {
+    let friction = match card.get("bending_friction").filter(|friction| friction.says(FROM_PAIR)) {
         Some(request) => Some(sheets.friction_by_pair().filter(|_| is_derived).ok_or_else(|| {
-            request
-                .error("needs both rigidities", "give kes.B, and fast.B or fast.C, and no direct `bending`")
+            request.error(
+                "needs a rigidity from a lab sheet",
+                "give kes.B, fast.B or fast.C, and no direct `bending`",
+            )
         })?),
         None => sheets.friction().filter(|_| is_derived),
     };
@@ -367,9 +385,7 @@ fn apply_direct_values(card: Table<'_>, fabric: &mut Fabric) -> Result<(), Input
         .optional("bending_coupling", |value| value.quantity(RIGIDITY))?
         .unwrap_or(fabric.bending_coupling);
     fabric.twist = card.optional("twist", |value| value.quantity(RIGIDITY))?;
-    if let Some(friction) =
-        card.get("bending_friction").filter(|friction| friction.as_text() != Some(FROM_PAIR))
-    {
+    if let Some(friction) = card.get("bending_friction").filter(|friction| !friction.says(FROM_PAIR)) {
         fabric.bending_friction =
             friction.per_yarn(Some(fabric.bending_friction), |value| value.quantity(FORCE))?;
     }

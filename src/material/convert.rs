@@ -3,6 +3,7 @@
 use super::cantilever::friction_for;
 use super::fabric::{Note, YIELD_CURVATURE, pair_text};
 use super::lab_sheet::{GF_PER_CM, LabSheet, SheetEntry};
+use crate::document::{InputError, Table};
 use crate::units::STANDARD_GRAVITY;
 
 /// A constant along warp and weft, and how it was found.
@@ -11,8 +12,10 @@ pub type Derived = Option<([f64; 2], String)>;
 /// The share of the friction between the two instruments' rigidities that cloth at rest has. A cantilever that is pushed out
 /// slowly has it all. Cloth that falls into place swings and creeps until it has any share from none to all.
 const AT_REST: f64 = 0.5;
-/// FAST's rigidity is up to about this many times KES's.
-const WIDEST_RATIO: f64 = 3.0;
+/// FAST's rigidity is usually this many times KES's, and at most about the second. They are the geometric mean and the greatest of the six
+/// ratios in the bundled cards (Petrak and others, 2021).
+const USUAL_RATIO: f64 = 2.5;
+const WIDEST_RATIO: f64 = 3.1;
 /// Friction that stiffens a cantilever by a factor stiffens a drape by about this power of it, since folds curve more. That is from simulated drapes.
 const IN_FOLDS: f64 = 0.7;
 
@@ -24,6 +27,15 @@ pub struct LabSheets {
 
 fn derive(reading: Option<SheetEntry>, how: &str, convert: impl Fn(f64) -> f64) -> Derived {
     reading.map(|reading| (reading.si.map(convert), format!("{how}{}", reading.quoted)))
+}
+
+/// What the `other` instrument would usually read, which is this `factor` times a lone one's `reading`.
+fn usual(reading: Derived, factor: f64, other: &str) -> Derived {
+    let (rigidities, how) = reading?;
+    Some((
+        rigidities.map(|rigidity| factor * rigidity),
+        format!("as {other} would usually read it: {factor} {how}"),
+    ))
 }
 
 /// The `K` at which the Green-strain law passes through the `extensions`.
@@ -39,6 +51,15 @@ fn stretch(extensions: Derived, (loads, of_load): ([f64; 2], String)) -> Derived
 }
 
 impl LabSheets {
+    /// Readings that look like a slip add to the `doubts`. The density is for the caller to set.
+    pub fn read(card: Table<'_>, doubts: &mut Vec<String>) -> Result<Self, InputError> {
+        Ok(Self {
+            kes: LabSheet::read(card, "kes", doubts)?,
+            fast: LabSheet::read(card, "fast", doubts)?,
+            density: f64::NAN,
+        })
+    }
+
     /// Cloth hangs under small loads, and FAST's is the smaller.
     pub fn stretch(&self) -> Derived {
         stretch(self.fast.plain("E100"), ([100.0 * GF_PER_CM; 2], String::new()))
@@ -86,14 +107,14 @@ impl LabSheets {
 
     /// KES's slope leaves out the friction that FAST's cantilever includes.
     pub fn bending(&self) -> Derived {
-        self.kes_bending().or(self.fast_bending())
+        self.kes_bending().or(usual(self.fast_bending(), 1.0 / USUAL_RATIO, "KES"))
     }
 
-    fn kes_bending(&self) -> Derived {
+    pub fn kes_bending(&self) -> Derived {
         derive(self.kes.get("B"), "× 9.80665e-5 from ", f64::from)
     }
 
-    fn fast_bending(&self) -> Derived {
+    pub fn fast_bending(&self) -> Derived {
         derive(self.fast.get("B"), "× 1e-6 from ", f64::from).or(self.bending_by_length())
     }
 
@@ -114,10 +135,10 @@ impl LabSheets {
             .or(with(self.fast.get("B_bias"), self.fast_bending()))
     }
 
-    /// It belongs with KES's slope: FAST's rigidity has it already.
+    /// It belongs with KES's slope. A lone instrument is paired with what the other would usually read.
     pub fn friction(&self) -> Derived {
-        self.kes_bending()?;
-        derive(self.kes.get("2HB"), "half the loop's width, from ", |width| width / 2.0).or_else(|| {
+        let measured = derive(self.kes.get("2HB"), "half the loop's width, from ", |width| width / 2.0);
+        self.kes_bending().and(measured).or_else(|| {
             let (friction, how) = self.friction_by_pair()?;
             Some((friction.map(|moment| AT_REST * moment), format!("half of {how}")))
         })
@@ -142,14 +163,20 @@ impl LabSheets {
             (Some(slope), Some(secant), None) => {
                 [-AT_REST, 1.0 - AT_REST].map(|share| IN_FOLDS * share * (secant - slope))
             }
-            (Some(_), None, None) => [0.0, IN_FOLDS * WIDEST_RATIO.ln()],
-            (None, Some(_), _) => [-WIDEST_RATIO.ln(), 0.0],
+            (Some(_), None, None) | (None, Some(_), _) => {
+                // The usual pair's doubt, and that of the ratio itself, half of which falls on the middle of the pair.
+                let share = if has_whole_friction { 1.0 } else { AT_REST };
+                let (of_pair, of_ratio) =
+                    (IN_FOLDS * USUAL_RATIO.ln(), (WIDEST_RATIO / USUAL_RATIO).ln() / 2.0);
+                [-share * of_pair - of_ratio, (1.0 - share) * of_pair + of_ratio]
+            }
             (None, None, _) => [0.0; 2],
         }
     }
 
     pub fn friction_by_pair(&self) -> Derived {
-        let ((slope, _), (secant, how)) = (self.kes_bending()?, self.fast_bending()?);
+        let secant = self.fast_bending().or(usual(self.kes_bending(), USUAL_RATIO, "FAST"));
+        let ((slope, _), (secant, how)) = (self.bending()?, secant?);
         let friction = friction_for(slope, secant, self.density * STANDARD_GRAVITY);
         Some((friction, format!("what gives a cantilever the rigidity {how}")))
     }
@@ -166,7 +193,7 @@ impl LabSheets {
         let plain = |sheet: &LabSheet, key| derive(sheet.get(key), "", f64::from);
         // The loop's width over the slope is a curvature, here in 1/cm.
         let slope_at_one_per_cm = derive(self.kes.get("B"), "", |slope| 100.0 * slope);
-        let length = self.bending().and_then(|(bending, how)| {
+        let length = self.kes_bending().or(self.fast_bending()).and_then(|(bending, how)| {
             let lengths = bending.map(|bending| 1e3 * (bending / self.density / STANDARD_GRAVITY).cbrt());
             let odd = lengths.into_iter().find(|length| !(4.0..=80.0).contains(length))?;
             Some(format!("the density and the bending rigidity ({how}) give a bending length of {odd:.1} mm, where 4 to 80 is usual"))

@@ -2,21 +2,26 @@
 
 use std::path::{Path, PathBuf};
 
-use super::curve_file::Specimen;
+use super::curve_file::Layout;
 use super::curves::{Measure, Rows};
-use super::fabric::Fabric;
+use super::fabric::{Fabric, Note};
 use super::recording::Recording;
-use crate::document::{InputError, Table, Value, YARNS};
+use super::tare::tared;
+use crate::document::{Column, InputError, Table, Value, YARNS, rounded};
 use crate::units::{ANGLE, LENGTH, RATIO, STIFFNESS};
 
 /// A yarn that is given by its crimp has rows up to this extension beyond that.
 const TAUT: f64 = 0.2;
+/// A file that goes past this extension has lost its per cent sign.
+const MOST_EXTENSION: f64 = 3.0;
 
 /// What reading the curves needs, and gathers.
 pub struct CurveKeys<'a> {
     /// What a path is relative to, unless its value came from a file.
     pub folder: &'a Path,
     pub files: Vec<PathBuf>,
+    pub warnings: Vec<String>,
+    pub notes: Vec<Note>,
 }
 
 /// A curve, and the share of the work that its file's cycles lose.
@@ -57,7 +62,6 @@ impl CurveKeys<'_> {
         Ok(())
     }
 
-    /// The key has one curve for both yarns, a list of two, or a table of either or both.
     fn of_yarn(
         &mut self,
         card: Table<'_>,
@@ -65,31 +69,13 @@ impl CurveKeys<'_> {
         measure: Measure,
         yarn: usize,
     ) -> Result<Option<Stated>, InputError> {
-        let Some(value) = card.get(key) else { return Ok(None) };
-        let is_curve = |item: &Value| item.item(0).is_none_or(|first| first.item(0).is_some());
-        let own = if YARNS.iter().any(|name| value.get(name).is_some()) {
-            value.table(&YARNS)?.get(YARNS[yarn])
-        } else if value
-            .item(0)
-            .is_some_and(|first| is_curve(first) && first.quantity(measure.dimensions()[0]).is_err())
-        {
-            Some(value.array::<_, 2>(Ok)?[yarn])
-        } else {
-            Some(value)
-        };
-        own.map(|own| self.curve(own, measure)).transpose()
+        curve_of_yarn(card, key, measure, yarn)?.map(|value| self.curve(value, measure)).transpose()
     }
 
     fn curve(&mut self, value: &Value, measure: Measure) -> Result<Stated, InputError> {
-        let (rows, loss) = match (value.as_text(), value.entries().is_ok() && measure == Measure::Stretch) {
-            (Some(_), _) => self.file(value, measure, [None; 2])?,
-            (_, true) if value.get("file").is_some() => {
-                let table = value.table(&["file", "length", "width"])?;
-                let [length, width] =
-                    ["length", "width"].map(|key| table.optional(key, |size| size.positive(LENGTH)));
-                self.file(table.require("file")?, measure, [length?, width?])?
-            }
-            (_, true) => (crimped(value)?, None),
+        let (rows, loss) = match source(value, measure, self.folder)? {
+            Some((path, layout)) => self.file(value, path, measure, layout)?,
+            None if value.entries().is_ok() && measure == Measure::Stretch => (crimped(value)?, None),
             _ => {
                 let row = |row: &Value| {
                     let ([x, y], [first, second]) = (row.array(Ok)?, measure.dimensions());
@@ -106,20 +92,89 @@ impl CurveKeys<'_> {
         Ok((rows, loss))
     }
 
-    fn file(&mut self, name: &Value, measure: Measure, specimen: Specimen) -> Result<Stated, InputError> {
-        let path = name.folder().unwrap_or(self.folder).join(name.text()?);
-        let all = measure.read(&path, specimen)?;
-        let (mut rows, recovery) = (Recording(&all).loading(), Recording(&all).recovery());
-        // A pull to the break flattens before its end.
-        rows.truncate(measure.rising(&rows));
-        if let Some(&[extension, _]) = rows.last().filter(|last| measure == Measure::Stretch && last[0] > 3.0)
+    fn file(
+        &mut self,
+        value: &Value,
+        path: PathBuf,
+        measure: Measure,
+        layout: Layout<'_>,
+    ) -> Result<Stated, InputError> {
+        let (mut all, total) = measure.read(&path, layout)?;
+        let mut zero = 0.0;
+        if measure == Measure::Stretch {
+            (all, zero) = tared(&all);
+        }
+        let (recording, name) = (Recording(&all), path.file_name().unwrap_or_default().display());
+        let (rows, recovery) = (recording.loading(), recording.recovery());
+        if let Some(&[extension, _]) =
+            rows.last().filter(|last| measure == Measure::Stretch && last[0] > MOST_EXTENSION)
         {
             let problem = format!("the curve goes to an extension of {:.0} %", 100.0 * extension);
-            return Err(name.error(problem, "state its unit in the heading, as in `extension (%)`"));
+            return Err(value.error(problem, "state its unit in the heading, as in `extension (%)`"));
         }
+        let passed_over = recording.passed_over().map(|finding| format!("{}: {finding}", path.display()));
+        for warning in total.into_iter().chain(passed_over) {
+            self.warnings.extend((!self.warnings.contains(&warning)).then_some(warning));
+        }
+        let note =
+            format!("{name} counts from {} %, where the strip began to bear load", rounded(100.0 * zero, 3));
+        self.notes.extend((zero != 0.0).then_some(("stretch_curve", note)));
         self.files.push(path);
         Ok((rows, recovery.map(|recovery| 1.0 - recovery)))
     }
+}
+
+/// The key has one curve for both yarns, a list of two, or a table of either or both.
+pub fn curve_of_yarn<'a>(
+    card: Table<'a>,
+    key: &str,
+    measure: Measure,
+    yarn: usize,
+) -> Result<Option<&'a Value>, InputError> {
+    let Some(value) = card.get(key) else { return Ok(None) };
+    let is_curve = |item: &Value| item.item(0).is_none_or(|first| first.item(0).is_some());
+    Ok(if YARNS.iter().any(|name| value.get(name).is_some()) {
+        value.table(&YARNS)?.get(YARNS[yarn])
+    } else if value
+        .item(0)
+        .is_some_and(|first| is_curve(first) && first.quantity(measure.dimensions()[0]).is_err())
+    {
+        Some(value.array::<_, 2>(Ok)?[yarn])
+    } else {
+        Some(value)
+    })
+}
+
+/// The file of a curve that has one, and what the card says of it. Its path is relative to `folder`, unless the card is a file.
+pub fn source<'a>(
+    curve: &'a Value,
+    measure: Measure,
+    folder: &Path,
+) -> Result<Option<(PathBuf, Layout<'a>)>, InputError> {
+    let path = |name: &Value| Ok::<_, InputError>(name.folder().unwrap_or(folder).join(name.text()?));
+    if curve.as_text().is_some() {
+        return Ok(Some((path(curve)?, Layout::default())));
+    }
+    let Some(name) = curve.get("file") else { return Ok(None) };
+    let keys = ["file", "columns", "sheet", "width", "length"];
+    let table = curve.table(
+        &keys[..match measure {
+            Measure::Stretch => 5,
+            Measure::Shear => 4,
+            Measure::Bending => 3,
+        }],
+    )?;
+    let [length, width] = ["length", "width"].map(|key| table.optional(key, |size| size.positive(LENGTH)));
+    let column = |column: &'a Value| match column.as_text() {
+        Some(heading) => Ok(Column::Named(heading)),
+        None => column.count().map(|number| Column::At(number - 1)),
+    };
+    let layout = Layout {
+        specimen: [length?, width?],
+        columns: table.optional("columns", |columns| columns.array(column))?,
+        sheet: table.optional("sheet", Value::text)?,
+    };
+    Ok(Some((path(name)?, layout)))
 }
 
 /// The crimp comes out with the force as `1 − exp(−F/F₀)`, while the yarn itself stretches by `F/taut`.

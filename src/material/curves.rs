@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::spline::Spline;
+use crate::numerics::math::is_positive;
 
 /// The least share of the work that can come back. The [law](super::membrane) needs a sixth for itself.
 pub const LEAST_RECOVERY: f64 = 0.2;
@@ -31,14 +32,15 @@ impl Measure {
         }
     }
 
-    /// The number of leading rows in which strain and stress both rise.
+    /// The number of leading rows that the law can follow: both numbers rise, and so does the law's strain, which a shear past 90° does not.
     pub fn rising(self, rows: &[[f64; 2]]) -> usize {
-        let mut last = [0.0; 4];
+        let mut last = [0.0; 3];
         let rises = |row: &&[f64; 2]| {
             let [strain, stress] = self.conjugate(**row);
-            let next = [row[0], row[1], strain, stress];
+            let next = [row[0], row[1], strain];
             let before = std::mem::replace(&mut last, next);
-            next.iter().zip(before).all(|(next, before)| next.is_finite() && *next > before)
+            is_positive(stress)
+                && next.iter().zip(before).all(|(next, before)| next.is_finite() && *next > before)
         };
         rows.iter().take_while(rises).count()
     }
@@ -57,8 +59,14 @@ impl Measure {
     }
 
     pub fn spline(self, rows: &[[f64; 2]], constant: f64) -> Spline {
-        let points = Vec::from_iter(self.scaled(rows, constant).into_iter().map(|row| self.conjugate(row)));
-        if points.is_empty() { Spline::through(&[[1.0, constant]]) } else { Spline::through(&points) }
+        let rows = self.scaled(rows, constant);
+        match Vec::from_iter(rows.iter().map(|&row| self.conjugate(row))) {
+            points if points.is_empty() => Spline::through(&[[1.0, constant]]),
+            points if self != Self::Stretch || points.is_sorted_by(|a, b| a[1] < b[1]) => {
+                Spline::through(&points)
+            }
+            _ => Spline::through_extensions(&rows),
+        }
     }
 }
 

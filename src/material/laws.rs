@@ -82,7 +82,7 @@ impl Fabric {
                         "the curve does not rise at its point {:?}, in SI",
                         rows.get(rising).unwrap_or(&[0.0; 2])
                     ),
-                    "give the first loading, with both numbers rising from zero; a yarn's force must rise faster than its length, and an angle stay below 90°",
+                    "give the first loading, with both numbers rising from zero, and an angle below 90°",
                 )?;
             }
         }
@@ -107,12 +107,13 @@ impl Fabric {
             format!("no cloth jams at {:.0}°", jamming.unwrap_or_default().to_degrees()),
             "give an angle between 0 and 90°, with its unit, such as \"40 deg\"",
         )?;
-        let is_convex = |coupling: f64, [warp, weft]: [f64; 2]| coupling.powi(2) < warp * weft;
+        let is_convex =
+            |coupling: f64, [warp, weft]: [f64; 2]| coupling == 0.0 || coupling.powi(2) < warp * weft;
         require(
             !self.curves.has_membrane() || is_convex(self.coupling, MembraneLaw::of(self).least_stretch()),
             "coupling",
             format!("a coupling of {} N/m would let the slack yarns release energy", self.coupling),
-            "keep coupling² below the product of the two curves' least slopes, on the way back too",
+            "keep coupling² below the product of the two curves' least slopes, on the way back too; a yarn that softens can have none",
         )?;
         require(
             !self.curves.has_bending()

@@ -68,9 +68,12 @@ impl MembraneLaw {
         [0, 1].map(|yarn| self.splines[yarn].least_slope() * (1.0 - self.losses[yarn]))
     }
 
-    /// The tangents of the three on first loading, without friction.
+    /// The stiffnesses of the three on first loading, without friction. A yarn whose stress falls has that of its tension instead.
     pub fn slopes(&self, strain: [f64; 3]) -> [f64; 3] {
-        let slope = |mode: usize| self.loading(mode, strain[mode])[2];
+        let slope = |mode: usize| {
+            let [_, stress, slope] = self.loading(mode, strain[mode]);
+            if slope > 0.0 { slope } else { stress / (1.0 + 2.0 * strain[mode]) }
+        };
         [slope(0), slope(1), slope(2) + self.jammed(strain[2])[2]]
     }
 

@@ -1,5 +1,6 @@
 //! Materials: laws from strain to stress, the constants and curves of a fabric, and the cards that state them.
 
+mod amending;
 mod bending;
 mod cantilever;
 mod card;
@@ -18,18 +19,23 @@ mod membrane;
 mod recording;
 mod sheet_curves;
 mod spline;
+mod tare;
 mod tension_field;
 #[cfg(test)]
 mod tests;
 
-pub use card::{BASE_KEY, Card, card_of, read_card, read_fabric};
+pub use amending::BASE_KEY;
+pub use card::{Card, base_of, card_of, names_file, read_card, read_fabric};
+pub use convert::LabSheets;
 pub use curve_file::read_tensile_curve;
+pub use curve_keys::{curve_of_yarn, source};
 pub use curves::{LEAST_RECOVERY, Measure, Rows};
 pub use fabric::{Fabric, FabricConstants};
 pub use inputs::{Input, inputs};
-pub use lab_sheet::GF_PER_CM;
+pub use lab_sheet::{GF_PER_CM, dial_of};
 pub use law::{Law, Response, SharedLaw};
 pub use membrane::MembraneLaw;
 pub use recording::Recording;
 pub use spline::Spline;
+pub use tare::tared;
 pub use tension_field::{Relaxed, TensionField};

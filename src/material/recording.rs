@@ -1,11 +1,17 @@
 //! A tester's recording, with its noise and its cycles, as a curve and a recovery.
 
 use super::curves::{LEAST_RECOVERY, Rows};
+use crate::document::rounded;
 
 /// A rising table with no more rows than this was thinned by its author, and is kept.
-const SHORT: usize = 32;
+pub const SHORT: usize = 32;
 /// Others are read at forces that fall by √2 from the greatest, down to 1/256 of it.
 const LEVELS: i32 = 17;
+/// Where a curve softens, a gap between those forces is halved, up to so many times, while its middle is this share off the chord.
+const HALVINGS: usize = 4;
+const OFF_CHORD: f64 = 0.01;
+/// A pull that goes on for this share of its extension with no rise in force has a plateau. A shorter one is the break.
+const PLATEAU: f64 = 0.1;
 /// A way back counts if its force falls below this share of the peak's.
 const UNLOADED: f64 = 0.1;
 
@@ -30,9 +36,22 @@ impl Recording<'_> {
 
     /// The first loading. Later cycles count where they go beyond the earlier ones.
     pub fn loading(&self) -> Rows {
-        let loaded = Vec::from_iter(self.0.iter().copied().skip_while(|row| row[0] <= 0.0 || row[1] <= 0.0));
-        if loaded.len() <= SHORT && loaded.is_sorted_by(|a, b| a[0] < b[0] && a[1] < b[1]) {
-            return loaded;
+        let rows = self.thinned();
+        let mut filled = Vec::from_iter(rows.first().copied());
+        let halvings = if self.is_table() { 0 } else { HALVINGS };
+        rows.windows(2).for_each(|ends| self.fill([ends[0], ends[1]], halvings, &mut filled));
+        filled
+    }
+
+    /// Whether its author has thinned it.
+    fn is_table(&self) -> bool {
+        self.loaded().len() <= SHORT && self.loaded().is_sorted_by(|a, b| a[0] < b[0] && a[1] < b[1])
+    }
+
+    /// The first loading at a few forces.
+    pub fn thinned(&self) -> Rows {
+        if self.is_table() {
+            return self.loaded().into();
         }
         let mut rows = Rows::new();
         for force in (0..LEVELS).map(|level| self.peak() * 0.5_f64.sqrt().powi(level)) {
@@ -41,6 +60,45 @@ impl Recording<'_> {
         }
         rows.reverse();
         rows
+    }
+
+    /// From the first row that is under load.
+    fn loaded(&self) -> &[[f64; 2]] {
+        &self.0[self.0.iter().take_while(|row| row[0] <= 0.0 || row[1] <= 0.0).count()..]
+    }
+
+    /// Adds the `rows` after the first of two, up to the second. A curve that softens goes far for little force, so it needs more of them.
+    fn fill(&self, [low, high]: [[f64; 2]; 2], halvings: usize, rows: &mut Rows) {
+        let (force, chord) = ((low[1] + high[1]) / 2.0, (low[0] + high[0]) / 2.0);
+        match self.first_at(force).filter(|&at| halvings > 0 && at > low[0] && at < (1.0 - OFF_CHORD) * chord)
+        {
+            Some(at) => {
+                self.fill([low, [at, force]], halvings - 1, rows);
+                self.fill([[at, force], high], halvings - 1, rows);
+            }
+            None => rows.push(high),
+        }
+    }
+
+    /// In words, what the [first loading](Self::loading) passes over because the force does not rise there. A break at the end is not counted.
+    pub fn passed_over(&self) -> Option<String> {
+        let (rows, peak) = (self.loaded(), self.peak());
+        let end = self.first_at(peak)?;
+        let (mut farthest, mut top, mut longest) = (0.0, [0.0; 2], [0.0; 3]);
+        for &[at, force] in rows {
+            if force > top[1] {
+                top = [at, force];
+            } else if at > farthest && force > top[1] / 2.0 && at - top[0] > longest[0] {
+                longest = [at - top[0], top[0], top[1]];
+            }
+            farthest = at.max(farthest);
+        }
+        // In a short table every point was meant.
+        let least = if rows.len() <= SHORT && self.recovery().is_none() { 0.0 } else { PLATEAU * end };
+        (longest[0] > least).then(|| {
+            let [from, to, force] = [longest[1], longest[1] + longest[0], longest[2]].map(|value| rounded(value, 3));
+            format!("its force does not rise above {force} between {from} and {to}, in SI; no stable law has that, so those points are left out")
+        })
     }
 
     /// The share of the first loading's work that came back from the greatest force that was taken off again.

@@ -3,6 +3,9 @@
 //! It is Hermite's cubic through the origin and the points. The slope at a point is the geometric mean of the chords' beside it, which
 //! suits curves that grow by a factor from point to point. It is at most twice either chord's, so the cubic rises everywhere (Fritsch and
 //! Carlson, 1980), and the energy is convex and twice differentiable. Past both ends it goes straight on.
+//!
+//! An elastane's force `F` rises more slowly than its length ratio `λ`, so its stress `S = F/λ` falls with Green's strain. Its cubic is that of
+//! the force against the extension. The energy is then convex in the yarn's length, which is what keeps a yarn stable.
 
 #[derive(Clone, Copy, Debug)]
 struct Piece {
@@ -23,9 +26,13 @@ impl Piece {
     }
 }
 
-/// The first piece is the straight one below zero, and the last that above the last point.
 #[derive(Clone, Debug)]
-pub struct Spline(Vec<Piece>);
+pub struct Spline {
+    /// The first is the straight one below zero, and the last that above the last point.
+    pieces: Vec<Piece>,
+    /// Whether the pieces give a yarn's force by its extension.
+    is_of_extension: bool,
+}
 
 impl Spline {
     /// There is at least one point, and both coordinates rise from zero.
@@ -62,12 +69,24 @@ impl Spline {
             pieces.push(piece);
         }
         pieces.push(straight(last + 1, energy));
-        Self(pieces)
+        Self { pieces, is_of_extension: false }
+    }
+
+    /// The same through a yarn's extensions and forces. It still takes Green's strain, and gives its stress.
+    pub fn through_extensions(rows: &[[f64; 2]]) -> Self {
+        Self { is_of_extension: true, ..Self::through(rows) }
     }
 
     /// The energy, the stress and its slope.
     pub fn at(&self, strain: f64) -> [f64; 3] {
-        self.0[self.0[1..].partition_point(|piece| piece.start <= strain)].at(strain)
+        let at = |x: f64| self.pieces[self.pieces[1..].partition_point(|piece| piece.start <= x)].at(x);
+        if !self.is_of_extension || strain <= 0.0 {
+            return at(strain);
+        }
+        // λ² = 1 + 2E, S = F/λ and dS/dE = (F′ − S)/λ².
+        let ratio = (1.0 + 2.0 * strain).sqrt();
+        let [energy, force, slope] = at(2.0 * strain / (1.0 + ratio));
+        [energy, force / ratio, (slope - force / ratio) / (ratio * ratio)]
     }
 
     /// The same for a curve that is odd about the origin.
@@ -76,12 +95,16 @@ impl Spline {
         [energy, stress.copysign(strain), slope]
     }
 
+    /// Of the stress by the strain. It is taken as zero where the stress falls.
     pub fn least_slope(&self) -> f64 {
         let of_piece = |pair: &[Piece]| {
             let [_, slope, c, d] = pair[0].powers;
             let turn = if d > 0.0 { (-c / (3.0 * d)).clamp(0.0, pair[1].start - pair[0].start) } else { 0.0 };
             slope.min(pair[1].powers[1]).min(pair[0].at(pair[0].start + turn)[2])
         };
-        self.0.windows(2).map(of_piece).fold(f64::INFINITY, f64::min)
+        self.pieces
+            .windows(2)
+            .map(of_piece)
+            .fold(if self.is_of_extension { 0.0 } else { f64::INFINITY }, f64::min)
     }
 }

@@ -4,6 +4,7 @@ pub mod effort;
 pub mod lanes;
 pub mod linear;
 pub mod math;
+pub mod memory;
 pub mod newton;
 pub mod parts;
 pub mod sorting;

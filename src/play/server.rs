@@ -1,4 +1,4 @@
-//! The page's server. It has no files, and answers only to its own name and its own page.
+//! The page's server. It has no files, and answers only to its own name, its own page and the token in its address.
 
 use std::io;
 use std::net::{Ipv4Addr, TcpListener};
@@ -40,6 +40,8 @@ pub struct Play {
 #[derive(Clone)]
 struct Shared {
     port: u16,
+    /// What every path begins with. Any user of the machine can reach the port, but only its owner is told this.
+    root: Arc<str>,
     page: Arc<str>,
     commands: Sender<Command>,
     interrupt: Arc<AtomicBool>,
@@ -64,23 +66,28 @@ impl Play {
         let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, port))?;
         let (port, page) = (listener.local_addr()?.port(), self.page()?.into());
         listener.set_nonblocking(true)?;
+        let mut token = [0; 16];
+        getrandom::fill(&mut token).map_err(|error| io::Error::other(error.to_string()))?;
+        let root = format!("/{:032x}/", u128::from_le_bytes(token));
         let ((commands, orders), (shown, frames)) = (channel(), watch::channel(Frame::default()));
-        let (shared, Self { source, scene }) =
-            (Shared { port, page, commands, interrupt: Arc::default(), frames }, self);
+        let (shared, Self { source, scene }) = (
+            Shared { port, root: root.as_str().into(), page, commands, interrupt: Arc::default(), frames },
+            self,
+        );
         let (interrupt, status) = (shared.interrupt.clone(), Status { speed: 1.0, ..Status::default() });
         let player =
             Player { given: source, interrupt: interrupt.clone(), frames: shown, status, session: None };
         let routes = Router::new()
-            .route("/", get(async |State(shared): State<Shared>| Html(shared.page.to_string())))
-            .route("/frame", get(frame))
-            .route("/command", post(command))
-            .route("/scene", get(save))
+            .route(&root, get(async |State(shared): State<Shared>| Html(shared.page.to_string())))
+            .route(&format!("{root}frame"), get(frame))
+            .route(&format!("{root}command"), post(command))
+            .route(&format!("{root}scene"), get(save))
             .layer(from_fn_with_state(shared.clone(), guard))
             .with_state(shared);
         let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
         // The solve runs on the pool, so that its tasks need no handing over.
         rayon::spawn(move || player.play(scene, &orders));
-        ready(&format!("http://127.0.0.1:{port}/"));
+        ready(&format!("http://127.0.0.1:{port}{root}"));
         let served = runtime.block_on(async {
             let server =
                 tokio::spawn(axum::serve(tokio::net::TcpListener::from_std(listener)?, routes).into_future());
@@ -125,7 +132,16 @@ async fn guard(State(shared): State<Shared>, request: Request, next: Next) -> Re
     if !is_own(request.headers(), shared.port) {
         return (StatusCode::FORBIDDEN, "this server answers only its own page").into_response();
     }
+    // Every byte is compared, so that the time of a refusal tells nothing.
+    let (path, root) = (request.uri().path().as_bytes(), shared.root.as_bytes());
+    if path.len() < root.len()
+        || path.iter().zip(root).fold(0, |sum, (given, wanted)| sum | (given ^ wanted)) != 0
+    {
+        return (StatusCode::FORBIDDEN, "open the whole address that `selvedge play` printed")
+            .into_response();
+    }
     let headers = [
+        (header::REFERRER_POLICY, "same-origin"),
         (header::CONTENT_SECURITY_POLICY, POLICY),
         (header::CACHE_CONTROL, "no-store"),
         (header::X_CONTENT_TYPE_OPTIONS, "nosniff"),

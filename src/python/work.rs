@@ -30,19 +30,19 @@ impl Watch {
 }
 
 #[derive(Default)]
-pub struct Progress(Mutex<Option<(usize, String)>>);
+pub struct Progress(Mutex<(usize, String)>);
 
 impl Progress {
     pub fn at(&self, steps: usize, message: String) {
-        *self.0.lock().unwrap_or_else(PoisonError::into_inner) = Some((steps, message));
+        *self.0.lock().unwrap_or_else(PoisonError::into_inner) = (steps, message);
     }
 
     pub fn say(&self, message: &str) {
         self.at(0, message.into());
     }
 
-    fn take(&self) -> Option<(usize, String)> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner).take()
+    fn latest(&self) -> (usize, String) {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner).clone()
     }
 }
 
@@ -72,8 +72,7 @@ impl Watch {
                 match py.detach(move || receiver.recv_timeout(POLL)) {
                     Err(RecvTimeoutError::Timeout) if raised.is_some() => {}
                     Err(RecvTimeoutError::Timeout) => {
-                        let shown =
-                            || self.show.as_ref().zip(progress.take()).map(|(show, at)| show.call1(py, at));
+                        let shown = || self.show.as_ref().map(|show| show.call1(py, progress.latest()));
                         raised = py.check_signals().err().or_else(|| shown()?.err());
                         stop.store(raised.is_some(), Ordering::Relaxed);
                     }

@@ -6,9 +6,6 @@ use crate::element::{Flow, Station};
 use crate::numerics::math::Vec3;
 use crate::state::State;
 
-/// The flow leaves a thin section whose leading edge it meets at more than the first (rad), or whose lift coefficient is over the second. Measured
-/// limits of the angle run from 0.1 for a sharp plate to 0.3 for a round nose (Ramesh and others, 2014).
-const STALL: [f64; 2] = [0.2, 2.0];
 /// A luff is aback if the air meets its other face at more than this (rad).
 const ABACK: f64 = 0.035;
 /// Less of the area than this is only a tip.
@@ -47,16 +44,13 @@ impl State {
                 own().filter(|station| holds(station)).map(|station| station.area).sum::<f64>()
                     / own().map(|station| station.area).sum::<f64>()
             };
-            let entry = |station: &Station| station.entry * station.lift_coefficient.signum();
-            let stalled =
-                share(&|station| entry(station) > STALL[0] || station.lift_coefficient.abs() > STALL[1]);
-            let aback = share(&|station| entry(station) < -ABACK);
+            let (stalled, aback) = (share(&Station::is_stalled), share(&|station| station.entry < -ABACK));
             let findings = [
                 (
                     "Stall",
                     stalled,
-                    "the flow would not stay attached",
-                    "so the lift is too high and the drag too low; ease the sheet, or point higher",
+                    "it has stalled, as the flow does not stay attached",
+                    "where its lift is capped and its drag raised by the section model of Viterna and Corrigan, which is only a rough one; ease the sheet, or point higher",
                 ),
                 (
                     "Luff",

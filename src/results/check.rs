@@ -54,7 +54,9 @@ impl Check {
             None => Self::new(
                 Grade::Good,
                 "Converged",
-                format!("Every solve met its tolerance, in {iterations} Newton iterations."),
+                format!(
+                    "Every result met its tolerance. That took {iterations} Newton iterations, those of stages and tries on the way included."
+                ),
             ),
         }
     }
@@ -66,7 +68,7 @@ pub fn of_health(health: &Health) -> [Check; 2] {
         .map(|used| format!(" That uses up to {} % of their limit.", rounded(100.0 * used, 3)))
         .unwrap_or_default();
     let strains = format!(
-        "The yarns stretch by up to {} % and shear by up to {:.1}°.{limit}",
+        "At their worst, in any step, the yarns stretch by {} % and shear by {:.1}°.{limit}",
         rounded(100.0 * health.yarn_strain, 3),
         health.shear_angle.to_degrees()
     );

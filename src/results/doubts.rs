@@ -5,6 +5,8 @@ use super::aerodynamics::Aerodynamics;
 use super::check::Doubt;
 use super::colouring::yarn_strains;
 use super::principal::principal;
+use crate::document::{YARNS, rounded};
+use crate::numerics::math::Vec3;
 use crate::state::State;
 
 /// Real yarns buckle long before they shorten by this share.
@@ -13,6 +15,8 @@ const SHORTENING: f64 = 0.1;
 const COMPRESSION: [f64; 2] = [0.05, 0.02];
 /// So does what a wrinkling law has left of it, above this share of the tension.
 const RESIDUE: f64 = 0.01;
+/// A prestress is lost if less than this share of it is left, on average.
+const PRESTRESS_KEPT: f64 = 0.8;
 /// The wind's force is lift if its part across the wind is over this share of its part along it.
 const LIFT: f64 = 0.5;
 
@@ -23,6 +27,7 @@ impl State {
                 ("Shortening", cloth.shortening()),
                 ("Compression", cloth.compression()),
                 ("Gathering", cloth.gathering()),
+                ("Prestress", cloth.lost_prestress()),
             ];
             let name = cloth.name().to_owned();
             findings.into_iter().filter_map(move |(kind, finding)| {
@@ -54,6 +59,24 @@ impl ClothState<'_> {
                 100.0 * most
             )
         })
+    }
+
+    /// A stress that is not in balance on the shape that was given relaxes at once, as a hoop's does on a cylinder.
+    fn lost_prestress(&self) -> Option<String> {
+        let (piece, stated) =
+            (self.piece, self.state.model.0.description.cloths[self.piece.index].prestress?);
+        let areas = Vec::from_iter(piece.patches.iter().map(|patch| piece.area(&patch.triangles)));
+        let stresses = piece.stresses(&self.state.current());
+        let mean = stresses.iter().zip(&areas).map(|(stress, &area)| stress * area).sum::<Vec3>()
+            / areas.iter().sum::<f64>();
+        let yarn = (0..2).find(|&yarn| stated[yarn] > 0.0 && mean[yarn] < PRESTRESS_KEPT * stated[yarn])?;
+        Some(format!(
+            "its prestress along the {} has fallen from {} to {} N/m on average, since its shape, supports and loads do not bear it; \
+             give a shape on which it is in balance, which for an even prestress has no mean curvature, and hold every edge",
+            YARNS[yarn],
+            rounded(stated[yarn], 4),
+            rounded(mean[yarn], 3)
+        ))
     }
 
     /// Wrinkles are no longer small where the trace of stiffness that they have bears much.

@@ -22,6 +22,7 @@ mod side;
 mod slope;
 mod support;
 mod unsteadiness;
+mod verdict;
 
 pub use account::EnergyAccount;
 pub use aerodynamics::Aerodynamics;
@@ -37,6 +38,7 @@ pub use row::Row;
 pub use section::Section;
 pub use slope::{Slope, slope_of_shadow};
 pub use support::SupportState;
+pub use verdict::Verdict;
 
 use std::borrow::Cow;
 

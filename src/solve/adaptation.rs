@@ -3,11 +3,11 @@
 //! Each mesh starts from the equilibrium of the one before, and so keeps its folds. If the error falls by a factor `ρ` from one to the next, and
 //! the shape moves by `d`, then `d ρ/(1 − ρ)` is left. `ρ` is read from the [indicators](crate::results), which are of the same order.
 //!
-//! The first meshes are softened, which halves their iterations and keeps them from locking. The last one never is.
+//! The first meshes are softened, which halves their iterations and keeps them from locking. The last one is not, unless its true stiffness fails.
 
 use super::error::{Cause, SolveError};
 use super::marking::{Marks, cuts_of};
-use crate::description::{Cloth, ModelError, Settings};
+use crate::description::{Cloth, ModelError, Settings, memory_for_growth};
 use crate::discretization::{Model, Piece};
 use crate::geometry::mesh::Cuts;
 use crate::numerics::math::Vec3;
@@ -62,7 +62,7 @@ pub struct MeshLevel {
     pub change: Option<f64>,
     /// The estimate of the error that was left, likewise.
     pub shape_error: Option<f64>,
-    /// Whether its triangles were softened. The last one's never are.
+    /// Whether its triangles were softened. The last one's are not, unless the solve warns of it.
     pub is_softened: bool,
     /// The sum of its triangles' indicators (J).
     pub(super) indicator: f64,
@@ -263,12 +263,16 @@ impl Adaptation {
         state.is_softened.then(|| State { is_softened: false, ..state.clone() })
     }
 
-    /// The equilibrium to go back to, if it was a finer mesh than that on which the solve of `state` failed.
+    /// The equilibrium to go back to, if it was a finer or a stiffer mesh than that on which the solve of `state` failed.
     pub fn retreat(&mut self, state: &State, error: &SolveError) -> Option<State> {
-        let coarser = self
-            .coarser
-            .take_if(|coarser| error.cause() != Cause::Stopped && coarser.is_softened == state.is_softened)?;
-        self.shortfall = Some(format!("a finer mesh failed: {}; {}", error.cause(), error.circumstances));
+        let coarser = self.coarser.take_if(|_| error.cause() != Cause::Stopped)?;
+        let what = match coarser.x.len() == state.x.len() {
+            true => {
+                "the run ends on softened triangles, which drape too softly, since those of the true stiffness"
+            }
+            false => "the run ends on the last good mesh, since a finer mesh",
+        };
+        self.shortfall = Some(format!("{what} failed: {}; {}", error.cause(), error.circumstances));
         Some(coarser)
     }
 
@@ -304,6 +308,11 @@ impl Adaptation {
             if budget as f64 <= LEAST_GROWTH * unknowns {
                 break;
             }
+            if let Some(lack) = memory_for_growth(unknowns, growth) {
+                return Err(format!(
+                    "the run ends on the last mesh that fits in memory, since a finer one {lack}"
+                ));
+            }
             let finer = state.recut_where_clear(marks.cuts(growth)).map_err(|error| error.problem)?;
             let grown = finer.unknowns() as f64 / unknowns;
             match (finer.unknowns() <= budget, grown >= LEAST_GROWTH) {
@@ -325,10 +334,10 @@ impl Adaptation {
             let ignored = || {
                 "solve.shape_error is ignored: hinges, constant strain, lattices and cloth that tears keep their mesh".into()
             };
-            let refused = self
-                .shortfall
-                .as_ref()
-                .map(|reason| format!("the cloth keeps its first mesh, of flat triangles: {reason}"));
+            let refused = self.shortfall.as_ref().map(|reason| match state.model.0.curving {
+                None => format!("the cloth keeps its first mesh, of flat triangles: {reason}"),
+                Some(_) => reason.clone(),
+            });
             return refused.or(is_ignored.then(ignored));
         };
         let reached = match self.shape_error() {

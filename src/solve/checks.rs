@@ -1,10 +1,9 @@
 //! Whether to trust a solve.
 
 use super::adaptation::SLIDING;
-use super::seeds::Spread;
 use super::simulation::Simulation;
 use crate::document::rounded;
-use crate::results::{Check, Grade, of_health};
+use crate::results::{Check, Grade, Verdict, of_health};
 
 pub fn of_solve(simulation: &Simulation, error: Option<&str>) -> Vec<Check> {
     let (state, statistics) = (simulation.state(), &simulation.statistics);
@@ -39,7 +38,7 @@ pub fn of_solve(simulation: &Simulation, error: Option<&str>) -> Vec<Check> {
                 if statistics.gain(&simulation.settings, state).is_some() { Grade::Bad } else { Grade::Note },
                 "Energy",
                 format!(
-                    "The ledger balances to {} J. The integrator itself took {} J.",
+                    "At the end, the ledger balances to {} J. The integrator itself took {} J.",
                     rounded(imbalance.abs(), 2),
                     rounded(lost, 3)
                 ),
@@ -49,6 +48,9 @@ pub fn of_solve(simulation: &Simulation, error: Option<&str>) -> Vec<Check> {
         .doubts()
         .into_iter()
         .map(|doubt| Check::new(Grade::Doubtful, doubt.name, format!("In {}.", doubt.finding)));
+    let snap = statistics
+        .snap()
+        .map(|finding| Check::new(Grade::Doubtful, "Path", format!("It is not continuous: {finding}.")));
     let air = state.has_lift().map(|has_lift| {
         let law = "The drag law is no model of lift: it has no circulation, wake or shelter.";
         match has_lift {
@@ -61,17 +63,18 @@ pub fn of_solve(simulation: &Simulation, error: Option<&str>) -> Vec<Check> {
         }
     });
     let lattice = state.lattice_error().map(|error| {
-        let law = "The vortex lattice holds for attached flow. It has no mast, no hull and no separation.";
+        let law = "The vortex lattice holds for attached flow, and is rough past stall. It has no mast and no hull.";
         Check::new(
             Grade::Note,
             "Air",
             format!("{law} Its cells leave an estimated {} N of error in the force.", rounded(error, 2)),
         )
     });
-    [Check::convergence(error, simulation.trace().len()), stability]
+    [convergence(simulation, error), stability]
         .into_iter()
         .chain(of_health(&statistics.health))
         .chain(doubts)
+        .chain(snap)
         .chain(air)
         .chain(lattice)
         .chain([contact])
@@ -79,8 +82,23 @@ pub fn of_solve(simulation: &Simulation, error: Option<&str>) -> Vec<Check> {
         .collect()
 }
 
-/// The mesh's error, and then the spread between patterns of folds.
-pub fn of_error(simulation: &Simulation, spread: Option<&Spread>) -> Vec<Check> {
+/// The plot of residuals also has the solves that were not meant to reach the tolerance, or could not, so the finding names those.
+fn convergence(simulation: &Simulation, error: Option<&str>) -> Check {
+    let (trace, tolerance) = (simulation.trace(), simulation.settings.tolerance);
+    let mut check = Check::convergence(error, trace.len());
+    let ends = Vec::from_iter(trace.chunk_by(|_, next| next.iteration > 1).filter_map(<[_]>::last));
+    let above = ends.iter().filter(|last| last.relative_residual > tolerance).count();
+    if error.is_none() && above > 0 {
+        check.finding += &format!(
+            " {above} of the {} solves end above the tolerance: they led to a later solve, or left only what rounding explains.",
+            ends.len()
+        );
+    }
+    check
+}
+
+/// The mesh's error, and then the spread between patterns of folds: the number of seeds, and how far apart their shapes are.
+pub fn of_error(simulation: &Simulation, spread: Option<(usize, f64)>) -> Vec<Check> {
     let (settings, in_mm) = (&simulation.settings, |length: f64| rounded(1e3 * length, 2));
     let wanted = settings.wanted_error(simulation.state());
     let error = match (simulation.shape_error(), wanted) {
@@ -97,7 +115,9 @@ pub fn of_error(simulation: &Simulation, spread: Option<&Spread>) -> Vec<Check> 
                 ),
             };
             Check::doubtful_if(
-                error > allowed || (error > wanted && simulation.adaptation.shortfall.is_some()),
+                simulation.state().is_softened
+                    || error > allowed
+                    || (error > wanted && simulation.adaptation.shortfall.is_some()),
                 "Error",
                 format!(
                     "The mesh leaves an estimated {} mm of error in the shape, where {aim}.",
@@ -118,10 +138,15 @@ pub fn of_error(simulation: &Simulation, spread: Option<&Spread>) -> Vec<Check> 
         }
     };
     let folds = match spread {
-        Some(spread) => {
-            format!("The shapes from {} seeds lie {} mm apart.", spread.count, in_mm(spread.shape))
-        }
+        Some((count, apart)) => format!("The shapes from {count} seeds lie {} mm apart.", in_mm(apart)),
         None => "This is one pattern. Give solve.seeds to see how far others differ.".into(),
     };
     [error].into_iter().chain(settings.is_static.then(|| Check::new(Grade::Note, "Folds", folds))).collect()
+}
+
+impl Simulation {
+    /// Whether to trust the solve so far, which has ended with this `error` if it failed.
+    pub(crate) fn verdict(&self, error: Option<&str>) -> Verdict {
+        Verdict::of(&[of_solve(self, error), of_error(self, None)].concat(), &self.warnings())
+    }
 }

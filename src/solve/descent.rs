@@ -119,7 +119,10 @@ impl Stepper<'_> {
                 let iterate = State { x: x.to_vec(), time: increment.time, contact, ..from.clone() };
                 Midway { from: from.clone(), iterate, path_stage }
             });
-            (self.report)(progress, midway);
+            if (self.report)(progress, midway).is_break() {
+                ended = Some(StepFailure::Cancelled);
+                return ControlFlow::Break(());
+            }
             if from.is_static {
                 self.stall = self.watch.see(&progress, x, &from.space, [has_loads, has_folds]);
             }

@@ -46,13 +46,15 @@ impl Evidence<'_> {
         let is_trapped =
             failure == StepFailure::Trapped || (is_stuck && self.contacts.clearance() < SQUEEZED);
         let (cause, detail) = if limit_used >= 1.0 && failure != StepFailure::Cancelled {
-            (Cause::StartOverstretched, None)
+            (Cause::StartOverstretched, Some(self.overstretch().into()))
         } else if !moving.is_empty()
             && (failure == StepFailure::Blocked || (is_stuck && limit_used > AT_LIMIT))
         {
             (Cause::MoveBlocked, Some(format!(", while the handles {moving:?} moved")))
         } else if is_trapped {
-            (Cause::Trapped, self.trap())
+            (if state.model.0.has_moves() { Cause::Trapped } else { Cause::Squeezed }, self.trap())
+        } else if failure == StepFailure::Blocked && !state.model.0.has_moves() {
+            (Cause::NoDescent, Some(", and a yarn was at its limit or a triangle was crushed flat".into()))
         } else if failure == StepFailure::Unreadable {
             let mut poses =
                 state.model.0.constraints.obstacles.iter().filter_map(|motion| motion.poses.as_ref());
@@ -68,6 +70,22 @@ impl Evidence<'_> {
         let findings =
             in_air.into_iter().flat_map(State::unsteadiness).map(|finding| format!("\n  {finding}"));
         (cause, tried + &detail.unwrap_or_default() + &String::from_iter(findings))
+    }
+
+    /// What can have put a yarn past its limit in this scene, and the remedy.
+    fn overstretch(&self) -> &'static str {
+        let model = &self.state.model.0;
+        match model.description.cloths.iter().any(|cloth| !cloth.seams.is_empty()) {
+            true if self.state.time == 0.0 => {
+                "\n  closing the seams has stretched it; check the panels' sizes against the pins and obstacles"
+            }
+            _ if model.curving.is_some() => {
+                "\n  the cubic triangles that the engine laid have stretched it; raise the fabric's `limit`, or state the mesh's `edge`"
+            }
+            _ => {
+                "\n  the start has stretched it; check that against the rest shape, or raise the fabric's `limit`"
+            }
+        }
     }
 
     fn moving_handles(&self) -> Vec<&str> {

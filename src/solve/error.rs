@@ -35,13 +35,16 @@ pub enum Cause {
         "the cloth is trapped: what moves cannot go on without pushing it through something; shorten the move"
     )]
     Trapped,
+    /// A gap closed under the loads alone, with no pin, handle or obstacle moving.
+    #[error(
+        "the cloth is squeezed until a gap closes; check the loads and their units, and that it fits where it starts"
+    )]
+    Squeezed,
     /// In a static solve, a cloth slid off what held it, or missed it.
     #[error("the cloth falls or slides away, so it has no equilibrium; add a floor, pins or friction")]
     FallsAway,
-    /// Sewn panels could not be drawn together within the limit on extension.
-    #[error(
-        "closing the seams leaves a yarn past its limit; check the panels' sizes against the pins and obstacles"
-    )]
+    /// A yarn is past its limit on extension before the step, as sewing or a change of mesh may leave it.
+    #[error("a yarn is past its limit before the step begins")]
     StartOverstretched,
     /// The lips of a seam could not be drawn together.
     #[error(
@@ -59,7 +62,9 @@ pub enum Cause {
     )]
     Flutters,
     /// The integrator made several times the energy that the start and the loads gave.
-    #[error("the motion has blown up; take shorter steps, or use the integrator \"bdf2\"")]
+    #[error(
+        "the motion has blown up; take shorter steps, or use an integrator that damps more, such as \"backward-euler\""
+    )]
     BlownUp,
     /// What a tear would leave is no valid model.
     #[error("the cloth cannot tear as it must; mend or refine the mesh there, or raise `tear`")]
@@ -67,8 +72,11 @@ pub enum Cause {
     /// The run was stopped from outside.
     #[error("it was stopped before it had converged")]
     Stopped,
+    /// The work so far could not be saved, as on a full disk.
+    #[error("its progress cannot be saved; make room on the disk, and resume")]
+    Unsaved,
     /// The file of an obstacle's pose has changed or gone since the scene was read.
-    #[error("an obstacle's pose can no longer be read; put its file back, and resume")]
+    #[error("an obstacle's pose has changed or can no longer be read; put its file back, and resume")]
     PoseUnreadable,
     /// Cloth that was sewn or refined intersects, and could not be untangled.
     #[error("the start cannot be untangled; move the cloths clear there, or check their layers")]

@@ -3,6 +3,7 @@
 //! Such work is resumed by doing it again: each solve that it asks for is read back, whole or as far as it came.
 
 use std::fmt::Debug;
+use std::ops::ControlFlow;
 use std::panic::RefUnwindSafe;
 use std::sync::Arc;
 
@@ -20,8 +21,8 @@ pub trait Store: Debug + Send + Sync + RefUnwindSafe {
     /// An entry that is missing or damaged is only solved again.
     fn recall(&self, key: &str) -> Option<Record>;
 
-    /// A failure here does not end the work. The disk is named when the results are written.
-    fn keep(&self, key: &str, entry: &Record);
+    /// Fails with what could not be written, and why.
+    fn keep(&self, key: &str, entry: &Record) -> Result<(), String>;
 
     fn clear(&self);
 }
@@ -38,8 +39,8 @@ impl Journal {
         self.store.as_ref()?.recall(key)
     }
 
-    pub fn keep(&self, key: &str, save: &dyn Fn() -> Record, trace: &[Iteration]) {
-        self.store.iter().for_each(|store| store.keep(key, &with_trace(save(), trace)));
+    pub fn keep(&self, key: &str, save: &dyn Fn() -> Record, trace: &[Iteration]) -> Result<(), String> {
+        self.store.iter().try_for_each(|store| store.keep(key, &with_trace(save(), trace)))
     }
 
     /// Solves a model that has passed [`Simulation::check`]. `key` tells it from every other.
@@ -49,8 +50,10 @@ impl Journal {
             self.recall(key).and_then(|record| Simulation::restore(model, settings.clone(), &record));
         let (mut simulation, mut spacing) =
             (recalled.unwrap_or_else(|| Simulation::start(model, settings)), Spacing::new());
+        let mut kept = Ok(());
         let mut keep_if_due = |save: &dyn Fn() -> Record, trace: &[Iteration]| {
-            spacing.if_due(|| self.keep(key, save, trace));
+            kept = spacing.if_due(|| self.keep(key, save, trace)).unwrap_or(Ok(()));
+            if kept.is_ok() { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
         };
         let error = loop {
             match simulation.step_keeping(&mut |_| (), &mut keep_if_due) {
@@ -59,8 +62,9 @@ impl Journal {
             }
         };
         if error.as_ref().is_none_or(|error| error.cause() == Cause::Stopped && simulation.is_midway()) {
-            self.keep(key, &|| simulation.save(), simulation.trace());
+            kept = kept.and_then(|()| self.keep(key, &|| simulation.save(), simulation.trace()));
         }
+        let error = kept.err().map(|problem| simulation.failed(Cause::Unsaved, problem)).or(error);
         (simulation, error)
     }
 }

@@ -1,6 +1,7 @@
 //! The run loop: a scene's steps, and what is kept of each.
 
 use std::convert::Infallible;
+use std::ops::ControlFlow;
 use std::time::{Duration, Instant};
 
 use super::checks::{of_error, of_solve};
@@ -10,7 +11,7 @@ use super::scene::Scene;
 use super::simulation::Simulation;
 use super::trace::Iteration;
 use crate::document::Record;
-use crate::results::{Check, Row};
+use crate::results::{Check, Row, Verdict};
 use crate::state::State;
 
 /// A scene's solve, as far as it came. It needs no folder.
@@ -29,8 +30,15 @@ pub struct Solution {
 pub trait Recorder {
     type Error;
 
-    /// Is offered a way to save the solve after each iteration of a static step.
-    fn inside_step(&mut self, _save: &dyn Fn() -> Record, _trace: &[Iteration], _rows: &[Row]) {}
+    /// Is offered a way to save the solve after each iteration of a static step. An error ends the run.
+    fn inside_step(
+        &mut self,
+        _save: &dyn Fn() -> Record,
+        _trace: &[Iteration],
+        _rows: &[Row],
+    ) -> Result<(), Self::Error> {
+        Ok(())
+    }
 
     fn after_step(&mut self, _run: &Solution) -> Result<(), Self::Error> {
         Ok(())
@@ -84,10 +92,14 @@ impl Solution {
     ) -> Result<Self, R::Error> {
         let started = Instant::now();
         self.failure = loop {
+            let mut recorded = Ok(());
             let mut keep = |save: &dyn Fn() -> Record, trace: &[Iteration]| {
-                recorder.inside_step(save, trace, &self.rows)
+                recorded = recorder.inside_step(save, trace, &self.rows);
+                if recorded.is_ok() { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
             };
-            match self.simulation.step_keeping(observe, &mut keep) {
+            let stepped = self.simulation.step_keeping(observe, &mut keep);
+            recorded?;
+            match stepped {
                 Ok(true) => self.add_row(self.simulation.steps_done()),
                 end => break end.err(),
             }
@@ -150,8 +162,15 @@ impl Solution {
     pub fn checks(&self) -> Vec<Check> {
         let mut checks =
             of_solve(&self.simulation, self.failure.as_ref().map(ToString::to_string).as_deref());
-        checks.extend(of_error(&self.simulation, self.spread().as_ref()));
+        checks.extend(of_error(&self.simulation, self.spread().map(|spread| (spread.count, spread.shape))));
+        let seeds = self.others.iter().map(Self::verdict);
+        checks.extend((!self.others.is_empty()).then(|| Check::of_parts("Other seeds", seeds)));
         checks
+    }
+
+    /// The one word on its [checks](Self::checks) and its [warnings](Self::warnings).
+    pub fn verdict(&self) -> Verdict {
+        Verdict::of(&self.checks(), &self.warnings())
     }
 
     /// The time, or the share of the loads, at the start and after each step. Every series has a value at each.

@@ -7,7 +7,7 @@ use serde_json::json;
 use super::simulation::Simulation;
 use super::untangling::{Tangled, untangle};
 use crate::description::{
-    Description, Frames, ModelDescription, ModelError, Origin, Output, Part, Probe, Settings, digest,
+    BUDGETS, Description, Frames, ModelDescription, ModelError, Origin, Output, Part, Probe, Settings, digest,
 };
 use crate::discretization::Model;
 use crate::results::{Reading, check_probes};
@@ -118,11 +118,24 @@ impl Scene {
         Simulation::start(&self.model, self.settings.clone())
     }
 
-    /// Tells it from any other scene, so that a checkpoint is only resumed by its own. Comments, the layout of the text
-    /// and the folder that it lies in do not count.
-    pub(crate) fn fingerprint(&self) -> u64 {
-        let described =
-            || digest(&json!([*self.model.0.description, self.settings, self.probes, self.output]));
+    /// All that it has resolved to, as data.
+    pub(crate) fn resolved(&self) -> serde_json::Value {
+        json!([*self.model.0.description, self.settings, self.probes, self.output])
+    }
+
+    /// Tells what its user stated from any other scene, so that a checkpoint is only resumed by its own. Comments, the layout of the text, the
+    /// folder that it lies in, its budget and what the engine has derived do not count.
+    pub(crate) fn identity(&self) -> u64 {
+        let described = || {
+            let mut resolved = self.resolved();
+            BUDGETS.iter().for_each(|key| resolved[1][key] = serde_json::Value::Null);
+            digest(&resolved)
+        };
         digest(&json!([self.origin.digest.unwrap_or_else(described), self.origin.level]))
+    }
+
+    /// Tells its results from any other scene's, so its budget and its cards' derived values count too.
+    pub(crate) fn fingerprint(&self) -> u64 {
+        digest(&json!([self.identity(), self.settings, self.origin.cards]))
     }
 }

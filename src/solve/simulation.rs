@@ -1,5 +1,6 @@
 //! Steps a model, in smaller parts where a step fails, errs too much or tears.
 
+use std::ops::ControlFlow;
 use std::sync::Arc;
 
 use super::adaptation::{Adaptation, MeshLevel, Pass};
@@ -46,8 +47,8 @@ const MEMORY: [usize; 2] = [30, 300];
 /// That number is this over the unknowns: in a small model, a new analysis costs as much as many iterations.
 const UNKNOWNS_TIMES_ITERATIONS: usize = 1_000_000;
 
-/// Is offered a way to save the solve after each iteration of a static step, with the trace up to there.
-pub type Keeper<'a> = dyn FnMut(&dyn Fn() -> Record, &[Iteration]) + 'a;
+/// Is offered a way to save the solve after each iteration of a static step, with the trace up to there. It may stop the solve.
+pub type Keeper<'a> = dyn FnMut(&dyn Fn() -> Record, &[Iteration]) -> ControlFlow<()> + 'a;
 
 /// A solve in progress.
 ///
@@ -239,7 +240,7 @@ impl Simulation {
     /// Takes all the remaining steps. Fails, with [`Cause::BlownUp`], once a motion has made several times the energy
     /// that it was given.
     pub fn run(&mut self) -> Result<&State, SolveError> {
-        while self.step_keeping(&mut |_| (), &mut |_, _| ())? {}
+        while self.step_keeping(&mut |_| (), &mut |_, _| ControlFlow::Continue(()))? {}
         Ok(&self.state)
     }
 
@@ -247,7 +248,7 @@ impl Simulation {
     ///
     /// A motion that gains energy gets one of the [`Self::warnings`], and it is for the caller to stop.
     pub fn step(&mut self, mut observe: impl FnMut(&Iteration)) -> Result<bool, SolveError> {
-        self.take_step(&mut observe, &mut |_, _| ())
+        self.take_step(&mut observe, &mut |_, _| ControlFlow::Continue(()))
     }
 
     /// One step of a whole run, which does not go on from a motion that has blown up.
@@ -295,6 +296,7 @@ impl Simulation {
             self.resolve(stop, observe, keep)?;
         }
         self.steps_done += 1;
+        self.statistics.record_load_step(&self.state, self.steps_done);
         let memory = (UNKNOWNS_TIMES_ITERATIONS / self.state.x.len()).clamp(MEMORY[0], MEMORY[1]);
         let is_stale = self.trace.len() - self.fresh_at.1 + self.steps_done - self.fresh_at.0 >= memory;
         if is_stale || !Arc::ptr_eq(self.minimizer.space(), &self.state.space) {
@@ -339,7 +341,7 @@ impl Simulation {
         self.statistics.health = std::mem::take(&mut self.statistics.health).worst(Health::of(&self.state));
     }
 
-    /// Reaches `end`, on one mesh after another if that adapts. A finer mesh that fails leaves the one before.
+    /// Reaches `end`, on one mesh after another if that adapts. A finer or a stiffer mesh that fails leaves the one before.
     fn resolve(
         &mut self,
         end: f64,
@@ -362,10 +364,13 @@ impl Simulation {
                     let Some(coarser) = self.adaptation.retreat(&self.state, &error) else {
                         return Err(error);
                     };
+                    let was_finer = coarser.x.len() != self.state.x.len();
                     self.change_mesh(coarser);
                     self.statistics.record(&self.state);
-                    let stiffened = self.adaptation.stiffened(&self.state).map(|state| (state, Pass::Exact));
-                    stiffened.or(self.state.is_rough().then(|| (self.state.clone(), Pass::Last)))
+                    let stiffened = was_finer.then(|| self.adaptation.stiffened(&self.state)).flatten();
+                    stiffened
+                        .map(|state| (state, Pass::Exact))
+                        .or(self.state.is_rough().then(|| (self.state.clone(), Pass::Last)))
                 }
             };
             let Some((state, pass)) = next else { return Ok(()) };
@@ -373,6 +378,26 @@ impl Simulation {
             let is_monotonic = self.steps_done == 0 && self.state.has_no_path() && !state.history.is_empty();
             self.change_mesh(if is_monotonic { state.with_history_of_start() } else { state });
         }
+    }
+
+    /// Fits a solve that is resumed to a budget other than its `earlier` one. It goes back from a mesh that is now too large, and
+    /// on from an end that fell short. Returns whether its last step is to be taken again.
+    pub(crate) fn rebudget(&mut self, earlier: usize) -> bool {
+        let budget = self.settings.budget();
+        let is_over = budget < earlier && self.state.unknowns() > budget;
+        if let Some(coarser) =
+            self.adaptation.coarser.take_if(|coarser| is_over && coarser.unknowns() <= budget)
+        {
+            self.midway = None;
+            self.change_mesh(coarser);
+        }
+        let goes_on = budget > earlier
+            && self.steps_done == self.settings.steps()
+            && self.adaptation.shortfall.is_some();
+        if goes_on {
+            (self.steps_done, self.adaptation.shortfall) = (self.steps_done - 1, None);
+        }
+        goes_on
     }
 
     /// What a coarser mesh got wrong says nothing of this one.
@@ -482,10 +507,10 @@ impl Simulation {
             let iteration = Iteration::new(self.steps_done + 1, time, count, progress);
             observe(&iteration);
             self.trace.push(iteration);
-            if let Some((start, midway)) = start.as_ref().zip(midway) {
-                keep(&|| midway.added_to(start.clone()), &self.trace);
-                self.midway = Some(midway);
-            }
+            let Some((start, midway)) = start.as_ref().zip(midway) else { return ControlFlow::Continue(()) };
+            let flow = keep(&|| midway.added_to(start.clone()), &self.trace);
+            self.midway = Some(midway);
+            flow
         };
         let model = self.state.model.clone();
         let mut stepper = Stepper {
@@ -533,7 +558,7 @@ impl Simulation {
         self.failed(cause, circumstances)
     }
 
-    fn failed(&self, cause: Cause, circumstances: String) -> SolveError {
+    pub(super) fn failed(&self, cause: Cause, circumstances: String) -> SolveError {
         SolveError {
             cause,
             step: self.steps_done + 1,

@@ -3,6 +3,7 @@
 use super::substeps::SAME_LENGTH;
 use crate::description::{Integrator, Settings};
 use crate::discretization::Repair;
+use crate::document::rounded;
 use crate::numerics::math::Vec3;
 use crate::results::Health;
 use crate::state::State;
@@ -19,6 +20,9 @@ const STRETCHED: f64 = 0.02;
 const BLOW_UP: f64 = 3.0;
 /// Cloth that is all but at rest is taken to have been given its loads' work over this share of its size.
 const STIRRED: f64 = 1e-4;
+/// A load step has snapped if it moves the cloth this many times as far as the steps beside it, and by this share of its whole way.
+const SNAP_RATIO: f64 = 4.0;
+const SNAP_SHARE: f64 = 0.2;
 
 #[derive(Clone, Default)]
 pub struct Statistics {
@@ -42,6 +46,8 @@ pub struct Statistics {
     pub repair: Option<Repair>,
     /// The deepest at any step.
     pub dent: Option<Dent>,
+    /// After each load step whose loads rose evenly: their share, and how far the cloth is from its start.
+    pub load_path: Vec<[f64; 2]>,
 }
 
 /// Where an obstacle's surface has yielded.
@@ -66,6 +72,34 @@ impl Statistics {
             Some(Dent { obstacle, depth, place, time: state.keyframe_time(state.time) })
         });
         self.dent = dents.chain(self.dent).max_by(|a, b| a.depth.total_cmp(&b.depth));
+    }
+
+    /// `state` ends the step of this `number`.
+    pub fn record_load_step(&mut self, state: &State, number: usize) {
+        if state.is_static && !state.model.0.has_uneven_moves() {
+            self.load_path.truncate(number - 1);
+            self.load_path.push([state.time, state.mean_displacement()]);
+        }
+    }
+
+    /// In words, the load step in which the cloth leapt to another branch of equilibria. The first step is not judged, since limp cloth
+    /// falls most of its way under any load.
+    pub fn snap(&self) -> Option<String> {
+        let path = [&[[0.0; 2]], &self.load_path[..]].concat();
+        let moves = Vec::from_iter(path.windows(2).map(|ends| (ends[1][1] - ends[0][1]).abs()));
+        let has_snapped = |&step: &usize| {
+            let beside = moves[step - 1].max(moves.get(step + 1).copied().unwrap_or(0.0));
+            moves[step] > SNAP_RATIO * beside
+                && moves[step] > SNAP_SHARE * path[step + 1][1].max(path[step][1])
+        };
+        let step = (1..moves.len()).find(has_snapped)?;
+        Some(format!(
+            "the cloth snapped through between {} % and {} % of the load, where it moved by {} mm after {} mm in the step before; the states between are not on this path",
+            rounded(100.0 * path[step][0], 4),
+            rounded(100.0 * path[step + 1][0], 4),
+            rounded(1e3 * moves[step], 3),
+            rounded(1e3 * moves[step - 1], 3)
+        ))
     }
 
     /// The least gap over its range at any step, or one.
@@ -163,6 +197,7 @@ impl Statistics {
             format!("obstacle {name:?} pinched the cloth, and its surface yielded by up to {:.3} mm, at {:.4?} m and {time:.4} s", 1e3 * depth, place.as_slice())
         });
         warnings
+            .chain(self.snap())
             .chain(repair)
             .chain(dent)
             .chain(state.doubts().into_iter().map(|doubt| doubt.finding))

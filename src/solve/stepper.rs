@@ -19,8 +19,8 @@ pub struct Stepper<'a> {
     pub schedules: &'a [Schedule],
     pub minimizer: &'a mut Minimizer,
     pub forces: &'a mut Forces,
-    /// Is shown each iteration and, in a static step, where that could be resumed from.
-    pub report: &'a mut dyn FnMut(Progress, Option<Midway>),
+    /// Is shown each iteration and, in a static step, where that could be resumed from. It may stop the solve.
+    pub report: &'a mut dyn FnMut(Progress, Option<Midway>) -> std::ops::ControlFlow<()>,
     pub path_stage: Option<PathStage>,
     /// The iterate to go on from, until its stage of the path is reached.
     pub resumed: Option<Midway>,

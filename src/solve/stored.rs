@@ -20,6 +20,7 @@ impl Simulation {
         record.nest("statistics", statistics_record(&self.statistics));
         record.nest("adaptation", adaptation_record(&self.adaptation));
         record.put_integer("steps_done", self.steps_done);
+        record.put_integer("budget", self.settings.budget());
         record.put_number("longest_substep", self.longest);
         let Memory { radius, shifts, reusable_drift, order } = self.minimizer.memory();
         record.put_number("solver/radius", radius);
@@ -141,6 +142,7 @@ fn statistics_record(statistics: &Statistics) -> Record {
     let (mut record, mut own, health) = (Record::default(), statistics.clone(), &statistics.health);
     own.counts().into_iter().for_each(|(name, count)| record.put_integer(name, *count));
     own.extremes().into_iter().for_each(|(name, value)| record.put_number(name, *value));
+    record.put_numbers("load_path", statistics.load_path.concat());
     record.put_numbers("limit_used", health.limit_used.into_iter().collect());
     record.put_numbers("linear_strains", health.linear.into_iter().flatten().collect());
     if let (beyond, Some(warning)) = &health.unmeasured {
@@ -165,6 +167,7 @@ fn statistics_of(record: &Record) -> Option<Statistics> {
     for (name, value) in statistics.extremes() {
         *value = record.number(name)?;
     }
+    statistics.load_path = record.rows("load_path").unwrap_or_default().into();
     statistics.health.limit_used = record.number("limit_used");
     statistics.health.linear = record.numbers("linear_strains").and_then(|strains| strains.try_into().ok());
     statistics.health.unmeasured =

@@ -117,7 +117,19 @@ impl State {
         self.distance_to(&rest)
     }
 
-    /// The same from other values of its own unknowns.
+    /// How far the cloths are from their start, as a root mean square by mass, on any kind of mesh.
+    pub(crate) fn mean_displacement(&self) -> f64 {
+        let (model, masses) = (&*self.model.0, &self.space.mass);
+        let (mut squares, mut total) = (0.0, 0.0);
+        for node in model.pieces.iter().flat_map(|piece| piece.nodes.clone()) {
+            let [now, start] = [&self.x, &model.start.x].map(|x| model.potential.layout.point(x, node));
+            let mass = masses[model.potential.layout.unknowns(node).start];
+            (squares, total) = (squares + mass * (now - start).norm_squared(), total + mass);
+        }
+        (squares / total).sqrt()
+    }
+
+    /// The distance of its cubic triangles from other values of its own unknowns.
     pub(crate) fn distance_to(&self, before: &[f64]) -> f64 {
         let (model, mut squares, mut total) = (&*self.model.0, 0.0, 0.0);
         for piece in &model.pieces {

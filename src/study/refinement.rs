@@ -3,11 +3,11 @@
 use std::time::{Duration, Instant};
 
 use super::distance::{SAME_SHAPE, distance};
-use super::richardson::{Quantity, Verdict};
+use super::richardson::{Diagnosis, Quantity};
 use crate::description::{Integrator, ModelError, Output, require};
 use crate::geometry::mesh::MAX_VERTICES;
 use crate::numerics::math::is_positive;
-use crate::results::{EnergyAccount, Health, Reading};
+use crate::results::{EnergyAccount, Health, Reading, Verdict};
 use crate::solve::{Cause, Iteration, RunOptions, SAME_LENGTH, STOPPED, Scene, Simulation, Solution};
 use crate::state::State;
 
@@ -33,6 +33,7 @@ pub struct Level {
     pub seconds: f64,
     readings: Vec<Reading>,
     pub health: Health,
+    pub verdict: Verdict,
     /// The [`distance`] from the level before.
     pub shift: f64,
     /// Whether it found that the shape of the level before is unstable.
@@ -162,8 +163,9 @@ impl Refinement {
             let mut observe = |at: &Iteration| {
                 progress(&format!("level {index}, step {}, iteration {}", at.step, at.iteration))
             };
-            let Solution { simulation, failure: error, rows, .. } =
-                solve(index, &scene, start, &mut observe)?;
+            let solution = solve(index, &scene, start, &mut observe)?;
+            let (checks, all_warnings) = (solution.checks(), solution.warnings());
+            let Solution { simulation, failure: error, rows, .. } = solution;
             if let Some(error) = error {
                 let is_stopped = error.cause() == Cause::Stopped;
                 failure = Some(if is_stopped { STOPPED.into() } else { format!("level {index}: {error}") });
@@ -189,6 +191,7 @@ impl Refinement {
             let (readings, health, has_buckled) =
                 (scene.readings(&state), statistics.health.clone(), statistics.saddles_left > 0);
             levels.push(Level {
+                verdict: Verdict::of(&checks, &all_warnings),
                 energy: EnergyAccount::of(&rows, &state),
                 state,
                 steps: simulation.settings.steps(),
@@ -217,7 +220,7 @@ impl Refinement {
             !levels.is_empty() && quantities.iter().all(|quantity| quantity.meets(tolerance))
         });
         warnings.extend(levels.last().iter().flat_map(|last| last.health.warnings()));
-        let said = |Verdict { finding, advice }| format!("{finding}. To get one, {advice}");
+        let said = |Diagnosis { finding, advice }| format!("{finding}. To get one, {advice}");
         warnings.extend(doubt.map(|doubt| format!("nothing has an error bar: {}", said(doubt))));
         let unbarred = quantities.iter().filter(|quantity| quantity.error.is_none() && doubt.is_none());
         warnings.extend(
@@ -322,7 +325,7 @@ impl Refinement {
     }
 
     /// Why the last three levels are not of one solution, if they are not.
-    pub(crate) fn doubt(&self, levels: &[Level]) -> Option<Verdict> {
+    pub(crate) fn doubt(&self, levels: &[Level]) -> Option<Diagnosis> {
         const SHORTER: &str = "start from a shorter step";
         const FINER: &str = "start from a finer mesh or a shorter step; for a drape, leave out `edge` or give solve.shape_error";
         let [.., before, middle, last] = levels else { return None };
@@ -347,7 +350,7 @@ impl Refinement {
         } else {
             return None;
         };
-        Some(Verdict::new(finding, advice))
+        Some(Diagnosis::new(finding, advice))
     }
 
     fn quantities(&self, scene: &Scene, levels: &[Level]) -> Vec<Quantity> {

@@ -21,21 +21,21 @@ const DRIFT: f64 = 1e-3;
 
 /// Why a quantity has an error bar or none, and what would get it one.
 #[derive(Clone, Copy, Debug)]
-pub struct Verdict {
+pub struct Diagnosis {
     pub finding: &'static str,
     pub advice: &'static str,
 }
 
-impl Verdict {
+impl Diagnosis {
     pub const fn new(finding: &'static str, advice: &'static str) -> Self {
         Self { finding, advice }
     }
 }
 
-const TOO_FEW: Verdict = Verdict::new("needs three levels", "add a level");
-const TO_AND_FRO: Verdict = Verdict::new("not yet asymptotic: it goes to and fro", "add two levels");
-const SLOW: Verdict = Verdict::new("not yet asymptotic", "add a level, to see whether the order holds");
-const GROWING: Verdict = Verdict::new(
+const TOO_FEW: Diagnosis = Diagnosis::new("needs three levels", "add a level");
+const TO_AND_FRO: Diagnosis = Diagnosis::new("not yet asymptotic: it goes to and fro", "add two levels");
+const SLOW: Diagnosis = Diagnosis::new("not yet asymptotic", "add a level, to see whether the order holds");
+const GROWING: Diagnosis = Diagnosis::new(
     "not converging: the changes grow",
     "add a level; at a point load or a sharp corner it may have no limit",
 );
@@ -58,7 +58,7 @@ pub struct Quantity {
     pub error: Option<f64>,
     /// Where there is no error bar, a cautious half-width about the finest value. It needs two levels.
     pub estimate: Option<f64>,
-    pub(crate) verdict: Verdict,
+    pub(crate) verdict: Diagnosis,
     /// What its error is judged against.
     pub(crate) scale: f64,
 }
@@ -75,7 +75,7 @@ impl Quantity {
         values: Vec<f64>,
         expected_order: f64,
         tolerance: f64,
-        doubt: Option<Verdict>,
+        doubt: Option<Diagnosis>,
     ) -> Self {
         let changes: Vec<_> = values.windows(2).map(|pair| pair[1] - pair[0]).collect();
         let (name, unit, noise) = (last.name.clone(), last.unit.clone(), tolerance * last.scale);
@@ -94,7 +94,7 @@ impl Quantity {
             extrapolated: Some(limit),
             error: Some(error + noise),
             estimate: None,
-            ..none(Verdict::new(finding, ""), order)
+            ..none(Diagnosis::new(finding, ""), order)
         };
         let [ref earlier @ .., first, second] = changes[..] else { return none(TOO_FEW, None) };
         if let Some(doubt) = doubt {

@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 use crate::description::Settings;
 use crate::numerics::linear::LinearSolver;
 use crate::numerics::newton::Tactics;
+use crate::results::Verdict;
 use crate::solve::{Cause, Iteration, Journal, RunOptions, Scene, Simulation};
 
 /// Each with its name, whether steps get a second-order correction, and whether stress is lagged. The first is the default.
@@ -20,6 +21,9 @@ const VARIANTS: [(&str, LinearSolver, bool, bool); 6] = [
 ];
 /// A variant is stopped after this many times the default's time, and this much more.
 const PATIENCE: (u32, Duration) = (10, Duration::from_secs(5));
+
+/// The status of a variant that the disk had no room for. No other follows it.
+const UNSAVED: &str = "unsaved";
 
 /// One scene, solved with one preconditioner and one policy of Newton's method.
 pub struct SolverTrial {
@@ -44,7 +48,7 @@ impl SolverTrial {
         let (scene, journal, mut trials) = (options.applied_to(scene), options.journal(), Vec::<Self>::new());
         for variant in VARIANTS {
             let patience = trials.first().map(|default| default.timing.wall * PATIENCE.0 + PATIENCE.1);
-            if !trials.last().is_some_and(Self::is_stopped) {
+            if !trials.last().is_some_and(|last| last.is_stopped() || last.status() == UNSAVED) {
                 trials.push(Self::run(&scene, &journal, variant, patience, &progress));
             }
         }
@@ -81,9 +85,11 @@ impl SolverTrial {
             times.push(started.elapsed().as_secs_f64());
             progress(&format!("{name}, step {}, iteration {}", at.step, at.iteration));
         };
-        let error = std::iter::repeat_with(|| simulation.step_keeping(&mut observe, &mut |_, _| ()))
-            .find(|stepped| !matches!(stepped, Ok(true)))
-            .and_then(Result::err);
+        let error = std::iter::repeat_with(|| {
+            simulation.step_keeping(&mut observe, &mut |_, _| std::ops::ControlFlow::Continue(()))
+        })
+        .find(|stepped| !matches!(stepped, Ok(true)))
+        .and_then(Result::err);
         let status = match error.as_ref().map(|error| error.cause()) {
             None => "converged",
             Some(Cause::Stopped) if scene.settings.cancellation.is_due() => "stopped",
@@ -101,7 +107,10 @@ impl SolverTrial {
                 );
                 record
             };
-            journal.keep(&key, &save, simulation.trace());
+            if let Err(problem) = journal.keep(&key, &save, simulation.trace()) {
+                let error = Some([Cause::Unsaved.to_string(), format!("{}\n  {problem}", Cause::Unsaved)]);
+                return Self { name, simulation, timing: Timing { status: UNSAVED.into(), error, ..timing } };
+            }
         }
         Self { name, simulation, timing }
     }
@@ -116,6 +125,11 @@ impl SolverTrial {
         &self.simulation
     }
 
+    /// Whether to trust its result.
+    pub fn verdict(&self) -> Verdict {
+        self.simulation.verdict(self.timing.error.as_ref().map(|error| error[1].as_str()))
+    }
+
     /// How long it took.
     pub fn duration(&self) -> Duration {
         self.timing.wall
@@ -125,7 +139,7 @@ impl SolverTrial {
         self.status() == "stopped"
     }
 
-    /// `"converged"`, `"failed"`, `"out of time"` or `"stopped"`.
+    /// `"converged"`, `"failed"`, `"out of time"`, `"stopped"` or `"unsaved"`.
     pub fn status(&self) -> &str {
         &self.timing.status
     }

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::description::Description;
 use crate::document::Value;
-use crate::results::{EnergyAccount, Health, Reading};
+use crate::results::{EnergyAccount, Health, Reading, Verdict};
 use crate::solve::Solution;
 
 /// A study that solves a scene for every combination of some values, side by side.
@@ -69,6 +69,14 @@ pub struct Case {
     #[serde(skip)]
     pub(crate) values: Vec<String>,
     pub(crate) error: Option<String>,
+    /// A case that was refused has none, and nor has one that release 0.2.0 stored.
+    #[serde(default)]
+    pub(crate) verdict: Option<Verdict>,
+    /// The checks that kept it from passing, and its warnings.
+    #[serde(default)]
+    pub(crate) concerns: Vec<String>,
+    #[serde(default)]
+    pub(crate) warnings: Vec<String>,
     pub(crate) newton_iterations: usize,
     pub(crate) stable: Option<bool>,
     pub(crate) health: Health,
@@ -79,8 +87,12 @@ pub struct Case {
 
 impl Case {
     pub(crate) fn of(solution: &Solution) -> Self {
+        let (checks, warnings) = (solution.checks(), solution.warnings());
         Self {
             values: Vec::new(),
+            verdict: Some(Verdict::of(&checks, &warnings)),
+            concerns: Verdict::concerns(&checks, &warnings).into_iter().map(String::from).collect(),
+            warnings,
             energy: EnergyAccount::of(&solution.rows, solution.state()),
             error: solution.failure().map(ToString::to_string),
             newton_iterations: solution.trace().len(),
@@ -106,6 +118,12 @@ impl Case {
     /// Why it has no results, if it was refused, failed or was stopped.
     pub fn failure(&self) -> Option<&str> {
         self.error.as_deref()
+    }
+
+    /// Whether to trust it. One that was stored with no verdict does not pass, since its warnings are not known.
+    pub fn verdict(&self) -> Verdict {
+        let is_bad = self.error.is_some() || self.stable == Some(false);
+        self.verdict.unwrap_or(if is_bad { Verdict::Unreliable } else { Verdict::Caution })
     }
 
     /// A probe's reading at the end, such as `"tip_y"`, in SI.

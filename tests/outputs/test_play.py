@@ -32,7 +32,8 @@ class Live:
     def __init__(self, process, page, folder):
         self.process, self.page, self.folder = process, page, folder
         self.address = process.stdout.readline().strip()
-        self.port = int(self.address.rstrip("/").rsplit(":", 1)[1])
+        self.port = int(self.address.split("/")[2].split(":")[1])
+        self.token = "/" + self.address.split("/")[3]
         page.goto(self.address)
         self.wait(0.1)
 
@@ -69,9 +70,10 @@ class Live:
         self.page.mouse.down()
         self.page.mouse.move(*self.point(*end), steps=10)
 
-    def status(self, path, method="GET", **headers):
+    def status(self, path, method="GET", token=None, **headers):
         connection = http.client.HTTPConnection("127.0.0.1", self.port)
         headers = {"content-type": "application/json", **headers}
+        path = (self.token if token is None else token) + path
         connection.request(method, path, '"reset"' if method == "POST" else None, headers)
         with contextlib.closing(connection):
             return connection.getresponse().status
@@ -179,14 +181,16 @@ def test_a_preset_plays_and_is_saved(play, preset):
     assert live.run_saved()["status"] == "converged"
 
 
-def test_other_names_origins_and_files_are_refused(play):
+def test_other_names_origins_tokens_and_files_are_refused(play):
     live = play("sheet.toml")
-    own = live.address.rstrip("/")
+    own = f"http://127.0.0.1:{live.port}"
     assert live.status("/command", "POST", Origin=own) == 204
     assert live.status("/", Host=f"localhost:{live.port}") == 200
     for path, method in [("/", "GET"), ("/frame", "GET"), ("/scene", "GET"), ("/command", "POST")]:
         for origin in ["http://example.org", "null", f"http://127.0.0.1:{live.port + 1}"]:
             assert live.status(path, method, Origin=origin) == 403
+        for token in ["", "/" + "0" * 32, live.token[:-1]]:
+            assert live.status(path, method, token) == 403
         assert live.status(path, method, Host=f"example.org:{live.port}") == 403
         assert live.status(path, method, **{"Sec-Fetch-Site": "cross-site"}) == 403
     assert [live.status(path) for path in ["/sheet.toml", "/../sheet.toml"]] == [404, 404]

@@ -1,5 +1,8 @@
 import os
 import signal
+import subprocess
+import sys
+import threading
 import time
 from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
 from pathlib import Path
@@ -67,6 +70,55 @@ def test_a_process_pool_that_loses_a_worker_loses_no_other_case(scene):
     with ProcessPoolExecutor(2) as executor:
         check_sweep(scene, Deadly(executor))
     assert os.path.exists("killed")
+
+
+SCRIPT = """
+import multiprocessing, subprocess, sys
+from concurrent.futures import ProcessPoolExecutor
+from concurrent.futures.process import BrokenProcessPool
+import selvedge
+
+print("started", flush=True)
+running, most = [], 0
+
+class Counted(subprocess.Popen):
+    def __init__(self, *arguments, **options):
+        global most
+        super().__init__(*arguments, **options)
+        running.append(self)
+        most = max(most, sum(process.poll() is None for process in running))
+
+class Broken(ProcessPoolExecutor):
+    def submit(self, *arguments):
+        raise BrokenProcessPool
+
+subprocess.Popen = Counted
+multiprocessing.set_start_method("spawn")
+with Broken(1) as executor:
+    results = selvedge.ensemble(["scene.toml"] * 3, executor)
+print([result.summary["status"] for result in results], len(running), most)
+"""
+
+
+def test_a_broken_pools_cases_neither_run_the_script_again_nor_outnumber_it(scene):
+    Path("script.py").write_text(SCRIPT)
+    printed = subprocess.run([sys.executable, "script.py"], check=True, capture_output=True, text=True).stdout
+    assert printed.splitlines() == ["started", f"{['converged'] * 3} 3 1"]
+
+
+def test_ctrl_c_stops_the_cases_on_threads(hammock):
+    endless = hammock | {"solve": {"dt": 1e-3, "duration": 1e3}}
+    futures = []
+
+    class Watched(ThreadPoolExecutor):
+        def submit(self, *arguments):
+            futures.append(super().submit(*arguments))
+            return futures[-1]
+
+    threading.Timer(0.5, os.kill, [os.getpid(), signal.SIGINT]).start()
+    with Watched(2) as executor, pytest.raises(KeyboardInterrupt):
+        sv.ensemble([endless] * 2, executor)
+    assert [type(future.exception()) for future in futures] == [KeyboardInterrupt] * 2
 
 
 def test_an_ensemble_gives_each_case_its_result_or_its_error(hammock):

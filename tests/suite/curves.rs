@@ -274,5 +274,5 @@ fn a_drapes_range_grows_with_the_doubt_in_its_card() {
             && drape.coefficient() < direct[1]
             && direct[1] < both[1]
     );
-    assert!(kes[0] == direct[0] && kes[1] > both[1] && fast[1] == direct[1] && fast[0] < both[0]);
+    assert!(kes == fast && kes[0] < both[0] && kes[1] > both[1]);
 }

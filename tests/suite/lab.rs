@@ -17,11 +17,17 @@ fn bending_length(rigidity: f64) -> f64 {
 
 #[test]
 fn each_bench_gives_back_a_single_tables_own_readings() {
+    // KES's rigidity has no friction in it, and FAST's has all of it.
     for (table, bending, (load, extension), shear) in [
-        (KES, [3.236e-6, 1.608e-6], ("extension_500", [0.0302, 0.0958]), 41.80),
-        (FAST, [7.6e-6, 3.9e-6], ("extension_100", [0.014, 0.049]), 33.0),
+        (["bending_friction = 0\n", KES], [3.236e-6, 1.608e-6], ("extension_500", [0.0302, 0.0958]), 41.80),
+        (
+            ["bending_friction = 'kes-fast'\n", FAST],
+            [7.6e-6, 3.9e-6],
+            ("extension_100", [0.014, 0.049]),
+            33.0,
+        ),
     ] {
-        let card = card(&[HEAD, table]).unwrap();
+        let card = card(&[HEAD, table[0], table[1]]).unwrap();
         let read = |bench: Bench, name| bench.run(card.fabric(), &YARNS).unwrap().get(name);
         assert_relative_eq!(
             read(Bench::Cantilever, "bending_length")[..],
@@ -123,7 +129,7 @@ fn a_fit_finds_what_its_data_determine_and_says_what_they_do_not() {
     let fit = ["bending.warp", "bending.weft", "stretch.warp", "stretch.weft", "shear"]
         .into_iter()
         .fold(fit, Fit::vary);
-    let fitted = fit.run(&card(&[HEAD, FAST]).unwrap(), |_| ()).unwrap();
+    let fitted = fit.run(&card(&[HEAD, "bending_friction = 0\n", FAST]).unwrap(), |_| ()).unwrap();
     assert!(fitted.converged());
     assert_relative_eq!(
         shown(fitted.card(), "bending").map(bending_length)[..],

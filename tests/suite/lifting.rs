@@ -130,7 +130,7 @@ fn stall_and_a_luff_that_is_aback_are_warned_of() {
     let arch = surface([20, 2], |u, v| Vec3::new(u, 0.4 * u * (1.0 - u), 50.0 * v)).unwrap();
     let at = |angle: f64| warnings(rigid("sail", arch.clone(), wind(angle)));
     assert_eq!(at(0.06), "");
-    assert!(at(0.3).contains("would not stay attached"));
+    assert!(at(0.3).contains("has stalled"));
     assert!(at(-0.08).contains("taken aback"));
 }
 

@@ -121,6 +121,77 @@ pub fn graded_dxf() -> String {
     groups.replace(' ', "\n").replace('~', " ")
 }
 
+/// Two panels as a plain drawing has them: in a code page, in centimetres, mirrored, with an arc, and with a block inside a block.
+pub fn plain_dxf() -> String {
+    let groups = "0 SECTION 2 HEADER 9 $DWGCODEPAGE 3 ANSI_1251 9 $INSUNITS 70 5 0 ENDSEC 0 SECTION 2 BLOCKS \
+        0 BLOCK 2 eye 10 1 20 1 0 CIRCLE 8 0 10 1 20 1 40 2 0 ENDBLK \
+        0 BLOCK 2 R\\U+00FCck 0 LWPOLYLINE 8 cut 70 1 230 -1 10 0 20 0 10 -30 20 0 10 -30 20 40 10 0 20 40 \
+        0 INSERT 8 cut 2 eye 10 15 20 20 41 2 42 2 50 30 0 ENDBLK \
+        0 BLOCK 2 cap 0 ARC 8 cut 10 0 20 0 40 10 50 0 51 180 0 LINE 8 cut 10 -10 20 0 11 10 21 0 0 ENDBLK \
+        0 ENDSEC 0 SECTION 2 ENTITIES 0 INSERT 2 cap 10 50 20 0 41 -2 42 2 0 ENDSEC 0 EOF ";
+    groups.replace(' ', "\n")
+}
+
+/// A zip archive of these files.
+pub fn archive(files: &[(&str, &[u8])]) -> Vec<u8> {
+    let mut writer = zip::ZipWriter::new(std::io::Cursor::new(Vec::new()));
+    for (name, bytes) in files {
+        writer.start_file(*name, zip::write::SimpleFileOptions::default()).expect("the names differ");
+        std::io::Write::write_all(&mut writer, bytes).expect("memory takes it");
+    }
+    writer.finish().expect("memory takes it").into_inner()
+}
+
+/// A worksheet's XML, from rows of cells that commas part.
+pub fn worksheet(table: &str) -> String {
+    let row = |(line, cells): (usize, &str)| {
+        let cell = |(column, text): (char, &str)| match text.parse::<f64>() {
+            Ok(_) => format!("<c r=\"{column}{line}\"><v>{text}</v></c>"),
+            Err(_) => format!("<c r=\"{column}{line}\" t=\"inlineStr\"><is><t>{text}</t></is></c>"),
+        };
+        format!("<row r=\"{line}\">{}</row>", String::from_iter(('B'..='Z').zip(cells.split(',')).map(cell)))
+    };
+    format!(
+        "<worksheet><sheetData>{}</sheetData></worksheet>",
+        String::from_iter((1..).zip(table.lines()).map(row))
+    )
+}
+
+/// An `.xlsx` file of these worksheets, which are named `S0`, `S1` and so on.
+pub fn workbook(sheets: &[&[u8]]) -> Vec<u8> {
+    const SCHEMA: &str = "http://schemas.openxmlformats.org/officeDocument/2006/relationships";
+    let each = |entry: &dyn Fn(usize) -> String| String::from_iter((0..sheets.len()).map(entry));
+    let listed =
+        each(&|index| format!("<sheet name=\"S{index}\" sheetId=\"{}\" r:id=\"r{index}\"/>", index + 1));
+    let targets = each(&|index| {
+        format!(
+            "<Relationship Id=\"r{index}\" Type=\"{SCHEMA}/worksheet\" Target=\"worksheets/s{index}.xml\"/>"
+        )
+    });
+    let parts = [
+        (
+            "_rels/.rels",
+            format!(
+                "<Relationships><Relationship Id=\"r\" Type=\"{SCHEMA}/officeDocument\" Target=\"xl/workbook.xml\"/></Relationships>"
+            ),
+        ),
+        ("xl/workbook.xml", format!("<workbook xmlns:r=\"{SCHEMA}\"><sheets>{listed}</sheets></workbook>")),
+        ("xl/_rels/workbook.xml.rels", format!("<Relationships>{targets}</Relationships>")),
+    ];
+    let names = Vec::from_iter((0..sheets.len()).map(|index| format!("xl/worksheets/s{index}.xml")));
+    let files = parts.iter().map(|(name, text)| (*name, text.as_bytes()));
+    archive(&Vec::from_iter(files.chain(names.iter().map(String::as_str).zip(sheets.iter().copied()))))
+}
+
+/// A U3M material that names its physics file.
+pub const MATERIAL: &str =
+    r#"{"schema": "1.1", "material": {"physics": {"weight": 100, "devices": {"fab": "data/physics.json"}}}}"#;
+
+/// A `.u3ma` file of a material and its physics.
+pub fn material_archive(material: &[u8], physics: &str) -> Vec<u8> {
+    archive(&[("Twill/Twill.u3m", material), ("Twill/data/physics.json", physics.as_bytes())])
+}
+
 const HOOKS: &str = r#"title = "A curtain"
 probe = [{ side = "hem", read = "lowest" }, { side = "outline", read = "length" }]
 solve = { stride = 0.02, path_tolerance = "1 %" }
@@ -291,6 +362,10 @@ pub fn samples() -> Vec<(&'static str, Vec<u8>)> {
         ("poses.pc2", pc2(&[square.into(), square.map(|[x, _, z]| [x, 0.5, z]).into()])),
         ("pattern.json", text(PATTERN)),
         ("pattern.dxf", text(&graded_dxf())),
+        ("plain.dxf", text(&plain_dxf())),
+        ("sheet.xml", text(&worksheet("Pull 1\nStroke (%),Load (N/m)\n0,0\n3.5,500\nTotal,500"))),
+        ("table.xlsx", workbook(&[worksheet("extension,force\n0.1,5").as_bytes()])),
+        ("material.u3m", text(MATERIAL)),
     ]
 }
 
@@ -322,7 +397,17 @@ pub fn attempt(folder: &Path, (name, bytes): &(&str, Vec<u8>), seed: u64) -> Res
     let (path, bytes) = (folder.join(name), mutated(bytes.clone(), &mut ChaCha8Rng::seed_from_u64(seed)));
     fs::write(&path, &bytes).map_err(|error| error.to_string())?;
     let read = || match *name {
-        "table.csv" => read_tensile_curve(&path).is_ok(),
+        "table.csv" | "table.xlsx" => read_tensile_curve(&path).is_ok(),
+        // An archive's checksums would refuse any change to what is in it, so that is packed afterwards.
+        "sheet.xml" => {
+            let path = path.with_extension("xlsx");
+            fs::write(&path, workbook(&[&bytes])).is_ok() && read_tensile_curve(&path).is_ok()
+        }
+        "material.u3m" => {
+            let path = path.with_extension("u3ma");
+            fs::write(&path, material_archive(&bytes, &super::analyzer::physics(2))).is_ok()
+                && RawReadings::load(&path).is_ok()
+        }
         "card.toml" | "curves.toml" => Card::load(&path).is_ok(),
         "cycles.csv" => {
             let text =
@@ -338,7 +423,7 @@ pub fn attempt(folder: &Path, (name, bytes): &(&str, Vec<u8>), seed: u64) -> Res
                 && Scene::load(path.with_extension("toml"), &[]).is_ok()
         }
         "scene.toml" => Scene::load(&path, &[]).is_ok(),
-        "pattern.json" | "pattern.dxf" => {
+        "pattern.json" | "pattern.dxf" | "plain.dxf" => {
             let scene = folder.join(name).with_extension("toml");
             let text = format!(
                 "solve = {{ mode = 'dynamic', dt = 1, duration = 1 }}\ncloth = [{{ pattern = {name:?}, fabric = 'shirting', edge = 0.05 }}]"

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use super::given::Given;
 use super::refinement::Level;
 use super::select::select;
-use crate::description::{Cloth, ModelDescription, ModelError, Part, Wind, WindModel};
+use crate::description::{Cloth, ModelDescription, ModelError, Part, Wind};
 use crate::discretization::lifting::{Lifter, Lifting};
 use crate::discretization::piece::Piece;
 use crate::element::{Air, Gust, Stream, WindField};
@@ -41,7 +41,7 @@ pub fn air(cloth: &Cloth, given: &Given, piece: &Piece, gravity: Vec3) -> Result
         Some(curved) => (curved.mesh.nodes.as_flattened(), 9),
         None => (piece.surface.triangles.as_flattened(), 1),
     };
-    let across = if wind.model == WindModel::Drag { across } else { 0.0 };
+    let across = if cloth.lifting_wind().is_none() { across } else { 0.0 };
     Ok((wind.density > 0.0 || (1..=faces).any(|face| pressure(face) != 0.0)).then(|| Air {
         cloth: piece.index,
         nodes: vertices.iter().map(|&vertex| piece.node(vertex)).collect(),
@@ -148,7 +148,7 @@ fn check(
     field: &WindField,
 ) -> Result<(), ModelError> {
     Part::Wind.require(
-        cloth.lifting_wind() == Some(wind),
+        cloth.lifting_wind().is_some_and(|its| Wind { model: wind.model, ..its.clone() } == *wind),
         "its wind differs from that of another lifting surface",
         "give them one [wind], since they act on each other",
     )?;

@@ -136,7 +136,7 @@ pub fn add(
     if let Some(shell) = shell {
         piece.curved = Some(curved::add(cloth, shell, &piece, (&supports, &memory), parts));
     } else {
-        piece.membrane = membrane::add(cloth, &piece, &supports, parts);
+        piece.membrane = membrane::add(cloth, &piece, (&supports, &level.starts()), parts);
         piece.limited = membrane::add_limit(cloth, &piece, parts);
         membrane::add_collapse(&piece, parts);
         bending::add(cloth, &piece, (&supports, &memory), folds, parts);

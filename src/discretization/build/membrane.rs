@@ -11,9 +11,16 @@ use crate::discretization::piece::Piece;
 use crate::element;
 use crate::element::{Barrier, Collapse, MaterialPoint, StrainOperator, YarnLimit};
 use crate::material::Fabric;
+use crate::numerics::math::Vec3;
 
 /// Returns the membrane's elements: one for each triangle, then one for each patch or none. A lattice has none at all.
-pub fn add(cloth: &Cloth, piece: &Piece, supports: &Supports, parts: &mut Parts) -> Arc<[element::Membrane]> {
+/// `held` has the supports, and where each vertex starts.
+pub fn add(
+    cloth: &Cloth,
+    piece: &Piece,
+    held: (&Supports, &[Vec3]),
+    parts: &mut Parts,
+) -> Arc<[element::Membrane]> {
     let count = if matches!(cloth.material, Material::Fabric(_)) { piece.frames.len() } else { 0 };
     let triangles = || {
         (0..count).map(|triangle| {
@@ -30,7 +37,7 @@ pub fn add(cloth: &Cloth, piece: &Piece, supports: &Supports, parts: &mut Parts)
     // A program's law cannot be split between triangles and patches. Nor can that of wrinkles, but those let the triangles bend.
     let is_locking_free = cloth.membrane == Membrane::LockingFree && count > 0 && !piece.wrinkles();
     let elements: Arc<[_]> = match is_locking_free && !is_own {
-        true => locking_free::elements(piece, supports, cloth.damping, &first, parts).into(),
+        true => locking_free::elements(piece, held, cloth.damping, &first, parts).into(),
         false => triangles().enumerate().map(constant_strain).collect(),
     };
     parts.history.membranes.extend(law_width.map(|_| elements.clone()));
@@ -44,10 +51,10 @@ pub fn add(cloth: &Cloth, piece: &Piece, supports: &Supports, parts: &mut Parts)
 /// Returns the strains that the limit acts on, each with its fabric's place. A triangle's own strain has the error of the mesh in it, and
 /// a limit on that would lock. So the locking-free membrane limits the mean round each vertex.
 pub fn add_limit(cloth: &Cloth, piece: &Piece, parts: &mut Parts) -> Vec<(StrainOperator, usize)> {
-    if piece.membrane.is_empty() || piece.fabrics.iter().all(|fabric| fabric.limit.is_none()) {
-        return Vec::new();
-    }
-    let limited: Vec<_> = if cloth.membrane == Membrane::LockingFree {
+    let is_free = piece.membrane.is_empty() || piece.fabrics.iter().all(|fabric| fabric.limit.is_none());
+    let limited: Vec<_> = if is_free {
+        Vec::new()
+    } else if cloth.membrane == Membrane::LockingFree {
         let stars = piece.patches.iter().map(|patch| &patch.triangles);
         stars.map(|star| (piece.mean_operator(star), piece.area(star), piece.fabric_of[star[0]])).collect()
     } else {

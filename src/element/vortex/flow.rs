@@ -4,6 +4,7 @@ use nalgebra::{DMatrix, DVector, Dyn, LU};
 
 use super::grid::{Grid, Segment};
 use super::induction::{Induction, Receiver};
+use super::stall::{Stalled, Station, Strip, stalled};
 use crate::element::wind::WindField;
 use crate::numerics::math::Vec3;
 use crate::numerics::threads;
@@ -21,16 +22,6 @@ pub struct Stream {
     pub has_mirror: bool,
 }
 
-/// One strip of rings along a chord.
-pub struct Station {
-    pub sheet: usize,
-    pub area: f64,
-    /// `2Γ/(U c)`, of either sign.
-    pub lift_coefficient: f64,
-    /// The angle at which the air meets the leading edge (rad), with the same sense. It is thin-aerofoil theory's `A₀`.
-    pub entry: f64,
-}
-
 pub struct Flow {
     pub(super) corners: Vec<Vec3>,
     /// At each control point.
@@ -41,6 +32,9 @@ pub struct Flow {
     pub(super) velocities: Vec<Vec3>,
     pub(super) factor: LU<f64, Dyn, Dyn>,
     pub(super) circulation: Vec<f64>,
+    pub(super) stalled: Vec<Stalled>,
+    /// The force on each corner in attached flow, per density.
+    pub(super) attached: Vec<Vec3>,
 }
 
 pub(super) fn induction<'a>(grid: &'a Grid, stream: &Stream, corners: &'a [Vec3]) -> Induction<'a> {
@@ -121,15 +115,29 @@ impl Flow {
             .iter_mut()
             .zip(&influences)
             .for_each(|(velocity, influence)| *velocity += induced(influence, &circulation));
-        Self { corners, tangents, receivers, influences, velocities, factor, circulation }
+        let attached = at_corners(grid, |index, segment| {
+            velocities[rings + index].cross(&along(segment, &corners)) * segment.strength(&circulation)
+        });
+        let stalled = stalled(grid, wind, &corners, &circulation);
+        Self { corners, tangents, receivers, influences, velocities, factor, circulation, stalled, attached }
     }
 
     /// On each corner, per density.
     pub fn forces(&self, grid: &Grid) -> Vec<Vec3> {
-        at_corners(grid, |index, segment| {
-            self.velocities[grid.rings() + index].cross(&along(segment, &self.corners))
-                * segment.strength(&self.circulation)
-        })
+        let mut forces = self.attached.clone();
+        self.stalled.iter().for_each(|part| part.strip.add(grid, &part.outputs, &self.attached, &mut forces));
+        forces
+    }
+
+    /// Each corner's value, times the share of its attached force that stall leaves.
+    pub(super) fn scaled_by_stall(&self, grid: &Grid, values: &[Vec3]) -> Vec<Vec3> {
+        let mut scaled = values.to_vec();
+        for Stalled { strip, outputs, .. } in &self.stalled {
+            strip
+                .shares(grid)
+                .for_each(|(corner, shares)| scaled[corner] += values[corner] * (shares[0] * outputs[0]));
+        }
+        scaled
     }
 
     /// The same per area.
@@ -149,33 +157,25 @@ impl Flow {
             (da.cross(&b) + a.cross(&db)).dot(&self.velocities[ring])
                 - a.cross(&b).dot(&on_ring(grid, ring, speeds)[0])
         });
-        at_corners(grid, |index, segment| {
+        let attached = at_corners(grid, |index, segment| {
             let (velocity, line) = (self.velocities[grid.rings() + index], along(segment, &self.corners));
             let faster =
                 induced(&self.influences[grid.rings() + index], &change) - on_segment(segment, speeds);
             velocity.cross(&line) * segment.strength(&change)
                 + (faster.cross(&line) + velocity.cross(&along(segment, moves)))
                     * segment.strength(&self.circulation)
-        })
+        });
+        let mut forces = self.scaled_by_stall(grid, &attached);
+        for Stalled { strip, jacobian, .. } in &self.stalled {
+            strip.add(grid, &(jacobian * strip.inputs(grid, moves, &change)), &self.attached, &mut forces);
+        }
+        forces
     }
 
     pub fn stations(&self, grid: &Grid, wind: &WindField) -> Vec<Station> {
-        let [rows, columns] = grid.cells;
-        let station = |(sheet, column): (usize, usize)| {
-            let ring = |row: usize| (sheet * rows + row) * columns + column;
-            let chord: f64 = (0..rows).map(|row| self.tangents[ring(row)][0].norm()).sum();
-            let scale = chord * wind.steady(on_ring(grid, ring(0), &self.corners)[0]).norm();
-            Station {
-                sheet,
-                area: (0..rows).map(|row| self.tangents[ring(row)]).map(|[a, b]| a.cross(&b).norm()).sum(),
-                lift_coefficient: 2.0 * self.circulation[ring(rows - 1)] / scale,
-                entry: self.circulation[ring(0)] / (grid.leading_weight() * scale),
-            }
-        };
-        (0..grid.sheets)
-            .flat_map(|sheet| (0..columns).map(move |column| (sheet, column)))
-            .map(station)
-            .collect()
+        let station =
+            |strip: Strip| strip.station(grid, wind, &strip.inputs(grid, &self.corners, &self.circulation));
+        Strip::all(grid).map(station).collect()
     }
 }
 

@@ -4,6 +4,7 @@ use nalgebra::{DMatrix, DVector};
 
 use super::flow::{Flow, Stream, along, induction};
 use super::grid::Grid;
+use super::stall::Stalled;
 use crate::numerics::math::Vec3;
 use crate::numerics::threads;
 
@@ -52,7 +53,14 @@ impl Transpose {
     pub fn times(&self, flow: &Flow, grid: &Grid, weights: &[Vec3]) -> Vec<Vec3> {
         let (rings, mut by_corners) = (grid.rings(), vec![Vec3::zeros(); weights.len()]);
         let (mut by_velocities, mut by_rings) =
-            (vec![Vec3::zeros(); flow.velocities.len()], DVector::zeros(rings));
+            (vec![Vec3::zeros(); flow.velocities.len()], DVector::<f64>::zeros(rings));
+        for Stalled { strip, jacobian, .. } in &flow.stalled {
+            let (slopes, (corners, its_rings)) =
+                (jacobian.tr_mul(&strip.gather(grid, weights, &flow.attached)), strip.places(grid));
+            (0..4).for_each(|place| by_corners[corners[place]] += slopes.fixed_rows::<3>(3 * place));
+            (0..2).for_each(|place| by_rings[its_rings[place]] += slopes[12 + place]);
+        }
+        let weights = flow.scaled_by_stall(grid, weights);
         for (segment, receiver) in grid.bound.iter().zip(rings..) {
             let (weight, strength) = (
                 (weights[segment.ends[0]] + weights[segment.ends[1]]) / 2.0,
@@ -123,6 +131,7 @@ fn it_agrees_with_differences() {
     let work =
         |forces: Vec<Vec3>, along: &[Vec3]| forces.iter().zip(along).map(|(a, b)| a.dot(b)).sum::<f64>();
     let [ahead, behind] = [1e-6, -1e-6].map(|step| work(flow(step).forces(&grid), &weights));
+    assert!((1..12).contains(&flow(0.0).stalled.len()), "some strips are to stall, and some not");
     let gradient = Transpose::new(&flow(0.0), &grid, &stream).times(&flow(0.0), &grid, &weights);
     approx::assert_relative_eq!(work(gradient, &moves), (ahead - behind) / 2e-6, max_relative = 1e-4);
 }

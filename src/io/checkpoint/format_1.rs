@@ -7,14 +7,13 @@ use std::sync::Arc;
 use serde::Deserialize;
 
 use super::report::{film_record, rows_record};
-use crate::description::Origin;
 use crate::discretization::{Damage, Model, PLASTIC_CURVATURE};
 use crate::document::Record;
 use crate::element::curvature_map;
 use crate::io::film::{Film, Packed, Shot};
-use crate::numerics::math::{Vec3, fingerprint, places};
+use crate::numerics::math::{Vec3, places};
 use crate::results::Row;
-use crate::solve::{Iteration, Scene, TraceRow, with_trace};
+use crate::solve::{Iteration, TraceRow, with_trace};
 use crate::state::{damage_record, model_of, nodal_arrays};
 
 type Xyz = [f64; 3];
@@ -58,7 +57,7 @@ const EXTREMES: [&str; 5] = ["squeeze", "peak_kinetic", "sewn_strain", "yarn_str
 
 #[derive(Deserialize)]
 pub struct Contents {
-    scene: u64,
+    pub scene: u64,
     state: OldState,
     steps_done: usize,
     longest: f64,
@@ -94,15 +93,11 @@ struct OldState {
     contact: [f64; 5],
 }
 
-/// There is none if it is not of this scene.
-pub fn migrate(old: Contents, scene: &Scene, model: &Model) -> Option<Record> {
+/// There is none if it is not of this model.
+pub fn migrate(old: Contents, model: &Model) -> Option<Record> {
     let mut record =
         with_trace(Record::default(), &Vec::from_iter(old.trace.into_iter().map(Iteration::from_row)));
-    record.nest(
-        "state",
-        (old.scene == old_fingerprint(&scene.origin)).then(|| state_record(old.state, model))??,
-    );
-    record.put_bytes("scene", scene.fingerprint().to_le_bytes().into());
+    record.nest("state", state_record(old.state, model)?);
     record.put_integer("steps_done", old.steps_done);
     record.put_number("longest_substep", old.longest);
 
@@ -152,13 +147,6 @@ pub fn migrate(old: Contents, scene: &Scene, model: &Model) -> Option<Record> {
         (old.shots.into_iter().map(shot).collect(), old.meshes.into_iter().map(Arc::new).collect());
     record.nest("film", film_record(&Film { shots, mesh_of: old.mesh_of, meshes, doublings: old.doublings }));
     Some(record)
-}
-
-/// It was taken of the scene's text, as the `toml` crate prints it.
-fn old_fingerprint(origin: &Origin) -> u64 {
-    let files = origin.files.iter().map(|file| format!("{:x}", file.1));
-    let lines = origin.text.lines().chain(origin.card_values()).map(String::from).chain(files);
-    fingerprint(Vec::from_iter(lines).join("\n").as_bytes())
 }
 
 fn state_record(old: OldState, described: &Model) -> Option<Record> {

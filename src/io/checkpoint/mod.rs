@@ -1,12 +1,19 @@
 //! The file from which a run is resumed: a line with its format, a [`Record`] in postcard's encoding, and a hash of both.
+//!
+//! It belongs to the scene that its user stated. It also keeps what the engine derived from that, and a run that is resumed goes on with those
+//! values, whatever the rules have become.
 
+mod derived;
 mod format_1;
+mod released;
 mod report;
 
 use std::io;
 use std::io::Write;
 use std::path::Path;
 
+use self::derived::Derived;
+use self::released::Release;
 use super::film::Film;
 use super::formats::sealed;
 use crate::description::Settings;
@@ -26,8 +33,8 @@ pub struct Mark {
 }
 
 impl Mark {
-    pub fn new(fingerprint: u64, mut solve: Record, trace: &[Iteration], rows: &[Row], film: &Film) -> Self {
-        solve.put_bytes("scene", fingerprint.to_le_bytes().into());
+    pub fn new(heading: &Record, mut solve: Record, trace: &[Iteration], rows: &[Row], film: &Film) -> Self {
+        solve.merge(heading.clone());
         Self { solve, film: film.clone(), lengths: [rows.len(), trace.len()] }
     }
 
@@ -45,52 +52,111 @@ pub fn refusal(path: &Path, problem: &str, remedy: &str) -> InputError {
     InputError::new(path.display(), None, problem, format!("{remedy}leave out --resume to start afresh"))
 }
 
+/// What a checkpoint says of its scene: which it is, and what was derived from it.
+pub fn heading(scene: &Scene) -> Record {
+    let mut record = Record::default();
+    record.put_bytes("stated", scene.identity().to_le_bytes().into());
+    record.nest("derived", Derived::of(scene).record());
+    record
+}
+
+/// A checkpoint's contents, before they are held against a scene.
+enum Stored {
+    Format1(Box<format_1::Contents>),
+    Format2(Record),
+}
+
+impl Stored {
+    fn open(bytes: &[u8], path: &Path) -> Result<Self, InputError> {
+        match sealed::open(bytes)
+            .and_then(|body| body.strip_prefix(TITLE.as_bytes()))
+            .ok_or_else(|| damaged(path))?
+        {
+            [b'1', b'\n', data @ ..] => {
+                postcard::from_bytes(data).map(Self::Format1).map_err(|_| damaged(path))
+            }
+            [b'2', b'\n', data @ ..] => {
+                postcard::from_bytes(data).map(Self::Format2).map_err(|_| damaged(path))
+            }
+            _ => Err(refusal(path, "is of a later format", "upgrade selvedge, or ")),
+        }
+    }
+
+    /// What was derived for it, as a record. There is none if it is of another `scene`.
+    fn derived(&self, scene: &Scene) -> Option<Record> {
+        let (release, hash) = match self {
+            Self::Format1(contents) => (Release::First, contents.scene),
+            Self::Format2(record) => match record.bytes("stated") {
+                Some(stated) if stated != scene.identity().to_le_bytes() => return None,
+                Some(_) => return Some(record.part("derived").unwrap_or_default()),
+                None => (Release::Second, u64::from_le_bytes(record.bytes("scene")?.try_into().ok()?)),
+            },
+        };
+        release.derived(scene, hash).map(|derived| derived.record())
+    }
+}
+
+fn damaged(path: &Path) -> InputError {
+    refusal(path, "is damaged", "")
+}
+
+fn changed(path: &Path) -> InputError {
+    refusal(path, "is of another scene: it, a --set, a card or a mesh has changed", "undo the change, or ")
+}
+
+fn bytes_at(path: &Path) -> Result<Option<Vec<u8>>, InputError> {
+    match std::fs::read(path) {
+        Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(None),
+        other => other.map(Some).map_err(|error| refusal(path, &format!("cannot be read: {error}"), "")),
+    }
+}
+
+/// The `scene` with the derived values of the checkpoint at `path`, if there is one. That is of the study's `level`, or of none.
+pub fn continued(path: &Path, mut scene: Scene, level: &str) -> Result<Scene, InputError> {
+    let Some(bytes) = bytes_at(path)? else { return Ok(scene) };
+    let outer = std::mem::replace(&mut scene.origin.level, level.into());
+    let stored = Stored::open(&bytes, path)?.derived(&scene).ok_or_else(|| changed(path))?;
+    scene.origin.level = outer;
+    if stored == Derived::of(&scene).record() {
+        return Ok(scene);
+    }
+    Derived::from_record(&stored).and_then(|derived| derived.applied_to(&scene)).ok_or_else(|| changed(path))
+}
+
 /// There is nothing if there is no such file. The solve is of this `model`, with these `settings`.
 pub fn read(
     path: &Path,
     scene: &Scene,
     solve: (&Model, &Settings),
 ) -> Result<Option<(Solution, Film)>, InputError> {
-    let bytes = match std::fs::read(path) {
-        Err(error) if error.kind() == io::ErrorKind::NotFound => return Ok(None),
-        other => other.map_err(|error| refusal(path, &format!("cannot be read: {error}"), ""))?,
-    };
-    decode(&bytes, path, scene, solve).map(Some)
+    bytes_at(path)?.map(|bytes| decode(&bytes, path, scene, solve)).transpose()
 }
 
-/// The same from the file's `bytes`.
+/// The same from the file's `bytes`. The `scene` must have been [`continued`].
 pub fn decode(
     bytes: &[u8],
     path: &Path,
     scene: &Scene,
     (model, settings): (&Model, &Settings),
 ) -> Result<(Solution, Film), InputError> {
-    let damaged = || refusal(path, "is damaged", "");
-    let changed = || {
-        refusal(
-            path,
-            "is of another scene: it, a --set, a card or a mesh has changed",
-            "undo the change, or ",
-        )
+    let stored = Stored::open(bytes, path)?;
+    let is_same = stored.derived(scene) == Some(Derived::of(scene).record());
+    let record = match stored {
+        _ if !is_same => None,
+        Stored::Format1(contents) => format_1::migrate(*contents, model),
+        Stored::Format2(record) if record.bytes("stated").is_none() => Some(released::migrate(record, model)),
+        Stored::Format2(record) => Some(record),
     };
-    let record: Record =
-        match sealed::open(bytes).and_then(|body| body.strip_prefix(TITLE.as_bytes())).ok_or_else(damaged)? {
-            [b'1', b'\n', data @ ..] => {
-                let contents = postcard::from_bytes(data).map_err(|_| damaged())?;
-                format_1::migrate(contents, scene, model).ok_or_else(changed)?
-            }
-            [b'2', b'\n', data @ ..] => postcard::from_bytes(data).map_err(|_| damaged())?,
-            _ => return Err(refusal(path, "is of a later format", "upgrade selvedge, or ")),
-        };
-    let is_same = record.bytes("scene") == Some(&scene.fingerprint().to_le_bytes());
-    let simulation = is_same
-        .then(|| Simulation::restore(model, settings.clone(), &record))
-        .flatten()
-        .ok_or_else(changed)?;
-    let mut rows = record.part("rows").as_ref().and_then(report::rows_of).ok_or_else(damaged)?;
+    let record = record.ok_or_else(|| changed(path))?;
+    let mut simulation =
+        Simulation::restore(model, settings.clone(), &record).ok_or_else(|| changed(path))?;
+    let mut rows = record.part("rows").as_ref().and_then(report::rows_of).ok_or_else(|| damaged(path))?;
     // The first release followed only eight springs.
     let springs = simulation.state().springs().count();
     rows.iter_mut().for_each(|row| row.springs.resize(springs, [f64::NAN; 2]));
-    let film = record.part("film").as_ref().and_then(report::film_of).ok_or_else(damaged)?;
+    if record.integer("budget").is_some_and(|earlier| simulation.rebudget(earlier)) {
+        rows.pop();
+    }
+    let film = record.part("film").as_ref().and_then(report::film_of).ok_or_else(|| damaged(path))?;
     Ok((Solution::with_rows(scene, simulation, rows), film))
 }

@@ -6,7 +6,7 @@ use std::path::Path;
 use super::soup::Soup;
 use super::whole::write_whole;
 use super::{obj, ply, stl};
-use crate::document::{InputError, read_bytes, read_text};
+use crate::document::{InputError, ending, read_bytes, read_text};
 use crate::geometry::mesh::Mesh;
 use crate::numerics::math::is_positive;
 
@@ -21,11 +21,20 @@ impl Mesh {
                 "give a unit above zero",
             ));
         }
-        match path.extension().map(|extension| extension.to_string_lossy().to_lowercase()).as_deref() {
-            Some("ply") => ply::parse(&read_bytes(path)?, &mut soup),
-            Some("stl") => stl::parse(&read_bytes(path)?, &mut soup),
-            _ => obj::parse(&read_text(path)?, &mut soup),
-        }?;
+        let ending = ending(path);
+        match ending.as_str() {
+            "ply" => ply::parse(&read_bytes(path)?, &mut soup)?,
+            "stl" => stl::parse(&read_bytes(path)?, &mut soup)?,
+            "obj" | "" => obj::parse(&read_text(path)?, &mut soup)?,
+            _ => {
+                // An OBJ file may have been saved under another ending.
+                let problem = format!("is a .{ending} file, which is an unknown kind of mesh");
+                let unknown = soup.error(None, problem, "export it as OBJ, PLY or STL");
+                return obj::parse(&read_text(path)?, &mut soup)
+                    .and_then(|()| soup.into_mesh())
+                    .or(Err(unknown));
+            }
+        }
         soup.into_mesh()
     }
 

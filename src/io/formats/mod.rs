@@ -13,5 +13,6 @@ mod soup;
 mod stl;
 pub mod text;
 mod u3m;
+mod u3m_material;
 pub mod vtu;
 pub mod whole;

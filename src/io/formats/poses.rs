@@ -10,7 +10,7 @@ use super::pc2;
 use crate::description::{Form, Obstacle, Pose, Recording};
 use crate::document::InputError;
 use crate::geometry::mesh::Mesh;
-use crate::numerics::math::Vec3;
+use crate::numerics::math::{Vec3, fingerprint};
 
 const REMEDY: &str = "export every pose from the obstacle's own mesh, keeping the order of its vertices";
 
@@ -22,6 +22,8 @@ pub struct PoseFiles {
     paths: Vec<PathBuf>,
     /// If the one path is a cache.
     cache: Option<pc2::Layout>,
+    /// Of each pose's points, when it was checked.
+    fingerprints: Vec<u64>,
     unit: f64,
     placement: Affine3<f64>,
 }
@@ -64,15 +66,26 @@ impl PoseFiles {
         }
         let layout = pc2::Layout::of(path)?;
         check_count(layout.vertices, own).map_err(|fault| refusal(path, fault))?;
-        (0..layout.frames).try_for_each(|frame| layout.read(path, frame).map(drop))?;
-        Ok(Self { paths: vec![path.into()], cache: Some(layout), unit, placement: Affine3::identity() })
+        let frames =
+            (0..layout.frames).map(|frame| layout.read(path, frame).map(|points| fingerprint_of(&points)));
+        let fingerprints = frames.collect::<Result<_, _>>()?;
+        Ok(Self {
+            paths: vec![path.into()],
+            cache: Some(layout),
+            fingerprints,
+            unit,
+            placement: Affine3::identity(),
+        })
     }
 
     pub fn of_meshes(paths: Vec<PathBuf>, unit: f64, own: &Mesh) -> Result<Self, InputError> {
+        let mut fingerprints = Vec::new();
         for path in &paths {
-            check_topology(&Mesh::load(path, unit)?, own).map_err(|fault| refusal(path, fault))?;
+            let pose = Mesh::load(path, unit)?;
+            check_topology(&pose, own).map_err(|fault| refusal(path, fault))?;
+            fingerprints.push(fingerprint_of(&pose.positions));
         }
-        Ok(Self { paths, cache: None, unit, placement: Affine3::identity() })
+        Ok(Self { paths, cache: None, fingerprints, unit, placement: Affine3::identity() })
     }
 
     pub fn placed(self, placement: Affine3<f64>) -> Self {
@@ -107,15 +120,22 @@ impl PoseFiles {
 
 impl Recording for PoseFiles {
     fn read(&self, frame: usize) -> Result<Vec<Vec3>, String> {
+        let (path, unit) =
+            if self.cache.is_some() { (&self.paths[0], self.unit) } else { (&self.paths[frame], 1.0) };
         let points = match self.cache {
-            Some(cache) => cache
-                .read(&self.paths[0], frame)
-                .map(|points| points.iter().map(|point| point * self.unit).collect()),
-            None => Mesh::load(&self.paths[frame], self.unit).map(|mesh| mesh.positions),
+            Some(cache) => cache.read(path, frame),
+            None => Mesh::load(path, self.unit).map(|mesh| mesh.positions),
         };
-        let placed = |point: &Vec3| self.placement.transform_point(&(*point).into()).coords;
-        Ok(points.map_err(|error| error.to_string())?.iter().map(placed).collect())
+        let points = points.map_err(|error| error.to_string())?;
+        if fingerprint_of(&points) != self.fingerprints[frame] {
+            return Err(format!("{}: has changed since the scene was read", path.display()));
+        }
+        Ok(points.iter().map(|point| self.placement.transform_point(&(point * unit).into()).coords).collect())
     }
+}
+
+fn fingerprint_of(points: &[Vec3]) -> u64 {
+    fingerprint(&Vec::from_iter(points.iter().flatten().flat_map(|value| value.to_le_bytes())))
 }
 
 /// The files whose names have digits where that of `pattern` has `#`, in the order of their numbers. Those must go up evenly.

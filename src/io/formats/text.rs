@@ -2,9 +2,14 @@
 
 use std::borrow::Cow;
 
-/// For XML's text and attributes.
+/// For XML's text and attributes. XML cannot hold most control characters in any form, so they become spaces.
 pub fn in_markup(name: &str) -> String {
-    name.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;").replace('"', "&quot;")
+    printable(name).replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;").replace('"', "&quot;")
+}
+
+/// With a space for each character that XML has no place for.
+pub fn printable(name: &str) -> String {
+    name.replace(|c: char| c.is_control() || c == '\u{fffe}' || c == '\u{ffff}', " ")
 }
 
 /// For a CSV cell, which a spreadsheet would run as a formula if it began like one.

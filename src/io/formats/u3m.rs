@@ -4,7 +4,8 @@ use std::path::Path;
 
 use serde_json::Value;
 
-use crate::document::{InputError, read_text};
+use super::u3m_material::physics;
+use crate::document::InputError;
 use crate::lab::{Direction, RawReadings, Trial};
 use crate::material::Rows;
 use crate::units::STANDARD_GRAVITY;
@@ -15,7 +16,7 @@ const GRAM_FORCE: f64 = 1e-3 * STANDARD_GRAVITY;
 /// A value, and the keys that lead to it.
 #[derive(Clone)]
 struct Place<'a> {
-    file: &'a Path,
+    file: &'a str,
     key: String,
     value: &'a Value,
 }
@@ -26,7 +27,7 @@ impl Place<'_> {
     }
 
     fn error(&self, problem: &str, remedy: &str) -> InputError {
-        InputError::new(self.file.display(), None, format!("`{}` {problem}", &self.key[1..]), remedy)
+        InputError::new(self.file, None, format!("`{}` {problem}", &self.key[1..]), remedy)
     }
 
     fn positive(&self, remedy: &str) -> Result<f64, InputError> {
@@ -94,18 +95,10 @@ fn number(value: &Value) -> Option<f64> {
 }
 
 impl RawReadings {
-    /// Reads the `raw_data` of a U3M physics file, as Browzwear's Fabric Analyzer writes it.
+    /// Reads the `raw_data` of a U3M physics file, as Browzwear's Fabric Analyzer writes it. A `.u3m` or `.u3ma` file leads to its own.
     pub fn load(path: impl AsRef<Path>) -> Result<Self, InputError> {
-        let file = path.as_ref();
-        let root: Value = serde_json::from_str(&read_text(file)?).map_err(|error| {
-            InputError::new(
-                file.display(),
-                Some(error.line()),
-                format!("not valid JSON: {error}"),
-                "export the file again",
-            )
-        })?;
-        let root = Place { file, key: String::new(), value: &root };
+        let (root, file) = physics(path.as_ref())?;
+        let root = Place { file: &file, key: String::new(), value: &root };
         let (raw, own) = (root.get("raw_data"), root.get("custom").get("browzwear"));
         if !raw.value.is_object() {
             return Err(

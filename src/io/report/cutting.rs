@@ -4,6 +4,7 @@ use std::fmt::Display;
 
 use crate::description::{PanelSketch, Sketch};
 use crate::geometry::mesh::{Contour, corners_of, middle, shelved};
+use crate::io::formats::pattern::{OWN_MARK, escaped};
 use crate::numerics::math::Vec2;
 
 /// The layers of the cut line, its turn points, its notches, the grain, inner lines, cut-outs and text.
@@ -13,11 +14,18 @@ const NOTCHES: u8 = 4;
 const GRAIN_LINE: u8 = 7;
 const INNER_LINES: u8 = 8;
 const CUT_OUTS: u8 = 11;
-/// Of text (mm).
+/// The height of text, and the depth of a notch's slit (mm).
 const HEIGHT: f64 = 10.0;
+const NOTCH_DEPTH: f64 = 4.0;
+/// It is DXF R12 in Windows-1252, and in millimetres.
+const HEADER: [(&str, u16, &str); 4] = [
+    ("$ACADVER", 1, "AC1009"),
+    ("$DWGCODEPAGE", 3, "ANSI_1252"),
+    ("$INSUNITS", 70, "4"),
+    ("$MEASUREMENT", 70, "1"),
+];
 
 /// The file's text, to which each group adds its code and its value.
-#[derive(Default)]
 struct Groups(String);
 
 impl Groups {
@@ -53,8 +61,11 @@ impl Groups {
             .inner_lines
             .iter()
             .for_each(|line| self.polyline(INNER_LINES, line.iter().map(|at| at + shift), false));
-        for (layer, points) in [(TURN_POINTS, &panel.outline.corners()), (NOTCHES, &panel.notches)] {
-            points.iter().for_each(|at| _ = self.entity("POINT", layer, at + shift));
+        panel.outline.corners().iter().for_each(|at| _ = self.entity("POINT", TURN_POINTS, at + shift));
+        for &notch in &panel.notches {
+            // AAMA has a notch's depth in its z, its width in its thickness, and its direction in its angle.
+            let angle = format!("{:.2}", inward(&panel.outline, notch).to_degrees());
+            self.entity("POINT", NOTCHES, notch + shift).put(30, NOTCH_DEPTH).put(39, 0).put(50, angle);
         }
         let [low, high] = corners_of(panel.outline.points());
         let half = Vec2::new(panel.grain.cos(), panel.grain.sin()) * ((high - low).min() / 5.0);
@@ -63,13 +74,26 @@ impl Groups {
     }
 }
 
+/// The angle of the direction into a panel, at the corner that is nearest to a `notch`.
+fn inward(outline: &Contour, notch: Vec2) -> f64 {
+    let (edges, distance) = (&outline.edges, |edge: &usize| (outline.edges[*edge][0] - notch).norm());
+    let after = (0..edges.len()).min_by(|a, b| distance(a).total_cmp(&distance(b))).unwrap_or(0);
+    let before = &edges[(after + edges.len() - 1) % edges.len()];
+    let steps = [edges[after][1] - edges[after][0], edges[after][0] - before[before.len() - 2]];
+    let along = (steps[0].normalize() + steps[1].normalize()) * outline.signed_area().signum();
+    along.x.atan2(-along.y).rem_euclid(std::f64::consts::TAU)
+}
+
 /// With several cloths, a piece is named after its cloth too.
-pub fn dxf(sketches: &[Sketch]) -> String {
+pub fn dxf(sketches: &[Sketch]) -> Vec<u8> {
     let panels = Vec::from_iter(
         sketches.iter().flat_map(|sketch| sketch.panels.iter().map(move |panel| (&sketch.cloth, panel))),
     );
-    let (shifts, mut out) = (shelved(panels.iter().map(|own| own.1.outline.points())), Groups::default());
-    out.put(999, "selvedge").put(0, "SECTION").put(2, "BLOCKS");
+    let (shifts, mut out) =
+        (shelved(panels.iter().map(|own| own.1.outline.points())), Groups(OWN_MARK.into()));
+    out.put(0, "SECTION").put(2, "HEADER");
+    HEADER.into_iter().for_each(|(name, code, value)| _ = out.put(9, name).put(code, value));
+    out.put(0, "ENDSEC").put(0, "SECTION").put(2, "BLOCKS");
     for (index, ((cloth, panel), shift)) in panels.iter().zip(shifts).enumerate() {
         out.entity("BLOCK", CUT_LINE, Vec2::zeros()).put(2, format!("PIECE{index}")).put(70, 0);
         out.panel(
@@ -84,5 +108,5 @@ pub fn dxf(sketches: &[Sketch]) -> String {
         .for_each(|index| _ = out.entity("INSERT", CUT_LINE, Vec2::zeros()).put(2, format!("PIECE{index}")));
     out.text(Vec2::zeros(), "Units: METRIC");
     out.put(0, "ENDSEC").put(0, "EOF");
-    out.0
+    escaped(&out.0)
 }

@@ -10,7 +10,7 @@ use std::{fs, io};
 use serde_json::Value;
 
 use super::error::{RunError, failed};
-use super::lock::{Access, Lock};
+use super::lock::{Access, LOCK, Lock};
 use crate::io::formats::obj;
 use crate::io::formats::whole::{DRAFT, write_whole};
 use crate::state::State;
@@ -68,7 +68,7 @@ impl Folder {
     }
 
     pub(crate) fn locked(mut self, access: Access) -> Result<Self, RunError> {
-        self.lock = Some(Arc::new(Lock::new(&self.path, MARK, access)?));
+        self.lock = Some(Arc::new(Lock::new(&self.path, access)?));
         Ok(self)
     }
 
@@ -76,7 +76,7 @@ impl Folder {
     #[doc(hidden)]
     pub fn release(self) {
         if self.listed().is_empty() && !self.path(SUMMARY).exists() && !self.path("cases").exists() {
-            let _ = self.remove(MARK);
+            let _ = self.remove(MARK).and_then(|()| self.remove(LOCK));
         }
     }
 
@@ -109,11 +109,9 @@ impl Folder {
         self.relist(&String::from_iter(names.map(|name| name + "\n")))
     }
 
-    /// The list is rewritten in place, since the lock is on its file.
     fn relist(&self, names: &str) -> Result<(), RunError> {
-        let rewrite =
-            |mut mark: File| mark.write_all(names.as_bytes()).and_then(|()| mark.set_len(names.len() as u64));
-        File::options().write(true).open(self.path(MARK)).and_then(rewrite).map_err(failed(&self.path(MARK)))
+        write_whole(&self.path(MARK), false, |out| out.write_all(names.as_bytes()))
+            .map_err(failed(&self.path(MARK)))
     }
 
     /// Removes what the last run wrote in each of these `places` inside the folder, unless one of the `inputs` is among that.
@@ -129,8 +127,9 @@ impl Folder {
             folder.listed().iter().try_for_each(|name| folder.remove(name))?;
             let _ = fs::remove_dir(folder.path("frames"));
             folder.relist("")?;
-            if folder.path != self.path("") && folder.list("") == [MARK] {
-                folder.remove(MARK)?;
+            if folder.path != self.path("") && folder.list("").iter().all(|name| name == MARK || name == LOCK)
+            {
+                folder.remove(MARK).and_then(|()| folder.remove(LOCK))?;
                 let _ = fs::remove_dir(&folder.path);
             }
         }

@@ -5,6 +5,9 @@ use std::path::Path;
 
 use super::error::{RunError, failed};
 
+/// The file that is locked. Nothing reads or writes it, since Windows and SMB shares let no other handle touch a file that is locked.
+pub const LOCK: &str = ".selvedge-lock";
+
 #[derive(Clone, Copy, PartialEq)]
 pub enum Access {
     Alone,
@@ -18,11 +21,15 @@ pub enum Access {
 pub struct Lock(File);
 
 impl Lock {
-    /// `mark` is a file of the `folder` that is never replaced.
-    pub fn new(folder: &Path, mark: &str, access: Access) -> Result<Self, RunError> {
-        // Windows lets nobody else write to a file that is locked.
-        let path = folder.join(if cfg!(windows) { format!("{mark}-lock") } else { mark.into() });
-        let file = File::options().create(true).read(true).append(true).open(&path).map_err(failed(&path))?;
+    pub fn new(folder: &Path, access: Access) -> Result<Self, RunError> {
+        let path = folder.join(LOCK);
+        let file = File::options()
+            .create(true)
+            .read(true)
+            .write(true)
+            .truncate(false)
+            .open(&path)
+            .map_err(failed(&path))?;
         let locked = match access {
             Access::Alone => file.try_lock(),
             Access::Shared => file.try_lock_shared(),

@@ -46,7 +46,10 @@ impl Scene {
         options: &RunOptions,
         observe: &mut dyn FnMut(&Iteration),
     ) -> Result<(Solution, Film), RunError> {
-        let (started, folder, scene) = (Instant::now(), Folder::take(out)?, options.applied_to(self));
+        let (started, folder, mut scene) = (Instant::now(), Folder::take(out)?, options.applied_to(self));
+        if options.resume {
+            scene = checkpoint::continued(&folder.path(checkpoint::NAME), scene, "")?;
+        }
         let begin = |scene: &Scene, folder: Folder| {
             let resumed = options.resume.then(|| Run::resumed(scene, &folder, None)).transpose()?.flatten();
             resumed.map_or_else(|| Run::new(scene, folder, scene.simulation()), Ok)
@@ -148,7 +151,7 @@ impl Run {
 /// Writes frames as the steps end. The last moment that can be resumed from is written now and then, and at the end.
 struct Writer {
     folder: Folder,
-    fingerprint: u64,
+    heading: Record,
     film: Film,
     unwritten: Option<Mark>,
     spacing: Spacing,
@@ -156,7 +159,7 @@ struct Writer {
 
 impl Writer {
     fn new(scene: &Scene, folder: Folder, film: Film) -> Self {
-        Self { folder, fingerprint: scene.fingerprint(), film, unwritten: None, spacing: Spacing::new() }
+        Self { folder, heading: checkpoint::heading(scene), film, unwritten: None, spacing: Spacing::new() }
     }
 
     fn show(&mut self, run: &Solution) -> Result<(), RunError> {
@@ -170,7 +173,7 @@ impl Writer {
 
     /// There is none while seams are open.
     fn mark(&self, run: &Solution) -> Option<Mark> {
-        let mark = || Mark::new(self.fingerprint, run.simulation.save(), run.trace(), &run.rows, &self.film);
+        let mark = || Mark::new(&self.heading, run.simulation.save(), run.trace(), &run.rows, &self.film);
         run.simulation.is_ready().then(mark)
     }
 }
@@ -178,10 +181,14 @@ impl Writer {
 impl Recorder for Writer {
     type Error = RunError;
 
-    /// A disk that refuses this is named when the step's end is written.
-    fn inside_step(&mut self, save: &dyn Fn() -> Record, trace: &[Iteration], rows: &[Row]) {
-        let mark = || Some(Mark::new(self.fingerprint, save(), trace, rows, &self.film));
-        self.spacing.if_due(|| write_checkpoint(&self.folder, mark(), trace, rows));
+    fn inside_step(
+        &mut self,
+        save: &dyn Fn() -> Record,
+        trace: &[Iteration],
+        rows: &[Row],
+    ) -> Result<(), RunError> {
+        let mark = || Some(Mark::new(&self.heading, save(), trace, rows, &self.film));
+        self.spacing.if_due(|| write_checkpoint(&self.folder, mark(), trace, rows)).unwrap_or(Ok(()))
     }
 
     fn after_step(&mut self, run: &Solution) -> Result<(), RunError> {

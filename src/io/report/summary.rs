@@ -7,7 +7,7 @@ use serde_json::{Map, Value, json};
 use super::{fit, rig};
 use crate::document::FORMAT;
 use crate::numerics::math::bounds;
-use crate::results::{ClothState, GarmentFit, Health, Section};
+use crate::results::{Check, ClothState, GarmentFit, Health, Section, Verdict};
 use crate::solve::{MeshLevel, Range, STOPPED, Scene, Solution, Spread};
 
 /// With the fit of each cloth, if any is a garment.
@@ -74,7 +74,7 @@ pub fn summary(solution: &Solution) -> (Value, Vec<GarmentFit>) {
         trace.len(),
         *wall,
         &simulation.statistics.health,
-        &solution.warnings(),
+        (&solution.checks(), &solution.warnings()),
         own,
     );
     if solution.is_stopped() {
@@ -148,7 +148,7 @@ pub fn with_head(
     iterations: usize,
     wall: Duration,
     health: &Health,
-    warnings: &[String],
+    (checks, warnings): (&[Check], &[String]),
     own: Value,
 ) -> Value {
     let status =
@@ -157,6 +157,8 @@ pub fn with_head(
         "format": FORMAT,
         "version": env!("CARGO_PKG_VERSION"),
         "status": status,
+        "verdict": Verdict::of(checks, warnings),
+        "concerns": Verdict::concerns(checks, warnings),
         "error": error,
         "warnings": warnings,
         "newton_iterations": iterations,

@@ -8,7 +8,7 @@ use crate::description::{Bending, Blank, Cloth, Membrane, Rest};
 use crate::document::{InputError, Table, Value, read_text};
 use crate::geometry::mesh::Mesh;
 use crate::io::formats::columns::{read_pressures, read_velocities};
-use crate::material::{Fabric, read_fabric};
+use crate::material::{Fabric, base_of, names_file, read_fabric};
 use crate::numerics::math::Vec3;
 use crate::units::{FORCE, LENGTH, PRESSURE, RATIO, SPEED, STIFFNESS, TIME};
 
@@ -163,7 +163,7 @@ impl Reader<'_> {
         if table.get("pattern").is_some() {
             table.one_of(&["pattern", "mesh", "lattice", "uv_unit"])?;
             let ((panels, seams), fabric) =
-                (self.pattern(table, name)?, self.fabric(table.require("fabric")?, name)?);
+                (self.pattern(table, name, warp)?, self.fabric(table.require("fabric")?, name)?);
             // The scene's own seams come first, so that their numbers are their places in it.
             let seams = table.each("seam", panels::seam)?.into_iter().chain(seams);
             return Ok(seams.fold(Cloth::sewn(name, panels, fabric), Cloth::seam));
@@ -203,6 +203,9 @@ impl Reader<'_> {
         let card = read_fabric(value, self.folder)?;
         self.warnings.extend(card.warnings.iter().map(|warning| format!("cloth {cloth:?}: {warning}")));
         self.inputs.extend(card.files.iter().cloned());
+        if names_file(value, self.folder) {
+            self.card_files.extend(base_of(value, self.folder)?.map(|file| file.to_json()));
+        }
         let text = card.to_string();
         if !self.cards.contains(&text) {
             self.cards.push(text);

@@ -39,7 +39,7 @@ impl Reader<'_> {
 
 pub fn unit(owner: Table<'_>) -> Result<f64, InputError> {
     let Some(unit) = owner.get("unit") else { return Ok(1.0) };
-    units::factor(unit.text()?, LENGTH)
+    units::factor_in_any_case(unit.text()?, LENGTH)
         .map_err(|error| unit.error(error, "give the unit of the mesh file, such as \"m\", \"cm\" or \"mm\""))
 }
 

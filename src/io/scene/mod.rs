@@ -19,9 +19,8 @@ mod shape;
 mod springs;
 mod wind;
 
-#[cfg(feature = "play")]
-pub(crate) use parameters::fabric_sites;
-pub(crate) use parameters::parameters;
+pub(crate) use origin::without_budget;
+pub(crate) use parameters::{fabric_sites, parameters};
 pub(crate) use reader::LARGE;
 
 use std::path::Path;
@@ -144,13 +143,13 @@ impl<'a> Draft<'a> {
         }
         let Self { description, reader } = self;
         let mut scene = description.build().map_err(|error| locate(root, &error))?;
-        scene.warnings.extend(reader.warnings);
+        scene.warnings.extend(reader.warnings.clone());
         let stated = Some(Arc::new((
             root.clone(),
             std::path::absolute(reader.folder.join(".")).unwrap_or(reader.folder.into()),
         )));
         let Origin { name, described, .. } = scene.origin;
-        let origin = Origin { stated, described, ..origin::read(name, root, reader.cards, reader.inputs)? };
+        let origin = Origin { stated, described, ..origin::read(name, root, reader)? };
         Ok(Scene { origin, ..scene })
     }
 }

@@ -5,17 +5,13 @@ use std::io;
 use std::io::{BufRead, BufReader};
 use std::path::{Path, PathBuf};
 
-use crate::description::{Origin, digest};
+use super::reader::Reader;
+use crate::description::{BUDGETS, Origin, digest};
 use crate::document::{InputError, Value};
 use crate::numerics::math::{fingerprint, fingerprint_after};
 
-pub fn read(
-    name: String,
-    root: &Value,
-    cards: Vec<String>,
-    files: Vec<PathBuf>,
-) -> Result<Origin, InputError> {
-    let files = fingerprints(files)?;
+pub fn read(name: String, root: &Value, reader: Reader<'_>) -> Result<Origin, InputError> {
+    let (files, cards) = (fingerprints(reader.inputs)?, reader.cards);
     let cloths = (0..).map_while(|index| Some((index, root.get("cloth")?.item(index)?)));
     let imperfections =
         cloths.map(|(index, cloth)| (format!("cloth.{index}.imperfection.seed"), cloth.get("imperfection")));
@@ -30,9 +26,17 @@ pub fn read(
     });
     let origin =
         Origin { name, text: root.to_toml(), cards, files, seeds: seeds.collect(), ..Origin::default() };
-    let (cards, files) = (Vec::from_iter(origin.card_values()), origin.files.iter().map(|file| file.1));
-    let whole = serde_json::Value::Array(vec![root.to_json(), cards.into(), files.collect()]);
+    let files = origin.files.iter().map(|file| file.1).collect();
+    let whole =
+        serde_json::Value::Array(vec![without_budget(root).to_json(), reader.card_files.into(), files]);
     Ok(Origin { digest: Some(digest(&whole)), ..origin })
+}
+
+/// A scene's values without the keys that only limit the effort.
+pub fn without_budget(root: &Value) -> Value {
+    let mut root = root.clone();
+    BUDGETS.iter().for_each(|key| root.remove_inside("solve", key));
+    root
 }
 
 pub fn fingerprints(files: Vec<PathBuf>) -> Result<Vec<(PathBuf, u64)>, InputError> {

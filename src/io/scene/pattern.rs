@@ -8,7 +8,7 @@ use crate::description::{Panel, Seam};
 use crate::document::{InputError, Table, Value};
 use crate::geometry::mesh::{contour, shelved};
 use crate::io::formats::pattern::{Choice, PatternFile, PatternPiece};
-use crate::io::pattern::{centered, mapped, panel, seams};
+use crate::io::pattern::{centered, mapped, panel, seams, turn_sleeves};
 use crate::numerics::math::Vec3;
 use crate::numerics::sorting::Sorting;
 use crate::units::{ANGLE, LENGTH, RATIO};
@@ -18,7 +18,12 @@ const PANEL_KEYS: &[&str] =
 
 impl Reader<'_> {
     /// The panels and the file's own seams, for the `cloth` of this `name`.
-    pub fn pattern(&mut self, cloth: Table<'_>, name: &str) -> Result<(Vec<Panel>, Vec<Seam>), InputError> {
+    pub fn pattern(
+        &mut self,
+        cloth: Table<'_>,
+        name: &str,
+        warp: Vec3,
+    ) -> Result<(Vec<Panel>, Vec<Seam>), InputError> {
         let source = cloth.require("pattern")?;
         let size = cloth.optional("size", |size| {
             size.whole().map(|size| size.to_string()).or_else(|_| size.text().map(String::from))
@@ -26,6 +31,7 @@ impl Reader<'_> {
         let unit = cloth.get("unit").map(|_| super::mesh::unit(cloth)).transpose()?;
         let path = self.input(source, "a pattern: GarmentCode's JSON, or DXF")?;
         let mut file = PatternFile::load(&path, Choice { size: size.as_deref(), unit })?;
+        turn_sleeves(&mut file, warp);
         let tables = cloth.each("panel", |panel| panel.table(PANEL_KEYS))?;
         let scale = cloth.optional("scale", |scale| scale.positive(RATIO))?.unwrap_or(1.0);
         file.pieces.iter_mut().for_each(|piece| *piece = mapped(piece, |point| point * scale));
@@ -37,15 +43,21 @@ impl Reader<'_> {
             .map(|&table| Ok((piece_of(table, &file)?, Some(table))))
             .collect::<Result<_, InputError>>()?;
         // A file that places its pieces has them all, and the scene only amends them.
-        let is_placed = file.pieces.iter().all(|piece| piece.placement.is_some());
         let unlisted = (0..file.pieces.len()).filter(|&piece| listed.iter().all(|entry| entry.0 != piece));
         let (mut chosen, unlisted) = (listed.clone(), Vec::from_iter(unlisted));
-        if is_placed || listed.is_empty() {
+        if file.is_placed() || listed.is_empty() {
             chosen.extend(unlisted.into_iter().map(|piece| (piece, None)));
             chosen.order_by_key(|entry| entry.0);
         } else if !unlisted.is_empty() {
             let names = Vec::from_iter(unlisted.iter().map(|&piece| &file.pieces[piece].name));
             file.notes.push(format!("the pieces {names:?} are in no panel, and are left out"));
+        }
+        for (index, piece) in file.pieces.iter().enumerate() {
+            let count = chosen.iter().filter(|entry| entry.0 == index).count();
+            if let Some(fault) = piece.fault.clone().filter(|_| count > 0) {
+                return Err(fault.in_file(&path));
+            }
+            file.notes.extend(piece.shortage(count).filter(|_| count > 0));
         }
         self.warnings.extend(file.notes.iter().map(|note| format!("cloth {name:?}: {note}")));
         let places = shelved(chosen.iter().map(|entry| file.pieces[entry.0].outline.points()));

@@ -18,7 +18,9 @@ pub struct Reader<'a> {
     pub is_rough: bool,
     pub warnings: Vec<String>,
     pub inputs: Vec<PathBuf>,
+    /// Each distinct card in SI, and the values of each card's file that is named.
     pub cards: Vec<String>,
+    pub card_files: Vec<serde_json::Value>,
 }
 
 impl<'a> Reader<'a> {
@@ -34,6 +36,7 @@ impl<'a> Reader<'a> {
             warnings: Vec::new(),
             inputs: Vec::new(),
             cards: Vec::new(),
+            card_files: Vec::new(),
         })
     }
 }

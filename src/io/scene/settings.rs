@@ -33,8 +33,10 @@ pub fn read_solve(value: &Value, warnings: &mut Vec<String>) -> Result<Settings,
         "max_iterations",
         "linear_solver",
     ])?;
-    let dynamic =
-        solve.optional("mode", |mode| mode.choice(&[("static", false), ("dynamic", true)]))?.unwrap_or(false);
+    let is_timed = ["dt", "duration"].iter().any(|key| solve.get(key).is_some());
+    let dynamic = solve
+        .optional("mode", |mode| mode.choice(&[("static", false), ("dynamic", true)]))?
+        .unwrap_or(is_timed);
 
     let load_steps = solve.optional("load_steps", Value::count)?;
     let (mut settings, unused) = if dynamic {
@@ -46,7 +48,7 @@ pub fn read_solve(value: &Value, warnings: &mut Vec<String>) -> Result<Settings,
             &["load_steps", "shape_error", "seeds", "stride", "path_tolerance"][..],
         )
     } else {
-        (Settings::load_steps(load_steps.unwrap_or(1)), &["dt", "duration", "step_error"][..])
+        (Settings::load_steps(load_steps.unwrap_or(1)), &["dt", "duration", "step_error", "integrator"][..])
     };
     for key in unused.iter().filter(|key| solve.get(key).is_some()) {
         warnings.push(format!(

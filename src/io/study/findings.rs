@@ -7,7 +7,7 @@ use serde_json::Value;
 
 use crate::io::report::page::Page;
 use crate::io::report::{Folder, RunError, SUMMARY, with_head};
-use crate::results::{Check, Health};
+use crate::results::{Check, Health, Verdict};
 use crate::solve::STOPPED;
 use crate::study::Quantity;
 
@@ -16,6 +16,7 @@ use crate::study::Quantity;
 pub struct Findings {
     pub(super) text: String,
     pub(super) quantities: Vec<Quantity>,
+    pub(super) verdict: Verdict,
     pub(super) warnings: Vec<String>,
     pub(super) failure: Option<String>,
 }
@@ -24,6 +25,11 @@ impl Findings {
     /// What a [`Refinement`](crate::Refinement) followed.
     pub fn quantities(&self) -> &[Quantity] {
         &self.quantities
+    }
+
+    /// Whether to trust it. It is never better than that of its worst case or level.
+    pub fn verdict(&self) -> Verdict {
+        self.verdict
     }
 
     /// What a user should know.
@@ -68,13 +74,14 @@ impl Ending {
                 self.iterations,
                 self.started.elapsed(),
                 &self.health,
-                &page.warnings,
+                (&page.checks, &page.warnings),
                 own,
             ),
         )?;
         Ok(Findings {
             text: page.answers.iter().map(ToString::to_string).collect(),
             quantities: Vec::new(),
+            verdict: Verdict::of(&page.checks, &page.warnings),
             warnings: page.warnings,
             failure: self.failure,
         })

@@ -9,6 +9,7 @@ use super::approach::Levels;
 use super::energy;
 use super::findings::{Ending, Findings};
 use crate::document::{number, rounded};
+use crate::io::checkpoint;
 use crate::io::film::Film;
 use crate::io::formats::text::in_cell;
 use crate::io::report::page::{Page, Table};
@@ -40,16 +41,23 @@ impl Refinement {
         let (folder, place) = (Folder::take(out)?, |index: usize| format!("level_{index}"));
         let stale = if options.resume { most } else { 0 }..MAX_LEVELS;
         folder.clear_runs(&Vec::from_iter(stale.map(place)), &scene.origin.paths())?;
-        let found =
-            self.conduct(&options.applied_to(scene), &progress, &mut |index, scene, start, observe| {
-                let own = Folder::claim(folder.path(&place(index)))?;
-                let resumed =
-                    options.resume.then(|| Run::resumed(scene, &own, start.as_ref())).transpose()?.flatten();
-                folder.reopen()?;
-                resumed
-                    .map_or_else(|| Run::new(scene, own, start.unwrap_or_else(|| scene.simulation())), Ok)?
-                    .finish(observe)
-            })?;
+        let mut scene = options.applied_to(scene);
+        if options.resume {
+            scene = checkpoint::continued(
+                &folder.path(&place(0)).join(checkpoint::NAME),
+                scene,
+                &format!("{} 0", self.kind()),
+            )?;
+        }
+        let found = self.conduct(&scene, &progress, &mut |index, scene, start, observe| {
+            let own = Folder::claim(folder.path(&place(index)))?;
+            let resumed =
+                options.resume.then(|| Run::resumed(scene, &own, start.as_ref())).transpose()?.flatten();
+            folder.reopen()?;
+            resumed
+                .map_or_else(|| Run::new(scene, own, start.unwrap_or_else(|| scene.simulation())), Ok)?
+                .finish(observe)
+        })?;
         self.report(&folder, found, started)
     }
 
@@ -113,7 +121,7 @@ impl Refinement {
             table.flush()
         })?;
         let of_quantity = |own: &Quantity| json!({ "name": own.name, "unit": own.unit, "values": own.values, "order": own.order, "extrapolated": own.extrapolated, "error": own.error, "estimate": own.estimate, "verdict": own.verdict(), "advice": own.estimate.map(|_| own.verdict.advice) });
-        let of_level = |level: &Level| json!({ "vertices": vertices(level), "steps": level.steps, "newton_iterations": level.iterations, "wall_seconds": level.seconds, "shift": level.shift });
+        let of_level = |level: &Level| json!({ "vertices": vertices(level), "steps": level.steps, "newton_iterations": level.iterations, "wall_seconds": level.seconds, "shift": level.shift, "verdict": level.verdict });
         let own = json!({
             "study": kind,
             "reaction": levels.last().map(|level| <[f64; 3]>::from(level.state.reaction())),
@@ -146,6 +154,7 @@ impl Refinement {
             .doubt(levels)
             .map_or("The last three shapes draw together.".into(), |doubt| format!("No: {}.", doubt.finding));
         let checks = [
+            Some(Check::of_parts("Levels", levels.iter().map(|level| level.verdict))),
             Some(Check::doubtful_if(
                 barred < quantities.len(),
                 "Asymptotic",
@@ -187,7 +196,7 @@ fn answer(quantities: &[Quantity]) -> Table {
     };
     Table::new(
         "Limits",
-        &["quantity", "finest", "order", "extrapolated", "error bar", "estimate", "verdict"],
+        &["quantity", "finest", "order", "extrapolated", "error bar", "estimate", "finding"],
         quantities.iter().map(row),
     )
 }
@@ -211,12 +220,20 @@ fn levels_table(levels: &[Level]) -> Table {
         [index, vertices(level), level.steps, level.iterations]
             .map(|count| count.to_string())
             .into_iter()
-            .chain([rounded(level.seconds, 2), rounded(level.shift, 2)])
+            .chain([rounded(level.seconds, 2), rounded(level.shift, 2), level.verdict.to_string()])
             .collect()
     };
     Table::new(
         "Levels",
-        &["level", "vertices", "steps", "iterations", "seconds", "shift of the shape, over its size"],
+        &[
+            "level",
+            "vertices",
+            "steps",
+            "iterations",
+            "seconds",
+            "shift of the shape, over its size",
+            "verdict",
+        ],
         levels.iter().enumerate().map(row),
     )
 }

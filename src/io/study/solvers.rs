@@ -65,7 +65,7 @@ pub fn compare_solvers_with(
     folder.write("study.csv", |out| {
         writeln!(
             out,
-            "variant,status,newton_iterations,cg_iterations,factorizations,wall_seconds,{},other",
+            "variant,status,newton_iterations,cg_iterations,factorizations,wall_seconds,{},other,verdict",
             Clock::NAMES.join(",")
         )?;
         let mut table = csv::Writer::from_writer(out);
@@ -76,13 +76,14 @@ pub fn compare_solvers_with(
                 trial.counts(),
                 trial.timing.wall.as_secs_f64(),
                 Vec::from_iter(trial.phases().map(|phase| phase.1)),
+                trial.verdict(),
             ))
         })?;
         table.flush()
     })?;
     let described = |trial: &SolverTrial| {
         let [newton, cg, factors] = trial.counts();
-        json!({ "name": trial.name, "status": trial.status(), "newton_iterations": newton, "cg_iterations": cg, "factorizations": factors, "wall_seconds": trial.timing.wall.as_secs_f64(), "phase_seconds": trial.phases().collect::<Value>() })
+        json!({ "name": trial.name, "status": trial.status(), "verdict": trial.verdict(), "newton_iterations": newton, "cg_iterations": cg, "factorizations": factors, "wall_seconds": trial.timing.wall.as_secs_f64(), "phase_seconds": trial.phases().collect::<Value>() })
     };
     let own = json!({ "study": "solver", "reaction": first.state().reaction().as_slice(), "variants": Vec::from_iter(trials.iter().map(described)) });
     let error = trials[0].timing.error.as_ref().map(|error| error[1].clone());
@@ -104,7 +105,7 @@ fn page(scene: &Scene, trials: &[SolverTrial]) -> Page {
             rounded(trial.timing.wall.as_secs_f64(), 3),
             if trial.timing.error.is_some() { "–".into() } else { rounded(apart(trial), 2) },
         ];
-        [trial.name.into(), trial.status().into()]
+        [trial.name.into(), trial.status().into(), trial.verdict().to_string()]
             .into_iter()
             .chain(trial.counts().map(|count| count.to_string()))
             .chain(rest)
@@ -131,7 +132,7 @@ fn page(scene: &Scene, trials: &[SolverTrial]) -> Page {
         answers: vec![
             Table::new(
                 "Cost",
-                &["variant", "outcome", "Newton", "CG", "factors", "seconds", "from the default"],
+                &["variant", "outcome", "verdict", "Newton", "CG", "factors", "seconds", "from the default"],
                 costs,
             ),
             Table::new(
@@ -140,10 +141,13 @@ fn page(scene: &Scene, trials: &[SolverTrial]) -> Page {
                 shares,
             ),
         ],
-        checks: [Check::doubtful_if(farthest > SAME_SHAPE, "One answer", agreement)]
-            .into_iter()
-            .chain(of_health(&first.statistics.health))
-            .collect(),
+        checks: [
+            Check::of_parts("Variants", trials.iter().map(SolverTrial::verdict)),
+            Check::doubtful_if(farthest > SAME_SHAPE, "One answer", agreement),
+        ]
+        .into_iter()
+        .chain(of_health(&first.statistics.health))
+        .collect(),
         warnings: [scene.warnings(), &first.warnings()].concat(),
         ..Page::default()
     };

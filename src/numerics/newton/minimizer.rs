@@ -49,6 +49,10 @@ const FORCING: f64 = 0.1;
 const LINEAR_TOLERANCES: [f64; 2] = [1e-12, 0.01];
 /// That of the response to a move of the supports. Its error strains a stiff sheet, so it must be small.
 const RESPONSE_TOLERANCE: f64 = 1e-6;
+/// A step whose gain is lost in rounding is kept if the slope at its end has risen to no more than this share of the fall at its start.
+const OVERSHOT: f64 = 0.5;
+/// Each retreat along such a step costs a linearisation.
+const MAX_RETREATS: usize = 3;
 
 #[derive(Clone, Copy, Debug)]
 pub struct Goal {
@@ -238,21 +242,25 @@ impl Minimizer {
                 break;
             }
             let relative_residual_before = self.system.residual.relative;
-            let (trial, refused) = Search::new(objective, interaction, &mut self.system, x, value)
+            let (slopes, noise) = (self.system.gradient.clone(), self.system.residual.value_noise(value));
+            let (mut trial, mut refused) = Search::new(objective, interaction, &mut self.system, x, value)
                 .run(&subspace, &mut self.radius)?;
             self.next_shift = next_shift(self.system.shift, &trial, subspace.least_curvature());
             self.drift += trial.norm;
             let is_blind = self.system.shift > 0.0 && trial.whole;
             blind_steps = if is_blind { blind_steps + 1 } else { 0 };
 
-            let from = std::mem::replace(x, trial.point);
-            value = trial.value;
+            let from = std::mem::replace(x, std::mem::take(&mut trial.point));
             self.system.linearize(
                 objective,
                 interaction,
                 x,
                 Some(Lag { from: &from, step: &trial.straight }),
             )?;
+            if value.total - trial.value.total <= noise {
+                refused += self.retreat(objective, interaction, [&from, &slopes], x, &mut trial)?;
+            }
+            value = trial.value;
             last_step = Some(trial.straight);
             let progress = Progress {
                 relative_residual_before,
@@ -269,6 +277,35 @@ impl Minimizer {
             }
         }
         Err(Failure::OutOfIterations)
+    }
+
+    /// Goes back along a step while the slope says that it overshot, and returns how often. `slopes` is the gradient at its start, `from`.
+    ///
+    /// Friction in a law is stiff while it turns round, and soft on both sides of that. Newton's steps can leap to and fro over the stiff part, and near
+    /// the minimum the energy is too coarse to refuse them. The slope along the step is not (Hager and Zhang, 2005).
+    fn retreat(
+        &mut self,
+        objective: &dyn Objective,
+        interaction: &mut dyn Interaction,
+        [from, slopes]: [&[f64]; 2],
+        x: &mut [f64],
+        trial: &mut Trial,
+    ) -> Result<usize, Failure> {
+        for retreats in 0..MAX_RETREATS {
+            let step = difference(x, from);
+            let (fall, rise) = (-dot(slopes, &step), dot(&self.system.gradient, &step));
+            if fall <= 0.0 || rise <= OVERSHOT * fall {
+                return Ok(retreats);
+            }
+            // Where the slope would vanish if it were linear.
+            let share = fall / (fall + rise);
+            add_scaled(x, share - 1.0, &step);
+            trial.straight.iter_mut().for_each(|value| *value *= share);
+            (trial.norm, trial.value, trial.interaction) =
+                (share * trial.norm, objective.value(x), interaction.value(x));
+            self.system.linearize(objective, interaction, x, Some(Lag { from, step: &trial.straight }))?;
+        }
+        Ok(MAX_RETREATS)
     }
 
     fn check(

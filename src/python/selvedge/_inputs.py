@@ -12,6 +12,7 @@ from typing import Any, TypeAlias
 from tqdm.auto import tqdm
 
 from . import _native
+from ._stopping import check
 from .errors import InputError, ModelError
 
 PathLike: TypeAlias = str | os.PathLike[str]
@@ -72,7 +73,7 @@ def load(scene: SceneLike, set: Overrides = None) -> _native.Scene:
 
 
 def built(scene: SceneLike, overrides: Overrides, threads: int) -> _native.Built:
-    watch = _native.Watch(threads, None)
+    watch = _native.Watch(threads, check)
     if isinstance(scene, _native.Scene):
         return _native.Built(load(scene, overrides), watch)
     return stated(scene, overrides).build(watch)
@@ -107,6 +108,7 @@ def watching(threads: int, progress: bool | None, steps: int = 1) -> Iterator[_n
     with bar(progress, steps if steps > 1 else None, "step") as shown:
 
         def show(done: int, message: str) -> None:
+            check()
             shown.set_postfix_str(message, refresh=False)
             shown.update(done - shown.n)
 

@@ -2,17 +2,17 @@
 
 from __future__ import annotations
 
-import os
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from concurrent.futures import FIRST_COMPLETED, Executor, Future, ProcessPoolExecutor, ThreadPoolExecutor, wait
+from concurrent.futures import FIRST_COMPLETED, Executor, Future, ThreadPoolExecutor, wait
 from concurrent.futures.process import BrokenProcessPool
 from functools import partial
-from multiprocessing import get_context
 from pathlib import Path
 from typing import Any, TypeVar
 
 from . import _native
 from ._inputs import Overrides, PathLike, SceneLike, as_toml, bar, load, stated, watching
+from ._stopping import batch, check, in_batch
+from ._worker import alone
 from .errors import ModelError
 from .findings import Findings, found
 from .result import Result, run
@@ -31,9 +31,27 @@ def _each(
     progress: bool | None,
 ) -> list[Outcome | Exception]:
     """In order, each case's outcome or what kept it from having one."""
+    outcomes = _once(executor, solve, cases, progress)
+    # A process pool that loses a worker fails all that it had left. Those get a process each, and no more run at a
+    # time than the pool had.
+    lost = [index for index, outcome in enumerate(outcomes) if isinstance(outcome, BrokenProcessPool)]
+    if lost:
+        with ThreadPoolExecutor(getattr(executor, "_max_workers", 1)) as threads:
+            retried = _once(threads, partial(alone, solve), [cases[index] for index in lost], progress)
+        for index, outcome in zip(lost, retried, strict=True):
+            outcomes[index] = outcome
+    return outcomes
+
+
+def _once(
+    executor: Executor,
+    solve: Callable[[Case], Outcome],
+    cases: Sequence[Callable[[], Case]],
+    progress: bool | None,
+) -> list[Outcome | Exception]:
     outcomes: dict[int, Outcome | Exception] = {}
     pending: dict[Future[Outcome], int] = {}
-    with bar(progress, len(cases), "case") as shown:
+    with bar(progress, len(cases), "case") as shown, batch() as name:
 
         def gather(most: int) -> None:
             while len(pending) > most:
@@ -44,7 +62,7 @@ def _each(
         try:
             for index, case in enumerate(cases):
                 try:
-                    pending[executor.submit(solve, case())] = index
+                    pending[executor.submit(partial(in_batch, name, solve), case())] = index
                 except Exception as error:  # noqa: BLE001 - it is that case's outcome
                     outcomes[index] = error
                 gather(PENDING)
@@ -52,15 +70,6 @@ def _each(
         finally:
             for future in pending:
                 future.cancel()
-
-    # A process pool that loses a worker fails all that it had left. Those get a process each.
-    def alone(index: int) -> Outcome:
-        with ProcessPoolExecutor(1, get_context("spawn")) as own:
-            return own.submit(solve, cases[index]()).result()
-
-    lost = [index for index, outcome in outcomes.items() if isinstance(outcome, BrokenProcessPool)]
-    with ThreadPoolExecutor(os.cpu_count()) as threads:
-        outcomes.update(zip(lost, threads.map(lambda index: _attempt(partial(alone, index)), lost), strict=True))
     return [outcomes[index] for index in range(len(cases))]
 
 
@@ -72,7 +81,7 @@ def _attempt(work: Callable[[], Outcome]) -> Outcome | Exception:
 
 
 def _solve_case(threads: int, description: str) -> str:
-    return _native.solve_case(description, _native.Watch(threads, None))
+    return _native.solve_case(description, _native.Watch(threads, check))
 
 
 def ensemble(

@@ -36,6 +36,8 @@ use crate::numerics::math::Vec3;
 const MESH_STIFFNESS: f64 = 1000.0;
 /// The least `μ/Y`, so that a sheet with no bending rigidity still resists double curvature.
 const FLOOR: f64 = 1e-3;
+/// An edge with less strain than this has only the rounding of a file.
+const UNSTRAINED: f64 = 1e-6;
 
 /// The unknowns are lengths: `a/(Y h)`, `ψ/Y` and `s h/Y`, with the `Y` of the cloth's own fabric.
 pub struct EnhancedStrain<'a> {
@@ -54,11 +56,15 @@ impl<'a> EnhancedStrain<'a> {
     pub(super) fn new(mesh: &'a Stars<'a>, supports: &Supports, damping: f64, parts: &mut Parts) -> Self {
         let Stars { piece, strains, stars, .. } = mesh;
         let surface = &piece.surface;
-        // A self-equilibrated stress puts no force on an edge of the sheet, unless that edge is fixed. A junction counts as one.
+        // A self-equilibrated stress puts no force on an edge of the sheet, unless that edge is fixed at its length at rest. On one that is
+        // held stretched it would do work, and so relieve a true stress. A junction counts as a free edge.
+        let is_fixed = |edge: &Edge| {
+            let held = (mesh.starts[edge.ends[0]] - mesh.starts[edge.ends[1]]).norm();
+            supports.move_as_one(&edge.ends) && (held / piece.rest_length(edge) - 1.0).abs() <= UNSTRAINED
+        };
         let is_loose = |edge: &Edge| {
             edge.is_junction()
-                || (edge.wings().filter(|wing| strains[wing.triangle]).count() == 1
-                    && !supports.move_as_one(&edge.ends))
+                || (edge.wings().filter(|wing| strains[wing.triangle]).count() == 1 && !is_fixed(edge))
         };
         let mut is_inner: Vec<_> = stars.iter().map(|star| !star.triangles.is_empty()).collect();
         surface

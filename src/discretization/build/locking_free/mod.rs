@@ -26,11 +26,12 @@ use crate::discretization::history::PATCH_HISTORY;
 use crate::discretization::piece::Piece;
 use crate::element::{LawPoint, MaterialPoint, Membrane};
 use crate::material::{Fabric, MembraneLaw, SharedLaw};
+use crate::numerics::math::Vec3;
 
-/// One element for each triangle, then one for each patch if a fabric has stiff yarns. `first` gives the place of each triangle's history.
+/// One element for each triangle, then one for each patch if a fabric has stiff yarns. `starts` has each vertex's first place, and `first` gives the place of each triangle's history.
 pub fn elements(
     piece: &Piece,
-    supports: &Supports,
+    (supports, starts): (&Supports, &[Vec3]),
     damping: f64,
     first: &dyn Fn(usize) -> usize,
     parts: &mut Parts,
@@ -43,6 +44,7 @@ pub fn elements(
     };
     let mesh = Stars {
         piece,
+        starts,
         stars: piece.surface.stars().into_iter().map(star).collect(),
         patches: piece.patches.iter().map(|patch| star(patch.triangles.clone())).collect(),
         splits: piece.fabrics.iter().map(|fabric| Split::new(&fabric.membrane_stiffness())).collect(),
@@ -51,7 +53,8 @@ pub fn elements(
     let enhanced = EnhancedStrain::new(&mesh, supports, damping, parts);
 
     let laws = Vec::from_iter(piece.fabrics.iter().zip(&mesh.splits).map(|(fabric, split)| {
-        [&split.on_triangles, &split.on_vertices].map(|stiffness| part_of_law(fabric, stiffness))
+        [&split.on_triangles, &split.on_vertices, &fabric.membrane_stiffness()]
+            .map(|stiffness| part_of_law(fabric, stiffness))
     }));
     let material = |stiffness: Matrix3<f64>, law: &Option<SharedLaw>, area: f64, first: usize| {
         MaterialPoint::new(
@@ -63,11 +66,15 @@ pub fn elements(
     let mut elements = Vec::new();
     for (triangle, frame) in piece.frames.iter().enumerate() {
         let mut operator = piece.strain_operator(triangle);
-        if mesh.strains[triangle] {
+        let laws = &laws[piece.fabric_of[triangle]];
+        // A triangle that is pinned whole is in no vertex's mean, so it keeps all of its stiffness.
+        let (stiffness, law) = if mesh.strains[triangle] {
             enhanced.add_to_triangle(triangle, &mut operator);
-        }
-        let law = &laws[piece.fabric_of[triangle]][0];
-        let material = material(mesh.split(triangle).on_triangles, law, frame.area, first(triangle));
+            (mesh.split(triangle).on_triangles, &laws[0])
+        } else {
+            (piece.fabric(triangle).membrane_stiffness(), &laws[2])
+        };
+        let material = material(stiffness, law, frame.area, first(triangle));
         elements.push(Membrane { operator, material });
     }
     let has_stiff_yarns = mesh.splits.iter().any(|split| !split.stiff_modes.is_empty());

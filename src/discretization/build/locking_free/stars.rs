@@ -2,6 +2,7 @@
 
 use super::split::Split;
 use crate::discretization::piece::Piece;
+use crate::numerics::math::Vec3;
 
 /// Some of the triangles round a vertex that are free to strain.
 pub struct Star {
@@ -20,6 +21,8 @@ impl Star {
 /// What the elements and their enhanced strains are both made from.
 pub struct Stars<'a> {
     pub piece: &'a Piece,
+    /// Where each vertex starts, and is held if it is pinned.
+    pub starts: &'a [Vec3],
     /// For each triangle, whether it can strain.
     pub strains: Vec<bool>,
     /// For each vertex, and for each of the piece's patches.

@@ -37,17 +37,6 @@ impl Curve {
             curved: None,
         }
     }
-
-    pub(super) fn encloses(&self, point: Vec2) -> bool {
-        let toggles = |stroke: &&Stroke| match **stroke {
-            Stroke::Circle(center, radius) => (point - center).norm() < radius,
-            Stroke::Segment(a, b) => {
-                (a.y > point.y) != (b.y > point.y)
-                    && point.x < a.x + (point.y - a.y) / (b.y - a.y) * (b.x - a.x)
-            }
-        };
-        self.strokes.iter().filter(toggles).count() % 2 == 1
-    }
 }
 
 /// A piece of a curve, with a parameter that runs from 0 to 1.
@@ -85,6 +74,17 @@ impl Stroke {
         match *self {
             Self::Segment(..) => (point - self.at(self.nearest(point))).norm(),
             Self::Circle(center, radius) => ((point - center).norm() - radius).abs(),
+        }
+    }
+
+    /// Whether a ray from `point` along x crosses it an odd number of times. A point is inside a closed curve if that holds of an odd number of its strokes.
+    pub fn toggles(&self, point: Vec2) -> bool {
+        match *self {
+            Self::Circle(center, radius) => (point - center).norm() < radius,
+            Self::Segment(a, b) => {
+                (a.y > point.y) != (b.y > point.y)
+                    && point.x < a.x + (point.y - a.y) / (b.y - a.y) * (b.x - a.x)
+            }
         }
     }
 

@@ -22,7 +22,7 @@ const SMOOTHING_PASSES: usize = 8;
 const TANGLED: MeshError = MeshError::Shape("shorter edges where its curves come close to each other");
 
 /// `grain` is the direction of a square grid to use wherever it fits.
-pub fn triangulate(region: &Region<'_>, grain: Option<Vec2>, seed: u64) -> Result<Triangulation, MeshError> {
+pub fn triangulate(region: &Region, grain: Option<Vec2>, seed: u64) -> Result<Triangulation, MeshError> {
     let outline = outline::trace(region);
     let mut points = outline.points.clone();
     points.extend(grain.iter().flat_map(|&grain| grid(region, grain)));
@@ -43,7 +43,7 @@ pub fn triangulate(region: &Region<'_>, grain: Option<Vec2>, seed: u64) -> Resul
     Ok((points, triangles))
 }
 
-fn grid(region: &Region<'_>, grain: Vec2) -> Vec<Vec2> {
+fn grid(region: &Region, grain: Vec2) -> Vec<Vec2> {
     let [low, high] = region.bounds;
     let across = Vec2::new(-grain.y, grain.x);
     let range = |axis: Vec2| {
@@ -54,14 +54,14 @@ fn grid(region: &Region<'_>, grain: Vec2) -> Vec<Vec2> {
         .flat_map(|j| range(grain).map(move |i| (grain * i as f64 + across * j as f64) * region.edge));
     all.filter(|&point| {
         region.contains(point)
-            && region.clearance(point) >= SPACING * region.edge
+            && region.clearance(point, region.edge) >= SPACING * region.edge
             && region.size(point) == region.edge
     })
     .collect()
 }
 
 /// Poisson-disc sampling that grows outward from the points already there (Bridson, 2007).
-fn scatter(region: &Region<'_>, points: &mut Vec<Vec2>, seed: u64) -> Result<(), MeshError> {
+fn scatter(region: &Region, points: &mut Vec<Vec2>, seed: u64) -> Result<(), MeshError> {
     // Spade refuses numbers that are tiny but not zero, so keep the coordinates away from zero.
     let corner = region.bounds[0] - Vec2::repeat(region.edge);
     let site = |point: Vec2| Point2::new(point.x - corner.x, point.y - corner.y);
@@ -83,7 +83,7 @@ fn scatter(region: &Region<'_>, points: &mut Vec<Vec2>, seed: u64) -> Result<(),
             let crowded = placed
                 .nearest_neighbor(site(dart))
                 .is_some_and(|near| near.position().distance_2(site(dart)) < (SPACING * size).powi(2));
-            if !crowded && region.clearance(dart) >= CLEARANCE * size {
+            if !crowded && region.clearance(dart, size) >= CLEARANCE * size {
                 placed.insert(site(dart)).map_err(|_| TANGLED)?;
                 points.push(dart);
             }
@@ -93,7 +93,7 @@ fn scatter(region: &Region<'_>, points: &mut Vec<Vec2>, seed: u64) -> Result<(),
 }
 
 fn delaunay(
-    region: &Region<'_>,
+    region: &Region,
     points: &[Vec2],
     outline: &Outline,
     grain: Vec2,
@@ -131,7 +131,7 @@ fn delaunay(
 
 /// Moves each loose point to the centroid of its triangles, weighted by `area/size³`, which evens
 /// out the triangles and keeps the grading.
-fn smooth(region: &Region<'_>, points: &mut [Vec2], triangles: &[[usize; 3]], fixed: usize) {
+fn smooth(region: &Region, points: &mut [Vec2], triangles: &[[usize; 3]], fixed: usize) {
     let mut sums = vec![(Vec2::zeros(), 0.0); points.len()];
     for corners in triangles {
         let [a, b, c] = corners.map(|vertex| points[vertex]);
@@ -144,7 +144,8 @@ fn smooth(region: &Region<'_>, points: &mut [Vec2], triangles: &[[usize; 3]], fi
     }
     for (point, (moment, weight)) in points.iter_mut().zip(sums).skip(fixed) {
         let moved = moment / weight;
-        if region.contains(moved) && region.clearance(moved) >= CLEARANCE * region.size(moved) {
+        let size = region.size(moved);
+        if region.contains(moved) && region.clearance(moved, size) >= CLEARANCE * size {
             *point = moved;
         }
     }

@@ -1,5 +1,6 @@
 //! Flat shapes, and meshes of them.
 
+mod boxes;
 pub mod contour;
 mod course;
 mod curve;
@@ -139,7 +140,7 @@ impl Shape {
         for stroke in &rim.strokes {
             let samples = (stroke.length() / reach).ceil().clamp(1.0, 1e4) as usize;
             let mut points = (0..=samples).map(|sample| stroke.at(sample as f64 / samples as f64));
-            if points.any(|point| region.contains(point) && region.clearance(point) > reach) {
+            if points.any(|point| region.contains(point) && region.clearance(point, 2.0 * reach) > reach) {
                 guides.push(Curve { strokes: vec![*stroke], closed: false, curved: None });
                 continue;
             }

@@ -1,6 +1,6 @@
 //! The vertices and edges along a region's boundary and guides.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 
 use super::curve::Stroke;
 use super::region::Region;
@@ -15,16 +15,37 @@ pub struct Outline {
     pub boundary: HashSet<[usize; 2]>,
 }
 
+/// Points that are more than a tolerance apart, by the square of that size that they are in.
+struct Distinct {
+    tolerance: f64,
+    squares: HashMap<[i64; 2], Vec<Vec2>>,
+}
+
+impl Distinct {
+    fn new(tolerance: f64) -> Self {
+        Self { tolerance, squares: HashMap::new() }
+    }
+
+    /// Returns whether the point is new.
+    fn insert(&mut self, point: Vec2) -> bool {
+        let [x, y] = [point.x, point.y].map(|value| (value / self.tolerance).floor() as i64);
+        let around = (0..9).filter_map(|cell| {
+            self.squares.get(&[x.wrapping_add(cell % 3 - 1), y.wrapping_add(cell / 3 - 1)])
+        });
+        let is_new = around.flatten().all(|known| (known - point).norm() > self.tolerance);
+        self.squares.entry([x, y]).or_default().extend(is_new.then_some(point));
+        is_new
+    }
+}
+
 /// Cuts the strokes where they meet, and spaces vertices along each piece at the wanted size.
-pub fn trace(region: &Region<'_>) -> Outline {
+pub fn trace(region: &Region) -> Outline {
     let on_cloth = |point| region.contains(point) || region.is_on_boundary(point);
-    let mut outline = Outline::default();
+    let (mut outline, mut known) = (Outline::default(), Distinct::new(region.tolerance));
     for (index, (stroke, _)) in region.strokes.iter().enumerate() {
-        let crossings =
-            region.strokes[..index].iter().flat_map(|(other, _)| stroke.crossings(other, region.tolerance));
+        let crossings = region.earlier(index).flat_map(|other| stroke.crossings(other, region.tolerance));
         for point in stroke.ends().into_iter().chain(crossings) {
-            if on_cloth(point) && outline.points.iter().all(|known| (known - point).norm() > region.tolerance)
-            {
+            if on_cloth(point) && known.insert(point) {
                 outline.points.push(point);
             }
         }
@@ -41,12 +62,18 @@ pub fn trace(region: &Region<'_>) -> Outline {
             }
         }
     }
-    let corners = outline.points.clone();
-    let mut traced: Vec<Vec2> = Vec::new();
-    for (stroke, _) in &region.strokes {
-        let on_stroke =
-            corners.iter().enumerate().filter(|(_, corner)| stroke.distance(**corner) <= region.tolerance);
-        let mut cuts: Vec<_> = on_stroke.map(|(index, corner)| (stroke.nearest(*corner), index)).collect();
+    // For each stroke, the parameter and the index of each corner on it.
+    let mut all_cuts = vec![Vec::new(); region.strokes.len()];
+    for (index, &corner) in outline.points.iter().enumerate() {
+        for near in region.near([corner; 2], 2.0 * region.tolerance) {
+            let stroke = &region.strokes[near].0;
+            all_cuts[near].extend(
+                (stroke.distance(corner) <= region.tolerance).then(|| (stroke.nearest(corner), index)),
+            );
+        }
+    }
+    let mut traced = Distinct::new(region.tolerance);
+    for ((stroke, _), mut cuts) in region.strokes.iter().zip(all_cuts) {
         cuts.order_by(|a, b| a.0.total_cmp(&b.0));
         if let (Stroke::Circle(..), Some(&(t, index))) = (stroke, cuts.first()) {
             cuts.push((t + 1.0, index));
@@ -54,10 +81,9 @@ pub fn trace(region: &Region<'_>) -> Outline {
         for piece in cuts.windows(2) {
             // A guide may run along the boundary, or off the cloth.
             let middle = stroke.at((piece[0].0 + piece[1].0) / 2.0);
-            if !on_cloth(middle) || traced.iter().any(|known| (known - middle).norm() <= region.tolerance) {
+            if !on_cloth(middle) || !traced.insert(middle) {
                 continue;
             }
-            traced.push(middle);
             let (first_edge, mut previous) = (outline.edges.len(), piece[0].1);
             for t in spaced(region, stroke, piece[0].0, piece[1].0) {
                 outline.edges.push([previous, outline.points.len()]);
@@ -76,7 +102,7 @@ pub fn trace(region: &Region<'_>) -> Outline {
 }
 
 /// Parameters strictly between `from` and `to`, at equal steps of `∫ ds/size`.
-fn spaced(region: &Region<'_>, stroke: &Stroke, from: f64, to: f64) -> Vec<f64> {
+fn spaced(region: &Region, stroke: &Stroke, from: f64, to: f64) -> Vec<f64> {
     const SAMPLES_PER_EDGE: f64 = 4.0;
     let mut samples = vec![from];
     let mut t = from;

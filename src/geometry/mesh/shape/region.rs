@@ -1,5 +1,6 @@
 //! What is inside a shape, and how large its triangles should be there.
 
+use super::boxes::{Bounds, Boxes};
 use super::curve::{Curve, Stroke};
 use crate::geometry::mesh::error::{MAX_VERTICES, MeshError, TOO_FINE};
 use crate::numerics::math::{Vec2, is_positive};
@@ -14,21 +15,20 @@ const COINCIDENT: f64 = 1e-9;
 /// A guide's end this many edge lengths from another stroke is meant to be on it.
 const SNAP: f64 = 0.1;
 
-pub struct Region<'a> {
-    outline: &'a Curve,
-    holes: &'a [Curve],
+pub struct Region {
     /// Every stroke that the mesh follows, the boundary's first, with the edge length along it.
     pub strokes: Vec<(Stroke, f64)>,
     boundary_strokes: usize,
+    boxes: Boxes,
     pub edge: f64,
     pub tolerance: f64,
     pub bounds: [Vec2; 2],
 }
 
-impl<'a> Region<'a> {
+impl Region {
     pub fn new(
-        outline: &'a Curve,
-        holes: &'a [Curve],
+        outline: &Curve,
+        holes: &[Curve],
         guides: &[(Curve, f64)],
         edge: f64,
     ) -> Result<Self, MeshError> {
@@ -67,31 +67,60 @@ impl<'a> Region<'a> {
             return Err(TOO_FINE);
         }
         let boundary_strokes = boundary().map(|curve| curve.strokes.len()).sum();
-        let mut region = Self { outline, holes, strokes, boundary_strokes, edge, tolerance, bounds };
-        region.check_boundary()?;
+        let mut region =
+            Self { boxes: Boxes::new(&strokes), strokes, boundary_strokes, edge, tolerance, bounds };
+        region.check_boundary(outline, holes)?;
         region.snap_guides();
+        region.boxes = Boxes::new(&region.strokes);
         Ok(region)
     }
 
-    fn check_boundary(&self) -> Result<(), MeshError> {
-        let boundary = &self.strokes[..self.boundary_strokes];
-        for (index, (stroke, _)) in boundary.iter().enumerate() {
-            for (other, _) in &boundary[..index] {
+    /// The strokes whose boxes are within `reach` of the box with these `corners`, and perhaps a few more, in order.
+    pub fn near(&self, corners: [Vec2; 2], reach: f64) -> Vec<usize> {
+        let mut found = Vec::new();
+        self.boxes.search(|bounds| bounds.gap(corners) <= reach, |index| found.push(index));
+        found
+    }
+
+    /// The strokes before this one that may meet it.
+    pub fn earlier(&self, index: usize) -> impl Iterator<Item = &Stroke> {
+        let near = self.near(Bounds::of(&self.strokes[index].0, 0.0).corners, 2.0 * self.tolerance);
+        near.into_iter().take_while(move |&other| other < index).map(|other| &self.strokes[other].0)
+    }
+
+    fn check_boundary(&self, outline: &Curve, holes: &[Curve]) -> Result<(), MeshError> {
+        for (index, (stroke, _)) in self.strokes[..self.boundary_strokes].iter().enumerate() {
+            for other in self.earlier(index) {
                 let joined = matches!((stroke, other), (Stroke::Segment(a, b), Stroke::Segment(c, d)) if a == d || b == c);
                 if !joined && !stroke.crossings(other, self.tolerance).is_empty() {
                     return Err(MeshError::Shape("an outline and holes that do not cross or touch"));
                 }
             }
         }
-        for (index, hole) in self.holes.iter().enumerate() {
-            let point = hole.strokes[0].at(0.0);
-            if !self.outline.encloses(point)
-                || self.holes.iter().enumerate().any(|(other, curve)| other != index && curve.encloses(point))
+        let mut first = outline.strokes.len();
+        for hole in holes {
+            let (point, its) = (hole.strokes[0].at(0.0), first..first + hole.strokes.len());
+            if !self.is_enclosed(point, |index| index < outline.strokes.len())
+                || !self.is_enclosed(point, |index| !its.contains(&index))
             {
                 return Err(MeshError::Shape("holes that are inside the outline and outside each other"));
             }
+            first = its.end;
         }
         Ok(())
+    }
+
+    /// Whether an odd number of the boundary's curves go round a point. Only the strokes that `count` are looked at.
+    fn is_enclosed(&self, point: Vec2, counts: impl Fn(usize) -> bool) -> bool {
+        let (mut is_inside, ray) = (false, [point, Vec2::new(f64::INFINITY, point.y)]);
+        self.boxes.search(
+            |bounds| bounds.gap(ray) <= self.tolerance,
+            |index| {
+                is_inside ^=
+                    index < self.boundary_strokes && counts(index) && self.strokes[index].0.toggles(point)
+            },
+        );
+        is_inside
     }
 
     /// Moves a guide's end onto a stroke that it nearly meets, as when its coordinates are rounded.
@@ -99,10 +128,12 @@ impl<'a> Region<'a> {
     fn snap_guides(&mut self) {
         for index in self.boundary_strokes..self.strokes.len() {
             let (Stroke::Segment(a, b), size) = self.strokes[index] else { continue };
-            let others =
-                || self.strokes.iter().enumerate().filter(|other| other.0 != index).map(|other| other.1.0);
             let snap = |end: Vec2| {
                 let reach = SNAP * self.size(end);
+                // The boxes are of the guides before they were moved, which is by less than this margin.
+                let near = self.near([end; 2], reach + SNAP * self.edge);
+                let others =
+                    || near.iter().filter(|&&other| other != index).map(|&other| self.strokes[other].0);
                 let nearest = |points: &mut dyn Iterator<Item = Vec2>| {
                     points
                         .filter(|point| (point - end).norm() <= reach)
@@ -125,26 +156,32 @@ impl<'a> Region<'a> {
     }
 
     pub fn is_on_boundary(&self, point: Vec2) -> bool {
-        self.strokes[..self.boundary_strokes]
-            .iter()
-            .any(|(stroke, _)| stroke.distance(point) <= self.tolerance)
+        let distance = |index: usize| {
+            if index < self.boundary_strokes { self.strokes[index].0.distance(point) } else { f64::INFINITY }
+        };
+        self.boxes.least(2.0 * self.tolerance, |bounds| bounds.gap([point; 2]), distance) <= self.tolerance
     }
 
     /// Strictly inside.
     pub fn contains(&self, point: Vec2) -> bool {
-        self.outline.encloses(point)
-            && !self.holes.iter().any(|hole| hole.encloses(point))
-            && !self.is_on_boundary(point)
+        self.is_enclosed(point, |_| true) && !self.is_on_boundary(point)
     }
 
-    /// The distance to the nearest stroke.
-    pub fn clearance(&self, point: Vec2) -> f64 {
-        self.strokes.iter().map(|(stroke, _)| stroke.distance(point)).fold(f64::INFINITY, f64::min)
+    /// The distance to the nearest stroke, or `enough` if that is less.
+    pub fn clearance(&self, point: Vec2, enough: f64) -> f64 {
+        self.boxes.least(
+            enough,
+            |bounds| bounds.gap([point; 2]),
+            |index| self.strokes[index].0.distance(point),
+        )
     }
 
     /// The edge length wanted at a point.
     pub fn size(&self, point: Vec2) -> f64 {
-        let finer = self.strokes.iter().filter(|stroke| stroke.1 < self.edge);
-        finer.map(|(stroke, size)| size + GRADING * stroke.distance(point)).fold(self.edge, f64::min)
+        let wanted = |index: usize| match self.strokes[index] {
+            (stroke, size) if size < self.edge => size + GRADING * stroke.distance(point),
+            _ => self.edge,
+        };
+        self.boxes.least(self.edge, |bounds| bounds.size + GRADING * bounds.gap([point; 2]), wanted)
     }
 }

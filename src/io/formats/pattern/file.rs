@@ -1,9 +1,15 @@
 //! A pattern's pieces and seams, and why a file has none.
 
 use std::fmt::Display;
+use std::path::Path;
 
+use crate::document::InputError;
 use crate::geometry::mesh::{Contour, Polyline};
 use crate::numerics::math::{Vec2, Vec3};
+
+/// The most pieces in one size, and the most sides of one.
+pub const MOST_PIECES: usize = 1000;
+pub const MOST_SIDES: usize = 1000;
 
 /// A pattern's pieces and seams, in metres.
 #[derive(Debug, Default)]
@@ -25,6 +31,12 @@ pub struct PatternPiece {
     pub inner_lines: Vec<Polyline>,
     /// The angle from the first axis to the warp.
     pub grain: Option<f64>,
+    /// Whether it is drafted lying on its side, as a sleeve is, so that its warp is a quarter turn from the others'.
+    pub is_sideways: bool,
+    /// How many the file says to cut.
+    pub quantity: usize,
+    /// Why it cannot be cut. That matters only if it is used.
+    pub fault: Option<Fault>,
     /// Where its origin and its axes lie, with y up.
     pub placement: Option<(Vec3, [Vec3; 2])>,
 }
@@ -48,6 +60,7 @@ pub struct Choice<'a> {
 }
 
 /// Why a pattern is refused.
+#[derive(Clone, Debug)]
 pub struct Fault {
     pub line: Option<usize>,
     pub problem: String,
@@ -59,10 +72,18 @@ impl Fault {
         Self { line: None, problem: problem.to_string(), remedy: remedy.to_string() }
     }
 
+    pub fn in_file(self, path: &Path) -> InputError {
+        InputError::new(path.display(), self.line, self.problem, self.remedy)
+    }
+
     /// The same, of a part such as a panel or an edge.
     pub fn within(self, part: impl Display) -> Self {
         Self { problem: format!("{part}: {}", self.problem), ..self }
     }
+}
+
+pub fn too_many_pieces() -> Fault {
+    Fault::new(format!("has over {MOST_PIECES} pieces"), "export the pieces of one garment")
 }
 
 /// In a seam, a dot parts a panel from its side and a minus reverses that.

@@ -6,9 +6,12 @@ use std::f64::consts::TAU;
 use nalgebra::Rotation3;
 use serde_json::Value;
 
-use super::file::{Choice, Fault, PatternFile, PatternPiece, Stitch, plain_name};
+use super::file::{
+    Choice, Fault, MOST_PIECES, PatternFile, PatternPiece, Stitch, plain_name, too_many_pieces,
+};
+use super::scale;
 use crate::description::WAIST;
-use crate::geometry::mesh::{Contour, Polyline, arc, bezier};
+use crate::geometry::mesh::{Contour, Polyline, arc, bezier, corners_of};
 use crate::numerics::math::{Vec2, Vec3, is_positive};
 
 const EXPORT_AGAIN: &str = "mend it, or export the pattern again";
@@ -34,6 +37,9 @@ pub fn read(text: &str, choice: Choice<'_>) -> Result<PatternFile, Fault> {
         root["pattern"]["panels"].as_object().filter(|panels| !panels.is_empty()).ok_or_else(|| {
             Fault::new("has no `pattern.panels`", "give the specification that GarmentCode writes")
         })?;
+    if panels.len() > MOST_PIECES {
+        return Err(too_many_pieces());
+    }
     if choice.size.is_some() {
         return Err(Fault::new("has one size only", "leave out `size`"));
     }
@@ -46,6 +52,10 @@ pub fn read(text: &str, choice: Choice<'_>) -> Result<PatternFile, Fault> {
         piece(name, panel, conventions).map_err(|fault| fault.within(format!("panel {name:?}")))
     });
     let pieces: Vec<_> = pieces.collect::<Result<_, _>>()?;
+    if choice.unit.is_none() {
+        let boxes = pieces.iter().map(|piece| corners_of(piece.outline.points()));
+        scale::check_json(boxes.map(|[low, high]| (high - low).max()).fold(0.0, f64::max) / unit, unit)?;
+    }
     let listed = match &root["pattern"]["stitches"] {
         Value::Null => &[],
         listed => list(listed, "`stitches`")?,
@@ -113,9 +123,16 @@ fn piece(name: &str, panel: &Value, conventions: Conventions) -> Result<PatternP
         name: name.into(),
         outline: outline.mapped(|point| Vec2::new(facing * point.x, point.y)),
         labels,
+        is_sideways: is_sleeve(name, panel),
         placement: Some((origin * conventions.unit, [turn * Vec3::x() * facing, turn * Vec3::y()])),
         ..PatternPiece::default()
     })
+}
+
+/// A sleeve is drafted with the arm along x. A cuff is on the arm too, but is drafted as a band, with the arm along y.
+fn is_sleeve(name: &str, panel: &Value) -> bool {
+    let name = name.to_lowercase();
+    (panel["label"] == "arm" || name.contains("sleeve")) && !name.contains("cuff")
 }
 
 fn line(edge: &Value, vertices: &[Vec2], conventions: Conventions) -> Result<Polyline, Fault> {

@@ -2,59 +2,91 @@
 
 mod astm;
 mod dxf;
+mod dxf_text;
 mod file;
 mod garment_code;
+mod layers;
+mod plain;
+mod rings;
+mod scale;
+mod sides;
 
+pub use astm::OWN_MARK;
+pub use dxf_text::escaped;
 pub use file::{Choice, PatternFile, PatternPiece};
 
+use std::collections::HashSet;
 use std::path::Path;
 
-use self::file::{Fault, plain_name};
-use crate::document::{InputError, read_text};
+use self::file::{Fault, MOST_SIDES, plain_name};
+use crate::document::{InputError, NOT_UTF8, SAVE_AS_UTF8, ending, is_garbled, read_bytes, read_text};
 
 impl PatternFile {
     /// Whether the file's ending is that of a pattern.
     pub fn is_one(path: &Path) -> bool {
-        has_ending(path, "json") || has_ending(path, "dxf")
+        ["json", "dxf"].contains(&ending(path).as_str())
     }
 
+    /// A broken piece has its [fault](PatternPiece::fault). The file is refused for that only if it uses every piece, or has no sound one.
     pub fn load(path: &Path, choice: Choice<'_>) -> Result<Self, InputError> {
-        let read = if has_ending(path, "json") {
-            garment_code::read(&read_text(path)?, choice)
-        } else if has_ending(path, "dxf") {
-            astm::read(&read_text(path)?, choice)
-        } else {
-            Err(Fault::new(
-                "is not a kind of pattern that can be read",
-                "give GarmentCode's .json, or a .dxf file",
-            ))
+        let read = match ending(path).as_str() {
+            "json" => garment_code::read(&read_text(path)?, choice),
+            "dxf" => astm::read(&dxf_text::text_of(&read_bytes(path)?), choice),
+            _ => Err(Fault::new("is an unknown kind of pattern", "give GarmentCode's .json, or a .dxf file")),
         };
-        read.and_then(Self::checked)
-            .map_err(|fault| InputError::new(path.display(), fault.line, fault.problem, fault.remedy))
+        read.and_then(Self::checked).map_err(|fault| fault.in_file(path))
+    }
+
+    /// Whether it places its pieces, and so has no piece to spare.
+    pub fn is_placed(&self) -> bool {
+        self.pieces.iter().all(|piece| piece.placement.is_some())
+    }
+
+    /// Leaves out the broken pieces, with a note of each.
+    pub fn without_faults(mut self) -> Self {
+        let faults =
+            self.pieces.extract_if(.., |piece| piece.fault.is_some()).filter_map(|piece| piece.fault);
+        self.notes.extend(faults.map(|fault| format!("{}, so it is left out", fault.problem)));
+        self
     }
 
     fn checked(mut self) -> Result<Self, Fault> {
-        for index in 0..self.pieces.len() {
-            let piece = &self.pieces[index];
-            piece.outline.check().map_err(|problem| {
-                Fault::new(
-                    format!("panel {:?}: {problem}", piece.name),
-                    "mend the outline in the pattern's own tool",
-                )
-            })?;
+        let mut taken = HashSet::new();
+        for piece in &mut self.pieces {
+            if is_garbled(&piece.name) {
+                return Err(Fault::new(format!("the name {:?} {NOT_UTF8}", piece.name), SAVE_AS_UTF8));
+            }
+            let fault = piece.fault.take().or_else(|| piece.check().err());
+            piece.fault = fault.map(|fault| fault.within(format!("panel {:?}", piece.name)));
             let plain = plain_name(&piece.name);
             let mut names = [plain.clone()].into_iter().chain((2..).map(|count| format!("{plain}_{count}")));
-            let earlier = &self.pieces[..index];
-            let name = names.find(|name| earlier.iter().all(|other| other.name != *name)).unwrap_or_default();
+            let name = names.find(|name| taken.insert(name.clone())).unwrap_or_default();
             if name != piece.name {
                 self.notes.push(format!("the piece {:?} is named {name:?} here", piece.name));
-                self.pieces[index].name = name;
+                piece.name = name;
             }
         }
-        Ok(self)
+        let faults = Vec::from_iter(self.pieces.iter().filter_map(|piece| piece.fault.as_ref()));
+        match faults.first() {
+            Some(&fault) if self.is_placed() || faults.len() == self.pieces.len() => Err(fault.clone()),
+            _ => Ok(self),
+        }
     }
 }
 
-fn has_ending(path: &Path, ending: &str) -> bool {
-    path.extension().is_some_and(|own| own.eq_ignore_ascii_case(ending))
+impl PatternPiece {
+    fn check(&self) -> Result<(), Fault> {
+        let fault = |problem| Fault::new(problem, "mend the outline in the pattern's own tool");
+        if self.outline.edges.len() > MOST_SIDES {
+            return Err(fault(format!("its outline has over {MOST_SIDES} corners")));
+        }
+        self.outline.check().map_err(fault)
+    }
+
+    /// A note, if the file says to cut more than `count` of it.
+    pub fn shortage(&self, count: usize) -> Option<String> {
+        let (name, quantity) = (&self.name, self.quantity);
+        (count < quantity)
+            .then(|| format!("the piece {name:?} has the quantity {quantity}; give each copy a panel"))
+    }
 }

@@ -31,7 +31,14 @@ impl Folder {
     pub fn write_stop(&self, wall: Duration) -> Result<(), RunError> {
         self.write_json(
             SUMMARY,
-            &summary::with_head(Some(STOPPED.into()), 0, wall, &Health::default(), &[], Value::Null),
+            &summary::with_head(
+                Some(STOPPED.into()),
+                0,
+                wall,
+                &Health::default(),
+                (&[Check::convergence(Some(STOPPED), 0)], &[]),
+                Value::Null,
+            ),
         )
     }
 }
@@ -69,11 +76,15 @@ pub fn finish(
     folder.write("resolved_card.toml", |out| write!(out, "{card}"))?;
     page.checks.splice(
         ..0,
-        [Check::convergence(error.as_deref(), log.iterations)].into_iter().chain(of_health(&log.health)),
+        [Check::convergence(error.as_deref(), log.iterations)]
+            .into_iter()
+            .chain(of_health(&log.health))
+            .chain(log.solves()),
     );
     page.warnings.clone_from(&warnings);
     page.write(folder)?;
-    let summary = summary::with_head(error, log.iterations, log.wall, &log.health, &warnings, own);
+    let summary =
+        summary::with_head(error, log.iterations, log.wall, &log.health, (&page.checks, &warnings), own);
     folder.write_json(SUMMARY, &summary)?;
     Ok(warnings)
 }

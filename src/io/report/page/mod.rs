@@ -17,7 +17,7 @@ use crate::description::Origin;
 use crate::io::film::Film;
 use crate::io::plot;
 use crate::io::plot::Panel;
-use crate::results::{Check, GarmentFit, Grade};
+use crate::results::{Check, GarmentFit, Verdict};
 use crate::state::State;
 
 /// A longer input is cut short.
@@ -129,10 +129,12 @@ impl Page {
     }
 
     pub fn write(&self, folder: &Folder) -> Result<(), RunError> {
-        let grade = self.checks.iter().map(|check| check.grade).max().unwrap_or(Grade::Good);
+        let verdict = Verdict::of(&self.checks, &self.warnings);
         let context = minijinja::context! {
             page => minijinja::Value::from(Serde(self)),
-            grade => minijinja::Value::from(Serde(grade)),
+            verdict => verdict.to_string(),
+            grade => minijinja::Value::from(Serde(verdict.grade())),
+            concerns => Verdict::concerns(&self.checks, &self.warnings).join(", "),
             version => env!("CARGO_PKG_VERSION"),
             style => STYLE,
             script => [VIEWER, include_str!("report.js")].concat(),

@@ -15,7 +15,7 @@ use crate::io::report::page::Page;
 use crate::io::report::{Access, Folder, REPORT, Run, RunError, SUMMARY};
 use crate::numerics::effort::side_by_side;
 use crate::numerics::sorting::Sorting;
-use crate::results::Health;
+use crate::results::{Health, Verdict};
 use crate::solve::{RunOptions, STOPPED};
 use crate::study::{Case, Sweep};
 
@@ -107,14 +107,19 @@ impl Sweep {
                     serde_json::json!({ "study": "sweep", "cases": plan.cases.len() }),
                 )?;
             }
-            return Ok(Findings { text, failure, ..Findings::default() });
+            return Ok(Findings { text, failure, verdict: Verdict::Unreliable, ..Findings::default() });
         }
         if self.shard.is_some() {
             let failures = due.iter().zip(failures).filter_map(|(&index, error)| {
                 Some(format!("case {}: {}", plan.values(index).join(", "), error?))
             });
+            let verdict = |&index: &usize| {
+                read_outcome(out.as_ref(), &plan.cases[index])
+                    .map_or(Verdict::Unreliable, |case| case.verdict())
+            };
             return Ok(Findings {
                 text,
+                verdict: own.iter().map(verdict).max().unwrap_or_default(),
                 failure: failures.reduce(|all, next| all + "\n" + &next),
                 ..Findings::default()
             });

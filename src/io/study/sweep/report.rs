@@ -1,5 +1,6 @@
 //! A sweep's table, plots and page.
 
+use std::collections::HashSet;
 use std::time::Instant;
 
 use serde_json::json;
@@ -13,10 +14,10 @@ use crate::io::report::{Folder, RunError};
 use crate::io::study::energy;
 use crate::io::study::findings::{Ending, Findings};
 use crate::numerics::sorting::Sorting;
-use crate::results::{Check, Health, Reading, of_health};
+use crate::results::{Check, Grade, Health, Reading, of_health};
 use crate::study::Case;
 
-/// More failures than this are left to the table.
+/// More failures or warnings than this are left to the table.
 const SHOWN: usize = 12;
 /// So many fit along a plot.
 const AXIS_LETTERS: usize = 70;
@@ -43,7 +44,7 @@ pub fn write(
         let names = keys()
             .chain(["status"])
             .chain(columns.iter().map(|column| column.name.as_str()))
-            .chain(["newton_iterations", "stable", "folder", "error"]);
+            .chain(["newton_iterations", "stable", "folder", "error", "verdict"]);
         table.write_record(names.map(|name| in_cell(name).into_owned()))?;
         for (index, outcome) in outcomes.iter().enumerate() {
             let (values, readings) = (
@@ -59,6 +60,7 @@ pub fn write(
                 outcome.stable,
                 format!("cases/{}", plan.cases[index]),
                 error,
+                outcome.verdict(),
             ))?;
         }
         table.flush()
@@ -66,17 +68,32 @@ pub fn write(
     let titles = Vec::from_iter(columns.iter().map(|column| format!("{} ({})", column.name, column.unit)));
     let row = |(index, outcome): (usize, &Case)| {
         let readings = columns.iter().map(|column| outcome.probe(&column.name).map_or("–".into(), number));
-        plan.values(index).into_iter().chain([outcome.status()]).map(String::from).chain(readings).collect()
+        let concerns = if outcome.concerns.is_empty() {
+            String::new()
+        } else {
+            format!(" ({})", outcome.concerns.join(", "))
+        };
+        let verdict = format!("{}{concerns}", outcome.verdict());
+        plan.values(index)
+            .into_iter()
+            .chain([outcome.status()])
+            .map(String::from)
+            .chain([verdict])
+            .chain(readings)
+            .collect()
     };
     let failures = Vec::from_iter(outcomes.iter().enumerate().filter_map(|(index, outcome)| {
         Some(format!("case {}: {}", plan.values(index).join(", "), outcome.error.as_ref()?))
     }));
     let health = outcomes.iter().map(|outcome| outcome.health.clone()).fold(Health::default(), Health::worst);
     let saddles = outcomes.iter().filter(|outcome| outcome.stable == Some(false)).count();
-    let stability = outcomes
-        .iter()
-        .any(|outcome| outcome.stable.is_some())
-        .then(|| Check::doubtful_if(saddles > 0, "Stable", format!("{saddles} cases end on a saddle.")));
+    let stability = outcomes.iter().any(|outcome| outcome.stable.is_some()).then(|| {
+        Check::new(
+            if saddles > 0 { Grade::Bad } else { Grade::Good },
+            "Stable",
+            format!("{saddles} cases end on a saddle."),
+        )
+    });
     let mut page = Page {
         title: format!("{}: sweep", plan.name),
         subtitle: format!(
@@ -85,11 +102,15 @@ pub fn write(
         ),
         answers: vec![Table::new(
             "Cases",
-            &Vec::from_iter(keys().chain(["status"]).chain(titles.iter().map(String::as_str))),
+            &Vec::from_iter(keys().chain(["status", "verdict"]).chain(titles.iter().map(String::as_str))),
             outcomes.iter().enumerate().map(row),
         )],
-        checks: stability.into_iter().chain(of_health(&health)).collect(),
-        warnings: failures.iter().take(SHOWN).cloned().chain(health.warnings()).collect(),
+        checks: [Check::of_parts("Cases", outcomes.iter().map(Case::verdict))]
+            .into_iter()
+            .chain(stability)
+            .chain(of_health(&health))
+            .collect(),
+        warnings: failures.iter().take(SHOWN).cloned().chain(warnings(plan, outcomes)).collect(),
         inputs: vec![("The scene of the first case".into(), plan.scene.clone())],
         ..Page::default()
     };
@@ -109,7 +130,27 @@ pub fn write(
         health,
         failure,
     };
-    ending.write(folder, page, json!({ "study": "sweep", "cases": outcomes.len(), "failed": failures.len() }))
+    ending.write(folder, page, json!({ "study": "sweep", "cases": outcomes.len(), "failed": failures.len(), "verdicts": Vec::from_iter(outcomes.iter().map(Case::verdict)) }))
+}
+
+/// Each different warning once, with the first case that has it. Those past the first few are counted.
+fn warnings(plan: &Plan, outcomes: &[Case]) -> Vec<String> {
+    let (mut seen, mut all) = (HashSet::new(), Vec::new());
+    for (index, outcome) in outcomes.iter().enumerate() {
+        let new = outcome
+            .warnings
+            .iter()
+            .cloned()
+            .chain(outcome.health.warnings())
+            .filter(|warning| seen.insert(warning.clone()));
+        all.extend(new.map(|warning| format!("case {}: {warning}", plan.values(index).join(", "))));
+    }
+    let more = all.len().saturating_sub(SHOWN);
+    all.truncate(SHOWN);
+    all.extend(
+        (more > 0).then(|| format!("the cases have {more} more warnings, which their own reports show")),
+    );
+    all
 }
 
 /// Against the first key, with a line for each combination of the others.

@@ -1,0 +1,138 @@
+//! What the engine derives from a scene file by rules that a release may change, as named arrays. The names are part of the checkpoint's format.
+
+use std::sync::Arc;
+
+use crate::description::{Description, Material, Origin, WindModel};
+use crate::document::Record;
+use crate::material::{Card, Fabric};
+use crate::solve::Scene;
+
+/// For each cloth. A scene that a program has described has none, since the program has stated every value.
+#[derive(Default)]
+pub struct Derived(pub Vec<OfCloth>);
+
+pub struct OfCloth {
+    /// Spring cloth has none.
+    pub fabric: Option<Fabric>,
+    pub panels: Vec<OfPanel>,
+    /// Whether it is a lifting surface in its wind.
+    pub lifts: bool,
+}
+
+pub struct OfPanel {
+    pub fabric: Option<Fabric>,
+    pub grain: Option<f64>,
+}
+
+impl Derived {
+    pub fn of(scene: &Scene) -> Self {
+        let described = scene.origin.described.iter().filter(|_| scene.origin.digest.is_some());
+        let cloths = described.flat_map(|described| &described.model.cloths).map(|cloth| OfCloth {
+            fabric: if let Material::Fabric(fabric) = &cloth.material { Some(fabric.clone()) } else { None },
+            panels: cloth
+                .panels
+                .iter()
+                .map(|panel| OfPanel { fabric: panel.fabric.clone(), grain: panel.grain })
+                .collect(),
+            lifts: cloth.lifting_wind().is_some(),
+        });
+        Self(cloths.collect())
+    }
+
+    /// The `scene`, built anew with these values. There is none if they do not fit it.
+    pub fn applied_to(self, scene: &Scene) -> Option<Scene> {
+        let mut description = Description::clone(scene.origin.described.as_ref()?);
+        let (cloths, mut cards) = (&mut description.model.cloths, Vec::new());
+        (cloths.len() == self.0.len()).then_some(())?;
+        for (cloth, OfCloth { fabric, panels, lifts }) in cloths.iter_mut().zip(self.0) {
+            let fabrics = fabric.iter().chain(panels.iter().filter_map(|panel| panel.fabric.as_ref()));
+            cards.extend(fabrics.map(|fabric| Card::of(None, fabric.clone(), Vec::new()).to_string()));
+            cloth.material = fabric.map_or(cloth.material.clone(), Material::Fabric);
+            (cloth.panels.len() == panels.len()).then_some(())?;
+            for (panel, OfPanel { fabric, grain }) in cloth.panels.iter_mut().zip(panels) {
+                (panel.fabric, panel.grain) = (fabric, grain);
+            }
+            let model = if lifts { WindModel::VortexLattice } else { WindModel::Drag };
+            cloth.wind = cloth.wind.take().map(|wind| wind.model(model));
+        }
+        cards.dedup();
+        let described = Some(Arc::new(description.clone()));
+        let mut warnings = scene.warnings.clone();
+        warnings.push(
+            "the run goes on with the fabrics, grains and law of the wind that its checkpoint has, which this release would derive otherwise; \
+             leave out --resume to have this release's"
+                .into(),
+        );
+        let origin = Origin { described, cards, ..scene.origin.clone() };
+        let Scene { model, probes, .. } = description.build().ok()?;
+        Some(Scene { model, probes, warnings, origin, ..scene.clone() })
+    }
+
+    pub fn record(&self) -> Record {
+        let mut record = Record::default();
+        for (index, OfCloth { fabric, panels, lifts }) in self.0.iter().enumerate() {
+            record.put_integer(&format!("cloth/{index}/lifts"), usize::from(*lifts));
+            fabric.iter().for_each(|fabric| {
+                record.nest(&format!("cloth/{index}/fabric"), fabric_record(fabric.clone()))
+            });
+            for (place, OfPanel { fabric, grain }) in panels.iter().enumerate() {
+                let name = format!("cloth/{index}/panel/{place}");
+                record.put_numbers(&format!("{name}/grain"), grain.iter().copied().collect());
+                fabric
+                    .iter()
+                    .for_each(|fabric| record.nest(&format!("{name}/fabric"), fabric_record(fabric.clone())));
+            }
+        }
+        record
+    }
+
+    pub fn from_record(record: &Record) -> Option<Self> {
+        let fabric =
+            |owner: &Record| owner.part("fabric").map_or(Some(None), |fabric| fabric_of(&fabric).map(Some));
+        let panel = |panel: &Record| Some(OfPanel { fabric: fabric(panel)?, grain: panel.number("grain") });
+        let cloth = |cloth: &Record| {
+            let panels = cloth.parts("panel").iter().map(panel).collect::<Option<_>>()?;
+            Some(OfCloth { fabric: fabric(cloth)?, panels, lifts: cloth.integer("lifts")? != 0 })
+        };
+        record.parts("cloth").iter().map(cloth).collect::<Option<_>>().map(Self)
+    }
+}
+
+const CURVES: [&str; 5] =
+    ["stretch_curve/0", "stretch_curve/1", "shear_curve", "bending_curve/0", "bending_curve/1"];
+
+fn curves_mut(fabric: &mut Fabric) -> [&mut Vec<[f64; 2]>; 5] {
+    let ([warp, weft], [bent_warp, bent_weft]) = (&mut fabric.curves.stretch, &mut fabric.curves.bending);
+    [warp, weft, &mut fabric.curves.shear, bent_warp, bent_weft]
+}
+
+fn fabric_record(mut fabric: Fabric) -> Record {
+    let mut record = Record::default();
+    fabric.constants_mut().into_iter().for_each(|(name, _, values)| record.put_numbers(name, values.into()));
+    CURVES
+        .iter()
+        .zip(curves_mut(&mut fabric))
+        .for_each(|(name, rows)| record.put_numbers(name, rows.concat()));
+    record.put_numbers("losses", fabric.curves.losses.into());
+    record.put_number("shear_friction", fabric.curves.shear_friction);
+    record.put_numbers("jamming", fabric.curves.jamming.into_iter().collect());
+    record.put_integer("is_jamming_assumed", fabric.curves.is_jamming_assumed.into());
+    record
+}
+
+fn fabric_of(record: &Record) -> Option<Fabric> {
+    let mut fabric = Fabric::woven(0.0, 0.0, [0.0; 2], 0.0, [0.0; 2]);
+    (fabric.twist, fabric.limit) = (record.number("twist"), record.rows("limit")?.first().copied());
+    for (name, _, values) in fabric.constants_mut() {
+        values.copy_from_slice(record.numbers(name).filter(|stored| stored.len() == values.len())?);
+    }
+    for (name, rows) in CURVES.iter().zip(curves_mut(&mut fabric)) {
+        *rows = record.rows(name)?.into();
+    }
+    let curves = &mut fabric.curves;
+    (curves.losses, curves.shear_friction) =
+        (*record.rows("losses")?.first()?, record.number("shear_friction")?);
+    (curves.jamming, curves.is_jamming_assumed) =
+        (record.number("jamming"), record.integer("is_jamming_assumed")? != 0);
+    Some(fabric)
+}

@@ -1,0 +1,100 @@
+//! The pieces of a drawing that follows no convention: each closed line that no other encloses, with what lies in it.
+
+use std::collections::BTreeMap;
+
+use super::dxf::{Block, Entity, Form};
+use super::file::{Fault, MOST_PIECES, too_many_pieces};
+use super::rings::{COINCIDENT, area, encloses, is_closed, joined};
+use crate::geometry::mesh::{Polyline, corners_of, length};
+use crate::numerics::math::Vec2;
+use crate::numerics::sorting::Sorting;
+
+/// A line that is further outside a piece than this share of its outline's length is none of its own.
+const MARGIN: f64 = 1e-3;
+
+/// The lines of each layer, joined. Each comes with its layer.
+fn chains(entities: &[Entity]) -> Vec<(&str, Polyline)> {
+    let mut layers = BTreeMap::<&str, Vec<Polyline>>::new();
+    for entity in entities.iter().filter(|entity| entity.points().len() > 1) {
+        layers.entry(&entity.layer).or_default().push(entity.points().into());
+    }
+    let of_layer = |(layer, lines): (_, Vec<Polyline>)| {
+        let reach = COINCIDENT * lines.iter().map(|line| length(line)).fold(0.0, f64::max);
+        joined(&lines, reach).into_iter().map(move |chain| (layer, chain))
+    };
+    layers.into_iter().flat_map(of_layer).collect()
+}
+
+/// The layer of the largest closed line, if there is one.
+pub fn outline_layer(entities: &[Entity]) -> Option<&str> {
+    let rings = chains(entities).into_iter().filter(|chain| is_closed(&chain.1));
+    rings.map(|(layer, ring)| (layer, area(&ring))).max_by(|a, b| a.1.total_cmp(&b.1)).map(|ring| ring.0)
+}
+
+/// Each piece as a block, in the order of the file. It is named by its layer, unless that is a number or has several pieces. What may be
+/// the outline of a further piece gets a note.
+pub fn pieces(entities: &[Entity], notes: &mut Vec<String>) -> Result<Vec<Block>, Fault> {
+    let (mut rings, open): (Vec<_>, Vec<_>) =
+        chains(entities).into_iter().partition(|chain| is_closed(&chain.1));
+    rings.retain(|ring| area(&ring.1) > 0.0);
+    let mut rings = Vec::from_iter(rings.into_iter().map(|ring| (area(&ring.1), ring)));
+    rings.order_by(|a, b| b.0.total_cmp(&a.0));
+    let mut outlines = Vec::<Outline<'_>>::new();
+    for (_, (layer, ring)) in rings {
+        if !outlines.iter().any(|outline| outline.holds(&ring)) {
+            outlines.push(Outline {
+                layer,
+                bounds: corners_of(ring.iter().copied()),
+                margin: MARGIN * length(&ring),
+                ring,
+            });
+        }
+        if outlines.len() > MOST_PIECES {
+            return Err(too_many_pieces());
+        }
+    }
+    let mut contents = vec![Vec::new(); outlines.len()];
+    for entity in entities {
+        // Pieces that touch share a line's end, but not its layer and all its length.
+        let holders = (0..outlines.len()).filter(|&index| outlines[index].holds(entity.points()));
+        if let Some(index) = holders.min_by_key(|&index| outlines[index].layer != entity.layer) {
+            contents[index].push(entity.clone());
+        }
+    }
+    let strays = open
+        .iter()
+        .filter(|chain| chain.1.len() > 2 && !outlines.iter().any(|outline| outline.holds(&chain.1)));
+    let curves = entities.iter().filter(|entity| matches!(entity.form, Form::Unsupported(_)));
+    let lost = strays.count() + curves.count();
+    notes.extend(
+        (lost > 0).then(|| format!("{lost} splines, ellipses or open lines outside the pieces are left out")),
+    );
+    let mut pieces = Vec::from_iter(outlines.iter().zip(contents));
+    pieces.order_by_key(|piece| piece.1.first().map(|entity| entity.line));
+    let block = |((outline, entities), number): ((&Outline<'_>, _), usize)| {
+        let is_name = outline.layer.parse::<u32>().is_err()
+            && outlines.iter().filter(|other| other.layer == outline.layer).count() == 1;
+        Block { name: if is_name { outline.layer.into() } else { format!("piece {number}") }, entities }
+    };
+    Ok(pieces.into_iter().zip(1..).map(block).collect())
+}
+
+struct Outline<'a> {
+    layer: &'a str,
+    ring: Polyline,
+    bounds: [Vec2; 2],
+    margin: f64,
+}
+
+impl Outline<'_> {
+    /// It is judged by the ends of the `points`, and by the middles of a few of their steps.
+    fn holds(&self, points: &[Vec2]) -> bool {
+        let [low, high] = self.bounds;
+        let is_inside = |point: Vec2| {
+            (point - low).min().min((high - point).min()) >= -self.margin
+                && encloses(&self.ring, point, self.margin)
+        };
+        let middles = points.windows(2).step_by(points.len() / 8 + 1).map(|ends| (ends[0] + ends[1]) / 2.0);
+        !points.is_empty() && [points[0], points[points.len() - 1]].into_iter().chain(middles).all(is_inside)
+    }
+}
