@@ -168,7 +168,7 @@ pub fn factor(unit: &str, dimension: Dimension) -> Result<f64, UnitError> {
     Ok(factor)
 }
 
-/// The same for a heading, which may have been put in capitals or in lower case. `MPA` could be two units, and is none.
+/// The SI value of a heading's unit, which may have been put in capitals or in lower case. `MPA` could be two units, and is none.
 pub fn factor_in_any_case(unit: &str, dimension: Dimension) -> Result<f64, UnitError> {
     factor(unit, dimension).or_else(|error| {
         let letters: Vec<_> =
@@ -181,8 +181,9 @@ pub fn factor_in_any_case(unit: &str, dimension: Dimension) -> Result<f64, UnitE
             }
             spelling
         });
-        let mut factors =
-            spellings.filter(|own| !own.contains("Mm")).filter_map(|own| factor(&own, dimension).ok());
+        let mut factors = spellings
+            .filter(|spelling| !spelling.contains("Mm"))
+            .filter_map(|spelling| factor(&spelling, dimension).ok());
         factors.next().filter(|&first| factors.all(|other| other == first)).ok_or(error)
     })
 }

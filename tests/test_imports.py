@@ -1,6 +1,7 @@
 """Imports run one way: from layer to layer, and from file to file."""
 
 import re
+from graphlib import TopologicalSorter
 from pathlib import Path
 
 SOURCE = Path(__file__).parents[1] / "src"
@@ -20,6 +21,14 @@ LAYERS = [
     ["internals", "play"],
     ["cli"],
     ["python"],
+]
+SOLVE = [
+    ["tuning"],
+    ["continuation"],
+    ["error"],
+    ["preparing", "statics", "dynamics", "adapting"],
+    ["stepping"],
+    ["running"],
 ]
 LEVEL = {name: level for level, names in enumerate(LAYERS) for name in names}
 
@@ -84,12 +93,18 @@ IMPORTS = {module: imports(module) for module in FILES}
 
 
 def test_the_checker_follows_a_name_to_its_file():
-    assert ("numerics", "newton", "minimizer") in IMPORTS[("solve", "stepper")]
+    assert ("numerics", "newton", "minimizer") in IMPORTS[("solve", "continuation", "driver")]
 
 
-def test_no_two_files_import_each_other():
-    pairs = [(a, b) for a in IMPORTS for b in IMPORTS[a] if a < b and a in IMPORTS[b]]
-    assert sorted(f"{'::'.join(a)} and {'::'.join(b)}" for a, b in pairs) == []
+def test_no_files_import_each_other_in_a_circle():
+    TopologicalSorter(IMPORTS).prepare()
+
+
+def test_a_part_of_the_solve_imports_only_from_the_parts_before_it():
+    level = {name: level for level, names in enumerate(SOLVE) for name in names}
+    edges = [(a, b) for a in IMPORTS for b in IMPORTS[a] if a[:1] == b[:1] == ("solve",) and len(a) > 1 < len(b)]
+    upward = [f"{'::'.join(a)} to {'::'.join(b)}" for a, b in edges if a[1] != b[1] and level[b[1]] >= level[a[1]]]
+    assert sorted(upward) == []
 
 
 def test_a_module_imports_only_from_the_layers_below_it():

@@ -125,13 +125,13 @@ pub fn run(study: &Study) -> Result<(), Failure> {
 
 fn conduct(study: &Study, progress: &(dyn Fn(&str) + Sync)) -> Result<Findings, Failure> {
     let out = &study.output().out;
-    let refine = |study: Refinement, own: &Levels| {
-        let study = own
+    let refine = |study: Refinement, levels: &Levels| {
+        let study = levels
             .tolerance
             .into_iter()
-            .fold(own.levels.into_iter().fold(study, Refinement::levels), Refinement::tolerance);
-        let study = own.budget.map(Duration::from_secs).into_iter().fold(study, Refinement::budget);
-        Ok(study.run_with(&own.scene.load()?, out, &own.scene.resume.options(), progress)?)
+            .fold(levels.levels.into_iter().fold(study, Refinement::levels), Refinement::tolerance);
+        let study = levels.budget.map(Duration::from_secs).into_iter().fold(study, Refinement::budget);
+        Ok(study.run_with(&levels.scene.load()?, out, &levels.scene.resume.options(), progress)?)
     };
     match study {
         Study::Mesh(levels) => refine(Refinement::mesh(), levels),

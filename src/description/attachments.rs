@@ -11,15 +11,15 @@ use crate::numerics::math::Vec3;
 pub enum Selection {
     /// By index, from zero, in the mesh's order.
     Vertices(Vec<usize>),
-    /// Those in or on the box with these opposite corners (m).
+    /// The vertices in or on the box with these opposite corners (m).
     Box(Vec3, Vec3),
-    /// Those in or on the sphere with this centre and radius (m).
+    /// The vertices in or on the sphere with this centre and radius (m).
     Sphere(Vec3, f64),
-    /// Those on the straight line between these two points (m).
+    /// The vertices on the straight line between these two points (m).
     Line(Vec3, Vec3),
     /// The one that is nearest to this point (m).
     Nearest(Vec3),
-    /// Those on the [panels'](super::Panel) sides of this name, or on one of them, as in `"front.hem"`.
+    /// The vertices on the [panels'](super::Panel) sides of this name, or on one of them, as in `"front.hem"`.
     Side(String),
 }
 
@@ -142,7 +142,7 @@ impl Force {
 pub enum Drag {
     /// A rate (1/s) times the vertex's mass.
     Rate(f64),
-    /// The same on every vertex (N s/m).
+    /// A coefficient that is the same on every vertex (N s/m).
     Coefficient(f64),
 }
 

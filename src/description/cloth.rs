@@ -80,7 +80,7 @@ pub enum Stage {
 #[serde(deny_unknown_fields)]
 pub struct Cloth {
     pub(crate) name: String,
-    /// There is none if it is made from the panels.
+    /// Its mesh, unless it is made from the panels.
     pub(crate) mesh: Option<Mesh>,
     /// What that is made of, if the engine chooses it.
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -154,7 +154,7 @@ impl Cloth {
         Self::of_blank(name.into(), Blank::new(BlankForm::Flat(Box::new(shape))), fabric)
     }
 
-    /// The same for a [surface of revolution](Mesh::revolved).
+    /// A cloth that is a [surface of revolution](Mesh::revolved), on a mesh that the engine chooses.
     pub fn revolved(name: impl Into<String>, profile: Vec<[f64; 2]>, fabric: Fabric) -> Self {
         Self::of_blank(name.into(), Blank::new(BlankForm::Revolved(profile)), fabric)
     }

@@ -42,12 +42,12 @@ pub struct Census {
 
 impl Cloth {
     pub(crate) fn census(&self) -> Census {
-        let own = if let Material::Fabric(fabric) = &self.material { Some(fabric) } else { None };
+        let of_cloth = if let Material::Fabric(fabric) = &self.material { Some(fabric) } else { None };
         let panels = self
             .panels
             .iter()
-            .filter_map(|panel| Some((panel.shape()?.count(), panel.fabric.as_ref().or(own))));
-        let parts = Vec::from_iter(self.mesh.iter().map(|mesh| (mesh.count(), own)).chain(panels));
+            .filter_map(|panel| Some((panel.shape()?.count(), panel.fabric.as_ref().or(of_cloth))));
+        let parts = Vec::from_iter(self.mesh.iter().map(|mesh| (mesh.count(), of_cloth)).chain(panels));
         let fabrics =
             parts.iter().filter_map(|part| part.1).filter(|fabric| fabric.bends() && !self.wrinkling);
         let size = parts.iter().map(|part| part.0).fold(Count::default(), Count::plus).refined(self.refine);
@@ -74,15 +74,17 @@ impl Cloth {
 pub struct Demand(Vec<(f64, Rates)>);
 
 impl Demand {
-    /// There is none if a mesh is larger than any may be. That is refused at its own key.
+    /// What the `cloths` need, unless a mesh is larger than any may be. That is refused at its own key.
     pub fn of(cloths: &[Cloth]) -> Option<Self> {
         let of = |cloth: &Cloth| {
-            Some(cloth.census()).filter(|own| own.is_possible).map(|own| (own.size.vertices, cloth.rates()))
+            Some(cloth.census())
+                .filter(|census| census.is_possible)
+                .map(|census| (census.size.vertices, cloth.rates()))
         };
         cloths.iter().map(of).collect::<Option<_>>().map(Self)
     }
 
-    /// Of cloths whose numbers of vertices are known.
+    /// The demand of cloths whose numbers of vertices are known.
     pub fn of_built<'a>(cloths: impl Iterator<Item = (usize, &'a Cloth)>) -> Self {
         Self(cloths.map(|(vertices, cloth)| (vertices as f64, cloth.rates())).collect())
     }
@@ -101,7 +103,7 @@ impl Demand {
         self.0.iter().map(|(vertices, rates)| vertices * rates.model).sum()
     }
 
-    /// Of a whole run.
+    /// The memory of a whole run.
     pub fn bytes(&self, factorizes: bool) -> f64 {
         let solve = |&(vertices, rates): &(f64, Rates)| {
             vertices * (rates.solver + f64::from(factorizes) * rates.factor * vertices.max(1.0).log2())

@@ -62,15 +62,15 @@ impl<'a> List<'a> {
     fn cloth(&mut self, at: &str, cloth: &'a mut Cloth) {
         match &mut cloth.material {
             Material::Fabric(fabric) => self.fabric(&format!("{at}.fabric"), fabric),
-            Material::Lattice(own) => self.table(
+            Material::Lattice(lattice) => self.table(
                 &format!("{at}.lattice"),
                 [
-                    ("mass", "kg", Some(&mut own.mass)),
-                    ("structural", "N/m", Some(&mut own.structural)),
-                    ("shear", "N/m", Some(&mut own.shear).filter(|own| **own > 0.0)),
-                    ("bending", "N/m", Some(&mut own.bending).filter(|own| **own > 0.0)),
-                    ("stiffening", "", Some(&mut own.stiffening)),
-                    ("thickness", "m", Some(&mut own.thickness)),
+                    ("mass", "kg", Some(&mut lattice.mass)),
+                    ("structural", "N/m", Some(&mut lattice.structural)),
+                    ("shear", "N/m", Some(&mut lattice.shear).filter(|stiffness| **stiffness > 0.0)),
+                    ("bending", "N/m", Some(&mut lattice.bending).filter(|stiffness| **stiffness > 0.0)),
+                    ("stiffening", "", Some(&mut lattice.stiffening)),
+                    ("thickness", "m", Some(&mut lattice.thickness)),
                 ],
             ),
         }
@@ -91,19 +91,19 @@ impl<'a> List<'a> {
         for (index, mass) in cloth.masses.iter_mut().enumerate() {
             self.one(format!("{at}.mass.{index}.mass"), "kg", &mut mass.1);
         }
-        for (index, own) in cloth.springs.iter_mut().enumerate() {
+        for (index, spring) in cloth.springs.iter_mut().enumerate() {
             self.table(
                 &format!("{at}.spring.{index}"),
                 [
-                    ("stiffness", "N/m", Some(&mut own.stiffness)),
-                    ("stiffening", "", Some(&mut own.stiffening)),
-                    ("length", "m", own.length.as_mut()),
+                    ("stiffness", "N/m", Some(&mut spring.stiffness)),
+                    ("stiffening", "", Some(&mut spring.stiffening)),
+                    ("length", "m", spring.length.as_mut()),
                 ],
             );
         }
-        for (index, own) in cloth.elastics.iter_mut().enumerate() {
+        for (index, elastic) in cloth.elastics.iter_mut().enumerate() {
             let entries =
-                [("stiffness", "N", Some(&mut own.stiffness)), ("length", "m", own.length.as_mut())];
+                [("stiffness", "N", Some(&mut elastic.stiffness)), ("length", "m", elastic.length.as_mut())];
             self.table(&format!("{at}.elastic.{index}"), entries);
         }
         let kinds = Vec::from_iter(cloth.members.iter().map(|member| member.kind.key()));

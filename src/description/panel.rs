@@ -23,10 +23,10 @@ pub struct Panel {
     pub(crate) fabric: Option<Fabric>,
     pub(crate) grain: Option<f64>,
     pub(crate) sides: Vec<(String, [usize; 2])>,
-    /// Those inside it that can be sewn to, or selected as sides are.
+    /// The lines inside it that can be sewn to, or selected as sides are.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub(crate) lines: Vec<(String, Vec<Vec2>)>,
-    /// Those of its outline that can be selected as sides are.
+    /// The corners of its outline that can be selected as sides are.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub(crate) corners: Vec<(String, usize)>,
     /// What a pattern file draws on it.
@@ -153,7 +153,7 @@ impl Seam {
         Self::of_sides(&[first, second], direction)
     }
 
-    /// The same with any number of lips. Each runs in this `direction` to the first.
+    /// Joins any number of lips, each a list of sides. Each runs in this `direction` to the first.
     pub fn of_sides(lips: &[&[&str]], direction: Direction) -> Self {
         let lips = lips.iter().map(|names| names.iter().map(ToString::to_string).collect());
         Self::new(Lips::Sides(lips.collect()), direction)
@@ -165,7 +165,7 @@ impl Seam {
         Self::of_vertices(vec![first, second], direction)
     }
 
-    /// The same with any number of lips.
+    /// Joins any number of lips, each through some vertices.
     pub fn of_vertices(lips: Vec<Vec<usize>>, direction: Direction) -> Self {
         Self::new(Lips::Vertices(lips), direction)
     }

@@ -31,7 +31,7 @@ pub enum SideReading {
     Mean,
     /// The position of its lowest vertex.
     Lowest,
-    /// That of its highest.
+    /// The position of its highest point.
     Highest,
     /// Its length.
     Length,

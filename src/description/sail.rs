@@ -31,7 +31,7 @@ pub struct Sail {
     foot: f64,
     leech: Option<f64>,
     head: Option<f64>,
-    /// Of the luff, the foot and the leech.
+    /// The rounds of the luff, the foot and the leech.
     rounds: [f64; 3],
     /// Each height, with the camber, the draft and the twist there.
     sections: Vec<(f64, Vec3)>,
@@ -172,7 +172,7 @@ impl Sail {
         [&[0.0], &self.battens[..], &[1.0]].concat()
     }
 
-    /// Those of all the panels' edges.
+    /// The heights of all the panels' edges.
     fn heights(&self) -> Vec<f64> {
         let between = |pair: &[f64]| {
             let (from, rise) = (pair[0], pair[1] - pair[0]);
@@ -192,13 +192,13 @@ impl Sail {
         let through = |middle: usize| -> Vec3 {
             let near = &sections[middle.saturating_sub(1).min(sections.len().saturating_sub(3))..];
             let near = &near[..near.len().min(3)];
-            let weight = |own: f64| -> f64 {
+            let weight = |at_height: f64| -> f64 {
                 near.iter()
-                    .filter(|other| other.0 != own)
-                    .map(|other| (height - other.0) / (own - other.0))
+                    .filter(|other| other.0 != at_height)
+                    .map(|other| (height - other.0) / (at_height - other.0))
                     .product()
             };
-            near.iter().map(|(own, shape)| shape * weight(*own)).sum()
+            near.iter().map(|(at_height, shape)| shape * weight(*at_height)).sum()
         };
         let next = sections.partition_point(|section| section.0 < height).max(1);
         let [below, above] = [next - 1, next].map(|index| sections[index].0);
@@ -228,8 +228,8 @@ impl Sail {
             // Two parabolas that meet at the draft, as in NACA's four-digit mean lines.
             let depth = 1.0 - ((share - draft) / if share < draft { draft } else { 1.0 - draft }).powi(2);
             let sag = if height == 0.0 { self.rounds[1] * arch(share) } else { 0.0 };
-            let own = (chord * share - Vec2::y() * sag).push(camber * depth * chord.norm());
-            self.tack + to_scene * (front.push(0.0) + turn(twist) * own)
+            let in_section = (chord * share - Vec2::y() * sag).push(camber * depth * chord.norm());
+            self.tack + to_scene * (front.push(0.0) + turn(twist) * in_section)
         };
         (0..=RUNGS).map(point).collect()
     }

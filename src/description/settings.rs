@@ -27,8 +27,10 @@ const STRIDE: f64 = 0.05;
 /// A stage only has to go the right way.
 const PATH_TOLERANCE: f64 = 0.05;
 pub const MAX_SEEDS: usize = 100;
-/// A duration that is past a whole number of steps by this share of itself, and this share of a step, is that number.
-const SLIVER: [f64; 2] = [1e-6, 1e-3];
+/// A duration may be past a whole number of steps by this share of itself, and still be that number.
+const SLIVER_OF_DURATION: f64 = 1e-6;
+/// A duration that is past a whole number of steps by more than this share of a step has one more.
+const SLIVER_OF_STEP: f64 = 1e-3;
 
 /// What to solve for, and how closely.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -48,7 +50,7 @@ pub struct Settings {
     pub(crate) max_unknowns: Option<usize>,
     #[serde(default)]
     pub(crate) seeds: Option<usize>,
-    /// Of the path that a static solve with friction takes.
+    /// The stride of the path that a static solve with friction takes.
     #[serde(default)]
     pub(crate) stride: Option<f64>,
     #[serde(default)]
@@ -163,9 +165,14 @@ impl Settings {
         Self { path_tolerance: Some(path_tolerance), ..self }
     }
 
-    /// The stride, and the stages' tolerance.
-    pub(crate) fn path(&self) -> [f64; 2] {
-        [self.stride.unwrap_or(STRIDE), self.path_tolerance.unwrap_or(PATH_TOLERANCE)]
+    /// How far a stage with friction moves the cloth, as a share of its size.
+    pub(crate) fn stage_stride(&self) -> f64 {
+        self.stride.unwrap_or(STRIDE)
+    }
+
+    /// The residual that a stage with friction aims at.
+    pub(crate) fn stage_tolerance(&self) -> f64 {
+        self.path_tolerance.unwrap_or(PATH_TOLERANCE)
     }
 
     pub(crate) fn budget(&self) -> usize {
@@ -210,7 +217,7 @@ impl Settings {
     /// The number of time or load steps.
     pub fn steps(&self) -> usize {
         // A step such as 1/120 s, written to a few digits, must not leave a sliver at the end.
-        (self.duration / self.dt * (1.0 - SLIVER[0]) - SLIVER[1]).ceil().max(1.0) as usize
+        (self.duration / self.dt * (1.0 - SLIVER_OF_DURATION) - SLIVER_OF_STEP).ceil().max(1.0) as usize
     }
 
     /// The time at the end of a step. The last step ends on the duration.
@@ -259,7 +266,7 @@ impl Settings {
             "the number of seeds is out of range",
             "give 1 to 100",
         )?;
-        let [stride, path_tolerance] = self.path();
+        let (stride, path_tolerance) = (self.stage_stride(), self.stage_tolerance());
         require(
             (1e-3..=0.5).contains(&stride),
             "the stride is out of range",

@@ -42,7 +42,7 @@ impl SeamSketch {
 }
 
 impl Cloth {
-    /// There is none unless it is made of panels that are shapes.
+    /// Its outlines, if it is made of panels that are shapes.
     pub(crate) fn sketch(&self) -> Option<Sketch> {
         let panels = self.panels.iter().map(|panel| {
             let (shape, mut sides) = (panel.shape()?, Vec::<(Vec<String>, Polyline)>::new());
@@ -75,7 +75,12 @@ impl Cloth {
                 let index = panels.iter().position(|known| known.name == panel)?;
                 Some((
                     index,
-                    panels[index].sides.iter().find(|side| side.0.iter().any(|own| own == name))?.1.clone(),
+                    panels[index]
+                        .sides
+                        .iter()
+                        .find(|side| side.0.iter().any(|side_name| side_name == name))?
+                        .1
+                        .clone(),
                 ))
             };
             Vec::from_iter(names.iter().filter_map(side))

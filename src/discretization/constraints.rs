@@ -77,8 +77,8 @@ impl ObstacleMotion {
     /// straight one. Ways of over `most` need not be told apart.
     pub fn between(&self, [start, end]: [f64; 2], most: f64) -> Result<[f64; 3], String> {
         let [way, detour] = self.displacement.way(start, end);
-        let own = self.poses.as_ref().map_or(Ok([0.0; 2]), |poses| poses.way([start, end], most))?;
-        Ok([self.turn.way(start, end)[0], way + own[0], detour + own[1]])
+        let of_poses = self.poses.as_ref().map_or(Ok([0.0; 2]), |poses| poses.way([start, end], most))?;
+        Ok([self.turn.way(start, end)[0], way + of_poses[0], detour + of_poses[1]])
     }
 }
 
@@ -86,7 +86,7 @@ impl ObstacleMotion {
 #[derive(Clone)]
 pub struct Support {
     pub name: String,
-    /// Those that it holds, each with its axis.
+    /// The unknowns that it holds, each with its axis.
     pub unknowns: Vec<(usize, usize)>,
 }
 
@@ -99,8 +99,8 @@ pub struct HandleConstraint {
 
 impl HandleConstraint {
     pub fn shares_vertex(&self, other: &Self) -> bool {
-        let own: HashSet<_> = self.support.unknowns.iter().collect();
-        other.support.unknowns.iter().any(|unknown| own.contains(unknown))
+        let held_here: HashSet<_> = self.support.unknowns.iter().collect();
+        other.support.unknowns.iter().any(|unknown| held_here.contains(unknown))
     }
 }
 

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::build::{assemble, prepare_start, tie_pins};
+use super::construction::{assemble, prepare_start, tie_pins};
 use super::damage::Damage;
 use super::mesh_map::MeshMap;
 use super::model::{Curving, Discretization, Model};
@@ -19,7 +19,7 @@ impl Model {
         Self::with_obstacles(cloths, [], gravity)
     }
 
-    /// The same, with obstacles. A start that intersects is refused, unless it is to be [untangled](Cloth::untangle) when a solve is set up.
+    /// Checks the cloths and the obstacles, and assembles them under `gravity` (m/s²). A start that intersects is refused, unless it is to be [untangled](Cloth::untangle) when a solve is set up.
     pub fn with_obstacles(
         cloths: impl IntoIterator<Item = Cloth>,
         obstacles: impl IntoIterator<Item = Obstacle>,
@@ -62,7 +62,7 @@ impl Discretization {
         self.rebuilt(self.description.clone(), damage)
     }
 
-    /// The same, with other values too.
+    /// This model with another `description` and more `damage`, and how its mesh lies on this one's.
     pub(crate) fn rebuilt(
         &self,
         description: Arc<ModelDescription>,
@@ -110,8 +110,11 @@ impl Model {
         for (cloth, piece) in cloths.iter_mut().zip(&self.0.pieces) {
             let size = piece.frames.iter().map(|frame| frame.area).sum::<f64>().sqrt();
             let waves = cloth.bending_length().map(|length| Imperfection::new(length.min(WAVES * size), 0));
-            let own = cloth.imperfection.take().or(waves.filter(|_| piece.is_sheet()));
-            cloth.imperfection = own.map(|own| Imperfection { seed: own.seed.wrapping_add(offset), ..own });
+            let stated = cloth.imperfection.take().or(waves.filter(|_| piece.is_sheet()));
+            cloth.imperfection = stated.map(|imperfection| Imperfection {
+                seed: imperfection.seed.wrapping_add(offset),
+                ..imperfection
+            });
         }
         Self::with_obstacles(cloths, description.obstacles.clone(), description.gravity)
     }

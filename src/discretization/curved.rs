@@ -3,14 +3,13 @@
 use std::sync::Arc;
 
 use crate::element::{Configuration, CurvedMembrane, CurvedPlate, Softening, nearest_point, spread};
-use crate::geometry::mesh::cubic::FACETS;
 use crate::geometry::mesh::{CubicMesh, Mesh, cubic};
 use crate::numerics::math::Vec3;
 use crate::numerics::threads;
 
 const PER_TASK: usize = 32;
 
-/// The piece's surface is then their facets, and its vertices are their nodes.
+/// A piece's cubic triangles. Its surface is their facets, and its vertices are their nodes.
 pub struct Curved {
     pub mesh: CubicMesh,
     /// That surface, to be written out.
@@ -34,11 +33,11 @@ impl Curved {
         self.membranes.iter().any(|membrane| membrane.softening != Softening::NONE)
     }
 
-    pub fn strains(&self, at: &Configuration<'_>) -> PointValues {
+    pub fn point_strains(&self, at: &Configuration<'_>) -> PointValues {
         threads::map_many(&self.membranes, PER_TASK, |membrane| membrane.strains(at))
     }
 
-    /// Without what wrinkles take up.
+    /// The strains without what wrinkles take up.
     pub fn elastic_strains(&self, at: &Configuration<'_>) -> PointValues {
         threads::map_many(&self.membranes, PER_TASK, |membrane| {
             let strains = membrane.strains(at);
@@ -46,18 +45,23 @@ impl Curved {
         })
     }
 
-    pub fn stresses(&self, at: &Configuration<'_>) -> PointValues {
+    pub fn point_stresses(&self, at: &Configuration<'_>) -> PointValues {
         threads::map_many(&self.membranes, PER_TASK, |membrane| membrane.stresses(at))
     }
 
     /// The value that a facet's triangle has at one of its nodes.
     pub fn at_node(&self, values: &PointValues, facet: usize, vertex: usize) -> Vec3 {
-        let node = self.mesh.nodes[facet / 9].iter().position(|&node| node == vertex).unwrap_or(0);
-        values[facet / 9].iter().zip(spread(cubic::place(node))).map(|(value, weight)| value * weight).sum()
+        let node =
+            self.mesh.nodes[cubic::triangle_of(facet)].iter().position(|&node| node == vertex).unwrap_or(0);
+        values[cubic::triangle_of(facet)]
+            .iter()
+            .zip(spread(cubic::place(node)))
+            .map(|(value, weight)| value * weight)
+            .sum()
     }
 
     /// The material point that is nearest to a facet, counted over all the triangles.
     pub fn point_of(facet: usize) -> usize {
-        6 * (facet / 9) + nearest_point(FACETS[facet % 9].map(cubic::place).iter().sum::<Vec3>() / 3.0)
+        6 * cubic::triangle_of(facet) + nearest_point(cubic::corners_of(facet).iter().sum::<Vec3>() / 3.0)
     }
 }

@@ -49,8 +49,9 @@ impl Cloth {
 
     /// The least of its fabrics', along either yarn. A cloth that wrinkles has none, since its folds are in its law.
     pub(crate) fn bending_length(&self) -> Option<f64> {
-        let own = if let Material::Fabric(fabric) = &self.material { Some(fabric) } else { None };
-        let fabrics = own.into_iter().chain(self.panels.iter().filter_map(|panel| panel.fabric.as_ref()));
+        let of_cloth = if let Material::Fabric(fabric) = &self.material { Some(fabric) } else { None };
+        let fabrics =
+            of_cloth.into_iter().chain(self.panels.iter().filter_map(|panel| panel.fabric.as_ref()));
         fabrics
             .flat_map(Fabric::bending_lengths)
             .filter(|&length| length > 0.0 && !self.wrinkling)

@@ -8,7 +8,7 @@ use crate::element::{Configuration, CurvedMembrane, CurvedPlate, Membrane, Plate
 /// The names of the fields, which are also their keys in a checkpoint.
 pub const PLASTIC_CURVATURE: &str = "plastic_curvature";
 pub const MEMBRANE_HISTORY: &str = "membrane_history";
-/// That of the part of a measured law which acts on flat triangles' patches.
+/// The history of the part of a measured law which acts on flat triangles' patches.
 pub const PATCH_HISTORY: &str = "patch_history";
 pub const BENDING_HISTORY: &str = "bending_history";
 

@@ -76,7 +76,7 @@ impl Lifting {
         })
     }
 
-    /// The same surfaces with other `cells`.
+    /// These surfaces with other `cells`.
     pub fn with_cells(&self, cells: [usize; 2], pieces: &[Piece]) -> Option<Self> {
         Self::new(self.stream.clone(), cells, self.lifters.clone(), pieces).ok()
     }
@@ -119,10 +119,13 @@ impl Lifting {
         let [chord, span] = &self.inverses;
         for sheet in values.chunks_mut(self.grid.corners_per_sheet()) {
             for axis in 0..3 {
-                let solved = span
-                    * DMatrix::from_iterator(span.nrows(), chord.nrows(), sheet.iter().map(|own| own[axis]))
-                    * chord;
-                sheet.iter_mut().zip(&solved).for_each(|(own, &value)| own[axis] = value);
+                let solved =
+                    span * DMatrix::from_iterator(
+                        span.nrows(),
+                        chord.nrows(),
+                        sheet.iter().map(|point| point[axis]),
+                    ) * chord;
+                sheet.iter_mut().zip(&solved).for_each(|(point, &value)| point[axis] = value);
             }
         }
         values
@@ -148,7 +151,7 @@ fn rows_of(grid: &Grid, planform: &Planform<'_>, piece: &Piece) -> Vec<Vec<(Node
     rows.into_iter().map(Vec::from_iter).collect()
 }
 
-/// The same over one cell, for its four corners.
+/// The integrals over one cell, for its four corners.
 fn integrals(
     grid: &Grid,
     cell: [usize; 2],

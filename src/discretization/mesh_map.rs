@@ -40,10 +40,10 @@ impl MeshMap {
             patch.triangles.iter().for_each(|&triangle| round[triangle].push(index));
         }
         let nearest = |patch: &Patch| {
-            let is_source = |&&own: &&usize| {
+            let is_source = |&&candidate: &&usize| {
                 self.nodes[after.node(patch.vertex)]
                     .iter()
-                    .any(|source| source.0 == before.node(before.patches[own].vertex))
+                    .any(|source| source.0 == before.node(before.patches[candidate].vertex))
             };
             let candidates = &round[self.points[cloth][patch.triangles[0]]];
             *candidates.iter().find(is_source).unwrap_or(&candidates[0])
@@ -70,7 +70,7 @@ impl MeshMap {
         let mut map = Self::new([old, new], 1, |cloth| {
             let (before, after) = (&old.pieces[cloth], &new.pieces[cloth]);
             let mut nodes = Vec::from_iter(before.nodes.clone().map(|node| vec![(node, 1.0)]));
-            let Some(curved) = &after.curved else { return nodes };
+            let Some(curved) = after.curved() else { return nodes };
             let known = curved.mesh.first_vertices;
             nodes.truncate(known);
             nodes.resize(after.nodes.len(), Vec::new());
@@ -78,7 +78,7 @@ impl MeshMap {
                 if !nodes[node].is_empty() {
                     continue;
                 }
-                nodes[node] = match before.curved.as_ref().filter(|_| is_smooth((cloth, root))) {
+                nodes[node] = match before.curved().filter(|_| is_smooth((cloth, root))) {
                     Some(coarse) => {
                         let (triangle, at) = coarse.mesh.locate(root, at);
                         coarse.membranes[triangle].nodes.into_iter().zip(cubic::shapes(at, &[])).collect()
@@ -89,8 +89,8 @@ impl MeshMap {
             nodes
         });
         for (after, before) in new.pieces.iter().zip(&old.pieces) {
-            let Some(curved) = &after.curved else { continue };
-            let nearest = |root: usize, at| match &before.curved {
+            let Some(curved) = after.curved() else { continue };
+            let nearest = |root: usize, at| match before.curved() {
                 Some(coarse) => {
                     let (triangle, at) = coarse.mesh.locate(root, at);
                     6 * triangle + nearest_point(at)
@@ -127,8 +127,8 @@ impl MeshMap {
         let mut interpolated = vec![0.0; new.start.x.len()];
         for (node, weights) in self.nodes.iter().enumerate() {
             for &(source, weight) in weights {
-                let own = &mut interpolated[new.potential.layout.unknowns(node)];
-                add_scaled(own, weight, &values[old.potential.layout.unknowns(source)]);
+                let of_node = &mut interpolated[new.potential.layout.unknowns(node)];
+                add_scaled(of_node, weight, &values[old.potential.layout.unknowns(source)]);
             }
         }
         interpolated

@@ -1,8 +1,8 @@
 //! From a description to unknowns, energy terms and constraints.
 
-mod build;
 mod constraints;
 mod construct;
+mod construction;
 mod curved;
 mod damage;
 mod first_mesh;
@@ -15,14 +15,17 @@ mod outline;
 mod piece;
 mod poses;
 mod rims;
+mod sheet;
+mod surface;
 mod tangled;
+mod terms;
 #[cfg(test)]
 mod tests;
 mod unsewn;
 mod waist;
 
-pub use build::{refusal, relax};
 pub use constraints::{Schedule, Support};
+pub use construction::{refusal, relax};
 pub use curved::Curved;
 pub use damage::{Damage, kerf};
 pub use history::{BENDING_HISTORY, HistoryField, MEMBRANE_HISTORY, PATCH_HISTORY, PLASTIC_CURVATURE};
@@ -30,6 +33,6 @@ pub use lifting::Lifting;
 pub use member::BuiltMember;
 pub use mesh_map::MeshMap;
 pub use model::{Curving, Discretization, Model, Repair, Unsewn};
-pub use piece::{Patch, Piece};
+pub use piece::{Elements, Patch, Piece};
 pub use tangled::TIE;
 pub use unsewn::{STIFFNESS, free_at_start, scale};

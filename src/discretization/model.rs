@@ -25,7 +25,7 @@ pub struct Discretization {
     pub description: Arc<ModelDescription>,
     /// What has torn of each cloth since it was described.
     pub damage: Vec<Damage>,
-    /// If some cloth has cubic triangles.
+    /// How it is made of flat triangles, if some cloth has cubic ones.
     pub curving: Option<Curving>,
     /// One for each cloth.
     pub pieces: Vec<Piece>,
@@ -67,7 +67,7 @@ pub struct Start {
     pub unsewn: Option<Unsewn>,
     /// Whether it intersects, and is to be untangled. `x` is then no state to solve from either.
     pub is_tangled: bool,
-    /// If it has been.
+    /// What untangling it took, if it has been untangled.
     pub repair: Option<Repair>,
 }
 
@@ -93,7 +93,7 @@ impl Repair {
 
 /// The springs that are followed one by one.
 pub struct TrackedSprings {
-    /// Those that a cloth describes, each with its description's name and whether it is whole.
+    /// The springs that a cloth describes, each with its description's name and whether it is whole.
     pub named: Vec<(String, crate::element::Spring, bool)>,
     pub breakable: Vec<Breakable>,
 }
@@ -109,12 +109,12 @@ impl Discretization {
         fields.map(|field| field.smoothing[1] / field.smoothing[0]).fold(1.0, f64::max)
     }
 
-    /// That of the elements of all the sheets, at rest. A cubic triangle's edge is three of its facets'.
+    /// The mean edge of the elements of all the sheets, at rest. A cubic triangle's edge is three of its facets'.
     pub fn mean_edge(&self) -> f64 {
         let (mut sum, mut count) = (0.0, 0.0);
         for piece in self.pieces.iter().filter(|piece| piece.is_sheet()) {
             let (edges, parts) =
-                (piece.surface.edges.len() as f64, if piece.curved.is_some() { 3.0 } else { 1.0 });
+                (piece.surface.edges.len() as f64, if piece.curved().is_some() { 3.0 } else { 1.0 });
             (sum, count) = (sum + piece.mean_edge() * edges / parts, count + edges / (parts * parts));
         }
         sum / count
@@ -146,8 +146,8 @@ impl Discretization {
             return format!("obstacle {:?}", self.constraints.obstacles[body - self.pieces.len()].name);
         };
         let vertex = point.map(|point| self.contact.nodes[point as usize] - piece.nodes.start);
-        let triangle =
-            vertex.and_then(|vertex| piece.surface.triangles.iter().position(|own| own.contains(&vertex)));
+        let triangle = vertex
+            .and_then(|vertex| piece.surface.triangles.iter().position(|corners| corners.contains(&vertex)));
         let panel = triangle.and_then(|triangle| piece.panel(triangle));
         match panel
             .map(|panel| &self.description.cloths[body].panels[panel].name)

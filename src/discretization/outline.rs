@@ -25,7 +25,7 @@ impl Discretization {
         })
     }
 
-    /// The same, where the `placements` put them.
+    /// The obstacles' outlines, where the `placements` put them.
     pub fn placed_outlines(
         &self,
         near: [Vec3; 2],

@@ -3,14 +3,11 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use super::curved::{Curved, PointValues};
-use crate::element::{Configuration, Fold, LawPoint, Membrane, Node, Spring, StrainOperator, YarnFrame};
-use crate::geometry::mesh::{Edge, Mesh, Surface, cubic};
+use super::curved::Curved;
+use crate::element::{Fold, LawPoint, Membrane, Node, Spring, StrainOperator, YarnFrame};
+use crate::geometry::mesh::{Edge, Mesh, Surface};
 use crate::material::{Fabric, SharedLaw, TensionField};
-use crate::numerics::math::{Vec2, Vec3};
-use crate::numerics::threads;
-
-const PER_TASK: usize = 256;
+use crate::numerics::math::Vec2;
 
 /// Triangles round a vertex that are of one panel, so that their strains share their axes.
 pub struct Patch {
@@ -45,6 +42,24 @@ impl Seams {
     }
 }
 
+/// What bears a cloth's forces in its plane. Each kind is read through [one interface](super::sheet).
+pub enum Elements {
+    Flat(Flat),
+    Cubic(Box<Curved>),
+    Springs(Springs),
+}
+
+pub struct Flat {
+    /// One for each triangle, then one for each patch or none.
+    pub membranes: Arc<[Membrane]>,
+    /// The strains that a limit on extension acts on, each with its fabric's place. There are none if no fabric has one.
+    pub limited: Vec<(StrainOperator, usize)>,
+}
+
+/// A lattice's springs, each with its span at rest along the grid's axes.
+#[derive(Default)]
+pub struct Springs(pub Vec<(Spring, Vec2)>);
+
 /// One cloth's mesh, rest shape and elements.
 pub struct Piece {
     /// Its place among the model's cloths.
@@ -72,17 +87,11 @@ pub struct Piece {
     pub patches: Vec<Patch>,
     /// Their points are vertices of the surface.
     pub folds: Vec<Fold>,
-    /// One for each triangle, then one for each patch or none. A lattice and cubic triangles have none at all.
-    pub membrane: Arc<[Membrane]>,
-    /// The strains of flat triangles that a limit on extension acts on, each with its fabric's place. There are none if no fabric has one.
-    pub limited: Vec<(StrainOperator, usize)>,
-    pub curved: Option<Curved>,
-    /// A lattice's springs, each with its span at rest along the grid's axes.
-    pub lattice: Vec<(Spring, Vec2)>,
+    pub elements: Elements,
     pub seams: Seams,
     /// Each line that a probe can follow: its panel's name and its own, and its edges.
     pub sides: Vec<([String; 2], Vec<[usize; 2]>)>,
-    /// If it rests as a flat pattern. The islands of a mesh have empty names.
+    /// The panels' names, if it rests as a flat pattern. The islands of a mesh have empty names.
     pub panel_names: Option<Vec<String>>,
 }
 
@@ -110,7 +119,7 @@ impl Piece {
 
     /// The membrane's law at a point of a triangle, unless that is the linear one. `first` is the place of its history.
     pub fn membrane_law(&self, triangle: usize, area: f64, first: usize) -> Option<LawPoint> {
-        let own = || {
+        let of_fabric = || {
             Some(LawPoint::new(
                 self.fabric(triangle).membrane_law.as_ref()?,
                 nalgebra::Matrix3::identity(),
@@ -121,24 +130,7 @@ impl Piece {
         self.tension_fields
             .get(self.fabric_of[triangle])
             .map(|field| LawPoint::wrinkling(field, area, first))
-            .or_else(own)
-    }
-
-    /// The nodes that move a point of a facet, each with its shape function there.
-    pub fn shapes_on(&self, facet: usize, weights: Vec3) -> Vec<(Node, f64)> {
-        let Some(Curved { mesh, .. }) = &self.curved else {
-            return self.surface.triangles[facet]
-                .map(|vertex| self.node(vertex))
-                .into_iter()
-                .zip(weights.iter().copied())
-                .collect();
-        };
-        let at = cubic::within(cubic::FACETS[facet % 9].map(cubic::place), weights);
-        mesh.nodes[facet / 9]
-            .map(|vertex| self.node(vertex))
-            .into_iter()
-            .zip(cubic::shapes(at, &[]))
-            .collect()
+            .or_else(of_fabric)
     }
 
     /// The most numbers of history that any of its fabrics' laws has, if one has such a `law`.
@@ -149,26 +141,20 @@ impl Piece {
 
     /// Whether it is a mesh of a continuous cloth, and not of springs.
     pub fn is_sheet(&self) -> bool {
-        !self.membrane.is_empty() || self.curved.is_some()
+        !matches!(self.elements, Elements::Springs(_))
+    }
+
+    /// Its cubic triangles, if it has them.
+    pub fn curved(&self) -> Option<&Curved> {
+        if let Elements::Cubic(curved) = &self.elements { Some(curved) } else { None }
+    }
+
+    pub fn has_limit(&self) -> bool {
+        self.fabrics.iter().any(|fabric| fabric.limit.is_some())
     }
 
     pub fn has_membrane_law(&self) -> bool {
         self.history_width(|fabric| &fabric.membrane_law).is_some()
-    }
-
-    /// A triangle's place in the first mesh: the root that it lies in, and its corners' places in that.
-    pub fn in_root(&self, triangle: usize) -> (usize, [Vec3; 3]) {
-        let own = (triangle, [Vec3::x(), Vec3::y(), Vec3::z()]);
-        self.curved.as_ref().map_or(own, |curved| curved.mesh.facet_in_root(triangle))
-    }
-
-    /// The corners of its triangle that holds a place in a root, each with its weight.
-    pub fn on_surface(&self, root: usize, at: Vec3) -> [(Node, f64); 3] {
-        let Some(Curved { mesh, .. }) = &self.curved else {
-            return [0, 1, 2].map(|corner| (self.node(self.surface.triangles[root][corner]), at[corner]));
-        };
-        let (triangle, at) = mesh.locate(root, at);
-        cubic::on_facet(at).map(|(node, weight)| (self.node(mesh.nodes[triangle][node]), weight))
     }
 
     pub fn rest_length(&self, edge: &Edge) -> f64 {
@@ -191,8 +177,8 @@ impl Piece {
     pub fn weld_advice(&self, is_in_part: impl Fn(usize) -> bool) -> Option<&'static str> {
         let welded = self.mesh.weld().ok()?;
         let mut sides = vec![[false; 2]; welded.surface.positions.len()];
-        for (&own, &joined) in self.vertex_of.iter().zip(&welded.vertex_of) {
-            sides[joined][usize::from(is_in_part(own))] = true;
+        for (&before, &joined) in self.vertex_of.iter().zip(&welded.vertex_of) {
+            sides[joined][usize::from(is_in_part(before))] = true;
         }
         sides
             .contains(&[true; 2])
@@ -211,20 +197,6 @@ impl Piece {
         )
     }
 
-    /// Each triangle's own `(p, q, s)`, without what wrinkles take up. A facet has that of its nearest material point.
-    pub fn triangle_strains(&self, at: &Configuration<'_>) -> Vec<Vec3> {
-        if let Some(curved) = &self.curved {
-            let strains = curved.elastic_strains(at);
-            return (0..self.frames.len())
-                .map(|facet| strains.as_flattened()[Curved::point_of(facet)])
-                .collect();
-        }
-        threads::map_many(&Vec::from_iter(0..self.frames.len()), PER_TASK, |&triangle| {
-            let strain = self.strain_operator(triangle).strain(at);
-            self.membrane.get(triangle).map_or(strain, |element| element.material.elastic(strain, at))
-        })
-    }
-
     /// The mean strain of some triangles round a vertex.
     pub fn mean_operator(&self, triangles: &[usize]) -> StrainOperator {
         let area = 3.0 * self.area(triangles);
@@ -233,96 +205,5 @@ impl Piece {
                 .iter()
                 .map(|&triangle| (self.strain_operator(triangle), self.frames[triangle].area / area)),
         )
-    }
-
-    /// The strains that a limit on extension acts on, each with its fabric. There are none if no fabric has one.
-    pub fn limited_strains(&self, at: &Configuration<'_>) -> Vec<(Vec3, &Fabric)> {
-        if self.fabrics.iter().all(|fabric| fabric.limit.is_none()) {
-            return Vec::new();
-        }
-        match &self.curved {
-            Some(curved) => curved
-                .strains(at)
-                .as_flattened()
-                .iter()
-                .enumerate()
-                .map(|(point, &strain)| (strain, self.fabric(point / 6 * 9)))
-                .collect(),
-            None => self
-                .limited
-                .iter()
-                .map(|(operator, fabric)| (operator.strain(at), &self.fabrics[*fabric]))
-                .collect(),
-        }
-    }
-
-    /// Each patch's mean `(N₁, N₂, N₁₂)`.
-    pub fn stresses(&self, at: &Configuration<'_>) -> Vec<Vec3> {
-        if let Some(curved) = &self.curved {
-            return self.on_patches(curved, &curved.stresses(at));
-        }
-        if self.membrane.is_empty() {
-            return self.lattice_stresses(at);
-        }
-        let resultants = threads::map_many(&self.membrane, PER_TASK, |element| element.resultant(at));
-        let (of_triangles, of_patches) = resultants.split_at(self.frames.len());
-        let stress = |(index, patch): (usize, &Patch)| {
-            let own = of_patches.get(index).copied().unwrap_or_default();
-            patch.triangles.iter().fold(own, |sum, &triangle| sum + of_triangles[triangle] / 3.0)
-                / self.area(&patch.triangles)
-        };
-        self.patches.iter().enumerate().map(stress).collect()
-    }
-
-    /// Each patch's mean of what its triangles have at its vertex. Those that are pinned whole count only among themselves.
-    pub fn on_patches(&self, curved: &Curved, values: &PointValues) -> Vec<Vec3> {
-        let mean = |patch: &Patch| {
-            let is_rigid = patch.triangles.iter().all(|facet| curved.is_rigid[facet / 9]);
-            let facets = patch.triangles.iter().filter(|&facet| curved.is_rigid[facet / 9] == is_rigid);
-            let weighted = facets
-                .clone()
-                .map(|&facet| curved.at_node(values, facet, patch.vertex) * self.frames[facet].area);
-            weighted.sum::<Vec3>() / facets.map(|&facet| self.frames[facet].area).sum::<f64>()
-        };
-        threads::map_many(&self.patches, PER_TASK, mean)
-    }
-
-    /// `Σ (F/l) L ⊗ L/2` over a vertex's springs, per area.
-    fn lattice_stresses(&self, at: &Configuration<'_>) -> Vec<Vec3> {
-        let mut sums = vec![Vec3::zeros(); self.nodes.len()];
-        for (spring, span) in &self.lattice {
-            let length = spring.length * (1.0 + spring.strain(at));
-            let half = Vec3::new(span.x * span.x, span.y * span.y, span.x * span.y)
-                * spring.tension(length).0
-                / (2.0 * length);
-            spring.nodes.iter().for_each(|node| sums[node - self.nodes.start] += half);
-        }
-        self.patches.iter().map(|patch| sums[patch.vertex] / self.area(&patch.triangles)).collect()
-    }
-
-    /// Each patch's `(p, q, s)`, from its smooth stress: a triangle's own strain carries the mesh's noise.
-    pub fn strains(&self, at: &Configuration<'_>) -> Vec<Vec3> {
-        if let Some(curved) = &self.curved {
-            return self.on_patches(curved, &curved.elastic_strains(at));
-        }
-        if self.membrane.is_empty() || self.has_membrane_law() || self.wrinkles() {
-            // A patch's own element has the smooth strain.
-            if let Some(own) = self.membrane.get(self.frames.len()..).filter(|own| !own.is_empty()) {
-                return own.iter().map(|element| element.operator.strain(at)).collect();
-            }
-            let own = self.triangle_strains(at);
-            let mean = |patch: &Patch| {
-                patch.triangles.iter().map(|&triangle| own[triangle]).sum::<Vec3>()
-                    / patch.triangles.len() as f64
-            };
-            return self.patches.iter().map(mean).collect();
-        }
-        let compliances: Vec<_> = self
-            .fabrics
-            .iter()
-            .map(|fabric| fabric.membrane_stiffness().try_inverse().unwrap_or_default())
-            .collect();
-        let patches = self.patches.iter().zip(self.stresses(at));
-        patches.map(|(patch, stress)| compliances[self.fabric_of[patch.triangles[0]]] * stress).collect()
     }
 }

@@ -32,7 +32,7 @@ impl Poses {
         (0..self.keys.len()).find_map(|key| self.shape(key).err())
     }
 
-    /// The same, of those that need no reading.
+    /// The first fault of the poses that need no reading.
     pub fn given_fault(&self) -> Option<String> {
         (0..self.keys.len())
             .filter(|&key| matches!(self.keys[key].1, Pose::Given(_)))

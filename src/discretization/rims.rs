@@ -40,17 +40,17 @@ pub fn rim(shape: &Shape, placement: &Affine3<f64>, selection: &Selection) -> Op
         shape.plane(if let Selection::Sphere(center, _) = selection { Some(*center) } else { None })?;
     let (origin, axes) =
         (placement.transform_point(&origin.into()).coords, axes.map(|axis| placement * axis));
-    let own = |at: Vec3| axes.map(|axis| axis.dot(&(at - origin)) / axis.norm_squared());
+    let in_plane = |at: Vec3| axes.map(|axis| axis.dot(&(at - origin)) / axis.norm_squared());
     let placed = |[u, v]: [f64; 2]| origin + axes[0] * u + axes[1] * v;
     Some(match *selection {
-        Selection::Nearest(point) => Curve::line(vec![own(point)]),
-        Selection::Line(from, to) => Curve::line(vec![own(from), own(to)]),
+        Selection::Nearest(point) => Curve::line(vec![in_plane(point)]),
+        Selection::Line(from, to) => Curve::line(vec![in_plane(from), in_plane(to)]),
         Selection::Sphere(center, radius) => {
-            let radius =
-                (radius * radius - (placed(own(center)) - center).norm_squared()).sqrt() / axes[0].norm();
+            let radius = (radius * radius - (placed(in_plane(center)) - center).norm_squared()).sqrt()
+                / axes[0].norm();
             match radius.partial_cmp(&(SPOT * shape.edge()))?.is_lt() {
-                true => Curve::line(vec![own(center)]),
-                false => Curve::circle(own(center), radius),
+                true => Curve::line(vec![in_plane(center)]),
+                false => Curve::circle(in_plane(center), radius),
             }
         }
         Selection::Box(a, b) => {
@@ -62,7 +62,7 @@ pub fn rim(shape: &Shape, placement: &Affine3<f64>, selection: &Selection) -> Op
                 polygon = clipped(&polygon, |at| at[axis] - a[axis].min(b[axis]));
                 polygon = clipped(&polygon, |at| a[axis].max(b[axis]) - at[axis]);
             }
-            Curve::polygon(polygon.into_iter().map(own).collect())
+            Curve::polygon(polygon.into_iter().map(in_plane).collect())
         }
         _ => return None,
     })

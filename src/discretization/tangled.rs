@@ -4,7 +4,7 @@
 
 use std::sync::Arc;
 
-use super::build::assemble;
+use super::construction::assemble;
 use super::damage::Damage;
 use super::model::{Discretization, Model, Repair};
 use super::piece::Piece;
@@ -16,8 +16,10 @@ use crate::numerics::math::Vec3;
 
 /// What ties each vertex to its place, per mass (1/s²). It only sets the scale of the stand-in's density.
 pub const TIE: f64 = 1e5;
-/// In edges: how far a push spreads in the stand-in's plane, and across it.
-const SPREAD: [f64; 2] = [5.0, 1.0];
+/// How far a push spreads in the stand-in's plane, in edges.
+const SPREAD_IN_PLANE: f64 = 5.0;
+/// How far a push across the stand-in's plane spreads, in edges.
+const SPREAD_ACROSS: f64 = 1.0;
 
 impl Discretization {
     /// It has the same points and the same contact, and nothing holds it.
@@ -26,8 +28,8 @@ impl Discretization {
             let points = piece.nodes.clone().map(|node| self.potential.layout.point(&self.start.x, node));
             let mesh = Mesh::new(points.collect(), piece.surface.triangles.clone())?;
             let edge = piece.mean_edge().max(piece.thickness());
-            let tie = STIFFNESS / (SPREAD[0] * edge).powi(2);
-            let rigidity = tie * (SPREAD[1] * edge).powi(4);
+            let tie = STIFFNESS / (SPREAD_IN_PLANE * edge).powi(2);
+            let rigidity = tie * (SPREAD_ACROSS * edge).powi(4);
             let fabric =
                 Fabric::woven(tie / TIE, piece.thickness(), [STIFFNESS; 2], STIFFNESS / 2.0, [rigidity; 2]);
             let cloth = Cloth::new(&piece.name, mesh, fabric)
@@ -57,21 +59,21 @@ impl Discretization {
         stand_in.contact.world = self.contact.world.clone();
         // A vertex in no triangle is tied as the others are.
         let mass = &mut Arc::make_mut(&mut stand_in.space).mass;
-        let heaviest = mass.iter().copied().fold(STIFFNESS / TIE / SPREAD[0].powi(2), f64::max);
+        let heaviest = mass.iter().copied().fold(STIFFNESS / TIE / SPREAD_IN_PLANE.powi(2), f64::max);
         mass.iter_mut().filter(|mass| **mass == 0.0).for_each(|mass| *mass = heaviest);
         Ok(stand_in)
     }
 }
 
 impl Model {
-    /// The same cloths, starting at these `points` after a `repair`.
+    /// This model's cloths, starting at these `points` after a `repair`.
     pub(crate) fn untangled(&self, mut points: &[Vec3], repair: Repair) -> Result<Self, ModelError> {
         let (description, mut cloths) = (&self.0.description, self.0.description.cloths.clone());
         for (cloth, piece) in cloths.iter_mut().zip(&self.0.pieces) {
-            let own = points.split_off(..piece.nodes.len()).unwrap_or_default();
+            let of_piece = points.split_off(..piece.nodes.len()).unwrap_or_default();
             let is_sewn = cloth.is_unsewn() || cloth.stage == Stage::Drawn;
             cloth.stage = if is_sewn { Stage::Drawn } else { Stage::Untangled };
-            cloth.start = Some(piece.vertex_of.iter().map(|&vertex| own[vertex]).collect());
+            cloth.start = Some(piece.vertex_of.iter().map(|&vertex| of_piece[vertex]).collect());
         }
         let mut model = Discretization::new(cloths, description.obstacles.clone(), description.gravity)?;
         if model.start.is_tangled {
@@ -80,7 +82,7 @@ impl Model {
                 &model.start.x,
                 &model.constraints.first_placements(),
             );
-            return Err(super::build::refusal(&model, &at, &model.faults(&at), true));
+            return Err(super::construction::refusal(&model, &at, &model.faults(&at), true));
         }
         model.start.repair = Some(repair);
         Ok(Self(Arc::new(model)))

@@ -5,7 +5,7 @@
 
 use std::sync::Arc;
 
-use super::build::{assemble, prepare_start, weld_in_place};
+use super::construction::{assemble, prepare_start, weld_in_place};
 use super::model::{Discretization, Model, Unsewn};
 use super::piece::Piece;
 use super::waist;
@@ -95,8 +95,8 @@ pub fn free_at_start(model: &Discretization) -> Vec<bool> {
 /// The same panels and seams, with nothing attached.
 fn stand_in(cloth: &Cloth, piece: &Piece) -> Cloth {
     let (scale, is_open) = (scale(piece), cloth.is_unsewn());
-    let own = piece.thickness();
-    let thickness = if is_open { own.max(THICKNESS * scale) } else { own };
+    let true_thickness = piece.thickness();
+    let thickness = if is_open { true_thickness.max(THICKNESS * scale) } else { true_thickness };
     let rigidity = if is_open { RIGIDITY * STIFFNESS * scale * scale } else { 0.0 };
     let fabric = Fabric::woven(DENSITY, thickness, [STIFFNESS; 2], STIFFNESS / 2.0, [rigidity; 2]);
     Cloth {

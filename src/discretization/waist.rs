@@ -45,7 +45,8 @@ fn fitting_level(model: &Discretization, open: &Piece) -> Option<f64> {
     let (surface, seams, up) = (&open.surface, &open.seams, model.up());
     // Of two lips, the shorter sets the length.
     let mut lengths = BTreeMap::new();
-    let on_waist = |vertex: usize| seams.waist.iter().any(|&own| seams.joined[own] == seams.joined[vertex]);
+    let on_waist =
+        |vertex: usize| seams.waist.iter().any(|&on_line| seams.joined[on_line] == seams.joined[vertex]);
     for edge in
         surface.edges.iter().filter(|edge| edge.second.is_none() && edge.ends.into_iter().all(on_waist))
     {

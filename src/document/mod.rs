@@ -21,7 +21,4 @@ pub use parse::{load, parse, parse_angle, parse_length, parse_load};
 pub use record::Record;
 pub use table::DataTable;
 pub use text::{MAX_SIZE, NOT_UTF8, SAVE_AS_UTF8, decode, ending, is_garbled, read_bytes, read_text};
-pub use value::{Table, Value, YARNS, suggest};
-
-/// The version of the scene, card and result formats.
-pub const FORMAT: usize = 1;
+pub use value::{FORMAT, Table, Value, YARNS, suggest};

@@ -85,8 +85,8 @@ impl Value {
                     ));
                 }
                 Json::Bool(flag) => Data::Flag(*flag),
-                Json::Number(own) => {
-                    own.as_i64().map_or(Data::Number(own.as_f64().unwrap_or_default()), Data::Integer)
+                Json::Number(number) => {
+                    number.as_i64().map_or(Data::Number(number.as_f64().unwrap_or_default()), Data::Integer)
                 }
                 Json::String(text) => Data::Text(text.clone()),
                 Json::Array(items) => Data::List(

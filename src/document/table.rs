@@ -67,7 +67,7 @@ impl DataTable {
         if let Some(name) = sheet {
             let names = Vec::from_iter(grids.iter().filter_map(|grid| grid.sheet.clone()));
             grids.retain(|grid| {
-                grid.sheet.as_ref().is_some_and(|own| own.to_lowercase() == name.to_lowercase())
+                grid.sheet.as_ref().is_some_and(|sheet_name| sheet_name.to_lowercase() == name.to_lowercase())
             });
             if grids.is_empty() {
                 return Err(InputError::new(

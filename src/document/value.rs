@@ -4,12 +4,14 @@ use std::fmt::Display;
 use std::path::Path;
 use std::sync::Arc;
 
-use super::FORMAT;
 use super::error::InputError;
 use super::key::Key;
 use crate::numerics::math::Vec3;
 use crate::units;
 use crate::units::Dimension;
+
+/// The version of the scene, card and result formats.
+pub const FORMAT: usize = 1;
 
 pub const YARNS: [&str; 2] = ["warp", "weft"];
 
@@ -38,7 +40,7 @@ impl Value {
         InputError::new(&self.file, self.line, problem, remedy)
     }
 
-    /// That of its file. An override has none.
+    /// The folder of its file. An override has none.
     pub fn folder(&self) -> Option<&Path> {
         self.line.and(Path::new(&*self.file).parent())
     }

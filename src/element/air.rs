@@ -31,7 +31,7 @@ static CUBIC: LazyLock<[Vec<[f64; 3]>; 6]> = LazyLock::new(|| {
 /// The wind and the pressure on one cloth.
 pub struct Air {
     pub cloth: usize,
-    /// Those of one triangle after another.
+    /// The nodes of one triangle after another.
     pub nodes: Vec<Node>,
     /// One for each triangle.
     pub pressures: Vec<f64>,
@@ -86,8 +86,9 @@ fn the_derivatives_are_exact() {
             let [a, b, wind] = [0, 1, 2].map(|part| at[part] + steps[part] * by);
             PointLoad::new([a, b], 0.7, [0.9, 0.2], wind)
         };
-        let (force, own) = (|by: f64| load(by).forces.iter().sum::<Vec3>(), load(0.0));
-        let predicted = own.by_tangent[0] * steps[0] + own.by_tangent[1] * steps[1] + own.by_wind * steps[2];
+        let (force, here) = (|by: f64| load(by).forces.iter().sum::<Vec3>(), load(0.0));
+        let predicted =
+            here.by_tangent[0] * steps[0] + here.by_tangent[1] * steps[1] + here.by_wind * steps[2];
         approx::assert_relative_eq!(predicted, (force(1e-6) - force(-1e-6)) / 2e-6, epsilon = 1e-7);
     }
 }

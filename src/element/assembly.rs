@@ -36,10 +36,10 @@ impl<E: Element> Elements for Arc<[E]> {
             self[index].describe(shape);
             self[index].nodes()
         });
-        let pack = |own: &Vec<usize>| {
-            let elements = std::array::from_fn(|lane| &self[own[lane.min(own.len() - 1)]]);
+        let pack = |group: &Vec<usize>| {
+            let elements = std::array::from_fn(|lane| &self[group[lane.min(group.len() - 1)]]);
             let pattern = pattern.filter(|_| E::Pack::NATURE != Nature::Linear);
-            (DofMap::new(elements.map(E::nodes), own.len(), layout, pattern), E::pack(elements))
+            (DofMap::new(elements.map(E::nodes), group.len(), layout, pattern), E::pack(elements))
         };
         let packs = threads::map_many(&eights, CHUNK, pack);
         let most = |size: fn(&DofMap) -> usize| packs.iter().map(|pack| size(&pack.0)).max().unwrap_or(0);

@@ -23,7 +23,7 @@ pub fn barrier<V: Real>(gap: V) -> [V; 3] {
 }
 
 /// An energy, and its first and second derivatives by `(p, q, s)`.
-pub struct Response<V> {
+pub struct BarrierEnergy<V> {
     pub energy: V,
     pub stress: Triple<V>,
     pub stiffness: [Triple<V>; 3],
@@ -37,7 +37,7 @@ pub trait Bound: Send + Sync {
 
 pub trait Bounds: Send + Sync + 'static {
     /// Nothing while every bound is out of range.
-    fn respond<V: Lanes>(&self, zero: V, strain: Triple<V>) -> Option<Response<V>>;
+    fn respond<V: Lanes>(&self, zero: V, strain: Triple<V>) -> Option<BarrierEnergy<V>>;
 
     /// The least `t > 0` at which `strain + t rate + t² excess` reaches the bound; any value above one if that is.
     fn reached_at<V: Lanes>(&self, zero: V, path: [Triple<V>; 3]) -> V;
@@ -49,11 +49,15 @@ pub trait Bounds: Send + Sync + 'static {
         zero: V,
         strain: Triple<V>,
         at: &Configuration<'_>,
-    ) -> Option<Response<V>> {
+    ) -> Option<BarrierEnergy<V>> {
         let share = zero.splat(at.barrier_share);
-        let Response { energy, stress, stiffness: [a, b, c] } = self.respond(zero, strain * share)?;
+        let BarrierEnergy { energy, stress, stiffness: [a, b, c] } = self.respond(zero, strain * share)?;
         let square = share * share;
-        Some(Response { energy, stress: stress * share, stiffness: [a * square, b * square, c * square] })
+        Some(BarrierEnergy {
+            energy,
+            stress: stress * share,
+            stiffness: [a * square, b * square, c * square],
+        })
     }
 
     /// Likewise.
@@ -95,7 +99,7 @@ pub struct Barriers<B> {
 
 impl<B: Bounds> Barriers<B> {
     #[inline(always)]
-    fn respond<V: Lanes>(&self, zero: V, stencil: Stencil<'_>) -> Option<Response<V>> {
+    fn respond<V: Lanes>(&self, zero: V, stencil: Stencil<'_>) -> Option<BarrierEnergy<V>> {
         self.bounds.respond_at(zero, self.operators.strain(zero, stencil.x), stencil.at)
     }
 }

@@ -4,7 +4,7 @@
 //! With `J² = (1 + 2p)(1 + 2q) − s²` the squared ratio of area to rest area, `E = A Kₛ J₀ b(J²/J₀²)`,
 //! where `b` is [`barrier`]. It is zero for any triangle that keeps `J₀` of its area.
 
-use super::barrier::{Bound, Bounds, Response, barrier};
+use super::barrier::{BarrierEnergy, Bound, Bounds, barrier};
 use crate::numerics::lanes::{LANES, Lanes, Line, Triple};
 use crate::numerics::math::first_root;
 
@@ -39,7 +39,7 @@ pub struct Collapses {
 
 impl Bounds for Collapses {
     #[inline(always)]
-    fn respond<V: Lanes>(&self, zero: V, Triple([p, q, shear]): Triple<V>) -> Option<Response<V>> {
+    fn respond<V: Lanes>(&self, zero: V, Triple([p, q, shear]): Triple<V>) -> Option<BarrierEnergy<V>> {
         let (warp, weft, per_onset) = (p * 2.0 + 1.0, q * 2.0 + 1.0, 1.0 / (ONSET * ONSET));
         let gap = (warp * weft - shear * shear) * per_onset;
         if !gap.is_any_below(zero.splat(1.0)) {
@@ -48,7 +48,7 @@ impl Bounds for Collapses {
         let ([value, slope, curvature], scale) = (barrier(gap), zero.load(&self.scale));
         let gradient = Triple([weft, warp, -shear]) * zero.splat(2.0 * per_onset);
         let (bent, twice) = (gradient * (scale * curvature), scale * slope * (2.0 * per_onset));
-        Some(Response {
+        Some(BarrierEnergy {
             energy: scale * value,
             stress: gradient * (scale * slope),
             stiffness: [

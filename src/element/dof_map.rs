@@ -114,11 +114,11 @@ impl DofMap {
         }
         slots = &slots[blocks.len()..];
         for row in self.points..self.offsets.len() {
-            let (own, lines);
-            ((own, slots), (lines, rest)) =
+            let (its_slots, lines);
+            ((its_slots, slots), (lines, rest)) =
                 (slots.split_at(row + 1), rest.split_at_mut(2 * self.points + row + 1));
             let (threes, ones) = lines.split_at_mut(3 * self.points);
-            for (lines, slots) in threes.as_chunks::<3>().0.iter().zip(own) {
+            for (lines, slots) in threes.as_chunks::<3>().0.iter().zip(its_slots) {
                 self.add_lines(lines, slots, first, values);
             }
             for (column, line) in (self.points..row).zip(&mut *ones) {
@@ -127,7 +127,7 @@ impl DofMap {
                     (zero.load(line), (self.rank(zero, row) - self.rank(zero, column)).abs());
                 *line = zero.if_below(distance, value, value + value).line();
             }
-            for (lines, slots) in ones.as_chunks::<1>().0.iter().zip(&own[self.points..]) {
+            for (lines, slots) in ones.as_chunks::<1>().0.iter().zip(&its_slots[self.points..]) {
                 self.add_lines(lines, slots, first, values);
             }
         }

@@ -64,7 +64,7 @@ pub struct Stencil<'a> {
     pub x: &'a [Line],
     /// The last point and the step from it, for the derivatives of a stiff pack.
     pub lag: Option<[&'a [Line]; 2]>,
-    /// Those of the past steps, for a damper.
+    /// The unknowns of the past steps, for a damper.
     pub past: [&'a [Line]; 2],
 }
 
@@ -91,7 +91,7 @@ pub trait Pack: Send + Sync + 'static {
     /// Fills `local`, unless it returns that all is zero.
     fn derive<V: Lanes>(&self, zero: V, stencil: Stencil<'_>, local: &mut Local<'_>) -> bool;
 
-    /// The same with the gradient `∇eᵀ k (e(x + step) − e − ∇e·step)`, for a stiffness `k` in a strain `e`.
+    /// Fills `local` with the gradient `∇eᵀ k (e(x + step) − e − ∇e·step)`, for a stiffness `k` in a strain `e`.
     #[inline(always)]
     fn overshoot<V: Lanes>(
         &self,

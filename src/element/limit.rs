@@ -4,7 +4,7 @@
 //! is [`barrier`] and `δ` the range of strain in which it acts. The factor makes the barrier's force
 //! comparable to the yarn's own in the middle of that range.
 
-use super::barrier::{Bound, Bounds, Response, barrier};
+use super::barrier::{BarrierEnergy, Bound, Bounds, barrier};
 use crate::numerics::lanes::{LANES, Lanes, Line, Triple};
 
 /// The barrier acts within this share of the limiting length ratio...
@@ -50,9 +50,9 @@ pub struct YarnLimits([Yarn<Line>; 2]);
 
 impl Bounds for YarnLimits {
     #[inline(always)]
-    fn respond<V: Lanes>(&self, zero: V, strain: Triple<V>) -> Option<Response<V>> {
+    fn respond<V: Lanes>(&self, zero: V, strain: Triple<V>) -> Option<BarrierEnergy<V>> {
         let (none, mut acts) = (Triple([zero; 3]), false);
-        let mut response = Response { energy: zero, stress: none, stiffness: [none; 3] };
+        let mut response = BarrierEnergy { energy: zero, stress: none, stiffness: [none; 3] };
         for (index, yarn) in self.0.iter().enumerate() {
             let (gap, range) = (zero.load(&yarn.limit) - strain.0[index], zero.load(&yarn.range));
             if gap.is_any_below(range) {

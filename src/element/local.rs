@@ -143,9 +143,12 @@ impl Local<'_> {
                 let (blocks, mut rest) = self.hessian.split_at_mut(hessian_size(self.points, 0));
                 let (points, mut blocks) =
                     (strains[..3 * self.points].as_chunks::<3>().0, blocks.as_chunks_mut::<9>().0.iter_mut());
-                for (row, own) in points.iter().enumerate() {
-                    let weights =
-                        [times(&stiffness, &own[0]), times(&stiffness, &own[1]), times(&stiffness, &own[2])];
+                for (row, of_row) in points.iter().enumerate() {
+                    let weights = [
+                        times(&stiffness, &of_row[0]),
+                        times(&stiffness, &of_row[1]),
+                        times(&stiffness, &of_row[2]),
+                    ];
                     for (other, block) in points[..=row].iter().zip(&mut blocks) {
                         let other = *other;
                         for i in 0..3 {

@@ -61,7 +61,7 @@ impl LawPoint {
         }
     }
 
-    /// Of a law that has no history.
+    /// A point of a law that has no history.
     pub fn slackening(law: &SharedLaw) -> Self {
         Self { goes_slack: true, ..Self::new(law, Matrix3::identity(), 1.0, 0) }
     }
@@ -72,7 +72,7 @@ impl LawPoint {
         let history = history
             .get(self.history.clone())
             .map_or_else(|| vec![0.0; self.history.len()].into(), Cow::Borrowed);
-        let own = match &self.law {
+        let response = match &self.law {
             PointLaw::Wrinkling(field) => field.respond(strain, &history, smoothing),
             PointLaw::Plain(law) => {
                 let Response { energy, stress, tangent } = law.0.respond(strain.into(), &history);
@@ -81,10 +81,10 @@ impl LawPoint {
         };
         let back = self.to_strain.transpose() * self.area;
         Relaxed {
-            energy: self.area * own.energy,
-            stress: back * own.stress,
-            tangent: back * own.tangent * self.to_strain,
-            ..own
+            energy: self.area * response.energy,
+            stress: back * response.stress,
+            tangent: back * response.tangent * self.to_strain,
+            ..response
         }
     }
 }

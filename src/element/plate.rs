@@ -93,9 +93,9 @@ impl Plate {
     pub fn update(&self, at: &Configuration<'_>, history: &mut [f64]) -> [f64; 2] {
         let rotation = |Side { fold, slope }: Side| {
             let turn = |fold: Fold| stiffened(fold.turn(|point| at.point(self.nodes[point])))[0];
-            let own = |place: usize| at.layout.scalar(at.x, self.nodes[place - 2 * self.points]);
+            let scalar = |place: usize| at.layout.scalar(at.x, self.nodes[place - 2 * self.points]);
             fold.map_or(0.0, |(fold, share)| share * turn(fold))
-                + slope.map_or(0.0, |(place, factor)| factor * own(place))
+                + slope.map_or(0.0, |(place, factor)| factor * scalar(place))
         };
         let rotations = || Vec3::from(self.sides.map(rotation));
         let to_friction = self.slider.as_ref().map_or(0.0, |slider| slider.update(rotations(), history));

@@ -163,7 +163,7 @@ impl Potential {
         self.terms.iter().filter(|term| term.kind == Kind::Load).map(|term| term.energy(at)).sum()
     }
 
-    /// There is none if no fabric has a limit.
+    /// The energy of the limit on extension, if any fabric has one.
     pub fn limit_energy(&self, at: &Configuration<'_>) -> Option<f64> {
         let limit = self.terms.iter().find(|term| term.kind == Kind::Limit && !term.batches.is_empty());
         limit.map(|term| term.energy(at))
@@ -196,7 +196,7 @@ impl Potential {
         gradient
     }
 
-    /// That of one term, which is zero if there is none of that `name`.
+    /// The gradient of one term, which is zero if there is none of that `name`.
     pub fn term_gradient(&self, at: &Configuration<'_>, name: &str) -> Vec<f64> {
         let mut gradient = vec![0.0; at.x.len()];
         self.assemble(at, None, &|term| term.name == name, &mut gradient, None);

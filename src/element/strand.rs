@@ -35,10 +35,10 @@ pub struct StrandLaw {
 }
 
 impl Strand {
-    /// Those of an edge with two nodes or with four, each with its place at rest.
+    /// The strands of an edge with two nodes or with four, each with its place at rest.
     pub fn of_edge(points: &[(Node, Vec3)]) -> Vec<Self> {
         let weighted = |weights: &[f64]| {
-            Self(points.iter().zip(weights).map(|(point, &own)| (point.0, own, point.1)).collect())
+            Self(points.iter().zip(weights).map(|(point, &weight)| (point.0, weight, point.1)).collect())
         };
         let of_cubic = |(at, share): (f64, f64)| {
             let slopes = shapes(Vec3::x().lerp(&Vec3::y(), at), &[Vec3::y() - Vec3::x()]);

@@ -32,7 +32,7 @@ impl WindField {
         self.with_shear(point)[0]
     }
 
-    /// The same, and its derivative by the height.
+    /// The steady wind at a `point`, and its derivative by the height.
     pub fn with_shear(&self, point: Vec3) -> [Vec3; 2] {
         let boat = self.heading * self.speed;
         let Some([height, exponent, twist]) = self.profile else {

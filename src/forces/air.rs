@@ -20,7 +20,7 @@ use crate::state::State;
 struct Sheet {
     /// The wind's and the pressure's.
     forces: Vec<[Vec3; 2]>,
-    /// Of minus their sum, by each node of the point's triangle.
+    /// The derivative of minus the forces' sum, by each node of the point's triangle.
     slopes: Vec<Matrix3<f64>>,
 }
 
@@ -71,11 +71,11 @@ impl Airflow {
                 air.resistance,
                 relative,
             );
-            for (slope, (&node, &[own, first, second])) in slopes.iter_mut().zip(nodes()) {
+            for (slope, (&node, &[value, first, second])) in slopes.iter_mut().zip(nodes()) {
                 let felt = shear * air.wind.up.transpose()
                     - Matrix3::from_diagonal(&self.motion.rates(layout, node));
                 *slope =
-                    (load.by_tangent[0] * first + load.by_tangent[1] * second + load.by_wind * felt * own)
+                    (load.by_tangent[0] * first + load.by_tangent[1] * second + load.by_wind * felt * value)
                         * -share;
             }
             load.forces.map(|force| force * share)
@@ -115,8 +115,8 @@ impl Airflow {
     fn response(&self, point: &Point<'_>, step: &[f64]) -> [Vec3; 2] {
         let nodes = point.nodes.iter().zip(point.weights).zip(point.slopes);
         nodes.fold([Vec3::zeros(); 2], |[moved, change], ((&node, weights), slope)| {
-            let own = self.model.potential.layout.point(step, node);
-            [moved + own * weights[0], change + slope * own]
+            let of_node = self.model.potential.layout.point(step, node);
+            [moved + of_node * weights[0], change + slope * of_node]
         })
     }
 }
@@ -133,7 +133,7 @@ impl ForceModel for Airflow {
 
     /// That part is skew.
     fn add_transposed(&self, weights: &[f64], sums: &mut [f64]) {
-        self.add_nonsymmetric(&Vec::from_iter(weights.iter().map(|own| -own)), sums);
+        self.add_nonsymmetric(&Vec::from_iter(weights.iter().map(|weight| -weight)), sums);
     }
 
     fn add_wind_slope(&self, weights: &[f64], sums: &mut [f64]) {

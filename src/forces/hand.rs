@@ -28,7 +28,7 @@ impl Hand {
         Some(Self { model: state.model.0.clone(), node, pull, stretch })
     }
 
-    fn own(&self, values: &[f64]) -> Vec3 {
+    fn at_spot(&self, values: &[f64]) -> Vec3 {
         self.model.potential.layout.point(values, self.node)
     }
 }
@@ -39,7 +39,7 @@ impl ForceModel for Hand {
 
 impl Interaction for Hand {
     fn linearize(&mut self, x: &[f64], _: bool) -> Result<Option<Arc<Pattern>>, Failure> {
-        self.stretch = self.own(x) - self.pull.target;
+        self.stretch = self.at_spot(x) - self.pull.target;
         Ok(None)
     }
 
@@ -58,10 +58,10 @@ impl Interaction for Hand {
     }
 
     fn change(&self, step: &[f64]) -> f64 {
-        self.pull.stiffness * (self.stretch + self.own(step) / 2.0).dot(&self.own(step))
+        self.pull.stiffness * (self.stretch + self.at_spot(step) / 2.0).dot(&self.at_spot(step))
     }
 
     fn value(&mut self, x: &[f64]) -> f64 {
-        self.pull.stiffness * (self.own(x) - self.pull.target).norm_squared() / 2.0
+        self.pull.stiffness * (self.at_spot(x) - self.pull.target).norm_squared() / 2.0
     }
 }

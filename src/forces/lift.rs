@@ -20,7 +20,7 @@ pub struct Lift {
     at: Vec<f64>,
     flow: Option<Flow>,
     forces: Vec<f64>,
-    /// Of that flow, if an adjoint has asked for it.
+    /// The transpose of that flow, if an adjoint has asked for it.
     transpose: Option<Transpose>,
 }
 
@@ -100,7 +100,7 @@ impl Interaction for Lift {
         self.flow.is_some()
     }
 
-    fn has_hidden_stiffness(&self) -> bool {
+    fn has_unfactored_stiffness(&self) -> bool {
         self.flow.is_some()
     }
 

@@ -18,7 +18,7 @@ pub struct Forces {
     pub contact: Contacts,
     /// The other entries, which keep to the potential's own sparsity pattern.
     loads: Vec<Box<dyn ForceModel>>,
-    /// That of the state which the solve began with.
+    /// The hand of the state which the solve began with.
     hand: Option<Hand>,
 }
 
@@ -32,6 +32,10 @@ impl Forces {
             loads.push(Box::new(lift));
         }
         Self { contact: Contacts::new(model), loads, hand: None }
+    }
+
+    pub fn of_contact(model: &Arc<Discretization>) -> Self {
+        Self { contact: Contacts::new(model), loads: Vec::new(), hand: None }
     }
 
     pub fn begin_solve(&mut self, from: &State, time: f64, coefficients: &[Coefficients]) {
@@ -104,8 +108,8 @@ impl Interaction for Forces {
         self.entries().any(|entry| entry.is_nonconservative())
     }
 
-    fn has_hidden_stiffness(&self) -> bool {
-        self.entries().any(|entry| entry.has_hidden_stiffness())
+    fn has_unfactored_stiffness(&self) -> bool {
+        self.entries().any(|entry| entry.has_unfactored_stiffness())
     }
 
     fn change(&self, step: &[f64]) -> f64 {

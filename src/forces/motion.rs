@@ -26,23 +26,23 @@ impl Motion {
         }
     }
 
-    /// Of each unknown, if the step ends at `x`.
+    /// The velocity of each unknown, if the step ends at `x`.
     pub fn velocities(&self, x: &[f64]) -> Vec<f64> {
         self.coefficients
             .iter()
             .zip(x)
             .zip(&self.start)
-            .map(|((own, to), from)| own.velocity(to - from))
+            .map(|((rule, to), from)| rule.velocity(to - from))
             .collect()
     }
 
     /// What a further `step` adds to those.
     pub fn quickening(&self, step: &[f64]) -> Vec<f64> {
-        self.coefficients.iter().zip(step).map(|(own, step)| own.rate * step).collect()
+        self.coefficients.iter().zip(step).map(|(rule, step)| rule.rate * step).collect()
     }
 
     /// The derivative of a point's velocity by its position, along each axis.
     pub fn rates(&self, layout: &Layout, node: Node) -> Vec3 {
-        Vec3::from_iterator(self.coefficients[layout.unknowns(node)].iter().map(|own| own.rate))
+        Vec3::from_iterator(self.coefficients[layout.unknowns(node)].iter().map(|rule| rule.rate))
     }
 }

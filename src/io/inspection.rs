@@ -3,9 +3,10 @@
 use std::fmt;
 use std::path::Path;
 
+use super::exports::dxf;
 use super::formats::pattern::PatternFile;
 use super::pattern::sketch_of_file;
-use super::report::{cutting, drawing};
+use super::pictures::drawing;
 use super::scene::{Draft, LARGE, overridden, sketches};
 use crate::description::{Census, Cloth, Demand, Settings, Sketch, bytes_at_most};
 use crate::discretization::Model;
@@ -25,7 +26,7 @@ pub struct Inspection {
 }
 
 impl Inspection {
-    /// Of a mesh or a pattern by its file's ending, of a scene if the file has cloths, and else of a card.
+    /// The inspection of a mesh or a pattern by its file's ending, of a scene if the file has cloths, and else of a card.
     /// `overrides` are for a scene, as in [`Scene::load`].
     pub fn of_file(path: impl AsRef<Path>, overrides: &[&str]) -> Result<Self, InputError> {
         let path = path.as_ref();
@@ -60,9 +61,9 @@ impl Inspection {
         Ok(drawing::svg(&flat_patterns(path.as_ref(), overrides)?))
     }
 
-    /// The same as an AAMA DXF file for a cutter, at its true size and with no seam allowance. It is bytes, since its text is not UTF-8.
+    /// The flat pattern as an AAMA DXF file for a cutter, at its true size and with no seam allowance. It is bytes, since its text is not UTF-8.
     pub fn pattern_dxf(path: impl AsRef<Path>, overrides: &[&str]) -> Result<Vec<u8>, InputError> {
-        Ok(cutting::dxf(&flat_patterns(path.as_ref(), overrides)?))
+        Ok(dxf::dxf(&flat_patterns(path.as_ref(), overrides)?))
     }
 
     /// What was repaired, or is doubtful.

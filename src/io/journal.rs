@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use super::formats::sealed;
 use super::formats::whole::write_whole;
-use super::report::Folder;
+use super::output::Folder;
 use crate::document::Record;
 use crate::numerics::math::fingerprint;
 use crate::solve::{RunOptions, Store};
@@ -21,7 +21,7 @@ impl RunOptions {
         Self { store: Some(Arc::new(Files(folder.into()))), ..self }
     }
 
-    /// The same, in a folder of results. Earlier solves are forgotten unless the work is resumed.
+    /// Keeps unfinished solves in a folder of results. Earlier solves are forgotten unless the work is resumed.
     #[doc(hidden)]
     #[must_use]
     pub fn keep_beside(self, results: &Folder) -> Self {

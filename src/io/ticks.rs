@@ -9,7 +9,7 @@ const PLAIN: [i32; 2] = [-3, 6];
 
 #[derive(Clone)]
 pub struct Ticks {
-    /// Of places, which on a logarithmic axis are powers of ten.
+    /// The range of places, which on a logarithmic axis are powers of ten.
     pub range: Range<f64>,
     marks: Vec<(f64, String)>,
     /// What the label must add.
@@ -34,14 +34,14 @@ impl Ticks {
         let decade = wanted.log10().floor() as i32;
         let (multiple, decade) = [(1.0, decade), (2.0, decade), (5.0, decade)]
             .into_iter()
-            .find(|own| own.0 * 10_f64.powi(decade) >= wanted)
+            .find(|choice| choice.0 * 10_f64.powi(decade) >= wanted)
             .unwrap_or((1.0, decade + 1));
         let (step, size) =
             (multiple * 10_f64.powi(decade), range.start.abs().max(range.end.abs()).log10().floor() as i32);
         let scale = if (PLAIN[0]..PLAIN[1]).contains(&size) { 0 } else { size.div_euclid(3) * 3 };
         let places = ((range.start / step).ceil() as i64..=(range.end / step).floor() as i64)
             .take(20)
-            .map(|own| own as f64 * step);
+            .map(|count| count as f64 * step);
         let marks =
             places.map(|place| (place, written(place / 10_f64.powi(scale), scale - decade))).collect();
         Self {

@@ -21,10 +21,12 @@ impl RawReadings {
         self.fit_with(&RunOptions::default(), observe)
     }
 
-    /// The same, with a way to stop it.
+    /// Fits a card to the readings, until the `options` stop it.
     pub fn fit_with(&self, options: &RunOptions, observe: impl Fn(f64) + Sync) -> Result<Fitted, LabError> {
         let (started, mut log) = (Instant::now(), Log::new(options));
-        let bent = log.side_by_side(&self.directions, |own, log| fit_loops(own, self.density, log, &observe));
+        let bent = log.side_by_side(&self.directions, |direction, log| {
+            fit_loops(direction, self.density, log, &observe)
+        });
         let bent: Vec<Bent> = bent.into_iter().collect::<Result<_, _>>()?;
         let [warp, weft, bias] = [0, 1, 2].map(|index| bent[index].rigidity.values[0]);
         let twist = (bias - (warp + weft) / 4.0).max(LEAST_TWIST * (warp * weft).sqrt());
@@ -33,8 +35,12 @@ impl RawReadings {
             .bending_friction([0, 1].map(|yarn| bent[yarn].friction.values[0]));
 
         let angles = [0.0, FRAC_PI_2, FRAC_PI_4];
-        let strips = self.directions.iter().zip(angles).map(|(own, angle)| {
-            own.strips.iter().map(|trial| Pulled::new(own.name, angle, trial)).collect::<Result<Vec<_>, _>>()
+        let strips = self.directions.iter().zip(angles).map(|(direction, angle)| {
+            direction
+                .strips
+                .iter()
+                .map(|trial| Pulled::new(direction.name, angle, trial))
+                .collect::<Result<Vec<_>, _>>()
         });
         let pulls = Pulls(strips.collect::<Result<_, _>>()?);
         let mut fitted = pulls.fit(fabric, &mut log, &observe)?;

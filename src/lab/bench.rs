@@ -10,12 +10,14 @@ use crate::discretization::Model;
 use crate::geometry::mesh::Shape;
 use crate::material::{Fabric, GF_PER_CM};
 use crate::numerics::math::Vec3;
-use crate::results::Slope;
+use crate::results::ProbeGradient;
 use crate::solve::RunOptions;
 use crate::state::State;
 
-/// The slope that a cantilever's tip is pushed out to meet, in degrees, and how closely.
-const SLOPE: [f64; 2] = [41.5, 1e-4];
+/// The slope that a cantilever's tip is pushed out to meet.
+const SLOPE_DEGREES: f64 = 41.5;
+/// How closely a cantilever's tip meets its slope.
+const SLOPE_TOLERANCE: f64 = 1e-4;
 const STRIP_WIDTH: f64 = 0.025;
 const STRIP_CELLS: usize = 32;
 const MAX_OVERHANGS: usize = 30;
@@ -50,7 +52,7 @@ impl Bench {
         self.run_with(&RunOptions::default(), fabric, angles)
     }
 
-    /// The same, with a way to stop it and to resume it.
+    /// Runs the test, which the `options` can stop and resume.
     pub fn run_with(
         self,
         options: &RunOptions,
@@ -73,8 +75,8 @@ impl Rig<'_> {
         Ok(self.overhang()?.0)
     }
 
-    /// The same, with the slope of the bending length: the overhang makes up for what the tip does.
-    pub fn overhang(&mut self) -> Result<(Cut, Slope), LabError> {
+    /// A cantilever's cut, with the gradient of the bending length: the overhang makes up for what the tip does.
+    pub fn overhang(&mut self) -> Result<(Cut, ProbeGradient), LabError> {
         require(
             self.fabric.bends(),
             "a fabric with no bending rigidity has no bending length",
@@ -93,9 +95,9 @@ impl Rig<'_> {
             let middle = &positions(&state)[half_across * (STRIP_CELLS + 1)..][..=STRIP_CELLS];
             let tangent = -middle[STRIP_CELLS].y / middle[STRIP_CELLS].x;
             // The tangent goes about as the cube of the overhang.
-            let here = (overhang.ln(), (tangent / SLOPE[0].to_radians().tan()).ln());
+            let here = (overhang.ln(), (tangent / SLOPE_DEGREES.to_radians().tan()).ln());
             let power = last.replace(here).map_or(3.0, |last| (here.1 - last.1) / (here.0 - last.0));
-            if (tangent.atan().to_degrees() - SLOPE[0]).abs() < SLOPE[1] {
+            if (tangent.atan().to_degrees() - SLOPE_DEGREES).abs() < SLOPE_TOLERANCE {
                 let (length, weight) = (overhang / 2.0, self.fabric.density * Model::GRAVITY.norm());
                 let values = vec![
                     ("bending_length", length, "m"),
@@ -177,12 +179,12 @@ impl Rig<'_> {
 
 type Point = (f64, f64);
 
-fn slope_at(state: &State, weights: &[(usize, Vec3)]) -> Slope {
+fn slope_at(state: &State, weights: &[(usize, Vec3)]) -> ProbeGradient {
     state.cloths().next().map(|cloth| cloth.slope(weights.iter().copied())).unwrap_or_default()
 }
 
-/// That of [`Rig::extension`].
-pub fn slope_of_extension(state: &State) -> Slope {
+/// The gradient of [`Rig::extension`].
+pub fn slope_of_extension(state: &State) -> ProbeGradient {
     let (([length, _], [along, across]), at) = (TENSILE, positions(state));
     let middle = across / 2 * (along + 1);
     let slope = (at[middle + along] - at[middle]).normalize() / length;

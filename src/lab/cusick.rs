@@ -12,7 +12,7 @@ use crate::geometry::mesh::{Curve, Shape};
 use crate::material::{Card, Fabric};
 use crate::numerics::math::{Vec3, is_positive};
 use crate::numerics::sorting::Sorting;
-use crate::results::{Slope, slope_of_shadow};
+use crate::results::{ProbeGradient, shadow_gradient};
 use crate::solve::RunOptions;
 use crate::state::State;
 
@@ -24,8 +24,10 @@ const RIM: f64 = 3.0;
 const IMPERFECTION: f64 = 1.0 / 3.0;
 /// A crest counts as a fold if it stands out by this share of the overhang.
 const LEAST_FOLD: f64 = 0.05;
-/// Twice the standard deviation that is assumed between real tests of one fabric, or between specimens if there is only one.
-const REPEATS: [f64; 2] = [0.03, 0.02];
+/// Twice the standard deviation that is assumed between real tests of one fabric.
+const BETWEEN_TESTS: f64 = 0.03;
+/// Twice the standard deviation that is assumed between specimens, if only one is solved.
+const BETWEEN_SPECIMENS: f64 = 0.02;
 const MAX_SPECIMENS: usize = 1000;
 const MAX_FOLDS: usize = 40;
 
@@ -109,7 +111,7 @@ impl Cusick {
         self.run_with(&RunOptions::default(), fabric, done)
     }
 
-    /// The same, with a way to stop it and to resume it.
+    /// Runs the test, which the `options` can stop and resume.
     pub fn run_with(
         &self,
         options: &RunOptions,
@@ -211,7 +213,7 @@ impl Drape {
     /// real tests, and what the card's readings leave open of its stiffness in bending.
     pub fn range(&self, card: &Card) -> [f64; 2] {
         let mean = self.coefficient().clamp(0.0, 1.0);
-        let scatter = self.spread().map_or(REPEATS[1], |spread| 2.0 * spread).hypot(REPEATS[0]);
+        let scatter = self.spread().map_or(BETWEEN_SPECIMENS, |spread| 2.0 * spread).hypot(BETWEEN_TESTS);
         let [below, above] = card.rigidity_doubt.map(|logarithm| {
             // D/(1 − D) of a coefficient D is in proportion to the rigidity. The validation page has that of this rig's own drapes.
             let shadow = mean * logarithm.exp();
@@ -233,15 +235,17 @@ impl Drape {
     }
 
     /// Each specimen, and the mean coefficient's slope in it.
-    pub(crate) fn slopes(&self) -> Vec<(State, Slope)> {
+    pub(crate) fn slopes(&self) -> Vec<(State, ProbeGradient)> {
         let rim =
             |degrees: i32| Rotation3::new(Vec3::y() * f64::from(degrees).to_radians()) * Vec3::x() * SUPPORT;
-        let support = Vec::from_iter((0..360).step_by(5).map(|own| [Vec3::zeros(), rim(own), rim(own + 5)]));
+        let support = Vec::from_iter(
+            (0..360).step_by(5).map(|degrees| [Vec3::zeros(), rim(degrees), rim(degrees + 5)]),
+        );
         let rings =
             PI * ((self.test.diameter / 2.0).powi(2) - SUPPORT * SUPPORT) * self.specimens.len() as f64;
         let slope = |Specimen { state, .. }: &Specimen| {
-            let mut slope = slope_of_shadow(&Vec::from_iter(state.cloths()), Vec3::y(), &support);
-            slope.x.iter_mut().for_each(|own| *own /= rings);
+            let mut slope = shadow_gradient(&Vec::from_iter(state.cloths()), Vec3::y(), &support);
+            slope.x.iter_mut().for_each(|entry| *entry /= rings);
             (state.clone(), slope)
         };
         self.specimens.iter().map(slope).collect()

@@ -45,8 +45,7 @@ impl Log {
         let settings = Settings::dynamic(SLOW, SLOW * MAX_MOVES as f64);
         let settings = Settings { cancellation: self.options.journal().cancellation, ..settings };
         let model = Model::new([cloth], Model::GRAVITY * gravity)?;
-        Simulation::check(&model, &settings)?;
-        let mut driver = Driver(Simulation::start(&model, settings));
+        let mut driver = Driver(Simulation::new(&model, settings)?);
         let result = work(&mut driver);
         self.add(Self {
             iterations: driver.0.trace().len(),

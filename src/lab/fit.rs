@@ -15,7 +15,7 @@ use super::{LabError, Log};
 use crate::description::{Material, ModelError, Settings, require};
 use crate::material::{Card, Fabric, Measure, Recording, Rows, tared};
 use crate::numerics::math::is_positive;
-use crate::results::Slope;
+use crate::results::ProbeGradient;
 use crate::solve::{Linearized, NUDGE, RunOptions};
 use crate::state::State;
 
@@ -109,7 +109,7 @@ impl Fit {
         self.run_with(&RunOptions::default(), card, observe)
     }
 
-    /// The same, with a way to stop it and to resume it.
+    /// Runs the fit, which the `options` can stop and resume.
     pub fn run_with(
         &self,
         options: &RunOptions,
@@ -178,7 +178,7 @@ impl Fit {
             let is_along = |angle: f64| (angle - FRAC_PI_2 * yarn as f64).sin().abs() < 1e-6;
             let recording = self.recordings.iter().find(|recording| is_along(recording.0));
             let is_varied = self.varied.iter().any(|name| name == "stretch" || name == key);
-            let Some(recording) = recording.filter(|_| is_varied).map(|own| Recording(&own.1)) else {
+            let Some(recording) = recording.filter(|_| is_varied).map(|curve| Recording(&curve.1)) else {
                 continue;
             };
             let rows = recording.loading();
@@ -209,7 +209,7 @@ impl Fit {
         let of_recording = |(angle, rows): &(f64, Rows)| {
             let fitted =
                 self.measurements.iter().zip(simulated).filter_map(|((test, _), &extension)| match *test {
-                    Test::Tensile(own, load) if own == *angle => Some([extension, load]),
+                    Test::Tensile(cut_angle, load) if cut_angle == *angle => Some([extension, load]),
                     _ => None,
                 });
             Comparison::tensile(
@@ -279,7 +279,7 @@ impl Fit {
         Ok(fabric)
     }
 
-    /// Of a measurement, in its uncertainties.
+    /// The miss of a measurement, in its uncertainties.
     fn residual(&self, index: usize, simulated: f64) -> f64 {
         match &self.measurements[index] {
             (Test::Drape(_), real) => (simulated - real.value) / real.uncertainty,
@@ -337,7 +337,7 @@ impl Fit {
 }
 
 /// A measurement's: each specimen that it is read from, and its slope there.
-type Gradient = Vec<(State, Slope)>;
+type Gradient = Vec<(State, ProbeGradient)>;
 
 /// The values of the fabric that a key names, and their unit.
 fn values_of<'a>(fabric: &'a mut Fabric, name: &str) -> Result<(&'a mut [f64], &'static str), ModelError> {
@@ -346,8 +346,9 @@ fn values_of<'a>(fabric: &'a mut Fabric, name: &str) -> Result<(&'a mut [f64], &
     if key == "twist" {
         fabric.twist = Some(fabric.bending_stiffness().m33);
     }
-    let own = fabric.constants_mut().into_iter().find(|own| own.0 == key && FITTED.contains(&key));
-    let (_, unit, values) = own.ok_or_else(unknown)?;
+    let found =
+        fabric.constants_mut().into_iter().find(|constant| constant.0 == key && FITTED.contains(&key));
+    let (_, unit, values) = found.ok_or_else(unknown)?;
     let values = match (yarn, values.len()) {
         ("", _) => values,
         ("warp", 2) => &mut values[..1],

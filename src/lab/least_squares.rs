@@ -4,11 +4,12 @@
 
 use nalgebra::{DMatrix, DVector};
 
-/// Of the differences that stand in for a Jacobian that is not known. It is wide, because a cycle's response is rough at a finer scale.
+/// The step of the differences that stand in for a Jacobian that is not known. It is wide, because a cycle's response is rough at a finer scale.
 const PROBE: f64 = 0.2;
-/// A combination is undetermined if changing it by a factor of `e` moves the residuals by less than this,
-/// or by less than this share of what the best-determined one does.
-const UNSEEN: [f64; 2] = [1.0, 1e-3];
+/// A combination is undetermined if changing it by a factor of `e` moves the residuals by less than this.
+const UNSEEN_CHANGE: f64 = 1.0;
+/// A combination is also undetermined if it moves the residuals by less than this share of what the best-determined one does.
+const UNSEEN_SHARE: f64 = 1e-3;
 const PLATEAU: f64 = 3.0;
 const MAX_STEP: f64 = 1.5;
 const MAX_ITERATIONS: usize = 30;
@@ -81,7 +82,9 @@ pub fn minimize<T: Into<Trial>, E>(
             step /= 2.0;
         }
         match lower {
-            Some(Trial(there, Some(own))) => (x, here, *slopes, is_fresh) = (x + step, there, own, true),
+            Some(Trial(there, Some(new_slopes))) => {
+                (x, here, *slopes, is_fresh) = (x + step, there, new_slopes, true)
+            }
             Some(Trial(there, None)) => {
                 // Broyden's update spares new probes while it works.
                 *slopes += (&there - &here - &*slopes * &step) * step.transpose() / step.norm_squared();
@@ -102,7 +105,7 @@ pub fn minimize<T: Into<Trial>, E>(
 
 /// The pseudo-inverse, and the share of each unknown that lies in determined combinations.
 fn invert(jacobian: &DMatrix<f64>) -> (DMatrix<f64>, DVector<f64>) {
-    let least = UNSEEN[0].max(UNSEEN[1] * jacobian.singular_values().max());
+    let least = UNSEEN_CHANGE.max(UNSEEN_SHARE * jacobian.singular_values().max());
     let inverse = jacobian.clone().pseudo_inverse(least).expect("the threshold is positive");
     let seen = (&inverse * jacobian).diagonal();
     (inverse, seen)

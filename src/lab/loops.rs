@@ -22,10 +22,14 @@ use crate::units::STANDARD_GRAVITY;
 const CELLS: usize = 24;
 /// The moves of each stroke. The first is not compared, since the cycles before it have left their set there.
 const MOVES: usize = 5;
-/// The uncertainty of a force: a share of the push of loops of its length, and the load cell's noise (N).
-const FORCE: [f64; 2] = [0.1, 2e-4];
-/// What is expected of cloth that the loops say nothing of: a bending length (m), and friction over rigidity (1/m).
-const USUAL: [f64; 2] = [0.015, 20.0];
+/// A force is uncertain by this share of the push of loops of its length.
+const OF_PUSH: f64 = 0.1;
+/// The load cell's noise (N).
+const CELL_NOISE: f64 = 2e-4;
+/// The bending length that is expected of cloth which the loops say nothing of (m).
+const USUAL_LENGTH: f64 = 0.015;
+/// The friction over the rigidity that is expected of such cloth (1/m).
+const USUAL_FRICTION: f64 = 20.0;
 /// A rigidity or a friction may well be off those by `e` to this power.
 const DOUBT: f64 = 2.0;
 /// The strip's stiffness in its plane, over its buckling load. It then shortens by nothing that matters.
@@ -128,28 +132,30 @@ pub fn fit_loops(
         "check that its strokes have distances in cm, below its `length`",
     )?;
     let slack = direction.strips.last().and_then(Trial::tare).unwrap_or(0.0);
-    let push_of_like = |own: &Pushed<'_>| {
+    let push_of_like = |specimen: &Pushed<'_>| {
         let like = Vec::from_iter(
-            loops.iter().filter(|other| (other.trial.length / own.trial.length - 1.0).abs() < 0.2),
+            loops.iter().filter(|other| (other.trial.length / specimen.trial.length - 1.0).abs() < 0.2),
         );
         like.iter().map(|other| slack - other.mean()).sum::<f64>() / like.len() as f64
     };
-    let weights =
-        Vec::from_iter(loops.iter().map(|own| (FORCE[0] * push_of_like(own)).hypot(FORCE[1]).recip()));
+    let weights = Vec::from_iter(
+        loops.iter().map(|specimen| (OF_PUSH * push_of_like(specimen)).hypot(CELL_NOISE).recip()),
+    );
     // Euler's load on the shortest gives the first guess.
-    let usual = density * STANDARD_GRAVITY * USUAL[0].powi(3);
+    let usual = density * STANDARD_GRAVITY * USUAL_LENGTH.powi(3);
     let shortest = loops.iter().min_by(|a, b| a.trial.length.total_cmp(&b.trial.length)).unwrap_or(&loops[0]);
     let first = (push_of_like(shortest) / shortest.trial.width * (shortest.trial.length / TAU).powi(2))
         .max(usual / 10.0);
-    let constants =
-        |logarithms: &DVector<f64>| [first * logarithms[0].exp(), first * USUAL[1] * logarithms[1].exp()];
+    let constants = |logarithms: &DVector<f64>| {
+        [first * logarithms[0].exp(), first * USUAL_FRICTION * logarithms[1].exp()]
+    };
 
     // Each loop's simulated forces with the tare that suits them best, and the residuals.
     let mut compare = |logarithms: &DVector<f64>| {
-        let forces = loops.iter().map(|own| own.simulate(density, constants(logarithms), log));
+        let forces = loops.iter().map(|specimen| specimen.simulate(density, constants(logarithms), log));
         let mut forces = forces.collect::<Result<Vec<_>, _>>()?;
-        let misses = loops.iter().zip(&forces).zip(&weights).flat_map(|((own, forces), &weight)| {
-            own.rows.iter().zip(forces).skip(1).map(move |(row, force)| (row[1] - force, weight))
+        let misses = loops.iter().zip(&forces).zip(&weights).flat_map(|((specimen, forces), &weight)| {
+            specimen.rows.iter().zip(forces).skip(1).map(move |(row, force)| (row[1] - force, weight))
         });
         let misses = Vec::from_iter(misses);
         let sum =
@@ -166,11 +172,16 @@ pub fn fit_loops(
         observe(residuals.norm() / (residuals.len() as f64).sqrt());
         Ok(residuals)
     })?;
-    let curves = loops.iter().zip(compare(&minimum.unknowns)?.0).map(|(own, forces)| {
-        let name = format!("{:.0} mm {}", 1e3 * own.trial.length, if own.is_upward { "up" } else { "down" });
-        let shown = |distance: f64, force: f64| [100.0 * (1.0 - distance / own.trial.length), 1e3 * force];
-        let simulated = own.rows.iter().zip(forces).map(|(row, force)| shown(row[0], force)).collect();
-        (name, [own.rows.iter().map(|row| shown(row[0], row[1])).collect(), simulated])
+    let curves = loops.iter().zip(compare(&minimum.unknowns)?.0).map(|(specimen, forces)| {
+        let name = format!(
+            "{:.0} mm {}",
+            1e3 * specimen.trial.length,
+            if specimen.is_upward { "up" } else { "down" }
+        );
+        let shown =
+            |distance: f64, force: f64| [100.0 * (1.0 - distance / specimen.trial.length), 1e3 * force];
+        let simulated = specimen.rows.iter().zip(forces).map(|(row, force)| shown(row[0], force)).collect();
+        (name, [specimen.rows.iter().map(|row| shown(row[0], row[1])).collect(), simulated])
     });
     // A loop's readings share their drift, so they count as one.
     let shared = ((2 * MOVES - 1) as f64).sqrt();

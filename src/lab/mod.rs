@@ -74,7 +74,7 @@ pub(crate) struct Log {
     pub warnings: Vec<String>,
     pub wall: Duration,
     pub is_stopped: bool,
-    /// Of each equilibrium that was found.
+    /// The verdict of each equilibrium that was found.
     verdicts: Vec<Verdict>,
     options: RunOptions,
 }
@@ -89,7 +89,7 @@ impl Log {
         Ok(self.resolve(cloth, gravity)?.0)
     }
 
-    /// The same, with the estimate of its error if its mesh adapts.
+    /// A cloth's equilibrium, with the estimate of its error if its mesh adapts.
     fn resolve(&mut self, cloth: Cloth, gravity: f64) -> Result<(State, Option<f64>), LabError> {
         let description = format!("{cloth:?} {gravity}");
         let (model, settings) = (Model::new([cloth], Model::GRAVITY * gravity)?, Settings::equilibrium());

@@ -21,9 +21,10 @@ const EXTENSION: [f64; 2] = [0.03, 0.0005];
 const OF_SHORT: [f64; 2] = [0.2, 0.0025];
 /// The rows of the curve of shear, and the factor between their forces.
 const KNOTS: (usize, f64) = (6, 3.0);
-/// On the bias, a hinged frame's force is about this share of the strip's, and the tangent of its angle this many times the extension.
-/// They only place the rows and start the search.
-const IN_FRAME: [f64; 2] = [0.4, 4.0];
+/// On the bias, a hinged frame's force is about this share of the strip's. That only places the rows and starts the search.
+const FRAME_FORCE: f64 = 0.4;
+/// On the bias, the tangent of a hinged frame's angle is about this many times the strip's extension.
+const FRAME_TANGENT: f64 = 4.0;
 /// The change in the residuals, in uncertainties, that is not worth a step.
 const ENOUGH: f64 = 0.3;
 
@@ -111,10 +112,9 @@ impl Pulls {
         let (error, converged) = self.fit_shear(&mut fabric, log, observe)?;
         self.fit_recovery(&mut fabric, log)?;
 
-        let strips = self
-            .0
-            .iter()
-            .flat_map(|own| own.iter().rev().enumerate().map(|(index, strip)| (strip, index == 0)));
+        let strips = self.0.iter().flat_map(|of_direction| {
+            of_direction.iter().rev().enumerate().map(|(index, strip)| (strip, index == 0))
+        });
         let (strips, mut last) = (Vec::from_iter(strips), Log::new(&log.options));
         let cycles = last.side_by_side(&strips, |(strip, _), log| strip.simulate(&fabric, true, log));
         let (mut measurements, mut comparisons) = (Vec::new(), Vec::new());
@@ -156,8 +156,8 @@ impl Pulls {
         let with = |logarithms: &DVector<f64>| {
             let (mut fabric, mut tangent) = (fabric.clone(), 0.0);
             let row = |knot: usize| {
-                tangent += IN_FRAME[1] * (extensions[knot + 1] - extensions[knot]) * logarithms[knot].exp();
-                [tangent.atan(), IN_FRAME[0] * loads[knot]]
+                tangent += FRAME_TANGENT * (extensions[knot + 1] - extensions[knot]) * logarithms[knot].exp();
+                [tangent.atan(), FRAME_FORCE * loads[knot]]
             };
             fabric.set_shear_curve((0..count).map(row).collect());
             fabric

@@ -9,7 +9,7 @@ const RAYS: usize = 2880;
 
 #[derive(Clone, Debug)]
 pub struct Shadow {
-    /// That of the union of the support and every triangle, since folds overhang.
+    /// The area of the union of the support and every triangle, since folds overhang.
     pub area: f64,
     /// How far it reaches along each of some evenly spaced rays, from x toward z.
     pub outline: Vec<f64>,

@@ -16,8 +16,10 @@ use crate::units::STANDARD_GRAVITY;
 
 /// A move aims to change the force by this factor.
 const GROWTH: f64 = 1.4;
-/// The first aims at this share of the load, and a pull ends within the second of it.
-const SHARES: [f64; 2] = [0.005, 0.002];
+/// A pull's first move aims at this share of the load.
+const FIRST_SHARE: f64 = 0.005;
+/// A pull ends within this share of its load.
+const LOAD_TOLERANCE: f64 = 0.002;
 /// The longest move, as a share of the length.
 const LONGEST: f64 = 0.05;
 /// A strip that is this many times longer has not taken its load.
@@ -67,7 +69,7 @@ impl Strip {
         self.run_with(&RunOptions::default(), fabric, angles)
     }
 
-    /// The same, with a way to stop it.
+    /// Runs the test, until the `options` stop it.
     pub fn run_with(
         &self,
         options: &RunOptions,
@@ -154,15 +156,15 @@ impl Jaws<'_> {
 
     /// Pulls until the force per width is `load`. Each move goes on from the last as an exponential would, so it falls short of its aim.
     pub fn pull(&mut self, load: f64) -> Result<Rows, LabError> {
-        let (mut rows, mut step) = (vec![self.now], SHARES[0] * load / self.stiffness);
+        let (mut rows, mut step) = (vec![self.now], FIRST_SHARE * load / self.stiffness);
         while rows.len() < MAX_MOVES && self.now[0] < FARTHEST {
             let ([_, before], [extension, force]) =
                 (self.now, self.move_to(self.now[0] + step.min(LONGEST))?);
             rows.push([extension, force]);
-            if force > (1.0 - SHARES[1]) * load {
+            if force > (1.0 - LOAD_TOLERANCE) * load {
                 return Ok(rows);
             }
-            let aim = (GROWTH * force).max(SHARES[0] * load).min(load);
+            let aim = (GROWTH * force).max(FIRST_SHARE * load).min(load);
             let factor =
                 if before > 0.0 && force > before { (aim / force).ln() / (force / before).ln() } else { 1.0 };
             step = step.min(LONGEST) * factor.min(2.0) * if force > 0.0 { 1.0 } else { 2.0 };

@@ -40,9 +40,9 @@ impl Law for BendingLaw {
             // Each component's place, its weight in r², and r times the derivative of r by it.
             let parts = [(yarn, 1.0, curvature[yarn]), (2, self.of_twist, self.of_twist * twist)];
             let square = curvature[yarn] * parts[0].2 + twist * parts[1].2;
-            let [own, moment, slope] = spline.at(square.sqrt());
+            let [stored, moment, slope] = spline.at(square.sqrt());
             let secant = if square > 0.0 { moment / square.sqrt() } else { slope };
-            energy += own;
+            energy += stored;
             for (row, weight, rate) in parts {
                 moments[row] += secant * rate;
                 tangent[row][row] += secant * weight;

@@ -47,8 +47,12 @@ const BUNDLED: &[(&str, &str)] = &[
     ("shirting", include_str!("../../examples/fabrics/shirting.toml")),
 ];
 
-/// The mass per volume of cloth, and of any solid (kg/m³).
-const BULK: [f64; 3] = [20.0, 2500.0, 23000.0];
+/// The least mass per volume of cloth (kg/m³).
+const LIGHTEST_CLOTH: f64 = 20.0;
+/// The most mass per volume of cloth (kg/m³).
+const DENSEST_CLOTH: f64 = 2500.0;
+/// The most mass per volume of any solid (kg/m³).
+const DENSEST_SOLID: f64 = 23000.0;
 
 /// A fabric, with where each of its constants came from.
 ///
@@ -218,7 +222,7 @@ pub fn read_card(value: &Value, folder: &Path) -> Result<Card, InputError> {
 
     doubts.extend(sheets.disagreements());
     let bulk = density / thickness;
-    if bulk > BULK[2] || (lab.is_some() && !(BULK[0]..BULK[1]).contains(&bulk)) {
+    if bulk > DENSEST_SOLID || (lab.is_some() && !(LIGHTEST_CLOTH..DENSEST_CLOTH).contains(&bulk)) {
         doubts.push(format!("a density of {density} kg/m2 and a thickness of {thickness} m make {bulk:.3e} kg/m3, which no cloth has"));
     }
     // No material's E/density is above a diamond's 4e8 m²/s², and B/(density t²) is a twelfth of it.
@@ -276,8 +280,8 @@ fn scaled_curves(fabric: &Fabric) -> Vec<String> {
         Measure::Shear.constant(&curves.shear),
         fabric.shear,
     )]);
-    let warning = |(key, own, constant): (String, Option<f64>, f64)| {
-        let factor = Some(constant / own?).filter(|factor| (factor - 1.0).abs() > 1e-3)?;
+    let warning = |(key, of_curve, constant): (String, Option<f64>, f64)| {
+        let factor = Some(constant / of_curve?).filter(|factor| (factor - 1.0).abs() > 1e-3)?;
         Some(format!(
             "`{key}` multiplies the forces of its curve by {factor:.3}; leave it out to have the curve as it is"
         ))
@@ -320,8 +324,9 @@ fn from_sheets(
     let friction = take("bending_friction", friction).unwrap_or_default();
     let mut fabric =
         Fabric::woven(sheets.density, thickness, stretch, shear, bending).bending_friction(friction);
-    let of_yarn =
-        |yarn: &str| card.get("stretch").is_none_or(|own| own.entries().is_ok() && own.get(yarn).is_none());
+    let of_yarn = |yarn: &str| {
+        card.get("stretch").is_none_or(|stated| stated.entries().is_ok() && stated.get(yarn).is_none())
+    };
     if let Some((kes, problem)) =
         card.get("kes").zip(sheets.impossible_work()).filter(|_| YARNS.into_iter().any(of_yarn))
     {

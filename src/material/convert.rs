@@ -154,7 +154,7 @@ impl LabSheets {
                     (slope.exp() / (self.density * STANDARD_GRAVITY)).cbrt().min(1.0 / YIELD_CURVATURE);
                 let of_friction = ((loops.si[0] + loops.si[1]) / 4.0 * length / slope.exp()).ln_1p();
                 [-of_friction, secant.map_or(0.0, |secant| secant - slope - of_friction).max(0.0)]
-                    .map(|own| IN_FOLDS * own)
+                    .map(|logarithm| IN_FOLDS * logarithm)
             }
             (Some(slope), Some(secant), None) if has_whole_friction => {
                 [-IN_FOLDS * (secant - slope).abs(), 0.0]
@@ -201,7 +201,7 @@ impl LabSheets {
         [
             both(plain(&self.kes, "EM"), plain(&self.fast, "E100"), [1.0, 7.0]).filter(|_| self.kes.get("load").is_none()),
             both(self.linearity_by_work(), plain(&self.kes, "LT"), [0.85, 1.15]),
-            self.linearity_by_work().filter(|own| own.0.iter().any(|linearity| !(0.2..=1.2).contains(linearity))).map(|(linearity, how)| {
+            self.linearity_by_work().filter(|derived| derived.0.iter().any(|linearity| !(0.2..=1.2).contains(linearity))).map(|(linearity, how)| {
                 format!("{how} make an LT of {}, where 0.2 to 1.2 is usual; a test to less than 500 gf/cm needs kes.load", pair_text(linearity))
             }),
             both(self.fast_bending(), self.kes_bending(), [0.5, 5.0]),

@@ -54,7 +54,7 @@ impl Measure {
 
     /// The rows, with their forces scaled to have this constant.
     pub fn scaled(self, rows: &[[f64; 2]], constant: f64) -> Rows {
-        let factor = self.constant(rows).map_or(1.0, |own| constant / own);
+        let factor = self.constant(rows).map_or(1.0, |implied| constant / implied);
         rows.iter().map(|&[x, y]| [x, y * factor]).collect()
     }
 

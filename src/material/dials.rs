@@ -69,7 +69,7 @@ pub const KES: &[Dial] = &[
     listed(&["SMD"], "um", LENGTH),
 ];
 
-/// Of KES's `LT`. A curve with more is all but flat at its end.
+/// The greatest `LT` of KES that is believed. A curve with more is all but flat at its end.
 pub const MOST_LINEARITY: f64 = 1.5;
 
 pub const FAST: &[Dial] = &[

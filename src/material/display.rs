@@ -39,7 +39,7 @@ impl Card {
             ),
             (
                 "shear_friction",
-                twice(curves.shear_friction).filter(|own| is_shown("shear_friction", own[0])),
+                twice(curves.shear_friction).filter(|pair| is_shown("shear_friction", pair[0])),
                 "N/m",
             ),
             ("jamming", curves.jamming.and_then(twice), "rad"),

@@ -170,7 +170,7 @@ impl Fabric {
         self
     }
 
-    /// The same in shear, apart from its constant [friction](Self::shear_friction).
+    /// Sets the share of the work of shearing that comes back, apart from its constant [friction](Self::shear_friction).
     #[must_use]
     pub fn shear_recovery(mut self, recovery: f64) -> Self {
         self.curves.losses[2] = 1.0 - recovery;

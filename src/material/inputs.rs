@@ -40,20 +40,22 @@ pub struct Input {
     pub uncertainty: Option<f64>,
 }
 
-/// Those of a `card` that gives this `fabric`. A curve has one: the constant that scales it.
+/// The inputs of a `card` that gives this `fabric`. A curve has one: the constant that scales it.
 pub fn inputs(card: &Value, fabric: &Fabric) -> Result<Vec<Input>, InputError> {
     let mut inputs = Vec::new();
     for (key, dimension, is_pair) in DIRECT {
         let (stated, curves) = (card.at(key), &fabric.curves);
         for (yarn, ending) in YARNS.iter().enumerate().take(1 + usize::from(is_pair)) {
-            let own = stated.and_then(|stated| of_yarn(stated, yarn));
+            let entry = stated.and_then(|stated| of_yarn(stated, yarn));
             let of_curve = card.get(&format!("{key}_curve")).and(match key {
                 "stretch" if !curves.stretch[yarn].is_empty() => Some(fabric.stretch[yarn]),
                 "bending" if !curves.bending[yarn].is_empty() => Some(fabric.bending[yarn]),
                 "shear" => Some(fabric.shear),
                 _ => None,
             });
-            let Some(value) = own.and_then(|own| own.quantity(dimension).ok()).or(of_curve) else { continue };
+            let Some(value) = entry.and_then(|entry| entry.quantity(dimension).ok()).or(of_curve) else {
+                continue;
+            };
             let whole = if is_pair { format!("{key}.{ending}") } else { key.into() };
             let source = if stated.is_some_and(Value::is_plain) { key.into() } else { whole.clone() };
             inputs.push(Input { key: whole, source, value, dimension, factor: 1.0, uncertainty: None });
@@ -89,11 +91,11 @@ fn add_uncertainties(stated: &Value, key: &str, inputs: &mut [Input]) -> Result<
         return stated
             .entries()?
             .iter()
-            .try_for_each(|(name, own)| add_uncertainties(own, &under(name), inputs));
+            .try_for_each(|(name, entry)| add_uncertainties(entry, &under(name), inputs));
     }
     if !stated.is_plain() {
         let mut yarns = stated.array::<_, 2>(Ok)?.into_iter().zip(YARNS);
-        return yarns.try_for_each(|(own, yarn)| add_uncertainties(own, &under(yarn), inputs));
+        return yarns.try_for_each(|(entry, yarn)| add_uncertainties(entry, &under(yarn), inputs));
     }
     let is_meant = |input: &Input| input.key == key || input.key.starts_with(&format!("{key}."));
     if !inputs.iter().any(is_meant) {

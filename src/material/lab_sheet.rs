@@ -39,8 +39,8 @@ impl LabSheet {
             })?;
             let read = |value: &Value| number(&dials[index], value);
             let si = if yarn.is_some() { [read(value)?; 2] } else { value.per_yarn(None, read)? };
-            for own in (0..2).filter(|&own| yarn.is_none_or(|yarn| yarn == own)) {
-                if given[index][own].replace((si[own], value)).is_some() {
+            for each_yarn in (0..2).filter(|&each_yarn| yarn.is_none_or(|yarn| yarn == each_yarn)) {
+                if given[index][each_yarn].replace((si[each_yarn], value)).is_some() {
                     return Err(
                         value.error(format!("gives {} a second time", dials[index].names[0]), "remove one")
                     );

@@ -53,11 +53,12 @@ impl Fabric {
         let mut strain = self.membrane_stiffness().try_inverse()? * wanted;
         for _ in 0..100 {
             let Some(SharedLaw(law)) = &self.membrane_law else { break };
-            let own = law.respond(strain.into(), &vec![0.0; law.history_size()]);
-            strain += Matrix3::from(own.tangent).try_inverse()? * (wanted - Vec3::from(own.stress)) / 2.0;
+            let response = law.respond(strain.into(), &vec![0.0; law.history_size()]);
+            strain +=
+                Matrix3::from(response.tangent).try_inverse()? * (wanted - Vec3::from(response.stress)) / 2.0;
         }
         Some(strain.xy().map(|strain| (1.0 + 2.0 * strain).sqrt()))
-            .filter(|ratios| ratios.iter().all(|&own| is_positive(own)))
+            .filter(|ratios| ratios.iter().all(|&ratio| is_positive(ratio)))
     }
 
     /// Whether its membrane's law is one that a program has supplied.

@@ -103,7 +103,7 @@ impl MembraneLaw {
 
     /// The added tangent grows as the cube of the way from the start of jamming to its end, and then stays.
     fn jammed(&self, shear: f64) -> [f64; 3] {
-        let Some([start, end, stiffness]) = self.jamming.filter(|own| shear.abs() > own[0]) else {
+        let Some([start, end, stiffness]) = self.jamming.filter(|angles| shear.abs() > angles[0]) else {
             return [0.0; 3];
         };
         let (width, beyond) = (end - start, (shear.abs() - end).max(0.0));

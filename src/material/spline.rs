@@ -72,7 +72,7 @@ impl Spline {
         Self { pieces, is_of_extension: false }
     }
 
-    /// The same through a yarn's extensions and forces. It still takes Green's strain, and gives its stress.
+    /// A spline through a yarn's extensions and forces. It still takes Green's strain, and gives its stress.
     pub fn through_extensions(rows: &[[f64; 2]]) -> Self {
         Self { is_of_extension: true, ..Self::through(rows) }
     }
@@ -89,13 +89,13 @@ impl Spline {
         [energy, force / ratio, (slope - force / ratio) / (ratio * ratio)]
     }
 
-    /// The same for a curve that is odd about the origin.
+    /// The energy, the stress and the slope of a curve that is odd about the origin.
     pub fn mirrored(&self, strain: f64) -> [f64; 3] {
         let [energy, stress, slope] = self.at(strain.abs());
         [energy, stress.copysign(strain), slope]
     }
 
-    /// Of the stress by the strain. It is taken as zero where the stress falls.
+    /// The least slope of the stress by the strain. It is taken as zero where the stress falls.
     pub fn least_slope(&self) -> f64 {
         let of_piece = |pair: &[Piece]| {
             let [_, slope, c, d] = pair[0].powers;

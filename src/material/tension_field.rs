@@ -98,14 +98,14 @@ impl Cone {
         let (y, slope, shares) = at(lambda);
         let across = Vec3::new(0.0, -slope.y / y.x, -slope.z / y.x);
         let of_lambda = (Vec3::x() - across * (1.0 - lambda)) / ((1.0 - lambda) * slope.x - y.x);
-        let own = slope * of_lambda.transpose()
+        let in_axes = slope * of_lambda.transpose()
             + Vec3::x() * across.transpose()
             + Matrix3::from_diagonal(&Vec3::new(0.0, shares[0], shares[1]));
         let stress = self.axes * y;
         Relaxed {
             energy: mu * ((self.j / (usual * lambda)).ln() - 1.0),
             stress,
-            tangent: self.axes * own.symmetric_part() * self.axes.transpose(),
+            tangent: self.axes * in_axes.symmetric_part() * self.axes.transpose(),
             elastic: self.compliance * stress,
         }
     }
@@ -124,7 +124,7 @@ pub struct TensionField {
 }
 
 impl TensionField {
-    /// There is none if the fabric's stiffness overflows.
+    /// A fabric's tension field, unless its stiffness overflows.
     pub fn new(fabric: &Fabric, smoothing: [f64; 2], residue: f64) -> Option<Self> {
         Some(Self {
             linear: Cone::new(fabric.membrane_stiffness())?,
@@ -168,9 +168,9 @@ impl TensionField {
         // Each step relaxes the law's tangent about the last elastic strain. It is shortened while the steps do not shrink.
         let (mut elastic, mut last, mut share) = (relaxed.elastic, f64::INFINITY, 1.0_f64);
         for _ in 0..MAX_STEPS {
-            let own = law.0.respond(elastic.into(), history);
-            let cone = Cone::new(own.tangent.into()).unwrap_or_else(|| self.linear.clone());
-            let offset = cone.compliance * Vec3::from(own.stress) - elastic;
+            let response = law.0.respond(elastic.into(), history);
+            let cone = Cone::new(response.tangent.into()).unwrap_or_else(|| self.linear.clone());
+            let offset = cone.compliance * Vec3::from(response.stress) - elastic;
             relaxed = cone.relax(strain + offset, mu, self.linear.j);
             let step = relaxed.elastic - offset - elastic;
             share = if step.norm() < last { (1.5 * share).min(1.0) } else { share / 2.0 };

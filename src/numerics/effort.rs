@@ -23,7 +23,7 @@ pub enum Phase {
 #[derive(Clone, Copy, Debug, Default, serde::Serialize, serde::Deserialize)]
 pub struct Clock {
     seconds: [f64; 6],
-    /// Of floating point, in the factorisations that succeeded.
+    /// The operations of floating point, in the factorisations that succeeded.
     pub operations: f64,
 }
 
@@ -42,7 +42,7 @@ impl Clock {
     }
 
     pub fn add(&mut self, other: Self) {
-        self.seconds.iter_mut().zip(other.seconds).for_each(|(own, other)| *own += other);
+        self.seconds.iter_mut().zip(other.seconds).for_each(|(sum, other)| *sum += other);
         self.operations += other.operations;
     }
 

@@ -185,7 +185,7 @@ pub fn fingerprint(bytes: &[u8]) -> u64 {
     fingerprint_after(0xcbf2_9ce4_8422_2325, bytes)
 }
 
-/// That of `bytes` after others that had this `hash`.
+/// The fingerprint of `bytes` after others that had this `hash`.
 pub fn fingerprint_after(hash: u64, bytes: &[u8]) -> u64 {
     bytes.iter().fold(hash, |hash, &byte| (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3))
 }

@@ -11,7 +11,7 @@ pub fn map<T: Send, R: Send>(tasks: impl IntoIterator<Item = T>, work: impl Fn(T
     tasks.into_par_iter().with_max_len(1).map(&work).collect()
 }
 
-/// The same for many small tasks, which are taken `chunk` at a time.
+/// Maps many small tasks, which are taken `chunk` at a time.
 pub fn map_many<T: Sync, R: Send>(tasks: &[T], chunk: usize, work: impl Fn(&T) -> R + Sync) -> Vec<R> {
     let mut results = Vec::with_capacity(tasks.len());
     map(tasks.chunks(chunk), |tasks| Vec::from_iter(tasks.iter().map(&work)))

@@ -44,8 +44,8 @@ impl Dials {
                 .description
                 .cloths
                 .iter()
-                .find_map(|own| own.wind.as_ref())
-                .map_or(0.0, |own| own.velocity.norm()),
+                .find_map(|cloth| cloth.wind.as_ref())
+                .map_or(0.0, |wind| wind.velocity.norm()),
             mass: 1.0,
             stiffness: 1.0,
             stiffening: if let Material::Lattice(lattice) = &first.material {
@@ -73,7 +73,7 @@ impl Dials {
             if self.damping != first.damping {
                 cloth.drag = Drag::Rate(self.damping);
             }
-            self.apply_to_material(cloth, Some(self.stiffening).filter(|&own| own != first.stiffening));
+            self.apply_to_material(cloth, Some(self.stiffening).filter(|&factor| factor != first.stiffening));
         }
         description
     }
@@ -106,15 +106,18 @@ impl Dials {
         fabric.curves.shear_friction *= self.stiffness;
         for yarn in 0..2 {
             let Some(stiffening) =
-                stiffening.filter(|&own| own > 0.0 && fabric.curves.stretch[yarn].is_empty())
+                stiffening.filter(|&factor| factor > 0.0 && fabric.curves.stretch[yarn].is_empty())
             else {
                 continue;
             };
             // The linear law's force is K λ (λ² − 1)/2.
-            let force = |own: f64| {
-                fabric.stretch[yarn] * (1.0 + own) * (own + own * own / 2.0) * (1.0 + stiffening * own * own)
+            let force = |extension: f64| {
+                fabric.stretch[yarn]
+                    * (1.0 + extension)
+                    * (extension + extension * extension / 2.0)
+                    * (1.0 + stiffening * extension * extension)
             };
-            fabric.set_stretch_curve(yarn, EXTENSIONS.map(|own| [own, force(own)]).into());
+            fabric.set_stretch_curve(yarn, EXTENSIONS.map(|extension| [extension, force(extension)]).into());
         }
     }
 }

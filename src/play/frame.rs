@@ -6,7 +6,8 @@ use serde_json::{Value, json};
 use super::dials::Dials;
 use super::session::{Sample, Session};
 use crate::description::Material;
-use crate::io::film::{Film, Packed, shown};
+use crate::discretization::Elements;
+use crate::io::animation::{Animation, Packed, shown};
 use crate::io::report::page::view;
 use crate::numerics::math::Vec3;
 use crate::state::{Spot, State};
@@ -57,7 +58,8 @@ impl Moment {
     fn springs(&self) -> Vec<u32> {
         let (mut first, mut ends) = (0, Vec::new());
         for piece in &self.state.model.0.pieces {
-            for (spring, span) in &piece.lattice {
+            let springs = if let Elements::Springs(springs) = &piece.elements { &springs.0[..] } else { &[] };
+            for (spring, span) in springs {
                 let is_structural = spring.nodes[0].abs_diff(spring.nodes[1]) == 1
                     || piece
                         .mesh
@@ -88,22 +90,23 @@ impl Frame {
     pub fn to_json(&self, stage: Option<usize>) -> Value {
         let mut frame = json!({ "number": self.number, "status": self.status });
         let Some(moment @ Moment { state, dials, samples, hand }) = &self.moment else { return frame };
-        let (film, model) = (Film::of([(format!("t = {:.2} s", state.time()), state)]), &state.model.0);
+        let (animation, model) =
+            (Animation::of([(format!("t = {:.2} s", state.time()), state)]), &state.model.0);
         let series =
             (0..6).map(|column| view::packed(&Packed::new(samples.iter().map(|sample| sample[column]))));
         let has_lattice =
             model.description.cloths.iter().any(|cloth| matches!(cloth.material, Material::Lattice(_)));
         frame["moment"] = json!({
-            "shot": view::shot(&film.shots[0], 0),
-            "mesh": view::corners(&film.meshes[0]),
+            "shot": view::shot(&animation.shots[0], 0),
+            "mesh": view::corners(&animation.meshes[0]),
             "lattice": has_lattice.then(|| view::words(moment.springs().into_iter())),
             "series": Vec::from_iter(series),
             "hand": hand,
             "dials": dials,
-            "tears": model.broken_springs() + model.damage.iter().map(|own| own.splits.len()).sum::<usize>(),
+            "tears": model.broken_springs() + model.damage.iter().map(|damage| damage.splits.len()).sum::<usize>(),
         });
         if stage != Some(self.status.stage) {
-            frame["scenery"] = view::stage(&film, state);
+            frame["scenery"] = view::stage(&animation, state);
         }
         frame
     }
@@ -113,17 +116,18 @@ impl Frame {
 pub fn spot_shown(state: &State, vertex: usize) -> Option<Spot> {
     let mut vertex = *shown(state).1.get(vertex)?;
     for piece in &state.model.0.pieces {
-        let count = piece.curved.as_ref().map_or(piece.vertex_of.len(), |_| piece.nodes.len());
+        let count = piece.curved().map_or(piece.vertex_of.len(), |_| piece.nodes.len());
         if vertex >= count {
             vertex -= count;
             continue;
         }
-        let Some(curved) = &piece.curved else { return Some((piece.index, piece.vertex_of[vertex])) };
-        let apart =
-            |own: &usize| (state.place((piece.index, *own)) - state.place((piece.index, vertex))).norm();
+        let Some(curved) = piece.curved() else { return Some((piece.index, piece.vertex_of[vertex])) };
+        let apart = |candidate: &usize| {
+            (state.place((piece.index, *candidate)) - state.place((piece.index, vertex))).norm()
+        };
         return (0..curved.mesh.first_vertices)
             .min_by(|a, b| apart(a).total_cmp(&apart(b)))
-            .map(|own| (piece.index, own));
+            .map(|candidate| (piece.index, candidate));
     }
     None
 }

@@ -45,8 +45,8 @@ const LONGEST: f64 = 60.0;
 const WINDOW: Duration = Duration::from_secs(1);
 
 pub fn preset(name: &str, overrides: &[&str]) -> Option<Result<Source, InputError>> {
-    let (_, text, own) = PRESETS.iter().find(|preset| preset.0 == name)?;
-    let root = document::parse(text, name).and_then(|root| amended(root, &[own, overrides].concat()));
+    let (_, text, of_preset) = PRESETS.iter().find(|preset| preset.0 == name)?;
+    let root = document::parse(text, name).and_then(|root| amended(root, &[of_preset, overrides].concat()));
     Some(root.map(|root| Source(root, name.into())))
 }
 
@@ -156,7 +156,7 @@ impl Player {
                 self.load(source.clone(), source.build());
             }
             (Command::Reset, session) => {
-                let source = session.as_ref().map_or(&self.given, |own| &own.source).clone();
+                let source = session.as_ref().map_or(&self.given, |playing| &playing.source).clone();
                 self.status.is_paused &= self.status.error.is_none();
                 self.load(source.clone(), source.build());
             }
@@ -169,20 +169,20 @@ impl Player {
                 self.step();
             }
             (_, None) => {}
-            (Command::Grab(vertex), Some(own)) => {
-                spot_shown(own.state(), vertex).into_iter().for_each(|spot| own.grab(spot))
+            (Command::Grab(vertex), Some(playing)) => {
+                spot_shown(playing.state(), vertex).into_iter().for_each(|spot| playing.grab(spot))
             }
-            (Command::Pin(vertex), Some(own)) => {
-                spot_shown(own.state(), vertex).into_iter().for_each(|spot| own.pin(spot))
+            (Command::Pin(vertex), Some(playing)) => {
+                spot_shown(playing.state(), vertex).into_iter().for_each(|spot| playing.pin(spot))
             }
-            (Command::Drag(mouse), Some(own)) => {
-                Some(mouse).filter(is_finite).into_iter().for_each(|at| own.drag(at))
+            (Command::Drag(mouse), Some(playing)) => {
+                Some(mouse).filter(is_finite).into_iter().for_each(|at| playing.drag(at))
             }
-            (Command::Release, Some(own)) => own.release(),
-            (Command::Dials(dials), Some(own)) => {
-                self.status.error = own.turn(dials).err().map(|error| error.to_string())
+            (Command::Release, Some(playing)) => playing.release(),
+            (Command::Dials(dials), Some(playing)) => {
+                self.status.error = playing.turn(dials).err().map(|error| error.to_string())
             }
-            (Command::Save(reply), Some(own)) => drop(reply.send(scene_text(own))),
+            (Command::Save(reply), Some(playing)) => drop(reply.send(scene_text(playing))),
         }
     }
 

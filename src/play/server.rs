@@ -102,9 +102,9 @@ impl Play {
     }
 
     fn page(&self) -> io::Result<String> {
-        let own = self.source.1.to_string_lossy();
+        let given_name = self.source.1.to_string_lossy();
         let context = minijinja::context! {
-            given => PRESETS.iter().all(|preset| preset.0 != own).then(|| self.scene.title()),
+            given => PRESETS.iter().all(|preset| preset.0 != given_name).then(|| self.scene.title()),
             presets => Vec::from_iter(PRESETS.map(|preset| preset.0)),
             style => [STYLE, include_str!("style.css")].concat(),
             script => [VIEWER, include_str!("plots.js"), include_str!("play.js")].concat(),
@@ -120,7 +120,7 @@ fn is_own(headers: &HeaderMap, port: u16) -> bool {
     let text = |name: HeaderName| headers.get(name).map(|value| value.to_str().unwrap_or("?"));
     let hosts = ["127.0.0.1", "localhost"]
         .map(|name| if port == 80 { name.into() } else { format!("{name}:{port}") });
-    let host = text(header::HOST).filter(|host| hosts.iter().any(|own| own == host));
+    let host = text(header::HOST).filter(|host| hosts.iter().any(|allowed| allowed == host));
     let site = text(HeaderName::from_static("sec-fetch-site"));
     let is_visit = text(HeaderName::from_static("sec-fetch-dest")) == Some("document");
     host.is_some_and(|host| {

@@ -25,7 +25,7 @@ const REACH: f64 = 0.25;
 /// It goes toward the mouse at no more than so many of the cloth's sizes in a second, and stretches at no more than this many.
 const SPEED: f64 = 4.0;
 const STRAINING: f64 = 0.5;
-/// Of the steps, the last so many are plotted.
+/// The last so many steps are plotted.
 const SAMPLES: usize = 600;
 
 /// A scene's values, and its path.
@@ -154,7 +154,7 @@ impl Session {
             return [(at - grab.from).norm(), pull.stiffness * (pull.target - at).norm()];
         }
         let handles = state.supports().skip(state.model.0.constraints.supports.len());
-        let pulls = handles.map(|own| [own.displacement().norm(), own.force().norm()]);
+        let pulls = handles.map(|handle| [handle.displacement().norm(), handle.force().norm()]);
         pulls.max_by(|a, b| a[1].total_cmp(&b[1])).unwrap_or_default()
     }
 }

@@ -65,7 +65,7 @@ builder! {
     #[getter]
     fn constants(&self) -> std::collections::BTreeMap<&'static str, Vec<f64>> {
         let mut fabric = self.0.clone();
-        fabric.constants_mut().into_iter().filter(|own| !own.2.is_empty()).map(|own| (own.0, own.2.to_vec())).collect()
+        fabric.constants_mut().into_iter().filter(|constant| !constant.2.is_empty()).map(|constant| (constant.0, constant.2.to_vec())).collect()
     }
 }
 
@@ -179,7 +179,7 @@ builder! {
     /// Those in or on the box with these opposite corners.
     #[staticmethod]
     fn r#box(low: Vector, high: Vector) -> Self {
-        let [low, high] = [low, high].map(|corner| corner.value().map(|own| own.clamp(-FAR, FAR)));
+        let [low, high] = [low, high].map(|corner| corner.value().map(|bound| bound.clamp(-FAR, FAR)));
         Self(description::Selection::Box(low, high))
     }
 

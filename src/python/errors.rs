@@ -5,7 +5,7 @@ use pyo3::PyErr;
 use crate::description::ModelError;
 use crate::document::InputError;
 use crate::geometry::mesh::MeshError;
-use crate::io::report::RunError;
+use crate::io::output::RunError;
 use crate::lab::LabError;
 use crate::solve::SolveError;
 

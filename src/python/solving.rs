@@ -13,9 +13,11 @@ use super::states::State;
 use super::work::{Watch, quietly};
 use crate::description::Description;
 use crate::document::{self, Value};
-use crate::io::film::Film;
-use crate::io::report::{TRACE_COLUMNS, summary};
-use crate::io::{parcel, scene};
+use crate::io::animation::Animation;
+use crate::io::exports::TRACE_COLUMNS;
+use crate::io::pickling;
+use crate::io::run::summary;
+use crate::io::scene;
 use crate::solve::{self, Iteration, Simulation};
 
 /// A scene's values, from a file or a dict, before what they name is read.
@@ -69,11 +71,11 @@ impl Built {
                     format!("iteration {}, residual {:.1e}", at.iteration, at.relative_residual),
                 );
             };
-            let (solution, film) = match out {
+            let (solution, animation) = match out {
                 Some(out) => self.0.run_into(&out, &options.clone().resume(resume), observe)?,
-                None => self.0.solve_filmed(options, observe),
+                None => self.0.solve_animated(options, observe),
             };
-            Ok(Solution(solution, film))
+            Ok(Solution(solution, animation))
         })
     }
 
@@ -93,7 +95,7 @@ fn trace_of(trace: &[Iteration]) -> Columns {
         [step as f64, time, iteration as f64]
             .into_iter()
             .chain(values)
-            .chain(counts.map(|own| own as f64))
+            .chain(counts.map(|count| count as f64))
             .nth(column)
     };
     let column = |(index, name): (usize, &str)| {
@@ -104,7 +106,7 @@ fn trace_of(trace: &[Iteration]) -> Columns {
 
 /// A solve, as far as it came.
 #[pyclass(frozen, module = "selvedge._native")]
-pub struct Solution(solve::Solution, Film);
+pub struct Solution(solve::Solution, Animation);
 
 #[pymethods]
 impl Solution {
@@ -126,7 +128,8 @@ impl Solution {
     }
 
     fn energy(&self, py: Python<'_>) -> PyResult<Columns> {
-        let names = quietly(py, || Ok(Vec::from_iter(self.0.state().energies().columns().map(|own| own.0))))?;
+        let names =
+            quietly(py, || Ok(Vec::from_iter(self.0.state().energies().columns().map(|energy| energy.0))))?;
         let column = |(index, name): (usize, &str)| {
             (name.into(), self.0.rows.iter().map(|row| row.energies[index]).collect())
         };
@@ -170,12 +173,12 @@ impl Solution {
 
     fn pack(&self, py: Python<'_>) -> PyResult<Vec<u8>> {
         self.check()?;
-        quietly(py, || parcel::pack(&self.0, &self.1).map_err(refused))
+        quietly(py, || pickling::pack(&self.0, &self.1).map_err(refused))
     }
 
     #[staticmethod]
     fn unpack(py: Python<'_>, bytes: &[u8]) -> PyResult<Self> {
-        quietly(py, || Ok(parcel::unpack(bytes).map(|(solution, film)| Self(solution, film))?))
+        quietly(py, || Ok(pickling::unpack(bytes).map(|(solution, animation)| Self(solution, animation))?))
     }
 }
 
@@ -187,7 +190,7 @@ pub struct Stepper {
 }
 
 impl Stepper {
-    fn own(&self) -> PyResult<MutexGuard<'_, Simulation>> {
+    fn locked(&self) -> PyResult<MutexGuard<'_, Simulation>> {
         self.simulation.try_lock().map_err(|_| refused("another thread is stepping this simulation"))
     }
 }
@@ -196,26 +199,26 @@ impl Stepper {
 impl Stepper {
     fn step(&self, py: Python<'_>, watch: &Watch) -> PyResult<bool> {
         self.stop.store(false, Ordering::Relaxed);
-        watch.run_until(py, &self.stop, |_| Ok(self.own()?.step(|_| ())?))
+        watch.run_until(py, &self.stop, |_| Ok(self.locked()?.step(|_| ())?))
     }
 
     fn move_handle(&self, name: &str, displacement: Vector) -> PyResult<()> {
-        Ok(self.own()?.move_handle(name, displacement.value())?)
+        Ok(self.locked()?.move_handle(name, displacement.value())?)
     }
 
     fn release_handle(&self, name: &str) -> PyResult<()> {
-        Ok(self.own()?.release_handle(name)?)
+        Ok(self.locked()?.release_handle(name)?)
     }
 
     fn state(&self) -> PyResult<State> {
-        Ok(State(self.own()?.state().clone()))
+        Ok(State(self.locked()?.state().clone()))
     }
 
     fn trace(&self) -> PyResult<Columns> {
-        Ok(trace_of(self.own()?.trace()))
+        Ok(trace_of(self.locked()?.trace()))
     }
 
     fn warnings(&self, py: Python<'_>) -> PyResult<Vec<String>> {
-        quietly(py, || Ok(self.own()?.warnings()))
+        quietly(py, || Ok(self.locked()?.warnings()))
     }
 }

@@ -37,7 +37,7 @@ fn numbers<'py>(py: Python<'py>, values: &[f64]) -> Bytes<'py> {
 }
 
 fn indices<'py>(py: Python<'py>, values: &[usize]) -> Bytes<'py> {
-    PyByteArray::new(py, bytemuck::cast_slice(&Vec::from_iter(values.iter().map(|&own| own as i64))))
+    PyByteArray::new(py, bytemuck::cast_slice(&Vec::from_iter(values.iter().map(|&value| value as i64))))
 }
 
 /// The cloths at one moment.
@@ -48,7 +48,7 @@ impl State {
     fn cloth(&self, name: &str, is_fine: bool) -> PyResult<ClothState<'_>> {
         let missing =
             || refused(format!("there is no cloth {name:?}\n  help: give one of {:?}", self.cloths()));
-        self.0.cloth(name).map(|own| if is_fine { own.fine() } else { own }).ok_or_else(missing)
+        self.0.cloth(name).map(|found| if is_fine { found.fine() } else { found }).ok_or_else(missing)
     }
 }
 
@@ -82,7 +82,7 @@ impl State {
         let missing =
             || refused(format!("there is no field {name:?}\n  help: give one of {:?}", Self::field_names()));
         let (cloth, field) =
-            (self.cloth(cloth, is_fine)?, FIELDS.iter().find(|own| own.0 == name).ok_or_else(missing)?);
+            (self.cloth(cloth, is_fine)?, FIELDS.iter().find(|known| known.0 == name).ok_or_else(missing)?);
         let field = quietly(py, || Ok(cloth.field(field.1)))?;
         Ok((numbers(py, &field.values), field.width))
     }
@@ -93,8 +93,12 @@ impl State {
 
     /// Of the supports, and then of the obstacles.
     fn forces(&self) -> Vec<(&str, [f64; 3])> {
-        let of_obstacles = self.0.obstacles().map(|own| (own.name(), own.force().into()));
-        self.0.supports().map(|own| (own.name(), own.force().into())).chain(of_obstacles).collect()
+        let of_obstacles = self.0.obstacles().map(|obstacle| (obstacle.name(), obstacle.force().into()));
+        self.0
+            .supports()
+            .map(|support| (support.name(), support.force().into()))
+            .chain(of_obstacles)
+            .collect()
     }
 
     /// By columns: the values, their rows, and where each column starts.

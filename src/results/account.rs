@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::row::Row;
+use super::probes::row::Row;
 use crate::state::State;
 
 /// More moments than this are thinned.
@@ -17,7 +17,7 @@ pub struct EnergyAccount {
 }
 
 impl EnergyAccount {
-    /// There is none of a static solve.
+    /// A motion's account. A static solve has none.
     pub fn of(rows: &[Row], state: &State) -> Option<Self> {
         let names = Vec::from_iter(state.energies().columns().map(|column| column.0));
         let (lost, first, last) =

@@ -9,7 +9,7 @@ pub struct Energies {
     terms: Vec<(&'static str, f64)>,
     friction_work: f64,
     bending_loss: f64,
-    /// If a law other than the friction in bending has a history.
+    /// The loss in laws other than the friction in bending, if any has a history.
     law_loss: Option<f64>,
     /// In a dynamic solve.
     ledger: Option<Ledger>,

@@ -1,44 +1,27 @@
 //! What can be read from a state.
 
 mod account;
-mod aerodynamics;
-mod attachment;
-mod check;
-mod colouring;
-mod doubts;
+mod checks;
 mod energies;
-mod field;
-mod fit;
-mod health;
-mod indicator;
-mod member;
-mod principal;
-mod probe;
-mod range;
-mod row;
-mod section;
-mod shadow;
-mod side;
-mod slope;
-mod support;
-mod unsteadiness;
-mod verdict;
+mod fields;
+mod loads;
+mod probes;
 
 pub use account::EnergyAccount;
-pub use aerodynamics::Aerodynamics;
-pub use check::{Check, Grade, of_health};
-pub use colouring::{FIELDS, Legend};
+pub use checks::check::{Check, Grade, of_health};
+pub use checks::health::Health;
+pub use checks::verdict::Verdict;
 pub use energies::Energies;
-pub use field::{Field, FieldValues};
-pub use fit::{FIT_FIELDS, FlatPanel, GarmentFit};
-pub use health::Health;
-pub use member::{MEMBER_FIGURES, MemberState};
-pub use probe::{Reading, check_probes};
-pub use row::Row;
-pub use section::Section;
-pub use slope::{Slope, slope_of_shadow};
-pub use support::SupportState;
-pub use verdict::Verdict;
+pub use fields::colouring::{FIELDS, Legend};
+pub use fields::field::{Field, FieldValues};
+pub use fields::fit::{FIT_FIELDS, FlatPanel, GarmentFit};
+pub use loads::aerodynamics::Aerodynamics;
+pub use loads::member::{MEMBER_FIGURES, MemberState};
+pub use loads::section::Section;
+pub use loads::support::SupportState;
+pub use probes::gradient::{ProbeGradient, shadow_gradient};
+pub use probes::probe::{Reading, check_probes};
+pub use probes::row::Row;
 
 use std::borrow::Cow;
 
@@ -62,7 +45,7 @@ impl State {
         self.model.0.pieces.iter().map(|piece| ClothState { state: self, piece, is_fine: false })
     }
 
-    /// The same, as the surfaces that were solved.
+    /// Each cloth, as the surface that was solved.
     pub(crate) fn fine_cloths(&self) -> impl Iterator<Item = ClothState<'_>> {
         self.cloths().map(ClothState::fine)
     }
@@ -125,12 +108,13 @@ impl State {
 impl State {
     /// Each obstacle that deforms: the name of its files, its mesh, and where that one's vertices are.
     pub(crate) fn posed_obstacles(&self) -> impl Iterator<Item = (String, &Mesh, &[Vec3])> {
-        self.obstacles().zip(&self.model.0.description.obstacles).filter_map(|(own, described)| {
-            let (Form::Mesh(mesh), Some(pose)) = (&described.form, &self.contact.obstacles[own.index].pose)
+        self.obstacles().zip(&self.model.0.description.obstacles).filter_map(|(obstacle, described)| {
+            let (Form::Mesh(mesh), Some(pose)) =
+                (&described.form, &self.contact.obstacles[obstacle.index].pose)
             else {
                 return None;
             };
-            Some((format!("{}_posed", own.name()), mesh, &pose.points[..]))
+            Some((format!("{}_posed", obstacle.name()), mesh, &pose.points[..]))
         })
     }
 }
@@ -182,14 +166,14 @@ impl<'a> ClothState<'a> {
 
     /// The mesh as it was given or sewn, with the vertices and triangles that it has now.
     pub fn mesh(&self) -> &'a Mesh {
-        self.piece.curved.as_ref().filter(|_| self.is_fine).map_or(&self.piece.mesh, |curved| &curved.fine)
+        self.piece.curved().filter(|_| self.is_fine).map_or(&self.piece.mesh, |curved| &curved.fine)
     }
 
-    /// The same cloth, with the surface that was solved as its [mesh](Self::mesh): the flat triangles that contact uses.
+    /// This cloth, with the surface that was solved as its [mesh](Self::mesh): the flat triangles that contact uses.
     /// That differs only if it has cubic triangles.
     #[must_use]
     pub fn fine(self) -> Self {
-        Self { is_fine: self.piece.curved.is_some(), ..self }
+        Self { is_fine: self.piece.curved().is_some(), ..self }
     }
 
     /// The surface's vertex for each vertex of the mesh.
@@ -243,7 +227,9 @@ impl<'a> ClothState<'a> {
     /// With a limit on extension, it is of the strain that the limit acts on. A cloth without triangles gives zero.
     pub fn largest_length_ratio(&self) -> [f64; 2] {
         let at = self.state.current();
-        let limited = Vec::from_iter(self.piece.limited_strains(&at).into_iter().map(|own| own.0));
+        let limited = Vec::from_iter(
+            self.piece.limited_strains(&at).into_iter().map(|limited_strain| limited_strain.0),
+        );
         let strains = if limited.is_empty() { self.piece.triangle_strains(&at) } else { limited };
         let largest = strains.into_iter().fold(Vec3::repeat(-0.5), |largest, strain| largest.sup(&strain));
         [largest.x, largest.y].map(|strain| (1.0 + 2.0 * strain).sqrt())

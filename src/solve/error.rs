@@ -1,7 +1,9 @@
+//! Why a solve has failed, for its user.
+
 use std::fmt;
 
-use super::failure::StepFailure;
-use super::trace::Iteration;
+use super::continuation::failure::StepFailure;
+use super::continuation::trace::Iteration;
 use crate::state::State;
 
 /// Why a step failed.
@@ -111,6 +113,9 @@ pub struct Unfinished {
     pub cause: Cause,
     pub circumstances: String,
 }
+
+/// Where the preparation of a start has stopped, and why. The state may be a stand-in's.
+pub type Unready = Box<(State, Unfinished)>;
 
 /// A step that failed even in smaller parts.
 #[derive(Clone, thiserror::Error)]

@@ -1,54 +1,29 @@
-//! Equilibrium and time steps.
+//! From a model to its equilibria and its motion. Each folder imports only from those before it in this list:
+//!
+//! 1. [`continuation`] solves stages, and knows no task.
+//! 2. [`preparing`], [`statics`], [`dynamics`] and [`adapting`] each say which stages their task takes.
+//! 3. [`stepping`] takes a [`Simulation`] through its steps.
+//! 4. [`running`] solves a whole [`Scene`], and keeps what each step gave.
 
-mod adaptation;
-mod adjoint;
-mod advance;
-mod balance;
-mod checks;
-mod descent;
-mod diagnosis;
-mod easing;
+mod adapting;
+mod continuation;
+mod dynamics;
 mod error;
-mod failure;
-mod handles;
-mod increment;
-mod integrator;
-mod journal;
-mod ledger;
-#[cfg(feature = "play")]
-mod live;
-mod marking;
-mod midway;
-mod options;
-mod prediction;
-mod relaxing;
-mod roughing;
-mod run;
-mod scene;
-mod seeds;
-mod settling;
-mod sewing;
-mod simulation;
-mod stall;
-mod statistics;
-mod stepper;
-mod stored;
-mod substeps;
-mod target;
-mod tearing;
-mod trace;
-mod untangling;
-mod warm;
+mod preparing;
+mod running;
+mod statics;
+mod stepping;
+mod tuning;
 
-pub use adaptation::MeshLevel;
-pub use adjoint::{Linearized, Multipliers, NUDGE, Response};
+pub use adapting::adaptation::MeshLevel;
+pub use continuation::trace::{Iteration, TraceRow};
 pub use error::{Cause, STOPPED, SolveError};
-pub use journal::{Journal, Store};
-pub use options::RunOptions;
-pub use run::{Recorder, Solution};
-pub use scene::Scene;
-pub use seeds::{Range, Spread};
-pub use simulation::Simulation;
-pub use stored::with_trace;
-pub use substeps::SAME_LENGTH;
-pub use trace::{Iteration, TraceRow};
+pub use running::journal::{Journal, Store};
+pub use running::options::RunOptions;
+pub use running::scene::Scene;
+pub use running::seeds::{Range, Spread};
+pub use running::solution::{Recorder, Solution};
+pub use statics::adjoint::{Linearized, Multipliers, NUDGE, Residual};
+pub use stepping::simulation::Simulation;
+pub use stepping::stored::with_trace;
+pub use stepping::substeps::SAME_LENGTH;

@@ -60,7 +60,7 @@ impl State {
         Self::start_at(model, is_static, model.0.start.x.clone())
     }
 
-    /// The same, at other unknowns than the model's own.
+    /// A start at other unknowns than the model's own.
     pub(crate) fn start_at(model: &Model, is_static: bool, x: Vec<f64>) -> Self {
         let mut fresh = Self {
             space: model.0.space.clone(),

@@ -16,8 +16,10 @@ use crate::numerics::math::Vec3;
 const MAX_ROUNDS: usize = 100;
 /// It is given up after so many rounds that have not left fewer crossings than ever.
 const PATIENCE: usize = 15;
-/// A gap below the first share of its range is opened to the second. The barrier does the rest in a few iterations.
-const OPEN: [f64; 2] = [0.6, 0.9];
+/// A gap below this share of its range is opened.
+const TOO_CLOSE: f64 = 0.6;
+/// A gap is opened to this share of its range. The barrier does the rest in a few iterations.
+const OPENED: f64 = 0.9;
 /// Where pins or other layers keep it from that, this share will do after so many rounds.
 const PASSABLE: (f64, usize) = (0.05, 12);
 
@@ -44,11 +46,11 @@ pub fn part(old: &State, new: &Discretization, x: &mut [f64]) -> Result<(), Root
         };
         for crossing in &crossings {
             let Some(direction) = old_side(old, new, &at, crossing) else { return Err(Roots::new()) };
-            let length = (crossing.depth + OPEN[1] * contact.world.thinnest()) / 2.0;
+            let length = (crossing.depth + OPENED * contact.world.thinnest()) / 2.0;
             for (triangle, sense) in crossing.triangles.into_iter().zip([1.0, -1.0]) {
                 triangle
                     .into_iter()
-                    .flat_map(|own| own.1)
+                    .flat_map(|entry| entry.1)
                     .for_each(|point| push(point, direction * sense, length));
             }
         }
@@ -56,7 +58,7 @@ pub fn part(old: &State, new: &Discretization, x: &mut [f64]) -> Result<(), Root
             let mut least = f64::INFINITY;
             for pair in contact.world.near(&at) {
                 let ((closest, gap), range) = (contact.world.gap(&at, &pair), contact.world.range(&pair));
-                if range > 0.0 && gap < OPEN[0] * range {
+                if range > 0.0 && gap < TOO_CLOSE * range {
                     least = least.min(gap / range);
                     let weights = || {
                         contact
@@ -64,14 +66,14 @@ pub fn part(old: &State, new: &Discretization, x: &mut [f64]) -> Result<(), Root
                             .map(|(corner, _)| (pair.points[corner], closest.weights[corner]))
                     };
                     let length =
-                        (OPEN[1] * range - gap) / weights().map(|(_, weight)| weight * weight).sum::<f64>();
+                        (OPENED * range - gap) / weights().map(|(_, weight)| weight * weight).sum::<f64>();
                     weights().for_each(|(point, weight)| {
                         push(point, closest.normal * weight.signum(), length * weight.abs())
                     });
                 }
             }
             clear_rounds += 1;
-            if least >= if clear_rounds > PASSABLE.1 { PASSABLE.0 } else { OPEN[0] } {
+            if least >= if clear_rounds > PASSABLE.1 { PASSABLE.0 } else { TOO_CLOSE } {
                 return Ok(());
             }
         }
@@ -103,6 +105,6 @@ fn old_side(old: &State, new: &Discretization, at: &Points, crossing: &Crossing)
             (b - a).cross(&(c - a)).normalize(),
         ))
     };
-    let ((own, normal), other) = (before(0)?, before(1).map_or(crossing.place, |other| other.0));
-    Some(normal * normal.dot(&(own - other)).signum())
+    let ((its_place, normal), other) = (before(0)?, before(1).map_or(crossing.place, |other| other.0));
+    Some(normal * normal.dot(&(its_place - other)).signum())
 }

@@ -18,7 +18,7 @@ impl State {
         self.recut_in(cuts, 1)
     }
 
-    /// The same as far as the surface can be kept clear. In a tight stack the new nodes go onto the old facets, and if that will not do, the old
+    /// This state on a mesh with these `cuts`, as far as the surface can be kept clear. In a tight stack the new nodes go onto the old facets, and if that will not do, the old
     /// triangles stay.
     pub(crate) fn recut_where_clear(&self, cuts: Vec<Option<Cuts>>) -> Result<Self, ModelError> {
         self.recut_in(cuts, TRIES)
@@ -81,7 +81,7 @@ impl State {
     /// Gives some `roots` the cuts that they have now.
     fn keep(&self, roots: &Roots, cuts: &mut [Option<Cuts>]) {
         for (piece, cuts) in self.model.0.pieces.iter().zip(cuts) {
-            let (Some(curved), Some(cuts)) = (&piece.curved, cuts) else { continue };
+            let (Some(curved), Some(cuts)) = (piece.curved(), cuts) else { continue };
             cuts.retain(|branch| !roots.contains(&(piece.index, branch.0)));
             let cells = curved.mesh.cells.iter().filter(|cell| roots.contains(&(piece.index, cell.root())));
             cells.for_each(|cell| cell.request(0, cuts));
@@ -106,7 +106,7 @@ impl State {
         self.distance_to(&coarser.interpolated_on(&self.model.0, &Roots::new()))
     }
 
-    /// The same from where they rest.
+    /// The root mean square of the vertices' distance from where they rest.
     pub(crate) fn distance_from_rest(&self) -> f64 {
         let (model, mut rest) = (&*self.model.0, self.x.clone());
         for piece in &model.pieces {
@@ -133,7 +133,8 @@ impl State {
     pub(crate) fn distance_to(&self, before: &[f64]) -> f64 {
         let (model, mut squares, mut total) = (&*self.model.0, 0.0, 0.0);
         for piece in &model.pieces {
-            for (node, mass) in piece.nodes.clone().zip(piece.curved.iter().flat_map(|curved| &curved.masses))
+            for (node, mass) in
+                piece.nodes.clone().zip(piece.curved().into_iter().flat_map(|curved| &curved.masses))
             {
                 let [now, before] = [&self.x[..], before].map(|x| model.potential.layout.point(x, node));
                 (squares, total) = (squares + mass * (now - before).norm_squared(), total + mass);

@@ -110,7 +110,7 @@ impl State {
         record
     }
 
-    /// There is none if the record does not fit the `model`, which is the one that [`model_of`] gives.
+    /// The state that a `record` holds, if that fits the `model`, which is the one that [`model_of`] gives.
     pub(crate) fn from_record(record: &Record, model: &Model, is_static: bool) -> Option<Self> {
         let (mut state, model) = (Self::start(model, is_static), &*model.0);
         for (index, moved) in state.handle_moves.iter_mut().enumerate() {
@@ -187,18 +187,18 @@ pub fn nodal_arrays(model: &Discretization) -> [(&'static str, impl Iterator<Ite
 fn mesh_record(model: &Model) -> Record {
     let mut record = Record::default();
     for ((piece, damage), sewn) in model.0.pieces.iter().zip(&model.0.damage).zip(model.drawn_starts()) {
-        let mut own = damage_record(damage);
-        own.put_numbers("rest_positions", piece.surface.positions.iter().flatten().copied().collect());
-        own.put_integers("triangles", piece.surface.triangles.concat());
-        sewn.into_iter().for_each(|start| own.put_numbers("sewn_start", start.concat()));
+        let mut of_cloth = damage_record(damage);
+        of_cloth.put_numbers("rest_positions", piece.surface.positions.iter().flatten().copied().collect());
+        of_cloth.put_integers("triangles", piece.surface.triangles.concat());
+        sewn.into_iter().for_each(|start| of_cloth.put_numbers("sewn_start", start.concat()));
         if let Some(Curving { starts, cuts, .. }) = &model.0.curving {
-            own.put_numbers("first_start", starts[piece.index].iter().flatten().copied().collect());
+            of_cloth.put_numbers("first_start", starts[piece.index].iter().flatten().copied().collect());
             let branches = cuts[piece.index]
                 .iter()
                 .map(|cuts| cuts.iter().flat_map(|&(root, path)| [root, path]).collect());
-            branches.for_each(|branches| own.put_integers("cuts", branches));
+            branches.for_each(|branches| of_cloth.put_integers("cuts", branches));
         }
-        record.nest(&format!("cloth/{}", piece.index), own);
+        record.nest(&format!("cloth/{}", piece.index), of_cloth);
     }
     record
 }

@@ -19,7 +19,7 @@ impl State {
         self.transferred_to(model, map, map.interpolate([&self.model.0, &model.0], &self.x))
     }
 
-    /// The same, with the unknowns at `x`.
+    /// This state on another `model`, with the unknowns at `x`.
     pub(super) fn transferred_to(&self, model: &Model, map: &MeshMap, x: Vec<f64>) -> Self {
         let (old, new) = (&*self.model.0, &*model.0);
         let mut state = Self {
@@ -57,8 +57,9 @@ impl State {
             let patches =
                 (field.name == PATCH_HISTORY).then(|| map.patches([&self.model.0, new], field.cloth));
             let parents = patches.as_ref().unwrap_or(&map.points[field.cloth]);
-            for (own, parent) in history[field.range.clone()].chunks_mut(field.width).zip(parents) {
-                own.copy_from_slice(&self.history[old.range.start + parent * old.width..][..field.width]);
+            for (of_point, parent) in history[field.range.clone()].chunks_mut(field.width).zip(parents) {
+                of_point
+                    .copy_from_slice(&self.history[old.range.start + parent * old.width..][..field.width]);
             }
         }
         history

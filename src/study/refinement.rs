@@ -125,7 +125,7 @@ impl Refinement {
     ) -> Result<Convergence, ModelError> {
         self.conduct(&options.applied_to(scene), &progress, &mut |_, scene, start, observe| {
             let Ok(solution) =
-                Solution::begin(scene, start.unwrap_or_else(|| scene.simulation())).finish(observe, &mut ());
+                Solution::begin(scene, start.unwrap_or_else(|| scene.placed())).finish(observe, &mut ());
             Ok(solution)
         })
     }
@@ -297,23 +297,23 @@ impl Refinement {
     ) -> Result<Simulation, ModelError> {
         if self.is_in_time {
             scene.settings.dt = scene.settings.dt.min(scene.settings.duration) / 2.0;
-            return scene.settings.check().map(|()| scene.simulation());
+            return scene.settings.check().map(|()| scene.placed());
         }
         last.state.model.0.demand().refined(1).check(scene.settings.factorizes())?;
-        let is_flat = |cloth: usize| last.state.model.0.pieces[cloth].curved.is_none();
+        let is_flat = |cloth: usize| last.state.model.0.pieces[cloth].curved().is_none();
         scene.model = scene.model.refined(is_flat)?;
         scene.settings.mesh_level = scene.settings.mesh_level.map(|level| level + 1);
         let sheets = scene.model.0.pieces.iter().filter(|piece| piece.is_sheet());
         let is_mixed = last.state.model.0.curving.is_some() && sheets.map(|piece| piece.index).any(is_flat);
         if !scene.settings.is_static || is_mixed {
-            return Ok(scene.simulation());
+            return Ok(scene.placed());
         }
         let is_monotonic = scene.settings.steps() == 1 && last.state.has_no_path();
         let warm = Simulation::after(&last.state, &scene.model, scene.settings.clone(), is_monotonic);
         warnings.extend(
             warm.is_none().then(|| "a level could not start from the one before, and started afresh".into()),
         );
-        Ok(warm.unwrap_or_else(|| scene.simulation()))
+        Ok(warm.unwrap_or_else(|| scene.placed()))
     }
 
     pub(crate) fn kind(&self) -> &'static str {

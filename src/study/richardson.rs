@@ -177,10 +177,13 @@ mod tests {
         }
         // A soft error of the first order, against a stiff one of the second.
         for (levels, stiff) in (3..6).flat_map(|levels| (-40..40).map(move |tenths| (levels, tenths))) {
-            let own = of(levels, |h| 7.0 - h + f64::from(stiff) / 10.0 * h * h);
-            let (center, width) =
-                own.extrapolated.zip(own.error).or(own.values.last().copied().zip(own.estimate)).unwrap();
-            assert!(own.error.is_some() || (center - 7.0).abs() < width, "{own:?}");
+            let quantity = of(levels, |h| 7.0 - h + f64::from(stiff) / 10.0 * h * h);
+            let (center, width) = quantity
+                .extrapolated
+                .zip(quantity.error)
+                .or(quantity.values.last().copied().zip(quantity.estimate))
+                .unwrap();
+            assert!(quantity.error.is_some() || (center - 7.0).abs() < width, "{quantity:?}");
         }
         assert_eq!([of(1, |h| h).estimate, of(2, |h| h).estimate], [None, Some(1.5 + 1e-9)]);
     }

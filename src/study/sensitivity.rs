@@ -5,8 +5,8 @@ use std::time::{Duration, Instant};
 use crate::description::{ModelDescription, ModelError, Probe, require};
 use crate::numerics::sorting::Sorting;
 use crate::numerics::threads;
-use crate::results::{Reading, Slope};
-use crate::solve::{Linearized, Multipliers, Response, STOPPED, Solution};
+use crate::results::{ProbeGradient, Reading};
+use crate::solve::{Linearized, Multipliers, Residual, STOPPED, Solution};
 
 /// Within this share of a buckling load, a derivative holds over too small a range to be of use.
 const NEAR_BUCKLING: f64 = 0.05;
@@ -74,7 +74,7 @@ impl Sensitivities {
         &self.rows
     }
 
-    /// That of a reading by a key.
+    /// The derivative of a reading by a key.
     pub fn derivative(&self, probe: &str, key: &str) -> Option<f64> {
         self.rows.iter().find(|row| row.probe == probe && row.key == key).map(|row| row.derivative)
     }
@@ -101,7 +101,7 @@ impl Sensitivities {
 
 /// Some readings with their slopes, and their probe if they follow from more than the shape.
 pub struct Target<'a> {
-    pub readings: Vec<(Reading, Slope)>,
+    pub readings: Vec<(Reading, ProbeGradient)>,
     pub probe: Option<&'a Probe>,
 }
 
@@ -115,7 +115,7 @@ impl Solution {
         )
     }
 
-    /// Those of the scene's probes.
+    /// The derivatives of the scene's probes.
     pub(crate) fn differentiate(&self, parameters: &[Parameter]) -> Result<Sensitivities, ModelError> {
         let (state, mut targets, mut rough) = (self.state(), Vec::new(), Vec::new());
         for probe in &self.scene.probes {
@@ -150,7 +150,7 @@ impl Solution {
         let multipliers = threads::map(slopes, |slope| linearized.solve(slope))
             .into_iter()
             .collect::<Result<Vec<_>, _>>()?;
-        let read = |response: &Response| {
+        let read = |response: &Residual| {
             let of_target =
                 |target: &Target<'_>| match target.probe.and_then(|probe| probe.read(&response.state)) {
                     Some(readings) => readings.into_iter().map(|reading| reading.value).collect(),
@@ -161,8 +161,9 @@ impl Solution {
         let before = read(&linearized.base);
         let column = |parameter: &Parameter| match &parameter.change {
             Change::Moves(moves) => {
-                let derivative =
-                    |own: &Multipliers| moves.iter().map(|&(held, rate)| own.by_move[held] * rate).sum();
+                let derivative = |multipliers: &Multipliers| {
+                    moves.iter().map(|&(held, rate)| multipliers.by_move[held] * rate).sum()
+                };
                 Ok(multipliers.iter().map(derivative).collect())
             }
             Change::Model(step, nudge) => {
@@ -170,8 +171,8 @@ impl Solution {
                 let nudged = linearized.nudged(nudge)?;
                 let changes = read(&nudged).into_iter().zip(&before).zip(&multipliers);
                 Ok(changes
-                    .map(|((after, before), own)| {
-                        (after - before + own.change(&linearized.base, &nudged)) / step
+                    .map(|((after, before), multipliers)| {
+                        (after - before + multipliers.change(&linearized.base, &nudged)) / step
                     })
                     .collect())
             }
@@ -188,8 +189,8 @@ impl Solution {
             }
         }
         let short = readings.iter().zip(&multipliers).filter(|entry| !entry.1.has_converged);
-        warnings.extend(short.map(|(own, _)| {
-            format!("the adjoint solve of {} did not converge, so its derivatives are rough", own.name)
+        warnings.extend(short.map(|(reading, _)| {
+            format!("the adjoint solve of {} did not converge, so its derivatives are rough", reading.name)
         }));
         let buckling_margin = linearized.buckling_margin()?;
         warnings.extend((buckling_margin < NEAR_BUCKLING).then(|| {
@@ -242,7 +243,7 @@ fn uncertainty<'a>(
 ) -> Option<Uncertainty> {
     let mut causes = Vec::<(String, f64)>::new();
     for ((source, deviation), derivative) in
-        derivatives.filter_map(|(own, slope)| Some((own.uncertainty.as_ref()?, slope)))
+        derivatives.filter_map(|(parameter, slope)| Some((parameter.uncertainty.as_ref()?, slope)))
     {
         match causes.iter_mut().find(|cause| cause.0 == *source) {
             Some(cause) => cause.1 += deviation * derivative,

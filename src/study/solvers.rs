@@ -1,10 +1,12 @@
 //! One scene, solved with each preconditioner and each policy of Newton's method.
 
+use std::ops::ControlFlow;
 use std::time::{Duration, Instant};
 
 use serde::{Deserialize, Serialize};
 
 use crate::description::Settings;
+use crate::document::Record;
 use crate::numerics::linear::LinearSolver;
 use crate::numerics::newton::Tactics;
 use crate::results::Verdict;
@@ -80,16 +82,14 @@ impl SolverTrial {
             simulation.clock = clock;
             return Self { name, simulation, timing };
         }
-        let mut simulation = Simulation::start(&scene.model, settings);
+        let mut simulation = Simulation::placed(&scene.model, settings);
         let mut observe = |at: &Iteration| {
             times.push(started.elapsed().as_secs_f64());
             progress(&format!("{name}, step {}, iteration {}", at.step, at.iteration));
         };
-        let error = std::iter::repeat_with(|| {
-            simulation.step_keeping(&mut observe, &mut |_, _| std::ops::ControlFlow::Continue(()))
-        })
-        .find(|stepped| !matches!(stepped, Ok(true)))
-        .and_then(Result::err);
+        let error = simulation
+            .finish(&mut (&mut observe, |_: &dyn Fn() -> Record, _: &[Iteration]| ControlFlow::Continue(())))
+            .err();
         let status = match error.as_ref().map(|error| error.cause()) {
             None => "converged",
             Some(Cause::Stopped) if scene.settings.cancellation.is_due() => "stopped",
@@ -98,7 +98,7 @@ impl SolverTrial {
         };
         let error = error.map(|error| [error.cause().to_string(), error.to_string()]);
         let timing = Timing { status: status.into(), error, times, wall: started.elapsed() };
-        if status != "stopped" && simulation.is_ready() {
+        if status != "stopped" && simulation.is_dressed() {
             let save = || {
                 let mut record = simulation.save();
                 record.put_bytes(

@@ -24,7 +24,7 @@ pub struct Sweep {
 }
 
 impl Sweep {
-    /// Of a scene's file, with `overrides` as for [`Scene::load`](crate::Scene::load).
+    /// A sweep of a scene's file, with `overrides` as for [`Scene::load`](crate::Scene::load).
     pub fn new(scene: impl Into<PathBuf>, overrides: &[&str]) -> Self {
         Self {
             scene: scene.into(),
@@ -56,7 +56,7 @@ impl Sweep {
         Self { shard: Some((index, count)), ..self }
     }
 
-    /// Of cases that a program describes, each with the value that it has for `key`. It takes no further keys or seeds.
+    /// A sweep of cases that a program describes, each with the value that it has for `key`. It takes no further keys or seeds.
     pub fn over(key: impl Into<String>, cases: impl IntoIterator<Item = (String, Description)>) -> Self {
         let (values, described) = cases.into_iter().unzip();
         Self { varied: vec![(key.into(), values)], described, ..Self::new("", &[]) }

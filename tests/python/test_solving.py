@@ -19,10 +19,11 @@ def test_a_file_gives_the_commands_results_and_leaves_no_folder():
     result = sv.run(scene, set={"cloth.fabric.density": "300 g/m2"})
     assert os.listdir() == []
     command("run", scene, "--out", "out", "--set", "cloth.fabric.density=300 g/m2")
-    assert {**result.summary, "wall_seconds": 0} == {
-        **json.loads(Path("out/summary.json").read_text()),
-        "wall_seconds": 0,
-    }
+    ours, theirs = (
+        json.loads(text, object_hook=lambda table: table | {"wall_seconds": 0})
+        for text in [json.dumps(result.summary), Path("out/summary.json").read_text()]
+    )
+    assert ours == theirs
     lines = [line.split() for line in Path("out/hammock.obj").read_text().splitlines()]
     assert np.array_equal(result.cloth("hammock").positions, np.array([w[1:] for w in lines if w[0] == "v"], float))
     table = np.genfromtxt("out/newton.csv", delimiter=",", names=True)

@@ -95,7 +95,8 @@ pub fn run_with(
 ) -> (State, State, usize) {
     let model = Model::with_obstacles(cloths, obstacles, gravity).unwrap();
     let mut simulation = Simulation::new(&model, settings).unwrap();
-    (simulation.state().clone(), simulation.run().unwrap().clone(), simulation.trace().len())
+    let (start, prepared) = (simulation.state().clone(), simulation.trace().len());
+    (start, simulation.run().unwrap().clone(), simulation.trace().len() - prepared)
 }
 
 /// The lowest and highest y of a cloth.

@@ -32,6 +32,7 @@ mod motion;
 mod own_laws;
 mod panels;
 mod patterns;
+mod pipeline;
 mod placing;
 mod plate;
 mod prestress;

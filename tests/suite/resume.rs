@@ -29,7 +29,7 @@ fn contents(folder: &Path) -> BTreeMap<String, Vec<u8>> {
     let timeless = |bytes: Vec<u8>| {
         bytes
             .split(|&byte| byte == b'\n')
-            .filter(|line| !line.starts_with(b"  \"wall_seconds"))
+            .filter(|line| !line.trim_ascii_start().starts_with(b"\"wall_seconds"))
             .flatten()
             .copied()
             .collect()

@@ -22,7 +22,7 @@ pub struct Skewness {
 }
 
 impl Skewness {
-    /// There is none unless the pair is of nearly parallel edges.
+    /// A pair's skewness, if it is of nearly parallel edges.
     pub fn new(world: &World, at: &Points, pair: &Pair) -> Option<Self> {
         if pair.kind != Kind::EdgeEdge {
             return None;

@@ -11,7 +11,7 @@ use super::Contact;
 use super::friction::CoulombFriction;
 use super::parallel::Skewness;
 use super::pressure::Pressure;
-use crate::geometry::collision::{Closest, Pair, Placement, Points, Response};
+use crate::geometry::collision::{Closest, DistanceHessian, Pair, Placement, Points};
 use crate::numerics::math::Vec3;
 
 /// Friction is modelled for a pair that is within this many ranges, since the next step may land it.
@@ -36,7 +36,7 @@ enum Anchor {
 pub struct PairModel {
     pub pair: Pair,
     pub closest: Closest,
-    response: Response,
+    response: DistanceHessian,
     /// How each corner has moved in the step, as seen from the obstacle.
     travel: [Vec3; 4],
     /// The gap over the range.

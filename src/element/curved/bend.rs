@@ -191,30 +191,30 @@ impl Sides {
             #[inline(always)]
             || {
                 let wings = Wings::new([0; 4], self.spans(spans, x, weights));
-                let (mut own, mut shared) = ([[zero; 10]; 2], [[zero; 5]; 2]);
+                let (mut of_nodes, mut shared) = ([[zero; 10]; 2], [[zero; 5]; 2]);
                 for node in 0..10 {
-                    (own[0][node], own[1][node]) =
+                    (of_nodes[0][node], of_nodes[1][node]) =
                         (zero.splat(weights[0][node]), zero.splat(weights[1][node]));
                 }
                 for (along, &node) in shared[0].iter_mut().zip(&self.points[..4]) {
-                    *along = own[0][node];
+                    *along = of_nodes[0][node];
                 }
                 let Triple([from, to, tip]) = Triple::load(zero, &self.weights);
                 shared[1] = [from, zero, zero, to, tip];
-                let ((own, own_edge), (shared, shared_edge)) =
-                    (wings.spread(0, own), wings.spread(1, shared));
+                let ((of_side, own_edge), (shared, shared_edge)) =
+                    (wings.spread(0, of_nodes), wings.spread(1, shared));
                 match wanted {
                     Wanted::Gradient(turns) => {
                         let turns = turns.as_chunks_mut().0;
-                        for (turn, &w) in turns.iter_mut().zip(&own.w) {
-                            (own.n * w).add_to(turn);
+                        for (turn, &w) in turns.iter_mut().zip(&of_side.w) {
+                            (of_side.n * w).add_to(turn);
                         }
                         for (&point, &w) in self.points.iter().zip(&shared.w) {
                             (shared.n * w).add_to(&mut turns[point]);
                         }
                     }
                     Wanted::Curvature(moment, local) => {
-                        own.add_curvature([0, 1, 2, 3, 4, 5, 6, 7, 8, 9], own_edge, moment, local);
+                        of_side.add_curvature([0, 1, 2, 3, 4, 5, 6, 7, 8, 9], own_edge, moment, local);
                         shared.add_curvature(self.points, shared_edge, moment, local);
                     }
                 }
@@ -237,14 +237,16 @@ impl Bends {
         rest: [[[Vec3; 6]; 2]; LANES],
     ) -> Self {
         let pack = |corner: usize| {
-            let (own, [a, b, c, d]) = (sides.map(|sides| sides[corner]), cubic::side(corner));
+            let (of_lanes, [a, b, c, d]) = (sides.map(|sides| sides[corner]), cubic::side(corner));
             Sides {
-                points: [a, b, c, d, own[0].tip],
-                weights: transposed(own.map(|side| side.weights)),
-                offset: transposed(own.map(|side| side.offset)),
-                rest_angles: transposed(own.map(|side| side.rest_angles)),
+                points: [a, b, c, d, of_lanes[0].tip],
+                weights: transposed(of_lanes.map(|side| side.weights)),
+                offset: transposed(of_lanes.map(|side| side.offset)),
+                rest_angles: transposed(of_lanes.map(|side| side.rest_angles)),
                 doubled_heights: transposed(shapes.map(|shape| shape.doubled_heights(corner))),
-                slopes: own[0].slopes.map(|first| (first.0, own.map(|side| side.slopes.unwrap_or(first).1))),
+                slopes: of_lanes[0]
+                    .slopes
+                    .map(|first| (first.0, of_lanes.map(|side| side.slopes.unwrap_or(first).1))),
             }
         };
         Self {

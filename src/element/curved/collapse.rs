@@ -7,7 +7,7 @@ use std::sync::Arc;
 use super::bend::{derivative, from_centre};
 use super::reference::REFERENCE;
 use super::rest::RestShape;
-use crate::element::barrier::{Bound, Bounds, Response};
+use crate::element::barrier::{BarrierEnergy, Bound, Bounds};
 use crate::element::collapse::{Collapse, Collapses};
 use crate::element::interface::{Element, Nature, Pack, Stencil};
 use crate::element::layout::Node;
@@ -41,13 +41,14 @@ impl Element for CurvedCollapse {
     }
 
     fn pack(elements: [&Self; LANES]) -> CurvedCollapses {
-        let scale = |own: &Self, place| {
-            let [a, b] = weights(place).map(|weights| combine(&own.rest.net, &weights));
+        let scale = |element: &Self, place| {
+            let [a, b] = weights(place).map(|weights| combine(&element.rest.net, &weights));
             a.cross(&b).norm().sqrt().recip()
         };
-        let bounds = elements.map(|own| Collapse::new(own.rest.area() / PLACES as f64, own.shear));
+        let bounds =
+            elements.map(|element| Collapse::new(element.rest.area() / PLACES as f64, element.shear));
         CurvedCollapses {
-            scales: from_fn(|place| elements.map(|own| scale(own, place))),
+            scales: from_fn(|place| elements.map(|element| scale(element, place))),
             bounds: Collapse::pack(bounds.each_ref()),
         }
     }
@@ -84,7 +85,7 @@ impl CurvedCollapses {
         &self,
         place: usize,
         [u, v]: [Triple<V>; 2],
-        response: Response<V>,
+        response: BarrierEnergy<V>,
         local: &mut Local<'_>,
     ) {
         u.0[0].enter(

@@ -146,12 +146,14 @@ impl CurvedMembranes {
         if let Some([from, step]) = stencil.lag {
             let (before, rates) = (stretching.strain(zero, from), stretching.rate(zero, from, step));
             for (point, stress) in geometric.iter_mut().enumerate() {
-                let (own, lagged) = (&self.material.0[point], before[point] + rates[point]);
+                let (of_point, lagged) = (&self.material.0[point], before[point] + rates[point]);
                 *stress = match is_damper {
                     true => *stress + (lagged - strains[point]).by(&tangents[point]),
-                    false => {
-                        own.lagged_stress([strains[point], lagged], (*stress, &tangents[point]), stencil.at)
-                    }
+                    false => of_point.lagged_stress(
+                        [strains[point], lagged],
+                        (*stress, &tangents[point]),
+                        stencil.at,
+                    ),
                 };
             }
         }

@@ -46,7 +46,7 @@ impl RestShape {
         let scales = Vec3::new(ratios.x * ratios.x, ratios.y * ratios.y, ratios.product());
         Self {
             net: self.net,
-            to_yarns: self.to_yarns.map(|own| Matrix3::from_diagonal(&scales) * own),
+            to_yarns: self.to_yarns.map(|matrix| Matrix3::from_diagonal(&scales) * matrix),
             areas: self.areas.map(|area| area / scales.z),
             prestrain: Vec3::new(scales.x - 1.0, scales.y - 1.0, 0.0) / 2.0,
         }
@@ -85,9 +85,9 @@ impl ToYarns {
     }
 
     #[inline(always)]
-    pub fn strain<V: Lanes>(&self, point: usize, own: Triple<V>) -> Triple<V> {
-        let ([a, b, c], zero) = (&self.0[point], own.0[0]);
-        own.by(&[Triple::load(zero, a), Triple::load(zero, b), Triple::load(zero, c)])
+    pub fn strain<V: Lanes>(&self, point: usize, in_element: Triple<V>) -> Triple<V> {
+        let ([a, b, c], zero) = (&self.0[point], in_element.0[0]);
+        in_element.by(&[Triple::load(zero, a), Triple::load(zero, b), Triple::load(zero, c)])
     }
 
     /// From a stress in yarn axes to the one that does the same work on the triangle's own strains.

@@ -22,12 +22,12 @@ impl Softening {
     }
 }
 
-/// Those of eight triangles.
+/// The softenings of eight triangles.
 pub struct Softenings([Line; 3]);
 
 impl Softenings {
     pub fn new(softenings: [Softening; LANES]) -> Self {
-        Self(transposed(softenings.map(|own| own.0)))
+        Self(transposed(softenings.map(|softening| softening.0)))
     }
 
     #[inline(always)]

@@ -43,10 +43,10 @@ pub struct Stretches {
     softenings: Softenings,
 }
 
-/// The same, softened if a configuration is.
+/// Eight triangles' stretches, softened if a configuration is.
 #[derive(Clone, Copy)]
 pub struct Stretching<'a> {
-    own: &'a Stretches,
+    stretches: &'a Stretches,
     softenings: Option<&'a Softenings>,
 }
 
@@ -61,7 +61,7 @@ impl Stretches {
 
     #[inline(always)]
     pub fn at(&self, at: &Configuration<'_>) -> Stretching<'_> {
-        Stretching { own: self, softenings: at.softened.then_some(&self.softenings) }
+        Stretching { stretches: self, softenings: at.softened.then_some(&self.softenings) }
     }
 
     /// The interpolant of `factor sym(∇aᵀ ∇b)`.
@@ -98,8 +98,8 @@ impl Stretching<'_> {
 
     #[inline(always)]
     pub fn strain<V: Lanes>(&self, zero: V, x: &[Line]) -> Tensors<V> {
-        let mut strains = self.own.product(zero.splat(0.5), x, x);
-        for (strain, rest) in strains.iter_mut().zip(&self.own.rest) {
+        let mut strains = self.stretches.product(zero.splat(0.5), x, x);
+        for (strain, rest) in strains.iter_mut().zip(&self.stretches.rest) {
             *strain = *strain - Triple::load(zero, rest);
         }
         self.softened(strains)
@@ -107,12 +107,12 @@ impl Stretching<'_> {
 
     #[inline(always)]
     pub fn rate<V: Lanes>(&self, zero: V, x: &[Line], step: &[Line]) -> Tensors<V> {
-        self.softened(self.own.product(zero.splat(1.0), x, step))
+        self.softened(self.stretches.product(zero.splat(1.0), x, step))
     }
 
     #[inline(always)]
     pub fn excess<V: Lanes>(&self, zero: V, step: &[Line]) -> Tensors<V> {
-        self.softened(self.own.product(zero.splat(0.5), step, step))
+        self.softened(self.stretches.product(zero.splat(0.5), step, step))
     }
 
     /// Adds `stresses · ∇²e` to the Hessian or, given the positions, `∇eᵀ stresses` to the gradient.
@@ -126,7 +126,7 @@ impl Stretching<'_> {
                     stresses = softenings.stresses(stresses);
                 }
                 for (point, stress) in stresses.iter_mut().enumerate() {
-                    *stress = self.own.to_yarns.stress(point, *stress);
+                    *stress = self.stretches.to_yarns.stress(point, *stress);
                 }
                 for (i, row) in REFERENCE.regge.iter().enumerate() {
                     for (j, weights) in row[..i].iter().enumerate() {
@@ -179,7 +179,7 @@ impl Stretching<'_> {
                             }
                         }
                         for (gradients, gradient) in gradients.iter_mut().zip(by_axis) {
-                            gradients[point] = self.own.to_yarns.strain(point, gradient);
+                            gradients[point] = self.stretches.to_yarns.strain(point, gradient);
                         }
                     }
                     for (axis, gradients) in gradients.into_iter().enumerate() {

@@ -102,7 +102,7 @@ impl Flow {
         let influences = threads::map_many(&receivers, PER_TASK, |receiver| induction.at(receiver));
         let own_speeds = (0..rings)
             .map(|ring| on_ring(grid, ring, speeds)[0])
-            .chain(grid.bound.iter().map(|own| on_segment(own, speeds)));
+            .chain(grid.bound.iter().map(|segment| on_segment(segment, speeds)));
         let gust = wind.gust(time);
         let mut velocities = Vec::from_iter(
             receivers.iter().zip(own_speeds).map(|(receiver, speed)| wind.steady(receiver.at) + gust - speed),
@@ -140,7 +140,7 @@ impl Flow {
         scaled
     }
 
-    /// The same per area.
+    /// The forces per area.
     pub fn tractions(&self, grid: &Grid) -> Vec<Vec3> {
         let mut areas = vec![0.0; self.corners.len()];
         for (ring, [a, b]) in self.tangents.iter().enumerate() {

@@ -59,9 +59,9 @@ impl Induction<'_> {
             );
         }
         for (segment, direction) in self.grid.wake.iter().zip(&self.downwind) {
-            let ((arm, distance), own) =
+            let ((arm, distance), its_sheet) =
                 (arms[segment.ends[0]], segment.ends[0] / self.grid.corners_per_sheet());
-            let core = if own == sheet { core } else { self.wake_cores[own] };
+            let core = if its_sheet == sheet { core } else { self.wake_cores[its_sheet] };
             add(
                 segment,
                 direction.cross(&arm),
@@ -83,7 +83,7 @@ impl Induction<'_> {
             let reflection = Matrix3::identity() - normal * normal.transpose() * 2.0;
             let image =
                 self.direct_slopes(point + reflection * (receiver.at - point), receiver, circulation, wind);
-            by_corners.iter_mut().zip(image.0).for_each(|(sum, own)| *sum += reflection * own);
+            by_corners.iter_mut().zip(image.0).for_each(|(sum, of_image)| *sum += reflection * of_image);
             by_place += reflection * image.1 * reflection;
         }
         (by_corners, by_place)
@@ -107,21 +107,21 @@ impl Induction<'_> {
                 (product * (product + a.dot(&b)), core * core * (a - b).norm_squared() / 2.0);
             let nearness = plain.max(least) + f64::MIN_POSITIVE;
             let factor = segment.strength(circulation) / (4.0 * PI * nearness);
-            for (end, own, length, other, sign) in [(0, a, first, b, -1.0), (1, b, second, a, 1.0)] {
+            for (end, arm, length, other, sign) in [(0, a, first, b, -1.0), (1, b, second, a, 1.0)] {
                 let nearer = match plain >= least {
-                    true => own * ((plain + product * product) / (length * length)) + other * product,
-                    false => (own - other) * (core * core),
+                    true => arm * ((plain + product * product) / (length * length)) + other * product,
+                    false => (arm - other) * (core * core),
                 };
                 let slope = (other * (sign * sum * factor)).cross_matrix()
-                    + normal * ((own / length - nearer * (sum / nearness)) * factor).transpose();
+                    + normal * ((arm / length - nearer * (sum / nearness)) * factor).transpose();
                 by_corners[segment.ends[end]] -= slope;
                 by_place += slope;
             }
         }
         for (segment, direction) in self.grid.wake.iter().zip(&self.downwind) {
             let (corner, (arm, distance)) = (segment.ends[0], arms[segment.ends[0]]);
-            let own = corner / self.grid.corners_per_sheet();
-            let core = if own == sheet { core } else { self.wake_cores[own] };
+            let its_sheet = corner / self.grid.corners_per_sheet();
+            let core = if its_sheet == sheet { core } else { self.wake_cores[its_sheet] };
             let (plain, least) = (distance * (distance - direction.dot(&arm)), core * core / 2.0);
             let factor = segment.strength(circulation) / (4.0 * PI * plain.max(least));
             let turn = if plain >= least { direction.cross(&arm) / plain } else { Vec3::zeros() };

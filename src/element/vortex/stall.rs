@@ -21,8 +21,10 @@ use crate::numerics::math::Vec3;
 /// The flow leaves a thin section whose leading edge it meets at more than this (rad). Measured limits run from 0.1 for a sharp plate to 0.3 for a
 /// round nose (Ramesh and others, 2014).
 const STALL_ENTRY: f64 = 0.2;
-/// It also leaves a deep section whose lift coefficient is over the second of these. One that is bent the wrong way still reaches the first.
-const STALL_LIFT: [f64; 2] = [0.6, 2.0];
+/// A section that is bent the wrong way still reaches this lift coefficient before it stalls.
+const LEAST_STALL_LIFT: f64 = 0.6;
+/// The flow leaves a deep section whose lift coefficient is over this.
+const MOST_STALL_LIFT: f64 = 2.0;
 /// `D₉₀`: Viterna's `1.11 + 0.018 A` at an aspect ratio of five.
 const BROADSIDE: f64 = 1.2;
 /// The model takes over within this much of the lift coefficient, so that the forces have a continuous slope.
@@ -92,7 +94,7 @@ impl Strip {
             area: normal.norm(),
             entry,
             lift,
-            stall_lift: (lift - TAU * (entry - STALL_ENTRY)).clamp(STALL_LIFT[0], STALL_LIFT[1]),
+            stall_lift: (lift - TAU * (entry - STALL_ENTRY)).clamp(LEAST_STALL_LIFT, MOST_STALL_LIFT),
             angle: (incidence + lift / TAU - entry).max(lift / TAU).min(FRAC_PI_2),
             wind,
             chord: chord.normalize(),

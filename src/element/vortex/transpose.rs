@@ -29,7 +29,7 @@ impl Transpose {
                 None => grid
                     .stencil(index)
                     .iter()
-                    .for_each(|(corner, own)| by_corners[*corner] += by_place * own[0]),
+                    .for_each(|(corner, shares)| by_corners[*corner] += by_place * shares[0]),
                 Some(segment) => {
                     by_corners[segment.ends[0]] += by_place * (1.0 - segment.share);
                     by_corners[segment.ends[1]] += by_place * segment.share;
@@ -88,14 +88,14 @@ impl Transpose {
                 by_corners[corner] += b.cross(&by_normal) * first + by_normal.cross(a) * second;
             }
         }
-        let largest = by_velocities.iter().fold(f64::MIN_POSITIVE, |most, own| own.amax().max(most));
+        let largest = by_velocities.iter().fold(f64::MIN_POSITIVE, |most, slope| slope.amax().max(most));
         let scaled = by_velocities.iter().flatten().map(|value| (value / largest) as f32);
         let product = &self.slopes * DVector::from_iterator(self.slopes.ncols(), scaled);
         by_corners
             .iter_mut()
             .flatten()
             .zip(&product)
-            .for_each(|(sum, &own)| *sum += largest * f64::from(own));
+            .for_each(|(sum, &entry)| *sum += largest * f64::from(entry));
         by_corners
     }
 }
@@ -125,7 +125,7 @@ fn it_agrees_with_differences() {
     }
     let [weights, moves] = [(); 2].map(|()| Vec::from_iter(corners.iter().map(|_| random.vector())));
     let flow = |step: f64| {
-        let moved = corners.iter().zip(&moves).map(|(at, own)| at + own * step).collect();
+        let moved = corners.iter().zip(&moves).map(|(at, direction)| at + direction * step).collect();
         Flow::new(&grid, &stream, moved, &[Vec3::zeros(); 56], None)
     };
     let work =

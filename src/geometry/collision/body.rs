@@ -18,7 +18,7 @@ pub enum Solid {
     Capsule([Vec3; 2], f64),
     /// Triangles, which need not be closed or form a manifold.
     Faces(Vec<[Vec3; 3]>),
-    /// The same, between vertices that each move on their own.
+    /// Triangles between vertices that each move on their own.
     Deforming(Vec<Vec3>, Vec<[usize; 3]>),
 }
 
@@ -134,7 +134,7 @@ impl Body {
             Solid::Deforming(positions, triangles) => {
                 rest.extend(positions);
                 let corners = Vec::from_iter(
-                    triangles.iter().map(|own| as_facet(own.map(|vertex| first + vertex as u32))),
+                    triangles.iter().map(|triangle| as_facet(triangle.map(|vertex| first + vertex as u32))),
                 );
                 let facets = facets(&corners, rest, |_| true);
                 Self { is_closed: rim(&facets).is_empty(), facets, ..Self::default() }

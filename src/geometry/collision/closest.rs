@@ -103,7 +103,7 @@ impl Closest {
     }
 
     /// How the closest points respond to motion of the `corners`.
-    pub fn response(&self, corners: &[Vec3; 4]) -> Response {
+    pub fn response(&self, corners: &[Vec3; 4]) -> DistanceHessian {
         let mut slides = [(Vec3::zeros(), Vector4::zeros()); 2];
         let mut across = Matrix3::identity() - self.normal * self.normal.transpose();
         for (index, [from, to]) in self.slides.into_iter().flatten().enumerate() {
@@ -115,7 +115,7 @@ impl Closest {
             across -= slides[index].0 * slides[index].0.transpose();
         }
         let is_round = !self.is_plane && self.slides.contains(&None);
-        Response {
+        DistanceHessian {
             closest: *self,
             slides,
             roundness: if is_round { across / self.distance } else { Matrix3::zeros() },
@@ -123,7 +123,7 @@ impl Closest {
     }
 }
 
-pub struct Response {
+pub struct DistanceHessian {
     closest: Closest,
     /// `tₐ` and `cₐ`, or zeros.
     slides: [(Vec3, Vector4<f64>); 2],
@@ -131,7 +131,7 @@ pub struct Response {
     roundness: Matrix3<f64>,
 }
 
-impl Response {
+impl DistanceHessian {
     /// The Hessian of the distance.
     pub fn curvature(&self) -> SMatrix<f64, 12, 12> {
         let Closest { distance, normal, weights, .. } = self.closest;

@@ -29,10 +29,10 @@ impl World {
         for (index, &triangles) in pairs.iter().enumerate() {
             let ends = self.ends(at, triangles);
             for End { side, edge: [a, b], .. } in &ends {
-                let own = 2 * index + side;
-                let earlier = *seen.entry((*a.min(b), *a.max(b), triangles[1 - side])).or_insert(own);
-                groups.join(own, earlier);
-                groups.join(own ^ 1, earlier ^ 1);
+                let this_end = 2 * index + side;
+                let earlier = *seen.entry((*a.min(b), *a.max(b), triangles[1 - side])).or_insert(this_end);
+                groups.join(this_end, earlier);
+                groups.join(this_end ^ 1, earlier ^ 1);
             }
             gradients.push(self.gradient(at, triangles, &ends));
         }
@@ -65,7 +65,7 @@ impl World {
         (0..6).filter_map(end).collect()
     }
 
-    /// Of the segment's length, by the first triangle's motion. Where the two share a corner, the segment starts there.
+    /// The gradient of the segment's length, by the first triangle's motion. Where the two share a corner, the segment starts there.
     fn gradient(&self, at: &Points, triangles: [[u32; 3]; 2], ends: &[End]) -> Vec3 {
         let shared = triangles[0].into_iter().find(|&point| self.are_joined(&[point], &triangles[1]));
         let places = Vec::from_iter(

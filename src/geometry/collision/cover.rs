@@ -57,8 +57,8 @@ impl<'a> Ground<'a> {
         let depth = |foot: &Foot| (foot.place - point).dot(&from.away);
         let mut over = layer.piercings([point, point + from.away * reach]);
         over.retain(|(_, foot)| {
-            self.plumb(foot.place).is_some_and(|own| {
-                own.away.dot(&from.away) > 0.0 && own.height - from.height >= CLIMB * depth(foot)
+            self.plumb(foot.place).is_some_and(|under| {
+                under.away.dot(&from.away) > 0.0 && under.height - from.height >= CLIMB * depth(foot)
             })
         });
         let exits =

@@ -18,7 +18,7 @@ impl World {
     /// The greatest depth, and where. In a solid, it is that of the deepest vertex. Through a sheet, it is how far
     /// the triangles that cross reach past each other.
     pub fn deepest(&self, at: &Points, crossings: &[Crossing]) -> (f64, Vec3) {
-        let own = |crossing: &Crossing| {
+        let of_crossing = |crossing: &Crossing| {
             let triangles = crossing.triangles[0].zip(crossing.triangles[1]).filter(|_| crossing.depth > 0.0);
             let past =
                 triangles.map(|(first, second)| overlap(self.placed(at, [first.1, second.1]), NORMALS));
@@ -41,7 +41,7 @@ impl World {
                     .map(|place| (self.distance_to(&at.obstacles, place, *solid), place)),
             );
         }
-        let all = crossings.iter().map(own).chain(depths);
+        let all = crossings.iter().map(of_crossing).chain(depths);
         all.max_by(|a, b| a.0.total_cmp(&b.0)).unwrap_or_default()
     }
 

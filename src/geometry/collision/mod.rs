@@ -27,7 +27,7 @@ mod world;
 mod yielding;
 
 pub use body::Solid;
-pub use closest::{Closest, Response};
+pub use closest::{Closest, DistanceHessian};
 pub use crossing::{CLOSED, Crossing, Suspect};
 pub use near::Near;
 pub use pair::{Kind, Pair};

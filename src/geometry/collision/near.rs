@@ -37,7 +37,7 @@ impl World {
     pub fn near(&self, at: &Points) -> Vec<Pair> {
         let mut near = Near::default();
         near.at(self, at);
-        near.pairs.into_iter().map(|own| own.pair).collect()
+        near.pairs.into_iter().map(|neighbours| neighbours.pair).collect()
     }
 
     fn skins(&self, pair: &Pair) -> f64 {
@@ -65,10 +65,12 @@ fn farthest(lengths: &[f64], pair: &Pair) -> f64 {
 }
 
 impl Near {
-    /// Those that are within their range and skins `at` a place that it serves.
+    /// The pairs that are within their range and skins `at` a place that it serves.
     pub fn pairs<'a>(&'a self, world: &'a World, at: &'a Points) -> impl Iterator<Item = &'a Pair> {
-        let is_near = |own: &&Neighbours| world.gap(at, &own.pair).1 < own.range + world.skins(&own.pair);
-        self.pairs.iter().filter(is_near).map(|own| &own.pair)
+        let is_near = |neighbours: &&Neighbours| {
+            world.gap(at, &neighbours.pair).1 < neighbours.range + world.skins(&neighbours.pair)
+        };
+        self.pairs.iter().filter(is_near).map(|neighbours| &neighbours.pair)
     }
 
     /// The pairs that may be within range, in order, each with its range.
@@ -76,7 +78,7 @@ impl Near {
         self.serve(world, [at; 2], 0.0, usize::MAX).unwrap_or_default()
     }
 
-    /// The same anywhere on the straight path between the `ends`, unless they are too many.
+    /// The pairs that come within range anywhere on the straight path between the `ends`, unless they are too many.
     pub fn along(&mut self, world: &World, ends: [&Points; 2]) -> Option<Vec<(Pair, f64)>> {
         self.serve(world, ends, USED, MOST_PER_POINT * ends[0].cloth.len())
     }
@@ -146,25 +148,26 @@ impl Near {
         if pairs.len() > most {
             return None;
         }
-        let is_kept = |own: &&Neighbours| own.pair.points.iter().all(|&point| motion.is_known(point));
-        let kept = threads::map(self.pairs.chunks(PAIRS_PER_TASK), |chunk| {
-            Vec::from_iter(
-                chunk
-                    .iter()
-                    .filter(is_kept)
-                    .filter_map(|own| world.neighbours([from, to], own.pair, || own.range)),
-            )
-        });
-        pairs.sort_unstable_by_key(|own| own.pair);
+        let is_kept =
+            |neighbours: &&Neighbours| neighbours.pair.points.iter().all(|&point| motion.is_known(point));
+        let kept =
+            threads::map(self.pairs.chunks(PAIRS_PER_TASK), |chunk| {
+                Vec::from_iter(chunk.iter().filter(is_kept).filter_map(|neighbours| {
+                    world.neighbours([from, to], neighbours.pair, || neighbours.range)
+                }))
+            });
+        pairs.sort_unstable_by_key(|neighbours| neighbours.pair);
         pairs.extend(kept.into_iter().flatten());
-        pairs.sort_by_key(|own| own.pair);
+        pairs.sort_by_key(|neighbours| neighbours.pair);
         *self = Self { way, pairs };
         Some(())
     }
 
-    /// Those that can be within range if the points stray so far from the way.
+    /// The pairs that can be within range if the points stray so far from the way.
     fn closing(&self, strays: &[f64]) -> Vec<(Pair, f64)> {
-        let may_close = |own: &&Neighbours| own.room < 0.0 || farthest(strays, &own.pair) > own.room;
-        self.pairs.iter().filter(may_close).map(|own| (own.pair, own.range)).collect()
+        let may_close = |neighbours: &&Neighbours| {
+            neighbours.room < 0.0 || farthest(strays, &neighbours.pair) > neighbours.room
+        };
+        self.pairs.iter().filter(may_close).map(|neighbours| (neighbours.pair, neighbours.range)).collect()
     }
 }

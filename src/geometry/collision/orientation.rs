@@ -57,9 +57,9 @@ impl Orientation {
         let solids = Vec::from_iter((world.cloths..world.bodies.len()).map(|body| world.posed(at, body)));
         let (middle, size) = (bounds(&posed.points).iter().sum::<Vec3>() / 2.0, extent(&posed.points));
         let outward = |point: Vec3| {
-            let normals = solids.iter().zip(obstacles).filter_map(|(solid, own)| {
+            let normals = solids.iter().zip(obstacles).filter_map(|(solid, orientation)| {
                 let foot = solid.nearest_on_surface(point, f64::INFINITY)?;
-                Some(((foot.place - point).norm(), foot.normal * own.sign(0)))
+                Some(((foot.place - point).norm(), foot.normal * orientation.sign(0)))
             });
             let nearest = normals.min_by(|a, b| a.0.total_cmp(&b.0));
             nearest.map_or((point - middle) / size + up * LEVEL, |nearest| nearest.1)

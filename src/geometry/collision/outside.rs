@@ -6,8 +6,10 @@ use super::posed::{Foot, Posed};
 use super::winding::Winding;
 use crate::numerics::math::{Vec3, extent};
 
-/// A point with a winding number above the second is inside. From the first, it is if it lies behind the nearest face.
-const INSIDE: [f64; 2] = [0.1, 0.75];
+/// A point with a winding number above this is inside if it lies behind the nearest face.
+const PERHAPS_INSIDE: f64 = 0.1;
+/// A point with a winding number above this is inside.
+const SURELY_INSIDE: f64 = 0.75;
 /// The cosine of 45°, within which a point lies behind a face.
 const BEHIND: f64 = 0.7;
 
@@ -43,7 +45,7 @@ impl<'a> Outside<'a> {
     fn is_exposed(&self, facet: usize, foot: &Foot) -> bool {
         let [a, b, _] = self.winding.posed.corners(&self.winding.posed.body.facets[facet]);
         let step = 1e-3 * (b - a).norm() * self.orientation.sign(facet);
-        foot.normal != Vec3::zeros() && self.winding(foot.place + foot.normal * step) < INSIDE[1]
+        foot.normal != Vec3::zeros() && self.winding(foot.place + foot.normal * step) < SURELY_INSIDE
     }
 
     fn is_on_rim(&self, foot: &Foot) -> bool {
@@ -59,25 +61,23 @@ impl<'a> Outside<'a> {
         let layer = (&self.winding.posed, self.orientation);
         let cover = self.ground.as_ref().and_then(|ground| ground.cover(layer, point, self.size));
         let Some(Cover { foot, away, depth, is_alone }) = cover else { return nearest };
-        nearest.filter(|own| is_alone && own.depth >= 0.0 && own.outward.dot(&away) > BEHIND).or(Some(Exit {
-            foot,
-            outward: away,
-            depth,
-        }))
+        nearest
+            .filter(|exit| is_alone && exit.depth >= 0.0 && exit.outward.dot(&away) > BEHIND)
+            .or(Some(Exit { foot, outward: away, depth }))
     }
 
-    /// There is none for a point that is past the rim.
+    /// The way out from a `point`, unless that is past the rim.
     pub fn exit(&self, point: Vec3) -> Option<Exit> {
         self.uncovered(point, self.nearest_exit(point))
     }
 
     fn nearest_exit(&self, point: Vec3) -> Option<Exit> {
         let (winding, posed) = (self.winding(point), &self.winding.posed);
-        let is_enclosed = winding > INSIDE[1];
+        let is_enclosed = winding > SURELY_INSIDE;
         let (facet, foot) = posed
             .nearest(point, f64::INFINITY, |facet, foot| !is_enclosed || self.is_exposed(facet, foot))?;
         let (normal, way) = (foot.normal * self.orientation.sign(facet), foot.place - point);
-        let is_behind = winding > INSIDE[0] && way.dot(&normal) > BEHIND * way.norm();
+        let is_behind = winding > PERHAPS_INSIDE && way.dot(&normal) > BEHIND * way.norm();
         let sign = if is_enclosed || is_behind { 1.0 } else { -1.0 };
         let outward = (way * sign).try_normalize(1e-9 * foot.place.norm()).unwrap_or(normal);
         (is_enclosed || !self.is_on_rim(&foot)).then(|| Exit { foot, outward, depth: sign * way.norm() })

@@ -13,7 +13,7 @@ use crate::numerics::math::Vec3;
 pub struct Placement {
     pub linear: Matrix3<f64>,
     pub shift: Vec3,
-    /// If it deforms. The map is then a part of this.
+    /// Its shape, if it deforms. The map is then a part of this.
     pub pose: Option<Arc<Pose>>,
 }
 

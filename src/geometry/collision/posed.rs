@@ -23,7 +23,7 @@ pub struct Foot {
     pub corners: [u32; 3],
     pub weights: Vec3,
     pub place: Vec3,
-    /// That of its face, or zero.
+    /// The normal of its face, or zero.
     pub normal: Vec3,
 }
 

@@ -56,8 +56,8 @@ fn couples(is_set: impl Fn(usize, usize) -> bool) -> Couples {
 #[inline]
 fn apart([a, b]: &[Corners; 2], direction: Vec3) -> [Couples; 2] {
     let length = direction.norm();
-    let shadows = |own: &Corners| -> [[f64; 3]; 2] {
-        from_fn(|end| from_fn(|corner| own.ends[end][corner].dot(&direction)))
+    let shadows = |points: &Corners| -> [[f64; 3]; 2] {
+        from_fn(|end| from_fn(|corner| points.ends[end][corner].dot(&direction)))
     };
     let ([a_from, a_to], [b_from, b_to], mut sides) = (shadows(a), shadows(b), [0; 2]);
     for bit in 0..9 {
@@ -172,9 +172,9 @@ impl Motion<'_> {
         }
         // A bit for each of the first facet's corners, each of the second's, and each couple of edges.
         let mut left = 0_u16;
-        let mut want = |index: usize, own: Couples| {
-            wanted[index] = own;
-            left |= u16::from(own & joined == 0) << index;
+        let mut want = |index: usize, couples: Couples| {
+            wanted[index] = couples;
+            left |= u16::from(couples & joined == 0) << index;
         };
         // A face is nearest to a sphere where its vertices are, and needs no pairs for them.
         if facets[1].is_face() || second[0] != second[1] || !facets[0].is_face() {
@@ -192,8 +192,8 @@ impl Motion<'_> {
             if turn > 0 {
                 sides = apart(&corners, direction);
             }
-            for (index, &own) in wanted.iter().enumerate() {
-                left &= !(u16::from((own & !sides[0] == 0) | (own & !sides[1] == 0)) << index);
+            for (index, &couples) in wanted.iter().enumerate() {
+                left &= !(u16::from((couples & !sides[0] == 0) | (couples & !sides[1] == 0)) << index);
             }
             if left == 0 {
                 return;

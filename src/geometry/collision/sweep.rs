@@ -53,7 +53,7 @@ impl World {
             .pairs(|sweep: &mut Sweep, pair| sweep.examine(self, [from, to], pair, self.range(&pair)))
     }
 
-    /// The same, if `pairs` are all that can meet. Each comes with its range.
+    /// Sweeps for impacts, where `pairs` are all that can meet. Each comes with its range.
     pub fn sweep_among(&self, pairs: &[(Pair, f64)], from: &Points, to: &Points) -> Sweep {
         let parts = threads::map(pairs.chunks(PAIRS_PER_TASK), |chunk| {
             let mut sweep = Sweep::default();

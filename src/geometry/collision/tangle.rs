@@ -63,10 +63,10 @@ impl<'a> Untangler<'a> {
     pub fn reversal(&self, at: &Points, bodies: [usize; 2]) -> Option<Crossing> {
         let (world, ground) = (self.world, Ground::new(self.world, at, &self.orientations));
         let covered = |side: usize| {
-            let (own, other) = (world.posed(at, bodies[side]), world.posed(at, bodies[1 - side]));
-            let (facets, reach) = (&own.body.facets, extent(&other.points));
+            let (this, other) = (world.posed(at, bodies[side]), world.posed(at, bodies[1 - side]));
+            let (facets, reach) = (&this.body.facets, extent(&other.points));
             let found = facets.iter().step_by(facets.len() / SAMPLES + 1).filter_map(|facet| {
-                let (place, mut triangles) = (own.corners(facet).iter().sum::<Vec3>() / 3.0, [None; 2]);
+                let (place, mut triangles) = (this.corners(facet).iter().sum::<Vec3>() / 3.0, [None; 2]);
                 let cover = ground.cover((&other, &self.orientations[bodies[1 - side]]), place, reach)?;
                 triangles[side] = Some((facet.index as usize, facet.corners));
                 Some(Crossing { bodies, triangles, place, depth: cover.depth })
@@ -84,14 +84,14 @@ impl<'a> Untangler<'a> {
             (self.world, Tangle::default(), BTreeMap::<_, Vec<_>>::new());
         faults.iter().for_each(|fault| by_bodies.entry(fault.bodies).or_default().push(*fault));
         let mut has_smooth = false;
-        for (bodies, own) in by_bodies {
+        for (bodies, of_pair) in by_bodies {
             let [first, second] = bodies.map(|body| self.layers.get(body).copied());
             if world.bodies[bodies[1]].is_half_space || world.bodies[bodies[1]].core > 0.0 {
                 has_smooth = true;
             } else if first == second {
-                self.part(at, &own, boldness, &mut tangle);
+                self.part(at, &of_pair, boldness, &mut tangle);
             } else {
-                self.lift(at, (&own, usize::from(second > first)), boldness, &mut tangle);
+                self.lift(at, (&of_pair, usize::from(second > first)), boldness, &mut tangle);
             }
         }
         if has_smooth {
@@ -123,7 +123,7 @@ impl<'a> Untangler<'a> {
             let body = world.cloths + world.obstacle_of(&pair)?;
             (world.bodies[body].is_half_space || world.bodies[body].core > 0.0).then_some((pair, body))
         }));
-        for (pair, body) in with_smooth.iter().filter(|own| world.is_closed(at, &own.0)) {
+        for (pair, body) in with_smooth.iter().filter(|entry| world.is_closed(at, &entry.0)) {
             tangle.exempt.extend(
                 pair.points.into_iter().filter(|&point| world.is_cloth(point)).map(|point| (point, *body)),
             );
@@ -160,9 +160,9 @@ impl<'a> Untangler<'a> {
         let ([outer, inner], range) = ([bodies[side], bodies[1 - side]], self.range(bodies));
         let ground = (inner < world.cloths).then(|| Ground::new(world, at, &self.orientations));
         let outside = Outside::new(world.posed(at, inner), &self.orientations[inner], ground);
-        let mut lift = |own: &mut dyn Iterator<Item = (u32, f64)>, exit: &Exit, clearance: f64| {
+        let mut lift = |terms: &mut dyn Iterator<Item = (u32, f64)>, exit: &Exit, clearance: f64| {
             tangle.pushes.push(self.push(
-                own.chain(exit.foot.terms(-1.0)),
+                terms.chain(exit.foot.terms(-1.0)),
                 exit.outward,
                 exit.depth + clearance,
             ));

@@ -143,7 +143,7 @@ fn a_list_that_is_kept_along_a_walk_misses_no_pair() {
         let share = random.fraction();
         at.cloth.iter_mut().zip(&to.cloth).for_each(|(at, to)| *at = at.lerp(to, share));
         for pair in world.near(&at).iter().filter(|pair| world.gap(&at, pair).1 < world.range(pair)) {
-            assert!(listed.iter().any(|own| own.0 == *pair), "step {step}: {pair:?}");
+            assert!(listed.iter().any(|entry| entry.0 == *pair), "step {step}: {pair:?}");
             touching += 1;
         }
     }

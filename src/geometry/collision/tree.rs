@@ -31,7 +31,7 @@ impl Bounds {
         bounds
     }
 
-    /// The same, of something whose meetings with others that are known need no search.
+    /// These bounds, for something whose meetings with others that are known need no search.
     #[inline]
     pub fn known(mut self) -> Self {
         (self.low[3], self.low[7], self.high[3], self.high[7]) = (1.0, 1.0, 0.0, 0.0);

@@ -29,8 +29,8 @@ impl<'a> Winding<'a> {
             let [a, b, c] = posed.corners(facet);
             let area = (b - a).cross(&(c - a)) * (sign / 2.0);
             let moment = (a + b + c) * (area.norm() / 3.0);
-            let own = SVector::from_iterator(area.iter().chain(&moment).copied().chain([area.norm()]));
-            sums.push(sums[sums.len() - 1] + own);
+            let of_facet = SVector::from_iterator(area.iter().chain(&moment).copied().chain([area.norm()]));
+            sums.push(sums[sums.len() - 1] + of_facet);
         }
         Self { posed, signs, sums }
     }

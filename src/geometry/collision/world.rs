@@ -151,7 +151,7 @@ impl World {
         }
     }
 
-    /// Of an obstacle.
+    /// Where a point of an obstacle is.
     #[inline(always)]
     pub fn placed_point(&self, placements: &[Placement], point: u32) -> Vec3 {
         let body = self.body_of(point);
@@ -270,9 +270,9 @@ impl World {
     /// Takes over the shortened ranges of a world whose cloths had fewer points.
     pub fn inherit(&mut self, earlier: &Self) {
         for (&(point, body), &range) in &earlier.tight {
-            let own = earlier.body_of(point);
+            let its_body = earlier.body_of(point);
             self.tighten(
-                point - earlier.bodies[own].points.start + self.bodies[own].points.start,
+                point - earlier.bodies[its_body].points.start + self.bodies[its_body].points.start,
                 body,
                 range,
             );

@@ -21,14 +21,18 @@ const ROOM: f64 = 0.25;
 const CLOSING: f64 = 0.7;
 /// until it is this share of the cloth's thickness. The barrier then bears about a hundred times the cloth's weight.
 const GRIP: f64 = 0.9;
-/// Once contact has closed to the second share of its range, a gap is steered so that it settles at the first.
-const PRESSED: [f64; 2] = [0.88, 0.95];
+/// A gap that is pressed is steered so that it settles at this share of its range.
+const SETTLED: f64 = 0.88;
+/// A gap is pressed once contact has closed it to this share of its range.
+const PRESSED_AT: f64 = 0.95;
 /// A grip that has closed further than this is not left as it is.
 const CRUSHED: f64 = 0.7;
 /// A body whose points move by less than this share of the cloth's thickness keeps still.
 const STILL: f64 = 1e-6;
-/// The passes that spread and shrink the dent, and those that then only keep the gaps.
-const PASSES: [usize; 2] = [40, 60];
+/// The passes that spread and shrink the dent.
+const SMOOTHING_PASSES: usize = 40;
+/// The passes that follow, and only keep the gaps.
+const CLEARING_PASSES: usize = 60;
 /// In a pass, a dent becomes this share of its neighbours' mean. It then fades over about three edges.
 const FADING: f64 = 0.97;
 const POINTS_PER_TASK: usize = 256;
@@ -38,7 +42,7 @@ struct Pinch {
     terms: Vec<(u32, f64)>,
     normal: Vec3,
     length: f64,
-    /// That of the cloth in it.
+    /// The clearance of the cloth in it.
     clearance: f64,
 }
 
@@ -76,16 +80,18 @@ impl World {
             return to.into();
         }
         let tightest = pinches.iter().map(|pinch| pinch.clearance).fold(1.0, f64::min);
-        if (CRUSHED..PRESSED[1]).contains(&tightest) && self.keep_still(&from.obstacles, to) {
+        if (CRUSHED..PRESSED_AT).contains(&tightest) && self.keep_still(&from.obstacles, to) {
             return from.obstacles.clone();
         }
         let dents = self.dents(&from.obstacles, &pinches, is_new);
         let dented = |(body, placement): (usize, &Placement)| {
-            let own = &dents[self.bodies[body].points.start as usize..self.bodies[body].points.end as usize];
-            let moved =
-                |pose: &Arc<Pose>| pose.points.iter().zip(own).map(|(point, dent)| point + dent).collect();
+            let of_body =
+                &dents[self.bodies[body].points.start as usize..self.bodies[body].points.end as usize];
+            let moved = |pose: &Arc<Pose>| {
+                pose.points.iter().zip(of_body).map(|(point, dent)| point + dent).collect()
+            };
             Placement {
-                pose: placement.pose.as_ref().map(|pose| Pose::new(moved(pose), own.into())),
+                pose: placement.pose.as_ref().map(|pose| Pose::new(moved(pose), of_body.into())),
                 ..placement.clone()
             }
         };
@@ -114,8 +120,8 @@ impl World {
             dents[first..first + pose.dents.len()].copy_from_slice(&pose.dents);
             surfaces.push((first, body.neighbours()));
         }
-        for pass in 0..PASSES[0] + PASSES[1] {
-            for (first, neighbours) in surfaces.iter().filter(|_| fades && pass < PASSES[0]) {
+        for pass in 0..SMOOTHING_PASSES + CLEARING_PASSES {
+            for (first, neighbours) in surfaces.iter().filter(|_| fades && pass < SMOOTHING_PASSES) {
                 for (point, around) in neighbours.iter().enumerate() {
                     let sum: Vec3 = around.iter().map(|other| dents[first + other]).sum();
                     dents[first + point] = sum * (FADING / around.len().max(1) as f64);
@@ -144,13 +150,13 @@ impl Move<'_> {
             (0..world.rest.len() as u32).filter(|&point| world.is_cloth(point) || self.deforms(point));
         let found = threads::map_many(&Vec::from_iter(points), POINTS_PER_TASK, |&point| {
             let place = world.position(self.from, point);
-            let own = Foot { corners: [point; 3], weights: Vec3::x(), place, normal: Vec3::zeros() };
+            let at_point = Foot { corners: [point; 3], weights: Vec3::x(), place, normal: Vec3::zeros() };
             let others = if world.is_cloth(point) { obstacles } else { cloths };
             let other = nearest(
                 place,
                 others.iter().filter_map(|posed| posed.nearest_on_surface(place, self.reach)),
             )?;
-            if world.is_cloth(point) { self.pinch(&other, &own) } else { self.pinch(&own, &other) }
+            if world.is_cloth(point) { self.pinch(&other, &at_point) } else { self.pinch(&at_point, &other) }
         });
         found.into_iter().flatten().collect()
     }
@@ -168,7 +174,7 @@ impl Move<'_> {
                 posed
                     .piercings([cloth.place, cloth.place + onward * self.reach])
                     .into_iter()
-                    .map(|own| own.1),
+                    .map(|entry| entry.1),
             ),
         });
         let far = nearest(cloth.place, beyond).filter(|far| far.normal.dot(&onward).abs() > FACING)?;
@@ -188,8 +194,8 @@ impl Move<'_> {
         let room = thickness + ROOM * edge;
         let least = if CLOSING * gap > room {
             room
-        } else if clearance < PRESSED[1] {
-            gap * (1.0 + (PRESSED[0] - clearance) / 2.0)
+        } else if clearance < PRESSED_AT {
+            gap * (1.0 + (SETTLED - clearance) / 2.0)
         } else {
             (CLOSING * gap).max(GRIP * thickness)
         };
@@ -208,7 +214,7 @@ impl Move<'_> {
         }
     }
 
-    /// Of all the cloth that a line goes through.
+    /// The thickness of all the cloth that a line goes through.
     fn thickness_along(&self, ends: [Vec3; 2]) -> f64 {
         let of_cloth = |posed: &Posed<'_>| {
             let mut layers =

@@ -43,11 +43,11 @@ impl Cell {
 
     /// Asks for the cuts that make it so many `levels` finer, or coarser.
     pub fn request(&self, levels: i32, cuts: &mut Cuts) {
-        let ((root, path), own) = (self.branch, self.depth());
-        for depth in 0..own.saturating_add_signed(levels).min(MAX_DEPTH) {
-            let paths = match depth.checked_sub(own) {
+        let ((root, path), its_depth) = (self.branch, self.depth());
+        for depth in 0..its_depth.saturating_add_signed(levels).min(MAX_DEPTH) {
+            let paths = match depth.checked_sub(its_depth) {
                 Some(below) => path << below..(path + 1) << below,
-                None => path >> (own - depth)..(path >> (own - depth)) + 1,
+                None => path >> (its_depth - depth)..(path >> (its_depth - depth)) + 1,
             };
             cuts.extend(paths.map(|path| (root, path)));
         }
@@ -128,7 +128,7 @@ impl CubicMesh {
         leaves(first, &self.apexes, cuts).0.len()
     }
 
-    /// The same with no cuts.
+    /// This mesh with no cuts.
     pub fn uncut(&self, first: &Surface) -> Self {
         Self::new(first, self.apexes.clone(), Cuts::new())
     }
@@ -166,9 +166,9 @@ impl CubicMesh {
 
     /// The corners of each facet, nine after nine, given a net on each root.
     pub fn on_facets<const D: usize>(&self, nets: &[Net<D>]) -> Vec<[SVector<f64, D>; 3]> {
-        let own =
+        let of_cells =
             self.cells.iter().filter_map(|cell| Some(cubic::restrict(nets.get(cell.root())?, cell.corners)));
-        own.flat_map(|net| FACETS.map(|facet| facet.map(|node| net[node]))).collect()
+        of_cells.flat_map(|net| FACETS.map(|facet| facet.map(|node| net[node]))).collect()
     }
 
     /// The flat triangles between the nodes, nine after nine.
@@ -180,8 +180,8 @@ impl CubicMesh {
 
     /// A facet's root, and its corners' places in that.
     pub fn facet_in_root(&self, facet: usize) -> (usize, [Vec3; 3]) {
-        let cell = &self.cells[facet / 9];
-        (cell.root(), FACETS[facet % 9].map(|node| cell.in_root(cubic::place(node))))
+        let cell = &self.cells[cubic::triangle_of(facet)];
+        (cell.root(), cubic::corners_of(facet).map(|place| cell.in_root(place)))
     }
 }
 

@@ -29,7 +29,7 @@ impl Mesh {
         self.clean_with(Groups::new(self.positions.len()))
     }
 
-    /// The same, once the vertices that coincide have been joined.
+    /// Cleans the mesh, once the vertices that coincide have been joined.
     pub(crate) fn weld(&self) -> Result<Cleaned, MeshError> {
         let (reach, mut groups) =
             ((WELD * extent(&self.positions)).max(f64::MIN_POSITIVE), Groups::new(self.positions.len()));

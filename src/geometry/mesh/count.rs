@@ -38,8 +38,8 @@ impl Mesh {
             let [a, b, c] = corners.map(|vertex| self.positions[vertex]);
             (b - a).cross(&(c - a)).norm() / 2.0
         };
-        let own = [self.positions.len(), self.triangles.len()].map(|count| count as f64);
-        let [vertices, triangles] = self.stands_for.unwrap_or(own);
+        let counts = [self.positions.len(), self.triangles.len()].map(|count| count as f64);
+        let [vertices, triangles] = self.stands_for.unwrap_or(counts);
         Count { vertices, triangles, area: self.triangles.iter().map(area).sum() }
     }
 }

@@ -22,6 +22,20 @@ const THIRDS: [[usize; 3]; 10] = [
 pub const FACETS: [[usize; 3]; 9] =
     [[0, 7, 6], [7, 8, 9], [8, 1, 3], [6, 9, 5], [9, 3, 4], [5, 4, 2], [7, 9, 6], [8, 3, 9], [9, 4, 5]];
 
+/// The triangle that has a facet. A mesh's facets are numbered triangle by triangle.
+pub fn triangle_of(facet: usize) -> usize {
+    facet / FACETS.len()
+}
+
+pub fn first_facet(triangle: usize) -> usize {
+    FACETS.len() * triangle
+}
+
+/// The places of a facet's corners in its triangle.
+pub fn corners_of(facet: usize) -> [Vec3; 3] {
+    FACETS[facet % FACETS.len()].map(place)
+}
+
 /// A value at each node.
 pub type Net<const D: usize> = [SVector<f64, D>; 10];
 /// How far a curve is from its chord, a third and two thirds of the way along.
@@ -91,7 +105,7 @@ pub fn net<const D: usize>(corners: [SVector<f64, D>; 3], bulges: [Bulge<D>; 3])
     })
 }
 
-/// Of the side that faces a corner.
+/// The bulge of the side that faces a corner.
 pub fn bulge<const D: usize>(net: &Net<D>, corner: usize) -> Bulge<D> {
     let [from, first, second, to] = side(corner).map(|node| net[node]);
     [first - from - (to - from) / 3.0, second - to + (to - from) / 3.0]

@@ -28,12 +28,13 @@ impl Mesh {
         for [a, b] in cut {
             let point =
                 self.positions[a].lerp(&self.positions[b], height(a) / (height(a) - height(b))) - center;
-            let own = reaches.entry(parts.leader(a)).or_insert([f64::NEG_INFINITY; DIRECTIONS]);
-            own.iter_mut()
+            let of_part = reaches.entry(parts.leader(a)).or_insert([f64::NEG_INFINITY; DIRECTIONS]);
+            of_part
+                .iter_mut()
                 .zip(&directions)
                 .for_each(|(reach, direction)| *reach = reach.max(point.dot(direction)));
         }
-        let round = reaches.values().filter(|own| own.iter().all(|&reach| reach > 0.0));
-        round.map(|own| TAU * own.iter().sum::<f64>() / DIRECTIONS as f64).reduce(f64::max)
+        let round = reaches.values().filter(|of_ring| of_ring.iter().all(|&reach| reach > 0.0));
+        round.map(|of_ring| TAU * of_ring.iter().sum::<f64>() / DIRECTIONS as f64).reduce(f64::max)
     }
 }

@@ -83,13 +83,18 @@ impl<'a> Planform<'a> {
         trailing: Option<&[usize]>,
     ) -> Result<Self, PlanformError> {
         let areas = || triangles.iter().map(|&triangle| surface.area_vector(triangle));
-        let (normal, area) = (areas().sum::<Vec3>().normalize(), areas().map(|own| own.norm()).sum::<f64>());
-        let facing: f64 = areas().filter(|own| own.dot(&normal) > 0.0).map(|own| own.norm()).sum();
+        let (normal, area) =
+            (areas().sum::<Vec3>().normalize(), areas().map(|vector_area| vector_area.norm()).sum::<f64>());
+        let facing: f64 = areas()
+            .filter(|vector_area| vector_area.dot(&normal) > 0.0)
+            .map(|vector_area| vector_area.norm())
+            .sum();
         if facing < (1.0 - FOLDED) * area {
             return Err(PlanformError::Folded);
         }
-        let moments =
-            triangles.iter().map(|&own| surface.corners(own).iter().sum::<Vec3>() * surface.area(own));
+        let moments = triangles
+            .iter()
+            .map(|&triangle| surface.corners(triangle).iter().sum::<Vec3>() * surface.area(triangle));
         let wind = wind(moments.sum::<Vec3>() / (3.0 * area));
         let span = normal.cross(&wind).try_normalize(ALONG * wind.norm()).ok_or(PlanformError::SquareOn)?;
         let axes = [span.cross(&normal), span];
@@ -137,7 +142,7 @@ impl<'a> Planform<'a> {
             .triangles
             .iter()
             .map(held)
-            .filter(|own| own.0.is_finite())
+            .filter(|entry| entry.0.is_finite())
             .min_by(|a, b| a.0.total_cmp(&b.0));
         nearest.map_or((triangle, Vec3::x()), |nearest| nearest.1)
     }
@@ -156,8 +161,8 @@ impl<'a> Planform<'a> {
 /// The vertices of the boundary's loop that encloses the most, anticlockwise.
 fn outer_rim(surface: &Surface, triangles: &[usize], points: &[Vec2]) -> Option<Vec<usize>> {
     let free = surface.edges.iter().filter(|edge| edge.second.is_none());
-    let own = free.filter(|edge| triangles.binary_search(&edge.first.triangle).is_ok());
-    let (mut next, mut rims) = (BTreeMap::from_iter(own.map(|edge| edge.ends.into())), Vec::new());
+    let of_part = free.filter(|edge| triangles.binary_search(&edge.first.triangle).is_ok());
+    let (mut next, mut rims) = (BTreeMap::from_iter(of_part.map(|edge| edge.ends.into())), Vec::new());
     while let Some((first, second)) = next.pop_first() {
         let onward = std::iter::successors(Some(second), |vertex| next.remove(vertex));
         rims.push(Vec::from_iter([first].into_iter().chain(onward.take_while(|&vertex| vertex != first))));
@@ -178,8 +183,10 @@ fn corners(outline: &[Vec2]) -> [usize; 4] {
     let high = (low..low + count).max_by(order).unwrap_or(low);
     let tip = |end: usize, sense: f64| {
         let is_along = |&from: &usize| {
-            let (step, away) =
-                (at(from + 1) - at(from), [from, from + 1].map(|own| (at(own).y - at(end).y).abs()));
+            let (step, away) = (
+                at(from + 1) - at(from),
+                [from, from + 1].map(|index_on_rim| (at(index_on_rim).y - at(end).y).abs()),
+            );
             step.y.abs() <= TIP_SLOPE * sense * step.x
                 && away[0].max(away[1]) <= TIP_SPAN * (at(high).y - at(low).y)
         };
@@ -192,7 +199,7 @@ fn corners(outline: &[Vec2]) -> [usize; 4] {
     [a, b, c, d]
 }
 
-/// The same with the widest run of marked places as the trailing edge. The tips reach to it.
+/// The corners, with the widest run of marked places as the trailing edge. The tips reach to it.
 fn with_trailing(
     [a, _, _, d]: [usize; 4],
     outline: &[Vec2],

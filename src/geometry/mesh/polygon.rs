@@ -32,7 +32,7 @@ fn clip_ears(corners: &[Vec3], share: impl Fn([usize; 3]) -> f64) -> Option<Vec<
         let is_ear = |&place: &usize| {
             let [a, b, c] = ear(place);
             let is_inside = |&other: &usize| {
-                [a, b, c].iter().all(|&own| corners[own] != corners[other])
+                [a, b, c].iter().all(|&corner| corners[corner] != corners[other])
                     && [[a, b], [b, c], [c, a]].iter().all(|&[from, to]| share([from, to, other]) > -FLAT)
             };
             share([a, b, c]) >= FLAT && !left.iter().any(is_inside)

@@ -126,7 +126,7 @@ impl Sewing {
         }
     }
 
-    /// Those that keep three corners.
+    /// The triangles that keep three corners.
     fn whole_triangles(&self, joined: &[usize]) -> Vec<usize> {
         let is_whole = |&triangle: &usize| {
             let [a, b, c] = self.mesh.triangles[triangle].map(|vertex| joined[vertex]);
@@ -250,18 +250,18 @@ fn stations(lip: usize, stitches: &[Stitch]) -> Vec<Station> {
 fn merged(mut first: Vec<Station>, second: Vec<Station>) -> Vec<Station> {
     let partners = partners([&first, &second]);
     for (index, other) in second.into_iter().enumerate() {
-        let Some(&[own, _]) = partners.iter().find(|pair| pair[1] == index) else {
+        let Some(&[partner, _]) = partners.iter().find(|pair| pair[1] == index) else {
             first.push(other);
             continue;
         };
-        let own = &mut first[own];
-        own.share = match (own.is_corner, other.is_corner) {
-            (true, false) => own.share,
+        let matched = &mut first[partner];
+        matched.share = match (matched.is_corner, other.is_corner) {
+            (true, false) => matched.share,
             (false, true) => other.share,
-            _ => (own.share + other.share) / 2.0,
+            _ => (matched.share + other.share) / 2.0,
         };
-        own.is_corner |= other.is_corner;
-        own.stops.extend(other.stops);
+        matched.is_corner |= other.is_corner;
+        matched.stops.extend(other.stops);
     }
     first.order_by(|a, b| a.share.total_cmp(&b.share));
     first

@@ -57,7 +57,7 @@ impl Smooth {
         Self { places: surface.nets(&bulges), uvs }
     }
 
-    /// The same for the [refined](Surface::refined) surface, whose vertices from the `first` on are moved onto it.
+    /// The smooth shape for the [refined](Surface::refined) surface, whose vertices from the `first` on are moved onto it.
     pub fn follow(&self, refined: &mut Surface, first: usize) -> Self {
         let smooth = Self { places: quarters(&self.places), uvs: quarters(&self.uvs) };
         for (corners, net) in refined.triangles.iter().zip(&smooth.places) {
@@ -79,7 +79,7 @@ fn quarters<const D: usize>(nets: &[Net<D>]) -> Vec<Net<D>> {
     nets.iter().flat_map(|net| parts.map(|part| cubic::restrict(net, part))).collect()
 }
 
-/// Of a flat net's side, as if the net ran anticlockwise.
+/// The swerve of a flat net's side, as if the net ran anticlockwise.
 pub fn flat_swerve(net: &Net<2>, corner: usize) -> Swerve {
     let [tip, from, to] = [0, 1, 2].map(|step| net[(corner + step) % 3]);
     let (chord, sense) = (to - from, (to - from).perp(&(tip - from)).signum());
@@ -90,15 +90,15 @@ pub fn flat_swerve(net: &Net<2>, corner: usize) -> Swerve {
 /// Each edge's, from nets in the UVs. A seam has the mean of its lips'.
 pub fn swerves_in(surface: &Surface, uvs: &[Net<2>]) -> Vec<Swerve> {
     let of_wing = |wing: Wing| {
-        let own = uvs.get(wing.triangle).map(|net| flat_swerve(net, wing.corner));
-        own.filter(|own| own.iter().all(|offset| offset.norm().is_finite())).unwrap_or_default()
+        let from_uvs = uvs.get(wing.triangle).map(|net| flat_swerve(net, wing.corner));
+        from_uvs.filter(|offsets| offsets.iter().all(|offset| offset.norm().is_finite())).unwrap_or_default()
     };
     let of_edge = |edge: &Edge| match (
         of_wing(edge.first),
         edge.second.filter(|&wing| surface.sign(wing) < 0.0).map(of_wing),
     ) {
         ([a, b], Some([c, d])) => [(a - d) / 2.0, (b - c) / 2.0],
-        (own, None) => own,
+        (only, None) => only,
     };
     surface.edges.iter().map(of_edge).collect()
 }
@@ -166,11 +166,11 @@ impl Surface {
     /// Given each edge's bulge.
     pub fn nets(&self, bulges: &[Bulge<3>]) -> Vec<Net<3>> {
         let net = |triangle: usize| {
-            let own = [0, 1, 2].map(|corner| {
+            let of_sides = [0, 1, 2].map(|corner| {
                 let [first, second] = bulges[self.sides[triangle][corner]];
                 if self.sign(Wing { triangle, corner }) > 0.0 { [first, second] } else { [second, first] }
             });
-            cubic::net(self.corners(triangle), own)
+            cubic::net(self.corners(triangle), of_sides)
         };
         (0..self.triangles.len()).map(net).collect()
     }

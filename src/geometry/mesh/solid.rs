@@ -6,8 +6,10 @@ use super::error::{MAX_VERTICES, MeshError, TOO_FINE};
 use super::triangles::{Bow, Mesh};
 use crate::numerics::math::{Vec2, Vec3, is_non_negative, is_positive};
 
-/// The fewest and the most sides of a cylinder.
-const SIDES: [f64; 2] = [32.0, 4096.0];
+/// A cylinder has at least so many sides.
+const FEWEST_SIDES: f64 = 32.0;
+/// A cylinder has at most so many sides.
+const MOST_SIDES: f64 = 4096.0;
 
 impl Mesh {
     /// The surface that a line of `[radius, y]` points sweeps round the y axis, in triangles whose sides
@@ -74,7 +76,8 @@ impl Mesh {
 
     /// A prism whose sides are within `tolerance` of the cylinder round it.
     pub(crate) fn cylinder(ends: [Vec3; 2], radius: f64, tolerance: f64) -> Result<Self, MeshError> {
-        let sides = (TAU * (radius / (8.0 * tolerance)).sqrt()).ceil().clamp(SIDES[0], SIDES[1]) as usize;
+        let sides =
+            (TAU * (radius / (8.0 * tolerance)).sqrt()).ceil().clamp(FEWEST_SIDES, MOST_SIDES) as usize;
         let axis = (ends[1] - ends[0]).normalize();
         let first = axis.cross(&Vec3::ith(axis.iamin(), 1.0)).normalize();
         let spoke = |side: usize| {
@@ -100,13 +103,13 @@ impl Mesh {
 /// Takes the point at a `share` of a chord to the cone round y through its ends, or to their circle.
 fn on_cone([from, to]: [Vec3; 2], share: f64) -> Vec3 {
     let at = from.lerp(&to, share);
-    let [start, end, own] = [from, to, at].map(|at| Vec2::new(at.xz().norm(), at.y));
+    let [start, end, in_profile] = [from, to, at].map(|at| Vec2::new(at.xz().norm(), at.y));
     let Some(along) = (end - start).try_normalize(1e-9 * (to - from).norm()) else {
         let sweep = from.zx().perp(&to.zx()).atan2(from.zx().dot(&to.zx()));
         return nalgebra::Rotation3::new(Vec3::y() * sweep * share) * from;
     };
-    let foot = start + along * along.dot(&(own - start));
-    Vec3::new(at.x * foot.x / own.x, foot.y, at.z * foot.x / own.x)
+    let foot = start + along * along.dot(&(in_profile - start));
+    Vec3::new(at.x * foot.x / in_profile.x, foot.y, at.z * foot.x / in_profile.x)
 }
 
 #[derive(Clone, Copy)]

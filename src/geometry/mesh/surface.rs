@@ -19,7 +19,7 @@ pub struct Edge {
     pub ends: [usize; 2],
     pub first: Wing,
     pub second: Option<Wing>,
-    /// Those of a junction, past the second.
+    /// The wings of a junction, past the second.
     pub more: Vec<Wing>,
 }
 
@@ -29,7 +29,7 @@ pub struct Surface {
     pub triangles: Vec<[usize; 3]>,
     /// The input face, counted from one, of each triangle.
     pub faces: Vec<usize>,
-    /// Those of each triangle's corners, or nothing.
+    /// The UVs of each triangle's corners, or nothing.
     pub uvs: Vec<[Vec2; 3]>,
     pub edges: Vec<Edge>,
     /// For each triangle, the edge that faces each corner.

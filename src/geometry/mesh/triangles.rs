@@ -23,7 +23,7 @@ pub struct Mesh {
     pub(crate) cells: Option<[usize; 2]>,
     /// The length in metres of the unit that the mesh is written in.
     pub(crate) unit: f64,
-    /// If it is from a file.
+    /// What its file said, if it is from one.
     pub(crate) notes: Option<FileNotes>,
     /// The vertices and triangles of a mesh that was too large to make, if it is only a [rough](crate::Shape::rough) one of that.
     pub(crate) stands_for: Option<[f64; 2]>,
@@ -109,7 +109,7 @@ impl Mesh {
         lost.map_or(Ok(mesh), |vertex| Err(MeshError::NotFinite { vertex }))
     }
 
-    /// The same, with each vertex moved.
+    /// This mesh, with each vertex moved.
     pub(crate) fn mapped(&self, map: impl Fn(Vec3) -> Vec3) -> Self {
         let bows = self.bows.iter().map(|bow| Bow { points: bow.points.map(&map), ..*bow }).collect();
         Self { positions: self.positions.iter().copied().map(&map).collect(), bows, ..self.clone() }

@@ -6,15 +6,15 @@ use std::sync::Arc;
 
 use serde::Deserialize;
 
-use super::report::{film_record, rows_record};
+use super::report::{animation_record, rows_record};
 use crate::discretization::{Damage, Model, PLASTIC_CURVATURE};
 use crate::document::Record;
 use crate::element::curvature_map;
-use crate::io::film::{Film, Packed, Shot};
+use crate::io::animation::{Animation, Packed, Shot};
 use crate::numerics::math::{Vec3, places};
 use crate::results::Row;
 use crate::solve::{Iteration, TraceRow, with_trace};
-use crate::state::{damage_record, model_of, nodal_arrays};
+use crate::state::{State, damage_record, model_of, nodal_arrays};
 
 type Xyz = [f64; 3];
 type OldPacked = ([f64; 2], Vec<[u8; 2]>);
@@ -93,11 +93,14 @@ struct OldState {
     contact: [f64; 5],
 }
 
-/// There is none if it is not of this model.
+/// The record of `old`, if that is of this model.
 pub fn migrate(old: Contents, model: &Model) -> Option<Record> {
     let mut record =
         with_trace(Record::default(), &Vec::from_iter(old.trace.into_iter().map(Iteration::from_row)));
-    record.nest("state", state_record(old.state, model)?);
+    let state = state_record(old.state, model)?;
+    // That release followed only eight springs.
+    let spring_count = State::start(&model_of(&state, model)?, true).springs().count();
+    record.nest("state", state);
     record.put_integer("steps_done", old.steps_done);
     record.put_number("longest_substep", old.longest);
 
@@ -118,14 +121,14 @@ pub fn migrate(old: Contents, model: &Model) -> Option<Record> {
     old.coarse.1.into_iter().for_each(|warning| statistics.put_bytes("coarse_warning", warning.into()));
     record.nest("statistics", statistics);
 
-    let row = |(step, time, energies, probes, forces, supports, springs, ratios)| Row {
+    let row = |(step, time, energies, probes, forces, supports, springs, ratios): OldRow| Row {
         step,
         time,
         energies,
         probes,
         forces,
         supports,
-        springs,
+        springs: springs.into_iter().chain(std::iter::repeat([f64::NAN; 2])).take(spring_count).collect(),
         ratios,
         members: Vec::new(),
     };
@@ -145,7 +148,10 @@ pub fn migrate(old: Contents, model: &Model) -> Option<Record> {
     };
     let (shots, meshes) =
         (old.shots.into_iter().map(shot).collect(), old.meshes.into_iter().map(Arc::new).collect());
-    record.nest("film", film_record(&Film { shots, mesh_of: old.mesh_of, meshes, doublings: old.doublings }));
+    record.nest(
+        "film",
+        animation_record(&Animation { shots, mesh_of: old.mesh_of, meshes, doublings: old.doublings }),
+    );
     Some(record)
 }
 
@@ -168,7 +174,8 @@ fn state_record(old: OldState, described: &Model) -> Option<Record> {
     let mut rotations = old.plastic_rotations.into_iter();
     for field in &model.history.fields {
         let frames = model.pieces[field.cloth].frames.iter().zip(&mut rotations);
-        let curvatures = frames.flat_map(|(frame, own)| Xyz::from(curvature_map(frame) * Vec3::from(own)));
+        let curvatures =
+            frames.flat_map(|(frame, of_sides)| Xyz::from(curvature_map(frame) * Vec3::from(of_sides)));
         record.put_numbers(&format!("cloth/{}/{PLASTIC_CURVATURE}", field.cloth), curvatures.collect());
     }
     for (index, moved) in old.handle_moves.into_iter().enumerate() {
@@ -184,12 +191,15 @@ fn state_record(old: OldState, described: &Model) -> Option<Record> {
         .iter()
         .zip(old.contact)
         .for_each(|(name, value)| record.put_number(&format!("contact/{name}"), value));
-    record.put_numbers("obstacle/rotation", old.obstacles.iter().flat_map(|own| own.0).flatten().collect());
-    record.put_numbers("obstacle/shift", old.obstacles.iter().flat_map(|own| own.1).collect());
-    record.put_numbers("obstacle/force", old.obstacles.iter().flat_map(|own| own.2).collect());
-    record.put_integers("pair/kind", old.pairs.iter().map(|own| own.0).collect());
-    record.put_integers("pair/points", old.pairs.iter().flat_map(|own| own.1).collect());
-    record.put_numbers("pair/force", old.pairs.iter().map(|own| own.2).collect());
-    record.put_numbers("pair/slip", old.pairs.iter().flat_map(|own| own.3).collect());
+    record.put_numbers(
+        "obstacle/rotation",
+        old.obstacles.iter().flat_map(|obstacle| obstacle.0).flatten().collect(),
+    );
+    record.put_numbers("obstacle/shift", old.obstacles.iter().flat_map(|obstacle| obstacle.1).collect());
+    record.put_numbers("obstacle/force", old.obstacles.iter().flat_map(|obstacle| obstacle.2).collect());
+    record.put_integers("pair/kind", old.pairs.iter().map(|pair| pair.0).collect());
+    record.put_integers("pair/points", old.pairs.iter().flat_map(|pair| pair.1).collect());
+    record.put_numbers("pair/force", old.pairs.iter().map(|pair| pair.2).collect());
+    record.put_numbers("pair/slip", old.pairs.iter().flat_map(|pair| pair.3).collect());
     Some(record)
 }

@@ -14,7 +14,7 @@ use std::path::Path;
 
 use self::derived::Derived;
 use self::released::Release;
-use super::film::Film;
+use super::animation::Animation;
 use super::formats::sealed;
 use crate::description::Settings;
 use crate::discretization::Model;
@@ -28,20 +28,26 @@ const TITLE: &str = "selvedge checkpoint ";
 /// A moment of a run that it can be resumed from. The rows and the trace only grow, so their lengths will do.
 pub struct Mark {
     solve: Record,
-    film: Film,
+    animation: Animation,
     lengths: [usize; 2],
 }
 
 impl Mark {
-    pub fn new(heading: &Record, mut solve: Record, trace: &[Iteration], rows: &[Row], film: &Film) -> Self {
+    pub fn new(
+        heading: &Record,
+        mut solve: Record,
+        trace: &[Iteration],
+        rows: &[Row],
+        animation: &Animation,
+    ) -> Self {
         solve.merge(heading.clone());
-        Self { solve, film: film.clone(), lengths: [rows.len(), trace.len()] }
+        Self { solve, animation: animation.clone(), lengths: [rows.len(), trace.len()] }
     }
 
     pub fn write(self, out: &mut dyn Write, trace: &[Iteration], rows: &[Row]) -> io::Result<()> {
         let mut record = with_trace(self.solve, &trace[..self.lengths[1]]);
         record.nest("rows", report::rows_record(&rows[..self.lengths[0]]));
-        record.nest("film", report::film_record(&self.film));
+        record.nest("film", report::animation_record(&self.animation));
         let bytes = postcard::to_extend(&record, format!("{TITLE}2\n").into_bytes());
         sealed::write(out, &bytes.map_err(io::Error::other)?)
     }
@@ -128,17 +134,17 @@ pub fn read(
     path: &Path,
     scene: &Scene,
     solve: (&Model, &Settings),
-) -> Result<Option<(Solution, Film)>, InputError> {
+) -> Result<Option<(Solution, Animation)>, InputError> {
     bytes_at(path)?.map(|bytes| decode(&bytes, path, scene, solve)).transpose()
 }
 
-/// The same from the file's `bytes`. The `scene` must have been [`continued`].
+/// The run and the animation in a checkpoint's `bytes`. The `scene` must have been [`continued`].
 pub fn decode(
     bytes: &[u8],
     path: &Path,
     scene: &Scene,
     (model, settings): (&Model, &Settings),
-) -> Result<(Solution, Film), InputError> {
+) -> Result<(Solution, Animation), InputError> {
     let stored = Stored::open(bytes, path)?;
     let is_same = stored.derived(scene) == Some(Derived::of(scene).record());
     let record = match stored {
@@ -151,12 +157,10 @@ pub fn decode(
     let mut simulation =
         Simulation::restore(model, settings.clone(), &record).ok_or_else(|| changed(path))?;
     let mut rows = record.part("rows").as_ref().and_then(report::rows_of).ok_or_else(|| damaged(path))?;
-    // The first release followed only eight springs.
-    let springs = simulation.state().springs().count();
-    rows.iter_mut().for_each(|row| row.springs.resize(springs, [f64::NAN; 2]));
     if record.integer("budget").is_some_and(|earlier| simulation.rebudget(earlier)) {
         rows.pop();
     }
-    let film = record.part("film").as_ref().and_then(report::film_of).ok_or_else(|| damaged(path))?;
-    Ok((Solution::with_rows(scene, simulation, rows), film))
+    let animation =
+        record.part("film").as_ref().and_then(report::animation_of).ok_or_else(|| damaged(path))?;
+    Ok((Solution::with_rows(scene, simulation, rows), animation))
 }

@@ -179,7 +179,7 @@ fn untare(resolved: &mut Card, card: &Value, folder: &Path) -> Result<(), InputE
     Ok(())
 }
 
-/// That of a scene which a program has described. No cloth said that it was a sail, and no wind that it had the drag law.
+/// The hash of a scene which a program has described. No cloth said that it was a sail, and no wind that it had the drag law.
 fn hash_of_described(scene: &Scene) -> u64 {
     let mut resolved = scene.resolved();
     for cloth in resolved[0]["cloths"].as_array_mut().into_iter().flatten() {
@@ -205,7 +205,7 @@ fn with_limit_column(record: &Record, model: &Model) -> Option<Vec<f64>> {
     // The kinetic energy and the total come first.
     let column = |name| model.potential.place_of(name).map(|place| place + 2);
     let (limit, force) = (column("limit")?, column("force")?);
-    let first = model.pieces.iter().position(|piece| piece.curved.is_some() || !piece.limited.is_empty());
+    let first = model.pieces.iter().position(|piece| piece.curved().is_some() || piece.has_limit());
     let energies = record.numbers("rows/energies").filter(|_| first != Some(0))?;
     let width =
         energies.len().checked_div(record.integers("rows/step")?.len()).filter(|&width| width > force)?;

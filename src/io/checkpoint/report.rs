@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use crate::document::Record;
-use crate::io::film::{Film, Packed, Shot};
+use crate::io::animation::{Animation, Packed, Shot};
 use crate::results::Row;
 
 const AXES: [&str; 3] = ["x", "y", "z"];
@@ -30,41 +30,41 @@ pub fn rows_record(rows: &[Row]) -> Record {
 pub fn rows_of(record: &Record) -> Option<Vec<Row>> {
     let steps = record.integers("step")?;
     let row = |(index, &step): (usize, &usize)| {
-        let own = |name| {
+        let of_row = |name| {
             record
                 .numbers(name)
                 .map(|all| &all[index * (all.len() / steps.len())..][..all.len() / steps.len()])
         };
         Some(Row {
             step,
-            time: *own("time")?.first()?,
-            energies: own("energies")?.into(),
-            probes: own("probes")?.into(),
-            forces: own("obstacle_forces")?.as_chunks().0.into(),
-            supports: own("supports")?.as_chunks::<3>().0.as_chunks().0.into(),
-            springs: own("springs")?.as_chunks().0.into(),
-            members: own("members").unwrap_or_default().as_chunks().0.into(),
-            ratios: own("length_ratios")?.as_chunks().0.into(),
+            time: *of_row("time")?.first()?,
+            energies: of_row("energies")?.into(),
+            probes: of_row("probes")?.into(),
+            forces: of_row("obstacle_forces")?.as_chunks().0.into(),
+            supports: of_row("supports")?.as_chunks::<3>().0.as_chunks().0.into(),
+            springs: of_row("springs")?.as_chunks().0.into(),
+            members: of_row("members").unwrap_or_default().as_chunks().0.into(),
+            ratios: of_row("length_ratios")?.as_chunks().0.into(),
         })
     };
     steps.iter().enumerate().map(row).collect()
 }
 
-pub fn film_record(film: &Film) -> Record {
+pub fn animation_record(animation: &Animation) -> Record {
     let (mut record, widened) = (Record::default(), |points: &[[f32; 3]]| {
         points.iter().flatten().map(|&value| f64::from(value)).collect()
     });
-    record.put_integer("doublings", film.doublings as usize);
-    record.put_integers("mesh_of", film.mesh_of.clone());
-    for (index, mesh) in film.meshes.iter().enumerate() {
+    record.put_integer("doublings", animation.doublings as usize);
+    record.put_integers("mesh_of", animation.mesh_of.clone());
+    for (index, mesh) in animation.meshes.iter().enumerate() {
         record.put_integers(
             &format!("mesh/{index}/triangles"),
             mesh.iter().flatten().map(|&vertex| vertex as usize).collect(),
         );
     }
-    for (index, shot) in film.shots.iter().enumerate() {
-        let mut own = Record::default();
-        own.put_bytes("label", shot.label.clone().into());
+    for (index, shot) in animation.shots.iter().enumerate() {
+        let mut of_shot = Record::default();
+        of_shot.put_bytes("label", shot.label.clone().into());
         let poses = shot
             .poses
             .iter()
@@ -72,14 +72,14 @@ pub fn film_record(film: &Film) -> Record {
             .flat_map(|(index, pose)| pose_keys(index).into_iter().zip(pose.iter().flatten()));
         let named = AXES.iter().zip(&shot.positions).chain(FIELD_KEYS.iter().zip(&shot.fields));
         for (name, packed) in named.map(|(name, packed)| (name.to_string(), packed)).chain(poses) {
-            own.put_numbers(&format!("{name}/range"), packed.range.into());
-            own.put_bytes(&format!("{name}/shares"), packed.shares.as_flattened().into());
+            of_shot.put_numbers(&format!("{name}/range"), packed.range.into());
+            of_shot.put_bytes(&format!("{name}/shares"), packed.shares.as_flattened().into());
         }
-        own.put_integers("cloth_ends", shot.ends.clone());
-        own.put_numbers("pins", widened(&shot.pins));
-        own.put_numbers("springs", widened(shot.springs.as_flattened()));
-        own.put_numbers("obstacles", shot.obstacles.as_flattened().as_flattened().into());
-        record.nest(&format!("shot/{index}"), own);
+        of_shot.put_integers("cloth_ends", shot.ends.clone());
+        of_shot.put_numbers("pins", widened(&shot.pins));
+        of_shot.put_numbers("springs", widened(shot.springs.as_flattened()));
+        of_shot.put_numbers("obstacles", shot.obstacles.as_flattened().as_flattened().into());
+        record.nest(&format!("shot/{index}"), of_shot);
     }
     record
 }
@@ -88,12 +88,12 @@ fn pose_keys(obstacle: usize) -> [String; 3] {
     AXES.map(|axis| format!("pose/{obstacle}/{axis}"))
 }
 
-pub fn film_of(record: &Record) -> Option<Film> {
+pub fn animation_of(record: &Record) -> Option<Animation> {
     let mesh = |mesh: &Record| {
         let triangles = mesh.integers("triangles")?.as_chunks::<3>().0.iter();
         Some(Arc::new(triangles.map(|corners| corners.map(|vertex| vertex as u32)).collect()))
     };
-    Some(Film {
+    Some(Animation {
         shots: record.parts("shot").iter().map(|shot| shot_of(shot).map(Arc::new)).collect::<Option<_>>()?,
         mesh_of: record.integers("mesh_of")?.into(),
         meshes: record.parts("mesh").iter().map(mesh).collect::<Option<_>>()?,

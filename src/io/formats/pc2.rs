@@ -10,7 +10,7 @@ use crate::numerics::math::{Vec3, is_finite};
 
 const HEADER: u64 = 32;
 const SIGNATURE: &[u8] = b"POINTCACHE2\0";
-/// Of a vertex.
+/// The size of a vertex.
 const BYTES: usize = 12;
 
 /// What a cache's header says, once its length has borne that out.

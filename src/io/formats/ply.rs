@@ -63,7 +63,11 @@ pub fn parse(bytes: &[u8], soup: &mut Soup) -> Result<(), InputError> {
             return Err(soup.error(None, problem, REMEDY));
         }
         soup.check_size(0, element.count)?;
-        let vertices = elements.iter().filter(|own| own.name == "vertex").map(|own| own.count).sum();
+        let vertices = elements
+            .iter()
+            .filter(|candidate| candidate.name == "vertex")
+            .map(|candidate| candidate.count)
+            .sum();
         reader.element(element, (vertices, &mut corner_uvs), soup)?;
     }
     soup.uvs.extend(corner_uvs);
@@ -125,7 +129,8 @@ impl<'a> Reader<'a> {
         (vertices, corner_uvs): (usize, &mut Vec<Vec2>),
         soup: &mut Soup,
     ) -> Result<(), InputError> {
-        let place = |names: &[&str]| element.properties.iter().position(|own| names.contains(&&*own.name));
+        let place =
+            |names: &[&str]| element.properties.iter().position(|property| names.contains(&&*property.name));
         let [x, y, z, u, v, corners, uvs] = [
             &["x"],
             &["y"],

@@ -20,20 +20,20 @@ const UNLIKE: f64 = 3.0;
 #[derive(Debug)]
 pub struct PoseFiles {
     paths: Vec<PathBuf>,
-    /// If the one path is a cache.
+    /// The cache's layout, if the one path is a cache.
     cache: Option<pc2::Layout>,
-    /// Of each pose's points, when it was checked.
+    /// The fingerprint of each pose's points, when it was checked.
     fingerprints: Vec<u64>,
     unit: f64,
     placement: Affine3<f64>,
 }
 
 /// Fails with the problem and its remedy. Polygons may be cut in other ways, so most edges in common will do.
-pub fn check_topology(pose: &Mesh, own: &Mesh) -> Result<(), (String, &'static str)> {
-    check_count(pose.positions.len(), own)?;
-    let is_alike = pose.triangles == own.triangles || {
-        let known = HashSet::<_>::from_iter(edges(own));
-        pose.triangles.len() == own.triangles.len()
+pub fn check_topology(pose: &Mesh, rest_mesh: &Mesh) -> Result<(), (String, &'static str)> {
+    check_count(pose.positions.len(), rest_mesh)?;
+    let is_alike = pose.triangles == rest_mesh.triangles || {
+        let known = HashSet::<_>::from_iter(edges(rest_mesh));
+        pose.triangles.len() == rest_mesh.triangles.len()
             && 2 * edges(pose).filter(|edge| known.contains(edge)).count() >= 3 * pose.triangles.len()
     };
     is_alike
@@ -47,11 +47,14 @@ fn edges(mesh: &Mesh) -> impl Iterator<Item = [usize; 2]> {
     sides.map(|[a, b]| [a.min(b), a.max(b)])
 }
 
-fn check_count(vertices: usize, own: &Mesh) -> Result<(), (String, &'static str)> {
+fn check_count(vertices: usize, rest_mesh: &Mesh) -> Result<(), (String, &'static str)> {
     let problem = || {
-        (format!("it has {vertices} vertices, and the obstacle's mesh has {}", own.positions.len()), REMEDY)
+        (
+            format!("it has {vertices} vertices, and the obstacle's mesh has {}", rest_mesh.positions.len()),
+            REMEDY,
+        )
     };
-    (vertices == own.positions.len()).then_some(()).ok_or_else(problem)
+    (vertices == rest_mesh.positions.len()).then_some(()).ok_or_else(problem)
 }
 
 fn refusal(path: &Path, (problem, remedy): (String, &str)) -> InputError {
@@ -59,13 +62,13 @@ fn refusal(path: &Path, (problem, remedy): (String, &str)) -> InputError {
 }
 
 impl PoseFiles {
-    /// Of the mesh `own`. `path` is that of a cache, or has a run of `#` in its name where the meshes' numbers are.
-    pub fn open(path: &Path, unit: f64, own: &Mesh) -> Result<Self, InputError> {
+    /// Opens a cache of poses of the `rest_mesh`. `path` is that of a cache, or has a run of `#` in its name where the meshes' numbers are.
+    pub fn open(path: &Path, unit: f64, rest_mesh: &Mesh) -> Result<Self, InputError> {
         if !path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("pc2")) {
-            return Self::of_meshes(sequence(path).map_err(|fault| refusal(path, fault))?, unit, own);
+            return Self::of_meshes(sequence(path).map_err(|fault| refusal(path, fault))?, unit, rest_mesh);
         }
         let layout = pc2::Layout::of(path)?;
-        check_count(layout.vertices, own).map_err(|fault| refusal(path, fault))?;
+        check_count(layout.vertices, rest_mesh).map_err(|fault| refusal(path, fault))?;
         let frames =
             (0..layout.frames).map(|frame| layout.read(path, frame).map(|points| fingerprint_of(&points)));
         let fingerprints = frames.collect::<Result<_, _>>()?;
@@ -78,11 +81,11 @@ impl PoseFiles {
         })
     }
 
-    pub fn of_meshes(paths: Vec<PathBuf>, unit: f64, own: &Mesh) -> Result<Self, InputError> {
+    pub fn of_meshes(paths: Vec<PathBuf>, unit: f64, rest_mesh: &Mesh) -> Result<Self, InputError> {
         let mut fingerprints = Vec::new();
         for path in &paths {
             let pose = Mesh::load(path, unit)?;
-            check_topology(&pose, own).map_err(|fault| refusal(path, fault))?;
+            check_topology(&pose, rest_mesh).map_err(|fault| refusal(path, fault))?;
             fingerprints.push(fingerprint_of(&pose.positions));
         }
         Ok(Self { paths, cache: None, fingerprints, unit, placement: Affine3::identity() })
@@ -93,10 +96,11 @@ impl PoseFiles {
     }
 
     /// A cache has no faces and no unit, so only the lengths of its edges tell whether it is of the mesh `own`.
-    pub fn checked(self, own: &Mesh) -> Result<Self, InputError> {
+    pub fn checked(self, rest_mesh: &Mesh) -> Result<Self, InputError> {
         let Ok(first) = self.read(0) else { return Ok(self) };
-        let length = |points: &[Vec3]| edges(own).map(|[a, b]| (points[a] - points[b]).norm()).sum::<f64>();
-        let ratio = length(&first) / length(&own.positions);
+        let length =
+            |points: &[Vec3]| edges(rest_mesh).map(|[a, b]| (points[a] - points[b]).norm()).sum::<f64>();
+        let ratio = length(&first) / length(&rest_mesh.positions);
         if (1.0 / UNLIKE..=UNLIKE).contains(&ratio) {
             return Ok(self);
         }
@@ -176,13 +180,13 @@ impl Obstacle {
     /// Adds the [poses](Self::pose) of a PC2 cache, or of meshes whose names have their numbers where that of `path` has `#`. The first is at
     /// time zero, `rate` follow in a second, and their unit of length is `unit` metres. They are read as they are needed.
     pub fn poses_in(mut self, path: impl AsRef<Path>, unit: f64, rate: f64) -> Result<Self, InputError> {
-        let Form::Mesh(own) = &self.form else {
+        let Form::Mesh(rest_mesh) = &self.form else {
             return Err(refusal(
                 path.as_ref(),
                 ("only a mesh can deform".into(), "make the obstacle of a mesh"),
             ));
         };
-        let files = Arc::new(PoseFiles::open(path.as_ref(), unit, own)?.checked(own)?);
+        let files = Arc::new(PoseFiles::open(path.as_ref(), unit, rest_mesh)?.checked(rest_mesh)?);
         self.poses.extend(
             (0..files.count()).map(|frame| (frame as f64 / rate, Pose::Recorded(files.clone(), frame))),
         );

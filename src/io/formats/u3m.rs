@@ -53,7 +53,7 @@ impl Place<'_> {
             samples
                 .error(&format!("has a stroke, number {}, that is not pairs of numbers", index + 1), remedy)
         };
-        strokes.map(|(index, own)| stroke(own).ok_or_else(|| refuse(index))).collect()
+        strokes.map(|(index, entry)| stroke(entry).ok_or_else(|| refuse(index))).collect()
     }
 
     /// A test that was left out, or has no samples, is none.
@@ -99,7 +99,7 @@ impl RawReadings {
     pub fn load(path: impl AsRef<Path>) -> Result<Self, InputError> {
         let (root, file) = physics(path.as_ref())?;
         let root = Place { file: &file, key: String::new(), value: &root };
-        let (raw, own) = (root.get("raw_data"), root.get("custom").get("browzwear"));
+        let (raw, custom) = (root.get("raw_data"), root.get("custom").get("browzwear"));
         if !raw.value.is_object() {
             return Err(
                 raw.error("is missing", "give a U3M material's physics file, exported with its raw readings")
@@ -108,18 +108,18 @@ impl RawReadings {
         let mass = raw
             .get("M")
             .positive("give the mass in g/m2")
-            .or_else(|error| own.get("mass").positive("").map_err(|_| error));
+            .or_else(|error| custom.get("mass").positive("").map_err(|_| error));
         // The gauge's first sample is its lightest.
         let gauged =
             raw.get("T").strokes().ok().map(|strokes| strokes[0][0][0]).filter(|&thickness| thickness > 0.0);
-        let stated = number(own.get("thickness").value)
+        let stated = number(custom.get("thickness").value)
             .filter(|&thickness| thickness > 0.0)
             .map(|thickness| 1e-3 * thickness);
         let thickness = gauged
             .or(stated)
             .ok_or_else(|| raw.get("T").error("gives no thickness", "measure it, and export the file again"));
         Ok(Self {
-            name: own.get("name").value.as_str().map(str::to_owned),
+            name: custom.get("name").value.as_str().map(str::to_owned),
             density: 1e-3 * mass?,
             thickness: thickness?,
             directions: [

@@ -17,8 +17,9 @@ fn time_axis(settings: &Settings) -> Axis {
     Scale::Linear.axis(if settings.is_static { "load factor (share of the full load)" } else { "time (s)" })
 }
 
+/// The solves of the steps, without those that prepared the start.
 fn solves(trace: &[Iteration]) -> Vec<&[Iteration]> {
-    trace.chunk_by(|_, next| next.iteration > 1).collect()
+    trace.chunk_by(|_, next| next.iteration > 1).filter(|solve| solve[0].time > 0.0).collect()
 }
 
 pub fn convergence(trace: &[Iteration], settings: &Settings) -> [Panel; 2] {
@@ -191,8 +192,9 @@ pub fn probes(rows: &[Row], readings: &[Reading], settings: &Settings) -> Vec<Pa
 
 /// The lines that reach farthest in y, and a title that says so if there are others.
 fn strongest(title: &str, series: impl Iterator<Item = Series>) -> (String, Vec<Series>) {
-    let (mut series, peak) =
-        (Vec::from_iter(series), |own: &Series| own.points.iter().map(|at| at.1.abs()).fold(0.0, f64::max));
+    let (mut series, peak) = (Vec::from_iter(series), |curve: &Series| {
+        curve.points.iter().map(|at| at.1.abs()).fold(0.0, f64::max)
+    });
     if series.len() <= LINES {
         return (title.into(), series);
     }

@@ -7,10 +7,10 @@ use base64::prelude::{BASE64_STANDARD, Engine};
 use nalgebra::Rotation3;
 use serde_json::{Value, json};
 
-use super::canvas::{Canvas, viridis};
 use crate::document::rounded;
 use crate::geometry::mesh::{Mesh, corners_of, shelved};
 use crate::io::formats::text::in_markup;
+use crate::io::pictures::canvas::{Canvas, viridis};
 use crate::numerics::math::{Vec2, Vec3, bounds};
 use crate::numerics::sorting::Sorting;
 use crate::results::{ClothState, FIT_FIELDS, FlatPanel, GarmentFit};
@@ -42,7 +42,7 @@ pub fn summary(cloth: ClothState<'_>, fit: &GarmentFit) -> Value {
     fields.collect()
 }
 
-/// The same, as rows of the report.
+/// A garment's fit, as rows of the report.
 pub fn rows(cloth: ClothState<'_>, fit: &GarmentFit) -> Vec<Vec<String>> {
     let positions = cloth.positions();
     let row = |(index, (_, name, unit, factor)): (usize, (&str, &str, &str, f64))| {

@@ -19,16 +19,16 @@ fn in_units(value: f64, unit: &str) -> String {
 }
 
 fn place(at: Vec3) -> String {
-    let text = |own: &f64| format!("{:.3}", (own * 1e3).round() / 1e3 + 0.0);
+    let text = |coordinate: &f64| format!("{:.3}", (coordinate * 1e3).round() / 1e3 + 0.0);
     format!("({}) m", Vec::from_iter(at.iter().map(text)).join(", "))
 }
 
 /// Each support's and obstacle's name and force, the largest first.
 pub fn forces(solution: &Solution) -> Vec<(&str, Vec3)> {
     let state = solution.state();
-    let of_obstacles = state.obstacles().map(|own| (own.name(), own.force()));
+    let of_obstacles = state.obstacles().map(|obstacle| (obstacle.name(), obstacle.force()));
     let mut forces =
-        Vec::from_iter(state.supports().map(|own| (own.name(), own.force())).chain(of_obstacles));
+        Vec::from_iter(state.supports().map(|support| (support.name(), support.force())).chain(of_obstacles));
     forces.order_by(|a, b| b.1.norm().total_cmp(&a.1.norm()));
     forces
 }
@@ -43,11 +43,11 @@ pub fn of(solution: &Solution) -> Vec<Highlight> {
     };
     let sheets = state.cloths().filter(|cloth| !cloth.mesh().triangles().is_empty());
     if let Some((name, (stress, at))) =
-        sheets.map(|own| (own.name(), own.peak_stress())).max_by(|a, b| a.1.0.total_cmp(&b.1.0))
+        sheets.map(|cloth| (cloth.name(), cloth.peak_stress())).max_by(|a, b| a.1.0.total_cmp(&b.1.0))
     {
         add(format!("Peak stress{when}"), in_units(stress, "N/m"), located(name, at));
     }
-    let moves = state.cloths().map(|own| (own.name(), own.farthest_move()));
+    let moves = state.cloths().map(|cloth| (cloth.name(), cloth.farthest_move()));
     if let Some((name, (distance, at))) = moves.max_by(|a, b| a.1.0.total_cmp(&b.1.0)) {
         add(format!("Largest displacement{when}"), in_units(distance, "m"), located(name, at));
     }

@@ -21,7 +21,7 @@ pub fn loads(air: Aerodynamics) -> Value {
     })
 }
 
-/// Those of all the cloths, with their errors.
+/// The wind's loads of all the cloths, with their errors.
 pub fn aerodynamics(simulation: &Simulation) -> Option<Value> {
     let mut all = loads(simulation.state().aerodynamics()?);
     all["side_force_error"] = simulation.air_force_error().into();

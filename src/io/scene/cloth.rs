@@ -124,7 +124,7 @@ impl Reader<'_> {
         cloth = table.apply("damping", |time| time.quantity(TIME), cloth, Cloth::damping)?;
         cloth = table.apply("tear", |strain| strain.positive(RATIO), cloth, Cloth::tear)?;
         cloth = self.start(table, name, cloth)?;
-        let velocities = |list: &Value| list.list(|own| own.vector(SPEED));
+        let velocities = |list: &Value| list.list(|velocity| velocity.vector(SPEED));
         cloth = table.apply("start_velocities", velocities, cloth, Cloth::start_velocities)?;
         cloth.broken = table.each("broken", Value::whole)?;
         cloth = table.apply("wind", |value| wind::read(value, self.upright), cloth, Cloth::wind)?;

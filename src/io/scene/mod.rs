@@ -158,11 +158,11 @@ impl<'a> Draft<'a> {
 fn locate(root: &Value, error: &ModelError) -> InputError {
     let owner = error.owner.as_deref().and_then(|(kind, index, _)| root.get(kind)?.item(*index));
     let part = error.part.map(Part::key).and_then(|(key, index)| {
-        let own = |key| owner.and_then(|owner| owner.get(key));
-        if key == "panel" && own("pattern").is_some() {
-            return own("pattern");
+        let of_owner = |key| owner.and_then(|owner| owner.get(key));
+        if key == "panel" && of_owner("pattern").is_some() {
+            return of_owner("pattern");
         }
-        let value = own(key).or(root.get(key))?;
+        let value = of_owner(key).or(root.get(key))?;
         index.map_or(Some(value), |index| value.item(index))
     });
     part.or(owner).unwrap_or(root).error(&error.problem, &error.remedy).showing(error.crossing.clone())

@@ -64,8 +64,9 @@ pub fn fabric_sites(root: &Value, description: &ModelDescription) -> Vec<(String
         {
             // A pattern's panels are in the order of its file.
             let name = panel.get("name").and_then(Value::as_text);
-            let own = cloth.panels.iter().position(|own| Some(own.name.as_str()) == name).unwrap_or(place);
-            sites.push((format!("cloth.{index}.panel.{place}.fabric"), (index, Some(own))));
+            let panel_index =
+                cloth.panels.iter().position(|panel| Some(panel.name.as_str()) == name).unwrap_or(place);
+            sites.push((format!("cloth.{index}.panel.{place}.fabric"), (index, Some(panel_index))));
         }
     }
     sites.retain(|site| root.at(&site.0).is_some());
@@ -91,7 +92,7 @@ fn of_card(
         };
         // A value may be at the top of its range, and a reading may be one that no law uses.
         let Some((step, nudged)) =
-            nudged(NUDGE * value).or_else(|| nudged(-NUDGE * value)).filter(|own| own.1 != fabric)
+            nudged(NUDGE * value).or_else(|| nudged(-NUDGE * value)).filter(|trial| trial.1 != fabric)
         else {
             continue;
         };
@@ -173,7 +174,7 @@ fn of_supports(state: &State, spelled: &Spelled<'_>) -> Vec<Parameter> {
                 let turning = model.constraints.rotations.iter().flat_map(|rotation| {
                     model.potential.layout.unknowns(rotation.node).zip(<[f64; 3]>::from(rotation.rate(rate)))
                 });
-                turning.filter(|own| support.unknowns.iter().any(|held| held.0 == own.0)).collect()
+                turning.filter(|entry| support.unknowns.iter().any(|held| held.0 == entry.0)).collect()
             });
         }
         for (place, (handle, built)) in cloth.handles.iter().zip(&mut handles).enumerate() {
@@ -196,7 +197,8 @@ fn of_hooks(root: &Value, state: &State) -> Result<Vec<Parameter>, InputError> {
         for (place, row) in
             (0..).map_while(|place| Some((place, root.at(&format!("cloth.{index}.hooks.{place}"))?)))
         {
-            let Some(value) = row.get("fullness").map(|own| own.quantity(RATIO)).transpose()? else {
+            let Some(value) = row.get("fullness").map(|fullness| fullness.quantity(RATIO)).transpose()?
+            else {
                 continue;
             };
             let mut fuller = row.clone();
@@ -206,8 +208,8 @@ fn of_hooks(root: &Value, state: &State) -> Result<Vec<Parameter>, InputError> {
                     let rate = (other.displacement.unwrap_or_default()
                         - pin.displacement.unwrap_or_default())
                         * (2.0 / value);
-                    let own = supports.iter().find(|support| Some(&support.name) == pin.name.as_ref());
-                    own.into_iter().flat_map(move |support| moved(support, rate))
+                    let found = supports.iter().find(|support| Some(&support.name) == pin.name.as_ref());
+                    found.into_iter().flat_map(move |support| moved(support, rate))
                 });
             let key = root.spelling(&format!("cloth.{index}.hooks.{place}.fullness"));
             found.push(Parameter {

@@ -84,7 +84,7 @@ impl Reader<'_> {
     ) -> Result<Panel, InputError> {
         let middle = contour::middle(&piece.outline);
         let is_mirrored = table.optional("mirror", Value::flag)? == Some(true);
-        let own = centered(piece, table.require("name")?.text()?, is_mirrored);
+        let centered_piece = centered(piece, table.require("name")?.text()?, is_mirrored);
         // A piece that the scene places stands upright, as it is drawn, unless it has `axes`.
         let default = match table.get("origin").filter(|_| piece.placement.is_none()) {
             Some(_) => [Vec3::x(), self.upright * Vec3::y()],
@@ -92,7 +92,8 @@ impl Reader<'_> {
         };
         let place = shape::place(table, (origin + axes[0] * middle.x + axes[1] * middle.y, default))?;
         let edge = table.optional("edge", |edge| edge.positive(LENGTH))?.or(edge);
-        let panel = super::panels::with_sides(table, panel(&own, edge, place, shape::wrap(table)?))?;
+        let panel =
+            super::panels::with_sides(table, panel(&centered_piece, edge, place, shape::wrap(table)?))?;
         let panel = table.apply("fabric", |fabric| self.fabric(fabric, cloth), panel, Panel::fabric)?;
         table.apply("grain", |angle| angle.quantity(ANGLE), panel, Panel::grain)
     }

@@ -23,16 +23,16 @@ impl Reader<'_> {
             (_, None, None) => Ok(Vec::new()),
             (_, Some(value), Some(_)) => Err(value
                 .error("the obstacle has `poses` already", "give it either those, or keyframes with meshes")),
-            (Form::Mesh(own), None, Some(source)) => self.recorded(obstacle, source, own),
-            (Form::Mesh(own), Some(_), None) => {
-                let unmoved = Pose::from(own.positions.clone());
+            (Form::Mesh(rest_mesh), None, Some(source)) => self.recorded(obstacle, source, rest_mesh),
+            (Form::Mesh(rest_mesh), Some(_), None) => {
+                let unmoved = Pose::from(rest_mesh.positions.clone());
                 let pose = |key: &Value| {
                     let time =
                         key.table(&["time", "move", "turn", "mesh"])?.require("time")?.quantity(TIME)?;
                     Ok((
                         time,
                         key.get("mesh")
-                            .map_or(Ok(unmoved.clone()), |source| self.keyed(obstacle, source, own))?,
+                            .map_or(Ok(unmoved.clone()), |source| self.keyed(obstacle, source, rest_mesh))?,
                     ))
                 };
                 keys.into_iter().map(pose).collect()
@@ -43,14 +43,17 @@ impl Reader<'_> {
         }
     }
 
-    fn keyed(&mut self, obstacle: Table<'_>, source: &Value, own: &Mesh) -> Result<Pose, InputError> {
+    fn keyed(&mut self, obstacle: Table<'_>, source: &Value, rest_mesh: &Mesh) -> Result<Pose, InputError> {
         if source.as_text().is_some() {
-            let files =
-                PoseFiles::of_meshes(vec![self.input(source, "a mesh file")?], mesh::unit(obstacle)?, own)?;
+            let files = PoseFiles::of_meshes(
+                vec![self.input(source, "a mesh file")?],
+                mesh::unit(obstacle)?,
+                rest_mesh,
+            )?;
             return Ok(Pose::Recorded(Arc::new(files.placed(mesh::placement(obstacle)?)), 0));
         }
         let pose = self.mesh_of(obstacle, source, Vec3::x())?;
-        check_topology(&pose, own).map_err(|(problem, remedy)| source.error(problem, remedy))?;
+        check_topology(&pose, rest_mesh).map_err(|(problem, remedy)| source.error(problem, remedy))?;
         Ok(pose.positions.into())
     }
 
@@ -58,7 +61,7 @@ impl Reader<'_> {
         &mut self,
         obstacle: Table<'_>,
         source: &Value,
-        own: &Mesh,
+        rest_mesh: &Mesh,
     ) -> Result<Vec<(f64, Pose)>, InputError> {
         // A static solve only goes through them in order.
         let rate = match obstacle.optional("rate", |rate| rate.positive(RATE))? {
@@ -68,12 +71,16 @@ impl Reader<'_> {
             })?,
         };
         let delay = obstacle.optional("delay", |delay| delay.quantity(TIME))?.unwrap_or(0.0);
-        let files = PoseFiles::open(&self.folder.join(source.text()?), mesh::unit(obstacle)?, own)?;
+        let files = PoseFiles::open(&self.folder.join(source.text()?), mesh::unit(obstacle)?, rest_mesh)?;
         self.inputs.extend(files.paths().iter().cloned());
         let (count, recording): (_, Arc<dyn Recording>) =
-            (files.count(), Arc::new(files.placed(mesh::placement(obstacle)?).checked(own)?));
+            (files.count(), Arc::new(files.placed(mesh::placement(obstacle)?).checked(rest_mesh)?));
         let recorded =
             (0..count).map(|frame| (delay + frame as f64 / rate, Pose::Recorded(recording.clone(), frame)));
-        Ok((delay > 0.0).then(|| (0.0, own.positions.clone().into())).into_iter().chain(recorded).collect())
+        Ok((delay > 0.0)
+            .then(|| (0.0, rest_mesh.positions.clone().into()))
+            .into_iter()
+            .chain(recorded)
+            .collect())
     }
 }

@@ -39,7 +39,7 @@ const AIR_LOADS: &[(&str, AirLoad)] = &[
 pub fn read(value: &Value) -> Result<Probe, InputError> {
     let table = value.table(&[&TARGETS[..], &["name", "cloth", "axes", "read"]].concat())?;
     let (kind, what) = table.one_of(&TARGETS)?;
-    let reading = table.optional("read", |own| own.choice(SIDE_READINGS))?;
+    let reading = table.optional("read", |word| word.choice(SIDE_READINGS))?;
     if reading.is_some() && kind != "side" {
         return Err(table.error("only a `side` has a `read`", "leave it out"));
     }

@@ -12,7 +12,7 @@ const KEYS: &[&str] = &[
     "luff", "foot", "leech", "head", "sections", "panels", "battens", "edge", "tack", "rake", "angle",
     "mirror",
 ];
-/// If a section states none.
+/// The draft of a section that states none.
 const DRAFT: f64 = 0.5;
 
 /// `upright` takes y to the axis that is up.

@@ -43,7 +43,7 @@ pub fn read(value: &Value, upright: Rotation3<f64>) -> Result<Wind, InputError> 
         table.optional("profile", |profile| profile.table(&["height", "exponent", "twist"]))?
     {
         let [exponent, twist] = [("exponent", RATIO), ("twist", ANGLE)]
-            .map(|(key, kind)| profile.optional(key, |own| own.quantity(kind)));
+            .map(|(key, kind)| profile.optional(key, |value| value.quantity(kind)));
         wind = wind.profile(
             profile.require("height")?.positive(LENGTH)?,
             exponent?.unwrap_or(0.0),

@@ -28,38 +28,44 @@ impl Levels {
     }
 
     /// Each level's distance from the limit or, if there is none, from the finest value.
-    fn errors(own: &Quantity) -> Vec<f64> {
-        let limit = own.extrapolated.or(own.values.last().copied()).unwrap_or(0.0);
-        own.values.iter().map(|value| (value - limit).abs()).collect()
+    fn errors(quantity: &Quantity) -> Vec<f64> {
+        let limit = quantity.extrapolated.or(quantity.values.last().copied()).unwrap_or(0.0);
+        quantity.values.iter().map(|value| (value - limit).abs()).collect()
     }
 
     /// The value against the size, with the limit and its bar.
-    pub fn values(&self, own: &Quantity) -> Panel {
+    pub fn values(&self, quantity: &Quantity) -> Panel {
         let sizes = Vec::from_iter(self.rows.iter().map(|row| row[0] * self.size.1));
         let (mut series, ends) = (Vec::new(), [0.0, sizes.first().copied().unwrap_or(1.0)]);
-        let bar = own.extrapolated.zip(own.error).map(|bar| (["error bar", "limit"], bar));
-        if let Some(([band, line], (middle, half))) =
-            bar.or(own.values.last().copied().zip(own.estimate).map(|own| (["estimate", "finest"], own)))
+        let bar = quantity.extrapolated.zip(quantity.error).map(|bar| (["error bar", "limit"], bar));
+        if let Some(([band, line], (middle, half))) = bar.or(quantity
+            .values
+            .last()
+            .copied()
+            .zip(quantity.estimate)
+            .map(|bounds| (["estimate", "finest"], bounds)))
         {
             series.push(Series::band(band, ends, [middle - half, middle + half]));
             series.push(Series::new(line, ends.map(|size| (size, middle))).reference());
         }
-        series.push(Series::new("solved", sizes.into_iter().zip(own.values.iter().copied())));
+        series.push(Series::new("solved", sizes.into_iter().zip(quantity.values.iter().copied())));
         Panel::new(
-            &own.name,
+            &quantity.name,
             Scale::Linear.axis(self.size.0),
-            Scale::Linear.axis(format!("{} ({})", own.name, own.unit)),
+            Scale::Linear.axis(format!("{} ({})", quantity.name, quantity.unit)),
             series,
         )
     }
 
     /// The error against the size, the work and the time. There are none for a quantity that has settled.
-    pub fn convergence(&self, own: &Quantity) -> Vec<Panel> {
-        if own.order.is_none() && own.error.is_some() {
+    pub fn convergence(&self, quantity: &Quantity) -> Vec<Panel> {
+        if quantity.order.is_none() && quantity.error.is_some() {
             return Vec::new();
         }
-        let (errors, from) =
-            (Self::errors(own), if own.extrapolated.is_some() { "the limit" } else { "the finest" });
+        let (errors, from) = (
+            Self::errors(quantity),
+            if quantity.extrapolated.is_some() { "the limit" } else { "the finest" },
+        );
         let count = if self.is_in_time { "steps" } else { "unknowns" };
         let panel = |(column, (label, factor)): (usize, (&str, f64))| {
             let places = Vec::from_iter(self.rows.iter().map(|row| row[column] * factor));
@@ -68,11 +74,13 @@ impl Levels {
             );
             let mut series = vec![Series::new("solved", points.clone())];
             if let (0, Some(&(size, error))) = (column, points.first()) {
-                let slope = places.iter().map(|&own| (own, 2.0 * error * (own / size).powf(self.order)));
+                let slope = places
+                    .iter()
+                    .map(|&abscissa| (abscissa, 2.0 * error * (abscissa / size).powf(self.order)));
                 series.push(Series::new(format!("order {}", self.order), slope).reference());
             }
-            let y = Scale::Log.axis(format!("distance from {from} ({})", own.unit));
-            Panel::new(&own.name, Scale::Log.axis(label), y, series).small()
+            let y = Scale::Log.axis(format!("distance from {from} ({})", quantity.unit));
+            Panel::new(&quantity.name, Scale::Log.axis(label), y, series).small()
         };
         [self.size, (count, 1.0), ("seconds", 1.0)].into_iter().enumerate().map(panel).collect()
     }
@@ -81,20 +89,20 @@ impl Levels {
         let sizes = if self.is_in_time { "dt,steps" } else { "edge,unknowns" };
         writeln!(out, "name,unit,level,{sizes},seconds,value,distance,extrapolated,error")?;
         let mut table = csv::Writer::from_writer(out);
-        for own in quantities {
+        for quantity in quantities {
             for (level, ((row, value), distance)) in
-                self.rows.iter().zip(&own.values).zip(Self::errors(own)).enumerate()
+                self.rows.iter().zip(&quantity.values).zip(Self::errors(quantity)).enumerate()
             {
                 let cost = (row[0], row[1] as usize, row[2]);
                 table.serialize((
-                    in_cell(&own.name),
-                    &own.unit,
+                    in_cell(&quantity.name),
+                    &quantity.unit,
                     level,
                     cost,
                     value,
                     distance,
-                    own.extrapolated,
-                    own.error,
+                    quantity.extrapolated,
+                    quantity.error,
                 ))?;
             }
         }

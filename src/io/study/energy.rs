@@ -2,9 +2,9 @@
 
 use crate::document::rounded;
 use crate::io::formats::text::in_cell;
+use crate::io::output::{Folder, RunError};
 use crate::io::plot::{LINES, Panel, Scale, Series};
 use crate::io::report::page::{Page, Table};
-use crate::io::report::{Folder, RunError};
 use crate::results::EnergyAccount;
 
 /// More runs than this do not fit across a page.
@@ -31,7 +31,7 @@ pub fn compare(page: &mut Page, folder: &Folder, runs: &[(String, &EnergyAccount
     let panels = panels.map(|(column, title, label)| {
         let series = shown
             .iter()
-            .map(|(name, own)| Series::new(name, own.moments.iter().map(|at| (at[0], at[column]))));
+            .map(|(name, account)| Series::new(name, account.moments.iter().map(|at| (at[0], at[column]))));
         Panel::new(
             format!("{title}{some}"),
             Scale::Linear.axis("time (s)"),
@@ -52,7 +52,7 @@ pub fn compare(page: &mut Page, folder: &Folder, runs: &[(String, &EnergyAccount
         writeln!(out, "run,entry,joules")?;
         let (mut table, mut rows) = (
             csv::Writer::from_writer(out),
-            runs.iter().flat_map(|run| run.1.entries.iter().map(|own| (in_cell(&run.0), own))),
+            runs.iter().flat_map(|run| run.1.entries.iter().map(|entry| (in_cell(&run.0), entry))),
         );
         rows.try_for_each(|row| table.serialize(row)).map_err(Into::into).and_then(|()| table.flush())
     })?;
@@ -70,14 +70,14 @@ fn table(runs: &[(String, &EnergyAccount)], some: &str) -> Table {
     };
     let mut rows = std::collections::BTreeMap::new();
     for (index, (_, account)) in runs.iter().enumerate() {
-        for (name, joules) in account.entries.iter().filter(|own| own.1 != 0.0 && own.0 != "total") {
+        for (name, joules) in account.entries.iter().filter(|entry| entry.1 != 0.0 && entry.0 != "total") {
             rows.entry((kind(name), name)).or_insert(vec![0.0; runs.len()])[index] = *joules;
         }
     }
     let cells = rows.into_iter().map(|(((_, kind), name), joules)| {
         [kind.into(), name.replace('_', " ")]
             .into_iter()
-            .chain(joules.into_iter().map(|own| rounded(own, 4)))
+            .chain(joules.into_iter().map(|energy| rounded(energy, 4)))
             .collect()
     });
     let headings = Vec::from_iter(["", "entry"].into_iter().chain(runs.iter().map(|run| run.0.as_str())));

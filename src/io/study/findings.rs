@@ -5,8 +5,9 @@ use std::time::Instant;
 
 use serde_json::Value;
 
+use crate::io::output::{Folder, RunError, SUMMARY};
 use crate::io::report::page::Page;
-use crate::io::report::{Folder, RunError, SUMMARY, with_head};
+use crate::io::run::with_head;
 use crate::results::{Check, Health, Verdict};
 use crate::solve::STOPPED;
 use crate::study::Quantity;
@@ -64,7 +65,7 @@ pub struct Ending {
 
 impl Ending {
     /// Writes the report, and then the summary, which has the entries of `own`.
-    pub(super) fn write(self, folder: &Folder, mut page: Page, own: Value) -> Result<Findings, RunError> {
+    pub(super) fn write(self, folder: &Folder, mut page: Page, entries: Value) -> Result<Findings, RunError> {
         page.checks.insert(0, Check::convergence(self.failure.as_deref(), self.iterations));
         page.write(folder)?;
         folder.write_json(
@@ -75,7 +76,7 @@ impl Ending {
                 self.started.elapsed(),
                 &self.health,
                 (&page.checks, &page.warnings),
-                own,
+                entries,
             ),
         )?;
         Ok(Findings {

@@ -9,11 +9,12 @@ use super::approach::Levels;
 use super::energy;
 use super::findings::{Ending, Findings};
 use crate::document::{number, rounded};
+use crate::io::animation::Animation;
 use crate::io::checkpoint;
-use crate::io::film::Film;
 use crate::io::formats::text::in_cell;
+use crate::io::output::{Folder, RunError};
 use crate::io::report::page::{Page, Table};
-use crate::io::report::{Folder, Run, RunError};
+use crate::io::run::Run;
 use crate::results::{Check, Grade, of_health};
 use crate::solve::{RunOptions, Scene};
 use crate::study::{Convergence, Level, MAX_LEVELS, Quantity, Refinement};
@@ -29,7 +30,7 @@ impl Refinement {
         self.run_with(scene, out, &RunOptions::default(), progress)
     }
 
-    /// The same, with options. Each level is resumed from its own checkpoint.
+    /// Solves the levels into the folder `out`, as the `options` say. Each level is resumed from its own checkpoint.
     pub fn run_with(
         &self,
         scene: &Scene,
@@ -50,12 +51,15 @@ impl Refinement {
             )?;
         }
         let found = self.conduct(&scene, &progress, &mut |index, scene, start, observe| {
-            let own = Folder::claim(folder.path(&place(index)))?;
-            let resumed =
-                options.resume.then(|| Run::resumed(scene, &own, start.as_ref())).transpose()?.flatten();
+            let level_folder = Folder::claim(folder.path(&place(index)))?;
+            let resumed = options
+                .resume
+                .then(|| Run::resumed(scene, &level_folder, start.as_ref()))
+                .transpose()?
+                .flatten();
             folder.reopen()?;
             resumed
-                .map_or_else(|| Run::new(scene, own, start.unwrap_or_else(|| scene.simulation())), Ok)?
+                .map_or_else(|| Run::new(scene, level_folder, start.unwrap_or_else(|| scene.placed())), Ok)?
                 .finish(observe)
         })?;
         self.report(&folder, found, started)
@@ -81,23 +85,24 @@ impl Refinement {
             ..Page::default()
         };
         page.add_origin(&scene.origin);
-        let film = Film::of(
+        let animation = Animation::of(
             levels.iter().enumerate().map(|(index, level)| (format!("level {index}"), &level.state)),
         );
-        levels.last().map_or(Ok(()), |last| page.add_view(folder, &film, &last.state))?;
+        levels.last().map_or(Ok(()), |last| page.add_view(folder, &animation, &last.state))?;
         let figures = Levels::new(levels, self.is_in_time, self.expected_order(scene));
-        page.add_figure(folder, "values.svg", quantities.iter().map(|own| figures.values(own)))?;
+        page.add_figure(folder, "values.svg", quantities.iter().map(|quantity| figures.values(quantity)))?;
         page.add_figure(
             folder,
             "convergence.svg",
-            quantities.iter().flat_map(|own| figures.convergence(own)),
+            quantities.iter().flat_map(|quantity| figures.convergence(quantity)),
         )?;
         folder.write("levels.csv", |out| figures.write(out, &quantities))?;
         let name = |(index, level): (usize, &Level)| match self.is_in_time {
             true => format!("dt = {} ms", rounded(1e3 * level.dt, 4)),
             false => format!("level {index}"),
         };
-        let runs = levels.iter().enumerate().filter_map(|own| Some((name(own), own.1.energy.as_ref()?)));
+        let runs =
+            levels.iter().enumerate().filter_map(|level| Some((name(level), level.1.energy.as_ref()?)));
         energy::compare(&mut page, folder, &Vec::from_iter(runs))?;
         folder.write("study.csv", |out| {
             writeln!(
@@ -106,23 +111,23 @@ impl Refinement {
                 (0..levels.len()).map(|index| format!(",level_{index}")).collect::<String>()
             )?;
             let mut table = csv::Writer::from_writer(out);
-            quantities.iter().try_for_each(|own| {
+            quantities.iter().try_for_each(|quantity| {
                 table.serialize((
-                    in_cell(&own.name),
-                    &own.unit,
-                    own.order,
-                    own.extrapolated,
-                    own.error,
-                    own.verdict(),
-                    &own.values,
-                    own.estimate,
+                    in_cell(&quantity.name),
+                    &quantity.unit,
+                    quantity.order,
+                    quantity.extrapolated,
+                    quantity.error,
+                    quantity.verdict(),
+                    &quantity.values,
+                    quantity.estimate,
                 ))
             })?;
             table.flush()
         })?;
-        let of_quantity = |own: &Quantity| json!({ "name": own.name, "unit": own.unit, "values": own.values, "order": own.order, "extrapolated": own.extrapolated, "error": own.error, "estimate": own.estimate, "verdict": own.verdict(), "advice": own.estimate.map(|_| own.verdict.advice) });
+        let of_quantity = |quantity: &Quantity| json!({ "name": quantity.name, "unit": quantity.unit, "values": quantity.values, "order": quantity.order, "extrapolated": quantity.extrapolated, "error": quantity.error, "estimate": quantity.estimate, "verdict": quantity.verdict(), "advice": quantity.estimate.map(|_| quantity.verdict.advice) });
         let of_level = |level: &Level| json!({ "vertices": vertices(level), "steps": level.steps, "newton_iterations": level.iterations, "wall_seconds": level.seconds, "shift": level.shift, "verdict": level.verdict });
-        let own = json!({
+        let entries = json!({
             "study": kind,
             "reaction": levels.last().map(|level| <[f64; 3]>::from(level.state.reaction())),
             "tolerance_met": is_met,
@@ -135,7 +140,7 @@ impl Refinement {
             health,
             failure,
         };
-        Ok(Findings { quantities, ..ending.write(folder, page, own)? })
+        Ok(Findings { quantities, ..ending.write(folder, page, entries)? })
     }
 
     fn measure(&self) -> &'static str {
@@ -180,18 +185,18 @@ fn vertices(level: &Level) -> usize {
 }
 
 fn answer(quantities: &[Quantity]) -> Table {
-    let row = |own: &Quantity| {
+    let row = |quantity: &Quantity| {
         let cells = [
-            own.values.last().copied().map(number),
-            own.order.map(|order| format!("{order:.2}")),
-            own.extrapolated.map(number),
-            own.error.map(|error| format!("± {}", rounded(error, 2))),
-            own.estimate.map(|estimate| format!("± {}", rounded(estimate, 2))),
+            quantity.values.last().copied().map(number),
+            quantity.order.map(|order| format!("{order:.2}")),
+            quantity.extrapolated.map(number),
+            quantity.error.map(|error| format!("± {}", rounded(error, 2))),
+            quantity.estimate.map(|estimate| format!("± {}", rounded(estimate, 2))),
         ];
-        [format!("{} ({})", own.name, own.unit)]
+        [format!("{} ({})", quantity.name, quantity.unit)]
             .into_iter()
             .chain(cells.map(|cell| cell.unwrap_or("–".into())))
-            .chain([own.verdict().into()])
+            .chain([quantity.verdict().into()])
             .collect()
     };
     Table::new(
@@ -203,11 +208,12 @@ fn answer(quantities: &[Quantity]) -> Table {
 
 fn values_table(quantities: &[Quantity]) -> Table {
     let levels = Vec::from_iter(
-        (0..quantities.first().map_or(0, |own| own.values.len())).map(|level| format!("level {level}")),
+        (0..quantities.first().map_or(0, |quantity| quantity.values.len()))
+            .map(|level| format!("level {level}")),
     );
-    let rows = quantities
-        .iter()
-        .map(|own| [own.name.clone()].into_iter().chain(own.values.iter().copied().map(number)).collect());
+    let rows = quantities.iter().map(|quantity| {
+        [quantity.name.clone()].into_iter().chain(quantity.values.iter().copied().map(number)).collect()
+    });
     Table::new(
         "Values",
         &Vec::from_iter(["quantity"].into_iter().chain(levels.iter().map(String::as_str))),

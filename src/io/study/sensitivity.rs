@@ -8,10 +8,10 @@ use serde_json::{Value, json};
 use super::findings::{Ending, Findings};
 use crate::description::require;
 use crate::document::{number, rounded};
-use crate::io::film::Film;
+use crate::io::animation::Animation;
 use crate::io::formats::text::in_cell;
+use crate::io::output::{Folder, RunError};
 use crate::io::report::page::{Page, Table};
-use crate::io::report::{Folder, RunError};
 use crate::io::scene::parameters;
 use crate::numerics::math::{Vec3, is_finite};
 use crate::numerics::sorting::Sorting;
@@ -30,16 +30,19 @@ impl Solution {
         Ok(self.differentiate(&parameters(&self.scene, self.state())?)?)
     }
 
-    /// The same for any function of a cloth's shape, given its `gradient` by each vertex of the [mesh](crate::ClothState::mesh). The reading is called `"shape"`.
+    /// The derivatives for any function of a cloth's shape, given its `gradient` by each vertex of the [mesh](crate::ClothState::mesh). The reading is called `"shape"`.
     pub fn shape_sensitivities(&self, cloth: &str, gradient: &[[f64; 3]]) -> Result<Sensitivities, RunError> {
         self.check_equilibrium()?;
         let (names, weights) = (
-            Vec::from_iter(self.state().cloths().map(|own| own.name())),
-            gradient.iter().map(|&own| Vec3::from(own)),
+            Vec::from_iter(self.state().cloths().map(|candidate| candidate.name())),
+            gradient.iter().map(|&vector| Vec3::from(vector)),
         );
-        let own = self.state().cloth(cloth).filter(|own| own.mesh().positions().len() == gradient.len());
+        let found = self
+            .state()
+            .cloth(cloth)
+            .filter(|candidate| candidate.mesh().positions().len() == gradient.len());
         let remedy = format!("name one of {names:?}, and give a finite row for each of its vertices");
-        let is_sound = own.is_some() && weights.clone().all(|own| is_finite(&own));
+        let is_sound = found.is_some() && weights.clone().all(|vector| is_finite(&vector));
         require(
             is_sound,
             format!("there is no cloth {cloth:?} for a gradient of {} rows", gradient.len()),
@@ -47,7 +50,7 @@ impl Solution {
         )?;
         let reading = Reading { name: "shape".into(), unit: String::new(), value: 0.0, scale: 0.0 };
         let target = Target {
-            readings: Vec::from_iter(own.map(|own| (reading, own.slope(weights.enumerate())))),
+            readings: Vec::from_iter(found.map(|found| (reading, found.slope(weights.enumerate())))),
             probe: None,
         };
         Ok(self.differentiate_targets(&[target], &parameters(&self.scene, self.state())?)?)
@@ -65,9 +68,11 @@ impl Scene {
         self.settings.check_static()?;
         let (started, folder) = (Instant::now(), Folder::take(out)?);
         folder.reopen()?;
-        let own = Folder::claim(folder.path(SOLVE))?;
+        let solve_folder = Folder::claim(folder.path(SOLVE))?;
         let solution = self
-            .run_into(&own.path(""), options, &mut |at| progress(&format!("iteration {}", at.iteration)))?
+            .run_into(&solve_folder.path(""), options, &mut |at| {
+                progress(&format!("iteration {}", at.iteration))
+            })?
             .0;
         progress("derivatives");
         let found = solution.failure().is_none().then(|| solution.sensitivities());
@@ -85,7 +90,11 @@ impl Scene {
             ..Page::default()
         };
         found.iter().for_each(|found| add_tables(&mut page, found));
-        page.add_view(&folder, &Film::of([("the equilibrium".into(), solution.state())]), solution.state())?;
+        page.add_view(
+            &folder,
+            &Animation::of([("the equilibrium".into(), solution.state())]),
+            solution.state(),
+        )?;
         page.add_origin(&self.origin);
         folder.write("sensitivity.csv", |out| {
             let mut table = csv::Writer::from_writer(out);
@@ -96,11 +105,11 @@ impl Scene {
             })?;
             table.flush()
         })?;
-        let mut own = found.as_ref().map_or(json!({ "sensitivities": [] }), Sensitivities::summary);
-        (own["study"], own["solve_seconds"]) =
+        let mut entries = found.as_ref().map_or(json!({ "sensitivities": [] }), Sensitivities::summary);
+        (entries["study"], entries["solve_seconds"]) =
             ("sensitivity".into(), solution.duration().as_secs_f64().into());
         let health = solution.simulation.statistics.health.clone();
-        Ending { started, iterations: solution.trace().len(), health, failure }.write(&folder, page, own)
+        Ending { started, iterations: solution.trace().len(), health, failure }.write(&folder, page, entries)
     }
 }
 
@@ -109,10 +118,10 @@ impl Sensitivities {
         let rows = self.rows().iter().map(|row| {
             json!({ "probe": row.probe, "key": row.key, "value": row.value, "unit": row.unit, "derivative": row.derivative })
         });
-        let uncertainties = self.uncertainties().iter().map(|own| {
+        let uncertainties = self.uncertainties().iter().map(|uncertainty| {
             let causes =
-                own.causes.iter().map(|(key, deviation)| json!({ "key": key, "deviation": deviation }));
-            json!({ "probe": own.probe, "deviation": own.deviation, "causes": Vec::from_iter(causes) })
+                uncertainty.causes.iter().map(|(key, deviation)| json!({ "key": key, "deviation": deviation }));
+            json!({ "probe": uncertainty.probe, "deviation": uncertainty.deviation, "causes": Vec::from_iter(causes) })
         });
         json!({
             "probes": self.readings.iter().map(|reading| (&reading.name, reading.value)).collect::<Value>(),
@@ -126,22 +135,22 @@ impl Sensitivities {
 
 fn add_tables(page: &mut Page, found: &Sensitivities) {
     let mut causes = Vec::new();
-    for own in found.uncertainties() {
+    for uncertainty in found.uncertainties() {
         let Some(Reading { value, unit, .. }) =
-            found.readings.iter().find(|reading| reading.name == own.probe)
+            found.readings.iter().find(|reading| reading.name == uncertainty.probe)
         else {
             continue;
         };
         page.estimates.push(format!(
             "{} = {} ± {} {unit}, from the cards' uncertainties.",
-            own.probe,
+            uncertainty.probe,
             rounded(*value, 5),
-            rounded(own.deviation, 2)
+            rounded(uncertainty.deviation, 2)
         ));
-        causes.extend(own.causes.iter().map(|(key, deviation)| {
-            let share = (deviation / own.deviation.max(f64::MIN_POSITIVE)).powi(2);
+        causes.extend(uncertainty.causes.iter().map(|(key, deviation)| {
+            let share = (deviation / uncertainty.deviation.max(f64::MIN_POSITIVE)).powi(2);
             vec![
-                format!("{} ({unit})", own.probe),
+                format!("{} ({unit})", uncertainty.probe),
                 key.clone(),
                 rounded(*deviation, 2),
                 format!("{:.1}", 100.0 * share),

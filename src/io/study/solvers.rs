@@ -7,10 +7,10 @@ use serde_json::{Value, json};
 
 use super::findings::{Ending, Findings};
 use crate::document::{number, rounded};
-use crate::io::film::Film;
+use crate::io::animation::Animation;
+use crate::io::output::{Folder, RunError};
 use crate::io::plot::{Panel, Scale, Series};
 use crate::io::report::page::{Page, Table};
-use crate::io::report::{Folder, RunError};
 use crate::numerics::effort::Clock;
 use crate::results::{Check, of_health};
 use crate::solve::{RunOptions, STOPPED, Scene};
@@ -26,7 +26,7 @@ pub fn compare_solvers(
     compare_solvers_with(scene, out, &RunOptions::default(), progress)
 }
 
-/// The same, with options. The variants that had ended are not solved again.
+/// Compares the solver's variants into the folder `out`, as the `options` say. The variants that had ended are not solved again.
 pub fn compare_solvers_with(
     scene: &Scene,
     out: impl AsRef<Path>,
@@ -40,7 +40,7 @@ pub fn compare_solvers_with(
     let (first, mut page) = (&trials[0].simulation, page(scene, &trials));
     page.add_view(
         &folder,
-        &Film::of(trials.iter().rev().map(|trial| (trial.name.into(), trial.simulation.state()))),
+        &Animation::of(trials.iter().rev().map(|trial| (trial.name.into(), trial.simulation.state()))),
         first.state(),
     )?;
     let hardest = first.trace().iter().max_by_key(|at| at.iteration).map_or(1, |at| at.step);
@@ -85,12 +85,12 @@ pub fn compare_solvers_with(
         let [newton, cg, factors] = trial.counts();
         json!({ "name": trial.name, "status": trial.status(), "verdict": trial.verdict(), "newton_iterations": newton, "cg_iterations": cg, "factorizations": factors, "wall_seconds": trial.timing.wall.as_secs_f64(), "phase_seconds": trial.phases().collect::<Value>() })
     };
-    let own = json!({ "study": "solver", "reaction": first.state().reaction().as_slice(), "variants": Vec::from_iter(trials.iter().map(described)) });
+    let entries = json!({ "study": "solver", "reaction": first.state().reaction().as_slice(), "variants": Vec::from_iter(trials.iter().map(described)) });
     let error = trials[0].timing.error.as_ref().map(|error| error[1].clone());
     let failure = trials.iter().any(SolverTrial::is_stopped).then(|| STOPPED.into()).or(error);
     let ending =
         Ending { started, iterations: first.trace().len(), health: first.statistics.health.clone(), failure };
-    let findings = ending.write(&folder, page, own)?;
+    let findings = ending.write(&folder, page, entries)?;
     if !findings.is_stopped() {
         options.forget();
     }

@@ -15,7 +15,7 @@ impl<V: Lanes> Triple<V> {
         Self([zero.load(x), zero.load(y), zero.load(z)])
     }
 
-    /// The same in every lane.
+    /// One triple in every lane.
     #[inline(always)]
     pub fn splat(zero: V, &[x, y, z]: &[f64; 3]) -> Self {
         Self([zero.splat(x), zero.splat(y), zero.splat(z)])

@@ -177,8 +177,8 @@ fn add_columns<const N: usize>(
     first: usize,
     product: &mut [f64],
 ) {
-    let (own, values) = (rows[0] as usize, values.as_chunks::<N>().0);
-    let factors: [f64; N] = std::array::from_fn(|index| vector[own + index]);
+    let (first_row, values) = (rows[0] as usize, values.as_chunks::<N>().0);
+    let factors: [f64; N] = std::array::from_fn(|index| vector[first_row + index]);
     let across = |values: &[f64; N]| {
         (1..N).fold(values[0] * factors[0], |sum, index| sum + values[index] * factors[index])
     };
@@ -188,7 +188,7 @@ fn add_columns<const N: usize>(
         product[row as usize - first] += across(values);
         (0..N).for_each(|index| mirrored[index] += values[index] * factor);
     }
-    add_scaled(&mut product[own - first..][..N], 1.0, &mirrored);
+    add_scaled(&mut product[first_row - first..][..N], 1.0, &mirrored);
 }
 
 /// One thread's share of a matrix.

@@ -17,7 +17,7 @@ use crate::numerics::math::{Random, add_scaled, difference, dot};
 const TOLERANCE: f64 = 1e-8;
 /// A vortex lattice takes about twenty rounds, and anything else a few.
 const MAX_ROUNDS: usize = 100;
-/// Of inverse iteration. A mode that is about to buckle is far softer than the next, and stands out after a few.
+/// The rounds of inverse iteration. A mode that is about to buckle is far softer than the next, and stands out after a few.
 const MODE_ROUNDS: usize = 4;
 /// The share of the loads over which that mode's stiffness is differenced. A straight step stretches a stiff sheet by its square.
 const NUDGE: f64 = 1e-6;
@@ -93,7 +93,7 @@ impl Adjoint {
         let (space, mut mode) = (self.0.space.clone(), noise(x.len()));
         for _ in 0..MODE_ROUNDS {
             mode = self.0.precondition(space.metric_times(&mode))?;
-            let largest = mode.iter().fold(f64::MIN_POSITIVE, |most, own| own.abs().max(most));
+            let largest = mode.iter().fold(f64::MIN_POSITIVE, |most, entry| entry.abs().max(most));
             mode.iter_mut().for_each(|value| *value /= largest);
         }
         let response = self.solve(&|_, _| (), &difference(loads, &self.0.hessian.times(moves)))?.0;

@@ -24,7 +24,7 @@ pub trait Interaction {
     }
 
     /// Whether it has a stiffness that matters and is not in the Hessian, but only in the [nonsymmetric](Self::add_nonsymmetric) part.
-    fn has_hidden_stiffness(&self) -> bool {
+    fn has_unfactored_stiffness(&self) -> bool {
         false
     }
 

@@ -31,15 +31,17 @@ const MAX_SADDLES: usize = 50;
 const BLIND_STEPS: usize = 12;
 /// The first length of path (rad) over which an old factor is tried. It soon adapts, so its value matters little.
 const FIRST_REUSE: f64 = 0.01;
-/// That length becomes this many times the path over which an old factor has just served, and this share of one over
-/// which it has failed. A failed try wastes as much as a new factor costs, so it falls faster than it rises.
-const REUSE_AFTER: [f64; 2] = [1.5, 0.25];
+/// An old factor is next tried over this many times the path over which one has just served.
+const REUSE_AFTER_SUCCESS: f64 = 1.5;
+/// An old factor is next tried over this share of a path over which one has failed. A failed try wastes as much as a new factor costs.
+const REUSE_AFTER_FAILURE: f64 = 0.25;
 /// While no old factor is tried it grows by this factor, so that reuse is tried again once the steps have shrunk.
 const REUSE_RECOVERY: f64 = 1.1;
-/// The shift is divided by the first after a step to the model's own minimum, and by at most the second after any other.
-/// Falling faster costs factorisations that fail, and falling slower delays the quadratic convergence.
-const SHIFT_DECAY: [f64; 2] = [10.0, 4.0];
-/// A hidden stiffness acts on softer modes than the step shows, so its shift is kept until it is this share of the step's curvature.
+/// The shift is divided by this after a step to the model's own minimum. Falling slower delays the quadratic convergence.
+const DECAY_AT_MINIMUM: f64 = 10.0;
+/// After any other step the shift is divided by at most this. Falling faster costs factorisations that fail.
+const MOST_DECAY: f64 = 4.0;
+/// An unfactored stiffness acts on softer modes than the step shows, so its shift is kept until it is this share of the step's curvature.
 const NEGLIGIBLE_SHIFT: f64 = 1e-6;
 /// The next shift is at least this many times the negative curvature seen, since that is only a bound from a few vectors.
 const CURVATURE_MARGIN: f64 = 2.0;
@@ -47,7 +49,7 @@ const CURVATURE_MARGIN: f64 = 2.0;
 const FORCING: f64 = 0.1;
 /// Its relative tolerance stays between what rounding allows and what still gives a good direction.
 const LINEAR_TOLERANCES: [f64; 2] = [1e-12, 0.01];
-/// That of the response to a move of the supports. Its error strains a stiff sheet, so it must be small.
+/// The tolerance of the response to a move of the supports. Its error strains a stiff sheet, so it must be small.
 const RESPONSE_TOLERANCE: f64 = 1e-6;
 /// A step whose gain is lost in rounding is kept if the slope at its end has risen to no more than this share of the fall at its start.
 const OVERSHOT: f64 = 0.5;
@@ -338,10 +340,10 @@ impl Minimizer {
         let linear_tolerance = forcing(system.residual.relative, tolerance);
         let mut newton = system.solve(&gradient, linear_tolerance)?;
         if system.solver.is_reusing() {
-            self.reusable_drift = self.reusable_drift.max(REUSE_AFTER[0] * self.drift);
+            self.reusable_drift = self.reusable_drift.max(REUSE_AFTER_SUCCESS * self.drift);
         } else {
             self.reusable_drift = if tried_old_factor {
-                REUSE_AFTER[1] * self.drift
+                REUSE_AFTER_FAILURE * self.drift
             } else {
                 REUSE_RECOVERY * self.reusable_drift
             };
@@ -356,13 +358,13 @@ impl Minimizer {
         if interaction.is_nonconservative() {
             newton = nonsymmetric::correct(system, interaction, newton, linear_tolerance)?;
         }
-        let (norm, is_hidden) = (system.space.norm(&newton), interaction.has_hidden_stiffness());
+        let (norm, is_unfactored) = (system.space.norm(&newton), interaction.has_unfactored_stiffness());
         // Once the energy cannot judge a step, following curvature would only wander along neutral modes.
-        let plain = ((system.shift == 0.0 || is_hidden) && norm <= self.radius)
+        let plain = ((system.shift == 0.0 || is_unfactored) && norm <= self.radius)
             || worth <= system.residual.value_noise(value);
-        // A step beyond the shifted one would meet more of a hidden stiffness than the model has.
+        // A step beyond the shifted one would meet more of an unfactored stiffness than the model has.
         let mut subspace = Subspace::default();
-        subspace.reach = (is_hidden && system.shift > 0.0).then_some(norm);
+        subspace.reach = (is_unfactored && system.shift > 0.0).then_some(norm);
         if !subspace.add(system, newton) {
             return Err(Failure::NoDescent);
         }
@@ -379,10 +381,10 @@ impl Minimizer {
 fn next_shift(shift: f64, trial: &Trial, least_curvature: f64) -> f64 {
     match trial.whole {
         _ if trial.is_at_reach && shift < NEGLIGIBLE_SHIFT * least_curvature => 0.0,
-        _ if trial.is_at_reach => shift / SHIFT_DECAY[1],
+        _ if trial.is_at_reach => shift / MOST_DECAY,
         true if shift < least_curvature => 0.0,
-        true => shift / SHIFT_DECAY[0],
-        false => trial.multiplier.max(-CURVATURE_MARGIN * least_curvature).max(shift / SHIFT_DECAY[1]),
+        true => shift / DECAY_AT_MINIMUM,
+        false => trial.multiplier.max(-CURVATURE_MARGIN * least_curvature).max(shift / MOST_DECAY),
     }
 }
 

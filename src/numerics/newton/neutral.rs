@@ -55,11 +55,11 @@ impl Neutral {
         let (mut clusters, diagonal) =
             (vec![Cluster::default(); held.len()], Vec::from_iter(hessian.diagonal()));
         for first in points {
-            let (cluster, own) = (&mut clusters[groups.leader(space.body[first])], first..first + 3);
+            let (cluster, of_point) = (&mut clusters[groups.leader(space.body[first])], first..first + 3);
             cluster.points.push(first);
-            cluster.force += Vec3::from_column_slice(&gradient[own.clone()]);
-            cluster.diagonal += own.clone().map(|unknown| diagonal[unknown].abs()).sum::<f64>();
-            cluster.forces += own.map(|unknown| gradient[unknown].abs() + loads[unknown]).sum::<f64>();
+            cluster.force += Vec3::from_column_slice(&gradient[of_point.clone()]);
+            cluster.diagonal += of_point.clone().map(|unknown| diagonal[unknown].abs()).sum::<f64>();
+            cluster.forces += of_point.map(|unknown| gradient[unknown].abs() + loads[unknown]).sum::<f64>();
         }
         let mut cluster_held = vec![Vec3::zeros(); held.len()];
         for (body, (stiffness, held)) in stiffnesses.into_iter().zip(held).enumerate() {

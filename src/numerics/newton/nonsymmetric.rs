@@ -13,7 +13,7 @@ use crate::numerics::math::{add_scaled, difference, dot, sum};
 /// Each round costs one solve with the factor. A dozen cost about as much as a further Newton iteration, which does
 /// more.
 const MAX_ROUNDS: usize = 12;
-/// A hidden stiffness is all found here, and needs more.
+/// An unfactored stiffness is all found here, and needs more.
 const MAX_HIDDEN_ROUNDS: usize = 40;
 /// The least shift that one is given, as a share of the loads' work over the problem's size; the factor on that; and how often it is applied.
 const FIRST_SHIFT: f64 = 0.01;
@@ -26,7 +26,7 @@ const TOLERANCE: f64 = 0.02;
 /// of a rough solve.
 const DEPENDENT: f64 = 1e-6;
 
-/// Corrects `solution`, which is `A⁻¹g` to a `tolerance`, and adds `e` to the system's gradient. A hidden stiffness can make the whole
+/// Corrects `solution`, which is `A⁻¹g` to a `tolerance`, and adds `e` to the system's gradient. An unfactored stiffness can make the whole
 /// matrix unstable while `A` is not, so the shift is raised until it is found.
 pub fn correct(
     system: &mut System,
@@ -36,7 +36,7 @@ pub fn correct(
 ) -> Result<Vec<f64>, Failure> {
     let mut found = find(system, interaction, &mut solution)?;
     for _ in 0..MAX_RAISES {
-        if found.is_some() || !interaction.has_hidden_stiffness() {
+        if found.is_some() || !interaction.has_unfactored_stiffness() {
             break;
         }
         system.set_shift(
@@ -71,8 +71,8 @@ fn find(
     let (mut force, mut corrected) = (vec![0.0; solution.len()], solution.clone());
     let mut rest = unexplained(&force, &corrected);
     let (first, residual) = (size(&rest), size(&on_free(system.gradient.clone())));
-    // Stiff modes have most of the residual, and a hidden stiffness acts on the soft ones, which have most of the step.
-    let (goal, rounds) = match interaction.has_hidden_stiffness() {
+    // Stiff modes have most of the residual, and an unfactored stiffness acts on the soft ones, which have most of the step.
+    let (goal, rounds) = match interaction.has_unfactored_stiffness() {
         true => (TOLERANCE * residual.min(first), MAX_HIDDEN_ROUNDS),
         false => (TOLERANCE * residual, MAX_ROUNDS),
     };

@@ -21,7 +21,7 @@ pub struct Residual {
     pub scale: f64,
     /// The largest ratio of the two in any body, so that a taut sheet cannot excuse a light one.
     pub relative: f64,
-    /// The same, for what rounding each unknown cannot explain.
+    /// The residual that rounding each unknown cannot explain.
     pub unexplained: f64,
     /// The energy that rounding the unknowns stores.
     pub energy_floor: f64,

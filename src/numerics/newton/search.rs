@@ -32,7 +32,7 @@ const MAX_CORRECTIONS: usize = 4;
 /// A step that would leave the objective's domain goes this share of the way to its edge. Barriers are steep, and
 /// Newton's method is slow to climb out of one.
 const TOWARD_LIMIT: f64 = 0.5;
-/// The same for the interaction's domain. It is larger, since the step must bring a pair within the range of its
+/// A step goes this share of the way to the edge of the interaction's domain. It goes far, since it must bring a pair within the range of its
 /// barrier.
 const TOWARD_IMPACT: f64 = 0.8;
 /// The largest mean rotation in a step (rad). No quadratic model of a sheet holds beyond it.
@@ -57,7 +57,7 @@ pub struct Trial {
     pub multiplier: f64,
     /// Whether the step was the model's own minimum, taken in full.
     pub whole: bool,
-    /// Whether it was as long as a hidden stiffness allowed.
+    /// Whether it was as long as an unfactored stiffness allowed.
     pub is_at_reach: bool,
     /// From the start to the point.
     corrected_step: Vec<f64>,

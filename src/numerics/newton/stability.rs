@@ -17,7 +17,7 @@ const NEUTRAL_MARGIN: f64 = 2.0;
 const LEAST_RESIDUAL: f64 = 1e-8;
 /// The allowance has just failed, so the search for a definite matrix starts from this many times as much.
 const FIRST_RAISE: f64 = 4.0;
-/// Of the first solve, which must be tight enough that CG meets any negative curvature that is left.
+/// The tolerance of the first solve, which must be tight enough that CG meets any negative curvature that is left.
 const SOLVE_TOLERANCE: f64 = 1e-6;
 
 pub enum Curvature {

@@ -13,9 +13,10 @@ use crate::numerics::linear::{LinearError, Solver, SymmetricMatrix};
 
 /// So many raises span over forty orders of magnitude, so a matrix that is still indefinite is not finite.
 const MAX_SHIFTS: usize = 40;
-/// A shift that fails is multiplied by the first, and after [`GENTLE_RAISES`] by the second. Each try is a
-/// factorisation, but a shift that is too large makes the step short.
-const RAISES: [f64; 2] = [4.0, 16.0];
+/// A shift that fails is first multiplied by this. Each try is a factorisation, but a shift that is too large makes the step short.
+const GENTLE_RAISE: f64 = 4.0;
+/// After [`GENTLE_RAISES`], a shift that fails is multiplied by this.
+const STEEP_RAISE: f64 = 16.0;
 /// The last shift is seldom more than two gentle raises from the next.
 const GENTLE_RAISES: usize = 2;
 /// The least first shift, as a share of the residual's work over the problem's size. Less would not keep the step
@@ -115,12 +116,12 @@ impl System {
         self.shift_until(|solver| solver.solve(rhs, tolerance))
     }
 
-    /// The same, for a vector that only shapes the step.
+    /// A loose solve, for a vector that only shapes the step.
     pub fn solve_roughly(&mut self, rhs: &[f64]) -> Result<Vec<f64>, Failure> {
         self.shift_until(|solver| solver.solve_roughly(rhs))
     }
 
-    /// The same with the factor that the last solve made, on the free unknowns.
+    /// Applies the factor that the last solve made, on the free unknowns.
     pub fn precondition(&self, mut rhs: Vec<f64>) -> Result<Vec<f64>, Failure> {
         rhs.iter_mut().zip(&self.space.free).for_each(|(force, &free)| *force *= f64::from(free));
         let mut solution = vec![0.0; rhs.len()];
@@ -145,8 +146,9 @@ impl System {
                 Err(LinearError::OutOfMemory) => return Err(Failure::OutOfMemory),
                 Err(LinearError::Cancelled) => return Err(Failure::Cancelled),
                 Ok(_) | Err(LinearError::Indefinite) => {
-                    let guess = if self.shift > 0.0 { 0.0 } else { self.needed_shift / RAISES[0] };
-                    let raised = self.shift * RAISES[usize::from(attempt >= GENTLE_RAISES)];
+                    let guess = if self.shift > 0.0 { 0.0 } else { self.needed_shift / GENTLE_RAISE };
+                    let raised =
+                        self.shift * if attempt < GENTLE_RAISES { GENTLE_RAISE } else { STEEP_RAISE };
                     let relevant =
                         FIRST_SHIFT * self.residual.force.min(self.residual.scale) * self.space.length;
                     self.set_shift(

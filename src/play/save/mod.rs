@@ -50,12 +50,12 @@ fn stated(session: &Session, as_facets: bool) -> Result<String, String> {
     drop_probes(&mut root, state);
     for (key, (cloth, panel)) in fabric_sites(stated, description) {
         let cloth = &description.cloths[cloth];
-        let own = if let Material::Fabric(fabric) = &cloth.material { Some(fabric) } else { None };
-        let fabric = panel.map_or(own, |panel| cloth.panels[panel].fabric.as_ref());
+        let of_cloth = if let Material::Fabric(fabric) = &cloth.material { Some(fabric) } else { None };
+        let fabric = panel.map_or(of_cloth, |panel| cloth.panels[panel].fabric.as_ref());
         root.pointer_mut(&format!("/{}", key.replace('.', "/")))
             .into_iter()
             .zip(fabric)
-            .for_each(|(at, own)| *at = card(own));
+            .for_each(|(at, of_panel)| *at = card(of_panel));
     }
     let (wind, mut head) =
         (root["wind"].clone(), format!("# The state after {:.2} s of play.\n", state.time()));
@@ -79,8 +79,8 @@ fn stated(session: &Session, as_facets: bool) -> Result<String, String> {
 
 /// The file may be kept anywhere, so it names others by their whole paths.
 fn anchor_paths(value: &mut Value, folder: &Path) {
-    for (key, own) in value.as_object_mut().into_iter().flatten() {
-        match own {
+    for (key, entry) in value.as_object_mut().into_iter().flatten() {
+        match entry {
             Value::String(name)
                 if ["mesh", "pattern", "pressure"].contains(&key.as_str())
                     && folder.join(&name).is_file() =>
@@ -88,7 +88,7 @@ fn anchor_paths(value: &mut Value, folder: &Path) {
                 *name = folder.join(&name).to_string_lossy().into();
             }
             Value::Array(items) => items.iter_mut().for_each(|item| anchor_paths(item, folder)),
-            _ => anchor_paths(own, folder),
+            _ => anchor_paths(entry, folder),
         }
     }
 }
@@ -108,8 +108,8 @@ fn put_values(table: &mut Table, cloth: &Cloth, time: f64, wind: &Value) {
         Drag::Coefficient(coefficient) => json!({ "coefficient": coefficient }),
     };
     table.insert("drag".into(), drag);
-    if let Some(own) = &cloth.wind {
-        table.entry("wind").or_insert(wind.clone())["velocity"] = json!(own.velocity);
+    if let Some(stated) = &cloth.wind {
+        table.entry("wind").or_insert(wind.clone())["velocity"] = json!(stated.velocity);
     }
     for (key, forces) in [("force", &cloth.forces), ("line_load", &cloth.line_loads)] {
         for (stated, Force { keyframes, .. }) in tables(table, key).zip(forces) {
@@ -124,7 +124,7 @@ fn put_lattice(table: &mut Table, dials: &Dials, broken: &BTreeSet<usize>) {
     if !broken.is_empty() {
         table.insert("broken".into(), json!(broken));
     } else if let Some(lattice) = table.get_mut("lattice") {
-        let off = [("shear", dials.shear), ("bending", dials.bending)].into_iter().filter(|own| !own.1);
+        let off = [("shear", dials.shear), ("bending", dials.bending)].into_iter().filter(|dial| !dial.1);
         off.for_each(|(key, _)| lattice[key] = 0.into());
     }
 }
@@ -132,7 +132,9 @@ fn put_lattice(table: &mut Table, dials: &Dials, broken: &BTreeSet<usize>) {
 /// A handle that does not hold is gone, and so is a probe of its force.
 fn drop_probes(root: &mut Value, state: &State) {
     let handles = state.model.0.constraints.handles.iter().zip(&state.handle_moves);
-    let gone = Vec::from_iter(handles.filter(|own| own.1.is_none()).map(|own| json!(own.0.support.name)));
+    let gone = Vec::from_iter(
+        handles.filter(|handle| handle.1.is_none()).map(|handle| json!(handle.0.support.name)),
+    );
     if let Some(probes) = root["probe"].as_array_mut() {
         probes.retain(|probe| !gone.contains(&probe["reaction"]));
     }
@@ -147,7 +149,8 @@ fn put_obstacle(table: &mut Value, state: &State, index: usize) {
     {
         remove(table, &PLACING);
         table.insert("mesh".into(), json!({ "positions": pose.points, "triangles": mesh.triangles }));
-    } else if [&motion.displacement, &motion.turn].iter().any(|own| own.at(time) != Vec3::zeros()) {
+    } else if [&motion.displacement, &motion.turn].iter().any(|keyframes| keyframes.at(time) != Vec3::zeros())
+    {
         table.insert(
             "keyframes".into(),
             json!([{ "time": 0, "move": motion.displacement.at(time), "turn": motion.turn.at(time) }]),

@@ -21,7 +21,7 @@ pub fn put(
     piece: &Piece,
     as_facets: bool,
 ) -> Result<bool, String> {
-    let (model, as_facets) = (&*state.model.0, as_facets && piece.curved.is_some());
+    let (model, as_facets) = (&*state.model.0, as_facets && piece.curved().is_some());
     let (cloth, described) =
         (if as_facets { cloth.fine() } else { cloth }, &model.description.cloths[piece.index]);
     // A scene selects before it refines.
@@ -46,7 +46,7 @@ pub fn put(
 
 fn list_mesh(table: &mut Table, state: &State, cloth: ClothState<'_>, piece: &Piece) -> Result<(), String> {
     for key in ["force", "mass", "spring"] {
-        if tables(table, key).any(|own| REGIONS.iter().any(|region| own.contains_key(*region))) {
+        if tables(table, key).any(|entry| REGIONS.iter().any(|region| entry.contains_key(*region))) {
             return Err(format!(
                 "a `{key}` of cloth {:?} would also act on its new vertices; select it by `vertices`",
                 piece.name
@@ -75,29 +75,30 @@ fn put_pins(table: &mut Table, state: &State, piece: &Piece, vertices: &[usize],
     let (cloths, unknowns) =
         (&model.description.cloths, |index: usize| state.unknowns_of((piece.index, vertices[index])));
     let earlier: usize = cloths[..piece.index].iter().map(|cloth| cloth.pins.len()).sum();
-    let holding = model.constraints.handles.iter().zip(&state.handle_moves).filter(|own| own.1.is_some());
+    let holding =
+        model.constraints.handles.iter().zip(&state.handle_moves).filter(|handle| handle.1.is_some());
     let supports = model.constraints.supports[earlier..][..cloths[piece.index].pins.len()]
         .iter()
-        .chain(holding.map(|own| &own.0.support));
+        .chain(holding.map(|handle| &handle.0.support));
     let mut stated = Vec::from_iter(tables(table, "pin").map(std::mem::take)).into_iter();
     let (mut taken, mut pins) = (BTreeSet::new(), Vec::<Value>::new());
     for support in supports {
-        let held = BTreeSet::from_iter(support.unknowns.iter().map(|own| own.0).filter(is_held));
-        let own = Vec::from_iter(
-            (0..vertices.len()).filter(|&index| unknowns(index).any(|own| held.contains(&own))),
+        let held = BTreeSet::from_iter(support.unknowns.iter().map(|entry| entry.0).filter(is_held));
+        let pinned = Vec::from_iter(
+            (0..vertices.len()).filter(|&index| unknowns(index).any(|unknown| held.contains(&unknown))),
         );
         let mut pin = stated.next().unwrap_or_default();
         if pin.is_empty() || is_listed || held.len() < support.unknowns.len() {
             pin.retain(|key, _| ["axes", "clamp"].contains(&key.as_str()));
-            pin.insert("vertices".into(), json!(own));
+            pin.insert("vertices".into(), json!(pinned));
         }
         remove(&mut pin, &["move", "turn"]);
         pin.insert("name".into(), json!(support.name));
-        pins.extend((!own.is_empty()).then(|| pin.into()));
+        pins.extend((!pinned.is_empty()).then(|| pin.into()));
         taken.extend(held);
     }
-    for index in
-        (0..vertices.len()).filter(|&index| unknowns(index).any(|own| is_held(&own) && !taken.contains(&own)))
+    for index in (0..vertices.len())
+        .filter(|&index| unknowns(index).any(|unknown| is_held(&unknown) && !taken.contains(&unknown)))
     {
         pins.push(json!({ "name": format!("{}.vertex{index}", piece.name), "vertices": [index] }));
     }

@@ -7,7 +7,7 @@ pub type Table = Map<String, Value>;
 /// The keys that place a mesh.
 pub const PLACING: [&str; 4] = ["unit", "scale", "turn", "move"];
 
-/// Those of the list under `key`.
+/// The tables of the list under `key`.
 pub fn tables<'a>(table: &'a mut Table, key: &str) -> impl Iterator<Item = &'a mut Table> + use<'a> {
     table.get_mut(key).and_then(Value::as_array_mut).into_iter().flatten().filter_map(Value::as_object_mut)
 }

@@ -66,11 +66,11 @@ pub fn length(line: &[Vec2]) -> f64 {
 pub fn divided(line: &[Vec2], count: usize) -> Polyline {
     let (part, mut points, mut passed) = (length(line) / count as f64, vec![line[0]], 0.0);
     for ends in line.windows(2) {
-        let own = (ends[1] - ends[0]).norm();
-        while points.len() < count && points.len() as f64 * part < passed + own {
-            points.push(ends[0].lerp(&ends[1], (points.len() as f64 * part - passed) / own));
+        let chord = (ends[1] - ends[0]).norm();
+        while points.len() < count && points.len() as f64 * part < passed + chord {
+            points.push(ends[0].lerp(&ends[1], (points.len() as f64 * part - passed) / chord));
         }
-        passed += own;
+        passed += chord;
     }
     points
 }
@@ -114,7 +114,7 @@ impl Contour {
         (from..=from + (to + count - from - 1) % count).map(|edge| edge % count).collect()
     }
 
-    /// The same, as one line. It has each inner corner twice.
+    /// The edges between two corners, as one line. It has each inner corner twice.
     pub fn line(&self, ends: [usize; 2]) -> Polyline {
         self.between(ends).into_iter().flat_map(|edge| self.edges[edge].clone()).collect()
     }
@@ -151,10 +151,10 @@ impl Contour {
             let [first, second] = [c, d].map(|point| (b - a).perp(&(point - a)));
             first.min(-second).max(second.min(-first)) > 1e-9 * (b - a).norm() * (d - c).norm()
         };
-        chords.iter().enumerate().find_map(|(place, &(edge, own))| {
+        chords.iter().enumerate().find_map(|(place, &(edge, chord))| {
             let mut later =
-                chords[place + 1..].iter().take_while(|other| left(other.1) <= own[0].x.max(own[1].x));
-            let other = later.find(|other| parts(own, other.1) && parts(other.1, own))?.0;
+                chords[place + 1..].iter().take_while(|other| left(other.1) <= chord[0].x.max(chord[1].x));
+            let other = later.find(|other| parts(chord, other.1) && parts(other.1, chord))?.0;
             Some([edge.min(other), edge.max(other)])
         })
     }
@@ -183,7 +183,7 @@ impl Contour {
         Curve { curved: Some((self.edges.clone(), edge)), ..Curve::polygon(points.map(Into::into).collect()) }
     }
 
-    /// The same, with every corner.
+    /// The outline as a curve, with every corner.
     pub fn curve(&self, edge: f64) -> Curve {
         self.polygon(edge, &Vec::from_iter(0..self.edges.len()))
     }

@@ -15,7 +15,7 @@ const ON: f64 = 1e-6;
 pub struct Courses {
     /// Its outline and holes, by the edges between their corners.
     lines: Vec<Polyline>,
-    /// Those of them that are circles, and the guides that are.
+    /// The outlines that are circles, and the guides that are.
     circles: [Vec<(Vec2, f64)>; 2],
 }
 
@@ -40,7 +40,7 @@ impl Courses {
         self.lines.is_empty() && self.circles.iter().all(Vec::is_empty)
     }
 
-    /// Of the curve that an edge follows, at an even pace.
+    /// The bulge of the curve that an edge follows, at an even pace.
     pub fn bulge(&self, [from, to]: [Vec2; 2], is_on_boundary: bool) -> Option<Bulge<2>> {
         let (length, middle) = ((to - from).norm(), (from + to) / 2.0);
         let reach = length * if is_on_boundary { NEAR } else { ON };

@@ -272,7 +272,7 @@ impl Shape {
         if is_circle { Vec::new() } else { self.contour().corners() }
     }
 
-    /// The same, with a vertex only at each corner of a curved outline that `stands_for` itself.
+    /// This shape, with a vertex only at each corner of a curved outline that `stands_for` itself.
     pub(crate) fn merging(&self, stands_for: &[usize]) -> Self {
         let polygon = self.is_curved().then(|| self.contour().polygon(self.edge, stands_for));
         Self { outline: polygon.unwrap_or_else(|| self.outline.clone()), ..self.clone() }
@@ -297,8 +297,9 @@ impl Shape {
                 "a larger radius to be wrapped round: it would go round more than once",
             ));
         }
-        let grain = self.grid.map(|own| {
-            let projected = Vec2::new(own.dot(&first), own.dot(&second)).try_normalize(1e-3 * own.norm());
+        let grain = self.grid.map(|direction| {
+            let projected = Vec2::new(direction.dot(&first), direction.dot(&second))
+                .try_normalize(1e-3 * direction.norm());
             warp.or(projected).unwrap_or(Vec2::x())
         });
         let plain = self.holes.is_empty() && self.guides.is_empty();

@@ -11,7 +11,7 @@ use crate::numerics::math::{Vec2, is_positive};
 #[derive(Clone, Debug)]
 pub struct Outline {
     corners: Vec<Vec2>,
-    /// There is none for an arc that cannot be drawn.
+    /// Each edge as a line, but for an arc that cannot be drawn.
     edges: Vec<Option<Polyline>>,
 }
 
@@ -60,7 +60,7 @@ impl Outline {
 
 fn checked(edges: Vec<Polyline>, edge: f64) -> Result<Curve, MeshError> {
     let mut corners = edges.iter().zip(edges.iter().cycle().skip(1));
-    if !corners.all(|(own, next)| own.len() > 1 && own.last() == next.first()) || !is_positive(edge) {
+    if !corners.all(|(edge, next)| edge.len() > 1 && edge.last() == next.first()) || !is_positive(edge) {
         return Err(MeshError::Shape("an outline whose edges meet, and an edge length above zero"));
     }
     let contour = Contour { edges };

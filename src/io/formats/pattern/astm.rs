@@ -139,8 +139,8 @@ fn piece(shape: Shape<'_>, sample: Option<Shape<'_>>, unit: f64) -> Result<Patte
     let count = |piece: &PatternPiece| (piece.outline.edges.len(), piece.notches.len());
     let wanted = count(&sides::piece(&sample, &sample)?);
     let is_marked = !(sized.turn_points.is_empty() && sized.notches.is_empty());
-    let own = sides::piece(&sized, &sized).ok().filter(|piece| is_marked && count(piece) == wanted);
-    own.map_or_else(|| sides::piece(&sized, &sample), Ok)
+    let as_marked = sides::piece(&sized, &sized).ok().filter(|piece| is_marked && count(piece) == wanted);
+    as_marked.map_or_else(|| sides::piece(&sized, &sample), Ok)
 }
 
 /// The value in a text such as `Piece Name: Front`, whose `key` has no spaces or capitals. `\P` parts the lines of one text.

@@ -76,7 +76,7 @@ impl Fault {
         InputError::new(path.display(), self.line, self.problem, self.remedy)
     }
 
-    /// The same, of a part such as a panel or an edge.
+    /// This fault, in a part such as a panel or an edge.
     pub fn within(self, part: impl Display) -> Self {
         Self { problem: format!("{part}: {}", self.problem), ..self }
     }

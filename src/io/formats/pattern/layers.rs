@@ -132,7 +132,7 @@ pub fn offset(point: Vec2, [from, to]: [Vec2; 2]) -> f64 {
 
 struct Chain {
     line: Polyline,
-    /// The same with its first point as its last, if it is closed or is half a piece that is open along its mirror line.
+    /// The line with its first point as its last, if it is closed or is half a piece that is open along its mirror line.
     ring: Option<Polyline>,
 }
 

@@ -7,9 +7,9 @@ use serde_json::{Value, json};
 
 use super::{finish, open, page};
 use crate::document::rounded;
-use crate::io::film::Film;
+use crate::io::animation::Animation;
+use crate::io::output::error::RunError;
 use crate::io::plot::{Panel, Scale, Series};
-use crate::io::report::error::RunError;
 use crate::io::report::page::Table;
 use crate::lab::{Readings, Test};
 use crate::material::Card;
@@ -75,10 +75,10 @@ impl Readings {
             Table::new("Readings", &["angle", "reading", "value"], rows),
         );
         page.add_figure(&folder, &format!("{test}.svg"), [panel])?;
-        let film = Film::of(
+        let animation = Animation::of(
             self.cuts.iter().map(|cut| (format!("{}° to the warp", degrees(cut.angle)), &cut.state)),
         );
-        self.cuts.first().map_or(Ok(()), |cut| page.add_view(&folder, &film, &cut.state))?;
+        self.cuts.first().map_or(Ok(()), |cut| page.add_view(&folder, &animation, &cut.state))?;
         finish(
             &folder,
             card,

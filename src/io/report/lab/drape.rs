@@ -8,9 +8,9 @@ use serde_json::json;
 
 use super::{finish, open, page};
 use crate::document::number;
-use crate::io::film::Film;
+use crate::io::animation::Animation;
+use crate::io::output::error::RunError;
 use crate::io::plot::{Panel, Scale, Series};
-use crate::io::report::error::RunError;
 use crate::io::report::page::{Page, Table};
 use crate::lab::{Drape, SUPPORT, Specimen};
 use crate::material::Card;
@@ -58,19 +58,19 @@ impl Drape {
         }
         let mut page = self.page(card);
         page.add_figure(&folder, "shadows.svg", self.panels())?;
-        let film = Film::of(
+        let animation = Animation::of(
             self.specimens.iter().map(|specimen| (format!("seed {}", specimen.seed), &specimen.state)),
         );
-        page.add_view(&folder, &film, &self.specimens[0].state)?;
-        let mut own = json!({ "test": "cusick", "diameter": self.test.diameter, "edge": self.edge(), "shape_error": self.shape_error(), "mesh": if self.test.grid { "grid" } else { "irregular" } });
+        page.add_view(&folder, &animation, &self.specimens[0].state)?;
+        let mut entries = json!({ "test": "cusick", "diameter": self.test.diameter, "edge": self.edge(), "shape_error": self.shape_error(), "mesh": if self.test.grid { "grid" } else { "irregular" } });
         for (key, (mean, spread)) in self.statistics() {
-            (own[key], own[format!("{key}_spread")]) = (json!(mean), json!(spread));
+            (entries[key], entries[format!("{key}_spread")]) = (json!(mean), json!(spread));
         }
-        own["drape_range"] = json!(self.range(card));
-        (own["reaction"], own["specimens"]) = (specimens[0]["reaction"].clone(), json!(specimens));
+        entries["drape_range"] = json!(self.range(card));
+        (entries["reaction"], entries["specimens"]) = (specimens[0]["reaction"].clone(), json!(specimens));
         let failures =
             self.failures.iter().map(|(seed, error)| format!("the specimen of seed {seed}: {error}"));
-        finish(&folder, card, &self.log, failures.reduce(|all, next| all + "\n" + &next), own, page)
+        finish(&folder, card, &self.log, failures.reduce(|all, next| all + "\n" + &next), entries, page)
     }
 
     fn meshes(&self) -> String {

@@ -8,8 +8,8 @@ use serde_json::json;
 use super::{finish, open, page};
 use crate::document::rounded;
 use crate::io::formats::text::in_cell;
+use crate::io::output::error::RunError;
 use crate::io::plot::{Panel, Scale, Series};
-use crate::io::report::error::RunError;
 use crate::io::report::page::Table;
 use crate::lab::{Comparison, Fitted, Varied};
 use crate::results::Check;
@@ -91,7 +91,7 @@ impl Fitted {
         );
         let residuals =
             rows().map(|row| json!({ "name": row.0, "measured": row.1, "fitted": row.2, "residual": row.3 }));
-        let own = json!({
+        let entries = json!({
             "test": "fit",
             "varied": varied.collect::<Vec<_>>(),
             "undetermined": self.undetermined().collect::<Vec<_>>(),
@@ -128,7 +128,7 @@ impl Fitted {
             &self.card,
             &log,
             (!self.converged).then(|| "the fit found no minimum".into()),
-            own,
+            entries,
             page,
         )
     }

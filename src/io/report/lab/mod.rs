@@ -9,10 +9,10 @@ use std::time::Duration;
 
 use serde_json::Value;
 
-use super::error::RunError;
-use super::folder::{Folder, SUMMARY};
 use super::page::{Page, Table};
-use super::summary;
+use crate::io::output::error::RunError;
+use crate::io::output::folder::{Folder, SUMMARY};
+use crate::io::run::summary;
 use crate::lab::Log;
 use crate::material::Card;
 use crate::results::{Check, Health, of_health};
@@ -69,7 +69,7 @@ pub fn finish(
     card: &Card,
     log: &Log,
     error: Option<String>,
-    own: Value,
+    entries: Value,
     mut page: Page,
 ) -> Result<Vec<String>, RunError> {
     let (warnings, error) = (warnings(card, log), log.is_stopped.then(|| STOPPED.into()).or(error));
@@ -84,7 +84,7 @@ pub fn finish(
     page.warnings.clone_from(&warnings);
     page.write(folder)?;
     let summary =
-        summary::with_head(error, log.iterations, log.wall, &log.health, (&page.checks, &warnings), own);
+        summary::with_head(error, log.iterations, log.wall, &log.health, (&page.checks, &warnings), entries);
     folder.write_json(SUMMARY, &summary)?;
     Ok(warnings)
 }

@@ -10,11 +10,11 @@ use minijinja::value::Serde;
 use serde::Serialize;
 
 pub use self::table::Table;
-use super::error::RunError;
-use super::folder::{Folder, REPORT};
-use super::preview;
 use crate::description::Origin;
-use crate::io::film::Film;
+use crate::io::animation::Animation;
+use crate::io::output::error::RunError;
+use crate::io::output::folder::{Folder, REPORT};
+use crate::io::pictures::preview;
 use crate::io::plot;
 use crate::io::plot::Panel;
 use crate::results::{Check, GarmentFit, Verdict};
@@ -65,7 +65,7 @@ impl Page {
         self.add_first_of(folder, name, panels, usize::MAX)
     }
 
-    /// The same, with only so many `rows` of them on the page.
+    /// Adds a figure, with only so many `rows` of its panels on the page.
     pub fn add_first_of(
         &mut self,
         folder: &Folder,
@@ -89,22 +89,27 @@ impl Page {
     }
 
     /// Adds the 3D view, and saves the last shot as `preview.png`. The obstacles are those of `state`.
-    pub fn add_view(&mut self, folder: &Folder, film: &Film, state: &State) -> Result<(), RunError> {
-        self.add_fitted_view(folder, film, state, &[])
+    pub fn add_view(
+        &mut self,
+        folder: &Folder,
+        animation: &Animation,
+        state: &State,
+    ) -> Result<(), RunError> {
+        self.add_fitted_view(folder, animation, state, &[])
     }
 
-    /// The same, with the fit of each of its cloths.
+    /// Adds the view, with the fit of each of its cloths.
     pub fn add_fitted_view(
         &mut self,
         folder: &Folder,
-        film: &Film,
+        animation: &Animation,
         state: &State,
         fits: &[GarmentFit],
     ) -> Result<(), RunError> {
         let mut drawn = Ok(());
         rayon::join(
-            || self.view = (!film.shots.is_empty()).then(|| view::data(film, state, fits)),
-            || drawn = folder.write("preview.png", |out| preview::write(out, film, state)),
+            || self.view = (!animation.shots.is_empty()).then(|| view::data(animation, state, fits)),
+            || drawn = folder.write("preview.png", |out| preview::write(out, animation, state)),
         );
         drawn
     }

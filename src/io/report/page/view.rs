@@ -3,13 +3,13 @@
 use base64::prelude::{BASE64_STANDARD, Engine};
 use serde_json::{Value, json};
 
-use crate::io::film::{Film, Packed, Shot, Triangles, shown};
-use crate::io::report::canvas::OBSTACLE;
-use crate::io::report::preview::{CLOTHS, VIEW};
+use crate::io::animation::{Animation, Packed, Shot, Triangles, shown};
+use crate::io::pictures::canvas::OBSTACLE;
+use crate::io::pictures::preview::{CLOTHS, VIEW};
 use crate::results::{FIELDS, FIT_FIELDS, Field, GarmentFit, Legend};
 use crate::state::State;
 
-/// Those that only the last shot has, besides a garment's fit.
+/// The fields that only the last shot has, besides a garment's fit.
 const LAST_FIELDS: [(Field, Legend); 2] = [
     (Field::AirPressure, ("air_pressure", "air pressure", "Pa", 1.0)),
     (Field::Wrinkling, ("wrinkling", "wrinkling", "(0 taut, 1 wrinkled, 2 slack)", 1.0)),
@@ -47,9 +47,9 @@ fn legend((_, name, unit, factor): &Legend) -> Value {
     json!({ "name": name, "unit": unit, "factor": factor })
 }
 
-/// What all the shots of a film share.
-pub fn stage(film: &Film, state: &State) -> Value {
-    let scenery = film.scenery(state).into_iter().map(|(points, triangles)| {
+/// What all the shots of an animation share.
+pub fn stage(animation: &Animation, state: &State) -> Value {
+    let scenery = animation.scenery(state).into_iter().map(|(points, triangles)| {
         let positions = [0, 1, 2].map(|axis| packed(&Packed::new(points.iter().map(|at| at[axis]))));
         json!({ "positions": positions, "triangles": corners(&triangles) })
     });
@@ -59,14 +59,14 @@ pub fn stage(film: &Film, state: &State) -> Value {
         "view": VIEW,
         "colors": CLOTHS,
         "obstacle": OBSTACLE,
-        "bounds": film.bounds().map(<[f64; 3]>::from),
+        "bounds": animation.bounds().map(<[f64; 3]>::from),
         "fields": FIELDS.each_ref().map(legend),
         "scenery": Vec::from_iter(scenery),
     })
 }
 
 /// `fits` has one for each cloth of `state`, which is that of the last shot, or none.
-pub fn data(film: &Film, state: &State, fits: &[GarmentFit]) -> String {
+pub fn data(animation: &Animation, state: &State, fits: &[GarmentFit]) -> String {
     // The stretch is among the fields of every shot.
     let of_fit = if fits.is_empty() { 0..0 } else { 1..FIT_FIELDS.len() };
     let mut last = Vec::from_iter(of_fit.map(|field| {
@@ -89,16 +89,16 @@ pub fn data(film: &Film, state: &State, fits: &[GarmentFit]) -> String {
     }
     let kept = if last.is_empty() { Vec::new() } else { shown(state).1 };
     // The last shot may be of another state, as in a study.
-    last.retain(|_| film.shots.last().is_some_and(|shot| shot.positions[0].shares.len() == kept.len()));
+    last.retain(|_| animation.shots.last().is_some_and(|shot| shot.positions[0].shares.len() == kept.len()));
     let last_fields =
         last.iter().map(|(_, values)| packed(&Packed::new(kept.iter().map(|&vertex| values[vertex]))));
-    let mut stage = stage(film, state);
-    stage["fields"] = FIELDS.iter().chain(last.iter().map(|own| &own.0)).map(legend).collect();
+    let mut stage = stage(animation, state);
+    stage["fields"] = FIELDS.iter().chain(last.iter().map(|field| &field.0)).map(legend).collect();
     let data = json!({
         "stage": stage,
         "lastFields": Vec::from_iter(last_fields),
-        "meshes": Vec::from_iter(film.meshes.iter().map(|mesh| corners(mesh))),
-        "shots": Vec::from_iter(film.shots.iter().zip(&film.mesh_of).map(|(own, &mesh)| shot(own, mesh))),
+        "meshes": Vec::from_iter(animation.meshes.iter().map(|mesh| corners(mesh))),
+        "shots": Vec::from_iter(animation.shots.iter().zip(&animation.mesh_of).map(|(moment, &mesh)| shot(moment, mesh))),
     });
     data.to_string().replace('<', "\\u003c")
 }

@@ -11,8 +11,9 @@ pub use self::plan::Plan;
 use super::findings::{Ending, Findings};
 use crate::description::{ModelError, require};
 use crate::document::InputError;
+use crate::io::output::{Access, Folder, REPORT, RunError, SUMMARY};
 use crate::io::report::page::Page;
-use crate::io::report::{Access, Folder, REPORT, Run, RunError, SUMMARY};
+use crate::io::run::Run;
 use crate::numerics::effort::side_by_side;
 use crate::numerics::sorting::Sorting;
 use crate::results::{Health, Verdict};
@@ -53,7 +54,7 @@ impl Sweep {
         self.run_with(out, &RunOptions::default(), progress)
     }
 
-    /// The same, with a way to stop it. A sweep always goes on from what is in its folder.
+    /// Solves the cases into the folder `out`, until the `options` stop it. A sweep always goes on from what is in its folder.
     pub fn run_with(
         &self,
         out: impl AsRef<Path>,
@@ -70,12 +71,12 @@ impl Sweep {
             [SUMMARY, REPORT, "sweep.csv", "sweep.svg"].iter().try_for_each(|name| folder.remove(name))?;
         }
         folder.write_json(PLAN, &serde_json::json!(plan))?;
-        let own: Vec<_> = (shard - 1..plan.cases.len()).step_by(shards).collect();
+        let of_shard: Vec<_> = (shard - 1..plan.cases.len()).step_by(shards).collect();
         let is_done = |&index: &usize| {
             read_outcome(out.as_ref(), &plan.cases[index]).is_some_and(|outcome| outcome.error.is_none())
         };
-        let mut due: Vec<_> = own.iter().copied().filter(|index| !is_done(index)).collect();
-        let skipped = own.len() - due.len();
+        let mut due: Vec<_> = of_shard.iter().copied().filter(|index| !is_done(index)).collect();
+        let skipped = of_shard.len() - due.len();
         due.order_by_key(|&index| &plan.cases[index]);
         due.dedup_by_key(|index| &plan.cases[*index]);
         let solve = |&index: &usize| {
@@ -84,9 +85,9 @@ impl Sweep {
             }
             progress(&format!("case {} of {}", index + 1, plan.cases.len()));
             // Equal cases of two shards have one folder.
-            let own = Folder::claim(folder.path(&format!("cases/{}", plan.cases[index])))?
+            let case_folder = Folder::claim(folder.path(&format!("cases/{}", plan.cases[index])))?
                 .locked(Access::InTurn)?;
-            self.solve_into(&plan, index, &own, options)
+            self.solve_into(&plan, index, &case_folder, options)
         };
         let failures = side_by_side(&due, solve).into_iter().collect::<Result<Vec<_>, _>>()?;
         let left = failures.iter().filter(|failure| failure.as_deref() == Some(STOPPED)).count();
@@ -119,7 +120,7 @@ impl Sweep {
             };
             return Ok(Findings {
                 text,
-                verdict: own.iter().map(verdict).max().unwrap_or_default(),
+                verdict: of_shard.iter().map(verdict).max().unwrap_or_default(),
                 failure: failures.reduce(|all, next| all + "\n" + &next),
                 ..Findings::default()
             });
@@ -164,7 +165,7 @@ impl Sweep {
                 let scene = options.applied_to(&scene);
                 // A case whose checkpoint cannot be used is only solved again.
                 let resumed = Run::resumed(&scene, folder, None).ok().flatten();
-                let run = resumed.map_or_else(|| Run::new(&scene, folder.clone(), scene.simulation()), Ok)?;
+                let run = resumed.map_or_else(|| Run::new(&scene, folder.clone(), scene.placed()), Ok)?;
                 let solution = run.finish(&mut |_| ())?;
                 if solution.is_stopped() {
                     return Ok(Some(STOPPED.into()));

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::description::require;
 use crate::document::{FORMAT, InputError, load, read_text};
-use crate::io::report::RunError;
+use crate::io::output::RunError;
 use crate::io::scene::amended;
 use crate::numerics::math::fingerprint;
 use crate::solve::Scene;
@@ -138,8 +138,10 @@ impl Plan {
     fn overrides(&self, sweep: &Sweep, index: usize) -> Vec<String> {
         let varied =
             sweep.varied.iter().zip(self.values(index)).map(|(key, value)| format!("{}={value}", key.0));
-        let seeds =
-            self.seeded.iter().map(|(key, own)| format!("{key}={}", own + index % sweep.seeds.unwrap_or(1)));
+        let seeds = self
+            .seeded
+            .iter()
+            .map(|(key, first_seed)| format!("{key}={}", first_seed + index % sweep.seeds.unwrap_or(1)));
         sweep.overrides.iter().cloned().chain(varied).chain(seeds).collect()
     }
 }

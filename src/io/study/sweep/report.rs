@@ -8,9 +8,9 @@ use serde_json::json;
 use super::plan::Plan;
 use crate::document::number;
 use crate::io::formats::text::in_cell;
+use crate::io::output::{Folder, RunError};
 use crate::io::plot::{Axis, LINES, Panel, Scale, Series};
 use crate::io::report::page::{Page, Table};
-use crate::io::report::{Folder, RunError};
 use crate::io::study::energy;
 use crate::io::study::findings::{Ending, Findings};
 use crate::numerics::sorting::Sorting;
@@ -116,9 +116,9 @@ pub fn write(
     };
     page.warnings
         .extend((failures.len() > SHOWN).then(|| format!("{} more cases failed", failures.len() - SHOWN)));
-    let runs = outcomes.iter().enumerate().filter_map(|(index, own)| {
-        let ending = if own.error.is_some() { " (failed)" } else { "" };
-        Some((plan.values(index).join(", ") + ending, own.energy.as_ref()?))
+    let runs = outcomes.iter().enumerate().filter_map(|(index, outcome)| {
+        let ending = if outcome.error.is_some() { " (failed)" } else { "" };
+        Some((plan.values(index).join(", ") + ending, outcome.energy.as_ref()?))
     });
     energy::compare(&mut page, folder, &Vec::from_iter(runs))?;
     page.add_figure(folder, "sweep.svg", columns.iter().map(|column| panel(plan, outcomes, column)))?;
@@ -175,7 +175,7 @@ fn panel(plan: &Plan, outcomes: &[Case], column: &Reading) -> Panel {
             all.iter().map(|value| value.0).collect(),
             if all[0].1.is_empty() { key.clone() } else { format!("{key} ({})", all[0].1) },
         ),
-        None if values.iter().all(|own| own.chars().count() * values.len() <= AXIS_LETTERS) => {
+        None if values.iter().all(|value| value.chars().count() * values.len() <= AXIS_LETTERS) => {
             names.clone_from(values);
             ((1..=values.len()).map(|place| place as f64).collect(), key.clone())
         }

@@ -42,7 +42,7 @@ impl Buffers {
         }
     }
 
-    /// If buffers of `count` lines are kept.
+    /// The shelf for buffers of `count` lines, if those are kept.
     fn shelf(
         &self,
         home: usize,

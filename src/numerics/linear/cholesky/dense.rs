@@ -27,11 +27,11 @@ pub struct Source<'a> {
 
 /// Sets `factor` to a strip of the Cholesky factor, once the earlier strips have been subtracted from `source`.
 pub fn factorize(strip: Strip, source: Source<'_>, factor: &mut [Line]) -> Result<(), LinearError> {
-    let (width, own) = (strip.padded_width(), strip.own_bands());
-    let (top, below) = factor.split_at_mut(own * width);
+    let (width, diagonal_bands) = (strip.padded_width(), strip.own_bands());
+    let (top, below) = factor.split_at_mut(diagonal_bands * width);
     with_lanes!(|zero| factorize_top(zero, source, top, width))?;
     let solve = |(task, bands): (usize, &mut [Line])| {
-        let source = Source { lines: &source.lines[own + task * BANDS_PER_TASK..], ..source };
+        let source = Source { lines: &source.lines[diagonal_bands + task * BANDS_PER_TASK..], ..source };
         with_lanes!(|zero| solve_bands(zero, source, top, bands, width));
     };
     match below.len() > SHARED {
@@ -49,11 +49,11 @@ fn factorize_top<V: Lanes>(
     width: usize,
 ) -> Result<(), LinearError> {
     for band in 0..width / LANES {
-        let (done, own) = top[..(band + 1) * width].split_at_mut(band * width);
-        solve_tile::<V, 1>(zero, Source { lines: &source.lines[band..], ..source }, done, own, width);
+        let (done, this_band) = top[..(band + 1) * width].split_at_mut(band * width);
+        solve_tile::<V, 1>(zero, Source { lines: &source.lines[band..], ..source }, done, this_band, width);
         let first = band * LANES;
         let [mut tile] = load(zero, &source.lines[first * source.height + band..], source.height);
-        tile = subtract(zero, [tile], own, width, &own[..first])[0];
+        tile = subtract(zero, [tile], this_band, width, &this_band[..first])[0];
         for column in 0..LANES {
             let pivot = tile[column].line()[column];
             if !(pivot > 0.0 && pivot.is_finite()) {
@@ -64,9 +64,9 @@ fn factorize_top<V: Lanes>(
                 tile[later] = tile[later].minus_product(values, zero.splat(weights[later]));
             }
             let scale = 1.0 / pivot.sqrt();
-            own[first + column] = (values * scale).masked(column + 1..LANES).line();
+            this_band[first + column] = (values * scale).masked(column + 1..LANES).line();
             // The diagonal holds its own inverse.
-            own[first + column][column] = scale;
+            this_band[first + column][column] = scale;
         }
     }
     Ok(())
@@ -99,10 +99,10 @@ fn solve_tile<V: Lanes, const N: usize>(
         let (mut tile, diagonal) =
             (subtract(zero, tile, bands, width, &known[..first]), &known[first..][..LANES]);
         for (band, tile) in tile.iter_mut().enumerate() {
-            let own = &mut bands[band * width + first..][..LANES];
+            let diagonal_block = &mut bands[band * width + first..][..LANES];
             for column in 0..LANES {
                 let values = tile[column] * diagonal[column][column];
-                own[column] = values.line();
+                diagonal_block[column] = values.line();
                 for later in column + 1..LANES {
                     tile[later] = tile[later].minus_product(values, zero.splat(diagonal[column][later]));
                 }

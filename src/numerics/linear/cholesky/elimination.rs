@@ -55,9 +55,9 @@ impl Elimination {
         let below = |place: usize| self.heights[place] - self.widths[place];
         let mut children = vec![Vec::new(); count];
         for place in 0..count {
-            let mut own = std::mem::take(&mut children[place]);
-            own.order_by_key(|&child| std::cmp::Reverse(below(child)));
-            for child in own {
+            let mut its_children = std::mem::take(&mut children[place]);
+            its_children.order_by_key(|&child| std::cmp::Reverse(below(child)));
+            for child in its_children {
                 let width = widths[place] + widths[child];
                 let padding = zeros[place]
                     + zeros[child]
@@ -109,9 +109,9 @@ fn postorder(parents: &[Option<usize>]) -> Vec<usize> {
     let (mut visits, mut room, mut rest) = (vec![0; parents.len()], vec![0; parents.len()], parents.len());
     for place in (0..parents.len()).rev() {
         let end = parents[place].map_or(&mut rest, |parent| &mut room[parent]);
-        let own = *end - 1;
+        let last = *end - 1;
         *end -= sizes[place];
-        (visits[own], room[place]) = (place, own);
+        (visits[last], room[place]) = (place, last);
     }
     visits
 }

@@ -64,8 +64,8 @@ impl Factorization<'_> {
         if front.width() == 0 {
             return Ok(Buffer::default());
         }
-        let (own, height) = (front.own_bands(), front.bands.len());
-        let (width, below) = (own * LANES, height - own);
+        let (pivot_bands, height) = (front.own_bands(), front.bands.len());
+        let (width, below) = (pivot_bands * LANES, height - pivot_bands);
         let mut buffers = [self.buffers.take(width * height)?, self.buffers.take(width.min(STRIP) * height)?];
         let mut update = self.buffers.take(LANES * below * below + 2)?;
         let [columns, factor] = &mut buffers;
@@ -108,7 +108,7 @@ impl Factorization<'_> {
         }
         if below > 0 {
             children().for_each(|(child, update)| {
-                with_lanes!(|zero| add_update(zero, child, update, rest, own, below))
+                with_lanes!(|zero| add_update(zero, child, update, rest, pivot_bands, below))
             });
         }
         updates.into_iter().chain(buffers).for_each(|buffer| self.buffers.give_back(buffer));

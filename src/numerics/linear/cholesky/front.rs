@@ -140,16 +140,17 @@ pub fn fronts(
     let (mut below, mut row_of) = (vec![Vec::new(); root], vec![0; front_of.len()]);
     let (mut seen_by, mut bands, mut values) = (vec![root; front_of.len()], 0, 0);
     for (index, supernode) in supernodes.iter().enumerate() {
-        let (own, children) =
+        let (pivots, children) =
             (ends[index] - fronts[index].width()..ends[index], fronts[index].children.clone());
         let neighbours = supernode.nodes.iter().flat_map(|&node| graph.neighbours(node));
         let coupled = neighbours.flat_map(|&node| first_ranks[node]..first_ranks[node] + graph.weights[node]);
         let inherited = children.iter().flat_map(|&child| &below[child]).copied();
-        let is_new = |&rank: &usize| rank >= own.end && std::mem::replace(&mut seen_by[rank], index) != index;
+        let is_new =
+            |&rank: &usize| rank >= pivots.end && std::mem::replace(&mut seen_by[rank], index) != index;
         let mut later: Vec<_> = inherited.chain(coupled).filter(is_new).collect();
         later.sort_unstable();
-        let padded = own.len().next_multiple_of(LANES);
-        own.zip(0..).chain(later.iter().copied().zip(padded..)).for_each(|(rank, row)| row_of[rank] = row);
+        let padded = pivots.len().next_multiple_of(LANES);
+        pivots.zip(0..).chain(later.iter().copied().zip(padded..)).for_each(|(rank, row)| row_of[rank] = row);
         for child in children {
             fronts[child].places =
                 std::mem::take(&mut below[child]).into_iter().map(|rank| row_of[rank] as u32).collect();

@@ -39,9 +39,10 @@ const LARGE: usize = 200_000;
 /// A factorisation does about this many operations in the time that one iteration of CG spends on each entry of the
 /// factor.
 const OPERATIONS_PER_ENTRY: f64 = 80.0;
-/// Gathering the matrix makes a new factor worth at least the first number of iterations. An old one that needs
-/// more than the second is too stale to go on with.
-const WORTH: [f64; 2] = [2.0, 25.0];
+/// Gathering the matrix makes a new factor worth at least so many iterations.
+const LEAST_WORTH: f64 = 2.0;
+/// An old factor that needs more than so many iterations is too stale to go on with.
+const MOST_WORTH: f64 = 25.0;
 
 enum Values {
     Single(Lines<f32>),
@@ -127,7 +128,7 @@ impl Cholesky {
     /// About how many iterations of CG cost as much as a new factor. Dense products run several times as fast as solves.
     pub fn worth_in_iterations(&self) -> usize {
         let entries = self.fronts.last().map_or(0, |root| LANES * root.values.end).max(1);
-        (WORTH[0] + self.work / entries as f64 / OPERATIONS_PER_ENTRY).min(WORTH[1]) as usize
+        (LEAST_WORTH + self.work / entries as f64 / OPERATIONS_PER_ENTRY).min(MOST_WORTH) as usize
     }
 
     /// After an error the factor is unusable until the next success.

@@ -33,8 +33,9 @@ impl<T: Stored> Substitution<'_, T> {
             threads::map(root.children.iter().zip(shares), |(&child, bands)| self.up(child, rhs, bands));
         }
         for front in &self.fronts[if root.forks { index } else { root.first }..=index] {
-            let (earlier, own) = bands[..front.bands.end - start].split_at_mut(front.bands.start - start);
-            let rows = own.as_flattened_mut();
+            let (earlier, of_front) =
+                bands[..front.bands.end - start].split_at_mut(front.bands.start - start);
+            let rows = of_front.as_flattened_mut();
             rows.fill(0.0);
             rows.iter_mut().zip(&front.unknowns).for_each(|(row, &unknown)| *row = rhs[unknown]);
             for child in front.children.iter().map(|&child| &self.fronts[child]) {
@@ -43,11 +44,11 @@ impl<T: Stored> Substitution<'_, T> {
             }
             let mut values = &self.values[front.values.clone()];
             for strip in front.strips() {
-                with_lanes!(|zero| forward(zero, strip, values, &mut own[strip.first / LANES..]));
+                with_lanes!(|zero| forward(zero, strip, values, &mut of_front[strip.first / LANES..]));
                 values = &values[strip.before(strip.bands)..];
             }
             let pivots = self.pivots[front.bands.start..][..front.own_bands()].as_flattened();
-            own.as_flattened_mut().iter_mut().zip(pivots).for_each(|(row, pivot)| *row *= pivot);
+            of_front.as_flattened_mut().iter_mut().zip(pivots).for_each(|(row, pivot)| *row *= pivot);
         }
     }
 
@@ -56,16 +57,18 @@ impl<T: Stored> Substitution<'_, T> {
         let sums = &mut Sums([[0.0; LANES]; STRIP]);
         self.backward(root, parent, &mut bands[root.bands.start - start..], sums);
         if root.forks {
-            let (shares, own) = share_out(self.fronts, index, bands, |front| &front.bands);
-            threads::map(root.children.iter().zip(shares), |(&child, bands)| self.down(child, own, bands));
+            let (shares, of_front) = share_out(self.fronts, index, bands, |front| &front.bands);
+            threads::map(root.children.iter().zip(shares), |(&child, bands)| {
+                self.down(child, of_front, bands)
+            });
             return;
         }
         for front in self.fronts[root.first..index].iter().rev() {
-            let (own, later) = bands[front.bands.start - start..].split_at_mut(front.bands.len());
+            let (of_front, later) = bands[front.bands.start - start..].split_at_mut(front.bands.len());
             self.backward(
                 front,
                 &later[self.fronts[front.parent.unwrap_or(index)].bands.start - front.bands.end..],
-                own,
+                of_front,
                 sums,
             );
         }
@@ -95,9 +98,9 @@ struct Sums([Line; STRIP]);
 
 #[inline(always)]
 fn forward<V: Lanes, T: Stored>(zero: V, strip: Strip, values: &[[T; LANES]], bands: &mut [Line]) {
-    let (own, below) = bands[..strip.bands].split_at_mut(strip.own_bands());
-    for band in 0..own.len() {
-        let (known, rest) = own.split_at_mut(band);
+    let (pivots, below) = bands[..strip.bands].split_at_mut(strip.own_bands());
+    for band in 0..pivots.len() {
+        let (known, rest) = pivots.split_at_mut(band);
         let (left, diagonal) =
             values[strip.before(band)..][..strip.stored_width(band)].split_at(band * LANES);
         eliminate::<V, T, 1>(zero, left, known.as_flattened(), rest);
@@ -111,7 +114,7 @@ fn forward<V: Lanes, T: Stored>(zero: V, strip: Strip, values: &[[T; LANES]], ba
         }
         rest[0] = rows;
     }
-    let (known, mut values) = (&own.as_flattened()[..strip.width], &values[strip.before(own.len())..]);
+    let (known, mut values) = (&pivots.as_flattened()[..strip.width], &values[strip.before(pivots.len())..]);
     for bands in below.chunks_mut(TOGETHER) {
         match bands.len() {
             1 => eliminate::<V, T, 1>(zero, values, known, bands),
@@ -151,9 +154,9 @@ fn backward<V: Lanes, T: Stored>(
     bands: &mut [Line],
     sums: &mut [Line],
 ) {
-    let (own, below) = bands[..strip.bands].split_at_mut(strip.own_bands());
+    let (pivots, below) = bands[..strip.bands].split_at_mut(strip.own_bands());
     sums.fill([0.0; LANES]);
-    for (bands, first) in below.chunks(TOGETHER).zip((own.len()..).step_by(TOGETHER)) {
+    for (bands, first) in below.chunks(TOGETHER).zip((pivots.len()..).step_by(TOGETHER)) {
         let values = &values[strip.before(first)..];
         match bands.len() {
             1 => accumulate::<V, T, 1>(zero, values, bands, sums),
@@ -162,10 +165,10 @@ fn backward<V: Lanes, T: Stored>(
             _ => accumulate::<V, T, TOGETHER>(zero, values, bands, sums),
         }
     }
-    for band in (0..own.len()).rev() {
+    for band in (0..pivots.len()).rev() {
         let (left, diagonal) =
             values[strip.before(band)..][..strip.stored_width(band)].split_at(band * LANES);
-        let mut rows = own[band];
+        let mut rows = pivots[band];
         for column in (0..LANES).rev() {
             if let Some(line) = diagonal.get(column) {
                 rows[column] -= total(&sums[left.len() + column]);
@@ -174,8 +177,8 @@ fn backward<V: Lanes, T: Stored>(
                 }
             }
         }
-        own[band] = rows;
-        accumulate::<V, T, 1>(zero, left, &own[band..], &mut sums[..left.len()]);
+        pivots[band] = rows;
+        accumulate::<V, T, 1>(zero, left, &pivots[band..], &mut sums[..left.len()]);
     }
 }
 

@@ -1,0 +1,285 @@
+//! One cloth's nodes and terms.
+
+use std::sync::Arc;
+
+use crate::description::{Bending, Cloth, Material, ModelError, Part};
+use crate::discretization::constraints::PinRotation;
+use crate::discretization::damage::Damage;
+use crate::discretization::model::Curving;
+use crate::discretization::piece::{Elements, Flat, Patch, Piece, Springs};
+use crate::discretization::surface::given::Given;
+use crate::discretization::surface::joints;
+use crate::discretization::surface::seams;
+use crate::discretization::surface::sides;
+use crate::discretization::terms::air;
+use crate::discretization::terms::attached;
+use crate::discretization::terms::bending;
+use crate::discretization::terms::bending::Memory;
+use crate::discretization::terms::curved;
+use crate::discretization::terms::curved::Shell;
+use crate::discretization::terms::elastic;
+use crate::discretization::terms::handles;
+use crate::discretization::terms::imperfection;
+use crate::discretization::terms::junction::Junction;
+use crate::discretization::terms::lattice;
+use crate::discretization::terms::layers::Layers;
+use crate::discretization::terms::members;
+use crate::discretization::terms::membrane;
+use crate::discretization::terms::parts::{Parts, Vertex};
+use crate::discretization::terms::refinement::{Level, loaded_lengths};
+use crate::discretization::terms::springs;
+use crate::discretization::terms::supports::Supports;
+use crate::discretization::terms::track;
+use crate::discretization::terms::track::Track;
+use crate::discretization::terms::wrinkling;
+use crate::element::{Weight, YarnFrame};
+use crate::geometry::mesh::cubic;
+use crate::geometry::mesh::{Edge, MeshError, Surface};
+use crate::material::Fabric;
+use crate::numerics::math::{Vec3, is_finite, is_non_negative, is_positive, sum};
+
+/// `damage` comes with the cloth's place in the model.
+pub fn add(
+    cloth: &Cloth,
+    damage: (usize, &Damage),
+    curving: Option<&Curving>,
+    gravity: Vec3,
+    parts: &mut Parts,
+) -> Result<(Piece, Given, Vec<Track>), ModelError> {
+    check(cloth)?;
+    members::check(cloth)?;
+    let given = Given::new(cloth, &mut parts.warnings)?;
+    let mut given =
+        if cloth.seams.is_empty() { given } else { seams::close(cloth, given, &mut parts.warnings)? };
+    joints::add_junctions(&given.surface, given.pattern.is_some(), &mut given.joints);
+    check_tearing(cloth, &given)?;
+    let layers = Layers::new(cloth, &given)?;
+    let fabrics = &layers.fabrics;
+    Part::Fabric.require(
+        cloth.bending == Bending::Plate || fabrics.iter().all(|fabric| fabric.bending_law.is_none()),
+        "hinges have no curvature to give to a bending law",
+        "use the plate",
+    )?;
+    let (side_names, sides) = sides::lines(&given, gravity);
+    let mut level = Level::new(cloth, &given, sides)?;
+    for (vertex, start) in curving.iter().flat_map(|curving| &curving.starts[damage.0]).enumerate() {
+        level.offsets[vertex] = start - level.surface.positions[vertex];
+    }
+    // A tear changes neither the rest shape nor the masses and loads.
+    let frames = match &given.pattern {
+        Some(pattern) => pattern.frames(&level.surface),
+        None => projected_frames(cloth, &fabrics[0], &level.surface)?,
+    };
+    let lengths = loaded_lengths(&level, &frames);
+    let mut frames = level.tear(cloth, &given, damage.1, frames);
+    let mut lengths = if damage.1.splits.is_empty() { lengths } else { loaded_lengths(&level, &frames) };
+    let (mut mesh, mut vertex_of) = level.output(&given);
+    let cuts = curving.and_then(|curving| curving.cuts[damage.0].as_ref());
+    let mut shell = cuts.map(|cuts| Shell::new(cloth, &given, &level, &frames, cuts)).transpose()?;
+    if let Some(shell) = &shell {
+        if given.is_free {
+            (mesh, vertex_of) = shell.first_facets(&level.surface, mesh.unit);
+        }
+        level = shell.level(&level);
+        frames = if given.pattern.is_some() {
+            shell.frames()
+        } else {
+            projected_frames(cloth, &fabrics[0], &level.surface)?
+        };
+        lengths = loaded_lengths(&level, &frames);
+        lengths.iter_mut().flatten().for_each(|(node, length)| *length *= shell.line_share(*node));
+    }
+    let supports = Supports::new(cloth, &level.surface, &level.pinned, &mut parts.warnings)?;
+    let fabric_of = layers.of_triangles(&level.surface, &given);
+    let mut piece = Piece {
+        index: damage.0,
+        name: cloth.name.clone(),
+        mesh,
+        vertex_of,
+        origins: level.origins.clone(),
+        nodes: parts.nodes.points(level.surface.positions.len()),
+        frames,
+        prestretches: layers.prestretches(cloth)?,
+        fabrics: layers.fabrics,
+        bases: layers.bases,
+        tension_fields: Vec::new(),
+        patches: patches(&level.surface, &given, &fabric_of),
+        fabric_of,
+        surface: level.surface.clone(),
+        folds: Vec::new(),
+        elements: Elements::Springs(Springs::default()),
+        seams: given.seams.clone(),
+        sides: side_names.into_iter().zip(std::mem::take(&mut level.sides)).collect(),
+        panel_names: given
+            .pattern
+            .is_some()
+            .then(|| cloth.panels.iter().map(|panel| panel.name.clone()).collect()),
+    };
+
+    let tracks = track::tracks(cloth, &given, (&level, shell.as_ref()), &piece, &supports)?;
+    if cloth.prestress.is_some() {
+        prestretch(&mut piece, shell.as_mut());
+    }
+    piece.tension_fields = wrinkling::fields(cloth, &piece, gravity)?;
+    let imperfection = imperfection::displacements(cloth.imperfection.as_ref(), &piece.surface, &supports)?;
+    let creases = level.crease_angles(cloth);
+    let junctions = piece.surface.edges.iter().enumerate().filter_map(|(index, edge)| {
+        let (joint, per_element) = (level.joints.get(&edge.key())?, if shell.is_some() { 9 } else { 1 });
+        Some((
+            index,
+            Junction::new(
+                &piece.surface,
+                (edge, piece.rest_length(edge)),
+                joint,
+                (cloth.rest, creases[index]),
+                per_element,
+            ),
+        ))
+    });
+    let memory = Memory { junctions: junctions.collect(), creases, imperfection };
+    let (mut line_masses, share) =
+        (vec![0.0; piece.nodes.len()], |node| shell.as_ref().map_or(1.0, |shell| shell.line_share(node)));
+    elastic::add_weights(&level, &piece, share, &mut line_masses);
+    track::add_weights(cloth, &tracks, share, &mut line_masses);
+    let folds = bending::folds(cloth, &piece, &supports, &memory);
+    piece.folds = folds.iter().flatten().copied().collect();
+    if let Some(shell) = shell {
+        piece.elements = Elements::Cubic(curved::add(cloth, shell, &piece, (&supports, &memory), parts).into());
+    } else {
+        let membranes = membrane::add(cloth, &piece, (&supports, &level.starts()), parts);
+        let limited = membrane::add_limit(cloth, &piece, parts);
+        if !membranes.is_empty() {
+            piece.elements = Elements::Flat(Flat { membranes, limited });
+        }
+        membrane::add_collapse(&piece, parts);
+        bending::add(cloth, &piece, (&supports, &memory), folds, parts);
+    }
+    let springs = lattice::add(cloth, damage, &given, &piece, parts);
+    if !piece.is_sheet() {
+        piece.elements = Elements::Springs(Springs(springs));
+    }
+    parts.airs.extend(air::air(cloth, &given, &piece, gravity)?);
+    parts.lifters.extend(air::lifter(cloth, &given, &level, piece.index)?);
+    elastic::add(cloth, &level, &piece, parts)?;
+    let masses = sum(&attached::masses(cloth, &given, &piece)?, &line_masses);
+    let weights = masses
+        .iter()
+        .zip(piece.nodes.clone())
+        .map(|(mass, node)| Weight { node: [node], force: gravity * *mass });
+    parts.terms.add_load("gravity", weights.collect());
+    let loose = springs::loose_vertices(cloth, &given, &masses);
+    attached::add_forces(cloth, &given, &piece, &loose, lengths, parts)?;
+    handles::add(cloth, &piece, &level.pinned, &supports, &loose, parts)?;
+
+    let loose_count = loose.iter().filter(|&&loose| loose).count();
+    if loose_count > 0 {
+        parts
+            .warnings
+            .push(format!("{loose_count} vertices belong to no triangle or spring, and stay where they are"));
+    }
+    let starts = level.starts();
+    for (vertex, drag) in attached::drags(cloth, &given, &piece, &masses)?.into_iter().enumerate() {
+        let (node, start) = (piece.node(vertex), starts[vertex]);
+        let held = if loose[vertex] { [Some(0.0); 3] } else { supports.held[vertex] };
+        parts.rotations.extend(supports.turns[vertex].map(|[pivot, turn]| PinRotation {
+            node,
+            arm: start - pivot,
+            turn,
+        }));
+        parts.vertices.push(Vertex {
+            node,
+            start,
+            velocity: level.velocities[vertex],
+            held,
+            mass: masses[vertex],
+            drag,
+        });
+    }
+    if piece.is_sheet() {
+        let edges = piece.surface.edges.iter();
+        parts.links.extend(edges.map(|edge| (edge.ends.map(|end| piece.node(end)), piece.rest_length(edge))));
+    }
+    parts.warnings.extend(supports.stretched_edge(&piece, &starts).filter(|_| !cloth.seams.is_empty()));
+    Ok((piece, given, tracks))
+}
+
+fn check(cloth: &Cloth) -> Result<(), ModelError> {
+    Part::Warp.require(
+        is_finite(&cloth.warp),
+        "the direction is not finite",
+        "give three finite components",
+    )?;
+    Part::Damping.require(
+        is_non_negative(cloth.damping),
+        format!("a damping of {} s would add energy", cloth.damping),
+        "give zero or more",
+    )?;
+    Part::Tear.require(
+        cloth.tear.is_none_or(is_positive),
+        "the cloth would tear at rest",
+        "give a strain above zero, such as \"20 %\"",
+    )
+}
+
+fn check_tearing(cloth: &Cloth, given: &Given) -> Result<(), ModelError> {
+    if cloth.tear.is_none() {
+        return Ok(());
+    }
+    let surface = &given.surface;
+    let faces = |edge: &Edge| {
+        Some([edge.first, edge.second?, *edge.more.first()?].map(|wing| surface.faces[wing.triangle]))
+    };
+    if let Some(faces) = surface.edges.iter().find_map(faces) {
+        return Err(Part::Tear.error(MeshError::NonManifold { faces }, "leave out `tear`, or the flap"));
+    }
+    Part::Tear.require(
+        given.joints.is_empty(),
+        "a seam with an angle, a stiffness or a weight cannot tear",
+        "leave out `tear`, or those",
+    )
+}
+
+/// Cuts each triangle smaller by its prestretch.
+fn prestretch(piece: &mut Piece, shell: Option<&mut Shell>) {
+    for (triangle, shape) in shell.into_iter().flat_map(|shell| &mut shell.shapes).enumerate() {
+        *shape = Arc::new(shape.prestretched(piece.prestretch(cubic::first_facet(triangle))));
+    }
+    piece.frames = piece
+        .frames
+        .iter()
+        .enumerate()
+        .map(|(triangle, frame)| frame.prestretched(piece.prestretch(triangle)))
+        .collect();
+}
+
+fn projected_frames(cloth: &Cloth, fabric: &Fabric, surface: &Surface) -> Result<Vec<YarnFrame>, ModelError> {
+    let (isotropic, is_lattice) = (fabric.is_isotropic(), matches!(cloth.material, Material::Lattice(_)));
+    // A grid's first two vertices lie along its first axis.
+    let warp = if is_lattice { surface.positions[1] - surface.positions[0] } else { cloth.warp };
+    let frame = |triangle| {
+        let corners = surface.corners(triangle);
+        let any_direction = || YarnFrame::new(corners, corners[1] - corners[0]).filter(|_| isotropic);
+        YarnFrame::new(corners, warp).or_else(any_direction).ok_or_else(|| {
+            let problem = format!(
+                "the warp {:?} has no direction in the plane of face {}",
+                warp.as_slice(),
+                surface.faces[triangle]
+            );
+            Part::Warp.error(problem, "set `warp` to a direction that is nowhere normal to the cloth")
+        })
+    };
+    (0..surface.triangles.len()).map(frame).collect()
+}
+
+fn patches(surface: &Surface, given: &Given, fabric_of: &[usize]) -> Vec<Patch> {
+    let joined = |edge: usize| {
+        let edge = &surface.edges[edge];
+        !edge.is_junction()
+            && edge.wings().all(|wing| fabric_of[wing.triangle] == fabric_of[edge.first.triangle])
+            && given.pattern.as_ref().is_none_or(|pattern| pattern.runs_across(surface, edge))
+    };
+    let of_vertex = |(vertex, star): (usize, Vec<usize>)| {
+        surface.fans(&star, joined).into_iter().map(move |triangles| Patch { vertex, triangles })
+    };
+    surface.stars().into_iter().enumerate().flat_map(of_vertex).collect()
+}

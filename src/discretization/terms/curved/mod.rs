@@ -1,0 +1,41 @@
+//! A cloth of cubic triangles.
+
+mod membrane;
+mod plates;
+mod shell;
+
+pub use shell::Shell;
+
+use super::bending::Memory;
+use super::parts::Parts;
+use super::supports::Supports;
+use crate::description::Cloth;
+use crate::discretization::curved::Curved;
+use crate::discretization::piece::Piece;
+use crate::geometry::mesh::Mesh;
+use crate::geometry::mesh::cubic;
+
+/// `piece` has the shell's facets as its surface.
+pub fn add(
+    cloth: &Cloth,
+    shell: Shell,
+    piece: &Piece,
+    (supports, memory): (&Supports, &Memory),
+    parts: &mut Parts,
+) -> Curved {
+    let is_rigid = Vec::from_iter(shell.mesh.nodes.iter().map(|nodes| supports.move_as_one(nodes)));
+    let membranes = membrane::add(cloth, &shell, piece, parts);
+    let (plates, bent) =
+        plates::Plates { cloth, shell: &shell, piece, supports, memory, is_rigid: &is_rigid }.add(parts);
+    let mut masses = vec![0.0; piece.nodes.len()];
+    for (triangle, nodes) in shell.mesh.nodes.iter().enumerate() {
+        let density = piece.fabric(cubic::first_facet(triangle)).density
+            * shell.fullness[shell.mesh.cells[triangle].root()];
+        nodes
+            .iter()
+            .zip(shell.shapes[triangle].node_areas())
+            .for_each(|(&node, area)| masses[node] += density * area);
+    }
+    let fine = Mesh::of_surface(&piece.surface, &Vec::from_iter(0..piece.nodes.len()), piece.mesh.unit);
+    Curved { mesh: shell.mesh, fine, membranes, plates, bent, is_rigid, masses }
+}

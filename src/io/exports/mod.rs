@@ -1,0 +1,8 @@
+//! What other programs read: meshes, frames, DXF panels and CSV tables.
+
+pub mod dxf;
+pub mod frames;
+pub mod tables;
+
+#[cfg(feature = "python")]
+pub use tables::TRACE_COLUMNS;

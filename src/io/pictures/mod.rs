@@ -1,0 +1,5 @@
+//! Pictures of cloth, shaded in space or flat as its pattern.
+
+pub mod canvas;
+pub mod drawing;
+pub mod preview;

@@ -1,0 +1,188 @@
+//! The files that a run ends with.
+
+use std::time::Instant;
+
+use super::summary;
+use crate::document::{number, rounded};
+use crate::io::animation::Animation;
+use crate::io::exports::frames;
+use crate::io::exports::tables::{write_columns, write_named, write_trace, write_vertices};
+use crate::io::output::error::RunError;
+use crate::io::output::folder::{Folder, SUMMARY};
+use crate::io::report::figures;
+use crate::io::report::fit;
+use crate::io::report::highlights;
+use crate::io::report::page::{Page, Table};
+use crate::io::report::rig;
+use crate::numerics::math::{Vec3, bounds};
+use crate::results::{GarmentFit, MEMBER_FIGURES, Reading};
+use crate::solve::{MeshLevel, Range, Scene, Solution, Spread};
+
+pub struct Report<'a> {
+    pub solution: &'a Solution,
+    pub folder: &'a Folder,
+    pub animation: &'a Animation,
+}
+
+impl Report<'_> {
+    /// With the exports of `scene`. `started` is when the work on it began.
+    pub fn write(&self, scene: &Scene, started: Instant) -> Result<(), RunError> {
+        let (folder, Solution { rows, scene: Scene { settings, .. }, .. }) = (self.folder, self.solution);
+        let (state, trace) = (self.solution.state(), self.solution.trace());
+        let readings = self.solution.scene.readings(state);
+        self.write_tables(&readings)?;
+        folder.write_meshes(state, |name| format!("{name}.obj"))?;
+        folder.write_fine_meshes(state, |name| format!("{name}_fine.obj"))?;
+        frames::finish(folder, scene, state, self.solution.simulation.steps_done())?;
+        let (mut summary, fits) = summary::summary(self.solution);
+        let mut page = self.page(&readings);
+        self.write_fits(&fits, &mut page)?;
+        page.add_fitted_view(folder, self.animation, state, &fits)?;
+        // A straight line from the start to the end of one step tells nothing.
+        let has_path = rows.len() > 2;
+        let most = |otherwise| if has_path { usize::MAX } else { otherwise };
+        page.add_first_of(folder, "probes.svg", figures::probes(rows, &readings, settings), most(0))?;
+        page.add_first_of(folder, "forces.svg", figures::forces(rows, state), most(0))?;
+        page.add_figure(folder, "members.svg", figures::members(rows, state, settings))?;
+        page.add_figure(folder, "strain.svg", figures::strain(state))?;
+        page.add_first_of(folder, "energy.svg", figures::energy(rows, state, trace, settings), most(1))?;
+        page.add_figure(folder, "convergence.svg", figures::convergence(trace, settings))?;
+        page.write(folder)?;
+        // Written last, so that a folder with a summary is complete.
+        let wall = started.elapsed();
+        (summary["wall_seconds"], summary["stages"]) =
+            (wall.as_secs_f64().into(), summary::stages(self.solution, wall));
+        folder.write_json(SUMMARY, &summary)?;
+        folder.tidy_list()
+    }
+
+    /// `fits` has one for each cloth, or none.
+    fn write_fits(&self, fits: &[GarmentFit], page: &mut Page) -> Result<(), RunError> {
+        let (state, mut rows) = (self.solution.state(), Vec::new());
+        for (cloth, of_cloth) in state.fine_cloths().zip(fits).filter(|entry| entry.0.is_garment()) {
+            let [table, picture] = ["csv", "svg"].map(|ending| format!("{}_fit.{ending}", cloth.name()));
+            self.folder.write(&table, |out| fit::write_table(out, of_cloth))?;
+            self.folder.write(&picture, |out| {
+                let svg = fit::svg(state, cloth, of_cloth)?;
+                out.write_all(svg.as_bytes()).map(|()| page.figures.push((picture.clone(), svg)))
+            })?;
+            rows.extend(fit::rows(cloth, of_cloth));
+        }
+        page.answers.push(Table::new("Fit", &["cloth", "quantity", "mean", "greatest", "at (m)"], rows));
+        Ok(())
+    }
+
+    fn write_tables(&self, readings: &[Reading]) -> Result<(), RunError> {
+        let (folder, rows, state) = (&self.folder, &self.solution.rows, self.solution.state());
+        for cloth in state.cloths() {
+            folder.write(&format!("{}_vertices.csv", cloth.name()), |out| write_vertices(out, cloth))?;
+        }
+        let names = Vec::from_iter(state.energies().columns().map(|column| column.0));
+        folder.write("energy.csv", |out| write_columns(out, rows, &names, |row| &row.energies))?;
+        let names = Vec::from_iter(readings.iter().map(|reading| reading.name.as_str()));
+        folder.write("probes.csv", |out| write_columns(out, rows, &names, |row| &row.probes))?;
+        let names = Vec::from_iter(state.obstacles().map(|obstacle| obstacle.name()));
+        folder.write("contact.csv", |out| {
+            write_named(out, rows, "obstacle,force_x,force_y,force_z", &names, |row| &row.forces)
+        })?;
+        let (names, headings) = (
+            Vec::from_iter(state.supports().map(|support| support.name())),
+            "support,force_x,force_y,force_z,move_x,move_y,move_z",
+        );
+        folder.write("supports.csv", |out| write_named(out, rows, headings, &names, |row| &row.supports))?;
+        let names = Vec::from_iter(state.members().map(|member| member.name()));
+        if !names.is_empty() {
+            let headings = format!("member,{}", MEMBER_FIGURES.join(","));
+            folder
+                .write("members.csv", |out| write_named(out, rows, &headings, &names, |row| &row.members))?;
+        }
+        folder.write("newton.csv", |out| write_trace(out, self.solution.trace()))
+    }
+
+    fn page(&self, readings: &[Reading]) -> Page {
+        let (state, settings) = (self.solution.state(), self.solution.scene.settings());
+        let values = readings
+            .iter()
+            .map(|reading| vec![reading.name.clone(), number(reading.value), reading.unit.clone()]);
+        let forces = highlights::forces(self.solution).into_iter();
+        // What is left of a component that cancels is below the solver's tolerance.
+        let shown = |(name, force): (&str, Vec3)| {
+            [name.into(), number(force.norm())]
+                .into_iter()
+                .chain(force.iter().map(|&part| {
+                    number(if part.abs() < settings.tolerance * force.norm() { 0.0 } else { part })
+                }))
+                .collect()
+        };
+        let cell = |value| rounded(value, 4);
+        let sections = state.cloths().flat_map(|cloth| {
+            summary::sections(&self.solution.scene, cloth).into_iter().map(move |(height, section)| {
+                let values =
+                    [height, section.chord, section.camber, section.draft, section.twist.to_degrees()];
+                [cloth.name().into()].into_iter().chain(values.map(cell)).collect()
+            })
+        });
+        let sizes = state.fine_cloths().map(|cloth| {
+            let [low, high] = bounds(&cloth.stresses());
+            let ranges = [0, 1, 2].map(|part| format!("{} to {}", cell(low[part]), cell(high[part])));
+            let sizes = [cloth.name().into(), cloth.mesh().positions().len().to_string(), cell(cloth.mass())];
+            sizes.into_iter().chain(ranges).collect()
+        });
+        let mut page = Page {
+            title: self.solution.scene.title(),
+            opens_with_view: true,
+            highlights: highlights::of(self.solution),
+            subtitle: settings.to_string(),
+            answers: vec![
+                Table::new("At the end", &["quantity", "value", "unit"], values),
+                Table::new(
+                    "Forces on the cloth (N)",
+                    &["from", "magnitude", "x", "y", "z"],
+                    forces.map(shown),
+                ),
+                Table::new(
+                    "Sections",
+                    &["cloth", "height", "chord (m)", "camber", "draft", "twist (°)"],
+                    sections,
+                ),
+            ],
+            details: vec![Table::new(
+                "Cloths",
+                &["name", "vertices", "mass (kg)", "N₁ (N/m)", "N₂ (N/m)", "N₁₂ (N/m)"],
+                sizes,
+            )],
+            checks: self.solution.checks(),
+            warnings: self.solution.warnings(),
+            ..Page::default()
+        };
+        page.answers.extend(rig::tables(state));
+        page.answers.extend(self.solution.spread().as_ref().map(spread_table));
+        page.details.push(meshes_table(self.solution.simulation.mesh_levels()));
+        page.add_origin(&self.solution.scene.origin);
+        page
+    }
+}
+
+fn spread_table(spread: &Spread) -> Table {
+    let row = |Range { reading, mean, deviation, bounds: [least, most] }: &Range| {
+        let values = [number(*mean), rounded(*deviation, 2), number(*least), number(*most)];
+        [format!("{} ({})", reading.name, reading.unit)].into_iter().chain(values).collect()
+    };
+    let headings = ["quantity", "mean", "standard deviation", "least", "greatest"];
+    Table::new("Over the seeds", &headings, spread.readings.iter().map(row))
+}
+
+fn meshes_table(levels: &[MeshLevel]) -> Table {
+    let row = |level: &MeshLevel| {
+        let counts = [level.step, level.unknowns, level.iterations].map(|count| count.to_string());
+        let lengths = [level.change, level.shape_error]
+            .map(|length| length.map_or("–".into(), |metres| rounded(1e3 * metres, 2)));
+        counts
+            .into_iter()
+            .chain(lengths)
+            .chain([if level.is_softened { "softened" } else { "true" }.into()])
+            .collect()
+    };
+    let headings = ["step", "unknowns", "iterations so far", "change (mm)", "estimate (mm)", "stiffness"];
+    Table::new("Meshes", &headings, levels.iter().map(row))
+}

@@ -1,0 +1,316 @@
+//! A static solve's way from coarse meshes to fine ones, and the estimate of its error.
+//!
+//! Each mesh starts from the equilibrium of the one before, and so keeps its folds. If the error falls by a factor `ρ` from one to the next, and
+//! the shape moves by `d`, then `d ρ/(1 − ρ)` is left. `ρ` is read from the [indicators](crate::results), which are of the same order.
+//!
+//! The first meshes are softened, which halves their iterations and keeps them from locking. The last one is not, unless its true stiffness fails.
+
+use super::marking::{Marks, cuts_of};
+use crate::description::{ModelError, Settings, memory_for_growth};
+use crate::numerics::math::Vec3;
+use crate::results::Health;
+use crate::solve::error::{Cause, SolveError};
+use crate::solve::tuning::TUNING;
+use crate::state::State;
+
+/// Shapes that differ by less than this share of their size are the same.
+const EXACT: f64 = 1e-10;
+
+/// One of the meshes that a static solve went through.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct MeshLevel {
+    /// The load step, from one.
+    pub step: usize,
+    /// Its number of unknowns.
+    pub unknowns: usize,
+    /// The Newton iterations of the whole solve, up to its end.
+    pub iterations: usize,
+    /// How far the shape moved from the mesh before, as a root mean square by mass (m).
+    pub change: Option<f64>,
+    /// The estimate of the error that was left, likewise.
+    pub shape_error: Option<f64>,
+    /// Whether its triangles were softened. The last one's are not, unless the solve warns of it.
+    pub is_softened: bool,
+    /// The sum of its triangles' indicators (J).
+    pub(crate) indicator: f64,
+    /// The wind's whole force.
+    pub(crate) air: Vec3,
+}
+
+/// How far the solve on one mesh goes, and what may follow it.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Pass {
+    /// It may end [short](crate::solve::continuation::inexact) of an equilibrium, since another mesh may follow.
+    Inexact,
+    /// It completes an inexact solve that met the shape error.
+    Polish,
+    /// It goes to an equilibrium at once.
+    Exact,
+    /// It completes an inexact solve after a finer mesh has failed, and nothing follows.
+    Last,
+}
+
+#[derive(Clone, Default)]
+pub struct Adaptation {
+    pub levels: Vec<MeshLevel>,
+    /// The equilibrium that the present mesh started from, until that has its own.
+    pub coarser: Option<State>,
+    /// Why the last mesh does not meet the shape error.
+    pub shortfall: Option<String>,
+}
+
+impl Settings {
+    /// What the mesh adapts to, if it does.
+    pub(crate) fn wanted_error(&self, state: &State) -> Option<f64> {
+        let model = &state.model.0;
+        model.curving.as_ref().filter(|_| self.is_static && self.mesh_level.is_none())?;
+        let default = || {
+            let moved = TUNING.meshes.of_motion * state.distance_to(&model.start.x);
+            let cloths = model.pieces.iter().zip(&model.description.cloths);
+            let defaults = cloths.filter_map(|(piece, cloth)| {
+                let size =
+                    piece.curved()?.membranes.iter().map(|membrane| membrane.rest.area()).sum::<f64>().sqrt();
+                let most = TUNING.meshes.of_bending_length * cloth.bending_length().unwrap_or(f64::INFINITY);
+                Some(
+                    moved
+                        .clamp(TUNING.meshes.least_of_size * size, TUNING.meshes.most_of_size * size)
+                        .min(most),
+                )
+            });
+            defaults.reduce(f64::min)
+        };
+        self.shape_error.or_else(default)
+    }
+}
+
+impl Adaptation {
+    pub fn shape_error(&self) -> Option<f64> {
+        self.levels.last()?.shape_error
+    }
+
+    /// The error that the mesh leaves in the wind's force (N). It is the last change, which an error that halves would leave. One change may be small by
+    /// chance, so it is at least half of the one before.
+    pub fn force_error(&self) -> Option<f64> {
+        let levels = self.levels.chunk_by(|a, b| a.step == b.step).next_back()?;
+        let changes = levels.windows(2).rev().map(|pair| (pair[1].air - pair[0].air).norm());
+        changes
+            .zip([1.0, 0.5])
+            .map(|(change, share)| change * share)
+            .reduce(f64::max)
+            .filter(|_| self.coarser.is_none())
+    }
+
+    /// Takes note of the state that ends a `pass`, given the load step and the iterations so far. Returns the start of the next, if there is one.
+    pub fn after(
+        &mut self,
+        state: &State,
+        settings: &Settings,
+        counts: [usize; 2],
+        pass: Pass,
+    ) -> Option<(State, Pass)> {
+        if pass == Pass::Last {
+            return None;
+        }
+        // A mesh is judged anew after its polish, so this judgement is only tried.
+        let mut judged = self.clone();
+        let next = judged.next_mesh(state, settings, counts, pass == Pass::Polish);
+        if next.is_none() && pass == Pass::Inexact && state.is_inexact() {
+            return Some((state.clone(), Pass::Polish));
+        }
+        *self = judged;
+        next.map(|next| {
+            let may_refine = self.shortfall.is_none() && settings.wanted_error(&next).is_some();
+            (next, if may_refine { Pass::Inexact } else { Pass::Exact })
+        })
+    }
+
+    fn next_mesh(
+        &mut self,
+        state: &State,
+        settings: &Settings,
+        [step, iterations]: [usize; 2],
+        is_polished: bool,
+    ) -> Option<State> {
+        let before = self.coarser.take();
+        let Some(wanted) = settings.wanted_error(state) else { return self.stiffened(state) };
+        let indicators = Vec::from_iter(state.cloths().map(|cloth| cloth.indicators()));
+        let (indicator, change) =
+            (indicators.iter().flatten().sum(), before.as_ref().map(|before| state.distance_from(before)));
+        let was_softened = before.as_ref().is_some_and(|before| before.is_softened);
+        let is_stiffened = was_softened && before.is_some_and(|before| before.x.len() == state.x.len());
+        let marks = Marks::new(state, &indicators);
+        // Where two meshes agree to rounding, so may be all of the energy.
+        let is_exact = change.is_some_and(|change| change < EXACT * state.space.length);
+        let roughness = if is_exact { 0.0 } else { roughness(state, marks.reducible()) };
+        let shape_error = match is_stiffened {
+            true => self.shape_error().zip(change).map(|(error, change)| error.max(change)),
+            // The indicators of the two do not compare.
+            false if was_softened && !state.is_softened => change,
+            false => self.estimate(indicator, change),
+        };
+        let least = if roughness > TUNING.meshes.smooth {
+            TUNING.meshes.of_roughness * roughness.sqrt() * fold_size(state)
+        } else {
+            0.0
+        };
+        let shape_error = shape_error.map(|error| error.max(least));
+        self.levels.push(MeshLevel {
+            step,
+            unknowns: state.unknowns(),
+            iterations,
+            change,
+            shape_error,
+            is_softened: state.is_softened,
+            indicator,
+            air: state.aerodynamics().map_or(Vec3::zeros(), |air| air.force),
+        });
+        if is_stiffened && self.shortfall.is_some() {
+            return None;
+        }
+        self.shortfall = None;
+        let health = Health::of(state);
+        let allowed = if is_polished && settings.shape_error.is_none() {
+            TUNING.meshes.sliding * wanted
+        } else {
+            wanted
+        };
+        let is_met = shape_error.is_some_and(|error| error <= allowed) && !health.is_too_coarse();
+        if is_met && !state.is_softened && (!was_softened || state.unknowns() > TUNING.meshes.cheap) {
+            return None;
+        }
+        if is_met && state.is_softened && state.unknowns() > TUNING.meshes.cheap {
+            return self.stiffened(state);
+        }
+        // In folded cloth the error falls about as the unknowns grow.
+        let expected =
+            shape_error.or((least > 0.0).then_some(TUNING.meshes.margin * least)).unwrap_or(f64::INFINITY);
+        let growth = (TUNING.meshes.margin * (expected / wanted).max(health.coarseness()))
+            .clamp(TUNING.meshes.least_growth, TUNING.meshes.most_growth);
+        match self.finer(state, &marks, growth, settings.budget()) {
+            Ok(finer) => {
+                self.coarser = Some(state.clone());
+                return Some(State {
+                    is_softened: state.is_softened && roughness > TUNING.meshes.locking && !is_met,
+                    ..finer
+                });
+            }
+            Err(reason) => self.shortfall = Some(reason),
+        }
+        self.stiffened(state)
+    }
+
+    /// Where a softened equilibrium is solved again from.
+    pub fn stiffened(&mut self, state: &State) -> Option<State> {
+        self.coarser = state.is_softened.then(|| state.clone());
+        state.is_softened.then(|| State { is_softened: false, ..state.clone() })
+    }
+
+    /// The equilibrium to go back to, if it was a finer or a stiffer mesh than that on which the solve of `state` failed.
+    pub fn retreat(&mut self, state: &State, error: &SolveError) -> Option<State> {
+        let coarser = self.coarser.take_if(|_| error.cause() != Cause::Stopped)?;
+        let what = match coarser.x.len() == state.x.len() {
+            true => {
+                "the run ends on softened triangles, which drape too softly, since those of the true stiffness"
+            }
+            false => "the run ends on the last good mesh, since a finer mesh",
+        };
+        self.shortfall = Some(format!("{what} failed: {}; {}", error.cause(), error.circumstances));
+        Some(coarser)
+    }
+
+    fn estimate(&self, indicator: f64, change: Option<f64>) -> Option<f64> {
+        let last = self.levels.last()?;
+        let ratio = if last.indicator > 0.0 { indicator / last.indicator } else { 1.0 };
+        // A new load step has the mesh of the last, and energy is quadratic in the error.
+        let Some(change) = change else {
+            return Some(last.shape_error? * ratio.sqrt()).filter(|_| last.indicator > 0.0);
+        };
+        let is_comparable =
+            self.levels.iter().rev().nth(1).is_some_and(|level| level.is_softened == last.is_softened);
+        let shrinking = last.change.filter(|_| is_comparable).map_or(0.0, |before| change / before);
+        let contraction = ratio
+            .max(shrinking.min(TUNING.meshes.usual_contraction))
+            .clamp(TUNING.meshes.least_contraction, TUNING.meshes.most_contraction);
+        Some(change * contraction / (1.0 - contraction))
+    }
+
+    /// Fails with the reason why there is none.
+    fn finer(
+        &self,
+        state: &State,
+        marks: &Marks<'_>,
+        mut growth: f64,
+        budget: usize,
+    ) -> Result<State, String> {
+        let (unknowns, step) = (state.unknowns() as f64, self.levels.last().map_or(0, |last| last.step));
+        let spent = || format!("a finer mesh would have over {budget} unknowns, which is solve.max_unknowns");
+        if self.levels.iter().filter(|level| level.step == step).count() >= TUNING.meshes.max_meshes {
+            return Err(format!("it was not met on {} meshes", TUNING.meshes.max_meshes));
+        }
+        growth = growth.min(budget as f64 / unknowns);
+        for _ in 0..3 {
+            if budget as f64 <= TUNING.meshes.finer * unknowns {
+                break;
+            }
+            if let Some(lack) = memory_for_growth(unknowns, growth) {
+                return Err(format!(
+                    "the run ends on the last mesh that fits in memory, since a finer one {lack}"
+                ));
+            }
+            let finer = state.recut_where_clear(marks.cuts(growth)).map_err(|error| error.problem)?;
+            let grown = finer.unknowns() as f64 / unknowns;
+            match (finer.unknowns() <= budget, grown >= TUNING.meshes.finer) {
+                (true, true) => return Ok(finer),
+                (true, false) if growth >= TUNING.meshes.least_growth => {
+                    return Err("the triangles that are in error are as small as the cloth is thick".into());
+                }
+                (true, false) => break,
+                (false, _) => growth *= 0.97 * budget as f64 / finer.unknowns() as f64,
+            }
+        }
+        Err(spent())
+    }
+
+    pub fn warning(&self, settings: &Settings, state: &State) -> Option<String> {
+        let Some(wanted) = settings.wanted_error(state) else {
+            let is_ignored =
+                settings.is_static && settings.shape_error.is_some() && state.model.0.curving.is_none();
+            let ignored = || {
+                "solve.shape_error is ignored: hinges, constant strain, lattices and cloth that tears keep their mesh".into()
+            };
+            let refused = self.shortfall.as_ref().map(|reason| match state.model.0.curving {
+                None => format!("the cloth keeps its first mesh, of flat triangles: {reason}"),
+                Some(_) => reason.clone(),
+            });
+            return refused.or(is_ignored.then(ignored));
+        };
+        let reached = match self.shape_error() {
+            Some(error) => format!("the shape's error is estimated at {:.2e} m", error),
+            None => "the shape's error has no estimate".into(),
+        };
+        self.shortfall
+            .as_ref()
+            .map(|reason| format!("{reached}, where {wanted:.2e} m was asked for: {reason}"))
+    }
+}
+
+/// The sum of the indicators over the elastic energy.
+fn roughness(state: &State, indicator: f64) -> f64 {
+    let energies = state.energies();
+    let stored: f64 = ["membrane", "bending"].into_iter().filter_map(|term| energies.term(term)).sum();
+    if stored > indicator { indicator / stored } else { 1.0 }
+}
+
+/// The least bending length, unless the cloth is nearer than that to its rest.
+fn fold_size(state: &State) -> f64 {
+    let lengths = state.model.0.description.cloths.iter().filter_map(|cloth| cloth.bending_length());
+    lengths.fold(state.distance_from_rest(), f64::min)
+}
+
+impl State {
+    /// With each cubic triangle cut into four.
+    pub(crate) fn quartered(&self) -> Result<Self, ModelError> {
+        self.recut(cuts_of(self, |_, _| 2))
+    }
+}

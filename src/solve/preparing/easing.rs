@@ -1,0 +1,87 @@
+//! Lets sewn panels take their shape, and eases apart what starts closer than its thickness, so that the run
+//! does not begin with a bang.
+
+use std::sync::Arc;
+
+use crate::discretization::Model;
+use crate::forces::{ContactMode, Contacts};
+use crate::numerics::math::{Random, sum};
+use crate::numerics::newton::Interaction;
+use crate::solve::continuation::driver::Driver;
+use crate::solve::continuation::failure::StepFailure;
+use crate::solve::continuation::stage::{Loads, Stage};
+use crate::solve::tuning::TUNING;
+use crate::state::State;
+
+/// A gap this close to its range is at its range, but for rounding.
+const CLEAR: f64 = 1.0 - 1e-6;
+
+/// Lets cloth whose seams have just been closed take its own shape, with no loads.
+///
+/// Seams that were welded in place have stretched the triangles beside them. Those pull the panels together with no
+/// friction, while each vertex is tied to its place so loosely that moving it by the cloth's size takes its own weight.
+/// Cloth that was drawn together round a body has the stand-in's shape, and only has to shed its strain. It is tied more closely,
+/// and has friction, so that what is tight grips where it is.
+pub fn relax_seams(driver: &mut Driver<'_>, state: &mut State) -> Result<(), StepFailure> {
+    let (length, gravity) = (state.model.0.space.length, Model::GRAVITY.norm());
+    if state.model.0.is_worn() {
+        // The stand-in's creases must leave no plastic curvature.
+        let unset = State { history: Arc::default(), ..state.clone() };
+        let stage = Stage {
+            drag: gravity / (TUNING.easing.tie_length * length),
+            ..Stage::new(Loads::None, ContactMode::Ordinary(0.0), TUNING.easing.shedding)
+        };
+        let x = driver.relax(&unset, &stage, |increment| increment)?.x;
+        *state = State::start_at(&state.model, state.is_static, x);
+        note_contact(state, &mut driver.forces.contact);
+    } else if state.has_seams_to_relax() {
+        ruffle(state, &mut driver.forces.contact);
+        let stage = Stage::frictionless(Loads::None, gravity / length, TUNING.easing.welding);
+        state.x = driver.relax(state, &stage, |increment| increment)?.x;
+    }
+    Ok(())
+}
+
+impl State {
+    /// Cloth that wrinkles has no shape of its own until it is loaded, so a static solve leaves its seams to the first stage.
+    pub(crate) fn has_seams_to_relax(&self) -> bool {
+        let mut sewn = self.model.0.description.cloths.iter().filter(|cloth| !cloth.seams.is_empty());
+        self.model.0.start.is_newly_sewn && !(self.is_static && sewn.all(|cloth| cloth.wrinkling))
+    }
+}
+
+/// Panels in one plane would stay in it by symmetry, however hard they are gathered.
+pub fn ruffle(state: &mut State, contacts: &mut Contacts) {
+    let (mut random, amplitude) =
+        (Random::new(0), TUNING.easing.ruffle * state.model.0.contact.world.thinnest());
+    let step: Vec<_> =
+        state.space.free.iter().map(|&free| amplitude * random.signed() * f64::from(free)).collect();
+    if contacts.begin(state, ContactMode::Frictionless(1.0)).is_ok() && contacts.sweep(&state.x, &step) > 1.0
+    {
+        state.x = sum(&state.x, &step);
+    }
+}
+
+/// Only the barriers push. The start's own stresses are cancelled, and each vertex is tied to its place so
+/// loosely that moving it by a range takes its own weight.
+pub fn ease(driver: &mut Driver<'_>, state: &mut State) -> Result<(), StepFailure> {
+    let contacts = &mut driver.forces.contact;
+    if contacts.begin(state, ContactMode::Frictionless(1.0)).is_err() || contacts.clearance() > CLEAR {
+        return Ok(());
+    }
+    let world = &state.model.0.contact.world;
+    let pairs = contacts.state_after(&state.contact).pairs;
+    let range = pairs.iter().map(|active| world.full_range(&active.pair)).fold(0.0, f64::max);
+    let tied = Stage::frictionless(Loads::Balancing, Model::GRAVITY.norm() / range, TUNING.easing.parting);
+    let stage = Stage { contact: ContactMode::Frictionless(TUNING.easing.range_factor), ..tied };
+    state.x = driver.relax(state, &stage, |increment| increment)?.x;
+    note_contact(state, &mut driver.forces.contact);
+    Ok(())
+}
+
+/// Gives a start the pairs that touch in it.
+pub fn note_contact(state: &mut State, contacts: &mut Contacts) {
+    if contacts.begin(state, ContactMode::Frictionless(1.0)).is_ok() {
+        state.contact = contacts.state_after(&state.contact);
+    }
+}

@@ -1,0 +1,154 @@
+//! Whether to trust a solve.
+
+use crate::document::rounded;
+use crate::results::{Check, Grade, Verdict, of_health};
+use crate::solve::stepping::simulation::Simulation;
+use crate::solve::tuning::TUNING;
+
+pub fn of_solve(simulation: &Simulation, error: Option<&str>) -> Vec<Check> {
+    let (state, statistics) = (simulation.state(), &simulation.statistics);
+    let stability = match state.is_stable() {
+        Some(true) => Check::new(
+            Grade::Good,
+            "Stable",
+            "The exact Hessian has no negative curvature. Other stable states may exist.",
+        ),
+        Some(false) => {
+            Check::new(Grade::Bad, "Stable", "No: it is a saddle that the solver could not leave.")
+        }
+        None => Check::new(Grade::Note, "Stable", "Only an equilibrium is checked."),
+    };
+    let contact = match state.contact.pairs.len() {
+        _ if state.model.0.contact.world.is_empty() => {
+            Check::new(Grade::Note, "Contact", "It is off, so the cloth may pass through itself.")
+        }
+        0 if statistics.clearance() == 1.0 => Check::new(Grade::Good, "Contact", "Nothing touched."),
+        pairs => {
+            let finding = format!(
+                "{pairs} pairs touch at the end. No gap fell below {:.0} % of what the thickness asks for.",
+                100.0 * statistics.clearance()
+            );
+            Check::doubtful_if(statistics.is_squeezed(), "Contact", finding)
+        }
+    };
+    let energies = state.energies();
+    let ledger =
+        energies.entry("imbalance").zip(energies.entry("numerical_loss")).map(|(imbalance, lost)| {
+            Check::new(
+                if statistics.gain(&simulation.settings, state).is_some() { Grade::Bad } else { Grade::Note },
+                "Energy",
+                format!(
+                    "At the end, the ledger balances to {} J. The integrator itself took {} J.",
+                    rounded(imbalance.abs(), 2),
+                    rounded(lost, 3)
+                ),
+            )
+        });
+    let warnings = state
+        .warnings()
+        .into_iter()
+        .map(|warning| Check::new(Grade::Doubtful, warning.name, format!("In {}.", warning.finding)));
+    let snap = statistics
+        .snap()
+        .map(|finding| Check::new(Grade::Doubtful, "Path", format!("It is not continuous: {finding}.")));
+    let air = state.has_lift().map(|has_lift| {
+        let law = "The drag law is no model of lift: it has no circulation, wake or shelter.";
+        match has_lift {
+            true => Check::new(
+                Grade::Doubtful,
+                "Air",
+                format!("{law} Much of the force here is across the wind, and may be several times too low."),
+            ),
+            false => Check::new(Grade::Note, "Air", law),
+        }
+    });
+    let lattice = state.lattice_error().map(|error| {
+        let law = "The vortex lattice holds for attached flow, and is rough past stall. It has no mast and no hull.";
+        Check::new(
+            Grade::Note,
+            "Air",
+            format!("{law} Its cells leave an estimated {} N of error in the force.", rounded(error, 2)),
+        )
+    });
+    [convergence(simulation, error), stability]
+        .into_iter()
+        .chain(of_health(&statistics.health))
+        .chain(warnings)
+        .chain(snap)
+        .chain(air)
+        .chain(lattice)
+        .chain([contact])
+        .chain(ledger)
+        .collect()
+}
+
+/// The plot of residuals also has the solves that were not meant to reach the tolerance, or could not, so the finding names those.
+fn convergence(simulation: &Simulation, error: Option<&str>) -> Check {
+    let (trace, tolerance) = (simulation.trace(), simulation.settings.tolerance);
+    let mut check = Check::convergence(error, trace.len());
+    let ends = Vec::from_iter(
+        trace.chunk_by(|_, next| next.iteration > 1).filter_map(<[_]>::last).filter(|last| last.time > 0.0),
+    );
+    let above = ends.iter().filter(|last| last.relative_residual > tolerance).count();
+    if error.is_none() && above > 0 {
+        check.finding += &format!(
+            " {above} of the {} solves end above the tolerance: they led to a later solve, or left only what rounding explains.",
+            ends.len()
+        );
+    }
+    check
+}
+
+/// The mesh's error, and then the spread between patterns of folds: the number of seeds, and how far apart their shapes are.
+pub fn of_error(simulation: &Simulation, spread: Option<(usize, f64)>) -> Vec<Check> {
+    let (settings, in_mm) = (&simulation.settings, |length: f64| rounded(1e3 * length, 2));
+    let wanted = settings.wanted_error(simulation.state());
+    let error = match (simulation.shape_error(), wanted) {
+        (Some(error), Some(wanted)) => {
+            let (allowed, aim) = match settings.shape_error {
+                Some(_) => (wanted, format!("{} mm was asked for", in_mm(wanted))),
+                None => (
+                    TUNING.meshes.sliding * wanted,
+                    format!(
+                        "the default aims at {} mm and allows {} mm once folds have slid",
+                        in_mm(wanted),
+                        in_mm(TUNING.meshes.sliding * wanted)
+                    ),
+                ),
+            };
+            Check::doubtful_if(
+                simulation.state().is_softened
+                    || error > allowed
+                    || (error > wanted && simulation.adaptation.shortfall.is_some()),
+                "Error",
+                format!(
+                    "The mesh leaves an estimated {} mm of error in the shape, where {aim}.",
+                    in_mm(error)
+                ),
+            )
+        }
+        (_, Some(_)) => {
+            Check::new(Grade::Doubtful, "Error", "It has no estimate, which needs two meshes to be solved.")
+        }
+        _ if settings.is_static => Check::new(
+            Grade::Note,
+            "Error",
+            "A mesh that does not adapt has no estimate. Give solve.shape_error, leave out the edge, or study the mesh.",
+        ),
+        _ => {
+            Check::new(Grade::Note, "Error", "One motion has no estimate. Study the time step and the mesh.")
+        }
+    };
+    let folds = match spread {
+        Some((count, apart)) => format!("The shapes from {count} seeds lie {} mm apart.", in_mm(apart)),
+        None => "This is one pattern. Give solve.seeds to see how far others differ.".into(),
+    };
+    [error].into_iter().chain(settings.is_static.then(|| Check::new(Grade::Note, "Folds", folds))).collect()
+}
+
+impl Simulation {
+    /// Whether to trust the solve so far, which has ended with this `error` if it failed.
+    pub(crate) fn verdict(&self, error: Option<&str>) -> Verdict {
+        Verdict::of(&[of_solve(self, error), of_error(self, None)].concat(), &self.warnings())
+    }
+}

@@ -1,0 +1,151 @@
+//! A scene that is built: a model, how to solve it, and what to follow.
+
+use std::sync::Arc;
+
+use serde_json::json;
+
+use crate::description::{
+    BUDGETS, Description, Frames, ModelDescription, ModelError, Origin, Output, Part, Probe, Settings, digest,
+};
+use crate::discretization::Model;
+use crate::results::{Reading, check_probes};
+use crate::solve::continuation::log::{Log, Monitor};
+use crate::solve::preparing::untangling::{Tangled, untangle};
+use crate::solve::stepping::simulation::Simulation;
+use crate::state::State;
+
+/// A model, how to solve it, and what to follow and write.
+#[derive(Clone, Debug)]
+pub struct Scene {
+    pub(crate) model: Model,
+    pub(crate) settings: Settings,
+    pub(crate) probes: Vec<Probe>,
+    pub(crate) output: Output,
+    pub(crate) warnings: Vec<String>,
+    pub(crate) origin: Origin,
+}
+
+impl Description {
+    /// Checks the description, and builds its model.
+    pub fn build(self) -> Result<Scene, ModelError> {
+        let described = Some(Arc::new(self.clone()));
+        let Self {
+            name,
+            model: ModelDescription { cloths, obstacles, gravity },
+            settings,
+            probes,
+            output,
+            files,
+            warnings,
+        } = self;
+        output.check()?;
+        let scene = Scene::new(Model::with_obstacles(cloths, obstacles, gravity)?, settings)?;
+        Part::Key("output").require(
+            !(output.frames.contains(&Frames::Pc2) && scene.model.0.can_split()),
+            "PC2 cannot follow a sheet that gains vertices by tearing",
+            "write \"obj\" or \"vtu\" frames",
+        )?;
+        check_probes(&probes, &State::start(&scene.model, scene.settings.is_static))?;
+        let probes = if probes.is_empty() { scene.probes } else { probes };
+        let warnings = [scene.warnings, warnings].concat();
+        Ok(Scene {
+            probes,
+            output,
+            warnings,
+            origin: Origin { name, files, described, ..Origin::default() },
+            ..scene
+        })
+    }
+}
+
+impl Scene {
+    /// A scene that writes no frames. It fails if the settings are out of range, a static model is free to fall, or a start cannot be untangled.
+    pub fn new(model: Model, settings: Settings) -> Result<Self, ModelError> {
+        Simulation::check(&model, &settings)?;
+        let model = match untangle(&model, &settings, &mut Monitor::new(&mut Log::default(), &mut (), 1, 0.0))
+        {
+            Ok(untangled) => untangled,
+            Err(Tangled::Refused(error)) => return Err(error),
+            // The solve meets that again, and reports it.
+            Err(Tangled::Interrupted(_)) => model,
+        };
+        Ok(Self {
+            warnings: model.warnings().to_vec(),
+            probes: Probe::defaults(model.0.lifting.is_some()),
+            model,
+            settings,
+            output: Output::default(),
+            origin: Origin::default(),
+        })
+    }
+
+    /// The model.
+    pub fn model(&self) -> &Model {
+        &self.model
+    }
+
+    /// The settings.
+    pub fn settings(&self) -> &Settings {
+        &self.settings
+    }
+
+    /// What was repaired or ignored in the scene and its meshes.
+    pub fn warnings(&self) -> &[String] {
+        &self.warnings
+    }
+
+    /// The name and the SI value of each quantity that the scene's probes follow, in a state of this scene.
+    pub fn quantities(&self, state: &State) -> Vec<(String, f64)> {
+        self.readings(state).into_iter().map(|reading| (reading.name, reading.value)).collect()
+    }
+
+    /// A scene's own title or, if its name only says that it is one, that of its cloths.
+    pub(crate) fn title(&self) -> String {
+        let name = &self.origin.name;
+        if !["", "scene"].contains(&name.as_str()) {
+            return name.clone();
+        }
+        let cloths = Vec::from_iter(self.model.0.pieces.iter().map(|piece| piece.name.as_str())).join(", ");
+        let obstacles = Vec::from_iter(
+            self.model.0.description.obstacles.iter().filter_map(|obstacle| obstacle.name.as_deref()),
+        );
+        if obstacles.is_empty() { cloths } else { format!("{cloths}, with {}", obstacles.join(", ")) }
+    }
+
+    pub(crate) fn readings(&self, state: &State) -> Vec<Reading> {
+        self.probes.iter().filter_map(|probe| probe.read(state)).flatten().collect()
+    }
+
+    /// Starts the solve, for a caller that takes the steps itself.
+    pub fn simulation(&self) -> Simulation {
+        let mut simulation = self.placed();
+        simulation.prepare(&mut ());
+        simulation
+    }
+
+    /// Its solve, with the start yet to be prepared.
+    pub(crate) fn placed(&self) -> Simulation {
+        Simulation::placed(&self.model, self.settings.clone())
+    }
+
+    /// All that it has resolved to, as data.
+    pub(crate) fn resolved(&self) -> serde_json::Value {
+        json!([*self.model.0.description, self.settings, self.probes, self.output])
+    }
+
+    /// Tells what its user stated from any other scene, so that a checkpoint is only resumed by its own. Comments, the layout of the text, the
+    /// folder that it lies in, its budget and what the engine has derived do not count.
+    pub(crate) fn identity(&self) -> u64 {
+        let described = || {
+            let mut resolved = self.resolved();
+            BUDGETS.iter().for_each(|key| resolved[1][key] = serde_json::Value::Null);
+            digest(&resolved)
+        };
+        digest(&json!([self.origin.digest.unwrap_or_else(described), self.origin.level]))
+    }
+
+    /// Tells its results from any other scene's, so its budget and its cards' derived values count too.
+    pub(crate) fn fingerprint(&self) -> u64 {
+        digest(&json!([self.identity(), self.settings, self.origin.cards]))
+    }
+}

@@ -1,0 +1,91 @@
+//! A static scene from other imperfections. The spread between their patterns of folds is no error: finer meshes do not shrink it.
+
+use super::scene::Scene;
+use super::solution::Solution;
+use crate::description::Settings;
+use crate::results::Reading;
+
+/// Over the seeds that converged, the scene's own among them.
+pub struct Spread {
+    pub count: usize,
+    /// The root mean square of the distance between two shapes, over every pair and the vertices of the first meshes (m).
+    pub shape: f64,
+    pub readings: Vec<Range>,
+}
+
+pub struct Range {
+    /// The first seed's.
+    pub reading: Reading,
+    pub mean: f64,
+    /// The sample standard deviation.
+    pub deviation: f64,
+    pub bounds: [f64; 2],
+}
+
+impl Settings {
+    /// How far each further seed is past the scene's own.
+    pub(crate) fn seed_offsets(&self) -> std::ops::Range<usize> {
+        1..self.seeds.filter(|_| self.is_static).unwrap_or(1)
+    }
+}
+
+impl Solution {
+    /// The solves from the further [seeds](Settings::seeds), in order.
+    pub fn other_seeds(&self) -> &[Self] {
+        &self.others
+    }
+
+    /// Adds those, each of which `solve` is given with its offset. To stop one stops the whole.
+    pub(crate) fn with_other_seeds<E>(
+        mut self,
+        solve: &mut dyn FnMut(usize, &Scene) -> Result<Self, E>,
+    ) -> Result<Self, E> {
+        for offset in
+            self.scene.settings.seed_offsets().filter(|_| self.failure.is_none()).collect::<Vec<_>>()
+        {
+            let mut scene = self.scene.clone();
+            (scene.settings.seeds, scene.origin.level) = (None, format!("seed {offset}"));
+            scene.origin.name = format!("{}, seed + {offset}", scene.origin.name);
+            match scene.model.reseeded(offset as u64) {
+                Ok(model) => scene.model = model,
+                Err(error) => {
+                    self.scene.warnings.push(format!("no other seed could be tried: {error}"));
+                    break;
+                }
+            }
+            let other = solve(offset, &scene)?;
+            if other.is_stopped() {
+                return Ok(Self { failure: other.failure, ..self });
+            }
+            let failed =
+                other.failure().map(|error| format!("seed + {offset} is left out of the spread: {error}"));
+            self.scene.warnings.extend(failed);
+            self.others.push(other);
+        }
+        Ok(self)
+    }
+
+    /// It needs two seeds.
+    pub(crate) fn spread(&self) -> Option<Spread> {
+        let runs = Vec::from_iter([self].into_iter().chain(&self.others).filter(|run| run.failure.is_none()));
+        let count = (runs.len() > 1).then_some(runs.len() as f64)?;
+        let shapes = Vec::from_iter(
+            runs.iter().map(|run| Vec::from_iter(run.state().cloths().flat_map(|cloth| cloth.positions()))),
+        );
+        let pairs = shapes.iter().flat_map(|a| shapes.iter().flat_map(move |b| a.iter().zip(b)));
+        let squares: f64 = pairs.map(|(a, b)| (a - b).norm_squared()).sum();
+        let readings = Vec::from_iter(runs.iter().map(|run| self.scene.readings(run.state())));
+        let range = |(index, reading): (usize, &Reading)| {
+            let values = || readings.iter().map(|run| run[index].value);
+            let mean = values().sum::<f64>() / count;
+            let variance = values().map(|value| (value - mean).powi(2)).sum::<f64>() / (count - 1.0);
+            let bounds = [f64::min, f64::max].map(|pick| values().fold(reading.value, pick));
+            Range { reading: reading.clone(), mean, deviation: variance.sqrt(), bounds }
+        };
+        Some(Spread {
+            count: runs.len(),
+            shape: (squares / (count * (count - 1.0) * shapes[0].len() as f64)).sqrt(),
+            readings: readings[0].iter().enumerate().map(range).collect(),
+        })
+    }
+}

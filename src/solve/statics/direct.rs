@@ -1,0 +1,64 @@
+//! The direct path to an equilibrium. Until friction acts, the way there does not matter, and at the first touch with friction the cloth
+//! [settles](super::settling) instead.
+//!
+//! Cloth that wrinkles follows the central path of the [barrier](crate::material::TensionField) that smooths its law. Slack cloth has almost no
+//! stiffness, so Newton's method would find its tension one triangle at a time. With much smoothing the cloth is taut all over, and each
+//! equilibrium is a close start for the next, which has less.
+
+use super::load_step::LoadStep;
+use super::settling::{grips, settle};
+use crate::forces::ContactMode;
+use crate::numerics::newton::Goal;
+use crate::solve::continuation::driver::{Driver, Outcome};
+use crate::solve::continuation::failure::StepFailure;
+use crate::solve::continuation::iterate::Place;
+use crate::solve::continuation::log::Task;
+use crate::solve::continuation::stage::{Homotopy, Stage, Until};
+use crate::solve::tuning::TUNING;
+use crate::state::State;
+
+/// The equilibrium at the end of a load `step`.
+pub fn equilibrium(driver: &mut Driver<'_>, from: &State, step: &LoadStep) -> Result<State, StepFailure> {
+    let resumed = driver.resumed.as_ref().map(|iterate| iterate.place);
+    if !matches!(resumed, Some(Place::Settling { .. })) && !grips(driver, from, step.load_factor)? {
+        let (leading, last) = stages(from, step, driver.settings.goal(), resumed);
+        let outcome = driver.run(from, &step.target, &leading, &last);
+        driver.monitor.log.charge(Task::Equilibrium, from.unknowns());
+        if let Outcome::Converged(state) = outcome? {
+            return Ok(state);
+        }
+    }
+    let settled = settle(driver, from, step);
+    driver.monitor.log.charge(Task::Settling, from.unknowns());
+    settled
+}
+
+/// The stages that lead to the true problem, and that problem.
+fn stages(from: &State, step: &LoadStep, goal: Goal, resumed: Option<Place>) -> (Vec<Stage>, Stage) {
+    let stage = |goal, homotopy: Homotopy| Stage {
+        homotopy,
+        is_inexact: step.is_inexact,
+        ..step.stage(ContactMode::UntilFriction, goal, Place::Direct { is_imperfect: homotopy.is_imperfect })
+    };
+    let (model, mut leading) = (&from.model.0, Vec::new());
+    let most = model.most_smoothing();
+    if most > 1.0 {
+        let first = if from.time > 0.0 { TUNING.direct.warm_smoothing.min(most) } else { most };
+        let count = (first.ln() / TUNING.direct.sharpening.ln()).round().max(1.0);
+        let goal = Goal {
+            max_iterations: goal.max_iterations.min(TUNING.direct.smoothed.max_iterations),
+            ..TUNING.direct.smoothed
+        };
+        for left in (1..=count as usize).rev() {
+            let homotopy = Homotopy { smoothing: first.powf(left as f64 / count), ..Homotopy::NONE };
+            leading.push(Stage { until: Until::Spent, ..stage(goal, homotopy) });
+        }
+    } else if model.has_imperfection()
+        && !step.is_warm
+        && !matches!(resumed, Some(Place::Direct { is_imperfect: false }))
+    {
+        let goal = Goal { tolerance: TUNING.direct.imperfect_tolerance, stable: false, ..goal };
+        leading.push(stage(goal, Homotopy { is_imperfect: true, ..Homotopy::NONE }));
+    }
+    (leading, stage(goal, Homotopy::NONE))
+}

@@ -1,0 +1,28 @@
+//! One load step on one mesh.
+
+use crate::forces::ContactMode;
+use crate::numerics::newton::Goal;
+use crate::solve::continuation::iterate::Place;
+use crate::solve::continuation::stage::{Loads, Stage};
+use crate::solve::continuation::target::Target;
+
+pub struct LoadStep {
+    /// The share of the loads at its end.
+    pub load_factor: f64,
+    pub target: Target,
+    /// Whether it starts from another mesh's equilibrium under the same loads. The imperfection has then done its work.
+    pub is_warm: bool,
+    /// Whether it may end short of an equilibrium, since another mesh may follow.
+    pub is_inexact: bool,
+}
+
+impl LoadStep {
+    /// The true problem under its loads, at this `place` on its path.
+    pub fn stage(&self, contact: ContactMode, goal: Goal, place: Place) -> Stage {
+        Stage {
+            is_transferred: self.is_warm,
+            place: Some(place),
+            ..Stage::new(Loads::At(self.load_factor), contact, goal)
+        }
+    }
+}

@@ -1,0 +1,82 @@
+//! A load step, on one mesh after another.
+
+use super::simulation::Simulation;
+use crate::forces::Forces;
+use crate::solve::adapting::adaptation::Pass;
+use crate::solve::continuation::log::{Observer, Task};
+use crate::solve::error::SolveError;
+use crate::state::State;
+
+impl Simulation {
+    /// Reaches the load factor `end`. A finer or a stiffer mesh that fails leaves the one before.
+    pub(super) fn reach_on_meshes(
+        &mut self,
+        end: f64,
+        observer: &mut dyn Observer,
+    ) -> Result<(), SolveError> {
+        let mut curved = self.state.model.0.pieces.iter().filter_map(|piece| piece.curved());
+        self.state.is_softened |= self.state.time == 0.0 && curved.any(|curved| curved.can_soften());
+        let mut pass =
+            if self.settings.wanted_error(&self.state).is_some() { Pass::Inexact } else { Pass::Exact };
+        loop {
+            let next = match self.reach_load(end, pass, observer) {
+                Ok(()) => self.adaptation.after(
+                    &self.state,
+                    &self.settings,
+                    [self.steps_done + 1, self.log.trace.len()],
+                    pass,
+                ),
+                Err(error) => self.retreat(error)?,
+            };
+            if let Some((state, next_pass)) = next.clone() {
+                let is_monotonic =
+                    self.steps_done == 0 && self.state.has_no_path() && !state.history.is_empty();
+                self.change_mesh(if is_monotonic { state.with_history_of_start() } else { state });
+                pass = next_pass;
+            }
+            let task = if self.state.model.0.curving.is_some() { Task::Meshing } else { Task::Equilibrium };
+            self.log.charge(task, self.state.unknowns());
+            if next.is_none() {
+                return Ok(());
+            }
+        }
+    }
+
+    /// Goes back to the last good mesh after an `error`, and gives what is still to be solved on that.
+    fn retreat(&mut self, error: SolveError) -> Result<Option<(State, Pass)>, SolveError> {
+        let coarser = self.adaptation.retreat(&self.state, &error).ok_or(error)?;
+        let was_finer = coarser.x.len() != self.state.x.len();
+        self.change_mesh(coarser);
+        self.statistics.record(&self.state);
+        let stiffened = was_finer.then(|| self.adaptation.stiffened(&self.state)).flatten();
+        Ok(stiffened
+            .map(|state| (state, Pass::Exact))
+            .or(self.state.is_inexact().then(|| (self.state.clone(), Pass::Last))))
+    }
+
+    /// Fits a solve that is resumed to a budget other than its `earlier` one. It goes back from a mesh that is now too large, and
+    /// on from an end that fell short. Returns whether its last step is to be taken again.
+    pub(crate) fn rebudget(&mut self, earlier: usize) -> bool {
+        let budget = self.settings.budget();
+        let is_over = budget < earlier && self.state.unknowns() > budget;
+        if let Some(coarser) =
+            self.adaptation.coarser.take_if(|coarser| is_over && coarser.unknowns() <= budget)
+        {
+            self.iterate = None;
+            self.change_mesh(coarser);
+        }
+        let goes_on = budget > earlier
+            && self.steps_done == self.settings.steps()
+            && self.adaptation.shortfall.is_some();
+        if goes_on {
+            (self.steps_done, self.adaptation.shortfall) = (self.steps_done - 1, None);
+        }
+        goes_on
+    }
+
+    /// What a coarser mesh got wrong says nothing of this one.
+    fn change_mesh(&mut self, state: State) {
+        (self.statistics.health, self.statistics.squeeze) = Default::default();
+        (self.solver.forces, self.state) = (Forces::new(&state.model.0), state);
+    }
+}

@@ -1,0 +1,221 @@
+//! Counts and extremes over a whole solve.
+
+use super::substeps::SAME_LENGTH;
+use crate::description::{Integrator, Settings};
+use crate::discretization::Repair;
+use crate::document::rounded;
+use crate::numerics::math::Vec3;
+use crate::results::Health;
+use crate::state::State;
+
+/// A gap below this share of its range is worth a warning: the pressure is then tens of thousands of times the cloth's
+/// weight.
+const SQUEEZED: f64 = 0.25;
+/// So is a gain of this share of the peak kinetic energy, which shows in the motion.
+const GAIN: f64 = 0.1;
+/// So is this extension after sewing, which few woven garments have when they are worn.
+const STRETCHED: f64 = 0.02;
+/// A run has blown up once it has gained this many times the energy that it was given. Ringing that stays bounded
+/// gains less.
+const BLOW_UP: f64 = 3.0;
+/// Cloth that is all but at rest is taken to have been given its loads' work over this share of its size.
+const STIRRED: f64 = 1e-4;
+/// A load step has snapped if it moves the cloth this many times as far as the steps beside it, and by this share of its whole way.
+const SNAP_RATIO: f64 = 4.0;
+const SNAP_SHARE: f64 = 0.2;
+
+#[derive(Clone, Default)]
+pub struct Statistics {
+    /// The steps, and parts of steps, that were kept.
+    pub parts: usize,
+    /// The parts whose error stayed above the settings'.
+    pub rough_parts: usize,
+    pub retries: usize,
+    pub saddles_left: usize,
+    /// The most by which a gap fell short of its range, as a share of that.
+    pub squeeze: f64,
+    pub peak_kinetic: f64,
+    /// The largest extension that sewing left.
+    pub sewn_strain: f64,
+    /// The worst of any step.
+    pub health: Health,
+    /// The most energy that the start and the loads had given, at any step.
+    pub peak_supply: f64,
+    /// Whether the state is an iterate that has not met the tolerance.
+    pub is_unconverged: bool,
+    pub repair: Option<Repair>,
+    /// The deepest at any step.
+    pub dent: Option<Dent>,
+    /// After each load step whose loads rose evenly: their share, and how far the cloth is from its start.
+    pub load_path: Vec<[f64; 2]>,
+}
+
+/// Where an obstacle's surface has yielded.
+#[derive(Clone, Copy)]
+pub struct Dent {
+    pub obstacle: usize,
+    pub depth: f64,
+    pub place: Vec3,
+    /// The time of the keyframes.
+    pub time: f64,
+}
+
+impl Statistics {
+    pub fn record(&mut self, state: &State) {
+        self.parts += 1;
+        self.peak_kinetic = self.peak_kinetic.max(state.kinetic_energy());
+        self.health = std::mem::take(&mut self.health).worst(Health::of(state));
+        self.peak_supply = self.peak_supply.max(if state.is_static { 0.0 } else { supply(state) });
+        self.squeeze = self.squeeze.max(1.0 - state.contact.clearance);
+        let dents = state.contact.obstacles.iter().enumerate().filter_map(|(obstacle, placement)| {
+            let (depth, place) = placement.pose.as_ref()?.deepest_dent()?;
+            Some(Dent { obstacle, depth, place, time: state.keyframe_time(state.time) })
+        });
+        self.dent = dents.chain(self.dent).max_by(|a, b| a.depth.total_cmp(&b.depth));
+    }
+
+    /// `state` ends the step of this `number`.
+    pub fn record_load_step(&mut self, state: &State, number: usize) {
+        if state.is_static && !state.model.0.has_uneven_moves() {
+            self.load_path.truncate(number - 1);
+            self.load_path.push([state.time, state.mean_displacement()]);
+        }
+    }
+
+    /// In words, the load step in which the cloth leapt to another branch of equilibria. The first step is not judged, since limp cloth
+    /// falls most of its way under any load.
+    pub fn snap(&self) -> Option<String> {
+        let path = [&[[0.0; 2]], &self.load_path[..]].concat();
+        let moves = Vec::from_iter(path.windows(2).map(|ends| (ends[1][1] - ends[0][1]).abs()));
+        let has_snapped = |&step: &usize| {
+            let beside = moves[step - 1].max(moves.get(step + 1).copied().unwrap_or(0.0));
+            moves[step] > SNAP_RATIO * beside
+                && moves[step] > SNAP_SHARE * path[step + 1][1].max(path[step][1])
+        };
+        let step = (1..moves.len()).find(has_snapped)?;
+        Some(format!(
+            "the cloth snapped through between {} % and {} % of the load, where it moved by {} mm after {} mm in the step before; the states between are not on this path",
+            rounded(100.0 * path[step][0], 4),
+            rounded(100.0 * path[step + 1][0], 4),
+            rounded(1e3 * moves[step], 3),
+            rounded(1e3 * moves[step - 1], 3)
+        ))
+    }
+
+    /// The least gap over its range at any step, or one.
+    pub fn clearance(&self) -> f64 {
+        1.0 - self.squeeze
+    }
+
+    pub fn is_squeezed(&self) -> bool {
+        self.clearance() < SQUEEZED
+    }
+
+    /// The energy that came from nowhere up to `state`, if that is much.
+    pub fn gain(&self, settings: &Settings, state: &State) -> Option<f64> {
+        let (ledger, rounding) = (&state.ledger, settings.tolerance * state.ledger.opening.abs());
+        Some(-(ledger.numerical_loss + ledger.damping_loss.min(0.0)))
+            .filter(|&gain| gain > GAIN * self.peak_kinetic + rounding && self.peak_kinetic > 0.0)
+    }
+
+    /// In words, if the gain is several times what the start and the loads have given.
+    pub fn blow_up(&self, settings: &Settings, state: &State) -> Option<String> {
+        let gain = self.gain(settings, state).filter(|&gain| gain > BLOW_UP * self.peak_supply)?;
+        let loads: f64 =
+            state.model.0.potential.load_gradient(&state.current()).iter().map(|load| load.abs()).sum();
+        (gain > BLOW_UP * STIRRED * loads * state.space.length).then(|| {
+            format!(
+                "by {:.6} s the integrator had made {gain:.2e} J from nothing, where the start and the loads gave {:.2e} J",
+                state.time, self.peak_supply
+            )
+        })
+    }
+
+    pub fn warnings(&self, settings: &Settings, state: &State) -> Vec<String> {
+        let (model, is_static, clearance) = (&*state.model.0, settings.is_static, self.clearance());
+        let has_velocity = model.start.velocity.iter().any(|&speed| speed != 0.0);
+        let has_timed_grip =
+            model.constraints.handles.iter().any(|handle| handle.schedule.held != (0.0..f64::INFINITY));
+        let gain = self.gain(settings, state);
+        let calmer = if settings.integrator == Integrator::Bdf2 { "backward-euler" } else { "bdf2" };
+        let warnings = [
+(self.is_unconverged, "the shape and its forces are those of the last iterate, which is unconverged".into()),
+(gain.is_some(), format!("the integrator has made {:.2e} J from nothing, so the motion is not physical; take shorter steps, or use {calmer:?}", gain.unwrap_or_default())),
+(self.sewn_strain > STRETCHED, format!("the sewn cloth starts stretched by {:.0} %; check that its pins, handles and obstacles let the panels meet", 100.0 * self.sewn_strain)),
+(!is_static && state.is_held_from_tearing(), "the strain is far past that of tearing where held vertices cannot split; refine the mesh there".into()),
+(is_static && state.has_lift() == Some(true), "much of the wind's force is across the wind, and the drag law is no model of lift, so it may be several times too low".into()),
+            (is_static && has_velocity, "a static solve ignores velocities".into()),
+            (is_static && has_timed_grip, "in a static solve, handles hold from start to end".into()),
+            (
+                is_static && !state.overloads().is_empty(),
+                "the strain is past that of tearing, but only a dynamic solve tears".into(),
+            ),
+            (
+                !is_static
+                    && settings.dt.min(settings.duration)
+                        > SAME_LENGTH * model.shortest_keyframe_gap(settings.duration),
+                "a step is longer than the time between two keyframes, and may miss what happens there"
+                    .into(),
+            ),
+            (!is_static && model.has_imperfection(), "a dynamic solve ignores imperfections".into()),
+            (
+                self.is_squeezed(),
+                format!(
+                    "contact squeezed a gap to {:.0} % of what the thickness asks for",
+                    100.0 * clearance
+                ),
+            ),
+            (
+                self.retries > 0,
+                format!("{} tries failed, and their steps were cut into smaller parts", self.retries),
+            ),
+            (
+                self.rough_parts > 0,
+                format!(
+                    "{} of the smallest parts of steps still had more than the step error",
+                    self.rough_parts
+                ),
+            ),
+            (
+                state.stable == Some(false),
+                "the equilibrium is a saddle that the solver could not leave; try an imperfection".into(),
+            ),
+        ];
+        let warnings = warnings.into_iter().filter_map(|(applies, warning)| applies.then_some(warning));
+        let repair = self.repair.map(|Repair { places, distance, held_distance }| {
+            let held = (held_distance > 0.0)
+                .then(|| format!(", and held vertices by up to {:.3} mm", 1e3 * held_distance));
+            format!(
+                "the start intersected in {places} {}; untangling moved the cloth by up to {:.3} mm{}",
+                if places == 1 { "place" } else { "places" },
+                1e3 * distance,
+                held.unwrap_or_default()
+            )
+        });
+        let dent = self.dent.map(|Dent { obstacle, depth, place, time }| {
+            let name = &model.constraints.obstacles[obstacle].name;
+            format!("obstacle {name:?} pinched the cloth, and its surface yielded by up to {:.3} mm, at {:.4?} m and {time:.4} s", 1e3 * depth, place.as_slice())
+        });
+        warnings
+            .chain(self.snap())
+            .chain(repair)
+            .chain(dent)
+            .chain(state.warnings().into_iter().map(|warning| warning.finding))
+            .chain(self.health.warnings())
+            .collect()
+    }
+}
+
+/// The kinetic and stored energy at the start, the fall of the loads' potential since, and all the work done from outside.
+fn supply(state: &State) -> f64 {
+    let ledger = &state.ledger;
+    let work = [
+        ledger.support_work,
+        ledger.handle_work,
+        ledger.obstacle_work,
+        ledger.wind_work,
+        ledger.pressure_work,
+    ];
+    let stored = ledger.opening + ledger.force_work - state.model.0.potential.load_energy(&state.current());
+    stored.max(0.0) + work.iter().map(|work| work.max(0.0)).sum::<f64>()
+}

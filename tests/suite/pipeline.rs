@@ -1,0 +1,104 @@
+//! The whole way of a garment: sewn round a body with friction, on cubic triangles that adapt.
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+
+use approx::assert_relative_eq;
+use selvedge::{Cause, Iteration, RunError, RunOptions, Scene};
+use serde_json::Value;
+
+use crate::workspace::Workspace;
+
+/// Two trapezia of 0.021 m² each, before and behind a cone.
+const SKIRT: &str = r#"
+[[cloth]]
+fabric = { density = 0.2, thickness = 5e-4, stretch = 2000, shear = 100, bending = 6e-5 }
+warp = [0, 1, 0]
+seam = [{ sides = ["front.end", "back.start"], direction = "opposite" }, { sides = ["back.end", "front.start"], direction = "opposite" }]
+[[cloth.panel]]
+name = "front"
+polygon = [[-0.13, -0.1], [0.13, -0.1], [0.08, 0], [-0.08, 0]]
+sides = { end = [1, 2], start = [3, 0] }
+origin = [0, 0.03, 0.08]
+axes = [[1, 0, 0], [0, 1, 0]]
+[[cloth.panel]]
+name = "back"
+polygon = [[-0.13, -0.1], [0.13, -0.1], [0.08, 0], [-0.08, 0]]
+sides = { end = [1, 2], start = [3, 0] }
+origin = [0, 0.03, -0.08]
+axes = [[-1, 0, 0], [0, 1, 0]]
+[[obstacle]]
+mesh = { revolve = [[0, -0.12], [0.065, -0.12], [0.06, -0.04], [0.04, 0.04], [0, 0.04]], edge = 0.012 }
+friction = 0.5
+"#;
+
+fn skirt() -> Workspace {
+    let workspace = Workspace::new();
+    workspace.write("scene.toml", SKIRT);
+    workspace
+}
+
+/// The sum of a `key` over the stages whose names are among these, or over all if there are none.
+fn total(summary: &Value, key: &str, names: &[&str]) -> f64 {
+    let stages = summary["stages"].as_array().unwrap().iter();
+    let named = stages.filter(|stage| names.is_empty() || names.iter().any(|name| stage["name"] == *name));
+    named.map(|stage| stage[key].as_f64().unwrap()).sum()
+}
+
+#[test]
+fn a_skirt_is_sewn_hung_and_refined_and_each_stage_is_accounted_for() {
+    let workspace = skirt();
+    workspace.selvedge("run scene.toml --out out", 0);
+    let summary = workspace.summary();
+    assert_eq!(summary["verdict"], "passed", "{}", summary["warnings"]);
+    assert!(summary["stable"] == true && summary["seam_gap"] == 0.0 && summary["shape_error"].is_f64());
+    assert_relative_eq!(
+        summary["obstacles"][0]["force"][1].as_f64().unwrap(),
+        0.2 * 0.042 * 9.81,
+        max_relative = 1e-4
+    );
+
+    let stages = summary["stages"].as_array().unwrap();
+    assert!(stages[0]["name"] == "sewing" && stages[stages.len() - 1]["name"] == "output");
+    let settled = stages.iter().filter(|stage| stage["name"] == "settling").map(|stage| &stage["unknowns"]);
+    let meshes = summary["meshes"].as_array().unwrap();
+    assert!(meshes.len() > 1 && settled.eq(meshes.iter().map(|mesh| &mesh["unknowns"])), "{stages:?}");
+    let rows = workspace.read("out/newton.csv").lines().count() as f64 - 1.0;
+    assert_eq!(
+        [total(&summary, "newton_iterations", &[]), summary["newton_iterations"].as_f64().unwrap()],
+        [rows; 2]
+    );
+    assert_relative_eq!(
+        total(&summary, "wall_seconds", &[]),
+        summary["wall_seconds"].as_f64().unwrap(),
+        max_relative = 1e-9
+    );
+}
+
+#[test]
+fn a_stop_does_not_lose_the_sewing() {
+    let workspace = skirt();
+    let scene = Scene::load(workspace.path("scene.toml"), &[]).unwrap();
+    // Runs until the first load step begins, or for so many iterations. Returns those that it took, and those of all the sewing so far.
+    let run = |resume: bool, most: usize| {
+        let (stop, mut taken) = (Arc::new(AtomicBool::new(false)), 0);
+        let observe = |at: &Iteration| {
+            taken += 1;
+            stop.store(taken >= most || at.time > 0.0, Ordering::Relaxed);
+        };
+        let outcome = scene.run_with(
+            workspace.path("out"),
+            &RunOptions::default().resume(resume).stop_on(stop.clone()),
+            observe,
+        );
+        assert!(matches!(outcome, Err(RunError::Solve(error)) if error.cause() == Cause::Stopped));
+        (taken, total(&workspace.summary(), "newton_iterations", &["sewing"]) as usize)
+    };
+    let (whole, sewing) = run(false, usize::MAX);
+    let stopped = run(false, 3 * sewing / 4).1;
+    assert!(stopped < sewing && workspace.summary()["seam_gap"].as_f64().unwrap() > 0.0);
+    let rest = run(true, usize::MAX).0;
+    assert!(rest + stopped / 2 < whole, "{rest} after {stopped}, of {whole}");
+    assert_eq!(workspace.summary()["seam_gap"], 0.0);
+    assert_eq!(workspace.read("out/energy.csv").lines().filter(|row| row.starts_with("0,")).count(), 1);
+}
