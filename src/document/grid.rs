@@ -3,7 +3,7 @@
 use std::io::Cursor;
 use std::path::Path;
 
-use calamine::{Data, Reader, Xlsx, XlsxError};
+use calamine::{Data, Reader, Style, Xlsx, XlsxError};
 
 use super::error::InputError;
 use super::text::{MAX_SIZE, decode, ending, read_bytes};
@@ -66,9 +66,13 @@ fn sheets(bytes: &[u8]) -> Result<Vec<Grid>, XlsxError> {
             other => other?,
         };
         let mut rows = Vec::<Row>::new();
-        while let Some(cell) = reader.next_cell()? {
+        let in_per_cent = Vec::from_iter(reader.styles().iter().map(shows_per_cent));
+        while let Some((cell, style)) = reader.next_cell_with_style_id()? {
             let (line, column) = (cell.get_position().0 as usize + 1, cell.get_position().1 as usize);
-            let text = Data::from(cell.get_value().clone()).to_string().trim().to_owned();
+            let text = match Data::from(cell.get_value().clone()) {
+                Data::Float(share) if in_per_cent.get(style) == Some(&true) => format!("{} %", 100.0 * share),
+                value => value.to_string().trim().to_owned(),
+            };
             if text.is_empty() {
                 continue;
             }
@@ -85,6 +89,13 @@ fn sheets(bytes: &[u8]) -> Result<Vec<Grid>, XlsxError> {
         grids.push(Grid { sheet: Some(name), is_spaced: false, rows });
     }
     Ok(grids)
+}
+
+/// Whether a style shows a share as a percentage. A sign in quotes, or after a backslash, is only text.
+fn shows_per_cent(style: &Style) -> bool {
+    style.number_format.as_ref().is_some_and(|format| {
+        format.format_code.split('"').step_by(2).any(|code| code.replace("\\%", "").contains('%'))
+    })
 }
 
 fn parted(text: &str, delimiter: u8) -> Grid {

@@ -12,7 +12,7 @@ use crate::units;
 use crate::units::{ANGLE, Dimension, LENGTH};
 
 /// A row that has a cell with one of these words sums up the others.
-const SUMMARIES: [&str; 22] = [
+const SUMMARIES: [&str; 24] = [
     "total",
     "totals",
     "subtotal",
@@ -35,6 +35,8 @@ const SUMMARIES: [&str; 22] = [
     "std dev",
     "standard deviation",
     "count",
+    "cv",
+    "cv %",
 ];
 /// A last row with no label is a total if it is the sum of at least so many. Fewer rows may add up by chance.
 const FEWEST_SUMMED: usize = 4;
@@ -94,12 +96,19 @@ impl DataTable {
         let headings = grid.rows[index].clone();
         let mut below = grid.rows[index + 1..].iter().filter(|row| !row.is_comment()).cloned().peekable();
         let units = below.next_if(has_units);
-        let (summaries, rows): (Vec<_>, Vec<_>) = below.partition(is_summary);
+        let (mut summaries, mut rows): (Vec<_>, Vec<_>) = below.partition(is_summary);
+        // A footer has labels in a column that began with numbers.
+        if rows.first().is_some_and(|first| is_number(first.cell(0))) {
+            summaries.extend(
+                rows.drain(rows.len() - rows.iter().rev().take_while(|row| is_label(row.cell(0))).count()..),
+            );
+        }
         if rows.is_empty() {
             return Err(InputError::new(&file, Some(headings.line), "has no rows", "give at least one"));
         }
         let mark = DecimalMark::of(rows.iter().flat_map(|row| &row.cells).map(String::as_str));
-        let summaries = summaries.iter().map(|row| row.line).collect();
+        let mut summaries = Vec::from_iter(summaries.iter().map(|row| row.line));
+        summaries.sort_unstable();
         Ok(Self { file, remedy, headings, units, rows, mark, summaries })
     }
 
@@ -150,7 +159,10 @@ impl DataTable {
     pub fn warning(&self) -> Option<String> {
         let (first, more) = (self.summaries.first()?, self.summaries.len() - 1);
         let more = if more == 0 { String::new() } else { format!(", as are {more} more such rows") };
-        Some(format!("{}:{first}: this row sums up the others, and is left out{more}", self.file))
+        Some(format!(
+            "{}:{first}: this row sums up the others or is a footer, and is left out{more}",
+            self.file
+        ))
     }
 
     /// A fault of a whole column.
@@ -287,11 +299,17 @@ fn is_unit(cell: &str) -> bool {
     !cell.is_empty() && units::is_unit(cell.trim_matches(['(', ')', '[', ']']))
 }
 
+/// Whether a cell is words, and not a number that went missing.
+fn is_label(cell: &str) -> bool {
+    cell.starts_with(char::is_alphabetic)
+        && !["nan", "inf", "na", "n/a", "null"].contains(&cell.to_lowercase().as_str())
+}
+
 fn is_summary(row: &Row) -> bool {
-    let is_label = |cell: &String| {
+    let is_total = |cell: &String| {
         SUMMARIES.iter().any(|word| cell.trim_end_matches([':', '.']).eq_ignore_ascii_case(word))
     };
-    row.cells.iter().any(is_label)
+    row.cells.iter().any(is_total)
 }
 
 /// Whether the row after this one, or after a row of units, has as many numbers as half its cells.

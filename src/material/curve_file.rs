@@ -17,6 +17,7 @@ const EXTENSIONS: &[&str] = &[
     "crosshead",
     "position",
     "distance",
+    "separation",
     "dehnung",
     "standardweg",
     "weg",

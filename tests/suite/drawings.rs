@@ -100,6 +100,12 @@ fn every_size_has_the_sides_notches_and_quantity_of_the_sample() {
     let both = "size = 'L'\npanel = [{ name = 'a', piece = 'Front' }, { name = 'b', piece = 'front' }]";
     assert!(!found("p.dxf", graded.as_bytes(), Some(both)).contains("quantity"));
 
+    let mut elsewhere = outline(480.0, 200.0);
+    elsewhere.rotate_left(3);
+    assert_eq!(sides(&nest(&elsewhere), "L"), sides(&graded, "L"));
+    elsewhere.reverse();
+    assert_eq!(sides(&nest(&elsewhere), "L"), sides(&graded, "L"));
+
     // Gerber repeats points, which another size may part, and draws a notch as a slit whose lips cross by a hair.
     let repeated = |width: f64, [parted, crossed]: [f64; 2]| {
         let slit = [[300.0 + crossed, 0.0], [300.0, 10.0], [300.0 - crossed, 0.0]];
@@ -238,4 +244,33 @@ fn control_characters_make_no_broken_xml() {
         svg.contains(">a  <")
             && svg.chars().all(|letter| letter == '\n' || (' '..'\u{fffe}').contains(&letter))
     );
+}
+
+#[test]
+fn a_plain_drawing_has_the_pieces_that_it_shows() {
+    let blocks = block("Old", &rectangle("0", [0.0, 0.0, 300.0, 300.0]))
+        + &block("Button", &rectangle("0", [0.0, 0.0, 16.0, 16.0]))
+        + &block("Cuff", &rectangle("0", [0.0, 0.0, 200.0, 100.0]));
+    let inserts = "0 INSERT 8 0 2 Button 10 50 20 50 0 INSERT 8 0 2 Cuff 10 500 20 0 0 INSERT 8 0 2 Cuff 10 500 20 200 41 0.5 42 0.5 ";
+    let hole = "0 ELLIPSE 8 Front 10 200 20 300 11 0 21 100 40 0.5 41 0 42 6.283185307179586 ";
+    let found = alone(&file(
+        "9 $INSUNITS 70 4 ",
+        &blocks,
+        &(rectangle("Front", [0.0, 0.0, 400.0, 600.0]) + hole + inserts),
+    ));
+    assert_areas(&found, &[0.24 - PI * 0.1 * 0.05, 0.02, 0.005]);
+    assert!(found.contains("\"Cuff 2\"") && found.contains("1 small blocks"), "{found}");
+}
+
+#[test]
+fn a_name_in_a_chinese_code_page_is_not_taken_for_utf_8() {
+    let dxf = file(
+        "9 $INSUNITS 70 4 9 $DWGCODEPAGE 3 ANSI_936 ",
+        &block("@", &rectangle("1", [0.0, 0.0, 400.0, 600.0])),
+        "",
+    );
+    let (before, after) = dxf.split_once('@').unwrap();
+    for name in [&b"\xc7\xb0\xc6\xac"[..], "前片".as_bytes()] {
+        assert!(found("p.dxf", &[before.as_bytes(), name, after.as_bytes()].concat(), None).contains("前片"));
+    }
 }

@@ -63,6 +63,20 @@ fn a_recording_is_tared_for_slack_the_jaws_position_and_a_pretension() {
         assert!((high * 6e3 / (100.0 * GF_PER_CM) - 1.0).abs() < 0.01, "{what}: {high}\n{card}");
         assert_eq!(card.warnings(), [""; 0], "{what}");
     }
+    let pull = |at: f64| 3.0 * (at - 4.0).max(0.0);
+    for (what, row) in [
+        (
+            "a position with few digits",
+            &(|at: f64| [100.0 + (10.0 * at).round() / 10.0, pull(at)]) as &dyn Fn(f64) -> [f64; 2],
+        ),
+        ("a position with noise", &|at| [at + 0.02 * (1e3 * at).sin(), pull(at)]),
+        ("a position that falls", &|at| [350.0 - at, pull(at)]),
+        ("a load cell that drifts", &|at| [at, 0.03 * at.min(4.0) + pull(at)]),
+        ("a pretension that is taken up in place", &|at| [(at - 5.0).max(0.0), pull(at)]),
+    ] {
+        let card = recorded((0..=2000).map(|step| row(0.01 * f64::from(step))));
+        assert!((extensions(&card)[1] * 6e3 / (100.0 * GF_PER_CM) - 1.0).abs() < 0.02, "{what}\n{card}");
+    }
     // A weave's crimp is no slack.
     let toe = recorded((0..=400).map(|row| [0.02 * f64::from(row), 0.1 * (f64::from(row) / 60.0).exp_m1()]));
     assert_relative_eq!(extensions(&toe)[0], 0.012 * (0.5 * 5.0 * GF_PER_CM).ln_1p(), max_relative = 0.01);
@@ -93,6 +107,16 @@ fn testers_tables_and_workbooks_give_the_same_curve() {
         assert!(text.contains("[0.05, 2000.0], [0.15, 25000.0],\n"), "{text}");
     };
     check(with_file("a.xlsx", &book(2), specimen));
+    let heading = |text| format!("<c t='inlineStr'><is><t>{text}</t></is></c>");
+    let rows = [(0.05, 100), (0.15, 1250)]
+        .map(|(strain, force)| format!("<row><c s='1'><v>{strain}</v></c><c><v>{force}</v></c></row>"));
+    let sheet = format!(
+        "<worksheet><sheetData><row>{}{}</row>{}</sheetData></worksheet>",
+        heading("Strain (%)"),
+        heading("Load (N)"),
+        rows.concat()
+    );
+    check(with_file("a.xlsx", &workbook(&[sheet.as_bytes()]), specimen));
     check(with_file("a.xlsx", &book(3), &format!("{specimen}, sheet = 's1'")));
     assert!(with_file("a.xlsx", &book(3), specimen).unwrap_err().contains("[\"S1\", \"S2\"]"));
     for (text, keys) in [
@@ -106,6 +130,8 @@ fn testers_tables_and_workbooks_give_the_same_curve() {
         ("Strain (%),Force (N/m),Force (kN/m)\n5,2000,2\n15,25'000,25", ""),
         ("No,extension (mm),force (N)\n1,10,100\n2,30,1250\nMean,20,675", ""),
         ("extension,force\n1,kN/m\n0.05,2\n0.15,25", ""),
+        ("No,Grip separation (mm),force (N)\n1,10,100\n2,30,1250\n\nGauge length / Width,200,5000", ""),
+        ("extension (mm),force (N)\n10,100\n30,1250\nPeak load (N),1250", ""),
         ("L (mm),P (N)\n10,100\n30,1250", ", columns = ['l', 'P']"),
         ("extension,force,extension,force\nmm,N,mm,N\n1,1,10,100\n2,2,30,1250\n3,3,,", ", columns = [3, 4]"),
     ] {
@@ -260,4 +286,38 @@ fn a_card_may_end_its_lines_in_any_way_and_a_sign_that_only_looks_right_is_named
     for (plain, sign, name) in [(" = 10\n", "\u{a0}= 10\n", "no-break space"), ("'", "’", "curved quote")] {
         assert!(card(&[&text.replace(plain, sign)]).unwrap_err().to_string().contains(name));
     }
+}
+
+#[test]
+fn what_an_amendment_measures_takes_the_place_of_the_bases() {
+    let amended = |base: &str, keys: &str| {
+        let cloth = "mesh = { rectangle = [1, 1], cells = [1, 1] }\npin = [{ vertices = [0] }]";
+        let workspace = Workspace::new();
+        workspace.write("base.toml", base);
+        workspace
+            .write("scene.toml", &format!("[[cloth]]\n{cloth}\nfabric = {{ card = 'base.toml', {keys} }}"));
+        workspace.selvedge("run scene.toml --out out --set gravity=[0,0,0]", 0);
+        let report = workspace.read("out/report.html");
+        move |card: &selvedge::Card, key: &str| {
+            let line = card
+                .to_string()
+                .lines()
+                .find(|line| line.starts_with(key))
+                .unwrap()
+                .split('#')
+                .next()
+                .unwrap()
+                .to_owned();
+            assert!(report.contains(line.trim()), "{line}");
+        }
+    };
+    let direct = format!("{HEAD}stretch = 100\nshear = 10\nbending = 1e-6\n");
+    let fast = format!("{HEAD}[fast]\nE100 = 1\nG = 30\n");
+    amended(&format!("{fast}B = 5"), "fast.C = 25")(&card(&[&fast, "C = 25"]).unwrap(), "bending =");
+    amended(&direct, "fast.W = 100")(
+        &card(&[&direct.replace("density", "fast.W = 100 #")]).unwrap(),
+        "density",
+    );
+    let plate = "isotropic = { young = 1e7, poisson = 0.3 }";
+    amended(&direct, plate)(&card(&[HEAD, plate]).unwrap(), "stretch =");
 }

@@ -128,7 +128,7 @@ pub fn plain_dxf() -> String {
         0 BLOCK 2 R\\U+00FCck 0 LWPOLYLINE 8 cut 70 1 230 -1 10 0 20 0 10 -30 20 0 10 -30 20 40 10 0 20 40 \
         0 INSERT 8 cut 2 eye 10 15 20 20 41 2 42 2 50 30 0 ENDBLK \
         0 BLOCK 2 cap 0 ARC 8 cut 10 0 20 0 40 10 50 0 51 180 0 LINE 8 cut 10 -10 20 0 11 10 21 0 0 ENDBLK \
-        0 ENDSEC 0 SECTION 2 ENTITIES 0 INSERT 2 cap 10 50 20 0 41 -2 42 2 0 ENDSEC 0 EOF ";
+        0 ENDSEC 0 SECTION 2 ENTITIES 0 INSERT 2 R\\U+00FCck 10 0 20 0 0 INSERT 2 cap 10 50 20 0 41 -2 42 2 0 ENDSEC 0 EOF ";
     groups.replace(' ', "\n")
 }
 
@@ -176,6 +176,12 @@ pub fn workbook(sheets: &[&[u8]]) -> Vec<u8> {
             ),
         ),
         ("xl/workbook.xml", format!("<workbook xmlns:r=\"{SCHEMA}\"><sheets>{listed}</sheets></workbook>")),
+        // The style 1 shows a percentage.
+        (
+            "xl/styles.xml",
+            "<styleSheet><cellXfs><xf numFmtId=\"0\"></xf><xf numFmtId=\"10\"></xf></cellXfs></styleSheet>"
+                .into(),
+        ),
         ("xl/_rels/workbook.xml.rels", format!("<Relationships>{targets}</Relationships>")),
     ];
     let names = Vec::from_iter((0..sheets.len()).map(|index| format!("xl/worksheets/s{index}.xml")));

@@ -144,7 +144,8 @@ pub fn add(
     let folds = bending::folds(cloth, &piece, &supports, &memory);
     piece.folds = folds.iter().flatten().copied().collect();
     if let Some(shell) = shell {
-        piece.elements = Elements::Cubic(curved::add(cloth, shell, &piece, (&supports, &memory), parts).into());
+        piece.elements =
+            Elements::Cubic(curved::add(cloth, shell, &piece, (&supports, &memory), parts).into());
     } else {
         let membranes = membrane::add(cloth, &piece, (&supports, &level.starts()), parts);
         let limited = membrane::add_limit(cloth, &piece, parts);

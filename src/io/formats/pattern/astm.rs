@@ -5,6 +5,7 @@ use std::collections::{HashMap, HashSet};
 use super::dxf::{Block, Drawing, Entity, Form};
 use super::file::{Choice, Fault, MOST_PIECES, PatternFile, PatternPiece, too_many_pieces};
 use super::layers::{CUT_LINE, Drawn, SEWING_LINE};
+use super::rings::aligned;
 use super::{dxf, plain, scale, sides};
 use crate::geometry::mesh::corners_of;
 use crate::units;
@@ -54,15 +55,21 @@ impl<'a> Shape<'a> {
 }
 
 pub fn read(text: &str, choice: Choice<'_>) -> Result<PatternFile, Fault> {
-    let (drawing, mut pattern) = (dxf::read(text)?, PatternFile::default());
-    let mut shapes = shapes_of(&drawing.blocks, &drawing);
-    let loose =
-        if shapes.is_empty() { plain::pieces(&drawing.loose, &mut pattern.notes)? } else { Vec::new() };
-    shapes.extend(
-        loose
+    let (mut drawing, mut pattern) = (dxf::read(text)?, PatternFile::default());
+    let mut drawn = Vec::new();
+    if drawing.is_plain {
+        let loose = plain::pieces(&drawing.loose, &mut pattern.notes)?;
+        drawn = plain::with_inserted(loose, std::mem::take(&mut drawing.inserted), &mut pattern.notes)?;
+    }
+    let mut shapes = Vec::from_iter(
+        drawn
             .iter()
             .filter_map(|block| Some(Shape { block, outline: plain::outline_layer(&block.entities)? })),
     );
+    // Blocks that are never inserted count only in AAMA's form, or if nothing is drawn.
+    if shapes.is_empty() {
+        shapes = shapes_of(&drawing.blocks, &drawing);
+    }
     if shapes.is_empty() {
         let remedy = "export it as AAMA or ASTM DXF, or draw each piece as a closed polyline";
         return Err(Fault::new("has no pattern pieces", remedy));
@@ -133,9 +140,10 @@ fn shapes_of<'a>(blocks: &'a [Block], drawing: &Drawing) -> Vec<Shape<'a>> {
 /// A size that marks its own corners keeps them, if they are as many as its `sample` has.
 fn piece(shape: Shape<'_>, sample: Option<Shape<'_>>, unit: f64) -> Result<PatternPiece, Fault> {
     let drawn = |shape: Shape<'_>| Drawn::new(&shape.block.entities, shape.outline, unit);
-    let sized = drawn(shape)?;
+    let mut sized = drawn(shape)?;
     let Some(sample) = sample else { return sides::piece(&sized, &sized) };
     let sample = drawn(sample).map_err(|fault| fault.within("in its sample size"))?;
+    sized.ring = aligned(&sized.ring, &sample.ring);
     let count = |piece: &PatternPiece| (piece.outline.edges.len(), piece.notches.len());
     let wanted = count(&sides::piece(&sample, &sample)?);
     let is_marked = !(sized.turn_points.is_empty() && sized.notches.is_empty());

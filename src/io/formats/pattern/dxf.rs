@@ -17,6 +17,7 @@ const DEEPEST: usize = 16;
 const MOST_INSERTED: usize = 1_000_000;
 /// A normal is along z if its other components are below this share of it.
 const UPRIGHT: f64 = 1e-6;
+const ELLIPSE_CHORDS: u32 = 256;
 
 #[derive(Clone)]
 pub enum Form {
@@ -44,6 +45,10 @@ pub struct Block {
 pub(super) struct Drawing {
     /// Each block, as it is turned and scaled where it is first inserted. Those that are only parts of others are left out.
     pub blocks: Vec<Block>,
+    /// Whether no block has an outline on AAMA's layers.
+    pub is_plain: bool,
+    /// Each insert of a block in a plain drawing, at its place.
+    pub inserted: Vec<Block>,
     /// The entities that are in no block.
     pub loose: Vec<Entity>,
     /// The length of the header's `$INSUNITS`.
@@ -116,6 +121,20 @@ fn round(record: &Record<'_>) -> Result<Form, Fault> {
     ))
 }
 
+/// An `ELLIPSE`, or an arc of one. It runs anticlockwise about its normal.
+fn ellipse(record: &Record<'_>) -> Result<Form, Fault> {
+    let (center, major) = (record.point(10)?, record.point(11)?);
+    let minor = Vec2::new(-major.y, major.x) * record.number(40, 1.0)? * record.number(230, 1.0)?.signum();
+    let [from, to] = [record.number(41, 0.0)?, record.number(42, TAU)?];
+    let is_whole = (to - from).abs() >= TAU - UPRIGHT;
+    let sweep = if is_whole { TAU } else { (to - from).rem_euclid(TAU) };
+    let vertex = |step: u32| {
+        let (sin, cos) = (from + sweep * f64::from(step) / f64::from(ELLIPSE_CHORDS)).sin_cos();
+        (center + major * cos + minor * sin, 0.0)
+    };
+    Ok(line_through((0..=ELLIPSE_CHORDS - u32::from(is_whole)).map(vertex).collect(), is_whole))
+}
+
 /// From an entity's own plane to the drawing's. A normal along −z, as mirroring leaves it, turns x round. A tilted one has no such map.
 fn of_plane(record: &Record<'_>) -> Result<Option<Matrix3<f64>>, Fault> {
     let [x, y, z] = [record.number(210, 0.0)?, record.number(220, 0.0)?, record.number(230, 1.0)?];
@@ -180,6 +199,7 @@ fn definitions(records: Vec<Record<'_>>) -> Result<(Definition, Vec<Definition>)
                 (line_through(vertices, flags & 1 != 0), flags & 8 == 0)
             }
             "CIRCLE" | "ARC" => (round(&record)?, true),
+            "ELLIPSE" if of_plane(&record)?.is_some() => (ellipse(&record)?, false),
             "ELLIPSE" | "SPLINE" => (Form::Unsupported(record.kind.into()), false),
             _ => continue,
         };
@@ -270,6 +290,23 @@ pub fn read(text: &str) -> Result<Drawing, Fault> {
         drawing
             .blocks
             .push(Block { name: block.name.clone(), entities: inserter.entities(block, transform, 0)? });
+    }
+    let has_outline = |entity: &Entity| {
+        ["1", "14"].contains(&&*entity.layer) && !matches!(entity.form, Form::Text(..) | Form::Point(_))
+    };
+    drawing.is_plain = !drawing.blocks.iter().flat_map(|block| &block.entities).any(has_outline);
+    if drawing.is_plain {
+        for insert in top.inserts {
+            let Some(name) = inserter.blocks.get(&insert.block).map(|block| block.name.clone()) else {
+                continue;
+            };
+            let entities = inserter.entities(
+                &Definition { inserts: vec![insert], ..Definition::default() },
+                Matrix3::identity(),
+                0,
+            )?;
+            drawing.inserted.push(Block { name, entities });
+        }
     }
     Ok(Drawing { loose: top.entities, ..drawing })
 }

@@ -81,7 +81,7 @@ pub fn records(text: &str) -> Result<Vec<Record<'_>>, Fault> {
 /// Since 2007 a DXF file is UTF-8, whatever code page it names. An older one is in that code page, which is Windows-1252 by default.
 pub fn text_of(bytes: &[u8]) -> String {
     let text = decode(bytes);
-    if !is_garbled(&text) {
+    if text.is_ascii() {
         return text;
     }
     let named =
@@ -94,7 +94,13 @@ pub fn text_of(bytes: &[u8]) -> String {
         page if page.starts_with(|c: char| c.is_ascii_digit()) => format!("windows-{page}"),
         other => other.replace("dos", "cp"),
     };
-    Encoding::for_label(label.as_bytes()).map_or(text, |encoding| encoding.decode(bytes).0.into_owned())
+    // An East Asian code page's pairs of bytes can be valid UTF-8 by chance, but only as characters far below its own.
+    let is_meant = |encoding: &&'static Encoding| {
+        is_garbled(&text) || (!encoding.is_single_byte() && text.chars().all(|letter| letter.len_utf8() < 3))
+    };
+    Encoding::for_label(label.as_bytes())
+        .filter(is_meant)
+        .map_or(text, |encoding| encoding.decode(bytes).0.into_owned())
 }
 
 /// With each `\U+XXXX` as its character. A pair of them may stand for one, as in UTF-16.

@@ -11,6 +11,8 @@ use crate::numerics::sorting::Sorting;
 
 /// A line that is further outside a piece than this share of its outline's length is none of its own.
 const MARGIN: f64 = 1e-3;
+/// A block that lies on a piece is a mark if it has less than this share of the piece's area.
+const MARK: f64 = 0.2;
 
 /// The lines of each layer, joined. Each comes with its layer.
 fn chains(entities: &[Entity]) -> Vec<(&str, Polyline)> {
@@ -25,10 +27,59 @@ fn chains(entities: &[Entity]) -> Vec<(&str, Polyline)> {
     layers.into_iter().flat_map(of_layer).collect()
 }
 
+/// The largest closed line, with its layer.
+fn largest_ring(entities: &[Entity]) -> Option<(&str, Polyline)> {
+    chains(entities)
+        .into_iter()
+        .filter(|chain| is_closed(&chain.1))
+        .max_by(|a, b| area(&a.1).total_cmp(&area(&b.1)))
+}
+
 /// The layer of the largest closed line, if there is one.
 pub fn outline_layer(entities: &[Entity]) -> Option<&str> {
-    let rings = chains(entities).into_iter().filter(|chain| is_closed(&chain.1));
-    rings.map(|(layer, ring)| (layer, area(&ring))).max_by(|a, b| a.1.total_cmp(&b.1)).map(|ring| ring.0)
+    largest_ring(entities).map(|(layer, _)| layer)
+}
+
+/// The `loose` pieces, and then each of the `inserted` blocks that is a piece too. A small one that lies on a piece is a mark, such as a button, and gets a note.
+pub fn with_inserted(
+    loose: Vec<Block>,
+    inserted: Vec<Block>,
+    notes: &mut Vec<String>,
+) -> Result<Vec<Block>, Fault> {
+    let (first_inserted, blocks) = (loose.len(), Vec::from_iter(loose.into_iter().chain(inserted)));
+    let rings =
+        blocks.iter().enumerate().filter_map(|(index, block)| Some((index, largest_ring(&block.entities)?)));
+    let mut rings =
+        Vec::from_iter(rings.map(|(index, (layer, ring))| (index, area(&ring), Outline::new(layer, &ring))));
+    rings.order_by(|a, b| b.1.total_cmp(&a.1));
+    let (mut pieces, mut is_piece, mut marks) =
+        (Vec::<(f64, Outline<'_>)>::new(), vec![false; blocks.len()], 0);
+    for (index, area, outline) in rings {
+        if index >= first_inserted
+            && pieces.iter().any(|(whole, piece)| area < MARK * whole && piece.holds(&outline.ring))
+        {
+            marks += 1;
+        } else if pieces.len() == MOST_PIECES {
+            return Err(too_many_pieces());
+        } else {
+            is_piece[index] = true;
+            pieces.push((area, outline));
+        }
+    }
+    notes
+        .extend((marks > 0).then(|| {
+            format!("{marks} small blocks that lie on its pieces are taken as marks, and left out")
+        }));
+    let mut copies = BTreeMap::<String, usize>::new();
+    let numbered = |(block, _): (Block, bool)| match copies
+        .entry(block.name.clone())
+        .and_modify(|count| *count += 1)
+        .or_insert(1)
+    {
+        1 => block,
+        count => Block { name: format!("{} {count}", block.name), ..block },
+    };
+    Ok(blocks.into_iter().zip(is_piece).filter(|(_, is_piece)| *is_piece).map(numbered).collect())
 }
 
 /// Each piece as a block, in the order of the file. It is named by its layer, unless that is a number or has several pieces. What may be
@@ -42,12 +93,7 @@ pub fn pieces(entities: &[Entity], notes: &mut Vec<String>) -> Result<Vec<Block>
     let mut outlines = Vec::<Outline<'_>>::new();
     for (_, (layer, ring)) in rings {
         if !outlines.iter().any(|outline| outline.holds(&ring)) {
-            outlines.push(Outline {
-                layer,
-                bounds: corners_of(ring.iter().copied()),
-                margin: MARGIN * length(&ring),
-                ring,
-            });
+            outlines.push(Outline::new(layer, &ring));
         }
         if outlines.len() > MOST_PIECES {
             return Err(too_many_pieces());
@@ -67,7 +113,8 @@ pub fn pieces(entities: &[Entity], notes: &mut Vec<String>) -> Result<Vec<Block>
     let curves = entities.iter().filter(|entity| matches!(entity.form, Form::Unsupported(_)));
     let lost = strays.count() + curves.count();
     notes.extend(
-        (lost > 0).then(|| format!("{lost} splines, ellipses or open lines outside the pieces are left out")),
+        (lost > 0)
+            .then(|| format!("{lost} splines, or open lines that lie outside the pieces, are left out")),
     );
     let mut pieces = Vec::from_iter(outlines.iter().zip(contents));
     pieces.order_by_key(|piece| piece.1.first().map(|entity| entity.line));
@@ -86,7 +133,15 @@ struct Outline<'a> {
     margin: f64,
 }
 
-impl Outline<'_> {
+impl<'a> Outline<'a> {
+    /// Points that are within the margin of the one before are left out, so a test takes the same time however many the `ring` has.
+    fn new(layer: &'a str, ring: &[Vec2]) -> Self {
+        let (margin, mut kept) = (MARGIN * length(ring), ring.to_vec());
+        kept.dedup_by(|later, earlier| (*later - *earlier).norm() < margin);
+        kept.push(ring[0]);
+        Self { layer, ring: kept, bounds: corners_of(ring.iter().copied()), margin }
+    }
+
     /// It is judged by the ends of the `points`, and by the middles of a few of their steps.
     fn holds(&self, points: &[Vec2]) -> bool {
         let [low, high] = self.bounds;

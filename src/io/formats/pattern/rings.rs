@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeSet, HashMap};
 
-use crate::geometry::mesh::{Polyline, length, turn};
+use crate::geometry::mesh::{Polyline, corners_of, length, turn};
 use crate::numerics::math::Vec2;
 
 /// Points are one if they are within this share of their outline's length. Files carry as few as two decimals.
@@ -11,6 +11,8 @@ pub const COINCIDENT: f64 = 1e-4;
 pub const BACK_STEP: f64 = 1e-3;
 /// A line goes back where it turns by more than this (rad).
 const REVERSAL: f64 = 2.0;
+/// Two sizes of a piece have a corner at the same place of their boxes, to within this share of those.
+const GRADED: f64 = 0.15;
 
 pub fn is_closed(line: &[Vec2]) -> bool {
     line.len() > 3 && (line[0] - line[line.len() - 1]).norm() <= COINCIDENT * length(line)
@@ -18,7 +20,37 @@ pub fn is_closed(line: &[Vec2]) -> bool {
 
 /// What a closed line encloses.
 pub fn area(ring: &[Vec2]) -> f64 {
-    ring.windows(2).map(|ends| (ends[0] - ring[0]).perp(&(ends[1] - ring[0]))).sum::<f64>().abs() / 2.0
+    signed_area(ring).abs()
+}
+
+fn signed_area(ring: &[Vec2]) -> f64 {
+    ring.windows(2).map(|ends| (ends[0] - ring[0]).perp(&(ends[1] - ring[0]))).sum::<f64>() / 2.0
+}
+
+/// A size's `ring`, run the same way round as its `sample` and from the same corner. A tool may have begun it anywhere.
+pub fn aligned(ring: &[Vec2], sample: &[Vec2]) -> Polyline {
+    let mut ring = ring.to_vec();
+    if signed_area(&ring) * signed_area(sample) < 0.0 {
+        ring.reverse();
+    }
+    // Each point's place in the box, and how the ring turns there.
+    let described = |ring: &[Vec2]| {
+        let ([low, high], count) = (corners_of(ring.iter().copied()), ring.len().saturating_sub(1));
+        let of_point = |at: usize| {
+            (
+                (ring[at] - low).component_div(&(high - low)),
+                turn([ring[(at + count - 1) % count], ring[at], ring[at + 1]]),
+            )
+        };
+        Vec::from_iter((0..count).map(of_point))
+    };
+    let (Some(&(place, turn)), points) = (described(sample).first(), described(&ring)) else { return ring };
+    let miss = |at: usize| (points[at].0 - place).norm() + GRADED * (points[at].1 - turn).abs();
+    let best = (0..points.len()).min_by(|&a, &b| miss(a).total_cmp(&miss(b)));
+    match best.filter(|&best| miss(best) < GRADED && miss(0) > GRADED / 2.0 && miss(0) > 2.0 * miss(best)) {
+        Some(best) => [&ring[best..], &ring[1..=best]].concat(),
+        None => ring,
+    }
 }
 
 /// Joins the open lines whose ends are within `reach` of each other. Where three meet, the earliest goes on.
