@@ -33,6 +33,8 @@ pub use lifting::Lifting;
 pub use member::BuiltMember;
 pub use mesh_map::MeshMap;
 pub use model::{Curving, Discretization, Model, Repair, Unsewn};
-pub use piece::{Elements, Patch, Piece};
+#[cfg(feature = "play")]
+pub use piece::Elements;
+pub use piece::{Patch, Piece};
 pub use tangled::TIE;
 pub use unsewn::{STIFFNESS, free_at_start, scale};

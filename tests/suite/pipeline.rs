@@ -1,12 +1,16 @@
-//! The whole way of a garment: sewn round a body with friction, on cubic triangles that adapt.
+//! The whole way of a garment: sewn round a body with friction, on cubic triangles that adapt. And the retreats from what fails.
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use approx::assert_relative_eq;
-use selvedge::{Cause, Iteration, RunError, RunOptions, Scene};
+use selvedge::{
+    Cause, Cloth, Fabric, Iteration, Law, Model, Pin, Response, RunError, RunOptions, Scene, Settings, Shape,
+    Simulation,
+};
 use serde_json::Value;
 
+use crate::common::{at_x, sag};
 use crate::workspace::Workspace;
 
 /// Two trapezia of 0.021 m² each, before and behind a cone.
@@ -101,4 +105,63 @@ fn a_stop_does_not_lose_the_sewing() {
     assert!(rest + stopped / 2 < whole, "{rest} after {stopped}, of {whole}");
     assert_eq!(workspace.summary()["seam_gap"], 0.0);
     assert_eq!(workspace.read("out/energy.csv").lines().filter(|row| row.starts_with("0,")).count(), 1);
+}
+
+/// A linear law whose tangent is lost once its flag is set.
+#[derive(Debug)]
+struct Failing(Arc<AtomicBool>);
+
+impl Law for Failing {
+    fn respond(&self, strain: [f64; 3], _: &[f64]) -> Response {
+        let (stress, has_failed) = (strain.map(|strain| 200.0 * strain), self.0.load(Ordering::Relaxed));
+        let slope = if has_failed { f64::NAN } else { 200.0 };
+        let energy = strain.iter().map(|strain| 100.0 * strain * strain).sum();
+        Response::new(energy, stress, [[slope, 0.0, 0.0], [0.0, slope, 0.0], [0.0, 0.0, slope]])
+    }
+}
+
+/// A cantilever of 0.2 kg/m² and 0.0018 m².
+fn cantilever(fabric: Fabric, settings: Settings) -> Simulation {
+    let cloth = Cloth::shaped("strip", Shape::rectangle([0.06, 0.03], 0.01), fabric)
+        .pin(Pin::new(at_x(0.0)).clamp(true));
+    Simulation::new(&Model::new([cloth], Model::GRAVITY).unwrap(), settings).unwrap()
+}
+
+#[test]
+fn a_finer_mesh_that_fails_leaves_the_equilibrium_of_the_one_before() {
+    let (flag, mut solves) = (Arc::new(AtomicBool::new(false)), 0);
+    let fabric = Fabric::woven(0.2, 1e-5, [200.0; 2], 200.0, [2e-3; 2]).membrane_law(Failing(flag.clone()));
+    let mut simulation = cantilever(fabric, Settings::equilibrium().shape_error(1e-12));
+    let first = simulation.state().unknowns();
+    let fail_in_second_solve = |at: &Iteration| {
+        solves += usize::from(at.iteration == 1);
+        flag.store(solves > 1, Ordering::Relaxed);
+    };
+    simulation.step(fail_in_second_solve).unwrap();
+    let warnings = simulation.warnings().concat();
+    assert!(
+        warnings.contains("since a finer mesh failed") && simulation.state().unknowns() == first,
+        "{warnings}"
+    );
+    assert_relative_eq!(simulation.state().reaction().y, 0.2 * 0.0018 * 9.81, max_relative = 1e-5);
+}
+
+#[test]
+fn a_load_step_that_fails_is_taken_in_parts() {
+    let solve = |most: usize| {
+        let fabric = Fabric::woven(0.2, 1e-5, [200.0; 2], 200.0, [2e-5; 2]);
+        let cloth = Cloth::new("strip", Shape::cells([0.06, 0.03], [6, 2]).mesh().unwrap(), fabric)
+            .pin(Pin::new(at_x(0.0)).clamp(true));
+        let model = Model::new([cloth], Model::GRAVITY).unwrap();
+        let mut simulation = Simulation::new(&model, Settings::equilibrium().max_iterations(most)).unwrap();
+        simulation.run().unwrap();
+        simulation
+    };
+    let whole = solve(100);
+    let parted = solve(whole.trace().len() - 1);
+    assert!(
+        parted.trace().iter().any(|at| at.time == 0.5)
+            && parted.warnings().len() == whole.warnings().len() + 1
+    );
+    assert_relative_eq!(sag(parted.state()), sag(whole.state()), max_relative = 1e-4);
 }
