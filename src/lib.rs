@@ -50,8 +50,13 @@
 #[cfg(feature = "python")]
 extern crate self as selvedge;
 
+// The macros of `schema` and `description` are seen only by the modules that follow them.
+#[macro_use]
+mod schema;
+
 #[cfg(feature = "python")]
 mod cli;
+#[macro_use]
 mod description;
 mod discretization;
 mod document;
@@ -103,9 +108,8 @@ pub use io::output::Folder;
 pub use io::output::RunError;
 pub use io::study::Findings;
 pub use io::study::compare_solvers;
-pub use io::study::compare_solvers_with;
 pub use lab::LabError;
-pub use lab::{Bench, Readings, Strip};
+pub use lab::{Bench, BenchTest, Readings, Strip};
 pub use lab::{Cusick, Drape};
 pub use lab::{Fit, Fitted, RawReadings};
 pub use material::Card;

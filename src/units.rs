@@ -14,7 +14,7 @@ pub struct Dimension {
 }
 
 impl Dimension {
-    /// Its SI unit, if it is one of a card's.
+    /// Its SI unit, if it is one that a solve is differentiated by.
     pub fn unit(self) -> &'static str {
         let units = [
             (ANGLE, "rad"),
@@ -26,6 +26,12 @@ impl Dimension {
             (SHEAR_RIGIDITY, "N/(m rad)"),
             (RIGIDITY, "N m"),
             (PRESSURE, "Pa"),
+            (MASS, "kg"),
+            (SPEED, "m/s"),
+            (ACCELERATION, "m/s2"),
+            (DENSITY, "kg/m3"),
+            (LINEAR_DENSITY, "kg/m"),
+            (BEAM_RIGIDITY, "N m2"),
         ];
         units.into_iter().find(|unit| unit.0.powers == self.powers).map_or("", |unit| unit.1)
     }

@@ -8,6 +8,7 @@ SOURCE = Path(__file__).parents[1] / "src"
 LAYERS = [
     ["units", "numerics"],
     ["document", "geometry"],
+    ["schema"],
     ["material"],
     ["description"],
     ["element"],

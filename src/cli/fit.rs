@@ -81,7 +81,7 @@ fn from_raw(arguments: &Arguments, observe: impl Fn(f64) + Send + Sync) -> Resul
         ));
     }
     let readings = RawReadings::load(&setup.card.card).map_err(Failure::bad_input)?;
-    setup.conduct(&[], |kept| readings.fit_with(kept, observe))
+    setup.conduct(&[], |kept| readings.options(kept.clone()).fit(observe))
 }
 
 fn from_card(arguments: &Arguments, observe: impl Fn(f64) + Send) -> Result<Outcome<Fitted>, Failure> {
@@ -102,5 +102,5 @@ fn from_card(arguments: &Arguments, observe: impl Fn(f64) + Send) -> Result<Outc
         fit = fit.tensile(angle, &read_tensile_curve(path).map_err(Failure::bad_input)?);
     }
     let curves = Vec::from_iter(arguments.tensile.iter().map(|curve| &curve.0));
-    setup.conduct(&curves, |kept| fit.run_with(kept, &card, observe))
+    setup.conduct(&curves, |kept| fit.options(kept.clone()).run(&card, observe))
 }

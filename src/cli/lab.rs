@@ -195,7 +195,7 @@ pub fn run(test: &Test) -> Result<(), Failure> {
         Test::Strip { ref arguments, length, width, load, cycles } => {
             let strip = Strip::default().size(length, width).load(load).cycles(cycles);
             return at_angles(arguments, with_bias, |kept, fabric, angles| {
-                strip.run_with(kept, fabric, angles)
+                strip.clone().options(kept.clone()).run(fabric, angles)
             });
         }
         Test::Cantilever(ref arguments) => (Bench::Cantilever, arguments, with_bias),
@@ -205,7 +205,7 @@ pub fn run(test: &Test) -> Result<(), Failure> {
         }
         Test::Bending(ref arguments) => (Bench::BendingCycle, arguments, yarns),
     };
-    at_angles(arguments, usual, |kept, fabric, angles| bench.run_with(kept, fabric, angles))
+    at_angles(arguments, usual, |kept, fabric, angles| bench.options(kept.clone()).run(fabric, angles))
 }
 
 /// The `usual` angles are in degrees.
@@ -231,7 +231,8 @@ fn at_angles(
 fn cusick(setup: &Setup, options: &DrapeOptions) -> Result<(), Failure> {
     let (card, bar) = (setup.card.load()?, ProgressBar::new(options.specimens as u64));
     bar.tick();
-    let outcome = setup.conduct(&[], |kept| options.test().run_with(kept, card.fabric(), || bar.inc(1)));
+    let outcome =
+        setup.conduct(&[], |kept| options.test().options(kept.clone()).run(card.fabric(), || bar.inc(1)));
     bar.finish_and_clear();
     let outcome = outcome?;
     let (drape, out) = (&outcome.result, &setup.output.out);

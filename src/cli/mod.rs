@@ -40,6 +40,8 @@ enum Command {
     /// Study a scene: its error bars, its derivatives, the solvers, or a sweep of its values.
     #[command(subcommand)]
     Study(study::Study),
+    /// Print the JSON Schema of a scene, with which an editor checks and completes one.
+    Schema,
     /// Print a script with which a shell completes commands and flags.
     Completions { shell: clap_complete::Shell },
 }
@@ -55,6 +57,7 @@ pub fn main(arguments: Vec<OsString>) -> u8 {
         Command::Fit(arguments) => fit::run(&arguments),
         Command::Study(study) => study::run(&study),
         Command::Check(arguments) => check::run(&arguments),
+        Command::Schema => print(selvedge::Description::json_schema()),
         Command::Completions { shell } => {
             let mut script = Vec::new();
             clap_complete::generate(shell, &mut Command::command(), "selvedge", &mut script);

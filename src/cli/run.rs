@@ -29,7 +29,8 @@ impl SceneArguments {
     }
 
     pub fn load(&self) -> Result<Scene, Failure> {
-        Scene::load(&self.scene, &self.overrides()).map_err(|error| refuse(&error, &self.output.out))
+        let scene = Scene::load(&self.scene, &self.overrides());
+        Ok(scene.map_err(|error| refuse(&error, &self.output.out))?.options(self.resume.options()))
     }
 }
 
@@ -38,14 +39,14 @@ pub fn run(arguments: &SceneArguments) -> Result<(), Failure> {
 }
 
 fn solve(arguments: &SceneArguments) -> Result<(), Failure> {
-    let (scene, options) = (arguments.load()?, arguments.resume.options());
+    let scene = arguments.load()?;
     warn(scene.warnings());
 
     let bar = progress_bar(scene.settings().steps());
     // Sewing comes before the first iteration, and may take a minute.
     bar.set_message("preparing the start");
     bar.enable_steady_tick(std::time::Duration::from_millis(250));
-    let outcome = scene.run_with(&arguments.output.out, &options, |iteration| {
+    let outcome = scene.run(&arguments.output.out, |iteration| {
         bar.set_position(iteration.step as u64 - 1);
         bar.set_message(format!(
             "iteration {}, residual {:.1e}",

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use indicatif::ProgressBar;
-use selvedge::{Findings, Refinement, RunError, Sweep, compare_solvers_with};
+use selvedge::{Findings, Refinement, RunError, Sweep, compare_solvers};
 
 use super::console::{Failure, print, say, warn};
 use super::output::Output;
@@ -131,14 +131,12 @@ fn conduct(study: &Study, progress: &(dyn Fn(&str) + Sync)) -> Result<Findings, 
             .into_iter()
             .fold(levels.levels.into_iter().fold(study, Refinement::levels), Refinement::tolerance);
         let study = levels.budget.map(Duration::from_secs).into_iter().fold(study, Refinement::budget);
-        Ok(study.run_with(&levels.scene.load()?, out, &levels.scene.resume.options(), progress)?)
+        Ok(study.run(&levels.scene.load()?, out, progress)?)
     };
     match study {
         Study::Mesh(levels) => refine(Refinement::mesh(), levels),
         Study::Time(levels) => refine(Refinement::time(), levels),
-        Study::Solver(scene) => {
-            Ok(compare_solvers_with(&scene.load()?, out, &scene.resume.options(), progress)?)
-        }
+        Study::Solver(scene) => Ok(compare_solvers(&scene.load()?, out, progress)?),
         Study::Sensitivity(scene) => {
             Ok(scene.load()?.study_sensitivity(out, &scene.resume.options(), progress)?)
         }
@@ -167,9 +165,6 @@ fn sweep(
     for (key, values) in varied {
         sweep = sweep.vary(key, &values.iter().map(String::as_str).collect::<Vec<_>>());
     }
-    cases.shard.into_iter().fold(sweep, |sweep, (index, count)| sweep.shard(index, count)).run_with(
-        &cases.scene.output.out,
-        &cases.scene.resume.options(),
-        progress,
-    )
+    sweep = cases.shard.into_iter().fold(sweep, |sweep, (index, count)| sweep.shard(index, count));
+    sweep.options(cases.scene.resume.options()).run(&cases.scene.output.out, progress)
 }

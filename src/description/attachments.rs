@@ -1,143 +1,119 @@
 //! Descriptions of what acts on a cloth's vertices.
 
-use serde::{Deserialize, Serialize};
-
+use super::selection::Selection;
 use crate::numerics::math::Vec3;
 
-/// Some vertices of a mesh, chosen where they rest.
-#[derive(Clone, Debug, Serialize, Deserialize)]
-#[serde(rename_all = "kebab-case")]
-#[non_exhaustive]
-pub enum Selection {
-    /// By index, from zero, in the mesh's order.
-    Vertices(Vec<usize>),
-    /// The vertices in or on the box with these opposite corners (m).
-    Box(Vec3, Vec3),
-    /// The vertices in or on the sphere with this centre and radius (m).
-    Sphere(Vec3, f64),
-    /// The vertices on the straight line between these two points (m).
-    Line(Vec3, Vec3),
-    /// The one that is nearest to this point (m).
-    Nearest(Vec3),
-    /// The vertices on the [panels'](super::Panel) sides of this name, or on one of them, as in `"front.hem"`.
-    Side(String),
-}
-
-/// Holds vertices in place, or moves them.
-///
-/// A line of pins lets the cloth turn about it. A region of pinned triangles clamps it.
-#[derive(Clone, Debug, Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub struct Pin {
-    pub(crate) name: Option<String>,
-    pub(crate) vertices: Selection,
-    pub(crate) axes: [bool; 3],
-    pub(crate) clamp: bool,
-    pub(crate) displacement: Option<Vec3>,
-    pub(crate) turn: Option<Vec3>,
-}
-
-impl Pin {
-    /// Holds the vertices along all three axes.
-    pub fn new(vertices: Selection) -> Self {
-        Self { name: None, vertices, axes: [true; 3], clamp: false, displacement: None, turn: None }
+keys! {
+    /// Holds vertices in place, or moves them. A line of pins lets the cloth turn about it, and a region of pinned triangles clamps it.
+    pub struct Pin(flat vertices: Selection;) {
+        /// Its name among the supports' forces. The default is `CLOTH.pin0`, and so on.
+        optional name: String => name(name: impl Into<String>);
+        /// The axes that it holds. Fewer than three make a roller.
+        default axes: [bool; 3] = [true; 3] => axes(axes);
+        /// Whether it also holds the slope across the boundary edges between its vertices.
+        default clamp: bool = false => clamp(clamp);
+        /// A displacement (m), which is reached steadily by the end of the solve.
+        optional displacement "move": Vec3 [LENGTH] => displacement(displacement: impl Into<Vec3>);
+        /// A steady turn about the centre of the box that holds its vertices: an axis, whose length is the angle at the end (rad).
+        /// A roller or a clamp cannot turn.
+        optional turn: Vec3 [ANGLE] => turn(turn: impl Into<Vec3>);
     }
 
-    /// Names it in the [supports'](crate::State::supports) forces.
-    #[must_use]
-    pub fn name(self, name: impl Into<String>) -> Self {
-        Self { name: Some(name.into()), ..self }
+    /// Takes hold of vertices wherever they are, moves them, and lets go.
+    pub struct Handle(flat vertices: Selection;) {
+        /// Its name among the supports' forces. The default is `CLOTH.handle0`, and so on.
+        default name: String = String::new();
+        /// The time at which it takes hold (s), which may be infinite.
+        default grab: f64 [TIME, or_infinite] = 0.0 => grab(time);
+        /// The time at which it lets go (s).
+        default release: f64 [TIME, or_infinite] = f64::INFINITY => release(time);
+        /// Its path. It moves steadily from each keyframe to the next.
+        list keyframes: Waypoint;
     }
 
-    /// Holds only some of x, y and z, which makes a roller.
-    #[must_use]
-    pub fn axes(self, axes: [bool; 3]) -> Self {
-        Self { axes, ..self }
+    /// Where a handle is at one time.
+    pub struct Waypoint(
+        /// The time.
+        required time: f64 [TIME];
+    ) {
+        /// The displacement from where it took hold.
+        default displacement "move": Vec3 [LENGTH] = Vec3::zeros();
     }
 
-    /// Also holds the slope across the boundary edges between these vertices.
-    #[must_use]
-    pub fn clamp(self, clamp: bool) -> Self {
-        Self { clamp, ..self }
+    /// A force of fixed direction on each selected vertex or, as a line load, on each length of the edges between them.
+    pub struct Force(flat vertices: Selection; flat course: Course [INHERITED];) {}
+
+    /// A force at one time.
+    pub struct ForceAt(
+        /// The time.
+        required time: f64 [TIME];
+        /// The force, or the force per length of a line load.
+        required force: Vec3 [INHERITED];
+    ) {}
+
+    /// A mass on each selected vertex.
+    pub struct Mass(
+        flat vertices: Selection;
+        /// What is added to each vertex.
+        required mass: f64 [MASS, positive, varied];
+    ) {}
+
+    /// A velocity of the selected vertices at the start of a motion. Pins overrule it.
+    pub struct Velocity(
+        flat vertices: Selection;
+        /// What is added to each vertex's.
+        required velocity: Vec3 [SPEED];
+    ) {}
+
+    /// A fold along the edges between the selected vertices.
+    pub struct Crease(
+        flat vertices: Selection;
+        /// The angle at rest. A positive one lifts both sides toward the normal.
+        required angle: f64 [ANGLE];
+    ) {}
+
+    /// A seeded waviness of the rest shape, which chooses among stable states. A static step is solved roughly with it and then to the
+    /// tolerance without it, so the result is an equilibrium of the perfect cloth. A motion ignores it.
+    pub struct Imperfection(
+        /// About the height of the waves, farthest from the supports.
+        required amplitude: f64 [LENGTH, positive];
+    ) {
+        /// It chooses the waves.
+        default seed: u64 = 0;
+        /// Puts most of the amplitude into this many regular folds round the cloth's centre.
+        optional folds: usize [RATIO, positive] => folds(folds);
     }
 
-    /// Moves the vertices steadily, to reach `displacement` (m) at the end of the solve.
-    #[must_use]
-    pub fn displacement(self, displacement: Vec3) -> Self {
-        Self { displacement: Some(displacement), ..self }
-    }
-
-    /// Also turns them steadily about the centre of the box that holds them. `turn` is the axis, and its
-    /// length is the angle at the end of the solve.
-    #[must_use]
-    pub fn turn(self, turn: Vec3) -> Self {
-        Self { turn: Some(turn), ..self }
-    }
-}
-
-/// Takes hold of vertices wherever they are, moves them, and lets go.
-#[derive(Clone, Debug, Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub struct Handle {
-    pub(crate) name: String,
-    pub(crate) vertices: Selection,
-    pub(crate) keyframes: Vec<(f64, Vec3)>,
-    #[serde(with = "time_or_never")]
-    pub(crate) grab: f64,
-    #[serde(with = "time_or_never")]
-    pub(crate) release: f64,
-}
-
-impl Handle {
-    /// Holds the vertices still from start to end, unless a [simulation](crate::Simulation::move_handle) moves it.
-    pub fn new(name: impl Into<String>, vertices: Selection) -> Self {
-        Self { name: name.into(), vertices, keyframes: Vec::new(), grab: 0.0, release: f64::INFINITY }
-    }
-
-    /// Takes hold at this time (s), which may be infinite.
-    #[must_use]
-    pub fn grab(self, time: f64) -> Self {
-        Self { grab: time, ..self }
-    }
-
-    /// Moves steadily from the last keyframe, to be at `displacement` (m) from where it took hold at `time` (s).
-    #[must_use]
-    pub fn keyframe(mut self, time: f64, displacement: Vec3) -> Self {
-        self.keyframes.push((time, displacement));
-        self
-    }
-
-    /// Lets go at this time (s).
-    #[must_use]
-    pub fn release(self, time: f64) -> Self {
-        Self { release: time, ..self }
+    /// A band that is sewn along the edges between the selected vertices, and pulls when it is stretched.
+    pub struct Elastic(
+        flat vertices: Selection;
+        /// Its tension over its strain.
+        required stiffness: f64 [FORCE, positive, varied];
+    ) {
+        /// The length that it is cut to (m), which is otherwise that of its line.
+        optional length: f64 [LENGTH, positive, varied] => length(length);
     }
 }
 
-/// A force of fixed direction on each selected vertex.
-#[derive(Clone, Debug, Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub struct Force {
-    pub(crate) vertices: Selection,
-    pub(crate) keyframes: Vec<(f64, Vec3)>,
+/// How a force goes with time.
+#[derive(Clone, Debug)]
+pub enum Course {
+    Steady(Vec3),
+    Keyed(Vec<ForceAt>),
 }
 
-impl Force {
-    /// A force (N) that never changes.
-    pub fn steady(vertices: Selection, force: Vec3) -> Self {
-        Self::keyframed(vertices, vec![(0.0, force)])
-    }
-
-    /// A force that is linear between `(time, force)` keys, and steady before and after them.
-    /// Two keys at one time make a jump. A static solve takes the last key.
-    pub fn keyframed(vertices: Selection, keyframes: Vec<(f64, Vec3)>) -> Self {
-        Self { vertices, keyframes }
+one_of! {
+    Course {
+        /// A force that never changes, or the force per rest length of a line load.
+        "force": Vec3 [INHERITED] = (force) => (Self::Steady(force));
+        /// Forces at several times. It is linear between them, and steady before and after. Two at one time make a jump.
+        /// A static solve takes the last.
+        "keyframes": Vec<ForceAt> [INHERITED] = (keys) => (Self::Keyed(keys));
     }
 }
 
 /// The `c` of a force `−c v` on each vertex.
-#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
-#[serde(rename_all = "kebab-case")]
+#[derive(Clone, Copy, Debug)]
 #[non_exhaustive]
 pub enum Drag {
     /// A rate (1/s) times the vertex's mass.
@@ -146,62 +122,68 @@ pub enum Drag {
     Coefficient(f64),
 }
 
-/// A seeded waviness of the rest shape, which chooses among stable states.
-///
-/// A static step is solved roughly with it and then to the tolerance without it, so the result is an
-/// equilibrium of the perfect cloth. A dynamic solve ignores it.
-#[derive(Clone, Debug, Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub struct Imperfection {
-    pub(crate) amplitude: f64,
-    pub(crate) seed: u64,
-    pub(crate) folds: Option<usize>,
+one_of! {
+    /// The `c` of a force `−c v` on each vertex.
+    Drag {
+        /// A rate, which is multiplied by each vertex's mass.
+        "rate": f64 [RATE] = (rate) => (Self::Rate(rate));
+        /// A coefficient that is the same on every vertex.
+        "coefficient": f64 [DAMPING] = (coefficient) => (Self::Coefficient(coefficient));
+    }
+}
+
+impl Pin {
+    /// Holds the vertices along all three axes.
+    pub fn new(vertices: Selection) -> Self {
+        Self::stating(vertices)
+    }
+}
+
+impl Handle {
+    /// Holds the vertices still from start to end, unless a [simulation](crate::Simulation::move_handle) moves it.
+    pub fn new(name: impl Into<String>, vertices: Selection) -> Self {
+        Self { name: name.into(), ..Self::stating(vertices) }
+    }
+
+    /// Moves steadily from the last keyframe, to be at `displacement` (m) from where it took hold at `time` (s).
+    #[must_use]
+    pub fn keyframe(mut self, time: f64, displacement: impl Into<Vec3>) -> Self {
+        self.keyframes.push(Waypoint { time, displacement: displacement.into() });
+        self
+    }
+}
+
+impl Force {
+    /// A force (N) that never changes.
+    pub fn steady(vertices: Selection, force: impl Into<Vec3>) -> Self {
+        Self::stating(vertices, Course::Steady(force.into()))
+    }
+
+    /// A force that is linear between `(time, force)` keys, and steady before and after them.
+    /// Two keys at one time make a jump. A static solve takes the last key.
+    pub fn keyframed(vertices: Selection, keyframes: Vec<(f64, Vec3)>) -> Self {
+        let keys = keyframes.into_iter().map(|(time, force)| ForceAt::stating(time, force));
+        Self::stating(vertices, Course::Keyed(keys.collect()))
+    }
+
+    pub(crate) fn keyframes(&self) -> Vec<(f64, Vec3)> {
+        match &self.course {
+            Course::Steady(force) => vec![(0.0, *force)],
+            Course::Keyed(keys) => keys.iter().map(|key| (key.time, key.force)).collect(),
+        }
+    }
 }
 
 impl Imperfection {
     /// Random waves that reach about `amplitude` (m) farthest from the supports.
     pub fn new(amplitude: f64, seed: u64) -> Self {
-        Self { amplitude, seed, folds: None }
+        Self { seed, ..Self::stating(amplitude) }
     }
-
-    /// Puts most of the amplitude into this many regular folds round the cloth's centre.
-    #[must_use]
-    pub fn folds(self, folds: usize) -> Self {
-        Self { folds: Some(folds), ..self }
-    }
-}
-
-/// JSON has no infinity, so a time that never comes is written as nothing.
-mod time_or_never {
-    use serde::{Deserialize, Deserializer, Serialize, Serializer};
-
-    pub fn serialize<S: Serializer>(time: &f64, serializer: S) -> Result<S::Ok, S::Error> {
-        (*time != f64::INFINITY).then_some(time).serialize(serializer)
-    }
-
-    pub fn deserialize<'a, D: Deserializer<'a>>(deserializer: D) -> Result<f64, D::Error> {
-        Ok(Option::deserialize(deserializer)?.unwrap_or(f64::INFINITY))
-    }
-}
-
-/// A band that is sewn along a line of edges, and pulls when it is stretched.
-#[derive(Clone, Debug, Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub struct Elastic {
-    pub(crate) vertices: Selection,
-    pub(crate) stiffness: f64,
-    pub(crate) length: Option<f64>,
 }
 
 impl Elastic {
     /// Along the edges between the selected vertices. `stiffness` is its tension over its strain (N).
     pub fn new(vertices: Selection, stiffness: f64) -> Self {
-        Self { vertices, stiffness, length: None }
-    }
-
-    /// Sets the length that it is cut to (m), which is otherwise that of its line.
-    #[must_use]
-    pub fn length(self, length: f64) -> Self {
-        Self { length: Some(length), ..self }
+        Self::stating(vertices, stiffness)
     }
 }

@@ -1,23 +1,140 @@
 //! The description of one cloth.
 
-use serde::{Deserialize, Serialize};
-
-use super::attachments::{Drag, Elastic, Force, Handle, Imperfection, Pin, Selection};
-use super::blank::{Blank, BlankForm};
+use super::attachments::{Crease, Drag, Elastic, Force, Handle, Imperfection, Mass, Pin, Velocity};
+use super::error::{ModelError, Part};
+use super::hooks::Hooks;
 use super::member::{Member, Reinforcement};
 use super::panel::{Panel, Seam};
+use super::sail::Sail;
+use super::selection::Selection;
+use super::source::{Placing, Revolution, Source};
 use super::springs::{Lattice, Spring};
 use super::wind::{Wind, WindModel};
+
 use crate::geometry::mesh::{Mesh, Shape};
 use crate::material::Fabric;
 use crate::numerics::math::Vec3;
+use crate::schema::Label;
 
 /// Past this angle of attack a sail has mostly drag, and the drag law is as near to it as the model of stall is (rad).
 const SQUARE_TO_WIND: f64 = 60_f64.to_radians();
 
+keys! {
+    /// A mesh, its fabric, and what is attached to it. It is made of a `mesh`, of panels, of a `pattern` or of a `sail`.
+    #[also(PatternSource)]
+    #[by_hand]
+    pub struct Cloth(flat material: Material;) {
+        /// It names the output files. The default is the stem of its mesh's or its pattern's file, or else `cloth`.
+        default name: String = String::new();
+        /// A mesh file, or a shape.
+        optional source "mesh": Source [RATIO, or_file];
+        flat placing: Placing;
+        /// A sail's design, from which its panels are cut.
+        optional sail: Sail;
+        /// A flat piece of its pattern.
+        list panels "panel": Panel => panel(panel);
+        /// A seam.
+        list seams "seam": Seam => seam(seam);
+        /// Whether vertices within a millionth of the mesh's size are joined, as those that a file splits along its UV seams must be.
+        /// By default they are not, and a file that has such vertices gets a warning.
+        optional weld: bool => weld(weld);
+        /// The shape in which it stores no energy: the mesh's lengths and angles, the same with no bend, or the flat pattern in its UVs.
+        /// That of panels is always the last.
+        default rest: Rest = Rest::Mesh => rest(rest);
+        /// The length of one unit of the UVs (m), which is otherwise found from the mesh's size.
+        optional uv_unit: f64 [LENGTH, positive] => uv_unit(unit);
+        /// The warp's direction, which is projected onto each rest triangle. It may be normal to one only if the fabric is isotropic and has no limit.
+        /// A flat pattern lies along x and y, and that of a pattern file has its warp along y by default.
+        default warp: Vec3 = Vec3::x() => warp(warp: impl Into<Vec3>);
+        /// How strain in its plane is measured. Constant strain locks a stiff sheet.
+        default membrane: Membrane = Membrane::LockingFree => membrane(membrane);
+        /// How bending is measured. The answer of hinges depends on how the edges run.
+        default bending: Bending = Bending::Plate => bending(bending);
+        /// Whether the membrane bears no compression. Its wrinkles then need no mesh: they are a shortening that costs nothing.
+        default wrinkling: bool = false => wrinkling(wrinkling);
+        /// The force per width along the warp and the weft (N/m) that it has in the shape that is given. It is cut that much smaller.
+        optional prestress: [f64; 2] [STIFFNESS, or_one, varied] => prestress(prestress);
+        /// How often each triangle is cut into four. Selections still refer to the mesh as given, whose vertices keep their indices.
+        default refine: usize = 0 => refine(times);
+        /// Where the mesh's vertices start (m), which leaves the rest shape as it is. Pins hold them there. A scene may instead name a mesh file,
+        /// or an earlier output folder, which gives velocities too unless anything tore in it.
+        optional start: Vec<Vec3> [LENGTH, or_file] => start(positions);
+        /// The velocity of each vertex at the start of a motion (m/s).
+        optional start_velocities: Vec<Vec3> [SPEED] => start_velocities(velocities);
+        /// The springs that are broken from the start, counted from zero, a lattice's first.
+        list broken: usize;
+        /// Waves that choose among a static solve's stable states.
+        optional imperfection: Imperfection;
+        /// Whether it is kept from passing through itself. It always touches obstacles and other cloths.
+        default self_contact: bool = true => self_contact(self_contact);
+        /// The coefficient of friction against cloth; two cloths take the mean of theirs. By default it is 0.3 against other cloths, and zero against itself.
+        optional friction: f64 => friction(friction);
+        /// Whether a start at which it intersects something is repaired by the least motion. Otherwise it is refused.
+        default untangle: bool = false => untangle(untangle);
+        /// Of two cloths that are untangled, the one of the higher layer ends further out. The default is its place among the cloths, from zero.
+        optional layer: i64 => layer(layer);
+        /// The drag on each vertex.
+        default drag: Drag = Drag::Rate(0.0);
+        /// A time (s), by which the rate of each elastic stress is multiplied and added to it. That leaves rigid motion alone, and gives a
+        /// vibration of angular frequency `ω` the damping ratio `ω time/2`.
+        default damping: f64 [TIME] = 0.0 => damping(time);
+        /// The extension, as a share of the length, past which it tears in a motion: that of a yarn, of a lattice's spring, or along any
+        /// direction of an isotropic sheet.
+        optional tear: f64 [RATIO, positive] => tear(strain);
+        /// The wind that it is in. The default is the scene's.
+        optional wind: Wind => wind(wind);
+        /// The stretch of the boundary that sheds a vortex lattice's wake, which is otherwise found from the wind.
+        optional trailing_edge: Selection => trailing_edge(vertices);
+        /// A pressure (Pa) that pushes each triangle along its normal, which for a level shape is down. A scene may instead name a table with a row for
+        /// each face, under `pressure (Pa)` and optionally `face`.
+        default pressure: f64 [PRESSURE, varied] = 0.0 => pressure(pressure);
+        /// A further pressure (Pa) for each face of the mesh's file, or else for each triangle.
+        optional face_pressures: Vec<f64> [PRESSURE] => face_pressures(pressures);
+        /// A support.
+        list pins "pin": Pin => pin(pin);
+        /// A row of hooks.
+        list hooks: Hooks;
+        /// A handle.
+        list handles "handle": Handle => handle(handle);
+        /// A force on each of some vertices (N).
+        list forces "force": Force [FORCE, varied] => force(force);
+        /// A force per rest length on the edges between some vertices (N/m).
+        list line_loads "line_load": Force [STIFFNESS, varied] => line_load(load);
+        /// A mass on each of some vertices.
+        list masses "mass": Mass;
+        /// A velocity of some vertices at the start.
+        list velocities "velocity": Velocity;
+        /// A crease.
+        list creases "crease": Crease;
+        /// A spring.
+        list springs "spring": Spring => spring(spring);
+        /// An elastic.
+        list elastics "elastic": Elastic => elastic(elastic);
+        /// A stay or an edge cable along the edges between some vertices. It never pushes.
+        list cables "cable": Member;
+        /// A cable that is sewn on.
+        list tapes "tape": Member;
+        /// A straight batten or spar along the edges between some vertices. A pin with `clamp` clamps it.
+        list battens "batten": Member;
+        /// A rope from one vertex to a fixed point.
+        list sheets "sheet": Member;
+        /// A patch.
+        list reinforcements "patch": Reinforcement => reinforcement(reinforcement);
+    }
+
+    /// The pattern file that a cloth's panels and seams are read from.
+    pub struct PatternSource() {
+        /// A pattern's file: GarmentCode's `.json`, or a `.dxf`, which is AAMA's, ASTM's or a plain drawing.
+        optional pattern: String;
+        /// One of the sizes of a graded pattern. The default is its sample size.
+        optional size: Label;
+        /// The mean length of the sides of a pattern's triangles. By default the engine chooses.
+        optional edge: f64 [LENGTH, positive];
+    }
+}
+
 /// The shape in which a cloth stores no energy.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "kebab-case")]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Rest {
     /// The mesh's lengths and angles.
@@ -29,9 +146,10 @@ pub enum Rest {
     Uv,
 }
 
+choices!(Rest: "mesh" => Mesh, "unbent" => Unbent, "uv" => Uv);
+
 /// How in-plane strain is measured.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "kebab-case")]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Membrane {
     /// Strain at the scales that the mesh resolves, so that a stiff sheet bends as freely as it should.
@@ -41,9 +159,10 @@ pub enum Membrane {
     ConstantStrain,
 }
 
+choices!(Membrane: "locking-free" => LockingFree, "constant-strain" => ConstantStrain);
+
 /// How bending is measured.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "kebab-case")]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Bending {
     /// An orthotropic plate, which converges on any mesh.
@@ -53,290 +172,64 @@ pub enum Bending {
     Hinge,
 }
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
-#[serde(rename_all = "kebab-case")]
+choices!(Bending: "plate" => Plate, "hinge" => Hinge);
+
+#[derive(Clone, Debug)]
 #[expect(clippy::large_enum_variant, reason = "a cloth has one, and it is nearly always the larger")]
 pub enum Material {
     Fabric(Fabric),
     Lattice(Lattice),
 }
 
-/// How far a description is on the way to closed seams.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub enum Stage {
-    /// It is as the user gave it.
-    #[default]
-    Given,
-    /// It is a stand-in for sewing, whose seams stay open.
-    StandIn,
-    /// It starts where the stand-in's lips met.
-    Drawn,
-    /// It had nothing to sew, and starts where it was untangled to.
-    Untangled,
+one_of! {
+    Material {
+        /// A card: a path, a bundled name, or a table.
+        "fabric": Fabric = (fabric) => (Self::Fabric(fabric));
+        /// Masses and springs on a rectangle of `cells`.
+        "lattice": Lattice = (lattice) => (Self::Lattice(lattice));
+    }
 }
 
-/// A mesh, its fabric, and what is attached to it. Everything is in SI units.
-#[derive(Clone, Debug, Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub struct Cloth {
-    pub(crate) name: String,
-    /// Its mesh, unless it is made from the panels.
-    pub(crate) mesh: Option<Mesh>,
-    /// What that is made of, if the engine chooses it.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub(crate) blank: Option<Blank>,
-    pub(crate) material: Material,
-    pub(crate) panels: Vec<Panel>,
-    pub(crate) seams: Vec<Seam>,
-    #[serde(skip)]
-    pub(crate) stage: Stage,
-    pub(crate) uv_unit: Option<f64>,
-    pub(crate) weld: Option<bool>,
-    pub(crate) rest: Rest,
-    pub(crate) warp: Vec3,
-    pub(crate) membrane: Membrane,
-    pub(crate) bending: Bending,
-    pub(crate) self_contact: bool,
-    pub(crate) friction: Option<f64>,
-    pub(crate) drag: Drag,
-    pub(crate) damping: f64,
-    pub(crate) tear: Option<f64>,
-    pub(crate) start: Option<Vec<Vec3>>,
-    pub(crate) start_velocities: Option<Vec<Vec3>>,
-    pub(crate) velocities: Vec<(Selection, Vec3)>,
-    pub(crate) wind: Option<Wind>,
-    pub(crate) pressure: f64,
-    pub(crate) face_pressures: Option<Vec<f64>>,
-    pub(crate) refine: usize,
-    pub(crate) imperfection: Option<Imperfection>,
-    pub(crate) creases: Vec<(Selection, f64)>,
-    pub(crate) pins: Vec<Pin>,
-    pub(crate) handles: Vec<Handle>,
-    pub(crate) forces: Vec<Force>,
-    pub(crate) line_loads: Vec<Force>,
-    pub(crate) springs: Vec<Spring>,
-    pub(crate) masses: Vec<(Selection, f64)>,
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    pub(crate) elastics: Vec<Elastic>,
-    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
-    pub(crate) untangle: bool,
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub(crate) layer: Option<i64>,
-    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
-    pub(crate) wrinkling: bool,
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub(crate) prestress: Option<[f64; 2]>,
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    pub(crate) members: Vec<Member>,
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    pub(crate) reinforcements: Vec<Reinforcement>,
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub(crate) trailing_edge: Option<Selection>,
-    /// The mean normal of its design, if it is a sail.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub(crate) sail_normal: Option<Vec3>,
-    /// The springs that are broken from the start, counted as they are made.
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    pub(crate) broken: Vec<usize>,
-    /// In a stand-in, what the mesh of the cloth that it stands for has followed.
-    #[serde(skip)]
-    pub(crate) followed: Vec<Selection>,
+impl Material {
+    pub fn fabric(&self) -> Option<&Fabric> {
+        if let Self::Fabric(fabric) = self { Some(fabric) } else { None }
+    }
 }
 
 impl Cloth {
     /// A free cloth with its warp along x. Its output files are named after `name`.
     pub fn new(name: impl Into<String>, mesh: Mesh, fabric: Fabric) -> Self {
-        Self::of(name.into(), Some(mesh), Material::Fabric(fabric))
+        Self::of(name, Some(Source::Listed(mesh)), Material::Fabric(fabric))
     }
 
     /// A flat cloth whose mesh and elements the engine chooses, whatever edge the shape has.
     pub fn shaped(name: impl Into<String>, shape: Shape, fabric: Fabric) -> Self {
-        Self::of_blank(name.into(), Blank::new(BlankForm::Flat(Box::new(shape))), fabric)
+        Self::of(name, Some(Source::Flat(shape.freed())), Material::Fabric(fabric))
     }
 
     /// A cloth that is a [surface of revolution](Mesh::revolved), on a mesh that the engine chooses.
     pub fn revolved(name: impl Into<String>, profile: Vec<[f64; 2]>, fabric: Fabric) -> Self {
-        Self::of_blank(name.into(), Blank::new(BlankForm::Revolved(profile)), fabric)
-    }
-
-    pub(crate) fn of_blank(name: String, blank: Blank, fabric: Fabric) -> Self {
-        Self { blank: Some(blank), ..Self::of(name, None, Material::Fabric(fabric)) }
+        Self::of(name, Some(Source::Revolved(Revolution::stating(profile))), Material::Fabric(fabric))
     }
 
     /// A cloth of flat panels, which are of `fabric` unless they have their own. [Seams](Self::seam) join them.
     pub fn sewn(name: impl Into<String>, panels: impl IntoIterator<Item = Panel>, fabric: Fabric) -> Self {
-        Self {
-            panels: panels.into_iter().collect(),
-            rest: Rest::Uv,
-            ..Self::of(name.into(), None, Material::Fabric(fabric))
-        }
+        Self { panels: panels.into_iter().collect(), ..Self::of(name, None, Material::Fabric(fabric)) }
+    }
+
+    /// The panels and seams of a sail, which start on its designed surface. It fails if the design is out of range.
+    pub fn sail(name: impl Into<String>, sail: &Sail, fabric: Fabric) -> Result<Self, ModelError> {
+        sail.pattern().map(|_| Self { sail: Some(sail.clone()), ..Self::sewn(name, [], fabric) })
     }
 
     /// Masses and springs on a rectangle of [cells](crate::Shape::cells), whose triangles only meet the air and contact.
     pub fn of_springs(name: impl Into<String>, mesh: Mesh, lattice: Lattice) -> Self {
-        Self::of(name.into(), Some(mesh), Material::Lattice(lattice))
+        Self::of(name, Some(Source::Listed(mesh)), Material::Lattice(lattice))
     }
 
-    pub(crate) fn of(name: String, mesh: Option<Mesh>, material: Material) -> Self {
-        Self {
-            name,
-            mesh,
-            blank: None,
-            material,
-            panels: Vec::new(),
-            seams: Vec::new(),
-            stage: Stage::Given,
-            uv_unit: None,
-            weld: None,
-            rest: Rest::default(),
-            warp: Vec3::x(),
-            membrane: Membrane::default(),
-            bending: Bending::default(),
-            self_contact: true,
-            friction: None,
-            drag: Drag::Rate(0.0),
-            damping: 0.0,
-            tear: None,
-            start: None,
-            start_velocities: None,
-            velocities: Vec::new(),
-            wind: None,
-            pressure: 0.0,
-            face_pressures: None,
-            refine: 0,
-            imperfection: None,
-            creases: Vec::new(),
-            pins: Vec::new(),
-            handles: Vec::new(),
-            forces: Vec::new(),
-            line_loads: Vec::new(),
-            springs: Vec::new(),
-            masses: Vec::new(),
-            elastics: Vec::new(),
-            untangle: false,
-            layer: None,
-            wrinkling: false,
-            prestress: None,
-            members: Vec::new(),
-            reinforcements: Vec::new(),
-            trailing_edge: None,
-            sail_normal: None,
-            broken: Vec::new(),
-            followed: Vec::new(),
-        }
-    }
-
-    /// Whether the engine chooses its mesh.
-    pub(crate) fn is_free(&self) -> bool {
-        self.blank.is_some() || self.panels.iter().filter_map(Panel::shape).any(Shape::is_free)
-    }
-
-    /// Whether cubic triangles can stand for it.
-    pub(crate) fn can_curve(&self) -> bool {
-        matches!(self.material, Material::Fabric(_))
-            && (self.membrane, self.bending, self.tear) == (Membrane::LockingFree, Bending::Plate, None)
-    }
-
-    /// The law of its wind. A sail lifts by default, unless it may tear, or the wind is too near its normal to have a leading edge.
-    pub(crate) fn wind_model(&self) -> Option<WindModel> {
-        let wind = self.wind.as_ref()?;
-        let is_along = |normal: Vec3| normal.dot(&wind.apparent().normalize()).abs() < SQUARE_TO_WIND.sin();
-        let lifts = self.sail_normal.is_some_and(is_along) && self.tear.is_none();
-        Some(wind.model.unwrap_or(if lifts { WindModel::VortexLattice } else { WindModel::Drag }))
-    }
-
-    /// Its wind, if it is a lifting surface in that.
-    pub(crate) fn lifting_wind(&self) -> Option<&Wind> {
-        self.wind.as_ref().filter(|_| self.wind_model() == Some(WindModel::VortexLattice))
-    }
-
-    /// Whether it has seams, and no start at which they are closed.
-    pub(crate) fn is_unsewn(&self) -> bool {
-        !self.seams.is_empty() && self.start.is_none()
-    }
-
-    /// The panel and the corners of a side that a seam names.
-    pub(crate) fn side(&self, name: &str) -> Option<(usize, [usize; 2])> {
-        let (panel, side) = name.strip_prefix('-').unwrap_or(name).split_once('.')?;
-        let index = self.panels.iter().position(|known| known.name == panel)?;
-        Some((index, self.panels[index].sides.iter().find(|known| known.0 == side)?.1))
-    }
-
-    /// Chooses whether vertices that coincide are joined, as those that a file splits along its UV seams must be.
-    /// By default they are not, and a file that has such vertices gets a warning.
-    #[must_use]
-    pub fn weld(self, weld: bool) -> Self {
-        Self { weld: Some(weld), ..self }
-    }
-
-    /// Chooses the rest shape.
-    #[must_use]
-    pub fn rest(self, rest: Rest) -> Self {
-        Self { rest, ..self }
-    }
-
-    /// Sets the length (m) of one unit of the UVs, which is otherwise found from the mesh's size.
-    #[must_use]
-    pub fn uv_unit(self, unit: f64) -> Self {
-        Self { uv_unit: Some(unit), ..self }
-    }
-
-    /// Adds a panel.
-    #[must_use]
-    pub fn panel(mut self, panel: Panel) -> Self {
-        self.panels.push(panel);
-        self
-    }
-
-    /// Adds a seam.
-    #[must_use]
-    pub fn seam(mut self, seam: Seam) -> Self {
-        self.seams.push(seam);
-        self
-    }
-
-    /// Sets the warp's direction, which is projected onto each rest triangle. A flat pattern lies along x and y.
-    #[must_use]
-    pub fn warp(self, warp: Vec3) -> Self {
-        Self { warp, ..self }
-    }
-
-    /// Chooses the membrane element.
-    #[must_use]
-    pub fn membrane(self, membrane: Membrane) -> Self {
-        Self { membrane, ..self }
-    }
-
-    /// Chooses the bending element.
-    #[must_use]
-    pub fn bending(self, bending: Bending) -> Self {
-        Self { bending, ..self }
-    }
-
-    /// Chooses whether the cloth is kept from passing through itself, as it is by default.
-    /// It always touches obstacles and other cloths.
-    #[must_use]
-    pub fn self_contact(self, self_contact: bool) -> Self {
-        Self { self_contact, ..self }
-    }
-
-    /// Chooses whether a start at which it intersects something is repaired by the least motion. By default it is refused.
-    #[must_use]
-    pub fn untangle(self, untangle: bool) -> Self {
-        Self { untangle, ..self }
-    }
-
-    /// Of two cloths that are untangled, the one of the higher layer ends further out. The default is its place among the cloths, from zero.
-    #[must_use]
-    pub fn layer(self, layer: i64) -> Self {
-        Self { layer: Some(layer), ..self }
-    }
-
-    /// Sets the coefficient of friction against cloth; two cloths take the mean of theirs. By default it is
-    /// 0.3 against other cloths, and zero against itself.
-    #[must_use]
-    pub fn friction(self, friction: f64) -> Self {
-        Self { friction: Some(friction), ..self }
+    pub(crate) fn of(name: impl Into<String>, source: Option<Source>, material: Material) -> Self {
+        let rest = if source.is_some() { Rest::Mesh } else { Rest::Uv };
+        Self { name: name.into(), source, rest, ..Self::stating(material) }
     }
 
     /// Sets the drag on each vertex. There is none by default.
@@ -345,157 +238,104 @@ impl Cloth {
         Self { drag, ..self }
     }
 
-    /// Adds to each elastic stress `time` (s) times its rate. That leaves rigid motion alone, and gives a
-    /// vibration of angular frequency `ω` the damping ratio `ω time/2`.
-    #[must_use]
-    pub fn damping(self, time: f64) -> Self {
-        Self { damping: time, ..self }
-    }
-
-    /// Sets the extension, as a share of the length, past which it tears in a dynamic solve: that of a yarn, of a
-    /// lattice's spring, or along any direction of an isotropic sheet.
-    #[must_use]
-    pub fn tear(self, strain: f64) -> Self {
-        Self { tear: Some(strain), ..self }
-    }
-
-    /// Starts the solve with the mesh's vertices at `positions`, leaving the rest shape as it is.
-    /// Pins hold their vertices there.
-    #[must_use]
-    pub fn start(self, positions: Vec<Vec3>) -> Self {
-        Self { start: Some(positions), ..self }
-    }
-
-    /// Starts a dynamic solve with these velocities (m/s), one for each vertex.
-    #[must_use]
-    pub fn start_velocities(self, velocities: Vec<Vec3>) -> Self {
-        Self { start_velocities: Some(velocities), ..self }
-    }
-
-    /// Adds to the selected vertices' velocity at the start of a dynamic solve (m/s). Pins overrule it.
-    #[must_use]
-    pub fn velocity(mut self, vertices: Selection, velocity: Vec3) -> Self {
-        self.velocities.push((vertices, velocity));
-        self
-    }
-
-    /// Puts the cloth in a wind. There is no air by default.
-    #[must_use]
-    pub fn wind(self, wind: Wind) -> Self {
-        Self { wind: Some(wind), ..self }
-    }
-
-    /// Sets a pressure (Pa) that pushes each triangle along its normal, wherever that turns.
-    #[must_use]
-    pub fn pressure(self, pressure: f64) -> Self {
-        Self { pressure, ..self }
-    }
-
-    /// Adds to that a pressure (Pa) for each face of the mesh's file, or else for each triangle.
-    #[must_use]
-    pub fn face_pressures(self, pressures: Vec<f64>) -> Self {
-        Self { face_pressures: Some(pressures), ..self }
-    }
-
-    /// Cuts each triangle into four, `times` over. Selections still refer to the mesh as given,
-    /// whose vertices keep their indices, and supports and creases spread along its edges.
-    #[must_use]
-    pub fn refine(self, times: usize) -> Self {
-        Self { refine: times, ..self }
-    }
-
     /// Sets the imperfection that chooses among a static solve's stable states.
     #[must_use]
     pub fn imperfection(self, imperfection: Imperfection) -> Self {
         Self { imperfection: Some(imperfection), ..self }
     }
 
-    /// Gives the edges between the selected vertices a rest angle (rad). A positive angle lifts both
-    /// sides toward the normal.
+    /// Adds to the selected vertices' velocity at the start of a motion (m/s). Pins overrule it.
+    #[must_use]
+    pub fn velocity(mut self, vertices: Selection, velocity: impl Into<Vec3>) -> Self {
+        self.velocities.push(Velocity::stating(vertices, velocity.into()));
+        self
+    }
+
+    /// Gives the edges between the selected vertices a rest angle (rad). A positive angle lifts both sides toward the normal.
     #[must_use]
     pub fn crease(mut self, vertices: Selection, angle: f64) -> Self {
-        self.creases.push((vertices, angle));
+        self.creases.push(Crease::stating(vertices, angle));
         self
-    }
-
-    /// Adds a support.
-    #[must_use]
-    pub fn pin(mut self, pin: Pin) -> Self {
-        self.pins.push(pin);
-        self
-    }
-
-    /// Adds a handle.
-    #[must_use]
-    pub fn handle(mut self, handle: Handle) -> Self {
-        self.handles.push(handle);
-        self
-    }
-
-    /// Adds a force per rest length (N/m) on the edges between its vertices.
-    #[must_use]
-    pub fn line_load(mut self, load: Force) -> Self {
-        self.line_loads.push(load);
-        self
-    }
-
-    /// Adds a point force.
-    #[must_use]
-    pub fn force(mut self, force: Force) -> Self {
-        self.forces.push(force);
-        self
-    }
-
-    /// Adds a spring or a cable.
-    #[must_use]
-    pub fn spring(mut self, spring: Spring) -> Self {
-        self.springs.push(spring);
-        self
-    }
-
-    /// Adds an elastic.
-    #[must_use]
-    pub fn elastic(mut self, elastic: Elastic) -> Self {
-        self.elastics.push(elastic);
-        self
-    }
-
-    /// Chooses whether the membrane bears no compression. Its wrinkles then need no mesh: they are a shortening that costs nothing.
-    #[must_use]
-    pub fn wrinkling(self, wrinkling: bool) -> Self {
-        Self { wrinkling, ..self }
-    }
-
-    /// Sets the force per width along the warp and the weft (N/m) that it has in its rest shape, by cutting it that much smaller.
-    #[must_use]
-    pub fn prestress(self, prestress: [f64; 2]) -> Self {
-        Self { prestress: Some(prestress), ..self }
-    }
-
-    /// Adds a cable, a batten or a sheet.
-    #[must_use]
-    pub fn member(mut self, member: Member) -> Self {
-        self.members.push(member);
-        self
-    }
-
-    /// Adds a patch.
-    #[must_use]
-    pub fn reinforcement(mut self, reinforcement: Reinforcement) -> Self {
-        self.reinforcements.push(reinforcement);
-        self
-    }
-
-    /// Selects the stretch of the boundary that sheds a vortex lattice's wake, which is otherwise found from the wind.
-    #[must_use]
-    pub fn trailing_edge(self, vertices: Selection) -> Self {
-        Self { trailing_edge: Some(vertices), ..self }
     }
 
     /// Adds `mass` (kg) to each selected vertex.
     #[must_use]
     pub fn mass(mut self, vertices: Selection, mass: f64) -> Self {
-        self.masses.push((vertices, mass));
+        self.masses.push(Mass::stating(vertices, mass));
         self
+    }
+
+    /// Adds a cable, a batten or a sheet.
+    #[must_use]
+    pub fn member(mut self, member: Member) -> Self {
+        match (member.rigidity, member.made_fast) {
+            (Some(_), _) => self.battens.push(member),
+            (None, Some(_)) => self.sheets.push(member),
+            (None, None) => self.cables.push(member),
+        }
+        self
+    }
+
+    /// Its cables, tapes, battens and sheets, each with the part that it is.
+    pub(crate) fn members(&self) -> impl Iterator<Item = (&Member, Part)> {
+        let lists = [
+            ("cable", &self.cables),
+            ("tape", &self.tapes),
+            ("batten", &self.battens),
+            ("sheet", &self.sheets),
+        ];
+        lists
+            .into_iter()
+            .flat_map(|(key, list)| list.iter().zip((0..).map(move |index| Part::Listed(key, index))))
+    }
+
+    /// With the pins that its hooks stand for, and the panels and seams of its sail.
+    pub(crate) fn expanded(mut self) -> Result<Self, ModelError> {
+        for (index, row) in self.hooks.iter().enumerate() {
+            self.pins.extend(row.pins(index)?);
+        }
+        if let Some((panels, seams)) = self.sail.as_ref().map(Sail::pattern).transpose()? {
+            (self.panels, self.seams) = ([panels, self.panels].concat(), [seams, self.seams].concat());
+        }
+        Ok(self)
+    }
+
+    /// Whether the engine chooses its mesh.
+    pub(crate) fn is_free(&self) -> bool {
+        self.source.as_ref().is_some_and(Source::is_free)
+            || self.panels.iter().filter_map(Panel::shape).any(Shape::is_free)
+    }
+
+    /// Whether cubic triangles can stand for it.
+    pub(crate) fn can_curve(&self) -> bool {
+        self.material.fabric().is_some()
+            && (self.membrane, self.bending, self.tear) == (Membrane::LockingFree, Bending::Plate, None)
+    }
+
+    /// The least of its fabrics', along either yarn. A cloth that wrinkles has none, since its folds are in its law.
+    pub(crate) fn bending_length(&self) -> Option<f64> {
+        let of_panels = self.panels.iter().filter_map(|panel| panel.fabric.as_ref());
+        let lengths = self.material.fabric().into_iter().chain(of_panels).flat_map(Fabric::bending_lengths);
+        lengths.filter(|&length| length > 0.0 && !self.wrinkling).reduce(f64::min)
+    }
+
+    /// The law of its wind. A sail lifts by default, unless it may tear, or the wind is too near its normal to have a leading edge.
+    pub(crate) fn wind_model(&self) -> Option<WindModel> {
+        let wind = self.wind.as_ref()?;
+        let is_along = |normal: Vec3| normal.dot(&wind.apparent().normalize()).abs() < SQUARE_TO_WIND.sin();
+        let lifts = self.sail.as_ref().and_then(Sail::normal).is_some_and(is_along) && self.tear.is_none();
+        Some(wind.model.unwrap_or(if lifts { WindModel::VortexLattice } else { WindModel::Drag }))
+    }
+
+    /// Its wind, if it is a lifting surface in that.
+    pub(crate) fn lifting_wind(&self) -> Option<&Wind> {
+        self.wind.as_ref().filter(|_| self.wind_model() == Some(WindModel::VortexLattice))
+    }
+
+    /// The panel and the corners of a side that a seam names.
+    pub(crate) fn side(&self, name: &str) -> Option<(usize, [usize; 2])> {
+        let (panel, side) = name.strip_prefix('-').unwrap_or(name).split_once('.')?;
+        let index = self.panels.iter().position(|known| known.name == panel)?;
+        Some((index, self.panels[index].sides.iter().find(|known| known.0 == side)?.1))
     }
 }

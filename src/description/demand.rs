@@ -41,13 +41,15 @@ pub struct Census {
 }
 
 impl Cloth {
+    /// Its shapes must have their edges.
     pub(crate) fn census(&self) -> Census {
-        let of_cloth = if let Material::Fabric(fabric) = &self.material { Some(fabric) } else { None };
+        let (of_cloth, whole) =
+            (self.material.fabric(), self.source.iter().map(|source| source.count(&self.placing)));
         let panels = self
             .panels
             .iter()
             .filter_map(|panel| Some((panel.shape()?.count(), panel.fabric.as_ref().or(of_cloth))));
-        let parts = Vec::from_iter(self.mesh.iter().map(|mesh| (mesh.count(), of_cloth)).chain(panels));
+        let parts = Vec::from_iter(whole.map(|count| (count, of_cloth)).chain(panels));
         let fabrics =
             parts.iter().filter_map(|part| part.1).filter(|fabric| fabric.bends() && !self.wrinkling);
         let size = parts.iter().map(|part| part.0).fold(Count::default(), Count::plus).refined(self.refine);
@@ -75,13 +77,13 @@ pub struct Demand(Vec<(f64, Rates)>);
 
 impl Demand {
     /// What the `cloths` need, unless a mesh is larger than any may be. That is refused at its own key.
-    pub fn of(cloths: &[Cloth]) -> Option<Self> {
+    pub fn of<'a>(cloths: impl IntoIterator<Item = &'a Cloth>) -> Option<Self> {
         let of = |cloth: &Cloth| {
             Some(cloth.census())
                 .filter(|census| census.is_possible)
                 .map(|census| (census.size.vertices, cloth.rates()))
         };
-        cloths.iter().map(of).collect::<Option<_>>().map(Self)
+        cloths.into_iter().map(of).collect::<Option<_>>().map(Self)
     }
 
     /// The demand of cloths whose numbers of vertices are known.

@@ -3,75 +3,19 @@ use std::fmt::Display;
 
 use crate::numerics::math::Vec3;
 
-/// The part of a description that is at fault, with its index where there may be several.
+/// The part of a description that is at fault, by its key in a scene.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Part {
-    Name,
-    Mesh,
-    Fabric,
-    Warp,
-    Drag,
-    Friction,
-    Keyframes,
-    Start,
-    Refine,
-    Imperfection,
-    Crease(usize),
-    Pin(usize),
-    Force(usize),
-    Spring(usize),
-    Mass(usize),
-    Velocity(usize),
-    Wind,
-    Pressure,
-    Rest,
-    Lattice,
-    Damping,
-    Tear,
-    Panel(usize),
-    Seam(usize),
-    Handle(usize),
-    LineLoad(usize),
-    Elastic(usize),
-    /// An entry of a list under another key.
-    Listed(&'static str, usize),
-    /// A key of a probe, or one at the top of a scene.
     Key(&'static str),
+    /// An entry of the list under a key.
+    Listed(&'static str, usize),
 }
 
 impl Part {
-    /// The part's key in a scene, and its index under that key.
     pub fn key(self) -> (&'static str, Option<usize>) {
         match self {
             Self::Key(key) => (key, None),
             Self::Listed(key, index) => (key, Some(index)),
-            Self::Name => ("name", None),
-            Self::Mesh => ("mesh", None),
-            Self::Fabric => ("fabric", None),
-            Self::Warp => ("warp", None),
-            Self::Drag => ("drag", None),
-            Self::Friction => ("friction", None),
-            Self::Keyframes => ("keyframes", None),
-            Self::Start => ("start", None),
-            Self::Refine => ("refine", None),
-            Self::Imperfection => ("imperfection", None),
-            Self::Crease(index) => ("crease", Some(index)),
-            Self::Pin(index) => ("pin", Some(index)),
-            Self::Force(index) => ("force", Some(index)),
-            Self::Spring(index) => ("spring", Some(index)),
-            Self::Velocity(index) => ("velocity", Some(index)),
-            Self::Wind => ("wind", None),
-            Self::Pressure => ("pressure", None),
-            Self::Rest => ("rest", None),
-            Self::Lattice => ("lattice", None),
-            Self::Damping => ("damping", None),
-            Self::Tear => ("tear", None),
-            Self::Panel(index) => ("panel", Some(index)),
-            Self::Seam(index) => ("seam", Some(index)),
-            Self::Handle(index) => ("handle", Some(index)),
-            Self::LineLoad(index) => ("line_load", Some(index)),
-            Self::Elastic(index) => ("elastic", Some(index)),
-            Self::Mass(index) => ("mass", Some(index)),
         }
     }
 

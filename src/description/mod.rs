@@ -1,42 +1,62 @@
-//! Everything that a user can state, as plain data. Scene files and programs both fill it.
+//! Everything that a user can state, as plain data. Its serde form is the scene file, and each key is declared once, with its field.
 
+#[macro_use]
 mod attachments;
-mod blank;
+#[macro_use]
 mod cloth;
+mod cut;
 mod demand;
 mod error;
+mod hooks;
+mod listed;
+#[macro_use]
 mod member;
-mod numbers;
+#[macro_use]
 mod obstacle;
 mod origin;
+#[macro_use]
 mod output;
+#[macro_use]
 mod panel;
 mod pose;
+#[macro_use]
 mod probe;
+#[macro_use]
 mod sail;
+#[macro_use]
 mod scene;
+mod selection;
+#[macro_use]
 mod settings;
+mod shape;
 mod sketch;
+mod source;
+#[macro_use]
 mod springs;
+#[macro_use]
 mod wind;
 
-pub use attachments::{Drag, Elastic, Force, Handle, Imperfection, Pin, Selection};
-pub use blank::{Blank, BlankForm};
-pub use cloth::{Bending, Cloth, Material, Membrane, Rest, Stage};
+pub use attachments::{Course, Crease, Drag, Elastic, Force, Handle, Imperfection, Mass, Pin, Velocity};
+pub use cloth::{Bending, Cloth, Material, Membrane, PatternSource, Rest};
+pub use cut::{CutCloth, Setup, Stage};
 pub use demand::{Census, Demand, bytes_at_most, memory_for_growth};
 pub(crate) use error::require;
 pub use error::{ModelError, Part};
-pub use member::{Member, MemberKind, Reinforcement, Trim, with_parts};
-pub use obstacle::{FRICTION, Form, Obstacle};
+pub use hooks::Hooks;
+pub use member::{Member, Reinforcement, Trim};
+pub use obstacle::{Deforming, FRICTION, Form, Obstacle};
 pub use origin::{BUDGETS, Origin, digest};
-pub use output::{Export, Frames, Output};
-pub use panel::{Cut, Direction, Lips, Panel, Seam, WAIST};
+pub use output::{Export, Frames, Output, Sections};
+pub use panel::{Cut, CutKeys, Direction, Lips, Panel, PieceChoice, Seam, WAIST};
 pub use pose::{Pose, Recording};
-pub(crate) use probe::Observable;
 pub use probe::{AirLoad, Probe, SideReading};
+pub(crate) use probe::{Observable, TOTAL};
 pub use sail::Sail;
-pub use scene::{Description, GRAVITY, ModelDescription};
-pub use settings::{Integrator, MAX_SEEDS, Settings};
+pub use scene::{Description, GRAVITY, SceneWide};
+pub use selection::Selection;
+pub use settings::{Integrator, MAX_SEEDS, Settings, Timing};
+pub use shape::Location;
 pub use sketch::{PanelSketch, Sketch};
-pub use springs::{Ends, Lattice, Spring};
-pub use wind::{Wind, WindModel};
+pub use source::{Meshed, Placing, SHAPE_REMEDY, Source};
+pub use springs::{FarEnd, Lattice, Spring};
+pub use wind::{Gusts, Profile, Wind, WindModel};

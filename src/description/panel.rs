@@ -1,62 +1,111 @@
 //! Descriptions of a flat pattern's pieces, and of the seams between them.
 
-use serde::{Deserialize, Serialize};
-
+use crate::document::{InputError, Table};
 use crate::geometry::mesh::Shape;
 use crate::material::Fabric;
 use crate::numerics::math::{Vec2, Vec3};
+use crate::schema::{Context, Via};
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
-#[serde(rename_all = "kebab-case")]
+/// The label of the edges that are a garment's waist.
+pub const WAIST: &str = "waist";
+
+keys! {
+    /// One flat piece of a cloth. It is a shape, a piece of the cloth's `pattern`, or a part of a `mesh` that rests as its UVs.
+    #[also(PieceChoice)]
+    pub struct Panel(flat cut: Cut;) {
+        /// Seams and selections know it by this, so all but a part of a mesh must have one.
+        default name: String = String::new();
+        /// Its fabric, if that is not the cloth's.
+        optional fabric: Fabric => fabric(fabric);
+        /// The angle from its first axis to the warp, toward the second (rad). By default the cloth's warp is read as `[u, v, 0]`.
+        optional grain: f64 [ANGLE] => grain(angle);
+        /// Stretches of its outline by their names, as in `{ hem = [0, 1] }`. Each runs from one corner to another, in the corners' order.
+        list sides: (String, [usize; 2]);
+        /// Lines inside it by their names, as in `{ pocket = [[u, v], ...] }`. The mesh follows them, and they serve as sides do.
+        /// Those of a pattern's piece are measured from the middle of its bounding box.
+        list lines: (String, Vec<Vec2>) [LENGTH];
+        /// The corners of its outline that can be selected as sides are.
+        hidden corners: Vec<(String, usize)>;
+        /// The points at which its drawing has notches.
+        list notches: Vec2 [LENGTH];
+        /// Further lines of its drawing, which the mesh does not follow.
+        list inner_lines "marks": Vec<Vec2> [LENGTH];
+    }
+
+    /// Which piece of a pattern a panel is.
+    pub struct PieceChoice() {
+        /// The piece of the cloth's `pattern` that it is cut from, which may be cut any number of times. The default is its `name`.
+        optional piece: String;
+        /// Whether it is that piece's mirror image.
+        default mirror: bool = false;
+    }
+
+    pub struct CutKeys() {
+        flat shape: Option<Shape>;
+        /// It is the island of the mesh's UVs that is nearest to this point.
+        optional nearest: Vec3 [LENGTH];
+        /// It is these faces of the mesh, counted from one.
+        optional faces: Vec<usize> [RATIO, positive];
+    }
+
+    /// Joins two or more lines, its lips, vertex to vertex. The longer are gathered into the shortest. Two lips carry bending as whole cloth does.
+    /// Further lips, and those that are sewn to a line inside a panel, are flaps: they turn freely, unless the seam has an angle or a stiffness.
+    pub struct Seam(
+        flat lips: Lips;
+        /// How every later lip runs to the first: with their first ends together, or first to last, as for panels that are drawn side by side.
+        required direction: Direction;
+    ) {
+        /// The angle (rad) at which the second lip rests, or else each flap. At zero it goes straight on from the first lip's panel, or from the left
+        /// of a line. A positive one lifts it toward that panel's normal.
+        optional angle: f64 [ANGLE] => angle(angle);
+        /// The moment per length that turns those by a radian (N). Zero makes a free hinge. With an angle, the default is that of whole cloth.
+        optional stiffness: f64 [FORCE] => stiffness(stiffness);
+        /// The mass per length of its thread and allowances (kg/m).
+        optional weight: f64 [LINEAR_DENSITY] => weight(weight);
+    }
+}
+
+#[derive(Clone, Debug)]
 pub enum Cut {
     Shape(Box<Shape>),
     /// The island of the mesh's UVs that is nearest to a point.
     Island(Vec3),
+    Faces(Vec<usize>),
 }
 
-/// One flat piece of a cloth.
-#[derive(Clone, Debug, Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub struct Panel {
-    pub(crate) name: String,
-    pub(crate) cut: Cut,
-    pub(crate) fabric: Option<Fabric>,
-    pub(crate) grain: Option<f64>,
-    pub(crate) sides: Vec<(String, [usize; 2])>,
-    /// The lines inside it that can be sewn to, or selected as sides are.
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    pub(crate) lines: Vec<(String, Vec<Vec2>)>,
-    /// The corners of its outline that can be selected as sides are.
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    pub(crate) corners: Vec<(String, usize)>,
-    /// What a pattern file draws on it.
-    pub(crate) notches: Vec<Vec2>,
-    pub(crate) inner_lines: Vec<Vec<Vec2>>,
+impl Via for Cut {
+    type Keys = CutKeys;
+
+    fn from_keys(keys: CutKeys, table: Table<'_>, _: &mut Context) -> Result<Self, InputError> {
+        match (keys.shape, keys.nearest, keys.faces) {
+            (Some(shape), None, None) => Ok(Self::Shape(Box::new(shape))),
+            (None, Some(point), None) => Ok(Self::Island(point)),
+            (None, None, Some(faces)) => Ok(Self::Faces(faces)),
+            _ => Err(table.error(
+                "is not one piece",
+                "give exactly one of: rectangle, disc, polygon, outline; or for a part of a mesh, nearest or faces",
+            )),
+        }
+    }
+
+    fn to_keys(&self) -> CutKeys {
+        match self {
+            Self::Shape(shape) => CutKeys { shape: Some(Shape::clone(shape)), ..CutKeys::stating() },
+            Self::Island(point) => CutKeys { nearest: Some(*point), ..CutKeys::stating() },
+            Self::Faces(faces) => CutKeys { faces: Some(faces.clone()), ..CutKeys::stating() },
+        }
+    }
 }
 
 impl Panel {
     /// A piece of a [sewn](super::Cloth::sewn) cloth. It starts where its shape is placed.
     pub fn new(name: impl Into<String>, shape: Shape) -> Self {
-        Self { name: name.into(), cut: Cut::Shape(Box::new(shape)), ..Self::island(Vec3::zeros()) }
+        Self { name: name.into(), ..Self::stating(Cut::Shape(Box::new(shape))) }
     }
 
     /// For a cloth that rests as its [UVs](super::Rest::Uv): the island that is nearest to `point` (m) in the mesh.
-    pub fn island(point: Vec3) -> Self {
-        Self {
-            name: String::new(),
-            cut: Cut::Island(point),
-            fabric: None,
-            grain: None,
-            sides: Vec::new(),
-            lines: Vec::new(),
-            corners: Vec::new(),
-            notches: Vec::new(),
-            inner_lines: Vec::new(),
-        }
-    }
-
-    pub(crate) fn marked(self, notches: Vec<Vec2>, inner_lines: Vec<Vec<Vec2>>) -> Self {
-        Self { notches, inner_lines, ..self }
+    pub fn island(point: impl Into<Vec3>) -> Self {
+        Self::stating(Cut::Island(point.into()))
     }
 
     pub(crate) fn shape(&self) -> Option<&Shape> {
@@ -65,8 +114,8 @@ impl Panel {
 
     /// Puts the origin of its shape at `origin` (m), and the shape's axes along two perpendicular directions.
     #[must_use]
-    pub fn place(self, origin: [f64; 3], axes: [[f64; 3]; 2]) -> Self {
-        self.with_shape(|shape| shape.place(origin.into(), axes.map(Vec3::from)))
+    pub fn place(self, origin: impl Into<Vec3>, axes: [impl Into<Vec3>; 2]) -> Self {
+        self.with_shape(|shape| shape.place(origin, axes))
     }
 
     /// [Wraps](Shape::wrap) its shape round a cylinder.
@@ -78,20 +127,8 @@ impl Panel {
     pub(crate) fn with_shape(self, change: impl FnOnce(Shape) -> Shape) -> Self {
         match self.cut {
             Cut::Shape(shape) => Self { cut: Cut::Shape(Box::new(change(*shape))), ..self },
-            Cut::Island(_) => self,
+            _ => self,
         }
-    }
-
-    /// Cuts it from another fabric than the cloth's.
-    #[must_use]
-    pub fn fabric(self, fabric: Fabric) -> Self {
-        Self { fabric: Some(fabric), ..self }
-    }
-
-    /// Sets the angle (rad) from its first axis to the warp, toward the second.
-    #[must_use]
-    pub fn grain(self, angle: f64) -> Self {
-        Self { grain: Some(angle), ..self }
     }
 
     /// Names the outline from one corner to another, in the order of the corners, which count from zero.
@@ -110,8 +147,7 @@ impl Panel {
 }
 
 /// Which ends of a seam's lips meet.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "kebab-case")]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Direction {
     /// The first end of one meets the first end of the other.
     Same,
@@ -119,35 +155,24 @@ pub enum Direction {
     Opposite,
 }
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
-#[serde(rename_all = "kebab-case")]
+choices!(Direction: "same" => Same, "opposite" => Opposite);
+
+#[derive(Clone, Debug)]
 pub enum Lips {
     Sides(Vec<Vec<String>>),
     Vertices(Vec<Vec<usize>>),
 }
 
-/// Joins two or more lines, its lips, vertex to vertex. The longer are gathered into the shortest.
-///
-/// Two lips carry bending as whole cloth does. Further lips, and those that are sewn to a line inside a panel, are flaps:
-/// they turn freely, unless the seam has an [angle](Self::angle) or a [stiffness](Self::stiffness).
-#[derive(Clone, Debug, Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub struct Seam {
-    pub(crate) lips: Lips,
-    pub(crate) direction: Direction,
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub(crate) angle: Option<f64>,
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub(crate) stiffness: Option<f64>,
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub(crate) weight: Option<f64>,
+one_of! {
+    Lips {
+        /// Its lips, as in `["a.right", "b.left"]`. Each may be a list of sides, and a leading `-` reverses one.
+        "sides": Vec<Vec<String>> [RATIO, or_one] = (lips) => (Self::Sides(lips));
+        /// Its lips, each through some vertices: by the shorter way along the boundary, or along edges to and from an inner vertex.
+        "vertices": Vec<Vec<usize>> = (lips) => (Self::Vertices(lips));
+    }
 }
 
 impl Seam {
-    fn new(lips: Lips, direction: Direction) -> Self {
-        Self { lips, direction, angle: None, stiffness: None, weight: None }
-    }
-
     /// Each lip is a run of panels' sides, such as `"front.left"`. With a leading minus, a side runs backward.
     pub fn sides(first: &[&str], second: &[&str], direction: Direction) -> Self {
         Self::of_sides(&[first, second], direction)
@@ -156,7 +181,7 @@ impl Seam {
     /// Joins any number of lips, each a list of sides. Each runs in this `direction` to the first.
     pub fn of_sides(lips: &[&[&str]], direction: Direction) -> Self {
         let lips = lips.iter().map(|names| names.iter().map(ToString::to_string).collect());
-        Self::new(Lips::Sides(lips.collect()), direction)
+        Self::stating(Lips::Sides(lips.collect()), direction)
     }
 
     /// Each lip goes through two or more of the mesh's vertices: by the shorter way along the boundary or, to and from an inner
@@ -167,41 +192,12 @@ impl Seam {
 
     /// Joins any number of lips, each through some vertices.
     pub fn of_vertices(lips: Vec<Vec<usize>>, direction: Direction) -> Self {
-        Self::new(Lips::Vertices(lips), direction)
-    }
-
-    /// Sets the angle (rad) at which the second lip rests, or else each flap. At zero it goes straight on from the first, and a positive
-    /// one lifts it toward the first's normal.
-    #[must_use]
-    pub fn angle(self, angle: f64) -> Self {
-        Self { angle: Some(angle), ..self }
-    }
-
-    /// Sets the moment per length that turns those by a radian (N). Zero makes a free hinge.
-    #[must_use]
-    pub fn stiffness(self, stiffness: f64) -> Self {
-        Self { stiffness: Some(stiffness), ..self }
-    }
-
-    /// Sets the mass per length of its thread and allowances (kg/m).
-    #[must_use]
-    pub fn weight(self, weight: f64) -> Self {
-        Self { weight: Some(weight), ..self }
+        Self::stating(Lips::Vertices(lips), direction)
     }
 
     /// With its number, and its sides if it has them.
     pub(crate) fn name(&self, index: usize) -> String {
-        match &self.lips {
-            Lips::Sides(lips) => {
-                format!(
-                    "seam {index} ({})",
-                    Vec::from_iter(lips.iter().map(|names| names.join(" + "))).join(" to ")
-                )
-            }
-            Lips::Vertices(_) => format!("seam {index}"),
-        }
+        let Lips::Sides(lips) = &self.lips else { return format!("seam {index}") };
+        format!("seam {index} ({})", Vec::from_iter(lips.iter().map(|names| names.join(" + "))).join(" to "))
     }
 }
-
-/// The label of the edges that are a garment's waist.
-pub const WAIST: &str = "waist";

@@ -3,9 +3,9 @@
 use std::fmt::Debug;
 use std::sync::Arc;
 
-use serde::{Deserialize, Serialize};
-
+use crate::document::{InputError, Table};
 use crate::numerics::math::Vec3;
+use crate::schema::{Context, Via};
 
 /// Poses that are read when they are needed.
 pub trait Recording: Debug + Send + Sync {
@@ -13,9 +13,7 @@ pub trait Recording: Debug + Send + Sync {
     fn read(&self, frame: usize) -> Result<Vec<Vec3>, String>;
 }
 
-/// Serde sees only its vertices.
-#[derive(Clone, Debug, Serialize, Deserialize)]
-#[serde(into = "Vec<Vec3>", from = "Vec<Vec3>")]
+#[derive(Clone, Debug)]
 pub enum Pose {
     Given(Arc<[Vec3]>),
     Recorded(Arc<dyn Recording>, usize),
@@ -36,9 +34,25 @@ impl From<Vec<Vec3>> for Pose {
     }
 }
 
-/// One that cannot be read has no vertices, and is refused when it is built.
-impl From<Pose> for Vec<Vec3> {
-    fn from(pose: Pose) -> Self {
-        pose.read().map_or(Self::new(), |points| points.to_vec())
+keys! {
+    /// The shape of an obstacle's mesh at one time.
+    pub struct ListedPose(
+        /// The time.
+        required time: f64 [TIME];
+        /// Where its vertices are, before any keyframe moves it.
+        required positions: Vec<Vec3> [LENGTH];
+    ) {}
+}
+
+impl Via for (f64, Pose) {
+    type Keys = ListedPose;
+
+    fn from_keys(keys: ListedPose, _: Table<'_>, _: &mut Context) -> Result<Self, InputError> {
+        Ok((keys.time, keys.positions.into()))
+    }
+
+    /// One that cannot be read has no vertices, and is refused when it is built.
+    fn to_keys(&self) -> ListedPose {
+        ListedPose::stating(self.0, self.1.read().map_or(Vec::new(), |points| points.to_vec()))
     }
 }

@@ -1,17 +1,34 @@
 //! The quantities that a run follows, and that a study gives error bars.
 
-use serde::{Deserialize, Serialize};
-
+use crate::document::{InputError, Table};
 use crate::numerics::math::Vec3;
+use crate::schema::{ByHand, Context, Keys, Unit, refuse_keys};
+
+/// The `reaction` of all the supports together.
+pub(crate) const TOTAL: &str = "total";
+
+keys! {
+    /// A quantity to follow from step to step. A vector gives one reading for each axis, such as `tip_x`.
+    #[by_hand]
+    pub struct Probe(flat target: Observable;) {
+        /// The default is the name of its member, its load or its side, or else the key of what it measures.
+        default name: String = String::new();
+        /// What is read of a `side`: its mean position by length, that of its lowest or its highest point, or its length.
+        default reading "read": SideReading = SideReading::Mean;
+        /// The only cloth that is measured.
+        optional cloth: String => cloth(name: impl Into<String>);
+        /// The axes that are read of a vector.
+        default axes: [bool; 3] = [true; 3] => axes(axes);
+    }
+}
 
 /// What a probe measures.
-#[derive(Clone, Debug, Serialize, Deserialize)]
-#[serde(rename_all = "kebab-case")]
-pub(crate) enum Observable {
+#[derive(Clone, Debug)]
+pub enum Observable {
     Point(Vec3),
     Vertex(usize),
     CenterOfMass,
-    Reaction(Option<String>),
+    Reaction(String),
     Energy(String),
     YarnStrain,
     Shadow(Vec3),
@@ -19,12 +36,76 @@ pub(crate) enum Observable {
     PeakDisplacement,
     Member(String),
     Air(AirLoad),
-    Side(String, SideReading),
+    Side(String),
+}
+
+one_of! {
+    Observable {
+        /// The position of the material that rests nearest to this point, on any mesh.
+        "point": Vec3 [LENGTH] = (point) => (Self::Point(point));
+        /// The position of a vertex of the first cloth.
+        "vertex": usize = (vertex) => (Self::Vertex(vertex));
+        /// The centre of mass.
+        "center": Center = (Center::Mass) => (Self::CenterOfMass);
+        /// The force of a named pin, handle or obstacle, or with `"total"` of all the supports.
+        "reaction": String = (name) => (Self::Reaction(name));
+        /// A column of `energy.csv`, such as `"bending"`.
+        "energy": String = (column) => (Self::Energy(column));
+        /// The largest extension along a yarn.
+        "strain": Strain = (Strain::Yarn) => (Self::YarnStrain);
+        /// The area of the shadow along a direction, from 4,096 exact cuts.
+        "shadow": Vec3 = (direction) => (Self::Shadow(direction));
+        /// The largest principal force per width.
+        "stress": Extreme = (Extreme::Peak) => (Self::PeakStress);
+        /// The farthest move of a vertex from its start.
+        "displacement": Extreme = (Extreme::Peak) => (Self::PeakDisplacement);
+        /// The greatest force in the cable, the batten or the sheet of this name.
+        "member": String = (name) => (Self::Member(name));
+        /// One of the wind's loads.
+        "air": AirLoad = (load) => (Self::Air(load));
+        /// A panel's side, or the `"hem"` or the `"outline"` of any cloth.
+        "side": String = (name) => (Self::Side(name));
+    }
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Center {
+    Mass,
+}
+
+choices!(Center: "mass" => Mass);
+
+#[derive(Clone, Copy, PartialEq)]
+enum Strain {
+    Yarn,
+}
+
+choices!(Strain: "yarn" => Yarn);
+
+#[derive(Clone, Copy, PartialEq)]
+enum Extreme {
+    Peak,
+}
+
+choices!(Extreme: "peak" => Peak);
+
+impl ByHand for Probe {
+    fn by_hand(table: Table<'_>, context: &mut Context) -> Result<Self, InputError> {
+        let (key, value) = table.one_of(&Observable::names())?;
+        if key != "side" {
+            refuse_keys(table, &["read"], "only a `side` has a `read`", "leave it out")?;
+        }
+        let name = if ["member", "air", "side"].contains(&key) { value.text()? } else { key };
+        Self::new(name, Observable::read_keys(table, Unit::NONE, context)?).amend(
+            (table, Unit::NONE),
+            &[],
+            context,
+        )
+    }
 }
 
 /// What a probe reads of a side.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "kebab-case")]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum SideReading {
     /// Its mean position, by its length at rest.
@@ -37,9 +118,10 @@ pub enum SideReading {
     Length,
 }
 
+choices!(SideReading: "mean" => Mean, "lowest" => Lowest, "highest" => Highest, "length" => Length);
+
 /// One of the [wind's loads](crate::Aerodynamics).
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "kebab-case")]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum AirLoad {
     /// A vector.
@@ -60,19 +142,14 @@ pub enum AirLoad {
     CenterOfEffort,
 }
 
-/// A quantity to follow from step to step. A vector gives one reading for each axis, such as `tip_x`.
-#[derive(Clone, Debug, Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub struct Probe {
-    pub(crate) name: String,
-    pub(crate) target: Observable,
-    pub(crate) cloth: Option<String>,
-    pub(crate) axes: [bool; 3],
-}
+choices!(AirLoad:
+    "force" => Force, "moment" => Moment, "lift" => Lift, "drag" => Drag, "drive" => Drive, "side_force" => SideForce,
+    "heeling_moment" => HeelingMoment, "center_of_effort" => CenterOfEffort,
+);
 
 impl Probe {
     pub(crate) fn new(name: impl Into<String>, target: Observable) -> Self {
-        Self { name: name.into(), target, cloth: None, axes: [true; 3] }
+        Self { name: name.into(), ..Self::stating(target) }
     }
 
     /// What is followed in a scene that has no probes.
@@ -85,7 +162,7 @@ impl Probe {
     }
 
     /// The position of the material that rests nearest to `point` (m).
-    pub fn point(name: impl Into<String>, point: [f64; 3]) -> Self {
+    pub fn point(name: impl Into<String>, point: impl Into<Vec3>) -> Self {
         Self::new(name, Observable::Point(point.into()))
     }
 
@@ -101,7 +178,7 @@ impl Probe {
 
     /// The force of the support or obstacle that is named, or else of all the supports.
     pub fn reaction(name: impl Into<String>, of: Option<&str>) -> Self {
-        Self::new(name, Observable::Reaction(of.map(Into::into)))
+        Self::new(name, Observable::Reaction(of.unwrap_or(TOTAL).into()))
     }
 
     /// A column of `energy.csv`, such as `"bending"`.
@@ -115,7 +192,7 @@ impl Probe {
     }
 
     /// The area of the shadow along a direction.
-    pub fn shadow(name: impl Into<String>, direction: [f64; 3]) -> Self {
+    pub fn shadow(name: impl Into<String>, direction: impl Into<Vec3>) -> Self {
         Self::new(name, Observable::Shadow(direction.into()))
     }
 
@@ -141,18 +218,6 @@ impl Probe {
 
     /// Follows the panels' sides of a name. Any cloth also has an `"outline"`, and a `"hem"`, which is its lowest rim at rest.
     pub fn side(name: impl Into<String>, side: impl Into<String>, reading: SideReading) -> Self {
-        Self::new(name, Observable::Side(side.into(), reading))
-    }
-
-    /// Measures only the cloth of this name.
-    #[must_use]
-    pub fn cloth(self, name: impl Into<String>) -> Self {
-        Self { cloth: Some(name.into()), ..self }
-    }
-
-    /// Reads only some of x, y and z.
-    #[must_use]
-    pub fn axes(self, axes: [bool; 3]) -> Self {
-        Self { axes, ..self }
+        Self { reading, ..Self::new(name, Observable::Side(side.into())) }
     }
 }

@@ -4,15 +4,13 @@
 //! between two sections, unrolled. So both lips of a seam are as long as its section, and the sail's fullness is in their curves.
 
 use nalgebra::{Matrix3, Rotation3};
-use serde::{Deserialize, Serialize};
 
-use super::cloth::Cloth;
 use super::error::{ModelError, Part};
 use super::panel::{Direction, Panel, Seam};
 use crate::geometry::mesh::{Contour, Polyline, Shape, Strip, bezier};
-use crate::material::Fabric;
 use crate::numerics::math::{Vec2, Vec3, is_finite, is_positive};
 use crate::numerics::sorting::Sorting;
+use crate::schema::Up;
 
 /// Along a section. Their chords miss its length by about 10⁻⁵.
 const RUNGS: usize = 64;
@@ -21,106 +19,90 @@ const HEAD: f64 = 0.04;
 /// Seams that are nearer than this share of the luff leave no panel between them.
 const NARROWEST: f64 = 0.01;
 
-/// A sail, by its edges and its sections. Lengths are in metres and angles in radians.
-///
-/// Its luff stands along y, its foot runs aft along x, and it fills toward z. Its [cloth](Cloth::sail) has the sides `luff`, `foot`, `leech` and `head`,
-/// the corners `tack` and `clew`, and the seams `seam1` and so on from the foot. Those under battens are also `batten1` and so on.
-#[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Sail {
-    luff: f64,
-    foot: f64,
-    leech: Option<f64>,
-    head: Option<f64>,
-    /// The rounds of the luff, the foot and the leech.
-    rounds: [f64; 3],
-    /// Each height, with the camber, the draft and the twist there.
-    sections: Vec<(f64, Vec3)>,
-    panels: usize,
-    battens: Vec<f64>,
-    edge: Option<f64>,
-    tack: Vec3,
-    rake: f64,
-    angle: f64,
-    is_mirrored: bool,
-    pub(crate) upright: Rotation3<f64>,
+keys! {
+    /// A sail, by its edges and its sections. Its luff stands up, its foot runs aft along x, and with y up it fills toward z. Its cloth has the sides
+    /// `luff`, `foot`, `leech` and `head`, the corners `tack` and `clew`, and the seams `seam1` and so on from the foot. Those under battens are also
+    /// `batten1` and so on.
+    pub struct Sail(
+        /// The straight length of its luff.
+        required luff: f64 [LENGTH, positive];
+        /// The straight length of its foot.
+        required foot: f64 [LENGTH, positive];
+    ) {
+        /// The distance from the clew to the top of the luff (m). By default the foot is level.
+        optional leech: f64 [LENGTH, positive] => leech(leech);
+        /// The head's width (m). The default is 4 % of the foot.
+        optional head: f64 [LENGTH, positive] => head(head);
+        /// How far the middle of the luff stands out from a straight line. A hollow is negative.
+        default luff_round: f64 [LENGTH] = 0.0;
+        /// The same for the foot.
+        default foot_round: f64 [LENGTH] = 0.0;
+        /// The same for the leech.
+        default roach: f64 [LENGTH] = 0.0;
+        /// Its shape at some heights. With none it is flat.
+        list sections: SailSection;
+        /// About how many panels it is cut into.
+        default panels: usize [RATIO, positive] = 6 => panels(panels);
+        /// The shares of the luff at which there must be a seam, for a batten to lie along.
+        default battens: Vec<f64> = Vec::new() => battens(battens);
+        /// The length of the mesh's edges (m), which the engine otherwise chooses.
+        optional edge: f64 [LENGTH, positive] => edge(edge);
+        /// Where its tack is.
+        default tack: Vec3 [LENGTH] = Vec3::zeros();
+        /// How far its luff leans aft.
+        default rake: f64 [ANGLE] = 0.0;
+        /// Its turn about the luff, to leeward.
+        default angle: f64 [ANGLE] = 0.0;
+        /// Whether it fills the other way, as on the other tack.
+        default is_mirrored "mirror": bool = false => mirrored(is_mirrored);
+        flat up: Up;
+    }
+
+    /// A sail's designed shape at one height.
+    pub struct SailSection(
+        /// A share of the luff.
+        required height: f64;
+        /// Its depth over its chord.
+        required camber: f64;
+    ) {
+        /// The place of that depth, as a share of the chord.
+        default draft: f64 = 0.5;
+        /// Its turn to leeward.
+        default twist: f64 [ANGLE] = 0.0;
+    }
 }
 
 impl Sail {
-    /// A flat one with a level foot, from the straight lengths of two edges.
+    /// A flat one with a level foot, from the straight lengths of two edges (m).
     pub fn new(luff: f64, foot: f64) -> Self {
-        Self {
-            luff,
-            foot,
-            leech: None,
-            head: None,
-            rounds: [0.0; 3],
-            sections: Vec::new(),
-            panels: 6,
-            battens: Vec::new(),
-            edge: None,
-            tack: Vec3::zeros(),
-            rake: 0.0,
-            angle: 0.0,
-            is_mirrored: false,
-            upright: Rotation3::identity(),
-        }
+        Self::stating(luff, foot)
     }
 
-    /// Sets the distance from the clew to the top of the luff.
+    /// Sets how far the middles of the luff, the foot and the leech stand out from straight lines (m). A hollow is negative.
     #[must_use]
-    pub fn leech(self, leech: f64) -> Self {
-        Self { leech: Some(leech), ..self }
+    pub fn rounds(self, [luff_round, foot_round, roach]: [f64; 3]) -> Self {
+        Self { luff_round, foot_round, roach, ..self }
     }
 
-    /// Sets the head's width. The default is 4 % of the foot.
-    #[must_use]
-    pub fn head(self, head: f64) -> Self {
-        Self { head: Some(head), ..self }
-    }
-
-    /// Sets how far the middles of the luff, the foot and the leech stand out from straight lines. A hollow is negative.
-    #[must_use]
-    pub fn rounds(self, rounds: [f64; 3]) -> Self {
-        Self { rounds, ..self }
-    }
-
-    /// Adds the section at a share of the luff: its depth and the place of that, as shares of its chord, and its turn to leeward.
+    /// Adds the section at a share of the luff: its depth and the place of that, as shares of its chord, and its turn to leeward (rad).
     #[must_use]
     pub fn section(mut self, height: f64, camber: f64, draft: f64, twist: f64) -> Self {
-        self.sections.push((height, Vec3::new(camber, draft, twist)));
-        self.sections.order_by(|a, b| a.0.total_cmp(&b.0));
+        self.sections.push(SailSection { height, camber, draft, twist });
         self
     }
 
-    /// Sets about how many panels it is cut into. The default is six.
+    /// Puts the tack at a point, leans the luff aft by `rake`, and turns the sail about it to leeward by `angle` (rad).
     #[must_use]
-    pub fn panels(self, panels: usize) -> Self {
-        Self { panels, ..self }
-    }
-
-    /// Puts seams at these shares of the luff, for battens to lie along.
-    #[must_use]
-    pub fn battens(self, mut battens: Vec<f64>) -> Self {
-        battens.order_by(f64::total_cmp);
-        Self { battens, ..self }
-    }
-
-    /// Sets the length of the mesh's edges, which the engine otherwise chooses.
-    #[must_use]
-    pub fn edge(self, edge: f64) -> Self {
-        Self { edge: Some(edge), ..self }
-    }
-
-    /// Puts the tack at a point, leans the luff aft by `rake`, and turns the sail about it to leeward by `angle`.
-    #[must_use]
-    pub fn place(self, tack: [f64; 3], rake: f64, angle: f64) -> Self {
+    pub fn place(self, tack: impl Into<Vec3>, rake: f64, angle: f64) -> Self {
         Self { tack: tack.into(), rake, angle, ..self }
     }
 
-    /// Makes it fill toward −z, as on the other tack.
-    #[must_use]
-    pub fn mirrored(self, is_mirrored: bool) -> Self {
-        Self { is_mirrored, ..self }
+    /// Each section's height, with its camber, its draft and its twist, from the foot up.
+    fn shapes(&self) -> Vec<(f64, Vec3)> {
+        let shape = |at: &SailSection| (at.height, Vec3::new(at.camber, at.draft, at.twist));
+        let mut shapes = Vec::from_iter(self.sections.iter().map(shape));
+        shapes.order_by(|a, b| a.0.total_cmp(&b.0));
+        shapes
     }
 
     fn check(&self) -> Result<(), ModelError> {
@@ -138,7 +120,9 @@ impl Sail {
             "check their lengths and units",
         )?;
         part.require(
-            self.rounds.iter().all(|round| round.abs() <= self.luff.min(self.foot) / 2.0),
+            [self.luff_round, self.foot_round, self.roach]
+                .iter()
+                .all(|round| round.abs() <= self.luff.min(self.foot) / 2.0),
             "an edge is rounded by over half the sail's width",
             "give how far its middle stands out, such as \"5 cm\"",
         )?;
@@ -147,7 +131,7 @@ impl Sail {
             "cannot be placed so",
             "give a rake below 80 degrees and an angle up to 180, with their unit, such as \"10 deg\"",
         )?;
-        for (height, shape) in &self.sections {
+        for (height, shape) in &self.shapes() {
             part.require(
                 (0.0..=1.0).contains(height) && shape.x.abs() <= 0.5 && (0.1..=0.9).contains(&shape.y) && shape.z.abs() <= 1.4,
                 format!("the section at a height of {height} is out of range"),
@@ -155,7 +139,7 @@ impl Sail {
             )?;
         }
         part.require(
-            self.sections.windows(2).all(|pair| pair[1].0 - pair[0].0 >= NARROWEST),
+            self.shapes().windows(2).all(|pair| pair[1].0 - pair[0].0 >= NARROWEST),
             "two sections are at one height",
             "keep them 1 % of the luff apart",
         )?;
@@ -169,7 +153,9 @@ impl Sail {
 
     /// The heights that must be a panel's edge.
     fn stops(&self) -> Vec<f64> {
-        [&[0.0], &self.battens[..], &[1.0]].concat()
+        let mut battens = self.battens.clone();
+        battens.order_by(f64::total_cmp);
+        [&[0.0], &battens[..], &[1.0]].concat()
     }
 
     /// The heights of all the panels' edges.
@@ -184,7 +170,7 @@ impl Sail {
 
     /// The camber, the draft and the twist. Between two sections it is a blend of the parabolas through each and its neighbours.
     fn shape_at(&self, height: f64) -> Vec3 {
-        let sections = &self.sections[..];
+        let sections = &self.shapes()[..];
         let [first, .., last] = sections else {
             return sections.first().map_or(Vec3::new(0.0, 0.5, 0.0), |only| only.1);
         };
@@ -217,17 +203,17 @@ impl Sail {
         let peak = Vec2::y() * self.luff + level * self.head.unwrap_or(HEAD * self.foot);
         let outward = Vec2::new(peak.y - clew.y, clew.x - peak.x).normalize();
         let arch = |share: f64| 4.0 * share * (1.0 - share);
-        let front = Vec2::new(-self.rounds[0] * arch(height), self.luff * height);
-        let chord = clew.lerp(&peak, height) + outward * (self.rounds[2] * arch(height)) - front;
+        let front = Vec2::new(-self.luff_round * arch(height), self.luff * height);
+        let chord = clew.lerp(&peak, height) + outward * (self.roach * arch(height)) - front;
         let [camber, draft, twist] = self.shape_at(height).into();
         let turn = |angle: f64| Rotation3::new(-Vec3::y() * angle);
         let mirror = Matrix3::from_diagonal(&Vec3::new(1.0, 1.0, if self.is_mirrored { -1.0 } else { 1.0 }));
-        let to_scene = self.upright * mirror * Rotation3::new(-Vec3::z() * self.rake) * turn(self.angle);
+        let to_scene = self.up.upright() * mirror * Rotation3::new(-Vec3::z() * self.rake) * turn(self.angle);
         let point = |rung: usize| {
             let share = rung as f64 / RUNGS as f64;
             // Two parabolas that meet at the draft, as in NACA's four-digit mean lines.
             let depth = 1.0 - ((share - draft) / if share < draft { draft } else { 1.0 - draft }).powi(2);
-            let sag = if height == 0.0 { self.rounds[1] * arch(share) } else { 0.0 };
+            let sag = if height == 0.0 { self.foot_round * arch(share) } else { 0.0 };
             let in_section = (chord * share - Vec2::y() * sag).push(camber * depth * chord.norm());
             self.tack + to_scene * (front.push(0.0) + turn(twist) * in_section)
         };
@@ -245,7 +231,7 @@ impl Sail {
             if round == 0.0 { vec![from, to] } else { bezier(&[from, control, to]) }
         };
         let (leech, luff) =
-            (side(bottom[RUNGS], top[0], self.rounds[2]), side(top[RUNGS], bottom[0], self.rounds[0]));
+            (side(bottom[RUNGS], top[0], self.roach), side(top[RUNGS], bottom[0], self.luff_round));
         let weft = top[0] - bottom[RUNGS];
         let outline = Contour { edges: vec![bottom, leech, top, luff] };
         outline.check().map_err(|fault| {
@@ -259,37 +245,38 @@ impl Sail {
         let panel = Panel::new(name, if self.edge.is_some() { shape } else { shape.freed() });
         Ok(panel.grain((-weft.x).atan2(weft.y)).side("leech", [1, 2]).side("luff", [3, 0]))
     }
-}
 
-impl Cloth {
-    /// The panels and seams of a sail, which start on its designed surface. It fails if the design is out of range.
-    pub fn sail(name: impl Into<String>, sail: &Sail, fabric: Fabric) -> Result<Self, ModelError> {
-        sail.check()?;
-        let (heights, mut cloth) = (sail.heights(), Self::sewn(name, [], fabric));
-        let count = heights.len() - 1;
-        let chords = Vec::from_iter(
-            heights.iter().map(|&height| sail.section_at(height)).map(|points| [points[0], points[RUNGS]]),
-        );
+    /// The mean normal of its designed surface.
+    pub(crate) fn normal(&self) -> Option<Vec3> {
+        let sections = self.heights().into_iter().map(|height| self.section_at(height));
+        let chords = Vec::from_iter(sections.map(|points| [points[0], points[RUNGS]]));
         // Half the cross product of a quadrilateral's diagonals is its area.
         let areas = chords.windows(2).map(|ends| (ends[1][1] - ends[0][0]).cross(&(ends[1][0] - ends[0][1])));
-        cloth.sail_normal = areas.sum::<Vec3>().try_normalize(0.0);
+        areas.sum::<Vec3>().try_normalize(0.0)
+    }
+
+    /// Its panels and seams, which start on its designed surface. It fails if the design is out of range.
+    pub(crate) fn pattern(&self) -> Result<(Vec<Panel>, Vec<Seam>), ModelError> {
+        self.check()?;
+        let (heights, mut panels, mut seams) = (self.heights(), Vec::new(), Vec::new());
+        let count = heights.len() - 1;
         for (below, ends) in heights.windows(2).enumerate() {
             let number = below + 1;
-            let mut panel = sail.panel(number.to_string(), [ends[0], ends[1]])?;
+            let mut panel = self.panel(number.to_string(), [ends[0], ends[1]])?;
             panel = panel.side(if number == count { "head".into() } else { format!("seam{number}") }, [2, 3]);
             if below == 0 {
                 panel.corners = vec![("tack".into(), 0), ("clew".into(), 1)];
                 panel = panel.side("foot", [0, 1]);
             } else {
                 let [upper, lower] = [below, number].map(|panel| format!("{panel}.seam{below}"));
-                cloth = cloth.seam(Seam::sides(&[&upper], &[&lower], Direction::Opposite));
+                seams.push(Seam::sides(&[&upper], &[&lower], Direction::Opposite));
                 panel = panel.side(format!("seam{below}"), [0, 1]);
             }
-            if let Some(batten) = sail.battens.iter().position(|&height| height == ends[0]) {
+            if let Some(batten) = self.stops()[1..].iter().position(|&height| height == ends[0]) {
                 panel = panel.side(format!("batten{}", batten + 1), [0, 1]);
             }
-            cloth = cloth.panel(panel);
+            panels.push(panel);
         }
-        Ok(cloth)
+        Ok((panels, seams))
     }
 }

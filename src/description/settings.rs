@@ -3,13 +3,14 @@
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 
-use serde::{Deserialize, Serialize};
-
 use super::error::{ModelError, require};
+use crate::document::{InputError, Table};
 use crate::numerics::effort::Cancellation;
 use crate::numerics::linear::LinearSolver;
 use crate::numerics::math::is_positive;
 use crate::numerics::newton::{Goal, Policy, Tactics};
+use crate::schema::{ByHand, Context, Keys, Unit, Via};
+use crate::units::TIME;
 
 /// Each step keeps a row of results, and this many take some gigabytes.
 const MAX_STEPS: f64 = 1e7;
@@ -32,42 +33,102 @@ const SLIVER_OF_DURATION: f64 = 1e-6;
 /// A duration that is past a whole number of steps by more than this share of a step has one more.
 const SLIVER_OF_STEP: f64 = 1e-3;
 
-/// What to solve for, and how closely.
-#[derive(Clone, Debug, Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub struct Settings {
-    pub(crate) is_static: bool,
-    /// A static solve's time is the share of its loads, so its duration is one.
-    pub(crate) dt: f64,
-    pub(crate) duration: f64,
-    pub(crate) integrator: Integrator,
-    /// The largest error in position that a time step may make, if that is controlled.
-    pub(crate) step_error: Option<f64>,
-    /// The error in shape that a static solve adapts its mesh to, if that is stated.
-    #[serde(default)]
-    pub(crate) shape_error: Option<f64>,
-    #[serde(default)]
-    pub(crate) max_unknowns: Option<usize>,
-    #[serde(default)]
-    pub(crate) seeds: Option<usize>,
-    /// The stride of the path that a static solve with friction takes.
-    #[serde(default)]
-    pub(crate) stride: Option<f64>,
-    #[serde(default)]
-    pub(crate) path_tolerance: Option<f64>,
-    /// In a study, how often each cubic triangle is cut into four. The mesh then does not adapt.
-    #[serde(skip)]
-    pub(crate) mesh_level: Option<usize>,
-    /// Whether a motion goes on past its duration, as it does while it is played.
-    #[serde(skip)]
-    pub(crate) is_endless: bool,
-    pub(crate) tolerance: f64,
-    pub(crate) max_iterations: usize,
-    pub(crate) linear_solver: LinearSolver,
-    #[serde(skip)]
-    pub(crate) tactics: Tactics,
-    #[serde(skip)]
-    pub(crate) cancellation: Cancellation,
+keys! {
+    /// What to solve for, and how closely.
+    #[by_hand]
+    pub struct Settings(flat timing: Timing;) {
+        /// The method of a motion's steps.
+        default integrator: Integrator = Integrator::BackwardEuler => integrator(integrator);
+        /// A motion's steps are cut into halves, quarters and so on, until each part's own error in position is estimated to be below this (m),
+        /// as a root mean square by mass.
+        optional step_error: f64 [LENGTH, positive] => step_error(error);
+        /// A static solve uses curved elements, and adapts its mesh until the shape's error is estimated to be below this (m), as a root mean
+        /// square by mass. A cloth with no mesh of its own has a default, from its size and its bending length.
+        optional shape_error: f64 [LENGTH, positive] => shape_error(error);
+        /// The most unknowns that a mesh may be cut to.
+        default max_unknowns: usize [RATIO, positive] = MAX_UNKNOWNS => max_unknowns(count);
+        /// A static scene is solved from this many imperfections, its own among them, to show the spread between patterns of folds.
+        default seeds: usize [RATIO, positive] = 1 => seeds(count);
+        /// How far the cloth moves in a stage of a static solve with friction, as a share of its size.
+        default stride: f64 [RATIO, positive] = STRIDE => stride(stride);
+        /// The force residual that those stages aim at, relative to the loads.
+        default path_tolerance: f64 [RATIO, positive] = PATH_TOLERANCE => path_tolerance(tolerance);
+        /// The force residual to reach, relative to the loads and reactions.
+        default tolerance: f64 = TOLERANCE => tolerance(tolerance);
+        /// The Newton iterations after which a step is given up and tried in smaller parts. The default is 2,000 in a static solve and 300 in a motion.
+        optional max_iterations: usize [RATIO, positive] => max_iterations(count);
+        /// How the linear systems are solved.
+        default linear_solver: LinearSolver = LinearSolver::Cholesky => linear_solver(solver);
+        /// In a study, how often each cubic triangle is cut into four. The mesh then does not adapt.
+        hidden mesh_level: Option<usize>;
+        /// Whether a motion goes on past its duration, as it does while it is played.
+        hidden is_endless: bool;
+        hidden tactics: Tactics;
+        hidden cancellation: Cancellation;
+    }
+
+    pub struct TimingKeys() {
+        /// The default is a motion if there is a `dt` or a `duration`, and else a static solve.
+        optional mode: Mode;
+        /// The equal steps in which a static solve's gravity, forces and moves rise together.
+        default load_steps: usize [RATIO, positive] = 1;
+        /// The time step, which a motion must have.
+        optional dt: f64 [TIME, positive];
+        /// How long a motion lasts, which it must have. The last step is shortened to end on it.
+        optional duration: f64 [TIME, positive];
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Mode {
+    Static,
+    Dynamic,
+}
+
+choices!(Mode: "static" => Static, "dynamic" => Dynamic);
+
+/// A solve's steps. A static solve's time is the share of its loads, so its duration is one.
+#[derive(Clone, Copy, Debug)]
+pub struct Timing {
+    pub is_static: bool,
+    pub dt: f64,
+    pub duration: f64,
+}
+
+impl Via for Timing {
+    type Keys = TimingKeys;
+
+    fn from_keys(keys: TimingKeys, table: Table<'_>, _: &mut Context) -> Result<Self, InputError> {
+        if keys.mode.map_or(keys.dt.or(keys.duration).is_none(), |mode| mode == Mode::Static) {
+            return Ok(Settings::load_steps(keys.load_steps).timing);
+        }
+        let [dt, duration] = ["dt", "duration"].map(|key| table.require(key)?.positive(TIME));
+        Ok(Self { is_static: false, dt: dt?, duration: duration? })
+    }
+
+    fn to_keys(&self) -> TimingKeys {
+        match self.is_static {
+            true => TimingKeys { load_steps: self.dt.recip().round() as usize, ..TimingKeys::stating() },
+            false => TimingKeys { dt: Some(self.dt), duration: Some(self.duration), ..TimingKeys::stating() },
+        }
+    }
+}
+
+impl ByHand for Settings {
+    fn by_hand(table: Table<'_>, context: &mut Context) -> Result<Self, InputError> {
+        let timing = Timing::read_keys(table, Unit::NONE, context)?;
+        let (mode, unused) = match timing.is_static {
+            true => ("static", &["dt", "duration", "step_error", "integrator"][..]),
+            false => ("dynamic", &["load_steps", "shape_error", "seeds", "stride", "path_tolerance"][..]),
+        };
+        let ignored = unused.iter().filter(|key| table.get(key).is_some());
+        context
+            .warnings
+            .extend(ignored.map(|key| format!("solve.{key} is ignored, because solve.mode is {mode:?}")));
+        context.is_motion = !timing.is_static;
+        let settings = Self::stating(timing).amend((table, Unit::NONE), &[], context)?;
+        settings.check().map(|()| settings).map_err(|error| table.error(error.problem, error.remedy))
+    }
 }
 
 impl Settings {
@@ -78,111 +139,31 @@ impl Settings {
 
     /// The equilibria along the way, as gravity, forces and the pins' moves rise in equal `steps`.
     pub fn load_steps(steps: usize) -> Self {
-        let dynamic = Self::dynamic(1.0 / steps as f64, 1.0);
-        Self { is_static: true, max_iterations: STATIC_ITERATIONS, ..dynamic }
+        Self::stating(Timing { is_static: true, dt: 1.0 / steps as f64, duration: 1.0 })
     }
 
     /// Motion for `duration` seconds, in steps of `dt`.
     pub fn dynamic(dt: f64, duration: f64) -> Self {
-        Self {
-            is_static: false,
-            integrator: Integrator::default(),
-            step_error: None,
-            shape_error: None,
-            max_unknowns: None,
-            seeds: None,
-            stride: None,
-            path_tolerance: None,
-            mesh_level: None,
-            is_endless: false,
-            dt,
-            duration,
-            tolerance: TOLERANCE,
-            max_iterations: DYNAMIC_ITERATIONS,
-            linear_solver: LinearSolver::default(),
-            tactics: Tactics::default(),
-            cancellation: Cancellation::default(),
+        Self::stating(Timing { is_static: false, dt, duration })
+    }
+
+    /// The same in other steps, without what only the other mode uses.
+    pub(crate) fn timed(self, timing: Timing) -> Self {
+        match timing.is_static {
+            true => Self { timing, ..self },
+            false => Self {
+                timing,
+                shape_error: None,
+                seeds: 1,
+                stride: STRIDE,
+                path_tolerance: PATH_TOLERANCE,
+                ..self
+            },
         }
     }
 
-    /// Sets the force residual to reach, relative to the loads and reactions. The default is 1e-6.
-    #[must_use]
-    pub fn tolerance(mut self, tolerance: f64) -> Self {
-        self.tolerance = tolerance;
-        self
-    }
-
-    /// Sets the Newton iterations after which a step is given up and tried in smaller parts.
-    /// The default is 2,000 in a static solve and 300 in a dynamic one.
-    #[must_use]
-    pub fn max_iterations(mut self, max_iterations: usize) -> Self {
-        self.max_iterations = max_iterations;
-        self
-    }
-
-    /// Chooses the method of a dynamic solve.
-    #[must_use]
-    pub fn integrator(self, integrator: Integrator) -> Self {
-        Self { integrator, ..self }
-    }
-
-    /// Cuts time steps into halves, quarters and so on, until each part's own error in position is estimated to be
-    /// below `step_error` (m), as a root mean square by mass.
-    #[must_use]
-    pub fn step_error(self, step_error: f64) -> Self {
-        Self { step_error: Some(step_error), ..self }
-    }
-
-    /// Makes a static solve use curved elements, and adapt its mesh until the shape's error is estimated to be below
-    /// `shape_error` (m), as a root mean square by mass. A cloth with no mesh of its own has a default.
-    #[must_use]
-    pub fn shape_error(self, shape_error: f64) -> Self {
-        Self { shape_error: Some(shape_error), ..self }
-    }
-
-    /// Sets the most unknowns that a mesh may be cut to. The default is 200,000.
-    #[must_use]
-    pub fn max_unknowns(self, max_unknowns: usize) -> Self {
-        Self { max_unknowns: Some(max_unknowns), ..self }
-    }
-
-    /// Makes a static [scene](crate::Scene) be solved from this many imperfections, its own among them, to show the spread
-    /// between patterns of folds.
-    #[must_use]
-    pub fn seeds(self, seeds: usize) -> Self {
-        Self { seeds: Some(seeds), ..self }
-    }
-
-    /// Sets how far the cloth moves in a stage of a static solve with friction, as a share of its size. The default is 0.05.
-    #[must_use]
-    pub fn stride(self, stride: f64) -> Self {
-        Self { stride: Some(stride), ..self }
-    }
-
-    /// Sets the force residual that those stages aim at, relative to the loads. The default is 0.05.
-    #[must_use]
-    pub fn path_tolerance(self, path_tolerance: f64) -> Self {
-        Self { path_tolerance: Some(path_tolerance), ..self }
-    }
-
-    /// How far a stage with friction moves the cloth, as a share of its size.
-    pub(crate) fn stage_stride(&self) -> f64 {
-        self.stride.unwrap_or(STRIDE)
-    }
-
-    /// The residual that a stage with friction aims at.
-    pub(crate) fn stage_tolerance(&self) -> f64 {
-        self.path_tolerance.unwrap_or(PATH_TOLERANCE)
-    }
-
-    pub(crate) fn budget(&self) -> usize {
-        self.max_unknowns.unwrap_or(MAX_UNKNOWNS)
-    }
-
-    /// Chooses the linear solver.
-    #[must_use]
-    pub fn linear_solver(self, linear_solver: LinearSolver) -> Self {
-        Self { linear_solver, ..self }
+    pub(crate) fn iteration_cap(&self) -> usize {
+        self.max_iterations.unwrap_or(if self.is_static() { STATIC_ITERATIONS } else { DYNAMIC_ITERATIONS })
     }
 
     /// Lets another thread cancel the solve. Within an iteration of `flag` being set, it fails with
@@ -194,7 +175,11 @@ impl Settings {
 
     /// Only an equilibrium is checked for stability.
     pub(crate) fn goal(&self) -> Goal {
-        Goal { tolerance: self.tolerance, max_iterations: self.max_iterations, stable: self.is_static }
+        Goal {
+            tolerance: self.tolerance,
+            max_iterations: self.iteration_cap(),
+            stable: self.timing.is_static,
+        }
     }
 
     pub(crate) fn policy(&self) -> Policy {
@@ -207,42 +192,51 @@ impl Settings {
 
     /// Whether it seeks an equilibrium, and not a motion.
     pub fn is_static(&self) -> bool {
-        self.is_static
+        self.timing.is_static
     }
 
     pub(crate) fn check_static(&self) -> Result<(), ModelError> {
-        require(self.is_static, "a motion has no equilibrium to differentiate", "use mode = \"static\"")
+        require(
+            self.timing.is_static,
+            "a motion has no equilibrium to differentiate",
+            "use mode = \"static\"",
+        )
     }
 
     /// The number of time or load steps.
     pub fn steps(&self) -> usize {
         // A step such as 1/120 s, written to a few digits, must not leave a sliver at the end.
-        (self.duration / self.dt * (1.0 - SLIVER_OF_DURATION) - SLIVER_OF_STEP).ceil().max(1.0) as usize
+        (self.timing.duration / self.timing.dt * (1.0 - SLIVER_OF_DURATION) - SLIVER_OF_STEP).ceil().max(1.0)
+            as usize
     }
 
     /// The time at the end of a step. The last step ends on the duration.
     pub(crate) fn time(&self, step: usize) -> f64 {
-        if step >= self.steps() && !self.is_endless { self.duration } else { step as f64 * self.dt }
+        if step >= self.steps() && !self.is_endless {
+            self.timing.duration
+        } else {
+            step as f64 * self.timing.dt
+        }
     }
 
     /// The share of the whole solve that has passed at `time`.
     pub(crate) fn progress(&self, time: f64) -> f64 {
-        (time / self.duration).min(1.0)
+        (time / self.timing.duration).min(1.0)
     }
 
     /// Whether a Cholesky factor is needed, if only to check stability.
     pub(crate) fn factorizes(&self) -> bool {
-        self.is_static || self.linear_solver != LinearSolver::BlockJacobi
+        self.timing.is_static || self.linear_solver != LinearSolver::BlockJacobi
     }
 
     pub(crate) fn check(&self) -> Result<(), ModelError> {
         require(
-            is_positive(self.dt) && is_positive(self.duration) && (!self.is_static || self.duration == 1.0),
+            is_positive(self.timing.dt) && is_positive(self.timing.duration),
             "there are no steps to take",
             "give a step and a duration above zero",
         )?;
         require(
-            self.duration / self.dt <= MAX_STEPS,
+            self.timing.duration / self.timing.dt <= MAX_STEPS,
             "there are over 10 million steps",
             "take longer steps, or check their unit",
         )?;
@@ -262,11 +256,11 @@ impl Settings {
             "give a shape error above zero",
         )?;
         require(
-            self.seeds.is_none_or(|seeds| (1..=MAX_SEEDS).contains(&seeds)),
+            (1..=MAX_SEEDS).contains(&self.seeds),
             "the number of seeds is out of range",
             "give 1 to 100",
         )?;
-        let (stride, path_tolerance) = (self.stage_stride(), self.stage_tolerance());
+        let (stride, path_tolerance) = (self.stride, self.path_tolerance);
         require(
             (1e-3..=0.5).contains(&stride),
             "the stride is out of range",
@@ -277,7 +271,7 @@ impl Settings {
             "the path's tolerance is out of range",
             "give one between 0 and 1, such as 0.05",
         )?;
-        require(self.max_iterations > 0, "no iterations are allowed", "allow at least one")
+        require(self.iteration_cap() > 0, "no iterations are allowed", "allow at least one")
     }
 }
 
@@ -289,18 +283,19 @@ impl std::fmt::Display for Settings {
             Integrator::Bdf2 => "BDF2",
             Integrator::Newmark => "Newmark's method",
         };
-        match (self.is_static, self.steps()) {
+        match (self.timing.is_static, self.steps()) {
             (true, 1) => write!(f, "Static equilibrium")?,
             (true, steps) => write!(f, "Static equilibrium in {steps} load steps")?,
-            (false, steps) => write!(f, "Motion for {} s, in {steps} steps of {method}", self.duration)?,
+            (false, steps) => {
+                write!(f, "Motion for {} s, in {steps} steps of {method}", self.timing.duration)?
+            }
         }
         write!(f, ", to a force residual of {:e} of the loads.", self.tolerance)
     }
 }
 
 /// The method of time stepping.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "kebab-case")]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Integrator {
     /// First order. It damps strongly, and never gains energy from a stiff vibration.
@@ -311,3 +306,5 @@ pub enum Integrator {
     /// Second order, with `β = ¼` and `γ = ½`. It has no damping at all.
     Newmark,
 }
+
+choices!(Integrator: "backward-euler" => BackwardEuler, "bdf2" => Bdf2, "newmark" => Newmark);

@@ -6,50 +6,62 @@ use super::construction::{assemble, prepare_start, tie_pins};
 use super::damage::Damage;
 use super::mesh_map::MeshMap;
 use super::model::{Curving, Discretization, Model};
+use super::piece::Piece;
 use super::unsewn;
-use crate::description::{Cloth, Demand, Imperfection, ModelDescription, ModelError, Obstacle};
+use crate::description::{Cloth, CutCloth, Demand, Description, Imperfection, ModelError, Setup};
 use crate::numerics::math::Vec3;
 
 /// An imperfection that the engine adds is at most this share of the cloth's size.
 const WAVES: f64 = 0.05;
 
 impl Model {
-    /// Checks the cloths and assembles them under `gravity` (m/s²).
-    pub fn new(cloths: impl IntoIterator<Item = Cloth>, gravity: Vec3) -> Result<Self, ModelError> {
-        Self::with_obstacles(cloths, [], gravity)
+    /// Checks the cloths and assembles them under `gravity` (m/s²). A start that intersects is refused, unless it is to be
+    /// [untangled](Cloth::untangle) when a solve is set up.
+    pub fn new(
+        cloths: impl IntoIterator<Item = Cloth>,
+        gravity: impl Into<Vec3>,
+    ) -> Result<Self, ModelError> {
+        Self::of(Setup::new(cloths, Vec::new(), gravity.into(), |demand| demand.check_model())?)
     }
 
-    /// Checks the cloths and the obstacles, and assembles them under `gravity` (m/s²). A start that intersects is refused, unless it is to be [untangled](Cloth::untangle) when a solve is set up.
-    pub fn with_obstacles(
-        cloths: impl IntoIterator<Item = Cloth>,
-        obstacles: impl IntoIterator<Item = Obstacle>,
-        gravity: Vec3,
+    pub(crate) fn of(setup: Setup) -> Result<Self, ModelError> {
+        Ok(Self(Arc::new(Discretization::new(setup)?)))
+    }
+
+    /// The model of the same obstacles and gravity, with each of its cloths changed.
+    pub(super) fn with_cloths(
+        &self,
+        change: impl FnMut((&CutCloth, &Piece)) -> CutCloth,
     ) -> Result<Self, ModelError> {
-        Ok(Self(Arc::new(Discretization::new(Vec::from_iter(cloths), Vec::from_iter(obstacles), gravity)?)))
+        Self::of(self.0.setup_with(change))
+    }
+}
+
+impl Description {
+    /// The [model](Model::new) of its cloths and its obstacles.
+    pub fn model(&self) -> Result<Model, ModelError> {
+        Model::of(Setup::new(self.cloths.clone(), self.obstacles.clone(), self.gravity, |demand| {
+            demand.check_model()
+        })?)
     }
 }
 
 impl Discretization {
-    pub(super) fn new(
-        cloths: Vec<Cloth>,
-        obstacles: Vec<Obstacle>,
-        gravity: Vec3,
-    ) -> Result<Self, ModelError> {
-        let meshed = |(index, cloth): (usize, Cloth)| {
-            let name = cloth.name.clone();
-            cloth.meshed().map_err(|error| error.in_cloth(index, &name))
-        };
-        let description = ModelDescription {
-            cloths: cloths.into_iter().enumerate().map(meshed).collect::<Result<_, _>>()?,
-            obstacles,
-            gravity,
-        };
-        Demand::of(&description.cloths).map_or(Ok(()), |demand| demand.check_model())?;
+    pub(super) fn setup_with(&self, change: impl FnMut((&CutCloth, &Piece)) -> CutCloth) -> Setup {
+        let Setup { cloths, obstacles, gravity } = &*self.setup;
+        Setup {
+            cloths: cloths.iter().zip(&self.pieces).map(change).collect(),
+            obstacles: obstacles.clone(),
+            gravity: *gravity,
+        }
+    }
+
+    pub(super) fn new(setup: Setup) -> Result<Self, ModelError> {
         let broken =
-            |cloth: &Cloth| Damage { broken: cloth.broken.iter().copied().collect(), ..Damage::default() };
-        let damage = description.cloths.iter().map(broken).collect();
-        let mut assembled = assemble(Arc::new(description), damage, None)?;
-        if assembled.description.cloths.iter().any(Cloth::is_unsewn) {
+            |cloth: &CutCloth| Damage { broken: cloth.broken.iter().copied().collect(), ..Damage::default() };
+        let damage = setup.cloths.iter().map(broken).collect();
+        let mut assembled = assemble(Arc::new(setup), damage, None)?;
+        if assembled.setup.cloths.iter().any(CutCloth::is_unsewn) {
             unsewn::prepare(&mut assembled)?;
         } else {
             prepare_start(&mut assembled)?;
@@ -59,16 +71,16 @@ impl Discretization {
 
     /// This model with more `damage`, and how its mesh lies on this one's.
     pub(crate) fn damaged(&self, damage: Vec<Damage>) -> Result<(Self, MeshMap), ModelError> {
-        self.rebuilt(self.description.clone(), damage)
+        self.rebuilt(self.setup.clone(), damage)
     }
 
     /// This model with another `description` and more `damage`, and how its mesh lies on this one's.
     pub(crate) fn rebuilt(
         &self,
-        description: Arc<ModelDescription>,
+        setup: Arc<Setup>,
         damage: Vec<Damage>,
     ) -> Result<(Self, MeshMap), ModelError> {
-        let mut model = assemble(description, damage, self.curving.clone())?;
+        let mut model = assemble(setup, damage, self.curving.clone())?;
         let map = MeshMap::of_tear(self, &model);
         (model.start.x, model.reach) = (map.interpolate([self, &model], &self.start.x), self.reach);
         model.warnings.clone_from(&self.warnings);
@@ -78,7 +90,7 @@ impl Discretization {
 
     /// Whether a sheet may gain vertices.
     pub fn can_split(&self) -> bool {
-        self.description
+        self.setup
             .cloths
             .iter()
             .zip(&self.pieces)
@@ -90,7 +102,7 @@ impl Curving {
     /// The model's start is smooth, and may pass through what the flat one's does not. Only a state is kept apart.
     pub(crate) fn build(self) -> Result<Model, ModelError> {
         let flat = self.flat.0.clone();
-        let mut model = assemble(flat.description.clone(), flat.damage.clone(), Some(self))?;
+        let mut model = assemble(flat.setup.clone(), flat.damage.clone(), Some(self))?;
         (model.reach, model.warnings) = (flat.reach, flat.warnings.clone());
         tie_pins(&mut model);
         Ok(Model(Arc::new(model)))
@@ -106,24 +118,26 @@ impl Model {
     /// With each sheet's imperfection from the seed that is `offset` past its own. One that has none gets waves about as high as
     /// its bending length.
     pub(crate) fn reseeded(&self, offset: u64) -> Result<Self, ModelError> {
-        let (description, mut cloths) = (&self.0.description, self.0.description.cloths.clone());
-        for (cloth, piece) in cloths.iter_mut().zip(&self.0.pieces) {
-            let size = piece.frames.iter().map(|frame| frame.area).sum::<f64>().sqrt();
+        self.with_cloths(|(cloth, piece)| {
+            let (mut cloth, size) =
+                (cloth.clone(), piece.frames.iter().map(|frame| frame.area).sum::<f64>().sqrt());
             let waves = cloth.bending_length().map(|length| Imperfection::new(length.min(WAVES * size), 0));
             let stated = cloth.imperfection.take().or(waves.filter(|_| piece.is_sheet()));
-            cloth.imperfection = stated.map(|imperfection| Imperfection {
-                seed: imperfection.seed.wrapping_add(offset),
-                ..imperfection
-            });
-        }
-        Self::with_obstacles(cloths, description.obstacles.clone(), description.gravity)
+            cloth.imperfection =
+                stated.map(|waves| Imperfection { seed: waves.seed.wrapping_add(offset), ..waves });
+            cloth
+        })
     }
 
     /// With each triangle of the sheets that are `chosen` cut into four. Springs that are cloth stay as they are.
     pub(crate) fn refined(&self, chosen: impl Fn(usize) -> bool) -> Result<Self, ModelError> {
-        let (description, mut cloths) = (&self.0.description, self.0.description.cloths.clone());
-        let sheets = self.0.pieces.iter().filter(|piece| piece.is_sheet() && chosen(piece.index));
-        sheets.for_each(|piece| cloths[piece.index].refine += 1);
-        Self::with_obstacles(cloths, description.obstacles.clone(), description.gravity)
+        let setup = self.0.setup_with(|(cloth, piece)| {
+            let mut cloth = cloth.clone();
+            cloth.refine += usize::from(piece.is_sheet() && chosen(piece.index));
+            cloth
+        });
+        Demand::of(setup.cloths.iter().map(|cut| &cut.cloth))
+            .map_or(Ok(()), |demand| demand.check_model())?;
+        Self::of(setup)
     }
 }

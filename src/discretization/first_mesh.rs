@@ -1,12 +1,11 @@
-//! The first mesh of a cloth that states none.
-
-use std::f64::consts::PI;
+//! From a described cloth to its first mesh, which the engine chooses unless the cloth states one.
 
 use super::rims::rim;
-use crate::description::{Blank, BlankForm, Cloth, Ends, Material, ModelError, Panel, Part, Selection};
+use crate::description::{
+    Cloth, CutCloth, Demand, ModelError, Obstacle, Panel, Part, SHAPE_REMEDY, Selection, Setup, Source, Stage,
+};
 use crate::geometry::mesh::{Mesh, MeshError};
-use crate::material::Fabric;
-use crate::numerics::math::Vec2;
+use crate::numerics::math::Vec3;
 
 /// The edge in bending lengths, and the fewest and the most edges along the side of a square of the cloth's area.
 /// A cubic triangle follows about half a fold, which is some four bending lengths wide.
@@ -18,90 +17,98 @@ const SMOOTH: f64 = 10.0;
 /// Flat triangles stay as they are, so they must follow the folds themselves.
 const FLAT: (f64, [f64; 2]) = (0.5, [20.0, 100.0]);
 
+impl Setup {
+    /// `weigh` may refuse the cloths by their size, before any mesh is made.
+    pub(crate) fn new(
+        cloths: impl IntoIterator<Item = Cloth>,
+        obstacles: Vec<Obstacle>,
+        gravity: Vec3,
+        weigh: impl FnOnce(Demand) -> Result<(), ModelError>,
+    ) -> Result<Self, ModelError> {
+        let cloths = each(cloths, Cloth::sized)?;
+        Demand::of(&cloths).map_or(Ok(()), weigh)?;
+        Ok(Self { cloths: each(cloths, Cloth::cut)?, obstacles, gravity })
+    }
+}
+
+fn each<T>(
+    cloths: impl IntoIterator<Item = Cloth>,
+    work: impl Fn(Cloth) -> Result<T, ModelError>,
+) -> Result<Vec<T>, ModelError> {
+    let blamed = |(index, cloth): (usize, Cloth)| {
+        let name = cloth.name.clone();
+        work(cloth).map_err(|error| error.in_cloth(index, &name))
+    };
+    cloths.into_iter().enumerate().map(blamed).collect()
+}
+
 impl Cloth {
-    /// With the meshes that it leaves to the engine.
-    pub(crate) fn meshed(mut self) -> Result<Self, ModelError> {
-        if !self.is_free() {
-            return Ok(self);
+    /// Expanded, and with an edge for each shape that leaves that to the engine.
+    pub(crate) fn sized(self) -> Result<Self, ModelError> {
+        let mut cloth = self.expanded()?;
+        if !cloth.is_free() {
+            return Ok(cloth);
         }
+        let edge = cloth.first_edge();
+        let chosen = |panel: Panel| {
+            panel.with_shape(|shape| if shape.is_free() { shape.with_edge(edge) } else { shape })
+        };
+        cloth.panels = cloth.panels.into_iter().map(chosen).collect();
+        let own_edge = cloth.source.as_ref().map_or(edge, |source| edge / source.scale(&cloth.placing));
+        match &mut cloth.source {
+            Some(Source::Flat(shape)) if shape.is_free() => *shape = shape.with_edge(own_edge),
+            Some(Source::Revolved(surface)) => surface.chosen_edge = Some(own_edge),
+            _ => {}
+        }
+        Ok(cloth)
+    }
+
+    fn first_edge(&self) -> f64 {
         let panels = self.panels.iter().filter_map(Panel::shape).map(|shape| shape.count().area);
-        let side = self.blank.iter().map(Blank::area).chain(panels).sum::<f64>().sqrt();
+        let side = self
+            .source
+            .iter()
+            .map(|source| source.count(&self.placing).area)
+            .chain(panels)
+            .sum::<f64>()
+            .sqrt();
         let (lengths, [fewest, most]) = match (self.can_curve(), self.seams.is_empty()) {
             (true, true) => CURVED,
             (true, false) => SEWN,
             (false, _) => FLAT,
         };
         let edges = self.bending_length().map_or((fewest * most).sqrt(), |length| side / (lengths * length));
-        let edge = side / if self.wrinkling && self.can_curve() { SMOOTH } else { edges.clamp(fewest, most) };
-        let chosen = |panel: Panel| {
-            panel.with_shape(|shape| if shape.is_free() { shape.with_edge(edge) } else { shape })
+        side / if self.wrinkling && self.can_curve() { SMOOTH } else { edges.clamp(fewest, most) }
+    }
+
+    /// It must be [sized](Self::sized).
+    pub(super) fn cut(self) -> Result<CutCloth, ModelError> {
+        let mesh = self.source.as_ref().map(|source| self.mesh_of(source)).transpose();
+        Ok(CutCloth {
+            mesh: mesh.map_err(|error| Part::Key("mesh").error(error, SHAPE_REMEDY))?,
+            cloth: self,
+            stage: Stage::Given,
+        })
+    }
+
+    /// A flat mesh that the engine chooses follows the rims of the selections, unless those leave no room for sound triangles.
+    fn mesh_of(&self, source: &Source) -> Result<Mesh, MeshError> {
+        let (Source::Flat(plain), true) = (source, source.is_free()) else {
+            return source.mesh(&self.placing);
         };
-        self.panels = std::mem::take(&mut self.panels).into_iter().map(chosen).collect();
-        if let Some(blank) = &self.blank {
-            let strengthened = self.strengthened();
-            let mesh = blank.mesh(edge, self.selections().into_iter().chain(&strengthened).collect());
-            self.mesh = Some(mesh.map_err(|error| {
-                Part::Mesh.error(error, "check the shape's points and lengths, and their units")
-            })?);
-        }
-        Ok(self)
+        let (strengthened, placement) = (self.strengthened(), self.placing.affine());
+        let rims =
+            self.selections().chain(&strengthened).filter_map(|selection| rim(plain, &placement, selection));
+        let guided = rims.fold(plain.clone(), |shape, rim| shape.following(&rim)).mesh().ok();
+        Source::Listed(guided.filter(Mesh::is_sound).map_or_else(|| plain.mesh(), Ok)?).mesh(&self.placing)
     }
 
-    /// The least of its fabrics', along either yarn. A cloth that wrinkles has none, since its folds are in its law.
-    pub(crate) fn bending_length(&self) -> Option<f64> {
-        let of_cloth = if let Material::Fabric(fabric) = &self.material { Some(fabric) } else { None };
-        let fabrics =
-            of_cloth.into_iter().chain(self.panels.iter().filter_map(|panel| panel.fabric.as_ref()));
-        fabrics
-            .flat_map(Fabric::bending_lengths)
-            .filter(|&length| length > 0.0 && !self.wrinkling)
-            .reduce(f64::min)
-    }
-
-    fn selections(&self) -> Vec<&Selection> {
-        let springs = self.springs.iter().filter_map(|spring| match &spring.ends {
-            Ends::Pair(_) => None,
-            Ends::Anchored(vertices, _) | Ends::Across(vertices, ..) => Some(vertices),
-        });
+    fn selections(&self) -> impl Iterator<Item = &Selection> {
         (self.pins.iter().map(|pin| &pin.vertices))
             .chain(self.handles.iter().map(|handle| &handle.vertices))
             .chain(self.forces.iter().chain(&self.line_loads).map(|force| &force.vertices))
-            .chain(self.creases.iter().chain(&self.masses).map(|entry| &entry.0))
-            .chain(springs)
-            .collect()
-    }
-}
-
-impl Blank {
-    /// The mean factor by which it is scaled.
-    fn scale(&self) -> f64 {
-        self.placement.matrix().determinant().abs().cbrt()
-    }
-
-    fn area(&self) -> f64 {
-        let band = |ends: &[[f64; 2]]| {
-            PI * (ends[0][0] + ends[1][0]) * (Vec2::from(ends[0]) - Vec2::from(ends[1])).norm()
-        };
-        self.scale().powi(2)
-            * match &self.form {
-                BlankForm::Flat(shape) => shape.count().area,
-                BlankForm::Revolved(profile) => profile.windows(2).map(band).sum(),
-            }
-    }
-
-    /// A flat one follows the rims of the `selections`, unless those leave no room for sound triangles.
-    fn mesh(&self, edge: f64, selections: Vec<&Selection>) -> Result<Mesh, MeshError> {
-        let edge = edge / self.scale();
-        let mesh = match &self.form {
-            BlankForm::Revolved(profile) => Mesh::revolved(profile, edge)?,
-            BlankForm::Flat(shape) => {
-                let plain = shape.with_edge(edge);
-                let rims =
-                    selections.into_iter().filter_map(|selection| rim(&plain, &self.placement, selection));
-                let guided = rims.fold(plain.clone(), |shape, rim| shape.following(&rim)).mesh().ok();
-                guided.filter(Mesh::is_sound).map_or_else(|| plain.mesh(), Ok)?
-            }
-        };
-        Ok(Mesh { unit: self.unit, ..mesh.mapped(|at| self.placement.transform_point(&at.into()).coords) })
+            .chain(self.creases.iter().map(|crease| &crease.vertices))
+            .chain(self.masses.iter().map(|mass| &mass.vertices))
+            .chain(self.springs.iter().map(|spring| &spring.vertices))
     }
 }

@@ -9,7 +9,7 @@ use super::history::HistoryLayout;
 use super::lifting::Lifting;
 use super::member::BuiltMember;
 use super::piece::Piece;
-use crate::description::{Demand, GRAVITY, ModelDescription, Sketch, Stage};
+use crate::description::{Demand, Force, GRAVITY, Setup, Sketch};
 use crate::element::{Air, Contact, Potential};
 use crate::geometry::mesh::Cuts;
 use crate::numerics::math::{Vec3, add_scaled};
@@ -22,7 +22,7 @@ pub struct Model(pub(crate) Arc<Discretization>);
 
 /// Every vector of numbers here has an entry for each unknown.
 pub struct Discretization {
-    pub description: Arc<ModelDescription>,
+    pub setup: Arc<Setup>,
     /// What has torn of each cloth since it was described.
     pub damage: Vec<Damage>,
     /// How it is made of flat triangles, if some cloth has cubic ones.
@@ -100,7 +100,7 @@ pub struct TrackedSprings {
 
 impl Discretization {
     pub fn has_imperfection(&self) -> bool {
-        self.description.cloths.iter().any(|cloth| cloth.imperfection.is_some())
+        self.setup.cloths.iter().any(|cloth| cloth.imperfection.is_some())
     }
 
     /// The factor on the wrinkling membranes' smoothing at which all have their most. It is one if there are none.
@@ -122,22 +122,21 @@ impl Discretization {
 
     /// Against gravity, or y if there is none.
     pub fn up(&self) -> Vec3 {
-        (-self.description.gravity).try_normalize(0.0).unwrap_or(Vec3::y())
+        (-self.setup.gravity).try_normalize(0.0).unwrap_or(Vec3::y())
     }
 
     /// Whether its seams were drawn together round obstacles.
     pub fn is_worn(&self) -> bool {
-        !self.constraints.obstacles.is_empty()
-            && self.description.cloths.iter().any(|cloth| cloth.stage == Stage::Drawn)
+        !self.constraints.obstacles.is_empty() && self.setup.cloths.iter().any(|cloth| cloth.is_drawn())
     }
 
     /// Whether its cloths are each sewn as if the others were not there, and then put in the order of their layers.
     pub fn is_layered(&self) -> bool {
-        self.description.cloths.iter().any(|cloth| cloth.untangle || cloth.layer.is_some())
+        self.setup.cloths.iter().any(|cloth| cloth.untangle || cloth.layer.is_some())
     }
 
     pub fn seam_name(&self, cloth: usize, seam: usize) -> String {
-        self.description.cloths[cloth].seams[seam].name(seam)
+        self.setup.cloths[cloth].seams[seam].name(seam)
     }
 
     /// A body of contact in words, with the panel that has one of its points.
@@ -149,10 +148,7 @@ impl Discretization {
         let triangle = vertex
             .and_then(|vertex| piece.surface.triangles.iter().position(|corners| corners.contains(&vertex)));
         let panel = triangle.and_then(|triangle| piece.panel(triangle));
-        match panel
-            .map(|panel| &self.description.cloths[body].panels[panel].name)
-            .filter(|name| !name.is_empty())
-        {
+        match panel.map(|panel| &self.setup.cloths[body].panels[panel].name).filter(|name| !name.is_empty()) {
             Some(panel) => format!("panel {panel:?} of cloth {:?}", piece.name),
             None => format!("cloth {:?}", piece.name),
         }
@@ -162,19 +158,19 @@ impl Discretization {
         self.damage.iter().map(|damage| damage.broken.len()).sum()
     }
 
-    fn forces(&self) -> impl Iterator<Item = &Vec<(f64, Vec3)>> {
-        self.description
+    fn forces(&self) -> impl Iterator<Item = Vec<(f64, Vec3)>> {
+        self.setup
             .cloths
             .iter()
             .flat_map(|cloth| cloth.forces.iter().chain(&cloth.line_loads))
-            .map(|force| &force.keyframes)
+            .map(Force::keyframes)
     }
 
     /// The time of each key of each force, and whether the force jumps there.
     pub fn force_keys(&self) -> impl Iterator<Item = (f64, bool)> {
-        self.forces()
-            .flat_map(|keys| keys.chunk_by(|a, b| a.0 == b.0))
-            .map(|keys| (keys[0].0, keys.len() > 1))
+        self.forces().flat_map(|keys| {
+            Vec::from_iter(keys.chunk_by(|a, b| a.0 == b.0).map(|keys| (keys[0].0, keys.len() > 1)))
+        })
     }
 
     /// The least time between two keyframes of a force, a handle or an obstacle, of those that start before `end`. Jumps do not count.
@@ -185,8 +181,9 @@ impl Discretization {
             .iter()
             .map(|motion| &motion.turn.0)
             .chain(self.constraints.handles.iter().map(|handle| &handle.schedule.path.0));
-        let gaps = self
-            .forces()
+        let forces = Vec::from_iter(self.forces());
+        let gaps = forces
+            .iter()
             .chain(paths)
             .flat_map(|keys| keys.windows(2))
             .filter(|pair| pair[0].0 < end)
@@ -257,13 +254,13 @@ pub struct Unsewn {
 
 impl Discretization {
     pub fn demand(&self) -> Demand {
-        let cloths = self.pieces.iter().zip(&self.description.cloths);
-        Demand::of_built(cloths.map(|(piece, cloth)| (piece.nodes.len(), cloth)))
+        let cloths = self.pieces.iter().zip(&self.setup.cloths);
+        Demand::of_built(cloths.map(|(piece, cloth)| (piece.nodes.len(), &cloth.cloth)))
     }
 }
 
 impl Discretization {
     pub fn sketch(&self, cloth: usize) -> Option<Sketch> {
-        self.description.cloths[cloth].sketch()
+        self.setup.cloths[cloth].sketch()
     }
 }

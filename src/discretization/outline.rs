@@ -16,8 +16,9 @@ const ARC: usize = 14;
 impl Discretization {
     /// Each obstacle where it rests. A plane is cut to a little more than the shadow of the box with the corners `near`.
     pub fn outlines(&self, near: [Vec3; 2]) -> impl Iterator<Item = Option<Mesh>> {
-        self.description.obstacles.iter().map(move |obstacle| match obstacle.form {
+        self.setup.obstacles.iter().map(move |obstacle| match obstacle.form {
             Form::Plane(point, normal) => square(point, normal.normalize(), near),
+            Form::Sphere(center, radius) => capsule([center; 2], radius),
             Form::Capsule(ends, radius) => capsule(ends, radius),
             Form::Cylinder(ends, radius) => Mesh::cylinder(ends, radius, radius / 1000.0).ok(),
             Form::Cuboid(corners) => Mesh::cuboid(corners).ok(),

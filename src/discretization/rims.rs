@@ -25,12 +25,7 @@ impl Cloth {
             (Selection::Side(name), Some(radius)) => Some(Selection::Sphere(corner(name)?, radius)),
             _ => None,
         });
-        self.members
-            .iter()
-            .map(|member| member.vertices.clone())
-            .chain(patches)
-            .chain(self.followed.clone())
-            .collect()
+        self.members().map(|(member, _)| member.vertices.clone()).chain(patches).collect()
     }
 }
 

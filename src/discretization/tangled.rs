@@ -9,7 +9,7 @@ use super::damage::Damage;
 use super::model::{Discretization, Model, Repair};
 use super::piece::Piece;
 use super::unsewn::STIFFNESS;
-use crate::description::{Bending, Cloth, Membrane, ModelDescription, ModelError, Stage};
+use crate::description::{Bending, Cloth, CutCloth, Membrane, ModelError, Setup, Stage};
 use crate::geometry::mesh::Mesh;
 use crate::material::Fabric;
 use crate::numerics::math::Vec3;
@@ -32,10 +32,10 @@ impl Discretization {
             let rigidity = tie * (SPREAD_ACROSS * edge).powi(4);
             let fabric =
                 Fabric::woven(tie / TIE, piece.thickness(), [STIFFNESS; 2], STIFFNESS / 2.0, [rigidity; 2]);
-            let cloth = Cloth::new(&piece.name, mesh, fabric)
+            let cloth = Cloth::new(&piece.name, mesh.clone(), fabric)
                 .membrane(Membrane::ConstantStrain)
                 .bending(Bending::Hinge);
-            Ok(Cloth { stage: Stage::StandIn, ..cloth })
+            Ok(CutCloth { cloth, mesh: Some(mesh), stage: Stage::StandIn(Vec::new()) })
         };
         let cloths = self.pieces.iter().map(cloth).collect::<Result<_, crate::geometry::mesh::MeshError>>();
         let unsound = |problem: String| {
@@ -45,14 +45,9 @@ impl Discretization {
             )
         };
         let cloths = cloths.map_err(|error| unsound(error.to_string()))?;
-        let description = ModelDescription {
-            cloths,
-            obstacles: self.description.obstacles.clone(),
-            gravity: Vec3::zeros(),
-        };
+        let setup = Setup { cloths, obstacles: self.setup.obstacles.clone(), gravity: Vec3::zeros() };
         let damage = vec![Damage::default(); self.pieces.len()];
-        let mut stand_in =
-            assemble(Arc::new(description), damage, None).map_err(|error| unsound(error.problem))?;
+        let mut stand_in = assemble(Arc::new(setup), damage, None).map_err(|error| unsound(error.problem))?;
         if stand_in.contact.nodes.len() != self.contact.nodes.len() {
             return Err(unsound("some of its edges have no length".into()));
         }
@@ -68,14 +63,10 @@ impl Discretization {
 impl Model {
     /// This model's cloths, starting at these `points` after a `repair`.
     pub(crate) fn untangled(&self, mut points: &[Vec3], repair: Repair) -> Result<Self, ModelError> {
-        let (description, mut cloths) = (&self.0.description, self.0.description.cloths.clone());
-        for (cloth, piece) in cloths.iter_mut().zip(&self.0.pieces) {
+        let mut model = Discretization::new(self.0.setup_with(|(cloth, piece)| {
             let of_piece = points.split_off(..piece.nodes.len()).unwrap_or_default();
-            let is_sewn = cloth.is_unsewn() || cloth.stage == Stage::Drawn;
-            cloth.stage = if is_sewn { Stage::Drawn } else { Stage::Untangled };
-            cloth.start = Some(piece.vertex_of.iter().map(|&vertex| of_piece[vertex]).collect());
-        }
-        let mut model = Discretization::new(cloths, description.obstacles.clone(), description.gravity)?;
+            cloth.dressed(piece.vertex_of.iter().map(|&vertex| of_piece[vertex]).collect())
+        }))?;
         if model.start.is_tangled {
             let at = model.contact.points(
                 &model.potential.layout,

@@ -9,7 +9,7 @@ use super::construction::{assemble, prepare_start, weld_in_place};
 use super::model::{Discretization, Model, Unsewn};
 use super::piece::Piece;
 use super::waist;
-use crate::description::{Bending, Cloth, Material, Membrane, ModelDescription, ModelError, Panel, Stage};
+use crate::description::{Bending, Cloth, CutCloth, Material, Membrane, ModelError, Panel, Stage};
 use crate::material::Fabric;
 use crate::numerics::math::Vec3;
 
@@ -48,10 +48,8 @@ pub fn prepare(model: &mut Discretization) -> Result<(), ModelError> {
 impl Unsewn {
     /// Fails if the panels intersect where they are placed.
     fn new(closed: &Discretization) -> Result<Self, ModelError> {
-        let ModelDescription { cloths, obstacles, gravity } = &*closed.description;
-        let cloths = cloths.iter().zip(&closed.pieces).map(|(cloth, piece)| stand_in(cloth, piece)).collect();
-        let description = ModelDescription { cloths, obstacles: obstacles.clone(), gravity: *gravity };
-        let mut open = assemble(Arc::new(description), closed.damage.clone(), None)?;
+        let setup = closed.setup_with(|(cloth, piece)| stand_in(cloth, piece));
+        let mut open = assemble(Arc::new(setup), closed.damage.clone(), None)?;
         let free = free_at_start(closed);
         let (mut anchors, mut hangers) = (Vec::new(), Vec::new());
         for (sewn, piece) in closed.pieces.iter().zip(&open.pieces) {
@@ -68,7 +66,7 @@ impl Unsewn {
                     }
                 }
             }
-            if !obstacles.is_empty() && !piece.seams.stitches.is_empty() {
+            if !closed.setup.obstacles.is_empty() && !piece.seams.stitches.is_empty() {
                 hangers.extend(waist::hangers(closed, sewn, piece));
             }
         }
@@ -93,14 +91,13 @@ pub fn free_at_start(model: &Discretization) -> Vec<bool> {
 }
 
 /// The same panels and seams, with nothing attached.
-fn stand_in(cloth: &Cloth, piece: &Piece) -> Cloth {
+fn stand_in(cloth: &CutCloth, piece: &Piece) -> CutCloth {
     let (scale, is_open) = (scale(piece), cloth.is_unsewn());
     let true_thickness = piece.thickness();
     let thickness = if is_open { true_thickness.max(THICKNESS * scale) } else { true_thickness };
     let rigidity = if is_open { RIGIDITY * STIFFNESS * scale * scale } else { 0.0 };
     let fabric = Fabric::woven(DENSITY, thickness, [STIFFNESS; 2], STIFFNESS / 2.0, [rigidity; 2]);
-    Cloth {
-        stage: Stage::StandIn,
+    let plain = Cloth {
         panels: cloth.panels.iter().map(|panel| Panel { fabric: None, ..panel.clone() }).collect(),
         seams: cloth.seams.clone(),
         uv_unit: cloth.uv_unit,
@@ -111,23 +108,22 @@ fn stand_in(cloth: &Cloth, piece: &Piece) -> Cloth {
         bending: Bending::Hinge,
         self_contact: cloth.self_contact,
         untangle: cloth.untangle,
-        start: cloth.start.clone(),
-        blank: cloth.blank.clone(),
-        followed: cloth.strengthened(),
+        start: cloth.start_positions().map(Vec::from),
         refine: if is_open { 0 } else { cloth.refine },
-        ..Cloth::of(cloth.name.clone(), cloth.mesh.clone(), Material::Fabric(fabric))
-    }
+        ..Cloth::of(&cloth.name, cloth.source.clone(), Material::Fabric(fabric))
+    };
+    CutCloth { cloth: plain, mesh: cloth.mesh.clone(), stage: Stage::StandIn(cloth.strengthened()) }
 }
 
 impl Model {
     /// The same cloths, starting where the lips of the stand-in have met, at its unknowns `x`.
     pub(crate) fn sewn(&self, stand_in: &Self, x: &[f64]) -> Result<Self, ModelError> {
-        let (closed, open) = (&*self.0, &*stand_in.0);
-        let (mut cloths, free) = (closed.description.cloths.clone(), free_at_start(closed));
-        for ((cloth, sewn), piece) in cloths.iter_mut().zip(&closed.pieces).zip(&open.pieces) {
+        let (closed, open, free) = (&*self.0, &*stand_in.0, free_at_start(&self.0));
+        self.with_cloths(|(cloth, sewn)| {
             if !cloth.is_unsewn() {
-                continue;
+                return cloth.clone();
             }
+            let piece = &open.pieces[sewn.index];
             let mut sums =
                 vec![(Vec3::zeros(), 0.0); piece.seams.joined.iter().max().map_or(0, |last| last + 1)];
             for (node, &vertex) in piece.nodes.clone().zip(&piece.seams.joined) {
@@ -141,20 +137,14 @@ impl Model {
                     false => sewn.surface.positions[vertex][axis],
                 }))
             };
-            (cloth.start, cloth.stage) =
-                (Some(sewn.vertex_of.iter().filter_map(position).collect()), Stage::Drawn);
-        }
-        Self::with_obstacles(cloths, closed.description.obstacles.clone(), closed.description.gravity)
+            cloth.dressed(sewn.vertex_of.iter().filter_map(position).collect())
+        })
     }
 
     /// For each cloth, where it starts if it has been [sewn](Self::sewn) or untangled.
     pub(crate) fn drawn_starts(&self) -> Vec<Option<Vec<[f64; 3]>>> {
-        let start = |cloth: &Cloth| {
-            let start =
-                cloth.start.as_ref().filter(|_| matches!(cloth.stage, Stage::Drawn | Stage::Untangled));
-            start.map(|start| start.iter().map(|&at| at.into()).collect())
-        };
-        self.0.description.cloths.iter().map(start).collect()
+        let start = |cloth: &CutCloth| Some(cloth.dressed_start()?.iter().map(|&at| at.into()).collect());
+        self.0.setup.cloths.iter().map(start).collect()
     }
 
     /// The model that had those `starts`. With none, its seams were welded where the panels lie.
@@ -165,20 +155,16 @@ impl Model {
         if starts.iter().all(Option::is_none) {
             return self.welded();
         }
-        let (description, mut cloths) = (&self.0.description, self.0.description.cloths.clone());
-        for (cloth, start) in cloths.iter_mut().zip(starts) {
-            if let Some(start) = start {
-                let is_sewn = cloth.is_unsewn() || cloth.stage == Stage::Drawn;
-                cloth.stage = if is_sewn { Stage::Drawn } else { Stage::Untangled };
-                cloth.start = Some(start.iter().copied().map(Vec3::from).collect());
-            }
-        }
-        Self::with_obstacles(cloths, description.obstacles.clone(), description.gravity).ok()
+        let started = self.with_cloths(|(cloth, piece)| match &starts[piece.index] {
+            Some(start) => cloth.dressed(start.iter().copied().map(Vec3::from).collect()),
+            None => cloth.clone(),
+        });
+        started.ok()
     }
 
     /// The same model with its seams welded where the panels lie, if nothing then crosses.
     pub(crate) fn welded(&self) -> Option<Self> {
-        let mut model = assemble(self.0.description.clone(), self.0.damage.clone(), None).ok()?;
+        let mut model = assemble(self.0.setup.clone(), self.0.damage.clone(), None).ok()?;
         weld_in_place(&mut model).then(|| Self(Arc::new(model)))
     }
 }

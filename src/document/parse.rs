@@ -71,7 +71,6 @@ pub fn parse_value(text: &str, origin: &str, key: &str) -> Result<Value, InputEr
 
 impl Value {
     /// The tree that a program gave as JSON. A key whose value is null is left out. `origin` is its name in messages.
-    #[cfg(feature = "python")]
     pub fn of_json(json: &serde_json::Value, origin: &str) -> Result<Self, InputError> {
         fn convert(json: &serde_json::Value, key: Key, file: &Arc<str>) -> Result<Value, InputError> {
             use serde_json::Value as Json;

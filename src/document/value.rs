@@ -6,7 +6,6 @@ use std::sync::Arc;
 
 use super::error::InputError;
 use super::key::Key;
-use crate::numerics::math::Vec3;
 use crate::units;
 use crate::units::Dimension;
 
@@ -173,18 +172,6 @@ impl Value {
         }
     }
 
-    pub fn vector(&self, dimension: Dimension) -> Result<Vec3, InputError> {
-        self.array(|item| item.quantity(dimension)).map(Vec3::from)
-    }
-
-    /// Two quantities, or one that stands for both.
-    pub fn pair(&self, dimension: Dimension) -> Result<[f64; 2], InputError> {
-        match self.data {
-            Data::List(_) => self.array(|item| item.quantity(dimension)),
-            _ => Ok([self.quantity(dimension)?; 2]),
-        }
-    }
-
     /// A value for each yarn: one for both, a list of two, or a table of `warp` and `weft`, which may leave one `known`.
     pub fn per_yarn(
         &self,
@@ -274,20 +261,6 @@ impl<'a> Table<'a> {
         read: impl FnOnce(&'a Value) -> Result<T, InputError>,
     ) -> Result<Option<T>, InputError> {
         self.get(key).map(read).transpose()
-    }
-
-    /// Passes the value under `key`, if there is one, to a builder's `set` method.
-    pub fn apply<T, B>(
-        self,
-        key: &str,
-        read: impl FnOnce(&'a Value) -> Result<T, InputError>,
-        builder: B,
-        set: impl FnOnce(B, T) -> B,
-    ) -> Result<B, InputError> {
-        Ok(match self.optional(key, read)? {
-            Some(value) => set(builder, value),
-            None => builder,
-        })
     }
 
     /// Reads each item of the list under `key`; no key is an empty list.

@@ -117,7 +117,7 @@ impl Shot {
         });
         let shot = Self {
             ends: ends.collect(),
-            poses: model.description.obstacles.iter().zip(&state.contact.obstacles).map(pose).collect(),
+            poses: model.setup.obstacles.iter().zip(&state.contact.obstacles).map(pose).collect(),
             label,
             positions: [0, 1, 2].map(|axis| Packed::new(kept.iter().map(|&vertex| positions[vertex][axis]))),
             fields: fields.map(|values| Packed::new(kept.iter().map(|&vertex| values[vertex]))),

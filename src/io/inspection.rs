@@ -7,7 +7,7 @@ use super::exports::dxf;
 use super::formats::pattern::PatternFile;
 use super::pattern::sketch_of_file;
 use super::pictures::drawing;
-use super::scene::{Draft, LARGE, overridden, sketches};
+use super::scene::{Draft, overridden, sketches};
 use crate::description::{Census, Cloth, Demand, Settings, Sketch, bytes_at_most};
 use crate::discretization::Model;
 use crate::document;
@@ -17,6 +17,9 @@ use crate::material::{Card, Fabric};
 use crate::numerics::math::{Groups, bounds, extent};
 use crate::solve::Scene;
 use crate::state::State;
+
+/// With more vertices than this, `check` does not build a scene or a mesh.
+const LARGE: f64 = 5e4;
 
 /// The findings on a file that can be used. It displays as its facts, without the warnings.
 #[derive(Clone, Debug, Default)]
@@ -36,10 +39,13 @@ impl Inspection {
         };
         if !is_mesh && !PatternFile::is_one(path) && path.exists() && has_scene_key(document::load(path)?) {
             let root = overridden(path, overrides)?;
-            let draft = Draft::read(&root, path, LARGE)?;
-            return Ok(match draft.demand() {
-                Some(demand) => Self::of_draft(&draft, &demand),
-                None => Self::of_scene(&draft.build(&root, path)?),
+            let draft = Draft::read(&root, path)?;
+            // A cloth that cannot be sized is refused, at its key, when it is built.
+            let sized = draft.description.cloths.iter().cloned().map(Cloth::sized);
+            let cloths = sized.collect::<Result<Vec<_>, _>>().unwrap_or_default();
+            return Ok(match Demand::of(&cloths).filter(|demand| demand.vertices() > LARGE) {
+                Some(demand) => Self::of_draft(&draft, &cloths, &demand),
+                None => Self::of_scene(&draft.build(&root)?),
             });
         }
         refuse_overrides(path, overrides)?;
@@ -77,7 +83,7 @@ impl Inspection {
 
     fn of_scene(scene: &Scene) -> Self {
         let mut found = Self { facts: format!("{}\n", scene.settings), warnings: scene.warnings().to_vec() };
-        let (model, start) = (&*scene.model.0, State::start(&scene.model, scene.settings.is_static));
+        let (model, start) = (&*scene.model.0, State::start(&scene.model, scene.settings.is_static()));
         // Until panels that lie apart are sewn, only their stand-in has their shapes.
         let shapes = model.start.unsewn.as_ref().map_or(&model.pieces, |unsewn| &unsewn.model.0.pieces);
         for (index, (piece, cloth)) in model.pieces.iter().zip(start.cloths()).enumerate() {
@@ -92,7 +98,7 @@ impl Inspection {
                 .map(|&fabric| &piece.fabrics[fabric])
                 .filter(|fabric| fabric.bends() && !piece.wrinkles())
                 .flat_map(Fabric::bending_lengths);
-            let edge = (!scene.settings.curves(&model.description.cloths[index])).then(|| piece.mean_edge());
+            let edge = (!scene.settings.curves(&model.setup.cloths[index])).then(|| piece.mean_edge());
             found.note_bending_length(&piece.name, lengths.reduce(f64::min), edge);
         }
         for motion in &model.constraints.obstacles {
@@ -115,18 +121,20 @@ impl Inspection {
         );
         found.note("unknowns", start.unknowns());
         found.note_memory(&model.demand(), &scene.settings);
-        if model.description.cloths.iter().any(|cloth| scene.settings.curves(cloth)) {
+        if model.setup.cloths.iter().any(|cloth| scene.settings.curves(cloth)) {
             let (budget, gigabytes) =
-                (scene.settings.budget(), rounded(bytes_at_most(scene.settings.budget()) / 1e9, 2));
+                (scene.settings.max_unknowns, rounded(bytes_at_most(scene.settings.max_unknowns) / 1e9, 2));
             found.note("", format!("that is for this first mesh; cut to the budget of {budget} unknowns, it needs up to {gigabytes} GB"));
         }
         found
     }
 
-    fn of_draft(draft: &Draft<'_>, demand: &Demand) -> Self {
-        let mut found =
-            Self { facts: format!("{}\n", draft.description.settings), warnings: draft.warnings().to_vec() };
-        for cloth in &draft.description.model.cloths {
+    fn of_draft(draft: &Draft, cloths: &[Cloth], demand: &Demand) -> Self {
+        let mut found = Self {
+            facts: format!("{}\n", draft.description.settings),
+            warnings: draft.context.warnings.clone(),
+        };
+        for cloth in cloths {
             let Census { name, size, mass, bending_length, .. } = cloth.census();
             found.facts += &format!("cloth {name:?}\n");
             found.note(
@@ -140,7 +148,7 @@ impl Inspection {
             found.note_bending_length(&name, bending_length, edge);
         }
         found.facts += "solve\n";
-        found.note("obstacles", draft.description.model.obstacles.len());
+        found.note("obstacles", draft.description.obstacles.len());
         found.note(
             "start",
             "not checked, nor are the supports: that needs the whole model, which a run builds",

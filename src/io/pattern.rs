@@ -63,7 +63,12 @@ pub fn panel(
     let (count, panel) = (piece.outline.edges.len(), Panel::new(&piece.name, shape));
     let names = (0..count).map(|edge| (edge, edge.to_string())).chain(piece.labels.iter().cloned());
     let panel = names.fold(panel, |panel, (edge, name)| panel.side(name, [edge, (edge + 1) % count]));
-    piece.grain.into_iter().fold(panel, Panel::grain).marked(piece.notches.clone(), piece.inner_lines.clone())
+    Panel {
+        grain: piece.grain,
+        notches: piece.notches.clone(),
+        inner_lines: piece.inner_lines.clone(),
+        ..panel
+    }
 }
 
 pub fn seams(file: &PatternFile) -> Vec<Seam> {

@@ -53,6 +53,5 @@ pub fn unpack(bytes: &[u8]) -> Result<(Solution, Animation), RunError> {
         .map(|(root, folder)| Value::of_json(&root, NAME).map(|root| Arc::new((root, folder))))
         .transpose()?;
     let scene = Scene { origin: Origin { stated, digest, text, cards, ..built.origin }, warnings, ..built };
-    Ok(checkpoint::decode(rest, Path::new(NAME), &scene, (&scene.model, &scene.settings))
-        .map_err(|_| damaged())?)
+    Ok(checkpoint::decode_own(rest, Path::new(NAME), &scene).map_err(|_| damaged())?)
 }

@@ -15,14 +15,16 @@ use crate::solve::RunOptions;
 const LEAST_TWIST: f64 = 0.05;
 
 impl RawReadings {
+    /// Sets how it starts, and how it is stopped.
+    #[must_use]
+    pub fn options(self, options: RunOptions) -> Self {
+        Self { options, ..self }
+    }
+
     /// Makes a card. The short strips are left out of the fit, and are only compared with it.
     /// `observe` is shown each trial's root-mean-square residual, in uncertainties.
     pub fn fit(&self, observe: impl Fn(f64) + Sync) -> Result<Fitted, LabError> {
-        self.fit_with(&RunOptions::default(), observe)
-    }
-
-    /// Fits a card to the readings, until the `options` stop it.
-    pub fn fit_with(&self, options: &RunOptions, observe: impl Fn(f64) + Sync) -> Result<Fitted, LabError> {
+        let options = &self.options;
         let (started, mut log) = (Instant::now(), Log::new(options));
         let bent = log.side_by_side(&self.directions, |direction, log| {
             fit_loops(direction, self.density, log, &observe)

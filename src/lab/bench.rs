@@ -1,7 +1,5 @@
 //! The cantilever, tensile and shear tests.
 
-use serde::{Deserialize, Serialize};
-
 use super::LabError;
 use super::readings::{Cut, Readings, Test};
 use super::rig::{Rig, frame_force, in_frame, positions, vertices};
@@ -29,8 +27,7 @@ const FRAME: (f64, usize) = (0.1, 2);
 const SHEARS: [f64; 8] = [0.0, 0.5, 1.5, 2.5, 4.0, 5.0, 6.5, 8.0];
 
 /// A test on a strip or a square of cloth.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "kebab-case")]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Bench {
     /// Reads `bending_length`, half the overhang whose tip meets a 41.5° slope, and the `bending_rigidity`
@@ -46,25 +43,39 @@ pub enum Bench {
     BendingCycle,
 }
 
+choices!(Bench:
+    "cantilever" => Cantilever, "tensile" => Tensile, "shear" => Shear, "shear-cycle" => ShearCycle, "bending-cycle" => BendingCycle,
+);
+
 impl Bench {
     /// Tests a specimen at each of the `angles` to the warp (rad). One whose solve fails leaves the others.
     pub fn run(self, fabric: &Fabric, angles: &[f64]) -> Result<Readings, LabError> {
-        self.run_with(&RunOptions::default(), fabric, angles)
+        self.options(RunOptions::default()).run(fabric, angles)
     }
 
-    /// Runs the test, which the `options` can stop and resume.
-    pub fn run_with(
-        self,
-        options: &RunOptions,
-        fabric: &Fabric,
-        angles: &[f64],
-    ) -> Result<Readings, LabError> {
-        let (test, read): (_, fn(&mut Rig<'_>) -> _) = match self {
-            Self::Cantilever => (Test::Cantilever, |rig| rig.cantilever()),
-            Self::Tensile => (Test::Tensile, |rig| rig.tensile()),
-            Self::Shear => (Test::Shear, |rig| rig.shear()),
-            Self::ShearCycle => (Test::Shear, |rig| rig.shear_cycle()),
-            Self::BendingCycle => (Test::Bending, |rig| rig.bending_cycle()),
+    /// Sets how it starts, and how it is stopped.
+    pub fn options(self, options: RunOptions) -> BenchTest {
+        BenchTest { bench: self, options }
+    }
+}
+
+/// A [`Bench`] with its options.
+#[derive(Clone, Debug)]
+pub struct BenchTest {
+    bench: Bench,
+    options: RunOptions,
+}
+
+impl BenchTest {
+    /// Tests the specimens as [`Bench::run`] does.
+    pub fn run(&self, fabric: &Fabric, angles: &[f64]) -> Result<Readings, LabError> {
+        let Self { bench, options } = self;
+        let (test, read): (_, fn(&mut Rig<'_>) -> _) = match bench {
+            Bench::Cantilever => (Test::Cantilever, |rig| rig.cantilever()),
+            Bench::Tensile => (Test::Tensile, |rig| rig.tensile()),
+            Bench::Shear => (Test::Shear, |rig| rig.shear()),
+            Bench::ShearCycle => (Test::Shear, |rig| rig.shear_cycle()),
+            Bench::BendingCycle => (Test::Bending, |rig| rig.bending_cycle()),
         };
         Readings::of(test, options, fabric, angles, read)
     }

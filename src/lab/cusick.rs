@@ -40,12 +40,22 @@ pub struct Cusick {
     seed: u64,
     pub(crate) specimens: usize,
     folds: Option<usize>,
+    #[serde(skip)]
+    options: RunOptions,
 }
 
 impl Default for Cusick {
     /// Four specimens of 30 cm, on meshes that adapt.
     fn default() -> Self {
-        Self { diameter: 0.3, edge: None, grid: false, seed: 0, specimens: 4, folds: None }
+        Self {
+            diameter: 0.3,
+            edge: None,
+            grid: false,
+            seed: 0,
+            specimens: 4,
+            folds: None,
+            options: RunOptions::default(),
+        }
     }
 }
 
@@ -106,21 +116,17 @@ impl Cusick {
         Self { folds: Some(folds), ..self }
     }
 
-    /// Drapes the specimens side by side, and calls `done` as each ends. It fails only if all of them do.
-    pub fn run(&self, fabric: &Fabric, done: impl Fn() + Sync) -> Result<Drape, LabError> {
-        self.run_with(&RunOptions::default(), fabric, done)
+    /// Sets how it starts, and how it is stopped.
+    #[must_use]
+    pub fn options(self, options: RunOptions) -> Self {
+        Self { options, ..self }
     }
 
-    /// Runs the test, which the `options` can stop and resume.
-    pub fn run_with(
-        &self,
-        options: &RunOptions,
-        fabric: &Fabric,
-        done: impl Fn() + Sync,
-    ) -> Result<Drape, LabError> {
+    /// Drapes the specimens side by side, and calls `done` as each ends. It fails only if all of them do.
+    pub fn run(&self, fabric: &Fabric, done: impl Fn() + Sync) -> Result<Drape, LabError> {
         self.check(fabric)?;
         let seeds: Vec<_> = (0..self.specimens as u64).map(|index| self.seed.wrapping_add(index)).collect();
-        let mut log = Log::new(options);
+        let mut log = Log::new(&self.options);
         let results = log.side_by_side(&seeds, |&seed, log| {
             let specimen = self.drape(fabric, seed, log);
             done();

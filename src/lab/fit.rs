@@ -53,6 +53,8 @@ pub struct Fit {
     measurements: Vec<(Test, Measurement)>,
     /// The tensile recordings, each with its angle.
     recordings: Vec<(f64, Rows)>,
+    #[serde(skip)]
+    options: RunOptions,
 }
 
 impl Fit {
@@ -104,18 +106,15 @@ impl Fit {
         self
     }
 
-    /// Fits `card`, and shows `observe` each trial's root-mean-square residual, in uncertainties.
-    pub fn run(&self, card: &Card, observe: impl FnMut(f64)) -> Result<Fitted, LabError> {
-        self.run_with(&RunOptions::default(), card, observe)
+    /// Sets how it starts, and how it is stopped.
+    #[must_use]
+    pub fn options(self, options: RunOptions) -> Self {
+        Self { options, ..self }
     }
 
-    /// Runs the fit, which the `options` can stop and resume.
-    pub fn run_with(
-        &self,
-        options: &RunOptions,
-        card: &Card,
-        mut observe: impl FnMut(f64),
-    ) -> Result<Fitted, LabError> {
+    /// Fits `card`, and shows `observe` each trial's root-mean-square residual, in uncertainties.
+    pub fn run(&self, card: &Card, mut observe: impl FnMut(f64)) -> Result<Fitted, LabError> {
+        let options = &self.options;
         self.check(&card.fabric)?;
         let (given, card) = (&card.fabric, &self.with_measured_shapes(card));
         let (started, mut log, mut trials) = (Instant::now(), Log::default(), Vec::new());
@@ -290,7 +289,7 @@ impl Fit {
     fn simulate(&self, fabric: &Fabric, log: &mut Log) -> Result<Vec<(f64, Gradient)>, LabError> {
         let simulate = |(test, _): &(Test, Measurement)| match *test {
             Test::Drape(ref test) => {
-                let drape = test.run_with(&log.options, fabric, || ())?;
+                let drape = test.clone().options(log.options.clone()).run(fabric, || ())?;
                 log.add(drape.log.clone());
                 let found = (drape.coefficient(), drape.slopes());
                 drape.failures.into_iter().next().map_or(Ok(found), |failure| Err(failure.1))

@@ -16,7 +16,7 @@ mod rig;
 mod shadow;
 mod strip;
 
-pub use bench::Bench;
+pub use bench::{Bench, BenchTest};
 pub use cusick::{Cusick, Drape, SUPPORT, Specimen};
 pub use fit::Fit;
 pub use fitted::{Comparison, Fitted, Varied};

@@ -1,6 +1,7 @@
 //! What a fabric analyser records.
 
 use crate::material::Rows;
+use crate::solve::RunOptions;
 
 /// One specimen's recording, in SI.
 #[derive(Clone, Debug)]
@@ -40,4 +41,5 @@ pub struct RawReadings {
     pub(crate) density: f64,
     pub(crate) thickness: f64,
     pub(crate) directions: [Direction; 3],
+    pub(crate) options: RunOptions,
 }

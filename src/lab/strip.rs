@@ -35,12 +35,14 @@ pub struct Strip {
     size: [f64; 2],
     load: f64,
     cycles: usize,
+    #[serde(skip)]
+    options: RunOptions,
 }
 
 impl Default for Strip {
     /// KES's: 5 cm between the jaws and 20 cm wide, once to 500 gf/cm.
     fn default() -> Self {
-        Self { size: [0.05, 0.2], load: 500.0 * GF_PER_CM, cycles: 1 }
+        Self { size: [0.05, 0.2], load: 500.0 * GF_PER_CM, cycles: 1, options: RunOptions::default() }
     }
 }
 
@@ -63,19 +65,16 @@ impl Strip {
         Self { cycles, ..self }
     }
 
+    /// Sets how it starts, and how it is stopped.
+    #[must_use]
+    pub fn options(self, options: RunOptions) -> Self {
+        Self { options, ..self }
+    }
+
     /// Tests a strip at each of the `angles` to the warp (rad). Its first cycle reads KES's `extension` (EM), `work` (WT), `linearity` (LT)
     /// and `recovery` (RT). The `loss` is the ledger's, per area, after all the cycles.
     pub fn run(&self, fabric: &Fabric, angles: &[f64]) -> Result<Readings, LabError> {
-        self.run_with(&RunOptions::default(), fabric, angles)
-    }
-
-    /// Runs the test, until the `options` stop it.
-    pub fn run_with(
-        &self,
-        options: &RunOptions,
-        fabric: &Fabric,
-        angles: &[f64],
-    ) -> Result<Readings, LabError> {
+        let options = &self.options;
         let [length, width] = self.size;
         require(
             self.size.into_iter().all(is_positive) && (0.01..=100.0).contains(&(length / width)),

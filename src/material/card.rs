@@ -12,30 +12,32 @@ use crate::document;
 use crate::document::{InputError, Table, Value, YARNS};
 use crate::units::{AREAL_DENSITY, FORCE, LENGTH, PRESSURE, RATIO, RIGIDITY, STIFFNESS};
 
-const KEYS: &[&str] = &[
-    "format",
-    "name",
-    "density",
-    "thickness",
-    "stretch",
-    "coupling",
-    "shear",
-    "bending",
-    "bending_coupling",
-    "twist",
-    "bending_friction",
-    "limit",
-    "stretch_curve",
-    "shear_curve",
-    "bending_curve",
-    "recovery",
-    "shear_recovery",
-    "shear_friction",
-    "jamming",
-    "isotropic",
-    "kes",
-    "fast",
-    UNCERTAINTY,
+/// Each key of a card, and what it means.
+pub(super) const KEYS: &[(&str, &str)] = &[
+    ("format", "The version of the format, which is 1."),
+    ("name", "Its name in reports."),
+    ("density", "Its mass per area."),
+    ("thickness", "Its thickness in contact."),
+    ("stretch", "The stiffness along each yarn, as a force per width."),
+    ("coupling", "The stiffness that couples the strains of warp and weft."),
+    ("shear", "The stiffness in shear, as a force per width."),
+    ("bending", "The bending rigidity along each yarn."),
+    ("bending_coupling", "The rigidity that couples the curvatures along warp and weft."),
+    ("twist", "The twisting rigidity."),
+    ("bending_friction", "The moment per width that friction adds to bending along each yarn."),
+    ("limit", "The largest length ratio along each yarn."),
+    ("stretch_curve", "Each yarn's extensions and forces per width: rows, a file, or its crimp."),
+    ("shear_curve", "Angles of shear and forces per width: rows, or a file."),
+    ("bending_curve", "Each yarn's curvatures and moments per width: rows, or a file."),
+    ("recovery", "The share of the work of stretching each yarn that comes back."),
+    ("shear_recovery", "The share of the work of shearing that comes back."),
+    ("shear_friction", "The force per width that friction adds to shear."),
+    ("jamming", "The angle of shear at which the yarns jam."),
+    ("jamming_is_assumed", "In a saved scene, whether nobody measured that angle."),
+    ("isotropic", "A plate's `young` and `poisson`."),
+    ("kes", "The readings of a KES sheet."),
+    ("fast", "The readings of a FAST sheet."),
+    (UNCERTAINTY, "The standard deviations of its numbers."),
 ];
 
 const BUNDLED: &[(&str, &str)] = &[
@@ -167,7 +169,7 @@ fn find_card(
 }
 
 pub fn read_card(value: &Value, folder: &Path) -> Result<Card, InputError> {
-    let card = value.table(KEYS)?;
+    let card = value.table(&Vec::from_iter(KEYS.iter().map(|key| key.0)))?;
     card.check_format()?;
     let name = card.optional("name", Value::text)?.map(str::to_owned);
     let (mut doubts, mut notes) = (Vec::new(), Vec::new());

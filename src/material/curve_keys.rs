@@ -57,7 +57,8 @@ impl CurveKeys<'_> {
         curves.shear_friction = card
             .optional("shear_friction", |value| value.quantity(STIFFNESS))?
             .unwrap_or(curves.shear_friction);
-        curves.is_jamming_assumed = curves.jamming.is_some() && card.get("jamming").is_none();
+        let is_derived = curves.jamming.is_some() && card.get("jamming").is_none();
+        curves.is_jamming_assumed = card.optional("jamming_is_assumed", Value::flag)?.unwrap_or(is_derived);
         curves.jamming = card.optional("jamming", |value| value.quantity(ANGLE))?.or(curves.jamming);
         Ok(())
     }

@@ -1,7 +1,5 @@
 //! What a fabric has beyond its linear constants, as data: measured curves, friction in its plane, and jamming.
 
-use serde::{Deserialize, Serialize};
-
 use super::spline::Spline;
 use crate::numerics::math::is_positive;
 
@@ -71,8 +69,7 @@ impl Measure {
 }
 
 /// The curves give only shapes. The fabric's constants scale them.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[serde(default, deny_unknown_fields)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct Curves {
     pub stretch: [Rows; 2],
     pub shear: Rows,

@@ -3,7 +3,6 @@
 use std::sync::Arc;
 
 use nalgebra::Matrix3;
-use serde::{Deserialize, Serialize};
 
 use super::curves::{Curves, Measure, Rows};
 use super::law::{Law, SharedLaw};
@@ -22,8 +21,7 @@ pub(crate) type Note = (&'static str, String);
 /// A fabric in SI units. Pairs are `[warp, weft]`.
 ///
 /// The constants are checked when a [`Model`](crate::Model) is built or a card is read.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Fabric {
     pub(crate) density: f64,
     pub(crate) thickness: f64,
@@ -36,7 +34,6 @@ pub struct Fabric {
     pub(crate) twist: Option<f64>,
     pub(crate) bending_friction: [f64; 2],
     pub(crate) limit: Option<[f64; 2]>,
-    #[serde(default, skip_serializing_if = "Curves::is_empty")]
     pub(crate) curves: Curves,
     pub(crate) membrane_law: Option<SharedLaw>,
     pub(crate) bending_law: Option<SharedLaw>,

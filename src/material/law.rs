@@ -4,8 +4,6 @@ use std::fmt::Debug;
 use std::panic::RefUnwindSafe;
 use std::sync::Arc;
 
-use serde::{Deserialize, Deserializer, Serialize, Serializer};
-
 /// A material law at one point of a sheet: from strain and history to energy, stress and tangent.
 ///
 /// Everything is in yarn axes, and per area of the rest shape.
@@ -53,25 +51,12 @@ impl Response {
     }
 }
 
-/// A law as a fabric holds it. Code is no data, so serde writes only its name and constants, and cannot read it back.
+/// A law as a fabric holds it.
 #[derive(Clone, Debug)]
 pub struct SharedLaw(pub Arc<dyn Law>);
 
 impl PartialEq for SharedLaw {
     fn eq(&self, other: &Self) -> bool {
         Arc::ptr_eq(&self.0, &other.0)
-    }
-}
-
-impl Serialize for SharedLaw {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.serialize_str(&format!("{:?}", self.0))
-    }
-}
-
-impl<'a> Deserialize<'a> for SharedLaw {
-    fn deserialize<D: Deserializer<'a>>(deserializer: D) -> Result<Self, D::Error> {
-        let name = String::deserialize(deserializer)?;
-        Err(serde::de::Error::custom(format!("the law {name} is code, and cannot be read back")))
     }
 }

@@ -19,13 +19,16 @@ mod membrane;
 mod recording;
 mod sheet_curves;
 mod spline;
+mod stated;
 mod tare;
 mod tension_field;
 #[cfg(test)]
 mod tests;
 
 pub use amending::BASE_KEY;
-pub use card::{Card, base_of, card_of, names_file, read_card, read_fabric};
+#[cfg(feature = "python")]
+pub use card::read_fabric;
+pub use card::{Card, base_of, card_of, read_card};
 pub use convert::LabSheets;
 pub use curve_file::read_tensile_curve;
 pub use curve_keys::{curve_of_yarn, source};

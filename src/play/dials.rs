@@ -2,8 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::description::{Cloth, Drag, Material, ModelDescription, Wind};
-use crate::discretization::Discretization;
+use crate::description::{Cloth, Drag, Material, Wind};
+use crate::discretization::{Discretization, Model};
 use crate::material::Fabric;
 use crate::numerics::math::Vec3;
 
@@ -34,14 +34,14 @@ pub struct Dials {
 impl Dials {
     /// As the model has them.
     pub fn of(model: &Discretization) -> Self {
-        let (first, nodes) = (&model.description.cloths[0], model.pieces[0].nodes.clone());
+        let (first, nodes) = (&model.setup.cloths[0], model.pieces[0].nodes.clone());
         let sum = |values: &[f64]| {
             nodes.clone().map(|node| model.potential.layout.point(values, node).x).sum::<f64>()
         };
         Self {
-            gravity: model.description.gravity.norm(),
+            gravity: model.setup.gravity.norm(),
             wind: model
-                .description
+                .setup
                 .cloths
                 .iter()
                 .find_map(|cloth| cloth.wind.as_ref())
@@ -59,11 +59,15 @@ impl Dials {
         }
     }
 
-    /// The description that had the `first` dials, with these. What has not been touched stays as each cloth had it.
-    pub fn applied(&self, first: &Self, model: &Discretization) -> ModelDescription {
-        let mut description = ModelDescription::clone(&model.description);
-        description.gravity = -model.up() * self.gravity;
-        for cloth in &mut description.cloths {
+    /// Sets these on the `gravity` and the `cloths` of a `model` that had the `first` dials. What has not been touched stays as each cloth had it.
+    pub fn apply<'a>(
+        &self,
+        (Model(model), first): &(Model, Self),
+        gravity: &mut Vec3,
+        cloths: impl Iterator<Item = &'a mut Cloth>,
+    ) {
+        *gravity = -model.up() * self.gravity;
+        for cloth in cloths {
             if self.wind != first.wind {
                 let wind = cloth.wind.get_or_insert(Wind::new(Vec3::zeros()));
                 wind.velocity =
@@ -75,7 +79,6 @@ impl Dials {
             }
             self.apply_to_material(cloth, Some(self.stiffening).filter(|&factor| factor != first.stiffening));
         }
-        description
     }
 
     fn apply_to_material(&self, cloth: &mut Cloth, stiffening: Option<f64>) {
@@ -103,7 +106,10 @@ impl Dials {
             };
             values.iter_mut().for_each(|value| *value *= factor);
         }
-        fabric.curves.shear_friction *= self.stiffness;
+        let curves = &mut fabric.curves;
+        curves.shear_friction *= self.stiffness;
+        let rows = curves.stretch.iter_mut().chain(&mut curves.bending).chain([&mut curves.shear]);
+        rows.flatten().for_each(|row| row[1] *= self.stiffness);
         for yarn in 0..2 {
             let Some(stiffening) =
                 stiffening.filter(|&factor| factor > 0.0 && fabric.curves.stretch[yarn].is_empty())

@@ -95,7 +95,7 @@ impl Frame {
         let series =
             (0..6).map(|column| view::packed(&Packed::new(samples.iter().map(|sample| sample[column]))));
         let has_lattice =
-            model.description.cloths.iter().any(|cloth| matches!(cloth.material, Material::Lattice(_)));
+            model.setup.cloths.iter().any(|cloth| matches!(cloth.material, Material::Lattice(_)));
         frame["moment"] = json!({
             "shot": view::shot(&animation.shots[0], 0),
             "mesh": view::corners(&animation.meshes[0]),

@@ -123,7 +123,7 @@ impl Player {
             (self.status.is_paused, self.status.error) = (true, Some(error.to_string()));
             session.release();
         }
-        session.simulation.settings.dt
+        session.simulation.settings.timing.dt
     }
 
     fn load(&mut self, source: Source, scene: Result<Scene, InputError>) {

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 
 use super::dials::Dials;
-use crate::description::{ModelError, Settings};
+use crate::description::{Description, ModelError, Settings, Setup};
 use crate::discretization::Model;
 use crate::document::{InputError, Value};
 use crate::numerics::math::Vec3;
@@ -48,6 +48,8 @@ struct Grab {
 
 pub struct Session {
     pub source: Source,
+    /// What that was read as.
+    pub described: Arc<Description>,
     pub simulation: Simulation,
     /// As it was at the start, with its dials.
     pub first: (Model, Dials),
@@ -58,7 +60,7 @@ pub struct Session {
 
 impl Session {
     pub fn new(source: Source, scene: &Scene, stop: Arc<AtomicBool>) -> Result<Self, ModelError> {
-        let settings = match scene.settings.is_static {
+        let settings = match scene.settings.is_static() {
             true => Settings::dynamic(STEP, MOVES),
             false => scene.settings.clone(),
         };
@@ -70,7 +72,16 @@ impl Session {
         };
         let simulation = Simulation::new(&scene.model, settings.stop_on(stop))?;
         let (model, dials) = (simulation.state().model.clone(), Dials::of(&simulation.state().model.0));
-        Ok(Self { source, simulation, first: (model, dials), dials, samples: VecDeque::new(), grab: None })
+        let described = scene.origin.described.clone().unwrap_or_else(|| Description::stating().into());
+        Ok(Self {
+            source,
+            described,
+            simulation,
+            first: (model, dials),
+            dials,
+            samples: VecDeque::new(),
+            grab: None,
+        })
     }
 
     pub fn state(&self) -> &State {
@@ -78,7 +89,9 @@ impl Session {
     }
 
     pub fn turn(&mut self, dials: Dials) -> Result<(), ModelError> {
-        self.simulation.change(dials.applied(&self.first.1, &self.first.0.0))?;
+        let mut setup = Setup::clone(&self.first.0.0.setup);
+        dials.apply(&self.first, &mut setup.gravity, setup.cloths.iter_mut().map(|cut| &mut cut.cloth));
+        self.simulation.change(setup)?;
         self.dials = dials;
         Ok(())
     }
@@ -120,7 +133,7 @@ impl Session {
 
     pub fn step(&mut self) -> Result<(), SolveError> {
         if let Some(([at, mouse], pull)) = self.hand().zip(self.state().touch.pull) {
-            let (size, dt) = (self.state().space.length, self.simulation.settings.dt);
+            let (size, dt) = (self.state().space.length, self.simulation.settings.timing.dt);
             let target = pull.target + (mouse - pull.target).cap_magnitude(SPEED * size * dt);
             let reach =
                 ((pull.target - at).norm() + STRAINING * size * dt).max(SPEED * size * dt).min(REACH * size);

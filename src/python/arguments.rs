@@ -3,33 +3,67 @@
 use pyo3::inspect::PyStaticExpr;
 use pyo3::prelude::*;
 use pyo3::type_hint_identifier;
-use serde::de::DeserializeOwned;
 
 use super::errors::refused;
+use crate::document::Value;
 use crate::numerics::math::Vec3;
+use crate::schema::{Choices, Context, Stated, Unit};
 
+/// A type that a builder takes, and what Python gives for it.
 pub trait Argument {
-    type Value;
+    type Given;
 
-    fn value(self) -> Self::Value;
+    fn of(given: Self::Given) -> Self;
 }
 
-macro_rules! as_they_are {
-    ($($kind:ty),*) => {$(
-        impl Argument for $kind {
-            type Value = Self;
+pub type Given<T> = <T as Argument>::Given;
 
-            fn value(self) -> Self {
-                self
+macro_rules! arguments {
+    ($($kind:ty, $given:ty, $convert:expr;)*) => {$(
+        impl Argument for $kind {
+            type Given = $given;
+
+            fn of(given: $given) -> Self {
+                $convert(given)
             }
         }
     )*};
 }
 
-as_they_are!(f64, bool, usize, u64, i64, String);
+arguments! {
+    f64, f64, Self::from;
+    bool, bool, Self::from;
+    usize, usize, Self::from;
+    u64, u64, Self::from;
+    i64, i64, Self::from;
+    String, String, Self::from;
+    [bool; 3], Word<Self>, Word::value;
+    [f64; 2], Array<Self>, Array::value;
+    [f64; 3], Array<Self>, Array::value;
+    [usize; 2], Array<Self>, Array::value;
+    Vec<f64>, Array<Self>, Array::value;
+    Vec<[f64; 2]>, Array<Self>, Array::value;
+    Vec3, Array<[f64; 3]>, |array: Array<[f64; 3]>| array.0.into();
+    [Vec3; 2], Array<[[f64; 3]; 2]>, |array: Array<[[f64; 3]; 2]>| array.0.map(Vec3::from);
+    Vec<Vec3>, Array<Vec<[f64; 3]>>, |array: Array<Vec<[f64; 3]>>| array.0.into_iter().map(Vec3::from).collect();
+}
+
+impl<T: Choices> Argument for T {
+    type Given = Word<T>;
+
+    fn of(given: Word<T>) -> T {
+        given.0
+    }
+}
 
 /// Nested sequences, or a NumPy array.
 pub struct Array<T>(pub T);
+
+impl<T> Array<T> {
+    fn value(self) -> T {
+        self.0
+    }
+}
 
 impl<'py, T: FromPyObjectOwned<'py>> FromPyObject<'_, 'py> for Array<T> {
     type Error = PyErr;
@@ -43,92 +77,35 @@ impl<'py, T: FromPyObjectOwned<'py>> FromPyObject<'_, 'py> for Array<T> {
     }
 }
 
-impl<T> Argument for Array<T> {
-    type Value = T;
-
-    fn value(self) -> T {
-        self.0
-    }
-}
-
-pub type Pair = Array<[f64; 2]>;
-pub type Triple = Array<[f64; 3]>;
-
-#[derive(FromPyObject)]
-pub struct Vector(Triple);
-
-impl Argument for Vector {
-    type Value = Vec3;
-
-    fn value(self) -> Vec3 {
-        self.0.0.into()
-    }
-}
-
-#[derive(FromPyObject)]
-pub struct Vectors(Array<Vec<[f64; 3]>>);
-
-impl Argument for Vectors {
-    type Value = Vec<Vec3>;
-
-    fn value(self) -> Vec<Vec3> {
-        self.0.0.into_iter().map(Vec3::from).collect()
-    }
-}
+pub type Vector = Given<Vec3>;
 
 /// A curve's points.
-pub type Curve = Array<Vec<[f64; 2]>>;
+pub type Points = Array<Vec<[f64; 2]>>;
 
-impl Curve {
-    pub fn points(self) -> Vec<(f64, f64)> {
+impl Points {
+    pub fn pairs(self) -> Vec<(f64, f64)> {
         self.0.into_iter().map(Into::into).collect()
     }
 }
 
-/// One of an enum's names, as a scene spells it.
-pub struct Choice<T>(T);
+/// Text that is read as it is in a scene: one of an enum's words, or some axes.
+pub struct Word<T>(pub T);
 
-impl<T: DeserializeOwned> FromPyObject<'_, '_> for Choice<T> {
-    type Error = PyErr;
-
-    const INPUT_TYPE: PyStaticExpr = type_hint_identifier!("builtins", "str");
-
-    fn extract(object: Borrowed<'_, '_, PyAny>) -> PyResult<Self> {
-        serde_json::from_value(object.extract::<String>()?.replace('_', "-").into())
-            .map(Self)
-            .map_err(refused)
-    }
-}
-
-impl<T> Argument for Choice<T> {
-    type Value = T;
-
+impl<T> Word<T> {
     fn value(self) -> T {
         self.0
     }
 }
 
-/// Some of the letters x, y and z.
-pub struct Axes([bool; 3]);
-
-impl FromPyObject<'_, '_> for Axes {
+impl<T: Stated> FromPyObject<'_, '_> for Word<T> {
     type Error = PyErr;
 
     const INPUT_TYPE: PyStaticExpr = type_hint_identifier!("builtins", "str");
 
     fn extract(object: Borrowed<'_, '_, PyAny>) -> PyResult<Self> {
-        let letters = object.extract::<String>()?;
-        match letters.chars().all(|letter| "xyz".contains(letter)) {
-            true => Ok(Self(['x', 'y', 'z'].map(|axis| letters.contains(axis)))),
-            false => Err(refused("axes are some of the letters x, y and z, such as \"xz\"")),
-        }
-    }
-}
-
-impl Argument for Axes {
-    type Value = [bool; 3];
-
-    fn value(self) -> [bool; 3] {
-        self.0
+        Value::of_json(&object.extract::<String>()?.into(), "the argument")
+            .and_then(|word| T::read(&word, Unit::NONE, &mut Context::default()))
+            .map(Self)
+            .map_err(refused)
     }
 }

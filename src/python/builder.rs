@@ -2,24 +2,30 @@
 
 /// The class never changes: each of its `methods` gives a new one, as the library's of that name does. Its `constructors` are the library's too.
 /// It pickles through serde. Whatever follows those two lists is added as it stands.
+///
+/// A struct that was declared with `keys!` has a macro of its own name, which calls this one and adds the methods of its keys.
 macro_rules! builder {
+    (@keys { $($class:tt)* } $({ $docs:tt $type:ty; $($method:ident $argument:ident)? })*) => {
+        builder! { [$($($docs $method($argument: $type);)?)*] $($class)* }
+    };
     (
+        $([$([$($key_doc:literal)*] $key:ident($value:ident: $value_type:ty);)*])?
         $(#[doc = $doc:literal])*
-        $class:ident($inner:ty);
+        $class:ident $name:tt ($inner:ty);
         constructors { $($(#[doc = $made_doc:literal])* fn $made:ident($($part:ident: $part_type:ty),*);)* }
         methods { $($(#[doc = $method_doc:literal])* fn $method:ident($($argument:ident: $argument_type:ty),*);)* }
         $($more:tt)*
     ) => {
         $(#[doc = $doc])*
-        #[pyclass(frozen, from_py_object, module = "selvedge")]
+        #[pyclass(frozen, from_py_object, module = "selvedge", name = $name)]
         #[derive(Clone)]
         pub struct $class(pub $inner);
 
-        impl Argument for $class {
-            type Value = $inner;
+        impl Argument for $inner {
+            type Given = $class;
 
-            fn value(self) -> $inner {
-                self.0
+            fn of(given: $class) -> Self {
+                given.0
             }
         }
 
@@ -28,15 +34,22 @@ macro_rules! builder {
             $(
                 $(#[doc = $made_doc])*
                 #[staticmethod]
-                fn $made($($part: $part_type),*) -> Self {
-                    Self(<$inner>::$made($($part.value()),*))
+                fn $made($($part: Given<$part_type>),*) -> Self {
+                    Self(<$inner>::$made($(<$part_type as Argument>::of($part)),*))
                 }
             )*
 
+            $($(
+                $(#[doc = $key_doc])*
+                fn $key(&self, $value: Given<$value_type>) -> Self {
+                    Self(self.0.clone().$key(<$value_type as Argument>::of($value)))
+                }
+            )*)?
+
             $(
                 $(#[doc = $method_doc])*
-                fn $method(&self, $($argument: $argument_type),*) -> Self {
-                    Self(self.0.clone().$method($($argument.value()),*))
+                fn $method(&self, $($argument: Given<$argument_type>),*) -> Self {
+                    Self(self.0.clone().$method($(<$argument_type as Argument>::of($argument)),*))
                 }
             )*
 

@@ -4,13 +4,14 @@ use std::path::{Path, PathBuf};
 
 use pyo3::prelude::*;
 
-use super::arguments::{Argument, Choice, Curve};
+use super::arguments::{Argument, Given, Points, Word};
 use super::builder::builder;
-use super::cloths::Fabric;
+use super::cloths::PyFabric;
 use super::errors::refused;
 use super::work::{Progress, Watch};
 use crate::document::Value;
-use crate::{lab, material};
+use crate::lab::{Bench, Cusick, Fit, RawReadings, Strip};
+use crate::material;
 
 /// A fabric, with where its constants came from. As text it is a card in SI units.
 #[pyclass(frozen, module = "selvedge")]
@@ -19,7 +20,7 @@ pub struct Card(material::Card);
 #[pymethods]
 impl Card {
     #[new]
-    fn new(fabric: Fabric) -> Self {
+    fn new(fabric: PyFabric) -> Self {
         Self(material::Card::of(None, fabric.0, Vec::new()))
     }
 
@@ -37,8 +38,8 @@ impl Card {
 
     /// Its fabric.
     #[getter]
-    fn fabric(&self) -> Fabric {
-        Fabric(self.0.fabric().clone())
+    fn fabric(&self) -> PyFabric {
+        PyFabric(self.0.fabric().clone())
     }
 
     /// Readings that look like a slipped decimal point or a wrong unit.
@@ -52,14 +53,14 @@ impl Card {
     }
 
     /// Only the fabric is kept.
-    fn __reduce__<'py>(&self, py: Python<'py>) -> (Bound<'py, PyAny>, (Fabric,)) {
+    fn __reduce__<'py>(&self, py: Python<'py>) -> (Bound<'py, PyAny>, (PyFabric,)) {
         (py.get_type::<Self>().into_any(), (self.fabric(),))
     }
 }
 
 builder! {
     /// Cusick's drape test. By default it has four specimens of 30 cm, on meshes that adapt.
-    Cusick(lab::Cusick);
+    PyCusick "Cusick" (Cusick);
     constructors {}
     methods {
         /// Sets the specimens' diameter (m).
@@ -76,12 +77,12 @@ builder! {
 
     #[new]
     fn new() -> Self {
-        Self(lab::Cusick::default())
+        Self(Cusick::default())
     }
 
     fn _run(&self, py: Python<'_>, card: &Card, out: PathBuf, watch: &Watch) -> PyResult<()> {
         watch.run(py, |options, progress| {
-            let drape = self.0.run_with(options, card.0.fabric(), || progress.say("a specimen has ended"))?;
+            let drape = self.0.clone().options(options.clone()).run(card.0.fabric(), || progress.say("a specimen has ended"))?;
             Ok(drape.write(out, &card.0).map(drop)?)
         })
     }
@@ -89,7 +90,7 @@ builder! {
 
 builder! {
     /// A tensile test in jaws, out to a load and back. By default it is KES's.
-    Strip(lab::Strip);
+    PyStrip "Strip" (Strip);
     constructors {}
     methods {
         /// Sets the length between the jaws, and the width (m).
@@ -102,11 +103,11 @@ builder! {
 
     #[new]
     fn new() -> Self {
-        Self(lab::Strip::default())
+        Self(Strip::default())
     }
 
     fn _run(&self, py: Python<'_>, card: &Card, angles: Vec<f64>, out: PathBuf, watch: &Watch) -> PyResult<()> {
-        watch.run(py, |options, _| Ok(self.0.run_with(options, card.0.fabric(), &angles)?.write(out, &card.0).map(drop)?))
+        watch.run(py, |options, _| Ok(self.0.clone().options(options.clone()).run(card.0.fabric(), &angles)?.write(out, &card.0).map(drop)?))
     }
 }
 
@@ -114,14 +115,14 @@ builder! {
 #[pyfunction]
 pub fn bench(
     py: Python<'_>,
-    test: Choice<lab::Bench>,
+    test: Word<Bench>,
     card: &Card,
     angles: Vec<f64>,
     out: PathBuf,
     watch: &Watch,
 ) -> PyResult<()> {
     watch.run(py, |options, _| {
-        Ok(test.value().run_with(options, card.0.fabric(), &angles)?.write(out, &card.0).map(drop)?)
+        Ok(test.0.options(options.clone()).run(card.0.fabric(), &angles)?.write(out, &card.0).map(drop)?)
     })
 }
 
@@ -131,7 +132,7 @@ fn show_misfit(progress: &Progress) -> impl Fn(f64) + Sync {
 
 builder! {
     /// Measurements, and the values of a card that may change to match them. Angles are to the warp (rad).
-    Fit(lab::Fit);
+    PyFit "Fit" (Fit);
     constructors {}
     methods {
         /// Frees a value by its key in a card, such as "bending" or "stretch.weft".
@@ -144,17 +145,17 @@ builder! {
 
     #[new]
     fn new() -> Self {
-        Self(lab::Fit::default())
+        Self(Fit::default())
     }
 
     /// Adds rows of extension and force per width (N/m).
-    fn tensile(&self, angle: f64, curve: Curve) -> Self {
-        Self(self.0.clone().tensile(angle, &curve.points()))
+    fn tensile(&self, angle: f64, curve: Points) -> Self {
+        Self(self.0.clone().tensile(angle, &curve.pairs()))
     }
 
     fn _run(&self, py: Python<'_>, card: &Card, out: PathBuf, watch: &Watch) -> PyResult<Card> {
         watch.run(py, |options, progress| {
-            let fitted = self.0.run_with(options, &card.0, show_misfit(progress))?;
+            let fitted = self.0.clone().options(options.clone()).run(&card.0, show_misfit(progress))?;
             Ok(fitted.write(out).map(|_| Card(fitted.card().clone()))?)
         })
     }
@@ -164,7 +165,7 @@ builder! {
 #[pyfunction]
 pub fn fit_readings(py: Python<'_>, path: PathBuf, out: PathBuf, watch: &Watch) -> PyResult<Card> {
     watch.run(py, |options, progress| {
-        let fitted = lab::RawReadings::load(path)?.fit_with(options, show_misfit(progress))?;
+        let fitted = RawReadings::load(path)?.options(options.clone()).fit(show_misfit(progress))?;
         Ok(fitted.write(out).map(|_| Card(fitted.card().clone()))?)
     })
 }

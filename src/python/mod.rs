@@ -22,13 +22,13 @@ mod _native {
 
     #[pymodule_export]
     use super::cloths::{
-        Cloth, Fabric, Force, Handle, Lattice, Member, Mesh, Panel, Pin, Sail, Seam, Selection, Shape,
-        Spring, Wind,
+        PyCloth, PyElastic, PyFabric, PyForce, PyHandle, PyLattice, PyMember, PyMesh, PyPanel, PyPin,
+        PyReinforcement, PySail, PySeam, PySelection, PyShape, PySpring, PyWind,
     };
     #[pymodule_export]
-    use super::labs::{Card, Cusick, Fit, Strip, bench, fit_readings};
+    use super::labs::{Card, PyCusick, PyFit, PyStrip, bench, fit_readings};
     #[pymodule_export]
-    use super::scenes::{Obstacle, Output, Probe, Scene, Settings};
+    use super::scenes::{PyObstacle, PyOutput, PyProbe, PyScene, PySettings};
     #[pymodule_export]
     use super::solving::{Built, Solution, Stated, Stepper};
     #[pymodule_export]

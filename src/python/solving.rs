@@ -6,9 +6,9 @@ use std::sync::{Arc, Mutex, MutexGuard};
 
 use pyo3::prelude::*;
 
-use super::arguments::{Argument, Array, Vector};
+use super::arguments::{Array, Vector};
 use super::errors::refused;
-use super::scenes::Scene;
+use super::scenes::PyScene;
 use super::states::State;
 use super::work::{Watch, quietly};
 use crate::description::Description;
@@ -43,8 +43,8 @@ impl Stated {
         watch.run(py, |_, _| Ok(Built(solve::Scene::of_values(&self.root, &self.path)?)))
     }
 
-    fn describe(&self, py: Python<'_>) -> PyResult<Scene> {
-        quietly(py, || Ok(Scene(Description::of_values(&self.root, &self.path)?)))
+    fn describe(&self, py: Python<'_>) -> PyResult<PyScene> {
+        quietly(py, || Ok(PyScene(Description::of_values(&self.root, &self.path)?)))
     }
 }
 
@@ -55,7 +55,7 @@ pub struct Built(pub solve::Scene);
 #[pymethods]
 impl Built {
     #[new]
-    fn new(py: Python<'_>, scene: Scene, watch: &Watch) -> PyResult<Self> {
+    fn new(py: Python<'_>, scene: PyScene, watch: &Watch) -> PyResult<Self> {
         watch.run(py, |_, _| Ok(Self(scene.0.build()?)))
     }
 
@@ -203,7 +203,7 @@ impl Stepper {
     }
 
     fn move_handle(&self, name: &str, displacement: Vector) -> PyResult<()> {
-        Ok(self.locked()?.move_handle(name, displacement.value())?)
+        Ok(self.locked()?.move_handle(name, displacement.0)?)
     }
 
     fn release_handle(&self, name: &str) -> PyResult<()> {

@@ -8,7 +8,7 @@ use super::errors::refused;
 use super::solving::{Built, Stated};
 use super::work::{Watch, quietly};
 use crate::description::Description;
-use crate::io::study::{Plan, compare_solvers_with};
+use crate::io::study::{Plan, compare_solvers};
 use crate::study::{Case, Refinement, Sweep};
 
 /// Refines the mesh or the time step.
@@ -27,7 +27,7 @@ pub fn refine(
         .fold(if is_of_time { Refinement::time() } else { Refinement::mesh() }, Refinement::levels);
     let study = tolerance.into_iter().fold(study, Refinement::tolerance);
     watch.run(py, |options, progress| {
-        Ok(study.run_with(&scene.0, out, options, |at| progress.say(at)).map(drop)?)
+        Ok(study.run(&scene.0.clone().options(options.clone()), out, |at| progress.say(at)).map(drop)?)
     })
 }
 
@@ -35,7 +35,8 @@ pub fn refine(
 #[pyfunction]
 pub fn study_solver(py: Python<'_>, scene: &Built, out: PathBuf, watch: &Watch) -> PyResult<()> {
     watch.run(py, |options, progress| {
-        Ok(compare_solvers_with(&scene.0, out, options, |at| progress.say(at)).map(drop)?)
+        Ok(compare_solvers(&scene.0.clone().options(options.clone()), out, |at| progress.say(at))
+            .map(drop)?)
     })
 }
 
@@ -63,7 +64,7 @@ impl Cases {
     /// Solves them all here.
     fn run(&self, py: Python<'_>, out: PathBuf, watch: &Watch) -> PyResult<()> {
         watch.run(py, |options, progress| {
-            Ok(self.0.run_with(out, options, |at| progress.say(at)).map(drop)?)
+            Ok(self.0.clone().options(options.clone()).run(out, |at| progress.say(at)).map(drop)?)
         })
     }
 

@@ -108,7 +108,7 @@ impl State {
 impl State {
     /// Each obstacle that deforms: the name of its files, its mesh, and where that one's vertices are.
     pub(crate) fn posed_obstacles(&self) -> impl Iterator<Item = (String, &Mesh, &[Vec3])> {
-        self.obstacles().zip(&self.model.0.description.obstacles).filter_map(|(obstacle, described)| {
+        self.obstacles().zip(&self.model.0.setup.obstacles).filter_map(|(obstacle, described)| {
             let (Form::Mesh(mesh), Some(pose)) =
                 (&described.form, &self.contact.obstacles[obstacle.index].pose)
             else {

@@ -3,7 +3,7 @@ use std::sync::Arc;
 use approx::assert_relative_eq;
 
 use super::current::State;
-use crate::description::{Cloth, Obstacle, Pin, Selection, Settings};
+use crate::description::{Cloth, Description, Obstacle, Pin, Selection, Settings};
 use crate::discretization::Model;
 use crate::forces::{ContactMode, Contacts};
 use crate::geometry::mesh::Shape;
@@ -36,7 +36,14 @@ fn a_sheet_on_a_slope_is_still_held_by_its_friction_on_a_new_mesh() {
     let (gravity, floor) =
         (Vec3::new(2.0, -9.0, 0.0), Obstacle::plane(Vec3::y() * -2e-4, Vec3::y()).friction(0.5));
     let cloth = strip(Fabric::woven(0.2, 3e-4, [2e3; 2], 100.0, [1e-5; 2]));
-    for state in transferred(&settled(&Model::with_obstacles([cloth], [floor], gravity).unwrap())) {
+    for state in transferred(&settled(
+        &Description::new("", Settings::equilibrium())
+            .cloth(cloth)
+            .obstacle(floor)
+            .gravity(gravity)
+            .model()
+            .unwrap(),
+    )) {
         let mut contacts = Contacts::new(&state.model.0);
         contacts.begin(&state, ContactMode::Ordinary(0.0)).unwrap();
         let force = contacts.state_after(&state.contact).forces[0];

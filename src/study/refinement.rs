@@ -123,7 +123,7 @@ impl Refinement {
         options: &RunOptions,
         progress: impl Fn(&str),
     ) -> Result<Convergence, ModelError> {
-        self.conduct(&options.applied_to(scene), &progress, &mut |_, scene, start, observe| {
+        self.conduct(&scene.stopped_by(options), &progress, &mut |_, scene, start, observe| {
             let Ok(solution) =
                 Solution::begin(scene, start.unwrap_or_else(|| scene.placed())).finish(observe, &mut ());
             Ok(solution)
@@ -201,7 +201,7 @@ impl Refinement {
                 health,
                 shift,
                 has_buckled,
-                dt: scene.settings.dt,
+                dt: scene.settings.timing.dt,
                 numerical_loss,
             });
         }
@@ -252,7 +252,7 @@ impl Refinement {
             "give a share of the value, such as 0.001",
         )?;
         require(
-            !(self.is_in_time && scene.settings.is_static),
+            !(self.is_in_time && scene.settings.is_static()),
             "a static scene has no time step",
             "set solve.mode = \"dynamic\", or study the mesh",
         )?;
@@ -263,7 +263,7 @@ impl Refinement {
         )?;
         if self.tolerance.is_none() && self.is_in_time {
             let mut finest = scene.settings.clone();
-            finest.dt /= f64::from(1 << (most - 1));
+            finest.timing.dt /= f64::from(1 << (most - 1));
             finest.check()?;
         } else if self.tolerance.is_none() {
             let vertices =
@@ -296,7 +296,7 @@ impl Refinement {
         warnings: &mut Vec<String>,
     ) -> Result<Simulation, ModelError> {
         if self.is_in_time {
-            scene.settings.dt = scene.settings.dt.min(scene.settings.duration) / 2.0;
+            scene.settings.timing.dt = scene.settings.timing.dt.min(scene.settings.timing.duration) / 2.0;
             return scene.settings.check().map(|()| scene.placed());
         }
         last.state.model.0.demand().refined(1).check(scene.settings.factorizes())?;
@@ -305,7 +305,7 @@ impl Refinement {
         scene.settings.mesh_level = scene.settings.mesh_level.map(|level| level + 1);
         let sheets = scene.model.0.pieces.iter().filter(|piece| piece.is_sheet());
         let is_mixed = last.state.model.0.curving.is_some() && sheets.map(|piece| piece.index).any(is_flat);
-        if !scene.settings.is_static || is_mixed {
+        if !scene.settings.is_static() || is_mixed {
             return Ok(scene.placed());
         }
         let is_monotonic = scene.settings.steps() == 1 && last.state.has_no_path();

@@ -2,7 +2,7 @@
 
 use std::time::{Duration, Instant};
 
-use crate::description::{ModelDescription, ModelError, Probe, require};
+use crate::description::{ModelError, Probe, Setup, require};
 use crate::numerics::sorting::Sorting;
 use crate::numerics::threads;
 use crate::results::{ProbeGradient, Reading};
@@ -11,7 +11,7 @@ use crate::solve::{Linearized, Multipliers, Residual, STOPPED, Solution};
 /// Within this share of a buckling load, a derivative holds over too small a range to be of use.
 const NEAR_BUCKLING: f64 = 0.05;
 
-pub type Nudge = Box<dyn Fn(&mut ModelDescription) + Sync>;
+pub type Nudge = Box<dyn Fn(&mut Setup) + Sync>;
 
 pub struct Parameter {
     pub key: String,

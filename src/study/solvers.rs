@@ -47,7 +47,7 @@ pub struct Timing {
 impl SolverTrial {
     /// Solves `scene` in memory with each variant in turn, the default first, and tells `progress` what it is at.
     pub fn all(scene: &Scene, options: &RunOptions, progress: impl Fn(&str)) -> Vec<Self> {
-        let (scene, journal, mut trials) = (options.applied_to(scene), options.journal(), Vec::<Self>::new());
+        let (scene, journal, mut trials) = (scene.stopped_by(options), options.journal(), Vec::<Self>::new());
         for variant in VARIANTS {
             let patience = trials.first().map(|default| default.timing.wall * PATIENCE.0 + PATIENCE.1);
             if !trials.last().is_some_and(|last| last.is_stopped() || last.status() == UNSAVED) {

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use crate::description::Description;
 use crate::document::Value;
 use crate::results::{EnergyAccount, Health, Reading, Verdict};
-use crate::solve::Solution;
+use crate::solve::{RunOptions, Solution};
 
 /// A study that solves a scene for every combination of some values, side by side.
 #[derive(Clone, Debug)]
@@ -21,6 +21,7 @@ pub struct Sweep {
     pub(crate) shard: Option<(usize, usize)>,
     /// One for each value of the only key, if a program gave the cases in place of a file.
     pub(crate) described: Vec<Description>,
+    pub(crate) options: RunOptions,
 }
 
 impl Sweep {
@@ -34,6 +35,7 @@ impl Sweep {
             seeds: None,
             shard: None,
             described: Vec::new(),
+            options: RunOptions::default(),
         }
     }
 
@@ -42,6 +44,12 @@ impl Sweep {
     pub fn vary(mut self, key: impl Into<String>, values: &[&str]) -> Self {
         self.varied.push((key.into(), values.iter().map(ToString::to_string).collect()));
         self
+    }
+
+    /// Sets how a [run](Self::run) is stopped. That always goes on from what is in its folder.
+    #[must_use]
+    pub fn options(self, options: RunOptions) -> Self {
+        Self { options, ..self }
     }
 
     /// Repeats each case with this many seeds of the scene's imperfections and gusts, counted on from their own.

@@ -92,7 +92,7 @@ fn a_stop_on_any_mesh_is_resumed() {
             count += 1;
             flag.store(count >= 4, Ordering::Relaxed);
         };
-        scene.run_with(workspace.0.path().join("out"), &options, stop_soon).ok()
+        scene.clone().options(options.clone()).run(workspace.0.path().join("out"), stop_soon).ok()
     });
     let resumed = resumed.unwrap();
     assert!(whole.mesh_levels().len() > 3 && resumed.shape_error().is_some_and(|error| error <= 1e-7));

@@ -6,6 +6,7 @@ use selvedge::{
 };
 
 use crate::cases::contact::shirting;
+pub use crate::cases::model_with;
 
 pub type Vec3 = Vector3<f64>;
 
@@ -93,7 +94,7 @@ pub fn run_with(
     gravity: Vec3,
     settings: Settings,
 ) -> (State, State, usize) {
-    let model = Model::with_obstacles(cloths, obstacles, gravity).unwrap();
+    let model = model_with(cloths, obstacles, gravity).unwrap();
     let mut simulation = Simulation::new(&model, settings).unwrap();
     let (start, prepared) = (simulation.state().clone(), simulation.trace().len());
     (start, simulation.run().unwrap().clone(), simulation.trace().len() - prepared)
@@ -125,7 +126,7 @@ pub fn each_state(
     gravity: Vec3,
     settings: Settings,
 ) -> Vec<State> {
-    let model = Model::with_obstacles(cloths, obstacles, gravity).unwrap();
+    let model = model_with(cloths, obstacles, gravity).unwrap();
     let mut simulation = Simulation::new(&model, settings).unwrap();
     std::iter::from_fn(|| simulation.step(|_| ()).unwrap().then(|| simulation.state().clone())).collect()
 }

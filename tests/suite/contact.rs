@@ -5,6 +5,7 @@ use selvedge::{Cause, Cloth, Fabric, Mesh, Model, Obstacle, Pin, Selection, Sett
 
 use crate::cases::contact::{self, floor, shirting};
 use crate::cases::exact::{self, intersections};
+use crate::common::model_with;
 use crate::common::*;
 
 #[test]
@@ -162,7 +163,7 @@ fn a_rising_obstacle_of_each_kind_lifts_the_sheet_without_shorter_steps() {
     ] {
         let rising =
             obstacle.keyframe(0.0, Vec3::zeros(), Vec3::zeros()).keyframe(1.0, up(1.0), Vec3::zeros());
-        let model = Model::with_obstacles([swatch("sheet", 0.0)], [rising], Model::GRAVITY).unwrap();
+        let model = model_with([swatch("sheet", 0.0)], [rising], Model::GRAVITY).unwrap();
         let mut simulation = Simulation::new(&model, Settings::dynamic(0.03, 0.3)).unwrap();
         assert_abs_diff_eq!(heights(simulation.run().unwrap(), 0)[1], 0.29 + 1.5e-4, epsilon = 5e-4);
         assert_relative_eq!(contact_force(simulation.state()).y, WEIGHT, max_relative = 0.02);
@@ -186,7 +187,7 @@ fn a_sheet_that_cannot_come_to_rest_or_get_away_is_a_typed_failure() {
         ),
         (vec![floor(), press], Settings::dynamic(0.02, 0.1), Cause::Trapped),
     ] {
-        let model = Model::with_obstacles([swatch("sheet", 1e-3)], obstacles, Model::GRAVITY).unwrap();
+        let model = model_with([swatch("sheet", 1e-3)], obstacles, Model::GRAVITY).unwrap();
         assert_eq!(Simulation::new(&model, settings).unwrap().run().unwrap_err().cause(), cause);
     }
 }

@@ -11,6 +11,7 @@ use crate::cases::contact::{floor, shirting, watch};
 use crate::cases::shells::BENCHMARKS;
 use crate::cases::strip::Strip;
 use crate::cases::{Elements, Triangles, exact};
+use crate::common::model_with;
 use crate::common::*;
 use crate::law_example::ShearFriction;
 
@@ -173,7 +174,7 @@ fn a_damped_sheet_falls_as_galileo_says() {
 #[test]
 fn a_sheet_that_falls_over_a_ball_never_intersects() {
     let obstacles = [Obstacle::sphere(up(0.015), 0.015), floor()];
-    let model = Model::with_obstacles([swatch_of(shirting(3e-4), 0.035)], obstacles, Model::GRAVITY).unwrap();
+    let model = model_with([swatch_of(shirting(3e-4), 0.035)], obstacles, Model::GRAVITY).unwrap();
     let shapes = [exact::Shape::Ball(up(0.015), 0.015), exact::Shape::Floor(0.0)];
     let run =
         watch(selvedge::Simulation::new(&model, Settings::dynamic(0.03, 0.3)).unwrap(), &shapes).unwrap();

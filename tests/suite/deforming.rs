@@ -7,12 +7,12 @@ use crate::cases::contact::shirting;
 use crate::cases::dressing::{faces, united};
 use crate::cases::exact::intersections;
 use crate::cases::fuzz::pc2;
+use crate::common::model_with;
 use crate::common::*;
 use crate::workspace::Workspace;
 
 fn posed(mesh: &Mesh, time: f64, map: impl Fn(Vec3) -> Vec3) -> Obstacle {
-    let points = |map: &dyn Fn(Vec3) -> Vec3| mapped(mesh, map).into_iter().map(Into::into);
-    Obstacle::mesh(mesh.clone()).pose(0.0, points(&|at| at)).pose(time, points(&map))
+    Obstacle::mesh(mesh.clone()).pose(0.0, mesh.positions().to_vec()).pose(time, mapped(mesh, map))
 }
 
 fn crossings(state: &State, mesh: &Mesh) -> usize {
@@ -68,12 +68,12 @@ fn jaws_that_would_cross_yield_grip_the_cloth_and_spring_back() {
     let jaws = [0.025, -0.025].map(|y| Mesh::tube(&[[0.0, y, -0.04, 0.02], [0.0, y, 0.04, 0.02]]).unwrap());
     let body = united(&jaws).unwrap();
     let obstacle = posed(&body, 0.2, |at| at - up(0.009) * at.y.signum())
-        .pose(0.4, mapped(&body, |at| at - up(0.009) * at.y.signum()).into_iter().map(Into::into));
-    let obstacle = obstacle.pose(0.6, body.positions().iter().map(|&at| at.into()));
+        .pose(0.4, mapped(&body, |at| at - up(0.009) * at.y.signum()));
+    let obstacle = obstacle.pose(0.6, body.positions().iter().copied());
     let held = [-0.05, 0.05].map(at_x).map(Pin::new);
     let sheet = Cloth::new("sheet", square(0.1, 16, up(0.0)), shirting(3e-4));
     let cloth = held.into_iter().fold(sheet, Cloth::pin);
-    let model = Model::with_obstacles([cloth], [obstacle], Model::GRAVITY).unwrap();
+    let model = model_with([cloth], [obstacle], Model::GRAVITY).unwrap();
     let mut simulation = Simulation::new(&model, Settings::dynamic(0.02, 0.6)).unwrap();
     let dent = |state: &State, share: f64| {
         let points = Vec::from_iter(
@@ -215,7 +215,7 @@ fn poses_that_do_not_fit_are_refused_by_file() {
     refused("keys.toml", &["table_10.obj", "faces"]);
     let short = Obstacle::mesh(square(1.0, 1, up(-1.0))).pose(1.0, [[0.0; 3]]);
     assert!(
-        Model::with_obstacles([swatch("sheet", 0.0)], [short], Model::GRAVITY)
+        model_with([swatch("sheet", 0.0)], [short], Model::GRAVITY)
             .unwrap_err()
             .to_string()
             .contains("1 vertices")

@@ -6,6 +6,7 @@ use approx::{assert_abs_diff_eq, assert_relative_eq};
 use selvedge::{Cloth, Fabric, Mesh, Model, Obstacle, Pin, Selection, Settings, Shape};
 
 use crate::cases::contact::{floor, incline, shirting};
+use crate::common::model_with;
 use crate::common::*;
 
 #[test]
@@ -106,7 +107,7 @@ fn a_tape_pulled_over_a_rod_obeys_the_capstan_equation() {
 #[test]
 fn a_finer_path_takes_longer_and_drags_a_sheet_to_about_the_same_place() {
     let lay = |settings: Settings| {
-        let model = Model::with_obstacles(
+        let model = model_with(
             [swatch("sheet", 0.0).pin(pin([0]).displacement(Vec3::x() * -0.02))],
             [floor()],
             Model::GRAVITY,

@@ -1,7 +1,7 @@
 //! A program can state all that a scene can, and gets its results with no folder.
 
 use std::f64::consts::PI;
-use std::fs;
+
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, mpsc};
 
@@ -11,7 +11,8 @@ use selvedge::{
     Refinement, RunError, RunOptions, Scene, Settings, SewingPattern, Shape, Simulation, SolverTrial, Sweep,
     Wind,
 };
-use serde_json::{json, to_value};
+
+use serde_json::to_value;
 
 use crate::common::{NO_GRAVITY, Vec3, at_x, positions};
 use crate::workspace::Workspace;
@@ -29,35 +30,6 @@ fn cantilever(density: f64, settings: Settings) -> Description {
 
 fn drop_of(density: f64) -> f64 {
     density * 9.81 * LENGTH.powi(4) / (8.0 * RIGIDITY)
-}
-
-#[test]
-fn every_bundled_scene_goes_through_json_unchanged() {
-    let folder = crate::common::example("hammock").parent().unwrap().to_owned();
-    let paths = fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path());
-    let scenes = Vec::from_iter(paths.filter(|path| path.extension().is_some_and(|ending| ending == "toml")));
-    assert!(scenes.len() > 10);
-    for path in scenes {
-        let description = Description::load(&path, &[]).unwrap();
-        let back: Description = serde_json::from_str(&serde_json::to_string(&description).unwrap()).unwrap();
-        assert!(format!("{back:?}") == format!("{description:?}"), "{path:?}");
-    }
-}
-
-#[test]
-fn a_mesh_that_could_not_have_been_made_is_not_read() {
-    let sound = to_value(Shape::cells([1.0; 2], [1, 1]).mesh().unwrap()).unwrap();
-    for (key, value) in [
-        ("triangles", json!([[0, 1, 9], [0, 1, 2]])),
-        ("faces", json!([1])),
-        ("cells", json!([2, 1])),
-        ("unit", json!(0)),
-    ] {
-        let mut mesh = sound.clone();
-        mesh[key] = value;
-        assert!(serde_json::from_value::<Mesh>(mesh).is_err(), "{key}");
-    }
-    assert!(serde_json::from_value::<Mesh>(sound).is_ok());
 }
 
 #[test]
@@ -103,15 +75,21 @@ fn a_scene_that_a_program_made_is_resumed_and_another_is_refused() {
     let (folder, flag) = (tempfile::tempdir().unwrap(), Arc::new(AtomicBool::new(false)));
     let scene = |density| cantilever(density, Settings::dynamic(1e-3, 0.01)).build().unwrap();
     let resume = RunOptions::default().resume(true);
-    let stopped = scene(0.2).run_with(&folder, &resume.clone().stop_on(flag.clone()), |at| {
-        flag.store(at.step > 4, Ordering::Relaxed)
-    });
+    let stopped = scene(0.2)
+        .options(resume.clone().stop_on(flag.clone()))
+        .run(&folder, |at| flag.store(at.step > 4, Ordering::Relaxed));
     assert!(matches!(stopped, Err(RunError::Solve(error)) if error.cause() == Cause::Stopped));
     assert!(
-        scene(0.3).run_with(&folder, &resume, |_| ()).err().unwrap().to_string().contains("another scene")
+        scene(0.3)
+            .options(resume.clone())
+            .run(&folder, |_| ())
+            .err()
+            .unwrap()
+            .to_string()
+            .contains("another scene")
     );
     let mut first = usize::MAX;
-    let resumed = scene(0.2).run_with(&folder, &resume, |at| first = first.min(at.step)).unwrap();
+    let resumed = scene(0.2).options(resume.clone()).run(&folder, |at| first = first.min(at.step)).unwrap();
     assert!(
         first > 4
             && positions(resumed.state())
@@ -215,7 +193,11 @@ fn a_scene_lists_a_mesh_and_gives_a_cloth_its_own_wind_as_a_program_does() {
     let stated =
         Description::new("flag", Settings::equilibrium()).cloth(flag.wind(Wind::new(Vec3::z() * 2.0)));
     let read = Description::load(workspace.0.path().join("flag.toml"), &[]).unwrap();
-    assert_eq!(to_value(read).unwrap(), to_value(stated).unwrap());
+    let [read, stated] = [read, stated].map(|scene| {
+        let simulation = Simulation::new(&scene.model().unwrap(), Settings::dynamic(0.1, 0.1)).unwrap();
+        (positions(simulation.state()), to_value(scene).unwrap()["cloth"][0]["wind"].clone())
+    });
+    assert!(read == stated && read.1["velocity"][2] == 2.0, "{read:?} {stated:?}");
     workspace.write("flag.toml", &text.replace("1, 2]]", "1, 3]]"));
     assert_eq!(Scene::load(workspace.0.path().join("flag.toml"), &[]).unwrap_err().line(), Some(2));
 }

@@ -46,6 +46,7 @@ mod reports;
 mod resume;
 mod sails;
 mod sensitivity;
+mod serialising;
 mod sewing;
 mod springs;
 mod stability;

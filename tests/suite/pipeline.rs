@@ -90,11 +90,10 @@ fn a_stop_does_not_lose_the_sewing() {
             taken += 1;
             stop.store(taken >= most || at.time > 0.0, Ordering::Relaxed);
         };
-        let outcome = scene.run_with(
-            workspace.path("out"),
-            &RunOptions::default().resume(resume).stop_on(stop.clone()),
-            observe,
-        );
+        let outcome = scene
+            .clone()
+            .options(RunOptions::default().resume(resume).stop_on(stop.clone()))
+            .run(workspace.path("out"), observe);
         assert!(matches!(outcome, Err(RunError::Solve(error)) if error.cause() == Cause::Stopped));
         (taken, total(&workspace.summary(), "newton_iterations", &["sewing"]) as usize)
     };

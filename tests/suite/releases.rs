@@ -18,15 +18,21 @@ fn resumed(scene: &str, checkpoint: &str) -> (Value, String) {
     let changed = Scene::load(&scene, &["cloth.0.fabric.thickness=1e-3"]).unwrap();
     assert!(
         changed
-            .run_with(workspace.path("out"), &options, |_| ())
+            .clone()
+            .options(options.clone())
+            .run(workspace.path("out"), |_| ())
             .is_err_and(|error| error.to_string().contains("another scene"))
     );
     let scene = Scene::load(&scene, &["solve.max_unknowns=5000"]).unwrap();
-    scene.run_with(workspace.path("out"), &options, |at| first = first.min(at.step)).unwrap();
+    scene
+        .clone()
+        .options(options.clone())
+        .run(workspace.path("out"), |at| first = first.min(at.step))
+        .unwrap();
     assert!((3..300).contains(&first), "{first}");
     let report = workspace.read("out/report.html");
     // The checkpoint that this release has written keeps the same values.
-    scene.run_with(workspace.path("out"), &options, |_| panic!("it had ended")).unwrap();
+    scene.clone().options(options.clone()).run(workspace.path("out"), |_| panic!("it had ended")).unwrap();
     assert_eq!(
         workspace.read("out/report.html").split("A fabric").skip(1).collect::<String>(),
         report.split("A fabric").skip(1).collect::<String>()
@@ -148,7 +154,7 @@ fn a_pose_that_changes_during_a_run_stops_it_until_it_is_put_back() {
         "{error}"
     );
     pose(8, -0.5);
-    scene.run_with(workspace.path("out"), &options, |at| assert!(at.step > 5)).unwrap();
+    scene.clone().options(options.clone()).run(workspace.path("out"), |at| assert!(at.step > 5)).unwrap();
 }
 
 /// Windows and SMB refuse every other handle to a file that is locked.

@@ -55,9 +55,8 @@ fn a_run_that_is_stopped_again_and_again_ends_with_the_bytes_of_an_unbroken_one(
     let mut first_steps = Vec::new();
     for stop in [2, 40, 70, 95, usize::MAX, usize::MAX] {
         let (flag, mut first) = (Arc::new(AtomicBool::new(false)), None);
-        let outcome = scene.run_with(
+        let outcome = scene.clone().options(RunOptions::default().resume(true).stop_on(flag.clone())).run(
             workspace.0.path().join("out"),
-            &RunOptions::default().resume(true).stop_on(flag.clone()),
             |at| {
                 first.get_or_insert(at.step);
                 flag.store(at.step >= stop, Ordering::Relaxed);
@@ -157,7 +156,9 @@ fn the_stored_checkpoint_of_format_1_goes_on_to_the_end() {
     fs::write(out.join("checkpoint.bin"), include_bytes!("../stored/format-1/checkpoint.bin")).unwrap();
     let (scene, mut first) = (Scene::load(workspace.0.path().join("scene.toml"), &[]).unwrap(), usize::MAX);
     let end = scene
-        .run_with(&out, &RunOptions::default().resume(true), |at| first = first.min(at.step))
+        .clone()
+        .options(RunOptions::default().resume(true))
+        .run(&out, |at| first = first.min(at.step))
         .unwrap()
         .state()
         .clone();
@@ -181,8 +182,11 @@ fn the_stored_checkpoint_of_format_2_goes_on_to_the_end() {
     selvedge::Folder::new(&out).unwrap();
     fs::write(out.join("checkpoint.bin"), include_bytes!("../stored/format-2/checkpoint.bin")).unwrap();
     let (scene, mut first) = (Scene::load(workspace.0.path().join("scene.toml"), &[]).unwrap(), usize::MAX);
-    let end =
-        scene.run_with(&out, &RunOptions::default().resume(true), |at| first = first.min(at.step)).unwrap();
+    let end = scene
+        .clone()
+        .options(RunOptions::default().resume(true))
+        .run(&out, |at| first = first.min(at.step))
+        .unwrap();
     assert!((30..100).contains(&first) && workspace.read("out/energy.csv").lines().count() == 102);
     assert!(workspace.summary()["cloths"][0]["torn_vertices"].as_u64() > Some(0));
     let [imbalance, work] = ["imbalance", "handle_work"].map(|name| crate::common::entry(end.state(), name));
@@ -198,7 +202,11 @@ fn the_stored_checkpoint_of_a_static_solve_goes_on_to_the_end() {
     selvedge::Folder::new(&out).unwrap();
     fs::write(out.join("checkpoint.bin"), include_bytes!("../stored/format-2/apron.bin")).unwrap();
     let (scene, mut first) = (Scene::load(workspace.path("apron.toml"), &[]).unwrap(), usize::MAX);
-    scene.run_with(&out, &RunOptions::default().resume(true), |at| first = first.min(at.step)).unwrap();
+    scene
+        .clone()
+        .options(RunOptions::default().resume(true))
+        .run(&out, |at| first = first.min(at.step))
+        .unwrap();
     assert!((2..12).contains(&first) && workspace.read("out/probes.csv").lines().count() == 14);
     let (summary, weight) = (workspace.summary(), 9.81 * 0.06 * (0.15 * 0.08 + 0.005));
     approx::assert_relative_eq!(summary["reaction"][1].as_f64().unwrap(), weight, max_relative = 1e-5);

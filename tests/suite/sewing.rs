@@ -10,6 +10,7 @@ use selvedge::{
 use serde_json::Value;
 
 use crate::cases::exact;
+use crate::common::model_with;
 use crate::common::*;
 
 fn jersey() -> Fabric {
@@ -202,7 +203,7 @@ fn a_tight_band_is_sewn_round_a_tapering_leg_and_does_not_slide_off() {
 /// A hoop of stretch `λ` has the tension `T = K λ (λ² − 1)/2` per rest width, and presses with `T/R`.
 #[test]
 fn the_fit_of_a_tight_band_is_that_of_a_hoop() {
-    let model = Model::with_obstacles(
+    let model = model_with(
         [band([0.13, 0.04], 0.01, 0.16, jersey())],
         [Obstacle::capsule([up(-0.2), up(0.2)], 0.05), Obstacle::plane(up(-0.01), Vec3::y())],
         Model::GRAVITY,
@@ -229,7 +230,7 @@ fn the_distance_from_the_body_is_from_the_cloths_face() {
         .pin(Pin::new(Selection::Box(Vec3::repeat(-1.0), Vec3::repeat(1.0))));
     let bodies =
         [Obstacle::cuboid([Vec3::repeat(-1.0), Vec3::new(1.0, 1.0, 0.01)]), Obstacle::sphere(Vec3::z(), 0.1)];
-    let model = Model::with_obstacles([cloth], bodies, Model::GRAVITY).unwrap();
+    let model = model_with([cloth], bodies, Model::GRAVITY).unwrap();
     let fit = &summary(&Scene::new(model, Settings::equilibrium()).unwrap()).0["cloths"][0]["fit"];
     assert_abs_diff_eq!(fit["body_distance"]["mean"].as_f64().unwrap(), 0.07 - 3e-4, epsilon = 1e-12);
     assert_eq!(fit["body_pressure"]["max"], 0.0);
@@ -238,7 +239,7 @@ fn the_distance_from_the_body_is_from_the_cloths_face() {
 #[test]
 fn a_seam_that_cannot_close_is_named_with_what_is_in_its_way() {
     let wall = Obstacle::cuboid([Vec3::new(-2.0, -2.0, -0.02), Vec3::new(2.0, 2.0, 0.02)]).name("wall");
-    let model = Model::with_obstacles([band([0.1; 2], 0.05, 0.2, jersey())], [wall], Model::GRAVITY).unwrap();
+    let model = model_with([band([0.1; 2], 0.05, 0.2, jersey())], [wall], Model::GRAVITY).unwrap();
     let error = Simulation::new(&model, Settings::equilibrium()).err().unwrap().to_string();
     assert!(
         error.contains("seam 0 (front.right to back.left)") && error.contains("obstacle \"wall\""),
@@ -328,8 +329,8 @@ fn a_sewn_run_resumes_to_the_same_bytes() {
     scene.run(&whole, |_| ()).unwrap();
     let options = selvedge::RunOptions::default();
     let halt = |at: &selvedge::Iteration| stop.store(at.step > 30, std::sync::atomic::Ordering::Relaxed);
-    assert!(scene.run_with(&parts, &options.clone().stop_on(stop.clone()), halt).is_err());
-    scene.run_with(&parts, &options.resume(true), |_| ()).unwrap();
+    assert!(scene.clone().options(options.clone().stop_on(stop.clone())).run(&parts, halt).is_err());
+    scene.clone().options(options.clone().resume(true)).run(&parts, |_| ()).unwrap();
     let [first, second] = [whole, parts].map(|out| std::fs::read(out.path().join("cloth.obj")).unwrap());
     assert!(first == second);
 }

@@ -5,6 +5,7 @@ use selvedge::{Cloth, Mesh, Model, Obstacle, Pin, Settings, Shape};
 
 use crate::cases::contact::{floor, shirting};
 use crate::cases::exact::{self, intersections};
+use crate::common::model_with;
 use crate::common::*;
 
 fn tables() -> [Obstacle; 4] {
@@ -155,9 +156,8 @@ fn a_start_that_intersects_is_refused_with_its_faces_and_place() {
         (None, Some(Obstacle::cuboid([Vec3::repeat(-1.0), Vec3::repeat(1.0)])), "obstacle0"),
         (None, Some(Obstacle::cylinder([up(-1.0), up(1.0)], 1.0)), "obstacle0"),
     ] {
-        let error =
-            Model::with_obstacles([swatch("sheet", 0.0)].into_iter().chain(other), obstacle, Model::GRAVITY)
-                .unwrap_err();
+        let error = model_with([swatch("sheet", 0.0)].into_iter().chain(other), obstacle, Model::GRAVITY)
+            .unwrap_err();
         let message = error.to_string();
         assert!(
             message.contains("face ")
@@ -172,7 +172,7 @@ fn a_start_that_intersects_is_refused_with_its_faces_and_place() {
 #[test]
 fn a_closed_mesh_that_faces_inward_is_a_container() {
     let jar = |profile: &[[f64; 2]]| {
-        Model::with_obstacles(
+        model_with(
             [swatch("sheet", 0.0)],
             [Obstacle::mesh(Mesh::revolved(profile, 0.1).unwrap())],
             Model::GRAVITY,

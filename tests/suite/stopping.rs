@@ -21,7 +21,7 @@ fn run_for(workspace: &Workspace, out: &str, iterations: usize) -> (Result<Simul
     let (flag, mut count) = (Arc::new(AtomicBool::new(false)), 0);
     let scene = Scene::load(workspace.0.path().join("scene.toml"), &[]).unwrap();
     let options = RunOptions::default().resume(true).stop_on(flag.clone());
-    let outcome = scene.run_with(workspace.0.path().join(out), &options, |_| {
+    let outcome = scene.clone().options(options.clone()).run(workspace.0.path().join(out), |_| {
         count += 1;
         flag.store(count >= iterations, Ordering::Relaxed);
     });
@@ -59,7 +59,11 @@ fn a_stopped_motion_goes_on_from_its_last_finished_step() {
     let Err(RunError::Solve(error)) = run_for(&workspace, "out", 25).0 else { panic!("it was not stopped") };
     let (scene, mut first) = (Scene::load(workspace.0.path().join("scene.toml"), &[]).unwrap(), usize::MAX);
     let options = RunOptions::default().resume(true);
-    scene.run_with(workspace.0.path().join("out"), &options, |at| first = first.min(at.step)).unwrap();
+    scene
+        .clone()
+        .options(options.clone())
+        .run(workspace.0.path().join("out"), |at| first = first.min(at.step))
+        .unwrap();
     assert!(first == error.step() && first > 2);
 }
 

@@ -6,6 +6,7 @@ use selvedge::{Cloth, Mesh, Model, Obstacle, Pin, Settings, Simulation, State};
 use crate::cases::contact::{floor, shirting};
 use crate::cases::dressing::{disturbed, faces, repair, united};
 use crate::cases::exact::{Shape, intersections};
+use crate::common::model_with;
 use crate::common::*;
 use crate::workspace::Workspace;
 
@@ -13,7 +14,7 @@ use crate::workspace::Workspace;
 const RANGE: f64 = 1.5e-4;
 
 fn begin(cloths: Vec<Cloth>, obstacles: Vec<Obstacle>) -> State {
-    let model = Model::with_obstacles(cloths, obstacles, Model::GRAVITY).unwrap();
+    let model = model_with(cloths, obstacles, Model::GRAVITY).unwrap();
     Simulation::new(&model, Settings::dynamic(0.01, 0.01)).unwrap().state().clone()
 }
 
@@ -50,7 +51,7 @@ fn a_dip_into_any_obstacle_is_lifted_by_its_depth_and_the_rest_stays() {
         Obstacle::mesh(reversed.unwrap()),
     ] {
         let cloth = Cloth::new("sheet", flat.clone(), shirting(3e-4)).start(dipped.clone());
-        let refusal = Model::with_obstacles([cloth.clone()], [obstacle.clone()], Model::GRAVITY).unwrap_err();
+        let refusal = model_with([cloth.clone()], [obstacle.clone()], Model::GRAVITY).unwrap_err();
         assert!(refusal.to_string().contains("untangle = true"), "{refusal}");
         let state = begin(vec![cloth.untangle(true)], vec![obstacle]);
         assert_eq!(intersections(&state, &[Shape::Floor(0.0)]), 0);

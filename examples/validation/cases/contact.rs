@@ -8,7 +8,7 @@ use rand_chacha::ChaCha8Rng;
 use selvedge::{Cloth, Fabric, Mesh, Model, Obstacle, Pin, Scene, Selection, Settings, Simulation, State};
 
 use super::exact::{Shape, intersections};
-use super::{Solved, Vec3, positions};
+use super::{Solved, Vec3, model_with, positions};
 
 pub struct Watched {
     pub last: State,
@@ -140,11 +140,8 @@ pub fn random_drop_on(seed: u64, dt: f64, cells: Option<usize>) -> Solved<Watche
         3 => (Obstacle::capsule(rail, radius), Shape::prism(rail, radius, 90, 0.0)),
         _ => (Obstacle::mesh(cone.clone()), faces(&cone, 1.0)),
     };
-    let model = Model::with_obstacles(
-        cloths,
-        [obstacle, floor()].map(|obstacle| obstacle.friction(friction)),
-        Model::GRAVITY,
-    )?;
+    let model =
+        model_with(cloths, [obstacle, floor()].map(|obstacle| obstacle.friction(friction)), Model::GRAVITY)?;
     watch(Simulation::new(&model, Settings::dynamic(dt, 0.3))?, &[shape, Shape::Floor(0.0)])
 }
 
@@ -156,7 +153,7 @@ pub fn incline(friction: f64, slope: f64) -> Solved<[f64; 2]> {
     let mesh =
         selvedge::Shape::rectangle([0.1; 2], 0.02).place(normal * 1.15e-3, [downhill, Vec3::z()]).mesh()?;
     let ramp = Obstacle::plane(Vec3::zeros(), normal).friction(friction);
-    let model = Model::with_obstacles([Cloth::new("sheet", mesh, shirting(3e-4))], [ramp], Model::GRAVITY)?;
+    let model = model_with([Cloth::new("sheet", mesh, shirting(3e-4))], [ramp], Model::GRAVITY)?;
     let mut simulation = Simulation::new(&model, Settings::dynamic(0.01, 1.0))?;
     let mut places = vec![positions(simulation.state())[0].dot(&downhill)];
     while simulation.step(|_| ())? {

@@ -6,7 +6,7 @@ use selvedge::{Cloth, Mesh, Model, Obstacle, Settings, Simulation};
 
 use super::contact::shirting;
 use super::exact::{Shape, intersections};
-use super::{Solved, Vec3};
+use super::{Solved, Vec3, model_with};
 
 pub fn faces(positions: &[Vec3], triangles: &[[usize; 3]]) -> Shape {
     Shape::Faces(triangles.iter().map(|corners| corners.map(|vertex| positions[vertex])).collect())
@@ -49,7 +49,7 @@ pub fn repair(garment: &Mesh, body: &Mesh) -> Solved<Repaired> {
     let cloth = Cloth::new("garment", garment.clone(), shirting(3e-4))
         .warp(Vec3::new(0.31, 1.0, 0.17))
         .untangle(true);
-    let model = Model::with_obstacles([cloth], [Obstacle::mesh(body.clone())], Model::GRAVITY)?;
+    let model = model_with([cloth], [Obstacle::mesh(body.clone())], Model::GRAVITY)?;
     let simulation = Simulation::new(&model, Settings::dynamic(0.01, 0.01))?;
     let positions = super::positions(simulation.state());
     Ok(Repaired {

@@ -19,7 +19,8 @@ pub mod wrinkles;
 use std::time::Instant;
 
 use selvedge::{
-    Bending, Cloth, ClothState, Membrane, Mesh, Model, Selection, Settings, Simulation, State, Vector3,
+    Bending, Cloth, ClothState, Description, Membrane, Mesh, Model, ModelError, Obstacle, Selection,
+    Settings, Simulation, State, Vector3,
 };
 
 pub type Vec3 = Vector3<f64>;
@@ -92,6 +93,15 @@ fn equilibria(cloth: Cloth, gravity: Vec3, steps: usize, triangles: Triangles) -
 /// The surfaces that were solved.
 pub fn surfaces(state: &State) -> impl Iterator<Item = ClothState<'_>> {
     state.cloths().map(ClothState::fine)
+}
+
+pub fn model_with(
+    cloths: impl IntoIterator<Item = Cloth>,
+    obstacles: impl IntoIterator<Item = Obstacle>,
+    gravity: Vec3,
+) -> Result<Model, ModelError> {
+    let scene = cloths.into_iter().fold(Description::new("", Settings::equilibrium()), Description::cloth);
+    obstacles.into_iter().fold(scene, Description::obstacle).gravity(gravity).model()
 }
 
 fn positions(state: &State) -> Vec<Vec3> {

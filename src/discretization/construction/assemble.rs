@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::cloth;
 use super::contact;
 use super::names::{check_for_windows, check_name};
-use crate::description::{ModelDescription, ModelError, Stage};
+use crate::description::{ModelError, Setup};
 use crate::discretization::constraints::{Constraints, HandleConstraint};
 use crate::discretization::damage::Damage;
 use crate::discretization::model::{Curving, Discretization, Start, TrackedSprings};
@@ -22,11 +22,11 @@ use crate::numerics::newton::Space;
 
 /// Each cloth's piece, and all their nodes and terms.
 pub(crate) fn gather(
-    description: &ModelDescription,
+    setup: &Setup,
     damage: &[Damage],
     curving: Option<&Curving>,
 ) -> Result<(Vec<Piece>, Parts), ModelError> {
-    let ModelDescription { cloths, gravity, .. } = description;
+    let Setup { cloths, gravity, .. } = setup;
     if cloths.is_empty() {
         return Err(ModelError::new("there is no cloth", "add a [[cloth]]"));
     }
@@ -58,13 +58,13 @@ pub(crate) fn gather(
 }
 
 pub fn assemble(
-    description: Arc<ModelDescription>,
+    setup: Arc<Setup>,
     damage: Vec<Damage>,
     curving: Option<Curving>,
 ) -> Result<Discretization, ModelError> {
-    let (pieces, mut parts) = gather(&description, &damage, curving.as_ref())?;
-    let lifting = air::lifting(&description, std::mem::take(&mut parts.lifters), &pieces)?.map(Arc::new);
-    let (contact, motions) = contact::build(&description, &pieces, &mut parts)?;
+    let (pieces, mut parts) = gather(&setup, &damage, curving.as_ref())?;
+    let lifting = air::lifting(&setup, std::mem::take(&mut parts.lifters), &pieces)?.map(Arc::new);
+    let (contact, motions) = contact::build(&setup, &pieces, &mut parts)?;
     // No spring need join a lattice's triangle, but the air does.
     let in_air = parts.airs.iter().filter(|air| !pieces[air.cloth].is_sheet());
     let potential = Potential::new(&parts.nodes, parts.terms, in_air.flat_map(|air| air.nodes.chunks(3)));
@@ -107,10 +107,9 @@ pub fn assemble(
             .collect(),
         obstacles: motions,
     };
-    let is_newly_sewn =
-        description.cloths.iter().any(|cloth| cloth.is_unsewn() || cloth.stage == Stage::Drawn);
+    let is_newly_sewn = setup.cloths.iter().any(|cloth| cloth.is_unsewn() || cloth.is_drawn());
     Ok(Discretization {
-        description,
+        setup,
         damage,
         curving,
         pieces,

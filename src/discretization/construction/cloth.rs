@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use crate::description::{Bending, Cloth, Material, ModelError, Part};
+use crate::description::{Bending, CutCloth, Material, ModelError, Part};
 use crate::discretization::constraints::PinRotation;
 use crate::discretization::damage::Damage;
 use crate::discretization::model::Curving;
@@ -40,7 +40,7 @@ use crate::numerics::math::{Vec3, is_finite, is_non_negative, is_positive, sum};
 
 /// `damage` comes with the cloth's place in the model.
 pub fn add(
-    cloth: &Cloth,
+    cloth: &CutCloth,
     damage: (usize, &Damage),
     curving: Option<&Curving>,
     gravity: Vec3,
@@ -55,7 +55,7 @@ pub fn add(
     check_tearing(cloth, &given)?;
     let layers = Layers::new(cloth, &given)?;
     let fabrics = &layers.fabrics;
-    Part::Fabric.require(
+    Part::Key("fabric").require(
         cloth.bending == Bending::Plate || fabrics.iter().all(|fabric| fabric.bending_law.is_none()),
         "hinges have no curvature to give to a bending law",
         "use the plate",
@@ -204,25 +204,25 @@ pub fn add(
     Ok((piece, given, tracks))
 }
 
-fn check(cloth: &Cloth) -> Result<(), ModelError> {
-    Part::Warp.require(
+fn check(cloth: &CutCloth) -> Result<(), ModelError> {
+    Part::Key("warp").require(
         is_finite(&cloth.warp),
         "the direction is not finite",
         "give three finite components",
     )?;
-    Part::Damping.require(
+    Part::Key("damping").require(
         is_non_negative(cloth.damping),
         format!("a damping of {} s would add energy", cloth.damping),
         "give zero or more",
     )?;
-    Part::Tear.require(
+    Part::Key("tear").require(
         cloth.tear.is_none_or(is_positive),
         "the cloth would tear at rest",
         "give a strain above zero, such as \"20 %\"",
     )
 }
 
-fn check_tearing(cloth: &Cloth, given: &Given) -> Result<(), ModelError> {
+fn check_tearing(cloth: &CutCloth, given: &Given) -> Result<(), ModelError> {
     if cloth.tear.is_none() {
         return Ok(());
     }
@@ -231,9 +231,11 @@ fn check_tearing(cloth: &Cloth, given: &Given) -> Result<(), ModelError> {
         Some([edge.first, edge.second?, *edge.more.first()?].map(|wing| surface.faces[wing.triangle]))
     };
     if let Some(faces) = surface.edges.iter().find_map(faces) {
-        return Err(Part::Tear.error(MeshError::NonManifold { faces }, "leave out `tear`, or the flap"));
+        return Err(
+            Part::Key("tear").error(MeshError::NonManifold { faces }, "leave out `tear`, or the flap")
+        );
     }
-    Part::Tear.require(
+    Part::Key("tear").require(
         given.joints.is_empty(),
         "a seam with an angle, a stiffness or a weight cannot tear",
         "leave out `tear`, or those",
@@ -253,7 +255,11 @@ fn prestretch(piece: &mut Piece, shell: Option<&mut Shell>) {
         .collect();
 }
 
-fn projected_frames(cloth: &Cloth, fabric: &Fabric, surface: &Surface) -> Result<Vec<YarnFrame>, ModelError> {
+fn projected_frames(
+    cloth: &CutCloth,
+    fabric: &Fabric,
+    surface: &Surface,
+) -> Result<Vec<YarnFrame>, ModelError> {
     let (isotropic, is_lattice) = (fabric.is_isotropic(), matches!(cloth.material, Material::Lattice(_)));
     // A grid's first two vertices lie along its first axis.
     let warp = if is_lattice { surface.positions[1] - surface.positions[0] } else { cloth.warp };
@@ -266,7 +272,7 @@ fn projected_frames(cloth: &Cloth, fabric: &Fabric, surface: &Surface) -> Result
                 warp.as_slice(),
                 surface.faces[triangle]
             );
-            Part::Warp.error(problem, "set `warp` to a direction that is nowhere normal to the cloth")
+            Part::Key("warp").error(problem, "set `warp` to a direction that is nowhere normal to the cloth")
         })
     };
     (0..surface.triangles.len()).map(frame).collect()

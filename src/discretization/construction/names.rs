@@ -5,13 +5,13 @@ use crate::description::{ModelError, Part};
 /// Some systems ignore case.
 pub fn check_name<'a>(name: &str, mut taken: impl Iterator<Item = &'a String>) -> Result<(), ModelError> {
     let is_path = name.starts_with('.') || name.contains(['/', '\\', ':']);
-    Part::Name.require(
+    Part::Key("name").require(
         (1..=200).contains(&name.len()) && !is_path && !name.contains(char::is_control),
         format!("{name:?} cannot name a file"),
         "use 1 to 200 characters, with no slash, colon or leading dot",
     )?;
     let is_same = |other: &String| lower_case(other).eq(lower_case(name));
-    Part::Name.require(
+    Part::Key("name").require(
         !taken.any(is_same),
         format!("another cloth or obstacle is named {name:?}"),
         "give each its own name",
@@ -33,7 +33,7 @@ pub fn check_for_windows(name: &str, warnings: &mut Vec<String>) -> Result<(), M
     }
     let problem = format!("{name:?} cannot name a file on Windows");
     warnings.push(format!("{problem}, so its results cannot be copied there"));
-    Part::Name.require(
+    Part::Key("name").require(
         !cfg!(windows),
         problem,
         "use none of < > \" | ? *, and no device's name such as CON or AUX",

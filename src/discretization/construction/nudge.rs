@@ -4,15 +4,15 @@ use std::sync::Arc;
 
 use super::assemble::gather;
 use super::contact;
-use crate::description::{ModelDescription, ModelError, require};
+use crate::description::{ModelError, Setup, require};
 use crate::discretization::model::{Discretization, Start, TrackedSprings};
 use crate::discretization::terms::air;
 use crate::numerics::newton::Space;
 
 impl Discretization {
     /// It has this one's meshes, numbering and constraints, and gives forces and energies but no Hessian. So it takes a part of the time to build.
-    pub fn nudged(&self, description: ModelDescription) -> Result<Self, ModelError> {
-        let (pieces, parts) = gather(&description, &self.damage, self.curving.as_ref())?;
+    pub fn nudged(&self, setup: Setup) -> Result<Self, ModelError> {
+        let (pieces, parts) = gather(&setup, &self.damage, self.curving.as_ref())?;
         require(
             parts.nodes.count() == self.potential.layout.nodes().len()
                 && parts.history.size() == self.history.size(),
@@ -25,9 +25,9 @@ impl Discretization {
             .iter()
             .for_each(|vertex| mass[self.potential.layout.unknowns(vertex.node)].fill(vertex.mass));
         Ok(Self {
-            contact: contact::nudged(&self.contact, &description, &pieces, &parts),
-            lifting: self.lifting.as_ref().map(|lifting| air::nudged(lifting, &description)).transpose()?,
-            description: Arc::new(description),
+            contact: contact::nudged(&self.contact, &setup, &pieces, &parts),
+            lifting: self.lifting.as_ref().map(|lifting| air::nudged(lifting, &setup)).transpose()?,
+            setup: Arc::new(setup),
             damage: self.damage.clone(),
             curving: self.curving.clone(),
             pieces,

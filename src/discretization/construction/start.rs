@@ -32,12 +32,12 @@ pub fn prepare_start(model: &mut Discretization) -> Result<(), ModelError> {
             "start within the extension limit, and check the sizes and units of the mesh and the fabric";
         return Err(ModelError::new(format!("the {term} energy is not finite at the start"), remedy));
     }
-    let mut cloths = model.description.cloths.iter();
+    let mut cloths = model.setup.cloths.iter();
     if cloths.any(|cloth| {
-        cloth.start.is_some()
+        cloth.start_positions().is_some()
             || cloth.rest != Rest::Mesh
             || !cloth.creases.is_empty()
-            || !cloth.members.is_empty()
+            || cloth.members().next().is_some()
     }) {
         let singular = |error| match error {
             LinearError::OutOfMemory => {

@@ -2,7 +2,7 @@
 
 use nalgebra::Affine3;
 
-use crate::description::{Cloth, Lips, ModelError, Panel, Part};
+use crate::description::{CutCloth, Lips, ModelError, Panel, Part, Stage};
 use crate::discretization::rims::rim;
 use crate::geometry::mesh::{Contour, Curve, Mesh, Shape, Surface, length};
 use crate::numerics::math::Vec2;
@@ -30,12 +30,13 @@ impl Side {
 }
 
 /// One mesh of all the panels, each triangle's panel, and the named sides.
-pub fn cut_panels(cloth: &Cloth) -> Result<(Mesh, Vec<usize>, Vec<Side>), ModelError> {
+pub fn cut_panels(cloth: &CutCloth) -> Result<(Mesh, Vec<usize>, Vec<Side>), ModelError> {
     let (mut positions, mut triangles, mut uvs, mut panel_of, mut sides) =
         (Vec::new(), Vec::new(), Vec::new(), Vec::new(), Vec::new());
-    let strengthened = cloth.strengthened();
+    let strengthened =
+        if let Stage::StandIn(followed) = &cloth.stage { followed.clone() } else { cloth.strengthened() };
     for (index, (panel, corners)) in cloth.panels.iter().zip(merged_corners(cloth)).enumerate() {
-        let (part, first) = (Part::Panel(index), positions.len());
+        let (part, first) = (Part::Listed("panel", index), positions.len());
         let Some(shape) = panel.shape().map(|shape| shape.merging(&corners.stands_for)) else { continue };
         let is_own = cloth.panels[..index].iter().all(|other| other.name != panel.name);
         part.require(
@@ -69,7 +70,7 @@ pub fn cut_panels(cloth: &Cloth) -> Result<(Mesh, Vec<usize>, Vec<Side>), ModelE
         uvs.extend(mesh.uvs);
     }
     let mesh = Mesh::new(positions, triangles)
-        .map_err(|error| Part::Mesh.error(error, "give a mesh, or at least one panel"))?;
+        .map_err(|error| Part::Key("mesh").error(error, "give a mesh, or at least one panel"))?;
     Ok((Mesh { uvs, ..mesh }, panel_of, sides))
 }
 
@@ -111,7 +112,7 @@ impl Corners {
 }
 
 /// Merges the ends of short edges. Where one is a whole lip, that is done for both lips or for neither.
-fn merged_corners(cloth: &Cloth) -> Vec<Corners> {
+fn merged_corners(cloth: &CutCloth) -> Vec<Corners> {
     let mut panels: Vec<_> =
         cloth.panels.iter().map(|panel| panel.shape().map(Corners::new).unwrap_or_default()).collect();
     for seam in &cloth.seams {

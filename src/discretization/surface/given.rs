@@ -3,7 +3,7 @@
 use super::cutting::{Side, cut_panels};
 use super::joints::Joints;
 use super::pattern::Pattern;
-use crate::description::{Cloth, ModelError, Panel, Part, Rest, Stage};
+use crate::description::{CutCloth, ModelError, Panel, Part, Rest};
 use crate::discretization::piece::Seams;
 use crate::geometry::mesh::{Mesh, Surface};
 
@@ -22,14 +22,14 @@ pub struct Given {
 }
 
 impl Given {
-    pub fn new(cloth: &Cloth, warnings: &mut Vec<String>) -> Result<Self, ModelError> {
+    pub fn new(cloth: &CutCloth, warnings: &mut Vec<String>) -> Result<Self, ModelError> {
         let is_misplaced = |panel: &Panel| panel.shape().is_some() == cloth.mesh.is_some();
         if let Some(index) = cloth.panels.iter().position(is_misplaced) {
             let remedy = "give either a mesh, whose panels are islands of its UVs, or panels that are shapes";
-            return Err(Part::Panel(index).error("is not of the kind that the cloth needs", remedy));
+            return Err(Part::Listed("panel", index).error("is not of the kind that the cloth needs", remedy));
         }
         let needs_pattern = cloth.mesh.is_none() || !cloth.panels.is_empty() || !cloth.seams.is_empty();
-        Part::Rest.require(
+        Part::Key("rest").require(
             cloth.rest == Rest::Uv || !needs_pattern,
             "panels and seams need a flat pattern",
             "set rest = \"uv\"",
@@ -39,9 +39,9 @@ impl Given {
             None => cut_panels(cloth)?,
         };
         let cleaned = if cloth.weld == Some(true) { mesh.weld() } else { mesh.clean() }
-            .map_err(|error| Part::Mesh.error(error, "remove or mend that face in a mesh editor"))?;
+            .map_err(|error| Part::Key("mesh").error(error, "remove or mend that face in a mesh editor"))?;
         // Sides name the panels' own vertices, and cleaning merges those that are close beside the whole cloth's size.
-        Part::Mesh.require(
+        Part::Key("mesh").require(
             sides.is_empty() || cleaned.vertex_of.iter().copied().eq(0..mesh.positions.len()),
             "the panels lie so far apart that their edges are lost to rounding",
             "check where each is placed, and in which unit",
@@ -61,9 +61,9 @@ impl Given {
             });
             warnings.extend((doubled > 0).then(|| format!("{doubled} triangles lie on others, as in a double-sided sheet; set weld = true to leave them out, or false if they are a layer")));
         }
-        let is_something = cloth.stage == Stage::StandIn
+        let is_something = cloth.is_stand_in()
             || !(cleaned.surface.triangles.is_empty() && cloth.springs.is_empty() && cloth.masses.is_empty());
-        Part::Mesh.require(is_something, "the mesh has no triangles", "give a mesh with faces")?;
+        Part::Key("mesh").require(is_something, "the mesh has no triangles", "give a mesh with faces")?;
         let pattern = match (cloth.rest, &cloth.mesh) {
             (_, None) => Some(Pattern::of_panels(cloth, &panel_of)?),
             (Rest::Uv, _) => Some(Pattern::of_uvs(cloth, &cleaned.surface, warnings)?),

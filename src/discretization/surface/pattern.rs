@@ -2,7 +2,7 @@
 
 use nalgebra::Rotation2;
 
-use crate::description::{Cloth, Cut, ModelError, Panel, Part};
+use crate::description::{Cut, CutCloth, ModelError, Panel, Part};
 use crate::element::YarnFrame;
 use crate::geometry::mesh::cubic::Net;
 use crate::geometry::mesh::{Edge, Surface, cubic, flat_swerve};
@@ -37,14 +37,18 @@ pub struct Pattern {
 
 impl Pattern {
     /// `panel_of` has each face's panel.
-    pub fn of_panels(cloth: &Cloth, panel_of: &[usize]) -> Result<Self, ModelError> {
+    pub fn of_panels(cloth: &CutCloth, panel_of: &[usize]) -> Result<Self, ModelError> {
         let faces = panel_of.iter().map(|panel| Face { fabric: panel + 1, scale: 1.0 });
         Ok(Self { faces: [Face::default()].into_iter().chain(faces).collect(), grains: grains(cloth)? })
     }
 
-    pub fn of_uvs(cloth: &Cloth, surface: &Surface, warnings: &mut Vec<String>) -> Result<Self, ModelError> {
+    pub fn of_uvs(
+        cloth: &CutCloth,
+        surface: &Surface,
+        warnings: &mut Vec<String>,
+    ) -> Result<Self, ModelError> {
         const REMEDY: &str = "unwrap the mesh without stretch, or use rest = \"unbent\"";
-        Part::Rest.require(!surface.uvs.is_empty(), "the mesh's faces have no UVs", REMEDY)?;
+        Part::Key("rest").require(!surface.uvs.is_empty(), "the mesh's faces have no UVs", REMEDY)?;
         let has_area = |&[a, b, c]: &[Vec2; 3]| {
             is_positive(
                 area([a, b, c])
@@ -57,9 +61,9 @@ impl Pattern {
                 "the UVs cannot be a flat pattern: those of {count} triangles are missing or have no area, the first in face {}",
                 surface.faces[triangle]
             );
-            return Err(Part::Rest.error(problem, REMEDY));
+            return Err(Part::Key("rest").error(problem, REMEDY));
         }
-        Part::Rest.require(
+        Part::Key("rest").require(
             cloth.uv_unit.is_none_or(is_positive),
             "the UVs' unit is no length",
             "give a length above zero",
@@ -73,7 +77,7 @@ impl Pattern {
                 |triangle: &usize| (surface.corners(*triangle).iter().sum::<Vec3>() / 3.0 - point).norm();
             let nearest = (0..islands.len()).min_by(|a, b| distance(a).total_cmp(&distance(b))).unwrap_or(0);
             let earlier = std::mem::replace(&mut fabrics[islands[nearest]], index + 1);
-            Part::Panel(index).require(
+            Part::Listed("panel", index).require(
                 earlier == 0 && is_finite(&point),
                 "picks no island of its own",
                 "give a point in the middle of each panel",
@@ -83,13 +87,23 @@ impl Pattern {
         for (&face, &island) in surface.faces.iter().zip(&islands) {
             faces[face] = Face { fabric: fabrics[island], scale: scales[island] };
         }
+        for (index, panel) in cloth.panels.iter().enumerate() {
+            let Cut::Faces(numbers) = &panel.cut else { continue };
+            for &number in numbers {
+                let missing = || {
+                    Part::Listed("panel", index)
+                        .error(format!("there is no face {number}"), "count the faces from one")
+                };
+                faces.get_mut(number).ok_or_else(missing)?.fabric = index + 1;
+            }
+        }
         let pattern = Self { faces, grains: grains(cloth)? };
         let spread = if cloth.uv_unit.is_some() { 1.0 } else { pattern.spread(surface) };
         let finding = format!(
             "the ratio of the edges' lengths in the UVs and in space varies by a factor of {spread:.2}"
         );
         let remedy = format!("{REMEDY}; if they are true to size, give `uv_unit`");
-        Part::Rest.require(
+        Part::Key("rest").require(
             spread <= MOST_SPREAD,
             format!("the UVs cannot be a flat pattern: {finding}"),
             remedy,
@@ -188,13 +202,17 @@ fn area([a, b, c]: [Vec2; 3]) -> f64 {
     (b - a).perp(&(c - a)).abs() / 2.0
 }
 
-fn grains(cloth: &Cloth) -> Result<Vec<f64>, ModelError> {
+fn grains(cloth: &CutCloth) -> Result<Vec<f64>, ModelError> {
     let has_direction = cloth.warp.xy().norm() > 1e-3 * cloth.warp.norm();
-    Part::Warp.require(has_direction, "the warp has no direction in the flat pattern", "give [u, v, 0]")?;
+    Part::Key("warp").require(
+        has_direction,
+        "the warp has no direction in the flat pattern",
+        "give [u, v, 0]",
+    )?;
     let of_cloth = cloth.warp.y.atan2(cloth.warp.x);
     let of_panel = |(index, panel): (usize, &Panel)| {
         let grain = panel.grain.unwrap_or(of_cloth);
-        Part::Panel(index)
+        Part::Listed("panel", index)
             .require(grain.is_finite(), "the grain is not finite", "give an angle")
             .map(|()| grain)
     };

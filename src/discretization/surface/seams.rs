@@ -6,7 +6,7 @@ use std::f64::consts::PI;
 use super::given::Given;
 use super::joints::{Joint, Joints};
 use super::select;
-use crate::description::{Cloth, Direction, Lips, ModelError, Part, Seam, Stage, WAIST};
+use crate::description::{CutCloth, Direction, Lips, ModelError, Part, Seam, WAIST};
 use crate::discretization::piece::{Seams, Stitch};
 use crate::geometry::mesh::{Edge, Lip, Mesh, Sewing, Surface};
 use crate::numerics::math::is_non_negative;
@@ -25,7 +25,7 @@ struct Matched {
 }
 
 /// A stand-in's lips are only made to match.
-pub fn close(cloth: &Cloth, mut given: Given, warnings: &mut Vec<String>) -> Result<Given, ModelError> {
+pub fn close(cloth: &CutCloth, mut given: Given, warnings: &mut Vec<String>) -> Result<Given, ModelError> {
     let Matched { sewing, stitches, lips } = matched(cloth, &given, warnings)?;
     for side in &mut given.sides {
         for [from, to, new] in &sewing.splits {
@@ -36,14 +36,14 @@ pub fn close(cloth: &Cloth, mut given: Given, warnings: &mut Vec<String>) -> Res
     }
     let unsound = |error| {
         let remedy = "check the seams' directions, and give a narrow panel shorter edges";
-        Part::Seam(0).error(format!("once the seams are closed, {error}"), remedy)
+        Part::Listed("seam", 0).error(format!("once the seams are closed, {error}"), remedy)
     };
     let (open, joined) = (sewing.open(), sewing.joined());
     let gaps = stitches
         .iter()
         .map(|stitch| (open.positions[stitch.ends[0]] - open.positions[stitch.ends[1]]).norm());
     let seams = Seams { gap: gaps.fold(0.0, f64::max), ..Seams::default() };
-    if cloth.stage == Stage::StandIn && cloth.is_unsewn() {
+    if cloth.is_stand_in() && cloth.is_unsewn() {
         let waist =
             given.sides.iter().filter(|side| side.names[1] == WAIST).flat_map(|side| side.vertices.clone());
         let seams = Seams { waist: waist.collect(), joined, stitches, ..seams };
@@ -72,7 +72,12 @@ pub fn close(cloth: &Cloth, mut given: Given, warnings: &mut Vec<String>) -> Res
 }
 
 /// The joints of the seams that have flaps, or state more than their lips. `faces` has those that the `open` surface's triangles have once it is closed.
-fn joints(cloth: &Cloth, lips: &[Vec<Lip>], (open, faces): (&Surface, &[usize]), joined: &[usize]) -> Joints {
+fn joints(
+    cloth: &CutCloth,
+    lips: &[Vec<Lip>],
+    (open, faces): (&Surface, &[usize]),
+    joined: &[usize],
+) -> Joints {
     let (edges, mut joints) =
         (HashMap::<_, _>::from_iter(open.edges.iter().map(|edge| (edge.key(), edge))), Joints::new());
     for (seam, lips) in cloth.seams.iter().zip(lips) {
@@ -113,11 +118,11 @@ fn key([a, b]: [usize; 2]) -> [usize; 2] {
     [a.min(b), a.max(b)]
 }
 
-fn matched(cloth: &Cloth, given: &Given, warnings: &mut Vec<String>) -> Result<Matched, ModelError> {
+fn matched(cloth: &CutCloth, given: &Given, warnings: &mut Vec<String>) -> Result<Matched, ModelError> {
     let mut matched = Matched { sewing: Sewing::new(&given.surface), stitches: Vec::new(), lips: Vec::new() };
     let (Matched { sewing, stitches, lips: all }, mut sewn) = (&mut matched, HashSet::new());
     for (index, seam) in cloth.seams.iter().enumerate() {
-        let (part, name) = (Part::Seam(index), seam.name(index));
+        let (part, name) = (Part::Listed("seam", index), seam.name(index));
         check(seam, part)?;
         let lips = lips(seam, given, part)?;
         part.require(

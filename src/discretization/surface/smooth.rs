@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use super::given::Given;
-use crate::description::Cloth;
+use crate::description::CutCloth;
 use crate::geometry::mesh::cubic::Bulge;
 use crate::geometry::mesh::{Edge, Smooth, Surface, Wing};
 use crate::numerics::math::Vec3;
@@ -12,13 +12,13 @@ use crate::numerics::math::Vec3;
 const CORNER: f64 = 0.5;
 
 /// Whether more is known of it than its vertices.
-pub fn has_curves(cloth: &Cloth, given: &Given) -> bool {
+pub fn has_curves(cloth: &CutCloth, given: &Given) -> bool {
     !given.mesh.bows.is_empty()
         || cloth.panels.iter().filter_map(|panel| panel.shape()).any(|shape| !shape.courses().is_empty())
 }
 
 /// `surface` is the one that was given or, if that has no curves, a finer one. `members` has the edges of each member in that.
-pub fn of(cloth: &Cloth, given: &Given, surface: &Surface, members: &[Vec<[usize; 2]>]) -> Smooth {
+pub fn of(cloth: &CutCloth, given: &Given, surface: &Surface, members: &[Vec<[usize; 2]>]) -> Smooth {
     let is_polygon = !has_curves(cloth, given) && given.pattern.is_none();
     let faired = HashMap::<_, _>::from_iter(
         members.iter().filter(|_| is_polygon).flat_map(|line| fair(line, surface)),

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::sync::Arc;
 
 use super::refinement::Level;
-use crate::description::{Cloth, ModelDescription, ModelError, Part, Wind};
+use crate::description::{CutCloth, Gusts, ModelError, Part, Profile, Setup, Wind};
 use crate::discretization::lifting::{Lifter, Lifting};
 use crate::discretization::piece::Piece;
 use crate::discretization::surface::given::Given;
@@ -13,26 +13,24 @@ use crate::element::{Air, Gust, Stream, WindField};
 use crate::geometry::mesh::{PlanformError, Surface};
 use crate::numerics::math::{Vec3, extent, is_finite, is_non_negative, is_positive};
 
-/// Along the chord and the span. They give a swept wing's lift to 0.3 %.
-const CELLS: [usize; 2] = [12, 24];
 /// The influences of so many rings take 450 MB.
 const MAX_RINGS: usize = 2500;
 /// A direction is level, and a cloth is clear of the mirror, to within this share.
 const LEVEL: f64 = 1e-3;
 
-pub fn air(cloth: &Cloth, given: &Given, piece: &Piece, gravity: Vec3) -> Result<Option<Air>, ModelError> {
+pub fn air(cloth: &CutCloth, given: &Given, piece: &Piece, gravity: Vec3) -> Result<Option<Air>, ModelError> {
     let wind = cloth.wind.clone().unwrap_or(Wind::new(Vec3::zeros()).density(0.0));
     let (field, [across, along]) = (field(&wind, gravity)?, wind.coefficients);
     let (faces, by_face) =
         (given.mesh.faces.iter().copied().max().unwrap_or(0), cloth.face_pressures.as_deref());
     let count = by_face.map_or(faces, <[f64]>::len);
-    Part::Pressure.require(
+    Part::Key("pressure").require(
         count == faces,
         format!("there are {count} pressures for {faces} faces"),
         "give one for each face of the mesh",
     )?;
     let pressure = |face: usize| cloth.pressure + by_face.map_or(0.0, |pressures| pressures[face - 1]);
-    Part::Pressure.require(
+    Part::Key("pressure").require(
         (1..=faces).all(|face| pressure(face).is_finite()),
         "is not finite",
         "give a finite pressure",
@@ -54,58 +52,56 @@ pub fn air(cloth: &Cloth, given: &Given, piece: &Piece, gravity: Vec3) -> Result
 
 fn field(wind: &Wind, gravity: Vec3) -> Result<WindField, ModelError> {
     let &Wind { velocity, density, coefficients, gusts, profile, .. } = wind;
-    Part::Wind.require(
-        gusts.is_none_or(|(strength, period, _)| is_non_negative(strength) && is_positive(period))
+    Part::Key("wind").require(
+        gusts.is_none_or(|Gusts { strength, period, .. }| is_non_negative(strength) && is_positive(period))
             && is_finite(&velocity)
             && [density, coefficients[0], coefficients[1]].into_iter().all(is_non_negative),
         "the wind is impossible",
         "give finite values, with no density, coefficient or gust below zero, and a period above zero",
     )?;
-    Part::Wind.require(
-        profile.is_none_or(|[height, exponent, twist]| {
+    Part::Key("wind").require(
+        profile.is_none_or(|Profile { height, exponent, twist }| {
             is_positive(height) && (0.0..=1.0).contains(&exponent) && twist.abs() <= 1.6
         }),
         "its profile is impossible",
         "give a height above zero, an exponent from 0 to 1, such as 0.11, and a twist up to \"90 deg\"",
     )?;
-    let against_gravity = (-gravity).try_normalize(0.0).or(wind.up).unwrap_or(Vec3::y());
-    let [point, normal] = wind.mirror.unwrap_or([Vec3::zeros(), against_gravity]);
+    let against_gravity = (-gravity).try_normalize(0.0).unwrap_or(wind.up.axis());
+    let (point, normal) = wind.mirror.map_or((Vec3::zeros(), against_gravity), |mirror| {
+        (mirror.point, mirror.normal.unwrap_or(wind.up.axis()))
+    });
     let up = normal.normalize() * if normal.dot(&against_gravity) < 0.0 { -1.0 } else { 1.0 };
-    Part::Wind.require(
+    Part::Key("wind").require(
         is_finite(&up) && is_finite(&point),
         "its mirror is no plane",
         "give a point, and a normal that is not zero",
     )?;
-    let (speed, heading) =
-        wind.boat.map_or((0.0, -Vec3::x()), |(speed, heading)| (speed, heading.normalize()));
-    Part::Wind.require(
+    let (speed, heading) = wind.boat.map_or((0.0, -Vec3::x()), |boat| (boat.speed, boat.heading.normalize()));
+    Part::Key("wind").require(
         wind.boat.is_none() || (is_non_negative(speed) && heading.dot(&up).abs() <= LEVEL),
         "the boat's speed is below zero, or its heading is not level",
         "give a level direction, such as [-1, 0, 0]",
     )?;
-    Part::Wind.require(
+    Part::Key("wind").require(
         wind.mirror.is_none() || velocity.dot(&up).abs() <= LEVEL * velocity.norm(),
         "it blows through its mirror",
         "give a velocity along that plane",
     )?;
-    let gusts = gusts.map_or(Vec::new(), |(strength, period, seed)| Gust::waves(strength, period, seed));
+    let gusts = gusts.map_or(Vec::new(), |gusts| Gust::waves(gusts.strength, gusts.period, gusts.seed));
+    let profile = profile.map(|profile| [profile.height, profile.exponent, profile.twist]);
     Ok(WindField { velocity, profile, gusts, base: up * up.dot(&point), up, speed, heading })
 }
 
-pub fn lifting(
-    description: &ModelDescription,
-    lifters: Vec<Lifter>,
-    pieces: &[Piece],
-) -> Result<Option<Lifting>, ModelError> {
-    let Some(wind) = description.cloths.iter().find_map(Cloth::lifting_wind) else { return Ok(None) };
-    let (field, cells) = (field(wind, description.gravity)?, wind.cells.unwrap_or(CELLS));
+pub fn lifting(setup: &Setup, lifters: Vec<Lifter>, pieces: &[Piece]) -> Result<Option<Lifting>, ModelError> {
+    let Some(wind) = setup.cloths.iter().find_map(|cloth| cloth.lifting_wind()) else { return Ok(None) };
+    let (field, cells) = (field(wind, setup.gravity)?, wind.cells);
     let blame = |cloth: usize, error: ModelError| error.in_cloth(cloth, &pieces[cloth].name);
     for lifter in &lifters {
-        check(&description.cloths[lifter.cloth], lifter, wind, &field)
+        check(&setup.cloths[lifter.cloth], lifter, wind, &field)
             .map_err(|error| blame(lifter.cloth, error))?;
     }
     let fits = |sheets: usize| {
-        Part::Wind.require(
+        Part::Key("wind").require(
             cells[0] >= 3
                 && cells[1] >= 6
                 && cells[0].saturating_mul(cells[1]).saturating_mul(sheets) <= MAX_RINGS,
@@ -122,7 +118,7 @@ pub fn lifting(
                 "select the whole of the side that the air leaves, or leave this out",
             ),
             _ => (
-                Part::Wind,
+                Part::Key("wind"),
                 "a vortex lattice needs an open sheet with the wind along it; else use model = \"drag\"",
             ),
         };
@@ -132,32 +128,32 @@ pub fn lifting(
 }
 
 /// A lattice in the wind of another `description`.
-pub fn nudged(lifting: &Lifting, description: &ModelDescription) -> Result<Arc<Lifting>, ModelError> {
+pub fn nudged(lifting: &Lifting, setup: &Setup) -> Result<Arc<Lifting>, ModelError> {
     let mut lifting = lifting.clone();
-    if let Some(wind) = description.cloths.iter().find_map(Cloth::lifting_wind) {
+    if let Some(wind) = setup.cloths.iter().find_map(|cloth| cloth.lifting_wind()) {
         lifting.stream =
-            Stream { wind: field(wind, description.gravity)?, density: wind.density, ..lifting.stream };
+            Stream { wind: field(wind, setup.gravity)?, density: wind.density, ..lifting.stream };
     }
     Ok(Arc::new(lifting))
 }
 
 fn check(
-    cloth: &Cloth,
+    cloth: &CutCloth,
     Lifter { start, .. }: &Lifter,
     wind: &Wind,
     field: &WindField,
 ) -> Result<(), ModelError> {
-    Part::Wind.require(
+    Part::Key("wind").require(
         cloth.lifting_wind().is_some_and(|its| Wind { model: wind.model, ..its.clone() } == *wind),
         "its wind differs from that of another lifting surface",
         "give them one [wind], since they act on each other",
     )?;
-    Part::Wind.require(
+    Part::Key("wind").require(
         cloth.tear.is_none(),
         "a vortex lattice cannot follow cloth that tears",
         "leave out `tear`, or use model = \"drag\"",
     )?;
-    Part::Wind.require(
+    Part::Key("wind").require(
         !start.triangles.is_empty(),
         "it has no triangles for a vortex lattice",
         "give it a wind of its own",
@@ -166,7 +162,7 @@ fn check(
         let margin = LEVEL * extent(&start.positions);
         start.positions.iter().any(|at| sense * field.up.dot(&(at - field.base)) > margin)
     };
-    Part::Wind.require(
+    Part::Key("wind").require(
         wind.mirror.is_none() || !(reaches(1.0) && reaches(-1.0)),
         "it passes through the wind's mirror",
         "put the mirror at the level of the sea or the deck, under the foot",
@@ -175,7 +171,7 @@ fn check(
 
 /// The cloth as a lifting surface, if it is one.
 pub fn lifter(
-    cloth: &Cloth,
+    cloth: &CutCloth,
     given: &Given,
     level: &Level,
     index: usize,

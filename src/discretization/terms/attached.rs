@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::parts::Parts;
-use crate::description::{Cloth, Drag, Force, Material, ModelError, Part};
+use crate::description::{CutCloth, Drag, Force, Mass, Material, ModelError, Part, Velocity};
 use crate::discretization::curved::Curved;
 use crate::discretization::piece::Piece;
 use crate::discretization::surface::given::Given;
@@ -12,7 +12,7 @@ use crate::element::{Keyframes, PointForce};
 use crate::numerics::math::{Vec3, is_finite, is_non_negative, is_positive};
 
 /// Each vertex's mass: a third of each of its triangles as they were cut, and whatever is attached to it.
-pub fn masses(cloth: &Cloth, given: &Given, piece: &Piece) -> Result<Vec<f64>, ModelError> {
+pub fn masses(cloth: &CutCloth, given: &Given, piece: &Piece) -> Result<Vec<f64>, ModelError> {
     let mut masses = vec![0.0; piece.nodes.len()];
     if let Material::Lattice(lattice) = &cloth.material {
         masses.fill(lattice.mass);
@@ -26,24 +26,26 @@ pub fn masses(cloth: &Cloth, given: &Given, piece: &Piece) -> Result<Vec<f64>, M
             corners.iter().for_each(|&vertex| masses[vertex] += piece.fabric(triangle).density * area / 3.0);
         }
     }
-    for (index, (vertices, mass)) in cloth.masses.iter().enumerate() {
+    for (index, Mass { vertices, mass }) in cloth.masses.iter().enumerate() {
         if !is_positive(*mass) {
-            return Err(Part::Mass(index)
+            return Err(Part::Listed("mass", index)
                 .error(format!("a mass of {mass} kg is impossible"), "give a mass above zero"));
         }
-        select(vertices, given, Part::Mass(index))?.into_iter().for_each(|vertex| masses[vertex] += mass);
+        select(vertices, given, Part::Listed("mass", index))?
+            .into_iter()
+            .for_each(|vertex| masses[vertex] += mass);
     }
     Ok(masses)
 }
 
 /// Each vertex's drag coefficient. Refining and tearing keep their sum.
-pub fn drags(cloth: &Cloth, given: &Given, piece: &Piece, masses: &[f64]) -> Result<Vec<f64>, ModelError> {
+pub fn drags(cloth: &CutCloth, given: &Given, piece: &Piece, masses: &[f64]) -> Result<Vec<f64>, ModelError> {
     let (rate, coefficient) = match cloth.drag {
         Drag::Rate(rate) => (rate, 0.0),
         Drag::Coefficient(coefficient) => (0.0, coefficient),
     };
     if !is_non_negative(rate + coefficient) {
-        return Err(Part::Drag
+        return Err(Part::Key("drag")
             .error(format!("a drag of {} would add energy", rate + coefficient), "give zero or more"));
     }
     if let Some(Curved { masses: of_nodes, .. }) = piece.curved() {
@@ -65,13 +67,15 @@ pub fn drags(cloth: &Cloth, given: &Given, piece: &Piece, masses: &[f64]) -> Res
 }
 
 /// The velocity at the start of each vertex of the mesh as given.
-pub fn velocities(cloth: &Cloth, given: &Given) -> Result<Vec<Vec3>, ModelError> {
+pub fn velocities(cloth: &CutCloth, given: &Given) -> Result<Vec<Vec3>, ModelError> {
     let mut velocities = vec![Vec3::zeros(); given.surface.positions.len()];
-    for (index, (vertices, velocity)) in cloth.velocities.iter().enumerate() {
+    for (index, Velocity { vertices, velocity }) in cloth.velocities.iter().enumerate() {
         if !is_finite(velocity) {
-            return Err(Part::Velocity(index).error("is not finite", "give three finite components"));
+            return Err(
+                Part::Listed("velocity", index).error("is not finite", "give three finite components")
+            );
         }
-        select(vertices, given, Part::Velocity(index))?
+        select(vertices, given, Part::Listed("velocity", index))?
             .into_iter()
             .for_each(|vertex| velocities[vertex] += velocity);
     }
@@ -79,7 +83,7 @@ pub fn velocities(cloth: &Cloth, given: &Given) -> Result<Vec<Vec3>, ModelError>
 }
 
 pub fn add_forces(
-    cloth: &Cloth,
+    cloth: &CutCloth,
     given: &Given,
     piece: &Piece,
     loose: &[bool],
@@ -88,7 +92,7 @@ pub fn add_forces(
 ) -> Result<(), ModelError> {
     let mut elements = Vec::new();
     let mut add = |force: &Force, shares: Vec<(usize, f64)>, part: Part| {
-        let keys = &force.keyframes;
+        let keys = force.keyframes();
         let are_sound = !keys.is_empty()
             && keys.is_sorted_by(|a, b| a.0 <= b.0)
             && keys.iter().all(|key| key.0.is_finite() && is_finite(&key.1));
@@ -97,7 +101,7 @@ pub fn add_forces(
             "the keyframes are missing, out of order or not finite",
             "list at least one, with times that never decrease",
         )?;
-        let keyframes = Arc::new(Keyframes(keys.clone()));
+        let keyframes = Arc::new(Keyframes(keys));
         for (vertex, share) in shares {
             let rest = piece.surface.positions[vertex];
             if loose[vertex] {
@@ -111,11 +115,11 @@ pub fn add_forces(
         Ok(())
     };
     for (index, force) in cloth.forces.iter().enumerate() {
-        let vertices = select(&force.vertices, given, Part::Force(index))?;
-        add(force, vertices.into_iter().map(|vertex| (vertex, 1.0)).collect(), Part::Force(index))?;
+        let vertices = select(&force.vertices, given, Part::Listed("force", index))?;
+        add(force, vertices.into_iter().map(|vertex| (vertex, 1.0)).collect(), Part::Listed("force", index))?;
     }
     for (index, (load, lengths)) in cloth.line_loads.iter().zip(loaded_lengths).enumerate() {
-        add(load, lengths, Part::LineLoad(index))?;
+        add(load, lengths, Part::Listed("line_load", index))?;
     }
     parts.terms.add_load("force", elements);
     Ok(())

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use super::junction::{Junction, Role};
 use super::parts::Parts;
 use super::supports::Supports;
-use crate::description::{Bending, Cloth, Rest};
+use crate::description::{Bending, CutCloth, Rest};
 use crate::discretization::history::{BENDING_HISTORY, PLASTIC_CURVATURE};
 use crate::discretization::piece::Piece;
 use crate::element::{Fold, Hinge, Node, Plate, Side};
@@ -28,7 +28,7 @@ pub struct Memory {
 }
 
 /// One for each edge that has one, with vertices of the surface as its points. A junction has none.
-pub fn folds(cloth: &Cloth, piece: &Piece, supports: &Supports, memory: &Memory) -> Vec<Option<Fold>> {
+pub fn folds(cloth: &CutCloth, piece: &Piece, supports: &Supports, memory: &Memory) -> Vec<Option<Fold>> {
     let fold = |(index, edge): (usize, &Edge)| {
         let (second_tip, offset) = match edge.second {
             _ if memory.junctions.contains_key(&index) => return None,
@@ -42,7 +42,7 @@ pub fn folds(cloth: &Cloth, piece: &Piece, supports: &Supports, memory: &Memory)
 }
 
 pub fn add(
-    cloth: &Cloth,
+    cloth: &CutCloth,
     piece: &Piece,
     (supports, memory): (&Supports, &Memory),
     folds: Vec<Option<Fold>>,

@@ -4,15 +4,15 @@ use std::collections::HashSet;
 
 use super::parts::Parts;
 use super::refinement::Level;
-use crate::description::{Cloth, ModelError, Part};
+use crate::description::{CutCloth, ModelError, Part};
 use crate::discretization::piece::Piece;
 use crate::element::Spring;
 use crate::numerics::math::is_positive;
 
 /// Each edge of an elastic's line has its share of the elastic's length.
-pub fn add(cloth: &Cloth, level: &Level, piece: &Piece, parts: &mut Parts) -> Result<(), ModelError> {
+pub fn add(cloth: &CutCloth, level: &Level, piece: &Piece, parts: &mut Parts) -> Result<(), ModelError> {
     for (index, (elastic, line)) in cloth.elastics.iter().zip(&level.elastics).enumerate() {
-        Part::Elastic(index).require(
+        Part::Listed("elastic", index).require(
             is_positive(elastic.stiffness) && elastic.length.is_none_or(is_positive),
             "has no stiffness, or no length",
             "give both above zero, as in stiffness = \"20 N\" and length = \"60 cm\"",

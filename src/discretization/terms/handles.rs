@@ -2,14 +2,14 @@
 
 use super::parts::{HeldNodes, Parts};
 use super::supports::{Pinned, Supports};
-use crate::description::{Cloth, Handle, ModelError, Part};
+use crate::description::{CutCloth, Handle, ModelError, Part};
 use crate::discretization::constraints::Schedule;
 use crate::discretization::piece::Piece;
 use crate::element::Keyframes;
 use crate::numerics::math::{Vec3, is_finite};
 
 pub fn add(
-    cloth: &Cloth,
+    cloth: &CutCloth,
     piece: &Piece,
     pinned: &Pinned,
     supports: &Supports,
@@ -25,12 +25,12 @@ pub fn add(
     };
     for (index, (pin, vertices)) in cloth.pins.iter().zip(of_pins).enumerate() {
         let name = pin.name.clone().unwrap_or_else(|| format!("{}.pin{index}", cloth.name));
-        parts.check_support(&name, Part::Pin(index))?;
+        parts.check_support(&name, Part::Listed("pin", index))?;
         parts.supports.push(HeldNodes(name, held(vertices, &|_, axis| pin.axes[axis])));
     }
     let first = parts.handles.len();
     for (index, (handle, vertices)) in cloth.handles.iter().zip(of_handles).enumerate() {
-        let (part, is_pinned) = (Part::Handle(index), |vertex: usize, axis: usize| {
+        let (part, is_pinned) = (Part::Listed("handle", index), |vertex: usize, axis: usize| {
             supports.held[vertex][axis].is_some() || loose[vertex]
         });
         parts.check_support(&handle.name, part)?;
@@ -38,7 +38,7 @@ pub fn add(
             (schedule(handle, part)?, held(vertices, &|vertex, axis| !is_pinned(vertex, axis)));
         let is_hindered = held(vertices, &is_pinned)
             .into_iter()
-            .any(|(_, axis)| handle.keyframes.iter().any(|key| key.1[axis] != 0.0));
+            .any(|(_, axis)| handle.keyframes.iter().any(|key| key.displacement[axis] != 0.0));
         part.require(
             !is_hindered && !held_unknowns.is_empty(),
             "would move a vertex that is pinned, or is in no triangle",
@@ -65,8 +65,12 @@ fn schedule(handle: &Handle, part: Part) -> Result<Schedule, ModelError> {
         "give a `grab` of zero or more, and a later `release`",
     )?;
     let first = (handle.grab, Vec3::zeros());
-    let keys: Vec<_> =
-        [first].into_iter().chain(handle.keyframes.iter().copied().skip_while(|&key| key == first)).collect();
+    let keys: Vec<_> = [first]
+        .into_iter()
+        .chain(
+            handle.keyframes.iter().map(|key| (key.time, key.displacement)).skip_while(|&key| key == first),
+        )
+        .collect();
     let is_smooth = keys.is_sorted_by(|a, b| a.0 < b.0)
         && keys[1..].iter().all(|key| key.0.is_finite() && is_finite(&key.1));
     part.require(

@@ -25,7 +25,7 @@ pub fn displacements(
         return Ok(vec![Vec3::zeros(); surface.positions.len()]);
     };
     if !is_positive(amplitude) {
-        return Err(Part::Imperfection
+        return Err(Part::Key("imperfection")
             .error(format!("an amplitude of {amplitude} m has no effect"), "give a length above zero"));
     }
     let mut random = Random::new(seed);

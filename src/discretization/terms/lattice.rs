@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use super::batch::Batch;
 use super::parts::Parts;
-use crate::description::{Cloth, Lattice, Material, ModelError, Part, Rest, Spring};
+use crate::description::{CutCloth, Lattice, Material, ModelError, Part, Rest, Spring};
 use crate::discretization::damage::Damage;
 use crate::discretization::piece::Piece;
 use crate::discretization::surface::given::Given;
@@ -20,8 +20,8 @@ struct Link {
 }
 
 /// Checks a lattice, and gives the fabric that it is taken for in contact.
-pub fn stand_in(cloth: &Cloth, lattice: &Lattice, given: &Given) -> Result<Fabric, ModelError> {
-    let part = Part::Lattice;
+pub fn stand_in(cloth: &CutCloth, lattice: &Lattice, given: &Given) -> Result<Fabric, ModelError> {
+    let part = Part::Key("lattice");
     part.require(
         given.mesh.cells.is_some() && cloth.refine == 0,
         "springs need a grid",
@@ -54,7 +54,7 @@ pub fn stand_in(cloth: &Cloth, lattice: &Lattice, given: &Given) -> Result<Fabri
 }
 
 /// There are none unless the cloth is a lattice.
-fn links(cloth: &Cloth, given: &Given) -> Vec<Link> {
+fn links(cloth: &CutCloth, given: &Given) -> Vec<Link> {
     let (Material::Lattice(lattice), Some([columns, rows])) = (&cloth.material, given.mesh.cells) else {
         return Vec::new();
     };
@@ -79,12 +79,12 @@ fn links(cloth: &Cloth, given: &Given) -> Vec<Link> {
     spans.flat_map(from_each_node).collect()
 }
 
-pub fn count(cloth: &Cloth, given: &Given) -> usize {
+pub fn count(cloth: &CutCloth, given: &Given) -> usize {
     links(cloth, given).len()
 }
 
 /// If the cloth is a lattice, the triangles that still have both their structural springs.
-pub fn sound_triangles(cloth: &Cloth, given: &Given, damage: &Damage) -> Option<Vec<usize>> {
+pub fn sound_triangles(cloth: &CutCloth, given: &Given, damage: &Damage) -> Option<Vec<usize>> {
     let (links, surface) = (links(cloth, given), &given.surface);
     let broken = damage
         .broken
@@ -100,7 +100,7 @@ pub fn sound_triangles(cloth: &Cloth, given: &Given, damage: &Damage) -> Option<
 
 /// Returns the springs that are whole, each with its span at rest.
 pub fn add(
-    cloth: &Cloth,
+    cloth: &CutCloth,
     damage: (usize, &Damage),
     given: &Given,
     piece: &Piece,

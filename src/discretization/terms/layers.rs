@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use super::lattice;
-use crate::description::{Cloth, Material, ModelError, Part, Reinforcement, Selection};
+use crate::description::{CutCloth, Material, ModelError, Part, Reinforcement, Selection};
 use crate::discretization::surface::given::Given;
 use crate::discretization::surface::select::select;
 use crate::geometry::mesh::Surface;
@@ -19,7 +19,7 @@ pub struct Layers {
 }
 
 impl Layers {
-    pub fn new(cloth: &Cloth, given: &Given) -> Result<Self, ModelError> {
+    pub fn new(cloth: &CutCloth, given: &Given) -> Result<Self, ModelError> {
         let mut fabrics = plain(cloth, given)?;
         let (mut bases, mut patched, mut known) =
             (Vec::from_iter(0..fabrics.len()), HashMap::new(), HashMap::new());
@@ -27,7 +27,7 @@ impl Layers {
         for (index, patch) in cloth.reinforcements.iter().enumerate() {
             let part = Part::Listed("patch", index);
             part.require(
-                matches!(cloth.material, Material::Fabric(_))
+                cloth.material.fabric().is_some()
                     && fabrics
                         .iter()
                         .all(|fabric| fabric.membrane_law.is_none() && fabric.bending_law.is_none()),
@@ -58,12 +58,12 @@ impl Layers {
     }
 
     /// For each fabric, its yarns' length ratios under the cloth's prestress. A patch is stretched as the cloth under it is.
-    pub fn prestretches(&self, cloth: &Cloth) -> Result<Vec<Vec2>, ModelError> {
+    pub fn prestretches(&self, cloth: &CutCloth) -> Result<Vec<Vec2>, ModelError> {
         let (part, Some(stress)) = (Part::Key("prestress"), cloth.prestress) else {
             return Ok(vec![Vec2::repeat(1.0); self.bases.len()]);
         };
         part.require(
-            matches!(cloth.material, Material::Fabric(_)),
+            cloth.material.fabric().is_some(),
             "springs cannot have it",
             "pin the lattice stretched",
         )?;
@@ -85,7 +85,7 @@ fn base_of(given: &Given, face: usize) -> usize {
 }
 
 /// The cloth's own, then each panel's.
-fn plain(cloth: &Cloth, given: &Given) -> Result<Vec<Fabric>, ModelError> {
+fn plain(cloth: &CutCloth, given: &Given) -> Result<Vec<Fabric>, ModelError> {
     let checked = |fabric: &Fabric, part: Part| {
         fabric.check().map(|()| fabric.clone()).map_err(|error| part.error(&error, error.remedy))
     };
@@ -93,12 +93,10 @@ fn plain(cloth: &Cloth, given: &Given) -> Result<Vec<Fabric>, ModelError> {
         Material::Fabric(fabric) => fabric,
         Material::Lattice(lattice) => return Ok(vec![lattice::stand_in(cloth, lattice, given)?]),
     };
-    let panels = cloth
-        .panels
-        .iter()
-        .enumerate()
-        .map(|(index, panel)| checked(panel.fabric.as_ref().unwrap_or(of_cloth), Part::Panel(index)));
-    [checked(of_cloth, Part::Fabric)].into_iter().chain(panels).collect()
+    let panels = cloth.panels.iter().enumerate().map(|(index, panel)| {
+        checked(panel.fabric.as_ref().unwrap_or(of_cloth), Part::Listed("panel", index))
+    });
+    [checked(of_cloth, Part::Key("fabric"))].into_iter().chain(panels).collect()
 }
 
 /// The triangles under a patch.

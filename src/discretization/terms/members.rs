@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::parts::Parts;
 use super::springs::add_anchor;
 use super::track::Track;
-use crate::description::{Cloth, Member, MemberKind, ModelError, Part, Trim, with_parts};
+use crate::description::{CutCloth, Member, ModelError, Part, Trim};
 use crate::discretization::member::BuiltMember;
 use crate::discretization::piece::Piece;
 use crate::element::{Bend, Membrane, Node, Strand, StrandLaw};
@@ -15,15 +15,15 @@ use crate::numerics::math::{Vec3, is_finite, is_non_negative, is_positive};
 const SLENDERNESS: f64 = 300.0;
 
 /// What does not depend on the mesh.
-pub fn check(cloth: &Cloth) -> Result<(), ModelError> {
-    for (member, part) in with_parts(&cloth.members) {
-        let rigidity = if let MemberKind::Batten(rigidity) = member.kind { Some(rigidity) } else { None };
+pub fn check(cloth: &CutCloth) -> Result<(), ModelError> {
+    for (member, part) in cloth.members() {
+        let rigidity = member.rigidity;
         part.require(
-            member.stiffness.is_some() || rigidity.is_some() || matches!(member.trim, Trim::Load(_)),
+            member.stiffness.is_some() || rigidity.is_some() || matches!(member.trim(), Trim::Load(_)),
             "has no stiffness",
             "give its tension over its strain, as in stiffness = \"200 kN\"",
         )?;
-        let is_trimmed = match member.trim {
+        let is_trimmed = match member.trim() {
             Trim::Length(value) | Trim::Load(value) => is_positive(value),
             Trim::Tension(tension) => tension.is_finite() && (tension >= 0.0 || rigidity.is_some()),
         };
@@ -31,13 +31,15 @@ pub fn check(cloth: &Cloth) -> Result<(), ModelError> {
             is_trimmed
                 && member.stiffness.into_iter().chain(rigidity).all(is_positive)
                 && is_non_negative(member.weight)
-                && member.anchors.iter().all(is_finite),
+                && member.fixed_points().iter().all(is_finite),
             "has an impossible value",
             "give a stiffness, a rigidity, a length and a load above zero; only a batten's tension can be below",
         )?;
         part.require(
             rigidity.is_none()
-                || !(member.is_sliding || matches!(member.trim, Trim::Load(_)) || !member.anchors.is_empty()),
+                || !(member.is_sliding
+                    || matches!(member.trim(), Trim::Load(_))
+                    || !member.fixed_points().is_empty()),
             "a batten cannot slide, keep a load or run on to an anchor",
             "give it a length or a tension, and hold it with pins or sheets",
         )?;
@@ -50,8 +52,8 @@ pub fn check(cloth: &Cloth) -> Result<(), ModelError> {
     Ok(())
 }
 
-pub fn add(cloth: &Cloth, tracks: &[Track], piece: &Piece, parts: &mut Parts) -> Result<(), ModelError> {
-    for ((member, part), track) in with_parts(&cloth.members).zip(tracks) {
+pub fn add(cloth: &CutCloth, tracks: &[Track], piece: &Piece, parts: &mut Parts) -> Result<(), ModelError> {
+    for ((member, part), track) in cloth.members().zip(tracks) {
         let name = &member.name;
         part.require(
             !name.is_empty()
@@ -69,7 +71,7 @@ pub fn add(cloth: &Cloth, tracks: &[Track], piece: &Piece, parts: &mut Parts) ->
         parts.members.push(BuiltMember {
             name: name.clone(),
             cloth: piece.index,
-            kind: member.kind.key(),
+            kind: part.key().0,
             path,
             strands,
             laws,
@@ -92,7 +94,7 @@ fn anchored(
     let mut line = track.as_given * strands.iter().map(Strand::span).sum::<f64>();
     let ends = [0, path.len() - 1].map(|end| (path[end], piece.surface.positions[track.vertices[end]]));
     let mut is_taken = [false; 2];
-    for (index, &point) in member.anchors.iter().enumerate() {
+    for (index, &point) in member.fixed_points().iter().enumerate() {
         let end = usize::from((ends[1].1 - point).norm() < (ends[0].1 - point).norm());
         let distance = (ends[end].1 - point).norm();
         part.require(
@@ -100,7 +102,7 @@ fn anchored(
             "has an anchor that is on its end, or two that are nearest to one end",
             "give each end at most one, a little way off; to hold the end itself, pin it",
         )?;
-        let name = if member.anchors.len() == 1 {
+        let name = if member.fixed_points().len() == 1 {
             member.name.clone()
         } else {
             format!("{}.anchor{index}", member.name)
@@ -118,9 +120,9 @@ fn anchored(
 
 /// Each strand has its share of the member's length. `line` is their length as it was given.
 fn laws(member: &Member, strands: &[Strand], line: f64, part: Part) -> Result<Vec<StrandLaw>, ModelError> {
-    let rigidity = if let MemberKind::Batten(rigidity) = member.kind { rigidity } else { 0.0 };
+    let rigidity = member.rigidity.unwrap_or(0.0);
     let stiffness = member.stiffness.unwrap_or(rigidity * (SLENDERNESS / line).powi(2));
-    let (ratio, stiffness, load) = match member.trim {
+    let (ratio, stiffness, load) = match member.trim() {
         Trim::Length(length) => (length / line, stiffness, 0.0),
         Trim::Tension(tension) => (1.0 / (1.0 + tension / stiffness), stiffness, 0.0),
         Trim::Load(load) => (1.0, 0.0, load),
@@ -145,7 +147,7 @@ fn elements(
     laws: Vec<StrandLaw>,
     parts: &mut Parts,
 ) -> (Arc<[Membrane]>, Vec<StrandLaw>) {
-    if !member.is_sliding || matches!(member.trim, Trim::Load(_)) {
+    if !member.is_sliding || matches!(member.trim(), Trim::Load(_)) {
         return (strands.iter().zip(&laws).map(|(strand, &law)| strand.element(law, [])).collect(), laws);
     }
     let slips = Vec::from_iter(strands.iter().map(|_| parts.nodes.scalar()));
@@ -165,7 +167,7 @@ fn elements(
 }
 
 fn bends(member: &Member, track: &Track, path: &[Node]) -> Vec<Bend> {
-    let MemberKind::Batten(rigidity) = member.kind else { return Vec::new() };
+    let Some(rigidity) = member.rigidity else { return Vec::new() };
     let (lengths, count, is_loop) = (&track.lengths, track.lengths.len(), path.first() == path.last());
     // An edge that is pinned does not bend, so it is no part of the length that a node stands for.
     let free = |edge: usize| if track.is_held[edge] { 0.0 } else { lengths[edge] / 2.0 };

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::locking_free;
 use super::parts::Parts;
 use super::supports::Supports;
-use crate::description::{Cloth, Material, Membrane};
+use crate::description::{CutCloth, Membrane};
 use crate::discretization::history::MEMBRANE_HISTORY;
 use crate::discretization::piece::Piece;
 use crate::element;
@@ -16,12 +16,12 @@ use crate::numerics::math::Vec3;
 /// Returns the membrane's elements: one for each triangle, then one for each patch or none. A lattice has none at all.
 /// `held` has the supports, and where each vertex starts.
 pub fn add(
-    cloth: &Cloth,
+    cloth: &CutCloth,
     piece: &Piece,
     held: (&Supports, &[Vec3]),
     parts: &mut Parts,
 ) -> Arc<[element::Membrane]> {
-    let count = if matches!(cloth.material, Material::Fabric(_)) { piece.frames.len() } else { 0 };
+    let count = if cloth.material.fabric().is_some() { piece.frames.len() } else { 0 };
     let triangles = || {
         (0..count).map(|triangle| {
             (piece.strain_operator(triangle), piece.frames[triangle].area, piece.fabric(triangle))
@@ -50,8 +50,8 @@ pub fn add(
 
 /// Returns the strains that the limit acts on, each with its fabric's place. A triangle's own strain has the error of the mesh in it, and
 /// a limit on that would lock. So the locking-free membrane limits the mean round each vertex.
-pub fn add_limit(cloth: &Cloth, piece: &Piece, parts: &mut Parts) -> Vec<(StrainOperator, usize)> {
-    let limited: Vec<_> = if !piece.has_limit() || !matches!(cloth.material, Material::Fabric(_)) {
+pub fn add_limit(cloth: &CutCloth, piece: &Piece, parts: &mut Parts) -> Vec<(StrainOperator, usize)> {
+    let limited: Vec<_> = if !piece.has_limit() || cloth.material.fabric().is_none() {
         Vec::new()
     } else if cloth.membrane == Membrane::LockingFree {
         let stars = piece.patches.iter().map(|patch| &patch.triangles);

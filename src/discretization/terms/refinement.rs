@@ -6,7 +6,7 @@ use std::f64::consts::PI;
 use super::attached;
 use super::lattice;
 use super::supports::Pinned;
-use crate::description::{Cloth, MemberKind, ModelError, Part, Selection, with_parts};
+use crate::description::{Crease, CutCloth, ModelError, Part, Selection};
 use crate::discretization::damage::Damage;
 use crate::discretization::surface::given::Given;
 use crate::discretization::surface::joints::Joints;
@@ -42,16 +42,16 @@ pub struct Level {
 
 impl Level {
     /// The finest level that the cloth asks for.
-    pub fn new(cloth: &Cloth, given: &Given, sides: Vec<Line>) -> Result<Self, ModelError> {
+    pub fn new(cloth: &CutCloth, given: &Given, sides: Vec<Line>) -> Result<Self, ModelError> {
         let fits = given.surface.triangles.len() as f64 * 4_f64.powf(cloth.refine as f64)
             <= 2.0 * MAX_VERTICES as f64
             && cloth.refine <= 16;
-        Part::Refine.require(
+        Part::Key("refine").require(
             fits,
             "the mesh would have over four million vertices",
             "refine fewer times: each makes four triangles of one",
         )?;
-        let along_edges = with_parts(&cloth.members).filter(|member| member.0.kind != MemberKind::Sheet);
+        let along_edges = cloth.members().filter(|member| member.0.is_along_edges());
         let members = lines(along_edges.map(|(member, part)| (&member.vertices, part)), given)?;
         let (has_curves, positions) = (smooth::has_curves(cloth, given), &given.surface.positions);
         let is_polygon = !has_curves && given.pattern.is_none();
@@ -64,11 +64,19 @@ impl Level {
                 .then(|| smooth::of(cloth, given, &given.surface, &members)),
             creases: creases(cloth, given)?,
             loaded: lines(
-                cloth.line_loads.iter().map(|load| &load.vertices).zip((0..).map(Part::LineLoad)),
+                cloth
+                    .line_loads
+                    .iter()
+                    .map(|load| &load.vertices)
+                    .zip((0..).map(|index| Part::Listed("line_load", index))),
                 given,
             )?,
             elastics: lines(
-                cloth.elastics.iter().map(|elastic| &elastic.vertices).zip((0..).map(Part::Elastic)),
+                cloth
+                    .elastics
+                    .iter()
+                    .map(|elastic| &elastic.vertices)
+                    .zip((0..).map(|index| Part::Listed("elastic", index))),
                 given,
             )?,
             members,
@@ -79,10 +87,10 @@ impl Level {
             origins: Vec::new(),
         };
         // A start may be a result on any of the levels.
-        let mut starts = [&cloth.start, &cloth.start_velocities].map(Option::as_deref);
+        let mut starts = [cloth.start_positions(), cloth.start_velocities.as_deref()];
         for times in 0..=cloth.refine {
             // A sewn cloth's start says more of its shape than the panels' places do.
-            let is_sewn = !cloth.seams.is_empty() && cloth.start.is_some();
+            let is_sewn = !cloth.seams.is_empty() && cloth.start_positions().is_some();
             level = if times > 0 { level.refined(is_sewn) } else { level };
             level.start(given, cloth.is_free(), &mut starts);
         }
@@ -91,7 +99,9 @@ impl Level {
                 "give a finite value for each of the mesh's {} vertices; a cloth that has torn has more",
                 level.vertex_of(given).len()
             );
-            return Err(Part::Start.error(format!("{} vertices do not make a start", start.len()), remedy));
+            return Err(
+                Part::Key("start").error(format!("{} vertices do not make a start", start.len()), remedy)
+            );
         }
         Ok(Self { origins: (0..level.offsets.len()).collect(), ..level })
     }
@@ -147,7 +157,7 @@ impl Level {
     /// Returns the `frames` of the triangles that are left.
     pub fn tear(
         &mut self,
-        cloth: &Cloth,
+        cloth: &CutCloth,
         given: &Given,
         damage: &Damage,
         frames: Vec<YarnFrame>,
@@ -176,10 +186,10 @@ impl Level {
     }
 
     /// For each edge, the rest angle of its crease.
-    pub fn crease_angles(&self, cloth: &Cloth) -> Vec<Option<f64>> {
+    pub fn crease_angles(&self, cloth: &CutCloth) -> Vec<Option<f64>> {
         let lines = self.creases.iter().zip(&cloth.creases);
         let angles: HashMap<_, _> =
-            lines.flat_map(|(line, crease)| line.iter().map(|&key| (key, crease.1))).collect();
+            lines.flat_map(|(line, crease)| line.iter().map(|&key| (key, crease.angle))).collect();
         self.surface.edges.iter().map(|edge| angles.get(&self.key_before_tears(edge)).copied()).collect()
     }
 
@@ -209,14 +219,14 @@ impl Level {
 }
 
 /// A prestress is borne by curvature, and a polygon has all of that at its corners. So such a mesh is refined along a smooth surface.
-fn is_tensioned(cloth: &Cloth) -> bool {
-    cloth.prestress.is_some() || cloth.members.iter().any(|member| member.kind != MemberKind::Sheet)
+fn is_tensioned(cloth: &CutCloth) -> bool {
+    cloth.prestress.is_some() || cloth.members().any(|(member, _)| member.is_along_edges())
 }
 
-fn creases(cloth: &Cloth, given: &Given) -> Result<Vec<Line>, ModelError> {
+fn creases(cloth: &CutCloth, given: &Given) -> Result<Vec<Line>, ModelError> {
     let mut lines = Vec::new();
-    for (index, (vertices, angle)) in cloth.creases.iter().enumerate() {
-        let part = Part::Crease(index);
+    for (index, Crease { vertices, angle }) in cloth.creases.iter().enumerate() {
+        let part = Part::Listed("crease", index);
         part.require(
             angle.abs() < PI,
             format!("a fold of {angle} rad would pass through itself"),

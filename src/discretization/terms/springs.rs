@@ -3,7 +3,7 @@
 use super::batch::{Batch, spring_element};
 use super::lattice;
 use super::parts::{HeldNodes, Parts, Vertex};
-use crate::description::{Cloth, Ends, ModelError, Part, Spring};
+use crate::description::{CutCloth, FarEnd, ModelError, Part, Selection, Spring};
 use crate::discretization::damage::Damage;
 use crate::discretization::piece::Piece;
 use crate::discretization::surface::given::Given;
@@ -12,24 +12,31 @@ use crate::element::Node;
 use crate::numerics::math::{Vec3, is_non_negative, is_positive};
 
 /// Marks the vertices with neither mass nor spring, whose motion nothing would decide.
-pub fn loose_vertices(cloth: &Cloth, given: &Given, masses: &[f64]) -> Vec<bool> {
+pub fn loose_vertices(cloth: &CutCloth, given: &Given, masses: &[f64]) -> Vec<bool> {
     let mut loose: Vec<_> = masses.iter().map(|&mass| mass == 0.0).collect();
-    let ends =
-        cloth.springs.iter().flat_map(|spring| own_ends(spring, given, Part::Spring(0)).unwrap_or_default());
+    let ends = cloth
+        .springs
+        .iter()
+        .flat_map(|spring| own_ends(spring, given, Part::Listed("spring", 0)).unwrap_or_default());
     ends.for_each(|vertex| loose[vertex] = false);
     loose
 }
 
 fn own_ends(spring: &Spring, given: &Given, part: Part) -> Result<Vec<usize>, ModelError> {
-    match &spring.ends {
-        Ends::Pair(ends) => ends.iter().map(|&end| vertex(end, given, part)).collect(),
-        Ends::Anchored(vertices, _) | Ends::Across(vertices, ..) => select(vertices, given, part),
+    match (&spring.far_end, &spring.vertices) {
+        (Some(_), vertices) => select(vertices, given, part),
+        (None, Selection::Vertices(ends)) if ends.len() == 2 => {
+            ends.iter().map(|&end| vertex(end, given, part)).collect()
+        }
+        (None, _) => {
+            Err(part.error("has one end only", "give two `vertices`, or the other end as `anchor` or `to`"))
+        }
     }
 }
 
 /// `damage` comes with the cloth's place among the `pieces`.
 pub fn add(
-    cloth: &Cloth,
+    cloth: &CutCloth,
     damage: (usize, &Damage),
     pieces: &[Piece],
     givens: &[Given],
@@ -39,17 +46,18 @@ pub fn add(
     let mut batch = Batch::new(damage, lattice::count(cloth, given));
     let end = |piece: &Piece, vertex: usize| (piece.node(vertex), piece.surface.positions[vertex]);
     for (index, spring) in cloth.springs.iter().enumerate() {
-        let part = Part::Spring(index);
+        let part = Part::Listed("spring", index);
         let first_ends = own_ends(spring, given, part)?;
-        let others: Vec<_> = match &spring.ends {
-            Ends::Pair(_) => vec![end(piece, first_ends[1])],
-            Ends::Anchored(_, point) => {
+        let others: Vec<_> = match &spring.far_end {
+            None => vec![end(piece, first_ends[1])],
+            Some(FarEnd::Anchor(point)) => {
                 vec![
                     (add_anchor(format!("{}.spring{index}", cloth.name), *point, parts), *point);
                     first_ends.len()
                 ]
             }
-            Ends::Across(_, name, vertices) => {
+            Some(FarEnd::Nearest(partners)) => {
+                let (name, vertices) = (partners.cloth.as_ref().unwrap_or(&cloth.name), &partners.vertices);
                 let missing =
                     || part.error(format!("there is no cloth {name:?}"), "give the name of a cloth");
                 let other = pieces.iter().position(|piece| piece.name == *name).ok_or_else(missing)?;

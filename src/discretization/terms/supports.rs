@@ -1,6 +1,6 @@
 //! The union of a cloth's pins.
 
-use crate::description::{Cloth, MemberKind, ModelError, Part};
+use crate::description::{CutCloth, ModelError, Part};
 use crate::discretization::piece::Piece;
 use crate::discretization::surface::given::Given;
 use crate::discretization::surface::select::select;
@@ -14,14 +14,17 @@ const STRETCHED: f64 = 0.02;
 pub struct Pinned(pub Vec<Vec<usize>>);
 
 impl Pinned {
-    pub fn new(cloth: &Cloth, given: &Given) -> Result<Self, ModelError> {
-        let pins =
-            cloth.pins.iter().enumerate().map(|(index, pin)| select(&pin.vertices, given, Part::Pin(index)));
+    pub fn new(cloth: &CutCloth, given: &Given) -> Result<Self, ModelError> {
+        let pins = cloth
+            .pins
+            .iter()
+            .enumerate()
+            .map(|(index, pin)| select(&pin.vertices, given, Part::Listed("pin", index)));
         let handles = cloth
             .handles
             .iter()
             .enumerate()
-            .map(|(index, handle)| select(&handle.vertices, given, Part::Handle(index)));
+            .map(|(index, handle)| select(&handle.vertices, given, Part::Listed("handle", index)));
         pins.chain(handles).collect::<Result<_, _>>().map(Self)
     }
 
@@ -64,7 +67,7 @@ pub struct Supports {
 
 impl Supports {
     pub fn new(
-        cloth: &Cloth,
+        cloth: &CutCloth,
         surface: &Surface,
         pinned: &Pinned,
         warnings: &mut Vec<String>,
@@ -75,7 +78,7 @@ impl Supports {
         // A pin that states a move overrules one that is silent, but not another that states one.
         let mut moved_by = vec![[None; 3]; count];
         for (index, (pin, vertices)) in cloth.pins.iter().zip(&pinned.0).enumerate() {
-            let part = Part::Pin(index);
+            let part = Part::Listed("pin", index);
             if !pin.axes.contains(&true)
                 || pin.displacement.is_some_and(|displacement| !is_finite(&displacement))
             {
@@ -110,7 +113,7 @@ impl Supports {
             }
         }
         supports.add_turns(cloth, surface, pinned)?;
-        let has_batten = cloth.members.iter().any(|member| matches!(member.kind, MemberKind::Batten(_)));
+        let has_batten = !cloth.battens.is_empty();
         let has_slope_held = supports.vertices_with_slope_held(surface);
         for (index, (pin, vertices)) in cloth.pins.iter().zip(&pinned.0).enumerate() {
             if pin.clamp && !has_batten && !vertices.iter().any(|&vertex| has_slope_held[vertex]) {
@@ -122,13 +125,13 @@ impl Supports {
         Ok(supports)
     }
 
-    fn add_turns(&mut self, cloth: &Cloth, surface: &Surface, pinned: &Pinned) -> Result<(), ModelError> {
+    fn add_turns(&mut self, cloth: &CutCloth, surface: &Surface, pinned: &Pinned) -> Result<(), ModelError> {
         for (index, (pin, vertices)) in cloth.pins.iter().zip(&pinned.0).enumerate() {
             let Some(turn) = pin.turn else { continue };
             let is_taken =
                 |&vertex: &usize| self.turns[vertex].is_some() || self.clamped[vertex].contains(&true);
             if !is_finite(&turn) || pin.axes.contains(&false) || vertices.iter().any(is_taken) {
-                return Err(Part::Pin(index).error(
+                return Err(Part::Listed("pin", index).error(
                     "cannot turn a roller, a clamp, or vertices that another pin turns",
                     "hold all three axes and give a finite turn; to hold the slope too, pin whole triangles",
                 ));

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, HashSet};
 use super::curved::Shell;
 use super::refinement::{Level, Line};
 use super::supports::Supports;
-use crate::description::{Cloth, MemberKind, ModelError, Part, with_parts};
+use crate::description::{CutCloth, ModelError, Part};
 use crate::discretization::piece::Piece;
 use crate::discretization::surface::given::Given;
 use crate::discretization::surface::select::select;
@@ -30,7 +30,7 @@ pub struct Track {
 
 /// One for each member. The piece's frames are not yet prestretched.
 pub fn tracks(
-    cloth: &Cloth,
+    cloth: &CutCloth,
     given: &Given,
     (level, shell): (&Level, Option<&Shell>),
     piece: &Piece,
@@ -38,7 +38,7 @@ pub fn tracks(
 ) -> Result<Vec<Track>, ModelError> {
     let (mut lines, starts) = (level.members.iter().zip(&level.member_lengths), level.starts());
     let track = |(member, part): (&crate::description::Member, Part)| {
-        let Some((line, stated)) = (member.kind != MemberKind::Sheet).then(|| lines.next()).flatten() else {
+        let Some((line, stated)) = member.is_along_edges().then(|| lines.next()).flatten() else {
             let vertices = select(&member.vertices, given, part)?;
             let problem = format!("is made fast to {} vertices", vertices.len());
             part.require(vertices.len() == 1, problem, "select one, with `nearest` or a sail's corner")?;
@@ -76,7 +76,7 @@ pub fn tracks(
             vertices,
         })
     };
-    with_parts(&cloth.members).map(track).collect()
+    cloth.members().map(track).collect()
 }
 
 /// The vertices and the edges of a line that is one run or one loop. It starts at a vertex of the first mesh, since those have the lowest numbers.
@@ -113,8 +113,8 @@ fn at_rest(vertices: &[usize], facets: &[&Edge], piece: &Piece, shell: Option<&S
 }
 
 /// Adds the members' to the vertices' `masses`. `share` is what a vertex bears, over half the length of the edges beside it.
-pub fn add_weights(cloth: &Cloth, tracks: &[Track], share: impl Fn(usize) -> f64, masses: &mut [f64]) {
-    for (member, track) in cloth.members.iter().zip(tracks) {
+pub fn add_weights(cloth: &CutCloth, tracks: &[Track], share: impl Fn(usize) -> f64, masses: &mut [f64]) {
+    for ((member, _), track) in cloth.members().zip(tracks) {
         for (ends, length) in track.vertices.windows(2).zip(&track.lengths) {
             ends.iter().for_each(|&end| masses[end] += member.weight * share(end) * length / 2.0);
         }

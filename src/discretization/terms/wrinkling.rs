@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use crate::description::{Cloth, Force, Material, ModelError, Part, Trim};
+use crate::description::{CutCloth, Force, ModelError, Part, Trim};
 use crate::discretization::piece::Piece;
 use crate::material::{Fabric, TensionField};
 use crate::numerics::math::Vec3;
@@ -23,13 +23,13 @@ const RUBBER_OF_LOADS: f64 = 0.02;
 const RUBBER_OF_WIND: f64 = 0.3;
 
 /// One for each fabric, or none.
-pub fn fields(cloth: &Cloth, piece: &Piece, gravity: Vec3) -> Result<Vec<Arc<TensionField>>, ModelError> {
+pub fn fields(cloth: &CutCloth, piece: &Piece, gravity: Vec3) -> Result<Vec<Arc<TensionField>>, ModelError> {
     if !cloth.wrinkling {
         return Ok(Vec::new());
     }
     let part = Part::Key("wrinkling");
     part.require(
-        matches!(cloth.material, Material::Fabric(_)),
+        cloth.material.fabric().is_some(),
         "is a law of a fabric, and not of springs",
         "leave it out",
     )?;
@@ -52,18 +52,15 @@ pub fn fields(cloth: &Cloth, piece: &Piece, gravity: Vec3) -> Result<Vec<Arc<Ten
 }
 
 /// All the loads over the cloth's size, and the wind's alone (N/m). A sheet that bears them has about this stress, or more if it is flat.
-fn stresses_of_loads(cloth: &Cloth, piece: &Piece, gravity: Vec3) -> [f64; 2] {
+fn stresses_of_loads(cloth: &CutCloth, piece: &Piece, gravity: Vec3) -> [f64; 2] {
     let size = piece.frames.iter().map(|frame| frame.area).sum::<f64>().sqrt();
-    let of_wind = cloth.wind.as_ref().map_or(0.0, |wind| {
-        let boat = wind.boat.map_or(Vec3::zeros(), |(speed, heading)| heading.normalize() * speed);
-        wind.density * (wind.velocity - boat).norm_squared() / 2.0
-    });
+    let of_wind = cloth.wind.as_ref().map_or(0.0, |wind| wind.density * wind.apparent().norm_squared() / 2.0);
     let by_face = cloth.face_pressures.iter().flatten().fold(0.0, |most, on_face| on_face.abs().max(most));
     let pressure = piece.fabrics[0].density * gravity.norm() + cloth.pressure.abs() + by_face + of_wind;
-    let most = |force: &Force| force.keyframes.iter().map(|key| key.1.norm()).fold(0.0, f64::max);
+    let most = |force: &Force| force.keyframes().iter().map(|key| key.1.norm()).fold(0.0, f64::max);
     let pulls =
-        cloth.members.iter().map(|member| if let Trim::Load(load) = member.trim { load } else { 0.0 });
-    let masses = cloth.masses.iter().map(|mass| mass.1 * gravity.norm());
+        cloth.members().map(|(member, _)| if let Trim::Load(load) = member.trim() { load } else { 0.0 });
+    let masses = cloth.masses.iter().map(|mass| mass.mass * gravity.norm());
     let forces: f64 = cloth.forces.iter().map(most).chain(pulls).chain(masses).sum();
     let lines: f64 = cloth.line_loads.iter().map(most).chain(cloth.prestress.into_iter().flatten()).sum();
     [pressure * size + forces / size + lines, of_wind * size]

@@ -10,6 +10,15 @@ pub struct Count {
 }
 
 impl Count {
+    /// About that of an irregular mesh.
+    pub fn of_area(area: f64, edge: f64) -> Self {
+        Self::of_triangles(area / edge.powi(2) * (4.0 / 3_f64.sqrt()), area)
+    }
+
+    pub fn of_triangles(triangles: f64, area: f64) -> Self {
+        Self { vertices: triangles / 2.0 + (2.0 * triangles).sqrt(), triangles, area }
+    }
+
     pub fn plus(self, other: Self) -> Self {
         Self {
             vertices: self.vertices + other.vertices,
@@ -32,14 +41,12 @@ impl Count {
 }
 
 impl Mesh {
-    /// Its own, or that of the finer mesh that it stands for.
     pub(crate) fn count(&self) -> Count {
         let area = |corners: &[usize; 3]| {
             let [a, b, c] = corners.map(|vertex| self.positions[vertex]);
             (b - a).cross(&(c - a)).norm() / 2.0
         };
-        let counts = [self.positions.len(), self.triangles.len()].map(|count| count as f64);
-        let [vertices, triangles] = self.stands_for.unwrap_or(counts);
+        let [vertices, triangles] = [self.positions.len(), self.triangles.len()].map(|count| count as f64);
         Count { vertices, triangles, area: self.triangles.iter().map(area).sum() }
     }
 }

@@ -30,11 +30,11 @@ pub use polygon::triangulate;
 pub use sew::{Lip, Sewing};
 pub(crate) use shape::contour;
 pub use shape::{
-    Contour, Curve, Outline, Polyline, Shape, Strip, arc, arc_through, bezier, corners_of, divided, length,
-    middle, turn,
+    Contour, Curve, Drawn, Outline, Polyline, Shape, Strip, arc, arc_through, bezier, corners_of, divided,
+    length, middle, turn,
 };
 pub use shelves::shelved;
 pub use smooth::{Smooth, flat_swerve, swerves_in};
 pub use surface::{Edge, Surface, Wing};
-pub(crate) use triangles::FileNotes;
 pub use triangles::Mesh;
+pub(crate) use triangles::{Bow, FileNotes};

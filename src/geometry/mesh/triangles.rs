@@ -1,7 +1,5 @@
 //! A mesh as it is given: vertices, and the triangles between them.
 
-use serde::{Deserialize, Serialize};
-
 use super::error::MeshError;
 use super::surface::Surface;
 use crate::numerics::math::{Vec2, Vec3, extent, is_finite, is_positive};
@@ -10,8 +8,7 @@ use crate::numerics::math::{Vec2, Vec3, extent, is_finite, is_positive};
 const LARGE: f64 = 20.0;
 
 /// Vertices in metres and the triangles between them, in the order given.
-#[derive(Clone, Debug, Serialize, Deserialize)]
-#[serde(into = "MeshData", try_from = "MeshData")]
+#[derive(Clone, Debug)]
 pub struct Mesh {
     pub(crate) positions: Vec<Vec3>,
     pub(crate) triangles: Vec<[usize; 3]>,
@@ -25,15 +22,12 @@ pub struct Mesh {
     pub(crate) unit: f64,
     /// What its file said, if it is from one.
     pub(crate) notes: Option<FileNotes>,
-    /// The vertices and triangles of a mesh that was too large to make, if it is only a [rough](crate::Shape::rough) one of that.
-    pub(crate) stands_for: Option<[f64; 2]>,
     /// If it was made from a shape: the edges that stand for curves.
     pub(crate) bows: Vec<Bow>,
 }
 
 /// The true course of an edge.
-#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
+#[derive(Clone, Copy, Debug)]
 pub(crate) struct Bow {
     pub ends: [usize; 2],
     /// A third and two thirds of the way along.
@@ -57,7 +51,6 @@ impl Mesh {
         }
         Ok(Self {
             faces: (1..=triangles.len()).collect(),
-            stands_for: None,
             bows: Vec::new(),
             positions,
             triangles,
@@ -81,7 +74,6 @@ impl Mesh {
         let mut index_of = vec![0; surface.positions.len()];
         vertex_of.iter().enumerate().rev().for_each(|(index, &vertex)| index_of[vertex] = index);
         Self {
-            stands_for: None,
             bows: Vec::new(),
             positions: vertex_of.iter().map(|&vertex| surface.positions[vertex]).collect(),
             triangles: surface
@@ -155,8 +147,7 @@ impl Mesh {
 }
 
 /// What could not be taken from a file as it stood.
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
+#[derive(Clone, Debug, Default)]
 pub(crate) struct FileNotes {
     /// What was left out, in words.
     pub remarks: Vec<String>,
@@ -174,61 +165,5 @@ impl FileNotes {
             )
         });
         self.remarks.iter().cloned().chain(crossed)
-    }
-}
-
-/// A mesh as serde sees it. It is checked when it is read.
-#[derive(Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
-struct MeshData {
-    positions: Vec<Vec3>,
-    triangles: Vec<[usize; 3]>,
-    faces: Vec<usize>,
-    uvs: Vec<Option<[Vec2; 3]>>,
-    cells: Option<[usize; 2]>,
-    unit: f64,
-    notes: Option<FileNotes>,
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    bows: Vec<Bow>,
-}
-
-impl From<Mesh> for MeshData {
-    fn from(Mesh { positions, triangles, faces, uvs, cells, unit, notes, bows, .. }: Mesh) -> Self {
-        let known = |uvs: [Vec2; 3]| uvs.iter().flatten().all(|value| value.is_finite()).then_some(uvs);
-        Self {
-            positions,
-            triangles,
-            faces,
-            uvs: uvs.into_iter().map(known).collect(),
-            cells,
-            unit,
-            notes,
-            bows,
-        }
-    }
-}
-
-impl TryFrom<MeshData> for Mesh {
-    type Error = MeshError;
-
-    fn try_from(data: MeshData) -> Result<Self, MeshError> {
-        let MeshData { positions, triangles, faces, uvs, cells, unit, notes, bows } = data;
-        let (mesh, count) = (Self::new(positions, triangles)?, faces.len());
-        let is_grid = |[columns, rows]: [usize; 2]| {
-            count > 0
-                && columns.saturating_mul(rows).saturating_mul(2) == count
-                && (columns + 1) * (rows + 1) == mesh.positions.len()
-        };
-        if count != mesh.triangles.len() || faces.contains(&0) || ![0, count].contains(&uvs.len()) {
-            return Err(MeshError::Shape("a face, and UVs if it has any, for each of its triangles"));
-        }
-        if !is_positive(unit) || !cells.is_none_or(is_grid) {
-            return Err(MeshError::Shape("a unit above zero, and the vertices and triangles of its cells"));
-        }
-        if bows.iter().flat_map(|bow| bow.ends).any(|end| end >= mesh.positions.len()) {
-            return Err(MeshError::Shape("bows between its own vertices"));
-        }
-        let uvs = uvs.into_iter().map(|uvs| uvs.unwrap_or([Vec2::repeat(f64::NAN); 3])).collect();
-        Ok(Self { faces, uvs, cells, unit, notes, bows, ..mesh })
     }
 }

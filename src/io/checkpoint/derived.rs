@@ -27,8 +27,8 @@ pub struct OfPanel {
 impl Derived {
     pub fn of(scene: &Scene) -> Self {
         let described = scene.origin.described.iter().filter(|_| scene.origin.digest.is_some());
-        let cloths = described.flat_map(|described| &described.model.cloths).map(|cloth| OfCloth {
-            fabric: if let Material::Fabric(fabric) = &cloth.material { Some(fabric.clone()) } else { None },
+        let cloths = described.flat_map(|described| &described.cloths).map(|cloth| OfCloth {
+            fabric: cloth.material.fabric().cloned(),
             panels: cloth
                 .panels
                 .iter()
@@ -42,7 +42,7 @@ impl Derived {
     /// The `scene`, built anew with these values. There is none if they do not fit it.
     pub fn applied_to(self, scene: &Scene) -> Option<Scene> {
         let mut description = Description::clone(scene.origin.described.as_ref()?);
-        let (cloths, mut cards) = (&mut description.model.cloths, Vec::new());
+        let (cloths, mut cards) = (&mut description.cloths, Vec::new());
         (cloths.len() == self.0.len()).then_some(())?;
         for (cloth, OfCloth { fabric, panels, lifts }) in cloths.iter_mut().zip(self.0) {
             let fabrics = fabric.iter().chain(panels.iter().filter_map(|panel| panel.fabric.as_ref()));

@@ -23,6 +23,7 @@ use crate::results::Row;
 use crate::solve::{Iteration, Scene, Simulation, Solution, with_trace};
 
 pub const NAME: &str = "checkpoint.bin";
+const UNVERIFIED: &str = "the checkpoint is of release 0.2.0, and has this scene's meshes; if the program has changed any value since, do not resume it";
 const TITLE: &str = "selvedge checkpoint ";
 
 /// A moment of a run that it can be resumed from. The rows and the trace only grow, so their lengths will do.
@@ -121,7 +122,13 @@ fn bytes_at(path: &Path) -> Result<Option<Vec<u8>>, InputError> {
 pub fn continued(path: &Path, mut scene: Scene, level: &str) -> Result<Scene, InputError> {
     let Some(bytes) = bytes_at(path)? else { return Ok(scene) };
     let outer = std::mem::replace(&mut scene.origin.level, level.into());
-    let stored = Stored::open(&bytes, path)?.derived(&scene).ok_or_else(|| changed(path))?;
+    let opened = Stored::open(&bytes, path)?;
+    let stored = opened.derived(&scene).ok_or_else(|| changed(path))?;
+    if scene.origin.digest.is_none()
+        && matches!(&opened, Stored::Format2(record) if record.bytes("stated").is_none())
+    {
+        scene.warnings.push(UNVERIFIED.into());
+    }
     scene.origin.level = outer;
     if stored == Derived::of(&scene).record() {
         return Ok(scene);
@@ -139,7 +146,7 @@ pub fn read(
 }
 
 /// The run and the animation in a checkpoint's `bytes`. The `scene` must have been [`continued`].
-pub fn decode(
+fn decode(
     bytes: &[u8],
     path: &Path,
     scene: &Scene,
@@ -154,8 +161,23 @@ pub fn decode(
         Stored::Format2(record) => Some(record),
     };
     let record = record.ok_or_else(|| changed(path))?;
-    let mut simulation =
-        Simulation::restore(model, settings.clone(), &record).ok_or_else(|| changed(path))?;
+    restore(&record, path, scene, (model, settings))
+}
+
+/// The same from a checkpoint that is known to be of the `scene`, and of this release.
+#[cfg(feature = "python")]
+pub fn decode_own(bytes: &[u8], path: &Path, scene: &Scene) -> Result<(Solution, Animation), InputError> {
+    let Stored::Format2(record) = Stored::open(bytes, path)? else { return Err(damaged(path)) };
+    restore(&record, path, scene, (&scene.model, &scene.settings))
+}
+
+fn restore(
+    record: &Record,
+    path: &Path,
+    scene: &Scene,
+    (model, settings): (&Model, &Settings),
+) -> Result<(Solution, Animation), InputError> {
+    let mut simulation = Simulation::restore(model, settings.clone(), record).ok_or_else(|| changed(path))?;
     let mut rows = record.part("rows").as_ref().and_then(report::rows_of).ok_or_else(|| damaged(path))?;
     if record.integer("budget").is_some_and(|earlier| simulation.rebudget(earlier)) {
         rows.pop();

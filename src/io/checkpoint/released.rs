@@ -35,10 +35,11 @@ impl Release {
         let (Some((root, folder)), Some(described)) =
             (scene.origin.stated.as_deref(), &scene.origin.described)
         else {
-            return (self == Self::Second && hash == hash_of_described(scene)).then(Derived::default);
+            // A program's scene was known by a hash of that release's own types, so only its meshes can tell it now.
+            return (self == Self::Second).then(Derived::default);
         };
         let (mut derived, mut cards) = (Derived::of(scene), Vec::new());
-        let mut sites = fabric_sites(root, &described.model);
+        let mut sites = fabric_sites(root, &described.cloths);
         // A pattern's panels were read before its cloth's fabric.
         let has_pattern = |cloth: usize| root.at(&format!("cloth.{cloth}.pattern")).is_some();
         sites.order_by_key(|&(_, (cloth, panel))| {
@@ -52,7 +53,7 @@ impl Release {
                 Some(card.fabric);
             cards.extend((!cards.contains(&text)).then_some(text));
         }
-        for (index, (derived, cloth)) in derived.0.iter_mut().zip(&described.model.cloths).enumerate() {
+        for (index, (derived, cloth)) in derived.0.iter_mut().zip(&described.cloths).enumerate() {
             // Only a stated lattice lifted, and no panel of GarmentCode's had a grain of its own.
             let stated = root.at(&format!("cloth.{index}"))?;
             let model = stated.get("wind").or(root.get("wind")).and_then(|wind| wind.get("model"));
@@ -177,18 +178,6 @@ fn untare(resolved: &mut Card, card: &Value, folder: &Path) -> Result<(), InputE
         fabric.curves.shear = Recording(&all).thinned();
     }
     Ok(())
-}
-
-/// The hash of a scene which a program has described. No cloth said that it was a sail, and no wind that it had the drag law.
-fn hash_of_described(scene: &Scene) -> u64 {
-    let mut resolved = scene.resolved();
-    for cloth in resolved[0]["cloths"].as_array_mut().into_iter().flatten() {
-        cloth["sail_normal"] = serde_json::Value::Null;
-        if cloth["wind"]["model"] == "drag" {
-            cloth["wind"]["model"] = serde_json::Value::Null;
-        }
-    }
-    digest(&json!([digest(&resolved), scene.origin.level]))
 }
 
 /// A record of 0.2.0 as this release would have written it.

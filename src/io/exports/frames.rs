@@ -130,7 +130,7 @@ pub fn finish(folder: &Folder, scene: &Scene, state: &State, steps: usize) -> Re
             .fine_cloths()
             .try_for_each(|cloth| write_vtu(folder, &format!("{}.vtu", cloth.name()), cloth)),
         Export::Glb => {
-            folder.write("scene.glb", |out| glb::write(out, &meshes(state, scene.output.upright())))
+            folder.write("scene.glb", |out| glb::write(out, &meshes(state, scene.output.up.upright())))
         }
         Export::Hessian => folder.write("hessian.mtx", |out| {
             let lower = state.hessian().lower_triangle();

@@ -142,7 +142,6 @@ impl Soup {
             faces,
             uvs,
             cells: None,
-            stands_for: None,
             unit: self.unit,
             notes: Some(FileNotes { remarks: self.remarks, crossed }),
         })

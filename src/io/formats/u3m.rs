@@ -127,6 +127,7 @@ impl RawReadings {
                 raw.get("W").direction("weft")?,
                 raw.get("B").direction("bias")?,
             ],
+            options: Default::default(),
         })
     }
 }

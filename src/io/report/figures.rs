@@ -14,7 +14,7 @@ const SOLVES_SHOWN: usize = 5;
 const MEMBERS: usize = 6;
 
 fn time_axis(settings: &Settings) -> Axis {
-    Scale::Linear.axis(if settings.is_static { "load factor (share of the full load)" } else { "time (s)" })
+    Scale::Linear.axis(if settings.is_static() { "load factor (share of the full load)" } else { "time (s)" })
 }
 
 /// The solves of the steps, without those that prepared the start.
@@ -29,7 +29,7 @@ pub fn convergence(trace: &[Iteration], settings: &Settings) -> [Panel; 2] {
     let shown = (0..solves.len()).filter(|&index| index % stride == 0 || Some(index) == longest);
     let residuals = |index: usize| {
         let (solve, first) = (solves[index], &solves[index][0]);
-        let (kind, number) = if settings.is_static { ("solve", index + 1) } else { ("step", first.step) };
+        let (kind, number) = if settings.is_static() { ("solve", index + 1) } else { ("step", first.step) };
         let name = format!(
             "{kind} {number}{}",
             if solves.len() > 1 && Some(index) == longest { " (longest)" } else { "" }
@@ -62,7 +62,7 @@ fn work(solves: &[&[Iteration]], settings: &Settings) -> Panel {
             only.chunks(1).map(|rows| (rows[0].iteration as f64, rows)).collect(),
         ),
         // Each mesh and each stage has a solve, at the same load.
-        _ if settings.is_static => (
+        _ if settings.is_static() => (
             "Work in each solve",
             Scale::Count.axis("solve (count)"),
             (1..).map(f64::from).zip(solves.iter().copied()).collect(),
@@ -106,7 +106,7 @@ pub fn energy(rows: &[Row], state: &State, trace: &[Iteration], settings: &Setti
             .filter(|series| series.points.iter().any(|point| point.1 != 0.0))
             .collect::<Vec<_>>()
     };
-    let overview = if settings.is_static {
+    let overview = if settings.is_static() {
         let last = solves(trace).pop().unwrap_or_default();
         let descent = Series::new("total", last.iter().map(|row| (row.iteration as f64, row.energy)));
         Panel::new(

@@ -23,19 +23,10 @@ impl Scene {
     pub fn run(
         &self,
         out: impl AsRef<Path>,
-        observe: impl FnMut(&Iteration),
-    ) -> Result<Simulation, RunError> {
-        self.run_with(out, &RunOptions::default(), observe)
-    }
-
-    /// Solves the scene into the folder `out`, as the `options` say.
-    pub fn run_with(
-        &self,
-        out: impl AsRef<Path>,
-        options: &RunOptions,
         mut observe: impl FnMut(&Iteration),
     ) -> Result<Simulation, RunError> {
-        let Solution { simulation, failure, .. } = self.run_into(out.as_ref(), options, &mut observe)?.0;
+        let Solution { simulation, failure, .. } =
+            self.run_into(out.as_ref(), &self.options, &mut observe)?.0;
         failure.map_or_else(|| Ok(simulation), |error| Err(error.into()))
     }
 
@@ -46,7 +37,7 @@ impl Scene {
         options: &RunOptions,
         observe: &mut dyn FnMut(&Iteration),
     ) -> Result<(Solution, Animation), RunError> {
-        let (started, folder, mut scene) = (Instant::now(), Folder::take(out)?, options.applied_to(self));
+        let (started, folder, mut scene) = (Instant::now(), Folder::take(out)?, self.stopped_by(options));
         if options.resume {
             scene = checkpoint::continued(&folder.path(checkpoint::NAME), scene, "")?;
         }
@@ -85,7 +76,7 @@ impl Run {
         let (folder, inputs) = (folder.listing(), scene.origin.paths());
         let tables = ["energy.csv", "probes.csv", "contact.csv", "supports.csv", "members.csv", "newton.csv"]
             .map(String::from);
-        let fine = scene.model.0.description.cloths.iter().filter(|cloth| scene.settings.curves(cloth));
+        let fine = scene.model.0.setup.cloths.iter().filter(|cloth| scene.settings.curves(cloth));
         let meshes = (cloths.iter().map(|name| format!("{name}.obj")))
             .chain(fine.map(|cloth| format!("{}_fine.obj", cloth.name)));
         folder.guard(&inputs, meshes.chain(tables).chain(frames::frames_there(&folder, &cloths)))?;
@@ -236,7 +227,7 @@ impl Folder {
 
 pub fn label(run: &Solution) -> String {
     let time = run.state().time();
-    if run.scene.settings.is_static {
+    if run.scene.settings.is_static() {
         let note = if run.simulation.statistics.is_unconverged { ", unconverged" } else { "" };
         format!("{} % of the load{note}", number(100.0 * time))
     } else {

@@ -4,6 +4,7 @@ use std::time::Duration;
 
 use serde_json::{Map, Value, json};
 
+use crate::description::Sections;
 use crate::document::FORMAT;
 use crate::io::report::{fit, rig};
 use crate::numerics::math::bounds;
@@ -41,7 +42,7 @@ pub fn summary(solution: &Solution) -> (Value, Vec<GarmentFit>) {
         })
     });
     let entries = json!({
-        "mode": if settings.is_static { "static" } else { "dynamic" },
+        "mode": if settings.is_static() { "static" } else { "dynamic" },
         "steps": simulation.steps_done(),
         "parts": simulation.statistics.parts,
         "time": state.time(),
@@ -139,9 +140,12 @@ fn stress_range(cloth: ClothState<'_>) -> Value {
 
 /// Each with its height. A height that has no section is left out.
 pub fn sections(scene: &Scene, cloth: ClothState<'_>) -> Vec<(f64, Section)> {
-    let Some((heights, mast)) = &scene.output.sections else { return Vec::new() };
+    let Some(Sections { heights, mast }) = &scene.output.sections else { return Vec::new() };
     let section = |&height: &f64| {
-        Some((height, cloth.section_with(height, cloth.upwind().unwrap_or(*mast), scene.output.upright())?))
+        Some((
+            height,
+            cloth.section_with(height, cloth.upwind().unwrap_or(*mast), scene.output.up.upright())?,
+        ))
     };
     heights.iter().filter_map(section).collect()
 }

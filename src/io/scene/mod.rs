@@ -1,44 +1,24 @@
-//! Scene files: TOML to a description.
+//! Scene files, and the tables of them that name other files. Every other table is read as it is declared in `description`.
 
-mod attachments;
 mod cloth;
-mod hooks;
-mod members;
 mod mesh;
 mod obstacle;
 mod origin;
-mod panels;
 mod parameters;
 mod pattern;
-mod poses;
-mod probe;
-mod reader;
-mod sail;
-mod settings;
-mod shape;
-mod springs;
-mod wind;
 
 pub(crate) use origin::without_budget;
 pub(crate) use parameters::{fabric_sites, parameters};
-pub(crate) use reader::LARGE;
 
 use std::path::Path;
 use std::sync::Arc;
 
-use self::reader::{Reader, is_z_up};
-use crate::description::{
-    Cloth, Demand, Description, ModelDescription, ModelError, Origin, Part, Settings, Sketch,
-};
-use crate::discretization::Model;
+use crate::description::{Cloth, Course, Description, GRAVITY, ModelError, Origin, Part, SceneWide, Sketch};
 use crate::document;
-use crate::document::{InputError, Value};
+use crate::document::{InputError, Table, Value};
 use crate::material::BASE_KEY;
+use crate::schema::{ByHand, Context, Keys, Stated, Unit, Up};
 use crate::solve::Scene;
-use crate::units::ACCELERATION;
-
-const KEYS: &[&str] =
-    &["format", "title", "up", "gravity", "wind", "solve", "output", "cloth", "obstacle", "probe"];
 
 impl Scene {
     /// Reads a scene file, after applying `overrides` such as `"solve.dt=5ms"`.
@@ -48,7 +28,48 @@ impl Scene {
 
     /// `path` names the scene, and its files are beside that.
     pub(crate) fn of_values(root: &Value, path: &Path) -> Result<Self, InputError> {
-        Draft::read(root, path, LARGE)?.build(root, path)
+        Draft::read(root, path)?.build(root)
+    }
+}
+
+impl Description {
+    /// Reads a scene file as [`Scene::load`] does, without building it, so that a program can add to it.
+    pub fn load(path: impl AsRef<Path>, overrides: &[&str]) -> Result<Self, InputError> {
+        Self::of_values(&overridden(path.as_ref(), overrides)?, path.as_ref())
+    }
+
+    pub(crate) fn of_values(root: &Value, path: &Path) -> Result<Self, InputError> {
+        let Draft { mut description, context } = Draft::read(root, path)?;
+        let files = origin::fingerprints(context.inputs)?.into_iter();
+        description
+            .files
+            .extend(files.map(|(path, fingerprint)| (path.to_string_lossy().into(), fingerprint)));
+        description.warnings.extend(context.warnings);
+        Ok(description)
+    }
+}
+
+impl ByHand for Description {
+    fn by_hand(table: Table<'_>, context: &mut Context) -> Result<Self, InputError> {
+        table.check_format()?;
+        context.up = Up::read_keys(table, Unit::NONE, context)?;
+        let SceneWide { wind, up } = SceneWide::read_keys(table, Unit::NONE, context)?;
+        let mut scene = Self { gravity: up.upright() * GRAVITY, ..Self::stating() };
+        scene.output.up = up;
+        scene = scene.amend((table, Unit::NONE), &[], context)?;
+        for cloth in &mut scene.cloths {
+            cloth.wind = cloth.wind.take().or(wind.clone());
+            let keyed = cloth
+                .forces
+                .iter()
+                .chain(&cloth.line_loads)
+                .filter(|force| matches!(force.course, Course::Keyed(_)));
+            let cut_short = keyed.filter(|_| scene.settings.is_static());
+            context
+                .warnings
+                .extend(cut_short.map(|_| "a static solve takes only the last keyframe of a force".into()));
+        }
+        Ok(scene)
     }
 }
 
@@ -65,92 +86,44 @@ pub(crate) fn amended(mut root: Value, overrides: &[&str]) -> Result<Value, Inpu
 
 /// The flat patterns of a scene's cloths. They can be drawn though its seams or its start are wrong.
 pub(crate) fn sketches(path: &Path, overrides: &[&str]) -> Result<Vec<Sketch>, InputError> {
-    let root = overridden(path, overrides)?;
-    let mut reader = Reader::new(&root, path, true)?;
-    let cloths = root.table(KEYS)?.each("cloth", |value| reader.cloth(value))?;
-    Ok(cloths.iter().filter_map(Cloth::sketch).collect())
+    let (root, mut context) = (overridden(path, overrides)?, context_of(path));
+    let table = root.table(&Description::names())?;
+    context.up = Up::read_keys(table, Unit::NONE, &mut context)?;
+    let sketches = table.each("cloth", |value| {
+        let cloth = Cloth::read(value, Unit::NONE, &mut context)?.expanded();
+        Ok(cloth.map_err(|error| value.error(error.problem, error.remedy))?.sketch())
+    })?;
+    Ok(sketches.into_iter().flatten().collect())
 }
 
-impl Description {
-    /// Reads a scene file as [`Scene::load`] does, without building it, so that a program can add to it.
-    pub fn load(path: impl AsRef<Path>, overrides: &[&str]) -> Result<Self, InputError> {
-        Self::of_values(&overridden(path.as_ref(), overrides)?, path.as_ref())
-    }
-
-    pub(crate) fn of_values(root: &Value, path: &Path) -> Result<Self, InputError> {
-        let Draft { description, reader } = Draft::read(root, path, f64::INFINITY)?;
-        Ok(Self { files: origin::fingerprints(reader.inputs)?, warnings: reader.warnings, ..description })
-    }
+fn context_of(path: &Path) -> Context {
+    Context { folder: path.parent().unwrap_or(Path::new("")).into(), ..Context::default() }
 }
 
 /// A scene that is read, but not built.
-pub(crate) struct Draft<'a> {
+pub(crate) struct Draft {
     pub description: Description,
-    reader: Reader<'a>,
+    pub context: Context,
 }
 
-impl<'a> Draft<'a> {
-    /// Shapes of over `most_vertices` get rough meshes.
-    pub fn read(root: &Value, path: &'a Path, most_vertices: f64) -> Result<Self, InputError> {
-        let scene = root.table(KEYS)?;
-        scene.check_format()?;
-        let mut warnings = Vec::new();
-        let settings = scene
-            .optional("solve", |value| settings::read_solve(value, &mut warnings))?
-            .unwrap_or_else(Settings::equilibrium);
-        let mut reader = Reader { warnings, most_vertices, ..Reader::new(root, path, settings.is_static)? };
-        let gravity = scene.optional("gravity", |value| value.vector(ACCELERATION))?;
-        let gravity = gravity.unwrap_or(reader.upright * Model::GRAVITY);
-        let output =
-            scene.optional("output", settings::read_output)?.unwrap_or_default().z_up(is_z_up(root)?);
-        let wind = scene.optional("wind", |value| wind::read(value, reader.upright))?;
-        let mut cloths = scene.each("cloth", |value| reader.cloth(value))?;
-        cloths.iter_mut().for_each(|cloth| cloth.wind = cloth.wind.take().or(wind.clone()));
-        // What cannot be meshed is refused, at its key, when it is built.
-        cloths
-            .iter_mut()
-            .filter(|cloth| cloth.is_free())
-            .for_each(|cloth| *cloth = cloth.clone().meshed().unwrap_or(cloth.clone()));
-        let obstacles = scene.each("obstacle", |value| reader.obstacle(value))?;
-        let stem = || path.file_stem().unwrap_or_default().to_string_lossy().into_owned();
-        let description = Description {
-            name: scene.optional("title", Value::text)?.map_or_else(stem, Into::into),
-            model: ModelDescription { cloths, obstacles, gravity },
-            settings,
-            probes: scene.each("probe", probe::read)?,
-            output,
-            files: Vec::new(),
-            warnings: Vec::new(),
-        };
-        Ok(Self { description, reader })
-    }
-
-    pub fn warnings(&self) -> &[String] {
-        &self.reader.warnings
-    }
-
-    /// The memory that it needs, if it is [`LARGE`].
-    pub fn demand(&self) -> Option<Demand> {
-        Demand::of(&self.description.model.cloths).filter(|demand| demand.vertices() > LARGE)
-    }
-
-    pub fn build(mut self, root: &Value, path: &'a Path) -> Result<Scene, InputError> {
-        self.demand()
-            .map_or(Ok(()), |demand| demand.check(self.description.settings.factorizes()))
-            .map_err(|error| locate(root, &error))?;
-        if self.reader.is_rough {
-            self = Self::read(root, path, f64::INFINITY)?;
+impl Draft {
+    pub fn read(root: &Value, path: &Path) -> Result<Self, InputError> {
+        let mut context = context_of(path);
+        let mut description = Description::read(root, Unit::NONE, &mut context)?;
+        if root.get("title").is_none() {
+            description.name = path.file_stem().unwrap_or_default().to_string_lossy().into();
         }
-        let Self { description, reader } = self;
+        Ok(Self { description, context })
+    }
+
+    pub fn build(self, root: &Value) -> Result<Scene, InputError> {
+        let Self { description, context } = self;
         let mut scene = description.build().map_err(|error| locate(root, &error))?;
-        scene.warnings.extend(reader.warnings.clone());
-        let stated = Some(Arc::new((
-            root.clone(),
-            std::path::absolute(reader.folder.join(".")).unwrap_or(reader.folder.into()),
-        )));
+        scene.warnings.extend(context.warnings.clone());
+        let folder = std::path::absolute(context.folder.join(".")).unwrap_or(context.folder.clone());
         let Origin { name, described, .. } = scene.origin;
-        let origin = Origin { stated, described, ..origin::read(name, root, reader)? };
-        Ok(Scene { origin, ..scene })
+        let stated = Some(Arc::new((root.clone(), folder)));
+        Ok(Scene { origin: Origin { stated, described, ..origin::read(name, root, context)? }, ..scene })
     }
 }
 

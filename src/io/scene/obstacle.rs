@@ -1,62 +1,93 @@
-//! An `[[obstacle]]` table.
+//! An `[[obstacle]]` table: its mesh, and its poses, which are the meshes of its keyframes or a recording.
+
+use std::sync::Arc;
 
 use super::mesh;
-use super::reader::Reader;
-use crate::description::Obstacle;
-use crate::document::{InputError, Value};
-use crate::numerics::math::Vec3;
-use crate::units::{ANGLE, LENGTH, RATIO, TIME};
+use crate::description::{Deforming, Form, Obstacle, Placing, Pose, Recording};
+use crate::document::{InputError, Table, Value};
+use crate::geometry::mesh::Mesh;
+use crate::io::formats::poses::{PoseFiles, check_topology};
+use crate::schema::{ByHand, Context, Keys, Unit, refuse_keys};
 
-const FORMS: [&str; 6] = ["plane", "sphere", "capsule", "cylinder", "box", "mesh"];
-
-impl Reader<'_> {
-    pub fn obstacle(&mut self, value: &Value) -> Result<Obstacle, InputError> {
-        let table = value.table(
-            &[&FORMS[..], &mesh::KEYS, &["name", "friction", "pivot", "keyframes", "poses", "rate", "delay"]]
-                .concat(),
-        )?;
-        let (kind, form) = table.one_of(&FORMS)?;
-        if kind != "mesh" {
-            mesh::refuse_keys(table)?;
-        }
-        let mut obstacle = match kind {
-            "plane" => {
-                let plane = form.table(&["point", "normal"])?;
-                Obstacle::plane(point(plane.require("point")?)?, plane.require("normal")?.vector(RATIO)?)
-            }
-            "sphere" => {
-                let sphere = form.table(&["center", "radius"])?;
-                Obstacle::sphere(
-                    point(sphere.require("center")?)?,
-                    sphere.require("radius")?.positive(LENGTH)?,
-                )
-            }
-            "capsule" => rod(form, Obstacle::capsule)?,
-            "cylinder" => rod(form, Obstacle::cylinder)?,
-            "box" => Obstacle::cuboid(form.array(point)?),
-            _ => Obstacle::mesh(self.mesh(table, Vec3::x())?),
+impl ByHand for Obstacle {
+    fn by_hand(table: Table<'_>, context: &mut Context) -> Result<Self, InputError> {
+        let files = Deforming::read_keys(table, Unit::NONE, context)?;
+        let form = match table.one_of(&Form::names())? {
+            ("mesh", value) => Form::Mesh(mesh::mesh(value, &files.placing, context)?),
+            _ => mesh::refuse_placing(table).and_then(|()| Form::read_keys(table, Unit::NONE, context))?,
         };
-        obstacle = table.apply("name", Value::text, obstacle, Obstacle::name)?;
-        obstacle =
-            table.apply("friction", |friction| friction.quantity(RATIO), obstacle, Obstacle::friction)?;
-        obstacle = table.apply("pivot", point, obstacle, Obstacle::pivot)?;
-        let keyframes = table.each("keyframes", |key| {
-            let key = key.table(&["time", "move", "turn", "mesh"])?;
-            let turn = key.optional("turn", |turn| turn.vector(ANGLE))?;
-            Ok((key.require("time")?.quantity(TIME)?, key.optional("move", point)?, turn))
-        })?;
-        obstacle.poses = self.poses(table, &obstacle.form)?;
-        Ok(keyframes.into_iter().fold(obstacle, |obstacle, (time, displacement, turn)| {
-            obstacle.keyframe(time, displacement.unwrap_or_default(), turn.unwrap_or_default())
-        }))
+        let recording = table.get("poses").filter(|poses| poses.as_text().is_some());
+        if recording.is_none() {
+            refuse_keys(
+                table,
+                &["rate", "delay"],
+                "only `poses` in files have this",
+                "give each keyframe its `time`",
+            )?;
+        }
+        let mut obstacle =
+            Self::stating(form).amend((table, Unit::NONE), recording.map(|_| "poses").as_slice(), context)?;
+        let meshes = table.each("keyframes", |key| Ok(key.get("mesh")))?;
+        let keyed = meshes.iter().copied().flatten().next();
+        if let Some(value) = keyed.filter(|_| table.get("poses").is_some()) {
+            return Err(value.error(
+                "the obstacle has `poses` already",
+                "give it either those, or keyframes with meshes",
+            ));
+        }
+        let Some(source) = keyed.or(recording) else { return Ok(obstacle) };
+        let Form::Mesh(rest_mesh) = &obstacle.form else {
+            return Err(source.error("only a mesh can deform", "give the obstacle a `mesh`"));
+        };
+        obstacle.poses = if keyed.is_some() {
+            let unmoved = Pose::from(rest_mesh.positions.clone());
+            let poses = obstacle.keyframes.iter().zip(meshes).map(|(key, value)| {
+                let pose = value.map(|value| pose(value, &files.placing, rest_mesh, context)).transpose()?;
+                Ok((key.time, pose.unwrap_or_else(|| unmoved.clone())))
+            });
+            poses.collect::<Result<_, InputError>>()?
+        } else {
+            recorded(source, &files, rest_mesh, context)?
+        };
+        Ok(obstacle)
     }
 }
 
-fn point(value: &Value) -> Result<Vec3, InputError> {
-    value.vector(LENGTH)
+fn pose(
+    source: &Value,
+    placing: &Placing,
+    rest_mesh: &Mesh,
+    context: &mut Context,
+) -> Result<Pose, InputError> {
+    if source.as_text().is_some() {
+        let files =
+            PoseFiles::of_meshes(vec![context.input(source, "a mesh file")?], placing.metres(), rest_mesh)?;
+        return Ok(Pose::Recorded(Arc::new(files.placed(placing.affine())), 0));
+    }
+    let pose = mesh::mesh(source, placing, context)?;
+    check_topology(&pose, rest_mesh).map_err(|(problem, remedy)| source.error(problem, remedy))?;
+    Ok(pose.positions.into())
 }
 
-fn rod(value: &Value, make: fn([Vec3; 2], f64) -> Obstacle) -> Result<Obstacle, InputError> {
-    let rod = value.table(&["ends", "radius"])?;
-    Ok(make(rod.require("ends")?.array(point)?, rod.require("radius")?.positive(LENGTH)?))
+fn recorded(
+    source: &Value,
+    Deforming { placing, rate, delay }: &Deforming,
+    rest_mesh: &Mesh,
+    context: &mut Context,
+) -> Result<Vec<(f64, Pose)>, InputError> {
+    // A static solve only goes through them in order.
+    let rate = rate.or((!context.is_motion).then_some(1.0)).ok_or_else(|| {
+        source.error("the poses have no `rate`", "give the poses in a second, as in rate = 30")
+    })?;
+    let files = PoseFiles::open(&context.folder.join(source.text()?), placing.metres(), rest_mesh)?;
+    context.inputs.extend(files.paths().iter().cloned());
+    let (count, recording): (_, Arc<dyn Recording>) =
+        (files.count(), Arc::new(files.placed(placing.affine()).checked(rest_mesh)?));
+    let recorded =
+        (0..count).map(|frame| (delay + frame as f64 / rate, Pose::Recorded(recording.clone(), frame)));
+    Ok((*delay > 0.0)
+        .then(|| (0.0, rest_mesh.positions.clone().into()))
+        .into_iter()
+        .chain(recorded)
+        .collect())
 }

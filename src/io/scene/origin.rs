@@ -5,13 +5,13 @@ use std::io;
 use std::io::{BufRead, BufReader};
 use std::path::{Path, PathBuf};
 
-use super::reader::Reader;
 use crate::description::{BUDGETS, Origin, digest};
 use crate::document::{InputError, Value};
 use crate::numerics::math::{fingerprint, fingerprint_after};
+use crate::schema::Context;
 
-pub fn read(name: String, root: &Value, reader: Reader<'_>) -> Result<Origin, InputError> {
-    let (files, cards) = (fingerprints(reader.inputs)?, reader.cards);
+pub fn read(name: String, root: &Value, context: Context) -> Result<Origin, InputError> {
+    let (files, cards) = (fingerprints(context.inputs)?, context.cards);
     let cloths = (0..).map_while(|index| Some((index, root.get("cloth")?.item(index)?)));
     let imperfections =
         cloths.map(|(index, cloth)| (format!("cloth.{index}.imperfection.seed"), cloth.get("imperfection")));
@@ -28,7 +28,7 @@ pub fn read(name: String, root: &Value, reader: Reader<'_>) -> Result<Origin, In
         Origin { name, text: root.to_toml(), cards, files, seeds: seeds.collect(), ..Origin::default() };
     let files = origin.files.iter().map(|file| file.1).collect();
     let whole =
-        serde_json::Value::Array(vec![without_budget(root).to_json(), reader.card_files.into(), files]);
+        serde_json::Value::Array(vec![without_budget(root).to_json(), context.card_files.into(), files]);
     Ok(Origin { digest: Some(digest(&whole)), ..origin })
 }
 

@@ -5,46 +5,48 @@
 use std::collections::BTreeMap;
 use std::path::Path;
 
-use super::hooks::hooks;
-use crate::description::{Material, ModelDescription};
+use crate::description::{Cloth, Hooks, Material, Setup};
 use crate::discretization::Support;
 use crate::document::{InputError, Value};
 use crate::material::{Fabric, Input, card_of, inputs, read_card};
 use crate::numerics::math::Vec3;
+use crate::schema::Number;
 use crate::solve::{NUDGE, Scene};
 use crate::state::State;
 use crate::study::{Change, Parameter};
-use crate::units::RATIO;
+
+/// A tension is nudged as if it were at least this (N), since a smaller change would be lost in the length of a stiff member.
+const USUAL_TENSION: f64 = 100.0;
 
 pub fn parameters(scene: &Scene, state: &State) -> Result<Vec<Parameter>, InputError> {
-    let (stated, description) = (scene.origin.stated.as_deref(), &*state.model.0.description);
+    let (stated, setup) = (scene.origin.stated.as_deref(), &*state.model.0.setup);
     let (mut all, mut sources) = (Vec::new(), BTreeMap::new());
     if let Some((root, folder)) = stated {
-        for (path, site) in fabric_sites(root, description) {
+        for (path, site) in fabric_sites(root, setup.cloths.iter().map(|cut| &cut.cloth)) {
             all.extend(of_card((root, folder), &path, site, &mut sources)?);
         }
     }
-    let has_one_wind = description.cloths.windows(2).all(|pair| pair[0].wind == pair[1].wind);
+    let has_one_wind = setup.cloths.windows(2).all(|pair| pair[0].wind == pair[1].wind);
     let spelled = |keys: &[String]| match stated {
         Some((root, _)) => {
             keys.iter().find(|key| root.at(key).is_some_and(Value::is_plain)).map(|key| root.spelling(key))
         }
         None => Some(by_name(
-            description,
+            setup,
             keys.iter().find(|key| has_one_wind && key.starts_with("wind.")).unwrap_or(&keys[0]),
         )),
     };
-    all.extend(of_numbers(description, stated.is_some(), &spelled));
+    all.extend(of_numbers(setup, stated.is_some(), &spelled));
     all.extend(of_supports(state, &spelled));
-    all.extend(stated.map(|(root, _)| of_hooks(root, state)).transpose()?.into_iter().flatten());
+    all.extend(of_hooks(state, &spelled));
     Ok(all)
 }
 
 /// The key with its cloth's name in place of its index.
-fn by_name(description: &ModelDescription, key: &str) -> String {
+fn by_name(setup: &Setup, key: &str) -> String {
     let named = key.strip_prefix("cloth.").and_then(|rest| {
         let (index, rest) = rest.split_once('.')?;
-        Some(format!("cloth.{}.{rest}", description.cloths[index.parse::<usize>().ok()?].name))
+        Some(format!("cloth.{}.{rest}", setup.cloths[index.parse::<usize>().ok()?].name))
     });
     named.unwrap_or_else(|| key.into())
 }
@@ -55,9 +57,9 @@ type Spelled<'a> = dyn Fn(&[String]) -> Option<String> + 'a;
 type Site = (usize, Option<usize>);
 
 /// The key of each fabric that a scene states, and whose it is.
-pub fn fabric_sites(root: &Value, description: &ModelDescription) -> Vec<(String, Site)> {
+pub fn fabric_sites<'a>(root: &Value, cloths: impl IntoIterator<Item = &'a Cloth>) -> Vec<(String, Site)> {
     let mut sites = Vec::new();
-    for (index, cloth) in description.cloths.iter().enumerate() {
+    for (index, cloth) in cloths.into_iter().enumerate() {
         sites.push((format!("cloth.{index}.fabric"), (index, None)));
         for (place, panel) in
             (0..).map_while(|place| Some((place, root.at(&format!("cloth.{index}.panel.{place}"))?)))
@@ -96,9 +98,9 @@ fn of_card(
         else {
             continue;
         };
-        let nudge = move |description: &mut ModelDescription| match panel {
-            Some(panel) => description.cloths[cloth].panels[panel].fabric = Some(nudged.clone()),
-            None => description.cloths[cloth].material = Material::Fabric(nudged.clone()),
+        let nudge = move |setup: &mut Setup| match panel {
+            Some(panel) => setup.cloths[cloth].panels[panel].fabric = Some(nudged.clone()),
+            None => setup.cloths[cloth].material = Material::Fabric(nudged.clone()),
         };
         let name = sources.entry([card.to_toml(), source.clone()]).or_insert(format!("{at}.{source}"));
         found.push(Parameter {
@@ -112,34 +114,41 @@ fn of_card(
     Ok(found)
 }
 
+/// Each key under which a scene can state the number at this `path`, the most particular first.
+fn keys_of(path: &str) -> Vec<String> {
+    let of_scene = path.find(".wind.").map(|at| &path[at + 1..]);
+    let of_both_yarns =
+        path.rsplit_once('.').map(|parts| parts.0).filter(|pair| pair.ends_with(".prestress"));
+    [path].into_iter().chain(of_scene).chain(of_both_yarns).map(String::from).collect()
+}
+
 /// Numbers under one key, as each cloth's copy of the wind is, change together.
-fn of_numbers(description: &ModelDescription, is_stated: bool, spelled: &Spelled<'_>) -> Vec<Parameter> {
-    let (mut description, mut groups) = (description.clone(), Vec::<(String, Vec<usize>)>::new());
-    let numbers = description.numbers();
-    for (index, number) in numbers.iter().enumerate() {
-        let is_wanted = if is_stated {
-            !number.keys[0].contains(".fabric.")
-        } else {
-            *number.value != 0.0 || number.scale > 0.0
-        };
-        let Some(key) = spelled(&number.keys).filter(|_| is_wanted) else { continue };
+fn of_numbers(setup: &Setup, is_stated: bool, spelled: &Spelled<'_>) -> Vec<Parameter> {
+    let mut groups = Vec::<(String, Vec<String>, &str, [f64; 2])>::new();
+    setup.clone().visit(&mut |Number { key: path, unit, value, scale }| {
+        let is_wanted = if is_stated { !path.contains(".fabric.") } else { *value != 0.0 || scale > 0.0 };
+        let Some(key) = spelled(&keys_of(path)).filter(|_| is_wanted) else { return };
+        let size = value.abs().max(if path.ends_with(".tension") { USUAL_TENSION } else { scale });
         match groups.iter_mut().find(|group| group.0 == key) {
-            Some(group) => group.1.push(index),
-            None => groups.push((key, vec![index])),
+            Some(group) => group.1.push(path.into()),
+            None => {
+                groups.push((key, vec![path.into()], unit, [*value, if size > 0.0 { size } else { 1.0 }]))
+            }
         }
-    }
-    let parameter = |(key, places): (String, Vec<usize>)| {
-        let (first, value) = (&numbers[places[0]], *numbers[places[0]].value);
-        let step = NUDGE * Some(value.abs().max(first.scale)).filter(|&size| size > 0.0).unwrap_or(1.0);
-        let nudge = move |description: &mut ModelDescription| {
-            let mut numbers = description.numbers();
-            places.iter().for_each(|&place| *numbers[place].value += step);
+    });
+    let parameter = |(key, paths, unit, [value, size]): (String, Vec<String>, _, [f64; 2])| {
+        let nudge = move |setup: &mut Setup| {
+            setup.visit(&mut |number| {
+                if paths.iter().any(|path| path == number.key) {
+                    *number.value += NUDGE * size;
+                }
+            });
         };
         Parameter {
             key,
-            unit: first.unit,
+            unit,
             value,
-            change: Change::Model(step, Box::new(nudge)),
+            change: Change::Model(NUDGE * size, Box::new(nudge)),
             uncertainty: None,
         }
     };
@@ -149,7 +158,7 @@ fn of_numbers(description: &ModelDescription, is_stated: bool, spelled: &Spelled
 /// The pins, which are the first of the supports, by cloth.
 fn pins(state: &State) -> impl Iterator<Item = &[Support]> {
     let (model, mut rest) = (&*state.model.0, &state.model.0.constraints.supports[..]);
-    model.description.cloths.iter().map(move |cloth| rest.split_off(..cloth.pins.len()).unwrap_or_default())
+    model.setup.cloths.iter().map(move |cloth| rest.split_off(..cloth.pins.len()).unwrap_or_default())
 }
 
 fn moved(support: &Support, rate: Vec3) -> impl Iterator<Item = (usize, f64)> {
@@ -166,7 +175,7 @@ fn of_supports(state: &State, spelled: &Spelled<'_>) -> Vec<Parameter> {
         }
     };
     let mut handles = model.constraints.handles.iter();
-    for (index, (cloth, supports)) in model.description.cloths.iter().zip(pins(state)).enumerate() {
+    for (index, (cloth, supports)) in model.setup.cloths.iter().zip(pins(state)).enumerate() {
         for (place, (pin, support)) in cloth.pins.iter().zip(supports).enumerate() {
             let at = format!("cloth.{index}.pin.{place}");
             add(format!("{at}.move"), "m", pin.displacement, &|rate| moved(support, rate).collect());
@@ -182,7 +191,7 @@ fn of_supports(state: &State, spelled: &Spelled<'_>) -> Vec<Parameter> {
                 "cloth.{index}.handle.{place}.keyframes.{}.move",
                 handle.keyframes.len().saturating_sub(1)
             );
-            add(at, "m", handle.keyframes.last().map(|key| key.1), &|rate| {
+            add(at, "m", handle.keyframes.last().map(|key| key.displacement), &|rate| {
                 moved(&built.support, rate).collect()
             });
         }
@@ -191,27 +200,19 @@ fn of_supports(state: &State, spelled: &Spelled<'_>) -> Vec<Parameter> {
 }
 
 /// The `fullness` of each row. A hook's move is linear in one over that.
-fn of_hooks(root: &Value, state: &State) -> Result<Vec<Parameter>, InputError> {
+fn of_hooks(state: &State, spelled: &Spelled<'_>) -> Vec<Parameter> {
     let mut found = Vec::new();
-    for (index, supports) in pins(state).enumerate() {
-        for (place, row) in
-            (0..).map_while(|place| Some((place, root.at(&format!("cloth.{index}.hooks.{place}"))?)))
-        {
-            let Some(value) = row.get("fullness").map(|fullness| fullness.quantity(RATIO)).transpose()?
-            else {
-                continue;
-            };
-            let mut fuller = row.clone();
-            fuller.set(&format!("fullness={:e}", 2.0 * value), ("", ""))?;
-            let moves =
-                hooks(row, place)?.into_iter().zip(hooks(&fuller, place)?).flat_map(|(pin, other)| {
-                    let rate = (other.displacement.unwrap_or_default()
-                        - pin.displacement.unwrap_or_default())
-                        * (2.0 / value);
-                    let found = supports.iter().find(|support| Some(&support.name) == pin.name.as_ref());
-                    found.into_iter().flat_map(move |support| moved(support, rate))
-                });
-            let key = root.spelling(&format!("cloth.{index}.hooks.{place}.fullness"));
+    for (index, (cloth, supports)) in state.model.0.setup.cloths.iter().zip(pins(state)).enumerate() {
+        for (place, row) in cloth.hooks.iter().enumerate() {
+            let Some(key) = spelled(&[format!("cloth.{index}.hooks.{place}.fullness")]) else { continue };
+            let (value, fuller) = (row.fullness, Hooks { fullness: 2.0 * row.fullness, ..row.clone() });
+            let [pins, others] = [row, &fuller].map(|row| row.pins(place).unwrap_or_default());
+            let moves = pins.into_iter().zip(others).flat_map(|(pin, other)| {
+                let rate = (other.displacement.unwrap_or_default() - pin.displacement.unwrap_or_default())
+                    * (2.0 / value);
+                let found = supports.iter().find(|support| Some(&support.name) == pin.name.as_ref());
+                found.into_iter().flat_map(move |support| moved(support, rate))
+            });
             found.push(Parameter {
                 key,
                 unit: "",
@@ -221,5 +222,5 @@ fn of_hooks(root: &Value, state: &State) -> Result<Vec<Parameter>, InputError> {
             });
         }
     }
-    Ok(found)
+    found
 }

@@ -9,6 +9,6 @@ mod solvers;
 mod sweep;
 
 pub use findings::Findings;
-pub use solvers::{compare_solvers, compare_solvers_with};
+pub use solvers::compare_solvers;
 #[cfg(feature = "python")]
 pub use sweep::Plan;

@@ -16,33 +16,24 @@ use crate::io::output::{Folder, RunError};
 use crate::io::report::page::{Page, Table};
 use crate::io::run::Run;
 use crate::results::{Check, Grade, of_health};
-use crate::solve::{RunOptions, Scene};
+use crate::solve::Scene;
 use crate::study::{Convergence, Level, MAX_LEVELS, Quantity, Refinement};
 
 impl Refinement {
     /// Writes the study into the [folder](Folder::new) `out`, with a run's folder for each level, and tells `progress` what it is at.
+    /// If the scene's [options](Scene::options) resume, each level goes on from its own checkpoint.
     pub fn run(
         &self,
         scene: &Scene,
         out: impl AsRef<Path>,
         progress: impl Fn(&str),
     ) -> Result<Findings, RunError> {
-        self.run_with(scene, out, &RunOptions::default(), progress)
-    }
-
-    /// Solves the levels into the folder `out`, as the `options` say. Each level is resumed from its own checkpoint.
-    pub fn run_with(
-        &self,
-        scene: &Scene,
-        out: impl AsRef<Path>,
-        options: &RunOptions,
-        progress: impl Fn(&str),
-    ) -> Result<Findings, RunError> {
+        let options = &scene.options;
         let (started, most) = (Instant::now(), self.check(scene)?);
         let (folder, place) = (Folder::take(out)?, |index: usize| format!("level_{index}"));
         let stale = if options.resume { most } else { 0 }..MAX_LEVELS;
         folder.clear_runs(&Vec::from_iter(stale.map(place)), &scene.origin.paths())?;
-        let mut scene = options.applied_to(scene);
+        let mut scene = scene.stopped_by(options);
         if options.resume {
             scene = checkpoint::continued(
                 &folder.path(&place(0)).join(checkpoint::NAME),

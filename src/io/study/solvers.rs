@@ -13,29 +13,19 @@ use crate::io::plot::{Panel, Scale, Series};
 use crate::io::report::page::{Page, Table};
 use crate::numerics::effort::Clock;
 use crate::results::{Check, of_health};
-use crate::solve::{RunOptions, STOPPED, Scene};
+use crate::solve::{STOPPED, Scene};
 use crate::study::{SAME_SHAPE, SolverTrial, distance};
 
 /// Solves `scene` with each preconditioner and each policy of Newton's method in turn, and writes what each cost into the
-/// [folder](Folder::new) `out`. It tells `progress` what it is at.
+/// [folder](Folder::new) `out`. It tells `progress` what it is at. If the scene's [options](Scene::options) resume, the variants that had ended are not solved again.
 pub fn compare_solvers(
     scene: &Scene,
     out: impl AsRef<Path>,
     progress: impl Fn(&str),
 ) -> Result<Findings, RunError> {
-    compare_solvers_with(scene, out, &RunOptions::default(), progress)
-}
-
-/// Compares the solver's variants into the folder `out`, as the `options` say. The variants that had ended are not solved again.
-pub fn compare_solvers_with(
-    scene: &Scene,
-    out: impl AsRef<Path>,
-    options: &RunOptions,
-    progress: impl Fn(&str),
-) -> Result<Findings, RunError> {
     let (started, folder) = (Instant::now(), Folder::take(out)?);
     folder.reopen()?;
-    let options = options.clone().keep_beside(&folder);
+    let options = scene.options.clone().keep_beside(&folder);
     let trials = SolverTrial::all(scene, &options, progress);
     let (first, mut page) = (&trials[0].simulation, page(scene, &trials));
     page.add_view(

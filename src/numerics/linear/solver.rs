@@ -4,7 +4,6 @@ use std::sync::Arc;
 use std::time::Instant;
 
 use nalgebra_sparse::CscMatrix;
-use serde::{Deserialize, Serialize};
 
 use super::cg;
 use super::cg::Ending;
@@ -16,8 +15,7 @@ use super::pattern::Pattern;
 use crate::numerics::effort::{Cancellation, Clock, Phase};
 
 /// How Newton's linear systems are solved. All three reach the same tolerance.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "kebab-case")]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum LinearSolver {
     /// Conjugate gradients, preconditioned by a sparse Cholesky factor that is kept while it works.

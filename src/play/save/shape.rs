@@ -2,105 +2,116 @@
 
 use std::collections::BTreeSet;
 
-use serde_json::{Value, json};
-
-use super::table::{PLACING, Table, remove, tables};
+use crate::description::{Cloth, Cut, Panel, Pin, Placing, Rest, Selection, Source};
 use crate::discretization::Piece;
+use crate::geometry::mesh::Mesh;
 use crate::results::ClothState;
 use crate::state::State;
 
-/// The keys that make a mesh, and those that select by place.
-const MAKING: [&str; 8] = ["refine", "pattern", "panel", "seam", "sail", "size", "edge", "uv_unit"];
-const REGIONS: [&str; 4] = ["box", "line", "sphere", "side"];
-
 /// Returns whether it is saved as a list of flat triangles. With `as_facets`, cubic ones are.
 pub fn put(
-    table: &mut Table,
+    described: &mut Cloth,
     state: &State,
     cloth: ClothState<'_>,
     piece: &Piece,
     as_facets: bool,
 ) -> Result<bool, String> {
-    let (model, as_facets) = (&*state.model.0, as_facets && piece.curved().is_some());
-    let (cloth, described) =
-        (if as_facets { cloth.fine() } else { cloth }, &model.description.cloths[piece.index]);
+    let as_facets = as_facets && piece.curved().is_some();
+    let cloth = if as_facets { cloth.fine() } else { cloth };
     // A scene selects before it refines.
     let has_other_pins = !state.touch.pins.is_empty() || !described.handles.is_empty();
-    let is_listed =
-        as_facets || !model.damage[piece.index].splits.is_empty() || (described.refine > 0 && has_other_pins);
+    let is_listed = as_facets
+        || !state.model.0.damage[piece.index].splits.is_empty()
+        || (described.refine > 0 && has_other_pins);
     if is_listed {
-        list_mesh(table, state, cloth, piece)?;
+        list_mesh(described, state, cloth, piece)?;
     }
     let vertices = match as_facets {
         true => Vec::from_iter(0..piece.nodes.len()),
         false => state.model.flat().0.pieces[piece.index].vertex_of.clone(),
     };
-    put_pins(table, state, piece, &vertices, is_listed);
-    remove(table, &["hooks", "handle", "velocity", "imperfection", "untangle"]);
-    table.extend([
-        ("start".into(), json!(cloth.positions())),
-        ("start_velocities".into(), json!(cloth.velocities())),
-    ]);
+    described.pins = pins(state, piece, &vertices, is_listed);
+    (described.hooks, described.handles, described.velocities, described.imperfection, described.untangle) =
+        Default::default();
+    (described.start, described.start_velocities) = (Some(cloth.positions()), Some(cloth.velocities()));
     Ok(is_listed)
 }
 
-fn list_mesh(table: &mut Table, state: &State, cloth: ClothState<'_>, piece: &Piece) -> Result<(), String> {
-    for key in ["force", "mass", "spring"] {
-        if tables(table, key).any(|entry| REGIONS.iter().any(|region| entry.contains_key(*region))) {
-            return Err(format!(
-                "a `{key}` of cloth {:?} would also act on its new vertices; select it by `vertices`",
-                piece.name
-            ));
+/// Each panel becomes the faces that it has, and keeps its fabric and its grain.
+fn list_mesh(
+    described: &mut Cloth,
+    state: &State,
+    cloth: ClothState<'_>,
+    piece: &Piece,
+) -> Result<(), String> {
+    let mut on_points = (described.forces.iter().map(|force| ("force", &force.vertices)))
+        .chain(described.masses.iter().map(|mass| ("mass", &mass.vertices)))
+        .chain(described.springs.iter().map(|spring| ("spring", &spring.vertices)));
+    if let Some((key, _)) =
+        on_points.find(|entry| !matches!(entry.1, Selection::Vertices(_) | Selection::Nearest(_)))
+    {
+        return Err(format!(
+            "a `{key}` of cloth {:?} would also act on its new vertices; select it by `vertices`",
+            piece.name
+        ));
+    }
+    let mut mesh = Mesh::new(cloth.mesh().positions.clone(), cloth.mesh().triangles.clone())
+        .map_err(|error| error.to_string())?;
+    let panel = |(index, panel): (usize, &Panel)| {
+        let triangles =
+            (0..piece.surface.triangles.len()).filter(|&triangle| piece.panel(triangle) == Some(index));
+        let faces = Cut::Faces(triangles.map(|triangle| triangle + 1).collect());
+        Panel {
+            name: panel.name.clone(),
+            fabric: panel.fabric.clone(),
+            grain: panel.grain,
+            ..Panel::stating(faces)
         }
-    }
-    let mut mesh = json!({ "positions": cloth.mesh().positions, "triangles": cloth.mesh().triangles });
-    remove(table, &[&PLACING[..], &MAKING].concat());
+    };
+    described.panels = state.model.0.setup.cloths[piece.index].panels.iter().enumerate().map(panel).collect();
     if piece.panel_names.is_some() {
-        let warp = state.model.0.description.cloths[piece.index].warp;
-        mesh["uvs"] = json!(piece.surface.uvs);
-        table.extend([
-            ("rest".into(), "uv".into()),
-            ("uv_unit".into(), 1.into()),
-            ("warp".into(), json!(warp)),
-        ]);
+        mesh.uvs.clone_from(&piece.surface.uvs);
+        let is_of_panels = described.source.is_none();
+        (described.rest, described.uv_unit) = (Rest::Uv, is_of_panels.then_some(1.0).or(described.uv_unit));
     }
-    table.extend([("mesh".into(), mesh), ("weld".into(), false.into())]);
+    (described.source, described.placing, described.weld) =
+        (Some(Source::Listed(mesh)), Placing::default(), Some(false));
+    (described.refine, described.seams, described.sail) = Default::default();
     Ok(())
 }
 
 /// Each pin, hook and handle keeps its name and what it still holds. Every other vertex that is held gets a pin of its own.
 /// `vertices` has the surface's for each of the saved mesh's.
-fn put_pins(table: &mut Table, state: &State, piece: &Piece, vertices: &[usize], is_listed: bool) {
+fn pins(state: &State, piece: &Piece, vertices: &[usize], is_listed: bool) -> Vec<Pin> {
     let (model, is_held) = (&*state.model.0, |unknown: &usize| !state.space.free[*unknown]);
-    let (cloths, unknowns) =
-        (&model.description.cloths, |index: usize| state.unknowns_of((piece.index, vertices[index])));
-    let earlier: usize = cloths[..piece.index].iter().map(|cloth| cloth.pins.len()).sum();
-    let holding =
-        model.constraints.handles.iter().zip(&state.handle_moves).filter(|handle| handle.1.is_some());
-    let supports = model.constraints.supports[earlier..][..cloths[piece.index].pins.len()]
+    let unknowns = |index: usize| state.unknowns_of((piece.index, vertices[index]));
+    let (earlier, cloth) = (&model.setup.cloths[..piece.index], &model.setup.cloths[piece.index]);
+    let of_pins = model.constraints.supports.iter().skip(earlier.iter().map(|cloth| cloth.pins.len()).sum());
+    let handles = model
+        .constraints
+        .handles
         .iter()
-        .chain(holding.map(|handle| &handle.0.support));
-    let mut stated = Vec::from_iter(tables(table, "pin").map(std::mem::take)).into_iter();
-    let (mut taken, mut pins) = (BTreeSet::new(), Vec::<Value>::new());
-    for support in supports {
+        .zip(&state.handle_moves)
+        .skip(earlier.iter().map(|cloth| cloth.handles.len()).sum());
+    let holding = cloth.handles.iter().zip(handles).filter(|(_, (_, moved))| moved.is_some());
+    let supports = (cloth.pins.iter().cloned().zip(of_pins))
+        .chain(holding.map(|(handle, (built, _))| (Pin::new(handle.vertices.clone()), &built.support)));
+    let (mut taken, mut pins) = (BTreeSet::new(), Vec::new());
+    for (pin, support) in supports {
         let held = BTreeSet::from_iter(support.unknowns.iter().map(|entry| entry.0).filter(is_held));
         let pinned = Vec::from_iter(
             (0..vertices.len()).filter(|&index| unknowns(index).any(|unknown| held.contains(&unknown))),
         );
-        let mut pin = stated.next().unwrap_or_default();
-        if pin.is_empty() || is_listed || held.len() < support.unknowns.len() {
-            pin.retain(|key, _| ["axes", "clamp"].contains(&key.as_str()));
-            pin.insert("vertices".into(), json!(pinned));
+        if !pinned.is_empty() {
+            let is_as_stated = !is_listed && held.len() == support.unknowns.len();
+            let vertices = if is_as_stated { pin.vertices } else { Selection::Vertices(pinned) };
+            pins.push(Pin::new(vertices).name(&support.name).axes(pin.axes).clamp(pin.clamp));
         }
-        remove(&mut pin, &["move", "turn"]);
-        pin.insert("name".into(), json!(support.name));
-        pins.extend((!pinned.is_empty()).then(|| pin.into()));
         taken.extend(held);
     }
-    for index in (0..vertices.len())
-        .filter(|&index| unknowns(index).any(|unknown| is_held(&unknown) && !taken.contains(&unknown)))
-    {
-        pins.push(json!({ "name": format!("{}.vertex{index}", piece.name), "vertices": [index] }));
-    }
-    table.insert("pin".into(), pins.into());
+    let is_loose =
+        |&index: &usize| unknowns(index).any(|unknown| is_held(&unknown) && !taken.contains(&unknown));
+    let own_pin =
+        |index| Pin::new(Selection::Vertices(vec![index])).name(format!("{}.vertex{index}", piece.name));
+    pins.into_iter().chain((0..vertices.len()).filter(is_loose).map(own_pin)).collect()
 }

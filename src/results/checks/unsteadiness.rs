@@ -13,7 +13,7 @@ impl State {
     /// In words, for each cloth in a wind of which something can be told.
     pub(crate) fn unsteadiness(&self) -> Vec<String> {
         let of_cloth = |cloth: ClothState<'_>| {
-            let is_lifting = self.model.0.description.cloths[cloth.piece.index].lifting_wind().is_some();
+            let is_lifting = self.model.0.setup.cloths[cloth.piece.index].lifting_wind().is_some();
             let flogs = || {
                 "where a sail has too little tension for its chord, the wind sends waves through it; give its leech more, with a sheet, a tape or battens".into()
             };

@@ -45,10 +45,8 @@ impl State {
 
     /// If some cloth has the drag law in a wind: whether their net force is much of it lift.
     pub(crate) fn has_lift(&self) -> Option<bool> {
-        let cloths = self
-            .cloths()
-            .zip(&self.model.0.description.cloths)
-            .filter(|entry| entry.1.lifting_wind().is_none());
+        let cloths =
+            self.cloths().zip(&self.model.0.setup.cloths).filter(|entry| entry.1.lifting_wind().is_none());
         Aerodynamics::of(cloths.map(|entry| entry.0)).map(|air| air.lift > LIFT * air.drag.abs())
     }
 }
@@ -67,8 +65,7 @@ impl ClothState<'_> {
 
     /// A stress that is not in balance on the shape that was given relaxes at once, as a hoop's does on a cylinder.
     fn lost_prestress(&self) -> Option<String> {
-        let (piece, stated) =
-            (self.piece, self.state.model.0.description.cloths[self.piece.index].prestress?);
+        let (piece, stated) = (self.piece, self.state.model.0.setup.cloths[self.piece.index].prestress?);
         let areas = Vec::from_iter(piece.patches.iter().map(|patch| piece.area(&patch.triangles)));
         let stresses = piece.stresses(&self.state.current());
         let mean = stresses.iter().zip(&areas).map(|(stress, &area)| stress * area).sum::<Vec3>()

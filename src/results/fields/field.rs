@@ -74,7 +74,7 @@ impl ClothState<'_> {
             let (triangle, at) = mesh.locate(root, corners.iter().sum::<Vec3>() / 3.0);
             6 * triangle + nearest_point(at)
         };
-        let is_free = self.state.model.0.description.cloths[self.piece.index].is_free();
+        let is_free = self.state.model.0.setup.cloths[self.piece.index].is_free();
         let parts = if is_free { &cubic::FACETS[..] } else { &[[0, 1, 2]] };
         let of_root = |cell: Cell| {
             parts

@@ -40,7 +40,7 @@ impl ClothState<'_> {
 
     /// If it is a lifting surface: a point far upwind, to which its luff is nearer than its leech.
     pub(crate) fn upwind(&self) -> Option<Vec3> {
-        self.state.model.0.description.cloths[self.piece.index].lifting_wind()?;
+        self.state.model.0.setup.cloths[self.piece.index].lifting_wind()?;
         let [low, high] = bounds(&self.piece.surface.positions);
         Some(low - self.wind()?.steady((low + high) / 2.0).normalize() * (1e3 * (high - low).norm()))
     }

@@ -3,7 +3,7 @@
 use super::probe::seen_along;
 use super::shadow;
 use super::side::Side;
-use crate::description::{Observable, Probe, SideReading};
+use crate::description::{Observable, Probe, SideReading, TOTAL};
 use crate::discretization::Support;
 use crate::element::Node;
 use crate::numerics::math::{Vec3, add_scaled};
@@ -121,15 +121,15 @@ impl Probe {
             axes().map(|axis| ProbeGradient { x: along(axis, weights), ..ProbeGradient::default() }).collect()
         };
         Some(match &self.target {
-            Observable::Side(name, SideReading::Length) => {
+            Observable::Side(name) if self.reading == SideReading::Length => {
                 vec![state.slope_by_points(Side::of(&cloths, name)?.lengthening())]
             }
-            Observable::Side(_, SideReading::Lowest | SideReading::Highest) => return None,
+            Observable::Side(_) if self.reading != SideReading::Mean => return None,
             Observable::Point(_)
             | Observable::Vertex(_)
             | Observable::CenterOfMass
             | Observable::Side(..) => of_place(&self.place(&cloths)?),
-            Observable::Reaction(None) => {
+            Observable::Reaction(name) if name == TOTAL => {
                 let anchors =
                     state.model.0.constraints.anchors.iter().copied().filter(|_| self.cloth.is_none());
                 let weights = Vec::from_iter(nodes().chain(anchors).map(|node| (node, 1.0)));
@@ -137,7 +137,7 @@ impl Probe {
                     .map(|axis| ProbeGradient { reaction: along(axis, &weights), ..ProbeGradient::default() })
                     .collect()
             }
-            Observable::Reaction(Some(name)) => {
+            Observable::Reaction(name) => {
                 axes().map(|axis| state.slope_of_force(name, axis)).collect::<Option<_>>()?
             }
             Observable::Energy(name) => vec![state.slope_of_energy(name)?],

@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use super::shadow;
 use super::side::Side;
-use crate::description::{ModelError, Observable, Part, Probe, SideReading, require};
+use crate::description::{ModelError, Observable, Part, Probe, SideReading, TOTAL, require};
 use crate::element::Node;
 use crate::geometry::collision::Closest;
 use crate::numerics::math::Vec3;
@@ -49,7 +49,7 @@ impl Probe {
                     });
                 Some(shares.collect())
             }
-            Observable::Side(ref name, reading) => Some(Side::of(cloths, name)?.place(reading)),
+            Observable::Side(ref name) => Some(Side::of(cloths, name)?.place(self.reading)),
             _ => None,
         }
     }
@@ -73,7 +73,7 @@ impl Probe {
             (0..3).filter(|&axis| self.axes[axis]).map(along).collect()
         };
         Some(match &self.target {
-            Observable::Side(name, SideReading::Length) => {
+            Observable::Side(name) if self.reading == SideReading::Length => {
                 scalar(Side::of(&cloths, name)?.length(), "m", length)
             }
             Observable::Point(_)
@@ -85,9 +85,11 @@ impl Probe {
                 };
                 vector(self.place(&cloths)?.into_iter().map(part).sum(), "m", length)
             }
-            Observable::Reaction(None) if self.cloth.is_some() => vector(first.reaction(), "N", force()),
-            Observable::Reaction(None) => vector(state.reaction(), "N", force()),
-            Observable::Reaction(Some(name)) => {
+            Observable::Reaction(name) if name == TOTAL && self.cloth.is_some() => {
+                vector(first.reaction(), "N", force())
+            }
+            Observable::Reaction(name) if name == TOTAL => vector(state.reaction(), "N", force()),
+            Observable::Reaction(name) => {
                 let of_obstacle =
                     || Some(state.obstacles().find(|obstacle| obstacle.name() == name)?.force());
                 vector(state.support(name).map(|support| support.force()).or_else(of_obstacle)?, "N", force())
@@ -185,10 +187,10 @@ impl Probe {
                 problem,
                 format!("give one of {cloths:?}"),
             )?;
-            let is_of_all = matches!(
-                self.target,
-                Observable::Energy(_) | Observable::Reaction(Some(_)) | Observable::Member(_)
-            );
+            let is_of_all = match &self.target {
+                Observable::Reaction(name) => name != TOTAL,
+                target => matches!(target, Observable::Energy(_) | Observable::Member(_)),
+            };
             require(!is_of_all, "this is not measured for one cloth", "leave out `cloth`")?;
         }
         for reading in self.read(start).ok_or_else(|| self.missing(start))? {
@@ -207,7 +209,7 @@ impl Probe {
     fn missing(&self, start: &State) -> ModelError {
         let (key, remedy) = match self.target {
             Observable::Reaction(_) => {
-                let supports = ["total"].into_iter().chain(start.supports().map(|support| support.name()));
+                let supports = [TOTAL].into_iter().chain(start.supports().map(|support| support.name()));
                 let names = supports.chain(start.obstacles().map(|obstacle| obstacle.name()));
                 ("reaction", format!("give one of {:?}", Vec::from_iter(names)))
             }

@@ -64,10 +64,10 @@ impl Settings {
     /// What the mesh adapts to, if it does.
     pub(crate) fn wanted_error(&self, state: &State) -> Option<f64> {
         let model = &state.model.0;
-        model.curving.as_ref().filter(|_| self.is_static && self.mesh_level.is_none())?;
+        model.curving.as_ref().filter(|_| self.is_static() && self.mesh_level.is_none())?;
         let default = || {
             let moved = TUNING.meshes.of_motion * state.distance_to(&model.start.x);
-            let cloths = model.pieces.iter().zip(&model.description.cloths);
+            let cloths = model.pieces.iter().zip(&model.setup.cloths);
             let defaults = cloths.filter_map(|(piece, cloth)| {
                 let size =
                     piece.curved()?.membranes.iter().map(|membrane| membrane.rest.area()).sum::<f64>().sqrt();
@@ -187,7 +187,7 @@ impl Adaptation {
             shape_error.or((least > 0.0).then_some(TUNING.meshes.margin * least)).unwrap_or(f64::INFINITY);
         let growth = (TUNING.meshes.margin * (expected / wanted).max(health.coarseness()))
             .clamp(TUNING.meshes.least_growth, TUNING.meshes.most_growth);
-        match self.finer(state, &marks, growth, settings.budget()) {
+        match self.finer(state, &marks, growth, settings.max_unknowns) {
             Ok(finer) => {
                 self.coarser = Some(state.clone());
                 return Some(State {
@@ -275,7 +275,7 @@ impl Adaptation {
     pub fn warning(&self, settings: &Settings, state: &State) -> Option<String> {
         let Some(wanted) = settings.wanted_error(state) else {
             let is_ignored =
-                settings.is_static && settings.shape_error.is_some() && state.model.0.curving.is_none();
+                settings.is_static() && settings.shape_error.is_some() && state.model.0.curving.is_none();
             let ignored = || {
                 "solve.shape_error is ignored: hinges, constant strain, lattices and cloth that tears keep their mesh".into()
             };
@@ -304,7 +304,7 @@ fn roughness(state: &State, indicator: f64) -> f64 {
 
 /// The least bending length, unless the cloth is nearer than that to its rest.
 fn fold_size(state: &State) -> f64 {
-    let lengths = state.model.0.description.cloths.iter().filter_map(|cloth| cloth.bending_length());
+    let lengths = state.model.0.setup.cloths.iter().filter_map(|cloth| cloth.bending_length());
     lengths.fold(state.distance_from_rest(), f64::min)
 }
 

@@ -11,12 +11,12 @@ const PER_TRIANGLE: f64 = 18.0;
 impl Settings {
     /// Whether a cloth gets cubic triangles.
     pub(crate) fn curves(&self, cloth: &Cloth) -> bool {
-        cloth.can_curve() && (cloth.is_free() || (self.is_static && self.shape_error.is_some()))
+        cloth.can_curve() && (cloth.is_free() || (self.is_static() && self.shape_error.is_some()))
     }
 
     /// The cuts that each cloth starts with, unless it keeps flat triangles.
     pub(crate) fn first_cuts(&self, model: &Model) -> Vec<Option<Cuts>> {
-        let cloths = model.0.description.cloths.iter().zip(&model.0.pieces);
+        let cloths = model.0.setup.cloths.iter().zip(&model.0.pieces);
         let cuts = cloths.map(|(cloth, piece)| {
             let halvings = self.halvings_in_motion(model, cloth, piece) + 2 * self.mesh_level.unwrap_or(0);
             let paths = move |root| (1..1 << halvings).map(move |path| (root, path));
@@ -29,11 +29,11 @@ impl Settings {
     /// A motion's mesh does not adapt, so it is cut to the bending length at the start, as far as the budget goes. A live page keeps the first.
     fn halvings_in_motion(&self, model: &Model, cloth: &Cloth, piece: &Piece) -> usize {
         let Some(length) =
-            cloth.bending_length().filter(|_| !self.is_static && !self.is_endless && is_crumpled(model))
+            cloth.bending_length().filter(|_| !self.is_static() && !self.is_endless && is_crumpled(model))
         else {
             return 0;
         };
-        let room = self.budget() as f64 / (PER_TRIANGLE * piece.frames.len() as f64);
+        let room = self.max_unknowns as f64 / (PER_TRIANGLE * piece.frames.len() as f64);
         (piece.mean_edge() / (TUNING.meshes.in_motion * length)).powi(2).min(room).log2().floor() as usize
     }
 
@@ -51,7 +51,7 @@ impl Settings {
 
 /// Whether anything can fold the cloth more sharply than its own weight does.
 fn is_crumpled(model: &Model) -> bool {
-    let (description, constraints) = (&model.0.description, &model.0.constraints);
+    let (description, constraints) = (&model.0.setup, &model.0.constraints);
     description.cloths.len()
         + constraints.obstacles.len()
         + constraints.handles.len()

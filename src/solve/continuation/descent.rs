@@ -26,7 +26,7 @@ impl Driver<'_> {
         if stage.is_transferred {
             self.enter(increment, stage, x)?;
         }
-        if self.settings.max_iterations < TUNING.descent.past_limit || increment.limit_energy(x) != Some(0.0)
+        if self.settings.iteration_cap() < TUNING.descent.past_limit || increment.limit_energy(x) != Some(0.0)
         {
             return self.descend(increment, stage, x, lag, &mut |_| Ok(true));
         }

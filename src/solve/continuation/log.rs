@@ -36,7 +36,7 @@ where
 }
 
 /// What a sequence of stages is for.
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Task {
     Untangling,
     Sewing,
@@ -61,7 +61,7 @@ impl Task {
 }
 
 /// All that one task has cost on one mesh.
-#[derive(Clone)]
+#[derive(Clone, Debug)]
 pub struct TaskCost {
     task: Task,
     pub unknowns: usize,
@@ -76,6 +76,7 @@ impl TaskCost {
     }
 }
 
+#[derive(Clone, Debug)]
 pub struct Log {
     pub trace: Vec<Iteration>,
     /// In the order in which they began.

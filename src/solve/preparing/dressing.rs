@@ -33,7 +33,7 @@ pub fn dress(
     let model = untangle(&sewn, settings, monitor)
         .map_err(|tangled| Box::new((State::start(&sewn, false), tangled.into())))?;
     let mut dressed = Dressed {
-        state: State::start(&model, settings.is_static),
+        state: State::start(&model, settings.is_static()),
         sewn_strain: 0.0,
         repair: model.0.start.repair.into_iter().chain(of_panels).reduce(Repair::and),
         stays_flat: None,

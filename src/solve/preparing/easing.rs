@@ -45,7 +45,7 @@ pub fn relax_seams(driver: &mut Driver<'_>, state: &mut State) -> Result<(), Ste
 impl State {
     /// Cloth that wrinkles has no shape of its own until it is loaded, so a static solve leaves its seams to the first stage.
     pub(crate) fn has_seams_to_relax(&self) -> bool {
-        let mut sewn = self.model.0.description.cloths.iter().filter(|cloth| !cloth.seams.is_empty());
+        let mut sewn = self.model.0.setup.cloths.iter().filter(|cloth| !cloth.seams.is_empty());
         self.model.0.start.is_newly_sewn && !(self.is_static && sewn.all(|cloth| cloth.wrinkling))
     }
 }

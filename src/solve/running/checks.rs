@@ -130,7 +130,7 @@ pub fn of_error(simulation: &Simulation, spread: Option<(usize, f64)>) -> Vec<Ch
         (_, Some(_)) => {
             Check::new(Grade::Doubtful, "Error", "It has no estimate, which needs two meshes to be solved.")
         }
-        _ if settings.is_static => Check::new(
+        _ if settings.is_static() => Check::new(
             Grade::Note,
             "Error",
             "A mesh that does not adapt has no estimate. Give solve.shape_error, leave out the edge, or study the mesh.",
@@ -143,7 +143,7 @@ pub fn of_error(simulation: &Simulation, spread: Option<(usize, f64)>) -> Vec<Ch
         Some((count, apart)) => format!("The shapes from {count} seeds lie {} mm apart.", in_mm(apart)),
         None => "This is one pattern. Give solve.seeds to see how far others differ.".into(),
     };
-    [error].into_iter().chain(settings.is_static.then(|| Check::new(Grade::Note, "Folds", folds))).collect()
+    [error].into_iter().chain(settings.is_static().then(|| Check::new(Grade::Note, "Folds", folds))).collect()
 }
 
 impl Simulation {

@@ -4,8 +4,6 @@ use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 
 use super::journal::{Journal, Store};
-use super::scene::Scene;
-use crate::description::Settings;
 use crate::numerics::effort::Cancellation;
 
 /// How a run, a lab test or a study starts, and how it is stopped.
@@ -37,13 +35,5 @@ impl RunOptions {
     pub(crate) fn journal(&self) -> Journal {
         let cancellation = Cancellation { flag: self.stop.clone().unwrap_or_default(), deadline: None };
         Journal { store: self.store.clone(), cancellation }
-    }
-
-    /// The scene, stopped by this flag if there is one, and else by that of its settings.
-    pub(crate) fn applied_to(&self, scene: &Scene) -> Scene {
-        Scene {
-            settings: self.stop.clone().into_iter().fold(scene.settings.clone(), Settings::stop_on),
-            ..scene.clone()
-        }
     }
 }

@@ -4,8 +4,9 @@ use std::sync::Arc;
 
 use serde_json::json;
 
+use super::options::RunOptions;
 use crate::description::{
-    BUDGETS, Description, Frames, ModelDescription, ModelError, Origin, Output, Part, Probe, Settings, digest,
+    BUDGETS, Description, Frames, ModelError, Origin, Output, Part, Probe, Settings, Setup, digest,
 };
 use crate::discretization::Model;
 use crate::results::{Reading, check_probes};
@@ -23,30 +24,27 @@ pub struct Scene {
     pub(crate) output: Output,
     pub(crate) warnings: Vec<String>,
     pub(crate) origin: Origin,
+    pub(crate) options: RunOptions,
+    /// The iterations and the time that untangling its start took.
+    pub(crate) untangling: Log,
 }
 
 impl Description {
     /// Checks the description, and builds its model.
     pub fn build(self) -> Result<Scene, ModelError> {
         let described = Some(Arc::new(self.clone()));
-        let Self {
-            name,
-            model: ModelDescription { cloths, obstacles, gravity },
-            settings,
-            probes,
-            output,
-            files,
-            warnings,
-        } = self;
+        let Self { name, cloths, obstacles, gravity, settings, probes, output, files, warnings, .. } = self;
         output.check()?;
-        let scene = Scene::new(Model::with_obstacles(cloths, obstacles, gravity)?, settings)?;
+        let setup = Setup::new(cloths, obstacles, gravity, |demand| demand.check(settings.factorizes()))?;
+        let scene = Scene::new(Model::of(setup)?, settings)?;
         Part::Key("output").require(
             !(output.frames.contains(&Frames::Pc2) && scene.model.0.can_split()),
             "PC2 cannot follow a sheet that gains vertices by tearing",
             "write \"obj\" or \"vtu\" frames",
         )?;
-        check_probes(&probes, &State::start(&scene.model, scene.settings.is_static))?;
+        check_probes(&probes, &State::start(&scene.model, scene.settings.is_static()))?;
         let probes = if probes.is_empty() { scene.probes } else { probes };
+        let files = files.into_iter().map(|(path, fingerprint)| (path.into(), fingerprint)).collect();
         let warnings = [scene.warnings, warnings].concat();
         Ok(Scene {
             probes,
@@ -62,8 +60,8 @@ impl Scene {
     /// A scene that writes no frames. It fails if the settings are out of range, a static model is free to fall, or a start cannot be untangled.
     pub fn new(model: Model, settings: Settings) -> Result<Self, ModelError> {
         Simulation::check(&model, &settings)?;
-        let model = match untangle(&model, &settings, &mut Monitor::new(&mut Log::default(), &mut (), 1, 0.0))
-        {
+        let mut untangling = Log::default();
+        let model = match untangle(&model, &settings, &mut Monitor::new(&mut untangling, &mut (), 1, 0.0)) {
             Ok(untangled) => untangled,
             Err(Tangled::Refused(error)) => return Err(error),
             // The solve meets that again, and reports it.
@@ -76,7 +74,15 @@ impl Scene {
             settings,
             output: Output::default(),
             origin: Origin::default(),
+            options: RunOptions::default(),
+            untangling,
         })
+    }
+
+    /// Sets how a [run](Self::run) or a study of it into a folder starts, and how that is stopped.
+    #[must_use]
+    pub fn options(self, options: RunOptions) -> Self {
+        Self { options, ..self }
     }
 
     /// The model.
@@ -107,7 +113,7 @@ impl Scene {
         }
         let cloths = Vec::from_iter(self.model.0.pieces.iter().map(|piece| piece.name.as_str())).join(", ");
         let obstacles = Vec::from_iter(
-            self.model.0.description.obstacles.iter().filter_map(|obstacle| obstacle.name.as_deref()),
+            self.model.0.setup.obstacles.iter().filter_map(|obstacle| obstacle.name.as_deref()),
         );
         if obstacles.is_empty() { cloths } else { format!("{cloths}, with {}", obstacles.join(", ")) }
     }
@@ -125,23 +131,28 @@ impl Scene {
 
     /// Its solve, with the start yet to be prepared.
     pub(crate) fn placed(&self) -> Simulation {
-        Simulation::placed(&self.model, self.settings.clone())
-    }
-
-    /// All that it has resolved to, as data.
-    pub(crate) fn resolved(&self) -> serde_json::Value {
-        json!([*self.model.0.description, self.settings, self.probes, self.output])
+        Simulation::placed(&self.model, self.settings.clone()).after_work(self.untangling.clone())
     }
 
     /// Tells what its user stated from any other scene, so that a checkpoint is only resumed by its own. Comments, the layout of the text, the
     /// folder that it lies in, its budget and what the engine has derived do not count.
     pub(crate) fn identity(&self) -> u64 {
         let described = || {
-            let mut resolved = self.resolved();
-            BUDGETS.iter().for_each(|key| resolved[1][key] = serde_json::Value::Null);
-            digest(&resolved)
+            let (Setup { cloths, obstacles, gravity }, mut settings) =
+                (&*self.model.0.setup, json!(self.settings));
+            BUDGETS.iter().for_each(|key| settings[key] = serde_json::Value::Null);
+            let cloths = Vec::from_iter(cloths.iter().map(|cut| &cut.cloth));
+            digest(&json!([cloths, obstacles, gravity, settings, self.probes, self.output]))
         };
         digest(&json!([self.origin.digest.unwrap_or_else(described), self.origin.level]))
+    }
+
+    /// The same scene, stopped by the flag of these `options` if they have one, and else by that of its settings.
+    pub(crate) fn stopped_by(&self, options: &RunOptions) -> Self {
+        Self {
+            settings: options.stop.clone().into_iter().fold(self.settings.clone(), Settings::stop_on),
+            ..self.clone()
+        }
     }
 
     /// Tells its results from any other scene's, so its budget and its cards' derived values count too.

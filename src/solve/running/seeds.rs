@@ -25,7 +25,7 @@ pub struct Range {
 impl Settings {
     /// How far each further seed is past the scene's own.
     pub(crate) fn seed_offsets(&self) -> std::ops::Range<usize> {
-        1..self.seeds.filter(|_| self.is_static).unwrap_or(1)
+        1..if self.is_static() { self.seeds } else { 1 }
     }
 }
 
@@ -44,7 +44,7 @@ impl Solution {
             self.scene.settings.seed_offsets().filter(|_| self.failure.is_none()).collect::<Vec<_>>()
         {
             let mut scene = self.scene.clone();
-            (scene.settings.seeds, scene.origin.level) = (None, format!("seed {offset}"));
+            (scene.settings.seeds, scene.origin.level) = (1, format!("seed {offset}"));
             scene.origin.name = format!("{}, seed + {offset}", scene.origin.name);
             match scene.model.reseeded(offset as u64) {
                 Ok(model) => scene.model = model,

@@ -70,7 +70,7 @@ impl Scene {
         observe: &mut dyn FnMut(&Iteration),
         recorder: &mut impl Recorder<Error = Infallible>,
     ) -> Solution {
-        let (started, scene) = (Instant::now(), options.applied_to(self));
+        let (started, scene) = (Instant::now(), self.stopped_by(options));
         let Ok(first) = Solution::begin(&scene, scene.placed()).finish(observe, recorder);
         let Ok(solution) = first.with_other_seeds(&mut |_, scene| {
             Solution::begin(scene, scene.placed()).finish(observe, &mut ())

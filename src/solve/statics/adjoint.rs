@@ -11,7 +11,7 @@
 
 use std::sync::Arc;
 
-use crate::description::{ModelDescription, ModelError, require};
+use crate::description::{ModelError, Setup, require};
 use crate::discretization::Model;
 use crate::forces::{ContactMode, Contacts, Forces};
 use crate::numerics::linear::Order;
@@ -115,17 +115,16 @@ impl Linearized {
     }
 
     /// The response to what `nudge` does to the description. Fails if that is no model, or is one with other elements.
-    pub fn nudged(&self, nudge: &dyn Fn(&mut ModelDescription)) -> Result<Residual, ModelError> {
-        let (old, mut description) =
-            (&self.state.model.0, ModelDescription::clone(&self.state.model.0.description));
-        nudge(&mut description);
+    pub fn nudged(&self, nudge: &dyn Fn(&mut Setup)) -> Result<Residual, ModelError> {
+        let (old, mut setup) = (&self.state.model.0, Setup::clone(&self.state.model.0.setup));
+        nudge(&mut setup);
         let has_same_air = old
-            .description
+            .setup
             .cloths
             .iter()
-            .zip(&description.cloths)
+            .zip(&setup.cloths)
             .all(|(a, b)| a.wind == b.wind && a.pressure == b.pressure);
-        let mut state = State { model: Model(Arc::new(old.nudged(description)?)), ..self.state.clone() };
+        let mut state = State { model: Model(Arc::new(old.nudged(setup)?)), ..self.state.clone() };
         if !has_same_air {
             Forces::record_loads(&mut state);
         }

@@ -26,7 +26,7 @@ const RIGID: f64 = 1e-9;
 
 /// How far a stage should move the cloth (m).
 fn stride(driver: &Driver<'_>, state: &State) -> f64 {
-    driver.settings.stage_stride() * state.model.0.space.length
+    driver.settings.stride * state.model.0.space.length
 }
 
 /// The equilibrium at the end of a load `step`: first under its loads, and then with its supports moved.
@@ -125,7 +125,7 @@ impl<'a> Path<'a> {
                 self.fall(driver)?;
             }
             let (stage, is_last) =
-                (self.next_stage(whole, driver.settings.stage_tolerance()), self.is_at_rest());
+                (self.next_stage(whole, driver.settings.path_tolerance), self.is_at_rest());
             let (next, has_converged) = match driver.run(&self.state, self.target, &[], &stage) {
                 Ok(Outcome::Converged(next)) => (next, true),
                 Ok(Outcome::Spent(next)) => (next, false),

@@ -74,7 +74,7 @@ impl Evidence<'_> {
     /// What can have put a yarn past its limit in this scene, and the remedy.
     fn overstretch(&self) -> &'static str {
         let model = &self.state.model.0;
-        match model.description.cloths.iter().any(|cloth| !cloth.seams.is_empty()) {
+        match model.setup.cloths.iter().any(|cloth| !cloth.seams.is_empty()) {
             true if self.state.time == 0.0 => {
                 "\n  closing the seams has stretched it; check the panels' sizes against the pins and obstacles"
             }

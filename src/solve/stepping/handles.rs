@@ -9,7 +9,8 @@ use crate::numerics::math::{Vec3, is_finite};
 impl Simulation {
     /// Makes the next step take a handle to `displacement` (m) from where it took hold. It takes hold now if it
     /// has none, and its own keyframes and times no longer apply.
-    pub fn move_handle(&mut self, name: &str, displacement: Vec3) -> Result<(), ModelError> {
+    pub fn move_handle(&mut self, name: &str, displacement: impl Into<Vec3>) -> Result<(), ModelError> {
+        let displacement = displacement.into();
         let (index, now) = (self.handle(name)?, self.state.time);
         require(
             is_finite(&displacement),
@@ -45,7 +46,7 @@ impl Simulation {
 
     fn handle(&self, name: &str) -> Result<usize, ModelError> {
         require(
-            !self.settings.is_static,
+            !self.settings.is_static(),
             "a static solve's handles follow their keyframes",
             "use a dynamic solve",
         )?;

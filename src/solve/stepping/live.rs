@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::simulation::Simulation;
-use crate::description::{ModelDescription, ModelError};
+use crate::description::{ModelError, Setup};
 use crate::discretization::Model;
 use crate::forces::Forces;
 use crate::numerics::math::Vec3;
@@ -17,9 +17,9 @@ impl State {
 
 impl Simulation {
     /// Goes on with other values of the same cloths. It stays as it is if those make no model.
-    pub(crate) fn change(&mut self, description: ModelDescription) -> Result<(), ModelError> {
+    pub(crate) fn change(&mut self, setup: Setup) -> Result<(), ModelError> {
         let old = &self.state.model.0;
-        let (model, map) = old.rebuilt(Arc::new(description), old.damage.clone())?;
+        let (model, map) = old.rebuilt(Arc::new(setup), old.damage.clone())?;
         self.state = self.state.transferred(&Model(Arc::new(model)), &map);
         self.solver.forces = Forces::new(&self.state.model.0);
         Ok(())

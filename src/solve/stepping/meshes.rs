@@ -57,7 +57,7 @@ impl Simulation {
     /// Fits a solve that is resumed to a budget other than its `earlier` one. It goes back from a mesh that is now too large, and
     /// on from an end that fell short. Returns whether its last step is to be taken again.
     pub(crate) fn rebudget(&mut self, earlier: usize) -> bool {
-        let budget = self.settings.budget();
+        let budget = self.settings.max_unknowns;
         let is_over = budget < earlier && self.state.unknowns() > budget;
         if let Some(coarser) =
             self.adaptation.coarser.take_if(|coarser| is_over && coarser.unknowns() <= budget)

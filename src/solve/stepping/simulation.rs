@@ -76,12 +76,17 @@ impl Simulation {
         settings.check()?;
         settings.check_fine_names(model)?;
         model.0.demand().check_solve(settings.factorizes())?;
-        if settings.is_static { check_held_up(&State::start(model, true)) } else { Ok(()) }
+        if settings.is_static() { check_held_up(&State::start(model, true)) } else { Ok(()) }
     }
 
     /// A solve whose start has yet to be [prepared](Self::prepare). The model and the settings must have passed [`Self::check`].
     pub(crate) fn placed(model: &Model, settings: Settings) -> Self {
-        Self { phase: Phase::Placed(None), ..Self::at(State::start(model, settings.is_static), settings) }
+        Self { phase: Phase::Placed(None), ..Self::at(State::start(model, settings.is_static()), settings) }
+    }
+
+    /// Counts the work in a `log` as its own first.
+    pub(crate) fn after_work(self, log: Log) -> Self {
+        Self { log, ..self }
     }
 
     /// A solve from a state that is dressed, with no steps done and a solver that has learnt nothing.
@@ -124,7 +129,7 @@ impl Simulation {
                 (dressed.state, Phase::Dressed)
             }
             Err(unready) => {
-                let ((state, unfinished), is_static) = (*unready, self.settings.is_static);
+                let ((state, unfinished), is_static) = (*unready, self.settings.is_static());
                 // Sewing that has led to a failure would only lead there again.
                 let sewing = sewing.take().filter(|_| unfinished.cause == Cause::Stopped);
                 (State { is_static, ..state }, Phase::Unfinished(unfinished, sewing))
@@ -204,7 +209,7 @@ impl Simulation {
     /// Whether sewing or a static step has been begun, and some of its work would be lost by going back to its start.
     pub(crate) fn is_inside_step(&self) -> bool {
         let has_moved_on = self.iterate.is_some() || self.state.time > self.settings.time(self.steps_done);
-        self.sewing().is_some() || (self.settings.is_static && has_moved_on)
+        self.sewing().is_some() || (self.settings.is_static() && has_moved_on)
     }
 
     /// Makes the last iterate the state, for a report, if there is one.

@@ -132,7 +132,7 @@ impl Statistics {
     }
 
     pub fn warnings(&self, settings: &Settings, state: &State) -> Vec<String> {
-        let (model, is_static, clearance) = (&*state.model.0, settings.is_static, self.clearance());
+        let (model, is_static, clearance) = (&*state.model.0, settings.is_static(), self.clearance());
         let has_velocity = model.start.velocity.iter().any(|&speed| speed != 0.0);
         let has_timed_grip =
             model.constraints.handles.iter().any(|handle| handle.schedule.held != (0.0..f64::INFINITY));
@@ -152,8 +152,8 @@ impl Statistics {
             ),
             (
                 !is_static
-                    && settings.dt.min(settings.duration)
-                        > SAME_LENGTH * model.shortest_keyframe_gap(settings.duration),
+                    && settings.timing.dt.min(settings.timing.duration)
+                        > SAME_LENGTH * model.shortest_keyframe_gap(settings.timing.duration),
                 "a step is longer than the time between two keyframes, and may miss what happens there"
                     .into(),
             ),

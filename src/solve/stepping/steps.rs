@@ -59,7 +59,7 @@ impl Simulation {
         }
         self.log.resume();
         let end = self.settings.time(self.steps_done + 1);
-        if self.settings.is_static {
+        if self.settings.is_static() {
             self.reach_on_meshes(end, observer)?;
             self.statistics.record_load_step(&self.state, self.steps_done + 1);
         } else {

@@ -26,7 +26,7 @@ impl Simulation {
         record.nest("statistics", statistics_record(&self.statistics));
         record.nest("adaptation", adaptation_record(&self.adaptation));
         record.put_integer("steps_done", self.steps_done);
-        record.put_integer("budget", self.settings.budget());
+        record.put_integer("budget", self.settings.max_unknowns);
         record.put_number("longest_substep", self.longest);
         let Memory { radius, shifts, reusable_drift, order } = self.solver.minimizer.memory();
         record.put_number("solver/radius", radius);
@@ -47,7 +47,7 @@ impl Simulation {
             let phase = Phase::Placed(sewing::Progress::from_record(record));
             return Some(Self { phase, log, ..Self::placed(model, settings) });
         };
-        let state = State::from_record(&stored, &model_of(&stored, model)?, settings.is_static)?;
+        let state = State::from_record(&stored, &model_of(&stored, model)?, settings.is_static())?;
         let steps_done = record.integer("steps_done").filter(|&steps| steps <= settings.steps())?;
         let mut simulation = Self::at(state, settings);
         (simulation.steps_done, simulation.longest) = (steps_done, record.number("longest_substep")?);

@@ -1,7 +1,7 @@
 //! A static solve that starts from the equilibrium of a coarser mesh, and so keeps its folds.
 
 use super::simulation::Simulation;
-use crate::description::Settings;
+use crate::description::{Settings, Timing};
 use crate::discretization::Model;
 use crate::forces::{ContactMode, Contacts};
 use crate::numerics::math::add_scaled;
@@ -26,12 +26,14 @@ impl Simulation {
             Some(_) => coarse.quartered().ok().map(|state| (state, Vec::new()))?,
             None => coarse.carried_to(finer)?,
         };
+        let settings =
+            Settings { timing: Timing { dt: settings.timing.duration, ..settings.timing }, ..settings };
         let mut contacts = Contacts::new(&state.model.0);
         if is_monotonic {
             state = state.with_history_of_start();
         }
         if smoothing.is_empty() {
-            return Some(Self::at(state, Settings { dt: settings.duration, ..settings }));
+            return Some(Self::at(state, settings));
         }
         contacts.begin(&state, ContactMode::Frictionless(1.0)).ok()?;
         let increment = Increment::at_rest(&state, state.time);
@@ -45,6 +47,6 @@ impl Simulation {
             if safe_fraction > 1.0 { 1.0 } else { TOWARD_BARRIER * safe_fraction },
             &smoothing,
         );
-        Some(Self::at(state.relaxed()?, Settings { dt: settings.duration, ..settings }))
+        Some(Self::at(state.relaxed()?, settings))
     }
 }

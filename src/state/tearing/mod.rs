@@ -49,7 +49,7 @@ impl State {
         let lips: BTreeSet<_> = splits.iter().map(|split| split.0).chain(new).collect();
         let positions: Vec<Vec3> = piece.nodes.clone().map(|node| layout.point(&self.x, node)).collect();
         let inward = piece.surface.inward(&positions);
-        let opening = FIRST_OPENING * kerf(piece, model.description.cloths[cloth].tear.unwrap_or(0.0));
+        let opening = FIRST_OPENING * kerf(piece, model.setup.cloths[cloth].tear.unwrap_or(0.0));
         for &lip in &lips {
             for (unknown, inward) in layout.unknowns(piece.node(lip)).zip(&inward[lip]) {
                 self.x[unknown] += opening * inward * f64::from(self.space.free[unknown]);

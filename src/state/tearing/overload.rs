@@ -30,7 +30,7 @@ impl State {
         });
         let mut overloads: Vec<_> = springs.filter(|overload| overload.ratio > 1.0).collect();
         for (cloth, piece) in model.pieces.iter().enumerate().filter(|(_, piece)| piece.is_sheet()) {
-            let Some(limit) = model.description.cloths[cloth].tear else { continue };
+            let Some(limit) = model.setup.cloths[cloth].tear else { continue };
             let stars = piece.surface.stars();
             for (patch, strain) in piece.patches.iter().zip(piece.strains(&at)) {
                 let (extension, pull) = extension(strain, piece.fabric(patch.triangles[0]).is_isotropic());
@@ -46,13 +46,8 @@ impl State {
 
     /// Whether a sheet has twice the strain of tearing somewhere.
     pub(crate) fn is_held_from_tearing(&self) -> bool {
-        let sheets = self
-            .model
-            .0
-            .pieces
-            .iter()
-            .zip(&self.model.0.description.cloths)
-            .filter(|(piece, _)| piece.is_sheet());
+        let sheets =
+            self.model.0.pieces.iter().zip(&self.model.0.setup.cloths).filter(|(piece, _)| piece.is_sheet());
         sheets.filter_map(|(piece, cloth)| Some((piece, cloth.tear?))).any(|(piece, limit)| {
             piece.strains(&self.current()).into_iter().any(|strain| extension(strain, false).0 > 2.0 * limit)
         })

@@ -9,7 +9,7 @@ pub use start::{separate, tie_pins};
 
 use std::borrow::Cow;
 
-use crate::description::{Cloth, FRICTION, Form, ModelDescription, ModelError, Part, Stage};
+use crate::description::{CutCloth, FRICTION, Form, ModelError, Part, Setup};
 use crate::discretization::constraints::ObstacleMotion;
 use crate::discretization::damage::kerf;
 use crate::discretization::model::{Discretization, Model};
@@ -28,11 +28,11 @@ const BARRIER_PER_STIFFNESS: f64 = 0.1;
 const ELASTIC_SLIP: f64 = 1e-3;
 
 pub fn build(
-    description: &ModelDescription,
+    setup: &Setup,
     pieces: &[Piece],
     parts: &mut Parts,
 ) -> Result<(Contact, Vec<ObstacleMotion>), ModelError> {
-    let ModelDescription { cloths, obstacles, gravity } = description;
+    let Setup { cloths, obstacles, gravity } = setup;
     let surfaces: Vec<_> = cloths
         .iter()
         .zip(pieces)
@@ -82,22 +82,22 @@ pub fn build(
 }
 
 /// The bodies of `contact`, with the thicknesses and the properties of slightly different `pieces`.
-pub fn nudged(contact: &Contact, description: &ModelDescription, pieces: &[Piece], parts: &Parts) -> Contact {
+pub fn nudged(contact: &Contact, setup: &Setup, pieces: &[Piece], parts: &Parts) -> Contact {
     let (mut nudged_contact, mut vertices) = (contact.clone(), parts.vertices.iter());
     nudged_contact.areas.clear();
-    for (cloth, piece) in description.cloths.iter().zip(pieces) {
+    for (cloth, piece) in setup.cloths.iter().zip(pieces) {
         nudged_contact.areas.extend(
             vertices.by_ref().take(piece.nodes.len()).map(|vertex| vertex.mass / piece.fabrics[0].density),
         );
-        nudged_contact.properties[piece.index] = properties_of(cloth, piece, description.gravity);
+        nudged_contact.properties[piece.index] = properties_of(cloth, piece, setup.gravity);
         nudged_contact.world.set_thickness(piece.index, piece.thickness());
     }
     nudged_contact
 }
 
 /// The shape in which contact measures a cloth's edges and neighbours. Where panels lay apart, that is the sewn start.
-fn resting<'a>(cloth: &Cloth, piece: &'a Piece, parts: &Parts) -> Cow<'a, Surface> {
-    if cloth.start.is_none() || (cloth.stage != Stage::Drawn && piece.seams.gap <= piece.mean_edge()) {
+fn resting<'a>(cloth: &CutCloth, piece: &'a Piece, parts: &Parts) -> Cow<'a, Surface> {
+    if cloth.start_positions().is_none() || (!cloth.is_drawn() && piece.seams.gap <= piece.mean_edge()) {
         return Cow::Borrowed(&piece.surface);
     }
     let vertices = parts.vertices.iter().filter(|vertex| piece.nodes.contains(&vertex.node));
@@ -106,7 +106,7 @@ fn resting<'a>(cloth: &Cloth, piece: &'a Piece, parts: &Parts) -> Cow<'a, Surfac
 
 /// The surface with the lips of its tears cut back, so that they touch as other cloth does; and the pairs of those lips.
 fn with_lips_apart<'a>(
-    cloth: &Cloth,
+    cloth: &CutCloth,
     piece: &Piece,
     mut surface: Cow<'a, Surface>,
 ) -> (Cow<'a, Surface>, Vec<[usize; 2]>) {
@@ -139,13 +139,12 @@ pub fn span(model: &Discretization) -> f64 {
 fn check_friction(friction: f64) -> Result<(), ModelError> {
     match is_non_negative(friction) {
         true => Ok(()),
-        false => {
-            Err(Part::Friction.error(format!("a friction of {friction} is impossible"), "give zero or more"))
-        }
+        false => Err(Part::Key("friction")
+            .error(format!("a friction of {friction} is impossible"), "give zero or more")),
     }
 }
 
-fn properties_of(cloth: &Cloth, piece: &Piece, gravity: Vec3) -> ContactProperties {
+fn properties_of(cloth: &CutCloth, piece: &Piece, gravity: Vec3) -> ContactProperties {
     let (fabric, surface) = (&piece.fabrics[0], &piece.surface);
     let weight = fabric.density * gravity.norm().max(Model::GRAVITY.norm());
     let (edge, tension) = match surface.edges.len() {

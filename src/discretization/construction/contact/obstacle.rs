@@ -20,25 +20,28 @@ pub fn check_name(name: &str, pieces: &[Piece], earlier: &[ObstacleMotion]) -> R
 pub fn build(obstacle: &Obstacle, name: &str, thinnest: f64) -> Result<(Solid, ObstacleMotion), ModelError> {
     let (mut solid, center) = solid(&obstacle.form, thinnest)?;
     let (keys, pivot) = (&obstacle.keyframes, obstacle.pivot.unwrap_or(center));
-    if !keys.is_sorted_by(|a, b| a.0 < b.0)
-        || !keys.iter().all(|key| key.0.is_finite() && key.1.iter().all(is_finite))
+    if !keys.is_sorted_by(|a, b| a.time < b.time)
+        || !keys
+            .iter()
+            .all(|key| key.time.is_finite() && is_finite(&key.displacement) && is_finite(&key.turn))
         || !is_finite(&pivot)
     {
-        return Err(Part::Keyframes
+        return Err(Part::Key("keyframes")
             .error("the keyframes are out of order or not finite", "list them with rising times"));
     }
-    let [displacement, turn] =
-        [0, 1].map(|part| Keyframes(keys.iter().map(|key| (key.0, key.1[part])).collect()));
+    let [displacement, turn] = [0, 1].map(|part| {
+        Keyframes(keys.iter().map(|key| (key.time, [key.displacement, key.turn][part])).collect())
+    });
     let first = Placement::default();
     let mut motion = ObstacleMotion { name: name.into(), pivot, displacement, turn, poses: None, first };
     let unusable = |fault: String| {
-        Part::Keyframes.error(fault, "give every pose the mesh's vertices, in the same order")
+        Part::Key("keyframes").error(fault, "give every pose the mesh's vertices, in the same order")
     };
     if !obstacle.poses.is_empty() {
         let Form::Mesh(mesh) = &obstacle.form else {
-            return Err(Part::Keyframes.error("only a mesh can deform", "give the obstacle a `mesh`"));
+            return Err(Part::Key("keyframes").error("only a mesh can deform", "give the obstacle a `mesh`"));
         };
-        Part::Keyframes.require(
+        Part::Key("keyframes").require(
             obstacle.poses.is_sorted_by(|a, b| a.0 < b.0)
                 && obstacle.poses.iter().all(|key| key.0.is_finite()),
             "the poses are out of order or not at finite times",
@@ -69,6 +72,7 @@ fn solid(form: &Form, thinnest: f64) -> Result<(Solid, Vec3), ModelError> {
         )?;
     }
     match *form {
+        Form::Sphere(center, radius) => solid(&Form::Capsule([center; 2], radius), thinnest),
         Form::Plane(point, normal) => {
             require(
                 is_finite(&point) && is_positive(normal.norm()),

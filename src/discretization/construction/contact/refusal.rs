@@ -13,7 +13,7 @@ pub fn refusal(model: &Discretization, at: &Points, crossings: &[Crossing], is_l
     let (world, cloths) = (&model.contact.world, model.pieces.len());
     let face = |crossing: &Crossing, side: usize| {
         let body = crossing.bodies[side];
-        let faces = match body.checked_sub(cloths).map(|index| &model.description.obstacles[index].form) {
+        let faces = match body.checked_sub(cloths).map(|index| &model.setup.obstacles[index].form) {
             None => Some(&model.pieces[body].surface.faces),
             Some(Form::Mesh(mesh)) => Some(&mesh.faces),
             Some(_) => None,
@@ -42,7 +42,7 @@ pub fn refusal(model: &Discretization, at: &Points, crossings: &[Crossing], is_l
     };
     let first = crossings[0];
     let remedy = match first.bodies {
-        [a, b] if a == b && !model.description.cloths[a].seams.is_empty() => {
+        [a, b] if a == b && !model.setup.cloths[a].seams.is_empty() => {
             "place the panels so that they do not cross each other"
         }
         [a, b] if a == b => "mend the mesh there, or set self_contact = false",

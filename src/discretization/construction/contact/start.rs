@@ -6,7 +6,7 @@
 use std::collections::BTreeSet;
 
 use super::refusal::refusal;
-use crate::description::{ModelError, Stage};
+use crate::description::ModelError;
 use crate::discretization::model::Discretization;
 use crate::geometry::collision::{CLOSED, Crossing, Pair, Points, Suspect, Untangler, World};
 use crate::numerics::math::Vec3;
@@ -114,19 +114,17 @@ impl Discretization {
     }
 
     fn layer(&self, cloth: usize) -> i64 {
-        self.description.cloths[cloth].layer.unwrap_or(cloth as i64)
+        self.setup.cloths[cloth].layer.unwrap_or(cloth as i64)
     }
 
     /// What crosses nothing, but is inside a solid, or under a cloth that it is stated to be over.
     fn misplaced(&self, parts: &[Vec<u32>], at: &Points) -> Vec<Crossing> {
-        let (cloths, mut found) = (&self.description.cloths, enclosures(&self.contact.world, parts, at));
+        let (cloths, mut found) = (&self.setup.cloths, enclosures(&self.contact.world, parts, at));
         let pairs = (0..cloths.len()).flat_map(|second| (0..second).map(move |first| [first, second]));
         let stated = Vec::from_iter(pairs.filter(|&pair| {
             pair.iter().any(|&cloth| cloths[cloth].layer.is_some())
                 && pair.iter().any(|&cloth| self.untangles(cloth, pair))
-                && pair
-                    .iter()
-                    .all(|&cloth| cloths[cloth].stage != Stage::StandIn && self.pieces[cloth].is_sheet())
+                && pair.iter().all(|&cloth| !cloths[cloth].is_stand_in() && self.pieces[cloth].is_sheet())
         }));
         if found.is_empty() && !stated.is_empty() {
             let untangler = self.untangler(at);
@@ -138,9 +136,10 @@ impl Discretization {
     /// Whether a body is a cloth that is to be untangled from the other of two. Layers that were sewn apart always are.
     fn untangles(&self, body: usize, bodies: [usize; 2]) -> bool {
         let are_cloths = bodies[0] != bodies[1] && bodies[1] < self.pieces.len();
-        self.description.cloths.get(body).is_some_and(|cloth| {
-            cloth.untangle || (are_cloths && cloth.stage == Stage::Drawn && self.is_layered())
-        })
+        self.setup
+            .cloths
+            .get(body)
+            .is_some_and(|cloth| cloth.untangle || (are_cloths && cloth.is_drawn() && self.is_layered()))
     }
 }
 

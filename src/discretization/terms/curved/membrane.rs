@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::shell::Shell;
-use crate::description::Cloth;
+use crate::description::CutCloth;
 use crate::discretization::history::MEMBRANE_HISTORY;
 use crate::discretization::piece::Piece;
 use crate::discretization::terms::parts::Parts;
@@ -17,7 +17,7 @@ const STIFFNESS: [f64; 2] = [1000.0, 4000.0];
 /// Yarns that are not this many times as stiff as that are left as they are.
 const WORTH_SOFTENING: f64 = 4.0;
 
-pub fn add(cloth: &Cloth, shell: &Shell, piece: &Piece, parts: &mut Parts) -> Arc<[CurvedMembrane]> {
+pub fn add(cloth: &CutCloth, shell: &Shell, piece: &Piece, parts: &mut Parts) -> Arc<[CurvedMembrane]> {
     let (count, law_width) = (shell.shapes.len(), piece.history_width(|fabric| &fabric.membrane_law));
     let first = parts.history.add(piece.index, MEMBRANE_HISTORY, law_width.unwrap_or(0), 6 * count);
     let softenings = Vec::from_iter(piece.fabrics.iter().map(softening));

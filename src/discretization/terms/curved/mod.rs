@@ -9,7 +9,7 @@ pub use shell::Shell;
 use super::bending::Memory;
 use super::parts::Parts;
 use super::supports::Supports;
-use crate::description::Cloth;
+use crate::description::CutCloth;
 use crate::discretization::curved::Curved;
 use crate::discretization::piece::Piece;
 use crate::geometry::mesh::Mesh;
@@ -17,7 +17,7 @@ use crate::geometry::mesh::cubic;
 
 /// `piece` has the shell's facets as its surface.
 pub fn add(
-    cloth: &Cloth,
+    cloth: &CutCloth,
     shell: Shell,
     piece: &Piece,
     (supports, memory): (&Supports, &Memory),

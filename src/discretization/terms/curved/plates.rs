@@ -5,7 +5,7 @@ use std::sync::Arc;
 use nalgebra::Matrix3;
 
 use super::shell::Shell;
-use crate::description::{Cloth, Rest};
+use crate::description::{CutCloth, Rest};
 use crate::discretization::history::{BENDING_HISTORY, PLASTIC_CURVATURE};
 use crate::discretization::piece::Piece;
 use crate::discretization::terms::bending::{Memory, jaw};
@@ -25,7 +25,7 @@ const MIDDLE_FACETS: [usize; 3] = [4, 3, 1];
 const WEIGHTS: [f64; 3] = [5.0 / 18.0, 8.0 / 18.0, 5.0 / 18.0];
 
 pub struct Plates<'a> {
-    pub cloth: &'a Cloth,
+    pub cloth: &'a CutCloth,
     pub shell: &'a Shell,
     pub piece: &'a Piece,
     pub supports: &'a Supports,

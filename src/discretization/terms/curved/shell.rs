@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use nalgebra::UnitQuaternion;
 
-use crate::description::{Cloth, ModelError, Part};
+use crate::description::{CutCloth, ModelError, Part};
 use crate::discretization::surface::given::Given;
 use crate::discretization::surface::smooth;
 use crate::discretization::terms::refinement::{Level, Line};
@@ -31,7 +31,7 @@ pub struct Shell {
 }
 
 fn unsound(problem: impl std::fmt::Display) -> ModelError {
-    Part::Mesh.error(
+    Part::Key("mesh").error(
         format!("it cannot have cubic triangles: {problem}"),
         "give the first mesh shorter edges there",
     )
@@ -40,7 +40,7 @@ fn unsound(problem: impl std::fmt::Display) -> ModelError {
 impl Shell {
     /// `first` has the first mesh, with these `frames` and its start.
     pub fn new(
-        cloth: &Cloth,
+        cloth: &CutCloth,
         given: &Given,
         first: &Level,
         frames: &[YarnFrame],
@@ -162,14 +162,14 @@ impl Shell {
 
 /// A start that is the rest shape keeps its curves. Another is made smooth, but along the axes that pins hold.
 fn start_nets(
-    cloth: &Cloth,
+    cloth: &CutCloth,
     first: &Level,
     smooth: &Smooth,
     placed: &Surface,
 ) -> Result<Vec<Net<3>>, ModelError> {
     let surface = &first.surface;
     let resting = Vec::from_iter(surface.edges.iter().map(|edge| smooth.bulge(edge)));
-    if cloth.start.is_none() && cloth.seams.is_empty() {
+    if cloth.start_positions().is_none() && cloth.seams.is_empty() {
         return Ok(placed.nets(&resting));
     }
     let swerves = match cloth.mesh {

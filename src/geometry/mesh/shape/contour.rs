@@ -180,7 +180,7 @@ impl Contour {
             tries.find(is_close).unwrap_or_else(|| divided(&line, most))
         };
         let points = kept.iter().zip(kept.iter().cycle().skip(1)).flat_map(chords);
-        Curve { curved: Some((self.edges.clone(), edge)), ..Curve::polygon(points.map(Into::into).collect()) }
+        Curve { curved: Some(self.edges.clone()), ..Curve::polygon(points.map(Into::into).collect()) }
     }
 
     /// The outline as a curve, with every corner.
@@ -195,11 +195,6 @@ impl Curve {
             Stroke::Segment(from, to) => vec![from, to],
             Stroke::Circle(..) => sampled([stroke.at(0.0); 2], |t| stroke.at(t)),
         };
-        Contour {
-            edges: self
-                .curved
-                .clone()
-                .map_or_else(|| self.strokes.iter().map(edge).collect(), |curved| curved.0),
-        }
+        Contour { edges: self.curved.clone().unwrap_or_else(|| self.strokes.iter().map(edge).collect()) }
     }
 }

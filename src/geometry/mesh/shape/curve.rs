@@ -9,8 +9,8 @@ use crate::numerics::math::Vec2;
 pub struct Curve {
     pub(super) strokes: Vec<Stroke>,
     pub(super) closed: bool,
-    /// The true outline and the mesh's edge length, if the strokes are only the polygon that the mesh follows.
-    pub(super) curved: Option<(Vec<Vec<Vec2>>, f64)>,
+    /// The true outline's edges, if the strokes are only the polygon that the mesh follows.
+    pub(super) curved: Option<Vec<Vec<Vec2>>>,
 }
 
 impl Curve {

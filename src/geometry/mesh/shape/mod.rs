@@ -12,12 +12,10 @@ mod strip;
 
 pub use contour::{Contour, Polyline, arc, arc_through, bezier, corners_of, divided, length, middle, turn};
 pub use curve::Curve;
-pub use path::Outline;
+pub use path::{Drawn, Outline};
 pub use strip::Strip;
 
 use std::f64::consts::TAU;
-
-use serde::{Deserialize, Serialize};
 
 use self::course::Courses;
 use self::fill::Triangulation;
@@ -27,9 +25,6 @@ use super::error::{MAX_VERTICES, MeshError, TOO_FINE};
 use super::triangles::{Bow, Mesh};
 use crate::numerics::math::{Vec2, Vec3, is_finite, is_positive};
 
-/// The vertices of a [rough](Shape::rough) mesh.
-const ROUGH: f64 = 1e4;
-
 /// A shape with no edge of its own has this many along the side of a square of its area, until one is chosen.
 const PROVISIONAL: f64 = 20.0;
 /// A curve that stays within this share of an edge from those that the mesh follows already is taken to mean them.
@@ -38,27 +33,24 @@ const ALONGSIDE: f64 = 0.25;
 /// A flat piece of cloth to be meshed. Lengths are in metres, along the shape's own two axes.
 ///
 /// It lies level unless [placed](Self::place) otherwise, with its axes along x and z.
-#[derive(Clone, Debug, Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
+#[derive(Clone, Debug)]
 pub struct Shape {
-    outline: Curve,
+    pub(crate) outline: Curve,
     /// The size, if the outline is a rectangle.
-    rectangle: Option<Vec2>,
-    edge: f64,
+    pub(crate) rectangle: Option<Vec2>,
+    pub(crate) edge: f64,
     /// Whether the engine is to choose the edge.
-    #[serde(default)]
     is_free: bool,
-    holes: Vec<Curve>,
-    guides: Vec<(Curve, f64)>,
-    grid: Option<Vec3>,
-    cells: Option<[usize; 2]>,
-    seed: u64,
-    origin: Vec3,
-    axes: [Vec3; 2],
+    pub(crate) holes: Vec<Curve>,
+    pub(crate) guides: Vec<(Curve, f64)>,
+    pub(crate) grid: Option<Vec3>,
+    pub(crate) cells: Option<[usize; 2]>,
+    pub(crate) seed: u64,
+    pub(crate) origin: Vec3,
+    pub(crate) axes: [Vec3; 2],
     /// The radius of the cylinder that it is wrapped round.
-    wrap: Option<f64>,
+    pub(crate) wrap: Option<f64>,
     /// The surface that it was unrolled from, and is placed on.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
     mould: Option<Strip>,
 }
 
@@ -189,8 +181,8 @@ impl Shape {
 
     /// Fills the shape with a square grid along `warp`, a direction in space, wherever one fits.
     #[must_use]
-    pub fn grid(self, warp: Vec3) -> Self {
-        Self { grid: Some(warp), ..self }
+    pub fn grid(self, warp: impl Into<Vec3>) -> Self {
+        Self { grid: Some(warp.into()), ..self }
     }
 
     /// Chooses among irregular meshes.
@@ -201,8 +193,8 @@ impl Shape {
 
     /// Puts the shape's origin at `origin` and its axes along two perpendicular directions.
     #[must_use]
-    pub fn place(self, origin: Vec3, axes: [Vec3; 2]) -> Self {
-        Self { origin, axes, ..self }
+    pub fn place(self, origin: impl Into<Vec3>, axes: [impl Into<Vec3>; 2]) -> Self {
+        Self { origin: origin.into(), axes: axes.map(Into::into), ..self }
     }
 
     /// Generates the mesh. Its normal is the cross product of the axes, and its UVs are the shape's own coordinates.
@@ -217,21 +209,10 @@ impl Shape {
         if let Some([columns, rows]) = self.cells.map(|cells| cells.map(|count| count as f64)) {
             return Count { vertices: (columns + 1.0) * (rows + 1.0), triangles: 2.0 * columns * rows, area };
         }
-        let triangles = area / self.edge.powi(2) * if self.grid.is_some() { 2.0 } else { 4.0 / 3_f64.sqrt() };
-        Count { vertices: triangles / 2.0 + (2.0 * triangles).sqrt(), triangles, area }
-    }
-
-    /// If its mesh would have over `most` vertices: one with few, which stands for it.
-    pub(crate) fn rough(&self, most: f64) -> Option<Mesh> {
-        let Count { vertices, triangles, .. } = self.count();
-        if !(most..=MAX_VERTICES as f64).contains(&vertices) {
-            return None;
+        match self.grid {
+            Some(_) => Count::of_triangles(2.0 * area / self.edge.powi(2), area),
+            None => Count::of_area(area, self.edge),
         }
-        let factor = (vertices / ROUGH).sqrt();
-        let cells = self.cells.map(|cells| cells.map(|count| (count as f64 / factor).ceil() as usize));
-        let mesh =
-            Self { edge: self.edge * factor, cells, guides: Vec::new(), ..self.clone() }.mesh().ok()?;
-        Some(Mesh { stands_for: Some([vertices, triangles]), ..mesh })
     }
 
     /// Bends the first axis round a cylinder of this radius (m), which runs along the second axis, behind the origin.

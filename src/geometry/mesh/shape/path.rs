@@ -1,6 +1,4 @@
-//! Curved outlines that a program draws, and curves as serde sees them.
-
-use serde::{Deserialize, Deserializer, Serialize, Serializer};
+//! Curved outlines that a program draws, and what a curve was drawn as.
 
 use super::contour::{Contour, Polyline, arc_through, bezier};
 use super::curve::{Curve, Stroke};
@@ -54,50 +52,32 @@ impl Outline {
         let edges = closed.edges.into_iter().enumerate().map(|(index, edge)| {
             edge.ok_or_else(|| MeshError::Outline(format!("edge {index}: no arc leads through its point")))
         });
-        checked(edges.collect::<Result<_, _>>()?, edge)
+        let contour = Contour { edges: edges.collect::<Result<_, _>>()? };
+        if !is_positive(edge) {
+            return Err(MeshError::Shape("an edge length above zero"));
+        }
+        contour.check().map(|()| contour.curve(edge)).map_err(MeshError::Outline)
     }
 }
 
-fn checked(edges: Vec<Polyline>, edge: f64) -> Result<Curve, MeshError> {
-    let mut corners = edges.iter().zip(edges.iter().cycle().skip(1));
-    if !corners.all(|(edge, next)| edge.len() > 1 && edge.last() == next.first()) || !is_positive(edge) {
-        return Err(MeshError::Shape("an outline whose edges meet, and an edge length above zero"));
-    }
-    let contour = Contour { edges };
-    contour.check().map(|()| contour.curve(edge)).map_err(MeshError::Outline)
-}
-
-/// What a curve was made from, so that only curves that could have been made are read.
-#[derive(Serialize, Deserialize)]
-#[serde(rename_all = "kebab-case")]
-enum CurveData {
+/// What a curve was made from.
+pub enum Drawn {
     Circle(Vec2, f64),
     Polygon(Vec<[f64; 2]>),
     Line(Vec<[f64; 2]>),
-    Outline(Vec<Polyline>, f64),
+    Outline(Contour),
 }
 
-impl Serialize for Curve {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+impl Curve {
+    pub(crate) fn drawn(&self) -> Drawn {
         let ends = Vec::from_iter(self.strokes.iter().flat_map(Stroke::ends));
-        let points = ends.iter().step_by(2).chain(ends.last()).map(|&point| point.into()).collect();
-        let data = match (&self.curved, &self.strokes[..]) {
-            (Some((edges, edge)), _) => CurveData::Outline(edges.clone(), *edge),
-            (_, &[Stroke::Circle(center, radius)]) => CurveData::Circle(center, radius),
-            _ if self.closed => CurveData::Polygon(points),
-            _ => CurveData::Line(points),
-        };
-        data.serialize(serializer)
-    }
-}
-
-impl<'a> Deserialize<'a> for Curve {
-    fn deserialize<D: Deserializer<'a>>(deserializer: D) -> Result<Self, D::Error> {
-        match CurveData::deserialize(deserializer)? {
-            CurveData::Circle(center, radius) => Ok(Self::circle(center.into(), radius)),
-            CurveData::Polygon(points) => Ok(Self::polygon(points)),
-            CurveData::Line(points) => Ok(Self::line(points)),
-            CurveData::Outline(edges, edge) => checked(edges, edge).map_err(serde::de::Error::custom),
+        let points =
+            ends.iter().step_by(2).chain(ends.last().filter(|_| !self.closed)).map(|&point| point.into());
+        match (&self.curved, &self.strokes[..]) {
+            (Some(_), _) => Drawn::Outline(self.contour()),
+            (_, &[Stroke::Circle(center, radius)]) => Drawn::Circle(center, radius),
+            _ if self.closed => Drawn::Polygon(points.collect()),
+            _ => Drawn::Line(points.collect()),
         }
     }
 }

@@ -1,12 +1,10 @@
 //! The ruled surface between two curves in space, and the same unrolled.
 
-use serde::{Deserialize, Serialize};
-
 use super::contour::Polyline;
 use crate::numerics::math::{Vec2, Vec3};
 
 /// Rungs from the lower curve to the upper. Unrolling keeps the lengths of the rungs and of both curves.
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug)]
 pub struct Strip {
     placed: Vec<[Vec3; 2]>,
     flat: Vec<[Vec2; 2]>,

@@ -51,16 +51,7 @@ impl Sweep {
 
     /// Solves the cases that have not yet converged in the [folder](Folder::new) `out`, and tells `progress` of each.
     pub fn run(&self, out: impl AsRef<Path>, progress: impl Fn(&str) + Sync) -> Result<Findings, RunError> {
-        self.run_with(out, &RunOptions::default(), progress)
-    }
-
-    /// Solves the cases into the folder `out`, until the `options` stop it. A sweep always goes on from what is in its folder.
-    pub fn run_with(
-        &self,
-        out: impl AsRef<Path>,
-        options: &RunOptions,
-        progress: impl Fn(&str) + Sync,
-    ) -> Result<Findings, RunError> {
+        let options = &self.options;
         let (started, (shard, shards)) = (Instant::now(), self.share()?);
         let access = if self.shard.is_some() { Access::Shared } else { Access::Alone };
         let (plan, folder) = (Plan::new(self)?, Folder::new(&out)?.locked(access)?);
@@ -162,7 +153,7 @@ impl Sweep {
         let outcome = match plan.scene(self, index) {
             Err(error) => Case::failed(error),
             Ok(scene) => {
-                let scene = options.applied_to(&scene);
+                let scene = scene.stopped_by(options);
                 // A case whose checkpoint cannot be used is only solved again.
                 let resumed = Run::resumed(&scene, folder, None).ok().flatten();
                 let run = resumed.map_or_else(|| Run::new(&scene, folder.clone(), scene.placed()), Ok)?;

@@ -1,0 +1,97 @@
+//! The phase after a description: cloths that are cut and meshed, with their obstacles.
+
+use std::ops::{Deref, DerefMut};
+
+use super::cloth::Cloth;
+use super::obstacle::Obstacle;
+use super::selection::Selection;
+use crate::geometry::mesh::Mesh;
+use crate::numerics::math::Vec3;
+use crate::schema::{Stated, Unit, Visitor};
+use crate::units::ACCELERATION;
+
+/// What a model is assembled from.
+#[derive(Clone, Debug)]
+pub struct Setup {
+    pub cloths: Vec<CutCloth>,
+    pub obstacles: Vec<Obstacle>,
+    pub gravity: Vec3,
+}
+
+/// A cloth whose hooks are pins, whose sail is panels, and whose shapes all have an edge. It reads as that cloth.
+#[derive(Clone, Debug)]
+pub struct CutCloth {
+    pub cloth: Cloth,
+    /// Its first mesh, in its place, unless that is made from the panels.
+    pub mesh: Option<Mesh>,
+    pub stage: Stage,
+}
+
+/// How far a cloth is on the way to a start that is closed and clear.
+#[derive(Clone, Debug)]
+pub enum Stage {
+    /// It is as the user gave it.
+    Given,
+    /// It stands in for another while that is sewn or untangled. Its seams stay open, and its mesh follows what the other's does.
+    StandIn(Vec<Selection>),
+    /// Its vertices start where the stand-in's lips met.
+    Drawn(Vec<Vec3>),
+    /// It had nothing to sew, and its vertices start where they were untangled to.
+    Untangled(Vec<Vec3>),
+}
+
+impl CutCloth {
+    /// Where its vertices start, if that is not where its mesh has them.
+    pub fn start_positions(&self) -> Option<&[Vec3]> {
+        self.dressed_start().or(self.cloth.start.as_deref())
+    }
+
+    /// The start that sewing or untangling has given it.
+    pub fn dressed_start(&self) -> Option<&[Vec3]> {
+        if let Stage::Drawn(start) | Stage::Untangled(start) = &self.stage { Some(start) } else { None }
+    }
+
+    /// The same cloth, sewn or untangled to this `start`.
+    pub fn dressed(&self, start: Vec<Vec3>) -> Self {
+        let stage =
+            if self.is_unsewn() || self.is_drawn() { Stage::Drawn(start) } else { Stage::Untangled(start) };
+        Self { stage, ..self.clone() }
+    }
+
+    /// Whether it has seams, and no start at which they are closed.
+    pub fn is_unsewn(&self) -> bool {
+        !self.seams.is_empty() && self.start_positions().is_none()
+    }
+
+    pub fn is_drawn(&self) -> bool {
+        matches!(self.stage, Stage::Drawn(_))
+    }
+
+    pub fn is_stand_in(&self) -> bool {
+        matches!(self.stage, Stage::StandIn(_))
+    }
+}
+
+impl Deref for CutCloth {
+    type Target = Cloth;
+
+    fn deref(&self) -> &Cloth {
+        &self.cloth
+    }
+}
+
+impl DerefMut for CutCloth {
+    fn deref_mut(&mut self) -> &mut Cloth {
+        &mut self.cloth
+    }
+}
+
+impl Setup {
+    /// Shows the `visitor` each number that an equilibrium has a derivative by, in an order that does not depend on their values.
+    pub fn visit(&mut self, visitor: &mut Visitor<'_>) {
+        self.gravity.visit("gravity", Unit::of(ACCELERATION).varied(), visitor);
+        for (index, cut) in self.cloths.iter_mut().enumerate() {
+            cut.cloth.visit(&format!("cloth.{index}"), Unit::NONE, visitor);
+        }
+    }
+}
