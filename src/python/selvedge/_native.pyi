@@ -8,7 +8,7 @@ from numpy.typing import ArrayLike
 from os import PathLike
 from typing import Any, Final, SupportsFloat, SupportsIndex, final
 
-__all__ = ["VERSION", "Built", "Card", "Cases", "Cloth", "Cusick", "Fabric", "Fit", "Force", "Handle", "Lattice", "Member", "Mesh", "Obstacle", "Output", "Panel", "Pin", "Probe", "Sail", "Scene", "Seam", "Selection", "Settings", "Shape", "Solution", "Spring", "State", "Stated", "Stepper", "Strip", "Watch", "Wind", "bench", "fit_readings", "main", "refine", "solve_case", "study_solver"]
+__all__ = ["VERSION", "Built", "Card", "Cases", "Cloth", "Cusick", "Elastic", "Fabric", "Fit", "Force", "Handle", "Lattice", "Member", "Mesh", "Obstacle", "Output", "Panel", "Pin", "Probe", "Reinforcement", "Sail", "Scene", "Seam", "Selection", "Settings", "Shape", "Solution", "Spring", "State", "Stated", "Stepper", "Strip", "Watch", "Wind", "bench", "fit_readings", "main", "refine", "solve_case", "study_solver"]
 
 VERSION: Final[str]
 
@@ -82,7 +82,7 @@ class Cloth:
     def _from_json(text: str) -> Cloth: ...
     def bending(self, /, bending: str) -> Cloth:
         """
-        Chooses a "plate" or a "hinge" on each edge.
+        How bending is measured. The answer of hinges depends on how the edges run.
         """
     def crease(self, /, vertices: Selection, angle: SupportsFloat | SupportsIndex) -> Cloth:
         """
@@ -90,23 +90,32 @@ class Cloth:
         """
     def damping(self, /, time: SupportsFloat | SupportsIndex) -> Cloth:
         """
-        Sets the time of its internal damping (s).
+        A time (s), by which the rate of each elastic stress is multiplied and added to it. That leaves rigid motion alone, and gives a
+        vibration of angular frequency `ω` the damping ratio `ω time/2`.
         """
     def drag(self, /, rate: SupportsFloat | SupportsIndex) -> Cloth:
         """
         Slows each vertex at this rate (1/s).
         """
+    def elastic(self, /, elastic: Elastic) -> Cloth:
+        """
+        An elastic.
+        """
+    def face_pressures(self, /, pressures: ArrayLike) -> Cloth:
+        """
+        A further pressure (Pa) for each face of the mesh's file, or else for each triangle.
+        """
     def force(self, /, force: Force) -> Cloth:
         """
-        Adds a force on each of some vertices.
+        A force on each of some vertices (N).
         """
     def friction(self, /, friction: SupportsFloat | SupportsIndex) -> Cloth:
         """
-        Sets its coefficient of friction.
+        The coefficient of friction against cloth; two cloths take the mean of theirs. By default it is 0.3 against other cloths, and zero against itself.
         """
     def handle(self, /, handle: Handle) -> Cloth:
         """
-        Adds a handle.
+        A handle.
         """
     def imperfection(self, /, amplitude: SupportsFloat | SupportsIndex, seed: SupportsIndex = 0, folds: SupportsIndex | None = None) -> Cloth:
         """
@@ -114,11 +123,11 @@ class Cloth:
         """
     def layer(self, /, layer: SupportsIndex) -> Cloth:
         """
-        Sets its layer. Higher is further out.
+        Of two cloths that are untangled, the one of the higher layer ends further out. The default is its place among the cloths, from zero.
         """
     def line_load(self, /, load: Force) -> Cloth:
         """
-        Adds a force per length on the edges between them.
+        A force per rest length on the edges between some vertices (N/m).
         """
     def mass(self, /, vertices: Selection, mass: SupportsFloat | SupportsIndex) -> Cloth:
         """
@@ -130,32 +139,42 @@ class Cloth:
         """
     def membrane(self, /, membrane: str) -> Cloth:
         """
-        Chooses "locking-free" or "constant-strain" triangles.
+        How strain in its plane is measured. Constant strain locks a stiff sheet.
         """
     @staticmethod
     def of_springs(name: str, mesh: Mesh, lattice: Lattice) -> Cloth:
         """
         Masses and springs on a rectangle's grid.
         """
+    def panel(self, /, panel: Panel) -> Cloth:
+        """
+        A flat piece of its pattern.
+        """
     def pin(self, /, pin: Pin) -> Cloth:
         """
-        Adds a pin.
+        A support.
         """
     def pressure(self, /, pressure: SupportsFloat | SupportsIndex) -> Cloth:
         """
-        Pushes each triangle along its normal (Pa).
+        A pressure (Pa) that pushes each triangle along its normal, which for a level shape is down. A scene may instead name a table with a row for
+        each face, under `pressure (Pa)` and optionally `face`.
         """
     def prestress(self, /, prestress: ArrayLike) -> Cloth:
         """
-        Sets the force per width that it has along each yarn as it is given (N/m).
+        The force per width along the warp and the weft (N/m) that it has in the shape that is given. It is cut that much smaller.
         """
     def refine(self, /, times: SupportsIndex) -> Cloth:
         """
-        Cuts each triangle into four, so many times.
+        How often each triangle is cut into four. Selections still refer to the mesh as given, whose vertices keep their indices.
+        """
+    def reinforcement(self, /, reinforcement: Reinforcement) -> Cloth:
+        """
+        A patch.
         """
     def rest(self, /, rest: str) -> Cloth:
         """
-        Chooses the rest shape: "mesh", "unbent" or "uv".
+        The shape in which it stores no energy: the mesh's lengths and angles, the same with no bend, or the flat pattern in its UVs.
+        That of panels is always the last.
         """
     @staticmethod
     def revolved(name: str, profile: ArrayLike, fabric: Fabric) -> Cloth:
@@ -169,11 +188,11 @@ class Cloth:
         """
     def seam(self, /, seam: Seam) -> Cloth:
         """
-        Adds a seam.
+        A seam.
         """
     def self_contact(self, /, self_contact: bool) -> Cloth:
         """
-        Sets whether it touches itself.
+        Whether it is kept from passing through itself. It always touches obstacles and other cloths.
         """
     @staticmethod
     def sewn(name: str, panels: SupportsGetItem[int, Panel], fabric: Fabric) -> Cloth:
@@ -187,43 +206,51 @@ class Cloth:
         """
     def spring(self, /, spring: Spring) -> Cloth:
         """
-        Adds a spring.
+        A spring.
         """
     def start(self, /, positions: ArrayLike) -> Cloth:
         """
-        Starts from these positions of its vertices.
+        Where the mesh's vertices start (m), which leaves the rest shape as it is. Pins hold them there. A scene may instead name a mesh file,
+        or an earlier output folder, which gives velocities too unless anything tore in it.
         """
     def start_velocities(self, /, velocities: ArrayLike) -> Cloth:
         """
-        Starts with these velocities of its vertices.
+        The velocity of each vertex at the start of a motion (m/s).
         """
     def tear(self, /, strain: SupportsFloat | SupportsIndex) -> Cloth:
         """
-        Sets the extension at which it tears.
+        The extension, as a share of the length, past which it tears in a motion: that of a yarn, of a lattice's spring, or along any
+        direction of an isotropic sheet.
         """
     def trailing_edge(self, /, vertices: Selection) -> Cloth:
         """
-        States the side that the air leaves.
+        The stretch of the boundary that sheds a vortex lattice's wake, which is otherwise found from the wind.
         """
     def untangle(self, /, untangle: bool) -> Cloth:
         """
-        Repairs a start that intersects.
+        Whether a start at which it intersects something is repaired by the least motion. Otherwise it is refused.
+        """
+    def uv_unit(self, /, unit: SupportsFloat | SupportsIndex) -> Cloth:
+        """
+        The length of one unit of the UVs (m), which is otherwise found from the mesh's size.
         """
     def warp(self, /, warp: ArrayLike) -> Cloth:
         """
-        Sets the direction of the warp.
+        The warp's direction, which is projected onto each rest triangle. It may be normal to one only if the fabric is isotropic and has no limit.
+        A flat pattern lies along x and y, and that of a pattern file has its warp along y by default.
         """
     def weld(self, /, weld: bool) -> Cloth:
         """
-        Joins vertices that coincide.
+        Whether vertices within a millionth of the mesh's size are joined, as those that a file splits along its UV seams must be.
+        By default they are not, and a file that has such vertices gets a warning.
         """
     def wind(self, /, wind: Wind) -> Cloth:
         """
-        Puts it in a wind.
+        The wind that it is in. The default is the scene's.
         """
     def wrinkling(self, /, wrinkling: bool) -> Cloth:
         """
-        Makes it bear no compression.
+        Whether the membrane bears no compression. Its wrinkles then need no mesh: they are a shortening that costs nothing.
         """
 
 @final
@@ -255,6 +282,20 @@ class Cusick:
     def specimens(self, /, count: SupportsIndex) -> Cusick:
         """
         Sets the number of specimens.
+        """
+
+@final
+class Elastic:
+    """
+    A band along the edges between some vertices, from its tension over its strain (N).
+    """
+    def __new__(cls, /, vertices: Selection, stiffness: SupportsFloat | SupportsIndex) -> Elastic: ...
+    def __reduce__(self, /) -> tuple[Any, tuple[str]]: ...
+    @staticmethod
+    def _from_json(text: str) -> Elastic: ...
+    def length(self, /, length: SupportsFloat | SupportsIndex) -> Elastic:
+        """
+        The length that it is cut to (m), which is otherwise that of its line.
         """
 
 @final
@@ -391,7 +432,7 @@ class Handle:
     def _from_json(text: str) -> Handle: ...
     def grab(self, /, time: SupportsFloat | SupportsIndex) -> Handle:
         """
-        Takes hold at this time (s), which may be infinite.
+        The time at which it takes hold (s), which may be infinite.
         """
     def keyframe(self, /, time: SupportsFloat | SupportsIndex, displacement: ArrayLike) -> Handle:
         """
@@ -399,7 +440,7 @@ class Handle:
         """
     def release(self, /, time: SupportsFloat | SupportsIndex) -> Handle:
         """
-        Lets go at this time.
+        The time at which it lets go (s).
         """
 
 @final
@@ -417,19 +458,19 @@ class Lattice:
         """
     def damping(self, /, damping: SupportsFloat | SupportsIndex) -> Lattice:
         """
-        Sets every spring's damper (N s/m).
+        Every spring's `c` (N s/m).
         """
     def shear(self, /, stiffness: SupportsFloat | SupportsIndex) -> Lattice:
         """
-        Adds springs along the diagonals.
+        The stiffness along both diagonals of each cell (N/m).
         """
     def stiffening(self, /, stiffening: SupportsFloat | SupportsIndex) -> Lattice:
         """
-        Sets every spring's stiffening.
+        Every spring's `β`.
         """
     def thickness(self, /, thickness: SupportsFloat | SupportsIndex) -> Lattice:
         """
-        Sets the thickness in contact (m).
+        Its thickness in contact (m).
         """
 
 @final
@@ -469,11 +510,11 @@ class Member:
         """
     def sliding(self, /, is_sliding: bool) -> Member:
         """
-        Lets it slide in a pocket.
+        Whether a cable slides in a pocket without friction, so that it has one tension. Only its ends are then fixed.
         """
     def stiffness(self, /, stiffness: SupportsFloat | SupportsIndex) -> Member:
         """
-        Sets its tension over its strain (N).
+        Its tension over its strain, `EA` (N). Only a batten, and a member with a `load`, can do without.
         """
     def tension(self, /, tension: SupportsFloat | SupportsIndex) -> Member:
         """
@@ -481,7 +522,7 @@ class Member:
         """
     def weight(self, /, weight: SupportsFloat | SupportsIndex) -> Member:
         """
-        Sets its mass per length (kg/m).
+        Its mass per length along the cloth (kg/m). A sheet has none.
         """
 
 @final
@@ -546,7 +587,7 @@ class Obstacle:
         """
     def friction(self, /, friction: SupportsFloat | SupportsIndex) -> Obstacle:
         """
-        Sets its coefficient of friction.
+        Its coefficient of friction against any cloth.
         """
     def keyframe(self, /, time: SupportsFloat | SupportsIndex, displacement: ArrayLike, turn: ArrayLike) -> Obstacle:
         """
@@ -559,11 +600,11 @@ class Obstacle:
         """
     def name(self, /, name: str) -> Obstacle:
         """
-        Names it in reports and probes.
+        Its name in reports and errors. The default is `obstacle0`, and so on.
         """
     def pivot(self, /, pivot: ArrayLike) -> Obstacle:
         """
-        Sets the point that it turns about.
+        The point that it turns about (m). The default is its centre, or a plane's point.
         """
     @staticmethod
     def plane(point: ArrayLike, normal: ArrayLike) -> Obstacle:
@@ -591,15 +632,15 @@ class Output:
     def _from_json(text: str) -> Output: ...
     def every(self, /, steps: SupportsIndex) -> Output:
         """
-        Sets the steps between frames.
+        The number of steps from one frame to the next. The last step gets one only if it is a multiple.
         """
     def export(self, /, format: str) -> Output:
         """
-        Adds the last state as "vtu", "glb" or "hessian".
+        A format for the last state.
         """
     def frames(self, /, format: str) -> Output:
         """
-        Adds frames as "obj", "vtu" or "pc2".
+        A format for the states along the way.
         """
     def sections(self, /, heights: ArrayLike, mast: ArrayLike) -> Output:
         """
@@ -617,11 +658,11 @@ class Panel:
     def _from_json(text: str) -> Panel: ...
     def fabric(self, /, fabric: Fabric) -> Panel:
         """
-        Gives it a fabric of its own.
+        Its fabric, if that is not the cloth's.
         """
     def grain(self, /, angle: SupportsFloat | SupportsIndex) -> Panel:
         """
-        Turns its warp (rad).
+        The angle from its first axis to the warp, toward the second (rad). By default the cloth's warp is read as `[u, v, 0]`.
         """
     def line(self, /, name: str, points: ArrayLike) -> Panel:
         """
@@ -643,23 +684,24 @@ class Pin:
     def _from_json(text: str) -> Pin: ...
     def axes(self, /, axes: str) -> Pin:
         """
-        Holds only some of x, y and z.
+        The axes that it holds. Fewer than three make a roller.
         """
     def clamp(self, /, clamp: bool) -> Pin:
         """
-        Also holds the slope across the boundary.
+        Whether it also holds the slope across the boundary edges between its vertices.
         """
     def displacement(self, /, displacement: ArrayLike) -> Pin:
         """
-        Moves it steadily, by so much at the end (m).
+        A displacement (m), which is reached steadily by the end of the solve.
         """
     def name(self, /, name: str) -> Pin:
         """
-        Names it among the supports.
+        Its name among the supports' forces. The default is `CLOTH.pin0`, and so on.
         """
     def turn(self, /, turn: ArrayLike) -> Pin:
         """
-        Turns it steadily, about an axis whose length is the angle.
+        A steady turn about the centre of the box that holds its vertices: an axis, whose length is the angle at the end (rad).
+        A roller or a clamp cannot turn.
         """
 
 @final
@@ -677,7 +719,7 @@ class Probe:
         """
     def axes(self, /, axes: str) -> Probe:
         """
-        Reads only some of x, y and z.
+        The axes that are read of a vector.
         """
     @staticmethod
     def center_of_mass(name: str) -> Probe:
@@ -686,7 +728,7 @@ class Probe:
         """
     def cloth(self, /, name: str) -> Probe:
         """
-        Measures only this cloth.
+        The only cloth that is measured.
         """
     @staticmethod
     def energy(name: str, column: str) -> Probe:
@@ -740,6 +782,20 @@ class Probe:
         """
 
 @final
+class Reinforcement:
+    """
+    A patch: more layers of the cloth's own fabric on a region.
+    """
+    def __new__(cls, /, region: Selection, layers: SupportsFloat | SupportsIndex) -> Reinforcement: ...
+    def __reduce__(self, /) -> tuple[Any, tuple[str]]: ...
+    @staticmethod
+    def _from_json(text: str) -> Reinforcement: ...
+    def radius(self, /, radius: SupportsFloat | SupportsIndex) -> Reinforcement:
+        """
+        It then covers all that is within this distance (m) of the selected corner or side.
+        """
+
+@final
 class Sail:
     """
     A sail's design, in metres and radians.
@@ -750,27 +806,27 @@ class Sail:
     def _from_json(text: str) -> Sail: ...
     def battens(self, /, battens: ArrayLike) -> Sail:
         """
-        Puts seams for battens at these shares of the luff.
+        The shares of the luff at which there must be a seam, for a batten to lie along.
         """
     def edge(self, /, edge: SupportsFloat | SupportsIndex) -> Sail:
         """
-        Sets the length of the mesh's edges.
+        The length of the mesh's edges (m), which the engine otherwise chooses.
         """
     def head(self, /, head: SupportsFloat | SupportsIndex) -> Sail:
         """
-        Sets the head's width.
+        The head's width (m). The default is 4 % of the foot.
         """
     def leech(self, /, leech: SupportsFloat | SupportsIndex) -> Sail:
         """
-        Sets the distance from the clew to the top of the luff.
+        The distance from the clew to the top of the luff (m). By default the foot is level.
         """
     def mirrored(self, /, is_mirrored: bool) -> Sail:
         """
-        Puts it on the other tack.
+        Whether it fills the other way, as on the other tack.
         """
     def panels(self, /, panels: SupportsIndex) -> Sail:
         """
-        Sets about how many panels it has.
+        About how many panels it is cut into.
         """
     def place(self, /, tack: ArrayLike, rake: SupportsFloat | SupportsIndex, angle: SupportsFloat | SupportsIndex) -> Sail:
         """
@@ -796,11 +852,11 @@ class Scene:
     def _from_json(text: str) -> Scene: ...
     def cloth(self, /, cloth: Cloth) -> Scene:
         """
-        Adds a cloth.
+        A cloth.
         """
     def gravity(self, /, gravity: ArrayLike) -> Scene:
         """
-        Sets gravity (m/s²).
+        Gravity (m/s²), by which pictures are upright. By default it points against the axis that is up.
         """
     @staticmethod
     def load(path: str | PathLike[str]) -> Scene:
@@ -809,19 +865,19 @@ class Scene:
         """
     def obstacle(self, /, obstacle: Obstacle) -> Scene:
         """
-        Adds an obstacle.
+        An obstacle.
         """
     def output(self, /, output: Output) -> Scene:
         """
-        Sets what a run writes besides its results.
+        What a run writes besides its results.
         """
     def probe(self, /, probe: Probe) -> Scene:
         """
-        Adds a probe.
+        A quantity to follow. With none, the centre of mass and the total energy are followed.
         """
     def settings(self, /, settings: Settings) -> Scene:
         """
-        Replaces the settings.
+        What to solve for, and how closely. By default that is a static equilibrium.
         """
 
 @final
@@ -835,15 +891,16 @@ class Seam:
     def _from_json(text: str) -> Seam: ...
     def angle(self, /, angle: SupportsFloat | SupportsIndex) -> Seam:
         """
-        Sets its angle at rest (rad).
+        The angle (rad) at which the second lip rests, or else each flap. At zero it goes straight on from the first lip's panel, or from the left
+        of a line. A positive one lifts it toward that panel's normal.
         """
     def stiffness(self, /, stiffness: SupportsFloat | SupportsIndex) -> Seam:
         """
-        Sets its stiffness against folding (N).
+        The moment per length that turns those by a radian (N). Zero makes a free hinge. With an angle, the default is that of whole cloth.
         """
     def weight(self, /, weight: SupportsFloat | SupportsIndex) -> Seam:
         """
-        Sets its mass per length (kg/m).
+        The mass per length of its thread and allowances (kg/m).
         """
 
 @final
@@ -905,11 +962,11 @@ class Settings:
         """
     def integrator(self, /, integrator: str) -> Settings:
         """
-        Chooses "backward-euler", "bdf2" or "newmark".
+        The method of a motion's steps.
         """
     def linear_solver(self, /, solver: str) -> Settings:
         """
-        Chooses "cholesky", "block-jacobi" or "direct".
+        How the linear systems are solved.
         """
     @staticmethod
     def load_steps(steps: SupportsIndex) -> Settings:
@@ -918,27 +975,37 @@ class Settings:
         """
     def max_iterations(self, /, count: SupportsIndex) -> Settings:
         """
-        Sets the iterations before a step is cut in two.
+        The Newton iterations after which a step is given up and tried in smaller parts. The default is 2,000 in a static solve and 300 in a motion.
         """
     def max_unknowns(self, /, count: SupportsIndex) -> Settings:
         """
-        Sets the most unknowns that a mesh may be cut to.
+        The most unknowns that a mesh may be cut to.
+        """
+    def path_tolerance(self, /, tolerance: SupportsFloat | SupportsIndex) -> Settings:
+        """
+        The force residual that those stages aim at, relative to the loads.
         """
     def seeds(self, /, count: SupportsIndex) -> Settings:
         """
-        Solves from so many imperfections.
+        A static scene is solved from this many imperfections, its own among them, to show the spread between patterns of folds.
         """
     def shape_error(self, /, error: SupportsFloat | SupportsIndex) -> Settings:
         """
-        Adapts the mesh until the shape errs by less than this (m).
+        A static solve uses curved elements, and adapts its mesh until the shape's error is estimated to be below this (m), as a root mean
+        square by mass. A cloth with no mesh of its own has a default, from its size and its bending length.
         """
     def step_error(self, /, error: SupportsFloat | SupportsIndex) -> Settings:
         """
-        Cuts steps into parts that each err by less than this (m).
+        A motion's steps are cut into halves, quarters and so on, until each part's own error in position is estimated to be below this (m),
+        as a root mean square by mass.
+        """
+    def stride(self, /, stride: SupportsFloat | SupportsIndex) -> Settings:
+        """
+        How far the cloth moves in a stage of a static solve with friction, as a share of its size.
         """
     def tolerance(self, /, tolerance: SupportsFloat | SupportsIndex) -> Settings:
         """
-        Sets the residual, as a share of the loads and reactions.
+        The force residual to reach, relative to the loads and reactions.
         """
 
 @final
@@ -1044,23 +1111,23 @@ class Spring:
         """
     def cable(self, /, is_cable: bool) -> Spring:
         """
-        Makes it never push.
+        Whether it is a cable, which never pushes, even with its damper.
         """
     def damping(self, /, damping: SupportsFloat | SupportsIndex) -> Spring:
         """
-        Adds a damper (N s/m).
+        Its `c` (N s/m).
         """
     def length(self, /, length: SupportsFloat | SupportsIndex) -> Spring:
         """
-        Sets the length at rest (m).
+        Its rest length `L` (m). By default it is slack where its ends rest.
         """
     def stiffening(self, /, stiffening: SupportsFloat | SupportsIndex) -> Spring:
         """
-        Multiplies the tension by one plus this times the square of the strain.
+        Its `β`.
         """
     def tear(self, /, strain: SupportsFloat | SupportsIndex) -> Spring:
         """
-        Sets the strain at which it breaks.
+        The strain `ε` past which it breaks.
         """
 
 @final
@@ -1156,15 +1223,15 @@ class Wind:
         """
     def cells(self, /, cells: ArrayLike) -> Wind:
         """
-        Sets the lattice's cells along the chord and the span.
+        The cells of each sail's vortex lattice, along the chord and along the span: at least `[3, 6]`, and at most 2,500 in all.
         """
     def coefficients(self, /, coefficients: ArrayLike) -> Wind:
         """
-        Sets the drag coefficients across the cloth and along it.
+        The drag coefficients across the cloth and along it. A vortex lattice takes only the second, which is the skin friction of both faces.
         """
     def density(self, /, density: SupportsFloat | SupportsIndex) -> Wind:
         """
-        Sets the air's density (kg/m³).
+        The air's density (kg/m³).
         """
     def gusts(self, /, strength: SupportsFloat | SupportsIndex, period: SupportsFloat | SupportsIndex, seed: SupportsIndex) -> Wind:
         """
@@ -1176,7 +1243,7 @@ class Wind:
         """
     def model(self, /, model: str) -> Wind:
         """
-        Chooses "drag" or "vortex-lattice".
+        The law of its force. By default a sail has the vortex lattice, unless it is nearly square to the wind, and other cloth has the drag law.
         """
     def profile(self, /, height: SupportsFloat | SupportsIndex, exponent: SupportsFloat | SupportsIndex, twist: SupportsFloat | SupportsIndex) -> Wind:
         """
