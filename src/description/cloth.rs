@@ -81,6 +81,8 @@ keys! {
         /// The extension, as a share of the length, past which it tears in a motion: that of a yarn, of a lattice's spring, or along any
         /// direction of an isotropic sheet.
         optional tear: f64 [RATIO, positive] => tear(strain);
+        /// The length over which the stress and the strain of cubic triangles are averaged, so that a peak has a limit. The default is a twentieth of the cloth's size.
+        optional gauge: f64 [LENGTH, positive] => gauge(length);
         /// The wind that it is in. The default is the scene's.
         optional wind: Wind => wind(wind);
         /// The stretch of the boundary that sheds a vortex lattice's wake, which is otherwise found from the wind.
@@ -120,6 +122,8 @@ keys! {
         list sheets "sheet": Member;
         /// A patch.
         list reinforcements "patch": Reinforcement => reinforcement(reinforcement);
+        /// The edge that the engine chose for its first mesh in a run that is resumed, if it would now choose another.
+        hidden resumed_edge: Option<f64>;
     }
 
     /// The pattern file that a cloth's panels and seams are read from.

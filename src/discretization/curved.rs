@@ -2,7 +2,9 @@
 
 use std::sync::Arc;
 
-use crate::element::{Configuration, CurvedMembrane, CurvedPlate, Softening, nearest_point, spread};
+use crate::element::{
+    Configuration, CurvedMembrane, CurvedPlate, Stabilization, mean, nearest_point, spread,
+};
 use crate::geometry::mesh::{CubicMesh, Mesh, cubic};
 use crate::numerics::math::Vec3;
 use crate::numerics::threads;
@@ -23,25 +25,37 @@ pub struct Curved {
     pub is_rigid: Vec<bool>,
     /// For each node.
     pub masses: Vec<f64>,
+    /// The length over which stress and strain are read.
+    pub gauge: f64,
 }
 
 /// What each triangle has at its material points.
 pub type PointValues = Vec<[Vec3; 6]>;
 
 impl Curved {
-    pub fn can_soften(&self) -> bool {
-        self.membranes.iter().any(|membrane| membrane.softening != Softening::NONE)
+    /// The square root of its area at rest.
+    pub fn size(&self) -> f64 {
+        self.membranes.iter().map(|membrane| membrane.rest.area()).sum::<f64>().sqrt()
     }
 
-    pub fn point_strains(&self, at: &Configuration<'_>) -> PointValues {
-        threads::map_many(&self.membranes, PER_TASK, |membrane| membrane.strains(at))
+    pub fn is_stabilized(&self) -> bool {
+        self.membranes.iter().any(|membrane| membrane.stabilization != Stabilization::NONE)
     }
 
-    /// The strains without what wrinkles take up.
+    /// Each triangle's mean `(p, q, s)`.
+    pub fn mean_strains(&self, at: &Configuration<'_>) -> Vec<Vec3> {
+        threads::map_many(&self.membranes, PER_TASK, |membrane| mean(membrane.strains(at)))
+    }
+
+    /// The strains that the law is given, without what wrinkles take up.
     pub fn elastic_strains(&self, at: &Configuration<'_>) -> PointValues {
+        threads::map_many(&self.membranes, PER_TASK, |membrane| membrane.elastic_strains(at))
+    }
+
+    /// The strains that go with the stresses.
+    pub fn point_strains(&self, at: &Configuration<'_>) -> PointValues {
         threads::map_many(&self.membranes, PER_TASK, |membrane| {
-            let strains = membrane.strains(at);
-            std::array::from_fn(|point| membrane.material[point].elastic(strains[point], at))
+            membrane.stabilization.apply(membrane.elastic_strains(at))
         })
     }
 

@@ -10,7 +10,7 @@ use crate::numerics::math::Vec3;
 /// The edge in bending lengths, and the fewest and the most edges along the side of a square of the cloth's area.
 /// A cubic triangle follows about half a fold, which is some four bending lengths wide.
 const CURVED: (f64, [f64; 2]) = (4.0, [8.0, 40.0]);
-/// A garment must also go round arms and shoulders while it is sewn, on flat triangles.
+/// A garment on a body must also go round arms and shoulders while it is sewn, on flat triangles.
 const SEWN: (f64, [f64; 2]) = (4.0, [16.0, 40.0]);
 /// A cloth that wrinkles has no folds to follow, and starts with this many.
 const SMOOTH: f64 = 10.0;
@@ -25,7 +25,7 @@ impl Setup {
         gravity: Vec3,
         weigh: impl FnOnce(Demand) -> Result<(), ModelError>,
     ) -> Result<Self, ModelError> {
-        let cloths = each(cloths, Cloth::sized)?;
+        let cloths = each(cloths, |cloth| cloth.sized(&obstacles))?;
         Demand::of(&cloths).map_or(Ok(()), weigh)?;
         Ok(Self { cloths: each(cloths, Cloth::cut)?, obstacles, gravity })
     }
@@ -44,12 +44,12 @@ fn each<T>(
 
 impl Cloth {
     /// Expanded, and with an edge for each shape that leaves that to the engine.
-    pub(crate) fn sized(self) -> Result<Self, ModelError> {
+    pub(crate) fn sized(self, obstacles: &[Obstacle]) -> Result<Self, ModelError> {
         let mut cloth = self.expanded()?;
         if !cloth.is_free() {
             return Ok(cloth);
         }
-        let edge = cloth.first_edge();
+        let edge = cloth.first_edge(!obstacles.is_empty());
         let chosen = |panel: Panel| {
             panel.with_shape(|shape| if shape.is_free() { shape.with_edge(edge) } else { shape })
         };
@@ -63,7 +63,15 @@ impl Cloth {
         Ok(cloth)
     }
 
-    fn first_edge(&self) -> f64 {
+    /// The edge of its first mesh, if the engine chooses that.
+    pub(crate) fn chosen_edge(&self, has_body: bool) -> Option<f64> {
+        self.clone().expanded().ok().filter(Self::is_free).map(|cloth| cloth.first_edge(has_body))
+    }
+
+    fn first_edge(&self, has_body: bool) -> f64 {
+        if let Some(edge) = self.resumed_edge {
+            return edge;
+        }
         let panels = self.panels.iter().filter_map(Panel::shape).map(|shape| shape.count().area);
         let side = self
             .source
@@ -72,9 +80,9 @@ impl Cloth {
             .chain(panels)
             .sum::<f64>()
             .sqrt();
-        let (lengths, [fewest, most]) = match (self.can_curve(), self.seams.is_empty()) {
-            (true, true) => CURVED,
-            (true, false) => SEWN,
+        let (lengths, [fewest, most]) = match (self.can_curve(), has_body && !self.seams.is_empty()) {
+            (true, false) => CURVED,
+            (true, true) => SEWN,
             (false, _) => FLAT,
         };
         let edges = self.bending_length().map_or((fewest * most).sqrt(), |length| side / (lengths * length));

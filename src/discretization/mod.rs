@@ -6,6 +6,7 @@ mod construction;
 mod curved;
 mod damage;
 mod first_mesh;
+mod gauge;
 mod history;
 mod lifting;
 mod member;

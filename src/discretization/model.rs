@@ -55,6 +55,8 @@ pub struct Curving {
     /// For each cloth: where the first mesh's vertices start, and the cuts unless it stays flat.
     pub starts: Arc<[Vec<Vec3>]>,
     pub cuts: Vec<Option<Cuts>>,
+    /// The factor on the triangles' stabilisation, from one up. Cloth that bears its load by stretching needs its whole stiffness, and has less to lose by locking.
+    pub tautness: f64,
 }
 
 /// The initial conditions.

@@ -4,8 +4,9 @@
 //! surface, and need not know which elements gave them.
 
 use super::curved::{Curved, PointValues};
+use super::gauge::over_gauge;
 use super::piece::{Elements, Flat, Patch, Piece, Springs};
-use crate::element::{Configuration, Node};
+use crate::element::{Configuration, Node, mean};
 use crate::geometry::mesh::cubic;
 use crate::material::Fabric;
 use crate::numerics::math::Vec3;
@@ -24,6 +25,11 @@ trait Sheet {
     fn triangle_strains(&self, piece: &Piece, at: &Configuration<'_>) -> Vec<Vec3>;
 
     fn limited_strains<'a>(&self, piece: &'a Piece, at: &Configuration<'_>) -> Vec<(Vec3, &'a Fabric)>;
+
+    fn resolved_strains<'a>(&self, piece: &'a Piece, at: &Configuration<'_>) -> Vec<(Vec3, &'a Fabric)> {
+        let fabrics = piece.patches.iter().map(|patch| piece.fabric(patch.triangles[0]));
+        self.strains(piece, at).into_iter().zip(fabrics).collect()
+    }
 
     fn shapes_on(&self, piece: &Piece, triangle: usize, weights: Vec3) -> Vec<(Node, f64)> {
         at_corners(piece, triangle, weights).into()
@@ -72,6 +78,11 @@ impl Piece {
         if self.has_limit() { self.sheet().limited_strains(self, at) } else { Vec::new() }
     }
 
+    /// The means by which its strain is judged, each with its fabric: those of the patches of flat triangles, or of whole cubic ones.
+    pub fn resolved_strains(&self, at: &Configuration<'_>) -> Vec<(Vec3, &Fabric)> {
+        self.sheet().resolved_strains(self, at)
+    }
+
     /// The nodes that move a point of a triangle, each with its shape function there.
     pub fn shapes_on(&self, triangle: usize, weights: Vec3) -> Vec<(Node, f64)> {
         self.sheet().shapes_on(self, triangle, weights)
@@ -90,7 +101,7 @@ impl Piece {
     /// Each patch's mean of what its cubic triangles have at its vertex. Those that are pinned whole count only among themselves.
     pub fn on_patches(&self, curved: &Curved, values: &PointValues) -> Vec<Vec3> {
         let is_rigid = |facet: usize| curved.is_rigid[cubic::triangle_of(facet)];
-        let mean = |patch: &Patch| {
+        let of_patch = |patch: &Patch| {
             let are_rigid = patch.triangles.iter().copied().all(is_rigid);
             let facets = patch.triangles.iter().copied().filter(|&facet| is_rigid(facet) == are_rigid);
             let weighted = facets
@@ -98,7 +109,7 @@ impl Piece {
                 .map(|facet| curved.at_node(values, facet, patch.vertex) * self.frames[facet].area);
             weighted.sum::<Vec3>() / facets.map(|facet| self.frames[facet].area).sum::<f64>()
         };
-        threads::map_many(&self.patches, PER_TASK, mean)
+        threads::map_many(&self.patches, PER_TASK, of_patch)
     }
 }
 
@@ -166,13 +177,18 @@ fn on_facets(piece: &Piece, values: &PointValues) -> Vec<Vec3> {
     (0..piece.frames.len()).map(|facet| values.as_flattened()[Curved::point_of(facet)]).collect()
 }
 
+/// That of each cubic triangle.
+fn fabrics(piece: &Piece) -> impl Iterator<Item = &Fabric> {
+    (0..).map(|triangle| piece.fabric(cubic::first_facet(triangle)))
+}
+
 impl Sheet for Curved {
     fn stresses(&self, piece: &Piece, at: &Configuration<'_>) -> Vec<Vec3> {
-        piece.on_patches(self, &self.point_stresses(at))
+        over_gauge(piece, self.gauge, &piece.on_patches(self, &self.point_stresses(at)))
     }
 
     fn strains(&self, piece: &Piece, at: &Configuration<'_>) -> Vec<Vec3> {
-        piece.on_patches(self, &self.elastic_strains(at))
+        over_gauge(piece, self.gauge, &piece.on_patches(self, &self.point_strains(at)))
     }
 
     fn triangle_stresses(&self, piece: &Piece, at: &Configuration<'_>) -> Vec<Vec3> {
@@ -180,16 +196,15 @@ impl Sheet for Curved {
     }
 
     fn triangle_strains(&self, piece: &Piece, at: &Configuration<'_>) -> Vec<Vec3> {
-        on_facets(piece, &self.elastic_strains(at))
+        on_facets(piece, &self.point_strains(at))
     }
 
     fn limited_strains<'a>(&self, piece: &'a Piece, at: &Configuration<'_>) -> Vec<(Vec3, &'a Fabric)> {
-        let triangles = self.point_strains(at).into_iter().enumerate();
-        triangles
-            .flat_map(|(triangle, strains)| {
-                strains.map(|strain| (strain, piece.fabric(cubic::first_facet(triangle))))
-            })
-            .collect()
+        self.mean_strains(at).into_iter().zip(fabrics(piece)).collect()
+    }
+
+    fn resolved_strains<'a>(&self, piece: &'a Piece, at: &Configuration<'_>) -> Vec<(Vec3, &'a Fabric)> {
+        self.elastic_strains(at).into_iter().map(mean).zip(fabrics(piece)).collect()
     }
 
     fn shapes_on(&self, piece: &Piece, facet: usize, weights: Vec3) -> Vec<(Node, f64)> {

@@ -27,8 +27,6 @@ pub struct Configuration<'a> {
     pub limited: bool,
     /// The share of the strain that barriers see. It is below one only on the way in from outside them.
     pub barrier_share: f64,
-    /// Whether cubic triangles resist the variation of their strain with less than their yarns' stiffness.
-    pub softened: bool,
     /// The factor on the stress that smooths a wrinkling membrane's law. It is above one only on the way to an equilibrium.
     pub smoothing: f64,
 }

@@ -143,7 +143,6 @@ impl Potential {
             past_steps: None,
             limited: true,
             barrier_share: 1.0,
-            softened: false,
             smoothing: 1.0,
         }
     }

@@ -35,8 +35,8 @@ struct Probe {
     x: DVector<f64>,
     /// Where the dampers' rates are taken from.
     past: Vec<f64>,
-    /// Whether cubic triangles are softened, and the share of the strain that their barriers see.
-    eased: (bool, f64),
+    /// The share of the strain that barriers see.
+    barrier_share: f64,
 }
 
 impl Probe {
@@ -60,7 +60,7 @@ impl Probe {
             potential,
             points: points.len(),
             past: Vec::new(),
-            eased: (false, 1.0),
+            barrier_share: 1.0,
         };
         probe.x = probe.moved(|node, _| points[node]);
         scalars
@@ -84,8 +84,7 @@ impl Probe {
         const PLASTIC: &[f64] = &[0.1, -0.2, 0.05];
         Configuration {
             history: PLASTIC,
-            softened: self.eased.0,
-            barrier_share: self.eased.1,
+            barrier_share: self.barrier_share,
             past_steps: Some(PastSteps { rate: 30.0, past: [&self.past, self.x.as_slice()], share: 0.3 }),
             ..self.potential.at(x.as_slice(), 0.25, 0.7)
         }

@@ -41,7 +41,12 @@ impl Inspection {
             let root = overridden(path, overrides)?;
             let draft = Draft::read(&root, path)?;
             // A cloth that cannot be sized is refused, at its key, when it is built.
-            let sized = draft.description.cloths.iter().cloned().map(Cloth::sized);
+            let sized = draft
+                .description
+                .cloths
+                .iter()
+                .cloned()
+                .map(|cloth| cloth.sized(&draft.description.obstacles));
             let cloths = sized.collect::<Result<Vec<_>, _>>().unwrap_or_default();
             return Ok(match Demand::of(&cloths).filter(|demand| demand.vertices() > LARGE) {
                 Some(demand) => Self::of_draft(&draft, &cloths, &demand),

@@ -49,8 +49,9 @@ tuning! {
         entering: Goal = Goal { tolerance: 1e-2, max_iterations: 2, stable: false },
         /// A limit that bears a heavy load gains a few per cent in each move, so this only caps the loop.
         max_entries: usize = 100,
-        /// A barrier is moved this share of the way to the worst strain.
-        toward_strain: f64 = 0.9,
+        /// A barrier is first moved this share of the way to the worst strain, and then this share each time. An iteration widens the gap by
+        /// half at most, so bolder moves would close it.
+        toward_strain: [f64; 2] = [0.9, 0.5],
     }
     /// When a static search is going round in circles.
     stall: Stall {
@@ -61,6 +62,8 @@ tuning! {
         /// A search is getting somewhere if its net move is this share of its path. A random walk of that length has about half
         /// as much.
         headway: f64 = 0.15,
+        /// A net move of less than this (rad) is none.
+        still: f64 = 1e-8,
         /// A search is also getting somewhere if its least residual has fallen to this share.
         gain: f64 = 0.5,
         /// Without air, a search is also getting somewhere while the energy falls by this share of the loads' work over the cloth's size, which is
@@ -73,6 +76,8 @@ tuning! {
         lap: usize = 10,
         /// A lap that gains this share of the mesh's error in energy gains little.
         little: f64 = 0.5,
+        /// An iterate whose Hessian is indefinite is at a saddle if its relative residual is below this.
+        at_saddle: f64 = 1e-2,
     }
     /// The repair of a start that intersects.
     untangling: Untangling {
@@ -212,8 +217,6 @@ tuning! {
         most_of_size: f64 = 0.006,
         /// The default shape error is below this share of the bending length, which keeps the folds of a large cloth in their places.
         of_bending_length: f64 = 0.5,
-        /// The last iterations on a mesh let folds slide, and do so again on each finer one. The default allows this many times as much for that.
-        sliding: f64 = 2.0,
         /// The factor by which the error falls from one mesh to the next is taken to be at least this.
         least_contraction: f64 = 0.05,
         /// Below this, that factor is believed only as far as the changes of the shape have shrunk too.
@@ -224,8 +227,12 @@ tuning! {
         smooth: f64 = 0.002,
         /// Energy is quadratic in the error, so on a rough mesh the estimate is at least this times a fold's size and the root of the roughness.
         of_roughness: f64 = 0.8,
-        /// A mesh that is rougher than this would lock, and so would the next.
-        locking: f64 = 0.07,
+        /// Triangles are too soft if the cloth is this many times as taut as they were made for.
+        tauter: f64 = 4.0,
+        /// A triangle with edges of `h` is too large to wrinkle if it bears a compression of this many times `B (π/h)²`.
+        unbuckled: f64 = 2.0,
+        /// Wrinkles are missed if such compression stores this share of the cloth's energy of bending.
+        missed: f64 = 0.3,
         /// The next mesh aims at no fewer than this many times the triangles. A smaller step would tell nothing of the error.
         least_growth: f64 = 1.4,
         /// The next mesh aims at no more than this many times the triangles.
@@ -234,8 +241,6 @@ tuning! {
         margin: f64 = 1.2,
         /// A mesh that has not grown by this factor is no finer.
         finer: f64 = 1.15,
-        /// A change of stiffness makes the estimate too cautious. A mesh with fewer unknowns than this is refined once more, for a true one.
-        cheap: usize = 20_000,
         /// Each mesh has more triangles than the last, so this only caps the loop.
         max_meshes: usize = 60,
         /// From one mesh to the next, at most so many of a triangle's halvings are undone.
@@ -244,6 +249,8 @@ tuning! {
         most_halvings: f64 = 4.0,
         /// No triangle is cut to less than the square of so many thicknesses. Thin-shell theory has no meaning below that.
         least_edge: f64 = 2.0,
+        /// Nor is one cut to less than the square of so many times the shape error. A point support or a seam's corner has no limit, and detail of that size hardly moves the shape.
+        edge_of_error: f64 = 3.0,
         /// A triangle is merged only if that leaves it with much less error than the others, lest it be cut again.
         merging: f64 = 0.5,
     }

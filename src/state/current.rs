@@ -26,8 +26,6 @@ pub struct State {
     /// Seconds in a dynamic solve; the share of the loads in a static one.
     pub(crate) time: f64,
     pub(crate) is_static: bool,
-    /// Whether its cubic triangles are softened, as they are on the way to a first equilibrium.
-    pub(crate) is_softened: bool,
     pub(crate) stable: Option<bool>,
     pub(crate) contact: ContactState,
     /// The fields on the triangles, such as the plastic curvature, as the model's `history` lays them out.
@@ -79,7 +77,6 @@ impl State {
             x,
             time: 0.0,
             is_static,
-            is_softened: false,
             stable: None,
             contact: ContactState {
                 obstacles: model.0.constraints.first_placements(),
@@ -180,11 +177,7 @@ impl State {
     pub(crate) fn configuration<'a>(&'a self, x: &'a [f64], time: f64) -> Configuration<'a> {
         let share = if self.model.0.constraints.has_poses() { time.ceil() } else { time };
         let (time, load_factor) = if self.is_static { (f64::INFINITY, share) } else { (time, 1.0) };
-        Configuration {
-            history: &self.history,
-            softened: self.is_softened,
-            ..self.model.0.potential.at(x, time, load_factor)
-        }
+        Configuration { history: &self.history, ..self.model.0.potential.at(x, time, load_factor) }
     }
 
     pub(crate) fn current(&self) -> Configuration<'_> {

@@ -14,17 +14,21 @@ const TRIES: usize = 6;
 
 impl State {
     /// `cuts` has those of each cloth that is not to stay flat. A state of flat triangles must be a start.
-    pub(crate) fn recut(&self, cuts: Vec<Option<Cuts>>) -> Result<Self, ModelError> {
-        self.recut_in(cuts, 1)
+    pub(crate) fn recut(&self, cuts: Vec<Option<Cuts>>, tautness: f64) -> Result<Self, ModelError> {
+        self.recut_in(cuts, tautness, 1)
     }
 
     /// This state on a mesh with these `cuts`, as far as the surface can be kept clear. In a tight stack the new nodes go onto the old facets, and if that will not do, the old
     /// triangles stay.
-    pub(crate) fn recut_where_clear(&self, cuts: Vec<Option<Cuts>>) -> Result<Self, ModelError> {
-        self.recut_in(cuts, TRIES)
+    pub(crate) fn recut_where_clear(
+        &self,
+        cuts: Vec<Option<Cuts>>,
+        tautness: f64,
+    ) -> Result<Self, ModelError> {
+        self.recut_in(cuts, tautness, TRIES)
     }
 
-    fn recut_in(&self, mut cuts: Vec<Option<Cuts>>, tries: usize) -> Result<Self, ModelError> {
+    fn recut_in(&self, mut cuts: Vec<Option<Cuts>>, tautness: f64, tries: usize) -> Result<Self, ModelError> {
         let old = &*self.model.0;
         let starts = || {
             let of_piece = |nodes: std::ops::Range<_>| {
@@ -35,9 +39,13 @@ impl State {
         let starts = old.curving.as_ref().map_or_else(starts, |curving| curving.starts.clone());
         let (mut faceted, mut kept) = (Roots::new(), Roots::new());
         for _ in 0..tries {
-            let model =
-                Curving { flat: self.model.flat().clone(), starts: starts.clone(), cuts: cuts.clone() }
-                    .build()?;
+            let model = Curving {
+                flat: self.model.flat().clone(),
+                starts: starts.clone(),
+                cuts: cuts.clone(),
+                tautness,
+            }
+            .build()?;
             let mut x = match old.curving {
                 Some(_) => self.interpolated_on(&model.0, &faceted),
                 None => model.0.start.x.clone(),

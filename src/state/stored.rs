@@ -81,7 +81,6 @@ impl State {
             record.put_numbers("earlier_history", self.past.history.to_vec());
         }
         state.scalars().into_iter().for_each(|(name, value)| record.put_number(name, *value));
-        record.put_integer("softened", self.is_softened.into());
         record.put_integers("stable", self.stable.map(usize::from).into_iter().collect());
         for (index, moved) in self.handle_moves.iter().enumerate() {
             record.put_numbers(&format!("handle/{index}/move"), moved.iter().flatten().copied().collect());
@@ -139,7 +138,6 @@ impl State {
         for (name, value) in state.scalars() {
             *value = record.number(name)?;
         }
-        state.is_softened = record.integer("softened") == Some(1);
         state.stable = record.integer("stable").map(|stable| stable != 0);
         let placements =
             record.rows::<9>("obstacle/rotation")?.iter().zip(record.rows::<3>("obstacle/shift")?);
@@ -186,6 +184,7 @@ pub fn nodal_arrays(model: &Discretization) -> [(&'static str, impl Iterator<Ite
 /// Each cloth's mesh, and how sewing, cutting and tearing made it from the one that was described.
 fn mesh_record(model: &Model) -> Record {
     let mut record = Record::default();
+    model.0.curving.iter().for_each(|curving| record.put_number("tautness", curving.tautness));
     for ((piece, damage), sewn) in model.0.pieces.iter().zip(&model.0.damage).zip(model.drawn_starts()) {
         let mut of_cloth = damage_record(damage);
         of_cloth.put_numbers("rest_positions", piece.surface.positions.iter().flatten().copied().collect());
@@ -241,7 +240,12 @@ pub fn model_of(record: &Record, described: &Model) -> Option<Model> {
         let cuts = |cloth: &Record| {
             Some(cloth.integers("cuts")?.as_chunks().0.iter().map(|&[root, path]| (root, path)).collect())
         };
-        whole = Curving { flat: whole, starts, cuts: cloths.iter().map(cuts).collect() }.build().ok()?;
+        // Release 0.2.0 had triangles that were softened or of the whole stiffness.
+        let released = if record.integer("softened") == Some(1) { 1.0 } else { f64::INFINITY };
+        let tautness = record.number("tautness").unwrap_or(released);
+        whole = Curving { flat: whole, starts, cuts: cloths.iter().map(cuts).collect(), tautness }
+            .build()
+            .ok()?;
     }
     let model =
         if damage == whole.0.damage { whole } else { Model(Arc::new(whole.0.damaged(damage).ok()?.0)) };

@@ -11,6 +11,7 @@ mod common;
 mod contact;
 mod cubic;
 mod curves;
+mod defaults;
 mod deforming;
 mod drawings;
 mod dynamics;

@@ -74,7 +74,7 @@ pub fn add(
     let mut frames = level.tear(cloth, &given, damage.1, frames);
     let mut lengths = if damage.1.splits.is_empty() { lengths } else { loaded_lengths(&level, &frames) };
     let (mut mesh, mut vertex_of) = level.output(&given);
-    let cuts = curving.and_then(|curving| curving.cuts[damage.0].as_ref());
+    let cuts = curving.and_then(|curving| Some((curving.cuts[damage.0].as_ref()?, curving.tautness)));
     let mut shell = cuts.map(|cuts| Shell::new(cloth, &given, &level, &frames, cuts)).transpose()?;
     if let Some(shell) = &shell {
         if given.is_free {

@@ -5,7 +5,7 @@ use nalgebra::Rotation2;
 use crate::description::{Cut, CutCloth, ModelError, Panel, Part};
 use crate::element::YarnFrame;
 use crate::geometry::mesh::cubic::Net;
-use crate::geometry::mesh::{Edge, Surface, cubic, flat_swerve};
+use crate::geometry::mesh::{Edge, Surface, Wing, cubic, flat_swerve};
 use crate::numerics::math::{Vec2, Vec3, is_finite, is_positive};
 use crate::numerics::sorting::Sorting;
 
@@ -129,6 +129,11 @@ impl Pattern {
     /// A triangle's area as it was cut.
     pub fn area(&self, surface: &Surface, triangle: usize) -> f64 {
         area(self.flat(surface, triangle))
+    }
+
+    /// The length to which a triangle's side was cut.
+    pub fn cut_length(&self, surface: &Surface, wing: Wing) -> f64 {
+        YarnFrame::flat(self.flat(surface, wing.triangle)).sides[wing.corner].norm()
     }
 
     /// Whether an edge has one piece of cloth on both sides, and no seam.

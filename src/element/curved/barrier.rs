@@ -1,9 +1,10 @@
-//! A [bound](crate::element::barrier) on the strain at each material point of a cubic triangle.
+//! A [bound](crate::element::barrier) on a cubic triangle's mean strain. One at each material point would be about as many
+//! conditions as it has unknowns, and would lock it.
 
 use std::sync::Arc;
 
 use super::rest::RestShape;
-use super::softening::Softening;
+use super::stabilization::Stabilization;
 use super::stretch::Stretches;
 use super::tensors::{Tangents, Tensors};
 use crate::element::barrier::{Bound, Bounds};
@@ -15,8 +16,7 @@ use crate::numerics::lanes::{LANES, Lanes, Line, Triple};
 pub struct CurvedBarrier<B> {
     pub nodes: [Node; 10],
     pub rest: Arc<RestShape>,
-    pub bounds: [B; 6],
-    pub softening: Softening,
+    pub bound: B,
 }
 
 impl<B: Bound> Element for CurvedBarrier<B> {
@@ -28,22 +28,19 @@ impl<B: Bound> Element for CurvedBarrier<B> {
 
     fn pack(elements: [&Self; LANES]) -> Self::Pack {
         CurvedBarriers {
-            stretches: Stretches::new(
-                elements.map(|element| &*element.rest),
-                elements.map(|element| element.softening),
-            ),
-            bounds: std::array::from_fn(|point| B::pack(elements.map(|element| &element.bounds[point]))),
+            stretches: Stretches::new(elements.map(|element| &*element.rest), [Stabilization::MEAN; LANES]),
+            bounds: B::pack(elements.map(|element| &element.bound)),
         }
     }
 }
 
 pub struct CurvedBarriers<B> {
     stretches: Stretches,
-    bounds: [B; 6],
+    bounds: B,
 }
 
 impl<B: Bounds> CurvedBarriers<B> {
-    /// The energy, the stresses and the tangents, unless every bound is out of range.
+    /// The energy, the stresses and the tangents, unless the bound is out of range. Every point has the mean strain, so the first bears it all.
     #[inline(never)]
     fn respond<V: Lanes>(
         &self,
@@ -53,14 +50,11 @@ impl<B: Bounds> CurvedBarriers<B> {
         zero.enter(
             #[inline(always)]
             || {
-                let (none, mut all) = (Triple([zero; 3]), None);
-                for (point, strain) in self.stretches.at(at).strain(zero, x).into_iter().enumerate() {
-                    let Some(response) = self.bounds[point].respond_at(zero, strain, at) else { continue };
-                    let (energy, stresses, tangents) = all.get_or_insert((zero, [none; 6], [[none; 3]; 6]));
-                    *energy += response.energy;
-                    (stresses[point], tangents[point]) = (response.stress, response.stiffness);
-                }
-                all
+                let response = self.bounds.respond_at(zero, self.stretches.strain(zero, x)[0], at)?;
+                let none = Triple([zero; 3]);
+                let (mut stresses, mut tangents) = ([none; 6], [[none; 3]; 6]);
+                (stresses[0], tangents[0]) = (response.stress, response.stiffness);
+                Some((response.energy, stresses, tangents))
             },
         )
     }
@@ -79,7 +73,7 @@ impl<B: Bounds> Pack for CurvedBarriers<B> {
     #[inline(always)]
     fn derive<V: Lanes>(&self, zero: V, stencil: Stencil<'_>, local: &mut Local<'_>) -> bool {
         let Some((_, stresses, tangents)) = self.respond(zero, stencil) else { return false };
-        self.stretches.at(stencil.at).derive(stencil.x, [stresses; 2], &tangents, local);
+        self.stretches.derive(stencil.x, [stresses; 2], &tangents, local);
         true
     }
 
@@ -92,23 +86,19 @@ impl<B: Bounds> Pack for CurvedBarriers<B> {
         local: &mut Local<'_>,
     ) -> bool {
         let Some((.., tangents)) = self.respond(zero, stencil) else { return false };
-        let stretching = self.stretches.at(stencil.at);
-        let mut excess = stretching.excess(zero, step);
+        let mut excess = self.stretches.excess(zero, step);
         for (excess, tangent) in excess.iter_mut().zip(&tangents) {
             *excess = excess.by(tangent);
         }
-        stretching.pull(stencil.x, excess, local);
+        self.stretches.pull(stencil.x, excess, local);
         true
     }
 
     #[inline(always)]
     fn safe_fraction<V: Lanes>(&self, zero: V, Stencil { x, at, .. }: Stencil<'_>, step: &[Line]) -> V {
-        let (stretches, mut least) = (self.stretches.at(at), zero.splat(f64::INFINITY));
-        let (strains, rates, excess) =
-            (stretches.strain(zero, x), stretches.rate(zero, x, step), stretches.excess(zero, step));
-        for (point, bounds) in self.bounds.iter().enumerate() {
-            least = least.min(bounds.safe_fraction(zero, [strains[point], rates[point], excess[point]], at));
-        }
-        least
+        let stretches = &self.stretches;
+        let path =
+            [stretches.strain(zero, x)[0], stretches.rate(zero, x, step)[0], stretches.excess(zero, step)[0]];
+        self.bounds.safe_fraction(zero, path, at)
     }
 }

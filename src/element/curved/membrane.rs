@@ -4,7 +4,7 @@ use std::array::from_fn;
 use std::sync::Arc;
 
 use super::rest::RestShape;
-use super::softening::Softening;
+use super::stabilization::Stabilization;
 use super::stretch::Stretches;
 use super::tensors::{Tangents, Tensors};
 use crate::element::damper::Elastic;
@@ -19,20 +19,26 @@ pub struct CurvedMembrane {
     pub nodes: [Node; 10],
     pub rest: Arc<RestShape>,
     pub material: [MaterialPoint; 6],
-    pub softening: Softening,
+    pub stabilization: Stabilization,
 }
 
 impl CurvedMembrane {
-    /// `(p, q, s)` at each material point.
+    /// The `(p, q, s)` that the law is given at each material point.
     pub fn strains(&self, at: &Configuration<'_>) -> [Vec3; 6] {
-        let strains = self.rest.strains(&self.nodes.map(|node| at.point(node)));
-        if at.softened { self.softening.apply(strains) } else { strains }
+        self.stabilization.apply(self.rest.strains(&self.nodes.map(|node| at.point(node))))
     }
 
-    /// `(N₁, N₂, N₁₂)` at each material point.
+    /// Those, without what wrinkles take up.
+    pub fn elastic_strains(&self, at: &Configuration<'_>) -> [Vec3; 6] {
+        let strains = self.strains(at);
+        from_fn(|point| self.material[point].elastic(strains[point], at))
+    }
+
+    /// The `(N₁, N₂, N₁₂)` at each material point that are in balance with the nodes' forces.
     pub fn stresses(&self, at: &Configuration<'_>) -> [Vec3; 6] {
         let strains = self.strains(at);
-        from_fn(|point| self.material[point].stress(strains[point], at) / self.rest.areas[point])
+        self.stabilization
+            .apply(from_fn(|point| self.material[point].stress(strains[point], at) / self.rest.areas[point]))
     }
 
     /// Moves its part of the `history` on to a step's end, and returns the energy that its law has lost.
@@ -60,7 +66,7 @@ impl Element for CurvedMembrane {
         CurvedMembranes {
             stretches: Stretches::new(
                 elements.map(|element| &*element.rest),
-                elements.map(|element| element.softening),
+                elements.map(|element| element.stabilization),
             ),
             material: Materials::new(elements.map(|element| &element.material)),
         }
@@ -142,9 +148,8 @@ impl CurvedMembranes {
         local: &mut Local<'_>,
     ) {
         let (zero, mut geometric) = (strains[0].0[0].splat(0.0), stresses);
-        let stretching = self.stretches.at(stencil.at);
         if let Some([from, step]) = stencil.lag {
-            let (before, rates) = (stretching.strain(zero, from), stretching.rate(zero, from, step));
+            let (before, rates) = (self.stretches.strain(zero, from), self.stretches.rate(zero, from, step));
             for (point, stress) in geometric.iter_mut().enumerate() {
                 let (of_point, lagged) = (&self.material.0[point], before[point] + rates[point]);
                 *stress = match is_damper {
@@ -157,7 +162,7 @@ impl CurvedMembranes {
                 };
             }
         }
-        stretching.derive(stencil.x, [stresses, geometric], &tangents, local);
+        self.stretches.derive(stencil.x, [stresses, geometric], &tangents, local);
     }
 }
 
@@ -166,7 +171,7 @@ impl Elastic for CurvedMembranes {
 
     #[inline(always)]
     fn strain<V: Lanes>(&self, zero: V, stencil: Stencil<'_>) -> Tensors<V> {
-        self.stretches.at(stencil.at).strain(zero, stencil.x)
+        self.stretches.strain(zero, stencil.x)
     }
 
     #[inline(always)]
@@ -205,14 +210,14 @@ impl Pack for CurvedMembranes {
         step: &[Line],
         local: &mut Local<'_>,
     ) -> bool {
-        let (is_linear, stretching) = (self.material.0[0].is_linear(), self.stretches.at(stencil.at));
+        let is_linear = self.material.0[0].is_linear();
         let strains = if is_linear { [Triple([zero; 3]); 6] } else { self.strain(zero, stencil) };
         let (tangents, mut excess) =
-            (self.material.respond(zero, &strains, stencil.at).1, stretching.excess(zero, step));
+            (self.material.respond(zero, &strains, stencil.at).1, self.stretches.excess(zero, step));
         for (excess, tangent) in excess.iter_mut().zip(&tangents) {
             *excess = excess.by(tangent);
         }
-        stretching.pull(stencil.x, excess, local);
+        self.stretches.pull(stencil.x, excess, local);
         true
     }
 }

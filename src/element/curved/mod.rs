@@ -1,7 +1,7 @@
 //! The cubic shell triangle, after Neunteufel and Schöberl (2019 and 2021), as a minimisation.
 //!
 //! Its unknowns are the positions of ten nodes, and three slopes on each edge. Its strain and its curvature are quadratic
-//! tensor fields, which are held by their values at six material points. Neither locks, and neither has a constant to choose.
+//! tensor fields, which are held by their values at six material points.
 
 mod barrier;
 mod bend;
@@ -10,7 +10,7 @@ mod membrane;
 mod plate;
 mod reference;
 mod rest;
-mod softening;
+mod stabilization;
 mod stretch;
 mod tensors;
 
@@ -21,4 +21,4 @@ pub use membrane::CurvedMembrane;
 pub use plate::CurvedPlate;
 pub use reference::{POINTS, nearest_point, spread};
 pub use rest::RestShape;
-pub use softening::Softening;
+pub use stabilization::{Stabilization, mean};

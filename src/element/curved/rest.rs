@@ -52,6 +52,26 @@ impl RestShape {
         }
     }
 
+    /// With its strain `e` measured as `map e`.
+    #[must_use]
+    pub fn measured_by(&self, map: &Matrix3<f64>) -> Self {
+        Self {
+            to_yarns: self.to_yarns.map(|matrix| map * matrix),
+            prestrain: map * self.prestrain,
+            ..self.clone()
+        }
+    }
+
+    /// With its strain at each material point measured by that point's map, whose mean must be zero.
+    #[must_use]
+    pub fn varying_by(&self, maps: [Matrix3<f64>; 6]) -> Self {
+        Self {
+            to_yarns: from_fn(|point| maps[point] * self.to_yarns[point]),
+            prestrain: Vec3::zeros(),
+            ..self.clone()
+        }
+    }
+
     pub fn node(&self, node: usize) -> Vec3 {
         self.net[node]
     }

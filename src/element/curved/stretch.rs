@@ -5,9 +5,8 @@
 
 use super::reference::REFERENCE;
 use super::rest::{RestShape, ToYarns, at_points};
-use super::softening::{Softening, Softenings};
+use super::stabilization::{Stabilization, Stabilizations};
 use super::tensors::{Tangents, Tensors};
-use crate::element::interface::Configuration;
 use crate::element::local::Local;
 use crate::geometry::mesh::cubic::Net;
 use crate::numerics::lanes::{LANES, Lanes, Line, Triple};
@@ -40,28 +39,16 @@ impl RestShape {
 pub struct Stretches {
     to_yarns: ToYarns,
     rest: [[Line; 3]; 6],
-    softenings: Softenings,
-}
-
-/// Eight triangles' stretches, softened if a configuration is.
-#[derive(Clone, Copy)]
-pub struct Stretching<'a> {
-    stretches: &'a Stretches,
-    softenings: Option<&'a Softenings>,
+    stabilizations: Stabilizations,
 }
 
 impl Stretches {
-    pub fn new(shapes: [&RestShape; LANES], softenings: [Softening; LANES]) -> Self {
+    pub fn new(shapes: [&RestShape; LANES], stabilizations: [Stabilization; LANES]) -> Self {
         Self {
             to_yarns: ToYarns::new(shapes),
             rest: at_points(shapes.map(RestShape::unstrained)),
-            softenings: Softenings::new(softenings),
+            stabilizations: Stabilizations::new(stabilizations),
         }
-    }
-
-    #[inline(always)]
-    pub fn at(&self, at: &Configuration<'_>) -> Stretching<'_> {
-        Stretching { stretches: self, softenings: at.softened.then_some(&self.softenings) }
     }
 
     /// The interpolant of `factor sym(∇aᵀ ∇b)`.
@@ -87,32 +74,24 @@ impl Stretches {
             },
         )
     }
-}
-
-impl Stretching<'_> {
-    #[inline(always)]
-    fn softened<V: Lanes>(&self, strains: Tensors<V>) -> Tensors<V> {
-        let Some(softenings) = self.softenings else { return strains };
-        softenings.strains(strains)
-    }
 
     #[inline(always)]
     pub fn strain<V: Lanes>(&self, zero: V, x: &[Line]) -> Tensors<V> {
-        let mut strains = self.stretches.product(zero.splat(0.5), x, x);
-        for (strain, rest) in strains.iter_mut().zip(&self.stretches.rest) {
+        let mut strains = self.product(zero.splat(0.5), x, x);
+        for (strain, rest) in strains.iter_mut().zip(&self.rest) {
             *strain = *strain - Triple::load(zero, rest);
         }
-        self.softened(strains)
+        self.stabilizations.strains(strains)
     }
 
     #[inline(always)]
     pub fn rate<V: Lanes>(&self, zero: V, x: &[Line], step: &[Line]) -> Tensors<V> {
-        self.softened(self.stretches.product(zero.splat(1.0), x, step))
+        self.stabilizations.strains(self.product(zero.splat(1.0), x, step))
     }
 
     #[inline(always)]
     pub fn excess<V: Lanes>(&self, zero: V, step: &[Line]) -> Tensors<V> {
-        self.softened(self.stretches.product(zero.splat(0.5), step, step))
+        self.stabilizations.strains(self.product(zero.splat(0.5), step, step))
     }
 
     /// Adds `stresses · ∇²e` to the Hessian or, given the positions, `∇eᵀ stresses` to the gradient.
@@ -122,11 +101,9 @@ impl Stretching<'_> {
         zero.enter(
             #[inline(always)]
             || {
-                if let Some(softenings) = self.softenings {
-                    stresses = softenings.stresses(stresses);
-                }
+                stresses = self.stabilizations.stresses(stresses);
                 for (point, stress) in stresses.iter_mut().enumerate() {
-                    *stress = self.stretches.to_yarns.stress(point, *stress);
+                    *stress = self.to_yarns.stress(point, *stress);
                 }
                 for (i, row) in REFERENCE.regge.iter().enumerate() {
                     for (j, weights) in row[..i].iter().enumerate() {
@@ -179,11 +156,13 @@ impl Stretching<'_> {
                             }
                         }
                         for (gradients, gradient) in gradients.iter_mut().zip(by_axis) {
-                            gradients[point] = self.stretches.to_yarns.strain(point, gradient);
+                            gradients[point] = self.to_yarns.strain(point, gradient);
                         }
                     }
                     for (axis, gradients) in gradients.into_iter().enumerate() {
-                        for (point, gradient) in self.softened(gradients).into_iter().enumerate() {
+                        for (point, gradient) in
+                            self.stabilizations.strains(gradients).into_iter().enumerate()
+                        {
                             set_gradient(local, 3 * i + axis, point, gradient);
                         }
                     }

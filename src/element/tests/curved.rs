@@ -10,13 +10,13 @@ use super::{Probe, deformed, seeds, triangle};
 use crate::element::damper::Damper;
 use crate::element::{
     CurvedBarrier, CurvedCollapse, CurvedMembrane, CurvedPlate, CurvedSide, MaterialPoint, RestShape,
-    Softening, YarnLimit,
+    Stabilization, YarnLimit,
 };
 use crate::geometry::mesh::cubic::{self, Net};
 use crate::numerics::math::{Random, Vec3};
 
 const STIFFNESS: Matrix3<f64> = Matrix3::new(9.0, 2.0, 0.0, 2.0, 4.0, 0.0, 0.0, 0.0, 0.5);
-const SOFTENING: Softening = Softening(Vec3::new(0.2, 0.5, 1.0));
+const STABILIZATION: Stabilization = Stabilization(Vec3::new(0.2, 0.5, 1.0));
 
 /// The nodes of a straight triangle, each moved at random by up to `roughness`.
 fn net(corners: [Vec3; 3], roughness: f64, random: &mut Random) -> Net<3> {
@@ -33,7 +33,7 @@ fn material(rest: &RestShape) -> [MaterialPoint; 6] {
 
 fn membrane(rest: &Arc<RestShape>) -> CurvedMembrane {
     let (nodes, material) = (from_fn(|node| node), material(rest));
-    CurvedMembrane { nodes, rest: rest.clone(), material, softening: SOFTENING }
+    CurvedMembrane { nodes, rest: rest.clone(), material, stabilization: STABILIZATION }
 }
 
 #[test]
@@ -41,27 +41,24 @@ fn membrane_derivatives_with_a_curved_rest_shape() {
     for mut random in seeds().take(6) {
         let (corners, _) = triangle(&mut random);
         let (rest, points) = (shape(net(corners, 0.02, &mut random)), net(corners, 0.2, &mut random));
-        for is_softened in [false, true] {
-            let probe = Probe { eased: (is_softened, 1.0), ..Probe::new(membrane(&rest), &points) };
-            probe.check_derivatives(1e-5).check_rigid_motion(&mut random);
-        }
+        Probe::new(membrane(&rest), &points).check_derivatives(1e-5).check_rigid_motion(&mut random);
         Probe::new(Damper::beside(&[membrane(&rest)].into(), 0.1).remove(0), &points).check_derivatives(1e-5);
     }
 }
 
 #[test]
-fn a_uniform_strain_stores_its_energy_whether_softened_or_not() {
+fn a_uniform_strain_stores_its_whole_energy() {
     let mut random = Random::new(0);
     let (corners, _) = triangle(&mut random);
     let stretched = deformed(corners, [1.55, 0.8], std::f64::consts::FRAC_PI_3, &mut random);
     let (rest, strain) = (shape(net(corners, 0.0, &mut random)), Vec3::new(0.70125, -0.18, 0.62));
     let area = (corners[1] - corners[0]).cross(&(corners[2] - corners[0])).norm() / 2.0;
-    for is_softened in [false, true] {
-        let probe = Probe::new(membrane(&rest), &net(stretched, 0.0, &mut random));
-        let probe = Probe { eased: (is_softened, 1.0), ..probe };
-        let expected = area * strain.dot(&(STIFFNESS * strain)) / 2.0;
-        assert_relative_eq!(probe.energy(&probe.x), expected, max_relative = 1e-10);
-    }
+    let probe = Probe::new(membrane(&rest), &net(stretched, 0.0, &mut random));
+    assert_relative_eq!(
+        probe.energy(&probe.x),
+        area * strain.dot(&(STIFFNESS * strain)) / 2.0,
+        max_relative = 1e-10
+    );
 }
 
 #[test]
@@ -69,11 +66,11 @@ fn barrier_derivatives_and_safe_step() {
     for mut random in seeds().take(6) {
         let (corners, _) = triangle(&mut random);
         let (nodes, rest) = (from_fn(|node| node), shape(net(corners, 0.0, &mut random)));
-        let bounds = || rest.areas.map(|area| YarnLimit::new(area, [35.0, 20.0], [1.55, 1.1]));
-        let limit = || CurvedBarrier { nodes, rest: rest.clone(), bounds: bounds(), softening: SOFTENING };
+        let bound = || YarnLimit::new(rest.area(), [35.0, 20.0], [1.55, 1.1]);
+        let limit = || CurvedBarrier { nodes, rest: rest.clone(), bound: bound() };
         let taut = net(deformed(corners, [1.545, 1.096], 1.2, &mut random), 3e-5, &mut random);
-        for eased in [(false, 1.0), (true, 1.0), (false, 0.995)] {
-            Probe { eased, ..Probe::new(limit(), &taut) }
+        for barrier_share in [1.0, 0.995] {
+            Probe { barrier_share, ..Probe::new(limit(), &taut) }
                 .check_derivatives(1e-7)
                 .check_rigid_motion(&mut random);
         }

@@ -7,9 +7,12 @@ use crate::document::Record;
 use crate::material::{Card, Fabric};
 use crate::solve::Scene;
 
-/// For each cloth. A scene that a program has described has none, since the program has stated every value.
-#[derive(Default)]
-pub struct Derived(pub Vec<OfCloth>);
+pub struct Derived {
+    /// A scene that a program has described has none, since the program has stated every value.
+    pub cloths: Vec<OfCloth>,
+    /// For each cloth, the edge of its first mesh if the engine chose that.
+    pub edges: Vec<Option<f64>>,
+}
 
 pub struct OfCloth {
     /// Spring cloth has none.
@@ -36,15 +39,22 @@ impl Derived {
                 .collect(),
             lifts: cloth.lifting_wind().is_some(),
         });
-        Self(cloths.collect())
+        let has_body = scene.origin.described.iter().any(|described| !described.obstacles.is_empty());
+        Self { cloths: cloths.collect(), edges: Self::edges(scene, has_body) }
+    }
+
+    pub fn edges(scene: &Scene, has_body: bool) -> Vec<Option<f64>> {
+        let cloths = scene.origin.described.iter().flat_map(|described| &described.cloths);
+        cloths.map(|cloth| cloth.chosen_edge(has_body)).collect()
     }
 
     /// The `scene`, built anew with these values. There is none if they do not fit it.
     pub fn applied_to(self, scene: &Scene) -> Option<Scene> {
         let mut description = Description::clone(scene.origin.described.as_ref()?);
         let (cloths, mut cards) = (&mut description.cloths, Vec::new());
-        (cloths.len() == self.0.len()).then_some(())?;
-        for (cloth, OfCloth { fabric, panels, lifts }) in cloths.iter_mut().zip(self.0) {
+        (cloths.len() == self.edges.len()).then_some(())?;
+        cloths.iter_mut().zip(self.edges).for_each(|(cloth, edge)| cloth.resumed_edge = edge);
+        for (cloth, OfCloth { fabric, panels, lifts }) in cloths.iter_mut().zip(self.cloths) {
             let fabrics = fabric.iter().chain(panels.iter().filter_map(|panel| panel.fabric.as_ref()));
             cards.extend(fabrics.map(|fabric| Card::of(None, fabric.clone(), Vec::new()).to_string()));
             cloth.material = fabric.map_or(cloth.material.clone(), Material::Fabric);
@@ -56,10 +66,11 @@ impl Derived {
             cloth.wind = cloth.wind.take().map(|wind| wind.model(model));
         }
         cards.dedup();
+        let cards = if cards.is_empty() { scene.origin.cards.clone() } else { cards };
         let described = Some(Arc::new(description.clone()));
         let mut warnings = scene.warnings.clone();
         warnings.push(
-            "the run goes on with the fabrics, grains and law of the wind that its checkpoint has, which this release would derive otherwise; \
+            "the run goes on with the fabrics, grains, first meshes and law of the wind that its checkpoint has, which this release would derive otherwise; \
              leave out --resume to have this release's"
                 .into(),
         );
@@ -70,7 +81,8 @@ impl Derived {
 
     pub fn record(&self) -> Record {
         let mut record = Record::default();
-        for (index, OfCloth { fabric, panels, lifts }) in self.0.iter().enumerate() {
+        record.put_numbers("edges", self.edges.iter().map(|edge| edge.unwrap_or(0.0)).collect());
+        for (index, OfCloth { fabric, panels, lifts }) in self.cloths.iter().enumerate() {
             record.put_integer(&format!("cloth/{index}/lifts"), usize::from(*lifts));
             fabric.iter().for_each(|fabric| {
                 record.nest(&format!("cloth/{index}/fabric"), fabric_record(fabric.clone()))
@@ -94,7 +106,8 @@ impl Derived {
             let panels = cloth.parts("panel").iter().map(panel).collect::<Option<_>>()?;
             Some(OfCloth { fabric: fabric(cloth)?, panels, lifts: cloth.integer("lifts")? != 0 })
         };
-        record.parts("cloth").iter().map(cloth).collect::<Option<_>>().map(Self)
+        let edges = record.numbers("edges")?.iter().map(|&edge| (edge > 0.0).then_some(edge)).collect();
+        Some(Self { cloths: record.parts("cloth").iter().map(cloth).collect::<Option<_>>()?, edges })
     }
 }
 

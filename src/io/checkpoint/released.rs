@@ -32,13 +32,15 @@ pub enum Release {
 impl Release {
     /// What it derived for the `scene`, if that has this `hash` in it.
     pub fn derived(self, scene: &Scene, hash: u64) -> Option<Derived> {
+        // Sewn cloth was meshed as for a body, whether it had one or not.
+        let mut derived = Derived { edges: Derived::edges(scene, true), ..Derived::of(scene) };
         let (Some((root, folder)), Some(described)) =
             (scene.origin.stated.as_deref(), &scene.origin.described)
         else {
             // A program's scene was known by a hash of that release's own types, so only its meshes can tell it now.
-            return (self == Self::Second).then(Derived::default);
+            return (self == Self::Second).then_some(derived);
         };
-        let (mut derived, mut cards) = (Derived::of(scene), Vec::new());
+        let mut cards = Vec::new();
         let mut sites = fabric_sites(root, &described.cloths);
         // A pattern's panels were read before its cloth's fabric.
         let has_pattern = |cloth: usize| root.at(&format!("cloth.{cloth}.pattern")).is_some();
@@ -46,14 +48,14 @@ impl Release {
             (cloth, has_pattern(cloth).then(|| panel.unwrap_or(usize::MAX)))
         });
         for (key, (cloth, panel)) in sites {
-            let (card, cloth) = (self.card(root.at(&key)?, folder).ok()?, &mut derived.0[cloth]);
+            let (card, cloth) = (self.card(root.at(&key)?, folder).ok()?, &mut derived.cloths[cloth]);
             let text = card.to_string();
             *panel
                 .map_or(Some(&mut cloth.fabric), |panel| Some(&mut cloth.panels.get_mut(panel)?.fabric))? =
                 Some(card.fabric);
             cards.extend((!cards.contains(&text)).then_some(text));
         }
-        for (index, (derived, cloth)) in derived.0.iter_mut().zip(&described.cloths).enumerate() {
+        for (index, (derived, cloth)) in derived.cloths.iter_mut().zip(&described.cloths).enumerate() {
             // Only a stated lattice lifted, and no panel of GarmentCode's had a grain of its own.
             let stated = root.at(&format!("cloth.{index}"))?;
             let model = stated.get("wind").or(root.get("wind")).and_then(|wind| wind.get("model"));

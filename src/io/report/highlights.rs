@@ -45,7 +45,13 @@ pub fn of(solution: &Solution) -> Vec<Highlight> {
     if let Some((name, (stress, at))) =
         sheets.map(|cloth| (cloth.name(), cloth.peak_stress())).max_by(|a, b| a.1.0.total_cmp(&b.1.0))
     {
-        add(format!("Peak stress{when}"), in_units(stress, "N/m"), located(name, at));
+        let error =
+            solution.simulation.peak_stress_error().map(|error| format!("± {}, ", in_units(error, "N/m")));
+        add(
+            format!("Peak stress{when}"),
+            in_units(stress, "N/m"),
+            error.unwrap_or_default() + &located(name, at),
+        );
     }
     let moves = state.cloths().map(|cloth| (cloth.name(), cloth.farthest_move()));
     if let Some((name, (distance, at))) = moves.max_by(|a, b| a.1.0.total_cmp(&b.1.0)) {

@@ -177,12 +177,8 @@ fn meshes_table(levels: &[MeshLevel]) -> Table {
         let counts = [level.step, level.unknowns, level.iterations].map(|count| count.to_string());
         let lengths = [level.change, level.shape_error]
             .map(|length| length.map_or("–".into(), |metres| rounded(1e3 * metres, 2)));
-        counts
-            .into_iter()
-            .chain(lengths)
-            .chain([if level.is_softened { "softened" } else { "true" }.into()])
-            .collect()
+        counts.into_iter().chain(lengths).collect()
     };
-    let headings = ["step", "unknowns", "iterations so far", "change (mm)", "estimate (mm)", "stiffness"];
+    let headings = ["step", "unknowns", "iterations so far", "change (mm)", "estimate (mm)"];
     Table::new("Meshes", &headings, levels.iter().map(row))
 }

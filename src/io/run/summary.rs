@@ -53,6 +53,7 @@ pub fn summary(solution: &Solution) -> (Value, Vec<GarmentFit>) {
         "factorizations": trace.iter().map(|row| row.factorizations).sum::<usize>(),
         "unknowns": state.unknowns(),
         "shape_error": simulation.shape_error(),
+        "peak_stress_error": simulation.peak_stress_error(),
         "meshes": Vec::from_iter(simulation.mesh_levels().iter().map(mesh_level)),
         "stages": stages(solution, *wall),
         "spread": solution.spread().map(|spread| super::summary::spread(solution, &spread)),
@@ -127,7 +128,7 @@ fn mesh_level(level: &MeshLevel) -> Value {
         "step": level.step,
         "unknowns": level.unknowns,
         "newton_iterations": level.iterations,
-        "softened": level.is_softened,
+        "peak_stress": level.peak_stress,
         "change": level.change,
         "shape_error": level.shape_error,
     })

@@ -59,7 +59,7 @@ impl ClothState<'_> {
     pub(crate) fn reach(&self) -> Reach {
         let (piece, mut reach) = (self.piece, Reach::default());
         let fabrics = || piece.patches.iter().map(|patch| piece.fabric(patch.triangles[0]));
-        for (fabric, strain) in fabrics().zip(piece.strains(&self.state.current())) {
+        for (strain, fabric) in piece.resolved_strains(&self.state.current()) {
             reach.see(fabric, yarn_strains(strain));
         }
         if piece.fabrics.iter().any(|fabric| fabric.curves.has_bending()) {

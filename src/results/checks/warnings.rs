@@ -53,7 +53,11 @@ impl State {
 
 impl ClothState<'_> {
     fn shortening(&self) -> Option<String> {
-        let strains = self.piece.strains(&self.state.current()).into_iter().map(yarn_strains);
+        let strains = self
+            .piece
+            .resolved_strains(&self.state.current())
+            .into_iter()
+            .map(|strain| yarn_strains(strain.0));
         let most = strains.map(|[warp, weft, _]| -warp.min(weft)).fold(0.0, f64::max);
         (most > SHORTENING).then(|| {
             format!(

@@ -3,8 +3,13 @@
 //! The true surface has no kinks, and its strain has no jumps. A triangle's indicator is a share of the energy of its kinks, and that of the
 //! difference between its strain and the mean round each node (Zienkiewicz and Zhu, 1987).
 
+use std::f64::consts::{PI, TAU};
+
+use super::principal::{principal, without_compression};
+use crate::element::mean;
 use crate::geometry::mesh::cubic;
 use crate::material::MembraneLaw;
+use crate::numerics::math::Vec3;
 use crate::numerics::threads;
 use crate::results::ClothState;
 
@@ -38,5 +43,41 @@ impl ClothState<'_> {
             .zip(kinks)
             .for_each(|(&triangle, energy)| indicators[triangle] += OF_KINKS * energy);
         indicators
+    }
+
+    /// For each cubic triangle, the energy of its mean compression if it is too large to shed that by wrinkling (J).
+    ///
+    /// Under a tension `T` along a length `L`, wrinkles of the wavenumber `k` bear `B k² + T (π/k L)²`, which is at least `2π √(B T)/L` (Cerda and
+    /// Mahadevan, 2003). Past that, and past `margin` times `B k²` of the finest wave that it can hold, it may be only the mesh that keeps it smooth.
+    pub(crate) fn unbuckled(&self, margin: f64) -> Vec<f64> {
+        let (piece, Some(curved)) = (self.piece, self.piece.curved()) else { return Vec::new() };
+        let size = curved.size();
+        let energy = |(triangle, stress): (usize, Vec3)| {
+            let (fabric, area) =
+                (piece.fabric(cubic::first_facet(triangle)), curved.membranes[triangle].rest.area());
+            let ([larger, smaller], rigidity) = (principal(stress), fabric.bending[0].max(fabric.bending[1]));
+            let borne = (margin * rigidity * PI * PI / (2.0 * area))
+                .max(TAU * (rigidity * larger.max(0.0)).sqrt() / size);
+            if piece.wrinkles() || rigidity == 0.0 || curved.is_rigid[triangle] || -smaller <= borne {
+                return 0.0;
+            }
+            let compression = stress - without_compression(stress);
+            area * compression
+                .dot(&(fabric.membrane_stiffness().try_inverse().unwrap_or_default() * compression))
+                / 2.0
+        };
+        curved.point_stresses(&self.state.current()).into_iter().map(mean).enumerate().map(energy).collect()
+    }
+
+    /// The energy of its cubic triangles' mean strains (J), which their stabilisation has no part in.
+    pub(crate) fn energy_of_means(&self) -> f64 {
+        let (at, Some(curved)) = (self.state.current(), self.piece.curved()) else { return 0.0 };
+        let means = curved.point_stresses(&at).into_iter().zip(curved.elastic_strains(&at));
+        means
+            .zip(curved.membranes.iter())
+            .map(|((stresses, strains), membrane)| {
+                membrane.rest.area() * mean(stresses).dot(&mean(strains)) / 2.0
+            })
+            .sum()
     }
 }

@@ -3,10 +3,11 @@
 //! Each mesh starts from the equilibrium of the one before, and so keeps its folds. If the error falls by a factor `ρ` from one to the next, and
 //! the shape moves by `d`, then `d ρ/(1 − ρ)` is left. `ρ` is read from the [indicators](crate::results), which are of the same order.
 //!
-//! The first meshes are softened, which halves their iterations and keeps them from locking. The last one is not, unless its true stiffness fails.
+//! Each mesh's triangles are stabilised for how taut the cloth was on the one before.
 
 use super::marking::{Marks, cuts_of};
-use crate::description::{ModelError, Settings, memory_for_growth};
+use crate::description::{CutCloth, ModelError, Settings, memory_for_growth};
+use crate::discretization::{Curved, Piece};
 use crate::numerics::math::Vec3;
 use crate::results::Health;
 use crate::solve::error::{Cause, SolveError};
@@ -30,10 +31,10 @@ pub struct MeshLevel {
     pub change: Option<f64>,
     /// The estimate of the error that was left, likewise.
     pub shape_error: Option<f64>,
-    /// Whether its triangles were softened. The last one's are not, unless the solve warns of it.
-    pub is_softened: bool,
     /// The sum of its triangles' indicators (J).
     pub(crate) indicator: f64,
+    /// The greatest peak stress of any cloth (N/m).
+    pub peak_stress: f64,
     /// The wind's whole force.
     pub(crate) air: Vec3,
 }
@@ -69,8 +70,7 @@ impl Settings {
             let moved = TUNING.meshes.of_motion * state.distance_to(&model.start.x);
             let cloths = model.pieces.iter().zip(&model.setup.cloths);
             let defaults = cloths.filter_map(|(piece, cloth)| {
-                let size =
-                    piece.curved()?.membranes.iter().map(|membrane| membrane.rest.area()).sum::<f64>().sqrt();
+                let size = piece.curved()?.size();
                 let most = TUNING.meshes.of_bending_length * cloth.bending_length().unwrap_or(f64::INFINITY);
                 Some(
                     moved
@@ -89,11 +89,11 @@ impl Adaptation {
         self.levels.last()?.shape_error
     }
 
-    /// The error that the mesh leaves in the wind's force (N). It is the last change, which an error that halves would leave. One change may be small by
-    /// chance, so it is at least half of the one before.
-    pub fn force_error(&self) -> Option<f64> {
+    /// The error that the mesh leaves in a result, given its `change` from one mesh to the next. It is the last change, which an error that halves would
+    /// leave. One change may be small by chance, so it is at least half of the one before.
+    pub fn error_in(&self, change: impl Fn(&MeshLevel, &MeshLevel) -> f64) -> Option<f64> {
         let levels = self.levels.chunk_by(|a, b| a.step == b.step).next_back()?;
-        let changes = levels.windows(2).rev().map(|pair| (pair[1].air - pair[0].air).norm());
+        let changes = levels.windows(2).rev().map(|pair| change(&pair[0], &pair[1]));
         changes
             .zip([1.0, 0.5])
             .map(|(change, share)| change * share)
@@ -114,7 +114,7 @@ impl Adaptation {
         }
         // A mesh is judged anew after its polish, so this judgement is only tried.
         let mut judged = self.clone();
-        let next = judged.next_mesh(state, settings, counts, pass == Pass::Polish);
+        let next = judged.next_mesh(state, settings, counts);
         if next.is_none() && pass == Pass::Inexact && state.is_inexact() {
             return Some((state.clone(), Pass::Polish));
         }
@@ -130,23 +130,19 @@ impl Adaptation {
         state: &State,
         settings: &Settings,
         [step, iterations]: [usize; 2],
-        is_polished: bool,
     ) -> Option<State> {
         let before = self.coarser.take();
         let Some(wanted) = settings.wanted_error(state) else { return self.stiffened(state) };
         let indicators = Vec::from_iter(state.cloths().map(|cloth| cloth.indicators()));
         let (indicator, change) =
             (indicators.iter().flatten().sum(), before.as_ref().map(|before| state.distance_from(before)));
-        let was_softened = before.as_ref().is_some_and(|before| before.is_softened);
-        let is_stiffened = was_softened && before.is_some_and(|before| before.x.len() == state.x.len());
-        let marks = Marks::new(state, &indicators);
+        let is_stiffened = before.is_some_and(|before| before.x.len() == state.x.len());
+        let marks = Marks::new(state, &indicators, wanted);
         // Where two meshes agree to rounding, so may be all of the energy.
         let is_exact = change.is_some_and(|change| change < EXACT * state.space.length);
         let roughness = if is_exact { 0.0 } else { roughness(state, marks.reducible()) };
         let shape_error = match is_stiffened {
             true => self.shape_error().zip(change).map(|(error, change)| error.max(change)),
-            // The indicators of the two do not compare.
-            false if was_softened && !state.is_softened => change,
             false => self.estimate(indicator, change),
         };
         let least = if roughness > TUNING.meshes.smooth {
@@ -161,26 +157,20 @@ impl Adaptation {
             iterations,
             change,
             shape_error,
-            is_softened: state.is_softened,
             indicator,
+            peak_stress: state.cloths().map(|cloth| cloth.peak_stress().0).fold(0.0, f64::max),
             air: state.aerodynamics().map_or(Vec3::zeros(), |air| air.force),
         });
         if is_stiffened && self.shortfall.is_some() {
-            return None;
+            return self.stiffened(state);
         }
         self.shortfall = None;
         let health = Health::of(state);
-        let allowed = if is_polished && settings.shape_error.is_none() {
-            TUNING.meshes.sliding * wanted
-        } else {
-            wanted
-        };
-        let is_met = shape_error.is_some_and(|error| error <= allowed) && !health.is_too_coarse();
-        if is_met && !state.is_softened && (!was_softened || state.unknowns() > TUNING.meshes.cheap) {
+        let is_met = shape_error.is_some_and(|error| error <= wanted)
+            && !health.is_too_coarse()
+            && !marks.misses_wrinkles;
+        if is_met && !state.is_too_soft() {
             return None;
-        }
-        if is_met && state.is_softened && state.unknowns() > TUNING.meshes.cheap {
-            return self.stiffened(state);
         }
         // In folded cloth the error falls about as the unknowns grow.
         let expected =
@@ -190,29 +180,26 @@ impl Adaptation {
         match self.finer(state, &marks, growth, settings.max_unknowns) {
             Ok(finer) => {
                 self.coarser = Some(state.clone());
-                return Some(State {
-                    is_softened: state.is_softened && roughness > TUNING.meshes.locking && !is_met,
-                    ..finer
-                });
+                return Some(finer);
             }
-            Err(reason) => self.shortfall = Some(reason),
+            Err(reason) => self.shortfall = Some(reason).filter(|_| !is_met),
         }
         self.stiffened(state)
     }
 
-    /// Where a softened equilibrium is solved again from.
+    /// Where an equilibrium on triangles that are too soft is solved again from, if there is to be no finer mesh.
     pub fn stiffened(&mut self, state: &State) -> Option<State> {
-        self.coarser = state.is_softened.then(|| state.clone());
-        state.is_softened.then(|| State { is_softened: false, ..state.clone() })
+        let stiffer =
+            state.is_too_soft().then(|| state.recut(cuts_of(state, |_, _| 0), state.tautness()).ok())??;
+        self.coarser = Some(state.clone());
+        Some(stiffer)
     }
 
     /// The equilibrium to go back to, if it was a finer or a stiffer mesh than that on which the solve of `state` failed.
     pub fn retreat(&mut self, state: &State, error: &SolveError) -> Option<State> {
         let coarser = self.coarser.take_if(|_| error.cause() != Cause::Stopped)?;
         let what = match coarser.x.len() == state.x.len() {
-            true => {
-                "the run ends on softened triangles, which drape too softly, since those of the true stiffness"
-            }
+            true => "the run ends on triangles that are too soft for so taut a cloth, since stiffer ones",
             false => "the run ends on the last good mesh, since a finer mesh",
         };
         self.shortfall = Some(format!("{what} failed: {}; {}", error.cause(), error.circumstances));
@@ -226,9 +213,7 @@ impl Adaptation {
         let Some(change) = change else {
             return Some(last.shape_error? * ratio.sqrt()).filter(|_| last.indicator > 0.0);
         };
-        let is_comparable =
-            self.levels.iter().rev().nth(1).is_some_and(|level| level.is_softened == last.is_softened);
-        let shrinking = last.change.filter(|_| is_comparable).map_or(0.0, |before| change / before);
+        let shrinking = last.change.map_or(0.0, |before| change / before);
         let contraction = ratio
             .max(shrinking.min(TUNING.meshes.usual_contraction))
             .clamp(TUNING.meshes.least_contraction, TUNING.meshes.most_contraction);
@@ -258,12 +243,15 @@ impl Adaptation {
                     "the run ends on the last mesh that fits in memory, since a finer one {lack}"
                 ));
             }
-            let finer = state.recut_where_clear(marks.cuts(growth)).map_err(|error| error.problem)?;
+            let finer = state
+                .recut_where_clear(marks.cuts(growth), state.tautness())
+                .map_err(|error| error.problem)?;
             let grown = finer.unknowns() as f64 / unknowns;
             match (finer.unknowns() <= budget, grown >= TUNING.meshes.finer) {
                 (true, true) => return Ok(finer),
+                (true, false) if marks.misses_wrinkles && grown > 1.0 => return Ok(finer),
                 (true, false) if growth >= TUNING.meshes.least_growth => {
-                    return Err("the triangles that are in error are as small as the cloth is thick".into());
+                    return Err("the triangles that are in error are as small as they may be".into());
                 }
                 (true, false) => break,
                 (false, _) => growth *= 0.97 * budget as f64 / finer.unknowns() as f64,
@@ -302,15 +290,29 @@ fn roughness(state: &State, indicator: f64) -> f64 {
     if stored > indicator { indicator / stored } else { 1.0 }
 }
 
-/// The least bending length, unless the cloth is nearer than that to its rest.
+/// The least bending length, unless the cloth is nearer than that to its rest. Cloth that wrinkles has no folds.
 fn fold_size(state: &State) -> f64 {
-    let lengths = state.model.0.setup.cloths.iter().filter_map(|cloth| cloth.bending_length());
-    lengths.fold(state.distance_from_rest(), f64::min)
+    let length = |cloth: &CutCloth| cloth.bending_length().unwrap_or(f64::INFINITY);
+    let folding = state.model.0.setup.cloths.iter().filter(|cloth| !cloth.wrinkling);
+    folding.map(length).reduce(f64::min).map_or(0.0, |length| length.min(state.distance_from_rest()))
 }
 
 impl State {
     /// With each cubic triangle cut into four.
     pub(crate) fn quartered(&self) -> Result<Self, ModelError> {
-        self.recut(cuts_of(self, |_, _| 2))
+        self.recut(cuts_of(self, |_, _| 2), self.tautness())
+    }
+
+    /// The energy of stretching over that of bending, and at least one.
+    fn tautness(&self) -> f64 {
+        let stretching: f64 = self.cloths().map(|cloth| cloth.energy_of_means()).sum();
+        (stretching / self.energies().term("bending").unwrap_or(0.0)).max(1.0)
+    }
+
+    /// Whether its triangles were stabilised for a cloth that is much less taut.
+    fn is_too_soft(&self) -> bool {
+        let (model, Some(curving)) = (&self.model.0, &self.model.0.curving) else { return false };
+        model.pieces.iter().filter_map(Piece::curved).any(Curved::is_stabilized)
+            && self.tautness() > TUNING.meshes.tauter * curving.tautness
     }
 }

@@ -4,8 +4,8 @@
 //! each into `(η/τ)^⅓`, with one `τ` for all. Where that is below one, earlier cuts are left out.
 
 use crate::discretization::Piece;
-use crate::element::CurvedMembrane;
 use crate::geometry::mesh::Cuts;
+use crate::results::ClothState;
 use crate::solve::tuning::TUNING;
 use crate::state::State;
 
@@ -15,41 +15,69 @@ const BISECTIONS: usize = 10;
 
 pub struct Marks<'a> {
     state: &'a State,
-    /// For each cloth and each of its triangles: the logarithm of the indicator's cube root, and the most halvings that it may have.
-    needs: Vec<Vec<[f64; 2]>>,
+    /// For each cloth, and each of its triangles.
+    needs: Vec<Vec<Need>>,
+    /// Whether some triangles bear a compression that smaller ones would shed by wrinkling.
+    pub misses_wrinkles: bool,
+}
+
+#[derive(Clone, Copy)]
+struct Need {
+    /// The logarithm of the indicator's cube root.
+    level: f64,
+    /// The most halvings that it may have.
+    room: f64,
+    /// The energy of the compression that it is too large to shed.
+    unbuckled: f64,
 }
 
 impl<'a> Marks<'a> {
-    pub fn new(state: &'a State, indicators: &[Vec<f64>]) -> Self {
-        let of_cloth = |(piece, indicators): (&Piece, &Vec<f64>)| {
-            let least_edge = TUNING.meshes.least_edge * piece.thickness();
-            let membranes = piece.curved().into_iter().flat_map(|curved| curved.membranes.iter());
-            let need = |(membrane, indicator): (&CurvedMembrane, &f64)| {
-                let room = (2.0 * membrane.rest.area() / least_edge.powi(2)).log2().floor();
-                [indicator.max(f64::MIN_POSITIVE).log2() / 3.0, room.clamp(0.0, TUNING.meshes.most_halvings)]
+    /// For a shape error that is `wanted`.
+    pub fn new(state: &'a State, indicators: &[Vec<f64>], wanted: f64) -> Self {
+        let of_cloth = |((cloth, piece), indicators): ((ClothState<'_>, &Piece), &Vec<f64>)| {
+            let Some(curved) = piece.curved() else { return Vec::new() };
+            let useful = TUNING.meshes.edge_of_error * wanted.min(TUNING.meshes.most_of_size * curved.size());
+            let need = |(triangle, unbuckled): (usize, f64)| {
+                let halvings =
+                    |edge: f64| (2.0 * curved.membranes[triangle].rest.area() / (edge * edge)).log2().floor();
+                // An estimate needs a finer mesh, however fine the first one is.
+                let of_first = 2.0 - f64::from(curved.mesh.cells[triangle].depth());
+                let room = halvings(useful)
+                    .max(of_first)
+                    .min(halvings(TUNING.meshes.least_edge * piece.thickness()));
+                Need {
+                    level: indicators[triangle].max(f64::MIN_POSITIVE).log2() / 3.0,
+                    room: room.clamp(0.0, TUNING.meshes.most_halvings),
+                    unbuckled: if room > 0.0 { unbuckled } else { 0.0 },
+                }
             };
-            membranes.zip(indicators).map(need).collect()
+            cloth.unbuckled(TUNING.meshes.unbuckled).into_iter().enumerate().map(need).collect()
         };
-        Self { state, needs: state.model.0.pieces.iter().zip(indicators).map(of_cloth).collect() }
+        let needs = Vec::from_iter(state.cloths().zip(&state.model.0.pieces).zip(indicators).map(of_cloth));
+        let unbuckled: f64 = needs.iter().flatten().map(|need| need.unbuckled).sum();
+        let bending = state.energies().term("bending").unwrap_or(0.0);
+        Self { state, needs, misses_wrinkles: unbuckled > TUNING.meshes.missed * bending }
     }
 
     /// The sum of the indicators of the triangles that may still be cut.
     pub fn reducible(&self) -> f64 {
-        self.needs.iter().flatten().filter(|need| need[1] > 0.0).map(|need| (3.0 * need[0]).exp2()).sum()
+        self.needs.iter().flatten().filter(|need| need.room > 0.0).map(|need| (3.0 * need.level).exp2()).sum()
     }
 
-    fn halvings([need, room]: [f64; 2], level: f64) -> f64 {
-        let wanted = need - level;
+    fn halvings(&self, need: Need, level: f64) -> f64 {
+        let wanted = need.level - level;
+        let least =
+            if self.misses_wrinkles && need.unbuckled > 0.0 { 1.0 } else { -TUNING.meshes.most_merges };
         (if wanted < 0.0 { (wanted + TUNING.meshes.merging).min(0.0) } else { wanted })
             .round()
-            .clamp(-TUNING.meshes.most_merges, room)
+            .clamp(least, need.room)
     }
 
     /// The cuts that give about `growth` times as many triangles, with the ones that the mesh adds to stay whole.
     pub fn cuts(&self, growth: f64) -> Vec<Option<Cuts>> {
         let model = &self.state.model;
         let at = |level| {
-            cuts_of(self.state, |cloth, triangle| Self::halvings(self.needs[cloth][triangle], level) as i32)
+            cuts_of(self.state, |cloth, triangle| self.halvings(self.needs[cloth][triangle], level) as i32)
         };
         let count = |cuts: Vec<Option<Cuts>>| {
             let cloths = model.0.pieces.iter().zip(&model.flat().0.pieces).zip(cuts);
@@ -59,7 +87,7 @@ impl<'a> Marks<'a> {
             counts.sum::<usize>() as f64
         };
         let needs = self.needs.concat();
-        let most = needs.iter().map(|need| need[0]).fold(f64::MIN, f64::max);
+        let most = needs.iter().map(|need| need.level).fold(f64::MIN, f64::max);
         let [mut low, mut high] = [most - LEVELS, most];
         for _ in 0..BISECTIONS {
             let middle = (low + high) / 2.0;

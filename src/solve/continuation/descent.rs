@@ -55,7 +55,7 @@ impl Driver<'_> {
 
     /// Brings `x` inside the barriers on strain. Finer or stiffer triangles see strain that the last ones did not, and may start outside. So the
     /// barriers are first shown a share of the strain, and more of it as it relaxes.
-    fn enter(
+    pub(crate) fn enter(
         &mut self,
         increment: &Increment<'_>,
         stage: &Stage,
@@ -63,7 +63,7 @@ impl Driver<'_> {
     ) -> Result<(), StepFailure> {
         let seeing = |barrier_share: f64| increment.with(Homotopy { barrier_share, ..increment.homotopy });
         let (mut share, stage) = (0.0, Stage::new(stage.loads, stage.contact, TUNING.descent.entering));
-        for _ in 0..TUNING.descent.max_entries {
+        for entry in 0..TUNING.descent.max_entries {
             if increment.value(x).total.is_finite() {
                 return Ok(());
             }
@@ -72,7 +72,7 @@ impl Driver<'_> {
                 let middle = (inside + outside) / 2.0;
                 *if seeing(middle).value(x).total.is_finite() { &mut inside } else { &mut outside } = middle;
             }
-            share += TUNING.descent.toward_strain * (inside - share);
+            share += TUNING.descent.toward_strain[entry.min(1)] * (inside - share);
             let (from, still) = (x.clone(), vec![0.0; x.len()]);
             match self.descend(
                 &seeing(share),

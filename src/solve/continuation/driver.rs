@@ -217,7 +217,6 @@ impl<'a> Driver<'a> {
             x,
             time: increment.time,
             is_static: from.is_static,
-            is_softened: from.is_softened,
             stable,
         };
         self.forces.record(&mut state);

@@ -15,6 +15,10 @@ impl Laps {
     /// Every half lap, what the last lap has gained. While the residual is above the loads, the indicators show that and not the mesh's error.
     pub fn gain(&mut self, progress: &Progress) -> Option<f64> {
         self.0.push([progress.value, progress.relative_residual]);
+        // The search is closing in on a saddle, as a flat sheet under compression is, and must get there to be led off it.
+        if progress.shift > 0.0 && progress.relative_residual < TUNING.inexact.at_saddle {
+            return None;
+        }
         let lap = &self.0[self.0.len().checked_sub(TUNING.inexact.lap + 1)?..];
         (self.0.len().is_multiple_of(TUNING.inexact.lap / 2)
             && lap.iter().any(|&[_, residual]| residual < 1.0))

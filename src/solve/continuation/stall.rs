@@ -90,7 +90,8 @@ impl Watch {
         }
         let first = self.marks.pop_front()?;
         let (path, net) = (self.path - first.path, space.norm(&difference(x, &first.x)));
-        let is_gaining = ((has_folds || !has_air) && net > TUNING.stall.headway * path)
+        let is_gaining = ((has_folds || !has_air)
+            && net > (TUNING.stall.headway * path).max(TUNING.stall.still))
             || least_residual < TUNING.stall.gain * first.least_residual
             || (!has_air && self.descent - first.descent > TUNING.stall.descent);
         (!is_gaining).then_some(Stall { path, net, least_residual, has_air })

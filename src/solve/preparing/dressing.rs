@@ -1,10 +1,11 @@
 //! All that comes before the first step, in order.
 
-use super::easing::{ease, note_contact, relax_seams};
+use super::easing::{bring_within_limit, ease, note_contact, relax_seams};
 use super::sewing::{self, sew};
 use super::untangling::untangle;
 use crate::description::Settings;
 use crate::discretization::{Model, Repair};
+use crate::geometry::mesh::Cuts;
 use crate::results::Health;
 use crate::solve::continuation::driver::{Driver, Solver};
 use crate::solve::continuation::failure::StepFailure;
@@ -71,20 +72,35 @@ impl Dressed {
             self.sewn_strain = Health::of(&self.state).yarn_strain;
         }
         monitor.log.charge(Task::Easing, self.state.unknowns());
-        if !is_curved {
-            return Ok(());
+        if is_curved {
+            self.curve(cuts, &mut solver, settings, monitor)?;
         }
-        match self.state.recut(cuts) {
+        if model.0.start.is_newly_sewn {
+            bring_within_limit(&mut Driver::new(&mut solver, settings, monitor), &mut self.state)?;
+        }
+        monitor.log.charge(Task::Easing, self.state.unknowns());
+        Ok(())
+    }
+
+    fn curve(
+        &mut self,
+        cuts: Vec<Option<Cuts>>,
+        solver: &mut Solver,
+        settings: &Settings,
+        monitor: &mut Monitor<'_>,
+    ) -> Result<(), StepFailure> {
+        let is_worn = self.state.model.0.is_worn();
+        // Only a static solve can learn how taut the cloth is, and go on with other triangles.
+        match self.state.recut(cuts, if settings.is_static() { 1.0 } else { f64::INFINITY }) {
             Ok(curved) => {
                 self.state = State { bending_loss: 0.0, law_loss: 0.0, ..curved.with_history_updated() };
-                solver = Solver::in_still_air(&self.state, settings);
+                *solver = Solver::in_still_air(&self.state, settings);
             }
             Err(error) => self.stays_flat = Some(error.problem),
         }
         monitor.log.charge(Task::Meshing, self.state.unknowns());
         if !is_worn {
-            ease(&mut Driver::new(&mut solver, settings, monitor), &mut self.state)?;
-            monitor.log.charge(Task::Easing, self.state.unknowns());
+            ease(&mut Driver::new(solver, settings, monitor), &mut self.state)?;
         }
         Ok(())
     }

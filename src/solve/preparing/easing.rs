@@ -7,8 +7,10 @@ use crate::discretization::Model;
 use crate::forces::{ContactMode, Contacts};
 use crate::numerics::math::{Random, sum};
 use crate::numerics::newton::Interaction;
+use crate::results::Health;
 use crate::solve::continuation::driver::Driver;
-use crate::solve::continuation::failure::StepFailure;
+use crate::solve::continuation::failure::{Retreat, StepFailure};
+use crate::solve::continuation::increment::Increment;
 use crate::solve::continuation::stage::{Loads, Stage};
 use crate::solve::tuning::TUNING;
 use crate::state::State;
@@ -39,6 +41,27 @@ pub fn relax_seams(driver: &mut Driver<'_>, state: &mut State) -> Result<(), Ste
         let stage = Stage::frictionless(Loads::None, gravity / length, TUNING.easing.welding);
         state.x = driver.relax(state, &stage, |increment| increment)?.x;
     }
+    Ok(())
+}
+
+/// Seams are closed with no limit on extension, and new cubic triangles have a strain of their own. If the cloth cannot shed that, the first step says so.
+pub fn bring_within_limit(driver: &mut Driver<'_>, state: &mut State) -> Result<(), StepFailure> {
+    if Health::of(state).limit_used.is_none_or(|used| used < 1.0) {
+        return Ok(());
+    }
+    let drag = Model::GRAVITY.norm() / (TUNING.easing.tie_length * state.model.0.space.length);
+    let stage =
+        |loads| Stage { drag, ..Stage::new(loads, ContactMode::Ordinary(0.0), TUNING.easing.shedding) };
+    state.x = driver.relax(state, &stage(Loads::None), |increment| increment)?.x;
+    let stage = stage(Loads::At(0.0));
+    let (increment, mut x) = (Increment::new(state, &stage), state.x.clone());
+    driver.forces.contact.begin(state, stage.contact)?;
+    match driver.enter(&increment, &stage, &mut x) {
+        Ok(()) => state.x = x,
+        Err(failure) if failure.retreat() == Retreat::Interrupted => return Err(failure),
+        Err(_) => {}
+    }
+    note_contact(state, &mut driver.forces.contact);
     Ok(())
 }
 

@@ -3,7 +3,6 @@
 use crate::document::rounded;
 use crate::results::{Check, Grade, Verdict, of_health};
 use crate::solve::stepping::simulation::Simulation;
-use crate::solve::tuning::TUNING;
 
 pub fn of_solve(simulation: &Simulation, error: Option<&str>) -> Vec<Check> {
     let (state, statistics) = (simulation.state(), &simulation.statistics);
@@ -105,21 +104,12 @@ pub fn of_error(simulation: &Simulation, spread: Option<(usize, f64)>) -> Vec<Ch
     let wanted = settings.wanted_error(simulation.state());
     let error = match (simulation.shape_error(), wanted) {
         (Some(error), Some(wanted)) => {
-            let (allowed, aim) = match settings.shape_error {
-                Some(_) => (wanted, format!("{} mm was asked for", in_mm(wanted))),
-                None => (
-                    TUNING.meshes.sliding * wanted,
-                    format!(
-                        "the default aims at {} mm and allows {} mm once folds have slid",
-                        in_mm(wanted),
-                        in_mm(TUNING.meshes.sliding * wanted)
-                    ),
-                ),
+            let aim = match settings.shape_error {
+                Some(_) => format!("{} mm was asked for", in_mm(wanted)),
+                None => format!("the default is {} mm", in_mm(wanted)),
             };
             Check::doubtful_if(
-                simulation.state().is_softened
-                    || error > allowed
-                    || (error > wanted && simulation.adaptation.shortfall.is_some()),
+                error > wanted || simulation.adaptation.shortfall.is_some(),
                 "Error",
                 format!(
                     "The mesh leaves an estimated {} mm of error in the shape, where {aim}.",

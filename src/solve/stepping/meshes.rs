@@ -14,8 +14,6 @@ impl Simulation {
         end: f64,
         observer: &mut dyn Observer,
     ) -> Result<(), SolveError> {
-        let mut curved = self.state.model.0.pieces.iter().filter_map(|piece| piece.curved());
-        self.state.is_softened |= self.state.time == 0.0 && curved.any(|curved| curved.can_soften());
         let mut pass =
             if self.settings.wanted_error(&self.state).is_some() { Pass::Inexact } else { Pass::Exact };
         loop {

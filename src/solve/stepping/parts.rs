@@ -129,7 +129,7 @@ impl Simulation {
         {
             return Err(self.error(failure, time));
         }
-        self.statistics.retries += usize::from(failure != StepFailure::TooFar);
+        self.statistics.retries += usize::from(failure.retreat() != Retreat::TooLong);
         Ok(())
     }
 

@@ -174,7 +174,17 @@ impl Simulation {
     /// Only a mesh that adapts has one. It does not include what the law of the air leaves out.
     pub fn air_force_error(&self) -> Option<f64> {
         self.state.aerodynamics()?;
-        Some(self.adaptation.force_error()? + self.state.lattice_error().unwrap_or(0.0))
+        Some(
+            self.adaptation.error_in(|a, b| (b.air - a.air).norm())?
+                + self.state.lattice_error().unwrap_or(0.0),
+        )
+    }
+
+    /// The estimate of the error that the mesh leaves in the greatest peak stress (N/m). It needs two meshes in the last load step.
+    pub fn peak_stress_error(&self) -> Option<f64> {
+        self.adaptation
+            .error_in(|a, b| (b.peak_stress - a.peak_stress).abs())
+            .filter(|error| error.is_finite())
     }
 
     /// The meshes that a static solve has adapted through.
@@ -216,10 +226,7 @@ impl Simulation {
     pub(crate) fn show_iterate(&mut self) {
         match self.iterate.take() {
             Some(iterate) => self.state = iterate.shown(),
-            None if self.adaptation.coarser.is_none()
-                && !self.state.is_softened
-                && !self.state.is_inexact() =>
-            {
+            None if self.adaptation.coarser.is_none() && !self.state.is_inexact() => {
                 return;
             }
             None => {}

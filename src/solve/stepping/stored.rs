@@ -68,7 +68,7 @@ impl Simulation {
     }
 }
 
-/// Each mesh is a row of four counts, and one of three numbers. What is not known is negative.
+/// Each mesh is a row of four counts, of which the last is spare, and one of three numbers. What is not known is negative.
 fn adaptation_record(Adaptation { levels, coarser, shortfall }: &Adaptation) -> Record {
     let mut record = Record::default();
     let numbers = |level: &MeshLevel| {
@@ -76,12 +76,10 @@ fn adaptation_record(Adaptation { levels, coarser, shortfall }: &Adaptation) -> 
     };
     record.put_integers(
         "counts",
-        levels
-            .iter()
-            .flat_map(|level| [level.step, level.unknowns, level.iterations, level.is_softened.into()])
-            .collect(),
+        levels.iter().flat_map(|level| [level.step, level.unknowns, level.iterations, 0]).collect(),
     );
     record.put_numbers("numbers", levels.iter().flat_map(numbers).collect());
+    record.put_numbers("peak_stress", levels.iter().map(|level| level.peak_stress).collect());
     record.put_numbers("air", levels.iter().flat_map(|level| <[f64; 3]>::from(level.air)).collect());
     coarser.iter().for_each(|state| record.nest("coarser", state.to_record()));
     shortfall.iter().for_each(|reason| record.put_bytes("shortfall", reason.clone().into()));
@@ -91,7 +89,8 @@ fn adaptation_record(Adaptation { levels, coarser, shortfall }: &Adaptation) -> 
 fn adaptation_of(record: &Record, model: &Model) -> Option<Adaptation> {
     let rows = record.integers("counts")?.as_chunks::<4>().0.iter().zip(record.rows::<3>("numbers")?);
     let mut airs = record.rows::<3>("air").unwrap_or_default().iter();
-    let levels = rows.map(|(&[step, unknowns, iterations, softened], &[change, shape_error, indicator])| {
+    let mut peaks = record.numbers("peak_stress").unwrap_or_default().iter();
+    let levels = rows.map(|(&[step, unknowns, iterations, _], &[change, shape_error, indicator])| {
         let air = airs.next().copied().unwrap_or_default().into();
         let [change, shape_error] = [change, shape_error].map(|number| (number >= 0.0).then_some(number));
         MeshLevel {
@@ -100,8 +99,8 @@ fn adaptation_of(record: &Record, model: &Model) -> Option<Adaptation> {
             iterations,
             change,
             shape_error,
-            is_softened: softened != 0,
             indicator,
+            peak_stress: peaks.next().copied().unwrap_or(f64::NAN),
             air,
         }
     });

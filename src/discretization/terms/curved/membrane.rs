@@ -2,26 +2,34 @@
 
 use std::sync::Arc;
 
+use nalgebra::Matrix3;
+
+use super::bands::Band;
+use super::rims::rim;
 use super::shell::Shell;
 use crate::description::CutCloth;
 use crate::discretization::history::MEMBRANE_HISTORY;
 use crate::discretization::piece::Piece;
 use crate::discretization::terms::parts::Parts;
-use crate::element::{CurvedBarrier, CurvedCollapse, CurvedMembrane, MaterialPoint, Softening, YarnLimit};
+use crate::element::{
+    CurvedBarrier, CurvedCollapse, CurvedMembrane, MaterialPoint, Stabilization, YarnLimit,
+};
 use crate::geometry::mesh::cubic;
 use crate::material::{Fabric, MembraneLaw};
+use crate::numerics::math::Vec3;
 
-/// A softened triangle is as stiff as the fabric is in shear, but between these multiples of `B/l²`, the tension of a fold of the
-/// bending length `l`. In that range the iterations and the folds are much the same.
-const STIFFNESS: [f64; 2] = [1000.0, 4000.0];
-/// Yarns that are not this many times as stiff as that are left as they are.
-const WORTH_SOFTENING: f64 = 4.0;
+/// The variation of strain within a triangle of area `A` meets at most this many times `B/A`, in cloth that is not taut. A tenth of it drapes
+/// too softly, and ten times as much locks a mesh whose triangles are half a fold wide.
+const VARIATION: f64 = 1e4;
+/// A band of width `w` along a gathered line resists shortening with this many times `B/w²`. It stands for the wrinkles that are finer than that.
+const GATHERED: f64 = 200.0;
 
 pub fn add(cloth: &CutCloth, shell: &Shell, piece: &Piece, parts: &mut Parts) -> Arc<[CurvedMembrane]> {
     let (count, law_width) = (shell.shapes.len(), piece.history_width(|fabric| &fabric.membrane_law));
     let first = parts.history.add(piece.index, MEMBRANE_HISTORY, law_width.unwrap_or(0), 6 * count);
-    let softenings = Vec::from_iter(piece.fabrics.iter().map(softening));
-    let (mut membranes, mut limits, mut collapses) = (Vec::new(), Vec::new(), Vec::new());
+    let slopes = Vec::from_iter(piece.fabrics.iter().map(|fabric| MembraneLaw::of(fabric).slopes([0.0; 3])));
+    let (mut membranes, mut rims, mut limits, mut collapses) =
+        (Vec::new(), Vec::new(), Vec::new(), Vec::new());
     for (triangle, rest) in shell.shapes.iter().enumerate() {
         let (fabric, nodes) = (
             piece.fabric(cubic::first_facet(triangle)),
@@ -35,15 +43,32 @@ pub fn add(cloth: &CutCloth, shell: &Shell, piece: &Piece, parts: &mut Parts) ->
             );
             MaterialPoint::new(fabric.membrane_stiffness() * rest.areas[point], law)
         });
-        let softening = if piece.wrinkles() {
-            Softening::NONE
-        } else {
-            softenings[piece.fabric_of[cubic::first_facet(triangle)]]
-        };
-        membranes.push(CurvedMembrane { nodes, rest: rest.clone(), material, softening });
+        // Nothing is known of a program's law, and cloth that wrinkles or has no rigidity has no folds to lock.
+        let rigidity = fabric.bending[0].max(fabric.bending[1]);
+        let is_plain = piece.wrinkles() || fabric.has_own_membrane() || rigidity == 0.0;
+        let most = if is_plain { f64::INFINITY } else { shell.tautness * VARIATION * rigidity / rest.area() };
+        let slopes = slopes[piece.fabric_of[cubic::first_facet(triangle)]];
+        let shares = slopes.map(|slope| (most / slope).min(1.0).sqrt());
+        let band = shell.bands[shell.mesh.cells[triangle].root()].filter(|_| !is_plain);
+        let measured = band.map_or_else(
+            || rest.clone(),
+            |band| Arc::new(rest.measured_by(&yielding(fabric, band, rigidity))),
+        );
+        let membrane =
+            CurvedMembrane { nodes, rest: measured, material, stabilization: Stabilization(shares.into()) };
+        if membrane.stabilization != Stabilization::NONE && band.is_none() {
+            let (corners, sides) = (&shell.mesh.corners, piece.frames[cubic::first_facet(triangle)].sides);
+            let free =
+                (0..3).filter(|&corner| corners.edges[corners.sides[triangle][corner]].second.is_none());
+            rims.extend(free.map(|corner| rim(&membrane, corner, sides[corner].normalize(), slopes)));
+        }
+        membranes.push(membrane);
         if let Some(limit) = fabric.limit {
-            let bounds = rest.areas.map(|area| YarnLimit::new(area, fabric.stretch, limit));
-            limits.push(CurvedBarrier { nodes, rest: rest.clone(), bounds, softening });
+            limits.push(CurvedBarrier {
+                nodes,
+                rest: rest.clone(),
+                bound: YarnLimit::new(rest.area(), fabric.stretch, limit),
+            });
         }
         if fabric.bends() {
             collapses.push(CurvedCollapse { nodes, rest: rest.clone(), shear: fabric.shear });
@@ -52,25 +77,16 @@ pub fn add(cloth: &CutCloth, shell: &Shell, piece: &Piece, parts: &mut Parts) ->
     let membranes = Arc::from(membranes);
     parts.history.curved_membranes.extend(law_width.map(|_| Arc::clone(&membranes)));
     parts.terms.add_elastic("membrane", &membranes, cloth.damping);
+    parts.terms.add("membrane", rims);
     parts.terms.add_limit(limits);
     parts.terms.add("collapse", collapses);
     membranes
 }
 
-/// Curves are softened by their slopes at rest. Nothing is known of a program's law, or of what it would keep in its history.
-fn softening(fabric: &Fabric) -> Softening {
-    let tensions = fabric
-        .bending
-        .iter()
-        .zip(fabric.bending_lengths())
-        .map(|(rigidity, length)| rigidity / (length * length));
-    let tension = tensions.fold(0.0, f64::max);
-    let [least, most] = STIFFNESS.map(|factor| factor * tension);
-    let cap = if tension > 0.0 { fabric.shear.clamp(least, most) } else { fabric.shear };
-    let share =
-        |stiffness: f64| if stiffness > WORTH_SOFTENING * cap { (cap / stiffness).sqrt() } else { 1.0 };
-    match fabric.has_own_membrane() {
-        false => Softening(MembraneLaw::of(fabric).slopes([0.0; 3]).map(share).into()),
-        true => Softening::NONE,
-    }
+/// The map that takes from a strain all but the share `s` of its extension along a band: `I − (1 − s) b (K b)ᵀ/(bᵀ K b)`, where `b` is that extension.
+fn yielding(fabric: &Fabric, Band { along, width }: Band, rigidity: f64) -> Matrix3<f64> {
+    let extension = Vec3::new(along.x * along.x, along.y * along.y, 2.0 * along.x * along.y);
+    let stress = fabric.membrane_stiffness() * extension;
+    let share = (GATHERED * rigidity / (width * width) / stress.dot(&extension)).min(1.0).sqrt();
+    Matrix3::identity() - (1.0 - share) / stress.dot(&extension) * extension * stress.transpose()
 }

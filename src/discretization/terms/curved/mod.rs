@@ -1,7 +1,9 @@
 //! A cloth of cubic triangles.
 
+mod bands;
 mod membrane;
 mod plates;
+mod rims;
 mod shell;
 
 pub use shell::Shell;
@@ -14,6 +16,9 @@ use crate::discretization::curved::Curved;
 use crate::discretization::piece::Piece;
 use crate::geometry::mesh::Mesh;
 use crate::geometry::mesh::cubic;
+
+/// The default gauge, as a share of the cloth's size.
+const GAUGE: f64 = 0.05;
 
 /// `piece` has the shell's facets as its surface.
 pub fn add(
@@ -37,5 +42,7 @@ pub fn add(
             .for_each(|(&node, area)| masses[node] += density * area);
     }
     let fine = Mesh::of_surface(&piece.surface, &Vec::from_iter(0..piece.nodes.len()), piece.mesh.unit);
-    Curved { mesh: shell.mesh, fine, membranes, plates, bent, is_rigid, masses }
+    let gauge =
+        cloth.gauge.unwrap_or(GAUGE * shell.shapes.iter().map(|shape| shape.area()).sum::<f64>().sqrt());
+    Curved { mesh: shell.mesh, fine, membranes, plates, bent, is_rigid, masses, gauge }
 }

@@ -7,6 +7,7 @@ use std::sync::Arc;
 
 use nalgebra::UnitQuaternion;
 
+use super::bands::{Band, bands};
 use crate::description::{CutCloth, ModelError, Part};
 use crate::discretization::surface::given::Given;
 use crate::discretization::surface::smooth;
@@ -23,6 +24,10 @@ pub struct Shell {
     pub shapes: Vec<Arc<RestShape>>,
     /// For each root, its area as it was cut over that at rest. Gathering makes that more than one.
     pub fullness: Vec<f64>,
+    /// For each root, the band that it is gathered in.
+    pub bands: Vec<Option<Band>>,
+    /// That of its [`Curving`](crate::discretization::Curving).
+    pub tautness: f64,
     /// For each node.
     pub starts: Vec<Vec3>,
     smooth: Smooth,
@@ -44,7 +49,7 @@ impl Shell {
         given: &Given,
         first: &Level,
         frames: &[YarnFrame],
-        cuts: &Cuts,
+        (cuts, tautness): (&Cuts, f64),
     ) -> Result<Self, ModelError> {
         let (surface, pattern) = (&first.surface, given.pattern.as_ref());
         let smooth =
@@ -74,6 +79,8 @@ impl Shell {
             shapes: shapes.collect::<Result<_, _>>()?,
             fullness: rest.iter().enumerate().map(fullness).collect(),
             starts: mesh.sample(&placed.positions, &start_nets(cloth, first, &smooth, &placed)?),
+            bands: bands(first, pattern, frames),
+            tautness,
             mesh,
             smooth,
             rest,

@@ -1,33 +1,40 @@
-//! A cubic triangle that is easier to fold, for the way to an equilibrium.
+//! The stabilisation that keeps a cubic triangle of stiff yarns from locking.
 //!
-//! A Newton step strains a triangle at second order, and stiff yarns make that so costly that the steps must be short. Most of it
-//! is variation within the triangle. So the law is given `ē + s (e − ē)`, where `ē` is the mean over the material points and `s`
-//! has a share for each component. A uniform strain keeps its whole stiffness, so what is taut or tight stays so.
+//! A triangle that is as large as a fold cannot bend without some strain, most of which is variation within it. So the law is given
+//! `ē + s (e − ē)`, where `ē` is the mean over the material points and `s` has a share for each component. That is a mixed method with
+//! a constant stress, stabilised by `s²` times the stiffness. A uniform strain keeps its whole stiffness, so what is taut or tight stays so.
 
 use super::reference::POINTS;
 use super::tensors::Tensors;
 use crate::numerics::lanes::{LANES, Lanes, Line, Triple, transposed};
 use crate::numerics::math::Vec3;
 
+/// Of the values at a triangle's material points.
+pub fn mean(values: [Vec3; 6]) -> Vec3 {
+    values.iter().zip(POINTS).map(|(value, point)| value * point.1).sum()
+}
+
 /// The shares `s`.
 #[derive(Clone, Copy, PartialEq)]
-pub struct Softening(pub Vec3);
+pub struct Stabilization(pub Vec3);
 
-impl Softening {
+impl Stabilization {
     pub const NONE: Self = Self(Vec3::new(1.0, 1.0, 1.0));
+    /// It leaves only the mean.
+    pub const MEAN: Self = Self(Vec3::new(0.0, 0.0, 0.0));
 
     pub fn apply(self, strains: [Vec3; 6]) -> [Vec3; 6] {
-        let mean: Vec3 = strains.iter().zip(POINTS).map(|(strain, point)| strain * point.1).sum();
+        let mean = mean(strains);
         strains.map(|strain| mean + (strain - mean).component_mul(&self.0))
     }
 }
 
-/// The softenings of eight triangles.
-pub struct Softenings([Line; 3]);
+/// The stabilizations of eight triangles.
+pub struct Stabilizations([Line; 3]);
 
-impl Softenings {
-    pub fn new(softenings: [Softening; LANES]) -> Self {
-        Self(transposed(softenings.map(|softening| softening.0)))
+impl Stabilizations {
+    pub fn new(stabilizations: [Stabilization; LANES]) -> Self {
+        Self(transposed(stabilizations.map(|stabilization| stabilization.0)))
     }
 
     #[inline(always)]

@@ -1,0 +1,104 @@
+//! Scenes that leave everything to the engine, at the places where a mesh is most easily wrong.
+
+use std::f64::consts::PI;
+
+use approx::assert_relative_eq;
+use selvedge::Mesh;
+use serde_json::{Value, json};
+
+use crate::common::Vec3;
+use crate::workspace::Workspace;
+
+/// The summary of a run that has met its error with no warning, and the vertices of its fine mesh.
+fn solved(scene: &str, more: &str) -> (Value, Vec<Vec3>) {
+    let workspace = Workspace::new();
+    workspace.write("scene.toml", scene);
+    workspace.selvedge(&format!("run scene.toml --out out{more}"), 0);
+    let summary = workspace.summary();
+    assert!(summary["warnings"] == json!([]) && summary["stable"] == true, "{summary}");
+    (summary, Mesh::load(workspace.path("out/cloth_fine.obj"), 1.0).unwrap().positions().to_vec())
+}
+
+/// Cerda and Mahadevan (2003), equation 5. The first mesh is too coarse to buckle.
+#[test]
+fn a_stretched_sheet_wrinkles_at_the_wavelength_of_the_theory() {
+    let scene = "gravity = [0, 0, 0]
+        [[cloth]]
+        mesh = { rectangle = [0.25, 0.1] }
+        fabric = { density = 0.092, thickness = 5e-5, isotropic = { young = 2e8, poisson = 0.45 } }
+        pin = [{ line = [[0, 0, 0], [0, 0, 0.1]], clamp = true }, { line = [[0.25, 0, 0], [0.25, 0, 0.1]], clamp = true, move = [0.025, 0, 0] }]";
+    let mut across = solved(scene, "").1;
+    across.retain(|at| (at.x - 0.1375).abs() < 0.003);
+    across.sort_by(|a, b| a.z.total_cmp(&b.z));
+    let height = across.iter().map(|at| at.y.abs()).fold(0.0, f64::max);
+    let waves = across.chunk_by(|a, b| (a.y > 0.0) == (b.y > 0.0));
+    let crests = waves.filter_map(|wave| wave.iter().max_by(|a, b| a.y.abs().total_cmp(&b.y.abs())));
+    let crests = Vec::from_iter(crests.filter(|at| at.y.abs() > 0.01 * height).map(|at| at.z));
+    // The theory's lengths are those at rest.
+    let narrowing = (across[across.len() - 1].z - across[0].z) / 0.1;
+    let wavelength = 2.0 * (crests[crests.len() - 1] - crests[0]) / (crests.len() - 1) as f64 / narrowing;
+    let expected = (2.0 * PI * 0.25 * 5e-5_f64).sqrt() / (3.0 * (1.0 - 0.45 * 0.45) * 0.1_f64).powf(0.25);
+    assert!(height > 1e-4 && (wavelength / expected - 1.0).abs() < 0.15, "{height} {wavelength}");
+}
+
+/// Its weight of 0.08 N could stretch a strip of 5 mm by 0.2 %, so it rests where the cone is as wide as its waist.
+#[test]
+fn a_waist_is_not_stretched_down_a_cone() {
+    let scene = "[[cloth]]
+        mesh = { revolve = [[0.14, -0.05], [0.055, 0]] }
+        fabric = { density = 0.135, thickness = 3e-4, stretch = 4e3, shear = 40, bending = 8e-6 }
+        warp = [0, 1, 0]
+        [[obstacle]]
+        friction = 0.4
+        mesh = { revolve = [[0, -0.12], [0.08, -0.12], [0.04, 0.04], [0, 0.04]], edge = 0.006 }";
+    let top = solved(scene, "").1.iter().map(|at| at.y).fold(f64::MIN, f64::max);
+    assert!((top + 0.02).abs() < 0.003, "{top}");
+}
+
+#[test]
+fn the_peak_stress_at_a_point_support_has_a_limit_and_an_error() {
+    let scene = "[[cloth]]
+        mesh = { rectangle = [0.15, 0.12] }
+        fabric = 'shirting'
+        pin = [{ nearest = [0, 0, 0] }, { nearest = [0.15, 0, 0] }, { nearest = [0, 0, 0.12] }, { nearest = [0.15, 0, 0.12] }]";
+    let [coarse, fine] = ["", " --set solve.shape_error=1e-4"].map(|more| solved(scene, more).0);
+    let peak = |summary: &Value| summary["cloths"][0]["peak_stress"].as_f64().unwrap();
+    assert!(fine["unknowns"].as_f64().unwrap() > 2.0 * coarse["unknowns"].as_f64().unwrap());
+    assert_relative_eq!(peak(&coarse), peak(&fine), max_relative = 0.15);
+    assert!((peak(&coarse) - peak(&fine)).abs() < 2.0 * coarse["peak_stress_error"].as_f64().unwrap());
+    assert!(peak(&solved(scene, " --set cloth.gauge=2cm").0) < 0.8 * peak(&coarse));
+}
+
+#[test]
+fn a_gathered_seam_is_not_crushed_and_keeps_within_its_limit() {
+    let scene = "[[cloth]]
+        fabric = { density = 0.14, thickness = 4e-4, stretch = 6e3, shear = 35, bending = 4e-5, limit = 1.02 }
+        warp = [0, 1, 0]
+        panel = [
+            { name = 'band', polygon = [[-0.09, 0.15], [0.09, 0.15], [0.09, 0.19], [-0.09, 0.19]], sides = { low = [0, 1], top = [2, 3] }, axes = [[1, 0, 0], [0, 1, 0]] },
+            { name = 'skirt', polygon = [[-0.11, -0.005], [0.11, -0.005], [0.11, 0.145], [-0.11, 0.145]], sides = { top = [2, 3] }, axes = [[1, 0, 0], [0, 1, 0]] },
+        ]
+        seam = [{ sides = ['band.low', 'skirt.top'], direction = 'opposite' }]
+        pin = [{ side = 'band.top' }]";
+    let (summary, points) = solved(scene, "");
+    assert!(
+        summary["health"]["yarn_strain"].as_f64().unwrap() < 0.02
+            && summary["unknowns"].as_u64() < Some(40_000),
+        "{summary}"
+    );
+    // Its spare width has to go somewhere.
+    assert!(points.iter().any(|at| at.z.abs() > 0.003));
+}
+
+#[test]
+fn a_sheet_that_is_pushed_together_in_its_plane_leaves_that() {
+    let scene = "[[cloth]]
+        fabric = 'shirting'
+        mesh = { rectangle = [0.4, 0.4], axes = [[1, 0, 0], [0, -1, 0]] }
+        pin = [{ nearest = [0, 0, 0] }, { nearest = [0.4, 0, 0], move = [-0.1, 0, 0] }]";
+    let (summary, points) = solved(scene, " --set solve.shape_error=2cm");
+    assert!(
+        summary["newton_iterations"].as_u64() < Some(500) && points.iter().any(|at| at.z.abs() > 0.01),
+        "{summary}"
+    );
+}
