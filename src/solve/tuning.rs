@@ -249,7 +249,7 @@ tuning! {
         most_halvings: f64 = 4.0,
         /// No triangle is cut to less than the square of so many thicknesses. Thin-shell theory has no meaning below that.
         least_edge: f64 = 2.0,
-        /// Nor is one cut to less than the square of so many times the shape error. A point support or a seam's corner has no limit, and detail of that size hardly moves the shape.
+        /// A triangle's indicator counts for less if its edges are under so many times the shape error.
         edge_of_error: f64 = 3.0,
         /// A triangle is merged only if that leaves it with much less error than the others, lest it be cut again.
         merging: f64 = 0.5,

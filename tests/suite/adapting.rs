@@ -40,7 +40,7 @@ fn the_cantilevers_estimate_is_near_its_distance_from_the_elastica() {
         let strip = Strip { stretch: 2e5, triangles: Triangles::Adapting(asked), ..Strip::new(gamma, 0.02) };
         let found = strip.solve(Model::GRAVITY).unwrap();
         let (estimate, error) = (found.estimate.unwrap(), strip.shape_error(&found.state));
-        assert!(estimate <= asked && (estimate / error).ln().abs() < 3_f64.ln(), "{estimate} and {error}");
+        assert!(estimate <= asked && (0.5..5.0).contains(&(estimate / error)), "{estimate} and {error}");
     }
 }
 

@@ -102,3 +102,20 @@ fn a_sheet_that_is_pushed_together_in_its_plane_leaves_that() {
         "{summary}"
     );
 }
+
+#[test]
+fn a_sheet_above_a_rail_that_rises_lands_on_it() {
+    for height in [0.002, 0.01] {
+        let scene = format!(
+            "[[cloth]]
+            fabric = {{ density = 0.1, thickness = 2e-4, stretch = 2e3, shear = 30, bending = 2e-5 }}
+            mesh = {{ rectangle = [0.2, 0.18], origin = [-0.1, {height}, -0.09] }}
+            [[obstacle]]
+            cylinder = {{ ends = [[0, -0.015, -1], [0, -0.015, 1]], radius = 0.015 }}
+            friction = 0.46
+            keyframes = [{{ time = 0 }}, {{ time = 1, move = [0.02, 0.02, 0] }}]"
+        );
+        let top = solved(&scene, "").1.iter().map(|at| at.y).fold(f64::MIN, f64::max);
+        assert!((top - 0.02).abs() < 1e-3, "{top}");
+    }
+}

@@ -251,7 +251,7 @@ impl Adaptation {
                 (true, true) => return Ok(finer),
                 (true, false) if marks.misses_wrinkles && grown > 1.0 => return Ok(finer),
                 (true, false) if growth >= TUNING.meshes.least_growth => {
-                    return Err("the triangles that are in error are as small as they may be".into());
+                    return Err("the triangles that are in error are as small as the cloth is thick".into());
                 }
                 (true, false) => break,
                 (false, _) => growth *= 0.97 * budget as f64 / finer.unknowns() as f64,

@@ -2,6 +2,9 @@
 //!
 //! A triangle's indicator falls as the cube of its area. So the least error for a given number of triangles is had by cutting
 //! each into `(η/τ)^⅓`, with one `τ` for all. Where that is below one, earlier cuts are left out.
+//!
+//! At a point support or a seam's corner the indicator hardly falls, though the shape has long stood still. So that of a triangle which is
+//! small beside the shape's error is weighted by its area.
 
 use crate::discretization::Piece;
 use crate::geometry::mesh::Cuts;
@@ -23,7 +26,7 @@ pub struct Marks<'a> {
 
 #[derive(Clone, Copy)]
 struct Need {
-    /// The logarithm of the indicator's cube root.
+    /// The logarithm of the weighted indicator's cube root.
     level: f64,
     /// The most halvings that it may have.
     room: f64,
@@ -38,17 +41,13 @@ impl<'a> Marks<'a> {
             let Some(curved) = piece.curved() else { return Vec::new() };
             let useful = TUNING.meshes.edge_of_error * wanted.min(TUNING.meshes.most_of_size * curved.size());
             let need = |(triangle, unbuckled): (usize, f64)| {
-                let halvings =
-                    |edge: f64| (2.0 * curved.membranes[triangle].rest.area() / (edge * edge)).log2().floor();
-                // An estimate needs a finer mesh, however fine the first one is.
-                let of_first = 2.0 - f64::from(curved.mesh.cells[triangle].depth());
-                let room = halvings(useful)
-                    .max(of_first)
-                    .min(halvings(TUNING.meshes.least_edge * piece.thickness()));
+                let square = 2.0 * curved.membranes[triangle].rest.area();
+                let room = (square / (TUNING.meshes.least_edge * piece.thickness()).powi(2)).log2().floor();
+                let weight = (square / (useful * useful)).min(1.0);
                 Need {
-                    level: indicators[triangle].max(f64::MIN_POSITIVE).log2() / 3.0,
+                    level: (weight * indicators[triangle]).max(f64::MIN_POSITIVE).log2() / 3.0,
                     room: room.clamp(0.0, TUNING.meshes.most_halvings),
-                    unbuckled: if room > 0.0 { unbuckled } else { 0.0 },
+                    unbuckled: if room > 0.0 && weight == 1.0 { unbuckled } else { 0.0 },
                 }
             };
             cloth.unbuckled(TUNING.meshes.unbuckled).into_iter().enumerate().map(need).collect()
@@ -59,7 +58,7 @@ impl<'a> Marks<'a> {
         Self { state, needs, misses_wrinkles: unbuckled > TUNING.meshes.missed * bending }
     }
 
-    /// The sum of the indicators of the triangles that may still be cut.
+    /// The sum of the weighted indicators of the triangles that may still be cut.
     pub fn reducible(&self) -> f64 {
         self.needs.iter().flatten().filter(|need| need.room > 0.0).map(|need| (3.0 * need.level).exp2()).sum()
     }

@@ -6,7 +6,7 @@
 //! equilibrium is a close start for the next, which has less.
 
 use super::load_step::LoadStep;
-use super::settling::{grips, settle};
+use super::settling::{grips, must_land, settle};
 use crate::forces::ContactMode;
 use crate::numerics::newton::Goal;
 use crate::solve::continuation::driver::{Driver, Outcome};
@@ -20,7 +20,10 @@ use crate::state::State;
 /// The equilibrium at the end of a load `step`.
 pub fn equilibrium(driver: &mut Driver<'_>, from: &State, step: &LoadStep) -> Result<State, StepFailure> {
     let resumed = driver.resumed.as_ref().map(|iterate| iterate.place);
-    if !matches!(resumed, Some(Place::Settling { .. })) && !grips(driver, from, step.load_factor)? {
+    if !matches!(resumed, Some(Place::Settling { .. }))
+        && !must_land(from)
+        && !grips(driver, from, step.load_factor)?
+    {
         let (leading, last) = stages(from, step, driver.settings.goal(), resumed);
         let outcome = driver.run(from, &step.target, &leading, &last);
         driver.monitor.log.charge(Task::Equilibrium, from.unknowns());

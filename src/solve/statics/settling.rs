@@ -7,7 +7,7 @@
 use super::load_step::LoadStep;
 use crate::discretization::Model;
 use crate::forces::ContactMode;
-use crate::numerics::math::{add_scaled, difference};
+use crate::numerics::math::{Vec3, add_scaled, difference};
 use crate::numerics::newton::{Goal, Interaction};
 use crate::solve::continuation::driver::{Driver, Outcome, Solver};
 use crate::solve::continuation::failure::{Retreat, StepFailure};
@@ -44,6 +44,17 @@ pub fn settle(driver: &mut Driver<'_>, from: &State, step: &LoadStep) -> Result<
     } else {
         Ok(loaded)
     }
+}
+
+/// Whether the start hangs free above obstacles that all have friction. It can only land on one, and Newton's step has no bound until then.
+pub fn must_land(from: &State) -> bool {
+    let model = &from.model.0;
+    let obstacles = model.contact.properties.get(model.pieces.len()..).unwrap_or_default();
+    let is_free = !from.space.free.contains(&false) && from.contact.pairs.is_empty();
+    is_free
+        && model.setup.gravity != Vec3::zeros()
+        && !obstacles.is_empty()
+        && obstacles.iter().all(|obstacle| obstacle.friction > 0.0)
 }
 
 /// Whether the start's own stress takes it onto something with friction. Stress acts sooner than weight, but one long Newton
