@@ -48,17 +48,20 @@ impl ClothState<'_> {
     /// For each cubic triangle, the energy of its mean compression if it is too large to shed that by wrinkling (J).
     ///
     /// Under a tension `T` along a length `L`, wrinkles of the wavenumber `k` bear `B k² + T (π/k L)²`, which is at least `2π √(B T)/L` (Cerda and
-    /// Mahadevan, 2003). Past that, and past `margin` times `B k²` of the finest wave that it can hold, it may be only the mesh that keeps it smooth.
+    /// Mahadevan, 2003). Past that, and past `margin` times `B k²` of the finest wave that it can hold, it may be only the mesh that keeps it smooth,
+    /// unless it is pinned or pressed against something.
     pub(crate) fn unbuckled(&self, margin: f64) -> Vec<f64> {
         let (piece, Some(curved)) = (self.piece, self.piece.curved()) else { return Vec::new() };
-        let size = curved.size();
+        let (size, contact) = (curved.size(), self.contact_forces(|_| true));
         let energy = |(triangle, stress): (usize, Vec3)| {
             let (fabric, area) =
                 (piece.fabric(cubic::first_facet(triangle)), curved.membranes[triangle].rest.area());
             let ([larger, smaller], rigidity) = (principal(stress), fabric.bending[0].max(fabric.bending[1]));
             let borne = (margin * rigidity * PI * PI / (2.0 * area))
                 .max(TAU * (rigidity * larger.max(0.0)).sqrt() / size);
-            if piece.wrinkles() || rigidity == 0.0 || curved.is_rigid[triangle] || -smaller <= borne {
+            let is_held = curved.is_rigid[triangle]
+                || curved.mesh.nodes[triangle].iter().any(|&node| contact[node] > 0.0);
+            if piece.wrinkles() || rigidity == 0.0 || is_held || -smaller <= borne {
                 return 0.0;
             }
             let compression = stress - without_compression(stress);
