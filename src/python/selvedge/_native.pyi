@@ -113,6 +113,10 @@ class Cloth:
         """
         The coefficient of friction against cloth; two cloths take the mean of theirs. By default it is 0.3 against other cloths, and zero against itself.
         """
+    def gauge(self, /, length: SupportsFloat | SupportsIndex) -> Cloth:
+        """
+        The length over which the stress and the strain of cubic triangles are averaged, so that a peak has a limit. The default is a twentieth of the cloth's size.
+        """
     def handle(self, /, handle: Handle) -> Cloth:
         """
         A handle.
