@@ -164,3 +164,50 @@ fn a_load_step_that_fails_is_taken_in_parts() {
     );
     assert_relative_eq!(sag(parted.state()), sag(whole.state()), max_relative = 1e-4);
 }
+
+#[test]
+fn a_stage_that_is_stuck_is_tried_again_with_more_drag() {
+    let band = "[[cloth]]
+        mesh = { revolve = [[0.051, 0], [0.051, 0.03]], edge = 0.015 }
+        fabric = { density = 0.2, thickness = 5e-4, stretch = 200, shear = 50, bending = 1e-5 }
+        warp = [0, 1, 0]
+        prestress = [0, 20]
+        [[obstacle]]
+        cylinder = { ends = [[0, -1, 0], [0, 1, 0]], radius = 0.048 }
+        friction = 0.3";
+    let workspace = Workspace::new();
+    workspace.write("scene.toml", band);
+    let [free, capped] = [2000, 3].map(|cap| {
+        workspace.selvedge(&format!("run scene.toml --out out --force --set solve.max_iterations={cap}"), 0);
+        let trace = workspace.read("out/newton.csv");
+        // Each try from the start begins with the same residual.
+        let before = |row: &str| row.split(',').nth(5).unwrap().parse::<f64>().unwrap();
+        let residuals = Vec::from_iter(trace.lines().skip(1).map(before));
+        let tries = residuals.iter().filter(|&residual| (residual / residuals[0] - 1.0).abs() < 1e-9).count();
+        let summary = workspace.summary();
+        assert_eq!(summary["parts"], 1);
+        (tries, summary["energy"]["membrane"].as_f64().unwrap())
+    });
+    assert!(free.0 == 1 && capped.0 > 1, "{free:?} {capped:?}");
+    assert_relative_eq!(free.1, capped.1, max_relative = 0.02);
+}
+
+/// The threads can stretch the stand-in to about twice its length, and these lips meet at six times.
+#[test]
+fn lips_that_cannot_be_drawn_together_are_welded_halfway() {
+    let strips = "gravity = [0, 0, 0]
+        [[cloth]]
+        fabric = { density = 0.2, thickness = 5e-4, stretch = 20, shear = 5, bending = 1e-4 }
+        panel = [
+            { name = 'a', rectangle = [0.02, 0.06], edge = 0.02, sides = { lip = [1, 2], far = [3, 0] } },
+            { name = 'b', rectangle = [0.02, 0.06], edge = 0.02, sides = { lip = [3, 0], far = [1, 2] }, origin = [0.22, 0, 0] },
+        ]
+        seam = [{ sides = ['a.lip', 'b.lip'], direction = 'opposite' }]
+        pin = [{ side = 'far' }]";
+    let workspace = Workspace::new();
+    workspace.write("scene.toml", strips);
+    workspace.selvedge("run scene.toml --out out", 0);
+    let summary = workspace.summary();
+    assert!(total(&summary, "newton_iterations", &["sewing"]) > 0.0 && summary["seam_gap"] == 0.0);
+    assert_relative_eq!(summary["health"]["yarn_strain"].as_f64().unwrap(), 5.0, max_relative = 0.01);
+}
