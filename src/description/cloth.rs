@@ -54,6 +54,9 @@ keys! {
         default wrinkling: bool = false => wrinkling(wrinkling);
         /// The force per width along the warp and the weft (N/m) that it has in the shape that is given. It is cut that much smaller.
         optional prestress: [f64; 2] [STIFFNESS, or_one, varied] => prestress(prestress);
+        /// Whether the engine lays its own mesh on the one that is given, and adapts that. The results still have the given vertices.
+        /// By default it does so on a file's, unless that is refined. Hinges, constant strain and tearing always keep their triangles.
+        optional remesh: bool => remesh(remesh);
         /// How often each triangle is cut into four. Selections still refer to the mesh as given, whose vertices keep their indices.
         default refine: usize = 0 => refine(times);
         /// Where the mesh's vertices start (m), which leaves the rest shape as it is. Pins hold them there. A scene may instead name a mesh file,
@@ -308,6 +311,12 @@ impl Cloth {
     pub(crate) fn is_free(&self) -> bool {
         self.source.as_ref().is_some_and(Source::is_free)
             || self.panels.iter().filter_map(Panel::shape).any(Shape::is_free)
+    }
+
+    /// Whether its mesh only gives its shape, and the engine lays another on that.
+    pub(crate) fn is_remeshed(&self) -> bool {
+        let is_file = matches!(&self.source, Some(Source::Listed(mesh)) if mesh.notes.is_some());
+        self.remesh.unwrap_or(is_file && self.refine == 0) && self.can_curve()
     }
 
     /// Whether cubic triangles can stand for it.

@@ -2,13 +2,15 @@
 
 use std::sync::Arc;
 
-use super::construction::{assemble, prepare_start, tie_pins};
+use super::construction::{assemble, given, prepare_start, tie_pins};
 use super::damage::Damage;
 use super::mesh_map::MeshMap;
 use super::model::{Curving, Discretization, Model};
 use super::piece::Piece;
+use super::terms::curved;
 use super::unsewn;
 use crate::description::{Cloth, CutCloth, Demand, Description, Imperfection, ModelError, Setup};
+use crate::geometry::mesh::Remeshing;
 use crate::numerics::math::Vec3;
 
 /// An imperfection that the engine adds is at most this share of the cloth's size.
@@ -113,6 +115,29 @@ impl Model {
     /// The one with its first meshes.
     pub(crate) fn flat(&self) -> &Self {
         self.0.curving.as_ref().map_or(self, |curving| &curving.flat)
+    }
+
+    /// The engine's own mesh for a cloth of flat triangles whose vertices have these `starts`, if that needs no more than the `most` triangles.
+    pub(crate) fn remeshing(
+        &self,
+        index: usize,
+        starts: &[Vec3],
+        most: usize,
+    ) -> Result<Remeshing, ModelError> {
+        let Setup { cloths, gravity, .. } = &*self.0.setup;
+        let (given, _, level) = given(&cloths[index], starts, *gravity, &mut Vec::new())?;
+        curved::remeshing(
+            (&cloths[index], cloths),
+            (&given, &level),
+            (cloths[index].first_edge(false), most),
+        )?
+        .ok_or_else(|| {
+            let problem = format!(
+                "the details of cloth {:?} would take over {most} cubic triangles",
+                cloths[index].name
+            );
+            ModelError::new(problem, "raise solve.max_unknowns, or set remesh = false")
+        })
     }
 
     /// With each sheet's imperfection from the seed that is `offset` past its own. One that has none gets waves about as high as

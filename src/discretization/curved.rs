@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use super::surface::laid::Laid;
 use crate::element::{
     Configuration, CurvedMembrane, CurvedPlate, Stabilization, mean, nearest_point, spread,
 };
@@ -14,6 +15,8 @@ const PER_TASK: usize = 32;
 /// A piece's cubic triangles. Its surface is their facets, and its vertices are their nodes.
 pub struct Curved {
     pub mesh: CubicMesh,
+    /// If its first mesh is laid on another, how the vertices of that are found.
+    pub laid: Option<Outputs>,
     /// That surface, to be written out.
     pub fine: Mesh,
     /// One for each triangle.
@@ -29,10 +32,50 @@ pub struct Curved {
     pub gauge: f64,
 }
 
+pub struct Outputs {
+    pub laid: Arc<Laid>,
+    /// One for each vertex of the mesh that was given.
+    pub vertices: Vec<Output>,
+}
+
+/// A place in the cubic triangle of these `nodes`.
+#[derive(Clone, Copy)]
+pub struct Output {
+    pub nodes: [usize; 10],
+    pub at: Vec3,
+    /// What puts it exactly where it was given, along the axes that pins hold.
+    pub offset: Vec3,
+    pub is_held: bool,
+}
+
+impl Output {
+    /// The nodes that make it, each with its weight.
+    pub fn weights(&self) -> impl Iterator<Item = (usize, f64)> + use<> {
+        self.nodes.into_iter().zip(cubic::shapes(self.at, &[])).filter(|entry| entry.1.abs() > 1e-12)
+    }
+
+    /// The same on the facets. None of these is negative.
+    pub fn facet_weights(&self) -> [(usize, f64); 3] {
+        cubic::on_facet(self.at).map(|(node, weight)| (self.nodes[node], weight))
+    }
+
+    pub fn nearest_node(&self) -> usize {
+        self.nodes[cubic::nearest_node(self.at)]
+    }
+}
+
 /// What each triangle has at its material points.
 pub type PointValues = Vec<[Vec3; 6]>;
 
 impl Curved {
+    /// From a place in a root to that in the flat triangles that the cloth had before.
+    pub fn in_flat(&self, root: usize, at: Vec3) -> (usize, Vec3) {
+        self.laid
+            .as_ref()
+            .map(|outputs| outputs.laid.home(root, at))
+            .map_or((root, at), |home| (home.triangle, home.at))
+    }
+
     /// The square root of its area at rest.
     pub fn size(&self) -> f64 {
         self.membranes.iter().map(|membrane| membrane.rest.area()).sum::<f64>().sqrt()

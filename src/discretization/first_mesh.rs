@@ -68,7 +68,7 @@ impl Cloth {
         self.clone().expanded().ok().filter(Self::is_free).map(|cloth| cloth.first_edge(has_body))
     }
 
-    fn first_edge(&self, has_body: bool) -> f64 {
+    pub(super) fn first_edge(&self, has_body: bool) -> f64 {
         if let Some(edge) = self.resumed_edge {
             return edge;
         }

@@ -71,7 +71,8 @@ impl MeshMap {
             let (before, after) = (&old.pieces[cloth], &new.pieces[cloth]);
             let mut nodes = Vec::from_iter(before.nodes.clone().map(|node| vec![(node, 1.0)]));
             let Some(curved) = after.curved() else { return nodes };
-            let known = curved.mesh.first_vertices;
+            let is_new = before.curved().is_none() && curved.laid.is_some();
+            let known = if is_new { 0 } else { curved.mesh.first.positions.len() };
             nodes.truncate(known);
             nodes.resize(after.nodes.len(), Vec::new());
             for (node, root, at) in curved.mesh.homes().filter(|home| home.0 >= known) {
@@ -83,8 +84,13 @@ impl MeshMap {
                         let (triangle, at) = coarse.mesh.locate(root, at);
                         coarse.membranes[triangle].nodes.into_iter().zip(cubic::shapes(at, &[])).collect()
                     }
-                    None => before.on_surface(root, at).into(),
+                    None => before.under(after, root, at).into(),
                 };
+            }
+            // A vertex of no triangle is a copy.
+            let copies = curved.laid.iter().flat_map(|outputs| &outputs.laid.remeshing.copies);
+            for (weights, copy) in nodes.iter_mut().zip(copies).filter(|entry| entry.0.is_empty()) {
+                weights.extend(copy.map(|vertex| (before.node(vertex), 1.0)));
             }
             nodes
         });
@@ -95,7 +101,7 @@ impl MeshMap {
                     let (triangle, at) = coarse.mesh.locate(root, at);
                     6 * triangle + nearest_point(at)
                 }
-                None => root,
+                None => curved.in_flat(root, at).0,
             };
             let cells = curved.mesh.cells.iter();
             map.points[after.index] = cells

@@ -27,7 +27,7 @@ mod waist;
 
 pub use constraints::{Schedule, Support};
 pub use construction::{refusal, relax};
-pub use curved::Curved;
+pub use curved::{Curved, Output};
 pub use damage::{Damage, kerf};
 pub use history::{BENDING_HISTORY, HistoryField, MEMBRANE_HISTORY, PATCH_HISTORY, PLASTIC_CURVATURE};
 pub use lifting::Lifting;

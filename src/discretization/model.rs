@@ -11,7 +11,7 @@ use super::member::BuiltMember;
 use super::piece::Piece;
 use crate::description::{Demand, Force, GRAVITY, Setup, Sketch};
 use crate::element::{Air, Contact, Potential};
-use crate::geometry::mesh::Cuts;
+use crate::geometry::mesh::{Cuts, Remeshing};
 use crate::numerics::math::{Vec3, add_scaled};
 use crate::numerics::newton::Space;
 
@@ -50,10 +50,11 @@ pub struct Discretization {
 /// How a model with cubic triangles is made of one with flat triangles.
 #[derive(Clone)]
 pub struct Curving {
-    /// Its meshes are the first ones, of which the others are cut.
+    /// The cubic triangles are cut from its meshes, or from ones that are laid on those.
     pub flat: Model,
-    /// For each cloth: where the first mesh's vertices start, and the cuts unless it stays flat.
+    /// For each cloth: where the flat mesh's vertices start, the mesh that is laid on it if any, and the cuts unless it stays flat.
     pub starts: Arc<[Vec<Vec3>]>,
+    pub remeshings: Vec<Option<Arc<Remeshing>>>,
     pub cuts: Vec<Option<Cuts>>,
     /// The factor on the triangles' stabilisation, from one up. Cloth that bears its load by stretching needs its whole stiffness, and has less to lose by locking.
     pub tautness: f64,

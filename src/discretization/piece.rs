@@ -3,7 +3,7 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use super::curved::Curved;
+use super::curved::{Curved, Output};
 use crate::element::{Fold, LawPoint, Membrane, Node, Spring, StrainOperator, YarnFrame};
 use crate::geometry::mesh::{Edge, Mesh, Surface};
 use crate::material::{Fabric, SharedLaw, TensionField};
@@ -68,7 +68,7 @@ pub struct Piece {
     /// The mesh as it is written out.
     pub mesh: Mesh,
     pub surface: Surface,
-    /// The surface's vertex for each vertex of the mesh.
+    /// The surface's vertex for each vertex of the mesh, or the nearest if the surface is laid on that.
     pub vertex_of: Vec<usize>,
     /// For each vertex of the surface, the one that it was before any tear.
     pub origins: Vec<usize>,
@@ -147,6 +147,11 @@ impl Piece {
     /// Its cubic triangles, if it has them.
     pub fn curved(&self) -> Option<&Curved> {
         if let Elements::Cubic(curved) = &self.elements { Some(curved) } else { None }
+    }
+
+    /// Where the mesh's vertices are on the surface, if that is laid on it.
+    pub fn outputs(&self) -> Option<&[Output]> {
+        Some(&self.curved()?.laid.as_ref()?.vertices)
     }
 
     pub fn has_limit(&self) -> bool {

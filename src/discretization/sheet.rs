@@ -93,8 +93,12 @@ impl Piece {
         self.sheet().in_root(triangle)
     }
 
-    /// The corners of the triangle that holds a place in a root, each with its weight.
-    pub fn on_surface(&self, root: usize, at: Vec3) -> [(Node, f64); 3] {
+    /// The corners of its triangle that holds a place in a root of a `later` mesh of the same cloth, each with its weight.
+    pub fn under(&self, later: &Self, root: usize, at: Vec3) -> [(Node, f64); 3] {
+        let (root, at) = later
+            .curved()
+            .filter(|_| self.curved().is_none())
+            .map_or((root, at), |curved| curved.in_flat(root, at));
         self.sheet().on_surface(self, root, at)
     }
 

@@ -125,7 +125,7 @@ pub fn spot_shown(state: &State, vertex: usize) -> Option<Spot> {
         let apart = |candidate: &usize| {
             (state.place((piece.index, *candidate)) - state.place((piece.index, vertex))).norm()
         };
-        return (0..curved.mesh.first_vertices)
+        return (0..curved.mesh.first.positions.len())
             .min_by(|a, b| apart(a).total_cmp(&apart(b)))
             .map(|candidate| (piece.index, candidate));
     }

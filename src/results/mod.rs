@@ -6,6 +6,7 @@ mod energies;
 mod fields;
 mod loads;
 mod probes;
+mod vertices;
 
 pub use account::EnergyAccount;
 pub use checks::check::{Check, Grade, of_health};
@@ -22,8 +23,6 @@ pub use loads::support::SupportState;
 pub use probes::gradient::{ProbeGradient, shadow_gradient};
 pub use probes::probe::{Reading, check_probes};
 pub use probes::row::Row;
-
-use std::borrow::Cow;
 
 use nalgebra_sparse::{CooMatrix, CscMatrix};
 
@@ -176,29 +175,19 @@ impl<'a> ClothState<'a> {
         Self { is_fine: self.piece.curved().is_some(), ..self }
     }
 
-    /// The surface's vertex for each vertex of the mesh.
-    fn vertex_of(&self) -> Cow<'a, [usize]> {
-        if self.is_fine {
-            (0..self.piece.nodes.len()).collect()
-        } else {
-            Cow::Borrowed(&self.piece.vertex_of)
-        }
-    }
-
     /// Where each vertex of the mesh is (m).
     pub fn positions(&self) -> Vec<Vec3> {
-        self.vertex_of().iter().map(|&vertex| self.point(&self.state.x, vertex)).collect()
+        self.placed_vertices()
     }
 
     /// How fast each vertex of the mesh moves (m/s).
     pub fn velocities(&self) -> Vec<Vec3> {
-        self.vertex_of().iter().map(|&vertex| self.point(&self.state.velocity, vertex)).collect()
+        self.on_mesh(&Vec::from_iter(self.each_vertex(&self.state.velocity)))
     }
 
     /// The supports' force on each vertex of the mesh (N). Of vertices that were merged, the first has it all.
     pub fn reactions(&self) -> Vec<Vec3> {
-        let mut remaining: Vec<_> = self.each_vertex(&self.state.reaction).collect();
-        self.vertex_of().iter().map(|&vertex| std::mem::take(&mut remaining[vertex])).collect()
+        self.gathered_on_held(self.each_vertex(&self.state.reaction).collect())
     }
 
     /// The pins' and handles' total force on this cloth (N).
@@ -220,7 +209,7 @@ impl<'a> ClothState<'a> {
                 largest[patch.vertex] = (area, value);
             }
         }
-        self.vertex_of().iter().map(|&vertex| largest[vertex].1).collect()
+        self.on_mesh(&Vec::from_iter(largest.into_iter().map(|largest| largest.1)))
     }
 
     /// The largest ratio of length to rest length in any triangle, along the warp and the weft.

@@ -7,6 +7,7 @@ mod parting;
 mod recutting;
 mod refinement;
 mod stored;
+mod stored_mesh;
 mod tearing;
 #[cfg(test)]
 mod tests;

@@ -98,7 +98,7 @@ fn old_side(old: &State, new: &Discretization, at: &Points, crossing: &Crossing)
         let (weights, (root, corners)) =
             (Closest::point_face(&[crossing.place, a, b, c]).weights, piece.in_root(facet));
         let place = cubic::within(corners, Vec3::from_fn(|corner, _| weights[corner + 1].abs()));
-        let nodes = old.model.0.pieces[piece.index].on_surface(root, place);
+        let nodes = old.model.0.pieces[piece.index].under(piece, root, place);
         let [a, b, c] = nodes.map(|node| old.model.0.potential.layout.point(&old.x, node.0));
         Some((
             cubic::within([a, b, c], Vec3::from(nodes.map(|node| node.1))),

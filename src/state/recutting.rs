@@ -1,21 +1,54 @@
 //! A state on other cubic triangles of the same first meshes.
 
 use std::collections::BTreeSet;
+use std::sync::Arc;
 
 use super::current::State;
 use super::parting::{Roots, part};
 use crate::description::ModelError;
-use crate::discretization::{Curving, Discretization, MeshMap};
-use crate::geometry::mesh::Cuts;
-use crate::numerics::math::{add_scaled, difference};
+use crate::discretization::{Curving, Discretization, MeshMap, Piece};
+use crate::geometry::mesh::{Cuts, Remeshing};
+use crate::numerics::math::{Vec3, add_scaled, difference};
 
 /// Each try gives up a little more where the last one's facets still crossed.
 const TRIES: usize = 6;
 
 impl State {
-    /// `cuts` has those of each cloth that is not to stay flat. A state of flat triangles must be a start.
+    /// This start, on cubic triangles. `cuts` has those of each cloth that is not to stay flat, and `remeshings` the meshes that some are cut from.
+    pub(crate) fn curved(
+        &self,
+        remeshings: Vec<Option<Arc<Remeshing>>>,
+        cuts: Vec<Option<Cuts>>,
+        tautness: f64,
+    ) -> Result<Self, ModelError> {
+        let starts = self.model.0.pieces.iter().map(|piece| self.vertices_of(piece)).collect();
+        let mut state =
+            self.recut_in(Curving { flat: self.model.clone(), starts, remeshings, cuts, tautness }, 1)?;
+        // A pin's rim may now pass through triangles that moved.
+        state
+            .velocity
+            .iter_mut()
+            .zip(&state.space.free)
+            .for_each(|(speed, &is_free)| *speed *= f64::from(is_free));
+        Ok(state)
+    }
+
+    /// Where the vertices of a piece's surface are.
+    pub(crate) fn vertices_of(&self, piece: &Piece) -> Vec<Vec3> {
+        piece.nodes.clone().map(|node| self.model.0.potential.layout.point(&self.x, node)).collect()
+    }
+
+    /// This state of cubic triangles, with other `cuts`.
     pub(crate) fn recut(&self, cuts: Vec<Option<Cuts>>, tautness: f64) -> Result<Self, ModelError> {
-        self.recut_in(cuts, tautness, 1)
+        self.recut_in(self.curving_with(cuts, tautness)?, 1)
+    }
+
+    fn curving_with(&self, cuts: Vec<Option<Cuts>>, tautness: f64) -> Result<Curving, ModelError> {
+        let curving =
+            self.model.0.curving.clone().ok_or_else(|| {
+                ModelError::new("no cloth has cubic triangles", "leave the mesh to the engine")
+            })?;
+        Ok(Curving { cuts, tautness, ..curving })
     }
 
     /// This state on a mesh with these `cuts`, as far as the surface can be kept clear. In a tight stack the new nodes go onto the old facets, and if that will not do, the old
@@ -25,27 +58,14 @@ impl State {
         cuts: Vec<Option<Cuts>>,
         tautness: f64,
     ) -> Result<Self, ModelError> {
-        self.recut_in(cuts, tautness, TRIES)
+        self.recut_in(self.curving_with(cuts, tautness)?, TRIES)
     }
 
-    fn recut_in(&self, mut cuts: Vec<Option<Cuts>>, tautness: f64, tries: usize) -> Result<Self, ModelError> {
+    fn recut_in(&self, mut curving: Curving, tries: usize) -> Result<Self, ModelError> {
         let old = &*self.model.0;
-        let starts = || {
-            let of_piece = |nodes: std::ops::Range<_>| {
-                nodes.map(|node| old.potential.layout.point(&self.x, node)).collect()
-            };
-            old.pieces.iter().map(|piece| of_piece(piece.nodes.clone())).collect()
-        };
-        let starts = old.curving.as_ref().map_or_else(starts, |curving| curving.starts.clone());
         let (mut faceted, mut kept) = (Roots::new(), Roots::new());
         for _ in 0..tries {
-            let model = Curving {
-                flat: self.model.flat().clone(),
-                starts: starts.clone(),
-                cuts: cuts.clone(),
-                tautness,
-            }
-            .build()?;
+            let model = curving.clone().build()?;
             let mut x = match old.curving {
                 Some(_) => self.interpolated_on(&model.0, &faceted),
                 None => model.0.start.x.clone(),
@@ -58,14 +78,14 @@ impl State {
                 return state.relaxed().ok_or_else(too_large);
             };
             // With no place to give up, the next try would be the same.
-            if crossing.is_empty() {
+            if crossing.is_empty() || old.curving.is_none() {
                 break;
             }
             // A triangle that was to stay has been cut for its neighbours' sake.
             let again = Roots::from_iter(crossing.intersection(&kept).copied());
             kept.extend(crossing.intersection(&faceted).chain(&self.around(&again)));
             faceted.extend(self.around(&crossing));
-            self.keep(&kept, &mut cuts);
+            self.keep(&kept, &mut curving.cuts);
         }
         Err(ModelError::new(
             "the new surface could not be kept clear of what it touches",
@@ -75,14 +95,18 @@ impl State {
 
     /// With all that share a vertex with them.
     fn around(&self, roots: &Roots) -> Roots {
-        let pieces = &self.model.flat().0.pieces;
-        let corners = |&(cloth, root): &(usize, usize)| {
-            pieces[cloth].surface.triangles[root].map(|vertex| (cloth, vertex))
-        };
+        let firsts = Vec::from_iter(
+            self.model
+                .0
+                .pieces
+                .iter()
+                .map(|piece| piece.curved().map_or(&piece.surface, |curved| &curved.mesh.first)),
+        );
+        let corners =
+            |&(cloth, root): &(usize, usize)| firsts[cloth].triangles[root].map(|vertex| (cloth, vertex));
         let vertices = BTreeSet::from_iter(roots.iter().flat_map(corners));
-        let all = pieces
-            .iter()
-            .flat_map(|piece| (0..piece.surface.triangles.len()).map(|root| (piece.index, root)));
+        let all = (0..firsts.len())
+            .flat_map(|cloth| (0..firsts[cloth].triangles.len()).map(move |root| (cloth, root)));
         all.filter(|root| corners(root).iter().any(|vertex| vertices.contains(vertex))).collect()
     }
 

@@ -9,6 +9,7 @@ use nalgebra::Matrix3;
 
 use super::contact::{ActivePair, ContactState};
 use super::current::State;
+use super::stored_mesh;
 use crate::discretization::{Curving, Damage, Discretization, Model, Piece};
 use crate::document::Record;
 use crate::geometry::collision::{Kind, Pair, Placement, Pose};
@@ -190,7 +191,8 @@ fn mesh_record(model: &Model) -> Record {
         of_cloth.put_numbers("rest_positions", piece.surface.positions.iter().flatten().copied().collect());
         of_cloth.put_integers("triangles", piece.surface.triangles.concat());
         sewn.into_iter().for_each(|start| of_cloth.put_numbers("sewn_start", start.concat()));
-        if let Some(Curving { starts, cuts, .. }) = &model.0.curving {
+        if let Some(Curving { starts, remeshings, cuts, .. }) = &model.0.curving {
+            remeshings[piece.index].iter().for_each(|laid| of_cloth.nest("laid", stored_mesh::record(laid)));
             of_cloth.put_numbers("first_start", starts[piece.index].iter().flatten().copied().collect());
             let branches = cuts[piece.index]
                 .iter()
@@ -243,9 +245,15 @@ pub fn model_of(record: &Record, described: &Model) -> Option<Model> {
         // Release 0.2.0 had triangles that were softened or of the whole stiffness.
         let released = if record.integer("softened") == Some(1) { 1.0 } else { f64::INFINITY };
         let tautness = record.number("tautness").unwrap_or(released);
-        whole = Curving { flat: whole, starts, cuts: cloths.iter().map(cuts).collect(), tautness }
-            .build()
-            .ok()?;
+        let laid = |(cloth, piece): (&Record, &Piece)| match cloth.part("laid") {
+            Some(laid) => Some(Some(stored_mesh::remeshing(&laid, &piece.surface)?.into())),
+            None => Some(None),
+        };
+        let remeshings = cloths.iter().zip(&whole.0.pieces).map(laid).collect::<Option<_>>()?;
+        whole =
+            Curving { flat: whole, starts, remeshings, cuts: cloths.iter().map(cuts).collect(), tautness }
+                .build()
+                .ok()?;
     }
     let model =
         if damage == whole.0.damage { whole } else { Model(Arc::new(whole.0.damaged(damage).ok()?.0)) };

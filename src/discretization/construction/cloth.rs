@@ -2,8 +2,9 @@
 
 use std::sync::Arc;
 
-use crate::description::{Bending, CutCloth, Material, ModelError, Part};
+use crate::description::{Bending, CutCloth, Material, ModelError, Part, Source};
 use crate::discretization::constraints::PinRotation;
+use crate::discretization::curved::{Curved, Output};
 use crate::discretization::damage::Damage;
 use crate::discretization::model::Curving;
 use crate::discretization::piece::{Elements, Flat, Patch, Piece, Springs};
@@ -38,6 +39,27 @@ use crate::geometry::mesh::{Edge, MeshError, Surface};
 use crate::material::Fabric;
 use crate::numerics::math::{Vec3, is_finite, is_non_negative, is_positive, sum};
 
+/// A cloth as it was given, the names of its sides, and its finest level of flat triangles, whose vertices may have other `starts`.
+pub fn given(
+    cloth: &CutCloth,
+    starts: &[Vec3],
+    gravity: Vec3,
+    warnings: &mut Vec<String>,
+) -> Result<(Given, Vec<[String; 2]>, Level), ModelError> {
+    check(cloth)?;
+    members::check(cloth)?;
+    let given = Given::new(cloth, warnings)?;
+    let mut given = if cloth.seams.is_empty() { given } else { seams::close(cloth, given, warnings)? };
+    joints::add_junctions(&given.surface, given.pattern.is_some(), &mut given.joints);
+    check_tearing(cloth, &given)?;
+    let (side_names, sides) = sides::lines(&given, gravity);
+    let mut level = Level::new(cloth, &given, sides)?;
+    for (vertex, start) in starts.iter().enumerate() {
+        level.offsets[vertex] = start - level.surface.positions[vertex];
+    }
+    Ok((given, side_names, level))
+}
+
 /// `damage` comes with the cloth's place in the model.
 pub fn add(
     cloth: &CutCloth,
@@ -46,13 +68,11 @@ pub fn add(
     gravity: Vec3,
     parts: &mut Parts,
 ) -> Result<(Piece, Given, Vec<Track>), ModelError> {
-    check(cloth)?;
-    members::check(cloth)?;
-    let given = Given::new(cloth, &mut parts.warnings)?;
-    let mut given =
-        if cloth.seams.is_empty() { given } else { seams::close(cloth, given, &mut parts.warnings)? };
-    joints::add_junctions(&given.surface, given.pattern.is_some(), &mut given.joints);
-    check_tearing(cloth, &given)?;
+    let starts = curving.map_or(&[][..], |curving| &curving.starts[damage.0]);
+    let (mut given, side_names, mut level) = given(cloth, starts, gravity, &mut parts.warnings)?;
+    if let Some(remeshing) = curving.and_then(|curving| curving.remeshings[damage.0].as_ref()) {
+        (given, level) = curved::lay(cloth, (given, level), remeshing)?;
+    }
     let layers = Layers::new(cloth, &given)?;
     let fabrics = &layers.fabrics;
     Part::Key("fabric").require(
@@ -60,11 +80,6 @@ pub fn add(
         "hinges have no curvature to give to a bending law",
         "use the plate",
     )?;
-    let (side_names, sides) = sides::lines(&given, gravity);
-    let mut level = Level::new(cloth, &given, sides)?;
-    for (vertex, start) in curving.iter().flat_map(|curving| &curving.starts[damage.0]).enumerate() {
-        level.offsets[vertex] = start - level.surface.positions[vertex];
-    }
     // A tear changes neither the rest shape nor the masses and loads.
     let frames = match &given.pattern {
         Some(pattern) => pattern.frames(&level.surface),
@@ -78,7 +93,7 @@ pub fn add(
     let mut shell = cuts.map(|cuts| Shell::new(cloth, &given, &level, &frames, cuts)).transpose()?;
     if let Some(shell) = &shell {
         if given.is_free {
-            (mesh, vertex_of) = shell.first_facets(&level.surface, mesh.unit);
+            (mesh, vertex_of) = shell.first_facets(mesh.unit);
         }
         level = shell.level(&level);
         frames = if given.pattern.is_some() {
@@ -90,6 +105,10 @@ pub fn add(
         lengths.iter_mut().flatten().for_each(|(node, length)| *length *= shell.line_share(*node));
     }
     let supports = Supports::new(cloth, &level.surface, &level.pinned, &mut parts.warnings)?;
+    let outputs = shell.as_ref().and_then(|shell| curved::outputs(&given, shell, &supports));
+    if let Some(outputs) = &outputs {
+        vertex_of = outputs.vertices.iter().map(Output::nearest_node).collect();
+    }
     let fabric_of = layers.of_triangles(&level.surface, &given);
     let mut piece = Piece {
         index: damage.0,
@@ -144,8 +163,8 @@ pub fn add(
     let folds = bending::folds(cloth, &piece, &supports, &memory);
     piece.folds = folds.iter().flatten().copied().collect();
     if let Some(shell) = shell {
-        piece.elements =
-            Elements::Cubic(curved::add(cloth, shell, &piece, (&supports, &memory), parts).into());
+        let curved = curved::add(cloth, shell, &piece, (&supports, &memory), parts);
+        piece.elements = Elements::Cubic(Curved { laid: outputs, ..curved }.into());
     } else {
         let membranes = membrane::add(cloth, &piece, (&supports, &level.starts()), parts);
         let limited = membrane::add_limit(cloth, &piece, parts);
@@ -205,6 +224,11 @@ pub fn add(
 }
 
 fn check(cloth: &CutCloth) -> Result<(), ModelError> {
+    Part::Key("remesh").require(
+        cloth.remesh != Some(true) || (cloth.refine == 0 && matches!(cloth.source, Some(Source::Listed(_)))),
+        "the engine lays its own mesh only on a mesh of triangles that is not refined",
+        "leave out `refine`; to have a shape's mesh chosen, leave out its `edge` or `cells`",
+    )?;
     Part::Key("warp").require(
         is_finite(&cloth.warp),
         "the direction is not finite",

@@ -8,5 +8,6 @@ mod nudge;
 mod start;
 
 pub use assemble::assemble;
+pub use cloth::given;
 pub use contact::{refusal, tie_pins};
 pub use start::{prepare_start, relax, weld_in_place};

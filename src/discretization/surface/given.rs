@@ -1,7 +1,10 @@
 //! A cloth's surface as it was given: its mesh cleaned or its panels cut, and its seams closed.
 
+use std::sync::Arc;
+
 use super::cutting::{Side, cut_panels};
 use super::joints::Joints;
+use super::laid::Laid;
 use super::pattern::Pattern;
 use crate::description::{CutCloth, ModelError, Panel, Part, Rest};
 use crate::discretization::piece::Seams;
@@ -19,6 +22,8 @@ pub struct Given {
     pub joints: Joints,
     /// Whether the engine has chosen the mesh.
     pub is_free: bool,
+    /// If the engine has laid this surface on another: that one, and how this lies on it.
+    pub laid: Option<(Box<Self>, Arc<Laid>)>,
 }
 
 impl Given {
@@ -78,6 +83,17 @@ impl Given {
             seams: Seams::default(),
             joints: Joints::new(),
             is_free: cloth.is_free(),
+            laid: None,
         })
+    }
+
+    /// The one whose vertices and faces the description counts.
+    pub fn original(&self) -> &Self {
+        self.laid.as_ref().map_or(self, |laid| &laid.0)
+    }
+
+    /// The original's face for one of its own.
+    pub fn original_face(&self, face: usize) -> usize {
+        self.laid.as_ref().map_or(face, |laid| laid.1.faces[face - 1])
     }
 }

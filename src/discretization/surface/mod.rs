@@ -3,6 +3,7 @@
 pub mod cutting;
 pub mod given;
 pub mod joints;
+pub mod laid;
 pub mod pattern;
 pub mod seams;
 pub mod select;

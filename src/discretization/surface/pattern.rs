@@ -28,6 +28,7 @@ struct Face {
     scale: f64,
 }
 
+#[derive(Clone)]
 pub struct Pattern {
     /// By the face's number.
     faces: Vec<Face>,

@@ -1,5 +1,7 @@
 //! Selections, resolved to vertices of a surface.
 
+use std::collections::BTreeSet;
+
 use super::given::Given;
 use crate::description::{ModelError, Part, Selection};
 use crate::numerics::math::{Vec3, extent, is_finite};
@@ -12,6 +14,11 @@ const LINE_MARGIN: f64 = 0.1;
 
 /// The selected vertices, in order and each once. `part` takes the blame if there are none.
 pub fn select(selection: &Selection, given: &Given, part: Part) -> Result<Vec<usize>, ModelError> {
+    if let Some((original, laid)) = &given.laid {
+        let kept = select(selection, original, part)?.into_iter().filter_map(|vertex| laid.copy_of(vertex));
+        let marked = laid.marked(part).into_iter().flat_map(|marked| &marked[0]).copied();
+        return Ok(BTreeSet::from_iter(kept.chain(marked)).into_iter().collect());
+    }
     let positions = &given.surface.positions;
     let margin = MARGIN * extent(positions);
     let within = |inside: &dyn Fn(Vec3) -> bool| {
@@ -67,6 +74,9 @@ pub fn select(selection: &Selection, given: &Given, part: Part) -> Result<Vec<us
 
 /// The surface's vertex for the mesh's vertex `index`.
 pub fn vertex(index: usize, given: &Given, part: Part) -> Result<usize, ModelError> {
+    if given.laid.is_some() {
+        return Ok(select(&Selection::Vertices(vec![index]), given, part)?[0]);
+    }
     part.require(
         !given.is_free,
         "names a vertex by its number, in a mesh that the engine chooses",

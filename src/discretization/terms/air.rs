@@ -43,7 +43,13 @@ pub fn air(cloth: &CutCloth, given: &Given, piece: &Piece, gravity: Vec3) -> Res
     Ok((wind.density > 0.0 || (1..=faces).any(|face| pressure(face) != 0.0)).then(|| Air {
         cloth: piece.index,
         nodes: vertices.iter().map(|&vertex| piece.node(vertex)).collect(),
-        pressures: piece.surface.faces.iter().step_by(facets).map(|&face| pressure(face)).collect(),
+        pressures: piece
+            .surface
+            .faces
+            .iter()
+            .step_by(facets)
+            .map(|&face| pressure(given.original_face(face)))
+            .collect(),
         is_cubic: piece.curved().is_some(),
         wind: field,
         resistance: [across, along].map(|coefficient| wind.density * coefficient / 2.0),

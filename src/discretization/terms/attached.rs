@@ -49,7 +49,8 @@ pub fn drags(cloth: &CutCloth, given: &Given, piece: &Piece, masses: &[f64]) -> 
             .error(format!("a drag of {} would add energy", rate + coefficient), "give zero or more"));
     }
     if let Some(Curved { masses: of_nodes, .. }) = piece.curved() {
-        let per_mass = coefficient * given.surface.positions.len() as f64 / of_nodes.iter().sum::<f64>();
+        let per_mass =
+            coefficient * given.original().surface.positions.len() as f64 / of_nodes.iter().sum::<f64>();
         return Ok(masses
             .iter()
             .zip(of_nodes)

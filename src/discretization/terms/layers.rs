@@ -106,22 +106,16 @@ fn covered(patch: &Reinforcement, given: &Given, part: Part) -> Result<Vec<usize
         "has no size, or no layers, or over a hundred",
         "give the layers that it adds, and a radius above zero",
     )?;
+    if let Some([_, triangles]) = given.laid.as_ref().and_then(|laid| laid.1.marked(part)) {
+        return Ok(triangles.clone());
+    }
     let (surface, vertices) = (&given.surface, select(&patch.region, given, part)?);
-    let has = |vertex: &usize| vertices.binary_search(vertex).is_ok();
-    let edges = surface.edges.iter().map(|edge| edge.ends).filter(|ends| ends.iter().all(has));
-    let lines = Vec::from_iter(
-        edges
-            .chain(vertices.iter().map(|&vertex| [vertex; 2]))
-            .map(|ends| ends.map(|end| surface.positions[end])),
-    );
+    let (has, distance) =
+        (|vertex: &usize| vertices.binary_search(vertex).is_ok(), distance_from(surface, &vertices));
     let is_covered = |&triangle: &usize| {
         let middle = surface.corners(triangle).iter().sum::<Vec3>() / 3.0;
-        let distance = |[a, b]: &[Vec3; 2]| {
-            let share = (middle - a).dot(&(b - a)) / (b - a).norm_squared().max(f64::MIN_POSITIVE);
-            (middle - a.lerp(b, share.clamp(0.0, 1.0))).norm()
-        };
         match (patch.radius, &patch.region) {
-            (Some(radius), _) => lines.iter().any(|line| distance(line) <= radius),
+            (Some(radius), _) => distance(middle) <= radius,
             (_, Selection::Sphere(center, radius)) => (middle - center).norm() <= *radius,
             (_, Selection::Box(a, b)) => {
                 (a.inf(b) - middle).sup(&(middle - a.sup(b))).max() <= 1e-9 * (a - b).norm()
@@ -136,4 +130,25 @@ fn covered(patch: &Reinforcement, given: &Given, part: Part) -> Result<Vec<usize
         "give a larger region, or a `radius` about a corner or a side",
     )?;
     Ok(triangles)
+}
+
+/// The distance from some `vertices`, which are in order, and from the edges between them.
+pub fn distance_from(surface: &Surface, vertices: &[usize]) -> impl Fn(Vec3) -> f64 + use<> {
+    let edges = surface
+        .edges
+        .iter()
+        .map(|edge| edge.ends)
+        .filter(|ends| ends.iter().all(|end| vertices.binary_search(end).is_ok()));
+    let lines = Vec::from_iter(
+        edges
+            .chain(vertices.iter().map(|&vertex| [vertex; 2]))
+            .map(|ends| ends.map(|end| surface.positions[end])),
+    );
+    move |point| {
+        let distance = |[a, b]: &[Vec3; 2]| {
+            let share = (point - a).dot(&(b - a)) / (b - a).norm_squared().max(f64::MIN_POSITIVE);
+            (point - a.lerp(b, share.clamp(0.0, 1.0))).norm()
+        };
+        lines.iter().map(distance).fold(f64::INFINITY, f64::min)
+    }
 }

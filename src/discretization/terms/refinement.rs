@@ -205,6 +205,9 @@ impl Level {
 
     /// The mesh to write out, and the surface's vertex for each of its own.
     pub fn output(&self, given: &Given) -> (Mesh, Vec<usize>) {
+        if let Some((original, _)) = &given.laid {
+            return (original.mesh.clone(), Vec::new());
+        }
         let vertex_of = self.vertex_of(given);
         let is_as_given = vertex_of == given.vertex_of && self.surface.triangles == given.surface.triangles;
         (

@@ -22,7 +22,7 @@ pub fn loose_vertices(cloth: &CutCloth, given: &Given, masses: &[f64]) -> Vec<bo
     loose
 }
 
-fn own_ends(spring: &Spring, given: &Given, part: Part) -> Result<Vec<usize>, ModelError> {
+pub fn own_ends(spring: &Spring, given: &Given, part: Part) -> Result<Vec<usize>, ModelError> {
     match (&spring.far_end, &spring.vertices) {
         (Some(_), vertices) => select(vertices, given, part),
         (None, Selection::Vertices(ends)) if ends.len() == 2 => {

@@ -56,8 +56,8 @@ impl Cell {
 
 pub struct CubicMesh {
     pub cuts: Cuts,
-    /// So many of its nodes, which come first, are the first mesh's vertices.
-    pub first_vertices: usize,
+    /// The mesh of its roots, whose vertices come first among its nodes.
+    pub first: Surface,
     /// The triangles between the corners.
     pub corners: Surface,
     /// One for each of those triangles.
@@ -116,7 +116,7 @@ impl CubicMesh {
         let corners = Surface::connect(positions, triangles, faces, Vec::new());
         let nodes = (0..cells.len()).map(|triangle| nodes_of(&corners, triangle)).collect();
         let leaves = cells.iter().map(|cell| cell.branch).zip(0..).collect();
-        Self { cuts, first_vertices: first.positions.len(), corners, cells, nodes, apexes, leaves }
+        Self { cuts, first: first.clone(), corners, cells, nodes, apexes, leaves }
     }
 
     pub fn roots(&self) -> impl Iterator<Item = Cell> {
@@ -124,13 +124,13 @@ impl CubicMesh {
     }
 
     /// How many triangles it would have with other `cuts`.
-    pub fn count_with(&self, first: &Surface, cuts: &Cuts) -> usize {
-        leaves(first, &self.apexes, cuts).0.len()
+    pub fn count_with(&self, cuts: &Cuts) -> usize {
+        leaves(&self.first, &self.apexes, cuts).0.len()
     }
 
     /// This mesh with no cuts.
-    pub fn uncut(&self, first: &Surface) -> Self {
-        Self::new(first, self.apexes.clone(), Cuts::new())
+    pub fn uncut(&self) -> Self {
+        Self::new(&self.first, self.apexes.clone(), Cuts::new())
     }
 
     pub fn node_count(&self) -> usize {

@@ -123,6 +123,10 @@ pub fn on_facet(at: Vec3) -> [(usize, f64); 3] {
     [0, 1, 2].map(|corner| (facet[corner], weights[corner].max(0.0)))
 }
 
+pub fn nearest_node(at: Vec3) -> usize {
+    on_facet(at).into_iter().max_by(|a, b| a.1.total_cmp(&b.1)).map_or(0, |most| most.0)
+}
+
 #[cfg(test)]
 mod tests {
     use approx::assert_abs_diff_eq;

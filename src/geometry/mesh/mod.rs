@@ -10,6 +10,7 @@ mod girth;
 mod planform;
 mod polygon;
 mod refine;
+mod remesh;
 mod sew;
 mod shape;
 mod shelves;
@@ -27,6 +28,7 @@ pub(crate) use error::MAX_VERTICES;
 pub use error::MeshError;
 pub use planform::{Planform, PlanformError};
 pub use polygon::triangulate;
+pub use remesh::{Bound, Brief, Mark, Place, Remeshing, Walk};
 pub use sew::{Lip, Sewing};
 pub(crate) use shape::contour;
 pub use shape::{

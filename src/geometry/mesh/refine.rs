@@ -35,6 +35,11 @@ impl Surface {
         )
     }
 
+    pub fn is_fold(&self, edge: &Edge) -> bool {
+        let normal = |triangle| self.area_vector(triangle).normalize();
+        edge.second.is_some_and(|wing| normal(wing.triangle).dot(&normal(edge.first.triangle)) < SMOOTH)
+    }
+
     /// `(d·n) n`, for an edge `d` and the normal `n` at each of its ends. `amend` is given each end with its triangles' normal.
     pub(super) fn tilts(
         &self,
@@ -43,7 +48,7 @@ impl Surface {
         amend: impl Fn(usize, Vec3) -> Vec3,
     ) -> [Vec3; 2] {
         let normal = |triangle| self.area_vector(triangle).normalize();
-        if edge.second.is_some_and(|wing| normal(wing.triangle).dot(&normal(edge.first.triangle)) < SMOOTH) {
+        if self.is_fold(edge) {
             return [Vec3::zeros(); 2];
         }
         let across = edge.wings().take(2).map(|wing| normal(wing.triangle)).sum::<Vec3>().normalize();

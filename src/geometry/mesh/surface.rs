@@ -160,29 +160,36 @@ impl Surface {
         (0..self.positions.len()).map(|vertex| groups.leader(vertex)).collect()
     }
 
-    /// Each vertex's straight distance from the source that is nearest to it across the surface,
-    /// or infinity if none is connected to it.
-    pub fn distances_from(&self, is_source: impl Fn(usize) -> bool) -> Vec<f64> {
+    /// For each vertex, the source that is nearest to it across the surface, if any is connected to it.
+    pub fn nearest_sources(&self, is_source: impl Fn(usize) -> bool) -> Vec<Option<usize>> {
         let stars = self.stars();
-        let mut distances = vec![f64::INFINITY; self.positions.len()];
+        let mut nearest = vec![None; self.positions.len()];
         // Numbers that are not negative sort as their bits do.
-        let mut front: BinaryHeap<_> = (0..distances.len())
+        let mut front: BinaryHeap<_> = (0..nearest.len())
             .filter(|&vertex| is_source(vertex))
             .map(|source| Reverse((0, source, source)))
             .collect();
-        while let Some(Reverse((bits, vertex, source))) = front.pop() {
-            if distances[vertex].is_infinite() {
-                distances[vertex] = f64::from_bits(bits);
+        while let Some(Reverse((_, vertex, source))) = front.pop() {
+            if nearest[vertex].is_none() {
+                nearest[vertex] = Some(source);
                 let next = stars[vertex]
                     .iter()
                     .flat_map(|&triangle| self.triangles[triangle])
-                    .filter(|&next| distances[next].is_infinite());
+                    .filter(|&next| nearest[next].is_none());
                 front.extend(next.map(|next| {
                     Reverse(((self.positions[next] - self.positions[source]).norm().to_bits(), next, source))
                 }));
             }
         }
-        distances
+        nearest
+    }
+
+    /// Each vertex's straight distance from that source, or infinity.
+    pub fn distances_from(&self, is_source: impl Fn(usize) -> bool) -> Vec<f64> {
+        let distance = |(source, at): (Option<usize>, &Vec3)| {
+            source.map_or(f64::INFINITY, |source| (at - self.positions[source]).norm())
+        };
+        self.nearest_sources(is_source).into_iter().zip(&self.positions).map(distance).collect()
     }
 
     /// The vertices of the shortest way along edges, if there is one.

@@ -202,14 +202,13 @@ impl Folder {
         self.write(name, |out| writeln!(out, "{value:#}"))
     }
 
-    /// The surfaces that were solved, where they are finer than the cloths' meshes.
+    /// The surfaces that were solved, where they are not the cloths' meshes.
     pub(crate) fn write_fine_meshes(
         &self,
         state: &State,
         file: impl Fn(&str) -> String,
     ) -> Result<(), RunError> {
-        let finer =
-            state.cloths().filter(|cloth| cloth.fine().mesh().triangles.len() > cloth.mesh().triangles.len());
+        let finer = state.cloths().filter(|cloth| cloth.fine().mesh().triangles != cloth.mesh().triangles);
         finer.map(|cloth| cloth.fine()).try_for_each(|cloth| {
             self.write(&file(cloth.name()), |out| obj::write(out, cloth.mesh(), &cloth.positions()))
         })

@@ -61,11 +61,8 @@ impl ClothState<'_> {
 
     /// From sums at the surface's vertices to densities at the mesh's.
     pub(crate) fn per_area(&self, sums: Vec<f64>) -> Vec<f64> {
-        let areas = self.areas();
-        self.vertex_of()
-            .iter()
-            .map(|&vertex| if areas[vertex] > 0.0 { sums[vertex] / areas[vertex] } else { 0.0 })
-            .collect()
+        let density = |(sum, area): (f64, f64)| if area > 0.0 { sum / area } else { 0.0 };
+        self.on_mesh(&Vec::from_iter(sums.into_iter().zip(self.areas()).map(density)))
     }
 
     /// The norm of `Σ θ (l/2) e ⊗ e` over each vertex's edges, which is `√(κ₁² + κ₂²)` times its area (Cohen-Steiner and Morvan, 2003).

@@ -64,7 +64,7 @@ pub struct FieldValues {
 impl ClothState<'_> {
     /// The one that is nearest to each triangle of the mesh.
     fn material_points(&self) -> Vec<usize> {
-        let Some(Curved { mesh, .. }) = self.piece.curved() else {
+        let Some(Curved { mesh, laid, .. }) = self.piece.curved() else {
             return (0..self.piece.frames.len()).collect();
         };
         if self.is_fine {
@@ -74,6 +74,10 @@ impl ClothState<'_> {
             let (triangle, at) = mesh.locate(root, corners.iter().sum::<Vec3>() / 3.0);
             6 * triangle + nearest_point(at)
         };
+        if let Some(outputs) = laid {
+            let under = outputs.laid.centres().into_iter();
+            return under.map(|place| nearest(place.triangle, [place.at; 3])).collect();
+        }
         let is_free = self.state.model.0.setup.cloths[self.piece.index].is_free();
         let parts = if is_free { &cubic::FACETS[..] } else { &[[0, 1, 2]] };
         let of_root = |cell: Cell| {

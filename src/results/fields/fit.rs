@@ -63,15 +63,13 @@ impl ClothState<'_> {
     }
 
     pub(crate) fn fit(&self) -> GarmentFit {
-        // Of vertices that were merged, the first has the area.
-        let mut areas = self.areas();
         GarmentFit {
             fields: [
                 self.yarn_strains().iter().map(|strain| strain[0].max(strain[1])).collect(),
                 self.body_pressures(),
                 self.body_distances(),
             ],
-            areas: self.vertex_of().iter().map(|&vertex| std::mem::take(&mut areas[vertex])).collect(),
+            areas: self.gathered(self.areas(), |_| true),
         }
     }
 

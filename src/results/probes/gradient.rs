@@ -71,10 +71,10 @@ impl State {
 impl ClothState<'_> {
     /// The gradient of `Σ w · x` over some vertices of the mesh.
     pub(crate) fn slope(&self, weights: impl IntoIterator<Item = (usize, Vec3)>) -> ProbeGradient {
-        let vertex_of = self.vertex_of();
-        self.state.slope_by_points(
-            weights.into_iter().map(|(vertex, weight)| (self.piece.node(vertex_of[vertex]), weight)),
-        )
+        let of_vertex = |(vertex, weight): (usize, Vec3)| {
+            self.nodes_of(vertex).into_iter().flatten().map(move |(node, share)| (node, weight * share))
+        };
+        self.state.slope_by_points(weights.into_iter().flat_map(of_vertex))
     }
 }
 

@@ -36,9 +36,7 @@ impl Probe {
             Observable::Point(point) => Some(
                 cloths.iter().map(|cloth| cloth.nearest(point)).min_by(|a, b| a.0.total_cmp(&b.0))?.1.into(),
             ),
-            Observable::Vertex(vertex) => {
-                Some(vec![(first.piece.node(*first.piece.vertex_of.get(vertex)?), 1.0)])
-            }
+            Observable::Vertex(vertex) => first.nodes_of(vertex),
             Observable::CenterOfMass => {
                 let whole = cloths.iter().map(ClothState::mass).sum::<f64>().max(f64::MIN_POSITIVE);
                 let shares =

@@ -1,9 +1,11 @@
 //! Which cloths get cubic triangles, and how finely those are cut at the start.
 
+use std::sync::Arc;
+
 use crate::description::{Cloth, ModelError, Settings};
-use crate::discretization::{Model, Piece};
-use crate::geometry::mesh::Cuts;
+use crate::discretization::Model;
 use crate::solve::tuning::TUNING;
+use crate::state::State;
 
 /// The unknowns of a cubic triangle in a large mesh.
 const PER_TRIANGLE: f64 = 18.0;
@@ -11,36 +13,55 @@ const PER_TRIANGLE: f64 = 18.0;
 impl Settings {
     /// Whether a cloth gets cubic triangles.
     pub(crate) fn curves(&self, cloth: &Cloth) -> bool {
-        cloth.can_curve() && (cloth.is_free() || (self.is_static() && self.shape_error.is_some()))
+        cloth.can_curve()
+            && (cloth.is_free() || self.remeshes(cloth) || (self.is_static() && self.shape_error.is_some()))
     }
 
-    /// The cuts that each cloth starts with, unless it keeps flat triangles.
-    pub(crate) fn first_cuts(&self, model: &Model) -> Vec<Option<Cuts>> {
+    /// A live page moves the vertices that it was given.
+    fn remeshes(&self, cloth: &Cloth) -> bool {
+        cloth.is_remeshed() && !self.is_endless
+    }
+
+    /// For each cloth, whether it gets cubic triangles.
+    pub(crate) fn curved_cloths(&self, model: &Model) -> Vec<bool> {
         let cloths = model.0.setup.cloths.iter().zip(&model.0.pieces);
-        let cuts = cloths.map(|(cloth, piece)| {
-            let halvings = self.halvings_in_motion(model, cloth, piece) + 2 * self.mesh_level.unwrap_or(0);
-            let paths = move |root| (1..1 << halvings).map(move |path| (root, path));
-            (self.curves(cloth) && piece.is_sheet())
-                .then(|| (0..piece.frames.len()).flat_map(paths).collect())
-        });
-        cuts.collect()
+        cloths.map(|(cloth, piece)| self.curves(cloth) && piece.is_sheet()).collect()
     }
 
-    /// A motion's mesh does not adapt, so it is cut to the bending length at the start, as far as the budget goes. A live page keeps the first.
-    fn halvings_in_motion(&self, model: &Model, cloth: &Cloth, piece: &Piece) -> usize {
-        let Some(length) =
-            cloth.bending_length().filter(|_| !self.is_static() && !self.is_endless && is_crumpled(model))
-        else {
-            return 0;
-        };
-        let room = self.max_unknowns as f64 / (PER_TRIANGLE * piece.frames.len() as f64);
-        (piece.mean_edge() / (TUNING.meshes.in_motion * length)).powi(2).min(room).log2().floor() as usize
+    /// A `start` of flat triangles, on the first meshes of cubic ones.
+    pub(crate) fn first_meshes(&self, start: &State) -> Result<State, ModelError> {
+        let (model, mut remeshings, mut cuts) = (&start.model, Vec::new(), Vec::new());
+        let most = self.max_unknowns as f64 / PER_TRIANGLE;
+        for (piece, is_curved) in model.0.pieces.iter().zip(self.curved_cloths(model)) {
+            let cloth = &model.0.setup.cloths[piece.index];
+            let lay = || model.remeshing(piece.index, &start.vertices_of(piece), most as usize);
+            let laid = (self.remeshes(cloth) && !piece.frames.is_empty()).then(lay).transpose()?;
+            let count = laid.as_ref().map_or(piece.frames.len(), |laid| laid.triangles.len());
+            let edge = piece.mean_edge() * (piece.frames.len() as f64 / count as f64).sqrt();
+            let halvings = self.halvings_in_motion(model, cloth, edge, most / count as f64)
+                + 2 * self.mesh_level.unwrap_or(0);
+            let paths = move |root| (1..1 << halvings).map(move |path| (root, path));
+            cuts.push(is_curved.then(|| (0..count).flat_map(paths).collect()));
+            remeshings.push(laid.map(Arc::new));
+        }
+        // Only a static solve can learn how taut the cloth is, and go on with other triangles.
+        start.curved(remeshings, cuts, if self.is_static() { 1.0 } else { f64::INFINITY })
+    }
+
+    /// A motion's mesh does not adapt, so its `edge` is cut to the bending length at the start, as far as there is `room` for more triangles.
+    /// A live page keeps the first.
+    fn halvings_in_motion(&self, model: &Model, cloth: &Cloth, edge: f64, room: f64) -> usize {
+        let length =
+            cloth.bending_length().filter(|_| !self.is_static() && !self.is_endless && is_crumpled(model));
+        length.map_or(0, |length| {
+            (edge / (TUNING.meshes.in_motion * length)).powi(2).min(room).log2().floor() as usize
+        })
     }
 
     /// A cloth of cubic triangles also has a file `NAME_fine.obj`, which must not be another cloth's.
     pub(crate) fn check_fine_names(&self, model: &Model) -> Result<(), ModelError> {
         let names = || model.0.pieces.iter().map(|piece| &piece.name);
-        let curved = names().zip(self.first_cuts(model)).filter(|entry| entry.1.is_some());
+        let curved = names().zip(self.curved_cloths(model)).filter(|entry| entry.1);
         let fine = Vec::from_iter(curved.map(|(name, _)| format!("{name}_fine").to_lowercase()));
         names().find(|name| fine.contains(&name.to_lowercase())).map_or(Ok(()), |name| {
             let problem = format!("cloth {name:?} has the name of the file of another cloth's fine mesh");

@@ -79,10 +79,8 @@ impl<'a> Marks<'a> {
             cuts_of(self.state, |cloth, triangle| self.halvings(self.needs[cloth][triangle], level) as i32)
         };
         let count = |cuts: Vec<Option<Cuts>>| {
-            let cloths = model.0.pieces.iter().zip(&model.flat().0.pieces).zip(cuts);
-            let counts = cloths.filter_map(|((piece, first), cuts)| {
-                Some(piece.curved()?.mesh.count_with(&first.surface, &cuts?))
-            });
+            let cloths = model.0.pieces.iter().zip(cuts);
+            let counts = cloths.filter_map(|(piece, cuts)| Some(piece.curved()?.mesh.count_with(&cuts?)));
             counts.sum::<usize>() as f64
         };
         let needs = self.needs.concat();

@@ -5,7 +5,6 @@ use super::sewing::{self, sew};
 use super::untangling::untangle;
 use crate::description::Settings;
 use crate::discretization::{Model, Repair};
-use crate::geometry::mesh::Cuts;
 use crate::results::Health;
 use crate::solve::continuation::driver::{Driver, Solver};
 use crate::solve::continuation::failure::StepFailure;
@@ -55,9 +54,8 @@ impl Dressed {
         settings: &Settings,
         monitor: &mut Monitor<'_>,
     ) -> Result<(), StepFailure> {
-        let (cuts, is_worn, is_repaired) =
-            (settings.first_cuts(model), model.0.is_worn(), model.0.start.repair.is_some());
-        let is_curved = cuts.iter().any(Option::is_some);
+        let (is_worn, is_repaired) = (model.0.is_worn(), model.0.start.repair.is_some());
+        let is_curved = settings.curved_cloths(model).contains(&true);
         let mut solver = Solver::in_still_air(&self.state, settings);
         relax_seams(&mut Driver::new(&mut solver, settings, monitor), &mut self.state)?;
         // The barriers of a start that touches could crumple cubic triangles, so the flat ones are eased first.
@@ -73,7 +71,7 @@ impl Dressed {
         }
         monitor.log.charge(Task::Easing, self.state.unknowns());
         if is_curved {
-            self.curve(cuts, &mut solver, settings, monitor)?;
+            self.curve(&mut solver, settings, monitor)?;
         }
         if model.0.start.is_newly_sewn {
             bring_within_limit(&mut Driver::new(&mut solver, settings, monitor), &mut self.state)?;
@@ -84,14 +82,12 @@ impl Dressed {
 
     fn curve(
         &mut self,
-        cuts: Vec<Option<Cuts>>,
         solver: &mut Solver,
         settings: &Settings,
         monitor: &mut Monitor<'_>,
     ) -> Result<(), StepFailure> {
         let is_worn = self.state.model.0.is_worn();
-        // Only a static solve can learn how taut the cloth is, and go on with other triangles.
-        match self.state.recut(cuts, if settings.is_static() { 1.0 } else { f64::INFINITY }) {
+        match settings.first_meshes(&self.state) {
             Ok(curved) => {
                 self.state = State { bending_loss: 0.0, law_loss: 0.0, ..curved.with_history_updated() };
                 *solver = Solver::in_still_air(&self.state, settings);

@@ -173,7 +173,9 @@ impl Evidence<'_> {
         let (piece, node) =
             (&model.pieces[model.contact.world.body_of(point as u32)], model.contact.nodes[point]);
         let part_of = |node| model.space.body[layout.unknowns(node).start];
-        let vertex = piece.vertex_of.iter().position(|&vertex| piece.node(vertex) == node)?;
+        let among = piece.vertex_of.iter().map(|&vertex| piece.node(vertex)).enumerate();
+        let (vertex, _) =
+            among.filter(|entry| part_of(entry.1) == part_of(node)).min_by_key(|entry| entry.1 != node)?;
         let advice = piece.weld_advice(|vertex| part_of(piece.node(vertex)) == part_of(node));
         let advice = advice.map_or(String::new(), |advice| format!("; {advice}"));
         Some(format!("\n  the part of cloth {:?} with vertex {vertex} falls{advice}", piece.name))

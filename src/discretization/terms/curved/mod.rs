@@ -1,11 +1,15 @@
 //! A cloth of cubic triangles.
 
 mod bands;
+mod brief;
+mod laying;
 mod membrane;
 mod plates;
 mod rims;
 mod shell;
 
+pub use brief::remeshing;
+pub use laying::{lay, outputs};
 pub use shell::Shell;
 
 use super::bending::Memory;
@@ -44,5 +48,5 @@ pub fn add(
     let fine = Mesh::of_surface(&piece.surface, &Vec::from_iter(0..piece.nodes.len()), piece.mesh.unit);
     let gauge =
         cloth.gauge.unwrap_or(GAUGE * shell.shapes.iter().map(|shape| shape.area()).sum::<f64>().sqrt());
-    Curved { mesh: shell.mesh, fine, membranes, plates, bent, is_rigid, masses, gauge }
+    Curved { mesh: shell.mesh, laid: None, fine, membranes, plates, bent, is_rigid, masses, gauge }
 }

@@ -74,11 +74,14 @@ impl Shell {
                 2.0 * pattern.area(surface, root) / (net[1] - net[0]).cross(&(net[2] - net[0])).norm()
             })
         };
-        let placed = Surface { positions: first.starts(), ..surface.clone() };
+        let starts = match &given.laid {
+            Some((_, laid)) => laid.starts.clone(),
+            None => start_nets(cloth, first, &smooth)?,
+        };
         Ok(Self {
             shapes: shapes.collect::<Result<_, _>>()?,
             fullness: rest.iter().enumerate().map(fullness).collect(),
-            starts: mesh.sample(&placed.positions, &start_nets(cloth, first, &smooth, &placed)?),
+            starts: mesh.sample(&first.starts(), &starts),
             bands: bands(first, pattern, frames),
             tautness,
             mesh,
@@ -152,29 +155,22 @@ impl Shell {
     }
 
     /// The first mesh's own nodes and facets, which every finer mesh has too; and each one's place among this mesh's nodes.
-    pub fn first_facets(&self, first: &Surface, unit: f64) -> (Mesh, Vec<usize>) {
-        let uncut = self.mesh.uncut(first);
+    pub fn first_facets(&self, unit: f64) -> (Mesh, Vec<usize>) {
+        let (first, uncut) = (&self.mesh.first, self.mesh.uncut());
         let surface = uncut.facets(uncut.sample(&first.positions, &self.smooth.places), &self.smooth.uvs);
         let mut vertex_of = Vec::from_iter(0..uncut.node_count());
         let mesh = Mesh::of_surface(&surface, &vertex_of, unit);
         for (vertex, root, at) in uncut.homes() {
             let (triangle, at) = self.mesh.locate(root, at);
-            let node =
-                cubic::on_facet(at).into_iter().max_by(|a, b| a.1.total_cmp(&b.1)).map_or(0, |most| most.0);
-            vertex_of[vertex] = self.mesh.nodes[triangle][node];
+            vertex_of[vertex] = self.mesh.nodes[triangle][cubic::nearest_node(at)];
         }
         (mesh, vertex_of)
     }
 }
 
 /// A start that is the rest shape keeps its curves. Another is made smooth, but along the axes that pins hold.
-fn start_nets(
-    cloth: &CutCloth,
-    first: &Level,
-    smooth: &Smooth,
-    placed: &Surface,
-) -> Result<Vec<Net<3>>, ModelError> {
-    let surface = &first.surface;
+pub fn start_nets(cloth: &CutCloth, first: &Level, smooth: &Smooth) -> Result<Vec<Net<3>>, ModelError> {
+    let (surface, placed) = (&first.surface, Surface { positions: first.starts(), ..first.surface.clone() });
     let resting = Vec::from_iter(surface.edges.iter().map(|edge| smooth.bulge(edge)));
     if cloth.start_positions().is_none() && cloth.seams.is_empty() {
         return Ok(placed.nets(&resting));
