@@ -21,12 +21,26 @@ pub type Rule = [Vec<[f64; 3]>];
 
 static FLAT: LazyLock<[Vec<[f64; 3]>; 1]> =
     LazyLock::new(|| [vec![[1.0 / 3.0, -0.5, -1.0], [1.0 / 3.0, 0.5, 0.0], [1.0 / 3.0, 0.0, 1.0]]]);
-static CUBIC: LazyLock<[Vec<[f64; 3]>; 6]> = LazyLock::new(|| {
-    POINTS.map(|(at, share)| {
-        let [first, second] = [Vec3::y(), Vec3::z()].map(|corner| shapes(at, &[corner - Vec3::x()]));
-        (0..10).map(|node| [shapes(at, &[])[node], first[node] * share / 2.0, second[node]]).collect()
-    })
+static CUBIC: LazyLock<[Vec<[f64; 3]>; 6]> = LazyLock::new(|| POINTS.map(weights));
+/// A pressure's work is of the seventh degree. A lower rule leaves a torque, which spins a cushion that nothing holds (Gatermann, 1988).
+static PRESSED: LazyLock<Vec<Vec<[f64; 3]>>> = LazyLock::new(|| {
+    let orbits = [
+        [0.062_382_265_094_402_1, 0.067_517_867_073_916_1, 0.053_034_056_314_872_6],
+        [0.055_225_456_656_926_6, 0.321_502_493_851_981_8, 0.087_762_817_428_892_2],
+        [0.034_324_302_945_097_1, 0.660_949_196_186_735_7, 0.057_550_085_569_963_2],
+        [0.515_842_334_353_591_8, 0.277_716_166_976_391_8, 0.134_986_374_019_605_6],
+    ];
+    let turned = |[a, b, share]: [f64; 3]| {
+        [0, 1, 2].map(|turn| (Vec3::from_fn(|corner, _| [a, b, 1.0 - a - b][(corner + turn) % 3]), share))
+    };
+    orbits.into_iter().flat_map(turned).map(weights).collect()
 });
+
+/// Those of a cubic triangle's nodes, at a point with a `share` of its area.
+fn weights((at, share): (Vec3, f64)) -> Vec<[f64; 3]> {
+    let [first, second] = [Vec3::y(), Vec3::z()].map(|corner| shapes(at, &[corner - Vec3::x()]));
+    (0..10).map(|node| [shapes(at, &[])[node], first[node] * share / 2.0, second[node]]).collect()
+}
 
 /// The wind and the pressure on one cloth.
 pub struct Air {
@@ -52,7 +66,11 @@ pub struct PointLoad {
 
 impl Air {
     pub fn rule(&self) -> &'static Rule {
-        if self.is_cubic { &*CUBIC } else { &*FLAT }
+        match (self.is_cubic, self.pressures.iter().any(|&pressure| pressure != 0.0)) {
+            (false, _) => &*FLAT,
+            (true, false) => &*CUBIC,
+            (true, true) => &PRESSED,
+        }
     }
 }
 
@@ -75,6 +93,24 @@ impl PointLoad {
             by_wind: resistance * (Matrix3::identity() * speed + relative * direction.transpose()),
         }
     }
+}
+
+#[test]
+fn a_pressure_on_a_cubic_triangle_has_the_force_and_the_moment_of_its_rim() {
+    use crate::geometry::mesh::cubic::{Net, combine, evaluate};
+    let mut random = crate::numerics::math::Random::new(1);
+    let mut net: Net<3> = std::array::from_fn(|_| random.vector());
+    let loads = |net: &Net<3>| {
+        let at_point = |point: &Vec<[f64; 3]>| {
+            let [at, a, b] =
+                [0, 1, 2].map(|part| combine(net, &std::array::from_fn(|node| point[node][part])));
+            nalgebra::Matrix3x2::from_columns(&[a.cross(&b), at.cross(&a.cross(&b))])
+        };
+        PRESSED.iter().map(at_point).sum::<nalgebra::Matrix3x2<f64>>()
+    };
+    let before = loads(&net);
+    net[9] = evaluate(&net, Vec3::repeat(1.0 / 3.0)) + random.vector();
+    approx::assert_relative_eq!(loads(&net), before, epsilon = 1e-12);
 }
 
 #[test]
