@@ -131,6 +131,8 @@ impl MaterialPoint {
 pub struct MaterialPoints {
     pub linear: Symmetric,
     laws: Option<Box<[LawPoint]>>,
+    /// The third strain below which each of those is the linear law.
+    linear_range: f64,
 }
 
 /// The responses of eight points.
@@ -143,7 +145,12 @@ struct Responses {
 
 impl MaterialPoints {
     pub fn new(points: [&MaterialPoint; LANES]) -> Self {
+        let range = |point: &MaterialPoint| match point.law.as_ref().map(|point| &point.law) {
+            Some(PointLaw::Plain(law)) => law.0.linear_range(),
+            _ => 0.0,
+        };
         Self {
+            linear_range: points.map(range).into_iter().fold(f64::INFINITY, f64::min),
             linear: Symmetric::new(points.map(|point| &point.stiffness)),
             laws: points.iter().map(|point| point.law.as_deref().cloned()).collect(),
         }
@@ -152,6 +159,14 @@ impl MaterialPoints {
     #[inline(always)]
     pub fn is_linear(&self) -> bool {
         self.laws.is_none()
+    }
+
+    /// There are none if the linear law holds at this `strain`.
+    #[inline(always)]
+    fn laws_at<V: Lanes>(&self, strain: Triple<V>) -> Option<&[LawPoint]> {
+        let laws = self.laws.as_deref()?;
+        let shears = strain.lines()[2];
+        (0..LANES).any(|lane| shears[lane].abs() >= self.linear_range).then_some(laws)
     }
 
     /// The stress for the geometric stiffness, given the response at `strain` and the strain that the last step predicted.
@@ -172,7 +187,7 @@ impl MaterialPoints {
 
     #[inline(always)]
     pub fn energy<V: Lanes>(&self, strain: Triple<V>, at: &Configuration<'_>) -> V {
-        match &self.laws {
+        match self.laws_at(strain) {
             None => self.linear.half_form(strain),
             Some(laws) => strain.0[0].load(&respond_each(laws, &strain.lines(), at).energy),
         }
@@ -186,7 +201,7 @@ impl MaterialPoints {
         strain: Triple<V>,
         at: &Configuration<'_>,
     ) -> (Triple<V>, [Triple<V>; 3]) {
-        let Some(laws) = &self.laws else {
+        let Some(laws) = self.laws_at(strain) else {
             let stiffness = self.linear.load(zero);
             return (strain.by(&stiffness), stiffness);
         };

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use super::amending::{BASE_KEY, amended};
 use super::convert::{Derived, LabSheets};
-use super::curve_keys::CurveKeys;
+use super::curve_keys::{BY_DEFAULT, CurveKeys};
 use super::curves::Measure;
 use super::fabric::{Fabric, Note, pair_text};
 use super::inputs::{UNCERTAINTY, inputs};
@@ -32,7 +32,10 @@ pub(super) const KEYS: &[(&str, &str)] = &[
     ("recovery", "The share of the work of stretching each yarn that comes back."),
     ("shear_recovery", "The share of the work of shearing that comes back."),
     ("shear_friction", "The force per width that friction adds to shear."),
-    ("jamming", "The angle of shear at which the yarns jam."),
+    (
+        "jamming",
+        "The angle of shear at which the yarns jam, or `false` if they never do. The default is 45°, but for a film or with a `shear_curve`.",
+    ),
     ("jamming_is_assumed", "In a saved scene, whether nobody measured that angle."),
     ("isotropic", "A plate's `young` and `poisson`."),
     ("kes", "The readings of a KES sheet."),
@@ -75,6 +78,13 @@ pub struct Card {
 }
 
 impl Card {
+    /// Takes out the jamming that it has only by default.
+    pub(crate) fn drop_default_jamming(&mut self) {
+        if self.notes.extract_if(.., |note| note.1 == BY_DEFAULT).count() > 0 {
+            (self.fabric.curves.jamming, self.fabric.curves.is_jamming_assumed) = (None, false);
+        }
+    }
+
     pub(crate) fn of(name: Option<String>, fabric: Fabric, notes: Vec<Note>) -> Self {
         let (unused, warnings, files) = Default::default();
         Self { name, fabric, credit: String::new(), notes, unused, warnings, files, rigidity_doubt: [0.0; 2] }
@@ -206,6 +216,7 @@ pub fn read_card(value: &Value, folder: &Path) -> Result<Card, InputError> {
         }
     }
     apply_direct_values(card, &mut fabric)?;
+    curves.assume_jamming(card, &mut fabric);
     if let Some((share, how)) = sheets.relative_twist().filter(|_| fabric.twist.is_none()) {
         if share <= 0.0 {
             let remedy = "give a bias rigidity above a quarter of the sum of the warp's and the weft's";

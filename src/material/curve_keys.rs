@@ -6,6 +6,7 @@ use super::curve_file::Layout;
 use super::curves::{Measure, Rows};
 use super::fabric::{Fabric, Note};
 use super::recording::Recording;
+use super::sheet_curves::USUAL_JAMMING;
 use super::tare::tared;
 use crate::document::{Column, InputError, Table, Value, YARNS, rounded};
 use crate::units::{ANGLE, LENGTH, RATIO, STIFFNESS};
@@ -14,6 +15,9 @@ use crate::units::{ANGLE, LENGTH, RATIO, STIFFNESS};
 const TAUT: f64 = 0.2;
 /// A file that goes past this extension has lost its per cent sign.
 const MOST_EXTENSION: f64 = 3.0;
+
+/// The note on an angle of jamming that neither a card nor its lab sheet leads to.
+pub const BY_DEFAULT: &str = "assumed, as is usual for a weave";
 
 /// What reading the curves needs, and gathers.
 pub struct CurveKeys<'a> {
@@ -59,8 +63,21 @@ impl CurveKeys<'_> {
             .unwrap_or(curves.shear_friction);
         let is_derived = curves.jamming.is_some() && card.get("jamming").is_none();
         curves.is_jamming_assumed = card.optional("jamming_is_assumed", Value::flag)?.unwrap_or(is_derived);
-        curves.jamming = card.optional("jamming", |value| value.quantity(ANGLE))?.or(curves.jamming);
+        let angle =
+            |value: &Value| (value.flag().ok() != Some(false)).then(|| value.quantity(ANGLE)).transpose();
+        let stated = card.optional("jamming", angle)?;
+        self.notes.extend((stated == Some(None)).then(|| ("jamming", "it never jams".into())));
+        curves.jamming = stated.unwrap_or(curves.jamming);
         Ok(())
+    }
+
+    /// Yarns jam, unless the card says otherwise or has a curve that tells how they shear.
+    pub fn assume_jamming(&mut self, card: Table<'_>, fabric: &mut Fabric) {
+        let is_told = card.get("jamming").or(card.get("shear_curve")).is_some();
+        if !is_told && fabric.curves.jamming.is_none() && fabric.has_yarns() {
+            (fabric.curves.jamming, fabric.curves.is_jamming_assumed) = (Some(USUAL_JAMMING), true);
+            self.notes.push(("jamming", BY_DEFAULT.into()));
+        }
     }
 
     fn of_yarn(

@@ -90,9 +90,11 @@ impl Curves {
     }
 
     pub fn has_membrane(&self) -> bool {
-        self.stretch.iter().chain([&self.shear]).any(|rows| !rows.is_empty())
-            || self.has_friction()
-            || self.jamming.is_some()
+        self.has_measured_membrane() || self.jamming.is_some()
+    }
+
+    pub fn has_measured_membrane(&self) -> bool {
+        self.stretch.iter().chain([&self.shear]).any(|rows| !rows.is_empty()) || self.has_friction()
     }
 
     pub fn has_friction(&self) -> bool {

@@ -47,6 +47,9 @@ impl Card {
             let Some(values) = values else { continue };
             writeln!(f, "{:<42} # {unit}{}", format!("{key} = {}", pair_text(values)), self.note(key))?;
         }
+        if curves.jamming.is_none() && curves.shear.is_empty() && !self.note("jamming").is_empty() {
+            writeln!(f, "jamming = false")?;
+        }
         Ok(())
     }
 

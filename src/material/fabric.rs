@@ -292,16 +292,19 @@ impl Fabric {
         self.bending != [0.0; 2]
     }
 
+    /// Whether it is stiffer along some directions in its plane than others, as a film is not.
+    pub(crate) fn has_yarns(&self) -> bool {
+        !isotropic(self.membrane_stiffness())
+    }
+
     /// Whether the direction of the warp makes no difference.
     pub(crate) fn is_isotropic(&self) -> bool {
-        let isotropic =
-            |k: Matrix3<f64>| (k.m11 - k.m22).abs().max((k.m11 - k.m12 - 2.0 * k.m33).abs()) <= 1e-4 * k.m11;
         self.limit.is_none()
             && self.curves.is_empty()
             && self.membrane_law.is_none()
             && self.bending_law.is_none()
             && self.bending_friction[0] == self.bending_friction[1]
-            && isotropic(self.membrane_stiffness())
+            && !self.has_yarns()
             && isotropic(self.bending_stiffness())
     }
 
@@ -412,4 +415,8 @@ pub fn yield_curvatures(friction: [f64; 2]) -> [f64; 2] {
 pub fn pair_text(values: [f64; 2]) -> String {
     let [warp, weft] = values.map(|value| format!("{value:.5e}").parse().unwrap_or(value));
     if warp == weft { format!("{warp:?}") } else { format!("[{warp:?}, {weft:?}]") }
+}
+
+fn isotropic(k: Matrix3<f64>) -> bool {
+    (k.m11 - k.m22).abs().max((k.m11 - k.m12 - 2.0 * k.m33).abs()) <= 1e-4 * k.m11
 }

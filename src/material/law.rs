@@ -30,6 +30,12 @@ pub trait Law: Debug + Send + Sync + RefUnwindSafe {
     /// Moves the history on to `strain`. It is called at the start, and after every solve that is kept: a step, a substep,
     /// or a stage on the path of a static solve with friction. So a law must not depend on how often that is.
     fn update(&self, _strain: [f64; 3], _history: &mut [f64]) {}
+
+    /// While the third strain is smaller than this in size, it is the fabric's linear law, and need not be called.
+    #[doc(hidden)]
+    fn linear_range(&self) -> f64 {
+        0.0
+    }
 }
 
 /// What a [`Law`] gives at one strain.

@@ -38,6 +38,8 @@ pub struct MembraneLaw {
     /// The `s` at which jamming starts, that at which it is complete, and the stiffness that it has added then.
     jamming: Option<[f64; 3]>,
     has_friction: bool,
+    /// Whether it has a curve or friction.
+    is_measured: bool,
     coupling: f64,
     /// The shares of the three that act.
     shares: [f64; 3],
@@ -53,6 +55,7 @@ impl MembraneLaw {
             shear_friction: curves.shear_friction,
             jamming: curves.jamming.map(|angle| [(angle / 2.0).sin(), angle.sin(), warp.min(weft)]),
             has_friction: curves.has_friction(),
+            is_measured: curves.has_measured_membrane(),
             coupling: fabric.coupling,
             shares: [1.0; 3],
         }
@@ -139,6 +142,10 @@ impl Law for MembraneLaw {
             [warp[1] + coupling * q, weft[1] + coupling * p, shear[1]],
             [[warp[2], coupling, 0.0], [coupling, weft[2], 0.0], [0.0, 0.0, shear[2]]],
         )
+    }
+
+    fn linear_range(&self) -> f64 {
+        self.jamming.filter(|_| !self.is_measured).map_or(0.0, |jamming| jamming[0])
     }
 
     fn history_size(&self) -> usize {

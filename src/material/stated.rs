@@ -53,7 +53,7 @@ impl Stated for Fabric {
             ("recovery", (warp != 0.0 || weft != 0.0).then(|| json!([1.0 - warp, 1.0 - weft]))),
             ("shear_recovery", (shear != 0.0).then(|| json!(1.0 - shear))),
             ("shear_friction", (curves.shear_friction != 0.0).then(|| json!(curves.shear_friction))),
-            ("jamming", curves.jamming.map(Json::from)),
+            ("jamming", curves.jamming.map(Json::from).or(self.has_yarns().then_some(json!(false)))),
             ("jamming_is_assumed", curves.is_jamming_assumed.then_some(json!(true))),
             (OWN_LAWS, laws.iter().any(|law| law.is_some()).then(|| json!(format!("{laws:?}")))),
         ];

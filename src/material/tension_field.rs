@@ -159,7 +159,8 @@ impl TensionField {
 
     fn relax(&self, strain: Vec3, history: &[f64], mu: f64) -> Relaxed {
         let mut relaxed = self.linear.relax(strain, mu, self.linear.j);
-        let Some(law) = &self.law else {
+        let Some(law) = self.law.as_ref().filter(|law| relaxed.elastic.z.abs() >= law.0.linear_range())
+        else {
             return Relaxed {
                 energy: relaxed.energy + relaxed.stress.dot(&relaxed.elastic) / 2.0,
                 ..relaxed

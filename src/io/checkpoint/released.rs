@@ -134,6 +134,7 @@ impl Release {
             drop_readings(&mut card, "kes", &["LT", "2HG", "2HG5"]);
         }
         let mut resolved = read_card(&card, folder)?;
+        resolved.drop_default_jamming();
         untare(&mut resolved, &card, folder)?;
         Ok(resolved)
     }
