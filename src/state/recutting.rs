@@ -23,7 +23,7 @@ impl State {
     ) -> Result<Self, ModelError> {
         let starts = self.model.0.pieces.iter().map(|piece| self.vertices_of(piece)).collect();
         let mut state =
-            self.recut_in(Curving { flat: self.model.clone(), starts, remeshings, cuts, tautness }, 1)?;
+            self.recut_in(Curving { flat: self.model.clone(), starts, remeshings, cuts, tautness }, TRIES)?;
         // A pin's rim may now pass through triangles that moved.
         state
             .velocity
@@ -68,7 +68,7 @@ impl State {
             let model = curving.clone().build()?;
             let mut x = match old.curving {
                 Some(_) => self.interpolated_on(&model.0, &faceted),
-                None => model.0.start.x.clone(),
+                None => self.started_on(&model.0, &faceted),
             };
             let Err(crossing) = part(self, &model.0, &mut x) else {
                 let state =
@@ -78,36 +78,24 @@ impl State {
                 return state.relaxed().ok_or_else(too_large);
             };
             // With no place to give up, the next try would be the same.
-            if crossing.is_empty() || old.curving.is_none() {
+            if crossing.is_empty() {
                 break;
             }
-            // A triangle that was to stay has been cut for its neighbours' sake.
-            let again = Roots::from_iter(crossing.intersection(&kept).copied());
-            kept.extend(crossing.intersection(&faceted).chain(&self.around(&again)));
-            faceted.extend(self.around(&crossing));
-            self.keep(&kept, &mut curving.cuts);
+            let near = around(&model.0, &crossing);
+            if old.curving.is_some() {
+                // A triangle that was to stay has been cut for its neighbours' sake.
+                let again = Roots::from_iter(crossing.intersection(&kept).copied());
+                kept.extend(crossing.intersection(&faceted).chain(&around(old, &again)));
+                self.keep(&kept, &mut curving.cuts);
+            } else {
+                halve(&model.0, &crossing, &mut curving);
+            }
+            faceted.extend(near);
         }
         Err(ModelError::new(
             "the new surface could not be kept clear of what it touches",
             "state a finer first mesh",
         ))
-    }
-
-    /// With all that share a vertex with them.
-    fn around(&self, roots: &Roots) -> Roots {
-        let firsts = Vec::from_iter(
-            self.model
-                .0
-                .pieces
-                .iter()
-                .map(|piece| piece.curved().map_or(&piece.surface, |curved| &curved.mesh.first)),
-        );
-        let corners =
-            |&(cloth, root): &(usize, usize)| firsts[cloth].triangles[root].map(|vertex| (cloth, vertex));
-        let vertices = BTreeSet::from_iter(roots.iter().flat_map(corners));
-        let all = (0..firsts.len())
-            .flat_map(|cloth| (0..firsts[cloth].triangles.len()).map(move |root| (cloth, root)));
-        all.filter(|root| corners(root).iter().any(|vertex| vertices.contains(vertex))).collect()
     }
 
     /// Gives some `roots` the cuts that they have now.
@@ -118,6 +106,22 @@ impl State {
             let cells = curved.mesh.cells.iter().filter(|cell| roots.contains(&(piece.index, cell.root())));
             cells.for_each(|cell| cell.request(0, cuts));
         }
+    }
+
+    /// Another model's smooth start, or this one's flat triangles in some roots.
+    fn started_on(&self, new: &Discretization, faceted: &Roots) -> Vec<f64> {
+        let (models, mut x) = ([&*self.model.0, new], new.start.x.clone());
+        let flat = MeshMap::of_recutting(models, |_| false).interpolate(models, &self.x);
+        for piece in &new.pieces {
+            let homes = piece.curved().into_iter().flat_map(|curved| curved.mesh.homes());
+            let nodes =
+                homes.filter(|home| faceted.contains(&(piece.index, home.1))).map(|home| piece.node(home.0));
+            let unknowns = nodes.flat_map(|node| new.potential.layout.unknowns(node));
+            unknowns
+                .filter(|&unknown| new.space.free[unknown])
+                .for_each(|unknown| x[unknown] = flat[unknown]);
+        }
+        x
     }
 
     /// Its cubic surface at another model's nodes, or its facets in some roots. Both have the same start, so pins stay where they are to the bit.
@@ -173,5 +177,29 @@ impl State {
             }
         }
         (squares / total).sqrt()
+    }
+}
+
+/// With all that share a vertex with them.
+fn around(model: &Discretization, roots: &Roots) -> Roots {
+    let firsts = Vec::from_iter(
+        model.pieces.iter().map(|piece| piece.curved().map_or(&piece.surface, |curved| &curved.mesh.first)),
+    );
+    let corners =
+        |&(cloth, root): &(usize, usize)| firsts[cloth].triangles[root].map(|vertex| (cloth, vertex));
+    let vertices = BTreeSet::from_iter(roots.iter().flat_map(corners));
+    let all =
+        (0..firsts.len()).flat_map(|cloth| (0..firsts[cloth].triangles.len()).map(move |root| (cloth, root)));
+    all.filter(|root| corners(root).iter().any(|vertex| vertices.contains(vertex))).collect()
+}
+
+/// A laid mesh has no facets in common with the one that was given, and follows that only by having smaller ones in these `roots`.
+fn halve(model: &Discretization, roots: &Roots, curving: &mut Curving) {
+    for (piece, cuts) in model.pieces.iter().zip(&mut curving.cuts) {
+        let (Some(curved), Some(cuts)) = (piece.curved().filter(|curved| curved.laid.is_some()), cuts) else {
+            continue;
+        };
+        let cells = curved.mesh.cells.iter().filter(|cell| roots.contains(&(piece.index, cell.root())));
+        cells.for_each(|cell| cell.request(1, cuts));
     }
 }

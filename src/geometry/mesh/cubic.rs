@@ -80,6 +80,11 @@ pub fn evaluate<const D: usize>(net: &Net<D>, at: Vec3) -> SVector<f64, D> {
     net[0] + combine(&net.map(|value| value - net[0]), &shapes(at, &[]))
 }
 
+/// Its derivatives from the first corner toward the others.
+pub fn tangents(net: &Net<3>, at: Vec3) -> [Vec3; 2] {
+    [Vec3::y(), Vec3::z()].map(|toward| combine(net, &shapes(at, &[toward - Vec3::x()])))
+}
+
 /// The net of the part with these `corners`.
 pub fn restrict<const D: usize>(net: &Net<D>, corners: [Vec3; 3]) -> Net<D> {
     std::array::from_fn(|node| evaluate(net, within(corners, place(node))))

@@ -68,6 +68,18 @@ impl Smooth {
         smooth
     }
 
+    /// Whether its triangles meet at a fold anywhere along an edge. Beside a sharp vertex they may, though the flat ones do not.
+    pub fn is_fold(&self, surface: &Surface, edge: &Edge) -> bool {
+        let normal = |Wing { triangle, corner }: Wing, step: usize| {
+            let [u, v] = cubic::tangents(&self.places[triangle], cubic::place(cubic::side(corner)[step]));
+            u.cross(&v).normalize()
+        };
+        let is_kinked = |second: Wing| {
+            (0..4).any(|step| normal(edge.first, step).dot(&normal(second, 3 - step)) < SMOOTH)
+        };
+        surface.is_fold(edge) || edge.second.is_some_and(is_kinked)
+    }
+
     pub fn bulge(&self, edge: &Edge) -> Bulge<3> {
         cubic::bulge(&self.places[edge.first.triangle], edge.first.corner)
     }

@@ -12,7 +12,7 @@ use crate::discretization::terms::refinement::Level;
 use crate::discretization::terms::springs::own_ends;
 use crate::discretization::terms::supports::edges_within;
 use crate::geometry::mesh::cubic::Net;
-use crate::geometry::mesh::{Bound, Brief, Edge, Mark, Remeshing, Surface};
+use crate::geometry::mesh::{Bound, Brief, Edge, Mark, Remeshing, Smooth};
 use crate::numerics::math::Vec3;
 
 /// A box or a sphere that holds no triangle is meant to pick vertices, unless it reaches this share of the new edge into one.
@@ -36,7 +36,7 @@ pub fn remeshing(
         surface,
         rest: in_pattern.as_ref().unwrap_or(&smooth.places),
         start: &start_nets(cloth, level, &smooth)?,
-        lines: lines(cloth, given, level),
+        lines: lines(cloth, given, level, &smooth),
         points: points(cloth, cloths, given)?,
         marks: regions(cloth).map(|region| mark(region, given, edge)).collect::<Result<_, _>>()?,
         edge,
@@ -138,9 +138,8 @@ fn points(cloth: &CutCloth, cloths: &[CutCloth], given: &Given) -> Result<Vec<us
 }
 
 /// For each edge, a number that tells what runs along it or changes across it. It is zero if nothing does.
-fn lines(cloth: &CutCloth, given: &Given, level: &Level) -> Vec<usize> {
-    let (surface, has_uvs, mut along): (&Surface, _, _) =
-        (&given.surface, keeps_uvs(given), HashMap::<_, Vec<usize>>::new());
+fn lines(cloth: &CutCloth, given: &Given, level: &Level, smooth: &Smooth) -> Vec<usize> {
+    let (surface, has_uvs, mut along) = (&given.surface, keeps_uvs(given), HashMap::<_, Vec<usize>>::new());
     let all =
         [&level.creases, &level.loaded, &level.elastics, &level.members, &level.sides].into_iter().flatten();
     for (index, line) in all.enumerate() {
@@ -150,7 +149,7 @@ fn lines(cloth: &CutCloth, given: &Given, level: &Level) -> Vec<usize> {
     let is_border = |edge: &Edge| {
         let is_broken = match &given.pattern {
             Some(pattern) => !pattern.runs_across(surface, edge),
-            None => surface.is_fold(edge) || has_uvs && surface.wings_of_island(edge).is_none(),
+            None => smooth.is_fold(surface, edge) || has_uvs && surface.wings_of_island(edge).is_none(),
         };
         is_broken || edge.wings().any(|wing| pressure(wing.triangle) != pressure(edge.first.triangle))
     };

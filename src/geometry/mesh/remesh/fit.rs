@@ -23,8 +23,6 @@ const SQUEEZE: f64 = 0.3;
 const SLIVER: (f64, f64) = (0.2, 3.0);
 /// A triangle that fits badly asks for this share of its longest side.
 const SHRINK: f64 = 0.6;
-/// Each round has new triangles, of which some are just past a limit. So one must be this far past to ask for another.
-const EXCESS: f64 = 1.5;
 
 pub struct Fit<'a> {
     carrier: &'a Carrier<'a>,
@@ -72,7 +70,7 @@ impl<'a> Fit<'a> {
             let rim = fit.on(carrier.brief.rest, &homes);
             let centre =
                 cubic::net([rim[0], rim[1], rim[2]], [0, 1, 2].map(|corner| cubic::bulge(&rim, corner)))[9];
-            homes[9] = opened.sheet.nearest(homes[0].triangle, centre);
+            homes[9] = opened.sheet.nearest_of([homes[3], homes[7]], centre);
             fit.nets.push(fit.on(carrier.brief.rest, &homes));
             fit.homes.push(homes);
             fit.lines.push(lines);
@@ -95,7 +93,9 @@ impl<'a> Fit<'a> {
     /// The carrier's place over the first third of a chord.
     fn third(&self, [from, to]: [usize; 2]) -> Place {
         let points = &self.sheet.points;
-        self.opened.sheet.nearest(self.home_of(from).triangle, points[from].lerp(&points[to], 1.0 / 3.0))
+        self.opened
+            .sheet
+            .nearest_of([from, to].map(|end| self.home_of(end)), points[from].lerp(&points[to], 1.0 / 3.0))
     }
 
     /// The carrier's places at the thirds of the line along a `side`. The wedges on the way become `known`.
@@ -128,7 +128,8 @@ impl<'a> Fit<'a> {
         let mut place = self.sheet.nearest(self.sheet.stars[heir][0], target);
         for _ in 0..4 {
             let net = &self.nets[place.triangle];
-            let at = place.at + step_toward(tangents(net, place.at), target - cubic::evaluate(net, place.at));
+            let at = place.at
+                + step_toward(cubic::tangents(net, place.at), target - cubic::evaluate(net, place.at));
             if !at.sum().is_finite() {
                 break;
             }
@@ -158,14 +159,20 @@ impl<'a> Fit<'a> {
         Vec3::from([c - b, a - c, b - a].map(|side| side.norm()))
     }
 
-    /// For each triangle, the most times that it is past any limit on its fit.
+    /// The shortest side of the old triangle under one. The old mesh tells of nothing finer, and only its kinks are left to follow.
+    fn old_edge(&self, triangle: usize) -> f64 {
+        let net = &self.carrier.brief.rest[self.carrier.home(self.homes[triangle][9]).triangle];
+        Vec3::from([0, 1, 2].map(|corner| (net[corner] - net[(corner + 1) % 3]).norm())).min()
+    }
+
+    /// For each triangle, the most times that it is past any limit on its fit. That is infinite if it is unsound.
     fn excesses(&self) -> Vec<f64> {
         let brief = self.carrier.brief;
         let of_shape = |(triangle, net): (usize, &Net<3>)| {
             let (corners, flat) =
                 (self.sheet.triangles[triangle], (net[1] - net[0]).cross(&(net[2] - net[0])));
             let is_squeezed = |node: usize| {
-                let [u, v] = tangents(net, cubic::place(node));
+                let [u, v] = cubic::tangents(net, cubic::place(node));
                 u.cross(&v).dot(&flat) <= SQUEEZE * flat.norm_squared()
             };
             let is_shortcut = |corner: usize| {
@@ -194,8 +201,9 @@ impl<'a> Fit<'a> {
         excesses
     }
 
-    /// The carrier's sizes, lowered where the triangles fit badly or are slivers. There are none if no triangle above the `finest` size asks for them.
-    pub fn sizes_wanted(&self, finest: f64) -> Option<Vec<f64>> {
+    /// The carrier's sizes, lowered where the triangles fit badly or are slivers. There are none unless a triangle above the `finest` size
+    /// is past a limit by more than the factor `lenience`.
+    pub fn sizes_wanted(&self, finest: f64, lenience: f64) -> Option<Vec<f64>> {
         let (excesses, mut sizes, mut is_wanted) = (self.excesses(), self.carrier.sizes.clone(), false);
         let mut ask = |wedge: usize, size: f64, is_pressing: bool| {
             let (vertex, size) = (self.opened.wedges[wedge].vertex, size.max(finest));
@@ -209,8 +217,9 @@ impl<'a> Fit<'a> {
             .zip(0..)
             .flat_map(|(corners, triangle)| corners.map(|wedge| (wedge, triangle)));
         for (wedge, triangle) in corners.chain(self.places.iter().map(|place| place.triangle).enumerate()) {
-            if excesses[triangle] > 1.0 {
-                ask(wedge, SHRINK * self.side_lengths(triangle).max(), excesses[triangle] > EXCESS);
+            let (excess, length) = (excesses[triangle], self.side_lengths(triangle).max());
+            if excess > 1.0 && (excess.is_infinite() || length > self.old_edge(triangle)) {
+                ask(wedge, SHRINK * length, excess > lenience);
             }
         }
         for (triangle, &corners) in self.sheet.triangles.iter().enumerate() {
@@ -223,7 +232,7 @@ impl<'a> Fit<'a> {
                 ask(
                     corners[lengths.imax()],
                     (SLIVER.1 * height).min(SHRINK * lengths.max()),
-                    EXCESS * quality < SLIVER.0,
+                    lenience * quality < SLIVER.0,
                 );
             }
         }
@@ -267,9 +276,4 @@ impl<'a> Fit<'a> {
             marked: marked.into_iter().map(|sets| sets.map(Vec::from_iter)).collect(),
         }
     }
-}
-
-/// The derivatives of a net from its first corner toward the others.
-fn tangents(net: &Net<3>, at: Vec3) -> [Vec3; 2] {
-    [Vec3::y(), Vec3::z()].map(|toward| cubic::combine(net, &cubic::shapes(at, &[toward - Vec3::x()])))
 }

@@ -21,7 +21,9 @@ use super::cubic::{self, Net};
 use super::surface::{Surface, Wing};
 use crate::numerics::math::Vec3;
 
-const MAX_ROUNDS: usize = 12;
+const MAX_ROUNDS: i32 = 12;
+/// Each round has new triangles, of which some are just past a limit. To ask for another, one must be further past by this factor each time.
+const LENIENCE: f64 = 1.25;
 /// No size is lowered below this share of the edge that was asked for.
 const FINEST: f64 = 1.0 / 32.0;
 
@@ -75,7 +77,8 @@ impl Brief<'_> {
             let opened = Opened::new(&carrier);
             let fit =
                 Fit::new(&carrier, &opened, thinning::thin(&opened, &sampling::kept(&carrier, &opened)));
-            let sizes = fit.sizes_wanted(FINEST * self.edge).filter(|_| round < MAX_ROUNDS);
+            let sizes =
+                fit.sizes_wanted(FINEST * self.edge, LENIENCE.powi(round)).filter(|_| round < MAX_ROUNDS);
             let Some(sizes) = sizes else {
                 return Some(fit.finish()).filter(|new| new.triangles.len() <= self.most_triangles);
             };

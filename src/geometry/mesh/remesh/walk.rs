@@ -32,6 +32,17 @@ impl Walk {
 
     /// The place at which a walk `from` a triangle stops coming nearer to the `target`.
     pub fn nearest(&self, from: usize, target: Vec3) -> Place {
+        self.walk(from, target).1
+    }
+
+    /// The better of two walks. Beside a fold, one may set out on the wrong side.
+    pub fn nearest_of(&self, from: [Place; 2], target: Vec3) -> Place {
+        let [first, second] = from.map(|from| self.walk(from.triangle, target));
+        if first.0 <= second.0 { first.1 } else { second.1 }
+    }
+
+    /// With the squared distance that is left.
+    fn walk(&self, from: usize, target: Vec3) -> (f64, Place) {
         let on = |triangle: usize| {
             let (distance, at) = closest(self.corners(triangle), target);
             (distance, Place { triangle, at })
@@ -44,7 +55,7 @@ impl Walk {
                 _ => break,
             }
         }
-        best.1
+        best
     }
 }
 
