@@ -5,9 +5,11 @@
 mod accuracy;
 mod cases;
 mod contact;
+mod defaults;
 mod derivatives;
 mod dressing;
 mod fabrics;
+mod ordinary;
 mod page;
 mod robustness;
 mod sails;

@@ -11,10 +11,12 @@ use crate::page::Section;
 
 type Solve = fn() -> Solved<Section>;
 
-pub const ALL: [(&str, Solve); 25] = [
+pub const ALL: [(&str, Solve); 27] = [
     ("convergence", crate::accuracy::convergence),
     ("references", crate::accuracy::references),
     ("estimates", crate::accuracy::estimates),
+    ("ordinary", crate::defaults::population),
+    ("held", crate::defaults::estimates),
     ("studies", crate::accuracy::studies),
     ("cantilever", cantilever),
     ("locking", locking),

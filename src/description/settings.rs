@@ -22,7 +22,7 @@ const STATIC_ITERATIONS: usize = 2000;
 /// A time step that needs more is done sooner in two halves.
 const DYNAMIC_ITERATIONS: usize = 300;
 /// A factor of so many takes about a second, and the solve 2 GB.
-const MAX_UNKNOWNS: usize = 200_000;
+pub const MAX_UNKNOWNS: usize = 200_000;
 /// Slip is taken as straight within a stage, so this must be small beside what the cloth wraps round.
 const STRIDE: f64 = 0.05;
 /// A stage only has to go the right way.

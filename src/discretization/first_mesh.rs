@@ -10,6 +10,9 @@ use crate::numerics::math::Vec3;
 /// The edge in bending lengths, and the fewest and the most edges along the side of a square of the cloth's area.
 /// A cubic triangle follows about half a fold, which is some four bending lengths wide.
 const CURVED: (f64, [f64; 2]) = (4.0, [8.0, 40.0]);
+/// The first mesh decides how many folds form, and one that barely follows them finds too few. So its edge is this many bending lengths,
+/// up to this many edges along that side.
+const BUCKLING: (f64, f64) = (2.0, 12.0);
 /// A garment on a body must also go round arms and shoulders while it is sewn, on flat triangles.
 const SEWN: (f64, [f64; 2]) = (4.0, [16.0, 40.0]);
 /// A cloth that wrinkles has no folds to follow, and starts with this many.
@@ -63,15 +66,17 @@ impl Cloth {
         Ok(cloth)
     }
 
-    /// The edge of its first mesh, if the engine chooses that.
-    pub(crate) fn chosen_edge(&self, has_body: bool) -> Option<f64> {
-        self.clone().expanded().ok().filter(Self::is_free).map(|cloth| cloth.first_edge(has_body))
+    /// Expanded, if the engine chooses its first mesh.
+    pub(crate) fn if_free(&self) -> Option<Self> {
+        self.clone().expanded().ok().filter(Self::is_free)
     }
 
-    pub(super) fn first_edge(&self, has_body: bool) -> f64 {
-        if let Some(edge) = self.resumed_edge {
-            return edge;
-        }
+    pub(crate) fn first_edge(&self, has_body: bool) -> f64 {
+        self.resumed_edge.unwrap_or_else(|| self.edge_with(has_body, BUCKLING.1))
+    }
+
+    /// Up to `resolved` edges along a side are as short as buckling asks.
+    pub(crate) fn edge_with(&self, has_body: bool, resolved: f64) -> f64 {
         let panels = self.panels.iter().filter_map(Panel::shape).map(|shape| shape.count().area);
         let side = self
             .source
@@ -85,7 +90,9 @@ impl Cloth {
             (true, true) => SEWN,
             (false, _) => FLAT,
         };
-        let edges = self.bending_length().map_or((fewest * most).sqrt(), |length| side / (lengths * length));
+        let edges = self.bending_length().map_or((fewest * most).sqrt(), |length| {
+            (side / (lengths * length)).max((side / (BUCKLING.0 * length)).min(resolved))
+        });
         side / if self.wrinkling && self.can_curve() { SMOOTH } else { edges.clamp(fewest, most) }
     }
 

@@ -174,8 +174,10 @@ impl Inspection {
         let Some(length) = length else { return };
         self.note("bending length", format!("{} mm", rounded(1e3 * length, 3)));
         let Some(edge) = edge else {
-            return self
-                .note("triangles", "cubic, cut from this mesh; a solve will need more unknowns and memory");
+            return self.note(
+                "triangles",
+                "cubic, of the engine's choice; a solve will need more unknowns and memory",
+            );
         };
         let coarse = format!(
             "cloth {cloth:?}: its edges are {:.1} times the bending length, so it cannot form its real folds; half of it is enough",

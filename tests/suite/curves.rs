@@ -194,9 +194,12 @@ fn a_weave_jams_and_a_run_says_when_it_leaves_what_was_measured() {
         let summary = workspace.summary();
         (summary["health"]["shear_angle_degrees"].as_f64().unwrap(), summary["warnings"].to_string())
     };
-    let (free, jammed) = (bias("stretch = 2e4\n"), bias("stretch = 2e4\njamming = \"35 deg\"\n"));
+    let (free, jammed) =
+        (bias("stretch = 2e4\njamming = false\n"), bias("stretch = 2e4\njamming = \"35 deg\"\n"));
     assert!(free.0 > 70.0 && free.1.contains("`jamming`"), "{free:?}");
     assert!((25.0..35.0).contains(&jammed.0) && jammed.1 == "[]", "{jammed:?}");
+    let assumed = bias("stretch = 2e4\n");
+    assert!((jammed.0..45.0).contains(&assumed.0) && assumed.1.contains("only assumed"), "{assumed:?}");
     let beyond = bias("stretch_curve = [[0.005, 20], [0.01, 100]]\njamming = \"35 deg\"\n").1;
     assert!(beyond.contains("was measured to 1.0 %"), "{beyond}");
 }
@@ -229,7 +232,7 @@ fn a_knit_band_presses_a_cylinder_with_its_tension_over_the_radius() {
     workspace.write("rest.obj", &ring(rest));
     workspace.write("start.obj", &ring(1.02 * radius));
     let state = solved(&format!(
-        "gravity = [0, 0, 0]\n[[cloth]]\nmesh = {:?}\nstart = {:?}\nwarp = [0, 1, 0]\nfabric = {{ {KNIT}, shear = 30 }}\n\
+        "gravity = [0, 0, 0]\n[[cloth]]\nmesh = {:?}\nstart = {:?}\nremesh = false\nwarp = [0, 1, 0]\nfabric = {{ {KNIT}, shear = 30 }}\n\
          [[obstacle]]\ncylinder = {{ ends = [[0, -1, 0], [0, 1, 0]], radius = {} }}\nfriction = 0.3\n",
         workspace.path("rest.obj"),
         workspace.path("start.obj"),

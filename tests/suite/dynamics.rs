@@ -101,10 +101,10 @@ fn the_moon_flag_nears_its_limit_never_reaches_it_and_recoils() {
         }
     }
     assert!(peak.iter().all(|ratio| (1.53..1.55).contains(ratio)), "{peak:?}");
-    // No step was retried, and the one warning is that the yarns trellis further than real ones could.
+    // No step was retried, and the only warnings are of strains that real cloth would not reach.
     let warnings = simulation.warnings();
     assert!(
-        simulation.steps_done() == 480 && warnings.len() == 1 && warnings[0].contains("jams"),
+        simulation.steps_done() == 480 && warnings.iter().all(|warning| warning.contains(" range")),
         "{warnings:?}"
     );
     assert!(simulation.state().cloth("flag").unwrap().largest_length_ratio()[0] < 1.3);

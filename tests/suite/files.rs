@@ -180,7 +180,7 @@ fn check_tells_what_a_run_would_stumble_on() {
             .map(|found| format!("{found}{:?}", found.warnings()))
             .unwrap()
     };
-    let scene = findings("scene.toml", &[]);
+    let scene = findings("scene.toml", &["cloth.remesh=false"]);
     assert!(
         ["0.0022 kg", "0.01 m2", "GB", "times the bending length"].iter().all(|fact| scene.contains(fact)),
         "{scene}"

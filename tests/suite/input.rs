@@ -136,6 +136,6 @@ fn an_isotropic_fabric_needs_no_warp() {
 fn a_card_saved_on_windows_reads_the_same() {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("card.toml");
-    fs::write(&path, "\u{feff}density = 0.25\r\nthickness = 0.5\r\nstretch = [\"2 kN/m\", 1_000]\r\nshear = 50\r\nbending = 0\r\n").unwrap();
+    fs::write(&path, "\u{feff}density = 0.25\r\nthickness = 0.5\r\nstretch = [\"2 kN/m\", 1_000]\r\nshear = 50\r\nbending = 0\r\njamming = false\r\n").unwrap();
     assert_eq!(Fabric::load(&path).unwrap(), Fabric::woven(0.25, 0.5, [2e3, 1e3], 50.0, [0.0; 2]));
 }

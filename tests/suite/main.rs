@@ -43,6 +43,7 @@ mod raw_readings;
 mod recordings;
 mod refinement;
 mod releases;
+mod remeshing;
 mod reports;
 mod resume;
 mod sails;

@@ -17,7 +17,7 @@ const ENDLESS: &str =
     "run scene.toml --out out --threads 1 --set solve={mode=\"dynamic\",dt=1e-3,duration=1e3}";
 
 /// Also gives the number of iterations that it took.
-fn run_for(workspace: &Workspace, out: &str, iterations: usize) -> (Result<Simulation, RunError>, usize) {
+pub fn run_for(workspace: &Workspace, out: &str, iterations: usize) -> (Result<Simulation, RunError>, usize) {
     let (flag, mut count) = (Arc::new(AtomicBool::new(false)), 0);
     let scene = Scene::load(workspace.0.path().join("scene.toml"), &[]).unwrap();
     let options = RunOptions::default().resume(true).stop_on(flag.clone());

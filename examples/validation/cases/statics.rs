@@ -11,15 +11,19 @@ pub struct RandomScene {
     pub toml: String,
 }
 
-struct Dice(ChaCha8Rng);
+pub struct Dice(ChaCha8Rng);
 
 impl Dice {
+    pub fn new(seed: u64) -> Self {
+        Self(ChaCha8Rng::seed_from_u64(seed))
+    }
+
     /// Its logarithm is uniform.
-    fn between(&mut self, low: f64, high: f64) -> f64 {
+    pub fn between(&mut self, low: f64, high: f64) -> f64 {
         low * (high / low).powf(self.0.random())
     }
 
-    fn chance(&mut self, share: f64) -> bool {
+    pub fn chance(&mut self, share: f64) -> bool {
         self.0.random::<f64>() < share
     }
 
@@ -30,14 +34,18 @@ impl Dice {
 
 /// A rectangle's sides, and its weight per area.
 #[derive(Clone, Copy)]
-struct Sheet {
-    width: f64,
-    length: f64,
-    weight: f64,
+pub struct Sheet {
+    pub width: f64,
+    pub length: f64,
+    pub weight: f64,
 }
 
+/// The keys that hold a sheet, given whether it is upright.
+pub type Hold = fn(&mut Dice, Sheet, bool) -> String;
+pub const HOLDS: [Hold; 5] = [hung, gathered, laid, on_springs, under_pressure];
+
 pub fn scene(seed: u64) -> RandomScene {
-    let (dice, kind) = (&mut Dice(ChaCha8Rng::seed_from_u64(seed)), seed as usize % KINDS.len());
+    let (dice, kind) = (&mut Dice::new(seed), seed as usize % KINDS.len());
     let (width, density) = (dice.between(0.2, 3.0), dice.between(0.04, 0.5));
     let length = (width * dice.between(0.6, 1.6)).clamp(0.2, 3.0);
     let sheet = Sheet { width, length, weight: 9.81 * density };
@@ -47,11 +55,11 @@ pub fn scene(seed: u64) -> RandomScene {
     let mut toml = format!(
         "[[cloth]]\nmesh = {{ rectangle = [{width}, {length}], edge = {edge}, seed = {seed}, axes = {axes} }}\n"
     );
-    toml += &fabric(dice, density);
+    toml += &fabric(dice, density, [0.006, 0.04]).0;
     if dice.chance(0.25) {
         toml += &format!("friction = {}\n", dice.between(0.1, 0.6));
     }
-    toml += &[hung, gathered, laid, on_springs, under_pressure][kind](dice, sheet, is_upright);
+    toml += &HOLDS[kind](dice, sheet, is_upright);
     let has_wind = kind != 2 && dice.chance(0.22);
     if has_wind {
         let (speed, (sin, cos)) = (dice.between(0.3, 10.0), dice.between(1.0, 536.0).ln().sin_cos());
@@ -60,17 +68,18 @@ pub fn scene(seed: u64) -> RandomScene {
     RandomScene { kind: KINDS[kind], has_wind, toml }
 }
 
-/// From a limp knit to a stiff canvas.
-fn fabric(dice: &mut Dice, density: f64) -> String {
+/// From a limp knit to a stiff canvas, with a bending length in a `range`. Also gives its limit on extension.
+pub fn fabric(dice: &mut Dice, density: f64, range: [f64; 2]) -> (String, f64) {
     let (thickness, warp) = (density / dice.between(250.0, 900.0), dice.between(300.0, 1e5));
     let (weft, shear) = (warp * dice.between(0.3, 1.0), dice.between(15.0, 300.0).min(warp / 4.0));
-    let bending = 9.81 * density * dice.between(0.006, 0.04).powi(3);
-    let limit =
-        if dice.chance(0.3) { format!(", limit = {}", 1.0 + dice.between(0.03, 0.3)) } else { "".into() };
-    format!(
+    let bending = 9.81 * density * dice.between(range[0], range[1]).powi(3);
+    let most = dice.chance(0.3).then(|| 1.0 + dice.between(0.03, 0.3));
+    let limit = most.map_or(String::new(), |most| format!(", limit = {most}"));
+    let card = format!(
         "fabric = {{ density = {density}, thickness = {thickness}, stretch = [{warp}, {weft}], shear = {shear}, bending = [{bending}, {}]{limit} }}\n",
         bending * dice.between(0.4, 1.0)
-    )
+    );
+    (card, most.unwrap_or(f64::INFINITY))
 }
 
 fn pin(selection: &str) -> String {

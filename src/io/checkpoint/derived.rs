@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use crate::description::{Description, Material, Origin, WindModel};
+use crate::description::{Cloth, Description, Material, Origin, WindModel};
 use crate::document::Record;
 use crate::material::{Card, Fabric};
 use crate::solve::Scene;
@@ -40,12 +40,12 @@ impl Derived {
             lifts: cloth.lifting_wind().is_some(),
         });
         let has_body = scene.origin.described.iter().any(|described| !described.obstacles.is_empty());
-        Self { cloths: cloths.collect(), edges: Self::edges(scene, has_body) }
+        Self { cloths: cloths.collect(), edges: Self::edges(scene, |cloth| cloth.first_edge(has_body)) }
     }
 
-    pub fn edges(scene: &Scene, has_body: bool) -> Vec<Option<f64>> {
+    pub fn edges(scene: &Scene, edge: impl Fn(&Cloth) -> f64) -> Vec<Option<f64>> {
         let cloths = scene.origin.described.iter().flat_map(|described| &described.cloths);
-        cloths.map(|cloth| cloth.chosen_edge(has_body)).collect()
+        cloths.map(|cloth| cloth.if_free().as_ref().map(&edge)).collect()
     }
 
     /// The `scene`, built anew with these values. There is none if they do not fit it.

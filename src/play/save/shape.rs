@@ -30,6 +30,10 @@ pub fn put(
         true => Vec::from_iter(0..piece.nodes.len()),
         false => state.model.flat().0.pieces[piece.index].vertex_of.clone(),
     };
+    // The state is one of the given triangles, which a live page keeps.
+    if described.is_remeshed() {
+        described.remesh = Some(false);
+    }
     described.pins = pins(state, piece, &vertices, is_listed);
     (described.hooks, described.handles, described.velocities, described.imperfection, described.untangle) =
         Default::default();

@@ -175,6 +175,11 @@ class Cloth:
         """
         A patch.
         """
+    def remesh(self, /, remesh: bool) -> Cloth:
+        """
+        Whether the engine lays its own mesh on the one that is given, and adapts that. The results still have the given vertices.
+        By default it does so on a file's, unless that is refined. Hinges, constant strain and tearing always keep their triangles.
+        """
     def rest(self, /, rest: str) -> Cloth:
         """
         The shape in which it stores no energy: the mesh's lengths and angles, the same with no bend, or the flat pattern in its UVs.

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use crate::description::{Cloth, ModelError, Settings};
+use crate::description::{Cloth, MAX_UNKNOWNS, ModelError, Settings};
 use crate::discretization::Model;
 use crate::solve::tuning::TUNING;
 use crate::state::State;
@@ -32,9 +32,11 @@ impl Settings {
     pub(crate) fn first_meshes(&self, start: &State) -> Result<State, ModelError> {
         let (model, mut remeshings, mut cuts) = (&start.model, Vec::new(), Vec::new());
         let most = self.max_unknowns as f64 / PER_TRIANGLE;
+        // A small budget limits refinement, and is no reason to fall back to flat triangles.
+        let most_laid = most.max(MAX_UNKNOWNS as f64 / PER_TRIANGLE);
         for (piece, is_curved) in model.0.pieces.iter().zip(self.curved_cloths(model)) {
             let cloth = &model.0.setup.cloths[piece.index];
-            let lay = || model.remeshing(piece.index, &start.vertices_of(piece), most as usize);
+            let lay = || model.remeshing(piece.index, &start.vertices_of(piece), most_laid as usize);
             let laid = (self.remeshes(cloth) && !piece.frames.is_empty()).then(lay).transpose()?;
             let count = laid.as_ref().map_or(piece.frames.len(), |laid| laid.triangles.len());
             let edge = piece.mean_edge() * (piece.frames.len() as f64 / count as f64).sqrt();

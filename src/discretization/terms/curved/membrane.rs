@@ -18,9 +18,9 @@ use crate::geometry::mesh::cubic;
 use crate::material::{Fabric, MembraneLaw};
 use crate::numerics::math::Vec3;
 
-/// The variation of strain within a triangle of area `A` meets at most this many times `B/A`, in cloth that is not taut. A tenth of it drapes
-/// too softly, and ten times as much locks a mesh whose triangles are half a fold wide.
-const VARIATION: f64 = 1e4;
+/// The variation of strain within a triangle of area `A` meets at most this many times `B/A`, in cloth that is not taut. A fifth of it drapes
+/// too softly, and twice as much traps folds on a mesh whose triangles are half a fold wide.
+const VARIATION: f64 = 5e3;
 /// A band of width `w` along a gathered line resists shortening with this many times `B/w²`. It stands for the wrinkles that are finer than that.
 const GATHERED: f64 = 200.0;
 
