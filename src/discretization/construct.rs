@@ -140,6 +140,27 @@ impl Model {
         })
     }
 
+    /// With the elements that cubic triangles can stand for.
+    pub(crate) fn curvable(&self) -> Result<Self, ModelError> {
+        if self
+            .0
+            .setup
+            .cloths
+            .iter()
+            .zip(&self.0.pieces)
+            .all(|(cloth, piece)| cloth.can_curve() || !piece.is_sheet())
+        {
+            return Ok(self.clone());
+        }
+        self.with_cloths(|(cloth, piece)| {
+            let mut cloth = cloth.clone();
+            if piece.is_sheet() {
+                (cloth.membrane, cloth.bending, cloth.tear) = Default::default();
+            }
+            cloth
+        })
+    }
+
     /// With each sheet's imperfection from the seed that is `offset` past its own. One that has none gets waves about as high as
     /// its bending length.
     pub(crate) fn reseeded(&self, offset: u64) -> Result<Self, ModelError> {

@@ -27,7 +27,7 @@ pub trait Law: Debug + Send + Sync + RefUnwindSafe {
         0
     }
 
-    /// Moves the history on to `strain`. It is called at the start, and after every solve that is kept: a step, a substep,
+    /// Moves the history on to `strain`. It is called at the start, unless a static solve has just sewn that, and after every solve that is kept: a step, a substep,
     /// or a stage on the path of a static solve with friction. So a law must not depend on how often that is.
     fn update(&self, _strain: [f64; 3], _history: &mut [f64]) {}
 

@@ -253,6 +253,8 @@ tuning! {
         edge_of_error: f64 = 3.0,
         /// A triangle is merged only if that leaves it with much less error than the others, lest it be cut again.
         merging: f64 = 0.5,
+        /// A solve that only estimates the error of flat triangles starts close, and is given up after this many iterations.
+        comparing_iterations: usize = 300,
     }
     /// Steps and their parts.
     steps: Steps {

@@ -93,7 +93,16 @@ impl State {
         fresh.hold(
             model.0.constraints.handles.iter().map(|handle| is_static || handle.schedule.held.contains(&0.0)),
         );
-        Self { bending_loss: 0.0, law_loss: 0.0, ..fresh.with_history_updated() }
+        fresh.with_first_history()
+    }
+
+    /// With the history that it has at the start. A static solve loads sewn cloth from flat: the shape in which its seams were closed
+    /// has the kinks of a coarse mesh, which would stay in it as creases.
+    pub(crate) fn with_first_history(self) -> Self {
+        if self.is_static && self.model.flat().0.start.is_newly_sewn {
+            return self;
+        }
+        Self { bending_loss: 0.0, law_loss: 0.0, ..self.with_history_updated() }
     }
 
     /// Makes the handles take hold and let go as they are to at `time`. A static solve's always hold.

@@ -33,6 +33,20 @@ impl State {
         Ok(state)
     }
 
+    /// This equilibrium of flat triangles, on cubic ones that are laid on each sheet. None may need more than the `most`.
+    pub(crate) fn on_laid_meshes(&self, most: usize) -> Result<Self, ModelError> {
+        let (flat, pieces, start) =
+            (self.model.curvable()?, &self.model.0.pieces, Self::start(&self.model, true));
+        let lay = |piece: &Piece| flat.remeshing(piece.index, &self.vertices_of(piece), most).map(Arc::new);
+        let remeshings = pieces
+            .iter()
+            .map(|piece| piece.is_sheet().then(|| lay(piece)).transpose())
+            .collect::<Result<_, _>>()?;
+        let starts = pieces.iter().map(|piece| start.vertices_of(piece)).collect();
+        let cuts = pieces.iter().map(|piece| piece.is_sheet().then(Cuts::new)).collect();
+        self.recut_in(Curving { flat, starts, remeshings, cuts, tautness: 1.0 }, TRIES)
+    }
+
     /// Where the vertices of a piece's surface are.
     pub(crate) fn vertices_of(&self, piece: &Piece) -> Vec<Vec3> {
         piece.nodes.clone().map(|node| self.model.0.potential.layout.point(&self.x, node)).collect()
@@ -108,15 +122,17 @@ impl State {
         }
     }
 
-    /// Another model's smooth start, or this one's flat triangles in some roots.
+    /// Another model's smooth start, or this one's flat triangles in some roots. Those serve everywhere once it has left its start.
     fn started_on(&self, new: &Discretization, faceted: &Roots) -> Vec<f64> {
-        let (models, mut x) = ([&*self.model.0, new], new.start.x.clone());
+        let (models, mut x) = ([&*self.model.0, new], new.pinned_at(self.time));
         let flat = MeshMap::of_recutting(models, |_| false).interpolate(models, &self.x);
         for piece in &new.pieces {
             let homes = piece.curved().into_iter().flat_map(|curved| curved.mesh.homes());
-            let nodes =
-                homes.filter(|home| faceted.contains(&(piece.index, home.1))).map(|home| piece.node(home.0));
-            let unknowns = nodes.flat_map(|node| new.potential.layout.unknowns(node));
+            let nodes = homes
+                .filter(|home| self.time > 0.0 || faceted.contains(&(piece.index, home.1)))
+                .map(|home| piece.node(home.0));
+            let lattice = piece.nodes.clone().filter(|_| piece.curved().is_none());
+            let unknowns = nodes.chain(lattice).flat_map(|node| new.potential.layout.unknowns(node));
             unknowns
                 .filter(|&unknown| new.space.free[unknown])
                 .for_each(|unknown| x[unknown] = flat[unknown]);

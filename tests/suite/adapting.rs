@@ -67,7 +67,7 @@ fn a_stated_mesh_keeps_its_vertices_and_a_spent_budget_is_told() {
         (workspace.summary(), obj(&workspace, "out/strip.obj"))
     };
     let (flat, stated) = run("");
-    assert!(flat["shape_error"].is_null() && !workspace.0.path().join("out/strip_fine.obj").exists());
+    assert!(!workspace.0.path().join("out/strip_fine.obj").exists());
     let (cubic, mesh) = run(" --set solve.shape_error=1e-5");
     assert!(mesh.triangles() == stated.triangles() && cubic["shape_error"].as_f64() < Some(1e-5));
     assert_relative_eq!(cubic["probes"]["tip_y"].as_f64().unwrap(), -0.070_02, max_relative = 2e-4);
@@ -75,8 +75,14 @@ fn a_stated_mesh_keeps_its_vertices_and_a_spent_budget_is_told() {
     assert!(
         spent["unknowns"].as_u64() <= Some(1500) && spent["warnings"].to_string().contains("max_unknowns")
     );
-    let (hinged, _) = run(" --set solve.shape_error=1e-5 --set cloth.bending=hinge");
-    assert!(hinged["shape_error"].is_null() && hinged["warnings"].to_string().contains("ignored"));
+    let (hinged, by_hinges) = run(" --set solve.shape_error=1e-5 --set cloth.bending=hinge");
+    assert!(hinged["warnings"].to_string().contains("ignored"));
+    for (summary, shape) in [(flat, stated), (hinged, by_hinges)] {
+        let squares = shape.positions().iter().zip(mesh.positions()).map(|(a, b)| (a - b).norm_squared());
+        let error = (squares.sum::<f64>() / mesh.positions().len() as f64).sqrt();
+        let ratio = summary["shape_error"].as_f64().unwrap() / error;
+        assert!((0.7..1.5).contains(&ratio), "{ratio}");
+    }
 }
 
 #[test]

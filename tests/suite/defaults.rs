@@ -119,3 +119,19 @@ fn a_sheet_above_a_rail_that_rises_lands_on_it() {
         assert!((top - 0.02).abs() < 1e-3, "{top}");
     }
 }
+
+/// The seams are closed on a coarse mesh, whose kinks must not set as creases.
+#[test]
+fn friction_in_bending_keeps_no_trace_of_the_sewing() {
+    let scene = "[[cloth]]
+        fabric = { density = 0.23, thickness = 4e-4, stretch = 400, shear = 90, bending = 7e-5, bending_friction = 3e-3 }
+        warp = [0, 1, 0]
+        panel = [
+            { name = 'band', polygon = [[-0.09, 0.15], [0.09, 0.15], [0.09, 0.19], [-0.09, 0.19]], sides = { low = [0, 1], top = [2, 3] }, axes = [[1, 0, 0], [0, 1, 0]] },
+            { name = 'skirt', polygon = [[-0.1, -0.005], [0.1, -0.005], [0.1, 0.145], [-0.1, 0.145]], sides = { top = [2, 3] }, axes = [[1, 0, 0], [0, 1, 0]] },
+        ]
+        seam = [{ sides = ['band.low', 'skirt.top'], direction = 'opposite' }]
+        pin = [{ side = 'band.top' }]";
+    let summary = solved(scene, "").0;
+    assert!(summary["unknowns"].as_u64() < Some(25_000), "{summary}");
+}

@@ -195,7 +195,10 @@ fn a_scene_lists_a_mesh_and_gives_a_cloth_its_own_wind_as_a_program_does() {
     let read = Description::load(workspace.0.path().join("flag.toml"), &[]).unwrap();
     let [read, stated] = [read, stated].map(|scene| {
         let simulation = Simulation::new(&scene.model().unwrap(), Settings::dynamic(0.1, 0.1)).unwrap();
-        (positions(simulation.state()), to_value(scene).unwrap()["cloth"][0]["wind"].clone())
+        let cloth = to_value(scene).unwrap()["cloth"][0].clone();
+        let kept = [cloth["fabric"].clone(), cloth["mesh"]["triangles"].clone()];
+        assert!(kept[0].is_object() && kept[1].is_array());
+        (positions(simulation.state()), cloth["wind"].clone(), kept)
     });
     assert!(read == stated && read.1["velocity"][2] == 2.0, "{read:?} {stated:?}");
     workspace.write("flag.toml", &text.replace("1, 2]]", "1, 3]]"));

@@ -8,7 +8,7 @@ use crate::solve::tuning::TUNING;
 use crate::state::State;
 
 /// The unknowns of a cubic triangle in a large mesh.
-const PER_TRIANGLE: f64 = 18.0;
+pub const PER_TRIANGLE: f64 = 18.0;
 
 impl Settings {
     /// Whether a cloth gets cubic triangles.

@@ -89,7 +89,7 @@ impl Dressed {
         let is_worn = self.state.model.0.is_worn();
         match settings.first_meshes(&self.state) {
             Ok(curved) => {
-                self.state = State { bending_loss: 0.0, law_loss: 0.0, ..curved.with_history_updated() };
+                self.state = curved.with_first_history();
                 *solver = Solver::in_still_air(&self.state, settings);
             }
             Err(error) => self.stays_flat = Some(error.problem),

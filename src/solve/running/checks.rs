@@ -117,13 +117,21 @@ pub fn of_error(simulation: &Simulation, spread: Option<(usize, f64)>) -> Vec<Ch
                 ),
             )
         }
+        (Some(error), None) => Check::new(
+            Grade::Note,
+            "Error",
+            format!(
+                "The mesh does not adapt, and leaves an estimated {} mm of error in the shape.",
+                in_mm(error)
+            ),
+        ),
         (_, Some(_)) => {
             Check::new(Grade::Doubtful, "Error", "It has no estimate, which needs two meshes to be solved.")
         }
         _ if settings.is_static() => Check::new(
             Grade::Note,
             "Error",
-            "A mesh that does not adapt has no estimate. Give solve.shape_error, leave out the edge, or study the mesh.",
+            "This mesh does not adapt, and has no estimate. Give solve.shape_error, leave out the edge, or study the mesh.",
         ),
         _ => {
             Check::new(Grade::Note, "Error", "One motion has no estimate. Study the time step and the mesh.")

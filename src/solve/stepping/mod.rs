@@ -1,5 +1,6 @@
 //! A [`simulation::Simulation`]: its steps, their substeps and meshes, and how it is saved and restored.
 
+mod comparing;
 pub mod diagnosis;
 pub mod handles;
 #[cfg(feature = "play")]

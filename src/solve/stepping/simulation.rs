@@ -42,6 +42,8 @@ pub struct Simulation {
     /// The last iterate of a static step that has not ended.
     pub(super) iterate: Option<Iterate>,
     pub(crate) adaptation: Adaptation,
+    /// The error of a mesh that does not adapt, once it has been [compared](Self::compare).
+    pub(super) compared: Option<f64>,
     /// What the last search that stalled saw.
     pub(super) stall: Option<Stall>,
     /// The last iterate of a static try that failed.
@@ -112,6 +114,7 @@ impl Simulation {
             fresh_at: (0, 0),
             iterate: None,
             adaptation: Adaptation::default(),
+            compared: None,
             stall: None,
             failed_at: None,
         }
@@ -165,9 +168,9 @@ impl Simulation {
     }
 
     /// The estimate of the error that the mesh leaves in the last equilibrium's shape, as a root mean square by mass (m).
-    /// Only a mesh that adapts has one. It does not include the spread between fold patterns.
+    /// A mesh that does not adapt has one only after a [run into a folder](crate::Scene::run). It does not include the spread between fold patterns.
     pub fn shape_error(&self) -> Option<f64> {
-        self.adaptation.shape_error().filter(|_| self.adaptation.coarser.is_none())
+        self.adaptation.shape_error().filter(|_| self.adaptation.coarser.is_none()).or(self.compared)
     }
 
     /// The estimate of the error that the mesh and the vortex lattice leave in the wind's force (N), and so in each of its components.

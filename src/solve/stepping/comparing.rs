@@ -1,0 +1,53 @@
+//! The error of a static solve whose mesh does not adapt.
+//!
+//! Its equilibrium is carried to the engine's own cubic triangles, and solved again there, so that it keeps its folds. How far it then moves,
+//! and what error is left on those, bound its own.
+
+use super::simulation::Simulation;
+use crate::description::{Settings, Timing};
+use crate::solve::adapting::first_mesh::PER_TRIANGLE;
+use crate::solve::continuation::log::Task;
+use crate::solve::tuning::TUNING;
+use crate::state::State;
+
+impl Simulation {
+    /// Gives an equilibrium of flat triangles its [estimate](Self::shape_error), if one can be had.
+    pub(crate) fn compare(&mut self) {
+        let model = &self.state.model.0;
+        let is_as_given = model.curving.is_none() && model.setup.cloths.iter().all(|cloth| cloth.refine == 0);
+        if self.settings.is_static() && is_as_given && model.pieces.iter().any(|piece| piece.is_sheet()) {
+            self.log.resume();
+            self.compared = self.error_beside_cubic();
+            self.log.charge(Task::Meshing, self.state.unknowns());
+        }
+    }
+
+    fn error_beside_cubic(&self) -> Option<f64> {
+        let budget = self.settings.max_unknowns;
+        let start = self.state.on_laid_meshes((budget as f64 / PER_TRIANGLE) as usize).ok()?;
+        let settings = Settings {
+            timing: Timing { dt: self.settings.timing.duration, ..self.settings.timing },
+            shape_error: None,
+            // There must be room for a second mesh, and it need not be larger than the one that it judges.
+            max_unknowns: (2 * start.unknowns()).max(self.state.unknowns()).min(budget),
+            max_iterations: Some(TUNING.meshes.comparing_iterations),
+            ..self.settings.clone()
+        };
+        let mut cubic =
+            Self::at(if start.has_no_path() { start.with_history_of_start() } else { start }, settings);
+        let moved = distance(&self.state, cubic.run().ok()?);
+        Some(moved + cubic.shape_error()?)
+    }
+}
+
+/// The root mean square by mass, over the vertices of the meshes that were given.
+fn distance(flat: &State, cubic: &State) -> f64 {
+    let (model, mut squares, mut total) = (&flat.model.0, 0.0, 0.0);
+    for ((piece, here), there) in model.pieces.iter().zip(flat.cloths()).zip(cubic.cloths()) {
+        for ((&vertex, here), there) in piece.vertex_of.iter().zip(here.positions()).zip(there.positions()) {
+            let mass = model.space.mass[model.potential.layout.unknowns(piece.node(vertex)).start];
+            (squares, total) = (squares + mass * (here - there).norm_squared(), total + mass);
+        }
+    }
+    (squares / total).sqrt()
+}
