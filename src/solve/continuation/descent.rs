@@ -15,7 +15,8 @@ use crate::state::{ContactState, State};
 
 impl Driver<'_> {
     /// A limit that is idle at the start is first left out. Every long step stretches the sheet for a moment, and the
-    /// limit's barrier would cut it short though the answer is nowhere near.
+    /// limit's barrier would cut it short though the answer is nowhere near. So is one that a new mesh starts past,
+    /// since a few iterations shed the strain of the transfer.
     pub(super) fn minimize(
         &mut self,
         increment: &Increment<'_>,
@@ -23,14 +24,17 @@ impl Driver<'_> {
         x: &mut Vec<f64>,
         lag: Option<Lag<'_>>,
     ) -> Result<Outcome, StepFailure> {
-        if stage.is_transferred {
+        let unlimited = increment.with(Homotopy { is_limited: false, ..increment.homotopy });
+        let is_outside = stage.is_transferred && !increment.value(x).total.is_finite();
+        let may_leave_out = self.settings.iteration_cap() >= TUNING.descent.past_limit;
+        let is_past = is_outside && may_leave_out && unlimited.value(x).total.is_finite();
+        if is_outside && !is_past {
             self.enter(increment, stage, x)?;
         }
-        if self.settings.iteration_cap() < TUNING.descent.past_limit || increment.limit_energy(x) != Some(0.0)
-        {
+        if !may_leave_out || !(is_past || increment.limit_energy(x) == Some(0.0)) {
             return self.descend(increment, stage, x, lag, &mut |_| Ok(true));
         }
-        let (mut within, mut past) = (x.clone(), 0);
+        let (mut within, mut past) = (x.clone(), usize::from(is_past));
         let mut watch = |x: &[f64]| {
             let is_within = increment.limit_energy(x) == Some(0.0);
             past = if is_within { 0 } else { past + 1 };
@@ -39,7 +43,6 @@ impl Driver<'_> {
             }
             if past < TUNING.descent.past_limit { Ok(is_within) } else { Err(StepFailure::Blocked) }
         };
-        let unlimited = increment.with(Homotopy { is_limited: false, ..increment.homotopy });
         let outcome = self.descend(&unlimited, stage, x, lag, &mut watch);
         let is_final = |failure: &StepFailure| {
             failure.retreat() == Retreat::Interrupted
@@ -49,6 +52,7 @@ impl Driver<'_> {
             return outcome;
         }
         *x = within;
+        self.enter(increment, stage, x)?;
         let (from, still) = (x.clone(), vec![0.0; x.len()]);
         self.descend(increment, stage, x, Some(Lag { from: &from, step: &still }), &mut |_| Ok(true))
     }

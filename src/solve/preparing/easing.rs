@@ -95,7 +95,9 @@ pub fn ease(driver: &mut Driver<'_>, state: &mut State) -> Result<(), StepFailur
     let world = &state.model.0.contact.world;
     let pairs = contacts.state_after(&state.contact).pairs;
     let range = pairs.iter().map(|active| world.full_range(&active.pair)).fold(0.0, f64::max);
-    let tied = Stage::frictionless(Loads::Balancing, Model::GRAVITY.norm() / range, TUNING.easing.parting);
+    // New seams leave a compression, and a dead load that held that would crumple the cloth.
+    let loads = if state.has_seams_to_relax() { Loads::None } else { Loads::Balancing };
+    let tied = Stage::frictionless(loads, Model::GRAVITY.norm() / range, TUNING.easing.parting);
     let stage = Stage { contact: ContactMode::Frictionless(TUNING.easing.range_factor), ..tied };
     state.x = driver.relax(state, &stage, |increment| increment)?.x;
     note_contact(state, &mut driver.forces.contact);
