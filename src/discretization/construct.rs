@@ -118,18 +118,19 @@ impl Model {
     }
 
     /// The engine's own mesh for a cloth of flat triangles whose vertices have these `starts`, if that needs no more than the `most` triangles.
+    /// Its edges aim at no less than the `least`.
     pub(crate) fn remeshing(
         &self,
         index: usize,
         starts: &[Vec3],
-        most: usize,
+        (least, most): (f64, usize),
     ) -> Result<Remeshing, ModelError> {
         let Setup { cloths, gravity, .. } = &*self.0.setup;
         let (given, _, level) = given(&cloths[index], starts, *gravity, &mut Vec::new())?;
         curved::remeshing(
             (&cloths[index], cloths),
             (&given, &level),
-            (cloths[index].first_edge(false), most),
+            (cloths[index].first_edge(false).max(least), most),
         )?
         .ok_or_else(|| {
             let problem = format!(

@@ -253,8 +253,10 @@ tuning! {
         edge_of_error: f64 = 3.0,
         /// A triangle is merged only if that leaves it with much less error than the others, lest it be cut again.
         merging: f64 = 0.5,
-        /// A solve that only estimates the error of flat triangles starts close, and is given up after this many iterations.
-        comparing_iterations: usize = 300,
+        /// The estimate for flat triangles may take this many times their solve's work, in unknowns times iterations.
+        comparing: usize = 3,
+        /// It may always take this much, which is a few seconds.
+        least_comparing: usize = 500_000,
     }
     /// Steps and their parts.
     steps: Steps {

@@ -33,11 +33,13 @@ impl State {
         Ok(state)
     }
 
-    /// This equilibrium of flat triangles, on cubic ones that are laid on each sheet. None may need more than the `most`.
+    /// This equilibrium of flat triangles, on cubic ones that are laid on each sheet and are no smaller. None may need more than the `most`.
     pub(crate) fn on_laid_meshes(&self, most: usize) -> Result<Self, ModelError> {
         let (flat, pieces, start) =
             (self.model.curvable()?, &self.model.0.pieces, Self::start(&self.model, true));
-        let lay = |piece: &Piece| flat.remeshing(piece.index, &self.vertices_of(piece), most).map(Arc::new);
+        let lay = |piece: &Piece| {
+            flat.remeshing(piece.index, &self.vertices_of(piece), (piece.mean_edge(), most)).map(Arc::new)
+        };
         let remeshings = pieces
             .iter()
             .map(|piece| piece.is_sheet().then(|| lay(piece)).transpose())

@@ -248,7 +248,7 @@ fn a_bias_strip_has_one_force_on_adapting_flat_and_the_labs_meshes() {
     let weave = "density = 0.1, thickness = 1e-4, bending = 5e-6, stretch_curve = [[0.005, 8], [0.02, 100]], shear_curve = [[0.3, 0.5], [0.55, 4], [0.7, 40]]";
     let force = |mesh: &str, keys: &str| {
         let state = solved(&format!(
-            "gravity = [0, 0, 0]\n[[cloth]]\nmesh = {{ rectangle = [0.08, 0.05]{mesh} }}\nfabric = {{ {weave}{keys} }}\nwarp = [1, 0, 1]\nself_contact = false\n\
+            "gravity = [0, 0, 0]\nsolve.max_unknowns = 10000\n[[cloth]]\nmesh = {{ rectangle = [0.08, 0.05]{mesh} }}\nfabric = {{ {weave}{keys} }}\nwarp = [1, 0, 1]\nself_contact = false\n\
              pin = [{{ box = [[-1, -1, -1], [1, 1, 1]], axes = \"y\" }}, {{ line = [[0, 0, 0], [0, 0, 0.05]] }},\n\
              {{ name = \"jaw\", line = [[0.08, 0, 0], [0.08, 0, 0.05]], move = [0.012, 0, 0] }}]\n"
         ));

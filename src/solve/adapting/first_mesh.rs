@@ -36,7 +36,7 @@ impl Settings {
         let most_laid = most.max(MAX_UNKNOWNS as f64 / PER_TRIANGLE);
         for (piece, is_curved) in model.0.pieces.iter().zip(self.curved_cloths(model)) {
             let cloth = &model.0.setup.cloths[piece.index];
-            let lay = || model.remeshing(piece.index, &start.vertices_of(piece), most_laid as usize);
+            let lay = || model.remeshing(piece.index, &start.vertices_of(piece), (0.0, most_laid as usize));
             let laid = (self.remeshes(cloth) && !piece.frames.is_empty()).then(lay).transpose()?;
             let count = laid.as_ref().map_or(piece.frames.len(), |laid| laid.triangles.len());
             let edge = piece.mean_edge() * (piece.frames.len() as f64 / count as f64).sqrt();

@@ -3,10 +3,14 @@
 //! Its equilibrium is carried to the engine's own cubic triangles, and solved again there, so that it keeps its folds. How far it then moves,
 //! and what error is left on those, bound its own.
 
+use std::ops::ControlFlow;
+
 use super::simulation::Simulation;
 use crate::description::{Settings, Timing};
+use crate::document::Record;
 use crate::solve::adapting::first_mesh::PER_TRIANGLE;
 use crate::solve::continuation::log::Task;
+use crate::solve::continuation::trace::Iteration;
 use crate::solve::tuning::TUNING;
 use crate::state::State;
 
@@ -23,20 +27,21 @@ impl Simulation {
     }
 
     fn error_beside_cubic(&self) -> Option<f64> {
-        let budget = self.settings.max_unknowns;
+        let (budget, unknowns) = (self.settings.max_unknowns, self.state.unknowns());
         let start = self.state.on_laid_meshes((budget as f64 / PER_TRIANGLE) as usize).ok()?;
-        let settings = Settings {
-            timing: Timing { dt: self.settings.timing.duration, ..self.settings.timing },
-            shape_error: None,
-            // There must be room for a second mesh, and it need not be larger than the one that it judges.
-            max_unknowns: (2 * start.unknowns()).max(self.state.unknowns()).min(budget),
-            max_iterations: Some(TUNING.meshes.comparing_iterations),
-            ..self.settings.clone()
+        // There must be room for two more meshes, and they need not be larger than the one that they judge.
+        let max_unknowns = (3 * start.unknowns()).max(unknowns).min(budget);
+        let timing = Timing { dt: self.settings.timing.duration, ..self.settings.timing };
+        let settings = Settings { timing, shape_error: None, max_unknowns, ..self.settings.clone() };
+        let work =
+            (TUNING.meshes.comparing * unknowns * self.trace().len()).max(TUNING.meshes.least_comparing);
+        let within_work = |_: &dyn Fn() -> Record, trace: &[Iteration]| {
+            if trace.len() * max_unknowns > work { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
         };
         let mut cubic =
             Self::at(if start.has_no_path() { start.with_history_of_start() } else { start }, settings);
-        let moved = distance(&self.state, cubic.run().ok()?);
-        Some(moved + cubic.shape_error()?)
+        cubic.finish(&mut (|_: &Iteration| (), within_work)).ok()?;
+        Some(distance(&self.state, &cubic.state) + cubic.shape_error()?)
     }
 }
 
