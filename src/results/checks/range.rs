@@ -2,8 +2,12 @@
 
 use crate::document::YARNS;
 use crate::material::Fabric;
+use crate::numerics::sorting::Sorting;
 use crate::results::ClothState;
 use crate::results::fields::colouring::yarn_strains;
+
+/// An assumed angle of jamming matters once it acts on this share of the cloth. Any support or seam shears a small place that far.
+const WIDESPREAD: f64 = 0.05;
 
 /// The extremes of one cloth.
 #[derive(Default)]
@@ -20,6 +24,30 @@ impl Reach {
     fn hold(&mut self, value: f64, last: f64, words: impl FnOnce() -> String) {
         if value / last > self.measured.0 {
             self.measured = (value / last, words());
+        }
+    }
+
+    fn hold_shear(&mut self, shear: f64, last: f64, what: &str) {
+        self.hold(shear, last, || {
+            format!("the yarns shear by {:.0}°, and {what} {:.0}°", shear.to_degrees(), last.to_degrees())
+        });
+    }
+
+    /// Holds the shear that a wide part of the cloth has against the assumed start of its jamming. Each strain comes with its area.
+    fn see_assumed<'a>(&mut self, strains: impl Iterator<Item = (f64, &'a Fabric, f64)>) {
+        let (mut whole, mut jamming) = (0.0, Vec::new());
+        for (shear, Fabric { curves, .. }, area) in strains {
+            let angle = curves.jamming.filter(|_| curves.is_jamming_assumed && curves.shear.is_empty());
+            jamming.extend(angle.filter(|angle| shear > angle / 2.0).map(|angle| [shear, angle / 2.0, area]));
+            whole += area;
+        }
+        jamming.order_by(|a, b| b[0].total_cmp(&a[0]));
+        let mut left = WIDESPREAD * whole;
+        for [shear, onset, area] in jamming {
+            left -= area;
+            if left < 0.0 {
+                return self.hold_shear(shear, onset, "are only assumed to begin to jam at");
+            }
         }
     }
 
@@ -41,14 +69,8 @@ impl Reach {
                 None => self.linear[0] = self.linear[0].max(extension),
             }
         }
-        let words = |last: f64, what: &str| {
-            format!("the yarns shear by {:.0}°, and {what} {:.0}°", shear.to_degrees(), last.to_degrees())
-        };
         match (curves.shear.last(), curves.jamming) {
-            (Some(&[last, _]), _) => self.hold(shear, last, || words(last, "were measured to")),
-            (None, Some(angle)) if curves.is_jamming_assumed => {
-                self.hold(shear, angle / 2.0, || words(angle / 2.0, "are only assumed to begin to jam at"));
-            }
+            (Some(&[last, _]), _) => self.hold_shear(shear, last, "were measured to"),
             (None, Some(_)) => {}
             (None, None) => self.linear[1] = self.linear[1].max(shear),
         }
@@ -59,9 +81,16 @@ impl ClothState<'_> {
     pub(crate) fn reach(&self) -> Reach {
         let (piece, mut reach) = (self.piece, Reach::default());
         let fabrics = || piece.patches.iter().map(|patch| piece.fabric(patch.triangles[0]));
-        for (strain, fabric) in piece.resolved_strains(&self.state.current()) {
-            reach.see(fabric, yarn_strains(strain));
-        }
+        let strains = piece.resolved_strains(&self.state.current());
+        strains.iter().for_each(|&(strain, fabric)| reach.see(fabric, yarn_strains(strain)));
+        let area = |index: usize| match piece.curved() {
+            Some(curved) => curved.membranes[index].rest.area(),
+            None => piece.area(&piece.patches[index].triangles),
+        };
+        let with_laws = strains.iter().enumerate().filter(|(_, (_, fabric))| !fabric.has_own_membrane());
+        reach.see_assumed(
+            with_laws.map(|(index, &(strain, fabric))| (yarn_strains(strain)[2].abs(), fabric, area(index))),
+        );
         if piece.fabrics.iter().any(|fabric| fabric.curves.has_bending()) {
             let (bends, areas) = (self.bends(), self.areas());
             for (fabric, patch) in fabrics().zip(&piece.patches) {
