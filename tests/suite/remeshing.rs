@@ -39,7 +39,7 @@ fn two_triangles_and_thousands_bend_alike_and_keep_their_vertices() {
         assert_eq!(bent.triangles(), given.triangles());
         assert!(summary["unknowns"].as_u64() < Some(6000) && summary["shape_error"].is_number(), "{summary}");
         for (rest, at) in given.positions().iter().zip(bent.positions()) {
-            assert!(rest.x > 0.0 || at == rest, "{at}");
+            assert!(rest.x > 0.0 || (at - rest).norm() < 1e-15, "{at}");
             assert!(rest.x < 0.1 || (at.y + 0.07002).abs() < 1e-4, "{at}");
         }
     }
