@@ -22,6 +22,14 @@ pub fn barrier<V: Real>(gap: V) -> [V; 3] {
     ]
 }
 
+/// The same, but below a `floor` it is the parabola that meets it there, which is finite everywhere.
+#[inline(always)]
+pub fn relaxed_barrier<V: Real>(gap: V, floor: f64) -> [V; 3] {
+    let kept = gap.max(gap.splat(floor));
+    let ([value, slope, curvature], below) = (barrier(kept), gap - kept);
+    [value + (slope + curvature * below * 0.5) * below, slope + curvature * below, curvature]
+}
+
 /// An energy, and its first and second derivatives by `(p, q, s)`.
 pub struct BarrierEnergy<V> {
     pub energy: V,
@@ -37,35 +45,15 @@ pub trait Bound: Send + Sync {
 
 pub trait Bounds: Send + Sync + 'static {
     /// Nothing while every bound is out of range.
-    fn respond<V: Lanes>(&self, zero: V, strain: Triple<V>) -> Option<BarrierEnergy<V>>;
-
-    /// The least `t > 0` at which `strain + t rate + t² excess` reaches the bound; any value above one if that is.
-    fn reached_at<V: Lanes>(&self, zero: V, path: [Triple<V>; 3]) -> V;
-
-    /// The response to the share of the `strain` that barriers see.
-    #[inline(always)]
-    fn respond_at<V: Lanes>(
+    fn respond<V: Lanes>(
         &self,
         zero: V,
         strain: Triple<V>,
         at: &Configuration<'_>,
-    ) -> Option<BarrierEnergy<V>> {
-        let share = zero.splat(at.barrier_share);
-        let BarrierEnergy { energy, stress, stiffness: [a, b, c] } = self.respond(zero, strain * share)?;
-        let square = share * share;
-        Some(BarrierEnergy {
-            energy,
-            stress: stress * share,
-            stiffness: [a * square, b * square, c * square],
-        })
-    }
+    ) -> Option<BarrierEnergy<V>>;
 
-    /// Likewise.
-    #[inline(always)]
-    fn safe_fraction<V: Lanes>(&self, zero: V, [a, b, c]: [Triple<V>; 3], at: &Configuration<'_>) -> V {
-        let share = zero.splat(at.barrier_share);
-        self.reached_at(zero, [a * share, b * share, c * share])
-    }
+    /// The least `t > 0` at which `strain + t rate + t² excess` reaches the bound; any value above one if that is.
+    fn reached_at<V: Lanes>(&self, zero: V, path: [Triple<V>; 3], at: &Configuration<'_>) -> V;
 }
 
 pub struct Barrier<B> {
@@ -100,7 +88,7 @@ pub struct Barriers<B> {
 impl<B: Bounds> Barriers<B> {
     #[inline(always)]
     fn respond<V: Lanes>(&self, zero: V, stencil: Stencil<'_>) -> Option<BarrierEnergy<V>> {
-        self.bounds.respond_at(zero, self.operators.strain(zero, stencil.x), stencil.at)
+        self.bounds.respond(zero, self.operators.strain(zero, stencil.x), stencil.at)
     }
 }
 
@@ -141,7 +129,7 @@ impl<B: Bounds> Pack for Barriers<B> {
     #[inline(always)]
     fn safe_fraction<V: Lanes>(&self, zero: V, Stencil { x, at, .. }: Stencil<'_>, step: &[Line]) -> V {
         let operators = &self.operators;
-        self.bounds.safe_fraction(
+        self.bounds.reached_at(
             zero,
             [operators.strain(zero, x), operators.rate(zero, x, step), operators.excess(zero, step)],
             at,

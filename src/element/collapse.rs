@@ -5,6 +5,7 @@
 //! where `b` is [`barrier`]. It is zero for any triangle that keeps `J₀` of its area.
 
 use super::barrier::{BarrierEnergy, Bound, Bounds, barrier};
+use super::interface::Configuration;
 use crate::numerics::lanes::{LANES, Lanes, Line, Triple};
 use crate::numerics::math::first_root;
 
@@ -39,7 +40,12 @@ pub struct Collapses {
 
 impl Bounds for Collapses {
     #[inline(always)]
-    fn respond<V: Lanes>(&self, zero: V, Triple([p, q, shear]): Triple<V>) -> Option<BarrierEnergy<V>> {
+    fn respond<V: Lanes>(
+        &self,
+        zero: V,
+        Triple([p, q, shear]): Triple<V>,
+        _: &Configuration<'_>,
+    ) -> Option<BarrierEnergy<V>> {
         let (warp, weft, per_onset) = (p * 2.0 + 1.0, q * 2.0 + 1.0, 1.0 / (ONSET * ONSET));
         let gap = (warp * weft - shear * shear) * per_onset;
         if !gap.is_any_below(zero.splat(1.0)) {
@@ -60,7 +66,7 @@ impl Bounds for Collapses {
     }
 
     #[inline(always)]
-    fn reached_at<V: Lanes>(&self, zero: V, mut metric: [Triple<V>; 3]) -> V {
+    fn reached_at<V: Lanes>(&self, zero: V, mut metric: [Triple<V>; 3], _: &Configuration<'_>) -> V {
         metric[0] += Triple([zero + 0.5, zero + 0.5, zero]);
         let mut area_squared = [zero; 5];
         for (i, Triple(a)) in metric.iter().enumerate() {

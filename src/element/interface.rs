@@ -25,8 +25,8 @@ pub struct Configuration<'a> {
     pub past_steps: Option<PastSteps<'a>>,
     /// Whether the limit on extension acts.
     pub limited: bool,
-    /// The share of the strain that barriers see. It is below one only on the way in from outside them.
-    pub barrier_share: f64,
+    /// The share of its range below which the limit's barrier goes on as a parabola. It is above zero only on the way in from outside.
+    pub limit_floor: f64,
     /// The factor on the stress that smooths a wrinkling membrane's law. It is above one only on the way to an equilibrium.
     pub smoothing: f64,
 }

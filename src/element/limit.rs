@@ -4,7 +4,8 @@
 //! is [`barrier`] and `δ` the range of strain in which it acts. The factor makes the barrier's force
 //! comparable to the yarn's own in the middle of that range.
 
-use super::barrier::{BarrierEnergy, Bound, Bounds, barrier};
+use super::barrier::{BarrierEnergy, Bound, Bounds, barrier, relaxed_barrier};
+use super::interface::Configuration;
 use crate::numerics::lanes::{LANES, Lanes, Line, Triple};
 
 /// The barrier acts within this share of the limiting length ratio...
@@ -50,14 +51,22 @@ pub struct YarnLimits([Yarn<Line>; 2]);
 
 impl Bounds for YarnLimits {
     #[inline(always)]
-    fn respond<V: Lanes>(&self, zero: V, strain: Triple<V>) -> Option<BarrierEnergy<V>> {
+    fn respond<V: Lanes>(
+        &self,
+        zero: V,
+        strain: Triple<V>,
+        at: &Configuration<'_>,
+    ) -> Option<BarrierEnergy<V>> {
         let (none, mut acts) = (Triple([zero; 3]), false);
         let mut response = BarrierEnergy { energy: zero, stress: none, stiffness: [none; 3] };
         for (index, yarn) in self.0.iter().enumerate() {
             let (gap, range) = (zero.load(&yarn.limit) - strain.0[index], zero.load(&yarn.range));
             if gap.is_any_below(range) {
                 let (scale, over_range) = (zero.load(&yarn.scale), range.recip());
-                let [value, slope, curvature] = barrier(gap * over_range);
+                let [value, slope, curvature] = match at.limit_floor {
+                    0.0 => barrier(gap * over_range),
+                    floor => relaxed_barrier(gap * over_range, floor),
+                };
                 response.energy += scale * value;
                 response.stress.0[index] = -scale * slope * over_range;
                 response.stiffness[index].0[index] = scale * curvature * over_range * over_range;
@@ -69,8 +78,16 @@ impl Bounds for YarnLimits {
 
     /// The positive root of `excess t² + rate t = gap`, in the form that does not cancel.
     #[inline(always)]
-    fn reached_at<V: Lanes>(&self, zero: V, [strain, rate, excess]: [Triple<V>; 3]) -> V {
+    fn reached_at<V: Lanes>(
+        &self,
+        zero: V,
+        [strain, rate, excess]: [Triple<V>; 3],
+        at: &Configuration<'_>,
+    ) -> V {
         let mut least = zero.splat(f64::INFINITY);
+        if at.limit_floor > 0.0 {
+            return least;
+        }
         for (index, yarn) in self.0.iter().enumerate() {
             let gap = (zero.load(&yarn.limit) - strain.0[index]).max(zero);
             let (rate, excess) = (rate.0[index], excess.0[index].max(zero));

@@ -142,7 +142,7 @@ impl Potential {
             history: &[],
             past_steps: None,
             limited: true,
-            barrier_share: 1.0,
+            limit_floor: 0.0,
             smoothing: 1.0,
         }
     }

@@ -35,8 +35,7 @@ struct Probe {
     x: DVector<f64>,
     /// Where the dampers' rates are taken from.
     past: Vec<f64>,
-    /// The share of the strain that barriers see.
-    barrier_share: f64,
+    limit_floor: f64,
 }
 
 impl Probe {
@@ -60,7 +59,7 @@ impl Probe {
             potential,
             points: points.len(),
             past: Vec::new(),
-            barrier_share: 1.0,
+            limit_floor: 0.0,
         };
         probe.x = probe.moved(|node, _| points[node]);
         scalars
@@ -84,7 +83,7 @@ impl Probe {
         const PLASTIC: &[f64] = &[0.1, -0.2, 0.05];
         Configuration {
             history: PLASTIC,
-            barrier_share: self.barrier_share,
+            limit_floor: self.limit_floor,
             past_steps: Some(PastSteps { rate: 30.0, past: [&self.past, self.x.as_slice()], share: 0.3 }),
             ..self.potential.at(x.as_slice(), 0.25, 0.7)
         }

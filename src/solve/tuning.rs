@@ -45,13 +45,12 @@ tuning! {
         /// The limit on extension is put back once this many iterates in a row are past it. A long turn overshoots it for
         /// about a dozen, and a limit that really acts wastes this many.
         past_limit: usize = 20,
-        /// Each move of the barriers is followed by this. More iterations would only let the cloth stretch up to them.
-        entering: Goal = Goal { tolerance: 1e-2, max_iterations: 2, stable: false },
-        /// A limit that bears a heavy load gains a few per cent in each move, so this only caps the loop.
-        max_entries: usize = 100,
-        /// A barrier is first moved this share of the way to the worst strain, and then this share each time. An iteration widens the gap by
-        /// half at most, so bolder moves would close it.
-        toward_strain: [f64; 2] = [0.9, 0.5],
+        /// Cloth that starts past its limit is solved this far with each floor of the barrier.
+        entering: Goal = Goal { tolerance: 1e-2, max_iterations: 10, stable: false },
+        /// The first floor, as a share of the barrier's range. Its parabola is about ten times as stiff as the yarns.
+        first_floor: f64 = 0.8,
+        /// The floor is halved at most so often. The last bears a million times the yarns' own force at the limit.
+        max_entries: i32 = 10,
     }
     /// When a static search is going round in circles.
     stall: Stall {

@@ -135,3 +135,16 @@ fn friction_in_bending_keeps_no_trace_of_the_sewing() {
     let summary = solved(scene, "").0;
     assert!(summary["unknowns"].as_u64() < Some(25_000), "{summary}");
 }
+
+/// The strain at a pin grows from mesh to mesh, so each starts far past the limit.
+#[test]
+fn a_limit_that_bears_a_point_support_holds_through_every_mesh() {
+    let scene = "[[cloth]]
+        mesh = { rectangle = [0.15, 0.12] }
+        fabric = { density = 0.3, thickness = 5e-4, stretch = [900, 300], shear = 80, bending = 7e-5, limit = 1.05 }
+        pressure = -25
+        pin = [{ nearest = [0, 0, 0] }, { nearest = [0.15, 0, 0] }, { nearest = [0, 0, 0.12] }, { nearest = [0.15, 0, 0.12] }]";
+    let summary = solved(scene, "").0;
+    let used = summary["health"]["limit_used"].as_f64().unwrap();
+    assert!((0.8..1.0).contains(&used) && summary["newton_iterations"].as_u64() < Some(200), "{summary}");
+}

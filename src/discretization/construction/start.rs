@@ -56,7 +56,7 @@ pub fn prepare_start(model: &mut Discretization) -> Result<(), ModelError> {
 pub fn relax(potential: &Potential, metric: &CscMatrix<f64>, x: &mut [f64]) -> Result<(), LinearError> {
     let (mut gradient, mut hessian) = (vec![0.0; x.len()], SymmetricMatrix::zeros(potential.pattern.clone()));
     potential.linearize(
-        &Configuration { barrier_share: 0.0, ..potential.at(x, 0.0, 1.0) },
+        &Configuration { limited: false, ..potential.at(x, 0.0, 1.0) },
         &mut gradient,
         &mut hessian,
     );

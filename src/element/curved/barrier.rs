@@ -50,7 +50,7 @@ impl<B: Bounds> CurvedBarriers<B> {
         zero.enter(
             #[inline(always)]
             || {
-                let response = self.bounds.respond_at(zero, self.stretches.strain(zero, x)[0], at)?;
+                let response = self.bounds.respond(zero, self.stretches.strain(zero, x)[0], at)?;
                 let none = Triple([zero; 3]);
                 let (mut stresses, mut tangents) = ([none; 6], [[none; 3]; 6]);
                 (stresses[0], tangents[0]) = (response.stress, response.stiffness);
@@ -99,6 +99,6 @@ impl<B: Bounds> Pack for CurvedBarriers<B> {
         let stretches = &self.stretches;
         let path =
             [stretches.strain(zero, x)[0], stretches.rate(zero, x, step)[0], stretches.excess(zero, step)[0]];
-        self.bounds.safe_fraction(zero, path, at)
+        self.bounds.reached_at(zero, path, at)
     }
 }

@@ -130,7 +130,7 @@ impl Pack for CurvedCollapses {
     fn energy<V: Lanes>(&self, zero: V, Stencil { x, at, .. }: Stencil<'_>) -> V {
         let (spans, mut energy) = (from_centre(zero, x), zero);
         for place in 0..PLACES {
-            if let Some(response) = self.bounds.respond_at(zero, strain(self.tangents(&spans, place)), at) {
+            if let Some(response) = self.bounds.respond(zero, strain(self.tangents(&spans, place)), at) {
                 energy += response.energy;
             }
         }
@@ -142,7 +142,7 @@ impl Pack for CurvedCollapses {
         let (spans, mut acts) = (from_centre(zero, x), false);
         for place in 0..PLACES {
             let tangents = self.tangents(&spans, place);
-            let Some(response) = self.bounds.respond_at(zero, strain(tangents), at) else { continue };
+            let Some(response) = self.bounds.respond(zero, strain(tangents), at) else { continue };
             if !std::mem::replace(&mut acts, true) {
                 local.hessian.fill(zero.line());
             }
@@ -158,7 +158,7 @@ impl Pack for CurvedCollapses {
         for place in 0..PLACES {
             let (now, change) = (self.tangents(&spans, place), self.tangents(&moves, place));
             let path = [strain(now), metric(now, change) * zero.splat(2.0), metric(change, change)];
-            least = least.min(self.bounds.safe_fraction(zero, path, at));
+            least = least.min(self.bounds.reached_at(zero, path, at));
         }
         least
     }

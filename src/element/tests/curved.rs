@@ -69,8 +69,8 @@ fn barrier_derivatives_and_safe_step() {
         let bound = || YarnLimit::new(rest.area(), [35.0, 20.0], [1.55, 1.1]);
         let limit = || CurvedBarrier { nodes, rest: rest.clone(), bound: bound() };
         let taut = net(deformed(corners, [1.545, 1.096], 1.2, &mut random), 3e-5, &mut random);
-        for barrier_share in [1.0, 0.995] {
-            Probe { barrier_share, ..Probe::new(limit(), &taut) }
+        for limit_floor in [0.0, 0.8] {
+            Probe { limit_floor, ..Probe::new(limit(), &taut) }
                 .check_derivatives(1e-7)
                 .check_rigid_motion(&mut random);
         }

@@ -15,8 +15,7 @@ use crate::state::{ContactState, State};
 
 impl Driver<'_> {
     /// A limit that is idle at the start is first left out. Every long step stretches the sheet for a moment, and the
-    /// limit's barrier would cut it short though the answer is nowhere near. So is one that a new mesh starts past,
-    /// since a few iterations shed the strain of the transfer.
+    /// limit's barrier would cut it short though the answer is nowhere near.
     pub(super) fn minimize(
         &mut self,
         increment: &Increment<'_>,
@@ -24,17 +23,14 @@ impl Driver<'_> {
         x: &mut Vec<f64>,
         lag: Option<Lag<'_>>,
     ) -> Result<Outcome, StepFailure> {
-        let unlimited = increment.with(Homotopy { is_limited: false, ..increment.homotopy });
-        let is_outside = stage.is_transferred && !increment.value(x).total.is_finite();
-        let may_leave_out = self.settings.iteration_cap() >= TUNING.descent.past_limit;
-        let is_past = is_outside && may_leave_out && unlimited.value(x).total.is_finite();
-        if is_outside && !is_past {
+        if stage.is_transferred {
             self.enter(increment, stage, x)?;
         }
-        if !may_leave_out || !(is_past || increment.limit_energy(x) == Some(0.0)) {
+        if self.settings.iteration_cap() < TUNING.descent.past_limit || increment.limit_energy(x) != Some(0.0)
+        {
             return self.descend(increment, stage, x, lag, &mut |_| Ok(true));
         }
-        let (mut within, mut past) = (x.clone(), usize::from(is_past));
+        let (mut within, mut past) = (x.clone(), 0);
         let mut watch = |x: &[f64]| {
             let is_within = increment.limit_energy(x) == Some(0.0);
             past = if is_within { 0 } else { past + 1 };
@@ -43,6 +39,7 @@ impl Driver<'_> {
             }
             if past < TUNING.descent.past_limit { Ok(is_within) } else { Err(StepFailure::Blocked) }
         };
+        let unlimited = increment.with(Homotopy { is_limited: false, ..increment.homotopy });
         let outcome = self.descend(&unlimited, stage, x, lag, &mut watch);
         let is_final = |failure: &StepFailure| {
             failure.retreat() == Retreat::Interrupted
@@ -52,44 +49,37 @@ impl Driver<'_> {
             return outcome;
         }
         *x = within;
-        self.enter(increment, stage, x)?;
         let (from, still) = (x.clone(), vec![0.0; x.len()]);
         self.descend(increment, stage, x, Some(Lag { from: &from, step: &still }), &mut |_| Ok(true))
     }
 
-    /// Brings `x` inside the barriers on strain. Finer or stiffer triangles see strain that the last ones did not, and may start outside. So the
-    /// barriers are first shown a share of the strain, and more of it as it relaxes.
+    /// Brings `x` inside the limit on extension. Finer or stiffer triangles see strain that the last ones did not, and may start outside. So the
+    /// barrier is continued as a parabola below a floor, which is lowered until no gap is under it.
     pub(crate) fn enter(
         &mut self,
         increment: &Increment<'_>,
         stage: &Stage,
         x: &mut Vec<f64>,
     ) -> Result<(), StepFailure> {
-        let seeing = |barrier_share: f64| increment.with(Homotopy { barrier_share, ..increment.homotopy });
-        let (mut share, stage) = (0.0, Stage::new(stage.loads, stage.contact, TUNING.descent.entering));
+        if increment.value(x).total.is_finite() {
+            return Ok(());
+        }
+        let stage = Stage::new(stage.loads, stage.contact, TUNING.descent.entering);
         for entry in 0..TUNING.descent.max_entries {
-            if increment.value(x).total.is_finite() {
-                return Ok(());
-            }
-            let [mut inside, mut outside] = [share, 1.0];
-            for _ in 0..12 {
-                let middle = (inside + outside) / 2.0;
-                *if seeing(middle).value(x).total.is_finite() { &mut inside } else { &mut outside } = middle;
-            }
-            share += TUNING.descent.toward_strain[entry.min(1)] * (inside - share);
+            let limit_floor = TUNING.descent.first_floor * 0.5_f64.powi(entry);
+            let relaxed = increment.with(Homotopy { limit_floor, ..increment.homotopy });
             let (from, still) = (x.clone(), vec![0.0; x.len()]);
-            match self.descend(
-                &seeing(share),
-                &stage,
-                x,
-                Some(Lag { from: &from, step: &still }),
-                &mut |_| Ok(false),
-            ) {
+            if relaxed.limit_energy(x) == increment.limit_energy(x) {
+                break;
+            }
+            match self
+                .descend(&relaxed, &stage, x, Some(Lag { from: &from, step: &still }), &mut |_| Ok(false))
+            {
                 Ok(_) | Err(StepFailure::OutOfIterations) => {}
                 Err(failure) => return Err(failure),
             }
         }
-        Err(StepFailure::Blocked)
+        if increment.value(x).total.is_finite() { Ok(()) } else { Err(StepFailure::Blocked) }
     }
 
     /// `is_valid` is asked of each iterate whether a solve could go on from there.

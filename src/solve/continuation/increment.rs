@@ -138,7 +138,7 @@ impl<'a> Increment<'a> {
             }),
             load_factor: if self.is_unloaded { 0.0 } else { plain.load_factor },
             limited: self.homotopy.is_limited,
-            barrier_share: self.homotopy.barrier_share,
+            limit_floor: self.homotopy.limit_floor,
             smoothing: self.homotopy.smoothing,
             ..plain
         }

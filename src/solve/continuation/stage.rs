@@ -51,15 +51,15 @@ pub struct Homotopy {
     pub is_imperfect: bool,
     /// Whether the limit on extension acts.
     pub is_limited: bool,
-    /// The share of the strain that the barriers see.
-    pub barrier_share: f64,
+    /// The gap below which the limit's barrier is a parabola.
+    pub limit_floor: f64,
     /// The factor on the smoothing of wrinkling membranes.
     pub smoothing: f64,
 }
 
 impl Homotopy {
     /// The true problem.
-    pub const NONE: Self = Self { is_imperfect: false, is_limited: true, barrier_share: 1.0, smoothing: 1.0 };
+    pub const NONE: Self = Self { is_imperfect: false, is_limited: true, limit_floor: 0.0, smoothing: 1.0 };
 }
 
 /// How a time step's velocities and accelerations follow from its displacement.
