@@ -255,7 +255,7 @@ tuning! {
         /// The estimate for flat triangles may take this many times their solve's work, in unknowns times iterations.
         comparing: usize = 3,
         /// It may always take this much, which is a few seconds.
-        least_comparing: usize = 500_000,
+        least_comparing: usize = 1_500_000,
     }
     /// Steps and their parts.
     steps: Steps {

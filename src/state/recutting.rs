@@ -133,8 +133,8 @@ impl State {
             let nodes = homes
                 .filter(|home| self.time > 0.0 || faceted.contains(&(piece.index, home.1)))
                 .map(|home| piece.node(home.0));
-            let lattice = piece.nodes.clone().filter(|_| piece.curved().is_none());
-            let unknowns = nodes.chain(lattice).flat_map(|node| new.potential.layout.unknowns(node));
+            let uncurved = piece.nodes.clone().filter(|_| piece.curved().is_none());
+            let unknowns = nodes.chain(uncurved).flat_map(|node| new.potential.layout.unknowns(node));
             unknowns
                 .filter(|&unknown| new.space.free[unknown])
                 .for_each(|unknown| x[unknown] = flat[unknown]);
