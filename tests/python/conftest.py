@@ -27,7 +27,7 @@ def hammock():
     cloth = {
         "name": "sheet",
         "mesh": {"rectangle": [0.5, 0.5], "cells": [4, 4]},
-        "fabric": {"density": 0.2, "thickness": 3e-4, "stretch": 2000, "shear": 100, "bending": 1e-4},
+        "fabric": {"density": 0.2, "thickness": 3e-4, "stretch": 2000, "shear": 100, "bending": 1e-4, "jamming": False},
         "pin": [{"name": "corners", "vertices": [0, 4, 20, 24]}],
     }
     return {"cloth": [cloth], "probe": [{"name": "sag", "vertex": 12, "axes": "y"}, {"reaction": "total", "axes": "y"}]}

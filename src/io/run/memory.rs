@@ -23,14 +23,14 @@ impl Recorder for Animation {
 }
 
 impl Scene {
-    /// As [`Self::solve`], with the states that its report would show.
+    /// As [`Self::solve`], with the estimate and the states that its report would show.
     pub(crate) fn solve_animated(
         &self,
         options: &RunOptions,
         observe: &mut dyn FnMut(&Iteration),
     ) -> (Solution, Animation) {
         let mut animation = Animation::default();
-        let solution = self.solve_before(options, observe, &mut animation);
+        let solution = self.solve_before(options, observe, &mut animation).compared();
         if let Some(error) = solution.failure() {
             animation.offer(error.step(), true, label(&solution), solution.state());
         }

@@ -48,11 +48,8 @@ impl Scene {
         let stale = if options.resume { scene.settings.seed_offsets().end } else { 1 }..MAX_SEEDS;
         folder.clear_runs(&Vec::from_iter(stale.map(seed_folder)), &scene.origin.paths())?;
         let run = Run { started, ..begin(&scene, folder.clone())? };
-        run.finish_then(observe, |mut first, observe| {
-            if first.failure.is_none() {
-                first.simulation.compare();
-            }
-            first.with_other_seeds(&mut |offset, scene| {
+        run.finish_then(observe, |first, observe| {
+            first.compared().with_other_seeds(&mut |offset, scene| {
                 begin(scene, Folder::claim(folder.path(&seed_folder(offset)))?)?.finish(observe)
             })
         })

@@ -136,6 +136,15 @@ impl Solution {
         Ok(Self { wall: started.elapsed(), ..self })
     }
 
+    /// With an estimate for flat triangles. A single run has one, and the many solves of a study or a fit are spared it.
+    pub(crate) fn compared(mut self) -> Self {
+        let started = Instant::now();
+        if self.failure.is_none() {
+            self.simulation.compare();
+        }
+        Self { wall: self.wall + started.elapsed(), ..self }
+    }
+
     pub(crate) fn lasting(self, wall: Duration) -> Self {
         Self { wall, ..self }
     }

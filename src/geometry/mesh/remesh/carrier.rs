@@ -3,8 +3,8 @@
 use std::cmp::Reverse;
 use std::collections::{BinaryHeap, HashMap};
 
+use super::brief::{Bound, Brief, Mark};
 use super::walk::Place;
-use super::{Bound, Brief, Mark};
 use crate::geometry::mesh::cubic;
 use crate::geometry::mesh::surface::{Edge, Surface, Wing};
 use crate::numerics::math::{Vec3, extent};

@@ -2,9 +2,9 @@
 
 use std::collections::{BTreeSet, HashMap};
 
-use super::Remeshing;
 use super::carrier::Carrier;
 use super::opened::Opened;
+use super::remeshing::Remeshing;
 use super::thinning::Thinned;
 use super::walk::{Place, Walk, step_toward};
 use crate::geometry::mesh::cubic::{self, Net};

@@ -3,7 +3,9 @@ use std::f64::consts::PI;
 use approx::assert_relative_eq;
 
 use super::*;
-use crate::numerics::math::Random;
+use crate::geometry::mesh::cubic::{self, Net};
+use crate::geometry::mesh::surface::Surface;
+use crate::numerics::math::{Random, Vec3};
 
 /// A grid on the unit square with its inner vertices moved at random, and then mapped.
 fn grid(cells: usize, seed: u64, map: impl Fn(f64, f64) -> Vec3) -> Surface {
