@@ -104,7 +104,10 @@ fn the_moon_flag_nears_its_limit_never_reaches_it_and_recoils() {
     // No step was retried, and the only warnings are of strains that real cloth would not reach.
     let warnings = simulation.warnings();
     assert!(
-        simulation.steps_done() == 480 && warnings.iter().all(|warning| warning.contains(" range")),
+        simulation.steps_done() == 480
+            && warnings.len() == 2
+            && warnings[0].contains("is shortened")
+            && warnings[1].contains("only assumed"),
         "{warnings:?}"
     );
     assert!(simulation.state().cloth("flag").unwrap().largest_length_ratio()[0] < 1.3);
