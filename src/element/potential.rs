@@ -138,6 +138,8 @@ impl Potential {
             lag: None,
             time,
             load_factor,
+            transferred: false,
+            penalized: true,
             imperfect: false,
             history: &[],
             past_steps: None,

@@ -73,8 +73,8 @@ tuning! {
     inexact: Inexact {
         /// The gain is judged over this many iterations.
         lap: usize = 10,
-        /// A lap that gains this share of the mesh's error in energy gains little.
-        little: f64 = 0.5,
+        /// A lap that gains this share of the mesh's error in energy gains little. With ten times as much, folds are left to slide on the finer meshes.
+        little: f64 = 0.05,
         /// An iterate whose Hessian is indefinite is at a saddle if its relative residual is below this.
         at_saddle: f64 = 1e-2,
     }
@@ -150,8 +150,14 @@ tuning! {
     }
     /// The path to an equilibrium before friction acts.
     direct: Direct {
-        /// The imperfect cloth only has to find its way into a basin. A tighter solve would be thrown away with the imperfection.
-        imperfect_tolerance: f64 = 1e-2,
+        /// Cloth that is imperfect or lightened only has to find its way into a basin. A tighter solve would be thrown away.
+        rough_tolerance: f64 = 1e-2,
+        /// Under its first load a cloth is about so many bending lengths wide, at which it has only just buckled.
+        first_width: f64 = 12.0,
+        /// The most stages with a share of the loads.
+        most_lightened: f64 = 2.0,
+        /// The most iterations of each.
+        lightened_iterations: usize = 30,
         /// The smoothing of wrinkles is divided by about this from one stage to the next.
         sharpening: f64 = 2.5,
         /// A solve from an earlier equilibrium begins with this factor on that smoothing.

@@ -52,11 +52,11 @@ pub fn prepare_start(model: &mut Discretization) -> Result<(), ModelError> {
 }
 
 /// Sets the elements' own unknowns to their best for the vertices at `x`.
-/// The energy is quadratic in them, so one solve does it.
+/// Without the penalty on kinks the energy is quadratic in them, so one solve does it.
 pub fn relax(potential: &Potential, metric: &CscMatrix<f64>, x: &mut [f64]) -> Result<(), LinearError> {
     let (mut gradient, mut hessian) = (vec![0.0; x.len()], SymmetricMatrix::zeros(potential.pattern.clone()));
     potential.linearize(
-        &Configuration { limited: false, ..potential.at(x, 0.0, 1.0) },
+        &Configuration { limited: false, penalized: false, ..potential.at(x, 0.0, 1.0) },
         &mut gradient,
         &mut hessian,
     );

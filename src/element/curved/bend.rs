@@ -13,9 +13,10 @@
 
 use std::array::from_fn;
 
+use super::kinks::Kinks;
 use super::reference::{ACROSS, REFERENCE};
 use super::rest::{RestShape, ToYarns, at_points};
-use super::stretch::{set_gradient, set_material};
+use super::stretch::{by_strain, set_gradient};
 use super::tensors::{Tangents, Tensors};
 use crate::element::dihedral::{Fold, Wings, angle, short_way};
 use crate::element::interface::Stencil;
@@ -27,6 +28,8 @@ use crate::numerics::math::Vec3;
 
 /// Ten nodes and three neighbours' tips, and nine slopes.
 const MAX_UNKNOWNS: usize = 48;
+/// Three curvatures at each material point, and then the kinks.
+pub const STRAINS: usize = 27;
 
 /// What turns the normal at one side of a cubic triangle.
 #[derive(Clone, Copy)]
@@ -81,7 +84,7 @@ impl RestShape {
     }
 
     /// At Gauss's points. A side's length over the area, times `ν ⊗ ν`, is this times `∇λ ⊗ ∇λ`.
-    fn doubled_heights(&self, corner: usize) -> Vec3 {
+    pub(super) fn doubled_heights(&self, corner: usize) -> Vec3 {
         Vec3::from(REFERENCE.on_sides[corner].map(|weights| {
             let [along, inward] = weights.map(|weights| combine(&self.net, &weights));
             2.0 * along.normalize().cross(&inward).norm()
@@ -256,12 +259,17 @@ impl Bends {
         }
     }
 
-    /// The change of curvature from rest.
+    /// The change of curvature from rest, and the kinks `r`.
     #[inline(never)]
-    pub fn curvatures<V: Lanes>(&self, zero: V, Stencil { x, at, .. }: Stencil<'_>) -> Tensors<V> {
+    pub fn curvatures<V: Lanes>(
+        &self,
+        zero: V,
+        Stencil { x, at, .. }: Stencil<'_>,
+    ) -> (Tensors<V>, Kinks<V>) {
         zero.enter(
             #[inline(always)]
             || {
+                let mut kinks = [zero; 9];
                 let (spans, reference, mut sums) =
                     (from_centre(zero, x), &*REFERENCE, [Triple([zero; 3]); 6]);
                 for (corner, side) in self.sides.iter().enumerate() {
@@ -271,8 +279,9 @@ impl Bends {
                         if let Some((first, factor)) = &side.slopes {
                             turn += zero.load(factor) * zero.load(&x[first + gauss]);
                         }
+                        kinks[3 * corner + gauss] = short_way(turn);
                         let kink = Triple::splat(zero, &ACROSS[corner])
-                            * (short_way(turn) * zero.load(&side.doubled_heights[gauss]));
+                            * (kinks[3 * corner + gauss] * zero.load(&side.doubled_heights[gauss]));
                         for (sum, &lift) in sums.iter_mut().zip(&reference.lift[corner][gauss]) {
                             *sum = sum.plus_scaled(kink, zero.splat(lift));
                         }
@@ -285,17 +294,18 @@ impl Bends {
                         *sum = *sum - Triple::load(zero, &rest[point]);
                     }
                 }
-                sums
+                (sums, kinks)
             },
         )
     }
 
-    /// Fills `local` with the derivatives of an energy `W(κ)`, given `moments = W′` and `tangents = W″`.
+    /// Fills `local` with the derivatives of an energy `W(κ) + P(r)`, given `moments = W′`, `tangents = W″` and `penalty = [P′, P″]`.
     #[inline(never)]
     pub fn derive<V: Lanes>(
         &self,
         x: &[Line],
         (mut moments, tangents): (Tensors<V>, Tangents<V>),
+        penalty: [Kinks<V>; 2],
         local: &mut Local<'_>,
     ) {
         let zero = moments[0].0[0].splat(0.0);
@@ -309,7 +319,12 @@ impl Bends {
                     *tangent = Tangent::new(&spans, point);
                 }
                 self.set_gradients((&spans, x), &surface, local);
-                set_material(local, &moments, &tangents);
+                let (mut stress, mut stiffness) = by_strain::<V, STRAINS>(&moments, &tangents);
+                for kink in 0..9 {
+                    (stress[18 + kink], stiffness[18 + kink][kink % 3]) =
+                        (penalty[0][kink], penalty[1][kink]);
+                }
+                local.set_material(stress, stiffness);
                 if local.hessian.is_empty() {
                     return;
                 }
@@ -324,7 +339,8 @@ impl Bends {
                             sum = sum.plus_scaled(moment, zero.splat(lift));
                         }
                         let moment = sum.dot(Triple::splat(zero, &ACROSS[corner]))
-                            * zero.load(&side.doubled_heights[gauss]);
+                            * zero.load(&side.doubled_heights[gauss])
+                            + penalty[0][3 * corner + gauss];
                         side.derive((&spans, x), weights, Wanted::Curvature(moment, local));
                     }
                 }
@@ -349,6 +365,11 @@ impl Bends {
                 }
             }
         }
+        for (unknown, strains) in local.strains::<STRAINS>().iter_mut().enumerate() {
+            for (index, turns) in turns.as_flattened().iter().enumerate() {
+                strains[18 + index] = turns[unknown];
+            }
+        }
         for (point, tangent) in surface.iter().enumerate() {
             let (mut lifts, mut smooth) = ([[zero; 3]; 3], [Triple([zero; 3]); 10]);
             for (index, lift) in lifts.as_flattened_mut().iter_mut().enumerate() {
@@ -370,7 +391,7 @@ impl Bends {
                 if let Some(&smooth) = smooth.get(unknown / 3) {
                     gradient = gradient.plus_scaled(smooth, tangent.normal.0[unknown % 3]);
                 }
-                set_gradient(local, unknown, point, self.to_yarns.strain(point, gradient));
+                set_gradient::<V, STRAINS>(local, unknown, point, self.to_yarns.strain(point, gradient));
             }
         }
     }

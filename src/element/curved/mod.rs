@@ -6,6 +6,7 @@
 mod barrier;
 mod bend;
 mod collapse;
+mod kinks;
 mod membrane;
 mod plate;
 mod reference;

@@ -5,7 +5,8 @@ use std::sync::Arc;
 
 use nalgebra::Matrix3;
 
-use super::bend::{Bends, CurvedSide};
+use super::bend::{self, Bends, CurvedSide};
+use super::kinks::Penalties;
 use super::membrane::Materials;
 use super::rest::RestShape;
 use super::tensors::Tensors;
@@ -71,6 +72,10 @@ impl CurvedPlate {
         Self { sliders: Some(Box::new(from_fn(slider))), ..self }
     }
 
+    fn least_rigidity(&self) -> f64 {
+        self.material[0].stiffness.diagonal().xy().min() / self.shape.areas[0]
+    }
+
     /// The smooth curvature, and that of the kinks.
     fn parts(&self, points: &[Vec3], slopes: [Vec3; 3]) -> [[Vec3; 6]; 2] {
         [
@@ -131,6 +136,7 @@ impl Element for CurvedPlate {
                 plates.map(|plate| &plate.sides),
                 plates.map(|plate| plate.rest),
             ),
+            penalties: Penalties::new(plates.map(|plate| &*plate.shape), plates.map(Self::least_rigidity)),
             material: Materials::new(plates.map(|plate| &plate.material)),
             sliders: plates[0].sliders.as_deref().map(sliders),
         }
@@ -139,6 +145,7 @@ impl Element for CurvedPlate {
 
 pub struct CurvedPlates {
     bends: Bends,
+    penalties: Penalties,
     material: Materials,
     sliders: Option<Box<[Sliders; 6]>>,
 }
@@ -158,7 +165,7 @@ impl Elastic for CurvedPlates {
 
     #[inline(always)]
     fn strain<V: Lanes>(&self, zero: V, stencil: Stencil<'_>) -> Tensors<V> {
-        self.bends.curvatures(zero, stencil)
+        self.bends.curvatures(zero, stencil).0
     }
 
     #[inline(always)]
@@ -171,6 +178,7 @@ impl Elastic for CurvedPlates {
         self.bends.derive(
             stencil.x,
             self.material.respond_about(zero, &self.strain(zero, stencil), &rest),
+            [[zero; 9]; 2],
             local,
         );
     }
@@ -178,21 +186,21 @@ impl Elastic for CurvedPlates {
 
 impl Pack for CurvedPlates {
     const NATURE: Nature = Nature::Soft;
-    const STRAINS: usize = 18;
+    const STRAINS: usize = bend::STRAINS;
 
     #[inline(always)]
     fn energy<V: Lanes>(&self, zero: V, stencil: Stencil<'_>) -> V {
-        let curvatures = self.strain(zero, stencil);
+        let (curvatures, kinks) = self.bends.curvatures(zero, stencil);
         let mut energy = self.material.energy(zero, &curvatures, stencil.at);
         for (sliders, &curvature) in self.sliders(stencil.at).iter().zip(&curvatures) {
             energy += sliders.respond(zero, curvature, stencil.at.history).0;
         }
-        energy
+        if stencil.at.penalized { energy + self.penalties.energy(kinks) } else { energy }
     }
 
     #[inline(always)]
     fn derive<V: Lanes>(&self, zero: V, stencil: Stencil<'_>, local: &mut Local<'_>) -> bool {
-        let curvatures = self.strain(zero, stencil);
+        let (curvatures, kinks) = self.bends.curvatures(zero, stencil);
         let (mut moments, mut tangents) = self.material.respond(zero, &curvatures, stencil.at);
         for (point, sliders) in self.sliders(stencil.at).iter().enumerate() {
             let (_, friction, holding) = sliders.respond(zero, curvatures[point], stencil.at.history);
@@ -201,7 +209,8 @@ impl Pack for CurvedPlates {
                 *row += holding;
             }
         }
-        self.bends.derive(stencil.x, (moments, tangents), local);
+        let penalty = self.penalties.respond(if stencil.at.penalized { kinks } else { [zero; 9] });
+        self.bends.derive(stencil.x, (moments, tangents), penalty, local);
         true
     }
 }

@@ -19,7 +19,7 @@ pub const POINTS: [(Vec3, f64); 6] = {
     [a, b, c, d, e, f]
 };
 /// Gauss's points along a side, with their shares of its length.
-const ALONG: [(f64, f64); 3] =
+pub const ALONG: [(f64, f64); 3] =
     [(0.112_701_665_379_258_3, 5.0 / 18.0), (0.5, 8.0 / 18.0), (0.887_298_334_620_741_7, 5.0 / 18.0)];
 
 const XI: Vec3 = Vec3::new(-1.0, 1.0, 0.0);

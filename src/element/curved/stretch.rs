@@ -39,7 +39,7 @@ impl RestShape {
 pub struct Stretches {
     to_yarns: ToYarns,
     rest: [[Line; 3]; 6],
-    stabilizations: Stabilizations,
+    pub stabilizations: Stabilizations,
 }
 
 impl Stretches {
@@ -163,30 +163,40 @@ impl Stretches {
                         for (point, gradient) in
                             self.stabilizations.strains(gradients).into_iter().enumerate()
                         {
-                            set_gradient(local, 3 * i + axis, point, gradient);
+                            set_gradient::<V, 18>(local, 3 * i + axis, point, gradient);
                         }
                     }
                 }
-                set_material(local, &stresses, tangents);
+                let (stress, stiffness) = by_strain::<V, 18>(&stresses, tangents);
+                local.set_material(stress, stiffness);
                 self.add_tensions(geometric, None, local);
             },
         )
     }
 }
 
-/// Sets the derivative of one material point's strains by one unknown.
+/// Sets the derivative of one material point's strains by one unknown, in an element with `N` strains.
 #[inline(always)]
-pub fn set_gradient<V: Lanes>(local: &mut Local<'_>, unknown: usize, point: usize, gradient: Triple<V>) {
-    local.strains::<18>()[unknown].as_chunks_mut().0[point] = gradient.lines();
+pub fn set_gradient<V: Lanes, const N: usize>(
+    local: &mut Local<'_>,
+    unknown: usize,
+    point: usize,
+    gradient: Triple<V>,
+) {
+    local.strains::<N>()[unknown].as_chunks_mut().0[point] = gradient.lines();
 }
 
-/// [`Local::set_material`], once all those are set.
+/// As [`Local::set_material`] takes them. Strains past the material points' have zeros.
 #[inline(always)]
-pub fn set_material<V: Lanes>(local: &mut Local<'_>, stresses: &Tensors<V>, tangents: &Tangents<V>) {
-    let (mut stress, mut stiffness) = ([stresses[0].0[0]; 18], [stresses[0].0; 18]);
+pub fn by_strain<V: Lanes, const N: usize>(
+    stresses: &Tensors<V>,
+    tangents: &Tangents<V>,
+) -> ([V; N], [[V; 3]; N]) {
+    let zero = stresses[0].0[0].splat(0.0);
+    let (mut stress, mut stiffness) = ([zero; N], [[zero; 3]; N]);
     for index in 0..18 {
         (stress[index], stiffness[index]) =
             (stresses[index / 3].0[index % 3], tangents[index / 3][index % 3].0);
     }
-    local.set_material(stress, stiffness);
+    (stress, stiffness)
 }

@@ -17,19 +17,26 @@ pub struct SymmetricMatrix {
     pub(super) inertia: Vec<f64>,
 }
 
-/// A symmetric matrix that lies within a pattern's fixed blocks, as values and their slots.
-pub struct Summand(Vec<(usize, f64)>);
+/// A symmetric matrix that lies within a pattern's fixed blocks.
+pub struct Summand {
+    /// For each value that the pattern stores, its index and its slot.
+    places: Vec<[u32; 2]>,
+    pub values: Vec<f64>,
+}
 
 impl Summand {
     /// `matrix` is stored in full.
     pub fn new(pattern: &Pattern, matrix: &CscMatrix<f64>) -> Self {
         let owners = pattern.owners();
-        let placed = |(row, column, &value): (usize, usize, &f64)| {
+        let placed = |(index, (row, column, _)): (usize, (usize, usize, &f64))| {
             let [rows, columns] = [row, column].map(|unknown| pattern.unknowns(owners[unknown]));
             let first = pattern.slot(owners[row], owners[column]).expect("the pattern covers the entry");
-            (first + (row - rows.start) * columns.len() + column - columns.start, value)
+            [index, first + (row - rows.start) * columns.len() + column - columns.start]
+                .map(|place| place as u32)
         };
-        Self(matrix.triplet_iter().filter(|entry| owners[entry.0] >= owners[entry.1]).map(placed).collect())
+        let entries = matrix.triplet_iter().enumerate();
+        let places = entries.filter(|(_, entry)| owners[entry.0] >= owners[entry.1]).map(placed).collect();
+        Self { places, values: matrix.values().into() }
     }
 }
 
@@ -119,7 +126,9 @@ impl SymmetricMatrix {
             to.copy_from_slice(from)
         });
         if factor != 0.0 {
-            other.0.iter().for_each(|&(slot, value)| self.values[slot] += factor * value);
+            for &[index, slot] in &other.places {
+                self.values[slot as usize] += factor * other.values[index as usize];
+            }
         }
     }
 

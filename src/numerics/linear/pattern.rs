@@ -153,7 +153,7 @@ impl Pattern {
     }
 
     /// For each unknown, its block.
-    pub(super) fn owners(&self) -> Vec<usize> {
+    pub fn owners(&self) -> Vec<usize> {
         (0..self.size_in_blocks()).flat_map(|block| self.unknowns(block).map(move |_| block)).collect()
     }
 

@@ -91,6 +91,11 @@ impl Solver {
         }
     }
 
+    /// Gives the metric other values, for the matrices that follow.
+    pub fn set_metric(&mut self, values: &[f64]) {
+        self.metric.values.copy_from_slice(values);
+    }
+
     /// Takes `base + shift × metric` as the matrix. With `reuse`, the last factor is tried first.
     pub fn set_matrix(&mut self, base: &SymmetricMatrix, shift: f64, reuse: bool) {
         self.clock.time(Phase::Assembly, || self.matrix.assign_sum(base, shift, &self.metric));

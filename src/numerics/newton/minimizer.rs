@@ -20,8 +20,8 @@ use crate::numerics::math::{add_scaled, difference, dot};
 /// second-order correction can still remove.  The radius adapts, so this only affects the first few steps.
 pub const START_RADIUS: f64 = 0.25;
 /// The vectors beyond Newton's own that the trust-region problem is solved on. Each costs a solve with the factor, and
-/// two are enough to show the direction of negative curvature.
-const KRYLOV_VECTORS: usize = 2;
+/// a few tell the direction of negative curvature from the soft modes that the shift holds back.
+const KRYLOV_VECTORS: usize = 4;
 /// Each saddle that is left lowers the energy, so this only caps the loop.
 const MAX_SADDLES: usize = 50;
 /// A step is blind if the matrix needed a shift, and yet the step found a minimum in its own subspace. Symmetry is then
@@ -122,6 +122,7 @@ impl Minimizer {
 
     pub fn forget_factor(&mut self) {
         self.drift = 0.0;
+        self.system.metric.forget(&self.system.space);
         self.system.solver.take_work();
         self.system.solver.forget_factor();
     }
@@ -248,7 +249,7 @@ impl Minimizer {
             let (mut trial, mut refused) = Search::new(objective, interaction, &mut self.system, x, value)
                 .run(&subspace, &mut self.radius)?;
             self.next_shift = next_shift(self.system.shift, &trial, subspace.least_curvature());
-            self.drift += trial.norm;
+            self.system.metric.learn(&self.system.space, &trial.straight);
             let is_blind = self.system.shift > 0.0 && trial.whole;
             blind_steps = if is_blind { blind_steps + 1 } else { 0 };
 
@@ -263,13 +264,15 @@ impl Minimizer {
                 refused += self.retreat(objective, interaction, [&from, &slopes], x, &mut trial)?;
             }
             value = trial.value;
+            let step_norm = self.system.space.norm(&trial.straight);
+            self.drift += step_norm;
             last_step = Some(trial.straight);
             let progress = Progress {
                 relative_residual_before,
                 relative_residual: self.system.residual.relative,
                 residual: self.system.residual.force,
                 value: value.total + trial.interaction,
-                step_norm: trial.norm,
+                step_norm,
                 shift: self.system.shift,
                 refused,
                 work: self.system.solver.take_work(),
@@ -303,8 +306,7 @@ impl Minimizer {
             let share = fall / (fall + rise);
             add_scaled(x, share - 1.0, &step);
             trial.straight.iter_mut().for_each(|value| *value *= share);
-            (trial.norm, trial.value, trial.interaction) =
-                (share * trial.norm, objective.value(x), interaction.value(x));
+            (trial.value, trial.interaction) = (objective.value(x), interaction.value(x));
             self.system.linearize(objective, interaction, x, Some(Lag { from, step: &trial.straight }))?;
         }
         Ok(MAX_RETREATS)
@@ -358,7 +360,8 @@ impl Minimizer {
         if interaction.is_nonconservative() {
             newton = nonsymmetric::correct(system, interaction, newton, linear_tolerance)?;
         }
-        let (norm, is_unfactored) = (system.space.norm(&newton), interaction.has_unfactored_stiffness());
+        let norm = dot(&newton, &system.metric.times(&newton)).max(0.0).sqrt();
+        let is_unfactored = interaction.has_unfactored_stiffness();
         // Once the energy cannot judge a step, following curvature would only wander along neutral modes.
         let plain = ((system.shift == 0.0 || is_unfactored) && norm <= self.radius)
             || worth <= system.residual.value_noise(value);

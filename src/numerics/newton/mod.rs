@@ -9,6 +9,7 @@
 mod adjoint;
 mod failure;
 mod interaction;
+mod metric;
 mod minimizer;
 mod neutral;
 mod nonsymmetric;

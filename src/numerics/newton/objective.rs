@@ -36,6 +36,17 @@ pub struct Lag<'a> {
     pub step: &'a [f64],
 }
 
+impl<'a> Lag<'a> {
+    /// At a point that has come from another mesh, so that most of its stress is that mesh's error.
+    pub fn transferred(from: &'a [f64]) -> Self {
+        Self { from, step: &[] }
+    }
+
+    pub fn is_transferred(&self) -> bool {
+        self.step.is_empty()
+    }
+}
+
 pub trait Objective {
     fn value(&self, x: &[f64]) -> Value;
 
@@ -84,18 +95,22 @@ pub struct Space {
 
 impl Space {
     pub fn metric_times(&self, vector: &[f64]) -> Vec<f64> {
-        let (offsets, rows, values) = self.metric.csc_data();
-        let mut product = vec![0.0; vector.len()];
-        threads::map(product.chunks_mut(ROWS_PER_TASK).zip((0..).step_by(ROWS_PER_TASK)), |(sums, first)| {
-            for (sum, ends) in sums.iter_mut().zip(offsets[first..].windows(2)) {
-                let entries = rows[ends[0]..ends[1]].iter().zip(&values[ends[0]..ends[1]]);
-                *sum = entries.map(|(&row, value)| value * vector[row]).sum();
-            }
-        });
-        product
+        symmetric_times(&self.metric, vector)
     }
 
     pub fn norm(&self, step: &[f64]) -> f64 {
         dot(step, &self.metric_times(step)).max(0.0).sqrt()
     }
+}
+
+pub fn symmetric_times(matrix: &CscMatrix<f64>, vector: &[f64]) -> Vec<f64> {
+    let (offsets, rows, values) = matrix.csc_data();
+    let mut product = vec![0.0; vector.len()];
+    threads::map(product.chunks_mut(ROWS_PER_TASK).zip((0..).step_by(ROWS_PER_TASK)), |(sums, first)| {
+        for (sum, ends) in sums.iter_mut().zip(offsets[first..].windows(2)) {
+            let entries = rows[ends[0]..ends[1]].iter().zip(&values[ends[0]..ends[1]]);
+            *sum = entries.map(|(&row, value)| value * vector[row]).sum();
+        }
+    });
+    product
 }

@@ -27,8 +27,8 @@ const GOOD: f64 = 0.75;
 
 /// Each refusal at least halves the step, so after this many it is below the rounding of the unknowns.
 const MAX_TRIALS: usize = 60;
-/// Each round costs a solve and an evaluation. If four have not removed the stretch, a shorter step is cheaper.
-const MAX_CORRECTIONS: usize = 4;
+/// Each round costs a solve and an evaluation. If six have not removed the stretch, a shorter step is cheaper.
+const MAX_CORRECTIONS: usize = 6;
 /// A step that would leave the objective's domain goes this share of the way to its edge. Barriers are steep, and
 /// Newton's method is slow to climb out of one.
 const TOWARD_LIMIT: f64 = 0.5;

@@ -31,6 +31,7 @@ pub enum Curvature {
 /// A neutral mode, such as a free rotation, is bent slightly either way by rounding and by the
 /// residual force. So the Hessian counts as positive if a shift of that size makes it so.
 pub fn check(system: &mut System) -> Result<Curvature, Failure> {
+    system.metric.forget(&system.space);
     let allowance = system.least_shift()
         + NEUTRAL_MARGIN
             * system.residual.force.max(LEAST_RESIDUAL * system.residual.scale)

@@ -59,7 +59,7 @@ impl Subspace {
                 removed += overlap * overlap;
             }
         }
-        let mut dual = system.space.metric_times(&vector);
+        let mut dual = system.metric.times(&vector);
         let norm = dot(&vector, &dual).max(0.0).sqrt();
         if norm <= SPANNED * f64::sqrt(removed) || !norm.is_finite() {
             return false;

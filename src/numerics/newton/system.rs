@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use super::failure::Failure;
 use super::interaction::Interaction;
+use super::metric::Metric;
 use super::neutral::Neutral;
 use super::objective::{Lag, Objective, Space};
 use super::policy::Policy;
@@ -27,6 +28,8 @@ pub struct System {
     pub policy: Policy,
     pub space: Arc<Space>,
     pub solver: Solver,
+    /// `W`.
+    pub metric: Metric,
     /// Over all unknowns. At held ones it is the reaction.
     pub gradient: Vec<f64>,
     /// A steady force that is counted in the gradient for one step, or nothing.
@@ -49,6 +52,7 @@ impl System {
             policy: policy.clone(),
             space: space.clone(),
             solver,
+            metric: Metric::new(space),
             gradient: vec![0.0; space.free.len()],
             hessian: SymmetricMatrix::zeros(space.pattern.clone()),
             residual: Residual::default(),
@@ -108,6 +112,9 @@ impl System {
     /// Makes `H + σW` the matrix to solve with.
     pub fn set_shift(&mut self, shift: f64, reuse: bool) {
         self.shift = shift;
+        if shift > 0.0 {
+            self.solver.set_metric(self.metric.matrix.values());
+        }
         self.solver.set_matrix(&self.hessian, shift, reuse);
     }
 

@@ -150,6 +150,9 @@ impl Adaptation {
         } else {
             0.0
         };
+        // Folds that have stood still twice are not caught: the roughness is at seams or in contact.
+        let changes = change.zip(self.levels.last().and_then(|last| last.change));
+        let least = changes.map_or(least, |(last, before)| least.min(before.max(2.0 * last)));
         let shape_error = shape_error.map(|error| error.max(least));
         self.levels.push(MeshLevel {
             step,

@@ -52,6 +52,7 @@ impl<'a> Increment<'a> {
     pub fn new(from: &'a State, stage: &Stage) -> Self {
         let mut increment =
             Self { drag: stage.drag, homotopy: stage.homotopy, ..Self::loaded(from, stage.loads) };
+        increment.load_gradient.iter_mut().for_each(|force| *force *= stage.homotopy.load_share);
         increment.homotopy.is_limited &= !increment.is_unloaded;
         if let Some(inertia) = stage.inertia.clone() {
             (increment.has_inertia, increment.coefficients, increment.rates) =
@@ -136,7 +137,7 @@ impl<'a> Increment<'a> {
             past_steps: self.rates.as_ref().map(|StrainRates { alpha, gamma, past: [last, earlier] }| {
                 PastSteps { rate: *alpha, share: *gamma, past: [last, earlier] }
             }),
-            load_factor: if self.is_unloaded { 0.0 } else { plain.load_factor },
+            load_factor: if self.is_unloaded { 0.0 } else { self.homotopy.load_share * plain.load_factor },
             limited: self.homotopy.is_limited,
             limit_floor: self.homotopy.limit_floor,
             smoothing: self.homotopy.smoothing,
@@ -184,7 +185,12 @@ impl Objective for Increment<'_> {
         gradient: &mut [f64],
         hessian: &mut SymmetricMatrix,
     ) -> Vec<f64> {
-        self.model.potential.linearize(&Configuration { lag, ..self.at(x) }, gradient, hessian);
+        let transferred = lag.is_some_and(|lag| lag.is_transferred());
+        self.model.potential.linearize(
+            &Configuration { lag: lag.filter(|_| !transferred), transferred, ..self.at(x) },
+            gradient,
+            hessian,
+        );
         add_scaled(gradient, -1.0, &self.prop);
         let mut loads: Vec<_> = self.load_gradient.iter().map(|force| force.abs()).collect();
         let mut stiffnesses = Vec::with_capacity(x.len());

@@ -17,7 +17,7 @@ pub struct Stage {
     pub until: Until,
     /// Whether the stage may end once it [gains little](super::inexact) beside the error of its mesh.
     pub is_inexact: bool,
-    /// Whether its start comes from another mesh, and so may lie outside the barriers on strain.
+    /// Whether its start comes from another mesh, and so has that mesh's error in its stress and may lie outside the barriers on strain.
     pub is_transferred: bool,
     /// The step of the stage before it, as a guess at its own.
     pub last_step: Option<Vec<f64>>,
@@ -55,11 +55,14 @@ pub struct Homotopy {
     pub limit_floor: f64,
     /// The factor on the smoothing of wrinkling membranes.
     pub smoothing: f64,
+    /// The factor on the weight and the other dead loads.
+    pub load_share: f64,
 }
 
 impl Homotopy {
     /// The true problem.
-    pub const NONE: Self = Self { is_imperfect: false, is_limited: true, limit_floor: 0.0, smoothing: 1.0 };
+    pub const NONE: Self =
+        Self { is_imperfect: false, is_limited: true, limit_floor: 0.0, smoothing: 1.0, load_share: 1.0 };
 }
 
 /// How a time step's velocities and accelerations follow from its displacement.

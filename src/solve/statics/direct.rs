@@ -1,6 +1,8 @@
 //! The direct path to an equilibrium. Until friction acts, the way there does not matter, and at the first touch with friction the cloth
 //! [settles](super::settling) instead.
 //!
+//! Cloth that is loaded at once buckles into finer folds than if it is let down slowly, and keeps them. So its weight comes in stages.
+//!
 //! Cloth that wrinkles follows the central path of the [barrier](crate::material::TensionField) that smooths its law. Slack cloth has almost no
 //! stiffness, so Newton's method would find its tension one triangle at a time. With much smoothing the cloth is taut all over, and each
 //! equilibrium is a close start for the next, which has less.
@@ -48,20 +50,43 @@ fn stages(from: &State, step: &LoadStep, goal: Goal, resumed: Option<Place>) -> 
     if most > 1.0 {
         let first = if from.time > 0.0 { TUNING.direct.warm_smoothing.min(most) } else { most };
         let count = (first.ln() / TUNING.direct.sharpening.ln()).round().max(1.0);
-        let goal = Goal {
+        let smoothed = Goal {
             max_iterations: goal.max_iterations.min(TUNING.direct.smoothed.max_iterations),
             ..TUNING.direct.smoothed
         };
         for left in (1..=count as usize).rev() {
             let homotopy = Homotopy { smoothing: first.powf(left as f64 / count), ..Homotopy::NONE };
-            leading.push(Stage { until: Until::Spent, ..stage(goal, homotopy) });
+            leading.push(Stage { until: Until::Spent, ..stage(smoothed, homotopy) });
         }
-    } else if model.has_imperfection()
+        return (leading, stage(goal, Homotopy::NONE));
+    }
+    let rough = Goal { tolerance: TUNING.direct.rough_tolerance, stable: false, ..goal };
+    let imperfect = Homotopy { is_imperfect: true, ..Homotopy::NONE };
+    if from.time == 0.0 && resumed.is_none() {
+        let goal =
+            Goal { max_iterations: goal.max_iterations.min(TUNING.direct.lightened_iterations), ..rough };
+        leading.extend(load_shares(from, step.load_factor).map(|load_share| Stage {
+            until: Until::Spent,
+            is_inexact: false,
+            place: None,
+            ..stage(goal, Homotopy { load_share, ..imperfect })
+        }));
+    }
+    if model.has_imperfection()
         && !step.is_warm
         && !matches!(resumed, Some(Place::Direct { is_imperfect: false }))
     {
-        let goal = Goal { tolerance: TUNING.direct.imperfect_tolerance, stable: false, ..goal };
-        leading.push(stage(goal, Homotopy { is_imperfect: true, ..Homotopy::NONE }));
+        leading.push(stage(rough, imperfect));
     }
     (leading, stage(goal, Homotopy::NONE))
+}
+
+/// The shares of the loads that come before all of them. Each has twice the bending length of the next.
+fn load_shares(from: &State, load_factor: f64) -> impl Iterator<Item = f64> {
+    let cloths = from.model.0.pieces.iter().zip(&from.model.0.setup.cloths);
+    let widths = cloths.filter_map(|(piece, cloth)| Some(piece.curved()?.size() / cloth.bending_length()?));
+    let doublings = (widths.fold(0.0, f64::max) * load_factor.cbrt() / TUNING.direct.first_width).log2();
+    (1..=doublings.round().clamp(0.0, TUNING.direct.most_lightened) as i32)
+        .rev()
+        .map(|left| 0.125_f64.powi(left))
 }

@@ -94,6 +94,8 @@ struct Path<'a> {
     last_step: Option<Vec<f64>>,
     /// Whether the next stage is the long first one of a start that is under stress.
     is_unstressing: bool,
+    /// Whether the next stage is the first on its mesh.
+    is_transferred: bool,
 }
 
 impl<'a> Path<'a> {
@@ -124,6 +126,7 @@ impl<'a> Path<'a> {
             drag_share,
             last_step: None,
             is_unstressing,
+            is_transferred: step.is_transferred || (is_unstressing && state.model.0.curving.is_some()),
         }
     }
 
@@ -173,7 +176,8 @@ impl<'a> Path<'a> {
             if index > 0 && self.is_near_enough(&next) {
                 return Ok(next);
             }
-            (self.state, self.last_step, self.is_unstressing) = (next, Some(moved), false);
+            (self.state, self.last_step) = (next, Some(moved));
+            (self.is_unstressing, self.is_transferred) = (false, false);
         }
         Err(StepFailure::OutOfIterations)
     }
@@ -189,7 +193,9 @@ impl<'a> Path<'a> {
             drag: self.drag,
             drag_share: self.drag_share,
         };
-        let stage = |goal| self.step.stage(ContactMode::Ordinary(0.0), goal, place);
+        let is_transferred = self.is_transferred;
+        let stage =
+            |goal| Stage { is_transferred, ..self.step.stage(ContactMode::Ordinary(0.0), goal, place) };
         let capped = |most: usize| Goal { max_iterations: whole.max_iterations.min(most), ..whole };
         if self.load == 0.0 {
             return stage(whole);
