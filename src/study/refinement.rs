@@ -38,6 +38,8 @@ pub struct Level {
     pub shift: f64,
     /// Whether it found that the shape of the level before is unstable.
     has_buckled: bool,
+    /// Whether a finer level would.
+    misses_wrinkles: bool,
     /// The time step, and what the integrator itself took of the energy, if that is much beside the real losses.
     pub dt: f64,
     numerical_loss: f64,
@@ -193,6 +195,7 @@ impl Refinement {
             levels.push(Level {
                 verdict: Verdict::of(&checks, &all_warnings),
                 energy: EnergyAccount::of(&rows, &state),
+                misses_wrinkles: scene.settings.misses_wrinkles(&state),
                 state,
                 steps: simulation.settings.steps(),
                 iterations: simulation.trace().len(),
@@ -343,6 +346,8 @@ impl Refinement {
             )
         } else if last.state.is_stable() == Some(false) {
             ("the equilibrium is not stable", "give an imperfection")
+        } else if last.misses_wrinkles {
+            ("the finest level is still too coarse to wrinkle where the cloth is compressed", FINER)
         } else if [middle, last].iter().any(|level| level.has_buckled && level.shift > SAME_SHAPE) {
             ("changed branch: a finer level buckled", FINER)
         } else if last.shift > (CONTRACTION * middle.shift).clamp(SAME_SHAPE, OTHER_SHAPE) {

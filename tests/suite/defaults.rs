@@ -3,7 +3,7 @@
 use std::f64::consts::PI;
 
 use approx::assert_relative_eq;
-use selvedge::Mesh;
+use selvedge::{Mesh, Refinement, RunOptions, Scene};
 use serde_json::{Value, json};
 
 use crate::common::Vec3;
@@ -19,15 +19,51 @@ fn solved(scene: &str, more: &str) -> (Value, Vec<Vec3>) {
     (summary, Mesh::load(workspace.path("out/cloth_fine.obj"), 1.0).unwrap().positions().to_vec())
 }
 
-/// Cerda and Mahadevan (2003), equation 5. The first mesh is too coarse to buckle.
+/// Its first mesh is too coarse to buckle.
+const STRETCHED: &str = "gravity = [0, 0, 0]
+    [[cloth]]
+    mesh = { rectangle = [0.25, 0.1] }
+    fabric = { density = 0.092, thickness = 5e-5, isotropic = { young = 2e8, poisson = 0.45 } }
+    pin = [{ line = [[0, 0, 0], [0, 0, 0.1]], clamp = true }, { line = [[0.25, 0, 0], [0.25, 0, 0.1]], clamp = true, move = [0.025, 0, 0] }]";
+
+#[test]
+fn a_mesh_that_cannot_wrinkle_is_not_called_stable_or_converged() {
+    let workspace = Workspace::new();
+    workspace.write("scene.toml", STRETCHED);
+    workspace.selvedge("run scene.toml --out out --set solve.max_unknowns=1", 0);
+    let summary = workspace.summary();
+    assert!(summary["warnings"][0].as_str().unwrap().contains("too coarse to wrinkle"), "{summary}");
+    assert!(summary["concerns"].as_array().unwrap().contains(&json!("Stable")), "{summary}");
+    let scene = Scene::load(workspace.path("scene.toml"), &[]).unwrap();
+    let study = Refinement::mesh().solve(&scene, &RunOptions::default(), |_| ()).unwrap();
+    assert!(
+        study.warnings().iter().any(|warning| warning.contains("nothing has an error bar")),
+        "{:?}",
+        study.warnings()
+    );
+}
+
+/// The woven reference drape has a coefficient of 0.329 and an energy of −1.5154 mJ. Scallops between triangles would lower both.
+#[test]
+fn a_drape_is_near_its_answer_on_the_first_mesh() {
+    let scene = "probe = [{ name = 'shadow', shadow = [0, 1, 0] }]
+        [[cloth]]
+        mesh = { disc = { radius = 0.15 } }
+        fabric = { density = 0.162, thickness = 3e-4, stretch = 8e3, shear = 42, bending = 2.5e-6 }
+        pin = [{ sphere = { center = [0, 0, 0], radius = 0.09001 } }]";
+    let workspace = Workspace::new();
+    workspace.write("scene.toml", scene);
+    workspace.selvedge("run scene.toml --out out --set solve.max_unknowns=1", 0);
+    let summary = workspace.summary();
+    let coefficient = (summary["probes"]["shadow"].as_f64().unwrap() / PI - 0.0081) / (0.0225 - 0.0081);
+    assert!((coefficient - 0.329).abs() < 0.035, "{coefficient}");
+    assert_relative_eq!(summary["energy"]["total"].as_f64().unwrap(), -1.5154e-3, max_relative = 0.03);
+}
+
+/// Cerda and Mahadevan (2003), equation 5.
 #[test]
 fn a_stretched_sheet_wrinkles_at_the_wavelength_of_the_theory() {
-    let scene = "gravity = [0, 0, 0]
-        [[cloth]]
-        mesh = { rectangle = [0.25, 0.1] }
-        fabric = { density = 0.092, thickness = 5e-5, isotropic = { young = 2e8, poisson = 0.45 } }
-        pin = [{ line = [[0, 0, 0], [0, 0, 0.1]], clamp = true }, { line = [[0.25, 0, 0], [0.25, 0, 0.1]], clamp = true, move = [0.025, 0, 0] }]";
-    let mut across = solved(scene, "").1;
+    let mut across = solved(STRETCHED, "").1;
     across.retain(|at| (at.x - 0.1375).abs() < 0.003);
     across.sort_by(|a, b| a.z.total_cmp(&b.z));
     let height = across.iter().map(|at| at.y.abs()).fold(0.0, f64::max);

@@ -3,7 +3,10 @@
 //! A barrier's own Hessian is a poor guide: it is zero until the pair is within range, and too stiff
 //! once it is too close. Given the force `λ` that the last Newton step predicted, the model instead
 //! has the stiffness that leads to the gap where the barrier gives `λ`. The gradient is always exact,
-//! and the Hessian becomes so as the prediction comes true.
+//! and that stiffness becomes so as the prediction comes true.
+//!
+//! Round an edge or a corner the force turns within a thickness, and between parallel edges it fades within a few degrees. The negative
+//! curvature of that is gone after the least step, but the shift that it needs would stop the whole cloth. So the model has little of it.
 
 use nalgebra::{SMatrix, SVector};
 
@@ -16,6 +19,8 @@ use crate::numerics::math::Vec3;
 
 /// Friction is modelled for a pair that is within this many ranges, since the next step may land it.
 const FRICTION_RANGES: f64 = 2.0;
+/// In the model, a force turns by at most this many radians over the side of its pair's area.
+const MOST_TURNING: f64 = 10.0;
 
 /// What a Newton step predicts of a pair.
 #[derive(Clone, Copy, Debug)]
@@ -73,7 +78,9 @@ impl PairModel {
         // Where the force is too large or yet to come, its turning would only mislead.
         let turning = gap.max(aim);
         if turning < full.range {
-            hessian -= response.curvature() * pressure.force(turning);
+            let curvature = response.curvature();
+            let kept = expected.map_or(1.0, |_| MOST_TURNING / contact.area(&pair).sqrt() / curvature.norm());
+            hessian -= curvature * (kept.min(1.0) * pressure.force(turning));
         }
         let mut fading = SVector::zeros();
         if let Some((slope, curvature)) =
@@ -83,6 +90,11 @@ impl PairModel {
             fading = slope * full.force(turning);
             hessian += curvature * full.energy(turning)
                 - (slope * along.transpose() + along * slope.transpose()) * full.force(turning);
+            if expected.is_some() {
+                let mut eigen = hessian.symmetric_eigen();
+                eigen.eigenvalues.apply(|value| *value = value.max(0.0));
+                hessian = eigen.recompose();
+            }
         }
         let anchor = contact.world.obstacle_of(&pair).map(|obstacle| {
             if at.obstacles[obstacle].pose.is_some() {

@@ -4,13 +4,15 @@ use std::ops::ControlFlow;
 use std::sync::Arc;
 
 use approx::assert_abs_diff_eq;
-use nalgebra_sparse::CscMatrix;
+use nalgebra_sparse::{CooMatrix, CscMatrix};
 
 use super::failure::Failure;
+use super::metric::Metric;
 use super::minimizer::{Goal, Minimizer, Outcome};
 use super::objective::{Lag, Objective, Space, Value};
 use super::policy::Policy;
 use crate::numerics::linear::{Graph, Pattern, SymmetricMatrix};
+use crate::numerics::math::dot;
 
 /// The value, the gradient, and the Hessian's `[xx, xy, yy]`.
 type Jet = (f64, [f64; 2], [f64; 3]);
@@ -124,4 +126,31 @@ fn an_overflow_is_a_failure() {
         minimize(&Plane(|x, _| (x.exp(), [x.exp(), 0.0], [x.exp(), 0.0, 1.0])), [1e3, 0.0]).0,
         Err(Failure::NotFinite)
     );
+}
+
+/// A chain of a hundred equal links, of which one turns.
+#[test]
+fn the_metric_grows_where_a_step_turned_and_nowhere_else() {
+    let (count, mut links) = (101, CooMatrix::new(101, 101));
+    for to in 1..count {
+        for (row, column, value) in
+            [(to, to, 1.0), (to - 1, to - 1, 1.0), (to, to - 1, -1.0), (to - 1, to, -1.0)]
+        {
+            links.push(row, column, value);
+        }
+    }
+    let mut graph = Graph::new(count);
+    (1..count).for_each(|to| graph.couple(&[to - 1, to]));
+    let pattern = Arc::new(Pattern::new(&graph, &Vec::from_iter(0..count), |_| 1));
+    let space = Space { pattern, metric: CscMatrix::from(&links), ..space() };
+    let turning = |link: usize| Vec::from_iter((0..count).map(|node| f64::from(node > link)));
+    let mut metric = Metric::new(&space);
+    let square = |metric: &Metric, step: Vec<f64>| dot(&step, &metric.times(&step));
+    (0..60).for_each(|_| metric.learn(&space, &turning(20)));
+    // Each end of the link has half of all the rotation, on a hundredth of the length.
+    assert_abs_diff_eq!(square(&metric, turning(20)), 51.0, epsilon = 1e-6);
+    assert_abs_diff_eq!(square(&metric, turning(60)), 1.0, epsilon = 1e-9);
+    assert_abs_diff_eq!(square(&metric, vec![1.0; count]), 0.0, epsilon = 1e-9);
+    metric.forget(&space);
+    assert_abs_diff_eq!(square(&metric, turning(20)), 1.0, epsilon = 1e-9);
 }

@@ -16,6 +16,7 @@ use crate::state::State;
 
 /// Shapes that differ by less than this share of their size are the same.
 const EXACT: f64 = 1e-10;
+pub const TOO_COARSE: &str = "the mesh is too coarse to wrinkle where the cloth is compressed";
 
 /// One of the meshes that a static solve went through.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -64,8 +65,20 @@ pub struct Adaptation {
 impl Settings {
     /// What the mesh adapts to, if it does.
     pub(crate) fn wanted_error(&self, state: &State) -> Option<f64> {
+        self.shape_error_of(state).filter(|_| self.mesh_level.is_none())
+    }
+
+    /// Whether an equilibrium of cubic triangles bears a compression that finer ones would shed by wrinkling.
+    pub(crate) fn misses_wrinkles(&self, state: &State) -> bool {
+        self.shape_error_of(state).is_some_and(|wanted| {
+            let indicators = Vec::from_iter(state.cloths().map(|cloth| cloth.indicators()));
+            Marks::new(state, &indicators, wanted).misses_wrinkles
+        })
+    }
+
+    fn shape_error_of(&self, state: &State) -> Option<f64> {
         let model = &state.model.0;
-        model.curving.as_ref().filter(|_| self.is_static() && self.mesh_level.is_none())?;
+        model.curving.as_ref().filter(|_| self.is_static())?;
         let default = || {
             let moved = TUNING.meshes.of_motion * state.distance_to(&model.start.x);
             let cloths = model.pieces.iter().zip(&model.setup.cloths);
@@ -185,6 +198,7 @@ impl Adaptation {
                 self.coarser = Some(state.clone());
                 return Some(finer);
             }
+            Err(reason) if marks.misses_wrinkles => self.shortfall = Some(format!("{reason}; {TOO_COARSE}")),
             Err(reason) => self.shortfall = Some(reason).filter(|_| !is_met),
         }
         self.stiffened(state)
@@ -216,7 +230,9 @@ impl Adaptation {
         let Some(change) = change else {
             return Some(last.shape_error? * ratio.sqrt()).filter(|_| last.indicator > 0.0);
         };
-        let shrinking = last.change.map_or(0.0, |before| change / before);
+        // The change before may have been a snap, beside which any other is small.
+        let before = self.levels.iter().rev().take(2).map_while(|level| level.change).reduce(f64::min);
+        let shrinking = before.map_or(0.0, |before| change / before);
         let contraction = ratio
             .max(shrinking.min(TUNING.meshes.usual_contraction))
             .clamp(TUNING.meshes.least_contraction, TUNING.meshes.most_contraction);

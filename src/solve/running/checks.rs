@@ -2,11 +2,17 @@
 
 use crate::document::rounded;
 use crate::results::{Check, Grade, Verdict, of_health};
+use crate::solve::adapting::adaptation::TOO_COARSE;
 use crate::solve::stepping::simulation::Simulation;
 
 pub fn of_solve(simulation: &Simulation, error: Option<&str>) -> Vec<Check> {
     let (state, statistics) = (simulation.state(), &simulation.statistics);
     let stability = match state.is_stable() {
+        Some(true)
+            if simulation.adaptation.shortfall.is_some() && simulation.settings.misses_wrinkles(state) =>
+        {
+            Check::new(Grade::Doubtful, "Stable", format!("Perhaps only on this mesh: {TOO_COARSE}."))
+        }
         Some(true) => Check::new(
             Grade::Good,
             "Stable",
