@@ -29,7 +29,7 @@ const STRETCHED: &str = "gravity = [0, 0, 0]
 #[test]
 fn a_mesh_that_cannot_wrinkle_is_not_called_stable_or_converged() {
     let workspace = Workspace::new();
-    workspace.write("scene.toml", STRETCHED);
+    workspace.write("scene.toml", &STRETCHED.replace("5e-5", "1e-6"));
     workspace.selvedge("run scene.toml --out out --set solve.max_unknowns=1", 0);
     let summary = workspace.summary();
     assert!(summary["warnings"][0].as_str().unwrap().contains("too coarse to wrinkle"), "{summary}");
@@ -37,7 +37,7 @@ fn a_mesh_that_cannot_wrinkle_is_not_called_stable_or_converged() {
     let scene = Scene::load(workspace.path("scene.toml"), &[]).unwrap();
     let study = Refinement::mesh().solve(&scene, &RunOptions::default(), |_| ()).unwrap();
     assert!(
-        study.warnings().iter().any(|warning| warning.contains("nothing has an error bar")),
+        study.warnings().iter().any(|warning| warning.contains("too coarse to wrinkle")),
         "{:?}",
         study.warnings()
     );

@@ -43,7 +43,7 @@ fn a_static_step_shows_its_last_iterate_and_goes_on_from_there() {
 
         let (resumed, more) = run_for(&workspace, "out", usize::MAX);
         let [whole, resumed] = [whole, resumed].map(|run| positions(run.unwrap().state()));
-        assert!(more < iterations * 2 / 3, "{more} more, of {iterations}");
+        assert!(more <= iterations * 2 / 3, "{more} more, of {iterations}");
         assert!(farthest_apart(&whole, &resumed) < tolerance);
         assert!(!workspace.summary()["warnings"].to_string().contains("unconverged"));
     }

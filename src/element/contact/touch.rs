@@ -3,10 +3,11 @@
 //! A barrier's own Hessian is a poor guide: it is zero until the pair is within range, and too stiff
 //! once it is too close. Given the force `λ` that the last Newton step predicted, the model instead
 //! has the stiffness that leads to the gap where the barrier gives `λ`. The gradient is always exact,
-//! and that stiffness becomes so as the prediction comes true.
+//! and the Hessian becomes so as the prediction comes true.
 //!
 //! Round an edge or a corner the force turns within a thickness, and between parallel edges it fades within a few degrees. The negative
-//! curvature of that is gone after the least step, but the shift that it needs would stop the whole cloth. So the model has little of it.
+//! curvature of that is gone after the least step, but the shift that it needs would stop the whole cloth. So until a pair
+//! has settled, the model has little of it.
 
 use nalgebra::{SMatrix, SVector};
 
@@ -19,7 +20,9 @@ use crate::numerics::math::Vec3;
 
 /// Friction is modelled for a pair that is within this many ranges, since the next step may land it.
 const FRICTION_RANGES: f64 = 2.0;
-/// In the model, a force turns by at most this many radians over the side of its pair's area.
+/// A pair has settled if its force is within this share of what was predicted.
+const SETTLED: f64 = 0.05;
+/// Until then, its force turns by at most this many radians over the side of its pair's area.
 const MOST_TURNING: f64 = 10.0;
 
 /// What a Newton step predicts of a pair.
@@ -72,6 +75,7 @@ impl PairModel {
         let (force, stiffness, along) =
             (pressure.force(gap), pressure.secant(gap, aim), closest.spread(closest.normal));
 
+        let is_settled = expected.is_none_or(|expected| (expected - force).abs() <= SETTLED * force);
         let response = closest.response(&corners);
         let mut gradient = along * -force;
         let mut hessian = along * along.transpose() * stiffness;
@@ -79,7 +83,8 @@ impl PairModel {
         let turning = gap.max(aim);
         if turning < full.range {
             let curvature = response.curvature();
-            let kept = expected.map_or(1.0, |_| MOST_TURNING / contact.area(&pair).sqrt() / curvature.norm());
+            let kept =
+                if is_settled { 1.0 } else { MOST_TURNING / contact.area(&pair).sqrt() / curvature.norm() };
             hessian -= curvature * (kept.min(1.0) * pressure.force(turning));
         }
         let mut fading = SVector::zeros();
@@ -90,7 +95,7 @@ impl PairModel {
             fading = slope * full.force(turning);
             hessian += curvature * full.energy(turning)
                 - (slope * along.transpose() + along * slope.transpose()) * full.force(turning);
-            if expected.is_some() {
+            if !is_settled {
                 let mut eigen = hessian.symmetric_eigen();
                 eigen.eigenvalues.apply(|value| *value = value.max(0.0));
                 hessian = eigen.recompose();
