@@ -29,7 +29,12 @@ const STRETCHED: &str = "gravity = [0, 0, 0]
 #[test]
 fn a_mesh_that_cannot_wrinkle_is_not_called_stable_or_converged() {
     let workspace = Workspace::new();
-    workspace.write("scene.toml", &STRETCHED.replace("5e-5", "1e-6"));
+    // Its wavelength is 6 mm, and the study's finest edges are 10 mm.
+    let thin = STRETCHED.replace("0.092, thickness = 5e-5", "0.018, thickness = 1e-5");
+    workspace.write(
+        "scene.toml",
+        &(thin.replace("0.1] }", "0.1], edge = 0.04 }") + "\n[solve]\nshape_error = 1e-3"),
+    );
     workspace.selvedge("run scene.toml --out out --set solve.max_unknowns=1", 0);
     let summary = workspace.summary();
     assert!(summary["warnings"][0].as_str().unwrap().contains("too coarse to wrinkle"), "{summary}");

@@ -125,8 +125,14 @@ fn the_sails_fullness_comes_from_its_cut() {
     let flat = "[[cloth]]\nfabric = \"sailcloth\"\ndrag = { rate = 10 }\npin = [{ side = \"luff\" }, { side = \"foot\" }]\n[[cloth.panel]]\nname = \"all\"\n\
         polygon = [[0, 0], [3.2, 0], [0.25, 4.4], [0, 4.4]]\nsides = { foot = [0, 1], luff = [3, 0] }\nedge = 0.2\naxes = [[1, 0, 0], [0, 1, 0]]";
     let bundled = include_str!("../stored/format-1/sail.toml").replace("1.5 s", "0.6 s");
+    // The sail still ripples, so one section's camber is a matter of chance.
     let camber = |scene: Scene| {
-        scene.simulation().run().unwrap().cloths().next().unwrap().section(0.5, Vec3::zeros()).unwrap().camber
+        let mut simulation = scene.simulation();
+        let sail = simulation.run().unwrap().cloths().next().unwrap();
+        (1..8)
+            .map(|eighths| sail.section(f64::from(eighths) / 8.0, Vec3::zeros()).unwrap().camber)
+            .sum::<f64>()
+            / 7.0
     };
     let [full, flat] = [bundled.clone(), bundled[..bundled.find("[[cloth]]").unwrap()].to_owned() + flat]
         .map(|text| camber(scene_with(&text, &[]).unwrap()));
