@@ -84,7 +84,7 @@ keys! {
         /// The extension, as a share of the length, past which it tears in a motion: that of a yarn, of a lattice's spring, or along any
         /// direction of an isotropic sheet.
         optional tear: f64 [RATIO, positive] => tear(strain);
-        /// The length over which the stress and the strain of cubic triangles are averaged, so that a peak has a limit. The default is a twentieth of the cloth's size.
+        /// The length over which the stress and the strain of cubic triangles are averaged, so that a peak has a limit. The default is a tenth of the cloth's size.
         optional gauge: f64 [LENGTH, positive] => gauge(length);
         /// The wind that it is in. The default is the scene's.
         optional wind: Wind => wind(wind);

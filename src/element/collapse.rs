@@ -9,20 +9,22 @@ use super::interface::Configuration;
 use crate::numerics::lanes::{LANES, Lanes, Line, Triple};
 use crate::numerics::math::first_root;
 
-/// `J₀`: the share of its area below which a triangle is held open. Real cloth keeps far more, so no sound result
-/// feels it.
-const ONSET: f64 = 0.05;
 /// A step may take `J²` down to this share of its value or of `J₀²`, whichever is less. Without
 /// that, a long step could jump the barrier and turn the triangle over.
 const FLOOR: f64 = 0.01;
 
 pub struct Collapse {
     scale: f64,
+    onset: f64,
 }
 
 impl Collapse {
-    pub fn new(area: f64, shear: f64) -> Self {
-        Self { scale: area * shear * ONSET }
+    /// The `J₀` of a flat triangle. Real cloth keeps far more, so no sound result feels it.
+    pub const CRUSHED: f64 = 0.05;
+
+    /// It acts below the share `onset` of the `area`.
+    pub fn new(area: f64, shear: f64, onset: f64) -> Self {
+        Self { scale: area * shear * onset, onset }
     }
 }
 
@@ -30,12 +32,14 @@ impl Bound for Collapse {
     type Pack = Collapses;
 
     fn pack(bounds: [&Self; LANES]) -> Collapses {
-        Collapses { scale: bounds.map(|bound| bound.scale) }
+        Collapses { scale: bounds.map(|bound| bound.scale), per_onset: bounds.map(|bound| bound.onset.powi(-2)) }
     }
 }
 
 pub struct Collapses {
     scale: Line,
+    /// `1/J₀²`.
+    per_onset: Line,
 }
 
 impl Bounds for Collapses {
@@ -46,14 +50,14 @@ impl Bounds for Collapses {
         Triple([p, q, shear]): Triple<V>,
         _: &Configuration<'_>,
     ) -> Option<BarrierEnergy<V>> {
-        let (warp, weft, per_onset) = (p * 2.0 + 1.0, q * 2.0 + 1.0, 1.0 / (ONSET * ONSET));
+        let (warp, weft, per_onset) = (p * 2.0 + 1.0, q * 2.0 + 1.0, zero.load(&self.per_onset));
         let gap = (warp * weft - shear * shear) * per_onset;
         if !gap.is_any_below(zero.splat(1.0)) {
             return None;
         }
         let ([value, slope, curvature], scale) = (barrier(gap), zero.load(&self.scale));
-        let gradient = Triple([weft, warp, -shear]) * zero.splat(2.0 * per_onset);
-        let (bent, twice) = (gradient * (scale * curvature), scale * slope * (2.0 * per_onset));
+        let gradient = Triple([weft, warp, -shear]) * (per_onset * 2.0);
+        let (bent, twice) = (gradient * (scale * curvature), scale * slope * per_onset * 2.0);
         Some(BarrierEnergy {
             energy: scale * value,
             stress: gradient * (scale * slope),
@@ -75,7 +79,7 @@ impl Bounds for Collapses {
             }
         }
         let [a, b, c, d, e] = area_squared;
-        let a = a - a.min(zero.splat(ONSET * ONSET)) * FLOOR;
+        let a = a - a.min(zero.load(&self.per_onset).recip()) * FLOOR;
         if !a.is_any_below(b.abs() + c.abs() + d.abs() + e.abs() + f64::MIN_POSITIVE) {
             return zero.splat(f64::INFINITY);
         }

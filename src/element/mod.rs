@@ -35,7 +35,7 @@ pub use barrier::Barrier;
 pub use collapse::Collapse;
 pub use contact::{Contact, ContactProperties, Expected, PairModel, flat};
 pub use curved::{
-    CurvedBarrier, CurvedCollapse, CurvedMembrane, CurvedPlate, CurvedSide, POINTS, RestShape, Stabilization,
+    ALONG, CurvedBarrier, CurvedCollapse, CurvedMembrane, CurvedPlate, CurvedSide, POINTS, RestShape, Stabilization,
     mean, nearest_point, spread,
 };
 pub use dihedral::Fold;

@@ -78,7 +78,7 @@ pub fn add_collapse(piece: &Piece, parts: &mut Parts) {
         (0..piece.frames.len()).filter(|&triangle| piece.is_sheet() && piece.fabric(triangle).bends());
     let barrier = |triangle: usize| Barrier {
         operator: piece.strain_operator(triangle),
-        bound: Collapse::new(piece.frames[triangle].area, piece.fabric(triangle).shear),
+        bound: Collapse::new(piece.frames[triangle].area, piece.fabric(triangle).shear, Collapse::CRUSHED),
     };
     parts.terms.add("collapse", bending.map(barrier).collect());
 }

@@ -1,5 +1,8 @@
 //! The [barrier against collapse](crate::element::collapse) wherever a cubic triangle's bending needs a normal: at the material
 //! points, and at Gauss's points on the sides. It acts on the surface's own tangents, which the interpolated strain does not hold apart.
+//!
+//! Curvature is measured over the length at rest, so a triangle that is pinched along a sharp fold or at a cone's tip bends for nothing. Its
+//! normals are then ill-conditioned, and one such place holds back every Newton step. So the barrier acts long before the area is gone.
 
 use std::array::from_fn;
 use std::sync::Arc;
@@ -31,6 +34,13 @@ pub struct CurvedCollapse {
     pub rest: Arc<RestShape>,
     /// The fabric's stiffness in shear.
     pub shear: f64,
+    /// The share of its area below which it acts.
+    pub onset: f64,
+}
+
+impl CurvedCollapse {
+    /// The usual onset. Only a shear of 60° takes so much from real cloth.
+    pub const PINCHED: f64 = 0.5;
 }
 
 impl Element for CurvedCollapse {
@@ -46,7 +56,7 @@ impl Element for CurvedCollapse {
             a.cross(&b).norm().sqrt().recip()
         };
         let bounds =
-            elements.map(|element| Collapse::new(element.rest.area() / PLACES as f64, element.shear));
+            elements.map(|element| Collapse::new(element.rest.area() / PLACES as f64, element.shear, element.onset));
         CurvedCollapses {
             scales: from_fn(|place| elements.map(|element| scale(element, place))),
             bounds: Collapse::pack(bounds.each_ref()),

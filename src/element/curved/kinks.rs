@@ -15,7 +15,7 @@ use super::rest::RestShape;
 use crate::numerics::lanes::{LANES, Lanes, Line, transposed};
 use crate::numerics::math::Vec3;
 
-/// `r₀` (rad). Half or twice this drapes alike.
+/// `r₀` (rad). A third of this drapes alike.
 const SHARP: f64 = 0.1;
 
 /// At Gauss's three points on each side.

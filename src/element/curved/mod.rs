@@ -20,6 +20,6 @@ pub use bend::CurvedSide;
 pub use collapse::CurvedCollapse;
 pub use membrane::CurvedMembrane;
 pub use plate::CurvedPlate;
-pub use reference::{POINTS, nearest_point, spread};
+pub use reference::{ALONG, POINTS, nearest_point, spread};
 pub use rest::RestShape;
 pub use stabilization::{Stabilization, mean};

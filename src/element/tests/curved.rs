@@ -74,8 +74,8 @@ fn barrier_derivatives_and_safe_step() {
                 .check_derivatives(1e-7)
                 .check_rigid_motion(&mut random);
         }
-        let collapse = CurvedCollapse { nodes, rest: rest.clone(), shear: 2.0 };
-        let sheared = net(deformed(corners, [1.2, 0.9], 0.03, &mut random), 1e-6, &mut random);
+        let collapse = CurvedCollapse { nodes, rest: rest.clone(), shear: 2.0, onset: CurvedCollapse::PINCHED };
+        let sheared = net(deformed(corners, [1.2, 0.9], 0.3, &mut random), 1e-5, &mut random);
         Probe::new(collapse, &sheared).check_derivatives(1e-7);
 
         let probe = Probe::new(limit(), &net(corners, 0.0, &mut random));

@@ -115,7 +115,7 @@ class Cloth:
         """
     def gauge(self, /, length: SupportsFloat | SupportsIndex) -> Cloth:
         """
-        The length over which the stress and the strain of cubic triangles are averaged, so that a peak has a limit. The default is a twentieth of the cloth's size.
+        The length over which the stress and the strain of cubic triangles are averaged, so that a peak has a limit. The default is a tenth of the cloth's size.
         """
     def handle(self, /, handle: Handle) -> Cloth:
         """

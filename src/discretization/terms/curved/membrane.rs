@@ -12,7 +12,7 @@ use crate::discretization::history::MEMBRANE_HISTORY;
 use crate::discretization::piece::Piece;
 use crate::discretization::terms::parts::Parts;
 use crate::element::{
-    CurvedBarrier, CurvedCollapse, CurvedMembrane, MaterialPoint, Stabilization, YarnLimit,
+    Collapse, CurvedBarrier, CurvedCollapse, CurvedMembrane, MaterialPoint, Stabilization, YarnLimit,
 };
 use crate::geometry::mesh::cubic;
 use crate::material::{Fabric, MembraneLaw};
@@ -71,7 +71,9 @@ pub fn add(cloth: &CutCloth, shell: &Shell, piece: &Piece, parts: &mut Parts) ->
             });
         }
         if fabric.bends() {
-            collapses.push(CurvedCollapse { nodes, rest: rest.clone(), shear: fabric.shear });
+            let usual = CurvedCollapse::PINCHED * band.map_or(1.0, |band| band.shortest);
+            let onset = if is_plain { Collapse::CRUSHED } else { usual };
+            collapses.push(CurvedCollapse { nodes, rest: rest.clone(), shear: fabric.shear, onset });
         }
     }
     let membranes = Arc::from(membranes);
@@ -84,7 +86,7 @@ pub fn add(cloth: &CutCloth, shell: &Shell, piece: &Piece, parts: &mut Parts) ->
 }
 
 /// The map that takes from a strain all but the share `s` of its extension along a band: `I − (1 − s) b (K b)ᵀ/(bᵀ K b)`, where `b` is that extension.
-fn yielding(fabric: &Fabric, Band { along, width }: Band, rigidity: f64) -> Matrix3<f64> {
+fn yielding(fabric: &Fabric, Band { along, width, .. }: Band, rigidity: f64) -> Matrix3<f64> {
     let extension = Vec3::new(along.x * along.x, along.y * along.y, 2.0 * along.x * along.y);
     let stress = fabric.membrane_stiffness() * extension;
     let share = (GATHERED * rigidity / (width * width) / stress.dot(&extension)).min(1.0).sqrt();

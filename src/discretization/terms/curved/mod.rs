@@ -21,8 +21,8 @@ use crate::discretization::piece::Piece;
 use crate::geometry::mesh::Mesh;
 use crate::geometry::mesh::cubic;
 
-/// The default gauge, as a share of the cloth's size.
-const GAUGE: f64 = 0.05;
+/// The default gauge, as a share of the cloth's size. It is about two edges of a usual mesh, which resolves no narrower peak.
+const GAUGE: f64 = 0.1;
 
 /// `piece` has the shell's facets as its surface.
 pub fn add(

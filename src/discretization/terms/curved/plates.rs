@@ -12,7 +12,7 @@ use crate::discretization::terms::bending::{Memory, jaw};
 use crate::discretization::terms::junction::Role;
 use crate::discretization::terms::parts::Parts;
 use crate::discretization::terms::supports::Supports;
-use crate::element::{CurvedPlate, CurvedSide, LawPoint, MaterialPoint, Node, RestShape};
+use crate::element::{ALONG, CurvedPlate, CurvedSide, LawPoint, MaterialPoint, Node, RestShape};
 use crate::geometry::mesh::cubic;
 use crate::geometry::mesh::{Edge, Wing};
 use crate::material::SharedLaw;
@@ -20,9 +20,6 @@ use crate::numerics::math::Vec3;
 
 /// For each side of a cubic triangle, the facet that has the middle third of it, on its own side of that number.
 const MIDDLE_FACETS: [usize; 3] = [4, 3, 1];
-
-/// The weights of Gauss's three points on a side.
-const WEIGHTS: [f64; 3] = [5.0 / 18.0, 8.0 / 18.0, 5.0 / 18.0];
 
 pub struct Plates<'a> {
     pub cloth: &'a CutCloth,
@@ -107,7 +104,7 @@ impl Plates<'_> {
         if let Some(junction) = self.memory.junctions.get(&self.middle(edge)) {
             let tests = (|triangle| self.has_rigidity(triangle), |triangle: usize| self.is_rigid[triangle]);
             // The junction's length is that of the facets' edge.
-            return junction.roles(tests, WEIGHTS.map(|weight| weight / 3.0), self.cloth.damping, parts);
+            return junction.roles(tests, ALONG.map(|point| point.1 / 3.0), self.cloth.damping, parts);
         }
         let slopes = self.turns_freely(edge).then(|| [(); 3].map(|()| parts.nodes.scalar()));
         let owner = self.stiff_wings(edge).min_by_key(|wing| !self.is_rigid[wing.triangle]);

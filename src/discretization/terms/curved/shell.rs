@@ -82,7 +82,7 @@ impl Shell {
             shapes: shapes.collect::<Result<_, _>>()?,
             fullness: rest.iter().enumerate().map(fullness).collect(),
             starts: mesh.sample(&first.starts(), &starts),
-            bands: bands(first, pattern, frames),
+            bands: bands(first, pattern, &cloth.elastics, frames),
             tautness,
             mesh,
             smooth,
