@@ -148,6 +148,7 @@ impl Settings {
     }
 
     /// The same in other steps, without what only the other mode uses.
+    #[cfg(feature = "play")]
     pub(crate) fn timed(self, timing: Timing) -> Self {
         match timing.is_static {
             true => Self { timing, ..self },

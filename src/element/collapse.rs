@@ -32,7 +32,10 @@ impl Bound for Collapse {
     type Pack = Collapses;
 
     fn pack(bounds: [&Self; LANES]) -> Collapses {
-        Collapses { scale: bounds.map(|bound| bound.scale), per_onset: bounds.map(|bound| bound.onset.powi(-2)) }
+        Collapses {
+            scale: bounds.map(|bound| bound.scale),
+            per_onset: bounds.map(|bound| bound.onset.powi(-2)),
+        }
     }
 }
 

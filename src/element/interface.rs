@@ -29,8 +29,6 @@ pub struct Configuration<'a> {
     pub limit_floor: f64,
     /// The factor on the stress that smooths a wrinkling membrane's law. It is above one only on the way to an equilibrium.
     pub smoothing: f64,
-    /// Whether the point has just come from another mesh, so that the Hessian of stabilised triangles should not believe their stress.
-    pub transferred: bool,
     /// Whether the sharp kinks of cubic triangles are penalised. Without that, the energy is quadratic in the elements' own unknowns.
     pub penalized: bool,
 }

@@ -35,8 +35,8 @@ pub use barrier::Barrier;
 pub use collapse::Collapse;
 pub use contact::{Contact, ContactProperties, Expected, PairModel, flat};
 pub use curved::{
-    ALONG, CurvedBarrier, CurvedCollapse, CurvedMembrane, CurvedPlate, CurvedSide, POINTS, RestShape, Stabilization,
-    mean, nearest_point, spread,
+    ALONG, CurvedBarrier, CurvedCollapse, CurvedMembrane, CurvedPlate, CurvedSide, POINTS, RestShape,
+    Stabilization, mean, nearest_point, spread,
 };
 pub use dihedral::Fold;
 pub use hinge::Hinge;

@@ -138,7 +138,6 @@ impl Potential {
             lag: None,
             time,
             load_factor,
-            transferred: false,
             penalized: true,
             imperfect: false,
             history: &[],

@@ -246,7 +246,8 @@ fn the_safe_step_ends_exactly_at_the_limit() {
 fn collapse_derivatives_and_safe_step() {
     for mut random in seeds() {
         let (corners, operator) = triangle(&mut random);
-        let collapse = || Barrier { operator: operator.clone(), bound: Collapse::new(0.5, 2.0, Collapse::CRUSHED) };
+        let collapse =
+            || Barrier { operator: operator.clone(), bound: Collapse::new(0.5, 2.0, Collapse::CRUSHED) };
         let points = deformed(corners, [1.2, 0.9], 0.025 + 0.015 * random.signed(), &mut random);
         Probe::new(collapse(), &points).check_derivatives(1e-6).check_rigid_motion(&mut random);
 

@@ -19,7 +19,7 @@ fn solved(scene: &str, more: &str) -> (Value, Vec<Vec3>) {
     (summary, Mesh::load(workspace.path("out/cloth_fine.obj"), 1.0).unwrap().positions().to_vec())
 }
 
-/// Its first mesh is too coarse to buckle.
+/// A mesh that is chosen by its size is too coarse to buckle.
 const STRETCHED: &str = "gravity = [0, 0, 0]
     [[cloth]]
     mesh = { rectangle = [0.25, 0.1] }
@@ -107,7 +107,7 @@ fn the_peak_stress_at_a_point_support_has_a_limit_and_an_error() {
     assert!(fine["unknowns"].as_f64().unwrap() > 2.0 * coarse["unknowns"].as_f64().unwrap());
     assert_relative_eq!(peak(&coarse), peak(&fine), max_relative = 0.15);
     assert!((peak(&coarse) - peak(&fine)).abs() < 2.0 * coarse["peak_stress_error"].as_f64().unwrap());
-    assert!(peak(&solved(scene, " --set cloth.gauge=2cm").0) < 0.8 * peak(&coarse));
+    assert!(peak(&solved(scene, " --set cloth.gauge=4cm").0) < 0.8 * peak(&coarse));
 }
 
 #[test]

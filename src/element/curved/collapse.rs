@@ -55,8 +55,8 @@ impl Element for CurvedCollapse {
             let [a, b] = weights(place).map(|weights| combine(&element.rest.net, &weights));
             a.cross(&b).norm().sqrt().recip()
         };
-        let bounds =
-            elements.map(|element| Collapse::new(element.rest.area() / PLACES as f64, element.shear, element.onset));
+        let bounds = elements
+            .map(|element| Collapse::new(element.rest.area() / PLACES as f64, element.shear, element.onset));
         CurvedCollapses {
             scales: from_fn(|place| elements.map(|element| scale(element, place))),
             bounds: Collapse::pack(bounds.each_ref()),

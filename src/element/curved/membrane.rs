@@ -148,10 +148,7 @@ impl CurvedMembranes {
         local: &mut Local<'_>,
     ) {
         let (zero, mut geometric) = (strains[0].0[0].splat(0.0), stresses);
-        if stencil.at.transferred {
-            // What was a soft variation within a triangle is now a stiff mean of its parts, until the next step undoes it.
-            geometric = self.stretches.stabilizations.softened(stresses);
-        } else if let Some([from, step]) = stencil.lag {
+        if let Some([from, step]) = stencil.lag {
             let (before, rates) = (self.stretches.strain(zero, from), self.stretches.rate(zero, from, step));
             for (point, stress) in geometric.iter_mut().enumerate() {
                 let (of_point, lagged) = (&self.material.0[point], before[point] + rates[point]);

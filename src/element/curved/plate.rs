@@ -195,7 +195,7 @@ impl Pack for CurvedPlates {
         for (sliders, &curvature) in self.sliders(stencil.at).iter().zip(&curvatures) {
             energy += sliders.respond(zero, curvature, stencil.at.history).0;
         }
-        if stencil.at.penalized { energy + self.penalties.energy(kinks) } else { energy }
+        energy + self.penalties.energy(if stencil.at.penalized { kinks } else { [zero; 9] })
     }
 
     #[inline(always)]

@@ -48,18 +48,6 @@ impl Stabilizations {
         self.mixed(stresses, [[1.0; 6], POINTS.map(|point| point.1)])
     }
 
-    /// What is left of `stresses` at the stiffness of a variation.
-    #[inline(always)]
-    pub fn softened<V: Lanes>(&self, mut stresses: Tensors<V>) -> Tensors<V> {
-        let shares = Triple::load(stresses[0].0[0], &self.0);
-        for stress in &mut stresses {
-            for (part, share) in stress.0.iter_mut().zip(shares.0) {
-                *part = *part * share * share;
-            }
-        }
-        stresses
-    }
-
     #[inline(always)]
     fn mixed<V: Lanes>(&self, mut values: Tensors<V>, [gathered, spread]: [[f64; 6]; 2]) -> Tensors<V> {
         let zero = values[0].0[0].splat(0.0);

@@ -74,7 +74,8 @@ fn barrier_derivatives_and_safe_step() {
                 .check_derivatives(1e-7)
                 .check_rigid_motion(&mut random);
         }
-        let collapse = CurvedCollapse { nodes, rest: rest.clone(), shear: 2.0, onset: CurvedCollapse::PINCHED };
+        let collapse =
+            CurvedCollapse { nodes, rest: rest.clone(), shear: 2.0, onset: CurvedCollapse::PINCHED };
         let sheared = net(deformed(corners, [1.2, 0.9], 0.3, &mut random), 1e-5, &mut random);
         Probe::new(collapse, &sheared).check_derivatives(1e-7);
 
@@ -83,6 +84,29 @@ fn barrier_derivatives_and_safe_step() {
         let safe = probe.potential.safe_fraction(&probe.at(&probe.x), step.as_slice());
         assert!(probe.energy(&(&probe.x + &step * safe * (1.0 - 1e-8))).is_finite());
         assert!(probe.energy(&(&probe.x + &step * safe * (1.0 + 1e-8))).is_infinite());
+    }
+}
+
+#[test]
+fn a_pinched_triangle_is_held_open_and_a_sheared_one_is_not() {
+    for mut random in seeds().take(3) {
+        let (corners, _) = triangle(&mut random);
+        let flat = net(corners, 0.0, &mut random);
+        let energy = |points: [Vec3; 10]| {
+            let (nodes, rest, onset) = (from_fn(|node| node), shape(flat), CurvedCollapse::PINCHED);
+            let probe = Probe::new(CurvedCollapse { nodes, rest, shear: 2.0, onset }, &points);
+            probe.energy(&probe.x)
+        };
+        let (sine, cosine) = 55_f64.to_radians().sin_cos();
+        assert_eq!(energy(flat.map(|at| Vec3::new(at.x + at.y * sine, at.y * cosine, 0.0))), 0.0);
+        let height = corners[2] - corners[0].lerp(&corners[1], 0.5);
+        let normal = Vec3::z().cross(&(corners[1] - corners[0]));
+        // The share `t` of the height becomes `0.3 t + 0.7 t²`, which leaves 0.3 of the area along the base.
+        let pinched = flat.map(|at| {
+            let share = (at - corners[0]).dot(&normal) / height.dot(&normal);
+            at + height * (0.7 * share * (share - 1.0))
+        });
+        assert!(energy(pinched) > 0.0);
     }
 }
 

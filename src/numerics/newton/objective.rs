@@ -36,17 +36,6 @@ pub struct Lag<'a> {
     pub step: &'a [f64],
 }
 
-impl<'a> Lag<'a> {
-    /// At a point that has come from another mesh, so that most of its stress is that mesh's error.
-    pub fn transferred(from: &'a [f64]) -> Self {
-        Self { from, step: &[] }
-    }
-
-    pub fn is_transferred(&self) -> bool {
-        self.step.is_empty()
-    }
-}
-
 pub trait Objective {
     fn value(&self, x: &[f64]) -> Value;
 

@@ -198,8 +198,10 @@ impl Adaptation {
                 self.coarser = Some(state.clone());
                 return Some(finer);
             }
-            Err(reason) if marks.misses_wrinkles => self.shortfall = Some(format!("{reason}; {TOO_COARSE}")),
-            Err(reason) => self.shortfall = Some(reason).filter(|_| !is_met),
+            Err(mut reason) => {
+                reason.extend(marks.misses_wrinkles.then(|| format!("; {TOO_COARSE}")));
+                self.shortfall = Some(reason).filter(|_| !is_met);
+            }
         }
         self.stiffened(state)
     }

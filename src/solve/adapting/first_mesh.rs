@@ -100,7 +100,8 @@ fn wavelength(model: &Model, piece: &Piece, size: f64) -> Option<f64> {
     let pinned = Vec::from_iter(piece.nodes.clone().filter(is_pinned));
     let sample = || pinned.iter().step_by(1 + pinned.len() / SAMPLED_PINS);
     let extension = |a: Node, b: Node| {
-        let [before, after] = [&model.0.start.x, &moved].map(|x| (layout.point(x, a) - layout.point(x, b)).norm());
+        let [before, after] =
+            [&model.0.start.x, &moved].map(|x| (layout.point(x, a) - layout.point(x, b)).norm());
         after - before
     };
     let most = sample().flat_map(|&a| sample().map(move |&b| extension(a, b))).fold(0.0, f64::max);

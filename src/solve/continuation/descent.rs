@@ -23,7 +23,7 @@ impl Driver<'_> {
         x: &mut Vec<f64>,
         lag: Option<Lag<'_>>,
     ) -> Result<Outcome, StepFailure> {
-        if stage.is_transferred {
+        if !increment.has_inertia {
             self.enter(increment, stage, x)?;
         }
         if self.settings.iteration_cap() < TUNING.descent.past_limit || increment.limit_energy(x) != Some(0.0)

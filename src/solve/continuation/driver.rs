@@ -147,10 +147,7 @@ impl<'a> Driver<'a> {
                 (x, Some(if stage.inertia.is_some() { vec![0.0; step.len()] } else { step }))
             }
         };
-        let lag = lagged.as_ref().map(|step| match stage.is_transferred {
-            true => Lag::transferred(&from.x),
-            false => Lag { from: &from.x, step },
-        });
+        let lag = lagged.as_ref().map(|step| Lag { from: &from.x, step });
         match self.minimize(increment, stage, &mut x, lag) {
             Err(StepFailure::OutOfIterations) if stage.until == Until::Spent => Ok((x, None)),
             outcome => Ok((x, Some(outcome?))),

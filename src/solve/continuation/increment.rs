@@ -185,12 +185,7 @@ impl Objective for Increment<'_> {
         gradient: &mut [f64],
         hessian: &mut SymmetricMatrix,
     ) -> Vec<f64> {
-        let transferred = lag.is_some_and(|lag| lag.is_transferred());
-        self.model.potential.linearize(
-            &Configuration { lag: lag.filter(|_| !transferred), transferred, ..self.at(x) },
-            gradient,
-            hessian,
-        );
+        self.model.potential.linearize(&Configuration { lag, ..self.at(x) }, gradient, hessian);
         add_scaled(gradient, -1.0, &self.prop);
         let mut loads: Vec<_> = self.load_gradient.iter().map(|force| force.abs()).collect();
         let mut stiffnesses = Vec::with_capacity(x.len());

@@ -22,7 +22,7 @@ impl Driver<'_> {
         let from = &increment.from.x;
         let guesses = match (increment.has_inertia, stage.drag > 0.0) {
             (true, _) => increment.guesses_in_time(),
-            (false, true) => stage.last_step.iter().cloned().chain([increment.flight()]).collect(),
+            (false, true) => vec![increment.flight()],
             (false, false) => Vec::new(),
         };
         let following = self.follow(increment, from, target, true);
@@ -126,10 +126,7 @@ impl Driver<'_> {
     ) -> Result<Vec<f64>, StepFailure> {
         let mut x = increment.from.x.clone();
         // Until the pins and obstacles are in place, there is nothing to resume from.
-        let yielding = Stage {
-            is_transferred: stage.is_transferred,
-            ..Stage::new(stage.loads, stage.contact, TUNING.prediction.yielding)
-        };
+        let yielding = Stage::new(stage.loads, stage.contact, TUNING.prediction.yielding);
         for push in 0..TUNING.prediction.max_pushes {
             let safe_fraction = self.forces.contact.sweep(&x, &step);
             self.forces.contact.learn(&step);

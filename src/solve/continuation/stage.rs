@@ -17,10 +17,6 @@ pub struct Stage {
     pub until: Until,
     /// Whether the stage may end once it [gains little](super::inexact) beside the error of its mesh.
     pub is_inexact: bool,
-    /// Whether its start comes from another mesh, and so has that mesh's error in its stress and may lie outside the barriers on strain.
-    pub is_transferred: bool,
-    /// The step of the stage before it, as a guess at its own.
-    pub last_step: Option<Vec<f64>>,
     /// Where it lies on the path of a load step. The iterates of a stage that has no place are not saved.
     pub place: Option<Place>,
 }
@@ -95,8 +91,6 @@ impl Stage {
             goal,
             until: Until::Converged,
             is_inexact: false,
-            is_transferred: false,
-            last_step: None,
             place: None,
         }
     }

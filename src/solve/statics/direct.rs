@@ -26,8 +26,12 @@ pub fn equilibrium(driver: &mut Driver<'_>, from: &State, step: &LoadStep) -> Re
         && !must_land(from)
         && !grips(driver, from, step.load_factor)?
     {
-        let (leading, last) = stages(from, step, driver.settings.goal(), resumed);
-        let outcome = driver.run(from, &step.target, &leading, &last);
+        let goal = driver.settings.goal();
+        let leading = match from.model.0.most_smoothing() > 1.0 {
+            true => smoothed(from, step, goal),
+            false => buckling(from, step, goal, resumed),
+        };
+        let outcome = driver.run(from, &step.target, &leading, &stage(step, goal, Homotopy::NONE));
         driver.monitor.log.charge(Task::Equilibrium, from.unknowns());
         if let Outcome::Converged(state) = outcome? {
             return Ok(state);
@@ -38,47 +42,45 @@ pub fn equilibrium(driver: &mut Driver<'_>, from: &State, step: &LoadStep) -> Re
     settled
 }
 
-/// The stages that lead to the true problem, and that problem.
-fn stages(from: &State, step: &LoadStep, goal: Goal, resumed: Option<Place>) -> (Vec<Stage>, Stage) {
-    let stage = |goal, homotopy: Homotopy| Stage {
-        homotopy,
-        is_inexact: step.is_inexact,
-        ..step.stage(ContactMode::UntilFriction, goal, Place::Direct { is_imperfect: homotopy.is_imperfect })
-    };
-    let (model, mut leading) = (&from.model.0, Vec::new());
-    let most = model.most_smoothing();
-    if most > 1.0 {
-        let first = if from.time > 0.0 { TUNING.direct.warm_smoothing.min(most) } else { most };
-        let count = (first.ln() / TUNING.direct.sharpening.ln()).round().max(1.0);
-        let smoothed = Goal {
-            max_iterations: goal.max_iterations.min(TUNING.direct.smoothed.max_iterations),
-            ..TUNING.direct.smoothed
-        };
-        for left in (1..=count as usize).rev() {
-            let homotopy = Homotopy { smoothing: first.powf(left as f64 / count), ..Homotopy::NONE };
-            leading.push(Stage { until: Until::Spent, ..stage(smoothed, homotopy) });
-        }
-        return (leading, stage(goal, Homotopy::NONE));
-    }
+fn stage(step: &LoadStep, goal: Goal, homotopy: Homotopy) -> Stage {
+    let place = Place::Direct { is_imperfect: homotopy.is_imperfect };
+    Stage { homotopy, is_inexact: step.is_inexact, ..step.stage(ContactMode::UntilFriction, goal, place) }
+}
+
+/// The stages that lead cloth that wrinkles to its true law.
+fn smoothed(from: &State, step: &LoadStep, goal: Goal) -> Vec<Stage> {
+    let (most, rough) = (from.model.0.most_smoothing(), TUNING.direct.smoothed);
+    let first = if from.time > 0.0 { TUNING.direct.warm_smoothing.min(most) } else { most };
+    let count = (first.ln() / TUNING.direct.sharpening.ln()).round().max(1.0);
+    let goal = Goal { max_iterations: goal.max_iterations.min(rough.max_iterations), ..rough };
+    let stages = (1..=count as usize).rev().map(|left| {
+        let homotopy = Homotopy { smoothing: first.powf(left as f64 / count), ..Homotopy::NONE };
+        Stage { until: Until::Spent, ..stage(step, goal, homotopy) }
+    });
+    stages.collect()
+}
+
+/// The stages that lead other cloth into its folds.
+fn buckling(from: &State, step: &LoadStep, goal: Goal, resumed: Option<Place>) -> Vec<Stage> {
     let rough = Goal { tolerance: TUNING.direct.rough_tolerance, stable: false, ..goal };
-    let imperfect = Homotopy { is_imperfect: true, ..Homotopy::NONE };
+    let (imperfect, mut stages) = (Homotopy { is_imperfect: true, ..Homotopy::NONE }, Vec::new());
     if from.time == 0.0 && resumed.is_none() {
         let goal =
             Goal { max_iterations: goal.max_iterations.min(TUNING.direct.lightened_iterations), ..rough };
-        leading.extend(load_shares(from, step.load_factor).map(|load_share| Stage {
+        stages.extend(load_shares(from, step.load_factor).map(|load_share| Stage {
             until: Until::Spent,
             is_inexact: false,
             place: None,
-            ..stage(goal, Homotopy { load_share, ..imperfect })
+            ..stage(step, goal, Homotopy { load_share, ..imperfect })
         }));
     }
-    if model.has_imperfection()
+    if from.model.0.has_imperfection()
         && !step.is_warm
         && !matches!(resumed, Some(Place::Direct { is_imperfect: false }))
     {
-        leading.push(stage(rough, imperfect));
+        stages.push(stage(step, rough, imperfect));
     }
-    (leading, stage(goal, Homotopy::NONE))
+    stages
 }
 
 /// The shares of the loads that come before all of them. Each has twice the bending length of the next.

@@ -12,8 +12,6 @@ pub struct LoadStep {
     pub target: Target,
     /// Whether it starts from an equilibrium under the same loads. The imperfection has then done its work.
     pub is_warm: bool,
-    /// Whether that was another mesh than this, or had other triangles.
-    pub is_transferred: bool,
     /// Whether it may end short of an equilibrium, since another mesh may follow.
     pub is_inexact: bool,
 }
@@ -21,10 +19,6 @@ pub struct LoadStep {
 impl LoadStep {
     /// The true problem under its loads, at this `place` on its path.
     pub fn stage(&self, contact: ContactMode, goal: Goal, place: Place) -> Stage {
-        Stage {
-            is_transferred: self.is_transferred,
-            place: Some(place),
-            ..Stage::new(Loads::At(self.load_factor), contact, goal)
-        }
+        Stage { place: Some(place), ..Stage::new(Loads::At(self.load_factor), contact, goal) }
     }
 }

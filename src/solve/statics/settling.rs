@@ -7,8 +7,8 @@
 use super::load_step::LoadStep;
 use crate::discretization::Model;
 use crate::forces::ContactMode;
-use crate::numerics::math::{Vec3, add_scaled, difference};
-use crate::numerics::newton::{Goal, Interaction};
+use crate::numerics::math::{Vec3, difference};
+use crate::numerics::newton::Goal;
 use crate::solve::continuation::driver::{Driver, Outcome, Solver};
 use crate::solve::continuation::failure::{Retreat, StepFailure};
 use crate::solve::continuation::increment::Increment;
@@ -20,9 +20,6 @@ use crate::solve::continuation::stall::Watch;
 use crate::solve::continuation::target::Target;
 use crate::solve::tuning::TUNING;
 use crate::state::State;
-
-/// Moves that differ by less than this share are one translation, but for rounding.
-const RIGID: f64 = 1e-9;
 
 /// How far a stage should move the cloth (m).
 fn stride(driver: &Driver<'_>, state: &State) -> f64 {
@@ -91,11 +88,6 @@ struct Path<'a> {
     drag: f64,
     /// The share of the loads that the drag bore in the last stage.
     drag_share: f64,
-    last_step: Option<Vec<f64>>,
-    /// Whether the next stage is the long first one of a start that is under stress.
-    is_unstressing: bool,
-    /// Whether the next stage is the first on its mesh.
-    is_transferred: bool,
 }
 
 impl<'a> Path<'a> {
@@ -114,20 +106,7 @@ impl<'a> Path<'a> {
                 f64::from(target.travel == 0.0),
             ),
         };
-        let is_unstressing =
-            target.travel == 0.0 && state.time == 0.0 && is_stressed(state, step.load_factor);
-        Self {
-            step,
-            target,
-            state: state.clone(),
-            stride,
-            load,
-            drag,
-            drag_share,
-            last_step: None,
-            is_unstressing,
-            is_transferred: step.is_transferred || (is_unstressing && state.model.0.curving.is_some()),
-        }
+        Self { step, target, state: state.clone(), stride, load, drag, drag_share }
     }
 
     fn follow(mut self, driver: &mut Driver<'_>) -> Result<State, StepFailure> {
@@ -135,9 +114,6 @@ impl<'a> Path<'a> {
         let (mut setbacks, mut spent_without_drag) = (0, 0);
         driver.watch = Watch::default();
         for index in 0..TUNING.settling.max_stages {
-            if self.is_falling() && driver.resumed.is_none() {
-                self.fall(driver)?;
-            }
             let (stage, is_last) =
                 (self.next_stage(whole, driver.settings.path_tolerance), self.is_at_rest());
             let (next, has_converged) = match driver.run(&self.state, self.target, &[], &stage) {
@@ -176,8 +152,7 @@ impl<'a> Path<'a> {
             if index > 0 && self.is_near_enough(&next) {
                 return Ok(next);
             }
-            (self.state, self.last_step) = (next, Some(moved));
-            (self.is_unstressing, self.is_transferred) = (false, false);
+            self.state = next;
         }
         Err(StepFailure::OutOfIterations)
     }
@@ -187,15 +162,13 @@ impl<'a> Path<'a> {
     }
 
     /// `whole` is the goal of the load step, and `tolerance` that of a stage.
-    fn next_stage(&mut self, whole: Goal, tolerance: f64) -> Stage {
+    fn next_stage(&self, whole: Goal, tolerance: f64) -> Stage {
         let place = Place::Settling {
             is_moving: self.target.travel > 0.0,
             drag: self.drag,
             drag_share: self.drag_share,
         };
-        let is_transferred = self.is_transferred;
-        let stage =
-            |goal| Stage { is_transferred, ..self.step.stage(ContactMode::Ordinary(0.0), goal, place) };
+        let stage = |goal| self.step.stage(ContactMode::Ordinary(0.0), goal, place);
         let capped = |most: usize| Goal { max_iterations: whole.max_iterations.min(most), ..whole };
         if self.load == 0.0 {
             return stage(whole);
@@ -203,21 +176,13 @@ impl<'a> Path<'a> {
         if self.is_at_rest() {
             return Stage { until: Until::Spent, ..stage(capped(TUNING.settling.last_stage_iterations)) };
         }
-        let (most, until) = if self.is_unstressing {
-            (TUNING.settling.first_stage_iterations, Until::Converged)
-        } else {
-            (TUNING.settling.stage_iterations, Until::Spent)
-        };
         let tolerance =
             (tolerance * (TUNING.settling.of_drag * self.drag_share).min(1.0)).max(whole.tolerance);
-        let plain = stage(Goal { tolerance, stable: false, ..capped(most) });
+        let plain = stage(Goal { tolerance, stable: false, ..capped(TUNING.settling.stage_iterations) });
         Stage {
             drag: self.drag,
             homotopy: Homotopy { is_imperfect: !self.step.is_warm, ..Homotopy::NONE },
-            until,
-            // The other stages are too short to end early.
-            is_inexact: self.step.is_inexact && self.is_unstressing,
-            last_step: self.last_step.take(),
+            until: Until::Spent,
             ..plain
         }
     }
@@ -242,30 +207,6 @@ impl<'a> Path<'a> {
             && self.target.travel == 0.0
             && self.drag_share < TUNING.settling.nearly_at_rest
             && next.gains_little(self.state.energies().total() - next.energies().total())
-    }
-
-    /// Whether nothing but its loads acts on the cloth.
-    fn is_falling(&self) -> bool {
-        self.load > 0.0
-            && self.target.travel == 0.0
-            && self.state.contact.pairs.is_empty()
-            && !self.state.space.free.contains(&false)
-            && !is_stressed(&self.state, self.step.load_factor)
-    }
-
-    /// Spares the stages of a free fall, which moves every vertex alike.
-    fn fall(&mut self, driver: &mut Driver<'_>) -> Result<(), StepFailure> {
-        let (model, contact) = (self.state.model.0.clone(), &mut driver.forces.contact);
-        let stage = Stage::frictionless(Loads::At(self.step.load_factor), 1.0, driver.settings.goal());
-        let mut flight = Increment::new(&self.state, &stage).flight();
-        let moves = model.contact.vertices(&model.potential.layout, &flight);
-        if moves.iter().all(|moved| (moved - moves[0]).norm() < RIGID * moved.norm()) {
-            flight.iter_mut().for_each(|step| *step *= model.reach / moves[0].norm());
-            contact.begin(&self.state, ContactMode::Ordinary(0.0))?;
-            let share = contact.sweep(&self.state.x, &flight).min(1.0) - self.stride / 2.0 / model.reach;
-            add_scaled(&mut self.state.x, share.max(0.0), &flight);
-        }
-        Ok(())
     }
 }
 

@@ -145,8 +145,7 @@ impl Simulation {
             (driver.step_start, driver.resumed) = (step_start, resumed);
             let target = Target::new(from, load_factor, driver.settings, schedules)?;
             let (is_warm, is_inexact) = (from.time == load_factor, pass == Pass::Inexact);
-            let is_transferred = is_warm && !matches!(pass, Pass::Polish | Pass::Last);
-            equilibrium(driver, from, &LoadStep { load_factor, target, is_warm, is_transferred, is_inexact })
+            equilibrium(driver, from, &LoadStep { load_factor, target, is_warm, is_inexact })
         });
         let iterate = self.iterate.take_if(|_| !matches!(next, Err(StepFailure::Cancelled)));
         self.failed_at = iterate.filter(|_| next.is_err()).map(|iterate| iterate.state);

@@ -24,7 +24,12 @@ pub struct Band {
 }
 
 /// For each triangle of the `first` mesh, which has these `frames`.
-pub fn bands(first: &Level, pattern: Option<&Pattern>, elastics: &[Elastic], frames: &[YarnFrame]) -> Vec<Option<Band>> {
+pub fn bands(
+    first: &Level,
+    pattern: Option<&Pattern>,
+    elastics: &[Elastic],
+    frames: &[YarnFrame],
+) -> Vec<Option<Band>> {
     let (surface, mut drawn) = (&first.surface, HashMap::new());
     let side = |wing: Wing| frames[wing.triangle].sides[wing.corner];
     for (elastic, line) in elastics.iter().zip(&first.elastics) {
@@ -38,8 +43,8 @@ pub fn bands(first: &Level, pattern: Option<&Pattern>, elastics: &[Elastic], fra
     let mut lines = HashMap::new();
     for edge in &surface.edges {
         for wing in edge.wings() {
-            let is_gathered =
-                pattern.is_some_and(|pattern| side(wing).norm() < GATHERS * pattern.cut_length(surface, wing));
+            let is_gathered = pattern
+                .is_some_and(|pattern| side(wing).norm() < GATHERS * pattern.cut_length(surface, wing));
             if let Some(shortest) = drawn.get(&edge.key()).copied().or(is_gathered.then_some(1.0)) {
                 let line = (side(wing).normalize(), shortest);
                 lines.extend(edge.ends.map(|end| ((end, panel(wing.triangle)), line)));
