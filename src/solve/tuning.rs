@@ -188,6 +188,9 @@ tuning! {
         stage_iterations: usize = 15,
         /// The most iterations of a stage without drag.
         last_stage_iterations: usize = 30,
+        /// The most iterations of the first stage of a start that is under stress. Until it has converged, its friction may be far
+        /// from the truth, and to keep such an iterate's slip would walk a tight band off its limb.
+        first_stage_iterations: usize = 200,
         /// A move of the supports that sends the cloth this many strides has made it slide, and is made again in stages.
         slip: f64 = 3.0,
         /// Stiff modes settle in the first few iterations, and only they can close a tight band on a limb.

@@ -22,6 +22,8 @@ pub const START_RADIUS: f64 = 0.25;
 /// The vectors beyond Newton's own that the trust-region problem is solved on. Each costs a solve with the factor, and
 /// a few tell the direction of negative curvature from the soft modes that the shift holds back.
 const KRYLOV_VECTORS: usize = 4;
+/// There are fewer while the residual is above the loads. Most negative curvature is then that of a stress which is about to go, and to follow it would leave dents.
+const UNBALANCED_KRYLOV_VECTORS: usize = 2;
 /// Each saddle that is left lowers the energy, so this only caps the loop.
 const MAX_SADDLES: usize = 50;
 /// A step is blind if the matrix needed a shift, and yet the step found a minimum in its own subspace. Symmetry is then
@@ -372,7 +374,9 @@ impl Minimizer {
             return Err(Failure::NoDescent);
         }
         if !plain {
-            subspace.extend(system, KRYLOV_VECTORS)?;
+            let is_unbalanced = system.residual.relative > 1.0;
+            subspace
+                .extend(system, if is_unbalanced { UNBALANCED_KRYLOV_VECTORS } else { KRYLOV_VECTORS })?;
             last_step.map(|step| subspace.add(system, step));
         }
         Ok(Some(subspace))

@@ -161,6 +161,13 @@ impl<'a> Path<'a> {
         self.drag_share < TUNING.settling.at_rest || self.load == 0.0
     }
 
+    /// Whether the next stage is the first of a start that is under stress. Sewing has already let its own cloth close on the body.
+    fn is_unstressing(&self) -> bool {
+        self.state.time == 0.0
+            && self.state.model.0.setup.cloths.iter().any(|cloth| !cloth.is_drawn())
+            && is_stressed(&self.state, self.step.load_factor)
+    }
+
     /// `whole` is the goal of the load step, and `tolerance` that of a stage.
     fn next_stage(&self, whole: Goal, tolerance: f64) -> Stage {
         let place = Place::Settling {
@@ -178,11 +185,18 @@ impl<'a> Path<'a> {
         }
         let tolerance =
             (tolerance * (TUNING.settling.of_drag * self.drag_share).min(1.0)).max(whole.tolerance);
-        let plain = stage(Goal { tolerance, stable: false, ..capped(TUNING.settling.stage_iterations) });
+        let is_unstressing = self.is_unstressing();
+        let (most, until) = match is_unstressing {
+            true => (TUNING.settling.first_stage_iterations, Until::Converged),
+            false => (TUNING.settling.stage_iterations, Until::Spent),
+        };
+        let plain = stage(Goal { tolerance, stable: false, ..capped(most) });
         Stage {
             drag: self.drag,
             homotopy: Homotopy { is_imperfect: !self.step.is_warm, ..Homotopy::NONE },
-            until: Until::Spent,
+            until,
+            // The other stages are too short to end early.
+            is_inexact: self.step.is_inexact && is_unstressing,
             ..plain
         }
     }
