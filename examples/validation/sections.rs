@@ -182,13 +182,15 @@ fn wrinkled() -> Solved<Section> {
     ];
     let steps = wrinkles::MEASURED.map(|measured| (measured.0 / STEP).round() as usize);
     let profiles = each(&setups, |&(mesh, seed)| {
-        let shear = wrinkles::MEASURED[1].0;
+        let [light, heavy] = wrinkles::MEASURED.map(|measured| measured.0);
         let states = match mesh {
-            Some((pattern, edge)) => wrinkles::shear(shear, steps[1], pattern, edge, Elements::default())?,
-            None => wrinkles::shear_adapting(shear, steps[1], seed)?,
+            Some((pattern, edge)) => {
+                let states = wrinkles::shear(heavy, steps[1], pattern, edge, Elements::default())?;
+                steps.map(|step| states[step - 1].clone())
+            }
+            None => [wrinkles::shear_adapting(light, seed)?, wrinkles::shear_adapting(heavy, seed)?],
         };
-        let unknowns = states[steps[1] - 1].unknowns();
-        Ok((steps.map(|step| wrinkles::mid_line(&states[step - 1])), unknowns))
+        Ok((states.each_ref().map(wrinkles::mid_line), states[1].unknowns()))
     })?;
 
     let mut rows =

@@ -12,7 +12,7 @@ use crate::numerics::math::Vec3;
 const CURVED: (f64, [f64; 2]) = (4.0, [8.0, 40.0]);
 /// The first mesh decides how many folds form, and one that barely follows them finds too few. So its edge is this many bending lengths,
 /// up to this many edges along that side.
-const BUCKLING: (f64, f64) = (2.0, 12.0);
+const BUCKLING: (f64, f64) = (1.5, 16.0);
 /// A garment on a body must also go round arms and shoulders while it is sewn, on flat triangles.
 const SEWN: (f64, [f64; 2]) = (4.0, [16.0, 40.0]);
 /// A cloth that wrinkles has no folds to follow, and starts with this many.

@@ -214,10 +214,10 @@ tuning! {
     meshes: Meshes {
         /// In a motion that crumples the cloth, its edges are from this many bending lengths to √2 times that.
         in_motion: f64 = 1.0,
-        /// Where pins stretch a cloth, its first edges are from this share of its wrinkles' wavelength to √2 times that.
+        /// Where pins wrinkle a cloth, its edges are from this share of its wrinkles' wavelength to √2 times that. Larger triangles favour longer waves.
         of_wavelength: f64 = 0.3,
         /// They are no shorter for that than this share of its size.
-        finest_first: f64 = 1.0 / 40.0,
+        finest_for_wrinkles: f64 = 1.0 / 60.0,
         /// The default shape error is this share of how far the cloth has moved, so that shallow wrinkles are resolved too.
         of_motion: f64 = 0.25,
         /// The default shape error is at least this share of the cloth's size.

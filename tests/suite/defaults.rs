@@ -82,6 +82,17 @@ fn a_stretched_sheet_wrinkles_at_the_wavelength_of_the_theory() {
     assert!(height > 1e-4 && (wavelength / expected - 1.0).abs() < 0.15, "{height} {wavelength}");
 }
 
+/// Its yarns do not narrow it, so nothing is compressed, and the tension is `K e (1 + e/2)(1 + e)` at an extension `e`.
+#[test]
+fn a_stretched_sheet_that_stays_smooth_is_not_meshed_for_wrinkles() {
+    let fabric = "stretch = 1e4, shear = 40, bending = 3e-6";
+    let woven = STRETCHED.replace("isotropic = { young = 2e8, poisson = 0.45 }", fabric);
+    let summary = solved(&woven, "").0;
+    let pull = summary["supports"][1]["force"][0].as_f64().unwrap();
+    assert_relative_eq!(pull, 0.1 * 1e4 * 0.1 * 1.05 * 1.1, max_relative = 1e-3);
+    assert!(summary["unknowns"].as_u64().unwrap() < 10_000, "{summary}");
+}
+
 /// Its weight of 0.08 N could stretch a strip of 5 mm by 0.2 %, so it rests where the cone is as wide as its waist.
 #[test]
 fn a_waist_is_not_stretched_down_a_cone() {

@@ -47,10 +47,10 @@ pub fn shear(
     sheared(cloth, displacement, steps)
 }
 
-/// The same with every default, on the engine's own meshes. The `seed` is that of the first.
-pub fn shear_adapting(displacement: f64, steps: usize, seed: u64) -> Solved<Vec<State>> {
+/// The same with every default, so in one step and on the engine's own meshes. The `seed` is that of the first.
+pub fn shear_adapting(displacement: f64, seed: u64) -> Solved<State> {
     let shape = Shape::rectangle([LENGTH, HEIGHT], HEIGHT).seed(seed);
-    sheared(Cloth::shaped("kapton", shape, kapton()), displacement, steps)
+    Ok(sheared(Cloth::shaped("kapton", shape, kapton()), displacement, 1)?.remove(0))
 }
 
 fn kapton() -> Fabric {

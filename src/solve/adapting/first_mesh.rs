@@ -1,18 +1,14 @@
 //! Which cloths get cubic triangles, and how finely those are cut at the start.
 
-use std::f64::consts::PI;
 use std::sync::Arc;
 
 use crate::description::{Cloth, MAX_UNKNOWNS, ModelError, Settings};
-use crate::discretization::{Model, Piece};
-use crate::element::Node;
+use crate::discretization::Model;
 use crate::solve::tuning::TUNING;
 use crate::state::State;
 
 /// The unknowns of a cubic triangle in a large mesh.
 pub const PER_TRIANGLE: f64 = 18.0;
-/// Of more pinned vertices than this, only some are compared.
-const SAMPLED_PINS: usize = 200;
 
 impl Settings {
     /// Whether a cloth gets cubic triangles.
@@ -22,7 +18,7 @@ impl Settings {
     }
 
     /// A live page moves the vertices that it was given.
-    fn remeshes(&self, cloth: &Cloth) -> bool {
+    pub(super) fn remeshes(&self, cloth: &Cloth) -> bool {
         cloth.is_remeshed() && !self.is_endless
     }
 
@@ -44,8 +40,8 @@ impl Settings {
             let laid = (self.remeshes(cloth) && !piece.frames.is_empty()).then(lay).transpose()?;
             let count = laid.as_ref().map_or(piece.frames.len(), |laid| laid.triangles.len());
             let edge = piece.mean_edge() * (piece.frames.len() as f64 / count as f64).sqrt();
-            let parts = self.shorter_edge(model, piece).map_or(1.0, |shorter| (edge / shorter).powi(2));
-            let halvings = parts.min(most / count as f64).log2() as usize + 2 * self.mesh_level.unwrap_or(0);
+            let halvings = self.halvings_in_motion(model, cloth, edge, most / count as f64)
+                + 2 * self.mesh_level.unwrap_or(0);
             let paths = move |root| (1..1 << halvings).map(move |path| (root, path));
             cuts.push(is_curved.then(|| (0..count).flat_map(paths).collect()));
             remeshings.push(laid.map(Arc::new));
@@ -54,19 +50,14 @@ impl Settings {
         start.curved(remeshings, cuts, if self.is_static() { 1.0 } else { f64::INFINITY })
     }
 
-    /// The edge that a first mesh is cut to, if its own may be too long.
-    ///
-    /// A motion's mesh does not adapt, and a live page keeps the first. A static solve keeps the number of wrinkles that its first mesh has.
-    fn shorter_edge(&self, model: &Model, piece: &Piece) -> Option<f64> {
-        let cloth = &model.0.setup.cloths[piece.index];
-        if !self.is_static() {
-            let length = cloth.bending_length().filter(|_| !self.is_endless && is_crumpled(model))?;
-            return Some(TUNING.meshes.in_motion * length);
-        }
-        let size = piece.frames.iter().map(|frame| frame.area).sum::<f64>().sqrt();
-        let is_chosen = (cloth.is_free() || self.remeshes(cloth)) && !piece.wrinkles();
-        let wavelength = is_chosen.then(|| wavelength(model, piece, size)).flatten()?;
-        Some((TUNING.meshes.of_wavelength * wavelength).max(TUNING.meshes.finest_first * size))
+    /// A motion's mesh does not adapt, so its `edge` is cut to the bending length at the start, as far as there is `room` for more triangles.
+    /// A live page keeps the first.
+    fn halvings_in_motion(&self, model: &Model, cloth: &Cloth, edge: f64, room: f64) -> usize {
+        let length =
+            cloth.bending_length().filter(|_| !self.is_static() && !self.is_endless && is_crumpled(model));
+        length.map_or(0, |length| {
+            (edge / (TUNING.meshes.in_motion * length)).powi(2).min(room).log2().floor() as usize
+        })
     }
 
     /// A cloth of cubic triangles also has a file `NAME_fine.obj`, which must not be another cloth's.
@@ -91,21 +82,4 @@ fn is_crumpled(model: &Model) -> bool {
         > 1
         || description.cloths.iter().any(|cloth| cloth.wind.is_some())
         || constraints.travel.iter().any(|&way| way != 0.0)
-}
-
-/// That of the wrinkles in a cloth of this `size` whose pins move apart: `2 √(π L) (B/T)^¼` (Cerda and Mahadevan, 2003).
-fn wavelength(model: &Model, piece: &Piece, size: f64) -> Option<f64> {
-    let (layout, moved) = (&model.0.potential.layout, model.0.pinned_at(1.0));
-    let is_pinned = |&node: &Node| layout.unknowns(node).any(|unknown| !model.0.space.free[unknown]);
-    let pinned = Vec::from_iter(piece.nodes.clone().filter(is_pinned));
-    let sample = || pinned.iter().step_by(1 + pinned.len() / SAMPLED_PINS);
-    let extension = |a: Node, b: Node| {
-        let [before, after] =
-            [&model.0.start.x, &moved].map(|x| (layout.point(x, a) - layout.point(x, b)).norm());
-        after - before
-    };
-    let most = sample().flat_map(|&a| sample().map(move |&b| extension(a, b))).fold(0.0, f64::max);
-    let fabric = piece.fabrics.first().filter(|fabric| fabric.bends() && most > 0.0)?;
-    let tension = fabric.stretch[0].min(fabric.stretch[1]) * most / size;
-    Some(2.0 * (PI * size).sqrt() * (fabric.bending[0].max(fabric.bending[1]) / tension).powf(0.25))
 }

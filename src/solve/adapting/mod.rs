@@ -3,3 +3,4 @@
 pub mod adaptation;
 pub mod first_mesh;
 pub mod marking;
+mod wrinkles;

@@ -17,13 +17,9 @@ impl Simulation {
         let mut pass =
             if self.settings.wanted_error(&self.state).is_some() { Pass::Inexact } else { Pass::Exact };
         loop {
+            let start = self.state.clone();
             let next = match self.reach_load(end, pass, observer) {
-                Ok(()) => self.adaptation.after(
-                    &self.state,
-                    &self.settings,
-                    [self.steps_done + 1, self.log.trace.len()],
-                    pass,
-                ),
+                Ok(()) => self.after_mesh(&start, pass),
                 Err(error) => self.retreat(error)?,
             };
             if let Some((state, next_pass)) = next.clone() {
@@ -38,6 +34,15 @@ impl Simulation {
                 return Ok(());
             }
         }
+    }
+
+    /// What follows a `pass` that has gone from a `start` to the present state.
+    fn after_mesh(&mut self, start: &State, pass: Pass) -> Option<(State, Pass)> {
+        let again = (pass == Pass::Inexact).then(|| self.settings.fit_to_wrinkle(start, &self.state));
+        again.flatten().map(|finer| (finer, pass)).or_else(|| {
+            let counts = [self.steps_done + 1, self.log.trace.len()];
+            self.adaptation.after(&self.state, &self.settings, counts, pass)
+        })
     }
 
     /// Goes back to the last good mesh after an `error`, and gives what is still to be solved on that.
