@@ -86,6 +86,8 @@ struct Path<'a> {
     /// The sum of the loads' magnitudes.
     load: f64,
     drag: f64,
+    /// The drag that cloth which was at rest on another mesh starts with.
+    warm_drag: f64,
     /// The share of the loads that the drag bore in the last stage.
     drag_share: f64,
 }
@@ -96,17 +98,14 @@ impl<'a> Path<'a> {
         let (load, stride) = (Increment::at_rest(from, step.load_factor).total_load(), stride(driver, from));
         // With this drag per mass, the loads would take a free cloth one stride.
         let full_drag = load / (from.model.0.space.mass.iter().sum::<f64>() / 3.0) / stride;
+        let warm_drag = full_drag * TUNING.settling.warm_drag;
         let (state, drag, drag_share) = match &driver.resumed {
             Some(Iterate { from, place: Place::Settling { drag, drag_share, .. }, .. }) => {
                 (from, *drag, *drag_share)
             }
-            _ => (
-                from,
-                if step.is_warm { full_drag * TUNING.settling.warm_drag } else { full_drag },
-                f64::from(target.travel == 0.0),
-            ),
+            _ => (from, if step.is_warm { warm_drag } else { full_drag }, f64::from(target.travel == 0.0)),
         };
-        Self { step, target, state: state.clone(), stride, load, drag, drag_share }
+        Self { step, target, state: state.clone(), stride, load, drag, warm_drag, drag_share }
     }
 
     fn follow(mut self, driver: &mut Driver<'_>) -> Result<State, StepFailure> {
@@ -215,10 +214,12 @@ impl<'a> Path<'a> {
         );
     }
 
-    /// Whether an inexact load step may end at `next`.
+    /// Whether an inexact load step may end at `next`. Under much drag a slow stage proves nothing: beside the grip of a tight band, its
+    /// tolerance may leave all the weight unbalanced.
     fn is_near_enough(&self, next: &State) -> bool {
         self.step.is_inexact
             && self.target.travel == 0.0
+            && self.drag < self.warm_drag / 2.0
             && self.drag_share < TUNING.settling.nearly_at_rest
             && next.gains_little(self.state.energies().total() - next.energies().total())
     }
