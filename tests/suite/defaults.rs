@@ -93,6 +93,21 @@ fn a_stretched_sheet_that_stays_smooth_is_not_meshed_for_wrinkles() {
     assert!(summary["unknowns"].as_u64().unwrap() < 10_000, "{summary}");
 }
 
+#[test]
+fn cloth_that_has_slid_keeps_the_error_of_the_mesh_that_it_slid_on() {
+    let scene = "solve = { load_steps = 3, shape_error = 3e-4 }
+        [[cloth]]
+        mesh = { disc = { radius = 0.075 }, origin = [0, 0.002, 0.001] }
+        fabric = { density = 0.13, thickness = 4.5e-4, stretch = 4e3, shear = 20, bending = 2e-5 }
+        [[obstacle]]
+        sphere = { center = [0, -0.05, 0], radius = 0.05 }
+        friction = 0.7";
+    let (summary, error) = (solved(scene, "").0, |of: &Value| of["shape_error"].as_f64().unwrap());
+    let meshes = summary["meshes"].as_array().unwrap();
+    let earlier = error(meshes.iter().rfind(|mesh| mesh["step"] == 2).unwrap());
+    assert!(error(&summary) >= earlier && earlier > error(&meshes[meshes.len() - 1]), "{summary}");
+}
+
 /// Its weight of 0.08 N could stretch a strip of 5 mm by 0.2 %, so it rests where the cone is as wide as its waist.
 #[test]
 fn a_waist_is_not_stretched_down_a_cone() {

@@ -102,6 +102,14 @@ impl Adaptation {
         self.levels.last()?.shape_error
     }
 
+    /// The estimate for a `state` that the last mesh has reached. What slid or yielded in earlier load steps did so on their meshes, and keeps their error.
+    pub fn whole_error(&self, state: &State) -> Option<f64> {
+        let own = self.shape_error().filter(|_| self.coarser.is_none())?;
+        let has_memory = [state.contact.friction_work, state.bending_loss, state.law_loss] != [0.0; 3];
+        let steps = self.levels.chunk_by(|a, b| a.step == b.step).filter(|_| has_memory);
+        Some(steps.filter_map(|levels| levels.last()?.shape_error).fold(own, f64::max))
+    }
+
     /// The error that the mesh leaves in a result, given its `change` from one mesh to the next. It is the last change, which an error that halves would
     /// leave. One change may be small by chance, so it is at least half of the one before.
     pub fn error_in(&self, change: impl Fn(&MeshLevel, &MeshLevel) -> f64) -> Option<f64> {

@@ -170,7 +170,7 @@ impl Simulation {
     /// The estimate of the error that the mesh leaves in the last equilibrium's shape, as a root mean square by mass (m).
     /// A mesh that does not adapt has one only after a [run into a folder](crate::Scene::run). It does not include the spread between fold patterns.
     pub fn shape_error(&self) -> Option<f64> {
-        self.adaptation.shape_error().filter(|_| self.adaptation.coarser.is_none()).or(self.compared)
+        self.adaptation.whole_error(&self.state).or(self.compared)
     }
 
     /// The estimate of the error that the mesh and the vortex lattice leave in the wind's force (N), and so in each of its components.
