@@ -22,6 +22,17 @@ class Sheet:
         faces = [[int(word.split("/")[0]) - 1 for word in words[1:]] for words in lines if words[0] == "f"]
         return Sheet(np.array(points, float), np.array(faces))
 
+    @staticmethod
+    def pattern(path: Path) -> Array:
+        """The UVs at each triangle's corners."""
+        lines = [line.split() for line in path.read_text().splitlines()]
+        uvs = np.array([words[1:3] for words in lines if words[0] == "vt"], float)
+        return uvs[[[int(word.split("/")[1]) - 1 for word in words[1:]] for words in lines if words[0] == "f"]]
+
+    def distance(self, a: Array, b: Array) -> float:
+        """The root mean square by area."""
+        return float(np.sqrt(np.average(((a - b) ** 2).sum(axis=1), weights=self.areas())))
+
     def areas(self) -> Array:
         """A third of each vertex's triangles."""
         a, b, c = self.points[self.triangles].transpose(1, 0, 2)

@@ -9,6 +9,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+import trimesh
 from sheet import Array, Sheet
 
 ROOT = Path(__file__).parents[2]
@@ -26,13 +28,14 @@ class Result:
         return self.sheet.points
 
 
-def solve(scene: str, *overrides: str, threads: int | None = None) -> Result:
+def solve(scene: str, *overrides: str, threads: int | None = None, keep: Path | None = None) -> Result:
     options = [word for override in overrides for word in ("--set", override)]
-    return command("run", str(ROOT / scene), *options, *(["--threads", str(threads)] if threads else []))
+    return command("run", str(ROOT / scene), *options, *(["--threads", str(threads)] if threads else []), keep=keep)
 
 
-def command(*words: str) -> Result:
-    with tempfile.TemporaryDirectory() as out:
+def command(*words: str, keep: Path | None = None) -> Result:
+    with tempfile.TemporaryDirectory() as folder:
+        out = keep or Path(folder)
         started = time.perf_counter()
         process = subprocess.Popen(
             [os.environ["SELVEDGE"], *words, "--out", out], stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL
@@ -41,8 +44,20 @@ def command(*words: str) -> Result:
         seconds = time.perf_counter() - started
         if status != 0:
             raise ArithmeticError(f"selvedge ended with the status {os.waitstatus_to_exitcode(status)}")
-        summary = json.loads(Path(out, "summary.json").read_text())
-        return Result(Sheet.load(min(Path(out).glob("*.obj"))), summary, seconds, usage.ru_maxrss * 1024e-9)
+        summary = json.loads((out / "summary.json").read_text())
+        return Result(Sheet.load(min(out.glob("*.obj"))), summary, seconds, usage.ru_maxrss * 1024e-9)
+
+
+def sewn(scene: str) -> tuple[Sheet, Array, list[Sheet]]:
+    """A garment as it starts once it is sewn, its flat pattern, and the parts of its body."""
+    with tempfile.TemporaryDirectory() as folder:
+        out = Path(folder)
+        worn = solve(scene, 'output={frames=["pc2"],exports=["glb"]}', keep=out)
+        name = worn.summary["cloths"][0]["name"]
+        start = np.fromfile(out / f"{name}.pc2", "<f4", worn.points.size, offset=32).reshape(-1, 3).astype(float)
+        parts = trimesh.load_scene(out / "scene.glb").geometry
+        body = [Sheet(np.array(part.vertices), np.array(part.faces)) for own, part in parts.items() if own != name]
+        return Sheet(start, worn.sheet.triangles), Sheet.pattern(out / f"{name}.obj"), body
 
 
 def mesh_of(scene: str, *overrides: str) -> Sheet:

@@ -43,14 +43,13 @@ fn solve(arguments: &SceneArguments) -> Result<(), Failure> {
     warn(scene.warnings());
 
     let bar = progress_bar(scene.settings().steps());
-    // Sewing comes before the first iteration, and may take a minute.
     bar.set_message("preparing the start");
     bar.enable_steady_tick(std::time::Duration::from_millis(250));
     let outcome = scene.run(&arguments.output.out, |iteration| {
         bar.set_position(iteration.step as u64 - 1);
         bar.set_message(format!(
-            "iteration {}, residual {:.1e}",
-            iteration.iteration, iteration.relative_residual
+            "{} with {} unknowns, iteration {}, residual {:.1e}",
+            iteration.stage, iteration.unknowns, iteration.iteration, iteration.relative_residual
         ));
     });
     bar.finish_and_clear();

@@ -127,6 +127,8 @@ keys! {
         list reinforcements "patch": Reinforcement => reinforcement(reinforcement);
         /// The edge that the engine chose for its first mesh in a run that is resumed, if it would now choose another.
         hidden resumed_edge: Option<f64>;
+        /// The halvings that lead from the first mesh that the engine chose to the one whose vertices are written out.
+        hidden coarsening: usize;
     }
 
     /// The pattern file that a cloth's panels and seams are read from.

@@ -23,7 +23,17 @@ impl Model {
         cloths: impl IntoIterator<Item = Cloth>,
         gravity: impl Into<Vec3>,
     ) -> Result<Self, ModelError> {
-        Self::of(Setup::new(cloths, Vec::new(), gravity.into(), |demand| demand.check_model())?)
+        Self::first(Setup::new(cloths, Vec::new(), gravity.into(), |demand| demand.check_model())?)
+    }
+
+    /// The model of cloths as they were described, on the coarsest first meshes that will do.
+    pub(crate) fn first(setup: Setup) -> Result<Self, ModelError> {
+        Self::of(setup.clone()).or_else(|error| setup.uncoarsened().map_or(Err(error), Self::of))
+    }
+
+    /// With first meshes that follow folds, if its own are coarser.
+    pub(crate) fn uncoarsened(&self) -> Option<Self> {
+        Self::of(self.0.setup.uncoarsened()?).ok()
     }
 
     pub(crate) fn of(setup: Setup) -> Result<Self, ModelError> {
@@ -42,7 +52,7 @@ impl Model {
 impl Description {
     /// The [model](Model::new) of its cloths and its obstacles.
     pub fn model(&self) -> Result<Model, ModelError> {
-        Model::of(Setup::new(self.cloths.clone(), self.obstacles.clone(), self.gravity, |demand| {
+        Model::first(Setup::new(self.cloths.clone(), self.obstacles.clone(), self.gravity, |demand| {
             demand.check_model()
         })?)
     }
@@ -130,7 +140,7 @@ impl Model {
         curved::remeshing(
             (&cloths[index], cloths),
             (&given, &level),
-            (cloths[index].first_edge(false).max(least), most),
+            (cloths[index].fine_edge(false).max(least), most),
         )?
         .ok_or_else(|| {
             let problem = format!(

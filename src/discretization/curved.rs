@@ -15,8 +15,10 @@ const PER_TASK: usize = 32;
 /// A piece's cubic triangles. Its surface is their facets, and its vertices are their nodes.
 pub struct Curved {
     pub mesh: CubicMesh,
-    /// If its first mesh is laid on another, how the vertices of that are found.
-    pub laid: Option<Outputs>,
+    /// If its first mesh is laid on another.
+    pub laid: Option<Arc<Laid>>,
+    /// Where the vertices that are written out are, unless each is a node.
+    pub outputs: Option<Vec<Output>>,
     /// That surface, to be written out.
     pub fine: Mesh,
     /// One for each triangle.
@@ -30,12 +32,6 @@ pub struct Curved {
     pub masses: Vec<f64>,
     /// The length over which stress and strain are read.
     pub gauge: f64,
-}
-
-pub struct Outputs {
-    pub laid: Arc<Laid>,
-    /// One for each vertex of the mesh that was given.
-    pub vertices: Vec<Output>,
 }
 
 /// A place in the cubic triangle of these `nodes`.
@@ -70,10 +66,7 @@ pub type PointValues = Vec<[Vec3; 6]>;
 impl Curved {
     /// From a place in a root to that in the flat triangles that the cloth had before.
     pub fn in_flat(&self, root: usize, at: Vec3) -> (usize, Vec3) {
-        self.laid
-            .as_ref()
-            .map(|outputs| outputs.laid.home(root, at))
-            .map_or((root, at), |home| (home.triangle, home.at))
+        self.laid.as_ref().map(|laid| laid.home(root, at)).map_or((root, at), |home| (home.triangle, home.at))
     }
 
     /// The square root of its area at rest.

@@ -1,5 +1,7 @@
 //! From a described cloth to its first mesh, which the engine chooses unless the cloth states one.
 
+use std::f64::consts::SQRT_2;
+
 use super::rims::rim;
 use crate::description::{
     Cloth, CutCloth, Demand, ModelError, Obstacle, Panel, Part, SHAPE_REMEDY, Selection, Setup, Source, Stage,
@@ -15,6 +17,10 @@ const CURVED: (f64, [f64; 2]) = (4.0, [8.0, 40.0]);
 const BUCKLING: (f64, f64) = (1.5, 16.0);
 /// A garment on a body must also go round arms and shoulders while it is sewn, on flat triangles.
 const SEWN: (f64, [f64; 2]) = (4.0, [16.0, 40.0]);
+/// Folds form in about a hundred iterations on any mesh. So the first has triangles up to this many halvings larger than those that follow folds well.
+const MOST_COARSENING: f64 = 2.0;
+/// Round a body, where the seams and not the mesh decide on the folds, that may leave about this many edges along the side.
+const FEWEST_WORN: f64 = 10.0;
 /// A cloth that wrinkles has no folds to follow, and starts with this many.
 const SMOOTH: f64 = 10.0;
 /// Flat triangles stay as they are, so they must follow the folds themselves.
@@ -32,6 +38,18 @@ impl Setup {
         Demand::of(&cloths).map_or(Ok(()), weigh)?;
         Ok(Self { cloths: each(cloths, Cloth::cut)?, obstacles, gravity })
     }
+
+    /// With the edges that follow folds, if some first mesh is coarser. Large flat triangles may cut through a limb, or not pass between two.
+    pub(super) fn uncoarsened(&self) -> Option<Self> {
+        let finer = |cloth: &CutCloth| match cloth.coarsening {
+            0 => Some(cloth.clone()),
+            _ => {
+                cloth.cloth.clone().with_first_edge(cloth.fine_edge(!self.obstacles.is_empty()), 0).cut().ok()
+            }
+        };
+        self.cloths.iter().any(|cloth| cloth.coarsening > 0).then_some(())?;
+        Some(Self { cloths: self.cloths.iter().map(finer).collect::<Option<_>>()?, ..self.clone() })
+    }
 }
 
 fn each<T>(
@@ -48,11 +66,16 @@ fn each<T>(
 impl Cloth {
     /// Expanded, and with an edge for each shape that leaves that to the engine.
     pub(crate) fn sized(self, obstacles: &[Obstacle]) -> Result<Self, ModelError> {
-        let mut cloth = self.expanded()?;
+        let (cloth, has_body) = (self.expanded()?, !obstacles.is_empty());
         if !cloth.is_free() {
             return Ok(cloth);
         }
-        let edge = cloth.first_edge(!obstacles.is_empty());
+        let (edge, coarsening) = (cloth.first_edge(has_body), cloth.coarsening(has_body));
+        Ok(cloth.with_first_edge(edge, coarsening))
+    }
+
+    fn with_first_edge(self, edge: f64, coarsening: usize) -> Self {
+        let mut cloth = Self { coarsening, ..self };
         let chosen = |panel: Panel| {
             panel.with_shape(|shape| if shape.is_free() { shape.with_edge(edge) } else { shape })
         };
@@ -63,7 +86,7 @@ impl Cloth {
             Some(Source::Revolved(surface)) => surface.chosen_edge = Some(own_edge),
             _ => {}
         }
-        Ok(cloth)
+        cloth
     }
 
     /// Expanded, if the engine chooses its first mesh.
@@ -72,19 +95,33 @@ impl Cloth {
     }
 
     pub(crate) fn first_edge(&self, has_body: bool) -> f64 {
-        self.resumed_edge.unwrap_or_else(|| self.edge_with(has_body, BUCKLING.1))
+        self.resumed_edge
+            .unwrap_or_else(|| self.fine_edge(has_body) * SQRT_2.powi(self.coarsening(has_body) as i32))
+    }
+
+    /// The edge that follows its folds.
+    pub(crate) fn fine_edge(&self, has_body: bool) -> f64 {
+        self.edge_with(has_body, BUCKLING.1)
+    }
+
+    fn coarsening(&self, has_body: bool) -> usize {
+        if self.resumed_edge.is_some() || !self.can_curve() || self.wrinkling {
+            return 0;
+        }
+        let fewest = if has_body && !self.seams.is_empty() { FEWEST_WORN } else { BUCKLING.1 };
+        (2.0 * (self.size() / self.fine_edge(has_body) / fewest).log2()).round().clamp(0.0, MOST_COARSENING)
+            as usize
+    }
+
+    /// The side of a square of its area.
+    fn size(&self) -> f64 {
+        let panels = self.panels.iter().filter_map(Panel::shape).map(|shape| shape.count().area);
+        self.source.iter().map(|source| source.count(&self.placing).area).chain(panels).sum::<f64>().sqrt()
     }
 
     /// Up to `resolved` edges along a side are as short as buckling asks.
     pub(crate) fn edge_with(&self, has_body: bool, resolved: f64) -> f64 {
-        let panels = self.panels.iter().filter_map(Panel::shape).map(|shape| shape.count().area);
-        let side = self
-            .source
-            .iter()
-            .map(|source| source.count(&self.placing).area)
-            .chain(panels)
-            .sum::<f64>()
-            .sqrt();
+        let side = self.size();
         let (lengths, [fewest, most]) = match (self.can_curve(), has_body && !self.seams.is_empty()) {
             (true, false) => CURVED,
             (true, true) => SEWN,

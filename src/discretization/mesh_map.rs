@@ -88,7 +88,7 @@ impl MeshMap {
                 };
             }
             // A vertex of no triangle is a copy.
-            let copies = curved.laid.iter().flat_map(|outputs| &outputs.laid.remeshing.copies);
+            let copies = curved.laid.iter().flat_map(|laid| &laid.remeshing.copies);
             for (weights, copy) in nodes.iter_mut().zip(copies).filter(|entry| entry.0.is_empty()) {
                 weights.extend(copy.map(|vertex| (before.node(vertex), 1.0)));
             }

@@ -149,9 +149,9 @@ impl Piece {
         if let Elements::Cubic(curved) = &self.elements { Some(curved) } else { None }
     }
 
-    /// Where the mesh's vertices are on the surface, if that is laid on it.
+    /// Where the mesh's vertices are on the surface, unless each is one of its own.
     pub fn outputs(&self) -> Option<&[Output]> {
-        Some(&self.curved()?.laid.as_ref()?.vertices)
+        self.curved()?.outputs.as_deref()
     }
 
     pub fn has_limit(&self) -> bool {

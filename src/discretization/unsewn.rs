@@ -153,7 +153,13 @@ impl Model {
             return Some(self.clone());
         }
         if starts.iter().all(Option::is_none) {
-            return self.welded();
+            return self.welded().or_else(|| self.uncoarsened()?.welded());
+        }
+        let mut pairs = starts.iter().zip(&self.0.pieces);
+        if pairs
+            .any(|(start, piece)| start.as_ref().is_some_and(|start| start.len() != piece.vertex_of.len()))
+        {
+            return self.uncoarsened()?.with_drawn_starts(starts);
         }
         let started = self.with_cloths(|(cloth, piece)| match &starts[piece.index] {
             Some(start) => cloth.dressed(start.iter().copied().map(Vec3::from).collect()),

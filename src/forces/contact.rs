@@ -226,6 +226,10 @@ impl Contacts {
         self.model.contact.scatter(&self.model.potential.layout, &touch.pair, values, sum);
     }
 
+    fn of_touches<T: Send>(&self, work: impl Fn(&PairModel) -> T + Send + Sync) -> Vec<T> {
+        self.touches.par_iter().with_min_len(PAIRS_PER_TASK).map(work).collect()
+    }
+
     fn range_factor(&self) -> f64 {
         if let ContactMode::Frictionless(range_factor) = self.mode { range_factor } else { 1.0 }
     }
@@ -371,19 +375,20 @@ impl Interaction for Contacts {
     }
 
     fn change(&self, step: &[f64]) -> f64 {
-        self.touches.iter().map(|touch| touch.change(&self.corner_steps(touch, step))).sum()
+        self.of_touches(|touch| touch.change(&self.corner_steps(touch, step))).iter().sum()
     }
 
     fn add_overshoot(&self, step: &[f64], force: &mut [f64]) {
-        for touch in &self.touches {
-            let overshoot = touch.overshoot(&self.corner_steps(touch, step));
+        let overshoots = self.of_touches(|touch| touch.overshoot(&self.corner_steps(touch, step)));
+        for (touch, overshoot) in self.touches.iter().zip(overshoots) {
             self.scatter(touch, overshoot.as_slice(), force);
         }
     }
 
     fn add_nonsymmetric(&self, step: &[f64], force: &mut [f64]) {
-        for touch in &self.touches {
-            if let Some(nonsymmetric) = touch.nonsymmetric(&self.corner_steps(touch, step)) {
+        let forces = self.of_touches(|touch| touch.nonsymmetric(&self.corner_steps(touch, step)));
+        for (touch, nonsymmetric) in self.touches.iter().zip(forces) {
+            if let Some(nonsymmetric) = nonsymmetric {
                 self.scatter(touch, nonsymmetric.as_slice(), force);
             }
         }
@@ -440,7 +445,7 @@ impl Interaction for Contacts {
         let expect = |touch: &PairModel| {
             (touch.pair, touch.expect(touch.closest.gather(&self.corner_steps(touch, step))))
         };
-        self.expected = self.touches.iter().map(expect).collect();
+        self.expected = self.of_touches(expect).into_iter().collect();
         self.aim = self.model.contact.vertices(&self.model.potential.layout, step);
     }
 }

@@ -73,8 +73,8 @@ tuning! {
     inexact: Inexact {
         /// The gain is judged over this many iterations.
         lap: usize = 10,
-        /// A lap that gains this share of the mesh's error in energy gains little. With ten times as much, folds are left to slide on the finer meshes.
-        little: f64 = 0.05,
+        /// A lap that gains this share of the mesh's error in energy gains little. With three times as much, folds are left to slide on the finer meshes.
+        little: f64 = 0.15,
         /// An iterate whose Hessian is indefinite is at a saddle if its relative residual is below this.
         at_saddle: f64 = 1e-2,
     }
@@ -182,7 +182,7 @@ tuning! {
         /// Cloth that was at rest on another mesh has not far to go, and starts with this share of the drag.
         warm_drag: f64 = 1.0 / 16.0,
         /// An inexact solve may end once the drag bears less than this share of the loads.
-        nearly_at_rest: f64 = 1e-2,
+        nearly_at_rest: f64 = 0.03,
         /// The most iterations of a stage with drag. Folds that creep gain more from a new stage, with fresh
         /// normal forces and a drag that suits their pace, than from a long search. So a stage ends where it has got to.
         stage_iterations: usize = 15,
@@ -242,11 +242,13 @@ tuning! {
         unbuckled: f64 = 2.0,
         /// Wrinkles are missed if such compression stores this share of the cloth's energy of bending.
         missed: f64 = 0.3,
+        /// Sharp turns are cut once they have this share of the area that makes a mesh too coarse, since the next mesh's folds are sharper.
+        nearly_coarse: f64 = 0.5,
         /// The next mesh aims at no fewer than this many times the triangles. A smaller step would tell nothing of the error.
         least_growth: f64 = 1.4,
-        /// The next mesh aims at no more than this many times the triangles.
-        most_growth: f64 = 1.8,
-        /// The next mesh aims at this many times less error than is wanted.
+        /// The next mesh aims at no more than this many times the triangles. Each takes some tens of iterations however near it starts, so few meshes are best.
+        most_growth: f64 = 2.5,
+        /// The next mesh has this many times the triangles that its error asks for.
         margin: f64 = 1.2,
         /// A mesh that has not grown by this factor is no finer.
         finer: f64 = 1.15,

@@ -8,7 +8,7 @@ use std::collections::BTreeSet;
 
 use super::current::State;
 use crate::discretization::Discretization;
-use crate::geometry::collision::{Closest, Crossing, Points};
+use crate::geometry::collision::{Closest, Crossing, Near, Points};
 use crate::geometry::mesh::cubic;
 use crate::numerics::math::Vec3;
 
@@ -30,9 +30,13 @@ pub type Roots = BTreeSet<(usize, usize)>;
 pub fn part(old: &State, new: &Discretization, x: &mut [f64]) -> Result<(), Roots> {
     let (contact, layout, mut clear_rounds) = (&new.contact, &new.potential.layout, 0);
     let (mut fewest, mut fewest_round) = (Vec::new(), 0);
+    // Only what a round has pushed can cross in the next.
+    let (mut untouched, mut near) = (Vec::new(), Near::default());
     for round in 0..MAX_ROUNDS {
         let at = contact.points(layout, x, &old.contact.obstacles);
-        let (crossings, mut pushes) = (contact.world.crossings(&at), vec![Vec3::zeros(); at.cloth.len()]);
+        let (crossings, mut pushes) =
+            (contact.world.crossings_beside(&at, &untouched), vec![Vec3::zeros(); at.cloth.len()]);
+        untouched = vec![true; at.cloth.len()];
         if !crossings.is_empty() && (fewest.is_empty() || crossings.len() < fewest.len()) {
             (fewest, fewest_round) = (crossings.clone(), round);
         } else if !crossings.is_empty() && round > fewest_round + PATIENCE {
@@ -41,6 +45,7 @@ pub fn part(old: &State, new: &Discretization, x: &mut [f64]) -> Result<(), Root
         // Each point gets at least what each push asks for, along that push.
         let mut push = |point: u32, direction: Vec3, length: f64| {
             if let Some(known) = pushes.get_mut(point as usize) {
+                untouched[point as usize] = false;
                 *known += direction * (length - known.dot(&direction)).max(0.0);
             }
         };
@@ -56,9 +61,9 @@ pub fn part(old: &State, new: &Discretization, x: &mut [f64]) -> Result<(), Root
         }
         if crossings.is_empty() {
             let mut least = f64::INFINITY;
-            for pair in contact.world.near(&at) {
-                let ((closest, gap), range) = (contact.world.gap(&at, &pair), contact.world.range(&pair));
-                if range > 0.0 && gap < TOO_CLOSE * range {
+            for (pair, range) in near.at(&contact.world, &at) {
+                let (closest, gap) = contact.world.gap(&at, &pair);
+                if gap < TOO_CLOSE * range {
                     least = least.min(gap / range);
                     let weights = || {
                         contact

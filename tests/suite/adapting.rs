@@ -4,7 +4,7 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use approx::assert_relative_eq;
-use selvedge::{Mesh, Model, RunOptions, Scene};
+use selvedge::{Mesh, Model, RunOptions, Scene, Simulation};
 
 use crate::cases::Triangles;
 use crate::cases::strip::Strip;
@@ -57,6 +57,70 @@ fn a_shape_with_no_edge_is_resolved_on_its_true_outline() {
     let [first, fine] = ["out/cloth.obj", "out/cloth_fine.obj"].map(|name| obj(&workspace, name));
     assert!(first.triangles().len() < fine.triangles().len());
     assert!(first.positions().iter().all(|at| fine.positions().contains(at)));
+}
+
+#[test]
+fn a_large_cloth_starts_coarse_and_is_written_with_the_edges_that_its_folds_ask_for() {
+    let workspace = with_scene(
+        "gravity = [0, -9.81, 0]
+        [[cloth]]
+        mesh = { rectangle = [1.2, 1.2], axes = [[1, 0, 0], [0, -1, 0]] }
+        fabric = { density = 0.2, thickness = 5e-4, stretch = 200, shear = 100, bending = 1e-6 }
+        pin = [{ box = [[-1, -1e-6, -1], [2, 1, 1]] }]",
+    );
+    workspace.selvedge("run scene.toml --out out", 0);
+    let (hung, first) = (obj(&workspace, "out/cloth.obj"), &workspace.summary()["meshes"][0]);
+    assert!(first["unknowns"].as_u64() < Some(3 * hung.positions().len() as u64 / 2), "{first}");
+    // Its own weight lengthens it by w L² / 2 K.
+    let lowest = hung.positions().iter().map(|at| at.y).fold(0.0, f64::min);
+    assert_relative_eq!(-lowest - 1.2, 0.2 * 9.81 * 1.44 / 400.0, max_relative = 0.02);
+    // A facet's edge is a third of four bending lengths.
+    let facet = (4.0 * 1.44 / 3.0_f64.sqrt() / hung.triangles().len() as f64).sqrt();
+    assert_relative_eq!(facet, 4.0 / 3.0 * (1e-6_f64 / 0.2 / 9.81).cbrt(), max_relative = 0.3);
+}
+
+/// A chord of `h` lies `h²/8R` inside the tube: 0.6 mm at four bending lengths, and 2.6 mm at eight.
+#[test]
+fn a_tube_whose_coarse_triangles_would_cut_its_core_starts_finer() {
+    let triangles = |core: f64| {
+        let scene = format!(
+            "[[cloth]]
+            mesh = {{ revolve = [[0.2, 0], [0.2, 1.2]] }}
+            fabric = {{ density = 0.2, thickness = 2e-4, stretch = 200, shear = 100, bending = 1e-6 }}
+            [[obstacle]]
+            cylinder = {{ ends = [[0, -1, 0], [0, 2, 0]], radius = {core} }}"
+        );
+        let scene = scene_with(&scene, &[]).unwrap();
+        Simulation::new(scene.model(), scene.settings().clone())
+            .unwrap()
+            .state()
+            .cloths()
+            .next()
+            .unwrap()
+            .fine()
+            .mesh()
+            .triangles()
+            .len() as f64
+    };
+    assert_relative_eq!(triangles(0.198) / triangles(0.19), 4.0, max_relative = 0.2);
+}
+
+#[test]
+fn a_run_shows_each_finished_mesh_and_names_its_stages() {
+    let workspace = with_scene(DRAPE);
+    let (out, mut seen) = (workspace.path("out"), Vec::new());
+    let watch = |iteration: &selvedge::Iteration| {
+        // A brief stage is not shown.
+        if seen.is_empty() {
+            std::thread::sleep(std::time::Duration::from_millis(1100));
+        }
+        let is_shown = out.join("preview.png").exists() && out.join("cloth.obj").exists();
+        seen.push((iteration.stage, iteration.unknowns, is_shown));
+    };
+    let run = Scene::load(workspace.path("scene.toml"), &[]).unwrap().run(&out, watch).unwrap();
+    let [first, .., last] = run.mesh_levels() else { panic!("it has one mesh") };
+    assert_eq!(seen[0], ("equilibrium", first.unknowns, false));
+    assert_eq!(seen[seen.len() - 1], ("equilibrium", last.unknowns, true));
 }
 
 #[test]

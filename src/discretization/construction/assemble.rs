@@ -64,7 +64,8 @@ pub fn assemble(
 ) -> Result<Discretization, ModelError> {
     let (pieces, mut parts) = gather(&setup, &damage, curving.as_ref())?;
     let lifting = air::lifting(&setup, std::mem::take(&mut parts.lifters), &pieces)?.map(Arc::new);
-    let (contact, motions) = contact::build(&setup, &pieces, &mut parts)?;
+    let known = curving.as_ref().map(|curving| &curving.flat.0.contact.world);
+    let (contact, motions) = contact::build(&setup, known, &pieces, &mut parts)?;
     // No spring need join a lattice's triangle, but the air does.
     let in_air = parts.airs.iter().filter(|air| !pieces[air.cloth].is_sheet());
     let potential = Potential::new(&parts.nodes, parts.terms, in_air.flat_map(|air| air.nodes.chunks(3)));

@@ -92,9 +92,6 @@ pub fn add(
     let cuts = curving.and_then(|curving| Some((curving.cuts[damage.0].as_ref()?, curving.tautness)));
     let mut shell = cuts.map(|cuts| Shell::new(cloth, &given, &level, &frames, cuts)).transpose()?;
     if let Some(shell) = &shell {
-        if given.is_free {
-            (mesh, vertex_of) = shell.first_facets(mesh.unit);
-        }
         level = shell.level(&level);
         frames = if given.pattern.is_some() {
             shell.frames()
@@ -105,10 +102,16 @@ pub fn add(
         lengths.iter_mut().flatten().for_each(|(node, length)| *length *= shell.line_share(*node));
     }
     let supports = Supports::new(cloth, &level.surface, &level.pinned, &mut parts.warnings)?;
-    let outputs = shell.as_ref().and_then(|shell| curved::outputs(&given, shell, &supports));
-    if let Some(outputs) = &outputs {
-        vertex_of = outputs.vertices.iter().map(Output::nearest_node).collect();
+    let mut outputs = shell.as_ref().and_then(|shell| curved::outputs(&given, shell, &supports));
+    if let Some(shell) = shell.as_ref().filter(|_| given.is_free && outputs.is_none()) {
+        let (shown, places) = shell.shown(cloth.coarsening, mesh.unit, &supports);
+        (mesh, outputs) = (shown, Some(places));
     }
+    if let Some(outputs) = &outputs {
+        vertex_of = outputs.iter().map(Output::nearest_node).collect();
+    }
+    // Every finer mesh has the nodes of the first.
+    outputs.take_if(|_| given.laid.is_none() && cloth.coarsening == 0);
     let fabric_of = layers.of_triangles(&level.surface, &given);
     let mut piece = Piece {
         index: damage.0,
@@ -164,7 +167,9 @@ pub fn add(
     piece.folds = folds.iter().flatten().copied().collect();
     if let Some(shell) = shell {
         let curved = curved::add(cloth, shell, &piece, (&supports, &memory), parts);
-        piece.elements = Elements::Cubic(Curved { laid: outputs, ..curved }.into());
+        piece.elements = Elements::Cubic(
+            Curved { laid: given.laid.as_ref().map(|laid| laid.1.clone()), outputs, ..curved }.into(),
+        );
     } else {
         let membranes = membrane::add(cloth, &piece, (&supports, &level.starts()), parts);
         let limited = membrane::add_limit(cloth, &piece, parts);

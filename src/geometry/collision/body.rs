@@ -143,6 +143,22 @@ impl Body {
         Self { points: first..rest.len() as u32, ..body }
     }
 
+    /// This obstacle, with its points numbered from `first`.
+    pub fn renumbered(&self, first: u32) -> Self {
+        let moved = |point: u32| point - self.points.start + first;
+        Self {
+            points: first..moved(self.points.end),
+            facets: self
+                .facets
+                .iter()
+                .map(|facet| Facet { corners: facet.corners.map(moved), ..*facet })
+                .collect(),
+            flat: self.flat.iter().map(|ends| ends.map(moved)).collect(),
+            resting: self.resting.clone(),
+            ..*self
+        }
+    }
+
     /// An edge inside a flat region is left out: nothing can reach it but through the region's faces or rim.
     fn weld(faces: &[[Vec3; 3]], rest: &mut Vec<Vec3>) -> Self {
         let mut known = HashMap::new();

@@ -56,7 +56,12 @@ impl Incidence {
 impl World {
     /// Where an edge pierces a face, by exact predicates.
     pub fn crossings(&self, at: &Points) -> Vec<Crossing> {
-        let motion = Motion { world: self, from: at, to: at, known: &[] };
+        self.crossings_beside(at, &[])
+    }
+
+    /// Those that are not wholly among obstacles and the points of cloth that are `known`.
+    pub fn crossings_beside(&self, at: &Points, known: &[bool]) -> Vec<Crossing> {
+        let motion = Motion { world: self, from: at, to: at, known };
         motion.facets(|found: &mut Vec<_>, _, facets| found.extend(self.crossing_of(at, facets)))
     }
 

@@ -168,6 +168,11 @@ impl Near {
         let may_close = |neighbours: &&Neighbours| {
             neighbours.room < 0.0 || farthest(strays, &neighbours.pair) > neighbours.room
         };
-        self.pairs.iter().filter(may_close).map(|neighbours| (neighbours.pair, neighbours.range)).collect()
+        let of_chunk = |chunk: &[Neighbours]| {
+            Vec::from_iter(
+                chunk.iter().filter(may_close).map(|neighbours| (neighbours.pair, neighbours.range)),
+            )
+        };
+        threads::map(self.pairs.chunks(4 * PAIRS_PER_TASK), of_chunk).concat()
     }
 }

@@ -57,19 +57,35 @@ pub struct World {
 
 impl World {
     pub fn new(sheets: &[ClothSurface<'_>], solids: &[Solid]) -> Self {
-        let thinnest = sheets.iter().map(|sheet| sheet.thickness).fold(f64::INFINITY, f64::min);
-        let mut world = Self { cloths: sheets.len(), thinnest, ..Self::default() };
-        sheets.iter().for_each(|sheet| world.add_sheet(sheet));
+        let mut world = Self::of_sheets(sheets);
         for solid in solids {
             let mut body = Body::obstacle(solid, &mut world.rest);
             body.resting = body.fit(|point| world.resting_bounds(point, body.core));
-            world.bodies.push(body);
+            world.add(body);
         }
-        world.body_of = (0..)
-            .zip(&world.bodies)
-            .flat_map(|(index, body)| body.points.clone().map(move |_| index))
-            .collect();
         world
+    }
+
+    /// Its obstacles, with other cloths.
+    pub fn with_sheets(&self, sheets: &[ClothSurface<'_>]) -> Self {
+        let mut world = Self::of_sheets(sheets);
+        for body in &self.bodies[self.cloths..] {
+            world.add(body.renumbered(world.rest.len() as u32));
+            world.rest.extend(body.points.clone().map(|point| self.rest[point as usize]));
+        }
+        world
+    }
+
+    fn of_sheets(sheets: &[ClothSurface<'_>]) -> Self {
+        let thinnest = sheets.iter().map(|sheet| sheet.thickness).fold(f64::INFINITY, f64::min);
+        let mut world = Self { cloths: sheets.len(), thinnest, ..Self::default() };
+        sheets.iter().for_each(|sheet| world.add_sheet(sheet));
+        world
+    }
+
+    fn add(&mut self, body: Body) {
+        self.body_of.resize(body.points.end as usize, self.bodies.len() as u32);
+        self.bodies.push(body);
     }
 
     fn add_sheet(&mut self, sheet: &ClothSurface<'_>) {
@@ -77,7 +93,7 @@ impl World {
         self.rest.extend(&surface.positions);
         let corners = surface.triangles.iter().copied().chain(sheet.beads.iter().map(|&bead| [bead; 3]));
         let corners: Vec<_> = corners.map(|corners| corners.map(|vertex| first + vertex as u32)).collect();
-        self.bodies.push(Body {
+        self.add(Body {
             points: first..self.rest.len() as u32,
             facets: facets(&corners, &self.rest, |_| true),
             half_thickness: sheet.thickness / 2.0,

@@ -128,9 +128,11 @@ impl CubicMesh {
         leaves(&self.first, &self.apexes, cuts).0.len()
     }
 
-    /// This mesh with no cuts.
-    pub fn uncut(&self) -> Self {
-        Self::new(&self.first, self.apexes.clone(), Cuts::new())
+    /// Its first mesh, with each triangle halved so often.
+    pub fn uniform(&self, halvings: usize) -> Self {
+        let mut cuts = Cuts::new();
+        self.roots().for_each(|root| root.request(halvings as i32, &mut cuts));
+        Self::new(&self.first, self.apexes.clone(), cuts)
     }
 
     pub fn node_count(&self) -> usize {

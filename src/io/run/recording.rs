@@ -1,7 +1,7 @@
 //! A scene's run into a folder, with its frames and checkpoints.
 
 use std::path::Path;
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use super::ending::Report;
 use super::summary::seed_folder;
@@ -13,9 +13,14 @@ use crate::io::checkpoint::Mark;
 use crate::io::exports::frames;
 use crate::io::output::error::RunError;
 use crate::io::output::folder::Folder;
+use crate::io::pictures::preview;
 use crate::numerics::effort::Spacing;
 use crate::results::Row;
 use crate::solve::{Iteration, Recorder, RunOptions, Scene, Simulation, Solution};
+use crate::state::State;
+
+/// A stage that ends sooner after the last one that was shown is not worth showing.
+const BRIEF: Duration = Duration::from_secs(1);
 
 impl Scene {
     /// Solves the scene and writes the results into the [folder](Folder::new) `out`, showing `observe` each Newton
@@ -149,6 +154,10 @@ struct Writer {
     animation: Animation,
     unwritten: Option<Mark>,
     spacing: Spacing,
+    /// When a stage was last shown.
+    shown: Instant,
+    /// Steps are many, so only some are shown.
+    showing: Spacing,
 }
 
 impl Writer {
@@ -159,6 +168,8 @@ impl Writer {
             animation,
             unwritten: None,
             spacing: Spacing::new(),
+            shown: Instant::now(),
+            showing: Spacing::new(),
         }
     }
 
@@ -192,8 +203,21 @@ impl Recorder for Writer {
         self.spacing.if_due(|| write_checkpoint(&self.folder, mark(), trace, rows)).unwrap_or(Ok(()))
     }
 
+    fn after_mesh(&mut self, state: &State) -> Result<(), RunError> {
+        if self.shown.elapsed() > BRIEF {
+            write_preview(&self.folder, state)?;
+            self.shown = Instant::now();
+        }
+        Ok(())
+    }
+
     fn after_step(&mut self, run: &Solution) -> Result<(), RunError> {
         self.show(run)?;
+        match run.simulation.steps_done() {
+            0 => self.after_mesh(run.state())?,
+            done if done == run.simulation.settings.steps() => {}
+            _ => self.showing.if_due(|| write_preview(&self.folder, run.state())).unwrap_or(Ok(()))?,
+        }
         self.unwritten = self.mark(run);
         self.spacing
             .if_due(|| write_checkpoint(&self.folder, self.unwritten.take(), run.trace(), &run.rows))
@@ -208,6 +232,12 @@ impl Recorder for Writer {
         };
         write_checkpoint(&self.folder, mark, run.trace(), &run.rows)
     }
+}
+
+/// Shows a run that is yet to end.
+fn write_preview(folder: &Folder, state: &State) -> Result<(), RunError> {
+    folder.write_meshes(state, |name| format!("{name}.obj"))?;
+    folder.write("preview.png", |out| preview::write(out, &Animation::of([(String::new(), state)]), state))
 }
 
 fn write_checkpoint(

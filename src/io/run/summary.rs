@@ -23,7 +23,9 @@ pub fn summary(solution: &Solution) -> (Value, Vec<GarmentFit>) {
         .supports()
         .map(|support| json!({ "name": support.name(), "force": support.force().as_slice() }));
     let cloths = state.cloths().enumerate().map(|(index, cloth)| {
-        let peak = [0, 1].map(|yarn| rows.iter().map(|row| row.ratios[index][yarn]).fold(0.0, f64::max));
+        // The start of a static solve is no equilibrium.
+        let steps = &rows[usize::from(settings.is_static() && rows.len() > 1)..];
+        let peak = [0, 1].map(|yarn| steps.iter().map(|row| row.ratios[index][yarn]).fold(0.0, f64::max));
         json!({
             "name": cloth.name(),
             "vertices": cloth.mesh().positions().len(),

@@ -17,10 +17,11 @@ impl<T: Copy + Default> Lines<T> {
         Self::aligned(vec![T::default(); (count + 1) * LANES])
     }
 
-    pub fn try_zeros(count: usize) -> Result<Self, TryReserveError> {
-        let mut values = Vec::new();
-        values.try_reserve_exact((count + 1) * LANES)?;
-        values.resize((count + 1) * LANES, T::default());
+    /// `count` lines that begin with whatever these held, and go on with zeros.
+    pub fn try_resized(self, count: usize) -> Result<Self, TryReserveError> {
+        let (mut values, length) = (self.values, (count + 1) * LANES);
+        values.try_reserve_exact(length.saturating_sub(values.len()))?;
+        values.resize(length, T::default());
         Ok(Self::aligned(values))
     }
 

@@ -19,7 +19,7 @@ pub struct SymmetricMatrix {
 
 /// A symmetric matrix that lies within a pattern's fixed blocks.
 pub struct Summand {
-    /// For each value that the pattern stores, its index and its slot.
+    /// For each value that the pattern stores, its index and its slot, in order of the slots.
     places: Vec<[u32; 2]>,
     pub values: Vec<f64>,
 }
@@ -35,7 +35,9 @@ impl Summand {
                 .map(|place| place as u32)
         };
         let entries = matrix.triplet_iter().enumerate();
-        let places = entries.filter(|(_, entry)| owners[entry.0] >= owners[entry.1]).map(placed).collect();
+        let mut places =
+            Vec::from_iter(entries.filter(|(_, entry)| owners[entry.0] >= owners[entry.1]).map(placed));
+        places.sort_unstable_by_key(|place| place[1]);
         Self { places, values: matrix.values().into() }
     }
 }
@@ -122,14 +124,16 @@ impl SymmetricMatrix {
         const CHUNK: usize = 1 << 15;
         self.set_pattern(base.pattern.clone());
         self.inertia.clone_from(&base.inertia);
-        threads::map(self.values.chunks_mut(CHUNK).zip(base.values.chunks(CHUNK)), |(to, from)| {
-            to.copy_from_slice(from)
-        });
-        if factor != 0.0 {
-            for &[index, slot] in &other.places {
-                self.values[slot as usize] += factor * other.values[index as usize];
+        threads::map(self.values.chunks_mut(CHUNK).zip((0..).step_by(CHUNK)), |(values, first)| {
+            values.copy_from_slice(&base.values[first..][..values.len()]);
+            if factor != 0.0 {
+                let [from, to] = [first, first + CHUNK]
+                    .map(|end| other.places.partition_point(|place| (place[1] as usize) < end));
+                for &[index, slot] in &other.places[from..to] {
+                    values[slot as usize - first] += factor * other.values[index as usize];
+                }
             }
-        }
+        });
     }
 
     /// The bands are those of the pattern, so the order of each sum does not depend on the threads.

@@ -9,7 +9,7 @@ use super::graph::Graph;
 use crate::numerics::math::{Groups, places, running_total};
 
 /// Columns are cut into at most this many bands, of at least this many values, for threads to multiply by.
-const BANDS: (usize, usize) = (8, 25_000);
+const BANDS: (usize, usize) = (32, 25_000);
 
 /// One stored block. Its values start at `slot`, and go by rows.
 #[derive(Clone, Copy, Debug)]

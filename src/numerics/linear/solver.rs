@@ -196,9 +196,10 @@ impl Solver {
     fn factorize(&mut self) -> Result<(), LinearError> {
         let matrix = &self.matrix;
         let stale = self.cholesky.take_if(|cholesky| !Arc::ptr_eq(&cholesky.pattern, matrix.pattern()));
-        let (order, exact) =
-            (stale.map(|stale| stale.order).or(self.recalled.take()), self.method == LinearSolver::Direct);
-        let analyze = || Cholesky::analyze(matrix.pattern(), &self.free, order, exact);
+        let (mut earlier, exact) =
+            (stale.map(Cholesky::into_legacy).unwrap_or_default(), self.method == LinearSolver::Direct);
+        earlier.order = earlier.order.or(self.recalled.take());
+        let analyze = || Cholesky::analyze(matrix.pattern(), &self.free, earlier, exact);
         let cholesky = match &mut self.cholesky {
             Some(cholesky) => cholesky,
             none => none.insert(self.clock.time(Phase::Analysis, analyze)?),

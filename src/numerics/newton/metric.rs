@@ -7,7 +7,8 @@
 
 use nalgebra_sparse::CscMatrix;
 
-use super::objective::{Space, symmetric_times};
+use super::objective::{ROWS_PER_TASK, Space, symmetric_times};
+use crate::numerics::threads;
 
 /// The share of `ρ` that is kept from one step to the next. With much less, a place that was held back would be let go at once.
 const KEPT: f64 = 0.7;
@@ -18,13 +19,21 @@ pub struct Metric {
     pub matrix: CscMatrix<f64>,
     /// For each unknown, its node.
     nodes: Vec<usize>,
+    /// The nodes at the ends of each link, and its entry, which is one over its length but for a factor.
+    links: Vec<([usize; 2], f64)>,
     /// `ρ` at each node, or nothing before the first step.
     weights: Vec<f64>,
 }
 
 impl Metric {
     pub fn new(space: &Space) -> Self {
-        Self { matrix: space.metric.clone(), nodes: space.pattern.owners(), weights: Vec::new() }
+        let nodes = space.pattern.owners();
+        let entries = space
+            .metric
+            .triplet_iter()
+            .filter(|&(row, column, _)| row > column && row == space.pattern.unknowns(nodes[row]).start);
+        let links = entries.map(|(row, column, &value)| ([nodes[row], nodes[column]], -value)).collect();
+        Self { matrix: space.metric.clone(), nodes, links, weights: Vec::new() }
     }
 
     pub fn times(&self, vector: &[f64]) -> Vec<f64> {
@@ -44,34 +53,38 @@ impl Metric {
         for (weight, rotation) in self.weights.iter_mut().zip(rotations) {
             *weight = KEPT * *weight + (1.0 - KEPT) * rotation;
         }
-        for (unknown, (mut column, plain)) in
-            self.matrix.col_iter_mut().zip(space.metric.col_iter()).enumerate()
-        {
-            let (values, own) = (column.values_mut(), self.weights[self.nodes[unknown]]);
-            let (mut added, mut diagonal) = (0.0, 0);
-            for (entry, (&row, &value)) in plain.row_indices().iter().zip(plain.values()).enumerate() {
-                let more =
-                    if row == unknown { 0.0 } else { value * (own + self.weights[self.nodes[row]]) / 2.0 };
-                (values[entry], added) = (value + more, added + more);
-                diagonal = if row == unknown { entry } else { diagonal };
+        let ((starts, rows, plain), mut rest) = (space.metric.csc_data(), self.matrix.values_mut());
+        let tasks = (0..self.nodes.len()).step_by(ROWS_PER_TASK).map(|first| {
+            let columns = first..self.nodes.len().min(first + ROWS_PER_TASK);
+            (rest.split_off_mut(..starts[columns.end] - starts[first]).unwrap_or_default(), columns)
+        });
+        threads::map(tasks, |(values, columns)| {
+            let first = starts[columns.start];
+            for column in columns {
+                let (own, mut added, mut diagonal) = (self.weights[self.nodes[column]], 0.0, first);
+                for entry in starts[column]..starts[column + 1] {
+                    let is_diagonal = rows[entry] == column;
+                    let more = if is_diagonal {
+                        0.0
+                    } else {
+                        plain[entry] * (own + self.weights[self.nodes[rows[entry]]]) / 2.0
+                    };
+                    (values[entry - first], added) = (plain[entry] + more, added + more);
+                    diagonal = if is_diagonal { entry } else { diagonal };
+                }
+                values[diagonal - first] -= added;
             }
-            values[diagonal] -= added;
-        }
+        });
     }
 
     /// The mean square of a step's rotation round each node, over that of all.
     fn rotations(&self, space: &Space, step: &[f64]) -> Vec<f64> {
-        let links = || {
-            let entries = space.metric.triplet_iter().filter(|(row, column, _)| row > column);
-            entries.map(|(row, column, &value)| ([row, column], -value))
-        };
-        // A link's entry is one over its length, but for a factor.
         let mut sums = vec![[0.0; 2]; space.pattern.size_in_blocks()];
-        for ([from, to], entry) in links() {
-            for node in [self.nodes[from], self.nodes[to]] {
-                sums[node][0] += entry * (step[to] - step[from]).powi(2);
-                sums[node][1] += entry.recip();
-            }
+        for &(ends, entry) in &self.links {
+            let [from, to] = ends.map(|node| &step[space.pattern.unknowns(node)]);
+            let square = entry * from.iter().zip(to).map(|(from, to)| (to - from) * (to - from)).sum::<f64>();
+            let length = entry.recip();
+            ends.into_iter().for_each(|node| sums[node] = [sums[node][0] + square, sums[node][1] + length]);
         }
         let [squares, lengths] = [0, 1].map(|part| sums.iter().map(|sum| sum[part]).sum::<f64>());
         let share = |&[square, length]: &[f64; 2]| {
@@ -79,8 +92,7 @@ impl Metric {
         };
         let own = Vec::from_iter(sums.iter().map(share));
         let mut spread = own.clone();
-        for (ends, _) in links() {
-            let [from, to] = ends.map(|unknown| self.nodes[unknown]);
+        for &([from, to], _) in &self.links {
             spread[from] = spread[from].max(SPREAD * own[to]);
             spread[to] = spread[to].max(SPREAD * own[from]);
         }

@@ -109,6 +109,8 @@ pub struct Minimizer {
     drift: f64,
     /// The drift up to which an old factor is worth trying.
     reusable_drift: f64,
+    /// Whether the next search begins by looking for negative curvature.
+    suspects_saddle: bool,
 }
 
 impl Minimizer {
@@ -119,6 +121,7 @@ impl Minimizer {
             next_shift: 0.0,
             drift: 0.0,
             reusable_drift: FIRST_REUSE,
+            suspects_saddle: false,
         }
     }
 
@@ -172,6 +175,11 @@ impl Minimizer {
 
     pub fn relative_residual(&self) -> f64 {
         self.system.residual.relative
+    }
+
+    /// Makes the next search look for negative curvature before its first step. A flat sheet that is pushed together would else be crushed in its plane first.
+    pub fn suspect_saddle(&mut self) {
+        self.suspects_saddle = true;
     }
 
     /// Moves the held unknowns by `motion`, and the free ones by their linear response to it.
@@ -334,7 +342,7 @@ impl Minimizer {
         tolerance: f64,
         last_step: Option<Vec<f64>>,
     ) -> Result<Option<Subspace>, Failure> {
-        let system = &mut self.system;
+        let (system, suspects_saddle) = (&mut self.system, std::mem::take(&mut self.suspects_saddle));
         if system.residual.relative <= tolerance {
             return Ok(None);
         }
@@ -378,6 +386,11 @@ impl Minimizer {
             subspace
                 .extend(system, if is_unbalanced { UNBALANCED_KRYLOV_VECTORS } else { KRYLOV_VECTORS })?;
             last_step.map(|step| subspace.add(system, step));
+            if suspects_saddle {
+                let response = system.solve_roughly(&stability::noise(system))?;
+                subspace.add(system, response);
+                subspace.extend(system, KRYLOV_VECTORS)?;
+            }
         }
         Ok(Some(subspace))
     }

@@ -9,7 +9,7 @@ use crate::numerics::math::dot;
 use crate::numerics::threads;
 
 /// Fewer rows take less time than handing them to another thread.
-const ROWS_PER_TASK: usize = 2048;
+pub const ROWS_PER_TASK: usize = 2048;
 
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Value {

@@ -43,10 +43,7 @@ pub fn check(system: &mut System) -> Result<Curvature, Failure> {
         Err(LinearError::Cancelled) => return Err(Failure::Cancelled),
         Err(LinearError::Indefinite) => system.set_shift(FIRST_RAISE * allowance, false),
     }
-    // On a symmetric saddle the gradient is blind to the mode, so the Krylov space grows from noise.
-    let mut random = Random::new(0);
-    let noise: Vec<_> = system.gradient.iter().map(|_| random.signed()).collect();
-    let first = system.solve(&system.space.metric_times(&noise), SOLVE_TOLERANCE)?;
+    let first = system.solve(&noise(system), SOLVE_TOLERANCE)?;
     let mut subspace = Subspace::default();
     if subspace.add(system, first) {
         for _ in 0..ROUNDS {
@@ -57,4 +54,10 @@ pub fn check(system: &mut System) -> Result<Curvature, Failure> {
         }
     }
     Ok(Curvature::Negative(None))
+}
+
+/// On a symmetric saddle the gradient is blind to the mode, so the Krylov space must grow from a random force.
+pub fn noise(system: &System) -> Vec<f64> {
+    let mut random = Random::new(0);
+    system.space.metric_times(&Vec::from_iter(system.gradient.iter().map(|_| random.signed())))
 }

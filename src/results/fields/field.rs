@@ -74,18 +74,21 @@ impl ClothState<'_> {
             let (triangle, at) = mesh.locate(root, corners.iter().sum::<Vec3>() / 3.0);
             6 * triangle + nearest_point(at)
         };
-        if let Some(outputs) = laid {
-            let under = outputs.laid.centres().into_iter();
+        if let Some(laid) = laid {
+            let under = laid.centres().into_iter();
             return under.map(|place| nearest(place.triangle, [place.at; 3])).collect();
         }
-        let is_free = self.state.model.0.setup.cloths[self.piece.index].is_free();
-        let parts = if is_free { &cubic::FACETS[..] } else { &[[0, 1, 2]] };
-        let of_root = |cell: Cell| {
+        let cloth = &self.state.model.0.setup.cloths[self.piece.index];
+        let parts = if cloth.is_free() { &cubic::FACETS[..] } else { &[[0, 1, 2]] };
+        let of_cell = |cell: Cell| {
             parts
                 .iter()
                 .map(move |part| nearest(cell.root(), part.map(|node| cell.in_root(cubic::place(node)))))
         };
-        mesh.roots().flat_map(of_root).collect()
+        match cloth.is_free() {
+            true => mesh.uniform(cloth.coarsening).cells.into_iter().flat_map(of_cell).collect(),
+            false => mesh.roots().flat_map(of_cell).collect(),
+        }
     }
 
     /// One field, at the vertices or triangles of its [mesh](Self::mesh).

@@ -158,13 +158,13 @@ impl Adaptation {
         let (indicator, change) =
             (indicators.iter().flatten().sum(), before.as_ref().map(|before| state.distance_from(before)));
         let is_stiffened = before.is_some_and(|before| before.x.len() == state.x.len());
-        let marks = Marks::new(state, &indicators, wanted);
+        let mut marks = Marks::new(state, &indicators, wanted);
         // Where two meshes agree to rounding, so may be all of the energy.
         let is_exact = change.is_some_and(|change| change < EXACT * state.space.length);
         let roughness = if is_exact { 0.0 } else { roughness(state, marks.reducible()) };
         let shape_error = match is_stiffened {
             true => self.shape_error().zip(change).map(|(error, change)| error.max(change)),
-            false => self.estimate(indicator, change),
+            false => self.estimate(indicator, change, state.unknowns()),
         };
         let least = if roughness > TUNING.meshes.smooth {
             TUNING.meshes.of_roughness * roughness.sqrt() * fold_size(state)
@@ -196,11 +196,13 @@ impl Adaptation {
         if is_met && !state.is_too_soft() {
             return None;
         }
-        // In folded cloth the error falls about as the unknowns grow.
-        let expected =
-            shape_error.or((least > 0.0).then_some(TUNING.meshes.margin * least)).unwrap_or(f64::INFINITY);
-        let growth = (TUNING.meshes.margin * (expected / wanted).max(health.coarseness()))
+        // In folded cloth the error falls about as the edges do.
+        let expected = shape_error.unwrap_or(TUNING.meshes.margin * least.max(wanted));
+        let growth = (TUNING.meshes.margin * (expected / wanted).powi(2))
             .clamp(TUNING.meshes.least_growth, TUNING.meshes.most_growth);
+        if health.coarseness() > TUNING.meshes.nearly_coarse {
+            marks.cut_sharp_turns();
+        }
         match self.finer(state, &marks, growth, settings.max_unknowns) {
             Ok(finer) => {
                 self.coarser = Some(state.clone());
@@ -233,7 +235,7 @@ impl Adaptation {
         Some(coarser)
     }
 
-    fn estimate(&self, indicator: f64, change: Option<f64>) -> Option<f64> {
+    fn estimate(&self, indicator: f64, change: Option<f64>, unknowns: usize) -> Option<f64> {
         let last = self.levels.last()?;
         let ratio = if last.indicator > 0.0 { indicator / last.indicator } else { 1.0 };
         // A new load step has the mesh of the last, and energy is quadratic in the error.
@@ -242,10 +244,12 @@ impl Adaptation {
         };
         // The change before may have been a snap, beside which any other is small.
         let before = self.levels.iter().rev().take(2).map_while(|level| level.change).reduce(f64::min);
-        let shrinking = before.map_or(0.0, |before| change / before);
-        let contraction = ratio
-            .max(shrinking.min(TUNING.meshes.usual_contraction))
-            .clamp(TUNING.meshes.least_contraction, TUNING.meshes.most_contraction);
+        // One change confirms no rate, so the error is not taken to fall faster than both the indicators' root and the triangles' area.
+        let unconfirmed = ratio.sqrt().min(last.unknowns as f64 / unknowns as f64);
+        let least =
+            before.map_or(unconfirmed, |before| (change / before).min(TUNING.meshes.usual_contraction));
+        let contraction =
+            ratio.max(least).clamp(TUNING.meshes.least_contraction, TUNING.meshes.most_contraction);
         Some(change * contraction / (1.0 - contraction))
     }
 

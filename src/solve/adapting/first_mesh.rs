@@ -40,7 +40,9 @@ impl Settings {
             let laid = (self.remeshes(cloth) && !piece.frames.is_empty()).then(lay).transpose()?;
             let count = laid.as_ref().map_or(piece.frames.len(), |laid| laid.triangles.len());
             let edge = piece.mean_edge() * (piece.frames.len() as f64 / count as f64).sqrt();
-            let halvings = self.halvings_in_motion(model, cloth, edge, most / count as f64)
+            let adapts = self.is_static() && self.mesh_level.is_none();
+            let least = if adapts { 0 } else { cloth.coarsening };
+            let halvings = self.halvings_in_motion(model, cloth, edge, most / count as f64).max(least)
                 + 2 * self.mesh_level.unwrap_or(0);
             let paths = move |root| (1..1 << halvings).map(move |path| (root, path));
             cuts.push(is_curved.then(|| (0..count).flat_map(paths).collect()));

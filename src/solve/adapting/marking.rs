@@ -32,6 +32,8 @@ struct Need {
     room: f64,
     /// The energy of the compression that it is too large to shed.
     unbuckled: f64,
+    /// The fewest halvings that it may have. Below zero they are merges.
+    least: f64,
 }
 
 impl<'a> Marks<'a> {
@@ -40,14 +42,16 @@ impl<'a> Marks<'a> {
         let of_cloth = |((cloth, piece), indicators): ((ClothState<'_>, &Piece), &Vec<f64>)| {
             let Some(curved) = piece.curved() else { return Vec::new() };
             let useful = TUNING.meshes.edge_of_error * wanted.min(TUNING.meshes.most_of_size * curved.size());
+            let least = (TUNING.meshes.least_edge * piece.thickness()).powi(2);
             let need = |(triangle, unbuckled): (usize, f64)| {
                 let square = 2.0 * curved.membranes[triangle].rest.area();
-                let room = (square / (TUNING.meshes.least_edge * piece.thickness()).powi(2)).log2().floor();
+                let room = (square / least).log2().floor();
                 let weight = (square / (useful * useful)).min(1.0);
                 Need {
                     level: (weight * indicators[triangle]).max(f64::MIN_POSITIVE).log2() / 3.0,
                     room: room.clamp(0.0, TUNING.meshes.most_halvings),
                     unbuckled: if room > 0.0 && weight == 1.0 { unbuckled } else { 0.0 },
+                    least: -TUNING.meshes.most_merges,
                 }
             };
             cloth.unbuckled(TUNING.meshes.unbuckled).into_iter().enumerate().map(need).collect()
@@ -58,6 +62,15 @@ impl<'a> Marks<'a> {
         Self { state, needs, misses_wrinkles: unbuckled > TUNING.meshes.missed * bending }
     }
 
+    /// Has the triangles whose facets turn too sharply cut, whatever their indicators. Two halvings halve a turn.
+    pub fn cut_sharp_turns(&mut self) {
+        for (needs, cloth) in self.needs.iter_mut().zip(self.state.cloths()) {
+            for (need, sharpness) in needs.iter_mut().zip(cloth.sharpness()).filter(|entry| entry.1 > 1.0) {
+                need.least = (2.0 * (TUNING.meshes.margin * sharpness).log2()).ceil().min(2.0).min(need.room);
+            }
+        }
+    }
+
     /// The sum of the weighted indicators of the triangles that may still be cut.
     pub fn reducible(&self) -> f64 {
         self.needs.iter().flatten().filter(|need| need.room > 0.0).map(|need| (3.0 * need.level).exp2()).sum()
@@ -66,7 +79,7 @@ impl<'a> Marks<'a> {
     fn halvings(&self, need: Need, level: f64) -> f64 {
         let wanted = need.level - level;
         let least =
-            if self.misses_wrinkles && need.unbuckled > 0.0 { 1.0 } else { -TUNING.meshes.most_merges };
+            if self.misses_wrinkles && need.unbuckled > 0.0 { need.least.max(1.0) } else { need.least };
         (if wanted < 0.0 { (wanted + TUNING.meshes.merging).min(0.0) } else { wanted })
             .round()
             .clamp(least, need.room)

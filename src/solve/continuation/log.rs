@@ -6,10 +6,14 @@ use std::time::Instant;
 use super::trace::Iteration;
 use crate::document::Record;
 use crate::numerics::newton::Progress;
+use crate::state::State;
 
 /// Is shown a solve as it goes.
 pub trait Observer {
     fn see(&mut self, _iteration: &Iteration) {}
+
+    /// Is shown the state that a mesh ends with, when another is to follow.
+    fn see_mesh(&mut self, _state: &State) {}
 
     /// Is offered a way to save the solve, with the `trace` up to there. It may stop the solve.
     fn offer(&mut self, _save: &dyn Fn() -> Record, _trace: &[Iteration]) -> ControlFlow<()> {
@@ -81,6 +85,8 @@ pub struct Log {
     pub trace: Vec<Iteration>,
     /// In the order in which they began.
     pub costs: Vec<TaskCost>,
+    /// The name of the present task, and its unknowns.
+    stage: (&'static str, usize),
     /// The time since this moment, and the iterations past this count, are not yet charged to a task.
     since: Instant,
     charged: usize,
@@ -88,7 +94,7 @@ pub struct Log {
 
 impl Default for Log {
     fn default() -> Self {
-        Self { trace: Vec::new(), costs: Vec::new(), since: Instant::now(), charged: 0 }
+        Self { trace: Vec::new(), costs: Vec::new(), stage: ("", 0), since: Instant::now(), charged: 0 }
     }
 }
 
@@ -96,6 +102,11 @@ impl Log {
     /// The time until now was the caller's, and no task's.
     pub fn resume(&mut self) {
         self.since = Instant::now();
+    }
+
+    /// Names the iterations that follow.
+    pub fn begin(&mut self, task: Task, unknowns: usize) {
+        self.stage = (Task::ALL[task as usize].1, unknowns);
     }
 
     /// Gives a `task` on a mesh of so many `unknowns` all the work since the last charge. A motion is one task, though it may tear.
@@ -149,7 +160,7 @@ impl<'a> Monitor<'a> {
 
     pub fn see(&mut self, progress: Progress) {
         self.count += 1;
-        let iteration = Iteration::new(self.step, self.time, self.count, progress);
+        let iteration = Iteration::new(self.step, self.time, self.count, self.log.stage, progress);
         self.observer.see(&iteration);
         self.log.trace.push(iteration);
     }

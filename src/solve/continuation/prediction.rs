@@ -22,8 +22,9 @@ impl Driver<'_> {
         let from = &increment.from.x;
         let guesses = match (increment.has_inertia, stage.drag > 0.0) {
             (true, _) => increment.guesses_in_time(),
-            (false, true) => vec![increment.flight()],
-            (false, false) => Vec::new(),
+            // Cloth that touches something would fly into it, and that is a long way to sweep.
+            (false, true) if self.forces.contact.clearance() == 1.0 => vec![increment.flight()],
+            (false, _) => Vec::new(),
         };
         let following = self.follow(increment, from, target, true);
         if following == Err(StepFailure::TooFar) {
@@ -112,6 +113,9 @@ impl Driver<'_> {
             > if is_first { TUNING.prediction.first_reach } else { START_RADIUS }
         {
             return Err(StepFailure::TooFar);
+        }
+        if is_first {
+            self.minimizer.suspect_saddle();
         }
         if increment.safe_fraction(x, &step) > 1.0 { Ok(step) } else { Err(StepFailure::Blocked) }
     }

@@ -28,6 +28,10 @@ pub struct Iteration {
     pub cg_iterations: usize,
     /// Cholesky factorisations, those that failed included.
     pub factorizations: usize,
+    /// The name that its stage has in the summary. A checkpoint does not keep it.
+    pub stage: &'static str,
+    /// The unknowns of that stage's mesh. A checkpoint does not keep them.
+    pub unknowns: usize,
 }
 
 /// An iteration's values, in the order of `newton.csv`.
@@ -68,10 +72,18 @@ impl Iteration {
             refused,
             cg_iterations,
             factorizations,
+            stage: "",
+            unknowns: 0,
         }
     }
 
-    pub(crate) fn new(step: usize, time: f64, iteration: usize, progress: Progress) -> Self {
+    pub(crate) fn new(
+        step: usize,
+        time: f64,
+        iteration: usize,
+        (stage, unknowns): (&'static str, usize),
+        progress: Progress,
+    ) -> Self {
         let Progress {
             relative_residual_before,
             relative_residual,
@@ -96,6 +108,8 @@ impl Iteration {
             refused,
             cg_iterations,
             factorizations,
+            stage,
+            unknowns,
         }
     }
 }

@@ -57,6 +57,7 @@ impl Dressed {
         let (is_worn, is_repaired) = (model.0.is_worn(), model.0.start.repair.is_some());
         let is_curved = settings.curved_cloths(model).contains(&true);
         let mut solver = Solver::in_still_air(&self.state, settings);
+        monitor.log.begin(Task::Easing, self.state.unknowns());
         relax_seams(&mut Driver::new(&mut solver, settings, monitor), &mut self.state)?;
         // The barriers of a start that touches could crumple cubic triangles, so the flat ones are eased first.
         if !is_worn && !is_repaired {
@@ -95,6 +96,7 @@ impl Dressed {
             Err(error) => self.stays_flat = Some(error.problem),
         }
         monitor.log.charge(Task::Meshing, self.state.unknowns());
+        monitor.log.begin(Task::Easing, self.state.unknowns());
         if !is_worn {
             ease(&mut Driver::new(solver, settings, monitor), &mut self.state)?;
         }

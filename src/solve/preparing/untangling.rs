@@ -58,6 +58,7 @@ pub fn repaired(
     settings: &Settings,
     monitor: &mut Monitor<'_>,
 ) -> Result<(Vec<Vec3>, Repair), Tangled> {
+    monitor.log.begin(Task::Untangling, 3 * model.contact.nodes.len());
     let repaired = push_apart(model, settings, monitor);
     monitor.log.charge(Task::Untangling, 3 * model.contact.nodes.len());
     repaired

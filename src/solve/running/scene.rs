@@ -36,7 +36,7 @@ impl Description {
         let Self { name, cloths, obstacles, gravity, settings, probes, output, files, warnings, .. } = self;
         output.check()?;
         let setup = Setup::new(cloths, obstacles, gravity, |demand| demand.check(settings.factorizes()))?;
-        let scene = Scene::new(Model::of(setup)?, settings)?;
+        let scene = Scene::new(Model::first(setup)?, settings)?;
         Part::Key("output").require(
             !(output.frames.contains(&Frames::Pc2) && scene.model.0.can_split()),
             "PC2 cannot follow a sheet that gains vertices by tearing",

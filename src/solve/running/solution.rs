@@ -9,6 +9,7 @@ use super::options::RunOptions;
 use super::scene::Scene;
 use crate::document::Record;
 use crate::results::{Check, Row, Verdict};
+use crate::solve::continuation::log::Observer;
 use crate::solve::continuation::trace::Iteration;
 use crate::solve::error::{Cause, SolveError};
 use crate::solve::stepping::simulation::Simulation;
@@ -40,6 +41,11 @@ pub trait Recorder {
         Ok(())
     }
 
+    /// Is shown the state that a mesh ends with, when another is to follow.
+    fn after_mesh(&mut self, _state: &State) -> Result<(), Self::Error> {
+        Ok(())
+    }
+
     /// Is shown the start once it is prepared, and the end of each step.
     fn after_step(&mut self, _run: &Solution) -> Result<(), Self::Error> {
         Ok(())
@@ -54,6 +60,29 @@ pub trait Recorder {
 /// Records nothing.
 impl Recorder for () {
     type Error = Infallible;
+}
+
+/// Passes a solve's iterations to its caller, and its stages to a recorder. The recorder's first error stops the solve.
+struct Audience<'a, R: Recorder> {
+    observe: &'a mut dyn FnMut(&Iteration),
+    recorder: &'a mut R,
+    rows: &'a [Row],
+    error: Option<R::Error>,
+}
+
+impl<R: Recorder> Observer for Audience<'_, R> {
+    fn see(&mut self, iteration: &Iteration) {
+        (self.observe)(iteration);
+    }
+
+    fn see_mesh(&mut self, state: &State) {
+        self.error = self.error.take().or_else(|| self.recorder.after_mesh(state).err());
+    }
+
+    fn offer(&mut self, save: &dyn Fn() -> Record, trace: &[Iteration]) -> ControlFlow<()> {
+        self.error = self.error.take().or_else(|| self.recorder.inside_step(save, trace, self.rows).err());
+        if self.error.is_none() { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
+    }
 }
 
 impl Scene {
@@ -106,19 +135,14 @@ impl Solution {
             self.rows.clear();
         }
         self.failure = loop {
-            let mut recorded = Ok(());
-            let keep = |save: &dyn Fn() -> Record, trace: &[Iteration]| {
-                recorded = recorder.inside_step(save, trace, &self.rows);
-                if recorded.is_ok() { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
-            };
-            let mut observer = (&mut *observe, keep);
+            let mut observer = Audience { observe, recorder, rows: &self.rows, error: None };
             let stepped = if self.rows.is_empty() {
                 self.simulation.prepare(&mut observer);
                 Ok(true)
             } else {
                 self.simulation.step_of_run(&mut observer)
             };
-            recorded?;
+            observer.error.map_or(Ok(()), Err)?;
             match stepped {
                 Ok(true) => self.add_row(self.simulation.steps_done()),
                 end => break end.err(),

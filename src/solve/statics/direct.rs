@@ -26,6 +26,7 @@ pub fn equilibrium(driver: &mut Driver<'_>, from: &State, step: &LoadStep) -> Re
         && !must_land(from)
         && !grips(driver, from, step.load_factor)?
     {
+        driver.monitor.log.begin(Task::Equilibrium, from.unknowns());
         let goal = driver.settings.goal();
         let leading = match from.model.0.most_smoothing() > 1.0 {
             true => smoothed(from, step, goal),
@@ -37,6 +38,7 @@ pub fn equilibrium(driver: &mut Driver<'_>, from: &State, step: &LoadStep) -> Re
             return Ok(state);
         }
     }
+    driver.monitor.log.begin(Task::Settling, from.unknowns());
     let settled = settle(driver, from, step);
     driver.monitor.log.charge(Task::Settling, from.unknowns());
     settled

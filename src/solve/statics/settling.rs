@@ -180,7 +180,12 @@ impl<'a> Path<'a> {
             return stage(whole);
         }
         if self.is_at_rest() {
-            return Stage { until: Until::Spent, ..stage(capped(TUNING.settling.last_stage_iterations)) };
+            let last = stage(capped(TUNING.settling.last_stage_iterations));
+            return Stage {
+                until: Until::Spent,
+                is_inexact: self.step.is_inexact && self.target.travel == 0.0,
+                ..last
+            };
         }
         let tolerance =
             (tolerance * (TUNING.settling.of_drag * self.drag_share).min(1.0)).max(whole.tolerance);

@@ -23,6 +23,9 @@ impl Simulation {
                 Err(error) => self.retreat(error)?,
             };
             if let Some((state, next_pass)) = next.clone() {
+                if state.x.len() != self.state.x.len() {
+                    observer.see_mesh(&self.state);
+                }
                 let is_monotonic =
                     self.steps_done == 0 && self.state.has_no_path() && !state.history.is_empty();
                 self.change_mesh(if is_monotonic { state.with_history_of_start() } else { state });

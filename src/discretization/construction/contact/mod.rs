@@ -27,8 +27,10 @@ const BARRIER_PER_STIFFNESS: f64 = 0.1;
 /// Friction gives by this share of the mean edge length before it slides.
 const ELASTIC_SLIP: f64 = 1e-3;
 
+/// `known` has the same obstacles, if they have been built before.
 pub fn build(
     setup: &Setup,
+    known: Option<&World>,
     pieces: &[Piece],
     parts: &mut Parts,
 ) -> Result<(Contact, Vec<ObstacleMotion>), ModelError> {
@@ -78,7 +80,8 @@ pub fn build(
         properties.push(ContactProperties { friction: obstacle.friction, ..properties[0] });
     }
     let nodes = pieces.iter().flat_map(|piece| piece.nodes.clone()).collect();
-    Ok((Contact { world: World::new(&sheets, &solids), nodes, areas, properties }, motions))
+    let world = known.map_or_else(|| World::new(&sheets, &solids), |known| known.with_sheets(&sheets));
+    Ok((Contact { world, nodes, areas, properties }, motions))
 }
 
 /// The bodies of `contact`, with the thicknesses and the properties of slightly different `pieces`.

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use super::brief::{keeps_uvs, regions};
 use super::shell::{Shell, start_nets};
 use crate::description::{CutCloth, ModelError};
-use crate::discretization::curved::{Output, Outputs};
+use crate::discretization::curved::Output;
 use crate::discretization::surface::given::Given;
 use crate::discretization::surface::joints::{Joint, Joints};
 use crate::discretization::surface::laid::Laid;
@@ -106,7 +106,7 @@ pub fn lay(
 }
 
 /// Where the vertices of the mesh that was given are on the `shell`, if that is laid on it.
-pub fn outputs(given: &Given, shell: &Shell, supports: &Supports) -> Option<Outputs> {
+pub fn outputs(given: &Given, shell: &Shell, supports: &Supports) -> Option<Vec<Output>> {
     let (original, laid) = given.laid.as_ref()?;
     let output = |&vertex: &usize| {
         let Some(place) = laid.remeshing.places[vertex] else {
@@ -129,5 +129,5 @@ pub fn outputs(given: &Given, shell: &Shell, supports: &Supports) -> Option<Outp
             ..output
         }
     };
-    Some(Outputs { laid: laid.clone(), vertices: original.vertex_of.iter().map(output).collect() })
+    Some(original.vertex_of.iter().map(output).collect())
 }

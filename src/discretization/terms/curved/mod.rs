@@ -48,5 +48,16 @@ pub fn add(
     let fine = Mesh::of_surface(&piece.surface, &Vec::from_iter(0..piece.nodes.len()), piece.mesh.unit);
     let gauge =
         cloth.gauge.unwrap_or(GAUGE * shell.shapes.iter().map(|shape| shape.area()).sum::<f64>().sqrt());
-    Curved { mesh: shell.mesh, laid: None, fine, membranes, plates, bent, is_rigid, masses, gauge }
+    Curved {
+        mesh: shell.mesh,
+        laid: None,
+        outputs: None,
+        fine,
+        membranes,
+        plates,
+        bent,
+        is_rigid,
+        masses,
+        gauge,
+    }
 }

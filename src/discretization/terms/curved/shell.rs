@@ -9,6 +9,7 @@ use nalgebra::UnitQuaternion;
 
 use super::bands::{Band, bands};
 use crate::description::{CutCloth, ModelError, Part};
+use crate::discretization::curved::Output;
 use crate::discretization::surface::given::Given;
 use crate::discretization::surface::smooth;
 use crate::discretization::terms::refinement::{Level, Line};
@@ -154,17 +155,21 @@ impl Shell {
         if node < self.mesh.corners.positions.len() { 3.0 / 4.0 } else { 9.0 / 8.0 }
     }
 
-    /// The first mesh's own nodes and facets, which every finer mesh has too; and each one's place among this mesh's nodes.
-    pub fn first_facets(&self, unit: f64) -> (Mesh, Vec<usize>) {
-        let (first, uncut) = (&self.mesh.first, self.mesh.uncut());
-        let surface = uncut.facets(uncut.sample(&first.positions, &self.smooth.places), &self.smooth.uvs);
-        let mut vertex_of = Vec::from_iter(0..uncut.node_count());
-        let mesh = Mesh::of_surface(&surface, &vertex_of, unit);
-        for (vertex, root, at) in uncut.homes() {
+    /// The nodes and facets of the first mesh after so many `halvings`, and each node's place on this mesh.
+    pub fn shown(&self, halvings: usize, unit: f64, supports: &Supports) -> (Mesh, Vec<Output>) {
+        let shown = self.mesh.uniform(halvings);
+        let surface =
+            shown.facets(shown.sample(&shown.first.positions, &self.smooth.places), &self.smooth.uvs);
+        let node = |node| Output { nodes: [node; 10], at: Vec3::x(), offset: Vec3::zeros(), is_held: false };
+        // The first mesh's vertices keep their numbers, also those of no triangle.
+        let mut outputs = Vec::from_iter((0..shown.node_count()).map(node));
+        for (vertex, root, at) in shown.homes() {
             let (triangle, at) = self.mesh.locate(root, at);
-            vertex_of[vertex] = self.mesh.nodes[triangle][cubic::nearest_node(at)];
+            let output = Output { nodes: self.mesh.nodes[triangle], at, ..outputs[vertex] };
+            let is_held = |axis: usize| output.weights().all(|(node, _)| supports.held[node][axis].is_some());
+            outputs[vertex] = Output { is_held: (0..3).any(is_held), ..output };
         }
-        (mesh, vertex_of)
+        (Mesh::of_surface(&surface, &Vec::from_iter(0..outputs.len()), unit), outputs)
     }
 }
 

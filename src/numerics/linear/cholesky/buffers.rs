@@ -53,5 +53,9 @@ impl Buffers {
 }
 
 pub fn zeros<T: Copy + Default>(count: usize) -> Result<Lines<T>, LinearError> {
-    Lines::try_zeros(count).map_err(|_| LinearError::OutOfMemory)
+    resized(Lines::default(), count)
+}
+
+pub fn resized<T: Copy + Default>(lines: Lines<T>, count: usize) -> Result<Lines<T>, LinearError> {
+    lines.try_resized(count).map_err(|_| LinearError::OutOfMemory)
 }

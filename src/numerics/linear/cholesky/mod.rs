@@ -13,7 +13,7 @@ mod yardstick;
 
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
-use self::buffers::{Buffers, zeros};
+use self::buffers::{Buffers, resized, zeros};
 use self::elimination::Elimination;
 use self::factor::Factorization;
 use self::front::Front;
@@ -86,19 +86,32 @@ pub struct Cholesky {
     bands: Mutex<Lines>,
 }
 
+/// What the factor of one pattern leaves to that of the next. Fresh memory is slow to touch.
+#[derive(Default)]
+pub struct Legacy {
+    pub order: Option<Order>,
+    values: Lines<f32>,
+    buffers: Option<Buffers>,
+}
+
 impl Cholesky {
+    pub fn into_legacy(self) -> Legacy {
+        let values = if let Values::Single(values) = self.values { values } else { Lines::default() };
+        Legacy { order: Some(self.order), values, buffers: Some(self.buffers) }
+    }
+
     /// Finds the factor's pattern, in an `earlier` order of the same free unknowns if that will still do.
     /// An `exact` factor is never rounded.
     pub fn analyze(
         pattern: &Arc<Pattern>,
         free: &[bool],
-        earlier: Option<Order>,
+        earlier: Legacy,
         exact: bool,
     ) -> Result<Self, LinearError> {
         let graph = AdjacencyGraph::new(pattern, free);
         let eliminated = |order: Order| (Elimination::new(&graph, &order.nodes), order);
         let (elimination, order) =
-            match earlier.filter(|order| order.nodes.len() == graph.blocks.len()).map(eliminated) {
+            match earlier.order.filter(|order| order.nodes.len() == graph.blocks.len()).map(eliminated) {
                 Some((elimination, order)) if elimination.work() <= STALE_ORDER * order.work => {
                     (elimination, order)
                 }
@@ -116,11 +129,11 @@ impl Cholesky {
             } else if exact || elimination.entries() <= LARGE {
                 Values::Double(zeros(values)?)
             } else {
-                Values::Single(zeros(values)?)
+                Values::Single(resized(earlier.values, values)?)
             },
             fronts,
             pivots: zeros(bands)?,
-            buffers: Buffers::new(),
+            buffers: earlier.buffers.unwrap_or_else(Buffers::new),
             bands: Mutex::new(zeros(bands)?),
         })
     }

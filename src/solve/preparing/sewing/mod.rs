@@ -31,7 +31,26 @@ use crate::solve::error::{Cause, Unfinished, Unready};
 use crate::state::State;
 
 /// The model with its seams closed, and what untangling its panels took. It goes on from the `progress` that it is given, and keeps that up to date.
+/// Seams that do not close on a coarsened first mesh are sewn again on a finer one.
 pub fn sew(
+    model: &Model,
+    settings: &Settings,
+    monitor: &mut Monitor<'_>,
+    progress: &mut Option<Progress>,
+) -> Result<(Model, Option<Repair>), Unready> {
+    let mut stopped = progress.iter().zip(&model.0.start.unsewn);
+    let was_finer = stopped.any(|(progress, unsewn)| progress.x.len() != unsewn.model.0.start.x.len());
+    let resumed = was_finer.then(|| model.uncoarsened()).flatten();
+    let model = resumed.as_ref().unwrap_or(model);
+    sew_on_mesh(model, settings, monitor, progress).or_else(|unready| {
+        let finer =
+            (unready.1.cause != Cause::Stopped).then(|| model.uncoarsened()).flatten().ok_or(unready)?;
+        *progress = None;
+        sew_on_mesh(&finer, settings, monitor, progress)
+    })
+}
+
+fn sew_on_mesh(
     model: &Model,
     settings: &Settings,
     monitor: &mut Monitor<'_>,
@@ -47,6 +66,7 @@ pub fn sew(
         }
         repair = Some(of_panels);
     }
+    monitor.log.begin(Task::Sewing, state.unknowns());
     let joined = match draw(unsewn, &mut state, settings, monitor, progress) {
         Ok(true) => model
             .sewn(&state.model, &state.x)
