@@ -1,18 +1,24 @@
 """Runs selvedge and its peers in turn on the same scenes, and prints their errors and wall times."""
 
 import sys
-from collections.abc import Callable
+import tempfile
+from collections.abc import Callable, Iterator
 from functools import cache, partial
+from pathlib import Path
 
 import numpy as np
+import with_blender
 import with_mujoco
+import with_newton
 import with_ngsolve
 import with_selvedge
+from hanging import Fabric, Hanging, follow
 from sheet import Array, Sheet
 from with_mujoco import Material, Setup
 
 DRAPE = "benches/scenes/drape.toml"
-# The hall's table has ten times the area.
+# A peer that steps in time is given this many times selvedge's.
+PATIENCE = 10
 # What the wool's sheet lacks, at values that are usual for a suiting.
 WHOLE_SHEET = "{LT=0.65,RT=65,2HG=1.0,2HG5=2.2}"
 REAL_SIZES = {
@@ -23,6 +29,7 @@ REAL_SIZES = {
     "shirt": ["examples/shirt.toml"],
     "dress": ["benches/scenes/dress.toml"],
     "jumpsuit": ["benches/scenes/jumpsuit.toml"],
+    # It has ten times the area.
     "hall": ["benches/scenes/table.toml", "cloth.mesh.disc.radius=2.403", "obstacle.cylinder.radius=1.455"],
 }
 
@@ -38,8 +45,8 @@ def cantilever() -> None:
         return f"tip drop {100 * (drop / elastica - 1):+.3f} %"
 
     for name, overrides in [
-        ("irregular, 2.5 mm", []),
-        ("irregular, 3.3 mm", ["cloth.mesh.edge=3.3mm"]),
+        ("its own mesh", ["cloth.mesh={rectangle=[0.1,0.02]}"]),
+        ("flat triangles of 3.3 mm", ["cloth.mesh.edge=3.3mm"]),
     ]:
         ours = min((with_selvedge.solve(scene, *overrides) for _ in range(3)), key=lambda result: result.seconds)
         show(f"selvedge, {name}", error(-ours.summary["probes"]["tip_y"]), ours.seconds)
@@ -91,9 +98,65 @@ def peers_drape() -> tuple[Sheet, Array, float]:
 def drape() -> None:
     sheet, points, seconds = peers_drape()
     show("MuJoCo, implicit", f"coefficient {sheet.drape_coefficient(points, 0.09, 0.15):.3f}", seconds)
-    ours = with_selvedge.solve(DRAPE)
-    result = f"coefficient {sheet.drape_coefficient(ours.points, 0.09, 0.15):.3f}, stable: {ours.summary['stable']}"
-    show("selvedge", result, ours.seconds)
+    with tempfile.TemporaryDirectory() as folder:
+        sheet.save(path := Path(folder, "disc.obj"))
+        for name, overrides in [("the same mesh file", [f"cloth.mesh='{path}'"]), ("the same triangles", [])]:
+            ours = with_selvedge.solve(DRAPE, *overrides)
+            coefficient = sheet.drape_coefficient(ours.points, 0.09, 0.15)
+            show(f"selvedge, {name}", f"coefficient {coefficient:.3f}, stable: {ours.summary['stable']}", ours.seconds)
+
+
+def race(ours: with_selvedge.Result, error: Callable[[Array], float], peers: dict[str, Iterator[Array]]) -> None:
+    enough = error(ours.points)
+    show("selvedge", f"{enough:.3g} off", ours.seconds)
+    for name, frames in peers.items():
+        last, seconds = follow(frames, error, enough, PATIENCE * ours.seconds)
+        show(name, f"{last:.3g} off", seconds)
+
+
+def woven() -> None:
+    """The error is that of the drape coefficient."""
+    scene = "benches/scenes/woven.toml"
+    ours, sheet = with_selvedge.solve(scene), with_selvedge.mesh_of(scene, "cloth.mesh.edge=5mm")
+    x, _, z = sheet.points.T
+    overhang = (np.hypot(x, z) - 0.09) / 0.06
+    waves = 1e-3 * np.maximum(overhang, 0) ** 2 * np.cos(8 * np.arctan2(z, x))
+    start, flat = Sheet(np.column_stack([x, waves, z]), sheet.triangles), np.column_stack([x, z])[sheet.triangles]
+    disc = Hanging(start, flat, Fabric(0.162, 3e-4, (8000, 8000), (2.5e-6, 2.5e-6), 42), overhang < 1e-5, [])
+
+    def error(points: Array) -> float:
+        mesh = ours.sheet if points is ours.points else sheet
+        return abs(mesh.drape_coefficient(points, 0.09, 0.15) - 0.329)
+
+    peers = {
+        "Newton, Style3D": with_newton.style3d(disc.softened(100), substeps=40, iterations=2, drag=20),
+        "Newton, VBD": with_newton.vbd(disc.softened(1000), substeps=60, iterations=1, drag=20),
+        "Blender": with_blender.cloth_modifier(disc.softened(800), substeps=30, drag=20),
+    }
+    race(ours, error, peers)
+
+
+def garment() -> None:
+    """The error is the distance from a fine solve (mm)."""
+    scene = "examples/shirt.toml"
+    start, flat, body = with_selvedge.sewn(scene)
+    fine, shirting = (
+        with_selvedge.solve(scene, "solve.shape_error=2mm"),
+        Fabric(0.135, 3e-4, (4e3, 8e3), (5e-6, 8e-6), 40),
+    )
+    shirt = Hanging(start, flat, shirting, np.zeros(len(start.points), bool), body, friction=0.5).softened(100)
+
+    def error(points: Array) -> float:
+        return 1e3 * start.distance(points, fine.points)
+
+    show("selvedge, fine", f"estimate {1e3 * fine.summary['shape_error']:.2g}", fine.seconds)
+    show("the sewn start", f"{error(start.points):.3g} off", 0)
+    peers = {
+        "Newton, Style3D": with_newton.style3d(shirt, substeps=20, iterations=2, drag=5),
+        "Newton, VBD": with_newton.vbd(shirt, substeps=20, iterations=2, drag=30),
+        "Blender": with_blender.cloth_modifier(shirt, substeps=20, drag=40),
+    }
+    race(with_selvedge.solve(scene), error, peers)
 
 
 def cusick() -> None:
@@ -108,6 +171,10 @@ def real_size(scene: str, *overrides: str) -> None:
     result = f"{ours.seconds / peers_drape()[2]:.1f} drapes, {ours.gigabytes:.2f} GB, stable: {summary['stable']}"
     size = f"{summary['unknowns']} unknowns, {summary['newton_iterations']} iterations"
     show(size, f"{result}, error {1e3 * summary['shape_error']:.1f} mm", ours.seconds)
+    for stage in summary["stages"]:
+        if stage["wall_seconds"] > 0.01 * ours.seconds:
+            work = f"{stage['unknowns']} unknowns, {stage['newton_iterations']} iterations"
+            show(f"  {stage['name']}", work, stage["wall_seconds"])
     for warning in summary["warnings"]:
         print(f"    {warning}")
 
@@ -140,7 +207,7 @@ def scaling() -> None:
 
 
 CASES: dict[str, Callable[[], None]] = {
-    case.__name__: case for case in (cantilever, swing, drape, cusick, sphere, flag, scaling)
+    case.__name__: case for case in (cantilever, swing, drape, woven, garment, cusick, sphere, flag, scaling)
 }
 CASES |= {name: partial(real_size, *scene) for name, scene in REAL_SIZES.items()}
 

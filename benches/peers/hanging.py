@@ -52,7 +52,9 @@ class Hanging:
         return float(2 / np.sqrt(3) * np.mean(self.fabric.bending))
 
 
-def follow(frames: Iterator[Array], error: Callable[[Array], float], enough: float, patience: float) -> tuple[float, float]:
+def follow(
+    frames: Iterator[Array], error: Callable[[Array], float], enough: float, patience: float
+) -> tuple[float, float]:
     """The last frame's error, and the seconds since which it has been small `enough`, or else those of the whole run.
 
     That ends once nothing has moved 0.1 mm in ten frames. The first frame is not timed, since it compiles the solver.

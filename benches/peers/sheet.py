@@ -22,6 +22,11 @@ class Sheet:
         faces = [[int(word.split("/")[0]) - 1 for word in words[1:]] for words in lines if words[0] == "f"]
         return Sheet(np.array(points, float), np.array(faces))
 
+    def save(self, path: Path) -> None:
+        with path.open("w") as file:
+            np.savetxt(file, self.points, "v %.17g %.17g %.17g")
+            np.savetxt(file, self.triangles + 1, "f %d %d %d")
+
     @staticmethod
     def pattern(path: Path) -> Array:
         """The UVs at each triangle's corners."""

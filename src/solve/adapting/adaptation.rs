@@ -196,10 +196,11 @@ impl Adaptation {
         if is_met && !state.is_too_soft() {
             return None;
         }
-        // In folded cloth the error falls about as the edges do.
-        let expected = shape_error.unwrap_or(TUNING.meshes.margin * least.max(wanted));
-        let growth = (TUNING.meshes.margin * (expected / wanted).powi(2))
-            .clamp(TUNING.meshes.least_growth, TUNING.meshes.most_growth);
+        // In folded cloth the estimate falls about as the triangles' area does, and its bound by the roughness as their edges do.
+        let excess = shape_error
+            .map_or((TUNING.meshes.margin * least.max(wanted) / wanted).powi(2), |error| error / wanted);
+        let growth =
+            (TUNING.meshes.margin * excess).clamp(TUNING.meshes.least_growth, TUNING.meshes.most_growth);
         if health.coarseness() > TUNING.meshes.nearly_coarse {
             marks.cut_sharp_turns();
         }
