@@ -39,7 +39,7 @@ class Hanging:
         return replace(self, fabric=fabric)
 
     def flat_areas(self) -> Array:
-        return np.abs(np.linalg.det(self.flat[:, 1:] - self.flat[:, :1])) / 2
+        return np.array(np.abs(np.linalg.det(self.flat[:, 1:] - self.flat[:, :1])) / 2)
 
     def masses(self) -> Array:
         return np.bincount(self.start.triangles.ravel(), np.repeat(self.flat_areas(), 3)) * self.fabric.density / 3

@@ -230,7 +230,9 @@ tuning! {
         least_contraction: f64 = 0.05,
         /// Below this, that factor is believed only as far as the changes of the shape have shrunk too.
         usual_contraction: f64 = 0.3,
-        /// That factor is taken to be at most this. More is the noise of folds that slide.
+        /// A first change below this share of the cloth's distance from rest shows that the error already falls as the indicators do.
+        asymptotic: f64 = 1e-3,
+        /// The factor is taken to be at most this. More is the noise of folds that slide.
         most_contraction: f64 = 0.6,
         /// On a mesh that is rougher than this, folds are caught by the vertices, and may move little from one mesh to the next.
         smooth: f64 = 0.002,

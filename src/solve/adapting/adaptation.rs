@@ -164,7 +164,7 @@ impl Adaptation {
         let roughness = if is_exact { 0.0 } else { roughness(state, marks.reducible()) };
         let shape_error = match is_stiffened {
             true => self.shape_error().zip(change).map(|(error, change)| error.max(change)),
-            false => self.estimate(indicator, change, state.unknowns()),
+            false => self.estimate(indicator, change, state),
         };
         let least = if roughness > TUNING.meshes.smooth {
             TUNING.meshes.of_roughness * roughness.sqrt() * fold_size(state)
@@ -236,7 +236,7 @@ impl Adaptation {
         Some(coarser)
     }
 
-    fn estimate(&self, indicator: f64, change: Option<f64>, unknowns: usize) -> Option<f64> {
+    fn estimate(&self, indicator: f64, change: Option<f64>, state: &State) -> Option<f64> {
         let last = self.levels.last()?;
         let ratio = if last.indicator > 0.0 { indicator / last.indicator } else { 1.0 };
         // A new load step has the mesh of the last, and energy is quadratic in the error.
@@ -246,7 +246,10 @@ impl Adaptation {
         // The change before may have been a snap, beside which any other is small.
         let before = self.levels.iter().rev().take(2).map_while(|level| level.change).reduce(f64::min);
         // One change confirms no rate, so the error is not taken to fall faster than both the indicators' root and the triangles' area.
-        let unconfirmed = ratio.sqrt().min(last.unknowns as f64 / unknowns as f64);
+        let unconfirmed = match change > TUNING.meshes.asymptotic * state.distance_from_rest() {
+            true => ratio.sqrt().min(last.unknowns as f64 / state.unknowns() as f64),
+            false => 0.0,
+        };
         let least =
             before.map_or(unconfirmed, |before| (change / before).min(TUNING.meshes.usual_contraction));
         let contraction =
