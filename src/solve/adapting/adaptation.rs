@@ -201,7 +201,9 @@ impl Adaptation {
             .map_or((TUNING.meshes.margin * least.max(wanted) / wanted).powi(2), |error| error / wanted);
         let growth =
             (TUNING.meshes.margin * excess).clamp(TUNING.meshes.least_growth, TUNING.meshes.most_growth);
-        if health.coarseness() > TUNING.meshes.nearly_coarse {
+        // Cuts that are forced could leave no mesh within the budget.
+        let has_room = TUNING.meshes.most_growth * state.unknowns() as f64 <= settings.max_unknowns as f64;
+        if has_room && health.coarseness() > TUNING.meshes.nearly_coarse {
             marks.cut_sharp_turns();
         }
         match self.finer(state, &marks, growth, settings.max_unknowns) {
