@@ -52,15 +52,20 @@ class Hanging:
         return float(2 / np.sqrt(3) * np.mean(self.fabric.bending))
 
 
+def is_at_rest(frames: list[Array]) -> bool:
+    """Whether nothing has moved 0.1 mm in ten frames."""
+    return len(frames) > 10 and bool(np.abs(frames[-1] - frames[-11]).max() < 1e-4)
+
+
 def follow(
     frames: Iterator[Array], error: Callable[[Array], float], enough: float, patience: float
 ) -> tuple[float, float]:
     """The last frame's error, and the seconds since which it has been small `enough`, or else those of the whole run.
 
-    That ends once nothing has moved 0.1 mm in ten frames. The first frame is not timed, since it compiles the solver.
+    That ends once the cloth is at rest. The first frame is not timed, since it compiles the solver.
     """
     seen, seconds = [next(frames)], [0.0]
-    while seconds[-1] < patience and not (len(seen) > 10 and np.abs(seen[-1] - seen[-11]).max() < 1e-4):
+    while seconds[-1] < patience and not is_at_rest(seen):
         started = time.perf_counter()
         seen.append(next(frames))
         seconds.append(seconds[-1] + time.perf_counter() - started)

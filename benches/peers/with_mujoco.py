@@ -6,10 +6,9 @@ from dataclasses import dataclass
 
 import mujoco
 import numpy as np
+from hanging import FRAME, is_at_rest
 from numpy.typing import NDArray
 from sheet import Array, Sheet
-
-FRAME = 1 / 60
 
 
 @dataclass
@@ -26,7 +25,7 @@ class Setup:
     duration: float
     implicit: bool = True
     drag: float = 0.0
-    # If so, it ends once nothing has moved 0.1 mm in ten frames.
+    # If so, it ends once it is at rest.
     settles: bool = False
     # With any, contact is on, in IPC mode.
     obstacles: str = ""
@@ -73,6 +72,6 @@ def solve(sheet: Sheet, material: Material, pinned: NDArray[np.bool_], setup: Se
         mujoco.mj_kinematics(model, data)
         mujoco.mj_flex(model, data)
         frames.append(data.flexvert_xpos.copy())
-        if setup.settles and len(frames) > 10 and np.abs(frames[-1] - frames[-11]).max() < 1e-4:
+        if setup.settles and is_at_rest(frames):
             break
     return frames[-1], time.perf_counter() - started, data.time
