@@ -7,6 +7,7 @@
 use nalgebra_sparse::{CooMatrix, CsrMatrix};
 
 use super::piece::Piece;
+use crate::numerics::linear::cg;
 use crate::numerics::math::Vec3;
 
 /// The gauge's length over `r`. Three quarters of the weight are within half that length.
@@ -17,8 +18,14 @@ const TOLERANCE: f64 = 1e-7;
 /// `values` has one for each patch.
 pub fn over_gauge(piece: &Piece, gauge: f64, values: &[Vec3]) -> Vec<Vec3> {
     let areas = Vec::from_iter(piece.patches.iter().map(|patch| piece.area(&patch.triangles)));
-    let rhs = Vec::from_iter(values.iter().zip(&areas).map(|(value, &area)| value * area));
-    solve(&matrix(piece, &areas, gauge / OVER_RADIUS), &rhs, values.into())
+    // Only the departure from the mean is solved for, so a uniform field is kept to rounding.
+    let mean = values.iter().zip(&areas).map(|(value, &area)| value * area).sum::<Vec3>()
+        / areas.iter().sum::<f64>();
+    let rhs = Vec::from_iter(values.iter().zip(&areas).map(|(value, &area)| (value - mean) * area));
+    solve(&matrix(piece, &areas, gauge / OVER_RADIUS), &rhs)
+        .iter()
+        .map(|departure| mean + departure)
+        .collect()
 }
 
 /// `M + r² L`, of linear triangles between the patches.
@@ -40,36 +47,23 @@ fn matrix(piece: &Piece, areas: &[f64], radius: f64) -> CsrMatrix<f64> {
     CsrMatrix::from(&entries)
 }
 
-/// By conjugate gradients from `x`, scaled by the diagonal. The three parts share each pass over the matrix.
-fn solve(matrix: &CsrMatrix<f64>, rhs: &[Vec3], mut x: Vec<Vec3>) -> Vec<Vec3> {
+/// By conjugate gradients, scaled by the diagonal. The three parts share each pass over the matrix.
+fn solve(matrix: &CsrMatrix<f64>, rhs: &[Vec3]) -> Vec<Vec3> {
     let ((starts, columns, entries), diagonal) = (matrix.csr_data(), matrix.diagonal_as_csr());
-    let times = |field: &[Vec3]| {
-        let row = |ends: &[usize]| {
-            (ends[0]..ends[1]).map(|entry| field[columns[entry]] * entries[entry]).sum::<Vec3>()
-        };
-        Vec::from_iter(starts.windows(2).map(row))
-    };
-    let scaled = |field: &[Vec3]| {
-        Vec::from_iter(field.iter().zip(diagonal.values()).map(|(value, &entry)| value / entry))
-    };
-    let dot = |a: &[Vec3], b: &[Vec3]| a.iter().zip(b).map(|(a, b)| a.dot(b)).sum::<f64>();
-    let mut residual = Vec::from_iter(rhs.iter().zip(times(&x)).map(|(rhs, image)| rhs - image));
-    let mut direction = scaled(&residual);
-    let (mut square, enough) = (dot(&residual, &direction), TOLERANCE.powi(2) * dot(rhs, &scaled(rhs)));
-    for _ in 0..x.len() {
-        if square <= enough {
-            break;
+    let times = |field: &[f64], image: &mut [f64]| {
+        let field = field.as_chunks::<3>().0;
+        for (image, ends) in image.as_chunks_mut().0.iter_mut().zip(starts.windows(2)) {
+            *image = (ends[0]..ends[1])
+                .map(|entry| Vec3::from(field[columns[entry]]) * entries[entry])
+                .sum::<Vec3>()
+                .into();
         }
-        let product = times(&direction);
-        let step = square / dot(&direction, &product);
-        x.iter_mut().zip(&direction).for_each(|(x, direction)| *x += direction * step);
-        residual.iter_mut().zip(product).for_each(|(residual, product)| *residual -= product * step);
-        let (next, before) = (scaled(&residual), square);
-        square = dot(&residual, &next);
-        direction
-            .iter_mut()
-            .zip(next)
-            .for_each(|(direction, next)| *direction = next + *direction * (square / before));
-    }
-    x
+    };
+    let scaled = |field: &[f64], image: &mut [f64]| {
+        (0..field.len()).for_each(|index| image[index] = field[index] / diagonal.values()[index / 3]);
+    };
+    let rhs = Vec::from_iter(rhs.iter().flatten().copied());
+    let mut solution = vec![0.0; rhs.len()];
+    cg::solve(&times, &scaled, &rhs, &mut solution, TOLERANCE, rhs.len());
+    solution.chunks(3).map(Vec3::from_column_slice).collect()
 }

@@ -244,14 +244,10 @@ tuning! {
         unbuckled: f64 = 2.0,
         /// Wrinkles are missed if such compression stores this share of the cloth's energy of bending.
         missed: f64 = 0.3,
-        /// Sharp turns are cut once they have this share of the area that makes a mesh too coarse, since the next mesh's folds are sharper.
-        nearly_coarse: f64 = 0.5,
-        /// The next mesh aims at no fewer than this many times the triangles. A smaller step would tell nothing of the error.
-        least_growth: f64 = 1.4,
         /// The next mesh aims at no more than this many times the triangles. Each takes some tens of iterations however near it starts, so few meshes are best.
         most_growth: f64 = 2.5,
-        /// The next mesh has this many times the triangles that its error asks for.
-        margin: f64 = 1.2,
+        /// The next mesh's edges are this many times shorter than its error asks for. A smaller step would tell little of the error.
+        margin: f64 = 1.3,
         /// A mesh that has not grown by this factor is no finer.
         finer: f64 = 1.15,
         /// Each mesh has more triangles than the last, so this only caps the loop.

@@ -1,6 +1,6 @@
 //! Sparse symmetric systems. This is the only module that names faer.
 
-mod cg;
+pub mod cg;
 mod cholesky;
 mod error;
 mod graph;

@@ -72,11 +72,6 @@ impl Health {
         self.coarse.1.is_some()
     }
 
-    /// The share of sharp turns over what is allowed.
-    pub fn coarseness(&self) -> f64 {
-        self.coarse.0 / COARSE.0
-    }
-
     pub fn is_jammed(&self) -> bool {
         self.of_linear()[1].to_degrees() > JAMMING
     }
@@ -153,25 +148,5 @@ impl Health {
             health.coarse = (share, (share > COARSE.0).then_some(warning));
         }
         health
-    }
-}
-
-impl ClothState<'_> {
-    /// For each cubic triangle, the largest turn between facets in it or at its sides, over the one that counts as too sharp.
-    pub(crate) fn sharpness(&self) -> Vec<f64> {
-        let Some(curved) = self.piece.curved() else { return Vec::new() };
-        let positions = Vec::from_iter(self.each_vertex(&self.state.x));
-        let mut at_nodes = vec![0.0_f64; positions.len()];
-        for fold in &self.piece.folds {
-            let sharpness = fold.turn(|vertex| positions[vertex]).abs() / COARSE.1;
-            fold.points[..2].iter().for_each(|&node| at_nodes[node] = at_nodes[node].max(sharpness));
-        }
-        // Its corners are those of many others.
-        curved
-            .mesh
-            .nodes
-            .iter()
-            .map(|nodes| nodes[3..].iter().map(|&node| at_nodes[node]).fold(0.0, f64::max))
-            .collect()
     }
 }

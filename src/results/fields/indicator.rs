@@ -73,14 +73,14 @@ impl ClothState<'_> {
     }
 
     /// The energy of its cubic triangles' mean strains (J), which their stabilisation has no part in.
-    pub(crate) fn energy_of_means(&self) -> f64 {
-        let (at, Some(curved)) = (self.state.current(), self.piece.curved()) else { return 0.0 };
+    pub(crate) fn energies_of_means(&self) -> Vec<f64> {
+        let (at, Some(curved)) = (self.state.current(), self.piece.curved()) else { return Vec::new() };
         let means = curved.point_stresses(&at).into_iter().zip(curved.elastic_strains(&at));
         means
             .zip(curved.membranes.iter())
             .map(|((stresses, strains), membrane)| {
                 membrane.rest.area() * mean(stresses).dot(&mean(strains)) / 2.0
             })
-            .sum()
+            .collect()
     }
 }

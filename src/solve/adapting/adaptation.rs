@@ -3,13 +3,11 @@
 //! Each mesh starts from the equilibrium of the one before, and so keeps its folds. If the error falls by a factor `ρ` from one to the next, and
 //! the shape moves by `d`, then `d ρ/(1 − ρ)` is left. `ρ` is read from the [indicators](crate::results), which are of the same order.
 //!
-//! Each mesh's triangles are stabilised for how taut the cloth was on the one before.
+//! Each mesh's triangles are stabilised for how [taut](super::tautness) the cloth was on the one before.
 
 use super::marking::{Marks, cuts_of};
 use crate::description::{CutCloth, ModelError, Settings, memory_for_growth};
-use crate::discretization::{Curved, Piece};
 use crate::numerics::math::Vec3;
-use crate::results::Health;
 use crate::solve::error::{Cause, SolveError};
 use crate::solve::tuning::TUNING;
 use crate::state::State;
@@ -32,7 +30,7 @@ pub struct MeshLevel {
     pub change: Option<f64>,
     /// The estimate of the error that was left, likewise.
     pub shape_error: Option<f64>,
-    /// The sum of its triangles' indicators (J).
+    /// The sum of the weighted indicators that cuts can lower (J).
     pub(crate) indicator: f64,
     /// The greatest peak stress of any cloth (N/m).
     pub peak_stress: f64,
@@ -70,10 +68,7 @@ impl Settings {
 
     /// Whether an equilibrium of cubic triangles bears a compression that finer ones would shed by wrinkling.
     pub(crate) fn misses_wrinkles(&self, state: &State) -> bool {
-        self.shape_error_of(state).is_some_and(|wanted| {
-            let indicators = Vec::from_iter(state.cloths().map(|cloth| cloth.indicators()));
-            Marks::new(state, &indicators, wanted).misses_wrinkles
-        })
+        self.shape_error_of(state).is_some_and(|wanted| Marks::new(state, wanted).misses_wrinkles)
     }
 
     fn shape_error_of(&self, state: &State) -> Option<f64> {
@@ -154,26 +149,14 @@ impl Adaptation {
     ) -> Option<State> {
         let before = self.coarser.take();
         let Some(wanted) = settings.wanted_error(state) else { return self.stiffened(state) };
-        let indicators = Vec::from_iter(state.cloths().map(|cloth| cloth.indicators()));
-        let (indicator, change) =
-            (indicators.iter().flatten().sum(), before.as_ref().map(|before| state.distance_from(before)));
+        let (marks, change) =
+            (Marks::new(state, wanted), before.as_ref().map(|before| state.distance_from(before)));
         let is_stiffened = before.is_some_and(|before| before.x.len() == state.x.len());
-        let mut marks = Marks::new(state, &indicators, wanted);
-        // Where two meshes agree to rounding, so may be all of the energy.
-        let is_exact = change.is_some_and(|change| change < EXACT * state.space.length);
-        let roughness = if is_exact { 0.0 } else { roughness(state, marks.reducible()) };
         let shape_error = match is_stiffened {
             true => self.shape_error().zip(change).map(|(error, change)| error.max(change)),
-            false => self.estimate(indicator, change, state),
+            false => self.estimate(marks.reducible(), change, state),
         };
-        let least = if roughness > TUNING.meshes.smooth {
-            TUNING.meshes.of_roughness * roughness.sqrt() * fold_size(state)
-        } else {
-            0.0
-        };
-        // Folds that have stood still twice are not caught: the roughness is at seams or in contact.
-        let changes = change.zip(self.levels.last().and_then(|last| last.change));
-        let least = changes.map_or(least, |(last, before)| least.min(before.max(2.0 * last)));
+        let least = self.least_error(marks.roughness(), change, state);
         let shape_error = shape_error.map(|error| error.max(least));
         self.levels.push(MeshLevel {
             step,
@@ -181,7 +164,7 @@ impl Adaptation {
             iterations,
             change,
             shape_error,
-            indicator,
+            indicator: marks.reducible(),
             peak_stress: state.cloths().map(|cloth| cloth.peak_stress().0).fold(0.0, f64::max),
             air: state.aerodynamics().map_or(Vec3::zeros(), |air| air.force),
         });
@@ -189,23 +172,13 @@ impl Adaptation {
             return self.stiffened(state);
         }
         self.shortfall = None;
-        let health = Health::of(state);
-        let is_met = shape_error.is_some_and(|error| error <= wanted)
-            && !health.is_too_coarse()
-            && !marks.misses_wrinkles;
+        let is_met = shape_error.is_some_and(|error| error <= wanted) && !marks.misses_wrinkles;
         if is_met && !state.is_too_soft() {
             return None;
         }
-        // In folded cloth the estimate falls about as the triangles' area does, and its bound by the roughness as their edges do.
-        let excess = shape_error
-            .map_or((TUNING.meshes.margin * least.max(wanted) / wanted).powi(2), |error| error / wanted);
-        let growth =
-            (TUNING.meshes.margin * excess).clamp(TUNING.meshes.least_growth, TUNING.meshes.most_growth);
-        // Cuts that are forced could leave no mesh within the budget.
-        let has_room = TUNING.meshes.most_growth * state.unknowns() as f64 <= settings.max_unknowns as f64;
-        if has_room && health.coarseness() > TUNING.meshes.nearly_coarse {
-            marks.cut_sharp_turns();
-        }
+        // In folded cloth the error falls about as the triangles' edges do.
+        let excess = (shape_error.unwrap_or(least) / wanted).max(1.0);
+        let growth = (TUNING.meshes.margin * excess).powi(2).min(TUNING.meshes.most_growth);
         match self.finer(state, &marks, growth, settings.max_unknowns) {
             Ok(finer) => {
                 self.coarser = Some(state.clone());
@@ -247,16 +220,30 @@ impl Adaptation {
         };
         // The change before may have been a snap, beside which any other is small.
         let before = self.levels.iter().rev().take(2).map_while(|level| level.change).reduce(f64::min);
-        // One change confirms no rate, so the error is not taken to fall faster than both the indicators' root and the triangles' area.
-        let unconfirmed = match change > TUNING.meshes.asymptotic * state.distance_from_rest() {
-            true => ratio.sqrt().min(last.unknowns as f64 / state.unknowns() as f64),
-            false => 0.0,
-        };
+        // One change confirms no rate, so it is taken to be the error too.
+        let unconfirmed =
+            if change > TUNING.meshes.asymptotic * state.distance_from_rest() { 0.5 } else { 0.0 };
         let least =
             before.map_or(unconfirmed, |before| (change / before).min(TUNING.meshes.usual_contraction));
         let contraction =
             ratio.max(least).clamp(TUNING.meshes.least_contraction, TUNING.meshes.most_contraction);
-        Some(change * contraction / (1.0 - contraction))
+        // After a snap the shape may stand still, though not where another path would have left it.
+        let after_snap = TUNING.meshes.least_contraction * last.shape_error.unwrap_or(0.0);
+        Some((change * contraction / (1.0 - contraction)).max(after_snap))
+    }
+
+    /// On a rough mesh, folds are caught by the vertices and may hardly `change`. Energy is quadratic in the error, which is then at least this.
+    fn least_error(&self, roughness: f64, change: Option<f64>, state: &State) -> f64 {
+        // Where two meshes agree to rounding, so may be all of the energy.
+        if roughness <= TUNING.meshes.smooth
+            || change.is_some_and(|change| change < EXACT * state.space.length)
+        {
+            return 0.0;
+        }
+        let least = TUNING.meshes.of_roughness * roughness.sqrt() * fold_size(state);
+        // Folds that have stood still twice are not caught: the roughness is at seams or in contact.
+        let changes = change.zip(self.levels.last().and_then(|last| last.change));
+        changes.map_or(least, |(last, before)| least.min(before.max(2.0 * last)))
     }
 
     /// Fails with the reason why there is none.
@@ -289,7 +276,7 @@ impl Adaptation {
             match (finer.unknowns() <= budget, grown >= TUNING.meshes.finer) {
                 (true, true) => return Ok(finer),
                 (true, false) if marks.misses_wrinkles && grown > 1.0 => return Ok(finer),
-                (true, false) if growth >= TUNING.meshes.least_growth => {
+                (true, false) if growth >= TUNING.meshes.finer.powi(2) => {
                     return Err("the triangles that are in error are as small as the cloth is thick".into());
                 }
                 (true, false) => break,
@@ -322,36 +309,19 @@ impl Adaptation {
     }
 }
 
-/// The sum of the indicators over the elastic energy.
-fn roughness(state: &State, indicator: f64) -> f64 {
-    let energies = state.energies();
-    let stored: f64 = ["membrane", "bending"].into_iter().filter_map(|term| energies.term(term)).sum();
-    if stored > indicator { indicator / stored } else { 1.0 }
-}
-
-/// The least bending length, unless the cloth is nearer than that to its rest. Cloth that wrinkles has no folds.
+/// The least bending length, unless the cloth has moved less than that. Cloth that wrinkles has no folds.
 fn fold_size(state: &State) -> f64 {
     let length = |cloth: &CutCloth| cloth.bending_length().unwrap_or(f64::INFINITY);
     let folding = state.model.0.setup.cloths.iter().filter(|cloth| !cloth.wrinkling);
-    folding.map(length).reduce(f64::min).map_or(0.0, |length| length.min(state.distance_from_rest()))
+    folding
+        .map(length)
+        .reduce(f64::min)
+        .map_or(0.0, |length| length.min(state.distance_to(&state.model.0.start.x)))
 }
 
 impl State {
     /// With each cubic triangle cut into four.
     pub(crate) fn quartered(&self) -> Result<Self, ModelError> {
         self.recut(cuts_of(self, |_, _| 2), self.tautness())
-    }
-
-    /// The energy of stretching over that of bending, and at least one.
-    fn tautness(&self) -> f64 {
-        let stretching: f64 = self.cloths().map(|cloth| cloth.energy_of_means()).sum();
-        (stretching / self.energies().term("bending").unwrap_or(0.0)).max(1.0)
-    }
-
-    /// Whether its triangles were stabilised for a cloth that is much less taut.
-    fn is_too_soft(&self) -> bool {
-        let (model, Some(curving)) = (&self.model.0, &self.model.0.curving) else { return false };
-        model.pieces.iter().filter_map(Piece::curved).any(Curved::is_stabilized)
-            && self.tautness() > TUNING.meshes.tauter * curving.tautness
     }
 }

@@ -6,6 +6,7 @@
 //! At a point support or a seam's corner the indicator hardly falls, though the shape has long stood still. So that of a triangle which is
 //! small beside the shape's error is weighted by its area.
 
+use super::tautness::Errors;
 use crate::discretization::Piece;
 use crate::geometry::mesh::Cuts;
 use crate::results::ClothState;
@@ -22,6 +23,8 @@ pub struct Marks<'a> {
     needs: Vec<Vec<Need>>,
     /// Whether some triangles bear a compression that smaller ones would shed by wrinkling.
     pub misses_wrinkles: bool,
+    /// The elastic energy, weighted as the indicators are.
+    stored: f64,
 }
 
 #[derive(Clone, Copy)]
@@ -32,14 +35,13 @@ struct Need {
     room: f64,
     /// The energy of the compression that it is too large to shed.
     unbuckled: f64,
-    /// The fewest halvings that it may have. Below zero they are merges.
-    least: f64,
 }
 
 impl<'a> Marks<'a> {
     /// For a shape error that is `wanted`.
-    pub fn new(state: &'a State, indicators: &[Vec<f64>], wanted: f64) -> Self {
-        let of_cloth = |((cloth, piece), indicators): ((ClothState<'_>, &Piece), &Vec<f64>)| {
+    pub fn new(state: &'a State, wanted: f64) -> Self {
+        let Errors { indicators, stored } = state.errors();
+        let of_cloth = |((cloth, piece), indicators): ((ClothState<'_>, &Piece), Vec<f64>)| {
             let Some(curved) = piece.curved() else { return Vec::new() };
             let useful = TUNING.meshes.edge_of_error * wanted.min(TUNING.meshes.most_of_size * curved.size());
             let least = (TUNING.meshes.least_edge * piece.thickness()).powi(2);
@@ -51,7 +53,6 @@ impl<'a> Marks<'a> {
                     level: (weight * indicators[triangle]).max(f64::MIN_POSITIVE).log2() / 3.0,
                     room: room.clamp(0.0, TUNING.meshes.most_halvings),
                     unbuckled: if room > 0.0 && weight == 1.0 { unbuckled } else { 0.0 },
-                    least: -TUNING.meshes.most_merges,
                 }
             };
             cloth.unbuckled(TUNING.meshes.unbuckled).into_iter().enumerate().map(need).collect()
@@ -59,16 +60,7 @@ impl<'a> Marks<'a> {
         let needs = Vec::from_iter(state.cloths().zip(&state.model.0.pieces).zip(indicators).map(of_cloth));
         let unbuckled: f64 = needs.iter().flatten().map(|need| need.unbuckled).sum();
         let bending = state.energies().term("bending").unwrap_or(0.0);
-        Self { state, needs, misses_wrinkles: unbuckled > TUNING.meshes.missed * bending }
-    }
-
-    /// Has the triangles whose facets turn too sharply cut, whatever their indicators. Two halvings halve a turn.
-    pub fn cut_sharp_turns(&mut self) {
-        for (needs, cloth) in self.needs.iter_mut().zip(self.state.cloths()) {
-            for (need, sharpness) in needs.iter_mut().zip(cloth.sharpness()).filter(|entry| entry.1 > 1.0) {
-                need.least = (2.0 * (TUNING.meshes.margin * sharpness).log2()).ceil().min(2.0).min(need.room);
-            }
-        }
+        Self { state, needs, misses_wrinkles: unbuckled > TUNING.meshes.missed * bending, stored }
     }
 
     /// The sum of the weighted indicators of the triangles that may still be cut.
@@ -76,10 +68,15 @@ impl<'a> Marks<'a> {
         self.needs.iter().flatten().filter(|need| need.room > 0.0).map(|need| (3.0 * need.level).exp2()).sum()
     }
 
+    /// That sum over the elastic energy.
+    pub fn roughness(&self) -> f64 {
+        (self.reducible() / self.stored).abs().min(1.0)
+    }
+
     fn halvings(&self, need: Need, level: f64) -> f64 {
         let wanted = need.level - level;
         let least =
-            if self.misses_wrinkles && need.unbuckled > 0.0 { need.least.max(1.0) } else { need.least };
+            if self.misses_wrinkles && need.unbuckled > 0.0 { 1.0 } else { -TUNING.meshes.most_merges };
         (if wanted < 0.0 { (wanted + TUNING.meshes.merging).min(0.0) } else { wanted })
             .round()
             .clamp(least, need.room)

@@ -3,4 +3,5 @@
 pub mod adaptation;
 pub mod first_mesh;
 pub mod marking;
+mod tautness;
 mod wrinkles;

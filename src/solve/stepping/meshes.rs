@@ -34,6 +34,10 @@ impl Simulation {
             let task = if self.state.model.0.curving.is_some() { Task::Meshing } else { Task::Equilibrium };
             self.log.charge(task, self.state.unknowns());
             if next.is_none() {
+                // Sharp turns only hint at an error, and this one is known.
+                if self.settings.wanted_error(&self.state).is_some() && self.adaptation.shortfall.is_none() {
+                    self.statistics.health.coarse = Default::default();
+                }
                 return Ok(());
             }
         }
