@@ -156,7 +156,8 @@ impl Adaptation {
             true => self.shape_error().zip(change).map(|(error, change)| error.max(change)),
             false => self.estimate(marks.reducible(), change, state),
         };
-        let least = self.least_error(marks.roughness(), change, state);
+        let change_before = self.levels.last().and_then(|last| last.change);
+        let least = least_error(state, marks.roughness(), [change_before, change]);
         let shape_error = shape_error.map(|error| error.max(least));
         self.levels.push(MeshLevel {
             step,
@@ -176,8 +177,10 @@ impl Adaptation {
         if is_met && !state.is_too_soft() {
             return None;
         }
+        // A change that has grown was a snap. It must be confirmed, but does not show that the mesh is far too coarse.
+        let steady = change_before.zip(change).map_or(1.0, |(before, change)| (before / change).min(1.0));
         // In folded cloth the error falls about as the triangles' edges do.
-        let excess = (shape_error.unwrap_or(least) / wanted).max(1.0);
+        let excess = ((steady * shape_error.unwrap_or(0.0)).max(least) / wanted).max(1.0);
         let growth = (TUNING.meshes.margin * excess).powi(2).min(TUNING.meshes.most_growth);
         match self.finer(state, &marks, growth, settings.max_unknowns) {
             Ok(finer) => {
@@ -230,20 +233,6 @@ impl Adaptation {
         // After a snap the shape may stand still, though not where another path would have left it.
         let after_snap = TUNING.meshes.least_contraction * last.shape_error.unwrap_or(0.0);
         Some((change * contraction / (1.0 - contraction)).max(after_snap))
-    }
-
-    /// On a rough mesh, folds are caught by the vertices and may hardly `change`. Energy is quadratic in the error, which is then at least this.
-    fn least_error(&self, roughness: f64, change: Option<f64>, state: &State) -> f64 {
-        // Where two meshes agree to rounding, so may be all of the energy.
-        if roughness <= TUNING.meshes.smooth
-            || change.is_some_and(|change| change < EXACT * state.space.length)
-        {
-            return 0.0;
-        }
-        let least = TUNING.meshes.of_roughness * roughness.sqrt() * fold_size(state);
-        // Folds that have stood still twice are not caught: the roughness is at seams or in contact.
-        let changes = change.zip(self.levels.last().and_then(|last| last.change));
-        changes.map_or(least, |(last, before)| least.min(before.max(2.0 * last)))
     }
 
     /// Fails with the reason why there is none.
@@ -307,6 +296,17 @@ impl Adaptation {
             .as_ref()
             .map(|reason| format!("{reached}, where {wanted:.2e} m was asked for: {reason}"))
     }
+}
+
+/// On a rough mesh, folds are caught by the vertices, and the last two changes may be small. Energy is quadratic in the error, which is then at least this.
+fn least_error(state: &State, roughness: f64, [before, change]: [Option<f64>; 2]) -> f64 {
+    // Where two meshes agree to rounding, so may be all of the energy.
+    if roughness <= TUNING.meshes.smooth || change.is_some_and(|change| change < EXACT * state.space.length) {
+        return 0.0;
+    }
+    let least = TUNING.meshes.of_roughness * roughness.sqrt() * fold_size(state);
+    // Folds that have stood still twice are not caught: the roughness is at seams or in contact.
+    before.zip(change).map_or(least, |(before, last)| least.min((before / 2.0).max(2.0 * last)))
 }
 
 /// The least bending length, unless the cloth has moved less than that. Cloth that wrinkles has no folds.

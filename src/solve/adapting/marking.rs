@@ -29,6 +29,7 @@ pub struct Marks<'a> {
 
 #[derive(Clone, Copy)]
 struct Need {
+    indicator: f64,
     /// The logarithm of the weighted indicator's cube root.
     level: f64,
     /// The most halvings that it may have.
@@ -50,6 +51,7 @@ impl<'a> Marks<'a> {
                 let room = (square / least).log2().floor();
                 let weight = (square / (useful * useful)).min(1.0);
                 Need {
+                    indicator: indicators[triangle],
                     level: (weight * indicators[triangle]).max(f64::MIN_POSITIVE).log2() / 3.0,
                     room: room.clamp(0.0, TUNING.meshes.most_halvings),
                     unbuckled: if room > 0.0 && weight == 1.0 { unbuckled } else { 0.0 },
@@ -63,14 +65,19 @@ impl<'a> Marks<'a> {
         Self { state, needs, misses_wrinkles: unbuckled > TUNING.meshes.missed * bending, stored }
     }
 
-    /// The sum of the weighted indicators of the triangles that may still be cut.
-    pub fn reducible(&self) -> f64 {
-        self.needs.iter().flatten().filter(|need| need.room > 0.0).map(|need| (3.0 * need.level).exp2()).sum()
+    /// Those of the triangles that may still be cut.
+    fn open(&self) -> impl Iterator<Item = &Need> {
+        self.needs.iter().flatten().filter(|need| need.room > 0.0)
     }
 
-    /// That sum over the elastic energy.
+    /// The sum of their weighted indicators.
+    pub fn reducible(&self) -> f64 {
+        self.open().map(|need| (3.0 * need.level).exp2()).sum()
+    }
+
+    /// The sum of their indicators over the elastic energy. Small triangles count in full, since the tip of a fold may be caught in those.
     pub fn roughness(&self) -> f64 {
-        (self.reducible() / self.stored).abs().min(1.0)
+        (self.open().map(|need| need.indicator).sum::<f64>() / self.stored).abs().min(1.0)
     }
 
     fn halvings(&self, need: Need, level: f64) -> f64 {
