@@ -69,15 +69,6 @@ tuning! {
         /// the default tolerance.
         descent: f64 = 1e-6,
     }
-    /// When a solve on a mesh that is not the last has gone far enough.
-    inexact: Inexact {
-        /// The gain is judged over this many iterations.
-        lap: usize = 10,
-        /// A lap that gains this share of the mesh's error in energy gains little. With three times as much, folds are left to slide on the finer meshes.
-        little: f64 = 0.15,
-        /// An iterate whose Hessian is indefinite is at a saddle if its relative residual is below this.
-        at_saddle: f64 = 1e-2,
-    }
     /// The repair of a start that intersects.
     untangling: Untangling {
         /// A push's spring, over the stand-in's stiffness. A stage then leaves about a tenth of what it asks for.
@@ -181,8 +172,6 @@ tuning! {
         stressed: f64 = 0.05,
         /// Cloth that was at rest on another mesh has not far to go, and starts with this share of the drag.
         warm_drag: f64 = 1.0 / 16.0,
-        /// An inexact solve may end once the drag bears less than this share of the loads.
-        nearly_at_rest: f64 = 0.03,
         /// The most iterations of a stage with drag. Folds that creep gain more from a new stage, with fresh
         /// normal forces and a drag that suits their pace, than from a long search. So a stage ends where it has got to.
         stage_iterations: usize = 15,

@@ -37,6 +37,8 @@ const TOWARD_LIMIT: f64 = 0.5;
 const TOWARD_IMPACT: f64 = 0.8;
 /// The largest mean rotation in a step (rad). No quadratic model of a sheet holds beyond it.
 const MAX_RADIUS: f64 = 1.0;
+/// A model that fails within this radius has met a jump in the energy, where steps would only get shorter.
+const MIN_RADIUS: f64 = 1e-12;
 /// A refused step is divided by this. Its error is of third order, so that leaves about a sixteenth.
 const SHRINK: f64 = 2.5;
 /// A step that meets a kink is halved along its line, since the next model will know the kink. The radius is then at most this many times as long.
@@ -121,6 +123,8 @@ impl<'a> Search<'a> {
                     + undone * (1.0 - trial.safe_fraction);
             } else if fraction < 1.0 || is_obstructed || has_kinks {
                 fraction /= 2.0;
+            } else if step.norm < MIN_RADIUS {
+                break;
             } else {
                 *radius = step.norm / SHRINK;
                 step = subspace.step(*radius);

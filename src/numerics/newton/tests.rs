@@ -97,6 +97,15 @@ fn descends_rosenbrocks_valley_from_an_indefinite_start() {
 }
 
 #[test]
+fn gives_up_at_a_jump_in_the_value() {
+    let cliff =
+        Plane(|x, y| (x * x + y * y + if x < 0.5 { 10.0 } else { 0.0 }, [2.0 * x, 2.0 * y], [2.0, 0.0, 2.0]));
+    let (outcome, x, _) = minimize(&cliff, [1.0, 0.0]);
+    assert_eq!(outcome, Err(Failure::NoDescent));
+    assert_abs_diff_eq!(x[0], 0.5, epsilon = 1e-9);
+}
+
+#[test]
 fn leaves_a_saddle_that_the_gradient_cannot_see() {
     let wells = Plane(|x, y| {
         (x * x + (y * y - 1.0).powi(2), [2.0 * x, 4.0 * y * (y * y - 1.0)], [2.0, 0.0, 12.0 * y * y - 4.0])

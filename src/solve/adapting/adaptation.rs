@@ -1,6 +1,7 @@
 //! A static solve's way from coarse meshes to fine ones, and the estimate of its error.
 //!
-//! Each mesh starts from the equilibrium of the one before, and so keeps its folds. If the error falls by a factor `ρ` from one to the next, and
+//! Each mesh starts from the equilibrium of the one before, and so keeps its folds. Each is solved fully, since what a coarse one leaves to creep
+//! costs more on the next, and passes there for a change of shape. If the error falls by a factor `ρ` from one to the next, and
 //! the shape moves by `d`, then `d ρ/(1 − ρ)` is left. `ρ` is read from the [indicators](crate::results), which are of the same order.
 //!
 //! Each mesh's triangles are stabilised for how [taut](super::tautness) the cloth was on the one before.
@@ -36,19 +37,6 @@ pub struct MeshLevel {
     pub peak_stress: f64,
     /// The wind's whole force.
     pub(crate) air: Vec3,
-}
-
-/// How far the solve on one mesh goes, and what may follow it.
-#[derive(Clone, Copy, PartialEq)]
-pub enum Pass {
-    /// It may end [short](crate::solve::continuation::inexact) of an equilibrium, since another mesh may follow.
-    Inexact,
-    /// It completes an inexact solve that met the shape error.
-    Polish,
-    /// It goes to an equilibrium at once.
-    Exact,
-    /// It completes an inexact solve after a finer mesh has failed, and nothing follows.
-    Last,
 }
 
 #[derive(Clone, Default)]
@@ -117,31 +105,8 @@ impl Adaptation {
             .filter(|_| self.coarser.is_none())
     }
 
-    /// Takes note of the state that ends a `pass`, given the load step and the iterations so far. Returns the start of the next, if there is one.
-    pub fn after(
-        &mut self,
-        state: &State,
-        settings: &Settings,
-        counts: [usize; 2],
-        pass: Pass,
-    ) -> Option<(State, Pass)> {
-        if pass == Pass::Last {
-            return None;
-        }
-        // A mesh is judged anew after its polish, so this judgement is only tried.
-        let mut judged = self.clone();
-        let next = judged.next_mesh(state, settings, counts);
-        if next.is_none() && pass == Pass::Inexact && state.is_inexact() {
-            return Some((state.clone(), Pass::Polish));
-        }
-        *self = judged;
-        next.map(|next| {
-            let may_refine = self.shortfall.is_none() && settings.wanted_error(&next).is_some();
-            (next, if may_refine { Pass::Inexact } else { Pass::Exact })
-        })
-    }
-
-    fn next_mesh(
+    /// Takes note of an equilibrium, given the load step and the iterations so far. Returns the start on the next mesh, if there is to be one.
+    pub fn next_mesh(
         &mut self,
         state: &State,
         settings: &Settings,
@@ -222,7 +187,8 @@ impl Adaptation {
             return Some(last.shape_error? * ratio.sqrt()).filter(|_| last.indicator > 0.0);
         };
         // The change before may have been a snap, beside which any other is small.
-        let before = self.levels.iter().rev().take(2).map_while(|level| level.change).reduce(f64::min);
+        let earlier = Vec::from_iter(self.levels.iter().rev().take(2).map_while(|level| level.change));
+        let before = earlier.iter().copied().reduce(f64::min);
         // One change confirms no rate, so it is taken to be the error too.
         let unconfirmed =
             if change > TUNING.meshes.asymptotic * state.distance_from_rest() { 0.5 } else { 0.0 };
@@ -231,7 +197,8 @@ impl Adaptation {
         let contraction =
             ratio.max(least).clamp(TUNING.meshes.least_contraction, TUNING.meshes.most_contraction);
         // After a snap the shape may stand still, though not where another path would have left it.
-        let after_snap = TUNING.meshes.least_contraction * last.shape_error.unwrap_or(0.0);
+        let snap = last.shape_error.filter(|_| before < last.change);
+        let after_snap = TUNING.meshes.least_contraction * snap.unwrap_or(0.0);
         Some((change * contraction / (1.0 - contraction)).max(after_snap))
     }
 

@@ -5,7 +5,6 @@ use std::ops::ControlFlow;
 use super::driver::Driver;
 use super::failure::{Retreat, StepFailure};
 use super::increment::Increment;
-use super::inexact::Laps;
 use super::iterate::Iterate;
 use super::stage::{Homotopy, Stage};
 use crate::discretization::Piece;
@@ -97,10 +96,8 @@ impl Driver<'_> {
         let (has_loads, mut failure) = (self.forces.has_loads(), None);
         let has_folds =
             !(model.pieces.iter().all(Piece::wrinkles) && model.airs.iter().any(|air| air.wind.blows()));
-        let (mut laps, mut gains_little) = (Laps::default(), false);
         let mut observe = |progress: Progress, x: &[f64]| {
-            let (is_valid, moved) =
-                (is_valid(x), || State { x: x.to_vec(), time: increment.time, ..from.clone() });
+            let is_valid = is_valid(x);
             self.monitor.see(progress);
             if let Some((place, start)) =
                 stage.place.zip(self.step_start.as_ref()).filter(|_| is_valid == Ok(true))
@@ -108,7 +105,7 @@ impl Driver<'_> {
                 let contact = ContactState { obstacles: obstacles.clone(), ..from.contact.clone() };
                 let iterate = self.iterate.insert(Iterate {
                     from: from.clone(),
-                    state: State { contact, ..moved() },
+                    state: State { contact, x: x.to_vec(), time: increment.time, ..from.clone() },
                     place,
                 });
                 if self.monitor.offer(&|| iterate.added_to(start.clone())).is_break() {
@@ -120,15 +117,9 @@ impl Driver<'_> {
                 self.stall = self.watch.see(&progress, x, &from.space, [has_loads, has_folds]);
             }
             failure = self.stall.map(|stall| stall.failure()).or(is_valid.err());
-            if let Some(gain) = laps.gain(&progress).filter(|_| stage.is_inexact && is_valid == Ok(true)) {
-                gains_little = moved().gains_little(gain);
-            }
-            if failure.is_some() || gains_little { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+            if failure.is_some() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
         };
         let outcome = self.minimizer.minimize(increment, self.forces, x, lag, stage.goal, &mut observe);
-        if gains_little {
-            return Ok(Outcome::default());
-        }
         let outcome =
             outcome.map_err(|ended| failure.unwrap_or(StepFailure::of(ended, &self.forces.contact)))?;
         self.saddles_left += outcome.saddles_left;

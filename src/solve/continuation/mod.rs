@@ -4,7 +4,6 @@ pub mod descent;
 pub mod driver;
 pub mod failure;
 pub mod increment;
-pub mod inexact;
 pub mod iterate;
 pub mod log;
 pub mod pace;

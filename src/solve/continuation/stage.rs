@@ -15,8 +15,6 @@ pub struct Stage {
     pub contact: ContactMode,
     pub goal: Goal,
     pub until: Until,
-    /// Whether the stage may end once it [gains little](super::inexact) beside the error of its mesh.
-    pub is_inexact: bool,
     /// Where it lies on the path of a load step. The iterates of a stage that has no place are not saved.
     pub place: Option<Place>,
 }
@@ -90,7 +88,6 @@ impl Stage {
             contact,
             goal,
             until: Until::Converged,
-            is_inexact: false,
             place: None,
         }
     }

@@ -46,7 +46,7 @@ pub fn equilibrium(driver: &mut Driver<'_>, from: &State, step: &LoadStep) -> Re
 
 fn stage(step: &LoadStep, goal: Goal, homotopy: Homotopy) -> Stage {
     let place = Place::Direct { is_imperfect: homotopy.is_imperfect };
-    Stage { homotopy, is_inexact: step.is_inexact, ..step.stage(ContactMode::UntilFriction, goal, place) }
+    Stage { homotopy, ..step.stage(ContactMode::UntilFriction, goal, place) }
 }
 
 /// The stages that lead cloth that wrinkles to its true law.
@@ -71,7 +71,6 @@ fn buckling(from: &State, step: &LoadStep, goal: Goal, resumed: Option<Place>) -
             Goal { max_iterations: goal.max_iterations.min(TUNING.direct.lightened_iterations), ..rough };
         stages.extend(load_shares(from, step.load_factor).map(|load_share| Stage {
             until: Until::Spent,
-            is_inexact: false,
             place: None,
             ..stage(step, goal, Homotopy { load_share, ..imperfect })
         }));

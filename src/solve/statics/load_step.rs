@@ -12,8 +12,6 @@ pub struct LoadStep {
     pub target: Target,
     /// Whether it starts from an equilibrium under the same loads. The imperfection has then done its work.
     pub is_warm: bool,
-    /// Whether it may end short of an equilibrium, since another mesh may follow.
-    pub is_inexact: bool,
 }
 
 impl LoadStep {

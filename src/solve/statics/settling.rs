@@ -86,8 +86,6 @@ struct Path<'a> {
     /// The sum of the loads' magnitudes.
     load: f64,
     drag: f64,
-    /// The drag that cloth which was at rest on another mesh starts with.
-    warm_drag: f64,
     /// The share of the loads that the drag bore in the last stage.
     drag_share: f64,
 }
@@ -105,7 +103,7 @@ impl<'a> Path<'a> {
             }
             _ => (from, if step.is_warm { warm_drag } else { full_drag }, f64::from(target.travel == 0.0)),
         };
-        Self { step, target, state: state.clone(), stride, load, drag, warm_drag, drag_share }
+        Self { step, target, state: state.clone(), stride, load, drag, drag_share }
     }
 
     fn follow(mut self, driver: &mut Driver<'_>) -> Result<State, StepFailure> {
@@ -148,9 +146,6 @@ impl<'a> Path<'a> {
                 break;
             }
             self.adjust_drag(&moved);
-            if index > 0 && self.is_near_enough(&next) {
-                return Ok(next);
-            }
             self.state = next;
         }
         Err(StepFailure::OutOfIterations)
@@ -181,16 +176,11 @@ impl<'a> Path<'a> {
         }
         if self.is_at_rest() {
             let last = stage(capped(TUNING.settling.last_stage_iterations));
-            return Stage {
-                until: Until::Spent,
-                is_inexact: self.step.is_inexact && self.target.travel == 0.0,
-                ..last
-            };
+            return Stage { until: Until::Spent, ..last };
         }
         let tolerance =
             (tolerance * (TUNING.settling.of_drag * self.drag_share).min(1.0)).max(whole.tolerance);
-        let is_unstressing = self.is_unstressing();
-        let (most, until) = match is_unstressing {
+        let (most, until) = match self.is_unstressing() {
             true => (TUNING.settling.first_stage_iterations, Until::Converged),
             false => (TUNING.settling.stage_iterations, Until::Spent),
         };
@@ -199,8 +189,6 @@ impl<'a> Path<'a> {
             drag: self.drag,
             homotopy: Homotopy { is_imperfect: !self.step.is_warm, ..Homotopy::NONE },
             until,
-            // The other stages are too short to end early.
-            is_inexact: self.step.is_inexact && is_unstressing,
             ..plain
         }
     }
@@ -217,16 +205,6 @@ impl<'a> Path<'a> {
             self.stride,
             TUNING.settling.least_easing..=TUNING.settling.most_easing,
         );
-    }
-
-    /// Whether an inexact load step may end at `next`. Under much drag a slow stage proves nothing: beside the grip of a tight band, its
-    /// tolerance may leave all the weight unbalanced.
-    fn is_near_enough(&self, next: &State) -> bool {
-        self.step.is_inexact
-            && self.target.travel == 0.0
-            && self.drag < self.warm_drag / 2.0
-            && self.drag_share < TUNING.settling.nearly_at_rest
-            && next.gains_little(self.state.energies().total() - next.energies().total())
     }
 }
 

@@ -2,7 +2,6 @@
 
 use super::simulation::Simulation;
 use crate::forces::Forces;
-use crate::solve::adapting::adaptation::Pass;
 use crate::solve::continuation::log::{Observer, Task};
 use crate::solve::error::SolveError;
 use crate::state::State;
@@ -14,22 +13,19 @@ impl Simulation {
         end: f64,
         observer: &mut dyn Observer,
     ) -> Result<(), SolveError> {
-        let mut pass =
-            if self.settings.wanted_error(&self.state).is_some() { Pass::Inexact } else { Pass::Exact };
         loop {
             let start = self.state.clone();
-            let next = match self.reach_load(end, pass, observer) {
-                Ok(()) => self.after_mesh(&start, pass),
+            let next = match self.reach_load(end, observer) {
+                Ok(()) => self.after_mesh(&start),
                 Err(error) => self.retreat(error)?,
             };
-            if let Some((state, next_pass)) = next.clone() {
+            if let Some(state) = next.clone() {
                 if state.x.len() != self.state.x.len() {
                     observer.see_mesh(&self.state);
                 }
                 let is_monotonic =
                     self.steps_done == 0 && self.state.has_no_path() && !state.history.is_empty();
                 self.change_mesh(if is_monotonic { state.with_history_of_start() } else { state });
-                pass = next_pass;
             }
             let task = if self.state.model.0.curving.is_some() { Task::Meshing } else { Task::Equilibrium };
             self.log.charge(task, self.state.unknowns());
@@ -43,25 +39,24 @@ impl Simulation {
         }
     }
 
-    /// What follows a `pass` that has gone from a `start` to the present state.
-    fn after_mesh(&mut self, start: &State, pass: Pass) -> Option<(State, Pass)> {
-        let again = (pass == Pass::Inexact).then(|| self.settings.fit_to_wrinkle(start, &self.state));
-        again.flatten().map(|finer| (finer, pass)).or_else(|| {
+    /// What follows a solve that has gone from a `start` to the present state.
+    fn after_mesh(&mut self, start: &State) -> Option<State> {
+        let may_refine = self.adaptation.shortfall.is_none();
+        may_refine.then(|| self.settings.fit_to_wrinkle(start, &self.state)).flatten().or_else(|| {
             let counts = [self.steps_done + 1, self.log.trace.len()];
-            self.adaptation.after(&self.state, &self.settings, counts, pass)
+            self.adaptation.next_mesh(&self.state, &self.settings, counts)
         })
     }
 
     /// Goes back to the last good mesh after an `error`, and gives what is still to be solved on that.
-    fn retreat(&mut self, error: SolveError) -> Result<Option<(State, Pass)>, SolveError> {
+    fn retreat(&mut self, error: SolveError) -> Result<Option<State>, SolveError> {
         let coarser = self.adaptation.retreat(&self.state, &error).ok_or(error)?;
         let was_finer = coarser.x.len() != self.state.x.len();
         self.change_mesh(coarser);
         self.statistics.record(&self.state);
         let stiffened = was_finer.then(|| self.adaptation.stiffened(&self.state)).flatten();
-        Ok(stiffened
-            .map(|state| (state, Pass::Exact))
-            .or(self.state.is_inexact().then(|| (self.state.clone(), Pass::Last))))
+        // A checkpoint of release 0.2.0 may have a coarser mesh that was not solved fully.
+        Ok(stiffened.or_else(|| self.state.stable.is_none().then(|| self.state.clone())))
     }
 
     /// Fits a solve that is resumed to a budget other than its `earlier` one. It goes back from a mesh that is now too large, and

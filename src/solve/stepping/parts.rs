@@ -8,7 +8,6 @@ use super::substeps::Substeps;
 use crate::discretization::Schedule;
 use crate::forces::Forces;
 use crate::numerics::newton::Minimizer;
-use crate::solve::adapting::adaptation::Pass;
 use crate::solve::continuation::driver::Driver;
 use crate::solve::continuation::failure::{Retreat, StepFailure};
 use crate::solve::continuation::log::{Monitor, Observer};
@@ -23,14 +22,9 @@ use crate::state::State;
 
 impl Simulation {
     /// Reaches the load factor `end` on the present mesh.
-    pub(super) fn reach_load(
-        &mut self,
-        end: f64,
-        pass: Pass,
-        observer: &mut dyn Observer,
-    ) -> Result<(), SolveError> {
+    pub(super) fn reach_load(&mut self, end: f64, observer: &mut dyn Observer) -> Result<(), SolveError> {
         if let Some(load_factor) = self.iterate.as_ref().map(|iterate| iterate.state.time) {
-            match self.load_part(load_factor, pass, observer) {
+            match self.load_part(load_factor, observer) {
                 Ok(next) => self.accept(next),
                 Err(StepFailure::Cancelled) => return Err(self.error(StepFailure::Cancelled, load_factor)),
                 // The part is then tried as any other.
@@ -42,7 +36,7 @@ impl Simulation {
         }
         let (mut substeps, mut failures) = (Substeps::new(self.state.time, end, f64::INFINITY), 0);
         while let Some(load_factor) = substeps.next_time() {
-            match self.load_part(load_factor, pass, observer) {
+            match self.load_part(load_factor, observer) {
                 Ok(next) => {
                     self.accept(next);
                     substeps.advance(true);
@@ -133,19 +127,13 @@ impl Simulation {
         Ok(())
     }
 
-    fn load_part(
-        &mut self,
-        load_factor: f64,
-        pass: Pass,
-        observer: &mut dyn Observer,
-    ) -> Result<State, StepFailure> {
+    fn load_part(&mut self, load_factor: f64, observer: &mut dyn Observer) -> Result<State, StepFailure> {
         self.fit_solver();
         let (step_start, resumed) = (Some(self.save()), self.iterate.clone());
         let next = self.drive(load_factor, observer, |driver, from, schedules| {
             (driver.step_start, driver.resumed) = (step_start, resumed);
             let target = Target::new(from, load_factor, driver.settings, schedules)?;
-            let (is_warm, is_inexact) = (from.time == load_factor, pass == Pass::Inexact);
-            equilibrium(driver, from, &LoadStep { load_factor, target, is_warm, is_inexact })
+            equilibrium(driver, from, &LoadStep { load_factor, target, is_warm: from.time == load_factor })
         });
         let iterate = self.iterate.take_if(|_| !matches!(next, Err(StepFailure::Cancelled)));
         self.failed_at = iterate.filter(|_| next.is_err()).map(|iterate| iterate.state);

@@ -229,9 +229,7 @@ impl Simulation {
     pub(crate) fn show_iterate(&mut self) {
         match self.iterate.take() {
             Some(iterate) => self.state = iterate.shown(),
-            None if self.adaptation.coarser.is_none() && !self.state.is_inexact() => {
-                return;
-            }
+            None if self.adaptation.coarser.is_none() => return,
             None => {}
         }
         Forces::record_loads(&mut self.state);
