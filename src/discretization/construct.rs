@@ -37,7 +37,7 @@ impl Model {
     }
 
     pub(crate) fn of(setup: Setup) -> Result<Self, ModelError> {
-        Ok(Self(Arc::new(Discretization::new(setup)?)))
+        Ok(Self(Arc::new(Discretization::new(setup, None)?)))
     }
 
     /// The model of the same obstacles and gravity, with each of its cloths changed.
@@ -45,7 +45,7 @@ impl Model {
         &self,
         change: impl FnMut((&CutCloth, &Piece)) -> CutCloth,
     ) -> Result<Self, ModelError> {
-        Self::of(self.0.setup_with(change))
+        Ok(Self(Arc::new(Discretization::new(self.0.setup_with(change), Some(&self.0))?)))
     }
 }
 
@@ -68,11 +68,12 @@ impl Discretization {
         }
     }
 
-    pub(super) fn new(setup: Setup) -> Result<Self, ModelError> {
+    /// A model that is `alike` has the same obstacles.
+    pub(super) fn new(setup: Setup, alike: Option<&Self>) -> Result<Self, ModelError> {
         let broken =
             |cloth: &CutCloth| Damage { broken: cloth.broken.iter().copied().collect(), ..Damage::default() };
         let damage = setup.cloths.iter().map(broken).collect();
-        let mut assembled = assemble(Arc::new(setup), damage, None)?;
+        let mut assembled = assemble(Arc::new(setup), damage, None, alike)?;
         if assembled.setup.cloths.iter().any(CutCloth::is_unsewn) {
             unsewn::prepare(&mut assembled)?;
         } else {
@@ -92,7 +93,8 @@ impl Discretization {
         setup: Arc<Setup>,
         damage: Vec<Damage>,
     ) -> Result<(Self, MeshMap), ModelError> {
-        let mut model = assemble(setup, damage, self.curving.clone())?;
+        let flat = self.curving.as_ref().map(|curving| &*curving.flat.0);
+        let mut model = assemble(setup, damage, self.curving.clone(), flat)?;
         let map = MeshMap::of_tear(self, &model);
         (model.start.x, model.reach) = (map.interpolate([self, &model], &self.start.x), self.reach);
         model.warnings.clone_from(&self.warnings);
@@ -114,7 +116,7 @@ impl Curving {
     /// The model's start is smooth, and may pass through what the flat one's does not. Only a state is kept apart.
     pub(crate) fn build(self) -> Result<Model, ModelError> {
         let flat = self.flat.0.clone();
-        let mut model = assemble(flat.setup.clone(), flat.damage.clone(), Some(self))?;
+        let mut model = assemble(flat.setup.clone(), flat.damage.clone(), Some(self), Some(&flat))?;
         (model.reach, model.warnings) = (flat.reach, flat.warnings.clone());
         tie_pins(&mut model);
         Ok(Model(Arc::new(model)))

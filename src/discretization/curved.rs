@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use super::gauge::Gauge;
 use super::surface::laid::Laid;
 use crate::element::{
     Configuration, CurvedMembrane, CurvedPlate, Stabilization, mean, nearest_point, spread,
@@ -30,8 +31,8 @@ pub struct Curved {
     pub is_rigid: Vec<bool>,
     /// For each node.
     pub masses: Vec<f64>,
-    /// The length over which stress and strain are read.
-    pub gauge: f64,
+    pub stress_gauge: Gauge,
+    pub strain_gauge: Gauge,
 }
 
 /// A place in the cubic triangle of these `nodes`.

@@ -4,7 +4,6 @@
 //! surface, and need not know which elements gave them.
 
 use super::curved::{Curved, PointValues};
-use super::gauge::over_gauge;
 use super::piece::{Elements, Flat, Patch, Piece, Springs};
 use crate::element::{Configuration, Node, mean};
 use crate::geometry::mesh::cubic;
@@ -188,11 +187,11 @@ fn fabrics(piece: &Piece) -> impl Iterator<Item = &Fabric> {
 
 impl Sheet for Curved {
     fn stresses(&self, piece: &Piece, at: &Configuration<'_>) -> Vec<Vec3> {
-        over_gauge(piece, self.gauge, &piece.on_patches(self, &self.point_stresses(at)))
+        self.stress_gauge.read(piece, piece.on_patches(self, &self.point_stresses(at)))
     }
 
     fn strains(&self, piece: &Piece, at: &Configuration<'_>) -> Vec<Vec3> {
-        over_gauge(piece, self.gauge, &piece.on_patches(self, &self.point_strains(at)))
+        self.strain_gauge.read(piece, piece.on_patches(self, &self.point_strains(at)))
     }
 
     fn triangle_stresses(&self, piece: &Piece, at: &Configuration<'_>) -> Vec<Vec3> {

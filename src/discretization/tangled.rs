@@ -47,7 +47,8 @@ impl Discretization {
         let cloths = cloths.map_err(|error| unsound(error.to_string()))?;
         let setup = Setup { cloths, obstacles: self.setup.obstacles.clone(), gravity: Vec3::zeros() };
         let damage = vec![Damage::default(); self.pieces.len()];
-        let mut stand_in = assemble(Arc::new(setup), damage, None).map_err(|error| unsound(error.problem))?;
+        let mut stand_in =
+            assemble(Arc::new(setup), damage, None, Some(self)).map_err(|error| unsound(error.problem))?;
         if stand_in.contact.nodes.len() != self.contact.nodes.len() {
             return Err(unsound("some of its edges have no length".into()));
         }
@@ -63,10 +64,13 @@ impl Discretization {
 impl Model {
     /// This model's cloths, starting at these `points` after a `repair`.
     pub(crate) fn untangled(&self, mut points: &[Vec3], repair: Repair) -> Result<Self, ModelError> {
-        let mut model = Discretization::new(self.0.setup_with(|(cloth, piece)| {
-            let of_piece = points.split_off(..piece.nodes.len()).unwrap_or_default();
-            cloth.dressed(piece.vertex_of.iter().map(|&vertex| of_piece[vertex]).collect())
-        }))?;
+        let mut model = Discretization::new(
+            self.0.setup_with(|(cloth, piece)| {
+                let of_piece = points.split_off(..piece.nodes.len()).unwrap_or_default();
+                cloth.dressed(piece.vertex_of.iter().map(|&vertex| of_piece[vertex]).collect())
+            }),
+            Some(&self.0),
+        )?;
         if model.start.is_tangled {
             let at = model.contact.points(
                 &model.potential.layout,

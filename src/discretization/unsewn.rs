@@ -49,7 +49,7 @@ impl Unsewn {
     /// Fails if the panels intersect where they are placed.
     fn new(closed: &Discretization) -> Result<Self, ModelError> {
         let setup = closed.setup_with(|(cloth, piece)| stand_in(cloth, piece));
-        let mut open = assemble(Arc::new(setup), closed.damage.clone(), None)?;
+        let mut open = assemble(Arc::new(setup), closed.damage.clone(), None, Some(closed))?;
         let free = free_at_start(closed);
         let (mut anchors, mut hangers) = (Vec::new(), Vec::new());
         for (sewn, piece) in closed.pieces.iter().zip(&open.pieces) {
@@ -170,7 +170,7 @@ impl Model {
 
     /// The same model with its seams welded where the panels lie, if nothing then crosses.
     pub(crate) fn welded(&self) -> Option<Self> {
-        let mut model = assemble(self.0.setup.clone(), self.0.damage.clone(), None).ok()?;
+        let mut model = assemble(self.0.setup.clone(), self.0.damage.clone(), None, Some(&self.0)).ok()?;
         weld_in_place(&mut model).then(|| Self(Arc::new(model)))
     }
 }

@@ -17,7 +17,7 @@ use crate::numerics::sorting::Sorting;
 use crate::numerics::threads;
 
 /// Energies are summed in chunks of this many packs, then chunk by chunk.
-const CHUNK: usize = 96;
+const CHUNK: usize = 12;
 
 /// Elements of one type, before the unknowns are numbered.
 pub trait Elements: Send {

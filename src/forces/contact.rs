@@ -22,7 +22,7 @@ const NEGLIGIBLE: f64 = 1e-3;
 /// there to stop it.
 const ESCAPE: f64 = 10.0;
 /// Fewer pairs take less time than handing them to another thread.
-const PAIRS_PER_TASK: usize = 256;
+const PAIRS_PER_TASK: usize = 64;
 
 /// Why contact ends a solve.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -53,6 +53,8 @@ pub struct Contacts {
     /// Where the obstacles are, and where the next step takes them.
     pub obstacles: [Vec<Placement>; 2],
     near: Near,
+    /// The last point that was asked about, and its pairs within range with their energies. Each iterate is asked about three times.
+    pressed: Option<(Points, Vec<(Pair, f64)>)>,
     /// The model at `at`, in order of its pairs.
     touches: Vec<PairModel>,
     at: Points,
@@ -75,6 +77,7 @@ impl Contacts {
             previous: Arc::default(),
             obstacles: Default::default(),
             near: Near::default(),
+            pressed: None,
             touches: Vec::new(),
             at: Points::default(),
             lagged: false,
@@ -89,7 +92,7 @@ impl Contacts {
     /// Starts a step, with the forces that `from` ended with.
     pub fn begin(&mut self, from: &State, mode: ContactMode) -> Result<(), Interruption> {
         self.interruption = None;
-        self.mode = mode;
+        (self.mode, self.pressed) = (mode, None);
         self.obstacles = [(); 2].map(|()| from.contact.obstacles.clone());
         self.start = self.points(&from.x);
         self.previous = from.contact.pairs.clone();
@@ -236,10 +239,14 @@ impl Contacts {
 
     /// Each pair within range, and its barrier's energy.
     fn pressing(&mut self, at: &Points) -> Vec<(Pair, f64)> {
+        if let Some((_, pressing)) = self.pressed.as_ref().filter(|pressed| pressed.0 == *at) {
+            return pressing.clone();
+        }
         let (contact, range_factor) = (&self.model.contact, self.range_factor());
         let pairs = self.near.at(&contact.world, at);
         let pairs = pairs.par_iter().with_min_len(PAIRS_PER_TASK);
-        pairs.filter_map(|(pair, _)| Some((*pair, contact.energy(at, pair, range_factor)?))).collect()
+        let pressing = pairs.filter_map(|(pair, _)| Some((*pair, contact.energy(at, pair, range_factor)?)));
+        self.pressed.insert((at.clone(), pressing.collect())).1.clone()
     }
 
     /// A first guess at the force on a pair: that of its weight, and of stopping its approach.

@@ -233,10 +233,9 @@ tuning! {
         unbuckled: f64 = 2.0,
         /// Wrinkles are missed if such compression stores this share of the cloth's energy of bending.
         missed: f64 = 0.3,
-        /// The next mesh aims at no more than this many times the triangles. Each takes some tens of iterations however near it starts, so few meshes are best.
-        most_growth: f64 = 2.5,
-        /// The next mesh's edges are this many times shorter than its error asks for. A smaller step would tell little of the error.
-        margin: f64 = 1.3,
+        /// The next mesh aims at this many times the triangles. Each takes some tens of iterations however near it starts, and a smaller step would tell
+        /// little of the error.
+        growth: f64 = 2.2,
         /// A mesh that has not grown by this factor is no finer.
         finer: f64 = 1.15,
         /// Each mesh has more triangles than the last, so this only caps the loop.
@@ -247,7 +246,7 @@ tuning! {
         most_halvings: f64 = 4.0,
         /// No triangle is cut to less than the square of so many thicknesses. Thin-shell theory has no meaning below that.
         least_edge: f64 = 2.0,
-        /// A triangle's indicator counts for less if its edges are under so many times the shape error.
+        /// A triangle's indicator counts for less if its edges are under so many times the default shape error.
         edge_of_error: f64 = 3.0,
         /// A triangle is merged only if that leaves it with much less error than the others, lest it be cut again.
         merging: f64 = 0.5,

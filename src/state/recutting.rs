@@ -160,10 +160,10 @@ impl State {
         self.distance_to(&coarser.interpolated_on(&self.model.0, &Roots::new()))
     }
 
-    /// The root mean square of the vertices' distance from where they rest.
+    /// The root mean square of the vertices' distance from where they rest. Sewn cloth has no such place, and its start serves.
     pub(crate) fn distance_from_rest(&self) -> f64 {
-        let (model, mut rest) = (&*self.model.0, self.x.clone());
-        for piece in &model.pieces {
+        let (model, mut rest) = (&*self.model.0, self.model.0.start.x.clone());
+        for piece in model.pieces.iter().filter(|piece| !model.setup.cloths[piece.index].is_drawn()) {
             for (node, place) in piece.nodes.clone().zip(&piece.surface.positions) {
                 rest[model.potential.layout.unknowns(node)].copy_from_slice(place.as_slice());
             }

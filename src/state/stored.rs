@@ -159,7 +159,13 @@ impl State {
             record.rows::<3>("obstacle/force")?.iter().map(|&force| force.into()).collect();
         state.contact.pairs = pairs_of(record)?.into();
         let counts = [state.contact.obstacles.len(), state.contact.forces.len()];
-        (counts == [model.constraints.obstacles.len(); 2]).then_some(state)
+        let state = (counts == [model.constraints.obstacles.len(); 2]).then_some(state)?;
+        // Release 0.2.0, which stored no tautness, measured the cubic triangles' slopes from other wings.
+        if model.curving.is_some() && record.number("tautness").is_none() {
+            state.relaxed()
+        } else {
+            Some(state)
+        }
     }
 }
 

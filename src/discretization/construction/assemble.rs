@@ -57,14 +57,16 @@ pub(crate) fn gather(
     Ok((pieces, parts))
 }
 
+/// A model that is `alike` has the same obstacles, which need not be built again.
 pub fn assemble(
     setup: Arc<Setup>,
     damage: Vec<Damage>,
     curving: Option<Curving>,
+    alike: Option<&Discretization>,
 ) -> Result<Discretization, ModelError> {
     let (pieces, mut parts) = gather(&setup, &damage, curving.as_ref())?;
     let lifting = air::lifting(&setup, std::mem::take(&mut parts.lifters), &pieces)?.map(Arc::new);
-    let known = curving.as_ref().map(|curving| &curving.flat.0.contact.world);
+    let known = alike.map(|model| &model.contact.world);
     let (contact, motions) = contact::build(&setup, known, &pieces, &mut parts)?;
     // No spring need join a lattice's triangle, but the air does.
     let in_air = parts.airs.iter().filter(|air| !pieces[air.cloth].is_sheet());
@@ -86,7 +88,7 @@ pub fn assemble(
     let largest = pieces.iter().map(|piece| extent(&piece.surface.positions)).fold(0.0, f64::max);
     // A lone point mass has no size, and any length serves.
     let length = if largest > 0.0 { largest } else { 1.0 };
-    let metric = metric::rotation_metric(&potential, &parts.links, length);
+    let metric = metric::rotation_metric(&potential, &parts.links, &parts.slopes, length);
     let space = Space {
         pattern: with_stitches(&potential, &pieces),
         free,

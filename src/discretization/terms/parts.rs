@@ -17,6 +17,8 @@ pub struct Parts {
     pub vertices: Vec<Vertex>,
     /// Pairs of nodes that an edge or a spring joins, with its length.
     pub links: Vec<([usize; 2], f64)>,
+    /// The cubic triangles' slopes, each with the length that its angle is multiplied by.
+    pub slopes: Vec<(Node, f64)>,
     pub airs: Vec<Air>,
     pub lifters: Vec<Lifter>,
     pub members: Vec<BuiltMember>,

@@ -3,7 +3,7 @@
 //! It is the quadratic field with `∫ κ:M = ∫ b:M + ∮ r M_νν` for every quadratic `M`. Here `b = n·∇²x`, `ν` is a side's normal at rest,
 //! and `r = θ ± φ` as in the [flat plate](crate::element::plate). `θ` is the angle from the triangle's tangent plane to a wing
 //! that both triangles of the edge share. Any such wing gives the same minimum over `φ`; one that moves with the cloth makes `φ`
-//! indifferent to rigid motion.
+//! indifferent to rigid motion. `θ` has no meaning where the side's tangent is along the wing, and a [barrier](super::collapse) prevents that.
 //!
 //! With `gᵢ` the gradient of a node's shape function `Nᵢ` in the deformed surface, `h = M:∇²x` and `cᵢ = M:∇²Nᵢ − gᵢ·h`,
 //!
@@ -26,7 +26,7 @@ use crate::geometry::mesh::cubic::{Net, combine};
 use crate::numerics::lanes::{LANES, Lanes, Line, Triple, transposed};
 use crate::numerics::math::Vec3;
 
-/// Ten nodes and three neighbours' tips, and nine slopes.
+/// Ten nodes and three neighbours' centres, and nine slopes.
 const MAX_UNKNOWNS: usize = 48;
 /// Three curvatures at each material point, and then the kinks.
 pub const STRAINS: usize = 27;
@@ -34,7 +34,7 @@ pub const STRAINS: usize = 27;
 /// What turns the normal at one side of a cubic triangle.
 #[derive(Clone, Copy)]
 pub struct CurvedSide {
-    /// Among the element's points. The wing points away from the triangle, along the sum of the side's ends and this
+    /// Among the element's points. The wing points away from the triangle, along the sum of the side's inner nodes and this
     /// tip with these `weights`, plus the `offset`.
     pub tip: usize,
     pub weights: Vec3,
@@ -46,9 +46,12 @@ pub struct CurvedSide {
 }
 
 impl CurvedSide {
+    /// The usual `weights`: from a triangle's centre to the middle of its side.
+    pub const WING: Vec3 = Vec3::new(0.5, 0.5, -1.0);
+
     /// `θ` at the side that faces `corner`, with the element's `points` there.
     pub fn angles(&self, corner: usize, points: &[Vec3]) -> Vec3 {
-        let ([from, .., to], net) = (cubic::side(corner), from_fn(|node| points[node]));
+        let ([_, from, to, _], net) = (cubic::side(corner), from_fn(|node| points[node]));
         let wing = cubic::within([from, to, self.tip].map(|point| points[point]), self.weights) + self.offset;
         Vec3::from(REFERENCE.on_sides[corner].map(|[along, inward]| {
             Fold::angle([Vec3::zeros(), combine(&net, &along), combine(&net, &inward), wing])
@@ -174,7 +177,7 @@ impl Sides {
         x: &[Line],
         [along, inward]: &[[f64; 10]; 2],
     ) -> [Triple<V>; 3] {
-        let (zero, [from, _, _, to, tip]) = (spans[0].0[0], self.points);
+        let (zero, [_, from, to, _, tip]) = (spans[0].0[0], self.points);
         let wing = Triple::load(zero, &self.offset)
             .plus_scaled(Triple::between(zero, x, from, to), zero.load(&self.weights[1]))
             .plus_scaled(Triple::between(zero, x, from, tip), zero.load(&self.weights[2]));
@@ -203,7 +206,7 @@ impl Sides {
                     *along = of_nodes[0][node];
                 }
                 let Triple([from, to, tip]) = Triple::load(zero, &self.weights);
-                shared[1] = [from, zero, zero, to, tip];
+                shared[1] = [zero, from, to, zero, tip];
                 let ((of_side, own_edge), (shared, shared_edge)) =
                     (wings.spread(0, of_nodes), wings.spread(1, shared));
                 match wanted {

@@ -1,13 +1,13 @@
 //! The [barrier against collapse](crate::element::collapse) wherever a cubic triangle's bending needs a normal: at the material
-//! points, and at Gauss's points on the sides. It acts on the surface's own tangents, which the interpolated strain does not hold apart.
+//! points, and at Gauss's points on the sides, for both the triangle and its [wing](super::bend). It acts on the surface's own tangents, which the interpolated strain does not hold apart.
 //!
 //! Curvature is measured over the length at rest, so a triangle that is pinched along a sharp fold or at a cone's tip bends for nothing. Its
 //! normals are then ill-conditioned, and one such place holds back every Newton step. So the barrier acts long before the area is gone.
 
 use std::array::from_fn;
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock};
 
-use super::bend::{derivative, from_centre};
+use super::bend::{CurvedSide, derivative, from_centre};
 use super::reference::REFERENCE;
 use super::rest::RestShape;
 use crate::element::barrier::{BarrierEnergy, Bound, Bounds};
@@ -15,19 +15,26 @@ use crate::element::collapse::{Collapse, Collapses};
 use crate::element::interface::{Element, Nature, Pack, Stencil};
 use crate::element::layout::Node;
 use crate::element::local::Local;
+use crate::geometry::mesh::cubic;
 use crate::geometry::mesh::cubic::combine;
 use crate::numerics::lanes::{LANES, Lanes, Line, Triple};
 
-const PLACES: usize = 15;
+const PLACES: usize = 24;
 
-/// The nodes' weights in the two tangents at a place.
-#[inline(always)]
-fn weights(place: usize) -> &'static [[f64; 10]; 2] {
-    match place.checked_sub(6) {
-        Some(gauss) => &REFERENCE.on_sides[gauss / 3][gauss % 3],
-        None => &REFERENCE.first[place],
-    }
-}
+/// The nodes' weights in the two tangents at each place.
+static TANGENTS: LazyLock<[[[f64; 10]; 2]; PLACES]> = LazyLock::new(|| {
+    let on_sides = REFERENCE.on_sides.as_flattened();
+    let with_wing = |gauss: usize| {
+        let ([_, from, to, _], mut wing) = (cubic::side(gauss / 3), [0.0; 10]);
+        [wing[from], wing[to], wing[cubic::CENTRE]] = CurvedSide::WING.into();
+        [on_sides[gauss][0], wing]
+    };
+    from_fn(|place| match place {
+        0..6 => REFERENCE.first[place],
+        6..15 => on_sides[place - 6],
+        _ => with_wing(place - 15),
+    })
+});
 
 pub struct CurvedCollapse {
     pub nodes: [Node; 10],
@@ -51,8 +58,8 @@ impl Element for CurvedCollapse {
     }
 
     fn pack(elements: [&Self; LANES]) -> CurvedCollapses {
-        let scale = |element: &Self, place| {
-            let [a, b] = weights(place).map(|weights| combine(&element.rest.net, &weights));
+        let scale = |element: &Self, place: usize| {
+            let [a, b] = TANGENTS[place].map(|weights| combine(&element.rest.net, &weights));
             a.cross(&b).norm().sqrt().recip()
         };
         let bounds = elements
@@ -85,7 +92,7 @@ fn strain<V: Lanes>(tangents: [Triple<V>; 2]) -> Triple<V> {
 impl CurvedCollapses {
     #[inline(always)]
     fn tangents<V: Lanes>(&self, spans: &[Triple<V>; 9], place: usize) -> [Triple<V>; 2] {
-        let (scale, [first, second]) = (spans[0].0[0].load(&self.scales[place]), weights(place));
+        let (scale, [first, second]) = (spans[0].0[0].load(&self.scales[place]), &TANGENTS[place]);
         [derivative(spans, first) * scale, derivative(spans, second) * scale]
     }
 
@@ -106,7 +113,7 @@ impl CurvedCollapses {
                 let mut by_unknown = [Triple([zero; 3]); 30];
                 let mut shares = [[zero; 2]; 10];
                 for node in 0..10 {
-                    let [a, b] = [scale * weights(place)[0][node], scale * weights(place)[1][node]];
+                    let [a, b] = [scale * TANGENTS[place][0][node], scale * TANGENTS[place][1][node]];
                     shares[node] = [a, b];
                     for axis in 0..3 {
                         let (u, v) = (u.0[axis], v.0[axis]);

@@ -80,12 +80,6 @@ impl RestShape {
         self.areas.iter().sum()
     }
 
-    /// How far along the side that faces a corner its altitude stands, as a share of that.
-    pub fn foot(&self, corner: usize) -> f64 {
-        let [tip, from, to] = [0, 1, 2].map(|step| self.net[(corner + step) % 3]);
-        (tip - from).dot(&(to - from)) / (to - from).norm_squared()
-    }
-
     /// The integral of each node's shape function. With straight sides, those are 1/30, 3/40 and 9/20 of the area.
     pub fn node_areas(&self) -> [f64; 10] {
         let shapes = POINTS.map(|point| shapes(point.0, &[]));

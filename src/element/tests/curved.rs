@@ -107,6 +107,10 @@ fn a_pinched_triangle_is_held_open_and_a_sheared_one_is_not() {
             at + height * (0.7 * share * (share - 1.0))
         });
         assert!(energy(pinched) > 0.0);
+        // The wing of the first side is all but gone.
+        let mut wingless = flat;
+        wingless[cubic::CENTRE] = flat[3].lerp(&flat[4], 0.5).lerp(&flat[cubic::CENTRE], 1e-4);
+        assert!(energy(wingless) > 1e5 * energy(pinched));
     }
 }
 

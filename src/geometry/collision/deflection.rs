@@ -20,7 +20,7 @@ const LONGEST_PUSH: f64 = 4.0;
 const DEEP: f64 = 0.85;
 /// It is put back to at most this share of its range, where the barrier bears a sheet's weight a few times over.
 const LANDING: f64 = 0.97;
-const PAIRS_PER_TASK: usize = 1024;
+const PAIRS_PER_TASK: usize = 256;
 
 /// The least distance along a normal between two material points.
 struct Stop {

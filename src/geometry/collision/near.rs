@@ -15,7 +15,7 @@ const MOST_PER_POINT: usize = 200;
 const STRAYING: f64 = 0.5;
 /// The way is cut to a path that uses less than this share of it.
 const USED: f64 = 0.5;
-const PAIRS_PER_TASK: usize = 1024;
+const PAIRS_PER_TASK: usize = 256;
 
 #[derive(Clone, Copy)]
 struct Neighbours {

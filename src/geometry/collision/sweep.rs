@@ -10,7 +10,7 @@ use super::tree::Findings;
 use super::world::World;
 use crate::numerics::threads;
 
-const PAIRS_PER_TASK: usize = 1024;
+const PAIRS_PER_TASK: usize = 256;
 
 /// The first impact of each simplex of cloth that has one. So its size is bounded by the cloth's, however long the step is.
 #[derive(Debug, Default)]

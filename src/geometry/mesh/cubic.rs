@@ -22,6 +22,9 @@ const THIRDS: [[usize; 3]; 10] = [
 pub const FACETS: [[usize; 3]; 9] =
     [[0, 7, 6], [7, 8, 9], [8, 1, 3], [6, 9, 5], [9, 3, 4], [5, 4, 2], [7, 9, 6], [8, 3, 9], [9, 4, 5]];
 
+/// The node that is on no side.
+pub const CENTRE: usize = 9;
+
 /// The triangle that has a facet. A mesh's facets are numbered triangle by triangle.
 pub fn triangle_of(facet: usize) -> usize {
     facet / FACETS.len()

@@ -2,15 +2,21 @@
 
 use std::io;
 use std::io::Write;
+use std::ops::Range;
+
+use rayon::prelude::*;
 
 use crate::geometry::mesh::Mesh;
 use crate::numerics::math::{Vec2, Vec3, bounds};
+use crate::numerics::threads;
 
 pub type Color = [f64; 3];
 
 pub const OBSTACLE: Color = [208.0, 206.0, 200.0];
 /// Samples along each side of a pixel.
 const SAMPLES: usize = 2;
+/// The rows of samples that one thread draws at a time.
+const BAND: usize = 128;
 /// Lines are this many samples nearer than they are.
 const LIFT: f64 = 12.0;
 /// An obstacle's face keeps its own normal at a vertex whose normal is further from it than this cosine.
@@ -43,7 +49,7 @@ impl Canvas {
 
     /// `mesh` is in pixels, with y up and z toward the eye. `color` is given a triangle's corners, their weights at a
     /// point, and whether its front is seen.
-    pub fn draw(&mut self, mesh: &Mesh, color: impl Fn([usize; 3], Vec3, bool) -> Color) {
+    pub fn draw(&mut self, mesh: &Mesh, color: impl Fn([usize; 3], Vec3, bool) -> Color + Sync) {
         self.draw_creased(mesh, f64::NEG_INFINITY, color);
     }
 
@@ -52,11 +58,16 @@ impl Canvas {
         self.draw_creased(mesh, CREASE, |_, _, _| OBSTACLE);
     }
 
-    fn draw_creased(&mut self, mesh: &Mesh, crease: f64, color: impl Fn([usize; 3], Vec3, bool) -> Color) {
+    fn draw_creased(
+        &mut self,
+        mesh: &Mesh,
+        crease: f64,
+        color: impl Fn([usize; 3], Vec3, bool) -> Color + Sync,
+    ) {
         let [leftmost, rightmost] = self.columns.map(|column| column * SAMPLES as f64);
         let (normals, light) = (mesh.normals(), Vec3::new(-0.4, 0.6, 0.7).normalize());
         let [width, height] = self.size.map(|side| side * SAMPLES);
-        for corners in &mesh.triangles {
+        let draw = |corners: &[usize; 3], rows: &Range<usize>, samples: &mut [(f32, [u8; 3])]| {
             let [a, b, c] = corners.map(|vertex| mesh.positions[vertex] * SAMPLES as f64);
             let (face, [low, high]) = ((b - a).cross(&(c - a)), bounds(&[a, b, c]));
             let shades = Vec3::from(corners.map(|vertex| {
@@ -73,7 +84,7 @@ impl Canvas {
             let [sides_x, sides_y] = [0, 1]
                 .map(|axis| Vec3::new(c[axis] - b[axis], a[axis] - c[axis], b[axis] - a[axis]) / face.z);
             let depths = Vec3::new(a.z, b.z, c.z);
-            for y in low.y.ceil() as usize..((high.y + 1.0) as usize).min(height) {
+            for y in (low.y.ceil() as usize).max(rows.start)..((high.y + 1.0) as usize).min(rows.end) {
                 let at_left = Vec3::x() + sides_x * (y as f64 - a.y) + sides_y * a.x;
                 let [mut left, mut right] = [low.x.max(leftmost), high.x.min(rightmost)];
                 for (weight, slope) in at_left.iter().zip(&sides_y).filter(|side| *side.1 != 0.0) {
@@ -83,7 +94,7 @@ impl Canvas {
                         right = right.min(weight / slope)
                     }
                 }
-                let row = &mut self.samples[(height - 1 - y) * width..][..width];
+                let row = &mut samples[(rows.end - 1 - y) * width..][..width];
                 for (x, sample) in row
                     .iter_mut()
                     .enumerate()
@@ -100,7 +111,18 @@ impl Canvas {
                     }
                 }
             }
-        }
+        };
+        threads::map(self.samples.chunks_mut(BAND * width).zip((0..).step_by(BAND)), |(samples, above)| {
+            let rows = height - above - samples.len() / width..height - above;
+            for corners in &mesh.triangles {
+                let heights = corners.map(|vertex| mesh.positions[vertex].y * SAMPLES as f64);
+                if heights.iter().any(|&y| y >= rows.start as f64)
+                    && heights.iter().any(|&y| y < rows.end as f64)
+                {
+                    draw(corners, &rows, samples);
+                }
+            }
+        });
     }
 
     /// A line between two points in pixels. It stands a little toward the eye, so that it shows on the cloth that it runs along.
@@ -151,7 +173,8 @@ impl Canvas {
             (place as usize, place.fract())
         };
         let across = Vec::from_iter((0..width).map(between));
-        for (samples, (row, t)) in self.samples.chunks_mut(width).zip((0..).map(between)) {
+        self.samples.par_chunks_mut(width).enumerate().for_each(|(y, samples)| {
+            let (row, t) = between(y);
             for (sample, &(column, s)) in
                 samples.iter_mut().zip(&across).filter(|texel| texel.0.0.is_finite())
             {
@@ -163,7 +186,7 @@ impl Canvas {
                     .1
                     .map(|channel| (f64::from(channel) * (1.0 - 0.5 * behind / (1.0 + behind))) as u8);
             }
-        }
+        });
     }
 
     /// As a PNG file.

@@ -30,12 +30,15 @@ impl Report<'_> {
         let (folder, Solution { rows, scene: Scene { settings, .. }, .. }) = (self.folder, self.solution);
         let (state, trace) = (self.solution.state(), self.solution.trace());
         let readings = self.solution.scene.readings(state);
-        self.write_tables(&readings)?;
-        folder.write_meshes(state, |name| format!("{name}.obj"))?;
-        folder.write_fine_meshes(state, |name| format!("{name}_fine.obj"))?;
-        frames::finish(folder, scene, state, self.solution.simulation.steps_done())?;
-        let (mut summary, fits) = summary::summary(self.solution);
-        let mut page = self.page(&readings);
+        let write_data = || {
+            self.write_tables(&readings)?;
+            folder.write_meshes(state, |name| format!("{name}.obj"))?;
+            folder.write_fine_meshes(state, |name| format!("{name}_fine.obj"))?;
+            frames::finish(folder, scene, state, self.solution.simulation.steps_done())
+        };
+        let (written, ((mut summary, fits), mut page)) =
+            rayon::join(write_data, || (summary::summary(self.solution), self.page(&readings)));
+        written?;
         self.write_fits(&fits, &mut page)?;
         page.add_fitted_view(folder, self.animation, state, &fits)?;
         // A straight line from the start to the end of one step tells nothing.

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use nalgebra_sparse::CscMatrix;
 
-use super::pattern::Pattern;
+use super::pattern::{Block, Pattern};
 use crate::numerics::math::add_scaled;
 use crate::numerics::threads;
 
@@ -91,12 +91,19 @@ impl SymmetricMatrix {
         entries.map(|(row, column, slot)| (row, column, self.values[slot]))
     }
 
-    /// The blocks on or below the diagonal that are between two points: their first row and column, and their values by rows.
-    pub fn point_blocks(&self) -> impl Iterator<Item = ([usize; 2], &[f64])> {
-        self.pattern.blocks().filter_map(|block| {
+    /// Shows `work` the blocks on or below the diagonal that are between two points, a band on each thread. Each comes with its first row and
+    /// column, and its values by rows.
+    pub fn map_point_blocks<R: Send>(
+        &self,
+        work: impl Fn(&mut dyn Iterator<Item = ([usize; 2], &[f64])>) -> R + Sync,
+    ) -> Vec<R> {
+        let between_points = |block: Block| {
             let (rows, columns) = (self.pattern.unknowns(block.row), self.pattern.unknowns(block.column));
             (rows.len() * columns.len() == 9)
                 .then(|| ([rows.start, columns.start], &self.values[block.slot..][..9]))
+        };
+        threads::map(0..=self.pattern.fixed.bands.len(), |band| {
+            work(&mut self.pattern.blocks_in(band).filter_map(between_points))
         })
     }
 
@@ -139,24 +146,34 @@ impl SymmetricMatrix {
     /// The bands are those of the pattern, so the order of each sum does not depend on the threads.
     pub fn multiply(&self, vector: &[f64], product: &mut [f64]) {
         let pattern = &*self.pattern;
-        product.fill(0.0);
         if let [(all, _)] = &pattern.fixed.bands[..] {
+            product.fill(0.0);
             self.add_band(all, vector, product);
-        } else {
-            let of_band = |(band, reach): &(Range<usize>, usize)| {
-                let first = pattern.span(band).start;
-                let mut part = vec![0.0; reach - first];
-                self.add_band(band, vector, &mut part);
-                (first, part)
-            };
-            let parts = threads::map(&pattern.fixed.bands, of_band);
-            parts.iter().for_each(|(first, part)| add_scaled(&mut product[*first..], 1.0, part));
+            return self.add_extra(vector, product);
         }
-        for &block in &pattern.extra {
-            pattern.entries(block).for_each(|(row, column, slot)| {
-                product[row] += self.values[slot] * vector[column];
-                product[column] += self.values[slot] * vector[row];
-            });
+        let of_band = |(band, reach): &(Range<usize>, usize)| {
+            let first = pattern.span(band).start;
+            let mut part = vec![0.0; reach - first];
+            self.add_band(band, vector, &mut part);
+            (first, part)
+        };
+        let of_extra = || {
+            product.fill(0.0);
+            self.add_extra(vector, product);
+        };
+        let parts = rayon::join(of_extra, || threads::map(&pattern.fixed.bands, of_band)).1;
+        parts.iter().for_each(|(first, part)| add_scaled(&mut product[*first..], 1.0, part));
+    }
+
+    fn add_extra(&self, vector: &[f64], product: &mut [f64]) {
+        for block in &self.pattern.extra {
+            let (rows, columns) = (self.pattern.unknowns(block.row), self.pattern.unknowns(block.column));
+            for (row, values) in rows.zip(self.values[block.slot..].chunks(columns.len())) {
+                for (column, value) in columns.clone().zip(values) {
+                    product[row] += value * vector[column];
+                    product[column] += value * vector[row];
+                }
+            }
         }
     }
 

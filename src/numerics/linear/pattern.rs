@@ -117,10 +117,18 @@ impl Pattern {
     }
 
     pub(super) fn blocks(&self) -> impl Iterator<Item = Block> {
-        let fixed = self.fixed.blocks.entries().zip(&self.fixed.slots);
-        fixed
-            .map(|((column, row), &slot)| Block { row, column, slot: slot as usize })
-            .chain(self.extra.iter().copied())
+        (0..=self.fixed.bands.len()).flat_map(|band| self.blocks_in(band))
+    }
+
+    /// Those of one band. The blocks that come and go count as a band after the last.
+    pub(super) fn blocks_in(&self, band: usize) -> impl Iterator<Item = Block> {
+        let Fixed { blocks, slots, bands, .. } = &*self.fixed;
+        let (columns, extra) = bands.get(band).map_or((0..0, &self.extra[..]), |band| (band.0.clone(), &[]));
+        let of_column = move |column| {
+            let rows = blocks.lane(column).iter().zip(&slots[blocks.major_offsets()[column]..]);
+            rows.map(move |(&row, &slot)| Block { row, column, slot: slot as usize })
+        };
+        columns.flat_map(of_column).chain(extra.iter().copied())
     }
 
     /// A block's `(row, column, slot)` for each entry on or below the diagonal.

@@ -43,14 +43,19 @@ impl Neutral {
             return Self::default();
         }
         let (mut groups, mut stiffnesses) = (Groups::new(held.len()), vec![Matrix3::zeros(); held.len()]);
-        for ([row, column], block) in
-            hessian.point_blocks().filter(|entry| entry.1.iter().any(|&value| value != 0.0))
-        {
-            let (block, bodies) = (Matrix3::from_column_slice(block), [space.body[row], space.body[column]]);
-            if bodies[0] != bodies[1] {
-                groups.join(bodies[0], bodies[1]);
+        let bands = hessian.map_point_blocks(|blocks| {
+            let (mut touching, mut sums) = (Vec::new(), vec![Matrix3::zeros(); held.len()]);
+            for ([row, column], block) in blocks.filter(|entry| entry.1.iter().any(|&value| value != 0.0)) {
+                let (block, bodies) =
+                    (Matrix3::from_column_slice(block), [space.body[row], space.body[column]]);
+                touching.extend((bodies[0] != bodies[1]).then_some(bodies));
+                sums[bodies[0]] += if row == column { block } else { block + block.transpose() };
             }
-            stiffnesses[bodies[0]] += if row == column { block } else { block + block.transpose() };
+            (touching, sums)
+        });
+        for (touching, sums) in bands {
+            touching.into_iter().for_each(|[a, b]| groups.join(a, b));
+            stiffnesses.iter_mut().zip(sums).for_each(|(stiffness, sum)| *stiffness += sum);
         }
         let (mut clusters, diagonal) =
             (vec![Cluster::default(); held.len()], Vec::from_iter(hessian.diagonal()));

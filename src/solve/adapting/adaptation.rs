@@ -4,6 +4,8 @@
 //! costs more on the next, and passes there for a change of shape. If the error falls by a factor `ρ` from one to the next, and
 //! the shape moves by `d`, then `d ρ/(1 − ρ)` is left. `ρ` is read from the [indicators](crate::results), which are of the same order.
 //!
+//! The meshes do not depend on the error that is asked for, so a smaller one only goes further along the same branch of equilibria.
+//!
 //! Each mesh's triangles are stabilised for how [taut](super::tautness) the cloth was on the one before.
 
 use super::marking::{Marks, cuts_of};
@@ -60,23 +62,8 @@ impl Settings {
     }
 
     fn shape_error_of(&self, state: &State) -> Option<f64> {
-        let model = &state.model.0;
-        model.curving.as_ref().filter(|_| self.is_static())?;
-        let default = || {
-            let moved = TUNING.meshes.of_motion * state.distance_to(&model.start.x);
-            let cloths = model.pieces.iter().zip(&model.setup.cloths);
-            let defaults = cloths.filter_map(|(piece, cloth)| {
-                let size = piece.curved()?.size();
-                let most = TUNING.meshes.of_bending_length * cloth.bending_length().unwrap_or(f64::INFINITY);
-                Some(
-                    moved
-                        .clamp(TUNING.meshes.least_of_size * size, TUNING.meshes.most_of_size * size)
-                        .min(most),
-                )
-            });
-            defaults.reduce(f64::min)
-        };
-        self.shape_error.or_else(default)
+        state.model.0.curving.as_ref().filter(|_| self.is_static())?;
+        self.shape_error.or_else(|| state.default_error())
     }
 }
 
@@ -116,10 +103,11 @@ impl Adaptation {
         let Some(wanted) = settings.wanted_error(state) else { return self.stiffened(state) };
         let (marks, change) =
             (Marks::new(state, wanted), before.as_ref().map(|before| state.distance_from(before)));
+        let indicator = marks.reducible();
         let is_stiffened = before.is_some_and(|before| before.x.len() == state.x.len());
         let shape_error = match is_stiffened {
             true => self.shape_error().zip(change).map(|(error, change)| error.max(change)),
-            false => self.estimate(marks.reducible(), change, state),
+            false => self.estimate(indicator, change, state),
         };
         let change_before = self.levels.last().and_then(|last| last.change);
         let least = least_error(state, marks.roughness(), [change_before, change]);
@@ -130,7 +118,7 @@ impl Adaptation {
             iterations,
             change,
             shape_error,
-            indicator: marks.reducible(),
+            indicator,
             peak_stress: state.cloths().map(|cloth| cloth.peak_stress().0).fold(0.0, f64::max),
             air: state.aerodynamics().map_or(Vec3::zeros(), |air| air.force),
         });
@@ -142,12 +130,7 @@ impl Adaptation {
         if is_met && !state.is_too_soft() {
             return None;
         }
-        // A change that has grown was a snap. It must be confirmed, but does not show that the mesh is far too coarse.
-        let steady = change_before.zip(change).map_or(1.0, |(before, change)| (before / change).min(1.0));
-        // In folded cloth the error falls about as the triangles' edges do.
-        let excess = ((steady * shape_error.unwrap_or(0.0)).max(least) / wanted).max(1.0);
-        let growth = (TUNING.meshes.margin * excess).powi(2).min(TUNING.meshes.most_growth);
-        match self.finer(state, &marks, growth, settings.max_unknowns) {
+        match self.finer(state, &marks, settings.max_unknowns) {
             Ok(finer) => {
                 self.coarser = Some(state.clone());
                 return Some(finer);
@@ -187,11 +170,10 @@ impl Adaptation {
             return Some(last.shape_error? * ratio.sqrt()).filter(|_| last.indicator > 0.0);
         };
         // The change before may have been a snap, beside which any other is small.
-        let earlier = Vec::from_iter(self.levels.iter().rev().take(2).map_while(|level| level.change));
-        let before = earlier.iter().copied().reduce(f64::min);
-        // One change confirms no rate, so it is taken to be the error too.
-        let unconfirmed =
-            if change > TUNING.meshes.asymptotic * state.distance_from_rest() { 0.5 } else { 0.0 };
+        let before = self.levels.iter().rev().take(2).map_while(|level| level.change).reduce(f64::min);
+        // One change confirms no rate, so the slowest is assumed.
+        let is_minute = change <= TUNING.meshes.asymptotic * state.distance_from_rest();
+        let unconfirmed = if is_minute { 0.0 } else { TUNING.meshes.most_contraction };
         let least =
             before.map_or(unconfirmed, |before| (change / before).min(TUNING.meshes.usual_contraction));
         let contraction =
@@ -203,19 +185,13 @@ impl Adaptation {
     }
 
     /// Fails with the reason why there is none.
-    fn finer(
-        &self,
-        state: &State,
-        marks: &Marks<'_>,
-        mut growth: f64,
-        budget: usize,
-    ) -> Result<State, String> {
+    fn finer(&self, state: &State, marks: &Marks<'_>, budget: usize) -> Result<State, String> {
         let (unknowns, step) = (state.unknowns() as f64, self.levels.last().map_or(0, |last| last.step));
         let spent = || format!("a finer mesh would have over {budget} unknowns, which is solve.max_unknowns");
         if self.levels.iter().filter(|level| level.step == step).count() >= TUNING.meshes.max_meshes {
             return Err(format!("it was not met on {} meshes", TUNING.meshes.max_meshes));
         }
-        growth = growth.min(budget as f64 / unknowns);
+        let mut growth = TUNING.meshes.growth.min(budget as f64 / unknowns);
         for _ in 0..3 {
             if budget as f64 <= TUNING.meshes.finer * unknowns {
                 break;
@@ -273,20 +249,29 @@ fn least_error(state: &State, roughness: f64, [before, change]: [Option<f64>; 2]
     }
     let least = TUNING.meshes.of_roughness * roughness.sqrt() * fold_size(state);
     // Folds that have stood still twice are not caught: the roughness is at seams or in contact.
-    before.zip(change).map_or(least, |(before, last)| least.min((before / 2.0).max(2.0 * last)))
+    before.zip(change).map_or(least, |(before, last)| least.min(before.max(2.0 * last)))
 }
 
-/// The least bending length, unless the cloth has moved less than that. Cloth that wrinkles has no folds.
+/// The least bending length, unless the cloth is nearer than that to its rest. Cloth that wrinkles has no folds.
 fn fold_size(state: &State) -> f64 {
     let length = |cloth: &CutCloth| cloth.bending_length().unwrap_or(f64::INFINITY);
     let folding = state.model.0.setup.cloths.iter().filter(|cloth| !cloth.wrinkling);
-    folding
-        .map(length)
-        .reduce(f64::min)
-        .map_or(0.0, |length| length.min(state.distance_to(&state.model.0.start.x)))
+    folding.map(length).reduce(f64::min).map_or(0.0, |length| length.min(state.distance_from_rest()))
 }
 
 impl State {
+    /// The shape error that its cubic triangles adapt to, unless the scene states one.
+    pub(super) fn default_error(&self) -> Option<f64> {
+        let model = &self.model.0;
+        let moved = TUNING.meshes.of_motion * self.distance_to(&model.start.x);
+        let defaults = model.pieces.iter().zip(&model.setup.cloths).filter_map(|(piece, cloth)| {
+            let size = piece.curved()?.size();
+            let most = TUNING.meshes.of_bending_length * cloth.bending_length().unwrap_or(f64::INFINITY);
+            Some(moved.clamp(TUNING.meshes.least_of_size * size, TUNING.meshes.most_of_size * size).min(most))
+        });
+        defaults.reduce(f64::min)
+    }
+
     /// With each cubic triangle cut into four.
     pub(crate) fn quartered(&self) -> Result<Self, ModelError> {
         self.recut(cuts_of(self, |_, _| 2), self.tautness())

@@ -4,7 +4,7 @@
 //! each into `(η/τ)^⅓`, with one `τ` for all. Where that is below one, earlier cuts are left out.
 //!
 //! At a point support or a seam's corner the indicator hardly falls, though the shape has long stood still. So that of a triangle which is
-//! small beside the shape's error is weighted by its area.
+//! small beside the default shape error is weighted by its area.
 
 use super::tautness::Errors;
 use crate::discretization::Piece;
@@ -39,29 +39,30 @@ struct Need {
 }
 
 impl<'a> Marks<'a> {
-    /// For a shape error that is `wanted`.
+    /// Wrinkles that are finer than the shape error that is `wanted` are not missed.
     pub fn new(state: &'a State, wanted: f64) -> Self {
-        let Errors { indicators, stored } = state.errors();
+        let (Errors { indicators, stored, bending }, usual) =
+            (state.errors(), state.default_error().unwrap_or(wanted));
         let of_cloth = |((cloth, piece), indicators): ((ClothState<'_>, &Piece), Vec<f64>)| {
             let Some(curved) = piece.curved() else { return Vec::new() };
-            let useful = TUNING.meshes.edge_of_error * wanted.min(TUNING.meshes.most_of_size * curved.size());
+            let [useful, wrinkling] = [usual, wanted.min(TUNING.meshes.most_of_size * curved.size())]
+                .map(|error| (TUNING.meshes.edge_of_error * error).powi(2));
             let least = (TUNING.meshes.least_edge * piece.thickness()).powi(2);
             let need = |(triangle, unbuckled): (usize, f64)| {
                 let square = 2.0 * curved.membranes[triangle].rest.area();
                 let room = (square / least).log2().floor();
-                let weight = (square / (useful * useful)).min(1.0);
+                let weight = (square / useful).min(1.0);
                 Need {
                     indicator: indicators[triangle],
                     level: (weight * indicators[triangle]).max(f64::MIN_POSITIVE).log2() / 3.0,
                     room: room.clamp(0.0, TUNING.meshes.most_halvings),
-                    unbuckled: if room > 0.0 && weight == 1.0 { unbuckled } else { 0.0 },
+                    unbuckled: if room > 0.0 && square >= wrinkling { unbuckled } else { 0.0 },
                 }
             };
             cloth.unbuckled(TUNING.meshes.unbuckled).into_iter().enumerate().map(need).collect()
         };
         let needs = Vec::from_iter(state.cloths().zip(&state.model.0.pieces).zip(indicators).map(of_cloth));
         let unbuckled: f64 = needs.iter().flatten().map(|need| need.unbuckled).sum();
-        let bending = state.energies().term("bending").unwrap_or(0.0);
         Self { state, needs, misses_wrinkles: unbuckled > TUNING.meshes.missed * bending, stored }
     }
 
@@ -77,7 +78,8 @@ impl<'a> Marks<'a> {
 
     /// The sum of their indicators over the elastic energy. Small triangles count in full, since the tip of a fold may be caught in those.
     pub fn roughness(&self) -> f64 {
-        (self.open().map(|need| need.indicator).sum::<f64>() / self.stored).abs().min(1.0)
+        let sum: f64 = self.open().map(|need| need.indicator).sum();
+        if sum < self.stored { sum / self.stored } else { 1.0 }
     }
 
     fn halvings(&self, need: Need, level: f64) -> f64 {

@@ -14,6 +14,7 @@ pub struct Errors {
     pub indicators: Vec<Vec<f64>>,
     /// The elastic energy, weighted likewise.
     pub stored: f64,
+    pub bending: f64,
 }
 
 /// A triangle of the first mesh.
@@ -74,6 +75,7 @@ impl State {
         Errors {
             indicators: cloths().zip(&roots).map(weighted).collect(),
             stored: membrane + bending - sum(&|root| (1.0 - weight(root)) * root.stretching),
+            bending,
         }
     }
 }

@@ -17,6 +17,7 @@ use super::parts::Parts;
 use super::supports::Supports;
 use crate::description::CutCloth;
 use crate::discretization::curved::Curved;
+use crate::discretization::gauge::Gauge;
 use crate::discretization::piece::Piece;
 use crate::geometry::mesh::Mesh;
 use crate::geometry::mesh::cubic;
@@ -58,6 +59,7 @@ pub fn add(
         bent,
         is_rigid,
         masses,
-        gauge,
+        stress_gauge: Gauge::new(gauge),
+        strain_gauge: Gauge::new(gauge),
     }
 }

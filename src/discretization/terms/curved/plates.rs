@@ -107,6 +107,8 @@ impl Plates<'_> {
             return junction.roles(tests, ALONG.map(|point| point.1 / 3.0), self.cloth.damping, parts);
         }
         let slopes = self.turns_freely(edge).then(|| [(); 3].map(|()| parts.nodes.scalar()));
+        let length = 3.0 * self.piece.rest_length(&self.piece.surface.edges[self.middle(edge)]);
+        parts.slopes.extend(slopes.into_iter().flatten().map(|slope| (slope, length)));
         let owner = self.stiff_wings(edge).min_by_key(|wing| !self.is_rigid[wing.triangle]);
         edge.wings()
             .map(|wing| Role { triangle: wing.triangle, owner: owner.unwrap_or(wing).triangle, slopes })
@@ -136,7 +138,7 @@ impl Plates<'_> {
         (nodes, points, sides)
     }
 
-    /// Adds to the element's `vertices` the tip of the `owner`, which the side's angle is measured from, if that is a neighbour.
+    /// Adds to the element's `vertices` the centre of the `owner`, which the side's angle is measured from, if that is a neighbour.
     fn side(&self, this_wing: Wing, owner: usize, vertices: &mut Vec<usize>) -> CurvedSide {
         let surface = &self.shell.mesh.corners;
         let edge = &surface.edges[surface.sides[this_wing.triangle][this_wing.corner]];
@@ -147,10 +149,9 @@ impl Plates<'_> {
             side.angles(this_wing.corner, &placed(&self.piece.surface.positions, vertices))
         };
         let owner = edge.wings().find(|wing| wing.triangle == owner).unwrap_or(this_wing);
-        let foot = self.shell.shapes[owner.triangle].foot(owner.corner);
-        let (weights, none) = (Vec3::new(1.0 - foot, foot, -1.0), Vec3::zeros());
+        let (weights, none) = (CurvedSide::WING, Vec3::zeros());
         let mut owners =
-            CurvedSide { tip: owner.corner, weights, offset: none, rest_angles: none, slopes: None };
+            CurvedSide { tip: cubic::CENTRE, weights, offset: none, rest_angles: none, slopes: None };
         if let Some(offset) = self.jaw(edge) {
             let clamp = CurvedSide { weights: none, offset, ..owners };
             return CurvedSide { rest_angles: at_rest(clamp, vertices), ..clamp };
@@ -168,13 +169,9 @@ impl Plates<'_> {
         if owner.triangle == this_wing.triangle {
             return owners;
         }
-        vertices.push(surface.tip(owner));
+        vertices.push(self.shell.mesh.nodes[owner.triangle][cubic::CENTRE]);
         let is_opposite = surface.sign(this_wing) != surface.sign(owner);
-        let side = CurvedSide {
-            tip: vertices.len() - 1,
-            weights: -if is_opposite { weights.yxz() } else { weights },
-            ..owners
-        };
+        let side = CurvedSide { tip: vertices.len() - 1, weights: -weights, ..owners };
         let stated = match self.memory.junctions.get(&self.middle(edge)) {
             Some(junction) => junction.rest_angle(this_wing.triangle, owner.triangle),
             None => self.memory.creases[self.middle(edge)].or((self.cloth.rest != Rest::Mesh).then_some(0.0)),

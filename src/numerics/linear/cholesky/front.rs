@@ -2,6 +2,8 @@
 
 use std::ops::Range;
 
+use rayon::prelude::*;
+
 use super::elimination::Supernode;
 use super::ordering::AdjacencyGraph;
 use crate::numerics::lanes::LANES;
@@ -11,6 +13,9 @@ use crate::numerics::linear::pattern::Pattern;
 const LINES_PER_TASK: usize = 3000;
 /// Nor is one that hangs this deep in the tree, so that the stack is bounded.
 const MAX_DEPTH: usize = 48;
+
+/// Fewer fronts take less time to lay out than to hand to another thread.
+const FRONTS_PER_TASK: usize = 16;
 
 /// The most columns that are factorised together, so that their triangle stays in the second-level cache.
 pub const STRIP: usize = 128;
@@ -128,14 +133,13 @@ pub fn fronts(
             (Some(parent), fronts[parent].first.min(fronts[index].first));
         fronts[parent].children.push(index);
     }
-    let mut entries = vec![Vec::new(); root];
+    let mut blocks = vec![Vec::new(); root];
+    let mut first_rank_of = vec![None; pattern.size_in_blocks()];
+    graph.blocks.iter().zip(&first_ranks).for_each(|(&block, &rank)| first_rank_of[block] = Some(rank));
     pattern.blocks().for_each(|block| {
-        pattern.entries(block).filter(|entry| free[entry.0] && free[entry.1]).for_each(
-            |(row, column, slot)| {
-                let (row, column) = (ranks[row].max(ranks[column]), ranks[row].min(ranks[column]));
-                entries[front_of[column]].push([row as u32, column as u32, slot as u32]);
-            },
-        );
+        if let Some((row, column)) = first_rank_of[block.row].zip(first_rank_of[block.column]) {
+            blocks[front_of[row.min(column)]].push(block);
+        }
     });
     let (mut below, mut row_of) = (vec![Vec::new(); root], vec![0; front_of.len()]);
     let (mut seen_by, mut bands, mut values) = (vec![root; front_of.len()], 0, 0);
@@ -152,19 +156,27 @@ pub fn fronts(
         let padded = pivots.len().next_multiple_of(LANES);
         pivots.zip(0..).chain(later.iter().copied().zip(padded..)).for_each(|(rank, row)| row_of[rank] = row);
         for child in children {
-            fronts[child].places =
-                std::mem::take(&mut below[child]).into_iter().map(|rank| row_of[rank] as u32).collect();
+            fronts[child].places = below[child].iter().map(|&rank| row_of[rank] as u32).collect();
             fronts[child].runs = runs(&fronts[child].places);
         }
         let (front, height) = (&mut fronts[index], padded + later.len().next_multiple_of(LANES));
-        let placed = |&[row, column, slot]: &[u32; 3]| {
-            [slot, (row_of[column as usize] * height + row_of[row as usize]) as u32]
-        };
-        front.entries = std::mem::take(&mut entries[index]).iter().map(placed).collect();
         front.bands = bands..bands + height / LANES;
         front.values = values..values + front.strips().map(|strip| strip.before(strip.bands)).sum::<usize>();
         (bands, values, below[index]) = (front.bands.end, front.values.end, later);
     }
+    fronts[..root].par_iter_mut().enumerate().with_min_len(FRONTS_PER_TASK).for_each(|(index, front)| {
+        let (first, height) = (ends[index] - front.width(), front.bands.len() * LANES);
+        let row_of = |rank: usize| match rank < ends[index] {
+            true => rank - first,
+            false => front.own_bands() * LANES + below[index].partition_point(|&other| other < rank),
+        };
+        let entries = blocks[index].iter().flat_map(|&block| pattern.entries(block));
+        let placed = entries.filter(|entry| free[entry.0] && free[entry.1]).map(|(row, column, slot)| {
+            let (row, column) = (ranks[row].max(ranks[column]), ranks[row].min(ranks[column]));
+            [slot as u32, (row_of(column) * height + row_of(row)) as u32]
+        });
+        front.entries = placed.collect();
+    });
     (fronts[root].bands, fronts[root].values) = (bands..bands, values..values);
     mark_forks(&mut fronts);
     fronts
