@@ -1,8 +1,7 @@
 //! A cloth's cubic triangles.
 
-use std::sync::Arc;
+use std::sync::{Arc, Mutex, PoisonError};
 
-use super::gauge::Gauge;
 use super::surface::laid::Laid;
 use crate::element::{
     Configuration, CurvedMembrane, CurvedPlate, Stabilization, mean, nearest_point, spread,
@@ -31,8 +30,25 @@ pub struct Curved {
     pub is_rigid: Vec<bool>,
     /// For each node.
     pub masses: Vec<f64>,
-    pub stress_gauge: Gauge,
-    pub strain_gauge: Gauge,
+    /// The length over which stress and strain are read.
+    pub gauge: f64,
+    pub last_stresses: LastReading,
+    pub last_strains: LastReading,
+}
+
+/// A field's values, and what the gauge read of them. Each table and picture of a state asks for that again.
+#[derive(Default)]
+pub struct LastReading(Mutex<[Vec<Vec3>; 2]>);
+
+impl LastReading {
+    /// `read` is called, under a lock, only if the `values` are new.
+    pub fn of(&self, values: Vec<Vec3>, read: impl FnOnce(&[Vec3]) -> Vec<Vec3>) -> Vec<Vec3> {
+        let [known, reading] = &mut *self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        if values != *known {
+            (*reading, *known) = (read(&values), values);
+        }
+        reading.clone()
+    }
 }
 
 /// A place in the cubic triangle of these `nodes`.

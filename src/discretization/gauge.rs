@@ -4,8 +4,6 @@
 //! converges. That mean `ū` solves `ū − r² ∇²ū = u` on each panel, with no flux across its edges (Peerlings and others, 1996), so it keeps
 //! a uniform field and every field's integral.
 
-use std::sync::{Mutex, PoisonError};
-
 use nalgebra_sparse::{CooMatrix, CsrMatrix};
 
 use super::piece::Piece;
@@ -17,29 +15,8 @@ const OVER_RADIUS: f64 = 4.0;
 /// The residual that conjugate gradients leave, relative to the field's.
 const TOLERANCE: f64 = 1e-7;
 
-/// Reads one field. Each table and picture of a state asks for it again, so the last reading is kept.
-pub struct Gauge {
-    length: f64,
-    /// The values, and what was read of them.
-    last: Mutex<[Vec<Vec3>; 2]>,
-}
-
-impl Gauge {
-    pub fn new(length: f64) -> Self {
-        Self { length, last: Mutex::default() }
-    }
-
-    /// `values` has one for each patch.
-    pub fn read(&self, piece: &Piece, values: Vec<Vec3>) -> Vec<Vec3> {
-        let [known, reading] = &mut *self.last.lock().unwrap_or_else(PoisonError::into_inner);
-        if values != *known {
-            (*reading, *known) = (over_gauge(piece, self.length, &values), values);
-        }
-        reading.clone()
-    }
-}
-
-fn over_gauge(piece: &Piece, gauge: f64, values: &[Vec3]) -> Vec<Vec3> {
+/// `values` has one for each patch.
+pub fn over_gauge(piece: &Piece, gauge: f64, values: &[Vec3]) -> Vec<Vec3> {
     let areas = Vec::from_iter(piece.patches.iter().map(|patch| piece.area(&patch.triangles)));
     // Only the departure from the mean is solved for, so a uniform field is kept to rounding.
     let mean = values.iter().zip(&areas).map(|(value, &area)| value * area).sum::<Vec3>()

@@ -4,6 +4,7 @@
 //! surface, and need not know which elements gave them.
 
 use super::curved::{Curved, PointValues};
+use super::gauge::over_gauge;
 use super::piece::{Elements, Flat, Patch, Piece, Springs};
 use crate::element::{Configuration, Node, mean};
 use crate::geometry::mesh::cubic;
@@ -187,11 +188,13 @@ fn fabrics(piece: &Piece) -> impl Iterator<Item = &Fabric> {
 
 impl Sheet for Curved {
     fn stresses(&self, piece: &Piece, at: &Configuration<'_>) -> Vec<Vec3> {
-        self.stress_gauge.read(piece, piece.on_patches(self, &self.point_stresses(at)))
+        let values = piece.on_patches(self, &self.point_stresses(at));
+        self.last_stresses.of(values, |values| over_gauge(piece, self.gauge, values))
     }
 
     fn strains(&self, piece: &Piece, at: &Configuration<'_>) -> Vec<Vec3> {
-        self.strain_gauge.read(piece, piece.on_patches(self, &self.point_strains(at)))
+        let values = piece.on_patches(self, &self.point_strains(at));
+        self.last_strains.of(values, |values| over_gauge(piece, self.gauge, values))
     }
 
     fn triangle_stresses(&self, piece: &Piece, at: &Configuration<'_>) -> Vec<Vec3> {

@@ -63,12 +63,12 @@ fn a_shape_with_no_edge_is_resolved_on_its_true_outline() {
 fn a_smaller_error_goes_on_through_the_same_meshes() {
     let levels = |more: &str| {
         let workspace = with_scene(DRAPE);
-        workspace.selvedge(&format!("run scene.toml --out out {more}"), 0);
+        workspace.selvedge(&format!("run scene.toml --out out{more}"), 0);
         workspace.summary()["meshes"].as_array().unwrap().clone()
     };
     let usual = levels("");
     let estimate = usual.last().unwrap()["shape_error"].as_f64().unwrap();
-    let finer = levels(&format!("--set solve.shape_error={}", 0.9 * estimate));
+    let finer = levels(&format!(" --set solve.shape_error={}", 0.9 * estimate));
     assert!(finer.len() > usual.len() && finer.starts_with(&usual), "{usual:?} and {finer:?}");
 }
 

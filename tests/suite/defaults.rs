@@ -104,7 +104,8 @@ fn cloth_that_has_slid_keeps_the_error_of_the_mesh_that_it_slid_on() {
         friction = 0.7";
     let (summary, error) = (solved(scene, "").0, |of: &Value| of["shape_error"].as_f64().unwrap());
     let meshes = summary["meshes"].as_array().unwrap();
-    let earlier = error(meshes.iter().rfind(|mesh| mesh["step"] == 2).unwrap());
+    let ended = |step: usize| error(meshes.iter().rfind(|mesh| mesh["step"] == step).unwrap());
+    let earlier = ended(1).max(ended(2));
     assert!(error(&summary) >= earlier && earlier > error(&meshes[meshes.len() - 1]), "{summary}");
 }
 

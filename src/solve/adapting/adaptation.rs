@@ -4,7 +4,7 @@
 //! costs more on the next, and passes there for a change of shape. If the error falls by a factor `ρ` from one to the next, and
 //! the shape moves by `d`, then `d ρ/(1 − ρ)` is left. `ρ` is read from the [indicators](crate::results), which are of the same order.
 //!
-//! The meshes do not depend on the error that is asked for, so a smaller one only goes further along the same branch of equilibria.
+//! The meshes do not depend on the error that is asked for, so a smaller one only takes a load step further along its branch.
 //!
 //! Each mesh's triangles are stabilised for how [taut](super::tautness) the cloth was on the one before.
 

@@ -17,7 +17,6 @@ use super::parts::Parts;
 use super::supports::Supports;
 use crate::description::CutCloth;
 use crate::discretization::curved::Curved;
-use crate::discretization::gauge::Gauge;
 use crate::discretization::piece::Piece;
 use crate::geometry::mesh::Mesh;
 use crate::geometry::mesh::cubic;
@@ -59,7 +58,8 @@ pub fn add(
         bent,
         is_rigid,
         masses,
-        stress_gauge: Gauge::new(gauge),
-        strain_gauge: Gauge::new(gauge),
+        gauge,
+        last_stresses: Default::default(),
+        last_strains: Default::default(),
     }
 }
