@@ -3,8 +3,8 @@
 //! A bias-cut strip is pulled and let go. It stays longer than it was, and the ledger has what was lost.
 
 use selvedge::{
-    Cloth, Description, Fabric, Force, Law, Membrane, Pin, Probe, Response, RunOptions, Selection, Settings,
-    Shape, Vector3,
+    Cloth, Description, Fabric, Force, Integrator, Law, Membrane, Pin, Probe, Response, RunOptions,
+    Selection, Settings, Shape, Vector3,
 };
 
 /// Linear yarns. In shear, a spring acts beside a second one that is in series with a slider.
@@ -62,11 +62,12 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
         .pin(between_plates)
         .pin(Pin::new(end(0.0)))
         .line_load(Force::keyframed(end(0.2), pull.into()));
-    let scene = Description::new("bias strip", Settings::dynamic(0.05, 2.5))
-        .gravity([0.0; 3])
-        .cloth(strip)
-        .probe(Probe::point("end", [0.2, 0.0, 0.025]))
-        .build()?;
+    let scene =
+        Description::new("bias strip", Settings::dynamic(0.05, 2.5).integrator(Integrator::BackwardEuler))
+            .gravity([0.0; 3])
+            .cloth(strip)
+            .probe(Probe::point("end", [0.2, 0.0, 0.025]))
+            .build()?;
 
     let solution = scene.solve(&RunOptions::default(), |_| ());
     if let Some(error) = solution.failure() {

@@ -145,4 +145,5 @@ pub use study::Quantity;
 pub use study::Refinement;
 pub use study::SolverTrial;
 pub use study::Sweep;
+pub use study::{Mode, Modes};
 pub use study::{Sensitivities, Sensitivity, Uncertainty};

@@ -21,6 +21,14 @@ pub enum Study {
     Solver(SceneArguments),
     /// Differentiate the probes of a static solve by its fabrics, loads, springs and moves.
     Sensitivity(SceneArguments),
+    /// Find the natural frequencies and the buckling loads about a static equilibrium.
+    Modes {
+        #[command(flatten)]
+        scene: SceneArguments,
+        /// How many of each.
+        #[arg(long, value_name = "N", default_value_t = 6)]
+        count: usize,
+    },
     /// Solve every combination of some values.
     Sweep(Cases),
     /// Compare a motion's energies under each integrator, or under the values that are varied.
@@ -42,6 +50,7 @@ impl Study {
             | Self::Time(Levels { scene, .. })
             | Self::Sweep(Cases { scene, .. })
             | Self::Energy(Cases { scene, .. })
+            | Self::Modes { scene, .. }
             | Self::Sensitivity(scene)
             | Self::Solver(scene) => &scene.output,
             Self::Merge { output, .. } => output,
@@ -139,6 +148,9 @@ fn conduct(study: &Study, progress: &(dyn Fn(&str) + Sync)) -> Result<Findings, 
         Study::Solver(scene) => Ok(compare_solvers(&scene.load()?, out, progress)?),
         Study::Sensitivity(scene) => {
             Ok(scene.load()?.study_sensitivity(out, &scene.resume.options(), progress)?)
+        }
+        Study::Modes { scene, count } => {
+            Ok(scene.load()?.study_modes(out, *count, &scene.resume.options(), progress)?)
         }
         Study::Sweep(cases) => Ok(sweep(cases, &cases.vary, progress)?),
         Study::Energy(cases) => {

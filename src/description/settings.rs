@@ -27,6 +27,8 @@ pub const MAX_UNKNOWNS: usize = 200_000;
 const STRIDE: f64 = 0.05;
 /// A stage only has to go the right way.
 const PATH_TOLERANCE: f64 = 0.05;
+/// A motion that states no `dt` has so many rows.
+const ROWS: f64 = 100.0;
 pub const MAX_SEEDS: usize = 100;
 /// A duration may be past a whole number of steps by this share of itself, and still be that number.
 const SLIVER_OF_DURATION: f64 = 1e-6;
@@ -37,10 +39,12 @@ keys! {
     /// What to solve for, and how closely.
     #[by_hand]
     pub struct Settings(flat timing: Timing;) {
-        /// The method of a motion's steps.
-        default integrator: Integrator = Integrator::BackwardEuler => integrator(integrator);
-        /// A motion's steps are cut into halves, quarters and so on, until each part's own error in position is estimated to be below this (m),
-        /// as a root mean square by mass.
+        /// The method of a motion's steps, which are then `dt` long. With none, the engine chooses and controls its own.
+        optional integrator: Integrator => integrator(integrator);
+        /// The error that a motion's steps and mesh are chosen for (m), as a root mean square by mass at its worst time. The default is a hundredth of
+        /// the cloth's size.
+        optional motion_error: f64 [LENGTH, positive] => motion_error(error);
+        /// A motion's steps are cut into parts, each of whose own error in position is estimated to be below this (m), as a root mean square by mass.
         optional step_error: f64 [LENGTH, positive] => step_error(error);
         /// A static solve uses curved elements, and adapts its mesh until the shape's error is estimated to be below this (m), as a root mean
         /// square by mass. A cloth with no mesh of its own has a default, from its size and its bending length.
@@ -63,6 +67,8 @@ keys! {
         hidden mesh_level: Option<usize>;
         /// Whether a motion goes on past its duration, as it does while it is played.
         hidden is_endless: bool;
+        /// Whether it is the rougher motion that another is checked by.
+        hidden is_check: bool;
         hidden tactics: Tactics;
         hidden cancellation: Cancellation;
     }
@@ -72,7 +78,7 @@ keys! {
         optional mode: Mode;
         /// The equal steps in which a static solve's gravity, forces and moves rise together.
         default load_steps: usize [RATIO, positive] = 1;
-        /// The time step, which a motion must have.
+        /// The time between a motion's rows and frames, which is a hundredth of its duration by default. With an `integrator` it is the time step, and must be given.
         optional dt: f64 [TIME, positive];
         /// How long a motion lasts, which it must have. The last step is shortened to end on it.
         optional duration: f64 [TIME, positive];
@@ -102,8 +108,12 @@ impl Via for Timing {
         if keys.mode.map_or(keys.dt.or(keys.duration).is_none(), |mode| mode == Mode::Static) {
             return Ok(Settings::load_steps(keys.load_steps).timing);
         }
-        let [dt, duration] = ["dt", "duration"].map(|key| table.require(key)?.positive(TIME));
-        Ok(Self { is_static: false, dt: dt?, duration: duration? })
+        let duration = table.require("duration")?.positive(TIME)?;
+        let dt = match keys.dt.is_some() || table.get("integrator").is_some() {
+            true => table.require("dt")?.positive(TIME)?,
+            false => duration / ROWS,
+        };
+        Ok(Self { is_static: false, dt, duration })
     }
 
     fn to_keys(&self) -> TimingKeys {
@@ -118,7 +128,7 @@ impl ByHand for Settings {
     fn by_hand(table: Table<'_>, context: &mut Context) -> Result<Self, InputError> {
         let timing = Timing::read_keys(table, Unit::NONE, context)?;
         let (mode, unused) = match timing.is_static {
-            true => ("static", &["dt", "duration", "step_error", "integrator"][..]),
+            true => ("static", &["dt", "duration", "step_error", "motion_error", "integrator"][..]),
             false => ("dynamic", &["load_steps", "shape_error", "seeds", "stride", "path_tolerance"][..]),
         };
         let ignored = unused.iter().filter(|key| table.get(key).is_some());
@@ -142,7 +152,7 @@ impl Settings {
         Self::stating(Timing { is_static: true, dt: 1.0 / steps as f64, duration: 1.0 })
     }
 
-    /// Motion for `duration` seconds, in steps of `dt`.
+    /// Motion for `duration` seconds, with a result after each `dt`. That is also the time step if an [integrator](Self::integrator) is stated.
     pub fn dynamic(dt: f64, duration: f64) -> Self {
         Self::stating(Timing { is_static: false, dt, duration })
     }
@@ -247,9 +257,9 @@ impl Settings {
             "give a tolerance between 0 and 1, such as 1e-6",
         )?;
         require(
-            self.step_error.is_none_or(is_positive),
+            self.step_error.into_iter().chain(self.motion_error).all(is_positive),
             "no step can be that accurate",
-            "give a step error above zero",
+            "give an error above zero",
         )?;
         require(
             self.shape_error.is_none_or(is_positive),
@@ -279,17 +289,16 @@ impl Settings {
 /// In words.
 impl std::fmt::Display for Settings {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        let method = match self.integrator {
-            Integrator::BackwardEuler => "backward Euler",
-            Integrator::Bdf2 => "BDF2",
-            Integrator::Newmark => "Newmark's method",
+        let steps = |count: usize| match self.integrator {
+            None => "steps that the engine chose".into(),
+            Some(Integrator::BackwardEuler) => format!("{count} steps of backward Euler"),
+            Some(Integrator::Bdf2) => format!("{count} steps of BDF2"),
+            Some(Integrator::Newmark) => format!("{count} steps of Newmark's method"),
         };
         match (self.timing.is_static, self.steps()) {
             (true, 1) => write!(f, "Static equilibrium")?,
             (true, steps) => write!(f, "Static equilibrium in {steps} load steps")?,
-            (false, steps) => {
-                write!(f, "Motion for {} s, in {steps} steps of {method}", self.timing.duration)?
-            }
+            (false, count) => write!(f, "Motion for {} s, in {}", self.timing.duration, steps(count))?,
         }
         write!(f, ", to a force residual of {:e} of the loads.", self.tolerance)
     }

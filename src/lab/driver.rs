@@ -1,7 +1,7 @@
 //! Moves a specimen's handles from one equilibrium to the next, so that a rig can choose each move by the last force.
 
 use super::{LabError, Log};
-use crate::description::{Cloth, Handle, Selection, Settings};
+use crate::description::{Cloth, Handle, Integrator, Selection, Settings};
 use crate::discretization::Model;
 use crate::numerics::math::Vec3;
 use crate::solve::{Cause, Simulation};
@@ -42,7 +42,7 @@ impl Log {
     ) -> Result<(T, State), LabError> {
         let handle = |(index, vertices): (usize, _)| Handle::new(index.to_string(), vertices);
         let cloth = handles.into_iter().enumerate().map(handle).fold(cloth, Cloth::handle);
-        let settings = Settings::dynamic(SLOW, SLOW * MAX_MOVES as f64);
+        let settings = Settings::dynamic(SLOW, SLOW * MAX_MOVES as f64).integrator(Integrator::BackwardEuler);
         let settings = Settings { cancellation: self.options.journal().cancellation, ..settings };
         let model = Model::new([cloth], Model::GRAVITY * gravity)?;
         let mut driver = Driver(Simulation::new(&model, settings)?);

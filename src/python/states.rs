@@ -101,6 +101,11 @@ impl State {
             .collect()
     }
 
+    /// The diagonal of the mass matrix.
+    fn masses<'py>(&self, py: Python<'py>) -> Bytes<'py> {
+        numbers(py, self.0.mass_matrix().values())
+    }
+
     /// By columns: the values, their rows, and where each column starts.
     fn hessian<'py>(&self, py: Python<'py>) -> PyResult<(Bytes<'py>, Bytes<'py>, Bytes<'py>)> {
         let hessian = quietly(py, || Ok(self.0.hessian()))?;

@@ -40,6 +40,14 @@ pub fn study_solver(py: Python<'_>, scene: &Built, out: PathBuf, watch: &Watch) 
     })
 }
 
+/// Finds frequencies and buckling loads.
+#[pyfunction]
+pub fn study_modes(py: Python<'_>, scene: &Built, count: usize, out: PathBuf, watch: &Watch) -> PyResult<()> {
+    watch.run(py, |options, progress| {
+        Ok(scene.0.study_modes(out, count, options, |at| progress.say(at)).map(drop)?)
+    })
+}
+
 /// A sweep.
 #[pyclass(frozen, module = "selvedge._native")]
 pub struct Cases(Sweep, Plan);

@@ -42,6 +42,7 @@ impl Energies {
                 ("drag_loss", ledger.drag_loss),
                 ("damping_loss", ledger.damping_loss),
                 ("tear_loss", ledger.tear_loss),
+                ("impact_loss", ledger.impact_loss),
                 ("numerical_loss", ledger.numerical_loss),
             ];
             let works = [
@@ -90,20 +91,53 @@ impl State {
             .sum()
     }
 
+    /// All that has been lost since the start, but to the integrator.
+    pub(crate) fn physical_loss(&self) -> f64 {
+        let Ledger { drag_loss, damping_loss, tear_loss, impact_loss, wind_work, .. } = self.ledger;
+        let rubbing = [self.contact.friction_work, self.bending_loss, self.law_loss];
+        let losses = [drag_loss, damping_loss, tear_loss, impact_loss, -wind_work];
+        rubbing.iter().chain(&losses).map(|loss| loss.max(0.0)).sum()
+    }
+
+    /// The kinetic energy or, if that is more, what pins, handles, obstacles, pulls and the air have done.
+    pub(crate) fn supply(&self) -> f64 {
+        let Ledger { support_work, handle_work, obstacle_work, force_work, wind_work, pressure_work, .. } =
+            self.ledger;
+        let work = support_work + handle_work + obstacle_work + force_work + wind_work + pressure_work;
+        self.kinetic_energy().max(work.abs())
+    }
+
+    /// Whether its forces change with time. They are then no store of energy, and count by the work that they do.
+    pub(crate) fn is_pulled(&self) -> bool {
+        !self.is_static && self.model.0.force_keys().any(|(time, _)| time > 0.0)
+    }
+
+    /// The kinetic energy and every potential, that of pulls included.
+    pub(crate) fn whole_energy(&self) -> f64 {
+        let terms = self.model.0.potential.energies(&self.current());
+        terms.iter().map(|term| term.1).sum::<f64>() + self.kinetic_energy() + self.contact.energy
+    }
+
     /// The kinetic energy and every potential.
     pub fn energies(&self) -> Energies {
-        let kinetic = self.kinetic_energy();
-        let mut terms = self.model.0.potential.energies(&self.current());
+        let (potential, mut ledger) = (&self.model.0.potential, self.ledger);
+        let mut terms = potential.energies(&self.current());
         terms.push(("contact", self.contact.energy));
-        let energies = Energies {
-            kinetic,
+        if self.time == 0.0 {
+            ledger.opening = self.whole_energy();
+        }
+        if let Some(place) = potential.place_of("force").filter(|_| self.is_pulled()) {
+            let at_first = potential.energies(&self.configuration(&self.model.0.start.x, 0.0))[place].1;
+            ledger.force_work += at_first - std::mem::take(&mut terms[place].1);
+            ledger.opening -= at_first;
+        }
+        Energies {
+            kinetic: self.kinetic_energy(),
             terms,
             friction_work: self.contact.friction_work,
             bending_loss: self.bending_loss,
             law_loss: self.model.0.history.has_laws().then_some(self.law_loss),
-            ledger: None,
-        };
-        let opening = if self.time == 0.0 { energies.total() } else { self.ledger.opening };
-        Energies { ledger: (!self.is_static).then_some(Ledger { opening, ..self.ledger }), ..energies }
+            ledger: (!self.is_static).then_some(ledger),
+        }
     }
 }

@@ -1,6 +1,7 @@
 //! What can be read from a state.
 
 mod account;
+pub mod budget;
 mod checks;
 mod energies;
 mod fields;
@@ -101,6 +102,14 @@ impl State {
             }
         }
         CscMatrix::from(&full)
+    }
+
+    /// The diagonal matrix of the masses (kg), in the order of the [Hessian](Self::hessian). The elements' own unknowns have none.
+    pub fn mass_matrix(&self) -> CscMatrix<f64> {
+        let mut matrix = CscMatrix::identity(self.x.len());
+        let masses = self.model.0.potential.layout.in_order().map(|unknown| self.space.mass[unknown]);
+        matrix.values_mut().iter_mut().zip(masses).for_each(|(entry, mass)| *entry = mass);
+        matrix
     }
 }
 

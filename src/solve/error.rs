@@ -63,10 +63,8 @@ pub enum Cause {
         "the cloth flutters: the air keeps it from coming to rest; solve with mode = \"dynamic\", or hold it more tautly"
     )]
     Flutters,
-    /// The integrator made several times the energy that the start and the loads gave.
-    #[error(
-        "the motion has blown up; take shorter steps, or use an integrator that damps more, such as \"backward-euler\""
-    )]
+    /// A motion gained energy from nothing, though its steps were taken again by backward Euler.
+    #[error("the motion has blown up; take shorter steps, or leave out solve.integrator")]
     BlownUp,
     /// What a tear would leave is no valid model.
     #[error("the cloth cannot tear as it must; mend or refine the mesh there, or raise `tear`")]

@@ -24,6 +24,7 @@ pub use running::scene::Scene;
 pub use running::seeds::{Range, Spread};
 pub use running::solution::{Recorder, Solution};
 pub use statics::adjoint::{Linearized, Multipliers, NUDGE, Residual};
+pub use statics::modes::Eigenpair;
 pub use stepping::simulation::Simulation;
 pub use stepping::stored::with_trace;
 pub use stepping::substeps::SAME_LENGTH;

@@ -128,6 +128,8 @@ tuning! {
         range_factor: f64 = 1.02,
         /// Sewn panels start this share of their thickness out of place: far above rounding, and too little to see.
         ruffle: f64 = 1e-3,
+        /// Cloth that a motion's supports will push starts this share out of place, which stores no energy to speak of.
+        seed: f64 = 1e-6,
         /// Cloth that sheds the stand-in's strain is tied by springs, so that moving it by this share of its size takes its
         /// own weight. Looser ties would let it slide along the body before it grips.
         tie_length: f64 = 1e-3,
@@ -189,6 +191,44 @@ tuning! {
         /// After this many stages have failed, drag is not what they lack.
         max_setbacks: usize = 20,
     }
+    /// The control of a motion's steps, and the estimate of its error.
+    motion: Motion {
+        /// The default error is this share of the cloth's size.
+        of_size: f64 = 0.01,
+        /// A part's own error in position may then be this share of the size. Most parts have much less, and errors of both signs cancel.
+        position: f64 = 2.5e-4,
+        /// A part may then lose or make this share of the energy. BDF2 takes about 60 such parts to a period, and is 0.4 % slow.
+        energy: f64 = 8e-5,
+        /// A part that no result is read from is solved until Newton's step is worth this share of that.
+        unsolved: f64 = 0.15,
+        /// For its energy, a part is no shorter than this share of the time to fall by the cloth's size. What rings faster is too small to see, and is damped.
+        of_fall: f64 = 0.01,
+        /// It may always be this share of a step, since what is sampled so closely is meant to be seen.
+        of_step: f64 = 0.25,
+        /// However small an error is asked for, a landing's parts are at least this share of the default's. Shorter ones would bounce off the barrier.
+        least_landing: f64 = 0.25,
+        /// A part aims at this share of the length that would just do, which keeps it from being refused.
+        margin: f64 = 0.85,
+        /// A part that is too long is divided by at most this, since an error far past its bound says little.
+        most_shortening: f64 = 8.0,
+        /// Cloth that is all but at rest is taken to have its loads' work over this share of its size.
+        stirred: f64 = 1e-4,
+        /// A part has an impact if the change in its contact forces is worth this share of the energy.
+        jolt: f64 = 1e-3,
+        /// A part makes energy if it gains this share, or leaves the whole motion with that much more than it was given. Less is the swing of a
+        /// second-order method's error, which comes back.
+        gain: f64 = 2e-3,
+        /// Backward Euler too can make energy where cloth buckles, and its step is then cut into at most this many parts.
+        gain_parts: usize = 16,
+        /// A motion has blown up if it has made this share of its energy all the same.
+        blown_up: f64 = 0.1,
+        /// The motion that checks another aims at this many times its error.
+        check: f64 = 3.0,
+        /// The estimate is this share of the distance between the two. It would be a third for an error of second order, and all of it for one of first.
+        of_distance: f64 = 0.6,
+        /// Two motions that are this share of the cloth's size and its way apart have gone different ways.
+        parted: f64 = 0.1,
+    }
     /// Tears between the parts of a time step.
     tearing: Tearing {
         /// A part of a step is taken again, in halves, if it ends with more than this many times the strain of tearing.
@@ -221,8 +261,8 @@ tuning! {
         usual_contraction: f64 = 0.3,
         /// A first change below this share of the cloth's distance from rest shows that the error already falls as the indicators do.
         asymptotic: f64 = 1e-3,
-        /// The factor is taken to be at most this. More is the noise of folds that slide.
-        most_contraction: f64 = 0.6,
+        /// The error is taken to fall at least as this power of the unknowns. Less is the noise of folds that slide.
+        least_order: f64 = 0.65,
         /// On a mesh that is rougher than this, folds are caught by the vertices, and may move little from one mesh to the next.
         smooth: f64 = 0.002,
         /// Energy is quadratic in the error, so on a rough mesh the estimate is at least this times a fold's size and the root of the roughness.
@@ -236,6 +276,8 @@ tuning! {
         /// The next mesh aims at this many times the triangles. Each takes some tens of iterations however near it starts, and a smaller step would tell
         /// little of the error.
         growth: f64 = 2.2,
+        /// It aims at only this many, if even the slowest convergence would then meet the default error.
+        last_growth: f64 = 1.8,
         /// A mesh that has not grown by this factor is no finer.
         finer: f64 = 1.15,
         /// Each mesh has more triangles than the last, so this only caps the loop.
@@ -262,9 +304,6 @@ tuning! {
         retry_parts: usize = 1024,
         /// Smaller loads seldom help a static solve, and each try is long.
         static_retries: usize = 3,
-        /// A part is doubled if its error is then expected to be below this share of what is allowed. The margin keeps it
-        /// from being refused at once.
-        error_margin: f64 = 0.8,
         /// The solver forgets its order of elimination, lest that grow stale, after this number over its unknowns of iterations. In a small
         /// model, a new analysis costs as much as many iterations.
         unknowns_times_iterations: usize = 1_000_000,

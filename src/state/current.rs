@@ -49,6 +49,8 @@ pub(crate) struct Past {
     pub moved: Vec<f64>,
     pub velocity_change: Vec<f64>,
     pub acceleration: Vec<f64>,
+    /// Whether it had an impact.
+    pub has_landed: bool,
     /// In a static solve, the history that it began with.
     pub history: Arc<[f64]>,
 }

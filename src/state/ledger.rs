@@ -15,5 +15,6 @@ pub(crate) struct Ledger {
     pub drag_loss: f64,
     pub damping_loss: f64,
     pub tear_loss: f64,
+    pub impact_loss: f64,
     pub numerical_loss: f64,
 }

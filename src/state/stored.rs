@@ -82,6 +82,8 @@ impl State {
             record.put_numbers("earlier_history", self.past.history.to_vec());
         }
         state.scalars().into_iter().for_each(|(name, value)| record.put_number(name, *value));
+        record.put_number("ledger/impact_loss", self.ledger.impact_loss);
+        record.put_integer("has_landed", self.past.has_landed.into());
         record.put_integers("stable", self.stable.map(usize::from).into_iter().collect());
         for (index, moved) in self.handle_moves.iter().enumerate() {
             record.put_numbers(&format!("handle/{index}/move"), moved.iter().flatten().copied().collect());
@@ -139,6 +141,8 @@ impl State {
         for (name, value) in state.scalars() {
             *value = record.number(name)?;
         }
+        state.ledger.impact_loss = record.number("ledger/impact_loss").unwrap_or(0.0);
+        state.past.has_landed = record.integer("has_landed") == Some(1);
         state.stable = record.integer("stable").map(|stable| stable != 0);
         let placements =
             record.rows::<9>("obstacle/rotation")?.iter().zip(record.rows::<3>("obstacle/shift")?);

@@ -1,6 +1,7 @@
 //! Many solves of one scene: refinement with error bars, a comparison of solvers, and sweeps. Each returns typed results.
 
 mod distance;
+mod modes;
 mod refinement;
 mod richardson;
 mod sensitivity;
@@ -8,6 +9,7 @@ mod solvers;
 mod sweep;
 
 pub use distance::{SAME_SHAPE, distance};
+pub use modes::{MODE_TOLERANCE, Mode, Modes};
 pub use refinement::{Convergence, Level, MAX_LEVELS, Refinement};
 pub use richardson::Quantity;
 pub use sensitivity::{Change, Parameter, Sensitivities, Sensitivity, Target, Uncertainty};

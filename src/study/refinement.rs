@@ -4,7 +4,7 @@ use std::time::{Duration, Instant};
 
 use super::distance::{SAME_SHAPE, distance};
 use super::richardson::{Diagnosis, Quantity};
-use crate::description::{Integrator, ModelError, Output, require};
+use crate::description::{ModelError, Output, require};
 use crate::geometry::mesh::MAX_VERTICES;
 use crate::numerics::math::is_positive;
 use crate::results::{EnergyAccount, Health, Reading, Verdict};
@@ -142,6 +142,9 @@ impl Refinement {
         let mut scene = scene.clone();
         scene.output = Output { frames: Vec::new(), ..scene.output };
         scene.settings.mesh_level = Some(0);
+        if self.is_in_time {
+            scene.settings.integrator = Some(scene.settings.method());
+        }
         warnings.extend(
             scene
                 .settings
@@ -302,21 +305,7 @@ impl Refinement {
             scene.settings.timing.dt = scene.settings.timing.dt.min(scene.settings.timing.duration) / 2.0;
             return scene.settings.check().map(|()| scene.placed());
         }
-        last.state.model.0.demand().refined(1).check(scene.settings.factorizes())?;
-        let is_flat = |cloth: usize| last.state.model.0.pieces[cloth].curved().is_none();
-        scene.model = scene.model.refined(is_flat)?;
-        scene.settings.mesh_level = scene.settings.mesh_level.map(|level| level + 1);
-        let sheets = scene.model.0.pieces.iter().filter(|piece| piece.is_sheet());
-        let is_mixed = last.state.model.0.curving.is_some() && sheets.map(|piece| piece.index).any(is_flat);
-        if !scene.settings.is_static() || is_mixed {
-            return Ok(scene.placed());
-        }
-        let is_monotonic = scene.settings.steps() == 1 && last.state.has_no_path();
-        let warm = Simulation::after(&last.state, &scene.model, scene.settings.clone(), is_monotonic);
-        warnings.extend(
-            warm.is_none().then(|| "a level could not start from the one before, and started afresh".into()),
-        );
-        Ok(warm.unwrap_or_else(|| scene.placed()))
+        on_finer_mesh(scene, &last.state, warnings)
     }
 
     pub(crate) fn kind(&self) -> &'static str {
@@ -324,7 +313,7 @@ impl Refinement {
     }
 
     pub(crate) fn expected_order(&self, scene: &Scene) -> f64 {
-        if self.is_in_time && scene.settings.integrator == Integrator::BackwardEuler { 1.0 } else { 2.0 }
+        if self.is_in_time { scene.settings.method().order() } else { 2.0 }
     }
 
     /// Why the last three levels are not of one solution, if they are not.
@@ -371,6 +360,29 @@ impl Refinement {
         };
         levels.last().into_iter().flat_map(|last| last.readings.iter().enumerate()).map(quantity).collect()
     }
+}
+
+/// Cuts each triangle of the `scene` into four, and starts its solve, from the `last` state if that is an equilibrium.
+pub(super) fn on_finer_mesh(
+    scene: &mut Scene,
+    last: &State,
+    warnings: &mut Vec<String>,
+) -> Result<Simulation, ModelError> {
+    last.model.0.demand().refined(1).check(scene.settings.factorizes())?;
+    let is_flat = |cloth: usize| last.model.0.pieces[cloth].curved().is_none();
+    scene.model = scene.model.refined(is_flat)?;
+    scene.settings.mesh_level = scene.settings.mesh_level.map(|level| level + 1);
+    let sheets = scene.model.0.pieces.iter().filter(|piece| piece.is_sheet());
+    let is_mixed = last.model.0.curving.is_some() && sheets.map(|piece| piece.index).any(is_flat);
+    if !scene.settings.is_static() || is_mixed {
+        return Ok(scene.placed());
+    }
+    let is_monotonic = scene.settings.steps() == 1 && last.has_no_path();
+    let warm = Simulation::after(last, &scene.model, scene.settings.clone(), is_monotonic);
+    warnings.extend(
+        warm.is_none().then(|| "a level could not start from the one before, and started afresh".into()),
+    );
+    Ok(warm.unwrap_or_else(|| scene.placed()))
 }
 
 /// Zero unless it is over a tenth of the kinetic energy, the real losses and the wind's work, and beyond the solver's error.

@@ -34,21 +34,6 @@ fn a_pin_moves_in_wind_and_under_pressure() {
 }
 
 #[test]
-fn a_motion_that_blows_up_fails() {
-    let swing = |integrator: &str| {
-        format!(
-            "solve = {{ mode = 'dynamic', integrator = '{integrator}', dt = 0.008, duration = 3 }}
-            cloth = [{{ mesh = {{ rectangle = [0.4, 0.6], cells = [4, 5] }}, fabric = 'shirting', pin = [{{ vertices = [0, 4] }}] }}]"
-        )
-    };
-    let error = failure(&swing("newmark"));
-    // The whole fall gives no more than the weight times the length.
-    let fall = error.state().cloths().next().unwrap().mass() * 9.81 * 0.6;
-    assert!(error.cause() == Cause::BlownUp && error.state().energies().total() > fall, "{error}");
-    assert!(solved(&swing("bdf2")).state().energies().total() <= 0.0);
-}
-
-#[test]
 fn flutter_is_named_within_a_few_hundred_iterations() {
     let error = failure(
         "wind = { velocity = [0, 0, 1.2] }

@@ -1,8 +1,8 @@
 use std::path::{Path, PathBuf};
 
 use selvedge::{
-    Cloth, Fabric, Iteration, Mesh, Model, Obstacle, Pin, Selection, Settings, Shape, Simulation, State,
-    Vector3,
+    Cloth, Fabric, Integrator, Iteration, Mesh, Model, Obstacle, Pin, Selection, Settings, Shape, Simulation,
+    State, Vector3,
 };
 
 use crate::cases::contact::shirting;
@@ -31,6 +31,11 @@ pub fn at_x(x: f64) -> Selection {
 
 pub fn mapped(mesh: &Mesh, map: impl Fn(Vec3) -> Vec3) -> Vec<Vec3> {
     mesh.positions().iter().copied().map(map).collect()
+}
+
+/// A motion in equal steps of backward Euler.
+pub fn euler(dt: f64, duration: f64) -> Settings {
+    Settings::dynamic(dt, duration).integrator(Integrator::BackwardEuler)
 }
 
 /// The state before any step.

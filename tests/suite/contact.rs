@@ -36,12 +36,8 @@ fn a_strip_folded_onto_itself_passes_through_only_without_self_contact() {
         let tip = Selection::Line(Vec3::x() * 0.2, Vec3::new(0.2, 0.0, 0.03));
         let base = Pin::new(Selection::Box(Vec3::zeros(), Vec3::new(0.1, 0.0, 1.0)));
         let cloth = Cloth::new("strip", mesh, shirting(3e-4)).start(looped).pin(base).mass(tip, 1e-3);
-        let (_, end, _) = run_with(
-            vec![cloth.self_contact(self_contact)],
-            vec![],
-            Model::GRAVITY,
-            Settings::dynamic(0.02, 0.1),
-        );
+        let (_, end, _) =
+            run_with(vec![cloth.self_contact(self_contact)], vec![], Model::GRAVITY, euler(0.02, 0.1));
         intersections(&end, &[])
     };
     assert!(crossings(false) > 0);
@@ -127,7 +123,7 @@ fn the_contact_distance_and_energy_converge_with_the_mesh() {
 
 #[test]
 fn a_distant_obstacle_changes_nothing() {
-    for settings in [Settings::equilibrium(), Settings::dynamic(0.01, 0.1)] {
+    for settings in [Settings::equilibrium(), euler(0.01, 0.1)] {
         let hung = |obstacles| {
             positions(
                 &run_with(
@@ -164,7 +160,7 @@ fn a_rising_obstacle_of_each_kind_lifts_the_sheet_without_shorter_steps() {
         let rising =
             obstacle.keyframe(0.0, Vec3::zeros(), Vec3::zeros()).keyframe(1.0, up(1.0), Vec3::zeros());
         let model = model_with([swatch("sheet", 0.0)], [rising], Model::GRAVITY).unwrap();
-        let mut simulation = Simulation::new(&model, Settings::dynamic(0.03, 0.3)).unwrap();
+        let mut simulation = Simulation::new(&model, euler(0.03, 0.3)).unwrap();
         assert_abs_diff_eq!(heights(simulation.run().unwrap(), 0)[1], 0.29 + 1.5e-4, epsilon = 5e-4);
         assert_relative_eq!(contact_force(simulation.state()).y, WEIGHT, max_relative = 0.02);
         assert!(simulation.trace().iter().all(|row| (row.time - 0.03 * row.step as f64).abs() < 1e-12));
@@ -185,7 +181,7 @@ fn a_sheet_that_cannot_come_to_rest_or_get_away_is_a_typed_failure() {
             Settings::equilibrium(),
             Cause::FallsAway,
         ),
-        (vec![floor(), press], Settings::dynamic(0.02, 0.1), Cause::Trapped),
+        (vec![floor(), press], euler(0.02, 0.1), Cause::Trapped),
     ] {
         let model = model_with([swatch("sheet", 1e-3)], obstacles, Model::GRAVITY).unwrap();
         assert_eq!(Simulation::new(&model, settings).unwrap().run().unwrap_err().cause(), cause);
@@ -200,9 +196,7 @@ fn contact_gives_the_same_bits_on_any_number_of_threads() {
             |name, height| Cloth::new(name, square(0.1, 13, up(height)), shirting(3e-4)).friction(0.3);
         let (cloths, ball) =
             (vec![sheet("lower", 0.0), sheet("upper", 1e-3)], Obstacle::sphere(up(-0.05), 0.05));
-        pool.install(|| {
-            positions(&run_with(cloths, vec![ball], Model::GRAVITY, Settings::dynamic(0.01, 0.02)).1)
-        })
+        pool.install(|| positions(&run_with(cloths, vec![ball], Model::GRAVITY, euler(0.01, 0.02)).1))
     };
     assert_eq!(on(1), on(3));
 }

@@ -176,7 +176,6 @@ fn a_sheet_that_falls_over_a_ball_never_intersects() {
     let obstacles = [Obstacle::sphere(up(0.015), 0.015), floor()];
     let model = model_with([swatch_of(shirting(3e-4), 0.035)], obstacles, Model::GRAVITY).unwrap();
     let shapes = [exact::Shape::Ball(up(0.015), 0.015), exact::Shape::Floor(0.0)];
-    let run =
-        watch(selvedge::Simulation::new(&model, Settings::dynamic(0.03, 0.3)).unwrap(), &shapes).unwrap();
+    let run = watch(selvedge::Simulation::new(&model, euler(0.03, 0.3)).unwrap(), &shapes).unwrap();
     assert!(run.intersections == 0 && energy(&run.last, "contact") > 0.0 && heights(&run.last, 0)[0] < 0.01);
 }

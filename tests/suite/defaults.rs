@@ -95,7 +95,7 @@ fn a_stretched_sheet_that_stays_smooth_is_not_meshed_for_wrinkles() {
 
 #[test]
 fn cloth_that_has_slid_keeps_the_error_of_the_mesh_that_it_slid_on() {
-    let scene = "solve = { load_steps = 3, shape_error = 1e-3 }
+    let scene = "solve = { load_steps = 3, shape_error = 1.1e-3 }
         [[cloth]]
         mesh = { disc = { radius = 0.075 }, origin = [0, 0.002, 0.001] }
         fabric = { density = 0.13, thickness = 4.5e-4, stretch = 4e3, shear = 20, bending = 2e-5 }

@@ -28,12 +28,7 @@ fn center(state: &State) -> Vec3 {
 fn a_belt_drags_a_sheet_by_coulombs_law_and_its_work_is_in_the_ledger() {
     let (belt, speed, friction) = (square(0.6, 3, up(0.0)), 0.5, 0.4);
     let obstacle = posed(&belt, 1.0, |at| at + Vec3::x() * speed).friction(friction);
-    let states = each_state(
-        vec![swatch("sheet", 1.5e-4)],
-        vec![obstacle],
-        Model::GRAVITY,
-        Settings::dynamic(0.005, 0.1),
-    );
+    let states = each_state(vec![swatch("sheet", 1.5e-4)], vec![obstacle], Model::GRAVITY, euler(0.005, 0.1));
     let (last, pull) = (&states[states.len() - 1], friction * WEIGHT);
     assert_relative_eq!(contact_force(last).x, pull, max_relative = 0.01);
     assert_relative_eq!(entry(last, "obstacle_work"), pull * speed * 0.1, max_relative = 0.03);
@@ -74,7 +69,7 @@ fn jaws_that_would_cross_yield_grip_the_cloth_and_spring_back() {
     let sheet = Cloth::new("sheet", square(0.1, 16, up(0.0)), shirting(3e-4));
     let cloth = held.into_iter().fold(sheet, Cloth::pin);
     let model = model_with([cloth], [obstacle], Model::GRAVITY).unwrap();
-    let mut simulation = Simulation::new(&model, Settings::dynamic(0.02, 0.6)).unwrap();
+    let mut simulation = Simulation::new(&model, euler(0.02, 0.6)).unwrap();
     let dent = |state: &State, share: f64| {
         let points = Vec::from_iter(
             state.obstacles().next().unwrap().positions().unwrap().into_iter().map(Vec3::from),
@@ -115,7 +110,7 @@ fn jaws_that_keep_still_hold_a_swatch_that_is_let_go() {
             tube(0.025 * x)
         )
     };
-    let head = "solve = { mode = 'dynamic', dt = 0.02, duration = 0.8 }\n[[cloth]]\nfabric = 'shirting'\nwarp = [0, 1, 0]\n\
+    let head = "solve = { integrator = 'backward-euler', dt = 0.02, duration = 0.8 }\n[[cloth]]\nfabric = 'shirting'\nwarp = [0, 1, 0]\n\
         mesh = { rectangle = [0.08, 0.12], edge = 0.012, origin = [0, -0.08, -0.04], axes = [[0, 0, 1], [0, 1, 0]] }\n\
         handle = [{ box = [[-1, 0.039, -1], [1, 1, 1]], release = 0.4 }]\n";
     let workspace = Workspace::new();

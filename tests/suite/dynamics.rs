@@ -1,7 +1,7 @@
 //! Backward Euler against its own closed forms.
 
 use approx::assert_relative_eq;
-use selvedge::{Cloth, Drag, Mesh, Model, Pin, Scene, Selection, Settings, Shape, Simulation, Spring};
+use selvedge::{Cloth, Drag, Mesh, Model, Pin, Scene, Selection, Shape, Simulation, Spring};
 
 use crate::common::*;
 
@@ -12,7 +12,7 @@ fn sheet() -> Cloth {
 #[test]
 fn free_fall_is_backward_eulers_exactly() {
     let (steps, dt) = (40.0, 0.025);
-    let (state, _) = solve_traced(sheet(), Model::GRAVITY, Settings::dynamic(dt, steps * dt));
+    let (state, _) = solve_traced(sheet(), Model::GRAVITY, euler(dt, steps * dt));
     let sheet = state.cloth("sheet").unwrap();
     for (position, velocity) in sheet.positions().iter().zip(sheet.velocities()) {
         assert_relative_eq!(position.y, -9.81 * dt * dt * steps * (steps + 1.0) / 2.0, max_relative = 1e-9);
@@ -28,7 +28,7 @@ fn free_fall_is_backward_eulers_exactly() {
 
 #[test]
 fn a_long_step_of_free_fall_is_not_cut() {
-    let (state, _) = solve_traced(sheet(), Model::GRAVITY, Settings::dynamic(10.0, 100.0));
+    let (state, _) = solve_traced(sheet(), Model::GRAVITY, euler(10.0, 100.0));
     assert_relative_eq!(positions(&state)[0].y, -9.81 * 100.0 * 55.0, max_relative = 1e-9);
 }
 
@@ -40,7 +40,7 @@ fn bob() -> Cloth {
 #[test]
 fn both_kinds_of_drag_approach_the_terminal_speed() {
     for cloth in [sheet().drag(Drag::Rate(4.0)), bob().drag(Drag::Coefficient(2.0))] {
-        let (state, _) = solve_traced(cloth, Model::GRAVITY, Settings::dynamic(0.05, 0.5));
+        let (state, _) = solve_traced(cloth, Model::GRAVITY, euler(0.05, 0.5));
         let speed = -state.cloths().next().unwrap().velocities()[1].y;
         assert_relative_eq!(speed, 9.81 / 4.0 * (1.0 - 1.2_f64.powi(-10)), max_relative = 1e-6);
     }
@@ -49,7 +49,7 @@ fn both_kinds_of_drag_approach_the_terminal_speed() {
 #[test]
 fn a_spring_follows_the_discrete_oscillator_and_its_support_feels_it() {
     let cloth = bob().spring(Spring::new([0, 1], 200.0)).pin(pin([0]));
-    let (state, _) = solve_traced(cloth, Model::GRAVITY, Settings::dynamic(0.01, 0.3));
+    let (state, _) = solve_traced(cloth, Model::GRAVITY, euler(0.01, 0.3));
     // Each step multiplies the complex amplitude by 1/(1 + iωh), with ωh = 0.2.
     let remaining = 1.04_f64.powi(-15) * (30.0 * 0.2_f64.atan()).cos();
     assert_relative_eq!(state.reaction().y, 0.5 * 9.81 * (1.0 - remaining), max_relative = 1e-6);
@@ -59,7 +59,7 @@ fn a_spring_follows_the_discrete_oscillator_and_its_support_feels_it() {
 fn moving_pins_arrive_on_time_even_when_the_last_step_is_short() {
     let travel = Vec3::new(-0.1, 0.05, 0.0);
     let model = Model::new([sheet().pin(Pin::new(at_x(0.0)).displacement(travel))], Model::GRAVITY).unwrap();
-    let mut simulation = Simulation::new(&model, Settings::dynamic(0.03, 0.1)).unwrap();
+    let mut simulation = Simulation::new(&model, euler(0.03, 0.1)).unwrap();
     for time in [0.03, 0.06, 0.09, 0.1] {
         assert!(simulation.step(|_| ()).unwrap());
         assert_relative_eq!(positions(simulation.state())[0], travel * time / 0.1, epsilon = 1e-15);
@@ -70,7 +70,7 @@ fn moving_pins_arrive_on_time_even_when_the_last_step_is_short() {
 #[test]
 fn a_failed_step_is_retried_in_smaller_parts() {
     let model = Model::new([sheet().pin(Pin::new(at_x(0.0)))], Model::GRAVITY).unwrap();
-    let mut simulation = Simulation::new(&model, Settings::dynamic(0.2, 0.2).max_iterations(4)).unwrap();
+    let mut simulation = Simulation::new(&model, euler(0.2, 0.2).max_iterations(4)).unwrap();
     assert_eq!(simulation.run().unwrap().time(), 0.2);
     assert!(simulation.trace().iter().any(|row| row.time <= 0.1));
     assert_eq!((simulation.steps_done(), simulation.warnings().len()), (1, 1));

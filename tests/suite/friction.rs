@@ -24,7 +24,7 @@ fn a_sheet_sticks_below_the_friction_angle_and_slides_above_it() {
 #[test]
 fn a_dragged_sheet_takes_mu_times_its_weight_and_that_much_work() {
     let edge = Pin::new(at_x(0.05)).axes([true, false, false]).displacement(Vec3::x() * 0.02);
-    for settings in [Settings::load_steps(4), Settings::dynamic(0.05, 1.0)] {
+    for settings in [Settings::load_steps(4), euler(0.05, 1.0)] {
         let (_, end, _) = run_with(
             vec![swatch("sheet", 0.0).pin(edge.clone())],
             vec![floor().friction(0.4)],
@@ -49,7 +49,7 @@ fn two_cloths_take_the_mean_of_their_frictions() {
     let lower = Cloth::new("lower", square(0.3, 3, up(0.0)), shirting(3e-4)).friction(0.1).pin(Pin::new(all));
     let edge = Pin::new(at_x(0.05)).axes([true, false, false]).displacement(Vec3::x() * 0.02);
     let upper = swatch("upper", 3e-4).friction(0.5).pin(edge);
-    let (_, end, _) = run_with(vec![lower, upper], vec![], Model::GRAVITY, Settings::dynamic(0.05, 1.0));
+    let (_, end, _) = run_with(vec![lower, upper], vec![], Model::GRAVITY, euler(0.05, 1.0));
     assert_relative_eq!(end.cloth("upper").unwrap().reaction().x, 0.3 * WEIGHT, max_relative = 0.02);
 }
 
@@ -76,8 +76,7 @@ fn a_turntable_carries_the_sheet_round() {
         .friction(0.8)
         .keyframe(0.0, still, still)
         .keyframe(4.0, still, up(PI));
-    let (start, end, _) =
-        run_with(vec![swatch("sheet", 0.0)], vec![table], Model::GRAVITY, Settings::dynamic(0.1, 2.0));
+    let (start, end, _) = run_with(vec![swatch("sheet", 0.0)], vec![table], Model::GRAVITY, euler(0.1, 2.0));
     let turned: Vec<_> = positions(&start).iter().map(|at| Vec3::new(at.z, at.y, -at.x)).collect();
     assert!(farthest_apart(&positions(&end), &turned) < 1e-4);
 }

@@ -44,7 +44,7 @@ fn faults_are_refused_with_the_file_the_line_and_a_remedy() {
         ("format = 1", "format = 2", 1, "upgrade"),
         ("format = 1", "gravity = [0, -9.81]", 1, "a list of 3"),
         ("format = 1", "gravity = [0, nan, 0]", 1, "finite"),
-        ("mode = \"static\"", "mode = \"dynamic\"", 2, "`dt` is missing"),
+        ("mode = \"static\"", "mode = \"dynamic\"", 2, "`duration` is missing"),
         ("mode = \"static\"", "mode = \"statik\"", 3, "did you mean `static`"),
         ("mode = \"static\"", "mode = static", 3, "in quotes"),
         ("mode = \"static\"", "tolerance = 2", 2, "between 0 and 1"),

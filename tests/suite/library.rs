@@ -14,7 +14,7 @@ use selvedge::{
 
 use serde_json::to_value;
 
-use crate::common::{NO_GRAVITY, Vec3, at_x, positions};
+use crate::common::{NO_GRAVITY, Vec3, at_x, euler, positions};
 use crate::workspace::Workspace;
 
 const LENGTH: f64 = 0.1;
@@ -73,7 +73,7 @@ fn a_description_is_refused_with_its_part_and_a_remedy() {
 #[test]
 fn a_scene_that_a_program_made_is_resumed_and_another_is_refused() {
     let (folder, flag) = (tempfile::tempdir().unwrap(), Arc::new(AtomicBool::new(false)));
-    let scene = |density| cantilever(density, Settings::dynamic(1e-3, 0.01)).build().unwrap();
+    let scene = |density| cantilever(density, euler(1e-3, 0.01)).build().unwrap();
     let resume = RunOptions::default().resume(true);
     let stopped = scene(0.2)
         .options(resume.clone().stop_on(flag.clone()))
@@ -100,7 +100,7 @@ fn a_scene_that_a_program_made_is_resumed_and_another_is_refused() {
 #[test]
 fn another_thread_cancels_a_solve() {
     let (flag, (tell, told)) = (Arc::new(AtomicBool::new(false)), mpsc::channel());
-    let scene = cantilever(0.2, Settings::dynamic(1e-4, 100.0).stop_on(flag.clone())).build().unwrap();
+    let scene = cantilever(0.2, euler(1e-4, 100.0).stop_on(flag.clone())).build().unwrap();
     let solver = std::thread::spawn(move || {
         let mut simulation = scene.simulation();
         simulation.step(|_| ()).unwrap();
@@ -194,7 +194,7 @@ fn a_scene_lists_a_mesh_and_gives_a_cloth_its_own_wind_as_a_program_does() {
         Description::new("flag", Settings::equilibrium()).cloth(flag.wind(Wind::new(Vec3::z() * 2.0)));
     let read = Description::load(workspace.0.path().join("flag.toml"), &[]).unwrap();
     let [read, stated] = [read, stated].map(|scene| {
-        let simulation = Simulation::new(&scene.model().unwrap(), Settings::dynamic(0.1, 0.1)).unwrap();
+        let simulation = Simulation::new(&scene.model().unwrap(), euler(0.1, 0.1)).unwrap();
         let cloth = to_value(scene).unwrap()["cloth"][0].clone();
         let kept = [cloth["fabric"].clone(), cloth["mesh"]["triangles"].clone()];
         assert!(kept[0].is_object() && kept[1].is_array());

@@ -6,7 +6,7 @@ use approx::assert_relative_eq;
 use selvedge::{Cloth, Fabric, Field, Model, Pin, Selection, Settings, Shape, Simulation, Wind};
 
 use crate::cases::sails::{self, INCIDENCE, loads, plate, rigid, solved, surface, wind};
-use crate::common::{NO_GRAVITY, Vec3, at_x, solve_traced, up};
+use crate::common::{NO_GRAVITY, Vec3, at_x, euler, solve_traced, up};
 
 #[test]
 fn wings_have_their_known_loads() {
@@ -95,7 +95,7 @@ fn a_plate_that_sinks_has_the_lift_of_that_incidence() {
     let cloth =
         Cloth::new("plate", plate(4.0, Vec3::zeros()).unwrap(), Fabric::isotropic(0.1, 1e-4, 1e9, 0.3));
     let cloth = cloth.wind(wind(0.0)).pin(Pin::new(everything).displacement(up(-0.1 * INCIDENCE)));
-    let state = solve_traced(cloth, NO_GRAVITY, Settings::dynamic(0.05, 0.1)).0;
+    let state = solve_traced(cloth, NO_GRAVITY, euler(0.05, 0.1)).0;
     let steady = loads(plate(4.0, Vec3::zeros()).unwrap(), wind(INCIDENCE)).unwrap();
     assert_relative_eq!(state.aerodynamics().unwrap().force.y, steady.force.y, max_relative = 1e-3);
 }

@@ -123,7 +123,7 @@ fn the_ledger_balances_with_every_entry_at_work() {
         let states = each_state(vec![flag], vec![belt.clone()], Model::GRAVITY, settings);
         for (name, value) in states[39].energies().ledger() {
             assert!(
-                ["imbalance", "tear_loss"].contains(&name) || value.abs() > 1e-9,
+                ["imbalance", "tear_loss", "impact_loss"].contains(&name) || value.abs() > 1e-9,
                 "{integrator:?}: {name} is {value}"
             );
         }
@@ -153,7 +153,7 @@ fn the_numerical_loss_of_the_second_order_methods_is_of_second_order() {
 #[test]
 fn a_level_sheet_falls_at_its_terminal_speed() {
     let sheet = Cloth::new("sheet", square(0.1, 3, up(0.0)), sailcloth()).wind(Wind::new(Vec3::zeros()));
-    let end = solve_traced(sheet, Model::GRAVITY, Settings::dynamic(0.02, 1.5)).0;
+    let end = solve_traced(sheet, Model::GRAVITY, euler(0.02, 1.5)).0;
     assert_relative_eq!(
         end.cloths().next().unwrap().velocities()[0].y,
         -f64::sqrt(2.0 * 0.22 * 9.81 / (1.225 * 1.2)),
@@ -230,7 +230,12 @@ fn a_springs_damper_gives_the_decay_of_the_closed_form_within_the_step_error() {
 fn a_run_that_starts_from_a_result_goes_on_as_an_unbroken_one() {
     let folder = tempfile::tempdir().unwrap();
     let run = |name: &str, more: &[&str]| {
-        let common = ["solve.mode=dynamic", "solve.dt=5ms", "solve.tolerance=1e-9", "cloth.mesh.edge=10mm"];
+        let common = [
+            "solve.integrator=backward-euler",
+            "solve.dt=5ms",
+            "solve.tolerance=1e-9",
+            "cloth.mesh.edge=10mm",
+        ];
         let scene = Scene::load(example("cantilever"), &[&common, more].concat()).unwrap();
         positions(scene.run(folder.path().join(name), |_| ()).unwrap().state())
     };
@@ -287,25 +292,5 @@ fn a_jump_of_a_force_keeps_the_second_order_and_the_balance() {
             positions(&end)[1].x - 0.1 - 0.01 * (1.0 - f64::cos(100.0 * (0.1 - jump)))
         });
         assert_abs_diff_eq!((coarse / fine).log2(), 2.0, epsilon = 0.15);
-    }
-}
-
-#[test]
-fn energy_from_nothing_gets_a_warning() {
-    let strip = Cloth::new(
-        "strip",
-        Shape::cells([0.2, 0.1], [4, 2]).mesh().unwrap(),
-        Fabric::isotropic(0.2, 5e-4, 1e6, 0.3),
-    );
-    let model = Model::new([strip.pin(Pin::new(at_x(0.0))).self_contact(false)], Model::GRAVITY).unwrap();
-    for integrator in [Bdf2, Newmark] {
-        let mut simulation =
-            selvedge::Simulation::new(&model, Settings::dynamic(0.01, 1.5).integrator(integrator)).unwrap();
-        while simulation.step(|_| ()).unwrap() {}
-        let has_gained = simulation.state().energies().total() > 0.004;
-        assert_eq!(
-            [has_gained, simulation.warnings().concat().contains("from nothing")],
-            [integrator == Newmark; 2]
-        );
     }
 }

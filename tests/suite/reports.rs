@@ -105,7 +105,7 @@ fn a_studys_table_has_its_levels_in_real_units() {
 #[test]
 fn a_saved_state_starts_with_its_velocities_and_without_its_broken_springs() {
     let scene =
-        "gravity = [0, 0, 0]\nsolve = { mode = 'dynamic', dt = 0.5, duration = 1 }\nprobe = [{ vertex = 3 }]
+        "gravity = [0, 0, 0]\nsolve = { integrator = 'backward-euler', dt = 0.5, duration = 1 }\nprobe = [{ vertex = 3 }]
         [[cloth]]\nmesh = { rectangle = [1, 1], cells = [1, 1] }\nlattice = { mass = 1, structural = 100 }
         start_velocities = [[0, 0, 0], [0, 0, 0], [0, 0, 0], [2, 0, 0]]\nbroken = [0, 1, 2, 3]";
     assert_relative_eq!(

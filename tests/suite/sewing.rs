@@ -319,7 +319,7 @@ fn pins_hold_where_they_are_placed_and_a_pinned_seam_ends_between_its_lips() {
 
 #[test]
 fn a_sewn_run_resumes_to_the_same_bytes() {
-    let scene = "solve = { mode = 'dynamic', dt = 0.01, duration = 0.6 }\nobstacle = [{ capsule = { ends = [[-1, 0, 0], [1, 0, 0]], radius = 0.03 } }]\n\
+    let scene = "solve = { integrator = 'backward-euler', dt = 0.01, duration = 0.6 }\nobstacle = [{ capsule = { ends = [[-1, 0, 0], [1, 0, 0]], radius = 0.03 } }]\n\
         [[cloth]]\nfabric = 'shirting'\nseam = [{ sides = ['a.right', 'a.left'], direction = 'opposite' }]\n\
         [[cloth.panel]]\nname = 'a'\nrectangle = [0.25, 0.06]\nedge = 0.03\nsides = { right = [1, 2], left = [3, 0] }\n\
         origin = [0, 0.05, 0]\naxes = [[0, 0, 1], [1, 0, 0]]\nwrap = 0.05";

@@ -56,8 +56,7 @@ fn a_cable_pulls_but_never_pushes() {
 #[test]
 fn a_spring_breaks_at_its_strain_and_its_energy_is_the_loss() {
     let thread = Spring::anchored(vertices([0]), up(1.0), 100.0).tear(0.03);
-    let end =
-        solve_traced(bob().spring(thread), Model::GRAVITY, Settings::dynamic(1e-3, 0.3).tolerance(1e-9)).0;
+    let end = solve_traced(bob().spring(thread), Model::GRAVITY, euler(1e-3, 0.3).tolerance(1e-9)).0;
     assert_relative_eq!(entry(&end, "tear_loss"), 100.0 * 0.03 * 0.03 / 2.0, max_relative = 0.05);
     assert_abs_diff_eq!(entry(&end, "imbalance"), 0.0, epsilon = 1e-9);
     assert_eq!((energy(&end, "spring"), end.reaction()), (0.0, Vec3::zeros()));
@@ -69,7 +68,7 @@ fn a_host_drags_a_handle_and_lets_go() {
         .spring(Spring::anchored(vertices([0]), up(1.0), 100.0))
         .handle(Handle::new("hand", vertices([0])).grab(f64::INFINITY));
     let mut simulation =
-        Simulation::new(&Model::new([cloth], NO_GRAVITY).unwrap(), Settings::dynamic(0.01, 1.0)).unwrap();
+        Simulation::new(&Model::new([cloth], NO_GRAVITY).unwrap(), euler(0.01, 1.0)).unwrap();
     for _ in 0..3 {
         simulation.move_handle("hand", up(-0.1)).unwrap();
         simulation.step(|_| ()).unwrap();
@@ -88,7 +87,7 @@ fn a_handle_that_asks_for_more_than_the_limit_is_named() {
     let model =
         Model::new([strip.handle(Handle::new("hand", at_x(0.2)).keyframe(1.0, Vec3::x() * 0.1))], NO_GRAVITY)
             .unwrap();
-    for settings in [Settings::dynamic(0.03, 1.0), Settings::equilibrium()] {
+    for settings in [euler(0.03, 1.0), Settings::equilibrium()] {
         let error = Simulation::new(&model, settings).unwrap().run().unwrap_err();
         assert!(error.cause() == Cause::MoveBlocked && error.to_string().contains("\"hand\""), "{error}");
         assert_abs_diff_eq!(error.state().time(), 0.2, epsilon = 0.005);
@@ -107,7 +106,7 @@ fn a_torn_sheet_keeps_its_mass_and_its_freed_piece_lands() {
         let sheet =
             sheet.tear(0.15).drag(Drag::Rate(10.0)).damping(1e-3).pin(Pin::new(at_x(0.0))).handle(hand);
         let floor = Obstacle::plane(up(-0.2), Vec3::y());
-        let states = each_state(vec![sheet], vec![floor], Model::GRAVITY, Settings::dynamic(0.01, 0.7));
+        let states = each_state(vec![sheet], vec![floor], Model::GRAVITY, euler(0.01, 0.7));
         assert!(states.iter().all(|state| intersections(state, &[]) == 0));
         let end = &states[69];
         assert_relative_eq!(end.cloths().next().unwrap().mass(), mass, max_relative = 1e-12);

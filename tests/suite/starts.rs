@@ -24,7 +24,7 @@ fn a_sheet_at_rest_on_a_table_ends_at_once_and_stays_put() {
         for (height, friction, gravity) in
             [(0.0, 0.0, 1.0), (0.0, 0.5, 0.0), (-1e-9, 0.5, 1.0), (1.5e-4, 0.0, 0.0), (1.5e-4, 0.5, 1.0)]
         {
-            for settings in [Settings::equilibrium(), Settings::dynamic(0.01, 1.0)] {
+            for settings in [Settings::equilibrium(), euler(0.01, 1.0)] {
                 let obstacles = vec![table.clone().friction(friction)];
                 let (start, end, iterations) =
                     run_with(vec![swatch("sheet", height)], obstacles, Model::GRAVITY * gravity, settings);
@@ -58,7 +58,7 @@ fn a_sheet_at_rest_on_a_table_ends_at_once_and_stays_put() {
 fn layers_that_are_too_close_or_coincide_are_eased_apart_in_order() {
     for gap in [0.0, 1e-5, 2e-4] {
         let cloths = (0..3).map(|layer| swatch(&format!("layer{layer}"), layer as f64 * gap)).collect();
-        let (start, end, _) = run_with(cloths, vec![floor()], Model::GRAVITY, Settings::dynamic(0.01, 0.05));
+        let (start, end, _) = run_with(cloths, vec![floor()], Model::GRAVITY, euler(0.01, 0.05));
         for (state, layer) in
             [&start, &end].into_iter().flat_map(|state| (0..3).map(move |layer| (state, layer)))
         {
@@ -109,8 +109,7 @@ fn layers_of_one_mesh_or_unlike_thickness_and_a_sheet_in_a_corner_are_parted() {
     let (points, faces) = (layer.positions(), layer.triangles());
     let both = faces.iter().copied().chain(faces.iter().map(|face| face.map(|vertex| vertex + points.len())));
     let double = Cloth::new("double", Mesh::new(points.repeat(2), both.collect()).unwrap(), shirting(3e-4));
-    let begin =
-        |cloths, obstacles| run_with(cloths, obstacles, Model::GRAVITY, Settings::dynamic(0.01, 0.01)).0;
+    let begin = |cloths, obstacles| run_with(cloths, obstacles, Model::GRAVITY, euler(0.01, 0.01)).0;
     assert_eq!(intersections(&begin(vec![double], vec![floor()]), &[]), 0);
     let stack = begin(vec![Cloth::new("thick", layer, shirting(1e-3)), swatch("thin", 0.0)], vec![floor()]);
     assert!(heights(&stack, 1)[0] > heights(&stack, 0)[1]);

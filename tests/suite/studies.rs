@@ -62,9 +62,10 @@ fn time_studies_show_each_integrators_order() {
         assert_eq!(quantity(&workspace, "center_x")["extrapolated"], 0.0);
     }
     let pulse = "cloth.force=[{vertices=[0],keyframes=[{time=0.1001,force=[0,0,0]},{time=0.1002,force=[9,0,0]},{time=0.1003,force=[0,0,0]}]}]";
-    for (set, doubt) in
-        [("solve={mode=\"dynamic\",dt=1,duration=50}", "damps the motion"), (pulse, "between two keyframes")]
-    {
+    for (set, doubt) in [
+        ("solve={integrator=\"backward-euler\",dt=1,duration=50}", "damps the motion"),
+        (pulse, "between two keyframes"),
+    ] {
         workspace.selvedge(&format!("study time scene.toml --out out --levels 3 --set {set}"), 0);
         assert!(
             quantity(&workspace, "center_y")["error"].is_null()

@@ -1,7 +1,7 @@
 //! Starts that intersect are repaired when that is asked for.
 
 use approx::assert_abs_diff_eq;
-use selvedge::{Cloth, Mesh, Model, Obstacle, Pin, Settings, Simulation, State};
+use selvedge::{Cloth, Mesh, Model, Obstacle, Pin, Simulation, State};
 
 use crate::cases::contact::{floor, shirting};
 use crate::cases::dressing::{disturbed, faces, repair, united};
@@ -15,7 +15,7 @@ const RANGE: f64 = 1.5e-4;
 
 fn begin(cloths: Vec<Cloth>, obstacles: Vec<Obstacle>) -> State {
     let model = model_with(cloths, obstacles, Model::GRAVITY).unwrap();
-    Simulation::new(&model, Settings::dynamic(0.01, 0.01)).unwrap().state().clone()
+    Simulation::new(&model, euler(0.01, 0.01)).unwrap().state().clone()
 }
 
 fn tube(radius: f64, edge: f64) -> Mesh {
@@ -90,12 +90,8 @@ fn a_cloth_in_the_crease_of_a_body_that_crosses_itself_is_repaired() {
         square(0.12, 12, up(0.032)),
         selvedge::Fabric::woven(0.135, 3e-4, [500.0; 2], 40.0, [1e-7; 2]),
     );
-    let (_, end, _) = run_with(
-        vec![cloth],
-        vec![Obstacle::mesh(body.clone())],
-        Model::GRAVITY,
-        Settings::dynamic(0.02, 0.2),
-    );
+    let (_, end, _) =
+        run_with(vec![cloth], vec![Obstacle::mesh(body.clone())], Model::GRAVITY, euler(0.02, 0.2));
     let draped = Mesh::new(positions(&end), end.cloths().next().unwrap().mesh().triangles().into()).unwrap();
     for seed in 0..6 {
         let (body, amount) = disturbed(&body, seed, 0.01).unwrap();

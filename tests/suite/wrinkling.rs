@@ -1,10 +1,10 @@
 //! Membranes that bear no compression.
 
 use approx::assert_relative_eq;
-use selvedge::{Cloth, Fabric, Field, Force, Model, Pin, Selection, Settings, Shape};
+use selvedge::{Cloth, Fabric, Field, Force, Model, Pin, Selection, Shape};
 
 use crate::cases::{Triangles, rigging};
-use crate::common::{NO_GRAVITY, Vec3, at_x, entry, sailcloth, settle, solve_traced};
+use crate::common::{NO_GRAVITY, Vec3, at_x, entry, euler, sailcloth, settle, solve_traced};
 
 #[test]
 fn two_discs_inflate_to_the_known_balloon() {
@@ -76,6 +76,6 @@ fn a_hanging_sheet_bears_its_load_and_a_swinging_one_keeps_its_ledger() {
     };
     let state = settle(cloth().line_load(Force::steady(at_x(1.0), Vec3::x() * 20.0)), NO_GRAVITY);
     assert_relative_eq!(state.cloths().next().unwrap().stresses()[10].x, 20.0, max_relative = 0.01);
-    let state = solve_traced(cloth(), Model::GRAVITY, Settings::dynamic(0.02, 0.3)).0;
+    let state = solve_traced(cloth(), Model::GRAVITY, euler(0.02, 0.3)).0;
     assert!(entry(&state, "imbalance").abs() < 1e-5 * state.energies().kinetic());
 }

@@ -5,7 +5,9 @@ use std::path::Path;
 
 use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
-use selvedge::{Cloth, Fabric, Mesh, Model, Obstacle, Pin, Scene, Selection, Settings, Simulation, State};
+use selvedge::{
+    Cloth, Fabric, Integrator, Mesh, Model, Obstacle, Pin, Scene, Selection, Settings, Simulation, State,
+};
 
 use super::exact::{Shape, intersections};
 use super::{Solved, Vec3, model_with, positions};
@@ -90,7 +92,7 @@ pub fn twisted_strip(edge: f64) -> Solved<Watched> {
         [Cloth::new("strip", mesh, shirting(3e-4)).friction(0.2).pin(end(0.0)).pin(turned)],
         Model::GRAVITY,
     )?;
-    watch(Simulation::new(&model, Settings::dynamic(0.02, 2.0))?, &[])
+    watch(Simulation::new(&model, Settings::dynamic(0.02, 2.0).integrator(Integrator::BackwardEuler))?, &[])
 }
 
 /// One or two sheets, of a random fabric, size and slant, fall onto a random obstacle on the floor for 0.3 s.
@@ -142,7 +144,10 @@ pub fn random_drop_on(seed: u64, dt: f64, cells: Option<usize>) -> Solved<Watche
     };
     let model =
         model_with(cloths, [obstacle, floor()].map(|obstacle| obstacle.friction(friction)), Model::GRAVITY)?;
-    watch(Simulation::new(&model, Settings::dynamic(dt, 0.3))?, &[shape, Shape::Floor(0.0)])
+    watch(
+        Simulation::new(&model, Settings::dynamic(dt, 0.3).integrator(Integrator::BackwardEuler))?,
+        &[shape, Shape::Floor(0.0)],
+    )
 }
 
 /// A sheet is dropped 1 mm onto a slope, in steps of 10 ms. Gives how far it has gone downhill after
@@ -154,7 +159,8 @@ pub fn incline(friction: f64, slope: f64) -> Solved<[f64; 2]> {
         selvedge::Shape::rectangle([0.1; 2], 0.02).place(normal * 1.15e-3, [downhill, Vec3::z()]).mesh()?;
     let ramp = Obstacle::plane(Vec3::zeros(), normal).friction(friction);
     let model = model_with([Cloth::new("sheet", mesh, shirting(3e-4))], [ramp], Model::GRAVITY)?;
-    let mut simulation = Simulation::new(&model, Settings::dynamic(0.01, 1.0))?;
+    let mut simulation =
+        Simulation::new(&model, Settings::dynamic(0.01, 1.0).integrator(Integrator::BackwardEuler))?;
     let mut places = vec![positions(simulation.state())[0].dot(&downhill)];
     while simulation.step(|_| ())? {
         places.push(positions(simulation.state())[0].dot(&downhill));

@@ -179,6 +179,7 @@ fn restore(
 ) -> Result<(Solution, Animation), InputError> {
     let mut simulation = Simulation::restore(model, settings.clone(), record).ok_or_else(|| changed(path))?;
     let mut rows = record.part("rows").as_ref().and_then(report::rows_of).ok_or_else(|| damaged(path))?;
+    released::migrate_ledger(&mut rows, simulation.state());
     if record.integer("budget").is_some_and(|earlier| simulation.rebudget(earlier)) {
         rows.pop();
     }

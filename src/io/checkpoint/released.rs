@@ -18,8 +18,9 @@ use crate::material::{
 };
 use crate::numerics::math::fingerprint;
 use crate::numerics::sorting::Sorting;
+use crate::results::Row;
 use crate::solve::Scene;
-use crate::state::{model_of, nodal_arrays};
+use crate::state::{State, model_of, nodal_arrays};
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Release {
@@ -34,7 +35,7 @@ impl Release {
     pub fn derived(self, scene: &Scene, hash: u64) -> Option<Derived> {
         // Sewn cloth was meshed as for a body, whether it had one or not, and no mesh was finer for the sake of buckling.
         let edges = Derived::edges(scene, |cloth| cloth.edge_with(true, 0.0));
-        let mut derived = Derived { edges, ..Derived::of(scene) };
+        let mut derived = Derived { edges, chooses_steps: false, ..Derived::of(scene) };
         let (Some((root, folder)), Some(described)) =
             (scene.origin.stated.as_deref(), &scene.origin.described)
         else {
@@ -190,6 +191,23 @@ pub fn migrate(record: Record, model: &Model) -> Record {
     let energies = with_limit_column(&record, model);
     energies.into_iter().for_each(|energies| record.put_numbers("rows/energies", energies));
     record
+}
+
+/// Gives a motion's `rows` the ledger of this release. They had no column for impacts, and counted a pull as a potential.
+pub fn migrate_ledger(rows: &mut [Row], state: &State) -> Option<()> {
+    let names = Vec::from_iter(state.energies().columns().map(|column| column.0));
+    let [impact, force, work, total] =
+        ["impact_loss", "force", "force_work", "total"].map(|name| names.iter().position(|&own| own == name));
+    let at_first = *rows.first()?.energies.get(force?)?;
+    for energies in rows.iter_mut().map(|row| &mut row.energies).filter(|row| row.len() + 1 == names.len()) {
+        energies.insert(impact?, 0.0);
+        if state.is_pulled() {
+            let potential = std::mem::take(&mut energies[force?]);
+            energies[total?] -= potential;
+            energies[work?] += at_first - potential;
+        }
+    }
+    Some(())
 }
 
 /// Flat triangles with no limit gave the energies no column for one. So it was missing, or stood after the first cloth's terms.

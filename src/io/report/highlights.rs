@@ -57,9 +57,11 @@ pub fn of(solution: &Solution) -> Vec<Highlight> {
     if let Some((name, (distance, at))) = moves.max_by(|a, b| a.1.0.total_cmp(&b.1.0)) {
         add(format!("Largest displacement{when}"), in_units(distance, "m"), located(name, at));
     }
-    match solution.simulation.shape_error() {
+    match solution.simulation.shape_error().or(solution.simulation.motion_error()) {
         Some(error) => {
-            add("Error of the shape".into(), in_units(error, "m"), "estimated, from the mesh".into())
+            let note =
+                if state.is_static { "estimated, from the mesh" } else { "estimated, at its worst time" };
+            add("Error of the shape".into(), in_units(error, "m"), note.into());
         }
         None => add("Error of the shape".into(), "not estimated".into(), "see the checks below".into()),
     }

@@ -15,7 +15,7 @@ use crate::io::report::highlights;
 use crate::io::report::page::{Page, Table};
 use crate::io::report::rig;
 use crate::numerics::math::{Vec3, bounds};
-use crate::results::{GarmentFit, MEMBER_FIGURES, Reading};
+use crate::results::{GarmentFit, MEMBER_FIGURES, Reading, budget};
 use crate::solve::{MeshLevel, Range, Scene, Solution, Spread};
 
 pub struct Report<'a> {
@@ -39,6 +39,7 @@ impl Report<'_> {
         let (written, ((mut summary, fits), mut page)) =
             rayon::join(write_data, || (summary::summary(self.solution), self.page(&readings)));
         written?;
+        page.estimates.extend(budget::in_words(rows, state));
         self.write_fits(&fits, &mut page)?;
         page.add_fitted_view(folder, self.animation, state, &fits)?;
         // A straight line from the start to the end of one step tells nothing.

@@ -3,6 +3,7 @@
 mod approach;
 mod energy;
 mod findings;
+mod modes;
 mod refinement;
 mod sensitivity;
 mod solvers;

@@ -7,6 +7,7 @@ mod graph;
 mod jacobi;
 mod matrix;
 mod pattern;
+mod pencil;
 mod solver;
 #[cfg(test)]
 mod tests;
@@ -16,4 +17,5 @@ pub use error::LinearError;
 pub use graph::Graph;
 pub use matrix::{Columns, SymmetricMatrix};
 pub use pattern::Pattern;
+pub use pencil::Pencil;
 pub use solver::{LinearSolver, Solver, Work};

@@ -11,7 +11,7 @@ use super::objective::{Objective, Space};
 use super::policy::Policy;
 use super::system::System;
 use crate::numerics::linear::{LinearSolver, Order};
-use crate::numerics::math::{Random, add_scaled, difference, dot};
+use crate::numerics::math::{Random, add_scaled, difference, dot, sum};
 
 /// A reaction's derivative is a small difference of stiff forces, so it has a few digits fewer than the solution.
 const TOLERANCE: f64 = 1e-8;
@@ -81,6 +81,16 @@ impl Adjoint {
         Ok((solution, has_converged))
     }
 
+    /// With the factor alone.
+    pub fn solve_roughly(&self, rhs: &[f64]) -> Result<Vec<f64>, Failure> {
+        self.0.precondition(rhs.to_vec())
+    }
+
+    /// The linear response of every unknown to `loads`, and to `moves` of those that are held.
+    pub fn response(&self, [loads, moves]: [&[f64]; 2]) -> Result<Vec<f64>, Failure> {
+        Ok(sum(&self.solve(&|_, _| (), &difference(loads, &self.0.hessian.times(moves)))?.0, moves))
+    }
+
     /// The share by which the `loads` and the `moves` of the held unknowns would have to rise or fall for `H`'s softest mode to lose its
     /// stiffness, at the rate at which they change it.
     pub fn buckling_margin(
@@ -96,9 +106,8 @@ impl Adjoint {
             let largest = mode.iter().fold(f64::MIN_POSITIVE, |most, entry| entry.abs().max(most));
             mode.iter_mut().for_each(|value| *value /= largest);
         }
-        let response = self.solve(&|_, _| (), &difference(loads, &self.0.hessian.times(moves)))?.0;
         let (stiffness, mut nudged) = (dot(&mode, &self.0.hessian.times(&mode)), x.to_vec());
-        [moves, &response].into_iter().for_each(|part| add_scaled(&mut nudged, NUDGE, part));
+        add_scaled(&mut nudged, NUDGE, &self.response([loads, moves])?);
         self.0.linearize(objective, interaction, &nudged, None)?;
         let rate = (dot(&mode, &self.0.hessian.times(&mode)) - stiffness) / NUDGE;
         Ok(if rate == 0.0 { f64::INFINITY } else { (stiffness / rate).abs() })

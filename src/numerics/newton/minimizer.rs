@@ -82,6 +82,8 @@ pub struct Progress {
     pub relative_residual: f64,
     pub residual: f64,
     pub value: f64,
+    /// `g·A⁻¹g` before it: twice what the whole of Newton's step was to gain.
+    pub worth: f64,
     pub step_norm: f64,
     pub shift: f64,
     pub refused: usize,
@@ -282,6 +284,7 @@ impl Minimizer {
                 relative_residual: self.system.residual.relative,
                 residual: self.system.residual.force,
                 value: value.total + trial.interaction,
+                worth: subspace.worth,
                 step_norm,
                 shift: self.system.shift,
                 refused,
@@ -377,6 +380,7 @@ impl Minimizer {
             || worth <= system.residual.value_noise(value);
         // A step beyond the shifted one would meet more of an unfactored stiffness than the model has.
         let mut subspace = Subspace::default();
+        subspace.worth = worth;
         subspace.reach = (is_unfactored && system.shift > 0.0).then_some(norm);
         if !subspace.add(system, newton) {
             return Err(Failure::NoDescent);

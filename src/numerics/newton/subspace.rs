@@ -25,6 +25,8 @@ pub struct Subspace {
     gradient: Vec<f64>,
     /// The longest step for which the model holds, if there is a limit besides the radius.
     pub reach: Option<f64>,
+    /// `g·A⁻¹g`, if it began with Newton's step.
+    pub worth: f64,
 }
 
 /// The model's minimiser within a radius.

@@ -8,7 +8,7 @@ from numpy.typing import ArrayLike
 from os import PathLike
 from typing import Any, Final, SupportsFloat, SupportsIndex, final
 
-__all__ = ["VERSION", "Built", "Card", "Cases", "Cloth", "Cusick", "Elastic", "Fabric", "Fit", "Force", "Handle", "Lattice", "Member", "Mesh", "Obstacle", "Output", "Panel", "Pin", "Probe", "Reinforcement", "Sail", "Scene", "Seam", "Selection", "Settings", "Shape", "Solution", "Spring", "State", "Stated", "Stepper", "Strip", "Watch", "Wind", "bench", "fit_readings", "main", "refine", "solve_case", "study_solver"]
+__all__ = ["VERSION", "Built", "Card", "Cases", "Cloth", "Cusick", "Elastic", "Fabric", "Fit", "Force", "Handle", "Lattice", "Member", "Mesh", "Obstacle", "Output", "Panel", "Pin", "Probe", "Reinforcement", "Sail", "Scene", "Seam", "Selection", "Settings", "Shape", "Solution", "Spring", "State", "Stated", "Stepper", "Strip", "Watch", "Wind", "bench", "fit_readings", "main", "refine", "solve_case", "study_modes", "study_solver"]
 
 VERSION: Final[str]
 
@@ -971,7 +971,7 @@ class Settings:
         """
     def integrator(self, /, integrator: str) -> Settings:
         """
-        The method of a motion's steps.
+        The method of a motion's steps, which are then `dt` long. With none, the engine chooses and controls its own.
         """
     def linear_solver(self, /, solver: str) -> Settings:
         """
@@ -990,6 +990,11 @@ class Settings:
         """
         The most unknowns that a mesh may be cut to.
         """
+    def motion_error(self, /, error: SupportsFloat | SupportsIndex) -> Settings:
+        """
+        The error that a motion's steps and mesh are chosen for (m), as a root mean square by mass at its worst time. The default is a hundredth of
+        the cloth's size.
+        """
     def path_tolerance(self, /, tolerance: SupportsFloat | SupportsIndex) -> Settings:
         """
         The force residual that those stages aim at, relative to the loads.
@@ -1005,8 +1010,7 @@ class Settings:
         """
     def step_error(self, /, error: SupportsFloat | SupportsIndex) -> Settings:
         """
-        A motion's steps are cut into halves, quarters and so on, until each part's own error in position is estimated to be below this (m),
-        as a root mean square by mass.
+        A motion's steps are cut into parts, each of whose own error in position is estimated to be below this (m), as a root mean square by mass.
         """
     def stride(self, /, stride: SupportsFloat | SupportsIndex) -> Settings:
         """
@@ -1160,6 +1164,10 @@ class State:
         """
         By columns: the values, their rows, and where each column starts.
         """
+    def masses(self, /) -> bytearray:
+        """
+        The diagonal of the mass matrix.
+        """
     def time(self, /) -> float: ...
     def triangles(self, /, cloth: str, is_fine: bool) -> bytearray: ...
 
@@ -1282,6 +1290,11 @@ def refine(scene: Built, is_of_time: bool, levels: SupportsIndex | None, toleran
 def solve_case(description: str, watch: Watch) -> str:
     """
     The outcome of a case's description.
+    """
+
+def study_modes(scene: Built, count: SupportsIndex, out: str | PathLike[str], watch: Watch) -> None:
+    """
+    Finds frequencies and buckling loads.
     """
 
 def study_solver(scene: Built, out: str | PathLike[str], watch: Watch) -> None:

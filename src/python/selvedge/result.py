@@ -67,6 +67,10 @@ class Result:
         """The cloth of that name at the end, or else the first."""
         return self.state.cloth(name)
 
+    def mass_matrix(self) -> csc_array:
+        """See `State.mass_matrix`."""
+        return self.state.mass_matrix()
+
     def hessian(self) -> csc_array:
         """See `State.hessian`."""
         return self.state.hessian()

@@ -94,6 +94,14 @@ class State:
         """The force of each support and obstacle on the cloths (N)."""
         return columns(self._state.forces())
 
+    def mass_matrix(self) -> csc_array:
+        """The diagonal matrix of the masses (kg), in the order of the Hessian."""
+        from scipy.sparse import csc_array
+
+        masses = np.frombuffer(self._state.masses(), np.float64)
+        places = np.arange(len(masses) + 1)
+        return csc_array((masses, places[:-1], places))
+
     def hessian(self) -> csc_array:
         """That of the potential, without supports or contact: each cloth's x, y and z by vertex, then its elements'."""
         from scipy.sparse import csc_array

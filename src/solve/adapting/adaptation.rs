@@ -173,15 +173,27 @@ impl Adaptation {
         let before = self.levels.iter().rev().take(2).map_while(|level| level.change).reduce(f64::min);
         // One change confirms no rate, so the slowest is assumed.
         let is_minute = change <= TUNING.meshes.asymptotic * state.distance_from_rest();
-        let unconfirmed = if is_minute { 0.0 } else { TUNING.meshes.most_contraction };
+        let growth = (state.unknowns() as f64 / last.unknowns as f64).max(TUNING.meshes.last_growth);
+        let slowest = growth.powf(-TUNING.meshes.least_order);
+        let unconfirmed = if is_minute { 0.0 } else { slowest };
         let least =
             before.map_or(unconfirmed, |before| (change / before).min(TUNING.meshes.usual_contraction));
-        let contraction =
-            ratio.max(least).clamp(TUNING.meshes.least_contraction, TUNING.meshes.most_contraction);
+        let contraction = ratio.max(least).max(TUNING.meshes.least_contraction).min(slowest);
         // After a snap the shape may stand still, though not where another path would have left it.
         let snap = last.shape_error.filter(|_| before < last.change);
         let after_snap = TUNING.meshes.least_contraction * snap.unwrap_or(0.0);
         Some((change * contraction / (1.0 - contraction)).max(after_snap))
+    }
+
+    /// A narrow miss of the default error needs less than the usual.
+    fn growth(&self, state: &State) -> f64 {
+        let (usual, last) = (TUNING.meshes.growth, TUNING.meshes.last_growth);
+        let excess = self.shape_error().zip(state.default_error()).map(|(error, default)| error / default);
+        if excess.is_some_and(|excess| excess > 1.0 && excess <= last.powf(TUNING.meshes.least_order)) {
+            last
+        } else {
+            usual
+        }
     }
 
     /// Fails with the reason why there is none.
@@ -191,7 +203,7 @@ impl Adaptation {
         if self.levels.iter().filter(|level| level.step == step).count() >= TUNING.meshes.max_meshes {
             return Err(format!("it was not met on {} meshes", TUNING.meshes.max_meshes));
         }
-        let mut growth = TUNING.meshes.growth.min(budget as f64 / unknowns);
+        let mut growth = self.growth(state).min(budget as f64 / unknowns);
         for _ in 0..3 {
             if budget as f64 <= TUNING.meshes.finer * unknowns {
                 break;

@@ -42,8 +42,10 @@ impl Settings {
             let edge = piece.mean_edge() * (piece.frames.len() as f64 / count as f64).sqrt();
             let adapts = self.is_static() && self.mesh_level.is_none();
             let least = if adapts { 0 } else { cloth.coarsening };
-            let halvings = self.halvings_in_motion(model, cloth, edge, most / count as f64).max(least)
-                + 2 * self.mesh_level.unwrap_or(0);
+            let room = most / count as f64;
+            let halvings =
+                self.for_error(model, self.halvings_in_motion(model, cloth, edge, room).max(least), room)
+                    + 2 * self.mesh_level.unwrap_or(0);
             let paths = move |root| (1..1 << halvings).map(move |path| (root, path));
             cuts.push(is_curved.then(|| (0..count).flat_map(paths).collect()));
             remeshings.push(laid.map(Arc::new));
@@ -60,6 +62,14 @@ impl Settings {
         length.map_or(0, |length| {
             (edge / (TUNING.meshes.in_motion * length)).powi(2).min(room).log2().floor() as usize
         })
+    }
+
+    /// A motion's usual `halvings`, and one more for each halving of its error. Its check has one less or, if there is none to undo, one more.
+    fn for_error(&self, model: &Model, halvings: usize, room: f64) -> usize {
+        let finer =
+            (halvings as f64 - self.looseness(model).log2().round()).min(room.log2().max(halvings as f64));
+        let halvings = if self.is_static() || self.is_endless { halvings } else { finer as usize };
+        if self.is_check { halvings.abs_diff(1) } else { halvings }
     }
 
     /// A cloth of cubic triangles also has a file `NAME_fine.obj`, which must not be another cloth's.

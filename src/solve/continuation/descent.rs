@@ -6,7 +6,7 @@ use super::driver::Driver;
 use super::failure::{Retreat, StepFailure};
 use super::increment::Increment;
 use super::iterate::Iterate;
-use super::stage::{Homotopy, Stage};
+use super::stage::{Homotopy, Stage, Until};
 use crate::discretization::Piece;
 use crate::numerics::newton::{Lag, Objective, Outcome, Progress};
 use crate::solve::tuning::TUNING;
@@ -93,7 +93,7 @@ impl Driver<'_> {
         let (from, obstacles) = (increment.from, self.forces.contact.obstacles[0].clone());
         let model = &from.model.0;
         self.watch.begin_search();
-        let (has_loads, mut failure) = (self.forces.has_loads(), None);
+        let (has_loads, mut failure, mut is_settled) = (self.forces.has_loads(), None, false);
         let has_folds =
             !(model.pieces.iter().all(Piece::wrinkles) && model.airs.iter().any(|air| air.wind.blows()));
         let mut observe = |progress: Progress, x: &[f64]| {
@@ -117,9 +117,16 @@ impl Driver<'_> {
                 self.stall = self.watch.see(&progress, x, &from.space, [has_loads, has_folds]);
             }
             failure = self.stall.map(|stall| stall.failure()).or(is_valid.err());
-            if failure.is_some() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+            // A lagged force may have held the cloth back, which only shows in the residual after the step.
+            is_settled = failure.is_none()
+                && progress.relative_residual <= progress.relative_residual_before
+                && matches!(stage.until, Until::Settled(worth) if progress.worth <= worth);
+            if failure.is_some() || is_settled { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
         };
         let outcome = self.minimizer.minimize(increment, self.forces, x, lag, stage.goal, &mut observe);
+        if is_settled {
+            return Ok(Outcome::default());
+        }
         let outcome =
             outcome.map_err(|ended| failure.unwrap_or(StepFailure::of(ended, &self.forces.contact)))?;
         self.saddles_left += outcome.saddles_left;

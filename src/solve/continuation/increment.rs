@@ -203,7 +203,8 @@ impl Objective for Increment<'_> {
     }
 
     fn has_kinks(&self) -> bool {
-        self.model.pieces.iter().any(Piece::wrinkles)
+        // In a time step, inertia bounds the smooth part, and what is left of the model's error is friction in a law that turns round.
+        self.model.pieces.iter().any(Piece::wrinkles) || (self.has_inertia && self.model.history.size() > 0)
     }
 
     fn overshoot(&self, x: &[f64], step: &[f64], gradient: &mut [f64]) {

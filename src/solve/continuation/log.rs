@@ -49,11 +49,12 @@ pub enum Task {
     Equilibrium,
     Settling,
     Motion,
+    Checking,
 }
 
 impl Task {
     /// A checkpoint stores a task as its place in this list.
-    const ALL: [(Self, &str); 7] = [
+    const ALL: [(Self, &str); 8] = [
         (Self::Untangling, "untangling"),
         (Self::Sewing, "sewing"),
         (Self::Easing, "easing"),
@@ -61,6 +62,7 @@ impl Task {
         (Self::Equilibrium, "equilibrium"),
         (Self::Settling, "settling"),
         (Self::Motion, "motion"),
+        (Self::Checking, "checking"),
     ];
 }
 

@@ -29,13 +29,15 @@ pub enum Loads {
     Balancing,
 }
 
-/// What a stage does when its iterations run out.
+/// How a stage may end short of its goal.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Until {
-    /// It fails.
+    /// It may not, and fails when its iterations run out.
     Converged,
-    /// It ends at its last iterate.
+    /// At its last iterate, when its iterations run out.
     Spent,
+    /// After a step of Newton's method that was worth no more than this (J), and lowered the residual.
+    Settled(f64),
 }
 
 /// The changes to the energy that make a stage easier than the true problem.

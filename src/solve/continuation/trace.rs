@@ -85,6 +85,7 @@ impl Iteration {
         progress: Progress,
     ) -> Self {
         let Progress {
+            worth: _,
             relative_residual_before,
             relative_residual,
             residual,

@@ -30,7 +30,7 @@ impl Integrator {
         let (step, masses) = (to.past.step, &from.model.0.space.mass);
         let jerk =
             |unknown: usize| step * step * (to.past.acceleration[unknown] - from.past.acceleration[unknown]);
-        let error = |unknown: usize| match self.after(from) {
+        let error = |unknown: usize| match self {
             Self::BackwardEuler => step * to.past.velocity_change[unknown] / 2.0,
             Self::Bdf2 => 2.0 * jerk(unknown) / 9.0,
             Self::Newmark => jerk(unknown) / 12.0,
@@ -40,22 +40,22 @@ impl Integrator {
         (3.0 * squares / masses.iter().sum::<f64>().max(f64::MIN_POSITIVE)).sqrt()
     }
 
-    /// By how much that error grows when the step is doubled.
-    pub(crate) fn growth(self) -> f64 {
-        if self == Self::BackwardEuler { 4.0 } else { 8.0 }
+    pub(crate) fn order(self) -> f64 {
+        if self == Self::BackwardEuler { 1.0 } else { 2.0 }
     }
 
-    /// BDF2 needs two earlier states, so its first step is backward Euler's.
+    /// The method of the next step. BDF2 needs two earlier states, and no second-order method may follow an impact.
     pub(crate) fn after(self, from: &State) -> Self {
-        if self == Self::Bdf2 && from.past.step == 0.0 { Self::BackwardEuler } else { self }
+        let is_fresh = self == Self::Bdf2 && from.past.step == 0.0;
+        if is_fresh || from.past.has_landed { Self::BackwardEuler } else { self }
     }
 
     /// The coefficients for a `step` from a state.
     pub(crate) fn coefficients(self, from: &State, step: f64) -> Vec<Coefficients> {
-        let (past, method) = (&from.past, self.after(from));
+        let past = &from.past;
         // A pin's motion is given, and Newmark's velocity would ring about it.
         let of_unknown = |(unknown, &velocity): (usize, &f64)| match if from.space.free[unknown] {
-            method
+            self
         } else {
             Self::BackwardEuler
         } {

@@ -8,7 +8,7 @@
 //! ```
 //!
 //! The bracket is the method's numerical loss. Its first part is `½ Σ m |Δv|²` under backward Euler,
-//! and zero under Newmark's method.
+//! and zero under Newmark's method. In an impact, the share of it that contact causes is a real loss.
 
 use crate::description::Integrator;
 use crate::numerics::math::dot;
@@ -44,8 +44,7 @@ pub fn after_step(from: &State, to: &State, method: Integrator) -> Ledger {
     let of_potential = mean(&slope) - (potential(&to.x, to.time) - potential(&from.x, from.time) - rise);
     // Pairs come and go, so contact's work is always taken at the end. The difference is the method's too.
     let pushing = |state: &State| dot(&state.contact.gradient, moved);
-    let of_contact =
-        to.contact.barrier_work - to.contact.energy + from.contact.energy + mean(&pushing) - pushing(to);
+    let of_contact = lost_in_barriers(from, to) + mean(&pushing) - pushing(to);
 
     // A handle that has just let go has no force at either end, since the step starts afresh.
     let work_of = |by_handles: bool| {
@@ -68,4 +67,33 @@ pub fn after_step(from: &State, to: &State, method: Integrator) -> Ledger {
         damping_loss: before.damping_loss + mean(&|state| dot(&state.damping, moved)),
         ..before
     }
+}
+
+fn lost_in_barriers(from: &State, to: &State) -> f64 {
+    to.contact.barrier_work - to.contact.energy + from.contact.energy
+}
+
+/// What the method has taken by a `state`. Dampers never give energy, so what they seem to have given is the method's too.
+pub fn lost(state: &State) -> f64 {
+    state.ledger.numerical_loss + state.ledger.damping_loss.min(0.0)
+}
+
+/// `|½ h Δf·Δv|` for contact's forces `f`. It is about the loss in an impact, and next to nothing while cloth rests or slides.
+pub fn jolt(from: &State, to: &State) -> f64 {
+    (impulse_energy(to, to) - impulse_energy(from, to)).abs()
+}
+
+/// `½ h f·Δv` over the step that led `to` a state, with the contact forces of another.
+fn impulse_energy(pushing: &State, to: &State) -> f64 {
+    -to.past.step * dot(&pushing.contact.gradient, &to.past.velocity_change) / 2.0
+}
+
+/// The state after an impact by backward Euler. An impulse `P` that leaves no rebound takes `½ P·Δv` (Carnot's theorem).
+pub fn with_impact(from: &State, mut to: State) -> State {
+    let whole = to.ledger.numerical_loss - from.ledger.numerical_loss;
+    let loss = (impulse_energy(&to, &to) + lost_in_barriers(from, &to)).min(whole).max(0.0);
+    to.ledger.numerical_loss -= loss;
+    to.ledger.impact_loss += loss;
+    to.past.has_landed = true;
+    to
 }

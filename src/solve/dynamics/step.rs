@@ -9,7 +9,7 @@ use crate::numerics::math::{add_scaled, difference};
 use crate::solve::continuation::driver::{Driver, Outcome};
 use crate::solve::continuation::failure::StepFailure;
 use crate::solve::continuation::increment::Increment;
-use crate::solve::continuation::stage::{Inertia, Loads, Stage, StrainRates};
+use crate::solve::continuation::stage::{Inertia, Loads, Stage, StrainRates, Until};
 use crate::solve::continuation::target::Target;
 use crate::state::{ContactState, Past, State};
 
@@ -17,27 +17,28 @@ use crate::state::{ContactState, Past, State};
 /// long enough to keep their digits.
 const INSTANT: f64 = 1e-4;
 
-/// The state at `time`.
+/// The state at `time`, by a `method` that can follow `from`.
 pub fn time_step(
     driver: &mut Driver<'_>,
     from: &State,
-    time: f64,
+    (time, method, until): (f64, Integrator, Until),
     target: &Target,
 ) -> Result<State, StepFailure> {
-    let (integrator, step) = (driver.settings.integrator, time - from.time);
+    let step = time - from.time;
     // Strain rates by Newmark's own rule would ring, so they are BDF2's, which are as accurate.
-    let last = if integrator == Integrator::BackwardEuler { 0.0 } else { from.past.step };
+    let last = if method == Integrator::BackwardEuler { 0.0 } else { from.past.step };
     let rates =
         rates(from, backward_difference(step, last), [from.x.clone(), difference(&from.x, &from.past.moved)]);
-    let inertia = Some(Inertia { coefficients: integrator.coefficients(from, step), rates });
+    let inertia = Some(Inertia { coefficients: method.coefficients(from, step), rates });
     let stage = Stage {
         inertia,
+        until,
         ..Stage::new(Loads::At(time), ContactMode::Ordinary(1.0 / step), driver.settings.goal())
     };
     let Outcome::Converged(to) = driver.run(from, target, &[], &stage)? else {
         return Err(StepFailure::OutOfIterations);
     };
-    Ok(State { ledger: ledger::after_step(from, &to, integrator.after(from)), ..to })
+    Ok(State { ledger: ledger::after_step(from, &to, method), ..to })
 }
 
 /// Only a model with dampers needs its strain rates.
@@ -54,7 +55,7 @@ pub fn launch(
     schedules: &[Schedule],
 ) -> Result<State, StepFailure> {
     let mut start = start.clone();
-    if driver.settings.integrator == Integrator::BackwardEuler {
+    if driver.settings.method() == Integrator::BackwardEuler {
         return Ok(start);
     }
     let (model, space) = (start.model.0.clone(), start.space.clone());

@@ -55,6 +55,6 @@ pub fn tear(state: &State, overloads: &[Overload], settings: &Settings) -> Resul
     if forces.contact.begin(&torn, ContactMode::Frictionless(1.0)).is_ok() {
         torn.contact = forces.contact.state_after(&torn.contact);
     }
-    torn.ledger.tear_loss += state.energies().total() - torn.energies().total();
+    torn.ledger.tear_loss += state.whole_energy() - torn.whole_energy();
     Ok(torn.with_history_updated())
 }

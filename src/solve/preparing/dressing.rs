@@ -1,6 +1,6 @@
 //! All that comes before the first step, in order.
 
-use super::easing::{bring_within_limit, ease, note_contact, relax_seams};
+use super::easing::{bring_within_limit, ease, note_contact, relax_seams, ruffle, shed};
 use super::sewing::{self, sew};
 use super::untangling::untangle;
 use crate::description::Settings;
@@ -10,6 +10,7 @@ use crate::solve::continuation::driver::{Driver, Solver};
 use crate::solve::continuation::failure::StepFailure;
 use crate::solve::continuation::log::{Monitor, Task};
 use crate::solve::error::{Unfinished, Unready};
+use crate::solve::tuning::TUNING;
 use crate::state::State;
 
 /// A start that steps can be taken from: its seams are closed, nothing in it intersects, and it is on its first mesh.
@@ -73,9 +74,19 @@ impl Dressed {
         monitor.log.charge(Task::Easing, self.state.unknowns());
         if is_curved {
             self.curve(&mut solver, settings, monitor)?;
+            // A motion would begin with a bang, and its ledger with an energy that is only the mesh's.
+            if model.0.start.is_newly_sewn && !settings.is_static() {
+                shed(&mut Driver::new(&mut solver, settings, monitor), &mut self.state)?;
+            }
         }
         if model.0.start.is_newly_sewn {
             bring_within_limit(&mut Driver::new(&mut solver, settings, monitor), &mut self.state)?;
+        }
+        let supports = &model.0.constraints;
+        if !settings.is_static()
+            && (!supports.handles.is_empty() || supports.travel.iter().any(|&way| way != 0.0))
+        {
+            ruffle(&mut self.state, &mut solver.forces.contact, TUNING.easing.seed);
         }
         monitor.log.charge(Task::Easing, self.state.unknowns());
         Ok(())

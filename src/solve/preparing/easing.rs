@@ -22,25 +22,28 @@ const CLEAR: f64 = 1.0 - 1e-6;
 ///
 /// Seams that were welded in place have stretched the triangles beside them. Those pull the panels together with no
 /// friction, while each vertex is tied to its place so loosely that moving it by the cloth's size takes its own weight.
-/// Cloth that was drawn together round a body has the stand-in's shape, and only has to shed its strain. It is tied more closely,
-/// and has friction, so that what is tight grips where it is.
 pub fn relax_seams(driver: &mut Driver<'_>, state: &mut State) -> Result<(), StepFailure> {
     let (length, gravity) = (state.model.0.space.length, Model::GRAVITY.norm());
     if state.model.0.is_worn() {
-        // The stand-in's creases must leave no plastic curvature.
-        let unset = State { history: Arc::default(), ..state.clone() };
-        let stage = Stage {
-            drag: gravity / (TUNING.easing.tie_length * length),
-            ..Stage::new(Loads::None, ContactMode::Ordinary(0.0), TUNING.easing.shedding)
-        };
-        let x = driver.relax(&unset, &stage, |increment| increment)?.x;
-        *state = State::start_at(&state.model, state.is_static, x);
-        note_contact(state, &mut driver.forces.contact);
+        shed(driver, state)?;
     } else if state.has_seams_to_relax() {
-        ruffle(state, &mut driver.forces.contact);
+        ruffle(state, &mut driver.forces.contact, TUNING.easing.ruffle);
         let stage = Stage::frictionless(Loads::None, gravity / length, TUNING.easing.welding);
         state.x = driver.relax(state, &stage, |increment| increment)?.x;
     }
+    Ok(())
+}
+
+/// Cloth that has the shape of a stand-in, or of flat triangles, only has to shed their strain. It is tied closely, and has friction, so that what
+/// is tight grips where it is.
+pub fn shed(driver: &mut Driver<'_>, state: &mut State) -> Result<(), StepFailure> {
+    // Their creases must leave no plastic curvature.
+    let unset = State { history: Arc::default(), ..state.clone() };
+    let drag = Model::GRAVITY.norm() / (TUNING.easing.tie_length * state.model.0.space.length);
+    let stage = Stage { drag, ..Stage::new(Loads::None, ContactMode::Ordinary(0.0), TUNING.easing.shedding) };
+    let x = driver.relax(&unset, &stage, |increment| increment)?.x;
+    *state = State::start_at(&state.model, state.is_static, x);
+    note_contact(state, &mut driver.forces.contact);
     Ok(())
 }
 
@@ -73,10 +76,9 @@ impl State {
     }
 }
 
-/// Panels in one plane would stay in it by symmetry, however hard they are gathered.
-pub fn ruffle(state: &mut State, contacts: &mut Contacts) {
-    let (mut random, amplitude) =
-        (Random::new(0), TUNING.easing.ruffle * state.model.0.contact.world.thinnest());
+/// Moves cloth at random by up to a `share` of its thickness. In one plane it would stay there by symmetry, however hard it is gathered.
+pub fn ruffle(state: &mut State, contacts: &mut Contacts, share: f64) {
+    let (mut random, amplitude) = (Random::new(0), share * state.model.0.contact.world.thinnest());
     let step: Vec<_> =
         state.space.free.iter().map(|&free| amplitude * random.signed() * f64::from(free)).collect();
     if contacts.begin(state, ContactMode::Frictionless(1.0)).is_ok() && contacts.sweep(&state.x, &step) > 1.0

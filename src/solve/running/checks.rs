@@ -4,6 +4,12 @@ use crate::document::rounded;
 use crate::results::{Check, Grade, Verdict, of_health};
 use crate::solve::adapting::adaptation::TOO_COARSE;
 use crate::solve::stepping::simulation::Simulation;
+use crate::solve::stepping::track::MotionError;
+
+/// The integrator's loss rivals the real ones from this share of them.
+const RIVAL: f64 = 0.5;
+/// It shows in the motion from this share of the peak supply of energy, which slows it by a twentieth.
+const SHOWING: f64 = 0.1;
 
 pub fn of_solve(simulation: &Simulation, error: Option<&str>) -> Vec<Check> {
     let (state, statistics) = (simulation.state(), &simulation.statistics);
@@ -36,19 +42,6 @@ pub fn of_solve(simulation: &Simulation, error: Option<&str>) -> Vec<Check> {
             Check::doubtful_if(statistics.is_squeezed(), "Contact", finding)
         }
     };
-    let energies = state.energies();
-    let ledger =
-        energies.entry("imbalance").zip(energies.entry("numerical_loss")).map(|(imbalance, lost)| {
-            Check::new(
-                if statistics.gain(&simulation.settings, state).is_some() { Grade::Bad } else { Grade::Note },
-                "Energy",
-                format!(
-                    "At the end, the ledger balances to {} J. The integrator itself took {} J.",
-                    rounded(imbalance.abs(), 2),
-                    rounded(lost, 3)
-                ),
-            )
-        });
     let warnings = state
         .warnings()
         .into_iter()
@@ -83,8 +76,70 @@ pub fn of_solve(simulation: &Simulation, error: Option<&str>) -> Vec<Check> {
         .chain(air)
         .chain(lattice)
         .chain([contact])
-        .chain(ledger)
+        .chain(energy(simulation))
         .collect()
+}
+
+/// A motion's ledger. The integrator's loss is doubtful where it rivals the real ones, and is enough to show in the motion.
+fn energy(simulation: &Simulation) -> Option<Check> {
+    let (state, statistics) = (simulation.state(), &simulation.statistics);
+    let (imbalance, lost) = (state.energies().entry("imbalance")?, state.ledger.numerical_loss);
+    let (real, peak) = (state.physical_loss(), statistics.peak_kinetic);
+    let is_rival = lost > RIVAL * real
+        && lost > SHOWING * statistics.peak_supply
+        && lost > simulation.settings.tolerance * state.ledger.opening.abs();
+    let mut finding = format!(
+        "The integrator itself took {} J, where real losses took {} J and motion held at most {} J. The ledger balances to {} J.",
+        rounded(lost, 3),
+        rounded(real, 3),
+        rounded(peak, 3),
+        rounded(imbalance.abs(), 2)
+    );
+    if statistics.retaken > 0 {
+        finding += &format!(
+            " {} of the {} steps and parts would have made energy, and were taken again by backward Euler.",
+            statistics.retaken, statistics.parts
+        );
+    }
+    if is_rival {
+        finding += match simulation.settings.chooses_steps() {
+            true => " To lessen its share, lower solve.motion_error.",
+            false => " To lessen its share, leave out solve.integrator.",
+        };
+    }
+    Some(Check::doubtful_if(is_rival, "Energy", finding))
+}
+
+/// The estimate of a motion's error, which may be of its steps alone.
+fn of_motion(simulation: &Simulation) -> Check {
+    let (settings, model) = (&simulation.settings, &simulation.state().model);
+    let (wanted, in_mm) = (settings.wanted_motion_error(model), |length: f64| rounded(1e3 * length, 2));
+    let Some(MotionError { worst, parted_at }) = simulation.motion_error else {
+        return Check::new(
+            Grade::Note,
+            "Error",
+            "This motion has no estimate. Study the time step and the mesh.",
+        );
+    };
+    let causes = if model.0.curving.is_some() {
+        "The steps and the mesh leave"
+    } else {
+        "On its given mesh, the steps leave"
+    };
+    let finding = match parted_at {
+        Some(time) => format!(
+            "The motion is chaotic, or too rough: by {} s it has outrun its estimate, which was {} mm until then. Trust only its broad features after that.",
+            rounded(time, 3),
+            in_mm(worst)
+        ),
+        None => format!(
+            "{causes} an estimated {} mm of error in the shape at its worst time, where {} {} mm.",
+            in_mm(worst),
+            if settings.motion_error.is_some() { "the aim was" } else { "the default is" },
+            in_mm(wanted)
+        ),
+    };
+    Check::doubtful_if(parted_at.is_some() || worst > wanted, "Error", finding)
 }
 
 /// The plot of residuals also has the solves that were not meant to reach the tolerance, or could not, so the finding names those.
@@ -139,9 +194,7 @@ pub fn of_error(simulation: &Simulation, spread: Option<(usize, f64)>) -> Vec<Ch
             "Error",
             "This mesh does not adapt, and has no estimate. Give solve.shape_error, leave out the edge, or study the mesh.",
         ),
-        _ => {
-            Check::new(Grade::Note, "Error", "One motion has no estimate. Study the time step and the mesh.")
-        }
+        _ => of_motion(simulation),
     };
     let folds = match spread {
         Some((count, apart)) => format!("The shapes from {count} seeds lie {} mm apart.", in_mm(apart)),

@@ -140,7 +140,7 @@ impl Solution {
                 self.simulation.prepare(&mut observer);
                 Ok(true)
             } else {
-                self.simulation.step_of_run(&mut observer)
+                self.simulation.take_step(&mut observer)
             };
             observer.error.map_or(Ok(()), Err)?;
             match stepped {
@@ -160,11 +160,13 @@ impl Solution {
         Ok(Self { wall: started.elapsed(), ..self })
     }
 
-    /// With an estimate for flat triangles. A single run has one, and the many solves of a study or a fit are spared it.
+    /// With an estimate for a motion, or for flat triangles. A single run has one, and the many solves of a study or a fit are spared it.
     pub(crate) fn compared(mut self) -> Self {
         let started = Instant::now();
-        if self.failure.is_none() {
-            self.simulation.compare();
+        match (&self.failure, self.scene.settings.is_static()) {
+            (None, true) => self.simulation.compare(),
+            (None, false) => self.simulation.check_motion(&self.scene.model),
+            (Some(_), _) => {}
         }
         Self { wall: self.wall + started.elapsed(), ..self }
     }

@@ -30,9 +30,9 @@ const JUMP: f64 = 1e-2;
 /// An equilibrium, with the factor of its Jacobian.
 pub struct Linearized {
     /// It has the history that its last solve began with, so what was yielding goes on yielding.
-    state: State,
+    pub(super) state: State,
     forces: Forces,
-    adjoint: Adjoint,
+    pub(super) adjoint: Adjoint,
     pub base: Residual,
 }
 
@@ -56,7 +56,7 @@ impl Multipliers {
     }
 }
 
-fn refusal(failure: Failure) -> ModelError {
+pub(super) fn refusal(failure: Failure) -> ModelError {
     match failure {
         Failure::Cancelled => ModelError::new(crate::solve::error::STOPPED, "run it again"),
         Failure::OutOfMemory => {
@@ -144,8 +144,8 @@ impl Linearized {
         Ok(response)
     }
 
-    /// By what share the loads and moves may change before the softest mode has no stiffness.
-    pub fn buckling_margin(mut self) -> Result<f64, ModelError> {
+    /// The loads on each unknown, and the moves of those that are held.
+    pub(super) fn loading(&self) -> [Vec<f64>; 2] {
         let (state, model) = (&self.state, &self.state.model.0);
         let mut loads =
             difference(&vec![0.0; state.x.len()], &model.potential.load_gradient(&state.current()));
@@ -156,6 +156,12 @@ impl Linearized {
             .for_each(|values| add_scaled(&mut loads, 1.0, values));
         let mut moves = difference(&state.x, &model.start.x);
         moves.iter_mut().zip(&state.space.free).for_each(|(moved, &free)| *moved *= f64::from(!free));
+        [loads, moves]
+    }
+
+    /// By what share the loads and moves may change before the softest mode has no stiffness.
+    pub fn buckling_margin(mut self) -> Result<f64, ModelError> {
+        let (state, [loads, moves]) = (&self.state, self.loading());
         let increment = Increment::at_rest(state, state.time);
         self.adjoint
             .buckling_margin(&increment, &mut self.forces, &state.x, [&loads, &moves])

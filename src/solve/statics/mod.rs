@@ -4,4 +4,5 @@ pub mod adjoint;
 pub mod balance;
 pub mod direct;
 pub mod load_step;
+pub mod modes;
 pub mod settling;

@@ -19,7 +19,7 @@ impl Simulation {
     pub(crate) fn compare(&mut self) {
         let model = &self.state.model.0;
         let is_as_given = model.curving.is_none() && model.setup.cloths.iter().all(|cloth| cloth.refine == 0);
-        if self.settings.is_static() && is_as_given && model.pieces.iter().any(|piece| piece.is_sheet()) {
+        if is_as_given && model.pieces.iter().any(|piece| piece.is_sheet()) {
             self.log.resume();
             self.compared = self.error_beside_cubic();
             self.log.charge(Task::Meshing, self.state.unknowns());

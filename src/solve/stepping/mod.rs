@@ -1,15 +1,18 @@
 //! A [`simulation::Simulation`]: its steps, their substeps and meshes, and how it is saved and restored.
 
+mod checking;
 mod comparing;
 pub mod diagnosis;
 pub mod handles;
 #[cfg(feature = "play")]
 pub mod live;
 pub mod meshes;
+mod motion;
 pub mod parts;
 pub mod simulation;
 pub mod statistics;
 pub mod steps;
 pub mod stored;
 pub mod substeps;
+pub mod track;
 pub mod warm;

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use super::statistics::Statistics;
+use super::track::{MotionError, Track};
 use crate::description::{ModelError, Settings};
 use crate::discretization::{Model, Schedule};
 use crate::forces::Forces;
@@ -32,7 +33,7 @@ pub struct Simulation {
     pub(super) schedules: Vec<Schedule>,
     pub(super) steps_done: usize,
     pub(super) solver: Solver,
-    /// The longest part to begin the next step with.
+    /// The longest that a motion's next part may be.
     pub(super) longest: f64,
     pub(super) log: Log,
     pub(crate) statistics: Statistics,
@@ -44,6 +45,9 @@ pub struct Simulation {
     pub(crate) adaptation: Adaptation,
     /// The error of a mesh that does not adapt, once it has been [compared](Self::compare).
     pub(super) compared: Option<f64>,
+    pub(super) track: Track,
+    /// Once a motion has been [checked](Self::check_motion).
+    pub(crate) motion_error: Option<MotionError>,
     /// What the last search that stalled saw.
     pub(super) stall: Option<Stall>,
     /// The last iterate of a static try that failed.
@@ -115,6 +119,8 @@ impl Simulation {
             iterate: None,
             adaptation: Adaptation::default(),
             compared: None,
+            track: Track::default(),
+            motion_error: None,
             stall: None,
             failed_at: None,
         }

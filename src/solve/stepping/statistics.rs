@@ -1,7 +1,7 @@
 //! Counts and extremes over a whole solve.
 
 use super::substeps::SAME_LENGTH;
-use crate::description::{Integrator, Settings};
+use crate::description::Settings;
 use crate::discretization::Repair;
 use crate::document::rounded;
 use crate::numerics::math::Vec3;
@@ -11,15 +11,8 @@ use crate::state::State;
 /// A gap below this share of its range is worth a warning: the pressure is then tens of thousands of times the cloth's
 /// weight.
 const SQUEEZED: f64 = 0.25;
-/// So is a gain of this share of the peak kinetic energy, which shows in the motion.
-const GAIN: f64 = 0.1;
 /// So is this extension after sewing, which few woven garments have when they are worn.
 const STRETCHED: f64 = 0.02;
-/// A run has blown up once it has gained this many times the energy that it was given. Ringing that stays bounded
-/// gains less.
-const BLOW_UP: f64 = 3.0;
-/// Cloth that is all but at rest is taken to have been given its loads' work over this share of its size.
-const STIRRED: f64 = 1e-4;
 /// A load step has snapped if it moves the cloth this many times as far as the steps beside it, and by this share of its whole way.
 const SNAP_RATIO: f64 = 4.0;
 const SNAP_SHARE: f64 = 0.2;
@@ -31,6 +24,8 @@ pub struct Statistics {
     /// The parts whose error stayed above the settings'.
     pub rough_parts: usize,
     pub retries: usize,
+    /// The parts that would have made energy, and were taken again by backward Euler.
+    pub retaken: usize,
     pub saddles_left: usize,
     /// The most by which a gap fell short of its range, as a share of that.
     pub squeeze: f64,
@@ -39,7 +34,7 @@ pub struct Statistics {
     pub sewn_strain: f64,
     /// The worst of any step.
     pub health: Health,
-    /// The most energy that the start and the loads had given, at any step.
+    /// The greatest [supply](State::supply) of energy at any step.
     pub peak_supply: f64,
     /// Whether the state is an iterate that has not met the tolerance.
     pub is_unconverged: bool,
@@ -65,7 +60,7 @@ impl Statistics {
         self.parts += 1;
         self.peak_kinetic = self.peak_kinetic.max(state.kinetic_energy());
         self.health = std::mem::take(&mut self.health).worst(Health::of(state));
-        self.peak_supply = self.peak_supply.max(if state.is_static { 0.0 } else { supply(state) });
+        self.peak_supply = self.peak_supply.max(state.supply());
         self.squeeze = self.squeeze.max(1.0 - state.contact.clearance);
         let dents = state.contact.obstacles.iter().enumerate().filter_map(|(obstacle, placement)| {
             let (depth, place) = placement.pose.as_ref()?.deepest_dent()?;
@@ -111,36 +106,13 @@ impl Statistics {
         self.clearance() < SQUEEZED
     }
 
-    /// The energy that came from nowhere up to `state`, if that is much.
-    pub fn gain(&self, settings: &Settings, state: &State) -> Option<f64> {
-        let (ledger, rounding) = (&state.ledger, settings.tolerance * state.ledger.opening.abs());
-        Some(-(ledger.numerical_loss + ledger.damping_loss.min(0.0)))
-            .filter(|&gain| gain > GAIN * self.peak_kinetic + rounding && self.peak_kinetic > 0.0)
-    }
-
-    /// In words, if the gain is several times what the start and the loads have given.
-    pub fn blow_up(&self, settings: &Settings, state: &State) -> Option<String> {
-        let gain = self.gain(settings, state).filter(|&gain| gain > BLOW_UP * self.peak_supply)?;
-        let loads: f64 =
-            state.model.0.potential.load_gradient(&state.current()).iter().map(|load| load.abs()).sum();
-        (gain > BLOW_UP * STIRRED * loads * state.space.length).then(|| {
-            format!(
-                "by {:.6} s the integrator had made {gain:.2e} J from nothing, where the start and the loads gave {:.2e} J",
-                state.time, self.peak_supply
-            )
-        })
-    }
-
     pub fn warnings(&self, settings: &Settings, state: &State) -> Vec<String> {
         let (model, is_static, clearance) = (&*state.model.0, settings.is_static(), self.clearance());
         let has_velocity = model.start.velocity.iter().any(|&speed| speed != 0.0);
         let has_timed_grip =
             model.constraints.handles.iter().any(|handle| handle.schedule.held != (0.0..f64::INFINITY));
-        let gain = self.gain(settings, state);
-        let calmer = if settings.integrator == Integrator::Bdf2 { "backward-euler" } else { "bdf2" };
         let warnings = [
 (self.is_unconverged, "the shape and its forces are those of the last iterate, which is unconverged".into()),
-(gain.is_some(), format!("the integrator has made {:.2e} J from nothing, so the motion is not physical; take shorter steps, or use {calmer:?}", gain.unwrap_or_default())),
 (self.sewn_strain > STRETCHED, format!("the sewn cloth starts stretched by {:.0} %; check that its pins, handles and obstacles let the panels meet", 100.0 * self.sewn_strain)),
 (!is_static && state.is_held_from_tearing(), "the strain is far past that of tearing where held vertices cannot split; refine the mesh there".into()),
 (is_static && state.has_lift() == Some(true), "much of the wind's force is across the wind, and the drag law is no model of lift, so it may be several times too low".into()),
@@ -152,6 +124,7 @@ impl Statistics {
             ),
             (
                 !is_static
+                    && !settings.chooses_steps()
                     && settings.timing.dt.min(settings.timing.duration)
                         > SAME_LENGTH * model.shortest_keyframe_gap(settings.timing.duration),
                 "a step is longer than the time between two keyframes, and may miss what happens there"
@@ -204,18 +177,4 @@ impl Statistics {
             .chain(self.health.warnings())
             .collect()
     }
-}
-
-/// The kinetic and stored energy at the start, the fall of the loads' potential since, and all the work done from outside.
-fn supply(state: &State) -> f64 {
-    let ledger = &state.ledger;
-    let work = [
-        ledger.support_work,
-        ledger.handle_work,
-        ledger.obstacle_work,
-        ledger.wind_work,
-        ledger.pressure_work,
-    ];
-    let stored = ledger.opening + ledger.force_work - state.model.0.potential.load_energy(&state.current());
-    stored.max(0.0) + work.iter().map(|work| work.max(0.0)).sum::<f64>()
 }

@@ -2,6 +2,7 @@
 
 use super::simulation::{Phase, Simulation};
 use super::statistics::{Dent, Statistics};
+use super::track::Track;
 use crate::description::Settings;
 use crate::discretization::{Model, Repair};
 use crate::document::Record;
@@ -25,6 +26,7 @@ impl Simulation {
         record.nest("state", self.state.to_record());
         record.nest("statistics", statistics_record(&self.statistics));
         record.nest("adaptation", adaptation_record(&self.adaptation));
+        record.nest("track", self.track.to_record());
         record.put_integer("steps_done", self.steps_done);
         record.put_integer("budget", self.settings.max_unknowns);
         record.put_number("longest_substep", self.longest);
@@ -58,6 +60,7 @@ impl Simulation {
             simulation.solver.minimizer.recall(memory);
             simulation.fresh_at = fresh_at.into();
         }
+        simulation.track = record.part("track").as_ref().and_then(Track::from_record).unwrap_or_default();
         if let Some(adaptation) = record.part("adaptation") {
             simulation.adaptation = adaptation_of(&adaptation, model)?;
         }
@@ -150,6 +153,7 @@ fn statistics_record(statistics: &Statistics) -> Record {
     let (mut record, mut copy, health) = (Record::default(), statistics.clone(), &statistics.health);
     copy.counts().into_iter().for_each(|(name, count)| record.put_integer(name, *count));
     copy.extremes().into_iter().for_each(|(name, value)| record.put_number(name, *value));
+    record.put_integer("retaken", statistics.retaken);
     record.put_numbers("load_path", statistics.load_path.concat());
     record.put_numbers("limit_used", health.limit_used.into_iter().collect());
     record.put_numbers("linear_strains", health.linear.into_iter().flatten().collect());
@@ -175,6 +179,7 @@ fn statistics_of(record: &Record) -> Option<Statistics> {
     for (name, value) in statistics.extremes() {
         *value = record.number(name)?;
     }
+    statistics.retaken = record.integer("retaken").unwrap_or(0);
     statistics.load_path = record.rows("load_path").unwrap_or_default().into();
     statistics.health.limit_used = record.number("limit_used");
     statistics.health.linear = record.numbers("linear_strains").and_then(|strains| strains.try_into().ok());

@@ -1,5 +1,6 @@
 //! The bending term of cubic triangles.
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use nalgebra::Matrix3;
@@ -36,6 +37,10 @@ impl Plates<'_> {
         let (piece, count) = (self.piece, self.is_rigid.len());
         let edges = self.shell.mesh.corners.edges.iter();
         let roles = Vec::from_iter(edges.map(|edge| self.roles(edge, parts)));
+        for (edge, roles) in self.shell.mesh.corners.edges.iter().zip(&roles) {
+            let slopes = BTreeSet::from_iter(roles.iter().filter_map(|role| role.slopes).flatten());
+            parts.slopes.extend(slopes.into_iter().map(|slope| (slope, self.length(edge))));
+        }
         let has_friction =
             piece.fabric_of.iter().any(|&fabric| piece.fabrics[fabric].friction_stiffness().is_some());
         let law_width = piece.history_width(|fabric| &fabric.bending_law);
@@ -83,6 +88,10 @@ impl Plates<'_> {
             [edge.first.corner]
     }
 
+    fn length(&self, edge: &Edge) -> f64 {
+        3.0 * self.piece.rest_length(&self.piece.surface.edges[self.middle(edge)])
+    }
+
     fn jaw(&self, edge: &Edge) -> Option<Vec3> {
         let middle = &self.piece.surface.edges[self.middle(edge)];
         self.supports.clamped_axes(middle).map(|held| jaw(self.piece, middle, held))
@@ -107,8 +116,6 @@ impl Plates<'_> {
             return junction.roles(tests, ALONG.map(|point| point.1 / 3.0), self.cloth.damping, parts);
         }
         let slopes = self.turns_freely(edge).then(|| [(); 3].map(|()| parts.nodes.scalar()));
-        let length = 3.0 * self.piece.rest_length(&self.piece.surface.edges[self.middle(edge)]);
-        parts.slopes.extend(slopes.into_iter().flatten().map(|slope| (slope, length)));
         let owner = self.stiff_wings(edge).min_by_key(|wing| !self.is_rigid[wing.triangle]);
         edge.wings()
             .map(|wing| Role { triangle: wing.triangle, owner: owner.unwrap_or(wing).triangle, slopes })
@@ -130,8 +137,7 @@ impl Plates<'_> {
             let Some([first, middle, last]) = roles[corner].slopes else { continue };
             let edge = &surface.edges[surface.sides[triangle][corner]];
             // The unknowns are φ times the edge's length.
-            let factor = surface.sign(Wing { triangle, corner })
-                / (3.0 * self.piece.rest_length(&self.piece.surface.edges[self.middle(edge)]));
+            let factor = surface.sign(Wing { triangle, corner }) / self.length(edge);
             side.slopes = Some((2 * points + nodes.len(), factor));
             nodes.extend(if factor > 0.0 { [first, middle, last] } else { [last, middle, first] });
         }

@@ -38,7 +38,7 @@ pub struct Highlight {
 pub struct Page {
     pub title: String,
     pub subtitle: String,
-    /// How wrong the result may be, in sentences under the verdict.
+    /// Sentences under the verdict: how wrong the result may be, or where a motion's energy went.
     pub estimates: Vec<String>,
     pub highlights: Vec<Highlight>,
     /// Whether the view comes before the tables, as it does in a run's report.

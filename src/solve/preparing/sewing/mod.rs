@@ -28,6 +28,7 @@ use crate::solve::continuation::driver::{Driver, Solver};
 use crate::solve::continuation::failure::{Retreat, StepFailure};
 use crate::solve::continuation::log::{Monitor, Task};
 use crate::solve::error::{Cause, Unfinished, Unready};
+use crate::solve::tuning::TUNING;
 use crate::state::State;
 
 /// The model with its seams closed, and what untangling its panels took. It goes on from the `progress` that it is given, and keeps that up to date.
@@ -96,7 +97,7 @@ fn draw(
 ) -> Result<bool, StepFailure> {
     let mut contacts = Contacts::new(&unsewn.model.0);
     curl::start_tubes(state, &mut contacts)?;
-    ruffle(state, &mut contacts);
+    ruffle(state, &mut contacts, TUNING.easing.ruffle);
     let (plan, mut solver) = (Plan::new(unsewn, state), Solver::in_still_air(state, settings));
     Drawing::new(Driver::new(&mut solver, settings, monitor), state, &plan).finish(progress)
 }

@@ -1,0 +1,136 @@
+//! Motions whose steps the engine chooses, impacts, and steps that would make energy.
+
+use approx::{assert_abs_diff_eq, assert_relative_eq};
+use selvedge::Integrator::{BackwardEuler, Bdf2, Newmark};
+use selvedge::{Cloth, Fabric, Force, Mesh, Model, Obstacle, Pin, Settings, Shape, Spring, State};
+
+use crate::common::*;
+use crate::workspace::Workspace;
+
+/// A mass of 0.5 kg on a spring, which vibrates at 20 rad/s.
+fn bob() -> Cloth {
+    let mesh = Mesh::new(vec![Vec3::zeros(), -Vec3::y()], Vec::new()).unwrap();
+    Cloth::new("bob", mesh, sailcloth())
+        .mass(vertices([1]), 0.5)
+        .spring(Spring::new([0, 1], 200.0))
+        .pin(pin([0]))
+}
+
+fn center(state: &State) -> Vec3 {
+    let places = positions(state);
+    places.iter().sum::<Vec3>() / places.len() as f64
+}
+
+/// `y = −(g/ω²)(1 − cos ω t)`, over three periods.
+#[test]
+fn a_vibration_keeps_its_phase_and_its_energy_however_far_apart_its_rows_are() {
+    let sag = 9.81 / 400.0;
+    for dt in [0.01, 0.13, 1.0] {
+        let states = each_state(vec![bob()], vec![], Model::GRAVITY, Settings::dynamic(dt, 1.0));
+        for state in &states {
+            let exact = -1.0 - sag * (1.0 - f64::cos(20.0 * state.time()));
+            assert_abs_diff_eq!(positions(state)[1].y, exact, epsilon = 0.005 * 20.0 * sag);
+        }
+        let (lost, whole) = (entry(&states[states.len() - 1], "numerical_loss"), 100.0 * sag * sag);
+        assert!(lost.abs() < 0.03 * whole, "{dt}: {lost} of {whole}");
+    }
+}
+
+/// It lands at `v = √(2 g h)`, slides on at `u − μ v`, and loses `m v²/2` in the impact besides what friction takes.
+#[test]
+fn a_thrown_sheet_lands_dead_and_slides_as_far_as_coulomb_says() {
+    let (height, speed, friction) = (0.2, 2.0, 0.4);
+    let falling = f64::sqrt(2.0 * 9.81 * height);
+    let way = speed * falling / 9.81 + (speed - friction * falling).powi(2) / (2.0 * friction * 9.81);
+    let every = [0.001, 0.007, 0.02].map(|dt| Settings::dynamic(dt, 0.7));
+    let stated = [Bdf2, Newmark].map(|method| Settings::dynamic(0.004, 0.7).integrator(method));
+    for settings in every.into_iter().chain(stated).chain([Settings::dynamic(0.01, 0.7).step_error(1e-7)]) {
+        let sheet = Cloth::new("sheet", square(0.05, 1, up(height)), sailcloth())
+            .velocity(vertices(0..4), Vec3::x() * speed);
+        let floor = Obstacle::plane(Vec3::zeros(), Vec3::y()).friction(friction);
+        let states = each_state(vec![sheet], vec![floor], Model::GRAVITY, settings.clone());
+        let end = &states[states.len() - 1];
+        assert_relative_eq!(center(end).x, way, max_relative = 0.01);
+        assert!(
+            states.iter().filter(|state| state.time() > 0.22).all(|state| center(state).y < 1e-3),
+            "{settings}"
+        );
+        let weight = 0.22 * 0.0025 * 9.81;
+        assert!(entry(end, "impact_loss") > 0.95 * weight * height, "{settings}");
+        assert!(entry(end, "numerical_loss").abs() < 0.05 * weight * height, "{settings}");
+    }
+}
+
+/// Newmark's method alone would ring on so stiff a strip, and gain without bound.
+#[test]
+fn no_integrator_makes_energy() {
+    let strip = Cloth::new(
+        "strip",
+        Shape::cells([0.2, 0.1], [4, 2]).mesh().unwrap(),
+        Fabric::isotropic(0.2, 5e-4, 1e6, 0.3),
+    );
+    let (strip, fall) = (strip.pin(Pin::new(at_x(0.0))).self_contact(false), 0.2 * 0.02 * 9.81 * 0.1);
+    let motion = Settings::dynamic(0.01, 1.5);
+    for settings in [BackwardEuler, Bdf2, Newmark]
+        .map(|method| motion.clone().integrator(method))
+        .into_iter()
+        .chain([motion])
+    {
+        let states = each_state(vec![strip.clone()], vec![], Model::GRAVITY, settings.clone());
+        let most = states.iter().map(|state| state.energies().total()).fold(0.0, f64::max);
+        assert!(most < 0.005 * fall, "{settings}: {most} of {fall}");
+    }
+}
+
+/// Its ends come together by a third, so an elastica stands a third of its length out of the plane.
+#[test]
+fn a_flat_strip_that_is_pushed_together_leaves_its_plane() {
+    let strip = Cloth::new("strip", Shape::cells([0.12, 0.02], [12, 2]).mesh().unwrap(), sailcloth())
+        .pin(Pin::new(at_x(0.0)));
+    let strip = strip.pin(Pin::new(at_x(0.12)).displacement(Vec3::x() * -0.04));
+    let end = solve_traced(strip, NO_GRAVITY, Settings::dynamic(0.1, 1.0)).0;
+    let height = positions(&end).iter().map(|at| at.y.abs()).fold(0.0, f64::max);
+    assert_relative_eq!(height, 0.04, max_relative = 0.2);
+}
+
+/// A force that rises slowly to `F` does `F²/2k`, and the spring has it all.
+#[test]
+fn a_pull_does_positive_work_while_it_pulls() {
+    let pull = Force::keyframed(vertices([1]), vec![(0.0, Vec3::zeros()), (10.0, up(-2.0))]);
+    let states = each_state(vec![bob().force(pull)], vec![], NO_GRAVITY, Settings::dynamic(1.0, 10.0));
+    assert!(states.windows(2).all(|pair| entry(&pair[1], "force_work") > entry(&pair[0], "force_work")));
+    assert_relative_eq!(entry(&states[9], "force_work"), 0.01, max_relative = 0.02);
+    assert_relative_eq!(states[9].energies().total(), 0.01, max_relative = 0.02);
+    assert_abs_diff_eq!(entry(&states[9], "imbalance"), 0.0, epsilon = 1e-7);
+}
+
+#[test]
+fn a_run_estimates_its_error_and_says_where_its_energy_went() {
+    let workspace = Workspace::new();
+    workspace.write(
+        "scene.toml",
+        "solve.duration = 1\nprobe = [{ name = 'bob', vertex = 1 }]\n[[cloth]]\nfabric = 'sailcloth'\n\
+         mesh = { positions = [[0, 0, 0], [0, -1, 0]], triangles = [] }\npin = [{ vertices = [0] }]\n\
+         mass = [{ vertices = [1], mass = 0.5 }]\nspring = [{ vertices = [0, 1], stiffness = 200 }]",
+    );
+    for (method, is_rival) in
+        [("", false), (" --set solve.integrator=backward-euler --set solve.dt=2ms", true)]
+    {
+        workspace.selvedge(&format!("run scene.toml --out out{method}"), 0);
+        let rows = workspace.read("out/probes.csv");
+        let miss = |row: &str| {
+            let row = Vec::from_iter(row.split(',').map(|cell| cell.parse::<f64>().unwrap()));
+            (row[3] + 1.0 + 9.81 / 400.0 * (1.0 - f64::cos(20.0 * row[1]))).abs()
+        };
+        let (error, summary) = (rows.lines().skip(1).map(miss).fold(0.0, f64::max), workspace.summary());
+        let ratio = summary["motion_error"].as_f64().unwrap() / error;
+        assert!((1.0 / 3.0..3.0).contains(&ratio), "{method}: {ratio}");
+        assert_eq!(summary["concerns"].to_string().contains("Energy"), is_rival);
+        assert!(workspace.read("out/report.html").contains("had come from height (100\u{a0}%), and gone to"));
+    }
+    workspace.selvedge("run scene.toml --out out --set solve.motion_error=0.1mm", 0);
+    assert!(workspace.summary()["motion_error"].as_f64().unwrap() < 1e-4);
+    assert!(
+        workspace.refusal("run scene.toml --out out --set solve.integrator=bdf2").contains("`dt` is missing")
+    );
+}
