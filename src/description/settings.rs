@@ -69,6 +69,8 @@ keys! {
         hidden is_endless: bool;
         /// Whether it is the rougher motion that another is checked by.
         hidden is_check: bool;
+        /// Whether it goes on from a checkpoint of a release whose motions had backward Euler's steps by default.
+        hidden keeps_euler: bool;
         hidden tactics: Tactics;
         hidden cancellation: Cancellation;
     }
@@ -78,7 +80,7 @@ keys! {
         optional mode: Mode;
         /// The equal steps in which a static solve's gravity, forces and moves rise together.
         default load_steps: usize [RATIO, positive] = 1;
-        /// The time between a motion's rows and frames, which is a hundredth of its duration by default. With an `integrator` it is the time step, and must be given.
+        /// The time between a motion's rows and frames, which is a hundredth of its duration by default. With an `integrator` it is the time step.
         optional dt: f64 [TIME, positive];
         /// How long a motion lasts, which it must have. The last step is shortened to end on it.
         optional duration: f64 [TIME, positive];
@@ -109,11 +111,7 @@ impl Via for Timing {
             return Ok(Settings::load_steps(keys.load_steps).timing);
         }
         let duration = table.require("duration")?.positive(TIME)?;
-        let dt = match keys.dt.is_some() || table.get("integrator").is_some() {
-            true => table.require("dt")?.positive(TIME)?,
-            false => duration / ROWS,
-        };
-        Ok(Self { is_static: false, dt, duration })
+        Ok(Self { is_static: false, dt: keys.dt.unwrap_or(duration / ROWS), duration })
     }
 
     fn to_keys(&self) -> TimingKeys {
@@ -289,12 +287,13 @@ impl Settings {
 /// In words.
 impl std::fmt::Display for Settings {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        let steps = |count: usize| match self.integrator {
-            None => "steps that the engine chose".into(),
-            Some(Integrator::BackwardEuler) => format!("{count} steps of backward Euler"),
-            Some(Integrator::Bdf2) => format!("{count} steps of BDF2"),
-            Some(Integrator::Newmark) => format!("{count} steps of Newmark's method"),
-        };
+        let steps =
+            |count: usize| match self.integrator.or(self.keeps_euler.then_some(Integrator::BackwardEuler)) {
+                None => "steps that the engine chose".into(),
+                Some(Integrator::BackwardEuler) => format!("{count} steps of backward Euler"),
+                Some(Integrator::Bdf2) => format!("{count} steps of BDF2"),
+                Some(Integrator::Newmark) => format!("{count} steps of Newmark's method"),
+            };
         match (self.timing.is_static, self.steps()) {
             (true, 1) => write!(f, "Static equilibrium")?,
             (true, steps) => write!(f, "Static equilibrium in {steps} load steps")?,

@@ -176,22 +176,19 @@ impl Discretization {
         })
     }
 
-    /// The least time between two keyframes of a force, a handle or an obstacle, of those that start before `end`. Jumps do not count.
+    /// The times of the keyframes of each force, handle and obstacle.
+    pub fn keyframe_times(&self) -> impl Iterator<Item = Vec<f64>> {
+        let times = |keys: &[(f64, Vec3)]| Vec::from_iter(keys.iter().map(|key| key.0));
+        let turns = self.constraints.obstacles.iter().map(move |motion| times(&motion.turn.0));
+        let paths = self.constraints.handles.iter().map(move |handle| times(&handle.schedule.path.0));
+        self.forces().map(move |keys| times(&keys)).chain(turns).chain(paths)
+    }
+
+    /// The least time between two of them, of those that start before `end`. Jumps do not count.
     pub fn shortest_keyframe_gap(&self, end: f64) -> f64 {
-        let paths = self
-            .constraints
-            .obstacles
-            .iter()
-            .map(|motion| &motion.turn.0)
-            .chain(self.constraints.handles.iter().map(|handle| &handle.schedule.path.0));
-        let forces = Vec::from_iter(self.forces());
-        let gaps = forces
-            .iter()
-            .chain(paths)
-            .flat_map(|keys| keys.windows(2))
-            .filter(|pair| pair[0].0 < end)
-            .map(|pair| pair[1].0 - pair[0].0);
-        gaps.filter(|&gap| gap > 0.0).fold(f64::INFINITY, f64::min)
+        let times = Vec::from_iter(self.keyframe_times());
+        let pairs = times.iter().flat_map(|times| times.windows(2)).filter(|pair| pair[0] < end);
+        pairs.map(|pair| pair[1] - pair[0]).filter(|&gap| gap > 0.0).fold(f64::INFINITY, f64::min)
     }
 
     /// Whether a handle or an obstacle follows more than one leg of a path, so that equal load steps need not move it equally.

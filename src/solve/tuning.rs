@@ -218,6 +218,8 @@ tuning! {
         /// A part makes energy if it gains this share, or leaves the whole motion with that much more than it was given. Less is the swing of a
         /// second-order method's error, which comes back.
         gain: f64 = 2e-3,
+        /// Backward Euler then takes this share of it, and the stated method goes on from there. All of it would lose too much.
+        retaken: f64 = 0.25,
         /// Backward Euler too can make energy where cloth buckles, and its step is then cut into at most this many parts.
         gain_parts: usize = 16,
         /// A motion has blown up if it has made this share of its energy all the same.

@@ -2,6 +2,7 @@
 
 use super::refinement::on_finer_mesh;
 use crate::description::{ModelError, Output, require};
+use crate::document::rounded;
 use crate::numerics::math::Vec3;
 use crate::solve::{Eigenpair, Iteration, Linearized, RunOptions, STOPPED, Scene, Solution};
 use crate::state::State;
@@ -51,6 +52,9 @@ impl Mode {
         Some(places.map(|(to, from)| to - from).collect())
     }
 }
+
+/// One mesh's vibrations and ways to buckle, and a bound on the first of those if it was not found.
+type Found = ([Vec<Mode>; 2], Option<f64>);
 
 /// What [`Scene::modes`] found.
 pub struct Modes {
@@ -126,14 +130,9 @@ impl Scene {
             found.map(|found| (solution, found))
         };
         let (solution, found) = solve(&scene, scene.placed(), 0)?;
+        let (finest, mut bound) = found.unwrap_or_default();
         let (iterations, mut warnings) = (solution.trace().len(), Vec::new());
-        let mut modes = Modes {
-            solution,
-            finest: found.unwrap_or_default(),
-            coarser: None,
-            iterations,
-            warnings: Vec::new(),
-        };
+        let mut modes = Modes { solution, finest, coarser: None, iterations, warnings: Vec::new() };
         let has_mesh =
             modes.solution.failure().is_none() && scene.model.0.pieces.iter().any(|piece| piece.is_sheet());
         for level in (1..MAX_MESHES).filter(|_| has_mesh) {
@@ -145,7 +144,10 @@ impl Scene {
             }
             let start = on_finer_mesh(&mut scene, state, &mut warnings);
             match start.and_then(|start| solve(&scene, start, level)) {
-                Ok((solution, Some(found))) => modes.advance(solution, found),
+                Ok((solution, Some((found, below)))) => {
+                    bound = below;
+                    modes.advance(solution, found);
+                }
                 Ok((solution, None)) => {
                     warnings.extend(solution.failure().map(|error| format!("a finer mesh failed: {error}")));
                     break;
@@ -157,7 +159,18 @@ impl Scene {
             }
         }
         require(!scene.settings.cancellation.is_due(), STOPPED, "run it again")?;
-        let is_short = has_mesh && modes.vibrations().len() < count;
+        let unfound = |bound| {
+            format!(
+                "the search for the first buckling load did not converge; it is below {} times the loads",
+                rounded(bound, 3)
+            )
+        };
+        warnings.extend(bound.map(unfound));
+        let state = modes.solution.state();
+        let moving =
+            state.space.free.iter().zip(&state.space.mass).filter(|&(&is_free, &mass)| is_free && mass > 0.0);
+        let is_short =
+            modes.solution.failure().is_none() && modes.vibrations().len() < count.min(moving.count());
         warnings.extend(
             is_short
                 .then(|| format!("only {} of the {count} frequencies were found", modes.vibrations().len())),
@@ -185,10 +198,10 @@ impl Scene {
 }
 
 impl Solution {
-    fn modes(&self, count: usize) -> Result<[Vec<Mode>; 2], ModelError> {
+    fn modes(&self, count: usize) -> Result<Found, ModelError> {
         let (state, simulation) = (self.state(), &self.simulation);
-        let found =
+        let (found, bound) =
             Linearized::new(state, &simulation.settings.policy(), simulation.order())?.modes(count)?;
-        Ok(found.map(|found| found.into_iter().map(|pair| Mode::new(pair, state)).collect()))
+        Ok((found.map(|found| found.into_iter().map(|pair| Mode::new(pair, state)).collect()), bound))
     }
 }

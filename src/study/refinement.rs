@@ -385,14 +385,14 @@ pub(super) fn on_finer_mesh(
     Ok(warm.unwrap_or_else(|| scene.placed()))
 }
 
-/// Zero unless it is over a tenth of the kinetic energy, the real losses and the wind's work, and beyond the solver's error.
+/// With that of impacts, which backward Euler takes whatever the method. Zero unless it is over a tenth of the kinetic energy, the real losses and the wind's work, and beyond the solver's error.
 fn notable_numerical_loss(state: &State, tolerance: f64) -> f64 {
     let energies = state.energies();
     let entry = |name| energies.entry(name).unwrap_or(0.0).abs();
     let real: f64 =
         ["friction_work", "bending_loss", "drag_loss", "damping_loss", "wind_work"].map(entry).iter().sum();
     let largest = energies.columns().map(|column| column.1.abs()).fold(0.0, f64::max);
-    Some(entry("numerical_loss"))
+    Some(entry("numerical_loss") + entry("impact_loss"))
         .filter(|&loss| loss > 0.1 * (real + energies.kinetic()) + tolerance * largest)
         .unwrap_or(0.0)
 }

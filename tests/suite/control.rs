@@ -2,18 +2,19 @@
 
 use approx::{assert_abs_diff_eq, assert_relative_eq};
 use selvedge::Integrator::{BackwardEuler, Bdf2, Newmark};
-use selvedge::{Cloth, Fabric, Force, Mesh, Model, Obstacle, Pin, Settings, Shape, Spring, State};
+use selvedge::{Cloth, Fabric, Force, Handle, Mesh, Model, Obstacle, Pin, Settings, Shape, Spring, State};
 
 use crate::common::*;
 use crate::workspace::Workspace;
 
 /// A mass of 0.5 kg on a spring, which vibrates at 20 rad/s.
-fn bob() -> Cloth {
+fn unpinned_bob() -> Cloth {
     let mesh = Mesh::new(vec![Vec3::zeros(), -Vec3::y()], Vec::new()).unwrap();
-    Cloth::new("bob", mesh, sailcloth())
-        .mass(vertices([1]), 0.5)
-        .spring(Spring::new([0, 1], 200.0))
-        .pin(pin([0]))
+    Cloth::new("bob", mesh, sailcloth()).mass(vertices([1]), 0.5).spring(Spring::new([0, 1], 200.0))
+}
+
+fn bob() -> Cloth {
+    unpinned_bob().pin(pin([0]))
 }
 
 fn center(state: &State) -> Vec3 {
@@ -130,7 +131,19 @@ fn a_run_estimates_its_error_and_says_where_its_energy_went() {
     }
     workspace.selvedge("run scene.toml --out out --set solve.motion_error=0.1mm", 0);
     assert!(workspace.summary()["motion_error"].as_f64().unwrap() < 1e-4);
-    assert!(
-        workspace.refusal("run scene.toml --out out --set solve.integrator=bdf2").contains("`dt` is missing")
-    );
+    workspace.selvedge("study energy scene.toml --out study", 0);
+}
+
+/// The pluck lies between two rows, and sets the bob swinging by `2 A (1 − cos ω τ)/(ω τ)`.
+#[test]
+fn a_brief_move_of_a_handle_is_not_stepped_over() {
+    let pluck = [(0.21, 0.0), (0.22, 0.004), (0.23, 0.0)];
+    let hand = pluck
+        .iter()
+        .fold(Handle::new("hand", vertices([0])), |hand, &(time, height)| hand.keyframe(time, up(height)));
+    let end =
+        solve_traced(unpinned_bob().handle(hand), NO_GRAVITY, Settings::dynamic(0.1, 0.3).motion_error(1e-4))
+            .0;
+    let amplitude = 2.0 * 0.004 * (1.0 - 0.2_f64.cos()) / 0.2;
+    assert_relative_eq!(end.energies().total(), 100.0 * amplitude * amplitude, max_relative = 0.1);
 }

@@ -56,7 +56,7 @@ fn a_stopped_motion_goes_on_from_its_last_finished_step() {
         "scene.toml",
         &["solve = { mode = 'dynamic', dt = 0.01, duration = 0.2 }\n", STRIP, CLAMP].concat(),
     );
-    let Err(RunError::Solve(error)) = run_for(&workspace, "out", 25).0 else { panic!("it was not stopped") };
+    let Err(RunError::Solve(error)) = run_for(&workspace, "out", 100).0 else { panic!("it was not stopped") };
     let (scene, mut first) = (Scene::load(workspace.0.path().join("scene.toml"), &[]).unwrap(), usize::MAX);
     let options = RunOptions::default().resume(true);
     scene

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use crate::description::{Cloth, Description, Integrator, Material, Origin, WindModel};
+use crate::description::{Cloth, Description, Material, Origin, WindModel};
 use crate::document::Record;
 use crate::material::{Card, Fabric};
 use crate::solve::Scene;
@@ -12,8 +12,6 @@ pub struct Derived {
     pub cloths: Vec<OfCloth>,
     /// For each cloth, the edge of its first mesh if the engine chose that.
     pub edges: Vec<Option<f64>>,
-    /// Whether the engine chooses a motion's steps. If not, one with no integrator has backward Euler's.
-    pub chooses_steps: bool,
 }
 
 pub struct OfCloth {
@@ -42,11 +40,7 @@ impl Derived {
             lifts: cloth.lifting_wind().is_some(),
         });
         let has_body = scene.origin.described.iter().any(|described| !described.obstacles.is_empty());
-        Self {
-            cloths: cloths.collect(),
-            edges: Self::edges(scene, |cloth| cloth.first_edge(has_body)),
-            chooses_steps: scene.settings.chooses_steps(),
-        }
+        Self { cloths: cloths.collect(), edges: Self::edges(scene, |cloth| cloth.first_edge(has_body)) }
     }
 
     pub fn edges(scene: &Scene, edge: impl Fn(&Cloth) -> f64) -> Vec<Option<f64>> {
@@ -76,25 +70,18 @@ impl Derived {
         let described = Some(Arc::new(description.clone()));
         let mut warnings = scene.warnings.clone();
         warnings.push(
-            "the run goes on with the fabrics, grains, first meshes, law of the wind and integrator that its checkpoint has, which this release would derive otherwise; \
+            "the run goes on with the fabrics, grains, first meshes and law of the wind that its checkpoint has, which this release would derive otherwise; \
              leave out --resume to have this release's"
                 .into(),
         );
         let origin = Origin { described, cards, ..scene.origin.clone() };
         let Scene { model, probes, .. } = description.build().ok()?;
-        let mut settings = scene.settings.clone();
-        if settings.chooses_steps() && !self.chooses_steps {
-            settings.integrator = Some(Integrator::BackwardEuler);
-        }
-        Some(Scene { model, probes, settings, warnings, origin, ..scene.clone() })
+        Some(Scene { model, probes, warnings, origin, ..scene.clone() })
     }
 
     pub fn record(&self) -> Record {
         let mut record = Record::default();
         record.put_numbers("edges", self.edges.iter().map(|edge| edge.unwrap_or(0.0)).collect());
-        if self.chooses_steps {
-            record.put_integer("chooses_steps", 1);
-        }
         for (index, OfCloth { fabric, panels, lifts }) in self.cloths.iter().enumerate() {
             record.put_integer(&format!("cloth/{index}/lifts"), usize::from(*lifts));
             fabric.iter().for_each(|fabric| {
@@ -120,11 +107,7 @@ impl Derived {
             Some(OfCloth { fabric: fabric(cloth)?, panels, lifts: cloth.integer("lifts")? != 0 })
         };
         let edges = record.numbers("edges")?.iter().map(|&edge| (edge > 0.0).then_some(edge)).collect();
-        Some(Self {
-            cloths: record.parts("cloth").iter().map(cloth).collect::<Option<_>>()?,
-            edges,
-            chooses_steps: record.integer("chooses_steps").is_some(),
-        })
+        Some(Self { cloths: record.parts("cloth").iter().map(cloth).collect::<Option<_>>()?, edges })
     }
 }
 

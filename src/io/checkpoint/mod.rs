@@ -24,6 +24,7 @@ use crate::solve::{Iteration, Scene, Simulation, Solution, with_trace};
 
 pub const NAME: &str = "checkpoint.bin";
 const UNVERIFIED: &str = "the checkpoint is of release 0.2.0, and has this scene's meshes; if the program has changed any value since, do not resume it";
+const EULER: &str = "the motion goes on in the steps of backward Euler that its checkpoint has; leave out --resume to have the engine's own";
 const TITLE: &str = "selvedge checkpoint ";
 
 /// A moment of a run that it can be resumed from. The rows and the trace only grow, so their lengths will do.
@@ -63,6 +64,7 @@ pub fn refusal(path: &Path, problem: &str, remedy: &str) -> InputError {
 pub fn heading(scene: &Scene) -> Record {
     let mut record = Record::default();
     record.put_bytes("stated", scene.identity().to_le_bytes().into());
+    record.put_integer("keeps_euler", scene.settings.keeps_euler.into());
     record.nest("derived", Derived::of(scene).record());
     record
 }
@@ -130,6 +132,12 @@ pub fn continued(path: &Path, mut scene: Scene, level: &str) -> Result<Scene, In
         scene.warnings.push(UNVERIFIED.into());
     }
     scene.origin.level = outer;
+    let is_of_old_default =
+        !matches!(&opened, Stored::Format2(record) if record.integer("keeps_euler") == Some(0));
+    if is_of_old_default && scene.settings.chooses_steps() {
+        scene.settings.keeps_euler = true;
+        scene.warnings.push(EULER.into());
+    }
     if stored == Derived::of(&scene).record() {
         return Ok(scene);
     }

@@ -35,7 +35,7 @@ impl Release {
     pub fn derived(self, scene: &Scene, hash: u64) -> Option<Derived> {
         // Sewn cloth was meshed as for a body, whether it had one or not, and no mesh was finer for the sake of buckling.
         let edges = Derived::edges(scene, |cloth| cloth.edge_with(true, 0.0));
-        let mut derived = Derived { edges, chooses_steps: false, ..Derived::of(scene) };
+        let mut derived = Derived { edges, ..Derived::of(scene) };
         let (Some((root, folder)), Some(described)) =
             (scene.origin.stated.as_deref(), &scene.origin.described)
         else {

@@ -32,12 +32,13 @@ pub struct Pencil<'a> {
 type Images = [Vec<f64>; 3];
 
 impl Pencil<'_> {
-    /// At most `count` positive eigenvalues with their vectors, from the largest down to the first that has not converged.
-    pub fn largest(&self, count: usize) -> Vec<(f64, Vec<f64>)> {
+    /// At most `count` positive eigenvalues with their vectors, from the largest down to the first that has not converged. Also a lower
+    /// bound on the largest.
+    pub fn largest(&self, count: usize) -> (Vec<(f64, Vec<f64>)>, f64) {
         let (block, mut random, mut basis, mut found) =
             (count + SPARE, Random::new(0), Vec::new(), Vec::new());
         let noise = |_| (self.inverse)(&Vec::from_iter((0..self.size).map(|_| random.signed())));
-        let mut fresh = Vec::from_iter((0..block).map(noise));
+        let (mut fresh, mut bound) = (Vec::from_iter((0..block).map(noise)), f64::NEG_INFINITY);
         for _ in 0..MAX_ROUNDS {
             let known = basis.len();
             fresh.drain(..).for_each(|vector| self.extend(&mut basis, vector));
@@ -47,6 +48,7 @@ impl Pencil<'_> {
             let is_full = basis.len() >= BLOCKS * block;
             let best = ritz_pairs(&basis, if is_full { 2 * block } else { block });
             found.clear();
+            bound = best.first().map_or(bound, |pair| pair.0);
             for (index, (value, [vector, by_a, by_b])) in best.iter().take(block).enumerate() {
                 let mut residual = by_a.clone();
                 add_scaled(&mut residual, -value, by_b);
@@ -64,7 +66,7 @@ impl Pencil<'_> {
                 basis = best.into_iter().map(|pair| pair.1).collect();
             }
         }
-        found
+        (found, bound)
     }
 
     /// Adds to a `basis` that is orthonormal in `B`, unless that spans the `vector`.

@@ -43,12 +43,16 @@ pub struct Judgement {
 impl Settings {
     /// Whether the engine chooses a motion's steps. A live page has no time for that.
     pub(crate) fn chooses_steps(&self) -> bool {
-        !self.is_static() && self.integrator.is_none() && !self.is_endless
+        !self.is_static() && self.integrator.is_none() && self.method() == Integrator::Bdf2
     }
 
     /// The method of the parts that have no impact.
     pub(crate) fn method(&self) -> Integrator {
-        self.integrator.unwrap_or(if self.is_endless { Integrator::BackwardEuler } else { Integrator::Bdf2 })
+        self.integrator.unwrap_or(if self.is_endless || self.keeps_euler {
+            Integrator::BackwardEuler
+        } else {
+            Integrator::Bdf2
+        })
     }
 
     /// The error that a motion aims at.

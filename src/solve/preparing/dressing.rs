@@ -82,10 +82,10 @@ impl Dressed {
         if model.0.start.is_newly_sewn {
             bring_within_limit(&mut Driver::new(&mut solver, settings, monitor), &mut self.state)?;
         }
-        let supports = &model.0.constraints;
-        if !settings.is_static()
-            && (!supports.handles.is_empty() || supports.travel.iter().any(|&way| way != 0.0))
-        {
+        let (supports, has_faces) =
+            (&model.0.constraints, model.0.pieces.iter().any(|piece| !piece.frames.is_empty()));
+        let is_pushed = !supports.handles.is_empty() || supports.travel.iter().any(|&way| way != 0.0);
+        if !settings.is_static() && is_pushed && has_faces {
             ruffle(&mut self.state, &mut solver.forces.contact, TUNING.easing.seed);
         }
         monitor.log.charge(Task::Easing, self.state.unknowns());

@@ -165,7 +165,7 @@ impl Solution {
         let started = Instant::now();
         match (&self.failure, self.scene.settings.is_static()) {
             (None, true) => self.simulation.compare(),
-            (None, false) => self.simulation.check_motion(&self.scene.model),
+            (None, false) => self.failure = self.simulation.check_motion(&self.scene.model).err(),
             (Some(_), _) => {}
         }
         Self { wall: self.wall + started.elapsed(), ..self }

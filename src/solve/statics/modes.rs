@@ -24,8 +24,9 @@ const MOST_FACTOR: f64 = 1e6;
 pub type Eigenpair = (f64, Vec<f64>);
 
 impl Linearized {
-    /// At most `count` vibrations and as many ways to buckle, each from the lowest on.
-    pub fn modes(&self, count: usize) -> Result<[Vec<Eigenpair>; 2], ModelError> {
+    /// At most `count` vibrations and as many ways to buckle, each from the lowest on. If the search for the first way to buckle has not converged,
+    /// also a factor that it is below.
+    pub fn modes(&self, count: usize) -> Result<([Vec<Eigenpair>; 2], Option<f64>), ModelError> {
         let (state, adjoint) = (&self.state, &self.adjoint);
         let shift = SHIFT * Model::GRAVITY.norm() / state.space.length;
         let by_mass =
@@ -41,13 +42,15 @@ impl Linearized {
         let hertz = |(value, shape): Eigenpair| {
             ((value.recip() - shift).max(0.0).sqrt() / std::f64::consts::TAU, shape)
         };
-        let vibrations = pencil.largest(count).into_iter().map(hertz).collect();
+        let vibrations = pencil.largest(count).0.into_iter().map(hertz).collect();
 
         let [before, after] = self.stressed_hessians().map_err(refusal)?;
         let softening = |vector: &[f64]| difference(&before.times(vector), &after.times(vector));
         let factor = |(value, shape): Eigenpair| (1.0 + RISE / value, shape);
-        let bucklings = Pencil { a: &softening, ..pencil }.largest(count).into_iter().map(factor);
-        Ok([vibrations, bucklings.filter(|mode| mode.0 < MOST_FACTOR).collect()])
+        let (bucklings, bound) = Pencil { a: &softening, ..pencil }.largest(count);
+        let is_unfinished = bucklings.is_empty() && bound > RISE / MOST_FACTOR;
+        let bucklings = bucklings.into_iter().map(factor).filter(|mode| mode.0 < MOST_FACTOR).collect();
+        Ok(([vibrations, bucklings], is_unfinished.then_some(1.0 + RISE / bound)))
     }
 
     /// The potential's Hessian with the stress as it is, and as the loads' rise would make it. The shape stays, as a lagged stress allows.

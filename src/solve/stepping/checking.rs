@@ -7,6 +7,7 @@ use super::track::MotionError;
 use crate::description::{Settings, Timing};
 use crate::discretization::Model;
 use crate::solve::continuation::log::Task;
+use crate::solve::error::{Cause, SolveError};
 use crate::solve::tuning::TUNING;
 
 /// With fewer steps of a stated length, there are not two of twice that.
@@ -14,15 +15,22 @@ const FEWEST_STEPS: usize = 4;
 
 impl Simulation {
     /// Gives a motion that has ended its [estimate](Self::motion_error), if one can be had. It began from the `described` model.
-    pub(crate) fn check_motion(&mut self, described: &Model) {
+    /// Fails only if it is stopped.
+    pub(crate) fn check_motion(&mut self, described: &Model) -> Result<(), SolveError> {
         if self.settings.chooses_steps() || self.settings.steps() >= FEWEST_STEPS {
             self.log.resume();
-            self.motion_error = self.error_beside_check(described);
+            let found = self.error_beside_check(described);
             self.log.charge(Task::Checking, self.state.unknowns());
+            let stopped = |cause| SolveError {
+                step: self.steps_done,
+                ..self.failed(cause, "the motion had ended, and was being checked".into())
+            };
+            self.motion_error = found.map_err(stopped)?;
         }
+        Ok(())
     }
 
-    fn error_beside_check(&self, described: &Model) -> Option<MotionError> {
+    fn error_beside_check(&self, described: &Model) -> Result<Option<MotionError>, Cause> {
         let (tuning, own) = (&TUNING.motion, &self.settings);
         let timing = Timing { dt: 2.0 * own.timing.dt, ..own.timing };
         let step_error = own.step_error.map(|error| error * 2_f64.powf(own.method().order() + 1.0));
@@ -36,10 +44,14 @@ impl Simulation {
         let settings = Settings { timing, step_error, is_check: true, ..own.clone() };
         let (mut check, mut worst) = (Self::placed(sewn.as_ref().unwrap_or(described), settings), None);
         for (time, places) in &self.track.moments {
-            while check.state.time < time - own.timing.dt / 2.0
-                || (*time == timing.duration && check.state.time < *time)
-            {
-                check.step(|_| ()).ok().filter(|&has_stepped| has_stepped)?;
+            let parted = Some(MotionError { worst: worst.unwrap_or(0.0), parted_at: Some(*time) });
+            let reached = if *time < timing.duration { time - own.timing.dt / 2.0 } else { *time };
+            while check.state.time < reached {
+                match check.step(|_| ()) {
+                    Ok(true) => {}
+                    Err(error) if error.cause() == Cause::Stopped => return Err(Cause::Stopped),
+                    _ => return Ok(parted),
+                }
             }
             let squares = places
                 .iter()
@@ -47,11 +59,11 @@ impl Simulation {
                 .map(|(own, other)| (own - other).norm_squared());
             let apart = (squares.sum::<f64>() / places.len() as f64).sqrt();
             if apart > tuning.parted * (self.state.space.length + check.state.mean_displacement()) {
-                return Some(MotionError { worst: worst.unwrap_or(0.0), parted_at: Some(*time) });
+                return Ok(parted);
             }
             worst = Some(f64::max(worst.unwrap_or(0.0), tuning.of_distance * apart));
         }
-        worst.map(|worst| MotionError { worst, parted_at: None })
+        Ok(worst.map(|worst| MotionError { worst, parted_at: None }))
     }
 
     /// The estimate of the error that a motion's steps and its mesh leave in its shape, as a root mean square by mass at its worst time (m).

@@ -23,14 +23,16 @@ const SIMULTANEOUS: f64 = 1e-6;
 
 impl Simulation {
     /// A time step is broken where a handle takes hold or lets go, and where a force jumps. Error control looks only at the ends
-    /// of a part, so it must also stop at every other key of a force.
+    /// of a part, so it must also stop at every other keyframe.
     pub(super) fn move_until(&mut self, end: f64, observer: &mut dyn Observer) -> Result<(), SolveError> {
         let (start, control) = (self.state.time, Control::new(&self.settings, &self.state));
         let margin = SIMULTANEOUS * (end - start);
         let changes = self.schedules.iter().flat_map(|schedule| [schedule.held.start, schedule.held.end]);
-        let keys = self.state.model.0.force_keys().filter(|&(_, jumps)| jumps || control.is_active());
+        let jumps = self.state.model.0.force_keys().filter(|&(_, jumps)| jumps);
+        let moves = self.state.model.0.keyframe_times().flatten().filter(|_| control.is_active());
         let mut stops: Vec<_> = changes
-            .chain(keys.map(|(time, _)| time))
+            .chain(moves)
+            .chain(jumps.map(|(time, _)| time))
             .filter(|&time| time > start + margin && time < end - margin)
             .collect();
         stops.order_by(f64::total_cmp);
@@ -103,6 +105,7 @@ impl Simulation {
                     fitting.max(length / TUNING.motion.most_shortening).min(length / SAME_LENGTH.powi(2));
             } else if makes_energy && !is_sound {
                 (method, self.statistics.retaken) = (Integrator::BackwardEuler, self.statistics.retaken + 1);
+                self.longest = TUNING.motion.retaken * length;
             } else if (has_overshot && length > of_tearing) || (makes_energy && length > of_gain) {
                 self.longest = length / 2.0;
             } else {
@@ -110,7 +113,9 @@ impl Simulation {
                 self.accept(if is_impact { with_impact(&self.state, next) } else { next });
                 // BDF2 is stable only while its steps grow gently. A landing's parts must be long whatever came before.
                 let base = if is_impact { self.longest } else { length };
-                self.longest = fitting.min(if overloads.is_empty() { 2.0 * base } else { length });
+                self.longest = fitting
+                    .min(if overloads.is_empty() { 2.0 * base } else { length })
+                    .max(least / SAME_LENGTH.powi(2));
                 return if overloads.is_empty() { Ok(()) } else { self.tear(&overloads, of_tearing) };
             }
         }

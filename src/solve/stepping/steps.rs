@@ -44,6 +44,7 @@ impl Simulation {
             self.reach_on_meshes(end, observer)?;
             self.statistics.record_load_step(&self.state, self.steps_done + 1);
         } else {
+            self.track.begin(&self.state, &self.settings);
             self.log.begin(Task::Motion, self.state.unknowns());
             let reached = self.move_until(end, observer);
             self.log.charge(Task::Motion, self.state.unknowns());

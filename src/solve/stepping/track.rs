@@ -24,19 +24,23 @@ pub struct Track {
 pub struct MotionError {
     /// The estimate at its worst time, as long as the two motions were alike.
     pub worst: f64,
-    /// When they ceased to be.
+    /// When they ceased to be, or the check failed.
     pub parted_at: Option<f64>,
 }
 
 impl Track {
+    /// Chooses the vertices, before any can tear. A motion that is resumed with no track keeps none, since that would miss its worst time.
+    pub(super) fn begin(&mut self, start: &State, settings: &Settings) {
+        if start.time == 0.0 && !settings.is_endless && !settings.is_check {
+            self.vertices = followed(start.model.flat());
+        }
+    }
+
     /// Takes note of the `state` after so many steps. A check's steps are twice as long, so only even numbers will do, and the end.
     pub(super) fn follow(&mut self, state: &State, done: usize, settings: &Settings) {
         let steps = settings.steps();
         let is_due = done == steps || done.is_multiple_of(2 * steps.div_ceil(2 * MOMENTS));
-        if is_due && !settings.is_endless && !settings.is_check {
-            if self.vertices.is_empty() {
-                self.vertices = followed(state.model.flat());
-            }
+        if is_due && !self.vertices.is_empty() {
             self.moments.push((state.time, self.places(state)));
         }
     }
