@@ -1,6 +1,7 @@
 """The loads on the validation page's rigid sail, from AeroSandbox's vortex lattice.
 
 Its error is of first order along the chord and along the span, so each is extrapolated.
+It needs `aerosandbox==4.2.10` in an environment of its own, since that and Blender need different NumPys.
 """
 
 import aerosandbox
