@@ -82,9 +82,9 @@ keys! {
         /// vibration of angular frequency `ω` the damping ratio `ω time/2`.
         default damping: f64 [TIME] = 0.0 => damping(time);
         /// The extension, as a share of the length, past which it tears in a motion: that of a yarn, of a lattice's spring, or along any
-        /// direction of an isotropic sheet.
+        /// direction of an isotropic sheet. A sheet's is its mean over the `gauge`.
         optional tear: f64 [RATIO, positive] => tear(strain);
-        /// The length over which the stress and the strain of cubic triangles are averaged, so that a peak has a limit. The default is a tenth of the cloth's size.
+        /// The length over which the stress and the strain of cubic triangles, and the strain that tears a sheet, are averaged, so that a peak has a limit. The default is a tenth of the cloth's size.
         optional gauge: f64 [LENGTH, positive] => gauge(length);
         /// The wind that it is in. The default is the scene's.
         optional wind: Wind => wind(wind);
@@ -332,6 +332,12 @@ impl Cloth {
         let of_panels = self.panels.iter().filter_map(|panel| panel.fabric.as_ref());
         let lengths = self.material.fabric().into_iter().chain(of_panels).flat_map(Fabric::bending_lengths);
         lengths.filter(|&length| length > 0.0 && !self.wrinkling).reduce(f64::min)
+    }
+
+    /// The density of the air whose inertia it has, if it has any.
+    pub(crate) fn carried_air(&self) -> Option<f64> {
+        let wind = self.wind.as_ref().filter(|wind| wind.added_mass && self.material.fabric().is_some());
+        wind.map(|wind| wind.density).filter(|&density| density > 0.0)
     }
 
     /// The law of its wind. A sail lifts by default, unless it may tear, or the wind is too near its normal to have a leading edge.

@@ -284,16 +284,31 @@ impl Settings {
     }
 }
 
+impl Settings {
+    /// Whether the engine chooses a motion's steps. A live page has no time for that.
+    pub(crate) fn chooses_steps(&self) -> bool {
+        !self.is_static() && self.integrator.is_none() && self.method() == Integrator::Bdf2
+    }
+
+    /// The method of the parts that have no impact.
+    pub(crate) fn method(&self) -> Integrator {
+        self.integrator.unwrap_or(if self.is_endless || self.keeps_euler {
+            Integrator::BackwardEuler
+        } else {
+            Integrator::Bdf2
+        })
+    }
+}
+
 /// In words.
 impl std::fmt::Display for Settings {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        let steps =
-            |count: usize| match self.integrator.or(self.keeps_euler.then_some(Integrator::BackwardEuler)) {
-                None => "steps that the engine chose".into(),
-                Some(Integrator::BackwardEuler) => format!("{count} steps of backward Euler"),
-                Some(Integrator::Bdf2) => format!("{count} steps of BDF2"),
-                Some(Integrator::Newmark) => format!("{count} steps of Newmark's method"),
-            };
+        let steps = |count: usize| match self.method() {
+            _ if self.chooses_steps() => "steps that the engine chose".into(),
+            Integrator::BackwardEuler => format!("{count} steps of backward Euler"),
+            Integrator::Bdf2 => format!("{count} steps of BDF2"),
+            Integrator::Newmark => format!("{count} steps of Newmark's method"),
+        };
         match (self.timing.is_static, self.steps()) {
             (true, 1) => write!(f, "Static equilibrium")?,
             (true, steps) => write!(f, "Static equilibrium in {steps} load steps")?,

@@ -13,6 +13,8 @@ keys! {
         default density: f64 [DENSITY, positive, varied] = 1.225 => density(density);
         /// The drag coefficients across the cloth and along it. A vortex lattice takes only the second, which is the skin friction of both faces.
         default coefficients: [f64; 2] [RATIO, varied] = [1.2, 0.01] => coefficients(coefficients);
+        /// Whether a sheet that moves has the inertia of the air round it. Spring cloth never has.
+        default added_mass: bool = true => added_mass(is_carried);
         /// The law of its force. By default a sail has the vortex lattice, unless it is nearly square to the wind, and other cloth has the drag law.
         optional model: WindModel => model(model);
         /// The cells of each sail's vortex lattice, along the chord and along the span: at least `[3, 6]`, and at most 2,500 in all.

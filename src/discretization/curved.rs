@@ -30,6 +30,7 @@ pub struct Curved {
     pub is_rigid: Vec<bool>,
     /// For each node.
     pub masses: Vec<f64>,
+    pub areas: Vec<f64>,
     /// The length over which stress and strain are read.
     pub gauge: f64,
     pub last_stresses: LastReading,

@@ -4,32 +4,72 @@
 //! converges. That mean `ū` solves `ū − r² ∇²ū = u` on each panel, with no flux across its edges (Peerlings and others, 1996), so it keeps
 //! a uniform field and every field's integral.
 
+use std::f64::consts::FRAC_1_SQRT_2;
+
 use nalgebra_sparse::{CooMatrix, CsrMatrix};
 
-use super::piece::Piece;
+use super::piece::{Patch, Piece};
+use crate::description::Cloth;
 use crate::numerics::linear::cg;
 use crate::numerics::math::Vec3;
 
+/// The default gauge, as a share of the cloth's size. It is about two edges of a usual mesh, which resolves no narrower peak.
+const GAUGE: f64 = 0.1;
 /// The gauge's length over `r`. Three quarters of the weight are within half that length.
 const OVER_RADIUS: f64 = 4.0;
+/// A patch of flat triangles with edges `h` spreads a field by a variance of `h²/4` along each axis, and a gauge by `2 r²`. So it is a gauge of `√2 h`,
+/// whose square is this many times a triangle's area.
+const OWN_SQUARE: f64 = 4.62;
+/// A field is extrapolated to no gauge that is finer than the mesh's over this, since that would raise its noise too.
+pub const MOST_EXCESS: f64 = 2.0;
 /// The residual that conjugate gradients leave, relative to the field's.
 const TOLERANCE: f64 = 1e-7;
 
+impl Cloth {
+    /// Its gauge, if it has this `area`.
+    pub(crate) fn gauge_for(&self, area: f64) -> f64 {
+        self.gauge.unwrap_or(GAUGE * area.sqrt())
+    }
+}
+
 /// `values` has one for each patch.
 pub fn over_gauge(piece: &Piece, gauge: f64, values: &[Vec3]) -> Vec<Vec3> {
+    smoothed(piece, &|_| gauge * gauge, values)
+}
+
+/// The same for the `values` of flat triangles, which are means already. The squares of successive gauges add, so only the rest is applied. Where the
+/// mesh has more than all of it, the field is extrapolated from two gauges as that at a crack's tip, which goes as their power −½.
+pub fn over_gauge_of_flat(piece: &Piece, gauge: f64, values: &[Vec3]) -> Vec<Vec3> {
+    let own = |facet: usize| OWN_SQUARE * piece.frames[facet].area;
+    let mut gauged = smoothed(piece, &|facet| (gauge * gauge - own(facet)).max(0.0), values);
+    if (0..piece.frames.len()).any(|facet| own(facet) > gauge * gauge) {
+        let doubled = smoothed(piece, &|facet| 3.0 * own(facet), values);
+        for (index, patch) in piece.patches.iter().enumerate() {
+            let excess = (own_gauge(piece, patch) / gauge).clamp(1.0, MOST_EXCESS);
+            gauged[index] +=
+                (values[index] - doubled[index]) * ((excess.sqrt() - 1.0) / (1.0 - FRAC_1_SQRT_2));
+        }
+    }
+    gauged
+}
+
+/// The gauge that a patch of flat triangles is a mean over.
+pub fn own_gauge(piece: &Piece, patch: &Patch) -> f64 {
+    (OWN_SQUARE * 3.0 * piece.area(&patch.triangles) / patch.triangles.len() as f64).sqrt()
+}
+
+/// Given the `square` of the gauge in each facet.
+fn smoothed(piece: &Piece, square: &dyn Fn(usize) -> f64, values: &[Vec3]) -> Vec<Vec3> {
     let areas = Vec::from_iter(piece.patches.iter().map(|patch| piece.area(&patch.triangles)));
     // Only the departure from the mean is solved for, so a uniform field is kept to rounding.
     let mean = values.iter().zip(&areas).map(|(value, &area)| value * area).sum::<Vec3>()
         / areas.iter().sum::<f64>();
     let rhs = Vec::from_iter(values.iter().zip(&areas).map(|(value, &area)| (value - mean) * area));
-    solve(&matrix(piece, &areas, gauge / OVER_RADIUS), &rhs)
-        .iter()
-        .map(|departure| mean + departure)
-        .collect()
+    solve(&matrix(piece, &areas, square), &rhs).iter().map(|departure| mean + departure).collect()
 }
 
 /// `M + r² L`, of linear triangles between the patches.
-fn matrix(piece: &Piece, areas: &[f64], radius: f64) -> CsrMatrix<f64> {
+fn matrix(piece: &Piece, areas: &[f64], square: &dyn Fn(usize) -> f64) -> CsrMatrix<f64> {
     let (mut corners, mut entries) =
         (vec![Vec::new(); piece.frames.len()], CooMatrix::new(areas.len(), areas.len()));
     for (index, patch) in piece.patches.iter().enumerate() {
@@ -39,9 +79,10 @@ fn matrix(piece: &Piece, areas: &[f64], radius: f64) -> CsrMatrix<f64> {
             corners[facet].extend(corner.map(|corner| (index, piece.frames[facet].gradient(corner))));
         }
     }
-    for (corners, frame) in corners.iter().zip(&piece.frames) {
+    for (facet, corners) in corners.iter().enumerate() {
+        let weight = square(facet) / OVER_RADIUS.powi(2) * piece.frames[facet].area;
         for ((row, a), (column, b)) in corners.iter().flat_map(|a| corners.iter().map(move |b| (a, b))) {
-            entries.push(*row, *column, radius * radius * frame.area * a.dot(b));
+            entries.push(*row, *column, weight * a.dot(b));
         }
     }
     CsrMatrix::from(&entries)

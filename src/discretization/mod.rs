@@ -1,5 +1,6 @@
 //! From a description to unknowns, energy terms and constraints.
 
+mod added_mass;
 mod constraints;
 mod construct;
 mod construction;
@@ -29,6 +30,7 @@ pub use constraints::{Schedule, Support};
 pub use construction::{refusal, relax};
 pub use curved::{Curved, Output};
 pub use damage::{Damage, kerf};
+pub use gauge::{MOST_EXCESS, over_gauge_of_flat, own_gauge};
 pub use history::{BENDING_HISTORY, HistoryField, MEMBRANE_HISTORY, PATCH_HISTORY, PLASTIC_CURVATURE};
 pub use lifting::Lifting;
 pub use member::BuiltMember;

@@ -1,8 +1,9 @@
 //! A model: cloths and obstacles, as unknowns, energy terms and constraints.
 
 use std::fmt;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
+use super::added_mass::AddedMass;
 use super::constraints::{Constraints, Hanger};
 use super::damage::{Breakable, Damage};
 use super::history::HistoryLayout;
@@ -37,6 +38,8 @@ pub struct Discretization {
     pub constraints: Constraints,
     pub contact: Contact,
     pub airs: Vec<Air>,
+    /// Found when a motion or its modes first need it.
+    pub(super) added_mass: OnceLock<Vec<AddedMass>>,
     pub lifting: Option<Arc<Lifting>>,
     pub members: Vec<BuiltMember>,
     /// The `c` of the force `−c v`.

@@ -195,6 +195,12 @@ impl Piece {
         triangles.iter().map(|&triangle| self.frames[triangle].area / 3.0).sum()
     }
 
+    /// Each vertex's share of the area at rest.
+    pub fn vertex_areas(&self) -> Vec<f64> {
+        let of_stars = || self.surface.stars().iter().map(|star| self.area(star)).collect();
+        self.curved().map_or_else(of_stars, |curved| curved.areas.clone())
+    }
+
     pub fn strain_operator(&self, triangle: usize) -> StrainOperator {
         StrainOperator::triangle(
             self.surface.triangles[triangle].map(|vertex| self.node(vertex)),

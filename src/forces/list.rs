@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use super::air::Airflow;
+use super::carried::CarriedAir;
 use super::coefficients::Coefficients;
 use super::contact::Contacts;
 use super::hand::Hand;
@@ -30,6 +31,9 @@ impl Forces {
         }
         if let Some(lift) = Lift::new(model) {
             loads.push(Box::new(lift));
+        }
+        if let Some(carried) = CarriedAir::new(model) {
+            loads.push(Box::new(carried));
         }
         Self { contact: Contacts::new(model), loads, hand: None }
     }

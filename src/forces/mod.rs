@@ -1,6 +1,7 @@
-//! Forces that are no part of the potential, since they have no fixed stencil or no energy: contact, air, lift and a hand.
+//! Forces that are no part of the potential, since they have no fixed stencil or no energy: contact, air, its inertia, lift and a hand.
 
 mod air;
+mod carried;
 mod coefficients;
 mod contact;
 mod hand;

@@ -21,6 +21,7 @@ fn meaning(column: &str) -> Option<&'static str> {
         "damping_loss" => "damping",
         "tear_loss" => "tearing",
         "impact_loss" => "impacts",
+        "transfer_loss" => "changes of mesh",
         "numerical_loss" => "the integrator",
         "support_work" => "moving pins",
         "handle_work" => "handles",

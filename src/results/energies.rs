@@ -43,6 +43,7 @@ impl Energies {
                 ("damping_loss", ledger.damping_loss),
                 ("tear_loss", ledger.tear_loss),
                 ("impact_loss", ledger.impact_loss),
+                ("transfer_loss", ledger.transfer_loss),
                 ("numerical_loss", ledger.numerical_loss),
             ];
             let works = [

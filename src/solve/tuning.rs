@@ -202,7 +202,7 @@ tuning! {
         /// A part that no result is read from is solved until Newton's step is worth this share of that.
         unsolved: f64 = 0.15,
         /// For its energy, a part is no shorter than this share of the time to fall by the cloth's size. What rings faster is too small to see, and is damped.
-        of_fall: f64 = 0.01,
+        of_fall: f64 = 0.008,
         /// It may always be this share of a step, since what is sampled so closely is meant to be seen.
         of_step: f64 = 0.25,
         /// However small an error is asked for, a landing's parts are at least this share of the default's. Shorter ones would bounce off the barrier.
@@ -231,6 +231,36 @@ tuning! {
         /// Two motions that are this share of the cloth's size and its way apart have gone different ways.
         parted: f64 = 0.1,
     }
+    /// The meshes of a motion.
+    following: Following {
+        /// The mesh is judged after each such share of the time to fall by the cloth's size.
+        interval: f64 = 0.05,
+        /// The indicators may sum to this share of the force times the error. A third of it would triple the time, and take a third off the error.
+        share: f64 = 0.15,
+        /// A facet is to turn by about this much against the next (rad). A mesh is cut once this share of its area turns by √2 times that.
+        turn: f64 = 0.5,
+        sharp: f64 = 0.01,
+        /// A new mesh aims at this share of the indicators that are allowed, so that it lasts.
+        aim: f64 = 0.4,
+        /// It has at most this many times the triangles. A coarse mesh only hints at where the finest detail is.
+        most_growth: f64 = 3.0,
+        /// A new mesh costs about ten iterations, and is worth that only if it has grown or shrunk by such a factor.
+        least_growth: f64 = 1.1,
+        shrinking: f64 = 0.6,
+        /// The motion that checks another starts with edges that are this many times as long.
+        check_edge: f64 = 1.6,
+        /// A new mesh is balanced as in a step of this share of the time to fall.
+        instant: f64 = 0.02,
+        balancing: Goal = Goal { tolerance: 1e-2, max_iterations: 15, stable: false },
+    }
+    /// The way through a snap.
+    snapping: Snapping {
+        /// It has so many equal strides.
+        points: usize = 24,
+        /// The spring is this many times as stiff as the cloth has been, on the mean. It must outdo the steepest fall of the load.
+        stiffness: f64 = 100.0,
+        goal: Goal = Goal { tolerance: 1e-4, max_iterations: 60, stable: false },
+    }
     /// Tears between the parts of a time step.
     tearing: Tearing {
         /// A part of a step is taken again, in halves, if it ends with more than this many times the strain of tearing.
@@ -243,8 +273,6 @@ tuning! {
     }
     /// The sequence of meshes, and the estimate of its error.
     meshes: Meshes {
-        /// In a motion that crumples the cloth, its edges are from this many bending lengths to √2 times that.
-        in_motion: f64 = 1.0,
         /// Where pins wrinkle a cloth, its edges are from this share of its wrinkles' wavelength to √2 times that. Larger triangles favour longer waves.
         of_wavelength: f64 = 0.3,
         /// They are no shorter for that than this share of its size.

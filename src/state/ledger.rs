@@ -16,5 +16,6 @@ pub(crate) struct Ledger {
     pub damping_loss: f64,
     pub tear_loss: f64,
     pub impact_loss: f64,
+    pub transfer_loss: f64,
     pub numerical_loss: f64,
 }

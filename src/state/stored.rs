@@ -83,6 +83,7 @@ impl State {
         }
         state.scalars().into_iter().for_each(|(name, value)| record.put_number(name, *value));
         record.put_number("ledger/impact_loss", self.ledger.impact_loss);
+        record.put_number("ledger/transfer_loss", self.ledger.transfer_loss);
         record.put_integer("has_landed", self.past.has_landed.into());
         record.put_integers("stable", self.stable.map(usize::from).into_iter().collect());
         for (index, moved) in self.handle_moves.iter().enumerate() {
@@ -142,6 +143,7 @@ impl State {
             *value = record.number(name)?;
         }
         state.ledger.impact_loss = record.number("ledger/impact_loss").unwrap_or(0.0);
+        state.ledger.transfer_loss = record.number("ledger/transfer_loss").unwrap_or(0.0);
         state.past.has_landed = record.integer("has_landed") == Some(1);
         state.stable = record.integer("stable").map(|stable| stable != 0);
         let placements =

@@ -2,7 +2,7 @@
 //!
 //! Positions and velocities are interpolated. A material point takes the nearest one's history, which is in yarn axes. Contact pairs
 //! do not outlive their mesh, so the friction that they have mobilised is spread to the old vertices, interpolated, and
-//! gathered by the new pairs. The past steps are dropped, and a second-order integrator starts afresh.
+//! gathered by the new pairs. The past steps are dropped but for the acceleration, and a second-order integrator starts afresh.
 
 use super::contact::ActivePair;
 use super::current::State;
@@ -35,6 +35,9 @@ impl State {
         };
         (state.contact.pairs, state.contact.gradient) = (self.pairs_of(&state, map).into(), Vec::new());
         state.hold(self.handle_moves.iter().map(Option::is_some));
+        if !self.is_static && !self.past.acceleration.is_empty() {
+            state.past.acceleration = map.interpolate([old, new], &self.past.acceleration);
+        }
         state
     }
 

@@ -175,11 +175,6 @@ impl Scene {
             is_short
                 .then(|| format!("only {} of the {count} frequencies were found", modes.vibrations().len())),
         );
-        let is_in_air = scene.model.0.setup.cloths.iter().any(|cloth| cloth.wind.is_some());
-        warnings.extend(is_in_air.then(|| {
-            "the frequencies leave out the air that the cloth carries, which lowers those of a light one"
-                .into()
-        }));
         Ok(Modes { warnings, ..modes })
     }
 

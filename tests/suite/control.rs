@@ -83,6 +83,41 @@ fn no_integrator_makes_energy() {
     }
 }
 
+/// A sheet that hangs by two corners snaps taut at the bottom of its swing.
+#[test]
+fn a_sheet_that_snaps_taut_ends_below_its_start() {
+    let sheet =
+        Cloth::new("sheet", square(0.3, 6, Vec3::zeros()), sailcloth()).pin(pin([0, 6])).self_contact(false);
+    for method in [Bdf2, Newmark] {
+        let end =
+            solve_traced(sheet.clone(), Model::GRAVITY, Settings::dynamic(0.02, 1.0).integrator(method)).0;
+        assert!(end.energies().total() <= 0.0, "{method:?}");
+    }
+}
+
+/// A chain's free end whips round, and so does a strip's. The pins move, to show that they keep their places.
+#[test]
+fn the_mesh_follows_a_whip_and_the_ledger_counts_it() {
+    let text = "solve = { dt = 0.02, duration = 0.7 }\n[[cloth]]\nmesh.rectangle = [0.2, 0.05]\nself_contact = false\n\
+        fabric = { density = 0.15, thickness = 3e-4, stretch = 5e3, shear = 50, bending = 1e-6 }\n\
+        pin = [{ line = [[0, 0, 0], [0, 0, 0.05]], move = [0, 0, 0.007] }]";
+    let mut simulation = scene_with(text, &[]).unwrap().simulation();
+    let (fall, first) = (0.15 * 0.01 * 9.81 * 0.1, positions(simulation.state()));
+    let (mut counts, mut transferred) = (vec![simulation.state().unknowns()], 0.0);
+    while simulation.step(|_| ()).unwrap() {
+        let state = simulation.state();
+        counts.push(state.unknowns());
+        transferred = entry(state, "transfer_loss").abs().max(transferred);
+        assert!(entry(state, "imbalance").abs() < 1e-3 * fall);
+        assert!(state.energies().total() - entry(state, "support_work") < 0.003 * fall);
+        for (now, start) in positions(state).iter().zip(&first).filter(|places| places.1.x == 0.0) {
+            assert_abs_diff_eq!(*now, start + Vec3::z() * 0.01 * state.time(), epsilon = 1e-9);
+        }
+    }
+    assert!(counts.iter().any(|&count| count > counts[0]), "{counts:?}");
+    assert!(transferred > 0.0 && transferred < 0.05 * fall, "{transferred} of {fall}");
+}
+
 /// Its ends come together by a third, so an elastica stands a third of its length out of the plane.
 #[test]
 fn a_flat_strip_that_is_pushed_together_leaves_its_plane() {

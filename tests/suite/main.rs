@@ -1,6 +1,7 @@
 //! Tests through the public library and the command, in one binary so that they link once.
 
 mod adapting;
+mod air;
 mod cards;
 #[allow(dead_code, reason = "the validation page uses the rest")]
 #[path = "../../examples/validation/cases/mod.rs"]
@@ -60,6 +61,7 @@ mod statics;
 mod stopping;
 mod studies;
 mod tables;
+mod tearing;
 mod untangling;
 mod verdicts;
 mod workspace;

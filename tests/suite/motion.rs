@@ -123,7 +123,7 @@ fn the_ledger_balances_with_every_entry_at_work() {
         let states = each_state(vec![flag], vec![belt.clone()], Model::GRAVITY, settings);
         for (name, value) in states[39].energies().ledger() {
             assert!(
-                ["imbalance", "tear_loss", "impact_loss"].contains(&name) || value.abs() > 1e-9,
+                ["imbalance", "tear_loss", "transfer_loss"].contains(&name) || value.abs() > 1e-9,
                 "{integrator:?}: {name} is {value}"
             );
         }

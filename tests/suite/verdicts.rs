@@ -67,13 +67,41 @@ fn a_snap_between_load_steps_is_named_with_its_load() {
         (verdict(&workspace, "run scene.toml", 0), workspace.summary()["warnings"].to_string())
     };
     assert_eq!(truss(0.95 * limit).0, "passed");
-    for (share, between) in [(0.65, "60 % and 70 %"), (0.95, "90 % and 100 %")] {
+    for share in [0.65, 0.95] {
         let (verdict, warnings) = truss(limit / share);
+        assert!(verdict == "caution" && warnings.contains("snapped through at"), "{warnings}");
+        approx::assert_relative_eq!(
+            workspace.summary()["limit_factor"].as_f64().unwrap(),
+            share,
+            max_relative = 0.01
+        );
+        // All along the path, the force is `k y (h² − y²)` at the height `y`.
+        let (table, mut least) = (workspace.read("out/path.csv"), 0.0);
+        for (factor, moved) in table.lines().skip(1).filter_map(|row| row.split_once(',')) {
+            let (force, height) =
+                (factor.parse::<f64>().unwrap() * limit / share, 0.05 - moved.parse::<f64>().unwrap());
+            assert!((force - 1e4 * height * (0.0025 - height * height)).abs() < 0.01 * limit, "{factor}");
+            least = force.min(least);
+        }
         assert!(
-            verdict == "caution" && warnings.contains(&format!("snapped through between {between}")),
-            "{warnings}"
+            least < -0.95 * limit && workspace.read("out/path.svg").contains("Load against displacement")
         );
     }
+}
+
+/// The hinged roof of Sze, Liu and Lo (2004) bears 2,225 N, and then as little as 510 N.
+#[test]
+fn a_roof_is_followed_through_its_snap() {
+    let text = "gravity = [0, 0, 0]\nsolve.load_steps = 10\n[[cloth]]\nself_contact = false\nturn = [0, 0, -0.1]\n\
+        mesh = { rectangle = [0.508, 0.508], wrap = 2.54, guide = [{ point = [0.254, 0.254] }] }\n\
+        fabric = { density = 10, thickness = 0.0127, isotropic = { young = 3102.75e6, poisson = 0.3 } }\n\
+        pin = [{ box = [[-1, -1, -1], [1e-4, 1, 1]] }, { box = [[0.5071, -1, -1], [1, 1, 1]] }]\n\
+        force = [{ nearest = [0.2536, -0.0127, 0.254], force = [0, 3000, 0] }]";
+    let mut simulation = crate::common::scene_with(text, &[]).unwrap().simulation();
+    simulation.run().unwrap();
+    approx::assert_relative_eq!(3000.0 * simulation.limit_factor().unwrap(), 2225.0, max_relative = 0.01);
+    let past = simulation.load_path().iter().filter(|point| point[1] > 0.012).map(|point| 3000.0 * point[0]);
+    approx::assert_relative_eq!(past.fold(f64::INFINITY, f64::min), 510.0, max_relative = 0.05);
 }
 
 #[test]

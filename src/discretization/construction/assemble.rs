@@ -123,6 +123,7 @@ pub fn assemble(
         constraints,
         contact,
         airs: parts.airs,
+        added_mass: Default::default(),
         lifting,
         members: parts.members,
         drag,

@@ -37,6 +37,7 @@ impl Discretization {
             space: Arc::new(Space { mass, ..Space::clone(&self.space) }),
             constraints: self.constraints.clone(),
             airs: parts.airs,
+            added_mass: Default::default(),
             members: parts.members,
             drag: Vec::new(),
             start: Start { x: self.start.x.clone(), velocity: Vec::new(), unsewn: None, ..self.start },

@@ -20,6 +20,8 @@ pub struct OfCloth {
     pub panels: Vec<OfPanel>,
     /// Whether it is a lifting surface in its wind.
     pub lifts: bool,
+    /// Whether it moves with the inertia of the air.
+    pub carries_air: bool,
 }
 
 pub struct OfPanel {
@@ -38,6 +40,7 @@ impl Derived {
                 .map(|panel| OfPanel { fabric: panel.fabric.clone(), grain: panel.grain })
                 .collect(),
             lifts: cloth.lifting_wind().is_some(),
+            carries_air: cloth.carried_air().is_some() && !scene.settings.is_static(),
         });
         let has_body = scene.origin.described.iter().any(|described| !described.obstacles.is_empty());
         Self { cloths: cloths.collect(), edges: Self::edges(scene, |cloth| cloth.first_edge(has_body)) }
@@ -54,7 +57,7 @@ impl Derived {
         let (cloths, mut cards) = (&mut description.cloths, Vec::new());
         (cloths.len() == self.edges.len()).then_some(())?;
         cloths.iter_mut().zip(self.edges).for_each(|(cloth, edge)| cloth.resumed_edge = edge);
-        for (cloth, OfCloth { fabric, panels, lifts }) in cloths.iter_mut().zip(self.cloths) {
+        for (cloth, OfCloth { fabric, panels, lifts, carries_air }) in cloths.iter_mut().zip(self.cloths) {
             let fabrics = fabric.iter().chain(panels.iter().filter_map(|panel| panel.fabric.as_ref()));
             cards.extend(fabrics.map(|fabric| Card::of(None, fabric.clone(), Vec::new()).to_string()));
             cloth.material = fabric.map_or(cloth.material.clone(), Material::Fabric);
@@ -63,7 +66,7 @@ impl Derived {
                 (panel.fabric, panel.grain) = (fabric, grain);
             }
             let model = if lifts { WindModel::VortexLattice } else { WindModel::Drag };
-            cloth.wind = cloth.wind.take().map(|wind| wind.model(model));
+            cloth.wind = cloth.wind.take().map(|wind| wind.model(model).added_mass(carries_air));
         }
         cards.dedup();
         let cards = if cards.is_empty() { scene.origin.cards.clone() } else { cards };
@@ -82,8 +85,9 @@ impl Derived {
     pub fn record(&self) -> Record {
         let mut record = Record::default();
         record.put_numbers("edges", self.edges.iter().map(|edge| edge.unwrap_or(0.0)).collect());
-        for (index, OfCloth { fabric, panels, lifts }) in self.cloths.iter().enumerate() {
+        for (index, OfCloth { fabric, panels, lifts, carries_air }) in self.cloths.iter().enumerate() {
             record.put_integer(&format!("cloth/{index}/lifts"), usize::from(*lifts));
+            record.put_integer(&format!("cloth/{index}/carries_air"), usize::from(*carries_air));
             fabric.iter().for_each(|fabric| {
                 record.nest(&format!("cloth/{index}/fabric"), fabric_record(fabric.clone()))
             });
@@ -104,7 +108,8 @@ impl Derived {
         let panel = |panel: &Record| Some(OfPanel { fabric: fabric(panel)?, grain: panel.number("grain") });
         let cloth = |cloth: &Record| {
             let panels = cloth.parts("panel").iter().map(panel).collect::<Option<_>>()?;
-            Some(OfCloth { fabric: fabric(cloth)?, panels, lifts: cloth.integer("lifts")? != 0 })
+            let carries_air = cloth.integer("carries_air") == Some(1);
+            Some(OfCloth { fabric: fabric(cloth)?, panels, lifts: cloth.integer("lifts")? != 0, carries_air })
         };
         let edges = record.numbers("edges")?.iter().map(|&edge| (edge > 0.0).then_some(edge)).collect();
         Some(Self { cloths: record.parts("cloth").iter().map(cloth).collect::<Option<_>>()?, edges })

@@ -58,9 +58,10 @@ impl Release {
             cards.extend((!cards.contains(&text)).then_some(text));
         }
         for (index, (derived, cloth)) in derived.cloths.iter_mut().zip(&described.cloths).enumerate() {
-            // Only a stated lattice lifted, and no panel of GarmentCode's had a grain of its own.
+            // Only a stated lattice lifted, no cloth carried air, and no panel of GarmentCode's had a grain of its own.
             let stated = root.at(&format!("cloth.{index}"))?;
             let model = stated.get("wind").or(root.get("wind")).and_then(|wind| wind.get("model"));
+            derived.carries_air = false;
             derived.lifts = model.is_some() && cloth.wind_model() == Some(WindModel::VortexLattice);
             if stated
                 .get("pattern")
@@ -188,19 +189,22 @@ fn untare(resolved: &mut Card, card: &Value, folder: &Path) -> Result<(), InputE
 /// A record of 0.2.0 as this release would have written it.
 pub fn migrate(record: Record, model: &Model) -> Record {
     let mut record = refitted(record, model);
+    // Its peak supply also counted the energy that was stored.
+    let peak = record.number("statistics/peak_kinetic");
+    peak.into_iter().for_each(|peak| record.put_number("statistics/peak_supply", peak));
     let energies = with_limit_column(&record, model);
     energies.into_iter().for_each(|energies| record.put_numbers("rows/energies", energies));
     record
 }
 
-/// Gives a motion's `rows` the ledger of this release. They had no column for impacts, and counted a pull as a potential.
+/// Gives a motion's `rows` the ledger of this release. They had no columns for impacts and changes of mesh, and counted a pull as a potential.
 pub fn migrate_ledger(rows: &mut [Row], state: &State) -> Option<()> {
     let names = Vec::from_iter(state.energies().columns().map(|column| column.0));
     let [impact, force, work, total] =
         ["impact_loss", "force", "force_work", "total"].map(|name| names.iter().position(|&own| own == name));
     let at_first = *rows.first()?.energies.get(force?)?;
-    for energies in rows.iter_mut().map(|row| &mut row.energies).filter(|row| row.len() + 1 == names.len()) {
-        energies.insert(impact?, 0.0);
+    for energies in rows.iter_mut().map(|row| &mut row.energies).filter(|row| row.len() + 2 == names.len()) {
+        energies.splice(impact?..impact?, [0.0; 2]);
         if state.is_pulled() {
             let potential = std::mem::take(&mut energies[force?]);
             energies[total?] -= potential;

@@ -42,6 +42,13 @@ pub fn write_named<T: Serialize>(
     table.flush()
 }
 
+pub fn write_load_path(out: &mut dyn Write, path: &[[f64; 2]]) -> io::Result<()> {
+    writeln!(out, "load_factor,displacement")?;
+    let mut table = csv::Writer::from_writer(out);
+    path.iter().try_for_each(|point| table.serialize(point))?;
+    table.flush()
+}
+
 pub const TRACE_COLUMNS: &str = "step,time,iteration,residual,relative_residual,relative_residual_before,energy,step_norm,shift,refused,cg_iterations,factorizations";
 
 pub fn write_trace(out: &mut dyn Write, trace: &[Iteration]) -> io::Result<()> {

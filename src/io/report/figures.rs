@@ -190,6 +190,17 @@ pub fn probes(rows: &[Row], readings: &[Reading], settings: &Settings) -> Vec<Pa
     units.into_iter().flat_map(|unit| panel(unit).split()).collect()
 }
 
+/// A static solve's, if it had more than one step.
+pub fn load_path(path: &[[f64; 2]]) -> Vec<Panel> {
+    let points = [[0.0; 2]].iter().chain(path).map(|&[factor, moved]| (1e3 * moved, factor));
+    let (x, y) =
+        (Scale::Linear.axis("displacement (mm)"), Scale::Linear.axis("load factor (share of the full load)"));
+    Vec::from_iter(
+        (path.len() > 1)
+            .then(|| Panel::new("Load against displacement", x, y, [Series::new("equilibria", points)])),
+    )
+}
+
 /// The lines that reach farthest in y, and a title that says so if there are others.
 fn strongest(title: &str, series: impl Iterator<Item = Series>) -> (String, Vec<Series>) {
     let (mut series, peak) = (Vec::from_iter(series), |curve: &Series| {

@@ -6,7 +6,7 @@ use super::summary;
 use crate::document::{number, rounded};
 use crate::io::animation::Animation;
 use crate::io::exports::frames;
-use crate::io::exports::tables::{write_columns, write_named, write_trace, write_vertices};
+use crate::io::exports::tables::{write_columns, write_load_path, write_named, write_trace, write_vertices};
 use crate::io::output::error::RunError;
 use crate::io::output::folder::{Folder, SUMMARY};
 use crate::io::report::figures;
@@ -45,6 +45,7 @@ impl Report<'_> {
         // A straight line from the start to the end of one step tells nothing.
         let has_path = rows.len() > 2;
         let most = |otherwise| if has_path { usize::MAX } else { otherwise };
+        page.add_figure(folder, "path.svg", figures::load_path(self.solution.simulation.load_path()))?;
         page.add_first_of(folder, "probes.svg", figures::probes(rows, &readings, settings), most(0))?;
         page.add_first_of(folder, "forces.svg", figures::forces(rows, state), most(0))?;
         page.add_figure(folder, "members.svg", figures::members(rows, state, settings))?;
@@ -99,6 +100,10 @@ impl Report<'_> {
             let headings = format!("member,{}", MEMBER_FIGURES.join(","));
             folder
                 .write("members.csv", |out| write_named(out, rows, &headings, &names, |row| &row.members))?;
+        }
+        let path = self.solution.simulation.load_path();
+        if path.len() > 1 {
+            folder.write("path.csv", |out| write_load_path(out, path))?;
         }
         folder.write("newton.csv", |out| write_trace(out, self.solution.trace()))
     }

@@ -79,8 +79,16 @@ impl Run {
             .chain(posed.iter().map(String::as_str))
             .collect();
         let (folder, inputs) = (folder.listing(), scene.origin.paths());
-        let tables = ["energy.csv", "probes.csv", "contact.csv", "supports.csv", "members.csv", "newton.csv"]
-            .map(String::from);
+        let tables = [
+            "energy.csv",
+            "probes.csv",
+            "contact.csv",
+            "supports.csv",
+            "members.csv",
+            "path.csv",
+            "newton.csv",
+        ]
+        .map(String::from);
         let fine = scene.model.0.setup.cloths.iter().filter(|cloth| scene.settings.curves(cloth));
         let meshes = (cloths.iter().map(|name| format!("{name}.obj")))
             .chain(fine.map(|cloth| format!("{}_fine.obj", cloth.name)));

@@ -51,6 +51,7 @@ pub fn summary(solution: &Solution) -> (Value, Vec<GarmentFit>) {
         "time": state.time(),
         "stable": state.is_stable(),
         "saddles_left": simulation.saddles_left(),
+        "limit_factor": simulation.limit_factor(),
         "tolerance": settings.tolerance,
         "cg_iterations": trace.iter().map(|row| row.cg_iterations).sum::<usize>(),
         "factorizations": trace.iter().map(|row| row.factorizations).sum::<usize>(),

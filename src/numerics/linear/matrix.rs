@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use nalgebra_sparse::CscMatrix;
 
+use super::low_rank::LowRank;
 use super::pattern::{Block, Pattern};
 use crate::numerics::math::add_scaled;
 use crate::numerics::threads;
@@ -15,6 +16,8 @@ pub struct SymmetricMatrix {
     values: Vec<f64>,
     /// The part of the diagonal that was added as such, or nothing.
     pub(super) inertia: Vec<f64>,
+    /// What its products have besides the pattern's values.
+    pub(super) dense: Vec<LowRank>,
 }
 
 /// A symmetric matrix that lies within a pattern's fixed blocks.
@@ -44,7 +47,7 @@ impl Summand {
 
 impl SymmetricMatrix {
     pub fn zeros(pattern: Arc<Pattern>) -> Self {
-        Self { values: vec![0.0; pattern.values], pattern, inertia: Vec::new() }
+        Self { values: vec![0.0; pattern.values], pattern, inertia: Vec::new(), dense: Vec::new() }
     }
 
     pub fn pattern(&self) -> &Arc<Pattern> {
@@ -64,6 +67,7 @@ impl SymmetricMatrix {
     /// Cuts the fixed values into runs of columns that threads can fill at once, and clears the other values.
     /// The runs must follow each other from the first block to the last.
     pub fn split_mut(&mut self, runs: &[Range<usize>]) -> Vec<Columns<'_>> {
+        self.dense.clear();
         let mut rest = self.values.as_mut_slice();
         let cut = |run: &Range<usize>| {
             let slots = self.pattern.slots(run.clone());
@@ -122,6 +126,11 @@ impl SymmetricMatrix {
         self.inertia = inertia;
     }
 
+    /// Adds a positive semidefinite `term`, which no factor or preconditioner has.
+    pub fn add_low_rank(&mut self, term: LowRank) {
+        self.dense.push(term);
+    }
+
     pub(super) fn scale_diagonal(&mut self, factor: f64) {
         self.pattern.fixed.diagonal.iter().for_each(|&slot| self.values[slot as usize] *= factor);
     }
@@ -131,6 +140,7 @@ impl SymmetricMatrix {
         const CHUNK: usize = 1 << 15;
         self.set_pattern(base.pattern.clone());
         self.inertia.clone_from(&base.inertia);
+        self.dense.clone_from(&base.dense);
         threads::map(self.values.chunks_mut(CHUNK).zip((0..).step_by(CHUNK)), |(values, first)| {
             values.copy_from_slice(&base.values[first..][..values.len()]);
             if factor != 0.0 {
@@ -165,7 +175,9 @@ impl SymmetricMatrix {
         parts.iter().for_each(|(first, part)| add_scaled(&mut product[*first..], 1.0, part));
     }
 
+    /// What is outside the fixed blocks.
     fn add_extra(&self, vector: &[f64], product: &mut [f64]) {
+        self.dense.iter().for_each(|term| term.add_times(vector, product));
         for block in &self.pattern.extra {
             let (rows, columns) = (self.pattern.unknowns(block.row), self.pattern.unknowns(block.column));
             for (row, values) in rows.zip(self.values[block.slot..].chunks(columns.len())) {

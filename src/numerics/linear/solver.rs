@@ -151,9 +151,11 @@ impl Solver {
         if self.age != Age::Current {
             self.renew()?;
         }
+        // What the factor leaves out takes at most an iteration for each of its columns.
+        let rank: usize = self.matrix.dense.iter().map(|term| term.columns.len()).sum();
         let cap = match self.method {
-            LinearSolver::Direct => return self.solve_roughly(&rhs),
-            LinearSolver::Cholesky => NEW_FACTOR_ITERATIONS,
+            LinearSolver::Direct if rank == 0 => return self.solve_roughly(&rhs),
+            LinearSolver::Direct | LinearSolver::Cholesky => NEW_FACTOR_ITERATIONS + rank,
             LinearSolver::BlockJacobi => JACOBI_ITERATIONS_PER_UNKNOWN * rhs.len(),
         };
         match self.iterate(&rhs, &mut solution, tolerance, cap)? {

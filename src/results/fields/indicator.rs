@@ -45,6 +45,18 @@ impl ClothState<'_> {
         indicators
     }
 
+    /// For each cubic triangle, the sharpest turn across an edge at any of its nodes (rad).
+    pub(crate) fn turns(&self) -> Vec<f64> {
+        let positions = Vec::from_iter(self.each_vertex(&self.state.x));
+        let mut turns = vec![0.0; positions.len()];
+        for fold in &self.piece.folds {
+            let turn = fold.turn(|vertex| positions[vertex]).abs();
+            fold.points[..2].iter().for_each(|&end| turns[end] = turn.max(turns[end]));
+        }
+        let triangles = self.piece.curved().into_iter().flat_map(|curved| &curved.mesh.nodes);
+        triangles.map(|nodes| nodes[3..].iter().map(|&node| turns[node]).fold(0.0, f64::max)).collect()
+    }
+
     /// For each cubic triangle, the energy of its mean compression if it is too large to shed that by wrinkling (J).
     ///
     /// Under a tension `T` along a length `L`, wrinkles of the wavenumber `k` bear `B k² + T (π/k L)²`, which is at least `2π √(B T)/L` (Cerda and

@@ -23,9 +23,13 @@ pub struct Control {
     energy: Option<f64>,
     /// The shortest part that the energy asks for, and the shortest of a landing.
     pub shortest: f64,
-    landing: f64,
+    pub landing: f64,
+    /// A time in which only the stiffest forces move the cloth.
+    pub instant: f64,
     /// The energy that the cloth is taken to have while it is all but at rest.
     stirred: f64,
+    /// The sum of the loads' magnitudes.
+    pub loads: f64,
 }
 
 /// A part that has been tried.
@@ -41,35 +45,22 @@ pub struct Judgement {
 }
 
 impl Settings {
-    /// Whether the engine chooses a motion's steps. A live page has no time for that.
-    pub(crate) fn chooses_steps(&self) -> bool {
-        !self.is_static() && self.integrator.is_none() && self.method() == Integrator::Bdf2
-    }
-
-    /// The method of the parts that have no impact.
-    pub(crate) fn method(&self) -> Integrator {
-        self.integrator.unwrap_or(if self.is_endless || self.keeps_euler {
-            Integrator::BackwardEuler
-        } else {
-            Integrator::Bdf2
-        })
-    }
-
     /// The error that a motion aims at.
     pub(crate) fn wanted_motion_error(&self, model: &Model) -> f64 {
         self.motion_error.unwrap_or(TUNING.motion.of_size * model.0.space.length)
     }
 
-    /// That error, over the default.
+    /// That error, or a check's larger one, over the default.
     pub(crate) fn looseness(&self, model: &Model) -> f64 {
-        self.wanted_motion_error(model) / (TUNING.motion.of_size * model.0.space.length)
+        let of_check = if self.is_check { TUNING.motion.check } else { 1.0 };
+        of_check * self.wanted_motion_error(model) / (TUNING.motion.of_size * model.0.space.length)
     }
 }
 
 impl Control {
     pub fn new(settings: &Settings, state: &State) -> Self {
         let (model, tuning, gravity) = (&*state.model.0, &TUNING.motion, Model::GRAVITY.norm());
-        let looseness = settings.looseness(&state.model) * if settings.is_check { tuning.check } else { 1.0 };
+        let looseness = settings.looseness(&state.model);
         // The whole error goes as the square of the step, and a part's own as its cube.
         let chosen = |default: f64| settings.chooses_steps().then_some(default * looseness.powf(1.5));
         let loads: f64 = model.potential.load_gradient(&state.current()).iter().map(|load| load.abs()).sum();
@@ -83,17 +74,14 @@ impl Control {
             energy: chosen(tuning.energy),
             shortest: (tuning.of_step * settings.timing.dt).min(tuning.of_fall * fall * looseness.sqrt()),
             landing,
+            loads,
+            instant: TUNING.following.instant * fall,
             stirred: tuning.stirred * (loads * model.space.length + stored.abs()),
         }
     }
 
     pub fn is_active(&self) -> bool {
         self.position.is_some()
-    }
-
-    /// The part's first length once an impact has been found in one of this `length`.
-    pub fn for_landing(&self, length: f64) -> f64 {
-        length.max(self.landing)
     }
 
     /// The energy that matters by `state`: the `peak` of its supply, and all that has been lost to a real cause.
@@ -117,11 +105,10 @@ impl Control {
         let fitting = |excess: f64| length * excess.powf(-1.0 / (method.order() + 1.0));
         let for_position = self.position.map_or(f64::INFINITY, |most| fitting(method.error(from, to) / most));
         let for_energy = self.energy.map_or(f64::INFINITY, |most| fitting(loss.abs() / (most * scale)));
-        let longest = match is_impact || from.past.has_landed {
-            true => for_position.max(self.landing),
-            false => for_position.min(for_energy.max(self.shortest)),
+        let (longest, floor) = match is_impact || from.past.has_landed {
+            true => (for_position.max(self.landing), self.landing),
+            false => (for_position.min(for_energy.max(self.shortest)), 0.0),
         };
-        let floor = if is_impact || from.past.has_landed { self.landing } else { 0.0 };
         let aimed = (TUNING.motion.margin * longest).max(floor).max(self.shortest.min(for_position / 2.0));
         Judgement {
             is_impact,

@@ -41,6 +41,11 @@ pub fn after_step(from: &State, to: &State, method: Integrator) -> Ledger {
     let of_inertia = mean(&|state| weighted(&model.space.mass, &state.past.acceleration, moved))
         - kinetic(to)
         + kinetic(from);
+    // What the method takes from the air's motion is no work of the air.
+    let by_air = model.by_added_mass(&to.x);
+    let (carried, of_air) =
+        (by_air(moved), |state: &State| dot(&by_air(&state.velocity), &state.velocity) / 2.0);
+    let of_air = mean(&|state| dot(&carried, &state.past.acceleration)) - of_air(to) + of_air(from);
     let of_potential = mean(&slope) - (potential(&to.x, to.time) - potential(&from.x, from.time) - rise);
     // Pairs come and go, so contact's work is always taken at the end. The difference is the method's too.
     let pushing = |state: &State| dot(&state.contact.gradient, moved);
@@ -60,10 +65,10 @@ pub fn after_step(from: &State, to: &State, method: Integrator) -> Ledger {
         handle_work: before.handle_work + work_of(true),
         obstacle_work: before.obstacle_work + to.contact.obstacle_work,
         force_work: before.force_work + rise,
-        wind_work: before.wind_work + mean(&|state| dot(&state.air[0], moved)),
+        wind_work: before.wind_work + mean(&|state| dot(&state.air[0], moved)) + of_air,
         pressure_work: before.pressure_work + mean(&|state| dot(&state.air[1], moved)),
         drag_loss: before.drag_loss + mean(&|state| weighted(&model.drag, &state.velocity, moved)),
-        numerical_loss: before.numerical_loss + of_inertia + of_potential + of_contact,
+        numerical_loss: before.numerical_loss + of_inertia + of_air + of_potential + of_contact,
         damping_loss: before.damping_loss + mean(&|state| dot(&state.damping, moved)),
         ..before
     }
@@ -73,9 +78,9 @@ fn lost_in_barriers(from: &State, to: &State) -> f64 {
     to.contact.barrier_work - to.contact.energy + from.contact.energy
 }
 
-/// What the method has taken by a `state`. Dampers never give energy, so what they seem to have given is the method's too.
+/// What the method and the changes of mesh have taken by a `state`. Dampers never give energy, so what they seem to have given is the method's too.
 pub fn lost(state: &State) -> f64 {
-    state.ledger.numerical_loss + state.ledger.damping_loss.min(0.0)
+    state.ledger.numerical_loss + state.ledger.transfer_loss + state.ledger.damping_loss.min(0.0)
 }
 
 /// `|½ h Δf·Δv|` for contact's forces `f`. It is about the loss in an impact, and next to nothing while cloth rests or slides.

@@ -1,7 +1,7 @@
-//! One time step, its ledger, and the tears that follow it.
+//! One time step, its ledger, and the tears and changes of mesh that follow it.
 
 pub mod control;
 pub mod integrator;
 pub mod ledger;
 pub mod step;
-pub mod tearing;
+pub mod sudden;

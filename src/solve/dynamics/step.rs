@@ -5,7 +5,9 @@ use super::ledger;
 use crate::description::Integrator;
 use crate::discretization::Schedule;
 use crate::forces::ContactMode;
+use crate::numerics::linear::cg;
 use crate::numerics::math::{add_scaled, difference};
+use crate::numerics::newton::Space;
 use crate::solve::continuation::driver::{Driver, Outcome};
 use crate::solve::continuation::failure::StepFailure;
 use crate::solve::continuation::increment::Increment;
@@ -16,6 +18,9 @@ use crate::state::{ContactState, Past, State};
 /// The dampers' rates at a fresh start are differences over this share of a step: short enough to be rates, and
 /// long enough to keep their digits.
 const INSTANT: f64 = 1e-4;
+
+/// The accelerations at a fresh start are found to this relative residual.
+const LAUNCHED: f64 = 1e-10;
 
 /// The state at `time`, by a `method` that can follow `from`.
 pub fn time_step(
@@ -100,5 +105,34 @@ pub fn launch(
     // Only the forces are new: no time has passed, so the pairs keep their slip and their work.
     let contact = ContactState { gradient: driver.forces.contact.gradient(), ..start.contact.clone() };
     driver.forces.record(&mut start);
-    Ok(State { reaction, damping, contact, past: Past { acceleration, ..Past::default() }, ..start })
+    start.reaction = reaction;
+    carry_air(&mut start, &mut acceleration);
+    Ok(State { damping, contact, past: Past { acceleration, ..Past::default() }, ..start })
+}
+
+/// From the `acceleration` of the cloth alone to that with its air: `(M + Mₐ) a = M a₀`.
+fn carry_air(start: &mut State, acceleration: &mut [f64]) {
+    let (model, Space { mass, free, .. }) = (&start.model.0, &*start.space);
+    if model.setup.cloths.iter().all(|cloth| cloth.carried_air().is_none()) {
+        return;
+    }
+    let (by_air, moves) =
+        (model.by_added_mass(&start.x), |unknown: usize| free[unknown] && mass[unknown] > 0.0);
+    let times = |vector: &[f64], product: &mut [f64]| {
+        for (unknown, carried) in by_air(vector).into_iter().enumerate() {
+            product[unknown] = f64::from(moves(unknown)) * (mass[unknown] * vector[unknown] + carried);
+        }
+    };
+    let scaled = |forces: &[f64], image: &mut [f64]| {
+        (0..forces.len()).for_each(|unknown| {
+            image[unknown] = if moves(unknown) { forces[unknown] / mass[unknown] } else { 0.0 }
+        });
+    };
+    let forces =
+        Vec::from_iter(mass.iter().zip(&*acceleration).map(|(mass, acceleration)| mass * acceleration));
+    cg::solve(&times, &scaled, &forces, acceleration, LAUNCHED, forces.len());
+    for (unknown, carried) in by_air(acceleration).into_iter().enumerate() {
+        start.air[0][unknown] -= carried;
+        start.reaction[unknown] += f64::from(!free[unknown]) * carried;
+    }
 }

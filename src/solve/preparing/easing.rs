@@ -39,12 +39,15 @@ pub fn relax_seams(driver: &mut Driver<'_>, state: &mut State) -> Result<(), Ste
 pub fn shed(driver: &mut Driver<'_>, state: &mut State) -> Result<(), StepFailure> {
     // Their creases must leave no plastic curvature.
     let unset = State { history: Arc::default(), ..state.clone() };
-    let drag = Model::GRAVITY.norm() / (TUNING.easing.tie_length * state.model.0.space.length);
-    let stage = Stage { drag, ..Stage::new(Loads::None, ContactMode::Ordinary(0.0), TUNING.easing.shedding) };
-    let x = driver.relax(&unset, &stage, |increment| increment)?.x;
+    let x = driver.relax(&unset, &tied_closely(state, Loads::None), |increment| increment)?.x;
     *state = State::start_at(&state.model, state.is_static, x);
     note_contact(state, &mut driver.forces.contact);
     Ok(())
+}
+
+fn tied_closely(state: &State, loads: Loads) -> Stage {
+    let drag = Model::GRAVITY.norm() / (TUNING.easing.tie_length * state.model.0.space.length);
+    Stage { drag, ..Stage::new(loads, ContactMode::Ordinary(0.0), TUNING.easing.shedding) }
 }
 
 /// Seams are closed with no limit on extension, and new cubic triangles have a strain of their own. If the cloth cannot shed that, the first step says so.
@@ -52,11 +55,8 @@ pub fn bring_within_limit(driver: &mut Driver<'_>, state: &mut State) -> Result<
     if Health::of(state).limit_used.is_none_or(|used| used < 1.0) {
         return Ok(());
     }
-    let drag = Model::GRAVITY.norm() / (TUNING.easing.tie_length * state.model.0.space.length);
-    let stage =
-        |loads| Stage { drag, ..Stage::new(loads, ContactMode::Ordinary(0.0), TUNING.easing.shedding) };
-    state.x = driver.relax(state, &stage(Loads::None), |increment| increment)?.x;
-    let stage = stage(Loads::At(0.0));
+    state.x = driver.relax(state, &tied_closely(state, Loads::None), |increment| increment)?.x;
+    let stage = tied_closely(state, Loads::At(0.0));
     let (increment, mut x) = (Increment::new(state, &stage), state.x.clone());
     driver.forces.contact.begin(state, stage.contact)?;
     match driver.enter(&increment, &stage, &mut x) {

@@ -11,6 +11,10 @@ const RIVAL: f64 = 0.5;
 /// It shows in the motion from this share of the peak supply of energy, which slows it by a twentieth.
 const SHOWING: f64 = 0.1;
 
+fn in_mm(length: f64) -> String {
+    rounded(1e3 * length, 2)
+}
+
 pub fn of_solve(simulation: &Simulation, error: Option<&str>) -> Vec<Check> {
     let (state, statistics) = (simulation.state(), &simulation.statistics);
     let stability = match state.is_stable() {
@@ -46,7 +50,7 @@ pub fn of_solve(simulation: &Simulation, error: Option<&str>) -> Vec<Check> {
         .warnings()
         .into_iter()
         .map(|warning| Check::new(Grade::Doubtful, warning.name, format!("In {}.", warning.finding)));
-    let snap = statistics
+    let snap = simulation
         .snap()
         .map(|finding| Check::new(Grade::Doubtful, "Path", format!("It is not continuous: {finding}.")));
     let air = state.has_lift().map(|has_lift| {
@@ -83,13 +87,14 @@ pub fn of_solve(simulation: &Simulation, error: Option<&str>) -> Vec<Check> {
 /// A motion's ledger. The integrator's loss is doubtful where it rivals the real ones, and is enough to show in the motion.
 fn energy(simulation: &Simulation) -> Option<Check> {
     let (state, statistics) = (simulation.state(), &simulation.statistics);
-    let (imbalance, lost) = (state.energies().entry("imbalance")?, state.ledger.numerical_loss);
+    let (imbalance, lost) =
+        (state.energies().entry("imbalance")?, state.ledger.numerical_loss + state.ledger.transfer_loss);
     let (real, peak) = (state.physical_loss(), statistics.peak_kinetic);
     let is_rival = lost > RIVAL * real
         && lost > SHOWING * statistics.peak_supply
         && lost > simulation.settings.tolerance * state.ledger.opening.abs();
     let mut finding = format!(
-        "The integrator itself took {} J, where real losses took {} J and motion held at most {} J. The ledger balances to {} J.",
+        "The integrator and the changes of mesh took {} J, where real losses took {} J and motion held at most {} J. The ledger balances to {} J.",
         rounded(lost, 3),
         rounded(real, 3),
         rounded(peak, 3),
@@ -113,7 +118,7 @@ fn energy(simulation: &Simulation) -> Option<Check> {
 /// The estimate of a motion's error, which may be of its steps alone.
 fn of_motion(simulation: &Simulation) -> Check {
     let (settings, model) = (&simulation.settings, &simulation.state().model);
-    let (wanted, in_mm) = (settings.wanted_motion_error(model), |length: f64| rounded(1e3 * length, 2));
+    let wanted = settings.wanted_motion_error(model);
     let Some(MotionError { worst, parted_at }) = simulation.motion_error else {
         return Check::new(
             Grade::Note,
@@ -161,7 +166,7 @@ fn convergence(simulation: &Simulation, error: Option<&str>) -> Check {
 
 /// The mesh's error, and then the spread between patterns of folds: the number of seeds, and how far apart their shapes are.
 pub fn of_error(simulation: &Simulation, spread: Option<(usize, f64)>) -> Vec<Check> {
-    let (settings, in_mm) = (&simulation.settings, |length: f64| rounded(1e3 * length, 2));
+    let settings = &simulation.settings;
     let wanted = settings.wanted_error(simulation.state());
     let error = match (simulation.shape_error(), wanted) {
         (Some(error), Some(wanted)) => {

@@ -147,16 +147,9 @@ impl Linearized {
     /// The loads on each unknown, and the moves of those that are held.
     pub(super) fn loading(&self) -> [Vec<f64>; 2] {
         let (state, model) = (&self.state, &self.state.model.0);
-        let mut loads =
-            difference(&vec![0.0; state.x.len()], &model.potential.load_gradient(&state.current()));
-        state
-            .air
-            .iter()
-            .filter(|values| !values.is_empty())
-            .for_each(|values| add_scaled(&mut loads, 1.0, values));
         let mut moves = difference(&state.x, &model.start.x);
         moves.iter_mut().zip(&state.space.free).for_each(|(moved, &free)| *moved *= f64::from(!free));
-        [loads, moves]
+        [state.loads(), moves]
     }
 
     /// By what share the loads and moves may change before the softest mode has no stiffness.

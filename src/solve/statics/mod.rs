@@ -6,3 +6,4 @@ pub mod direct;
 pub mod load_step;
 pub mod modes;
 pub mod settling;
+pub mod snapping;

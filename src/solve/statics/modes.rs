@@ -1,6 +1,6 @@
 //! The modes of vibration and of buckling about an equilibrium, on its own mesh.
 //!
-//! With the Hessian `H` and the masses `M`, a vibration has `H φ = ω² M φ`. A rise of the loads by the share `μ` adds `μ G` to `H`, where `G` is the
+//! With the Hessian `H` and the masses `M` of the cloth and its air, a vibration has `H φ = ω² M φ`. A rise of the loads by the share `μ` adds `μ G` to `H`, where `G` is the
 //! geometric stiffness of the stress that they raise. So the cloth buckles at the factor `1 + μ` with `(H + μ G) φ = 0`. The lowest of both have the
 //! largest `θ` in `M φ = θ H φ` and `−G φ = θ H φ`.
 
@@ -8,7 +8,7 @@ use super::adjoint::{Linearized, refusal};
 use crate::description::ModelError;
 use crate::discretization::Model;
 use crate::numerics::linear::{Pencil, SymmetricMatrix};
-use crate::numerics::math::{add_scaled, difference};
+use crate::numerics::math::{add_scaled, difference, sum};
 use crate::numerics::newton::{Failure, Lag, Objective};
 use crate::solve::continuation::increment::Increment;
 use crate::state::State;
@@ -29,8 +29,11 @@ impl Linearized {
     pub fn modes(&self, count: usize) -> Result<([Vec<Eigenpair>; 2], Option<f64>), ModelError> {
         let (state, adjoint) = (&self.state, &self.adjoint);
         let shift = SHIFT * Model::GRAVITY.norm() / state.space.length;
-        let by_mass =
-            |vector: &[f64]| Vec::from_iter(vector.iter().zip(&state.space.mass).map(|(a, b)| a * b));
+        let (by_own, by_air) = (
+            |vector: &[f64]| Vec::from_iter(vector.iter().zip(&state.space.mass).map(|(a, b)| a * b)),
+            state.model.0.by_added_mass(&state.x),
+        );
+        let by_mass = |vector: &[f64]| sum(&by_own(vector), &by_air(vector));
         let by_stiffness = |vector: &[f64]| {
             let mut product = adjoint.times(&|_, _| (), vector);
             add_scaled(&mut product, shift, &by_mass(vector));

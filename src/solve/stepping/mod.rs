@@ -6,6 +6,7 @@ pub mod diagnosis;
 pub mod handles;
 #[cfg(feature = "play")]
 pub mod live;
+mod load_path;
 pub mod meshes;
 mod motion;
 pub mod parts;

@@ -12,7 +12,7 @@ use crate::solve::continuation::target::Target;
 use crate::solve::dynamics::control::{Control, Judgement};
 use crate::solve::dynamics::ledger::{lost, with_impact};
 use crate::solve::dynamics::step::{launch, time_step};
-use crate::solve::dynamics::tearing::{Untorn, tear};
+use crate::solve::dynamics::sudden::{Untorn, tear, transfer};
 use crate::solve::error::{Cause, SolveError};
 use crate::solve::tuning::TUNING;
 use crate::state::{Overload, State};
@@ -42,7 +42,11 @@ impl Simulation {
             self.state.pass_jumps(margin);
             let whole = stop - self.state.time;
             while self.state.time < stop {
+                let before = self.state.time;
                 self.take_part(stop, (whole, &control), observer)?;
+                if self.settings.is_mesh_due(before, &self.state) {
+                    self.follow_with_mesh(&control)?;
+                }
             }
         }
         if !control.is_active() && self.state.overloads().is_empty() {
@@ -99,7 +103,7 @@ impl Simulation {
             let has_overshot = overloads.first().is_some_and(|worst| worst.ratio > TUNING.tearing.overshoot);
             let is_sound = method == Integrator::BackwardEuler;
             if is_impact && !is_sound {
-                (method, self.longest) = (Integrator::BackwardEuler, control.for_landing(self.longest));
+                (method, self.longest) = (Integrator::BackwardEuler, self.longest.max(control.landing));
             } else if is_too_long && length > least {
                 self.longest =
                     fitting.max(length / TUNING.motion.most_shortening).min(length / SAME_LENGTH.powi(2));
@@ -119,6 +123,22 @@ impl Simulation {
                 return if overloads.is_empty() { Ok(()) } else { self.tear(&overloads, of_tearing) };
             }
         }
+    }
+
+    /// A mesh that would leave the motion with more energy than it was given is not taken.
+    fn follow_with_mesh(&mut self, control: &Control) -> Result<(), SolveError> {
+        let (state, energy) = (&self.state, control.scale(&self.state, self.statistics.peak_supply));
+        let Some(carried) = self.settings.following(state, control.loads.max(energy / state.space.length))
+        else {
+            return Ok(());
+        };
+        let next = transfer(state, carried, control.instant, &self.settings)
+            .map_err(|failure| self.error(failure, state.time))?;
+        let least = lost(state).min(-TUNING.motion.gain * energy);
+        if let Some(next) = next.filter(|next| lost(next) >= least) {
+            (self.solver.forces, self.state) = (Forces::new(&next.model.0), next);
+        }
+        Ok(())
     }
 
     fn tear(&mut self, overloads: &[Overload], shortest: f64) -> Result<(), SolveError> {

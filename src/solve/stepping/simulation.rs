@@ -169,6 +169,7 @@ impl Simulation {
     /// What a user should know of the solve so far.
     pub fn warnings(&self) -> Vec<String> {
         let mut warnings = self.statistics.warnings(&self.settings, &self.state);
+        warnings.extend(self.snap());
         warnings.extend(self.adaptation.warning(&self.settings, &self.state));
         warnings
     }

@@ -3,7 +3,6 @@
 use super::substeps::SAME_LENGTH;
 use crate::description::Settings;
 use crate::discretization::Repair;
-use crate::document::rounded;
 use crate::numerics::math::Vec3;
 use crate::results::Health;
 use crate::state::State;
@@ -13,9 +12,6 @@ use crate::state::State;
 const SQUEEZED: f64 = 0.25;
 /// So is this extension after sewing, which few woven garments have when they are worn.
 const STRETCHED: f64 = 0.02;
-/// A load step has snapped if it moves the cloth this many times as far as the steps beside it, and by this share of its whole way.
-const SNAP_RATIO: f64 = 4.0;
-const SNAP_SHARE: f64 = 0.2;
 
 #[derive(Clone, Default)]
 pub struct Statistics {
@@ -41,7 +37,7 @@ pub struct Statistics {
     pub repair: Option<Repair>,
     /// The deepest at any step.
     pub dent: Option<Dent>,
-    /// After each load step whose loads rose evenly: their share, and how far the cloth is from its start.
+    /// See [`Simulation::load_path`](crate::Simulation::load_path).
     pub load_path: Vec<[f64; 2]>,
 }
 
@@ -69,34 +65,6 @@ impl Statistics {
         self.dent = dents.chain(self.dent).max_by(|a, b| a.depth.total_cmp(&b.depth));
     }
 
-    /// `state` ends the step of this `number`.
-    pub fn record_load_step(&mut self, state: &State, number: usize) {
-        if state.is_static && !state.model.0.has_uneven_moves() {
-            self.load_path.truncate(number - 1);
-            self.load_path.push([state.time, state.mean_displacement()]);
-        }
-    }
-
-    /// In words, the load step in which the cloth leapt to another branch of equilibria. The first step is not judged, since limp cloth
-    /// falls most of its way under any load.
-    pub fn snap(&self) -> Option<String> {
-        let path = [&[[0.0; 2]], &self.load_path[..]].concat();
-        let moves = Vec::from_iter(path.windows(2).map(|ends| (ends[1][1] - ends[0][1]).abs()));
-        let has_snapped = |&step: &usize| {
-            let beside = moves[step - 1].max(moves.get(step + 1).copied().unwrap_or(0.0));
-            moves[step] > SNAP_RATIO * beside
-                && moves[step] > SNAP_SHARE * path[step + 1][1].max(path[step][1])
-        };
-        let step = (1..moves.len()).find(has_snapped)?;
-        Some(format!(
-            "the cloth snapped through between {} % and {} % of the load, where it moved by {} mm after {} mm in the step before; the states between are not on this path",
-            rounded(100.0 * path[step][0], 4),
-            rounded(100.0 * path[step + 1][0], 4),
-            rounded(1e3 * moves[step], 3),
-            rounded(1e3 * moves[step - 1], 3)
-        ))
-    }
-
     /// The least gap over its range at any step, or one.
     pub fn clearance(&self) -> f64 {
         1.0 - self.squeeze
@@ -115,6 +83,7 @@ impl Statistics {
 (self.is_unconverged, "the shape and its forces are those of the last iterate, which is unconverged".into()),
 (self.sewn_strain > STRETCHED, format!("the sewn cloth starts stretched by {:.0} %; check that its pins, handles and obstacles let the panels meet", 100.0 * self.sewn_strain)),
 (!is_static && state.is_held_from_tearing(), "the strain is far past that of tearing where held vertices cannot split; refine the mesh there".into()),
+(!is_static && state.is_too_coarse_to_tear(), "the load at which the cloth tears belongs to its mesh; give it edges no longer than its gauge".into()),
 (is_static && state.has_lift() == Some(true), "much of the wind's force is across the wind, and the drag law is no model of lift, so it may be several times too low".into()),
             (is_static && has_velocity, "a static solve ignores velocities".into()),
             (is_static && has_timed_grip, "in a static solve, handles hold from start to end".into()),
@@ -170,7 +139,6 @@ impl Statistics {
             format!("obstacle {name:?} pinched the cloth, and its surface yielded by up to {:.3} mm, at {:.4?} m and {time:.4} s", 1e3 * depth, place.as_slice())
         });
         warnings
-            .chain(self.snap())
             .chain(repair)
             .chain(dent)
             .chain(state.warnings().into_iter().map(|warning| warning.finding))

@@ -41,8 +41,9 @@ impl Simulation {
         self.log.resume();
         let end = self.settings.time(self.steps_done + 1);
         if self.settings.is_static() {
+            let before = self.state.clone();
             self.reach_on_meshes(end, observer)?;
-            self.statistics.record_load_step(&self.state, self.steps_done + 1);
+            self.extend_load_path(&before, observer)?;
         } else {
             self.track.begin(&self.state, &self.settings);
             self.log.begin(Task::Motion, self.state.unknowns());

@@ -21,9 +21,6 @@ use crate::discretization::piece::Piece;
 use crate::geometry::mesh::Mesh;
 use crate::geometry::mesh::cubic;
 
-/// The default gauge, as a share of the cloth's size. It is about two edges of a usual mesh, which resolves no narrower peak.
-const GAUGE: f64 = 0.1;
-
 /// `piece` has the shell's facets as its surface.
 pub fn add(
     cloth: &CutCloth,
@@ -36,18 +33,17 @@ pub fn add(
     let membranes = membrane::add(cloth, &shell, piece, parts);
     let (plates, bent) =
         plates::Plates { cloth, shell: &shell, piece, supports, memory, is_rigid: &is_rigid }.add(parts);
-    let mut masses = vec![0.0; piece.nodes.len()];
+    let [mut masses, mut areas] = [(); 2].map(|()| vec![0.0; piece.nodes.len()]);
     for (triangle, nodes) in shell.mesh.nodes.iter().enumerate() {
         let density = piece.fabric(cubic::first_facet(triangle)).density
             * shell.fullness[shell.mesh.cells[triangle].root()];
-        nodes
-            .iter()
-            .zip(shell.shapes[triangle].node_areas())
-            .for_each(|(&node, area)| masses[node] += density * area);
+        for (&node, area) in nodes.iter().zip(shell.shapes[triangle].node_areas()) {
+            masses[node] += density * area;
+            areas[node] += area;
+        }
     }
     let fine = Mesh::of_surface(&piece.surface, &Vec::from_iter(0..piece.nodes.len()), piece.mesh.unit);
-    let gauge =
-        cloth.gauge.unwrap_or(GAUGE * shell.shapes.iter().map(|shape| shape.area()).sum::<f64>().sqrt());
+    let gauge = cloth.gauge_for(shell.shapes.iter().map(|shape| shape.area()).sum());
     Curved {
         mesh: shell.mesh,
         laid: None,
@@ -58,6 +54,7 @@ pub fn add(
         bent,
         is_rigid,
         masses,
+        areas,
         gauge,
         last_stresses: Default::default(),
         last_strains: Default::default(),
