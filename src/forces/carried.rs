@@ -16,6 +16,8 @@ pub struct CarriedAir {
     model: Arc<Discretization>,
     /// `α² Mₐ`, for each cloth. There are none unless time passes.
     stiffness: Vec<LowRank>,
+    /// For each unknown, its own `α²` over that. A held one has another.
+    shares: Vec<f64>,
     /// The last point, and minus the force there.
     at: Vec<f64>,
     gradient: Vec<f64>,
@@ -27,9 +29,17 @@ impl CarriedAir {
         is_carried.then(|| Self {
             model: model.clone(),
             stiffness: Vec::new(),
+            shares: Vec::new(),
             at: Vec::new(),
             gradient: Vec::new(),
         })
+    }
+
+    /// What a `step` adds to the gradient.
+    fn rise(&self, step: &[f64]) -> Vec<f64> {
+        let mut scaled = step.to_vec();
+        scaled.iter_mut().zip(&self.shares).for_each(|(moved, share)| *moved *= share);
+        LowRank::product(&self.stiffness, &scaled)
     }
 }
 
@@ -41,6 +51,7 @@ impl ForceModel for CarriedAir {
         if rate == 0.0 {
             return;
         }
+        self.shares = coefficients.iter().map(|rule| (rule.rate / rate).powi(2)).collect();
         add_scaled(&mut coasted, time - from.time, &from.velocity);
         let mut accelerations = Vec::from_iter(coefficients.iter().map(|rule| rule.acceleration(0.0)));
         for (cloth, mass) in self.model.added_masses(&coasted) {
@@ -70,7 +81,8 @@ impl ForceModel for CarriedAir {
 impl Interaction for CarriedAir {
     fn linearize(&mut self, x: &[f64], _: bool) -> Result<Option<Arc<Pattern>>, Failure> {
         let step = difference(x, &std::mem::replace(&mut self.at, x.to_vec()));
-        self.stiffness.iter().for_each(|term| term.add_times(&step, &mut self.gradient));
+        let rise = self.rise(&step);
+        add_scaled(&mut self.gradient, 1.0, &rise);
         Ok(None)
     }
 
@@ -81,7 +93,7 @@ impl Interaction for CarriedAir {
     }
 
     fn change(&self, step: &[f64]) -> f64 {
-        dot(&self.gradient, step) + dot(&LowRank::product(&self.stiffness, step), step) / 2.0
+        dot(&self.gradient, step) + dot(&self.rise(step), step) / 2.0
     }
 
     fn value(&mut self, x: &[f64]) -> f64 {

@@ -244,6 +244,8 @@ tuning! {
         aim: f64 = 0.4,
         /// It has at most this many times the triangles. A coarse mesh only hints at where the finest detail is.
         most_growth: f64 = 3.0,
+        /// By default it has at most this many times the triangles that follow a drape's folds. Past that, it is the steps or chaos that leave the error.
+        most_triangles: f64 = 3.0,
         /// A new mesh costs about ten iterations, and is worth that only if it has grown or shrunk by such a factor.
         least_growth: f64 = 1.1,
         shrinking: f64 = 0.6,

@@ -61,3 +61,13 @@ fn the_modes_have_the_air_too() {
     let exact = f64::sqrt(4.0 / (0.1 + 0.579 * PI / 4.0)) / (2.0 * PI);
     assert_relative_eq!(modes.vibrations()[0].value(), exact, max_relative = 0.015);
 }
+
+/// Potential flow has no drag, so a plate that its pins move steadily along its normal feels nothing.
+#[test]
+fn a_steady_move_meets_no_force() {
+    let text = "gravity = [0, 0, 0]\nsolve = { dt = 0.01, duration = 0.05 }\nwind.coefficients = [0, 0]\n[[cloth]]\nfabric = 'sailcloth'\n\
+        mesh = { rectangle = [1, 1], cells = [4, 4] }\npin = [{ box = [[-1, -1, -1], [2, 1, 2]], move = [0, 0.05, 0] }]\n\
+        [[cloth]]\nname = 'free'\nfabric = 'sailcloth'\nmesh = { rectangle = [1, 1], cells = [1, 1], origin = [5, 0, 0] }";
+    let end = scene_with(text, &[]).unwrap().simulation().run().unwrap().clone();
+    assert!(end.reaction().norm() < 1e-6, "{}", end.reaction());
+}

@@ -118,6 +118,22 @@ fn the_mesh_follows_a_whip_and_the_ledger_counts_it() {
     assert!(transferred > 0.0 && transferred < 0.05 * fall, "{transferred} of {fall}");
 }
 
+/// Its triangles are first stabilised for slack cloth, and then changed for stiffer ones. Its rim bears the whole pressure throughout.
+#[test]
+fn a_change_of_mesh_keeps_a_drum_under_its_pressure() {
+    let text = "gravity = [0, 0, 0]\nsolve = { dt = 0.01, duration = 0.1, integrator = 'backward-euler' }\n[[cloth]]\nfabric = 'sailcloth'\n\
+        pressure = 100\nmesh.rectangle = [0.3, 0.3]\npin = [{ line = [[0, 0, 0], [0.3, 0, 0]] }, { line = [[0, 0, 0.3], [0.3, 0, 0.3]] },\n\
+        { line = [[0, 0, 0], [0, 0, 0.3]] }, { line = [[0.3, 0, 0], [0.3, 0, 0.3]] }]";
+    let mut simulation = scene_with(text, &[]).unwrap().simulation();
+    while simulation.step(|_| ()).unwrap() {
+        if simulation.state().time() > 0.045 {
+            assert_relative_eq!(simulation.state().reaction().norm(), 9.0, max_relative = 0.03);
+        }
+    }
+    let (lost, end) = (entry(simulation.state(), "transfer_loss"), simulation.state());
+    assert!(lost != 0.0 && lost.abs() < 0.1 * energy(end, "membrane"), "{lost}");
+}
+
 /// Its ends come together by a third, so an elastica stands a third of its length out of the plane.
 #[test]
 fn a_flat_strip_that_is_pushed_together_leaves_its_plane() {

@@ -164,9 +164,12 @@ impl Solver {
         }
     }
 
-    /// A solution that only has to point the right way. A new factor needs no iteration for that.
+    /// A solution that only has to point the right way. A new factor of the whole matrix needs no iteration for that.
     pub fn solve_roughly(&mut self, rhs: &[f64]) -> Result<Vec<f64>, LinearError> {
-        if self.age != Age::Current || self.method == LinearSolver::BlockJacobi {
+        if self.age != Age::Current
+            || self.method == LinearSolver::BlockJacobi
+            || !self.matrix.dense.is_empty()
+        {
             return self.solve(rhs, ROUGH);
         }
         let (started, mut solution) = (Instant::now(), vec![0.0; rhs.len()]);

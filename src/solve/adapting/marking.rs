@@ -25,8 +25,6 @@ pub struct Marks<'a> {
     pub misses_wrinkles: bool,
     /// The elastic energy, weighted as the indicators are.
     stored: f64,
-    /// The share of the area in triangles that turn too sharply, and may be cut.
-    pub too_sharp: f64,
 }
 
 #[derive(Clone, Copy)]
@@ -38,8 +36,6 @@ struct Need {
     room: f64,
     /// The energy of the compression that it is too large to shed.
     unbuckled: f64,
-    /// The halvings that its curvature asks for.
-    for_turn: f64,
 }
 
 impl<'a> Marks<'a> {
@@ -59,7 +55,6 @@ impl<'a> Marks<'a> {
                 Need {
                     indicator: indicators[triangle],
                     level: (weight * indicators[triangle]).max(f64::MIN_POSITIVE).log2() / 3.0,
-                    for_turn: f64::NEG_INFINITY,
                     room: room.clamp(0.0, TUNING.meshes.most_halvings),
                     unbuckled: if room > 0.0 && square >= wrinkling { unbuckled } else { 0.0 },
                 }
@@ -68,30 +63,25 @@ impl<'a> Marks<'a> {
         };
         let needs = Vec::from_iter(state.cloths().zip(&state.model.0.pieces).zip(indicators).map(of_cloth));
         let unbuckled: f64 = needs.iter().flatten().map(|need| need.unbuckled).sum();
-        Self {
-            state,
-            needs,
-            misses_wrinkles: unbuckled > TUNING.meshes.missed * bending,
-            stored,
-            too_sharp: 0.0,
-        }
+        Self { state, needs, misses_wrinkles: unbuckled > TUNING.meshes.missed * bending, stored }
     }
 
-    /// Also asks that no facet `turn` by more against the next (rad), as far as edges of the `least` length can see to that.
-    pub fn with_turns(mut self, turn: f64, least: f64) -> Self {
+    /// Raises the needs, so that at a `level` no facet `turn`s by more against the next (rad), as far as edges of the `least` length can see to that.
+    /// Returns the share of the area that this halves.
+    pub fn bound_turns(&mut self, level: f64, turn: f64, least: f64) -> f64 {
         let (mut sharp, mut whole) = (0.0, 0.0);
         for ((cloth, piece), needs) in
             self.state.cloths().zip(&self.state.model.0.pieces).zip(&mut self.needs)
         {
             let Some(curved) = piece.curved() else { continue };
-            for (triangle, (need, own)) in needs.iter_mut().zip(cloth.turns()).enumerate() {
-                let area = curved.membranes[triangle].rest.area();
-                need.for_turn = (own / turn).powi(2).min(2.0 * area / least.powi(2)).log2();
-                (sharp, whole) =
-                    (sharp + area * f64::from(need.for_turn.min(need.room) >= 1.0), whole + area);
+            for ((need, own), membrane) in needs.iter_mut().zip(cloth.turns()).zip(curved.membranes.iter()) {
+                let area = membrane.rest.area();
+                let halvings = (own / turn).powi(2).min(2.0 * area / least.powi(2)).log2();
+                need.level = need.level.max(level + halvings);
+                (sharp, whole) = (sharp + area * f64::from(halvings.min(need.room) >= 1.0), whole + area);
             }
         }
-        Self { too_sharp: sharp / whole, ..self }
+        sharp / whole
     }
 
     /// Those of the triangles that may still be cut.
@@ -111,7 +101,7 @@ impl<'a> Marks<'a> {
     }
 
     fn halvings(&self, need: Need, level: f64) -> f64 {
-        let wanted = (need.level - level).max(need.for_turn);
+        let wanted = need.level - level;
         let least =
             if self.misses_wrinkles && need.unbuckled > 0.0 { 1.0 } else { -TUNING.meshes.most_merges };
         (if wanted < 0.0 { (wanted + TUNING.meshes.merging).min(0.0) } else { wanted })
@@ -119,27 +109,21 @@ impl<'a> Marks<'a> {
             .clamp(least, need.room)
     }
 
-    fn cuts_at(&self, level: f64) -> Vec<Option<Cuts>> {
+    pub fn cuts_at(&self, level: f64) -> Vec<Option<Cuts>> {
         cuts_of(self.state, |cloth, triangle| self.halvings(self.needs[cloth][triangle], level) as i32)
     }
 
     /// The triangles at a `level` over those that there are, with the ones that the mesh adds to stay whole.
-    fn growth_at(&self, level: f64) -> f64 {
+    pub fn growth_at(&self, level: f64) -> f64 {
         let cloths = self.state.model.0.pieces.iter().zip(self.cuts_at(level));
         let counts = cloths.filter_map(|(piece, cuts)| Some(piece.curved()?.mesh.count_with(&cuts?)));
         counts.sum::<usize>() as f64 / self.needs.iter().map(Vec::len).sum::<usize>() as f64
     }
 
-    /// The cuts that leave about this `sum` of the indicators, which is `τ^⅔ Σ η^⅓`, or else those of the `most` growth. Also their growth.
-    pub fn cuts_for(&self, sum: f64, most: f64) -> (Vec<Option<Cuts>>, f64) {
-        let level = (sum / self.open().map(|need| need.level.exp2()).sum::<f64>()).log2() / 2.0;
-        let growth = self.growth_at(level);
-        // The cuts of a growth are the first that pass it.
-        if growth <= most.max(1.0) {
-            (self.cuts_at(level), growth)
-        } else {
-            (self.cuts(most / TUNING.meshes.finer), most)
-        }
+    /// The level that leaves about this `sum` of the indicators, which is `τ^⅔ Σ η^⅓`.
+    pub fn level_for(&self, sum: f64) -> f64 {
+        (sum / self.open().map(|need| need.level.exp2()).sum::<f64>().max(f64::MIN_POSITIVE.cbrt())).log2()
+            / 2.0
     }
 
     /// The cuts that give about `growth` times as many triangles.

@@ -6,7 +6,7 @@
 use std::sync::Arc;
 
 use crate::description::Settings;
-use crate::forces::{Coefficients, ContactMode, Forces};
+use crate::forces::{Coefficients, ContactMode, Contacts, Forces};
 use crate::numerics::newton::{Goal, Minimizer, Space};
 use crate::solve::continuation::driver::{Driver, Solver};
 use crate::solve::continuation::failure::StepFailure;
@@ -45,7 +45,22 @@ pub fn tear(state: &State, overloads: &[Overload], settings: &Settings) -> Resul
     Ok(torn.with_history_updated())
 }
 
-/// A `state` that has been `carried` to another mesh, tied for the time of a `part`. There is none if that is outside a barrier.
+/// With the acceleration that only the potential and the barriers would give it. The air, the dampers and friction are then held with its inertia.
+pub fn with_steady_forces(state: &State) -> State {
+    let (mut steady, model, mut others) = (state.clone(), &state.model.0, vec![0.0; state.x.len()]);
+    let barriers = Contacts::barriers_of(state).gradient;
+    let parts = [&state.air[0], &state.air[1], &barriers, &state.contact.gradient, &state.damping];
+    for (part, sign) in parts.into_iter().zip([1.0, 1.0, 1.0, -1.0, -1.0]) {
+        others.iter_mut().zip(part).for_each(|(sum, force)| *sum += sign * force);
+    }
+    for (unknown, &mass) in model.space.mass.iter().enumerate().filter(|entry| *entry.1 > 0.0) {
+        steady.past.acceleration[unknown] -=
+            (others[unknown] - model.drag[unknown] * state.velocity[unknown]) / mass;
+    }
+    steady
+}
+
+/// A `state` that has been `carried` to another mesh [with steady forces](with_steady_forces), tied for the time of a `part`. There is none if that is outside a barrier.
 pub fn transfer(
     state: &State,
     carried: State,

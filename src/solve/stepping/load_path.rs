@@ -45,7 +45,8 @@ impl Simulation {
         path.pop_if(|last| last[0] == end[0]);
         path.push(end);
         let is_free = !model.has_moves() && before.contact.pairs.is_empty() && before.point_loads().1 > 0.0;
-        if is_free && before.time < end[0] && has_leapt(&path, path.len() - 1) {
+        let steps = self.load_steps_in(&path);
+        if is_free && before.time < end[0] && has_leapt(&steps, steps.len() - 1) {
             let mut solver = Solver::new(before, &self.settings);
             let mut monitor = Monitor::new(&mut self.log, observer, self.steps_done + 1, end[0]);
             let points = passage(&mut Driver::new(&mut solver, &self.settings, &mut monitor), before, end);
@@ -55,6 +56,16 @@ impl Simulation {
         }
         self.statistics.load_path = path;
         Ok(())
+    }
+
+    /// The points of a `path` that end load steps.
+    fn load_steps_in(&self, path: &[[f64; 2]]) -> Vec<[f64; 2]> {
+        let nearest =
+            |factor: f64| self.settings.time((factor * self.settings.steps() as f64).round() as usize);
+        path.iter()
+            .filter(|point| point[0] == nearest(point[0]) || Some(*point) == path.last())
+            .copied()
+            .collect()
     }
 
     /// A static solve's equilibria, each as its share of the loads and the distance that those have moved along themselves on the mean (m). It has
@@ -81,7 +92,12 @@ impl Simulation {
                 rounded(force, 3)
             ));
         }
-        let index = (0..path.len()).find(|&index| has_leapt(path, index))?;
+        // A leap that was followed to its end was only steep.
+        let steps = self.load_steps_in(path);
+        let mut leaps = (0..steps.len()).filter(|&step| has_leapt(&steps, step));
+        let index = leaps.find_map(|step| {
+            path.iter().position(|&point| point == steps[step]).filter(|&index| has_leapt(path, index))
+        })?;
         Some(format!(
             "the cloth snapped through between {} % and {} % of the load, where it moved by {} mm; the states between are not on this path",
             in_per_cent(path[index - 1][0]),

@@ -12,7 +12,7 @@ use crate::solve::continuation::target::Target;
 use crate::solve::dynamics::control::{Control, Judgement};
 use crate::solve::dynamics::ledger::{lost, with_impact};
 use crate::solve::dynamics::step::{launch, time_step};
-use crate::solve::dynamics::sudden::{Untorn, tear, transfer};
+use crate::solve::dynamics::sudden::{Untorn, tear, transfer, with_steady_forces};
 use crate::solve::error::{Cause, SolveError};
 use crate::solve::tuning::TUNING;
 use crate::state::{Overload, State};
@@ -42,11 +42,11 @@ impl Simulation {
             self.state.pass_jumps(margin);
             let whole = stop - self.state.time;
             while self.state.time < stop {
-                let before = self.state.time;
-                self.take_part(stop, (whole, &control), observer)?;
-                if self.settings.is_mesh_due(before, &self.state) {
+                // A step must end on a state that was solved, and has all its forces.
+                if self.settings.is_mesh_due(&self.state) {
                     self.follow_with_mesh(&control)?;
                 }
+                self.take_part(stop, (whole, &control), observer)?;
             }
         }
         if !control.is_active() && self.state.overloads().is_empty() {
@@ -128,7 +128,9 @@ impl Simulation {
     /// A mesh that would leave the motion with more energy than it was given is not taken.
     fn follow_with_mesh(&mut self, control: &Control) -> Result<(), SolveError> {
         let (state, energy) = (&self.state, control.scale(&self.state, self.statistics.peak_supply));
-        let Some(carried) = self.settings.following(state, control.loads.max(energy / state.space.length))
+        let Some(carried) = self
+            .settings
+            .following(&with_steady_forces(state), control.loads.max(energy / state.space.length))
         else {
             return Ok(());
         };

@@ -5,8 +5,8 @@ use crate::numerics::math::{Vec2, Vec3};
 use crate::numerics::sorting::Sorting;
 use crate::state::current::State;
 
-/// A vertex of the rim is a tip if it has more cloth round it than this (rad), which is half way from a straight rim to a square notch.
-const TIP: f64 = 1.25 * std::f64::consts::PI;
+/// A vertex of the rim is a tip if it has more cloth round it than this (rad), which is between the corners of a grid.
+const TIP: f64 = 1.3 * std::f64::consts::PI;
 
 #[derive(Clone, Copy)]
 pub enum Site {
@@ -59,12 +59,15 @@ impl State {
             (extension > limit && can_split(patch.vertex) && round.all(|other| peaks[other] <= extension))
                 .then_some(())?;
             let reach = self.gauge_of(piece).max(own_gauge(piece, patch));
-            let away =
-                |&tip: &usize| (tip, (at.point(piece.node(tip)) - at.point(piece.node(patch.vertex))).norm());
-            let tip = tips.iter().map(away).filter(|tip| tip.1 < reach).min_by(|a, b| a.1.total_cmp(&b.1));
+            let is_near = |&tip: &usize| {
+                (at.point(piece.node(tip)) - at.point(piece.node(patch.vertex))).norm() < reach
+            };
+            // A crack's lips have corners too, which bear little.
+            let loaded = tips.iter().copied().filter(is_near).filter(|&tip| peaks[tip] > limit / 2.0);
+            let tip = loaded.max_by(|&a, &b| peaks[a].total_cmp(&peaks[b]));
             Some((
                 extension / limit,
-                Site::Vertex(tip.map_or(patch.vertex, |tip| tip.0), self.square_to(pull, piece, patch)),
+                Site::Vertex(tip.unwrap_or(patch.vertex), self.square_to(pull, piece, patch)),
             ))
         };
         piece.patches.iter().zip(&gauged).filter_map(crack).collect()
