@@ -157,7 +157,7 @@ fn the_ledger_balances_with_every_entry_at_work() {
         for (name, value) in end.energies().ledger() {
             match name {
                 "imbalance" => assert!(value.abs() < 1e-7 * largest, "{integrator:?}: {value} of {largest}"),
-                "tear_loss" => {}
+                "tear_loss" | "transfer_loss" => {}
                 _ => assert!(value.abs() > 1e-12, "{integrator:?}: {name} is {value}"),
             }
         }

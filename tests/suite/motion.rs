@@ -152,7 +152,9 @@ fn the_numerical_loss_of_the_second_order_methods_is_of_second_order() {
 
 #[test]
 fn a_level_sheet_falls_at_its_terminal_speed() {
-    let sheet = Cloth::new("sheet", square(0.1, 3, up(0.0)), sailcloth()).wind(Wind::new(Vec3::zeros()));
+    // Nothing rights a sheet that tilts, so its mesh must be symmetric.
+    let mesh = Shape::cells([0.1; 2], [3; 2]).mesh().unwrap();
+    let sheet = Cloth::new("sheet", mesh, sailcloth()).wind(Wind::new(Vec3::zeros()));
     let end = solve_traced(sheet, Model::GRAVITY, euler(0.02, 1.5)).0;
     assert_relative_eq!(
         end.cloths().next().unwrap().velocities()[0].y,

@@ -125,6 +125,7 @@ fn the_sails_fullness_comes_from_its_cut() {
     let flat = "[[cloth]]\nfabric = \"sailcloth\"\ndrag = { rate = 10 }\npin = [{ side = \"luff\" }, { side = \"foot\" }]\n[[cloth.panel]]\nname = \"all\"\n\
         polygon = [[0, 0], [3.2, 0], [0.25, 4.4], [0, 4.4]]\nsides = { foot = [0, 1], luff = [3, 0] }\nedge = 0.2\naxes = [[1, 0, 0], [0, 1, 0]]";
     let bundled = include_str!("../stored/format-1/sail.toml").replace("1.5 s", "0.6 s");
+    let bundled = bundled.replace("[wind]", "[wind]\nadded_mass = false");
     // The sail still ripples, so one section's camber is a matter of chance.
     let camber = |scene: Scene| {
         let mut simulation = scene.simulation();

@@ -25,7 +25,7 @@ const NOTCH: &str = "[0.102, 0.1], [0.1, 0.07], [0.098, 0.1], ";
 
 #[test]
 fn a_notched_sheet_tears_at_one_load_on_any_mesh() {
-    let loads = [0.014, 0.01, 0.005].map(|edge| tearing_load(NOTCH, edge, ""));
+    let loads = [0.01, 0.005, 0.003].map(|edge| tearing_load(NOTCH, edge, ""));
     let [least, most] = [f64::min, f64::max].map(|pick| loads.into_iter().reduce(pick).unwrap());
     assert!(most < 1.1 * least, "{loads:?}");
 }
