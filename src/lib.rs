@@ -87,7 +87,7 @@ pub use description::Obstacle;
 pub use description::Settings;
 pub use description::{AirLoad, Wind, WindModel};
 pub use description::{Bending, Cloth, Membrane, Rest};
-pub use description::{Direction, Panel, Seam};
+pub use description::{Direction, Panel, Seam, Site};
 pub use description::{Drag, Elastic, Force, Handle, Imperfection, Pin, Selection};
 pub use description::{Export, Frames, Output};
 pub use description::{Lattice, Spring};

@@ -72,8 +72,9 @@ keys! {
         default self_contact: bool = true => self_contact(self_contact);
         /// The coefficient of friction against cloth; two cloths take the mean of theirs. By default it is 0.3 against other cloths, and zero against itself.
         optional friction: f64 => friction(friction);
-        /// Whether a start at which it intersects something is repaired by the least motion. Otherwise it is refused.
-        default untangle: bool = false => untangle(untangle);
+        /// Whether a start at which it intersects something is repaired by the least motion, or refused. By default, panels that are to be sewn are
+        /// repaired, and so is cloth that is no deeper in an obstacle than a fiftieth of its size.
+        optional untangle: bool => untangle(untangle);
         /// Of two cloths that are untangled, the one of the higher layer ends further out. The default is its place among the cloths, from zero.
         optional layer: i64 => layer(layer);
         /// The drag on each vertex.
@@ -131,7 +132,7 @@ keys! {
         hidden coarsening: usize;
     }
 
-    /// The pattern file that a cloth's panels and seams are read from.
+    /// The pattern file that a cloth's panels and seams are read from, and the parts of a mesh file.
     pub struct PatternSource() {
         /// A pattern's file: GarmentCode's `.json`, or a `.dxf`, which is AAMA's, ASTM's or a plain drawing.
         optional pattern: String;
@@ -139,6 +140,8 @@ keys! {
         optional size: Label;
         /// The mean length of the sides of a pattern's triangles. By default the engine chooses.
         optional edge: f64 [LENGTH, positive];
+        /// The objects, groups or materials of a mesh file to keep, as `selvedge check` lists them. The default is the whole file.
+        list groups: String;
     }
 }
 

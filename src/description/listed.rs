@@ -106,7 +106,11 @@ impl ListedMesh {
                 .into_iter()
                 .map(|CurvedEdge { ends, points, bulge }| Bow { ends, points, bulge })
                 .collect(),
-            notes: remarks.map(|remarks| FileNotes { remarks, crossed: crossed_faces }),
+            notes: remarks.map(|remarks| FileNotes {
+                remarks,
+                crossed: crossed_faces,
+                ..FileNotes::default()
+            }),
             ..mesh
         })
     }

@@ -2,6 +2,7 @@
 
 #[macro_use]
 mod attachments;
+mod body;
 #[macro_use]
 mod cloth;
 mod cut;
@@ -33,10 +34,12 @@ mod sketch;
 mod source;
 #[macro_use]
 mod springs;
+mod tailoring;
 #[macro_use]
 mod wind;
 
 pub use attachments::{Course, Crease, Drag, Elastic, Force, Handle, Imperfection, Mass, Pin, Velocity};
+pub use body::{Mannequin, wearer};
 pub use cloth::{Bending, Cloth, Material, Membrane, PatternSource, Rest};
 pub use cut::{CutCloth, Setup, Stage};
 pub use demand::{Census, Demand, bytes_at_most, memory_for_growth};
@@ -47,7 +50,7 @@ pub use member::{Member, Reinforcement, Trim};
 pub use obstacle::{Deforming, FRICTION, Form, Obstacle};
 pub use origin::{BUDGETS, Origin, digest};
 pub use output::{Export, Frames, Output, Sections};
-pub use panel::{Cut, CutKeys, Direction, Lips, Panel, PieceChoice, Seam, WAIST};
+pub use panel::{Cut, CutKeys, Direction, Lips, Panel, PieceChoice, Seam, Site, WAIST};
 pub use pose::{Pose, Recording};
 pub use probe::{AirLoad, Probe, SideReading};
 pub(crate) use probe::{Observable, TOTAL};

@@ -1,5 +1,6 @@
 //! The description of an obstacle.
 
+use super::body::{Levels, Mannequin};
 use super::pose::Pose;
 use super::selection::Ball;
 use super::source::{Meshed, Placing, Source};
@@ -18,6 +19,10 @@ keys! {
         optional name: String => name(name: impl Into<String>);
         /// Its coefficient of friction against any cloth.
         default friction: f64 = FRICTION => friction(friction);
+        /// If it is a human figure: where its bust, waist and hip are. By default those are found.
+        optional levels: Levels;
+        /// The direction in which such a figure faces. The default is that of its feet.
+        optional facing: Vec3 => facing(direction: impl Into<Vec3>);
         /// The point that it turns about (m). The default is its centre, or a plane's point.
         optional pivot: Vec3 [LENGTH] => pivot(pivot: impl Into<Vec3>);
         /// Its path. That is linear between keyframes, and steady before and after them, so start with `{ time = 0 }` to move from rest.
@@ -45,6 +50,10 @@ keys! {
 
     /// How an obstacle's files are read.
     pub struct Deforming() {
+        /// A figure that is made from measurements, in the place of a shape. It is placed as a mesh is.
+        optional mannequin: Mannequin;
+        /// The objects, groups or materials of a mesh file to keep. The default is the whole file.
+list groups: String;
         flat placing: Placing;
         /// How many of the `poses` in files come in a second. A motion needs it.
         optional rate: f64 [RATE, positive];

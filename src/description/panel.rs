@@ -15,6 +15,8 @@ keys! {
     pub struct Panel(flat cut: Cut;) {
         /// Seams and selections know it by this, so all but a part of a mesh must have one.
         default name: String = String::new();
+        /// The part of a human figure that it goes on, which places it. If the cloth lists no seams, they are found too.
+        optional on: Site => on(site);
         /// Its fabric, if that is not the cloth's.
         optional fabric: Fabric => fabric(fabric);
         /// The angle from its first axis to the warp, toward the second (rad). By default the cloth's warp is read as `[u, v, 0]`.
@@ -60,6 +62,8 @@ keys! {
         optional angle: f64 [ANGLE] => angle(angle);
         /// The moment per length that turns those by a radian (N). Zero makes a free hinge. With an angle, the default is that of whole cloth.
         optional stiffness: f64 [FORCE] => stiffness(stiffness);
+        /// Whether its lips are meant to differ in length, as where one is gathered or a band is stretched on. That then gets no warning.
+        default gathered: bool = false => gathered(is_meant);
         /// The mass per length of its thread and allowances (kg/m).
         optional weight: f64 [LINEAR_DENSITY] => weight(weight);
     }
@@ -143,6 +147,36 @@ impl Panel {
     pub fn line(mut self, name: impl Into<String>, points: Vec<[f64; 2]>) -> Self {
         self.lines.push((name.into(), points.into_iter().map(Vec2::from).collect()));
         self
+    }
+}
+
+/// A part of the body. Left and right are the wearer's.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Site {
+    /// The whole front of a top, a dress or a skirt.
+    Front,
+    /// Its whole back.
+    Back,
+    /// A sleeve in one piece.
+    LeftArm,
+    /// The other sleeve.
+    RightArm,
+    /// A leg in one piece.
+    LeftLeg,
+    /// The other leg.
+    RightLeg,
+    /// A neckband or a collar.
+    Neck,
+    /// A waistband, or the band at a top's hem.
+    Waist,
+}
+
+choices!(Site: "front" => Front, "back" => Back, "left arm" => LeftArm, "right arm" => RightArm, "left leg" => LeftLeg, "right leg" => RightLeg, "neck" => Neck, "waist" => Waist);
+
+impl Site {
+    pub(crate) fn is_band(self) -> bool {
+        matches!(self, Self::Neck | Self::Waist)
     }
 }
 

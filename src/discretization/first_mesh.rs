@@ -4,7 +4,8 @@ use std::f64::consts::SQRT_2;
 
 use super::rims::rim;
 use crate::description::{
-    Cloth, CutCloth, Demand, ModelError, Obstacle, Panel, Part, SHAPE_REMEDY, Selection, Setup, Source, Stage,
+    Cloth, CutCloth, Demand, ModelError, Obstacle, Panel, Part, SHAPE_REMEDY, Selection, Setup, Source,
+    Stage, wearer,
 };
 use crate::geometry::mesh::{Mesh, MeshError};
 use crate::numerics::math::Vec3;
@@ -34,7 +35,11 @@ impl Setup {
         gravity: Vec3,
         weigh: impl FnOnce(Demand) -> Result<(), ModelError>,
     ) -> Result<Self, ModelError> {
-        let cloths = each(cloths, |cloth| cloth.sized(&obstacles))?;
+        let cloths = Vec::from_iter(cloths);
+        let is_tailored = cloths.iter().flat_map(|cloth| &cloth.panels).any(|panel| panel.on.is_some());
+        let figure = is_tailored.then(|| wearer(&obstacles, gravity)).flatten().map(|wearer| wearer.1);
+        let cloths =
+            each(cloths, |cloth| cloth.with_found_seams()?.placed_on(figure.as_ref())?.sized(&obstacles))?;
         Demand::of(&cloths).map_or(Ok(()), weigh)?;
         Ok(Self { cloths: each(cloths, Cloth::cut)?, obstacles, gravity })
     }
@@ -91,7 +96,7 @@ impl Cloth {
 
     /// Expanded, if the engine chooses its first mesh.
     pub(crate) fn if_free(&self) -> Option<Self> {
-        self.clone().expanded().ok().filter(Self::is_free)
+        self.clone().expanded().and_then(Self::with_found_seams).ok().filter(Self::is_free)
     }
 
     pub(crate) fn first_edge(&self, has_body: bool) -> f64 {

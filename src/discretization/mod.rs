@@ -25,6 +25,7 @@ mod terms;
 mod tests;
 mod unsewn;
 mod waist;
+pub mod wearing;
 
 pub use constraints::{Schedule, Support};
 pub use construction::{refusal, relax};

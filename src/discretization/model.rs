@@ -12,6 +12,7 @@ use super::member::BuiltMember;
 use super::piece::Piece;
 use crate::description::{Demand, Force, GRAVITY, Setup, Sketch};
 use crate::element::{Air, Contact, Potential};
+use crate::geometry::figure::Figure;
 use crate::geometry::mesh::{Cuts, Remeshing};
 use crate::numerics::math::{Vec3, add_scaled};
 use crate::numerics::newton::Space;
@@ -138,7 +139,7 @@ impl Discretization {
 
     /// Whether its cloths are each sewn as if the others were not there, and then put in the order of their layers.
     pub fn is_layered(&self) -> bool {
-        self.setup.cloths.iter().any(|cloth| cloth.untangle || cloth.layer.is_some())
+        self.setup.cloths.iter().any(|cloth| cloth.untangle == Some(true) || cloth.layer.is_some())
     }
 
     pub fn seam_name(&self, cloth: usize, seam: usize) -> String {
@@ -253,6 +254,8 @@ pub struct Unsewn {
     /// For each of its points that is pinned on a lip: where it is to go, and one for each axis that is held.
     pub anchors: Vec<(usize, Vec3, Vec3)>,
     pub hangers: Vec<Hanger>,
+    /// Its wearer, if an obstacle is a human figure.
+    pub figure: Option<Figure>,
 }
 
 impl Discretization {

@@ -9,7 +9,8 @@ use super::construction::{assemble, prepare_start, weld_in_place};
 use super::model::{Discretization, Model, Unsewn};
 use super::piece::Piece;
 use super::waist;
-use crate::description::{Bending, Cloth, CutCloth, Material, Membrane, ModelError, Panel, Stage};
+use super::wearing::check_placement;
+use crate::description::{Bending, Cloth, CutCloth, Material, Membrane, ModelError, Panel, Stage, wearer};
 use crate::material::Fabric;
 use crate::numerics::math::Vec3;
 
@@ -37,7 +38,7 @@ pub fn prepare(model: &mut Discretization) -> Result<(), ModelError> {
         return Ok(());
     }
     model.start.is_tangled = false;
-    match Unsewn::new(model) {
+    match Unsewn::new(model, false) {
         Ok(unsewn) => model.start.unsewn = Some(unsewn),
         Err(error) if have_met || !weld_in_place(model) => return Err(error),
         Err(_) => {}
@@ -46,9 +47,10 @@ pub fn prepare(model: &mut Discretization) -> Result<(), ModelError> {
 }
 
 impl Unsewn {
-    /// Fails if the panels intersect where they are placed.
-    fn new(closed: &Discretization) -> Result<Self, ModelError> {
-        let setup = closed.setup_with(|(cloth, piece)| stand_in(cloth, piece));
+    /// Fails if the panels intersect where they are placed, and are not to be untangled. Those of one that `is_permeable` pass through each other.
+    pub fn new(closed: &Discretization, is_permeable: bool) -> Result<Self, ModelError> {
+        let setup = closed.setup_with(|(cloth, piece)| stand_in(cloth, piece, is_permeable));
+        let wearer = wearer(&closed.setup.obstacles, closed.setup.gravity);
         let mut open = assemble(Arc::new(setup), closed.damage.clone(), None, Some(closed))?;
         let free = free_at_start(closed);
         let (mut anchors, mut hangers) = (Vec::new(), Vec::new());
@@ -67,7 +69,13 @@ impl Unsewn {
                 }
             }
             if !closed.setup.obstacles.is_empty() && !piece.seams.stitches.is_empty() {
-                hangers.extend(waist::hangers(closed, sewn, piece));
+                hangers.extend(waist::hangers(closed, sewn, piece, wearer.as_ref().map(|wearer| &wearer.1)));
+            }
+            if let Some((obstacle, figure)) = wearer.as_ref().filter(|_| !piece.seams.stitches.is_empty()) {
+                let (cloth, name) =
+                    (&closed.setup.cloths[piece.index], &closed.constraints.obstacles[*obstacle].name);
+                check_placement(cloth, piece, (name, figure))
+                    .map_err(|error| error.in_cloth(piece.index, &piece.name))?;
             }
         }
         if closed.is_layered() {
@@ -79,7 +87,7 @@ impl Unsewn {
                 Arc::make_mut(&mut open.space).free[unknown] = false;
             }
         }
-        Ok(Self { model: Model(Arc::new(open)), anchors, hangers })
+        Ok(Self { model: Model(Arc::new(open)), anchors, hangers, figure: wearer.map(|wearer| wearer.1) })
     }
 }
 
@@ -91,10 +99,11 @@ pub fn free_at_start(model: &Discretization) -> Vec<bool> {
 }
 
 /// The same panels and seams, with nothing attached.
-fn stand_in(cloth: &CutCloth, piece: &Piece) -> CutCloth {
+fn stand_in(cloth: &CutCloth, piece: &Piece, is_permeable: bool) -> CutCloth {
     let (scale, is_open) = (scale(piece), cloth.is_unsewn());
     let true_thickness = piece.thickness();
-    let thickness = if is_open { true_thickness.max(THICKNESS * scale) } else { true_thickness };
+    let thickness =
+        if is_open && !is_permeable { true_thickness.max(THICKNESS * scale) } else { true_thickness };
     let rigidity = if is_open { RIGIDITY * STIFFNESS * scale * scale } else { 0.0 };
     let fabric = Fabric::woven(DENSITY, thickness, [STIFFNESS; 2], STIFFNESS / 2.0, [rigidity; 2]);
     let plain = Cloth {
@@ -106,7 +115,8 @@ fn stand_in(cloth: &CutCloth, piece: &Piece) -> CutCloth {
         warp: cloth.warp,
         membrane: Membrane::ConstantStrain,
         bending: Bending::Hinge,
-        self_contact: cloth.self_contact,
+        self_contact: cloth.self_contact && !(is_open && is_permeable),
+        creases: if is_open { cloth.creases.clone() } else { Vec::new() },
         untangle: cloth.untangle,
         start: cloth.start_positions().map(Vec::from),
         refine: if is_open { 0 } else { cloth.refine },

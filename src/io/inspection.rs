@@ -9,9 +9,11 @@ use super::pattern::sketch_of_file;
 use super::pictures::drawing;
 use super::scene::{Draft, overridden, sketches};
 use crate::description::{Census, Cloth, Demand, Settings, Sketch, bytes_at_most};
+use crate::description::{Direction, Form, Lips};
 use crate::discretization::Model;
 use crate::document;
 use crate::document::{InputError, rounded};
+use crate::geometry::figure::LEVELS;
 use crate::geometry::mesh::{Count, Mesh, Surface};
 use crate::material::{Card, Fabric};
 use crate::numerics::math::{Groups, bounds, extent};
@@ -86,6 +88,24 @@ impl Inspection {
         self.facts += &format!("  {name:<16}{fact}\n");
     }
 
+    /// Those of panels that are on the body, as a scene would list them.
+    fn note_found_seams(&mut self, cloth: &Cloth) {
+        for seam in cloth.seams.iter().filter(|_| cloth.panels.iter().any(|panel| panel.on.is_some())) {
+            let Lips::Sides(lips) = &seam.lips else { continue };
+            let direction = if seam.direction == Direction::Same { "same" } else { "opposite" };
+            self.note(
+                "",
+                format!("{{ sides = {lips:?}, direction = {direction:?}, gathered = {} }},", seam.gathered),
+            );
+        }
+    }
+
+    fn note_groups(&mut self, mesh: &Mesh) {
+        for (name, faces) in mesh.notes.iter().flat_map(|notes| &notes.groups) {
+            self.note("group", format!("{name:?}: {} faces", faces.len()));
+        }
+    }
+
     fn of_scene(scene: &Scene) -> Self {
         let mut found = Self { facts: format!("{}\n", scene.settings), warnings: scene.warnings().to_vec() };
         let (model, start) = (&*scene.model.0, State::start(&scene.model, scene.settings.is_static()));
@@ -94,9 +114,11 @@ impl Inspection {
         for (index, (piece, cloth)) in model.pieces.iter().zip(start.cloths()).enumerate() {
             found.facts += &format!("cloth {:?}\n", piece.name);
             found.note_size(&piece.mesh);
+            model.setup.cloths[index].mesh.iter().for_each(|mesh| found.note_groups(mesh));
             found.note("mass", format!("{} kg", rounded(cloth.mass(), 4)));
             found.note_quality(&shapes[index].surface);
             model.sketch(index).iter().for_each(|sketch| found.note_pattern(sketch));
+            found.note_found_seams(&model.setup.cloths[index]);
             let lengths = piece
                 .fabric_of
                 .iter()
@@ -106,8 +128,23 @@ impl Inspection {
             let edge = (!scene.settings.curves(&model.setup.cloths[index])).then(|| piece.mean_edge());
             found.note_bending_length(&piece.name, lengths.reduce(f64::min), edge);
         }
-        for motion in &model.constraints.obstacles {
+        for (motion, obstacle) in model.constraints.obstacles.iter().zip(&model.setup.obstacles) {
             found.facts += &format!("obstacle {:?}\n", motion.name);
+            if let Form::Mesh(mesh) = &obstacle.form {
+                found.note_groups(mesh);
+            }
+            let Some(figure) = obstacle.figure(model.up()) else { continue };
+            found.note(
+                "figure",
+                format!(
+                    "{} m tall, facing {:.2?}",
+                    rounded(figure.height, 3),
+                    figure.front.add_scalar(0.0).as_slice()
+                ),
+            );
+            for ((name, level), girth) in LEVELS.into_iter().zip(figure.levels()).zip(figure.girths) {
+                found.note(name, format!("{girth:.3} m round, at {level:.3} m"));
+            }
         }
         found.facts += "solve\n";
         let untangled = model.start.repair.map(|repair| {
@@ -195,6 +232,7 @@ impl Inspection {
         let mut found =
             Self { facts: "mesh, read in metres\n".into(), warnings: Vec::from_iter(mesh.doubtful_size()) };
         found.note_size(&mesh);
+        found.note_groups(&mesh);
         found.note("UVs", if mesh.uvs.is_empty() { "none" } else { "yes" });
         if mesh.positions.len() as f64 > LARGE {
             found.note_area(mesh.count());
@@ -287,7 +325,7 @@ fn flat_patterns(path: &Path, overrides: &[&str]) -> Result<Vec<Sketch>, InputEr
 }
 
 fn is_mesh(path: &Path) -> bool {
-    ["obj", "ply", "stl"].contains(&document::ending(path).as_str())
+    ["obj", "ply", "stl", "gltf", "glb"].contains(&document::ending(path).as_str())
 }
 
 fn refuse_overrides(path: &Path, overrides: &[&str]) -> Result<(), InputError> {

@@ -9,6 +9,10 @@ use crate::document::InputError;
 use crate::geometry::mesh::{Contour, Shape, contour};
 use crate::material::Fabric;
 use crate::numerics::math::{Vec2, Vec3, is_positive};
+use crate::numerics::sorting::Sorting;
+
+/// The angle at which a lapel or a collar rests (rad). It leaves room for the cloth's thickness.
+const TURNED_BACK: f64 = 160_f64.to_radians();
 
 /// A pattern file on its own, and what was assumed of it.
 pub fn sketch_of_file(path: &Path) -> Result<(Option<Sketch>, Vec<String>), InputError> {
@@ -72,13 +76,20 @@ pub fn panel(
 }
 
 pub fn seams(file: &PatternFile) -> Vec<Seam> {
+    let area = |piece: usize| file.pieces[piece].outline.signed_area().abs();
     let seams = file.stitches.iter().map(|stitch| {
-        let [first, second] = stitch.lips.map(|(piece, edge)| format!("{}.{edge}", file.pieces[piece].name));
-        Seam::sides(
+        let mut lips = stitch.lips;
+        // Of a right side that is sewn to a wrong one, the smaller piece lies back on the larger, as a lapel does.
+        if stitch.is_parallel {
+            lips.order_by(|a, b| area(b.0).total_cmp(&area(a.0)));
+        }
+        let [first, second] = lips.map(|(piece, edge)| format!("{}.{edge}", file.pieces[piece].name));
+        let seam = Seam::sides(
             &[&first],
             &[&second],
             if stitch.is_parallel { Direction::Same } else { Direction::Opposite },
-        )
+        );
+        Seam { angle: stitch.is_parallel.then_some(TURNED_BACK), gathered: true, ..seam }
     });
     seams.collect()
 }

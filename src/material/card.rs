@@ -47,9 +47,16 @@ const BUNDLED: &[(&str, &str)] = &[
     ("polyester-twill", include_str!("../../examples/fabrics/polyester-twill.toml")),
     ("wool-plain", include_str!("../../examples/fabrics/wool-plain.toml")),
     ("polyester-viscose", include_str!("../../examples/fabrics/polyester-viscose.toml")),
+    ("cupro", include_str!("../../examples/fabrics/cupro.toml")),
+    ("cotton-knit", include_str!("../../examples/fabrics/cotton-knit.toml")),
     ("sailcloth", include_str!("../../examples/fabrics/sailcloth.toml")),
     ("moon-flag", include_str!("../../examples/fabrics/moon-flag.toml")),
     ("shirting", include_str!("../../examples/fabrics/shirting.toml")),
+    ("denim", include_str!("../../examples/fabrics/denim.toml")),
+    ("chiffon", include_str!("../../examples/fabrics/chiffon.toml")),
+    ("rib", include_str!("../../examples/fabrics/rib.toml")),
+    ("lining", include_str!("../../examples/fabrics/lining.toml")),
+    ("interfacing", include_str!("../../examples/fabrics/interfacing.toml")),
 ];
 
 /// The least mass per volume of cloth (kg/m³).

@@ -53,6 +53,11 @@ pub enum Cause {
         "a seam cannot close; check its sides and direction, and place its panels round what they are to enclose"
     )]
     SeamOpen,
+    /// A garment has closed round the wrong part of its wearer.
+    #[error(
+        "the garment is not worn as it is meant; place each panel nearer to its own part of the body, or give it `on`"
+    )]
+    WornWrongly,
     /// A static solve went on for long with no gain.
     #[error(
         "Newton's method has stalled; refine the mesh where it is named below, or solve with mode = \"dynamic\""

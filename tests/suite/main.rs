@@ -61,6 +61,7 @@ mod statics;
 mod stopping;
 mod studies;
 mod tables;
+mod tailoring;
 mod tearing;
 mod untangling;
 mod verdicts;

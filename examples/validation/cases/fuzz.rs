@@ -59,6 +59,25 @@ jamming = "40 deg"
 kes = { W = 16, T0 = 0.4, EM-1 = 3, EM-2 = 5, load = 250, WT = 2.5, RT = 60, G = 0.7, 2HG = 1, 2HG5 = 2.5 }
 "#;
 
+/// A triangle with sides of one along x and z. Its node is doubled and turned about y by a right angle, inside one that is moved up.
+const GLTF: &str = r#"{"scenes": [{"nodes": [0]}], "nodes": [{"translation": [0, 1, 0], "children": [1]},
+{"name": "part", "mesh": 0, "scale": [2, 2, 2], "rotation": [0, 0.70710678, 0, 0.70710678]}],
+"meshes": [{"primitives": [{"attributes": {"POSITION": 0}, "indices": 1}]}],
+"accessors": [{"bufferView": 0, "componentType": 5126, "count": 3}, {"bufferView": 0, "byteOffset": 36, "componentType": 5123, "count": 3}],
+"bufferViews": [{"buffer": 0, "byteLength": 42}],
+"buffers": [{"uri": "data:application/octet-stream;base64,AAAAAAAAAAAAAAAAAACAPwAAAAAAAAAAAAAAAAAAAAAAAIA/AAABAAIA"}]}"#;
+
+/// The same, with its buffer in a binary chunk.
+fn glb(text: &str) -> Vec<u8> {
+    let text = [&text[..text.find("\"uri\"").unwrap_or(0)], "}]}"].concat();
+    let corners = [0.0_f32, 0.0, 0.0, 1.0, 0.0, 0.0, 0.0, 0.0, 1.0].map(f32::to_le_bytes).concat();
+    let chunk = |kind: &[u8], data: &[u8]| [&(data.len() as u32).to_le_bytes(), kind, data].concat();
+    let chunks =
+        [chunk(b"JSON", text.as_bytes()), chunk(b"BIN\0", &[&corners[..], &[0, 0, 1, 0, 2, 0]].concat())]
+            .concat();
+    [&b"glTF\x02\0\0\0"[..], &(12 + chunks.len() as u32).to_le_bytes(), &chunks].concat()
+}
+
 const CYCLES: &str = "strain,load\n%,N/5cm\n0,0\n1,1\n2,5\n1.5,1\n0.2,0\n2.1,5\n3,20\n2,3\n0.4,0.1\n";
 
 const PANELS: &str = r#"wind = { velocity = [1, 0, 2], gusts = { strength = 1, period = 2 } }
@@ -372,6 +391,8 @@ pub fn samples() -> Vec<(&'static str, Vec<u8>)> {
         ("sheet.xml", text(&worksheet("Pull 1\nStroke (%),Load (N/m)\n0,0\n3.5,500\nTotal,500"))),
         ("table.xlsx", workbook(&[worksheet("extension,force\n0.1,5").as_bytes()])),
         ("material.u3m", text(MATERIAL)),
+        ("mesh.gltf", text(GLTF)),
+        ("mesh.glb", glb(GLTF)),
     ]
 }
 

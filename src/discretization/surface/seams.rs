@@ -147,7 +147,7 @@ fn matched(cloth: &CutCloth, given: &Given, warnings: &mut Vec<String>) -> Resul
         stitches.extend(joins.map(|&ends| Stitch { seam: index, ends }));
         let [shortest, longest] =
             [f64::min, f64::max].map(|pick| lengths.iter().copied().reduce(pick).unwrap_or(0.0));
-        if longest > NOTABLE_GATHER * shortest {
+        if longest > NOTABLE_GATHER * shortest && !seam.gathered {
             warnings.push(format!("{name} gathers {longest:.4} m into {shortest:.4} m"));
         }
         all.push(lips);

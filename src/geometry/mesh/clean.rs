@@ -51,7 +51,7 @@ impl Mesh {
     }
 
     fn clean_with(&self, joined: Groups) -> Result<Cleaned, MeshError> {
-        let FileNotes { remarks: mut repairs, crossed } = self.notes.clone().unwrap_or_default();
+        let FileNotes { remarks: mut repairs, crossed, .. } = self.notes.clone().unwrap_or_default();
         if let Some(&face) = crossed.first() {
             return Err(MeshError::Crossed { face });
         }

@@ -26,6 +26,7 @@ pub use bisection::{Cell, CubicMesh, Cuts};
 pub use count::Count;
 pub(crate) use error::MAX_VERTICES;
 pub use error::MeshError;
+pub use girth::Ring;
 pub use planform::{Planform, PlanformError};
 pub use polygon::triangulate;
 pub use remesh::{Bound, Brief, Mark, Place, Remeshing, Walk};

@@ -1,5 +1,7 @@
 //! A mesh as it is given: vertices, and the triangles between them.
 
+use std::collections::BTreeMap;
+
 use super::error::MeshError;
 use super::surface::Surface;
 use crate::numerics::math::{Vec2, Vec3, extent, is_finite, is_positive};
@@ -107,6 +109,18 @@ impl Mesh {
         Self { positions: self.positions.iter().copied().map(&map).collect(), bows, ..self.clone() }
     }
 
+    /// With only the faces that are kept. Its vertices all stay, and keep their numbers.
+    pub(crate) fn with_faces(mut self, is_kept: impl Fn(usize) -> bool) -> Self {
+        let kept = Vec::from_iter((0..self.faces.len()).filter(|&triangle| is_kept(self.faces[triangle])));
+        self.notes.iter_mut().for_each(|notes| notes.crossed.retain(|&face| is_kept(face)));
+        Self {
+            triangles: kept.iter().map(|&triangle| self.triangles[triangle]).collect(),
+            faces: kept.iter().map(|&triangle| self.faces[triangle]).collect(),
+            uvs: kept.iter().filter_map(|&triangle| self.uvs.get(triangle).copied()).collect(),
+            ..self
+        }
+    }
+
     /// Each edge once, in order, and whether it is on the boundary.
     pub(super) fn edges(&self) -> Vec<([usize; 2], bool)> {
         let sides = self.triangles.iter().flat_map(|&[a, b, c]| [[a, b], [b, c], [c, a]]);
@@ -153,6 +167,8 @@ pub(crate) struct FileNotes {
     pub remarks: Vec<String>,
     /// The faces that cross themselves. They are cut as fans, which serves an obstacle but not cloth.
     pub crossed: Vec<usize>,
+    /// The faces of each object, group and material, in order.
+    pub groups: BTreeMap<String, Vec<usize>>,
 }
 
 impl FileNotes {

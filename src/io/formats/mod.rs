@@ -2,6 +2,7 @@
 
 pub mod columns;
 pub mod glb;
+mod gltf;
 mod mesh;
 pub mod obj;
 pub mod pattern;

@@ -10,11 +10,15 @@ use crate::geometry::mesh::Mesh;
 use crate::numerics::math::{Vec2, Vec3};
 
 /// Statements that say nothing of the shape of the faces, or belong to a free-form curve or surface.
-const IDLE: &str = "vn vp vc g o s mg mtllib usemtl maplib usemap bevel c_interp d_interp lod shadow_obj trace_obj \
+const IDLE: &str = "vn vp vc s mg mtllib maplib usemap bevel c_interp d_interp lod shadow_obj trace_obj \
     ctech stech cstype deg bmat step parm trim hole scrv sp con end";
+
+/// Each names the faces that follow it. Exporters leave spaces in a name, so a `g` has only one.
+const LABELS: [&str; 3] = ["o", "g", "usemtl"];
 
 pub fn parse(text: &str, soup: &mut Soup) -> Result<(), InputError> {
     let (mut uvs, mut strays, mut free_forms, mut unknown) = (Vec::new(), 0, 0, Vec::new());
+    soup.labels = vec![String::new(); LABELS.len()];
     for (line, statement) in statements(text) {
         let mut words = statement.split_whitespace();
         match words.next() {
@@ -48,6 +52,10 @@ pub fn parse(text: &str, soup: &mut Soup) -> Result<(), InputError> {
                     })?,
                     Some(line),
                 )?;
+            }
+            Some(word) if LABELS.contains(&word) => {
+                let kind = LABELS.iter().take_while(|&&label| label != word).count();
+                soup.labels[kind] = Vec::from_iter(words).join(" ");
             }
             Some("l" | "p") => strays += 1,
             Some("curv" | "curv2" | "surf") => free_forms += 1,

@@ -1,6 +1,6 @@
 //! A mesh file's vertices and polygons, as they are read, and the mesh that they make.
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 use std::fmt::Display;
 
 use crate::document::InputError;
@@ -21,6 +21,9 @@ pub struct Soup {
     faces: Vec<(Vec<Corner>, Option<usize>)>,
     triangles: usize,
     pub uvs: Vec<Vec2>,
+    /// The objects, groups and materials that the next faces are in, and the faces of each so far.
+    pub labels: Vec<String>,
+    groups: BTreeMap<String, Vec<usize>>,
     /// What was left out.
     remarks: Vec<String>,
 }
@@ -34,6 +37,8 @@ impl Soup {
             faces: Vec::new(),
             triangles: 0,
             uvs: Vec::new(),
+            labels: Vec::new(),
+            groups: BTreeMap::new(),
             remarks: Vec::new(),
         }
     }
@@ -88,6 +93,10 @@ impl Soup {
         }
         self.triangles += corners.len().saturating_sub(2);
         self.faces.push((corners, line));
+        for label in self.labels.iter().filter(|label| !label.is_empty()) {
+            let faces = self.groups.entry(label.clone()).or_default();
+            faces.extend(Some(self.faces.len()).filter(|face| faces.last() != Some(face)));
+        }
         self.check_size(0, self.triangles)
     }
 
@@ -96,7 +105,7 @@ impl Soup {
             return Err(self.error(
                 None,
                 "has no vertices",
-                "give an OBJ, PLY or STL file, with that ending",
+                "give an OBJ, PLY, STL or glTF file, with that ending",
             ));
         }
         let (mut triangles, mut faces, mut uvs, mut polygons) =
@@ -143,7 +152,7 @@ impl Soup {
             uvs,
             cells: None,
             unit: self.unit,
-            notes: Some(FileNotes { remarks: self.remarks, crossed }),
+            notes: Some(FileNotes { remarks: self.remarks, crossed, groups: self.groups }),
         })
     }
 }

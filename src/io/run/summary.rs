@@ -5,7 +5,9 @@ use std::time::Duration;
 use serde_json::{Map, Value, json};
 
 use crate::description::Sections;
+use crate::description::wearer;
 use crate::document::FORMAT;
+use crate::geometry::figure::{Figure, LEVELS};
 use crate::io::report::{fit, rig};
 use crate::numerics::math::bounds;
 use crate::results::{Check, ClothState, GarmentFit, Health, Section, Verdict};
@@ -62,6 +64,7 @@ pub fn summary(solution: &Solution) -> (Value, Vec<GarmentFit>) {
         "meshes": Vec::from_iter(simulation.mesh_levels().iter().map(mesh_level)),
         "stages": stages(solution, *wall),
         "spread": solution.spread().map(|spread| super::summary::spread(solution, &spread)),
+        "body": wearer(&state.model.0.setup.obstacles, state.model.0.setup.gravity).map(|wearer| body(&wearer.1)),
         "seam_gap": state.seam_gap(),
         "untangled": simulation.statistics.repair.map(|repair| json!({ "places": repair.places, "distance": repair.distance })),
         "yielded": simulation.statistics.dent.map(|dent| dent.depth),
@@ -96,6 +99,11 @@ pub fn summary(solution: &Solution) -> (Value, Vec<GarmentFit>) {
         summary["cloths"][index]["fit"] = fit::summary(cloth, of_cloth);
     }
     (summary, fits)
+}
+
+fn body(figure: &Figure) -> Value {
+    let named = |values: [f64; 3]| LEVELS.into_iter().zip(values).collect::<Value>();
+    json!({ "levels": named(figure.levels()), "girths": named(figure.girths) })
 }
 
 /// Where the `wall` time has gone. What no task of a solve took was taken by its output: frames, checkpoints, tables and the report.

@@ -27,6 +27,7 @@ impl ByHand for Cloth {
         let material = Material::read_keys(table, Unit::NONE, context)?;
         context.warp = Some(warp);
         let source = table.optional("mesh", |value| mesh::source(value, &placing, context))?;
+        let source = mesh::chosen(table, source)?;
         context.warp = None;
         let mut cloth = Self { warp, ..Self::of(name, source, material) };
         let is_table =
@@ -65,7 +66,7 @@ fn check_makings(table: Table<'_>) -> Result<(), InputError> {
     }
     refuse_keys(
         table,
-        &PatternSource::names(),
+        &Vec::from_iter(PatternSource::names().into_iter().filter(|&key| key != "groups")),
         "only a `pattern` has this",
         "give a shape's, a panel's or a sail's `edge` in its own table",
     )?;

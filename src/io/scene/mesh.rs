@@ -26,6 +26,27 @@ pub fn placed(value: &Value, mesh: Mesh, placing: &Placing) -> Result<Mesh, Inpu
     Source::Listed(mesh).mesh(placing).map_err(|error| value.error(error, SHAPE_REMEDY))
 }
 
+/// A cloth's `source`, with only the `groups` that its table names.
+pub fn chosen(cloth: Table<'_>, source: Option<Source>) -> Result<Option<Source>, InputError> {
+    match (source, cloth.get("groups")) {
+        (source, None) => Ok(source),
+        (Some(Source::Listed(whole)), Some(names)) => Ok(Some(Source::Listed(with_groups(whole, names)?))),
+        (_, Some(names)) => Err(no_groups(names)),
+    }
+}
+
+pub fn with_groups(whole: Mesh, names: &Value) -> Result<Mesh, InputError> {
+    let groups = whole.notes.as_ref().map(|notes| notes.groups.clone()).filter(|groups| !groups.is_empty());
+    let groups = groups.ok_or_else(|| no_groups(names))?;
+    let choices = Vec::from_iter(groups.iter().map(|(name, faces)| (name.as_str(), faces)));
+    let kept = names.list(|name| name.choice(&choices))?;
+    Ok(whole.with_faces(|face| kept.iter().any(|faces| faces.binary_search(&face).is_ok())))
+}
+
+pub fn no_groups(names: &Value) -> InputError {
+    names.error("there is no mesh file with objects, groups or materials", "leave it out")
+}
+
 /// Refuses the keys that place a mesh, where there is no mesh or pattern for them to apply to.
 pub fn refuse_placing(owner: Table<'_>) -> Result<(), InputError> {
     refuse_keys(

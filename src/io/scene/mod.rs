@@ -90,7 +90,8 @@ pub(crate) fn sketches(path: &Path, overrides: &[&str]) -> Result<Vec<Sketch>, I
     let table = root.table(&Description::names())?;
     context.up = Up::read_keys(table, Unit::NONE, &mut context)?;
     let sketches = table.each("cloth", |value| {
-        let cloth = Cloth::read(value, Unit::NONE, &mut context)?.expanded();
+        let cloth =
+            Cloth::read(value, Unit::NONE, &mut context)?.expanded().and_then(Cloth::with_found_seams);
         Ok(cloth.map_err(|error| value.error(error.problem, error.remedy))?.sketch())
     })?;
     Ok(sketches.into_iter().flatten().collect())

@@ -3,18 +3,31 @@
 use std::sync::Arc;
 
 use super::mesh;
-use crate::description::{Deforming, Form, Obstacle, Placing, Pose, Recording};
+use crate::description::{Deforming, Form, Mannequin, Obstacle, Placing, Pose, Recording};
 use crate::document::{InputError, Table, Value};
 use crate::geometry::mesh::Mesh;
 use crate::io::formats::poses::{PoseFiles, check_topology};
-use crate::schema::{ByHand, Context, Keys, Unit, refuse_keys};
+use crate::schema::{ByHand, Context, Keys, Stated, Unit, refuse_keys};
 
 impl ByHand for Obstacle {
     fn by_hand(table: Table<'_>, context: &mut Context) -> Result<Self, InputError> {
         let files = Deforming::read_keys(table, Unit::NONE, context)?;
-        let form = match table.one_of(&Form::names())? {
-            ("mesh", value) => Form::Mesh(mesh::mesh(value, &files.placing, context)?),
-            _ => mesh::refuse_placing(table).and_then(|()| Form::read_keys(table, Unit::NONE, context))?,
+        let shaped = match table.one_of(&[Form::names(), vec!["mannequin"]].concat())? {
+            ("mesh", value) => Self::mesh(mesh::mesh(value, &files.placing, context)?),
+            ("mannequin", value) => {
+                let made = Mannequin::read(value, Unit::NONE, context)?.mesh();
+                let made = made.map_err(|error| value.error(error.problem, error.remedy))?;
+                let standing = made.mapped(|at| context.up.upright() * at);
+                Self::measured(mesh::placed(value, standing, &files.placing)?, context.up.axis())
+            }
+            _ => Self::stating(
+                mesh::refuse_placing(table).and_then(|()| Form::read_keys(table, Unit::NONE, context))?,
+            ),
+        };
+        let shaped = match (shaped.form.clone(), table.get("groups")) {
+            (_, None) => shaped,
+            (Form::Mesh(whole), Some(names)) => Self::mesh(mesh::with_groups(whole, names)?),
+            (_, Some(names)) => return Err(mesh::no_groups(names)),
         };
         let recording = table.get("poses").filter(|poses| poses.as_text().is_some());
         if recording.is_none() {
@@ -26,7 +39,7 @@ impl ByHand for Obstacle {
             )?;
         }
         let mut obstacle =
-            Self::stating(form).amend((table, Unit::NONE), recording.map(|_| "poses").as_slice(), context)?;
+            shaped.amend((table, Unit::NONE), recording.map(|_| "poses").as_slice(), context)?;
         let meshes = table.each("keyframes", |key| Ok(key.get("mesh")))?;
         let keyed = meshes.iter().copied().flatten().next();
         if let Some(value) = keyed.filter(|_| table.get("poses").is_some()) {
@@ -71,7 +84,7 @@ fn pose(
 
 fn recorded(
     source: &Value,
-    Deforming { placing, rate, delay }: &Deforming,
+    Deforming { placing, rate, delay, .. }: &Deforming,
     rest_mesh: &Mesh,
     context: &mut Context,
 ) -> Result<Vec<(f64, Pose)>, InputError> {

@@ -124,16 +124,20 @@ impl Statistics {
             ),
         ];
         let warnings = warnings.into_iter().filter_map(|(applies, warning)| applies.then_some(warning));
-        let repair = self.repair.map(|Repair { places, distance, held_distance }| {
-            let held = (held_distance > 0.0)
-                .then(|| format!(", and held vertices by up to {:.3} mm", 1e3 * held_distance));
-            format!(
-                "the start intersected in {places} {}; untangling moved the cloth by up to {:.3} mm{}",
-                if places == 1 { "place" } else { "places" },
-                1e3 * distance,
-                held.unwrap_or_default()
-            )
-        });
+        // Where panels are placed is no part of the result.
+        let is_given = model.setup.cloths.iter().any(|cloth| !cloth.is_drawn() || cloth.untangle.is_some());
+        let repair = self.repair.filter(|_| is_given || model.is_layered()).map(
+            |Repair { places, distance, held_distance }| {
+                let held = (held_distance > 0.0)
+                    .then(|| format!(", and held vertices by up to {:.3} mm", 1e3 * held_distance));
+                format!(
+                    "the start intersected in {places} {}; untangling moved the cloth by up to {:.3} mm{}",
+                    if places == 1 { "place" } else { "places" },
+                    1e3 * distance,
+                    held.unwrap_or_default()
+                )
+            },
+        );
         let dent = self.dent.map(|Dent { obstacle, depth, place, time }| {
             let name = &model.constraints.obstacles[obstacle].name;
             format!("obstacle {name:?} pinched the cloth, and its surface yielded by up to {:.3} mm, at {:.4?} m and {time:.4} s", 1e3 * depth, place.as_slice())

@@ -3,7 +3,7 @@
 //! Where surfaces coincide, or cross by rounding, nothing local says which side is which. So each
 //! connected part that touches is tried at a few tiny offsets, and keeps the first that clears it.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use super::refusal::refusal;
 use crate::description::ModelError;
@@ -14,6 +14,9 @@ use crate::numerics::sorting::Sorting;
 
 /// The offsets, as shares of the thinnest cloth's thickness. Two parts together never move by a whole one.
 const OFFSETS: [f64; 3] = [0.004, 0.02, 0.1];
+
+/// Cloth that is in an obstacle by less than this share of its size is meant to lie on it.
+const SHALLOW: f64 = 0.02;
 
 pub fn separate(model: &mut Discretization) -> Result<(), ModelError> {
     let layout = &model.potential.layout;
@@ -42,6 +45,7 @@ pub fn separate(model: &mut Discretization) -> Result<(), ModelError> {
         let is_refused =
             |crossing: &Crossing| !crossing.bodies.iter().any(|&body| model.untangles(body, crossing.bodies));
         crossings.retain(is_refused);
+        crossings = model.unless_shallow(&given, crossings);
         model.start.is_tangled = true;
         return if crossings.is_empty() { Ok(()) } else { Err(refusal(model, &given, &crossings, false)) };
     }
@@ -136,10 +140,32 @@ impl Discretization {
     /// Whether a body is a cloth that is to be untangled from the other of two. Layers that were sewn apart always are.
     fn untangles(&self, body: usize, bodies: [usize; 2]) -> bool {
         let are_cloths = bodies[0] != bodies[1] && bodies[1] < self.pieces.len();
-        self.setup
-            .cloths
-            .get(body)
-            .is_some_and(|cloth| cloth.untangle || (are_cloths && cloth.is_drawn() && self.is_layered()))
+        self.setup.cloths.get(body).is_some_and(|cloth| {
+            let is_sewn = cloth.is_drawn() || (cloth.is_unsewn() && cloth.is_stand_in());
+            cloth.untangle.unwrap_or(is_sewn) || (are_cloths && cloth.is_drawn() && self.is_layered())
+        })
+    }
+
+    /// The `crossings`, or none if they are only shallow dips into obstacles, of cloths that leave their repair to the engine.
+    fn unless_shallow(&self, at: &Points, crossings: Vec<Crossing>) -> Vec<Crossing> {
+        let allowed = |crossing: &Crossing| {
+            let [cloth, other] = crossing.bodies;
+            let is_dip = other >= self.pieces.len()
+                && self.setup.cloths[cloth].untangle.is_none()
+                && !self.setup.cloths[cloth].is_unsewn();
+            if is_dip {
+                SHALLOW * self.pieces[cloth].frames.iter().map(|frame| frame.area).sum::<f64>().sqrt()
+            } else {
+                0.0
+            }
+        };
+        let bodies = BTreeMap::from_iter(crossings.iter().map(|crossing| (crossing.bodies, crossing)));
+        let least = bodies.into_values().map(allowed).reduce(f64::min).filter(|&least| least > 0.0);
+        if least.is_some_and(|least| self.contact.world.deepest(at, &crossings).0 < least) {
+            Vec::new()
+        } else {
+            crossings
+        }
     }
 }
 

@@ -17,6 +17,8 @@ pub use strip::Strip;
 
 use std::f64::consts::TAU;
 
+use nalgebra::Matrix2;
+
 use self::course::Courses;
 use self::fill::Triangulation;
 use self::region::Region;
@@ -52,6 +54,8 @@ pub struct Shape {
     pub(crate) wrap: Option<f64>,
     /// The surface that it was unrolled from, and is placed on.
     mould: Option<Strip>,
+    /// If it is turned or mirrored in its plane before it is placed: by what, and the point that then is at its origin.
+    pose: Option<(Matrix2<f64>, Vec2)>,
 }
 
 impl Shape {
@@ -62,6 +66,7 @@ impl Shape {
             outline,
             wrap: None,
             mould: None,
+            pose: None,
             rectangle: None,
             edge,
             is_free: false,
@@ -107,6 +112,10 @@ impl Shape {
         Self { mould: Some(mould), ..self }
     }
 
+    pub(crate) fn posed(self, frame: Matrix2<f64>, anchor: Vec2) -> Self {
+        Self { pose: Some((frame, anchor)), ..self }
+    }
+
     /// Where a point of it is placed, unless it is wrapped.
     pub(crate) fn placed(&self, point: Vec2) -> Option<Vec3> {
         let on_plane =
@@ -118,7 +127,8 @@ impl Shape {
     pub(crate) fn plane(&self, near: Option<Vec3>) -> Option<(Vec3, [Vec3; 2])> {
         match &self.mould {
             Some(mould) => near.map(|point| mould.plane_near(point)),
-            None => self.wrap.is_none().then(|| (self.origin, self.axes.map(|axis| axis.normalize()))),
+            None => (self.wrap.is_none() && self.pose.is_none())
+                .then(|| (self.origin, self.axes.map(|axis| axis.normalize()))),
         }
     }
 
@@ -272,7 +282,8 @@ impl Shape {
         if !is_positive(self.edge) || !self.guides.iter().all(|guide| is_positive(guide.1)) {
             return Err(MeshError::Shape("an edge length above zero"));
         }
-        let [low, high] = self.bounds();
+        let posed = |point: Vec2| self.pose.map_or(point, |(frame, anchor)| frame * point - anchor);
+        let [low, high] = contour::corners_of(self.contour().points().map(posed));
         if self.wrap.is_some_and(|radius| high.x - low.x > TAU * radius.abs()) {
             return Err(MeshError::Shape(
                 "a larger radius to be wrapped round: it would go round more than once",
@@ -311,7 +322,7 @@ impl Shape {
         };
         let place = |point: Vec2| match &self.mould {
             Some(mould) => mould.place(point),
-            None => self.origin + across(point.x) + second * point.y,
+            None => self.origin + across(posed(point).x) + second * posed(point).y,
         };
         let mesh = Mesh::new(points.iter().copied().map(place).collect(), triangles)?;
         Ok(Mesh { uvs, cells: grid.map(|grid| grid.1), bows: self.bows(&mesh, &points, place), ..mesh })

@@ -7,6 +7,8 @@
 //! 2. All the seams are closed, while the waist is kept from sinking.
 //! 3. The waist is pulled up to where it fits, and the rest is let down from it.
 //! 4. Whatever that has opened is closed again.
+//!
+//! Panels that have caught each other on the way are let pass through each other, and are untangled once they are sewn.
 
 mod curl;
 mod drawing;
@@ -20,9 +22,9 @@ use self::drawing::Drawing;
 use self::plan::Plan;
 pub use self::progress::Progress;
 use super::easing::ruffle;
-use super::untangling::repaired;
+use super::untangling::{repaired, untangle};
 use crate::description::Settings;
-use crate::discretization::{Model, Repair, Unsewn};
+use crate::discretization::{Model, Repair, STIFFNESS, Unsewn, wearing};
 use crate::forces::Contacts;
 use crate::solve::continuation::driver::{Driver, Solver};
 use crate::solve::continuation::failure::{Retreat, StepFailure};
@@ -67,23 +69,75 @@ fn sew_on_mesh(
         }
         repair = Some(of_panels);
     }
-    monitor.log.begin(Task::Sewing, state.unknowns());
-    let joined = match draw(unsewn, &mut state, settings, monitor, progress) {
-        Ok(true) => model
-            .sewn(&state.model, &state.x)
-            .map_err(|error| (Cause::SeamOpen, format!("once the lips are joined, {}", error.problem))),
-        Err(failure) if failure.retreat() == Retreat::Interrupted => {
-            Err((failure.into(), "the seams were being sewn".into()))
+    let mut joined = Err((Cause::SeamOpen, String::new()));
+    if progress.as_ref().is_none_or(|progress| !progress.is_permeable) {
+        joined = joined_by(model, unsewn, &mut state, settings, monitor, progress);
+    }
+    if let (Err((Cause::SeamOpen, obstruction)), Some(stalled)) = (&joined, progress.as_mut())
+        && let Ok(permeable) = Unsewn::new(&model.0, true)
+    {
+        if !stalled.is_permeable {
+            *stalled = Progress {
+                is_permeable: true,
+                ..Progress::new(TUNING.sewing.first_pull * STIFFNESS, stalled.x.clone())
+            };
         }
-        _ => Err((Cause::SeamOpen, obstruction::explain(unsewn, &state))),
-    };
-    monitor.log.charge(Task::Sewing, state.unknowns());
+        let again = joined_by(
+            model,
+            &permeable,
+            &mut State::start(&permeable.model, false),
+            settings,
+            monitor,
+            progress,
+        );
+        // What held the seams open tells more than what is left crossed.
+        if obstruction.is_empty() || !matches!(again, Err((Cause::SeamOpen, _))) {
+            joined = again;
+        }
+    }
     joined.map(|sewn| (sewn, repair)).or_else(|(cause, circumstances)| {
         // Welding needs no way between the lips, only room for the triangles that it stretches.
-        let welded = (cause == Cause::SeamOpen).then(|| model.welded()).flatten();
+        let welded = (cause == Cause::SeamOpen && unsewn.figure.is_none()).then(|| model.welded()).flatten();
         welded
             .map(|welded| (welded, None))
             .ok_or_else(|| Box::new((state, Unfinished { cause, circumstances })))
+    })
+}
+
+/// The `model`, sewn by one stand-in.
+fn joined_by(
+    model: &Model,
+    unsewn: &Unsewn,
+    state: &mut State,
+    settings: &Settings,
+    monitor: &mut Monitor<'_>,
+    progress: &mut Option<Progress>,
+) -> Result<Model, (Cause, String)> {
+    monitor.log.begin(Task::Sewing, state.unknowns());
+    let drawn = draw(unsewn, state, settings, monitor, progress);
+    monitor.log.charge(Task::Sewing, state.unknowns());
+    match drawn {
+        Ok(true) => {}
+        Err(failure) if failure.retreat() == Retreat::Interrupted => {
+            return Err((failure.into(), "the seams were being sewn".into()));
+        }
+        _ => return Err((Cause::SeamOpen, obstruction::explain(unsewn, state))),
+    }
+    for piece in state.model.0.pieces.iter().filter(|piece| !piece.seams.stitches.is_empty()) {
+        if let Some(fault) =
+            unsewn.figure.as_ref().and_then(|figure| wearing::fault(piece, &state.vertices_of(piece), figure))
+        {
+            return Err((Cause::WornWrongly, format!("in cloth {:?}, {fault}", piece.name)));
+        }
+    }
+    let unsound = |problem: String| (Cause::SeamOpen, format!("once the lips are joined, {problem}"));
+    let sewn = model.sewn(&state.model, &state.x).map_err(|error| unsound(error.problem))?;
+    if sewn.0.is_layered() && sewn.0.pieces.len() > 1 {
+        return Ok(sewn);
+    }
+    untangle(&sewn, settings, monitor).map_err(|tangled| match Unfinished::from(tangled) {
+        Unfinished { cause: Cause::Tangled, circumstances } => unsound(circumstances),
+        Unfinished { cause, circumstances } => (cause, circumstances),
     })
 }
 

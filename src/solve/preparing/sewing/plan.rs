@@ -39,7 +39,11 @@ impl Plan {
         let model = &unsewn.model.0;
         let mut plan = Self {
             rims: vec![Rim::default(); model.potential.layout.nodes().len()],
-            routes: model.pieces.iter().map(|piece| routes::routes(piece, model.up())).collect(),
+            routes: model
+                .pieces
+                .iter()
+                .map(|piece| routes::routes(piece, model.up(), unsewn.figure.as_ref()))
+                .collect(),
             ..Self::default()
         };
         for piece in &model.pieces {
@@ -67,7 +71,7 @@ impl Plan {
         }
         for hanger in &unsewn.hangers {
             // A bodice that was lifted before it is closed would have its armholes above the arms.
-            let early = if hanger.is_free { hanger.lift } else { 0.0 };
+            let early = if hanger.is_free { hanger.lift.max(0.0) } else { 0.0 };
             plan.holds.push(plan.guide(state, hanger.node, model.up(), early));
             plan.lifts.push(plan.guide(state, hanger.node, model.up(), hanger.lift));
         }
@@ -78,9 +82,11 @@ impl Plan {
     pub fn guides(&self, state: &State) -> Vec<Thread> {
         let mut guides = Vec::new();
         for (piece, routes) in state.model.0.pieces.iter().zip(&self.routes) {
-            for &(ends, way) in routes {
-                let led = |distance| ends.map(|end| self.guide(state, piece.node(end), way, distance));
-                guides.extend(routes::detour(piece, (ends, way), state).into_iter().flat_map(led));
+            for &route in routes {
+                let ends = routes::detours(piece, route, state).into_iter().flatten().zip(route.ends);
+                guides.extend(
+                    ends.map(|(distance, end)| self.guide(state, piece.node(end), route.way, distance)),
+                );
             }
         }
         guides

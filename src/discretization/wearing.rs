@@ -1,0 +1,134 @@
+//! Which of a garment's panels are on which of its wearer's limbs, and whether it is worn as they say.
+
+use std::collections::BTreeMap;
+
+use super::piece::Piece;
+use crate::description::{CutCloth, ModelError, Part};
+use crate::geometry::figure::{Figure, Limb};
+use crate::numerics::math::{Groups, Vec3, bounds};
+
+/// Seen from the front, a sleeve's middle is within the first share of the figure's height of its arm, and all of it within the second.
+const ON_ARM: [f64; 2] = [0.06, 0.2];
+/// A garment's size is from and to these shares of its wearer's height.
+const SIZES: [f64; 2] = [0.08, 4.0];
+
+/// A connected part of a piece whose seams are open.
+pub struct PlacedPanel {
+    pub vertices: Vec<usize>,
+    pub middle: Vec3,
+    /// The side of the arm that it is placed on, if it is on one.
+    pub arm: Option<usize>,
+}
+
+pub fn placed_panels(open: &Piece, figure: &Figure) -> Vec<PlacedPanel> {
+    let (surface, mut panels) = (&open.surface, BTreeMap::<_, Vec<_>>::new());
+    let mut groups = Groups::new(surface.positions.len());
+    surface.edges.iter().for_each(|edge| groups.join(edge.ends[0], edge.ends[1]));
+    (0..surface.positions.len())
+        .for_each(|vertex| panels.entry(groups.leader(vertex)).or_default().push(vertex));
+    let placed = |vertices: Vec<usize>| {
+        let points = || vertices.iter().map(|&vertex| surface.positions[vertex]);
+        let middle = points().sum::<Vec3>() / vertices.len() as f64;
+        let side = figure.side_of(middle);
+        let (arm, under) = (&figure.arms[side], figure.under_arm(side));
+        let off = |at: Vec3| (at - arm.root()).dot(&under).abs() / figure.height;
+        let is_on_arm = (middle - arm.root()).dot(&arm.direction()) > 0.0
+            && off(middle) < ON_ARM[0]
+            && points().all(|at| off(at) < ON_ARM[1] && figure.side_of(at) == side);
+        PlacedPanel { middle, arm: is_on_arm.then_some(side), vertices }
+    };
+    panels.into_values().map(placed).collect()
+}
+
+/// A garment that nothing else holds must be placed round its wearer.
+pub fn check_placement(
+    cloth: &CutCloth,
+    open: &Piece,
+    (name, figure): (&str, &Figure),
+) -> Result<(), ModelError> {
+    if !(cloth.pins.is_empty() && cloth.handles.is_empty() && cloth.springs.is_empty()) {
+        return Ok(());
+    }
+    let [low, high] = bounds(&open.surface.positions);
+    let (size, height) = ((high - low).max(), figure.height);
+    Part::Key("panel").require(
+        (SIZES[0]..SIZES[1]).contains(&(size / height)),
+        format!("its panels span {size:.3} m, and the figure {name:?} is {height:.3} m tall, so they are in different units"),
+        "give the obstacle's `unit`, such as \"cm\", or the pattern's",
+    )?;
+    let (away, [_, waist, _]) = ((low + high) / 2.0 - figure.centers[1], figure.centers);
+    let rise = away.dot(&figure.up);
+    Part::Key("panel").require(
+        (away - figure.up * rise).norm() < height / 4.0 && (-0.6..0.4).contains(&(rise / height)),
+        format!("the figure {name:?} is not where its panels are: those are round {:.2?} m, and its waist is at {:.2?}", (waist + away).as_slice(), waist.as_slice()),
+        "give the obstacle a `move`, so that it stands between them",
+    )
+}
+
+/// What is wrong with the way in which a garment is worn, given its `open` piece and where that one's vertices are once it is sewn.
+pub fn fault(open: &Piece, points: &[Vec3], figure: &Figure) -> Option<String> {
+    let (seams, [bust, ..]) = (&open.seams, figure.levels());
+    let waist = seams.waist.iter().map(|&vertex| points[vertex].dot(&figure.up)).sum::<f64>()
+        / seams.waist.len() as f64;
+    if waist > (bust + figure.neck.0.dot(&figure.up)) / 2.0 || waist < figure.crotch {
+        return Some(format!(
+            "its waist is at {waist:.2} m, and the figure's at {:.2} m",
+            figure.levels()[1]
+        ));
+    }
+    let openings = openings(open, points);
+    let passed =
+        |limb: &Limb| Vec::from_iter((0..openings.len()).filter(|&index| passes(limb, &openings[index])));
+    let (arms, legs) = (figure.arms.each_ref().map(passed), figure.legs.each_ref().map(passed));
+    for side in placed_panels(open, figure).iter().filter_map(|panel| panel.arm) {
+        let is_own = |opening: &usize| !arms[1 - side].contains(opening) && !legs[side].contains(opening);
+        if !arms[side].iter().any(is_own) {
+            return Some(format!("the {} arm is not in its sleeve", ["left", "right"][side]));
+        }
+    }
+    let is_low = |opening: &&Vec<[Vec3; 2]>| {
+        opening.iter().all(|edge| edge[0].dot(&figure.up) < figure.legs[0].root().dot(&figure.up))
+    };
+    let are_apart = legs.iter().all(|passed| !passed.is_empty()) && legs[0] != legs[1];
+    (openings.iter().filter(is_low).count() == 2 && !are_apart)
+        .then(|| "the legs do not each leave by an opening of their own".into())
+}
+
+/// The connected groups of edges that no seam closes.
+fn openings(open: &Piece, points: &[Vec3]) -> Vec<Vec<[Vec3; 2]>> {
+    let (joined, mut counts) = (&open.seams.joined, BTreeMap::<_, (usize, [usize; 2])>::new());
+    for edge in open.surface.edges.iter() {
+        let [a, b] = edge.ends.map(|end| joined[end]);
+        counts.entry([a.min(b), a.max(b)]).or_insert((0, edge.ends)).0 += edge.wings().count();
+    }
+    counts.retain(|_, count| count.0 == 1);
+    let (mut groups, mut openings) = (Groups::new(joined.len()), BTreeMap::<_, Vec<_>>::new());
+    counts.keys().for_each(|&[a, b]| groups.join(a, b));
+    for (key, (_, ends)) in counts {
+        openings.entry(groups.leader(key[0])).or_default().push(ends.map(|end| points[end]));
+    }
+    openings.into_values().collect()
+}
+
+pub fn count_openings(open: &Piece) -> usize {
+    openings(open, &open.surface.positions).len()
+}
+
+/// Whether a limb's axis, drawn on past both of its ends, goes an odd number of times through the fan that spans an `opening`.
+fn passes(limb: &Limb, opening: &[[Vec3; 2]]) -> bool {
+    let (mut axis, along) = (Vec::from_iter(limb.0.iter().map(|station| station.0)), limb.direction());
+    let (root, tip) = (axis[0], axis[axis.len() - 1]);
+    axis.insert(0, root - along * 2.0 * limb.radius());
+    axis.push(tip + along * (tip - root).norm());
+    let middle = opening.as_flattened().iter().sum::<Vec3>() / (2 * opening.len()) as f64;
+    let volume = |[a, b, c, d]: [Vec3; 4]| (b - a).cross(&(c - a)).dot(&(d - a));
+    let pierces = |ends: &[Vec3], &[a, b]: &[Vec3; 2]| {
+        let sides =
+            [[a, b], [b, middle], [middle, a]].map(|[from, to]| volume([ends[0], ends[1], from, to]) > 0.0);
+        sides[0] == sides[1]
+            && sides[1] == sides[2]
+            && volume([a, b, middle, ends[0]]) * volume([a, b, middle, ends[1]]) < 0.0
+    };
+    axis.windows(2).map(|ends| opening.iter().filter(|edge| pierces(ends, edge)).count()).sum::<usize>() % 2
+        == 1
+}

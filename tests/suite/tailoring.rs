@@ -1,0 +1,199 @@
+//! Figures, and garments that are dressed by what is known of them.
+
+use approx::{assert_abs_diff_eq, assert_relative_eq};
+use selvedge::{Cause, Inspection, State};
+
+use crate::common::*;
+use crate::workspace::Workspace;
+
+const MANNEQUIN: &str =
+    "[[obstacle]]\nfriction = 0.5\nmannequin = { height = 1.7, bust = 0.92, waist = 0.74, hip = 1.0 }";
+
+/// The start of a scene, once it is sewn.
+fn sewn(text: &str) -> Result<State, selvedge::SolveError> {
+    let mut simulation = scene_with(
+        &format!("solve = {{ dt = 1e-4, duration = 1e-4, integrator = 'backward-euler' }}\n{text}"),
+        &[],
+    )
+    .unwrap()
+    .simulation();
+    simulation.run().cloned()
+}
+
+fn refusal(text: &str) -> String {
+    scene_with(text, &[]).map(drop).unwrap_err().to_string()
+}
+
+/// Two halves of a circle with a waist of 0.78 m, whose sides lie level across the arms.
+fn circle_skirt(height: f64) -> String {
+    let panel = |name: &str, side: f64| {
+        format!(
+            "[[cloth.panel]]\nname = '{name}'\norigin = [0, {height}, {}]\naxes = [[{side}, 0, 0], [0, 1, 0]]\n\
+             outline = [[-0.6, 0], {{ to = [0.6, 0], through = [0, -0.6] }}, [0.124, 0], {{ to = [-0.124, 0], through = [0, -0.124] }}]\n\
+             sides = {{ r = [1, 2], waist = [2, 3], l = [3, 0] }}\nedge = 0.07\n",
+            0.2 * side
+        )
+    };
+    format!(
+        "[[cloth]]\nfabric = 'shirting'\nseam = [{{ sides = ['f.r', 'b.l'], direction = 'opposite' }}, {{ sides = ['f.l', 'b.r'], direction = 'opposite' }}]\n{}{}",
+        panel("f", 1.0),
+        panel("b", -1.0)
+    )
+}
+
+/// Its pieces are drawn on their sides, and the back the other way round.
+fn tee() -> String {
+    let trunk = |name: &str, sense: f64, neck: f64| {
+        format!(
+            "[[cloth.panel]]\nname = '{name}'\non = '{name}'\nedge = 0.06\noutline = [[0, -0.26], [{a}, -0.26], {{ to = [{b}, -0.21], through = [{c}, -0.21] }}, [{d}, -0.085],\n\
+             {{ to = [{d}, 0.085], through = [{e}, 0] }}, [{b}, 0.21], {{ to = [{a}, 0.26], through = [{c}, 0.21] }}, [0, 0.26]]\n",
+            a = 0.4 * sense,
+            b = 0.61 * sense,
+            c = 0.52 * sense,
+            d = 0.65 * sense,
+            e = neck * sense
+        )
+    };
+    let sleeve = |side: &str| {
+        format!(
+            "[[cloth.panel]]\nname = '{side}'\non = '{side} arm'\nedge = 0.06\noutline = [[0, -0.17], [0.12, -0.19], {{ to = [0.12, 0.19], through = [0.23, 0] }}, [0, 0.17]]\n"
+        )
+    };
+    format!(
+        "[[cloth]]\nname = 'tee'\nfabric = 'shirting'\n{}{}{}{}",
+        trunk("front", 1.0, 0.57),
+        trunk("back", -1.0, 0.62),
+        sleeve("left"),
+        sleeve("right")
+    )
+}
+
+/// It is found again in its mesh alone, in another unit and facing another way.
+#[test]
+fn a_mannequin_has_its_measurements() {
+    let workspace = Workspace::new();
+    let sheet = "solve = { dt = 1e-3, duration = 1e-3 }\n[[cloth]]\nfabric = 'shirting'\nmesh = { rectangle = [1, 1], cells = [1, 1], origin = [5, 0, 0] }";
+    let body = |obstacle: &str| {
+        workspace.write("scene.toml", &format!("{sheet}\n{obstacle}"));
+        workspace.selvedge("run scene.toml --out out", 0);
+        workspace.summary()["body"].clone()
+    };
+    let (stated, found) =
+        (body(MANNEQUIN), body(&format!("{MANNEQUIN}\nlevels = {{}}\nturn = [0, 2, 0]\nscale = 0.1")));
+    for (name, girth) in [("bust", 0.92), ("waist", 0.74), ("hip", 1.0)] {
+        assert_relative_eq!(stated["girths"][name].as_f64().unwrap(), girth, max_relative = 0.005);
+        assert_relative_eq!(10.0 * found["girths"][name].as_f64().unwrap(), girth, max_relative = 0.02);
+        assert_abs_diff_eq!(
+            10.0 * found["levels"][name].as_f64().unwrap(),
+            stated["levels"][name].as_f64().unwrap(),
+            epsilon = 0.02
+        );
+    }
+    assert_abs_diff_eq!(
+        body(&format!("{MANNEQUIN}\nlevels.waist = 1"))["levels"]["waist"].as_f64().unwrap(),
+        1.0,
+        epsilon = 1e-9
+    );
+    assert!(body("[[obstacle]]\nmesh.tube = [[0, 0, 0, 0.2], [0, 1.7, 0, 0.1]]").is_null());
+    assert!(refusal(&format!("{sheet}\n{}", MANNEQUIN.replace("0.92", "92"))).contains("has a bust of 92 m"));
+}
+
+#[test]
+fn a_body_in_another_unit_or_place_is_named() {
+    let scene = |more: &str| format!("{}{MANNEQUIN}\n{more}", circle_skirt(1.1));
+    assert!(refusal(&scene("scale = 100")).contains("different units"));
+    assert!(refusal(&scene("move = [0, -1.2, 0]")).contains("is not where its panels are"));
+    assert!(refusal(&tee()).contains("no obstacle is a human figure"));
+}
+
+/// Its waist fits between the figure's waist, at 1.08 m, and its hip.
+#[test]
+fn a_circle_skirt_goes_under_the_arms_wherever_it_is_placed() {
+    for height in [1.06, 1.16] {
+        let places = positions(&sewn(&format!("{}{MANNEQUIN}", circle_skirt(height))).unwrap());
+        let highest = places.iter().filter(|at| at.xz().norm() < 0.17).map(|at| at.y).fold(0.0, f64::max);
+        assert!((1.0..1.17).contains(&highest), "{height}: {highest}");
+    }
+}
+
+#[test]
+fn a_waist_that_closes_round_the_neck_fails() {
+    let error = sewn(&format!("{}{MANNEQUIN}", circle_skirt(1.75).replace("0.6", "0.3"))).unwrap_err();
+    assert_eq!(error.cause(), Cause::WornWrongly, "{error}");
+}
+
+#[test]
+fn panels_that_say_what_they_are_on_are_stood_up_sewn_and_worn() {
+    let (workspace, text) = (Workspace::new(), format!("{}{MANNEQUIN}", tee()));
+    workspace.write("tee.toml", &text);
+    let facts = Inspection::of_file(workspace.0.path().join("tee.toml"), &[]).unwrap().to_string();
+    // Two sides, two shoulders, two underarms and two armholes.
+    assert_eq!(facts.matches("direction = \"opposite\"").count(), 8, "{facts}");
+    let places = positions(&sewn(&text).unwrap());
+    let [lowest, highest] =
+        [f64::min, f64::max].map(|pick| places.iter().map(|at| at.y).reduce(pick).unwrap());
+    assert!(
+        (1.39..1.48).contains(&highest) && (0.55..0.66).contains(&(highest - lowest)),
+        "{lowest}, {highest}"
+    );
+    for side in [-1.0, 1.0] {
+        assert!(places.iter().any(|at| side * at.x > 0.3 && at.y > 1.2));
+    }
+    assert!(
+        refusal(&text.replace("on = 'back'", "on = 'front'")).contains("another panel is on the same part")
+    );
+}
+
+#[test]
+fn a_hem_is_turned_up_and_stitched() {
+    let text = "[[cloth]]\nfabric = 'shirting'\npin = [{ side = 'top' }]\ncrease = [{ side = 'fold', angle = '170 deg' }]\n\
+        seam = [{ sides = ['p.stitch', 'p.hem'], direction = 'same' }]\n[[cloth.panel]]\nname = 'p'\npolygon = [[0, 0], [0.1, 0], [0.1, 0.15], [0, 0.15]]\n\
+        sides = { hem = [0, 1], top = [2, 3] }\nlines = { fold = [[0, 0.02], [0.1, 0.02]], stitch = [[0, 0.04], [0.1, 0.04]] }\naxes = [[1, 0, 0], [0, 1, 0]]";
+    let lowest = positions(&sewn(text).unwrap()).iter().map(|at| at.y).fold(1.0, f64::min);
+    assert_abs_diff_eq!(lowest, 0.02, epsilon = 0.003);
+}
+
+#[test]
+fn a_shallow_start_is_repaired_unless_that_is_forbidden() {
+    let scene = |depth: f64, more: &str| {
+        format!(
+            "[[cloth]]\nfabric = 'shirting'\n{more}\nmesh = {{ rectangle = [0.2, 0.2], cells = [8, 8] }}\n[[obstacle]]\nsphere = {{ center = [0.1, {}, 0.1], radius = 0.1 }}",
+            depth - 0.1
+        )
+    };
+    assert!(scene_with(&scene(0.002, ""), &[]).is_ok());
+    assert!(refusal(&scene(0.002, "untangle = false")).contains("intersects"));
+    assert!(refusal(&scene(0.02, "")).contains("intersects"));
+}
+
+#[test]
+fn groups_choose_the_parts_of_a_file() {
+    let floors = "v 0 0 0\nv 0 0 1\nv 1 0 0\nv 0 0.03 0\nv 0 0.03 1\nv 1 0.03 0\ng body\nf 1 2 3\ng helper\nusemtl see through\nf 4 5 6\n";
+    let rest = |groups: &str| {
+        let text = format!(
+            "[[cloth]]\nfabric = 'shirting'\nmesh = {{ rectangle = [0.1, 0.1], cells = [2, 2], origin = [0.1, 0.04, 0.1] }}\n[[obstacle]]\nmesh = 'a.obj'\n{groups}"
+        );
+        scene_with(&text, &[("a.obj", floors)]).map(|scene| positions(scene.simulation().run().unwrap())[0].y)
+    };
+    assert_abs_diff_eq!(rest("groups = ['body']").unwrap(), 0.0, epsilon = 1e-3);
+    assert_abs_diff_eq!(rest("groups = ['see through']").unwrap(), 0.03, epsilon = 1e-3);
+    assert!(rest("groups = ['bdy']").unwrap_err().to_string().contains("body"));
+}
+
+/// A triangle of unit sides along x and z, in a node that is doubled and turned by a right angle inside one that is moved.
+#[test]
+fn a_gltf_file_has_its_nodes_places() {
+    let workspace = Workspace::new();
+    let samples = crate::cases::fuzz::samples();
+    for name in ["mesh.gltf", "mesh.glb"] {
+        let path = workspace.0.path().join(name);
+        std::fs::write(&path, &samples.iter().find(|sample| sample.0 == name).unwrap().1).unwrap();
+        let mesh = selvedge::Mesh::load(path, 1.0).unwrap();
+        for (found, exact) in
+            mesh.positions().iter().zip([[0.0, 1.0, 0.0], [0.0, 1.0, -2.0], [2.0, 1.0, 0.0]])
+        {
+            assert_abs_diff_eq!(*found, Vec3::from(exact), epsilon = 1e-6);
+        }
+        assert_eq!(mesh.triangles(), [[0, 1, 2]]);
+    }
+}
