@@ -8,6 +8,7 @@ mod cloth;
 mod cut;
 mod demand;
 mod error;
+mod figures;
 mod hooks;
 mod listed;
 #[macro_use]
@@ -39,12 +40,13 @@ mod tailoring;
 mod wind;
 
 pub use attachments::{Course, Crease, Drag, Elastic, Force, Handle, Imperfection, Mass, Pin, Velocity};
-pub use body::{Mannequin, wearer};
+pub use body::Mannequin;
 pub use cloth::{Bending, Cloth, Material, Membrane, PatternSource, Rest};
 pub use cut::{CutCloth, Setup, Stage};
 pub use demand::{Census, Demand, bytes_at_most, memory_for_growth};
 pub(crate) use error::require;
 pub use error::{ModelError, Part};
+pub use figures::figures;
 pub use hooks::Hooks;
 pub use member::{Member, Reinforcement, Trim};
 pub use obstacle::{Deforming, FRICTION, Form, Obstacle};

@@ -14,10 +14,8 @@ use std::f64::consts::PI;
 
 use nalgebra::{DMatrix, SVector, Vector6};
 
-use super::model::Discretization;
 use super::piece::Piece;
 use crate::geometry::mesh::Surface;
-use crate::numerics::linear::LowRank;
 use crate::numerics::math::Vec3;
 
 /// So many functions follow about four half waves each way.
@@ -34,51 +32,16 @@ const RIM: f64 = 0.215;
 const DEPENDENT: f64 = 1e-8;
 
 pub struct AddedMass {
-    cloth: usize,
+    pub cloth: usize,
     /// For each function, the vertices that it reaches, each with `∫ φ dA` over its share of the cloth.
-    functions: Vec<Vec<(usize, f64)>>,
+    pub functions: Vec<Vec<(usize, f64)>>,
     /// `ρ A⁻¹`.
-    inverse: DMatrix<f64>,
-}
-
-impl Discretization {
-    /// The added mass of each cloth that has one, with the unknowns at `x`.
-    pub fn added_masses(&self, x: &[f64]) -> Vec<(usize, LowRank)> {
-        let of_cloth = |piece: &Piece| {
-            let density = self.setup.cloths[piece.index].carried_air()?;
-            AddedMass::new(piece, &self.surface_at(piece, &self.start.x), density)
-        };
-        let turned = |mass: &AddedMass| {
-            let piece = &self.pieces[mass.cloth];
-            let normals = self.surface_at(piece, x).normals();
-            let entry = |&(vertex, weight): &(usize, f64)| {
-                (self.potential.layout.unknowns(piece.node(vertex)).start, normals[vertex] * weight)
-            };
-            let columns = mass.functions.iter().map(|function| function.iter().map(entry).collect());
-            (mass.cloth, LowRank { columns: columns.collect(), core: mass.inverse.clone() })
-        };
-        self.added_mass
-            .get_or_init(|| self.pieces.iter().filter_map(of_cloth).collect())
-            .iter()
-            .map(turned)
-            .collect()
-    }
-
-    /// The product of the added mass with a vector, with the unknowns at `x`.
-    pub fn by_added_mass(&self, x: &[f64]) -> impl Fn(&[f64]) -> Vec<f64> + use<> {
-        let terms = Vec::from_iter(self.added_masses(x).into_iter().map(|mass| mass.1));
-        move |vector| LowRank::product(&terms, vector)
-    }
-
-    fn surface_at(&self, piece: &Piece, x: &[f64]) -> Surface {
-        let positions = piece.nodes.clone().map(|node| self.potential.layout.point(x, node)).collect();
-        Surface { positions, ..piece.surface.clone() }
-    }
+    pub inverse: DMatrix<f64>,
 }
 
 impl AddedMass {
     /// There is none if every vertex of the `start` is on its rim.
-    fn new(piece: &Piece, start: &Surface, density: f64) -> Option<Self> {
+    pub fn new(piece: &Piece, start: &Surface, density: f64) -> Option<Self> {
         let (area, areas) = (
             (0..start.triangles.len()).map(|triangle| start.area(triangle)).sum::<f64>(),
             piece.vertex_areas(),

@@ -28,7 +28,14 @@ impl Model {
 
     /// The model of cloths as they were described, on the coarsest first meshes that will do.
     pub(crate) fn first(setup: Setup) -> Result<Self, ModelError> {
-        Self::of(setup.clone()).or_else(|error| setup.uncoarsened().map_or(Err(error), Self::of))
+        let coarse = Self::of(setup.clone());
+        // It may be only the large triangles that dip into an obstacle.
+        let dips = |model: &Self| model.0.start.is_tangled && !model.0.is_layered();
+        if coarse.as_ref().is_ok_and(|model| !dips(model)) {
+            coarse
+        } else {
+            setup.uncoarsened().map_or(coarse, Self::of)
+        }
     }
 
     /// With first meshes that follow folds, if its own are coarser.

@@ -5,7 +5,7 @@ use std::f64::consts::SQRT_2;
 use super::rims::rim;
 use crate::description::{
     Cloth, CutCloth, Demand, ModelError, Obstacle, Panel, Part, SHAPE_REMEDY, Selection, Setup, Source,
-    Stage, wearer,
+    Stage, figures,
 };
 use crate::geometry::mesh::{Mesh, MeshError};
 use crate::numerics::math::Vec3;
@@ -37,7 +37,8 @@ impl Setup {
     ) -> Result<Self, ModelError> {
         let cloths = Vec::from_iter(cloths);
         let is_tailored = cloths.iter().flat_map(|cloth| &cloth.panels).any(|panel| panel.on.is_some());
-        let figure = is_tailored.then(|| wearer(&obstacles, gravity)).flatten().map(|wearer| wearer.1);
+        let figure =
+            is_tailored.then(|| figures(&obstacles, gravity).next()).flatten().map(|wearer| wearer.1);
         let cloths =
             each(cloths, |cloth| cloth.with_found_seams()?.placed_on(figure.as_ref())?.sized(&obstacles))?;
         Demand::of(&cloths).map_or(Ok(()), weigh)?;

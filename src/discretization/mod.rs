@@ -1,6 +1,7 @@
 //! From a description to unknowns, energy terms and constraints.
 
 mod added_mass;
+mod carried_air;
 mod constraints;
 mod construct;
 mod construction;

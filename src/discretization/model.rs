@@ -254,8 +254,8 @@ pub struct Unsewn {
     /// For each of its points that is pinned on a lip: where it is to go, and one for each axis that is held.
     pub anchors: Vec<(usize, Vec3, Vec3)>,
     pub hangers: Vec<Hanger>,
-    /// Its wearer, if an obstacle is a human figure.
-    pub figure: Option<Figure>,
+    /// For each cloth, the figure that it is placed round.
+    pub wearers: Vec<Option<Figure>>,
 }
 
 impl Discretization {

@@ -64,6 +64,17 @@ impl Discretization {
 impl Model {
     /// This model's cloths, starting at these `points` after a `repair`.
     pub(crate) fn untangled(&self, mut points: &[Vec3], repair: Repair) -> Result<Self, ModelError> {
+        // A thin obstacle is shallow too, though it may go right through the cloth.
+        let (given, dips) = (&*self.0, (0..self.0.pieces.len()).map(|cloth| self.0.deepest_dip(cloth)));
+        let is_unasked = !given.is_layered() && given.setup.cloths.iter().all(|cloth| !cloth.is_drawn());
+        if is_unasked && repair.distance > 2.0 * dips.fold(0.0, f64::max) {
+            let at = given.contact.points(
+                &given.potential.layout,
+                &given.start.x,
+                &given.constraints.first_placements(),
+            );
+            return Err(super::construction::refusal(given, &at, &given.faults(&at), false));
+        }
         let mut model = Discretization::new(
             self.0.setup_with(|(cloth, piece)| {
                 let of_piece = points.split_off(..piece.nodes.len()).unwrap_or_default();

@@ -9,8 +9,8 @@ use super::construction::{assemble, prepare_start, weld_in_place};
 use super::model::{Discretization, Model, Unsewn};
 use super::piece::Piece;
 use super::waist;
-use super::wearing::check_placement;
-use crate::description::{Bending, Cloth, CutCloth, Material, Membrane, ModelError, Panel, Stage, wearer};
+use super::wearing::{check_placement, wearer};
+use crate::description::{Bending, Cloth, CutCloth, Material, Membrane, ModelError, Panel, Stage, figures};
 use crate::material::Fabric;
 use crate::numerics::math::Vec3;
 
@@ -38,8 +38,17 @@ pub fn prepare(model: &mut Discretization) -> Result<(), ModelError> {
         return Ok(());
     }
     model.start.is_tangled = false;
+    let figures = Vec::from_iter(figures(&model.setup.obstacles, model.setup.gravity));
+    for piece in model.pieces.iter().filter(|piece| model.setup.cloths[piece.index].is_unsewn()) {
+        check_placement(model, piece, &figures).map_err(|error| error.in_cloth(piece.index, &piece.name))?;
+    }
     match Unsewn::new(model, false) {
-        Ok(unsewn) => model.start.unsewn = Some(unsewn),
+        Ok(unsewn) => {
+            let overlaps = unsewn.model.0.start.is_tangled && !unsewn.is_worn();
+            if have_met || !overlaps || !weld_in_place(model) {
+                model.start.unsewn = Some(unsewn);
+            }
+        }
         Err(error) if have_met || !weld_in_place(model) => return Err(error),
         Err(_) => {}
     }
@@ -50,8 +59,9 @@ impl Unsewn {
     /// Fails if the panels intersect where they are placed, and are not to be untangled. Those of one that `is_permeable` pass through each other.
     pub fn new(closed: &Discretization, is_permeable: bool) -> Result<Self, ModelError> {
         let setup = closed.setup_with(|(cloth, piece)| stand_in(cloth, piece, is_permeable));
-        let wearer = wearer(&closed.setup.obstacles, closed.setup.gravity);
+        let figures = Vec::from_iter(figures(&closed.setup.obstacles, closed.setup.gravity));
         let mut open = assemble(Arc::new(setup), closed.damage.clone(), None, Some(closed))?;
+        let wearers = Vec::from_iter(open.pieces.iter().map(|piece| wearer(piece, &figures).cloned()));
         let free = free_at_start(closed);
         let (mut anchors, mut hangers) = (Vec::new(), Vec::new());
         for (sewn, piece) in closed.pieces.iter().zip(&open.pieces) {
@@ -69,13 +79,7 @@ impl Unsewn {
                 }
             }
             if !closed.setup.obstacles.is_empty() && !piece.seams.stitches.is_empty() {
-                hangers.extend(waist::hangers(closed, sewn, piece, wearer.as_ref().map(|wearer| &wearer.1)));
-            }
-            if let Some((obstacle, figure)) = wearer.as_ref().filter(|_| !piece.seams.stitches.is_empty()) {
-                let (cloth, name) =
-                    (&closed.setup.cloths[piece.index], &closed.constraints.obstacles[*obstacle].name);
-                check_placement(cloth, piece, (name, figure))
-                    .map_err(|error| error.in_cloth(piece.index, &piece.name))?;
+                hangers.extend(waist::hangers(closed, sewn, piece, wearers[piece.index].as_ref()));
             }
         }
         if closed.is_layered() {
@@ -87,7 +91,11 @@ impl Unsewn {
                 Arc::make_mut(&mut open.space).free[unknown] = false;
             }
         }
-        Ok(Self { model: Model(Arc::new(open)), anchors, hangers, figure: wearer.map(|wearer| wearer.1) })
+        Ok(Self { model: Model(Arc::new(open)), anchors, hangers, wearers })
+    }
+
+    pub fn is_worn(&self) -> bool {
+        self.wearers.iter().any(Option::is_some)
     }
 }
 

@@ -46,7 +46,11 @@ pub fn hangers(model: &Discretization, sewn: &Piece, open: &Piece, figure: Optio
     let free = || (0..open.nodes.len()).filter(|&vertex| is_free[seams.joined[vertex]]);
     let [low, high] = [f64::min, f64::max].map(|pick| free().map(height).reduce(pick).unwrap_or(0.0));
     let topmost = free().filter(|&vertex| height(vertex) > high - TOP * (high - low));
-    let Some(figure) = figure.filter(|_| count_openings(open) == 2) else {
+    let is_tube = count_openings(open) == 2 && model.setup.cloths[open.index].pins.is_empty();
+    // One that reaches above the shoulders is a cape or a snood.
+    let is_on_trunk =
+        |figure: &&Figure| (figure.crotch..figure.arms[0].root().dot(&figure.up)).contains(&high);
+    let Some(figure) = figure.filter(|figure| is_tube && is_on_trunk(figure)) else {
         return topmost.map(|vertex| hanger(vertex, 0.0)).collect();
     };
     // A tube is a skirt, or else a strapless top whose hem is at the waist.

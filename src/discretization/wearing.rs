@@ -1,16 +1,23 @@
 //! Which of a garment's panels are on which of its wearer's limbs, and whether it is worn as they say.
 
 use std::collections::BTreeMap;
+use std::ops::Range;
 
+use super::model::Discretization;
 use super::piece::Piece;
-use crate::description::{CutCloth, ModelError, Part};
+use crate::description::{ModelError, Part};
 use crate::geometry::figure::{Figure, Limb};
 use crate::numerics::math::{Groups, Vec3, bounds};
 
 /// Seen from the front, a sleeve's middle is within the first share of the figure's height of its arm, and all of it within the second.
 const ON_ARM: [f64; 2] = [0.06, 0.2];
-/// A garment's size is from and to these shares of its wearer's height.
-const SIZES: [f64; 2] = [0.08, 4.0];
+/// What is sewn beside a figure spans from and to these shares of its height.
+const SIZES: Range<f64> = 0.02..4.0;
+/// What is smaller than this share of it, or has a single opening, need not be worn on the trunk.
+const GARMENT: f64 = 0.35;
+/// A garment's middle is within the first share of it from the figure's axis, and the second above its waist.
+const NEAR: f64 = 0.25;
+const RISES: Range<f64> = -0.6..0.4;
 
 /// A connected part of a piece whose seams are open.
 pub struct PlacedPanel {
@@ -40,26 +47,49 @@ pub fn placed_panels(open: &Piece, figure: &Figure) -> Vec<PlacedPanel> {
     panels.into_values().map(placed).collect()
 }
 
-/// A garment that nothing else holds must be placed round its wearer.
+/// The nearest of the `figures` to a piece, with how far the piece's middle is from its waist.
+fn nearest<'a>(piece: &Piece, figures: &'a [(usize, Figure)]) -> Option<(&'a (usize, Figure), Vec3)> {
+    let middle = bounds(&piece.surface.positions).iter().sum::<Vec3>() / 2.0;
+    let apart = figures.iter().map(|entry| (entry, middle - entry.1.centers[1]));
+    apart.min_by(|a, b| a.1.norm().total_cmp(&b.1.norm()))
+}
+
+/// Whether what is `away` from a figure's waist is near enough to its trunk or its legs to go round them.
+fn is_near(figure: &Figure, away: Vec3) -> bool {
+    let rise = away.dot(&figure.up);
+    (away - figure.up * rise).norm() < NEAR * figure.height && RISES.contains(&(rise / figure.height))
+}
+
+/// The figure that a piece is placed round. A glove, a hat or a bag has none.
+pub fn wearer<'a>(piece: &Piece, figures: &'a [(usize, Figure)]) -> Option<&'a Figure> {
+    let ((_, figure), away) = nearest(piece, figures)?;
+    let has_side = |side| piece.surface.positions.iter().any(|&at| figure.side_of(at) == side);
+    (is_near(figure, away) && has_side(0) && has_side(1)).then_some(figure)
+}
+
+/// A garment that nothing else holds must be placed round a figure, if there is one.
 pub fn check_placement(
-    cloth: &CutCloth,
-    open: &Piece,
-    (name, figure): (&str, &Figure),
+    model: &Discretization,
+    piece: &Piece,
+    figures: &[(usize, Figure)],
 ) -> Result<(), ModelError> {
-    if !(cloth.pins.is_empty() && cloth.handles.is_empty() && cloth.springs.is_empty()) {
+    let cloth = &model.setup.cloths[piece.index];
+    let is_loose = cloth.pins.is_empty() && cloth.handles.is_empty() && cloth.springs.is_empty();
+    let Some(((obstacle, figure), away)) = nearest(piece, figures).filter(|_| is_loose) else {
         return Ok(());
-    }
-    let [low, high] = bounds(&open.surface.positions);
-    let (size, height) = ((high - low).max(), figure.height);
+    };
+    let [low, high] = bounds(&piece.surface.positions);
+    let (size, height, name) =
+        ((high - low).max(), figure.height, &model.constraints.obstacles[*obstacle].name);
     Part::Key("panel").require(
-        (SIZES[0]..SIZES[1]).contains(&(size / height)),
+        SIZES.contains(&(size / height)),
         format!("its panels span {size:.3} m, and the figure {name:?} is {height:.3} m tall, so they are in different units"),
         "give the obstacle's `unit`, such as \"cm\", or the pattern's",
     )?;
-    let (away, [_, waist, _]) = ((low + high) / 2.0 - figure.centers[1], figure.centers);
-    let rise = away.dot(&figure.up);
+    let is_garment = size > GARMENT * height && count_openings(piece) > 1;
+    let waist = figure.centers[1];
     Part::Key("panel").require(
-        (away - figure.up * rise).norm() < height / 4.0 && (-0.6..0.4).contains(&(rise / height)),
+        !is_garment || is_near(figure, away),
         format!("the figure {name:?} is not where its panels are: those are round {:.2?} m, and its waist is at {:.2?}", (waist + away).as_slice(), waist.as_slice()),
         "give the obstacle a `move`, so that it stands between them",
     )
@@ -90,19 +120,23 @@ pub fn fault(open: &Piece, points: &[Vec3], figure: &Figure) -> Option<String> {
         opening.iter().all(|edge| edge[0].dot(&figure.up) < figure.legs[0].root().dot(&figure.up))
     };
     let are_apart = legs.iter().all(|passed| !passed.is_empty()) && legs[0] != legs[1];
-    (openings.iter().filter(is_low).count() == 2 && !are_apart)
+    let is_lined_skirt =
+        legs[0] == legs[1] && legs[0].iter().filter(|&&index| is_low(&&openings[index])).count() == 2;
+    (openings.iter().filter(is_low).count() == 2 && !are_apart && !is_lined_skirt)
         .then(|| "the legs do not each leave by an opening of their own".into())
 }
 
 /// The connected groups of edges that no seam closes.
 fn openings(open: &Piece, points: &[Vec3]) -> Vec<Vec<[Vec3; 2]>> {
-    let (joined, mut counts) = (&open.seams.joined, BTreeMap::<_, (usize, [usize; 2])>::new());
+    // A piece whose lips are joined already lists none.
+    let joined = |end: usize| open.seams.joined.get(end).copied().unwrap_or(end);
+    let mut counts = BTreeMap::<_, (usize, [usize; 2])>::new();
     for edge in open.surface.edges.iter() {
-        let [a, b] = edge.ends.map(|end| joined[end]);
+        let [a, b] = edge.ends.map(joined);
         counts.entry([a.min(b), a.max(b)]).or_insert((0, edge.ends)).0 += edge.wings().count();
     }
     counts.retain(|_, count| count.0 == 1);
-    let (mut groups, mut openings) = (Groups::new(joined.len()), BTreeMap::<_, Vec<_>>::new());
+    let (mut groups, mut openings) = (Groups::new(points.len()), BTreeMap::<_, Vec<_>>::new());
     counts.keys().for_each(|&[a, b]| groups.join(a, b));
     for (key, (_, ends)) in counts {
         openings.entry(groups.leader(key[0])).or_default().push(ends.map(|end| points[end]));

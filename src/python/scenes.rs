@@ -48,6 +48,12 @@ Obstacle! {{
     fn cuboid(low: Vector, high: Vector) -> Self {
         Self(Obstacle::cuboid([Vec3::of(low), Vec3::of(high)]))
     }
+
+    /// A smooth figure in an A pose, from its height and its girths. It stands on the origin with y up, and faces +z.
+    #[staticmethod]
+    fn mannequin(height: f64, bust: f64, waist: f64, hip: f64) -> PyResult<Self> {
+        Ok(Self(Obstacle::mannequin(height, [bust, waist, hip])?))
+    }
 }}
 
 Probe! {{

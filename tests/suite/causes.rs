@@ -144,7 +144,7 @@ fn the_checks_tell_where_a_law_is_out_of_its_range() {
 
 #[test]
 fn a_start_that_intersects_is_refused_with_its_depth() {
-    let sheet = "cloth = [{ mesh = { rectangle = [0.4, 0.4], cells = [8, 8] }, fabric = 'shirting' }]\n[[obstacle]]\n";
+    let sheet = "cloth = [{ mesh = { rectangle = [0.4, 0.4], cells = [8, 8] }, fabric = 'shirting', untangle = false }]\n[[obstacle]]\n";
     for form in [
         "sphere = { center = [0.2, -0.093, 0.2], radius = 0.1 }",
         "plane = { point = [0, 0.007, 0], normal = [0, 1, 0] }",

@@ -252,13 +252,12 @@ fn a_sheet_with_a_recovery_converges_in_load_steps() {
 #[test]
 fn files_and_words_are_named_for_what_they_are() {
     let workspace = Workspace::new();
-    workspace.write("body.gltf", "{ \"asset\": { \"version\": \"2.0\" } }");
-    for command in
-        ["check body.gltf", "fabric body.gltf", "run scene.toml --out out --set cloth.mesh=body.gltf"]
+    workspace.write("body.fbx", "; FBX 7.4.0 project file");
+    for command in ["check body.fbx", "fabric body.fbx", "run scene.toml --out out --set cloth.mesh=body.fbx"]
     {
         let said = workspace.refusal(command);
         assert!(
-            said.contains(".gltf file, which is an unknown kind") && !said.contains("valid TOML"),
+            said.contains(".fbx file, which is an unknown kind") && !said.contains("valid TOML"),
             "{said}"
         );
     }

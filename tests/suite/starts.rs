@@ -155,8 +155,12 @@ fn a_start_that_intersects_is_refused_with_its_faces_and_place() {
         (None, Some(Obstacle::cuboid([Vec3::repeat(-1.0), Vec3::repeat(1.0)])), "obstacle0"),
         (None, Some(Obstacle::cylinder([up(-1.0), up(1.0)], 1.0)), "obstacle0"),
     ] {
-        let error = model_with([swatch("sheet", 0.0)].into_iter().chain(other), obstacle, Model::GRAVITY)
-            .unwrap_err();
+        let error = model_with(
+            [swatch("sheet", 0.0).untangle(false)].into_iter().chain(other),
+            obstacle,
+            Model::GRAVITY,
+        )
+        .unwrap_err();
         let message = error.to_string();
         assert!(
             message.contains("face ")

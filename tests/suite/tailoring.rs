@@ -104,6 +104,37 @@ fn a_body_in_another_unit_or_place_is_named() {
     assert!(refusal(&scene("scale = 100")).contains("different units"));
     assert!(refusal(&scene("move = [0, -1.2, 0]")).contains("is not where its panels are"));
     assert!(refusal(&tee()).contains("no obstacle is a human figure"));
+    let brought_back = "move = [2, 0, 0]\nkeyframes = [{ time = 0, move = [-2, 0, 0] }]";
+    for more in [brought_back, &format!("move = [2, 0, 0]\n{MANNEQUIN}")] {
+        assert!(scene_with(&scene(more), &[]).is_ok(), "{more}");
+    }
+}
+
+/// Two panels, `width` by 0.15 m and `depth` apart, that are sewn at their sides.
+fn tube([x, y]: [f64; 2], width: f64, depth: f64) -> String {
+    let panel = |name: &str, side: f64| {
+        format!(
+            "[[cloth.panel]]\nname = '{name}'\norigin = [{}, {y}, {}]\naxes = [[{side}, 0, 0], [0, 1, 0]]\nedge = 0.05\n\
+             polygon = [[0, 0], [{width}, 0], [{width}, 0.15], [0, 0.15]]\nsides = {{ r = [1, 2], l = [3, 0] }}\n",
+            x - side * width / 2.0,
+            side * depth / 2.0
+        )
+    };
+    format!(
+        "[[cloth]]\nfabric = 'shirting'\nseam = [{{ sides = ['f.r', 'b.l'], direction = 'opposite' }}, {{ sides = ['f.l', 'b.r'], direction = 'opposite' }}]\n{}{}",
+        panel("f", 1.0),
+        panel("b", -1.0)
+    )
+}
+
+/// A snood, and a cuff that is beside the figure.
+#[test]
+fn a_tube_that_is_not_round_the_trunk_is_sewn_where_it_is_placed() {
+    for (place, width) in [([0.0, 1.48], 0.4), ([1.3, 0.8], 0.12)] {
+        let places = positions(&sewn(&format!("{}{MANNEQUIN}", tube(place, width, 0.3))).unwrap());
+        let middle = places.iter().sum::<Vec3>() / places.len() as f64;
+        assert_abs_diff_eq!(middle, Vec3::new(place[0], place[1] + 0.075, 0.0), epsilon = 0.05);
+    }
 }
 
 /// Its waist fits between the figure's waist, at 1.08 m, and its hip.
@@ -164,6 +195,11 @@ fn a_shallow_start_is_repaired_unless_that_is_forbidden() {
     assert!(scene_with(&scene(0.002, ""), &[]).is_ok());
     assert!(refusal(&scene(0.002, "untangle = false")).contains("intersects"));
     assert!(refusal(&scene(0.02, "")).contains("intersects"));
+    let needle = scene(-1.0, "")
+        + "\n[[obstacle]]\ncapsule = { ends = [[0.11, -1, 0.093], [0.11, 1, 0.093]], radius = 1e-4 }";
+    let said = scene_with(&needle, &[])
+        .map_or_else(|error| error.to_string(), |scene| scene.simulation().run().unwrap_err().to_string());
+    assert!(said.contains("intersects"), "{said}");
 }
 
 #[test]
@@ -177,6 +213,8 @@ fn groups_choose_the_parts_of_a_file() {
     };
     assert_abs_diff_eq!(rest("groups = ['body']").unwrap(), 0.0, epsilon = 1e-3);
     assert_abs_diff_eq!(rest("groups = ['see through']").unwrap(), 0.03, epsilon = 1e-3);
+    let posed = "groups = ['body']\nkeyframes = [{ time = 0, mesh = 'a.obj' }]";
+    assert_abs_diff_eq!(rest(posed).unwrap(), 0.0, epsilon = 1e-3);
     assert!(rest("groups = ['bdy']").unwrap_err().to_string().contains("body"));
 }
 

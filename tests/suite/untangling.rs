@@ -51,7 +51,8 @@ fn a_dip_into_any_obstacle_is_lifted_by_its_depth_and_the_rest_stays() {
         Obstacle::mesh(reversed.unwrap()),
     ] {
         let cloth = Cloth::new("sheet", flat.clone(), shirting(3e-4)).start(dipped.clone());
-        let refusal = model_with([cloth.clone()], [obstacle.clone()], Model::GRAVITY).unwrap_err();
+        let refusal =
+            model_with([cloth.clone().untangle(false)], [obstacle.clone()], Model::GRAVITY).unwrap_err();
         assert!(refusal.to_string().contains("untangle = true"), "{refusal}");
         let state = begin(vec![cloth.untangle(true)], vec![obstacle]);
         assert_eq!(intersections(&state, &[Shape::Floor(0.0)]), 0);

@@ -90,28 +90,38 @@ impl Cloth {
         pieces.collect()
     }
 
-    /// With the seams that its panels' outlines imply, if they are on the body and it lists none.
-    pub(crate) fn with_found_seams(mut self) -> Result<Self, ModelError> {
-        let pieces = self.pieces()?;
-        for piece in &pieces {
+    /// With a side for each edge of the panels that are on the body, named by its number.
+    pub(crate) fn with_numbered_sides(mut self) -> Result<Self, ModelError> {
+        for piece in &self.pieces()? {
             let (sides, count) = (&mut self.panels[piece.panel].sides, piece.upright.outline.edges.len());
             let unnamed =
                 Vec::from_iter((0..count).filter(|edge| sides.iter().all(|side| side.0 != edge.to_string())));
             sides.extend(unnamed.into_iter().map(|edge| (edge.to_string(), [edge, (edge + 1) % count])));
         }
-        if self.seams.is_empty() && !pieces.is_empty() {
-            let mut finder = Finder { cloth: &self, pieces: &pieces, seams: Vec::new() };
-            let waist = finder.find()?;
-            self.seams = finder.seams;
-            for (piece, edge) in
-                waist.iter().flat_map(|(piece, run)| run.iter().map(move |&edge| (piece, edge)))
-            {
-                self.panels[piece.panel]
-                    .sides
-                    .push((WAIST.into(), [edge, (edge + 1) % piece.upright.outline.edges.len()]));
+        Ok(self)
+    }
+
+    /// With the seams and the waist that the outlines of those panels imply, unless it states them.
+    pub(crate) fn with_found_seams(self) -> Result<Self, ModelError> {
+        let (pieces, mut cloth) = (self.pieces()?, self.with_numbered_sides()?);
+        if pieces.is_empty() {
+            return Ok(cloth);
+        }
+        let mut finder = Finder { cloth: &cloth, pieces: &pieces, seams: Vec::new() };
+        let (waist, seams) = (finder.find(), finder.seams);
+        // Stated seams may be there because these cannot be found.
+        let waist = if cloth.seams.is_empty() { waist? } else { waist.unwrap_or_default() };
+        if cloth.seams.is_empty() {
+            cloth.seams = seams;
+        }
+        if cloth.panels.iter().flat_map(|panel| &panel.sides).all(|side| side.0 != WAIST) {
+            for (piece, run) in &waist {
+                let count = piece.upright.outline.edges.len();
+                let sides = run.iter().map(|&edge| (WAIST.into(), [edge, (edge + 1) % count]));
+                cloth.panels[piece.panel].sides.extend(sides);
             }
         }
-        Ok(self)
+        Ok(cloth)
     }
 }
 

@@ -90,8 +90,9 @@ pub(crate) fn sketches(path: &Path, overrides: &[&str]) -> Result<Vec<Sketch>, I
     let table = root.table(&Description::names())?;
     context.up = Up::read_keys(table, Unit::NONE, &mut context)?;
     let sketches = table.each("cloth", |value| {
+        let cloth = Cloth::read(value, Unit::NONE, &mut context)?.expanded();
         let cloth =
-            Cloth::read(value, Unit::NONE, &mut context)?.expanded().and_then(Cloth::with_found_seams);
+            cloth.and_then(|cloth| cloth.clone().with_found_seams().or_else(|_| cloth.with_numbered_sides()));
         Ok(cloth.map_err(|error| value.error(error.problem, error.remedy))?.sketch())
     })?;
     Ok(sketches.into_iter().flatten().collect())

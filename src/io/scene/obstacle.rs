@@ -24,9 +24,11 @@ impl ByHand for Obstacle {
                 mesh::refuse_placing(table).and_then(|()| Form::read_keys(table, Unit::NONE, context))?,
             ),
         };
-        let shaped = match (shaped.form.clone(), table.get("groups")) {
+        // Poses are of the whole file, whichever groups are kept.
+        let whole = shaped.form.clone();
+        let shaped = match (&whole, table.get("groups")) {
             (_, None) => shaped,
-            (Form::Mesh(whole), Some(names)) => Self::mesh(mesh::with_groups(whole, names)?),
+            (Form::Mesh(whole), Some(names)) => Self::mesh(mesh::with_groups(whole.clone(), names)?),
             (_, Some(names)) => return Err(mesh::no_groups(names)),
         };
         let recording = table.get("poses").filter(|poses| poses.as_text().is_some());
@@ -49,7 +51,7 @@ impl ByHand for Obstacle {
             ));
         }
         let Some(source) = keyed.or(recording) else { return Ok(obstacle) };
-        let Form::Mesh(rest_mesh) = &obstacle.form else {
+        let Form::Mesh(rest_mesh) = &whole else {
             return Err(source.error("only a mesh can deform", "give the obstacle a `mesh`"));
         };
         obstacle.poses = if keyed.is_some() {

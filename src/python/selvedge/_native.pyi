@@ -115,7 +115,7 @@ class Cloth:
         """
     def gauge(self, /, length: SupportsFloat | SupportsIndex) -> Cloth:
         """
-        The length over which the stress and the strain of cubic triangles are averaged, so that a peak has a limit. The default is a tenth of the cloth's size.
+        The length over which the stress and the strain of cubic triangles, and the strain that tears a sheet, are averaged, so that a peak has a limit. The default is a tenth of the cloth's size.
         """
     def handle(self, /, handle: Handle) -> Cloth:
         """
@@ -229,7 +229,7 @@ class Cloth:
     def tear(self, /, strain: SupportsFloat | SupportsIndex) -> Cloth:
         """
         The extension, as a share of the length, past which it tears in a motion: that of a yarn, of a lattice's spring, or along any
-        direction of an isotropic sheet.
+        direction of an isotropic sheet. A sheet's is its mean over the `gauge`.
         """
     def trailing_edge(self, /, vertices: Selection) -> Cloth:
         """
@@ -237,7 +237,8 @@ class Cloth:
         """
     def untangle(self, /, untangle: bool) -> Cloth:
         """
-        Whether a start at which it intersects something is repaired by the least motion. Otherwise it is refused.
+        Whether a start at which it intersects something is repaired by the least motion, or refused. By default, panels that are to be sewn are
+        repaired, and so is cloth that is no deeper in an obstacle than a fiftieth of its size.
         """
     def uv_unit(self, /, unit: SupportsFloat | SupportsIndex) -> Cloth:
         """
@@ -594,6 +595,10 @@ class Obstacle:
         """
         A bar with flat ends.
         """
+    def facing(self, /, direction: ArrayLike) -> Obstacle:
+        """
+        The direction in which such a figure faces. The default is that of its feet.
+        """
     def friction(self, /, friction: SupportsFloat | SupportsIndex) -> Obstacle:
         """
         Its coefficient of friction against any cloth.
@@ -601,6 +606,11 @@ class Obstacle:
     def keyframe(self, /, time: SupportsFloat | SupportsIndex, displacement: ArrayLike, turn: ArrayLike) -> Obstacle:
         """
         At this time it is turned, about an axis whose length is the angle, and then displaced.
+        """
+    @staticmethod
+    def mannequin(height: SupportsFloat | SupportsIndex, bust: SupportsFloat | SupportsIndex, waist: SupportsFloat | SupportsIndex, hip: SupportsFloat | SupportsIndex) -> Obstacle:
+        """
+        A smooth figure in an A pose, from its height and its girths. It stands on the origin with y up, and faces +z.
         """
     @staticmethod
     def mesh(mesh: Mesh) -> Obstacle:
@@ -676,6 +686,10 @@ class Panel:
     def line(self, /, name: str, points: ArrayLike) -> Panel:
         """
         Names a line inside it.
+        """
+    def on(self, /, site: str) -> Panel:
+        """
+        The part of a human figure that it goes on, which places it. If the cloth lists no seams, they are found too.
         """
     def side(self, /, name: str, corners: ArrayLike) -> Panel:
         """
@@ -902,6 +916,10 @@ class Seam:
         """
         The angle (rad) at which the second lip rests, or else each flap. At zero it goes straight on from the first lip's panel, or from the left
         of a line. A positive one lifts it toward that panel's normal.
+        """
+    def gathered(self, /, is_meant: bool) -> Seam:
+        """
+        Whether its lips are meant to differ in length, as where one is gathered or a band is stretched on. That then gets no warning.
         """
     def stiffness(self, /, stiffness: SupportsFloat | SupportsIndex) -> Seam:
         """
@@ -1234,6 +1252,10 @@ class Wind:
     def __reduce__(self, /) -> tuple[Any, tuple[str]]: ...
     @staticmethod
     def _from_json(text: str) -> Wind: ...
+    def added_mass(self, /, is_carried: bool) -> Wind:
+        """
+        Whether a sheet that moves has the inertia of the air round it. Spring cloth never has.
+        """
     def boat(self, /, speed: SupportsFloat | SupportsIndex, heading: ArrayLike) -> Wind:
         """
         Moves the scene through it.

@@ -146,18 +146,20 @@ impl Discretization {
         })
     }
 
+    /// How far a cloth that says nothing of untangling may be in an obstacle.
+    pub fn deepest_dip(&self, cloth: usize) -> f64 {
+        let (stated, area) = (
+            &self.setup.cloths[cloth],
+            self.pieces[cloth].frames.iter().map(|frame| frame.area).sum::<f64>(),
+        );
+        if stated.untangle.is_none() && !stated.is_unsewn() { SHALLOW * area.sqrt() } else { 0.0 }
+    }
+
     /// The `crossings`, or none if they are only shallow dips into obstacles, of cloths that leave their repair to the engine.
     fn unless_shallow(&self, at: &Points, crossings: Vec<Crossing>) -> Vec<Crossing> {
         let allowed = |crossing: &Crossing| {
             let [cloth, other] = crossing.bodies;
-            let is_dip = other >= self.pieces.len()
-                && self.setup.cloths[cloth].untangle.is_none()
-                && !self.setup.cloths[cloth].is_unsewn();
-            if is_dip {
-                SHALLOW * self.pieces[cloth].frames.iter().map(|frame| frame.area).sum::<f64>().sqrt()
-            } else {
-                0.0
-            }
+            if other >= self.pieces.len() { self.deepest_dip(cloth) } else { 0.0 }
         };
         let bodies = BTreeMap::from_iter(crossings.iter().map(|crossing| (crossing.bodies, crossing)));
         let least = bodies.into_values().map(allowed).reduce(f64::min).filter(|&least| least > 0.0);

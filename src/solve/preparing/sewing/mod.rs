@@ -69,7 +69,7 @@ fn sew_on_mesh(
         }
         repair = Some(of_panels);
     }
-    let mut joined = Err((Cause::SeamOpen, String::new()));
+    let (placed, mut joined) = (state.x.clone(), Err((Cause::SeamOpen, String::new())));
     if progress.as_ref().is_none_or(|progress| !progress.is_permeable) {
         joined = joined_by(model, unsewn, &mut state, settings, monitor, progress);
     }
@@ -82,22 +82,17 @@ fn sew_on_mesh(
                 ..Progress::new(TUNING.sewing.first_pull * STIFFNESS, stalled.x.clone())
             };
         }
-        let again = joined_by(
-            model,
-            &permeable,
-            &mut State::start(&permeable.model, false),
-            settings,
-            monitor,
-            progress,
-        );
+        let mut second = State::start(&permeable.model, false);
+        second.x = placed;
+        let again = joined_by(model, &permeable, &mut second, settings, monitor, progress);
         // What held the seams open tells more than what is left crossed.
         if obstruction.is_empty() || !matches!(again, Err((Cause::SeamOpen, _))) {
-            joined = again;
+            (joined, state) = (again, second);
         }
     }
     joined.map(|sewn| (sewn, repair)).or_else(|(cause, circumstances)| {
         // Welding needs no way between the lips, only room for the triangles that it stretches.
-        let welded = (cause == Cause::SeamOpen && unsewn.figure.is_none()).then(|| model.welded()).flatten();
+        let welded = (cause == Cause::SeamOpen && !unsewn.is_worn()).then(|| model.welded()).flatten();
         welded
             .map(|welded| (welded, None))
             .ok_or_else(|| Box::new((state, Unfinished { cause, circumstances })))
@@ -124,8 +119,9 @@ fn joined_by(
         _ => return Err((Cause::SeamOpen, obstruction::explain(unsewn, state))),
     }
     for piece in state.model.0.pieces.iter().filter(|piece| !piece.seams.stitches.is_empty()) {
-        if let Some(fault) =
-            unsewn.figure.as_ref().and_then(|figure| wearing::fault(piece, &state.vertices_of(piece), figure))
+        if let Some(fault) = unsewn.wearers[piece.index]
+            .as_ref()
+            .and_then(|figure| wearing::fault(piece, &state.vertices_of(piece), figure))
         {
             return Err((Cause::WornWrongly, format!("in cloth {:?}, {fault}", piece.name)));
         }

@@ -42,7 +42,7 @@ impl Plan {
             routes: model
                 .pieces
                 .iter()
-                .map(|piece| routes::routes(piece, model.up(), unsewn.figure.as_ref()))
+                .map(|piece| routes::routes(piece, model.up(), unsewn.wearers[piece.index].as_ref()))
                 .collect(),
             ..Self::default()
         };
