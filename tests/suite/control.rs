@@ -83,6 +83,23 @@ fn no_integrator_makes_energy() {
     }
 }
 
+/// A flat sheet's creases are far from their angles, so its first step is violent.
+#[test]
+fn pleats_that_spring_shut_make_no_energy() {
+    let crease =
+        |(x, angle): (f64, f64)| format!("{{ line = [[{x}, 0, 0], [{x}, 0, 0.194]], angle = {angle} }}");
+    let text = format!(
+        "solve = {{ dt = 0.02, duration = 0.02, integrator = 'newmark' }}\n[[cloth]]\nmesh.rectangle = [0.272, 0.194]\n\
+         fabric = {{ density = 0.069, thickness = 2e-4, stretch = [1680, 746.7], shear = 72.7, bending = [2.3515e-5, 7.9176e-6] }}\n\
+         pin = [{{ line = [[0, 0, 0], [0.272, 0, 0]] }}]\ncrease = [{}]",
+        [(0.136, 1.92), (0.1768, -1.92), (0.2176, 1.92)].map(crease).join(", ")
+    );
+    let mut simulation = scene_with(&text, &[]).unwrap().simulation();
+    let start = simulation.state().energies().total();
+    let end = simulation.run().unwrap().energies().total();
+    assert!(end < 1.003 * start, "{end} from {start}");
+}
+
 /// A sheet that hangs by two corners snaps taut at the bottom of its swing.
 #[test]
 fn a_sheet_that_snaps_taut_ends_below_its_start() {

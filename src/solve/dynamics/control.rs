@@ -6,7 +6,7 @@
 //! A second-order method carries the stop of an impact into its next step, as a rebound. So an impact is taken by backward Euler, which
 //! lands dead as long as its part outlasts the barrier's own vibration.
 
-use super::ledger::{jolt, lost};
+use super::ledger::{jolt, lost, surplus};
 use crate::description::{Integrator, Settings};
 use crate::discretization::Model;
 use crate::solve::continuation::stage::Until;
@@ -100,6 +100,7 @@ impl Control {
     pub fn judge(&self, [from, to]: [&State; 2], method: Integrator, peak: f64) -> Judgement {
         let (length, scale) = (to.past.step, self.scale(to, peak));
         let (loss, gain) = (lost(to) - lost(from), TUNING.motion.gain * scale);
+        let to_surplus = surplus(to);
         let is_impact = jolt(from, to) > TUNING.motion.jolt * scale;
         // An error that is `excess` times its bound goes as the length to the method's order and one.
         let fitting = |excess: f64| length * excess.powf(-1.0 / (method.order() + 1.0));
@@ -112,7 +113,7 @@ impl Control {
         let aimed = (TUNING.motion.margin * longest).max(floor).max(self.shortest.min(for_position / 2.0));
         Judgement {
             is_impact,
-            makes_energy: loss < -gain || (loss < 0.0 && lost(to) < -gain),
+            makes_energy: loss < -gain || (to_surplus > gain && to_surplus > surplus(from)),
             is_rough: length > for_position.max(floor) * (1.0 + f64::EPSILON.sqrt()),
             is_too_long: length > longest * (1.0 + f64::EPSILON.sqrt()),
             fitting: aimed.min(longest),

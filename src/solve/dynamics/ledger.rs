@@ -83,6 +83,11 @@ pub fn lost(state: &State) -> f64 {
     state.ledger.numerical_loss + state.ledger.transfer_loss + state.ledger.damping_loss.min(0.0)
 }
 
+/// How much more energy a `state` has than it was given. The losses alone miss what forces that did not balance have made.
+pub fn surplus(state: &State) -> f64 {
+    state.energies().entry("imbalance").unwrap_or(0.0).max(0.0) - lost(state)
+}
+
 /// `|½ h Δf·Δv|` for contact's forces `f`. It is about the loss in an impact, and next to nothing while cloth rests or slides.
 pub fn jolt(from: &State, to: &State) -> f64 {
     (impulse_energy(to, to) - impulse_energy(from, to)).abs()
