@@ -26,7 +26,7 @@ REAL_SIZES = {
     "measured": ["examples/long-skirt.toml", f"cloth.fabric={{card='wool-plain',kes={WHOLE_SHEET}}}"],
     "table": ["benches/scenes/table.toml"],
     "curtain": ["examples/curtain.toml"],
-    "shirt": ["examples/shirt.toml"],
+    "shirt": ["benches/scenes/shirt.toml"],
     "dress": ["benches/scenes/dress.toml"],
     "jumpsuit": ["benches/scenes/jumpsuit.toml"],
     # It has ten times the area.
@@ -138,7 +138,7 @@ def woven() -> None:
 
 def garment() -> None:
     """The error is the distance from a fine solve (mm)."""
-    scene = "examples/shirt.toml"
+    scene = "benches/scenes/shirt.toml"
     start, flat, body = with_selvedge.sewn(scene)
     fine, shirting = (
         with_selvedge.solve(scene, "solve.shape_error=2mm"),

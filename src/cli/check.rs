@@ -6,12 +6,13 @@ use selvedge::Inspection;
 
 use super::console::{Failure, print, warn};
 
-/// How a DXF file that this command has written begins.
-const OWN_DXF: &[u8] = b"999\nselvedge\n";
+/// What only the files that this command has written have in them.
+const OWN_DXF: &str = "999\nselvedge\n";
+const OWN_SVG: &str = "</style>\n<rect width=\"100%\" height=\"100%\" fill=\"#fff\"/>\n";
 
 #[derive(clap::Args)]
 pub struct Arguments {
-    /// A scene, a fabric card, an OBJ, PLY or STL mesh, or a JSON or DXF pattern.
+    /// A scene, a fabric card, an OBJ, PLY, STL or glTF mesh, or a JSON, DXF or SVG pattern.
     file: PathBuf,
     /// Replace a value of a scene, as for `run`.
     #[arg(long, value_name = "KEY=VALUE")]
@@ -32,7 +33,16 @@ fn ending_in(text: &str, ending: &str) -> Result<PathBuf, String> {
         .ok_or(format!("give a name that ends in {ending}"))
 }
 
-fn write(path: &Path, contents: impl AsRef<[u8]>) -> Result<(), Failure> {
+/// A file without the `mark` could be the pattern that is read, and is not replaced.
+fn write(path: &Path, mark: &str, contents: impl AsRef<[u8]>) -> Result<(), Failure> {
+    if std::fs::read(path)
+        .is_ok_and(|bytes| !bytes.is_empty() && !String::from_utf8_lossy(&bytes).contains(mark))
+    {
+        return Err(Failure::bad_input(format!(
+            "{} is there already, and is from another program; give a new name",
+            path.display()
+        )));
+    }
     std::fs::write(path, contents)
         .map_err(|error| Failure::bad_input(format!("cannot write {}: {error}", path.display())))
 }
@@ -40,17 +50,18 @@ fn write(path: &Path, contents: impl AsRef<[u8]>) -> Result<(), Failure> {
 pub fn run(arguments: &Arguments) -> Result<(), Failure> {
     let overrides: Vec<_> = arguments.set.iter().map(String::as_str).collect();
     if let Some(path) = &arguments.svg {
-        write(path, Inspection::pattern_svg(&arguments.file, &overrides).map_err(Failure::bad_input)?)?;
+        write(
+            path,
+            OWN_SVG,
+            Inspection::pattern_svg(&arguments.file, &overrides).map_err(Failure::bad_input)?,
+        )?;
     }
     if let Some(path) = &arguments.dxf {
-        // It could be the pattern that is read.
-        if path.exists() && !std::fs::read(path).is_ok_and(|bytes| bytes.starts_with(OWN_DXF)) {
-            return Err(Failure::bad_input(format!(
-                "{} is there already, and is from another program; give a new name",
-                path.display()
-            )));
-        }
-        write(path, Inspection::pattern_dxf(&arguments.file, &overrides).map_err(Failure::bad_input)?)?;
+        write(
+            path,
+            OWN_DXF,
+            Inspection::pattern_dxf(&arguments.file, &overrides).map_err(Failure::bad_input)?,
+        )?;
     }
     let inspection = Inspection::of_file(&arguments.file, &overrides).map_err(Failure::bad_input)?;
     print(&inspection)?;

@@ -35,11 +35,13 @@ keys! {
         list panels "panel": Panel => panel(panel);
         /// A seam.
         list seams "seam": Seam => seam(seam);
+        /// The width of the allowance on each lip of its seams (m), which stiffens them along their length. The default is 1 cm in a scene with a human figure, and else none.
+        optional allowance: f64 [LENGTH] => allowance(width);
         /// Whether vertices within a millionth of the mesh's size are joined, as those that a file splits along its UV seams must be.
         /// By default they are not, and a file that has such vertices gets a warning.
         optional weld: bool => weld(weld);
         /// The shape in which it stores no energy: the mesh's lengths and angles, the same with no bend, or the flat pattern in its UVs.
-        /// That of panels is always the last.
+        /// That of panels is always the last, and so is that of a file whose UVs are in millimetres, by default. A mesh with seams rests flat.
         default rest: Rest = Rest::Mesh => rest(rest);
         /// The length of one unit of the UVs (m), which is otherwise found from the mesh's size.
         optional uv_unit: f64 [LENGTH, positive] => uv_unit(unit);
@@ -130,11 +132,13 @@ keys! {
         hidden resumed_edge: Option<f64>;
         /// The halvings that lead from the first mesh that the engine chose to the one whose vertices are written out.
         hidden coarsening: usize;
+        /// If its UVs were found to be in millimetres, the rest shape and the warp that it would have had otherwise.
+        hidden but_for_uvs: Option<(Rest, Vec3)>;
     }
 
     /// The pattern file that a cloth's panels and seams are read from, and the parts of a mesh file.
     pub struct PatternSource() {
-        /// A pattern's file: GarmentCode's `.json`, or a `.dxf`, which is AAMA's, ASTM's or a plain drawing.
+        /// A pattern's file: GarmentCode's `.json`, an `.svg`, or a `.dxf`, which is AAMA's, ASTM's or a plain drawing.
         optional pattern: String;
         /// One of the sizes of a graded pattern. The default is its sample size.
         optional size: Label;
@@ -330,10 +334,18 @@ impl Cloth {
             && (self.membrane, self.bending, self.tear) == (Membrane::LockingFree, Bending::Plate, None)
     }
 
+    /// That of its thickest fabric.
+    pub(crate) fn thickness(&self) -> f64 {
+        self.fabrics().map(|fabric| fabric.thickness).fold(0.0, f64::max)
+    }
+
+    fn fabrics(&self) -> impl Iterator<Item = &Fabric> {
+        self.material.fabric().into_iter().chain(self.panels.iter().filter_map(|panel| panel.fabric.as_ref()))
+    }
+
     /// The least of its fabrics', along either yarn. A cloth that wrinkles has none, since its folds are in its law.
     pub(crate) fn bending_length(&self) -> Option<f64> {
-        let of_panels = self.panels.iter().filter_map(|panel| panel.fabric.as_ref());
-        let lengths = self.material.fabric().into_iter().chain(of_panels).flat_map(Fabric::bending_lengths);
+        let lengths = self.fabrics().flat_map(Fabric::bending_lengths);
         lengths.filter(|&length| length > 0.0 && !self.wrinkling).reduce(f64::min)
     }
 

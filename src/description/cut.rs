@@ -5,6 +5,7 @@ use std::ops::{Deref, DerefMut};
 use super::cloth::Cloth;
 use super::obstacle::Obstacle;
 use super::selection::Selection;
+use crate::geometry::figure::Figure;
 use crate::geometry::mesh::Mesh;
 use crate::numerics::math::Vec3;
 use crate::schema::{Stated, Unit, Visitor};
@@ -15,6 +16,8 @@ use crate::units::ACCELERATION;
 pub struct Setup {
     pub cloths: Vec<CutCloth>,
     pub obstacles: Vec<Obstacle>,
+    /// Those of them that are human figures, with their places among them.
+    pub figures: Vec<(usize, Figure)>,
     pub gravity: Vec3,
 }
 

@@ -24,9 +24,9 @@ impl Obstacle {
         Self { levels: Some(Levels { bust, waist, hip }), ..Self::mesh(mesh) }
     }
 
-    /// What is found of it where it starts, if it is a human figure.
-    pub(crate) fn figure(&self, up: Vec3) -> Option<Figure> {
-        let Form::Mesh(mesh) = &self.form else { return None };
+    /// What is found of it where it starts, if it is a human figure. Its limbs yield where they leave no room for cloth of this `thickness`.
+    pub(crate) fn stand(&mut self, up: Vec3, thickness: f64) -> Option<Figure> {
+        let Form::Mesh(mesh) = &mut self.form else { return None };
         let Levels { bust, waist, hip } = self.levels.unwrap_or_default();
         let mut first = mesh.clone();
         if let Some((_, pose)) = self.poses.first() {
@@ -37,17 +37,20 @@ impl Obstacle {
             self.keyframes.first().map_or(Default::default(), |key| (key.displacement, key.turn));
         let pivot = self.pivot.unwrap_or(bounds(&mesh.positions).iter().sum::<Vec3>() / 2.0);
         let turn = Rotation3::new(turn);
-        Figure::of(
-            &first.mapped(|at| pivot + shift + turn * (at - pivot)),
-            up,
-            self.facing.map(|facing| turn * facing),
-            [bust, waist, hip].map(|level| level.map(|level| level + shift.dot(&up))),
-        )
+        let placed = first.mapped(|at| pivot + shift + turn * (at - pivot));
+        let levels = [bust, waist, hip].map(|level| level.map(|level| level + shift.dot(&up)));
+        let figure = Figure::of(&placed, up, self.facing.map(|facing| turn * facing), levels)?;
+        if let Some(dents) = figure.parting(&placed, thickness) {
+            let parted = Vec::from_iter(
+                first.positions.iter().zip(&dents).map(|(at, dent)| at + turn.inverse() * dent),
+            );
+            let depths = dents.iter().map(Vec3::norm).zip(parted.iter().copied());
+            self.dents = depths.filter(|dent| dent.0 > thickness / 2.0).collect();
+            match self.poses.first_mut() {
+                Some((_, pose)) => *pose = parted.into(),
+                None => mesh.positions = parted,
+            }
+        }
+        Some(figure)
     }
-}
-
-/// Those of the `obstacles` that are figures, with their places among them.
-pub fn figures(obstacles: &[Obstacle], gravity: Vec3) -> impl Iterator<Item = (usize, Figure)> {
-    let up = (-gravity).try_normalize(0.0).unwrap_or(Vec3::y());
-    obstacles.iter().enumerate().filter_map(move |(index, obstacle)| Some((index, obstacle.figure(up)?)))
 }

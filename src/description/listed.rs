@@ -28,6 +28,10 @@ keys! {
         optional remarks: Vec<String>;
         /// The faces of that file that cross themselves.
         list crossed_faces: usize;
+        /// The edges of that file that are of no face, each as two vertices.
+        list loose_edges: [usize; 2];
+        /// The faces of each of its groups, by their names.
+        list groups: (String, Vec<usize>);
     }
 
     /// The true course of an edge.
@@ -69,6 +73,8 @@ impl Via for Mesh {
                 .collect(),
             remarks: self.notes.as_ref().map(|notes| notes.remarks.clone()),
             crossed_faces: self.notes.iter().flat_map(|notes| notes.crossed.clone()).collect(),
+            loose_edges: self.notes.iter().flat_map(|notes| notes.lines.clone()).collect(),
+            groups: self.groups.clone().into_iter().collect(),
         }
     }
 }
@@ -77,8 +83,19 @@ serde_as_stated!(Mesh);
 
 impl ListedMesh {
     fn mesh(self) -> Result<Mesh, MeshError> {
-        let Self { positions, triangles, uvs, faces, cells, unit, curved_edges, remarks, crossed_faces } =
-            self;
+        let Self {
+            positions,
+            triangles,
+            uvs,
+            faces,
+            cells,
+            unit,
+            curved_edges,
+            remarks,
+            crossed_faces,
+            loose_edges,
+            groups,
+        } = self;
         let mesh = Mesh::new(positions, triangles)?;
         let (count, vertices) = (mesh.triangles.len(), mesh.positions.len());
         let require = |holds: bool, what| if holds { Ok(()) } else { Err(MeshError::Shape(what)) };
@@ -94,13 +111,20 @@ impl ListedMesh {
         };
         require(cells.is_none_or(is_grid), "the vertices and triangles of its cells")?;
         require(
-            curved_edges.iter().flat_map(|edge| edge.ends).all(|end| end < vertices),
-            "curved edges between its own vertices",
+            curved_edges
+                .iter()
+                .map(|edge| &edge.ends)
+                .chain(&loose_edges)
+                .flatten()
+                .copied()
+                .all(|end| end < vertices),
+            "curved and loose edges between its own vertices",
         )?;
         Ok(Mesh {
             uvs: uvs.into_iter().map(|uvs| uvs.try_into().unwrap_or([Vec2::repeat(f64::NAN); 3])).collect(),
             faces: faces.unwrap_or(mesh.faces),
             cells,
+            groups: groups.into_iter().collect(),
             unit: unit.map_or(1.0, |unit| unit.0),
             bows: curved_edges
                 .into_iter()
@@ -109,6 +133,7 @@ impl ListedMesh {
             notes: remarks.map(|remarks| FileNotes {
                 remarks,
                 crossed: crossed_faces,
+                lines: loose_edges,
                 ..FileNotes::default()
             }),
             ..mesh

@@ -46,7 +46,6 @@ pub use cut::{CutCloth, Setup, Stage};
 pub use demand::{Census, Demand, bytes_at_most, memory_for_growth};
 pub(crate) use error::require;
 pub use error::{ModelError, Part};
-pub use figures::figures;
 pub use hooks::Hooks;
 pub use member::{Member, Reinforcement, Trim};
 pub use obstacle::{Deforming, FRICTION, Form, Obstacle};

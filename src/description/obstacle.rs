@@ -29,6 +29,8 @@ keys! {
         list keyframes: Placement;
         /// The shapes of a mesh that deforms: a PC2 cache, or meshes with `#` for their numbers, as in `"walk/body_####.obj"`, or a list.
         list poses: (f64, Pose) [RATIO, or_file];
+        /// Each vertex at which its limbs were parted: how far it has yielded, and where it is.
+        hidden dents: Vec<(f64, Vec3)>;
     }
 
     /// Where an obstacle is at one time. It is turned about its pivot, and then moved.
@@ -53,7 +55,7 @@ keys! {
         /// A figure that is made from measurements, in the place of a shape. It is placed as a mesh is.
         optional mannequin: Mannequin;
         /// The objects, groups or materials of a mesh file to keep. The default is the whole file.
-list groups: String;
+        list groups: String;
         flat placing: Placing;
         /// How many of the `poses` in files come in a second. A motion needs it.
         optional rate: f64 [RATE, positive];
@@ -79,6 +81,7 @@ list groups: String;
 }
 
 #[derive(Clone, Debug)]
+#[expect(clippy::large_enum_variant, reason = "a scene has few")]
 pub enum Form {
     Plane(Vec3, Vec3),
     Sphere(Vec3, f64),

@@ -8,6 +8,8 @@ use crate::schema::{Context, Via};
 
 /// The label of the edges that are a garment's waist.
 pub const WAIST: &str = "waist";
+/// The mass per length and the bending length of a zip. They are typical, and of no one make.
+const ZIP: (f64, f64) = (0.015, 0.06);
 
 keys! {
     /// One flat piece of a cloth. It is a shape, a piece of the cloth's `pattern`, or a part of a `mesh` that rests as its UVs.
@@ -66,6 +68,10 @@ keys! {
         default gathered: bool = false => gathered(is_meant);
         /// The mass per length of its thread and allowances (kg/m).
         optional weight: f64 [LINEAR_DENSITY] => weight(weight);
+        /// Its lips are joined only at so many buttons, which are evenly spaced from end to end. One alone is in the middle.
+        optional buttons: usize [RATIO, positive] => buttons(count);
+        /// Whether it is a closed zip: a light one of nylon coil, which weighs 15 g/m and has a bending length of 6 cm. A `weight` scales it.
+        default zip: bool = false => zip(is_zip);
     }
 }
 
@@ -154,15 +160,15 @@ impl Panel {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Site {
-    /// The whole front of a top, a dress or a skirt.
+    /// The front of a top, a dress or a skirt, or half of it.
     Front,
-    /// Its whole back.
+    /// Its back, or half of it.
     Back,
     /// A sleeve in one piece.
     LeftArm,
     /// The other sleeve.
     RightArm,
-    /// A leg in one piece.
+    /// A leg in one piece, or its front or its back.
     LeftLeg,
     /// The other leg.
     RightLeg,
@@ -227,6 +233,13 @@ impl Seam {
     /// Joins any number of lips, each through some vertices.
     pub fn of_vertices(lips: Vec<Vec<usize>>, direction: Direction) -> Self {
         Self::stating(Lips::Vertices(lips), direction)
+    }
+
+    /// Its mass per length, and the rigidity that it has along itself (N m²).
+    pub(crate) fn tape(&self) -> [f64; 2] {
+        let weight = self.weight.unwrap_or(if self.zip { ZIP.0 } else { 0.0 });
+        // Peirce's bending length `c` is `(EI/w g)^⅓`.
+        [weight, if self.zip { weight * 9.81 * ZIP.1.powi(3) } else { 0.0 }]
     }
 
     /// With its number, and its sides if it has them.

@@ -146,4 +146,6 @@ pub struct Hanger {
     pub lift: f64,
     /// Whether it is on a free edge, so that lifting it pushes no panel before it.
     pub is_free: bool,
+    /// Whether it must not rise either.
+    pub is_pinned: bool,
 }

@@ -67,10 +67,11 @@ impl Description {
 
 impl Discretization {
     pub(super) fn setup_with(&self, change: impl FnMut((&CutCloth, &Piece)) -> CutCloth) -> Setup {
-        let Setup { cloths, obstacles, gravity } = &*self.setup;
+        let Setup { cloths, obstacles, figures, gravity } = &*self.setup;
         Setup {
             cloths: cloths.iter().zip(&self.pieces).map(change).collect(),
             obstacles: obstacles.clone(),
+            figures: figures.clone(),
             gravity: *gravity,
         }
     }

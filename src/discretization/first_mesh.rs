@@ -4,8 +4,7 @@ use std::f64::consts::SQRT_2;
 
 use super::rims::rim;
 use crate::description::{
-    Cloth, CutCloth, Demand, ModelError, Obstacle, Panel, Part, SHAPE_REMEDY, Selection, Setup, Source,
-    Stage, figures,
+    Cloth, CutCloth, Demand, ModelError, Obstacle, Panel, Part, SHAPE_REMEDY, Selection, Setup, Source, Stage,
 };
 use crate::geometry::mesh::{Mesh, MeshError};
 use crate::numerics::math::Vec3;
@@ -26,23 +25,32 @@ const FEWEST_WORN: f64 = 10.0;
 const SMOOTH: f64 = 10.0;
 /// Flat triangles stay as they are, so they must follow the folds themselves.
 const FLAT: (f64, [f64; 2]) = (0.5, [20.0, 100.0]);
+/// The usual seam allowance of a garment (m).
+const ALLOWANCE: f64 = 0.01;
 
 impl Setup {
     /// `weigh` may refuse the cloths by their size, before any mesh is made.
     pub(crate) fn new(
         cloths: impl IntoIterator<Item = Cloth>,
-        obstacles: Vec<Obstacle>,
+        mut obstacles: Vec<Obstacle>,
         gravity: Vec3,
         weigh: impl FnOnce(Demand) -> Result<(), ModelError>,
     ) -> Result<Self, ModelError> {
         let cloths = Vec::from_iter(cloths);
-        let is_tailored = cloths.iter().flat_map(|cloth| &cloth.panels).any(|panel| panel.on.is_some());
-        let figure =
-            is_tailored.then(|| figures(&obstacles, gravity).next()).flatten().map(|wearer| wearer.1);
-        let cloths =
-            each(cloths, |cloth| cloth.with_found_seams()?.placed_on(figure.as_ref())?.sized(&obstacles))?;
+        let up = (-gravity).try_normalize(0.0).unwrap_or(Vec3::y());
+        let thickness = cloths.iter().map(Cloth::thickness).fold(0.0, f64::max);
+        let standing = obstacles
+            .iter_mut()
+            .enumerate()
+            .filter_map(|(index, obstacle)| Some((index, obstacle.stand(up, thickness)?)));
+        let figures = Vec::from_iter(standing);
+        let figure = figures.first().map(|entry| &entry.1);
+        let cloths = each(cloths, |cloth| {
+            let allowance = cloth.allowance.or(figure.map(|_| ALLOWANCE));
+            Cloth { allowance, ..cloth }.with_found_seams()?.placed_on(figure)?.sized(&obstacles)
+        })?;
         Demand::of(&cloths).map_or(Ok(()), weigh)?;
-        Ok(Self { cloths: each(cloths, Cloth::cut)?, obstacles, gravity })
+        Ok(Self { cloths: each(cloths, Cloth::cut)?, obstacles, figures, gravity })
     }
 
     /// With the edges that follow folds, if some first mesh is coarser. Large flat triangles may cut through a limb, or not pass between two.
@@ -142,11 +150,8 @@ impl Cloth {
     /// It must be [sized](Self::sized).
     pub(super) fn cut(self) -> Result<CutCloth, ModelError> {
         let mesh = self.source.as_ref().map(|source| self.mesh_of(source)).transpose();
-        Ok(CutCloth {
-            mesh: mesh.map_err(|error| Part::Key("mesh").error(error, SHAPE_REMEDY))?,
-            cloth: self,
-            stage: Stage::Given,
-        })
+        let mesh = mesh.map_err(|error| Part::Key("mesh").error(error, SHAPE_REMEDY))?;
+        CutCloth { mesh, cloth: self, stage: Stage::Given }.with_mesh_read()
     }
 
     /// A flat mesh that the engine chooses follows the rims of the selections, unless those leave no room for sound triangles.

@@ -45,7 +45,12 @@ impl Discretization {
             )
         };
         let cloths = cloths.map_err(|error| unsound(error.to_string()))?;
-        let setup = Setup { cloths, obstacles: self.setup.obstacles.clone(), gravity: Vec3::zeros() };
+        let setup = Setup {
+            cloths,
+            obstacles: self.setup.obstacles.clone(),
+            figures: Vec::new(),
+            gravity: Vec3::zeros(),
+        };
         let damage = vec![Damage::default(); self.pieces.len()];
         let mut stand_in =
             assemble(Arc::new(setup), damage, None, Some(self)).map_err(|error| unsound(error.problem))?;

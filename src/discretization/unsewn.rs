@@ -5,12 +5,13 @@
 
 use std::sync::Arc;
 
+use super::constraints::Hanger;
 use super::construction::{assemble, prepare_start, weld_in_place};
 use super::model::{Discretization, Model, Unsewn};
 use super::piece::Piece;
 use super::waist;
 use super::wearing::{check_placement, wearer};
-use crate::description::{Bending, Cloth, CutCloth, Material, Membrane, ModelError, Panel, Stage, figures};
+use crate::description::{Bending, Cloth, CutCloth, Material, Membrane, ModelError, Panel, Stage};
 use crate::material::Fabric;
 use crate::numerics::math::Vec3;
 
@@ -33,14 +34,14 @@ pub fn scale(piece: &Piece) -> f64 {
 /// Seams whose lips lie within an edge of each other are welded there. Others get a stand-in, unless the panels
 /// overlap where they lie, and only welding parts them.
 pub fn prepare(model: &mut Discretization) -> Result<(), ModelError> {
-    let have_met = model.pieces.iter().all(|piece| piece.seams.gap <= piece.mean_edge());
+    let have_met =
+        model.pieces.iter().all(|piece| piece.seams.gap <= piece.mean_edge() && !model.lets_go(piece));
     if have_met && prepare_start(model).is_ok() && !model.start.is_tangled {
         return Ok(());
     }
     model.start.is_tangled = false;
-    let figures = Vec::from_iter(figures(&model.setup.obstacles, model.setup.gravity));
     for piece in model.pieces.iter().filter(|piece| model.setup.cloths[piece.index].is_unsewn()) {
-        check_placement(model, piece, &figures).map_err(|error| error.in_cloth(piece.index, &piece.name))?;
+        check_placement(model, piece).map_err(|error| error.in_cloth(piece.index, &piece.name))?;
     }
     match Unsewn::new(model, false) {
         Ok(unsewn) => {
@@ -59,10 +60,10 @@ impl Unsewn {
     /// Fails if the panels intersect where they are placed, and are not to be untangled. Those of one that `is_permeable` pass through each other.
     pub fn new(closed: &Discretization, is_permeable: bool) -> Result<Self, ModelError> {
         let setup = closed.setup_with(|(cloth, piece)| stand_in(cloth, piece, is_permeable));
-        let figures = Vec::from_iter(figures(&closed.setup.obstacles, closed.setup.gravity));
         let mut open = assemble(Arc::new(setup), closed.damage.clone(), None, Some(closed))?;
-        let wearers = Vec::from_iter(open.pieces.iter().map(|piece| wearer(piece, &figures).cloned()));
-        let free = free_at_start(closed);
+        let wearers =
+            Vec::from_iter(open.pieces.iter().map(|piece| wearer(piece, &closed.setup.figures).cloned()));
+        let free = free_while_sewn(closed);
         let (mut anchors, mut hangers) = (Vec::new(), Vec::new());
         for (sewn, piece) in closed.pieces.iter().zip(&open.pieces) {
             let on_lips = piece.seams.on_lips();
@@ -78,7 +79,19 @@ impl Unsewn {
                     }
                 }
             }
-            if !closed.setup.obstacles.is_empty() && !piece.seams.stitches.is_empty() {
+            if closed.keeps_heights(sewn) {
+                let (free, layout) = (closed.free_at_start(), &closed.potential.layout);
+                let is_held = |&vertex: &usize| {
+                    free[layout.unknowns(sewn.node(piece.seams.joined[vertex]))].contains(&false)
+                };
+                let pinned = (0..piece.nodes.len()).filter(is_held);
+                hangers.extend(pinned.map(|vertex| Hanger {
+                    node: piece.node(vertex),
+                    lift: 0.0,
+                    is_free: false,
+                    is_pinned: true,
+                }));
+            } else if !closed.setup.obstacles.is_empty() && !piece.seams.stitches.is_empty() {
                 hangers.extend(waist::hangers(closed, sewn, piece, wearers[piece.index].as_ref()));
             }
         }
@@ -99,10 +112,13 @@ impl Unsewn {
     }
 }
 
-pub fn free_at_start(model: &Discretization) -> Vec<bool> {
-    let mut free = model.space.free.clone();
-    let holding = model.constraints.handles.iter().filter(|handle| handle.schedule.held.contains(&0.0));
-    holding.flat_map(|handle| &handle.support.unknowns).for_each(|held| free[held.0] = false);
+fn free_while_sewn(model: &Discretization) -> Vec<bool> {
+    let mut free = model.free_at_start();
+    for piece in model.pieces.iter().filter(|piece| model.lets_go(piece)) {
+        for &vertex in piece.surface.triangles.as_flattened() {
+            free[model.potential.layout.unknowns(piece.node(vertex))].fill(true);
+        }
+    }
     free
 }
 
@@ -136,7 +152,7 @@ fn stand_in(cloth: &CutCloth, piece: &Piece, is_permeable: bool) -> CutCloth {
 impl Model {
     /// The same cloths, starting where the lips of the stand-in have met, at its unknowns `x`.
     pub(crate) fn sewn(&self, stand_in: &Self, x: &[f64]) -> Result<Self, ModelError> {
-        let (closed, open, free) = (&*self.0, &*stand_in.0, free_at_start(&self.0));
+        let (closed, open, free) = (&*self.0, &*stand_in.0, free_while_sewn(&self.0));
         self.with_cloths(|(cloth, sewn)| {
             if !cloth.is_unsewn() {
                 return cloth.clone();

@@ -30,6 +30,7 @@ pub fn hangers(model: &Discretization, sewn: &Piece, open: &Piece, figure: Optio
         node: open.node(vertex),
         lift,
         is_free: is_free[seams.joined[vertex]],
+        is_pinned: false,
     };
     let at_waist =
         |waist: &[usize]| {

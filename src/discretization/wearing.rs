@@ -68,14 +68,10 @@ pub fn wearer<'a>(piece: &Piece, figures: &'a [(usize, Figure)]) -> Option<&'a F
 }
 
 /// A garment that nothing else holds must be placed round a figure, if there is one.
-pub fn check_placement(
-    model: &Discretization,
-    piece: &Piece,
-    figures: &[(usize, Figure)],
-) -> Result<(), ModelError> {
+pub fn check_placement(model: &Discretization, piece: &Piece) -> Result<(), ModelError> {
     let cloth = &model.setup.cloths[piece.index];
     let is_loose = cloth.pins.is_empty() && cloth.handles.is_empty() && cloth.springs.is_empty();
-    let Some(((obstacle, figure), away)) = nearest(piece, figures).filter(|_| is_loose) else {
+    let Some(((obstacle, figure), away)) = nearest(piece, &model.setup.figures).filter(|_| is_loose) else {
         return Ok(());
     };
     let [low, high] = bounds(&piece.surface.positions);

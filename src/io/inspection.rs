@@ -101,8 +101,19 @@ impl Inspection {
     }
 
     fn note_groups(&mut self, mesh: &Mesh) {
-        for (name, faces) in mesh.notes.iter().flat_map(|notes| &notes.groups) {
-            self.note("group", format!("{name:?}: {} faces", faces.len()));
+        for (name, faces) in &mesh.groups {
+            let is_trim = mesh
+                .trims
+                .as_ref()
+                .is_some_and(|trims| faces.first().is_some_and(|face| trims.faces.contains(face)));
+            self.note(
+                "group",
+                format!(
+                    "{name:?}: {} faces{}",
+                    faces.len(),
+                    if is_trim { ", which ride on the cloth" } else { "" }
+                ),
+            );
         }
     }
 
@@ -128,12 +139,16 @@ impl Inspection {
             let edge = (!scene.settings.curves(&model.setup.cloths[index])).then(|| piece.mean_edge());
             found.note_bending_length(&piece.name, lengths.reduce(f64::min), edge);
         }
-        for (motion, obstacle) in model.constraints.obstacles.iter().zip(&model.setup.obstacles) {
+        for (index, (motion, obstacle)) in
+            model.constraints.obstacles.iter().zip(&model.setup.obstacles).enumerate()
+        {
             found.facts += &format!("obstacle {:?}\n", motion.name);
             if let Form::Mesh(mesh) = &obstacle.form {
                 found.note_groups(mesh);
             }
-            let Some(figure) = obstacle.figure(model.up()) else { continue };
+            let Some((_, figure)) = model.setup.figures.iter().find(|entry| entry.0 == index) else {
+                continue;
+            };
             found.note(
                 "figure",
                 format!(

@@ -104,7 +104,7 @@ pub fn centered(piece: &PatternPiece, name: &str, is_mirrored: bool) -> PatternP
     }
 }
 
-/// A sewing pattern from GarmentCode's JSON or from a DXF file, for a [sewn](Cloth::sewn) cloth. Patterns are drafted
+/// A sewing pattern from GarmentCode's JSON or from a DXF or SVG file, for a [sewn](Cloth::sewn) cloth. Patterns are drafted
 /// with the [warp](Cloth::warp) along y, and a sleeve of GarmentCode's gets it along the arm.
 #[derive(Debug)]
 pub struct SewingPattern(PatternFile);

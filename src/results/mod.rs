@@ -40,6 +40,13 @@ impl State {
         self.space.free.iter().filter(|&&is_free| is_free).count()
     }
 
+    /// Whether a pin, a handle or an anchor holds it. Vertices that are of no cloth are held too, and do not count.
+    pub(crate) fn is_supported(&self) -> bool {
+        let mut unknowns = self.space.free.iter().zip(&self.space.mass);
+        !self.model.0.constraints.anchors.is_empty()
+            || unknowns.any(|(&is_free, &mass)| !is_free && mass > 0.0)
+    }
+
     /// Each cloth, in the model's order.
     pub fn cloths(&self) -> impl Iterator<Item = ClothState<'_>> {
         self.model.0.pieces.iter().map(|piece| ClothState { state: self, piece, is_fine: false })
@@ -114,15 +121,16 @@ impl State {
 }
 
 impl State {
-    /// Each obstacle that deforms: the name of its files, its mesh, and where that one's vertices are.
-    pub(crate) fn posed_obstacles(&self) -> impl Iterator<Item = (String, &Mesh, &[Vec3])> {
+    /// Each obstacle that deforms or was parted: the name of its files, its mesh, and where that one's vertices are.
+    pub(crate) fn posed_obstacles(&self) -> impl Iterator<Item = (String, &Mesh, Vec<Vec3>)> {
         self.obstacles().zip(&self.model.0.setup.obstacles).filter_map(|(obstacle, described)| {
-            let (Form::Mesh(mesh), Some(pose)) =
-                (&described.form, &self.contact.obstacles[obstacle.index].pose)
-            else {
-                return None;
+            let Form::Mesh(mesh) = &described.form else { return None };
+            let parted = || {
+                (!described.dents.is_empty())
+                    .then(|| mesh.positions.iter().map(|&at| obstacle.place(at)).collect())
             };
-            Some((format!("{}_posed", obstacle.name()), mesh, &pose.points[..]))
+            let posed = self.contact.obstacles[obstacle.index].pose.as_ref().map(|pose| pose.points.clone());
+            Some((format!("{}_posed", obstacle.name()), mesh, posed.or_else(parted)?))
         })
     }
 }
@@ -186,7 +194,9 @@ impl<'a> ClothState<'a> {
 
     /// Where each vertex of the mesh is (m).
     pub fn positions(&self) -> Vec<Vec3> {
-        self.placed_vertices()
+        let mut positions = self.placed_vertices();
+        self.mesh().trims.iter().for_each(|trims| trims.carry(&mut positions));
+        positions
     }
 
     /// How fast each vertex of the mesh moves (m/s).

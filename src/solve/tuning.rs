@@ -116,6 +116,8 @@ tuning! {
         stage: Goal = Goal { tolerance: 0.05, max_iterations: 10, stable: false },
         /// Lips have met when they are within this share of the least gap that contact keeps round them.
         met: f64 = 0.02,
+        /// Lips that can come no nearer, as in a narrow gap, are still welded if they are within this share of a stride.
+        welded: f64 = 0.05,
         /// A vertex has been led or lifted when it is within this share of the stand-in's scale.
         arrived: f64 = 0.5,
         /// A guide pulls this many times as hard as a stitch, so that a lip goes round an obstacle and is not pressed into it.

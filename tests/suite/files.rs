@@ -53,7 +53,7 @@ fn every_form_of_a_file_gives_the_clean_files_result() {
         ("a.stl", [binary_stl(SQUARE), vec![0; 72]].concat(), &[], "72 bytes"),
         ("a.obj", obj("f 1 2 3\nf 4 3 1"), &[], "reversed the winding of 1"),
         ("a.obj", obj("f 1 2 3 4\nf 4 3 2 1"), &[], "left out 2"),
-        ("a.obj", obj("v 9 9 9\nf 1 2 3 4\nl 1 5"), &[], "left out 1 lines"),
+        ("a.obj", obj("v 9 9 9\nf 1 2 3 4\nl 1 5"), &[], "left out 1 loose edges"),
         ("a.obj", obj("v 0 0 0\nv 0.5 0 0.2500001\nf 1 2 3\nf 5 6 4"), &["cloth.weld=true"], "welded"),
         ("a.obj", b"v 0 0 0\nv 500 0 0\nv 500 0 250\nv 0 0 250\nf 1 2 3 4".to_vec(), &["cloth.unit=mm"], ""),
         (

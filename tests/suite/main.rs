@@ -17,6 +17,7 @@ mod defaults;
 mod deforming;
 mod drawings;
 mod dynamics;
+mod exported;
 mod files;
 mod friction;
 mod hooks;

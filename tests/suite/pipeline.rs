@@ -192,9 +192,9 @@ fn a_stage_that_is_stuck_is_tried_again_with_more_drag() {
     assert_relative_eq!(free.1, capped.1, max_relative = 0.02);
 }
 
-/// The threads can stretch the stand-in to about twice its length, and these lips meet at six times.
+/// Where they are placed, the pins would stretch the strips to six times their length.
 #[test]
-fn lips_that_cannot_be_drawn_together_are_welded_halfway() {
+fn pins_far_from_a_seam_go_with_their_panels() {
     let strips = "gravity = [0, 0, 0]
         [[cloth]]
         fabric = { density = 0.2, thickness = 5e-4, stretch = 20, shear = 5, bending = 1e-4 }
@@ -209,5 +209,5 @@ fn lips_that_cannot_be_drawn_together_are_welded_halfway() {
     workspace.selvedge("run scene.toml --out out", 0);
     let summary = workspace.summary();
     assert!(total(&summary, "newton_iterations", &["sewing"]) > 0.0 && summary["seam_gap"] == 0.0);
-    assert_relative_eq!(summary["health"]["yarn_strain"].as_f64().unwrap(), 5.0, max_relative = 0.01);
+    assert!(summary["health"]["yarn_strain"].as_f64().unwrap() < 0.02, "{summary}");
 }

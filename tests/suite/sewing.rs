@@ -311,8 +311,9 @@ fn pins_hold_where_they_are_placed_and_a_pinned_seam_ends_between_its_lips() {
         [("a", -0.09), ("b", 0.09)].map(|(name, x)| upright(name, [0.1; 2], 0.025, Vec3::new(x, 0.0, 1.0)));
     let cloth = Cloth::sewn("pair", panels, jersey()).seam(seam("a.right", "b.left"));
     let [middle, outer] = [Vec3::new(0.0, 0.1, 1.0), Vec3::new(-0.14, 0.1, 1.0)];
-    let end = start(cloth.pin(Pin::new(Selection::Nearest(middle))).pin(Pin::new(Selection::Nearest(outer))));
+    // Both at once would stretch a panel by 40 %, and would let go.
     for place in [middle, outer] {
+        let end = start(cloth.clone().pin(Pin::new(Selection::Nearest(place))));
         assert!(positions(&end).iter().any(|at| (at - place).norm() < 1e-12), "{place}");
     }
 }

@@ -171,8 +171,177 @@ fn panels_that_say_what_they_are_on_are_stood_up_sewn_and_worn() {
         assert!(places.iter().any(|at| side * at.x > 0.3 && at.y > 1.2));
     }
     assert!(
-        refusal(&text.replace("on = 'back'", "on = 'front'")).contains("another panel is on the same part")
+        refusal(&text.replace("'right arm'", "'left arm'")).contains("another panel is on the same part")
     );
+}
+
+/// Trousers whose four panels are all drawn facing one way, for a leg of this `length` and a hip of about 1.1 m.
+fn trousers(length: f64) -> String {
+    let panel = |(name, side, back): (&str, &str, f64)| {
+        let [crotch, rise, through, top] = [0.0, 0.09, 0.025, 0.27].map(|height| length + height);
+        format!(
+            "[[cloth.panel]]\nname = '{name}'\non = '{side} leg'\nedge = 0.06\noutline = [[0, 0], [0.24, 0], [{}, {crotch}], {{ to = [0.26, {rise}], through = [{}, {through}] }}, [0.22, {top}], [0.02, {top}], [0, {rise}]]\n",
+            0.31 + back,
+            0.28 + back / 4.0
+        )
+    };
+    let panels =
+        [("lf", "left", 0.0), ("lb", "left", 0.05), ("rb", "right", 0.05), ("rf", "right", 0.0)].map(panel);
+    format!("[[cloth]]\nname = 'trousers'\nfabric = 'shirting'\nwarp = [0, 1, 0]\n{}", panels.concat())
+}
+
+/// The fronts are the narrower panels, and each is a group of the mesh that is written.
+#[test]
+fn legs_of_two_pieces_are_worn_with_their_backs_behind() {
+    let workspace = Workspace::new();
+    workspace.write(
+        "scene.toml",
+        &format!(
+            "solve = {{ dt = 1e-4, duration = 1e-4, integrator = 'backward-euler' }}\n{}{MANNEQUIN}",
+            trousers(0.65)
+        ),
+    );
+    workspace.selvedge("run scene.toml --out out", 0);
+    let path = workspace.0.path().join("out/trousers.obj");
+    let (mesh, text) = (selvedge::Mesh::load(&path, 1.0).unwrap(), std::fs::read_to_string(&path).unwrap());
+    let (mut triangles, mut group, mut sums) =
+        (mesh.triangles().iter(), "", std::collections::BTreeMap::<_, Vec3>::new());
+    for line in text.lines() {
+        group = line.strip_prefix("g ").unwrap_or(group);
+        if line.starts_with("f ") {
+            *sums.entry(group).or_default() += mesh.positions()[triangles.next().unwrap()[0]];
+        }
+    }
+    let sides = Vec::from_iter(sums.iter().map(|(name, sum)| (*name, sum.x > 0.0, sum.z > 0.0)));
+    assert_eq!(sides, [("lb", true, false), ("lf", true, true), ("rb", false, false), ("rf", false, true)]);
+}
+
+#[test]
+fn a_front_in_two_halves_is_sewn_down_its_centre() {
+    let half = |name: &str| {
+        format!(
+            "[[cloth.panel]]\nname = '{name}'\non = 'front'\nedge = 0.06\noutline = [[0, -0.26], [0.4, -0.26], {{ to = [0.61, -0.21], through = [0.52, -0.21] }}, [0.65, -0.085], [0.55, 0], [0, 0]]\n"
+        )
+    };
+    let whole = tee();
+    let (start, end) =
+        (whole.find("[[cloth.panel]]").unwrap(), whole.find("[[cloth.panel]]\nname = 'back'").unwrap());
+    let places = positions(
+        &sewn(&[&whole[..start], &half("a"), &half("b"), &whole[end..], MANNEQUIN].concat()).unwrap(),
+    );
+    let lowest_at_neck =
+        places.iter().filter(|at| at.x.abs() < 0.015 && at.z > 0.0).map(|at| at.y).fold(0.0, f64::max);
+    let shoulder = places.iter().map(|at| at.y).fold(0.0, f64::max);
+    assert!(
+        (1.39..1.48).contains(&shoulder) && (0.03..0.1).contains(&(shoulder - lowest_at_neck)),
+        "{shoulder}, {lowest_at_neck}"
+    );
+}
+
+/// The mannequin's thighs are drawn together until they overlap by 2 mm.
+#[test]
+fn thighs_that_touch_yield_to_trousers() {
+    let workspace = Workspace::new();
+    let still = "solve = { dt = 1e-4, duration = 1e-4, integrator = 'backward-euler' }\n";
+    let body = selvedge::Obstacle::mannequin(1.7, [0.92, 0.74, 1.0]).unwrap();
+    let mut body = serde_json::to_value(body).unwrap();
+    for at in body["mesh"]["positions"].as_array_mut().unwrap() {
+        let [x, y] = [0, 1].map(|axis| at[axis].as_f64().unwrap());
+        let nearness = (1.0 - ((y - 0.72) / 0.12).powi(4)).max(0.0) * (1.0 - (x / 0.09).powi(2)).max(0.0);
+        at[0] = (x.signum() * (x.abs() - 0.04 * nearness).max(-0.001)).into();
+    }
+    serde_json::from_value::<selvedge::Mesh>(body["mesh"].take())
+        .unwrap()
+        .save(workspace.0.path().join("body.obj"))
+        .unwrap();
+    workspace.write(
+        "scene.toml",
+        &format!("{still}{}[[obstacle]]\nname = 'body'\nmesh = 'body.obj'", trousers(0.5)),
+    );
+    workspace.selvedge("run scene.toml --out out", 0);
+    // Each thigh gives half of the overlap and of the room, which is 4 mm.
+    let yielded = workspace.summary()["yielded"].as_f64().unwrap();
+    assert!((0.003..0.008).contains(&yielded), "{yielded}");
+    assert!(workspace.0.path().join("out/body_posed.obj").exists());
+}
+
+/// Two panels of 0.1 m square that hang side by side, with a `gap`.
+fn pair(gap: f64, more: &str) -> String {
+    let panel = |name: &str, x: f64| {
+        format!(
+            "[[cloth.panel]]\nname = '{name}'\norigin = [{x}, 0, 0]\naxes = [[1, 0, 0], [0, 1, 0]]\nedge = 0.025\npolygon = [[0, 0], [0.1, 0], [0.1, 0.1], [0, 0.1]]\n\
+             sides = {{ r = [1, 2], top = [2, 3], l = [3, 0] }}\n"
+        )
+    };
+    format!(
+        "[[cloth]]\nfabric = 'shirting'\n{more}\n{}{}",
+        panel("a", -0.1 - gap / 2.0),
+        panel("b", gap / 2.0)
+    )
+}
+
+#[test]
+fn pins_hold_where_the_sewing_leaves_their_panels() {
+    for gap in [0.01, 0.08] {
+        let text = pair(
+            gap,
+            "pin = [{ side = 'top' }]\nseam = [{ sides = ['a.r', 'b.l'], direction = 'opposite' }]",
+        );
+        let scene = scene_with(&text, &[]).unwrap();
+        assert!(scene.warnings().is_empty(), "{:?}", scene.warnings());
+        let places = positions(scene.simulation().run().unwrap());
+        let [low, high] =
+            [Vec3::inf, Vec3::sup].map(|pick| places.iter().fold(places[0], |far, at| pick(&far, at)));
+        assert_abs_diff_eq!(low, Vec3::new(-0.1, 0.0, 0.0), epsilon = 1e-3);
+        assert_abs_diff_eq!(high, Vec3::new(0.1, 0.1, 0.0), epsilon = 1e-3);
+    }
+}
+
+#[test]
+fn buttons_join_two_lips_only_at_their_places() {
+    for (count, heights) in [(1, vec![0.05]), (4, vec![0.0, 0.1 / 3.0, 0.2 / 3.0, 0.1])] {
+        let state = sewn(&pair(
+            0.0,
+            &format!("seam = [{{ sides = ['a.r', 'b.l'], direction = 'opposite', buttons = {count} }}]"),
+        ))
+        .unwrap();
+        let mut ys = Vec::from_iter(positions(&state).iter().filter(|at| at.x.abs() < 1e-3).map(|at| at.y));
+        ys.sort_by(f64::total_cmp);
+        let single = Vec::from_iter(
+            ys.chunk_by(|a, b| b - a < 2e-3).filter(|same| same.len() == 1).map(|same| same[0]),
+        );
+        assert_abs_diff_eq!(&single[..], &heights[..], epsilon = 1e-3);
+    }
+}
+
+/// A cantilever of two strips, each 2 mm wide, sags by `w L⁴/8 EI`, where the seam adds to `w` and to `EI`.
+#[test]
+fn a_seam_has_the_rigidity_of_its_allowances_or_its_zip() {
+    let (density, rigidity, length) = (0.5, 2e-3, 0.02_f64);
+    let zip = 0.015 * 9.81 * 0.06_f64.powi(3);
+    for (of_cloth, of_seam, mass, added) in
+        [("allowance = 0.01", "", 0.0, 0.02 * rigidity), ("", ", zip = true", 0.015, zip)]
+    {
+        for edge in ["", "edge = 0.001"] {
+            let strip = |name: &str, z: f64| {
+                format!(
+                    "[[cloth.panel]]\nname = '{name}'\norigin = [0, 0, {z}]\n{edge}\npolygon = [[0, 0], [{length}, 0], [{length}, 0.002], [0, 0.002]]\nsides = {{ near = [0, 1], far = [2, 3], root = [3, 0] }}\n"
+                )
+            };
+            let text = format!(
+                "[[cloth]]\nfabric = {{ density = {density}, thickness = 1e-4, stretch = 1e5, shear = 1e4, bending = {rigidity}, twist = {rigidity} }}\n{of_cloth}\npin = [{{ side = 'root', clamp = true }}]\n\
+                 seam = [{{ sides = ['a.far', 'b.near'], direction = 'opposite'{of_seam} }}]\n{}{}",
+                strip("a", 0.0),
+                strip("b", 0.002)
+            );
+            let exact = (density * 0.004 + mass) * 9.81 * length.powi(4) / (8.0 * (rigidity * 0.004 + added));
+            assert_relative_eq!(
+                sag(scene_with(&text, &[]).unwrap().simulation().run().unwrap()),
+                exact,
+                max_relative = 0.04
+            );
+        }
+    }
 }
 
 #[test]

@@ -43,6 +43,15 @@ const WORDS: &[&str] = &[
     "\"",
 ];
 
+pub const SVG: &str = r##"<svg xmlns="http://www.w3.org/2000/svg" width="60cm" height="40cm" viewBox="0 0 600 400">
+<defs><circle id="notch" r="2"/></defs><rect width="100%" height="100%"/>
+<g id="front" transform="translate(20 20)"><path id="path1" d="M0 -10H210V310H0z"/><polygon points="0,0 200,0 200,300 0,300"/>
+<path class="cut-on-fold" d="M0 50h15v200h-15"/><use href="#notch" x="200" y="100"/></g>
+<g id="godet" transform="translate(300 100) scale(2)"><path d="M0 0h50a50 50 0 0 1 -50 50z"/><line id="grainline" x1="5" y1="25" x2="25" y2="5"/></g></svg>"##;
+
+/// Two triangles with threads between them, and a button.
+const SEWN: &str = "v 0 0 0\nv 1 0 0\nv 0 1 0\nv 0 -0.1 0\nv 1 -0.1 0\nv 0 -1 0\nv 0.2 0.2 0.01\nv 0.22 0.2 0.01\nv 0.2 0.22 0.01\nf 1 2 3\nf 4 6 5\nl 1 4\nl 2 5\ng button\nf 7 8 9\n";
+
 const CARD: &str = r#"density = "135 g/m2"
 thickness = 0.0004
 limit = [1.5, 1.6]
@@ -393,6 +402,8 @@ pub fn samples() -> Vec<(&'static str, Vec<u8>)> {
         ("material.u3m", text(MATERIAL)),
         ("mesh.gltf", text(GLTF)),
         ("mesh.glb", glb(GLTF)),
+        ("drawing.svg", text(SVG)),
+        ("sewn.obj", text(SEWN)),
     ]
 }
 
@@ -450,7 +461,7 @@ pub fn attempt(folder: &Path, (name, bytes): &(&str, Vec<u8>), seed: u64) -> Res
                 && Scene::load(path.with_extension("toml"), &[]).is_ok()
         }
         "scene.toml" => Scene::load(&path, &[]).is_ok(),
-        "pattern.json" | "pattern.dxf" | "plain.dxf" => {
+        "pattern.json" | "pattern.dxf" | "plain.dxf" | "drawing.svg" => {
             let scene = folder.join(name).with_extension("toml");
             let text = format!(
                 "solve = {{ mode = 'dynamic', dt = 1, duration = 1 }}\ncloth = [{{ pattern = {name:?}, fabric = 'shirting', edge = 0.05 }}]"

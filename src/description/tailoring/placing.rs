@@ -2,7 +2,7 @@
 
 use std::f64::consts::PI;
 
-use super::seams::{Piece, is_collar};
+use super::pieces::{Piece, is_collar};
 use crate::description::cloth::Cloth;
 use crate::description::error::{ModelError, Part};
 use crate::description::panel::Site;
@@ -53,23 +53,31 @@ fn place(piece: &Piece, pieces: &[Piece], figure: &Figure) -> Place {
     };
     let half_depth = (depth[1] - depth[0]) / 2.0;
     let axis = waist + front * (depth[0] + half_depth - waist.dot(&front));
-    let top_of = |piece: &Piece| match (piece.site, piece.parts()) {
-        (Site::LeftLeg | Site::RightLeg, Some(parts)) => {
-            crotch - clear + piece.upright.bounds()[1].y - piece.upright.ends(&parts.flanks[0][0])[1].y
+    let top_of = |piece: &Piece| match (piece.site, piece.outer_runs()) {
+        (Site::LeftLeg | Site::RightLeg, Some(runs)) => {
+            let [from, to] = piece.upright.ends(&runs[0]);
+            crotch - clear + piece.upright.bounds()[1].y - from.y.max(to.y)
         }
         _ if piece.has_shoulders() => neck.0.dot(&up) - clear / 2.0,
         _ => waist.dot(&up),
     };
     let side = usize::from(matches!(piece.site, Site::RightArm | Site::RightLeg));
+    // A half stands beside the middle, on the viewer's right if its `sense` is one.
+    let flat = |outward: Vec3, sense: f64| {
+        let aside = up.cross(&outward) * sense * (size.x + clear / 2.0) / 2.0;
+        Place {
+            top: at_level(axis, top_of(piece)) + outward * (half_depth + 2.0 * clear) + aside,
+            outward,
+            up,
+            radius: None,
+        }
+    };
+    let sense = piece.half.map_or(0.0, |half| if half == 0 { 1.0 } else { -1.0 });
     match piece.site {
-        Site::Front | Site::Back => {
-            let outward = if piece.site == Site::Front { front } else { -front };
-            Place {
-                top: at_level(axis, top_of(piece)) + outward * (half_depth + 2.0 * clear),
-                outward,
-                up,
-                radius: None,
-            }
+        Site::Front => flat(front, sense),
+        Site::Back => flat(-front, sense),
+        Site::LeftLeg | Site::RightLeg if piece.half.is_some() => {
+            flat(if piece.half == Some(side) { -front } else { front }, -sense)
         }
         Site::LeftArm | Site::RightArm => {
             let (arm, along) = (&figure.arms[side], figure.arms[side].direction());

@@ -34,7 +34,7 @@ pub struct Parts {
 
 impl Upright {
     /// A piece hangs along its `grain`, and a band lies along its length.
-    pub fn of(panel: &Panel, site: Site, grain: f64) -> Option<Self> {
+    pub fn of(panel: &Panel, site: Site, is_half: bool, grain: f64) -> Option<Self> {
         let contour = panel.shape()?.contour();
         let turned = |quarters: f64| {
             Self::new(&contour, Rotation2::new(quarters * std::f64::consts::FRAC_PI_2 - grain).into())
@@ -45,6 +45,20 @@ impl Upright {
         let is_upright = match site {
             Site::Front | Site::Back => piece.is_low(&piece.longest_level_run()?),
             Site::LeftArm | Site::RightArm => !piece.is_low(&piece.longest_level_run()?),
+            // Across from its outseam, half a leg has its rise above its inseam, and the rise is more hollow.
+            Site::LeftLeg | Site::RightLeg if is_half => {
+                let (runs, height) = (&piece.runs, |run: usize| {
+                    (piece.ends(&piece.runs[run])[1] - piece.ends(&piece.runs[run])[0]).y.abs()
+                });
+                let outseam = (0..runs.len()).max_by(|&a, &b| height(a).total_cmp(&height(b)))?;
+                let [first, second] = [2, 3].map(|step| &runs[(outseam + step) % runs.len()]);
+                let [rise, inseam] = if piece.hollow(first) > piece.hollow(second) {
+                    [first, second]
+                } else {
+                    [second, first]
+                };
+                piece.ends(rise).iter().sum::<Vec2>().y > piece.ends(inseam).iter().sum::<Vec2>().y
+            }
             // A leg is widest at the crotch.
             Site::LeftLeg | Site::RightLeg => {
                 let widest = [-1.0, 1.0].map(|sense| {
@@ -54,7 +68,7 @@ impl Upright {
             }
             // A collar's notches are on the edge that is sewn.
             Site::Neck | Site::Waist => {
-                let Parts { hem, top, .. } = piece.parts(1)?;
+                let Parts { hem, top, .. } = piece.parts([1, 1])?;
                 hem.len() >= top.len()
             }
         };
@@ -124,6 +138,12 @@ impl Upright {
         run.iter().map(|&edge| length(&self.outline.edges[edge])).sum()
     }
 
+    /// How far a `run` lies inside its chord.
+    pub fn hollow(&self, run: &[usize]) -> f64 {
+        let [from, to] = self.ends(run);
+        self.points(run).iter().map(|at| (to - from).normalize().perp(&(at - from))).fold(0.0, f64::max)
+    }
+
     fn turn_between(&self, before: &[usize], after: &[usize]) -> f64 {
         let (before, after) = (self.points(before), self.points(after));
         turn([before[before.len() - 2] - before[before.len() - 1], Vec2::zeros(), after[1] - after[0]])
@@ -152,15 +172,15 @@ impl Upright {
         self.ends(run)[1].x > self.ends(run)[0].x
     }
 
-    /// With so many runs on each flank. The hem is the widest at the bottom.
-    pub fn parts(&self, flank: usize) -> Option<Parts> {
+    /// With so many runs on the viewer's right, and on the left. The hem is the widest at the bottom.
+    pub fn parts(&self, [right, left]: [usize; 2]) -> Option<Parts> {
         let width = |run: &Run| self.ends(run)[1].x - self.ends(run)[0].x;
         let hem =
             (0..self.runs.len()).max_by(|&a, &b| width(&self.runs[a]).total_cmp(&width(&self.runs[b])))?;
         let mut runs = self.runs.clone();
         runs.rotate_left(hem);
-        let top = runs.get(1 + flank..runs.len().checked_sub(flank)?).filter(|top| !top.is_empty())?.concat();
-        let flanks = [runs[1..=flank].into(), runs.iter().rev().take(flank).cloned().collect()];
+        let top = runs.get(1 + right..runs.len().checked_sub(left)?).filter(|top| !top.is_empty())?.concat();
+        let flanks = [runs[1..=right].into(), runs.iter().rev().take(left).cloned().collect()];
         Some(Parts { hem: runs[0].clone(), flanks, top })
     }
 

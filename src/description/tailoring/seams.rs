@@ -2,7 +2,8 @@
 //!
 //! Seen from outside, every outline runs anticlockwise, so the two lips of a seam run opposite ways.
 
-use super::reading::{Parts, Run, Upright};
+use super::pieces::{Piece, is_collar};
+use super::reading::{Parts, Run};
 use crate::description::cloth::Cloth;
 use crate::description::error::{ModelError, Part};
 use crate::description::panel::{Direction, Lips, Seam, Site, WAIST};
@@ -10,86 +11,35 @@ use crate::description::panel::{Direction, Lips, Seam, Site, WAIST};
 /// Lips are no pair if their lengths differ by more than this factor. A cap is eased in, and a band is stretched on, by more.
 const PAIRED: f64 = 1.15;
 const EASED: f64 = 1.7;
-/// A band of over this share of its neckline is a collar, whose ends are not joined.
-const COLLAR: f64 = 0.9;
-
-/// A panel that is on the body.
-pub struct Piece {
-    pub panel: usize,
-    pub site: Site,
-    pub upright: Upright,
-}
 
 /// Runs of pieces that follow each other.
 type Lip<'a> = Vec<(&'a Piece, Run)>;
 
-impl Piece {
-    /// A bodice has a side, an armhole and a shoulder on each flank, and a leg an inseam and a rise.
-    pub fn parts(&self) -> Option<Parts> {
-        match self.site {
-            Site::Front | Site::Back => self.upright.parts(3).or_else(|| self.upright.parts(1)),
-            Site::LeftLeg | Site::RightLeg => self.upright.parts(2),
-            _ => self.upright.parts(1),
-        }
+/// A front, a back or a leg, whose halves are sewn together if it has two.
+struct Whole<'a> {
+    /// Each in two parts, anticlockwise, that meet in its middle.
+    hem: Lip<'a>,
+    top: Lip<'a>,
+    /// As its [`Parts`] have them.
+    flanks: [Lip<'a>; 2],
+}
+
+impl<'a> Whole<'a> {
+    fn panel(&self) -> usize {
+        self.hem[0].0.panel
     }
 
-    pub fn has_shoulders(&self) -> bool {
-        self.parts().is_some_and(|parts| parts.flanks[0].len() == 3)
-    }
-
-    /// Positive if its back is on the viewer's right. A sleeve's cap is hollowed more in front, and a leg's rise is longer behind.
-    fn lean(&self) -> Option<f64> {
-        let (Parts { flanks, top, .. }, upright) = (self.parts()?, &self.upright);
-        let hollow = |run: &Run| {
-            let (points, [from, to]) = (upright.points(run), upright.ends(run));
-            points.iter().map(|at| (to - from).normalize().perp(&(at - from))).fold(0.0, f64::max)
-        };
-        match (self.site, upright.split(&top, |at| -at.y)) {
-            (Site::LeftArm | Site::RightArm, [right, left]) => {
-                (!right.is_empty()).then(|| hollow(&left) - hollow(&right))
-            }
-            _ => Some(upright.length(flanks[0].get(1)?) - upright.length(flanks[1].get(1)?)),
-        }
+    fn run(&self, flank: usize, index: usize) -> Lip<'a> {
+        vec![self.flanks[flank][index].clone()]
     }
 }
 
-/// Whether the band on the neck is a collar.
-pub fn is_collar(pieces: &[Piece]) -> bool {
-    let length = |site: Site| {
-        pieces
-            .iter()
-            .find(|piece| piece.site == site)
-            .and_then(|piece| Some(piece.upright.length(&piece.parts()?.top)))
-    };
-    let lengths = [Site::Neck, Site::Front, Site::Back].map(length);
-    matches!(lengths, [Some(band), Some(front), Some(back)] if band > COLLAR * (front + back))
+/// From the middle of one line, along the other, and back.
+fn round<'a>(split: &Lip<'a>, whole: &Lip<'a>) -> Lip<'a> {
+    [&split[1..], whole, &split[..1]].concat()
 }
 
 impl Cloth {
-    /// Its panels that are on the body. A sleeve or a leg is mirrored if need be, so that its back is behind.
-    pub(super) fn pieces(&self) -> Result<Vec<Piece>, ModelError> {
-        let on_body =
-            self.panels.iter().enumerate().filter_map(|(index, panel)| Some((index, panel, panel.on?)));
-        let pieces = on_body.map(|(index, panel, site)| {
-            let upright = Upright::of(panel, site, panel.grain.unwrap_or(self.warp.y.atan2(self.warp.x)));
-            let unread = || {
-                Part::Listed("panel", index).error(
-                    format!("the top of panel {:?} cannot be told from its outline", panel.name),
-                    "check its grain, or place it by `origin` and `axes`",
-                )
-            };
-            let piece = Piece { panel: index, site, upright: upright.ok_or_else(unread)? };
-            // From outside, the back of a left limb is on the viewer's right.
-            let is_mirrored = match site {
-                Site::LeftArm | Site::LeftLeg => piece.lean().is_some_and(|lean| lean < 0.0),
-                Site::RightArm | Site::RightLeg => piece.lean().is_some_and(|lean| lean > 0.0),
-                _ => false,
-            };
-            Ok(if is_mirrored { Piece { upright: piece.upright.mirrored(), ..piece } } else { piece })
-        });
-        pieces.collect()
-    }
-
     /// With a side for each edge of the panels that are on the body, named by its number.
     pub(crate) fn with_numbered_sides(mut self) -> Result<Self, ModelError> {
         for piece in &self.pieces()? {
@@ -140,45 +90,67 @@ impl<'a> Finder<'_, 'a> {
             self.sew(vec![(piece, first.clone())], vec![(piece, second.clone())], PAIRED)?;
         }
         let [front, back, left, right] =
-            [Site::Front, Site::Back, Site::LeftLeg, Site::RightLeg].map(|site| self.on(site));
+            [Site::Front, Site::Back, Site::LeftLeg, Site::RightLeg].map(|site| self.whole(site));
         match [front?, back?, left?, right?] {
             [Some(front), Some(back), None, None] => self.trunk([front, back]),
             [None, None, Some(left), Some(right)] => {
-                for (piece, parts) in [&left, &right] {
-                    self.sew(
-                        vec![(piece, parts.flanks[0][0].clone())],
-                        vec![(piece, parts.flanks[1][0].clone())],
-                        PAIRED,
-                    )?;
-                }
+                [&left, &right]
+                    .into_iter()
+                    .try_for_each(|leg| self.sew(leg.run(0, 0), leg.run(1, 0), PAIRED))?;
                 self.pair_flanks([&left, &right], 1)?;
-                self.waistband(vec![(left.0, left.1.top), (right.0, right.1.top)])
+                self.waistband([left.top, right.top].concat())
             }
             _ => Err(self.doubt(0, "seams are found for a front and a back, or else for two legs")),
         }
     }
 
-    fn trunk(&mut self, [front, back]: [(&'a Piece, Parts); 2]) -> Result<Lip<'a>, ModelError> {
-        // From the middle of one piece, round the other, and back.
-        let round = |[(first, split), (second, whole)]: [(&'a Piece, &Run); 2]| {
-            let [before, after] = first.upright.split(split, |at| (at.x - first.upright.middle().x).abs());
-            vec![(first, after), (second, whole.clone()), (first, before)]
+    /// What is on a `site`, if anything is.
+    fn whole(&mut self, site: Site) -> Result<Option<Whole<'a>>, ModelError> {
+        let half =
+            |side: usize| self.pieces.iter().find(|piece| piece.site == site && piece.half == Some(side));
+        let (Some(right), Some(left)) = (half(0), half(1)) else {
+            return Ok(self.on(site)?.map(|(piece, Parts { hem, top, flanks })| {
+                let split =
+                    |run: Run| piece.upright.split(&run, |at| (at.x - piece.upright.middle().x).abs());
+                let [hem, top] = [hem, top].map(|run| split(run).map(|run| (piece, run)).into());
+                Whole {
+                    hem,
+                    top,
+                    flanks: flanks.map(|runs| runs.into_iter().map(|run| (piece, run)).collect()),
+                }
+            }));
         };
+        let (of_right, of_left) = (self.parts(right)?, self.parts(left)?);
+        if of_right.flanks[0].len() != of_left.flanks[1].len() {
+            return Err(self.doubt(left.panel, "only one of two halves has an armhole and a shoulder"));
+        }
+        self.sew(
+            vec![(right, of_right.flanks[1][0].clone())],
+            vec![(left, of_left.flanks[0][0].clone())],
+            PAIRED,
+        )?;
+        let flank = |piece: &'a Piece, runs: &[Run]| runs.iter().map(|run| (piece, run.clone())).collect();
+        Ok(Some(Whole {
+            flanks: [flank(right, &of_right.flanks[0]), flank(left, &of_left.flanks[1])],
+            hem: vec![(left, of_left.hem), (right, of_right.hem)],
+            top: vec![(right, of_right.top), (left, of_left.top)],
+        }))
+    }
+
+    fn trunk(&mut self, [front, back]: [Whole<'a>; 2]) -> Result<Lip<'a>, ModelError> {
         self.pair_flanks([&front, &back], 0)?;
-        let tops = [(back.0, &back.1.top), (front.0, &front.1.top)];
-        match [front.0, back.0].map(Piece::has_shoulders) {
+        match [&front, &back].map(|whole| whole.flanks[0].len() == 3) {
             [true, true] => self.pair_flanks([&front, &back], 2)?,
-            [false, false] => return self.waistband(round(tops)),
+            [false, false] => return self.waistband(round(&back.top, &front.top)),
             _ => {
                 return Err(self
-                    .doubt(front.0.panel, "only one of the front and the back has armholes and shoulders"));
+                    .doubt(front.panel(), "only one of the front and the back has armholes and shoulders"));
             }
         }
         for (site, [first, second]) in [(Site::LeftArm, [&front, &back]), (Site::RightArm, [&back, &front])] {
             let Some((sleeve, parts)) = self.on(site)? else { continue };
             self.close(sleeve, &parts)?;
-            let armhole =
-                [(first.0, first.1.flanks[0][1].clone()), (second.0, second.1.flanks[1][1].clone())];
+            let armhole = [first.flanks[0][1].clone(), second.flanks[1][1].clone()];
             // The cap's top goes to the shoulder, if it is marked.
             let [right, left] = sleeve.upright.split(&parts.top, |at| -at.y);
             let fits = |run: &Run, (piece, own): &(&Piece, Run)| {
@@ -198,18 +170,14 @@ impl<'a> Finder<'_, 'a> {
                 self.close(band, &parts)?;
             }
             self.sew(
-                round(if is_collar { [tops[1], tops[0]] } else { tops }),
+                if is_collar { round(&front.top, &back.top) } else { round(&back.top, &front.top) },
                 vec![(band, parts.hem)],
                 EASED,
             )?;
         }
         if let Some((band, parts)) = self.on(Site::Waist)? {
             self.close(band, &parts)?;
-            self.sew(
-                round([(back.0, &back.1.hem), (front.0, &front.1.hem)]),
-                vec![(band, parts.top)],
-                EASED,
-            )?;
+            self.sew(round(&back.hem, &front.hem), vec![(band, parts.top)], EASED)?;
         }
         Ok(Vec::new())
     }
@@ -234,10 +202,7 @@ impl<'a> Finder<'_, 'a> {
     fn on(&self, site: Site) -> Result<Option<(&'a Piece, Parts)>, ModelError> {
         match Vec::from_iter(self.pieces.iter().filter(|piece| piece.site == site))[..] {
             [] => Ok(None),
-            [piece] => piece
-                .parts()
-                .map(|parts| Some((piece, parts)))
-                .ok_or_else(|| self.doubt(piece.panel, "it has too few corners for that part of the body")),
+            [piece] => Ok(Some((piece, self.parts(piece)?))),
             [_, piece, ..] => Err(self.doubt(
                 piece.panel,
                 "another panel is on the same part of the body, so they can be joined in several ways",
@@ -245,15 +210,17 @@ impl<'a> Finder<'_, 'a> {
         }
     }
 
+    fn parts(&self, piece: &Piece) -> Result<Parts, ModelError> {
+        piece
+            .parts()
+            .ok_or_else(|| self.doubt(piece.panel, "it has too few corners for that part of the body"))
+    }
+
     /// Sews each one's run at this `index` on the viewer's right to the other's on the left.
-    fn pair_flanks(&mut self, [a, b]: [&(&'a Piece, Parts); 2], index: usize) -> Result<(), ModelError> {
-        [[a, b], [b, a]].into_iter().try_for_each(|[first, second]| {
-            self.sew(
-                vec![(first.0, first.1.flanks[0][index].clone())],
-                vec![(second.0, second.1.flanks[1][index].clone())],
-                PAIRED,
-            )
-        })
+    fn pair_flanks(&mut self, [a, b]: [&Whole<'a>; 2], index: usize) -> Result<(), ModelError> {
+        [[a, b], [b, a]]
+            .into_iter()
+            .try_for_each(|[first, second]| self.sew(first.run(0, index), second.run(1, index), PAIRED))
     }
 
     /// Makes a tube of a piece.

@@ -29,6 +29,7 @@ use crate::discretization::terms::membrane;
 use crate::discretization::terms::parts::{Parts, Vertex};
 use crate::discretization::terms::refinement::{Level, loaded_lengths};
 use crate::discretization::terms::springs;
+use crate::discretization::terms::stiffening;
 use crate::discretization::terms::supports::Supports;
 use crate::discretization::terms::track;
 use crate::discretization::terms::track::Track;
@@ -112,6 +113,8 @@ pub fn add(
     }
     // Every finer mesh has the nodes of the first.
     outputs.take_if(|_| given.laid.is_none() && cloth.coarsening == 0);
+    (mesh.groups, mesh.trims) =
+        (given.groups(cloth), cloth.mesh.as_ref().and_then(|mesh| mesh.trims.clone()));
     let fabric_of = layers.of_triangles(&level.surface, &given);
     let mut piece = Piece {
         index: damage.0,
@@ -166,7 +169,10 @@ pub fn add(
     let folds = bending::folds(cloth, &piece, &supports, &memory);
     piece.folds = folds.iter().flatten().copied().collect();
     if let Some(shell) = shell {
-        let curved = curved::add(cloth, shell, &piece, (&supports, &memory), parts);
+        let mut curved = curved::add(cloth, shell, &piece, (&supports, &memory), parts);
+        if given.laid.is_none() {
+            curved.fine.groups.clone_from(&piece.mesh.groups);
+        }
         piece.elements = Elements::Cubic(
             Curved { laid: given.laid.as_ref().map(|laid| laid.1.clone()), outputs, ..curved }.into(),
         );
@@ -185,6 +191,7 @@ pub fn add(
     }
     parts.airs.extend(air::air(cloth, &given, &piece, gravity)?);
     parts.lifters.extend(air::lifter(cloth, &given, &level, piece.index)?);
+    stiffening::add(cloth, &level, &piece, &supports, parts);
     elastic::add(cloth, &level, &piece, parts)?;
     let masses = sum(&attached::masses(cloth, &given, &piece)?, &line_masses);
     let weights = masses
@@ -196,7 +203,8 @@ pub fn add(
     attached::add_forces(cloth, &given, &piece, &loose, lengths, parts)?;
     handles::add(cloth, &piece, &level.pinned, &supports, &loose, parts)?;
 
-    let loose_count = loose.iter().filter(|&&loose| loose).count();
+    let loose_count =
+        loose.iter().filter(|&&loose| loose).count().saturating_sub(given.original().idle.len());
     if loose_count > 0 {
         parts
             .warnings
@@ -224,7 +232,11 @@ pub fn add(
         let edges = piece.surface.edges.iter();
         parts.links.extend(edges.map(|edge| (edge.ends.map(|end| piece.node(end)), piece.rest_length(edge))));
     }
-    parts.warnings.extend(supports.stretched_edge(&piece, &starts).filter(|_| !cloth.seams.is_empty()));
+    // Pins that would stretch it across a gap let go while it is sewn.
+    let lets_go = cloth.is_unsewn() && piece.has_gaps();
+    parts
+        .warnings
+        .extend(supports.stretched_edge(&piece, &starts).filter(|_| !cloth.seams.is_empty() && !lets_go));
     Ok((piece, given, tracks))
 }
 
@@ -238,6 +250,11 @@ fn check(cloth: &CutCloth) -> Result<(), ModelError> {
         is_finite(&cloth.warp),
         "the direction is not finite",
         "give three finite components",
+    )?;
+    Part::Key("allowance").require(
+        cloth.allowance.is_none_or(is_non_negative),
+        "the allowance is no width",
+        "give zero or more",
     )?;
     Part::Key("damping").require(
         is_non_negative(cloth.damping),

@@ -1,5 +1,6 @@
 //! A cloth's surface as it was given: its mesh cleaned or its panels cut, and its seams closed.
 
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use super::cutting::{Side, cut_panels};
@@ -16,6 +17,8 @@ pub struct Given {
     pub surface: Surface,
     /// The surface's vertex for each vertex of the mesh.
     pub vertex_of: Vec<usize>,
+    /// The vertices of the surface that are only those of trims, or of groups that were left out.
+    pub idle: BTreeSet<usize>,
     pub pattern: Option<Pattern>,
     pub sides: Vec<Side>,
     pub seams: Seams,
@@ -33,10 +36,10 @@ impl Given {
             let remedy = "give either a mesh, whose panels are islands of its UVs, or panels that are shapes";
             return Err(Part::Listed("panel", index).error("is not of the kind that the cloth needs", remedy));
         }
-        let needs_pattern = cloth.mesh.is_none() || !cloth.panels.is_empty() || !cloth.seams.is_empty();
+        let needs_pattern = cloth.mesh.is_none() || !cloth.panels.is_empty();
         Part::Key("rest").require(
             cloth.rest == Rest::Uv || !needs_pattern,
-            "panels and seams need a flat pattern",
+            "panels need a flat pattern",
             "set rest = \"uv\"",
         )?;
         let (mesh, panel_of, sides) = match &cloth.mesh {
@@ -74,8 +77,13 @@ impl Given {
             (Rest::Uv, _) => Some(Pattern::of_uvs(cloth, &cleaned.surface, warnings)?),
             _ => None,
         };
+        let mut idle = BTreeSet::from_iter(
+            mesh.notes.iter().flat_map(|notes| &notes.idle).map(|&vertex| cleaned.vertex_of[vertex]),
+        );
+        cleaned.surface.triangles.as_flattened().iter().for_each(|vertex| _ = idle.remove(vertex));
         Ok(Self {
             mesh,
+            idle,
             surface: cleaned.surface,
             vertex_of: cleaned.vertex_of,
             pattern,
@@ -90,6 +98,18 @@ impl Given {
     /// The one whose vertices and faces the description counts.
     pub fn original(&self) -> &Self {
         self.laid.as_ref().map_or(self, |laid| &laid.0)
+    }
+
+    /// The faces of each of its named panels, or else of each group of its mesh.
+    pub fn groups(&self, cloth: &CutCloth) -> BTreeMap<String, Vec<usize>> {
+        let (original, mut groups) = (self.original(), BTreeMap::<_, Vec<_>>::new());
+        for &face in BTreeSet::from_iter(&original.surface.faces) {
+            let panel = original.pattern.as_ref().and_then(|pattern| pattern.fabric_of(face).checked_sub(1));
+            if let Some(name) = panel.map(|panel| &cloth.panels[panel].name).filter(|name| !name.is_empty()) {
+                groups.entry(name.clone()).or_default().push(face);
+            }
+        }
+        cloth.mesh.as_ref().filter(|_| groups.is_empty()).map_or(groups, |mesh| mesh.groups.clone())
     }
 
     /// The original's face for one of its own.

@@ -16,6 +16,8 @@ pub struct Joint {
     pub stiffness: Option<f64>,
     /// Mass per length.
     pub weight: f64,
+    /// That of a zip, along the edge.
+    pub rigidity: f64,
 }
 
 /// By the edges' [keys](Edge::key).
@@ -37,6 +39,7 @@ pub fn add_junctions(surface: &Surface, has_pattern: bool, joints: &mut Joints) 
             angle: None,
             stiffness: None,
             weight: 0.0,
+            rigidity: 0.0,
         })
     };
     let new = surface.edges.iter().filter(|edge| edge.is_junction() && !joints.contains_key(&edge.key()));

@@ -4,6 +4,7 @@ pub mod cutting;
 pub mod given;
 pub mod joints;
 pub mod laid;
+mod meshed;
 pub mod pattern;
 pub mod seams;
 pub mod select;

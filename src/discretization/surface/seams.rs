@@ -15,6 +15,7 @@ use crate::numerics::math::is_non_negative;
 const NOTABLE_GATHER: f64 = 1.25;
 /// So is one whose ends would be this many times nearer in the other direction.
 const TWISTED: f64 = 2.0;
+const MOST_BUTTONS: usize = 100;
 
 /// The seams, with the lips of each given vertices that match.
 struct Matched {
@@ -54,6 +55,7 @@ pub fn close(cloth: &CutCloth, mut given: Given, warnings: &mut Vec<String>) -> 
 
     let mut surface = sewing.closed().map_err(unsound)?;
     given.sides.iter_mut().flat_map(|side| &mut side.vertices).for_each(|known| *known = joined[*known]);
+    given.idle = given.idle.iter().map(|&vertex| joined[vertex]).collect();
     let vertex_of: Vec<_> = match (&cloth.mesh, &mut given.pattern) {
         (None, Some(pattern)) => {
             pattern.renumber(&mut surface);
@@ -80,7 +82,8 @@ fn joints(
 ) -> Joints {
     let (edges, mut joints) =
         (HashMap::<_, _>::from_iter(open.edges.iter().map(|edge| (edge.key(), edge))), Joints::new());
-    for (seam, lips) in cloth.seams.iter().zip(lips) {
+    for (seam, lips) in cloth.seams.iter().zip(lips).filter(|entry| entry.0.buttons.is_none()) {
+        let [weight, rigidity] = seam.tape();
         let joint = |index: usize| {
             let lip_edges = lips
                 .iter()
@@ -88,7 +91,7 @@ fn joints(
                 .collect::<Option<Vec<&Edge>>>()?;
             let inner = lip_edges.iter().position(|edge| edge.second.is_some());
             let is_plain = inner.is_none() && lip_edges.len() == 2;
-            if is_plain && [seam.angle, seam.stiffness, seam.weight] == [None; 3] {
+            if is_plain && [seam.angle, seam.stiffness, seam.weight] == [None; 3] && !seam.zip {
                 return None;
             }
             // Of an inner line's two wings, the base is on its left.
@@ -105,7 +108,8 @@ fn joints(
                 flaps: flaps.collect(),
                 angle: seam.angle.or(Some(0.0)),
                 stiffness: seam.stiffness.or((!is_plain && seam.angle.is_none()).then_some(0.0)),
-                weight: seam.weight.unwrap_or(0.0),
+                weight,
+                rigidity,
             };
             Some((key(lips[0][index].map(|end| joined[end])), joint))
         };
@@ -142,7 +146,7 @@ fn matched(cloth: &CutCloth, given: &Given, warnings: &mut Vec<String>) -> Resul
         }
         let (known, scale) =
             (sewing.joins.len(), |face| given.pattern.as_ref().map_or(1.0, |pattern| pattern.scale(face)));
-        let (lips, lengths): (_, Vec<_>) = sewing.sew(&lips, scale).into_iter().unzip();
+        let (lips, lengths): (_, Vec<_>) = sewing.sew(&lips, seam.buttons, scale).into_iter().unzip();
         let joins = sewing.joins[known..].iter().filter(|ends| ends[0] != ends[1]);
         stitches.extend(joins.map(|&ends| Stitch { seam: index, ends }));
         let [shortest, longest] =
@@ -157,6 +161,12 @@ fn matched(cloth: &CutCloth, given: &Given, warnings: &mut Vec<String>) -> Resul
 }
 
 fn check(seam: &Seam, part: Part) -> Result<(), ModelError> {
+    let is_plain = [seam.angle, seam.stiffness, seam.weight] == [None; 3] && !seam.zip;
+    part.require(
+        seam.buttons.is_none_or(|count| is_plain && (1..=MOST_BUTTONS).contains(&count)),
+        "has buttons beside an angle, a stiffness, a weight or a zip, or an absurd number of them",
+        format!("give from 1 to {MOST_BUTTONS} buttons, and none of those"),
+    )?;
     part.require(
         seam.angle.is_none_or(|angle| angle.abs() <= PI),
         "would rest at an angle that passes through the cloth",

@@ -21,9 +21,8 @@ pub fn select(selection: &Selection, given: &Given, part: Part) -> Result<Vec<us
     }
     let positions = &given.surface.positions;
     let margin = MARGIN * extent(positions);
-    let within = |inside: &dyn Fn(Vec3) -> bool| {
-        (0..positions.len()).filter(|&vertex| inside(positions[vertex])).collect()
-    };
+    let all = || (0..positions.len()).filter(|vertex| !given.idle.contains(vertex));
+    let within = |inside: &dyn Fn(Vec3) -> bool| all().filter(|&vertex| inside(positions[vertex])).collect();
     let mut vertices: Vec<usize> = match selection {
         Selection::Vertices(listed) => {
             listed.iter().map(|&index| vertex(index, given, part)).collect::<Result<_, _>>()?
@@ -33,7 +32,7 @@ pub fn select(selection: &Selection, given: &Given, part: Part) -> Result<Vec<us
         }
         Selection::Sphere(center, radius) => within(&|at| (at - center).norm() <= radius + margin),
         Selection::Nearest(point) => {
-            nearest(positions, 0..positions.len(), *point).filter(|_| is_finite(point)).into_iter().collect()
+            nearest(positions, all(), *point).filter(|_| is_finite(point)).into_iter().collect()
         }
         Selection::Side(name) => {
             let named: Vec<_> = given

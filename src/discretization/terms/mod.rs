@@ -18,6 +18,7 @@ pub mod metric;
 pub mod parts;
 pub mod refinement;
 pub mod springs;
+pub mod stiffening;
 pub mod supports;
 pub mod track;
 pub mod wrinkling;

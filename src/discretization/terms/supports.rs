@@ -8,7 +8,7 @@ use crate::geometry::mesh::{Edge, Surface, Wing};
 use crate::numerics::math::{Vec3, bounds, is_finite};
 
 /// A pinned edge that is longer than in the pattern by this share is worth a warning.
-const STRETCHED: f64 = 0.02;
+pub const STRETCHED: f64 = 0.02;
 
 /// Each pin's vertices in order, then each handle's.
 pub struct Pinned(pub Vec<Vec<usize>>);

@@ -14,7 +14,7 @@ use crate::numerics::sorting::Sorting;
 use crate::numerics::threads;
 
 /// The cosine of 60°. A wider wedge pushes cloth out, at any usual friction.
-const FACING: f64 = 0.5;
+pub const FACING: f64 = 0.5;
 /// A gap may close at once to the cloth's thickness and this share of an edge, in which crumpled facets still have room.
 const ROOM: f64 = 0.25;
 /// From there it may close to this share of itself in one move,
@@ -38,12 +38,12 @@ const FADING: f64 = 0.97;
 const POINTS_PER_TASK: usize = 256;
 
 /// Asks that the dents open a gap: `Σ weight × dent · normal ≥ length`.
-struct Pinch {
-    terms: Vec<(u32, f64)>,
-    normal: Vec3,
-    length: f64,
+pub struct Pinch {
+    pub terms: Vec<(u32, f64)>,
+    pub normal: Vec3,
+    pub length: f64,
     /// The clearance of the cloth in it.
-    clearance: f64,
+    pub clearance: f64,
 }
 
 /// A move of the obstacles, from where they are to where they would be if nothing yielded.
@@ -118,24 +118,29 @@ impl World {
         {
             let first = body.points.start as usize;
             dents[first..first + pose.dents.len()].copy_from_slice(&pose.dents);
-            surfaces.push((first, body.neighbours()));
+            surfaces.extend(fades.then(|| (first, body.neighbours())));
         }
-        for pass in 0..SMOOTHING_PASSES + CLEARING_PASSES {
-            for (first, neighbours) in surfaces.iter().filter(|_| fades && pass < SMOOTHING_PASSES) {
-                for (point, around) in neighbours.iter().enumerate() {
-                    let sum: Vec3 = around.iter().map(|other| dents[first + other]).sum();
-                    dents[first + point] = sum * (FADING / around.len().max(1) as f64);
-                }
-            }
-            for Pinch { terms, normal, length, .. } in pinches {
-                let opened: f64 =
-                    terms.iter().map(|&(point, weight)| weight * dents[point as usize].dot(normal)).sum();
-                let more = (length - opened).max(0.0) / terms.iter().map(|term| term.1 * term.1).sum::<f64>();
-                terms.iter().for_each(|&(point, weight)| dents[point as usize] += normal * (weight * more));
-            }
-        }
-        dents
+        spread(dents, &surfaces, pinches)
     }
+}
+
+/// Changes the `dents` until they open the `pinches`. They fade over the `surfaces`, each of which is its first point and its points' neighbours.
+pub fn spread(mut dents: Vec<Vec3>, surfaces: &[(usize, Vec<Vec<usize>>)], pinches: &[Pinch]) -> Vec<Vec3> {
+    for pass in 0..SMOOTHING_PASSES + CLEARING_PASSES {
+        for (first, neighbours) in surfaces.iter().filter(|_| pass < SMOOTHING_PASSES) {
+            for (point, around) in neighbours.iter().enumerate() {
+                let sum: Vec3 = around.iter().map(|other| dents[first + other]).sum();
+                dents[first + point] = sum * (FADING / around.len().max(1) as f64);
+            }
+        }
+        for Pinch { terms, normal, length, .. } in pinches {
+            let opened: f64 =
+                terms.iter().map(|&(point, weight)| weight * dents[point as usize].dot(normal)).sum();
+            let more = (length - opened).max(0.0) / terms.iter().map(|term| term.1 * term.1).sum::<f64>();
+            terms.iter().for_each(|&(point, weight)| dents[point as usize] += normal * (weight * more));
+        }
+    }
+    dents
 }
 
 impl Move<'_> {

@@ -28,10 +28,10 @@ const LIMB: [f64; 2] = [0.07, 0.5];
 const ALIGNED: f64 = 0.995;
 
 /// Points along its middle from the trunk outward, each with its radius.
-#[derive(Clone)]
+#[derive(Clone, Debug)]
 pub struct Limb(pub Vec<(Vec3, f64)>);
 
-#[derive(Clone)]
+#[derive(Clone, Debug)]
 pub struct Figure {
     /// Unit vectors. Left is its own.
     pub left: Vec3,

@@ -2,6 +2,7 @@
 
 mod anatomy;
 mod mannequin;
+mod parting;
 
 pub use anatomy::{Figure, LEVELS, Limb};
 pub use mannequin::{MEASURED_AT, USUAL_GIRTHS, mannequin};

@@ -51,8 +51,8 @@ impl Mesh {
     }
 
     fn clean_with(&self, joined: Groups) -> Result<Cleaned, MeshError> {
-        let FileNotes { remarks: mut repairs, crossed, .. } = self.notes.clone().unwrap_or_default();
-        if let Some(&face) = crossed.first() {
+        let mut repairs = Vec::from_iter(self.notes.iter().flat_map(FileNotes::left_out));
+        if let Some(&face) = self.notes.as_ref().and_then(|notes| notes.crossed.first()) {
             return Err(MeshError::Crossed { face });
         }
         let (vertex_of, has_collapsed) = self.collapse_short_edges(joined);

@@ -19,7 +19,9 @@ mod solid;
 mod surface;
 #[cfg(test)]
 mod tests;
+mod threads;
 mod triangles;
+mod trims;
 mod tube;
 
 pub use bisection::{Cell, CubicMesh, Cuts};
@@ -41,3 +43,4 @@ pub use smooth::{Smooth, flat_swerve, swerves_in};
 pub use surface::{Edge, Surface, Wing};
 pub use triangles::Mesh;
 pub(crate) use triangles::{Bow, FileNotes};
+pub use trims::{Rider, Trims};

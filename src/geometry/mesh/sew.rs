@@ -33,6 +33,7 @@ pub type Lip = Vec<[usize; 2]>;
 struct Station {
     share: f64,
     is_corner: bool,
+    is_button: bool,
     stops: Vec<Stop>,
 }
 
@@ -63,13 +64,22 @@ impl Sewing {
     }
 
     /// Joins lips, first end to first end, and returns each with its new vertices, and its length. No other seam has their
-    /// edges. `scale` takes a face's UVs to metres.
-    pub fn sew(&mut self, lips: &[Lip], scale: impl Fn(usize) -> f64) -> Vec<(Lip, f64)> {
+    /// edges. With `buttons`, they are joined only at so many places. `scale` takes a face's UVs to metres.
+    pub fn sew(
+        &mut self,
+        lips: &[Lip],
+        buttons: Option<usize>,
+        scale: impl Fn(usize) -> f64,
+    ) -> Vec<(Lip, f64)> {
         let (stitches, lengths): (Vec<_>, Vec<_>) = lips.iter().map(|lip| self.stitches(lip, &scale)).unzip();
         let of_lips = stitches.iter().enumerate().map(|(lip, stitches)| stations(lip, stitches));
-        let mut stations = of_lips.reduce(merged).unwrap_or_default();
+        let mut stations = of_lips.chain(buttons.map(button_stations)).reduce(merged).unwrap_or_default();
         for station in &stations {
-            for stop in station.stops.iter().filter(|stop| !stop.is_corner && station.stops.len() > 1) {
+            for stop in station
+                .stops
+                .iter()
+                .filter(|stop| !stop.is_corner && (station.stops.len() > 1 || station.is_button))
+            {
                 self.slide(stop.vertices[0], point(&stitches[stop.lip], station.share));
             }
         }
@@ -89,11 +99,12 @@ impl Sewing {
                 (begun, last) = (begun + usize::from(known.is_some()), vertices.last().copied());
             }
         }
-        for Station { stops, .. } in &stations {
+        for Station { stops, .. } in stations.iter().filter(|station| station.is_button || buttons.is_none())
+        {
             let others = || stops[1..].iter().flat_map(|stop| &stop.vertices);
             self.joins.extend(stops[0].vertices.iter().flat_map(|&a| others().map(move |&b| [a, b])));
         }
-        self.sewn.extend(sewn.iter().flatten().copied().map(key));
+        self.sewn.extend(sewn.iter().flatten().filter(|_| buttons.is_none()).copied().map(key));
         sewn.into_iter().zip(lengths).collect()
     }
 
@@ -232,6 +243,7 @@ fn stations(lip: usize, stitches: &[Stitch]) -> Vec<Station> {
     let station = |share, vertices, is_corner| Station {
         share,
         is_corner,
+        is_button: false,
         stops: vec![Stop { lip, vertices, is_corner }],
     };
     let between = stitches.windows(2).map(|pair| {
@@ -244,6 +256,18 @@ fn stations(lip: usize, stitches: &[Stitch]) -> Vec<Station> {
     });
     let last = station(1.0, vec![stitches[stitches.len() - 1].ends[1]], true);
     [station(0.0, vec![stitches[0].ends[0]], true)].into_iter().chain(between).chain([last]).collect()
+}
+
+/// Those of so many buttons, and of the lips' ends. No lip has a vertex at them yet.
+fn button_stations(count: usize) -> Vec<Station> {
+    let gaps = if count == 1 { 2 } else { count - 1 };
+    let station = |index: usize| Station {
+        share: index as f64 / gaps as f64,
+        is_corner: true,
+        is_button: count > 1 || index == 1,
+        stops: Vec::new(),
+    };
+    (0..=gaps).map(station).collect()
 }
 
 /// The stations of both in order, with those that meet made one.
@@ -261,6 +285,7 @@ fn merged(mut first: Vec<Station>, second: Vec<Station>) -> Vec<Station> {
             _ => (matched.share + other.share) / 2.0,
         };
         matched.is_corner |= other.is_corner;
+        matched.is_button |= other.is_button;
         matched.stops.extend(other.stops);
     }
     first.order_by(|a, b| a.share.total_cmp(&b.share));

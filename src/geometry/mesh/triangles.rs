@@ -1,13 +1,17 @@
 //! A mesh as it is given: vertices, and the triangles between them.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::sync::Arc;
 
 use super::error::MeshError;
 use super::surface::Surface;
+use super::trims::Trims;
 use crate::numerics::math::{Vec2, Vec3, extent, is_finite, is_positive};
 
 /// Few things of cloth are larger (m).
 const LARGE: f64 = 20.0;
+/// UVs are in millimetres if they leave the edges stretched or shrunk by less than each of these factors, on that share of the area.
+const AS_WORN: [(f64, f64); 2] = [(1.35, 0.5), (1.7, 0.8)];
 
 /// Vertices in metres and the triangles between them, in the order given.
 #[derive(Clone, Debug)]
@@ -26,6 +30,10 @@ pub struct Mesh {
     pub(crate) notes: Option<FileNotes>,
     /// If it was made from a shape: the edges that stand for curves.
     pub(crate) bows: Vec<Bow>,
+    /// The faces of each object, group, material or panel, in order.
+    pub(crate) groups: BTreeMap<String, Vec<usize>>,
+    /// What rides on it. That has vertices among its own, but none of its triangles.
+    pub(crate) trims: Option<Arc<Trims>>,
 }
 
 /// The true course of an edge.
@@ -59,6 +67,8 @@ impl Mesh {
             uvs: Vec::new(),
             cells: None,
             notes: None,
+            groups: BTreeMap::new(),
+            trims: None,
             unit: 1.0,
         })
     }
@@ -87,6 +97,8 @@ impl Mesh {
             uvs: surface.uvs.clone(),
             cells: None,
             notes: None,
+            groups: BTreeMap::new(),
+            trims: None,
             unit,
         }
     }
@@ -112,9 +124,15 @@ impl Mesh {
     /// With only the faces that are kept. Its vertices all stay, and keep their numbers.
     pub(crate) fn with_faces(mut self, is_kept: impl Fn(usize) -> bool) -> Self {
         let kept = Vec::from_iter((0..self.faces.len()).filter(|&triangle| is_kept(self.faces[triangle])));
-        self.notes.iter_mut().for_each(|notes| notes.crossed.retain(|&face| is_kept(face)));
+        let triangles = Vec::from_iter(kept.iter().map(|&triangle| self.triangles[triangle]));
+        for notes in self.notes.iter_mut() {
+            notes.crossed.retain(|&face| is_kept(face));
+            notes.idle.extend(self.triangles.as_flattened());
+            triangles.as_flattened().iter().for_each(|vertex| _ = notes.idle.remove(vertex));
+            notes.lines.retain(|ends| !ends.iter().any(|end| notes.idle.contains(end)));
+        }
         Self {
-            triangles: kept.iter().map(|&triangle| self.triangles[triangle]).collect(),
+            triangles,
             faces: kept.iter().map(|&triangle| self.faces[triangle]).collect(),
             uvs: kept.iter().filter_map(|&triangle| self.uvs.get(triangle).copied()).collect(),
             ..self
@@ -137,6 +155,40 @@ impl Mesh {
                 "it is {size:.0} m across; if it is in centimetres or millimetres, give that as its `unit`"
             )
         })
+    }
+
+    /// Whether its UVs are its flat pattern in millimetres, as CLO and Marvelous Designer export them. A texture's are some hundred times smaller,
+    /// and a trim may have such UVs or none.
+    pub(crate) fn has_uvs_in_millimetres(&self) -> bool {
+        let (mut whole, mut within) = (0.0, [0.0; 2]);
+        for (corners, uvs) in self.triangles.iter().zip(&self.uvs) {
+            let at = corners.map(|vertex| self.positions[vertex]);
+            let area = (at[1] - at[0]).cross(&(at[2] - at[0])).norm();
+            let strains = [[0, 1], [1, 2], [2, 0]]
+                .map(|[a, b]| ((at[a] - at[b]).norm() / (1e-3 * (uvs[a] - uvs[b]).norm())).ln().abs());
+            whole += area;
+            for (sum, (most, _)) in within.iter_mut().zip(AS_WORN) {
+                *sum += area * f64::from(strains.iter().all(|&strain| strain < most.ln()));
+            }
+        }
+        within.into_iter().zip(AS_WORN).all(|(area, (_, share))| area > share * whole)
+    }
+
+    /// For each vertex, the first that is in the very same place. Files split vertices along the seams of their UVs.
+    pub(crate) fn first_copies(&self) -> Vec<usize> {
+        let mut places = HashMap::new();
+        (0..self.positions.len())
+            .map(|vertex| *places.entry(self.positions[vertex].map(f64::to_bits)).or_insert(vertex))
+            .collect()
+    }
+
+    /// With triangles that use only the [first copies](Self::first_copies).
+    pub(crate) fn with_copies_joined(&self) -> Self {
+        let firsts = self.first_copies();
+        Self {
+            triangles: self.triangles.iter().map(|corners| corners.map(|vertex| firsts[vertex])).collect(),
+            ..self.clone()
+        }
     }
 
     /// The unit normal at each vertex, by area. It is y where there is none.
@@ -167,11 +219,20 @@ pub(crate) struct FileNotes {
     pub remarks: Vec<String>,
     /// The faces that cross themselves. They are cut as fans, which serves an obstacle but not cloth.
     pub crossed: Vec<usize>,
-    /// The faces of each object, group and material, in order.
-    pub groups: BTreeMap<String, Vec<usize>>,
+    /// The edges that are of no face.
+    pub lines: Vec<[usize; 2]>,
+    /// The vertices whose faces were all left out.
+    pub idle: BTreeSet<usize>,
 }
 
 impl FileNotes {
+    /// All that was left out, in words.
+    pub fn left_out(&self) -> impl Iterator<Item = String> {
+        let lines = (!self.lines.is_empty())
+            .then(|| format!("left out {} loose edges, which are neither faces nor seams", self.lines.len()));
+        self.remarks.iter().cloned().chain(lines)
+    }
+
     /// For a mesh that is not cloth.
     pub fn warnings(&self) -> impl Iterator<Item = String> {
         let crossed = self.crossed.first().map(|first| {
@@ -180,6 +241,6 @@ impl FileNotes {
                 self.crossed.len()
             )
         });
-        self.remarks.iter().cloned().chain(crossed)
+        self.left_out().chain(crossed)
     }
 }

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use crate::description::{Cloth, Description, Material, Origin, WindModel};
+use crate::description::{Cloth, Description, Material, Origin, Rest, WindModel};
 use crate::document::Record;
 use crate::material::{Card, Fabric};
 use crate::solve::Scene;
@@ -22,6 +22,9 @@ pub struct OfCloth {
     pub lifts: bool,
     /// Whether it moves with the inertia of the air.
     pub carries_air: bool,
+    pub allowance: f64,
+    /// Whether its UVs were found to be in millimetres.
+    pub is_cut: bool,
 }
 
 pub struct OfPanel {
@@ -32,16 +35,20 @@ pub struct OfPanel {
 impl Derived {
     pub fn of(scene: &Scene) -> Self {
         let described = scene.origin.described.iter().filter(|_| scene.origin.digest.is_some());
-        let cloths = described.flat_map(|described| &described.cloths).map(|cloth| OfCloth {
-            fabric: cloth.material.fabric().cloned(),
-            panels: cloth
-                .panels
-                .iter()
-                .map(|panel| OfPanel { fabric: panel.fabric.clone(), grain: panel.grain })
-                .collect(),
-            lifts: cloth.lifting_wind().is_some(),
-            carries_air: cloth.carried_air().is_some() && !scene.settings.is_static(),
-        });
+        let cloths = described.flat_map(|described| &described.cloths).zip(&scene.model.0.setup.cloths).map(
+            |(cloth, built)| OfCloth {
+                allowance: built.allowance.filter(|_| built.rest == Rest::Uv).unwrap_or(0.0),
+                is_cut: cloth.but_for_uvs.is_some(),
+                fabric: cloth.material.fabric().cloned(),
+                panels: cloth
+                    .panels
+                    .iter()
+                    .map(|panel| OfPanel { fabric: panel.fabric.clone(), grain: panel.grain })
+                    .collect(),
+                lifts: cloth.lifting_wind().is_some(),
+                carries_air: cloth.carried_air().is_some() && !scene.settings.is_static(),
+            },
+        );
         let has_body = scene.origin.described.iter().any(|described| !described.obstacles.is_empty());
         Self { cloths: cloths.collect(), edges: Self::edges(scene, |cloth| cloth.first_edge(has_body)) }
     }
@@ -57,13 +64,19 @@ impl Derived {
         let (cloths, mut cards) = (&mut description.cloths, Vec::new());
         (cloths.len() == self.edges.len()).then_some(())?;
         cloths.iter_mut().zip(self.edges).for_each(|(cloth, edge)| cloth.resumed_edge = edge);
-        for (cloth, OfCloth { fabric, panels, lifts, carries_air }) in cloths.iter_mut().zip(self.cloths) {
+        for (cloth, OfCloth { fabric, panels, lifts, carries_air, allowance, is_cut }) in
+            cloths.iter_mut().zip(self.cloths)
+        {
             let fabrics = fabric.iter().chain(panels.iter().filter_map(|panel| panel.fabric.as_ref()));
             cards.extend(fabrics.map(|fabric| Card::of(None, fabric.clone(), Vec::new()).to_string()));
             cloth.material = fabric.map_or(cloth.material.clone(), Material::Fabric);
             (cloth.panels.len() == panels.len()).then_some(())?;
             for (panel, OfPanel { fabric, grain }) in cloth.panels.iter_mut().zip(panels) {
                 (panel.fabric, panel.grain) = (fabric, grain);
+            }
+            cloth.allowance = Some(allowance);
+            if let Some((rest, warp)) = cloth.but_for_uvs.take_if(|_| !is_cut) {
+                (cloth.rest, cloth.warp, cloth.uv_unit) = (rest, warp, None);
             }
             let model = if lifts { WindModel::VortexLattice } else { WindModel::Drag };
             cloth.wind = cloth.wind.take().map(|wind| wind.model(model).added_mass(carries_air));
@@ -73,7 +86,7 @@ impl Derived {
         let described = Some(Arc::new(description.clone()));
         let mut warnings = scene.warnings.clone();
         warnings.push(
-            "the run goes on with the fabrics, grains, first meshes and law of the wind that its checkpoint has, which this release would derive otherwise; \
+            "the run goes on with the fabrics, grains, seams, first meshes and law of the wind that its checkpoint has, which this release would derive otherwise; \
              leave out --resume to have this release's"
                 .into(),
         );
@@ -85,9 +98,13 @@ impl Derived {
     pub fn record(&self) -> Record {
         let mut record = Record::default();
         record.put_numbers("edges", self.edges.iter().map(|edge| edge.unwrap_or(0.0)).collect());
-        for (index, OfCloth { fabric, panels, lifts, carries_air }) in self.cloths.iter().enumerate() {
+        for (index, OfCloth { fabric, panels, lifts, carries_air, allowance, is_cut }) in
+            self.cloths.iter().enumerate()
+        {
             record.put_integer(&format!("cloth/{index}/lifts"), usize::from(*lifts));
             record.put_integer(&format!("cloth/{index}/carries_air"), usize::from(*carries_air));
+            record.put_number(&format!("cloth/{index}/allowance"), *allowance);
+            record.put_integer(&format!("cloth/{index}/is_cut"), usize::from(*is_cut));
             fabric.iter().for_each(|fabric| {
                 record.nest(&format!("cloth/{index}/fabric"), fabric_record(fabric.clone()))
             });
@@ -109,7 +126,14 @@ impl Derived {
         let cloth = |cloth: &Record| {
             let panels = cloth.parts("panel").iter().map(panel).collect::<Option<_>>()?;
             let carries_air = cloth.integer("carries_air") == Some(1);
-            Some(OfCloth { fabric: fabric(cloth)?, panels, lifts: cloth.integer("lifts")? != 0, carries_air })
+            Some(OfCloth {
+                fabric: fabric(cloth)?,
+                panels,
+                lifts: cloth.integer("lifts")? != 0,
+                carries_air,
+                allowance: cloth.number("allowance").unwrap_or(0.0),
+                is_cut: cloth.integer("is_cut") == Some(1),
+            })
         };
         let edges = record.numbers("edges")?.iter().map(|&edge| (edge > 0.0).then_some(edge)).collect();
         Some(Self { cloths: record.parts("cloth").iter().map(cloth).collect::<Option<_>>()?, edges })

@@ -58,10 +58,10 @@ impl Release {
             cards.extend((!cards.contains(&text)).then_some(text));
         }
         for (index, (derived, cloth)) in derived.cloths.iter_mut().zip(&described.cloths).enumerate() {
-            // Only a stated lattice lifted, no cloth carried air, and no panel of GarmentCode's had a grain of its own.
+            // Only a stated lattice lifted, no cloth carried air, no seam had allowances, UVs had no unit of their own, and no panel of GarmentCode's had a grain of its own.
             let stated = root.at(&format!("cloth.{index}"))?;
             let model = stated.get("wind").or(root.get("wind")).and_then(|wind| wind.get("model"));
-            derived.carries_air = false;
+            (derived.carries_air, derived.allowance, derived.is_cut) = (false, 0.0, false);
             derived.lifts = model.is_some() && cloth.wind_model() == Some(WindModel::VortexLattice);
             if stated
                 .get("pattern")

@@ -76,7 +76,8 @@ fn append_to_cache(folder: &Folder, cloth: ClothState<'_>, frame: usize) -> Resu
     // Blender leaves out an OBJ's vertices that are in no face, such as a seam's second lip, and the counts must agree.
     let (mesh, all) = (cloth.mesh(), cloth.positions());
     let mut is_kept = vec![mesh.triangles.is_empty(); all.len()];
-    mesh.triangles.iter().flatten().for_each(|&vertex| is_kept[vertex] = true);
+    let trims = mesh.trims.iter().flat_map(|trims| &trims.triangles);
+    mesh.triangles.iter().chain(trims).flatten().for_each(|&vertex| is_kept[vertex] = true);
     let positions: Vec<_> =
         all.iter().zip(is_kept).filter(|entry| entry.1).map(|entry| entry.0 / mesh.unit).collect();
     let file = OpenOptions::new().write(true).create(true).truncate(false).open(&path);

@@ -1,5 +1,6 @@
 //! Wavefront OBJ. The crates for it renumber vertices or drop line numbers, and scenes rely on both.
 
+use std::cmp::Reverse;
 use std::collections::HashMap;
 use std::io;
 use std::io::Write;
@@ -8,6 +9,7 @@ use super::soup::{Soup, has_uvs};
 use crate::document::InputError;
 use crate::geometry::mesh::Mesh;
 use crate::numerics::math::{Vec2, Vec3};
+use crate::numerics::sorting::Sorting;
 
 /// Statements that say nothing of the shape of the faces, or belong to a free-form curve or surface.
 const IDLE: &str = "vn vp vc s mg mtllib maplib usemap bevel c_interp d_interp lod shadow_obj trace_obj \
@@ -57,7 +59,15 @@ pub fn parse(text: &str, soup: &mut Soup) -> Result<(), InputError> {
                 let kind = LABELS.iter().take_while(|&&label| label != word).count();
                 soup.labels[kind] = Vec::from_iter(words).join(" ");
             }
-            Some("l" | "p") => strays += 1,
+            Some("l") => {
+                let vertices = words
+                    .map(|word| read_index(word, soup.vertices()).filter(|&vertex| vertex < soup.vertices()));
+                match vertices.collect::<Option<Vec<_>>>().filter(|vertices| vertices.len() > 1) {
+                    Some(vertices) => soup.lines.extend(vertices.windows(2).map(|ends| [ends[0], ends[1]])),
+                    None => strays += 1,
+                }
+            }
+            Some("p") => strays += 1,
             Some("curv" | "curv2" | "surf") => free_forms += 1,
             Some(word) if !IDLE.split(' ').any(|idle| idle == word) => unknown.push(line),
             _ => {}
@@ -111,22 +121,40 @@ pub fn write(out: &mut dyn Write, mesh: &Mesh, positions: &[Vec3]) -> io::Result
         writeln!(out, "v {:?} {:?} {:?}", position.x, position.y, position.z)?;
     }
     let (mut places, bits) = (HashMap::new(), |uv: &Vec2| [uv.x, uv.y].map(f64::to_bits));
-    for uv in mesh.uvs.iter().filter(|corners| has_uvs(corners)).flatten() {
+    let trims = mesh.trims.iter().map(|trims| (&trims.triangles, &trims.faces, &trims.uvs));
+    let parts = Vec::from_iter([(&mesh.triangles, &mesh.faces, &mesh.uvs)].into_iter().chain(trims));
+    for uv in parts.iter().flat_map(|part| part.2).filter(|corners| has_uvs(corners)).flatten() {
         let next = places.len() + 1;
         if *places.entry(bits(uv)).or_insert(next) == next {
             writeln!(out, "vt {:?} {:?}", uv.x, uv.y)?;
         }
     }
-    for (triangle, corners) in mesh.triangles.iter().enumerate() {
-        let [a, b, c] = corners.map(|vertex| vertex + 1);
-        match mesh
-            .uvs
-            .get(triangle)
-            .filter(|corners| has_uvs(corners))
-            .map(|uvs| uvs.map(|uv| places[&bits(&uv)]))
-        {
-            Some([s, t, u]) => writeln!(out, "f {a}/{s} {b}/{t} {c}/{u}")?,
-            None => writeln!(out, "f {a} {b} {c}")?,
+    // A face is written in the smallest of its groups.
+    let (mut groups, mut last) = (Vec::from_iter(&mesh.groups), None);
+    groups.order_by_key(|group| Reverse(group.1.len()));
+    let group_of = HashMap::<_, _>::from_iter(
+        groups.into_iter().flat_map(|(name, faces)| faces.iter().map(move |face| (face, name))),
+    );
+    for (triangles, faces, uvs) in parts {
+        for (triangle, (corners, face)) in triangles.iter().zip(faces).enumerate() {
+            let group = group_of.get(face);
+            if std::mem::replace(&mut last, group) != group {
+                let name = group.map_or("default", |name| name);
+                writeln!(
+                    out,
+                    "g {}",
+                    name.replace(|letter: char| letter.is_whitespace() || letter == '#', "_")
+                )?;
+            }
+            let [a, b, c] = corners.map(|vertex| vertex + 1);
+            match uvs
+                .get(triangle)
+                .filter(|corners| has_uvs(corners))
+                .map(|uvs| uvs.map(|uv| places[&bits(&uv)]))
+            {
+                Some([s, t, u]) => writeln!(out, "f {a}/{s} {b}/{t} {c}/{u}")?,
+                None => writeln!(out, "f {a} {b} {c}")?,
+            }
         }
     }
     Ok(())

@@ -24,6 +24,8 @@ pub struct Soup {
     /// The objects, groups and materials that the next faces are in, and the faces of each so far.
     pub labels: Vec<String>,
     groups: BTreeMap<String, Vec<usize>>,
+    /// The edges that are of no face.
+    pub lines: Vec<[usize; 2]>,
     /// What was left out.
     remarks: Vec<String>,
 }
@@ -39,6 +41,7 @@ impl Soup {
             uvs: Vec::new(),
             labels: Vec::new(),
             groups: BTreeMap::new(),
+            lines: Vec::new(),
             remarks: Vec::new(),
         }
     }
@@ -152,7 +155,14 @@ impl Soup {
             uvs,
             cells: None,
             unit: self.unit,
-            notes: Some(FileNotes { remarks: self.remarks, crossed, groups: self.groups }),
+            groups: self.groups,
+            trims: None,
+            notes: Some(FileNotes {
+                remarks: self.remarks,
+                crossed,
+                lines: self.lines,
+                ..FileNotes::default()
+            }),
         })
     }
 }

@@ -217,7 +217,7 @@ impl Folder {
     /// Writes the meshes of the cloths, and of the obstacles that deform.
     pub(crate) fn write_meshes(&self, state: &State, file: impl Fn(&str) -> String) -> Result<(), RunError> {
         for (name, mesh, positions) in state.posed_obstacles() {
-            self.write(&file(&name), |out| obj::write(out, mesh, positions))?;
+            self.write(&file(&name), |out| obj::write(out, mesh, &positions))?;
         }
         state.cloths().try_for_each(|cloth| {
             self.write(&file(cloth.name()), |out| obj::write(out, cloth.mesh(), &cloth.positions()))

@@ -5,7 +5,6 @@ use std::time::Duration;
 use serde_json::{Map, Value, json};
 
 use crate::description::Sections;
-use crate::description::figures;
 use crate::document::FORMAT;
 use crate::geometry::figure::{Figure, LEVELS};
 use crate::io::report::{fit, rig};
@@ -64,7 +63,7 @@ pub fn summary(solution: &Solution) -> (Value, Vec<GarmentFit>) {
         "meshes": Vec::from_iter(simulation.mesh_levels().iter().map(mesh_level)),
         "stages": stages(solution, *wall),
         "spread": solution.spread().map(|spread| super::summary::spread(solution, &spread)),
-        "body": figures(&state.model.0.setup.obstacles, state.model.0.setup.gravity).next().map(|wearer| body(&wearer.1)),
+        "body": state.model.0.setup.figures.first().map(|wearer| body(&wearer.1)),
         "seam_gap": state.seam_gap(),
         "untangled": simulation.statistics.repair.map(|repair| json!({ "places": repair.places, "distance": repair.distance })),
         "yielded": simulation.statistics.dent.map(|dent| dent.depth),

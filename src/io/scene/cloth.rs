@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use super::{mesh, pattern};
-use crate::description::{Cloth, Material, Panel, PatternSource, PieceChoice, Placing};
+use crate::description::{Cloth, Material, Panel, PatternSource, PieceChoice, Placing, Rest, Source};
 use crate::document::{InputError, Table, Value, read_text};
 use crate::geometry::mesh::Mesh;
 use crate::io::formats::columns::{read_pressures, read_velocities};
@@ -55,7 +55,27 @@ impl ByHand for Cloth {
             (cloth.panels, cloth.placing) = (panels, Placing::default());
         }
         check_members(table)?;
-        Ok(with_default_names(cloth))
+        Ok(with_default_names(if file.is_some() { as_cut(cloth, table) } else { cloth }))
+    }
+}
+
+/// A mesh file whose UVs are in millimetres rests as those, unless its `table` says otherwise.
+fn as_cut(cloth: Cloth, table: Table<'_>) -> Cloth {
+    // A warp that is not in the pattern's plane is meant for the mesh's own shape.
+    let may_rest = cloth.rest == Rest::Uv || (table.get("rest").is_none() && cloth.warp.z == 0.0);
+    match &cloth.source {
+        Some(source @ Source::Listed(mesh))
+            if may_rest && cloth.uv_unit.is_none() && mesh.has_uvs_in_millimetres() =>
+        {
+            Cloth {
+                but_for_uvs: Some((cloth.rest, cloth.warp)),
+                rest: Rest::Uv,
+                uv_unit: Some(1e-3 * source.scale(&cloth.placing)),
+                warp: if table.get("warp").is_some() { cloth.warp } else { Vec3::y() },
+                ..cloth
+            }
+        }
+        _ => cloth,
     }
 }
 

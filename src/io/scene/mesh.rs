@@ -36,7 +36,7 @@ pub fn chosen(cloth: Table<'_>, source: Option<Source>) -> Result<Option<Source>
 }
 
 pub fn with_groups(whole: Mesh, names: &Value) -> Result<Mesh, InputError> {
-    let groups = whole.notes.as_ref().map(|notes| notes.groups.clone()).filter(|groups| !groups.is_empty());
+    let groups = Some(whole.groups.clone()).filter(|groups| !groups.is_empty());
     let groups = groups.ok_or_else(|| no_groups(names))?;
     let choices = Vec::from_iter(groups.iter().map(|(name, faces)| (name.as_str(), faces)));
     let kept = names.list(|name| name.choice(&choices))?;

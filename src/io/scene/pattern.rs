@@ -18,7 +18,7 @@ pub fn read(
     context: &mut Context,
 ) -> Result<(Vec<Panel>, Vec<Seam>), InputError> {
     let PatternSource { size, edge, .. } = PatternSource::read_keys(cloth, Unit::NONE, context)?;
-    let path = context.input(cloth.require("pattern")?, "a pattern: GarmentCode's JSON, or DXF")?;
+    let path = context.input(cloth.require("pattern")?, "a pattern: GarmentCode's JSON, DXF or SVG")?;
     let choice =
         Choice { size: size.as_ref().map(|size| size.0.as_str()), unit: placing.unit.map(|unit| unit.0) };
     let mut file = PatternFile::load(&path, choice)?;

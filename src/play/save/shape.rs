@@ -75,8 +75,9 @@ fn list_mesh(
     described.panels = state.model.0.setup.cloths[piece.index].panels.iter().enumerate().map(panel).collect();
     if piece.panel_names.is_some() {
         mesh.uvs.clone_from(&piece.surface.uvs);
-        let is_of_panels = described.source.is_none();
-        (described.rest, described.uv_unit) = (Rest::Uv, is_of_panels.then_some(1.0).or(described.uv_unit));
+        let (is_of_panels, cut) = (described.source.is_none(), &state.model.0.setup.cloths[piece.index]);
+        (described.rest, described.uv_unit, described.warp) =
+            (Rest::Uv, is_of_panels.then_some(1.0).or(cut.uv_unit), cut.warp);
     }
     (described.source, described.placing, described.weld) =
         (Some(Source::Listed(mesh)), Placing::default(), Some(false));

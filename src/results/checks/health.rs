@@ -32,7 +32,7 @@ pub struct Health {
     pub sharpest_turn: f64,
     /// The largest share of a cloth's edges that turn too sharply, and a warning if that is too many.
     pub coarse: (f64, Option<String>),
-    /// The first two again, of the cloths with the linear law alone, if there are others.
+    /// The first two again, as they are held against the linear law's range, if that differs.
     #[serde(default)]
     pub linear: Option<[f64; 2]>,
     /// The largest strain over the last one that was measured, and a warning if that is well beyond.
@@ -106,8 +106,11 @@ impl Health {
         let Reach { all, linear, measured: (beyond, words) } = cloth.reach();
         [health.yarn_strain, health.shear_angle] = all;
         // A lattice has no yarns, and no law to leave.
-        health.linear =
-            if piece.is_sheet() { piece.has_membrane_law().then_some(linear) } else { Some([0.0; 2]) };
+        health.linear = if piece.is_sheet() {
+            (piece.has_membrane_law() || piece.curved().is_some()).then_some(linear)
+        } else {
+            Some([0.0; 2])
+        };
         let warning = || format!("cloth {:?} leaves its measured range: {words}", piece.name);
         health.unmeasured = (beyond, (beyond > MEASURED).then(warning));
         let limit_used = |(strain, fabric): (Vec3, &Fabric)| {

@@ -2,6 +2,7 @@
 
 use crate::document::YARNS;
 use crate::material::Fabric;
+use crate::numerics::math::Vec3;
 use crate::numerics::sorting::Sorting;
 use crate::results::ClothState;
 use crate::results::fields::colouring::yarn_strains;
@@ -14,7 +15,7 @@ const WIDESPREAD: f64 = 0.05;
 pub struct Reach {
     /// The largest extension and angle of shear.
     pub all: [f64; 2],
-    /// The largest strains of what has a linear law.
+    /// The largest strains of what has a linear law. On cubic triangles, places within a quarter of the gauge do not count.
     pub linear: [f64; 2],
     /// The largest strain over the last one that was measured, and words for it.
     pub measured: (f64, String),
@@ -77,6 +78,17 @@ impl Reach {
     }
 }
 
+/// The most that some `values` reach on more than an `area`. Each comes with its own.
+fn passed_on(mut area: f64, values: impl Iterator<Item = [f64; 2]>) -> f64 {
+    let mut values = Vec::from_iter(values);
+    values.order_by(|a, b| b[0].total_cmp(&a[0]));
+    let last = values.into_iter().find(|value| {
+        area -= value[1];
+        area < 0.0
+    });
+    last.map_or(0.0, |value| value[0])
+}
+
 impl ClothState<'_> {
     pub(crate) fn reach(&self) -> Reach {
         let (piece, mut reach) = (self.piece, Reach::default());
@@ -87,6 +99,21 @@ impl ClothState<'_> {
             Some(curved) => curved.membranes[index].rest.area(),
             None => piece.area(&piece.patches[index].triangles),
         };
+        // The strain at a seam's corner or a point support grows without end as the triangles there shrink.
+        if let Some(curved) = piece.curved() {
+            let linear = |(index, &(strain, fabric)): (usize, &(Vec3, &Fabric))| {
+                let mut alone = Reach::default();
+                alone.see(fabric, yarn_strains(strain));
+                (alone.linear, area(index))
+            };
+            let linear = Vec::from_iter(strains.iter().enumerate().map(linear));
+            reach.linear = [0, 1].map(|kind| {
+                passed_on(
+                    (curved.gauge / 4.0).powi(2),
+                    linear.iter().map(|(strains, area)| [strains[kind], *area]),
+                )
+            });
+        }
         let with_laws = strains.iter().enumerate().filter(|(_, (_, fabric))| !fabric.has_own_membrane());
         reach.see_assumed(
             with_laws.map(|(index, &(strain, fabric))| (yarn_strains(strain)[2].abs(), fabric, area(index))),

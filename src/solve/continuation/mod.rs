@@ -8,6 +8,7 @@ pub mod iterate;
 pub mod log;
 pub mod pace;
 pub mod prediction;
+pub mod sprung;
 pub mod stage;
 pub mod stall;
 pub mod target;

@@ -67,7 +67,7 @@ impl Dressed {
             note_contact(&mut self.state, &mut solver.forces.contact);
         }
         // A garment may be meant to be tight. Cubic triangles start with a strain of their own, which says nothing about the seams.
-        let is_tight = is_worn && !self.state.space.free.contains(&false);
+        let is_tight = is_worn && !self.state.is_supported();
         if self.state.has_seams_to_relax() && !is_tight {
             self.sewn_strain = Health::of(&self.state).yarn_strain;
         }

@@ -10,17 +10,16 @@ use std::sync::Arc;
 use nalgebra::{DMatrix, DVector};
 
 use crate::description::{ModelError, Settings};
-use crate::discretization::{Discretization, Model, Repair, STIFFNESS, TIE, free_at_start, refusal};
+use crate::discretization::{Discretization, Model, Repair, STIFFNESS, TIE, refusal};
 use crate::element::Node;
 use crate::forces::ContactMode;
 use crate::geometry::collision::{Push, Tangle};
 use crate::numerics::linear::SymmetricMatrix;
 use crate::numerics::math::Vec3;
-use crate::numerics::newton::{Lag, Objective, Value};
 use crate::solve::continuation::driver::{Driver, Solver};
 use crate::solve::continuation::failure::StepFailure;
-use crate::solve::continuation::increment::Increment;
 use crate::solve::continuation::log::{Monitor, Task};
+use crate::solve::continuation::sprung::{Springs, Sprung};
 use crate::solve::continuation::stage::{Loads, Stage};
 use crate::solve::error::{Cause, Unfinished};
 use crate::solve::tuning::TUNING;
@@ -73,7 +72,7 @@ fn push_apart(
     let given = contact.points(layout, &model.start.x, &model.constraints.first_placements());
     let untangler = model.untangler(&given);
     let mut stand_in = Model(Arc::new(model.untangling_stand_in().map_err(Tangled::Refused)?));
-    let free = Vec::from_iter(free_at_start(model).into_iter().map(f64::from));
+    let free = Vec::from_iter(model.free_at_start().into_iter().map(f64::from));
     let is_held = Vec::from_iter(contact.vertices(layout, &free).iter().map(|free| free.min() == 0.0));
     let (mut at, mut x, mut stays) = (given.clone(), stand_in.0.start.x.clone(), is_held.clone());
     let mut faults = model.faults(&at);
@@ -137,55 +136,48 @@ fn push(
     let stage = Stage { contact, ..Stage::frictionless(Loads::Balancing, TIE, TUNING.untangling.stage) };
     let mut solver = Solver::in_still_air(&state, settings);
     Ok(Driver::new(&mut solver, settings, monitor)
-        .relax(&state, &stage, |increment| Pushed { increment, pushes })?
+        .relax(&state, &stage, |increment| Sprung(increment, &pushes))?
         .x)
 }
 
-/// Adds `k s²/2` for each push that falls short by `s`.
-struct Pushed<'a> {
-    increment: Increment<'a>,
-    pushes: Vec<Push>,
+fn nodes<'p>(from: &'p State, push: &'p Push) -> impl Iterator<Item = (Node, f64)> + Clone {
+    push.terms.iter().map(|&(point, weight)| (from.model.0.contact.nodes[point as usize], weight))
 }
 
-impl Pushed<'_> {
-    fn nodes<'p>(&'p self, push: &'p Push) -> impl Iterator<Item = (Node, f64)> + Clone {
-        push.terms
-            .iter()
-            .map(|&(point, weight)| (self.increment.from.model.0.contact.nodes[point as usize], weight))
-    }
-
-    fn shortfalls<'p>(&'p self, x: &'p [f64]) -> impl Iterator<Item = (&'p Push, f64)> {
-        let (from, layout) = (&self.increment.from.x, &self.increment.from.model.0.potential.layout);
-        let shortfall = move |push: &'p Push| {
-            let moves = self
-                .nodes(push)
-                .map(|(node, weight)| (layout.point(x, node) - layout.point(from, node)) * weight);
-            (push, push.length - moves.sum::<Vec3>().dot(&push.direction))
-        };
-        self.pushes.iter().map(shortfall).filter(|&(_, shortfall)| shortfall > 0.0)
-    }
+fn shortfalls<'p>(
+    pushes: &'p [Push],
+    from: &'p State,
+    x: &'p [f64],
+) -> impl Iterator<Item = (&'p Push, f64)> {
+    let layout = &from.model.0.potential.layout;
+    let shortfall = move |push: &'p Push| {
+        let moves = nodes(from, push)
+            .map(|(node, weight)| (layout.point(x, node) - layout.point(&from.x, node)) * weight);
+        (push, push.length - moves.sum::<Vec3>().dot(&push.direction))
+    };
+    pushes.iter().map(shortfall).filter(|&(_, shortfall)| shortfall > 0.0)
 }
 
-impl Objective for Pushed<'_> {
-    fn value(&self, x: &[f64]) -> Value {
-        let (value, squares): (_, f64) =
-            (self.increment.value(x), self.shortfalls(x).map(|(_, shortfall)| shortfall * shortfall).sum());
-        let energy = TUNING.untangling.spring * STIFFNESS * squares / 2.0;
-        Value { total: value.total + energy, magnitude: value.magnitude + energy }
+/// `k s²/2` for each push that falls short by `s`.
+impl Springs for Vec<Push> {
+    const IS_TETHERED: bool = true;
+
+    fn energy(&self, from: &State, x: &[f64]) -> f64 {
+        let squares: f64 = shortfalls(self, from, x).map(|(_, shortfall)| shortfall * shortfall).sum();
+        TUNING.untangling.spring * STIFFNESS * squares / 2.0
     }
 
     fn linearize(
         &self,
+        from: &State,
         x: &[f64],
-        lag: Option<Lag<'_>>,
         gradient: &mut [f64],
         hessian: &mut SymmetricMatrix,
-    ) -> Vec<f64> {
-        let mut loads = self.increment.linearize(x, lag, gradient, hessian);
-        let (layout, stiffness) =
-            (&self.increment.from.model.0.potential.layout, TUNING.untangling.spring * STIFFNESS);
-        for (push, shortfall) in self.shortfalls(x) {
-            for (node, weight) in self.nodes(push) {
+        loads: &mut [f64],
+    ) {
+        let (layout, stiffness) = (&from.model.0.potential.layout, TUNING.untangling.spring * STIFFNESS);
+        for (push, shortfall) in shortfalls(self, from, x) {
+            for (node, weight) in nodes(from, push) {
                 for (unknown, along) in layout.unknowns(node).zip(&push.direction) {
                     gradient[unknown] -= stiffness * shortfall * weight * along;
                     loads[unknown] += (stiffness * shortfall * weight * along).abs();
@@ -195,24 +187,11 @@ impl Objective for Pushed<'_> {
                 .kronecker(&push.direction);
             let blocks: DMatrix<f64> = &slope * slope.transpose() * stiffness;
             layout.add_blocks(
-                self.nodes(push).map(|term| term.0).enumerate(),
+                nodes(from, push).map(|term| term.0).enumerate(),
                 blocks.as_slice(),
                 slope.len(),
                 hessian,
             );
         }
-        loads
-    }
-
-    fn overshoot(&self, x: &[f64], step: &[f64], gradient: &mut [f64]) {
-        self.increment.overshoot(x, step, gradient);
-    }
-
-    fn is_tethered(&self) -> bool {
-        true
-    }
-
-    fn safe_fraction(&self, x: &[f64], step: &[f64]) -> f64 {
-        self.increment.safe_fraction(x, step)
     }
 }

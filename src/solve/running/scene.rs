@@ -138,7 +138,7 @@ impl Scene {
     /// folder that it lies in, its budget and what the engine has derived do not count.
     pub(crate) fn identity(&self) -> u64 {
         let described = || {
-            let (Setup { cloths, obstacles, gravity }, mut settings) =
+            let (Setup { cloths, obstacles, gravity, .. }, mut settings) =
                 (&*self.model.0.setup, json!(self.settings));
             BUDGETS.iter().for_each(|key| settings[key] = serde_json::Value::Null);
             let cloths = Vec::from_iter(cloths.iter().map(|cut| &cut.cloth));

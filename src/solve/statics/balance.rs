@@ -10,9 +10,9 @@ const BALANCED: f64 = 1e-6;
 pub fn check_held_up(state: &State) -> Result<(), ModelError> {
     let model = &*state.model.0;
     // Whether contact or air holds a cloth up shows only in the solve.
-    if (!model.airs.is_empty() && state.space.free.contains(&false))
+    if (!model.airs.is_empty() && state.is_supported())
         || !model.constraints.obstacles.is_empty()
-        || (model.pieces.len() > 1 && state.space.free.contains(&false))
+        || (model.pieces.len() > 1 && state.is_supported())
     {
         return Ok(());
     }

@@ -47,7 +47,7 @@ pub fn settle(driver: &mut Driver<'_>, from: &State, step: &LoadStep) -> Result<
 pub fn must_land(from: &State) -> bool {
     let model = &from.model.0;
     let obstacles = model.contact.properties.get(model.pieces.len()..).unwrap_or_default();
-    let is_free = !from.space.free.contains(&false) && from.contact.pairs.is_empty();
+    let is_free = !from.is_supported() && from.contact.pairs.is_empty();
     is_free
         && model.setup.gravity != Vec3::zeros()
         && !obstacles.is_empty()

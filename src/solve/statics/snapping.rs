@@ -8,10 +8,9 @@ use nalgebra::DMatrix;
 use crate::forces::Coefficients;
 use crate::numerics::linear::{LowRank, SymmetricMatrix};
 use crate::numerics::math::{Vec3, add_scaled, difference, dot};
-use crate::numerics::newton::{Lag, Objective, Value};
 use crate::solve::continuation::driver::Driver;
 use crate::solve::continuation::failure::StepFailure;
-use crate::solve::continuation::increment::Increment;
+use crate::solve::continuation::sprung::{Springs, Sprung};
 use crate::solve::continuation::stage::{Loads, Stage};
 use crate::solve::tuning::TUNING;
 use crate::state::State;
@@ -61,7 +60,7 @@ pub fn passage(driver: &mut Driver<'_>, from: &State, end: [f64; 2]) -> Result<V
             spring.rest += spring.stretch(&state.x) + stride;
             driver.forces.begin_solve(&state, state.time, &still);
             let stage = Stage::frictionless(Loads::At(state.time), 0.0, tuning.goal);
-            let relaxed = driver.relax(&state, &stage, |increment| Held { increment, spring: &spring })?;
+            let relaxed = driver.relax(&state, &stage, |increment| Sprung(increment, &spring))?;
             (state.time, state.x) =
                 (state.time - spring.stiffness * spring.stretch(&relaxed.x) / whole, relaxed.x);
             if relaxed.shortfall.is_some() || state.time >= end[0] {
@@ -89,43 +88,26 @@ impl Spring {
     }
 }
 
-struct Held<'a> {
-    increment: Increment<'a>,
-    spring: &'a Spring,
-}
-
-impl Objective for Held<'_> {
-    fn value(&self, x: &[f64]) -> Value {
-        let (value, energy) =
-            (self.increment.value(x), self.spring.stiffness * self.spring.stretch(x).powi(2) / 2.0);
-        Value { total: value.total + energy, magnitude: value.magnitude + energy }
+impl Springs for Spring {
+    fn energy(&self, _: &State, x: &[f64]) -> f64 {
+        self.stiffness * self.stretch(x).powi(2) / 2.0
     }
 
     fn linearize(
         &self,
+        _: &State,
         x: &[f64],
-        lag: Option<Lag<'_>>,
         gradient: &mut [f64],
         hessian: &mut SymmetricMatrix,
-    ) -> Vec<f64> {
-        let (loads, Spring { direction, stiffness, .. }) =
-            (self.increment.linearize(x, lag, gradient, hessian), self.spring);
-        let tension = stiffness * self.spring.stretch(x);
-        direction
+        _: &mut [f64],
+    ) {
+        let tension = self.stiffness * self.stretch(x);
+        self.direction
             .iter()
             .for_each(|(first, along)| add_scaled(&mut gradient[*first..][..3], tension, along.as_slice()));
         hessian.add_low_rank(LowRank {
-            columns: vec![direction.clone()],
-            core: DMatrix::repeat(1, 1, *stiffness),
+            columns: vec![self.direction.clone()],
+            core: DMatrix::repeat(1, 1, self.stiffness),
         });
-        loads
-    }
-
-    fn overshoot(&self, x: &[f64], step: &[f64], gradient: &mut [f64]) {
-        self.increment.overshoot(x, step, gradient);
-    }
-
-    fn safe_fraction(&self, x: &[f64], step: &[f64]) -> f64 {
-        self.increment.safe_fraction(x, step)
     }
 }

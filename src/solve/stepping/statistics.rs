@@ -2,7 +2,7 @@
 
 use super::substeps::SAME_LENGTH;
 use crate::description::Settings;
-use crate::discretization::Repair;
+use crate::discretization::{Piece, Repair};
 use crate::numerics::math::Vec3;
 use crate::results::Health;
 use crate::state::State;
@@ -62,7 +62,8 @@ impl Statistics {
             let (depth, place) = placement.pose.as_ref()?.deepest_dent()?;
             Some(Dent { obstacle, depth, place, time: state.keyframe_time(state.time) })
         });
-        self.dent = dents.chain(self.dent).max_by(|a, b| a.depth.total_cmp(&b.depth));
+        let parted = (self.parts == 1).then(|| parted_round_cloth(state)).into_iter().flatten();
+        self.dent = dents.chain(parted).chain(self.dent).max_by(|a, b| a.depth.total_cmp(&b.depth));
     }
 
     /// The least gap over its range at any step, or one.
@@ -149,4 +150,28 @@ impl Statistics {
             .chain(self.health.warnings())
             .collect()
     }
+}
+
+/// The dents that have parted a figure's limbs, as far as cloth has gone between those.
+fn parted_round_cloth(state: &State) -> Vec<Dent> {
+    let (model, mut dents) = (&state.model.0, Vec::new());
+    for (obstacle, described) in model.setup.obstacles.iter().enumerate() {
+        for &(depth, place) in &described.dents {
+            let place = state.contact.obstacles[obstacle].place(place);
+            let is_near = |piece: &Piece| {
+                let reach = piece.mean_edge();
+                piece
+                    .nodes
+                    .clone()
+                    .any(|node| (model.potential.layout.point(&state.x, node) - place).norm() < reach)
+            };
+            dents.extend(model.pieces.iter().any(is_near).then_some(Dent {
+                obstacle,
+                depth,
+                place,
+                time: 0.0,
+            }));
+        }
+    }
+    dents
 }

@@ -34,7 +34,7 @@ pub fn build(
     pieces: &[Piece],
     parts: &mut Parts,
 ) -> Result<(Contact, Vec<ObstacleMotion>), ModelError> {
-    let Setup { cloths, obstacles, gravity } = setup;
+    let Setup { cloths, obstacles, gravity, .. } = setup;
     let surfaces: Vec<_> = cloths
         .iter()
         .zip(pieces)

@@ -80,6 +80,7 @@ pub fn lay(
         mesh: given.mesh.clone(),
         surface: surface.clone(),
         vertex_of: Vec::new(),
+        idle: Default::default(),
         pattern,
         sides: Vec::new(),
         seams: given.seams.clone(),

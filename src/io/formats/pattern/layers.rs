@@ -12,10 +12,10 @@ use crate::numerics::sorting::Sorting;
 pub const CUT_LINE: &str = "1";
 const TURN_POINTS: &str = "2";
 /// Slits, and ASTM's T, castle, check and U notches.
-const NOTCHES: [&str; 5] = ["4", "80", "81", "82", "83"];
-const MIRROR_LINE: &str = "6";
-const GRAIN_LINE: &str = "7";
-const INNER_LINES: &str = "8";
+pub const NOTCHES: [&str; 5] = ["4", "80", "81", "82", "83"];
+pub const MIRROR_LINE: &str = "6";
+pub const GRAIN_LINE: &str = "7";
+pub const INNER_LINES: &str = "8";
 const CUT_OUTS: &str = "11";
 pub const SEWING_LINE: &str = "14";
 

@@ -10,6 +10,8 @@ mod plain;
 mod rings;
 mod scale;
 mod sides;
+mod svg;
+mod svg_shapes;
 
 pub use astm::OWN_MARK;
 pub use dxf_text::escaped;
@@ -24,7 +26,7 @@ use crate::document::{InputError, NOT_UTF8, SAVE_AS_UTF8, ending, is_garbled, re
 impl PatternFile {
     /// Whether the file's ending is that of a pattern.
     pub fn is_one(path: &Path) -> bool {
-        ["json", "dxf"].contains(&ending(path).as_str())
+        ["json", "dxf", "svg"].contains(&ending(path).as_str())
     }
 
     /// A broken piece has its [fault](PatternPiece::fault). The file is refused for that only if it uses every piece, or has no sound one.
@@ -32,7 +34,11 @@ impl PatternFile {
         let read = match ending(path).as_str() {
             "json" => garment_code::read(&read_text(path)?, choice),
             "dxf" => astm::read(&dxf_text::text_of(&read_bytes(path)?), choice),
-            _ => Err(Fault::new("is an unknown kind of pattern", "give GarmentCode's .json, or a .dxf file")),
+            "svg" => svg::read(&read_text(path)?, choice),
+            _ => Err(Fault::new(
+                "is an unknown kind of pattern",
+                "give GarmentCode's .json, or a .dxf or .svg file",
+            )),
         };
         read.and_then(Self::checked).map_err(|fault| fault.in_file(path))
     }

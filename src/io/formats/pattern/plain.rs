@@ -28,7 +28,7 @@ fn chains(entities: &[Entity]) -> Vec<(&str, Polyline)> {
 }
 
 /// The largest closed line, with its layer.
-fn largest_ring(entities: &[Entity]) -> Option<(&str, Polyline)> {
+pub fn largest_ring(entities: &[Entity]) -> Option<(&str, Polyline)> {
     chains(entities)
         .into_iter()
         .filter(|chain| is_closed(&chain.1))

@@ -12,6 +12,7 @@ use crate::numerics::math::{Vec3, difference};
 use crate::solve::continuation::driver::Driver;
 use crate::solve::continuation::failure::StepFailure;
 use crate::solve::continuation::pace::next_drag;
+use crate::solve::continuation::sprung::Sprung;
 use crate::solve::continuation::stage::{Loads, Stage};
 use crate::solve::tuning::TUNING;
 use crate::state::State;
@@ -68,7 +69,11 @@ impl<'a> Drawing<'a> {
                         progress.pull,
                     )?;
                 }
-                Phase::Closing | Phase::Reclosing if !open.is_empty() && is_spent => return Ok(false),
+                Phase::Closing | Phase::Reclosing
+                    if is_spent && open.iter().any(|entry| entry.1 > TUNING.sewing.welded * self.stride) =>
+                {
+                    return Ok(false);
+                }
                 _ if !open.is_empty() && !is_spent => {
                     self.pull(wanted.iter().chain(&kept), &open, greatest * STIFFNESS, progress)?
                 }
@@ -137,7 +142,12 @@ impl<'a> Drawing<'a> {
         drag: f64,
         pull: f64,
     ) -> Result<Vec<f64>, StepFailure> {
-        let pulled = |increment| Pulled::new(increment, threads, pull, TUNING.sewing.reach * self.stride);
-        Ok(self.driver.relax(self.state, &Stage::frictionless(loads, drag, TUNING.sewing.stage), pulled)?.x)
+        let pulled = Pulled::new(self.state, threads, pull, TUNING.sewing.reach * self.stride);
+        Ok(self
+            .driver
+            .relax(self.state, &Stage::frictionless(loads, drag, TUNING.sewing.stage), |increment| {
+                Sprung(increment, &pulled)
+            })?
+            .x)
     }
 }

@@ -72,8 +72,16 @@ impl Plan {
         for hanger in &unsewn.hangers {
             // A bodice that was lifted before it is closed would have its armholes above the arms.
             let early = if hanger.is_free { hanger.lift.max(0.0) } else { 0.0 };
-            plan.holds.push(plan.guide(state, hanger.node, model.up(), early));
-            plan.lifts.push(plan.guide(state, hanger.node, model.up(), hanger.lift));
+            let [hold, lift] = [early, hanger.lift].map(|height| {
+                let guide = plan.guide(state, hanger.node, model.up(), height);
+                let level = End::Fixed(model.potential.layout.point(&state.x, hanger.node));
+                if hanger.is_pinned { Thread { end: level, ..guide } } else { guide }
+            });
+            // A vertex inside a panel stands for no length of lip, and so has no pull.
+            if hold.width > 0.0 {
+                plan.holds.push(hold);
+                plan.lifts.push(lift);
+            }
         }
         plan
     }

@@ -6,6 +6,7 @@
 //! meet: led sideways, a side seam would go round the arm too.
 //!
 //! A figure tells more. Whatever is sewn below its chest and is no sleeve goes under its arms, and a panel that is sewn to itself closes on the far side of its limb.
+//! So does the inseam of a leg in two pieces.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -58,6 +59,9 @@ fn round_limbs(piece: &Piece, figure: &Figure) -> Vec<Route> {
             |way: Vec3, point: Vec3, margin: f64| Route { ends, way, least: Some(point.dot(&way) + margin) };
         // A dart's lips are near each other.
         let is_tube = panel_of[ends[0]] == panel_of[ends[1]] && apart.dot(&figure.front).abs() > arm.radius();
+        let is_inseam = middle.dot(&figure.up) < leg.root().dot(&figure.up)
+            && apart.dot(&figure.front).abs() > leg.radius()
+            && [first, second].iter().all(|panel| (panel.middle - middle).dot(&outward) > 0.0);
         match first.arm.or(second.arm) {
             Some(_) => (is_tube && (first.middle - arm.root()).dot(&under) < 0.0)
                 .then(|| beyond(under, arm.root(), arm.radius() / 2.0)),
@@ -66,6 +70,13 @@ fn round_limbs(piece: &Piece, figure: &Figure) -> Vec<Route> {
                 && (first.middle - leg.root()).dot(&outward) > 0.0 =>
             {
                 Some(beyond(-outward, leg.root(), leg.radius() / 2.0))
+            }
+            None if is_inseam => {
+                let off = |station: &&(Vec3, f64)| (station.0 - middle).dot(&figure.up).abs();
+                leg.0
+                    .iter()
+                    .min_by(|a, b| off(a).total_cmp(&off(b)))
+                    .map(|&(center, radius)| beyond(-outward, center, radius))
             }
             None => {
                 let is_low = ends.iter().all(|&end| points[end].dot(&figure.up) < (waist + bust) / 2.0);

@@ -9,8 +9,8 @@ use nalgebra::{Matrix2, Matrix3};
 use crate::element::{Layout, Node};
 use crate::numerics::linear::SymmetricMatrix;
 use crate::numerics::math::Vec3;
-use crate::numerics::newton::{Lag, Objective, Value};
-use crate::solve::continuation::increment::Increment;
+use crate::solve::continuation::sprung::Springs;
+use crate::state::State;
 
 /// A thread stiffens no more once it is this share of its tolerance long.
 const TAUT: f64 = 0.2;
@@ -58,52 +58,43 @@ impl Thread {
     }
 }
 
-pub struct Pulled<'a> {
-    increment: Increment<'a>,
+pub struct Pulled {
     /// How far one iteration may move a point. The search for impacts is slow on longer steps, which it would cut short.
     reach: f64,
     /// Each with its `k`.
     threads: Vec<(Thread, f64)>,
 }
 
-impl<'a> Pulled<'a> {
+impl Pulled {
     /// Each thread starts with the force `pull` per width, but for those that have gone beyond their ends.
-    pub fn new<'t>(
-        increment: Increment<'a>,
-        threads: impl Iterator<Item = &'t Thread>,
-        pull: f64,
-        reach: f64,
-    ) -> Self {
-        let (layout, x) = (&increment.from.model.0.potential.layout, &increment.from.x);
+    pub fn new<'t>(from: &State, threads: impl Iterator<Item = &'t Thread>, pull: f64, reach: f64) -> Self {
+        let (layout, x) = (&from.model.0.potential.layout, &from.x);
         let stiffened = threads.filter_map(|thread| match (thread.end, thread.gap(layout, x)) {
             (End::Beyond(..), 0.0) => None,
             (_, gap) => Some((*thread, pull * thread.width / gap.max(TAUT * thread.tolerance))),
         });
-        Self { threads: stiffened.collect(), increment, reach }
-    }
-
-    fn layout(&self) -> &Layout {
-        &self.increment.from.model.0.potential.layout
+        Self { threads: stiffened.collect(), reach }
     }
 }
 
-impl Objective for Pulled<'_> {
-    fn value(&self, x: &[f64]) -> Value {
-        let energy = |(thread, stiffness): &(Thread, f64)| {
-            stiffness * thread.span(self.layout(), x).norm_squared() / 2.0
-        };
-        let (value, energy): (_, f64) = (self.increment.value(x), self.threads.iter().map(energy).sum());
-        Value { total: value.total + energy, magnitude: value.magnitude + energy }
+impl Springs for Pulled {
+    fn energy(&self, from: &State, x: &[f64]) -> f64 {
+        let layout = &from.model.0.potential.layout;
+        self.threads
+            .iter()
+            .map(|(thread, stiffness)| stiffness * thread.span(layout, x).norm_squared() / 2.0)
+            .sum()
     }
 
     fn linearize(
         &self,
+        from: &State,
         x: &[f64],
-        lag: Option<Lag<'_>>,
         gradient: &mut [f64],
         hessian: &mut SymmetricMatrix,
-    ) -> Vec<f64> {
-        let (mut loads, layout) = (self.increment.linearize(x, lag, gradient, hessian), self.layout());
+        loads: &mut [f64],
+    ) {
+        let layout = &from.model.0.potential.layout;
         for (thread, stiffness) in &self.threads {
             let tension = thread.span(layout, x) * *stiffness;
             for ((_, node), sign) in thread.nodes().zip([1.0, -1.0]) {
@@ -115,15 +106,9 @@ impl Objective for Pulled<'_> {
             let blocks = Matrix2::new(1.0, -1.0, -1.0, 1.0).kronecker(&(thread.directions * *stiffness));
             layout.add_blocks(thread.nodes(), blocks.as_slice(), 6, hessian);
         }
-        loads
     }
 
-    fn overshoot(&self, x: &[f64], step: &[f64], gradient: &mut [f64]) {
-        self.increment.overshoot(x, step, gradient);
-    }
-
-    fn safe_fraction(&self, x: &[f64], step: &[f64]) -> f64 {
-        let farthest = step.iter().fold(0.0, |far, step| step.abs().max(far));
-        self.increment.safe_fraction(x, step).min(self.reach / farthest)
+    fn reach(&self) -> f64 {
+        self.reach
     }
 }
