@@ -107,7 +107,7 @@ pub use io::inspection::Inspection;
 pub use io::output::Folder;
 pub use io::output::RunError;
 pub use io::study::Findings;
-pub use io::study::compare_solvers;
+pub use io::study::{compare_solvers, study_sizes};
 pub use lab::LabError;
 pub use lab::{Bench, BenchTest, Readings, Strip};
 pub use lab::{Cusick, Drape};

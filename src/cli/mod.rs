@@ -23,7 +23,9 @@ use self::console::{print, say};
 #[command(version, after_help = "Exit status: 0 done, 2 bad input, 3 the solve failed, 130 stopped.")]
 enum Command {
     /// Solve a scene, and write its meshes, tables and plots.
-    Run(run::SceneArguments),
+    Run(run::Arguments),
+    /// Change a scene's pattern until its [alter] is met, and write the new pattern.
+    Alter(run::SceneArguments),
     /// Serve a live page on which the cloth can be pulled.
     Play(play::Arguments),
     /// Report on a scene, a mesh, a pattern or a card, without solving.
@@ -50,6 +52,7 @@ enum Command {
 pub fn main(arguments: Vec<OsString>) -> u8 {
     let outcome = match Command::parse_from(arguments) {
         Command::Run(arguments) => run::run(&arguments),
+        Command::Alter(arguments) => study::alter(&arguments),
         Command::Play(arguments) => play::run(&arguments),
         Command::Example(arguments) => example::run(&arguments),
         Command::Fabric(card) => lab::fabric(&card),

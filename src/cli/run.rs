@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use indicatif::{ProgressBar, ProgressStyle};
-use selvedge::{Cause, Folder, InputError, Mesh, RunError, Scene};
+use selvedge::{Cause, Folder, InputError, Mesh, RunError, RunOptions, Scene};
 
 use super::console::{Failure, say, warn};
 use super::output::Output;
@@ -34,12 +34,22 @@ impl SceneArguments {
     }
 }
 
-pub fn run(arguments: &SceneArguments) -> Result<(), Failure> {
-    arguments.output.start(|| solve(arguments))
+#[derive(clap::Args)]
+pub struct Arguments {
+    #[command(flatten)]
+    scene: SceneArguments,
+    /// Start from the equilibrium in this folder, which is of a slightly different cut, size, fabric or body, and keep its folds.
+    #[arg(long, value_name = "DIR")]
+    from: Option<PathBuf>,
 }
 
-fn solve(arguments: &SceneArguments) -> Result<(), Failure> {
-    let scene = arguments.load()?;
+pub fn run(Arguments { scene, from }: &Arguments) -> Result<(), Failure> {
+    scene.output.start(|| solve(scene, from.as_deref()))
+}
+
+fn solve(arguments: &SceneArguments, from: Option<&Path>) -> Result<(), Failure> {
+    let options = from.into_iter().try_fold(arguments.resume.options(), RunOptions::start_from_folder);
+    let scene = arguments.load()?.options(options.map_err(Failure::bad_input)?);
     warn(scene.warnings());
 
     let bar = progress_bar(scene.settings().steps());

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use indicatif::ProgressBar;
-use selvedge::{Findings, Refinement, RunError, Sweep, compare_solvers};
+use selvedge::{Findings, Refinement, RunError, Sweep, compare_solvers, study_sizes};
 
 use super::console::{Failure, print, say, warn};
 use super::output::Output;
@@ -19,7 +19,7 @@ pub enum Study {
     Time(Levels),
     /// Compare preconditioners and policies of Newton's method.
     Solver(SceneArguments),
-    /// Differentiate the probes of a static solve by its fabrics, loads, springs and moves.
+    /// Differentiate the probes of a static solve by its fabrics, loads, springs, moves and cut.
     Sensitivity(SceneArguments),
     /// Find the natural frequencies and the buckling loads about a static equilibrium.
     Modes {
@@ -29,6 +29,8 @@ pub enum Study {
         #[arg(long, value_name = "N", default_value_t = 6)]
         count: usize,
     },
+    /// Try every size of a graded pattern, and say which fits.
+    Sizes(SceneArguments),
     /// Solve every combination of some values.
     Sweep(Cases),
     /// Compare a motion's energies under each integrator, or under the values that are varied.
@@ -52,6 +54,7 @@ impl Study {
             | Self::Energy(Cases { scene, .. })
             | Self::Modes { scene, .. }
             | Self::Sensitivity(scene)
+            | Self::Sizes(scene)
             | Self::Solver(scene) => &scene.output,
             Self::Merge { output, .. } => output,
         }
@@ -113,21 +116,36 @@ fn key_and_values(text: &str) -> Result<(String, Vec<String>), &'static str> {
 }
 
 pub fn run(study: &Study) -> Result<(), Failure> {
+    // A shard leaves the summary to the merge.
+    let is_shard = matches!(study, Study::Sweep(cases) | Study::Energy(cases) if cases.shard.is_some());
+    carry_out(study.output(), is_shard, |progress| conduct(study, progress))
+}
+
+/// `selvedge alter`.
+pub fn alter(scene: &SceneArguments) -> Result<(), Failure> {
+    carry_out(&scene.output, false, |progress| {
+        Ok(scene.load()?.alter(&scene.output.out, &scene.resume.options(), progress)?)
+    })
+}
+
+fn carry_out(
+    output: &Output,
+    is_shard: bool,
+    work: impl Fn(&(dyn Fn(&str) + Sync)) -> Result<Findings, Failure> + Sync,
+) -> Result<(), Failure> {
     let bar = ProgressBar::new_spinner();
-    let findings = study.output().start(|| conduct(study, &|message| bar.set_message(message.to_owned())));
+    let findings = output.start(|| work(&|message| bar.set_message(message.to_owned())));
     bar.finish_and_clear();
     let findings = findings?;
     print(&findings)?;
     warn(findings.warnings());
-    match study {
-        // A shard leaves the summary to the merge.
-        Study::Sweep(cases) | Study::Energy(cases) if cases.shard.is_some() => {
-            say(format!("verdict: {}", findings.verdict()))
-        }
-        _ => say_verdict(&study.output().out),
+    if is_shard {
+        say(format!("verdict: {}", findings.verdict()));
+    } else {
+        say_verdict(&output.out);
     }
     if findings.is_stopped() {
-        return Err(Failure::stopped("", &study.output().out));
+        return Err(Failure::stopped("", &output.out));
     }
     findings.failure().map_or(Ok(()), |failure| Err(Failure::solve(failure)))
 }
@@ -151,6 +169,9 @@ fn conduct(study: &Study, progress: &(dyn Fn(&str) + Sync)) -> Result<Findings, 
         }
         Study::Modes { scene, count } => {
             Ok(scene.load()?.study_modes(out, *count, &scene.resume.options(), progress)?)
+        }
+        Study::Sizes(scene) => {
+            Ok(study_sizes(&scene.scene, &scene.overrides(), out, &scene.resume.options(), progress)?)
         }
         Study::Sweep(cases) => Ok(sweep(cases, &cases.vary, progress)?),
         Study::Energy(cases) => {

@@ -1,13 +1,16 @@
 //! The phase after a description: cloths that are cut and meshed, with their obstacles.
 
 use std::ops::{Deref, DerefMut};
+use std::sync::Arc;
 
 use super::cloth::Cloth;
 use super::obstacle::Obstacle;
+use super::panel::{Cut, Panel};
 use super::selection::Selection;
+use super::source::Source;
 use crate::geometry::figure::Figure;
-use crate::geometry::mesh::Mesh;
-use crate::numerics::math::Vec3;
+use crate::geometry::mesh::{Mesh, Shape};
+use crate::numerics::math::{Vec2, Vec3};
 use crate::schema::{Stated, Unit, Visitor};
 use crate::units::ACCELERATION;
 
@@ -28,6 +31,31 @@ pub struct CutCloth {
     /// Its first mesh, in its place, unless that is made from the panels.
     pub mesh: Option<Mesh>,
     pub stage: Stage,
+    /// If its mesh was made for another cut and is morphed: that cut.
+    pub template: Option<Arc<Template>>,
+}
+
+/// All of a cut that decides on its mesh: each shape, with the lines in it.
+#[derive(Clone, Debug)]
+pub struct Template(pub Vec<(Shape, NamedLines)>);
+
+pub type NamedLines = Vec<(String, Vec<Vec2>)>;
+
+impl Cloth {
+    /// The flat shapes that it is cut from: its mesh's, or else its panels'.
+    pub(crate) fn shapes(&self) -> impl Iterator<Item = &Shape> {
+        let own = if let Some(Source::Flat(shape)) = &self.source { Some(shape) } else { None };
+        own.into_iter().chain(self.panels.iter().filter_map(|panel| panel.shape()))
+    }
+
+    pub(crate) fn shapes_mut(&mut self) -> impl Iterator<Item = &mut Shape> {
+        let own = if let Some(Source::Flat(shape)) = &mut self.source { Some(shape) } else { None };
+        let of_panels = self.panels.iter_mut().filter_map(|panel| match &mut panel.cut {
+            Cut::Shape(shape) => Some(&mut **shape),
+            _ => None,
+        });
+        own.into_iter().chain(of_panels)
+    }
 }
 
 /// How far a cloth is on the way to a start that is closed and clear.
@@ -44,6 +72,36 @@ pub enum Stage {
 }
 
 impl CutCloth {
+    /// The cut that its mesh was made for.
+    pub fn template(&self) -> Arc<Template> {
+        let lines =
+            |index: usize| self.panels.get(index).map(|panel| panel.lines.clone()).unwrap_or_default();
+        let shapes = || self.shapes().enumerate().map(|(index, shape)| (shape.clone(), lines(index)));
+        self.template.clone().unwrap_or_else(|| Template(shapes().collect()).into())
+    }
+
+    /// The cloth that has that cut, if it is another.
+    pub fn unmorphed(&self) -> Option<Self> {
+        let (template, mut cloth) = (self.template.as_ref()?, Self { template: None, ..self.clone() });
+        cloth.shapes_mut().zip(&template.0).for_each(|(shape, cut)| shape.clone_from(&cut.0));
+        cloth.panels.iter_mut().zip(&template.0).for_each(|(panel, cut)| panel.lines.clone_from(&cut.1));
+        Some(cloth)
+    }
+
+    /// Cuts its sail's panels anew, for a design that has changed slightly.
+    pub fn redesign(&mut self) {
+        let designed = self.sail.as_ref().and_then(|sail| sail.pattern().ok()).unwrap_or_default().0;
+        for (panel, new) in self.panels.iter_mut().zip(designed) {
+            let edge = panel.shape().map_or(0.0, Shape::edge);
+            *panel = Panel { fabric: panel.fabric.take(), ..new.with_shape(|shape| shape.with_edge(edge)) };
+        }
+    }
+
+    /// Makes its mesh follow whatever is then changed in its shapes.
+    pub fn keep_mesh(&mut self) {
+        self.template = Some(self.template());
+    }
+
     /// Where its vertices start, if that is not where its mesh has them.
     pub fn start_positions(&self) -> Option<&[Vec3]> {
         self.dressed_start().or(self.cloth.start.as_deref())

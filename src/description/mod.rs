@@ -1,5 +1,6 @@
 //! Everything that a user can state, as plain data. Its serde form is the scene file, and each key is declared once, with its field.
 
+mod alteration;
 #[macro_use]
 mod attachments;
 mod body;
@@ -39,10 +40,11 @@ mod tailoring;
 #[macro_use]
 mod wind;
 
+pub use alteration::{Alteration, Hem};
 pub use attachments::{Course, Crease, Drag, Elastic, Force, Handle, Imperfection, Mass, Pin, Velocity};
 pub use body::Mannequin;
 pub use cloth::{Bending, Cloth, Material, Membrane, PatternSource, Rest};
-pub use cut::{CutCloth, Setup, Stage};
+pub use cut::{CutCloth, NamedLines, Setup, Stage, Template};
 pub use demand::{Census, Demand, bytes_at_most, memory_for_growth};
 pub(crate) use error::require;
 pub use error::{ModelError, Part};

@@ -37,6 +37,8 @@ pub enum Observable {
     Member(String),
     Air(AirLoad),
     Side(String),
+    Camber(f64),
+    Twist(f64),
 }
 
 one_of! {
@@ -65,6 +67,10 @@ one_of! {
         "air": AirLoad = (load) => (Self::Air(load));
         /// A panel's side, or the `"hem"` or the `"outline"` of any cloth.
         "side": String = (name) => (Self::Side(name));
+        /// The depth over the chord of a sail's level section, at this share of its height.
+        "camber": f64 = (height) => (Self::Camber(height));
+        /// The turn of such a section from the foot as it was placed, toward the side of the camber.
+        "twist": f64 = (height) => (Self::Twist(height));
     }
 }
 
@@ -214,6 +220,16 @@ impl Probe {
     /// One of the wind's loads.
     pub fn air(name: impl Into<String>, load: AirLoad) -> Self {
         Self::new(name, Observable::Air(load))
+    }
+
+    /// The camber of a sail's [section](crate::Section) at a share of its height.
+    pub fn camber(name: impl Into<String>, height: f64) -> Self {
+        Self::new(name, Observable::Camber(height))
+    }
+
+    /// The twist of a sail's [section](crate::Section) at a share of its height (rad).
+    pub fn twist(name: impl Into<String>, height: f64) -> Self {
+        Self::new(name, Observable::Twist(height))
     }
 
     /// Follows the panels' sides of a name. Any cloth also has an `"outline"`, and a `"hem"`, which is its lowest rim at rest.

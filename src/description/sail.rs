@@ -25,20 +25,20 @@ keys! {
     /// `batten1` and so on.
     pub struct Sail(
         /// The straight length of its luff.
-        required luff: f64 [LENGTH, positive];
+        required luff: f64 [LENGTH, positive, varied];
         /// The straight length of its foot.
-        required foot: f64 [LENGTH, positive];
+        required foot: f64 [LENGTH, positive, varied];
     ) {
         /// The distance from the clew to the top of the luff (m). By default the foot is level.
-        optional leech: f64 [LENGTH, positive] => leech(leech);
+        optional leech: f64 [LENGTH, positive, varied] => leech(leech);
         /// The head's width (m). The default is 4 % of the foot.
-        optional head: f64 [LENGTH, positive] => head(head);
+        optional head: f64 [LENGTH, positive, varied] => head(head);
         /// How far the middle of the luff stands out from a straight line. A hollow is negative.
-        default luff_round: f64 [LENGTH] = 0.0;
+        default luff_round: f64 [LENGTH, varied] = 0.0;
         /// The same for the foot.
-        default foot_round: f64 [LENGTH] = 0.0;
+        default foot_round: f64 [LENGTH, varied] = 0.0;
         /// The same for the leech.
-        default roach: f64 [LENGTH] = 0.0;
+        default roach: f64 [LENGTH, varied] = 0.0;
         /// Its shape at some heights. With none it is flat.
         list sections: SailSection;
         /// About how many panels it is cut into.
@@ -63,12 +63,12 @@ keys! {
         /// A share of the luff.
         required height: f64;
         /// Its depth over its chord.
-        required camber: f64;
+        required camber: f64 [RATIO, varied];
     ) {
         /// The place of that depth, as a share of the chord.
-        default draft: f64 = 0.5;
+        default draft: f64 [RATIO, varied] = 0.5;
         /// Its turn to leeward.
-        default twist: f64 [ANGLE] = 0.0;
+        default twist: f64 [ANGLE, varied] = 0.0;
     }
 }
 

@@ -2,6 +2,7 @@
 
 use serde_json::json;
 
+use super::alteration::Alteration;
 use super::cloth::Cloth;
 use super::obstacle::Obstacle;
 use super::output::Output;
@@ -37,6 +38,8 @@ keys! {
         list obstacles "obstacle": Obstacle => obstacle(obstacle);
         /// A quantity to follow. With none, the centre of mass and the total energy are followed.
         list probes "probe": Probe => probe(probe);
+        /// What `selvedge alter` changes the cut to meet.
+        optional alteration "alter": Alteration;
         /// In a serialised scene, the files that were read into it, each with its fingerprint. A run does not write over them.
         list files: (String, u64);
         /// In a serialised scene, what was repaired or ignored in those files.

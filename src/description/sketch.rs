@@ -1,7 +1,7 @@
 //! A cloth's flat pattern as it is described, to be drawn and measured. Nothing is meshed for it.
 
 use super::cloth::Cloth;
-use super::panel::Lips;
+use super::panel::{Lips, Panel};
 use crate::geometry::mesh::{Contour, Polyline, length};
 use crate::numerics::math::Vec2;
 
@@ -42,6 +42,19 @@ impl SeamSketch {
 }
 
 impl Cloth {
+    /// Its outlines, also if it is one shape and has no panels.
+    pub(crate) fn any_sketch(&self) -> Option<Sketch> {
+        self.sketch().or_else(|| {
+            let shape = self.shapes().next()?;
+            let warp = Vec2::from(shape.axes.map(|axis| axis.normalize().dot(&self.warp)));
+            Self {
+                panels: vec![Panel::new(&self.name, shape.clone()).grain(warp.y.atan2(warp.x))],
+                ..self.clone()
+            }
+            .sketch()
+        })
+    }
+
     /// Its outlines, if it is made of panels that are shapes.
     pub(crate) fn sketch(&self) -> Option<Sketch> {
         let panels = self.panels.iter().map(|panel| {

@@ -47,6 +47,19 @@ impl Model {
         Ok(Self(Arc::new(Discretization::new(setup, None)?)))
     }
 
+    /// The model of cloths that take over an earlier state. Their own start is never solved from, and may intersect.
+    pub(crate) fn taken_over(setup: Setup) -> Result<Self, ModelError> {
+        let damage = vec![Damage::default(); setup.cloths.len()];
+        let mut model = assemble(Arc::new(setup), damage, None, None)?;
+        _ = prepare_start(&mut model);
+        model.start.is_tangled = false;
+        Ok(Self(Arc::new(model)))
+    }
+
+    pub(crate) fn is_morphed(&self) -> bool {
+        self.0.setup.cloths.iter().any(|cloth| cloth.template.is_some())
+    }
+
     /// The model of the same obstacles and gravity, with each of its cloths changed.
     pub(super) fn with_cloths(
         &self,

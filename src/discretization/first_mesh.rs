@@ -148,10 +148,10 @@ impl Cloth {
     }
 
     /// It must be [sized](Self::sized).
-    pub(super) fn cut(self) -> Result<CutCloth, ModelError> {
+    pub(crate) fn cut(self) -> Result<CutCloth, ModelError> {
         let mesh = self.source.as_ref().map(|source| self.mesh_of(source)).transpose();
         let mesh = mesh.map_err(|error| Part::Key("mesh").error(error, SHAPE_REMEDY))?;
-        CutCloth { mesh, cloth: self, stage: Stage::Given }.with_mesh_read()
+        CutCloth { mesh, cloth: self, stage: Stage::Given, template: None }.with_mesh_read()
     }
 
     /// A flat mesh that the engine chooses follows the rims of the selections, unless those leave no room for sound triangles.
@@ -166,7 +166,7 @@ impl Cloth {
         Source::Listed(guided.filter(Mesh::is_sound).map_or_else(|| plain.mesh(), Ok)?).mesh(&self.placing)
     }
 
-    fn selections(&self) -> impl Iterator<Item = &Selection> {
+    pub(super) fn selections(&self) -> impl Iterator<Item = &Selection> {
         (self.pins.iter().map(|pin| &pin.vertices))
             .chain(self.handles.iter().map(|handle| &handle.vertices))
             .chain(self.forces.iter().chain(&self.line_loads).map(|force| &force.vertices))

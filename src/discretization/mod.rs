@@ -44,3 +44,4 @@ pub use piece::Elements;
 pub use piece::{Patch, Piece};
 pub use tangled::TIE;
 pub use unsewn::{STIFFNESS, scale};
+pub use wearing::wearer;

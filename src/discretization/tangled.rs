@@ -35,7 +35,7 @@ impl Discretization {
             let cloth = Cloth::new(&piece.name, mesh.clone(), fabric)
                 .membrane(Membrane::ConstantStrain)
                 .bending(Bending::Hinge);
-            Ok(CutCloth { cloth, mesh: Some(mesh), stage: Stage::StandIn(Vec::new()) })
+            Ok(CutCloth { cloth, mesh: Some(mesh), stage: Stage::StandIn(Vec::new()), template: None })
         };
         let cloths = self.pieces.iter().map(cloth).collect::<Result<_, crate::geometry::mesh::MeshError>>();
         let unsound = |problem: String| {
@@ -67,6 +67,15 @@ impl Discretization {
 }
 
 impl Model {
+    /// The same model with its start at `x`, if that intersects.
+    pub(crate) fn tangled_at(&self, x: &[f64]) -> Option<Discretization> {
+        let at = self.0.contact.points(&self.0.potential.layout, x, &self.0.constraints.first_placements());
+        (!self.0.faults(&at).is_empty()).then_some(())?;
+        let mut model = self.0.damaged(self.0.damage.clone()).ok()?.0;
+        model.start.x = x.into();
+        Some(model)
+    }
+
     /// This model's cloths, starting at these `points` after a `repair`.
     pub(crate) fn untangled(&self, mut points: &[Vec3], repair: Repair) -> Result<Self, ModelError> {
         // A thin obstacle is shallow too, though it may go right through the cloth.

@@ -146,7 +146,7 @@ fn stand_in(cloth: &CutCloth, piece: &Piece, is_permeable: bool) -> CutCloth {
         refine: if is_open { 0 } else { cloth.refine },
         ..Cloth::of(&cloth.name, cloth.source.clone(), Material::Fabric(fabric))
     };
-    CutCloth { cloth: plain, mesh: cloth.mesh.clone(), stage: Stage::StandIn(cloth.strengthened()) }
+    CutCloth { cloth: plain, stage: Stage::StandIn(cloth.strengthened()), ..cloth.clone() }
 }
 
 impl Model {

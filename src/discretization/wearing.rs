@@ -9,8 +9,6 @@ use crate::description::{ModelError, Part};
 use crate::geometry::figure::{Figure, Limb};
 use crate::numerics::math::{Groups, Vec3, bounds};
 
-/// Seen from the front, a sleeve's middle is within the first share of the figure's height of its arm, and all of it within the second.
-const ON_ARM: [f64; 2] = [0.06, 0.2];
 /// What is sewn beside a figure spans from and to these shares of its height.
 const SIZES: Range<f64> = 0.02..4.0;
 /// What is smaller than this share of it, or has a single opening, need not be worn on the trunk.
@@ -34,15 +32,12 @@ pub fn placed_panels(open: &Piece, figure: &Figure) -> Vec<PlacedPanel> {
     (0..surface.positions.len())
         .for_each(|vertex| panels.entry(groups.leader(vertex)).or_default().push(vertex));
     let placed = |vertices: Vec<usize>| {
-        let points = || vertices.iter().map(|&vertex| surface.positions[vertex]);
-        let middle = points().sum::<Vec3>() / vertices.len() as f64;
-        let side = figure.side_of(middle);
-        let (arm, under) = (&figure.arms[side], figure.under_arm(side));
-        let off = |at: Vec3| (at - arm.root()).dot(&under).abs() / figure.height;
-        let is_on_arm = (middle - arm.root()).dot(&arm.direction()) > 0.0
-            && off(middle) < ON_ARM[0]
-            && points().all(|at| off(at) < ON_ARM[1] && figure.side_of(at) == side);
-        PlacedPanel { middle, arm: is_on_arm.then_some(side), vertices }
+        let points = Vec::from_iter(vertices.iter().map(|&vertex| surface.positions[vertex]));
+        PlacedPanel {
+            middle: points.iter().sum::<Vec3>() / points.len() as f64,
+            arm: figure.arm_of(&points),
+            vertices,
+        }
     };
     panels.into_values().map(placed).collect()
 }

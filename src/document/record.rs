@@ -7,7 +7,7 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 
 /// The variants and their order are part of the checkpoint's format.
-#[derive(Clone, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 enum Array {
     Numbers(Vec<f64>),
     Integers(Vec<usize>),
@@ -15,7 +15,7 @@ enum Array {
 }
 
 /// Names are paths, such as `state/cloth/0/triangles`.
-#[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Record(BTreeMap<String, Array>);
 
 impl Record {

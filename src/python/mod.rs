@@ -34,7 +34,7 @@ mod _native {
     #[pymodule_export]
     use super::states::State;
     #[pymodule_export]
-    use super::studies::{Cases, refine, solve_case, study_modes, study_solver};
+    use super::studies::{Cases, alter, refine, solve_case, study_modes, study_sizes, study_solver};
     #[pymodule_export]
     use super::work::Watch;
 

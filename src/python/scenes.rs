@@ -91,6 +91,18 @@ Probe! {{
     fn reaction(name: String, of: Option<&str>) -> Self {
         Self(Probe::reaction(name, of))
     }
+
+    /// The camber of a sail's section at a share of its height.
+    #[staticmethod]
+    fn camber(name: &str, height: f64) -> Self {
+        Self(Probe::camber(name, height))
+    }
+
+    /// The twist of a sail's section at a share of its height (rad).
+    #[staticmethod]
+    fn twist(name: &str, height: f64) -> Self {
+        Self(Probe::twist(name, height))
+    }
 }}
 
 Settings! {{

@@ -18,7 +18,7 @@ use crate::io::exports::TRACE_COLUMNS;
 use crate::io::pickling;
 use crate::io::run::summary;
 use crate::io::scene;
-use crate::solve::{self, Iteration, Simulation};
+use crate::solve::{self, Iteration, RunOptions, Simulation};
 
 /// A scene's values, from a file or a dict, before what they name is read.
 #[pyclass(frozen, module = "selvedge._native")]
@@ -63,8 +63,19 @@ impl Built {
         self.0.settings().steps()
     }
 
-    fn solve(&self, py: Python<'_>, out: Option<PathBuf>, resume: bool, watch: &Watch) -> PyResult<Solution> {
+    fn solve(
+        &self,
+        py: Python<'_>,
+        out: Option<PathBuf>,
+        resume: bool,
+        earlier: Option<&Solution>,
+        folder: Option<PathBuf>,
+        watch: &Watch,
+    ) -> PyResult<Solution> {
         watch.run(py, |options, progress| {
+            let options =
+                earlier.iter().fold(options.clone(), |options, earlier| options.start_from(&earlier.0));
+            let options = &folder.into_iter().try_fold(options, RunOptions::start_from_folder)?;
             let observe = &mut |at: &Iteration| {
                 progress.at(
                     at.step - 1,
@@ -116,7 +127,7 @@ impl Solution {
     }
 
     fn summary(&self, py: Python<'_>) -> PyResult<String> {
-        quietly(py, || Ok(summary(&self.0).0.to_string()))
+        quietly(py, || Ok(summary(&self.0, &self.0.fit_sheets()).0.to_string()))
     }
 
     fn state(&self) -> State {

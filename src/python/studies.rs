@@ -8,7 +8,7 @@ use super::errors::refused;
 use super::solving::{Built, Stated};
 use super::work::{Watch, quietly};
 use crate::description::Description;
-use crate::io::study::{Plan, compare_solvers};
+use crate::io::study::{Plan, compare_solvers, sizes_of};
 use crate::study::{Case, Refinement, Sweep};
 
 /// Refines the mesh or the time step.
@@ -46,6 +46,20 @@ pub fn study_modes(py: Python<'_>, scene: &Built, count: usize, out: PathBuf, wa
     watch.run(py, |options, progress| {
         Ok(scene.0.study_modes(out, count, options, |at| progress.say(at)).map(drop)?)
     })
+}
+
+/// Tries each size of a graded pattern.
+#[pyfunction]
+pub fn study_sizes(py: Python<'_>, scene: &Stated, out: PathBuf, watch: &Watch) -> PyResult<()> {
+    watch.run(py, |options, progress| {
+        Ok(sizes_of(&scene.root, &scene.path, &out, options, &|at| progress.say(at)).map(drop)?)
+    })
+}
+
+/// Alters a cut.
+#[pyfunction]
+pub fn alter(py: Python<'_>, scene: &Built, out: PathBuf, watch: &Watch) -> PyResult<()> {
+    watch.run(py, |options, progress| Ok(scene.0.alter(out, options, |at| progress.say(at)).map(drop)?))
 }
 
 /// A sweep.

@@ -316,6 +316,11 @@ tuning! {
         finer: f64 = 1.15,
         /// Each mesh has more triangles than the last, so this only caps the loop.
         max_meshes: usize = 60,
+        /// A garment's meshes may take this much work for the default error, in unknowns times iterations. One that needs more has folds that shift
+        /// from each mesh to the next by about as much as they do from seed to seed.
+        worn_work: f64 = 2e7,
+        /// A solve takes over the folds of an earlier one only if their bending lengths are within this factor.
+        like_folds: f64 = 1.25,
         /// From one mesh to the next, at most so many of a triangle's halvings are undone.
         most_merges: f64 = 1.0,
         /// From one mesh to the next, a triangle is halved at most so often. A coarse mesh only hints at where the finest detail is.

@@ -9,6 +9,7 @@ mod refinement;
 mod stored;
 mod stored_mesh;
 mod tearing;
+mod template;
 #[cfg(test)]
 mod tests;
 mod touch;
@@ -20,6 +21,7 @@ pub use current::State;
 pub(crate) use ledger::Ledger;
 pub use stored::{damage_record, model_of, nodal_arrays};
 pub use tearing::Overload;
+pub use template::morphed_model;
 pub use touch::Pull;
 #[cfg(feature = "play")]
 pub use touch::{Spot, Touch};

@@ -9,7 +9,7 @@ use nalgebra::Matrix3;
 
 use super::contact::{ActivePair, ContactState};
 use super::current::State;
-use super::stored_mesh;
+use super::{stored_mesh, template};
 use crate::discretization::{Curving, Damage, Discretization, Model, Piece};
 use crate::document::Record;
 use crate::geometry::collision::{Kind, Pair, Placement, Pose};
@@ -64,6 +64,9 @@ impl State {
     pub(crate) fn to_record(&self) -> Record {
         let (model, mut state) = (&*self.model.0, self.clone());
         let mut record = mesh_record(&self.model);
+        if self.is_static {
+            record.merge(template::record(&self.model));
+        }
         for (name, values) in state.nodal_fields().into_iter().filter(|field| !field.1.is_empty()) {
             for (place, unknowns) in nodal_arrays(model) {
                 record.put_numbers(
@@ -239,6 +242,9 @@ fn damage_of(record: &Record) -> Option<Damage> {
 
 /// The model that has the record's mesh: the `described` one, sewn, cut and torn as that was. There is none if its triangles then differ.
 pub fn model_of(record: &Record, described: &Model) -> Option<Model> {
+    if record.integer("is_morphed") == Some(1) && !described.is_morphed() {
+        return model_of(record, &template::morphed_model(record, described).filter(Model::is_morphed)?);
+    }
     let cloths = Some(record.parts("cloth")).filter(|cloths| cloths.len() == described.0.pieces.len())?;
     // Contact measures a sewn cloth in the shape that sewing gave it.
     let starts = Vec::from_iter(cloths.iter().map(|cloth| cloth.rows::<3>("sewn_start").map(Vec::from)));

@@ -2,11 +2,13 @@
 
 use std::time::{Duration, Instant};
 
-use crate::description::{ModelError, Probe, Setup, require};
+use crate::description::{CutCloth, ModelError, Probe, Setup, require};
+use crate::numerics::math::{difference, dot};
 use crate::numerics::sorting::Sorting;
 use crate::numerics::threads;
 use crate::results::{ProbeGradient, Reading};
 use crate::solve::{Linearized, Multipliers, Residual, STOPPED, Solution};
+use crate::state::State;
 
 /// Within this share of a buckling load, a derivative holds over too small a range to be of use.
 const NEAR_BUCKLING: f64 = 0.05;
@@ -27,6 +29,17 @@ pub enum Change {
     Moves(Vec<(usize, f64)>),
     /// A small step of it, and what that does to the description.
     Model(f64, Nudge),
+}
+
+impl Change {
+    /// A `step` that changes the shapes of a `cloth`, whose mesh is morphed to follow them.
+    pub fn of_cut(step: f64, cloth: usize, nudge: impl Fn(&mut CutCloth) + Sync + 'static) -> Self {
+        let nudge = move |setup: &mut Setup| {
+            setup.cloths[cloth].keep_mesh();
+            nudge(&mut setup.cloths[cloth]);
+        };
+        Self::Model(step, Box::new(nudge))
+    }
 }
 
 /// The derivative of one reading by one number, in SI units.
@@ -100,9 +113,17 @@ impl Sensitivities {
 }
 
 /// Some readings with their slopes, and their probe if they follow from more than the shape.
-pub struct Target<'a> {
+pub struct Target {
     pub readings: Vec<(Reading, ProbeGradient)>,
-    pub probe: Option<&'a Probe>,
+    pub probe: Option<Probe>,
+}
+
+impl Target {
+    /// There is none if the `probe` is not smooth.
+    pub fn of(probe: &Probe, state: &State) -> Option<Self> {
+        let readings = probe.read(state)?.into_iter().zip(probe.slopes(state)?).collect();
+        Some(Self { readings, probe: (!probe.is_of_shape()).then(|| probe.on_outline(state)) })
+    }
 }
 
 impl Solution {
@@ -119,11 +140,8 @@ impl Solution {
     pub(crate) fn differentiate(&self, parameters: &[Parameter]) -> Result<Sensitivities, ModelError> {
         let (state, mut targets, mut rough) = (self.state(), Vec::new(), Vec::new());
         for probe in &self.scene.probes {
-            match probe.read(state).zip(probe.slopes(state)) {
-                Some((readings, slopes)) => targets.push(Target {
-                    readings: readings.into_iter().zip(slopes).collect(),
-                    probe: (!probe.is_of_shape()).then_some(probe),
-                }),
+            match Target::of(probe, state) {
+                Some(target) => targets.push(target),
                 None => rough.push(format!(
                     "probe {:?} is a peak or has a loss in it, and so has no derivative",
                     probe.name
@@ -137,7 +155,7 @@ impl Solution {
 
     pub(crate) fn differentiate_targets(
         &self,
-        targets: &[Target<'_>],
+        targets: &[Target],
         parameters: &[Parameter],
     ) -> Result<Sensitivities, ModelError> {
         let (started, policy) = (Instant::now(), self.scene.settings.policy());
@@ -151,10 +169,13 @@ impl Solution {
             .into_iter()
             .collect::<Result<Vec<_>, _>>()?;
         let read = |response: &Residual| {
+            let moved = difference(&response.state.x, &linearized.base.state.x);
             let of_target =
-                |target: &Target<'_>| match target.probe.and_then(|probe| probe.read(&response.state)) {
-                    Some(readings) => readings.into_iter().map(|reading| reading.value).collect(),
-                    None => vec![0.0; target.readings.len()],
+                |target: &Target| match target.probe.as_ref().and_then(|probe| probe.read(&response.state)) {
+                    Some(readings) => Vec::from_iter(readings.into_iter().map(|reading| reading.value)),
+                    None => Vec::from_iter(
+                        target.readings.iter().map(|(_, slope)| dot(&slope.x, &moved[..slope.x.len()])),
+                    ),
                 };
             Vec::from_iter(targets.iter().flat_map(of_target))
         };

@@ -10,6 +10,7 @@ use crate::discretization::model::Curving;
 use crate::discretization::piece::{Elements, Flat, Patch, Piece, Springs};
 use crate::discretization::surface::given::Given;
 use crate::discretization::surface::joints;
+use crate::discretization::surface::morphing::morphed;
 use crate::discretization::surface::seams;
 use crate::discretization::surface::sides;
 use crate::discretization::terms::air;
@@ -47,6 +48,18 @@ pub fn given(
     gravity: Vec3,
     warnings: &mut Vec<String>,
 ) -> Result<(Given, Vec<[String; 2]>, Level), ModelError> {
+    if let Some(template) = cloth.unmorphed() {
+        let (given, _, first) = self::given(&template, starts, gravity, warnings)?;
+        let given = morphed(given, &template, cloth)?;
+        let (side_names, sides) = sides::lines(&given, gravity);
+        // The start moves as the places of the shapes do, and the pins with it.
+        let level = Level {
+            offsets: first.offsets,
+            unmorphed: Some(first.surface),
+            ..Level::new(cloth, &given, sides)?
+        };
+        return Ok((given, side_names, level));
+    }
     check(cloth)?;
     members::check(cloth)?;
     let given = Given::new(cloth, warnings)?;
@@ -91,7 +104,16 @@ pub fn add(
     let mut lengths = if damage.1.splits.is_empty() { lengths } else { loaded_lengths(&level, &frames) };
     let (mut mesh, mut vertex_of) = level.output(&given);
     let cuts = curving.and_then(|curving| Some((curving.cuts[damage.0].as_ref()?, curving.tautness)));
-    let mut shell = cuts.map(|cuts| Shell::new(cloth, &given, &level, &frames, cuts)).transpose()?;
+    let shell = cuts.map(|cuts| {
+        // Cuts are counted from the triangles' longest sides, which a morph must leave as they were.
+        let first = level.unmorphed.as_ref().unwrap_or(&level.surface);
+        let as_meshed = match &given.pattern {
+            Some(pattern) => pattern.gathered_frames(first),
+            None => projected_frames(cloth, &fabrics[0], first)?,
+        };
+        Shell::new(cloth, &given, &level, [&frames, &as_meshed], cuts)
+    });
+    let mut shell = shell.transpose()?;
     if let Some(shell) = &shell {
         level = shell.level(&level);
         frames = if given.pattern.is_some() {

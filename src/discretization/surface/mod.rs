@@ -5,6 +5,7 @@ pub mod given;
 pub mod joints;
 pub mod laid;
 mod meshed;
+pub mod morphing;
 pub mod pattern;
 pub mod seams;
 pub mod select;

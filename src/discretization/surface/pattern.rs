@@ -19,6 +19,8 @@ const MOST_SPREAD: f64 = 1.5;
 const FLAT: f64 = 1e-4;
 /// Gathering may leave a triangle this share of the area that shortening its sides alone would.
 const GATHERED: f64 = 0.3;
+/// Lips whose lengths are within this share are eased together, and take their mean. So a seam's length is smooth in both.
+const EASED: f64 = 0.01;
 
 #[derive(Clone, Copy, Default)]
 struct Face {
@@ -145,9 +147,14 @@ impl Pattern {
             && edge.wings().all(|wing| fabric(wing.triangle) == fabric(edge.first.triangle))
     }
 
-    /// The rest triangles. An edge that has two lengths in the pattern gets the shorter.
+    /// The rest triangles. An edge that has two lengths in the pattern gets the shorter, or their mean if they nearly agree.
     pub fn frames(&self, surface: &Surface) -> Vec<YarnFrame> {
-        self.frames_of_arcs(surface, |_, _| 1.0)
+        self.frames_of_arcs(surface, EASED, |_, _| 1.0)
+    }
+
+    /// The triangles in which such an edge always has the shorter length.
+    pub fn gathered_frames(&self, surface: &Surface) -> Vec<YarnFrame> {
+        self.frames_of_arcs(surface, 0.0, |_, _| 1.0)
     }
 
     /// The rest shapes with curved sides, given each triangle's net in the UVs. The warp is along x, and the weft along y.
@@ -165,22 +172,28 @@ impl Pattern {
             };
             cubic::net([Vec2::zeros(), sides[2], -sides[1]], [0, 1, 2].map(bulge)).map(|at| at.push(0.0))
         };
-        self.frames_of_arcs(surface, arc).into_iter().zip(&swerves).map(net).collect()
+        self.frames_of_arcs(surface, EASED, arc).into_iter().zip(&swerves).map(net).collect()
     }
 
     /// `arc` gives the length of a triangle's side over that of its chord.
-    fn frames_of_arcs(&self, surface: &Surface, arc: impl Fn(usize, usize) -> f64) -> Vec<YarnFrame> {
+    fn frames_of_arcs(
+        &self,
+        surface: &Surface,
+        eased: f64,
+        arc: impl Fn(usize, usize) -> f64,
+    ) -> Vec<YarnFrame> {
         let cut: Vec<_> = (0..surface.triangles.len())
             .map(|triangle| YarnFrame::flat(self.flat(surface, triangle)))
             .collect();
-        let shortest = |edge: usize| {
-            surface.edges[edge]
-                .wings()
-                .map(|wing| cut[wing.triangle].sides[wing.corner].norm() * arc(wing.triangle, wing.corner))
-                .fold(f64::INFINITY, f64::min)
+        let sewn = |edge: usize| {
+            let wings = surface.edges[edge].wings();
+            let lengths = wings
+                .map(|wing| cut[wing.triangle].sides[wing.corner].norm() * arc(wing.triangle, wing.corner));
+            let [least, most] = [f64::min, f64::max].map(|pick| lengths.clone().reduce(pick).unwrap_or(0.0));
+            if most < (1.0 + eased) * least { (least + most) / 2.0 } else { least }
         };
         let chords = |triangle: usize| {
-            [0, 1, 2].map(|corner| shortest(surface.sides[triangle][corner]) / arc(triangle, corner))
+            [0, 1, 2].map(|corner| sewn(surface.sides[triangle][corner]) / arc(triangle, corner))
         };
         cut.iter().enumerate().map(|(triangle, frame)| gathered(frame, chords(triangle))).collect()
     }
@@ -262,7 +275,7 @@ fn gathered(cut: &YarnFrame, lengths: [f64; 3]) -> YarnFrame {
         Vec2::x() * c,
         Vec2::new(foot, (b * b - foot * foot).max(0.0).sqrt()),
     ]);
-    if shrinkage > 1.0 - 1e-12 || shape.area < GATHERED * shrinkage * cut.area {
+    if (shrinkage - 1.0).abs() < 1e-12 || shape.area < GATHERED * shrinkage * cut.area {
         return *cut;
     }
     let turn: Vec2 =

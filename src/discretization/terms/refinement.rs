@@ -21,6 +21,8 @@ pub type Line = Vec<[usize; 2]>;
 
 pub struct Level {
     pub surface: Surface,
+    /// The surface as it was meshed, if it has been morphed since.
+    pub unmorphed: Option<Surface>,
     pub pinned: Pinned,
     /// What the surface follows, if it has been refined along true curves.
     pub smooth: Option<Smooth>,
@@ -59,6 +61,7 @@ impl Level {
         let mut level = Self {
             member_lengths: members.iter().map(|line| is_polygon.then(|| length(line))).collect(),
             surface: given.surface.clone(),
+            unmorphed: None,
             pinned: Pinned::new(cloth, given)?,
             smooth: (cloth.refine > 0 && (has_curves || (is_polygon && is_tensioned(cloth))))
                 .then(|| smooth::of(cloth, given, &given.surface, &members)),

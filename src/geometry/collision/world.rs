@@ -159,6 +159,10 @@ impl World {
         self.bodies.len() == 1 && !self.bodies[0].touches_itself
     }
 
+    pub fn point_count(&self) -> usize {
+        self.rest.len()
+    }
+
     #[inline(always)]
     pub fn position(&self, at: &Points, point: u32) -> Vec3 {
         match at.cloth.get(point as usize) {

@@ -24,6 +24,8 @@ const WITH_ARM: f64 = 1.45;
 const SHOULDER: [f64; 2] = [0.1, 0.07];
 /// A limb's section has its centre within this of where it is sought, and at most this girth.
 const LIMB: [f64; 2] = [0.07, 0.5];
+/// Seen from the front, a sleeve's middle is within the first of these of its arm, and all of it within the second.
+const ON_ARM: [f64; 2] = [0.06, 0.2];
 /// A direction within this cosine of an axis is meant to be that axis.
 const ALIGNED: f64 = 0.995;
 
@@ -138,6 +140,18 @@ impl Figure {
     /// Zero if a point is on its left, and one on its right.
     pub fn side_of(&self, point: Vec3) -> usize {
         usize::from((point - self.centers[1]).dot(&self.left) < 0.0)
+    }
+
+    /// The side of the arm that a panel with these `points` is on, if it is on one.
+    pub fn arm_of(&self, points: &[Vec3]) -> Option<usize> {
+        let middle = points.iter().sum::<Vec3>() / points.len() as f64;
+        let side = self.side_of(middle);
+        let (arm, under) = (&self.arms[side], self.under_arm(side));
+        let off = |at: Vec3| (at - arm.root()).dot(&under).abs() / self.height;
+        let is_on_arm = (middle - arm.root()).dot(&arm.direction()) > 0.0
+            && off(middle) < ON_ARM[0]
+            && points.iter().all(|&at| off(at) < ON_ARM[1] && self.side_of(at) == side);
+        is_on_arm.then_some(side)
     }
 
     /// The unit direction from an arm's middle to its underside.

@@ -35,8 +35,8 @@ pub use remesh::{Bound, Brief, Mark, Place, Remeshing, Walk};
 pub use sew::{Lip, Sewing};
 pub(crate) use shape::contour;
 pub use shape::{
-    Contour, Curve, Drawn, Outline, Polyline, Shape, Strip, arc, arc_through, bezier, corners_of, divided,
-    length, middle, turn,
+    Contour, Curve, Drawn, Morph, Outline, Polyline, Shape, Strip, arc, arc_through, at_share, bezier,
+    corners_of, divided, length, middle, nearest_share, turn,
 };
 pub use shelves::shelved;
 pub use smooth::{Smooth, flat_swerve, swerves_in};

@@ -20,7 +20,7 @@ use crate::description::Settings;
 use crate::discretization::Model;
 use crate::document::{InputError, Record};
 use crate::results::Row;
-use crate::solve::{Iteration, Scene, Simulation, Solution, with_trace};
+use crate::solve::{Iteration, RunOptions, Scene, Simulation, Solution, with_trace};
 
 pub const NAME: &str = "checkpoint.bin";
 const UNVERIFIED: &str = "the checkpoint is of release 0.2.0, and has this scene's meshes; if the program has changed any value since, do not resume it";
@@ -102,6 +102,21 @@ impl Stored {
             },
         };
         release.derived(scene, hash).map(|derived| derived.record())
+    }
+}
+
+impl RunOptions {
+    /// Starts [from](Self::start_from) the equilibrium that an earlier run has left in its `folder`, which may be that of the next.
+    pub fn start_from_folder(self, folder: impl AsRef<Path>) -> Result<Self, InputError> {
+        let path = folder.as_ref().join(NAME);
+        let refused = |problem| {
+            InputError::new(path.display(), None, problem, "name the folder of a static run that has ended")
+        };
+        let bytes = bytes_at(&path)?.ok_or_else(|| refused("is not there"))?;
+        match Stored::open(&bytes, &path).map_err(|_| refused("is damaged, or of a later format"))? {
+            Stored::Format2(record) => Ok(Self { earlier: Some(record.into()), ..self }),
+            Stored::Format1(_) => Ok(Self { earlier: Some(Record::default().into()), ..self }),
+        }
     }
 }
 

@@ -2,6 +2,7 @@
 
 pub mod dxf;
 pub mod frames;
+pub mod garment_code;
 pub mod tables;
 
 #[cfg(feature = "python")]

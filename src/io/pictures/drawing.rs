@@ -1,7 +1,7 @@
 //! A flat pattern as SVG: its panels side by side, with their sides, their seams and the lengths of those.
 
 use crate::description::{PanelSketch, Sketch};
-use crate::geometry::mesh::{corners_of, divided, length, middle, shelved};
+use crate::geometry::mesh::{Polyline, corners_of, divided, length, middle, shelved};
 use crate::io::formats::text::in_markup;
 use crate::numerics::math::Vec2;
 
@@ -13,18 +13,55 @@ const LINE: f64 = 17.0;
 const ROOMY: f64 = 56.0;
 /// Okabe and Ito's colours, which seams take in turn.
 const COLORS: [&str; 6] = ["#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9"];
-const STYLE: &str = "text{font:11px sans-serif;text-anchor:middle;dominant-baseline:central;fill:#222;\
-    paint-order:stroke;stroke:#fff;stroke-width:2.5px}.name{font-size:14px;font-weight:bold}.seam{font-weight:bold}\
-    .row{text-anchor:start;font-size:12px}.title{text-anchor:start;font-size:18px}path{fill:none;stroke:#222}\
-    .panel{fill:#f4f1ea;fill-rule:evenodd}.mark{stroke:#999}.lip{stroke-width:3px}";
+/// A report has other pictures beside this one, so each rule is for its class alone.
+const STYLE: &str = ".flat text{font:11px sans-serif;text-anchor:middle;dominant-baseline:central;fill:#222;\
+    paint-order:stroke;stroke:#fff;stroke-width:2.5px}.flat .name{font-size:14px;font-weight:bold}.flat .seam{font-weight:bold}\
+    .flat .note{font-size:15px}.flat .row{text-anchor:start;font-size:12px}.flat .title{text-anchor:start;font-size:18px}\
+    .flat path{fill:none;stroke:#222}.flat .panel{fill:#f4f1ea;fill-rule:evenodd}.flat .mark{stroke:#999}.flat .lip{stroke-width:3px}";
+
+/// A line on a panel, with words beside it. With no colour it is dashed.
+pub struct Note {
+    pub panel: usize,
+    pub line: Polyline,
+    pub color: Option<String>,
+    pub words: String,
+}
 
 pub fn svg(sketches: &[Sketch]) -> String {
     let (mut body, mut top) = (String::new(), MARGIN);
     for sketch in sketches {
         top = draw(sketch, top, &mut body);
     }
+    framed(&body, top)
+}
+
+/// The panels with some `notes` on them, under a `key` to those.
+pub fn annotated(sketch: &Sketch, key: &str, notes: &[Note]) -> String {
+    let mut body = text("title", Vec2::new(MARGIN, MARGIN - 10.0), key, "");
+    let (pens, bottom) = pens(sketch, 2.0 * MARGIN);
+    body.extend(sketch.panels.iter().zip(&pens).map(|(panel, pen)| pen.cloth(panel)));
+    for Note { panel, line, color, .. } in notes {
+        let look = color.as_ref().map_or("stroke:#d55e00;stroke-dasharray:5 3".into(), |color| {
+            format!("stroke:{color};stroke-width:7px")
+        });
+        body += &format!("<path style=\"{look}\" d=\"{}\"/>\n", pens[*panel].path(line));
+    }
+    for Note { panel, line, words, .. } in notes.iter().filter(|note| !note.words.is_empty()) {
+        body += &text("note", pens[*panel].beside(line, 10, 16.0).0, words, "");
+    }
+    body.extend(
+        sketch
+            .panels
+            .iter()
+            .zip(&pens)
+            .map(|(panel, pen)| text("name", pen.place(middle(&panel.outline)), &panel.name, "")),
+    );
+    framed(&body, bottom)
+}
+
+fn framed(body: &str, top: f64) -> String {
     format!(
-        "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"{WIDTH}\" height=\"{top:.0}\" viewBox=\"0 0 {WIDTH} {top:.0}\">\n\
+        "<svg xmlns=\"http://www.w3.org/2000/svg\" class=\"flat\" width=\"{WIDTH}\" height=\"{top:.0}\" viewBox=\"0 0 {WIDTH} {top:.0}\">\n\
          <style>{STYLE}</style>\n<rect width=\"100%\" height=\"100%\" fill=\"#fff\"/>\n{body}</svg>\n"
     )
 }
@@ -34,25 +71,10 @@ fn draw(sketch: &Sketch, top: f64, out: &mut String) -> f64 {
     *out += &text("title", Vec2::new(MARGIN, top - 10.0), &sketch.cloth, "");
     let key = "Inside a panel: each side's name and length (mm), and the warp. Arrows show how the sides run, dots are corners and rings are notches. Outside: the seams' numbers.";
     *out += &text("row", Vec2::new(MARGIN, top + 12.0), key, "");
-    let (top, shifts) =
-        (top + 1.5 * MARGIN, shelved(sketch.panels.iter().map(|panel| panel.outline.points())));
-    let placed = sketch
-        .panels
-        .iter()
-        .zip(&shifts)
-        .flat_map(|(panel, shift)| panel.outline.points().map(move |at| at + shift));
-    let [low, high] = corners_of(placed);
-    let scale = (WIDTH - 2.0 * MARGIN) / (high.x - low.x).max((high.y - low.y) / 1.5);
-    let pen = |panel: usize| Pen {
-        scale,
-        origin: Vec2::new(
-            MARGIN + scale * (shifts[panel].x - low.x),
-            top + scale * (high.y - shifts[panel].y),
-        ),
-        inward: sketch.panels[panel].outline.signed_area().signum(),
-    };
+    let (pens, bottom) = pens(sketch, top + 1.5 * MARGIN);
+    let pen = |panel: usize| &pens[panel];
     sketch.panels.iter().enumerate().for_each(|(index, panel)| *out += &pen(index).cloth(panel));
-    let (bottom, rows) = (top + scale * (high.y - low.y) + MARGIN, sketch.seams.len().div_ceil(2));
+    let rows = sketch.seams.len().div_ceil(2);
     for (index, seam) in sketch.seams.iter().enumerate() {
         let color = COLORS[index % COLORS.len()];
         for (panel, line) in seam.lips.iter().flatten().filter(|side| !side.1.is_empty()) {
@@ -68,6 +90,21 @@ fn draw(sketch: &Sketch, top: f64, out: &mut String) -> f64 {
     }
     sketch.panels.iter().enumerate().for_each(|(index, panel)| *out += &pen(index).labels(panel));
     bottom + LINE * rows as f64 + MARGIN
+}
+
+/// One for each panel, which lay them side by side from `top` down; and where they end.
+fn pens(sketch: &Sketch, top: f64) -> (Vec<Pen>, f64) {
+    let shifts = shelved(sketch.panels.iter().map(|panel| panel.outline.points()));
+    let panels = || sketch.panels.iter().zip(&shifts);
+    let [low, high] =
+        corners_of(panels().flat_map(|(panel, shift)| panel.outline.points().map(move |at| at + shift)));
+    let scale = (WIDTH - 2.0 * MARGIN) / (high.x - low.x).max((high.y - low.y) / 1.5);
+    let pens = panels().map(|(panel, shift)| Pen {
+        scale,
+        origin: Vec2::new(MARGIN + scale * (shift.x - low.x), top + scale * (high.y - shift.y)),
+        inward: panel.outline.signed_area().signum(),
+    });
+    (pens.collect(), top + scale * (high.y - low.y) + MARGIN)
 }
 
 fn text(class: &str, at: Vec2, words: &str, color: &str) -> String {

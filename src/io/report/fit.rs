@@ -12,16 +12,13 @@ use crate::geometry::mesh::{Mesh, corners_of, shelved};
 use crate::io::formats::text::in_markup;
 use crate::io::pictures::canvas::{Canvas, viridis};
 use crate::numerics::math::{Vec2, Vec3, bounds};
-use crate::numerics::sorting::Sorting;
-use crate::results::{ClothState, FIT_FIELDS, FlatPanel, GarmentFit};
+use crate::results::{ClothState, FIT_FIELDS, FIT_SCALES, FlatPanel, GarmentFit};
 use crate::state::State;
 
 /// In pixels: a row's picture, the part of it that the three views share, and the heading above it.
 const SIZE: [usize; 2] = [1400, 440];
 const VIEWS_WIDTH: f64 = 800.0;
 const HEADING: usize = 60;
-/// The colours span all but this share of the vertices that have a value, so that one peak does not take them all.
-const BEYOND: f64 = 0.02;
 
 pub fn write_table(out: &mut dyn Write, fit: &GarmentFit) -> io::Result<()> {
     writeln!(out, "vertex,{}", FIT_FIELDS.map(|field| field.0).join(","))?;
@@ -68,11 +65,8 @@ pub fn svg(state: &State, cloth: ClothState<'_>, fit: &GarmentFit) -> io::Result
          font-family=\"sans-serif\" font-size=\"16\"><rect width=\"100%\" height=\"100%\" fill=\"#fff\"/>"
     );
     for (row, ((_, name, unit, factor), values)) in FIT_FIELDS.iter().zip(&fit.fields).enumerate() {
-        let mut sorted: Vec<_> = values.iter().copied().filter(|&value| value > 0.0).collect();
-        sorted.order_by(f64::total_cmp);
-        let most =
-            sorted.get(((1.0 - BEYOND) * sorted.len() as f64) as usize).copied().unwrap_or(1.0 / factor);
-        let shares: Vec<_> = values.iter().map(|value| value / most).collect();
+        let most = FIT_SCALES[row];
+        let shares: Vec<_> = values.iter().map(|value| (value / most).max(0.0).sqrt()).collect();
         let mut canvas = Canvas::new(SIZE);
         for (columns, garment, bodies) in &views {
             canvas.columns = *columns;
@@ -119,9 +113,12 @@ fn legend(most: f64) -> String {
         let x = left + step * f64::from(index);
         format!("<rect x=\"{x}\" y=\"14\" width=\"{}\" height=\"14\" fill=\"rgb({red:.0},{green:.0},{blue:.0})\"/>", step + 1.0)
     });
-    let ticks = [0.0, 0.5, 1.0].map(|share| {
+    let ticks = [0.0, 0.25, 0.5, 0.75, 1.0].map(|share| {
         let (x, more) = (left + step * f64::from(STEPS) * share, if share == 1.0 { " or more" } else { "" });
-        format!("<text x=\"{x}\" y=\"46\" text-anchor=\"middle\">{}{more}</text>", rounded(most * share, 2))
+        format!(
+            "<text x=\"{x}\" y=\"46\" text-anchor=\"middle\">{}{more}</text>",
+            rounded(most * share * share, 2)
+        )
     });
     swatches.chain(ticks).collect()
 }

@@ -2,6 +2,7 @@
 
 pub mod figures;
 pub mod fit;
+pub mod fit_sheet;
 pub mod highlights;
 mod lab;
 pub mod page;

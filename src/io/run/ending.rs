@@ -11,7 +11,9 @@ use crate::io::output::error::RunError;
 use crate::io::output::folder::{Folder, SUMMARY};
 use crate::io::report::figures;
 use crate::io::report::fit;
+use crate::io::report::fit_sheet::{Sheet, hem_plot};
 use crate::io::report::highlights;
+use crate::io::report::page::view::Overlay;
 use crate::io::report::page::{Page, Table};
 use crate::io::report::rig;
 use crate::numerics::math::{Vec3, bounds};
@@ -29,7 +31,7 @@ impl Report<'_> {
     pub fn write(&self, scene: &Scene, started: Instant) -> Result<(), RunError> {
         let (folder, Solution { rows, scene: Scene { settings, .. }, .. }) = (self.folder, self.solution);
         let (state, trace) = (self.solution.state(), self.solution.trace());
-        let readings = self.solution.scene.readings(state);
+        let (readings, sheets) = (self.solution.scene.readings(state), self.solution.fit_sheets());
         let write_data = || {
             self.write_tables(&readings)?;
             folder.write_meshes(state, |name| format!("{name}.obj"))?;
@@ -37,11 +39,12 @@ impl Report<'_> {
             frames::finish(folder, scene, state, self.solution.simulation.steps_done())
         };
         let (written, ((mut summary, fits), mut page)) =
-            rayon::join(write_data, || (summary::summary(self.solution), self.page(&readings)));
+            rayon::join(write_data, || (summary::summary(self.solution, &sheets), self.page(&readings)));
         written?;
         page.estimates.extend(budget::in_words(rows, state));
+        let overlay = self.open_with(&sheets, &mut page)?;
         self.write_fits(&fits, &mut page)?;
-        page.add_fitted_view(folder, self.animation, state, &fits)?;
+        page.add_fitted_view(folder, self.animation, state, &fits, &overlay)?;
         // A straight line from the start to the end of one step tells nothing.
         let has_path = rows.len() > 2;
         let most = |otherwise| if has_path { usize::MAX } else { otherwise };
@@ -59,6 +62,21 @@ impl Report<'_> {
             (wall.as_secs_f64().into(), summary::stages(self.solution, wall));
         folder.write_json(SUMMARY, &summary)?;
         folder.tidy_list()
+    }
+
+    /// Puts the garments' fit `sheets` first, and gives what the view is to draw of them.
+    fn open_with(&self, sheets: &[Sheet<'_>], page: &mut Page) -> Result<Overlay, RunError> {
+        let worn = || sheets.iter().filter(|sheet| sheet.fit.is_worn);
+        page.highlights.splice(..0, worn().flat_map(Sheet::highlights));
+        page.opening.extend(worn().map(Sheet::table));
+        let hems = worn()
+            .next()
+            .map(|first| hem_plot(first.cloth, worn().map(|sheet| (sheet.cloth.name(), &sheet.fit))));
+        page.add_figure(self.folder, "hem.svg", hems)?;
+        Ok(Overlay {
+            seams: sheets.iter().flat_map(|sheet| &sheet.fit.seams).copied().collect(),
+            marks: worn().flat_map(Sheet::marks).map(|(number, place, _)| (number, place.at)).collect(),
+        })
     }
 
     /// `fits` has one for each cloth, or none.

@@ -46,16 +46,22 @@ impl Scene {
         if options.resume {
             scene = checkpoint::continued(&folder.path(checkpoint::NAME), scene, "")?;
         }
-        let begin = |scene: &Scene, folder: Folder| {
+        let begin = |scene: &Scene, folder: Folder, start: &RunOptions| {
             let resumed = options.resume.then(|| Run::resumed(scene, &folder, None)).transpose()?.flatten();
-            resumed.map_or_else(|| Run::new(scene, folder, scene.placed()), Ok)
+            let mut scene = scene.clone();
+            let fresh = || {
+                let simulation = scene.begin(start);
+                Run::new(&scene, folder, simulation)
+            };
+            resumed.map_or_else(fresh, Ok)
         };
         let stale = if options.resume { scene.settings.seed_offsets().end } else { 1 }..MAX_SEEDS;
         folder.clear_runs(&Vec::from_iter(stale.map(seed_folder)), &scene.origin.paths())?;
-        let run = Run { started, ..begin(&scene, folder.clone())? };
+        let run = Run { started, ..begin(&scene, folder.clone(), options)? };
         run.finish_then(observe, |first, observe| {
             first.compared().with_other_seeds(&mut |offset, scene| {
-                begin(scene, Folder::claim(folder.path(&seed_folder(offset)))?)?.finish(observe)
+                begin(scene, Folder::claim(folder.path(&seed_folder(offset)))?, &RunOptions::default())?
+                    .finish(observe)
             })
         })
     }

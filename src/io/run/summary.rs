@@ -7,13 +7,14 @@ use serde_json::{Map, Value, json};
 use crate::description::Sections;
 use crate::document::FORMAT;
 use crate::geometry::figure::{Figure, LEVELS};
+use crate::io::report::fit_sheet::Sheet;
 use crate::io::report::{fit, rig};
 use crate::numerics::math::bounds;
 use crate::results::{Check, ClothState, GarmentFit, Health, Section, Verdict};
 use crate::solve::{MeshLevel, Range, STOPPED, Scene, Solution, Spread};
 
 /// With the fit of each cloth, if any is a garment.
-pub fn summary(solution: &Solution) -> (Value, Vec<GarmentFit>) {
+pub fn summary(solution: &Solution, sheets: &[Sheet<'_>]) -> (Value, Vec<GarmentFit>) {
     let Solution { scene, simulation, rows, failure, wall, .. } = solution;
     let (state, trace, settings) = (simulation.state(), simulation.trace(), scene.settings());
     let named = state.energies().columns();
@@ -96,6 +97,12 @@ pub fn summary(solution: &Solution) -> (Value, Vec<GarmentFit>) {
         state.fine_cloths().zip(&fits).enumerate().filter(|entry| entry.1.0.is_garment())
     {
         summary["cloths"][index]["fit"] = fit::summary(cloth, of_cloth);
+    }
+    for sheet in sheets {
+        let index = state.cloths().position(|cloth| cloth.name() == sheet.cloth.name()).unwrap_or(0);
+        for (key, value) in sheet.summary().as_object().into_iter().flatten() {
+            summary["cloths"][index]["fit"][key] = value.clone();
+        }
     }
     (summary, fits)
 }

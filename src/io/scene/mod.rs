@@ -1,12 +1,15 @@
 //! Scene files, and the tables of them that name other files. Every other table is read as it is declared in `description`.
 
 mod cloth;
+mod cut_parameters;
 mod mesh;
 mod obstacle;
 mod origin;
 mod parameters;
 mod pattern;
+mod rewriting;
 
+pub(crate) use cut_parameters::key_of_shape;
 pub(crate) use origin::without_budget;
 pub(crate) use parameters::{fabric_sites, parameters};
 

@@ -5,6 +5,7 @@
 use std::collections::BTreeMap;
 use std::path::Path;
 
+use super::cut_parameters::of_cuts;
 use crate::description::{Cloth, Hooks, Material, Setup};
 use crate::discretization::Support;
 use crate::document::{InputError, Value};
@@ -39,6 +40,7 @@ pub fn parameters(scene: &Scene, state: &State) -> Result<Vec<Parameter>, InputE
     all.extend(of_numbers(setup, stated.is_some(), &spelled));
     all.extend(of_supports(state, &spelled));
     all.extend(of_hooks(state, &spelled));
+    all.extend(of_cuts(setup, stated.map(|stated| &stated.0)));
     Ok(all)
 }
 
@@ -143,6 +145,12 @@ fn of_numbers(setup: &Setup, is_stated: bool, spelled: &Spelled<'_>) -> Vec<Para
                     *number.value += NUDGE * size;
                 }
             });
+            for (index, cloth) in setup.cloths.iter_mut().enumerate() {
+                if paths[0].starts_with(&format!("cloth.{index}.sail.")) {
+                    cloth.keep_mesh();
+                    cloth.redesign();
+                }
+            }
         };
         Parameter {
             key,

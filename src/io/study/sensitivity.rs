@@ -11,8 +11,9 @@ use crate::document::{number, rounded};
 use crate::io::animation::Animation;
 use crate::io::formats::text::in_cell;
 use crate::io::output::{Folder, RunError};
+use crate::io::pictures::drawing::{self, Note};
 use crate::io::report::page::{Page, Table};
-use crate::io::scene::parameters;
+use crate::io::scene::{key_of_shape, parameters};
 use crate::numerics::math::{Vec3, is_finite};
 use crate::numerics::sorting::Sorting;
 use crate::results::{Check, Reading};
@@ -21,10 +22,12 @@ use crate::study::{Sensitivities, Target};
 
 /// The solve's own folder, inside the study's.
 const SOLVE: &str = "solve";
+/// So many readings get a drawing of the cut.
+const MOST_MAPS: usize = 4;
 
 impl Solution {
-    /// The derivative of each smooth probe by each number that the scene and its cards state for a fabric, a load, a spring, a member or a support's
-    /// move. It takes one linear solve for each reading. Fails unless the solve is static and has converged.
+    /// The derivative of each smooth probe by each number that the scene and its cards state for a fabric, a load, a spring, a member, a support's
+    /// move or a cut. It takes one linear solve for each reading. Fails unless the solve is static and has converged.
     pub fn sensitivities(&self) -> Result<Sensitivities, RunError> {
         self.check_equilibrium()?;
         Ok(self.differentiate(&parameters(&self.scene, self.state())?)?)
@@ -90,6 +93,11 @@ impl Scene {
             ..Page::default()
         };
         found.iter().for_each(|found| add_tables(&mut page, found));
+        for (number, svg) in (1..).zip(found.iter().flat_map(|found| self.cloth_maps(found))) {
+            let name = format!("cut_{number}.svg");
+            folder.write(&name, |out| out.write_all(svg.as_bytes()))?;
+            page.figures.push((name, svg));
+        }
         page.add_view(
             &folder,
             &Animation::of([("the equilibrium".into(), solution.state())]),
@@ -110,6 +118,47 @@ impl Scene {
             ("sensitivity".into(), solution.duration().as_secs_f64().into());
         let health = solution.simulation.statistics.health.clone();
         Ending { started, iterations: solution.trace().len(), health, failure }.write(&folder, page, entries)
+    }
+}
+
+impl Scene {
+    /// For each cloth and each of the first readings, a drawing of what that gains by cloth that is added along each edge.
+    fn cloth_maps(&self, found: &Sensitivities) -> Vec<String> {
+        let (setup, root, mut maps) =
+            (&self.model.0.setup, self.origin.stated.as_deref().map(|stated| &stated.0), Vec::new());
+        for (index, sketch) in
+            setup.cloths.iter().enumerate().filter_map(|(index, cloth)| Some((index, cloth.any_sketch()?)))
+        {
+            for reading in found.readings.iter().take(MOST_MAPS) {
+                let edges = sketch.panels.iter().enumerate().flat_map(|(panel, sketch)| {
+                    let at = key_of_shape(setup, root, [index, panel]);
+                    let slope =
+                        move |edge: usize| found.derivative(&reading.name, &format!("{at}.round.{edge}"));
+                    sketch
+                        .outline
+                        .edges
+                        .iter()
+                        .enumerate()
+                        .filter_map(move |(edge, line)| Some((panel, line, slope(edge)?)))
+                });
+                let edges = Vec::from_iter(edges);
+                let most = edges.iter().map(|edge| edge.2.abs()).fold(0.0, f64::max);
+                let (factor, unit) =
+                    if reading.unit == "m" { (10.0, "mm") } else { (0.01, reading.unit.as_str()) };
+                let notes = Vec::from_iter(edges.into_iter().map(|(panel, line, slope)| {
+                    let (hue, share) =
+                        (if slope > 0.0 { "213,94,0" } else { "0,114,178" }, slope.abs() / most);
+                    let words = if share > 0.05 { rounded(factor * slope, 2) } else { String::new() };
+                    Note { panel, line: line.clone(), color: Some(format!("rgba({hue},{share:.2})")), words }
+                }));
+                let key = format!(
+                    "What {} gains, in {unit}, if an edge is rounded out by 1 cm at its middle. Orange edges raise it, and blue ones lower it.",
+                    reading.name
+                );
+                maps.extend((most > 0.0).then(|| drawing::annotated(&sketch, &key, &notes)));
+            }
+        }
+        maps
     }
 }
 

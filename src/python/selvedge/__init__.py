@@ -40,7 +40,7 @@ from .many import ensemble, sweep
 from .result import Result, Sensitivities, run
 from .simulation import Simulation
 from .state import FIELDS, ClothState, State
-from .studies import study
+from .studies import alter, study
 
 __version__: str = _native.VERSION
 __all__ = [
@@ -82,6 +82,7 @@ __all__ = [
     "State",
     "Strip",
     "Wind",
+    "alter",
     "card",
     "ensemble",
     "fit",

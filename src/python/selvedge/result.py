@@ -131,6 +131,7 @@ def run(
     *,
     set: Overrides = None,
     resume: bool = False,
+    start_from: Result | PathLike | None = None,
     threads: int = 0,
     progress: bool | None = None,
 ) -> Result:
@@ -138,10 +139,14 @@ def run(
 
     `out` is a folder for the command's files, from whose checkpoint it can `resume`. `set` replaces values, as in
     `{"solve.dt": "5 ms"}`. Zero `threads` are one for each core. A solve that fails raises a `SolveError`.
+    A static solve may `start_from` the result or the folder of a slightly different scene, whose folds it keeps.
     """
     model = built(scene, set, threads)
     with watching(threads, progress, model.steps()) as watch:
-        solution = model.solve(out, resume, watch)
+        if isinstance(start_from, Result):
+            solution = model.solve(out, resume, start_from._solution, None, watch)
+        else:
+            solution = model.solve(out, resume, None, start_from, watch)
     try:
         solution.check()
     except SolveError as error:

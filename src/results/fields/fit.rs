@@ -13,6 +13,10 @@ pub const FIT_FIELDS: [Legend; 3] = [
     ("body_distance", "distance from the body", "mm", 1e3),
 ];
 
+/// The value at which each one's map ends, so that two runs can be compared: what a knit is stretched by in wear, a pressure that is
+/// severe, and a hand's breadth. The colours go as the square root, since most of a garment is far below those.
+pub const FIT_SCALES: [f64; 3] = [0.16, 2500.0, 0.1];
+
 const PER_TASK: usize = 64;
 
 /// The [`FIT_FIELDS`] of one cloth. The body is all the obstacles but planes.

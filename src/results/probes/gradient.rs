@@ -7,8 +7,8 @@ use crate::description::{Observable, Probe, SideReading, TOTAL};
 use crate::discretization::Support;
 use crate::element::Node;
 use crate::numerics::math::{Vec3, add_scaled};
-use crate::results::ClothState;
 use crate::results::loads::aerodynamics::Resultants;
+use crate::results::{ClothState, Section};
 use crate::state::State;
 
 /// How a reading changes with each part of a state. What it does not depend on is empty.
@@ -69,6 +69,14 @@ impl State {
 }
 
 impl ClothState<'_> {
+    fn section_slope(&self, height: f64, read: fn(Section) -> f64) -> Option<ProbeGradient> {
+        let slopes = self.probed_slice(height)?.slopes(read)?;
+        Some(
+            self.state
+                .slope_by_points(slopes.into_iter().map(|(vertex, slope)| (self.piece.node(vertex), slope))),
+        )
+    }
+
     /// The gradient of `Σ w · x` over some vertices of the mesh.
     pub(crate) fn slope(&self, weights: impl IntoIterator<Item = (usize, Vec3)>) -> ProbeGradient {
         let of_vertex = |(vertex, weight): (usize, Vec3)| {
@@ -101,12 +109,9 @@ pub fn shadow_gradient(cloths: &[ClothState<'_>], direction: Vec3, fixed: &[[Vec
 }
 
 impl Probe {
-    /// Whether its readings follow from the positions alone.
+    /// Whether its readings follow from the positions alone, whatever the cut.
     pub(crate) fn is_of_shape(&self) -> bool {
-        matches!(
-            self.target,
-            Observable::Point(_) | Observable::Vertex(_) | Observable::Shadow(_) | Observable::Side(..)
-        )
+        matches!(self.target, Observable::Vertex(_) | Observable::Shadow(_))
     }
 
     /// One for each reading. There are none if it is not smooth, as a peak is not.
@@ -157,6 +162,12 @@ impl Probe {
             }
             Observable::Shadow(direction) => {
                 vec![shadow_gradient(&cloths, direction.try_normalize(0.0)?, &[])]
+            }
+            Observable::Camber(height) => {
+                vec![cloths.first()?.section_slope(*height, |section| section.camber)?]
+            }
+            Observable::Twist(height) => {
+                vec![cloths.first()?.section_slope(*height, |section| section.twist)?]
             }
             Observable::YarnStrain | Observable::PeakStress | Observable::PeakDisplacement => return None,
         })

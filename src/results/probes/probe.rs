@@ -14,6 +14,11 @@ use crate::results::checks::health::Health;
 use crate::results::loads::aerodynamics::Aerodynamics;
 use crate::state::State;
 
+const SECTION: &str =
+    "give a share of the height, such as 0.5, at which a level crosses the cloth's outline twice";
+/// A point that is to follow the outline is put this share of the cloth's size beyond it, which is farther than a nudge.
+const BEYOND: f64 = 1e-5;
+
 /// One number from a probe, in SI.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Reading {
@@ -50,6 +55,19 @@ impl Probe {
             Observable::Side(ref name) => Some(Side::of(cloths, name)?.place(self.reading)),
             _ => None,
         }
+    }
+
+    /// The same, but that a point on the outline stays on it while the cut is nudged.
+    pub(crate) fn on_outline(&self, state: &State) -> Self {
+        let (Observable::Point(point), cloths) = (&self.target, self.cloths(state)) else {
+            return self.clone();
+        };
+        let inward = |(node, weight): (Node, f64)| {
+            let piece = cloths.iter().map(|cloth| cloth.piece).find(|piece| piece.nodes.contains(&node))?;
+            Some(piece.surface.inward(&piece.surface.positions)[node - piece.nodes.start] * weight)
+        };
+        let inward: Vec3 = self.place(&cloths).into_iter().flatten().filter_map(inward).sum();
+        Self { target: Observable::Point(point - inward * BEYOND * state.space.length), ..self.clone() }
     }
 
     /// There are none if what it names is not in the state.
@@ -119,6 +137,8 @@ impl Probe {
                     vector(Vec3::from_row_slice(values), unit, if unit == "m" { length } else { force() })
                 }
             },
+            Observable::Camber(height) => scalar(first.probed_slice(*height)?.section()?.camber, "m/m", 1.0),
+            Observable::Twist(height) => scalar(first.probed_slice(*height)?.section()?.twist, "rad", 1.0),
             Observable::Shadow(direction) => {
                 scalar(shadow_area(&cloths, direction.try_normalize(0.0)?), "m2", length * length)
             }
@@ -236,6 +256,8 @@ impl Probe {
                 )
             }
             Observable::Air(_) => ("air", "put the cloth in a [wind] that blows".into()),
+            Observable::Camber(_) => ("camber", SECTION.into()),
+            Observable::Twist(_) => ("twist", SECTION.into()),
             Observable::Vertex(_) => ("vertex", "count from zero, in the mesh's order".into()),
             _ => ("shadow", "give a direction, such as [0, 1, 0]".into()),
         };

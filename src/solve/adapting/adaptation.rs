@@ -17,6 +17,7 @@ use crate::state::State;
 
 /// Shapes that differ by less than this share of their size are the same.
 const EXACT: f64 = 1e-10;
+const SPENT: &str = "its folds still shift from mesh to mesh, and a finer one would take minutes; state solve.shape_error to go on";
 pub const TOO_COARSE: &str = "the mesh is too coarse to wrinkle where the cloth is compressed";
 
 /// One of the meshes that a static solve went through.
@@ -130,7 +131,8 @@ impl Adaptation {
         if is_met && !state.is_too_soft() {
             return None;
         }
-        match self.finer(state, &marks, settings.max_unknowns) {
+        let is_spent = settings.shape_error.is_none() && state.model.0.is_worn() && self.is_spent(state);
+        match if is_spent { Err(SPENT.into()) } else { self.finer(state, &marks, settings.max_unknowns) } {
             Ok(finer) => {
                 self.coarser = Some(state.clone());
                 return Some(finer);
@@ -183,6 +185,20 @@ impl Adaptation {
         let snap = last.shape_error.filter(|_| before < last.change);
         let after_snap = TUNING.meshes.least_contraction * snap.unwrap_or(0.0);
         Some((change * contraction / (1.0 - contraction)).max(after_snap))
+    }
+
+    /// Whether there is an estimate, and a finer mesh that took as many iterations as the last would bring the load step's work past a garment's.
+    fn is_spent(&self, state: &State) -> bool {
+        let (mut work, mut last) = (0.0, 0.0);
+        for (index, level) in self.levels.iter().enumerate() {
+            let before = index.checked_sub(1).map(|before| self.levels[before]);
+            last =
+                (level.unknowns * (level.iterations - before.map_or(0, |before| before.iterations))) as f64;
+            // The first mesh's iterations are mostly those of sewing, on a far smaller stand-in.
+            work =
+                if before.is_some_and(|before| before.step == level.step) { work + last } else { last / 2.0 };
+        }
+        self.shape_error().is_some() && work + last * self.growth(state) > TUNING.meshes.worn_work
     }
 
     /// A narrow miss of the default error needs less than the usual.

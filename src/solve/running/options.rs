@@ -4,6 +4,7 @@ use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 
 use super::journal::{Journal, Store};
+use crate::document::Record;
 use crate::numerics::effort::Cancellation;
 
 /// How a run, a lab test or a study starts, and how it is stopped.
@@ -12,6 +13,8 @@ pub struct RunOptions {
     pub(crate) resume: bool,
     pub(crate) stop: Option<Arc<AtomicBool>>,
     pub(crate) store: Option<Arc<dyn Store>>,
+    /// What the solve has saved that a run is to start from.
+    pub(crate) earlier: Option<Arc<Record>>,
 }
 
 impl RunOptions {

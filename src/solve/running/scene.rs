@@ -134,6 +134,16 @@ impl Scene {
         Simulation::placed(&self.model, self.settings.clone()).after_work(self.untangling.clone())
     }
 
+    /// Its solve from the earlier one of the `options`, if they have one. If that is no start for it, it gains a warning and starts afresh.
+    pub(crate) fn begin(&mut self, options: &RunOptions) -> Simulation {
+        let Some(earlier) = &options.earlier else { return self.placed() };
+        Simulation::from_earlier(&self.model, self.settings.clone(), earlier).unwrap_or_else(|reason| {
+            self.warnings
+                .push(format!("the scene is solved afresh, and not from the earlier result: {reason}"));
+            self.placed()
+        })
+    }
+
     /// Tells what its user stated from any other scene, so that a checkpoint is only resumed by its own. Comments, the layout of the text, the
     /// folder that it lies in, its budget and what the engine has derived do not count.
     pub(crate) fn identity(&self) -> u64 {

@@ -85,6 +85,15 @@ impl<R: Recorder> Observer for Audience<'_, R> {
     }
 }
 
+impl RunOptions {
+    /// Starts a static solve from the equilibrium of a scene with a slightly different cut, size, fabric or body. It keeps that one's mesh and its folds.
+    /// A scene that is too unlike it is solved afresh, with a warning.
+    #[must_use]
+    pub fn start_from(self, earlier: &Solution) -> Self {
+        Self { earlier: Some(earlier.simulation.save().into()), ..self }
+    }
+}
+
 impl Scene {
     /// Solves the scene in memory, showing `observe` each Newton iteration. A solve that fails or is stopped gives what it
     /// had reached, and its [failure](Solution::failure).
@@ -99,8 +108,9 @@ impl Scene {
         observe: &mut dyn FnMut(&Iteration),
         recorder: &mut impl Recorder<Error = Infallible>,
     ) -> Solution {
-        let (started, scene) = (Instant::now(), self.stopped_by(options));
-        let Ok(first) = Solution::begin(&scene, scene.placed()).finish(observe, recorder);
+        let (started, mut scene) = (Instant::now(), self.stopped_by(options));
+        let simulation = scene.begin(options);
+        let Ok(first) = Solution::begin(&scene, simulation).finish(observe, recorder);
         let Ok(solution) = first.with_other_seeds(&mut |_, scene| {
             Solution::begin(scene, scene.placed()).finish(observe, &mut ())
         });

@@ -125,7 +125,25 @@ impl Linearized {
             .zip(&setup.cloths)
             .all(|(a, b)| a.wind == b.wind && a.pressure == b.pressure);
         let mut state = State { model: Model(Arc::new(old.nudged(setup)?)), ..self.state.clone() };
-        if !has_same_air {
+        // What is held moves with the cut, and the stiffness of the cloth makes that nudge's forces large.
+        let (new, mut stretching) = (state.model.clone(), 0.0);
+        for (before, after) in old
+            .pieces
+            .iter()
+            .zip(&new.0.pieces)
+            .filter(|pair| pair.0.surface.positions != pair.1.surface.positions)
+        {
+            for (node, (from, to)) in
+                before.nodes.clone().zip(before.surface.positions.iter().zip(&after.surface.positions))
+            {
+                for (axis, unknown) in old.potential.layout.unknowns(node).enumerate() {
+                    state.x[unknown] += (to[axis] - from[axis]) * f64::from(!state.space.free[unknown]);
+                }
+            }
+            let stiffest = before.fabrics.iter().flat_map(|fabric| fabric.stretch).fold(0.0, f64::max);
+            stretching += NUDGE * stiffest * state.space.length * before.nodes.len() as f64;
+        }
+        if !has_same_air || stretching > 0.0 {
             Forces::record_loads(&mut state);
         }
         let (response, size) =
@@ -134,8 +152,9 @@ impl Linearized {
             [&self.base.gradient, &self.state.contact.gradient, &self.state.air[0], &self.state.air[1]];
         let scale = scale.map(|values| size(values)).iter().sum::<f64>()
             + Increment::at_rest(&self.state, self.state.time).total_load();
-        let is_smooth =
-            size(&difference(&response.gradient, &self.base.gradient)) <= JUMP * scale || scale == 0.0;
+        let is_smooth = size(&difference(&response.gradient, &self.base.gradient))
+            <= JUMP * scale + stretching
+            || scale == 0.0;
         require(
             is_smooth,
             "the least change of it changes the elements",

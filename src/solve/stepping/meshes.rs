@@ -31,7 +31,9 @@ impl Simulation {
             self.log.charge(task, self.state.unknowns());
             if next.is_none() {
                 // Sharp turns only hint at an error, and this one is known.
-                if self.settings.wanted_error(&self.state).is_some() && self.adaptation.shortfall.is_none() {
+                if self.settings.wanted_error(&self.state).is_some()
+                    && self.adaptation.shape_error().is_some()
+                {
                     self.statistics.health.coarse = Default::default();
                 }
                 return Ok(());

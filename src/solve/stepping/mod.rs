@@ -3,6 +3,7 @@
 mod checking;
 mod comparing;
 pub mod diagnosis;
+mod earlier;
 pub mod handles;
 #[cfg(feature = "play")]
 pub mod live;

@@ -170,6 +170,7 @@ impl Simulation {
     pub fn warnings(&self) -> Vec<String> {
         let mut warnings = self.statistics.warnings(&self.settings, &self.state);
         warnings.extend(self.snap());
+        warnings.extend(self.state.fit_warnings().filter(|_| self.steps_done == self.settings.steps()));
         warnings.extend(self.adaptation.warning(&self.settings, &self.state));
         warnings
     }

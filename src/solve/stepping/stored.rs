@@ -89,7 +89,7 @@ fn adaptation_record(Adaptation { levels, coarser, shortfall }: &Adaptation) -> 
     record
 }
 
-fn adaptation_of(record: &Record, model: &Model) -> Option<Adaptation> {
+pub(super) fn adaptation_of(record: &Record, model: &Model) -> Option<Adaptation> {
     let rows = record.integers("counts")?.as_chunks::<4>().0.iter().zip(record.rows::<3>("numbers")?);
     let mut airs = record.rows::<3>("air").unwrap_or_default().iter();
     let mut peaks = record.numbers("peak_stress").unwrap_or_default().iter();

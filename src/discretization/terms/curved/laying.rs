@@ -91,6 +91,7 @@ pub fn lay(
     let level = Level {
         pinned: Pinned::new(cloth, &given)?,
         smooth: Some(smooth),
+        unmorphed: None,
         creases,
         loaded,
         elastics,

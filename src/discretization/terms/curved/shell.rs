@@ -44,12 +44,12 @@ fn unsound(problem: impl std::fmt::Display) -> ModelError {
 }
 
 impl Shell {
-    /// `first` has the first mesh, with these `frames` and its start.
+    /// `first` has the first mesh, with these `frames` and its start. Each root is first cut across the side that is longest `as_meshed`.
     pub fn new(
         cloth: &CutCloth,
         given: &Given,
         first: &Level,
-        frames: &[YarnFrame],
+        [frames, as_meshed]: [&[YarnFrame]; 2],
         (cuts, tautness): (&Cuts, f64),
     ) -> Result<Self, ModelError> {
         let (surface, pattern) = (&first.surface, given.pattern.as_ref());
@@ -57,7 +57,7 @@ impl Shell {
             first.smooth.clone().unwrap_or_else(|| smooth::of(cloth, given, surface, &first.members));
         let rest =
             pattern.map_or_else(|| smooth.places.clone(), |pattern| pattern.rest_nets(surface, &smooth.uvs));
-        let apexes = frames.iter().map(|frame| Vec3::from(frame.sides.map(|side| side.norm())).imax());
+        let apexes = as_meshed.iter().map(|frame| Vec3::from(frame.sides.map(|side| side.norm())).imax());
         let mesh = CubicMesh::new(surface, apexes.collect(), cuts.clone());
         let warp = if pattern.is_some() { Vec3::x() } else { cloth.warp };
         let shapes = mesh.cells.iter().map(|cell| {
@@ -131,6 +131,7 @@ impl Shell {
             member_lengths: first.member_lengths.clone(),
             pinned: Pinned(first.pinned.0.iter().map(pinned).collect()),
             smooth: None,
+            unmorphed: None,
             creases: first.creases.iter().map(line).collect(),
             loaded: first.loaded.iter().map(line).collect(),
             offsets: self.starts.iter().zip(&surface.positions).map(|(start, rest)| start - rest).collect(),

@@ -15,7 +15,7 @@ const FINER: usize = 3;
 pub type Polyline = Vec<Vec2>;
 
 /// Each edge runs from its corner to the next one. The last ends on the first corner.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct Contour {
     pub edges: Vec<Polyline>,
 }
@@ -75,6 +75,31 @@ pub fn divided(line: &[Vec2], count: usize) -> Polyline {
     points
 }
 
+/// The point at a `share` of a line's length.
+pub fn at_share(line: &[Vec2], share: f64) -> Vec2 {
+    let mut left = share * length(line);
+    for ends in line.windows(2) {
+        let chord = (ends[1] - ends[0]).norm();
+        if left < chord {
+            return ends[0].lerp(&ends[1], left / chord);
+        }
+        left -= chord;
+    }
+    line[line.len() - 1]
+}
+
+/// The share of a line's length at which it is nearest to a `point`.
+pub fn nearest_share(line: &[Vec2], point: Vec2) -> f64 {
+    let (mut passed, mut best) = (0.0, (f64::INFINITY, 0.0));
+    for chord in line.windows(2).map(|ends| Stroke::Segment(ends[0], ends[1])) {
+        if chord.distance(point) < best.0 {
+            best = (chord.distance(point), passed + chord.nearest(point) * chord.length());
+        }
+        passed += chord.length();
+    }
+    best.1 / passed.max(f64::MIN_POSITIVE)
+}
+
 /// The lowest and highest corners of the box that holds the points.
 pub fn corners_of(points: impl Iterator<Item = Vec2>) -> [Vec2; 2] {
     points.map(|point| [point; 2]).reduce(|a, b| [a[0].inf(&b[0]), a[1].sup(&b[1])]).unwrap_or_default()
@@ -103,6 +128,45 @@ impl Contour {
     #[must_use]
     pub fn mapped(&self, map: impl Fn(Vec2) -> Vec2) -> Self {
         Self { edges: self.edges.iter().map(|edge| edge.iter().copied().map(&map).collect()).collect() }
+    }
+
+    /// With each edge's points moved. `shift` is given the edge and a share of its length, and `bends` tells whether it may curve a straight one.
+    #[must_use]
+    pub fn shifted(&self, shift: impl Fn(usize, f64) -> Vec2, bends: impl Fn(usize) -> bool) -> Self {
+        let edge = |(index, line): (usize, &Polyline)| {
+            let whole = length(line);
+            let pieces = |ends: &[Vec2]| {
+                let (from, to) = (ends[0], ends[1]);
+                let count =
+                    if bends(index) { ((to - from).norm() / whole * CHORDS as f64).round() } else { 1.0 };
+                (0..count.max(1.0) as usize).map(move |step| from.lerp(&to, step as f64 / count.max(1.0)))
+            };
+            let (points, mut passed) = (Vec::from_iter(line.windows(2).flat_map(pieces)), 0.0);
+            let moved = points.iter().enumerate().map(|(step, &at)| {
+                passed += (at - points[step.max(1) - 1]).norm();
+                at + shift(index, passed / whole)
+            });
+            let next = (index + 1) % self.edges.len();
+            moved.chain([self.edges[next][0] + shift(next, 0.0)]).collect()
+        };
+        Self { edges: self.edges.iter().enumerate().map(edge).collect() }
+    }
+
+    /// The unit normal out of the cloth, at a `share` of an `edge`.
+    pub fn outward(&self, edge: usize, share: f64) -> Vec2 {
+        let [before, after] = [-1.0, 1.0]
+            .map(|side| at_share(&self.edges[edge], (share + side / CHORDS as f64).clamp(0.0, 1.0)));
+        let along = (after - before).try_normalize(0.0).unwrap_or_default();
+        Vec2::new(along.y, -along.x) * self.signed_area().signum()
+    }
+
+    /// The edge that is nearest to a `point`, and the share of it there.
+    pub fn locate(&self, point: Vec2) -> (usize, f64) {
+        let feet = self.edges.iter().enumerate().map(|(index, edge)| {
+            let share = nearest_share(edge, point);
+            ((at_share(edge, share) - point).norm(), (index, share))
+        });
+        feet.min_by(|a, b| a.0.total_cmp(&b.0)).map_or((0, 0.0), |foot| foot.1)
     }
 
     /// The edges from one corner to another, in order. From a corner to itself is the whole way round.

@@ -11,6 +11,9 @@ const NEAR: f64 = 0.1;
 /// An inner edge follows a guide only if its ends are on it, but for rounding.
 const ON: f64 = 1e-6;
 
+/// An edge that bulges by less than this share of its length is straight. A derivative's nudge of a curve is more.
+const STRAIGHT: f64 = 1e-11;
+
 /// A shape's curves.
 pub struct Courses {
     /// Its outline and holes, by the edges between their corners.
@@ -67,7 +70,7 @@ impl Courses {
         });
         let (off, [a, b, c, d]) = arcs.chain(lines).min_by(|a, b| a.0.total_cmp(&b.0))?;
         let bulge = [b - a.lerp(&d, 1.0 / 3.0), c - a.lerp(&d, 2.0 / 3.0)];
-        let is_curved = bulge[0].norm().max(bulge[1].norm()) > ON * length;
+        let is_curved = bulge[0].norm().max(bulge[1].norm()) > STRAIGHT * length;
         (is_curved && off <= 2.0 * NEAR * length).then_some(bulge)
     }
 }

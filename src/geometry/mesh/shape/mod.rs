@@ -5,13 +5,18 @@ pub mod contour;
 mod course;
 mod curve;
 mod fill;
+mod morph;
 mod outline;
 mod path;
 mod region;
 mod strip;
 
-pub use contour::{Contour, Polyline, arc, arc_through, bezier, corners_of, divided, length, middle, turn};
+pub use contour::{
+    Contour, Polyline, arc, arc_through, at_share, bezier, corners_of, divided, length, middle,
+    nearest_share, turn,
+};
 pub use curve::Curve;
+pub use morph::Morph;
 pub use path::{Drawn, Outline};
 pub use strip::Strip;
 
@@ -108,12 +113,42 @@ impl Shape {
         }
     }
 
+    /// With the outline, the holes and the mesh of another, in its own place.
+    pub(crate) fn cut_as(&self, other: &Self) -> Self {
+        let Self { origin, axes, wrap, pose, .. } = *self;
+        Self { origin, axes, wrap, pose, mould: self.mould.clone(), ..other.clone() }
+    }
+
+    /// With another outline. It has no grid of cells then.
+    pub(crate) fn with_outline(&self, outline: &Contour) -> Self {
+        Self { outline: outline.curve(self.edge), rectangle: None, cells: None, ..self.clone() }
+    }
+
     pub(crate) fn moulded(self, mould: Strip) -> Self {
         Self { mould: Some(mould), ..self }
     }
 
     pub(crate) fn posed(self, frame: Matrix2<f64>, anchor: Vec2) -> Self {
         Self { pose: Some((frame, anchor)), ..self }
+    }
+
+    /// Its axes, as square unit vectors.
+    fn unit_axes(&self) -> [Vec3; 2] {
+        let [first, second] = self.axes.map(|axis| axis.normalize());
+        [first, (second - first * first.dot(&second)).normalize()]
+    }
+
+    fn in_pose(&self, point: Vec2) -> Vec2 {
+        self.pose.map_or(point, |(frame, anchor)| frame * point - anchor)
+    }
+
+    /// Where a point of it is in space.
+    pub(crate) fn position(&self, point: Vec2) -> Vec3 {
+        let ([first, second], at) = (self.unit_axes(), self.in_pose(point));
+        let across = self.wrap.map_or(first * at.x, |radius| {
+            (first * (at.x / radius).sin() + first.cross(&second) * ((at.x / radius).cos() - 1.0)) * radius
+        });
+        self.mould.as_ref().map_or(self.origin + across + second * at.y, |mould| mould.place(point))
     }
 
     /// Where a point of it is placed, unless it is wrapped.
@@ -275,15 +310,14 @@ impl Shape {
         if !is_finite(&first) || !is_finite(&second) || first.dot(&second).abs() > 1e-3 {
             return Err(MeshError::Shape("two perpendicular axes"));
         }
-        let second = (second - first * first.dot(&second)).normalize();
+        let [first, second] = self.unit_axes();
         if self.rectangle.is_some_and(|size| !size.iter().all(|&side| is_positive(side))) {
             return Err(MeshError::Shape("a size above zero"));
         }
         if !is_positive(self.edge) || !self.guides.iter().all(|guide| is_positive(guide.1)) {
             return Err(MeshError::Shape("an edge length above zero"));
         }
-        let posed = |point: Vec2| self.pose.map_or(point, |(frame, anchor)| frame * point - anchor);
-        let [low, high] = contour::corners_of(self.contour().points().map(posed));
+        let [low, high] = contour::corners_of(self.contour().points().map(|point| self.in_pose(point)));
         if self.wrap.is_some_and(|radius| high.x - low.x > TAU * radius.abs()) {
             return Err(MeshError::Shape(
                 "a larger radius to be wrapped round: it would go round more than once",
@@ -314,16 +348,7 @@ impl Shape {
             )?,
         };
         let uvs = triangles.iter().map(|corners| corners.map(|vertex| points[vertex])).collect();
-        let across = |x: f64| match self.wrap {
-            Some(radius) => {
-                (first * (x / radius).sin() + first.cross(&second) * ((x / radius).cos() - 1.0)) * radius
-            }
-            None => first * x,
-        };
-        let place = |point: Vec2| match &self.mould {
-            Some(mould) => mould.place(point),
-            None => self.origin + across(posed(point).x) + second * posed(point).y,
-        };
+        let place = |point: Vec2| self.position(point);
         let mesh = Mesh::new(points.iter().copied().map(place).collect(), triangles)?;
         Ok(Mesh { uvs, cells: grid.map(|grid| grid.1), bows: self.bows(&mesh, &points, place), ..mesh })
     }

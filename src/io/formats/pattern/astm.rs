@@ -54,6 +54,20 @@ impl<'a> Shape<'a> {
     }
 }
 
+pub fn sizes(text: &str) -> Result<Vec<String>, Fault> {
+    let drawing = dxf::read(text)?;
+    Ok(sizes_of(&shapes_of(&drawing.blocks, &drawing)).into_iter().map(String::from).collect())
+}
+
+fn sizes_of<'a>(shapes: &[Shape<'a>]) -> Vec<&'a str> {
+    let mut seen = HashSet::new();
+    shapes
+        .iter()
+        .filter_map(|shape| shape.stated("size"))
+        .filter(|size| seen.insert(size.to_ascii_lowercase()))
+        .collect()
+}
+
 pub fn read(text: &str, choice: Choice<'_>) -> Result<PatternFile, Fault> {
     let (mut drawing, mut pattern) = (dxf::read(text)?, PatternFile::default());
     let mut drawn = Vec::new();
@@ -171,17 +185,11 @@ fn of_size<'a>(
     sample: Option<&str>,
     notes: &mut Vec<String>,
 ) -> Result<Vec<Shape<'a>>, Fault> {
-    let mut seen = HashSet::new();
-    let sizes = Vec::from_iter(
-        shapes
-            .iter()
-            .filter_map(|shape| shape.stated("size"))
-            .filter(|size| seen.insert(size.to_ascii_lowercase())),
-    );
+    let sizes = sizes_of(shapes);
     if chosen.is_none() && sizes.len() < 2 {
         return Ok(shapes.into());
     }
-    let size = chosen.or(sample).filter(|size| seen.contains(&size.to_ascii_lowercase()));
+    let size = chosen.or(sample).filter(|size| sizes.iter().any(|known| known.eq_ignore_ascii_case(size)));
     let size = size.ok_or_else(|| {
         let problem = chosen.map_or("has several sizes".into(), |size| format!("has no size {size:?}"));
         Fault::new(problem, format!("give the cloth a `size`; the file has {sizes:?}"))

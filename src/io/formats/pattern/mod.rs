@@ -43,6 +43,14 @@ impl PatternFile {
         read.and_then(Self::checked).map_err(|fault| fault.in_file(path))
     }
 
+    /// The sizes of a graded pattern, in its order. Only a DXF file has any.
+    pub fn sizes(path: &Path) -> Result<Vec<String>, InputError> {
+        match ending(path).as_str() {
+            "dxf" => astm::sizes(&dxf_text::text_of(&read_bytes(path)?)).map_err(|fault| fault.in_file(path)),
+            _ => Ok(Vec::new()),
+        }
+    }
+
     /// Whether it places its pieces, and so has no piece to spare.
     pub fn is_placed(&self) -> bool {
         self.pieces.iter().all(|piece| piece.placement.is_some())

@@ -43,6 +43,8 @@ pub struct Page {
     pub highlights: Vec<Highlight>,
     /// Whether the view comes before the tables, as it does in a run's report.
     pub opens_with_view: bool,
+    /// The tables that come before even that view.
+    pub opening: Vec<Table>,
     /// The tables that open the page, and those that follow the figures.
     pub answers: Vec<Table>,
     pub details: Vec<Table>,
@@ -95,7 +97,7 @@ impl Page {
         animation: &Animation,
         state: &State,
     ) -> Result<(), RunError> {
-        self.add_fitted_view(folder, animation, state, &[])
+        self.add_fitted_view(folder, animation, state, &[], &view::Overlay::default())
     }
 
     /// Adds the view, with the fit of each of its cloths.
@@ -105,10 +107,11 @@ impl Page {
         animation: &Animation,
         state: &State,
         fits: &[GarmentFit],
+        overlay: &view::Overlay,
     ) -> Result<(), RunError> {
         let mut drawn = Ok(());
         rayon::join(
-            || self.view = (!animation.shots.is_empty()).then(|| view::data(animation, state, fits)),
+            || self.view = (!animation.shots.is_empty()).then(|| view::data(animation, state, fits, overlay)),
             || drawn = folder.write("preview.png", |out| preview::write(out, animation, state)),
         );
         drawn

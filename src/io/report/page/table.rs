@@ -11,6 +11,7 @@ pub struct Table {
     headings: Vec<String>,
     rows: Vec<Vec<String>>,
     left_out: usize,
+    is_in_words: bool,
 }
 
 impl Table {
@@ -21,7 +22,13 @@ impl Table {
             headings: headings.iter().map(ToString::to_string).collect(),
             rows: rows.by_ref().take(MAX_ROWS).collect(),
             left_out: rows.count(),
+            is_in_words: false,
         }
+    }
+
+    /// Its cells are set as text is, and not as numbers.
+    pub fn in_words(self) -> Self {
+        Self { is_in_words: true, ..self }
     }
 }
 

@@ -6,7 +6,8 @@ use serde_json::{Value, json};
 use crate::io::animation::{Animation, Packed, Shot, Triangles, shown};
 use crate::io::pictures::canvas::OBSTACLE;
 use crate::io::pictures::preview::{CLOTHS, VIEW};
-use crate::results::{FIELDS, FIT_FIELDS, Field, GarmentFit, Legend};
+use crate::numerics::math::Vec3;
+use crate::results::{FIELDS, FIT_FIELDS, FIT_SCALES, Field, GarmentFit, Legend};
 use crate::state::State;
 
 /// The fields that only the last shot has, besides a garment's fit.
@@ -14,6 +15,13 @@ const LAST_FIELDS: [(Field, Legend); 2] = [
     (Field::AirPressure, ("air_pressure", "air pressure", "Pa", 1.0)),
     (Field::Wrinkling, ("wrinkling", "wrinkling", "(0 taut, 1 wrinkled, 2 slack)", 1.0)),
 ];
+
+/// What is drawn over the last shot: the edges of seams, and places with their numbers.
+#[derive(Default)]
+pub struct Overlay {
+    pub seams: Vec<[Vec3; 2]>,
+    pub marks: Vec<(usize, Vec3)>,
+}
 
 pub fn packed(values: &Packed) -> Value {
     json!([values.range[0], values.range[1], BASE64_STANDARD.encode(values.shares.as_flattened())])
@@ -66,7 +74,7 @@ pub fn stage(animation: &Animation, state: &State) -> Value {
 }
 
 /// `fits` has one for each cloth of `state`, which is that of the last shot, or none.
-pub fn data(animation: &Animation, state: &State, fits: &[GarmentFit]) -> String {
+pub fn data(animation: &Animation, state: &State, fits: &[GarmentFit], overlay: &Overlay) -> String {
     // The stretch is among the fields of every shot.
     let of_fit = if fits.is_empty() { 0..0 } else { 1..FIT_FIELDS.len() };
     let mut last = Vec::from_iter(of_fit.map(|field| {
@@ -94,8 +102,15 @@ pub fn data(animation: &Animation, state: &State, fits: &[GarmentFit]) -> String
         last.iter().map(|(_, values)| packed(&Packed::new(kept.iter().map(|&vertex| values[vertex]))));
     let mut stage = stage(animation, state);
     stage["fields"] = FIELDS.iter().chain(last.iter().map(|field| &field.0)).map(legend).collect();
+    for field in stage["fields"].as_array_mut().into_iter().flatten().filter(|_| !fits.is_empty()) {
+        let scale = FIT_FIELDS.iter().zip(FIT_SCALES).find(|(legend, _)| field["name"] == legend.1);
+        field["most"] = json!(scale.map(|scale| scale.1));
+    }
+    let floats = |points: &[Vec3]| words(points.iter().flatten().map(|&value| (value as f32).to_bits()));
+    let (numbers, places): (Vec<_>, Vec<_>) = overlay.marks.iter().copied().unzip();
     let data = json!({
         "stage": stage,
+        "overlay": { "seams": floats(overlay.seams.as_flattened()), "marks": floats(&places), "numbers": numbers },
         "lastFields": Vec::from_iter(last_fields),
         "meshes": Vec::from_iter(animation.meshes.iter().map(|mesh| corners(mesh))),
         "shots": Vec::from_iter(animation.shots.iter().zip(&animation.mesh_of).map(|(moment, &mesh)| shot(moment, mesh))),

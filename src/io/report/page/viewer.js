@@ -78,22 +78,22 @@ function createViewer({ press = () => null, margin = 0.9, isLive = false } = {})
     camera = home();
   }
 
-  // The colours span the shot but for its top hundredth, so that a peak at a pin does not take them all.
+  // The colours span the shot but for its top hundredth, so that a peak at a pin does not take them all. A field with a `most` has a fixed scale of square roots.
   function levelsOf(shot) {
     const field = shot.fields[element("field").value];
     element("legend").style.visibility = field ? "visible" : "hidden";
     if (!field || levelled?.field === field) return field && levelled.levels;
-    const [{ unit, factor }, values] = [stage.fields[element("field").value], unpack(field)];
+    const [{ unit, factor, most: fixed }, values] = [stage.fields[element("field").value], unpack(field)];
     const sorted = values.slice().sort();
-    const [least, peak, usual] = [sorted[0], sorted.at(-1), sorted[Math.ceil(0.99 * (sorted.length - 1))]];
-    const most = usual > least ? usual : peak;
+    const [least, peak, usual] = [fixed ? 0 : sorted[0], sorted.at(-1), sorted[Math.ceil(0.99 * (sorted.length - 1))]];
+    const [most, power] = fixed ? [fixed, 2] : [usual > least ? usual : peak, 1];
     element("ticks").replaceChildren(...STOPS.map((_, stop) => {
       const share = stop / (STOPS.length - 1);
       const beyond = share === 1 && peak > most ? ` to ${shown(factor * peak)}` : "";
-      const textContent = `${shown(factor * (least + (most - least) * share))}${beyond} ${unit}`;
+      const textContent = `${shown(factor * (least + (most - least) * share ** power))}${beyond} ${unit}`;
       return Object.assign(document.createElement("span"), { textContent });
     }));
-    levelled = { field, levels: values.map((value) => (most > least ? 254.9 * Math.min(1, (value - least) / (most - least)) : 0)) };
+    levelled = { field, levels: values.map((value) => (most > least ? 254.9 * Math.min(1, Math.max(0, value - least) / (most - least)) ** (1 / power) : 0)) };
     return levelled.levels;
   }
 
@@ -135,6 +135,24 @@ function createViewer({ press = () => null, margin = 0.9, isLive = false } = {})
     context.fill();
   }
 
+  // Whether nothing is drawn in front of the point that begins at this `index` of `at`, by more than so many `pixels`.
+  function isSeen(at, index, pixels) {
+    const share = raster.width / width;
+    const [x, y] = [0, 1].map((axis) => Math.round(share * at[index + axis]));
+    return !(raster.depth[y * raster.width + x] > share * (at[index + 2] + pixels));
+  }
+
+  function drawOverlay({ seams, marks, numbers }) {
+    const [lines, places] = [seams, marks].map((points) => project(listed(points)));
+    const ends = Array.from({ length: lines.length / 3 }, (_, end) => end).filter((end) => [end, end ^ 1].every((own) => isSeen(lines, 3 * own, 4)));
+    drawLines(lines, ends, "#28282c", 1.2);
+    Object.assign(context, { font: "bold 17px sans-serif", textAlign: "center", textBaseline: "middle" });
+    numbers.forEach((number, index) => {
+      drawDots(places.slice(3 * index, 3 * index + 3), 12, isSeen(places, 3 * index, 12) ? "#d55e00" : "#d55e0055");
+      Object.assign(context, { fillStyle: "#fff" }).fillText(number, places[3 * index], places[3 * index + 1]);
+    });
+  }
+
   function draw() {
     const { shot, triangles, lattice, hand, isMoving } = current;
     const isOutside = (own, index) => index % 3 < 2 && (own < 0 || own > [width, height][index % 3]);
@@ -145,6 +163,7 @@ function createViewer({ press = () => null, margin = 0.9, isLive = false } = {})
     if (lattice) drawLines(cloth(shot), lattice, "#24527a", 1.2);
     drawLines(project(listed(shot.springs)), null, "#28282c", 2);
     if (element("pins").checked) drawDots(project(listed(shot.pins)), 4, "#d55e00");
+    if (shot.overlay) drawOverlay(shot.overlay);
     if (hand) drawLines(project(byAxis(hand.flat())), null, "#009e73", 3);
     if (hand) drawDots(project(byAxis(hand[0])), 8, "#009e73");
     element("label").textContent = shot.label;

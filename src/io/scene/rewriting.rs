@@ -1,0 +1,61 @@
+//! A scene's text with another cut for one of its cloths.
+
+use std::path::Path;
+
+use serde_json::{Value as Json, json};
+
+use crate::description::{Cloth, ModelError, PatternSource, Placing};
+use crate::schema::Keys;
+use crate::solve::Scene;
+
+impl Scene {
+    /// As it was stated, or else described. Its paths are whole, so that it can stand in any folder.
+    pub(crate) fn stated_anywhere(&self) -> Json {
+        let Some((root, folder)) = self.origin.stated.as_deref() else { return json!(self.origin.described) };
+        let mut root = root.to_json();
+        make_absolute(&mut root, "", folder);
+        root["title"] = self.title().into();
+        root
+    }
+
+    /// With the shapes or the sail of this `cloth` in the place of those at `index`.
+    pub(crate) fn text_with_cut(&self, index: usize, cloth: &Cloth) -> Result<String, ModelError> {
+        let (mut root, written) = (self.stated_anywhere(), json!(cloth));
+        let stated = &mut root["cloth"][index];
+        let of_file = if stated["pattern"].is_null() {
+            Vec::new()
+        } else {
+            [PatternSource::names(), Placing::names()].concat()
+        };
+        // An earlier start is of another mesh.
+        stated
+            .as_object_mut()
+            .into_iter()
+            .for_each(|table| table.retain(|key, _| key != "start" && !of_file.contains(&key.as_str())));
+        let keys: &[&str] = match (&cloth.sail, &cloth.source) {
+            (Some(_), _) => &["sail"],
+            (_, Some(_)) => &["mesh"],
+            _ => &["name", "warp", "panel", "seam"],
+        };
+        keys.iter().filter(|key| !written[key].is_null()).for_each(|key| stated[key] = written[key].clone());
+        toml::to_string(&root).map_err(|error| {
+            ModelError::new(format!("the altered scene cannot be written: {error}"), "state it in a file")
+        })
+    }
+}
+
+/// `key` is that of the `value`, or of the list that it is in.
+fn make_absolute(value: &mut Json, key: &str, folder: &Path) {
+    match value {
+        Json::Object(table) => table.iter_mut().for_each(|(key, value)| make_absolute(value, key, folder)),
+        Json::Array(items) => items.iter_mut().for_each(|item| make_absolute(item, key, folder)),
+        Json::String(text) => {
+            let (path, is_name) =
+                (folder.join(&text), ["name", "title", "cloth", "side", "piece", "groups"].contains(&key));
+            if ["start", "poses"].contains(&key) || (path.is_file() && !is_name) {
+                *text = path.canonicalize().unwrap_or(path).to_string_lossy().into();
+            }
+        }
+        _ => {}
+    }
+}
