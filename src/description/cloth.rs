@@ -5,6 +5,7 @@ use super::error::{ModelError, Part};
 use super::hooks::Hooks;
 use super::member::{Member, Reinforcement};
 use super::panel::{Panel, Seam};
+use super::reshape::Reshape;
 use super::sail::Sail;
 use super::selection::Selection;
 use super::source::{Placing, Revolution, Source};
@@ -33,6 +34,8 @@ keys! {
         optional sail: Sail;
         /// A flat piece of its pattern.
         list panels "panel": Panel => panel(panel);
+        /// Changes of its flat shapes, each under a panel's name, or under `mesh` for the cloth's own shape.
+        list reshapes "reshape": (String, Reshape);
         /// A seam.
         list seams "seam": Seam => seam(seam);
         /// The width of the allowance on each lip of its seams (m), which stiffens them along their length. The default is 1 cm in a scene with a human figure, and else none.
@@ -305,7 +308,7 @@ impl Cloth {
             .flat_map(|(key, list)| list.iter().zip((0..).map(move |index| Part::Listed(key, index))))
     }
 
-    /// With the pins that its hooks stand for, and the panels and seams of its sail.
+    /// With the pins that its hooks stand for, the panels and seams of its sail, and its shapes reshaped.
     pub(crate) fn expanded(mut self) -> Result<Self, ModelError> {
         for (index, row) in self.hooks.iter().enumerate() {
             self.pins.extend(row.pins(index)?);
@@ -313,6 +316,7 @@ impl Cloth {
         if let Some((panels, seams)) = self.sail.as_ref().map(Sail::pattern).transpose()? {
             (self.panels, self.seams) = ([panels, self.panels].concat(), [seams, self.seams].concat());
         }
+        self.reshape()?;
         Ok(self)
     }
 

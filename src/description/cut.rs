@@ -90,7 +90,11 @@ impl CutCloth {
 
     /// Cuts its sail's panels anew, for a design that has changed slightly.
     pub fn redesign(&mut self) {
-        let designed = self.sail.as_ref().and_then(|sail| sail.pattern().ok()).unwrap_or_default().0;
+        let Some(sail) = &self.sail else { return };
+        let mut designed = Cloth { panels: sail.pattern().unwrap_or_default().0, ..self.cloth.clone() };
+        let names = designed.shape_names();
+        designed.reshapes.retain(|entry| names.contains(&entry.0));
+        let designed = designed.reshape().map_or(Vec::new(), |()| designed.panels);
         for (panel, new) in self.panels.iter_mut().zip(designed) {
             let edge = panel.shape().map_or(0.0, Shape::edge);
             *panel = Panel { fabric: panel.fabric.take(), ..new.with_shape(|shape| shape.with_edge(edge)) };

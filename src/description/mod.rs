@@ -24,6 +24,7 @@ mod panel;
 mod pose;
 #[macro_use]
 mod probe;
+mod reshape;
 #[macro_use]
 mod sail;
 #[macro_use]

@@ -21,6 +21,8 @@ pub struct Origin {
     pub digest: Option<u64>,
     /// The scene's values, and the folder that their paths are relative to, if it was read.
     pub stated: Option<Arc<(document::Value, PathBuf)>>,
+    /// The scene's own file, if it was read.
+    pub path: Option<PathBuf>,
     /// What it was built from, unless that was a model.
     pub described: Option<Arc<Description>>,
     /// Which level of which study it is, or nothing.
@@ -35,7 +37,7 @@ pub struct Origin {
 
 impl Origin {
     pub fn paths(&self) -> Vec<&Path> {
-        self.files.iter().map(|file| file.0.as_path()).collect()
+        self.files.iter().map(|file| file.0.as_path()).chain(self.path.as_deref()).collect()
     }
 }
 

@@ -166,7 +166,7 @@ impl Cloth {
         Source::Listed(guided.filter(Mesh::is_sound).map_or_else(|| plain.mesh(), Ok)?).mesh(&self.placing)
     }
 
-    pub(super) fn selections(&self) -> impl Iterator<Item = &Selection> {
+    pub(crate) fn selections(&self) -> impl Iterator<Item = &Selection> {
         (self.pins.iter().map(|pin| &pin.vertices))
             .chain(self.handles.iter().map(|handle| &handle.vertices))
             .chain(self.forces.iter().chain(&self.line_loads).map(|force| &force.vertices))

@@ -48,19 +48,20 @@ pub fn hangers(model: &Discretization, sewn: &Piece, open: &Piece, figure: Optio
     let [low, high] = [f64::min, f64::max].map(|pick| free().map(height).reduce(pick).unwrap_or(0.0));
     let topmost = free().filter(|&vertex| height(vertex) > high - TOP * (high - low));
     let is_tube = count_openings(open) == 2 && model.setup.cloths[open.index].pins.is_empty();
-    // One that reaches above the shoulders is a cape or a snood.
+    let mut openings = Groups::new(sewn.nodes.len());
+    rim.iter().for_each(|edge| openings.join(edge.ends[0], edge.ends[1]));
+    let (openings, highest) =
+        (openings.labels(), topmost.clone().map(|vertex| seams.joined[vertex]).next().unwrap_or(0));
+    let (top, hem): (Vec<_>, Vec<_>) =
+        free().partition(|&vertex| openings[seams.joined[vertex]] == openings[highest]);
+    // One whose top is above the shoulders on the whole is a cape or a snood.
+    let level = top.iter().map(|&vertex| height(vertex)).sum::<f64>() / top.len() as f64;
     let is_on_trunk =
-        |figure: &&Figure| (figure.crotch..figure.arms[0].root().dot(&figure.up)).contains(&high);
+        |figure: &&Figure| high > figure.crotch && level < figure.arms[0].root().dot(&figure.up);
     let Some(figure) = figure.filter(|figure| is_tube && is_on_trunk(figure)) else {
         return topmost.map(|vertex| hanger(vertex, 0.0)).collect();
     };
     // A tube is a skirt, or else a strapless top whose hem is at the waist.
-    let mut openings = Groups::new(sewn.nodes.len());
-    rim.iter().for_each(|edge| openings.join(edge.ends[0], edge.ends[1]));
-    let (openings, highest) =
-        (openings.labels(), topmost.map(|vertex| seams.joined[vertex]).next().unwrap_or(0));
-    let (top, hem): (Vec<_>, Vec<_>) =
-        free().partition(|&vertex| openings[seams.joined[vertex]] == openings[highest]);
     let [bust, waist, hip] = figure.levels();
     if high < (waist + bust) / 2.0 {
         return at_waist(&top);

@@ -28,13 +28,19 @@ pub fn record(model: &Model) -> Record {
     record
 }
 
-/// The `described` model, with the first meshes and the sewn starts of a state's `record`. There is none if it has other parts.
+/// The `described` model, with the first meshes and the sewn starts of a state's `record`. There is none if it has other parts, or asks for another mesh.
 pub fn morphed_model(record: &Record, described: &Model) -> Option<Model> {
     let (stored, mut setup) = (record.parts("cloth"), Setup::clone(&described.0.setup));
     (stored.len() == setup.cloths.len()).then_some(())?;
     for (cloth, stored) in setup.cloths.iter_mut().zip(&stored) {
         let (cuts, coarsening): Stored = serde_json::from_slice(stored.bytes("template")?).ok()?;
         (cuts.len() == cloth.shapes().count()).then_some(())?;
+        let is_meshed_alike = |(own, (shape, edge, _)): (&Shape, &(Shape, f64, _))| {
+            (own.is_free(), own.seed, own.grid) == (shape.is_free(), shape.seed, shape.grid)
+                && (own.is_free()
+                    || own.cells.zip(shape.cells).map_or(own.edge() == *edge, |cells| cells.0 == cells.1))
+        };
+        cloth.shapes().zip(&cuts).all(is_meshed_alike).then_some(())?;
         let cut = |(own, (shape, edge, lines)): (&Shape, (Shape, f64, _))| {
             (own.cut_as(&if shape.is_free() { shape.with_edge(edge) } else { shape }), lines)
         };

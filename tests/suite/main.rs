@@ -19,6 +19,7 @@ mod drawings;
 mod dynamics;
 mod exported;
 mod files;
+mod fitting;
 mod friction;
 mod hooks;
 mod input;

@@ -8,6 +8,8 @@ use super::Solved;
 
 /// Of each difference: as a share of the value, or of the largest component of its vector.
 const STEP: f64 = 1e-4;
+/// That of a number of a cut, which may be zero, in SI.
+const CUT_STEP: f64 = 1e-5;
 /// A derivative counts as at least this share of the reading's largest, each times its value. Differences have no digits below that.
 const SLIGHT: f64 = 1e-3;
 
@@ -79,6 +81,30 @@ pub const SAIL: Case = Case {
     warm: None,
 };
 
+pub const SEWN: Case = Case {
+    name: "sewn tube",
+    scene: r#"
+        probe = [{ center = "mass" }, { energy = "bending" }]
+        [[cloth]]
+        fabric = { density = 0.2, thickness = 3e-4, stretch = 3000, shear = 100, bending = 1e-3 }
+        seam = [{ sides = ["f.r", "b.l"], direction = "opposite" }, { sides = ["f.l", "b.r"], direction = "opposite" }]
+        pin = [{ side = "f.top" }]
+        [[cloth.panel]]
+        name = "f"
+        outline = [[-0.02, 0], { to = [0.22, 0], through = [0.1, -0.02] }, [0.2, 0.15], [0, 0.15]]
+        sides = { r = [1, 2], top = [2, 3], l = [3, 0] }
+        axes = [[1, 0, 0], [0, 1, 0]]
+        [[cloth.panel]]
+        name = "b"
+        edge = 0.05
+        polygon = [[-0.02, 0], [0.32, 0], [0.3, 0.15], [0, 0.15]]
+        sides = { r = [1, 2], l = [3, 0] }
+        origin = [0.25, 0, -0.06]
+        axes = [[-1, 0, 0], [0, 1, 0]]"#,
+    edges: ("cloth.panel.f.edge", [0.05, 0.02]),
+    warm: None,
+};
+
 pub struct Comparison {
     pub unknowns: usize,
     pub derivatives: usize,
@@ -88,24 +114,74 @@ pub struct Comparison {
     pub cost: f64,
 }
 
+fn is_of_cut(key: &str) -> bool {
+    [".sail.", ".mesh.", ".panel.", ".reshape."].iter().any(|step| key.contains(step))
+}
+
+/// A probe's reading in the first of two solutions, less that in the second.
+fn difference(ends: &[Solution; 2], probe: &str) -> Solved<f64> {
+    let [ahead, behind] = ends.each_ref().map(|end| end.probe(probe).and_then(|mut own| own.pop()));
+    Ok(ahead.zip(behind).map(|(ahead, behind)| ahead - behind).ok_or("a probe is gone")?)
+}
+
 fn solved(text: &str, overrides: &[String]) -> Solved<Solution> {
+    solved_with(text, overrides, &RunOptions::default())
+}
+
+fn solved_with(text: &str, overrides: &[String], options: &RunOptions) -> Solved<Solution> {
     let folder = tempfile::tempdir()?;
     std::fs::write(folder.path().join("scene.toml"), text)?;
     let scene =
         Scene::load(folder.path().join("scene.toml"), &Vec::from_iter(overrides.iter().map(String::as_str)))?;
-    let solution = scene.solve(&RunOptions::default(), |_| ());
+    let solution = scene.solve(options, |_| ());
     let failure = solution.failure().map(ToString::to_string);
     failure.map_or(Ok(solution), |error| Err(error.into()))
 }
 
 impl Case {
+    /// Those by the cut, with solves that start from the equilibrium. It has the first of its meshes.
+    pub fn compare_cut(&self, overrides: &[&str]) -> Solved<Comparison> {
+        let mut overrides = Vec::from_iter(overrides.iter().map(ToString::to_string));
+        overrides.push(format!("{}={}", self.edges.0, self.edges.1[0]));
+        overrides.push("solve.tolerance=1e-10".into());
+        let (started, base) = (Instant::now(), solved(self.scene, &overrides)?);
+        let (solving, found) = (started.elapsed(), base.sensitivities()?);
+        let (cost, options) = (
+            (started.elapsed() - solving).div_duration_f64(solving),
+            RunOptions::default().start_from(&base),
+        );
+        let rows = Vec::from_iter(found.rows().iter().filter(|row| is_of_cut(&row.key)));
+        let mut worst = (0.0, String::new());
+        for first in rows.iter().filter(|row| row.probe == rows[0].probe) {
+            let [ahead, behind] = [CUT_STEP, -CUT_STEP].map(|step| {
+                solved_with(
+                    self.scene,
+                    &[&overrides[..], &[format!("{}={:e}", first.key, first.value + step)]].concat(),
+                    &options,
+                )
+            });
+            let ends = [ahead?, behind?];
+            for row in rows.iter().filter(|row| row.key == first.key) {
+                let slope = difference(&ends, &row.probe)? / (2.0 * CUT_STEP);
+                let others = rows.iter().filter(|other| other.probe == row.probe);
+                let largest = others.map(|other| other.derivative.abs()).fold(0.0, f64::max);
+                let error = (row.derivative - slope).abs() / slope.abs().max(SLIGHT * largest);
+                if error > worst.0 || error.is_nan() {
+                    worst = (error, format!("{} by {}", row.probe, row.key));
+                }
+            }
+        }
+        Ok(Comparison { unknowns: base.state().unknowns(), derivatives: rows.len(), worst, cost })
+    }
+
     /// On the first or the second of its meshes.
     pub fn compare(&self, size: usize, overrides: &[&str]) -> Solved<Comparison> {
         let mut overrides = Vec::from_iter(overrides.iter().map(ToString::to_string));
         overrides.push(format!("{}={}", self.edges.0, self.edges.1[size]));
         let (started, base) = (Instant::now(), solved(self.scene, &overrides)?);
         let (solving, found) = (started.elapsed(), base.sensitivities()?);
-        let (cost, rows) = ((started.elapsed() - solving).div_duration_f64(solving), found.rows());
+        let cost = (started.elapsed() - solving).div_duration_f64(solving);
+        let rows = Vec::from_iter(found.rows().iter().filter(|row| !is_of_cut(&row.key)));
         overrides.push("solve.tolerance=1e-10".into());
         if let Some(still) = self.warm {
             let positions = base.state().cloths().flat_map(|cloth| cloth.positions()).map(<[f64; 3]>::from);
@@ -132,12 +208,7 @@ impl Case {
             });
             let ends = [ahead?, behind?];
             for row in rows.iter().filter(|row| row.key == *key) {
-                let [ahead, behind] =
-                    ends.each_ref().map(|end| end.probe(&row.probe).and_then(|mut own| own.pop()));
-                let change = ahead
-                    .zip(behind)
-                    .map(|(ahead, behind)| (ahead - behind) / (2.0 * STEP))
-                    .ok_or("a probe is gone")?;
+                let change = difference(&ends, &row.probe)? / (2.0 * STEP);
                 let others = rows.iter().filter(|other| other.probe == row.probe);
                 let largest =
                     others.map(|other| (other.derivative * size_of(&other.key)).abs()).fold(0.0, f64::max);

@@ -2,4 +2,5 @@
 
 pub mod canvas;
 pub mod drawing;
+pub mod gallery;
 pub mod preview;

@@ -28,12 +28,12 @@ pub fn in_cm(length: f64) -> String {
 }
 
 impl Solution {
-    /// One for each cloth that is on a body, or that has a pattern and something to lie on.
+    /// One for each cloth that is on a body, or that has a pattern and something to lie on. A solve that has not ended has none.
     pub(crate) fn fit_sheets(&self) -> Vec<Sheet<'_>> {
         let spread = self.spread().map_or(0.0, |spread| spread.shape);
         let error =
             self.simulation.shape_error().or(self.simulation.motion_error()).map(|error| error.hypot(spread));
-        let has_body = self.simulation.is_dressed() && self.state().obstacles().next().is_some();
+        let has_body = self.failure().is_none() && self.state().obstacles().next().is_some();
         let cloths = self.state().cloths().filter(|cloth| has_body && cloth.is_sheet());
         let sheets = cloths.map(|cloth| Sheet { cloth, fit: cloth.fit_sheet(), error });
         sheets.filter(|sheet| sheet.fit.is_worn || sheet.cloth.is_garment()).collect()

@@ -58,12 +58,17 @@ impl Scene {
         let stale = if options.resume { scene.settings.seed_offsets().end } else { 1 }..MAX_SEEDS;
         folder.clear_runs(&Vec::from_iter(stale.map(seed_folder)), &scene.origin.paths())?;
         let run = Run { started, ..begin(&scene, folder.clone(), options)? };
-        run.finish_then(observe, |first, observe| {
+        let finished = run.finish_then(observe, |first, observe| {
             first.compared().with_other_seeds(&mut |offset, scene| {
                 begin(scene, Folder::claim(folder.path(&seed_folder(offset)))?, &RunOptions::default())?
                     .finish(observe)
             })
-        })
+        })?;
+        drop(folder);
+        match self.retried(options, &finished.0) {
+            Some(scene) => scene.run_into(out, &options.afresh().resume(false), observe),
+            None => Ok(finished),
+        }
     }
 }
 

@@ -4,7 +4,7 @@ use serde_json::json;
 
 use crate::description::{CutCloth, Setup};
 use crate::document::Value;
-use crate::geometry::mesh::{Contour, Shape};
+use crate::geometry::mesh::Shape;
 use crate::numerics::math::Vec2;
 use crate::schema::{Context, Stated, Unit};
 use crate::solve::NUDGE;
@@ -19,49 +19,46 @@ pub fn of_cuts(setup: &Setup, root: Option<&Value>) -> Vec<Parameter> {
     for (index, cloth) in setup.cloths.iter().enumerate().filter(|cloth| cloth.1.material.fabric().is_some())
     {
         for (place, shape) in cloth.shapes().enumerate() {
-            let (at, outline) = (key_of_shape(setup, root, [index, place]), shape.contour());
-            let step = NUDGE * outline.signed_area().abs().sqrt();
+            let (at, step) = (
+                key_of_reshape(setup, root, [index, place]),
+                NUDGE * shape.contour().signed_area().abs().sqrt(),
+            );
             let mut add = |key: String, value: f64, nudged: Shape| {
                 let change = Change::of_cut(step, index, move |cloth| {
                     cloth.shapes_mut().skip(place).take(1).for_each(|shape| shape.clone_from(&nudged));
                 });
-                found.push(Parameter {
-                    key: format!("{at}.{key}"),
-                    unit: "m",
-                    value,
-                    change,
-                    uncertainty: None,
-                });
+                found.push(Parameter { key, unit: "m", value, change, uncertainty: None });
             };
-            let stated = root
-                .and_then(|root| root.at(&path_of_shape(cloth, [index, place])))
-                .filter(|_| cloth.sail.is_none());
-            let stated = stated.filter(|table| BOUNDARIES.iter().any(|key| table.get(key).is_some()));
+            let name = &cloth.shape_names()[place];
+            let change = cloth.reshapes.iter().find(|entry| entry.0 == *name).map(|entry| &entry.1);
+            let path = path_of_shape(cloth, [index, place]);
             let written = Value::of_json(&json!(shape), "").ok();
-            match stated.or(written.as_ref()).and_then(|table| of_boundary(table, shape, step)) {
-                Some(numbers) => numbers.into_iter().for_each(|(key, value, nudged)| add(key, value, nudged)),
-                // A sail's corners follow from its design.
-                None if cloth.sail.is_some() => {}
-                None => {
-                    for (corner, axis) in
-                        (0..outline.edges.len()).flat_map(|corner| [(corner, 0), (corner, 1)])
-                    {
-                        let nudged =
-                            shape.with_outline(&with_corner_moved(&outline, corner, Vec2::ith(axis, step)));
-                        add(format!("corner.{corner}.{axis}"), outline.edges[corner][0][axis], nudged);
-                    }
-                }
-            }
-            for edge in (0..outline.edges.len()).filter(|_| !shape.corners().is_empty()) {
-                let bump = |other: usize, share: f64| {
-                    outline.outward(edge, share)
-                        * (f64::from(other == edge) * step * 4.0 * share * (1.0 - share))
-                };
+            let table = root.map_or(written.as_ref(), |root| root.at(&path));
+            let own = table
+                .filter(|_| cloth.sail.is_none() && change.is_none())
+                .and_then(|table| of_boundary(table, shape, step));
+            // A sail's corners follow from its design.
+            let has_corners = own.is_some() || cloth.sail.is_some();
+            for (key, value, nudged) in own.into_iter().flatten() {
                 add(
-                    format!("round.{edge}"),
-                    0.0,
-                    shape.with_outline(&outline.shifted(bump, |other| other == edge)),
+                    format!("{}.{key}", root.map_or(path.clone(), |root| root.spelling(&path))),
+                    value,
+                    nudged,
                 );
+            }
+            for number in 0..shape.corners().len() {
+                let (shift, round) = change.map_or((Vec2::zeros(), 0.0), |change| change.at(number));
+                let nudged = |by: (Vec2, f64)| {
+                    shape.reshaped(|other| if other == number { by } else { Default::default() })
+                };
+                for (axis, name) in ["x", "y"].into_iter().enumerate().filter(|_| !has_corners) {
+                    add(
+                        format!("{at}.corner.{number}.{name}"),
+                        shift[axis],
+                        nudged((Vec2::ith(axis, step), 0.0)),
+                    );
+                }
+                add(format!("{at}.round.{number}"), round, nudged((Vec2::zeros(), step)));
             }
         }
     }
@@ -76,27 +73,14 @@ fn path_of_shape(cloth: &CutCloth, [index, place]: [usize; 2]) -> String {
     }
 }
 
-/// The key of a cloth's shape, given their places. A panel of a pattern's file or of a sail is in no table, and is known by its name.
-pub fn key_of_shape(setup: &Setup, root: Option<&Value>, [index, place]: [usize; 2]) -> String {
-    let cloth = &setup.cloths[index];
-    let of_cloth =
-        root.map_or(format!("cloth.{}", cloth.name), |root| root.spelling(&format!("cloth.{index}")));
-    let is_listed =
-        root.is_some_and(|root| root.at(&format!("cloth.{index}.pattern")).is_none()) && cloth.sail.is_none();
-    match root.filter(|_| is_listed) {
-        Some(root) => root.spelling(&path_of_shape(cloth, [index, place])),
-        None if cloth.source.is_some() => format!("{of_cloth}.mesh"),
-        None => format!("{of_cloth}.panel.{}", cloth.panels[place].name),
-    }
-}
-
-/// The curves that meet at the corner are carried along.
-fn with_corner_moved(outline: &Contour, corner: usize, by: Vec2) -> Contour {
-    let weight = |edge: usize, share: f64| {
-        f64::from(edge == corner) * (1.0 - share)
-            + f64::from((edge + 1) % outline.edges.len() == corner) * share
-    };
-    outline.shifted(|edge, share| by * weight(edge, share), |_| false)
+/// The key of the changes of a cloth's shape, given their places.
+pub fn key_of_reshape(setup: &Setup, root: Option<&Value>, [index, place]: [usize; 2]) -> String {
+    let path = format!("cloth.{index}");
+    format!(
+        "{}.reshape.{}",
+        root.map_or(path.clone(), |root| root.spelling(&path)),
+        setup.cloths[index].shape_names()[place]
+    )
 }
 
 /// Each number of the boundary in a shape's `table`: its key, its value, and the `shape` in which it is a `step` more. There are none if curves are drawn as chords.

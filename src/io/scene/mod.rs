@@ -9,7 +9,7 @@ mod parameters;
 mod pattern;
 mod rewriting;
 
-pub(crate) use cut_parameters::key_of_shape;
+pub(crate) use cut_parameters::key_of_reshape;
 pub(crate) use origin::without_budget;
 pub(crate) use parameters::{fabric_sites, parameters};
 
@@ -31,7 +31,9 @@ impl Scene {
 
     /// `path` names the scene, and its files are beside that.
     pub(crate) fn of_values(root: &Value, path: &Path) -> Result<Self, InputError> {
-        Draft::read(root, path)?.build(root)
+        let mut scene = Draft::read(root, path)?.build(root)?;
+        scene.origin.path = Some(path.into());
+        Ok(scene)
     }
 }
 

@@ -37,6 +37,9 @@ impl Scene {
             (_, Some(_)) => &["mesh"],
             _ => &["name", "warp", "panel", "seam"],
         };
+        if cloth.reshapes.is_empty() {
+            stated.as_object_mut().and_then(|table| table.remove("reshape"));
+        }
         keys.iter().filter(|key| !written[key].is_null()).for_each(|key| stated[key] = written[key].clone());
         toml::to_string(&root).map_err(|error| {
             ModelError::new(format!("the altered scene cannot be written: {error}"), "state it in a file")

@@ -70,7 +70,7 @@ impl Scene {
             let observe = &mut |at: &Iteration| {
                 progress(&format!("round {round}: {} with {} unknowns", at.stage, at.unknowns))
             };
-            let solution = scene.run_into(&inner.path(""), options, observe)?.0;
+            let solution = scene.run_into(&inner.path(""), &options.afresh(), observe)?.0;
             iterations += solution.trace().len();
             Ok::<_, RunError>(solution)
         };
@@ -83,59 +83,58 @@ impl Scene {
             (json!({ "study": "alter" }), first.simulation.statistics.health.clone());
         if failure.is_none() {
             let mut altering = Altering::new(&first)?;
-            let (change, cloth, aims) =
-                (altering.change().into(), altering.original.clone(), altering.aims(&first));
+            let (index, cloth, aims) = (altering.index, altering.original.clone(), altering.aims(&first));
+            let (text, change) = (self.text_with_cut(index, &cloth)?, altering.change().into());
             let (mut rounds, mut share) =
-                (vec![Round { number: 0, change, cloth, text: String::new(), drape: first, aims }], 1.0);
+                (vec![Round { number: 0, change, cloth, text, drape: first, aims }], 1.0);
             for number in 1..=ROUNDS.0[1] {
                 let last = &rounds[rounds.len() - 1];
-                altering.step(&last.drape, &last.change, share)?;
-                let (cloth, miss_before) = (altering.altered(), last.miss());
-                let (text, path) = (self.text_with_cut(altering.index, &cloth)?, folder.path(SCENE));
-                let scene =
-                    parse(&text, &path.to_string_lossy()).and_then(|root| Scene::of_values(&root, &path));
-                let draped = scene.map_err(|error| error.to_string()).map(|scene| drape(&scene, number));
-                let draped = match draped {
-                    Ok(solved) => solved
-                        .map(|solved| solved.failure().map(ToString::to_string).map_or(Ok(solved), Err))?,
-                    Err(refusal) => Err(refusal),
+                let miss_before = last.miss();
+                if miss_before <= 1.0 {
+                    break;
+                }
+                if let Err(error) = altering.step(&last.drape, &last.change, share) {
+                    failure = Some(format!("no altered cut could be found: {error}"));
+                    break;
+                }
+                let (cloth, path) = (altering.altered(), folder.path(SCENE));
+                let text = self.text_with_cut(index, &cloth)?;
+                let draped = match parse(&text, &path.to_string_lossy())
+                    .and_then(|root| Scene::of_values(&root, &path))
+                {
+                    Ok(scene) => {
+                        let solved = drape(&scene, number)?;
+                        solved.failure().map(ToString::to_string).map_or(Ok(solved), Err)
+                    }
+                    Err(refusal) => Err(refusal.to_string()),
                 };
-                let is_fast = match draped {
+                match draped {
                     Ok(drape) => {
-                        let aims = altering.aims(&drape);
-                        rounds.push(Round {
-                            number,
-                            change: altering.change().into(),
-                            cloth,
-                            text,
-                            drape,
-                            aims,
-                        });
+                        let (change, aims) = (altering.change().into(), altering.aims(&drape));
+                        rounds.push(Round { number, change, cloth, text, drape, aims });
                         (share, failure) = (1.0, None);
-                        rounds[rounds.len() - 1].miss() < ROUNDS.1 * miss_before
                     }
                     Err(error) => {
                         (share, failure) =
-                            (share / 2.0, Some(format!("no altered cut could be draped: {error}")));
-                        false
+                            (share / 2.0, Some(format!("no altered cut could be draped: {error}")))
                     }
-                };
+                }
                 if options.journal().cancellation.is_due() {
                     failure = Some(STOPPED.into());
                     break;
                 }
-                if rounds[1..].iter().any(|round| round.miss() <= 1.0) || (number >= ROUNDS.0[0] && !is_fast)
-                {
+                if number >= ROUNDS.0[0] && rounds[rounds.len() - 1].miss() >= ROUNDS.1 * miss_before {
                     break;
                 }
             }
-            if let Some(best) = rounds[1..].iter().min_by(|a, b| a.miss().total_cmp(&b.miss())) {
-                (failure, health) = (
-                    failure.filter(|failure| failure == STOPPED),
-                    best.drape.simulation.statistics.health.clone(),
-                );
-                self.write_cut(&folder, altering.index, [&rounds[0], best], &mut page)?;
-                entries = report(&folder, altering.index, &rounds, best, &mut page)?;
+            if rounds.len() > 1 {
+                page.warnings.extend(failure.take_if(|failure| failure != STOPPED));
+            }
+            let best = rounds.iter().min_by(|a, b| a.miss().total_cmp(&b.miss()));
+            if let Some(best) = best.filter(|_| rounds.len() > 1 || failure.is_none()) {
+                health = best.drape.simulation.statistics.health.clone();
+                self.write_cut(&folder, index, [&rounds[0], best], &mut page)?;
+                entries = report(&folder, index, &rounds, best, &mut page)?;
             }
         }
         page.add_origin(&self.origin);

@@ -13,7 +13,7 @@ use crate::io::formats::text::in_cell;
 use crate::io::output::{Folder, RunError};
 use crate::io::pictures::drawing::{self, Note};
 use crate::io::report::page::{Page, Table};
-use crate::io::scene::{key_of_shape, parameters};
+use crate::io::scene::{key_of_reshape, parameters};
 use crate::numerics::math::{Vec3, is_finite};
 use crate::numerics::sorting::Sorting;
 use crate::results::{Check, Reading};
@@ -131,7 +131,7 @@ impl Scene {
         {
             for reading in found.readings.iter().take(MOST_MAPS) {
                 let edges = sketch.panels.iter().enumerate().flat_map(|(panel, sketch)| {
-                    let at = key_of_shape(setup, root, [index, panel]);
+                    let at = key_of_reshape(setup, root, [index, panel]);
                     let slope =
                         move |edge: usize| found.derivative(&reading.name, &format!("{at}.round.{edge}"));
                     sketch

@@ -12,6 +12,7 @@ use crate::geometry::figure::LEVELS;
 use crate::io::animation::Animation;
 use crate::io::formats::pattern::PatternFile;
 use crate::io::output::{Folder, RunError};
+use crate::io::pictures::gallery::gallery;
 use crate::io::plot::{Panel, Scale, Series};
 use crate::io::report::fit_sheet::{Sheet, in_cm};
 use crate::io::report::page::{Page, Table};
@@ -65,8 +66,9 @@ pub fn sizes_of(
         let observe = &mut |at: &Iteration| {
             progress(&format!("size {name}: {} with {} unknowns", at.stage, at.unknowns))
         };
-        let drape =
-            scene.run_into(&Folder::claim(folder.path(&folder_of(size)))?.path(""), options, observe)?.0;
+        let drape = scene
+            .run_into(&Folder::claim(folder.path(&folder_of(size)))?.path(""), &options.afresh(), observe)?
+            .0;
         Ok::<_, RunError>(drape.failure().map(ToString::to_string).map_or(Ok(drape), Err))
     });
     let drapes: Vec<Result<Solution, String>> = drapes.into_iter().collect::<Result<_, _>>()?;
@@ -81,8 +83,10 @@ pub fn sizes_of(
         .as_ref()
         .and_then(|described| described.alteration.as_ref())
         .map(Alteration::eases);
-    let wanted = stated.filter(|eases| *eases != [None; 3]).unwrap_or(WEARING_EASE.map(Some));
-    let best = best(&sheets, wanted);
+    let is_covered = |eases: &_| sheets.iter().flatten().any(|sheet| surplus(sheet, *eases).is_some());
+    let wanted = stated.filter(is_covered).unwrap_or(WEARING_EASE.map(Some));
+    let (best, can_be_worn) =
+        (best(&sheets, wanted), sheets.iter().flatten().any(|sheet| sheet.fit.fault.is_none()));
 
     let mut page = Page {
         title: format!("{}: sizes", sample.title()),
@@ -100,6 +104,7 @@ pub fn sizes_of(
             in_cm(-surplus),
             LEVELS[level]
         ),
+        None if can_be_worn => "No size goes round the bust, the waist or the hip, so none is chosen.".into(),
         None => "No size can be worn on this body.".into(),
     });
     let rows = sizes.iter().zip(&drapes).zip(&sheets).enumerate().map(|(place, ((size, drape), sheet))| {
@@ -139,6 +144,12 @@ pub fn sizes_of(
             }),
         )
     });
+    let previews =
+        sizes.iter().enumerate().filter(|size| drapes[size.0].is_ok()).filter_map(|(place, size)| {
+            let caption = if best == Some(place) { format!("{size}: fits best") } else { size.clone() };
+            Some((caption, std::fs::read(folder.path(&folder_of(place)).join("preview.png")).ok()?))
+        });
+    page.figures.push(("the sizes, side by side".into(), gallery(&Vec::from_iter(previews))));
     page.add_figure(
         &folder,
         "ease.svg",
@@ -149,18 +160,14 @@ pub fn sizes_of(
             series,
         )],
     )?;
-    let solved = || sizes.iter().zip(&drapes).filter_map(|(size, drape)| Some((size, drape.as_ref().ok()?)));
+    let solved = || drapes.iter().flatten();
     let chosen = best.and_then(|best| drapes[best].as_ref().ok());
-    if let Some(shown) = chosen.or(solved().map(|entry| entry.1).next_back()) {
-        page.add_view(
-            &folder,
-            &Animation::of(solved().map(|(size, drape)| (format!("size {size}"), drape.state()))),
-            shown.state(),
-        )?;
+    if let Some(shown) = chosen {
+        page.add_view(&folder, &Animation::of([("the best size".into(), shown.state())]), shown.state())?;
     }
     // The sizes that do not fit are expected to have faults.
     page.checks.push(Check::of_parts("The best size", chosen.iter().map(|drape| drape.verdict())));
-    page.warnings.extend(best.is_none().then(|| "no size can be worn on this body".into()));
+    page.warnings.extend((!can_be_worn).then(|| "no size can be worn on this body".into()));
     page.warnings.extend(
         sizes.iter().zip(&drapes).filter_map(|(size, drape)| {
             Some(format!("size {size} was not draped: {}", drape.as_ref().err()?))
@@ -178,7 +185,7 @@ pub fn sizes_of(
         false => solved().next().is_none().then(|| "no size could be draped".into()),
     };
     let health = chosen.map_or(Health::default(), |drape| drape.simulation.statistics.health.clone());
-    let iterations = solved().map(|entry| entry.1.trace().len()).sum();
+    let iterations = solved().map(|drape| drape.trace().len()).sum();
     let findings = Ending { started, iterations, health, failure }.write(&folder, page, entries)?;
     Ok(Findings {
         text: findings.text + &best.map_or(String::new(), |best| format!("best: {}\n", sizes[best])),

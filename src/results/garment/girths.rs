@@ -4,11 +4,11 @@ use std::collections::BTreeMap;
 use std::f64::consts::TAU;
 
 use super::worn::{Lever, Worn};
-use crate::geometry::mesh::{Wing, cubic};
+use crate::geometry::mesh::{Edge, Wing, cubic};
 use crate::numerics::math::{Groups, Vec2, Vec3, bounds};
 
-/// A garment that ends within this share of the figure's height from a level is measured at its end.
-const NEAR: f64 = 0.025;
+/// A garment that ends within this share of the figure's height from a level is measured along its end, if that keeps within twice that of its mean.
+const NEAR: f64 = 0.035;
 /// Its bust is measured below the armholes, down to this share.
 const UNDER_ARM: f64 = 0.07;
 /// The steps in which such a level is sought, likewise.
@@ -50,15 +50,14 @@ impl Worn<'_> {
         let [low, high] = self.span();
         let size = self.figure.map_or(high - low, |figure| figure.height);
         let girth = |level: usize, (center, body): (Vec3, f64)| {
-            let is_bust = level == 0 && self.figure.is_some();
-            (!is_bust || high > center.dot(&self.up)).then_some(())?;
-            let count = ((if is_bust { UNDER_ARM } else { NEAR }) / STEP) as i32;
-            let steps = (0..=count).flat_map(|step| [-step, if is_bust { -step } else { step }]);
             let at = |rise: f64| self.band(center + self.up * rise).map(|band| (rise, band));
-            let bands = Vec::from_iter(steps.filter_map(|step| at(f64::from(step) * STEP * size)));
-            // The nearest that is closed, or else the one that goes farthest round.
-            let rank = |band: &Band| if band.is_open { -band.sweep.abs().min(TAU) } else { -2.0 * TAU };
-            let (rise, band) = bands.into_iter().min_by(|a, b| rank(&a.1).total_cmp(&rank(&b.1)))?;
+            let is_bust = level == 0 && self.figure.is_some();
+            let count = if is_bust && high > center.dot(&self.up) { (UNDER_ARM / STEP) as i32 } else { 0 };
+            let closed = (0..=count)
+                .filter_map(|step| at(-f64::from(step) * STEP * size))
+                .find(|found| !found.1.is_open);
+            let end = || self.end_near(center, NEAR * size).filter(|_| !is_bust).map(|band| (0.0, band));
+            let (rise, band) = closed.or_else(end).or_else(|| at(0.0))?;
             let beside = [-1.0, 1.0]
                 .map(|side| at(rise + side * STEP * size).filter(|other| other.1.is_open == band.is_open));
             let changes = beside.iter().flatten().map(|other| (other.1.length - band.length).abs());
@@ -102,6 +101,31 @@ impl Worn<'_> {
         })
     }
 
+    /// An opening that goes round a `center`, about level with it.
+    fn end_near(&self, center: Vec3, near: f64) -> Option<Band> {
+        let of_rim = |rim: Vec<&Edge>| {
+            let rises = || rim.iter().map(|edge| self.height(edge.ends[0]) - center.dot(&self.up));
+            let mean = rises().sum::<f64>() / rim.len() as f64;
+            (mean.abs() < near && rises().all(|rise| (rise - mean).abs() < 2.0 * near)).then_some(())?;
+            let mut band = Band::default();
+            for edge in &rim {
+                let Wing { triangle, corner } = edge.first;
+                let [from, to] = [1, 2].map(|step| self.uvs(triangle)[(corner + step) % 3]);
+                let along = (to - from).try_normalize(0.0).unwrap_or_default();
+                band.length += self.piece.rest_length(edge);
+                band.sweep += self.angle(edge.ends.map(|end| self.points[end] - center));
+                band.levers.extend([self.lever(triangle, from, -along), self.lever(triangle, to, along)]);
+            }
+            (band.sweep.abs() > ROUND * TAU).then_some(band)
+        };
+        self.rims().into_iter().filter_map(of_rim).min_by(|a, b| a.length.total_cmp(&b.length))
+    }
+
+    /// The angle from one direction to another, seen from above.
+    fn angle(&self, [from, to]: [Vec3; 2]) -> f64 {
+        from.cross(&to).dot(&self.up).atan2(from.dot(&to) - from.dot(&self.up) * to.dot(&self.up))
+    }
+
     /// The shortest that goes round a `center` with no sleeve in it.
     fn band(&self, center: Vec3) -> Option<Band> {
         let (surface, level) = (&self.piece.surface, center.dot(&self.up));
@@ -134,9 +158,8 @@ impl Worn<'_> {
             let [rest, uvs] = [[Vec2::zeros(), sides[2], -sides[1]], self.uvs(triangle)]
                 .map(|corners| ends.map(|end| cubic::within(corners, end.1)));
             let corners = surface.triangles[triangle].map(|vertex| self.points[vertex] - center);
-            let [from, to] = ends.map(|end| cubic::within(corners, end.1));
             band.length += (rest[1] - rest[0]).norm();
-            band.sweep += from.cross(&to).dot(&self.up).atan2(from.dot(&to));
+            band.sweep += self.angle(ends.map(|end| cubic::within(corners, end.1)));
             band.has_sleeve |= self.is_sleeve[triangle];
             for (end, other) in [(0, 1), (1, 0)] {
                 let edge = &surface.edges[edge_of(ends[end].0)];

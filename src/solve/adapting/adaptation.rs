@@ -126,12 +126,15 @@ impl Adaptation {
         if is_stiffened && self.shortfall.is_some() {
             return self.stiffened(state);
         }
-        self.shortfall = None;
+        // A solve that has taken over another's mesh has its work behind it too.
+        let was_spent =
+            self.shortfall.take().is_some_and(|reason| reason.starts_with(SPENT)) && self.levels[0].step == 0;
         let is_met = shape_error.is_some_and(|error| error <= wanted) && !marks.misses_wrinkles;
         if is_met && !state.is_too_soft() {
             return None;
         }
-        let is_spent = settings.shape_error.is_none() && state.model.0.is_worn() && self.is_spent(state);
+        let is_spent =
+            settings.shape_error.is_none() && state.model.0.is_worn() && (was_spent || self.is_spent(state));
         match if is_spent { Err(SPENT.into()) } else { self.finer(state, &marks, settings.max_unknowns) } {
             Ok(finer) => {
                 self.coarser = Some(state.clone());

@@ -35,6 +35,11 @@ impl RunOptions {
         self.store.iter().for_each(|store| store.clear());
     }
 
+    /// With no earlier solve to start from.
+    pub(crate) fn afresh(&self) -> Self {
+        Self { earlier: None, ..self.clone() }
+    }
+
     pub(crate) fn journal(&self) -> Journal {
         let cancellation = Cancellation { flag: self.stop.clone().unwrap_or_default(), deadline: None };
         Journal { store: self.store.clone(), cancellation }

@@ -15,6 +15,8 @@ use crate::solve::preparing::untangling::{Tangled, untangle};
 use crate::solve::stepping::simulation::Simulation;
 use crate::state::State;
 
+pub(super) const AFRESH: &str = "the scene is solved afresh, and not from the earlier result";
+
 /// A model, how to solve it, and what to follow and write.
 #[derive(Clone, Debug)]
 pub struct Scene {
@@ -138,8 +140,7 @@ impl Scene {
     pub(crate) fn begin(&mut self, options: &RunOptions) -> Simulation {
         let Some(earlier) = &options.earlier else { return self.placed() };
         Simulation::from_earlier(&self.model, self.settings.clone(), earlier).unwrap_or_else(|reason| {
-            self.warnings
-                .push(format!("the scene is solved afresh, and not from the earlier result: {reason}"));
+            self.warnings.push(format!("{AFRESH}: {reason}"));
             self.placed()
         })
     }

@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 
 use super::checks::{of_error, of_solve};
 use super::options::RunOptions;
-use super::scene::Scene;
+use super::scene::{AFRESH, Scene};
 use crate::document::Record;
 use crate::results::{Check, Row, Verdict};
 use crate::solve::continuation::log::Observer;
@@ -98,7 +98,20 @@ impl Scene {
     /// Solves the scene in memory, showing `observe` each Newton iteration. A solve that fails or is stopped gives what it
     /// had reached, and its [failure](Solution::failure).
     pub fn solve(&self, options: &RunOptions, mut observe: impl FnMut(&Iteration)) -> Solution {
-        self.solve_before(options, &mut observe, &mut ())
+        let solution = self.solve_before(options, &mut observe, &mut ());
+        let again = self.retried(options, &solution);
+        again.map_or(solution, |scene| scene.solve_before(&options.afresh(), &mut observe, &mut ()))
+    }
+
+    /// The scene to solve afresh, if a `solution` that began from the earlier one of the `options` has failed.
+    pub(crate) fn retried(&self, options: &RunOptions, solution: &Solution) -> Option<Self> {
+        let was_warm = options.earlier.is_some()
+            && !solution.scene.warnings.iter().any(|warning| warning.starts_with(AFRESH));
+        (was_warm && solution.has_failed()).then(|| {
+            let mut scene = self.clone();
+            scene.warnings.push(format!("{AFRESH}: the solve from there failed"));
+            scene
+        })
     }
 
     /// Solves the scene in memory, and shows its first seed's run to a `recorder`.
@@ -119,6 +132,11 @@ impl Scene {
 }
 
 impl Solution {
+    /// Whether it has failed of itself, and was not stopped.
+    pub(crate) fn has_failed(&self) -> bool {
+        self.failure().is_some() && !self.is_stopped()
+    }
+
     pub(crate) fn begin(scene: &Scene, simulation: Simulation) -> Self {
         Self::with_rows(scene, simulation, Vec::new())
     }

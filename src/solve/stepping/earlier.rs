@@ -43,7 +43,7 @@ impl Simulation {
         let morphed = morphed_model(&stored, model).and_then(|flat| model_of(&stored, &flat));
         let morphed = morphed
             .filter(|morphed| morphed.0.curving.is_some() == settings.curved_cloths(model).contains(&true));
-        let morphed = morphed.ok_or("its cut is too unlike that one's")?;
+        let morphed = morphed.ok_or("its cut or its mesh is too unlike that one's")?;
         let mut state =
             State::from_record(&stored, &morphed, true).ok_or("it has other supports, obstacles or laws")?;
         if stored.integer("contact_points") != Some(morphed.0.contact.world.point_count()) {
@@ -69,6 +69,7 @@ impl Simulation {
         {
             let last = adaptation.levels.last().map(|&level| MeshLevel { step: 0, iterations: 0, ..level });
             simulation.adaptation.levels.extend(last);
+            simulation.adaptation.shortfall = adaptation.shortfall;
         }
         Ok(simulation)
     }

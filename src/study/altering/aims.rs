@@ -114,6 +114,12 @@ impl Aims {
                 .map(|girth| girth.ease())
                 .filter(|_| wanted.plumb || wanted.ease.is_some()));
         }
+        let shapes = Vec::from_iter(first.scene.model.0.setup.cloths[cloth].shapes());
+        part.require(
+            !aims.levers(first).iter().any(|lever| shapes[lever.shape].is_nearer_a_hole(lever.uv)),
+            "what is to be altered is measured along a hole, and only outlines can change",
+            "cut the piece in halves, so that the hole is part of their outlines",
+        )?;
         for probe in aims.probes(&first.scene) {
             let problem =
                 format!("probe {:?} is a peak or has a loss in it, and so has no derivative", probe.name);
@@ -148,7 +154,7 @@ impl Aims {
                 "hem out of level".into(),
                 0.0,
                 fit.hem.as_ref().map(|hem| hem.range[1] - hem.range[0]),
-                LEVEL,
+                drape.spread().map_or(LEVEL, |spread| spread.shape.max(LEVEL)),
             );
             if let Hem::At(height) = hem {
                 length(
@@ -169,19 +175,17 @@ impl Aims {
             });
         }
         let error = drape.simulation.shape_error().unwrap_or(0.0);
-        for (reading, slope) in self.smooth_targets(drape).into_iter().flat_map(|target| target.readings) {
-            let Some(&(_, wanted, miss)) = self.targets.iter().find(|target| target.0 == reading.name) else {
-                continue;
-            };
-            let tolerance = (OF_MISS * miss)
-                .max(error * slope.x.iter().map(|rate| rate.abs()).fold(0.0, f64::max))
-                .max(1e-9 * reading.scale);
-            aims.push(Aim {
-                name: reading.name,
-                unit: reading.unit,
-                wanted,
-                value: reading.value,
-                tolerance,
+        let readings =
+            Vec::from_iter(self.smooth_targets(drape).into_iter().flat_map(|target| target.readings));
+        for (name, wanted, miss) in self.targets.iter().cloned() {
+            let lost = Aim { name, unit: String::new(), wanted, value: f64::NAN, tolerance: OF_MISS * miss };
+            aims.push(match readings.iter().find(|entry| entry.0.name == lost.name) {
+                Some((reading, slope)) => {
+                    let of_mesh = error * slope.x.iter().map(|rate| rate.abs()).fold(0.0, f64::max);
+                    let tolerance = lost.tolerance.max(of_mesh).max(1e-9 * reading.scale);
+                    Aim { unit: reading.unit.clone(), value: reading.value, tolerance, ..lost }
+                }
+                None => lost,
             });
         }
         aims

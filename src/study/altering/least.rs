@@ -1,5 +1,7 @@
 //! A linear problem of least squares, gathered row by row.
 
+use std::collections::BTreeMap;
+
 use nalgebra::{DMatrix, DVector};
 
 use crate::description::ModelError;
@@ -20,7 +22,10 @@ impl Least {
 
     /// Adds the cost `(weight (row · q − value))²`.
     pub fn add(&mut self, row: &[(usize, f64)], value: f64, weight: f64) {
-        for &(first, factor) in row {
+        let mut sums = BTreeMap::new();
+        row.iter().for_each(|&(freedom, factor)| *sums.entry(freedom).or_insert(0.0) += factor);
+        let row = Row::from_iter(sums);
+        for &(first, factor) in &row {
             self.right[first] += weight * weight * factor * value;
             row.iter().for_each(|&(second, other)| {
                 self.normal[(first, second)] += weight * weight * factor * other

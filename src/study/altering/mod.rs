@@ -14,7 +14,7 @@ use self::aims::Aims;
 use self::least::Least;
 use self::outlines::Outlines;
 use super::sensitivity::{Change, Parameter};
-use crate::description::{Alteration, Cloth, CutCloth, ModelError, Observable, Part, Sail};
+use crate::description::{Alteration, Cloth, CutCloth, ModelError, Observable, Part, Probe, Sail, Selection};
 use crate::geometry::mesh::{Morph, Shape};
 use crate::numerics::math::Vec2;
 use crate::solve::{NUDGE, Scene, Solution};
@@ -41,6 +41,8 @@ pub struct Altering {
     aims: Aims,
     freedoms: Freedoms,
     change: Vec<f64>,
+    /// The hem's root-mean-square miss in the last drape, and the number of drapes since that last halved.
+    hem: (f64, usize),
 }
 
 impl Scene {
@@ -87,6 +89,13 @@ impl Scene {
             "a sail is altered by its sections, to meet its probes' targets",
             "give it `sections`, and give only `probes` here",
         )?;
+        let is_numbered = |probe: &Probe| matches!(probe.target, Observable::Vertex(_)) && index == 0;
+        Part::Key("alter").require(
+            !self.probes.iter().any(is_numbered)
+                && !cloth.selections().any(|selection| matches!(selection, Selection::Vertices(_))),
+            "vertices are chosen by their numbers, and an altered cut has another mesh",
+            "choose them by `side` or by place, and give a probe a `point`",
+        )?;
         aims::targets(self, wanted, &State::start(&self.model, true))?;
         Ok((wanted, index, cloth))
     }
@@ -110,7 +119,7 @@ impl Altering {
                 (outlines.count(), Freedoms::Outlines(outlines))
             }
         };
-        Ok(Self { index, original, aims, freedoms, change: vec![0.0; count] })
+        Ok(Self { index, original, aims, freedoms, change: vec![0.0; count], hem: (f64::INFINITY, 0) })
     }
 
     /// What is wanted, and what a `drape` has of it.
@@ -142,13 +151,16 @@ impl Altering {
             }
             Freedoms::Outlines(outlines) => {
                 let now = outlines.contours(change);
-                for row in self.aims.rows(drape) {
-                    least.toward(
-                        &outlines.row(&now, &row.levers),
-                        change,
-                        row.miss,
-                        outlines.weight(row.span),
-                    );
+                let rows = self.aims.rows(drape);
+                let spans = || rows.iter().filter_map(|row| Some((row.span?, row.miss)));
+                let rms = (spans().map(|(span, miss)| span * miss * miss).sum::<f64>()
+                    / spans().map(|row| row.0).sum::<f64>())
+                .sqrt();
+                self.hem = (rms, if rms < self.hem.0 / 2.0 { 1 } else { self.hem.1 + 1 });
+                for row in &rows {
+                    // Once a hem gains little, its miss is mostly that of the folds. Its cut is then the mean of what each drape asks for.
+                    let miss = row.span.map_or(row.miss, |_| row.miss / self.hem.1 as f64);
+                    least.toward(&outlines.row(&now, &row.levers), change, miss, outlines.weight(row.span));
                 }
                 outlines.add_costs(&mut least);
                 for _ in 0..PASSES {
@@ -203,6 +215,7 @@ impl Altering {
             }
             Freedoms::Outlines(outlines) => outlines,
         };
+        cloth.reshapes.clear();
         let to_micron = |at: Vec2| at.map(|length| (1e6 * length).round() / 1e6);
         let contours =
             Vec::from_iter(outlines.contours(&self.change).iter().map(|contour| contour.mapped(to_micron)));

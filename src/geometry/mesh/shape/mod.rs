@@ -124,6 +124,15 @@ impl Shape {
         Self { outline: outline.curve(self.edge), rectangle: None, cells: None, ..self.clone() }
     }
 
+    /// Whether a `point` is nearer to one of its holes than to its outline.
+    pub(crate) fn is_nearer_a_hole(&self, point: Vec2) -> bool {
+        let distance = |curve: &Curve| {
+            let feet = curve.strokes.iter().map(|stroke| (stroke.at(stroke.nearest(point)) - point).norm());
+            feet.fold(f64::INFINITY, f64::min)
+        };
+        self.holes.iter().any(|hole| distance(hole) < distance(&self.outline))
+    }
+
     pub(crate) fn moulded(self, mould: Strip) -> Self {
         Self { mould: Some(mould), ..self }
     }

@@ -17,25 +17,53 @@ use crate::io::run::Run;
 use crate::numerics::effort::side_by_side;
 use crate::numerics::sorting::Sorting;
 use crate::results::{Health, Verdict};
-use crate::solve::{RunOptions, STOPPED};
+use crate::solve::{RunOptions, STOPPED, Scene, Simulation, Solution};
 use crate::study::{Case, Sweep};
 
 const OUTCOME: &str = "case.json";
+/// The keys of a cloth that say what is tried on.
+const OF_FIT: [&str; 7] = ["fabric", "size", "scale", "reshape", "rectangle", "polygon", "outline"];
+
+/// The solve of a `scene` from the `first` case, if it is like enough to that.
+fn from_first(first: Option<&Solution>, scene: &Scene) -> Option<Simulation> {
+    Simulation::from_earlier(&scene.model, scene.settings.clone(), &first?.simulation.save()).ok()
+}
 
 impl Sweep {
     /// Solves the cases in memory, or those of its shard, and tells `progress` of each.
     pub fn solve(&self, options: &RunOptions, progress: impl Fn(&str) + Sync) -> Result<Vec<Case>, RunError> {
         let ((shard, shards), plan) = (self.share()?, Plan::new(self)?);
+        let first = self.first_drape(&plan, options);
         Ok(side_by_side(&Vec::from_iter((shard - 1..plan.cases.len()).step_by(shards)), |&index| {
             let case = if options.journal().cancellation.is_due() {
                 Case::failed(STOPPED)
             } else {
                 progress(&format!("case {} of {}", index + 1, plan.cases.len()));
-                plan.scene(self, index)
-                    .map_or_else(Case::failed, |scene| Case::of(&scene.solve(options, |_| ())))
+                let solve = |scene: Scene| {
+                    let scene = scene.stopped_by(options);
+                    let warm = from_first(first.as_ref(), &scene).map(|start| {
+                        let Ok(solved) = Solution::begin(&scene, start).finish(&mut |_| (), &mut ());
+                        solved
+                    });
+                    let solved = warm.filter(|solved| !solved.has_failed());
+                    Case::of(&solved.unwrap_or_else(|| scene.solve(&options.afresh(), |_| ())))
+                };
+                plan.scene(self, index).map_or_else(Case::failed, solve)
             };
             Case { values: plan.values(index).into_iter().map(String::from).collect(), ..case }
         }))
+    }
+
+    /// The first case's solution, if the others are to start from it. They do if it is a garment and they differ only in its cut, size, fabric or body.
+    /// Every shard solves it, so a case is the same wherever it is solved.
+    fn first_drape(&self, plan: &Plan, options: &RunOptions) -> Option<Solution> {
+        let is_of_fit =
+            |key: &str| key.starts_with("obstacle") || key.split('.').any(|step| OF_FIT.contains(&step));
+        let is_fitting = self.seeds.is_none()
+            && plan.varied.iter().all(|(key, _)| is_of_fit(key) && !key.ends_with("friction"));
+        let scene = plan.scene(self, 0).ok().filter(|_| is_fitting && plan.cases.len() > 2)?;
+        let is_garment = scene.settings.is_static() && !scene.model.0.setup.figures.is_empty();
+        is_garment.then(|| scene.solve(&options.afresh(), |_| ())).filter(|first| first.failure().is_none())
     }
 
     /// Its shard, and how many there are.
@@ -70,6 +98,7 @@ impl Sweep {
         let skipped = of_shard.len() - due.len();
         due.order_by_key(|&index| &plan.cases[index]);
         due.dedup_by_key(|index| &plan.cases[*index]);
+        let first = (!due.is_empty()).then(|| self.first_drape(&plan, options)).flatten();
         let solve = |&index: &usize| {
             if options.journal().cancellation.is_due() {
                 return Ok(Some(STOPPED.into()));
@@ -78,7 +107,7 @@ impl Sweep {
             // Equal cases of two shards have one folder.
             let case_folder = Folder::claim(folder.path(&format!("cases/{}", plan.cases[index])))?
                 .locked(Access::InTurn)?;
-            self.solve_into(&plan, index, &case_folder, options)
+            self.solve_into(&plan, (index, first.as_ref()), &case_folder, options)
         };
         let failures = side_by_side(&due, solve).into_iter().collect::<Result<Vec<_>, _>>()?;
         let left = failures.iter().filter(|failure| failure.as_deref() == Some(STOPPED)).count();
@@ -146,7 +175,7 @@ impl Sweep {
     fn solve_into(
         &self,
         plan: &Plan,
-        index: usize,
+        (index, first): (usize, Option<&Solution>),
         folder: &Folder,
         options: &RunOptions,
     ) -> Result<Option<String>, RunError> {
@@ -156,8 +185,13 @@ impl Sweep {
                 let scene = scene.stopped_by(options);
                 // A case whose checkpoint cannot be used is only solved again.
                 let resumed = Run::resumed(&scene, folder, None).ok().flatten();
-                let run = resumed.map_or_else(|| Run::new(&scene, folder.clone(), scene.placed()), Ok)?;
-                let solution = run.finish(&mut |_| ())?;
+                let begin = |start: Simulation| Run::new(&scene, folder.clone(), start);
+                let run = resumed
+                    .map_or_else(|| begin(from_first(first, &scene).unwrap_or_else(|| scene.placed())), Ok)?;
+                let mut solution = run.finish(&mut |_| ())?;
+                if first.is_some() && solution.has_failed() {
+                    solution = begin(scene.placed())?.finish(&mut |_| ())?;
+                }
                 if solution.is_stopped() {
                     return Ok(Some(STOPPED.into()));
                 }
