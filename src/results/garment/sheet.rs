@@ -20,6 +20,8 @@ const PALM: f64 = 0.01;
 const SEVERE: f64 = 2460.0;
 /// An opening gapes where it stands this far off the body (m).
 const GAPE: f64 = 0.025;
+/// Peaks that are nearer than this, as on the two sides of a seam, are one (m).
+const APART: f64 = 0.03;
 
 /// The place in a panel where something is greatest.
 pub struct Place {
@@ -106,7 +108,13 @@ impl Worn<'_> {
         });
         let mut places = Vec::from_iter(places);
         places.order_by(|a, b| b.value.total_cmp(&a.value));
-        places
+        let mut apart = Vec::<Place>::new();
+        for place in places {
+            if apart.iter().all(|greater| (greater.at - place.at).norm() > APART) {
+                apart.push(place);
+            }
+        }
+        apart
     }
 
     fn fault(&self, tensions: &[f64]) -> Option<String> {
