@@ -57,7 +57,8 @@ def kind(schema: Schema, path: str) -> str:
     if "items" in schema:
         return f"{schema.get('minItems', 'list')} × {kind(schema['items'], path)}".replace("list ×", "list of")
     if schema.get("type") == "object":
-        return "table of names"
+        inner = schema.get("additionalProperties", {})
+        return f"table of names, each a {kind(inner, path)}" if "$ref" in inner else "table of names"
     if "title" in schema:
         return str(schema["title"]).partition(" ")[2].replace("pure ", "")
     types = schema.get("type", "")

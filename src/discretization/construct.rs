@@ -7,11 +7,12 @@ use super::damage::Damage;
 use super::mesh_map::MeshMap;
 use super::model::{Curving, Discretization, Model};
 use super::piece::Piece;
+use super::surface::morphing::kept_places;
 use super::terms::curved;
 use super::unsewn;
 use crate::description::{Cloth, CutCloth, Demand, Description, Imperfection, ModelError, Setup};
 use crate::geometry::mesh::Remeshing;
-use crate::numerics::math::Vec3;
+use crate::numerics::math::{Vec2, Vec3};
 
 /// An imperfection that the engine adds is at most this share of the cloth's size.
 const WAVES: f64 = 0.05;
@@ -148,6 +149,12 @@ impl Model {
     /// The one with its first meshes.
     pub(crate) fn flat(&self) -> &Self {
         self.0.curving.as_ref().map_or(self, |curving| &curving.flat)
+    }
+
+    /// For each shape of a cloth, the points that pins and loads have chosen by their place. A change of the cut must leave them where they are.
+    pub(crate) fn kept_places(&self, index: usize) -> Result<Vec<Vec<Vec2>>, ModelError> {
+        let Setup { cloths, gravity, .. } = &*self.0.setup;
+        Ok(kept_places(&cloths[index], &given(&cloths[index], &[], *gravity, &mut Vec::new())?.0))
     }
 
     /// The engine's own mesh for a cloth of flat triangles whose vertices have these `starts`, if that needs no more than the `most` triangles.

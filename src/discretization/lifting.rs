@@ -81,6 +81,16 @@ impl Lifting {
         Self::new(self.stream.clone(), cells, self.lifters.clone(), pieces).ok()
     }
 
+    /// These surfaces, laid anew on pieces whose cut has changed from the `old` one.
+    pub fn recut(&self, old: &[Piece], new: &[Piece]) -> Option<Self> {
+        let mut lifters = self.lifters.clone();
+        for Lifter { cloth, start, .. } in &mut lifters {
+            let moves = old[*cloth].surface.positions.iter().zip(&new[*cloth].surface.positions);
+            start.positions.iter_mut().zip(moves).for_each(|(at, (from, to))| *at += to - from);
+        }
+        Self::new(self.stream.clone(), self.grid.cells, lifters, new).ok()
+    }
+
     /// From values at the unknowns to values at the lattice's corners.
     pub fn gather(&self, layout: &Layout, values: &[f64]) -> Vec<Vec3> {
         let sum = |row: &Vec<(Node, f64)>| {

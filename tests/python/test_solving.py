@@ -150,3 +150,19 @@ def test_labs_fits_and_studies_need_no_folder(hammock):
     study = sv.study("mesh", hammock, levels=3)
     assert study.summary["quantities"][1]["values"] == pytest.approx([WEIGHT] * 3, rel=1e-5)
     assert os.listdir() == []
+
+
+def test_a_cut_is_altered_and_a_run_starts_from_another():
+    scene = ROOT / "examples/cantilever.toml"
+    stiff = {"cloth.fabric.bending": 0.024525, "cloth.fabric.stretch": 2e5, "cloth.fabric.shear": 1e5}
+    first = sv.run(scene, set=stiff, out="first")
+    longer = {**stiff, "cloth.mesh.rectangle.0": 0.11, "probe.point.0": 0.11}
+    for earlier in (first, "first"):
+        summary = sv.run(scene, set=longer, start_from=earlier).summary
+        assert summary["unknowns"] == first.summary["unknowns"]
+        assert summary["probes"]["tip_y"] == pytest.approx(-0.001 * 1.1**4, rel=5e-3)
+    wanted = {**stiff, "probe": [{"name": "sag", "center": "mass", "axes": "y"}], "alter.probes.sag_y": "-0.5 mm"}
+    assert sv.alter(scene, "altered", set=wanted).summary["aims"][0]["reached"]
+    assert sv.run("altered/altered.toml").summary["probes"]["sag_y"] == pytest.approx(-5e-4, rel=0.01)
+    with pytest.raises(sv.ModelError, match="several sizes"):
+        sv.study("sizes", scene)

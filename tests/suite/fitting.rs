@@ -6,7 +6,7 @@ use approx::{assert_abs_diff_eq, assert_relative_eq};
 use selvedge::{RunOptions, Solution};
 use serde_json::Value;
 
-use crate::cases::derivatives::{CANTILEVER, SAIL, SEWN, SPHERE};
+use crate::cases::derivatives::{SAIL, SEWN, SPHERE, TONGUE};
 use crate::common::*;
 use crate::workspace::Workspace;
 
@@ -81,8 +81,9 @@ fn a_cantilevers_sag_goes_as_the_fourth_power_of_its_length() {
 #[test]
 fn derivatives_by_a_cut_agree_with_differences() {
     let sail = ["wind.cells=[5,8]", "probe=[{camber=0.5},{twist=0.75},{air=\"lift\"}]"];
+    let sphere = ["probe.0={center=\"mass\"}"];
     let found =
-        [(CANTILEVER, &[][..]), (SEWN, &[]), (SPHERE, &[]), (SAIL, &sail)].map(|(case, overrides)| {
+        [(TONGUE, &[][..]), (SEWN, &[]), (SPHERE, &sphere), (SAIL, &sail)].map(|(case, overrides)| {
             let found = case.compare_cut(overrides).unwrap();
             (found.worst, found.derivatives)
         });
@@ -107,7 +108,7 @@ fn a_shape_is_reshaped_by_its_corners_and_edges() {
 fn a_solve_takes_over_an_earlier_ones_mesh_unless_it_asks_for_another() {
     let first = solved(STRIP, &RunOptions::default());
     let options = RunOptions::default().start_from(&first);
-    let longer = solved(&STRIP.replace("[0.1, 0.02]", "[0.105, 0.02]"), &options);
+    let longer = solved(&STRIP.replace("[0.1, 0", "[0.105, 0"), &options);
     assert_eq!((longer.state().unknowns(), longer.warnings()), (first.state().unknowns(), Vec::new()));
     assert_relative_eq!(tip(&longer) / tip(&first), 1.05_f64.powi(4), max_relative = 2e-3);
     let finer = solved(&STRIP.replace("0.005", "0.004"), &options);

@@ -84,7 +84,7 @@ fn the_rows_are_the_independent_numbers_of_the_card() {
     let keys = |fabric: &str| {
         let found = of_text(&hanging(fabric, ""));
         let rows = found.rows().iter().filter(|row| row.probe == "hem_y");
-        Vec::from_iter(rows.map(|row| row.key.strip_prefix("cloth.c.fabric.").unwrap().to_owned())).join(" ")
+        Vec::from_iter(rows.filter_map(|row| row.key.strip_prefix("cloth.c.fabric."))).join(" ")
     };
     assert_eq!(
         keys("{ density = 0.2, thickness = 1e-3, isotropic = { young = 1e6, poisson = 0.3 } }"),

@@ -81,6 +81,19 @@ pub const SAIL: Case = Case {
     warm: None,
 };
 
+/// Nothing is chosen by a place on its outline, which a change of the cut would leave.
+pub const TONGUE: Case = Case {
+    name: "clamped tongue",
+    scene: r#"
+        probe = [{ name = "middle", point = [0.071, 0, 0.013], axes = "xy" }, { energy = "bending" }, { reaction = "root", axes = "y" }]
+        [[cloth]]
+        mesh = { polygon = [[0, 0], [0.1, 0.005], [0.09, 0.02], [0, 0.03]] }
+        fabric = { density = 0.2, thickness = 3e-4, stretch = 2000, shear = 1000, bending = 2e-4 }
+        pin = [{ name = "root", box = [[-1, -1, -1], [0.01, 1, 1]] }]"#,
+    edges: ("cloth.mesh.edge", [0.008, 0.002]),
+    warm: None,
+};
+
 pub const SEWN: Case = Case {
     name: "sewn tube",
     scene: r#"

@@ -26,7 +26,11 @@ impl Discretization {
             .for_each(|vertex| mass[self.potential.layout.unknowns(vertex.node)].fill(vertex.mass));
         Ok(Self {
             contact: contact::nudged(&self.contact, &setup, &pieces, &parts),
-            lifting: self.lifting.as_ref().map(|lifting| air::nudged(lifting, &setup)).transpose()?,
+            lifting: self
+                .lifting
+                .as_ref()
+                .map(|lifting| air::nudged(lifting, &setup, [&self.pieces, &pieces]))
+                .transpose()?,
             setup: Arc::new(setup),
             damage: self.damage.clone(),
             curving: self.curving.clone(),

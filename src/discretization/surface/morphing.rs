@@ -15,16 +15,8 @@ const MOST_CHANGE: f64 = 2.0;
 pub fn morphed(mut given: Given, template: &CutCloth, cloth: &CutCloth) -> Result<Given, ModelError> {
     let unlike = || Part::Key("mesh").error("its cut is too unlike that of its mesh", "solve it afresh");
     let (shapes, old) = (Vec::from_iter(template.shapes().zip(cloth.shapes())), given.surface.clone());
-    let shape_of = |triangle: usize| match (&given.pattern, &cloth.source) {
-        (Some(pattern), None) => pattern.fabric_of(old.faces[triangle]) - 1,
-        _ => 0,
-    };
-    let mut marks = vec![Vec::new(); shapes.len()];
-    let kept = kept_vertices(template, &given);
-    for (triangle, (corners, uvs)) in old.triangles.iter().zip(&old.uvs).enumerate() {
-        let of_kept = corners.iter().zip(uvs).filter(|corner| kept.contains(corner.0));
-        marks[shape_of(triangle)].extend(of_kept.map(|corner| [*corner.1; 2]));
-    }
+    let stay = |places: Vec<Vec2>| Vec::from_iter(places.into_iter().map(|place| [place; 2]));
+    let mut marks = Vec::from_iter(kept_places(template, &given).into_iter().map(stay));
     for ((marks, before), after) in marks.iter_mut().zip(&template.panels).zip(&cloth.panels) {
         for (before, after) in before.lines.iter().zip(&after.lines) {
             marks.extend(Morph::marks_along(&before.1, &after.1));
@@ -45,7 +37,8 @@ pub fn morphed(mut given: Given, template: &CutCloth, cloth: &CutCloth) -> Resul
     let mut copies = vec![Vec::<(usize, Vec2, (Vec2, Vec3))>::new(); old.positions.len()];
     let mut uvs = old.uvs.clone();
     for (triangle, (corners, uvs)) in old.triangles.iter().zip(&mut uvs).enumerate() {
-        let (shape, area) = (shape_of(triangle), |[a, b, c]: [Vec2; 3]| (b - a).perp(&(c - a)));
+        let (shape, area) =
+            (shape_of(cloth, &given, triangle), |[a, b, c]: [Vec2; 3]| (b - a).perp(&(c - a)));
         for (&vertex, uv) in corners.iter().zip(uvs.iter_mut()) {
             let known = copies[vertex].iter().find(|copy| (copy.0, copy.1) == (shape, *uv)).copied();
             let copy = known.unwrap_or_else(|| (shape, *uv, moves(shape, *uv)));
@@ -74,6 +67,23 @@ pub fn morphed(mut given: Given, template: &CutCloth, cloth: &CutCloth) -> Resul
     }
     given.surface.uvs = uvs;
     Ok(given)
+}
+
+fn shape_of(cloth: &CutCloth, given: &Given, triangle: usize) -> usize {
+    match (&given.pattern, &cloth.source) {
+        (Some(pattern), None) => pattern.fabric_of(given.surface.faces[triangle]) - 1,
+        _ => 0,
+    }
+}
+
+/// For each shape, where its kept vertices are in it.
+pub fn kept_places(cloth: &CutCloth, given: &Given) -> Vec<Vec<Vec2>> {
+    let (kept, mut places) = (kept_vertices(cloth, given), vec![Vec::new(); cloth.shapes().count()]);
+    for (triangle, (corners, uvs)) in given.surface.triangles.iter().zip(&given.surface.uvs).enumerate() {
+        let of_kept = corners.iter().zip(uvs).filter(|corner| kept.contains(corner.0));
+        places[shape_of(cloth, given, triangle)].extend(of_kept.map(|corner| *corner.1));
+    }
+    places
 }
 
 /// The vertices on the rims of regions that are selected by their place, which a change of the cut does not move.

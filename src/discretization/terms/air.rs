@@ -133,9 +133,14 @@ pub fn lifting(setup: &Setup, lifters: Vec<Lifter>, pieces: &[Piece]) -> Result<
     fits(lifting.grid.sheets).map(|()| Some(lifting))
 }
 
-/// A lattice in the wind of another `description`.
-pub fn nudged(lifting: &Lifting, setup: &Setup) -> Result<Arc<Lifting>, ModelError> {
-    let mut lifting = lifting.clone();
+/// A lattice in the wind of another `setup`, which has the `new` pieces.
+pub fn nudged(
+    lifting: &Lifting,
+    setup: &Setup,
+    [old, new]: [&[Piece]; 2],
+) -> Result<Arc<Lifting>, ModelError> {
+    let is_recut = old.iter().zip(new).any(|(old, new)| old.surface.positions != new.surface.positions);
+    let mut lifting = is_recut.then(|| lifting.recut(old, new)).flatten().unwrap_or_else(|| lifting.clone());
     if let Some(wind) = setup.cloths.iter().find_map(|cloth| cloth.lifting_wind()) {
         lifting.stream =
             Stream { wind: field(wind, setup.gravity)?, density: wind.density, ..lifting.stream };

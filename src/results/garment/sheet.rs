@@ -14,6 +14,8 @@ use crate::state::State;
 /// Cloth is tight from the first tension along a yarn, and overstretched from the second (N/m). They are the 20 and 100 gf/cm
 /// at which FAST measures extension, the latter as the greatest load of wear.
 const TENSION: [f64; 2] = [19.6, 98.1];
+/// The body is rigid, and flesh would give way by about this share of a girth. So cloth that is stretched by less is not overstretched.
+const GIVE: f64 = 0.05;
 /// A garment is overstretched if so much of it is, about a palm (m²).
 const PALM: f64 = 0.01;
 /// More pressure than this on the waist is felt as severe (Pa; Makabe, Momota, Mitsuno and Ueda, 1993).
@@ -120,9 +122,12 @@ impl Worn<'_> {
     fn fault(&self, tensions: &[f64]) -> Option<String> {
         // For each panel: its area, the part of that which is overstretched, and the body's force on it.
         let (pressures, mut panels) = (self.cloth.body_pressures(), BTreeMap::<_, Vec3>::new());
+        let strains = self.cloth.yarn_strains();
+        let is_over = |vertex: usize| {
+            tensions[vertex] > TENSION[1] && strains[vertex][0].max(strains[vertex][1]) > GIVE
+        };
         for (triangle, corners) in self.piece.surface.triangles.iter().enumerate() {
-            let of_corner =
-                |&vertex: &usize| Vec3::new(1.0, f64::from(tensions[vertex] > TENSION[1]), pressures[vertex]);
+            let of_corner = |&vertex: &usize| Vec3::new(1.0, f64::from(is_over(vertex)), pressures[vertex]);
             *panels.entry(self.name(triangle)).or_default() +=
                 corners.iter().map(of_corner).sum::<Vec3>() * self.piece.area(&[triangle]);
         }

@@ -168,9 +168,10 @@ impl Simulation {
 
     /// What a user should know of the solve so far.
     pub fn warnings(&self) -> Vec<String> {
-        let mut warnings = self.statistics.warnings(&self.settings, &self.state);
-        warnings.extend(self.snap());
-        warnings.extend(self.state.fit_warnings().filter(|_| self.steps_done == self.settings.steps()));
+        let of_fit =
+            Vec::from_iter(self.state.fit_warnings().filter(|_| self.steps_done == self.settings.steps()));
+        let mut warnings = self.statistics.warnings(&self.settings, &self.state, !of_fit.is_empty());
+        warnings.extend(self.snap().into_iter().chain(of_fit));
         warnings.extend(self.adaptation.warning(&self.settings, &self.state));
         warnings
     }

@@ -75,7 +75,8 @@ impl Statistics {
         self.clearance() < SQUEEZED
     }
 
-    pub fn warnings(&self, settings: &Settings, state: &State) -> Vec<String> {
+    /// A garment that `is_too_tight` is bound to squeeze its gaps, and has a warning of its own.
+    pub fn warnings(&self, settings: &Settings, state: &State, is_too_tight: bool) -> Vec<String> {
         let (model, is_static, clearance) = (&*state.model.0, settings.is_static(), self.clearance());
         let has_velocity = model.start.velocity.iter().any(|&speed| speed != 0.0);
         let has_timed_grip =
@@ -102,7 +103,7 @@ impl Statistics {
             ),
             (!is_static && model.has_imperfection(), "a dynamic solve ignores imperfections".into()),
             (
-                self.is_squeezed(),
+                self.is_squeezed() && !is_too_tight,
                 format!(
                     "contact squeezed a gap to {:.0} % of what the thickness asks for",
                     100.0 * clearance

@@ -12,8 +12,9 @@ use crate::units::{ANGLE, AREA, FORCE, LENGTH, RATIO, STIFFNESS, quantity};
 const LEVEL: f64 = 0.008;
 const PLUMB: f64 = 0.008;
 const EASE: f64 = 0.003;
-/// A probe must come within this share of its first distance from its target, unless the mesh leaves more error in it.
+/// A probe must come within this share of its first distance from its target, or within that share of the target.
 const OF_MISS: f64 = 0.02;
+const OF_TARGET: f64 = 0.005;
 
 /// One thing that is wanted, in SI.
 pub struct Aim {
@@ -174,17 +175,23 @@ impl Aims {
                 length(format!("ease at the {level}"), ease, girth.as_ref().map(|girth| girth.ease()), EASE)
             });
         }
-        let error = drape.simulation.shape_error().unwrap_or(0.0);
         let readings =
             Vec::from_iter(self.smooth_targets(drape).into_iter().flat_map(|target| target.readings));
         for (name, wanted, miss) in self.targets.iter().cloned() {
-            let lost = Aim { name, unit: String::new(), wanted, value: f64::NAN, tolerance: OF_MISS * miss };
+            let lost = Aim {
+                name,
+                unit: String::new(),
+                wanted,
+                value: f64::NAN,
+                tolerance: (OF_MISS * miss).max(OF_TARGET * wanted.abs()),
+            };
             aims.push(match readings.iter().find(|entry| entry.0.name == lost.name) {
-                Some((reading, slope)) => {
-                    let of_mesh = error * slope.x.iter().map(|rate| rate.abs()).fold(0.0, f64::max);
-                    let tolerance = lost.tolerance.max(of_mesh).max(1e-9 * reading.scale);
-                    Aim { unit: reading.unit.clone(), value: reading.value, tolerance, ..lost }
-                }
+                Some((reading, _)) => Aim {
+                    unit: reading.unit.clone(),
+                    value: reading.value,
+                    tolerance: lost.tolerance.max(1e-9 * reading.scale),
+                    ..lost
+                },
                 None => lost,
             });
         }

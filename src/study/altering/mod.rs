@@ -114,8 +114,12 @@ impl Altering {
             }
             None => {
                 let figure = first.state().cloths().nth(index).and_then(|cloth| cloth.wearer());
-                let outlines =
-                    Outlines::new(&first.scene.model.0.setup.cloths[index], figure, &aims.levers(first));
+                let outlines = Outlines::new(
+                    &first.scene.model.0.setup.cloths[index],
+                    figure,
+                    &aims.levers(first),
+                    first.scene.model.kept_places(index)?,
+                );
                 (outlines.count(), Freedoms::Outlines(outlines))
             }
         };

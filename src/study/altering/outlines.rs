@@ -18,7 +18,7 @@ const REACH: f64 = 1.0 / 6.0;
 const MOST_WAVES: f64 = 12.0;
 /// What a miss of an aim weighs, beside a move of the outline by as much.
 const AIM: f64 = 50.0;
-/// The same for seams that differ and darts that bend, and for left unlike right.
+/// The same for seams that differ, darts that bend and pins that move, and for left unlike right.
 const MATCHED: f64 = 3000.0;
 const MIRRORED: f64 = 300.0;
 /// The same for a move far from where the aims are measured, or across the middle of the body.
@@ -45,12 +45,14 @@ pub struct Outlines {
     mirrors: Vec<Mirror>,
     /// For each shape, where the aims are measured in it. With none in any, all of the outline is as free.
     measured: Vec<Vec<Vec2>>,
+    /// For each shape, the points that must not move.
+    kept: Vec<Vec<Vec2>>,
     /// The length over which a change is smooth.
     reach: f64,
 }
 
 impl Outlines {
-    pub fn new(cloth: &CutCloth, figure: Option<&Figure>, levers: &[Lever]) -> Self {
+    pub fn new(cloth: &CutCloth, figure: Option<&Figure>, levers: &[Lever], kept: Vec<Vec<Vec2>>) -> Self {
         let first = Vec::from_iter(cloth.shapes().map(|shape| shape.contour()));
         let reach = REACH * first.iter().map(|contour| contour.signed_area().abs()).sum::<f64>().sqrt();
         let lip = |names: &Vec<String>| {
@@ -96,7 +98,7 @@ impl Outlines {
         let measured = (0..first.len())
             .map(|shape| levers.iter().filter(|lever| lever.shape == shape).map(|lever| lever.uv).collect());
         let mirrors = figure.map_or(Vec::new(), |figure| mirrors(cloth, figure));
-        Self { measured: measured.collect(), first, edges, seams, mirrors, reach }
+        Self { measured: measured.collect(), first, edges, seams, mirrors, kept, reach }
     }
 
     pub fn count(&self) -> usize {
@@ -216,6 +218,16 @@ impl Outlines {
             }
             let next = (site.0, (site.1 + 1) % self.edges[site.0].len());
             least.add(&[self.turn(site, 1.0, -1.0), self.turn(next, 0.0, 1.0)].concat(), 0.0, 0.3);
+        }
+        for (shape, &at) in
+            self.kept.iter().enumerate().flat_map(|(shape, kept)| kept.iter().map(move |at| (shape, at)))
+        {
+            let (edge, share) = self.first[shape].locate(at);
+            let is_on_outline =
+                (at_share(&self.first[shape].edges[edge], share) - at).norm() < self.reach / 100.0;
+            for axis in (0..2).filter(|_| is_on_outline) {
+                least.add(&self.along((shape, edge), share, Vec2::ith(axis, 1.0)), 0.0, MATCHED);
+            }
         }
         for mirror in &self.mirrors {
             for (site, edge, line) in self.sites().filter(|entry| entry.0.0 == mirror.shapes[0]) {
