@@ -97,6 +97,10 @@ enum Stroke {
     Reference,
     /// The region that the points go round.
     Band,
+    /// Each two points are the ends of an error bar.
+    Bars,
+    /// The points alone.
+    Dots,
 }
 
 pub struct Series {
@@ -112,6 +116,16 @@ impl Series {
 
     pub fn reference(self) -> Self {
         Self { stroke: Stroke::Reference, ..self }
+    }
+
+    pub fn dots(self) -> Self {
+        Self { stroke: Stroke::Dots, ..self }
+    }
+
+    /// Upright error bars, each with its place and half its length.
+    pub fn bars(name: &str, bars: impl IntoIterator<Item = ((f64, f64), f64)>) -> Self {
+        let ends = bars.into_iter().flat_map(|((x, y), half)| [(x, y - half), (x, y + half)]);
+        Self { stroke: Stroke::Bars, ..Self::new(name, ends) }
     }
 
     pub fn band(name: &str, [left, right]: [f64; 2], [low, high]: [f64; 2]) -> Self {
@@ -258,6 +272,16 @@ fn draw(
             Stroke::Band => {
                 chart.draw_series([Polygon::new(points, COLORS[0].mix(0.15))])?;
                 legend.draw(&PathElement::new(sample, COLORS[0].mix(0.15).stroke_width(12)))?;
+            }
+            Stroke::Bars => {
+                let style = COLORS[0].mix(0.35).stroke_width(7);
+                chart.draw_series(points.chunks(2).map(|ends| PathElement::new(ends, style)))?;
+                legend.draw(&PathElement::new(sample, style))?;
+            }
+            Stroke::Dots => {
+                let style = colors.next().unwrap_or(&BLACK).filled();
+                chart.draw_series(points.iter().map(|&point| Circle::new(point, 4, style)))?;
+                legend.draw(&Circle::new((11, height), 4, style))?;
             }
             Stroke::Line => {
                 let color = colors.next().unwrap_or(&BLACK);

@@ -1,6 +1,7 @@
 //! The values that sliders change in mid-run.
 
 use serde::{Deserialize, Serialize};
+use serde_json::{Map, Value, json};
 
 use crate::description::{Cloth, Drag, Material, Wind};
 use crate::discretization::{Discretization, Model};
@@ -13,6 +14,10 @@ const OFF: f64 = 1e-9;
 const EXTENSIONS: [f64; 10] = [0.005, 0.01, 0.02, 0.05, 0.1, 0.15, 0.2, 0.3, 0.5, 1.0];
 /// The way that the wind blows in a scene that has none, with y up.
 const BREEZE: Vec3 = Vec3::new(0.8, 0.0, 0.6);
+/// The extension at which a cloth tears if it is not to. The page's slider ends there.
+const NEVER: f64 = 100.0;
+/// A scene says which way is up by its gravity, so one that is not up y keeps this trace of it (m/s²).
+const WEIGHTLESS: f64 = 1e-9;
 
 #[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
 pub struct Dials {
@@ -26,6 +31,8 @@ pub struct Dials {
     pub stiffening: f64,
     /// The rate of drag (1/s).
     pub damping: f64,
+    /// The extension at which lattices, and sheets that have a `tear`, give way. There is none without such a cloth.
+    pub tear: Option<f64>,
     /// Whether a lattice has those springs.
     pub shear: bool,
     pub bending: bool,
@@ -37,6 +44,12 @@ impl Dials {
         let (first, nodes) = (&model.setup.cloths[0], model.pieces[0].nodes.clone());
         let sum = |values: &[f64]| {
             nodes.clone().map(|node| model.potential.layout.point(values, node).x).sum::<f64>()
+        };
+        let lattices = || {
+            let materials = model.setup.cloths.iter().map(|cloth| &cloth.material);
+            materials.filter_map(
+                |material| if let Material::Lattice(lattice) = material { Some(lattice) } else { None },
+            )
         };
         Self {
             gravity: model.setup.gravity.norm(),
@@ -54,9 +67,22 @@ impl Dials {
                 0.0
             },
             damping: sum(&model.drag) / sum(&model.space.mass).max(f64::MIN_POSITIVE),
-            shear: true,
-            bending: true,
+            tear: model
+                .setup
+                .cloths
+                .iter()
+                .find(|cloth| can_tear(cloth))
+                .map(|cloth| cloth.tear.unwrap_or(NEVER)),
+            shear: lattices().any(|lattice| lattice.shear > 0.0),
+            bending: lattices().any(|lattice| lattice.bending > 0.0),
         }
+    }
+
+    /// With the values that the page has sent, by their names.
+    pub fn turned(&self, values: Map<String, Value>) -> Option<Self> {
+        let mut all = json!(self);
+        all.as_object_mut()?.extend(values);
+        serde_json::from_value(all).ok()
     }
 
     /// Sets these on the `gravity` and the `cloths` of a `model` that had the `first` dials. What has not been touched stays as each cloth had it.
@@ -66,7 +92,7 @@ impl Dials {
         gravity: &mut Vec3,
         cloths: impl Iterator<Item = &'a mut Cloth>,
     ) {
-        *gravity = -model.up() * self.gravity;
+        *gravity = -model.up() * self.gravity.max(WEIGHTLESS * f64::from(model.up() != Vec3::y()));
         for cloth in cloths {
             if self.wind != first.wind {
                 let wind = cloth.wind.get_or_insert(Wind::new(Vec3::zeros()));
@@ -77,6 +103,12 @@ impl Dials {
             if self.damping != first.damping {
                 cloth.drag = Drag::Rate(self.damping);
             }
+            if self.tear != first.tear && can_tear(cloth) {
+                cloth.tear = self.tear;
+            }
+            cloth.masses.iter_mut().for_each(|attached| attached.mass *= self.mass);
+            let members = [&mut cloth.cables, &mut cloth.tapes, &mut cloth.battens];
+            members.into_iter().flatten().for_each(|member| member.weight *= self.mass);
             self.apply_to_material(cloth, Some(self.stiffening).filter(|&factor| factor != first.stiffening));
         }
     }
@@ -126,4 +158,9 @@ impl Dials {
             fabric.set_stretch_curve(yarn, EXTENSIONS.map(|extension| [extension, force(extension)]).into());
         }
     }
+}
+
+/// Any other sheet may have triangles of a kind that cannot.
+fn can_tear(cloth: &Cloth) -> bool {
+    cloth.tear.is_some() || matches!(cloth.material, Material::Lattice(_))
 }

@@ -23,6 +23,8 @@ pub struct Status {
     pub title: String,
     /// The preset's name, or the file's path.
     pub source: String,
+    /// What a preset shows, and the control of the page that makes that plain.
+    pub lesson: Option<[&'static str; 2]>,
     pub is_paused: bool,
     pub is_preparing: bool,
     /// The simulated seconds in each real one: those asked for, and those of late.
@@ -44,14 +46,23 @@ pub struct Frame {
 pub struct Moment {
     state: State,
     dials: Dials,
+    /// As the scene has them.
+    first_dials: Dials,
     samples: Vec<Sample>,
+    last_pull: Vec<[f64; 2]>,
     hand: Option<[Vec3; 2]>,
 }
 
 impl Moment {
     pub fn of(session: &Session) -> Self {
-        let samples = session.samples.iter().copied().collect();
-        Self { state: session.state().clone(), dials: session.dials, samples, hand: session.hand() }
+        Self {
+            state: session.state().clone(),
+            dials: session.dials,
+            first_dials: session.first.1,
+            samples: session.samples.iter().copied().collect(),
+            last_pull: session.last_pull.0.iter().copied().collect(),
+            hand: session.hand(),
+        }
     }
 
     /// The ends of the lattices' springs that are on, as places among the vertices that are shown.
@@ -89,11 +100,14 @@ impl Frame {
     /// With the scenery, unless the page has that of this `stage`.
     pub fn to_json(&self, stage: Option<usize>) -> Value {
         let mut frame = json!({ "number": self.number, "status": self.status });
-        let Some(moment @ Moment { state, dials, samples, hand }) = &self.moment else { return frame };
+        let Some(moment @ Moment { state, dials, first_dials, samples, last_pull, hand }) = &self.moment
+        else {
+            return frame;
+        };
         let (animation, model) =
             (Animation::of([(format!("t = {:.2} s", state.time()), state)]), &state.model.0);
         let series =
-            (0..6).map(|column| view::packed(&Packed::new(samples.iter().map(|sample| sample[column]))));
+            (0..4).map(|column| view::packed(&Packed::new(samples.iter().map(|sample| sample[column]))));
         let has_lattice =
             model.setup.cloths.iter().any(|cloth| matches!(cloth.material, Material::Lattice(_)));
         frame["moment"] = json!({
@@ -101,7 +115,9 @@ impl Frame {
             "mesh": view::corners(&animation.meshes[0]),
             "lattice": has_lattice.then(|| view::words(moment.springs().into_iter())),
             "series": Vec::from_iter(series),
+            "pull": ([0, 1].map(|column| view::packed(&Packed::new(last_pull.iter().map(|point| point[column]))))),
             "hand": hand,
+            "first_dials": first_dials,
             "dials": dials,
             "tears": model.broken_springs() + model.damage.iter().map(|damage| damage.splits.len()).sum::<usize>(),
         });

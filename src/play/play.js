@@ -1,23 +1,31 @@
 // The live page: it asks for one frame after another, and sends what the person does.
 (() => {
-  // Each slider's key, unit and range. A factor's is of its logarithm.
+  // Each slider's key, unit and range. That of a factor or a percentage is of its logarithm.
   const DIALS = [
     ["gravity", "m/s²", 0, 30], ["wind", "m/s", 0, 15], ["mass", "×", -1, 1],
-    ["stiffness", "×", -2, 1], ["stiffening", "", 0, 100], ["damping", "/s", 0, 10],
+    ["stiffness", "×", -2, 1], ["stiffening", "", 0, 100], ["damping", "/s", 0, 10], ["tear", "%", -2, 0.5],
   ];
+  const isLogarithmic = (unit) => unit === "×" || unit === "%";
+  // The extension that stands for no tearing.
+  const NEVER = 100;
+  // For so many milliseconds after a slider was moved here, the frames may not have its value yet.
+  const ECHO = 700;
   const [PLOT_EVERY, TRIES] = [100, 3];
   // A step that has taken so many milliseconds is said to lag before it ends.
   const LONG_STEP = 1000;
-  let [viewer, frame, dials, plotted, hand, stepped] = [null, { status: {} }, null, 0, null, 0];
+  let [viewer, frame, dials, plotted, turned, stepped] = [null, { status: {} }, null, 0, 0, 0];
 
   // Commands go one at a time, so that they keep their order. Only the last drag or turn of those that wait is sent.
   const waiting = [];
   async function send(command) {
     const isAlike = (key) => command[key] && waiting.length > 1 && waiting.at(-1)[key];
-    if (isAlike("drag") || isAlike("dials")) waiting.pop();
+    if (isAlike("drag")) waiting.pop();
+    if (isAlike("dials")) command = { dials: { ...waiting.pop().dials, ...command.dials } };
+    // What a refused save said may no longer hold.
+    complain(frame.status.error);
     if (waiting.push(command) > 1) return;
     for (; waiting.length; waiting.shift()) {
-      const request = { method: "POST", headers: { "content-type": "application/json" }, body: JSON.stringify(waiting[0]) };
+      const request = { method: "POST", keepalive: true, headers: { "content-type": "application/json" }, body: JSON.stringify(waiting[0]) };
       await fetch("command", request).catch(() => {});
     }
   }
@@ -27,13 +35,16 @@
   }
 
   function showDials() {
-    for (const [key, unit] of DIALS) element(`${key}-value`).textContent = `${shown(dials[key])} ${unit}`;
+    for (const [key, unit] of DIALS) {
+      const value = (dials[key] ?? 0) * (unit === "%" ? 100 : 1);
+      element(`${key}-value`).textContent = key === "tear" && dials.tear >= NEVER ? "never" : `${value < 1e-6 ? 0 : shown(value)} ${unit}`;
+    }
   }
 
   function turn(key, value) {
-    dials = { ...dials, [key]: value };
+    [dials, turned] = [{ ...dials, [key]: value }, performance.now()];
     showDials();
-    send({ dials });
+    send({ dials: { [key]: value } });
   }
 
   for (const [id, unit, min, max] of DIALS) {
@@ -41,7 +52,8 @@
     Object.assign(input, { id, type: "range", min, max, step: "any" });
     Object.assign(label, { htmlFor: id }).append(id, Object.assign(output, { id: `${id}-value` }), input);
     element("dials").append(label);
-    input.addEventListener("input", () => dials && turn(id, unit === "×" ? 10 ** input.value : Number(input.value)));
+    const value = () => (id === "tear" && input.value >= max ? NEVER : isLogarithmic(unit) ? 10 ** input.value : Number(input.value));
+    input.addEventListener("input", () => dials && turn(id, value()));
   }
   ["shear", "bending"].forEach((id) => element(id).addEventListener("input", () => turn(id, element(id).checked)));
 
@@ -49,17 +61,20 @@
     viewer ??= createViewer({ press, margin: 0.65, isLive: true });
     viewer.setStage(scenery, [moment.shot]);
     element("scene").selectedIndex = Math.max(0, [...element("scene").options].findIndex((own) => own.value === status.source));
-    element("speed").value = status.speed;
+    const [lesson, control] = status.lesson ?? [];
+    element("lesson").textContent = lesson ?? "";
+    if (lesson) [element("field").value, element("springs").checked] = [control === "field" ? 0 : -1, control === "springs"];
     setDials(moment);
   }
 
   function setDials(moment) {
     dials = moment.dials;
     for (const [key, unit, , max] of DIALS) {
-      const value = unit === "×" ? Math.log10(dials[key]) : dials[key];
-      Object.assign(element(key), { max: Math.max(max, value) }).value = value;
+      const value = isLogarithmic(unit) ? Math.min(max, Math.log10(dials[key])) : dials[key];
+      element(key).parentElement.hidden = dials[key] === null;
+      if (dials[key] !== null) Object.assign(element(key), { max: Math.max(max, moment.first_dials[key] * !isLogarithmic(unit)) }).value = value;
     }
-    ["shear", "bending"].forEach((id) => (element(id).checked = dials[id]));
+    ["shear", "bending"].forEach((id) => Object.assign(element(id), { checked: dials[id], disabled: !moment.first_dials[id] }));
     element("lattice").hidden = moment.lattice === null;
     showDials();
   }
@@ -75,16 +90,12 @@
     };
   }
 
-  function showPlots({ series, shot }) {
-    const [time, kinetic, elastic, iterations, extension, force] = series.map(unpack);
+  function showPlots({ series, shot, pull }) {
+    const [time, kinetic, elastic, iterations] = series.map(unpack);
     plot(element("energy"), "Energy (J)", "time (s)", [["kinetic", time, kinetic], ["elastic", time, elastic]]);
     const strains = unpack(shot.fields[0]).map((strain) => 100 * strain);
     plot(element("strain"), "Strain (% of the vertices)", "extension of the yarns (%)", [["", ...histogram(strains)]], true);
-    // The last pull stays in view after it has ended.
-    const end = force.findLastIndex((own) => own > 0) + 1;
-    const start = force.subarray(0, end).findLastIndex((own) => own === 0) + 1;
-    if (end > 0) hand = [extension.slice(start, end), force.slice(start, end)];
-    plot(element("pull"), "Force of the last pull (N)", "extension (m)", hand ? [["", ...hand]] : []);
+    plot(element("pull"), "Force of the last pull (N)", "extension (m)", [["", ...pull.map(unpack)]]);
     plot(element("newton"), "Newton iterations in a step", "time (s)", [["", time, iterations]]);
   }
 
@@ -100,10 +111,12 @@
 
   function show(next) {
     const { status, moment } = next;
-    if (next.scenery) [hand] = [null, setStage(next)];
-    if (status.error !== frame.status.error) complain(status.error);
-    // A value that was refused goes back.
-    if (status.error && !frame.status.error && moment) setDials(moment);
+    if (next.scenery) setStage(next);
+    if (status.error !== frame.status.error || next.scenery) complain(status.error);
+    // A value that was refused goes back, and one that another page has set shows here too.
+    const isSettled = !waiting.length && performance.now() - turned > ECHO;
+    if (moment && JSON.stringify(moment.dials) !== JSON.stringify(dials) && (isSettled || (status.error && !frame.status.error))) setDials(moment);
+    if (status.speed !== frame.status.speed) element("speed").value = status.speed;
     if (next.number !== frame.number) stepped = performance.now();
     frame = next;
     document.title = element("title").textContent = status.title || "selvedge";
@@ -141,10 +154,13 @@
   on("springs", "input", () => show({ ...frame, scenery: null }));
   on("save", "click", async () => {
     const { text, error } = await fetch("scene").then((response) => response.json()).catch(() => ({ error: "The command does not answer." }));
-    if (error) return complain(error);
+    complain(error ?? frame.status.error);
+    if (error) return;
     const href = URL.createObjectURL(new Blob([text], { type: "application/toml" }));
     Object.assign(document.createElement("a"), { href, download: "scene.toml" }).click();
   });
+  // A page that is left or reloaded in mid-drag lets go.
+  addEventListener("pagehide", () => frame.moment?.hand && waiting.splice(0) && send("release"));
   setInterval(showPace, LONG_STEP / 2);
   watch();
 })();

@@ -8,7 +8,6 @@ use std::time::{Duration, Instant};
 use serde::Deserialize;
 use tokio::sync::{oneshot, watch};
 
-use super::dials::Dials;
 use super::frame::{Frame, Moment, Status, spot_shown};
 use super::save::scene_text;
 use super::session::{Session, Source};
@@ -17,24 +16,64 @@ use crate::io::scene::amended;
 use crate::numerics::math::{Vec3, is_finite};
 use crate::solve::{Cause, Scene};
 
-/// Bundled scenes, each with the changes that let it keep up with the clock on two cores.
-pub const PRESETS: [(&str, &str, &[&str]); 4] = [
-    (
-        "moon-flag",
-        include_str!("../../examples/moon-flag.toml"),
-        &["solve.dt=25ms", "cloth.mesh.cells=[18,10]", "cloth.force.vertices=[208]"],
-    ),
-    ("rubber-sheet", include_str!("../../examples/rubber-sheet.toml"), &[]),
-    (
-        "spring-cloth",
-        include_str!("../../examples/spring-cloth.toml"),
-        &["solve.dt=20ms", "cloth.mesh.cells=[14,17]", "cloth.pin.vertices=[0,14]", "cloth.lattice.mass=1g"],
-    ),
-    (
-        "torn-flag",
-        include_str!("../../examples/torn-flag.toml"),
-        &["solve.dt=20ms", "cloth.mesh.edge=33mm", "cloth.membrane=constant-strain", "cloth.bending=hinge"],
-    ),
+/// A bundled scene, as it is played.
+pub struct Preset {
+    pub name: &'static str,
+    text: &'static str,
+    /// They let it keep up with the clock on two cores.
+    changes: &'static [&'static str],
+    /// As in [`Status`].
+    lesson: [&'static str; 2],
+}
+
+pub const PRESETS: [Preset; 4] = [
+    Preset {
+        name: "moon-flag",
+        text: include_str!("../../examples/moon-flag.toml"),
+        changes: &["solve.dt=25ms", "cloth.mesh.cells=[18,10]", "cloth.force.vertices=[208]"],
+        lesson: [
+            "A corner is pulled for 2 s and let go. A barrier keeps the yarns within their limit of extension.",
+            "field",
+        ],
+    },
+    Preset {
+        name: "rubber-sheet",
+        text: include_str!("../../examples/rubber-sheet.toml"),
+        changes: &[],
+        lesson: [
+            "A corner is pulled from 1.5 s to 3 s. The springs stiffen as they stretch, so the force curves upward.",
+            "springs",
+        ],
+    },
+    Preset {
+        name: "spring-cloth",
+        text: include_str!("../../examples/spring-cloth.toml"),
+        changes: &[
+            "solve.dt=20ms",
+            "cloth.mesh.cells=[14,17]",
+            "cloth.pin=[{ line = [[-0.5, 0.7, 0], [0.5, 0.7, 0]] }]",
+            "cloth.lattice.mass=1g",
+            "cloth.tear=40%",
+        ],
+        lesson: [
+            "Masses on springs fall over a sphere. Switch kinds of springs off, or pull hard to tear a piece out.",
+            "springs",
+        ],
+    },
+    Preset {
+        name: "torn-flag",
+        text: include_str!("../../examples/torn-flag.toml"),
+        changes: &[
+            "solve.dt=20ms",
+            "cloth.mesh.edge=33mm",
+            "cloth.membrane=constant-strain",
+            "cloth.bending=hinge",
+        ],
+        lesson: [
+            "The strain gathers at the notch, and the tear runs from there. Reset at quarter speed to watch it.",
+            "field",
+        ],
+    },
 ];
 
 /// The solve makes up for a slow step, unless it has fallen this far behind.
@@ -45,8 +84,8 @@ const LONGEST: f64 = 60.0;
 const WINDOW: Duration = Duration::from_secs(1);
 
 pub fn preset(name: &str, overrides: &[&str]) -> Option<Result<Source, InputError>> {
-    let (_, text, of_preset) = PRESETS.iter().find(|preset| preset.0 == name)?;
-    let root = document::parse(text, name).and_then(|root| amended(root, &[of_preset, overrides].concat()));
+    let Preset { text, changes, .. } = PRESETS.iter().find(|preset| preset.name == name)?;
+    let root = document::parse(text, name).and_then(|root| amended(root, &[changes, overrides].concat()));
     Some(root.map(|root| Source(root, name.into())))
 }
 
@@ -58,13 +97,17 @@ pub enum Command {
     Drag(Vec3),
     Release,
     Pin(usize),
-    Dials(Dials),
+    /// Only those that have changed, so that one page does not undo another's.
+    Dials(serde_json::Map<String, serde_json::Value>),
     Speed(f64),
     Pause(bool),
     Step,
     Reset,
     /// A preset, or the scene that was given if there is none of that name.
     Load(String),
+    /// A page has asked for its first frame.
+    #[serde(skip)]
+    Watch,
     #[serde(skip)]
     Save(oneshot::Sender<Result<String, String>>),
 }
@@ -76,6 +119,8 @@ pub struct Player {
     pub frames: watch::Sender<Frame>,
     pub status: Status,
     pub session: Option<Session>,
+    /// The clock stands until a page is open.
+    pub is_watched: bool,
 }
 
 impl Player {
@@ -84,15 +129,18 @@ impl Player {
         self.load(self.given.clone(), Ok(scene));
         let (mut due, mut window) = (Instant::now(), (Instant::now(), 0.0));
         loop {
-            let is_idle = self.status.is_paused || self.session.is_none();
+            let is_idle = self.status.is_paused || self.session.is_none() || !self.is_watched;
             let wait = if is_idle { WINDOW } else { due.saturating_duration_since(Instant::now()) };
             match commands.recv_timeout(wait) {
                 Ok(first) => {
                     let mut all = Vec::from_iter([first].into_iter().chain(commands.try_iter()));
                     // A slider sends many values while a heavy step is taken, and each would be a new model.
                     all.dedup_by(|later, earlier| {
-                        let are_alike = matches!((&later, &earlier), (Command::Dials(_), Command::Dials(_)));
-                        are_alike.then(|| std::mem::swap(later, earlier)).is_some()
+                        let (Command::Dials(later), Command::Dials(earlier)) = (later, earlier) else {
+                            return false;
+                        };
+                        earlier.append(later);
+                        true
                     });
                     all.into_iter().for_each(|command| self.obey(command));
                     self.show();
@@ -138,6 +186,10 @@ impl Player {
         match started {
             Ok((session, title)) => {
                 self.status.source = session.source.1.to_string_lossy().into();
+                let preset = PRESETS
+                    .iter()
+                    .find(|preset| preset.name == self.status.source && !session.source.1.exists());
+                self.status.lesson = preset.map(|preset| preset.lesson);
                 (self.session, self.status.title) = (Some(session), title);
                 (self.status.stage, self.status.reached) = (self.status.stage + 1, self.status.speed);
             }
@@ -168,6 +220,7 @@ impl Player {
                 (self.status.is_paused, self.status.error) = (true, None);
                 self.step();
             }
+            (Command::Watch, _) => self.is_watched = true,
             (_, None) => {}
             (Command::Grab(vertex), Some(playing)) => {
                 spot_shown(playing.state(), vertex).into_iter().for_each(|spot| playing.grab(spot))
@@ -179,8 +232,9 @@ impl Player {
                 Some(mouse).filter(is_finite).into_iter().for_each(|at| playing.drag(at))
             }
             (Command::Release, Some(playing)) => playing.release(),
-            (Command::Dials(dials), Some(playing)) => {
-                self.status.error = playing.turn(dials).err().map(|error| error.to_string())
+            (Command::Dials(values), Some(playing)) => {
+                let refusal = playing.dials.turned(values).and_then(|dials| playing.turn(dials).err());
+                self.status.error = refusal.map(|error| error.to_string())
             }
             (Command::Save(reply), Some(playing)) => drop(reply.send(scene_text(playing))),
         }

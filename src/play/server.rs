@@ -75,8 +75,14 @@ impl Play {
             self,
         );
         let (interrupt, status) = (shared.interrupt.clone(), Status { speed: 1.0, ..Status::default() });
-        let player =
-            Player { given: source, interrupt: interrupt.clone(), frames: shown, status, session: None };
+        let player = Player {
+            given: source,
+            interrupt: interrupt.clone(),
+            frames: shown,
+            status,
+            session: None,
+            is_watched: false,
+        };
         let routes = Router::new()
             .route(&root, get(async |State(shared): State<Shared>| Html(shared.page.to_string())))
             .route(&format!("{root}frame"), get(frame))
@@ -104,8 +110,8 @@ impl Play {
     fn page(&self) -> io::Result<String> {
         let given_name = self.source.1.to_string_lossy();
         let context = minijinja::context! {
-            given => PRESETS.iter().all(|preset| preset.0 != given_name).then(|| self.scene.title()),
-            presets => Vec::from_iter(PRESETS.map(|preset| preset.0)),
+            given => PRESETS.iter().all(|preset| preset.name != given_name).then(|| self.scene.title()),
+            presets => Vec::from_iter(PRESETS.map(|preset| preset.name)),
             style => [STYLE, include_str!("style.css")].concat(),
             script => [VIEWER, include_str!("plots.js"), include_str!("play.js")].concat(),
         };
@@ -157,7 +163,13 @@ struct Seen {
 }
 
 /// The newest frame, once there is one that the page has not seen. So a slow page skips frames, and holds nothing up.
-async fn frame(State(Shared { mut frames, .. }): State<Shared>, Query(seen): Query<Seen>) -> Response {
+async fn frame(
+    State(Shared { mut frames, commands, .. }): State<Shared>,
+    Query(seen): Query<Seen>,
+) -> Response {
+    if seen.stage.is_none() {
+        let _ = commands.send(Command::Watch);
+    }
     let _ = tokio::time::timeout(PATIENCE, frames.wait_for(|frame| Some(frame.number) != seen.after)).await;
     let frame = frames.borrow().clone();
     // On a pool of its own, it need not wait for a heavy step.

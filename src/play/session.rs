@@ -6,7 +6,7 @@ use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 
 use super::dials::Dials;
-use crate::description::{Description, ModelError, Settings, Setup};
+use crate::description::{Description, Material, ModelError, Settings, Setup};
 use crate::discretization::Model;
 use crate::document::{InputError, Value};
 use crate::numerics::math::Vec3;
@@ -38,8 +38,8 @@ impl Source {
     }
 }
 
-/// The time, the kinetic and the elastic energy, the iterations, and the hand's or a handle's move and force.
-pub type Sample = [f64; 6];
+/// The time, the kinetic and the elastic energy, and the iterations.
+pub type Sample = [f64; 4];
 
 struct Grab {
     from: Vec3,
@@ -55,6 +55,8 @@ pub struct Session {
     pub first: (Model, Dials),
     pub dials: Dials,
     pub samples: VecDeque<Sample>,
+    /// The move and the force in each step of the hand's or a handle's last pull, and whether that goes on.
+    pub last_pull: (VecDeque<[f64; 2]>, bool),
     grab: Option<Grab>,
 }
 
@@ -80,6 +82,7 @@ impl Session {
             first: (model, dials),
             dials,
             samples: VecDeque::new(),
+            last_pull: Default::default(),
             grab: None,
         })
     }
@@ -100,9 +103,27 @@ impl Session {
         let (from, fabric) = (self.state().place(spot), &self.state().model.0.pieces[spot.0].fabrics[0]);
         let pull = Pull { spot, target: from, stiffness: HAND * fabric.stretch[0].min(fabric.stretch[1]) };
         self.grab = Some(Grab { from, mouse: from });
-        // No force parts one pull's plot from the last.
-        self.samples.back_mut().into_iter().for_each(|last| last[5] = 0.0);
-        self.touch(|touch| touch.pull = Some(pull));
+        self.last_pull.1 = false;
+        let grip = Vec::from_iter(
+            self.gripped_with(spot).map(|other| (other, self.state().place((spot.0, other)) - from)),
+        );
+        self.touch(|touch| (touch.pull, touch.grip) = (Some(pull), grip));
+    }
+
+    /// A lone node of a lattice has no area, and would tear away unseen. So the hand takes three by three.
+    fn gripped_with(&self, (cloth, vertex): Spot) -> impl Iterator<Item = usize> {
+        let model = &self.state().model.0;
+        let is_lattice = matches!(model.setup.cloths[cloth].material, Material::Lattice(_));
+        let patches = model.pieces[cloth].mesh.cells.filter(|_| is_lattice).map(|[across, up]| {
+            let near = |place: usize, cells: usize| {
+                let first = place.saturating_sub(1).min(cells.saturating_sub(2));
+                first..=(first + 2).min(cells)
+            };
+            let columns = near(vertex % (across + 1), across);
+            near(vertex / (across + 1), up)
+                .flat_map(move |row| columns.clone().map(move |column| column + row * (across + 1)))
+        });
+        patches.into_iter().flatten().filter(move |&other| other != vertex)
     }
 
     pub fn drag(&mut self, mouse: Vec3) {
@@ -147,14 +168,17 @@ impl Session {
         let (energies, [extension, force]) = (self.state().energies(), self.pulling());
         let elastic =
             energies.terms().filter(|term| !["gravity", "force"].contains(&term.0)).map(|term| term.1).sum();
-        self.samples.push_back([
-            self.state().time(),
-            energies.kinetic(),
-            elastic,
-            iterations,
-            extension,
-            force,
-        ]);
+        self.samples.push_back([self.state().time(), energies.kinetic(), elastic, iterations]);
+        let (points, goes_on) = &mut self.last_pull;
+        if force > 0.0 {
+            points.drain(..if *goes_on { 0 } else { points.len() });
+            // A pull that is held for long is thinned, so that its start stays.
+            if points.len() == SAMPLES {
+                *points = points.iter().copied().step_by(2).collect();
+            }
+            points.push_back([extension, force]);
+        }
+        *goes_on = force > 0.0;
         self.samples.drain(..self.samples.len().saturating_sub(SAMPLES));
         Ok(())
     }

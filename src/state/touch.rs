@@ -10,6 +10,8 @@ pub type Spot = (usize, usize);
 #[derive(Clone, Default)]
 pub struct Touch {
     pub pull: Option<Pull>,
+    /// The other vertices of that cloth which share the pull, each with its offset from the target.
+    pub grip: Vec<(usize, Vec3)>,
     /// Whether each is pinned where it is, or is let go by whatever held it.
     pub pins: BTreeMap<Spot, bool>,
 }

@@ -1,4 +1,4 @@
-"""Runs the command once for each kind of output. SELVEDGE names the binary."""
+"""Runs the command once for each kind of output. SELVEDGE names the binary, and FIREFOX a current Firefox."""
 
 import os
 import shutil
@@ -9,15 +9,18 @@ import pytest
 from playwright.sync_api import sync_playwright
 
 SCENE = str(Path(__file__).with_name("scene.toml"))
+FIXED = ["--set", "cloth.refine=0", "--set", "solve.integrator=backward-euler"]
 COMMANDS = {
     "run": ["run", SCENE],
-    "mesh": ["study", "mesh", SCENE, "--set", "cloth.refine=0"],
+    "mesh": ["study", "mesh", SCENE, *FIXED],
     "time": ["study", "time", SCENE, "--levels", "3", "--set", "cloth.refine=0"],
-    "solver": ["study", "solver", SCENE, "--set", "cloth.refine=0"],
+    "solver": ["study", "solver", SCENE, *FIXED],
     "sweep": ["study", "sweep", SCENE, "--vary", "cloth.refine=0,1"],
     "energy": ["study", "energy", SCENE, "--set", "cloth.refine=0"],
     "cusick": ["lab", "cusick", "wool-plain", "--edge", "25mm", "--specimens", "2"],
     "shear": ["lab", "shear", "wool-plain"],
+    "fit": ["fit", "shirting", "--vary", "bending.warp,bending.weft", "--bending-length", "19mm,16mm"],
+    "sensitivity": ["study", "sensitivity", str(Path(SCENE).parents[2] / "examples/cantilever.toml")],
 }
 
 
@@ -29,8 +32,13 @@ def folders(tmp_path_factory):
     return folders
 
 
-@pytest.fixture(scope="session")
-def browser():
+@pytest.fixture(scope="session", params=["chromium", "firefox"])
+def browser(request):
+    path = os.environ.get("FIREFOX") if request.param == "firefox" else shutil.which("chromium")
+    if request.param == "firefox" and not path:
+        pytest.skip("FIREFOX names no browser")
     with sync_playwright() as playwright:
-        path = shutil.which("chromium")
-        yield playwright.chromium.launch(executable_path=path, chromium_sandbox=os.geteuid() != 0)
+        if request.param == "firefox":
+            yield playwright.firefox.launch(channel="moz-firefox", executable_path=path)
+        else:
+            yield playwright.chromium.launch(executable_path=path, chromium_sandbox=os.geteuid() != 0)

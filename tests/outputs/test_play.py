@@ -3,9 +3,11 @@
 import contextlib
 import http.client
 import json
+import math
 import os
 import signal
 import subprocess
+import time
 
 import pytest
 import tomllib
@@ -29,11 +31,12 @@ obstacle = [{ sphere = { center = [0, 0, 0], radius = 0.03 }, friction = 1 }]
 
 
 class Live:
-    def __init__(self, process, page, folder):
+    def __init__(self, process, page, folder, delay):
         self.process, self.page, self.folder = process, page, folder
         self.address = process.stdout.readline().strip()
         self.port = int(self.address.split("/")[2].split(":")[1])
         self.token = "/" + self.address.split("/")[3]
+        time.sleep(delay)
         page.goto(self.address)
         self.wait(0.1)
 
@@ -70,6 +73,9 @@ class Live:
         self.page.mouse.down()
         self.page.mouse.move(*self.point(*end), steps=10)
 
+    def moment(self):
+        return self.page.evaluate("async () => (await (await fetch('frame')).json()).moment")
+
     def status(self, path, method="GET", token=None, **headers):
         connection = http.client.HTTPConnection("127.0.0.1", self.port)
         headers = {"content-type": "application/json", **headers}
@@ -81,16 +87,16 @@ class Live:
 
 @pytest.fixture
 def play(browser, tmp_path):
-    page, faults, processes = browser.new_page(viewport={"width": 1300, "height": 950}), [], []
+    page, faults, processes = browser.new_page(viewport={"width": 1366, "height": 657}), [], []
     page.on("console", lambda message: faults.append(message.text))
     page.on("pageerror", lambda error: faults.append(str(error)))
     page.on("request", lambda request: "//127.0.0.1:" in request.url or faults.append(request.url))
     (tmp_path / "sheet.toml").write_text(SHEET)
 
-    def start(*arguments):
+    def start(*arguments, delay=0):
         command = [SELVEDGE, "play", *arguments]
         processes.append(subprocess.Popen(command, cwd=tmp_path, stdout=subprocess.PIPE, text=True))
-        return Live(processes[-1], page, tmp_path)
+        return Live(processes[-1], page, tmp_path, delay)
 
     yield start
     page.close()
@@ -153,9 +159,9 @@ def test_pause_step_and_reset(play):
     live = play("sheet.toml")
     live.page.click("#pause")
     live.page.locator("#pace", has_text="paused").wait_for()
-    time = live.time()
+    paused_at = live.time()
     live.page.click("#step")
-    live.page.locator("#label", has_text=f"t = {time + 0.02:.2f} s").wait_for()
+    live.page.locator("#label", has_text=f"t = {paused_at + 0.02:.2f} s").wait_for()
     live.page.click("#restart")
     live.page.locator("#label", has_text="t = 0.00 s").wait_for()
 
@@ -175,9 +181,14 @@ def test_a_preset_plays_and_is_saved(play, preset):
     live.page.locator("#title", has_not_text="<b>").wait_for()
     live.page.select_option("#field", "0")
     if live.page.locator("#shear").is_visible():
+        assert live.page.is_enabled("#bending") == live.page.is_checked("#bending") == (preset == "spring-cloth")
         live.page.click("#shear")
         live.page.click("#springs")
     live.wait(1)
+    for part in ("#view", "#pull", "#newton", "#reset"):
+        box = live.page.locator(part).bounding_box()
+        assert box["y"] + box["height"] <= 657, part
+    assert live.page.inner_text("#lesson")
     assert live.run_saved()["status"] == "converged"
 
 
@@ -215,3 +226,79 @@ def test_a_saved_scene_keeps_its_names_its_settings_and_a_pin_on_a_refined_mesh(
     assert rail["clamp"] and [len(pin["vertices"]) for pin in (rail, peg, new)] == [13, 1, 1]
     summary = live.run_saved()
     assert summary["tolerance"] == 1e-5 and list(summary["probes"]) == ["peg_x", "peg_y", "peg_z"]
+
+
+def test_the_clock_waits_for_the_page(play):
+    live = play("sheet.toml", delay=3)
+    assert live.time() < 2.5
+
+
+def test_a_piece_of_spring_cloth_comes_off_in_the_hand(play):
+    live = play("spring-cloth")
+    live.wait(2)
+    live.pull((0, -0.1), (-0.7, -0.4))
+    live.page.locator("#tears", has_text="torn").wait_for()
+    live.wait(2)
+    held, mouse = live.moment()["hand"]
+    assert math.dist(held, mouse) < 0.02
+    places = live.save()["cloth"][0]["start"]
+    assert 9 <= sum(math.dist(place, held) < 0.3 for place in places) < len(places) / 4
+
+
+@pytest.mark.parametrize("sliders", [{"stiffening": 50}, {"stiffening": 100, "stiffness": 1, "mass": -1}])
+def test_the_rubber_sheet_does_not_explode(play, sliders):
+    live = play("rubber-sheet")
+    for slider, value in sliders.items():
+        live.page.locator(f"#{slider}").fill(str(value))
+    for _ in range(4):
+        live.wait(1)
+        assert max(math.hypot(*place) for place in live.save()["cloth"][0]["start"]) < 2.5
+
+
+def test_the_last_pull_stays_whole(play):
+    live = play("sheet.toml", "--set", "solve.dt=4ms")
+    live.pull((0, 0), (0.3, 0))
+    live.wait(0.3)
+    live.page.mouse.up()
+    live.wait(0.3)
+    pull = live.moment()["pull"]
+    live.wait(2.6)
+    assert pull[1][1] > 0 and live.moment()["pull"] == pull
+
+
+def test_a_double_click_on_a_pins_dot_takes_it_off(play):
+    live = play("sheet.toml", "--set", "cloth.mesh.cells=[30,30]", "--set", "cloth.fabric.stretch=1e4")
+    for count in (2, 1):
+        # The second click is two pixels off, and may be nearer to another vertex.
+        live.page.mouse.dblclick(*live.point(0.004 * count, 0.1))
+        live.wait(0.1)
+        assert len(live.save()["cloth"][0]["pin"]) == count
+
+
+def test_two_pages_share_the_sliders_and_a_reload_lets_go(play, browser):
+    live, other = play("sheet.toml"), browser.new_page()
+    other.goto(live.address)
+    other.locator("#label", has_text="t =").wait_for()
+    live.page.locator("#gravity").fill("2")
+    other.locator("#damping").fill("5")
+    for page in (live.page, other):
+        page.locator("#gravity-value", has_text="2 m/s").wait_for()
+        page.locator("#damping-value", has_text="5 /s").wait_for()
+    other.close()
+    live.pull((0, 0), (0.3, 0))
+    live.wait(0.2)
+    assert live.moment()["hand"]
+    live.page.reload()
+    live.wait(0.2)
+    assert live.moment()["hand"] is None
+
+
+def test_a_save_keeps_which_way_is_up_and_the_attached_masses(play):
+    live = play("sheet.toml", "--set", "up=z", "--set", "cloth.mass=[{ vertices = [48], mass = 0.01 }]")
+    live.page.locator("#gravity").fill("0")
+    live.page.locator("#mass").fill("1")
+    live.wait(0.5)
+    saved = live.save()
+    assert saved["gravity"][:2] == [0, 0] and -1e-6 < saved["gravity"][2] < 0
+    assert saved["cloth"][0]["mass"][0]["mass"] == pytest.approx(0.1)
+    assert live.run_saved()["status"] == "converged"

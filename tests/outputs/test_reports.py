@@ -55,8 +55,28 @@ def test_every_control_changes_the_view(open_report):
         assert changes()
     for index, unit in enumerate(["%", "degrees", "N/m", "1/m", "Pa"]):
         page.select_option("#field", str(index))
-        assert changes() and page.inner_text("#ticks").endswith(unit)
+        assert changes() and page.inner_text("#ticks").endswith(f"{unit} or more")
+    scale = page.inner_text("#ticks")
     page.locator("#shot").fill("2")
+    assert page.inner_text("#ticks") == scale
     assert changes() and page.inner_text("#label") == "t = 0.04 s"
     page.click("#play")
     page.locator("#label", has_text="t = 0.08 s").wait_for()
+
+
+def test_a_run_opens_with_its_probes_and_its_controls(open_report):
+    page = open_report("run")
+    page.set_viewport_size({"width": 1366, "height": 657})
+    assert page.inner_text(".highlights li").startswith("<b>=1+1_x")
+    assert page.locator(".hint", has_text="orbit").bounding_box()["y"] < 640
+
+
+@pytest.mark.parametrize("kind", COMMANDS)
+def test_tables_fit_on_paper(open_report, kind, browser):
+    if browser.browser_type.name != "chromium":
+        pytest.skip("only Chromium can be told to lay a page out for print")
+    page = open_report(kind)
+    page.emulate_media(media="print")
+    # A4 within its margins.
+    page.set_viewport_size({"width": 673, "height": 1000})
+    assert max(table.bounding_box()["width"] for table in page.locator("table").all()) <= 673

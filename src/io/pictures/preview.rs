@@ -12,8 +12,6 @@ use crate::numerics::math::{Vec3, bounds, extent};
 use crate::state::State;
 
 const SIZE: [usize; 2] = [960, 640];
-/// The view's turn about y and its tilt (rad), which the report's viewer starts from too.
-pub const VIEW: [f64; 2] = [-0.6, 0.4];
 /// The colours of each cloth in turn: the face that is seen most, and the other.
 pub const CLOTHS: [[Color; 2]; 4] = [
     [[84.0, 146.0, 212.0], [244.0, 214.0, 164.0]],
@@ -25,14 +23,23 @@ pub const CLOTHS: [[Color; 2]; 4] = [
 const THUMBNAIL: usize = 16;
 /// The colour of springs and members.
 const LINE: Color = [40.0, 40.0, 44.0];
+
+/// The view's turn about y and its tilt (rad), which the report's viewer starts from too. A figure is seen from nearly its own height.
+pub fn view_of(state: &State) -> [f64; 2] {
+    if state.model.0.setup.figures.is_empty() { [-0.6, 0.4] } else { [-0.5, 0.1] }
+}
+
 /// An obstacle is shown whole unless that makes the picture this many times as large as the cloth.
-const FRAMED: f64 = 2.0;
+pub fn framed(state: &State) -> f64 {
+    if state.model.0.setup.figures.is_empty() { 2.0 } else { 5.0 }
+}
 
 pub fn write(out: &mut dyn Write, animation: &Animation, state: &State) -> io::Result<()> {
     let mut canvas = Canvas::new(SIZE);
     if let Some((shot, triangles)) = animation.shots.last().zip(animation.meshes.last()) {
-        let turn = Rotation3::new(Vec3::x() * VIEW[1])
-            * Rotation3::new(Vec3::y() * VIEW[0])
+        let view = view_of(state);
+        let turn = Rotation3::new(Vec3::x() * view[1])
+            * Rotation3::new(Vec3::y() * view[0])
             * state.model.0.upright();
         let cloth: Vec<_> = shot.points().iter().map(|at| turn * at).collect();
         let placed = |(index, (rest, triangles)): (usize, (Vec<Vec3>, _))| {
@@ -43,12 +50,12 @@ pub fn write(out: &mut dyn Write, animation: &Animation, state: &State) -> io::R
             shot.springs.iter().map(|ends| ends.map(|end| turn * Vec3::from(end.map(f64::from)))),
         );
         let with_cloth = obstacles.iter().map(|obstacle| [bounds(&obstacle.0), bounds(&cloth)].concat());
-        let framed = with_cloth
-            .filter(|corners| extent(corners) < FRAMED * extent(&cloth))
+        let shown = with_cloth
+            .filter(|corners| extent(corners) < framed(state) * extent(&cloth))
             .flatten()
             .chain(bounds(&cloth))
             .chain(lines.as_flattened().iter().copied());
-        let ([low, high], size) = (bounds(&framed.collect::<Vec<_>>()), SIZE.map(|side| side as f64));
+        let ([low, high], size) = (bounds(&shown.collect::<Vec<_>>()), SIZE.map(|side| side as f64));
         let scale = 0.88 * (size[0] / (high.x - low.x)).min(size[1] / (high.y - low.y)).min(1e12);
         let place = |at: &Vec3| (at - (low + high) / 2.0) * scale + Vec3::new(size[0], size[1], 0.0) / 2.0;
         let mesh = |points: &[Vec3], triangles: &Triangles| {

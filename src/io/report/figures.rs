@@ -96,7 +96,7 @@ pub fn energy(rows: &[Row], state: &State, trace: &[Iteration], settings: &Setti
         (Vec::from_iter(energies.columns().map(|column| column.0)), 2 + energies.terms().count());
     let lines = |wanted: &dyn Fn(usize) -> bool, since_start: bool| {
         let line = |column: usize| {
-            over_time(names[column], rows, |row| {
+            over_time(&names[column].replace('_', " "), rows, |row| {
                 row.energies[column] - if since_start { rows[0].energies[column] } else { 0.0 }
             })
         };

@@ -50,7 +50,7 @@ pub fn rows(cloth: ClothState<'_>, fit: &GarmentFit) -> Vec<Vec<String>> {
             format!("{name} ({unit})"),
             mean,
             max,
-            format!("{:.3?}", positions[vertex].as_slice()),
+            Vec::from_iter(positions[vertex].iter().map(|at| format!("{at:.3}"))).join(", "),
         ]
     };
     FIT_FIELDS.into_iter().enumerate().map(row).collect()

@@ -14,7 +14,7 @@ use crate::io::report::fit;
 use crate::io::report::fit_sheet::{Sheet, hem_plot};
 use crate::io::report::highlights;
 use crate::io::report::page::view::Overlay;
-use crate::io::report::page::{Page, Table};
+use crate::io::report::page::{Page, Table, with_unit};
 use crate::io::report::rig;
 use crate::numerics::math::{Vec3, bounds};
 use crate::results::{GarmentFit, MEMBER_FIGURES, Reading, budget};
@@ -68,7 +68,7 @@ impl Report<'_> {
     fn open_with(&self, sheets: &[Sheet<'_>], page: &mut Page) -> Result<Overlay, RunError> {
         let worn = || sheets.iter().filter(|sheet| sheet.fit.is_worn);
         page.highlights.splice(..0, worn().flat_map(Sheet::highlights));
-        page.opening.extend(worn().map(Sheet::table));
+        page.answers.splice(..0, worn().map(Sheet::table));
         let hems = worn()
             .next()
             .map(|first| hem_plot(first.cloth, worn().map(|sheet| (sheet.cloth.name(), &sheet.fit))));
@@ -87,7 +87,7 @@ impl Report<'_> {
             self.folder.write(&table, |out| fit::write_table(out, of_cloth))?;
             self.folder.write(&picture, |out| {
                 let svg = fit::svg(state, cloth, of_cloth)?;
-                out.write_all(svg.as_bytes()).map(|()| page.figures.push((picture.clone(), svg)))
+                out.write_all(svg.as_bytes()).map(|()| page.figures.push(svg))
             })?;
             rows.extend(fit::rows(cloth, of_cloth));
         }
@@ -128,9 +128,13 @@ impl Report<'_> {
 
     fn page(&self, readings: &[Reading]) -> Page {
         let (state, settings) = (self.solution.state(), self.solution.scene.settings());
-        let values = readings
+        // With no probes of its own, a scene has some that nobody asked for.
+        let described = self.solution.scene.origin.described.as_ref();
+        let asked =
+            if described.is_some_and(|described| described.probes.is_empty()) { &[] } else { readings };
+        let values = asked
             .iter()
-            .map(|reading| vec![reading.name.clone(), number(reading.value), reading.unit.clone()]);
+            .map(|reading| vec![reading.name.clone(), with_unit(reading.value, &reading.unit, 6)]);
         let forces = highlights::forces(self.solution).into_iter();
         // What is left of a component that cancels is below the solver's tolerance.
         let shown = |(name, force): (&str, Vec3)| {
@@ -144,8 +148,13 @@ impl Report<'_> {
         let cell = |value| rounded(value, 4);
         let sections = state.cloths().flat_map(|cloth| {
             summary::sections(&self.solution.scene, cloth).into_iter().map(move |(height, section)| {
-                let values =
-                    [height, section.chord, section.camber, section.draft, section.twist.to_degrees()];
+                let values = [
+                    100.0 * height,
+                    section.chord,
+                    100.0 * section.camber,
+                    100.0 * section.draft,
+                    section.twist.to_degrees(),
+                ];
                 [cloth.name().into()].into_iter().chain(values.map(cell)).collect()
             })
         });
@@ -158,10 +167,10 @@ impl Report<'_> {
         let mut page = Page {
             title: self.solution.scene.title(),
             opens_with_view: true,
-            highlights: highlights::of(self.solution),
+            highlights: highlights::of(self.solution, asked),
             subtitle: settings.to_string(),
             answers: vec![
-                Table::new("At the end", &["quantity", "value", "unit"], values),
+                Table::new("Probes, at the end", &["probe", "value"], values),
                 Table::new(
                     "Forces on the cloth (N)",
                     &["from", "magnitude", "x", "y", "z"],
@@ -169,13 +178,27 @@ impl Report<'_> {
                 ),
                 Table::new(
                     "Sections",
-                    &["cloth", "height", "chord (m)", "camber", "draft", "twist (°)"],
+                    &[
+                        "cloth",
+                        "height (%)",
+                        "chord (m)",
+                        "camber (% of the chord)",
+                        "draft (% of the chord)",
+                        "twist (°)",
+                    ],
                     sections,
                 ),
             ],
             details: vec![Table::new(
-                "Cloths",
-                &["name", "vertices", "mass (kg)", "N₁ (N/m)", "N₂ (N/m)", "N₁₂ (N/m)"],
+                "Cloths, and their stresses in the axes of the yarns",
+                &[
+                    "name",
+                    "vertices",
+                    "mass (kg)",
+                    "along the warp (N/m)",
+                    "along the weft (N/m)",
+                    "in shear (N/m)",
+                ],
                 sizes,
             )],
             checks: self.solution.checks(),

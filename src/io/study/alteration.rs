@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 
 use super::findings::{Ending, Findings};
 use crate::description::{Cloth, Sketch};
-use crate::document::{parse, read_text, rounded};
+use crate::document::{parse, read_text};
 use crate::geometry::mesh::{at_share, length};
 use crate::io::animation::Animation;
 use crate::io::exports::dxf::dxf;
@@ -15,7 +15,7 @@ use crate::io::exports::garment_code;
 use crate::io::output::{Folder, RunError};
 use crate::io::pictures::drawing::{self, Note};
 use crate::io::report::fit_sheet::{hem_plot, in_cm};
-use crate::io::report::page::{Page, Table};
+use crate::io::report::page::{Page, Table, with_unit};
 use crate::results::Check;
 use crate::solve::{Iteration, RunOptions, STOPPED, Scene, Solution};
 use crate::study::{Aim, Altering};
@@ -23,7 +23,7 @@ use crate::study::{Aim, Altering};
 const SCENE: &str = "altered.toml";
 const FILES: [&str; 4] = [SCENE, "altered.dxf", "altered.json", "altered.svg"];
 /// So many rounds are taken if need be, and up to the second number while each leaves less than this share of the miss.
-const ROUNDS: ([usize; 2], f64) = ([3, 8], 0.25);
+const ROUNDS: ([usize; 2], f64) = ([3, 8], 0.5);
 /// The drawing names no change below this (m).
 const VISIBLE: f64 = 5e-4;
 
@@ -157,7 +157,7 @@ impl Scene {
         let key = "The old outlines are dashed. Each edge that has changed shows how far it has moved out (+) or in (−) at most, and in brackets how much longer it is, in mm.";
         let svg = drawing::annotated(&new, key, &changes(&old, &new));
         folder.write(FILES[3], |out| out.write_all(svg.as_bytes()))?;
-        page.figures.push((FILES[3].into(), svg));
+        page.figures.push(svg);
         let stated = self.stated_anywhere();
         if let Some(path) =
             stated["cloth"][index]["pattern"].as_str().filter(|path| path.to_lowercase().ends_with(".json"))
@@ -210,9 +210,7 @@ fn report(
     let shown = |aim: &Aim, value: f64| match aim.unit.as_str() {
         _ if value.is_nan() => "not found".into(),
         "m" if aim.tolerance >= 1e-3 => format!("{} cm", in_cm(value)),
-        "m/m" => format!("{} %", rounded(100.0 * value, 3)),
-        "rad" => format!("{}°", rounded(value.to_degrees(), 3)),
-        unit => format!("{} {unit}", rounded(value, 4)),
+        unit => with_unit(value, unit, 4),
     };
     let pairs = || rounds[0].aims.iter().zip(&best.aims);
     let rows = pairs().map(|(before, aim)| {

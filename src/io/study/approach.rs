@@ -74,10 +74,13 @@ impl Levels {
             );
             let mut series = vec![Series::new("solved", points.clone())];
             if let (0, Some(&(size, error))) = (column, points.first()) {
-                let slope = places
-                    .iter()
-                    .map(|&abscissa| (abscissa, 2.0 * error * (abscissa / size).powf(self.order)));
-                series.push(Series::new(format!("order {}", self.order), slope).reference());
+                // The order that was observed, or else the one that the method should have.
+                let order = quantity.order.unwrap_or(self.order);
+                let slope =
+                    places.iter().map(|&abscissa| (abscissa, 2.0 * error * (abscissa / size).powf(order)));
+                let name =
+                    quantity.order.map_or(format!("ideal: {order}"), |order| format!("order {order:.1}"));
+                series.push(Series::new(name, slope).reference());
             }
             let y = Scale::Log.axis(format!("distance from {from} ({})", quantity.unit));
             Panel::new(&quantity.name, Scale::Log.axis(label), y, series).small()

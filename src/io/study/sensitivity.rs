@@ -12,7 +12,8 @@ use crate::io::animation::Animation;
 use crate::io::formats::text::in_cell;
 use crate::io::output::{Folder, RunError};
 use crate::io::pictures::drawing::{self, Note};
-use crate::io::report::page::{Page, Table};
+use crate::io::plot::{Panel, Scale, Series};
+use crate::io::report::page::{Page, Table, with_unit};
 use crate::io::scene::{key_of_reshape, parameters};
 use crate::numerics::math::{Vec3, is_finite};
 use crate::numerics::sorting::Sorting;
@@ -22,8 +23,9 @@ use crate::study::{Sensitivities, Target};
 
 /// The solve's own folder, inside the study's.
 const SOLVE: &str = "solve";
-/// So many readings get a drawing of the cut.
+/// So many readings get a plot and a drawing of the cut, and so many numbers are in the plot.
 const MOST_MAPS: usize = 4;
+const RANKED: usize = 6;
 
 impl Solution {
     /// The derivative of each smooth probe by each number that the scene and its cards state for a fabric, a load, a spring, a member, a support's
@@ -93,10 +95,11 @@ impl Scene {
             ..Page::default()
         };
         found.iter().for_each(|found| add_tables(&mut page, found));
+        page.add_figure(&folder, "sensitivity.svg", found.iter().flat_map(ranking))?;
         for (number, svg) in (1..).zip(found.iter().flat_map(|found| self.cloth_maps(found))) {
             let name = format!("cut_{number}.svg");
             folder.write(&name, |out| out.write_all(svg.as_bytes()))?;
-            page.figures.push((name, svg));
+            page.figures.push(svg);
         }
         page.add_view(
             &folder,
@@ -182,7 +185,30 @@ impl Sensitivities {
     }
 }
 
+/// For each of the first readings, the numbers that change it most.
+fn ranking(found: &Sensitivities) -> Vec<Panel> {
+    let panel = |reading: &Reading| {
+        let rows = found.rows().iter().filter(|row| row.probe == reading.name && row.value != 0.0);
+        let mut changes = Vec::from_iter(rows.map(|row| (&row.key, row.derivative * row.value / 100.0)));
+        changes.order_by(|a, b| b.1.abs().total_cmp(&a.1.abs()));
+        let stems = (1..).zip(changes).take(RANKED).map(|(rank, (key, change))| {
+            Series::new(format!("{rank}: {key}"), [0.0, change].map(|end| (f64::from(rank), end)))
+        });
+        let y = Scale::Linear.axis(format!("change ({})", reading.unit));
+        Panel::new(
+            format!("What 1 % more of each number does to {}", reading.name),
+            Scale::Count.axis("rank"),
+            y,
+            stems,
+        )
+    };
+    found.readings.iter().take(MOST_MAPS).map(panel).collect()
+}
+
 fn add_tables(page: &mut Page, found: &Sensitivities) {
+    page.estimates.extend(found.uncertainties().is_empty().then(|| {
+        "To get each probe's uncertainty, give the fabric's card a table [uncertainty], with entries such as density = \"2 %\".".into()
+    }));
     let mut causes = Vec::new();
     for uncertainty in found.uncertainties() {
         let Some(Reading { value, unit, .. }) =
@@ -217,13 +243,18 @@ fn add_tables(page: &mut Page, found: &Sensitivities) {
             vec![
                 row.key.clone(),
                 value,
-                rounded(row.derivative, 4),
+                format!(
+                    "{} {}/({})",
+                    rounded(row.derivative, 4),
+                    reading.unit,
+                    if row.unit.is_empty() { "1" } else { &row.unit }
+                ),
                 rounded(row.derivative * row.value / 100.0, 3),
             ]
         });
         let [slope, change] =
             ["derivative of", "1 % more changes"].map(|words| format!("{words} {}", reading.name));
-        let title = format!("{} = {} {}", reading.name, number(reading.value), reading.unit);
+        let title = format!("{} = {}", reading.name, with_unit(reading.value, &reading.unit, 6));
         page.answers.push(Table::new(
             &title,
             &["key", "value", &slope, &format!("{change} by ({})", reading.unit)],

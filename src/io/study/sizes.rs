@@ -149,7 +149,7 @@ pub fn sizes_of(
             let caption = if best == Some(place) { format!("{size}: fits best") } else { size.clone() };
             Some((caption, std::fs::read(folder.path(&folder_of(place)).join("preview.png")).ok()?))
         });
-    page.figures.push(("the sizes, side by side".into(), gallery(&Vec::from_iter(previews))));
+    page.figures.push(gallery(&Vec::from_iter(previews)));
     page.add_figure(
         &folder,
         "ease.svg",

@@ -30,6 +30,8 @@ pub struct Control {
     stirred: f64,
     /// The sum of the loads' magnitudes.
     pub loads: f64,
+    /// A person's hand, pins and sliders give and take energy that the ledger does not have.
+    is_live: bool,
 }
 
 /// A part that has been tried.
@@ -75,6 +77,7 @@ impl Control {
             shortest: (tuning.of_step * settings.timing.dt).min(tuning.of_fall * fall * looseness.sqrt()),
             landing,
             loads,
+            is_live: settings.is_endless,
             instant: TUNING.following.instant * fall,
             stirred: tuning.stirred * (loads * model.space.length + stored.abs()),
         }
@@ -100,7 +103,7 @@ impl Control {
     pub fn judge(&self, [from, to]: [&State; 2], method: Integrator, peak: f64) -> Judgement {
         let (length, scale) = (to.past.step, self.scale(to, peak));
         let (loss, gain) = (lost(to) - lost(from), TUNING.motion.gain * scale);
-        let to_surplus = surplus(to);
+        let to_surplus = if self.is_live { 0.0 } else { surplus(to) };
         let is_impact = jolt(from, to) > TUNING.motion.jolt * scale;
         // An error that is `excess` times its bound goes as the length to the method's order and one.
         let fitting = |excess: f64| length * excess.powf(-1.0 / (method.order() + 1.0));

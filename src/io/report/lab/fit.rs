@@ -45,23 +45,25 @@ impl Comparison {
 }
 
 impl Fitted {
-    /// Each curve, and then every measurement's miss.
+    /// Every measurement beside its fitted value, and then each curve.
     fn panels(&self) -> impl Iterator<Item = Panel> {
-        let misses = self
-            .measurements
-            .iter()
-            .zip(1..)
-            .map(|((real, fitted), row)| (f64::from(row), (fitted - real.value) / real.uncertainty));
-        let band = [MISFIT, -MISFIT].map(|miss| {
-            Series::new(format!("{miss:+}"), [(0.0, miss), (self.measurements.len() as f64, miss)])
-                .reference()
-        });
-        self.comparisons.iter().map(Comparison::panel).chain([Panel::new(
-            "Fitted less measured",
+        // The measurements have several units, so each is drawn as a share of itself.
+        let rows = || (1..).map(f64::from).zip(&self.measurements).filter(|(_, (real, _))| real.value != 0.0);
+        let against = Panel::new(
+            "Fitted against measured",
             Scale::Count.axis("row of the table of measurements"),
-            Scale::Linear.axis("uncertainties"),
-            [Series::new("miss", misses)].into_iter().chain(band),
-        )])
+            Scale::Linear.axis("share of the measured value (%)"),
+            [
+                Series::bars(
+                    "measured, with its uncertainty",
+                    rows()
+                        .map(|(row, (real, _))| ((row, 100.0), 100.0 * real.uncertainty / real.value.abs())),
+                ),
+                Series::new("fitted", rows().map(|(row, (real, fitted))| (row, 100.0 * fitted / real.value)))
+                    .dots(),
+            ],
+        );
+        [against].into_iter().chain(self.comparisons.iter().map(Comparison::panel))
     }
 
     /// Writes `fitted.toml`, the residuals, their plots and a summary into the folder `out`, and returns the warnings.
@@ -106,8 +108,14 @@ impl Fitted {
             "A card's values, adjusted to measurements.".into(),
             Table::new("The fitted values", &["key", "value", "factor", "standard error"], factors),
         );
-        let residuals = rows().map(|row| {
-            [row.0.into()].into_iter().chain([row.1, row.2, row.4].map(|value| rounded(value, 4))).collect()
+        page.estimates.push(
+            "The fit assumes that the card's other values are right, and that the measurements err independently by the uncertainties in their table. The standard errors follow from those alone.".into(),
+        );
+        let residuals = rows().zip(1..).map(|(row, number)| {
+            [format!("{number}. {}", row.0)]
+                .into_iter()
+                .chain([row.1, row.2, row.4].map(|value| rounded(value, 4)))
+                .collect()
         });
         page.answers.push(Table::new(
             "Measurements",

@@ -9,7 +9,7 @@ use minijinja::Environment;
 use minijinja::value::Serde;
 use serde::Serialize;
 
-pub use self::table::Table;
+pub use self::table::{Table, with_unit};
 use crate::description::Origin;
 use crate::io::animation::Animation;
 use crate::io::output::error::RunError;
@@ -43,8 +43,6 @@ pub struct Page {
     pub highlights: Vec<Highlight>,
     /// Whether the view comes before the tables, as it does in a run's report.
     pub opens_with_view: bool,
-    /// The tables that come before even that view.
-    pub opening: Vec<Table>,
     /// The tables that open the page, and those that follow the figures.
     pub answers: Vec<Table>,
     pub details: Vec<Table>,
@@ -52,7 +50,8 @@ pub struct Page {
     pub warnings: Vec<String>,
     /// Each with its title.
     pub inputs: Vec<(String, String)>,
-    pub figures: Vec<(String, String)>,
+    /// As SVG, which has its own title.
+    pub figures: Vec<String>,
     pub view: Option<String>,
 }
 
@@ -84,7 +83,7 @@ impl Page {
         }
         folder.write(name, |out| {
             for row in plot::rows(&panels).take(rows) {
-                self.figures.push((name.into(), plot::svg(row)?));
+                self.figures.push(plot::svg(row)?);
             }
             out.write_all(plot::svg(&panels)?.as_bytes())
         })

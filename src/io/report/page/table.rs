@@ -2,8 +2,19 @@
 
 use serde::Serialize;
 
+use crate::document::rounded;
+
 /// A longer one is cut short.
 const MAX_ROWS: usize = 300;
+
+/// An SI value to so many `digits`, with its unit. A ratio is in per cent, and an angle in degrees.
+pub fn with_unit(value: f64, unit: &str, digits: usize) -> String {
+    match unit {
+        "m/m" => format!("{} %", rounded(100.0 * value, digits)),
+        "rad" => format!("{}°", rounded(value.to_degrees(), digits)),
+        _ => format!("{} {}", rounded(value, digits), unit.replace("m2", "m²")).trim_end().into(),
+    }
+}
 
 #[derive(Serialize)]
 pub struct Table {

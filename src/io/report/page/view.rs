@@ -5,7 +5,7 @@ use serde_json::{Value, json};
 
 use crate::io::animation::{Animation, Packed, Shot, Triangles, shown};
 use crate::io::pictures::canvas::OBSTACLE;
-use crate::io::pictures::preview::{CLOTHS, VIEW};
+use crate::io::pictures::preview::{CLOTHS, framed, view_of};
 use crate::numerics::math::Vec3;
 use crate::results::{FIELDS, FIT_FIELDS, FIT_SCALES, Field, GarmentFit, Legend};
 use crate::state::State;
@@ -13,7 +13,7 @@ use crate::state::State;
 /// The fields that only the last shot has, besides a garment's fit.
 const LAST_FIELDS: [(Field, Legend); 2] = [
     (Field::AirPressure, ("air_pressure", "air pressure", "Pa", 1.0)),
-    (Field::Wrinkling, ("wrinkling", "wrinkling", "(0 taut, 1 wrinkled, 2 slack)", 1.0)),
+    (Field::Wrinkling, ("wrinkling", "wrinkling", "", 1.0)),
 ];
 
 /// What is drawn over the last shot: the edges of seams, and places with their numbers.
@@ -51,8 +51,9 @@ pub fn shot(shot: &Shot, mesh: usize) -> Value {
     })
 }
 
-fn legend((_, name, unit, factor): &Legend) -> Value {
-    json!({ "name": name, "unit": unit, "factor": factor })
+fn legend((key, name, unit, factor): &Legend) -> Value {
+    let names = (*key == "wrinkling").then_some(["taut", "wrinkled", "slack"]);
+    json!({ "name": name, "unit": unit, "factor": factor, "isRooted": *key == "contact_pressure", "names": names })
 }
 
 /// What all the shots of an animation share.
@@ -64,7 +65,8 @@ pub fn stage(animation: &Animation, state: &State) -> Value {
     json!({
         "upright": <[[f64; 3]; 3]>::from(state.model.0.upright().into_inner().transpose()),
         "isStatic": state.is_static,
-        "view": VIEW,
+        "view": view_of(state),
+        "framed": framed(state),
         "colors": CLOTHS,
         "obstacle": OBSTACLE,
         "bounds": animation.bounds().map(<[f64; 3]>::from),

@@ -31,7 +31,9 @@ function createViewer({ press = () => null, margin = 0.9, isLive = false } = {})
   // While anything moves it is drawn with fewer pixels.
   const [sharp, quick] = [1, 0.5].map((share) => new Raster(share * width, share * height));
   const REST = [[1, 0, 0], [0, 1, 0], [0, 0, 1], [0, 0, 0]];
-  let stage, scenery, middle, size, camera, current, raster, isBackOut, levelled;
+  // The radius of a pin's dot, in pixels.
+  const PIN = 6;
+  let spans, all, stage, scenery, middle, size, camera, current, raster, isBackOut, levelled;
   let [isDue, gesture] = [false, null];
   const home = () => ({ turn: stage.view[0], tilt: stage.view[1], zoom: 1, pan: [0, 0], follows: isLive });
 
@@ -70,7 +72,7 @@ function createViewer({ press = () => null, margin = 0.9, isLive = false } = {})
       [0, 1, 2].map((axis) => all.reduce((end, at) => at.reduce((end, own, i) => (i % 3 === axis ? pick(end, own) : end), end), -pick(Infinity, -Infinity))));
     const span = ([low, high]) => Math.hypot(...low.map((own, axis) => high[axis] - own));
     const own = boxOf(shots.flatMap((shot) => [cloth(shot), project(listed(shot.springs))]));
-    const bodies = scenery.map((_, index) => boxOf([body(shots.at(-1), index), ...own])).filter((box) => span(box) < 2 * span(own));
+    const bodies = scenery.map((_, index) => boxOf([body(shots.at(-1), index), ...own])).filter((box) => span(box) < stage.framed * span(own));
     const [low, high] = boxOf([...own, ...bodies.flat()]);
     const centre = [width / 2, height / 2, 0].map((origin, axis) => ((low[axis] + high[axis]) / 2 - origin) / scale);
     middle = middle.map((own, axis) => axes().reduce((sum, row, index) => sum + row[axis] * centre[index], own));
@@ -78,22 +80,32 @@ function createViewer({ press = () => null, margin = 0.9, isLive = false } = {})
     camera = home();
   }
 
-  // The colours span the shot but for its top hundredth, so that a peak at a pin does not take them all. A field with a `most` has a fixed scale of square roots.
+  // A field's least value, and its greatest but for the top hundredth of those that are not zero, so that a peak at a pin does not take all the colours.
+  function spanOf(field) {
+    const sorted = unpack(field).slice().sort();
+    const first = sorted[0] === 0 ? Math.max(0, sorted.findIndex((value) => value > 0)) : 0;
+    return [sorted[0], sorted[first + Math.ceil(0.99 * (sorted.length - 1 - first))]];
+  }
+
+  // The colours span all the shots, so that they hold still through a motion. A live view's span only grows.
+  // A field may have a fixed `most`, a scale of square roots, or `names` for its whole values.
   function levelsOf(shot) {
-    const field = shot.fields[element("field").value];
+    const index = element("field").value;
+    const field = shot.fields[index];
     element("legend").style.visibility = field ? "visible" : "hidden";
     if (!field || levelled?.field === field) return field && levelled.levels;
-    const [{ unit, factor, most: fixed }, values] = [stage.fields[element("field").value], unpack(field)];
-    const sorted = values.slice().sort();
-    const [least, peak, usual] = [fixed ? 0 : sorted[0], sorted.at(-1), sorted[Math.ceil(0.99 * (sorted.length - 1))]];
-    const [most, power] = fixed ? [fixed, 2] : [usual > least ? usual : peak, 1];
-    element("ticks").replaceChildren(...STOPS.map((_, stop) => {
-      const share = stop / (STOPS.length - 1);
-      const beyond = share === 1 && peak > most ? ` to ${shown(factor * peak)}` : "";
-      const textContent = `${shown(factor * (least + (most - least) * share ** power))}${beyond} ${unit}`;
-      return Object.assign(document.createElement("span"), { textContent });
-    }));
-    levelled = { field, levels: values.map((value) => (most > least ? 254.9 * Math.min(1, Math.max(0, value - least) / (most - least)) ** (1 / power) : 0)) };
+    const { unit, factor, most: fixed, isRooted, names } = stage.fields[index];
+    if (isLive || !spans[index]) {
+      const known = (isLive ? [shot] : all).filter((own) => own.fields[index]).map((own) => spanOf(own.fields[index]));
+      spans[index] = [Math.min, Math.max].map((pick, end) => pick(...[...known, spans[index] ?? known[0]].map((span) => span[end])));
+    }
+    const [least, most] = names ? [0, names.length - 1] : fixed ? [0, fixed] : spans[index];
+    const power = fixed || isRooted ? 2 : 1;
+    const tick = (share) => `${shown(factor * (least + (most - least) * share ** power))} ${unit}${share === 1 ? " or more" : ""}`;
+    const ticks = names ?? STOPS.map((_, stop) => tick(stop / (STOPS.length - 1)));
+    element("ticks").replaceChildren(...ticks.map((textContent) => Object.assign(document.createElement("span"), { textContent })));
+    const level = (value) => 254.9 * Math.min(1, Math.max(0, value - least) / (most - least)) ** (1 / power);
+    levelled = { field, levels: unpack(field).map((value) => (most > least ? level(value) : 0)) };
     return levelled.levels;
   }
 
@@ -142,6 +154,11 @@ function createViewer({ press = () => null, margin = 0.9, isLive = false } = {})
     return !(raster.depth[y * raster.width + x] > share * (at[index + 2] + pixels));
   }
 
+  function isBehindBody(at, index) {
+    const [x, y] = [0, 1].map((axis) => Math.round((raster.width / width) * at[index + axis]));
+    return !isSeen(at, index, 2 * PIN) && !(raster.vertex[y * raster.width + x] >= 0 && isSeen(at, index, 10 * PIN));
+  }
+
   function drawOverlay({ seams, marks, numbers }) {
     const [lines, places] = [seams, marks].map((points) => project(listed(points)));
     const ends = Array.from({ length: lines.length / 3 }, (_, end) => end).filter((end) => [end, end ^ 1].every((own) => isSeen(lines, 3 * own, 4)));
@@ -162,7 +179,7 @@ function createViewer({ press = () => null, margin = 0.9, isLive = false } = {})
     if (triangles.length === 0) drawDots(cloth(shot), 6, `rgb(${stage.colors[0][0]})`);
     if (lattice) drawLines(cloth(shot), lattice, "#24527a", 1.2);
     drawLines(project(listed(shot.springs)), null, "#28282c", 2);
-    if (element("pins").checked) drawDots(project(listed(shot.pins)), 4, "#d55e00");
+    if (element("pins").checked) drawDots(project(listed(shot.pins)).filter((_, index, at) => !isBehindBody(at, index - (index % 3))), PIN, "#d55e00");
     if (shot.overlay) drawOverlay(shot.overlay);
     if (hand) drawLines(project(byAxis(hand.flat())), null, "#009e73", 3);
     if (hand) drawDots(project(byAxis(hand[0])), 8, "#009e73");
@@ -191,6 +208,15 @@ function createViewer({ press = () => null, margin = 0.9, isLive = false } = {})
       const distance = Math.hypot(at[own] - x, at[own + 1] - y);
       if (distance < least) [vertex, least] = [own / 3, distance];
     }
+    // A pin's dot stands for its own vertex, whichever lies under the pointer.
+    const pins = element("pins").checked ? project(listed(shot.pins)) : [];
+    const nearest = (points, place) => {
+      const distances = Array.from({ length: points.length / 3 }, (_, own) => Math.hypot(...place.map((to, axis) => points[3 * own + axis] - to)));
+      const index = distances.reduce((best, own, other) => (own < distances[best] ? other : best), 0);
+      return [index, distances[index]];
+    };
+    const [pin, away] = nearest(pins, [x, y]);
+    if (away < 2 * PIN) [vertex] = nearest(at, [...pins.slice(3 * pin, 3 * pin + 3)]);
     if (vertex < 0 || 3 * vertex >= at.length) return null;
     const [from, [right, down], step] = [shot.positions.map((own) => unpack(own)[vertex]), axes(), size / camera.zoom];
     const toward = (later) => from.map((own, axis) => own + step * (right[axis] * (pixelOf(later)[0] - x) + down[axis] * (pixelOf(later)[1] - y)));
@@ -233,7 +259,7 @@ function createViewer({ press = () => null, margin = 0.9, isLive = false } = {})
   return {
     pick,
     setStage(next, shots) {
-      [stage, isBackOut, current] = [next, null, null];
+      [stage, isBackOut, current, all, spans] = [next, null, null, shots, []];
       scenery = stage.scenery.map((own) => ({ ...own, triangles: indices(own.triangles) }));
       const names = stage.fields.map((field, index) => new Option(field.name, index));
       if (element("field").length === 1) element("field").append(...names);
