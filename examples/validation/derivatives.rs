@@ -1,7 +1,7 @@
 //! The section on adjoints.
 
 use crate::cases::Solved;
-use crate::cases::derivatives::{CANTILEVER, Case, Comparison, DRAPE, SAIL, SEWN, SPHERE, TONGUE};
+use crate::cases::derivatives::{CANTILEVER, Case, Comparison, DRAPE, HALVES, SAIL, SEWN, SPHERE, TONGUE};
 use crate::page::Section;
 
 pub fn adjoints() -> Solved<Section> {
@@ -16,8 +16,10 @@ pub fn adjoints() -> Solved<Section> {
     };
     let of_values = |case: Case| (case.name.into(), case.compare(1, &[]));
     let of_cut = |case: Case| (format!("{}, by its cut", case.name), case.compare_cut(&[]));
-    let found =
-        [CANTILEVER, DRAPE, SPHERE, SAIL].map(of_values).into_iter().chain([TONGUE, SEWN, SAIL].map(of_cut));
+    let found = [CANTILEVER, DRAPE, SPHERE, SAIL]
+        .map(of_values)
+        .into_iter()
+        .chain([TONGUE, SEWN, HALVES].map(of_cut));
     let rows = found.map(row).collect::<Solved<Vec<_>>>()?;
     Ok(Section::new(
         &["case", "unknowns", "derivatives", "largest difference", "of", "time over the solve's"],

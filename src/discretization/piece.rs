@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::curved::{Curved, Output};
 use crate::element::{Fold, LawPoint, Membrane, Node, Spring, StrainOperator, YarnFrame};
-use crate::geometry::mesh::{Edge, Mesh, Surface};
+use crate::geometry::mesh::{Edge, Mesh, Surface, Wing};
 use crate::material::{Fabric, SharedLaw, TensionField};
 use crate::numerics::math::Vec2;
 
@@ -107,6 +107,15 @@ impl Piece {
     /// The index of a triangle's panel, if it is in one.
     pub fn panel(&self, triangle: usize) -> Option<usize> {
         self.bases[self.fabric_of[triangle]].checked_sub(1)
+    }
+
+    /// Whether an edge is where two outlines meet. Two panels may have the same flat coordinates there.
+    pub fn is_seam(&self, edge: &Edge) -> bool {
+        let is_parted = |second: Wing| {
+            self.panel(second.triangle) != self.panel(edge.first.triangle)
+                || (self.panel_names.is_some() && self.surface.wings_of_island(edge).is_none())
+        };
+        edge.second.is_some_and(is_parted)
     }
 
     pub fn prestretch(&self, triangle: usize) -> Vec2 {

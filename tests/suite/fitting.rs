@@ -6,7 +6,7 @@ use approx::{assert_abs_diff_eq, assert_relative_eq};
 use selvedge::{RunOptions, Solution};
 use serde_json::Value;
 
-use crate::cases::derivatives::{SAIL, SEWN, SPHERE, TONGUE};
+use crate::cases::derivatives::{HALVES, SAIL, SEWN, SPHERE, TONGUE};
 use crate::common::*;
 use crate::workspace::Workspace;
 
@@ -80,14 +80,33 @@ fn a_cantilevers_sag_goes_as_the_fourth_power_of_its_length() {
 
 #[test]
 fn derivatives_by_a_cut_agree_with_differences() {
-    let sail = ["wind.cells=[5,8]", "probe=[{camber=0.5},{twist=0.75},{air=\"lift\"}]"];
     let sphere = ["probe.0={center=\"mass\"}"];
-    let found =
-        [(TONGUE, &[][..]), (SEWN, &[]), (SPHERE, &sphere), (SAIL, &sail)].map(|(case, overrides)| {
-            let found = case.compare_cut(overrides).unwrap();
-            (found.worst, found.derivatives)
-        });
-    assert!(found.iter().all(|(worst, count)| worst.0 < 0.01 && *count >= 6), "{found:?}");
+    let loads = ["wind.cells=[5,8]", "probe=[{air=\"lift\"},{air=\"side_force\"}]"];
+    // A section is a polygon through the mesh's edges, so its slopes have small steps.
+    let sections = [loads[0], "cloth.sail.foot_round=0.05", "probe=[{camber=0.47},{twist=0.72}]"];
+    let cases = [
+        (TONGUE, &[][..], 0.01),
+        (SEWN, &[], 0.01),
+        (SPHERE, &sphere, 0.01),
+        (SAIL, &loads, 0.01),
+        (SAIL, &sections, 0.02),
+    ];
+    for (case, overrides, tolerance) in cases {
+        let found = case.compare_cut(overrides).unwrap();
+        assert!(found.worst.0 < tolerance && found.derivatives >= 6, "{}: {:?}", case.name, found.worst);
+    }
+}
+
+/// Each of its eight corners has two coordinates and an edge, and its centre of mass has three readings.
+#[test]
+fn a_seam_between_equal_coordinates_has_its_derivatives_too() {
+    let found = HALVES.compare_cut(&[]).unwrap();
+    assert!(
+        found.worst.0 < 0.01 && found.derivatives == 8 * 3 * 3,
+        "{:?} of {}",
+        found.worst,
+        found.derivatives
+    );
 }
 
 /// A parabola adds two thirds of its chord times its depth.

@@ -118,6 +118,24 @@ pub const SEWN: Case = Case {
     warm: None,
 };
 
+/// Its panels have the same flat coordinates along their seam.
+pub const HALVES: Case = Case {
+    name: "seamed shelf",
+    scene: r#"
+        probe = [{ center = "mass" }]
+        [[cloth]]
+        fabric = { density = 0.2, thickness = 3e-4, stretch = 2000, shear = 1000, bending = 2e-4 }
+        allowance = 0.01
+        seam = [{ sides = ["a.in", "b.in"], direction = "same" }]
+        pin = [{ side = "root", clamp = true }]
+        panel = [
+            { name = "a", polygon = [[0, 0], [0, 0.06], [0.02, 0.06], [0.02, 0]], sides = { in = [0, 1], root = [3, 0] } },
+            { name = "b", polygon = [[0, 0], [0, 0.06], [-0.02, 0.06], [-0.02, 0]], sides = { in = [0, 1], root = [3, 0] }, edge = 0.01, origin = [-0.001, 0, 0] },
+        ]"#,
+    edges: ("cloth.panel.a.edge", [0.01, 0.005]),
+    warm: None,
+};
+
 pub struct Comparison {
     pub unknowns: usize,
     pub derivatives: usize,

@@ -26,7 +26,7 @@ pub fn add(cloth: &CutCloth, level: &Level, piece: &Piece, supports: &Supports, 
         allowance * along.dot(&(piece.fabric(triangle).bending_stiffness() * along))
     };
     let rigidity = |edge: &Edge| {
-        let is_seam = allowance > 0.0 && edge.second.is_some() && surface.wings_of_island(edge).is_none();
+        let is_seam = allowance > 0.0 && piece.is_seam(edge);
         let of_allowances = if is_seam { edge.wings().map(of_wing).sum() } else { 0.0 };
         of_allowances + level.joints.get(&edge.key()).map_or(0.0, |joint| joint.rigidity)
     };

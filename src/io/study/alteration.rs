@@ -24,6 +24,8 @@ const SCENE: &str = "altered.toml";
 const FILES: [&str; 4] = [SCENE, "altered.dxf", "altered.json", "altered.svg"];
 /// So many rounds are taken if need be, and up to the second number while each leaves less than this share of the miss.
 const ROUNDS: ([usize; 2], f64) = ([3, 8], 0.5);
+/// A hem can be levelled only once the other aims no longer move it.
+const MORE_ROUNDS: usize = 2;
 /// The drawing names no change below this (m).
 const VISIBLE: f64 = 5e-4;
 
@@ -56,7 +58,9 @@ impl Scene {
         options: &RunOptions,
         progress: impl Fn(&str),
     ) -> Result<Findings, RunError> {
-        self.to_alter()?;
+        let wanted = self.to_alter()?.0;
+        let usual = ROUNDS.0[0]
+            + if wanted.hem.is_some() && (wanted.plumb || wanted.ease.is_some()) { MORE_ROUNDS } else { 0 };
         let (started, folder) = (Instant::now(), Folder::take(out)?);
         folder.guard(&self.origin.paths(), FILES.map(String::from))?;
         folder.reopen()?;
@@ -123,7 +127,7 @@ impl Scene {
                     failure = Some(STOPPED.into());
                     break;
                 }
-                if number >= ROUNDS.0[0] && rounds[rounds.len() - 1].miss() >= ROUNDS.1 * miss_before {
+                if number >= usual && rounds[rounds.len() - 1].miss() >= ROUNDS.1 * miss_before {
                     break;
                 }
             }

@@ -1,5 +1,6 @@
 //! A solution's derivatives by what its scene states, and the folder that reports them.
 
+use std::cmp::Ordering;
 use std::path::Path;
 use std::time::Instant;
 
@@ -19,7 +20,7 @@ use crate::numerics::math::{Vec3, is_finite};
 use crate::numerics::sorting::Sorting;
 use crate::results::{Check, Reading};
 use crate::solve::{RunOptions, STOPPED, Scene, Solution};
-use crate::study::{Sensitivities, Target};
+use crate::study::{Sensitivities, Sensitivity, Target};
 
 /// The solve's own folder, inside the study's.
 const SOLVE: &str = "solve";
@@ -237,7 +238,10 @@ fn add_tables(page: &mut Page, found: &Sensitivities) {
         .extend((!causes.is_empty()).then(|| Table::new("What causes the uncertainty", &headings, causes)));
     for reading in &found.readings {
         let mut rows = Vec::from_iter(found.rows().iter().filter(|row| row.probe == reading.name));
-        rows.order_by(|a, b| (b.derivative * b.value).abs().total_cmp(&(a.derivative * a.value).abs()));
+        let size = |row: &Sensitivity| [row.derivative * row.value, row.derivative].map(f64::abs);
+        rows.order_by(|a, b| size(b).partial_cmp(&size(a)).unwrap_or(Ordering::Equal));
+        // A garment has hundreds of corners and edges. The folder's table has all.
+        rows.truncate(rows.iter().filter(|row| row.value != 0.0).count() + RANKED);
         let cells = rows.into_iter().map(|row| {
             let value = format!("{} {}", number(row.value), row.unit);
             vec![

@@ -164,7 +164,7 @@ impl Worn<'_> {
             for (end, other) in [(0, 1), (1, 0)] {
                 let edge = &surface.edges[edge_of(ends[end].0)];
                 band.is_open |= edge.second.is_none();
-                if edge.second.is_none() || self.is_seam(edge) {
+                if edge.second.is_none() || self.piece.is_seam(edge) {
                     let along = (uvs[end] - uvs[other]).try_normalize(0.0).unwrap_or_default();
                     band.levers.push(self.lever(triangle, uvs[end], along));
                 }

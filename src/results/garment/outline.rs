@@ -101,7 +101,7 @@ impl<'a> Worn<'a> {
         let rise = |edge: &Edge| self.height(edge.ends[1]) - self.height(edge.ends[0]);
         let seams = self.lines(|edge| {
             let is_on_trunk = edge.wings().all(|wing| !self.is_sleeve[wing.triangle]);
-            self.is_seam(edge) && is_on_trunk && rise(edge).abs() > STEEP * self.length(edge)
+            self.piece.is_seam(edge) && is_on_trunk && rise(edge).abs() > STEEP * self.length(edge)
         });
         let mut found: [Option<(f64, SideSeam)>; 2] = Default::default();
         for seam in seams {

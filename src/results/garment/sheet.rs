@@ -65,7 +65,7 @@ impl ClothState<'_> {
         let gaps = openings.map(|edge| {
             (edge.first.triangle, edge.ends[0], world.distance(placements, worn.points[edge.ends[0]]))
         });
-        let seams = self.piece.surface.edges.iter().filter(|edge| worn.is_seam(edge));
+        let seams = self.piece.surface.edges.iter().filter(|edge| self.piece.is_seam(edge));
         FitSheet {
             hem: worn.hem(),
             side_seams: worn.side_seams(),

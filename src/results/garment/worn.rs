@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use crate::discretization::{Piece, wearer};
 use crate::geometry::figure::Figure;
-use crate::geometry::mesh::{Edge, Wing};
+use crate::geometry::mesh::Edge;
 use crate::numerics::math::{Vec2, Vec3};
 use crate::results::ClothState;
 
@@ -77,15 +77,6 @@ impl<'a> Worn<'a> {
 
     pub fn length(&self, edge: &Edge) -> f64 {
         (self.points[edge.ends[1]] - self.points[edge.ends[0]]).norm()
-    }
-
-    /// Whether an edge is where two outlines meet.
-    pub fn is_seam(&self, edge: &Edge) -> bool {
-        let is_parted = |second: Wing| {
-            self.piece.panel(second.triangle) != self.piece.panel(edge.first.triangle)
-                || (self.piece.panel_names.is_some() && self.piece.surface.wings_of_island(edge).is_none())
-        };
-        edge.second.is_some_and(is_parted)
     }
 
     /// A triangle's corners in its shape, or zero if it has none.

@@ -160,7 +160,10 @@ impl Altering {
                 let rms = (spans().map(|(span, miss)| span * miss * miss).sum::<f64>()
                     / spans().map(|row| row.0).sum::<f64>())
                 .sqrt();
-                self.hem = (rms, if rms < self.hem.0 / 2.0 { 1 } else { self.hem.1 + 1 });
+                let count = if rms < self.hem.0 / 2.0 { 1 } else { self.hem.1 + 1 };
+                // A step toward the other aims moves the hem too, so the next drape's miss is no noise.
+                let is_disturbed = rows.iter().any(|row| row.span.is_none() && row.miss.abs() > rms);
+                self.hem = (if is_disturbed { f64::INFINITY } else { rms }, count);
                 for row in &rows {
                     // Once a hem gains little, its miss is mostly that of the folds. Its cut is then the mean of what each drape asks for.
                     let miss = row.span.map_or(row.miss, |_| row.miss / self.hem.1 as f64);
