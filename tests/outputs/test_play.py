@@ -1,4 +1,4 @@
-"""Works the live page in headless Chromium, as a person would."""
+"""Works the live page in headless browsers, as a person would."""
 
 import contextlib
 import http.client
@@ -36,6 +36,7 @@ class Live:
         self.address = process.stdout.readline().strip()
         self.port = int(self.address.split("/")[2].split(":")[1])
         self.token = "/" + self.address.split("/")[3]
+        self.in_chromium = page.context.browser.browser_type.name == "chromium"
         time.sleep(delay)
         page.goto(self.address)
         self.wait(0.1)
@@ -49,9 +50,14 @@ class Live:
         self.page.wait_for_function(f"() => {later}")
 
     def save(self):
-        with self.page.expect_download() as download:
-            self.page.locator("#save").dispatch_event("click")
-        download.value.save_as(self.folder / "saved.toml")
+        if self.in_chromium:
+            with self.page.expect_download() as download:
+                self.page.locator("#save").dispatch_event("click")
+            download.value.save_as(self.folder / "saved.toml")
+        else:
+            # Playwright is not told of Firefox's downloads.
+            text = self.page.evaluate("async () => (await (await fetch('scene')).json()).text")
+            (self.folder / "saved.toml").write_text(text)
         return tomllib.loads((self.folder / "saved.toml").read_text())
 
     def places(self, axis):
@@ -72,6 +78,14 @@ class Live:
         self.page.mouse.move(*self.point(*start))
         self.page.mouse.down()
         self.page.mouse.move(*self.point(*end), steps=10)
+
+    def double_click(self, right, down):
+        x, y = self.point(right, down)
+        self.page.mouse.dblclick(x, y)
+        if not self.in_chromium:
+            # Firefox is sent the two clicks apart, and does not join them.
+            event = "(view, [clientX, clientY]) => view.dispatchEvent(new MouseEvent('dblclick', { clientX, clientY }))"
+            self.page.locator("#view").evaluate(event, [x, y])
 
     def moment(self):
         return self.page.evaluate("async () => (await (await fetch('frame')).json()).moment")
@@ -116,7 +130,7 @@ def test_a_drag_moves_the_cloth_and_a_double_click_pins_it(play):
     live.page.mouse.up()
     live.wait(3)
     assert max(map(abs, live.places(2))) < 0.05
-    live.page.mouse.dblclick(*live.point(0, 0.1))
+    live.double_click(0, 0.1)
     live.wait(0.2)
     assert len(live.save()["cloth"][0]["pin"]) == 2
 
@@ -220,7 +234,7 @@ def test_a_saved_scene_keeps_its_names_its_settings_and_a_pin_on_a_refined_mesh(
     probes = "probe=[{ reaction = 'peg', name = 'peg' }, { reaction = 'later', name = 'later' }]"
     sets = ["cloth.refine=1", "cloth.pin.clamp=true", "solve.tolerance=1e-5", handle, probes]
     live = play("sheet.toml", *(word for own in sets for word in ("--set", own)))
-    live.page.mouse.dblclick(*live.point(0, 0.03))
+    live.double_click(0, 0.03)
     live.wait(0.2)
     rail, peg, new = live.save()["cloth"][0]["pin"]
     assert rail["clamp"] and [len(pin["vertices"]) for pin in (rail, peg, new)] == [13, 1, 1]
@@ -270,7 +284,7 @@ def test_a_double_click_on_a_pins_dot_takes_it_off(play):
     live = play("sheet.toml", "--set", "cloth.mesh.cells=[30,30]", "--set", "cloth.fabric.stretch=1e4")
     for count in (2, 1):
         # The second click is two pixels off, and may be nearer to another vertex.
-        live.page.mouse.dblclick(*live.point(0.004 * count, 0.1))
+        live.double_click(0.004 * count, 0.1)
         live.wait(0.1)
         assert len(live.save()["cloth"][0]["pin"]) == count
 

@@ -1,4 +1,4 @@
-"""Opens each kind of report in headless Chromium, and works its controls."""
+"""Opens each kind of report in headless browsers, and works its controls."""
 
 import pytest
 from conftest import COMMANDS
