@@ -56,7 +56,8 @@ keys! {
         /// How bending is measured. The answer of hinges depends on how the edges run.
         default bending: Bending = Bending::Plate => bending(bending);
         /// Whether the membrane bears no compression. Its wrinkles then need no mesh: they are a shortening that costs nothing.
-        default wrinkling: bool = false => wrinkling(wrinkling);
+        /// It is on by default for a `sail`, unless that can tear.
+        optional wrinkling: bool => wrinkling(wrinkling);
         /// The force per width along the warp and the weft (N/m) that it has in the shape that is given. It is cut that much smaller.
         optional prestress: [f64; 2] [STIFFNESS, or_one, varied] => prestress(prestress);
         /// Whether the engine lays its own mesh on the one that is given, and adapts that. The results still have the given vertices.
@@ -347,10 +348,15 @@ impl Cloth {
         self.material.fabric().into_iter().chain(self.panels.iter().filter_map(|panel| panel.fabric.as_ref()))
     }
 
+    /// Whether its membrane bears no compression. A sail's does not by default, since its slack parts would flog and have no equilibrium.
+    pub(crate) fn wrinkles(&self) -> bool {
+        self.wrinkling.unwrap_or(self.sail.is_some() && self.tear.is_none())
+    }
+
     /// The least of its fabrics', along either yarn. A cloth that wrinkles has none, since its folds are in its law.
     pub(crate) fn bending_length(&self) -> Option<f64> {
         let lengths = self.fabrics().flat_map(Fabric::bending_lengths);
-        lengths.filter(|&length| length > 0.0 && !self.wrinkling).reduce(f64::min)
+        lengths.filter(|&length| length > 0.0 && !self.wrinkles()).reduce(f64::min)
     }
 
     /// The density of the air whose inertia it has, if it has any.

@@ -51,7 +51,7 @@ impl Cloth {
             .filter_map(|panel| Some((panel.shape()?.count(), panel.fabric.as_ref().or(of_cloth))));
         let parts = Vec::from_iter(whole.map(|count| (count, of_cloth)).chain(panels));
         let fabrics =
-            parts.iter().filter_map(|part| part.1).filter(|fabric| fabric.bends() && !self.wrinkling);
+            parts.iter().filter_map(|part| part.1).filter(|fabric| fabric.bends() && !self.wrinkles());
         let size = parts.iter().map(|part| part.0).fold(Count::default(), Count::plus).refined(self.refine);
         let mut meshes = parts.iter().map(|part| part.0).chain((self.refine > 0).then_some(size));
         Census {

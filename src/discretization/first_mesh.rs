@@ -25,6 +25,8 @@ const FEWEST_WORN: f64 = 10.0;
 const SMOOTH: f64 = 10.0;
 /// Flat triangles stay as they are, so they must follow the folds themselves.
 const FLAT: (f64, [f64; 2]) = (0.5, [20.0, 100.0]);
+/// A tear's load belongs to the fabric, and not to the mesh, if the edges are no longer than this share of the gauge.
+const OF_GAUGE: f64 = 0.7;
 /// The usual seam allowance of a garment (m).
 const ALLOWANCE: f64 = 0.01;
 
@@ -119,7 +121,7 @@ impl Cloth {
     }
 
     fn coarsening(&self, has_body: bool) -> usize {
-        if self.resumed_edge.is_some() || !self.can_curve() || self.wrinkling {
+        if self.resumed_edge.is_some() || !self.can_curve() || self.wrinkles() {
             return 0;
         }
         let fewest = if has_body && !self.seams.is_empty() { FEWEST_WORN } else { BUCKLING.1 };
@@ -144,7 +146,8 @@ impl Cloth {
         let edges = self.bending_length().map_or((fewest * most).sqrt(), |length| {
             (side / (lengths * length)).max((side / (BUCKLING.0 * length)).min(resolved))
         });
-        side / if self.wrinkling && self.can_curve() { SMOOTH } else { edges.clamp(fewest, most) }
+        let edges = self.tear.and(self.gauge).map_or(edges, |gauge| edges.max(side / (OF_GAUGE * gauge)));
+        side / if self.wrinkles() && self.can_curve() { SMOOTH } else { edges.clamp(fewest, most) }
     }
 
     /// It must be [sized](Self::sized).

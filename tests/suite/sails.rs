@@ -7,9 +7,8 @@ use crate::common::{NO_GRAVITY, Vec3, example, positions, sailcloth, scene_with,
 use crate::workspace::Workspace;
 
 fn held(sail: &Sail) -> Cloth {
-    let cloth = Cloth::sail("sail", sail, selvedge::Fabric::woven(0.2, 3e-4, [1e6; 2], 2e5, [1e-4; 2]))
-        .unwrap()
-        .wrinkling(true);
+    let cloth =
+        Cloth::sail("sail", sail, selvedge::Fabric::woven(0.2, 3e-4, [1e6; 2], 2e5, [1e-4; 2])).unwrap();
     ["luff", "foot", "leech", "head"]
         .into_iter()
         .fold(cloth, |cloth, side| cloth.pin(Pin::new(Selection::Side(side.into()))))
@@ -46,11 +45,7 @@ fn a_sail_has_its_edges_and_its_place() {
     let rope =
         |corner: &str| selvedge::Member::sheet(corner, Selection::Side(corner.into()), [0.0; 3]).load(1.0);
     let state = crate::common::start(
-        Cloth::sail("sail", &sail, sailcloth())
-            .unwrap()
-            .wrinkling(true)
-            .member(rope("tack"))
-            .member(rope("clew")),
+        Cloth::sail("sail", &sail, sailcloth()).unwrap().member(rope("tack")).member(rope("clew")),
     );
     let [tack, clew] = ["tack", "clew"].map(|name| state.member(name).unwrap().path()[1]);
     let head = tack + Vec3::new(0.3_f64.sin(), 0.3_f64.cos(), 0.0) * 4.0;
@@ -136,10 +131,13 @@ fn easing_the_sheet_adds_twist() {
 }
 
 #[test]
-fn a_sail_with_a_slack_leech_is_said_to_flog() {
-    let overrides =
-        ["cloth.tape=[]", "cloth.fabric=sailcloth", "cloth.sail.edge=0.2", "cloth.wrinkling=false"];
-    let solution = Scene::load(example("sail"), &overrides).unwrap().solve(&RunOptions::default(), |_| ());
+fn a_slack_leech_wrinkles_by_default_and_is_otherwise_said_to_flog() {
+    let solve = |more: &[&str]| {
+        let overrides = [&["cloth.tape=[]", "cloth.fabric=sailcloth", "cloth.sail.edge=0.2"], more].concat();
+        Scene::load(example("sail"), &overrides).unwrap().solve(&RunOptions::default(), |_| ())
+    };
+    assert!(solve(&[]).failure().is_none());
+    let solution = solve(&["cloth.wrinkling=false"]);
     let error = solution.failure().unwrap();
     assert!(error.cause() == Cause::Flutters && error.to_string().contains("leech"), "{error}");
 }

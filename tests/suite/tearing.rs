@@ -5,10 +5,11 @@ use approx::assert_relative_eq;
 use crate::common::*;
 
 /// The greatest force on a sheet of 20 kN/m, 0.2 m long and 0.1 m wide, that is slowly pulled until it first tears. It tears at 3 %.
-fn tearing_load(notch: &str, edge: f64, more: &str) -> f64 {
+fn tearing_load(notch: &str, edge: impl Into<Option<f64>>, more: &str) -> f64 {
+    let edge = edge.into().map(|edge| format!(", edge = {edge}")).unwrap_or_default();
     let text = format!(
         "gravity = [0, 0, 0]\nsolve = {{ dt = 0.005, duration = 1, integrator = 'backward-euler' }}\n[[cloth]]\ntear = 0.03\nself_contact = false\n{more}\n\
-         mesh = {{ polygon = [[0, 0], [0.2, 0], [0.2, 0.1], {notch}[0, 0.1]], edge = {edge} }}\n\
+         mesh = {{ polygon = [[0, 0], [0.2, 0], [0.2, 0.1], {notch}[0, 0.1]]{edge} }}\n\
          fabric = {{ density = 0.2, thickness = 2e-4, isotropic = {{ young = 1e8, poisson = 0 }} }}\n\
          pin = [{{ line = [[0, 0, 0], [0, 0, 0.1]] }}, {{ box = [[-1, -1, -1], [1, 1, 1]], axes = 'y' }}]\n\
          handle = [{{ name = 'hand', line = [[0.2, 0, 0], [0.2, 0, 0.1]], keyframes = [{{ time = 1, move = [0.007, 0, 0] }}] }}]"
@@ -35,6 +36,12 @@ fn a_notched_sheet_tears_at_one_load_on_any_mesh() {
 fn a_longer_gauge_is_a_tougher_sheet() {
     let [short, long] = [0.007, 0.014].map(|gauge| tearing_load(NOTCH, 0.005, &format!("gauge = {gauge}")));
     assert_relative_eq!(long / short, 2_f64.sqrt(), max_relative = 0.1);
+}
+
+#[test]
+fn the_engines_mesh_follows_a_short_gauge() {
+    let [chosen, stated] = [None, Some(0.0025)].map(|edge| tearing_load(NOTCH, edge, "gauge = 0.004"));
+    assert_relative_eq!(chosen, stated, max_relative = 0.1);
 }
 
 /// The law is linear in Green's strain, so the force is `Y w λ (λ² − 1)/2`.

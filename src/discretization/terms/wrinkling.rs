@@ -24,7 +24,7 @@ const RUBBER_OF_WIND: f64 = 0.3;
 
 /// One for each fabric, or none.
 pub fn fields(cloth: &CutCloth, piece: &Piece, gravity: Vec3) -> Result<Vec<Arc<TensionField>>, ModelError> {
-    if !cloth.wrinkling {
+    if !cloth.wrinkles() {
         return Ok(Vec::new());
     }
     let part = Part::Key("wrinkling");

@@ -22,6 +22,8 @@ pub struct OfCloth {
     pub lifts: bool,
     /// Whether it moves with the inertia of the air.
     pub carries_air: bool,
+    /// Whether its membrane bears no compression.
+    pub wrinkles: bool,
     pub allowance: f64,
     /// Whether its UVs were found to be in millimetres.
     pub is_cut: bool,
@@ -45,6 +47,7 @@ impl Derived {
                     .iter()
                     .map(|panel| OfPanel { fabric: panel.fabric.clone(), grain: panel.grain })
                     .collect(),
+                wrinkles: cloth.wrinkles(),
                 lifts: cloth.lifting_wind().is_some(),
                 carries_air: cloth.carried_air().is_some() && !scene.settings.is_static(),
             },
@@ -64,7 +67,7 @@ impl Derived {
         let (cloths, mut cards) = (&mut description.cloths, Vec::new());
         (cloths.len() == self.edges.len()).then_some(())?;
         cloths.iter_mut().zip(self.edges).for_each(|(cloth, edge)| cloth.resumed_edge = edge);
-        for (cloth, OfCloth { fabric, panels, lifts, carries_air, allowance, is_cut }) in
+        for (cloth, OfCloth { fabric, panels, lifts, carries_air, wrinkles, allowance, is_cut }) in
             cloths.iter_mut().zip(self.cloths)
         {
             let fabrics = fabric.iter().chain(panels.iter().filter_map(|panel| panel.fabric.as_ref()));
@@ -75,6 +78,7 @@ impl Derived {
                 (panel.fabric, panel.grain) = (fabric, grain);
             }
             cloth.allowance = Some(allowance);
+            cloth.wrinkling.get_or_insert(wrinkles);
             if let Some((rest, warp)) = cloth.but_for_uvs.take_if(|_| !is_cut) {
                 (cloth.rest, cloth.warp, cloth.uv_unit) = (rest, warp, None);
             }
@@ -98,11 +102,12 @@ impl Derived {
     pub fn record(&self) -> Record {
         let mut record = Record::default();
         record.put_numbers("edges", self.edges.iter().map(|edge| edge.unwrap_or(0.0)).collect());
-        for (index, OfCloth { fabric, panels, lifts, carries_air, allowance, is_cut }) in
+        for (index, OfCloth { fabric, panels, lifts, carries_air, wrinkles, allowance, is_cut }) in
             self.cloths.iter().enumerate()
         {
             record.put_integer(&format!("cloth/{index}/lifts"), usize::from(*lifts));
             record.put_integer(&format!("cloth/{index}/carries_air"), usize::from(*carries_air));
+            record.put_integer(&format!("cloth/{index}/wrinkles"), usize::from(*wrinkles));
             record.put_number(&format!("cloth/{index}/allowance"), *allowance);
             record.put_integer(&format!("cloth/{index}/is_cut"), usize::from(*is_cut));
             fabric.iter().for_each(|fabric| {
@@ -131,6 +136,7 @@ impl Derived {
                 panels,
                 lifts: cloth.integer("lifts")? != 0,
                 carries_air,
+                wrinkles: cloth.integer("wrinkles") == Some(1),
                 allowance: cloth.number("allowance").unwrap_or(0.0),
                 is_cut: cloth.integer("is_cut") == Some(1),
             })

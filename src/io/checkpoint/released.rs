@@ -9,7 +9,7 @@ use std::path::Path;
 use serde_json::json;
 
 use super::derived::Derived;
-use crate::description::{WindModel, digest};
+use crate::description::{Cloth, WindModel, digest};
 use crate::discretization::Model;
 use crate::document::{InputError, Record, Value, ending};
 use crate::io::scene::{fabric_sites, without_budget};
@@ -33,8 +33,11 @@ pub enum Release {
 impl Release {
     /// What it derived for the `scene`, if that has this `hash` in it.
     pub fn derived(self, scene: &Scene, hash: u64) -> Option<Derived> {
-        // Sewn cloth was meshed as for a body, whether it had one or not, and no mesh was finer for the sake of buckling.
-        let edges = Derived::edges(scene, |cloth| cloth.edge_with(true, 0.0));
+        // Sewn cloth was meshed as for a body, whether it had one or not, and no mesh was finer for the sake of buckling or of a tear.
+        let edges = Derived::edges(scene, |cloth| {
+            let wrinkling = Some(cloth.wrinkling == Some(true));
+            Cloth { wrinkling, gauge: None, ..cloth.clone() }.edge_with(true, 0.0)
+        });
         let mut derived = Derived { edges, ..Derived::of(scene) };
         let (Some((root, folder)), Some(described)) =
             (scene.origin.stated.as_deref(), &scene.origin.described)
@@ -58,10 +61,11 @@ impl Release {
             cards.extend((!cards.contains(&text)).then_some(text));
         }
         for (index, (derived, cloth)) in derived.cloths.iter_mut().zip(&described.cloths).enumerate() {
-            // Only a stated lattice lifted, no cloth carried air, no seam had allowances, UVs had no unit of their own, and no panel of GarmentCode's had a grain of its own.
+            // Only a stated lattice lifted, no cloth carried air or wrinkled unasked, no seam had allowances, UVs had no unit of their own, and no panel of GarmentCode's had a grain of its own.
             let stated = root.at(&format!("cloth.{index}"))?;
             let model = stated.get("wind").or(root.get("wind")).and_then(|wind| wind.get("model"));
             (derived.carries_air, derived.allowance, derived.is_cut) = (false, 0.0, false);
+            derived.wrinkles = cloth.wrinkling == Some(true);
             derived.lifts = model.is_some() && cloth.wind_model() == Some(WindModel::VortexLattice);
             if stated
                 .get("pattern")

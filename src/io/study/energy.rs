@@ -10,8 +10,17 @@ use crate::results::EnergyAccount;
 /// More runs than this do not fit across a page.
 const COLUMNS: usize = 6;
 
-/// Adds `energy.svg`, `energy.csv`, `ledger.csv` and the tables, if there are any `runs`. Each has its name.
-pub fn compare(page: &mut Page, folder: &Folder, runs: &[(String, &EnergyAccount)]) -> Result<(), RunError> {
+/// One of the runs that are compared.
+pub struct Run<'a> {
+    /// What the CSV files call it.
+    pub name: String,
+    /// What the page calls it.
+    pub label: String,
+    pub account: &'a EnergyAccount,
+}
+
+/// Adds `energy.svg`, `energy.csv`, `ledger.csv` and the tables, if there are any `runs`.
+pub fn compare(page: &mut Page, folder: &Folder, runs: &[Run<'_>]) -> Result<(), RunError> {
     if runs.is_empty() {
         return ["energy.svg", "energy.csv", "ledger.csv"]
             .into_iter()
@@ -31,7 +40,7 @@ pub fn compare(page: &mut Page, folder: &Folder, runs: &[(String, &EnergyAccount
     let panels = panels.map(|(column, title, label)| {
         let series = shown
             .iter()
-            .map(|(name, account)| Series::new(name, account.moments.iter().map(|at| (at[0], at[column]))));
+            .map(|run| Series::new(&run.label, run.account.moments.iter().map(|at| (at[0], at[column]))));
         Panel::new(
             format!("{title}{some}"),
             Scale::Linear.axis("time (s)"),
@@ -44,7 +53,7 @@ pub fn compare(page: &mut Page, folder: &Folder, runs: &[(String, &EnergyAccount
         writeln!(out, "run,time,total_change,kinetic,numerical_loss")?;
         let (mut table, mut rows) = (
             csv::Writer::from_writer(out),
-            runs.iter().flat_map(|run| run.1.moments.iter().map(|at| (in_cell(&run.0), at))),
+            runs.iter().flat_map(|run| run.account.moments.iter().map(|at| (in_cell(&run.name), at))),
         );
         rows.try_for_each(|row| table.serialize(row)).map_err(Into::into).and_then(|()| table.flush())
     })?;
@@ -52,7 +61,7 @@ pub fn compare(page: &mut Page, folder: &Folder, runs: &[(String, &EnergyAccount
         writeln!(out, "run,entry,joules")?;
         let (mut table, mut rows) = (
             csv::Writer::from_writer(out),
-            runs.iter().flat_map(|run| run.1.entries.iter().map(|entry| (in_cell(&run.0), entry))),
+            runs.iter().flat_map(|run| run.account.entries.iter().map(|entry| (in_cell(&run.name), entry))),
         );
         rows.try_for_each(|row| table.serialize(row)).map_err(Into::into).and_then(|()| table.flush())
     })?;
@@ -61,7 +70,7 @@ pub fn compare(page: &mut Page, folder: &Folder, runs: &[(String, &EnergyAccount
 }
 
 /// What the supports and the loads put in is found again in the energies and the losses.
-fn table(runs: &[(String, &EnergyAccount)], some: &str) -> Table {
+fn table(runs: &[Run<'_>], some: &str) -> Table {
     let kind = |name: &str| match name {
         "imbalance" => (3, "unexplained"),
         _ if name.ends_with("_loss") || name == "friction_work" => (2, "lost"),
@@ -69,7 +78,7 @@ fn table(runs: &[(String, &EnergyAccount)], some: &str) -> Table {
         _ => (1, "gained"),
     };
     let mut rows = std::collections::BTreeMap::new();
-    for (index, (_, account)) in runs.iter().enumerate() {
+    for (index, Run { account, .. }) in runs.iter().enumerate() {
         for (name, joules) in account.entries.iter().filter(|entry| entry.1 != 0.0 && entry.0 != "total") {
             rows.entry((kind(name), name)).or_insert(vec![0.0; runs.len()])[index] = *joules;
         }
@@ -80,6 +89,6 @@ fn table(runs: &[(String, &EnergyAccount)], some: &str) -> Table {
             .chain(joules.into_iter().map(|energy| rounded(energy, 4)))
             .collect()
     });
-    let headings = Vec::from_iter(["", "entry"].into_iter().chain(runs.iter().map(|run| run.0.as_str())));
+    let headings = Vec::from_iter(["", "entry"].into_iter().chain(runs.iter().map(|run| run.label.as_str())));
     Table::new(&format!("Where the energy went (J){some}"), &headings, cells)
 }

@@ -92,8 +92,9 @@ impl Refinement {
             true => format!("dt = {} ms", rounded(1e3 * level.dt, 4)),
             false => format!("level {index}"),
         };
-        let runs =
-            levels.iter().enumerate().filter_map(|level| Some((name(level), level.1.energy.as_ref()?)));
+        let runs = levels.iter().enumerate().filter_map(|level| {
+            Some(energy::Run { name: name(level), label: name(level), account: level.1.energy.as_ref()? })
+        });
         energy::compare(&mut page, folder, &Vec::from_iter(runs))?;
         folder.write("study.csv", |out| {
             writeln!(

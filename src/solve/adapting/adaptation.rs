@@ -286,7 +286,7 @@ fn least_error(state: &State, roughness: f64, [before, change]: [Option<f64>; 2]
 /// The least bending length, unless the cloth is nearer than that to its rest. Cloth that wrinkles has no folds.
 fn fold_size(state: &State) -> f64 {
     let length = |cloth: &CutCloth| cloth.bending_length().unwrap_or(f64::INFINITY);
-    let folding = state.model.0.setup.cloths.iter().filter(|cloth| !cloth.wrinkling);
+    let folding = state.model.0.setup.cloths.iter().filter(|cloth| !cloth.wrinkles());
     folding.map(length).reduce(f64::min).map_or(0.0, |length| length.min(state.distance_from_rest()))
 }
 

@@ -72,7 +72,7 @@ impl State {
     /// Cloth that wrinkles has no shape of its own until it is loaded, so a static solve leaves its seams to the first stage.
     pub(crate) fn has_seams_to_relax(&self) -> bool {
         let mut sewn = self.model.0.setup.cloths.iter().filter(|cloth| !cloth.seams.is_empty());
-        self.model.0.start.is_newly_sewn && !(self.is_static && sewn.all(|cloth| cloth.wrinkling))
+        self.model.0.start.is_newly_sewn && !(self.is_static && sewn.all(|cloth| cloth.wrinkles()))
     }
 }
 

@@ -118,7 +118,11 @@ pub fn write(
         .extend((failures.len() > SHOWN).then(|| format!("{} more cases failed", failures.len() - SHOWN)));
     let runs = outcomes.iter().enumerate().filter_map(|(index, outcome)| {
         let ending = if outcome.error.is_some() { " (failed)" } else { "" };
-        Some((plan.values(index).join(", ") + ending, outcome.energy.as_ref()?))
+        Some(energy::Run {
+            name: plan.values(index).join(", ") + ending,
+            label: in_words(plan, index, 0) + ending,
+            account: outcome.energy.as_ref()?,
+        })
     });
     energy::compare(&mut page, folder, &Vec::from_iter(runs))?;
     page.add_figure(folder, "sweep.svg", columns.iter().map(|column| panel(plan, outcomes, column)))?;
@@ -151,6 +155,14 @@ fn warnings(plan: &Plan, outcomes: &[Case]) -> Vec<String> {
         (more > 0).then(|| format!("the cases have {more} more warnings, which their own reports show")),
     );
     all
+}
+
+/// A case's values, each after the last word of its key, without the first `skipped` keys.
+fn in_words(plan: &Plan, case: usize, skipped: usize) -> String {
+    let named = |((key, _), value): (&(String, _), &str)| {
+        format!("{} {value}", key.rsplit('.').next().unwrap_or_default().replace('_', " "))
+    };
+    Vec::from_iter(plan.varied.iter().zip(plan.values(case)).skip(skipped).map(named)).join(", ")
 }
 
 /// Against the first key, with a line for each combination of the others.
@@ -192,16 +204,7 @@ fn panel(plan: &Plan, outcomes: &[Case], column: &Reading) -> Panel {
             .filter_map(|(place, &x)| Some((x, outcomes[place * lines + line].probe(&column.name)?)))
             .collect();
         points.order_by(|a, b| a.0.total_cmp(&b.0));
-        let others = plan
-            .varied
-            .iter()
-            .zip(plan.values(line))
-            .skip(1)
-            .map(|(key, value)| format!("{} {value}", key.0.rsplit('.').next().unwrap_or_default()));
-        Series::new(
-            if lines > 1 { others.collect::<Vec<_>>().join(", ") } else { column.name.clone() },
-            points,
-        )
+        Series::new(if lines > 1 { in_words(plan, line, 1) } else { column.name.clone() }, points)
     };
     let scale = if low > 0.0 && high > 30.0 * low { Scale::Log } else { Scale::Linear };
     Panel::new(
