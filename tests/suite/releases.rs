@@ -65,6 +65,37 @@ fn curves_a_sail_and_a_prestress_go_on_from_the_second_release() {
     assert!(report.contains("The drag law") && !report.contains("The vortex lattice"));
 }
 
+/// The summary of a stored scene that goes on from its checkpoint, and the step of its first new iteration.
+fn finished(name: &str) -> (Value, usize) {
+    let (workspace, stored) = (Workspace::new(), Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/stored"));
+    selvedge::Folder::new(workspace.path("out")).unwrap();
+    fs::copy(stored.join(format!("format-2/{name}.bin")), workspace.path("out/checkpoint.bin")).unwrap();
+    let (scene, mut first) = (Scene::load(stored.join(format!("format-1/{name}.toml")), &[]).unwrap(), None);
+    let observe = |at: &selvedge::Iteration| _ = first.get_or_insert((at.step, at.time));
+    scene.options(RunOptions::default().resume(true)).run(workspace.path("out"), observe).unwrap();
+    let (step, time) = first.unwrap();
+    assert!(time > 0.0, "its start was prepared again");
+    (workspace.summary(), step)
+}
+
+#[test]
+fn a_tailored_garment_goes_on_from_inside_its_drape() {
+    let (summary, _) = finished("tailored");
+    let number = |pointer: &str| summary.pointer(pointer).and_then(Value::as_f64).unwrap();
+    assert!(summary["status"] == "converged" && summary["cloths"][0]["fit"]["wearable"] == true);
+    // Two trapezia, and two thirds of the round times its edge.
+    let area = 2.0 * 0.47 * 0.25 + 0.01 * 0.56 * 2.0 / 3.0;
+    assert_relative_eq!(number("/obstacles/0/force/1"), 9.81 * 0.4 * area, max_relative = 0.005);
+}
+
+#[test]
+fn a_motion_that_chooses_its_steps_and_its_mesh_goes_on() {
+    let (summary, first_step) = finished("controlled");
+    let energy = |name: &str| summary["energy"][name].as_f64().unwrap();
+    assert!(first_step > 2 && summary["time"] == 0.3 && summary["motion_error"].is_number());
+    assert!(energy("imbalance").abs() < 0.01 * energy("gravity").abs());
+}
+
 fn hung() -> Workspace {
     let workspace = Workspace::new();
     let cloth = "mesh = { rectangle = [0.06, 0.03] }\nfabric = 'card.toml'\npin = [{ line = [[0, 0, 0], [0, 0, 0.03]], clamp = true }]";
