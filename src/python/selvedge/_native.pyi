@@ -8,7 +8,7 @@ from numpy.typing import ArrayLike
 from os import PathLike
 from typing import Any, Final, SupportsFloat, SupportsIndex, final
 
-__all__ = ["VERSION", "Built", "Card", "Cases", "Cloth", "Cusick", "Elastic", "Fabric", "Fit", "Force", "Handle", "Lattice", "Member", "Mesh", "Obstacle", "Output", "Panel", "Pin", "Probe", "Reinforcement", "Sail", "Scene", "Seam", "Selection", "Settings", "Shape", "Solution", "Spring", "State", "Stated", "Stepper", "Strip", "Watch", "Wind", "bench", "fit_readings", "main", "refine", "solve_case", "study_modes", "study_solver"]
+__all__ = ["VERSION", "Built", "Card", "Cases", "Cloth", "Cusick", "Elastic", "Fabric", "Fit", "Force", "Handle", "Lattice", "Member", "Mesh", "Obstacle", "Output", "Panel", "Pin", "Probe", "Reinforcement", "Sail", "Scene", "Seam", "Selection", "Settings", "Shape", "Solution", "Spring", "State", "Stated", "Stepper", "Strip", "Watch", "Wind", "alter", "bench", "fit_readings", "main", "refine", "solve_case", "study_modes", "study_sizes", "study_solver"]
 
 VERSION: Final[str]
 
@@ -18,7 +18,7 @@ class Built:
     A scene that is checked and built.
     """
     def __new__(cls, /, scene: Scene, watch: Watch) -> Built: ...
-    def solve(self, /, out: str | PathLike[str] | None, resume: bool, watch: Watch) -> Solution: ...
+    def solve(self, /, out: str | PathLike[str] | None, resume: bool, earlier: Solution | None, folder: str | PathLike[str] | None, watch: Watch) -> Solution: ...
     def start(self, /, watch: Watch) -> Stepper: ...
     def steps(self, /) -> int: ...
 
@@ -80,6 +80,10 @@ class Cloth:
     def __reduce__(self, /) -> tuple[Any, tuple[str]]: ...
     @staticmethod
     def _from_json(text: str) -> Cloth: ...
+    def allowance(self, /, width: SupportsFloat | SupportsIndex) -> Cloth:
+        """
+        The width of the allowance on each lip of its seams (m), which stiffens them along their length. The default is 1 cm in a scene with a human figure, and else none.
+        """
     def bending(self, /, bending: str) -> Cloth:
         """
         How bending is measured. The answer of hinges depends on how the edges run.
@@ -183,7 +187,7 @@ class Cloth:
     def rest(self, /, rest: str) -> Cloth:
         """
         The shape in which it stores no energy: the mesh's lengths and angles, the same with no bend, or the flat pattern in its UVs.
-        That of panels is always the last.
+        That of panels is always the last, and so is that of a file whose UVs are in millimetres, by default. A mesh with seams rests flat.
         """
     @staticmethod
     def revolved(name: str, profile: ArrayLike, fabric: Fabric) -> Cloth:
@@ -261,6 +265,7 @@ class Cloth:
     def wrinkling(self, /, wrinkling: bool) -> Cloth:
         """
         Whether the membrane bears no compression. Its wrinkles then need no mesh: they are a shortening that costs nothing.
+        It is on by default for a `sail`, unless that can tear.
         """
 
 @final
@@ -745,6 +750,11 @@ class Probe:
         The axes that are read of a vector.
         """
     @staticmethod
+    def camber(name: str, height: SupportsFloat | SupportsIndex) -> Probe:
+        """
+        The camber of a sail's section at a share of its height.
+        """
+    @staticmethod
     def center_of_mass(name: str) -> Probe:
         """
         The centre of mass.
@@ -792,6 +802,11 @@ class Probe:
     def side(name: str, side: str, reading: str) -> Probe:
         """
         A side, such as "hem": its "mean", "lowest" or "highest" position, or its "length".
+        """
+    @staticmethod
+    def twist(name: str, height: SupportsFloat | SupportsIndex) -> Probe:
+        """
+        The twist of a sail's section at a share of its height (rad).
         """
     @staticmethod
     def vertex(name: str, vertex: SupportsIndex) -> Probe:
@@ -917,6 +932,10 @@ class Seam:
         The angle (rad) at which the second lip rests, or else each flap. At zero it goes straight on from the first lip's panel, or from the left
         of a line. A positive one lifts it toward that panel's normal.
         """
+    def buttons(self, /, count: SupportsIndex) -> Seam:
+        """
+        Its lips are joined only at so many buttons, which are evenly spaced from end to end. One alone is in the middle.
+        """
     def gathered(self, /, is_meant: bool) -> Seam:
         """
         Whether its lips are meant to differ in length, as where one is gathered or a band is stretched on. That then gets no warning.
@@ -928,6 +947,10 @@ class Seam:
     def weight(self, /, weight: SupportsFloat | SupportsIndex) -> Seam:
         """
         The mass per length of its thread and allowances (kg/m).
+        """
+    def zip(self, /, is_zip: bool) -> Seam:
+        """
+        Whether it is a closed zip: a light one of nylon coil, which weighs 15 g/m and has a bending length of 6 cm. A `weight` scales it.
         """
 
 @final
@@ -1289,6 +1312,11 @@ class Wind:
         Makes it grow and turn with the height.
         """
 
+def alter(scene: Built, out: str | PathLike[str], watch: Watch) -> None:
+    """
+    Alters a cut.
+    """
+
 def bench(test: str, card: Card, angles: SupportsGetItem[int, SupportsFloat | SupportsIndex], out: str | PathLike[str], watch: Watch) -> None:
     """
     One of the tests that have no options.
@@ -1317,6 +1345,11 @@ def solve_case(description: str, watch: Watch) -> str:
 def study_modes(scene: Built, count: SupportsIndex, out: str | PathLike[str], watch: Watch) -> None:
     """
     Finds frequencies and buckling loads.
+    """
+
+def study_sizes(scene: Stated, out: str | PathLike[str], watch: Watch) -> None:
+    """
+    Tries each size of a graded pattern.
     """
 
 def study_solver(scene: Built, out: str | PathLike[str], watch: Watch) -> None:
