@@ -6,8 +6,10 @@ use std::time::{Duration, Instant};
 
 use super::sorting::Sorting;
 
-/// Checkpoints are at least this far apart, and this many times as far as one takes to write.
-const SPACING: (Duration, u32) = (Duration::from_secs(2), 30);
+/// Checkpoints are at least this far apart.
+const LEAST_SPACING: Duration = Duration::from_secs(2);
+/// Checkpoints are at least this many times as far apart as one takes to write.
+const SPACING_IN_WRITES: u32 = 30;
 
 #[derive(Clone, Copy)]
 pub enum Phase {
@@ -71,13 +73,13 @@ pub struct Spacing {
 
 impl Spacing {
     pub fn new() -> Self {
-        Self { due: Instant::now() + SPACING.0 }
+        Self { due: Instant::now() + LEAST_SPACING }
     }
 
     pub fn if_due<T>(&mut self, write: impl FnOnce() -> T) -> Option<T> {
         let now = Instant::now();
         let written = (now > self.due).then(write)?;
-        self.due = Instant::now() + SPACING.0.max(now.elapsed() * SPACING.1);
+        self.due = Instant::now() + LEAST_SPACING.max(now.elapsed() * SPACING_IN_WRITES);
         Some(written)
     }
 }

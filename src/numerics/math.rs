@@ -23,6 +23,12 @@ pub fn dot(a: &[f64], b: &[f64]) -> f64 {
     (halves[0] + halves[2]) + (halves[1] + halves[3]) + rest
 }
 
+/// The Euclidean length.
+#[inline]
+pub fn norm(vector: &[f64]) -> f64 {
+    dot(vector, vector).sqrt()
+}
+
 pub fn sum(a: &[f64], b: &[f64]) -> Vec<f64> {
     a.iter().zip(b).map(|(a, b)| a + b).collect()
 }
@@ -74,7 +80,7 @@ pub fn bounds(points: &[Vec3]) -> [Vec3; 2] {
     points.iter().fold([first; 2], |[low, high], point| [low.inf(point), high.sup(point)])
 }
 
-/// The diagonal of that box.
+/// The diagonal of the box that holds the points.
 pub fn extent(points: &[Vec3]) -> f64 {
     let [low, high] = bounds(points);
     (high - low).norm()
@@ -123,6 +129,11 @@ impl Random {
     /// Uniform in [−1, 1).
     pub fn signed(&mut self) -> f64 {
         2.0 * self.fraction() - 1.0
+    }
+
+    /// A vector of `size` entries, each uniform in [−1, 1).
+    pub fn noise(&mut self, size: usize) -> Vec<f64> {
+        (0..size).map(|_| self.signed()).collect()
     }
 
     /// Uniform in the cube [−1, 1)³.

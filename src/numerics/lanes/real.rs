@@ -18,7 +18,7 @@ pub trait Real:
     /// `self + a b`, which may be rounded only once.
     fn plus_product(self, a: Self, b: Self) -> Self;
 
-    /// `self − a b`, likewise.
+    /// `self − a b`, which may be rounded only once.
     fn minus_product(self, a: Self, b: Self) -> Self;
 
     fn sqrt(self) -> Self;

@@ -6,7 +6,7 @@ use crate::numerics::math::{Vec3, add_scaled};
 
 #[derive(Clone, Debug)]
 pub struct LowRank {
-    /// Those of `U`. Each entry has a point's first unknown, and the values at its three.
+    /// The columns of `U`. Each entry has a point's first unknown, and the values at its three.
     pub columns: Vec<Vec<(usize, Vec3)>>,
     /// `C`.
     pub core: DMatrix<f64>,

@@ -14,9 +14,7 @@ use crate::numerics::threads;
 pub struct SymmetricMatrix {
     pattern: Arc<Pattern>,
     values: Vec<f64>,
-    /// The part of the diagonal that was added as such, or nothing.
-    pub(super) inertia: Vec<f64>,
-    /// What its products have besides the pattern's values.
+    /// Terms that count in its products, but are not stored on the pattern.
     pub(super) dense: Vec<LowRank>,
 }
 
@@ -47,7 +45,7 @@ impl Summand {
 
 impl SymmetricMatrix {
     pub fn zeros(pattern: Arc<Pattern>) -> Self {
-        Self { values: vec![0.0; pattern.values], pattern, inertia: Vec::new(), dense: Vec::new() }
+        Self { values: vec![0.0; pattern.values], pattern, dense: Vec::new() }
     }
 
     pub fn pattern(&self) -> &Arc<Pattern> {
@@ -117,13 +115,9 @@ impl SymmetricMatrix {
 
     /// Adds to the diagonal, once for each assembly.
     pub fn add_inertia(&mut self, inertia: Vec<f64>) {
-        self.pattern
-            .fixed
-            .diagonal
-            .iter()
-            .zip(&inertia)
-            .for_each(|(&slot, value)| self.values[slot as usize] += value);
-        self.inertia = inertia;
+        for (&slot, value) in self.pattern.fixed.diagonal.iter().zip(inertia) {
+            self.values[slot as usize] += value;
+        }
     }
 
     /// Adds a positive semidefinite `term`, which no factor or preconditioner has.
@@ -139,7 +133,6 @@ impl SymmetricMatrix {
     pub(super) fn assign_sum(&mut self, base: &Self, factor: f64, other: &Summand) {
         const CHUNK: usize = 1 << 15;
         self.set_pattern(base.pattern.clone());
-        self.inertia.clone_from(&base.inertia);
         self.dense.clone_from(&base.dense);
         threads::map(self.values.chunks_mut(CHUNK).zip((0..).step_by(CHUNK)), |(values, first)| {
             values.copy_from_slice(&base.values[first..][..values.len()]);
@@ -175,7 +168,7 @@ impl SymmetricMatrix {
         parts.iter().for_each(|(first, part)| add_scaled(&mut product[*first..], 1.0, part));
     }
 
-    /// What is outside the fixed blocks.
+    /// Adds the product with the low-rank terms, and with the blocks that come and go.
     fn add_extra(&self, vector: &[f64], product: &mut [f64]) {
         self.dense.iter().for_each(|term| term.add_times(vector, product));
         for block in &self.pattern.extra {

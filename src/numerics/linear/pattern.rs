@@ -8,8 +8,10 @@ use nalgebra_sparse::pattern::SparsityPattern;
 use super::graph::Graph;
 use crate::numerics::math::{Groups, places, running_total};
 
-/// Columns are cut into at most this many bands, of at least this many values, for threads to multiply by.
-const BANDS: (usize, usize) = (32, 25_000);
+/// Columns are cut into at most this many bands, for threads to multiply by.
+const MAX_BANDS: usize = 32;
+/// A band with fewer values than this is not worth a thread.
+const VALUES_PER_BAND: usize = 25_000;
 
 /// One stored block. Its values start at `slot`, and go by rows.
 #[derive(Clone, Copy, Debug)]
@@ -35,12 +37,12 @@ pub(super) struct Fixed {
     /// The first unknown of each block, and last the number of unknowns.
     starts: Vec<usize>,
     blocks: SparsityPattern,
-    /// For each of those, and last the number of values.
+    /// The first slot of each stored block, and last the number of values.
     slots: Vec<u32>,
     /// The unknown of each stored row of each column of blocks, and where those of each column start.
     rows: Vec<u32>,
     row_starts: Vec<usize>,
-    /// Each with the end of the unknowns that its rows reach.
+    /// Runs of columns, each with the end of the unknowns that its rows reach.
     pub bands: Vec<(Range<usize>, usize)>,
     /// The slot of each unknown's diagonal entry.
     pub diagonal: Vec<u32>,
@@ -75,7 +77,7 @@ impl Pattern {
             (band, last.map_or(0, |&last| last as usize + 1))
         };
         fixed.bands = fixed
-            .split((values / BANDS.1).clamp(1, BANDS.0).next_power_of_two())
+            .split((values / VALUES_PER_BAND).clamp(1, MAX_BANDS).next_power_of_two())
             .into_iter()
             .map(with_reach)
             .collect();
@@ -120,7 +122,7 @@ impl Pattern {
         (0..=self.fixed.bands.len()).flat_map(|band| self.blocks_in(band))
     }
 
-    /// Those of one band. The blocks that come and go count as a band after the last.
+    /// The blocks of one band. The blocks that come and go count as a band after the last.
     pub(super) fn blocks_in(&self, band: usize) -> impl Iterator<Item = Block> {
         let Fixed { blocks, slots, bands, .. } = &*self.fixed;
         let (columns, extra) = bands.get(band).map_or((0..0, &self.extra[..]), |band| (band.0.clone(), &[]));

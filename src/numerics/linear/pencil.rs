@@ -37,7 +37,7 @@ impl Pencil<'_> {
     pub fn largest(&self, count: usize) -> (Vec<(f64, Vec<f64>)>, f64) {
         let (block, mut random, mut basis, mut found) =
             (count + SPARE, Random::new(0), Vec::new(), Vec::new());
-        let noise = |_| (self.inverse)(&Vec::from_iter((0..self.size).map(|_| random.signed())));
+        let noise = |_| (self.inverse)(&random.noise(self.size));
         let (mut fresh, mut bound) = (Vec::from_iter((0..block).map(noise)), f64::NEG_INFINITY);
         for _ in 0..MAX_ROUNDS {
             let known = basis.len();

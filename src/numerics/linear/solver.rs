@@ -202,7 +202,7 @@ impl Solver {
         let matrix = &self.matrix;
         let stale = self.cholesky.take_if(|cholesky| !Arc::ptr_eq(&cholesky.pattern, matrix.pattern()));
         let (mut earlier, exact) =
-            (stale.map(Cholesky::into_legacy).unwrap_or_default(), self.method == LinearSolver::Direct);
+            (stale.map(Cholesky::into_leftovers).unwrap_or_default(), self.method == LinearSolver::Direct);
         earlier.order = earlier.order.or(self.recalled.take());
         let analyze = || Cholesky::analyze(matrix.pattern(), &self.free, earlier, exact);
         let cholesky = match &mut self.cholesky {

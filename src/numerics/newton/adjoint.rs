@@ -7,11 +7,12 @@ use std::sync::Arc;
 
 use super::failure::Failure;
 use super::interaction::Interaction;
+use super::nonsymmetric::orthogonalize;
 use super::objective::{Objective, Space};
 use super::policy::Policy;
 use super::system::System;
 use crate::numerics::linear::{LinearSolver, Order};
-use crate::numerics::math::{Random, add_scaled, difference, dot, sum};
+use crate::numerics::math::{Random, add_scaled, difference, dot, norm, sum};
 
 /// A reaction's derivative is a small difference of stiff forces, so it has a few digits fewer than the solution.
 const TOLERANCE: f64 = 1e-8;
@@ -19,7 +20,7 @@ const TOLERANCE: f64 = 1e-8;
 const MAX_ROUNDS: usize = 100;
 /// The rounds of inverse iteration. A mode that is about to buckle is far softer than the next, and stands out after a few.
 const MODE_ROUNDS: usize = 4;
-/// The share of the loads over which that mode's stiffness is differenced. A straight step stretches a stiff sheet by its square.
+/// The share of the loads over which the softest mode's stiffness is differenced. A straight step stretches a stiff sheet by its square.
 const NUDGE: f64 = 1e-6;
 
 /// Adds `Eᵀ w`.
@@ -28,7 +29,7 @@ pub type Transposed<'a> = dyn Fn(&[f64], &mut [f64]) + 'a;
 pub struct Adjoint(System);
 
 impl Adjoint {
-    /// At `x`. An earlier solve's `order` of elimination spares a new one.
+    /// Factorises the Hessian at `x`. An earlier solve's `order` of elimination spares a new one.
     pub fn new(
         (space, policy, order): (&Arc<Space>, &Policy, Option<Order>),
         objective: &dyn Objective,
@@ -41,7 +42,7 @@ impl Adjoint {
         system.linearize(objective, interaction, x, None)?;
         system.set_shift(0.0, false);
         // This makes the factor, with whatever shift that needs.
-        system.solve(&space.metric_times(&noise(x.len())), 1.0)?;
+        system.solve(&space.metric_times(&Random::new(0).noise(x.len())), 1.0)?;
         Ok(Self(system))
     }
 
@@ -54,20 +55,12 @@ impl Adjoint {
 
     /// The `λ` of `(H + E)ᵀ λ = rhs` on the free unknowns, and whether it met the tolerance.
     pub fn solve(&self, transposed: &Transposed<'_>, rhs: &[f64]) -> Result<(Vec<f64>, bool), Failure> {
-        let size = |vector: &[f64]| dot(vector, vector).sqrt();
         let (mut solution, mut error) = (vec![0.0; rhs.len()], self.0.precondition(rhs.to_vec())?);
         // Changes of the solution and of its error, the latter being orthonormal.
         let mut known: Vec<[Vec<f64>; 2]> = Vec::new();
-        while size(&error) > TOLERANCE * size(&solution) && known.len() < MAX_ROUNDS {
+        while norm(&error) > TOLERANCE * norm(&solution) && known.len() < MAX_ROUNDS {
             let mut change = [error.clone(), self.0.precondition(self.times(transposed, &error))?];
-            for earlier in &known {
-                let overlap = dot(&earlier[1], &change[1]);
-                change
-                    .iter_mut()
-                    .zip(earlier)
-                    .for_each(|(part, earlier)| add_scaled(part, -overlap, earlier));
-            }
-            let length = size(&change[1]);
+            let length = orthogonalize(&mut change, &known);
             if !length.is_normal() {
                 break;
             }
@@ -77,11 +70,11 @@ impl Adjoint {
             add_scaled(&mut error, -amount, &change[1]);
             known.push(change);
         }
-        let has_converged = size(&error) <= TOLERANCE * size(&solution);
+        let has_converged = norm(&error) <= TOLERANCE * norm(&solution);
         Ok((solution, has_converged))
     }
 
-    /// With the factor alone.
+    /// Solves with the factor of `H` alone.
     pub fn solve_roughly(&self, rhs: &[f64]) -> Result<Vec<f64>, Failure> {
         self.0.precondition(rhs.to_vec())
     }
@@ -100,7 +93,7 @@ impl Adjoint {
         x: &[f64],
         [loads, moves]: [&[f64]; 2],
     ) -> Result<f64, Failure> {
-        let (space, mut mode) = (self.0.space.clone(), noise(x.len()));
+        let (space, mut mode) = (self.0.space.clone(), Random::new(0).noise(x.len()));
         for _ in 0..MODE_ROUNDS {
             mode = self.0.precondition(space.metric_times(&mode))?;
             let largest = mode.iter().fold(f64::MIN_POSITIVE, |most, entry| entry.abs().max(most));
@@ -112,9 +105,4 @@ impl Adjoint {
         let rate = (dot(&mode, &self.0.hessian.times(&mode)) - stiffness) / NUDGE;
         Ok(if rate == 0.0 { f64::INFINITY } else { (stiffness / rate).abs() })
     }
-}
-
-fn noise(size: usize) -> Vec<f64> {
-    let mut random = Random::new(0);
-    (0..size).map(|_| random.signed()).collect()
 }

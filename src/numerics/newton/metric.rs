@@ -61,13 +61,13 @@ impl Metric {
         threads::map(tasks, |(values, columns)| {
             let first = starts[columns.start];
             for column in columns {
-                let (own, mut added, mut diagonal) = (self.weights[self.nodes[column]], 0.0, first);
+                let (weight, mut added, mut diagonal) = (self.weights[self.nodes[column]], 0.0, first);
                 for entry in starts[column]..starts[column + 1] {
                     let is_diagonal = rows[entry] == column;
                     let more = if is_diagonal {
                         0.0
                     } else {
-                        plain[entry] * (own + self.weights[self.nodes[rows[entry]]]) / 2.0
+                        plain[entry] * (weight + self.weights[self.nodes[rows[entry]]]) / 2.0
                     };
                     (values[entry - first], added) = (plain[entry] + more, added + more);
                     diagonal = if is_diagonal { entry } else { diagonal };
@@ -90,11 +90,11 @@ impl Metric {
         let share = |&[square, length]: &[f64; 2]| {
             if square > 0.0 { square / length * (lengths / squares) } else { 0.0 }
         };
-        let own = Vec::from_iter(sums.iter().map(share));
-        let mut spread = own.clone();
+        let at_nodes = Vec::from_iter(sums.iter().map(share));
+        let mut spread = at_nodes.clone();
         for &([from, to], _) in &self.links {
-            spread[from] = spread[from].max(SPREAD * own[to]);
-            spread[to] = spread[to].max(SPREAD * own[from]);
+            spread[from] = spread[from].max(SPREAD * at_nodes[to]);
+            spread[to] = spread[to].max(SPREAD * at_nodes[from]);
         }
         spread
     }

@@ -17,12 +17,13 @@ use crate::numerics::linear::{Order, Work};
 use crate::numerics::math::{add_scaled, difference, dot};
 
 /// The first trust radius, as a mean rotation (rad). A turn of this size stretches a straight step by 3 %, which the
-/// second-order correction can still remove.  The radius adapts, so this only affects the first few steps.
+/// second-order correction can still remove. The radius adapts, so this only affects the first few steps.
 pub const START_RADIUS: f64 = 0.25;
 /// The vectors beyond Newton's own that the trust-region problem is solved on. Each costs a solve with the factor, and
 /// a few tell the direction of negative curvature from the soft modes that the shift holds back.
 const KRYLOV_VECTORS: usize = 4;
-/// There are fewer while the residual is above the loads. Most negative curvature is then that of a stress which is about to go, and to follow it would leave dents.
+/// The Krylov vectors while the residual is above the loads. Most negative curvature is then that of a stress which is about to go,
+/// and to follow it would leave dents.
 const UNBALANCED_KRYLOV_VECTORS: usize = 2;
 /// Each saddle that is left lowers the energy, so this only caps the loop.
 const MAX_SADDLES: usize = 50;
@@ -37,11 +38,11 @@ const FIRST_REUSE: f64 = 0.01;
 const REUSE_AFTER_SUCCESS: f64 = 1.5;
 /// An old factor is next tried over this share of a path over which one has failed. A failed try wastes as much as a new factor costs.
 const REUSE_AFTER_FAILURE: f64 = 0.25;
-/// While no old factor is tried it grows by this factor, so that reuse is tried again once the steps have shrunk.
+/// While no old factor is tried, the path over which one would be grows by this factor, so that reuse is tried again once the steps have shrunk.
 const REUSE_RECOVERY: f64 = 1.1;
 /// The shift is divided by this after a step to the model's own minimum. Falling slower delays the quadratic convergence.
 const DECAY_AT_MINIMUM: f64 = 10.0;
-/// After any other step the shift is divided by at most this. Falling faster costs factorisations that fail.
+/// After a step that is not to the model's own minimum, the shift is divided by at most this. Falling faster costs factorisations that fail.
 const MOST_DECAY: f64 = 4.0;
 /// An unfactored stiffness acts on softer modes than the step shows, so its shift is kept until it is this share of the step's curvature.
 const NEGLIGIBLE_SHIFT: f64 = 1e-6;
@@ -49,13 +50,15 @@ const NEGLIGIBLE_SHIFT: f64 = 1e-6;
 const CURVATURE_MARGIN: f64 = 2.0;
 /// The linear solve aims at this share of the nonlinear residual that is expected next, so that it is not what limits that.
 const FORCING: f64 = 0.1;
-/// Its relative tolerance stays between what rounding allows and what still gives a good direction.
-const LINEAR_TOLERANCES: [f64; 2] = [1e-12, 0.01];
+/// Rounding allows a linear solve no tighter a relative tolerance than this.
+const TIGHTEST_SOLVE: f64 = 1e-12;
+/// A linear solve with this relative tolerance still gives a good direction.
+const LOOSEST_SOLVE: f64 = 0.01;
 /// The tolerance of the response to a move of the supports. Its error strains a stiff sheet, so it must be small.
 const RESPONSE_TOLERANCE: f64 = 1e-6;
 /// A step whose gain is lost in rounding is kept if the slope at its end has risen to no more than this share of the fall at its start.
 const OVERSHOT: f64 = 0.5;
-/// Each retreat along such a step costs a linearisation.
+/// Each retreat along a step that overshot costs a linearisation.
 const MAX_RETREATS: usize = 3;
 
 #[derive(Clone, Copy, Debug)]
@@ -93,7 +96,7 @@ pub struct Progress {
 /// What a minimiser has learnt.
 pub struct Memory {
     pub radius: f64,
-    /// The one to try next, and the last that was needed.
+    /// The shift to try next, and the last that was needed.
     pub shifts: [f64; 2],
     pub reusable_drift: f64,
     pub order: Option<Order>,
@@ -226,7 +229,9 @@ impl Minimizer {
             let mut directions = None;
             if goal.stable && blind_steps >= BLIND_STEPS && saddles_left < MAX_SADDLES {
                 blind_steps = 0;
-                if let Curvature::Negative(Some(downhill)) = self.check(objective, interaction, x)? {
+                if let Curvature::Negative(Some(downhill)) =
+                    self.check_curvature(objective, interaction, x)?
+                {
                     (directions, saddles_left) = (Some(downhill), saddles_left + 1);
                 }
             }
@@ -240,7 +245,7 @@ impl Minimizer {
             let subspace = match directions {
                 Some(subspace) => subspace,
                 None if !goal.stable => return Ok(Outcome::default()),
-                None => match self.check(objective, interaction, x)? {
+                None => match self.check_curvature(objective, interaction, x)? {
                     Curvature::Negative(Some(subspace)) if saddles_left < MAX_SADDLES => {
                         saddles_left += 1;
                         subspace
@@ -325,7 +330,7 @@ impl Minimizer {
         Ok(MAX_RETREATS)
     }
 
-    fn check(
+    fn check_curvature(
         &mut self,
         objective: &dyn Objective,
         interaction: &mut dyn Interaction,
@@ -334,6 +339,25 @@ impl Minimizer {
         (self.radius, self.drift) = (START_RADIUS, 0.0);
         self.system.linearize(objective, interaction, x, None)?;
         stability::check(&mut self.system)
+    }
+
+    /// `A⁻¹g`. Whether an old factor served for it tells over how long a path to try the next.
+    fn solve_for_gradient(&mut self, tolerance: f64) -> Result<Vec<f64>, Failure> {
+        let system = &mut self.system;
+        system.set_shift(self.next_shift, self.drift <= self.reusable_drift);
+        let tried_old_factor = system.solver.is_reusing();
+        let solution = system.solve(&system.gradient.clone(), tolerance)?;
+        if system.solver.is_reusing() {
+            self.reusable_drift = self.reusable_drift.max(REUSE_AFTER_SUCCESS * self.drift);
+        } else {
+            self.reusable_drift = if tried_old_factor {
+                REUSE_AFTER_FAILURE * self.drift
+            } else {
+                REUSE_RECOVERY * self.reusable_drift
+            };
+            self.drift = 0.0;
+        }
+        Ok(solution)
     }
 
     /// The directions to step in. There are none if the point meets the tolerance, or is as near to
@@ -345,28 +369,16 @@ impl Minimizer {
         tolerance: f64,
         last_step: Option<Vec<f64>>,
     ) -> Result<Option<Subspace>, Failure> {
-        let (system, suspects_saddle) = (&mut self.system, std::mem::take(&mut self.suspects_saddle));
-        if system.residual.relative <= tolerance {
+        let suspects_saddle = std::mem::take(&mut self.suspects_saddle);
+        if self.system.residual.relative <= tolerance {
             return Ok(None);
         }
-        system.set_shift(self.next_shift, self.drift <= self.reusable_drift);
-        let tried_old_factor = system.solver.is_reusing();
-        let gradient = system.gradient.clone();
-        let linear_tolerance = forcing(system.residual.relative, tolerance);
-        let mut newton = system.solve(&gradient, linear_tolerance)?;
-        if system.solver.is_reusing() {
-            self.reusable_drift = self.reusable_drift.max(REUSE_AFTER_SUCCESS * self.drift);
-        } else {
-            self.reusable_drift = if tried_old_factor {
-                REUSE_AFTER_FAILURE * self.drift
-            } else {
-                REUSE_RECOVERY * self.reusable_drift
-            };
-            self.drift = 0.0;
-        }
+        let linear_tolerance = forcing(self.system.residual.relative, tolerance);
+        let mut newton = self.solve_for_gradient(linear_tolerance)?;
+        let system = &mut self.system;
 
         // Rounding could hide a real load on a soft mode, so the step's worth must vanish too.
-        let worth = dot(&gradient, &newton);
+        let worth = dot(&system.gradient, &newton);
         if system.residual.unexplained <= tolerance && worth <= system.residual.energy_floor {
             return Ok(None);
         }
@@ -415,7 +427,7 @@ fn next_shift(shift: f64, trial: &Trial, least_curvature: f64) -> f64 {
 /// The linear solve's relative tolerance. It shrinks with the residual, which keeps the convergence
 /// quadratic (Dembo, Eisenstat and Steihaug, 1982), but asks for no more than the last step needs.
 fn forcing(relative_residual: f64, tolerance: f64) -> f64 {
-    let [tightest, loosest] = LINEAR_TOLERANCES;
-    let wanted = (FORCING * relative_residual * relative_residual).max(FORCING * tolerance).min(loosest);
-    (wanted / relative_residual).clamp(tightest, loosest)
+    let wanted =
+        (FORCING * relative_residual * relative_residual).max(FORCING * tolerance).min(LOOSEST_SOLVE);
+    (wanted / relative_residual).clamp(TIGHTEST_SOLVE, LOOSEST_SOLVE)
 }

@@ -8,15 +8,16 @@
 use super::failure::Failure;
 use super::interaction::Interaction;
 use super::system::System;
-use crate::numerics::math::{add_scaled, difference, dot, sum};
+use crate::numerics::math::{add_scaled, difference, dot, norm, sum};
 
 /// Each round costs one solve with the factor. A dozen cost about as much as a further Newton iteration, which does
 /// more.
 const MAX_ROUNDS: usize = 12;
-/// An unfactored stiffness is all found here, and needs more.
-const MAX_HIDDEN_ROUNDS: usize = 40;
-/// The least shift that one is given, as a share of the loads' work over the problem's size; the factor on that; and how often it is applied.
+/// The rounds for an unfactored stiffness, which is all found here and so needs more.
+const MAX_UNFACTORED_ROUNDS: usize = 40;
+/// The least shift for an unfactored stiffness, as a share of the loads' work over the problem's size.
 const FIRST_SHIFT: f64 = 0.01;
+/// A shift that leaves the whole matrix unstable is multiplied by this.
 const RAISE: f64 = 4.0;
 const MAX_RAISES: usize = 6;
 /// The force that may be left unexplained, as a share of the residual. Newton's residual then falls by about this
@@ -51,6 +52,15 @@ pub fn correct(
     Ok(solution)
 }
 
+/// A round of GCR: takes the `known` changes out of a new one, until its last part is square to theirs. Returns that part's length.
+pub fn orthogonalize<const N: usize>(change: &mut [Vec<f64>; N], known: &[[Vec<f64>; N]]) -> f64 {
+    for earlier in known {
+        let overlap = dot(&earlier[N - 1], &change[N - 1]);
+        change.iter_mut().zip(earlier).for_each(|(part, earlier)| add_scaled(part, -overlap, earlier));
+    }
+    norm(&change[N - 1])
+}
+
 /// Corrects `solution`, and returns `e`. That is empty if it is too small to matter, and there is none if it could not be found.
 fn find(
     system: &mut System,
@@ -58,22 +68,17 @@ fn find(
     solution: &mut Vec<f64>,
 ) -> Result<Option<Vec<f64>>, Failure> {
     let space = system.space.clone();
-    let on_free = |mut force: Vec<f64>| {
-        force.iter_mut().zip(&space.free).for_each(|(force, &free)| *force *= f64::from(free));
-        force
-    };
     let unexplained = |force: &[f64], solution: &[f64]| {
         let mut rest: Vec<_> = force.iter().map(|force| -force).collect();
         interaction.add_nonsymmetric(&solution.iter().map(|value| -value).collect::<Vec<_>>(), &mut rest);
-        on_free(rest)
+        space.on_free(rest)
     };
-    let size = |vector: &[f64]| dot(vector, vector).sqrt();
     let (mut force, mut corrected) = (vec![0.0; solution.len()], solution.clone());
     let mut rest = unexplained(&force, &corrected);
-    let (first, residual) = (size(&rest), size(&on_free(system.gradient.clone())));
+    let (first, residual) = (norm(&rest), norm(&space.on_free(system.gradient.clone())));
     // Stiff modes have most of the residual, and an unfactored stiffness acts on the soft ones, which have most of the step.
     let (goal, rounds) = match interaction.has_unfactored_stiffness() {
-        true => (TOLERANCE * residual.min(first), MAX_HIDDEN_ROUNDS),
+        true => (TOLERANCE * residual.min(first), MAX_UNFACTORED_ROUNDS),
         false => (TOLERANCE * residual, MAX_ROUNDS),
     };
     if first <= goal {
@@ -81,16 +86,12 @@ fn find(
     }
     // Changes of the force, of the solution and of the rest, the last being orthonormal.
     let mut known: Vec<[Vec<f64>; 3]> = Vec::new();
-    while known.len() < rounds && size(&rest) > goal {
+    while known.len() < rounds && norm(&rest) > goal {
         let response = system.solve_roughly(&rest)?;
         let effect = difference(&unexplained(&sum(&force, &rest), &sum(&corrected, &response)), &rest);
         let mut change = [rest.clone(), response, effect];
-        for earlier in &known {
-            let overlap = dot(&earlier[2], &change[2]);
-            change.iter_mut().zip(earlier).for_each(|(part, earlier)| add_scaled(part, -overlap, earlier));
-        }
-        let length = size(&change[2]);
-        if length <= DEPENDENT * size(&rest) || !length.is_finite() {
+        let length = orthogonalize(&mut change, &known);
+        if length <= DEPENDENT * norm(&rest) || !length.is_finite() {
             break;
         }
         change.iter_mut().flatten().for_each(|value| *value /= length);
@@ -104,7 +105,7 @@ fn find(
     }
     // A step that has turned round leads to a solution that the forces would drive away from.
     let is_found =
-        !known.is_empty() && size(&rest) < goal.max(first / 2.0) && dot(&system.gradient, &corrected) > 0.0;
+        !known.is_empty() && norm(&rest) < goal.max(first / 2.0) && dot(&system.gradient, &corrected) > 0.0;
     Ok(is_found.then(|| {
         *solution = corrected;
         force

@@ -87,6 +87,12 @@ impl Space {
         symmetric_times(&self.metric, vector)
     }
 
+    /// A `force` without its part on the held unknowns.
+    pub(super) fn on_free(&self, mut force: Vec<f64>) -> Vec<f64> {
+        force.iter_mut().zip(&self.free).for_each(|(force, &free)| *force *= f64::from(free));
+        force
+    }
+
     pub fn norm(&self, step: &[f64]) -> f64 {
         dot(step, &self.metric_times(step)).max(0.0).sqrt()
     }

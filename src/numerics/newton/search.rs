@@ -20,7 +20,7 @@ use crate::numerics::math::{difference, dot, sum};
 /// A step is taken if the true decrease is this share of the predicted one. Any real gain is worth keeping, since
 /// the factor is paid for.
 const ACCEPTABLE: f64 = 0.01;
-/// Below this ratio the radius is halved. It and the next are the textbook values (Nocedal and Wright, chapter 4).
+/// Below this ratio the radius is halved. It and [`GOOD`] are the textbook values (Nocedal and Wright, chapter 4).
 const POOR: f64 = 0.25;
 /// Above this ratio the radius may double.
 const GOOD: f64 = 0.75;

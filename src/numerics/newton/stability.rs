@@ -58,6 +58,5 @@ pub fn check(system: &mut System) -> Result<Curvature, Failure> {
 
 /// On a symmetric saddle the gradient is blind to the mode, so the Krylov space must grow from a random force.
 pub fn noise(system: &System) -> Vec<f64> {
-    let mut random = Random::new(0);
-    system.space.metric_times(&Vec::from_iter(system.gradient.iter().map(|_| random.signed())))
+    system.space.metric_times(&Random::new(0).noise(system.gradient.len()))
 }

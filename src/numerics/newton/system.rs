@@ -129,8 +129,8 @@ impl System {
     }
 
     /// Applies the factor that the last solve made, on the free unknowns.
-    pub fn precondition(&self, mut rhs: Vec<f64>) -> Result<Vec<f64>, Failure> {
-        rhs.iter_mut().zip(&self.space.free).for_each(|(force, &free)| *force *= f64::from(free));
+    pub fn precondition(&self, rhs: Vec<f64>) -> Result<Vec<f64>, Failure> {
+        let rhs = self.space.on_free(rhs);
         let mut solution = vec![0.0; rhs.len()];
         self.solver.precondition(&rhs, &mut solution);
         self.neutral.remove_from(&self.space, &mut solution);
@@ -152,22 +152,19 @@ impl System {
                 }
                 Err(LinearError::OutOfMemory) => return Err(Failure::OutOfMemory),
                 Err(LinearError::Cancelled) => return Err(Failure::Cancelled),
-                Ok(_) | Err(LinearError::Indefinite) => {
-                    let guess = if self.shift > 0.0 { 0.0 } else { self.needed_shift / GENTLE_RAISE };
-                    let raised =
-                        self.shift * if attempt < GENTLE_RAISES { GENTLE_RAISE } else { STEEP_RAISE };
-                    let relevant =
-                        FIRST_SHIFT * self.residual.force.min(self.residual.scale) * self.space.length;
-                    self.set_shift(
-                        raised
-                            .max(guess)
-                            .max(if self.shift > 0.0 { 0.0 } else { relevant })
-                            .max(self.least_shift()),
-                        false,
-                    );
-                }
+                Ok(_) | Err(LinearError::Indefinite) => self.set_shift(self.raised_shift(attempt), false),
             }
         }
         Err(Failure::NotFinite)
+    }
+
+    /// The shift to try once the present one has failed, in this `attempt` of a solve.
+    fn raised_shift(&self, attempt: usize) -> f64 {
+        let raised = self.shift * if attempt < GENTLE_RAISES { GENTLE_RAISE } else { STEEP_RAISE };
+        if self.shift > 0.0 {
+            return raised.max(self.least_shift());
+        }
+        let relevant = FIRST_SHIFT * self.residual.force.min(self.residual.scale) * self.space.length;
+        raised.max(self.needed_shift / GENTLE_RAISE).max(relevant).max(self.least_shift())
     }
 }

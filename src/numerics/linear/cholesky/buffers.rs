@@ -16,9 +16,11 @@ pub struct Buffer {
 }
 
 /// A stack for each power of two.
+type Stacks = [Vec<Lines>; KEPT.ilog2() as usize + 1];
+
 #[derive(Default)]
 #[repr(align(128))]
-struct Shelf(Mutex<[Vec<Lines>; KEPT.ilog2() as usize + 1]>);
+struct Shelf(Mutex<Stacks>);
 
 /// Each thread has a shelf, so that what it takes is likely to be in its own cache.
 pub struct Buffers(Vec<Shelf>);
@@ -43,11 +45,7 @@ impl Buffers {
     }
 
     /// The shelf for buffers of `count` lines, if those are kept.
-    fn shelf(
-        &self,
-        home: usize,
-        count: usize,
-    ) -> Option<MutexGuard<'_, [Vec<Lines>; KEPT.ilog2() as usize + 1]>> {
+    fn shelf(&self, home: usize, count: usize) -> Option<MutexGuard<'_, Stacks>> {
         (1..=KEPT).contains(&count).then(|| self.0[home].0.lock().ok())?
     }
 }

@@ -27,7 +27,7 @@ pub struct Source<'a> {
 
 /// Sets `factor` to a strip of the Cholesky factor, once the earlier strips have been subtracted from `source`.
 pub fn factorize(strip: Strip, source: Source<'_>, factor: &mut [Line]) -> Result<(), LinearError> {
-    let (width, diagonal_bands) = (strip.padded_width(), strip.own_bands());
+    let (width, diagonal_bands) = (strip.padded_width(), strip.pivot_bands());
     let (top, below) = factor.split_at_mut(diagonal_bands * width);
     with_lanes!(|zero| factorize_top(zero, source, top, width))?;
     let solve = |(task, bands): (usize, &mut [Line])| {

@@ -4,8 +4,10 @@ use super::ordering::AdjacencyGraph;
 use crate::numerics::math::places;
 use crate::numerics::sorting::Sorting;
 
-/// Columns join if the zeros that they then store are at most this share of their entries, plus this many.
-const PADDING: (f64, f64) = (0.06, 400.0);
+/// Columns join if the zeros that they then store are at most this share of their entries, plus [`FREE_ZEROS`].
+const ZERO_SHARE: f64 = 0.06;
+/// Joined columns may store this many zeros, however few their entries are.
+const FREE_ZEROS: f64 = 400.0;
 
 /// Everything is by place in `order`, in which each subtree is a run that ends with its root.
 pub struct Elimination {
@@ -62,7 +64,7 @@ impl Elimination {
                 let padding = zeros[place]
                     + zeros[child]
                     + widths[child] * (widths[place] + below(place) - below(child));
-                if padding as f64 <= PADDING.0 * (width * (width / 2 + below(place))) as f64 + PADDING.1 {
+                if padding as f64 <= ZERO_SHARE * (width * (width / 2 + below(place))) as f64 + FREE_ZEROS {
                     (widths[place], zeros[place], leaders[child]) = (width, padding, place);
                 }
             }

@@ -30,13 +30,13 @@ impl Factorization<'_> {
     ) -> Result<Buffer, LinearError> {
         let root = &self.fronts[index];
         if root.forks {
-            let (values, own_values) = share_out(self.fronts, index, values, |front| &front.values);
-            let (pivots, own_pivots) = share_out(self.fronts, index, pivots, |front| &front.bands);
+            let (values, root_values) = share_out(self.fronts, index, values, |front| &front.values);
+            let (pivots, root_pivots) = share_out(self.fronts, index, pivots, |front| &front.bands);
             let tasks = root.children.iter().zip(values).zip(pivots);
             let updates =
                 threads::map(tasks, |((&child, values), pivots)| self.subtree(child, values, pivots));
             let updates: Result<_, _> = updates.into_iter().collect();
-            return self.front(root, updates?, own_values, own_pivots);
+            return self.front(root, updates?, root_values, root_pivots);
         }
         let (first, mut updates) = (&self.fronts[root.first], Vec::new());
         for front in &self.fronts[root.first..=index] {
@@ -64,7 +64,7 @@ impl Factorization<'_> {
         if front.width() == 0 {
             return Ok(Buffer::default());
         }
-        let (pivot_bands, height) = (front.own_bands(), front.bands.len());
+        let (pivot_bands, height) = (front.pivot_bands(), front.bands.len());
         let (width, below) = (pivot_bands * LANES, height - pivot_bands);
         let mut buffers = [self.buffers.take(width * height)?, self.buffers.take(width.min(STRIP) * height)?];
         let mut update = self.buffers.take(LANES * below * below + 2)?;
@@ -93,7 +93,7 @@ impl Factorization<'_> {
             dense::factorize(strip, Source { lines: &source[top..], height }, factor)
                 .map_err(|error| *self.failure.get_or_init(|| error))?;
             dense::subtract_square(
-                Target { lines: later, height, top: top + strip.own_bands(), is_blank: false },
+                Target { lines: later, height, top: top + strip.pivot_bands(), is_blank: false },
                 strip,
                 factor,
             );

@@ -11,7 +11,7 @@ use crate::numerics::linear::pattern::Pattern;
 
 /// A subtree with fewer lines than this is not shared between threads.
 const LINES_PER_TASK: usize = 3000;
-/// Nor is one that hangs this deep in the tree, so that the stack is bounded.
+/// A subtree that hangs this deep is left to one thread, so that the stack is bounded.
 const MAX_DEPTH: usize = 48;
 
 /// Fewer fronts take less time to lay out than to hand to another thread.
@@ -40,13 +40,13 @@ pub struct Strip {
 
 impl Strip {
     #[inline(always)]
-    pub fn own_bands(self) -> usize {
+    pub fn pivot_bands(self) -> usize {
         self.width.div_ceil(LANES)
     }
 
     #[inline(always)]
     pub fn padded_width(self) -> usize {
-        self.own_bands() * LANES
+        self.pivot_bands() * LANES
     }
 
     /// The columns that a band stores: none beyond its diagonal.
@@ -58,7 +58,7 @@ impl Strip {
     /// The lines that are stored before a band's.
     #[inline(always)]
     pub fn before(self, band: usize) -> usize {
-        let narrow = band.min(self.own_bands() - 1);
+        let narrow = band.min(self.pivot_bands() - 1);
         LANES * narrow * (narrow + 1) / 2 + (band - narrow) * self.width
     }
 }
@@ -91,7 +91,7 @@ impl Front {
     }
 
     #[inline(always)]
-    pub fn own_bands(&self) -> usize {
+    pub fn pivot_bands(&self) -> usize {
         self.width().div_ceil(LANES)
     }
 
@@ -133,6 +133,7 @@ pub fn fronts(
             (Some(parent), fronts[parent].first.min(fronts[index].first));
         fronts[parent].children.push(index);
     }
+    // Each block of the matrix goes to the front that eliminates it.
     let mut blocks = vec![Vec::new(); root];
     let mut first_rank_of = vec![None; pattern.size_in_blocks()];
     graph.blocks.iter().zip(&first_ranks).for_each(|(&block, &rank)| first_rank_of[block] = Some(rank));
@@ -141,6 +142,7 @@ pub fn fronts(
             blocks[front_of[row.min(column)]].push(block);
         }
     });
+    // A front's rows below its pivots are its nodes' later neighbours, and what its children pass up.
     let (mut below, mut row_of) = (vec![Vec::new(); root], vec![0; front_of.len()]);
     let (mut seen_by, mut bands, mut values) = (vec![root; front_of.len()], 0, 0);
     for (index, supernode) in supernodes.iter().enumerate() {
@@ -168,7 +170,7 @@ pub fn fronts(
         let (first, height) = (ends[index] - front.width(), front.bands.len() * LANES);
         let row_of = |rank: usize| match rank < ends[index] {
             true => rank - first,
-            false => front.own_bands() * LANES + below[index].partition_point(|&other| other < rank),
+            false => front.pivot_bands() * LANES + below[index].partition_point(|&other| other < rank),
         };
         let entries = blocks[index].iter().flat_map(|&block| pattern.entries(block));
         let placed = entries.filter(|entry| free[entry.0] && free[entry.1]).map(|(row, column, slot)| {

@@ -28,7 +28,7 @@ use crate::numerics::parts::Part;
 
 /// Nested dissection is tried if a factorisation takes more operations than this for each link of the graph.
 const WORTH_DISSECTING: f64 = 4000.0;
-/// With more links than this it is tried at once, beside the other order.
+/// With more links than this, nested dissection is tried at once, beside minimum degree.
 const SURELY_DISSECTED: usize = 300_000;
 /// An order is kept for a new pattern until the work has grown by this factor. A new one costs several
 /// factorisations.
@@ -88,16 +88,16 @@ pub struct Cholesky {
 
 /// What the factor of one pattern leaves to that of the next. Fresh memory is slow to touch.
 #[derive(Default)]
-pub struct Legacy {
+pub struct Leftovers {
     pub order: Option<Order>,
     values: Lines<f32>,
     buffers: Option<Buffers>,
 }
 
 impl Cholesky {
-    pub fn into_legacy(self) -> Legacy {
+    pub fn into_leftovers(self) -> Leftovers {
         let values = if let Values::Single(values) = self.values { values } else { Lines::default() };
-        Legacy { order: Some(self.order), values, buffers: Some(self.buffers) }
+        Leftovers { order: Some(self.order), values, buffers: Some(self.buffers) }
     }
 
     /// Finds the factor's pattern, in an `earlier` order of the same free unknowns if that will still do.
@@ -105,7 +105,7 @@ impl Cholesky {
     pub fn analyze(
         pattern: &Arc<Pattern>,
         free: &[bool],
-        earlier: Legacy,
+        earlier: Leftovers,
         exact: bool,
     ) -> Result<Self, LinearError> {
         let graph = AdjacencyGraph::new(pattern, free);
@@ -146,15 +146,13 @@ impl Cholesky {
 
     /// After an error the factor is unusable until the next success.
     pub fn factorize(&mut self, matrix: &SymmetricMatrix) -> Result<(), LinearError> {
-        let (root, job) = (
-            self.fronts.len() - 1,
-            Factorization {
-                fronts: &self.fronts,
-                matrix: matrix.values(),
-                buffers: &self.buffers,
-                failure: OnceLock::new(),
-            },
-        );
+        let root = self.fronts.len() - 1;
+        let job = Factorization {
+            fronts: &self.fronts,
+            matrix: matrix.values(),
+            buffers: &self.buffers,
+            failure: OnceLock::new(),
+        };
         match &mut self.values {
             Values::Single(values) => job.subtree(root, values, &mut self.pivots).map(drop),
             Values::Double(values) => job.subtree(root, values, &mut self.pivots).map(drop),

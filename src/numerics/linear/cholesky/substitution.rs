@@ -39,7 +39,7 @@ impl<T: Stored> Substitution<'_, T> {
             rows.fill(0.0);
             rows.iter_mut().zip(&front.unknowns).for_each(|(row, &unknown)| *row = rhs[unknown]);
             for child in front.children.iter().map(|&child| &self.fronts[child]) {
-                let below = earlier[child.bands.start - start + child.own_bands()..].as_flattened();
+                let below = earlier[child.bands.start - start + child.pivot_bands()..].as_flattened();
                 child.places.iter().zip(below).for_each(|(&place, value)| rows[place as usize] += value);
             }
             let mut values = &self.values[front.values.clone()];
@@ -47,7 +47,7 @@ impl<T: Stored> Substitution<'_, T> {
                 with_lanes!(|zero| forward(zero, strip, values, &mut of_front[strip.first / LANES..]));
                 values = &values[strip.before(strip.bands)..];
             }
-            let pivots = self.pivots[front.bands.start..][..front.own_bands()].as_flattened();
+            let pivots = self.pivots[front.bands.start..][..front.pivot_bands()].as_flattened();
             of_front.as_flattened_mut().iter_mut().zip(pivots).for_each(|(row, pivot)| *row *= pivot);
         }
     }
@@ -75,7 +75,7 @@ impl<T: Stored> Substitution<'_, T> {
     }
 
     fn backward(&self, front: &Front, parent: &[Line], bands: &mut [Line], sums: &mut Sums) {
-        let (below, parent) = (bands[front.own_bands()..].as_flattened_mut(), parent.as_flattened());
+        let (below, parent) = (bands[front.pivot_bands()..].as_flattened_mut(), parent.as_flattened());
         below.iter_mut().zip(&front.places).for_each(|(row, &place)| *row = parent[place as usize]);
         let mut end = front.values.end;
         for strip in front.strips().rev() {
@@ -98,7 +98,7 @@ struct Sums([Line; STRIP]);
 
 #[inline(always)]
 fn forward<V: Lanes, T: Stored>(zero: V, strip: Strip, values: &[[T; LANES]], bands: &mut [Line]) {
-    let (pivots, below) = bands[..strip.bands].split_at_mut(strip.own_bands());
+    let (pivots, below) = bands[..strip.bands].split_at_mut(strip.pivot_bands());
     for band in 0..pivots.len() {
         let (known, rest) = pivots.split_at_mut(band);
         let (left, diagonal) =
@@ -154,7 +154,7 @@ fn backward<V: Lanes, T: Stored>(
     bands: &mut [Line],
     sums: &mut [Line],
 ) {
-    let (pivots, below) = bands[..strip.bands].split_at_mut(strip.own_bands());
+    let (pivots, below) = bands[..strip.bands].split_at_mut(strip.pivot_bands());
     sums.fill([0.0; LANES]);
     for (bands, first) in below.chunks(TOGETHER).zip((pivots.len()..).step_by(TOGETHER)) {
         let values = &values[strip.before(first)..];
