@@ -10,7 +10,7 @@ use crate::numerics::math::{Vec3, first_root};
 /// A gap may close to this share of its range, or of its first value if that is less. Nearer, the barrier is too
 /// steep for the next step.
 const FLOOR: f64 = 0.1;
-/// A pair that needs more is grazing. What it has been advanced by is still safe, so this only shortens a step.
+/// A pair that needs more advances than this is grazing. What it has been advanced by is still safe, so this only shortens a step.
 const MAX_ADVANCES: usize = 500;
 
 /// A pair's corners at the start and the end of a step.

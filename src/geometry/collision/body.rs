@@ -3,7 +3,8 @@
 use std::collections::{HashMap, HashSet};
 use std::ops::Range;
 
-use super::tree::{Tree, arrange};
+use super::tree::{Bounds, Tree, arrange};
+use crate::geometry::mesh::{edge_key, sides_of};
 use crate::numerics::math::Vec3;
 
 /// Faces whose unit normals differ by less than this lie in one plane.
@@ -66,7 +67,7 @@ pub struct Body {
     pub is_half_space: bool,
     /// Whether every edge of an obstacle has faces on both sides.
     pub is_closed: bool,
-    /// An obstacle's edges that are inside a flat region, and its points that are, twice over.
+    /// An obstacle's edges and points that are inside a flat region. A point is listed as an edge to itself.
     pub flat: HashSet<[u32; 2]>,
     /// An obstacle's boxes where it rests.
     pub resting: Tree,
@@ -108,8 +109,8 @@ pub fn rim(facets: &[Facet]) -> HashSet<[u32; 2]> {
 }
 
 /// Each side's ends, the lower first.
-fn sides([a, b, c]: [u32; 3]) -> [[u32; 2]; 3] {
-    [[a, b], [b, c], [c, a]].map(|[from, to]| [from.min(to), from.max(to)])
+fn sides(corners: [u32; 3]) -> [[u32; 2]; 3] {
+    sides_of(corners).map(edge_key)
 }
 
 impl Body {
@@ -141,6 +142,30 @@ impl Body {
             }
         };
         Self { points: first..rest.len() as u32, ..body }
+    }
+
+    /// Whether it is a plane, a sphere or a capsule, whose gaps are negative inside it.
+    pub fn is_smooth(&self) -> bool {
+        self.is_half_space || self.core > 0.0
+    }
+
+    /// The tree of its facets, given the `bounds` of each point.
+    pub fn fit(&self, bounds: impl Fn(u32) -> Bounds + Sync) -> Tree {
+        Tree::fit(self.facets.len(), |leaf| {
+            let [a, b, c] = self.facets[leaf].corners;
+            bounds(a).union(&bounds(b)).union(&bounds(c))
+        })
+    }
+
+    /// The tree of its facets, while its own `points` keep still.
+    pub fn tree_at(&self, points: &[Vec3]) -> Tree {
+        let at = |point: u32| points[(point - self.points.start) as usize];
+        self.fit(|point| Bounds::around(at(point), at(point), self.core).known())
+    }
+
+    /// Its points' places among those of the world.
+    pub fn span(&self) -> Range<usize> {
+        self.points.start as usize..self.points.end as usize
     }
 
     /// This obstacle, with its points numbered from `first`.

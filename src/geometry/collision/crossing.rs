@@ -59,7 +59,7 @@ impl World {
         self.crossings_beside(at, &[])
     }
 
-    /// Those that are not wholly among obstacles and the points of cloth that are `known`.
+    /// The crossings that are not wholly among obstacles and the points of cloth that are `known`.
     pub fn crossings_beside(&self, at: &Points, known: &[bool]) -> Vec<Crossing> {
         let motion = Motion { world: self, from: at, to: at, known };
         motion.facets(|found: &mut Vec<_>, _, facets| found.extend(self.crossing_of(at, facets)))

@@ -14,11 +14,11 @@ use crate::numerics::threads;
 const ROUNDS: usize = 6;
 /// The passes of Gauss and Seidel's method over the pairs of a round.
 const PASSES: usize = 8;
-/// In skins. A longer push would bend the sheet more than the step gains.
+/// The longest push, in skins. A longer one would bend the sheet more than the step gains.
 const LONGEST_PUSH: f64 = 4.0;
 /// A pair is stopped if its gap falls below this share of what it was, or of its range.
 const DEEP: f64 = 0.85;
-/// It is put back to at most this share of its range, where the barrier bears a sheet's weight a few times over.
+/// A pair that is stopped is put back to at most this share of its range, where the barrier bears a sheet's weight a few times over.
 const LANDING: f64 = 0.97;
 const PAIRS_PER_TASK: usize = 256;
 

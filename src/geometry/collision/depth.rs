@@ -6,6 +6,7 @@ use super::crossing::Crossing;
 use super::overlap::overlap;
 use super::placement::Points;
 use super::world::World;
+use crate::geometry::mesh::sides_of;
 use crate::numerics::math::{Groups, Vec3};
 use crate::numerics::sorting::Sorting;
 
@@ -55,7 +56,7 @@ impl World {
         let (body, first) = (&self.bodies[cloth], self.bodies[cloth].points.start);
         let mut groups = Groups::new(body.points.len());
         for corners in body.facets.iter().map(|facet| facet.corners) {
-            for ends in [[0, 1], [1, 2], [2, 0]].map(|ends| ends.map(|end| corners[end])) {
+            for ends in sides_of(corners) {
                 let line = ends.map(|end| at.cloth[end as usize]);
                 if !(crossed.contains(&corners) && self.is_blocked_by(solid, &at.obstacles, line)) {
                     groups.join((ends[0] - first) as usize, (ends[1] - first) as usize);

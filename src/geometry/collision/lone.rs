@@ -2,9 +2,9 @@
 
 use super::body::Solid;
 use super::placement::Placement;
-use super::posed::{Foot, Posed};
+use super::posed::{Foot, Posed, nearest_foot};
 use super::world::World;
-use super::yielding::{FACING, Pinch};
+use super::yielding::{FACING, Pinch, spread};
 use crate::geometry::mesh::Mesh;
 use crate::numerics::math::{Vec3, extent};
 
@@ -48,8 +48,7 @@ impl Lone {
             let (at, normal) = (self.world.rest[vertex], self.normals[vertex]);
             let first = |length: f64| {
                 let feet = posed.piercings([CLEAR, 1.0].map(|share| at + normal * share * length));
-                let feet = feet.into_iter().map(|entry| entry.1);
-                feet.min_by(|a, b| (a.place - at).norm().total_cmp(&(b.place - at).norm()))
+                nearest_foot(at, feet.into_iter().map(|entry| entry.1))
             };
             // A ray that first leaves the body has started inside it.
             let far = first(size).and_then(|ahead| {
@@ -70,10 +69,6 @@ impl Lone {
             clearance: 1.0,
         };
         let surfaces = [(0, self.world.bodies[0].neighbours())];
-        super::yielding::spread(
-            vec![Vec3::zeros(); self.normals.len()],
-            &surfaces,
-            &Vec::from_iter(gaps.iter().map(pinch)),
-        )
+        spread(vec![Vec3::zeros(); self.normals.len()], &surfaces, &Vec::from_iter(gaps.iter().map(pinch)))
     }
 }

@@ -99,7 +99,8 @@ impl Near {
         Some((Points { cloth, obstacles: at.obstacles.clone() }, share))
     }
 
-    /// It is cut to the path if that uses less than the share `used`, and gives up at `most` new pairs.
+    /// Brings the list up to date for a path, and returns the pairs that may close on it. The way is cut to the path if that
+    /// uses less than the share `used`. The search gives up at `most` new pairs.
     fn serve(
         &mut self,
         world: &World,

@@ -36,8 +36,11 @@ impl Orientation {
             let foot = posed.nearest_on_surface(point, f64::INFINITY)?;
             Some(foot.normal.dot(&(point - foot.place).try_normalize(0.0)?))
         };
-        let sign =
-            if is_body || posed.is_smooth() { 1.0 } else { voters().filter_map(vote).sum::<f64>().signum() };
+        let sign = if is_body || posed.body.is_smooth() {
+            1.0
+        } else {
+            voters().filter_map(vote).sum::<f64>().signum()
+        };
         Self {
             signs: vec![sign; posed.body.facets.len()],
             offset: f64::from(posed.body.is_closed && sign * volume < 0.0),

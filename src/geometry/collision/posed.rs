@@ -6,13 +6,13 @@ use super::body::{Body, Facet};
 use super::closest::Closest;
 use super::crossing::pierces;
 use super::placement::{Placement, Points};
-use super::tree::{Bounds, Tree};
+use super::tree::Tree;
 use super::world::World;
 use crate::numerics::math::Vec3;
 
 pub struct Posed<'a> {
     pub body: &'a Body,
-    /// From the body's first.
+    /// Only the body's own, from its first.
     pub points: Cow<'a, [Vec3]>,
     pub tree: Cow<'a, Tree>,
 }
@@ -45,11 +45,9 @@ impl Foot {
     }
 }
 
-impl Body {
-    fn tree_at(&self, points: &[Vec3]) -> Tree {
-        let at = |point: u32| points[(point - self.points.start) as usize];
-        self.fit(|point| Bounds::around(at(point), at(point), self.core).known())
-    }
+/// The one of some `feet` that is nearest to a `point`.
+pub fn nearest_foot(point: Vec3, feet: impl Iterator<Item = Foot>) -> Option<Foot> {
+    feet.min_by(|a, b| (a.place - point).norm().total_cmp(&(b.place - point).norm()))
 }
 
 impl World {
@@ -58,7 +56,7 @@ impl World {
         let body = &self.bodies[body];
         let (points, tree) = match &placement.pose {
             Some(pose) => (&pose.points[..], pose.tree.get_or_init(|| body.tree_at(&pose.points))),
-            None => (&self.rest[body.points.start as usize..body.points.end as usize], &body.resting),
+            None => (&self.rest[body.span()], &body.resting),
         };
         Posed { body, points: points.into(), tree: Cow::Borrowed(tree) }
     }
@@ -132,10 +130,6 @@ impl Posed<'_> {
             normal,
             ..foot
         }))
-    }
-
-    pub fn is_smooth(&self) -> bool {
-        self.body.is_half_space || self.body.core > 0.0
     }
 
     /// Where the straight line between two points goes through its faces, with their places in the body.

@@ -36,7 +36,7 @@ impl World {
         nearest.map_or(f64::INFINITY, |(_, foot)| (foot.place - point).norm() - posed.body.core)
     }
 
-    /// Whether an obstacle, counted among the obstacles, is one.
+    /// Whether an obstacle, counted among the obstacles, is a plane.
     pub fn is_plane(&self, obstacle: usize) -> bool {
         self.bodies[self.cloths + obstacle].is_half_space
     }

@@ -13,21 +13,6 @@ use crate::numerics::math::Vec3;
 /// Pairs are offered from this many ranges, which covers the longer ranges of a start that is being eased.
 pub const MARGIN: f64 = 1.05;
 
-impl Body {
-    pub(super) fn fit(&self, bounds: impl Fn(u32) -> Bounds + Sync) -> Tree {
-        Tree::fit(self.facets.len(), |leaf| {
-            let [a, b, c] = self.facets[leaf].corners;
-            bounds(a).union(&bounds(b)).union(&bounds(c))
-        })
-    }
-}
-
-impl World {
-    pub(super) fn resting_bounds(&self, point: u32, margin: f64) -> Bounds {
-        Bounds::around(self.rest[point as usize], self.rest[point as usize], margin).known()
-    }
-}
-
 /// Every point moves along a straight line, and may be anywhere within its skin of that.
 pub struct Motion<'a> {
     pub world: &'a World,
@@ -157,15 +142,15 @@ impl Motion<'_> {
     #[inline]
     fn pairs_of(&self, bodies: [&Body; 2], facets: [&Facet; 2], mut visit: impl FnMut(Pair)) {
         let ([first, second], mut wanted) = (facets.map(|facet| facet.corners), [0; 15]);
-        let is_own = std::ptr::eq(bodies[0], bodies[1]);
+        let is_one_body = std::ptr::eq(bodies[0], bodies[1]);
         let joined =
-            if is_own { couples(|i, j| self.world.are_joined(&[first[i]], &[second[j]])) } else { 0 };
+            if is_one_body { couples(|i, j| self.world.are_joined(&[first[i]], &[second[j]])) } else { 0 };
         let corners = [self.corners(bodies[0], facets[0]), self.corners(bodies[1], facets[1])];
         let [[a, b, c], [d, e, f]] = [corners[0].ends[1], corners[1].ends[1]];
         let (between, normals) =
             ((a + b + c) - (d + e + f), [(b - a).cross(&(c - a)), (e - d).cross(&(f - d))]);
         let directions =
-            if is_own { [between, normals[0], normals[1]] } else { [normals[0], normals[1], between] };
+            if is_one_body { [between, normals[0], normals[1]] } else { [normals[0], normals[1], between] };
         let mut sides = apart(&corners, directions[0]);
         if sides.contains(&ALL) {
             return;

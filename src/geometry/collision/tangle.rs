@@ -42,7 +42,7 @@ pub struct Untangler<'a> {
     layers: Vec<i64>,
     /// For each body.
     orientations: Vec<Orientation>,
-    /// For each cloth, those of its points.
+    /// For each cloth, each point's neighbours.
     neighbours: Vec<Vec<Vec<usize>>>,
 }
 
@@ -86,12 +86,12 @@ impl<'a> Untangler<'a> {
         let mut has_smooth = false;
         for (bodies, of_pair) in by_bodies {
             let [first, second] = bodies.map(|body| self.layers.get(body).copied());
-            if world.bodies[bodies[1]].is_half_space || world.bodies[bodies[1]].core > 0.0 {
+            if world.bodies[bodies[1]].is_smooth() {
                 has_smooth = true;
             } else if first == second {
                 self.part(at, &of_pair, boldness, &mut tangle);
             } else {
-                self.lift(at, (&of_pair, usize::from(second > first)), boldness, &mut tangle);
+                self.lift(at, &of_pair, usize::from(second > first), boldness, &mut tangle);
             }
         }
         if has_smooth {
@@ -116,12 +116,12 @@ impl<'a> Untangler<'a> {
         Foot::new(corners, corners.map(|point| self.world.position(at, point)), place)
     }
 
-    /// A plane, a sphere and a capsule have gaps that are negative inside them.
+    /// Pushes cloth out of planes, spheres and capsules, whose gaps tell how deep it is.
     fn clear_smooth(&self, at: &Points, tangle: &mut Tangle) {
         let world = self.world;
         let with_smooth = Vec::from_iter(world.near(at).into_iter().filter_map(|pair| {
             let body = world.cloths + world.obstacle_of(&pair)?;
-            (world.bodies[body].is_half_space || world.bodies[body].core > 0.0).then_some((pair, body))
+            world.bodies[body].is_smooth().then_some((pair, body))
         }));
         for (pair, body) in with_smooth.iter().filter(|entry| world.is_closed(at, &entry.0)) {
             tangle.exempt.extend(
@@ -155,7 +155,7 @@ impl<'a> Untangler<'a> {
     }
 
     /// Lifts the `faults`' body on one `side` out of the other.
-    fn lift(&self, at: &Points, (faults, side): (&[Crossing], usize), boldness: f64, tangle: &mut Tangle) {
+    fn lift(&self, at: &Points, faults: &[Crossing], side: usize, boldness: f64, tangle: &mut Tangle) {
         let (world, bodies) = (self.world, faults[0].bodies);
         let ([outer, inner], range) = ([bodies[side], bodies[1 - side]], self.range(bodies));
         let ground = (inner < world.cloths).then(|| Ground::new(world, at, &self.orientations));

@@ -40,7 +40,7 @@ pub struct World {
     thinnest: f64,
     pub(super) rest: Vec<Vec3>,
     body_of: Vec<u32>,
-    /// For each point of a cloth.
+    /// For each point of a cloth, how far it may move before a list of near pairs is out of date.
     pub(super) skin: Vec<f64>,
     /// The first of the points that rest in the same place, on the lips of a slit. They count as one.
     twin: Vec<u32>,
@@ -60,7 +60,7 @@ impl World {
         let mut world = Self::of_sheets(sheets);
         for solid in solids {
             let mut body = Body::obstacle(solid, &mut world.rest);
-            body.resting = body.fit(|point| world.resting_bounds(point, body.core));
+            body.resting = body.tree_at(&world.rest[body.span()]);
             world.add(body);
         }
         world
@@ -210,18 +210,16 @@ impl World {
     /// Whether a vertex is beside an obstacle's face, across a seam to another face in the same plane.
     pub fn is_past_flat_seam(&self, at: &Points, pair: &Pair) -> bool {
         let flat = &self.bodies[self.body_of(pair.points[3])].flat;
-        pair.kind == Kind::PointFace && !flat.is_empty() && {
-            let ([_, a, b, c], closest) = (self.corners(at, pair), self.gap(at, pair).0);
-            let nearest =
-                || (1..4).filter(|&corner| closest.weights[corner] != 0.0).map(|corner| pair.points[corner]);
-            // Right over the seam, rounding must not leave the vertex with neither face.
-            let is_beside = closest.normal.cross(&(b - a).cross(&(c - a)).normalize()).norm() > 1e-6;
-            is_beside
-                && nearest()
-                    .min()
-                    .zip(nearest().max())
-                    .is_some_and(|seam| flat.contains(&<[u32; 2]>::from(seam)))
+        if pair.kind != Kind::PointFace || flat.is_empty() {
+            return false;
         }
+        let ([_, a, b, c], closest) = (self.corners(at, pair), self.gap(at, pair).0);
+        let nearest =
+            || (1..4).filter(|&corner| closest.weights[corner] != 0.0).map(|corner| pair.points[corner]);
+        // Right over the seam, rounding must not leave the vertex with neither face.
+        let is_beside = closest.normal.cross(&(b - a).cross(&(c - a)).normalize()).norm() > 1e-6;
+        is_beside
+            && nearest().min().zip(nearest().max()).is_some_and(|(low, high)| flat.contains(&[low, high]))
     }
 
     /// The closest points, and the gap between them: their distance, less a sphere's or capsule's radius.

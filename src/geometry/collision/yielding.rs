@@ -7,7 +7,7 @@
 use std::sync::Arc;
 
 use super::placement::{Placement, Points, Pose};
-use super::posed::{Foot, Posed};
+use super::posed::{Foot, Posed, nearest_foot};
 use super::world::World;
 use crate::numerics::math::Vec3;
 use crate::numerics::sorting::Sorting;
@@ -17,9 +17,9 @@ use crate::numerics::threads;
 pub const FACING: f64 = 0.5;
 /// A gap may close at once to the cloth's thickness and this share of an edge, in which crumpled facets still have room.
 const ROOM: f64 = 0.25;
-/// From there it may close to this share of itself in one move,
+/// Past its [`ROOM`], a gap may close to this share of itself in one move.
 const CLOSING: f64 = 0.7;
-/// until it is this share of the cloth's thickness. The barrier then bears about a hundred times the cloth's weight.
+/// A gap stops closing at this share of the cloth's thickness. The barrier then bears about a hundred times the cloth's weight.
 const GRIP: f64 = 0.9;
 /// A gap that is pressed is steered so that it settles at this share of its range.
 const SETTLED: f64 = 0.88;
@@ -31,7 +31,7 @@ const CRUSHED: f64 = 0.7;
 const STILL: f64 = 1e-6;
 /// The passes that spread and shrink the dent.
 const SMOOTHING_PASSES: usize = 40;
-/// The passes that follow, and only keep the gaps.
+/// The passes after the smoothing, which only keep the gaps.
 const CLEARING_PASSES: usize = 60;
 /// In a pass, a dent becomes this share of its neighbours' mean. It then fades over about three edges.
 const FADING: f64 = 0.97;
@@ -85,8 +85,7 @@ impl World {
         }
         let dents = self.dents(&from.obstacles, &pinches, is_new);
         let dented = |(body, placement): (usize, &Placement)| {
-            let of_body =
-                &dents[self.bodies[body].points.start as usize..self.bodies[body].points.end as usize];
+            let of_body = &dents[self.bodies[body].span()];
             let moved = |pose: &Arc<Pose>| {
                 pose.points.iter().zip(of_body).map(|(point, dent)| point + dent).collect()
             };
@@ -98,7 +97,7 @@ impl World {
         (self.cloths..).zip(to).map(dented).collect()
     }
 
-    /// But for their dents.
+    /// Whether the obstacles are already where they are sent, but for their dents.
     fn keep_still(&self, now: &[Placement], to: &[Placement]) -> bool {
         now.iter().zip(to).all(|(now, to)| match now.pose.as_ref().zip(to.pose.as_ref()) {
             Some((now, to)) => now.points.iter().zip(&to.points).enumerate().all(|(point, (at, aim))| {
@@ -108,7 +107,7 @@ impl World {
         })
     }
 
-    /// One for each point of the world. They start from those of `now`, so that a dent that is held stays still.
+    /// A dent for each point of the world. They start from those of `now`, so that a dent that is held stays still.
     fn dents(&self, now: &[Placement], pinches: &[Pinch], fades: bool) -> Vec<Vec3> {
         let (mut dents, mut surfaces) = (vec![Vec3::zeros(); self.rest.len()], Vec::new());
         for (body, pose) in self.bodies[self.cloths..]
@@ -148,7 +147,7 @@ impl Move<'_> {
         self.to[self.world.body_of(point) - self.world.cloths].pose.is_some()
     }
 
-    /// They are sought from each point of cloth and from each that can yield, since either mesh may be the finer.
+    /// Pinches are sought from each point of cloth and from each that can yield, since either mesh may be the finer.
     fn pinches(&self) -> Vec<Pinch> {
         let (world, (cloths, obstacles)) = (self.world, self.posed.split_at(self.world.cloths));
         let points =
@@ -157,7 +156,7 @@ impl Move<'_> {
             let place = world.position(self.from, point);
             let at_point = Foot { corners: [point; 3], weights: Vec3::x(), place, normal: Vec3::zeros() };
             let others = if world.is_cloth(point) { obstacles } else { cloths };
-            let other = nearest(
+            let other = nearest_foot(
                 place,
                 others.iter().filter_map(|posed| posed.nearest_on_surface(place, self.reach)),
             )?;
@@ -169,7 +168,7 @@ impl Move<'_> {
     /// Between a point of an obstacle and what lies straight beyond a point of cloth.
     fn pinch(&self, near: &Foot, cloth: &Foot) -> Option<Pinch> {
         let (world, onward) = (self.world, (cloth.place - near.place).try_normalize(0.0)?);
-        let beyond = self.posed[world.cloths..].iter().flat_map(|posed| match posed.is_smooth() {
+        let beyond = self.posed[world.cloths..].iter().flat_map(|posed| match posed.body.is_smooth() {
             true => Vec::from_iter(
                 posed
                     .nearest_on_surface(cloth.place, self.reach)
@@ -182,7 +181,7 @@ impl Move<'_> {
                     .map(|entry| entry.1),
             ),
         });
-        let far = nearest(cloth.place, beyond).filter(|far| far.normal.dot(&onward).abs() > FACING)?;
+        let far = nearest_foot(cloth.place, beyond).filter(|far| far.normal.dot(&onward).abs() > FACING)?;
         let terms =
             Vec::from_iter(far.terms(1.0).chain(near.terms(-1.0)).filter(|term| self.deforms(term.0)));
         let (gap, normal) = ((far.place - near.place).norm(), (far.place - near.place).try_normalize(0.0)?);
@@ -231,8 +230,4 @@ impl Move<'_> {
         };
         self.posed[..self.world.cloths].iter().map(of_cloth).sum()
     }
-}
-
-fn nearest(point: Vec3, feet: impl Iterator<Item = Foot>) -> Option<Foot> {
-    feet.min_by(|a, b| (a.place - point).norm().total_cmp(&(b.place - point).norm()))
 }

@@ -12,20 +12,26 @@ use crate::numerics::math::Vec3;
 
 /// The trunk is cut at steps of this.
 const STEP: f64 = 0.005;
-/// Their names, in the order that they have everywhere.
+/// The levels at which the trunk is measured, in the order that they have everywhere.
 pub const LEVELS: [&str; 3] = ["bust", "waist", "hip"];
-/// Where each is sought, in shares of the neck's height, which suits a child too.
+/// Where each of the [`LEVELS`] is sought, in shares of the neck's height, which suits a child too.
 const SOUGHT: [[f64; 2]; 3] = [[0.82, 0.88], [0.69, 0.79], [0.5, 0.66]];
 /// The hip is in the middle of the levels that have this share of the greatest girth.
 const PLATEAU: f64 = 0.99;
 /// A section of the trunk that is wider than this many times its waist has an arm in it.
 const WITH_ARM: f64 = 1.45;
-/// The shoulder's joint is about this far from the middle, and this far below the neck.
-const SHOULDER: [f64; 2] = [0.1, 0.07];
-/// A limb's section has its centre within this of where it is sought, and at most this girth.
-const LIMB: [f64; 2] = [0.07, 0.5];
-/// Seen from the front, a sleeve's middle is within the first of these of its arm, and all of it within the second.
-const ON_ARM: [f64; 2] = [0.06, 0.2];
+/// The shoulder's joint is about this far from the middle.
+const SHOULDER_ASIDE: f64 = 0.1;
+/// The shoulder's joint is about this far below the neck.
+const SHOULDER_DROP: f64 = 0.07;
+/// A limb's section has its centre within this of where it is sought.
+const LIMB_OFFSET: f64 = 0.07;
+/// A limb's section has less than this girth.
+const LIMB_GIRTH: f64 = 0.5;
+/// Seen from the front, a sleeve's middle is within this of its arm.
+const SLEEVE_OFFSET: f64 = 0.06;
+/// Seen from the front, all of a sleeve is within this of its arm.
+const SLEEVE_REACH: f64 = 0.2;
 /// A direction within this cosine of an axis is meant to be that axis.
 const ALIGNED: f64 = 0.995;
 
@@ -47,7 +53,7 @@ pub struct Figure {
     pub depth: [f64; 2],
     /// The centre of the neck where it is narrowest, and its radius.
     pub neck: (Vec3, f64),
-    /// How high it is along `up`.
+    /// How high the crotch is along `up`.
     pub crotch: f64,
     /// The left one first.
     pub arms: [Limb; 2],
@@ -149,8 +155,8 @@ impl Figure {
         let (arm, under) = (&self.arms[side], self.under_arm(side));
         let off = |at: Vec3| (at - arm.root()).dot(&under).abs() / self.height;
         let is_on_arm = (middle - arm.root()).dot(&arm.direction()) > 0.0
-            && off(middle) < ON_ARM[0]
-            && points.iter().all(|&at| off(at) < ON_ARM[1] && self.side_of(at) == side);
+            && off(middle) < SLEEVE_OFFSET
+            && points.iter().all(|&at| off(at) < SLEEVE_REACH && self.side_of(at) == side);
         is_on_arm.then_some(side)
     }
 
@@ -220,7 +226,7 @@ impl Standing {
         let rings = self.mesh.rings(point, normal);
         let stations = rings.iter().map(|ring| (ring.center(), ring.girth()));
         let near = stations.filter(|&(center, girth)| {
-            (center - point).norm() < LIMB[0] * self.height && girth < LIMB[1] * self.height
+            (center - point).norm() < LIMB_OFFSET * self.height && girth < LIMB_GIRTH * self.height
         });
         near.max_by(|a, b| a.1.total_cmp(&b.1)).map(|(center, girth)| (center, girth / TAU))
     }
@@ -229,7 +235,7 @@ impl Standing {
     fn arm(&self, sense: f64, neck: Vec3) -> Option<Limb> {
         let ([left, up, front], reach) = (self.axes, |at: &&Vec3| sense * at.dot(&self.axes[0]));
         let tip = *self.mesh.positions.iter().max_by(|a, b| reach(a).total_cmp(&reach(b)))?;
-        let joint = neck + (left * sense * SHOULDER[0] - up * SHOULDER[1]) * self.height;
+        let joint = neck + (left * sense * SHOULDER_ASIDE - up * SHOULDER_DROP) * self.height;
         let along = (tip - joint).try_normalize(0.2 * self.height)?;
         let stations = Vec::from_iter(
             (2..8).filter_map(|tenths| self.station(joint.lerp(&tip, 0.1 * f64::from(tenths) + 0.03), along)),

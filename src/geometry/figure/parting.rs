@@ -13,8 +13,10 @@ const ROOM: f64 = 0.002;
 const CREASE: f64 = 0.02;
 /// The deepest that one limb may lie in another.
 const OVERLAP: f64 = 0.03;
-/// Thighs meet within the first of these from the middle, and an arm meets the chest between it and the second.
-const BESIDE: [f64; 2] = [0.04, 0.17];
+/// Thighs meet within this of the middle.
+const THIGHS: f64 = 0.04;
+/// An arm meets the chest within this of the middle, and further out than [`THIGHS`].
+const ARMPITS: f64 = 0.17;
 /// A gap that has this share of its room is left as it is, so a figure is parted only once.
 const ENOUGH: f64 = 0.8;
 
@@ -26,9 +28,9 @@ impl Figure {
         let aside = |vertex: usize| (mesh.positions[vertex] - self.centers[1]).dot(&self.left) / self.height;
         let (knee, shoulder) = (self.crotch - 0.2 * self.height, self.arms[0].root().dot(&self.up));
         let regions = [
-            (-BESIDE[0]..BESIDE[0], knee..hip),
-            (BESIDE[0]..BESIDE[1], waist..shoulder),
-            (-BESIDE[1]..-BESIDE[0], waist..shoulder),
+            (-THIGHS..THIGHS, knee..hip),
+            (THIGHS..ARMPITS, waist..shoulder),
+            (-ARMPITS..-THIGHS, waist..shoulder),
         ];
         let firsts = mesh.first_copies();
         let (lone, mut gaps) = (Lone::new(&mesh.with_copies_joined()), Vec::new());

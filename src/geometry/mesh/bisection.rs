@@ -9,10 +9,10 @@ use nalgebra::SVector;
 
 use super::cubic;
 use super::cubic::{FACETS, Net};
-use super::surface::{Surface, Wing};
+use super::surface::{Surface, Wing, edge_key, sides_of};
 use crate::numerics::math::Vec3;
 
-/// Edges are then a million times shorter than the first mesh's.
+/// After this many halvings, edges are a million times shorter than the first mesh's.
 const MAX_DEPTH: u32 = 40;
 
 /// A place in the trees: a root, and a one followed by a bit for each half that was taken.
@@ -23,7 +23,7 @@ pub type Cuts = BTreeSet<Branch>;
 #[derive(Clone, Copy)]
 pub struct Cell {
     pub branch: Branch,
-    /// Their places in the root. The next cut goes from the first.
+    /// The corners' places in the root. The next cut goes from the first.
     pub corners: [Vec3; 3],
 }
 
@@ -60,9 +60,9 @@ pub struct CubicMesh {
     pub first: Surface,
     /// The triangles between the corners.
     pub corners: Surface,
-    /// One for each of those triangles.
+    /// One for each triangle of `corners`.
     pub cells: Vec<Cell>,
-    /// Each one's nodes. The corners come first among them all, then two for each edge, and then the centres.
+    /// Each triangle's nodes. The corners come first among them all, then two for each edge, and then the centres.
     pub nodes: Vec<[usize; 10]>,
     /// For each root, the corner that its first cut goes from.
     apexes: Vec<usize>,
@@ -84,17 +84,16 @@ fn leaves(first: &Surface, apexes: &[usize], cuts: &Cuts) -> (Vec<(Cell, [usize;
         |cell: Cell| (cell, cell.corners.map(|corner| first.triangles[cell.root()][corner.imax()]));
     let mut leaves = Vec::from_iter(roots(apexes).map(with_vertices));
     let (mut positions, mut middles) = (first.positions.clone(), HashMap::new());
-    let key = |a: usize, b: usize| [a.min(b), a.max(b)];
     // Each pass that cuts nothing new but hanging vertices only spreads those, which ends.
     let mut count = 0;
     while std::mem::replace(&mut count, leaves.len()) < leaves.len() {
         for (cell, [a, b, c]) in std::mem::take(&mut leaves) {
-            let hangs = [key(a, b), key(b, c), key(c, a)].iter().any(|side| middles.contains_key(side));
+            let hangs = sides_of([a, b, c]).into_iter().any(|side| middles.contains_key(&edge_key(side)));
             if !hangs && !cuts.contains(&cell.branch) {
                 leaves.push((cell, [a, b, c]));
                 continue;
             }
-            let middle = *middles.entry(key(b, c)).or_insert_with(|| {
+            let middle = *middles.entry(edge_key([b, c])).or_insert_with(|| {
                 positions.push((positions[b] + positions[c]) / 2.0);
                 positions.len() - 1
             });

@@ -3,7 +3,7 @@
 use std::collections::{HashMap, HashSet};
 
 use super::error::MeshError;
-use super::surface::Surface;
+use super::surface::{Surface, sides_of};
 use super::triangles::{FileNotes, Mesh};
 use crate::numerics::math::{Groups, Vec3, bounds, extent};
 
@@ -13,6 +13,7 @@ const ZERO_LENGTH: f64 = 1e-9;
 const ZERO_HEIGHT: f64 = 1e-9;
 /// Vertices are welded within this share of the extent: mesh files carry about seven digits.
 const WELD: f64 = 1e-6;
+/// A triangle lower than this share of its longest edge is a needle, and is warned of.
 const NEEDLE: f64 = 0.005;
 
 pub struct Cleaned {
@@ -27,6 +28,11 @@ impl Mesh {
     /// Collapses edges of no length, drops the faces that vanish or repeat, and makes the winding agree.
     pub(crate) fn clean(&self) -> Result<Cleaned, MeshError> {
         self.clean_with(Groups::new(self.positions.len()))
+    }
+
+    /// Whether it needs no repair.
+    pub(crate) fn is_sound(&self) -> bool {
+        self.clean().is_ok_and(|cleaned| cleaned.repairs.is_empty())
     }
 
     /// Cleans the mesh, once the vertices that coincide have been joined.
@@ -102,12 +108,10 @@ impl Mesh {
     fn collapse_short_edges(&self, mut groups: Groups) -> (Vec<usize>, bool) {
         let shortest = ZERO_LENGTH * extent(&self.positions);
         let mut has_collapsed = false;
-        for &[a, b, c] in &self.triangles {
-            for (from, to) in [(a, b), (b, c), (c, a)] {
-                if (self.positions[from] - self.positions[to]).norm() <= shortest {
-                    groups.join(from, to);
-                    has_collapsed = true;
-                }
+        for [from, to] in self.triangles.iter().copied().flat_map(sides_of) {
+            if (self.positions[from] - self.positions[to]).norm() <= shortest {
+                groups.join(from, to);
+                has_collapsed = true;
             }
         }
         (groups.labels(), has_collapsed)
@@ -176,11 +180,4 @@ fn reversed_triangles(surface: &Surface) -> Result<Vec<usize>, MeshError> {
         }
     }
     Ok((0..reversed.len()).filter(|&triangle| reversed[triangle] == Some(true)).collect())
-}
-
-impl Mesh {
-    /// Whether it needs no repair.
-    pub(crate) fn is_sound(&self) -> bool {
-        self.clean().is_ok_and(|cleaned| cleaned.repairs.is_empty())
-    }
 }

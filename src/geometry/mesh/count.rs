@@ -10,7 +10,7 @@ pub struct Count {
 }
 
 impl Count {
-    /// About that of an irregular mesh.
+    /// About the size of an irregular mesh with this `area` and `edge`.
     pub fn of_area(area: f64, edge: f64) -> Self {
         Self::of_triangles(area / edge.powi(2) * (4.0 / 3_f64.sqrt()), area)
     }

@@ -76,7 +76,7 @@ impl Surface {
     /// From a vertex to itself is the whole way round.
     pub fn rim(&self, from: usize, to: usize, with_winding: bool) -> Option<Vec<usize>> {
         let (tail, mut next) = (usize::from(!with_winding), vec![None; self.positions.len()]);
-        for edge in self.edges.iter().filter(|edge| edge.second.is_none()) {
+        for edge in self.boundary_edges() {
             next[edge.ends[tail]] = Some(edge.ends[1 - tail]);
         }
         let way: Vec<_> =

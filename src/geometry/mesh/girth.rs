@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::f64::consts::TAU;
 
+use super::surface::sides_of;
 use super::triangles::Mesh;
 use crate::numerics::math::{Groups, Vec3};
 
@@ -38,7 +39,7 @@ impl Ring {
         TAU * self.reaches().map(|reach| reach.1).sum::<f64>() / DIRECTIONS as f64
     }
 
-    /// The centre of that tape (Steiner's point), which does not depend on how the points are spread.
+    /// The centre of a taut tape round it (Steiner's point), which does not depend on how the points are spread.
     pub fn center(&self) -> Vec3 {
         let in_plane = self.reaches().map(|(direction, reach)| direction * reach).sum::<Vec3>();
         in_plane * 2.0 / DIRECTIONS as f64 + self.normal * self.normal.dot(&self.points[0])
@@ -53,7 +54,7 @@ impl Mesh {
     /// Its section by the plane through a `point` with a unit `normal`.
     pub(crate) fn rings(&self, point: Vec3, normal: Vec3) -> Vec<Ring> {
         let heights = Vec::from_iter(self.positions.iter().map(|at| (at - point).dot(&normal)));
-        let edges = self.triangles.iter().flat_map(|&[a, b, c]| [[a, b], [b, c], [c, a]]);
+        let edges = self.triangles.iter().copied().flat_map(sides_of);
         let cut: Vec<_> = edges.filter(|&[a, b]| (heights[a] < 0.0) != (heights[b] < 0.0)).collect();
         let (mut parts, mut rings) = (Groups::new(self.positions.len()), BTreeMap::<_, Vec<_>>::new());
         cut.iter().for_each(|&[a, b]| parts.join(a, b));

@@ -41,6 +41,7 @@ pub use shape::{
 pub use shelves::shelved;
 pub use smooth::{Smooth, flat_swerve, swerves_in};
 pub use surface::{Edge, Surface, Wing};
+pub(super) use surface::{edge_key, sides_of};
 pub use triangles::Mesh;
 pub(crate) use triangles::{Bow, FileNotes};
 pub use trims::{Rider, Trims};

@@ -10,7 +10,7 @@ use crate::numerics::math::{Groups, Vec2, Vec3};
 
 /// A tip runs downwind to within this slope, which is 20°. A steeper edge leads or trails.
 const TIP_SLOPE: f64 = 0.364;
-/// It takes no more than this share of the span, so that a slender delta keeps its leading edges.
+/// A tip takes no more than this share of the span, so that a slender delta keeps its leading edges.
 const TIP_SPAN: f64 = 0.25;
 /// The most of the area that may face against the mean normal.
 const FOLDED: f64 = 0.05;
@@ -160,8 +160,8 @@ impl<'a> Planform<'a> {
 
 /// The vertices of the boundary's loop that encloses the most, anticlockwise.
 fn outer_rim(surface: &Surface, triangles: &[usize], points: &[Vec2]) -> Option<Vec<usize>> {
-    let free = surface.edges.iter().filter(|edge| edge.second.is_none());
-    let of_part = free.filter(|edge| triangles.binary_search(&edge.first.triangle).is_ok());
+    let of_part =
+        surface.boundary_edges().filter(|edge| triangles.binary_search(&edge.first.triangle).is_ok());
     let (mut next, mut rims) = (BTreeMap::from_iter(of_part.map(|edge| edge.ends.into())), Vec::new());
     while let Some((first, second)) = next.pop_first() {
         let onward = std::iter::successors(Some(second), |vertex| next.remove(vertex));
@@ -183,10 +183,8 @@ fn corners(outline: &[Vec2]) -> [usize; 4] {
     let high = (low..low + count).max_by(order).unwrap_or(low);
     let tip = |end: usize, sense: f64| {
         let is_along = |&from: &usize| {
-            let (step, away) = (
-                at(from + 1) - at(from),
-                [from, from + 1].map(|index_on_rim| (at(index_on_rim).y - at(end).y).abs()),
-            );
+            let (step, away) =
+                (at(from + 1) - at(from), [from, from + 1].map(|place| (at(place).y - at(end).y).abs()));
             step.y.abs() <= TIP_SLOPE * sense * step.x
                 && away[0].max(away[1]) <= TIP_SPAN * (at(high).y - at(low).y)
         };

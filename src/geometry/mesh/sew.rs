@@ -6,7 +6,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::error::MeshError;
-use super::surface::Surface;
+use super::surface::{Surface, edge_key, sides_of};
 use super::triangles::Mesh;
 use crate::numerics::math::{Groups, Vec2, Vec3};
 use crate::numerics::sorting::Sorting;
@@ -37,7 +37,7 @@ struct Station {
     stops: Vec<Stop>,
 }
 
-/// What one lip has there: two vertices where one panel's side ends and the next begins.
+/// What one lip has at a station: two vertices where one panel's side ends and the next begins.
 #[derive(Clone)]
 struct Stop {
     lip: usize,
@@ -85,27 +85,35 @@ impl Sewing {
         }
         let mut sewn = vec![Lip::new(); lips.len()];
         for lip in (0..lips.len()).rev() {
-            // The edges as cut that have begun, and the last vertex.
-            let (mut begun, mut last) = (0, None);
-            for station in &mut stations {
-                let known = station.stops.iter().position(|stop| stop.lip == lip);
-                if known.is_none() {
-                    let [from, to] = stitches[lip][begun.clamp(1, stitches[lip].len()) - 1].ends;
-                    let new = self.insert([last.unwrap_or(from), to], point(&stitches[lip], station.share));
-                    station.stops.push(Stop { lip, vertices: vec![new], is_corner: false });
-                }
-                let vertices = &station.stops[known.unwrap_or(station.stops.len() - 1)].vertices;
-                sewn[lip].extend(last.map(|last| [last, vertices[0]]));
-                (begun, last) = (begun + usize::from(known.is_some()), vertices.last().copied());
-            }
+            sewn[lip] = self.fill_stations(lip, &stitches[lip], &mut stations);
         }
         for Station { stops, .. } in stations.iter().filter(|station| station.is_button || buttons.is_none())
         {
             let others = || stops[1..].iter().flat_map(|stop| &stop.vertices);
             self.joins.extend(stops[0].vertices.iter().flat_map(|&a| others().map(move |&b| [a, b])));
         }
-        self.sewn.extend(sewn.iter().flatten().filter(|_| buttons.is_none()).copied().map(key));
+        self.sewn.extend(sewn.iter().flatten().filter(|_| buttons.is_none()).copied().map(edge_key));
         sewn.into_iter().zip(lengths).collect()
+    }
+
+    /// Gives a lip a vertex at each station where it has none, and returns its edges.
+    fn fill_stations(&mut self, lip: usize, stitches: &[Stitch], stations: &mut [Station]) -> Lip {
+        let mut edges = Lip::new();
+        // The edges as cut that have begun, and the last vertex.
+        let (mut begun, mut last) = (0, None);
+        for station in stations {
+            let known = station.stops.iter().position(|stop| stop.lip == lip);
+            if known.is_none() {
+                let [from, to] = stitches[begun.clamp(1, stitches.len()) - 1].ends;
+                let (position, uv) = point(stitches, station.share);
+                let new = self.insert([last.unwrap_or(from), to], position, |_| uv);
+                station.stops.push(Stop { lip, vertices: vec![new], is_corner: false });
+            }
+            let vertices = &station.stops[known.unwrap_or(station.stops.len() - 1)].vertices;
+            edges.extend(last.map(|last| [last, vertices[0]]));
+            (begun, last) = (begun + usize::from(known.is_some()), vertices.last().copied());
+        }
+        edges
     }
 
     /// For each vertex, the one that it will be once the seams are closed.
@@ -120,20 +128,14 @@ impl Sewing {
         let (joined, mut edges) = (self.joined(), BTreeMap::<_, BTreeSet<_>>::new());
         for corners in self.whole_triangles(&joined).into_iter().map(|triangle| self.mesh.triangles[triangle])
         {
-            for ends in [[0, 1], [1, 2], [2, 0]].map(|ends| ends.map(|corner| corners[corner])) {
-                edges.entry(key(ends.map(|end| joined[end]))).or_default().insert(key(ends));
+            for ends in sides_of(corners) {
+                edges.entry(edge_key(ends.map(|end| joined[end]))).or_default().insert(edge_key(ends));
             }
         }
         let doubled = edges.into_values().filter(|edges| edges.len() > 1).flatten();
         for ends in Vec::from_iter(doubled.filter(|ends| !self.sewn.contains(ends))) {
-            let new = self.mesh.positions.len();
-            self.mesh.positions.push((self.mesh.positions[ends[0]] + self.mesh.positions[ends[1]]) / 2.0);
-            self.stars.push(Vec::new());
-            for (triangle, corners) in Vec::from_iter(self.wings(ends)) {
-                let uv = corners.iter().map(|&corner| self.mesh.uvs[triangle][corner] / 2.0).sum();
-                self.split(triangle, corners, new, uv);
-            }
-            self.splits.push([ends[0], ends[1], new]);
+            let middle = (self.mesh.positions[ends[0]] + self.mesh.positions[ends[1]]) / 2.0;
+            self.insert(ends, middle, |uvs| uvs.iter().map(|uv| uv / 2.0).sum());
         }
     }
 
@@ -181,7 +183,7 @@ impl Sewing {
         })
     }
 
-    /// The one on a boundary edge, or either of an inner one.
+    /// The triangle on a boundary edge, or either of those on an inner one.
     fn wing(&self, ends: [usize; 2]) -> (usize, [usize; 2]) {
         self.wings(ends).next_back().expect("a lip runs along edges")
     }
@@ -207,12 +209,13 @@ impl Sewing {
         }
     }
 
-    fn insert(&mut self, ends: [usize; 2], (position, uv): (Vec3, Vec2)) -> usize {
+    /// Splits an edge at a new vertex. `uv` gives that its UV in each triangle, from those of the edge's ends there.
+    fn insert(&mut self, ends: [usize; 2], position: Vec3, uv: impl Fn([Vec2; 2]) -> Vec2) -> usize {
         let new = self.mesh.positions.len();
         self.mesh.positions.push(position);
         self.stars.push(Vec::new());
         for (triangle, corners) in Vec::from_iter(self.wings(ends)) {
-            self.split(triangle, corners, new, uv);
+            self.split(triangle, corners, new, uv(corners.map(|corner| self.mesh.uvs[triangle][corner])));
         }
         self.splits.push([ends[0], ends[1], new]);
         new
@@ -234,11 +237,7 @@ impl Sewing {
     }
 }
 
-fn key([a, b]: [usize; 2]) -> [usize; 2] {
-    [a.min(b), a.max(b)]
-}
-
-/// One before each stitch of a lip, and one after the last.
+/// A station before each stitch of a lip, and one after the last.
 fn stations(lip: usize, stitches: &[Stitch]) -> Vec<Station> {
     let station = |share, vertices, is_corner| Station {
         share,
@@ -258,7 +257,7 @@ fn stations(lip: usize, stitches: &[Stitch]) -> Vec<Station> {
     [station(0.0, vec![stitches[0].ends[0]], true)].into_iter().chain(between).chain([last]).collect()
 }
 
-/// Those of so many buttons, and of the lips' ends. No lip has a vertex at them yet.
+/// The stations of so many buttons, and of the lips' ends. No lip has a vertex at them yet.
 fn button_stations(count: usize) -> Vec<Station> {
     let gaps = if count == 1 { 2 } else { count - 1 };
     let station = |index: usize| Station {

@@ -19,7 +19,7 @@ const LEAST_SPREAD: f64 = 1e-5;
 #[derive(Clone)]
 pub struct Smooth {
     pub places: Vec<Net<3>>,
-    /// There are none if the surface has none.
+    /// Empty if the surface has no UVs.
     pub uvs: Vec<Net<2>>,
 }
 
@@ -99,7 +99,7 @@ pub fn flat_swerve(net: &Net<2>, corner: usize) -> Swerve {
         .map(|offset| Vec2::new(chord.dot(&offset), sense * chord.perp(&offset)) / chord.norm_squared())
 }
 
-/// Each edge's, from nets in the UVs. A seam has the mean of its lips'.
+/// Each edge's swerve, from nets in the UVs. A seam has the mean of its lips'.
 pub fn swerves_in(surface: &Surface, uvs: &[Net<2>]) -> Vec<Swerve> {
     let of_wing = |wing: Wing| {
         let from_uvs = uvs.get(wing.triangle).map(|net| flat_swerve(net, wing.corner));
@@ -156,8 +156,8 @@ impl Surface {
 
     /// Each edge as the cubic that is square to the normals at its ends and has an even pace, with its swerve added.
     pub fn bulges(&self, swerves: &[Swerve]) -> Vec<Bulge<3>> {
-        let (stars, free) = (self.stars(), self.edges.iter().filter(|edge| edge.second.is_none()));
-        let boundary = BTreeSet::from_iter(free.flat_map(|edge| edge.ends));
+        let stars = self.stars();
+        let boundary = BTreeSet::from_iter(self.boundary_edges().flat_map(|edge| edge.ends));
         let amend = |vertex, rough| {
             boundary.get(&vertex).and_then(|_| self.fitted_normal(vertex, rough, &stars)).unwrap_or(rough)
         };
@@ -175,7 +175,7 @@ impl Surface {
         self.edges.iter().zip(swerves).map(bulge).collect()
     }
 
-    /// Given each edge's bulge.
+    /// Each triangle's net, given each edge's bulge.
     pub fn nets(&self, bulges: &[Bulge<3>]) -> Vec<Net<3>> {
         let net = |triangle: usize| {
             let of_sides = [0, 1, 2].map(|corner| {

@@ -112,6 +112,7 @@ fn on_cone([from, to]: [Vec3; 2], share: f64) -> Vec3 {
     Vec3::new(at.x * foot.x / in_profile.x, foot.y, at.z * foot.x / in_profile.x)
 }
 
+/// A ring of vertices round the axis, numbered in a run.
 #[derive(Clone, Copy)]
 struct Ring {
     first: usize,

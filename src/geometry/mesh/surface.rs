@@ -36,6 +36,25 @@ pub struct Surface {
     pub sides: Vec<[usize; 3]>,
 }
 
+/// An edge's ends, the lower first, so that it has one name whichever way it runs.
+pub fn edge_key<T: Ord + Copy>([a, b]: [T; 2]) -> [T; 2] {
+    [a.min(b), a.max(b)]
+}
+
+/// The ends of a triangle's sides, from each corner to the next.
+pub fn sides_of<T: Copy>([a, b, c]: [T; 3]) -> [[T; 2]; 3] {
+    [[a, b], [b, c], [c, a]]
+}
+
+/// The `triangles` round each of `count` vertices.
+pub fn stars_of(triangles: &[[usize; 3]], count: usize) -> Vec<Vec<usize>> {
+    let mut stars = vec![Vec::new(); count];
+    for (triangle, corners) in triangles.iter().enumerate() {
+        corners.iter().for_each(|&vertex| stars[vertex].push(triangle));
+    }
+    stars
+}
+
 impl Surface {
     /// Finds the edges. Nothing is assumed of the winding.
     pub fn connect(
@@ -51,7 +70,7 @@ impl Surface {
             for corner in 0..3 {
                 let ends = [corners[(corner + 1) % 3], corners[(corner + 2) % 3]];
                 let wing = Wing { triangle, corner };
-                let index = *known.entry((ends[0].min(ends[1]), ends[0].max(ends[1]))).or_insert(edges.len());
+                let index = *known.entry(edge_key(ends)).or_insert(edges.len());
                 match edges.get_mut(index) {
                     None => edges.push(Edge { ends, first: wing, second: None, more: Vec::new() }),
                     Some(Edge { second: second @ None, .. }) => *second = Some(wing),
@@ -84,11 +103,12 @@ impl Surface {
 
     /// The triangles round each vertex.
     pub fn stars(&self) -> Vec<Vec<usize>> {
-        let mut stars = vec![Vec::new(); self.positions.len()];
-        for (triangle, corners) in self.triangles.iter().enumerate() {
-            corners.iter().for_each(|&vertex| stars[vertex].push(triangle));
-        }
-        stars
+        stars_of(&self.triangles, self.positions.len())
+    }
+
+    /// The edges that have only one triangle.
+    pub(super) fn boundary_edges(&self) -> impl Iterator<Item = &Edge> {
+        self.edges.iter().filter(|edge| edge.second.is_none())
     }
 
     /// For each vertex, the least height of the triangles round it. Across the surface, nothing that it
@@ -128,7 +148,7 @@ impl Surface {
     /// With the vertices at `positions`, the direction from each into the cloth. It is zero off the boundary.
     pub fn inward(&self, positions: &[Vec3]) -> Vec<Vec3> {
         let mut inward = vec![Vec3::zeros(); positions.len()];
-        for edge in self.edges.iter().filter(|edge| edge.second.is_none()) {
+        for edge in self.boundary_edges() {
             let [from, to, tip] =
                 [edge.ends[0], edge.ends[1], self.tip(edge.first)].map(|vertex| positions[vertex]);
             let across = (to - from).cross(&(tip - from)).cross(&(to - from)).normalize();
@@ -140,7 +160,7 @@ impl Surface {
     /// For each vertex, the first that coincides with it on the boundary, as across a slit, or itself.
     pub fn twins(&self) -> Vec<usize> {
         let (tolerance, askew) = (1e-9 * extent(&self.positions), Vec3::new(0.53, 0.59, 0.607));
-        let boundary = self.edges.iter().filter(|edge| edge.second.is_none()).flat_map(|edge| edge.ends);
+        let boundary = self.boundary_edges().flat_map(|edge| edge.ends);
         let mut ranked: Vec<_> =
             boundary.map(|vertex| (self.positions[vertex].dot(&askew), vertex)).collect();
         ranked.order_by(|a, b| a.0.total_cmp(&b.0));
@@ -184,7 +204,7 @@ impl Surface {
         nearest
     }
 
-    /// Each vertex's straight distance from that source, or infinity.
+    /// Each vertex's straight distance from its [nearest source](Self::nearest_sources), or infinity.
     pub fn distances_from(&self, is_source: impl Fn(usize) -> bool) -> Vec<f64> {
         let distance = |(source, at): (Option<usize>, &Vec3)| {
             source.map_or(f64::INFINITY, |source| (at - self.positions[source]).norm())
@@ -235,7 +255,7 @@ impl Surface {
 impl Edge {
     /// Its ends, the lower first.
     pub fn key(&self) -> [usize; 2] {
-        [self.ends[0].min(self.ends[1]), self.ends[0].max(self.ends[1])]
+        edge_key(self.ends)
     }
 
     pub fn is_junction(&self) -> bool {

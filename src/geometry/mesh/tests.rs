@@ -178,7 +178,6 @@ fn surfaces_that_cannot_be_cloth_are_refused_by_face() {
 
 #[test]
 fn solids_are_closed_and_face_outward() {
-    use std::f64::consts::PI;
     let (top, corner) = (Vec3::new(1.0, 2.0, 2.0), Vec3::new(-1.0, 2.0, 3.0));
     for (mesh, volume) in [
         (Mesh::cuboid([Vec3::zeros(), corner]), 6.0),

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeSet, VecDeque};
 
-use super::surface::{Edge, Surface};
+use super::surface::{Edge, Surface, edge_key};
 
 /// Threads are of one seam if at most this many edges lie between them on each lip.
 const SPACING: usize = 3;
@@ -11,14 +11,13 @@ const SPACING: usize = 3;
 pub type Lips = [Vec<usize>; 2];
 
 impl Surface {
-    /// Also returns how many of the `threads` are of no seam.
+    /// The seams that the `threads` stand for, and how many of those are of no seam.
     pub fn seams_of(&self, threads: &[[usize; 2]]) -> (Vec<Lips>, usize) {
         let mut next = [(); 2].map(|()| vec![None; self.positions.len()]);
-        for Edge { ends: [from, to], .. } in self.edges.iter().filter(|edge| edge.second.is_none()) {
+        for Edge { ends: [from, to], .. } in self.boundary_edges() {
             (next[0][*from], next[1][*to]) = (Some(*to), Some(*from));
         }
-        let key = |[a, b]: [usize; 2]| [a.min(b), a.max(b)];
-        let mut left = BTreeSet::from_iter(threads.iter().copied().map(key));
+        let mut left = BTreeSet::from_iter(threads.iter().copied().map(edge_key));
         let count = left.len();
         self.edges.iter().for_each(|edge| _ = left.remove(&edge.key()));
         left.retain(|ends| ends[0] != ends[1] && ends.iter().all(|&end| next[0][end].is_some()));
@@ -38,12 +37,12 @@ impl Surface {
             for first in left.clone() {
                 let mut run = VecDeque::from_iter(left.take(&first));
                 while let Some(thread) =
-                    run.back().and_then(|&last| after(last, 0).find(|&next| left.remove(&key(next))))
+                    run.back().and_then(|&last| after(last, 0).find(|&next| left.remove(&edge_key(next))))
                 {
                     run.push_back(thread);
                 }
                 while let Some(thread) =
-                    run.front().and_then(|&last| after(last, 1).find(|&next| left.remove(&key(next))))
+                    run.front().and_then(|&last| after(last, 1).find(|&next| left.remove(&edge_key(next))))
                 {
                     run.push_front(thread);
                 }
@@ -63,7 +62,7 @@ impl Surface {
                 if lips.iter().all(|lip| lip.len() > 1) {
                     seams.push(lips);
                 } else {
-                    left.extend(run.into_iter().map(key));
+                    left.extend(run.into_iter().map(edge_key));
                 }
             }
         }

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::sync::Arc;
 
 use super::error::MeshError;
-use super::surface::Surface;
+use super::surface::{Surface, edge_key, sides_of};
 use super::trims::Trims;
 use crate::numerics::math::{Vec2, Vec3, extent, is_finite, is_positive};
 
@@ -141,8 +141,8 @@ impl Mesh {
 
     /// Each edge once, in order, and whether it is on the boundary.
     pub(super) fn edges(&self) -> Vec<([usize; 2], bool)> {
-        let sides = self.triangles.iter().flat_map(|&[a, b, c]| [[a, b], [b, c], [c, a]]);
-        let mut sides = Vec::from_iter(sides.map(|[a, b]| [a.min(b), a.max(b)]));
+        let sides = self.triangles.iter().copied().flat_map(sides_of);
+        let mut sides = Vec::from_iter(sides.map(edge_key));
         sides.sort_unstable();
         sides.chunk_by(PartialEq::eq).map(|same| (same[0], same.len() == 1)).collect()
     }

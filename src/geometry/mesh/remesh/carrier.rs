@@ -9,14 +9,16 @@ use crate::geometry::mesh::cubic;
 use crate::geometry::mesh::surface::{Edge, Surface, Wing};
 use crate::numerics::math::{Vec3, extent};
 
-/// Its edges are at most this share of the size of the new triangles.
+/// The carrier's edges are at most this share of the size of the new triangles.
 const FINER: f64 = 1.0 / 3.0;
-/// Along a curved rim they are at most this share of the radius, and so stray from it by a 2,000th of that.
+/// Along a curved rim, edges are at most this share of the radius, and so stray from it by a 2,000th of that.
 const ON_RIM: f64 = 1.0 / 16.0;
 /// A rim that runs beside a line, within this share of an edge, is taken to run on it.
 const BESIDE: f64 = 0.1;
-/// A rim passes through a vertex that is within this share of an edge, or of the whole surface's extent.
-const THROUGH: [f64; 2] = [1e-3, 1e-6];
+/// A rim passes through a vertex that is within this share of an edge.
+const THROUGH_BY_EDGE: f64 = 1e-3;
+/// A rim passes through a vertex that is within this share of the whole surface's extent.
+const THROUGH_BY_EXTENT: f64 = 1e-6;
 /// The most by which sizes grow over a distance, as a share of that.
 const GRADING: f64 = 0.5;
 /// Each pass halves the edges that are too long.
@@ -94,7 +96,7 @@ impl<'a> Carrier<'a> {
         (count <= self.brief.most_triangles as f64).then(|| self.halve(Self::is_long))
     }
 
-    /// At rest.
+    /// An edge's length at rest.
     pub fn length(&self, edge: &Edge) -> f64 {
         let Wing { triangle, corner } = edge.first;
         let rest = &self.shards[triangle].rest;
@@ -165,13 +167,13 @@ impl<'a> Carrier<'a> {
             length > ON_RIM * radius && bound(carrier.surface.positions[edge.ends[0]]).abs() < length
         });
         let exact = Vec::from_iter(self.surface.positions.iter().map(|&at| bound(at)));
-        let (mut levels, margin) = (exact.clone(), THROUGH[1] * extent(&self.surface.positions));
+        let (mut levels, margin) = (exact.clone(), THROUGH_BY_EXTENT * extent(&self.surface.positions));
         for edge in &self.surface.edges {
             let ([a, b], length) = (edge.ends.map(|end| exact[end]), self.surface.along(edge).norm());
             let is_line = edge.wings().count() != 2 || self.line(edge) != 0;
             let is_beside = is_line && a.abs().max(b.abs()) < BESIDE * length;
             let passes =
-                |end: &&usize| is_beside || exact[**end].abs() <= margin.max(THROUGH[0] * (a - b).abs());
+                |end: &&usize| is_beside || exact[**end].abs() <= margin.max(THROUGH_BY_EDGE * (a - b).abs());
             edge.ends.iter().filter(passes).for_each(|&end| levels[end] = 0.0);
         }
         let crossing = |edge: &Edge| {

@@ -13,14 +13,18 @@ use crate::numerics::math::Vec3;
 
 /// A side may bulge by this share of the longest. It then turns through about 36°.
 const BULGE: f64 = 0.07;
-/// An old vertex may be off the new surface by a share of the triangle's longest side, within two shares of the edge that was asked for.
-const DEVIATION: (f64, [f64; 2]) = (0.03, [0.005, 0.02]);
+/// An old vertex may be off the new surface by this share of the triangle's longest side.
+const DEVIATION: f64 = 0.03;
+/// The least and the most deviation that is allowed, as shares of the edge that was asked for.
+const DEVIATION_LIMITS: [f64; 2] = [0.005, 0.02];
 /// The start is no part of the answer, and may be so many times as far off.
 const AT_START: f64 = 5.0;
 /// Curving may shrink a part of a triangle to this share of its area.
 const SQUEEZE: f64 = 0.3;
-/// The sine of the least angle of a triangle that is not in a sharp corner. One with less gets a size of so many times its height.
-const SLIVER: (f64, f64) = (0.2, 3.0);
+/// A triangle is a sliver if the sine of its least angle is below this, unless it is in a sharp corner.
+const SLIVER: f64 = 0.2;
+/// A sliver asks for a size of this many times its height.
+const SLIVER_HEIGHTS: f64 = 3.0;
 /// A triangle that fits badly asks for this share of its longest side.
 const SHRINK: f64 = 0.6;
 
@@ -29,7 +33,7 @@ pub struct Fit<'a> {
     opened: &'a Opened,
     /// The new triangles, between wedges.
     sheet: Walk,
-    /// For each of those: its nodes' places on the carrier, its net at rest, and the carrier's first side along each that is on a line.
+    /// For each new triangle: its nodes' places on the carrier, its net at rest, and the carrier's first side along each that is on a line.
     homes: Vec<[Place; 10]>,
     nets: Vec<Net<3>>,
     lines: Vec<[Option<Wing>; 3]>,
@@ -69,8 +73,9 @@ impl<'a> Fit<'a> {
             });
             let rim = fit.on(carrier.brief.rest, &homes);
             let centre =
-                cubic::net([rim[0], rim[1], rim[2]], [0, 1, 2].map(|corner| cubic::bulge(&rim, corner)))[9];
-            homes[9] = opened.sheet.nearest_of([homes[3], homes[7]], centre);
+                cubic::net([rim[0], rim[1], rim[2]], [0, 1, 2].map(|corner| cubic::bulge(&rim, corner)))
+                    [cubic::CENTRE];
+            homes[cubic::CENTRE] = opened.sheet.nearest_of([homes[3], homes[7]], centre);
             fit.nets.push(fit.on(carrier.brief.rest, &homes));
             fit.homes.push(homes);
             fit.lines.push(lines);
@@ -159,9 +164,9 @@ impl<'a> Fit<'a> {
         Vec3::from([c - b, a - c, b - a].map(|side| side.norm()))
     }
 
-    /// The shortest side of the old triangle under one. The old mesh tells of nothing finer, and only its kinks are left to follow.
+    /// The shortest side of the old triangle under a new one. The old mesh tells of nothing finer, and only its kinks are left to follow.
     fn old_edge(&self, triangle: usize) -> f64 {
-        let net = &self.carrier.brief.rest[self.carrier.home(self.homes[triangle][9]).triangle];
+        let net = &self.carrier.brief.rest[self.carrier.home(self.homes[triangle][cubic::CENTRE]).triangle];
         Vec3::from([0, 1, 2].map(|corner| (net[corner] - net[(corner + 1) % 3]).norm())).min()
     }
 
@@ -191,12 +196,14 @@ impl<'a> Fit<'a> {
         let mut excesses = Vec::from_iter(self.nets.iter().enumerate().map(of_shape));
         let starts = Vec::from_iter(self.homes.iter().map(|homes| self.on(brief.start, homes)));
         for (wedge, &Place { triangle, at }) in self.places.iter().enumerate() {
-            let ([least, most], [start]) =
-                (DEVIATION.1.map(|share| share * brief.edge), self.on(brief.start, &[self.home_of(wedge)]));
+            let ([least, most], [start]) = (
+                DEVIATION_LIMITS.map(|share| share * brief.edge),
+                self.on(brief.start, &[self.home_of(wedge)]),
+            );
             let off = (cubic::evaluate(&self.nets[triangle], at) - self.sheet.points[wedge]).norm();
             let off = off.max((cubic::evaluate(&starts[triangle], at) - start).norm() / AT_START);
             excesses[triangle] = excesses[triangle]
-                .max(off / (DEVIATION.0 * self.side_lengths(triangle).max()).clamp(least, most));
+                .max(off / (DEVIATION * self.side_lengths(triangle).max()).clamp(least, most));
         }
         excesses
     }
@@ -226,13 +233,13 @@ impl<'a> Fit<'a> {
             let (lengths, quality) = (self.side_lengths(triangle), self.opened.quality(corners));
             let is_in_corner =
                 [1, 2].iter().all(|step| self.lines[triangle][(lengths.imin() + step) % 3].is_some());
-            if quality < SLIVER.0 && !is_in_corner {
+            if quality < SLIVER && !is_in_corner {
                 let [a, b, c] = self.sheet.corners(triangle);
                 let height = (b - a).cross(&(c - a)).norm() / lengths.max();
                 ask(
                     corners[lengths.imax()],
-                    (SLIVER.1 * height).min(SHRINK * lengths.max()),
-                    lenience * quality < SLIVER.0,
+                    (SLIVER_HEIGHTS * height).min(SHRINK * lengths.max()),
+                    lenience * quality < SLIVER,
                 );
             }
         }

@@ -9,7 +9,7 @@ use crate::numerics::math::{Groups, Vec3};
 
 /// A line that turns by more than this at a vertex (rad) has a corner there.
 const CORNER: f64 = 0.5;
-/// So has one whose turn, times the length of an old edge beside it, is more than this share of the new edge. It is a polygon.
+/// A line is a polygon, with a corner, where its turn times the length of an old edge beside it is more than this share of the new edge.
 const POLYGON: f64 = 0.05;
 
 /// The triangles round a vertex from one line to the next, or all of them if it is on none.

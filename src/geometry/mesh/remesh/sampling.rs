@@ -35,9 +35,9 @@ fn along_lines(carrier: &Carrier<'_>, opened: &Opened, kept: &mut [bool]) {
                 arm = opened.arms[next].iter().copied().find(|arm| arm.1 != edge && !opened.is_corner[next]);
             }
             let [_, .., (end, length)] = way[..] else { continue };
-            let own = carrier.marks_along(edges[first.1].first);
+            let of_line = carrier.marks_along(edges[first.1].first);
             let is_shortcut =
-                marks[start].iter().any(|mark: &usize| marks[end].contains(mark) && !own.contains(mark));
+                marks[start].iter().any(|mark: &usize| marks[end].contains(mark) && !of_line.contains(mark));
             let count = length.round().max(if start == end { 3.0 } else { 1.0 + f64::from(is_shortcut) });
             for aim in (0..count as usize).map(|part| length * part as f64 / count) {
                 let after = way.partition_point(|entry| entry.1 < aim).max(1);

@@ -1,6 +1,7 @@
 //! Takes vertices out of the carrier by collapsing edges, and flips edges to keep the triangles well shaped.
 
 use super::opened::Opened;
+use crate::geometry::mesh::surface::sides_of;
 use crate::numerics::math::Random;
 use crate::numerics::sorting::Sorting;
 
@@ -10,7 +11,7 @@ const POOREST: f64 = 0.01;
 const PASSABLE: f64 = 0.1;
 /// A vertex that cannot go is tried again once its neighbours have gone.
 const MAX_PASSES: usize = 20;
-/// For each edge that is to be looked at.
+/// The most flips that are tried, for each edge that is to be looked at.
 const MAX_FLIPS: usize = 100;
 
 pub struct Thinned {
@@ -70,7 +71,7 @@ impl Thinning<'_> {
     }
 
     /// A triangle's wedges, from that of a `vertex` on.
-    fn from(&self, vertex: usize, triangle: usize) -> [usize; 3] {
+    fn wedges_from(&self, vertex: usize, triangle: usize) -> [usize; 3] {
         let first = self.vertices(triangle).iter().position(|&other| other == vertex).unwrap_or(0);
         [0, 1, 2].map(|step| self.mesh.triangles[triangle][(first + step) % 3])
     }
@@ -93,7 +94,9 @@ impl Thinning<'_> {
 
     /// Each wedge of a `vertex`, with that of the `target` that takes its place.
     fn successors(&self, vertex: usize, target: usize) -> Vec<[usize; 2]> {
-        self.wings(vertex, target).map(|wing| [vertex, target].map(|end| self.from(end, wing)[0])).collect()
+        self.wings(vertex, target)
+            .map(|wing| [vertex, target].map(|end| self.wedges_from(end, wing)[0]))
+            .collect()
     }
 
     /// The least quality that moving a `vertex` onto a `target` would leave.
@@ -151,9 +154,7 @@ impl Thinning<'_> {
     /// Flips the edges of the triangles round some `vertices`, and those that this disturbs, while the least angle grows.
     fn flip_round(&mut self, vertices: impl IntoIterator<Item = usize>, minds_marks: bool) {
         let triangles = vertices.into_iter().flat_map(|vertex| &self.stars[vertex]);
-        let mut edges = Vec::from_iter(
-            triangles.map(|&triangle| self.vertices(triangle)).flat_map(|[a, b, c]| [[a, b], [b, c], [c, a]]),
-        );
+        let mut edges = Vec::from_iter(triangles.map(|&triangle| self.vertices(triangle)).flat_map(sides_of));
         for _ in 0..MAX_FLIPS * edges.len() {
             let Some([a, b]) = edges.pop() else { break };
             edges.extend(
@@ -166,10 +167,10 @@ impl Thinning<'_> {
     fn flip(&mut self, a: usize, b: usize, minds_marks: bool) -> Option<[usize; 2]> {
         let vertex = |wedge: usize| self.opened.wedges[wedge].vertex;
         let wing = |step: usize| {
-            self.stars[a].iter().copied().find(|&triangle| vertex(self.from(a, triangle)[step]) == b)
+            self.stars[a].iter().copied().find(|&triangle| vertex(self.wedges_from(a, triangle)[step]) == b)
         };
         let (left, right) = (wing(1).filter(|_| !self.mesh.arms[a].contains(&b))?, wing(2)?);
-        let ([start, end, tip], other_tip) = (self.from(a, left), self.from(a, right)[1]);
+        let ([start, end, tip], other_tip) = (self.wedges_from(a, left), self.wedges_from(a, right)[1]);
         let (flipped, tips) =
             ([[tip, start, other_tip], [other_tip, end, tip]], [tip, other_tip].map(vertex));
         let [before, after] = [[left, right].map(|triangle| self.mesh.triangles[triangle]), flipped]

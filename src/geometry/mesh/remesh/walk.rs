@@ -1,5 +1,6 @@
 //! Finds places on triangles by walking there, so that a walk stays on its own layer of a folded surface.
 
+use crate::geometry::mesh::surface::stars_of;
 use crate::numerics::math::Vec3;
 
 /// A triangle, and barycentric weights in it.
@@ -19,11 +20,7 @@ pub struct Walk {
 
 impl Walk {
     pub fn new(points: Vec<Vec3>, triangles: Vec<[usize; 3]>) -> Self {
-        let mut stars = vec![Vec::new(); points.len()];
-        for (triangle, corners) in triangles.iter().enumerate() {
-            corners.iter().for_each(|&point| stars[point].push(triangle));
-        }
-        Self { points, triangles, stars }
+        Self { stars: stars_of(&triangles, points.len()), points, triangles }
     }
 
     pub fn corners(&self, triangle: usize) -> [Vec3; 3] {
@@ -41,7 +38,7 @@ impl Walk {
         if first.0 <= second.0 { first.1 } else { second.1 }
     }
 
-    /// With the squared distance that is left.
+    /// The squared distance that is left where a walk stops, and the place.
     fn walk(&self, from: usize, target: Vec3) -> (f64, Place) {
         let on = |triangle: usize| {
             let (distance, at) = closest(self.corners(triangle), target);

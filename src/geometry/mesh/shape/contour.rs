@@ -8,7 +8,7 @@ use crate::numerics::sorting::Sorting;
 const CHORDS: usize = 64;
 /// A mesh's edges may fall short of a curve's length by this share, as they do where they turn by 20° each.
 const SHORTFALL: f64 = 0.005;
-/// To keep to that, they may be this many times shorter than was asked for.
+/// To keep to [`SHORTFALL`], edges may be this many times shorter than was asked for.
 const FINER: usize = 3;
 
 /// A line through points, which may be as fine as a curve needs.

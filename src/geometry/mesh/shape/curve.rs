@@ -88,7 +88,7 @@ impl Stroke {
         }
     }
 
-    /// A circle has none.
+    /// A segment's ends. A circle has none.
     pub fn ends(&self) -> Vec<Vec2> {
         if let Self::Segment(a, b) = *self { vec![a, b] } else { Vec::new() }
     }

@@ -5,9 +5,8 @@ use std::f64::consts::TAU;
 
 use spade::{ConstrainedDelaunayTriangulation, DelaunayTriangulation, Point2, Triangulation as _};
 
-use super::outline;
-use super::outline::Outline;
 use super::region::Region;
+use super::wireframe::{self, Wireframe};
 use crate::geometry::mesh::error::MeshError;
 use crate::numerics::math::{Random, Vec2};
 
@@ -21,14 +20,17 @@ const SMOOTHING_PASSES: usize = 8;
 
 const TANGLED: MeshError = MeshError::Shape("shorter edges where its curves come close to each other");
 
+/// Points, and the triangles between them.
+pub type Triangulation = (Vec<Vec2>, Vec<[usize; 3]>);
+
 /// `grain` is the direction of a square grid to use wherever it fits.
 pub fn triangulate(region: &Region, grain: Option<Vec2>, seed: u64) -> Result<Triangulation, MeshError> {
-    let outline = outline::trace(region);
-    let mut points = outline.points.clone();
+    let wireframe = wireframe::trace(region);
+    let mut points = wireframe.points.clone();
     points.extend(grain.iter().flat_map(|&grain| grid(region, grain)));
     let fixed = points.len();
     scatter(region, &mut points, seed)?;
-    let connect = |points: &[Vec2]| delaunay(region, points, &outline, grain.unwrap_or(Vec2::x()));
+    let connect = |points: &[Vec2]| delaunay(region, points, &wireframe, grain.unwrap_or(Vec2::x()));
     for _ in 0..SMOOTHING_PASSES {
         let triangles = connect(&points)?;
         smooth(region, &mut points, &triangles, fixed);
@@ -95,7 +97,7 @@ fn scatter(region: &Region, points: &mut Vec<Vec2>, seed: u64) -> Result<(), Mes
 fn delaunay(
     region: &Region,
     points: &[Vec2],
-    outline: &Outline,
+    wireframe: &Wireframe,
     grain: Vec2,
 ) -> Result<Vec<[usize; 3]>, MeshError> {
     // A slight skew gives every square of a grid the same diagonal, which rounding would not.
@@ -106,7 +108,7 @@ fn delaunay(
     let sites = skewed.map(|point| Point2::new(point.x, point.y)).collect();
     let cdt = ConstrainedDelaunayTriangulation::<Point2<f64>>::try_bulk_load_cdt(
         sites,
-        outline.edges.clone(),
+        wireframe.edges.clone(),
         |_| tangled = true,
     )
     .map_err(|_| TANGLED)?;
@@ -121,7 +123,7 @@ fn delaunay(
             continue;
         };
         let is_inside =
-            from_inside != outline.boundary.contains(&edge.vertices().map(|vertex| vertex.index()));
+            from_inside != wireframe.boundary.contains(&edge.vertices().map(|vertex| vertex.index()));
         inside[face.index()] = Some(is_inside);
         pending.extend(face.adjacent_edges().map(|side| (side.rev(), is_inside)));
     }
@@ -150,5 +152,3 @@ fn smooth(region: &Region, points: &mut [Vec2], triangles: &[[usize; 3]], fixed:
         }
     }
 }
-
-pub type Triangulation = (Vec<Vec2>, Vec<[usize; 3]>);

@@ -6,10 +6,10 @@ mod course;
 mod curve;
 mod fill;
 mod morph;
-mod outline;
 mod path;
 mod region;
 mod strip;
+mod wireframe;
 
 pub use contour::{
     Contour, Polyline, arc, arc_through, at_share, bezier, corners_of, divided, length, middle,
@@ -66,7 +66,6 @@ pub struct Shape {
 impl Shape {
     /// A polygon or a circle, to be filled with irregular triangles whose sides average `edge`.
     pub fn new(outline: Curve, edge: f64) -> Self {
-        let (holes, guides) = (Vec::new(), Vec::new());
         Self {
             outline,
             wrap: None,
@@ -75,8 +74,8 @@ impl Shape {
             rectangle: None,
             edge,
             is_free: false,
-            holes,
-            guides,
+            holes: Vec::new(),
+            guides: Vec::new(),
             grid: None,
             cells: None,
             seed: 0,
@@ -256,7 +255,7 @@ impl Shape {
         self.mesh_along(None)
     }
 
-    /// About that of its mesh. Finer edges along guides are not counted.
+    /// About the size of its mesh. Finer edges along guides are not counted.
     pub(crate) fn count(&self) -> Count {
         let holes: f64 = self.holes().iter().map(|hole| hole.signed_area().abs()).sum();
         let area = (self.contour().signed_area().abs() - holes).max(0.0);
@@ -313,13 +312,12 @@ impl Shape {
         Self { outline: polygon.unwrap_or_else(|| self.outline.clone()), ..self.clone() }
     }
 
-    /// A `warp` in the shape's own axes overrules that of a grid.
-    pub(crate) fn mesh_along(&self, warp: Option<Vec2>) -> Result<Mesh, MeshError> {
+    /// Refuses axes, sizes and a radius that no mesh can be made with.
+    fn check(&self) -> Result<(), MeshError> {
         let [first, second] = self.axes.map(|axis| axis.normalize());
         if !is_finite(&first) || !is_finite(&second) || first.dot(&second).abs() > 1e-3 {
             return Err(MeshError::Shape("two perpendicular axes"));
         }
-        let [first, second] = self.unit_axes();
         if self.rectangle.is_some_and(|size| !size.iter().all(|&side| is_positive(side))) {
             return Err(MeshError::Shape("a size above zero"));
         }
@@ -332,6 +330,13 @@ impl Shape {
                 "a larger radius to be wrapped round: it would go round more than once",
             ));
         }
+        Ok(())
+    }
+
+    /// Generates the mesh. A `warp` in the shape's own axes overrules that of a grid.
+    pub(crate) fn mesh_along(&self, warp: Option<Vec2>) -> Result<Mesh, MeshError> {
+        self.check()?;
+        let [first, second] = self.unit_axes();
         let grain = self.grid.map(|direction| {
             let projected = Vec2::new(direction.dot(&first), direction.dot(&second))
                 .try_normalize(1e-3 * direction.norm());
@@ -357,17 +362,16 @@ impl Shape {
             )?,
         };
         let uvs = triangles.iter().map(|corners| corners.map(|vertex| points[vertex])).collect();
-        let place = |point: Vec2| self.position(point);
-        let mesh = Mesh::new(points.iter().copied().map(place).collect(), triangles)?;
-        Ok(Mesh { uvs, cells: grid.map(|grid| grid.1), bows: self.bows(&mesh, &points, place), ..mesh })
+        let mesh = Mesh::new(points.iter().map(|&point| self.position(point)).collect(), triangles)?;
+        Ok(Mesh { uvs, cells: grid.map(|grid| grid.1), bows: self.bows(&mesh, &points), ..mesh })
     }
 
     pub(crate) fn courses(&self) -> Courses {
         Courses::new([&self.outline].into_iter().chain(&self.holes), self.guides.iter().map(|guide| &guide.0))
     }
 
-    /// For its `mesh`, whose vertices are at these `points` before they are put in their `place`.
-    fn bows(&self, mesh: &Mesh, points: &[Vec2], place: impl Fn(Vec2) -> Vec3) -> Vec<Bow> {
+    /// The true courses of the curved edges of its `mesh`, whose vertices are at these `points` in its plane.
+    fn bows(&self, mesh: &Mesh, points: &[Vec2]) -> Vec<Bow> {
         let courses = self.courses();
         if courses.is_empty() && self.wrap.is_none() {
             return Vec::new();
@@ -376,7 +380,7 @@ impl Shape {
             let [from, to] = ends.map(|end| points[end]);
             let bulge =
                 courses.bulge([from, to], is_on_boundary).or(self.wrap.map(|_| Default::default()))?;
-            let point = |third: usize| place(from.lerp(&to, (third + 1) as f64 / 3.0) + bulge[third]);
+            let point = |third: usize| self.position(from.lerp(&to, (third + 1) as f64 / 3.0) + bulge[third]);
             Some(Bow { ends, points: [0, 1].map(point), bulge })
         };
         mesh.edges().into_iter().filter_map(bow).collect()

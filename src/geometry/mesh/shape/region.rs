@@ -167,6 +167,11 @@ impl Region {
         self.is_enclosed(point, |_| true) && !self.is_on_boundary(point)
     }
 
+    /// Inside, or on the boundary.
+    pub fn covers(&self, point: Vec2) -> bool {
+        self.contains(point) || self.is_on_boundary(point)
+    }
+
     /// The distance to the nearest stroke, or `enough` if that is less.
     pub fn clearance(&self, point: Vec2, enough: f64) -> f64 {
         self.boxes.least(

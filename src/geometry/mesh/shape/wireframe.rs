@@ -8,7 +8,7 @@ use crate::numerics::math::Vec2;
 use crate::numerics::sorting::Sorting;
 
 #[derive(Default)]
-pub struct Outline {
+pub struct Wireframe {
     pub points: Vec<Vec2>,
     pub edges: Vec<[usize; 2]>,
     /// The edges that have cloth on one side only, each both ways round.
@@ -38,15 +38,14 @@ impl Distinct {
     }
 }
 
-/// Cuts the strokes where they meet, and spaces vertices along each piece at the wanted size.
-pub fn trace(region: &Region) -> Outline {
-    let on_cloth = |point| region.contains(point) || region.is_on_boundary(point);
-    let (mut outline, mut known) = (Outline::default(), Distinct::new(region.tolerance));
+/// The points on the cloth at which strokes end or meet, and circles' quarter points.
+fn corners(region: &Region) -> Vec<Vec2> {
+    let (mut corners, mut known) = (Vec::new(), Distinct::new(region.tolerance));
     for (index, (stroke, _)) in region.strokes.iter().enumerate() {
         let crossings = region.earlier(index).flat_map(|other| stroke.crossings(other, region.tolerance));
         for point in stroke.ends().into_iter().chain(crossings) {
-            if on_cloth(point) && known.insert(point) {
-                outline.points.push(point);
+            if region.covers(point) && known.insert(point) {
+                corners.push(point);
             }
         }
     }
@@ -57,14 +56,20 @@ pub fn trace(region: &Region) -> Outline {
                 stroke.distance(*known) <= region.tolerance
                     && (known - point).norm() < region.size(point) / 2.0
             };
-            if on_cloth(point) && !outline.points.iter().any(crowds) {
-                outline.points.push(point);
+            if region.covers(point) && !corners.iter().any(crowds) {
+                corners.push(point);
             }
         }
     }
+    corners
+}
+
+/// Cuts the strokes where they meet, and spaces vertices along each piece at the wanted size.
+pub fn trace(region: &Region) -> Wireframe {
+    let mut wireframe = Wireframe { points: corners(region), ..Wireframe::default() };
     // For each stroke, the parameter and the index of each corner on it.
     let mut all_cuts = vec![Vec::new(); region.strokes.len()];
-    for (index, &corner) in outline.points.iter().enumerate() {
+    for (index, &corner) in wireframe.points.iter().enumerate() {
         for near in region.near([corner; 2], 2.0 * region.tolerance) {
             let stroke = &region.strokes[near].0;
             all_cuts[near].extend(
@@ -81,24 +86,24 @@ pub fn trace(region: &Region) -> Outline {
         for piece in cuts.windows(2) {
             // A guide may run along the boundary, or off the cloth.
             let middle = stroke.at((piece[0].0 + piece[1].0) / 2.0);
-            if !on_cloth(middle) || !traced.insert(middle) {
+            if !region.covers(middle) || !traced.insert(middle) {
                 continue;
             }
-            let (first_edge, mut previous) = (outline.edges.len(), piece[0].1);
+            let (first_edge, mut previous) = (wireframe.edges.len(), piece[0].1);
             for t in spaced(region, stroke, piece[0].0, piece[1].0) {
-                outline.edges.push([previous, outline.points.len()]);
-                previous = outline.points.len();
-                outline.points.push(stroke.at(t));
+                wireframe.edges.push([previous, wireframe.points.len()]);
+                previous = wireframe.points.len();
+                wireframe.points.push(stroke.at(t));
             }
-            outline.edges.push([previous, piece[1].1]);
+            wireframe.edges.push([previous, piece[1].1]);
             if region.is_on_boundary(middle) {
-                outline
+                wireframe
                     .boundary
-                    .extend(outline.edges[first_edge..].iter().flat_map(|&[a, b]| [[a, b], [b, a]]));
+                    .extend(wireframe.edges[first_edge..].iter().flat_map(|&[a, b]| [[a, b], [b, a]]));
             }
         }
     }
-    outline
+    wireframe
 }
 
 /// Parameters strictly between `from` and `to`, at equal steps of `∫ ds/size`.
