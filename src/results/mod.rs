@@ -120,9 +120,7 @@ impl State {
         matrix.values_mut().iter_mut().zip(masses).for_each(|(entry, mass)| *entry = mass);
         matrix
     }
-}
 
-impl State {
     /// Each obstacle that deforms or was parted: the name of its files, its mesh, and where that one's vertices are.
     pub(crate) fn posed_obstacles(&self) -> impl Iterator<Item = (String, &Mesh, Vec<Vec3>)> {
         self.obstacles().zip(&self.model.0.setup.obstacles).filter_map(|(obstacle, described)| {
@@ -248,6 +246,11 @@ impl<'a> ClothState<'a> {
     /// How many vertices tears have added.
     pub(crate) fn torn_vertices(&self) -> usize {
         self.piece.origins.iter().enumerate().filter(|&(vertex, &origin)| vertex != origin).count()
+    }
+
+    /// Where each vertex of the surface is.
+    fn surface_points(&self) -> Vec<Vec3> {
+        self.state.vertices_of(self.piece)
     }
 
     fn point(&self, values: &[f64], vertex: usize) -> Vec3 {

@@ -49,7 +49,7 @@ impl<'a> ClothState<'a> {
 
     /// A vertex lies on the cubic surface. Contact only keeps the facets clear, so near an obstacle it stays as close to those as it must.
     pub(super) fn placed_vertices(&self) -> Vec<Vec3> {
-        let nodes = Vec::from_iter(self.each_vertex(&self.state.x));
+        let nodes = self.surface_points();
         let Some(outputs) = self.outputs() else { return self.on_mesh(&nodes) };
         let (world, half_thickness) = (&self.state.model.0.contact.world, self.piece.thickness() / 2.0);
         threads::map_many(outputs, PER_TASK, |output| {
@@ -83,11 +83,9 @@ impl<'a> ClothState<'a> {
         sums
     }
 
-    /// The same, to the vertices that something holds.
+    /// Gives each of the surface's `forces` to the nearest vertex of the mesh that a support holds.
     pub(super) fn gathered_on_held(&self, forces: Vec<Vec3>) -> Vec<Vec3> {
-        let is_held = |(node, _): (Node, f64)| {
-            self.state.space.free[self.state.model.0.potential.layout.unknowns(node)].contains(&false)
-        };
+        let is_held = |(node, _): (Node, f64)| self.state.is_held(node);
         self.gathered(forces, |index| self.nodes_of(index).into_iter().flatten().all(is_held))
     }
 }

@@ -2,7 +2,9 @@
 
 mod contact;
 mod current;
+mod distances;
 mod ledger;
+mod nodes;
 mod parting;
 mod recutting;
 mod refinement;
@@ -18,6 +20,7 @@ mod transfer;
 pub use contact::{ActivePair, ContactState};
 pub(crate) use current::Past;
 pub use current::State;
+pub use distances::rms_by_mass;
 pub(crate) use ledger::Ledger;
 pub use stored::{damage_record, model_of, nodal_arrays};
 pub use tearing::Overload;

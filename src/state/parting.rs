@@ -14,14 +14,16 @@ use crate::numerics::math::Vec3;
 
 /// Each round lifts one more ring of facets, or one more layer of a stack.
 const MAX_ROUNDS: usize = 100;
-/// It is given up after so many rounds that have not left fewer crossings than ever.
+/// Parting is given up after so many rounds that have not left fewer crossings than ever.
 const PATIENCE: usize = 15;
 /// A gap below this share of its range is opened.
 const TOO_CLOSE: f64 = 0.6;
 /// A gap is opened to this share of its range. The barrier does the rest in a few iterations.
 const OPENED: f64 = 0.9;
-/// Where pins or other layers keep it from that, this share will do after so many rounds.
-const PASSABLE: (f64, usize) = (0.05, 12);
+/// Where pins or other layers keep a gap from opening, this share of its range will do in the end.
+const PASSABLE: f64 = 0.05;
+/// The rounds without a crossing, after which a passable gap will do.
+const OPENING_ROUNDS: usize = 12;
 
 /// Triangles of the first meshes, each with its cloth.
 pub type Roots = BTreeSet<(usize, usize)>;
@@ -60,25 +62,9 @@ pub fn part(old: &State, new: &Discretization, x: &mut [f64]) -> Result<(), Root
             }
         }
         if crossings.is_empty() {
-            let mut least = f64::INFINITY;
-            for (pair, range) in near.at(&contact.world, &at) {
-                let (closest, gap) = contact.world.gap(&at, &pair);
-                if gap < TOO_CLOSE * range {
-                    least = least.min(gap / range);
-                    let weights = || {
-                        contact
-                            .stencil(&pair)
-                            .map(|(corner, _)| (pair.points[corner], closest.weights[corner]))
-                    };
-                    let length =
-                        (OPENED * range - gap) / weights().map(|(_, weight)| weight * weight).sum::<f64>();
-                    weights().for_each(|(point, weight)| {
-                        push(point, closest.normal * weight.signum(), length * weight.abs())
-                    });
-                }
-            }
+            let least = open_gaps(new, &at, &mut near, &mut push);
             clear_rounds += 1;
-            if least >= if clear_rounds > PASSABLE.1 { PASSABLE.0 } else { TOO_CLOSE } {
+            if least >= if clear_rounds > OPENING_ROUNDS { PASSABLE } else { TOO_CLOSE } {
                 return Ok(());
             }
         }
@@ -93,6 +79,30 @@ pub fn part(old: &State, new: &Discretization, x: &mut [f64]) -> Result<(), Root
     Err(sides
         .filter_map(|(body, triangle)| Some((body, new.pieces.get(body)?.in_root(triangle?.0).0)))
         .collect())
+}
+
+/// Asks for a `push` on each point of a pair that is too close. Returns the least gap of those pairs over its range.
+fn open_gaps(
+    model: &Discretization,
+    at: &Points,
+    near: &mut Near,
+    mut push: impl FnMut(u32, Vec3, f64),
+) -> f64 {
+    let contact = &model.contact;
+    let mut least = f64::INFINITY;
+    for (pair, range) in near.at(&contact.world, at) {
+        let (closest, gap) = contact.world.gap(at, &pair);
+        if gap < TOO_CLOSE * range {
+            least = least.min(gap / range);
+            let weights =
+                || contact.stencil(&pair).map(|(corner, _)| (pair.points[corner], closest.weights[corner]));
+            let length = (OPENED * range - gap) / weights().map(|(_, weight)| weight * weight).sum::<f64>();
+            weights().for_each(|(point, weight)| {
+                push(point, closest.normal * weight.signum(), length * weight.abs())
+            });
+        }
+    }
+    least
 }
 
 /// The unit normal of the old surface, toward the side of the crossing's second body on which its first was.

@@ -8,7 +8,7 @@ use super::parting::{Roots, part};
 use crate::description::ModelError;
 use crate::discretization::{Curving, Discretization, MeshMap, Piece};
 use crate::geometry::mesh::{Cuts, Remeshing};
-use crate::numerics::math::{Vec3, add_scaled, difference};
+use crate::numerics::math::{add_scaled, difference};
 
 /// Each try gives up a little more where the last one's facets still crossed.
 const TRIES: usize = 6;
@@ -47,11 +47,6 @@ impl State {
         let starts = pieces.iter().map(|piece| start.vertices_of(piece)).collect();
         let cuts = pieces.iter().map(|piece| piece.is_sheet().then(Cuts::new)).collect();
         self.recut_in(Curving { flat, starts, remeshings, cuts, tautness: 1.0 }, TRIES)
-    }
-
-    /// Where the vertices of a piece's surface are.
-    pub(crate) fn vertices_of(&self, piece: &Piece) -> Vec<Vec3> {
-        piece.nodes.clone().map(|node| self.model.0.potential.layout.point(&self.x, node)).collect()
     }
 
     /// This state of cubic triangles, with other `cuts`.
@@ -159,46 +154,9 @@ impl State {
     pub(crate) fn distance_from(&self, coarser: &Self) -> f64 {
         self.distance_to(&coarser.interpolated_on(&self.model.0, &Roots::new()))
     }
-
-    /// The root mean square of the vertices' distance from where they rest. Sewn cloth has no such place, and its start serves.
-    pub(crate) fn distance_from_rest(&self) -> f64 {
-        let (model, mut rest) = (&*self.model.0, self.model.0.start.x.clone());
-        for piece in model.pieces.iter().filter(|piece| !model.setup.cloths[piece.index].is_drawn()) {
-            for (node, place) in piece.nodes.clone().zip(&piece.surface.positions) {
-                rest[model.potential.layout.unknowns(node)].copy_from_slice(place.as_slice());
-            }
-        }
-        self.distance_to(&rest)
-    }
-
-    /// How far the cloths are from their start, as a root mean square by mass, on any kind of mesh.
-    pub(crate) fn mean_displacement(&self) -> f64 {
-        let (model, masses) = (&*self.model.0, &self.space.mass);
-        let (mut squares, mut total) = (0.0, 0.0);
-        for node in model.pieces.iter().flat_map(|piece| piece.nodes.clone()) {
-            let [now, start] = [&self.x, &model.start.x].map(|x| model.potential.layout.point(x, node));
-            let mass = masses[model.potential.layout.unknowns(node).start];
-            (squares, total) = (squares + mass * (now - start).norm_squared(), total + mass);
-        }
-        (squares / total).sqrt()
-    }
-
-    /// The distance of its cubic triangles from other values of its own unknowns.
-    pub(crate) fn distance_to(&self, before: &[f64]) -> f64 {
-        let (model, mut squares, mut total) = (&*self.model.0, 0.0, 0.0);
-        for piece in &model.pieces {
-            for (node, mass) in
-                piece.nodes.clone().zip(piece.curved().into_iter().flat_map(|curved| &curved.masses))
-            {
-                let [now, before] = [&self.x[..], before].map(|x| model.potential.layout.point(x, node));
-                (squares, total) = (squares + mass * (now - before).norm_squared(), total + mass);
-            }
-        }
-        (squares / total).sqrt()
-    }
 }
 
-/// With all that share a vertex with them.
+/// The `roots`, and all that share a vertex with them.
 fn around(model: &Discretization, roots: &Roots) -> Roots {
     let firsts = Vec::from_iter(
         model.pieces.iter().map(|piece| piece.curved().map_or(&piece.surface, |curved| &curved.mesh.first)),

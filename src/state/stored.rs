@@ -92,27 +92,7 @@ impl State {
         for (index, moved) in self.handle_moves.iter().enumerate() {
             record.put_numbers(&format!("handle/{index}/move"), moved.iter().flatten().copied().collect());
         }
-        let ContactState { obstacles, forces, pairs, .. } = &self.contact;
-        record
-            .put_numbers("obstacle/rotation", obstacles.iter().flat_map(|at| &at.linear).copied().collect());
-        record.put_numbers("obstacle/shift", obstacles.iter().flat_map(|at| &at.shift).copied().collect());
-        for (index, pose) in
-            obstacles.iter().enumerate().filter_map(|(index, at)| Some((index, at.pose.as_ref()?)))
-        {
-            for (name, values) in [("points", &pose.points), ("dents", &pose.dents)] {
-                record
-                    .put_numbers(&format!("pose/{index}/{name}"), values.iter().flatten().copied().collect());
-            }
-        }
-        record.put_numbers("obstacle/force", forces.iter().flatten().copied().collect());
-        let kind = |active: &ActivePair| KINDS.iter().position(|&kind| kind == active.pair.kind);
-        record.put_integers("pair/kind", pairs.iter().filter_map(kind).collect());
-        record.put_integers(
-            "pair/points",
-            pairs.iter().flat_map(|active| active.pair.points).map(|point| point as usize).collect(),
-        );
-        record.put_numbers("pair/force", pairs.iter().map(|active| active.force).collect());
-        record.put_numbers("pair/slip", pairs.iter().flat_map(|active| &active.slip).copied().collect());
+        put_contact(&self.contact, &mut record);
         record
     }
 
@@ -149,21 +129,7 @@ impl State {
         state.ledger.transfer_loss = record.number("ledger/transfer_loss").unwrap_or(0.0);
         state.past.has_landed = record.integer("has_landed") == Some(1);
         state.stable = record.integer("stable").map(|stable| stable != 0);
-        let placements =
-            record.rows::<9>("obstacle/rotation")?.iter().zip(record.rows::<3>("obstacle/shift")?);
-        let placement = |(index, (linear, &shift)): (usize, (&[f64; 9], &[f64; 3]))| {
-            let values = |name| {
-                Some(Vec::from_iter(
-                    record.rows::<3>(&format!("pose/{index}/{name}"))?.iter().map(|&row| row.into()),
-                ))
-            };
-            let pose = values("points").zip(values("dents")).map(|(points, dents)| Pose::new(points, dents));
-            let count =
-                |pose: &Option<Arc<Pose>>| pose.as_ref().map(|pose| pose.points.len().max(pose.dents.len()));
-            let fits = count(&pose) == count(&model.constraints.obstacles.get(index)?.first.pose);
-            fits.then(|| Placement { linear: Matrix3::from_column_slice(linear), shift: shift.into(), pose })
-        };
-        state.contact.obstacles = placements.enumerate().map(placement).collect::<Option<_>>()?;
+        state.contact.obstacles = placements_of(record, model)?;
         state.contact.forces =
             record.rows::<3>("obstacle/force")?.iter().map(|&force| force.into()).collect();
         state.contact.pairs = pairs_of(record)?.into();
@@ -176,6 +142,45 @@ impl State {
             Some(state)
         }
     }
+}
+
+/// Stores the obstacles' places and forces, and the active pairs.
+fn put_contact(ContactState { obstacles, forces, pairs, .. }: &ContactState, record: &mut Record) {
+    record.put_numbers("obstacle/rotation", obstacles.iter().flat_map(|at| &at.linear).copied().collect());
+    record.put_numbers("obstacle/shift", obstacles.iter().flat_map(|at| &at.shift).copied().collect());
+    for (index, pose) in
+        obstacles.iter().enumerate().filter_map(|(index, at)| Some((index, at.pose.as_ref()?)))
+    {
+        for (name, values) in [("points", &pose.points), ("dents", &pose.dents)] {
+            record.put_numbers(&format!("pose/{index}/{name}"), values.iter().flatten().copied().collect());
+        }
+    }
+    record.put_numbers("obstacle/force", forces.iter().flatten().copied().collect());
+    let kind = |active: &ActivePair| KINDS.iter().position(|&kind| kind == active.pair.kind);
+    record.put_integers("pair/kind", pairs.iter().filter_map(kind).collect());
+    record.put_integers(
+        "pair/points",
+        pairs.iter().flat_map(|active| active.pair.points).map(|point| point as usize).collect(),
+    );
+    record.put_numbers("pair/force", pairs.iter().map(|active| active.force).collect());
+    record.put_numbers("pair/slip", pairs.iter().flat_map(|active| &active.slip).copied().collect());
+}
+
+fn placements_of(record: &Record, model: &Discretization) -> Option<Vec<Placement>> {
+    let placements = record.rows::<9>("obstacle/rotation")?.iter().zip(record.rows::<3>("obstacle/shift")?);
+    let placement = |(index, (linear, &shift)): (usize, (&[f64; 9], &[f64; 3]))| {
+        let values = |name| {
+            Some(Vec::from_iter(
+                record.rows::<3>(&format!("pose/{index}/{name}"))?.iter().map(|&row| row.into()),
+            ))
+        };
+        let pose = values("points").zip(values("dents")).map(|(points, dents)| Pose::new(points, dents));
+        let count =
+            |pose: &Option<Arc<Pose>>| pose.as_ref().map(|pose| pose.points.len().max(pose.dents.len()));
+        let fits = count(&pose) == count(&model.constraints.obstacles.get(index)?.first.pose);
+        fits.then(|| Placement { linear: Matrix3::from_column_slice(linear), shift: shift.into(), pose })
+    };
+    placements.enumerate().map(placement).collect()
 }
 
 fn pairs_of(record: &Record) -> Option<Vec<ActivePair>> {
@@ -248,31 +253,8 @@ pub fn model_of(record: &Record, described: &Model) -> Option<Model> {
     let cloths = Some(record.parts("cloth")).filter(|cloths| cloths.len() == described.0.pieces.len())?;
     // Contact measures a sewn cloth in the shape that sewing gave it.
     let starts = Vec::from_iter(cloths.iter().map(|cloth| cloth.rows::<3>("sewn_start").map(Vec::from)));
-    let (mut whole, damage) = (
-        described.flat().with_drawn_starts(&starts)?,
-        cloths.iter().map(damage_of).collect::<Option<Vec<_>>>()?,
-    );
-    let start = |(cloth, piece): (&Record, &Piece)| {
-        let rows = cloth.rows::<3>("first_start").filter(|rows| rows.len() == piece.nodes.len())?;
-        Some(rows.iter().map(|&row| row.into()).collect())
-    };
-    if let Some(starts) = cloths.iter().zip(&whole.0.pieces).map(start).collect() {
-        let cuts = |cloth: &Record| {
-            Some(cloth.integers("cuts")?.as_chunks().0.iter().map(|&[root, path]| (root, path)).collect())
-        };
-        // Release 0.2.0 had triangles that were softened or of the whole stiffness.
-        let released = if record.integer("softened") == Some(1) { 1.0 } else { f64::INFINITY };
-        let tautness = record.number("tautness").unwrap_or(released);
-        let laid = |(cloth, piece): (&Record, &Piece)| match cloth.part("laid") {
-            Some(laid) => Some(Some(stored_mesh::remeshing(&laid, &piece.surface)?.into())),
-            None => Some(None),
-        };
-        let remeshings = cloths.iter().zip(&whole.0.pieces).map(laid).collect::<Option<_>>()?;
-        whole =
-            Curving { flat: whole, starts, remeshings, cuts: cloths.iter().map(cuts).collect(), tautness }
-                .build()
-                .ok()?;
-    }
+    let damage: Vec<_> = cloths.iter().map(damage_of).collect::<Option<_>>()?;
+    let whole = curved_as(record, &cloths, described.flat().with_drawn_starts(&starts)?)?;
     let model =
         if damage == whole.0.damage { whole } else { Model(Arc::new(whole.0.damaged(damage).ok()?.0)) };
     let is_same = |(cloth, piece): (&Record, &Piece)| {
@@ -281,4 +263,25 @@ pub fn model_of(record: &Record, described: &Model) -> Option<Model> {
             .is_none_or(|triangles| triangles == piece.surface.triangles.as_flattened())
     };
     cloths.iter().zip(&model.0.pieces).all(is_same).then_some(model)
+}
+
+/// The `flat` model with the cubic triangles of a `record` and its `cloths`, if those have any.
+fn curved_as(record: &Record, cloths: &[Record], flat: Model) -> Option<Model> {
+    let start = |(cloth, piece): (&Record, &Piece)| {
+        let rows = cloth.rows::<3>("first_start").filter(|rows| rows.len() == piece.nodes.len())?;
+        Some(rows.iter().map(|&row| row.into()).collect())
+    };
+    let Some(starts) = cloths.iter().zip(&flat.0.pieces).map(start).collect() else { return Some(flat) };
+    let cuts = |cloth: &Record| {
+        Some(cloth.integers("cuts")?.as_chunks().0.iter().map(|&[root, path]| (root, path)).collect())
+    };
+    // Release 0.2.0 had triangles that were softened or of the whole stiffness.
+    let released = if record.integer("softened") == Some(1) { 1.0 } else { f64::INFINITY };
+    let tautness = record.number("tautness").unwrap_or(released);
+    let laid = |(cloth, piece): (&Record, &Piece)| match cloth.part("laid") {
+        Some(laid) => Some(Some(stored_mesh::remeshing(&laid, &piece.surface)?.into())),
+        None => Some(None),
+    };
+    let remeshings = cloths.iter().zip(&flat.0.pieces).map(laid).collect::<Option<_>>()?;
+    Curving { flat, starts, remeshings, cuts: cloths.iter().map(cuts).collect(), tautness }.build().ok()
 }

@@ -35,14 +35,14 @@ pub fn morphed_model(record: &Record, described: &Model) -> Option<Model> {
     for (cloth, stored) in setup.cloths.iter_mut().zip(&stored) {
         let (cuts, coarsening): Stored = serde_json::from_slice(stored.bytes("template")?).ok()?;
         (cuts.len() == cloth.shapes().count()).then_some(())?;
-        let is_meshed_alike = |(own, (shape, edge, _)): (&Shape, &(Shape, f64, _))| {
-            (own.is_free(), own.seed, own.grid) == (shape.is_free(), shape.seed, shape.grid)
-                && (own.is_free()
-                    || own.cells.zip(shape.cells).map_or(own.edge() == *edge, |cells| cells.0 == cells.1))
+        let is_meshed_alike = |(asked, (shape, edge, _)): (&Shape, &(Shape, f64, _))| {
+            (asked.is_free(), asked.seed, asked.grid) == (shape.is_free(), shape.seed, shape.grid)
+                && (asked.is_free()
+                    || asked.cells.zip(shape.cells).map_or(asked.edge() == *edge, |cells| cells.0 == cells.1))
         };
         cloth.shapes().zip(&cuts).all(is_meshed_alike).then_some(())?;
-        let cut = |(own, (shape, edge, lines)): (&Shape, (Shape, f64, _))| {
-            (own.cut_as(&if shape.is_free() { shape.with_edge(edge) } else { shape }), lines)
+        let cut = |(asked, (shape, edge, lines)): (&Shape, (Shape, f64, _))| {
+            (asked.cut_as(&if shape.is_free() { shape.with_edge(edge) } else { shape }), lines)
         };
         let template =
             Some(Template(cloth.shapes().zip(cuts).map(cut).collect())).filter(|cuts| !cuts.0.is_empty());

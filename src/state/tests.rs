@@ -22,7 +22,7 @@ fn transferred(state: &State) -> [State; 2] {
     damage[0].splits.push((vertex, stars[vertex][..3].into()));
     let (torn, map) = state.model.0.damaged(damage).unwrap();
     [
-        state.carried_to(&state.model.refined(|_| true).unwrap()).unwrap().0,
+        state.carried_to(&state.model.refined(|_| true).unwrap()).0,
         state.transferred(&Model(Arc::new(torn)), &map),
     ]
 }

@@ -75,14 +75,14 @@ impl State {
         }
         // For each old node: how it touched, the share of its friction's limit that was mobilised, and its normal force.
         let (old_points, mut samples) =
-            (self.points(), vec![Vec::new(); self.model.0.potential.layout.nodes().len()]);
+            (self.contact_points(), vec![Vec::new(); self.model.0.potential.layout.nodes().len()]);
         for active in self.contact.pairs.iter() {
             let mobilised = active.slip / self.model.0.contact.properties(&active.pair).elastic_limit;
             for corner in corners(&self.model.0, &old_points, &active.pair) {
                 samples[corner.node].push((corner, mobilised * corner.sign, corner.weight * active.force));
             }
         }
-        let (contact, points) = (&new.model.0.contact, new.points());
+        let (contact, points) = (&new.model.0.contact, new.contact_points());
         let inherit = |pair: Pair| {
             contact.energy(&points, &pair, 1.0).filter(|energy| energy.is_finite())?;
             let (mut sum, mut total) = (Vec3::zeros(), 0.0);
@@ -103,10 +103,6 @@ impl State {
             })
         };
         contact.world.near(&points).into_iter().filter_map(inherit).collect()
-    }
-
-    fn points(&self) -> Points {
-        self.model.0.contact.points(&self.model.0.potential.layout, &self.x, &self.contact.obstacles)
     }
 }
 

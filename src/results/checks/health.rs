@@ -123,7 +123,7 @@ impl Health {
         };
         health.limit_used = piece.limited_strains(&at).into_iter().filter_map(limit_used).reduce(f64::max);
 
-        let positions: Vec<_> = cloth.each_vertex(&cloth.state.x).collect();
+        let positions = cloth.surface_points();
         let turn = |fold: &Fold| (fold.turn(|vertex| positions[vertex]).abs(), positions[fold.points[0]]);
         // A lattice is its own model, and no mesh of another.
         let turns = threads::map_many(if !piece.is_sheet() { &[] } else { &piece.folds[..] }, 512, turn);

@@ -50,8 +50,7 @@ impl ClothState<'_> {
 
     /// The area that each vertex of the surface stands for, as the cloth is now. A knit's is far from that at rest.
     pub(crate) fn areas(&self) -> Vec<f64> {
-        let (positions, mut areas) =
-            (Vec::from_iter(self.each_vertex(&self.state.x)), vec![0.0; self.piece.nodes.len()]);
+        let (positions, mut areas) = (self.surface_points(), vec![0.0; self.piece.nodes.len()]);
         for corners in &self.piece.surface.triangles {
             let [a, b, c] = corners.map(|vertex| positions[vertex]);
             corners.iter().for_each(|&vertex| areas[vertex] += (b - a).cross(&(c - a)).norm() / 6.0);
@@ -67,7 +66,7 @@ impl ClothState<'_> {
 
     /// The norm of `Σ θ (l/2) e ⊗ e` over each vertex's edges, which is `√(κ₁² + κ₂²)` times its area (Cohen-Steiner and Morvan, 2003).
     pub(crate) fn bends(&self) -> Vec<f64> {
-        let (surface, positions) = (&self.piece.surface, Vec::from_iter(self.each_vertex(&self.state.x)));
+        let (surface, positions) = (&self.piece.surface, self.surface_points());
         let mut sums = vec![Matrix3::zeros(); positions.len()];
         for (edge, second) in
             surface.edges.iter().filter_map(|edge| Some((edge, edge.second.filter(|_| !edge.is_junction())?)))
@@ -85,7 +84,7 @@ impl ClothState<'_> {
     pub(crate) fn contact_forces(&self, count: impl Fn(&Pair) -> bool) -> Vec<f64> {
         let (model, contact, mut sums) =
             (&self.state.model.0, &self.state.contact, vec![0.0; self.piece.nodes.len()]);
-        let at = model.contact.points(&model.potential.layout, &self.state.x, &contact.obstacles);
+        let at = self.state.contact_points();
         for active in contact.pairs.iter().filter(|active| count(&active.pair)) {
             let weights = model.contact.world.gap(&at, &active.pair).0.weights;
             for (corner, node) in

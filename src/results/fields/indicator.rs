@@ -47,7 +47,7 @@ impl ClothState<'_> {
 
     /// For each cubic triangle, the sharpest turn across an edge at any of its nodes (rad).
     pub(crate) fn turns(&self) -> Vec<f64> {
-        let positions = Vec::from_iter(self.each_vertex(&self.state.x));
+        let positions = self.surface_points();
         let mut turns = vec![0.0; positions.len()];
         for fold in &self.piece.folds {
             let turn = fold.turn(|vertex| positions[vertex]).abs();

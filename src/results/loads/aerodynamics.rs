@@ -188,7 +188,7 @@ impl<'a> ClothState<'a> {
 
     /// The wind's and the stated pressure along the normal, at each vertex of the mesh.
     pub(crate) fn air_pressures(&self) -> Vec<f64> {
-        let (piece, positions) = (self.piece, Vec::from_iter(self.each_vertex(&self.state.x)));
+        let (piece, positions) = (self.piece, self.surface_points());
         // A cubic triangle's nodes bear other shares of it than its facets give them.
         let (mut normals, mut masses) = (vec![Vec3::zeros(); positions.len()], vec![0.0; positions.len()]);
         for (triangle, corners) in piece.surface.triangles.iter().enumerate() {

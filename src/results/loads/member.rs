@@ -22,11 +22,7 @@ impl<'a> MemberState<'a> {
 
     /// The points that it runs through (m), anchors included.
     pub fn path(&self) -> Vec<Vec3> {
-        self.built
-            .path
-            .iter()
-            .map(|&node| self.state.model.0.potential.layout.point(&self.state.x, node))
-            .collect()
+        self.built.path.iter().map(|&node| self.state.point(node)).collect()
     }
 
     /// Each short length of it, and its tension.

@@ -100,8 +100,7 @@ pub fn shadow_gradient(cloths: &[ClothState<'_>], direction: Vec3, fixed: &[[Vec
         )
     };
     let nodes = Vec::from_iter(cloths.iter().flat_map(of_cloth));
-    let places =
-        nodes.iter().map(|corners| corners.map(|node| state.model.0.potential.layout.point(&state.x, node)));
+    let places = nodes.iter().map(|corners| corners.map(|node| state.point(node)));
     let triangles =
         Vec::from_iter(places.chain(fixed.iter().copied()).map(|corners| corners.map(|at| axes * at)));
     let slopes = shadow::slopes(&triangles).into_iter().flatten().map(|slope| axes.tr_mul(&slope));

@@ -96,9 +96,7 @@ impl Probe {
             | Observable::Vertex(_)
             | Observable::CenterOfMass
             | Observable::Side(..) => {
-                let part = |(node, weight): (Node, f64)| {
-                    state.model.0.potential.layout.point(&state.x, node) * weight
-                };
+                let part = |(node, weight): (Node, f64)| state.point(node) * weight;
                 vector(self.place(&cloths)?.into_iter().map(part).sum(), "m", length)
             }
             Observable::Reaction(name) if name == TOTAL && self.cloth.is_some() => {

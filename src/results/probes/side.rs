@@ -4,9 +4,14 @@ use crate::description::SideReading;
 use crate::element::Node;
 use crate::numerics::math::Vec3;
 use crate::results::ClothState;
+use crate::state::State;
 
-/// The edges of the cloths' sides of one name, each with its length at rest.
-pub struct Side<'a>(Vec<([Node; 2], f64)>, ClothState<'a>);
+/// The cloths' sides of one name.
+pub struct Side<'a> {
+    /// Each with its length at rest.
+    edges: Vec<([Node; 2], f64)>,
+    state: &'a State,
+}
 
 impl<'a> Side<'a> {
     /// `name` may be led by a panel's, as in `"front.hem"`.
@@ -19,23 +24,20 @@ impl<'a> Side<'a> {
                 |&[a, b]: &[usize; 2]| (piece.surface.positions[a] - piece.surface.positions[b]).norm();
             edges.extend(of_piece.into_iter().map(|ends| (ends.map(|end| piece.node(end)), length(ends))));
         }
-        (!edges.is_empty()).then(|| Self(edges, cloths[0]))
-    }
-
-    fn at(&self, node: Node) -> Vec3 {
-        self.1.state.model.0.potential.layout.point(&self.1.state.x, node)
+        (!edges.is_empty()).then(|| Self { edges, state: cloths[0].state })
     }
 
     /// The nodes that make the place that is read, each with its weight.
     pub fn place(&self, reading: SideReading) -> Vec<(Node, f64)> {
-        let (nodes, up) = (self.0.iter().flat_map(|edge| edge.0), self.1.state.model.0.up());
-        let lower = |a: &Node, b: &Node| self.at(*a).dot(&up).total_cmp(&self.at(*b).dot(&up));
+        let (nodes, up) = (self.edges.iter().flat_map(|edge| edge.0), self.state.model.0.up());
+        let lower =
+            |a: &Node, b: &Node| self.state.point(*a).dot(&up).total_cmp(&self.state.point(*b).dot(&up));
         match reading {
             SideReading::Lowest => Vec::from_iter(nodes.min_by(lower).map(|node| (node, 1.0))),
             SideReading::Highest => Vec::from_iter(nodes.max_by(lower).map(|node| (node, 1.0))),
             _ => {
-                let whole: f64 = self.0.iter().map(|edge| edge.1).sum();
-                self.0
+                let whole: f64 = self.edges.iter().map(|edge| edge.1).sum();
+                self.edges
                     .iter()
                     .flat_map(|(ends, length)| ends.map(|end| (end, length / (2.0 * whole))))
                     .collect()
@@ -44,13 +46,13 @@ impl<'a> Side<'a> {
     }
 
     pub fn length(&self) -> f64 {
-        self.0.iter().map(|([a, b], _)| (self.at(*a) - self.at(*b)).norm()).sum()
+        self.edges.iter().map(|([a, b], _)| (self.state.point(*a) - self.state.point(*b)).norm()).sum()
     }
 
-    /// The gradient of that.
+    /// The gradient of its length.
     pub fn lengthening(&self) -> impl Iterator<Item = (Node, Vec3)> {
-        self.0.iter().flat_map(|&([a, b], _)| {
-            let along = (self.at(b) - self.at(a)).normalize();
+        self.edges.iter().flat_map(|&([a, b], _)| {
+            let along = (self.state.point(b) - self.state.point(a)).normalize();
             [(a, -along), (b, along)]
         })
     }

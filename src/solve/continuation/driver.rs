@@ -188,8 +188,7 @@ impl<'a> Driver<'a> {
 
     /// The state at the point that was just found.
     fn state(&self, increment: &Increment<'_>, x: Vec<f64>, stable: Option<bool>) -> State {
-        let (from, forces) =
-            (increment.from, self.minimizer.gradient().iter().zip(&increment.from.space.free));
+        let from = increment.from;
         let moved = difference(&x, &from.x);
         let (velocity, acceleration): (Vec<_>, _) = increment
             .coefficients
@@ -219,7 +218,7 @@ impl<'a> Driver<'a> {
             law_loss: from.law_loss,
             model: from.model.clone(),
             velocity,
-            reaction: forces.map(|(&force, &free)| if free { 0.0 } else { force }).collect(),
+            reaction: from.reaction_to(self.minimizer.gradient()),
             contact: from.contact.clone(),
             x,
             time: increment.time,

@@ -2,6 +2,7 @@
 
 use crate::document::Record;
 use crate::forces::{ContactMode, Contacts};
+use crate::numerics::math::add_scaled;
 use crate::state::State;
 
 /// Where a solve is on the path of a static step.
@@ -58,12 +59,8 @@ impl Iterate {
             state.contact = contacts.state_after(&state.contact);
         }
         let mut gradient = state.model.0.potential.gradient(&state.current());
-        crate::numerics::math::add_scaled(&mut gradient, 1.0, &state.contact.gradient);
-        let forces = gradient.into_iter().zip(&state.space.free);
-        State {
-            reaction: forces.map(|(force, &free)| if free { 0.0 } else { force }).collect(),
-            stable: None,
-            ..state
-        }
+        add_scaled(&mut gradient, 1.0, &state.contact.gradient);
+
+        State { reaction: state.reaction_to(&gradient), stable: None, ..state }
     }
 }

@@ -12,7 +12,7 @@ use crate::solve::adapting::first_mesh::PER_TRIANGLE;
 use crate::solve::continuation::log::Task;
 use crate::solve::continuation::trace::Iteration;
 use crate::solve::tuning::TUNING;
-use crate::state::State;
+use crate::state::{State, rms_by_mass};
 
 impl Simulation {
     /// Gives an equilibrium of flat triangles its [estimate](Self::shape_error), if one can be had.
@@ -47,12 +47,13 @@ impl Simulation {
 
 /// The root mean square by mass, over the vertices of the meshes that were given.
 fn distance(flat: &State, cubic: &State) -> f64 {
-    let (model, mut squares, mut total) = (&flat.model.0, 0.0, 0.0);
-    for ((piece, here), there) in model.pieces.iter().zip(flat.cloths()).zip(cubic.cloths()) {
-        for ((&vertex, here), there) in piece.vertex_of.iter().zip(here.positions()).zip(there.positions()) {
-            let mass = model.space.mass[model.potential.layout.unknowns(piece.node(vertex)).start];
-            (squares, total) = (squares + mass * (here - there).norm_squared(), total + mass);
-        }
-    }
-    (squares / total).sqrt()
+    let model = &flat.model.0;
+    let cloths = model.pieces.iter().zip(flat.cloths()).zip(cubic.cloths());
+    rms_by_mass(cloths.flat_map(|((piece, here), there)| {
+        let masses = piece
+            .vertex_of
+            .iter()
+            .map(move |&vertex| model.space.mass[model.potential.layout.unknowns(piece.node(vertex)).start]);
+        masses.zip(here.positions().into_iter().zip(there.positions()).map(|(here, there)| here - there))
+    }))
 }

@@ -57,9 +57,7 @@ impl Simulation {
         if let Some(tangled) = morphed.tangled_at(&state.x) {
             let repair = repaired(&tangled, &settings, &mut Monitor::new(&mut log, &mut (), 1, 0.0));
             let (points, _) = repair.map_err(|_| "its body is too unlike that one's")?;
-            for (&node, point) in morphed.0.contact.nodes.iter().zip(points) {
-                state.x[morphed.0.potential.layout.unknowns(node)].copy_from_slice(point.as_slice());
-            }
+            state.move_contact_points(&points);
         }
         let (step, state) = (settings.steps(), state.relaxed().ok_or("its elements do not fit in memory")?);
         let mut simulation = Self { steps_done: step - 1, log, ..Self::at(state, settings) };

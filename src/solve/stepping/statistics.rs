@@ -161,10 +161,7 @@ fn parted_round_cloth(state: &State) -> Vec<Dent> {
             let place = state.contact.obstacles[obstacle].place(place);
             let is_near = |piece: &Piece| {
                 let reach = piece.mean_edge();
-                piece
-                    .nodes
-                    .clone()
-                    .any(|node| (model.potential.layout.point(&state.x, node) - place).norm() < reach)
+                piece.nodes.clone().any(|node| (state.point(node) - place).norm() < reach)
             };
             dents.extend(model.pieces.iter().any(is_near).then_some(Dent {
                 obstacle,

@@ -24,17 +24,17 @@ impl Simulation {
     ) -> Option<Self> {
         let (mut state, smoothing) = match coarse.model.0.curving {
             Some(_) => coarse.quartered().ok().map(|state| (state, Vec::new()))?,
-            None => coarse.carried_to(finer)?,
+            None => coarse.carried_to(finer),
         };
         let settings =
             Settings { timing: Timing { dt: settings.timing.duration, ..settings.timing }, ..settings };
-        let mut contacts = Contacts::new(&state.model.0);
         if is_monotonic {
             state = state.with_history_of_start();
         }
         if smoothing.is_empty() {
             return Some(Self::at(state, settings));
         }
+        let mut contacts = Contacts::new(&state.model.0);
         contacts.begin(&state, ContactMode::Frictionless(1.0)).ok()?;
         let increment = Increment::at_rest(&state, state.time);
         if !(increment.value(&state.x).total + contacts.value(&state.x)).is_finite() {

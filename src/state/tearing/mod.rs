@@ -13,13 +13,12 @@ use super::current::State;
 use crate::description::ModelError;
 use crate::discretization::{Model, kerf};
 use crate::element::Node;
-use crate::numerics::math::Vec3;
 
-/// A new tear is opened by this share of that at once, so that contact can tell its lips apart.
+/// A new tear is opened by this share of its [`kerf`] at once, so that contact can tell its lips apart.
 const FIRST_OPENING: f64 = 0.05;
 
 impl State {
-    /// The state once the `overloads` have given way,  and the nodes on the new lips.
+    /// The state once the `overloads` have given way, and the nodes on the new lips.
     pub(crate) fn torn(&self, overloads: &[Overload]) -> Result<(Self, Vec<Node>), ModelError> {
         let whole = &*self.model.0;
         let mut damage = whole.damage.clone();
@@ -47,8 +46,7 @@ impl State {
         let (piece, splits) = (&model.pieces[cloth], &model.damage[cloth].splits[known..]);
         let new = piece.nodes.len() - splits.len()..piece.nodes.len();
         let lips: BTreeSet<_> = splits.iter().map(|split| split.0).chain(new).collect();
-        let positions: Vec<Vec3> = piece.nodes.clone().map(|node| layout.point(&self.x, node)).collect();
-        let inward = piece.surface.inward(&positions);
+        let inward = piece.surface.inward(&self.vertices_of(piece));
         let opening = FIRST_OPENING * kerf(piece, model.setup.cloths[cloth].tear.unwrap_or(0.0));
         for &lip in &lips {
             for (unknown, inward) in layout.unknowns(piece.node(lip)).zip(&inward[lip]) {

@@ -87,7 +87,7 @@ impl State {
                 }))
             };
         let strains = piece.strains(&self.current());
-        let is_near = extensions(&strains).iter().any(|own| MOST_EXCESS * own.0 > limit);
+        let is_near = extensions(&strains).iter().any(|&(extension, _)| MOST_EXCESS * extension > limit);
         is_near.then(|| extensions(&over_gauge_of_flat(piece, self.gauge_of(piece), &strains)))
     }
 
@@ -101,7 +101,7 @@ impl State {
     /// Whether a sheet has twice the strain of tearing somewhere.
     pub(crate) fn is_held_from_tearing(&self) -> bool {
         let gauged = |(piece, limit): (&Piece, f64)| {
-            Some(self.gauged_past(piece, 2.0 * limit)?.iter().any(|own| own.0 > 2.0 * limit))
+            Some(self.gauged_past(piece, 2.0 * limit)?.iter().any(|&(extension, _)| extension > 2.0 * limit))
         };
         self.tearable().any(|sheet| gauged(sheet) == Some(true))
     }

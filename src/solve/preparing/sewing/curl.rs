@@ -64,9 +64,8 @@ struct Tube {
 impl Tube {
     /// The panels that are flat and free, and have stitches across themselves. A dart's lead away from the cloth.
     fn all(piece: &Piece, state: &State) -> Vec<Self> {
-        let (surface, layout) = (&piece.surface, &state.model.0.potential.layout);
-        let positions: Vec<_> = piece.nodes.clone().map(|node| layout.point(&state.x, node)).collect();
-        let panel_of = |vertex: usize| state.space.body[layout.unknowns(piece.node(vertex)).start];
+        let (surface, positions) = (&piece.surface, state.vertices_of(piece));
+        let panel_of = |vertex: usize| state.body_of(piece.node(vertex));
         let (inward, normals) = (surface.inward(&positions), surface.normals());
         let is_across = |&[a, b]: &[usize; 2]| {
             let span = positions[b] - positions[a];
@@ -89,8 +88,7 @@ impl Tube {
             };
             let normal = normals[stitches[0][0]];
             let is_flat = reach(normal) <= FLAT * extent(&Vec::from_iter(points.iter().map(|point| point.1)));
-            let is_free =
-                points.iter().all(|point| !state.space.free[layout.unknowns(point.0)].contains(&false));
+            let is_free = points.iter().all(|point| !state.is_held(point.0));
             let half_width = reach(across);
             (is_flat && is_free).then_some(Self { points, middle, across, normal, half_width })
         };

@@ -64,9 +64,7 @@ fn sew_on_mesh(
     if open.start.is_tangled {
         let (points, of_panels) =
             repaired(open, settings, monitor).map_err(|tangled| Box::new((state.clone(), tangled.into())))?;
-        for (&node, point) in open.contact.nodes.iter().zip(points) {
-            state.x[open.potential.layout.unknowns(node)].copy_from_slice(point.as_slice());
-        }
+        state.move_contact_points(&points);
         repair = Some(of_panels);
     }
     let (placed, mut joined) = (state.x.clone(), Err((Cause::SeamOpen, String::new())));

@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use crate::discretization::Unsewn;
 use crate::forces::{ContactMode, Contacts};
+use crate::numerics::math::Vec3;
 use crate::numerics::sorting::Sorting;
 use crate::state::State;
 
@@ -15,12 +16,11 @@ const OPEN: f64 = 0.1;
 /// In words, for the stand-in in `state`.
 pub fn explain(unsewn: &Unsewn, state: &State) -> String {
     let model = &state.model.0;
-    let point = |node| model.potential.layout.point(&state.x, node);
     // For each cloth and seam, its widest stitch.
     let mut widest = BTreeMap::new();
     for (cloth, piece) in model.pieces.iter().enumerate() {
         for stitch in &piece.seams.stitches {
-            let [from, to] = stitch.ends.map(|end| point(piece.node(end)));
+            let [from, to] = stitch.ends.map(|end| state.point(piece.node(end)));
             let known = widest.entry((cloth, stitch.seam)).or_insert((0.0, stitch.ends));
             if (to - from).norm() > known.0 {
                 *known = ((to - from).norm(), stitch.ends);
@@ -30,16 +30,17 @@ pub fn explain(unsewn: &Unsewn, state: &State) -> String {
     let mut seams = Vec::from_iter(widest);
     seams.order_by(|a, b| b.1.0.total_cmp(&a.1.0));
     let gap = seams.first().map_or(0.0, |seam| seam.1.0);
-    let astray =
-        unsewn.anchors.iter().map(|(node, place, axes)| (point(*node) - place).component_mul(axes).norm());
+    let astray = unsewn
+        .anchors
+        .iter()
+        .map(|(node, place, axes)| (state.point(*node) - place).component_mul(axes).norm());
     if astray.fold(0.0, f64::max) > gap {
         return "a pinned end of a seam cannot reach the middle between its lips; place the panels so that their pinned sides meet".into();
     }
     seams.retain(|seam| seam.1.0 > OPEN * gap);
     let lines = seams.iter().take(NAMED).map(|&((cloth, seam), (gap, ends))| {
         let piece = &model.pieces[cloth];
-        let middle =
-            ends.iter().map(|&end| point(piece.node(end)) / 2.0).sum::<crate::numerics::math::Vec3>();
+        let middle = ends.iter().map(|&end| state.point(piece.node(end)) / 2.0).sum::<Vec3>();
         format!(
             "{} of cloth {:?} is open by {:.1} mm at {:.3?} m: {}",
             model.seam_name(cloth, seam),
@@ -56,26 +57,24 @@ pub fn explain(unsewn: &Unsewn, state: &State) -> String {
 /// What bears on the cloth at a stitch, or else on its panels.
 fn culprits(state: &State, cloth: usize, ends: [usize; 2]) -> String {
     let (model, mut contacts) = (&state.model.0, Contacts::new(&state.model.0));
-    let (piece, world, layout) = (&model.pieces[cloth], &model.contact.world, &model.potential.layout);
+    let (piece, world) = (&model.pieces[cloth], &model.contact.world);
     let holds = contacts
         .begin(state, ContactMode::Frictionless(1.0))
         .map(|()| contacts.state_after(&state.contact).pairs);
     let (holds, nodes) = (holds.unwrap_or_default(), ends.map(|end| piece.node(end)));
-    let panel_of = |node: usize| state.space.body[layout.unknowns(node).start];
-    let is_on_panels = |node: usize| nodes.iter().any(|&end| panel_of(end) == panel_of(node));
-    let touching = |is_own: &dyn Fn(usize) -> bool| {
+    let is_on_panels = |node: usize| nodes.iter().any(|&end| state.body_of(end) == state.body_of(node));
+    let touching = |is_at_seam: &dyn Fn(usize) -> bool| {
         let sides = holds.iter().flat_map(|hold| {
             let [first, second] = hold.pair.sides();
             [(first, second), (second, first)]
         });
         let is_cloth_there =
-            |&point: &u32| model.contact.nodes.get(point as usize).is_some_and(|&node| is_own(node));
+            |&point: &u32| model.contact.nodes.get(point as usize).is_some_and(|&node| is_at_seam(node));
         let others = sides.filter(|sides| sides.0.iter().any(is_cloth_there)).map(|sides| sides.1[0]);
         BTreeSet::from_iter(others.map(|point| model.owner_of(world.body_of(point), Some(point))))
     };
     let (at_stitch, on_panels) = (touching(&|node| nodes.contains(&node)), touching(&is_on_panels));
-    let is_held =
-        |node: usize| is_on_panels(node) && state.space.free[layout.unknowns(node)].contains(&false);
+    let is_held = |node: usize| is_on_panels(node) && state.is_held(node);
     let pins = piece.nodes.clone().any(is_held).then(|| "a pin or a handle".to_owned());
     let culprits =
         Vec::from_iter(if at_stitch.is_empty() { on_panels } else { at_stitch }.into_iter().chain(pins));

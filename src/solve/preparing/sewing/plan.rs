@@ -2,8 +2,7 @@
 
 use nalgebra::Matrix3;
 
-use super::routes;
-use super::routes::Route;
+use super::routes::{self, Route};
 use super::threads::{End, Thread};
 use crate::discretization::{Unsewn, scale};
 use crate::element::Node;
@@ -74,7 +73,7 @@ impl Plan {
             let early = if hanger.is_free { hanger.lift.max(0.0) } else { 0.0 };
             let [hold, lift] = [early, hanger.lift].map(|height| {
                 let guide = plan.guide(state, hanger.node, model.up(), height);
-                let level = End::Fixed(model.potential.layout.point(&state.x, hanger.node));
+                let level = End::Fixed(state.point(hanger.node));
                 if hanger.is_pinned { Thread { end: level, ..guide } } else { guide }
             });
             // A vertex inside a panel stands for no length of lip, and so has no pull.
@@ -122,7 +121,7 @@ impl Plan {
 
     /// Takes a node at least `distance` along a unit `direction` from where it is in `state`.
     fn guide(&self, state: &State, node: Node, direction: Vec3, distance: f64) -> Thread {
-        let place = state.model.0.potential.layout.point(&state.x, node) + direction * distance;
+        let place = state.point(node) + direction * distance;
         Thread {
             node,
             end: End::Beyond(place, direction),

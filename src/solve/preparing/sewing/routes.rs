@@ -24,7 +24,7 @@ const LEVEL: f64 = 0.42;
 
 #[derive(Clone, Copy)]
 pub struct Route {
-    /// A stitch's.
+    /// The vertices that the stitch joins.
     pub ends: [usize; 2],
     /// The unit direction in which they are led.
     pub way: Vec3,
@@ -120,7 +120,7 @@ fn by_facing(piece: &Piece, up: Vec3) -> Vec<Route> {
 /// How far each end has yet to go, if they must.
 pub fn detours(piece: &Piece, Route { ends, way, least }: Route, state: &State) -> Option<[f64; 2]> {
     let (model, step) = (&state.model.0, scale(piece) / 2.0);
-    let points = ends.map(|end| model.potential.layout.point(&state.x, piece.node(end)));
+    let points = ends.map(|end| state.point(piece.node(end)));
     if let Some(least) = least {
         return Some(points.map(|point| least - point.dot(&way))).filter(|ways| ways[0].max(ways[1]) > 0.0);
     }
