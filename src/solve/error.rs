@@ -117,6 +117,12 @@ pub struct Unfinished {
     pub circumstances: String,
 }
 
+impl Unfinished {
+    pub fn new(cause: impl Into<Cause>, circumstances: impl Into<String>) -> Self {
+        Self { cause: cause.into(), circumstances: circumstances.into() }
+    }
+}
+
 /// Where the preparation of a start has stopped, and why. The state may be a stand-in's.
 pub type Unready = Box<(State, Unfinished)>;
 

@@ -151,7 +151,7 @@ tuning! {
         first_width: f64 = 12.0,
         /// The most stages with a share of the loads.
         most_lightened: f64 = 2.0,
-        /// The most iterations of each.
+        /// The most iterations of a stage with a share of the loads.
         lightened_iterations: usize = 30,
         /// The smoothing of wrinkles is divided by about this from one stage to the next.
         sharpening: f64 = 2.5,
@@ -205,7 +205,7 @@ tuning! {
         unsolved: f64 = 0.15,
         /// For its energy, a part is no shorter than this share of the time to fall by the cloth's size. What rings faster is too small to see, and is damped.
         of_fall: f64 = 0.008,
-        /// It may always be this share of a step, since what is sampled so closely is meant to be seen.
+        /// A part may always be as short as this share of a step, since what is sampled so closely is meant to be seen.
         of_step: f64 = 0.25,
         /// However small an error is asked for, a landing's parts are at least this share of the default's. Shorter ones would bounce off the barrier.
         least_landing: f64 = 0.25,
@@ -220,7 +220,7 @@ tuning! {
         /// A part makes energy if it gains this share, or leaves the whole motion with that much more than it was given. Less is the swing of a
         /// second-order method's error, which comes back.
         gain: f64 = 2e-3,
-        /// Backward Euler then takes this share of it, and the stated method goes on from there. All of it would lose too much.
+        /// Backward Euler takes this share of a part that made energy, and the stated method goes on from there. All of it would lose too much.
         retaken: f64 = 0.25,
         /// Backward Euler too can make energy where cloth buckles, and its step is then cut into at most this many parts.
         gain_parts: usize = 16,
@@ -239,30 +239,34 @@ tuning! {
         interval: f64 = 0.05,
         /// The indicators may sum to this share of the force times the error. A third of it would triple the time, and take a third off the error.
         share: f64 = 0.15,
-        /// A facet is to turn by about this much against the next (rad). A mesh is cut once this share of its area turns by √2 times that.
+        /// A facet is to turn by about this much against the next (rad).
         turn: f64 = 0.5,
+        /// A mesh is cut once this share of its area turns by √2 times as much as a facet is to.
         sharp: f64 = 0.01,
         /// A new mesh aims at this share of the indicators that are allowed, so that it lasts.
         aim: f64 = 0.4,
-        /// It has at most this many times the triangles. A coarse mesh only hints at where the finest detail is.
+        /// A new mesh has at most this many times the triangles of the last. A coarse mesh only hints at where the finest detail is.
         most_growth: f64 = 3.0,
-        /// By default it has at most this many times the triangles that follow a drape's folds. Past that, it is the steps or chaos that leave the error.
+        /// By default a mesh has at most this many times the triangles that follow a drape's folds. Past that, it is the steps or chaos that leave the error.
         most_triangles: f64 = 3.0,
-        /// A new mesh costs about ten iterations, and is worth that only if it has grown or shrunk by such a factor.
+        /// A new mesh costs about ten iterations, so a finer one must have grown by this factor.
         least_growth: f64 = 1.1,
+        /// A coarser mesh is taken only if it has shrunk by this factor.
         shrinking: f64 = 0.6,
         /// The motion that checks another starts with edges that are this many times as long.
         check_edge: f64 = 1.6,
         /// A new mesh is balanced as in a step of this share of the time to fall.
         instant: f64 = 0.02,
+        /// How far a new mesh is balanced.
         balancing: Goal = Goal { tolerance: 1e-2, max_iterations: 15, stable: false },
     }
     /// The way through a snap.
     snapping: Snapping {
-        /// It has so many equal strides.
+        /// The way is taken in so many equal strides.
         points: usize = 24,
         /// The spring is this many times as stiff as the cloth has been, on the mean. It must outdo the steepest fall of the load.
         stiffness: f64 = 100.0,
+        /// How far each stride is solved.
         goal: Goal = Goal { tolerance: 1e-4, max_iterations: 60, stable: false },
     }
     /// Tears between the parts of a time step.
@@ -279,7 +283,7 @@ tuning! {
     meshes: Meshes {
         /// Where pins wrinkle a cloth, its edges are from this share of its wrinkles' wavelength to √2 times that. Larger triangles favour longer waves.
         of_wavelength: f64 = 0.3,
-        /// They are no shorter for that than this share of its size.
+        /// For the sake of wrinkles, no edge is shorter than this share of the cloth's size.
         finest_for_wrinkles: f64 = 1.0 / 60.0,
         /// The default shape error is this share of how far the cloth has moved, so that shallow wrinkles are resolved too.
         of_motion: f64 = 0.25,
@@ -291,7 +295,7 @@ tuning! {
         of_bending_length: f64 = 0.5,
         /// The factor by which the error falls from one mesh to the next is taken to be at least this.
         least_contraction: f64 = 0.05,
-        /// Below this, that factor is believed only as far as the changes of the shape have shrunk too.
+        /// Below this, the factor by which the error falls is believed only as far as the changes of the shape have shrunk too.
         usual_contraction: f64 = 0.3,
         /// A first change below this share of the cloth's distance from rest shows that the error already falls as the indicators do.
         asymptotic: f64 = 1e-3,
@@ -310,7 +314,7 @@ tuning! {
         /// The next mesh aims at this many times the triangles. Each takes some tens of iterations however near it starts, and a smaller step would tell
         /// little of the error.
         growth: f64 = 2.2,
-        /// It aims at only this many, if even the slowest convergence would then meet the default error.
+        /// The next mesh aims at only this many times the triangles, if even the slowest convergence would then meet the default error.
         last_growth: f64 = 1.8,
         /// A mesh that has not grown by this factor is no finer.
         finer: f64 = 1.15,
@@ -333,7 +337,7 @@ tuning! {
         merging: f64 = 0.5,
         /// The estimate for flat triangles may take this many times their solve's work, in unknowns times iterations.
         comparing: usize = 3,
-        /// It may always take this much, which is a few seconds.
+        /// The estimate for flat triangles may always take this much work, which is a few seconds.
         least_comparing: usize = 1_500_000,
     }
     /// Steps and their parts.

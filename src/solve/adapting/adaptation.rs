@@ -32,7 +32,7 @@ pub struct MeshLevel {
     pub iterations: usize,
     /// How far the shape moved from the mesh before, as a root mean square by mass (m).
     pub change: Option<f64>,
-    /// The estimate of the error that was left, likewise.
+    /// The estimate of the error that was left, as a root mean square by mass (m).
     pub shape_error: Option<f64>,
     /// The sum of the weighted indicators that cuts can lower (J).
     pub(crate) indicator: f64,
@@ -75,10 +75,10 @@ impl Adaptation {
 
     /// The estimate for a `state` that the last mesh has reached. What slid or yielded in earlier load steps did so on their meshes, and keeps their error.
     pub fn whole_error(&self, state: &State) -> Option<f64> {
-        let own = self.shape_error().filter(|_| self.coarser.is_none())?;
+        let last = self.shape_error().filter(|_| self.coarser.is_none())?;
         let has_memory = [state.contact.friction_work, state.bending_loss, state.law_loss] != [0.0; 3];
         let steps = self.levels.chunk_by(|a, b| a.step == b.step).filter(|_| has_memory);
-        Some(steps.filter_map(|levels| levels.last()?.shape_error).fold(own, f64::max))
+        Some(steps.filter_map(|levels| levels.last()?.shape_error).fold(last, f64::max))
     }
 
     /// The error that the mesh leaves in a result, given its `change` from one mesh to the next. It is the last change, which an error that halves would
@@ -94,18 +94,48 @@ impl Adaptation {
     }
 
     /// Takes note of an equilibrium, given the load step and the iterations so far. Returns the start on the next mesh, if there is to be one.
-    pub fn next_mesh(
-        &mut self,
-        state: &State,
-        settings: &Settings,
-        [step, iterations]: [usize; 2],
-    ) -> Option<State> {
+    pub fn next_mesh(&mut self, state: &State, settings: &Settings, counts: [usize; 2]) -> Option<State> {
         let before = self.coarser.take();
         let Some(wanted) = settings.wanted_error(state) else { return self.stiffened(state) };
-        let (marks, change) =
-            (Marks::new(state, wanted), before.as_ref().map(|before| state.distance_from(before)));
-        let indicator = marks.reducible();
+        let marks = Marks::new(state, wanted);
+        let change = before.as_ref().map(|before| state.distance_from(before));
         let is_stiffened = before.is_some_and(|before| before.x.len() == state.x.len());
+        self.add_level(state, &marks, change, is_stiffened, counts);
+        if is_stiffened && self.shortfall.is_some() {
+            return self.stiffened(state);
+        }
+        // A solve that has taken over another's mesh has its work behind it too.
+        let was_spent =
+            self.shortfall.take().is_some_and(|reason| reason.starts_with(SPENT)) && self.levels[0].step == 0;
+        let is_met = self.shape_error().is_some_and(|error| error <= wanted) && !marks.misses_wrinkles;
+        if is_met && !state.is_too_soft() {
+            return None;
+        }
+        let is_spent =
+            settings.shape_error.is_none() && state.model.0.is_worn() && (was_spent || self.is_spent(state));
+        match if is_spent { Err(SPENT.into()) } else { self.finer(state, &marks, settings.max_unknowns) } {
+            Ok(finer) => {
+                self.coarser = Some(state.clone());
+                return Some(finer);
+            }
+            Err(mut reason) => {
+                reason.extend(marks.misses_wrinkles.then(|| format!("; {TOO_COARSE}")));
+                self.shortfall = Some(reason).filter(|_| !is_met);
+            }
+        }
+        self.stiffened(state)
+    }
+
+    /// Records a mesh's equilibrium, which has moved by `change` from the one before. A mesh that `is_stiffened` has the same triangles as that one.
+    fn add_level(
+        &mut self,
+        state: &State,
+        marks: &Marks<'_>,
+        change: Option<f64>,
+        is_stiffened: bool,
+        [step, iterations]: [usize; 2],
+    ) {
+        let indicator = marks.reducible();
         let shape_error = match is_stiffened {
             true => self.shape_error().zip(change).map(|(error, change)| error.max(change)),
             false => self.estimate(indicator, change, state),
@@ -123,29 +153,6 @@ impl Adaptation {
             peak_stress: state.cloths().map(|cloth| cloth.peak_stress().0).fold(0.0, f64::max),
             air: state.aerodynamics().map_or(Vec3::zeros(), |air| air.force),
         });
-        if is_stiffened && self.shortfall.is_some() {
-            return self.stiffened(state);
-        }
-        // A solve that has taken over another's mesh has its work behind it too.
-        let was_spent =
-            self.shortfall.take().is_some_and(|reason| reason.starts_with(SPENT)) && self.levels[0].step == 0;
-        let is_met = shape_error.is_some_and(|error| error <= wanted) && !marks.misses_wrinkles;
-        if is_met && !state.is_too_soft() {
-            return None;
-        }
-        let is_spent =
-            settings.shape_error.is_none() && state.model.0.is_worn() && (was_spent || self.is_spent(state));
-        match if is_spent { Err(SPENT.into()) } else { self.finer(state, &marks, settings.max_unknowns) } {
-            Ok(finer) => {
-                self.coarser = Some(state.clone());
-                return Some(finer);
-            }
-            Err(mut reason) => {
-                reason.extend(marks.misses_wrinkles.then(|| format!("; {TOO_COARSE}")));
-                self.shortfall = Some(reason).filter(|_| !is_met);
-            }
-        }
-        self.stiffened(state)
     }
 
     /// Where an equilibrium on triangles that are too soft is solved again from, if there is to be no finer mesh.
@@ -215,10 +222,9 @@ impl Adaptation {
         }
     }
 
-    /// Fails with the reason why there is none.
+    /// The `state` on the next mesh, which has at most `budget` unknowns. Fails with the reason why there is none.
     fn finer(&self, state: &State, marks: &Marks<'_>, budget: usize) -> Result<State, String> {
         let (unknowns, step) = (state.unknowns() as f64, self.levels.last().map_or(0, |last| last.step));
-        let spent = || format!("a finer mesh would have over {budget} unknowns, which is solve.max_unknowns");
         if self.levels.iter().filter(|level| level.step == step).count() >= TUNING.meshes.max_meshes {
             return Err(format!("it was not met on {} meshes", TUNING.meshes.max_meshes));
         }
@@ -246,7 +252,7 @@ impl Adaptation {
                 (false, _) => growth *= 0.97 * budget as f64 / finer.unknowns() as f64,
             }
         }
-        Err(spent())
+        Err(format!("a finer mesh would have over {budget} unknowns, which is solve.max_unknowns"))
     }
 
     pub fn warning(&self, settings: &Settings, state: &State) -> Option<String> {

@@ -74,9 +74,11 @@ impl<'a> Marks<'a> {
             self.state.cloths().zip(&self.state.model.0.pieces).zip(&mut self.needs)
         {
             let Some(curved) = piece.curved() else { continue };
-            for ((need, own), membrane) in needs.iter_mut().zip(cloth.turns()).zip(curved.membranes.iter()) {
+            for ((need, sharpest), membrane) in
+                needs.iter_mut().zip(cloth.turns()).zip(curved.membranes.iter())
+            {
                 let area = membrane.rest.area();
-                let halvings = (own / turn).powi(2).min(2.0 * area / least.powi(2)).log2();
+                let halvings = (sharpest / turn).powi(2).min(2.0 * area / least.powi(2)).log2();
                 need.level = need.level.max(level + halvings);
                 (sharp, whole) = (sharp + area * f64::from(halvings.min(need.room) >= 1.0), whole + area);
             }
@@ -84,17 +86,17 @@ impl<'a> Marks<'a> {
         sharp / whole
     }
 
-    /// Those of the triangles that may still be cut.
+    /// The needs of the triangles that may still be cut.
     fn open(&self) -> impl Iterator<Item = &Need> {
         self.needs.iter().flatten().filter(|need| need.room > 0.0)
     }
 
-    /// The sum of their weighted indicators.
+    /// The sum of the weighted indicators of the triangles that may still be cut.
     pub fn reducible(&self) -> f64 {
         self.open().map(|need| (3.0 * need.level).exp2()).sum()
     }
 
-    /// The sum of their indicators over the elastic energy. Small triangles count in full, since the tip of a fold may be caught in those.
+    /// The sum of the indicators that cuts can lower, over the elastic energy. Small triangles count in full, since the tip of a fold may be caught in those.
     pub fn roughness(&self) -> f64 {
         let sum: f64 = self.open().map(|need| need.indicator).sum();
         if sum < self.stored { sum / self.stored } else { 1.0 }
@@ -138,7 +140,7 @@ impl<'a> Marks<'a> {
     }
 }
 
-/// Given the halvings of each cloth's each triangle.
+/// The cuts of each cloth's next mesh, given the `halvings` that a cloth's triangle is to have.
 pub fn cuts_of(state: &State, halvings: impl Fn(usize, usize) -> i32) -> Vec<Option<Cuts>> {
     let pieces = state.model.0.pieces.iter();
     let of_piece = pieces.map(|piece| {

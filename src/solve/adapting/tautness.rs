@@ -12,7 +12,7 @@ use crate::state::State;
 pub struct Errors {
     /// For each cloth, and each of its triangles (J).
     pub indicators: Vec<Vec<f64>>,
-    /// The elastic energy, weighted likewise.
+    /// The elastic energy, weighted as the indicators are.
     pub stored: f64,
     pub bending: f64,
 }
@@ -37,7 +37,7 @@ fn roots(cloth: ClothState<'_>, piece: &Piece) -> Vec<Root> {
 }
 
 impl State {
-    /// That of all its cloths, and at least one.
+    /// The energy of stretching over that of bending in all its cloths, and at least one.
     pub(super) fn tautness(&self) -> f64 {
         let stretching: f64 = self.cloths().flat_map(|cloth| cloth.energies_of_means()).sum();
         (stretching / self.energies().term("bending").unwrap_or(0.0)).max(1.0)

@@ -41,7 +41,7 @@ impl Settings {
     }
 }
 
-/// That of the wrinkles between the two pins that stretch the cloth most: `2 √(π L) (B/T)^¼`, for a span `L` under a tension `T` (Cerda and Mahadevan, 2003).
+/// The wavelength of the wrinkles between the two pins that stretch the cloth most: `2 √(π L) (B/T)^¼`, for a span `L` under a tension `T` (Cerda and Mahadevan, 2003).
 fn wavelength(model: &Model, piece: &Piece) -> Option<f64> {
     let (layout, moved) = (&model.0.potential.layout, model.0.pinned_at(1.0));
     let is_pinned = |&node: &Node| layout.unknowns(node).any(|unknown| !model.0.space.free[unknown]);

@@ -11,7 +11,7 @@ use super::stall::{Stall, Watch};
 use super::target::Target;
 use crate::description::Settings;
 use crate::document::Record;
-use crate::forces::Forces;
+use crate::forces::{ContactMode, Contacts, Forces};
 use crate::numerics::math::{difference, sum};
 use crate::numerics::newton::{self, Lag, Minimizer, Objective};
 use crate::state::{Past, State};
@@ -164,22 +164,17 @@ impl<'a> Driver<'a> {
     ) -> Result<Relaxed, StepFailure> {
         let (objective, mut x, still) =
             (objective(Increment::new(from, stage)), from.x.clone(), vec![0.0; from.x.len()]);
-        let outcome =
-            self.forces.contact.begin(from, stage.contact).map_err(StepFailure::from).and_then(|()| {
-                let (lag, mut observe) = (Lag { from: &from.x, step: &still }, |progress, _: &[f64]| {
-                    self.monitor.see(progress);
-                    ControlFlow::Continue(())
-                });
-                let outcome = self.minimizer.minimize(
-                    &objective,
-                    self.forces,
-                    &mut x,
-                    Some(lag),
-                    stage.goal,
-                    &mut observe,
-                );
-                outcome.map_err(|failure| StepFailure::of(failure, &self.forces.contact))
-            });
+        let begun = self.forces.contact.begin(from, stage.contact).map_err(StepFailure::from);
+        let outcome = begun.and_then(|()| {
+            let lag = Some(Lag { from: &from.x, step: &still });
+            let mut observe = |progress, _: &[f64]| {
+                self.monitor.see(progress);
+                ControlFlow::Continue(())
+            };
+            let outcome =
+                self.minimizer.minimize(&objective, self.forces, &mut x, lag, stage.goal, &mut observe);
+            outcome.map_err(|failure| StepFailure::of(failure, &self.forces.contact))
+        });
         match outcome.err() {
             Some(failure) if failure.retreat() == Retreat::Interrupted => Err(failure),
             shortfall => Ok(Relaxed { x, shortfall }),
@@ -227,5 +222,12 @@ impl<'a> Driver<'a> {
         };
         self.forces.record(&mut state);
         state.with_history_updated()
+    }
+}
+
+/// Gives a state that no step has led to the pairs that touch in it.
+pub fn note_contact(state: &mut State, contacts: &mut Contacts) {
+    if contacts.begin(state, ContactMode::Frictionless(1.0)).is_ok() {
+        state.contact = contacts.state_after(&state.contact);
     }
 }

@@ -54,6 +54,11 @@ impl StepFailure {
         }
     }
 
+    /// Whether a shorter step may succeed where this one failed.
+    pub fn allows_shorter_step(self) -> bool {
+        !matches!(self.retreat(), Retreat::Hopeless | Retreat::Interrupted)
+    }
+
     /// The failure of a minimisation that had these `contacts`.
     pub fn of(failure: Failure, contacts: &Contacts) -> Self {
         match failure {

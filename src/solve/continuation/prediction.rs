@@ -36,7 +36,7 @@ impl Driver<'_> {
             .iter()
             .cloned()
             .chain(safe)
-            .map(|step| (increment.value(&sum(from, &step)).total + self.forces.load_change(&step), step))
+            .map(|step| (self.energy_after(increment, &step), step))
             .collect();
         steps.order_by(|a, b| a.0.total_cmp(&b.0));
         let mut best = (f64::INFINITY, None);
@@ -47,13 +47,13 @@ impl Driver<'_> {
             }
             let mut safe_fraction = self.forces.contact.sweep(from, &step);
             if safe_fraction <= 1.0 && self.deflect(increment, from, &mut step) {
-                energy = increment.value(&sum(from, &step)).total + self.forces.load_change(&step);
+                energy = self.energy_after(increment, &step);
                 safe_fraction = f64::INFINITY;
             }
             // If nothing has to reach its place, a part of a guess in time is a guess too.
             if safe_fraction <= 1.0 && target.travel == 0.0 && increment.has_inertia {
                 step.iter_mut().for_each(|step| *step *= TUNING.prediction.toward_impact * safe_fraction);
-                energy = increment.value(&sum(from, &step)).total + self.forces.load_change(&step);
+                energy = self.energy_after(increment, &step);
                 safe_fraction = self.forces.contact.sweep(from, &step);
             }
             if safe_fraction > 1.0 {
@@ -69,6 +69,11 @@ impl Driver<'_> {
         };
         self.forces.contact.obstacles[0] = self.forces.contact.obstacles[1].clone();
         Ok(step)
+    }
+
+    /// The energy after a `step` from the stage's start, but for that of contact.
+    fn energy_after(&self, increment: &Increment<'_>, step: &[f64]) -> f64 {
+        increment.value(&sum(&increment.from.x, step)).total + self.forces.load_change(step)
     }
 
     /// Bends a step round the obstacles that move into it, if a little will do.

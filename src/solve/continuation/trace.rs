@@ -1,3 +1,5 @@
+//! What is recorded of each Newton iteration.
+
 use crate::numerics::newton::Progress;
 
 /// One Newton iteration, and one row of `newton.csv`.
@@ -84,31 +86,19 @@ impl Iteration {
         (stage, unknowns): (&'static str, usize),
         progress: Progress,
     ) -> Self {
-        let Progress {
-            worth: _,
-            relative_residual_before,
-            relative_residual,
-            residual,
-            value,
-            step_norm,
-            shift,
-            refused,
-            work,
-        } = progress;
-        let (cg_iterations, factorizations) = (work.cg_iterations, work.factorizations);
         Self {
             step,
             time,
             iteration,
-            residual,
-            relative_residual,
-            relative_residual_before,
-            energy: value,
-            step_norm,
-            shift,
-            refused,
-            cg_iterations,
-            factorizations,
+            residual: progress.residual,
+            relative_residual: progress.relative_residual,
+            relative_residual_before: progress.relative_residual_before,
+            energy: progress.value,
+            step_norm: progress.step_norm,
+            shift: progress.shift,
+            refused: progress.refused,
+            cg_iterations: progress.work.cg_iterations,
+            factorizations: progress.work.factorizations,
             stage,
             unknowns,
         }

@@ -52,7 +52,7 @@ impl Settings {
         self.motion_error.unwrap_or(TUNING.motion.of_size * model.0.space.length)
     }
 
-    /// That error, or a check's larger one, over the default.
+    /// The error that a motion or its check aims at, over the default.
     pub(crate) fn looseness(&self, model: &Model) -> f64 {
         let of_check = if self.is_check { TUNING.motion.check } else { 1.0 };
         of_check * self.wanted_motion_error(model) / (TUNING.motion.of_size * model.0.space.length)

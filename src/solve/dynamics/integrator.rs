@@ -54,11 +54,8 @@ impl Integrator {
     pub(crate) fn coefficients(self, from: &State, step: f64) -> Vec<Coefficients> {
         let past = &from.past;
         // A pin's motion is given, and Newmark's velocity would ring about it.
-        let of_unknown = |(unknown, &velocity): (usize, &f64)| match if from.space.free[unknown] {
-            self
-        } else {
-            Self::BackwardEuler
-        } {
+        let method_of = |unknown: usize| if from.space.free[unknown] { self } else { Self::BackwardEuler };
+        let of_unknown = |(unknown, &velocity): (usize, &f64)| match method_of(unknown) {
             Self::BackwardEuler => Coefficients { rate: 1.0 / step, offset: 0.0, coasting: velocity },
             Self::Bdf2 => {
                 let [rate, share] = backward_difference(step, past.step);

@@ -6,9 +6,10 @@
 use std::sync::Arc;
 
 use crate::description::Settings;
-use crate::forces::{Coefficients, ContactMode, Contacts, Forces};
+use crate::forces::{Coefficients, Contacts, Forces};
+use crate::numerics::math::add_scaled;
 use crate::numerics::newton::{Goal, Minimizer, Space};
-use crate::solve::continuation::driver::{Driver, Solver};
+use crate::solve::continuation::driver::{Driver, Solver, note_contact};
 use crate::solve::continuation::failure::StepFailure;
 use crate::solve::continuation::increment::Increment;
 use crate::solve::continuation::log::{Log, Monitor};
@@ -51,7 +52,7 @@ pub fn with_steady_forces(state: &State) -> State {
     let barriers = Contacts::barriers_of(state).gradient;
     let parts = [&state.air[0], &state.air[1], &barriers, &state.contact.gradient, &state.damping];
     for (part, sign) in parts.into_iter().zip([1.0, 1.0, 1.0, -1.0, -1.0]) {
-        others.iter_mut().zip(part).for_each(|(sum, force)| *sum += sign * force);
+        add_scaled(&mut others, sign, part);
     }
     for (unknown, &mass) in model.space.mass.iter().enumerate().filter(|entry| *entry.1 > 0.0) {
         steady.past.acceleration[unknown] -=
@@ -105,8 +106,6 @@ fn balanced(
         state.x = driver.relax(&state, stage, |increment| increment)?.x;
         forces = solver.forces;
     }
-    if forces.contact.begin(&state, ContactMode::Frictionless(1.0)).is_ok() {
-        state.contact = forces.contact.state_after(&state.contact);
-    }
+    note_contact(&mut state, &mut forces.contact);
     Ok(state)
 }

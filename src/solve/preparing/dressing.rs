@@ -1,12 +1,12 @@
 //! All that comes before the first step, in order.
 
-use super::easing::{bring_within_limit, ease, note_contact, relax_seams, ruffle, shed};
+use super::easing::{bring_within_limit, ease, relax_seams, ruffle, shed};
 use super::sewing::{self, sew};
 use super::untangling::untangle;
 use crate::description::Settings;
 use crate::discretization::{Model, Repair};
 use crate::results::Health;
-use crate::solve::continuation::driver::{Driver, Solver};
+use crate::solve::continuation::driver::{Driver, Solver, note_contact};
 use crate::solve::continuation::failure::StepFailure;
 use crate::solve::continuation::log::{Monitor, Task};
 use crate::solve::error::{Unfinished, Unready};
@@ -42,8 +42,7 @@ pub fn dress(
     match dressed.ease_onto_mesh(&model, settings, monitor) {
         Ok(()) => Ok(dressed),
         Err(failure) => {
-            let circumstances = "the start was being eased apart".into();
-            Err(Box::new((dressed.state, Unfinished { cause: failure.into(), circumstances })))
+            Err(Box::new((dressed.state, Unfinished::new(failure, "the start was being eased apart"))))
         }
     }
 }

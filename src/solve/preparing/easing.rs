@@ -8,7 +8,7 @@ use crate::forces::{ContactMode, Contacts};
 use crate::numerics::math::{Random, sum};
 use crate::numerics::newton::Interaction;
 use crate::results::Health;
-use crate::solve::continuation::driver::Driver;
+use crate::solve::continuation::driver::{Driver, note_contact};
 use crate::solve::continuation::failure::{Retreat, StepFailure};
 use crate::solve::continuation::increment::Increment;
 use crate::solve::continuation::stage::{Loads, Stage};
@@ -104,11 +104,4 @@ pub fn ease(driver: &mut Driver<'_>, state: &mut State) -> Result<(), StepFailur
     state.x = driver.relax(state, &stage, |increment| increment)?.x;
     note_contact(state, &mut driver.forces.contact);
     Ok(())
-}
-
-/// Gives a start the pairs that touch in it.
-pub fn note_contact(state: &mut State, contacts: &mut Contacts) {
-    if contacts.begin(state, ContactMode::Frictionless(1.0)).is_ok() {
-        state.contact = contacts.state_after(&state.contact);
-    }
 }

@@ -34,10 +34,8 @@ pub enum Tangled {
 impl From<Tangled> for Unfinished {
     fn from(tangled: Tangled) -> Self {
         match tangled {
-            Tangled::Refused(error) => Self { cause: Cause::Tangled, circumstances: error.problem },
-            Tangled::Interrupted(failure) => {
-                Self { cause: failure.into(), circumstances: "the start was being untangled".into() }
-            }
+            Tangled::Refused(error) => Self::new(Cause::Tangled, error.problem),
+            Tangled::Interrupted(failure) => Self::new(failure, "the start was being untangled"),
         }
     }
 }

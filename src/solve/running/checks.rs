@@ -5,10 +5,11 @@ use crate::results::{Check, Grade, Verdict, of_health};
 use crate::solve::adapting::adaptation::TOO_COARSE;
 use crate::solve::stepping::simulation::Simulation;
 use crate::solve::stepping::track::MotionError;
+use crate::state::State;
 
 /// The integrator's loss rivals the real ones from this share of them.
 const RIVAL: f64 = 0.5;
-/// It shows in the motion from this share of the peak supply of energy, which slows it by a twentieth.
+/// The integrator's loss shows in the motion from this share of the peak supply of energy, which slows it by a twentieth.
 const SHOWING: f64 = 0.1;
 
 fn in_mm(length: f64) -> String {
@@ -17,7 +18,27 @@ fn in_mm(length: f64) -> String {
 
 pub fn of_solve(simulation: &Simulation, error: Option<&str>) -> Vec<Check> {
     let (state, statistics) = (simulation.state(), &simulation.statistics);
-    let stability = match state.is_stable() {
+    let warnings = state
+        .warnings()
+        .into_iter()
+        .map(|warning| Check::new(Grade::Doubtful, warning.name, format!("In {}.", warning.finding)));
+    let snap = simulation
+        .snap()
+        .map(|finding| Check::new(Grade::Doubtful, "Path", format!("It is not continuous: {finding}.")));
+    [convergence(simulation, error), stability(simulation)]
+        .into_iter()
+        .chain(of_health(&statistics.health))
+        .chain(warnings)
+        .chain(snap)
+        .chain(air(state))
+        .chain([contact(simulation)])
+        .chain(energy(simulation))
+        .collect()
+}
+
+fn stability(simulation: &Simulation) -> Check {
+    let state = simulation.state();
+    match state.is_stable() {
         Some(true)
             if simulation.adaptation.shortfall.is_some() && simulation.settings.misses_wrinkles(state) =>
         {
@@ -32,8 +53,12 @@ pub fn of_solve(simulation: &Simulation, error: Option<&str>) -> Vec<Check> {
             Check::new(Grade::Bad, "Stable", "No: it is a saddle that the solver could not leave.")
         }
         None => Check::new(Grade::Note, "Stable", "Only an equilibrium is checked."),
-    };
-    let contact = match state.contact.pairs.len() {
+    }
+}
+
+fn contact(simulation: &Simulation) -> Check {
+    let (state, statistics) = (simulation.state(), &simulation.statistics);
+    match state.contact.pairs.len() {
         _ if state.model.0.contact.world.is_empty() => {
             Check::new(Grade::Note, "Contact", "It is off, so the cloth may pass through itself.")
         }
@@ -45,15 +70,12 @@ pub fn of_solve(simulation: &Simulation, error: Option<&str>) -> Vec<Check> {
             );
             Check::doubtful_if(statistics.is_squeezed(), "Contact", finding)
         }
-    };
-    let warnings = state
-        .warnings()
-        .into_iter()
-        .map(|warning| Check::new(Grade::Doubtful, warning.name, format!("In {}.", warning.finding)));
-    let snap = simulation
-        .snap()
-        .map(|finding| Check::new(Grade::Doubtful, "Path", format!("It is not continuous: {finding}.")));
-    let air = state.has_lift().map(|has_lift| {
+    }
+}
+
+/// What the laws of the air leave out.
+fn air(state: &State) -> impl Iterator<Item = Check> {
+    let drag = state.has_lift().map(|has_lift| {
         let law = "The drag law is no model of lift: it has no circulation, wake or shelter.";
         match has_lift {
             true => Check::new(
@@ -72,16 +94,7 @@ pub fn of_solve(simulation: &Simulation, error: Option<&str>) -> Vec<Check> {
             format!("{law} Its cells leave an estimated {} N of error in the force.", rounded(error, 2)),
         )
     });
-    [convergence(simulation, error), stability]
-        .into_iter()
-        .chain(of_health(&statistics.health))
-        .chain(warnings)
-        .chain(snap)
-        .chain(air)
-        .chain(lattice)
-        .chain([contact])
-        .chain(energy(simulation))
-        .collect()
+    drag.into_iter().chain(lattice)
 }
 
 /// A motion's ledger. The integrator's loss is doubtful where it rivals the real ones, and is enough to show in the motion.

@@ -160,10 +160,11 @@ impl Scene {
 
     /// The same scene, stopped by the flag of these `options` if they have one, and else by that of its settings.
     pub(crate) fn stopped_by(&self, options: &RunOptions) -> Self {
-        Self {
-            settings: options.stop.clone().into_iter().fold(self.settings.clone(), Settings::stop_on),
-            ..self.clone()
+        let mut scene = self.clone();
+        if let Some(flag) = &options.stop {
+            scene.settings = scene.settings.stop_on(flag.clone());
         }
+        scene
     }
 
     /// Tells its results from any other scene's, so its budget and its cards' derived values count too.

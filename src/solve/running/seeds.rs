@@ -35,14 +35,15 @@ impl Solution {
         &self.others
     }
 
-    /// Adds those, each of which `solve` is given with its offset. To stop one stops the whole.
+    /// Adds the solves from the further seeds. `solve` is given each one's offset and scene. To stop one stops the whole.
     pub(crate) fn with_other_seeds<E>(
         mut self,
         solve: &mut dyn FnMut(usize, &Scene) -> Result<Self, E>,
     ) -> Result<Self, E> {
-        for offset in
-            self.scene.settings.seed_offsets().filter(|_| self.failure.is_none()).collect::<Vec<_>>()
-        {
+        if self.failure.is_some() {
+            return Ok(self);
+        }
+        for offset in self.scene.settings.seed_offsets() {
             let mut scene = self.scene.clone();
             (scene.settings.seeds, scene.origin.level) = (1, format!("seed {offset}"));
             scene.origin.name = format!("{}, seed + {offset}", scene.origin.name);
@@ -65,7 +66,7 @@ impl Solution {
         Ok(self)
     }
 
-    /// It needs two seeds.
+    /// How far the seeds' results lie apart, if at least two have converged.
     pub(crate) fn spread(&self) -> Option<Spread> {
         let runs = Vec::from_iter([self].into_iter().chain(&self.others).filter(|run| run.failure.is_none()));
         let count = (runs.len() > 1).then_some(runs.len() as f64)?;

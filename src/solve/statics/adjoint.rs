@@ -12,13 +12,12 @@
 use std::sync::Arc;
 
 use crate::description::{ModelError, Setup, require};
-use crate::discretization::Model;
+use crate::discretization::{Discretization, Model};
 use crate::forces::{ContactMode, Contacts, Forces};
 use crate::numerics::linear::Order;
 use crate::numerics::math::{add_scaled, difference, dot};
 use crate::numerics::newton::{Adjoint, Failure, Policy};
 use crate::results::ProbeGradient;
-use crate::solve::continuation::failure::StepFailure;
 use crate::solve::continuation::increment::Increment;
 use crate::state::{ContactState, State};
 
@@ -80,7 +79,7 @@ impl Linearized {
             contact: ContactState { pairs: Arc::default(), ..state.contact.clone() },
             ..state.clone()
         };
-        let begun = forces.contact.begin(&stuck, ContactMode::Ordinary(0.0)).map_err(StepFailure::from);
+        let begun = forces.contact.begin(&stuck, ContactMode::Ordinary(0.0));
         require(begun.is_ok(), "the cloth has left the scene", "hold it")?;
         forces.begin_solve(&state, state.time, &increment.coefficients);
         let adjoint = Adjoint::new((&state.space, policy, order), &increment, &mut forces, &state.x)
@@ -102,10 +101,9 @@ impl Linearized {
         if !slope.wind.is_empty() {
             forces.add_wind_slope(&slope.wind, &mut gradient);
         }
-        slope
-            .obstacle
-            .into_iter()
-            .for_each(|(obstacle, axis)| forces.contact.add_force_slope(obstacle, axis, &mut gradient));
+        if let Some((obstacle, axis)) = slope.obstacle {
+            forces.contact.add_force_slope(obstacle, axis, &mut gradient);
+        }
         let (values, has_converged) = self.adjoint.solve(&transposed, &gradient).map_err(refusal)?;
         Ok(Multipliers {
             by_move: difference(&gradient, &self.adjoint.times(&transposed, &values)),
@@ -125,24 +123,7 @@ impl Linearized {
             .zip(&setup.cloths)
             .all(|(a, b)| a.wind == b.wind && a.pressure == b.pressure);
         let mut state = State { model: Model(Arc::new(old.nudged(setup)?)), ..self.state.clone() };
-        // What is held moves with the cut, and the stiffness of the cloth makes that nudge's forces large.
-        let (new, mut stretching) = (state.model.clone(), 0.0);
-        for (before, after) in old
-            .pieces
-            .iter()
-            .zip(&new.0.pieces)
-            .filter(|pair| pair.0.surface.positions != pair.1.surface.positions)
-        {
-            for (node, (from, to)) in
-                before.nodes.clone().zip(before.surface.positions.iter().zip(&after.surface.positions))
-            {
-                for (axis, unknown) in old.potential.layout.unknowns(node).enumerate() {
-                    state.x[unknown] += (to[axis] - from[axis]) * f64::from(!state.space.free[unknown]);
-                }
-            }
-            let stiffest = before.fabrics.iter().flat_map(|fabric| fabric.stretch).fold(0.0, f64::max);
-            stretching += NUDGE * stiffest * state.space.length * before.nodes.len() as f64;
-        }
+        let stretching = move_supports_with_cut(old, &mut state);
         if !has_same_air || stretching > 0.0 {
             Forces::record_loads(&mut state);
         }
@@ -181,13 +162,36 @@ impl Linearized {
     }
 }
 
+/// Moves what is held in a nudged `state` as far as its cut has moved from the `old` one. Returns a bound on the forces of that move, which
+/// the stiffness of the cloth makes large.
+fn move_supports_with_cut(old: &Discretization, state: &mut State) -> f64 {
+    let (new, mut stretching) = (state.model.clone(), 0.0);
+    for (before, after) in old
+        .pieces
+        .iter()
+        .zip(&new.0.pieces)
+        .filter(|pair| pair.0.surface.positions != pair.1.surface.positions)
+    {
+        for (node, (from, to)) in
+            before.nodes.clone().zip(before.surface.positions.iter().zip(&after.surface.positions))
+        {
+            for (axis, unknown) in old.potential.layout.unknowns(node).enumerate() {
+                state.x[unknown] += (to[axis] - from[axis]) * f64::from(!state.space.free[unknown]);
+            }
+        }
+        let stiffest = before.fabrics.iter().flat_map(|fabric| fabric.stretch).fold(0.0, f64::max);
+        stretching += NUDGE * stiffest * state.space.length * before.nodes.len() as f64;
+    }
+    stretching
+}
+
 impl Residual {
     /// Friction's forces are left out, since no nudge changes them while the positions stay.
     fn of(mut state: State) -> Self {
         state.contact = Contacts::barriers_of(&state);
         let mut gradient = state.model.0.potential.gradient(&state.current());
         for (sign, part) in [(1.0, &state.contact.gradient), (-1.0, &state.air[0]), (-1.0, &state.air[1])] {
-            gradient.iter_mut().zip(part).for_each(|(sum, entry)| *sum += sign * entry);
+            add_scaled(&mut gradient, sign, part);
         }
         state.reaction =
             gradient.iter().zip(&state.space.free).map(|(entry, &free)| entry * f64::from(!free)).collect();

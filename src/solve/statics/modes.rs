@@ -29,11 +29,10 @@ impl Linearized {
     pub fn modes(&self, count: usize) -> Result<([Vec<Eigenpair>; 2], Option<f64>), ModelError> {
         let (state, adjoint) = (&self.state, &self.adjoint);
         let shift = SHIFT * Model::GRAVITY.norm() / state.space.length;
-        let (by_own, by_air) = (
-            |vector: &[f64]| Vec::from_iter(vector.iter().zip(&state.space.mass).map(|(a, b)| a * b)),
-            state.model.0.by_added_mass(&state.x),
-        );
-        let by_mass = |vector: &[f64]| sum(&by_own(vector), &by_air(vector));
+        let by_cloth =
+            |vector: &[f64]| Vec::from_iter(vector.iter().zip(&state.space.mass).map(|(a, b)| a * b));
+        let by_air = state.model.0.by_added_mass(&state.x);
+        let by_mass = |vector: &[f64]| sum(&by_cloth(vector), &by_air(vector));
         let by_stiffness = |vector: &[f64]| {
             let mut product = adjoint.times(&|_, _| (), vector);
             add_scaled(&mut product, shift, &by_mass(vector));

@@ -20,10 +20,7 @@ impl State {
     pub(crate) fn loads(&self) -> Vec<f64> {
         let mut loads =
             difference(&vec![0.0; self.x.len()], &self.model.0.potential.load_gradient(&self.current()));
-        self.air
-            .iter()
-            .filter(|forces| !forces.is_empty())
-            .for_each(|forces| add_scaled(&mut loads, 1.0, forces));
+        self.air.iter().for_each(|forces| add_scaled(&mut loads, 1.0, forces));
         loads
     }
 

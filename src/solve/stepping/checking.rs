@@ -31,9 +31,9 @@ impl Simulation {
     }
 
     fn error_beside_check(&self, described: &Model) -> Result<Option<MotionError>, Cause> {
-        let (tuning, own) = (&TUNING.motion, &self.settings);
-        let timing = Timing { dt: 2.0 * own.timing.dt, ..own.timing };
-        let step_error = own.step_error.map(|error| error * 2_f64.powf(own.method().order() + 1.0));
+        let (tuning, checked) = (&TUNING.motion, &self.settings);
+        let timing = Timing { dt: 2.0 * checked.timing.dt, ..checked.timing };
+        let step_error = checked.step_error.map(|error| error * 2_f64.powf(checked.method().order() + 1.0));
         // Panels are sewn once.
         let sewn = described
             .0
@@ -41,11 +41,11 @@ impl Simulation {
             .unsewn
             .as_ref()
             .and_then(|_| described.with_drawn_starts(&self.state.model.drawn_starts()));
-        let settings = Settings { timing, step_error, is_check: true, ..own.clone() };
+        let settings = Settings { timing, step_error, is_check: true, ..checked.clone() };
         let (mut check, mut worst) = (Self::placed(sewn.as_ref().unwrap_or(described), settings), None);
         for (time, places) in &self.track.moments {
             let parted = Some(MotionError { worst: worst.unwrap_or(0.0), parted_at: Some(*time) });
-            let reached = if *time < timing.duration { time - own.timing.dt / 2.0 } else { *time };
+            let reached = if *time < timing.duration { time - checked.timing.dt / 2.0 } else { *time };
             while check.state.time < reached {
                 match check.step(|_| ()) {
                     Ok(true) => {}
@@ -56,7 +56,7 @@ impl Simulation {
             let squares = places
                 .iter()
                 .zip(self.track.places(&check.state))
-                .map(|(own, other)| (own - other).norm_squared());
+                .map(|(place, other)| (place - other).norm_squared());
             let apart = (squares.sum::<f64>() / places.len() as f64).sqrt();
             if apart > tuning.parted * (self.state.space.length + check.state.mean_displacement()) {
                 return Ok(parted);

@@ -24,7 +24,9 @@ impl Simulation {
             .obstacles
             .iter()
             .all(|obstacle| obstacle.keyframes.len() <= 1 && obstacle.poses.is_empty());
-        (settings.is_static() && is_still).then_some(()).ok_or("it is a motion, or its obstacles move")?;
+        if !settings.is_static() || !is_still {
+            return Err("it is a motion, or its obstacles move");
+        }
         let stored = earlier
             .part("state")
             .filter(|state| state.number("time") == Some(1.0) && state.integer("stable").is_some());

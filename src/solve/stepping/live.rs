@@ -5,7 +5,6 @@ use std::sync::Arc;
 use super::simulation::Simulation;
 use crate::description::{ModelError, Setup};
 use crate::discretization::Model;
-use crate::forces::Forces;
 use crate::numerics::math::Vec3;
 use crate::state::{Spot, State, Touch};
 
@@ -20,8 +19,7 @@ impl Simulation {
     pub(crate) fn change(&mut self, setup: Setup) -> Result<(), ModelError> {
         let old = &self.state.model.0;
         let (model, map) = old.rebuilt(Arc::new(setup), old.damage.clone())?;
-        self.state = self.state.transferred(&Model(Arc::new(model)), &map);
-        self.solver.forces = Forces::new(&self.state.model.0);
+        self.change_model(self.state.transferred(&Model(Arc::new(model)), &map));
         Ok(())
     }
 
@@ -38,8 +36,8 @@ impl Simulation {
 
     /// A solve that has no end cannot keep its iterations.
     pub(crate) fn drop_trace(&mut self) {
-        if self.fresh_at.1 == self.log.trace.len() {
-            (self.log, self.fresh_at.1) = (Default::default(), 0);
+        if self.fresh_at.iterations == self.log.trace.len() {
+            (self.log, self.fresh_at.iterations) = (Default::default(), 0);
         }
     }
 }

@@ -1,7 +1,6 @@
 //! A load step, on one mesh after another.
 
 use super::simulation::Simulation;
-use crate::forces::Forces;
 use crate::solve::continuation::log::{Observer, Task};
 use crate::solve::error::SolveError;
 use crate::state::State;
@@ -84,6 +83,6 @@ impl Simulation {
     /// What a coarser mesh got wrong says nothing of this one.
     fn change_mesh(&mut self, state: State) {
         (self.statistics.health, self.statistics.squeeze) = Default::default();
-        (self.solver.forces, self.state) = (Forces::new(&state.model.0), state);
+        self.change_model(state);
     }
 }

@@ -3,7 +3,6 @@
 use super::simulation::Simulation;
 use super::substeps::SAME_LENGTH;
 use crate::description::Integrator;
-use crate::forces::Forces;
 use crate::numerics::sorting::Sorting;
 use crate::solve::continuation::failure::{Retreat, StepFailure};
 use crate::solve::continuation::log::Observer;
@@ -86,9 +85,7 @@ impl Simulation {
             let next = match self.time_part((time, method, until), observer) {
                 Ok(next) => next,
                 Err(failure) => {
-                    if matches!(failure.retreat(), Retreat::Hopeless | Retreat::Interrupted)
-                        || length <= least
-                    {
+                    if !failure.allows_shorter_step() || length <= least {
                         return Err(self.error(failure, time));
                     }
                     self.statistics.retries +=
@@ -138,18 +135,18 @@ impl Simulation {
             .map_err(|failure| self.error(failure, state.time))?;
         let least = lost(state).min(-TUNING.motion.gain * energy);
         if let Some(next) = next.filter(|next| lost(next) >= least) {
-            (self.solver.forces, self.state) = (Forces::new(&next.model.0), next);
+            self.change_model(next);
         }
         Ok(())
     }
 
     fn tear(&mut self, overloads: &[Overload], shortest: f64) -> Result<(), SolveError> {
         let time = self.state.time;
-        self.state = tear(&self.state, overloads, &self.settings).map_err(|untorn| match untorn {
+        let torn = tear(&self.state, overloads, &self.settings).map_err(|untorn| match untorn {
             Untorn::Unsound(problem) => self.failed(Cause::CannotTear, format!("at {time:.6} s, {problem}")),
             Untorn::Solve(failure) => self.error(failure, time),
         })?;
-        self.solver.forces = Forces::new(&self.state.model.0);
+        self.change_model(torn);
         // What is still overloaded gives way one at a time, and must not wait long for its turn.
         if !self.state.overloads().is_empty() {
             self.longest = self.longest.min(shortest / SAME_LENGTH);

@@ -6,6 +6,7 @@ use super::diagnosis::Evidence;
 use super::simulation::Simulation;
 use super::substeps::Substeps;
 use crate::discretization::Schedule;
+use crate::forces::Forces;
 use crate::numerics::newton::Minimizer;
 use crate::solve::continuation::driver::Driver;
 use crate::solve::continuation::failure::{Retreat, StepFailure};
@@ -41,7 +42,7 @@ impl Simulation {
                 Err(failure) => {
                     let is_failure = failure.retreat() != Retreat::TooLong;
                     failures += usize::from(is_failure);
-                    if matches!(failure.retreat(), Retreat::Hopeless | Retreat::Interrupted)
+                    if !failure.allows_shorter_step()
                         || failures > TUNING.steps.static_retries
                         || !substeps.shorten()
                     {
@@ -70,6 +71,11 @@ impl Simulation {
         let iterate = self.iterate.take_if(|_| !matches!(next, Err(StepFailure::Cancelled)));
         self.failed_at = iterate.filter(|_| next.is_err()).map(|iterate| iterate.state);
         next
+    }
+
+    /// Goes on from a `state` of another model, whose forces must be built anew.
+    pub(super) fn change_model(&mut self, state: State) {
+        (self.solver.forces, self.state) = (Forces::new(&state.model.0), state);
     }
 
     /// A solver serves one mesh, with one set of supports.

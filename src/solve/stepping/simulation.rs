@@ -38,8 +38,8 @@ pub struct Simulation {
     pub(super) log: Log,
     pub(crate) statistics: Statistics,
     pub(crate) clock: Clock,
-    /// The steps and the iterations that were done when the solver last forgot what it had learnt.
-    pub(super) fresh_at: (usize, usize),
+    /// What had been done when the solver last forgot what it had learnt.
+    pub(super) fresh_at: Done,
     /// The last iterate of a static step that has not ended.
     pub(super) iterate: Option<Iterate>,
     pub(crate) adaptation: Adaptation,
@@ -52,6 +52,13 @@ pub struct Simulation {
     pub(super) stall: Option<Stall>,
     /// The last iterate of a static try that failed.
     pub(super) failed_at: Option<State>,
+}
+
+/// The work that a solve has done up to some moment.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Done {
+    pub steps: usize,
+    pub iterations: usize,
 }
 
 /// How far a solve has come with its start. Until it is dressed, each phase keeps the sewing that has been done.
@@ -115,7 +122,7 @@ impl Simulation {
             log: Log::default(),
             statistics: Statistics::default(),
             clock: Clock::default(),
-            fresh_at: (0, 0),
+            fresh_at: Done::default(),
             iterate: None,
             adaptation: Adaptation::default(),
             compared: None,
@@ -144,7 +151,8 @@ impl Simulation {
                 (State { is_static, ..state }, Phase::Unfinished(unfinished, sewing))
             }
         };
-        (self.solver, self.fresh_at) = (Solver::new(&self.state, &self.settings), (0, self.log.trace.len()));
+        self.solver = Solver::new(&self.state, &self.settings);
+        self.fresh_at = Done { steps: 0, iterations: self.log.trace.len() };
     }
 
     /// The last state that met the tolerance, or the start.

@@ -10,7 +10,7 @@ use crate::state::State;
 /// A gap below this share of its range is worth a warning: the pressure is then tens of thousands of times the cloth's
 /// weight.
 const SQUEEZED: f64 = 0.25;
-/// So is this extension after sewing, which few woven garments have when they are worn.
+/// An extension above this after sewing is worth a warning, since few woven garments have it when they are worn.
 const STRETCHED: f64 = 0.02;
 
 #[derive(Clone, Default)]
@@ -77,80 +77,109 @@ impl Statistics {
 
     /// A garment that `is_too_tight` is bound to squeeze its gaps, and has a warning of its own.
     pub fn warnings(&self, settings: &Settings, state: &State, is_too_tight: bool) -> Vec<String> {
-        let (model, is_static, clearance) = (&*state.model.0, settings.is_static(), self.clearance());
-        let has_velocity = model.start.velocity.iter().any(|&speed| speed != 0.0);
-        let has_timed_grip =
-            model.constraints.handles.iter().any(|handle| handle.schedule.held != (0.0..f64::INFINITY));
-        let warnings = [
-(self.is_unconverged, "the shape and its forces are those of the last iterate, which is unconverged".into()),
-(self.sewn_strain > STRETCHED, format!("the sewn cloth starts stretched by {:.0} %; check that its pins, handles and obstacles let the panels meet", 100.0 * self.sewn_strain)),
-(!is_static && state.is_held_from_tearing(), "the strain is far past that of tearing where held vertices cannot split; refine the mesh there".into()),
-(!is_static && state.is_too_coarse_to_tear(), "the load at which the cloth tears belongs to its mesh; give it edges no longer than its gauge".into()),
-(is_static && state.has_lift() == Some(true), "much of the wind's force is across the wind, and the drag law is no model of lift, so it may be several times too low".into()),
-            (is_static && has_velocity, "a static solve ignores velocities".into()),
-            (is_static && has_timed_grip, "in a static solve, handles hold from start to end".into()),
+        let model = &*state.model.0;
+        let (sewn_strain, clearance) = (100.0 * self.sewn_strain, 100.0 * self.clearance());
+        let Self { retries, rough_parts, .. } = *self;
+        let of_state = [
             (
-                is_static && !state.overloads().is_empty(),
-                "the strain is past that of tearing, but only a dynamic solve tears".into(),
+                self.is_unconverged,
+                "the shape and its forces are those of the last iterate, which is unconverged".into(),
             ),
             (
-                !is_static
-                    && !settings.chooses_steps()
-                    && settings.timing.dt.min(settings.timing.duration)
-                        > SAME_LENGTH * model.shortest_keyframe_gap(settings.timing.duration),
-                "a step is longer than the time between two keyframes, and may miss what happens there"
-                    .into(),
+                self.sewn_strain > STRETCHED,
+                format!(
+                    "the sewn cloth starts stretched by {sewn_strain:.0} %; check that its pins, handles and obstacles let the panels meet"
+                ),
             ),
-            (!is_static && model.has_imperfection(), "a dynamic solve ignores imperfections".into()),
+        ];
+        let of_mode =
+            if settings.is_static() { static_warnings(state) } else { motion_warnings(settings, state) };
+        let of_steps = [
             (
                 self.is_squeezed() && !is_too_tight,
-                format!(
-                    "contact squeezed a gap to {:.0} % of what the thickness asks for",
-                    100.0 * clearance
-                ),
+                format!("contact squeezed a gap to {clearance:.0} % of what the thickness asks for"),
             ),
+            (retries > 0, format!("{retries} tries failed, and their steps were cut into smaller parts")),
             (
-                self.retries > 0,
-                format!("{} tries failed, and their steps were cut into smaller parts", self.retries),
-            ),
-            (
-                self.rough_parts > 0,
-                format!(
-                    "{} of the smallest parts of steps still had more than the step error",
-                    self.rough_parts
-                ),
+                rough_parts > 0,
+                format!("{rough_parts} of the smallest parts of steps still had more than the step error"),
             ),
             (
                 state.stable == Some(false),
                 "the equilibrium is a saddle that the solver could not leave; try an imperfection".into(),
             ),
         ];
-        let warnings = warnings.into_iter().filter_map(|(applies, warning)| applies.then_some(warning));
         // Where panels are placed is no part of the result.
         let is_given = model.setup.cloths.iter().any(|cloth| !cloth.is_drawn() || cloth.untangle.is_some());
-        let repair = self.repair.filter(|_| is_given || model.is_layered()).map(
-            |Repair { places, distance, held_distance }| {
-                let held = (held_distance > 0.0)
-                    .then(|| format!(", and held vertices by up to {:.3} mm", 1e3 * held_distance));
-                format!(
-                    "the start intersected in {places} {}; untangling moved the cloth by up to {:.3} mm{}",
-                    if places == 1 { "place" } else { "places" },
-                    1e3 * distance,
-                    held.unwrap_or_default()
-                )
-            },
-        );
-        let dent = self.dent.map(|Dent { obstacle, depth, place, time }| {
-            let name = &model.constraints.obstacles[obstacle].name;
-            format!("obstacle {name:?} pinched the cloth, and its surface yielded by up to {:.3} mm, at {:.4?} m and {time:.4} s", 1e3 * depth, place.as_slice())
-        });
-        warnings
-            .chain(repair)
-            .chain(dent)
+        of_state
+            .into_iter()
+            .chain(of_mode.map(|(applies, warning)| (applies, String::from(warning))))
+            .chain(of_steps)
+            .filter_map(|(applies, warning)| applies.then_some(warning))
+            .chain(self.repair.filter(|_| is_given || model.is_layered()).map(repair_warning))
+            .chain(self.dent.map(|dent| dent_warning(dent, state)))
             .chain(state.warnings().into_iter().map(|warning| warning.finding))
             .chain(self.health.warnings())
             .collect()
     }
+}
+
+/// The warnings that only a static solve can have, each with whether it applies.
+fn static_warnings(state: &State) -> [(bool, &'static str); 4] {
+    let model = &state.model.0;
+    let has_timed_grip =
+        model.constraints.handles.iter().any(|handle| handle.schedule.held != (0.0..f64::INFINITY));
+    [
+        (
+            state.has_lift() == Some(true),
+            "much of the wind's force is across the wind, and the drag law is no model of lift, so it may be several times too low",
+        ),
+        (model.start.velocity.iter().any(|&speed| speed != 0.0), "a static solve ignores velocities"),
+        (has_timed_grip, "in a static solve, handles hold from start to end"),
+        (!state.overloads().is_empty(), "the strain is past that of tearing, but only a dynamic solve tears"),
+    ]
+}
+
+/// The warnings that only a motion can have, each with whether it applies.
+fn motion_warnings(settings: &Settings, state: &State) -> [(bool, &'static str); 4] {
+    let (model, timing) = (&state.model.0, &settings.timing);
+    let skips_keyframes = !settings.chooses_steps()
+        && timing.dt.min(timing.duration) > SAME_LENGTH * model.shortest_keyframe_gap(timing.duration);
+    [
+        (
+            state.is_held_from_tearing(),
+            "the strain is far past that of tearing where held vertices cannot split; refine the mesh there",
+        ),
+        (
+            state.is_too_coarse_to_tear(),
+            "the load at which the cloth tears belongs to its mesh; give it edges no longer than its gauge",
+        ),
+        (
+            skips_keyframes,
+            "a step is longer than the time between two keyframes, and may miss what happens there",
+        ),
+        (model.has_imperfection(), "a dynamic solve ignores imperfections"),
+    ]
+}
+
+fn repair_warning(Repair { places, distance, held_distance }: Repair) -> String {
+    let held =
+        (held_distance > 0.0).then(|| format!(", and held vertices by up to {:.3} mm", 1e3 * held_distance));
+    format!(
+        "the start intersected in {places} {}; untangling moved the cloth by up to {:.3} mm{}",
+        if places == 1 { "place" } else { "places" },
+        1e3 * distance,
+        held.unwrap_or_default()
+    )
+}
+
+fn dent_warning(Dent { obstacle, depth, place, time }: Dent, state: &State) -> String {
+    let name = &state.model.0.constraints.obstacles[obstacle].name;
+    format!(
+        "obstacle {name:?} pinched the cloth, and its surface yielded by up to {:.3} mm, at {:.4?} m and {time:.4} s",
+        1e3 * depth,
+        place.as_slice()
+    )
 }
 
 /// The dents that have parted a figure's limbs, as far as cloth has gone between those.

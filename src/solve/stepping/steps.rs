@@ -3,7 +3,7 @@
 use std::ops::ControlFlow;
 use std::sync::Arc;
 
-use super::simulation::{Phase, Simulation};
+use super::simulation::{Done, Phase, Simulation};
 use crate::document::Record;
 use crate::forces::Forces;
 use crate::numerics::newton::Minimizer;
@@ -62,9 +62,10 @@ impl Simulation {
         let (minimizer, iterations) = (&mut self.solver.minimizer, self.log.trace.len());
         let memory = (TUNING.steps.unknowns_times_iterations / self.state.x.len())
             .clamp(TUNING.steps.shortest_memory, TUNING.steps.longest_memory);
-        let is_stale = iterations - self.fresh_at.1 + self.steps_done - self.fresh_at.0 >= memory;
+        let is_stale =
+            iterations - self.fresh_at.iterations + self.steps_done - self.fresh_at.steps >= memory;
         if is_stale || !Arc::ptr_eq(minimizer.space(), &self.state.space) {
-            self.fresh_at = (self.steps_done, iterations);
+            self.fresh_at = Done { steps: self.steps_done, iterations };
             *minimizer = Minimizer::new(&self.state.space, &self.settings.policy());
         }
         minimizer.forget_factor();

@@ -1,6 +1,6 @@
 //! A solve as named arrays. The names are part of the checkpoint's format.
 
-use super::simulation::{Phase, Simulation};
+use super::simulation::{Done, Phase, Simulation};
 use super::statistics::{Dent, Statistics};
 use super::track::Track;
 use crate::description::Settings;
@@ -34,7 +34,7 @@ impl Simulation {
         record.put_number("solver/radius", radius);
         record.put_numbers("solver/shifts", shifts.into());
         record.put_number("solver/reusable_drift", reusable_drift);
-        record.put_integers("solver/fresh_at", vec![self.fresh_at.0, self.fresh_at.1]);
+        record.put_integers("solver/fresh_at", vec![self.fresh_at.steps, self.fresh_at.iterations]);
         if let Some(order) = order {
             record.put_integers("solver/order", order.nodes.to_vec());
             record.put_number("solver/order_work", order.work);
@@ -54,11 +54,11 @@ impl Simulation {
         let mut simulation = Self::at(state, settings);
         (simulation.steps_done, simulation.longest) = (steps_done, record.number("longest_substep")?);
         (simulation.statistics, simulation.log) = (statistics_of(&record.part("statistics")?)?, log);
-        simulation.fresh_at = (steps_done, simulation.log.trace.len());
+        simulation.fresh_at = Done { steps: steps_done, iterations: simulation.log.trace.len() };
         // Without what the solver had learnt, the solve meets the same tolerance, but not with the same bits.
-        if let Some((memory, fresh_at)) = record.part("solver").as_ref().and_then(memory_of) {
+        if let Some((memory, [steps, iterations])) = record.part("solver").as_ref().and_then(memory_of) {
             simulation.solver.minimizer.recall(memory);
-            simulation.fresh_at = fresh_at.into();
+            simulation.fresh_at = Done { steps, iterations };
         }
         simulation.track = record.part("track").as_ref().and_then(Track::from_record).unwrap_or_default();
         if let Some(adaptation) = record.part("adaptation") {

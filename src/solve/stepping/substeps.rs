@@ -27,14 +27,18 @@ impl Substeps {
 
     /// Halves the next part, unless it is the smallest. Returns whether it did.
     pub fn shorten(&mut self) -> bool {
-        let may = self.length > 1;
-        self.length /= if may { 2 } else { 1 };
-        may
+        let can_halve = self.length > 1;
+        if can_halve {
+            self.length /= 2;
+        }
+        can_halve
     }
 
     /// Moves on. The next part is twice as long if it can be without straddling a coarser part's end.
     pub fn advance(&mut self) {
         self.done += self.length;
-        self.length *= if self.done.is_multiple_of(2 * self.length) { 2 } else { 1 };
+        if self.done.is_multiple_of(2 * self.length) {
+            self.length *= 2;
+        }
     }
 }

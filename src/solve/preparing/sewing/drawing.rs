@@ -41,8 +41,7 @@ impl<'a> Drawing<'a> {
     /// Takes the stages that are left, and tells whether every seam has closed.
     pub fn finish(mut self, progress: &mut Option<Progress>) -> Result<bool, StepFailure> {
         progress.take_if(|progress| progress.x.len() != self.state.x.len());
-        let progress = progress
-            .get_or_insert_with(|| Progress::new(TUNING.sewing.first_pull * STIFFNESS, self.state.x.clone()));
+        let progress = progress.get_or_insert_with(|| Progress::new(self.state.x.clone()));
         self.state.x.clone_from(&progress.x);
         let Plan { stitches, holds, lifts, .. } = self.plan;
         // Each phase ends within its most stages.

@@ -24,7 +24,7 @@ pub use self::progress::Progress;
 use super::easing::ruffle;
 use super::untangling::{repaired, untangle};
 use crate::description::Settings;
-use crate::discretization::{Model, Repair, STIFFNESS, Unsewn, wearing};
+use crate::discretization::{Model, Repair, Unsewn, wearing};
 use crate::forces::Contacts;
 use crate::solve::continuation::driver::{Driver, Solver};
 use crate::solve::continuation::failure::{Retreat, StepFailure};
@@ -67,33 +67,30 @@ fn sew_on_mesh(
         state.move_contact_points(&points);
         repair = Some(of_panels);
     }
-    let (placed, mut joined) = (state.x.clone(), Err((Cause::SeamOpen, String::new())));
+    let (placed, mut joined) = (state.x.clone(), Err(Unfinished::new(Cause::SeamOpen, "")));
     if progress.as_ref().is_none_or(|progress| !progress.is_permeable) {
         joined = joined_by(model, unsewn, &mut state, settings, monitor, progress);
     }
-    if let (Err((Cause::SeamOpen, obstruction)), Some(stalled)) = (&joined, progress.as_mut())
+    if let (Err(Unfinished { cause: Cause::SeamOpen, circumstances: obstruction }), Some(stalled)) =
+        (&joined, progress.as_mut())
         && let Ok(permeable) = Unsewn::new(&model.0, true)
     {
         if !stalled.is_permeable {
-            *stalled = Progress {
-                is_permeable: true,
-                ..Progress::new(TUNING.sewing.first_pull * STIFFNESS, stalled.x.clone())
-            };
+            *stalled = Progress { is_permeable: true, ..Progress::new(stalled.x.clone()) };
         }
         let mut second = State::start(&permeable.model, false);
         second.x = placed;
         let again = joined_by(model, &permeable, &mut second, settings, monitor, progress);
         // What held the seams open tells more than what is left crossed.
-        if obstruction.is_empty() || !matches!(again, Err((Cause::SeamOpen, _))) {
+        if obstruction.is_empty() || !matches!(again, Err(Unfinished { cause: Cause::SeamOpen, .. })) {
             (joined, state) = (again, second);
         }
     }
-    joined.map(|sewn| (sewn, repair)).or_else(|(cause, circumstances)| {
+    joined.map(|sewn| (sewn, repair)).or_else(|unfinished| {
         // Welding needs no way between the lips, only room for the triangles that it stretches.
-        let welded = (cause == Cause::SeamOpen && !unsewn.is_worn()).then(|| model.welded()).flatten();
-        welded
-            .map(|welded| (welded, None))
-            .ok_or_else(|| Box::new((state, Unfinished { cause, circumstances })))
+        let welded =
+            (unfinished.cause == Cause::SeamOpen && !unsewn.is_worn()).then(|| model.welded()).flatten();
+        welded.map(|welded| (welded, None)).ok_or_else(|| Box::new((state, unfinished)))
     })
 }
 
@@ -105,33 +102,34 @@ fn joined_by(
     settings: &Settings,
     monitor: &mut Monitor<'_>,
     progress: &mut Option<Progress>,
-) -> Result<Model, (Cause, String)> {
+) -> Result<Model, Unfinished> {
     monitor.log.begin(Task::Sewing, state.unknowns());
     let drawn = draw(unsewn, state, settings, monitor, progress);
     monitor.log.charge(Task::Sewing, state.unknowns());
     match drawn {
         Ok(true) => {}
         Err(failure) if failure.retreat() == Retreat::Interrupted => {
-            return Err((failure.into(), "the seams were being sewn".into()));
+            return Err(Unfinished::new(failure, "the seams were being sewn"));
         }
-        _ => return Err((Cause::SeamOpen, obstruction::explain(unsewn, state))),
+        _ => return Err(Unfinished::new(Cause::SeamOpen, obstruction::explain(unsewn, state))),
     }
     for piece in state.model.0.pieces.iter().filter(|piece| !piece.seams.stitches.is_empty()) {
         if let Some(fault) = unsewn.wearers[piece.index]
             .as_ref()
             .and_then(|figure| wearing::fault(piece, &state.vertices_of(piece), figure))
         {
-            return Err((Cause::WornWrongly, format!("in cloth {:?}, {fault}", piece.name)));
+            return Err(Unfinished::new(Cause::WornWrongly, format!("in cloth {:?}, {fault}", piece.name)));
         }
     }
-    let unsound = |problem: String| (Cause::SeamOpen, format!("once the lips are joined, {problem}"));
+    let unsound =
+        |problem: String| Unfinished::new(Cause::SeamOpen, format!("once the lips are joined, {problem}"));
     let sewn = model.sewn(&state.model, &state.x).map_err(|error| unsound(error.problem))?;
     if sewn.0.is_layered() && sewn.0.pieces.len() > 1 {
         return Ok(sewn);
     }
     untangle(&sewn, settings, monitor).map_err(|tangled| match Unfinished::from(tangled) {
         Unfinished { cause: Cause::Tangled, circumstances } => unsound(circumstances),
-        Unfinished { cause, circumstances } => (cause, circumstances),
+        interrupted => interrupted,
     })
 }
 

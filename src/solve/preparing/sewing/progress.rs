@@ -1,6 +1,8 @@
 //! How far sewing has come. The names in its record are part of the checkpoint's format.
 
+use crate::discretization::STIFFNESS;
 use crate::document::Record;
+use crate::solve::tuning::TUNING;
 
 /// The parts of sewing, in order.
 #[derive(Clone, Copy, PartialEq)]
@@ -35,7 +37,8 @@ pub struct Progress {
 }
 
 impl Progress {
-    pub fn new(pull: f64, x: Vec<f64>) -> Self {
+    pub fn new(x: Vec<f64>) -> Self {
+        let pull = TUNING.sewing.first_pull * STIFFNESS;
         Self { phase: Phase::Leading, stages: 0, stalls: 0, pull, drag_share: 1.0, is_permeable: false, x }
     }
 
@@ -45,7 +48,8 @@ impl Progress {
         *self = Self {
             phase,
             is_permeable: self.is_permeable,
-            ..Self::new(self.pull, std::mem::take(&mut self.x))
+            pull: self.pull,
+            ..Self::new(std::mem::take(&mut self.x))
         };
     }
 
