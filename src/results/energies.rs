@@ -115,7 +115,11 @@ impl State {
 
     /// The kinetic energy and every potential, that of pulls included.
     pub(crate) fn whole_energy(&self) -> f64 {
-        let terms = self.model.0.potential.energies(&self.current());
+        self.whole_energy_from(&self.model.0.potential.energies(&self.current()))
+    }
+
+    /// The whole energy, given the potential's `terms`.
+    fn whole_energy_from(&self, terms: &[(&str, f64)]) -> f64 {
         terms.iter().map(|term| term.1).sum::<f64>() + self.kinetic_energy() + self.contact.energy
     }
 
@@ -123,10 +127,10 @@ impl State {
     pub fn energies(&self) -> Energies {
         let (potential, mut ledger) = (&self.model.0.potential, self.ledger);
         let mut terms = potential.energies(&self.current());
-        terms.push(("contact", self.contact.energy));
         if self.time == 0.0 {
-            ledger.opening = self.whole_energy();
+            ledger.opening = self.whole_energy_from(&terms);
         }
+        terms.push(("contact", self.contact.energy));
         if let Some(place) = potential.place_of("force").filter(|_| self.is_pulled()) {
             let at_first = potential.energies(&self.configuration(&self.model.0.start.x, 0.0))[place].1;
             ledger.force_work += at_first - std::mem::take(&mut terms[place].1);

@@ -1,4 +1,4 @@
-//! Whether to trust a result.
+//! One check of a result, and the checks of its health.
 
 use serde::Serialize;
 
@@ -47,7 +47,7 @@ impl Check {
         Self::new(if is_doubtful { Grade::Doubtful } else { Grade::Good }, name, finding)
     }
 
-    /// From the error, if there was one.
+    /// Whether a solve has converged, from its `error` if it had one.
     pub(crate) fn convergence(error: Option<&str>, iterations: usize) -> Self {
         match error {
             Some(error) => Self::new(Grade::Bad, "Converged", format!("No: {error}")),

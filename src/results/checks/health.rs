@@ -8,8 +8,10 @@ use crate::numerics::threads;
 use crate::results::ClothState;
 use crate::state::State;
 
-/// A mesh is too coarse if more than this share of its edges turn by more than this angle (rad).
-const COARSE: (f64, f64) = (0.01, std::f64::consts::FRAC_PI_4);
+/// An edge is sharp if it turns by more than this (rad).
+const SHARP_TURN: f64 = std::f64::consts::FRAC_PI_4;
+/// A mesh is too coarse if more than this share of its edges are sharp.
+const SHARP_SHARE: f64 = 0.01;
 
 /// The shear angle past which the law is not to be trusted, in degrees.
 const JAMMING: f64 = 45.0;
@@ -32,7 +34,7 @@ pub struct Health {
     pub sharpest_turn: f64,
     /// The largest share of a cloth's edges that turn too sharply, and a warning if that is too many.
     pub coarse: (f64, Option<String>),
-    /// The first two again, as they are held against the linear law's range, if that differs.
+    /// The extension and the shear that are held against the linear law's range, if those are not the largest of all.
     #[serde(default)]
     pub linear: Option<[f64; 2]>,
     /// The largest strain over the last one that was measured, and a warning if that is well beyond.
@@ -97,9 +99,7 @@ impl Health {
             .chain((self.is_overstretched() && self.limit_used.is_none()).then_some(stretched));
         self.coarse.1.clone().into_iter().chain(law).chain(self.unmeasured.1.clone()).collect()
     }
-}
 
-impl Health {
     pub(crate) fn of_cloth(cloth: ClothState<'_>) -> Self {
         let (piece, mut health) = (cloth.piece, Health::default());
         let at = cloth.state.current();
@@ -122,34 +122,37 @@ impl Health {
             )
         };
         health.limit_used = piece.limited_strains(&at).into_iter().filter_map(limit_used).reduce(f64::max);
+        health.note_turns(cloth);
+        health
+    }
 
-        let positions = cloth.surface_points();
+    /// Sets the sharpest turn, and how coarse the mesh is for its folds.
+    fn note_turns(&mut self, cloth: ClothState<'_>) {
+        let (piece, positions) = (cloth.piece, cloth.surface_points());
         let turn = |fold: &Fold| (fold.turn(|vertex| positions[vertex]).abs(), positions[fold.points[0]]);
         // A lattice is its own model, and no mesh of another.
         let turns = threads::map_many(if !piece.is_sheet() { &[] } else { &piece.folds[..] }, 512, turn);
-        if let Some(&(sharpest, place)) = turns.iter().max_by(|a, b| a.0.total_cmp(&b.0)) {
-            // A mesh that adapts has most of its edges where the folds are sharpest, so there they count by their area.
-            let weights = piece.folds.iter().map(|fold| {
-                let [a, b, c, d] = fold.points.map(|point| positions[point]);
-                if piece.curved().is_some() {
-                    (b - a).cross(&(c - a)).norm() + (b - a).cross(&(d - a)).norm()
-                } else {
-                    1.0
-                }
-            });
-            let sharp = weights.clone().zip(&turns).filter(|entry| entry.1.0 > COARSE.1).map(|entry| entry.0);
-            let share = sharp.sum::<f64>() / weights.sum::<f64>();
-            let warning = format!(
-                "cloth {:?}: the mesh is too coarse for its curvature: {:.1} % of the edges turn by over {:.0}°, and one by {:.0}° at {:.4?} m; refine it",
-                piece.name,
-                100.0 * share,
-                COARSE.1.to_degrees(),
-                sharpest.to_degrees(),
-                place.as_slice()
-            );
-            health.sharpest_turn = sharpest;
-            health.coarse = (share, (share > COARSE.0).then_some(warning));
-        }
-        health
+        let Some(&(sharpest, place)) = turns.iter().max_by(|a, b| a.0.total_cmp(&b.0)) else { return };
+        // A mesh that adapts has most of its edges where the folds are sharpest, so there they count by their area.
+        let weights = piece.folds.iter().map(|fold| {
+            let [a, b, c, d] = fold.points.map(|point| positions[point]);
+            if piece.curved().is_some() {
+                (b - a).cross(&(c - a)).norm() + (b - a).cross(&(d - a)).norm()
+            } else {
+                1.0
+            }
+        });
+        let sharp = weights.clone().zip(&turns).filter(|entry| entry.1.0 > SHARP_TURN).map(|entry| entry.0);
+        let share = sharp.sum::<f64>() / weights.sum::<f64>();
+        let warning = format!(
+            "cloth {:?}: the mesh is too coarse for its curvature: {:.1} % of the edges turn by over {:.0}°, and one by {:.0}° at {:.4?} m; refine it",
+            piece.name,
+            100.0 * share,
+            SHARP_TURN.to_degrees(),
+            sharpest.to_degrees(),
+            place.as_slice()
+        );
+        self.sharpest_turn = sharpest;
+        self.coarse = (share, (share > SHARP_SHARE).then_some(warning));
     }
 }

@@ -22,19 +22,20 @@ pub struct Reach {
 }
 
 impl Reach {
-    fn hold(&mut self, value: f64, last: f64, words: impl FnOnce() -> String) {
+    /// Keeps a `value` over the `last` one that was measured, with `words` for it, if no ratio so far is greater.
+    fn compare(&mut self, value: f64, last: f64, words: impl FnOnce() -> String) {
         if value / last > self.measured.0 {
             self.measured = (value / last, words());
         }
     }
 
-    fn hold_shear(&mut self, shear: f64, last: f64, what: &str) {
-        self.hold(shear, last, || {
+    fn compare_shear(&mut self, shear: f64, last: f64, what: &str) {
+        self.compare(shear, last, || {
             format!("the yarns shear by {:.0}°, and {what} {:.0}°", shear.to_degrees(), last.to_degrees())
         });
     }
 
-    /// Holds the shear that a wide part of the cloth has against the assumed start of its jamming. Each strain comes with its area.
+    /// Compares the shear that a wide part of the cloth has with the assumed start of its jamming. Each strain comes with its area.
     fn see_assumed<'a>(&mut self, strains: impl Iterator<Item = (f64, &'a Fabric, f64)>) {
         let (mut whole, mut jamming) = (0.0, Vec::new());
         for (shear, Fabric { curves, .. }, area) in strains {
@@ -42,13 +43,8 @@ impl Reach {
             jamming.extend(angle.filter(|angle| shear > angle / 2.0).map(|angle| [shear, angle / 2.0, area]));
             whole += area;
         }
-        jamming.order_by(|a, b| b[0].total_cmp(&a[0]));
-        let mut left = WIDESPREAD * whole;
-        for [shear, onset, area] in jamming {
-            left -= area;
-            if left < 0.0 {
-                return self.hold_shear(shear, onset, "are only assumed to begin to jam at");
-            }
+        if let Some([shear, onset, _]) = exceeded_on(WIDESPREAD * whole, jamming) {
+            self.compare_shear(shear, onset, "are only assumed to begin to jam at");
         }
     }
 
@@ -60,7 +56,7 @@ impl Reach {
         }
         for (yarn, extension) in [warp, weft].into_iter().enumerate() {
             match curves.stretch[yarn].last() {
-                Some(&[last, _]) => self.hold(extension, last, || {
+                Some(&[last, _]) => self.compare(extension, last, || {
                     let [extension, last] = [extension, last].map(|value| 100.0 * value);
                     format!(
                         "the {} stretches by {extension:.1} %, and was measured to {last:.1} %",
@@ -71,22 +67,20 @@ impl Reach {
             }
         }
         match (curves.shear.last(), curves.jamming) {
-            (Some(&[last, _]), _) => self.hold_shear(shear, last, "were measured to"),
+            (Some(&[last, _]), _) => self.compare_shear(shear, last, "were measured to"),
             (None, Some(_)) => {}
             (None, None) => self.linear[1] = self.linear[1].max(shear),
         }
     }
 }
 
-/// The most that some `values` reach on more than an `area`. Each comes with its own.
-fn passed_on(mut area: f64, values: impl Iterator<Item = [f64; 2]>) -> f64 {
-    let mut values = Vec::from_iter(values);
-    values.order_by(|a, b| b[0].total_cmp(&a[0]));
-    let last = values.into_iter().find(|value| {
-        area -= value[1];
+/// The row with the greatest value that is reached on more than an `area`. Each row begins with its value, and ends with its area.
+fn exceeded_on<const N: usize>(mut area: f64, mut rows: Vec<[f64; N]>) -> Option<[f64; N]> {
+    rows.order_by(|a, b| b[0].total_cmp(&a[0]));
+    rows.into_iter().find(|row| {
+        area -= row[N - 1];
         area < 0.0
-    });
-    last.map_or(0.0, |value| value[0])
+    })
 }
 
 impl ClothState<'_> {
@@ -108,10 +102,8 @@ impl ClothState<'_> {
             };
             let linear = Vec::from_iter(strains.iter().enumerate().map(linear));
             reach.linear = [0, 1].map(|kind| {
-                passed_on(
-                    (curved.gauge / 4.0).powi(2),
-                    linear.iter().map(|(strains, area)| [strains[kind], *area]),
-                )
+                let rows = linear.iter().map(|(strains, area)| [strains[kind], *area]).collect();
+                exceeded_on((curved.gauge / 4.0).powi(2), rows).map_or(0.0, |[strain, _]| strain)
             });
         }
         let with_laws = strains.iter().enumerate().filter(|(_, (_, fabric))| !fabric.has_own_membrane());
@@ -123,7 +115,7 @@ impl ClothState<'_> {
             for (fabric, patch) in fabrics().zip(&piece.patches) {
                 let curvature = bends[patch.vertex] / areas[patch.vertex];
                 for &[last, _] in fabric.curves.bending.iter().filter_map(|rows| rows.last()) {
-                    reach.hold(curvature, last, || {
+                    reach.compare(curvature, last, || {
                         format!("it bends to {curvature:.0} /m, and was measured to {last:.0} /m")
                     });
                 }

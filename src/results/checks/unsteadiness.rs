@@ -6,7 +6,7 @@ use crate::state::State;
 
 /// A triangle has collapsed if it has less than this share of its area, or has turned its other face to the wind.
 const GATHERED: f64 = 0.3;
-/// A sail has if this share of it has.
+/// A sail has collapsed if this share of its area has.
 const COLLAPSED: f64 = 0.02;
 
 impl State {

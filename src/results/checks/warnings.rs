@@ -15,7 +15,7 @@ const SHORTENING: f64 = 0.1;
 const COMPRESSION_OF_PEAK: f64 = 0.05;
 /// Compression matters if it counts on over this share of the area.
 const COMPRESSED_AREA: f64 = 0.02;
-/// So does what a wrinkling law has left of it, above this share of the tension.
+/// The compression that a wrinkling law has left matters above this share of the tension.
 const RESIDUE: f64 = 0.01;
 /// A prestress is lost if less than this share of it is left, on average.
 const PRESTRESS_KEPT: f64 = 0.8;

@@ -25,6 +25,11 @@ pub fn yarn_strains(strain: Vec3) -> [f64; 3] {
     [warp - 1.0, weft - 1.0, (strain.z / (warp * weft)).clamp(-1.0, 1.0).asin()]
 }
 
+/// The larger of the warp's and the weft's extension, from their [strains](yarn_strains).
+pub fn larger_extension(&[warp, weft, _]: &[f64; 3]) -> f64 {
+    warp.max(weft)
+}
+
 impl ClothState<'_> {
     /// At each vertex of the mesh: the extension of the warp and of the weft, and the shear angle.
     pub(crate) fn yarn_strains(&self) -> Vec<[f64; 3]> {
@@ -35,7 +40,7 @@ impl ClothState<'_> {
     pub(crate) fn fields(&self) -> [Vec<f64>; 5] {
         let strains = self.yarn_strains();
         [
-            strains.iter().map(|strain| strain[0].max(strain[1])).collect(),
+            strains.iter().map(larger_extension).collect(),
             strains.iter().map(|strain| strain[2].abs()).collect(),
             self.forces_per_width(),
             self.per_area(self.bends()),

@@ -33,7 +33,7 @@ pub enum Field {
     ContactPressure,
     /// The pressure of the obstacles other than planes, at each vertex (Pa).
     BodyPressure,
-    /// From the cloth's face to those obstacles, at each vertex (m).
+    /// From the cloth's face to the obstacles other than planes, at each vertex (m).
     BodyDistance,
     /// `(κ₁₁, κ₂₂, 2 κ₁₂)` of each triangle (1/m), if there is friction in bending.
     PlasticCurvature,
@@ -43,7 +43,7 @@ pub enum Field {
     BendingHistory,
     /// The larger and the smaller principal force per width at each vertex (N/m).
     PrincipalStress,
-    /// The unit vectors in space along those two, one after the other.
+    /// The unit vectors in space along the larger and the smaller principal stress, one after the other.
     PrincipalDirections,
     /// The wind's and the stated pressure at each vertex, along the mesh's normal (Pa).
     AirPressure,
@@ -62,7 +62,7 @@ pub struct FieldValues {
 }
 
 impl ClothState<'_> {
-    /// The one that is nearest to each triangle of the mesh.
+    /// The material point that is nearest to each triangle of the mesh.
     fn material_points(&self) -> Vec<usize> {
         let Some(Curved { mesh, laid, .. }) = self.piece.curved() else {
             return (0..self.piece.frames.len()).collect();

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::colouring::Legend;
+use super::colouring::{Legend, larger_extension};
 use crate::numerics::math::{Vec2, dot};
 use crate::numerics::threads;
 use crate::results::ClothState;
@@ -13,7 +13,7 @@ pub const FIT_FIELDS: [Legend; 3] = [
     ("body_distance", "distance from the body", "mm", 1e3),
 ];
 
-/// The value at which each one's map ends, so that two runs can be compared: what a knit is stretched by in wear, a pressure that is
+/// The value at which the map of each of the [`FIT_FIELDS`] ends, so that two runs can be compared: what a knit is stretched by in wear, a pressure that is
 /// severe, and a hand's breadth. The colours go as the square root, since most of a garment is far below those.
 pub const FIT_SCALES: [f64; 3] = [0.16, 2500.0, 0.1];
 
@@ -69,7 +69,7 @@ impl ClothState<'_> {
     pub(crate) fn fit(&self) -> GarmentFit {
         GarmentFit {
             fields: [
-                self.yarn_strains().iter().map(|strain| strain[0].max(strain[1])).collect(),
+                self.yarn_strains().iter().map(larger_extension).collect(),
                 self.body_pressures(),
                 self.body_distances(),
             ],

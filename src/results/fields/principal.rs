@@ -13,7 +13,7 @@ pub fn principal(stress: Vec3) -> [f64; 2] {
     [mean + radius, mean - radius]
 }
 
-/// The sine and the cosine of the angle from the warp to the larger.
+/// The sine and the cosine of the angle from the warp to the larger principal stress.
 fn direction(stress: Vec3) -> (f64, f64) {
     ((2.0 * stress.z).atan2(stress.x - stress.y) / 2.0).sin_cos()
 }
@@ -99,7 +99,7 @@ impl ClothState<'_> {
         })
     }
 
-    /// For each of those triangles, how many of its principal stresses are none: zero if it is taut, one if wrinkled and two if slack.
+    /// For each triangle of the surface, how many of its principal stresses are none: zero if it is taut, one if wrinkled and two if slack.
     fn slackness(&self) -> Vec<usize> {
         let piece = self.piece;
         let count = |(stress, &fabric): (Vec3, &usize)| {

@@ -3,15 +3,15 @@
 use std::collections::BTreeMap;
 use std::f64::consts::TAU;
 
-use super::worn::{Lever, Worn};
+use super::worn::{Lever, Worn, range_of};
 use crate::geometry::mesh::{Edge, Wing, cubic};
 use crate::numerics::math::{Groups, Vec2, Vec3, bounds};
 
 /// A garment that ends within this share of the figure's height from a level is measured along its end, if that keeps within twice that of its mean.
 const NEAR: f64 = 0.035;
-/// Its bust is measured below the armholes, down to this share.
+/// A bust is measured below the armholes, down to this share of the figure's height.
 const UNDER_ARM: f64 = 0.07;
-/// The steps in which such a level is sought, likewise.
+/// A level is sought in steps of this share of the figure's height.
 const STEP: f64 = 0.0025;
 /// Cloth that is open must go this share of the way round.
 const ROUND: f64 = 0.8;
@@ -74,10 +74,9 @@ impl Worn<'_> {
         [0, 1, 2].map(|level| girth(level, levels[level]?))
     }
 
+    /// The heights of its lowest and its highest vertex.
     pub fn span(&self) -> [f64; 2] {
-        let heights =
-            || self.piece.surface.triangles.as_flattened().iter().map(|&vertex| self.height(vertex));
-        [f64::min, f64::max].map(|pick| heights().reduce(pick).unwrap_or(0.0))
+        range_of(self.piece.surface.triangles.as_flattened().iter().map(|&vertex| self.height(vertex)))
     }
 
     /// The body's centre and girth at each level. A body that is no figure has the levels that are stated, or else a waist in the middle of a tube.
@@ -126,7 +125,7 @@ impl Worn<'_> {
         from.cross(&to).dot(&self.up).atan2(from.dot(&to) - from.dot(&self.up) * to.dot(&self.up))
     }
 
-    /// The shortest that goes round a `center` with no sleeve in it.
+    /// The shortest band that goes round a `center` with no sleeve in it.
     fn band(&self, center: Vec3) -> Option<Band> {
         let (surface, level) = (&self.piece.surface, center.dot(&self.up));
         let (mut groups, mut cuts) = (Groups::new(surface.edges.len()), Vec::new());

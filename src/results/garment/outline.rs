@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::worn::{Lever, Worn};
+use super::worn::{Lever, Worn, range_of};
 use crate::geometry::mesh::{Edge, Wing};
 use crate::numerics::math::{Groups, Vec2, Vec3};
 
@@ -12,9 +12,11 @@ const DOWNWARD: f64 = 0.5;
 const LEVEL: f64 = 0.05;
 /// A seam hangs if its edges rise by more than this sine.
 const STEEP: f64 = 0.6;
-/// A side seam is at least this share of the figure's height long, and its top is at least that far from the middle.
-const SIDE_SEAM: [f64; 2] = [0.06, 0.05];
-/// Its top is within this angle of the figure's side (rad).
+/// A side seam is at least this share of the figure's height long.
+const SIDE_SEAM_LENGTH: f64 = 0.06;
+/// A side seam's top is at least this share of the figure's height from the middle.
+const SIDE_SEAM_OFFSET: f64 = 0.05;
+/// A side seam's top is within this angle of the figure's side (rad).
 const ASIDE: f64 = 0.6;
 
 /// The middle of each edge of a hem.
@@ -63,8 +65,7 @@ impl<'a> Worn<'a> {
         let ([low, high], height) = (self.span(), |edge: &Edge| self.height(edge.ends[0]));
         let mut hems = Vec::new();
         for rim in self.rims() {
-            let [least, most] = [f64::min, f64::max]
-                .map(|pick| rim.iter().map(|edge| height(edge)).reduce(pick).unwrap_or(0.0));
+            let [least, most] = range_of(rim.iter().map(|edge| height(edge)));
             let ceiling = if most > high - (high - low) / 5.0 { (least + most) / 2.0 } else { f64::INFINITY };
             let hem = Vec::from_iter(
                 rim.into_iter().filter(|edge| self.faces_down(edge) && height(edge) < ceiling),
@@ -130,8 +131,8 @@ impl<'a> Worn<'a> {
                     self.lever(wing.triangle, uv, inward * (sense * front * runs_up(edge, wing) / 2.0))
                 })
             });
-            let is_side_seam = -fall.dot(&self.up) > SIDE_SEAM[0] * figure.height
-                && aside > SIDE_SEAM[1] * figure.height
+            let is_side_seam = -fall.dot(&self.up) > SIDE_SEAM_LENGTH * figure.height
+                && aside > SIDE_SEAM_OFFSET * figure.height
                 && angle < ASIDE;
             // The lower is better, and of two gores' seams the nearer to the side.
             let rank = self.height(bottom.1) / figure.height + angle / 10.0;

@@ -9,11 +9,13 @@ use crate::document::rounded;
 use crate::numerics::math::Vec3;
 use crate::numerics::sorting::Sorting;
 use crate::results::ClothState;
+use crate::results::fields::colouring::larger_extension;
 use crate::state::State;
 
-/// Cloth is tight from the first tension along a yarn, and overstretched from the second (N/m). They are the 20 and 100 gf/cm
-/// at which FAST measures extension, the latter as the greatest load of wear.
-const TENSION: [f64; 2] = [19.6, 98.1];
+/// Cloth is tight from this tension along a yarn (N/m). It is the 20 gf/cm at which FAST measures extension.
+const TIGHT: f64 = 19.6;
+/// Cloth is overstretched from this tension along a yarn (N/m). It is the 100 gf/cm that FAST takes as the greatest load of wear.
+const OVERSTRETCHED: f64 = 98.1;
 /// The body is rigid, and flesh would give way by about this share of a girth. So cloth that is stretched by less is not overstretched.
 const GIVE: f64 = 0.05;
 /// A garment is overstretched if so much of it is, about a palm (m²).
@@ -39,7 +41,7 @@ pub struct FitSheet {
     pub side_seams: Vec<SideSeam>,
     /// With their tensions (N/m), the greatest first.
     pub tight: Vec<Place>,
-    /// With their distances from the body, likewise.
+    /// With their distances from the body (m), the greatest first.
     pub gapes: Vec<Place>,
     /// Why it cannot be worn, if it cannot.
     pub fault: Option<String>,
@@ -69,7 +71,7 @@ impl ClothState<'_> {
         FitSheet {
             hem: worn.hem(),
             side_seams: worn.side_seams(),
-            tight: worn.peaks(tight, TENSION[0]),
+            tight: worn.peaks(tight, TIGHT),
             gapes: worn.peaks(gaps, GAPE),
             fault: is_worn.then(|| worn.fault(&tensions)).flatten(),
             needs_opening: worn.needs_opening(&girths),
@@ -91,7 +93,7 @@ impl State {
 }
 
 impl Worn<'_> {
-    /// The greater of the yarns', at each vertex.
+    /// The greater of the yarns' tensions, at each vertex.
     fn tensions(&self) -> Vec<f64> {
         self.cloth.stresses().iter().map(|stress| stress.x.max(stress.y)).collect()
     }
@@ -123,9 +125,8 @@ impl Worn<'_> {
         // For each panel: its area, the part of that which is overstretched, and the body's force on it.
         let (pressures, mut panels) = (self.cloth.body_pressures(), BTreeMap::<_, Vec3>::new());
         let strains = self.cloth.yarn_strains();
-        let is_over = |vertex: usize| {
-            tensions[vertex] > TENSION[1] && strains[vertex][0].max(strains[vertex][1]) > GIVE
-        };
+        let is_over =
+            |vertex: usize| tensions[vertex] > OVERSTRETCHED && larger_extension(&strains[vertex]) > GIVE;
         for (triangle, corners) in self.piece.surface.triangles.iter().enumerate() {
             let of_corner = |&vertex: &usize| Vec3::new(1.0, f64::from(is_over(vertex)), pressures[vertex]);
             *panels.entry(self.name(triangle)).or_default() +=
@@ -140,7 +141,7 @@ impl Worn<'_> {
             format!(
                 "{} cm² of it bear over {:.0} N/m, most of them in {:?}",
                 rounded(1e4 * area, 2),
-                TENSION[1],
+                OVERSTRETCHED,
                 stretched.0
             )
         };
@@ -154,7 +155,7 @@ impl Worn<'_> {
         let (Some(figure), Some(waist)) = (self.figure, &girths[1]) else { return false };
         let softest =
             self.piece.fabrics.iter().flat_map(|fabric| fabric.stretch).fold(f64::INFINITY, f64::min);
-        let stretched = waist.garment * (1.0 + TENSION[1] / softest);
+        let stretched = waist.garment * (1.0 + OVERSTRETCHED / softest);
         let can_open = !waist.is_closed || seams.iter().any(|seam| seam.zip || seam.buttons.is_some());
         !can_open && stretched < figure.girths[0].min(figure.girths[2])
     }

@@ -88,9 +88,14 @@ impl<'a> Worn<'a> {
         Lever { shape: self.piece.panel(triangle).unwrap_or(0), uv, rate }
     }
 
-    /// That of its panel, or else of its cloth.
+    /// The name of a triangle's panel, or else of its cloth.
     pub fn name(&self, triangle: usize) -> &'a str {
         let named = self.piece.panel(triangle).zip(self.piece.panel_names.as_ref());
         named.map(|(panel, names)| &names[panel]).filter(|name| !name.is_empty()).unwrap_or(&self.piece.name)
     }
+}
+
+/// The least and the greatest of some `values`, or zeros if there are none.
+pub fn range_of(values: impl Iterator<Item = f64> + Clone) -> [f64; 2] {
+    [f64::min, f64::max].map(|pick| values.clone().reduce(pick).unwrap_or(0.0))
 }

@@ -10,7 +10,7 @@ use crate::state::State;
 
 /// A flat sheet is taken to be this share of its size thick, so that a force along it has a centre too.
 const THICKNESS: f64 = 1e-3;
-/// The step of a difference in the resultants. It is far below the square of that.
+/// The step of a difference in the resultants. It is far below the square of [`THICKNESS`].
 const STEP: f64 = 1e-8;
 
 /// The wind's loads, in SI units. A stated pressure is no part of them.
@@ -23,7 +23,7 @@ pub struct Aerodynamics {
     pub moment: Vec3,
     /// The size of the force across the apparent wind, which is taken at the centre of the cloth's area.
     pub lift: f64,
-    /// The force along that.
+    /// The force along the apparent wind.
     pub drag: f64,
     /// The force along the boat's heading.
     pub drive: f64,
@@ -74,7 +74,7 @@ impl<'a> Resultants<'a> {
         let cloths = Vec::from_iter(cloths.filter(|cloth| cloth.wind().is_some()));
         let (wind, mut points) = (cloths.first()?.wind()?, Vec::new());
         for cloth in &cloths {
-            let loads = cloth.air_forces(0).into_iter().zip(cloth.areas());
+            let loads = cloth.wind_forces().into_iter().zip(cloth.areas());
             points.extend(cloth.each_vertex(&cloth.state.x).zip(loads));
         }
         let pivot = points.iter().map(|point| point.0).sum::<Vec3>() / points.len() as f64;
@@ -130,7 +130,7 @@ impl<'a> Resultants<'a> {
         for cloth in &self.cloths {
             let arms =
                 Vec::from_iter(cloth.each_vertex(&cloth.state.x).map(|at| (at - self.pivot).push(1.0)));
-            for (vertex, (force, area)) in cloth.air_forces(0).into_iter().zip(cloth.areas()).enumerate() {
+            for (vertex, (force, area)) in cloth.wind_forces().into_iter().zip(cloth.areas()).enumerate() {
                 let (node, by_arm) =
                     (cloth.piece.node(vertex), (by_area + by_area.transpose()) * arms[vertex]);
                 by_forces.push((node, by_loads.column(0) + by_moment.cross(&arms[vertex].xyz())));
@@ -165,7 +165,7 @@ impl<'a> ClothState<'a> {
         Aerodynamics::of([*self].into_iter())
     }
 
-    /// Still air is none.
+    /// The wind that it is in, unless the air is still.
     pub(crate) fn wind(&self) -> Option<&'a WindField> {
         let of_cloth = self.state.model.0.airs.iter().find(|air| air.cloth == self.piece.index);
         of_cloth.map(|air| &air.wind).filter(|wind| wind.blows())
@@ -176,9 +176,13 @@ impl<'a> ClothState<'a> {
         self.state.model.0.airs.iter().any(|air| air.cloth == self.piece.index)
     }
 
-    /// The wind's or the pressure's, at each vertex of the surface. A start has none yet.
-    pub(crate) fn air_forces(&self, kind: usize) -> Vec<Vec3> {
-        let forces = &self.state.air[kind];
+    /// The wind's force on each vertex of the surface.
+    fn wind_forces(&self) -> Vec<Vec3> {
+        self.air_forces(&self.state.air[0])
+    }
+
+    /// The wind's or the pressure's `forces` at each vertex of the surface. A start has none yet.
+    fn air_forces(&self, forces: &[f64]) -> Vec<Vec3> {
         if forces.is_empty() {
             vec![Vec3::zeros(); self.piece.nodes.len()]
         } else {
@@ -207,7 +211,7 @@ impl<'a> ClothState<'a> {
                 .for_each(|(node, area)| borne[node - piece.nodes.start] += area);
         }
         let ([wind, stated], lifting) =
-            ([0, 1].map(|kind| self.air_forces(kind)), self.state.tractions_on(piece));
+            (self.state.air.each_ref().map(|forces| self.air_forces(forces)), self.state.tractions_on(piece));
         let along = |vertex: usize| {
             // Each normal is twice as long as the area round its vertex, of which that has a third.
             let (normal, share) = (normals[vertex], masses[vertex] / borne[vertex]);

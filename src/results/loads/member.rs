@@ -44,14 +44,14 @@ impl<'a> MemberState<'a> {
         self.strands().scan(0.0, middle).collect()
     }
 
-    /// The one of those tensions that is farthest from zero (N).
+    /// The one of its [tensions](Self::tensions) that is farthest from zero (N).
     pub fn force(&self) -> f64 {
         self.strands()
             .map(|strand| strand[1])
             .fold(0.0, |most, tension| if tension.abs() > most.abs() { tension } else { most })
     }
 
-    /// The gradient of that, by central differences over the few unknowns of its strand.
+    /// The gradient of its [force](Self::force), by central differences over the few unknowns of its strand.
     pub(crate) fn slope(&self) -> Vec<f64> {
         let (state, force, mut slope) = (self.state, self.force(), vec![0.0; self.state.x.len()]);
         let index = self.strands().position(|strand| strand[1] == force).unwrap_or(0);

@@ -85,7 +85,7 @@ impl ClothState<'_> {
 pub struct Slice {
     positions: Vec<Vec3>,
     edges: Vec<[usize; 2]>,
-    /// Those of the luff and the leech.
+    /// The edges of the luff and the leech.
     ends: [[usize; 2]; 2],
     y: f64,
     /// The chord that twist is measured from.

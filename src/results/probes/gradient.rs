@@ -32,12 +32,12 @@ impl State {
         sums
     }
 
-    fn slope_by_points(&self, weights: impl IntoIterator<Item = (Node, Vec3)>) -> ProbeGradient {
+    fn gradient_by_points(&self, weights: impl IntoIterator<Item = (Node, Vec3)>) -> ProbeGradient {
         ProbeGradient { x: self.spread(weights), ..ProbeGradient::default() }
     }
 
     /// The gradient of a support's or an obstacle's force along an axis.
-    fn slope_of_force(&self, name: &str, axis: usize) -> Option<ProbeGradient> {
+    fn force_gradient(&self, name: &str, axis: usize) -> Option<ProbeGradient> {
         let (constraints, mut reaction) = (&self.model.0.constraints, vec![0.0; self.x.len()]);
         let mut supports =
             constraints.supports.iter().chain(constraints.handles.iter().map(|handle| &handle.support));
@@ -54,7 +54,7 @@ impl State {
     }
 
     /// An energy's gradient. A loss has none, nor has an energy from which friction in the fabric has taken its share.
-    fn slope_of_energy(&self, name: &str) -> Option<ProbeGradient> {
+    fn energy_gradient(&self, name: &str) -> Option<ProbeGradient> {
         let (potential, at) = (&self.model.0.potential, self.current());
         let has_yielded =
             *self.history != *self.past.history && ["total", "membrane", "bending"].contains(&name);
@@ -69,11 +69,12 @@ impl State {
 }
 
 impl ClothState<'_> {
-    fn section_slope(&self, height: f64, read: fn(Section) -> f64) -> Option<ProbeGradient> {
+    fn section_gradient(&self, height: f64, read: fn(Section) -> f64) -> Option<ProbeGradient> {
         let slopes = self.probed_slice(height)?.slopes(read)?;
         Some(
-            self.state
-                .slope_by_points(slopes.into_iter().map(|(vertex, slope)| (self.piece.node(vertex), slope))),
+            self.state.gradient_by_points(
+                slopes.into_iter().map(|(vertex, slope)| (self.piece.node(vertex), slope)),
+            ),
         )
     }
 
@@ -82,7 +83,7 @@ impl ClothState<'_> {
         let of_vertex = |(vertex, weight): (usize, Vec3)| {
             self.nodes_of(vertex).into_iter().flatten().map(move |(node, share)| (node, weight * share))
         };
-        self.state.slope_by_points(weights.into_iter().flat_map(of_vertex))
+        self.state.gradient_by_points(weights.into_iter().flat_map(of_vertex))
     }
 }
 
@@ -104,7 +105,7 @@ pub fn shadow_gradient(cloths: &[ClothState<'_>], direction: Vec3, fixed: &[[Vec
     let triangles =
         Vec::from_iter(places.chain(fixed.iter().copied()).map(|corners| corners.map(|at| axes * at)));
     let slopes = shadow::slopes(&triangles).into_iter().flatten().map(|slope| axes.tr_mul(&slope));
-    state.slope_by_points(nodes.iter().flatten().copied().zip(slopes))
+    state.gradient_by_points(nodes.iter().flatten().copied().zip(slopes))
 }
 
 impl Probe {
@@ -126,7 +127,7 @@ impl Probe {
         };
         Some(match &self.target {
             Observable::Side(name) if self.reading == SideReading::Length => {
-                vec![state.slope_by_points(Side::of(&cloths, name)?.lengthening())]
+                vec![state.gradient_by_points(Side::of(&cloths, name)?.lengthening())]
             }
             Observable::Side(_) if self.reading != SideReading::Mean => return None,
             Observable::Point(_)
@@ -142,9 +143,9 @@ impl Probe {
                     .collect()
             }
             Observable::Reaction(name) => {
-                axes().map(|axis| state.slope_of_force(name, axis)).collect::<Option<_>>()?
+                axes().map(|axis| state.force_gradient(name, axis)).collect::<Option<_>>()?
             }
-            Observable::Energy(name) => vec![state.slope_of_energy(name)?],
+            Observable::Energy(name) => vec![state.energy_gradient(name)?],
             Observable::Member(name) => {
                 vec![ProbeGradient { x: state.member(name)?.slope(), ..ProbeGradient::default() }]
             }
@@ -163,10 +164,10 @@ impl Probe {
                 vec![shadow_gradient(&cloths, direction.try_normalize(0.0)?, &[])]
             }
             Observable::Camber(height) => {
-                vec![cloths.first()?.section_slope(*height, |section| section.camber)?]
+                vec![cloths.first()?.section_gradient(*height, |section| section.camber)?]
             }
             Observable::Twist(height) => {
-                vec![cloths.first()?.section_slope(*height, |section| section.twist)?]
+                vec![cloths.first()?.section_gradient(*height, |section| section.twist)?]
             }
             Observable::YarnStrain | Observable::PeakStress | Observable::PeakDisplacement => return None,
         })

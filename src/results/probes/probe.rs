@@ -57,7 +57,7 @@ impl Probe {
         }
     }
 
-    /// The same, but that a point on the outline stays on it while the cut is nudged.
+    /// This probe, but with a point on the outline moved so that it stays there while the cut is nudged.
     pub(crate) fn on_outline(&self, state: &State) -> Self {
         let (Observable::Point(point), cloths) = (&self.target, self.cloths(state)) else {
             return self.clone();
