@@ -76,17 +76,20 @@ impl Solution {
         let pairs = shapes.iter().flat_map(|a| shapes.iter().flat_map(move |b| a.iter().zip(b)));
         let squares: f64 = pairs.map(|(a, b)| (a - b).norm_squared()).sum();
         let readings = Vec::from_iter(runs.iter().map(|run| self.scene.readings(run.state())));
-        let range = |(index, reading): (usize, &Reading)| {
-            let values = || readings.iter().map(|run| run[index].value);
-            let mean = values().sum::<f64>() / count;
-            let variance = values().map(|value| (value - mean).powi(2)).sum::<f64>() / (count - 1.0);
-            let bounds = [f64::min, f64::max].map(|pick| values().fold(reading.value, pick));
-            Range { reading: reading.clone(), mean, deviation: variance.sqrt(), bounds }
+        let range = |reading: &Reading| {
+            // A section that one seed's shape does not have leaves its reading without a spread.
+            let value_in =
+                |run: &Vec<Reading>| Some(run.iter().find(|other| other.name == reading.name)?.value);
+            let values: Vec<f64> = readings.iter().map(value_in).collect::<Option<_>>()?;
+            let mean = values.iter().sum::<f64>() / count;
+            let variance = values.iter().map(|value| (value - mean).powi(2)).sum::<f64>() / (count - 1.0);
+            let bounds = [f64::min, f64::max].map(|pick| values.iter().copied().fold(reading.value, pick));
+            Some(Range { reading: reading.clone(), mean, deviation: variance.sqrt(), bounds })
         };
         Some(Spread {
             count: runs.len(),
             shape: (squares / (count * (count - 1.0) * shapes[0].len() as f64)).sqrt(),
-            readings: readings[0].iter().enumerate().map(range).collect(),
+            readings: readings[0].iter().filter_map(range).collect(),
         })
     }
 }
