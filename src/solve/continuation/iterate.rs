@@ -60,7 +60,6 @@ impl Iterate {
         }
         let mut gradient = state.model.0.potential.gradient(&state.current());
         add_scaled(&mut gradient, 1.0, &state.contact.gradient);
-
         State { reaction: state.reaction_to(&gradient), stable: None, ..state }
     }
 }
