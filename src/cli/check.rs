@@ -6,9 +6,9 @@ use selvedge::Inspection;
 
 use super::console::{Failure, print, warn};
 
-/// What only the files that this command has written have in them.
-const OWN_DXF: &str = "999\nselvedge\n";
-const OWN_SVG: &str = "</style>\n<rect width=\"100%\" height=\"100%\" fill=\"#fff\"/>\n";
+/// Text that marks a DXF or an SVG file as one that selvedge wrote.
+const DXF_MARK: &str = "999\nselvedge\n";
+const SVG_MARK: &str = "</style>\n<rect width=\"100%\" height=\"100%\" fill=\"#fff\"/>\n";
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -50,18 +50,12 @@ fn write(path: &Path, mark: &str, contents: impl AsRef<[u8]>) -> Result<(), Fail
 pub fn run(arguments: &Arguments) -> Result<(), Failure> {
     let overrides: Vec<_> = arguments.set.iter().map(String::as_str).collect();
     if let Some(path) = &arguments.svg {
-        write(
-            path,
-            OWN_SVG,
-            Inspection::pattern_svg(&arguments.file, &overrides).map_err(Failure::bad_input)?,
-        )?;
+        let svg = Inspection::pattern_svg(&arguments.file, &overrides).map_err(Failure::bad_input)?;
+        write(path, SVG_MARK, svg)?;
     }
     if let Some(path) = &arguments.dxf {
-        write(
-            path,
-            OWN_DXF,
-            Inspection::pattern_dxf(&arguments.file, &overrides).map_err(Failure::bad_input)?,
-        )?;
+        let dxf = Inspection::pattern_dxf(&arguments.file, &overrides).map_err(Failure::bad_input)?;
+        write(path, DXF_MARK, dxf)?;
     }
     let inspection = Inspection::of_file(&arguments.file, &overrides).map_err(Failure::bad_input)?;
     print(&inspection)?;

@@ -35,20 +35,10 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: &Arguments) -> Result<(), Failure> {
-    let text = match &arguments.name {
-        None => list(),
-        Some(name) => {
-            let scene = SCENES.iter().find(|scene| scene.0 == name);
-            scene
-                .ok_or_else(|| {
-                    Failure::bad_input(format!(
-                        "no bundled scene is named {name:?}; there are:\n{}",
-                        list().trim_end()
-                    ))
-                })?
-                .1
-                .into()
-        }
+    let Some(name) = &arguments.name else { return print(list()) };
+    let Some((_, text)) = SCENES.iter().find(|scene| scene.0 == name) else {
+        let problem = format!("no bundled scene is named {name:?}; there are:\n{}", list().trim_end());
+        return Err(Failure::bad_input(problem));
     };
     print(text)
 }

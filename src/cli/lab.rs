@@ -21,7 +21,7 @@ pub struct CardArgument {
 }
 
 impl CardArgument {
-    /// Its warnings come at once, since a test can be long.
+    /// Loads the card, and prints its warnings at once, since a test can be long.
     pub fn load(&self) -> Result<Card, Failure> {
         let card = Card::load(&self.card).map_err(Failure::bad_input)?;
         warn(card.warnings());
@@ -74,7 +74,7 @@ impl Setup {
         })
     }
 
-    /// Gives the result, and then the warnings after those that the card has `warned` of.
+    /// Prints the result, the warnings and the verdict. The first `warned` warnings are the card's, and are left out.
     pub fn conclude<T: std::fmt::Display>(
         &self,
         warned: usize,
@@ -159,12 +159,18 @@ pub struct DrapeOptions {
 
 impl DrapeOptions {
     pub fn test(&self) -> Cusick {
-        let test = Cusick::default()
+        let mut test = Cusick::default()
             .diameter(self.diameter)
             .grid(self.mesh.eq_ignore_ascii_case("grid"))
             .seed(self.seed)
             .specimens(self.specimens);
-        self.folds.into_iter().fold(self.edge.into_iter().fold(test, Cusick::edge), Cusick::folds)
+        if let Some(edge) = self.edge {
+            test = test.edge(edge);
+        }
+        if let Some(folds) = self.folds {
+            test = test.folds(folds);
+        }
+        test
     }
 }
 

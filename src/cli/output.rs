@@ -28,7 +28,9 @@ impl Output {
         let outcome = pool
             .map_err(|error| Failure::bad_input(format!("cannot start the threads: {error}")))
             .and_then(|pool| pool.install(work));
-        claim.into_iter().filter(|_| outcome.is_err()).for_each(Folder::release);
+        if let (Some(claim), Err(_)) = (claim, &outcome) {
+            claim.release();
+        }
         outcome
     }
 }

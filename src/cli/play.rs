@@ -31,10 +31,10 @@ pub fn run(Arguments { scene, port, set }: &Arguments) -> Result<(), Failure> {
         let _ = print(format!("{address}\n"));
         say("open that address in a browser; Ctrl-C ends it");
     };
-    play.serve(port.unwrap_or(0), &stop_flag().unwrap_or_default(), ready).map_err(|error| {
+    let port = port.unwrap_or(0);
+    play.serve(port, &stop_flag().unwrap_or_default(), ready).map_err(|error| {
         Failure::bad_input(format!(
-            "cannot serve on port {}: {error}\n  help: give another --port, or none",
-            port.unwrap_or(0)
+            "cannot serve on port {port}: {error}\n  help: give another --port, or none"
         ))
     })
 }

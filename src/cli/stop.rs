@@ -30,13 +30,13 @@ impl Resume {
     }
 }
 
-/// A later Ctrl-C ends the process.
+/// A flag that Ctrl-C or SIGTERM raises. A second Ctrl-C ends the process.
 pub fn stop_flag() -> std::io::Result<Arc<AtomicBool>> {
     let [stop, is_armed]: [Arc<AtomicBool>; 2] = Default::default();
     flag::register_conditional_shutdown(SIGINT, STOPPED.into(), is_armed.clone())?;
     [SIGINT, SIGTERM].into_iter().try_for_each(|signal| flag::register(signal, stop.clone()).map(drop))?;
     let watched = stop.clone();
-    // It lives as long as the process.
+    // The thread is never joined: it waits for a signal that may not come.
     let _ = std::thread::Builder::new().spawn(move || {
         while !watched.load(Ordering::Relaxed) {
             std::thread::sleep(AT_ONCE / 5);

@@ -76,6 +76,21 @@ pub struct Levels {
     budget: Option<u64>,
 }
 
+impl Levels {
+    fn applied_to(&self, mut study: Refinement) -> Refinement {
+        if let Some(levels) = self.levels {
+            study = study.levels(levels);
+        }
+        if let Some(tolerance) = self.tolerance {
+            study = study.tolerance(tolerance);
+        }
+        if let Some(seconds) = self.budget {
+            study = study.budget(Duration::from_secs(seconds));
+        }
+        study
+    }
+}
+
 #[derive(clap::Args)]
 pub struct Cases {
     #[command(flatten)]
@@ -128,6 +143,7 @@ pub fn alter(scene: &SceneArguments) -> Result<(), Failure> {
     })
 }
 
+/// Does the `work` under a spinner, and prints its findings and their verdict.
 fn carry_out(
     output: &Output,
     is_shard: bool,
@@ -152,14 +168,8 @@ fn carry_out(
 
 fn conduct(study: &Study, progress: &(dyn Fn(&str) + Sync)) -> Result<Findings, Failure> {
     let out = &study.output().out;
-    let refine = |study: Refinement, levels: &Levels| {
-        let study = levels
-            .tolerance
-            .into_iter()
-            .fold(levels.levels.into_iter().fold(study, Refinement::levels), Refinement::tolerance);
-        let study = levels.budget.map(Duration::from_secs).into_iter().fold(study, Refinement::budget);
-        Ok(study.run(&levels.scene.load()?, out, progress)?)
-    };
+    let refine =
+        |study, levels: &Levels| Ok(levels.applied_to(study).run(&levels.scene.load()?, out, progress)?);
     match study {
         Study::Mesh(levels) => refine(Refinement::mesh(), levels),
         Study::Time(levels) => refine(Refinement::time(), levels),
@@ -193,11 +203,15 @@ fn sweep(
     varied: &[(String, Vec<String>)],
     progress: &(dyn Fn(&str) + Sync),
 ) -> Result<Findings, RunError> {
-    let mut sweep =
-        cases.seeds.into_iter().fold(Sweep::new(&cases.scene.scene, &cases.scene.overrides()), Sweep::seeds);
+    let mut sweep = Sweep::new(&cases.scene.scene, &cases.scene.overrides());
+    if let Some(seeds) = cases.seeds {
+        sweep = sweep.seeds(seeds);
+    }
     for (key, values) in varied {
         sweep = sweep.vary(key, &values.iter().map(String::as_str).collect::<Vec<_>>());
     }
-    sweep = cases.shard.into_iter().fold(sweep, |sweep, (index, count)| sweep.shard(index, count));
+    if let Some((index, count)) = cases.shard {
+        sweep = sweep.shard(index, count);
+    }
     sweep.options(cases.scene.resume.options()).run(&cases.scene.output.out, progress)
 }

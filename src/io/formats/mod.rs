@@ -1,4 +1,4 @@
-//! Files of meshes, tables and matrices.
+//! The formats of meshes, poses, patterns, tables and lab readings.
 
 pub mod columns;
 pub mod glb;

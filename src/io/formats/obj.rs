@@ -6,6 +6,7 @@ use std::io;
 use std::io::Write;
 
 use super::soup::{Soup, has_uvs};
+use super::text::numbered_lines;
 use crate::document::InputError;
 use crate::geometry::mesh::Mesh;
 use crate::numerics::math::{Vec2, Vec3};
@@ -47,13 +48,10 @@ pub fn parse(text: &str, soup: &mut Soup) -> Result<(), InputError> {
                     ))
                 };
                 let remedy = "write `f a b c` with three or more vertex numbers, counted from 1";
-                let corners = words.map(corner).collect::<Option<Vec<_>>>();
-                soup.add_face(
-                    corners.ok_or_else(|| {
-                        soup.error(Some(line), format!("`{statement}` is not a face"), remedy)
-                    })?,
-                    Some(line),
-                )?;
+                let Some(corners) = words.map(corner).collect() else {
+                    return Err(soup.error(Some(line), format!("`{statement}` is not a face"), remedy));
+                };
+                soup.add_face(corners, Some(line))?;
             }
             Some(word) if LABELS.contains(&word) => {
                 let kind = LABELS.iter().take_while(|&&label| label != word).count();
@@ -83,8 +81,7 @@ pub fn parse(text: &str, soup: &mut Soup) -> Result<(), InputError> {
 
 /// Each statement with its first line's number, without comments and with continued lines joined.
 fn statements(text: &str) -> impl Iterator<Item = (usize, String)> {
-    let lines = text.lines().flat_map(|line| line.split('\r'));
-    let mut lines = (1..).zip(lines.map(|line| without_comment(line).trim()));
+    let mut lines = numbered_lines(text).map(|(number, line)| (number, without_comment(line).trim()));
     std::iter::from_fn(move || {
         let (number, mut statement) = lines.next().map(|(number, line)| (number, line.to_owned()))?;
         // A path, as of a material file, may end with a backslash too.

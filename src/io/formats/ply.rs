@@ -2,11 +2,10 @@
 //!
 //! The crates for it refuse headers and numbers that common exporters write, or give no line numbers.
 
-use super::soup::{Corner, Soup};
+use super::soup::{CUT_SHORT, Corner, Soup};
 use crate::document::InputError;
 use crate::numerics::math::{Vec2, Vec3};
 
-const REMEDY: &str = "export the mesh again; the file may be cut short";
 const CORNERS: &[&str] = &["vertex_indices", "vertex_index"];
 
 /// A type of number, with its size in bytes.
@@ -56,18 +55,16 @@ pub fn parse(bytes: &[u8], soup: &mut Soup) -> Result<(), InputError> {
     let rest = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(bytes);
     let mut reader = Reader { rest, line: 0, is_big_endian: None };
     let elements = reader.header(soup)?;
+    // A count that the file has no room for is refused below, and must not overflow before that.
+    let of_vertices = elements.iter().filter(|element| element.name == "vertex");
+    let vertices = of_vertices.map(|element| element.count.min(bytes.len())).sum();
     let mut corner_uvs = Vec::new();
     for element in &elements {
         if element.count > bytes.len() / element.properties.len().max(1) {
             let problem = format!("has no room for its {} of `{}`", element.count, element.name);
-            return Err(soup.error(None, problem, REMEDY));
+            return Err(soup.error(None, problem, CUT_SHORT));
         }
         soup.check_size(0, element.count)?;
-        let vertices = elements
-            .iter()
-            .filter(|candidate| candidate.name == "vertex")
-            .map(|candidate| candidate.count)
-            .sum();
         reader.element(element, (vertices, &mut corner_uvs), soup)?;
     }
     soup.uvs.extend(corner_uvs);
@@ -77,7 +74,7 @@ pub fn parse(bytes: &[u8], soup: &mut Soup) -> Result<(), InputError> {
 }
 
 impl<'a> Reader<'a> {
-    /// The next that is not blank. Binary data may start with a line feed, so CRLF counts as one end only in text.
+    /// The next line that is not blank. Binary data may start with a line feed, so CRLF counts as one end only in text.
     fn next_line(&mut self) -> Option<String> {
         while !self.rest.is_empty() {
             let end = self.rest.iter().position(|byte| b"\n\r".contains(byte)).unwrap_or(self.rest.len());
@@ -98,7 +95,7 @@ impl<'a> Reader<'a> {
         let (mut elements, mut strays) = (Vec::<Element>::new(), 0);
         while let Some(line) = self.next_line() {
             let faulty =
-                || soup.error(Some(self.line), format!("`{line}` is not valid in a PLY header"), REMEDY);
+                || soup.error(Some(self.line), format!("`{line}` is not valid in a PLY header"), CUT_SHORT);
             match line.split_whitespace().collect::<Vec<_>>()[..] {
                 ["end_header", ..] => {
                     soup.remark(strays, "passed over # lines of the header that are not PLY");
@@ -119,10 +116,10 @@ impl<'a> Reader<'a> {
                 _ => strays += 1,
             }
         }
-        Err(soup.error(None, "has no `end_header`", REMEDY))
+        Err(soup.error(None, "has no `end_header`", CUT_SHORT))
     }
 
-    /// The corners' own UVs are to follow those of the `vertices`.
+    /// Reads an element's records. UVs that faces give their corners are gathered apart, to follow those of the `vertices`.
     fn element(
         &mut self,
         element: &Element,
@@ -144,10 +141,10 @@ impl<'a> Reader<'a> {
         let name = element.name.as_str();
         match name {
             "vertex" if element.count > 0 && x.and(y).and(z).is_none() => {
-                return Err(soup.error(None, "its vertices lack `x`, `y` or `z`", REMEDY));
+                return Err(soup.error(None, "its vertices lack `x`, `y` or `z`", CUT_SHORT));
             }
             "face" | "tristrips" if element.count > 0 && corners.is_none() => {
-                return Err(soup.error(None, "its faces have no `vertex_indices`", REMEDY));
+                return Err(soup.error(None, "its faces have no `vertex_indices`", CUT_SHORT));
             }
             "vertex" | "face" | "tristrips" | "material" | "camera" => {}
             _ => soup.remark(element.count, &format!("left out # of `{name}`, which are no faces")),
@@ -159,7 +156,7 @@ impl<'a> Reader<'a> {
             if !is_read {
                 let problem =
                     format!("{name} {index} of {} is not as the header describes it", element.count);
-                return Err(soup.error(line, problem, REMEDY));
+                return Err(soup.error(line, problem, CUT_SHORT));
             }
             let list = |place: Option<usize>| place.map_or(&[][..], |place| &record[place]);
             let [x, y, z, u, v] =

@@ -17,6 +17,9 @@ const REMEDY: &str = "export every pose from the obstacle's own mesh, keeping th
 /// A first pose that is so many times larger or smaller than the mesh is not of it.
 const UNLIKE: f64 = 3.0;
 
+/// Why poses are refused, and the remedy.
+type Mismatch = (String, &'static str);
+
 #[derive(Debug)]
 pub struct PoseFiles {
     paths: Vec<PathBuf>,
@@ -28,8 +31,8 @@ pub struct PoseFiles {
     placement: Affine3<f64>,
 }
 
-/// Fails with the problem and its remedy. Polygons may be cut in other ways, so most edges in common will do.
-pub fn check_topology(pose: &Mesh, rest_mesh: &Mesh) -> Result<(), (String, &'static str)> {
+/// Whether a `pose` has the faces of the `rest_mesh`. Polygons may be cut in other ways, so most edges in common will do.
+pub fn check_topology(pose: &Mesh, rest_mesh: &Mesh) -> Result<(), Mismatch> {
     check_count(pose.positions.len(), rest_mesh)?;
     let is_alike = pose.triangles == rest_mesh.triangles || {
         let known = HashSet::<_>::from_iter(edges(rest_mesh));
@@ -41,28 +44,26 @@ pub fn check_topology(pose: &Mesh, rest_mesh: &Mesh) -> Result<(), (String, &'st
         .ok_or(("its faces join other vertices than those of the obstacle's mesh".into(), REMEDY))
 }
 
-/// Each triangle's three, with the lower vertex first.
+/// Each triangle's three edges, with the lower vertex first.
 fn edges(mesh: &Mesh) -> impl Iterator<Item = [usize; 2]> {
     let sides = mesh.triangles.iter().flat_map(|&[a, b, c]| [[a, b], [b, c], [c, a]]);
     sides.map(|[a, b]| [a.min(b), a.max(b)])
 }
 
-fn check_count(vertices: usize, rest_mesh: &Mesh) -> Result<(), (String, &'static str)> {
-    let problem = || {
-        (
-            format!("it has {vertices} vertices, and the obstacle's mesh has {}", rest_mesh.positions.len()),
-            REMEDY,
-        )
-    };
-    (vertices == rest_mesh.positions.len()).then_some(()).ok_or_else(problem)
+fn check_count(vertices: usize, rest_mesh: &Mesh) -> Result<(), Mismatch> {
+    let expected = rest_mesh.positions.len();
+    if vertices != expected {
+        return Err((format!("it has {vertices} vertices, and the obstacle's mesh has {expected}"), REMEDY));
+    }
+    Ok(())
 }
 
-fn refusal(path: &Path, (problem, remedy): (String, &str)) -> InputError {
+fn refusal(path: &Path, (problem, remedy): Mismatch) -> InputError {
     InputError::new(path.display(), None, problem, remedy)
 }
 
 impl PoseFiles {
-    /// Opens a cache of poses of the `rest_mesh`. `path` is that of a cache, or has a run of `#` in its name where the meshes' numbers are.
+    /// Opens the poses of the `rest_mesh`. `path` is that of a cache, or has a run of `#` in its name where the meshes' numbers are.
     pub fn open(path: &Path, unit: f64, rest_mesh: &Mesh) -> Result<Self, InputError> {
         if !path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("pc2")) {
             return Self::of_meshes(sequence(path).map_err(|fault| refusal(path, fault))?, unit, rest_mesh);
@@ -95,7 +96,7 @@ impl PoseFiles {
         Self { placement, ..self }
     }
 
-    /// A cache has no faces and no unit, so only the lengths of its edges tell whether it is of the mesh `own`.
+    /// A cache has no faces and no unit, so only the lengths of its edges tell whether it is of the `rest_mesh`.
     pub fn checked(self, rest_mesh: &Mesh) -> Result<Self, InputError> {
         let Ok(first) = self.read(0) else { return Ok(self) };
         let length =
@@ -143,7 +144,7 @@ fn fingerprint_of(points: &[Vec3]) -> u64 {
 }
 
 /// The files whose names have digits where that of `pattern` has `#`, in the order of their numbers. Those must go up evenly.
-fn sequence(pattern: &Path) -> Result<Vec<PathBuf>, (String, &'static str)> {
+fn sequence(pattern: &Path) -> Result<Vec<PathBuf>, Mismatch> {
     const NAMING: &str =
         "name a .pc2 cache, or meshes with # for their numbers, as in \"walk/body_####.obj\"";
     let name = pattern.file_name().unwrap_or_default().to_string_lossy();

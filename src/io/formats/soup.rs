@@ -7,12 +7,14 @@ use crate::document::InputError;
 use crate::geometry::mesh::{FileNotes, MAX_VERTICES, Mesh, triangulate};
 use crate::numerics::math::{Vec2, Vec3, is_finite};
 
+pub const CUT_SHORT: &str = "export the mesh again; the file may be cut short";
 const MAX_CORNERS: usize = 1000;
 const MAX_TRIANGLES: usize = 4 * MAX_VERTICES;
 
 /// A vertex, and the place of its UV if it has one.
 pub type Corner = (usize, Option<usize>);
 
+#[derive(Default)]
 pub struct Soup {
     file: String,
     unit: f64,
@@ -32,18 +34,7 @@ pub struct Soup {
 
 impl Soup {
     pub fn new(file: String, unit: f64) -> Self {
-        Self {
-            file,
-            unit,
-            positions: Vec::new(),
-            faces: Vec::new(),
-            triangles: 0,
-            uvs: Vec::new(),
-            labels: Vec::new(),
-            groups: BTreeMap::new(),
-            lines: Vec::new(),
-            remarks: Vec::new(),
-        }
+        Self { file, unit, ..Self::default() }
     }
 
     pub fn error(&self, line: Option<usize>, problem: impl Display, remedy: &str) -> InputError {
@@ -61,16 +52,11 @@ impl Soup {
 
     /// Refuses a mesh that is past the limits.
     pub fn check_size(&self, vertices: usize, triangles: usize) -> Result<(), InputError> {
-        let fits = vertices <= MAX_VERTICES && triangles <= MAX_TRIANGLES;
-        if fits {
-            Ok(())
-        } else {
-            Err(self.error(
-                None,
-                "has over 4 million vertices or 16 million triangles",
-                "make the mesh coarser",
-            ))
+        if vertices > MAX_VERTICES || triangles > MAX_TRIANGLES {
+            let problem = "has over 4 million vertices or 16 million triangles";
+            return Err(self.error(None, problem, "make the mesh coarser"));
         }
+        Ok(())
     }
 
     /// `position` is in the file's unit.
@@ -123,7 +109,7 @@ impl Soup {
                     missing.saturating_add(1),
                     self.vertices()
                 );
-                return Err(self.error(*line, problem, "export the mesh again; the file may be cut short"));
+                return Err(self.error(*line, problem, CUT_SHORT));
             }
             let cut = triangulate(&vertices.iter().map(|&vertex| self.positions[vertex]).collect::<Vec<_>>());
             let cut = cut.unwrap_or_else(|| {

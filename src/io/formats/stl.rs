@@ -3,7 +3,8 @@
 use std::collections::HashMap;
 
 use super::obj::read_position;
-use super::soup::{Corner, Soup};
+use super::soup::{CUT_SHORT, Corner, Soup};
+use super::text::numbered_lines;
 use crate::document::{InputError, decode};
 use crate::numerics::math::Vec3;
 
@@ -12,45 +13,56 @@ const RECORD: usize = 50;
 /// A text file has reached its first vertex within so many bytes.
 const OPENING: usize = 2000;
 
-pub fn parse(bytes: &[u8], soup: &mut Soup) -> Result<(), InputError> {
-    let mut known = HashMap::new();
-    let mut corner = |soup: &mut Soup, position: Vec3, line| -> Result<Corner, InputError> {
+/// The vertex at each position that has been read, by the bits of that.
+#[derive(Default)]
+struct Vertices(HashMap<[u64; 3], usize>);
+
+impl Vertices {
+    fn corner(&mut self, soup: &mut Soup, position: Vec3, line: Option<usize>) -> Result<Corner, InputError> {
         // Adding zero makes the two zeros one.
-        let vertex = *known.entry(position.map(|value| (value + 0.0).to_bits())).or_insert(soup.vertices());
+        let bits = position.map(|value| (value + 0.0).to_bits());
+        let vertex = *self.0.entry(bits.into()).or_insert(soup.vertices());
         if vertex == soup.vertices() {
             soup.add_vertex(position, line)?;
         }
         Ok((vertex, None))
-    };
-    if let Some((header, records)) = bytes.split_first_chunk::<HEADER>().filter(|_| is_binary(bytes)) {
-        let (stated, room) = (u32::from_le_bytes(header.as_chunks().0[20]) as usize, records.len() / RECORD);
-        // An exporter that cannot go back to its header leaves the count at zero, or too low.
-        let count = if stated == 0 || records.len().is_multiple_of(RECORD) { room } else { stated };
-        if room < stated || count == 0 {
-            return Err(soup.error(
-                None,
-                format!("should have {stated} triangles, but has room for {room}"),
-                "export the mesh again; the file may be cut short",
-            ));
-        }
-        soup.check_size(0, count)?;
-        let spare = records.len() - count * RECORD;
-        soup.remark(count - stated, "read # more triangles than its header states");
-        soup.remark(if spare >= RECORD { spare } else { 0 }, "left out # bytes after the last triangle");
-        for record in &records.as_chunks::<RECORD>().0[..count] {
-            let position = |first: usize| {
-                Vec3::from_fn(|axis, _| f32::from_le_bytes(record.as_chunks().0[first + axis]).into())
-            };
-            let corners = [3, 6, 9]
-                .into_iter()
-                .map(|first| corner(soup, position(first), None))
-                .collect::<Result<_, _>>()?;
-            soup.add_face(corners, None)?;
-        }
-        return Ok(());
     }
-    let (text, mut corners, mut is_ended) = (decode(bytes), Vec::new(), false);
-    for (line, statement) in (1..).zip(text.lines().flat_map(|line| line.split('\r'))) {
+}
+
+pub fn parse(bytes: &[u8], soup: &mut Soup) -> Result<(), InputError> {
+    match bytes.split_first_chunk() {
+        Some((header, records)) if is_binary(bytes) => parse_binary(header, records, soup),
+        _ => parse_text(&decode(bytes), soup),
+    }
+}
+
+fn parse_binary(header: &[u8; HEADER], records: &[u8], soup: &mut Soup) -> Result<(), InputError> {
+    let (stated, room) = (u32::from_le_bytes(header.as_chunks().0[20]) as usize, records.len() / RECORD);
+    // An exporter that cannot go back to its header leaves the count at zero, or too low.
+    let count = if stated == 0 || records.len().is_multiple_of(RECORD) { room } else { stated };
+    if room < stated || count == 0 {
+        let problem = format!("should have {stated} triangles, but has room for {room}");
+        return Err(soup.error(None, problem, CUT_SHORT));
+    }
+    soup.check_size(0, count)?;
+    let spare = records.len() - count * RECORD;
+    soup.remark(count - stated, "read # more triangles than its header states");
+    soup.remark(if spare >= RECORD { spare } else { 0 }, "left out # bytes after the last triangle");
+    let mut vertices = Vertices::default();
+    for record in &records.as_chunks::<RECORD>().0[..count] {
+        let position = |first: usize| {
+            Vec3::from_fn(|axis, _| f32::from_le_bytes(record.as_chunks().0[first + axis]).into())
+        };
+        let corners = [3, 6, 9].into_iter().map(|first| vertices.corner(soup, position(first), None));
+        let corners = corners.collect::<Result<_, _>>()?;
+        soup.add_face(corners, None)?;
+    }
+    Ok(())
+}
+
+fn parse_text(text: &str, soup: &mut Soup) -> Result<(), InputError> {
+    let (mut vertices, mut corners, mut is_ended) = (Vertices::default(), Vec::new(), false);
+    for (line, statement) in numbered_lines(text) {
         let mut words = statement.split_whitespace();
         match words.next().map(|word| word.trim_matches('\0').to_lowercase()).as_deref() {
             Some("vertex") => {
@@ -61,7 +73,7 @@ pub fn parse(bytes: &[u8], soup: &mut Soup) -> Result<(), InputError> {
                         "write `vertex x y z` with three numbers, and decimal points",
                     )
                 })?;
-                corners.push(corner(soup, position, Some(line))?);
+                corners.push(vertices.corner(soup, position, Some(line))?);
                 is_ended = false;
             }
             Some("endloop" | "endfacet") if !corners.is_empty() => {
@@ -71,15 +83,7 @@ pub fn parse(bytes: &[u8], soup: &mut Soup) -> Result<(), InputError> {
             _ => {}
         }
     }
-    if is_ended {
-        Ok(())
-    } else {
-        Err(soup.error(
-            None,
-            "does not end with `endsolid`",
-            "export the mesh again; the file may be cut short",
-        ))
-    }
+    if is_ended { Ok(()) } else { Err(soup.error(None, "does not end with `endsolid`", CUT_SHORT)) }
 }
 
 /// Binary files often start with "solid" too, and the name in a text file may be padded with zeros.

@@ -1,6 +1,11 @@
-//! Names that stay plain text in other languages.
+//! The lines of a text file, and names that stay plain text in XML and CSV.
 
 use std::borrow::Cow;
+
+/// Each line with its number, from one. A line may end in LF, CRLF or CR.
+pub fn numbered_lines(text: &str) -> impl Iterator<Item = (usize, &str)> {
+    (1..).zip(text.lines().flat_map(|line| line.split('\r')))
+}
 
 /// For XML's text and attributes. XML cannot hold most control characters in any form, so they become spaces.
 pub fn in_markup(name: &str) -> String {

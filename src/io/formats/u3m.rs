@@ -89,7 +89,7 @@ impl Place<'_> {
     }
 }
 
-/// Some are written as text.
+/// A finite number, which a file may have written as text.
 fn number(value: &Value) -> Option<f64> {
     value.as_f64().or_else(|| value.as_str()?.trim().parse().ok()).filter(|number| number.is_finite())
 }

@@ -21,6 +21,19 @@ fn array(out: &mut dyn Write, kind: &str, name: &str, components: usize, bytes: 
     writeln!(out, r#"<DataArray type="{kind}" Name="{name}"{components} format="binary">{data}</DataArray>"#)
 }
 
+fn floats<'a>(
+    out: &mut dyn Write,
+    name: &str,
+    components: usize,
+    values: impl Iterator<Item = &'a f64>,
+) -> io::Result<()> {
+    array(out, "Float64", name, components, values.flat_map(|value| value.to_le_bytes()).collect())
+}
+
+fn integers(out: &mut dyn Write, name: &str, values: impl Iterator<Item = usize>) -> io::Result<()> {
+    array(out, "Int32", name, 1, values.flat_map(|value| (value as i32).to_le_bytes()).collect())
+}
+
 /// If there are no triangles, each vertex is a cell.
 pub fn write(
     out: &mut dyn Write,
@@ -43,38 +56,14 @@ pub fn write(
         r#"<UnstructuredGrid><Piece NumberOfPoints="{}" NumberOfCells="{cells}"><Points>"#,
         positions.len()
     )?;
-    array(
-        out,
-        "Float64",
-        "Points",
-        3,
-        positions.iter().flatten().flat_map(|value| value.to_le_bytes()).collect(),
-    )?;
+    floats(out, "Points", 3, positions.iter().flatten())?;
     writeln!(out, "</Points><Cells>")?;
-    array(
-        out,
-        "Int32",
-        "connectivity",
-        1,
-        corners.iter().flat_map(|&vertex| (vertex as i32).to_le_bytes()).collect(),
-    )?;
-    array(
-        out,
-        "Int32",
-        "offsets",
-        1,
-        (1..=cells).flat_map(|cell| ((size * cell) as i32).to_le_bytes()).collect(),
-    )?;
+    integers(out, "connectivity", corners.into_iter())?;
+    integers(out, "offsets", (1..=cells).map(|cell| size * cell))?;
     array(out, "UInt8", "types", 1, vec![kind; cells])?;
     writeln!(out, "</Cells><PointData>")?;
     for (name, components, values) in fields {
-        array(
-            out,
-            "Float64",
-            name,
-            *components,
-            values.iter().flat_map(|value| value.to_le_bytes()).collect(),
-        )?;
+        floats(out, name, *components, values.iter())?;
     }
     writeln!(out, "</PointData></Piece></UnstructuredGrid></VTKFile>")
 }

@@ -56,7 +56,7 @@ impl<'a> Shape<'a> {
 
 pub fn sizes(text: &str) -> Result<Vec<String>, Fault> {
     let drawing = dxf::read(text)?;
-    Ok(sizes_of(&shapes_of(&drawing.blocks, &drawing)).into_iter().map(String::from).collect())
+    Ok(sizes_of(&shapes_of(&drawing)).into_iter().map(String::from).collect())
 }
 
 fn sizes_of<'a>(shapes: &[Shape<'a>]) -> Vec<&'a str> {
@@ -82,7 +82,7 @@ pub fn read(text: &str, choice: Choice<'_>) -> Result<PatternFile, Fault> {
     );
     // Blocks that are never inserted count only in AAMA's form, or if nothing is drawn.
     if shapes.is_empty() {
-        shapes = shapes_of(&drawing.blocks, &drawing);
+        shapes = shapes_of(&drawing);
     }
     if shapes.is_empty() {
         let remedy = "export it as AAMA or ASTM DXF, or draw each piece as a closed polyline";
@@ -107,22 +107,15 @@ pub fn read(text: &str, choice: Choice<'_>) -> Result<PatternFile, Fault> {
     if chosen.len() > MOST_PIECES {
         return Err(too_many_pieces());
     }
-    // A piece's sample is that in the sample size, or else that with the most marks.
-    let mut samples = HashMap::new();
-    for &shape in shapes.iter().filter(|shape| shape.stated("size").is_some()) {
-        let rank = (sample_size.is_some_and(|size| shape.is_of(size)), shape.points());
-        let best = samples.entry(shape.name()).or_insert((rank, shape));
-        *best = if rank > best.0 { (rank, shape) } else { *best };
-    }
+    let samples = samples_of(&shapes, sample_size);
     for shape in chosen {
         let is_other = |sample: &Shape<'_>| shape.stated("size").is_some_and(|size| !sample.is_of(size));
-        let sample = samples.get(shape.name()).map(|best| best.1).filter(is_other);
+        let sample = samples.get(shape.name()).copied().filter(is_other);
         let quantity = shape.stated("quantity").or(sample.and_then(|sample| sample.stated("quantity")));
         // Right and left copies are counted apart, as in `1,1`.
         let copies =
             quantity.unwrap_or_default().split(',').filter_map(|count| count.trim().parse::<u16>().ok());
-        let piece = piece(shape, sample, unit)
-            .unwrap_or_else(|fault| PatternPiece { fault: Some(fault), ..PatternPiece::default() });
+        let piece = piece(shape, sample, unit).unwrap_or_else(PatternPiece::broken);
         pattern.pieces.push(PatternPiece {
             name: shape.name().into(),
             quantity: copies.map(usize::from).sum(),
@@ -132,8 +125,22 @@ pub fn read(text: &str, choice: Choice<'_>) -> Result<PatternFile, Fault> {
     Ok(pattern)
 }
 
-/// The `blocks` that are pieces. In a file that does not name its pieces, an outline may be on any layer.
-fn shapes_of<'a>(blocks: &'a [Block], drawing: &Drawing) -> Vec<Shape<'a>> {
+/// For each graded piece by name, its shape in the `sample_size`, or else that with the most marks.
+fn samples_of<'a>(shapes: &[Shape<'a>], sample_size: Option<&str>) -> HashMap<&'a str, Shape<'a>> {
+    let mut samples = HashMap::new();
+    for &shape in shapes.iter().filter(|shape| shape.stated("size").is_some()) {
+        let rank = (sample_size.is_some_and(|size| shape.is_of(size)), shape.points());
+        let best = samples.entry(shape.name()).or_insert((rank, shape));
+        if rank > best.0 {
+            *best = (rank, shape);
+        }
+    }
+    samples.into_iter().map(|(name, (_, shape))| (name, shape)).collect()
+}
+
+/// The blocks of a `drawing` that are pieces. In a file that does not name its pieces, an outline may be on any layer.
+fn shapes_of<'a>(drawing: &'a Drawing) -> Vec<Shape<'a>> {
+    let blocks = &drawing.blocks;
     let is_aama = stated(&drawing.loose, "stylename").is_some()
         || blocks.iter().any(|block| stated(&block.entities, "piecename").is_some());
     let shape = |block: &'a Block| {

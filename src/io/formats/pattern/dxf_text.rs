@@ -4,6 +4,7 @@ use encoding_rs::{Encoding, WINDOWS_1252};
 
 use super::file::Fault;
 use crate::document::{decode, is_garbled};
+use crate::io::formats::text::numbered_lines;
 use crate::numerics::math::Vec2;
 
 pub const EXPORT_AGAIN: &str = "export it again, as AAMA or ASTM DXF in text";
@@ -60,12 +61,12 @@ fn number(line: usize, text: &str) -> Result<f64, Fault> {
 }
 
 pub fn fault(line: usize, problem: String) -> Fault {
-    Fault { line: Some(line), ..Fault::new(problem, EXPORT_AGAIN) }
+    Fault::new(problem, EXPORT_AGAIN).at_line(line)
 }
 
 pub fn records(text: &str) -> Result<Vec<Record<'_>>, Fault> {
-    let (mut records, mut lines) =
-        (Vec::<Record<'_>>::new(), (1..).zip(text.lines().flat_map(|line| line.split('\r')).map(str::trim)));
+    let mut records = Vec::<Record<'_>>::new();
+    let mut lines = numbered_lines(text).map(|(number, line)| (number, line.trim()));
     // A value may be empty, but a code may not.
     while let Some(((line, code), (_, value))) = lines.find(|line| !line.1.is_empty()).zip(lines.next()) {
         let shown = || String::from_iter(code.chars().take(40));

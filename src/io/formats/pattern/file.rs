@@ -41,6 +41,12 @@ pub struct PatternPiece {
     pub placement: Option<(Vec3, [Vec3; 2])>,
 }
 
+impl PatternPiece {
+    pub fn broken(fault: Fault) -> Self {
+        Self { fault: Some(fault), ..Self::default() }
+    }
+}
+
 /// Two edges that are sewn together.
 #[derive(Debug)]
 pub struct Stitch {
@@ -72,6 +78,10 @@ impl Fault {
         Self { line: None, problem: problem.to_string(), remedy: remedy.to_string() }
     }
 
+    pub fn at_line(self, line: usize) -> Self {
+        Self { line: Some(line), ..self }
+    }
+
     pub fn in_file(self, path: &Path) -> InputError {
         InputError::new(path.display(), self.line, self.problem, self.remedy)
     }
@@ -86,7 +96,7 @@ pub fn too_many_pieces() -> Fault {
     Fault::new(format!("has over {MOST_PIECES} pieces"), "export the pieces of one garment")
 }
 
-/// In a seam, a dot parts a panel from its side and a minus reverses that.
+/// A name with no dot and no leading minus: in a seam, those part a panel from its side, and reverse the side.
 pub fn plain_name(name: &str) -> String {
     let name = name.trim().trim_start_matches('-').replace(|c: char| c == '.' || c.is_control(), "_");
     if name.is_empty() { "piece".into() } else { name }

@@ -29,9 +29,8 @@ struct Conventions {
 }
 
 pub fn read(text: &str, choice: Choice<'_>) -> Result<PatternFile, Fault> {
-    let root: Value = serde_json::from_str(text).map_err(|error| Fault {
-        line: Some(error.line()),
-        ..Fault::new(format!("not valid JSON: {error}"), EXPORT_AGAIN)
+    let root: Value = serde_json::from_str(text).map_err(|error| {
+        Fault::new(format!("not valid JSON: {error}"), EXPORT_AGAIN).at_line(error.line())
     })?;
     let panels =
         root["pattern"]["panels"].as_object().filter(|panels| !panels.is_empty()).ok_or_else(|| {

@@ -19,12 +19,12 @@ pub const INNER_LINES: &str = "8";
 const CUT_OUTS: &str = "11";
 pub const SEWING_LINE: &str = "14";
 
-/// A mirror line may miss the outline by this share of that's length.
+/// A mirror line may miss the outline by this share of the outline's length.
 pub const ON_MIRROR: f64 = 1e-3;
 /// The widest seam allowance, which is a deep hem's, and the widest on average (m). Those of a large sail grow with its outline.
 const WIDEST_ALLOWANCE: f64 = 0.1;
 const MEAN_ALLOWANCE: f64 = 0.03;
-/// The length of an outline above which they grow (m).
+/// The length of an outline above which the widest allowances grow (m).
 const LARGE: f64 = 5.0;
 /// Allowances leave at least this share of a piece, as they do of a narrow binding.
 const LEAST_LEFT: f64 = 0.3;
@@ -68,10 +68,7 @@ impl Drawn {
         {
             if let Form::Unsupported(kind) = &entity.form {
                 let problem = format!("a {kind} on layer {} is not supported", entity.layer);
-                return Err(Fault {
-                    line: Some(entity.line),
-                    ..Fault::new(problem, "export its curves as polylines")
-                });
+                return Err(Fault::new(problem, "export its curves as polylines").at_line(entity.line));
             }
         }
         // A notch may be drawn as a line, which starts on the outline.

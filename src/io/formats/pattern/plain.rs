@@ -9,7 +9,7 @@ use crate::geometry::mesh::{Polyline, corners_of, length};
 use crate::numerics::math::Vec2;
 use crate::numerics::sorting::Sorting;
 
-/// A line that is further outside a piece than this share of its outline's length is none of its own.
+/// A line that is further outside a piece than this share of its outline's length does not belong to the piece.
 const MARGIN: f64 = 1e-3;
 /// A block that lies on a piece is a mark if it has less than this share of the piece's area.
 const MARK: f64 = 0.2;

@@ -51,7 +51,7 @@ pub fn piece(sized: &Drawn, sample: &Drawn) -> Result<PatternPiece, Fault> {
     let [mut holes, mut inner_lines] = [&sized.holes, &sized.inner_lines]
         .map(|lines| Vec::from_iter(lines.iter().map(|line| distinct(line))));
     if let Some(mirror) = sample.mirror
-        && let Some((whole, own_mirror)) = unfolded(&ring, mirror, sized.mirror)?
+        && let Some((whole, sized_mirror)) = unfolded(&ring, mirror, sized.mirror)?
     {
         let image =
             |line: &Polyline, mirror| Polyline::from_iter(line.iter().map(|&point| reflected(point, mirror)));
@@ -59,7 +59,7 @@ pub fn piece(sized: &Drawn, sample: &Drawn) -> Result<PatternPiece, Fault> {
             points.extend(image(points, mirror));
         }
         for lines in [&mut holes, &mut inner_lines] {
-            lines.extend(Vec::from_iter(lines.iter().map(|line| image(line, own_mirror))));
+            lines.extend(Vec::from_iter(lines.iter().map(|line| image(line, sized_mirror))));
         }
         ring = whole;
     }
@@ -179,7 +179,7 @@ fn paired(sample: &[Vec2], sized: &[Vec2]) -> Result<Vec<Twin>, Fault> {
     Ok(twins)
 }
 
-fn reflected(point: Vec2, [from, to]: [Vec2; 2]) -> Vec2 {
+fn reflected(point: Vec2, [from, to]: Mirror) -> Vec2 {
     let along = (to - from).normalize();
     point - Vec2::new(-along.y, along.x) * (2.0 * offset(point, [from, to]))
 }
@@ -187,8 +187,8 @@ fn reflected(point: Vec2, [from, to]: [Vec2; 2]) -> Vec2 {
 /// The whole of a piece that is drawn as its half, and its mirror line in the size that is cut. There is none if it is drawn whole.
 fn unfolded(
     ring: &[Twin],
-    mirror: [Vec2; 2],
-    own_mirror: Option<[Vec2; 2]>,
+    mirror: Mirror,
+    sized_mirror: Option<Mirror>,
 ) -> Result<Option<(Vec<Twin>, Mirror)>, Fault> {
     let (points, reach) = (&ring[1..], ON_MIRROR * length(&sample_line(ring)));
     let beside = |point: &Twin| offset(in_sample(*point), mirror);
@@ -203,14 +203,14 @@ fn unfolded(
     let fold = folds.max_by(|a, b| a.0.total_cmp(&b.0)).map(|fold| fold.1.to_vec()).ok_or_else(|| {
         Fault::new("its mirror line is not along its outline", "draw the mirror line on the piece's fold")
     })?;
-    let own_mirror = own_mirror.unwrap_or([fold[0], fold[fold.len() - 1]].map(in_size));
+    let sized_mirror = sized_mirror.unwrap_or([fold[0], fold[fold.len() - 1]].map(in_size));
     let after = points.iter().position(|point| Some(point) == fold.last()).unwrap_or(0);
     points.rotate_left(after);
     points.truncate(points.len() + 2 - fold.len());
     let image =
-        |&point: &Twin| twin(reflected(in_sample(point), mirror), reflected(in_size(point), own_mirror));
+        |&point: &Twin| twin(reflected(in_sample(point), mirror), reflected(in_size(point), sized_mirror));
     let image = Vec::from_iter(points[1..points.len() - 1].iter().rev().map(image));
-    Ok(Some(([&points, &image, &points[..1]].concat(), own_mirror)))
+    Ok(Some(([&points, &image, &points[..1]].concat(), sized_mirror)))
 }
 
 /// The point of the `ring` that is nearest to a notch, which is made one of its vertices.

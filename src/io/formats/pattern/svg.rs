@@ -10,7 +10,7 @@ use super::dxf::{Entity, Form};
 use super::file::{Choice, Fault, PatternFile, PatternPiece};
 use super::layers::{CUT_LINE, Drawn, GRAIN_LINE, INNER_LINES, MIRROR_LINE, NOTCHES};
 use super::rings::{area, encloses, is_closed, nearest};
-use super::svg_shapes::{SAVE_AGAIN, Shape, link, metres, own_name, shapes};
+use super::svg_shapes::{SAVE_AGAIN, Shape, link, metres, shapes, stated_name};
 use super::{plain, scale, sides};
 use crate::geometry::mesh::{Polyline, corners_of, length};
 use crate::numerics::math::Vec2;
@@ -30,12 +30,10 @@ const BESIDE: f64 = 0.01;
 struct Mark(&'static str, Polyline);
 
 pub fn read(text: &str, choice: Choice<'_>) -> Result<PatternFile, Fault> {
-    let document =
-        Document::parse_with_options(text, ParsingOptions { allow_dtd: true, ..ParsingOptions::default() })
-            .map_err(|error| Fault {
-            line: Some(error.pos().row as usize),
-            ..Fault::new(format!("is not valid SVG: {error}"), SAVE_AGAIN)
-        })?;
+    let options = ParsingOptions { allow_dtd: true, ..ParsingOptions::default() };
+    let document = Document::parse_with_options(text, options).map_err(|error| {
+        Fault::new(format!("is not valid SVG: {error}"), SAVE_AGAIN).at_line(error.pos().row as usize)
+    })?;
     if let Some(size) = choice.size {
         return Err(Fault::new(
             format!("has no size {size:?}"),
@@ -67,9 +65,7 @@ pub fn read(text: &str, choice: Choice<'_>) -> Result<PatternFile, Fault> {
     for block in blocks {
         let drawn = layered(&block.entities, &marks, &mut pattern.notes)
             .and_then(|entities| Drawn::new(&entities, CUT_LINE, unit));
-        let piece = drawn.and_then(|drawn| sides::piece(&drawn, &drawn));
-        let piece =
-            piece.unwrap_or_else(|fault| PatternPiece { fault: Some(fault), ..PatternPiece::default() });
+        let piece = drawn.and_then(|drawn| sides::piece(&drawn, &drawn)).unwrap_or_else(PatternPiece::broken);
         pattern.pieces.push(PatternPiece { name: block.name, ..piece });
     }
     Ok(pattern)
@@ -101,14 +97,12 @@ fn sorted(shapes: Vec<Shape<'_>>, is_freesewing: bool) -> (Vec<Entity>, Vec<Mark
         let stated = ["class", "style", "marker-start", "marker-end"]
             .into_iter()
             .filter_map(|key| node.attribute(key));
-        let (own, named) = (
-            letters(&String::from_iter(stated.chain([link(node)]).chain(own_name(node)))),
-            letters(name.unwrap_or_default()),
-        );
+        let described = letters(&String::from_iter(stated.chain([link(node)]).chain(stated_name(node))));
+        let named = letters(name.unwrap_or_default());
         // A piece may be named "front, cut on fold" or "notched collar", and its darts are in its group.
         let is_open = lines.iter().any(|line| line.len() == 1 || !is_closed(line));
         let is = |word: &str| {
-            (is_open && own.contains(word))
+            (is_open && described.contains(word))
                 || named
                     .strip_prefix(word)
                     .is_some_and(|rest| ["", "es", "line", "lines", "arrow"].contains(&rest))
@@ -156,11 +150,7 @@ fn layered(entities: &[Entity], marks: &[Mark], notes: &mut Vec<String>) -> Resu
             .iter()
             .filter(|entity| is_closed(entity.points()) && area(entity.points()) > ALIKE * area(&ring)),
     );
-    match Vec::from_iter(BTreeSet::from_iter(large.iter().map(|entity| &*entity.layer)).into_iter().filter(|&name| name != outline))[..] {
-        [] => {}
-        [inner] => notes.push(format!("{inner:?} lies just inside {outline:?}, as a sewing line does; if it is another size, hide one of them")),
-        ref names => return Err(Fault::new(format!("it has the outlines {names:?} inside it, as of other sizes"), "hide the layers of all sizes but one")),
-    }
+    check_one_size(&large, outline, notes)?;
     let path = large
         .iter()
         .max_by(|a, b| area(a.points()).total_cmp(&area(b.points())))
@@ -172,36 +162,54 @@ fn layered(entities: &[Entity], marks: &[Mark], notes: &mut Vec<String>) -> Resu
             .iter()
             .map(|entity| on(if is_cut(entity) { CUT_LINE } else { INNER_LINES }, entity.form.clone())),
     );
+    layered.extend(marks_on(&ring, marks).into_iter().map(|(layer, form)| on(layer, form)));
+    Ok(layered)
+}
 
-    let (reach, middle) = (BESIDE * length(&ring), |line: &Polyline| {
-        corners_of(line.iter().copied()).iter().sum::<Vec2>() / 2.0
-    });
-    let own = |layer: &'static str| {
+/// The `large` rings of a piece may be on one layer besides its `outline`, as a sewing line is. More are other sizes.
+fn check_one_size(large: &[&Entity], outline: &str, notes: &mut Vec<String>) -> Result<(), Fault> {
+    let layers = BTreeSet::from_iter(large.iter().map(|entity| &*entity.layer));
+    match Vec::from_iter(layers.into_iter().filter(|&name| name != outline))[..] {
+        [] => {}
+        [inner] => notes.push(format!(
+            "{inner:?} lies just inside {outline:?}, as a sewing line does; if it is another size, hide one of them"
+        )),
+        ref names => {
+            let problem = format!("it has the outlines {names:?} inside it, as of other sizes");
+            return Err(Fault::new(problem, "hide the layers of all sizes but one"));
+        }
+    }
+    Ok(())
+}
+
+/// The fold, the grain line and the notches of the piece with this `ring`, each with its layer.
+fn marks_on(ring: &[Vec2], marks: &[Mark]) -> Vec<(&'static str, Form)> {
+    let reach = BESIDE * length(ring);
+    let middle = |line: &Polyline| corners_of(line.iter().copied()).iter().sum::<Vec2>() / 2.0;
+    let inside = |layer: &'static str| {
         marks
             .iter()
             .filter(move |mark| mark.0 == layer)
             .map(|mark| &mark.1)
-            .filter(|line| encloses(&ring, middle(line), reach))
+            .filter(|line| encloses(ring, middle(line), reach))
     };
     // The longest line of an arrow is its shaft.
     let shaft = |layer| {
-        own(layer).map(|line| [line[0], line[line.len() - 1]]).max_by(|a, b| length(a).total_cmp(&length(b)))
+        inside(layer)
+            .map(|line| [line[0], line[line.len() - 1]])
+            .max_by(|a, b| length(a).total_cmp(&length(b)))
     };
     // A fold's arrow is drawn beside the fold.
     let foot = |point: Vec2| {
-        let (index, share, _) = nearest(&ring, point);
+        let (index, share, _) = nearest(ring, point);
         ring[index].lerp(&ring[index + 1], share)
     };
     let fold = shaft(MIRROR_LINE).map(|ends| ends.map(foot));
-    layered.extend(fold.map(|ends| on(MIRROR_LINE, Form::Line(ends.into()))));
-    layered.extend(
-        shaft(GRAIN_LINE)
-            .filter(|ends| ends[0] != ends[1])
-            .or(fold)
-            .map(|ends| on(GRAIN_LINE, Form::Line(ends.into()))),
-    );
-    // One that is far from the outline marks a dart's point or a pocket.
-    let notches = own(NOTCHES[0]).map(middle).filter(|&point| nearest(&ring, point).2 < reach);
-    layered.extend(notches.map(|point| on(NOTCHES[0], Form::Point(point))));
-    Ok(layered)
+    let grain = shaft(GRAIN_LINE).filter(|ends| ends[0] != ends[1]).or(fold);
+    let lines = [(MIRROR_LINE, fold), (GRAIN_LINE, grain)]
+        .into_iter()
+        .filter_map(|(layer, ends)| Some((layer, Form::Line(ends?.into()))));
+    // A notch that is far from the outline marks a dart's point or a pocket.
+    let notches = inside(NOTCHES[0]).map(middle).filter(|&point| nearest(ring, point).2 < reach);
+    lines.chain(notches.map(|point| (NOTCHES[0], Form::Point(point)))).collect()
 }

@@ -26,7 +26,7 @@ const FARTHEST: f64 = 1e9;
 /// One element. A `use` of a notch is a line of one point.
 pub struct Shape<'a> {
     pub node: Node<'a, 'a>,
-    /// Its own, or else that of the nearest group that has one.
+    /// The element's name, or else that of the nearest group that has one.
     pub name: Option<&'a str>,
     pub lines: Vec<Polyline>,
 }
@@ -60,9 +60,9 @@ impl<'a> Page<'a> {
         depth: usize,
     ) -> Result<(), Fault> {
         self.drawn += 1;
-        let fault = |problem: &str| Fault {
-            line: Some(node.document().text_pos_at(node.range().start).row as usize),
-            ..Fault::new(problem, SAVE_AGAIN)
+        let fault = |problem: &str| {
+            Fault::new(problem, SAVE_AGAIN)
+                .at_line(node.document().text_pos_at(node.range().start).row as usize)
         };
         if depth > DEEPEST || self.drawn > MOST_DRAWN {
             return Err(fault("draws too much, or uses an element inside itself"));
@@ -77,7 +77,7 @@ impl<'a> Page<'a> {
             Transform::from_str(node.attribute("transform").unwrap_or_default())
                 .map_err(|error| fault(&format!("has a transform that cannot be read: {error}")))?;
         let (transform, name) =
-            (outer * Matrix3::new(a, c, e, b, d, f, 0.0, 0.0, 1.0), own_name(node).or(name));
+            (outer * Matrix3::new(a, c, e, b, d, f, 0.0, 0.0, 1.0), stated_name(node).or(name));
         let mut lines = match node.tag_name().name() {
             "g" | "a" | "switch" => {
                 return node.children().try_for_each(|child| self.add(child, transform, name, depth + 1));
@@ -106,7 +106,7 @@ impl<'a> Page<'a> {
         Ok(())
     }
 
-    /// Its `style` overrules the style sheet, and that its attribute.
+    /// A property from the node's `style`, or else from the style sheet, or else from an attribute.
     fn property(&self, node: Node<'a, 'a>, name: &str) -> Option<&'a str> {
         let rules = self.sheet.rules.iter().filter(|rule| {
             rule.declarations.iter().any(|its| its.name == name) && rule.selector.matches(&Styled(node))
@@ -149,8 +149,8 @@ pub fn link<'a>(node: Node<'a, 'a>) -> &'a str {
         .map_or("", |link| link.value().trim_start_matches('#'))
 }
 
-/// Its label, or an id that no editor has made up. FreeSewing's end with the part's name.
-pub fn own_name<'a>(node: Node<'a, 'a>) -> Option<&'a str> {
+/// A node's label, or an id that no editor has made up. FreeSewing's ids end with the part's name.
+pub fn stated_name<'a>(node: Node<'a, 'a>) -> Option<&'a str> {
     let name = node
         .attributes()
         .find(|attribute| attribute.name() == "label")
@@ -175,7 +175,7 @@ pub fn metres(unit: LengthUnit) -> Option<f64> {
     }
 }
 
-/// In the user's unit. One that is missing is zero.
+/// Some attributes as lengths in the user's unit. One that is missing is zero.
 fn numbers<const N: usize>(node: Node<'_, '_>, keys: [&str; N]) -> Option<[f64; N]> {
     let number = |key: &str| {
         let length = Length::from_str(node.attribute(key).unwrap_or("0"))
@@ -186,7 +186,7 @@ fn numbers<const N: usize>(node: Node<'_, '_>, keys: [&str; N]) -> Option<[f64; 
     keys.map(number).into_iter().collect::<Option<Vec<_>>>()?.try_into().ok()
 }
 
-/// None if it is malformed. An element that is no shape has no lines, and nor has a background.
+/// A shape's lines, unless it is malformed. An element that is no shape has no lines, and nor has a background.
 fn lines(node: Node<'_, '_>) -> Option<Vec<Polyline>> {
     let points = || {
         Polyline::from_iter(
