@@ -6,6 +6,7 @@ use std::sync::Arc;
 use nalgebra::Matrix3;
 
 use crate::description::{Form, Obstacle};
+use crate::element::Node;
 use crate::geometry::collision::Placement;
 use crate::geometry::mesh::Mesh;
 use crate::numerics::math::{Vec3, bounds, extent};
@@ -19,8 +20,9 @@ const MAX_VERTICES: usize = 60_000;
 /// The most vertices that are shown of an obstacle that deforms, which is in every shot.
 const MAX_POSED: usize = 10_000;
 
-/// More would hide the cloth.
+/// More springs or pins than these would hide the cloth.
 const MAX_SPRINGS: usize = 2000;
+const MAX_PINS: usize = 400;
 
 /// Numbers as shares of the way from the least to the greatest, in 16 bits.
 pub struct Packed {
@@ -65,7 +67,7 @@ pub struct Shot {
     pub springs: Vec<[[f32; 3]; 2]>,
     /// Each obstacle's linear map by columns, and its shift.
     pub obstacles: Vec<[[f64; 3]; 4]>,
-    /// For each, where the vertices of its [scenery](Animation::scenery) are, if it deforms.
+    /// For each obstacle, where the vertices of its [scenery](Animation::scenery) are, if it deforms.
     pub poses: Vec<Option<[Packed; 3]>>,
 }
 
@@ -79,32 +81,14 @@ impl Shot {
         }
         let (model, layout) = (&*state.model.0, &state.model.0.potential.layout);
         let place = |node| layout.point(&state.x, node).cast::<f32>().into();
-        let handle_moves = model
-            .constraints
-            .handles
-            .iter()
-            .zip(&state.handle_moves)
-            .filter(|handle| handle.1.is_some())
-            .map(|handle| &handle.0.support);
-        let mut is_held = vec![false; state.x.len()];
-        model
-            .constraints
-            .supports
-            .iter()
-            .chain(handle_moves)
-            .flat_map(|support| &support.unknowns)
-            .for_each(|held| is_held[held.0] = true);
-        for (&spot, &is_pinned) in &state.touch.pins {
-            is_held[state.unknowns_of(spot)].fill(is_pinned);
-        }
-        let pins: Vec<_> =
-            layout.nodes().filter(|&node| is_held[layout.unknowns(node)].contains(&true)).collect();
+        let pins = held_nodes(state);
+        let springs = model.springs.named.iter().filter(|spring| spring.2).map(|spring| spring.1.nodes);
+        let edges = model.members.iter().flat_map(|member| member.path.windows(2));
+        let lines = springs.take(MAX_SPRINGS).chain(edges.map(|ends| [ends[0], ends[1]]));
         let placed = |index: usize| {
-            let (at, columns) = (
-                &state.contact.obstacles[index],
-                <[[f64; 3]; 3]>::from(state.contact.obstacles[index].linear),
-            );
-            [columns[0], columns[1], columns[2], at.shift.into()]
+            let placement = &state.contact.obstacles[index];
+            let [x, y, z] = <[[f64; 3]; 3]>::from(placement.linear);
+            [x, y, z, placement.shift.into()]
         };
         let pose = |(obstacle, placement): (&Obstacle, &Placement)| {
             let (Form::Mesh(mesh), Some(pose)) = (&obstacle.form, &placement.pose) else { return None };
@@ -121,22 +105,8 @@ impl Shot {
             label,
             positions: [0, 1, 2].map(|axis| Packed::new(kept.iter().map(|&vertex| positions[vertex][axis]))),
             fields: fields.map(|values| Packed::new(kept.iter().map(|&vertex| values[vertex]))),
-            pins: pins.iter().step_by(pins.len() / 400 + 1).map(|&node| place(node)).collect(),
-            springs: model
-                .springs
-                .named
-                .iter()
-                .filter(|spring| spring.2)
-                .take(MAX_SPRINGS)
-                .map(|spring| spring.1.nodes)
-                .chain(
-                    model
-                        .members
-                        .iter()
-                        .flat_map(|member| member.path.windows(2).map(|ends| [ends[0], ends[1]])),
-                )
-                .map(|ends| ends.map(place))
-                .collect(),
+            pins: pins.iter().step_by(pins.len() / MAX_PINS + 1).map(|&node| place(node)).collect(),
+            springs: lines.map(|ends| ends.map(place)).collect(),
             obstacles: (0..model.constraints.obstacles.len()).map(placed).collect(),
         };
         (shot, triangles)
@@ -162,11 +132,25 @@ impl Shot {
     }
 }
 
+/// The nodes that a support, a handle that has moved or a hand's pin holds.
+fn held_nodes(state: &State) -> Vec<Node> {
+    let (constraints, layout) = (&state.model.0.constraints, &state.model.0.potential.layout);
+    let handles = constraints.handles.iter().zip(&state.handle_moves).filter(|(_, moved)| moved.is_some());
+    let mut is_held = vec![false; state.x.len()];
+    for support in constraints.supports.iter().chain(handles.map(|(handle, _)| &handle.support)) {
+        support.unknowns.iter().for_each(|&(unknown, _)| is_held[unknown] = true);
+    }
+    for (&spot, &is_pinned) in &state.touch.pins {
+        is_held[state.unknowns_of(spot)].fill(is_pinned);
+    }
+    layout.nodes().filter(|&node| is_held[layout.unknowns(node)].contains(&true)).collect()
+}
+
 /// Shots at equal spacing, which doubles whenever there are too many.
 #[derive(Clone, Default)]
 pub struct Animation {
     pub shots: Vec<Arc<Shot>>,
-    /// The triangles of each, as a place in `meshes`.
+    /// The triangles of each shot, as a place in `meshes`.
     pub mesh_of: Vec<usize>,
     pub meshes: Vec<Arc<Triangles>>,
     pub doublings: u32,

@@ -8,8 +8,7 @@ use super::formats::pattern::PatternFile;
 use super::pattern::sketch_of_file;
 use super::pictures::drawing;
 use super::scene::{Draft, overridden, sketches};
-use crate::description::{Census, Cloth, Demand, Settings, Sketch, bytes_at_most};
-use crate::description::{Direction, Form, Lips};
+use crate::description::{Census, Cloth, Demand, Direction, Form, Lips, Settings, Sketch, bytes_at_most};
 use crate::discretization::Model;
 use crate::document;
 use crate::document::{InputError, rounded};
@@ -40,20 +39,7 @@ impl Inspection {
             ["cloth", "solve", "obstacle", "gravity"].iter().any(|key| root.get(key).is_some())
         };
         if !is_mesh && !PatternFile::is_one(path) && path.exists() && has_scene_key(document::load(path)?) {
-            let root = overridden(path, overrides)?;
-            let draft = Draft::read(&root, path)?;
-            // A cloth that cannot be sized is refused, at its key, when it is built.
-            let sized = draft
-                .description
-                .cloths
-                .iter()
-                .cloned()
-                .map(|cloth| cloth.sized(&draft.description.obstacles));
-            let cloths = sized.collect::<Result<Vec<_>, _>>().unwrap_or_default();
-            return Ok(match Demand::of(&cloths).filter(|demand| demand.vertices() > LARGE) {
-                Some(demand) => Self::of_draft(&draft, &cloths, &demand),
-                None => Self::of_scene(&draft.build(&root)?),
-            });
+            return Self::of_scene_file(path, overrides);
         }
         refuse_overrides(path, overrides)?;
         if is_mesh {
@@ -88,7 +74,7 @@ impl Inspection {
         self.facts += &format!("  {name:<16}{fact}\n");
     }
 
-    /// Those of panels that are on the body, as a scene would list them.
+    /// Notes the seams of a cloth whose panels are placed on the body, as a scene would list them.
     fn note_found_seams(&mut self, cloth: &Cloth) {
         for seam in cloth.seams.iter().filter(|_| cloth.panels.iter().any(|panel| panel.on.is_some())) {
             let Lips::Sides(lips) = &seam.lips else { continue };
@@ -117,6 +103,20 @@ impl Inspection {
         }
     }
 
+    /// A large scene is only read, since building it would take long.
+    fn of_scene_file(path: &Path, overrides: &[&str]) -> Result<Self, InputError> {
+        let root = overridden(path, overrides)?;
+        let draft = Draft::read(&root, path)?;
+        let description = &draft.description;
+        // A cloth that cannot be sized is refused, at its key, when it is built.
+        let sized = description.cloths.iter().cloned().map(|cloth| cloth.sized(&description.obstacles));
+        let cloths = sized.collect::<Result<Vec<_>, _>>().unwrap_or_default();
+        Ok(match Demand::of(&cloths).filter(|demand| demand.vertices() > LARGE) {
+            Some(demand) => Self::of_draft(&draft, &cloths, &demand),
+            None => Self::of_scene(&draft.build(&root)?),
+        })
+    }
+
     fn of_scene(scene: &Scene) -> Self {
         let mut found = Self { facts: format!("{}\n", scene.settings), warnings: scene.warnings().to_vec() };
         let (model, start) = (&*scene.model.0, State::start(&scene.model, scene.settings.is_static()));
@@ -139,43 +139,9 @@ impl Inspection {
             let edge = (!scene.settings.curves(&model.setup.cloths[index])).then(|| piece.mean_edge());
             found.note_bending_length(&piece.name, lengths.reduce(f64::min), edge);
         }
-        for (index, (motion, obstacle)) in
-            model.constraints.obstacles.iter().zip(&model.setup.obstacles).enumerate()
-        {
-            found.facts += &format!("obstacle {:?}\n", motion.name);
-            if let Form::Mesh(mesh) = &obstacle.form {
-                found.note_groups(mesh);
-            }
-            let Some((_, figure)) = model.setup.figures.iter().find(|entry| entry.0 == index) else {
-                continue;
-            };
-            found.note(
-                "figure",
-                format!(
-                    "{} m tall, facing {:.2?}",
-                    rounded(figure.height, 3),
-                    figure.front.add_scalar(0.0).as_slice()
-                ),
-            );
-            for ((name, level), girth) in LEVELS.into_iter().zip(figure.levels()).zip(figure.girths) {
-                found.note(name, format!("{girth:.3} m round, at {level:.3} m"));
-            }
-        }
+        found.note_obstacles(&scene.model);
         found.facts += "solve\n";
-        let untangled = model.start.repair.map(|repair| {
-            format!(
-                "untangled in {} places, by up to {} mm",
-                repair.places,
-                rounded(1e3 * repair.distance, 3)
-            )
-        });
-        let is_tangled = model.start.unsewn.as_ref().is_some_and(|unsewn| unsewn.model.0.start.is_tangled);
-        found.note(
-            "start",
-            untangled.unwrap_or(
-                if is_tangled { "its panels will be untangled" } else { "no intersections" }.into(),
-            ),
-        );
+        found.note("start", start_of(&scene.model));
         found.note("unknowns", start.unknowns());
         found.note_memory(&model.demand(), &scene.settings);
         if model.setup.cloths.iter().any(|cloth| scene.settings.curves(cloth)) {
@@ -184,6 +150,32 @@ impl Inspection {
             found.note("", format!("that is for this first mesh; cut to the budget of {budget} unknowns, it needs up to {gigabytes} GB"));
         }
         found
+    }
+
+    fn note_obstacles(&mut self, model: &Model) {
+        let model = &*model.0;
+        for (index, (motion, obstacle)) in
+            model.constraints.obstacles.iter().zip(&model.setup.obstacles).enumerate()
+        {
+            self.facts += &format!("obstacle {:?}\n", motion.name);
+            if let Form::Mesh(mesh) = &obstacle.form {
+                self.note_groups(mesh);
+            }
+            let Some((_, figure)) = model.setup.figures.iter().find(|entry| entry.0 == index) else {
+                continue;
+            };
+            self.note(
+                "figure",
+                format!(
+                    "{} m tall, facing {:.2?}",
+                    rounded(figure.height, 3),
+                    figure.front.add_scalar(0.0).as_slice()
+                ),
+            );
+            for ((name, level), girth) in LEVELS.into_iter().zip(figure.levels()).zip(figure.girths) {
+                self.note(name, format!("{girth:.3} m round, at {level:.3} m"));
+            }
+        }
     }
 
     fn of_draft(draft: &Draft, cloths: &[Cloth], demand: &Demand) -> Self {
@@ -324,19 +316,32 @@ impl Inspection {
     }
 }
 
-fn flat_patterns(path: &Path, overrides: &[&str]) -> Result<Vec<Sketch>, InputError> {
-    let sketches = match PatternFile::is_one(path) {
-        true => {
-            refuse_overrides(path, overrides).and_then(|()| sketch_of_file(path))?.0.into_iter().collect()
-        }
-        false if is_mesh(path) => Vec::new(),
-        false => sketches(path, overrides)?,
-    };
-    let remedy = "give a pattern file, or a scene with a `pattern`, a `sail` or panels";
-    match sketches.is_empty() {
-        true => Err(InputError::new(path.display(), None, "has no flat pattern to draw", remedy)),
-        false => Ok(sketches),
+/// Whether the cloth starts clear, in words.
+fn start_of(model: &Model) -> String {
+    let start = &model.0.start;
+    if let Some(repair) = start.repair {
+        format!("untangled in {} places, by up to {} mm", repair.places, rounded(1e3 * repair.distance, 3))
+    } else if start.unsewn.as_ref().is_some_and(|unsewn| unsewn.model.0.start.is_tangled) {
+        "its panels will be untangled".into()
+    } else {
+        "no intersections".into()
     }
+}
+
+fn flat_patterns(path: &Path, overrides: &[&str]) -> Result<Vec<Sketch>, InputError> {
+    let sketches = if PatternFile::is_one(path) {
+        refuse_overrides(path, overrides)?;
+        Vec::from_iter(sketch_of_file(path)?.0)
+    } else if is_mesh(path) {
+        Vec::new()
+    } else {
+        sketches(path, overrides)?
+    };
+    if sketches.is_empty() {
+        let remedy = "give a pattern file, or a scene with a `pattern`, a `sail` or panels";
+        return Err(InputError::new(path.display(), None, "has no flat pattern to draw", remedy));
+    }
+    Ok(sketches)
 }
 
 fn is_mesh(path: &Path) -> bool {

@@ -13,12 +13,14 @@ use crate::numerics::sorting::Sorting;
 
 /// The angle at which a lapel or a collar rests (rad). It leaves room for the cloth's thickness.
 const TURNED_BACK: f64 = 160_f64.to_radians();
+/// The origin and the axes of a panel that stands as it is drawn.
+const UNPLACED: (Vec3, [Vec3; 2]) =
+    (Vec3::new(0.0, 0.0, 0.0), [Vec3::new(1.0, 0.0, 0.0), Vec3::new(0.0, 1.0, 0.0)]);
 
 /// A pattern file on its own, and what was assumed of it.
 pub fn sketch_of_file(path: &Path) -> Result<(Option<Sketch>, Vec<String>), InputError> {
     let file = alone(PatternFile::load(path, Choice::default())?);
-    let place = (Vec3::zeros(), [Vec3::x(), Vec3::y()]);
-    let panels = file.pieces.iter().map(|piece| panel(piece, None, place, None));
+    let panels = file.pieces.iter().map(|piece| panel(piece, None, UNPLACED, None));
     // Nothing is built of it, so any fabric serves.
     let cloth = Cloth::sewn(
         path.file_stem().unwrap_or_default().to_string_lossy(),
@@ -53,7 +55,7 @@ pub fn mapped(piece: &PatternPiece, map: impl Fn(Vec2) -> Vec2) -> PatternPiece 
     }
 }
 
-/// Each edge is a side that is named by its number, and by its label.
+/// A `piece` as a panel, meshed with the `stated` edge length if there is one. Each of its edges is a side, named by its number and by its label.
 pub fn panel(
     piece: &PatternPiece,
     stated: Option<f64>,
@@ -135,12 +137,7 @@ impl SewingPattern {
         is_mirrored: bool,
     ) -> Option<Panel> {
         let piece = self.0.pieces.iter().find(|known| known.name == piece)?;
-        Some(panel(
-            &centered(piece, name, is_mirrored),
-            edge.into(),
-            (Vec3::zeros(), [Vec3::x(), Vec3::y()]),
-            None,
-        ))
+        Some(panel(&centered(piece, name, is_mirrored), edge.into(), UNPLACED, None))
     }
 
     /// The file's own seams. A DXF file has none.

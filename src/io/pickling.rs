@@ -15,7 +15,7 @@ use crate::solve::{Scene, Solution};
 
 const NAME: &str = "the pickled result";
 
-/// It is one line of JSON, and a checkpoint follows.
+/// The scene of a pickle, which is one line of JSON before its checkpoint.
 #[derive(Serialize, Deserialize)]
 struct Head {
     described: Option<Arc<Description>>,
@@ -53,5 +53,5 @@ pub fn unpack(bytes: &[u8]) -> Result<(Solution, Animation), RunError> {
         .map(|(root, folder)| Value::of_json(&root, NAME).map(|root| Arc::new((root, folder))))
         .transpose()?;
     let scene = Scene { origin: Origin { stated, digest, text, cards, ..built.origin }, warnings, ..built };
-    Ok(checkpoint::decode_own(rest, Path::new(NAME), &scene).map_err(|_| damaged())?)
+    Ok(checkpoint::decode_trusted(rest, Path::new(NAME), &scene).map_err(|_| damaged())?)
 }

@@ -8,7 +8,7 @@ use crate::material::{Card, Fabric};
 use crate::solve::Scene;
 
 pub struct Derived {
-    /// A scene that a program has described has none, since the program has stated every value.
+    /// Empty for a scene that a program has described, since the program has stated every value.
     pub cloths: Vec<OfCloth>,
     /// For each cloth, the edge of its first mesh if the engine chose that.
     pub edges: Vec<Option<f64>>,
@@ -105,21 +105,18 @@ impl Derived {
         for (index, OfCloth { fabric, panels, lifts, carries_air, wrinkles, allowance, is_cut }) in
             self.cloths.iter().enumerate()
         {
-            record.put_integer(&format!("cloth/{index}/lifts"), usize::from(*lifts));
-            record.put_integer(&format!("cloth/{index}/carries_air"), usize::from(*carries_air));
-            record.put_integer(&format!("cloth/{index}/wrinkles"), usize::from(*wrinkles));
-            record.put_number(&format!("cloth/{index}/allowance"), *allowance);
-            record.put_integer(&format!("cloth/{index}/is_cut"), usize::from(*is_cut));
-            fabric.iter().for_each(|fabric| {
-                record.nest(&format!("cloth/{index}/fabric"), fabric_record(fabric.clone()))
-            });
+            let mut cloth = with_fabric(fabric.as_ref());
+            cloth.put_integer("lifts", usize::from(*lifts));
+            cloth.put_integer("carries_air", usize::from(*carries_air));
+            cloth.put_integer("wrinkles", usize::from(*wrinkles));
+            cloth.put_number("allowance", *allowance);
+            cloth.put_integer("is_cut", usize::from(*is_cut));
             for (place, OfPanel { fabric, grain }) in panels.iter().enumerate() {
-                let name = format!("cloth/{index}/panel/{place}");
-                record.put_numbers(&format!("{name}/grain"), grain.iter().copied().collect());
-                fabric
-                    .iter()
-                    .for_each(|fabric| record.nest(&format!("{name}/fabric"), fabric_record(fabric.clone())));
+                let mut panel = with_fabric(fabric.as_ref());
+                panel.put_numbers("grain", grain.iter().copied().collect());
+                cloth.nest(&format!("panel/{place}"), panel);
             }
+            record.nest(&format!("cloth/{index}"), cloth);
         }
         record
     }
@@ -152,6 +149,15 @@ const CURVES: [&str; 5] =
 fn curves_mut(fabric: &mut Fabric) -> [&mut Vec<[f64; 2]>; 5] {
     let ([warp, weft], [bent_warp, bent_weft]) = (&mut fabric.curves.stretch, &mut fabric.curves.bending);
     [warp, weft, &mut fabric.curves.shear, bent_warp, bent_weft]
+}
+
+/// The start of a cloth's or a panel's record.
+fn with_fabric(fabric: Option<&Fabric>) -> Record {
+    let mut record = Record::default();
+    if let Some(fabric) = fabric {
+        record.nest("fabric", fabric_record(fabric.clone()));
+    }
+    record
 }
 
 fn fabric_record(mut fabric: Fabric) -> Record {

@@ -31,7 +31,8 @@ const TITLE: &str = "selvedge checkpoint ";
 pub struct Mark {
     solve: Record,
     animation: Animation,
-    lengths: [usize; 2],
+    rows: usize,
+    iterations: usize,
 }
 
 impl Mark {
@@ -43,12 +44,12 @@ impl Mark {
         animation: &Animation,
     ) -> Self {
         solve.merge(heading.clone());
-        Self { solve, animation: animation.clone(), lengths: [rows.len(), trace.len()] }
+        Self { solve, animation: animation.clone(), rows: rows.len(), iterations: trace.len() }
     }
 
     pub fn write(self, out: &mut dyn Write, trace: &[Iteration], rows: &[Row]) -> io::Result<()> {
-        let mut record = with_trace(self.solve, &trace[..self.lengths[1]]);
-        record.nest("rows", report::rows_record(&rows[..self.lengths[0]]));
+        let mut record = with_trace(self.solve, &trace[..self.iterations]);
+        record.nest("rows", report::rows_record(&rows[..self.rows]));
         record.nest("film", report::animation_record(&self.animation));
         let bytes = postcard::to_extend(&record, format!("{TITLE}2\n").into_bytes());
         sealed::write(out, &bytes.map_err(io::Error::other)?)
@@ -77,18 +78,18 @@ enum Stored {
 
 impl Stored {
     fn open(bytes: &[u8], path: &Path) -> Result<Self, InputError> {
-        match sealed::open(bytes)
-            .and_then(|body| body.strip_prefix(TITLE.as_bytes()))
-            .ok_or_else(|| damaged(path))?
-        {
-            [b'1', b'\n', data @ ..] => {
-                postcard::from_bytes(data).map(Self::Format1).map_err(|_| damaged(path))
-            }
-            [b'2', b'\n', data @ ..] => {
-                postcard::from_bytes(data).map(Self::Format2).map_err(|_| damaged(path))
-            }
-            _ => Err(refusal(path, "is of a later format", "upgrade selvedge, or ")),
-        }
+        let body = sealed::open(bytes).and_then(|body| body.strip_prefix(TITLE.as_bytes()));
+        let stored = match body.ok_or_else(|| damaged(path))? {
+            [b'1', b'\n', data @ ..] => postcard::from_bytes(data).map(Self::Format1),
+            [b'2', b'\n', data @ ..] => postcard::from_bytes(data).map(Self::Format2),
+            _ => return Err(refusal(path, "is of a later format", "upgrade selvedge, or ")),
+        };
+        stored.map_err(|_| damaged(path))
+    }
+
+    /// Release 0.2.0 wrote format 2 with no hash of what was stated.
+    fn is_of_second_release(&self) -> bool {
+        matches!(self, Self::Format2(record) if record.bytes("stated").is_none())
     }
 
     /// What was derived for it, as a record. There is none if it is of another `scene`.
@@ -141,9 +142,7 @@ pub fn continued(path: &Path, mut scene: Scene, level: &str) -> Result<Scene, In
     let outer = std::mem::replace(&mut scene.origin.level, level.into());
     let opened = Stored::open(&bytes, path)?;
     let stored = opened.derived(&scene).ok_or_else(|| changed(path))?;
-    if scene.origin.digest.is_none()
-        && matches!(&opened, Stored::Format2(record) if record.bytes("stated").is_none())
-    {
+    if scene.origin.digest.is_none() && opened.is_of_second_release() {
         scene.warnings.push(UNVERIFIED.into());
     }
     scene.origin.level = outer;
@@ -159,37 +158,30 @@ pub fn continued(path: &Path, mut scene: Scene, level: &str) -> Result<Scene, In
     Derived::from_record(&stored).and_then(|derived| derived.applied_to(&scene)).ok_or_else(|| changed(path))
 }
 
-/// There is nothing if there is no such file. The solve is of this `model`, with these `settings`.
+/// The run and the animation in the checkpoint at `path`, if there is one. The `scene` must have been [`continued`], and the solve is of
+/// this `model`, with these `settings`.
 pub fn read(
     path: &Path,
     scene: &Scene,
-    solve: (&Model, &Settings),
-) -> Result<Option<(Solution, Animation)>, InputError> {
-    bytes_at(path)?.map(|bytes| decode(&bytes, path, scene, solve)).transpose()
-}
-
-/// The run and the animation in a checkpoint's `bytes`. The `scene` must have been [`continued`].
-fn decode(
-    bytes: &[u8],
-    path: &Path,
-    scene: &Scene,
     (model, settings): (&Model, &Settings),
-) -> Result<(Solution, Animation), InputError> {
-    let stored = Stored::open(bytes, path)?;
-    let is_same = stored.derived(scene) == Some(Derived::of(scene).record());
+) -> Result<Option<(Solution, Animation)>, InputError> {
+    let Some(bytes) = bytes_at(path)? else { return Ok(None) };
+    let stored = Stored::open(&bytes, path)?;
+    if stored.derived(scene) != Some(Derived::of(scene).record()) {
+        return Err(changed(path));
+    }
+    let is_of_second_release = stored.is_of_second_release();
     let record = match stored {
-        _ if !is_same => None,
-        Stored::Format1(contents) => format_1::migrate(*contents, model),
-        Stored::Format2(record) if record.bytes("stated").is_none() => Some(released::migrate(record, model)),
-        Stored::Format2(record) => Some(record),
+        Stored::Format1(contents) => format_1::migrate(*contents, model).ok_or_else(|| changed(path))?,
+        Stored::Format2(record) if is_of_second_release => released::migrate(record, model),
+        Stored::Format2(record) => record,
     };
-    let record = record.ok_or_else(|| changed(path))?;
-    restore(&record, path, scene, (model, settings))
+    restore(&record, path, scene, (model, settings)).map(Some)
 }
 
-/// The same from a checkpoint that is known to be of the `scene`, and of this release.
+/// The run and the animation in the `bytes` of a checkpoint that is known to be of the `scene`, and of this release.
 #[cfg(feature = "python")]
-pub fn decode_own(bytes: &[u8], path: &Path, scene: &Scene) -> Result<(Solution, Animation), InputError> {
+pub fn decode_trusted(bytes: &[u8], path: &Path, scene: &Scene) -> Result<(Solution, Animation), InputError> {
     let Stored::Format2(record) = Stored::open(bytes, path)? else { return Err(damaged(path)) };
     restore(&record, path, scene, (&scene.model, &scene.settings))
 }

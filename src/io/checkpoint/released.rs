@@ -31,7 +31,7 @@ pub enum Release {
 }
 
 impl Release {
-    /// What it derived for the `scene`, if that has this `hash` in it.
+    /// What the old release derived for the `scene`, if it gave the scene this `hash`.
     pub fn derived(self, scene: &Scene, hash: u64) -> Option<Derived> {
         // Sewn cloth was meshed as for a body, whether it had one or not, and no mesh was finer for the sake of buckling or of a tear.
         let edges = Derived::edges(scene, |cloth| {
@@ -55,9 +55,10 @@ impl Release {
         for (key, (cloth, panel)) in sites {
             let (card, cloth) = (self.card(root.at(&key)?, folder).ok()?, &mut derived.cloths[cloth]);
             let text = card.to_string();
-            *panel
-                .map_or(Some(&mut cloth.fabric), |panel| Some(&mut cloth.panels.get_mut(panel)?.fabric))? =
-                Some(card.fabric);
+            match panel {
+                Some(panel) => cloth.panels.get_mut(panel)?.fabric = Some(card.fabric),
+                None => cloth.fabric = Some(card.fabric),
+            }
             cards.extend((!cards.contains(&text)).then_some(text));
         }
         for (index, (derived, cloth)) in derived.cloths.iter_mut().zip(&described.cloths).enumerate() {
@@ -108,7 +109,7 @@ impl Release {
         fingerprint(Vec::from_iter(lines).join("\n").as_bytes())
     }
 
-    /// A scene's `fabric` by its rules.
+    /// The card that the old release's rules made of a scene's `fabric`.
     fn card(self, value: &Value, folder: &Path) -> Result<Card, InputError> {
         // A base card kept all that was not replaced key by key.
         let mut card = base_of(value, folder)?.unwrap_or_else(|| value.clone());
@@ -194,18 +195,20 @@ fn untare(resolved: &mut Card, card: &Value, folder: &Path) -> Result<(), InputE
 pub fn migrate(record: Record, model: &Model) -> Record {
     let mut record = refitted(record, model);
     // Its peak supply also counted the energy that was stored.
-    let peak = record.number("statistics/peak_kinetic");
-    peak.into_iter().for_each(|peak| record.put_number("statistics/peak_supply", peak));
-    let energies = with_limit_column(&record, model);
-    energies.into_iter().for_each(|energies| record.put_numbers("rows/energies", energies));
+    if let Some(peak) = record.number("statistics/peak_kinetic") {
+        record.put_number("statistics/peak_supply", peak);
+    }
+    if let Some(energies) = with_limit_column(&record, model) {
+        record.put_numbers("rows/energies", energies);
+    }
     record
 }
 
 /// Gives a motion's `rows` the ledger of this release. They had no columns for impacts and changes of mesh, and counted a pull as a potential.
 pub fn migrate_ledger(rows: &mut [Row], state: &State) -> Option<()> {
     let names = Vec::from_iter(state.energies().columns().map(|column| column.0));
-    let [impact, force, work, total] =
-        ["impact_loss", "force", "force_work", "total"].map(|name| names.iter().position(|&own| own == name));
+    let [impact, force, work, total] = ["impact_loss", "force", "force_work", "total"]
+        .map(|name| names.iter().position(|&column| column == name));
     let at_first = *rows.first()?.energies.get(force?)?;
     for energies in rows.iter_mut().map(|row| &mut row.energies).filter(|row| row.len() + 2 == names.len()) {
         energies.splice(impact?..impact?, [0.0; 2]);

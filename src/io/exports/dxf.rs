@@ -3,11 +3,12 @@
 use std::fmt::Display;
 
 use crate::description::{PanelSketch, Sketch};
-use crate::geometry::mesh::{Contour, corners_of, middle, shelved};
+use crate::geometry::mesh::{Contour, middle, shelved};
 use crate::io::formats::pattern::{OWN_MARK, escaped};
+use crate::io::pictures::drawing::half_grain_line;
 use crate::numerics::math::Vec2;
 
-/// The layers of the cut line, its turn points, its notches, the grain, inner lines, cut-outs and text.
+/// The layers of the cut line, its turn points, its notches, the grain, inner lines and cut-outs.
 const CUT_LINE: u8 = 1;
 const TURN_POINTS: u8 = 2;
 const NOTCHES: u8 = 4;
@@ -17,7 +18,7 @@ const CUT_OUTS: u8 = 11;
 /// The height of text, and the depth of a notch's slit (mm).
 const HEIGHT: f64 = 10.0;
 const NOTCH_DEPTH: f64 = 4.0;
-/// It is DXF R12 in Windows-1252, and in millimetres.
+/// The file is DXF R12 in Windows-1252, and in millimetres.
 const HEADER: [(&str, u16, &str); 4] = [
     ("$ACADVER", 1, "AC1009"),
     ("$DWGCODEPAGE", 3, "ANSI_1252"),
@@ -67,8 +68,7 @@ impl Groups {
             let angle = format!("{:.2}", inward(&panel.outline, notch).to_degrees());
             self.entity("POINT", NOTCHES, notch + shift).put(30, NOTCH_DEPTH).put(39, 0).put(50, angle);
         }
-        let [low, high] = corners_of(panel.outline.points());
-        let half = Vec2::new(panel.grain.cos(), panel.grain.sin()) * ((high - low).min() / 5.0);
+        let half = half_grain_line(panel);
         self.entity("LINE", GRAIN_LINE, center - half).point(11, center + half);
         self.text(center, &format!("Piece Name: {name}"));
     }

@@ -1,7 +1,8 @@
 //! Frames, and the last state, for other programs.
 
-use std::fs;
 use std::fs::OpenOptions;
+use std::io::Write;
+use std::{fs, io};
 
 use nalgebra::Rotation3;
 
@@ -17,6 +18,10 @@ use crate::state::State;
 
 fn frame_name(cloth: &str, frame: usize, extension: &str) -> String {
     format!("frames/{cloth}_{frame:05}.{extension}")
+}
+
+fn cache_name(cloth: &str) -> String {
+    format!("{cloth}.pc2")
 }
 
 /// A point cache grows under this name until the run ends.
@@ -43,8 +48,9 @@ pub fn missing_frame(folder: &Folder, scene: &Scene, state: &State, steps: usize
         match format {
             Frames::Obj => series("obj"),
             Frames::Vtu => series("vtu"),
-            Frames::Pc2 => Some(format!("{cloth}.pc2"))
-                .filter(|name| is_missing(name) && is_missing(&growing_name(cloth))),
+            Frames::Pc2 => {
+                Some(cache_name(cloth)).filter(|name| is_missing(name) && is_missing(&growing_name(cloth)))
+            }
         }
     };
     scene
@@ -66,12 +72,13 @@ pub fn write_frame(folder: &Folder, scene: &Scene, state: &State, frame: usize) 
 
 fn append_to_cache(folder: &Folder, cloth: ClothState<'_>, frame: usize) -> Result<(), RunError> {
     let path = folder.path(&growing_name(cloth.name()));
-    if frame > 0 && !path.exists() {
+    // A run that is resumed after it had ended takes its finished cache up again.
+    let is_finished = frame > 0 && !path.exists();
+    if frame == 0 || is_finished {
         folder.note(&growing_name(cloth.name()))?;
-        fs::rename(folder.path(&format!("{}.pc2", cloth.name())), &path).map_err(failed(&path))?;
     }
-    if frame == 0 {
-        folder.note(&growing_name(cloth.name()))?;
+    if is_finished {
+        fs::rename(folder.path(&cache_name(cloth.name())), &path).map_err(failed(&path))?;
     }
     // Blender leaves out an OBJ's vertices that are in no face, such as a seam's second lip, and the counts must agree.
     let (mesh, all) = (cloth.mesh(), cloth.positions());
@@ -122,8 +129,8 @@ pub fn finish(folder: &Folder, scene: &Scene, state: &State, steps: usize) -> Re
         }
         let growing = folder.path(&growing_name(name));
         if growing.exists() {
-            folder.note(&format!("{name}.pc2"))?;
-            fs::rename(&growing, folder.path(&format!("{name}.pc2"))).map_err(failed(&growing))?;
+            folder.note(&cache_name(name))?;
+            fs::rename(&growing, folder.path(&cache_name(name))).map_err(failed(&growing))?;
         }
     }
     scene.output.exports.iter().try_for_each(|format| match format {
@@ -133,19 +140,18 @@ pub fn finish(folder: &Folder, scene: &Scene, state: &State, steps: usize) -> Re
         Export::Glb => {
             folder.write("scene.glb", |out| glb::write(out, &meshes(state, scene.output.up.upright())))
         }
-        Export::Hessian => folder.write("hessian.mtx", |out| {
-            let lower = state.hessian().lower_triangle();
-            writeln!(
-                out,
-                "%%MatrixMarket matrix coordinate real symmetric\n{0} {0} {1}",
-                lower.nrows(),
-                lower.nnz()
-            )?;
-            lower
-                .triplet_iter()
-                .try_for_each(|(row, column, value)| writeln!(out, "{} {} {value:e}", row + 1, column + 1))
-        }),
+        Export::Hessian => folder.write("hessian.mtx", |out| write_hessian(out, state)),
     })
+}
+
+/// In Matrix Market's format.
+fn write_hessian(out: &mut dyn Write, state: &State) -> io::Result<()> {
+    let lower = state.hessian().lower_triangle();
+    writeln!(out, "%%MatrixMarket matrix coordinate real symmetric")?;
+    writeln!(out, "{0} {0} {1}", lower.nrows(), lower.nnz())?;
+    lower
+        .triplet_iter()
+        .try_for_each(|(row, column, value)| writeln!(out, "{} {} {value:e}", row + 1, column + 1))
 }
 
 /// The cloths and the obstacles where they are, with y up as glTF has it.

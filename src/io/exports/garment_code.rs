@@ -12,78 +12,90 @@ use crate::numerics::math::Vec2;
 const STRAY: f64 = 2e-4;
 const MOST_PARTS: usize = 16;
 
-/// `outlines` has each panel's as it was read and as it is now, in the file's order. There is none if they are not the panels of this `original`.
+/// A panel's place in the file, and one of its edges.
+type Lip = (usize, usize);
+
+/// The `original` with new outlines. `outlines` has each panel's old and new one, in the file's order. There is no result if they are not of its panels.
 pub fn with_outlines(original: &Value, outlines: &[[Contour; 2]]) -> Option<Value> {
     let (mut out, panels) = (original.clone(), original["pattern"]["panels"].as_object()?);
     (panels.len() == outlines.len()).then_some(())?;
-    let site = |lip: &Value| {
+    let lip = |lip: &Value| {
         Some((panels.keys().position(|name| lip["panel"] == **name)?, lip["edge"].as_u64()? as usize))
     };
-    let is_kept = |[old, new]: &[Contour; 2], edge: usize| {
-        old.edges[edge].len() == new.edges[edge].len() && is_similar(&old.edges[edge], &new.edges[edge])
-    };
-    let parts_of = |pair: &[Contour; 2]| {
-        let parts = |edge: usize| {
-            (1..MOST_PARTS).find(|&count| cubics(&pair[1].edges[edge], count).1 < STRAY).unwrap_or(MOST_PARTS)
-        };
-        Vec::from_iter((0..pair[1].edges.len()).map(|edge| if is_kept(pair, edge) { 1 } else { parts(edge) }))
-    };
-    let (mut parts, stitches) = (
-        Vec::from_iter(outlines.iter().map(parts_of)),
-        original["pattern"]["stitches"].as_array().cloned().unwrap_or_default(),
-    );
-    for stitch in &stitches {
-        let [first, second] = [site(&stitch[0])?, site(&stitch[1])?];
+    let stitches = original["pattern"]["stitches"].as_array().into_iter().flatten();
+    let stitches: Vec<_> =
+        stitches.map(|stitch| Some((stitch, [lip(&stitch[0])?, lip(&stitch[1])?]))).collect::<Option<_>>()?;
+    let mut parts = Vec::from_iter(outlines.iter().map(parts_of));
+    for &(_, [first, second]) in &stitches {
         let most = *parts[first.0].get(first.1)?.max(parts[second.0].get(second.1)?);
         (parts[first.0][first.1], parts[second.0][second.1]) = (most, most);
     }
     let is_absolute = original["properties"]["curvature_coords"] == "absolute";
     for (((name, panel), pair), parts) in panels.iter().zip(outlines).zip(&parts) {
-        let corner = |edge: &Value| {
-            serde_json::from_value::<Vec2>(panel["vertices"][edge["endpoints"][0].as_u64()? as usize].clone())
-                .ok()
-        };
-        let edges = panel["edges"].as_array().filter(|edges| edges.len() == parts.len())?;
-        let to_file = similarity(&pair[0].corners(), &edges.iter().map(corner).collect::<Option<Vec<_>>>()?)?;
-        let (count, mut vertices, mut written) = (parts.iter().sum::<usize>(), Vec::new(), Vec::new());
-        for (index, (edge, line)) in edges.iter().zip(&pair[1].edges).enumerate() {
-            for cubic in cubics(line, parts[index]).0 {
-                let ([from, first, second, to], mut edge) = (cubic.map(&to_file), edge.clone());
-                let relative = |at: Vec2| {
-                    Vec2::new((to - from).dot(&(at - from)), (to - from).perp(&(at - from)))
-                        / (to - from).norm_squared()
-                };
-                let controls = [first, second].map(|at| if is_absolute { at } else { relative(at) });
-                let is_circle = edge["curvature"]["type"] == "circle"
-                    && (length(line) - length(&pair[0].edges[index])).abs() > STRAY;
-                if line.len() > 2 && (parts[index] > 1 || !is_kept(pair, index) || is_absolute || is_circle) {
-                    edge["curvature"] = json!({ "type": "cubic", "params": controls });
-                }
-                edge["endpoints"] = json!([vertices.len(), (vertices.len() + 1) % count]);
-                vertices.push(from);
-                written.push(edge);
-            }
-        }
-        let panel = &mut out["pattern"]["panels"][name];
-        (panel["vertices"], panel["edges"]) = (json!(vertices), written.into());
+        out["pattern"]["panels"][name] = redrawn(panel, pair, parts, is_absolute)?;
     }
-    let mut split = Vec::new();
-    for stitch in stitches {
-        let lips = [site(&stitch[0])?, site(&stitch[1])?];
-        let (count, [first, second]) = (
-            parts[lips[0].0][lips[0].1],
-            lips.map(|(panel, edge)| parts[panel][..edge].iter().sum::<usize>()),
-        );
-        for part in 0..count {
-            // Lips run opposite ways, but where a right side is sewn to a wrong one.
-            let (mut stitch, other) =
-                (stitch.clone(), if stitch[2].is_null() { count - 1 - part } else { part });
-            (stitch[0]["edge"], stitch[1]["edge"]) = (json!(first + part), json!(second + other));
-            split.push(stitch);
-        }
-    }
-    out["pattern"]["stitches"] = split.into();
+    out["pattern"]["stitches"] =
+        stitches.into_iter().flat_map(|(stitch, lips)| split(stitch, lips, &parts)).collect();
     Some(out)
+}
+
+/// Whether an `edge` has the shape that it had.
+fn is_kept([old, new]: &[Contour; 2], edge: usize) -> bool {
+    old.edges[edge].len() == new.edges[edge].len() && is_similar(&old.edges[edge], &new.edges[edge])
+}
+
+/// How many cubics each edge of the new outline needs.
+fn parts_of(pair: &[Contour; 2]) -> Vec<usize> {
+    let parts = |edge: usize| {
+        (1..MOST_PARTS).find(|&count| cubics(&pair[1].edges[edge], count).1 < STRAY).unwrap_or(MOST_PARTS)
+    };
+    (0..pair[1].edges.len()).map(|edge| if is_kept(pair, edge) { 1 } else { parts(edge) }).collect()
+}
+
+/// A `panel` with the new outline of a `pair`, each edge of it in so many `parts`.
+fn redrawn(panel: &Value, pair: &[Contour; 2], parts: &[usize], is_absolute: bool) -> Option<Value> {
+    let corner = |edge: &Value| {
+        serde_json::from_value::<Vec2>(panel["vertices"][edge["endpoints"][0].as_u64()? as usize].clone())
+            .ok()
+    };
+    let edges = panel["edges"].as_array().filter(|edges| edges.len() == parts.len())?;
+    let to_file = similarity(&pair[0].corners(), &edges.iter().map(corner).collect::<Option<Vec<_>>>()?)?;
+    let (count, mut vertices, mut written) = (parts.iter().sum::<usize>(), Vec::new(), Vec::new());
+    for (index, (edge, line)) in edges.iter().zip(&pair[1].edges).enumerate() {
+        for cubic in cubics(line, parts[index]).0 {
+            let ([from, first, second, to], mut edge) = (cubic.map(&to_file), edge.clone());
+            let relative = |at: Vec2| {
+                Vec2::new((to - from).dot(&(at - from)), (to - from).perp(&(at - from)))
+                    / (to - from).norm_squared()
+            };
+            let controls = [first, second].map(|at| if is_absolute { at } else { relative(at) });
+            let is_circle = edge["curvature"]["type"] == "circle"
+                && (length(line) - length(&pair[0].edges[index])).abs() > STRAY;
+            if line.len() > 2 && (parts[index] > 1 || !is_kept(pair, index) || is_absolute || is_circle) {
+                edge["curvature"] = json!({ "type": "cubic", "params": controls });
+            }
+            edge["endpoints"] = json!([vertices.len(), (vertices.len() + 1) % count]);
+            vertices.push(from);
+            written.push(edge);
+        }
+    }
+    let mut panel = panel.clone();
+    (panel["vertices"], panel["edges"]) = (json!(vertices), written.into());
+    Some(panel)
+}
+
+/// A `stitch` as one for each part of its `lips`. `parts` has their counts, by panel and edge.
+fn split(stitch: &Value, lips: [Lip; 2], parts: &[Vec<usize>]) -> Vec<Value> {
+    let count = parts[lips[0].0][lips[0].1];
+    let [first, second] = lips.map(|(panel, edge)| parts[panel][..edge].iter().sum::<usize>());
+    let of_part = |part: usize| {
+        // Lips run opposite ways, but where a right side is sewn to a wrong one.
+        let other = if stitch[2].is_null() { count - 1 - part } else { part };
+        let mut stitch = stitch.clone();
+        (stitch[0]["edge"], stitch[1]["edge"]) = (json!(first + part), json!(second + other));
+        stitch
+    };
+    (0..count).map(of_part).collect()
 }
 
 /// Whether one line is the other, but for where its ends are.

@@ -1,4 +1,4 @@
-//! What is kept of each step, and the CSV tables.
+//! A run's CSV tables.
 
 use std::io;
 use std::io::Write;

@@ -13,6 +13,7 @@ use super::error::{RunError, failed};
 use super::lock::{Access, LOCK, Lock};
 use crate::io::formats::obj;
 use crate::io::formats::whole::{DRAFT, write_whole};
+use crate::results::ClothState;
 use crate::state::State;
 
 pub const SUMMARY: &str = "summary.json";
@@ -97,6 +98,7 @@ impl Folder {
             .collect()
     }
 
+    /// Adds a file to the list of those that the run wrote.
     pub(crate) fn note(&self, name: &str) -> Result<(), RunError> {
         open_mark(&self.path)
             .and_then(|mut mark| mark.write_all(format!("{name}\n").as_bytes()))
@@ -209,9 +211,7 @@ impl Folder {
         file: impl Fn(&str) -> String,
     ) -> Result<(), RunError> {
         let finer = state.cloths().filter(|cloth| cloth.fine().mesh().triangles != cloth.mesh().triangles);
-        finer.map(|cloth| cloth.fine()).try_for_each(|cloth| {
-            self.write(&file(cloth.name()), |out| obj::write(out, cloth.mesh(), &cloth.positions()))
-        })
+        finer.map(|cloth| cloth.fine()).try_for_each(|cloth| self.write_cloth(&file(cloth.name()), cloth))
     }
 
     /// Writes the meshes of the cloths, and of the obstacles that deform.
@@ -219,9 +219,11 @@ impl Folder {
         for (name, mesh, positions) in state.posed_obstacles() {
             self.write(&file(&name), |out| obj::write(out, mesh, &positions))?;
         }
-        state.cloths().try_for_each(|cloth| {
-            self.write(&file(cloth.name()), |out| obj::write(out, cloth.mesh(), &cloth.positions()))
-        })
+        state.cloths().try_for_each(|cloth| self.write_cloth(&file(cloth.name()), cloth))
+    }
+
+    fn write_cloth(&self, name: &str, cloth: ClothState<'_>) -> Result<(), RunError> {
+        self.write(name, |out| obj::write(out, cloth.mesh(), &cloth.positions()))
     }
 }
 

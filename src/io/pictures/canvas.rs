@@ -53,7 +53,7 @@ impl Canvas {
         self.draw_creased(mesh, f64::NEG_INFINITY, color);
     }
 
-    /// It keeps its sharp edges.
+    /// Draws a mesh in grey, with its sharp edges kept.
     pub fn draw_obstacle(&mut self, mesh: &Mesh) {
         self.draw_creased(mesh, CREASE, |_, _, _| OBSTACLE);
     }

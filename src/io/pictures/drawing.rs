@@ -92,7 +92,7 @@ fn draw(sketch: &Sketch, top: f64, out: &mut String) -> f64 {
     bottom + LINE * rows as f64 + MARGIN
 }
 
-/// One for each panel, which lay them side by side from `top` down; and where they end.
+/// A pen for each panel, to lay the panels side by side from `top` down, and the height at which they end.
 fn pens(sketch: &Sketch, top: f64) -> (Vec<Pen>, f64) {
     let shifts = shelved(sketch.panels.iter().map(|panel| panel.outline.points()));
     let panels = || sketch.panels.iter().zip(&shifts);
@@ -115,6 +115,12 @@ fn text(class: &str, at: Vec2, words: &str, color: &str) -> String {
         at.y,
         in_markup(words)
     )
+}
+
+/// From the middle of a panel to one end of the line that shows its warp.
+pub fn half_grain_line(panel: &PanelSketch) -> Vec2 {
+    let [low, high] = corners_of(panel.outline.points());
+    Vec2::new(panel.grain.cos(), panel.grain.sin()) * ((high - low).min() / 5.0)
 }
 
 /// Takes a panel's own coordinates to the page's.
@@ -148,8 +154,7 @@ impl Pen {
         let rings = [&panel.outline].into_iter().chain(&panel.holes);
         let rings = String::from_iter(rings.map(|ring| self.path(&Vec::from_iter(ring.points())) + "Z"));
         let marks = String::from_iter(panel.inner_lines.iter().map(|line| self.path(line)));
-        let [low, high] = corners_of(panel.outline.points());
-        let half = Vec2::new(panel.grain.cos(), panel.grain.sin()) * ((high - low).min() / 5.0);
+        let half = half_grain_line(panel);
         let warp = self.path(&[-half, half].map(|end| middle(&panel.outline) + end));
         format!(
             "<path class=\"panel\" d=\"{rings}\"/>\n<path class=\"mark\" d=\"{marks}\"/>\n<path stroke-dasharray=\"7 3\" d=\"{warp}\"/>\n"

@@ -76,7 +76,7 @@ pub fn write(out: &mut dyn Write, animation: &Animation, state: &State) -> io::R
 /// `ends` parts the vertices among the cloths.
 fn draw_cloths(canvas: &mut Canvas, mesh: Mesh, ends: &[usize]) {
     let cloth_of = |vertex: usize| ends.partition_point(|&end| end <= vertex);
-    let small = mesh.clone().mapped(|at| at / THUMBNAIL as f64);
+    let small = mesh.mapped(|at| at / THUMBNAIL as f64);
     let shows_front = |cloth: usize| {
         let mut thumbnail = Canvas::new(SIZE.map(|side| side / THUMBNAIL));
         thumbnail.draw(&small, |corners, _, is_front| {

@@ -19,6 +19,7 @@ use crate::io::report::rig;
 use crate::numerics::math::{Vec3, bounds};
 use crate::results::{GarmentFit, MEMBER_FIGURES, Reading, budget};
 use crate::solve::{MeshLevel, Range, Scene, Solution, Spread};
+use crate::state::State;
 
 pub struct Report<'a> {
     pub solution: &'a Solution,
@@ -27,7 +28,7 @@ pub struct Report<'a> {
 }
 
 impl Report<'_> {
-    /// With the exports of `scene`. `started` is when the work on it began.
+    /// Writes the tables, the meshes, the exports of `scene`, the report and the summary. `started` is when the work began.
     pub fn write(&self, scene: &Scene, started: Instant) -> Result<(), RunError> {
         let (folder, Solution { rows, scene: Scene { settings, .. }, .. }) = (self.folder, self.solution);
         let (state, trace) = (self.solution.state(), self.solution.trace());
@@ -135,35 +136,6 @@ impl Report<'_> {
         let values = asked
             .iter()
             .map(|reading| vec![reading.name.clone(), with_unit(reading.value, &reading.unit, 6)]);
-        let forces = highlights::forces(self.solution).into_iter();
-        // What is left of a component that cancels is below the solver's tolerance.
-        let shown = |(name, force): (&str, Vec3)| {
-            [name.into(), number(force.norm())]
-                .into_iter()
-                .chain(force.iter().map(|&part| {
-                    number(if part.abs() < settings.tolerance * force.norm() { 0.0 } else { part })
-                }))
-                .collect()
-        };
-        let cell = |value| rounded(value, 4);
-        let sections = state.cloths().flat_map(|cloth| {
-            summary::sections(&self.solution.scene, cloth).into_iter().map(move |(height, section)| {
-                let values = [
-                    100.0 * height,
-                    section.chord,
-                    100.0 * section.camber,
-                    100.0 * section.draft,
-                    section.twist.to_degrees(),
-                ];
-                [cloth.name().into()].into_iter().chain(values.map(cell)).collect()
-            })
-        });
-        let sizes = state.fine_cloths().map(|cloth| {
-            let [low, high] = bounds(&cloth.stresses());
-            let ranges = [0, 1, 2].map(|part| format!("{} to {}", cell(low[part]), cell(high[part])));
-            let sizes = [cloth.name().into(), cloth.mesh().positions().len().to_string(), cell(cloth.mass())];
-            sizes.into_iter().chain(ranges).collect()
-        });
         let mut page = Page {
             title: self.solution.scene.title(),
             opens_with_view: true,
@@ -171,36 +143,10 @@ impl Report<'_> {
             subtitle: settings.to_string(),
             answers: vec![
                 Table::new("Probes, at the end", &["probe", "value"], values),
-                Table::new(
-                    "Forces on the cloth (N)",
-                    &["from", "magnitude", "x", "y", "z"],
-                    forces.map(shown),
-                ),
-                Table::new(
-                    "Sections",
-                    &[
-                        "cloth",
-                        "height (%)",
-                        "chord (m)",
-                        "camber (% of the chord)",
-                        "draft (% of the chord)",
-                        "twist (°)",
-                    ],
-                    sections,
-                ),
+                forces_table(self.solution),
+                sections_table(&self.solution.scene, state),
             ],
-            details: vec![Table::new(
-                "Cloths, and their stresses in the axes of the yarns",
-                &[
-                    "name",
-                    "vertices",
-                    "mass (kg)",
-                    "along the warp (N/m)",
-                    "along the weft (N/m)",
-                    "in shear (N/m)",
-                ],
-                sizes,
-            )],
+            details: vec![cloths_table(state)],
             checks: self.solution.checks(),
             warnings: self.solution.warnings(),
             ..Page::default()
@@ -211,6 +157,54 @@ impl Report<'_> {
         page.add_origin(&self.solution.scene.origin);
         page
     }
+}
+
+fn forces_table(solution: &Solution) -> Table {
+    let tolerance = solution.scene.settings().tolerance;
+    let row = |(name, force): (&str, Vec3)| {
+        // What is left of a component that cancels is below the solver's tolerance.
+        let component = |&part: &f64| number(if part.abs() < tolerance * force.norm() { 0.0 } else { part });
+        [name.into(), number(force.norm())].into_iter().chain(force.iter().map(component)).collect()
+    };
+    let rows = highlights::forces(solution).into_iter().map(row);
+    Table::new("Forces on the cloth (N)", &["from", "magnitude", "x", "y", "z"], rows)
+}
+
+fn sections_table(scene: &Scene, state: &State) -> Table {
+    let rows = state.cloths().flat_map(|cloth| {
+        summary::sections(scene, cloth).into_iter().map(move |(height, section)| {
+            let values = [
+                100.0 * height,
+                section.chord,
+                100.0 * section.camber,
+                100.0 * section.draft,
+                section.twist.to_degrees(),
+            ];
+            [cloth.name().into()].into_iter().chain(values.map(|value| rounded(value, 4))).collect()
+        })
+    });
+    let headings = [
+        "cloth",
+        "height (%)",
+        "chord (m)",
+        "camber (% of the chord)",
+        "draft (% of the chord)",
+        "twist (°)",
+    ];
+    Table::new("Sections", &headings, rows)
+}
+
+fn cloths_table(state: &State) -> Table {
+    let cell = |value| rounded(value, 4);
+    let rows = state.fine_cloths().map(|cloth| {
+        let [low, high] = bounds(&cloth.stresses());
+        let ranges = [0, 1, 2].map(|part| format!("{} to {}", cell(low[part]), cell(high[part])));
+        let sizes = [cloth.name().into(), cloth.mesh().positions().len().to_string(), cell(cloth.mass())];
+        sizes.into_iter().chain(ranges).collect()
+    });
+    let headings =
+        ["name", "vertices", "mass (kg)", "along the warp (N/m)", "along the weft (N/m)", "in shear (N/m)"];
+    Table::new("Cloths, and their stresses in the axes of the yarns", &headings, rows)
 }
 
 fn spread_table(spread: &Spread) -> Table {

@@ -35,7 +35,7 @@ impl Scene {
         failure.map_or_else(|| Ok(simulation), |error| Err(error.into()))
     }
 
-    /// A solve that fails is no error here.
+    /// Runs the scene into the folder `out`. A solve that fails is no error: its solution has the failure.
     pub(crate) fn run_into(
         &self,
         out: &Path,
@@ -47,13 +47,14 @@ impl Scene {
             scene = checkpoint::continued(&folder.path(checkpoint::NAME), scene, "")?;
         }
         let begin = |scene: &Scene, folder: Folder, start: &RunOptions| {
-            let resumed = options.resume.then(|| Run::resumed(scene, &folder, None)).transpose()?.flatten();
+            if options.resume
+                && let Some(run) = Run::resumed(scene, &folder, None)?
+            {
+                return Ok(run);
+            }
             let mut scene = scene.clone();
-            let fresh = || {
-                let simulation = scene.begin(start);
-                Run::new(&scene, folder, simulation)
-            };
-            resumed.map_or_else(fresh, Ok)
+            let simulation = scene.begin(start);
+            Run::new(&scene, folder, simulation)
         };
         let stale = if options.resume { scene.settings.seed_offsets().end } else { 1 }..MAX_SEEDS;
         folder.clear_runs(&Vec::from_iter(stale.map(seed_folder)), &scene.origin.paths())?;
@@ -172,11 +173,11 @@ struct Writer {
     heading: Record,
     animation: Animation,
     unwritten: Option<Mark>,
-    spacing: Spacing,
-    /// When a stage was last shown.
-    shown: Instant,
-    /// Steps are many, so only some are shown.
-    showing: Spacing,
+    checkpoints: Spacing,
+    /// When the preview of a mesh was last written.
+    last_preview: Instant,
+    /// Steps are many, so only some get a preview.
+    previews: Spacing,
 }
 
 impl Writer {
@@ -186,13 +187,13 @@ impl Writer {
             heading: checkpoint::heading(scene),
             animation,
             unwritten: None,
-            spacing: Spacing::new(),
-            shown: Instant::now(),
-            showing: Spacing::new(),
+            checkpoints: Spacing::new(),
+            last_preview: Instant::now(),
+            previews: Spacing::new(),
         }
     }
 
-    fn show(&mut self, run: &Solution) -> Result<(), RunError> {
+    fn record_frame(&mut self, run: &Solution) -> Result<(), RunError> {
         let (step, output) = (run.simulation.steps_done(), &run.scene.output);
         self.animation.offer(step, step == run.simulation.settings.steps(), label(run), run.state());
         if !output.frames.is_empty() && step % output.every == 0 {
@@ -219,26 +220,26 @@ impl Recorder for Writer {
         rows: &[Row],
     ) -> Result<(), RunError> {
         let mark = || Some(Mark::new(&self.heading, save(), trace, rows, &self.animation));
-        self.spacing.if_due(|| write_checkpoint(&self.folder, mark(), trace, rows)).unwrap_or(Ok(()))
+        self.checkpoints.if_due(|| write_checkpoint(&self.folder, mark(), trace, rows)).unwrap_or(Ok(()))
     }
 
     fn after_mesh(&mut self, state: &State) -> Result<(), RunError> {
-        if self.shown.elapsed() > BRIEF {
+        if self.last_preview.elapsed() > BRIEF {
             write_preview(&self.folder, state)?;
-            self.shown = Instant::now();
+            self.last_preview = Instant::now();
         }
         Ok(())
     }
 
     fn after_step(&mut self, run: &Solution) -> Result<(), RunError> {
-        self.show(run)?;
+        self.record_frame(run)?;
         match run.simulation.steps_done() {
             0 => self.after_mesh(run.state())?,
             done if done == run.simulation.settings.steps() => {}
-            _ => self.showing.if_due(|| write_preview(&self.folder, run.state())).unwrap_or(Ok(()))?,
+            _ => self.previews.if_due(|| write_preview(&self.folder, run.state())).unwrap_or(Ok(()))?,
         }
         self.unwritten = self.mark(run);
-        self.spacing
+        self.checkpoints
             .if_due(|| write_checkpoint(&self.folder, self.unwritten.take(), run.trace(), &run.rows))
             .unwrap_or(Ok(()))
     }

@@ -13,9 +13,9 @@ use crate::numerics::math::bounds;
 use crate::results::{Check, ClothState, GarmentFit, Health, Section, Verdict};
 use crate::solve::{MeshLevel, Range, STOPPED, Scene, Solution, Spread};
 
-/// With the fit of each cloth, if any is a garment.
+/// A run's summary, and the fit of each cloth if any is a garment.
 pub fn summary(solution: &Solution, sheets: &[Sheet<'_>]) -> (Value, Vec<GarmentFit>) {
-    let Solution { scene, simulation, rows, failure, wall, .. } = solution;
+    let Solution { scene, simulation, failure, wall, .. } = solution;
     let (state, trace, settings) = (simulation.state(), simulation.trace(), scene.settings());
     let named = state.energies().columns();
     let obstacles = state
@@ -24,27 +24,7 @@ pub fn summary(solution: &Solution, sheets: &[Sheet<'_>]) -> (Value, Vec<Garment
     let supports = state
         .supports()
         .map(|support| json!({ "name": support.name(), "force": support.force().as_slice() }));
-    let cloths = state.cloths().enumerate().map(|(index, cloth)| {
-        // The start of a static solve is no equilibrium.
-        let steps = &rows[usize::from(settings.is_static() && rows.len() > 1)..];
-        let peak = [0, 1].map(|yarn| steps.iter().map(|row| row.ratios[index][yarn]).fold(0.0, f64::max));
-        json!({
-            "name": cloth.name(),
-            "vertices": cloth.mesh().positions().len(),
-            "triangles": cloth.mesh().triangles().len(),
-            "mass": cloth.mass(),
-            "reaction": cloth.reaction().as_slice(),
-            "length_ratio": cloth.largest_length_ratio(),
-            "peak_length_ratio": peak,
-            "stress_range": stress_range(cloth),
-            "peak_stress": cloth.peak_stress().0,
-            "peak_displacement": cloth.peak_displacement(),
-            "wrinkling": rig::wrinkling(cloth),
-            "aerodynamics": cloth.aerodynamics().map(rig::loads),
-            "torn_vertices": cloth.torn_vertices(),
-            "sections": Vec::from_iter(sections(scene, cloth).into_iter().map(section)),
-        })
-    });
+    let cloths = state.cloths().enumerate().map(|(index, cloth)| cloth_entry(solution, index, cloth));
     let entries = json!({
         "mode": if settings.is_static() { "static" } else { "dynamic" },
         "steps": simulation.steps_done(),
@@ -63,7 +43,7 @@ pub fn summary(solution: &Solution, sheets: &[Sheet<'_>]) -> (Value, Vec<Garment
         "peak_stress_error": simulation.peak_stress_error(),
         "meshes": Vec::from_iter(simulation.mesh_levels().iter().map(mesh_level)),
         "stages": stages(solution, *wall),
-        "spread": solution.spread().map(|spread| super::summary::spread(solution, &spread)),
+        "spread": solution.spread().map(|spread| seed_spread(solution, &spread)),
         "body": state.model.0.setup.figures.first().map(|wearer| body(&wearer.1)),
         "seam_gap": state.seam_gap(),
         "untangled": simulation.statistics.repair.map(|repair| json!({ "places": repair.places, "distance": repair.distance })),
@@ -107,6 +87,30 @@ pub fn summary(solution: &Solution, sheets: &[Sheet<'_>]) -> (Value, Vec<Garment
     (summary, fits)
 }
 
+/// The summary of a `cloth`, which is at this `index` among the cloths.
+fn cloth_entry(solution: &Solution, index: usize, cloth: ClothState<'_>) -> Value {
+    let Solution { scene, rows, .. } = solution;
+    // The start of a static solve is no equilibrium.
+    let steps = &rows[usize::from(scene.settings.is_static() && rows.len() > 1)..];
+    let peak = [0, 1].map(|yarn| steps.iter().map(|row| row.ratios[index][yarn]).fold(0.0, f64::max));
+    json!({
+        "name": cloth.name(),
+        "vertices": cloth.mesh().positions().len(),
+        "triangles": cloth.mesh().triangles().len(),
+        "mass": cloth.mass(),
+        "reaction": cloth.reaction().as_slice(),
+        "length_ratio": cloth.largest_length_ratio(),
+        "peak_length_ratio": peak,
+        "stress_range": stress_range(cloth),
+        "peak_stress": cloth.peak_stress().0,
+        "peak_displacement": cloth.peak_displacement(),
+        "wrinkling": rig::wrinkling(cloth),
+        "aerodynamics": cloth.aerodynamics().map(rig::loads),
+        "torn_vertices": cloth.torn_vertices(),
+        "sections": Vec::from_iter(sections(scene, cloth).into_iter().map(section)),
+    })
+}
+
 fn body(figure: &Figure) -> Value {
     let named = |values: [f64; 3]| LEVELS.into_iter().zip(values).collect::<Value>();
     json!({ "levels": named(figure.levels()), "girths": named(figure.girths) })
@@ -130,7 +134,7 @@ pub fn seed_folder(offset: usize) -> String {
     format!("seed_{offset}")
 }
 
-fn spread(solution: &Solution, spread: &Spread) -> Value {
+fn seed_spread(solution: &Solution, spread: &Spread) -> Value {
     let probe = |Range { reading, mean, deviation, bounds }: &Range| {
         (reading.name.clone(), json!({ "mean": mean, "deviation": deviation, "range": bounds }))
     };
@@ -158,7 +162,7 @@ fn stress_range(cloth: ClothState<'_>) -> Value {
     json!({ "n1": [low.x, high.x], "n2": [low.y, high.y], "n12": [low.z, high.z] })
 }
 
-/// Each with its height. A height that has no section is left out.
+/// The sections that the scene asks for, each with its height. A height that has no section is left out.
 pub fn sections(scene: &Scene, cloth: ClothState<'_>) -> Vec<(f64, Section)> {
     let Some(Sections { heights, mast }) = &scene.output.sections else { return Vec::new() };
     let section = |&height: &f64| {
@@ -181,7 +185,7 @@ fn section((height, section): (f64, Section)) -> Value {
     })
 }
 
-/// What every summary has, followed by the entries of `own`.
+/// What every summary has, followed by the other `entries`.
 pub fn with_head(
     error: Option<String>,
     iterations: usize,

@@ -32,16 +32,12 @@ impl ByHand for Cloth {
         let mut cloth = Self { warp, ..Self::of(name, source, material) };
         let is_table =
             |value: &&Value| value.as_text().is_some_and(|text| text.to_lowercase().ends_with(".csv"));
-        let (pressures, start) = (
-            table.get("pressure").filter(is_table),
-            table.get("start").filter(|start| start.as_text().is_some()),
-        );
+        let pressures = table.get("pressure").filter(is_table);
+        let start = table.get("start").filter(|start| start.as_text().is_some());
         let mut by_hand = vec!["mesh"];
-        by_hand.extend(
-            [pressures.map(|_| "pressure"), start.map(|_| "start"), pattern.as_ref().map(|_| "panel")]
-                .into_iter()
-                .flatten(),
-        );
+        by_hand.extend(pressures.map(|_| "pressure"));
+        by_hand.extend(start.map(|_| "start"));
+        by_hand.extend(pattern.as_ref().map(|_| "panel"));
         cloth = cloth.amend((table, Unit::NONE), &by_hand, context)?;
         if let Some(file) = pressures {
             cloth.face_pressures = Some(read_pressures(&context.input(file, "a CSV file")?)?);
@@ -134,9 +130,9 @@ fn check_members(cloth: Table<'_>) -> Result<(), InputError> {
 }
 
 fn with_default_names(mut cloth: Cloth) -> Cloth {
-    let name = |kind: &str, index: usize, own: &mut String| {
-        if own.is_empty() {
-            *own = format!("{}.{kind}{index}", cloth.name);
+    let name = |kind: &str, index: usize, stated: &mut String| {
+        if stated.is_empty() {
+            *stated = format!("{}.{kind}{index}", cloth.name);
         }
     };
     cloth.handles.iter_mut().enumerate().for_each(|(index, handle)| name("handle", index, &mut handle.name));

@@ -34,17 +34,13 @@ pub fn of_cuts(setup: &Setup, root: Option<&Value>) -> Vec<Parameter> {
             let path = path_of_shape(cloth, [index, place]);
             let written = Value::of_json(&json!(shape), "").ok();
             let table = root.map_or(written.as_ref(), |root| root.at(&path));
-            let own = table
+            let stated = table
                 .filter(|_| cloth.sail.is_none() && change.is_none())
                 .and_then(|table| of_boundary(table, shape, step));
             // A sail's corners follow from its design.
-            let has_corners = own.is_some() || cloth.sail.is_some();
-            for (key, value, nudged) in own.into_iter().flatten() {
-                add(
-                    format!("{}.{key}", root.map_or(path.clone(), |root| root.spelling(&path))),
-                    value,
-                    nudged,
-                );
+            let has_corners = stated.is_some() || cloth.sail.is_some();
+            for (key, value, nudged) in stated.into_iter().flatten() {
+                add(format!("{}.{key}", spelled(root, &path)), value, nudged);
             }
             for number in 0..shape.corners().len() {
                 let (shift, round) = change.map_or((Vec2::zeros(), 0.0), |change| change.at(number));
@@ -65,6 +61,11 @@ pub fn of_cuts(setup: &Setup, root: Option<&Value>) -> Vec<Parameter> {
     found
 }
 
+/// A `path` as the scene spells it, if that was stated.
+fn spelled(root: Option<&Value>, path: &str) -> String {
+    root.map_or(path.into(), |root| root.spelling(path))
+}
+
 fn path_of_shape(cloth: &CutCloth, [index, place]: [usize; 2]) -> String {
     if cloth.source.is_some() {
         format!("cloth.{index}.mesh")
@@ -76,11 +77,7 @@ fn path_of_shape(cloth: &CutCloth, [index, place]: [usize; 2]) -> String {
 /// The key of the changes of a cloth's shape, given their places.
 pub fn key_of_reshape(setup: &Setup, root: Option<&Value>, [index, place]: [usize; 2]) -> String {
     let path = format!("cloth.{index}");
-    format!(
-        "{}.reshape.{}",
-        root.map_or(path.clone(), |root| root.spelling(&path)),
-        setup.cloths[index].shape_names()[place]
-    )
+    format!("{}.reshape.{}", spelled(root, &path), setup.cloths[index].shape_names()[place])
 }
 
 /// Each number of the boundary in a shape's `table`: its key, its value, and the `shape` in which it is a `step` more. There are none if curves are drawn as chords.

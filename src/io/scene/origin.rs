@@ -12,24 +12,25 @@ use crate::schema::Context;
 
 pub fn read(name: String, root: &Value, context: Context) -> Result<Origin, InputError> {
     let (files, cards) = (fingerprints(context.inputs)?, context.cards);
-    let cloths = (0..).map_while(|index| Some((index, root.get("cloth")?.item(index)?)));
-    let imperfections =
-        cloths.map(|(index, cloth)| (format!("cloth.{index}.imperfection.seed"), cloth.get("imperfection")));
-    let seeded = imperfections
-        .chain([("wind.gusts.seed".into(), root.get("wind").and_then(|wind| wind.get("gusts")))]);
-    let own_winds = (0..).map_while(|index| Some((index, root.get("cloth")?.item(index)?.get("wind"))));
-    let seeded = seeded.chain(own_winds.map(|(index, wind)| {
-        (format!("cloth.{index}.wind.gusts.seed"), wind.and_then(|wind| wind.get("gusts")))
-    }));
-    let seeds = seeded.filter_map(|(key, table)| {
-        Some((key, table?.get("seed").and_then(|seed| seed.whole().ok()).unwrap_or(0)))
-    });
-    let origin =
-        Origin { name, text: root.to_toml(), cards, files, seeds: seeds.collect(), ..Origin::default() };
+    let origin = Origin { name, text: root.to_toml(), cards, files, seeds: seeds(root), ..Origin::default() };
     let files = origin.files.iter().map(|file| file.1).collect();
     let whole =
         serde_json::Value::Array(vec![without_budget(root).to_json(), context.card_files.into(), files]);
     Ok(Origin { digest: Some(digest(&whole)), ..origin })
+}
+
+/// The key and the value of the seed of each imperfection and each wind's gusts.
+fn seeds(root: &Value) -> Vec<(String, usize)> {
+    fn gusts(owner: &Value) -> Option<&Value> {
+        owner.get("wind")?.get("gusts")
+    }
+    let cloths = || (0..).map_while(|index| Some((index, root.get("cloth")?.item(index)?)));
+    let tables = cloths()
+        .map(|(index, cloth)| (format!("cloth.{index}.imperfection.seed"), cloth.get("imperfection")))
+        .chain([("wind.gusts.seed".into(), gusts(root))])
+        .chain(cloths().map(|(index, cloth)| (format!("cloth.{index}.wind.gusts.seed"), gusts(cloth))));
+    let seed = |table: &Value| table.get("seed").and_then(|seed| seed.whole().ok()).unwrap_or(0);
+    tables.filter_map(|(key, table)| Some((key, seed(table?)))).collect()
 }
 
 /// A scene's values without the keys that only limit the effort.
@@ -54,7 +55,7 @@ pub fn fingerprints(files: Vec<PathBuf>) -> Result<Vec<(PathBuf, u64)>, InputErr
         .collect()
 }
 
-/// A cache of poses may be larger than memory.
+/// The file is read in parts, since a cache of poses may be larger than memory.
 fn fingerprint_of(path: &Path) -> io::Result<u64> {
     let (mut file, mut hash) = (BufReader::new(File::open(path)?), fingerprint(&[]));
     while let bytes @ [_, ..] = file.fill_buf()? {

@@ -53,6 +53,7 @@ fn by_name(setup: &Setup, key: &str) -> String {
     named.unwrap_or_else(|| key.into())
 }
 
+/// Picks the key under which a number is reported, among those that could state it. There is none if the scene states none of them.
 type Spelled<'a> = dyn Fn(&[String]) -> Option<String> + 'a;
 
 /// A cloth, and the panel if the fabric is a panel's.
@@ -124,21 +125,29 @@ fn keys_of(path: &str) -> Vec<String> {
     [path].into_iter().chain(of_scene).chain(of_both_yarns).map(String::from).collect()
 }
 
-/// Numbers under one key, as each cloth's copy of the wind is, change together.
+/// The numbers under one key, which change together, as each cloth's copy of the wind does.
+struct Group {
+    key: String,
+    paths: Vec<String>,
+    unit: &'static str,
+    value: f64,
+    /// What the nudge is a share of.
+    size: f64,
+}
+
 fn of_numbers(setup: &Setup, is_stated: bool, spelled: &Spelled<'_>) -> Vec<Parameter> {
-    let mut groups = Vec::<(String, Vec<String>, &str, [f64; 2])>::new();
+    let mut groups = Vec::<Group>::new();
     setup.clone().visit(&mut |Number { key: path, unit, value, scale }| {
         let is_wanted = if is_stated { !path.contains(".fabric.") } else { *value != 0.0 || scale > 0.0 };
         let Some(key) = spelled(&keys_of(path)).filter(|_| is_wanted) else { return };
         let size = value.abs().max(if path.ends_with(".tension") { USUAL_TENSION } else { scale });
-        match groups.iter_mut().find(|group| group.0 == key) {
-            Some(group) => group.1.push(path.into()),
-            None => {
-                groups.push((key, vec![path.into()], unit, [*value, if size > 0.0 { size } else { 1.0 }]))
-            }
+        let size = if size > 0.0 { size } else { 1.0 };
+        match groups.iter_mut().find(|group| group.key == key) {
+            Some(group) => group.paths.push(path.into()),
+            None => groups.push(Group { key, paths: vec![path.into()], unit, value: *value, size }),
         }
     });
-    let parameter = |(key, paths, unit, [value, size]): (String, Vec<String>, _, [f64; 2])| {
+    let parameter = |Group { key, paths, unit, value, size }| {
         let nudge = move |setup: &mut Setup| {
             setup.visit(&mut |number| {
                 if paths.iter().any(|path| path == number.key) {

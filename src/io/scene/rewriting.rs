@@ -9,7 +9,7 @@ use crate::schema::Keys;
 use crate::solve::Scene;
 
 impl Scene {
-    /// As it was stated, or else described. Its paths are whole, so that it can stand in any folder.
+    /// The scene as it was stated, or else as it was described. Its paths are whole, so that it can stand in any folder.
     pub(crate) fn stated_anywhere(&self) -> Json {
         let Some((root, folder)) = self.origin.stated.as_deref() else { return json!(self.origin.described) };
         let mut root = root.to_json();
@@ -18,7 +18,7 @@ impl Scene {
         root
     }
 
-    /// With the shapes or the sail of this `cloth` in the place of those at `index`.
+    /// The scene's text, with the shapes or the sail of this `cloth` in the place of those at `index`.
     pub(crate) fn text_with_cut(&self, index: usize, cloth: &Cloth) -> Result<String, ModelError> {
         let (mut root, written) = (self.stated_anywhere(), json!(cloth));
         let stated = &mut root["cloth"][index];
@@ -27,19 +27,18 @@ impl Scene {
         } else {
             [PatternSource::names(), Placing::names()].concat()
         };
-        // An earlier start is of another mesh.
-        stated
-            .as_object_mut()
-            .into_iter()
-            .for_each(|table| table.retain(|key, _| key != "start" && !of_file.contains(&key.as_str())));
+        if let Some(table) = stated.as_object_mut() {
+            // An earlier start is of another mesh.
+            table.retain(|key, _| key != "start" && !of_file.contains(&key.as_str()));
+            if cloth.reshapes.is_empty() {
+                table.remove("reshape");
+            }
+        }
         let keys: &[&str] = match (&cloth.sail, &cloth.source) {
             (Some(_), _) => &["sail"],
             (_, Some(_)) => &["mesh"],
             _ => &["name", "warp", "panel", "seam"],
         };
-        if cloth.reshapes.is_empty() {
-            stated.as_object_mut().and_then(|table| table.remove("reshape"));
-        }
         keys.iter().filter(|key| !written[key].is_null()).for_each(|key| stated[key] = written[key].clone());
         toml::to_string(&root).map_err(|error| {
             ModelError::new(format!("the altered scene cannot be written: {error}"), "state it in a file")
