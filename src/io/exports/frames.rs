@@ -29,13 +29,14 @@ fn growing_name(cloth: &str) -> String {
     format!("{cloth}.pc2.unfinished")
 }
 
-/// The files that frames of these cloths could replace.
-pub fn frames_there(folder: &Folder, cloths: &[&str]) -> Vec<String> {
-    folder
-        .list("frames/")
-        .into_iter()
-        .filter(|name| cloths.iter().any(|cloth| name.starts_with(&format!("frames/{cloth}_"))))
-        .collect()
+/// The files that frames of these `cloths` could replace, and the point caches that the `scene` asks for.
+pub fn frames_there(folder: &Folder, scene: &Scene, cloths: &[&str]) -> Vec<String> {
+    let mut names = folder.list("frames/");
+    names.retain(|name| cloths.iter().any(|cloth| name.starts_with(&format!("frames/{cloth}_"))));
+    if scene.output.frames.contains(&Frames::Pc2) {
+        names.extend(scene.model.0.pieces.iter().map(|piece| cache_name(&piece.name)));
+    }
+    names
 }
 
 /// One of the frames up to this step that is not in the folder, if there is one.

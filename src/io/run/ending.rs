@@ -3,6 +3,7 @@
 use std::time::Instant;
 
 use super::summary;
+use crate::description::Export;
 use crate::document::{number, rounded};
 use crate::io::animation::Animation;
 use crate::io::exports::frames;
@@ -20,6 +21,17 @@ use crate::numerics::math::{Vec3, bounds};
 use crate::results::{GarmentFit, MEMBER_FIGURES, Reading, budget};
 use crate::solve::{MeshLevel, Range, Scene, Solution, Spread};
 use crate::state::State;
+
+const TABLES: [&str; 7] = ["energy", "probes", "contact", "supports", "members", "path", "newton"];
+/// A figure with nothing to show is removed, so every run touches each of these.
+const FIGURES: [&str; 8] = ["hem", "path", "probes", "forces", "members", "strain", "energy", "convergence"];
+
+/// The tables, the figures and the export that a run of the `scene` may replace, whatever its cloths are named.
+pub fn fixed_names(scene: &Scene) -> impl Iterator<Item = String> + use<> {
+    let glb = scene.output.exports.contains(&Export::Glb).then(|| "scene.glb".into());
+    let tables = TABLES.map(|name| format!("{name}.csv"));
+    tables.into_iter().chain(FIGURES.map(|name| format!("{name}.svg"))).chain(glb)
+}
 
 pub struct Report<'a> {
     pub solution: &'a Solution,

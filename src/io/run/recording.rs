@@ -3,7 +3,7 @@
 use std::path::Path;
 use std::time::{Duration, Instant};
 
-use super::ending::Report;
+use super::ending::{Report, fixed_names};
 use super::summary::seed_folder;
 use crate::description::MAX_SEEDS;
 use crate::document::{Record, number};
@@ -91,20 +91,11 @@ impl Run {
             .chain(posed.iter().map(String::as_str))
             .collect();
         let (folder, inputs) = (folder.listing(), scene.origin.paths());
-        let tables = [
-            "energy.csv",
-            "probes.csv",
-            "contact.csv",
-            "supports.csv",
-            "members.csv",
-            "path.csv",
-            "newton.csv",
-        ]
-        .map(String::from);
         let fine = scene.model.0.setup.cloths.iter().filter(|cloth| scene.settings.curves(cloth));
         let meshes = (cloths.iter().map(|name| format!("{name}.obj")))
             .chain(fine.map(|cloth| format!("{}_fine.obj", cloth.name)));
-        folder.guard(&inputs, meshes.chain(tables).chain(frames::frames_there(&folder, &cloths)))?;
+        let frames = frames::frames_there(&folder, scene, &cloths);
+        folder.guard(&inputs, meshes.chain(fixed_names(scene)).chain(frames))?;
         folder.clear_runs(&[String::new()], &inputs)?;
         folder.remove(checkpoint::NAME)?;
         folder.reopen()?;
