@@ -33,7 +33,7 @@ keys! {
 }
 
 impl Alteration {
-    /// At the bust, the waist and the hip.
+    /// The ease that is wanted at the bust, the waist and the hip.
     pub(crate) fn eases(&self) -> [Option<f64>; 3] {
         self.ease.as_ref().map_or([None; 3], |ease| [ease.bust, ease.waist, ease.hip])
     }

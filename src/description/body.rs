@@ -35,7 +35,7 @@ keys! {
 }
 
 impl Mannequin {
-    /// With y up.
+    /// Its surface, with y up.
     pub(crate) fn mesh(&self) -> Result<Mesh, ModelError> {
         let (part, stated) = (Part::Key("mannequin"), [self.bust, self.waist, self.hip]);
         part.require(is_positive(self.height), "it has no height", "give one such as \"168 cm\"")?;

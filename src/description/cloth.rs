@@ -339,7 +339,7 @@ impl Cloth {
             && (self.membrane, self.bending, self.tear) == (Membrane::LockingFree, Bending::Plate, None)
     }
 
-    /// That of its thickest fabric.
+    /// The thickness of its thickest fabric.
     pub(crate) fn thickness(&self) -> f64 {
         self.fabrics().map(|fabric| fabric.thickness).fold(0.0, f64::max)
     }
@@ -353,7 +353,7 @@ impl Cloth {
         self.wrinkling.unwrap_or(self.sail.is_some() && self.tear.is_none())
     }
 
-    /// The least of its fabrics', along either yarn. A cloth that wrinkles has none, since its folds are in its law.
+    /// The least bending length of its fabrics, along either yarn. A cloth that wrinkles has none, since its folds are in its law.
     pub(crate) fn bending_length(&self) -> Option<f64> {
         let lengths = self.fabrics().flat_map(Fabric::bending_lengths);
         lengths.filter(|&length| length > 0.0 && !self.wrinkles()).reduce(f64::min)
@@ -378,10 +378,20 @@ impl Cloth {
         self.wind.as_ref().filter(|_| self.wind_model() == Some(WindModel::VortexLattice))
     }
 
+    /// The angle from a `panel`'s first axis to the warp.
+    pub(crate) fn grain_of(&self, panel: &Panel) -> f64 {
+        panel.grain.unwrap_or(self.warp.y.atan2(self.warp.x))
+    }
+
+    /// The panel's index and the side's own name, from a name in a seam such as `"-front.hem"`.
+    pub(super) fn locate_side<'a>(&self, name: &'a str) -> Option<(usize, &'a str)> {
+        let (panel, side) = name.strip_prefix('-').unwrap_or(name).split_once('.')?;
+        Some((self.panels.iter().position(|known| known.name == panel)?, side))
+    }
+
     /// The panel and the corners of a side that a seam names.
     pub(crate) fn side(&self, name: &str) -> Option<(usize, [usize; 2])> {
-        let (panel, side) = name.strip_prefix('-').unwrap_or(name).split_once('.')?;
-        let index = self.panels.iter().position(|known| known.name == panel)?;
+        let (index, side) = self.locate_side(name)?;
         Some((index, self.panels[index].sides.iter().find(|known| known.0 == side)?.1))
     }
 }

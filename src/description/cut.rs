@@ -19,7 +19,7 @@ use crate::units::ACCELERATION;
 pub struct Setup {
     pub cloths: Vec<CutCloth>,
     pub obstacles: Vec<Obstacle>,
-    /// Those of them that are human figures, with their places among them.
+    /// The obstacles that are human figures, each with its index.
     pub figures: Vec<(usize, Figure)>,
     pub gravity: Vec3,
 }
@@ -35,7 +35,7 @@ pub struct CutCloth {
     pub template: Option<Arc<Template>>,
 }
 
-/// All of a cut that decides on its mesh: each shape, with the lines in it.
+/// All of a cut that determines its mesh: each shape, with the lines in it.
 #[derive(Clone, Debug)]
 pub struct Template(pub Vec<(Shape, NamedLines)>);
 
@@ -44,17 +44,17 @@ pub type NamedLines = Vec<(String, Vec<Vec2>)>;
 impl Cloth {
     /// The flat shapes that it is cut from: its mesh's, or else its panels'.
     pub(crate) fn shapes(&self) -> impl Iterator<Item = &Shape> {
-        let own = if let Some(Source::Flat(shape)) = &self.source { Some(shape) } else { None };
-        own.into_iter().chain(self.panels.iter().filter_map(|panel| panel.shape()))
+        let of_mesh = if let Some(Source::Flat(shape)) = &self.source { Some(shape) } else { None };
+        of_mesh.into_iter().chain(self.panels.iter().filter_map(Panel::shape))
     }
 
     pub(crate) fn shapes_mut(&mut self) -> impl Iterator<Item = &mut Shape> {
-        let own = if let Some(Source::Flat(shape)) = &mut self.source { Some(shape) } else { None };
+        let of_mesh = if let Some(Source::Flat(shape)) = &mut self.source { Some(shape) } else { None };
         let of_panels = self.panels.iter_mut().filter_map(|panel| match &mut panel.cut {
             Cut::Shape(shape) => Some(&mut **shape),
             _ => None,
         });
-        own.into_iter().chain(of_panels)
+        of_mesh.into_iter().chain(of_panels)
     }
 }
 
@@ -80,7 +80,7 @@ impl CutCloth {
         self.template.clone().unwrap_or_else(|| Template(shapes().collect()).into())
     }
 
-    /// The cloth that has that cut, if it is another.
+    /// The cloth with the cut of its template, if its mesh is morphed.
     pub fn unmorphed(&self) -> Option<Self> {
         let (template, mut cloth) = (self.template.as_ref()?, Self { template: None, ..self.clone() });
         cloth.shapes_mut().zip(&template.0).for_each(|(shape, cut)| shape.clone_from(&cut.0));

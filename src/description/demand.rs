@@ -8,7 +8,7 @@ use crate::geometry::mesh::{Count, MAX_VERTICES};
 use crate::material::Fabric;
 use crate::numerics::memory::Memory;
 
-/// What a report takes, and the program itself.
+/// The bytes that a report and the program itself take.
 const BESIDES: f64 = 4e7;
 /// Less than this fits on any machine, so the system is not asked.
 const LITTLE: f64 = 2e8;
@@ -41,10 +41,10 @@ pub struct Census {
 }
 
 impl Cloth {
-    /// Its shapes must have their edges.
+    /// Its size, without meshing it. The edges of its shapes must have been chosen.
     pub(crate) fn census(&self) -> Census {
-        let (of_cloth, whole) =
-            (self.material.fabric(), self.source.iter().map(|source| source.count(&self.placing)));
+        let of_cloth = self.material.fabric();
+        let whole = self.source.iter().map(|source| source.count(&self.placing));
         let panels = self
             .panels
             .iter()
@@ -115,19 +115,20 @@ impl Demand {
 
     /// Refuses a run that is yet to be built.
     pub fn check(&self, factorizes: bool) -> Result<(), ModelError> {
-        self.fit(self.bytes(factorizes), 0.0)
+        self.check_room(self.bytes(factorizes), 0.0)
     }
 
     pub fn check_model(&self) -> Result<(), ModelError> {
-        self.fit(self.model_bytes(), 0.0)
+        self.check_room(self.model_bytes(), 0.0)
     }
 
     /// Refuses to solve a model that is built.
     pub fn check_solve(&self, factorizes: bool) -> Result<(), ModelError> {
-        self.fit(self.bytes(factorizes), self.model_bytes())
+        self.check_room(self.bytes(factorizes), self.model_bytes())
     }
 
-    fn fit(&self, bytes: f64, taken: f64) -> Result<(), ModelError> {
+    /// Refuses to need so many `bytes` if the machine lacks them. Some are `taken` already.
+    fn check_room(&self, bytes: f64, taken: f64) -> Result<(), ModelError> {
         let Some(limit) = (bytes > LITTLE).then(|| Memory::now().obstacle(bytes, bytes - taken)).flatten()
         else {
             return Ok(());

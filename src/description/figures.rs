@@ -24,7 +24,7 @@ impl Obstacle {
         Self { levels: Some(Levels { bust, waist, hip }), ..Self::mesh(mesh) }
     }
 
-    /// What is found of it where it starts, if it is a human figure. Its limbs yield where they leave no room for cloth of this `thickness`.
+    /// Measures it where it starts, if it is a human figure. Its limbs yield where they leave no room for cloth of this `thickness`.
     pub(crate) fn stand(&mut self, up: Vec3, thickness: f64) -> Option<Figure> {
         let Form::Mesh(mesh) = &mut self.form else { return None };
         let Levels { bust, waist, hip } = self.levels.unwrap_or_default();

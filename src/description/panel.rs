@@ -8,8 +8,10 @@ use crate::schema::{Context, Via};
 
 /// The label of the edges that are a garment's waist.
 pub const WAIST: &str = "waist";
-/// The mass per length and the bending length of a zip. They are typical, and of no one make.
-const ZIP: (f64, f64) = (0.015, 0.06);
+/// A typical zip's mass per length (kg/m).
+const ZIP_WEIGHT: f64 = 0.015;
+/// A typical zip's bending length (m).
+const ZIP_BENDING_LENGTH: f64 = 0.06;
 
 keys! {
     /// One flat piece of a cloth. It is a shape, a piece of the cloth's `pattern`, or a part of a `mesh` that rests as its UVs.
@@ -237,12 +239,12 @@ impl Seam {
 
     /// Its mass per length, and the rigidity that it has along itself (N m²).
     pub(crate) fn tape(&self) -> [f64; 2] {
-        let weight = self.weight.unwrap_or(if self.zip { ZIP.0 } else { 0.0 });
+        let weight = self.weight.unwrap_or(if self.zip { ZIP_WEIGHT } else { 0.0 });
         // Peirce's bending length `c` is `(EI/w g)^⅓`.
-        [weight, if self.zip { weight * 9.81 * ZIP.1.powi(3) } else { 0.0 }]
+        [weight, if self.zip { weight * 9.81 * ZIP_BENDING_LENGTH.powi(3) } else { 0.0 }]
     }
 
-    /// With its number, and its sides if it has them.
+    /// Its name in messages: its number, and its sides if it has them.
     pub(crate) fn name(&self, index: usize) -> String {
         let Lips::Sides(lips) = &self.lips else { return format!("seam {index}") };
         format!("seam {index} ({})", Vec::from_iter(lips.iter().map(|names| names.join(" + "))).join(" to "))

@@ -63,7 +63,7 @@ impl Cloth {
     pub(crate) fn reshape(&mut self) -> Result<(), ModelError> {
         let (names, part) = (self.shape_names(), Part::Key("reshape"));
         for (name, change) in self.reshapes.clone() {
-            let place = names.iter().position(|own| *own == name);
+            let place = names.iter().position(|known| *known == name);
             let shape = place.and_then(|place| self.shapes_mut().nth(place)).ok_or_else(|| {
                 part.error(format!("the cloth has no flat shape {name:?}"), format!("name one of {names:?}"))
             })?;

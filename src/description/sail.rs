@@ -12,7 +12,7 @@ use crate::numerics::math::{Vec2, Vec3, is_finite, is_positive};
 use crate::numerics::sorting::Sorting;
 use crate::schema::Up;
 
-/// Along a section. Their chords miss its length by about 10⁻⁵.
+/// The chords along a section. They miss its length by about 10⁻⁵.
 const RUNGS: usize = 64;
 /// The head's width, as a share of the foot, if none is stated.
 const HEAD: f64 = 0.04;
@@ -220,7 +220,7 @@ impl Sail {
         (0..=RUNGS).map(point).collect()
     }
 
-    /// That between two heights. Its weft runs along its leech, which bears the most.
+    /// The panel between two heights. Its weft runs along its leech, which bears the most.
     fn panel(&self, name: String, [lower, upper]: [f64; 2]) -> Result<Panel, ModelError> {
         let strip = Strip::new(&self.section_at(lower), &self.section_at(upper));
         let [bottom, mut top] = strip.rails();

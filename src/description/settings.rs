@@ -21,7 +21,7 @@ const TOLERANCE: f64 = 1e-6;
 const STATIC_ITERATIONS: usize = 2000;
 /// A time step that needs more is done sooner in two halves.
 const DYNAMIC_ITERATIONS: usize = 300;
-/// A factor of so many takes about a second, and the solve 2 GB.
+/// A Cholesky factor of so many unknowns takes about a second, and the solve 2 GB.
 pub const MAX_UNKNOWNS: usize = 200_000;
 /// Slip is taken as straight within a stage, so this must be small beside what the cloth wraps round.
 const STRIDE: f64 = 0.05;
@@ -155,7 +155,7 @@ impl Settings {
         Self::stating(Timing { is_static: false, dt, duration })
     }
 
-    /// The same in other steps, without what only the other mode uses.
+    /// These settings with another `timing`. A motion drops the keys that only a static solve uses.
     #[cfg(feature = "play")]
     pub(crate) fn timed(self, timing: Timing) -> Self {
         match timing.is_static {
@@ -282,15 +282,13 @@ impl Settings {
         )?;
         require(self.iteration_cap() > 0, "no iterations are allowed", "allow at least one")
     }
-}
 
-impl Settings {
     /// Whether the engine chooses a motion's steps. A live page has no time for that.
     pub(crate) fn chooses_steps(&self) -> bool {
         !self.is_static() && self.integrator.is_none() && self.method() == Integrator::Bdf2
     }
 
-    /// The method of the parts that have no impact.
+    /// The integrator of the substeps that have no impact.
     pub(crate) fn method(&self) -> Integrator {
         self.integrator.unwrap_or(if self.is_endless || self.keeps_euler {
             Integrator::BackwardEuler
@@ -300,7 +298,6 @@ impl Settings {
     }
 }
 
-/// In words.
 impl std::fmt::Display for Settings {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         let steps = |count: usize| match self.method() {

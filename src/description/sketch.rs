@@ -30,6 +30,29 @@ pub struct SeamSketch {
 }
 
 impl PanelSketch {
+    /// There is none for a part of a mesh.
+    fn of(panel: &Panel, grain: f64) -> Option<Self> {
+        let shape = panel.shape()?;
+        let outline = shape.contour();
+        let stretches = panel.sides.iter().map(|(name, ends)| (name.clone(), outline.line(*ends)));
+        let mut sides = Vec::<(Vec<String>, Polyline)>::new();
+        for (name, line) in stretches.chain(panel.lines.clone()).filter(|side| !side.1.is_empty()) {
+            match sides.iter_mut().find(|side| side.1 == line) {
+                Some(side) => side.0.push(name),
+                None => sides.push((vec![name], line)),
+            }
+        }
+        Some(Self {
+            name: panel.name.clone(),
+            outline,
+            holes: shape.holes(),
+            sides,
+            grain,
+            notches: panel.notches.clone(),
+            inner_lines: panel.inner_lines.clone(),
+        })
+    }
+
     pub fn area(&self) -> f64 {
         self.outline.signed_area().abs() - self.holes.iter().map(|hole| hole.signed_area().abs()).sum::<f64>()
     }
@@ -57,53 +80,19 @@ impl Cloth {
 
     /// Its outlines, if it is made of panels that are shapes.
     pub(crate) fn sketch(&self) -> Option<Sketch> {
-        let panels = self.panels.iter().map(|panel| {
-            let (shape, mut sides) = (panel.shape()?, Vec::<(Vec<String>, Polyline)>::new());
-            let outline = shape.contour();
-            for (name, line) in panel
-                .sides
-                .iter()
-                .map(|(name, ends)| (name.clone(), outline.line(*ends)))
-                .chain(panel.lines.clone())
-            {
-                match sides.iter_mut().find(|side| side.1 == line) {
-                    Some(side) => side.0.push(name),
-                    None => sides.extend((!line.is_empty()).then(|| (vec![name], line))),
-                }
-            }
-            Some(PanelSketch {
-                name: panel.name.clone(),
-                outline,
-                holes: shape.holes(),
-                sides,
-                grain: panel.grain.unwrap_or(self.warp.y.atan2(self.warp.x)),
-                notches: panel.notches.clone(),
-                inner_lines: panel.inner_lines.clone(),
-            })
-        });
+        let panels = self.panels.iter().map(|panel| PanelSketch::of(panel, self.grain_of(panel)));
         let panels = panels.collect::<Option<Vec<_>>>().filter(|panels| !panels.is_empty())?;
-        let lip = |names: &Vec<String>| {
-            let side = |name: &String| {
-                let (panel, name) = name.strip_prefix('-').unwrap_or(name).split_once('.')?;
-                let index = panels.iter().position(|known| known.name == panel)?;
-                Some((
-                    index,
-                    panels[index]
-                        .sides
-                        .iter()
-                        .find(|side| side.0.iter().any(|side_name| side_name == name))?
-                        .1
-                        .clone(),
-                ))
-            };
-            Vec::from_iter(names.iter().filter_map(side))
+        let side = |name: &String| {
+            let (index, name) = self.locate_side(name)?;
+            let (_, line) =
+                panels[index].sides.iter().find(|side| side.0.iter().any(|known| known == name))?;
+            Some((index, line.clone()))
         };
         let seams = self.seams.iter().enumerate().map(|(index, seam)| SeamSketch {
             name: seam.name(index),
-            lips: if let Lips::Sides(lips) = &seam.lips {
-                lips.iter().map(lip).collect()
-            } else {
-                Default::default()
+            lips: match &seam.lips {
+                Lips::Sides(lips) => lips.iter().map(|lip| lip.iter().filter_map(side).collect()).collect(),
+                Lips::Vertices(_) => Vec::new(),
             },
         });
         Some(Sketch { cloth: self.name.clone(), seams: seams.collect(), panels })

@@ -74,7 +74,7 @@ keys! {
     }
 }
 
-/// These give a swept wing's lift to 0.3 %.
+/// A vortex lattice of so many cells gives a swept wing's lift to 0.3 %.
 const CELLS: [usize; 2] = [12, 24];
 
 /// How the air's force is found.

@@ -8,7 +8,7 @@ use calamine::{Data, Reader, Style, Xlsx, XlsxError};
 use super::error::InputError;
 use super::text::{MAX_SIZE, decode, ending, read_bytes};
 
-/// A space is NumPy's.
+/// What may part the cells of a row. NumPy parts them with spaces.
 const DELIMITERS: [u8; 4] = *b";\t, ";
 
 #[derive(Clone)]

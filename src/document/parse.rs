@@ -11,6 +11,7 @@ use super::key::Key;
 use super::text::{NOT_UTF8, SAVE_AS_UTF8, ending, is_garbled, read_text};
 use super::value::{Data, Value};
 use crate::units;
+use crate::units::Dimension;
 
 /// Signs that look like TOML's own.
 const LOOKALIKES: [(&[char], &str); 3] = [
@@ -156,22 +157,23 @@ impl Source {
     }
 }
 
+fn parse_quantity(text: &str, dimension: Dimension, example: &str) -> Result<f64, InputError> {
+    units::quantity(text, dimension)
+        .map_err(|error| InputError::new(text, None, error, format!("write it like {example}")))
+}
+
 /// A length such as `"5 mm"`, in metres. A bare number is in metres already.
 pub fn parse_length(text: &str) -> Result<f64, InputError> {
-    units::quantity(text, units::LENGTH)
-        .map_err(|error| InputError::new(text, None, error, "write it like 5mm"))
+    parse_quantity(text, units::LENGTH, "5mm")
 }
 
 /// An angle such as `"0.5 rad"`, in radians. A bare number is in degrees.
 pub fn parse_angle(text: &str) -> Result<f64, InputError> {
     let factor = if text.trim().parse::<f64>().is_ok() { 1_f64.to_radians() } else { 1.0 };
-    units::quantity(text, units::ANGLE)
-        .map(|angle| angle * factor)
-        .map_err(|error| InputError::new(text, None, error, "write it like 45 or 45deg"))
+    Ok(parse_quantity(text, units::ANGLE, "45 or 45deg")? * factor)
 }
 
 /// A force per width such as `"50 gf/cm"`, in N/m. A bare number is in N/m already.
 pub fn parse_load(text: &str) -> Result<f64, InputError> {
-    units::quantity(text, units::STIFFNESS)
-        .map_err(|error| InputError::new(text, None, error, "write it like 500gf/cm"))
+    parse_quantity(text, units::STIFFNESS, "500gf/cm")
 }

@@ -67,32 +67,9 @@ impl DataTable {
     ) -> Result<Self, InputError> {
         let (file, mut grids) = (path.display().to_string(), grid::read(path)?);
         if let Some(name) = sheet {
-            let names = Vec::from_iter(grids.iter().filter_map(|grid| grid.sheet.clone()));
-            grids.retain(|grid| {
-                grid.sheet.as_ref().is_some_and(|sheet_name| sheet_name.to_lowercase() == name.to_lowercase())
-            });
-            if grids.is_empty() {
-                return Err(InputError::new(
-                    file,
-                    None,
-                    format!("has no sheet {name:?}"),
-                    format!("it has {names:?}"),
-                ));
-            }
+            keep_sheet(&file, &mut grids, name)?;
         }
-        let found = Vec::from_iter(grids.iter().filter_map(|grid| Some((grid, heading_row(grid, columns)?))));
-        let sheets = Vec::from_iter(found.iter().filter_map(|found| found.0.sheet.as_ref()));
-        if sheets.len() > 1 {
-            let problem = format!("has such a table on each of the sheets {sheets:?}");
-            return Err(InputError::new(file, None, problem, "name one with `sheet`, or save it on its own"));
-        }
-        // A row is one cell under the wrong delimiter, so more cells win.
-        let rank = |&(grid, index): &(&Grid, usize)| {
-            let row = &grid.rows[index];
-            (!has_numbers_below(grid, index), row.is_comment(), row.line, row.cells.len() < 2)
-        };
-        let (grid, index) =
-            found.into_iter().min_by_key(rank).ok_or_else(|| missing(&file, &grids, columns, remedy))?;
+        let (grid, index) = find_headings(&file, &grids, columns, remedy)?;
         let headings = grid.rows[index].clone();
         let mut below = grid.rows[index + 1..].iter().filter(|row| !row.is_comment()).cloned().peekable();
         let units = below.next_if(has_units);
@@ -269,6 +246,42 @@ impl DataTable {
     }
 }
 
+/// Drops every grid but the sheet of this `name`, in any case.
+fn keep_sheet(file: &str, grids: &mut Vec<Grid>, name: &str) -> Result<(), InputError> {
+    let names = Vec::from_iter(grids.iter().filter_map(|grid| grid.sheet.clone()));
+    grids.retain(|grid| grid.sheet.as_ref().is_some_and(|sheet| sheet.to_lowercase() == name.to_lowercase()));
+    if grids.is_empty() {
+        return Err(InputError::new(
+            file,
+            None,
+            format!("has no sheet {name:?}"),
+            format!("it has {names:?}"),
+        ));
+    }
+    Ok(())
+}
+
+/// The grid that has the `columns`, and the index of the row that heads them.
+fn find_headings<'a>(
+    file: &str,
+    grids: &'a [Grid],
+    columns: &[Column<'_>],
+    remedy: &str,
+) -> Result<(&'a Grid, usize), InputError> {
+    let found = Vec::from_iter(grids.iter().filter_map(|grid| Some((grid, heading_row(grid, columns)?))));
+    let sheets = Vec::from_iter(found.iter().filter_map(|found| found.0.sheet.as_ref()));
+    if sheets.len() > 1 {
+        let problem = format!("has such a table on each of the sheets {sheets:?}");
+        return Err(InputError::new(file, None, problem, "name one with `sheet`, or save it on its own"));
+    }
+    // A row is one cell under the wrong delimiter, so more cells win.
+    let rank = |&(grid, index): &(&Grid, usize)| {
+        let row = &grid.rows[index];
+        (!has_numbers_below(grid, index), row.is_comment(), row.line, row.cells.len() < 2)
+    };
+    found.into_iter().min_by_key(rank).ok_or_else(|| missing(file, grids, columns, remedy))
+}
+
 /// The degree is the only unit of an angle that is one sign outside ASCII, so it is known even where that sign was lost.
 fn factor(unit: &str, dimension: Dimension) -> Result<f64, units::UnitError> {
     let is_degree =
@@ -312,11 +325,14 @@ fn is_summary(row: &Row) -> bool {
     row.cells.iter().any(is_total)
 }
 
+fn count_numbers(row: &Row) -> usize {
+    row.cells.iter().filter(|cell| is_number(cell)).count()
+}
+
 /// Whether the row after this one, or after a row of units, has as many numbers as half its cells.
 fn has_numbers_below(grid: &Grid, index: usize) -> bool {
     let cells = grid.rows[index].cells.iter().filter(|cell| !cell.is_empty()).count();
-    let numbers = |row: &Row| row.cells.iter().filter(|cell| is_number(cell)).count();
-    grid.rows[index + 1..].iter().take(2).any(|row| 2 * numbers(row) >= cells.min(4))
+    grid.rows[index + 1..].iter().take(2).any(|row| 2 * count_numbers(row) >= cells.min(4))
 }
 
 /// The index of the row that heads the `columns`, each with a cell of its own. Headings are sought in a comment last.
@@ -343,8 +359,7 @@ fn heading_row(grid: &Grid, columns: &[Column<'_>]) -> Option<usize> {
 
 /// The index of the row that stands over the first row of numbers, or over its units.
 fn likely_headings(grid: &Grid) -> Option<usize> {
-    let numbers = |row: &Row| row.cells.iter().filter(|cell| is_number(cell)).count();
-    let first = grid.rows.iter().position(|row| !row.is_comment() && numbers(row) >= 2)?;
+    let first = grid.rows.iter().position(|row| !row.is_comment() && count_numbers(row) >= 2)?;
     let is_wide = |&index: &usize| grid.rows[index].cells.len() >= grid.rows[first].cells.len();
     let (above, over_units) = (first.checked_sub(1)?, first.checked_sub(2).filter(is_wide));
     let has_units = grid.rows[above].cells.iter().any(|cell| is_unit(cell));

@@ -58,7 +58,7 @@ impl Value {
 
     /// A table as a document.
     pub fn to_toml(&self) -> String {
-        self.plain().as_table().map(ToString::to_string).unwrap_or_default()
+        self.to_toml_value().as_table().map(ToString::to_string).unwrap_or_default()
     }
 
     pub fn to_json(&self) -> serde_json::Value {
@@ -74,16 +74,16 @@ impl Value {
         }
     }
 
-    fn plain(&self) -> toml::Value {
+    fn to_toml_value(&self) -> toml::Value {
         match &self.data {
             Data::Text(text) => text.as_str().into(),
             Data::Flag(flag) => (*flag).into(),
             Data::Integer(integer) => (*integer).into(),
             Data::Number(number) => (*number).into(),
-            Data::List(items) => toml::Value::Array(items.iter().map(Self::plain).collect()),
-            Data::Table(entries) => {
-                toml::Value::Table(entries.iter().map(|(key, value)| (key.clone(), value.plain())).collect())
-            }
+            Data::List(items) => toml::Value::Array(items.iter().map(Self::to_toml_value).collect()),
+            Data::Table(entries) => toml::Value::Table(
+                entries.iter().map(|(key, value)| (key.clone(), value.to_toml_value())).collect(),
+            ),
         }
     }
 

@@ -24,9 +24,11 @@ pub trait Keys: Sized {
 
     fn names() -> Vec<&'static str> {
         let mut names = Vec::new();
-        Self::keys()
-            .into_iter()
-            .for_each(|key| names.extend((!names.contains(&key.name)).then_some(key.name)));
+        for key in Self::keys() {
+            if !names.contains(&key.name) {
+                names.push(key.name);
+            }
+        }
         names
     }
 }

@@ -4,13 +4,14 @@ use super::context::{Context, Up};
 use super::tables::Via;
 use crate::document::{InputError, Table};
 
-choices!(Axis: "y" => Y, "z" => Z);
-
+/// The key's word. [`Up`] cannot be that too, since it is stated as a group of keys.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Axis {
     Y,
     Z,
 }
+
+choices!(Axis: "y" => Y, "z" => Z);
 
 keys! {
     pub struct UpKey() {

@@ -31,7 +31,7 @@ impl Piece {
         }
     }
 
-    /// Those of a flank that is not sewn to another half.
+    /// The runs of a flank that is not sewn to another half.
     pub fn outer_runs(&self) -> Option<Vec<Run>> {
         Some(self.parts()?.flanks[self.half.unwrap_or(0)].clone())
     }
@@ -92,8 +92,7 @@ impl Cloth {
         {
             let can_halve = matches!(site, Site::Front | Site::Back | Site::LeftLeg | Site::RightLeg);
             let is_half = can_halve && self.panels.iter().filter(|other| other.on == panel.on).count() == 2;
-            let upright =
-                Upright::of(panel, site, is_half, panel.grain.unwrap_or(self.warp.y.atan2(self.warp.x)));
+            let upright = Upright::of(panel, site, is_half, self.grain_of(panel));
             let unread = || {
                 Part::Listed("panel", index).error(
                     format!("the top of panel {:?} cannot be told from its outline", panel.name),

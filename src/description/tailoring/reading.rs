@@ -8,8 +8,10 @@ use crate::numerics::math::Vec2;
 
 /// The outline has a corner where it turns by more than this (rad). Less is a notch or a point of its grading.
 const CORNER: f64 = 0.6;
-/// A dart's point turns inward by more than this (rad), and its legs are equal to within this share.
-const DART: (f64, f64) = (2.3, 0.15);
+/// A dart's point turns inward by more than this (rad).
+const DART_TURN: f64 = 2.3;
+/// A dart's legs are equal to within this share.
+const DART_MISMATCH: f64 = 0.15;
 
 /// Edges of an outline that follow each other anticlockwise, as the piece is seen on the body.
 pub type Run = Vec<usize>;
@@ -17,7 +19,7 @@ pub type Run = Vec<usize>;
 pub struct Upright {
     /// From the piece's own coordinates to those in which it is seen on the body, with y up.
     pub frame: Matrix2<f64>,
-    /// In those. Its edges keep their numbers and their directions.
+    /// The outline as it is seen on the body. Its edges keep their numbers and their directions.
     pub outline: Contour,
     /// From corner to corner, without the darts.
     pub runs: Vec<Run>,
@@ -47,9 +49,8 @@ impl Upright {
             Site::LeftArm | Site::RightArm => !piece.is_low(&piece.longest_level_run()?),
             // Across from its outseam, half a leg has its rise above its inseam, and the rise is more hollow.
             Site::LeftLeg | Site::RightLeg if is_half => {
-                let (runs, height) = (&piece.runs, |run: usize| {
-                    (piece.ends(&piece.runs[run])[1] - piece.ends(&piece.runs[run])[0]).y.abs()
-                });
+                let runs = &piece.runs;
+                let height = |run: usize| piece.chord(&runs[run]).y.abs();
                 let outseam = (0..runs.len()).max_by(|&a, &b| height(a).total_cmp(&height(b)))?;
                 let [first, second] = [2, 3].map(|step| &runs[(outseam + step) % runs.len()]);
                 let [rise, inseam] = if piece.hollow(first) > piece.hollow(second) {
@@ -89,7 +90,8 @@ impl Upright {
         piece.runs = piece.joined(edges);
         for _ in 0..piece.runs.len() {
             let is_dart = |[a, b]: [&Run; 2]| {
-                piece.turn_between(a, b) < -DART.0 && (piece.length(a) / piece.length(b) - 1.0).abs() < DART.1
+                piece.turn_between(a, b) < -DART_TURN
+                    && (piece.length(a) / piece.length(b) - 1.0).abs() < DART_MISMATCH
             };
             if piece.runs.len() > 4 && is_dart([&piece.runs[0], &piece.runs[1]]) {
                 piece.darts.push([piece.runs.remove(0), piece.runs.remove(0)]);
@@ -134,6 +136,12 @@ impl Upright {
         [points[0], points[points.len() - 1]]
     }
 
+    /// From the start of a `run` to its end.
+    fn chord(&self, run: &[usize]) -> Vec2 {
+        let [from, to] = self.ends(run);
+        to - from
+    }
+
     pub fn length(&self, run: &[usize]) -> f64 {
         run.iter().map(|&edge| length(&self.outline.edges[edge])).sum()
     }
@@ -161,20 +169,20 @@ impl Upright {
         self.bounds().iter().sum::<Vec2>() / 2.0
     }
 
-    /// Of those whose ends are farther apart across than up.
+    /// The longest of the runs whose ends are farther apart across than up.
     fn longest_level_run(&self) -> Option<Run> {
-        let is_level = |run: &&Run| (self.ends(run)[1] - self.ends(run)[0]).iamax() == 0;
+        let is_level = |run: &&Run| self.chord(run).iamax() == 0;
         self.runs.iter().filter(is_level).max_by(|a, b| self.length(a).total_cmp(&self.length(b))).cloned()
     }
 
     /// Whether it is at the bottom, where an outline runs to the right.
     fn is_low(&self, run: &[usize]) -> bool {
-        self.ends(run)[1].x > self.ends(run)[0].x
+        self.chord(run).x > 0.0
     }
 
     /// With so many runs on the viewer's right, and on the left. The hem is the widest at the bottom.
     pub fn parts(&self, [right, left]: [usize; 2]) -> Option<Parts> {
-        let width = |run: &Run| self.ends(run)[1].x - self.ends(run)[0].x;
+        let width = |run: &Run| self.chord(run).x;
         let hem =
             (0..self.runs.len()).max_by(|&a, &b| width(&self.runs[a]).total_cmp(&width(&self.runs[b])))?;
         let mut runs = self.runs.clone();

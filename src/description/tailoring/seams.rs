@@ -8,8 +8,9 @@ use crate::description::cloth::Cloth;
 use crate::description::error::{ModelError, Part};
 use crate::description::panel::{Direction, Lips, Seam, Site, WAIST};
 
-/// Lips are no pair if their lengths differ by more than this factor. A cap is eased in, and a band is stretched on, by more.
+/// Lips are no pair if their lengths differ by more than this factor.
 const PAIRED: f64 = 1.15;
+/// A cap may be eased in, and a band stretched on, by this factor.
 const EASED: f64 = 1.7;
 
 /// Runs of pieces that follow each other.
@@ -100,7 +101,7 @@ impl<'a> Finder<'_, 'a> {
                 self.pair_flanks([&left, &right], 1)?;
                 self.waistband([left.top, right.top].concat())
             }
-            _ => Err(self.doubt(0, "seams are found for a front and a back, or else for two legs")),
+            _ => Err(self.refusal(0, "seams are found for a front and a back, or else for two legs")),
         }
     }
 
@@ -122,7 +123,7 @@ impl<'a> Finder<'_, 'a> {
         };
         let (of_right, of_left) = (self.parts(right)?, self.parts(left)?);
         if of_right.flanks[0].len() != of_left.flanks[1].len() {
-            return Err(self.doubt(left.panel, "only one of two halves has an armhole and a shoulder"));
+            return Err(self.refusal(left.panel, "only one of two halves has an armhole and a shoulder"));
         }
         self.sew(
             vec![(right, of_right.flanks[1][0].clone())],
@@ -143,8 +144,10 @@ impl<'a> Finder<'_, 'a> {
             [true, true] => self.pair_flanks([&front, &back], 2)?,
             [false, false] => return self.waistband(round(&back.top, &front.top)),
             _ => {
-                return Err(self
-                    .doubt(front.panel(), "only one of the front and the back has armholes and shoulders"));
+                return Err(self.refusal(
+                    front.panel(),
+                    "only one of the front and the back has armholes and shoulders",
+                ));
             }
         }
         for (site, [first, second]) in [(Site::LeftArm, [&front, &back]), (Site::RightArm, [&back, &front])] {
@@ -153,8 +156,8 @@ impl<'a> Finder<'_, 'a> {
             let armhole = [first.flanks[0][1].clone(), second.flanks[1][1].clone()];
             // The cap's top goes to the shoulder, if it is marked.
             let [right, left] = sleeve.upright.split(&parts.top, |at| -at.y);
-            let fits = |run: &Run, (piece, own): &(&Piece, Run)| {
-                (sleeve.upright.length(run) / piece.upright.length(own)).ln().abs() < PAIRED.ln()
+            let fits = |run: &Run, (piece, half): &(&Piece, Run)| {
+                (sleeve.upright.length(run) / piece.upright.length(half)).ln().abs() < PAIRED.ln()
             };
             if fits(&left, &armhole[0]) && fits(&right, &armhole[1]) {
                 for (half, run) in armhole.into_iter().zip([left, right]) {
@@ -188,7 +191,7 @@ impl<'a> Finder<'_, 'a> {
             self.pieces.iter().find(|piece| [Site::LeftArm, Site::RightArm, Site::Neck].contains(&piece.site))
         {
             return Err(
-                self.doubt(piece.panel, "no panel has the armhole or the neckline that this is sewn to")
+                self.refusal(piece.panel, "no panel has the armhole or the neckline that this is sewn to")
             );
         }
         let Some((band, parts)) = self.on(Site::Waist)? else { return Ok(waist) };
@@ -203,7 +206,7 @@ impl<'a> Finder<'_, 'a> {
         match Vec::from_iter(self.pieces.iter().filter(|piece| piece.site == site))[..] {
             [] => Ok(None),
             [piece] => Ok(Some((piece, self.parts(piece)?))),
-            [_, piece, ..] => Err(self.doubt(
+            [_, piece, ..] => Err(self.refusal(
                 piece.panel,
                 "another panel is on the same part of the body, so they can be joined in several ways",
             )),
@@ -213,7 +216,7 @@ impl<'a> Finder<'_, 'a> {
     fn parts(&self, piece: &Piece) -> Result<Parts, ModelError> {
         piece
             .parts()
-            .ok_or_else(|| self.doubt(piece.panel, "it has too few corners for that part of the body"))
+            .ok_or_else(|| self.refusal(piece.panel, "it has too few corners for that part of the body"))
     }
 
     /// Sews each one's run at this `index` on the viewer's right to the other's on the left.
@@ -228,7 +231,7 @@ impl<'a> Finder<'_, 'a> {
         self.sew(vec![(piece, parts.flanks[0][0].clone())], vec![(piece, parts.flanks[1][0].clone())], PAIRED)
     }
 
-    /// Their lengths may differ by the factor `most`.
+    /// Adds a seam, unless the lengths of its lips differ by more than the factor `most`.
     fn sew(&mut self, first: Lip<'a>, second: Lip<'a>, most: f64) -> Result<(), ModelError> {
         let names = |lip: &Lip<'_>| {
             let edges = lip.iter().flat_map(|(piece, run)| run.iter().map(move |edge| (piece, edge)));
@@ -249,13 +252,13 @@ impl<'a> Finder<'_, 'a> {
                 "{:?} would be sewn to {:?}, but they are {a:.3} and {b:.3} m long",
                 lips[0], lips[1]
             );
-            return Err(self.doubt(second[0].0.panel, &finding));
+            return Err(self.refusal(second[0].0.panel, &finding));
         }
         self.seams.push(Seam::stating(Lips::Sides(lips), Direction::Opposite).gathered(true));
         Ok(())
     }
 
-    fn doubt(&self, panel: usize, finding: &str) -> ModelError {
+    fn refusal(&self, panel: usize, finding: &str) -> ModelError {
         let problem =
             format!("the seams of panel {:?} cannot be found: {finding}", self.cloth.panels[panel].name);
         Part::Listed("panel", panel)
