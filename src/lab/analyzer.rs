@@ -24,8 +24,7 @@ impl RawReadings {
     /// Makes a card. The short strips are left out of the fit, and are only compared with it.
     /// `observe` is shown each trial's root-mean-square residual, in uncertainties.
     pub fn fit(&self, observe: impl Fn(f64) + Sync) -> Result<Fitted, LabError> {
-        let options = &self.options;
-        let (started, mut log) = (Instant::now(), Log::new(options));
+        let (started, mut log) = (Instant::now(), Log::new(&self.options));
         let bent = log.side_by_side(&self.directions, |direction, log| {
             fit_loops(direction, self.density, log, &observe)
         });

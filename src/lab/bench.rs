@@ -19,11 +19,13 @@ const SLOPE_TOLERANCE: f64 = 1e-4;
 const STRIP_WIDTH: f64 = 0.025;
 const STRIP_CELLS: usize = 32;
 const MAX_OVERHANGS: usize = 30;
-/// The tensile specimen, and the loads on it in gf/cm.
-const TENSILE: ([f64; 2], [usize; 2]) = ([0.1, 0.05], [8, 4]);
+const TENSILE_SIZE: [f64; 2] = [0.1, 0.05];
+const TENSILE_CELLS: [usize; 2] = [8, 4];
+/// The loads on the tensile specimen (gf/cm).
 const LOADS: [f64; 10] = [0.0, 5.0, 20.0, 50.0, 100.0, 150.0, 200.0, 300.0, 400.0, 500.0];
-/// The shear frame's side and cells, and its angles in degrees.
-const FRAME: (f64, usize) = (0.1, 2);
+const FRAME_SIDE: f64 = 0.1;
+const FRAME_CELLS: usize = 2;
+/// The angles of the shear frame, in degrees.
 const SHEARS: [f64; 8] = [0.0, 0.5, 1.5, 2.5, 4.0, 5.0, 6.5, 8.0];
 
 /// A test on a strip or a square of cloth.
@@ -71,7 +73,7 @@ impl BenchTest {
     pub fn run(&self, fabric: &Fabric, angles: &[f64]) -> Result<Readings, LabError> {
         let Self { bench, options } = self;
         let (test, read): (_, fn(&mut Rig<'_>) -> _) = match bench {
-            Bench::Cantilever => (Test::Cantilever, |rig| rig.cantilever()),
+            Bench::Cantilever => (Test::Cantilever, |rig| Ok(rig.cantilever()?.0)),
             Bench::Tensile => (Test::Tensile, |rig| rig.tensile()),
             Bench::Shear => (Test::Shear, |rig| rig.shear()),
             Bench::ShearCycle => (Test::Shear, |rig| rig.shear_cycle()),
@@ -82,12 +84,8 @@ impl BenchTest {
 }
 
 impl Rig<'_> {
-    pub fn cantilever(&mut self) -> Result<Cut, LabError> {
-        Ok(self.overhang()?.0)
-    }
-
     /// A cantilever's cut, with the gradient of the bending length: the overhang makes up for what the tip does.
-    pub fn overhang(&mut self) -> Result<(Cut, ProbeGradient), LabError> {
+    pub fn cantilever(&mut self) -> Result<(Cut, ProbeGradient), LabError> {
         require(
             self.fabric.bends(),
             "a fabric with no bending rigidity has no bending length",
@@ -116,8 +114,9 @@ impl Rig<'_> {
                 ];
                 let (tip, curve) = (middle[STRIP_CELLS], middle.iter().map(|at| (at.x, at.y)).collect());
                 let by_tip = Vec3::new(1.0 / tip.x, -1.0 / tip.y, 0.0) * (length / power.max(1.0));
-                let slope = slope_at(&state, &[(half_across * (STRIP_CELLS + 1) + STRIP_CELLS, by_tip)]);
-                return Ok((Cut { angle: self.angle, values, curve, state }, slope));
+                let gradient =
+                    weighted_gradient(&state, &[(half_across * (STRIP_CELLS + 1) + STRIP_CELLS, by_tip)]);
+                return Ok((Cut { angle: self.angle, values, curve, state }, gradient));
             }
             overhang *= (-here.1 / power.max(1.0)).clamp(-0.5, 0.5).exp();
             if !overhang.is_finite() {
@@ -129,7 +128,7 @@ impl Rig<'_> {
 
     /// The extension under a force per width that is spread evenly over both ends, which are free to narrow.
     pub fn extension(&mut self, load: f64) -> Result<(f64, State), LabError> {
-        let ([length, width], [along, across]) = TENSILE;
+        let ([length, width], [along, across]) = (TENSILE_SIZE, TENSILE_CELLS);
         let middle = across / 2 * (along + 1);
         let mesh = Shape::cells([length, width], [along, across]).mesh()?;
         // Between two plates, it cannot wrinkle.
@@ -162,15 +161,14 @@ impl Rig<'_> {
     /// The frame's sides keep their length. It carries every vertex, since on the bias a yarn is pushed and
     /// would buckle.
     fn shear(&mut self) -> Result<Cut, LabError> {
-        let (side, cells) = FRAME;
-        let mesh = Shape::cells([side; 2], [cells; 2]).mesh()?;
+        let mesh = Shape::cells([FRAME_SIDE; 2], [FRAME_CELLS; 2]).mesh()?;
         let (curve, state) = self.sweep(&SHEARS, |rig, degrees| {
             let angle = degrees.to_radians();
             let frame = mesh.positions.iter().enumerate();
             let frame = frame
                 .map(|(vertex, rest)| Pin::new(vertices([vertex])).displacement(in_frame(angle, rest.z)[0]));
             let state = rig.log.settle(frame.fold(rig.cloth(mesh.clone()), Cloth::pin), 0.0)?;
-            Ok(((angle, frame_force(&state, &mesh, side, angle)), state))
+            Ok(((angle, frame_force(&state, &mesh, FRAME_SIDE, angle)), state))
         })?;
         let rigidity = (curve[3].1 - curve[1].1) / (curve[3].0 - curve[1].0);
         Ok(Cut { angle: self.angle, values: vec![("shear_rigidity", rigidity, "N/m")], curve, state })
@@ -190,14 +188,15 @@ impl Rig<'_> {
 
 type Point = (f64, f64);
 
-fn slope_at(state: &State, weights: &[(usize, Vec3)]) -> ProbeGradient {
+/// The gradient of a weighted sum of the specimen's vertices.
+fn weighted_gradient(state: &State, weights: &[(usize, Vec3)]) -> ProbeGradient {
     state.cloths().next().map(|cloth| cloth.slope(weights.iter().copied())).unwrap_or_default()
 }
 
 /// The gradient of [`Rig::extension`].
-pub fn slope_of_extension(state: &State) -> ProbeGradient {
-    let (([length, _], [along, across]), at) = (TENSILE, positions(state));
+pub fn gradient_of_extension(state: &State) -> ProbeGradient {
+    let ([length, _], [along, across], at) = (TENSILE_SIZE, TENSILE_CELLS, positions(state));
     let middle = across / 2 * (along + 1);
-    let slope = (at[middle + along] - at[middle]).normalize() / length;
-    slope_at(state, &[(middle + along, slope), (middle, -slope)])
+    let by_end = (at[middle + along] - at[middle]).normalize() / length;
+    weighted_gradient(state, &[(middle + along, by_end), (middle, -by_end)])
 }

@@ -185,7 +185,7 @@ impl Cusick {
         let cloth = cloth
             .imperfection(self.folds.into_iter().fold(waves, Imperfection::folds))
             .pin(Pin::new(Selection::Sphere(Vec3::zeros(), SUPPORT)).clamp(true));
-        let (state, shape_error) = log.resolve(cloth, 1.0)?;
+        let (state, shape_error) = log.settle_with_estimate(cloth, 1.0)?;
 
         let triangles = state.fine_cloths().flat_map(|cloth| {
             let positions = cloth.positions();
@@ -240,8 +240,8 @@ impl Drape {
         self.failures.iter().map(|failure| &failure.1)
     }
 
-    /// Each specimen, and the mean coefficient's slope in it.
-    pub(crate) fn slopes(&self) -> Vec<(State, ProbeGradient)> {
+    /// Each specimen, and the mean coefficient's gradient in it.
+    pub(crate) fn gradients(&self) -> Vec<(State, ProbeGradient)> {
         let rim =
             |degrees: i32| Rotation3::new(Vec3::y() * f64::from(degrees).to_radians()) * Vec3::x() * SUPPORT;
         let support = Vec::from_iter(
@@ -249,12 +249,12 @@ impl Drape {
         );
         let rings =
             PI * ((self.test.diameter / 2.0).powi(2) - SUPPORT * SUPPORT) * self.specimens.len() as f64;
-        let slope = |Specimen { state, .. }: &Specimen| {
-            let mut slope = shadow_gradient(&Vec::from_iter(state.cloths()), Vec3::y(), &support);
-            slope.x.iter_mut().for_each(|entry| *entry /= rings);
-            (state.clone(), slope)
+        let gradient = |Specimen { state, .. }: &Specimen| {
+            let mut gradient = shadow_gradient(&Vec::from_iter(state.cloths()), Vec3::y(), &support);
+            gradient.x.iter_mut().for_each(|entry| *entry /= rings);
+            (state.clone(), gradient)
         };
-        self.specimens.iter().map(slope).collect()
+        self.specimens.iter().map(gradient).collect()
     }
 
     /// The stated edge, or else the mean one of the first specimen's first mesh.
@@ -262,7 +262,7 @@ impl Drape {
         self.test.edge.unwrap_or_else(|| self.specimens[0].state.model.flat().0.pieces[0].mean_edge())
     }
 
-    /// The largest of the specimens' estimates.
+    /// The largest of the specimens' estimated errors in shape.
     pub(crate) fn shape_error(&self) -> Option<f64> {
         self.specimens.iter().filter_map(|specimen| specimen.shape_error).reduce(f64::max)
     }

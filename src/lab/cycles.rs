@@ -8,17 +8,26 @@ use crate::geometry::mesh::{Mesh, Shape};
 use crate::numerics::math::Vec3;
 use crate::state::State;
 
-/// The frame's side, and its moves from the middle to its greatest angle.
-const FRAME: (f64, i32, f64) = (0.1, 32, 8_f64.to_radians());
-/// The strip's length and cells, and its moves from flat to its greatest curvature.
-const ARC: (f64, usize, i32, f64) = (0.01, 12, 25, 250.0);
+/// How far a cycle goes to each side, and in how many moves from the middle.
+struct Stroke {
+    greatest: f64,
+    moves: i32,
+}
+
+/// In angles of shear (rad).
+const SHEARING: Stroke = Stroke { greatest: 8_f64.to_radians(), moves: 32 };
+/// In curvatures (1/m).
+const BENDING: Stroke = Stroke { greatest: 250.0, moves: 25 };
+const FRAME_SIDE: f64 = 0.1;
+const ARC_LENGTH: f64 = 0.01;
+const ARC_CELLS: usize = 12;
 
 /// The forces at the settings from `−moves` to `moves`.
 struct Loop {
     falling: Vec<f64>,
     rising: Vec<f64>,
     greatest: f64,
-    /// The ledger's, per area.
+    /// The ledger's loss in the loop, per area.
     loss: f64,
     curve: Vec<(f64, f64)>,
     state: State,
@@ -50,7 +59,7 @@ impl Rig<'_> {
     fn cycle(
         &mut self,
         (mesh, area): (&Mesh, f64),
-        (moves, greatest): (i32, f64),
+        Stroke { greatest, moves }: Stroke,
         place: impl Fn(f64, Vec3) -> Vec3,
         force: impl Fn(f64, &State) -> f64,
     ) -> Result<Loop, LabError> {
@@ -79,11 +88,11 @@ impl Rig<'_> {
     }
 
     pub fn shear_cycle(&mut self) -> Result<Cut, LabError> {
-        let (side, moves, greatest) = FRAME;
+        let side = FRAME_SIDE;
         let mesh = Shape::cells([side; 2], [2; 2]).mesh()?;
         let cycle = self.cycle(
             (&mesh, side * side),
-            (moves, greatest),
+            SHEARING,
             |angle, rest| rest + in_frame(angle, rest.z)[0],
             |angle, state| frame_force(state, &mesh, side, angle),
         )?;
@@ -99,7 +108,7 @@ impl Rig<'_> {
     /// The strip lies on an arc, with its cells' lengths kept. The moment is that of the reactions on one half, about the middle.
     pub fn bending_cycle(&mut self) -> Result<Cut, LabError> {
         require(self.fabric.bends(), "a fabric with no bending rigidity has no moment", "give `bending`")?;
-        let (length, cells, moves, greatest) = ARC;
+        let (length, cells) = (ARC_LENGTH, ARC_CELLS);
         let (mesh, cell) = (Shape::cells([length; 2], [cells; 2]).mesh()?, length / cells as f64);
         let place = |curvature: f64, rest: Vec3| {
             let (along, turn) = (rest.x - length / 2.0, curvature * cell);
@@ -119,7 +128,7 @@ impl Rig<'_> {
                 / length
         };
         // Half a cell at each end is straight.
-        let cycle = self.cycle((&mesh, (length - cell) * length), (moves, greatest), place, moment)?;
+        let cycle = self.cycle((&mesh, (length - cell) * length), BENDING, place, moment)?;
         let values = vec![
             ("bending_rigidity", cycle.slope(50.0, 150.0), "N m"),
             ("hysteresis", cycle.height(100.0), "N m/m"),

@@ -9,7 +9,7 @@ use crate::state::State;
 
 /// A move takes so long (s) that inertia is nothing beside any cloth's forces. A static solve would bring the weight on by degrees.
 const SLOW: f64 = 100.0;
-/// No rig takes nearly so many.
+/// No rig takes nearly so many moves.
 const MAX_MOVES: usize = 100_000;
 
 pub struct Driver(Simulation);

@@ -6,10 +6,10 @@ use std::time::Instant;
 use nalgebra::{DMatrix, DVector};
 use serde::{Deserialize, Serialize};
 
-use super::bench::slope_of_extension;
+use super::bench::gradient_of_extension;
 use super::cusick::Cusick;
 use super::fitted::{Comparison, Fitted, Measurement, Varied};
-use super::least_squares::{Trial, minimize};
+use super::least_squares::{Residuals, minimize, misfit};
 use super::rig::Rig;
 use super::{LabError, Log};
 use crate::description::{Material, ModelError, Settings, require};
@@ -19,14 +19,18 @@ use crate::results::ProbeGradient;
 use crate::solve::{Linearized, NUDGE, RunOptions};
 use crate::state::State;
 
-/// The uncertainty of a drape coefficient, and the relative ones of a bending length and an extension.
+/// The uncertainty of a drape coefficient.
 const DRAPE: f64 = 0.01;
+/// The relative uncertainty of a bending length.
 const LENGTH: f64 = 0.02;
+/// The relative uncertainty of an extension.
 const EXTENSION: f64 = 0.02;
 /// An extension is known no better than this share of the largest on its curve.
 const LEAST_EXTENSION: f64 = 0.005;
-/// The change in the residuals, in uncertainties, that is not worth a step; and the same with a drape.
-const ENOUGH: [f64; 2] = [0.02, 0.5];
+/// The change in the residuals, in uncertainties, that is not worth a step.
+const ENOUGH: f64 = 0.02;
+/// With a drape among the measurements, a change must be this large to be worth a step.
+const ENOUGH_WITH_DRAPE: f64 = 0.5;
 
 /// A tensile table with more rows than this is a tester's recording.
 const RECORDING: usize = 32;
@@ -114,24 +118,23 @@ impl Fit {
 
     /// Fits `card`, and shows `observe` each trial's root-mean-square residual, in uncertainties.
     pub fn run(&self, card: &Card, mut observe: impl FnMut(f64)) -> Result<Fitted, LabError> {
-        let options = &self.options;
         self.check(&card.fabric)?;
         let (given, card) = (&card.fabric, &self.with_measured_shapes(card));
         let (started, mut log, mut trials) = (Instant::now(), Log::default(), Vec::new());
         let has_drape = self.measurements.iter().any(|measurement| matches!(measurement.0, Test::Drape(_)));
-        let minimum =
-            minimize(self.varied.len(), ENOUGH[usize::from(has_drape)], LabError::is_stop, |logarithms| {
-                let mut trial = Log::new(options);
-                let simulated = self.simulate(&self.scaled(&card.fabric, logarithms)?, &mut trial);
-                log.iterations += trial.iterations;
-                let (simulated, gradients): (Vec<_>, Vec<_>) = simulated?.into_iter().unzip();
-                let residuals =
-                    DVector::from_fn(simulated.len(), |index, _| self.residual(index, simulated[index]));
-                let slopes = self.slopes(&card.fabric, logarithms, simulated.iter().copied().zip(&gradients));
-                observe(residuals.norm() / (residuals.len() as f64).sqrt());
-                trials.push((logarithms.clone(), (trial, simulated)));
-                Ok::<_, LabError>(Trial(residuals, slopes.ok()))
-            })?;
+        let enough = if has_drape { ENOUGH_WITH_DRAPE } else { ENOUGH };
+        let minimum = minimize(self.varied.len(), enough, LabError::is_stop, |logarithms| {
+            let mut trial = Log::new(&self.options);
+            let simulated = self.simulate(&self.scaled(&card.fabric, logarithms)?, &mut trial);
+            log.iterations += trial.iterations;
+            let (simulated, gradients): (Vec<_>, Vec<_>) = simulated?.into_iter().unzip();
+            let residuals =
+                DVector::from_fn(simulated.len(), |index, _| self.residual(index, simulated[index]));
+            let jacobian = self.jacobian(&card.fabric, logarithms, simulated.iter().copied().zip(&gradients));
+            observe(misfit(&residuals));
+            trials.push((logarithms.clone(), (trial, simulated)));
+            Ok::<_, LabError>(Residuals(residuals, jacobian.ok()))
+        })?;
         let (last, simulated) = trials
             .into_iter()
             .find(|trial| trial.0 == minimum.unknowns)
@@ -143,18 +146,7 @@ impl Fit {
             unused: Vec::new(),
             ..card.clone()
         };
-        let varied = self.varied.iter().zip(minimum.errors).map(|(name, error)| {
-            let (mut before, mut after) =
-                (self.scaled(given, &DVector::zeros(self.varied.len()))?, card.fabric.clone());
-            let ((old, _), (values, unit)) = (values_of(&mut before, name)?, values_of(&mut after, name)?);
-            // A measured curve replaces its yarn's constant before the search begins, so the search's own factor is only a part.
-            let ratios = Vec::from_iter(
-                values.iter().zip(old).filter(|pair| *pair.1 != 0.0).map(|(new, old)| new / *old),
-            );
-            let factor = ratios.iter().product::<f64>().powf(1.0 / ratios.len() as f64);
-            Ok(Varied { name: name.clone(), factor, error, values: values.into(), unit })
-        });
-        let varied = varied.collect::<Result<_, ModelError>>()?;
+        let varied = self.changes(given, &card.fabric, minimum.errors)?;
         for note in FITTED {
             if self.varied.iter().any(|name| name.split('.').next() == Some(note)) {
                 card.notes.insert(0, (note, "fitted".into()));
@@ -168,6 +160,26 @@ impl Fit {
             converged: minimum.converged,
             log: Log { iterations: log.iterations, wall: started.elapsed(), ..last },
         })
+    }
+
+    /// What became of each varied value from the `given` fabric to the `fitted` one.
+    fn changes(
+        &self,
+        given: &Fabric,
+        fitted: &Fabric,
+        errors: Vec<Option<f64>>,
+    ) -> Result<Vec<Varied>, ModelError> {
+        let change = |(name, error): (&String, _)| {
+            let (mut before, mut after) = (given.clone(), fitted.clone());
+            let ((old, _), (values, unit)) = (values_of(&mut before, name)?, values_of(&mut after, name)?);
+            // A measured curve replaces its yarn's constant before the search begins, so the search's own factor is only a part.
+            let ratios = Vec::from_iter(
+                values.iter().zip(old).filter(|pair| *pair.1 != 0.0).map(|(new, old)| new / *old),
+            );
+            let factor = ratios.iter().product::<f64>().powf(1.0 / ratios.len() as f64);
+            Ok(Varied { name: name.clone(), factor, error, values: values.into(), unit })
+        };
+        self.varied.iter().zip(errors).map(change).collect()
     }
 
     /// The card, in which each varied yarn has the curve that was measured along it, if it needs one.
@@ -232,8 +244,7 @@ impl Fit {
         )?;
         for (test, Measurement { name, value, uncertainty }) in &self.measurements {
             let is_possible = match *test {
-                Test::Drape(_) => *value > 0.0 && *value < 1.0,
-                Test::Cantilever(_) => *value > 0.0 && *value < 1.0,
+                Test::Drape(_) | Test::Cantilever(_) => *value > 0.0 && *value < 1.0,
                 Test::Tensile(_, load) => {
                     is_positive(load) && (0.0..3.0).contains(value) && is_positive(*uncertainty)
                 }
@@ -263,6 +274,7 @@ impl Fit {
 
     fn scaled(&self, fabric: &Fabric, logarithms: &DVector<f64>) -> Result<Fabric, ModelError> {
         let mut fabric = fabric.clone();
+        // The default twist follows the rigidities, so it is fixed before they change.
         if self.varied.iter().any(|name| name == "twist") {
             fabric.twist = Some(fabric.bending_stiffness().m33);
         }
@@ -291,51 +303,51 @@ impl Fit {
             Test::Drape(ref test) => {
                 let drape = test.clone().options(log.options.clone()).run(fabric, || ())?;
                 log.add(drape.log.clone());
-                let found = (drape.coefficient(), drape.slopes());
+                let found = (drape.coefficient(), drape.gradients());
                 drape.failures.into_iter().next().map_or(Ok(found), |failure| Err(failure.1))
             }
             Test::Cantilever(angle) => {
-                let (cut, slope) = Rig { fabric, angle, log }.overhang()?;
-                Ok((cut.values[0].1, vec![(cut.state, slope)]))
+                let (cut, gradient) = Rig { fabric, angle, log }.cantilever()?;
+                Ok((cut.values[0].1, vec![(cut.state, gradient)]))
             }
             Test::Tensile(angle, load) => {
                 let (extension, state) = Rig { fabric, angle, log }.extension(load)?;
-                let slope = slope_of_extension(&state);
-                Ok((extension, vec![(state, slope)]))
+                let gradient = gradient_of_extension(&state);
+                Ok((extension, vec![(state, gradient)]))
             }
         };
         self.measurements.iter().map(simulate).collect()
     }
 
     /// The residuals' Jacobian, by an adjoint solve for each specimen. So a drape's is that of its own folds.
-    fn slopes<'a>(
+    fn jacobian<'a>(
         &self,
         fabric: &Fabric,
         logarithms: &DVector<f64>,
         simulated: impl Iterator<Item = (f64, &'a Gradient)>,
     ) -> Result<DMatrix<f64>, ModelError> {
-        let mut slopes = DMatrix::zeros(self.measurements.len(), logarithms.len());
+        let mut jacobian = DMatrix::zeros(self.measurements.len(), logarithms.len());
         for (row, (value, gradient)) in simulated.enumerate() {
             let step = NUDGE * self.measurements[row].1.uncertainty;
             let rate = (self.residual(row, value + step) - self.residual(row, value)) / step;
-            for (state, slope) in gradient {
+            for (state, of_specimen) in gradient {
                 let linearized = Linearized::new(state, &Settings::equilibrium().policy(), None)?;
-                let multipliers = linearized.solve(slope)?;
+                let multipliers = linearized.solve(of_specimen)?;
                 for column in 0..logarithms.len() {
                     let mut logarithms = logarithms.clone();
                     logarithms[column] += NUDGE;
                     let material = Material::Fabric(self.scaled(fabric, &logarithms)?);
                     let nudged = linearized
                         .nudged(&|description| description.cloths[0].material = material.clone())?;
-                    slopes[(row, column)] += rate * multipliers.change(&linearized.base, &nudged) / NUDGE;
+                    jacobian[(row, column)] += rate * multipliers.change(&linearized.base, &nudged) / NUDGE;
                 }
             }
         }
-        Ok(slopes)
+        Ok(jacobian)
     }
 }
 
-/// A measurement's: each specimen that it is read from, and its slope there.
+/// Each specimen that a measurement is read from, with the measurement's gradient there.
 type Gradient = Vec<(State, ProbeGradient)>;
 
 /// The values of the fabric that a key names, and their unit.

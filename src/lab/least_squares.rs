@@ -5,11 +5,12 @@
 use nalgebra::{DMatrix, DVector};
 
 /// The step of the differences that stand in for a Jacobian that is not known. It is wide, because a cycle's response is rough at a finer scale.
-const PROBE: f64 = 0.2;
+const DIFFERENCE_STEP: f64 = 0.2;
 /// A combination is undetermined if changing it by a factor of `e` moves the residuals by less than this.
 const UNSEEN_CHANGE: f64 = 1.0;
 /// A combination is also undetermined if it moves the residuals by less than this share of what the best-determined one does.
 const UNSEEN_SHARE: f64 = 1e-3;
+/// With no slope, a residual of this many uncertainties means a plateau, and not a minimum.
 const PLATEAU: f64 = 3.0;
 const MAX_STEP: f64 = 1.5;
 const MAX_ITERATIONS: usize = 30;
@@ -24,24 +25,29 @@ pub struct Minimum {
 }
 
 /// The residuals at one point, and their Jacobian if that is known.
-pub struct Trial(pub DVector<f64>, pub Option<DMatrix<f64>>);
+pub struct Residuals(pub DVector<f64>, pub Option<DMatrix<f64>>);
 
-impl From<DVector<f64>> for Trial {
+impl From<DVector<f64>> for Residuals {
     fn from(residuals: DVector<f64>) -> Self {
         Self(residuals, None)
     }
 }
 
+/// The root mean square of some `residuals`, by which a fit shows its progress.
+pub fn misfit(residuals: &DVector<f64>) -> f64 {
+    residuals.norm() / (residuals.len() as f64).sqrt()
+}
+
 /// Starts from zero, and stops when a step would change the residuals by less than `enough`.
-pub fn minimize<T: Into<Trial>, E>(
+pub fn minimize<T: Into<Residuals>, E>(
     count: usize,
     enough: f64,
     is_fatal: fn(&E) -> bool,
     mut attempt: impl FnMut(&DVector<f64>) -> Result<T, E>,
 ) -> Result<Minimum, E> {
     let mut x = DVector::zeros(count);
-    let mut residuals = |x: &DVector<f64>| attempt(x).map(Into::<Trial>::into);
-    let Trial(mut here, mut jacobian) = residuals(&x)?;
+    let mut residuals = |x: &DVector<f64>| attempt(x).map(Into::<Residuals>::into);
+    let Residuals(mut here, mut jacobian) = residuals(&x)?;
     let (mut is_fresh, mut converged) = (true, false);
     let mut errors: Vec<Option<f64>> = Vec::new();
     for _ in 0..MAX_ITERATIONS {
@@ -49,11 +55,8 @@ pub fn minimize<T: Into<Trial>, E>(
             Some(slopes) => slopes,
             none => {
                 let column = |unknown| {
-                    Ok((residuals(
-                        &(&x + DVector::from_fn(count, |row, _| PROBE * f64::from(row == unknown))),
-                    )?
-                    .0 - &here)
-                        / PROBE)
+                    let step = DVector::from_fn(count, |row, _| DIFFERENCE_STEP * f64::from(row == unknown));
+                    Ok((residuals(&(&x + step))?.0 - &here) / DIFFERENCE_STEP)
                 };
                 is_fresh = true;
                 none.insert(DMatrix::from_columns(&(0..count).map(column).collect::<Result<Vec<_>, E>>()?))
@@ -82,11 +85,11 @@ pub fn minimize<T: Into<Trial>, E>(
             step /= 2.0;
         }
         match lower {
-            Some(Trial(there, Some(new_slopes))) => {
+            Some(Residuals(there, Some(new_slopes))) => {
                 (x, here, *slopes, is_fresh) = (x + step, there, new_slopes, true)
             }
-            Some(Trial(there, None)) => {
-                // Broyden's update spares new probes while it works.
+            Some(Residuals(there, None)) => {
+                // Broyden's update spares new differences while it works.
                 *slopes += (&there - &here - &*slopes * &step) * step.transpose() / step.norm_squared();
                 (x, here, is_fresh) = (x + step, there, false);
             }
@@ -98,8 +101,8 @@ pub fn minimize<T: Into<Trial>, E>(
         }
     }
     // A law that misses the data is less sure than their uncertainties say, by Birge's ratio.
-    let misfit = (here.norm_squared() / here.len().saturating_sub(count).max(1) as f64).sqrt().max(1.0);
-    errors.iter_mut().flatten().for_each(|error| *error *= misfit);
+    let birge = (here.norm_squared() / here.len().saturating_sub(count).max(1) as f64).sqrt().max(1.0);
+    errors.iter_mut().flatten().for_each(|error| *error *= birge);
     Ok(Minimum { unknowns: x, errors, converged })
 }
 

@@ -8,7 +8,7 @@ use std::f64::consts::TAU;
 use nalgebra::DVector;
 
 use super::fitted::{Comparison, Varied};
-use super::least_squares::minimize;
+use super::least_squares::{minimize, misfit};
 use super::raw::{Direction, Trial};
 use super::rig::{Rig, vertices};
 use super::{LabError, Log};
@@ -18,7 +18,7 @@ use crate::material::{Fabric, Rows};
 use crate::numerics::math::Vec3;
 use crate::units::STANDARD_GRAVITY;
 
-/// Along the strip. Its push then errs by under 1 %.
+/// The cells along the strip. Its push then errs by under 1 %.
 const CELLS: usize = 24;
 /// The moves of each stroke. The first is not compared, since the cycles before it have left their set there.
 const MOVES: usize = 5;
@@ -28,12 +28,13 @@ const OF_PUSH: f64 = 0.1;
 const CELL_NOISE: f64 = 2e-4;
 /// The bending length that is expected of cloth which the loops say nothing of (m).
 const USUAL_LENGTH: f64 = 0.015;
-/// The friction over the rigidity that is expected of such cloth (1/m).
+/// The friction over the rigidity that is expected of cloth which the loops say nothing of (1/m).
 const USUAL_FRICTION: f64 = 20.0;
-/// A rigidity or a friction may well be off those by `e` to this power.
+/// A rigidity or a friction may well be off the usual one by `e` to this power.
 const DOUBT: f64 = 2.0;
 /// The strip's stiffness in its plane, over its buckling load. It then shortens by nothing that matters.
 const STIFF: f64 = 1e4;
+/// The change in the residuals, in uncertainties, that is not worth a step.
 const ENOUGH: f64 = 0.1;
 
 pub struct Bent {
@@ -169,7 +170,7 @@ pub fn fit_loops(
     };
     let minimum = minimize(2, ENOUGH, LabError::is_stop, |logarithms| {
         let residuals = compare(logarithms)?.1;
-        observe(residuals.norm() / (residuals.len() as f64).sqrt());
+        observe(misfit(&residuals));
         Ok(residuals)
     })?;
     let curves = loops.iter().zip(compare(&minimum.unknowns)?.0).map(|(specimen, forces)| {

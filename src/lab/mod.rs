@@ -86,11 +86,11 @@ impl Log {
 
     /// The stable equilibrium of `cloth`, under this share of the Earth's gravity.
     fn settle(&mut self, cloth: Cloth, gravity: f64) -> Result<State, LabError> {
-        Ok(self.resolve(cloth, gravity)?.0)
+        Ok(self.settle_with_estimate(cloth, gravity)?.0)
     }
 
     /// A cloth's equilibrium, with the estimate of its error if its mesh adapts.
-    fn resolve(&mut self, cloth: Cloth, gravity: f64) -> Result<(State, Option<f64>), LabError> {
+    fn settle_with_estimate(&mut self, cloth: Cloth, gravity: f64) -> Result<(State, Option<f64>), LabError> {
         let description = format!("{cloth:?} {gravity}");
         let (model, settings) = (Model::new([cloth], Model::GRAVITY * gravity)?, Settings::equilibrium());
         Simulation::check(&model, &settings)?;

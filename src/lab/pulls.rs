@@ -6,7 +6,7 @@
 use nalgebra::DVector;
 
 use super::fitted::{Comparison, Fitted, Measurement, Varied};
-use super::least_squares::minimize;
+use super::least_squares::{minimize, misfit};
 use super::raw::Trial;
 use super::rig::Rig;
 use super::strip::extension_at;
@@ -15,12 +15,21 @@ use crate::description::{ModelError, require};
 use crate::material::{Card, Fabric, LEAST_RECOVERY, Measure, Recording, Rows};
 use crate::state::State;
 
-/// The uncertainty of an extension, and at least that of a strip's length.
-const EXTENSION: [f64; 2] = [0.03, 0.0005];
-/// A short strip is mostly ends, where it slips in the jaws. The same, for it.
-const OF_SHORT: [f64; 2] = [0.2, 0.0025];
-/// The rows of the curve of shear, and the factor between their forces.
-const KNOTS: (usize, f64) = (6, 3.0);
+/// The uncertainty of a strip's extension.
+struct Uncertainty {
+    /// As a share of the extension.
+    share: f64,
+    /// As a share of the strip's length.
+    least: f64,
+}
+
+const OF_LONG: Uncertainty = Uncertainty { share: 0.03, least: 0.0005 };
+/// A short strip is mostly ends, where it slips in the jaws.
+const OF_SHORT: Uncertainty = Uncertainty { share: 0.2, least: 0.0025 };
+/// The rows of the curve of shear.
+const KNOTS: usize = 6;
+/// The factor from the force of one row of the curve of shear to the next's.
+const KNOT_RATIO: f64 = 3.0;
 /// On the bias, a hinged frame's force is about this share of the strip's. That only places the rows and starts the search.
 const FRAME_FORCE: f64 = 0.4;
 /// On the bias, the tangent of a hinged frame's angle is about this many times the strip's extension.
@@ -91,7 +100,7 @@ impl Pulled {
     }
 }
 
-fn measurement(name: String, value: f64, [share, least]: [f64; 2]) -> Measurement {
+fn measurement(name: String, value: f64, Uncertainty { share, least }: Uncertainty) -> Measurement {
     Measurement { name, value, uncertainty: (share * value).max(least) }
 }
 
@@ -122,7 +131,7 @@ impl Pulls {
             let (strokes, role) = (cycle?.0, if is_long { "" } else { ", left out of the fit" });
             for (place, [extension, force]) in &strip.marks {
                 let name = format!("extension of the {} at {place}, {force:.1} N/m{role}", strip.name);
-                let measured = measurement(name, *extension, if is_long { EXTENSION } else { OF_SHORT });
+                let measured = measurement(name, *extension, if is_long { OF_LONG } else { OF_SHORT });
                 measurements.push((measured, extension_at(&strokes[0], *force)));
             }
             let taut = Vec::from_iter(strip.rows.iter().copied().filter(|row| row[0] >= 0.0));
@@ -146,11 +155,9 @@ impl Pulls {
         log: &mut Log,
         observe: impl Fn(f64),
     ) -> Result<(Option<f64>, bool), LabError> {
-        let (strip, (count, ratio)) = (self.long(2), KNOTS);
-        let (loading, loads) = (
-            strip.loading(),
-            Vec::from_iter((0..count).rev().map(|knot| strip.load() / ratio.powi(knot as i32))),
-        );
+        let strip = self.long(2);
+        let loading = strip.loading();
+        let loads = Vec::from_iter((0..KNOTS).rev().map(|knot| strip.load() / KNOT_RATIO.powi(knot as i32)));
         let extensions =
             Vec::from_iter([0.0].into_iter().chain(loads.iter().map(|&load| extension_at(&loading, load))));
         let with = |logarithms: &DVector<f64>| {
@@ -159,19 +166,19 @@ impl Pulls {
                 tangent += FRAME_TANGENT * (extensions[knot + 1] - extensions[knot]) * logarithms[knot].exp();
                 [tangent.atan(), FRAME_FORCE * loads[knot]]
             };
-            fabric.set_shear_curve((0..count).map(row).collect());
+            fabric.set_shear_curve((0..KNOTS).map(row).collect());
             fabric
         };
         let rows = Vec::from_iter(loading.iter().copied().chain(strip.marks.iter().map(|mark| mark.1)));
-        let minimum = minimize(count, ENOUGH, LabError::is_stop, |logarithms| {
+        let minimum = minimize(KNOTS, ENOUGH, LabError::is_stop, |logarithms| {
             let pull = &strip.simulate(&with(logarithms), false, log)?.0[0];
             let miss = |row: &[f64; 2]| {
-                measurement(String::new(), row[0], EXTENSION).residual(extension_at(pull, row[1]))
+                measurement(String::new(), row[0], OF_LONG).residual(extension_at(pull, row[1]))
             };
             // Neighbouring steps are expected to differ by less than a factor of e. That settles those which the strip does not feel.
             let roughness = logarithms.as_slice().windows(2).map(|pair| pair[1] - pair[0]);
             let residuals = DVector::from_vec(rows.iter().map(miss).chain(roughness).collect());
-            observe(residuals.norm() / (residuals.len() as f64).sqrt());
+            observe(misfit(&residuals));
             Ok::<_, LabError>(residuals)
         })?;
         *fabric = with(&minimum.unknowns);

@@ -74,7 +74,6 @@ impl Strip {
     /// Tests a strip at each of the `angles` to the warp (rad). Its first cycle reads KES's `extension` (EM), `work` (WT), `linearity` (LT)
     /// and `recovery` (RT). The `loss` is the ledger's, per area, after all the cycles.
     pub fn run(&self, fabric: &Fabric, angles: &[f64]) -> Result<Readings, LabError> {
-        let options = &self.options;
         let [length, width] = self.size;
         require(
             self.size.into_iter().all(is_positive) && (0.01..=100.0).contains(&(length / width)),
@@ -91,7 +90,7 @@ impl Strip {
             "the number of cycles is out of range",
             "give 1 to 100",
         )?;
-        Readings::of(Test::Strip, options, fabric, angles, |rig| self.cycled(rig))
+        Readings::of(Test::Strip, &self.options, fabric, angles, |rig| self.cycled(rig))
     }
 
     fn cycled(&self, rig: &mut Rig<'_>) -> Result<Cut, LabError> {

@@ -128,7 +128,7 @@ pub fn read_fabric(value: &Value, folder: &Path) -> Result<Card, InputError> {
     read_card(&card_of(value, folder)?, folder)
 }
 
-/// The card that such a value stands for, with its amendments.
+/// The card that a scene's `fabric` stands for, with its amendments.
 pub fn card_of(value: &Value, folder: &Path) -> Result<Value, InputError> {
     match base_of(value, folder)? {
         Some(base) if value.as_text().is_none() => amended(base, value),
@@ -136,7 +136,7 @@ pub fn card_of(value: &Value, folder: &Path) -> Result<Value, InputError> {
     }
 }
 
-/// The card that such a value names, if it names one.
+/// The card that a scene's `fabric` names, if it names one.
 pub fn base_of(value: &Value, folder: &Path) -> Result<Option<Value>, InputError> {
     let find = |reference: &Value| {
         let name = Path::new(reference.text()?);
@@ -146,7 +146,7 @@ pub fn base_of(value: &Value, folder: &Path) -> Result<Option<Value>, InputError
     reference(value).map(find).transpose()
 }
 
-/// Whether such a value names a card's file. A bundled card is the engine's, and not the user's.
+/// Whether a scene's `fabric` names a card's file. A bundled card is the engine's, and not the user's.
 pub fn names_file(value: &Value, folder: &Path) -> bool {
     reference(value).and_then(Value::as_text).is_some_and(|name| folder.join(name).is_file())
 }
@@ -213,15 +213,7 @@ pub fn read_card(value: &Value, folder: &Path) -> Result<Card, InputError> {
     };
     let mut curves = CurveKeys { folder, files: Vec::new(), warnings: Vec::new(), notes: Vec::new() };
     curves.apply(card, &mut fabric)?;
-    for (key, constant) in [
-        ("stretch", fabric.stretch[0].min(fabric.stretch[1])),
-        ("shear", fabric.shear),
-        ("bending", fabric.bending[0].min(fabric.bending[1])),
-    ] {
-        if constant == UNKNOWN && card.get(key).is_none() {
-            return Err(missing(card, key));
-        }
-    }
+    check_complete(card, &fabric)?;
     apply_direct_values(card, &mut fabric)?;
     curves.assume_jamming(card, &mut fabric);
     if let Some((share, how)) = sheets.relative_twist().filter(|_| fabric.twist.is_none()) {
@@ -241,17 +233,7 @@ pub fn read_card(value: &Value, folder: &Path) -> Result<Card, InputError> {
     }
 
     doubts.extend(sheets.disagreements());
-    let bulk = density / thickness;
-    if bulk > DENSEST_SOLID || (lab.is_some() && !(LIGHTEST_CLOTH..DENSEST_CLOTH).contains(&bulk)) {
-        doubts.push(format!("a density of {density} kg/m2 and a thickness of {thickness} m make {bulk:.3e} kg/m3, which no cloth has"));
-    }
-    // No material's E/density is above a diamond's 4e8 m²/s², and B/(density t²) is a twelfth of it.
-    if fabric.bending[0].max(fabric.bending[1]) > 4e7 * density * thickness * thickness {
-        doubts.push(format!(
-            "a bending rigidity of {} N m is beyond any solid of this weight and thickness",
-            pair_text(fabric.bending)
-        ));
-    }
+    doubts.extend(unlikely_constants(&fabric, lab.is_some()));
     let warnings = doubts.into_iter().map(|doubt| doubt + "; check the decimal point and the unit");
     let rigidity_doubt = match ["bending", "bending_curve", "bending_friction"].into_iter().any(is_stated) {
         true => [0.0; 2],
@@ -266,47 +248,55 @@ pub fn read_card(value: &Value, folder: &Path) -> Result<Card, InputError> {
     })
 }
 
-fn missing(card: Table<'_>, key: &str) -> InputError {
-    let readings = match key {
-        "stretch" => "kes.EM or fast.E100",
-        "shear" => "kes.G, fast.G or fast.EB5",
-        _ => "kes.B, fast.B or fast.C",
-    };
-    card.error(
-        format!("`{key}` is missing"),
-        format!("add `{key} = ...` or `{key}_curve`, or a lab table with {readings}"),
-    )
+/// Refuses a card that gives a stiffness in no way: not directly, by a curve or by a reading.
+fn check_complete(card: Table<'_>, fabric: &Fabric) -> Result<(), InputError> {
+    for (key, constant, readings) in [
+        ("stretch", fabric.stretch[0].min(fabric.stretch[1]), "kes.EM or fast.E100"),
+        ("shear", fabric.shear, "kes.G, fast.G or fast.EB5"),
+        ("bending", fabric.bending[0].min(fabric.bending[1]), "kes.B, fast.B or fast.C"),
+    ] {
+        if constant == UNKNOWN && card.get(key).is_none() {
+            let remedy = format!("add `{key} = ...` or `{key}_curve`, or a lab table with {readings}");
+            return Err(card.error(format!("`{key}` is missing"), remedy));
+        }
+    }
+    Ok(())
+}
+
+/// In words, the constants that no material has together. What has a lab sheet must also weigh as cloth does.
+fn unlikely_constants(fabric: &Fabric, has_lab_sheet: bool) -> Vec<String> {
+    let Fabric { density, thickness, bending, .. } = *fabric;
+    let (bulk, mut doubts) = (density / thickness, Vec::new());
+    if bulk > DENSEST_SOLID || (has_lab_sheet && !(LIGHTEST_CLOTH..DENSEST_CLOTH).contains(&bulk)) {
+        doubts.push(format!("a density of {density} kg/m2 and a thickness of {thickness} m make {bulk:.3e} kg/m3, which no cloth has"));
+    }
+    // No material's E/density is above a diamond's 4e8 m²/s², and B/(density t²) is a twelfth of it.
+    if bending[0].max(bending[1]) > 4e7 * density * thickness * thickness {
+        doubts.push(format!(
+            "a bending rigidity of {} N m is beyond any solid of this weight and thickness",
+            pair_text(bending)
+        ));
+    }
+    doubts
 }
 
 /// A warning for each curve that a constant beside it scales by more than its rounding.
 fn scaled_curves(fabric: &Fabric) -> Vec<String> {
-    let curves = &fabric.curves;
-    let of_yarn = |yarn: usize| {
-        [
-            (
-                format!("stretch.{}", YARNS[yarn]),
-                Measure::Stretch.constant(&curves.stretch[yarn]),
-                fabric.stretch[yarn],
-            ),
-            (
-                format!("bending.{}", YARNS[yarn]),
-                Measure::Bending.constant(&curves.bending[yarn]),
-                fabric.bending[yarn],
-            ),
-        ]
+    let (curves, mut warnings) = (&fabric.curves, Vec::new());
+    let mut compare = |key: &str, measure: Measure, rows: &[[f64; 2]], constant: f64| {
+        let factor = measure.constant(rows).map_or(1.0, |of_curve| constant / of_curve);
+        if (factor - 1.0).abs() > 1e-3 {
+            warnings.push(format!(
+                "`{key}` multiplies the forces of its curve by {factor:.3}; leave it out to have the curve as it is"
+            ));
+        }
     };
-    let all = (0..2).flat_map(of_yarn).chain([(
-        "shear".into(),
-        Measure::Shear.constant(&curves.shear),
-        fabric.shear,
-    )]);
-    let warning = |(key, of_curve, constant): (String, Option<f64>, f64)| {
-        let factor = Some(constant / of_curve?).filter(|factor| (factor - 1.0).abs() > 1e-3)?;
-        Some(format!(
-            "`{key}` multiplies the forces of its curve by {factor:.3}; leave it out to have the curve as it is"
-        ))
-    };
-    all.filter_map(warning).collect()
+    for (yarn, name) in YARNS.iter().enumerate() {
+        compare(&format!("stretch.{name}"), Measure::Stretch, &curves.stretch[yarn], fabric.stretch[yarn]);
+        compare(&format!("bending.{name}"), Measure::Bending, &curves.bending[yarn], fabric.bending[yarn]);
+    }
+    compare("shear", Measure::Shear, &curves.shear, fabric.shear);
+    warnings
 }
 
 /// A constant that nothing has given yet.

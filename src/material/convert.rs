@@ -12,9 +12,9 @@ pub type Derived = Option<([f64; 2], String)>;
 /// The share of the friction between the two instruments' rigidities that cloth at rest has. A cantilever that is pushed out
 /// slowly has it all. Cloth that falls into place swings and creeps until it has any share from none to all.
 const AT_REST: f64 = 0.5;
-/// FAST's rigidity is usually this many times KES's, and at most about the second. They are the geometric mean and the greatest of the six
-/// ratios in the bundled cards (Petrak and others, 2021).
+/// FAST's rigidity is usually this many times KES's: the geometric mean of the six ratios in the bundled cards (Petrak and others, 2021).
 const USUAL_RATIO: f64 = 2.5;
+/// The greatest ratio of FAST's rigidity to KES's in the bundled cards.
 const WIDEST_RATIO: f64 = 3.1;
 /// Friction that stiffens a cantilever by a factor stiffens a drape by about this power of it, since folds curve more. That is from simulated drapes.
 const IN_FOLDS: f64 = 0.7;
@@ -135,7 +135,7 @@ impl LabSheets {
             .or(with(self.fast.get("B_bias"), self.fast_bending()))
     }
 
-    /// It belongs with KES's slope. A lone instrument is paired with what the other would usually read.
+    /// The friction in bending, which belongs with KES's slope. A lone instrument is paired with what the other would usually read.
     pub fn friction(&self) -> Derived {
         let measured = derive(self.kes.get("2HB"), "half the loop's width, from ", |width| width / 2.0);
         self.kes_bending().and(measured).or_else(|| {

@@ -29,7 +29,7 @@ pub struct CurveKeys<'a> {
 }
 
 /// A curve, and the share of the work that its file's cycles lose.
-type Stated = (Rows, Option<f64>);
+type MeasuredCurve = (Rows, Option<f64>);
 
 impl CurveKeys<'_> {
     /// A curve that the card states replaces the lab sheet's, and sets its constant.
@@ -86,11 +86,11 @@ impl CurveKeys<'_> {
         key: &'static str,
         measure: Measure,
         yarn: usize,
-    ) -> Result<Option<Stated>, InputError> {
+    ) -> Result<Option<MeasuredCurve>, InputError> {
         curve_of_yarn(card, key, measure, yarn)?.map(|value| self.curve(value, measure)).transpose()
     }
 
-    fn curve(&mut self, value: &Value, measure: Measure) -> Result<Stated, InputError> {
+    fn curve(&mut self, value: &Value, measure: Measure) -> Result<MeasuredCurve, InputError> {
         let (rows, loss) = match source(value, measure, self.folder)? {
             Some((path, layout)) => self.file(value, path, measure, layout)?,
             None if value.entries().is_ok() && measure == Measure::Stretch => (crimped(value)?, None),
@@ -116,7 +116,7 @@ impl CurveKeys<'_> {
         path: PathBuf,
         measure: Measure,
         layout: Layout<'_>,
-    ) -> Result<Stated, InputError> {
+    ) -> Result<MeasuredCurve, InputError> {
         let (mut all, total) = measure.read(&path, layout)?;
         let mut zero = 0.0;
         if measure == Measure::Stretch {
@@ -174,14 +174,11 @@ pub fn source<'a>(
         return Ok(Some((path(curve)?, Layout::default())));
     }
     let Some(name) = curve.get("file") else { return Ok(None) };
-    let keys = ["file", "columns", "sheet", "width", "length"];
-    let table = curve.table(
-        &keys[..match measure {
-            Measure::Stretch => 5,
-            Measure::Shear => 4,
-            Measure::Bending => 3,
-        }],
-    )?;
+    let table = curve.table(match measure {
+        Measure::Stretch => &["file", "columns", "sheet", "width", "length"],
+        Measure::Shear => &["file", "columns", "sheet", "width"],
+        Measure::Bending => &["file", "columns", "sheet"],
+    })?;
     let [length, width] = ["length", "width"].map(|key| table.optional(key, |size| size.positive(LENGTH)));
     let column = |column: &'a Value| match column.as_text() {
         Some(heading) => Ok(Column::Named(heading)),

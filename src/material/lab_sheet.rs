@@ -48,7 +48,7 @@ impl LabSheet {
             }
         }
         let entry = |(dial, given): (&Dial, [Option<(f64, &Value)>; 2])| match given {
-            [Some(warp), Some(weft)] => Some(Ok(entry(dial, name, [warp.0, weft.0], doubts))),
+            [Some(warp), Some(weft)] => Some(Ok(judged_entry(dial, name, [warp.0, weft.0], doubts))),
             [Some((_, value)), None] | [None, Some((_, value))] => {
                 Some(Err(value.error("is given along one yarn only", "add the other, or give [warp, weft]")))
             }
@@ -94,6 +94,7 @@ fn place(dials: &[Dial], key: &str) -> Option<(usize, Option<usize>)> {
     find(&key).map(|index| (index, None)).or_else(|| (0..2).find_map(of_yarn))
 }
 
+/// A reading in SI. A bare number is in the unit of its `dial`.
 pub fn number(dial: &Dial, value: &Value) -> Result<f64, InputError> {
     let remedy = || {
         let unit = if dial.unit.is_empty() { "has no unit".into() } else { format!("is in {}", dial.unit) };
@@ -127,7 +128,8 @@ pub fn number(dial: &Dial, value: &Value) -> Result<f64, InputError> {
     ))
 }
 
-fn entry(dial: &Dial, table: &str, si: [f64; 2], doubts: &mut Vec<String>) -> SheetEntry {
+/// A reading with its quotation. If it is unusual, that adds to the `doubts`.
+fn judged_entry(dial: &Dial, table: &str, si: [f64; 2], doubts: &mut Vec<String>) -> SheetEntry {
     let (key, shown) = (dial.names[0], si.map(|si| si / dial.factor()));
     let quoted = format!("{table}.{key} = {} {}", pair_text(shown), dial.unit).trim_end().to_owned();
     if let Some([low, high]) = dial.usual {

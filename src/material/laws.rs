@@ -13,7 +13,7 @@ use super::membrane::MembraneLaw;
 use crate::numerics::math::{Vec2, Vec3, is_non_negative, is_positive};
 
 impl Fabric {
-    /// As the elements take it. A law of the caller's own replaces the curves.
+    /// With its curves made into laws, as the elements take it. A law of the caller's own replaces the curves.
     pub(crate) fn with_laws(mut self) -> Self {
         if self.membrane_law.is_some() {
             self.curves = Curves { bending: self.curves.bending, ..Curves::default() };

@@ -5,7 +5,7 @@ use crate::document::rounded;
 
 /// A rising table with no more rows than this was thinned by its author, and is kept.
 pub const SHORT: usize = 32;
-/// Others are read at forces that fall by √2 from the greatest, down to 1/256 of it.
+/// A recording is read at forces that fall by √2 from the greatest, down to 1/256 of it.
 const LEVELS: i32 = 17;
 /// Where a curve softens, a gap between those forces is halved, up to so many times, while its middle is this share off the chord.
 const HALVINGS: usize = 4;

@@ -12,7 +12,7 @@ use crate::numerics::math::bisect;
 const ROWS: usize = 12;
 /// The exponents that are searched give an `LT` from 0.05 to 1.95.
 const STEEPEST: f64 = 40.0;
-/// Neither instrument shears far enough to see it. Weaves jam at about this angle.
+/// Weaves jam at about this angle. Neither KES nor FAST shears far enough to see that.
 pub const USUAL_JAMMING: f64 = 45_f64.to_radians();
 
 impl LabSheets {
