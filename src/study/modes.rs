@@ -7,11 +7,11 @@ use crate::numerics::math::Vec3;
 use crate::solve::{Eigenpair, Iteration, Linearized, RunOptions, STOPPED, Scene, Solution};
 use crate::state::State;
 
-/// Each takes several vectors of the finest mesh.
+/// Each mode takes several vectors of the finest mesh.
 const MAX_COUNT: usize = 50;
 /// The meshes end once no value has changed by more than this share. Its error is then about a third of that.
 pub const MODE_TOLERANCE: f64 = 0.005;
-/// Each has four times the unknowns, so this only caps the loop.
+/// Each mesh has four times the unknowns of the one before, so this only caps the loop.
 const MAX_MESHES: usize = 6;
 /// A frequency below this share of the highest is that of a rigid motion, and needs no finer mesh.
 const RIGID: f64 = 1e-3;

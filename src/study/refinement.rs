@@ -38,12 +38,34 @@ pub struct Level {
     pub shift: f64,
     /// Whether it found that the shape of the level before is unstable.
     has_buckled: bool,
-    /// Whether a finer level would.
+    /// Whether it is too coarse to wrinkle where the cloth is compressed.
     misses_wrinkles: bool,
-    /// The time step, and what the integrator itself took of the energy, if that is much beside the real losses.
     pub dt: f64,
+    /// Its [`notable_numerical_loss`].
     numerical_loss: f64,
     pub energy: Option<EnergyAccount>,
+}
+
+impl Level {
+    /// What is kept of the `solution` of a level's `scene`.
+    fn of(scene: &Scene, solution: &Solution, before: Option<&Self>, begun: Instant) -> Self {
+        let (simulation, state) = (&solution.simulation, solution.simulation.state());
+        Self {
+            state: state.clone(),
+            steps: simulation.settings.steps(),
+            iterations: simulation.trace().len(),
+            readings: scene.readings(state),
+            health: simulation.statistics.health.clone(),
+            verdict: Verdict::of(&solution.checks(), &solution.warnings()),
+            shift: before.map_or(0.0, |before| distance(&before.state, state)),
+            has_buckled: simulation.statistics.saddles_left > 0,
+            misses_wrinkles: scene.settings.misses_wrinkles(state),
+            dt: scene.settings.timing.dt,
+            numerical_loss: notable_numerical_loss(state, scene.settings.tolerance),
+            energy: EnergyAccount::of(&solution.rows, state),
+            seconds: begun.elapsed().as_secs_f64(),
+        }
+    }
 }
 
 /// Solves one level, given its index, its scene, its start if that is not the scene's own, and an observer.
@@ -144,14 +166,10 @@ impl Refinement {
         scene.settings.mesh_level = Some(0);
         if self.is_in_time {
             scene.settings.integrator = Some(scene.settings.method());
+            if scene.settings.step_error.take().is_some() {
+                warnings.push("solve.step_error is ignored, so that the steps are equal".into());
+            }
         }
-        warnings.extend(
-            scene
-                .settings
-                .step_error
-                .take_if(|_| self.is_in_time)
-                .map(|_| "solve.step_error is ignored, so that the steps are equal".into()),
-        );
         let (first, mut levels, mut failure) = (scene.clone(), Vec::<Level>::new(), None);
         while levels.len() < most && !self.is_over(&first, &levels, started) {
             let (index, begun) = (levels.len(), Instant::now());
@@ -169,13 +187,12 @@ impl Refinement {
                 progress(&format!("level {index}, step {}, iteration {}", at.step, at.iteration))
             };
             let solution = solve(index, &scene, start, &mut observe)?;
-            let (checks, all_warnings) = (solution.checks(), solution.warnings());
-            let Solution { simulation, failure: error, rows, .. } = solution;
-            if let Some(error) = error {
+            if let Some(error) = solution.failure() {
                 let is_stopped = error.cause() == Cause::Stopped;
                 failure = Some(if is_stopped { STOPPED.into() } else { format!("level {index}: {error}") });
                 break;
             }
+            let simulation = &solution.simulation;
             // Panels are sewn once, and every level starts from that.
             if scene.model.0.start.unsewn.is_some() {
                 scene.model = scene
@@ -183,33 +200,11 @@ impl Refinement {
                     .with_drawn_starts(&simulation.state().model.drawn_starts())
                     .unwrap_or(scene.model);
             }
-            let (state, statistics) = (simulation.state().clone(), &simulation.statistics);
-            warnings.extend(
-                simulation
-                    .warnings()
-                    .into_iter()
-                    .filter(|warning| !statistics.health.warnings().contains(warning))
-                    .map(|warning| format!("level {index}: {warning}")),
-            );
-            let shift = levels.last().map_or(0.0, |last| distance(&last.state, &state));
-            let numerical_loss = notable_numerical_loss(&state, scene.settings.tolerance);
-            let (readings, health, has_buckled) =
-                (scene.readings(&state), statistics.health.clone(), statistics.saddles_left > 0);
-            levels.push(Level {
-                verdict: Verdict::of(&checks, &all_warnings),
-                energy: EnergyAccount::of(&rows, &state),
-                misses_wrinkles: scene.settings.misses_wrinkles(&state),
-                state,
-                steps: simulation.settings.steps(),
-                iterations: simulation.trace().len(),
-                seconds: begun.elapsed().as_secs_f64(),
-                readings,
-                health,
-                shift,
-                has_buckled,
-                dt: scene.settings.timing.dt,
-                numerical_loss,
-            });
+            // Only the finest level's health is warned of, when the study ends.
+            let of_health = simulation.statistics.health.warnings();
+            let others = simulation.warnings().into_iter().filter(|warning| !of_health.contains(warning));
+            warnings.extend(others.map(|warning| format!("level {index}: {warning}")));
+            levels.push(Level::of(&scene, &solution, levels.last(), begun));
         }
         Ok(self.conclude(first, levels, warnings, failure))
     }
@@ -385,7 +380,9 @@ pub(super) fn on_finer_mesh(
     Ok(warm.unwrap_or_else(|| scene.placed()))
 }
 
-/// With that of impacts, which backward Euler takes whatever the method. Zero unless it is over a tenth of the kinetic energy, the real losses and the wind's work, and beyond the solver's error.
+/// The energy that the integrator took, with that of impacts, which backward Euler takes whatever the method.
+///
+/// It is zero unless it is beyond the solver's error, and over a tenth of the kinetic energy, the real losses and the wind's work.
 fn notable_numerical_loss(state: &State, tolerance: f64) -> f64 {
     let energies = state.energies();
     let entry = |name| energies.entry(name).unwrap_or(0.0).abs();

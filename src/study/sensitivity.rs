@@ -126,6 +126,11 @@ impl Target {
     }
 }
 
+/// In words, why a `probe` is no [`Target`].
+pub fn why_not_smooth(probe: &Probe) -> String {
+    format!("probe {:?} is a peak or has a loss in it, and so has no derivative", probe.name)
+}
+
 impl Solution {
     pub(crate) fn check_equilibrium(&self) -> Result<(), ModelError> {
         self.scene.settings.check_static()?;
@@ -142,10 +147,7 @@ impl Solution {
         for probe in &self.scene.probes {
             match Target::of(probe, state) {
                 Some(target) => targets.push(target),
-                None => rough.push(format!(
-                    "probe {:?} is a peak or has a loss in it, and so has no derivative",
-                    probe.name
-                )),
+                None => rough.push(why_not_smooth(probe)),
             }
         }
         let mut found = self.differentiate_targets(&targets, parameters)?;

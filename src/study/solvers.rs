@@ -12,17 +12,35 @@ use crate::numerics::newton::Tactics;
 use crate::results::Verdict;
 use crate::solve::{Cause, Iteration, Journal, RunOptions, Scene, Simulation};
 
-/// Each with its name, whether steps get a second-order correction, and whether stress is lagged. The first is the default.
-const VARIANTS: [(&str, LinearSolver, bool, bool); 6] = [
-    ("default", LinearSolver::Cholesky, true, true),
-    ("new factor each time", LinearSolver::Direct, true, true),
-    ("block Jacobi", LinearSolver::BlockJacobi, true, true),
-    ("straight steps", LinearSolver::Cholesky, false, true),
-    ("exact stress", LinearSolver::Cholesky, true, false),
-    ("plain Newton", LinearSolver::Cholesky, false, false),
+#[derive(Clone, Copy)]
+struct Variant {
+    name: &'static str,
+    linear_solver: LinearSolver,
+    tactics: Tactics,
+}
+
+const ALL_TACTICS: Tactics = Tactics { second_order_correction: true, lagged_stress: true };
+const DEFAULT: Variant =
+    Variant { name: "default", linear_solver: LinearSolver::Cholesky, tactics: ALL_TACTICS };
+const VARIANTS: [Variant; 6] = [
+    DEFAULT,
+    Variant { name: "new factor each time", linear_solver: LinearSolver::Direct, ..DEFAULT },
+    Variant { name: "block Jacobi", linear_solver: LinearSolver::BlockJacobi, ..DEFAULT },
+    Variant {
+        name: "straight steps",
+        tactics: Tactics { second_order_correction: false, ..ALL_TACTICS },
+        ..DEFAULT
+    },
+    Variant { name: "exact stress", tactics: Tactics { lagged_stress: false, ..ALL_TACTICS }, ..DEFAULT },
+    Variant {
+        name: "plain Newton",
+        tactics: Tactics { second_order_correction: false, lagged_stress: false },
+        ..DEFAULT
+    },
 ];
-/// A variant is stopped after this many times the default's time, and this much more.
-const PATIENCE: (u32, Duration) = (10, Duration::from_secs(5));
+/// A variant is stopped after this many times the default's time, and the [`GRACE`].
+const PATIENCE: u32 = 10;
+const GRACE: Duration = Duration::from_secs(5);
 
 /// The status of a variant that the disk had no room for. No other follows it.
 const UNSAVED: &str = "unsaved";
@@ -49,7 +67,7 @@ impl SolverTrial {
     pub fn all(scene: &Scene, options: &RunOptions, progress: impl Fn(&str)) -> Vec<Self> {
         let (scene, journal, mut trials) = (scene.stopped_by(options), options.journal(), Vec::<Self>::new());
         for variant in VARIANTS {
-            let patience = trials.first().map(|default| default.timing.wall * PATIENCE.0 + PATIENCE.1);
+            let patience = trials.first().map(|default| default.timing.wall * PATIENCE + GRACE);
             if !trials.last().is_some_and(|last| last.is_stopped() || last.status() == UNSAVED) {
                 trials.push(Self::run(&scene, &journal, variant, patience, &progress));
             }
@@ -61,18 +79,12 @@ impl SolverTrial {
     fn run(
         scene: &Scene,
         journal: &Journal,
-        (name, linear_solver, second_order_correction, lagged_stress): (
-            &'static str,
-            LinearSolver,
-            bool,
-            bool,
-        ),
+        Variant { name, linear_solver, tactics }: Variant,
         patience: Option<Duration>,
         progress: &dyn Fn(&str),
     ) -> Self {
         let (key, started, mut times) =
             (format!("{:x} {name}", scene.fingerprint()), Instant::now(), Vec::new());
-        let tactics = Tactics { second_order_correction, lagged_stress };
         let mut settings = Settings { linear_solver, tactics, ..scene.settings.clone() };
         settings.cancellation.deadline = patience.map(|patience| started + patience);
         if let Some(record) = journal.recall(&key)

@@ -5,15 +5,18 @@ use crate::geometry::figure::LEVELS;
 use crate::results::{FitSheet, Hemline, Lever};
 use crate::solve::{Scene, Solution};
 use crate::state::State;
-use crate::study::sensitivity::{Parameter, Target};
+use crate::study::sensitivity::{Parameter, Target, why_not_smooth};
 use crate::units::{ANGLE, AREA, FORCE, LENGTH, RATIO, STIFFNESS, quantity};
 
-/// How near a hem's extremes must be to each other, a side seam to plumb and an ease to the one that is wanted (m).
+/// How near a hem's extremes must be to each other (m).
 const LEVEL: f64 = 0.008;
+/// How near a side seam must be to plumb (m).
 const PLUMB: f64 = 0.008;
+/// How near an ease must be to the one that is wanted (m).
 const EASE: f64 = 0.003;
-/// A probe must come within this share of its first distance from its target, or within that share of the target.
+/// A probe is met once it is within this share of its first distance from its target.
 const OF_MISS: f64 = 0.02;
+/// A probe is also met once it is within this share of its target.
 const OF_TARGET: f64 = 0.005;
 
 /// One thing that is wanted, in SI.
@@ -45,20 +48,23 @@ pub struct Measure {
 pub struct Aims {
     cloth: usize,
     wanted: Alteration,
-    /// Those that were not stated are to stay as they were.
+    /// The eases that were not stated are to stay as they were.
     eases: [Option<f64>; 3],
-    /// Each reading's name and target, and its first distance from that.
-    targets: Vec<(String, f64, f64)>,
+    goals: Vec<Goal>,
 }
 
-/// Each reading that has a target: its name, that target, and its distance from that in a `state`.
-pub fn targets(
-    scene: &Scene,
-    wanted: &Alteration,
-    state: &State,
-) -> Result<Vec<(String, f64, f64)>, ModelError> {
+/// The value that a probe's reading is to have.
+pub struct Goal {
+    reading: String,
+    wanted: f64,
+    /// How far the cut as it was is from that value.
+    first_miss: f64,
+}
+
+/// The goal of each reading that is `wanted`, with its miss in a `state`.
+pub fn goals(scene: &Scene, wanted: &Alteration, state: &State) -> Result<Vec<Goal>, ModelError> {
     let (readings, part) = (scene.readings(state), Part::Key("alter"));
-    let target = |(name, text): (&String, &str)| {
+    let goal = |(name, text): (&String, &str)| {
         let names = Vec::from_iter(readings.iter().map(|reading| &reading.name));
         let reading = readings.iter().find(|reading| reading.name == *name);
         let reading = reading.ok_or_else(|| {
@@ -78,9 +84,9 @@ pub fn targets(
                 format!("give a number, in {}", reading.unit),
             )
         })?;
-        Ok((name.clone(), value, (value - reading.value).abs()))
+        Ok(Goal { reading: name.clone(), wanted: value, first_miss: (value - reading.value).abs() })
     };
-    wanted.probes.iter().map(|(name, text)| target((name, &text.0))).collect()
+    wanted.probes.iter().map(|(name, text)| goal((name, &text.0))).collect()
 }
 
 fn mean_height(hem: &Hemline, drape: &Solution) -> f64 {
@@ -91,8 +97,8 @@ fn mean_height(hem: &Hemline, drape: &Solution) -> f64 {
 impl Aims {
     /// Fails if the `first` drape does not have all that is to be altered.
     pub fn new(first: &Solution, wanted: &Alteration, cloth: usize) -> Result<Self, ModelError> {
-        let targets = targets(&first.scene, wanted, first.state())?;
-        let mut aims = Self { cloth, wanted: wanted.clone(), eases: wanted.eases(), targets };
+        let goals = goals(&first.scene, wanted, first.state())?;
+        let mut aims = Self { cloth, wanted: wanted.clone(), eases: wanted.eases(), goals };
         let (fit, part) = (aims.sheet(first), Part::Key("alter"));
         part.require(
             wanted.hem.is_none() || fit.hem.is_some(),
@@ -122,11 +128,9 @@ impl Aims {
             "cut the piece in halves, so that the hole is part of their outlines",
         )?;
         for probe in aims.probes(&first.scene) {
-            let problem =
-                format!("probe {:?} is a peak or has a loss in it, and so has no derivative", probe.name);
             part.require(
                 probe.slopes(first.state()).is_some(),
-                problem,
+                why_not_smooth(probe),
                 "aim at a smooth reading, such as a mean",
             )?;
         }
@@ -137,12 +141,12 @@ impl Aims {
         drape.state().cloths().nth(self.cloth).expect("an altered scene has the same cloths").fit_sheet()
     }
 
-    /// Those that have a reading with a target.
+    /// The probes that have a reading with a goal.
     pub fn probes<'a>(&self, scene: &'a Scene) -> impl Iterator<Item = &'a Probe> {
         let is_of = |probe: &Probe, name: &str| {
             ["", "_x", "_y", "_z"].iter().any(|axis| name.strip_suffix(axis) == Some(&probe.name))
         };
-        scene.probes.iter().filter(move |probe| self.targets.iter().any(|target| is_of(probe, &target.0)))
+        scene.probes.iter().filter(move |probe| self.goals.iter().any(|goal| is_of(probe, &goal.reading)))
     }
 
     pub fn met_by(&self, drape: &Solution) -> Vec<Aim> {
@@ -171,19 +175,19 @@ impl Aims {
             length("side seams out of plumb".into(), 0.0, farthest, PLUMB);
         }
         for ((level, ease), girth) in LEVELS.into_iter().zip(self.wanted.eases()).zip(&fit.girths) {
-            ease.into_iter().for_each(|ease| {
-                length(format!("ease at the {level}"), ease, girth.as_ref().map(|girth| girth.ease()), EASE)
-            });
+            if let Some(ease) = ease {
+                length(format!("ease at the {level}"), ease, girth.as_ref().map(|girth| girth.ease()), EASE);
+            }
         }
         let readings =
             Vec::from_iter(self.smooth_targets(drape).into_iter().flat_map(|target| target.readings));
-        for (name, wanted, miss) in self.targets.iter().cloned() {
+        for &Goal { ref reading, wanted, first_miss } in &self.goals {
             let lost = Aim {
-                name,
+                name: reading.clone(),
                 unit: String::new(),
                 wanted,
                 value: f64::NAN,
-                tolerance: (OF_MISS * miss).max(OF_TARGET * wanted.abs()),
+                tolerance: (OF_MISS * first_miss).max(OF_TARGET * wanted.abs()),
             };
             aims.push(match readings.iter().find(|entry| entry.0.name == lost.name) {
                 Some((reading, _)) => Aim {
@@ -222,24 +226,24 @@ impl Aims {
 
     /// Where on the outlines the aims are measured. A probe may depend on all of them.
     pub fn levers(&self, drape: &Solution) -> Vec<Lever> {
-        self.rows(drape).into_iter().flat_map(|row| row.levers).filter(|_| self.targets.is_empty()).collect()
+        self.rows(drape).into_iter().flat_map(|row| row.levers).filter(|_| self.goals.is_empty()).collect()
     }
 
     fn smooth_targets(&self, drape: &Solution) -> Vec<Target> {
         self.probes(&drape.scene).filter_map(|probe| Target::of(probe, drape.state())).collect()
     }
 
-    /// For each target: its reading's derivative by each of the `parameters`, and how much that is to grow.
+    /// For each goal: its reading's derivative by each of the `parameters`, and how much that is to grow.
     pub fn of_probes(
         &self,
         drape: &Solution,
         parameters: &[Parameter],
     ) -> Result<Vec<(Vec<f64>, f64)>, ModelError> {
-        if self.targets.is_empty() {
+        if self.goals.is_empty() {
             return Ok(Vec::new());
         }
         let found = drape.differentiate_targets(&self.smooth_targets(drape), parameters)?;
-        let row = |(name, wanted, _): &(String, f64, f64)| {
+        let row = |Goal { reading: name, wanted, .. }: &Goal| {
             let slopes =
                 parameters.iter().map(|parameter| found.derivative(name, &parameter.key).unwrap_or(0.0));
             Some((
@@ -247,6 +251,6 @@ impl Aims {
                 wanted - found.readings.iter().find(|reading| reading.name == *name)?.value,
             ))
         };
-        Ok(self.targets.iter().filter_map(row).collect())
+        Ok(self.goals.iter().filter_map(row).collect())
     }
 }

@@ -10,12 +10,12 @@ use crate::description::ModelError;
 pub type Row = Vec<(usize, f64)>;
 
 #[derive(Clone)]
-pub struct Least {
+pub struct LeastSquares {
     normal: DMatrix<f64>,
     right: DVector<f64>,
 }
 
-impl Least {
+impl LeastSquares {
     pub fn new(count: usize) -> Self {
         Self { normal: DMatrix::zeros(count, count), right: DVector::zeros(count) }
     }

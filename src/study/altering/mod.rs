@@ -11,7 +11,7 @@ mod symmetry;
 pub use aims::Aim;
 
 use self::aims::Aims;
-use self::least::Least;
+use self::least::LeastSquares;
 use self::outlines::Outlines;
 use super::sensitivity::{Change, Parameter};
 use crate::description::{Alteration, Cloth, CutCloth, ModelError, Observable, Part, Probe, Sail, Selection};
@@ -30,7 +30,7 @@ const FIRM: f64 = 100.0;
 enum Freedoms {
     Outlines(Outlines),
     /// Each section's camber, and then each one's twist if that is free.
-    Sections(Sail, usize),
+    Sections(Sail),
 }
 
 /// A cloth, and the change of its cut so far.
@@ -41,12 +41,14 @@ pub struct Altering {
     aims: Aims,
     freedoms: Freedoms,
     change: Vec<f64>,
-    /// The hem's root-mean-square miss in the last drape, and the number of drapes since that last halved.
-    hem: (f64, usize),
+    /// The hem's root-mean-square miss in the last drape.
+    hem_miss: f64,
+    /// The number of drapes since the hem's miss last halved.
+    stalled_drapes: usize,
 }
 
 impl Scene {
-    /// What it is to be altered for, and its cloth that is to be, as that was described. Fails if there is nothing to alter.
+    /// What it is to be altered for, and the index and the description of the cloth to alter. Fails if there is nothing to alter.
     pub(crate) fn to_alter(&self) -> Result<(&Alteration, usize, Cloth), ModelError> {
         self.settings.check_static()?;
         let stated = self
@@ -96,7 +98,7 @@ impl Scene {
             "vertices are chosen by their numbers, and an altered cut has another mesh",
             "choose them by `side` or by place, and give a probe a `point`",
         )?;
-        aims::targets(self, wanted, &State::start(&self.model, true))?;
+        aims::goals(self, wanted, &State::start(&self.model, true))?;
         Ok((wanted, index, cloth))
     }
 }
@@ -110,7 +112,7 @@ impl Altering {
         let (count, freedoms) = match &original.sail {
             Some(sail) => {
                 let count = sail.sections.len() * (1 + usize::from(has_twist));
-                (count, Freedoms::Sections(sail.clone(), count))
+                (count, Freedoms::Sections(sail.clone()))
             }
             None => {
                 let figure = first.state().cloths().nth(index).and_then(|cloth| cloth.wearer());
@@ -123,7 +125,15 @@ impl Altering {
                 (outlines.count(), Freedoms::Outlines(outlines))
             }
         };
-        Ok(Self { index, original, aims, freedoms, change: vec![0.0; count], hem: (f64::INFINITY, 0) })
+        Ok(Self {
+            index,
+            original,
+            aims,
+            freedoms,
+            change: vec![0.0; count],
+            hem_miss: f64::INFINITY,
+            stalled_drapes: 0,
+        })
     }
 
     /// What is wanted, and what a `drape` has of it.
@@ -137,15 +147,15 @@ impl Altering {
 
     /// Goes on from the `drape` of the cut with some `change`, by a `share` of the step that would meet the aims.
     pub fn step(&mut self, drape: &Solution, change: &[f64], share: f64) -> Result<(), ModelError> {
-        let mut least = Least::new(change.len());
+        let mut least = LeastSquares::new(change.len());
         for (slopes, miss) in self.aims.of_probes(drape, &self.parameters(drape))? {
             let size = slopes.iter().map(|slope| slope * slope).sum::<f64>().sqrt().max(f64::MIN_POSITIVE);
             least.toward(&Vec::from_iter(slopes.into_iter().enumerate()), change, miss, FIRM / size);
         }
         let mut next = change.to_vec();
         match &self.freedoms {
-            Freedoms::Sections(sail, count) => {
-                for index in 0..*count {
+            Freedoms::Sections(sail) => {
+                for index in 0..change.len() {
                     least.add(&[(index, 1.0)], 0.0, 1.0);
                     if (index + 1) % sail.sections.len() > 0 {
                         least.add(&[(index, 1.0), (index + 1, -1.0)], 0.0, 2.0);
@@ -160,13 +170,13 @@ impl Altering {
                 let rms = (spans().map(|(span, miss)| span * miss * miss).sum::<f64>()
                     / spans().map(|row| row.0).sum::<f64>())
                 .sqrt();
-                let count = if rms < self.hem.0 / 2.0 { 1 } else { self.hem.1 + 1 };
+                self.stalled_drapes = if rms < self.hem_miss / 2.0 { 1 } else { self.stalled_drapes + 1 };
                 // A step toward the other aims moves the hem too, so the next drape's miss is no noise.
                 let is_disturbed = rows.iter().any(|row| row.span.is_none() && row.miss.abs() > rms);
-                self.hem = (if is_disturbed { f64::INFINITY } else { rms }, count);
+                self.hem_miss = if is_disturbed { f64::INFINITY } else { rms };
                 for row in &rows {
                     // Once a hem gains little, its miss is mostly that of the folds. Its cut is then the mean of what each drape asks for.
-                    let miss = row.span.map_or(row.miss, |_| row.miss / self.hem.1 as f64);
+                    let miss = row.span.map_or(row.miss, |_| row.miss / self.stalled_drapes as f64);
                     least.toward(&outlines.row(&now, &row.levers), change, miss, outlines.weight(row.span));
                 }
                 outlines.add_costs(&mut least);
@@ -188,7 +198,7 @@ impl Altering {
             let mut nudge = vec![0.0; self.change.len()];
             nudge[freedom] = NUDGE;
             let change = match &self.freedoms {
-                Freedoms::Sections(..) => Change::of_cut(NUDGE, index, move |cloth| {
+                Freedoms::Sections(_) => Change::of_cut(NUDGE, index, move |cloth| {
                     cloth.sail = cloth.sail.take().map(|sail| with_sections(sail, &nudge));
                     cloth.redesign();
                 }),
@@ -217,7 +227,7 @@ impl Altering {
     pub fn altered(&self) -> Cloth {
         let mut cloth = self.original.clone();
         let outlines = match &self.freedoms {
-            Freedoms::Sections(sail, _) => {
+            Freedoms::Sections(sail) => {
                 return Cloth { sail: Some(with_sections(sail.clone(), &self.change)), ..cloth };
             }
             Freedoms::Outlines(outlines) => outlines,

@@ -5,7 +5,7 @@
 use std::f64::consts::PI;
 use std::ops::Range;
 
-use super::least::{Least, Row};
+use super::least::{LeastSquares, Row};
 use super::symmetry::{Mirror, mirrors};
 use crate::description::{CutCloth, Lips};
 use crate::geometry::figure::Figure;
@@ -18,10 +18,11 @@ const REACH: f64 = 1.0 / 6.0;
 const MOST_WAVES: f64 = 12.0;
 /// What a miss of an aim weighs, beside a move of the outline by as much.
 const AIM: f64 = 50.0;
-/// The same for seams that differ, darts that bend and pins that move, and for left unlike right.
+/// The weight of seams that differ, darts that bend and pins that move.
 const MATCHED: f64 = 3000.0;
+/// The weight of a difference between left and right.
 const MIRRORED: f64 = 300.0;
-/// The same for a move far from where the aims are measured, or across the middle of the body.
+/// The weight of a move far from where the aims are measured, or across the middle of the body.
 const RELUCTANT: f64 = 30.0;
 /// A straight edge is on the middle of the body if both its ends are placed within this share of the body's height of that.
 const MIDDLE: f64 = 0.01;
@@ -129,10 +130,9 @@ impl Outlines {
     pub fn moved(&self, shape: usize, contour: &Contour, change: &[f64]) -> Option<Contour> {
         let (edges, floor) =
             (&self.edges[shape], change.iter().fold(0.0, |most, part| part.abs().max(most)) / 200.0);
-        change[edges[0].corners[0]..edges[edges.len() - 1].waves.end]
-            .iter()
-            .any(|&part| part != 0.0)
-            .then_some(())?;
+        if change[edges[0].corners[0]..edges[edges.len() - 1].waves.end].iter().all(|&part| part == 0.0) {
+            return None;
+        }
         // A straight edge stays straight, unless it bends by enough to be seen.
         let bends = |edge: usize| {
             contour.edges[edge].len() > 2
@@ -160,7 +160,7 @@ impl Outlines {
         levers.iter().flat_map(of_lever).collect()
     }
 
-    /// That of an aim's row, which may stand for a `span` of the outline.
+    /// The weight of an aim's row, which may stand for a `span` of the outline.
     pub fn weight(&self, span: Option<f64>) -> f64 {
         AIM * span.map_or(1.0, |span| (span / self.reach).sqrt())
     }
@@ -186,8 +186,14 @@ impl Outlines {
         }
     }
 
-    /// Adds the squares of the outline's move, stretch, bend and kinks, each over the reach; and of the difference between left and right.
-    pub fn add_costs(&self, least: &mut Least) {
+    pub fn add_costs(&self, least: &mut LeastSquares) {
+        self.add_smoothness(least);
+        self.hold_kept_points(least);
+        self.add_symmetry(least);
+    }
+
+    /// Adds the squares of the outline's move, stretch, bend and kinks, each over the reach.
+    fn add_smoothness(&self, least: &mut LeastSquares) {
         for (site, edge, line) in self.sites() {
             let span = (length(line) / self.reach).max(1e-3);
             for axis in 0..2 {
@@ -219,6 +225,9 @@ impl Outlines {
             let next = (site.0, (site.1 + 1) % self.edges[site.0].len());
             least.add(&[self.turn(site, 1.0, -1.0), self.turn(next, 0.0, 1.0)].concat(), 0.0, 0.3);
         }
+    }
+
+    fn hold_kept_points(&self, least: &mut LeastSquares) {
         for (shape, &at) in
             self.kept.iter().enumerate().flat_map(|(shape, kept)| kept.iter().map(move |at| (shape, at)))
         {
@@ -229,6 +238,10 @@ impl Outlines {
                 least.add(&self.along((shape, edge), share, Vec2::ith(axis, 1.0)), 0.0, MATCHED);
             }
         }
+    }
+
+    /// Adds the squares of the difference between left and right.
+    fn add_symmetry(&self, least: &mut LeastSquares) {
         for mirror in &self.mirrors {
             for (site, edge, line) in self.sites().filter(|entry| entry.0.0 == mirror.shapes[0]) {
                 let count = 2 * edge.waves.len() + 2;
@@ -257,7 +270,7 @@ impl Outlines {
     }
 
     /// Asks, to first order about some `change`, that the lips of each seam keep the ratio of their lengths.
-    pub fn match_seams(&self, change: &[f64], least: &mut Least) {
+    pub fn match_seams(&self, change: &[f64], least: &mut LeastSquares) {
         const CHORDS: usize = 32;
         let now = self.contours(change);
         let of_lip = |lip: &Vec<Site>, contours: &[Contour]| {
