@@ -80,70 +80,35 @@ mod state;
 mod study;
 mod units;
 
-pub use description::Description;
-pub use description::Integrator;
-pub use description::ModelError;
-pub use description::Obstacle;
-pub use description::Settings;
-pub use description::{AirLoad, Wind, WindModel};
-pub use description::{Bending, Cloth, Membrane, Rest};
-pub use description::{Direction, Panel, Seam, Site};
-pub use description::{Drag, Elastic, Force, Handle, Imperfection, Pin, Selection};
-pub use description::{Export, Frames, Output};
-pub use description::{Lattice, Spring};
-pub use description::{Member, Reinforcement, Sail};
-pub use description::{Probe, SideReading};
+pub use description::{
+    AirLoad, Bending, Cloth, Description, Direction, Drag, Elastic, Export, Force, Frames, Handle,
+    Imperfection, Integrator, Lattice, Member, Membrane, ModelError, Obstacle, Output, Panel, Pin, Probe,
+    Reinforcement, Rest, Sail, Seam, Selection, Settings, SideReading, Site, Spring, Wind, WindModel,
+};
 pub use discretization::Model;
 pub use document::InputError;
 #[doc(hidden)]
 pub use document::{parse_angle, parse_length, parse_load};
-pub use geometry::mesh::Curve;
-pub use geometry::mesh::Mesh;
-pub use geometry::mesh::MeshError;
-pub use geometry::mesh::Outline;
-pub use geometry::mesh::Shape;
+pub use geometry::mesh::{Curve, Mesh, MeshError, Outline, Shape};
 pub use io::SewingPattern;
 pub use io::inspection::Inspection;
-pub use io::output::Folder;
-pub use io::output::RunError;
-pub use io::study::Findings;
-pub use io::study::{compare_solvers, study_sizes};
-pub use lab::LabError;
-pub use lab::{Bench, BenchTest, Readings, Strip};
-pub use lab::{Cusick, Drape};
-pub use lab::{Fit, Fitted, RawReadings};
-pub use material::Card;
-pub use material::Fabric;
-pub use material::FabricConstants;
-pub use material::read_tensile_curve;
-pub use material::{Law, Response};
+pub use io::output::{Folder, RunError};
+pub use io::study::{Findings, compare_solvers, study_sizes};
+pub use lab::{Bench, BenchTest, Cusick, Drape, Fit, Fitted, LabError, RawReadings, Readings, Strip};
+pub use material::{Card, Fabric, FabricConstants, Law, Response, read_tensile_curve};
 pub use nalgebra::Vector3;
 pub use nalgebra_sparse::CscMatrix;
 pub use numerics::linear::LinearSolver;
 #[cfg(feature = "play")]
 #[doc(hidden)]
 pub use play::Play;
-pub use results::Aerodynamics;
-pub use results::Energies;
-pub use results::MemberState;
-pub use results::Section;
-pub use results::SupportState;
-pub use results::{Check, Grade, Verdict};
-pub use results::{ClothState, ObstacleState};
-pub use results::{Field, FieldValues};
-pub use solve::Iteration;
-pub use solve::MeshLevel;
-pub use solve::RunOptions;
-pub use solve::Scene;
-pub use solve::Simulation;
-pub use solve::Solution;
-pub use solve::{Cause, SolveError};
+pub use results::{
+    Aerodynamics, Check, ClothState, Energies, Field, FieldValues, Grade, MemberState, ObstacleState,
+    Section, SupportState, Verdict,
+};
+pub use solve::{Cause, Iteration, MeshLevel, RunOptions, Scene, Simulation, Solution, SolveError};
 pub use state::State;
-pub use study::Case;
-pub use study::Convergence;
-pub use study::Quantity;
-pub use study::Refinement;
-pub use study::SolverTrial;
-pub use study::Sweep;
-pub use study::{Mode, Modes};
-pub use study::{Sensitivities, Sensitivity, Uncertainty};
+pub use study::{
+    Case, Convergence, Mode, Modes, Quantity, Refinement, Sensitivities, Sensitivity, SolverTrial, Sweep,
+    Uncertainty,
+};

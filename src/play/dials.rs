@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value, json};
 
 use crate::description::{Cloth, Drag, Material, Wind};
-use crate::discretization::{Discretization, Model};
+use crate::discretization::Discretization;
 use crate::material::Fabric;
 use crate::numerics::math::Vec3;
 
@@ -21,8 +21,9 @@ const WEIGHTLESS: f64 = 1e-9;
 
 #[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
 pub struct Dials {
-    /// m/s², and m/s.
+    /// In m/s².
     pub gravity: f64,
+    /// In m/s.
     pub wind: f64,
     /// Factors on the scene's.
     pub mass: f64,
@@ -88,7 +89,8 @@ impl Dials {
     /// Sets these on the `gravity` and the `cloths` of a `model` that had the `first` dials. What has not been touched stays as each cloth had it.
     pub fn apply<'a>(
         &self,
-        (Model(model), first): &(Model, Self),
+        first: &Self,
+        model: &Discretization,
         gravity: &mut Vec3,
         cloths: impl Iterator<Item = &'a mut Cloth>,
     ) {
@@ -160,7 +162,7 @@ impl Dials {
     }
 }
 
-/// Any other sheet may have triangles of a kind that cannot.
+/// A sheet with no `tear` may have triangles of a kind that cannot tear.
 fn can_tear(cloth: &Cloth) -> bool {
     cloth.tear.is_some() || matches!(cloth.material, Material::Lattice(_))
 }

@@ -58,9 +58,9 @@ impl Moment {
         Self {
             state: session.state().clone(),
             dials: session.dials,
-            first_dials: session.first.1,
+            first_dials: session.first_dials,
             samples: session.samples.iter().copied().collect(),
-            last_pull: session.last_pull.0.iter().copied().collect(),
+            last_pull: session.last_pull.clone(),
             hand: session.hand(),
         }
     }
@@ -71,23 +71,13 @@ impl Moment {
         for piece in &self.state.model.0.pieces {
             let springs = if let Elements::Springs(springs) = &piece.elements { &springs.0[..] } else { &[] };
             for (spring, span) in springs {
-                let is_structural = spring.nodes[0].abs_diff(spring.nodes[1]) == 1
-                    || piece
-                        .mesh
-                        .cells
-                        .is_some_and(|cells| spring.nodes[0].abs_diff(spring.nodes[1]) == cells[0] + 1);
-                let is_on = if span.x * span.y != 0.0 {
-                    self.dials.shear
-                } else {
-                    is_structural || self.dials.bending
-                };
-                ends.extend(
-                    spring
-                        .nodes
-                        .map(|node| (first + node - piece.nodes.start) as u32)
-                        .into_iter()
-                        .filter(|_| is_on),
-                );
+                let apart = spring.nodes[0].abs_diff(spring.nodes[1]);
+                let is_structural = apart == 1 || piece.mesh.cells.is_some_and(|cells| apart == cells[0] + 1);
+                let is_diagonal = span.x * span.y != 0.0;
+                let is_on = if is_diagonal { self.dials.shear } else { is_structural || self.dials.bending };
+                if is_on {
+                    ends.extend(spring.nodes.map(|node| (first + node - piece.nodes.start) as u32));
+                }
             }
             first +=
                 self.state.cloths().nth(piece.index).map_or(0, |cloth| cloth.fine().mesh().positions().len());

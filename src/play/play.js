@@ -60,7 +60,7 @@
   function setStage({ scenery, moment, status }) {
     viewer ??= createViewer({ press, margin: 0.65, isLive: true });
     viewer.setStage(scenery, [moment.shot]);
-    element("scene").selectedIndex = Math.max(0, [...element("scene").options].findIndex((own) => own.value === status.source));
+    element("scene").selectedIndex = Math.max(0, [...element("scene").options].findIndex((option) => option.value === status.source));
     const [lesson, control] = status.lesson ?? [];
     element("lesson").textContent = lesson ?? "";
     if (lesson) [element("field").value, element("springs").checked] = [control === "field" ? 0 : -1, control === "springs"];

@@ -20,7 +20,7 @@ use crate::solve::{Cause, Scene};
 pub struct Preset {
     pub name: &'static str,
     text: &'static str,
-    /// They let it keep up with the clock on two cores.
+    /// The overrides that let it keep up with the clock on two cores.
     changes: &'static [&'static str],
     /// As in [`Status`].
     lesson: [&'static str; 2],
@@ -86,7 +86,7 @@ const WINDOW: Duration = Duration::from_secs(1);
 pub fn preset(name: &str, overrides: &[&str]) -> Option<Result<Source, InputError>> {
     let Preset { text, changes, .. } = PRESETS.iter().find(|preset| preset.name == name)?;
     let root = document::parse(text, name).and_then(|root| amended(root, &[changes, overrides].concat()));
-    Some(root.map(|root| Source(root, name.into())))
+    Some(root.map(|values| Source { values, path: name.into() }))
 }
 
 /// A vertex is counted among those that the page was sent.
@@ -97,7 +97,7 @@ pub enum Command {
     Drag(Vec3),
     Release,
     Pin(usize),
-    /// Only those that have changed, so that one page does not undo another's.
+    /// Only the dials that have changed, so that one page does not undo another's.
     Dials(serde_json::Map<String, serde_json::Value>),
     Speed(f64),
     Pause(bool),
@@ -113,18 +113,23 @@ pub enum Command {
 }
 
 pub struct Player {
-    pub given: Source,
+    given: Source,
     /// Ends the step that is being taken.
-    pub interrupt: Arc<AtomicBool>,
-    pub frames: watch::Sender<Frame>,
-    pub status: Status,
-    pub session: Option<Session>,
+    interrupt: Arc<AtomicBool>,
+    frames: watch::Sender<Frame>,
+    status: Status,
+    session: Option<Session>,
     /// The clock stands until a page is open.
-    pub is_watched: bool,
+    is_watched: bool,
 }
 
 impl Player {
-    /// Until nothing can send it commands.
+    pub fn new(given: Source, interrupt: Arc<AtomicBool>, frames: watch::Sender<Frame>) -> Self {
+        let status = Status { speed: 1.0, ..Status::default() };
+        Self { given, interrupt, frames, status, session: None, is_watched: false }
+    }
+
+    /// Plays the `scene`, until nothing can send it commands.
     pub fn play(mut self, scene: Scene, commands: &Receiver<Command>) {
         self.load(self.given.clone(), Ok(scene));
         let (mut due, mut window) = (Instant::now(), (Instant::now(), 0.0));
@@ -164,7 +169,7 @@ impl Player {
         }
     }
 
-    /// Returns its length (s).
+    /// Takes a step, and returns its length (s).
     fn step(&mut self) -> f64 {
         let Some(session) = &mut self.session else { return 0.0 };
         if let Some(error) = session.step().err().filter(|error| error.cause() != Cause::Stopped) {
@@ -185,10 +190,10 @@ impl Player {
         });
         match started {
             Ok((session, title)) => {
-                self.status.source = session.source.1.to_string_lossy().into();
+                self.status.source = session.source.path.to_string_lossy().into();
                 let preset = PRESETS
                     .iter()
-                    .find(|preset| preset.name == self.status.source && !session.source.1.exists());
+                    .find(|preset| preset.name == self.status.source && !session.source.path.exists());
                 self.status.lesson = preset.map(|preset| preset.lesson);
                 (self.session, self.status.title) = (Some(session), title);
                 (self.status.stage, self.status.reached) = (self.status.stage + 1, self.status.speed);
@@ -202,7 +207,7 @@ impl Player {
     fn obey(&mut self, command: Command) {
         match (command, &mut self.session) {
             (Command::Load(name), _) => {
-                let other = preset(&name, &[]).filter(|_| self.given.1.as_os_str() != name.as_str());
+                let other = preset(&name, &[]).filter(|_| self.given.path.as_os_str() != name.as_str());
                 let source = other.and_then(Result::ok).unwrap_or(self.given.clone());
                 self.status.is_paused = false;
                 self.load(source.clone(), source.build());
@@ -223,14 +228,17 @@ impl Player {
             (Command::Watch, _) => self.is_watched = true,
             (_, None) => {}
             (Command::Grab(vertex), Some(playing)) => {
-                spot_shown(playing.state(), vertex).into_iter().for_each(|spot| playing.grab(spot))
+                if let Some(spot) = spot_shown(playing.state(), vertex) {
+                    playing.grab(spot);
+                }
             }
             (Command::Pin(vertex), Some(playing)) => {
-                spot_shown(playing.state(), vertex).into_iter().for_each(|spot| playing.pin(spot))
+                if let Some(spot) = spot_shown(playing.state(), vertex) {
+                    playing.pin(spot);
+                }
             }
-            (Command::Drag(mouse), Some(playing)) => {
-                Some(mouse).filter(is_finite).into_iter().for_each(|at| playing.drag(at))
-            }
+            (Command::Drag(mouse), Some(playing)) if is_finite(&mouse) => playing.drag(mouse),
+            (Command::Drag(_), _) => {}
             (Command::Release, Some(playing)) => playing.release(),
             (Command::Dials(values), Some(playing)) => {
                 let refusal = playing.dials.turned(values).and_then(|dials| playing.turn(dials).err());

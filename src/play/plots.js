@@ -5,7 +5,7 @@ const INKS = ["#0072b2", "#d55e00"];
 function ticksOf(low, high) {
   const span = high - low > 1e-9 * Math.abs(high) ? high - low : Math.abs(high) || 1;
   const decade = 10 ** Math.floor(Math.log10(span / 3));
-  const step = decade * [1, 2, 5, 10].find((own) => own * decade >= span / 4);
+  const step = decade * [1, 2, 5, 10].find((multiple) => multiple * decade >= span / 4);
   const first = Math.floor(low / step);
   return Array.from({ length: Math.max(1, Math.ceil(high / step) - first) + 1 }, (_, index) => (first + index) * step);
 }

@@ -17,7 +17,7 @@ use axum::{Json, Router};
 use serde::Deserialize;
 use tokio::sync::{oneshot, watch};
 
-use super::frame::{Frame, Status};
+use super::frame::Frame;
 use super::player::{Command, PRESETS, Player, preset};
 use super::session::Source;
 use crate::document::InputError;
@@ -52,7 +52,8 @@ impl Play {
     /// Reads a scene's file or, if there is none, the preset of that name.
     pub fn load(path: &Path, overrides: &[&str]) -> Result<Self, InputError> {
         let bundled = path.to_str().filter(|_| !path.exists()).and_then(|name| preset(name, overrides));
-        let source = bundled.unwrap_or_else(|| Ok(Source(overridden(path, overrides)?, path.into())))?;
+        let source = bundled
+            .unwrap_or_else(|| Ok(Source { values: overridden(path, overrides)?, path: path.into() }))?;
         Ok(Self { scene: source.build()?, source })
     }
 
@@ -70,19 +71,10 @@ impl Play {
         getrandom::fill(&mut token).map_err(|error| io::Error::other(error.to_string()))?;
         let root = format!("/{:032x}/", u128::from_le_bytes(token));
         let ((commands, orders), (shown, frames)) = (channel(), watch::channel(Frame::default()));
-        let (shared, Self { source, scene }) = (
-            Shared { port, root: root.as_str().into(), page, commands, interrupt: Arc::default(), frames },
-            self,
-        );
-        let (interrupt, status) = (shared.interrupt.clone(), Status { speed: 1.0, ..Status::default() });
-        let player = Player {
-            given: source,
-            interrupt: interrupt.clone(),
-            frames: shown,
-            status,
-            session: None,
-            is_watched: false,
-        };
+        let (Self { source, scene }, interrupt) = (self, Arc::<AtomicBool>::default());
+        let player = Player::new(source, interrupt.clone(), shown);
+        let shared =
+            Shared { port, root: root.as_str().into(), page, commands, interrupt: interrupt.clone(), frames };
         let routes = Router::new()
             .route(&root, get(async |State(shared): State<Shared>| Html(shared.page.to_string())))
             .route(&format!("{root}frame"), get(frame))
@@ -108,7 +100,7 @@ impl Play {
     }
 
     fn page(&self) -> io::Result<String> {
-        let given_name = self.source.1.to_string_lossy();
+        let given_name = self.source.path.to_string_lossy();
         let context = minijinja::context! {
             given => PRESETS.iter().all(|preset| preset.name != given_name).then(|| self.scene.title()),
             presets => Vec::from_iter(PRESETS.map(|preset| preset.name)),

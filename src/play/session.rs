@@ -13,28 +13,34 @@ use crate::numerics::math::Vec3;
 use crate::solve::{Scene, Simulation, SolveError};
 use crate::state::{Pull, Spot, State, Touch};
 
-/// The step of a scene that was static (s), and the time in which its pins move.
+/// The time step of a scene that was static (s).
 const STEP: f64 = 1.0 / 30.0;
+/// The time in which the pins of a scene that was static move (s).
 const MOVES: f64 = 2.0;
 /// No tighter residual can be seen.
 const TOLERANCE: f64 = 1e-3;
-/// The hand is a spring of this share of the cloth's stiffness, which stretches by at most this share of the cloth's size. So its force is bounded,
-/// and a pull past the cloth's limit is held there.
+/// The hand is a spring of this share of the cloth's stiffness.
 const HAND: f64 = 1.0;
+/// The hand stretches by at most this share of the cloth's size. So its force is bounded, and a pull past the cloth's limit is held there.
 const REACH: f64 = 0.25;
-/// It goes toward the mouse at no more than so many of the cloth's sizes in a second, and stretches at no more than this many.
+/// The hand goes toward the mouse at no more than so many of the cloth's sizes in a second.
 const SPEED: f64 = 4.0;
+/// The hand stretches at no more than so many of the cloth's sizes in a second.
 const STRAINING: f64 = 0.5;
 /// The last so many steps are plotted.
 const SAMPLES: usize = 600;
 
-/// A scene's values, and its path.
+/// A scene before it is built.
 #[derive(Clone)]
-pub struct Source(pub Value, pub PathBuf);
+pub struct Source {
+    pub values: Value,
+    /// Its file, or the name of a preset.
+    pub path: PathBuf,
+}
 
 impl Source {
     pub fn build(&self) -> Result<Scene, InputError> {
-        Scene::of_values(&self.0, &self.1)
+        Scene::of_values(&self.values, &self.path)
     }
 }
 
@@ -48,15 +54,17 @@ struct Grab {
 
 pub struct Session {
     pub source: Source,
-    /// What that was read as.
+    /// What the source was read as.
     pub described: Arc<Description>,
     pub simulation: Simulation,
-    /// As it was at the start, with its dials.
-    pub first: (Model, Dials),
+    /// The model and the dials as they were at the start.
+    pub first_model: Model,
+    pub first_dials: Dials,
     pub dials: Dials,
     pub samples: VecDeque<Sample>,
-    /// The move and the force in each step of the hand's or a handle's last pull, and whether that goes on.
-    pub last_pull: (VecDeque<[f64; 2]>, bool),
+    /// The move and the force in each step of the hand's or a handle's last pull.
+    pub last_pull: Vec<[f64; 2]>,
+    is_pulling: bool,
     grab: Option<Grab>,
 }
 
@@ -79,10 +87,12 @@ impl Session {
             source,
             described,
             simulation,
-            first: (model, dials),
+            first_model: model,
+            first_dials: dials,
             dials,
             samples: VecDeque::new(),
-            last_pull: Default::default(),
+            last_pull: Vec::new(),
+            is_pulling: false,
             grab: None,
         })
     }
@@ -92,8 +102,13 @@ impl Session {
     }
 
     pub fn turn(&mut self, dials: Dials) -> Result<(), ModelError> {
-        let mut setup = Setup::clone(&self.first.0.0.setup);
-        dials.apply(&self.first, &mut setup.gravity, setup.cloths.iter_mut().map(|cut| &mut cut.cloth));
+        let mut setup = Setup::clone(&self.first_model.0.setup);
+        dials.apply(
+            &self.first_dials,
+            &self.first_model.0,
+            &mut setup.gravity,
+            setup.cloths.iter_mut().map(|cut| &mut cut.cloth),
+        );
         self.simulation.change(setup)?;
         self.dials = dials;
         Ok(())
@@ -103,7 +118,7 @@ impl Session {
         let (from, fabric) = (self.state().place(spot), &self.state().model.0.pieces[spot.0].fabrics[0]);
         let pull = Pull { spot, target: from, stiffness: HAND * fabric.stretch[0].min(fabric.stretch[1]) };
         self.grab = Some(Grab { from, mouse: from });
-        self.last_pull.1 = false;
+        self.is_pulling = false;
         let grip = Vec::from_iter(
             self.gripped_with(spot).map(|other| (other, self.state().place((spot.0, other)) - from)),
         );
@@ -127,7 +142,9 @@ impl Session {
     }
 
     pub fn drag(&mut self, mouse: Vec3) {
-        self.grab.iter_mut().for_each(|grab| grab.mouse = mouse);
+        if let Some(grab) = &mut self.grab {
+            grab.mouse = mouse;
+        }
     }
 
     pub fn release(&mut self) {
@@ -153,6 +170,16 @@ impl Session {
     }
 
     pub fn step(&mut self) -> Result<(), SolveError> {
+        self.follow_mouse();
+        let mut iterations = 0.0;
+        self.simulation.step(|_| iterations += 1.0)?;
+        self.simulation.drop_trace();
+        self.record_sample(iterations);
+        self.record_pull();
+        Ok(())
+    }
+
+    fn follow_mouse(&mut self) {
         if let Some(([at, mouse], pull)) = self.hand().zip(self.state().touch.pull) {
             let (size, dt) = (self.state().space.length, self.simulation.settings.timing.dt);
             let target = pull.target + (mouse - pull.target).cap_magnitude(SPEED * size * dt);
@@ -162,25 +189,29 @@ impl Session {
                 touch.pull = Some(Pull { target: at + (target - at).cap_magnitude(reach), ..pull })
             });
         }
-        let mut iterations = 0.0;
-        self.simulation.step(|_| iterations += 1.0)?;
-        self.simulation.drop_trace();
-        let (energies, [extension, force]) = (self.state().energies(), self.pulling());
+    }
+
+    fn record_sample(&mut self, iterations: f64) {
+        let energies = self.state().energies();
         let elastic =
             energies.terms().filter(|term| !["gravity", "force"].contains(&term.0)).map(|term| term.1).sum();
         self.samples.push_back([self.state().time(), energies.kinetic(), elastic, iterations]);
-        let (points, goes_on) = &mut self.last_pull;
-        if force > 0.0 {
-            points.drain(..if *goes_on { 0 } else { points.len() });
-            // A pull that is held for long is thinned, so that its start stays.
-            if points.len() == SAMPLES {
-                *points = points.iter().copied().step_by(2).collect();
-            }
-            points.push_back([extension, force]);
-        }
-        *goes_on = force > 0.0;
         self.samples.drain(..self.samples.len().saturating_sub(SAMPLES));
-        Ok(())
+    }
+
+    fn record_pull(&mut self) {
+        let [extension, force] = self.pulling();
+        if force > 0.0 {
+            if !self.is_pulling {
+                self.last_pull.clear();
+            }
+            // A pull that is held for long is thinned, so that its start stays.
+            if self.last_pull.len() == SAMPLES {
+                self.last_pull = self.last_pull.iter().copied().step_by(2).collect();
+            }
+            self.last_pull.push([extension, force]);
+        }
+        self.is_pulling = force > 0.0;
     }
 
     /// How far the hand, or else the handle that pulls hardest, has moved the cloth; and with what force.

@@ -16,14 +16,19 @@ use crate::state::State;
 
 /// Cubic triangles start from their corners alone, on a mesh that follows their pins. Where that is no start, their facets are saved.
 pub fn scene_text(session: &Session) -> Result<String, String> {
-    let text = stated(session, false).or_else(|_| stated(session, true));
+    let text = checked_text(session, false).or_else(|_| checked_text(session, true));
     text.map_err(|error| format!("this state cannot be saved as a scene: {error}"))
 }
 
-/// It is checked by building it.
-fn stated(session: &Session, as_facets: bool) -> Result<String, String> {
+/// The scene's text, if the scene can be built.
+fn checked_text(session: &Session, as_facets: bool) -> Result<String, String> {
     let (mut scene, state) = (Description::clone(&session.described), session.state());
-    session.dials.apply(&session.first, &mut scene.gravity, scene.cloths.iter_mut());
+    session.dials.apply(
+        &session.first_dials,
+        &session.first_model.0,
+        &mut scene.gravity,
+        scene.cloths.iter_mut(),
+    );
     scene.settings = scene.settings.timed(session.simulation.settings.timing);
     drop_probes(&mut scene, state);
     let mut head = format!("# The state after {:.2} s of play.\n", state.time());

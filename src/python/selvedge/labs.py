@@ -25,16 +25,16 @@ def lab(
     The names are "cantilever", "tensile", "shear", "shear-cycle" and "bending-cycle". All tests but the drape cut a
     specimen at each of the `angles` to the warp (rad).
     """
-    own = _inputs.card(card)
+    loaded = _inputs.card(card)
 
     def work(folder: Path) -> None:
         with watching(threads, progress) as watch:
             if isinstance(test, _native.Cusick):
-                test._run(own, folder, watch)
+                test._run(loaded, folder, watch)
             elif isinstance(test, _native.Strip):
-                test._run(own, angles, folder, watch)
+                test._run(loaded, angles, folder, watch)
             else:
-                _native.bench(test, own, angles, folder, watch)
+                _native.bench(test, loaded, angles, folder, watch)
 
     return found(out, work).checked()
 
@@ -48,9 +48,9 @@ def fit(
     progress: bool | None = None,
 ) -> Findings:
     """Adjusts a card to the measurements. The findings have the fitted `card`."""
-    own = _inputs.card(card)
+    loaded = _inputs.card(card)
     with watching(threads, progress) as watch:
-        return found(out, lambda folder: measurements._run(own, folder, watch)).checked()
+        return found(out, lambda folder: measurements._run(loaded, folder, watch)).checked()
 
 
 def fit_readings(

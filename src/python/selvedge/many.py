@@ -88,9 +88,8 @@ def ensemble(
     scenes: Iterable[SceneLike], executor: Executor, *, threads: int = 1, progress: bool | None = None
 ) -> list[Result | Exception]:
     """Solves each scene on the executor, with so many `threads`. One that fails gives its error, and no other's."""
-    return _each(
-        executor, partial(run, threads=threads, progress=False), [partial(load, own) for own in scenes], progress
-    )
+    cases = [partial(load, scene) for scene in scenes]
+    return _each(executor, partial(run, threads=threads, progress=False), cases, progress)
 
 
 def sweep(
@@ -120,6 +119,6 @@ def sweep(
                 return cases.run(folder, watch)
         descriptions = [partial(cases.description, index) for index in range(len(cases))]
         outcomes = _each(executor, partial(_solve_case, threads or 1), descriptions, progress)
-        cases.report([(isinstance(own, str), str(own) or repr(own)) for own in outcomes], folder)
+        cases.report([(isinstance(outcome, str), str(outcome) or repr(outcome)) for outcome in outcomes], folder)
 
     return found(out, work)
