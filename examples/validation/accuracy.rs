@@ -10,7 +10,9 @@ use crate::cases::{Equilibrium, Solved, Triangles, drape};
 use crate::page::Section;
 use crate::sections::each;
 
+/// The shape error that the drapes ask for (m).
 const ASKED: f64 = 1e-3;
+// The edges of first meshes, in the bulk and at the support's rim.
 const COARSEST: [f64; 2] = [0.03, 0.03];
 const FIRST: [f64; 2] = [0.02, 0.01];
 

@@ -31,10 +31,8 @@ pub fn intersections() -> Solved<Section> {
         let (name, runs): (_, Vec<_>) = match *case {
             Case::Bundled(name) => (format!("`{name}`"), vec![contact::bundled(name, &[])?]),
             Case::Benchmark => {
-                let scene = Scene::load(
-                    concat!(env!("CARGO_MANIFEST_DIR"), "/benches/scenes/sphere.toml"),
-                    &[] as &[&str],
-                )?;
+                let scene =
+                    Scene::load(concat!(env!("CARGO_MANIFEST_DIR"), "/benches/scenes/sphere.toml"), &[])?;
                 let ball = Shape::Ball(Vec3::zeros(), 0.25);
                 (
                     "the benchmark's sheet on a sphere".into(),
@@ -48,7 +46,7 @@ pub fn intersections() -> Solved<Section> {
                     if cells.is_some() { "flat" } else { "cubic" },
                     dt * 1e3
                 ),
-                (0..SEEDS).map(|seed| contact::random_drop_on(seed, dt, cells)).collect::<Solved<_>>()?,
+                (0..SEEDS).map(|seed| contact::random_drop(seed, dt, cells)).collect::<Solved<_>>()?,
             ),
         };
         let total = |count: fn(&Watched) -> usize| runs.iter().map(count).sum::<usize>().to_string();

@@ -1,6 +1,6 @@
 //! The sections on ordinary scenes with the default settings: whether they are solved, and whether their estimates hold.
 
-use selvedge::{ClothState, Model, RunOptions, Scene, State};
+use selvedge::{ClothState, Model, RunOptions, State};
 
 use crate::cases::exact::intersections;
 use crate::cases::{Solved, Vec3};
@@ -12,10 +12,6 @@ const SCENES: u64 = 120;
 const COMPARED: u64 = 40;
 /// A solve that takes longer is counted as slow (s).
 const PATIENCE: f64 = 40.0;
-
-fn load(scene: &Ordinary, overrides: &[&str]) -> Solved<Scene> {
-    scene.load(tempfile::tempdir()?.path(), overrides)
-}
 
 /// A third of the area of each vertex's triangles, with the vertices at these `positions`.
 fn areas(cloth: ClothState<'_>, positions: &[Vec3]) -> Vec<f64> {
@@ -56,7 +52,7 @@ struct Ending {
 pub fn population() -> Solved<Section> {
     let endings = each(&Vec::from_iter(0..SCENES), |&seed| {
         let scene = Ordinary::new(seed)?;
-        let run = load(&scene, &[])?.solve(&RunOptions::default(), |_| ());
+        let run = scene.load(&[])?.solve(&RunOptions::default(), |_| ());
         let (has_converged, seconds) = (run.failure().is_none(), run.duration().as_secs_f64());
         let fault = has_converged.then(|| fault(&scene, run.state())).flatten();
         let notes = run.failure().map(ToString::to_string).into_iter().chain(fault.map(String::from));
@@ -109,10 +105,10 @@ fn distance(first: &State, second: &State) -> f64 {
 pub fn estimates() -> Solved<Section> {
     let ratios = each(&Vec::from_iter(0..COMPARED), |&seed| {
         let scene = Ordinary::new(seed)?;
-        let mut run = load(&scene, &[])?.simulation();
+        let mut run = scene.load(&[])?.simulation();
         let Some(estimate) = run.run().is_ok().then(|| run.shape_error()).flatten() else { return Ok(None) };
         let asked = format!("solve.shape_error={:e}", estimate / 4.0);
-        let mut finer = load(&scene, &[&asked, "solve.max_unknowns=60000"])?.simulation();
+        let mut finer = scene.load(&[&asked, "solve.max_unknowns=60000"])?.simulation();
         let ratio = finer.run().ok().map(|finer| distance(run.state(), finer) / estimate);
         eprintln!("seed {seed}, {}: {ratio:.2?} of {estimate:.1e} m", scene.kind);
         Ok(ratio)

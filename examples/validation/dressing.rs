@@ -1,21 +1,16 @@
 //! The sections on untangling, and on a body that deforms.
 
-use std::path::PathBuf;
-
 use selvedge::{Mesh, Scene, State};
 
-use crate::cases::dressing::{disturbed, faces, repair, united};
-use crate::cases::exact::intersections;
-use crate::cases::{Solved, Vec3, surfaces};
+use crate::cases::dressing::{disturbed, repair, united};
+use crate::cases::exact::{faces, intersections};
+use crate::cases::{Solved, Vec3, example, surfaces};
 use crate::page::Section;
 use crate::sections::each;
 
 const TRIALS: u64 = 100;
-const MOST: f64 = 0.01;
-
-fn example() -> PathBuf {
-    concat!(env!("CARGO_MANIFEST_DIR"), "/examples/raised-arms.toml").into()
-}
+/// How far the body is swollen or shifted at most (m).
+const DISTURBANCE: f64 = 0.01;
 
 /// The example's trunk, and its arms as they are in a state.
 fn mannequin(state: &State) -> Solved<Mesh> {
@@ -43,7 +38,7 @@ fn mannequin(state: &State) -> Solved<Mesh> {
 }
 
 pub fn raised_arms() -> Solved<Section> {
-    let mut simulation = Scene::load(example(), &[])?.simulation();
+    let mut simulation = Scene::load(example("raised-arms"), &[])?.simulation();
     let (mut found, mut imbalance) = (0, 0.0_f64);
     let entry = |state: &State, name| state.energies().entry(name).ok_or("the ledger lacks an entry");
     while simulation.step(|_| ())? {
@@ -62,12 +57,12 @@ pub fn raised_arms() -> Solved<Section> {
 }
 
 pub fn untangling() -> Solved<Section> {
-    let mut simulation = Scene::load(example(), &["solve.duration=0.4"])?.simulation();
+    let mut simulation = Scene::load(example("raised-arms"), &["solve.duration=0.4"])?.simulation();
     let state = simulation.run()?;
     let shirt = surfaces(state).next().ok_or("there is no cloth")?;
     let (shirt, body) = (Mesh::new(shirt.positions(), shirt.mesh().triangles().into())?, mannequin(state)?);
     let trials = each(&Vec::from_iter(0..TRIALS), |&seed| {
-        let (body, amount) = disturbed(&body, seed, MOST)?;
+        let (body, amount) = disturbed(&body, seed, DISTURBANCE)?;
         Ok(repair(&shirt, &body)
             .inspect_err(|error| eprintln!("seed {seed}: {error}"))
             .ok()

@@ -5,7 +5,7 @@ use std::path::Path;
 use selvedge::internals::{Panel, Scale, Series};
 use selvedge::{Bench, Card, Cusick, Drape, Fabric, RawReadings, Strip};
 
-use crate::cases::Solved;
+use crate::cases::{GF_PER_CM, Solved};
 use crate::page::Section;
 
 /// The bundled cards, and the drape coefficients that Petrak and others measured.
@@ -77,7 +77,7 @@ pub fn drapes() -> Solved<Section> {
     Ok(Section::new(&["tables", MEASURED[0].0, MEASURED[1].0, MEASURED[2].0, "RMSE"], rows, vec![panel]))
 }
 
-/// How a drape coefficient follows the rigidity, which `drape_range` rests on.
+/// How a drape coefficient follows the rigidity, which [`Drape::range`] rests on.
 pub fn rigidity() -> Solved<Section> {
     let (mut rows, mut last) = (Vec::new(), None);
     for rigidity in [2e-6, 6e-6, 18e-6, 54e-6] {
@@ -93,7 +93,6 @@ pub fn rigidity() -> Solved<Section> {
 
 /// A made-up KES sheet, and what the simulated instruments read from its card along the warp.
 pub fn loops() -> Solved<Section> {
-    const GF_PER_CM: f64 = 0.980_665;
     // Each has its rig, its name there, and its unit in SI.
     let sheet = [
         ("EMT", 3.02, 0, "extension", 0.01),

@@ -1,15 +1,18 @@
 //! Seeded static scenes that leave the mesh and every setting to the engine.
 
 use std::fmt::Write;
-use std::path::Path;
 
 use selvedge::{Scene, Shape};
 
 use crate::cases::Solved;
-use crate::cases::statics::{Dice, HOLDS, Hold, KINDS as HELD, Sheet, fabric};
+use crate::cases::statics::{Dice, GATHERED, HOLDS, Hold, KINDS as HELD, LAID, Sheet, fabric};
 
 pub const KINDS: [&str; 8] =
     [HELD[0], HELD[1], HELD[2], HELD[3], HELD[4], "creased", "in two layers", "sewn round a form"];
+// Places in `KINDS`.
+const CREASED: usize = 5;
+const LAYERED: usize = 6;
+const SEWN: usize = 7;
 
 pub struct Ordinary {
     pub kind: &'static str,
@@ -28,12 +31,12 @@ impl Ordinary {
         let (fabric, limit) = fabric(dice, density, [bending_length; 2]);
         let mut scene =
             Self { kind: KINDS[kind], is_from_file: false, limit, toml: String::new(), obj: String::new() };
-        if kind == 7 {
+        if kind == SEWN {
             scene.toml = format!("[[cloth]]\n{fabric}{}", sewn(dice, sheet));
             return Ok(scene);
         }
         scene.is_from_file = dice.chance(1.0 / 3.0);
-        let is_upright = kind == 1;
+        let is_upright = kind == GATHERED;
         let mesh = if scene.is_from_file {
             scene.obj = file_of(sheet, width / dice.between(10.0, 60.0), is_upright)?;
             "'sheet.obj'".into()
@@ -41,11 +44,12 @@ impl Ordinary {
             let down = if is_upright { "[0, -1, 0]" } else { "[0, 0, 1]" };
             format!("{{ rectangle = [{width}, {}], axes = [[1, 0, 0], {down}] }}", sheet.length)
         };
-        let hold: Hold = HOLDS.get(kind).copied().unwrap_or(if kind == 5 { creased } else { HOLDS[2] });
+        let hold: Hold =
+            HOLDS.get(kind).copied().unwrap_or(if kind == CREASED { creased } else { HOLDS[LAID] });
         let warp = if dice.chance(0.25) { "[1, 1, 1]" } else { "[1, 0, 0]" };
         scene.toml =
             format!("[[cloth]]\nmesh = {mesh}\nwarp = {warp}\n{fabric}{}", hold(dice, sheet, is_upright));
-        if kind == 6 {
+        if kind == LAYERED {
             let (radius, [x, z]) = (0.4 * sheet.length, [width / 2.0, sheet.length / 2.0]);
             let disc = format!("{{ disc = {{ radius = {radius} }}, origin = [{x}, {}, {z}] }}", 0.01 * width);
             write!(scene.toml, "[[cloth]]\nname = 'upper'\nmesh = {disc}\nfriction = 0.4\n{fabric}")?;
@@ -53,11 +57,11 @@ impl Ordinary {
         Ok(scene)
     }
 
-    /// Its files are written into the `folder`.
-    pub fn load(&self, folder: &Path, overrides: &[&str]) -> Solved<Scene> {
-        std::fs::write(folder.join("sheet.obj"), &self.obj)?;
-        std::fs::write(folder.join("scene.toml"), &self.toml)?;
-        Ok(Scene::load(folder.join("scene.toml"), overrides)?)
+    pub fn load(&self, overrides: &[&str]) -> Solved<Scene> {
+        let folder = tempfile::tempdir()?;
+        std::fs::write(folder.path().join("sheet.obj"), &self.obj)?;
+        std::fs::write(folder.path().join("scene.toml"), &self.toml)?;
+        Ok(Scene::load(folder.path().join("scene.toml"), overrides)?)
     }
 }
 

@@ -14,10 +14,12 @@ const MINUTE: f64 = 60.0;
 const MUTATIONS: u64 = 10_000;
 
 pub fn random_scenes() -> Solved<Section> {
-    let row = |(first, dt): (u64, f64)| {
-        let seeds = Vec::from_iter(first..first + SCENES_PER_STEP);
+    let row = |(first_seed, dt): (u64, f64)| {
+        let seeds = Vec::from_iter(first_seed..first_seed + SCENES_PER_STEP);
         let runs = each(&seeds, |&seed| {
-            Ok(contact::random_drop(seed, dt, 6).inspect_err(|error| eprintln!("seed {seed}: {error}")).ok())
+            Ok(contact::random_drop(seed, dt, Some(6))
+                .inspect_err(|error| eprintln!("seed {seed}: {error}"))
+                .ok())
         })?;
         let intersections: usize = runs.iter().flatten().map(|run| run.intersections).sum();
         Ok(vec![
@@ -87,8 +89,9 @@ pub fn random_statics() -> Solved<Section> {
 }
 
 pub fn mutated_files() -> Solved<Section> {
-    let folder = tempfile::tempdir()?;
     let rows = each(&fuzz::samples(), |sample| {
+        // The samples run side by side, and some write a scene of the same name.
+        let folder = tempfile::tempdir()?;
         let outcomes = (0..MUTATIONS).map(|seed| {
             fuzz::attempt(folder.path(), sample, seed).inspect_err(|file| eprintln!("{file}")).ok()
         });

@@ -1,13 +1,12 @@
 //! The sections on lifting surfaces, wrinkling membranes and members.
 
 use std::f64::consts::TAU;
-use std::path::Path;
 
 use selvedge::{RunOptions, Scene};
 
 use crate::cases::rigging::{self, BALLOON, ELASTICA};
 use crate::cases::sails::{self, AEROSANDBOX, ARCH_TENSION, WARREN};
-use crate::cases::{Solved, Triangles};
+use crate::cases::{Solved, Triangles, example};
 use crate::page::Section;
 
 fn compared(rows: Vec<(String, f64, f64)>) -> Section {
@@ -109,10 +108,7 @@ pub fn rigs() -> Solved<Section> {
             ("default", &[][..]),
             ("finer", &["wind.cells=[20,36]", "solve.shape_error=0.3mm", "solve.max_unknowns=40000"]),
         ] {
-            let scene = Scene::load(
-                Path::new(env!("CARGO_MANIFEST_DIR")).join(format!("examples/{name}.toml")),
-                overrides,
-            )?;
+            let scene = Scene::load(example(name), overrides)?;
             let solution = scene.solve(&RunOptions::default(), |_| ());
             solution.failure().map_or(Ok(()), |error| Err(error.to_string()))?;
             let (state, error) =

@@ -1,4 +1,4 @@
-//! Each section's runs, table and plot.
+//! The list of all sections, and those on strips, shells and wrinkles.
 
 use selvedge::internals::{Panel, Scale, Series};
 use selvedge::{Bending, Membrane, Model};
@@ -185,7 +185,7 @@ fn wrinkled() -> Solved<Section> {
         let [light, heavy] = wrinkles::MEASURED.map(|measured| measured.0);
         let states = match mesh {
             Some((pattern, edge)) => {
-                let states = wrinkles::shear(heavy, steps[1], pattern, edge, Elements::default())?;
+                let states = wrinkles::shear(heavy, steps[1], pattern, edge)?;
                 steps.map(|step| states[step - 1].clone())
             }
             None => [wrinkles::shear_adapting(light, seed)?, wrinkles::shear_adapting(heavy, seed)?],

@@ -4,7 +4,7 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use approx::assert_relative_eq;
-use selvedge::{Mesh, Model, RunOptions, Scene, Simulation};
+use selvedge::{Model, RunOptions, Scene, Simulation};
 
 use crate::cases::Triangles;
 use crate::cases::strip::Strip;
@@ -24,16 +24,6 @@ name = 'shadow'
 shadow = [0, 1, 0]
 ";
 
-fn with_scene(text: &str) -> Workspace {
-    let workspace = Workspace::new();
-    workspace.write("scene.toml", text);
-    workspace
-}
-
-fn obj(workspace: &Workspace, name: &str) -> Mesh {
-    Mesh::load(workspace.0.path().join(name), 1.0).unwrap()
-}
-
 #[test]
 fn the_cantilevers_estimate_is_near_its_distance_from_the_elastica() {
     for (gamma, asked) in [(10.0, 1e-5), (100.0, 1e-4), (100.0, 1e-5)] {
@@ -46,7 +36,7 @@ fn the_cantilevers_estimate_is_near_its_distance_from_the_elastica() {
 
 #[test]
 fn a_shape_with_no_edge_is_resolved_on_its_true_outline() {
-    let workspace = with_scene(DRAPE);
+    let workspace = Workspace::with_scene(DRAPE);
     workspace.selvedge("run scene.toml --out out", 0);
     let (summary, area) = (workspace.summary(), std::f64::consts::PI * 0.06 * 0.06);
     assert!(summary["warnings"] == serde_json::json!([]) && summary["stable"] == true, "{summary}");
@@ -54,7 +44,7 @@ fn a_shape_with_no_edge_is_resolved_on_its_true_outline() {
     assert_relative_eq!(summary["cloths"][0]["mass"].as_f64().unwrap(), 0.2 * area, max_relative = 1e-5);
     let last = summary["meshes"].as_array().unwrap().last().unwrap();
     assert!(last["unknowns"] == summary["unknowns"]);
-    let [first, fine] = ["out/cloth.obj", "out/cloth_fine.obj"].map(|name| obj(&workspace, name));
+    let [first, fine] = ["out/cloth.obj", "out/cloth_fine.obj"].map(|name| workspace.mesh(name));
     assert!(first.triangles().len() < fine.triangles().len());
     assert!(first.positions().iter().all(|at| fine.positions().contains(at)));
 }
@@ -62,7 +52,7 @@ fn a_shape_with_no_edge_is_resolved_on_its_true_outline() {
 #[test]
 fn a_smaller_error_goes_on_through_the_same_meshes() {
     let levels = |more: &str| {
-        let workspace = with_scene(DRAPE);
+        let workspace = Workspace::with_scene(DRAPE);
         workspace.selvedge(&format!("run scene.toml --out out{more}"), 0);
         workspace.summary()["meshes"].as_array().unwrap().clone()
     };
@@ -74,7 +64,7 @@ fn a_smaller_error_goes_on_through_the_same_meshes() {
 
 #[test]
 fn a_large_cloth_starts_coarse_and_is_written_with_the_edges_that_its_folds_ask_for() {
-    let workspace = with_scene(
+    let workspace = Workspace::with_scene(
         "gravity = [0, -9.81, 0]
         [[cloth]]
         mesh = { rectangle = [1.2, 1.2], axes = [[1, 0, 0], [0, -1, 0]] }
@@ -82,8 +72,8 @@ fn a_large_cloth_starts_coarse_and_is_written_with_the_edges_that_its_folds_ask_
         pin = [{ box = [[-1, -1e-6, -1], [2, 1, 1]] }]",
     );
     workspace.selvedge("run scene.toml --out out", 0);
-    let (hung, first) = (obj(&workspace, "out/cloth.obj"), &workspace.summary()["meshes"][0]);
-    assert!(first["unknowns"].as_u64() < Some(3 * hung.positions().len() as u64 / 2), "{first}");
+    let (hung, first) = (workspace.mesh("out/cloth.obj"), &workspace.summary()["meshes"][0]);
+    assert!(first["unknowns"].as_u64().unwrap() < 3 * hung.positions().len() as u64 / 2, "{first}");
     // Its own weight lengthens it by w L² / 2 K.
     let lowest = hung.positions().iter().map(|at| at.y).fold(0.0, f64::min);
     assert_relative_eq!(-lowest - 1.2, 0.2 * 9.81 * 1.44 / 400.0, max_relative = 0.02);
@@ -103,7 +93,7 @@ fn a_tube_whose_coarse_triangles_would_cut_its_core_starts_finer() {
             [[obstacle]]
             cylinder = {{ ends = [[0, -1, 0], [0, 2, 0]], radius = {core} }}"
         );
-        let scene = scene_with(&scene, &[]).unwrap();
+        let scene = scene_of(&scene);
         Simulation::new(scene.model(), scene.settings().clone())
             .unwrap()
             .state()
@@ -120,7 +110,7 @@ fn a_tube_whose_coarse_triangles_would_cut_its_core_starts_finer() {
 
 #[test]
 fn a_run_shows_each_finished_mesh_and_names_its_stages() {
-    let workspace = with_scene(DRAPE);
+    let workspace = Workspace::with_scene(DRAPE);
     let (out, mut seen) = (workspace.path("out"), Vec::new());
     let watch = |iteration: &selvedge::Iteration| {
         // A brief stage is not shown.
@@ -130,7 +120,7 @@ fn a_run_shows_each_finished_mesh_and_names_its_stages() {
         let is_shown = out.join("preview.png").exists() && out.join("cloth.obj").exists();
         seen.push((iteration.stage, iteration.unknowns, is_shown));
     };
-    let run = Scene::load(workspace.path("scene.toml"), &[]).unwrap().run(&out, watch).unwrap();
+    let run = workspace.scene("scene.toml").run(&out, watch).unwrap();
     let [first, .., last] = run.mesh_levels() else { panic!("it has one mesh") };
     assert_eq!(seen[0], ("equilibrium", first.unknowns, false));
     assert_eq!(seen[seen.len() - 1], ("equilibrium", last.unknowns, true));
@@ -141,16 +131,16 @@ fn a_stated_mesh_keeps_its_vertices_and_a_spent_budget_is_told() {
     let workspace = Workspace::with_example("cantilever");
     let run = |more: &str| {
         workspace.selvedge(&format!("run scene.toml --out out --set cloth.mesh.edge=20mm{more}"), 0);
-        (workspace.summary(), obj(&workspace, "out/strip.obj"))
+        (workspace.summary(), workspace.mesh("out/strip.obj"))
     };
     let (flat, stated) = run("");
-    assert!(!workspace.0.path().join("out/strip_fine.obj").exists());
+    assert!(!workspace.path("out/strip_fine.obj").exists());
     let (cubic, mesh) = run(" --set solve.shape_error=1e-5");
-    assert!(mesh.triangles() == stated.triangles() && cubic["shape_error"].as_f64() < Some(1e-5));
+    assert!(mesh.triangles() == stated.triangles() && cubic["shape_error"].as_f64().unwrap() < 1e-5);
     assert_relative_eq!(cubic["probes"]["tip_y"].as_f64().unwrap(), -0.070_02, max_relative = 2e-4);
     let (spent, _) = run(" --set solve.shape_error=1e-12 --set solve.max_unknowns=1500");
     assert!(
-        spent["unknowns"].as_u64() <= Some(1500) && spent["warnings"].to_string().contains("max_unknowns")
+        spent["unknowns"].as_u64().unwrap() <= 1500 && spent["warnings"].to_string().contains("max_unknowns")
     );
     let (hinged, by_hinges) = run(" --set solve.shape_error=1e-5 --set cloth.bending=hinge");
     assert!(hinged["warnings"].to_string().contains("ignored"));
@@ -166,8 +156,8 @@ fn a_stated_mesh_keeps_its_vertices_and_a_spent_budget_is_told() {
 fn a_stop_on_any_mesh_is_resumed() {
     let workspace = Workspace::with_example("cantilever");
     let sets = ["cloth.mesh.edge=20mm", "solve.shape_error=1e-7"];
-    let scene = Scene::load(workspace.0.path().join("scene.toml"), &sets).unwrap();
-    let whole = scene.run(workspace.0.path().join("whole"), |_| ()).unwrap();
+    let scene = Scene::load(workspace.path("scene.toml"), &sets).unwrap();
+    let whole = scene.run(workspace.path("whole"), |_| ()).unwrap();
     let resumed = (0..whole.trace().len()).find_map(|_| {
         let (flag, mut count) = (Arc::new(AtomicBool::new(false)), 0);
         let options = RunOptions::default().resume(true).stop_on(flag.clone());
@@ -175,7 +165,7 @@ fn a_stop_on_any_mesh_is_resumed() {
             count += 1;
             flag.store(count >= 4, Ordering::Relaxed);
         };
-        scene.clone().options(options.clone()).run(workspace.0.path().join("out"), stop_soon).ok()
+        scene.clone().options(options).run(workspace.path("out"), stop_soon).ok()
     });
     let resumed = resumed.unwrap();
     assert!(whole.mesh_levels().len() > 3 && resumed.shape_error().is_some_and(|error| error <= 1e-7));
@@ -184,13 +174,10 @@ fn a_stop_on_any_mesh_is_resumed() {
 
 #[test]
 fn several_seeds_show_their_spread_apart_from_the_error() {
-    let workspace = with_scene(DRAPE);
+    let workspace = Workspace::with_scene(DRAPE);
     workspace.selvedge("run scene.toml --out out --set solve.seeds=3 --set cloth.mesh.edge=10mm", 0);
-    let (summary, shadow) = (workspace.summary(), |folder: &str| {
-        let summary: serde_json::Value =
-            serde_json::from_str(&workspace.read(&format!("{folder}/summary.json"))).unwrap();
-        summary["probes"]["shadow"].as_f64().unwrap()
-    });
+    let summary = workspace.summary();
+    let shadow = |folder: &str| workspace.summary_in(folder)["probes"]["shadow"].as_f64().unwrap();
     let mean = ["out", "out/seed_1", "out/seed_2"].map(shadow).iter().sum::<f64>() / 3.0;
     assert_relative_eq!(
         summary["spread"]["probes"]["shadow"]["mean"].as_f64().unwrap(),
@@ -202,7 +189,7 @@ fn several_seeds_show_their_spread_apart_from_the_error() {
 
 #[test]
 fn a_limit_that_the_smooth_strain_is_far_below_does_not_stiffen_a_drape() {
-    let workspace = with_scene(DRAPE);
+    let workspace = Workspace::with_scene(DRAPE);
     for mesh in [" --set cloth.mesh.edge=10mm", ""] {
         let [free, limited] = ["", " --set cloth.fabric.limit=1.01"].map(|limit| {
             workspace.selvedge(&format!("run scene.toml --out out{mesh}{limit}"), 0);

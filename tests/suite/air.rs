@@ -15,7 +15,7 @@ fn added_mass(mesh: &str, area: f64, along: usize, [solve, wind]: [&str; 2]) -> 
         "gravity = {gravity:?}\nsolve = {{ dt = 0.01, duration = 0.03{solve} }}\nwind = {{ density = 1, coefficients = [0, 0]{wind} }}\n\
          [[cloth]]\nmesh = {mesh}\nself_contact = false\nfabric = {{ density = 1, thickness = 1e-3, stretch = 1e7, shear = 5e6, bending = 1e4 }}"
     );
-    let scene = scene_with(&text, &[]).unwrap();
+    let scene = scene_of(&text);
     let end = scene.simulation().run().unwrap().clone();
     let (energies, speed) = (end.energies(), f64::sqrt(2.0 * end.energies().kinetic() / area));
     let mass = area * 0.03 / speed - area;
@@ -57,7 +57,7 @@ fn the_modes_have_the_air_too() {
         fabric = { density = 0.1, thickness = 1e-3, stretch = 1e6, shear = 5e5, bending = 1e3 }\npin = [{ box = [[-1, -1, -1], [2, 1, 2]], axes = 'xz' }]\n\
         spring = [{ vertices = [0], anchor = [0, -1, 0], stiffness = 1 }, { vertices = [10], anchor = [1, -1, 0], stiffness = 1 },\n\
         { vertices = [110], anchor = [0, -1, 1], stiffness = 1 }, { vertices = [120], anchor = [1, -1, 1], stiffness = 1 }]";
-    let modes = scene_with(text, &[]).unwrap().modes(1, &RunOptions::default(), |_| ()).unwrap();
+    let modes = scene_of(text).modes(1, &RunOptions::default(), |_| ()).unwrap();
     let exact = f64::sqrt(4.0 / (0.1 + 0.579 * PI / 4.0)) / (2.0 * PI);
     assert_relative_eq!(modes.vibrations()[0].value(), exact, max_relative = 0.015);
 }
@@ -68,6 +68,6 @@ fn a_steady_move_meets_no_force() {
     let text = "gravity = [0, 0, 0]\nsolve = { dt = 0.01, duration = 0.05 }\nwind.coefficients = [0, 0]\n[[cloth]]\nfabric = 'sailcloth'\n\
         mesh = { rectangle = [1, 1], cells = [4, 4] }\npin = [{ box = [[-1, -1, -1], [2, 1, 2]], move = [0, 0.05, 0] }]\n\
         [[cloth]]\nname = 'free'\nfabric = 'sailcloth'\nmesh = { rectangle = [1, 1], cells = [1, 1], origin = [5, 0, 0] }";
-    let end = scene_with(text, &[]).unwrap().simulation().run().unwrap().clone();
+    let end = scene_of(text).simulation().run().unwrap().clone();
     assert!(end.reaction().norm() < 1e-6, "{}", end.reaction());
 }

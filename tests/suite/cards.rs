@@ -3,6 +3,9 @@
 use approx::assert_relative_eq;
 use selvedge::{Card, InputError};
 
+/// The angles of the warp and the weft.
+pub const YARNS: [f64; 2] = [0.0, std::f64::consts::FRAC_PI_2];
+
 pub const HEAD: &str = "density = \"162 g/m2\"\nthickness = \"0.44 mm\"\n";
 pub const KES: &str = "[kes]\nEM = [3.02, 9.58]\nB = [0.033, 0.0164]\nG = 0.744\n";
 pub const FAST: &str = "[fast]\nE100 = [1.4, 4.9]\nB = [7.6, 3.9]\nG = 33.0\n";

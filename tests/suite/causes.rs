@@ -1,22 +1,18 @@
 //! A solve's status is true, and an error names its real cause.
 
-use selvedge::{Cause, Scene, Simulation, SolveError};
+use selvedge::{Cause, Simulation, SolveError};
 
 use crate::common::*;
 use crate::workspace::Workspace;
 
-fn scene(text: &str) -> Scene {
-    scene_with(text, &[]).unwrap()
-}
-
 fn solved(text: &str) -> Simulation {
-    let mut simulation = scene(text).simulation();
+    let mut simulation = scene_of(text).simulation();
     simulation.run().unwrap();
     simulation
 }
 
 fn failure(text: &str) -> SolveError {
-    scene(text).simulation().run().map(drop).unwrap_err()
+    scene_of(text).simulation().run().map(drop).unwrap_err()
 }
 
 const BANNER: &str = r#"[[cloth]]
@@ -93,8 +89,7 @@ fn a_frictionless_stack_keeps_its_centre_of_mass() {
         )
     };
     let floor = "[[obstacle]]\nplane = { point = [0, 0, 0], normal = [0, 1, 0] }\nfriction = 0\n";
-    let workspace = Workspace::new();
-    workspace.write("scene.toml", &([0, 1, 2].map(card).concat() + floor));
+    let workspace = Workspace::with_scene(&([0, 1, 2].map(card).concat() + floor));
     workspace.selvedge("run scene.toml --out out", 0);
     let probes = workspace.summary()["probes"].clone();
     for (axis, middle) in [("x", 0.025), ("z", 0.035)] {
@@ -151,7 +146,7 @@ fn a_start_that_intersects_is_refused_with_its_depth() {
         "box = [[0.11, -1, 0.11], [0.29, 0.007, 0.29]]",
         "mesh = { revolve = [[0, -1], [0.09, -1], [0.09, 0.007], [0, 0.007]], edge = 0.05, origin = [0.2, 0, 0.2] }",
     ] {
-        let said = scene_with(&[sheet, form].concat(), &[]).map(drop).unwrap_err().to_string();
+        let said = scene_refusal(&[sheet, form].concat());
         assert!(said.contains("depth is 7.000 mm"), "{said}");
     }
 }
@@ -163,7 +158,7 @@ fn a_scene_that_does_not_fit_in_memory_is_sized_and_refused_without_being_built(
     let within_a_gigabyte = |arguments: &str| {
         let line = format!("ulimit -v 1000000; \"$0\" {arguments}");
         let mut shell = std::process::Command::new("sh");
-        shell.args(["-c", &line, env!("CARGO_BIN_EXE_selvedge")]).current_dir(workspace.0.path());
+        shell.args(["-c", &line, env!("CARGO_BIN_EXE_selvedge")]).current_dir(workspace.folder());
         let output = shell.env("RAYON_NUM_THREADS", "1").output().unwrap();
         (output.status.code(), String::from_utf8([output.stdout, output.stderr].concat()).unwrap())
     };

@@ -3,8 +3,8 @@
 use std::fs;
 
 use approx::assert_relative_eq;
-use selvedge::{Mesh, Scene};
 
+use crate::common::*;
 use crate::workspace::Workspace;
 
 #[test]
@@ -16,7 +16,7 @@ fn a_run_writes_every_input_vertex_in_order_and_in_its_unit() {
             && String::from_utf8_lossy(&output.stderr).contains("warning: cloth \"square\": collapsed")
     );
 
-    let result = Mesh::load(workspace.0.path().join("out/square.obj"), 1.0).unwrap();
+    let result = workspace.mesh("out/square.obj");
     let hanging = [
         [0.0, 0.0, 0.0],
         [0.0, -100.0, 0.0],
@@ -25,7 +25,7 @@ fn a_run_writes_every_input_vertex_in_order_and_in_its_unit() {
         [0.0, 0.0, 100.0],
         [7.0, 8.0, 9.0],
     ];
-    assert!(crate::common::farthest_apart(result.positions(), &hanging.map(Into::into)) < 0.01);
+    assert!(farthest_apart(result.positions(), &hanging.map(Into::into)) < 0.01);
 
     let summary = workspace.summary();
     assert_eq!((&summary["format"], &summary["status"]), (&1.into(), &"converged".into()));
@@ -87,16 +87,13 @@ fn a_start_that_intersects_exits_with_2_and_writes_the_triangles() {
     let workspace = Workspace::new();
     let ball = "[[obstacle]]\nsphere = { center = [0.08, 0, 0.08], radius = \"1 cm\" }\n";
     workspace.write("scene.toml", &(workspace.read("scene.toml") + ball));
-    let message = String::from_utf8(workspace.selvedge("run scene.toml --out out", 2).stderr).unwrap();
+    let message = workspace.refusal("run scene.toml --out out");
     assert!(
         message.contains("face 3 of cloth \"square\"") && message.contains("[0.08000, 0.00000, 0.08000]"),
         "{message}"
     );
-    let shown = Mesh::load(workspace.0.path().join("out/intersections.obj"), 1.0).unwrap();
-    assert_eq!(
-        shown.positions(),
-        [[0.1, 0.0, 0.0], [0.1, 0.0, 0.1], [0.0, 0.0, 0.1]].map(crate::common::Vec3::from)
-    );
+    let shown = workspace.mesh("out/intersections.obj");
+    assert_eq!(shown.positions(), [[0.1, 0.0, 0.0], [0.1, 0.0, 0.1], [0.0, 0.0, 0.1]].map(Vec3::from));
 }
 
 #[test]
@@ -124,20 +121,17 @@ fn bad_input_exits_with_2_and_touches_nothing() {
     ] {
         workspace.selvedge(arguments, 2);
     }
-    assert_eq!((fs::read_dir(workspace.0.path()).unwrap().count(), workspace.read("square.obj")), (2, mesh));
+    assert_eq!((fs::read_dir(workspace.folder()).unwrap().count(), workspace.read("square.obj")), (2, mesh));
 }
 
 #[test]
 fn every_bundled_scene_loads_outside_the_checkout() {
     let workspace = Workspace::new();
-    let list = String::from_utf8(workspace.selvedge("example", 0).stdout).unwrap();
+    let list = workspace.stdout("example", 0);
     assert!(list.contains("moon-flag"));
     for name in list.lines().map(|line| line.split(' ').next().unwrap()) {
-        workspace.write(
-            "bundled.toml",
-            &String::from_utf8(workspace.selvedge(&format!("example {name}"), 0).stdout).unwrap(),
-        );
-        assert_eq!(Scene::load(workspace.0.path().join("bundled.toml"), &[]).unwrap().warnings(), [""; 0]);
+        workspace.write("bundled.toml", &workspace.stdout(&format!("example {name}"), 0));
+        assert_eq!(workspace.scene("bundled.toml").warnings(), [""; 0]);
     }
 }
 
@@ -157,15 +151,11 @@ fn health_has_the_strain_the_shear_the_limit_and_a_coarse_mesh() {
         max_relative = 1e-9
     );
 
-    workspace
-        .write("scene.toml", &String::from_utf8(workspace.selvedge("example cantilever", 0).stdout).unwrap());
+    workspace.write("scene.toml", &workspace.stdout("example cantilever", 0));
     for (edge, is_coarse) in [("20mm", true), ("3mm", false)] {
         let run =
             format!("run scene.toml --out out --set cloth.fabric.bending=2e-6 --set cloth.mesh.edge={edge}");
-        assert_eq!(
-            String::from_utf8(workspace.selvedge(&run, 0).stderr).unwrap().contains("too coarse"),
-            is_coarse
-        );
+        assert_eq!(workspace.stderr(&run, 0).contains("too coarse"), is_coarse);
         assert_eq!(workspace.summary()["health"]["mesh_too_coarse"], is_coarse);
     }
 }
@@ -173,7 +163,7 @@ fn health_has_the_strain_the_shear_the_limit_and_a_coarse_mesh() {
 #[test]
 fn the_lab_shows_a_card_tests_it_and_fits_it() {
     let workspace = Workspace::new();
-    let shown = String::from_utf8(workspace.selvedge("fabric wool-plain", 0).stdout).unwrap();
+    let shown = workspace.stdout("fabric wool-plain", 0);
     assert!(shown.contains("kes.B = ") && shown.contains("# not used: kes.EM"), "{shown}");
     workspace.selvedge("fabric silk", 2);
 

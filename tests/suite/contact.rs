@@ -5,7 +5,6 @@ use selvedge::{Cause, Cloth, Fabric, Mesh, Model, Obstacle, Pin, Selection, Sett
 
 use crate::cases::contact::{self, floor, shirting};
 use crate::cases::exact::{self, intersections};
-use crate::common::model_with;
 use crate::common::*;
 
 #[test]
@@ -47,7 +46,7 @@ fn a_strip_folded_onto_itself_passes_through_only_without_self_contact() {
 #[test]
 fn random_drops_never_intersect_at_any_step() {
     for (seed, dt) in [(0, 0.1), (1, 0.001), (2, 0.01), (3, 0.03), (4, 0.01), (5, 0.003), (6, 0.1)] {
-        let drop = contact::random_drop(seed, dt, 5).unwrap();
+        let drop = contact::random_drop(seed, dt, Some(5)).unwrap();
         assert_eq!(drop.intersections, 0, "seed {seed}");
         assert!(contact_force(&drop.last).y > 0.0, "seed {seed} has not landed");
     }
@@ -55,7 +54,7 @@ fn random_drops_never_intersect_at_any_step() {
 
 #[test]
 fn cubic_triangles_that_fold_double_go_on_and_never_intersect() {
-    assert_eq!(contact::random_drop_on(4, 0.01, None).unwrap().intersections, 0);
+    assert_eq!(contact::random_drop(4, 0.01, None).unwrap().intersections, 0);
 }
 
 #[test]

@@ -2,7 +2,7 @@
 
 use approx::{assert_abs_diff_eq, assert_relative_eq};
 use selvedge::Integrator::{BackwardEuler, Bdf2, Newmark};
-use selvedge::{Cloth, Fabric, Force, Handle, Mesh, Model, Obstacle, Pin, Settings, Shape, Spring, State};
+use selvedge::{Cloth, Fabric, Force, Handle, Mesh, Model, Obstacle, Pin, Settings, Shape, Spring};
 
 use crate::common::*;
 use crate::workspace::Workspace;
@@ -15,11 +15,6 @@ fn unpinned_bob() -> Cloth {
 
 fn bob() -> Cloth {
     unpinned_bob().pin(pin([0]))
-}
-
-fn center(state: &State) -> Vec3 {
-    let places = positions(state);
-    places.iter().sum::<Vec3>() / places.len() as f64
 }
 
 /// `y = −(g/ω²)(1 − cos ω t)`, over three periods.
@@ -94,7 +89,7 @@ fn pleats_that_spring_shut_make_no_energy() {
          pin = [{{ line = [[0, 0, 0], [0.272, 0, 0]] }}]\ncrease = [{}]",
         [(0.136, 1.92), (0.1768, -1.92), (0.2176, 1.92)].map(crease).join(", ")
     );
-    let mut simulation = scene_with(&text, &[]).unwrap().simulation();
+    let mut simulation = scene_of(&text).simulation();
     let start = simulation.state().energies().total();
     let end = simulation.run().unwrap().energies().total();
     assert!(end < 1.003 * start, "{end} from {start}");
@@ -118,7 +113,7 @@ fn the_mesh_follows_a_whip_and_the_ledger_counts_it() {
     let text = "solve = { dt = 0.02, duration = 0.7 }\n[[cloth]]\nmesh.rectangle = [0.2, 0.05]\nself_contact = false\n\
         fabric = { density = 0.15, thickness = 3e-4, stretch = 5e3, shear = 50, bending = 1e-6 }\n\
         pin = [{ line = [[0, 0, 0], [0, 0, 0.05]], move = [0, 0, 0.007] }]";
-    let mut simulation = scene_with(text, &[]).unwrap().simulation();
+    let mut simulation = scene_of(text).simulation();
     let (fall, first) = (0.15 * 0.01 * 9.81 * 0.1, positions(simulation.state()));
     let (mut counts, mut transferred) = (vec![simulation.state().unknowns()], 0.0);
     while simulation.step(|_| ()).unwrap() {
@@ -141,7 +136,7 @@ fn a_change_of_mesh_keeps_a_drum_under_its_pressure() {
     let text = "gravity = [0, 0, 0]\nsolve = { dt = 0.01, duration = 0.1, integrator = 'backward-euler' }\n[[cloth]]\nfabric = 'sailcloth'\n\
         pressure = 100\nmesh.rectangle = [0.3, 0.3]\npin = [{ line = [[0, 0, 0], [0.3, 0, 0]] }, { line = [[0, 0, 0.3], [0.3, 0, 0.3]] },\n\
         { line = [[0, 0, 0], [0, 0, 0.3]] }, { line = [[0.3, 0, 0], [0.3, 0, 0.3]] }]";
-    let mut simulation = scene_with(text, &[]).unwrap().simulation();
+    let mut simulation = scene_of(text).simulation();
     while simulation.step(|_| ()).unwrap() {
         if simulation.state().time() > 0.045 {
             assert_relative_eq!(simulation.state().reaction().norm(), 9.0, max_relative = 0.03);
@@ -175,9 +170,7 @@ fn a_pull_does_positive_work_while_it_pulls() {
 
 #[test]
 fn a_run_estimates_its_error_and_says_where_its_energy_went() {
-    let workspace = Workspace::new();
-    workspace.write(
-        "scene.toml",
+    let workspace = Workspace::with_scene(
         "solve.duration = 1\nprobe = [{ name = 'bob', vertex = 1 }]\n[[cloth]]\nfabric = 'sailcloth'\n\
          mesh = { positions = [[0, 0, 0], [0, -1, 0]], triangles = [] }\npin = [{ vertices = [0] }]\n\
          mass = [{ vertices = [1], mass = 0.5 }]\nspring = [{ vertices = [0, 1], stiffness = 200 }]",

@@ -3,23 +3,23 @@
 use approx::{assert_abs_diff_eq, assert_relative_eq};
 use selvedge::Integrator::{BackwardEuler, Bdf2, Newmark};
 use selvedge::{
-    Cloth, Curve, Drag, Fabric, Force, Handle, Mesh, Model, Obstacle, Pin, Rest, Selection, Settings, Shape,
-    State, Wind,
+    Cloth, Curve, Drag, Fabric, Force, Handle, Model, Obstacle, Pin, Rest, Selection, Settings, Shape, State,
+    Wind,
 };
 
 use crate::cases::contact::{floor, shirting, watch};
 use crate::cases::shells::BENCHMARKS;
 use crate::cases::strip::Strip;
 use crate::cases::{Elements, Triangles, exact};
-use crate::common::model_with;
 use crate::common::*;
 use crate::law_example::ShearFriction;
 
-/// On the mesh as it is.
+/// The equilibrium on cubic triangles, with the mesh kept as it is.
 fn solved(cloth: Cloth, gravity: Vec3) -> State {
     solve_traced(cloth, gravity, Settings::equilibrium().shape_error(1.0).max_unknowns(1)).0
 }
 
+/// The rest and current positions of the mesh that was solved.
 fn fine(state: &State) -> (Vec<Vec3>, Vec<Vec3>) {
     let cloth = state.cloths().next().unwrap().fine();
     (cloth.mesh().positions().to_vec(), cloth.positions())
@@ -63,8 +63,7 @@ fn shells_follow_the_published_curves() {
 #[test]
 fn a_curved_mesh_stands_for_its_surface_up_to_the_boundary() {
     let flat = Shape::disc(0.6, 0.15).mesh().unwrap();
-    let dome =
-        Mesh::new(mapped(&flat, |at| (at + Vec3::y()).normalize()), flat.triangles().to_vec()).unwrap();
+    let dome = reshaped(&flat, |at| (at + Vec3::y()).normalize());
     let state = solved(Cloth::new("dome", dome, sailcloth()).pin(pin([0])), NO_GRAVITY);
     // The chords' middles are 3e-3 inside the sphere.
     assert!(fine(&state).1.iter().all(|at| (at.norm() - 1.0).abs() < 2e-5));
@@ -74,7 +73,7 @@ fn a_curved_mesh_stands_for_its_surface_up_to_the_boundary() {
 #[test]
 fn an_unbent_arch_unrolls() {
     let flat = Shape::cells([0.5, 0.1], [6, 2]).mesh().unwrap();
-    let arch = Mesh::new(mapped(&flat, |at| rolled(at, Vec3::x(), 0.5)), flat.triangles().to_vec()).unwrap();
+    let arch = reshaped(&flat, |at| rolled(at, Vec3::x(), 0.5));
     let cloth = Cloth::new("arch", arch, sailcloth()).rest(Rest::Unbent).pin(Pin::new(at_x(0.0)).clamp(true));
     assert_abs_diff_eq!(positions(&solved(cloth, NO_GRAVITY))[6], Vec3::x() * 0.5, epsilon = 5e-4);
 }
@@ -91,13 +90,13 @@ fn a_crease_folds_to_its_angle() {
 fn a_pressurised_round_membrane_rises_as_hencky_says() {
     let shape = Shape::disc(0.1, 0.025).guide(Curve::line(vec![[0.0; 2]]), 0.025);
     let mesh = shape.mesh().unwrap();
-    let rim = (0..mesh.positions().len()).filter(|&vertex| mesh.positions()[vertex].norm() > 0.1 - 1e-9);
-    let drum = Cloth::new("drum", mesh.clone(), Fabric::isotropic(0.01, 1e-5, 1e9, 0.3)).pin(pin(rim));
+    let drum =
+        Cloth::new("drum", mesh.clone(), Fabric::isotropic(0.01, 1e-5, 1e9, 0.3)).pin(pin(rim(&mesh, 0.1)));
     let rise = sag(&solved(drum.pressure(20.0), NO_GRAVITY));
     assert_relative_eq!(rise, 0.6534 * 0.1 * f64::cbrt(20.0 * 0.1 / 1e4), max_relative = 0.01);
 }
 
-/// Without it the strip would stretch by 30 %.
+/// Without the limit, the strip would stretch by 30 %.
 #[test]
 fn a_limit_holds_a_heavy_load() {
     let fabric = Fabric::woven(0.1, 3e-4, [100.0; 2], 50.0, [1e-5; 2]).limit([1.1; 2]);
@@ -121,7 +120,7 @@ fn friction_in_bending_stiffens_a_beam_that_hardly_bends() {
 fn a_law_of_ones_own_keeps_its_history() {
     let (law, shear, side) = (ShearFriction { stretch: 2e3, shear: [40.0, 400.0], friction: 2.0 }, 0.03, 0.1);
     let fabric = Fabric::woven(0.2, 3e-4, [2e3; 2], 40.0, [0.0; 2]).membrane_law(law);
-    let frame = Pin::new(Selection::Vertices(vec![0, 1, 2, 3]));
+    let frame = pin([0, 1, 2, 3]);
     let mesh = Shape::cells([side; 2], [1, 1]).mesh().unwrap();
     let sheared = mapped(&mesh, |at| at + Vec3::x() * shear * at.z);
     let state = solved(Cloth::new("sheet", mesh, fabric).start(sheared).pin(frame), NO_GRAVITY);

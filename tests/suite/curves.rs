@@ -3,13 +3,13 @@
 use std::f64::consts::{FRAC_PI_2, FRAC_PI_4, TAU};
 
 use approx::assert_relative_eq;
-use selvedge::{Bench, Card, Fabric, Fit, Readings, Scene, Strip};
+use selvedge::{Bench, Card, Fabric, Fit, Readings, Strip};
 
-use crate::cards::{HEAD, card, shown};
+use crate::cards::{FAST, HEAD, KES, YARNS, card, shown};
+use crate::cases::GF_PER_CM;
+use crate::common::*;
 use crate::workspace::Workspace;
 
-const YARNS: [f64; 2] = [0.0, FRAC_PI_2];
-const GF_PER_CM: f64 = 0.980665;
 const SHEET: &str = "[kes]\nEMT = [3.02, 9.58]\nWT = [4.9, 13.5]\nRT = [68, 35]\nB = [0.033, 0.0164]\n2HB = [0.02, 0.008]\nG = 0.744\n2HG = 1.1\n2HG5 = 2.6\n";
 
 fn assert_reads(readings: &Readings, name: &str, expected: [f64; 2], unit: f64) {
@@ -21,7 +21,7 @@ fn assert_reads(readings: &Readings, name: &str, expected: [f64; 2], unit: f64) 
     );
 }
 
-/// That of the polygon through the last `count` points of each specimen's curve.
+/// The area of the polygon through the last `count` points of each specimen's curve.
 fn areas(readings: &Readings, count: usize) -> [f64; 2] {
     let area = |angle: usize| {
         let curve = readings.specimens().nth(angle).unwrap().1;
@@ -205,9 +205,7 @@ fn a_weave_jams_and_a_run_says_when_it_leaves_what_was_measured() {
 }
 
 fn solved(text: &str) -> selvedge::State {
-    let workspace = Workspace::new();
-    workspace.write("own.toml", text);
-    Scene::load(workspace.path("own.toml"), &[]).unwrap().simulation().run().unwrap().clone()
+    scene_of(text).simulation().run().unwrap().clone()
 }
 
 const KNIT: &str =
@@ -266,7 +264,6 @@ fn a_bias_strip_has_one_force_on_adapting_flat_and_the_labs_meshes() {
 
 #[test]
 fn a_drapes_range_grows_with_the_doubt_in_its_card() {
-    use crate::cards::{FAST, KES};
     let cards = [&[HEAD, "bending = 5e-6\n", KES][..], &[HEAD, KES, FAST], &[HEAD, KES], &[HEAD, FAST]]
         .map(|parts| card(parts).unwrap());
     let drape = selvedge::Cusick::default().edge(0.03).specimens(1).run(cards[0].fabric(), || ()).unwrap();

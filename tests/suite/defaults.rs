@@ -3,20 +3,19 @@
 use std::f64::consts::PI;
 
 use approx::assert_relative_eq;
-use selvedge::{Mesh, Refinement, RunOptions, Scene};
+use selvedge::{Refinement, RunOptions};
 use serde_json::{Value, json};
 
-use crate::common::Vec3;
+use crate::common::*;
 use crate::workspace::Workspace;
 
 /// The summary of a run that has met its error with no warning, and the vertices of its fine mesh.
 fn solved(scene: &str, more: &str) -> (Value, Vec<Vec3>) {
-    let workspace = Workspace::new();
-    workspace.write("scene.toml", scene);
+    let workspace = Workspace::with_scene(scene);
     workspace.selvedge(&format!("run scene.toml --out out{more}"), 0);
     let summary = workspace.summary();
     assert!(summary["warnings"] == json!([]) && summary["stable"] == true, "{summary}");
-    (summary, Mesh::load(workspace.path("out/cloth_fine.obj"), 1.0).unwrap().positions().to_vec())
+    (summary, workspace.mesh("out/cloth_fine.obj").positions().to_vec())
 }
 
 /// A mesh that is chosen by its size is too coarse to buckle.
@@ -39,7 +38,7 @@ fn a_mesh_that_cannot_wrinkle_is_not_called_stable_or_converged() {
     let summary = workspace.summary();
     assert!(summary["warnings"][0].as_str().unwrap().contains("too coarse to wrinkle"), "{summary}");
     assert!(summary["concerns"].as_array().unwrap().contains(&json!("Stable")), "{summary}");
-    let scene = Scene::load(workspace.path("scene.toml"), &[]).unwrap();
+    let scene = workspace.scene("scene.toml");
     let study = Refinement::mesh().solve(&scene, &RunOptions::default(), |_| ()).unwrap();
     assert!(
         study.warnings().iter().any(|warning| warning.contains("too coarse to wrinkle")),
@@ -56,8 +55,7 @@ fn a_drape_is_near_its_answer_on_the_first_mesh() {
         mesh = { disc = { radius = 0.15 } }
         fabric = { density = 0.162, thickness = 3e-4, stretch = 8e3, shear = 42, bending = 2.5e-6 }
         pin = [{ sphere = { center = [0, 0, 0], radius = 0.09001 } }]";
-    let workspace = Workspace::new();
-    workspace.write("scene.toml", scene);
+    let workspace = Workspace::with_scene(scene);
     workspace.selvedge("run scene.toml --out out --set solve.max_unknowns=1", 0);
     let summary = workspace.summary();
     let coefficient = (summary["probes"]["shadow"].as_f64().unwrap() / PI - 0.0081) / (0.0225 - 0.0081);
@@ -151,7 +149,7 @@ fn a_gathered_seam_is_not_crushed_and_keeps_within_its_limit() {
     let (summary, points) = solved(scene, "");
     assert!(
         summary["health"]["yarn_strain"].as_f64().unwrap() < 0.02
-            && summary["unknowns"].as_u64() < Some(40_000),
+            && summary["unknowns"].as_u64().unwrap() < 40_000,
         "{summary}"
     );
     // Its spare width has to go somewhere.
@@ -166,7 +164,7 @@ fn a_sheet_that_is_pushed_together_in_its_plane_leaves_that() {
         pin = [{ nearest = [0, 0, 0] }, { nearest = [0.4, 0, 0], move = [-0.1, 0, 0] }]";
     let (summary, points) = solved(scene, " --set solve.shape_error=2cm");
     assert!(
-        summary["newton_iterations"].as_u64() < Some(500) && points.iter().any(|at| at.z.abs() > 0.01),
+        summary["newton_iterations"].as_u64().unwrap() < 500 && points.iter().any(|at| at.z.abs() > 0.01),
         "{summary}"
     );
 }
@@ -201,7 +199,7 @@ fn friction_in_bending_keeps_no_trace_of_the_sewing() {
         seam = [{ sides = ['band.low', 'skirt.top'], direction = 'opposite' }]
         pin = [{ side = 'band.top' }]";
     let summary = solved(scene, "").0;
-    assert!(summary["unknowns"].as_u64() < Some(25_000), "{summary}");
+    assert!(summary["unknowns"].as_u64().unwrap() < 25_000, "{summary}");
 }
 
 /// The strain at a pin grows from mesh to mesh, so each starts far past the limit.
@@ -214,5 +212,5 @@ fn a_limit_that_bears_a_point_support_holds_through_every_mesh() {
         pin = [{ nearest = [0, 0, 0] }, { nearest = [0.15, 0, 0] }, { nearest = [0, 0, 0.12] }, { nearest = [0.15, 0, 0.12] }]";
     let summary = solved(scene, "").0;
     let used = summary["health"]["limit_used"].as_f64().unwrap();
-    assert!((0.8..1.0).contains(&used) && summary["newton_iterations"].as_u64() < Some(200), "{summary}");
+    assert!((0.8..1.0).contains(&used) && summary["newton_iterations"].as_u64().unwrap() < 200, "{summary}");
 }

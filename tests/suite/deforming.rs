@@ -1,13 +1,12 @@
 //! Obstacles that go from pose to pose.
 
 use approx::{assert_abs_diff_eq, assert_relative_eq};
-use selvedge::{Cause, Cloth, Mesh, Model, Obstacle, Pin, Scene, Selection, Settings, Simulation, State};
+use selvedge::{Cause, Cloth, Mesh, Model, Obstacle, Pin, Selection, Settings, Simulation, State};
 
 use crate::cases::contact::shirting;
-use crate::cases::dressing::{faces, united};
-use crate::cases::exact::intersections;
+use crate::cases::dressing::united;
+use crate::cases::exact::{faces, intersections};
 use crate::cases::fuzz::pc2;
-use crate::common::model_with;
 use crate::common::*;
 use crate::workspace::Workspace;
 
@@ -15,13 +14,12 @@ fn posed(mesh: &Mesh, time: f64, map: impl Fn(Vec3) -> Vec3) -> Obstacle {
     Obstacle::mesh(mesh.clone()).pose(0.0, mesh.positions().to_vec()).pose(time, mapped(mesh, map))
 }
 
-fn crossings(state: &State, mesh: &Mesh) -> usize {
-    let points = state.obstacles().next().unwrap().positions().unwrap();
-    intersections(state, &[faces(&Vec::from_iter(points.into_iter().map(Vec3::from)), mesh.triangles())])
+fn obstacle_positions(state: &State) -> Vec<Vec3> {
+    state.obstacles().next().unwrap().positions().unwrap().into_iter().map(Vec3::from).collect()
 }
 
-fn center(state: &State) -> Vec3 {
-    positions(state).iter().sum::<Vec3>() / positions(state).len() as f64
+fn crossings(state: &State, mesh: &Mesh) -> usize {
+    intersections(state, &[faces(&obstacle_positions(state), mesh.triangles())])
 }
 
 #[test]
@@ -71,10 +69,10 @@ fn jaws_that_would_cross_yield_grip_the_cloth_and_spring_back() {
     let model = model_with([cloth], [obstacle], Model::GRAVITY).unwrap();
     let mut simulation = Simulation::new(&model, euler(0.02, 0.6)).unwrap();
     let dent = |state: &State, share: f64| {
-        let points = Vec::from_iter(
-            state.obstacles().next().unwrap().positions().unwrap().into_iter().map(Vec3::from),
-        );
-        farthest_apart(&points, &mapped(&body, |at| at - up(0.009) * share * at.y.signum()))
+        farthest_apart(
+            &obstacle_positions(state),
+            &mapped(&body, |at| at - up(0.009) * share * at.y.signum()),
+        )
     };
     while simulation.step(|_| ()).unwrap() {
         assert_eq!(crossings(simulation.state(), &body), 0);
@@ -113,9 +111,7 @@ fn jaws_that_keep_still_hold_a_swatch_that_is_let_go() {
     let head = "solve = { integrator = 'backward-euler', dt = 0.02, duration = 0.8 }\n[[cloth]]\nfabric = 'shirting'\nwarp = [0, 1, 0]\n\
         mesh = { rectangle = [0.08, 0.12], edge = 0.012, origin = [0, -0.08, -0.04], axes = [[0, 0, 1], [0, 1, 0]] }\n\
         handle = [{ box = [[-1, 0.039, -1], [1, 1, 1]], release = 0.4 }]\n";
-    let workspace = Workspace::new();
-    workspace.write("jaws.toml", &[head.into(), jaw(-1.0), jaw(1.0)].concat());
-    let mut simulation = Scene::load(workspace.path("jaws.toml"), &[]).unwrap().simulation();
+    let mut simulation = scene_of(&[head.into(), jaw(-1.0), jaw(1.0)].concat()).simulation();
     let lowest = positions(simulation.run().unwrap()).iter().map(|at| at.y).fold(0.0, f64::min);
     assert!((lowest + 0.08).abs() < 2e-3, "{lowest}");
 }
@@ -136,7 +132,7 @@ fn workspace() -> Workspace {
     (8..)
         .zip(&frames)
         .for_each(|(number, frame)| workspace.write(&format!("table_{number}.obj"), &obj(frame)));
-    std::fs::write(workspace.path("table.pc2"), pc2(&frames)).unwrap();
+    workspace.write("table.pc2", &pc2(&frames));
     let head = "solve = { mode = 'dynamic', dt = 0.05, duration = 0.2 }\noutput.frames = ['obj']\n\
         cloth = [{ fabric = 'shirting', mesh = { rectangle = [0.1, 0.1], edge = 0.025, origin = [-0.05, 0.101, -0.05] } }]\n\
         [[obstacle]]\nname = 'table'\nmesh = 'table_8.obj'\nunit = 'cm'\nmove = [0, 0.1, 0]\n";
@@ -159,7 +155,7 @@ fn keyframes_a_sequence_and_a_cache_give_one_motion() {
     let ends = ["keys", "sequence", "cache"].map(|name| {
         workspace.selvedge(&format!("run {name}.toml --out out"), 0);
         ["out/cloth.obj", "out/table_posed.obj", "out/frames/table_posed_00002.obj"]
-            .map(|file| Mesh::load(workspace.path(file), 1.0).unwrap().positions().to_vec())
+            .map(|file| workspace.mesh(file).positions().to_vec())
     });
     assert!(ends.iter().all(|end| farthest_apart(&end.concat(), &ends[0].concat()) < 1e-7));
     assert_abs_diff_eq!([ends[0][1][4].y, ends[0][2][4].y][..], [10.75, 10.5][..], epsilon = 1e-6);
@@ -178,7 +174,7 @@ fn poses_that_do_not_fit_are_refused_by_file() {
     // With more poses than are kept in memory.
     (12..20).for_each(|number| workspace.write(&format!("late_{number}.obj"), &obj(&table(0.0))));
     workspace.write("late.toml", &workspace.read("sequence.toml").replace("table_##", "late_##"));
-    let scene = Scene::load(workspace.path("late.toml"), &[]).unwrap();
+    let scene = workspace.scene("late.toml");
     std::fs::remove_file(workspace.path("late_14.obj")).unwrap();
     workspace.write("table_10.obj", &format!("{}v 0 0 1\n", obj(&table(1.0))));
     ["keys.toml", "sequence.toml"]
@@ -196,15 +192,11 @@ fn poses_that_do_not_fit_are_refused_by_file() {
     );
 
     let cache = pc2(&[0.0, 1.0].map(table));
-    std::fs::write(workspace.path("table.pc2"), &cache[..cache.len() - 4]).unwrap();
+    workspace.write("table.pc2", &cache[..cache.len() - 4]);
     refused("cache.toml", &["table.pc2", "1 whole frames"]);
-    std::fs::write(workspace.path("table.pc2"), pc2(&[table(0.0)[..4].into()])).unwrap();
+    workspace.write("table.pc2", &pc2(&[table(0.0)[..4].into()]));
     refused("cache.toml", &["table.pc2", "4 vertices"]);
-    std::fs::write(
-        workspace.path("table.pc2"),
-        pc2(&[table(0.0).iter().map(|at| at.map(|cm| 10.0 * cm)).collect()]),
-    )
-    .unwrap();
+    workspace.write("table.pc2", &pc2(&[table(0.0).iter().map(|at| at.map(|cm| 10.0 * cm)).collect()]));
     refused("cache.toml", &["table.pc2", "10.000 times as long"]);
     workspace.write("table_10.obj", &obj(&table(1.0)).replace("f 1 5 2\n", ""));
     refused("keys.toml", &["table_10.obj", "faces"]);

@@ -38,7 +38,7 @@ fn metric(entities: &str) -> String {
 /// What `check` finds in a scene whose cloth has this pattern and these keys, or in the file alone: the facts and the warnings, or the error.
 fn found(name: &str, bytes: &[u8], keys: Option<&str>) -> String {
     let workspace = Workspace::new();
-    std::fs::write(workspace.path(name), bytes).unwrap();
+    workspace.write(name, bytes);
     let cloth = format!("gravity = [0, 0, 0]\n[[cloth]]\npattern = {name:?}\nfabric = 'shirting'\n");
     workspace.write("scene.toml", &(cloth + keys.unwrap_or_default()));
     match Inspection::of_file(workspace.path(keys.map_or(name, |_| "scene.toml")), &[]) {

@@ -1,7 +1,7 @@
 //! Backward Euler against its own closed forms.
 
 use approx::assert_relative_eq;
-use selvedge::{Cloth, Drag, Mesh, Model, Pin, Scene, Selection, Shape, Simulation, Spring};
+use selvedge::{Cloth, Drag, Mesh, Model, Pin, Scene, Shape, Simulation, Spring};
 
 use crate::common::*;
 
@@ -34,7 +34,7 @@ fn a_long_step_of_free_fall_is_not_cut() {
 
 fn bob() -> Cloth {
     let mesh = Mesh::new(vec![Vec3::zeros(), -Vec3::y()], Vec::new()).unwrap();
-    Cloth::new("bob", mesh, sailcloth()).mass(Selection::Vertices(vec![1]), 0.5)
+    Cloth::new("bob", mesh, sailcloth()).mass(vertices([1]), 0.5)
 }
 
 #[test]

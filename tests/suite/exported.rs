@@ -76,7 +76,7 @@ fn a_button_rides_on_its_cloth_or_is_left_out() {
         workspace.write("scene.toml", &format!("[[cloth]]\nfabric = 'shirting'\nmesh = 'a.obj'\npin = [{{ line = [[0, 0.1, 0], [0.1, 0.1, 0]] }}]\n{more}"));
         workspace.selvedge("run scene.toml --out out", 0);
         assert_eq!(workspace.summary()["warnings"], serde_json::json!([]));
-        let path = workspace.0.path().join("out/a.obj");
+        let path = workspace.path("out/a.obj");
         (selvedge::Mesh::load(&path, 1.0).unwrap(), Inspection::of_file(&path, &[]).unwrap().to_string())
     };
     let (whole, facts) = run("");
@@ -105,7 +105,7 @@ fn an_svg_pattern_has_its_true_pieces() {
     let workspace = Workspace::new();
     let facts = |text: &str| {
         workspace.write("pattern.svg", text);
-        Inspection::of_file(workspace.0.path().join("pattern.svg"), &[]).map(|found| found.to_string())
+        Inspection::of_file(workspace.path("pattern.svg"), &[]).map(|found| found.to_string())
     };
     let found = facts(crate::cases::fuzz::SVG).unwrap();
     // Half of 0.4 by 0.3 m on the fold, with a notch, inside its allowance; and a quarter of a disc of 0.1 m that is drawn at half its size.

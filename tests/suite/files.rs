@@ -15,9 +15,9 @@ const VERTICES: &str = "v 0 0 0\nv 0.5 0 0\nv 0.5 0 0.25\nv 0 0 0.25\n";
 /// The first four vertices of a sheet that hangs from one side under pressure, and the warnings.
 fn hung(name: &str, bytes: &[u8], overrides: &[&str]) -> (Vec<Vec3>, String) {
     let workspace = Workspace::new();
-    fs::write(workspace.0.path().join(name), bytes).unwrap();
+    workspace.write(name, bytes);
     workspace.write("scene.toml", &format!("[[cloth]]\nmesh = \"{name}\"\nfabric = \"sailcloth\"\npressure = 1\npin = [{{ line = [[0, 0, 0], [0, 0, 1]] }}]"));
-    let scene = Scene::load(workspace.0.path().join("scene.toml"), overrides).unwrap();
+    let scene = Scene::load(workspace.path("scene.toml"), overrides).unwrap();
     (positions(scene.simulation().run().unwrap())[..4].to_vec(), scene.warnings().join("\n"))
 }
 
@@ -138,7 +138,7 @@ fn a_comb_is_cut_into_triangles_that_fill_it() {
         "comb.obj",
         &(outline.map(|[x, y]| format!("v {x} {y} 0\n")).concat() + "f 1 2 3 4 5 6 7 8 9 10 11 12 13"),
     );
-    let mesh = Mesh::load(workspace.0.path().join("comb.obj"), 1.0).unwrap();
+    let mesh = workspace.mesh("comb.obj");
     let areas: Vec<_> = mesh
         .triangles()
         .iter()
@@ -155,14 +155,14 @@ fn a_file_that_is_cut_short_or_too_large_is_refused() {
     let boastful = String::from_utf8(ply("ascii", SQUARE)).unwrap().replace("vertex 4", "vertex 4000000000");
     for (name, bytes) in [
         ("a.stl", &binary_stl(SQUARE)[..150]),
-        ("a.stl", &fuzz::samples()[1].1[..90]),
+        ("a.stl", &sample("text.stl")[..90]),
         ("a.ply", &ply("binary_big_endian", SQUARE)[..220]),
         ("a.ply", boastful.as_bytes()),
     ] {
-        fs::write(workspace.0.path().join(name), bytes).unwrap();
+        workspace.write(name, bytes);
         assert!(workspace.refusal(&format!("check {name}")).contains("cut short"));
     }
-    fs::File::create(workspace.0.path().join("huge.obj")).unwrap().set_len(2 << 30).unwrap();
+    fs::File::create(workspace.path("huge.obj")).unwrap().set_len(2 << 30).unwrap();
     assert!(workspace.refusal("check huge.obj").contains("1 GiB"));
     for (limit, set) in [
         ("million steps", "solve={mode=\"dynamic\",dt=1e-9,duration=1}"),
@@ -176,7 +176,7 @@ fn a_file_that_is_cut_short_or_too_large_is_refused() {
 fn check_tells_what_a_run_would_stumble_on() {
     let workspace = Workspace::new();
     let findings = |file: &str, overrides: &[&str]| {
-        Inspection::of_file(workspace.0.path().join(file), overrides)
+        Inspection::of_file(workspace.path(file), overrides)
             .map(|found| format!("{found}{:?}", found.warnings()))
             .unwrap()
     };
@@ -201,14 +201,8 @@ fn check_tells_what_a_run_would_stumble_on() {
     ] {
         assert!(workspace.refusal(&format!("check scene.toml --set {set}")).contains(fault));
     }
-    assert!(
-        String::from_utf8(workspace.selvedge("check wool-plain", 0).stdout)
-            .unwrap()
-            .contains("bending length")
-    );
-    assert!(
-        String::from_utf8(workspace.selvedge("completions bash", 0).stdout).unwrap().contains("--resume")
-    );
+    assert!(workspace.stdout("check wool-plain", 0).contains("bending length"));
+    assert!(workspace.stdout("completions bash", 0).contains("--resume"));
 }
 
 #[test]
@@ -252,8 +246,7 @@ fn a_point_cache_has_the_vertices_that_are_in_faces() {
     let workspace = Workspace::new();
     let motion = "--set solve={mode=\"dynamic\",dt=0.01,duration=0.01} --set output.frames=[\"pc2\"]";
     workspace.selvedge(&format!("run scene.toml --out out {motion}"), 0);
-    let (mesh, cache) =
-        ["obj", "pc2"].map(|ending| workspace.0.path().join(format!("out/square.{ending}"))).into();
+    let (mesh, cache) = ["obj", "pc2"].map(|ending| workspace.path(&format!("out/square.{ending}"))).into();
     let (mesh, cache) = (Mesh::load(mesh, 1.0).unwrap(), fs::read(cache).unwrap());
     let used = std::collections::BTreeSet::from_iter(mesh.triangles().as_flattened());
     let last =

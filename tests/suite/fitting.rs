@@ -39,9 +39,9 @@ fn tube(girth: f64) -> String {
     )
 }
 
-fn done(command: &str, scene: &str) -> Workspace {
-    let workspace = Workspace::new();
-    workspace.write("scene.toml", scene);
+/// The folder in which a `command` has succeeded on the scene.
+fn after(command: &str, scene: &str) -> Workspace {
+    let workspace = Workspace::with_scene(scene);
     workspace.selvedge(&format!("{command} scene.toml --out out"), 0);
     workspace
 }
@@ -51,7 +51,7 @@ fn number(summary: &Value, pointer: &str) -> f64 {
 }
 
 fn solved(text: &str, options: &RunOptions) -> Solution {
-    let solution = scene_with(text, &[]).unwrap().solve(options, |_| ());
+    let solution = scene_of(text).solve(options, |_| ());
     assert!(solution.failure().is_none(), "{:?}", solution.failure());
     solution
 }
@@ -64,7 +64,7 @@ fn tip(solution: &Solution) -> f64 {
 #[test]
 fn a_tubes_ease_is_its_girth_less_the_bars() {
     for (girth, is_wearable) in [(0.7, true), (0.57, false)] {
-        let summary = done("run", &tube(girth)).summary();
+        let summary = after("run", &tube(girth)).summary();
         let ease = number(&summary, "/cloths/0/fit/girths/waist/ease");
         assert_abs_diff_eq!(ease, girth - TAU * RADIUS, epsilon = 1e-3);
         assert_eq!(summary["cloths"][0]["fit"]["wearable"], is_wearable);
@@ -138,11 +138,11 @@ fn a_solve_takes_over_an_earlier_ones_mesh_unless_it_asks_for_another() {
 
 #[test]
 fn a_run_from_another_is_not_sewn_again_and_can_be_resumed() {
-    let workspace = done("run", &tube(0.6));
+    let workspace = after("run", &tube(0.6));
     workspace.write("wider.toml", &tube(0.61));
     for more in ["--from out", "--resume"] {
         workspace.selvedge(&format!("run wider.toml --out wider {more}"), 0);
-        let summary: Value = serde_json::from_str(&workspace.read("wider/summary.json")).unwrap();
+        let summary = workspace.summary_in("wider");
         assert!(!summary["stages"].to_string().contains("sewing"), "{}", summary["stages"]);
         assert_abs_diff_eq!(number(&summary, "/cloths/0/fit/girths/waist/garment"), 0.61, epsilon = 1e-3);
     }
@@ -152,9 +152,9 @@ fn a_run_from_another_is_not_sewn_again_and_can_be_resumed() {
 #[test]
 fn a_strip_is_cut_to_sag_as_wanted() {
     let scene = STRIP.replace("name = 'tip', point = [0.1, 0, 0.01]", "name = 'sag', center = 'mass'");
-    let workspace = done("alter", &format!("alter.probes.sag_y = '-0.6 mm'\n{scene}"));
+    let workspace = after("alter", &format!("alter.probes.sag_y = '-0.6 mm'\n{scene}"));
     workspace.selvedge("run out/altered.toml --out again", 0);
-    let again: Value = serde_json::from_str(&workspace.read("again/summary.json")).unwrap();
+    let again = workspace.summary_in("again");
     assert_relative_eq!(number(&again, "/probes/sag_y"), -6e-4, max_relative = 0.01);
 }
 
@@ -164,9 +164,9 @@ fn a_hem_is_levelled_at_a_stated_height() {
         "alter.hem = '10 cm'\n[[cloth]]\n{WOVEN}\npin = [{{ line = [[0, 0.5, 0], [0.4, 0.5, 0]] }}]\n\
          mesh = {{ polygon = [[0, 0.05], [0.4, 0.12], [0.4, 0.5], [0, 0.5]], axes = [[1, 0, 0], [0, 1, 0]], edge = 0.05 }}"
     );
-    let workspace = done("alter", &scene);
+    let workspace = after("alter", &scene);
     assert_abs_diff_eq!(number(&workspace.summary(), "/aims/0/before"), 0.07, epsilon = 1e-3);
-    let altered = scene_with(&workspace.read("out/altered.toml"), &[]).unwrap();
+    let altered = scene_of(&workspace.read("out/altered.toml"));
     let hem = positions(altered.simulation().state()).into_iter().filter(|at| at.y < 0.11);
     let hem = Vec::from_iter(hem);
     assert!(hem.len() > 5 && hem.iter().all(|at| (at.y - 0.1).abs() < 4e-3), "{hem:?}");
@@ -179,8 +179,8 @@ fn a_hem_is_levelled_at_a_stated_height() {
 /// Its mass gives its girth, whatever the fit sheet says.
 #[test]
 fn a_tube_is_let_out_to_a_stated_ease() {
-    let workspace = done("alter", &format!("alter.ease.waist = '5 cm'\n{}", tube(0.64)));
-    let altered = scene_with(&workspace.read("out/altered.toml"), &[]).unwrap();
+    let workspace = after("alter", &format!("alter.ease.waist = '5 cm'\n{}", tube(0.64)));
+    let altered = scene_of(&workspace.read("out/altered.toml"));
     let area = altered.simulation().state().cloths().next().unwrap().mass() / 0.2;
     assert!((0.65..TAU * RADIUS + 0.053).contains(&(area / 0.15)), "{area}");
     assert_abs_diff_eq!(
@@ -188,8 +188,7 @@ fn a_tube_is_let_out_to_a_stated_ease() {
         0.05,
         epsilon = 3e-3
     );
-    let facts = workspace.selvedge("check out/altered.dxf", 0).stdout;
-    assert!(String::from_utf8(facts).unwrap().contains("\"b\""));
+    assert!(workspace.stdout("check out/altered.dxf", 0).contains("\"b\""));
 }
 
 #[test]
@@ -197,9 +196,9 @@ fn a_sail_is_cut_to_fly_with_a_stated_camber() {
     let scene = SAIL
         .scene
         .replace("probe = [", "alter.probes.camber = '10 %'\nprobe = [{ name = 'camber', camber = 0.5 }, ");
-    let workspace = done("alter --set wind.cells=[5,8] --set cloth.sail.edge=0.4", &scene);
+    let workspace = after("alter --set wind.cells=[5,8] --set cloth.sail.edge=0.4", &scene);
     workspace.selvedge("run out/altered.toml --out again --set output.sections.heights=[0.5]", 0);
-    let again: Value = serde_json::from_str(&workspace.read("again/summary.json")).unwrap();
+    let again = workspace.summary_in("again");
     assert_abs_diff_eq!(number(&again, "/cloths/0/sections/0/camber"), 0.1, epsilon = 1e-3);
 }
 

@@ -6,7 +6,6 @@ use approx::{assert_abs_diff_eq, assert_relative_eq};
 use selvedge::{Cloth, Fabric, Mesh, Model, Obstacle, Pin, Selection, Settings, Shape};
 
 use crate::cases::contact::{floor, incline, shirting};
-use crate::common::model_with;
 use crate::common::*;
 
 #[test]
@@ -97,7 +96,7 @@ fn a_tape_pulled_over_a_rod_obeys_the_capstan_equation() {
         Fabric::woven(1e-3, 2e-4, [2e4; 2], 1e4, [0.0; 2]),
     );
     let pulled = pin([cells, 2 * cells + 1]).displacement(up(-0.01));
-    let tape = tape.warp(Vec3::z()).mass(Selection::Vertices(vec![0, cells + 1]), 0.005).pin(pulled);
+    let tape = tape.warp(Vec3::z()).mass(vertices([0, cells + 1]), 0.005).pin(pulled);
     let rod = Obstacle::capsule([Vec3::z() * -0.1, Vec3::z() * 0.1], 0.02).friction(0.3);
     let (_, end, _) = run_with(vec![tape], vec![rod], Model::GRAVITY, Settings::load_steps(10));
     assert_relative_eq!(-end.reaction().y, 0.01 * 9.81 * (0.3 * PI).exp(), max_relative = 0.02);

@@ -15,8 +15,7 @@ fn curtain(hooks: &str) -> String {
 
 #[test]
 fn hooks_gather_an_edge_into_pleats_and_bear_the_weight() {
-    let mut simulation =
-        scene_with(&curtain("count = 3, fullness = 1.25, pleat = [0, 0, 0.01]"), &[]).unwrap().simulation();
+    let mut simulation = scene_of(&curtain("count = 3, fullness = 1.25, pleat = [0, 0, 0.01]")).simulation();
     let state = simulation.run().unwrap();
     for hook in [[0.0, 0.1, 0.01], [0.08, 0.1, -0.01], [0.16, 0.1, 0.01]].map(Vec3::from) {
         assert!(positions(state).iter().any(|at| (at - hook).norm() < 1e-12), "{hook}");
@@ -35,7 +34,7 @@ fn hooks_that_cannot_be_are_refused_with_the_cause() {
         ("count = 3, fullness = 0.5", "would stretch"),
         ("count = 3, fullness = 1.25, pleat = [0, 0, 0.04]", "0.1131 m apart"),
     ] {
-        let error = scene_with(&curtain(hooks), &[]).err().unwrap().to_string();
+        let error = scene_refusal(&curtain(hooks));
         assert!(error.contains(cause), "{error}");
     }
 }

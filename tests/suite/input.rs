@@ -5,6 +5,8 @@ use std::fs;
 use approx::assert_relative_eq;
 use selvedge::{Fabric, InputError, Scene};
 
+use crate::workspace::Workspace;
+
 const SCENE: &str = r#"format = 1
 [solve]
 mode = "static"
@@ -22,20 +24,15 @@ bending = 1e-4
 vertices = [0, 2, 3, 5]
 "#;
 
+/// Beside the scene are a sound card and a bad one.
 fn load(text: &str, overrides: &[&str]) -> Result<Scene, InputError> {
-    let folder = tempfile::tempdir().unwrap();
-    fs::write(folder.path().join("scene.toml"), text).unwrap();
-    fs::write(
-        folder.path().join("card.toml"),
+    let workspace = Workspace::with_scene(text);
+    workspace.write(
+        "card.toml",
         "density = 0.4\nthickness = 1e-3\n[isotropic]\nyoung = \"2 MPa\"\npoisson = 0.3\n",
-    )
-    .unwrap();
-    fs::write(
-        folder.path().join("bad.toml"),
-        "density = 0.4\nthickness = 1e-3\n[isotropic]\nyoung = 2e6\npoisson = 0.7\n",
-    )
-    .unwrap();
-    Scene::load(folder.path().join("scene.toml"), overrides)
+    );
+    workspace.write("bad.toml", "density = 0.4\nthickness = 1e-3\n[isotropic]\nyoung = 2e6\npoisson = 0.7\n");
+    Scene::load(workspace.path("scene.toml"), overrides)
 }
 
 #[test]

@@ -31,13 +31,13 @@ fn clamp() -> Pin {
     Pin::new(Selection::Side("a.root".into())).clamp(true)
 }
 
-/// On flat triangles and on cubic ones.
-fn both(cloth: Cloth, gravity: Vec3) -> [State; 2] {
+/// The equilibrium on each kind of triangle.
+fn flat_and_cubic(cloth: Cloth, gravity: Vec3) -> [State; 2] {
     [Settings::equilibrium(), Settings::equilibrium().shape_error(1e-3)]
         .map(|settings| solve_traced(cloth.clone(), gravity, settings).0)
 }
 
-/// Of the vertices that rest at a place in the plane of x and y.
+/// The mean displacement of the vertices that rest at a place in the plane of x and y.
 fn moved_at(state: &State, place: Vec3) -> Vec3 {
     let rest = state.cloths().next().unwrap().mesh().positions().to_vec();
     let moves = Vec::from_iter(
@@ -46,7 +46,7 @@ fn moved_at(state: &State, place: Vec3) -> Vec3 {
             .filter(|own| (own.0 - place).xy().norm() < 1e-9)
             .map(|(rest, now)| now - rest),
     );
-    moves.iter().sum::<Vec3>() / moves.len() as f64
+    mean(&moves)
 }
 
 /// At the tip of a cantilever of this `length`, by its own weight.
@@ -71,7 +71,7 @@ fn a_tee_bends_as_a_frame_however_its_faces_are_wound_and_ordered() {
             .pin(Pin::new(line(Vec3::zeros())).clamp(true));
         let cloth = cloth.line_load(selvedge::Force::steady(line(post + Vec3::x() * LENGTH), up(-force)));
         let turn = force * LENGTH * LENGTH / RIGIDITY;
-        for state in both(cloth.clone(), NO_GRAVITY) {
+        for state in flat_and_cubic(cloth.clone(), NO_GRAVITY) {
             let [loaded, idle] = [1.0, -1.0].map(|side| moved_at(&state, post + Vec3::x() * side * LENGTH).y);
             assert_relative_eq!(
                 [loaded, idle][..],
@@ -96,7 +96,8 @@ fn a_seam_is_a_hinge_of_its_stiffness_and_has_its_weight() {
     let seam = Seam::sides(&["a.tip"], &["b.root"], Direction::Opposite).stiffness(stiffness).weight(weight);
     let of_hinge = LOAD * LENGTH.powi(3) / (2.0 * stiffness);
     let of_weight = 9.81 * weight * LENGTH.powi(3) * 5.0 / (6.0 * RIGIDITY);
-    for state in both(Cloth::sewn("strip", panels, card()).seam(seam).pin(clamp()), Model::GRAVITY) {
+    for state in flat_and_cubic(Cloth::sewn("strip", panels, card()).seam(seam).pin(clamp()), Model::GRAVITY)
+    {
         assert_relative_eq!(
             -moved_at(&state, Vec3::x() * 2.0 * LENGTH).y,
             sag_of(2.0 * LENGTH) + of_hinge + of_weight,
@@ -133,7 +134,7 @@ fn a_third_lip_rests_at_the_seams_angle_while_the_first_two_go_on_as_whole_cloth
         strip("c", joint + up(1e-3), up(1.0), 0.01),
     ];
     let seam = Seam::of_sides(&[&["a.tip"], &["b.root"], &["c.root"]], Direction::Opposite).angle(angle);
-    for state in both(Cloth::sewn("tee", panels, card()).seam(seam).pin(clamp()), NO_GRAVITY) {
+    for state in flat_and_cubic(Cloth::sewn("tee", panels, card()).seam(seam).pin(clamp()), NO_GRAVITY) {
         let tip = joint + up(1e-3 + LENGTH);
         assert_abs_diff_eq!(
             tip + moved_at(&state, tip),
@@ -152,7 +153,7 @@ fn a_flap_on_a_line_inside_a_panel_hangs_freely_and_loads_it_there() {
     let cloth = Cloth::sewn("flap", [base, flap], card()).pin(clamp());
     let seam = Seam::sides(&["a.flap"], &["b.root"], Direction::Opposite);
     let of_flap = LOAD * LENGTH * middle.powi(3) * 5.0 / (6.0 * RIGIDITY);
-    for state in both(cloth.clone().seam(seam.clone()), Model::GRAVITY) {
+    for state in flat_and_cubic(cloth.clone().seam(seam.clone()), Model::GRAVITY) {
         assert_relative_eq!(
             -moved_at(&state, Vec3::x() * LENGTH).y,
             sag_of(LENGTH) + of_flap,

@@ -5,11 +5,9 @@ use std::f64::consts::{FRAC_PI_2, FRAC_PI_4, FRAC_PI_6};
 use approx::{assert_abs_diff_eq, assert_relative_eq};
 use selvedge::{Bench, Cloth, Cusick, Fabric, Fit, Shape};
 
-use crate::cards::{FAST, HEAD, KES, card, shown};
+use crate::cards::{FAST, HEAD, KES, YARNS, card, shown};
 use crate::cases::drape;
 use crate::common::*;
-
-const YARNS: [f64; 2] = [0.0, FRAC_PI_2];
 
 fn bending_length(rigidity: f64) -> f64 {
     (rigidity / (0.162 * 9.81)).cbrt()

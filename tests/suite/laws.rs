@@ -108,7 +108,7 @@ fn hinges_store_the_plates_energy_along_the_grid_and_three_times_that_across_its
 #[test]
 fn a_curved_mesh_is_at_rest_unless_it_is_unbent() {
     let flat = Shape::cells([0.5, 0.2], [50, 4]).mesh().unwrap();
-    let arch = Mesh::new(mapped(&flat, |at| rolled(at, Vec3::x(), 0.5)), flat.triangles().to_vec()).unwrap();
+    let arch = reshaped(&flat, |at| rolled(at, Vec3::x(), 0.5));
     let cloth = Cloth::new("arch", arch, sailcloth()).bending(Bending::Hinge);
     assert_abs_diff_eq!(start(cloth.clone()).energies().total(), 0.0, epsilon = 1e-20);
     assert_relative_eq!(

@@ -1,20 +1,18 @@
 //! A program can state all that a scene can, and gets its results with no folder.
 
 use std::f64::consts::PI;
-
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, mpsc};
 
 use approx::assert_relative_eq;
 use selvedge::{
-    Cause, Cloth, Description, Fabric, Field, Frames, Grade, Mesh, Model, Outline, Output, Panel, Pin, Probe,
+    Cause, Cloth, Description, Fabric, Field, Frames, Grade, Mesh, Outline, Output, Panel, Pin, Probe,
     Refinement, RunError, RunOptions, Scene, Settings, SewingPattern, Shape, Simulation, SolverTrial, Sweep,
     Wind,
 };
-
 use serde_json::to_value;
 
-use crate::common::{NO_GRAVITY, Vec3, at_x, euler, positions};
+use crate::common::*;
 use crate::workspace::Workspace;
 
 const LENGTH: f64 = 0.1;
@@ -74,22 +72,21 @@ fn a_description_is_refused_with_its_part_and_a_remedy() {
 fn a_scene_that_a_program_made_is_resumed_and_another_is_refused() {
     let (folder, flag) = (tempfile::tempdir().unwrap(), Arc::new(AtomicBool::new(false)));
     let scene = |density| cantilever(density, euler(1e-3, 0.01)).build().unwrap();
-    let resume = RunOptions::default().resume(true);
+    let resuming = RunOptions::default().resume(true);
     let stopped = scene(0.2)
-        .options(resume.clone().stop_on(flag.clone()))
+        .options(resuming.clone().stop_on(flag.clone()))
         .run(&folder, |at| flag.store(at.step > 4, Ordering::Relaxed));
     assert!(matches!(stopped, Err(RunError::Solve(error)) if error.cause() == Cause::Stopped));
     assert!(
         scene(0.3)
-            .options(resume.clone())
+            .options(resuming)
             .run(&folder, |_| ())
             .err()
             .unwrap()
             .to_string()
             .contains("another scene")
     );
-    let mut first = usize::MAX;
-    let resumed = scene(0.2).options(resume.clone()).run(&folder, |at| first = first.min(at.step)).unwrap();
+    let (resumed, first) = resume(&scene(0.2), &folder);
     assert!(
         first > 4
             && positions(resumed.state())
@@ -142,8 +139,7 @@ fn studies_need_no_folder() {
 fn a_program_draws_curved_outlines_and_reads_patterns() {
     let fabric = Fabric::load("shirting").unwrap();
     let area = |cloth: Cloth| {
-        let simulation =
-            Simulation::new(&Model::new([cloth], NO_GRAVITY).unwrap(), Settings::equilibrium()).unwrap();
+        let simulation = simulation_of([cloth], NO_GRAVITY, Settings::equilibrium());
         simulation.state().cloths().next().unwrap().mass() / fabric.constants().density
     };
     // Half a disc on a parabolic segment, which has two thirds of its box.
@@ -164,7 +160,7 @@ fn a_program_draws_curved_outlines_and_reads_patterns() {
 
     let workspace = Workspace::new();
     workspace.write("pillow.json", crate::cases::fuzz::PATTERN);
-    let pattern = SewingPattern::load(workspace.0.path().join("pillow.json"), None, None).unwrap();
+    let pattern = SewingPattern::load(workspace.path("pillow.json"), None, None).unwrap();
     assert_eq!((pattern.placed_panels(0.02).len(), pattern.seams().len()), (2, 2));
     // A rectangle, half a disc, and a parabolic segment that is 3 cm high.
     let front = pattern
@@ -192,7 +188,7 @@ fn a_scene_lists_a_mesh_and_gives_a_cloth_its_own_wind_as_a_program_does() {
     );
     let stated =
         Description::new("flag", Settings::equilibrium()).cloth(flag.wind(Wind::new(Vec3::z() * 2.0)));
-    let read = Description::load(workspace.0.path().join("flag.toml"), &[]).unwrap();
+    let read = Description::load(workspace.path("flag.toml"), &[]).unwrap();
     let [read, stated] = [read, stated].map(|scene| {
         let simulation = Simulation::new(&scene.model().unwrap(), euler(0.1, 0.1)).unwrap();
         let cloth = to_value(scene).unwrap()["cloth"][0].clone();
@@ -202,7 +198,7 @@ fn a_scene_lists_a_mesh_and_gives_a_cloth_its_own_wind_as_a_program_does() {
     });
     assert!(read == stated && read.1["velocity"][2] == 2.0, "{read:?} {stated:?}");
     workspace.write("flag.toml", &text.replace("1, 2]]", "1, 3]]"));
-    assert_eq!(Scene::load(workspace.0.path().join("flag.toml"), &[]).unwrap_err().line(), Some(2));
+    assert_eq!(Scene::load(workspace.path("flag.toml"), &[]).unwrap_err().line(), Some(2));
 }
 
 #[test]
@@ -214,14 +210,14 @@ fn a_mesh_study_of_cloth_that_yields_ends_where_a_solve_on_its_finest_mesh_does(
     let found = Refinement::mesh().solve(&scene(strip.clone()), &RunOptions::default(), |_| ()).unwrap();
     let direct = scene(strip.refine(2)).solve(&RunOptions::default(), |_| ());
     let [found, direct] = [found.states().last().unwrap(), direct.state()];
-    assert!(crate::common::entry(direct, "bending_loss") > 0.0);
-    assert!(crate::common::farthest_apart(&positions(found), &positions(direct)) < 1e-6);
+    assert!(entry(direct, "bending_loss") > 0.0);
+    assert!(farthest_apart(&positions(found), &positions(direct)) < 1e-6);
 }
 
 #[test]
 fn a_description_that_was_loaded_still_guards_its_inputs() {
     let workspace = Workspace::new();
-    let (path, folder) = (workspace.0.path().join("scene.toml"), workspace.0.path());
+    let (path, folder) = (workspace.path("scene.toml"), workspace.folder());
     selvedge::Folder::claim(folder).unwrap();
     let run = Description::load(path, &[]).unwrap().build().unwrap().run(folder, |_| ());
     assert!(matches!(run, Err(RunError::WouldOverwrite(_))));

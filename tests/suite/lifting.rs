@@ -3,10 +3,10 @@
 use std::f64::consts::TAU;
 
 use approx::assert_relative_eq;
-use selvedge::{Cloth, Fabric, Field, Model, Pin, Selection, Settings, Shape, Simulation, Wind};
+use selvedge::{Cloth, Fabric, Field, Model, Pin, Selection, Settings, Shape, Wind};
 
 use crate::cases::sails::{self, INCIDENCE, loads, plate, rigid, solved, surface, wind};
-use crate::common::{NO_GRAVITY, Vec3, at_x, euler, solve_traced, up};
+use crate::common::*;
 
 #[test]
 fn wings_have_their_known_loads() {
@@ -119,8 +119,7 @@ fn the_supports_balance_the_force_and_the_moment_of_the_air() {
 }
 
 fn warnings(cloth: Cloth) -> String {
-    let mut simulation =
-        Simulation::new(&Model::new([cloth], NO_GRAVITY).unwrap(), Settings::equilibrium()).unwrap();
+    let mut simulation = simulation_of([cloth], NO_GRAVITY, Settings::equilibrium());
     simulation.run().unwrap();
     simulation.warnings().concat()
 }

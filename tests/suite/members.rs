@@ -4,7 +4,7 @@ use approx::assert_relative_eq;
 use selvedge::{Cloth, Fabric, Force, Member, Model, Pin, Reinforcement, Selection, Settings, Shape, State};
 
 use crate::cases::{Triangles, rigging};
-use crate::common::{NO_GRAVITY, Vec3, at_x, positions, settle, solve_traced, start, up, vertices};
+use crate::common::*;
 
 /// It is so limp that the member along its edge at z = 0 does all the work.
 fn ribbon(member: Member) -> Cloth {
@@ -57,7 +57,7 @@ fn a_stay_under_a_set_load_sags_as_a_parabola() {
     let stay = Member::cable("stay", edge()).load(500.0).weight(1.0);
     let cloth = ribbon(stay).pin(Pin::new(at_x(0.0))).pin(Pin::new(at_x(1.0)));
     // A cable that keeps its tension does not hold its vertices apart, so rollers do.
-    let cloth = cloth.pin(Pin::new(edge()).axes([true, false, true])).pin(Pin::new(vertices(11..22)));
+    let cloth = cloth.pin(Pin::new(edge()).axes([true, false, true])).pin(pin(11..22));
     let state = settle(cloth, Model::GRAVITY);
     assert_relative_eq!(
         state.member("stay").unwrap().sag(),
@@ -71,8 +71,8 @@ fn a_stay_under_a_set_load_sags_as_a_parabola() {
 fn a_fixed_cable_takes_a_pull_along_it_and_a_sliding_one_has_one_tension() {
     let solved = |is_sliding: bool, length: f64| {
         let cable = Member::cable("cable", edge()).stiffness(1e4).length(length).sliding(is_sliding);
-        let moved = Pin::new(vertices([5])).displacement(Vec3::x() * 1e-3);
-        let cloth = ribbon(cable).pin(Pin::new(vertices([0, 10]))).pin(Pin::new(vertices(11..22))).pin(moved);
+        let moved = pin([5]).displacement(Vec3::x() * 1e-3);
+        let cloth = ribbon(cable).pin(pin([0, 10])).pin(pin(11..22)).pin(moved);
         tensions(&settle(cloth, NO_GRAVITY))
     };
     let (fixed, tension) = (solved(false, 0.99), |length: f64| 1e4 * (length / 0.495 - 1.0));
@@ -84,7 +84,7 @@ fn a_fixed_cable_takes_a_pull_along_it_and_a_sliding_one_has_one_tension() {
 #[test]
 fn sheets_and_anchored_cables_pull_on_their_anchors() {
     let sheet = || Member::sheet("sheet", vertices([10]), [3.0, 0.0, 0.0]);
-    let held = |member: Member| settle(ribbon(member).pin(Pin::new(vertices(0..22))), NO_GRAVITY);
+    let held = |member: Member| settle(ribbon(member).pin(pin(0..22)), NO_GRAVITY);
     for (member, force) in [
         (sheet().stiffness(1e3).length(1.6), 250.0),
         (sheet().stiffness(1e3).length(2.5), 0.0),
@@ -104,9 +104,7 @@ fn sheets_and_anchored_cables_pull_on_their_anchors() {
 fn a_cable_can_run_all_round() {
     let rim =
         Member::cable("rim", vertices((0..9).filter(|&vertex| vertex != 4))).stiffness(100.0).length(3.2);
-    let cloth =
-        Cloth::new("square", Shape::cells([1.0; 2], [2, 2]).mesh().unwrap(), crate::common::sailcloth())
-            .member(rim);
+    let cloth = Cloth::new("square", Shape::cells([1.0; 2], [2, 2]).mesh().unwrap(), sailcloth()).member(rim);
     assert_relative_eq!(tensions(&start(cloth))[..], [25.0; 8][..], max_relative = 1e-9);
 }
 

@@ -2,10 +2,10 @@
 
 use approx::assert_relative_eq;
 use nalgebra::{Matrix3, Rotation3};
-use selvedge::{Bending, Cloth, Curve, Fabric, Force, Membrane, Mesh, Model, Pin, Selection, Shape, State};
+use selvedge::{Bending, Cloth, Curve, Fabric, Force, Membrane, Mesh, Model, Pin, Shape, State};
 
 use crate::cases::Elements;
-use crate::cases::drape::{self, Drape};
+use crate::cases::drape;
 use crate::cases::strip::Strip;
 use crate::common::*;
 
@@ -58,8 +58,7 @@ fn a_stiff_strip_does_not_lock_whatever_its_weave() {
 
 #[test]
 fn ten_times_the_yarn_stiffness_hardly_changes_a_coarse_drape() {
-    let [soft, stiff] =
-        [8e3, 8e4].map(|stretch| Drape { stretch, seed: Some(0), ..Drape::new(0.012) }.solve().unwrap());
+    let [soft, stiff] = [8e3, 8e4].map(|stretch| drape::coarse(stretch, 0).unwrap());
     // The stiffer one has many minima on this mesh, which lie 0.035 to 0.05 above the softer.
     assert!((drape::coefficient(&soft) - drape::coefficient(&stiff)).abs() < 0.06);
 }
@@ -70,13 +69,7 @@ fn tugged(fabric: Fabric, membrane: Membrane) -> (Mesh, State) {
     let in_plane = pin(0..17 * 17).axes([false, true, false]);
     let cloth =
         Cloth::new("square", mesh.clone(), fabric).membrane(membrane).pin(Pin::new(at_x(0.0))).pin(in_plane);
-    (
-        mesh,
-        settle(
-            cloth.force(Force::steady(Selection::Vertices(vec![17 * 8 + 16]), 1e-3 * Vec3::x())),
-            NO_GRAVITY,
-        ),
-    )
+    (mesh, settle(cloth.force(Force::steady(vertices([17 * 8 + 16]), 1e-3 * Vec3::x())), NO_GRAVITY))
 }
 
 #[test]
@@ -120,8 +113,8 @@ fn a_sheet_hung_by_its_corners_sags_as_it_does_on_constant_strain_triangles() {
 fn a_round_foil_sags_by_henckys_formula() {
     // At small slopes, weight acts as a pressure.
     let mesh = Shape::disc(0.5, 0.03).mesh().unwrap();
-    let rim = (0..mesh.positions().len()).filter(|&vertex| mesh.positions()[vertex].norm() > 0.5 - 1e-9);
-    let state = settle(Cloth::new("foil", mesh.clone(), foil()).pin(pin(rim)), 100.0 * Model::GRAVITY);
+    let state =
+        settle(Cloth::new("foil", mesh.clone(), foil()).pin(pin(rim(&mesh, 0.5))), 100.0 * Model::GRAVITY);
     assert_relative_eq!(
         sag(&state),
         0.6534 * 0.5 * (0.035 * 981.0 * 0.5 / (3.5e9 * 25e-6_f64)).cbrt(),

@@ -14,7 +14,7 @@ const STRIP: &str =
     mesh.rectangle = [0.1, 0.02]\npin = [{ line = [[0, 0, 0], [0, 0, 0.02]], clamp = true }]";
 
 fn modes(text: &str, count: usize) -> Modes {
-    scene_with(text, &[]).unwrap().modes(count, &RunOptions::default(), |_| ()).unwrap()
+    scene_of(text).modes(count, &RunOptions::default(), |_| ()).unwrap()
 }
 
 /// Its twisting modes lie between those of Euler and Bernoulli.
@@ -70,8 +70,8 @@ fn a_free_strip_has_no_stiffness_in_its_rigid_motions() {
 /// Greenhill's column buckles at `ρ g L³/B` = 7.837, and this one has a half of 10.
 #[test]
 fn the_command_gives_greenhills_load() {
-    let workspace = Workspace::new();
-    workspace.write("scene.toml", &format!("gravity = [-4.905, 0, 0]\n[[cloth]]\nname = 'strip'\n{STRIP}"));
+    let workspace =
+        Workspace::with_scene(&format!("gravity = [-4.905, 0, 0]\n[[cloth]]\nname = 'strip'\n{STRIP}"));
     workspace.selvedge("study modes scene.toml --out out --count 2", 0);
     let summary = workspace.summary();
     assert_relative_eq!(

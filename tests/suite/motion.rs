@@ -182,9 +182,8 @@ fn a_pressurised_round_membrane_rises_as_hencky_says() {
     for (poisson, factor) in [(0.0, 0.7183), (0.3, 0.6534)] {
         let mesh =
             Shape::disc(0.1, 0.008).guide(selvedge::Curve::line(vec![[0.0; 2]]), 0.008).mesh().unwrap();
-        let rim = (0..mesh.positions().len()).filter(|&vertex| mesh.positions()[vertex].norm() > 0.1 - 1e-9);
         let drum = Cloth::new("drum", mesh.clone(), Fabric::isotropic(0.01, 1e-5, 1e9, poisson))
-            .pin(pin(rim))
+            .pin(pin(rim(&mesh, 0.1)))
             .pressure(20.0);
         assert_relative_eq!(
             sag(&settle(drum, NO_GRAVITY)),

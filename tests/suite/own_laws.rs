@@ -3,7 +3,7 @@
 use approx::assert_relative_eq;
 use selvedge::{Bending, Cloth, Fabric, Field, Law, Membrane, Model, Pin, Response, Settings, Shape};
 
-use crate::common::{NO_GRAVITY, Vec3, at_x, entry, farthest_apart, pin, positions, sag, solve_traced};
+use crate::common::*;
 use crate::law_example::ShearFriction;
 
 #[derive(Debug)]

@@ -77,7 +77,7 @@ fn a_dart_makes_a_cone() {
     };
     let tip = nearest(0.0, 0.0);
     let dart = Seam::vertices(vec![tip, nearest(0.1, 0.0)], vec![tip, nearest(0.0, -0.1)], Direction::Same);
-    let placed = Mesh::new(mapped(&mesh, wrap), mesh.triangles().to_vec()).unwrap().with_uvs(flat).unwrap();
+    let placed = reshaped(&mesh, wrap).with_uvs(flat).unwrap();
     let paper = Fabric::isotropic(0.1, 1e-4, 1e9, 0.3);
     let at = positions(&settle(
         Cloth::new("cone", placed, paper).rest(Rest::Uv).uv_unit(1.0).seam(dart).pin(pin([tip])),
@@ -136,7 +136,7 @@ fn the_sails_fullness_comes_from_its_cut() {
             / 7.0
     };
     let [full, flat] = [bundled.clone(), bundled[..bundled.find("[[cloth]]").unwrap()].to_owned() + flat]
-        .map(|text| camber(scene_with(&text, &[]).unwrap()));
+        .map(|text| camber(scene_of(&text)));
     assert!(full > 1.5 * flat && full < 0.113, "{full}, {flat}");
 }
 

@@ -26,20 +26,15 @@ fn area(scene: &Scene) -> f64 {
 }
 
 fn corners(scene: &Scene) -> [Vec3; 2] {
-    let at = positions(scene.simulation().state());
-    [Vec3::inf, Vec3::sup].map(|pick| at.iter().fold(at[0], |corner, point| pick(&corner, point)))
+    bounds(&positions(scene.simulation().state()))
 }
 
-fn with_file<T>(name: &str, text: &str, read: impl Fn(std::path::PathBuf) -> T) -> T {
-    let folder = tempfile::tempdir().unwrap();
-    std::fs::write(folder.path().join(name), text).unwrap();
-    read(folder.path().join(name))
-}
-
+/// What `check` finds in a file, or why it is refused.
 fn facts(name: &str, text: &str) -> String {
-    with_file(name, text, |path| {
-        Inspection::of_file(path, &[]).map_or_else(|error| error.to_string(), |found| found.to_string())
-    })
+    let workspace = Workspace::new();
+    workspace.write(name, text);
+    Inspection::of_file(workspace.path(name), &[])
+        .map_or_else(|error| error.to_string(), |found| found.to_string())
 }
 
 fn unsewn() -> String {
@@ -147,7 +142,7 @@ fn a_scene_places_and_sews_the_pieces_of_a_dxf_file() {
 fn the_drawing_names_panels_sides_and_seams_as_text_though_a_seam_is_wrong() {
     let scene = "[[cloth]]\nfabric = 'shirting'\nseam = [{ sides = ['<a>.hem', '<a>.none'], direction = 'same' }]\n\
         [[cloth.panel]]\nname = '<a>'\nedge = 0.1\noutline = [[0, 0], { to = [0.2, 0], through = [0.1, -0.1] }]\nsides = { hem = [0, 1] }";
-    let svg = with_file("s.toml", scene, |path| Inspection::pattern_svg(path, &[]).unwrap());
+    let svg = Inspection::pattern_svg(Workspace::with_scene(scene).path("scene.toml"), &[]).unwrap();
     for words in [">&lt;a&gt;<", ">hem: 314<", "seam 0 (&lt;a&gt;.hem to &lt;a&gt;.none): 314.1 and 0.0 mm"] {
         assert!(svg.contains(words), "{words} in {svg}");
     }
@@ -156,7 +151,7 @@ fn the_drawing_names_panels_sides_and_seams_as_text_though_a_seam_is_wrong() {
 #[test]
 fn a_panel_that_is_placed_out_of_all_reach_is_refused() {
     let workspace = Workspace::new();
-    workspace.write("far.json", &crate::cases::fuzz::PATTERN.replace("[0, 0, 5]", "[4e9, 0, 5]"));
+    workspace.write("far.json", &PATTERN.replace("[0, 0, 5]", "[4e9, 0, 5]"));
     workspace.write("scene.toml", "cloth = [{ pattern = 'far.json', fabric = 'shirting', edge = 0.05 }]");
     assert!(workspace.refusal("check scene.toml").contains("so far apart"));
 }

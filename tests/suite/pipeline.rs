@@ -5,12 +5,12 @@ use std::sync::atomic::{AtomicBool, Ordering};
 
 use approx::assert_relative_eq;
 use selvedge::{
-    Cause, Cloth, Fabric, Iteration, Law, Model, Pin, Response, RunError, RunOptions, Scene, Settings, Shape,
+    Cause, Cloth, Fabric, Iteration, Law, Model, Pin, Response, RunError, RunOptions, Settings, Shape,
     Simulation,
 };
 use serde_json::Value;
 
-use crate::common::{at_x, sag};
+use crate::common::*;
 use crate::workspace::Workspace;
 
 /// Two trapezia of 0.021 m² each, before and behind a cone.
@@ -36,12 +36,6 @@ mesh = { revolve = [[0, -0.12], [0.065, -0.12], [0.06, -0.04], [0.04, 0.04], [0,
 friction = 0.5
 "#;
 
-fn skirt() -> Workspace {
-    let workspace = Workspace::new();
-    workspace.write("scene.toml", SKIRT);
-    workspace
-}
-
 /// The sum of a `key` over the stages whose names are among these, or over all if there are none.
 fn total(summary: &Value, key: &str, names: &[&str]) -> f64 {
     let stages = summary["stages"].as_array().unwrap().iter();
@@ -51,7 +45,7 @@ fn total(summary: &Value, key: &str, names: &[&str]) -> f64 {
 
 #[test]
 fn a_skirt_is_sewn_hung_and_refined_and_each_stage_is_accounted_for() {
-    let workspace = skirt();
+    let workspace = Workspace::with_scene(SKIRT);
     workspace.selvedge("run scene.toml --out out", 0);
     let summary = workspace.summary();
     assert_eq!(summary["verdict"], "passed", "{}", summary["warnings"]);
@@ -81,8 +75,8 @@ fn a_skirt_is_sewn_hung_and_refined_and_each_stage_is_accounted_for() {
 
 #[test]
 fn a_stop_does_not_lose_the_sewing() {
-    let workspace = skirt();
-    let scene = Scene::load(workspace.path("scene.toml"), &[]).unwrap();
+    let workspace = Workspace::with_scene(SKIRT);
+    let scene = workspace.scene("scene.toml");
     // Runs until the first load step begins, or for so many iterations. Returns those that it took, and those of all the sewing so far.
     let run = |resume: bool, most: usize| {
         let (stop, mut taken) = (Arc::new(AtomicBool::new(false)), 0);
@@ -123,7 +117,7 @@ impl Law for Failing {
 fn cantilever(fabric: Fabric, settings: Settings) -> Simulation {
     let cloth = Cloth::shaped("strip", Shape::rectangle([0.06, 0.03], 0.01), fabric)
         .pin(Pin::new(at_x(0.0)).clamp(true));
-    Simulation::new(&Model::new([cloth], Model::GRAVITY).unwrap(), settings).unwrap()
+    simulation_of([cloth], Model::GRAVITY, settings)
 }
 
 #[test]
@@ -175,8 +169,7 @@ fn a_stage_that_is_stuck_is_tried_again_with_more_drag() {
         [[obstacle]]
         cylinder = { ends = [[0, -1, 0], [0, 1, 0]], radius = 0.048 }
         friction = 0.3";
-    let workspace = Workspace::new();
-    workspace.write("scene.toml", band);
+    let workspace = Workspace::with_scene(band);
     let [free, capped] = [2000, 3].map(|cap| {
         workspace.selvedge(&format!("run scene.toml --out out --force --set solve.max_iterations={cap}"), 0);
         let trace = workspace.read("out/newton.csv");
@@ -204,8 +197,7 @@ fn pins_far_from_a_seam_go_with_their_panels() {
         ]
         seam = [{ sides = ['a.lip', 'b.lip'], direction = 'opposite' }]
         pin = [{ side = 'far' }]";
-    let workspace = Workspace::new();
-    workspace.write("scene.toml", strips);
+    let workspace = Workspace::with_scene(strips);
     workspace.selvedge("run scene.toml --out out", 0);
     let summary = workspace.summary();
     assert!(total(&summary, "newton_iterations", &["sewing"]) > 0.0 && summary["seam_gap"] == 0.0);

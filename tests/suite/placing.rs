@@ -30,7 +30,7 @@ fn a_mesh_file_is_scaled_then_turned_then_moved() {
 fn a_wrapped_shape_lies_on_a_cylinder_behind_it() {
     let scene = "gravity = [0, 0, 0]\n[[cloth]]\nfabric = 'shirting'\nrest = 'uv'\n\
         mesh = { rectangle = [0.2, 0.1], edge = 0.02, axes = [[1, 0, 0], [0, 1, 0]], wrap = 0.05 }";
-    for at in positions(scene_with(scene, &[]).unwrap().simulation().state()) {
+    for at in positions(scene_of(scene).simulation().state()) {
         assert_relative_eq!(at.x.hypot(at.z + 0.05), 0.05, max_relative = 1e-9);
     }
 }
@@ -44,7 +44,7 @@ fn a_scene_with_z_up_gives_the_same_drape_and_the_same_picture() {
             mesh = {{ revolve = [[0.06, 0], [0.05, 0.1]], edge = 0.03 }}"
         );
         let out = tempfile::tempdir().unwrap();
-        let at = positions(scene_with(&scene, &[]).unwrap().run(&out, |_| ()).unwrap().state());
+        let at = positions(scene_of(&scene).run(&out, |_| ()).unwrap().state());
         let file = std::io::BufReader::new(std::fs::File::open(out.path().join("preview.png")).unwrap());
         let mut pixels = vec![0; 960 * 640 * 3];
         png::Decoder::new(file).read_info().unwrap().next_frame(&mut pixels).unwrap();

@@ -3,10 +3,11 @@
 use std::f64::consts::{FRAC_PI_2, PI};
 
 use approx::{assert_abs_diff_eq, assert_relative_eq};
-use selvedge::{Cloth, Curve, Fabric, Mesh, Model, Pin, Rest, Selection, Shape};
+use selvedge::{Cloth, Curve, Fabric, Model, Pin, Rest, Selection, Shape};
 
 use crate::cases::shells::BENCHMARKS;
 use crate::cases::strip::Strip;
+use crate::cases::{Elements, Triangles};
 use crate::common::*;
 
 /// So light that it stays a linear plate: `B₁ = 4, B₂ = 1, B₁₂ = 0.5, B₆₆ = 0.3`.
@@ -109,7 +110,9 @@ fn the_cantilever_is_the_same_along_the_warp_the_weft_or_the_bias() {
 #[test]
 fn coarse_shells_follow_the_published_curves() {
     for benchmark in &BENCHMARKS {
-        let errors = benchmark.errors(&benchmark.curve(1.5 * benchmark.edge, Default::default()).unwrap());
+        let (curve, _) =
+            benchmark.solve(1.5 * benchmark.edge, Elements::default(), Triangles::Default).unwrap();
+        let errors = benchmark.errors(&curve);
         assert!(errors[0].max(errors[1]) < 0.02, "{}: {errors:?}", benchmark.name);
     }
 }
@@ -134,7 +137,7 @@ fn a_crease_folds_to_its_angle_toward_the_normal() {
 #[test]
 fn a_region_pinned_out_of_its_rest_shape_keeps_its_energy() {
     let flat = Shape::cells([0.5, 0.2], [100, 4]).mesh().unwrap();
-    let arch = Mesh::new(mapped(&flat, |at| rolled(at, Vec3::x(), 0.5)), flat.triangles().to_vec()).unwrap();
+    let arch = reshaped(&flat, |at| rolled(at, Vec3::x(), 0.5));
     let cloth = Cloth::new("arch", arch, sailcloth()).rest(Rest::Unbent).pin(pin(0..flat.positions().len()));
     assert_relative_eq!(energy(&settle(cloth, NO_GRAVITY), "bending"), 4e-5, max_relative = 0.02);
 }

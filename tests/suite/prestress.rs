@@ -10,8 +10,7 @@ use crate::workspace::Workspace;
 const FABRIC: &str = "fabric = { density = 0.7, thickness = 6e-4, stretch = ['600 kN/m', '400 kN/m'], shear = '20 kN/m', bending = 1e-3 }";
 
 fn summary(cloth: &str) -> Value {
-    let workspace = Workspace::new();
-    workspace.write("scene.toml", &format!("gravity = [0, 0, 0]\n[[cloth]]\n{FABRIC}\n{cloth}"));
+    let workspace = Workspace::with_scene(&format!("gravity = [0, 0, 0]\n[[cloth]]\n{FABRIC}\n{cloth}"));
     workspace.selvedge("run scene.toml --out out", 0);
     workspace.summary()
 }
@@ -34,7 +33,7 @@ fn a_flat_sheet_keeps_its_stress_up_to_its_pinned_edges() {
     }
 }
 
-/// The same holds of any edge that is held stretched.
+/// A stress that comes from the start, and not from a prestress, also stays even up to the pinned edges.
 #[test]
 fn a_start_that_is_stretched_evenly_stays_so() {
     let start = Vec::from_iter(

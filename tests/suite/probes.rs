@@ -10,7 +10,7 @@ use crate::workspace::Workspace;
 fn probes_read_a_tilted_plate_as_geometry_says() {
     let cloth = "[[cloth]]\nmesh = { rectangle = [2, 1], cells = [3, 2], axes = [[3, 4, 0], [0, 0, 1]] }\nfabric = \"sailcloth\"\npin = [{ box = [[0, 0, 0], [9, 9, 9]], move = [0, 1, 0], name = \"all\" }]";
     let probes = "probe = [{ point = [0.3, 0.4, 0.1], axes = \"yz\" }, { vertex = 3, axes = \"x\" }, { center = \"mass\", axes = \"y\" }, { reaction = \"all\", axes = \"y\" }, { energy = \"gravity\" }, { shadow = [0, 1, 0] }]\n";
-    let scene = scene_with(&[probes, cloth].concat(), &[]).unwrap();
+    let scene = scene_of(&[probes, cloth].concat());
     let (names, values): (Vec<_>, Vec<_>) =
         scene.quantities(scene.simulation().run().unwrap()).into_iter().unzip();
     assert_eq!(names, ["point_y", "point_z", "vertex_x", "center_y", "reaction_y", "energy", "shadow"]);
@@ -24,13 +24,7 @@ fn probes_read_a_tilted_plate_as_geometry_says() {
         ("vertex = 3", "vertex = 12", "count from zero"),
         ("shadow =", "name = \"energy\", shadow =", "taken"),
     ] {
-        assert!(
-            scene_with(&[&probes.replace(from, to), cloth].concat(), &[])
-                .unwrap_err()
-                .to_string()
-                .contains(fault),
-            "{to}"
-        );
+        assert!(scene_refusal(&[&probes.replace(from, to), cloth].concat()).contains(fault), "{to}");
     }
 }
 

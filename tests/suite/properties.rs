@@ -5,7 +5,7 @@ use rand::seq::SliceRandom;
 use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 use selvedge::Integrator::{BackwardEuler, Bdf2, Newmark};
-use selvedge::{Cloth, Fabric, Mesh, Model, Obstacle, Pin, Settings, Shape, Simulation, Wind};
+use selvedge::{Cloth, Fabric, Mesh, Model, Obstacle, Pin, Settings, Shape, Wind};
 
 use crate::common::*;
 
@@ -111,8 +111,7 @@ fn random_scenes_converge_or_fail_with_a_cause_and_stay_finite() {
         let settings = [BackwardEuler, Bdf2, Newmark]
             .get(seed as usize % 4)
             .map_or(Settings::equilibrium(), |&method| Settings::dynamic(dt, 5.0 * dt).integrator(method));
-        let mut simulation =
-            Simulation::new(&Model::new([cloth], Model::GRAVITY).unwrap(), settings).unwrap();
+        let mut simulation = simulation_of([cloth], Model::GRAVITY, settings);
         let converged = simulation.run().is_ok();
         assert!(
             simulation.state().energies().total().is_finite()

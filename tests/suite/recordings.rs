@@ -4,17 +4,16 @@ use approx::assert_relative_eq;
 use selvedge::{Bench, Card, Fit, RawReadings};
 
 use crate::cards::{FAST, HEAD, KES, card, shown};
+use crate::cases::GF_PER_CM;
 use crate::cases::analyzer::physics;
 use crate::cases::fuzz::{MATERIAL, material_archive, workbook, worksheet};
-use crate::common::scene_with;
+use crate::common::*;
 use crate::workspace::Workspace;
-
-const GF_PER_CM: f64 = 0.980665;
 
 /// A card whose `stretch_curve` has these keys beside its file.
 fn with_file(name: &str, bytes: &[u8], keys: &str) -> Result<Card, String> {
     let workspace = Workspace::new();
-    std::fs::write(workspace.path(name), bytes).unwrap();
+    workspace.write(name, bytes);
     workspace.write(
         "card.toml",
         &format!("{HEAD}shear = 40\nbending = 1e-5\nstretch_curve = {{ file = {name:?}{keys} }}"),
@@ -22,14 +21,14 @@ fn with_file(name: &str, bytes: &[u8], keys: &str) -> Result<Card, String> {
     Card::load(workspace.path("card.toml")).map_err(|error| error.to_string())
 }
 
-/// Of a strip of 100 mm by 50 mm, from its rows in mm and N.
+/// The card of a strip of 100 mm by 50 mm, from its rows in mm and N.
 fn recorded(rows: impl Iterator<Item = [f64; 2]>) -> Card {
     let text = "Extension (mm),Load (N)\n".to_owned()
         + &String::from_iter(rows.map(|[at, force]| format!("{at:.4},{force:.4}\n")));
     with_file("a.csv", text.as_bytes(), ", length = 0.1, width = 0.05").unwrap()
 }
 
-/// At 5 and at 100 gf/cm.
+/// The warp's extensions at 5 and at 100 gf/cm.
 fn extensions(card: &Card) -> [f64; 2] {
     let pulled = Bench::Tensile.run(card.fabric(), &[0.0]).unwrap();
     ["extension_5", "extension_100"].map(|name| pulled.get(name)[0])
@@ -160,7 +159,7 @@ fn a_u3m_material_and_its_archive_lead_to_their_physics() {
     std::fs::create_dir(workspace.path("data")).unwrap();
     workspace.write("data/physics.json", &physics(2));
     workspace.write("a.u3m", MATERIAL);
-    std::fs::write(workspace.path("a.u3ma"), material_archive(MATERIAL.as_bytes(), &physics(2))).unwrap();
+    workspace.write("a.u3ma", &material_archive(MATERIAL.as_bytes(), &physics(2)));
     let [direct, named, packed] = ["data/physics.json", "a.u3m", "a.u3ma"]
         .map(|name| format!("{:?}", RawReadings::load(workspace.path(name)).unwrap()));
     assert!(direct == named && direct == packed);
@@ -241,8 +240,8 @@ fn a_sheet_with_a_recovery_converges_in_load_steps() {
     let scene = "solve.load_steps = 4\n[[cloth]]\nmesh = { rectangle = [0.12, 0.09] }\npin = [{ line = [[0, 0, 0], [0, 0, 0.09]], clamp = true }]\n\
         fabric = { density = 0.25, thickness = 8e-4, kes = { EM = [3, 9], B = [0.9, 0.6], 2HB = 0, G = 1.2, LT = 0.75, RT = 45 } }";
     let [elastic, looped] = [scene.replace(", RT = 45", ""), scene.into()].map(|text| {
-        let mut simulation = scene_with(&text, &[]).unwrap().simulation();
-        (crate::common::sag(simulation.run().unwrap()), simulation.trace().len())
+        let mut simulation = scene_of(&text).simulation();
+        (sag(simulation.run().unwrap()), simulation.trace().len())
     });
     // The yarns bear almost nothing, so their loops cannot change the sag.
     assert_relative_eq!(looped.0, elastic.0, max_relative = 1e-3);
@@ -264,13 +263,9 @@ fn files_and_words_are_named_for_what_they_are() {
     workspace.selvedge("check scene.toml --set solve.mode=Static --set cloth.membrane=Constant_Strain --set cloth.fabric=Shirting", 0);
     let latin =
         [b"# \xe9 in a comment does no harm\n".as_slice(), workspace.read("scene.toml").as_bytes()].concat();
-    std::fs::write(workspace.path("scene.toml"), &latin).unwrap();
+    workspace.write("scene.toml", &latin);
     workspace.selvedge("check scene.toml", 0);
-    std::fs::write(
-        workspace.path("scene.toml"),
-        [b"title = 'Robe d\xe9t\xe9'\n".as_slice(), &latin].concat(),
-    )
-    .unwrap();
+    workspace.write("scene.toml", &[b"title = 'Robe d\xe9t\xe9'\n".as_slice(), &latin].concat());
     assert!(
         workspace
             .refusal("check scene.toml")
@@ -289,34 +284,21 @@ fn a_card_may_end_its_lines_in_any_way_and_a_sign_that_only_looks_right_is_named
 
 #[test]
 fn what_an_amendment_measures_takes_the_place_of_the_bases() {
-    let amended = |base: &str, keys: &str| {
+    // The report of the amended `base` has the line for `key` that the card `whole` has.
+    let check = |base: &str, keys: &str, whole: &[&str], key: &str| {
         let cloth = "mesh = { rectangle = [1, 1], cells = [1, 1] }\npin = [{ vertices = [0] }]";
-        let workspace = Workspace::new();
+        let workspace =
+            Workspace::with_scene(&format!("[[cloth]]\n{cloth}\nfabric = {{ card = 'base.toml', {keys} }}"));
         workspace.write("base.toml", base);
-        workspace
-            .write("scene.toml", &format!("[[cloth]]\n{cloth}\nfabric = {{ card = 'base.toml', {keys} }}"));
         workspace.selvedge("run scene.toml --out out --set gravity=[0,0,0]", 0);
-        let report = workspace.read("out/report.html");
-        move |card: &selvedge::Card, key: &str| {
-            let line = card
-                .to_string()
-                .lines()
-                .find(|line| line.starts_with(key))
-                .unwrap()
-                .split('#')
-                .next()
-                .unwrap()
-                .to_owned();
-            assert!(report.contains(line.trim()), "{line}");
-        }
+        let whole = card(whole).unwrap().to_string();
+        let line = whole.lines().find(|line| line.starts_with(key)).unwrap();
+        assert!(workspace.read("out/report.html").contains(line.split('#').next().unwrap().trim()), "{line}");
     };
     let direct = format!("{HEAD}stretch = 100\nshear = 10\nbending = 1e-6\n");
     let fast = format!("{HEAD}[fast]\nE100 = 1\nG = 30\n");
-    amended(&format!("{fast}B = 5"), "fast.C = 25")(&card(&[&fast, "C = 25"]).unwrap(), "bending =");
-    amended(&direct, "fast.W = 100")(
-        &card(&[&direct.replace("density", "fast.W = 100 #")]).unwrap(),
-        "density",
-    );
+    check(&format!("{fast}B = 5"), "fast.C = 25", &[&fast, "C = 25"], "bending =");
+    check(&direct, "fast.W = 100", &[&direct.replace("density", "fast.W = 100 #")], "density");
     let plate = "isotropic = { young = 1e7, poisson = 0.3 }";
-    amended(&direct, plate)(&card(&[HEAD, plate]).unwrap(), "stretch =");
+    check(&direct, plate, &[HEAD, plate], "stretch =");
 }

@@ -1,7 +1,7 @@
 //! Uniform refinement carries supports, loads and curvature along.
 
 use approx::{assert_abs_diff_eq, assert_relative_eq};
-use selvedge::{Cloth, Fabric, Force, Mesh, Model, Selection, Shape};
+use selvedge::{Cloth, Fabric, Force, Mesh, Model, Shape};
 
 use crate::cases::strip::ELASTICA;
 use crate::common::*;
@@ -24,8 +24,7 @@ fn moves_spread_and_loads_keep_their_sum() {
     let mesh = Shape::cells([1.0; 2], [2; 2]).mesh().unwrap();
     let lifted =
         Cloth::new("sheet", mesh.clone(), sailcloth()).pin(pin([0, 3, 6]).displacement(Vec3::y() * 0.01));
-    let cloth =
-        lifted.force(Force::steady(at_x(1.0), Vec3::x())).mass(Selection::Vertices(vec![4]), 0.1).refine(2);
+    let cloth = lifted.force(Force::steady(at_x(1.0), Vec3::x())).mass(vertices([4]), 0.1).refine(2);
     let state = settle(cloth, Model::GRAVITY);
     assert_relative_eq!(state.reaction(), Vec3::new(-3.0, 0.32 * 9.81, 0.0), epsilon = 1e-4);
     let fine = state.cloth("sheet").unwrap().mesh().positions();
@@ -62,16 +61,11 @@ fn a_curved_mesh_is_refined_toward_its_surface_and_a_folded_one_keeps_its_facets
             .clone()
     };
     let flat = Shape::disc(0.6, 0.1).mesh().unwrap();
-    let dome = refined(
-        Mesh::new(mapped(&flat, |at| (at + Vec3::y()).normalize()), flat.triangles().to_vec()).unwrap(),
-    );
+    let dome = refined(reshaped(&flat, |at| (at + Vec3::y()).normalize()));
     // The chords' middles are 1e-3 inside the sphere.
     assert!(dome.positions().iter().filter(|at| at.y > 0.92).all(|at| (at.norm() - 1.0).abs() < 1e-5));
 
     let flat = Shape::cells([2.0, 1.0], [4, 2]).mesh().unwrap();
-    let roof = refined(
-        Mesh::new(mapped(&flat, |at| at + Vec3::y() * (at.x - 1.0).abs()), flat.triangles().to_vec())
-            .unwrap(),
-    );
+    let roof = refined(reshaped(&flat, |at| at + Vec3::y() * (at.x - 1.0).abs()));
     assert!(roof.positions().iter().all(|at| (at.y - (at.x - 1.0).abs()).abs() < 1e-14));
 }

@@ -1,38 +1,27 @@
 //! Runs that go on after a change of release, of budget, of memory or of a file.
 
 use std::fs;
-use std::path::Path;
 
 use approx::assert_relative_eq;
 use selvedge::{Cause, RunError, RunOptions, Scene};
 use serde_json::Value;
 
+use crate::common::*;
 use crate::workspace::Workspace;
 
 /// The summary and the report of a stored scene that goes on from a stored checkpoint to its end.
 fn resumed(scene: &str, checkpoint: &str) -> (Value, String) {
-    let (workspace, stored) = (Workspace::new(), Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/stored"));
-    selvedge::Folder::new(workspace.path("out")).unwrap();
-    fs::copy(stored.join(checkpoint), workspace.path("out/checkpoint.bin")).unwrap();
-    let (options, scene, mut first) = (RunOptions::default().resume(true), stored.join(scene), usize::MAX);
-    let changed = Scene::load(&scene, &["cloth.0.fabric.thickness=1e-3"]).unwrap();
-    assert!(
-        changed
-            .clone()
-            .options(options.clone())
-            .run(workspace.path("out"), |_| ())
-            .is_err_and(|error| error.to_string().contains("another scene"))
-    );
+    let (workspace, scene) = (Workspace::new(), stored(scene));
+    workspace.put_checkpoint(checkpoint);
+    let (out, options) = (workspace.path("out"), RunOptions::default().resume(true));
+    let changed = Scene::load(&scene, &["cloth.0.fabric.thickness=1e-3"]).unwrap().options(options.clone());
+    assert!(changed.run(&out, |_| ()).is_err_and(|error| error.to_string().contains("another scene")));
     let scene = Scene::load(&scene, &["solve.max_unknowns=5000"]).unwrap();
-    scene
-        .clone()
-        .options(options.clone())
-        .run(workspace.path("out"), |at| first = first.min(at.step))
-        .unwrap();
+    let (_, first) = resume(&scene, &out);
     assert!((3..300).contains(&first), "{first}");
     let report = workspace.read("out/report.html");
     // The checkpoint that this release has written keeps the same values.
-    scene.clone().options(options.clone()).run(workspace.path("out"), |_| panic!("it had ended")).unwrap();
+    scene.options(options).run(&out, |_| panic!("it had ended")).unwrap();
     assert_eq!(
         workspace.read("out/report.html").split("A fabric").skip(1).collect::<String>(),
         report.split("A fabric").skip(1).collect::<String>()
@@ -135,7 +124,7 @@ fn a_run_ends_on_the_last_mesh_that_fits_in_memory() {
     );
     let output = std::process::Command::new("sh")
         .args(["-c", &limited])
-        .current_dir(workspace.0.path())
+        .current_dir(workspace.folder())
         .output()
         .unwrap();
     assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
@@ -149,7 +138,7 @@ fn a_run_ends_on_the_last_mesh_that_fits_in_memory() {
 #[test]
 fn a_checkpoint_that_cannot_be_written_ends_the_run_at_once() {
     let workspace = hung();
-    let (scene, mut iterations) = (Scene::load(workspace.path("scene.toml"), &[]).unwrap(), 0);
+    let (scene, mut iterations) = (workspace.scene("scene.toml"), 0);
     let outcome = scene.run(workspace.path("out"), |_| {
         if iterations == 0 {
             // A folder in its place refuses it, as a full disk does. The wait makes it due.
@@ -176,8 +165,7 @@ fn a_pose_that_changes_during_a_run_stops_it_until_it_is_put_back() {
         "solve = { dt = 0.01, duration = 0.1 }\ncloth = [{ fabric = 'shirting', mesh = { rectangle = [0.1, 0.1], cells = [1, 1] } }]\n\
          obstacle = [{ mesh = 'floor0.obj', poses = 'floor#.obj', rate = 100 }]",
     );
-    let (scene, options) =
-        (Scene::load(workspace.path("scene.toml"), &[]).unwrap(), RunOptions::default().resume(true));
+    let (scene, options) = (workspace.scene("scene.toml"), RunOptions::default().resume(true));
     pose(8, -0.49);
     let Err(RunError::Solve(error)) = scene.run(workspace.path("out"), |_| ()) else { panic!("it ran on") };
     assert!(
@@ -185,7 +173,7 @@ fn a_pose_that_changes_during_a_run_stops_it_until_it_is_put_back() {
         "{error}"
     );
     pose(8, -0.5);
-    scene.clone().options(options.clone()).run(workspace.path("out"), |at| assert!(at.step > 5)).unwrap();
+    scene.options(options).run(workspace.path("out"), |at| assert!(at.step > 5)).unwrap();
 }
 
 /// Windows and SMB refuse every other handle to a file that is locked.
@@ -193,7 +181,7 @@ fn a_pose_that_changes_during_a_run_stops_it_until_it_is_put_back() {
 fn the_file_that_is_locked_is_not_one_that_is_written() {
     let workspace = Workspace::new();
     let is_locked = |name: &str| fs::File::open(workspace.path(name)).unwrap().try_lock().is_err();
-    let scene = Scene::load(workspace.path("scene.toml"), &[]).unwrap();
+    let scene = workspace.scene("scene.toml");
     scene
         .run(workspace.path("out"), |_| {
             assert!(is_locked("out/.selvedge-lock") && !is_locked("out/.selvedge"))

@@ -25,7 +25,7 @@ fn with_file(mesh: &Mesh, scene: &str) -> Workspace {
 
 fn solved(workspace: &Workspace, more: &str) -> Mesh {
     workspace.selvedge(&format!("run scene.toml --out out --force{more}"), 0);
-    Mesh::load(workspace.path("out/cloth.obj"), 1.0).unwrap()
+    workspace.mesh("out/cloth.obj")
 }
 
 /// The tip's drop is that of the heavy elastica, 0.7002 of the length.
@@ -37,7 +37,10 @@ fn two_triangles_and_thousands_bend_alike_and_keep_their_vertices() {
         let workspace = with_file(&given, STRIP);
         let (bent, summary) = (solved(&workspace, ""), workspace.summary());
         assert_eq!(bent.triangles(), given.triangles());
-        assert!(summary["unknowns"].as_u64() < Some(6000) && summary["shape_error"].is_number(), "{summary}");
+        assert!(
+            summary["unknowns"].as_u64().unwrap() < 6000 && summary["shape_error"].is_number(),
+            "{summary}"
+        );
         for (rest, at) in given.positions().iter().zip(bent.positions()) {
             assert!(rest.x > 0.0 || (at - rest).norm() < 1e-15, "{at}");
             assert!(rest.x < 0.1 || (at.y + 0.07002).abs() < 1e-4, "{at}");
@@ -79,10 +82,9 @@ fn the_files_vertices_are_clear_of_what_the_cloth_lies_on() {
 fn a_motion_resumes_on_the_mesh_that_was_laid() {
     let scene = format!("solve = {{ mode = 'dynamic', dt = 0.01, duration = 0.1 }}\n{STRIP}");
     let workspace = with_file(&Shape::rectangle([0.1, 0.02], 0.004).mesh().unwrap(), &scene);
-    let run = |out: &str, iterations: usize| crate::stopping::run_for(&workspace, out, iterations);
-    let (whole, iterations) = run("whole", usize::MAX);
-    assert!(run("out", iterations / 2).0.is_err());
-    let (resumed, more) = run("out", usize::MAX);
+    let (whole, iterations) = workspace.run_for("whole", usize::MAX);
+    assert!(workspace.run_for("out", iterations / 2).0.is_err());
+    let (resumed, more) = workspace.run_for("out", usize::MAX);
     assert!(more < iterations);
     assert!(farthest_apart(&positions(whole.unwrap().state()), &positions(resumed.unwrap().state())) < 1e-9);
 }

@@ -6,16 +6,19 @@ use std::path::Path;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use selvedge::{Cause, RunError, RunOptions, Scene};
+use approx::assert_relative_eq;
+use selvedge::{Cause, RunError, RunOptions, State};
+use serde_json::Value;
 
+use crate::common::*;
 use crate::workspace::Workspace;
 
 /// It has tears, a handle, dampers, gusts, friction and a moving obstacle.
 const BUSY: &str = include_str!("../stored/format-1/scene.toml");
 
 fn busy() -> Workspace {
-    let workspace = Workspace::new();
-    workspace.write("scene.toml", &format!("output = {{ frames = [\"obj\", \"vtu\"], every = 10 }}\n{BUSY}"));
+    let workspace =
+        Workspace::with_scene(&format!("output = {{ frames = [\"obj\", \"vtu\"], every = 10 }}\n{BUSY}"));
     workspace.write("card.toml", include_str!("../stored/format-1/card.toml"));
     workspace
 }
@@ -42,7 +45,7 @@ fn contents(folder: &Path) -> BTreeMap<String, Vec<u8>> {
 
 #[track_caller]
 fn assert_same(workspace: &Workspace, folders: [&str; 2]) {
-    let [first, second] = folders.map(|folder| contents(&workspace.0.path().join(folder)));
+    let [first, second] = folders.map(|folder| contents(&workspace.path(folder)));
     assert!(first.keys().eq(second.keys()), "{:?}", second.keys());
     assert_eq!(first.keys().filter(|name| first[*name] != second[*name]).collect::<Vec<_>>(), [""; 0]);
 }
@@ -50,13 +53,13 @@ fn assert_same(workspace: &Workspace, folders: [&str; 2]) {
 #[test]
 fn a_run_that_is_stopped_again_and_again_ends_with_the_bytes_of_an_unbroken_one() {
     let workspace = busy();
-    let scene = Scene::load(workspace.0.path().join("scene.toml"), &[]).unwrap();
-    scene.run(workspace.0.path().join("whole"), |_| ()).unwrap();
+    let scene = workspace.scene("scene.toml");
+    scene.run(workspace.path("whole"), |_| ()).unwrap();
     let mut first_steps = Vec::new();
     for stop in [2, 40, 70, 95, usize::MAX, usize::MAX] {
         let (flag, mut first) = (Arc::new(AtomicBool::new(false)), None);
         let outcome = scene.clone().options(RunOptions::default().resume(true).stop_on(flag.clone())).run(
-            workspace.0.path().join("out"),
+            workspace.path("out"),
             |at| {
                 first.get_or_insert(at.step);
                 flag.store(at.step >= stop, Ordering::Relaxed);
@@ -85,7 +88,7 @@ fn ctrl_c_and_a_kill_lose_nothing() {
             .stderr(std::process::Stdio::null())
             .spawn()
             .unwrap();
-        while !workspace.0.path().join(format!("out/frames/sheet_{frame}.obj")).exists() {
+        while !workspace.path(&format!("out/frames/sheet_{frame}.obj")).exists() {
             assert!(run.try_wait().unwrap().is_none());
             std::thread::sleep(std::time::Duration::from_millis(1));
         }
@@ -94,11 +97,11 @@ fn ctrl_c_and_a_kill_lose_nothing() {
             .status()
             .unwrap();
         assert_eq!(run.wait().unwrap().code(), status);
-        assert_eq!(workspace.0.path().join("out/report.html").exists(), status.is_some());
+        assert_eq!(workspace.path("out/report.html").exists(), status.is_some());
     }
     workspace.selvedge("run scene.toml --out out --resume --threads 2", 0);
     assert_same(&workspace, ["whole", "out"]);
-    fs::remove_file(workspace.0.path().join("out/frames/sheet_00004.vtu")).unwrap();
+    fs::remove_file(workspace.path("out/frames/sheet_00004.vtu")).unwrap();
     assert!(
         workspace.refusal("run scene.toml --out out --resume").contains("sheet_00004.vtu, which is missing")
     );
@@ -115,7 +118,7 @@ fn a_changed_scene_and_a_damaged_checkpoint_are_noticed() {
             .refusal("run scene.toml --out out --resume --set cloth.fabric.shear=9")
             .contains("another scene")
     );
-    let path = workspace.0.path().join("out/checkpoint.bin");
+    let path = workspace.path("out/checkpoint.bin");
     let bytes = fs::read(&path).unwrap();
     for damaged in [&bytes[..bytes.len() / 2], &[], &[&bytes[..99], &[!bytes[99]], &bytes[100..]].concat()] {
         fs::write(&path, damaged).unwrap();
@@ -130,7 +133,7 @@ fn a_changed_scene_and_a_damaged_checkpoint_are_noticed() {
 #[test]
 fn a_folder_of_other_things_is_written_only_when_forced() {
     let workspace = Workspace::new();
-    fs::create_dir(workspace.0.path().join("out")).unwrap();
+    fs::create_dir(workspace.path("out")).unwrap();
     workspace.write("out/energy.csv", "mine");
     workspace.write("out/scene.glb", "mine");
     for command in ["run scene.toml", "study mesh scene.toml", "lab shear sailcloth"] {
@@ -142,55 +145,34 @@ fn a_folder_of_other_things_is_written_only_when_forced() {
     workspace.selvedge("run scene.toml --out out --force", 0);
     assert!(workspace.read("out/scene.glb") == "mine" && workspace.read("out/energy.csv") != "mine");
     workspace.selvedge("run scene.toml --out out --set cloth.name=other", 0);
-    assert!(workspace.read("out/scene.glb") == "mine" && !workspace.0.path().join("out/square.obj").exists());
+    assert!(workspace.read("out/scene.glb") == "mine" && !workspace.path("out/square.obj").exists());
     assert!(workspace.refusal("run scene.toml --out . --force").contains("would overwrite the input"));
+}
+
+/// The summary and the last state of the busy scene, once it has gone on from a stored checkpoint.
+fn busy_from(checkpoint: &str) -> (Value, State) {
+    let workspace = busy();
+    workspace.write("scene.toml", BUSY);
+    workspace.put_checkpoint(checkpoint);
+    let (end, first) = resume(&workspace.scene("scene.toml"), workspace.path("out"));
+    assert!((30..100).contains(&first) && workspace.read("out/energy.csv").lines().count() == 102);
+    let (summary, end) = (workspace.summary(), end.state().clone());
+    assert!(summary["cloths"][0]["torn_vertices"].as_u64() > Some(0));
+    // The ledger would not balance if any part of the state had been misread.
+    assert!(entry(&end, "imbalance").abs() < 1e-5 * entry(&end, "handle_work"));
+    (summary, end)
 }
 
 #[test]
 fn the_stored_checkpoint_of_format_1_goes_on_to_the_end() {
-    let workspace = busy();
-    workspace.write("scene.toml", BUSY);
-    let out = selvedge::Folder::new(workspace.0.path().join("out"))
-        .map(|_| workspace.0.path().join("out"))
-        .unwrap();
-    fs::write(out.join("checkpoint.bin"), include_bytes!("../stored/format-1/checkpoint.bin")).unwrap();
-    let (scene, mut first) = (Scene::load(workspace.0.path().join("scene.toml"), &[]).unwrap(), usize::MAX);
-    let end = scene
-        .clone()
-        .options(RunOptions::default().resume(true))
-        .run(&out, |at| first = first.min(at.step))
-        .unwrap()
-        .state()
-        .clone();
-    let summary = workspace.summary();
-    assert!((30..100).contains(&first) && workspace.read("out/energy.csv").lines().count() == 102);
-    assert!(summary["cloths"][0]["torn_vertices"].as_u64() > Some(0) && summary["broken_springs"] == 1);
-    approx::assert_relative_eq!(
-        end.cloths().next().unwrap().mass(),
-        0.135 * 0.08 * 0.04,
-        max_relative = 1e-12
-    );
-    // The ledger would not balance if any part of the state had been misread.
-    assert!(crate::common::entry(&end, "imbalance").abs() < 1e-5 * crate::common::entry(&end, "handle_work"));
+    let (summary, end) = busy_from("format-1/checkpoint.bin");
+    assert_eq!(summary["broken_springs"], 1);
+    assert_relative_eq!(end.cloths().next().unwrap().mass(), 0.135 * 0.08 * 0.04, max_relative = 1e-12);
 }
 
 #[test]
 fn the_stored_checkpoint_of_format_2_goes_on_to_the_end() {
-    let workspace = busy();
-    workspace.write("scene.toml", BUSY);
-    let out = workspace.0.path().join("out");
-    selvedge::Folder::new(&out).unwrap();
-    fs::write(out.join("checkpoint.bin"), include_bytes!("../stored/format-2/checkpoint.bin")).unwrap();
-    let (scene, mut first) = (Scene::load(workspace.0.path().join("scene.toml"), &[]).unwrap(), usize::MAX);
-    let end = scene
-        .clone()
-        .options(RunOptions::default().resume(true))
-        .run(&out, |at| first = first.min(at.step))
-        .unwrap();
-    assert!((30..100).contains(&first) && workspace.read("out/energy.csv").lines().count() == 102);
-    assert!(workspace.summary()["cloths"][0]["torn_vertices"].as_u64() > Some(0));
-    let [imbalance, work] = ["imbalance", "handle_work"].map(|name| crate::common::entry(end.state(), name));
-    assert!(imbalance.abs() < 1e-5 * work);
+    busy_from("format-2/checkpoint.bin");
 }
 
 #[test]
@@ -198,28 +180,20 @@ fn the_stored_checkpoint_of_a_static_solve_goes_on_to_the_end() {
     let workspace = Workspace::new();
     workspace.write("apron.toml", include_str!("../stored/format-1/apron.toml"));
     workspace.write("measured.toml", include_str!("../stored/format-1/measured.toml"));
-    let out = workspace.path("out");
-    selvedge::Folder::new(&out).unwrap();
-    fs::write(out.join("checkpoint.bin"), include_bytes!("../stored/format-2/apron.bin")).unwrap();
-    let (scene, mut first) = (Scene::load(workspace.path("apron.toml"), &[]).unwrap(), usize::MAX);
-    scene
-        .clone()
-        .options(RunOptions::default().resume(true))
-        .run(&out, |at| first = first.min(at.step))
-        .unwrap();
+    workspace.put_checkpoint("format-2/apron.bin");
+    let (_, first) = resume(&workspace.scene("apron.toml"), workspace.path("out"));
     assert!((2..12).contains(&first) && workspace.read("out/probes.csv").lines().count() == 14);
     let (summary, weight) = (workspace.summary(), 9.81 * 0.06 * (0.15 * 0.08 + 0.005));
-    approx::assert_relative_eq!(summary["reaction"][1].as_f64().unwrap(), weight, max_relative = 1e-5);
-    approx::assert_relative_eq!(summary["probes"]["hem"].as_f64().unwrap(), 0.06, max_relative = 1e-3);
+    assert_relative_eq!(summary["reaction"][1].as_f64().unwrap(), weight, max_relative = 1e-5);
+    assert_relative_eq!(summary["probes"]["hem"].as_f64().unwrap(), 0.06, max_relative = 1e-3);
 }
 
 #[test]
 fn the_stored_state_of_a_live_page_runs() {
-    let workspace = Workspace::new();
-    workspace.write("scene.toml", include_str!("../stored/format-1/played.toml"));
+    let workspace = Workspace::with_scene(include_str!("../stored/format-1/played.toml"));
     workspace.selvedge("run scene.toml --out out", 0);
     let cloth = &workspace.summary()["cloths"][0];
-    approx::assert_relative_eq!(cloth["mass"].as_f64().unwrap(), 0.5, max_relative = 1e-9);
+    assert_relative_eq!(cloth["mass"].as_f64().unwrap(), 0.5, max_relative = 1e-9);
 }
 
 #[test]

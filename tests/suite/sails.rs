@@ -3,7 +3,7 @@
 use approx::assert_relative_eq;
 use selvedge::{Cause, Cloth, Pin, RunOptions, Sail, Scene, Selection, SewingPattern};
 
-use crate::common::{NO_GRAVITY, Vec3, example, positions, sailcloth, scene_with, settle};
+use crate::common::*;
 use crate::workspace::Workspace;
 
 fn held(sail: &Sail) -> Cloth {
@@ -44,9 +44,7 @@ fn a_sail_has_its_edges_and_its_place() {
         .mirrored(true);
     let rope =
         |corner: &str| selvedge::Member::sheet(corner, Selection::Side(corner.into()), [0.0; 3]).load(1.0);
-    let state = crate::common::start(
-        Cloth::sail("sail", &sail, sailcloth()).unwrap().member(rope("tack")).member(rope("clew")),
-    );
+    let state = start(Cloth::sail("sail", &sail, sailcloth()).unwrap().member(rope("tack")).member(rope("clew"))    );
     let [tack, clew] = ["tack", "clew"].map(|name| state.member(name).unwrap().path()[1]);
     let head = tack + Vec3::new(0.3_f64.sin(), 0.3_f64.cos(), 0.0) * 4.0;
     assert_relative_eq!(tack, Vec3::new(1.0, 2.0, 3.0), epsilon = 1e-9);
@@ -72,11 +70,7 @@ fn the_panels_are_written_for_a_cutter() {
     let pattern = SewingPattern::load(workspace.path("cut.dxf"), None, None).unwrap();
     for (name, area) in [("1", 3.5), ("2", 2.5)] {
         let cloth = Cloth::sewn("read", [pattern.panel(name, name, 0.3, false).unwrap()], sailcloth());
-        assert_relative_eq!(
-            crate::common::start(cloth).cloths().next().unwrap().mass(),
-            0.22 * area,
-            max_relative = 1e-5
-        );
+        assert_relative_eq!(start(cloth).cloths().next().unwrap().mass(), 0.22 * area, max_relative = 1e-5);
     }
     workspace.selvedge("check sail.toml --dxf cut.dxf --set gravity=[0,0,0]", 0);
     workspace.write("theirs.dxf", "0\nSECTION\n");
@@ -121,8 +115,7 @@ fn easing_the_sheet_adds_twist() {
     let text = std::fs::read_to_string(example("sloop")).unwrap();
     let main = text[..text.rfind("[[cloth]]").unwrap()].replace("roach =", "edge = 0.2\nroach =");
     let [hard, eased] = ["600 N", "300 N"].map(|load| {
-        let state =
-            scene_with(&main.replace("450 N", load), &[]).unwrap().simulation().run().unwrap().clone();
+        let state = scene_of(&main.replace("450 N", load)).simulation().run().unwrap().clone();
         let sail = state.cloths().next().unwrap();
         let [low, high] = [0.05, 0.75].map(|height| sail.section(height, Vec3::zeros()).unwrap().twist);
         (high - low, state.aerodynamics().unwrap().side_force)
@@ -153,7 +146,7 @@ fn impossible_designs_are_refused_at_their_key() {
         ("angle = 10", "with their unit"),
     ] {
         let text = format!("[[cloth]]\nfabric = \"sailcloth\"\nsail = {{ luff = 4, foot = 2, {design} }}");
-        let error = scene_with(&text, &[]).unwrap_err().to_string();
+        let error = scene_refusal(&text);
         assert!(error.contains(words) && error.contains("sail"), "{error}");
     }
 }

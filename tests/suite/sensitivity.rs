@@ -1,12 +1,10 @@
 //! Derivatives of equilibria.
 
 use approx::{assert_abs_diff_eq, assert_relative_eq};
-use selvedge::{
-    Cloth, Description, Pin, Probe, RunOptions, Scene, Selection, Sensitivities, Settings, Shape, Spring,
-};
+use selvedge::{Cloth, Description, Pin, Probe, RunOptions, Sensitivities, Settings, Shape, Spring};
 
 use crate::cases::derivatives::{CANTILEVER, Case, DRAPE, SAIL, SPHERE};
-use crate::common::{Vec3, sailcloth, scene_with};
+use crate::common::*;
 use crate::workspace::Workspace;
 
 fn agrees(case: &Case, overrides: &[&str], tolerance: f64) {
@@ -14,12 +12,8 @@ fn agrees(case: &Case, overrides: &[&str], tolerance: f64) {
     assert!(found.worst.0 < tolerance && found.derivatives >= 6, "{}: {:?}", case.name, found.worst);
 }
 
-fn of(scene: &Scene) -> Sensitivities {
-    scene.solve(&RunOptions::default(), |_| ()).sensitivities().unwrap()
-}
-
-fn of_text(text: &str) -> Sensitivities {
-    of(&scene_with(text, &[]).unwrap())
+fn sensitivities(text: &str) -> Sensitivities {
+    scene_of(text).solve(&RunOptions::default(), |_| ()).sensitivities().unwrap()
 }
 
 /// A sheet that hangs from its top edge.
@@ -52,17 +46,17 @@ fn a_drape_agrees_in_its_own_folds() {
 }
 
 #[test]
-fn contact_is_included() {
+fn derivatives_include_contact() {
     agrees(&SPHERE, &[], 1e-3);
 }
 
 #[test]
-fn the_lattice_is_included() {
+fn derivatives_include_the_vortex_lattice() {
     agrees(&SAIL, &["wind.cells=[5,8]"], 1e-3);
 }
 
 #[test]
-fn drag_and_pressure_are_included() {
+fn derivatives_include_drag_and_pressure() {
     let probes = "probe=[{air=\"force\",axes=\"xy\"},{name=\"tip\",vertex=1},{energy=\"total\"},{reaction=\"total\",axes=\"x\"}]";
     agrees(&CANTILEVER, &["wind={velocity=[0.8,-0.3,0.2],density=1.3}", "cloth.pressure=0.3", probes], 1e-3);
 }
@@ -82,7 +76,7 @@ fn a_turn_and_a_handle_are_moves_too() {
 #[test]
 fn the_rows_are_the_independent_numbers_of_the_card() {
     let keys = |fabric: &str| {
-        let found = of_text(&hanging(fabric, ""));
+        let found = sensitivities(&hanging(fabric, ""));
         let rows = found.rows().iter().filter(|row| row.probe == "hem_y");
         Vec::from_iter(rows.filter_map(|row| row.key.strip_prefix("cloth.c.fabric."))).join(" ")
     };
@@ -101,7 +95,7 @@ fn the_rows_are_the_independent_numbers_of_the_card() {
 #[test]
 fn uncertainties_add_as_squares_and_are_ranked() {
     let card = "{ density = 0.2, thickness = 1e-3, stretch = 500, shear = 50, bending = 1e-5, uncertainty = { density = \"6 g/m2\", stretch = \"4 %\" } }";
-    let solution = scene_with(&hanging(card, ""), &[]).unwrap().solve(&RunOptions::default(), |_| ());
+    let solution = scene_of(&hanging(card, "")).solve(&RunOptions::default(), |_| ());
     let found = solution.sensitivities().unwrap();
     let [weight, hem] = found.uncertainties() else { panic!() };
     // The hem's drop is nearly in proportion to the density over the stiffness.
@@ -131,7 +125,7 @@ fn a_strut_near_its_buckling_load_is_warned_of() {
     // Euler's load for a clamped strip is π² B/4L² for each width.
     let margin = |share: f64| {
         let load = share * std::f64::consts::PI.powi(2) * 1e-4 / 0.04;
-        let found = of_text(&format!(
+        let found = sensitivities(&format!(
             "gravity = [0, 0, 0]\n[[cloth]]\nmesh = {{ rectangle = [0.1, 0.01], cells = [20, 2] }}\n\
              fabric = {{ density = 0.1, thickness = 3e-4, stretch = 2000, shear = 1000, bending = 1e-4 }}\n\
              pin = [{{ box = [[0, 0, 0], [0, 0, 1]], clamp = true }}]\nline_load = [{{ box = [[0.1, 0, 0], [0.1, 0, 1]], force = [-{load}, 0, 0] }}]"
@@ -146,7 +140,7 @@ fn a_strut_near_its_buckling_load_is_warned_of() {
 
 #[test]
 fn cloth_that_sticks_to_a_slope_says_what_is_left_out() {
-    let found = of_text(
+    let found = sensitivities(
         "gravity = [2, -9, 0]\nobstacle = [{ name = \"floor\", plane = { point = [0, -0.001, 0], normal = [0, 1, 0] }, friction = 0.5 }]\n\
          probe = [{ reaction = \"floor\" }, { stress = \"peak\" }]\n[[cloth]]\nmesh = { rectangle = [0.2, 0.1], cells = [4, 2] }\nfabric = \"sailcloth\"",
     );
@@ -161,9 +155,9 @@ fn cloth_that_sticks_to_a_slope_says_what_is_left_out() {
 }
 
 #[test]
-fn a_described_scene_has_them_too_and_so_has_its_shape() {
+fn a_described_scene_has_derivatives_of_its_probes_and_its_shape() {
     let mesh = Shape::cells([0.1; 2], [1; 2]).mesh().unwrap();
-    let all = || Selection::Vertices(vec![0, 1, 2, 3]);
+    let all = || vertices([0, 1, 2, 3]);
     let cloth = Cloth::new("tray", mesh, sailcloth())
         .pin(Pin::new(all()).axes([true, false, true]))
         .spring(Spring::anchored(all(), Vec3::new(0.05, 1e3, 0.05), 2.0));

@@ -10,7 +10,7 @@ use selvedge::{
 };
 use serde_json::{json, to_value};
 
-use crate::common::{Vec3, example, positions};
+use crate::common::*;
 use crate::workspace::Workspace;
 
 /// Its meshes, their masses and their start, to the last digit. The solve is stopped before it has begun.
@@ -24,10 +24,10 @@ fn built(scene: &Scene) -> String {
 /// The description is written as TOML into an empty folder, and is read from there.
 fn assert_kept(description: Description) {
     let (workspace, text) = (Workspace::new(), toml::to_string(&description).unwrap());
-    fs::write(workspace.path("saved.toml"), &text).unwrap();
+    workspace.write("saved.toml", &text);
     let from_json: Description = serde_json::from_str(&serde_json::to_string(&description).unwrap()).unwrap();
     assert!(toml::to_string(&from_json).unwrap() == text, "{text:.2000}");
-    let read = Scene::load(workspace.path("saved.toml"), &[]).unwrap();
+    let read = workspace.scene("saved.toml");
     assert!(built(&read) == built(&description.build().unwrap()), "{text:.2000}");
 }
 
@@ -41,7 +41,7 @@ fn every_bundled_scene_is_written_and_read_back_whole() {
 }
 
 #[test]
-fn so_is_what_only_a_program_could_state() {
+fn what_only_a_program_could_state_is_written_and_read_back_whole() {
     let (wool, all) = (Fabric::load("wool-plain").unwrap(), Vec3::repeat(f64::INFINITY));
     let arch =
         || Outline::new([0.0; 2]).line_to([0.2, 0.0]).arc_to([0.1, 0.1], [0.0; 2]).curve(0.03).unwrap();

@@ -1,16 +1,17 @@
 //! Panels that start apart, and garments on bodies.
 
 use std::f64::consts::{FRAC_PI_2, PI, TAU};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
 
 use approx::{assert_abs_diff_eq, assert_relative_eq};
 use selvedge::{
-    Cause, Cloth, Curve, Direction, Fabric, Mesh, Model, Obstacle, Panel, Pin, Scene, Seam, Selection,
-    Settings, Shape, Simulation, State,
+    Cause, Cloth, Curve, Direction, Fabric, Mesh, Model, Obstacle, Panel, Pin, RunOptions, Scene, Seam,
+    Selection, Settings, Shape, Simulation, State,
 };
 use serde_json::Value;
 
 use crate::cases::exact;
-use crate::common::model_with;
 use crate::common::*;
 
 fn jersey() -> Fabric {
@@ -81,7 +82,7 @@ fn a_dart_in_a_flat_panel_closes_into_a_cone() {
     let scene = "gravity = [0, 0, 0]\n[[cloth]]\nfabric = { density = 0.1, thickness = 1e-4, stretch = 1e4, shear = 5e3, bending = 1e-4 }\n\
         seam = [{ sides = ['a.first', 'a.last'], direction = 'opposite' }]\n[[cloth.panel]]\nname = 'a'\nedge = 0.02\n\
         outline = [[0, 0], [0.1, 0], { to = [0, -0.1], through = [-0.1, 0] }]\nsides = { first = [0, 1], last = [2, 0] }";
-    let at = positions(scene_with(scene, &[]).unwrap().simulation().run().unwrap());
+    let at = positions(scene_of(scene).simulation().run().unwrap());
     let rim: Vec<_> = at.iter().filter(|point| (*point - at[0]).norm() > 0.097).collect();
     let center = rim.iter().copied().sum::<Vec3>() / rim.len() as f64;
     assert_eq!(rim.len(), 24);
@@ -98,7 +99,7 @@ fn one_panel_closes_round_an_arm_whether_it_is_wrapped_or_flat() {
             [[cloth.panel]]\nname = 'a'\npolygon = [[-0.15, 0], [0.15, 0], [0.15, 0.1], [-0.15, 0.1]]\nedge = 0.025\n\
             sides = {{ right = [1, 2], left = [3, 0] }}\norigin = [0, 0.05, 0]\naxes = [[0, 0, 1], [1, 0, 0]]\n{wrap}"
         );
-        let end = assert_borne(scene_with(&scene, &[]).unwrap().simulation().run().unwrap().clone());
+        let end = assert_borne(scene_of(&scene).simulation().run().unwrap().clone());
         assert_eq!(windings(&end, arm), [1, 1], "{wrap}");
     }
 }
@@ -108,7 +109,7 @@ fn a_flat_panel_sewn_to_itself_opens_into_a_round_tube() {
     let tube = Cloth::sewn("tube", [upright("a", [0.3, 0.1], 0.025, Vec3::z())], sailcloth())
         .seam(seam("a.right", "a.left"));
     let at = positions(&settle(tube, NO_GRAVITY));
-    let center = at.iter().sum::<Vec3>() / at.len() as f64;
+    let center = mean(&at);
     // The first two vertices are the ends of the seam.
     let axis = (at[0] - at[1]).normalize();
     at.iter().for_each(|point| {
@@ -174,16 +175,10 @@ fn a_wide_limp_band_does_not_walk_off_its_limb_while_it_closes() {
 
 #[test]
 fn a_band_that_is_cut_too_small_grips_where_it_starts() {
-    let [rest, start] = [0.04, 0.052].map(|radius| {
-        let round = Mesh::revolved(&[[0.04, 0.0], [0.04, 0.03]], 0.012).unwrap();
-        Mesh::new(
-            mapped(&round, |at| Vec3::new(at.x * radius / 0.04, at.y, at.z * radius / 0.04)),
-            round.triangles().to_vec(),
-        )
-    });
-    let band = Cloth::new("band", rest.unwrap(), jersey())
-        .warp(Vec3::y())
-        .start(start.unwrap().positions().to_vec());
+    let round = Mesh::revolved(&[[0.04, 0.0], [0.04, 0.03]], 0.012).unwrap();
+    let [rest, start] = [0.04, 0.052]
+        .map(|radius| reshaped(&round, |at| Vec3::new(at.x * radius / 0.04, at.y, at.z * radius / 0.04)));
+    let band = Cloth::new("band", rest, jersey()).warp(Vec3::y()).start(start.positions().to_vec());
     let floor = Obstacle::plane(up(-0.5), Vec3::y());
     for (foot, floors) in [(-0.6, vec![floor.clone()]), (-0.6, vec![]), (-0.01, vec![floor.friction(0.0)])] {
         let leg = Obstacle::capsule([up(foot), up(0.2)], 0.05);
@@ -284,7 +279,7 @@ fn many_panels_meet_at_a_point_with_short_edges_and_unequal_lips() {
             String::from_iter(seams),
             String::from_iter((0..6).map(gore))
         );
-        let cap = scene_with(&scene, &[]).unwrap().simulation().state().clone();
+        let cap = scene_of(&scene).simulation().state().clone();
         assert_eq!(windings(&cap, [up(0.0), up(1.0)]), [1], "{key}");
         assert_eq!(exact::intersections(&cap, &[exact::Shape::Ball(Vec3::zeros(), 0.06)]), 0);
         // Only a polygon has a vertex at each end of every edge, with small triangles round it.
@@ -324,14 +319,12 @@ fn a_sewn_run_resumes_to_the_same_bytes() {
         [[cloth]]\nfabric = 'shirting'\nseam = [{ sides = ['a.right', 'a.left'], direction = 'opposite' }]\n\
         [[cloth.panel]]\nname = 'a'\nrectangle = [0.25, 0.06]\nedge = 0.03\nsides = { right = [1, 2], left = [3, 0] }\n\
         origin = [0, 0.05, 0]\naxes = [[0, 0, 1], [1, 0, 0]]\nwrap = 0.05";
-    let (scene, stop) =
-        (scene_with(scene, &[]).unwrap(), std::sync::Arc::new(std::sync::atomic::AtomicBool::new(false)));
+    let (scene, stop) = (scene_of(scene), Arc::new(AtomicBool::new(false)));
     let [whole, parts] = [(); 2].map(|()| tempfile::tempdir().unwrap());
     scene.run(&whole, |_| ()).unwrap();
-    let options = selvedge::RunOptions::default();
-    let halt = |at: &selvedge::Iteration| stop.store(at.step > 30, std::sync::atomic::Ordering::Relaxed);
-    assert!(scene.clone().options(options.clone().stop_on(stop.clone())).run(&parts, halt).is_err());
-    scene.clone().options(options.clone().resume(true)).run(&parts, |_| ()).unwrap();
+    let stoppable = scene.clone().options(RunOptions::default().stop_on(stop.clone()));
+    assert!(stoppable.run(&parts, |at| stop.store(at.step > 30, Ordering::Relaxed)).is_err());
+    resume(&scene, &parts);
     let [first, second] = [whole, parts].map(|out| std::fs::read(out.path().join("cloth.obj")).unwrap());
     assert!(first == second);
 }

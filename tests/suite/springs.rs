@@ -67,8 +67,7 @@ fn a_host_drags_a_handle_and_lets_go() {
     let cloth = bob()
         .spring(Spring::anchored(vertices([0]), up(1.0), 100.0))
         .handle(Handle::new("hand", vertices([0])).grab(f64::INFINITY));
-    let mut simulation =
-        Simulation::new(&Model::new([cloth], NO_GRAVITY).unwrap(), euler(0.01, 1.0)).unwrap();
+    let mut simulation = simulation_of([cloth], NO_GRAVITY, euler(0.01, 1.0));
     for _ in 0..3 {
         simulation.move_handle("hand", up(-0.1)).unwrap();
         simulation.step(|_| ()).unwrap();
@@ -124,6 +123,6 @@ fn a_lattice_with_no_diagonals_bears_a_pressure() {
     let text = "gravity = [0, 0, 0]\nprobe = [{ reaction = 'total', axes = 'y' }]\n[[cloth]]\npressure = 2
         mesh = { rectangle = [1, 1], cells = [2, 2] }\nlattice = { mass = 0.01, structural = 100 }
         pin = [{ vertices = [0, 1, 2, 3, 5, 6, 7, 8] }]";
-    let scene = scene_with(text, &[]).unwrap();
+    let scene = scene_of(text);
     assert_relative_eq!(scene.quantities(scene.simulation().run().unwrap())[0].1, 2.0, max_relative = 1e-5);
 }

@@ -5,7 +5,7 @@ use std::f64::consts::TAU;
 use nalgebra::DMatrix;
 use selvedge::{Cloth, Fabric, Imperfection, LinearSolver, Mesh, Model, Pin, Settings, Shape, Simulation};
 
-use crate::cases::drape::{self, Drape};
+use crate::cases::drape;
 use crate::cases::strip::{GREENHILL, Strip};
 use crate::cases::wrinkles;
 use crate::common::*;
@@ -68,13 +68,12 @@ fn a_perfectly_symmetric_disc_folds() {
 
 #[test]
 fn a_drape_takes_the_folds_of_its_imperfection() {
-    assert_eq!(drape::folds(&Drape { seed: Some(1), ..Drape::new(0.012) }.solve().unwrap()), 8);
+    assert_eq!(drape::folds(&drape::coarse(8e3, 1).unwrap()), 8);
 }
 
 #[test]
 fn a_flat_sheared_foil_wrinkles_unaided() {
     // Far too coarse for the true count, which the validation page has.
-    let state =
-        wrinkles::shear(1e-3, 1, wrinkles::Pattern::Grid, 8e-3, Default::default()).unwrap().remove(0);
+    let state = wrinkles::shear(1e-3, 1, wrinkles::Pattern::Grid, 8e-3).unwrap().remove(0);
     assert!(wrinkles::count(&wrinkles::mid_line(&state)) >= 8);
 }

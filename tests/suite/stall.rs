@@ -7,7 +7,7 @@ use serde_json::Value;
 
 use crate::workspace::Workspace;
 
-/// Of a flat plate of 1 m by 5 m that is held all over, in a wind whose dynamic pressure is 0.2 Pa. So its forces are their coefficients.
+/// The summary of a flat plate of 1 m by 5 m that is held all over, in a wind whose dynamic pressure is 0.2 Pa. So its forces are their coefficients.
 fn plate(degrees: f64, model: &str) -> Value {
     let (workspace, (sin, cos)) = (Workspace::new(), degrees.to_radians().sin_cos());
     workspace.write(

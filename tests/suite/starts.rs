@@ -5,7 +5,6 @@ use selvedge::{Cloth, Mesh, Model, Obstacle, Pin, Settings, Shape};
 
 use crate::cases::contact::{floor, shirting};
 use crate::cases::exact::{self, intersections};
-use crate::common::model_with;
 use crate::common::*;
 
 fn tables() -> [Obstacle; 4] {

@@ -1,9 +1,7 @@
 //! The static solver's promises.
 
 use approx::assert_relative_eq;
-use selvedge::{
-    Cause, Cloth, Fabric, Force, LinearSolver, Model, Pin, Selection, Settings, Shape, Simulation, Spring,
-};
+use selvedge::{Cause, Cloth, Fabric, Force, LinearSolver, Model, Pin, Settings, Shape, Simulation, Spring};
 
 use crate::common::*;
 
@@ -167,11 +165,11 @@ fn running_out_of_iterations_is_never_called_convergence() {
 
 #[test]
 fn pins_that_share_a_vertex_unite() {
-    let roller = |axes| Pin::new(Selection::Vertices(vec![4])).axes(axes);
+    let roller = |axes| pin([4]).axes(axes);
     let cloth = hammock(sailcloth(), 2)
         .pin(roller([true, true, false]))
         .pin(roller([false, true, false]).displacement(Vec3::y() * 0.01));
-    let state = settle(cloth.force(Force::steady(Selection::Vertices(vec![4]), Vec3::z())), NO_GRAVITY);
+    let state = settle(cloth.force(Force::steady(vertices([4]), Vec3::z())), NO_GRAVITY);
     assert_eq!(positions(&state)[4].xy(), Vec3::new(0.5, 0.01, 0.0).xy());
     assert_eq!(state.cloth("hammock").unwrap().reactions()[4].z, 0.0);
     assert_relative_eq!(state.reaction(), -Vec3::z(), epsilon = 1e-5);

@@ -1,11 +1,9 @@
 //! Work that is stopped, killed or crowded loses nothing.
 
 use std::process::{Child, Stdio};
-use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
-use selvedge::{Cause, RunError, RunOptions, Scene, Simulation};
+use selvedge::{Cause, RunError};
 
 use crate::common::*;
 use crate::workspace::Workspace;
@@ -16,32 +14,19 @@ const RAIL: &str = "[[obstacle]]\ncapsule = { ends = [[0.1, -0.025, -1], [0.1, -
 const ENDLESS: &str =
     "run scene.toml --out out --threads 1 --set solve={mode=\"dynamic\",dt=1e-3,duration=1e3}";
 
-/// Also gives the number of iterations that it took.
-pub fn run_for(workspace: &Workspace, out: &str, iterations: usize) -> (Result<Simulation, RunError>, usize) {
-    let (flag, mut count) = (Arc::new(AtomicBool::new(false)), 0);
-    let scene = Scene::load(workspace.0.path().join("scene.toml"), &[]).unwrap();
-    let options = RunOptions::default().resume(true).stop_on(flag.clone());
-    let outcome = scene.clone().options(options.clone()).run(workspace.0.path().join(out), |_| {
-        count += 1;
-        flag.store(count >= iterations, Ordering::Relaxed);
-    });
-    (outcome, count)
-}
-
 #[test]
 fn a_static_step_shows_its_last_iterate_and_goes_on_from_there() {
     for (support, tolerance) in [(CLAMP, 1e-6), (RAIL, 1e-3)] {
-        let workspace = Workspace::new();
-        workspace.write("scene.toml", &[STRIP, support].concat());
-        let (whole, iterations) = run_for(&workspace, "whole", usize::MAX);
-        let (stopped, _) = run_for(&workspace, "out", iterations * 2 / 3);
+        let workspace = Workspace::with_scene(&[STRIP, support].concat());
+        let (whole, iterations) = workspace.run_for("whole", usize::MAX);
+        let (stopped, _) = workspace.run_for("out", iterations * 2 / 3);
         assert!(matches!(stopped, Err(RunError::Solve(error)) if error.cause() == Cause::Stopped));
         let summary = workspace.summary();
         assert!(summary["status"] == "stopped" && summary["warnings"].to_string().contains("unconverged"));
-        let shown = selvedge::Mesh::load(workspace.0.path().join("out/cloth.obj"), 1.0).unwrap();
+        let shown = workspace.mesh("out/cloth.obj");
         assert!(shown.positions().iter().any(|at| at.y < -0.03));
 
-        let (resumed, more) = run_for(&workspace, "out", usize::MAX);
+        let (resumed, more) = workspace.run_for("out", usize::MAX);
         let [whole, resumed] = [whole, resumed].map(|run| positions(run.unwrap().state()));
         assert!(more <= iterations * 2 / 3, "{more} more, of {iterations}");
         assert!(farthest_apart(&whole, &resumed) < tolerance);
@@ -51,19 +36,11 @@ fn a_static_step_shows_its_last_iterate_and_goes_on_from_there() {
 
 #[test]
 fn a_stopped_motion_goes_on_from_its_last_finished_step() {
-    let workspace = Workspace::new();
-    workspace.write(
-        "scene.toml",
+    let workspace = Workspace::with_scene(
         &["solve = { mode = 'dynamic', dt = 0.01, duration = 0.2 }\n", STRIP, CLAMP].concat(),
     );
-    let Err(RunError::Solve(error)) = run_for(&workspace, "out", 100).0 else { panic!("it was not stopped") };
-    let (scene, mut first) = (Scene::load(workspace.0.path().join("scene.toml"), &[]).unwrap(), usize::MAX);
-    let options = RunOptions::default().resume(true);
-    scene
-        .clone()
-        .options(options.clone())
-        .run(workspace.0.path().join("out"), |at| first = first.min(at.step))
-        .unwrap();
+    let Err(RunError::Solve(error)) = workspace.run_for("out", 100).0 else { panic!("it was not stopped") };
+    let (_, first) = resume(&workspace.scene("scene.toml"), workspace.path("out"));
     assert!(first == error.step() && first > 2);
 }
 
@@ -92,7 +69,7 @@ fn under_way(workspace: &Workspace, arguments: &str, is_ready: impl Fn() -> bool
 #[test]
 fn a_folder_has_one_writer_and_a_killed_one_leaves_no_lock() {
     let workspace = Workspace::new();
-    let has_begun = || workspace.0.path().join("out/frames/square_00000.obj").exists();
+    let has_begun = || workspace.path("out/frames/square_00000.obj").exists();
     let mut first = under_way(
         &workspace,
         &format!("{ENDLESS} --set output={{frames=[\"obj\"],every=100000}}"),
@@ -115,7 +92,7 @@ fn a_folder_has_one_writer_and_a_killed_one_leaves_no_lock() {
     workspace.selvedge("run scene.toml --out out", 0);
 }
 
-/// Twice at once, as `timeout` does.
+/// Sends the signal twice at once, as `timeout` does.
 #[cfg(unix)]
 fn interrupt(mut child: Child) {
     let line = format!("kill -INT {0}; kill -INT {0}", child.id());
@@ -131,19 +108,18 @@ fn labs_fits_and_studies_keep_what_they_have_finished() {
         ("fit shirting --vary bending --bending-length 20mm", "unfinished", "varied"),
         ("study mesh scene.toml", "level_0/summary.json", "quantities"),
     ] {
-        let workspace = Workspace::new();
-        workspace.write("scene.toml", &[STRIP, CLAMP].concat());
+        let workspace = Workspace::with_scene(&[STRIP, CLAMP].concat());
         let into = |out: &str| format!("{arguments} --threads 1 --out {out}");
         workspace.selvedge(&into("out"), 0);
         let whole = workspace.summary()[result].clone();
-        std::fs::remove_dir_all(workspace.0.path().join("out")).unwrap();
+        std::fs::remove_dir_all(workspace.path("out")).unwrap();
 
-        let path = workspace.0.path().join("out").join(finished);
+        let path = workspace.path("out").join(finished);
         interrupt(under_way(&workspace, &into("out"), || path.exists()));
         assert!(workspace.summary()["status"] == "stopped" && path.exists(), "{arguments}");
         workspace.selvedge(&into("out --resume"), 0);
         assert!(is_close(&workspace.summary()[result], &whole) && !whole.is_null(), "{arguments}");
-        assert!(!workspace.0.path().join("out/unfinished").exists());
+        assert!(!workspace.path("out/unfinished").exists());
     }
 }
 

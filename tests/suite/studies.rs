@@ -28,13 +28,9 @@ fn the_cantilevers_error_bar_holds_the_elastica() {
     workspace.selvedge("study mesh scene.toml --out out --set cloth.mesh.edge=5mm --tolerance 0.1%", 0);
     assert_holds(&quantity(&workspace, "tip_y"), 2.0, -0.070_019_97, 7e-5);
     assert_holds(&quantity(&workspace, "tip_x"), 2.0, 0.065_635_38, 7e-5);
-    let (summary, iterations) = (workspace.summary(), |summary: &Value, level: usize| {
-        summary["levels"][level]["newton_iterations"].as_u64()
-    });
-    assert!(
-        summary["tolerance_met"] == true && iterations(&summary, 2) < iterations(&summary, 0),
-        "{summary}"
-    );
+    let summary = workspace.summary();
+    let iterations = |level: usize| summary["levels"][level]["newton_iterations"].as_u64().unwrap();
+    assert!(summary["tolerance_met"] == true && iterations(2) < iterations(0), "{summary}");
 
     workspace.selvedge(
         "study mesh scene.toml --out out --set cloth.mesh.edge=10mm --tolerance 1e-9 --budget 0",
@@ -72,7 +68,7 @@ fn time_studies_show_each_integrators_order() {
                 && workspace.summary()["warnings"].to_string().contains(doubt)
         );
     }
-    assert!(!workspace.0.path().join("out/level_3").exists());
+    assert!(!workspace.path("out/level_3").exists());
     assert!(
         workspace
             .refusal("study time scene.toml --out out --set cloth.start=out/level_0")
@@ -111,10 +107,9 @@ fn every_solver_finds_the_same_shape() {
         variants.iter().all(|variant| variant["status"] == "converged")
             && workspace.read("out/report.html").contains(r#"<dt class="good">One answer"#)
     );
-    assert!(
-        variants[0]["newton_iterations"].as_u64() < variants[5]["newton_iterations"].as_u64()
-            && variants[0]["cg_iterations"].as_u64() < variants[2]["cg_iterations"].as_u64()
-    );
+    let count = |variant: usize, key: &str| variants[variant][key].as_u64().unwrap();
+    assert!(count(0, "newton_iterations") < count(5, "newton_iterations"));
+    assert!(count(0, "cg_iterations") < count(2, "cg_iterations"));
 }
 
 #[test]
@@ -140,7 +135,7 @@ fn a_sweep_survives_a_failure_skips_what_is_done_and_merges_from_shards() {
         assert_eq!(workspace.read(&format!("merged/{file}")), workspace.read(&format!("out/{file}")))
     });
 
-    let again = String::from_utf8(workspace.selvedge(&format!("{sweep},0.4 --out out"), 3).stdout).unwrap();
+    let again = workspace.stdout(&format!("{sweep},0.4 --out out"), 3);
     assert!(again.contains("skipped 4"), "{again}");
     assert!(workspace.refusal("study merge a out --out merged").contains("another sweep"));
     assert!(

@@ -5,7 +5,7 @@ use crate::workspace::Workspace;
 fn curve(text: &str) -> Result<Vec<(f64, f64)>, String> {
     let workspace = Workspace::new();
     workspace.write("a.csv", text);
-    selvedge::read_tensile_curve(workspace.0.path().join("a.csv")).map_err(|error| error.to_string())
+    selvedge::read_tensile_curve(workspace.path("a.csv")).map_err(|error| error.to_string())
 }
 
 #[test]
@@ -42,7 +42,7 @@ fn decimal_commas_are_read_unless_they_could_part_thousands() {
     let workspace = Workspace::new();
     let read = |rows: &str| {
         workspace.write("a.csv", &format!("extension;force;note\n{rows}"));
-        selvedge::read_tensile_curve(workspace.0.path().join("a.csv")).ok()
+        selvedge::read_tensile_curve(workspace.path("a.csv")).ok()
     };
     assert_eq!(read("0,5;1,250;\n1;2,75;a.b"), Some(vec![(0.5, 1.25), (1.0, 2.75)]));
     assert_eq!([read("1;1,250"), read("0.5;1,25")], [None, None]);

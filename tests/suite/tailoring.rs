@@ -11,17 +11,10 @@ const MANNEQUIN: &str =
 
 /// The start of a scene, once it is sewn.
 fn sewn(text: &str) -> Result<State, selvedge::SolveError> {
-    let mut simulation = scene_with(
-        &format!("solve = {{ dt = 1e-4, duration = 1e-4, integrator = 'backward-euler' }}\n{text}"),
-        &[],
-    )
-    .unwrap()
-    .simulation();
+    let mut simulation =
+        scene_of(&format!("solve = {{ dt = 1e-4, duration = 1e-4, integrator = 'backward-euler' }}\n{text}"))
+            .simulation();
     simulation.run().cloned()
-}
-
-fn refusal(text: &str) -> String {
-    scene_with(text, &[]).map(drop).unwrap_err().to_string()
 }
 
 /// Two halves of a circle with a waist of 0.78 m, whose sides lie level across the arms.
@@ -95,15 +88,18 @@ fn a_mannequin_has_its_measurements() {
         epsilon = 1e-9
     );
     assert!(body("[[obstacle]]\nmesh.tube = [[0, 0, 0, 0.2], [0, 1.7, 0, 0.1]]").is_null());
-    assert!(refusal(&format!("{sheet}\n{}", MANNEQUIN.replace("0.92", "92"))).contains("has a bust of 92 m"));
+    assert!(
+        scene_refusal(&format!("{sheet}\n{}", MANNEQUIN.replace("0.92", "92")))
+            .contains("has a bust of 92 m")
+    );
 }
 
 #[test]
 fn a_body_in_another_unit_or_place_is_named() {
     let scene = |more: &str| format!("{}{MANNEQUIN}\n{more}", circle_skirt(1.1));
-    assert!(refusal(&scene("scale = 100")).contains("different units"));
-    assert!(refusal(&scene("move = [0, -1.2, 0]")).contains("is not where its panels are"));
-    assert!(refusal(&tee()).contains("no obstacle is a human figure"));
+    assert!(scene_refusal(&scene("scale = 100")).contains("different units"));
+    assert!(scene_refusal(&scene("move = [0, -1.2, 0]")).contains("is not where its panels are"));
+    assert!(scene_refusal(&tee()).contains("no obstacle is a human figure"));
     let brought_back = "move = [2, 0, 0]\nkeyframes = [{ time = 0, move = [-2, 0, 0] }]";
     for more in [brought_back, &format!("move = [2, 0, 0]\n{MANNEQUIN}")] {
         assert!(scene_with(&scene(more), &[]).is_ok(), "{more}");
@@ -132,7 +128,7 @@ fn tube([x, y]: [f64; 2], width: f64, depth: f64) -> String {
 fn a_tube_that_is_not_round_the_trunk_is_sewn_where_it_is_placed() {
     for (place, width) in [([0.0, 1.48], 0.4), ([1.3, 0.8], 0.12)] {
         let places = positions(&sewn(&format!("{}{MANNEQUIN}", tube(place, width, 0.3))).unwrap());
-        let middle = places.iter().sum::<Vec3>() / places.len() as f64;
+        let middle = mean(&places);
         assert_abs_diff_eq!(middle, Vec3::new(place[0], place[1] + 0.075, 0.0), epsilon = 0.05);
     }
 }
@@ -157,12 +153,11 @@ fn a_waist_that_closes_round_the_neck_fails() {
 fn panels_that_say_what_they_are_on_are_stood_up_sewn_and_worn() {
     let (workspace, text) = (Workspace::new(), format!("{}{MANNEQUIN}", tee()));
     workspace.write("tee.toml", &text);
-    let facts = Inspection::of_file(workspace.0.path().join("tee.toml"), &[]).unwrap().to_string();
+    let facts = Inspection::of_file(workspace.path("tee.toml"), &[]).unwrap().to_string();
     // Two sides, two shoulders, two underarms and two armholes.
     assert_eq!(facts.matches("direction = \"opposite\"").count(), 8, "{facts}");
     let places = positions(&sewn(&text).unwrap());
-    let [lowest, highest] =
-        [f64::min, f64::max].map(|pick| places.iter().map(|at| at.y).reduce(pick).unwrap());
+    let [lowest, highest] = bounds(&places).map(|corner| corner.y);
     assert!(
         (1.39..1.48).contains(&highest) && (0.55..0.66).contains(&(highest - lowest)),
         "{lowest}, {highest}"
@@ -171,7 +166,8 @@ fn panels_that_say_what_they_are_on_are_stood_up_sewn_and_worn() {
         assert!(places.iter().any(|at| side * at.x > 0.3 && at.y > 1.2));
     }
     assert!(
-        refusal(&text.replace("'right arm'", "'left arm'")).contains("another panel is on the same part")
+        scene_refusal(&text.replace("'right arm'", "'left arm'"))
+            .contains("another panel is on the same part")
     );
 }
 
@@ -193,17 +189,12 @@ fn trousers(length: f64) -> String {
 /// The fronts are the narrower panels, and each is a group of the mesh that is written.
 #[test]
 fn legs_of_two_pieces_are_worn_with_their_backs_behind() {
-    let workspace = Workspace::new();
-    workspace.write(
-        "scene.toml",
-        &format!(
-            "solve = {{ dt = 1e-4, duration = 1e-4, integrator = 'backward-euler' }}\n{}{MANNEQUIN}",
-            trousers(0.65)
-        ),
-    );
+    let workspace = Workspace::with_scene(&format!(
+        "solve = {{ dt = 1e-4, duration = 1e-4, integrator = 'backward-euler' }}\n{}{MANNEQUIN}",
+        trousers(0.65)
+    ));
     workspace.selvedge("run scene.toml --out out", 0);
-    let path = workspace.0.path().join("out/trousers.obj");
-    let (mesh, text) = (selvedge::Mesh::load(&path, 1.0).unwrap(), std::fs::read_to_string(&path).unwrap());
+    let (mesh, text) = (workspace.mesh("out/trousers.obj"), workspace.read("out/trousers.obj"));
     let (mut triangles, mut group, mut sums) =
         (mesh.triangles().iter(), "", std::collections::BTreeMap::<_, Vec3>::new());
     for line in text.lines() {
@@ -252,7 +243,7 @@ fn thighs_that_touch_yield_to_trousers() {
     }
     serde_json::from_value::<selvedge::Mesh>(body["mesh"].take())
         .unwrap()
-        .save(workspace.0.path().join("body.obj"))
+        .save(workspace.path("body.obj"))
         .unwrap();
     workspace.write(
         "scene.toml",
@@ -262,7 +253,7 @@ fn thighs_that_touch_yield_to_trousers() {
     // Each thigh gives half of the overlap and of the room, which is 4 mm.
     let yielded = workspace.summary()["yielded"].as_f64().unwrap();
     assert!((0.003..0.008).contains(&yielded), "{yielded}");
-    assert!(workspace.0.path().join("out/body_posed.obj").exists());
+    assert!(workspace.path("out/body_posed.obj").exists());
 }
 
 /// Two panels of 0.1 m square that hang side by side, with a `gap`.
@@ -287,11 +278,10 @@ fn pins_hold_where_the_sewing_leaves_their_panels() {
             gap,
             "pin = [{ side = 'top' }]\nseam = [{ sides = ['a.r', 'b.l'], direction = 'opposite' }]",
         );
-        let scene = scene_with(&text, &[]).unwrap();
+        let scene = scene_of(&text);
         assert!(scene.warnings().is_empty(), "{:?}", scene.warnings());
         let places = positions(scene.simulation().run().unwrap());
-        let [low, high] =
-            [Vec3::inf, Vec3::sup].map(|pick| places.iter().fold(places[0], |far, at| pick(&far, at)));
+        let [low, high] = bounds(&places);
         assert_abs_diff_eq!(low, Vec3::new(-0.1, 0.0, 0.0), epsilon = 1e-3);
         assert_abs_diff_eq!(high, Vec3::new(0.1, 0.1, 0.0), epsilon = 1e-3);
     }
@@ -335,11 +325,7 @@ fn a_seam_has_the_rigidity_of_its_allowances_or_its_zip() {
                 strip("b", 0.002)
             );
             let exact = (density * 0.004 + mass) * 9.81 * length.powi(4) / (8.0 * (rigidity * 0.004 + added));
-            assert_relative_eq!(
-                sag(scene_with(&text, &[]).unwrap().simulation().run().unwrap()),
-                exact,
-                max_relative = 0.04
-            );
+            assert_relative_eq!(sag(scene_of(&text).simulation().run().unwrap()), exact, max_relative = 0.04);
         }
     }
 }
@@ -362,8 +348,8 @@ fn a_shallow_start_is_repaired_unless_that_is_forbidden() {
         )
     };
     assert!(scene_with(&scene(0.002, ""), &[]).is_ok());
-    assert!(refusal(&scene(0.002, "untangle = false")).contains("intersects"));
-    assert!(refusal(&scene(0.02, "")).contains("intersects"));
+    assert!(scene_refusal(&scene(0.002, "untangle = false")).contains("intersects"));
+    assert!(scene_refusal(&scene(0.02, "")).contains("intersects"));
     let needle = scene(-1.0, "")
         + "\n[[obstacle]]\ncapsule = { ends = [[0.11, -1, 0.093], [0.11, 1, 0.093]], radius = 1e-4 }";
     let said = scene_with(&needle, &[])
@@ -391,11 +377,9 @@ fn groups_choose_the_parts_of_a_file() {
 #[test]
 fn a_gltf_file_has_its_nodes_places() {
     let workspace = Workspace::new();
-    let samples = crate::cases::fuzz::samples();
     for name in ["mesh.gltf", "mesh.glb"] {
-        let path = workspace.0.path().join(name);
-        std::fs::write(&path, &samples.iter().find(|sample| sample.0 == name).unwrap().1).unwrap();
-        let mesh = selvedge::Mesh::load(path, 1.0).unwrap();
+        workspace.write(name, &sample(name));
+        let mesh = workspace.mesh(name);
         for (found, exact) in
             mesh.positions().iter().zip([[0.0, 1.0, 0.0], [0.0, 1.0, -2.0], [2.0, 1.0, 0.0]])
         {

@@ -14,7 +14,7 @@ fn tearing_load(notch: &str, edge: impl Into<Option<f64>>, more: &str) -> f64 {
          pin = [{{ line = [[0, 0, 0], [0, 0, 0.1]] }}, {{ box = [[-1, -1, -1], [1, 1, 1]], axes = 'y' }}]\n\
          handle = [{{ name = 'hand', line = [[0.2, 0, 0], [0.2, 0, 0.1]], keyframes = [{{ time = 1, move = [0.007, 0, 0] }}] }}]"
     );
-    let (mut simulation, mut load) = (scene_with(&text, &[]).unwrap().simulation(), 0.0);
+    let (mut simulation, mut load) = (scene_of(&text).simulation(), 0.0);
     while entry(simulation.state(), "tear_loss") == 0.0 {
         load = simulation.state().supports().find(|support| support.name() == "hand").unwrap().force().x;
         assert!(simulation.step(|_| ()).unwrap());

@@ -4,9 +4,8 @@ use approx::assert_abs_diff_eq;
 use selvedge::{Cloth, Mesh, Model, Obstacle, Pin, Simulation, State};
 
 use crate::cases::contact::{floor, shirting};
-use crate::cases::dressing::{disturbed, faces, repair, united};
-use crate::cases::exact::{Shape, intersections};
-use crate::common::model_with;
+use crate::cases::dressing::{disturbed, repair, united};
+use crate::cases::exact::{Shape, faces, intersections};
 use crate::common::*;
 use crate::workspace::Workspace;
 
@@ -26,10 +25,11 @@ fn sleeve(name: &str, mesh: Mesh) -> Cloth {
     Cloth::new(name, mesh, shirting(3e-4)).warp(up(1.0)).untangle(true)
 }
 
-fn moved(mesh: &Mesh, map: impl Fn(Vec3) -> Vec3) -> Mesh {
-    Mesh::new(mapped(mesh, map), mesh.triangles().into()).unwrap()
+fn inside_out(mesh: &Mesh) -> Mesh {
+    Mesh::new(mesh.positions().into(), mesh.triangles().iter().map(|&[a, b, c]| [a, c, b]).collect()).unwrap()
 }
 
+/// The least and the greatest distance of a cloth from the y axis.
 fn radii(state: &State, cloth: usize) -> [f64; 2] {
     let positions = state.cloths().nth(cloth).unwrap().positions();
     [f64::min, f64::max].map(|pick| positions.iter().map(|at| at.xz().norm()).reduce(pick).unwrap())
@@ -41,14 +41,13 @@ fn a_dip_into_any_obstacle_is_lifted_by_its_depth_and_the_rest_stays() {
     let dipped = mapped(&flat, |at| at - up(4e-3) * (-(at.xz().norm() / 0.02).powi(2)).exp());
     let depth = -dipped.iter().map(|at| at.y).fold(0.0, f64::min);
     let table = square(0.4, 3, up(0.0));
-    let reversed =
-        Mesh::new(table.positions().into(), table.triangles().iter().map(|&[a, b, c]| [a, c, b]).collect());
+    let reversed = inside_out(&table);
     for obstacle in [
         floor(),
         Obstacle::sphere(up(-10.0), 10.0),
         Obstacle::cuboid([Vec3::new(-0.2, -0.1, -0.2), Vec3::new(0.2, 0.0, 0.2)]),
         Obstacle::mesh(table),
-        Obstacle::mesh(reversed.unwrap()),
+        Obstacle::mesh(reversed),
     ] {
         let cloth = Cloth::new("sheet", flat.clone(), shirting(3e-4)).start(dipped.clone());
         let refusal =
@@ -72,10 +71,9 @@ fn a_dip_into_any_obstacle_is_lifted_by_its_depth_and_the_rest_stays() {
 fn a_sleeve_leaves_a_limb_that_is_closed_open_or_wound_inside_out() {
     let closed = Mesh::revolved(&[[0.0, -0.2], [0.05, -0.2], [0.05, 0.2], [0.0, 0.2]], 0.008).unwrap();
     let open = Mesh::revolved(&[[0.05, -0.2], [0.05, 0.2]], 0.008).unwrap();
-    let reversed =
-        Mesh::new(open.positions().into(), open.triangles().iter().map(|&[a, b, c]| [a, c, b]).collect());
-    for (limb, radius) in [(&closed, 0.052), (&open, 0.052), (&reversed.unwrap(), 0.052), (&closed, 0.04)] {
-        let given = moved(&tube(radius, 0.012), |at| at + Vec3::x() * 0.006);
+    let reversed = inside_out(&open);
+    for (limb, radius) in [(&closed, 0.052), (&open, 0.052), (&reversed, 0.052), (&closed, 0.04)] {
+        let given = reshaped(&tube(radius, 0.012), |at| at + Vec3::x() * 0.006);
         let repaired = repair(&given, limb).unwrap();
         assert_eq!(repaired.intersections, 0);
         assert_abs_diff_eq!(repaired.distance, 0.056 - radius + RANGE, epsilon = 1.5e-3);
@@ -107,7 +105,7 @@ fn layers_end_in_their_order_which_is_that_of_the_cloths_unless_stated() {
     let limb = Obstacle::capsule([up(-0.2), up(0.2)], 0.04);
     // Each is outside the other for half its height.
     let [first, second] = [0.1, -0.1].map(|flare| {
-        moved(&tube(0.05, 0.01), |at| at + at.xz().insert_row(1, 0.0).normalize() * flare * at.y)
+        reshaped(&tube(0.05, 0.01), |at| at + at.xz().insert_row(1, 0.0).normalize() * flare * at.y)
     });
     for (layer, outer) in [(None, 1), (Some(5), 0)] {
         let cloth = layer.into_iter().fold(sleeve("first", first.clone()), Cloth::layer);
@@ -145,7 +143,7 @@ fn a_layer_goes_over_a_fold_and_not_into_it() {
         [[0.043, -0.06], [0.043, 0.0], [0.05, 0.004], [0.062, -0.035], [0.072, -0.03], [0.055, 0.06]];
     let blouse = Mesh::revolved(&profile, 0.01).unwrap();
     // Its hem is in the fold on one side, and outside on the other.
-    let over = moved(&tube(0.062, 0.01), |at| Vec3::new(at.x + 0.013, 0.7 * at.y + 0.012, at.z));
+    let over = reshaped(&tube(0.062, 0.01), |at| Vec3::new(at.x + 0.013, 0.7 * at.y + 0.012, at.z));
     let limb = Obstacle::capsule([up(-0.2), up(0.2)], 0.04);
     let state = begin(vec![sleeve("blouse", blouse), sleeve("over", over)], vec![limb]);
     assert_eq!(intersections(&state, &[]), 0);
@@ -233,8 +231,7 @@ fn patterns_are_sewn_each_on_its_own_and_then_put_in_layers() {
     };
     let limb = Mesh::tube(&[[0.0, -0.2, 0.0, 0.045], [0.0, 0.3, 0.0, 0.045]]).unwrap();
     let rest = "[[obstacle]]\nmesh.tube = [[0, -0.2, 0, 0.045], [0, 0.3, 0, 0.045]]\n[solve]\nmode = 'dynamic'\ndt = 0.01\nduration = 0.01\n";
-    let scene =
-        scene_with(&[&cloth("outer", 2, 0.06), &cloth("inner", 1, 0.08), rest].concat(), &[]).unwrap();
+    let scene = scene_of(&[&cloth("outer", 2, 0.06), &cloth("inner", 1, 0.08), rest].concat());
     let mut simulation = scene.simulation();
     let state = simulation.run().unwrap();
     assert_eq!(intersections(state, &[faces(limb.positions(), limb.triangles())]), 0);

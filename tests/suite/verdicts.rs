@@ -1,11 +1,12 @@
 //! One verdict, which is no better than anything under it.
 
+use crate::common::*;
 use crate::workspace::Workspace;
 
 /// The verdict of a command's summary, once the terminal and the report are seen to have the same.
 #[track_caller]
 fn verdict(workspace: &Workspace, command: &str, status: i32) -> String {
-    let said = String::from_utf8(workspace.selvedge(&format!("{command} --out out"), status).stderr).unwrap();
+    let said = workspace.stderr(&format!("{command} --out out"), status);
     let verdict = workspace.summary()["verdict"].as_str().unwrap().to_owned();
     assert!(said.contains(&format!("verdict: {verdict}")), "{said}");
     assert!(workspace.read("out/report.html").contains(&format!("Verdict: {verdict}.")));
@@ -97,7 +98,7 @@ fn a_roof_is_followed_through_its_snap() {
         fabric = { density = 10, thickness = 0.0127, isotropic = { young = 3102.75e6, poisson = 0.3 } }\n\
         pin = [{ box = [[-1, -1, -1], [1e-4, 1, 1]] }, { box = [[0.5071, -1, -1], [1, 1, 1]] }]\n\
         force = [{ nearest = [0.2536, -0.0127, 0.254], force = [0, 3000, 0] }]";
-    let mut simulation = crate::common::scene_with(text, &[]).unwrap().simulation();
+    let mut simulation = scene_of(text).simulation();
     simulation.run().unwrap();
     approx::assert_relative_eq!(3000.0 * simulation.limit_factor().unwrap(), 2225.0, max_relative = 0.01);
     let past = simulation.load_path().iter().filter(|point| point[1] > 0.012).map(|point| 3000.0 * point[0]);

@@ -1,10 +1,11 @@
 //! Membranes that bear no compression.
 
 use approx::assert_relative_eq;
-use selvedge::{Cloth, Fabric, Field, Force, Model, Pin, Selection, Shape};
+use selvedge::{Cloth, Fabric, Field, Force, Model, Pin, Shape};
 
 use crate::cases::{Triangles, rigging};
-use crate::common::{NO_GRAVITY, Vec3, at_x, entry, euler, sailcloth, settle, solve_traced};
+use crate::common::*;
+use crate::workspace::Workspace;
 
 #[test]
 fn two_discs_inflate_to_the_known_balloon() {
@@ -27,11 +28,10 @@ fn a_sheared_sheet_has_one_tension_at_45_degrees() {
 /// A square whose boundary is moved to a uniform strain.
 fn strained(fabric: Fabric, [x, z]: [f64; 2]) -> selvedge::State {
     let mesh = Shape::cells([1.0; 2], [2, 2]).mesh().unwrap();
-    let pin = |vertex: usize| {
-        Pin::new(Selection::Vertices(vec![vertex]))
-            .displacement(mesh.positions()[vertex].component_mul(&Vec3::new(x, 0.0, z)))
+    let moved = |vertex: usize| {
+        pin([vertex]).displacement(mesh.positions()[vertex].component_mul(&Vec3::new(x, 0.0, z)))
     };
-    let pins = [0, 1, 2, 3, 5, 6, 7, 8].map(pin);
+    let pins = [0, 1, 2, 3, 5, 6, 7, 8].map(moved);
     settle(pins.into_iter().fold(Cloth::new("square", mesh, fabric).wrinkling(true), Cloth::pin), NO_GRAVITY)
 }
 
@@ -57,9 +57,9 @@ fn wrinkled_cloth_has_the_stress_of_a_free_strip() {
 #[test]
 fn a_measured_curve_holds_along_the_wrinkles() {
     let card = "density = 0.1\nthickness = 1e-4\nshear = 50\nbending = 0\nstretch_curve = [[0.02, 10], [0.04, 60], [0.05, 120]]";
-    let folder = tempfile::tempdir().unwrap();
-    std::fs::write(folder.path().join("card.toml"), card).unwrap();
-    let state = strained(Fabric::load(folder.path().join("card.toml")).unwrap(), [0.04, -0.05]);
+    let workspace = Workspace::new();
+    workspace.write("card.toml", card);
+    let state = strained(Fabric::load(workspace.path("card.toml")).unwrap(), [0.04, -0.05]);
     assert_relative_eq!(
         state.cloths().next().unwrap().stresses()[4],
         Vec3::x() * 60.0 / 1.04,

@@ -1,7 +1,6 @@
 //! Scenes with contact, in which every step is searched for intersections.
 
 use std::f64::consts::TAU;
-use std::path::Path;
 
 use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
@@ -9,8 +8,8 @@ use selvedge::{
     Cloth, Fabric, Integrator, Mesh, Model, Obstacle, Pin, Scene, Selection, Settings, Simulation, State,
 };
 
-use super::exact::{Shape, intersections};
-use super::{Solved, Vec3, model_with, positions};
+use super::exact::{Shape, faces, intersections};
+use super::{Solved, Vec3, example, model_with, positions, up};
 
 pub struct Watched {
     pub last: State,
@@ -19,6 +18,7 @@ pub struct Watched {
     pub intersections: usize,
 }
 
+/// Solves to the end, and counts the intersections of every frame.
 pub fn watch(mut simulation: Simulation, shapes: &[Shape]) -> Solved<Watched> {
     let mut found = intersections(simulation.state(), shapes);
     while simulation.step(|_| ())? {
@@ -36,17 +36,8 @@ pub fn floor() -> Obstacle {
     Obstacle::plane(Vec3::zeros(), Vec3::y())
 }
 
-fn up(y: f64) -> Vec3 {
-    Vec3::y() * y
-}
-
 fn cuboid(half_width: f64, [bottom, top]: [f64; 2]) -> Shape {
     Shape::prism([up(bottom), up(top)], half_width * 2_f64.sqrt(), 4, 0.5)
-}
-
-fn faces(mesh: &Mesh, depth: f64) -> Shape {
-    let at = |vertex: usize| mesh.positions()[vertex].component_mul(&Vec3::new(1.0, 1.0, depth));
-    Shape::Faces(mesh.triangles().iter().map(|corners| corners.map(at)).collect())
 }
 
 pub const BUNDLED: [&str; 6] = ["sphere", "round-table", "square-table", "ribbon", "layers", "skirt"];
@@ -76,11 +67,15 @@ pub fn bundled(name: &str, overrides: &[&str]) -> Solved<Watched> {
         "round-table" => vec![Shape::prism([up(-0.02), up(0.0)], 0.1, 360, 0.0)],
         "square-table" => vec![cuboid(0.1, [-0.02, 0.0])],
         "layers" => vec![Shape::prism([-0.12, 0.12].map(|z| Vec3::new(0.0, -0.03, z)), 0.03, 360, 0.0)],
-        "skirt" => vec![faces(&Mesh::revolved(&FORM, 0.012)?, 0.8)],
+        "skirt" => {
+            let form = Mesh::revolved(&FORM, 0.012)?;
+            let flattened =
+                Vec::from_iter(form.positions().iter().map(|at| Vec3::new(at.x, at.y, 0.8 * at.z)));
+            vec![faces(&flattened, form.triangles())]
+        }
         _ => vec![Shape::Floor(0.0)],
     };
-    let path = Path::new(env!("CARGO_MANIFEST_DIR")).join("examples").join(name).with_extension("toml");
-    watch(Scene::load(path, overrides)?.simulation(), &shapes)
+    watch(Scene::load(example(name), overrides)?.simulation(), &shapes)
 }
 
 /// A strip of 200 mm × 40 mm, with one end turned twice and brought 20 mm nearer.
@@ -96,12 +91,8 @@ pub fn twisted_strip(edge: f64) -> Solved<Watched> {
 }
 
 /// One or two sheets, of a random fabric, size and slant, fall onto a random obstacle on the floor for 0.3 s.
-pub fn random_drop(seed: u64, dt: f64, cells: usize) -> Solved<Watched> {
-    random_drop_on(seed, dt, Some(cells))
-}
-
 /// With no `cells`, the engine chooses cubic triangles.
-pub fn random_drop_on(seed: u64, dt: f64, cells: Option<usize>) -> Solved<Watched> {
+pub fn random_drop(seed: u64, dt: f64, cells: Option<usize>) -> Solved<Watched> {
     let mut random = ChaCha8Rng::seed_from_u64(seed);
     let mut between = |low: f64, high: f64| low * (high / low).powf(random.random());
     let (size, friction) = (between(0.12, 0.3), between(0.1, 0.9) - 0.1);
@@ -140,7 +131,7 @@ pub fn random_drop_on(seed: u64, dt: f64, cells: Option<usize>) -> Solved<Watche
         ),
         2 => (Obstacle::cylinder(axis, radius), Shape::prism(axis, radius, 90, 0.0)),
         3 => (Obstacle::capsule(rail, radius), Shape::prism(rail, radius, 90, 0.0)),
-        _ => (Obstacle::mesh(cone.clone()), faces(&cone, 1.0)),
+        _ => (Obstacle::mesh(cone.clone()), faces(cone.positions(), cone.triangles())),
     };
     let model =
         model_with(cloths, [obstacle, floor()].map(|obstacle| obstacle.friction(friction)), Model::GRAVITY)?;

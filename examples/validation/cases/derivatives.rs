@@ -6,9 +6,9 @@ use selvedge::{RunOptions, Scene, Solution};
 
 use super::Solved;
 
-/// Of each difference: as a share of the value, or of the largest component of its vector.
+/// The step of each difference, as a share of the value, or of the largest component of its vector.
 const STEP: f64 = 1e-4;
-/// That of a number of a cut, which may be zero, in SI.
+/// The step in a number of a cut, in SI. It is no share, since that number may be zero.
 const CUT_STEP: f64 = 1e-5;
 /// A derivative counts as at least this share of the reading's largest, each times its value. Differences have no digits below that.
 const SLIGHT: f64 = 1e-3;
@@ -155,11 +155,7 @@ fn difference(ends: &[Solution; 2], probe: &str) -> Solved<f64> {
     Ok(ahead.zip(behind).map(|(ahead, behind)| ahead - behind).ok_or("a probe is gone")?)
 }
 
-fn solved(text: &str, overrides: &[String]) -> Solved<Solution> {
-    solved_with(text, overrides, &RunOptions::default())
-}
-
-fn solved_with(text: &str, overrides: &[String], options: &RunOptions) -> Solved<Solution> {
+fn solved(text: &str, overrides: &[String], options: &RunOptions) -> Solved<Solution> {
     let folder = tempfile::tempdir()?;
     std::fs::write(folder.path().join("scene.toml"), text)?;
     let scene =
@@ -170,12 +166,12 @@ fn solved_with(text: &str, overrides: &[String], options: &RunOptions) -> Solved
 }
 
 impl Case {
-    /// Those by the cut, with solves that start from the equilibrium. It has the first of its meshes.
+    /// Compares the derivatives by the cut, on the coarse mesh, with solves that start from the equilibrium.
     pub fn compare_cut(&self, overrides: &[&str]) -> Solved<Comparison> {
         let mut overrides = Vec::from_iter(overrides.iter().map(ToString::to_string));
         overrides.push(format!("{}={}", self.edges.0, self.edges.1[0]));
         overrides.push("solve.tolerance=1e-10".into());
-        let (started, base) = (Instant::now(), solved(self.scene, &overrides)?);
+        let (started, base) = (Instant::now(), solved(self.scene, &overrides, &RunOptions::default())?);
         let (solving, found) = (started.elapsed(), base.sensitivities()?);
         let (cost, options) = (
             (started.elapsed() - solving).div_duration_f64(solving),
@@ -185,7 +181,7 @@ impl Case {
         let mut worst = (0.0, String::new());
         for first in rows.iter().filter(|row| row.probe == rows[0].probe) {
             let [ahead, behind] = [CUT_STEP, -CUT_STEP].map(|step| {
-                solved_with(
+                solved(
                     self.scene,
                     &[&overrides[..], &[format!("{}={:e}", first.key, first.value + step)]].concat(),
                     &options,
@@ -205,11 +201,11 @@ impl Case {
         Ok(Comparison { unknowns: base.state().unknowns(), derivatives: rows.len(), worst, cost })
     }
 
-    /// On the first or the second of its meshes.
-    pub fn compare(&self, size: usize, overrides: &[&str]) -> Solved<Comparison> {
+    /// Compares all other derivatives, on the coarse (0) or the fine (1) `mesh`.
+    pub fn compare(&self, mesh: usize, overrides: &[&str]) -> Solved<Comparison> {
         let mut overrides = Vec::from_iter(overrides.iter().map(ToString::to_string));
-        overrides.push(format!("{}={}", self.edges.0, self.edges.1[size]));
-        let (started, base) = (Instant::now(), solved(self.scene, &overrides)?);
+        overrides.push(format!("{}={}", self.edges.0, self.edges.1[mesh]));
+        let (started, base) = (Instant::now(), solved(self.scene, &overrides, &RunOptions::default())?);
         let (solving, found) = (started.elapsed(), base.sensitivities()?);
         let cost = (started.elapsed() - solving).div_duration_f64(solving);
         let rows = Vec::from_iter(found.rows().iter().filter(|row| !is_of_cut(&row.key)));
@@ -235,7 +231,11 @@ impl Case {
             let (key, size) = (&first.key, size_of(&first.key));
             let middle = if self.warm.is_some() && key.contains(".move.") { 0.0 } else { first.value };
             let [ahead, behind] = [STEP, -STEP].map(|step| {
-                solved(self.scene, &[&overrides[..], &[format!("{key}={:e}", middle + step * size)]].concat())
+                solved(
+                    self.scene,
+                    &[&overrides[..], &[format!("{key}={:e}", middle + step * size)]].concat(),
+                    &RunOptions::default(),
+                )
             });
             let ends = [ahead?, behind?];
             for row in rows.iter().filter(|row| row.key == *key) {

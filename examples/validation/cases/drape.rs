@@ -4,45 +4,22 @@ use std::f64::consts::{PI, TAU};
 
 use selvedge::{Cloth, Curve, Fabric, Imperfection, Model, Pin, Selection, Shape, State};
 
-use super::{Elements, Solved, Triangles, Vec3, crests, equilibria, positions, surfaces};
+use super::{Elements, Solved, Triangles, Vec3, crests, equilibrium, positions, surfaces};
 
 pub const SPECIMEN: f64 = 0.15;
 pub const SUPPORT: f64 = 0.09;
 /// The imperfection's amplitude: about half the depth of a real fold.
 pub const FOLD_DEPTH: f64 = 0.02;
 
-#[derive(Clone, Copy)]
+/// A drape on flat triangles of 12 mm, with yarns of this stiffness (N/m) and an eight-fold imperfection of this `seed`.
 #[allow(dead_code, reason = "only the tests use it")]
-pub struct Drape {
-    /// Away from the support.
-    pub edge: f64,
-    /// The edge along the support's rim.
-    pub rim: f64,
-    pub grid: bool,
-    /// `K`, in N/m.
-    pub stretch: f64,
-    /// Of an eight-fold imperfection. With none, the disc is perfect.
-    pub seed: Option<u64>,
-    pub elements: Elements,
-}
-
-#[allow(dead_code, reason = "only the tests use it")]
-impl Drape {
-    pub fn new(edge: f64) -> Self {
-        Self { edge, rim: edge / 3.0, grid: false, stretch: 8e3, seed: None, elements: Elements::default() }
-    }
-
-    pub fn solve(&self) -> Solved<State> {
-        let shape = Shape::disc(SPECIMEN, self.edge).guide(Curve::circle([0.0; 2], SUPPORT), self.rim);
-        let mesh = if self.grid { shape.grid(Vec3::x()) } else { shape }.mesh()?;
-        let mut cloth =
-            Cloth::new("drape", mesh, Fabric::woven(0.162, 4e-4, [self.stretch; 2], 42.0, [2.5e-6; 2]));
-        if let Some(seed) = self.seed {
-            cloth = cloth.imperfection(Imperfection::new(FOLD_DEPTH, seed).folds(8));
-        }
-        let cloth = cloth.pin(Pin::new(Selection::Sphere(Vec3::zeros(), SUPPORT)));
-        Ok(equilibria(self.elements.on(cloth), Model::GRAVITY, 1, Triangles::Default)?.remove(0).state)
-    }
+pub fn coarse(stretch: f64, seed: u64) -> Solved<State> {
+    const EDGE: f64 = 0.012;
+    let mesh = Shape::disc(SPECIMEN, EDGE).guide(Curve::circle([0.0; 2], SUPPORT), EDGE / 3.0).mesh()?;
+    let cloth = Cloth::new("drape", mesh, Fabric::woven(0.162, 4e-4, [stretch; 2], 42.0, [2.5e-6; 2]))
+        .imperfection(Imperfection::new(FOLD_DEPTH, seed).folds(8))
+        .pin(Pin::new(Selection::Sphere(Vec3::zeros(), SUPPORT)));
+    Ok(equilibrium(Elements::default().on(cloth), Model::GRAVITY, Triangles::Default)?.state)
 }
 
 /// `(shadow − support)/(specimen − support)`. The shadow is the union of the projected triangles,

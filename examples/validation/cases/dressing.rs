@@ -5,12 +5,8 @@ use rand_chacha::ChaCha8Rng;
 use selvedge::{Cloth, Mesh, Model, Obstacle, Settings, Simulation};
 
 use super::contact::shirting;
-use super::exact::{Shape, intersections};
+use super::exact::{faces, intersections};
 use super::{Solved, Vec3, model_with};
-
-pub fn faces(positions: &[Vec3], triangles: &[[usize; 3]]) -> Shape {
-    Shape::Faces(triangles.iter().map(|corners| corners.map(|vertex| positions[vertex])).collect())
-}
 
 /// Several meshes as one, which may then cross itself.
 pub fn united(meshes: &[Mesh]) -> Solved<Mesh> {

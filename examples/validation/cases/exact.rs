@@ -83,6 +83,10 @@ pub enum Shape {
     Faces(Vec<Triangle>),
 }
 
+pub fn faces(positions: &[Vec3], triangles: &[[usize; 3]]) -> Shape {
+    Shape::Faces(triangles.iter().map(|corners| corners.map(|vertex| positions[vertex])).collect())
+}
+
 impl Shape {
     /// A prism round an axis, with its corners on the cylinder of this radius.
     pub fn prism([from, to]: [Vec3; 2], radius: f64, sides: usize, phase: f64) -> Self {

@@ -7,6 +7,7 @@ use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 use selvedge::{Card, Inspection, RawReadings, Scene, read_tensile_curve};
 
+/// What a mutation inserts, or puts in the place of a number.
 const WORDS: &[&str] = &[
     "0",
     "-1",
@@ -76,7 +77,7 @@ const GLTF: &str = r#"{"scenes": [{"nodes": [0]}], "nodes": [{"translation": [0,
 "bufferViews": [{"buffer": 0, "byteLength": 42}],
 "buffers": [{"uri": "data:application/octet-stream;base64,AAAAAAAAAAAAAAAAAACAPwAAAAAAAAAAAAAAAAAAAAAAAIA/AAABAAIA"}]}"#;
 
-/// The same, with its buffer in a binary chunk.
+/// A GLB file of that text, with the buffer in a binary chunk.
 fn glb(text: &str) -> Vec<u8> {
     let text = [&text[..text.find("\"uri\"").unwrap_or(0)], "}]}"].concat();
     let corners = [0.0_f32, 0.0, 0.0, 1.0, 0.0, 0.0, 0.0, 0.0, 1.0].map(f32::to_le_bytes).concat();

@@ -16,6 +16,7 @@ pub mod strip;
 pub mod studied;
 pub mod wrinkles;
 
+use std::path::{Path, PathBuf};
 use std::time::Instant;
 
 use selvedge::{
@@ -25,6 +26,9 @@ use selvedge::{
 
 pub type Vec3 = Vector3<f64>;
 pub type Solved<T> = Result<T, Box<dyn std::error::Error + Send + Sync>>;
+
+/// A gram-force for each centimetre, in N/m.
+pub const GF_PER_CM: f64 = 0.980_665;
 
 /// A choice of elements.
 #[derive(Clone, Copy, Default)]
@@ -75,7 +79,7 @@ impl Equilibrium {
     }
 }
 
-/// That after each load step.
+/// The equilibrium after each load step.
 fn equilibria(cloth: Cloth, gravity: Vec3, steps: usize, triangles: Triangles) -> Solved<Vec<Equilibrium>> {
     let (started, model) = (Instant::now(), Model::new([cloth], gravity)?);
     let mut simulation = Simulation::new(&model, triangles.settings(steps))?;
@@ -88,6 +92,20 @@ fn equilibria(cloth: Cloth, gravity: Vec3, steps: usize, triangles: Triangles) -
         found.push(Equilibrium { state, estimate, seconds: started.elapsed().as_secs_f64() });
     }
     Ok(found)
+}
+
+/// The equilibrium under the whole load, in one step.
+fn equilibrium(cloth: Cloth, gravity: Vec3, triangles: Triangles) -> Solved<Equilibrium> {
+    Ok(equilibria(cloth, gravity, 1, triangles)?.remove(0))
+}
+
+/// The path of a bundled scene.
+pub fn example(name: &str) -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join("examples").join(name).with_extension("toml")
+}
+
+pub fn up(y: f64) -> Vec3 {
+    Vec3::y() * y
 }
 
 /// The surfaces that were solved.
@@ -134,7 +152,7 @@ fn side(mesh: &Mesh, value: f64) -> Vec<(usize, f64)> {
         .collect()
 }
 
-/// The mean position of that side.
+/// The mean position of the [`side`] that rests at `x = value`.
 fn mean_of(state: &State, value: f64) -> Vec3 {
     let (positions, side) = (positions(state), surfaces(state).flat_map(|cloth| side(cloth.mesh(), value)));
     side.map(|(vertex, share)| positions[vertex] * share).sum()

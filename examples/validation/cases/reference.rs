@@ -6,7 +6,7 @@ use std::f64::consts::FRAC_PI_4;
 use selvedge::{Cloth, Curve, Fabric, Imperfection, Model, Pin, Selection, Shape, State};
 
 use super::drape::{FOLD_DEPTH, SPECIMEN, SUPPORT};
-use super::{Equilibrium, Solved, Triangles, Vec3, equilibria, surfaces};
+use super::{Equilibrium, Solved, Triangles, Vec3, equilibrium, surfaces};
 
 /// The drape coefficient and the energy (J), each with its uncertainty.
 pub const WOVEN: [[f64; 2]; 2] = [[0.329, 0.002], [-1.5154e-3, 5e-8]];
@@ -44,7 +44,7 @@ impl Reference {
     }
 
     pub fn solve(&self) -> Solved<Equilibrium> {
-        Ok(equilibria(self.cloth()?, Model::GRAVITY, 1, self.triangles)?.remove(0))
+        equilibrium(self.cloth()?, Model::GRAVITY, self.triangles)
     }
 }
 

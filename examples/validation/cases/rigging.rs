@@ -3,7 +3,7 @@
 use selvedge::{Cloth, Fabric, Field, Force, Member, Mesh, Pin, Selection, Shape, State};
 
 use super::sails::surface;
-use super::{Solved, Triangles, Vec3, equilibria, plane};
+use super::{Solved, Triangles, Vec3, equilibrium, plane};
 
 /// The radius and the thickness of a balloon of two inextensible discs, over theirs (Paulsen, 1994).
 pub const BALLOON: [f64; 2] = [0.7628, 0.9139];
@@ -13,14 +13,14 @@ pub const ELASTICA: [f64; 2] = [0.16064, 0.49346];
 pub const CANOPY: [f64; 2] = [2e3, 6.0];
 
 fn at_rest(cloth: Cloth, triangles: Triangles) -> Solved<State> {
-    Ok(equilibria(cloth, Vec3::zeros(), 1, triangles)?.remove(0).state)
+    Ok(equilibrium(cloth, Vec3::zeros(), triangles)?.state)
 }
 
 fn chosen(mesh: &Mesh, is_chosen: impl Fn(&Vec3) -> bool) -> Vec<usize> {
     (0..mesh.positions().len()).filter(|&vertex| is_chosen(&mesh.positions()[vertex])).collect()
 }
 
-/// Half of it, with its rim on rollers. The radius is the rim's mean.
+/// The measures of [`BALLOON`], from one disc with its rim on rollers. The radius is the rim's mean.
 pub fn balloon(edge: f64, triangles: Triangles) -> Solved<[f64; 2]> {
     let mesh = Shape::disc(1.0, edge).mesh()?;
     let rim = chosen(&mesh, |at| at.norm() > 1.0 - 1e-6);

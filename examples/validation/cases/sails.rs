@@ -7,7 +7,7 @@ use selvedge::{
     WindModel,
 };
 
-use super::{Solved, Triangles, Vec3, bent, equilibria, plane};
+use super::{Solved, Triangles, Vec3, bent, equilibrium, plane};
 
 /// Small enough that the loads are linear in it (rad).
 pub const INCIDENCE: f64 = 0.01;
@@ -85,7 +85,7 @@ pub fn arch_tension() -> Solved<f64> {
     let cloth = Cloth::new("sail", mesh, Fabric::woven(0.1, 1e-4, [1e6, 1e3], 1e2, [0.0; 2]));
     let cloth =
         cloth.pin(Pin::new(plane(0, 0.0))).pin(Pin::new(plane(0, 1.0))).self_contact(false).wind(wind(0.0));
-    let state = equilibria(cloth, Vec3::zeros(), 1, Triangles::Default)?.remove(0).state;
+    let state = equilibrium(cloth, Vec3::zeros(), Triangles::Default)?.state;
     Ok(state.cloth("sail").ok_or("it is gone")?.stresses()[10 * 25 + 12].x)
 }
 

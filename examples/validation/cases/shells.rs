@@ -17,7 +17,7 @@ pub struct Benchmark {
     /// The mesh's edge on the validation page.
     pub edge: f64,
     pub reference: &'static [Row],
-    /// That of cubic triangles, which gives them at most a quarter of the unknowns.
+    /// The edge of cubic triangles, which gives them at most a quarter of the unknowns.
     pub cubic_edge: f64,
     set_up: fn(f64) -> Solved<Shell>,
 }
@@ -32,13 +32,7 @@ struct Shell {
 }
 
 impl Benchmark {
-    /// The displacements at the reference's loads.
-    #[allow(dead_code, reason = "only the tests use it")]
-    pub fn curve(&self, edge: f64, elements: Elements) -> Solved<Vec<Row>> {
-        Ok(self.solve(edge, elements, Triangles::Default)?.0)
-    }
-
-    /// The same, and the number of unknowns.
+    /// The displacements at the reference's loads, and the number of unknowns.
     pub fn solve(&self, edge: f64, elements: Elements, triangles: Triangles) -> Solved<(Vec<Row>, usize)> {
         let Shell { cloth, steps, read } = (self.set_up)(edge)?;
         let found = equilibria(elements.on(cloth), Vec3::zeros(), steps, triangles)?;

@@ -4,6 +4,10 @@ use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
 pub const KINDS: [&str; 5] = ["hung", "gathered", "laid on an obstacle", "on springs", "under pressure"];
+// Places in `KINDS`.
+const HUNG: usize = 0;
+pub const GATHERED: usize = 1;
+pub const LAID: usize = 2;
 
 pub struct RandomScene {
     pub kind: &'static str,
@@ -50,7 +54,7 @@ pub fn scene(seed: u64) -> RandomScene {
     let length = (width * dice.between(0.6, 1.6)).clamp(0.2, 3.0);
     let sheet = Sheet { width, length, weight: 9.81 * density };
     let edge = (width * length / (0.75_f64.sqrt() * dice.between(190.0, 520.0))).sqrt();
-    let is_upright = kind == 1 || (kind == 0 && dice.chance(0.3));
+    let is_upright = kind == GATHERED || (kind == HUNG && dice.chance(0.3));
     let axes = if is_upright { "[[1, 0, 0], [0, -1, 0]]" } else { "[[1, 0, 0], [0, 0, 1]]" };
     let mut toml = format!(
         "[[cloth]]\nmesh = {{ rectangle = [{width}, {length}], edge = {edge}, seed = {seed}, axes = {axes} }}\n"
@@ -60,7 +64,7 @@ pub fn scene(seed: u64) -> RandomScene {
         toml += &format!("friction = {}\n", dice.between(0.1, 0.6));
     }
     toml += &HOLDS[kind](dice, sheet, is_upright);
-    let has_wind = kind != 2 && dice.chance(0.22);
+    let has_wind = kind != LAID && dice.chance(0.22);
     if has_wind {
         let (speed, (sin, cos)) = (dice.between(0.3, 10.0), dice.between(1.0, 536.0).ln().sin_cos());
         toml += &format!("[wind]\nvelocity = [{}, 0, {}]\n", speed * cos, speed * sin);

@@ -2,7 +2,7 @@
 
 use selvedge::{Cloth, Fabric, Model, Pin, Shape, State};
 
-use super::{Elements, Equilibrium, Solved, Triangles, Vec3, equilibria, mean_of, plane, surfaces};
+use super::{Elements, Equilibrium, Solved, Triangles, Vec3, equilibrium, mean_of, plane, surfaces};
 
 pub const LENGTH: f64 = 0.1;
 pub const WIDTH: f64 = 0.02;
@@ -68,7 +68,7 @@ impl Strip {
     }
 
     pub fn solve(&self, gravity: Vec3) -> Solved<Equilibrium> {
-        Ok(equilibria(self.cloth()?, gravity, 1, self.triangles)?.remove(0))
+        equilibrium(self.cloth()?, gravity, self.triangles)
     }
 
     /// The middle of the free end, over the length.
@@ -101,7 +101,7 @@ impl Strip {
         Ok((self.tip(Model::GRAVITY)?.xy() - Vec3::new(*reach, -drop, 0.0).xy()).norm())
     }
 
-    /// The mean of that over three irregular meshes, one of which alone says little about the order.
+    /// The mean tip error of three irregular meshes, since one alone says little about the order.
     pub fn mean_tip_error(&self) -> Solved<f64> {
         (0..3).map(|seed| Ok(Self { seed, ..*self }.tip_error()? / 3.0)).sum()
     }

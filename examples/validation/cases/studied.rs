@@ -41,10 +41,11 @@ impl Studied {
     /// The strip stretches by some 5e-8 m, which the elastica does not.
     pub fn strip(row: usize, edge: f64, triangles: Triangles) -> Solved<Self> {
         let (gamma, [reach, drop]) = ELASTICA[row];
-        let tip = |axes| {
-            Probe::point(if axes { "reach" } else { "drop" }, [LENGTH, 0.0, WIDTH]).axes([axes, !axes, false])
-        };
-        let probes = vec![(tip(true), [reach * LENGTH, 1e-7]), (tip(false), [-drop * LENGTH, 1e-7])];
+        let tip = |name, axes| Probe::point(name, [LENGTH, 0.0, WIDTH]).axes(axes);
+        let probes = vec![
+            (tip("reach", [true, false, false]), [reach * LENGTH, 1e-7]),
+            (tip("drop", [false, true, false]), [-drop * LENGTH, 1e-7]),
+        ];
         Ok(Self::of_mesh(Strip { stretch: 2e5, ..Strip::new(gamma, edge) }.cloth()?, triangles, probes))
     }
 

@@ -36,18 +36,12 @@ fn mesh(pattern: Pattern, edge: f64) -> Solved<Mesh> {
 }
 
 /// Shears the flat sheet in equal steps, with its long edges clamped.
-pub fn shear(
-    displacement: f64,
-    steps: usize,
-    pattern: Pattern,
-    edge: f64,
-    elements: Elements,
-) -> Solved<Vec<State>> {
-    let cloth = elements.on(Cloth::new("kapton", mesh(pattern, edge)?, kapton()));
+pub fn shear(displacement: f64, steps: usize, pattern: Pattern, edge: f64) -> Solved<Vec<State>> {
+    let cloth = Elements::default().on(Cloth::new("kapton", mesh(pattern, edge)?, kapton()));
     sheared(cloth, displacement, steps)
 }
 
-/// The same with every default, so in one step and on the engine's own meshes. The `seed` is that of the first.
+/// Shears it with every default, so in one step and on the engine's own meshes. The `seed` is the first mesh's.
 pub fn shear_adapting(displacement: f64, seed: u64) -> Solved<State> {
     let shape = Shape::rectangle([LENGTH, HEIGHT], HEIGHT).seed(seed);
     Ok(sheared(Cloth::shaped("kapton", shape, kapton()), displacement, 1)?.remove(0))
