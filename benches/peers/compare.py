@@ -17,7 +17,7 @@ from sheet import Array, Sheet
 from with_mujoco import Material, Setup
 
 DRAPE = "benches/scenes/drape.toml"
-# A peer that steps in time is given this many times selvedge's.
+# A peer that steps in time is given this many times selvedge's seconds.
 PATIENCE = 10
 # What the wool's sheet lacks, at values that are usual for a suiting.
 WHOLE_SHEET = "{LT=0.65,RT=65,2HG=1.0,2HG5=2.2}"
@@ -140,10 +140,8 @@ def garment() -> None:
     """The error is the distance from a fine solve (mm)."""
     scene = "benches/scenes/shirt.toml"
     start, flat, body = with_selvedge.sewn(scene)
-    fine, shirting = (
-        with_selvedge.solve(scene, "solve.shape_error=2mm"),
-        Fabric(0.135, 3e-4, (4e3, 8e3), (5e-6, 8e-6), 40),
-    )
+    fine = with_selvedge.solve(scene, "solve.shape_error=2mm")
+    shirting = Fabric(0.135, 3e-4, (4e3, 8e3), (5e-6, 8e-6), 40)
     shirt = Hanging(start, flat, shirting, np.zeros(len(start.points), bool), body, friction=0.5).softened(100)
 
     def error(points: Array) -> float:

@@ -16,7 +16,8 @@ def code_of(page):
 
 
 def mypy(*arguments):
-    return subprocess.run([sys.executable, "-m", *map(str, arguments)], capture_output=True, text=True, check=False)
+    command = [sys.executable, "-m", "mypy", *map(str, arguments)]
+    return subprocess.run(command, capture_output=True, text=True, check=False)
 
 
 @pytest.mark.parametrize("page", ["README.md", "docs/python.md"])
@@ -35,7 +36,7 @@ def test_the_example_recovers_its_fabric():
 def test_the_package_and_its_examples_are_well_typed():
     Path("page.py").write_text(code_of("docs/python.md"))
     for arguments in (["-p", "selvedge"], ["page.py", ROOT / "examples/fit_shape.py"]):
-        checked = mypy("mypy", "--strict", *arguments)
+        checked = mypy("--strict", *arguments)
         assert checked.returncode == 0, checked.stdout
     Path("wrong.py").write_text("import selvedge\nselvedge.Pin(3)\n")
-    assert "Selection" in mypy("mypy", "wrong.py").stdout
+    assert "Selection" in mypy("wrong.py").stdout

@@ -1,3 +1,5 @@
+"""Sweeps and ensembles, on threads, processes and a cluster."""
+
 import os
 import signal
 import subprocess

@@ -1,3 +1,5 @@
+"""Runs, their results and their errors, beside those of the command."""
+
 import json
 import os
 import pickle
