@@ -160,7 +160,7 @@ impl Potential {
     }
 
     pub fn load_energy(&self, at: &Configuration<'_>) -> f64 {
-        self.terms.iter().filter(|term| term.kind == Kind::Load).map(|term| term.energy(at)).sum()
+        self.energy_of(at, Kind::Load)
     }
 
     /// The energy of the limit on extension, if any fabric has one.
@@ -171,7 +171,7 @@ impl Potential {
 
     /// The energy whose gradient is the dampers'.
     pub fn dissipation(&self, at: &Configuration<'_>) -> f64 {
-        self.terms.iter().filter(|term| term.kind == Kind::Damping).map(|term| term.energy(at)).sum()
+        self.energy_of(at, Kind::Damping)
     }
 
     pub fn has_dampers(&self) -> bool {
@@ -191,29 +191,31 @@ impl Potential {
     }
 
     pub fn gradient(&self, at: &Configuration<'_>) -> Vec<f64> {
-        let mut gradient = vec![0.0; at.x.len()];
-        self.assemble(at, None, &|_| true, &mut gradient, None);
-        gradient
+        self.gradient_of(at, &|_| true)
     }
 
     /// The gradient of one term, which is zero if there is none of that `name`.
     pub fn term_gradient(&self, at: &Configuration<'_>, name: &str) -> Vec<f64> {
-        let mut gradient = vec![0.0; at.x.len()];
-        self.assemble(at, None, &|term| term.name == name, &mut gradient, None);
-        gradient
+        self.gradient_of(at, &|term| term.name == name)
     }
 
     /// Minus the dampers' force on each unknown.
     pub fn damper_gradient(&self, at: &Configuration<'_>) -> Vec<f64> {
-        let mut gradient = vec![0.0; at.x.len()];
-        self.assemble(at, None, &|term| term.kind == Kind::Damping, &mut gradient, None);
-        gradient
+        self.gradient_of(at, &|term| term.kind == Kind::Damping)
     }
 
     /// The gradient of the loads' potential: minus their force on each unknown.
     pub fn load_gradient(&self, at: &Configuration<'_>) -> Vec<f64> {
+        self.gradient_of(at, &|term| term.kind == Kind::Load)
+    }
+
+    fn energy_of(&self, at: &Configuration<'_>, kind: Kind) -> f64 {
+        self.terms.iter().filter(|term| term.kind == kind).map(|term| term.energy(at)).sum()
+    }
+
+    fn gradient_of(&self, at: &Configuration<'_>, wanted: Wanted<'_>) -> Vec<f64> {
         let mut gradient = vec![0.0; at.x.len()];
-        self.assemble(at, None, &|term| term.kind == Kind::Load, &mut gradient, None);
+        self.assemble(at, None, wanted, &mut gradient, None);
         gradient
     }
 

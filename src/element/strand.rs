@@ -6,6 +6,7 @@ use std::sync::Arc;
 
 use nalgebra::Matrix3;
 
+use super::curved::ALONG;
 use super::layout::Node;
 use super::material::{LawPoint, MaterialPoint};
 use super::membrane::Membrane;
@@ -13,10 +14,6 @@ use super::strain_operator::StrainOperator;
 use crate::geometry::mesh::cubic::{shapes, side};
 use crate::material::{Law, Response, SharedLaw};
 use crate::numerics::math::Vec3;
-
-/// Gauss's points along a cubic edge, with their shares of it. They are those at which a cubic triangle takes its edges' strain, so the two pull alike.
-const GAUSS: [(f64, f64); 3] =
-    [(0.112_701_665_379_258_3, 5.0 / 18.0), (0.5, 8.0 / 18.0), (0.887_298_334_620_741_7, 5.0 / 18.0)];
 
 /// Its nodes, each with its weight in the strand's vector and its place at rest.
 #[derive(Clone, Default)]
@@ -40,11 +37,12 @@ impl Strand {
         let weighted = |weights: &[f64]| {
             Self(points.iter().zip(weights).map(|(point, &weight)| (point.0, weight, point.1)).collect())
         };
+        // These are the points at which a cubic triangle takes its edges' strain, so the two pull alike.
         let of_cubic = |(at, share): (f64, f64)| {
             let slopes = shapes(Vec3::x().lerp(&Vec3::y(), at), &[Vec3::y() - Vec3::x()]);
             weighted(&side(2).map(|node| slopes[node] * share))
         };
-        if points.len() == 2 { vec![weighted(&[-1.0, 1.0])] } else { GAUSS.map(of_cubic).into() }
+        if points.len() == 2 { vec![weighted(&[-1.0, 1.0])] } else { ALONG.map(of_cubic).into() }
     }
 
     /// Its length at rest.

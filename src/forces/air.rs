@@ -18,13 +18,13 @@ use crate::state::State;
 
 /// One cloth's linear model, point by point.
 struct Sheet {
-    /// The wind's and the pressure's.
+    /// The wind's force and the pressure's.
     forces: Vec<[Vec3; 2]>,
     /// The derivative of minus the forces' sum, by each node of the point's triangle.
     slopes: Vec<Matrix3<f64>>,
 }
 
-/// One point of that.
+/// One point of quadrature of a [`Sheet`].
 struct Point<'a> {
     nodes: &'a [Node],
     weights: &'a [[f64; 3]],
@@ -131,7 +131,7 @@ impl ForceModel for Airflow {
         state.air = self.forces();
     }
 
-    /// That part is skew.
+    /// The nonsymmetric part is skew, so its transpose is its negative.
     fn add_transposed(&self, weights: &[f64], sums: &mut [f64]) {
         self.add_nonsymmetric(&Vec::from_iter(weights.iter().map(|weight| -weight)), sums);
     }

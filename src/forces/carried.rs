@@ -16,7 +16,7 @@ pub struct CarriedAir {
     model: Arc<Discretization>,
     /// `α² Mₐ`, for each cloth. There are none unless time passes.
     stiffness: Vec<LowRank>,
-    /// For each unknown, its own `α²` over that. A held one has another.
+    /// For each unknown, its `α²` over the largest. That of a held one differs.
     shares: Vec<f64>,
     /// The last point, and minus the force there.
     at: Vec<f64>,
@@ -36,7 +36,7 @@ impl CarriedAir {
     }
 
     /// What a `step` adds to the gradient.
-    fn rise(&self, step: &[f64]) -> Vec<f64> {
+    fn gradient_change(&self, step: &[f64]) -> Vec<f64> {
         let mut scaled = step.to_vec();
         scaled.iter_mut().zip(&self.shares).for_each(|(moved, share)| *moved *= share);
         LowRank::product(&self.stiffness, &scaled)
@@ -81,8 +81,8 @@ impl ForceModel for CarriedAir {
 impl Interaction for CarriedAir {
     fn linearize(&mut self, x: &[f64], _: bool) -> Result<Option<Arc<Pattern>>, Failure> {
         let step = difference(x, &std::mem::replace(&mut self.at, x.to_vec()));
-        let rise = self.rise(&step);
-        add_scaled(&mut self.gradient, 1.0, &rise);
+        let gradient_change = self.gradient_change(&step);
+        add_scaled(&mut self.gradient, 1.0, &gradient_change);
         Ok(None)
     }
 
@@ -93,7 +93,7 @@ impl Interaction for CarriedAir {
     }
 
     fn change(&self, step: &[f64]) -> f64 {
-        dot(&self.gradient, step) + dot(&self.rise(step), step) / 2.0
+        dot(&self.gradient, step) + dot(&self.gradient_change(step), step) / 2.0
     }
 
     fn value(&mut self, x: &[f64]) -> f64 {

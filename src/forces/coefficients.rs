@@ -1,6 +1,7 @@
 //! How one unknown's velocity and acceleration follow from its displacement in a step.
 
-/// One unknown's coefficients. They are zero in a static step.
+/// After a displacement `d`, an unknown has the velocity `v = u + α d` and the acceleration `α (v − v*)`. All three coefficients are
+/// zero in a static step.
 #[derive(Clone, Copy, Default)]
 pub struct Coefficients {
     /// `α`.

@@ -206,7 +206,7 @@ impl Contacts {
         obstacles.any(|obstacle| self.obstacles[0][obstacle] != self.obstacles[1][obstacle])
     }
 
-    /// At the last point. It is empty if nothing touches.
+    /// The gradient over the unknowns at the last point. It is empty if nothing touches.
     pub fn gradient(&self) -> Vec<f64> {
         let mut gradient = vec![0.0; if self.touches.is_empty() { 0 } else { self.model.start.x.len() }];
         self.touches.iter().for_each(|touch| self.scatter(touch, touch.gradient.as_slice(), &mut gradient));

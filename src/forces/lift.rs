@@ -111,7 +111,7 @@ impl Interaction for Lift {
     fn add_nonsymmetric(&self, step: &[f64], force: &mut [f64]) {
         let (layout, Some(flow)) = (&self.model.potential.layout, &self.flow) else { return };
         let [moves, speeds] =
-            [step, &self.motion.quickening(step)].map(|values| self.lifting.gather(layout, values));
+            [step, &self.motion.velocity_change(step)].map(|values| self.lifting.gather(layout, values));
         self.lifting.scatter(
             layout,
             flow.response(&self.lifting.grid, &moves, &speeds),

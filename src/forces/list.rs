@@ -65,7 +65,7 @@ impl Forces {
         !self.loads.is_empty()
     }
 
-    /// Minus their work over a step, by their linear models.
+    /// Minus the work of the forces besides contact over a step, by their linear models.
     pub fn load_change(&self, step: &[f64]) -> f64 {
         self.entries().skip(1).map(|load| load.change(step)).sum()
     }

@@ -12,7 +12,7 @@ pub trait ForceModel: Interaction + Send + Sync {
     /// Writes its forces at the last point into a `state` that has those of the step's start.
     fn record(&self, state: &mut State);
 
-    /// Makes what the next two need, at the last point.
+    /// Prepares for `add_transposed` and `add_wind_slope`, at the last point.
     fn transpose(&mut self) {}
 
     /// Adds the transpose of the [nonsymmetric](Interaction::add_nonsymmetric) part of a static Jacobian, times the `weights`.

@@ -36,8 +36,8 @@ impl Motion {
             .collect()
     }
 
-    /// What a further `step` adds to those.
-    pub fn quickening(&self, step: &[f64]) -> Vec<f64> {
+    /// What a further `step` adds to the velocities.
+    pub fn velocity_change(&self, step: &[f64]) -> Vec<f64> {
         self.coefficients.iter().zip(step).map(|(rule, step)| rule.rate * step).collect()
     }
 

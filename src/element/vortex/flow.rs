@@ -69,7 +69,7 @@ fn induced(influence: &[Vec3], circulation: &[f64]) -> Vec3 {
     influence.iter().zip(circulation).map(|(velocity, &strength)| velocity * strength).sum()
 }
 
-/// Half of each bound segment's goes to each of its ends.
+/// Half of each bound segment's `force` goes to each of its ends.
 fn at_corners(grid: &Grid, force: impl Fn(usize, &Segment) -> Vec3) -> Vec<Vec3> {
     let mut forces = vec![Vec3::zeros(); grid.sheets * grid.corners_per_sheet()];
     for (index, segment) in grid.bound.iter().enumerate() {
@@ -100,12 +100,15 @@ impl Flow {
         let receivers = Vec::from_iter(of_rings.chain(of_segments));
         let induction = induction(grid, stream, &corners);
         let influences = threads::map_many(&receivers, PER_TASK, |receiver| induction.at(receiver));
-        let own_speeds = (0..rings)
+        let receiver_speeds = (0..rings)
             .map(|ring| on_ring(grid, ring, speeds)[0])
             .chain(grid.bound.iter().map(|segment| on_segment(segment, speeds)));
         let gust = wind.gust(time);
         let mut velocities = Vec::from_iter(
-            receivers.iter().zip(own_speeds).map(|(receiver, speed)| wind.steady(receiver.at) + gust - speed),
+            receivers
+                .iter()
+                .zip(receiver_speeds)
+                .map(|(receiver, speed)| wind.steady(receiver.at) + gust - speed),
         );
         let normals = Vec::from_iter(tangents.iter().map(|[a, b]| a.cross(b)));
         let factor =
@@ -122,7 +125,7 @@ impl Flow {
         Self { corners, tangents, receivers, influences, velocities, factor, circulation, stalled, attached }
     }
 
-    /// On each corner, per density.
+    /// The force on each corner, per density.
     pub fn forces(&self, grid: &Grid) -> Vec<Vec3> {
         let mut forces = self.attached.clone();
         self.stalled.iter().for_each(|part| part.strip.add(grid, &part.outputs, &self.attached, &mut forces));
@@ -149,7 +152,7 @@ impl Flow {
         self.forces(grid).into_iter().zip(areas).map(|(force, area)| force / area).collect()
     }
 
-    /// What a small move of the corners, and a small change of their speeds, add to those. It leaves out how the move changes each ring's
+    /// What a small move of the corners, and a small change of their speeds, add to the forces. It leaves out how the move changes each ring's
     /// influence, which is of second order in the sheet's slopes.
     pub fn response(&self, grid: &Grid, moves: &[Vec3], speeds: &[Vec3]) -> Vec<Vec3> {
         let change = cancelling(&self.factor, grid.rings(), |ring| {

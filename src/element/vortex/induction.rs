@@ -39,9 +39,20 @@ impl Induction<'_> {
         velocities
     }
 
-    fn direct(&self, point: Vec3, &Receiver { sheet, core, .. }: &Receiver) -> Vec<Vec3> {
-        let arms =
-            Vec::from_iter(self.corners.iter().map(|corner| (point - corner, (point - corner).norm())));
+    /// From each corner to a `point`, with the distance.
+    fn arms(&self, point: Vec3) -> Vec<(Vec3, f64)> {
+        self.corners.iter().map(|corner| (point - corner, (point - corner).norm())).collect()
+    }
+
+    /// The core, at a `receiver`, of the line of the wake that leaves a `corner`.
+    fn wake_core(&self, corner: usize, receiver: &Receiver) -> f64 {
+        let sheet = corner / self.grid.corners_per_sheet();
+        if sheet == receiver.sheet { receiver.core } else { self.wake_cores[sheet] }
+    }
+
+    /// The velocities at a `point` without the mirror's images.
+    fn direct(&self, point: Vec3, receiver: &Receiver) -> Vec<Vec3> {
+        let (arms, core) = (self.arms(point), receiver.core);
         let mut velocities = vec![Vec3::zeros(); self.grid.rings()];
         let mut add = |segment: &Segment, turn: Vec3, nearness: f64| {
             let velocity = turn / (4.0 * PI * nearness + f64::MIN_POSITIVE);
@@ -59,9 +70,8 @@ impl Induction<'_> {
             );
         }
         for (segment, direction) in self.grid.wake.iter().zip(&self.downwind) {
-            let ((arm, distance), its_sheet) =
-                (arms[segment.ends[0]], segment.ends[0] / self.grid.corners_per_sheet());
-            let core = if its_sheet == sheet { core } else { self.wake_cores[its_sheet] };
+            let (arm, distance) = arms[segment.ends[0]];
+            let core = self.wake_core(segment.ends[0], receiver);
             add(
                 segment,
                 direction.cross(&arm),
@@ -93,12 +103,11 @@ impl Induction<'_> {
     fn direct_slopes(
         &self,
         point: Vec3,
-        &Receiver { sheet, core, .. }: &Receiver,
+        receiver: &Receiver,
         circulation: &[f64],
         wind: &WindField,
     ) -> (Vec<Matrix3<f64>>, Matrix3<f64>) {
-        let arms =
-            Vec::from_iter(self.corners.iter().map(|corner| (point - corner, (point - corner).norm())));
+        let (arms, core) = (self.arms(point), receiver.core);
         let (mut by_corners, mut by_place) = (vec![Matrix3::zeros(); arms.len()], Matrix3::zeros());
         for segment in &self.grid.bound {
             let [(a, first), (b, second)] = segment.ends.map(|end| arms[end]);
@@ -120,8 +129,7 @@ impl Induction<'_> {
         }
         for (segment, direction) in self.grid.wake.iter().zip(&self.downwind) {
             let (corner, (arm, distance)) = (segment.ends[0], arms[segment.ends[0]]);
-            let its_sheet = corner / self.grid.corners_per_sheet();
-            let core = if its_sheet == sheet { core } else { self.wake_cores[its_sheet] };
+            let core = self.wake_core(corner, receiver);
             let (plain, least) = (distance * (distance - direction.dot(&arm)), core * core / 2.0);
             let factor = segment.strength(circulation) / (4.0 * PI * plain.max(least));
             let turn = if plain >= least { direction.cross(&arm) / plain } else { Vec3::zeros() };

@@ -110,7 +110,7 @@ impl Strip {
         }
     }
 
-    /// The transpose of that: the gradient of `Σ w · F` by the outputs.
+    /// The transpose of [`Self::add`]: the gradient of `Σ w · F` by the outputs.
     pub fn gather(self, grid: &Grid, weights: &[Vec3], attached: &[Vec3]) -> Outputs {
         let of_corner = |(corner, shares): (usize, [f64; 3])| {
             let (weight, mut sums) = (weights[corner], Outputs::zeros());
