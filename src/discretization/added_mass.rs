@@ -20,7 +20,7 @@ use crate::numerics::math::Vec3;
 
 /// So many functions follow about four half waves each way.
 const FUNCTIONS: usize = 64;
-/// Each reaches this many times as far as any vertex is from the nearest one's centre.
+/// Each function reaches this many times as far as any vertex is from the nearest one's centre.
 const OVERLAP: f64 = 2.0;
 /// The vorticity is gathered into at most so many cells, which costs 1 % of the mass.
 const CELLS: usize = 800;

@@ -109,7 +109,7 @@ impl Discretization {
         self.rebuilt(self.setup.clone(), damage)
     }
 
-    /// This model with another `description` and more `damage`, and how its mesh lies on this one's.
+    /// This model with another `setup` and more `damage`, and how its mesh lies on this one's.
     pub(crate) fn rebuilt(
         &self,
         setup: Arc<Setup>,
@@ -146,7 +146,7 @@ impl Curving {
 }
 
 impl Model {
-    /// The one with its first meshes.
+    /// The model of flat triangles that this one is made of, or itself.
     pub(crate) fn flat(&self) -> &Self {
         self.0.curving.as_ref().map_or(self, |curving| &curving.flat)
     }
@@ -206,8 +206,7 @@ impl Model {
     /// its bending length.
     pub(crate) fn reseeded(&self, offset: u64) -> Result<Self, ModelError> {
         self.with_cloths(|(cloth, piece)| {
-            let (mut cloth, size) =
-                (cloth.clone(), piece.frames.iter().map(|frame| frame.area).sum::<f64>().sqrt());
+            let (mut cloth, size) = (cloth.clone(), piece.size());
             let waves = cloth.bending_length().map(|length| Imperfection::new(length.min(WAVES * size), 0));
             let stated = cloth.imperfection.take().or(waves.filter(|_| piece.is_sheet()));
             cloth.imperfection =

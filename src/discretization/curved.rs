@@ -15,11 +15,11 @@ const PER_TASK: usize = 32;
 /// A piece's cubic triangles. Its surface is their facets, and its vertices are their nodes.
 pub struct Curved {
     pub mesh: CubicMesh,
-    /// If its first mesh is laid on another.
+    /// How its first mesh lies on the given one, if the engine has laid it.
     pub laid: Option<Arc<Laid>>,
     /// Where the vertices that are written out are, unless each is a node.
     pub outputs: Option<Vec<Output>>,
-    /// That surface, to be written out.
+    /// All its nodes and facets, to be written out.
     pub fine: Mesh,
     /// One for each triangle.
     pub membranes: Arc<[CurvedMembrane]>,
@@ -28,8 +28,9 @@ pub struct Curved {
     pub bent: Vec<usize>,
     /// For each triangle, whether it is pinned whole.
     pub is_rigid: Vec<bool>,
-    /// For each node.
+    /// Each node's share of the cloth's mass.
     pub masses: Vec<f64>,
+    /// Each node's share of the area at rest.
     pub areas: Vec<f64>,
     /// The length over which stress and strain are read.
     pub gauge: f64,
@@ -63,12 +64,17 @@ pub struct Output {
 }
 
 impl Output {
+    /// The place of one node.
+    pub fn of_node(node: usize) -> Self {
+        Self { nodes: [node; 10], at: Vec3::x(), offset: Vec3::zeros(), is_held: false }
+    }
+
     /// The nodes that make it, each with its weight.
     pub fn weights(&self) -> impl Iterator<Item = (usize, f64)> + use<> {
         self.nodes.into_iter().zip(cubic::shapes(self.at, &[])).filter(|entry| entry.1.abs() > 1e-12)
     }
 
-    /// The same on the facets. None of these is negative.
+    /// The nodes that make it on the facets, each with its weight. None of those is negative.
     pub fn facet_weights(&self) -> [(usize, f64); 3] {
         cubic::on_facet(self.at).map(|(node, weight)| (self.nodes[node], weight))
     }

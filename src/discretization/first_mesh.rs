@@ -2,6 +2,7 @@
 
 use std::f64::consts::SQRT_2;
 
+use super::model::up;
 use super::rims::rim;
 use crate::description::{
     Cloth, CutCloth, Demand, ModelError, Obstacle, Panel, Part, SHAPE_REMEDY, Selection, Setup, Source, Stage,
@@ -9,22 +10,30 @@ use crate::description::{
 use crate::geometry::mesh::{Mesh, MeshError};
 use crate::numerics::math::Vec3;
 
-/// The edge in bending lengths, and the fewest and the most edges along the side of a square of the cloth's area.
+/// How fine a first mesh is to be. Edges are counted along the side of a square of the cloth's area.
+struct Fineness {
+    /// The edge, in bending lengths.
+    lengths: f64,
+    fewest: f64,
+    most: f64,
+}
+
 /// A cubic triangle follows about half a fold, which is some four bending lengths wide.
-const CURVED: (f64, [f64; 2]) = (4.0, [8.0, 40.0]);
-/// The first mesh decides how many folds form, and one that barely follows them finds too few. So its edge is this many bending lengths,
-/// up to this many edges along that side.
-const BUCKLING: (f64, f64) = (1.5, 16.0);
+const CURVED: Fineness = Fineness { lengths: 4.0, fewest: 8.0, most: 40.0 };
 /// A garment on a body must also go round arms and shoulders while it is sewn, on flat triangles.
-const SEWN: (f64, [f64; 2]) = (4.0, [16.0, 40.0]);
+const SEWN: Fineness = Fineness { fewest: 16.0, ..CURVED };
+/// Flat triangles stay as they are, so they must follow the folds themselves.
+const FLAT: Fineness = Fineness { lengths: 0.5, fewest: 20.0, most: 100.0 };
+/// The first mesh decides how many folds form, and one that barely follows them finds too few. So its edge is this many bending lengths.
+const BUCKLING_LENGTHS: f64 = 1.5;
+/// Buckling asks for no more than this many edges along a side.
+const BUCKLING_EDGES: f64 = 16.0;
 /// Folds form in about a hundred iterations on any mesh. So the first has triangles up to this many halvings larger than those that follow folds well.
 const MOST_COARSENING: f64 = 2.0;
-/// Round a body, where the seams and not the mesh decide on the folds, that may leave about this many edges along the side.
+/// Round a body, where the seams and not the mesh decide on the folds, coarsening may leave about this many edges along a side.
 const FEWEST_WORN: f64 = 10.0;
-/// A cloth that wrinkles has no folds to follow, and starts with this many.
+/// A cloth that wrinkles has no folds to follow, and starts with this many edges along a side.
 const SMOOTH: f64 = 10.0;
-/// Flat triangles stay as they are, so they must follow the folds themselves.
-const FLAT: (f64, [f64; 2]) = (0.5, [20.0, 100.0]);
 /// A tear's load belongs to the fabric, and not to the mesh, if the edges are no longer than this share of the gauge.
 const OF_GAUGE: f64 = 0.7;
 /// The usual seam allowance of a garment (m).
@@ -39,7 +48,7 @@ impl Setup {
         weigh: impl FnOnce(Demand) -> Result<(), ModelError>,
     ) -> Result<Self, ModelError> {
         let cloths = Vec::from_iter(cloths);
-        let up = (-gravity).try_normalize(0.0).unwrap_or(Vec3::y());
+        let up = up(gravity);
         let thickness = cloths.iter().map(Cloth::thickness).fold(0.0, f64::max);
         let standing = obstacles
             .iter_mut()
@@ -96,10 +105,10 @@ impl Cloth {
             panel.with_shape(|shape| if shape.is_free() { shape.with_edge(edge) } else { shape })
         };
         cloth.panels = cloth.panels.into_iter().map(chosen).collect();
-        let own_edge = cloth.source.as_ref().map_or(edge, |source| edge / source.scale(&cloth.placing));
+        let unplaced_edge = cloth.source.as_ref().map_or(edge, |source| edge / source.scale(&cloth.placing));
         match &mut cloth.source {
-            Some(Source::Flat(shape)) if shape.is_free() => *shape = shape.with_edge(own_edge),
-            Some(Source::Revolved(surface)) => surface.chosen_edge = Some(own_edge),
+            Some(Source::Flat(shape)) if shape.is_free() => *shape = shape.with_edge(unplaced_edge),
+            Some(Source::Revolved(surface)) => surface.chosen_edge = Some(unplaced_edge),
             _ => {}
         }
         cloth
@@ -117,14 +126,14 @@ impl Cloth {
 
     /// The edge that follows its folds.
     pub(crate) fn fine_edge(&self, has_body: bool) -> f64 {
-        self.edge_with(has_body, BUCKLING.1)
+        self.edge_with(has_body, BUCKLING_EDGES)
     }
 
     fn coarsening(&self, has_body: bool) -> usize {
         if self.resumed_edge.is_some() || !self.can_curve() || self.wrinkles() {
             return 0;
         }
-        let fewest = if has_body && !self.seams.is_empty() { FEWEST_WORN } else { BUCKLING.1 };
+        let fewest = if has_body && !self.seams.is_empty() { FEWEST_WORN } else { BUCKLING_EDGES };
         (2.0 * (self.size() / self.fine_edge(has_body) / fewest).log2()).round().clamp(0.0, MOST_COARSENING)
             as usize
     }
@@ -138,13 +147,14 @@ impl Cloth {
     /// Up to `resolved` edges along a side are as short as buckling asks.
     pub(crate) fn edge_with(&self, has_body: bool, resolved: f64) -> f64 {
         let side = self.size();
-        let (lengths, [fewest, most]) = match (self.can_curve(), has_body && !self.seams.is_empty()) {
+        let Fineness { lengths, fewest, most } = match (self.can_curve(), has_body && !self.seams.is_empty())
+        {
             (true, false) => CURVED,
             (true, true) => SEWN,
             (false, _) => FLAT,
         };
         let edges = self.bending_length().map_or((fewest * most).sqrt(), |length| {
-            (side / (lengths * length)).max((side / (BUCKLING.0 * length)).min(resolved))
+            (side / (lengths * length)).max((side / (BUCKLING_LENGTHS * length)).min(resolved))
         });
         let edges = self.tear.and(self.gauge).map_or(edges, |gauge| edges.max(side / (OF_GAUGE * gauge)));
         side / if self.wrinkles() && self.can_curve() { SMOOTH } else { edges.clamp(fewest, most) }

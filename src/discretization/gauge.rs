@@ -19,7 +19,7 @@ const GAUGE: f64 = 0.1;
 const OVER_RADIUS: f64 = 4.0;
 /// A patch of flat triangles with edges `h` spreads a field by a variance of `h²/4` along each axis, and a gauge by `2 r²`. So it is a gauge of `√2 h`,
 /// whose square is this many times a triangle's area.
-const OWN_SQUARE: f64 = 4.62;
+const MESH_SQUARE: f64 = 4.62;
 /// A field is extrapolated to no gauge that is finer than the mesh's over this, since that would raise its noise too.
 pub const MOST_EXCESS: f64 = 2.0;
 /// The residual that conjugate gradients leave, relative to the field's.
@@ -32,18 +32,18 @@ impl Cloth {
     }
 }
 
-/// `values` has one for each patch.
+/// What a gauge reads of a field that has one of the `values` for each patch.
 pub fn over_gauge(piece: &Piece, gauge: f64, values: &[Vec3]) -> Vec<Vec3> {
     smoothed(piece, &|_| gauge * gauge, values)
 }
 
-/// The same for the `values` of flat triangles, which are means already. The squares of successive gauges add, so only the rest is applied. Where the
+/// What a gauge reads of the `values` of flat triangles, which are means already. The squares of successive gauges add, so only the rest is applied. Where the
 /// mesh has more than all of it, the field is extrapolated from two gauges as that at a crack's tip, which goes as their power −½.
 pub fn over_gauge_of_flat(piece: &Piece, gauge: f64, values: &[Vec3]) -> Vec<Vec3> {
-    let own = |facet: usize| OWN_SQUARE * piece.frames[facet].area;
-    let mut gauged = smoothed(piece, &|facet| (gauge * gauge - own(facet)).max(0.0), values);
-    if (0..piece.frames.len()).any(|facet| own(facet) > gauge * gauge) {
-        let doubled = smoothed(piece, &|facet| 3.0 * own(facet), values);
+    let of_mesh = |facet: usize| MESH_SQUARE * piece.frames[facet].area;
+    let mut gauged = smoothed(piece, &|facet| (gauge * gauge - of_mesh(facet)).max(0.0), values);
+    if (0..piece.frames.len()).any(|facet| of_mesh(facet) > gauge * gauge) {
+        let doubled = smoothed(piece, &|facet| 3.0 * of_mesh(facet), values);
         for (index, patch) in piece.patches.iter().enumerate() {
             let excess = (own_gauge(piece, patch) / gauge).clamp(1.0, MOST_EXCESS);
             gauged[index] +=
@@ -55,7 +55,7 @@ pub fn over_gauge_of_flat(piece: &Piece, gauge: f64, values: &[Vec3]) -> Vec<Vec
 
 /// The gauge that a patch of flat triangles is a mean over.
 pub fn own_gauge(piece: &Piece, patch: &Patch) -> f64 {
-    (OWN_SQUARE * 3.0 * piece.area(&patch.triangles) / patch.triangles.len() as f64).sqrt()
+    (MESH_SQUARE * 3.0 * piece.area(&patch.triangles) / patch.triangles.len() as f64).sqrt()
 }
 
 /// Given the `square` of the gauge in each facet.

@@ -11,7 +11,8 @@ use super::lifting::Lifting;
 use super::member::BuiltMember;
 use super::piece::Piece;
 use crate::description::{Demand, Force, GRAVITY, Setup, Sketch};
-use crate::element::{Air, Contact, Potential};
+use crate::element::{Air, Contact, Potential, Spring};
+use crate::geometry::collision::Points;
 use crate::geometry::figure::Figure;
 use crate::geometry::mesh::{Cuts, Remeshing};
 use crate::numerics::math::{Vec3, add_scaled};
@@ -101,11 +102,36 @@ impl Repair {
 /// The springs that are followed one by one.
 pub struct TrackedSprings {
     /// The springs that a cloth describes, each with its description's name and whether it is whole.
-    pub named: Vec<(String, crate::element::Spring, bool)>,
+    pub named: Vec<(String, Spring, bool)>,
     pub breakable: Vec<Breakable>,
 }
 
+/// A stand-in for a model whose panels lie apart.
+pub struct Unsewn {
+    /// It has the same cloths and obstacles. Those with nothing to sew are held still.
+    pub model: Model,
+    /// For each of its points that is pinned on a lip: where it is to go, and one for each axis that is held.
+    pub anchors: Vec<(usize, Vec3, Vec3)>,
+    pub hangers: Vec<Hanger>,
+    /// For each cloth, the figure that it is placed round.
+    pub wearers: Vec<Option<Figure>>,
+}
+
+/// Against `gravity`, or y if there is none.
+pub fn up(gravity: Vec3) -> Vec3 {
+    (-gravity).try_normalize(0.0).unwrap_or(Vec3::y())
+}
+
 impl Discretization {
+    pub fn demand(&self) -> Demand {
+        let cloths = self.pieces.iter().zip(&self.setup.cloths);
+        Demand::of_built(cloths.map(|(piece, cloth)| (piece.nodes.len(), &cloth.cloth)))
+    }
+
+    pub fn sketch(&self, cloth: usize) -> Option<Sketch> {
+        self.setup.cloths[cloth].sketch()
+    }
+
     pub fn has_imperfection(&self) -> bool {
         self.setup.cloths.iter().any(|cloth| cloth.imperfection.is_some())
     }
@@ -129,7 +155,12 @@ impl Discretization {
 
     /// Against gravity, or y if there is none.
     pub fn up(&self) -> Vec3 {
-        (-self.setup.gravity).try_normalize(0.0).unwrap_or(Vec3::y())
+        up(self.setup.gravity)
+    }
+
+    /// The points of contact, with the cloths at `x` and the obstacles where they start.
+    pub fn starting_points(&self, x: &[f64]) -> Points {
+        self.contact.points(&self.potential.layout, x, &self.constraints.first_placements())
     }
 
     /// Whether its seams were drawn together round obstacles.
@@ -188,7 +219,7 @@ impl Discretization {
         self.forces().map(move |keys| times(&keys)).chain(turns).chain(paths)
     }
 
-    /// The least time between two of them, of those that start before `end`. Jumps do not count.
+    /// The least time between two keyframes of one path, of the pairs that start before `end`. Jumps do not count.
     pub fn shortest_keyframe_gap(&self, end: f64) -> f64 {
         let times = Vec::from_iter(self.keyframe_times());
         let pairs = times.iter().flat_map(|times| times.windows(2)).filter(|pair| pair[0] < end);
@@ -244,29 +275,5 @@ impl fmt::Debug for Model {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let cloths: Vec<_> = self.0.pieces.iter().map(|piece| &piece.name).collect();
         f.debug_struct("Model").field("cloths", &cloths).field("unknowns", &self.0.start.x.len()).finish()
-    }
-}
-
-/// A stand-in for a model whose panels lie apart.
-pub struct Unsewn {
-    /// It has the same cloths and obstacles. Those with nothing to sew are held still.
-    pub model: Model,
-    /// For each of its points that is pinned on a lip: where it is to go, and one for each axis that is held.
-    pub anchors: Vec<(usize, Vec3, Vec3)>,
-    pub hangers: Vec<Hanger>,
-    /// For each cloth, the figure that it is placed round.
-    pub wearers: Vec<Option<Figure>>,
-}
-
-impl Discretization {
-    pub fn demand(&self) -> Demand {
-        let cloths = self.pieces.iter().zip(&self.setup.cloths);
-        Demand::of_built(cloths.map(|(piece, cloth)| (piece.nodes.len(), &cloth.cloth)))
-    }
-}
-
-impl Discretization {
-    pub fn sketch(&self, cloth: usize) -> Option<Sketch> {
-        self.setup.cloths[cloth].sketch()
     }
 }

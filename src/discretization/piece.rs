@@ -27,9 +27,10 @@ pub struct Stitch {
 pub struct Seams {
     /// The greatest distance between two lips, where the panels are placed.
     pub gap: f64,
-    /// These three are empty but in a [stand-in](super::unsewn). The first has what each vertex becomes.
+    /// What each vertex becomes once it is sewn. Like `stitches` and `waist`, it is empty but in a [stand-in](super::unsewn).
     pub joined: Vec<usize>,
     pub stitches: Vec<Stitch>,
+    /// The vertices of the sides that are named as the waist.
     pub waist: Vec<usize>,
 }
 
@@ -77,11 +78,13 @@ pub struct Piece {
     pub frames: Vec<YarnFrame>,
     /// The cloth's own, then the panels', then those with patches. A lattice has one that stands for it in contact.
     pub fabrics: Vec<Fabric>,
-    /// For each of those: the one that it is layers of, its yarns' length ratios under the prestress, and its law if the cloth wrinkles.
+    /// For each fabric, the one that it is layers of.
     pub bases: Vec<usize>,
+    /// For each fabric, its yarns' length ratios under the prestress.
     pub prestretches: Vec<Vec2>,
+    /// For each fabric, its law of wrinkling. There are none unless the cloth wrinkles.
     pub tension_fields: Vec<Arc<TensionField>>,
-    /// For each triangle, its place among those.
+    /// For each triangle, its place in `fabrics`.
     pub fabric_of: Vec<usize>,
     /// In the order of their vertices.
     pub patches: Vec<Patch>,
@@ -167,6 +170,11 @@ impl Piece {
         self.fabrics.iter().any(|fabric| fabric.limit.is_some())
     }
 
+    pub fn has_bending_friction(&self) -> bool {
+        let rubs = Vec::from_iter(self.fabrics.iter().map(|fabric| fabric.friction_stiffness().is_some()));
+        self.fabric_of.iter().any(|&fabric| rubs[fabric])
+    }
+
     pub fn has_membrane_law(&self) -> bool {
         self.history_width(|fabric| &fabric.membrane_law).is_some()
     }
@@ -175,13 +183,13 @@ impl Piece {
         self.frames[edge.first.triangle].sides[edge.first.corner].norm()
     }
 
-    /// In contact: that of its thickest fabric.
+    /// Its thickness in contact, which is that of its thickest fabric.
     pub fn thickness(&self) -> f64 {
         let used = self.fabric_of.iter().map(|&fabric| self.fabrics[fabric].thickness);
         used.reduce(f64::max).unwrap_or(self.fabrics[0].thickness)
     }
 
-    /// At rest. It is zero if there are no edges.
+    /// The mean length of its edges at rest. It is zero if there are no edges.
     pub fn mean_edge(&self) -> f64 {
         let edges = &self.surface.edges;
         edges.iter().map(|edge| self.rest_length(edge)).sum::<f64>() / edges.len().max(1) as f64
@@ -199,7 +207,12 @@ impl Piece {
             .then_some("it lies against the rest along a cut, as at a UV seam: set weld = true to join them")
     }
 
-    /// A third of the triangles'.
+    /// The side of a square of its area at rest.
+    pub fn size(&self) -> f64 {
+        self.frames.iter().map(|frame| frame.area).sum::<f64>().sqrt()
+    }
+
+    /// A vertex's share of the area of some triangles round it: a third of each, at rest.
     pub fn area(&self, triangles: &[usize]) -> f64 {
         triangles.iter().map(|&triangle| self.frames[triangle].area / 3.0).sum()
     }

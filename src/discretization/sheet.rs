@@ -181,7 +181,7 @@ fn on_facets(piece: &Piece, values: &PointValues) -> Vec<Vec3> {
     (0..piece.frames.len()).map(|facet| values.as_flattened()[Curved::point_of(facet)]).collect()
 }
 
-/// That of each cubic triangle.
+/// The fabric of each cubic triangle.
 fn fabrics(piece: &Piece) -> impl Iterator<Item = &Fabric> {
     (0..).map(|triangle| piece.fabric(cubic::first_facet(triangle)))
 }

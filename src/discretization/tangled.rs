@@ -4,13 +4,13 @@
 
 use std::sync::Arc;
 
-use super::construction::assemble;
+use super::construction::{assemble, refusal};
 use super::damage::Damage;
 use super::model::{Discretization, Model, Repair};
 use super::piece::Piece;
 use super::unsewn::STIFFNESS;
 use crate::description::{Bending, Cloth, CutCloth, Membrane, ModelError, Setup, Stage};
-use crate::geometry::mesh::Mesh;
+use crate::geometry::mesh::{Mesh, MeshError};
 use crate::material::Fabric;
 use crate::numerics::math::Vec3;
 
@@ -37,7 +37,7 @@ impl Discretization {
                 .bending(Bending::Hinge);
             Ok(CutCloth { cloth, mesh: Some(mesh), stage: Stage::StandIn(Vec::new()), template: None })
         };
-        let cloths = self.pieces.iter().map(cloth).collect::<Result<_, crate::geometry::mesh::MeshError>>();
+        let cloths = self.pieces.iter().map(cloth).collect::<Result<_, MeshError>>();
         let unsound = |problem: String| {
             ModelError::new(
                 format!("the start cannot be untangled: {problem}"),
@@ -64,13 +64,20 @@ impl Discretization {
         mass.iter_mut().filter(|mass| **mass == 0.0).for_each(|mass| *mass = heaviest);
         Ok(stand_in)
     }
+
+    /// The error for a start that intersects. `is_left` says that untangling could not repair it.
+    fn start_refusal(&self, is_left: bool) -> ModelError {
+        let at = self.starting_points(&self.start.x);
+        refusal(self, &at, &self.faults(&at), is_left)
+    }
 }
 
 impl Model {
     /// The same model with its start at `x`, if that intersects.
     pub(crate) fn tangled_at(&self, x: &[f64]) -> Option<Discretization> {
-        let at = self.0.contact.points(&self.0.potential.layout, x, &self.0.constraints.first_placements());
-        (!self.0.faults(&at).is_empty()).then_some(())?;
+        if self.0.faults(&self.0.starting_points(x)).is_empty() {
+            return None;
+        }
         let mut model = self.0.damaged(self.0.damage.clone()).ok()?.0;
         model.start.x = x.into();
         Some(model)
@@ -82,12 +89,7 @@ impl Model {
         let (given, dips) = (&*self.0, (0..self.0.pieces.len()).map(|cloth| self.0.deepest_dip(cloth)));
         let is_unasked = !given.is_layered() && given.setup.cloths.iter().all(|cloth| !cloth.is_drawn());
         if is_unasked && repair.distance > 2.0 * dips.fold(0.0, f64::max) {
-            let at = given.contact.points(
-                &given.potential.layout,
-                &given.start.x,
-                &given.constraints.first_placements(),
-            );
-            return Err(super::construction::refusal(given, &at, &given.faults(&at), false));
+            return Err(given.start_refusal(false));
         }
         let mut model = Discretization::new(
             self.0.setup_with(|(cloth, piece)| {
@@ -97,12 +99,7 @@ impl Model {
             Some(&self.0),
         )?;
         if model.start.is_tangled {
-            let at = model.contact.points(
-                &model.potential.layout,
-                &model.start.x,
-                &model.constraints.first_placements(),
-            );
-            return Err(super::construction::refusal(&model, &at, &model.faults(&at), true));
+            return Err(model.start_refusal(true));
         }
         model.start.repair = Some(repair);
         Ok(Self(Arc::new(model)))

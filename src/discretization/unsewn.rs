@@ -18,17 +18,17 @@ use crate::numerics::math::Vec3;
 /// The stand-in's stiffness in stretch (N/m) and its mass per area (kg/m²). They only set the scale of its forces.
 pub const STIFFNESS: f64 = 100.0;
 const DENSITY: f64 = 0.15;
-/// Its rigidity, over its stiffness times the square of its [`scale`]. It then bends over about one
+/// The stand-in's rigidity, over its stiffness times the square of its [`scale`]. It then bends over about one
 /// cell: stiffer cloth stands off the body like card, and limper cloth crumples into the seams.
 const RIGIDITY: f64 = 1.5e-3;
-/// Its least thickness, over its scale.
+/// The stand-in's least thickness, over its scale.
 const THICKNESS: f64 = 0.1;
-/// The most cells of its scale that a square of its area has along a side.
+/// A piece's size is at most this many times its scale.
 const CELLS: f64 = 60.0;
 
 /// The size of the smallest bends that sewing needs to make: the mean edge, or more on a fine mesh.
 pub fn scale(piece: &Piece) -> f64 {
-    piece.mean_edge().max(piece.frames.iter().map(|frame| frame.area).sum::<f64>().sqrt() / CELLS)
+    piece.mean_edge().max(piece.size() / CELLS)
 }
 
 /// Seams whose lips lie within an edge of each other are welded there. Others get a stand-in, unless the panels
@@ -92,7 +92,7 @@ impl Unsewn {
                     is_pinned: true,
                 }));
             } else if !closed.setup.obstacles.is_empty() && !piece.seams.stitches.is_empty() {
-                hangers.extend(waist::hangers(closed, sewn, piece, wearers[piece.index].as_ref()));
+                hangers.extend(waist::hangers(closed, piece, wearers[piece.index].as_ref()));
             }
         }
         if closed.is_layered() {
@@ -181,7 +181,7 @@ impl Model {
         self.0.setup.cloths.iter().map(start).collect()
     }
 
-    /// The model that had those `starts`. With none, its seams were welded where the panels lie.
+    /// The model that had these [drawn](Self::drawn_starts) `starts`. With none, its seams were welded where the panels lie.
     pub(crate) fn with_drawn_starts(&self, starts: &[Option<Vec<[f64; 3]>>]) -> Option<Self> {
         if self.0.start.unsewn.is_none() && !self.0.start.is_tangled {
             return Some(self.clone());

@@ -5,31 +5,37 @@ use std::collections::BTreeMap;
 use super::constraints::Hanger;
 use super::model::Discretization;
 use super::piece::Piece;
-use super::wearing::{count_openings, placed_panels};
+use super::wearing::{openings, placed_panels};
 use crate::geometry::figure::Figure;
-use crate::numerics::math::{Groups, Vec3, bounds};
+use crate::numerics::math::{Vec3, bounds};
 
 /// With no side named as the waist, a cloth is held by the free edges in this share of their height from the top.
 const TOP: f64 = 0.1;
-/// The body's waist is sought up to this share of the garment's girth above it, which stops short of the neck,
-/// and at this many heights.
-const SOUGHT: (f64, usize) = (0.5, 50);
+/// The body's waist is sought up to this share of the garment's girth above it, which stops short of the neck.
+const SEARCH_HEIGHT: f64 = 0.5;
+const SEARCH_STEPS: usize = 50;
 /// The search has passed the waist where the body has grown again by this factor.
 const CHEST: f64 = 1.15;
 
-/// Farther than the first share of a figure's height from its middle, there is room up to the second above its bust.
-const ARMPIT: [f64; 2] = [0.07, 0.015];
+/// Cloth that is over this share of a figure's height to one side of its middle is under an arm.
+const UNDER_ARM: f64 = 0.07;
+/// Under an arm, there is room up to this share of a figure's height above its bust.
+const ARMPIT: f64 = 0.015;
 
-/// The waist of the `open` piece, or else its topmost free edges. `sewn` is the same piece of the `model`.
-pub fn hangers(model: &Discretization, sewn: &Piece, open: &Piece, figure: Option<&Figure>) -> Vec<Hanger> {
-    let (seams, mut is_free) = (&open.seams, vec![false; sewn.nodes.len()]);
-    let rim = Vec::from_iter(sewn.surface.edges.iter().filter(|edge| edge.second.is_none()));
-    rim.iter().flat_map(|edge| edge.ends).for_each(|vertex| is_free[vertex] = true);
+/// The waist of the `open` piece, or else its topmost free edges. The `model` has that piece sewn.
+pub fn hangers(model: &Discretization, open: &Piece, figure: Option<&Figure>) -> Vec<Hanger> {
+    let (seams, openings) = (&open.seams, openings(open));
+    // For each vertex of the sewn piece, the opening that it is on.
+    let mut opening_at = vec![None; seams.joined.len()];
+    for (index, edges) in openings.iter().enumerate() {
+        edges.as_flattened().iter().for_each(|&end| opening_at[seams.joined[end]] = Some(index));
+    }
+    let opening_of = |vertex: usize| opening_at[seams.joined[vertex]];
     let height = |vertex: usize| open.surface.positions[vertex].dot(&model.up());
     let hanger = |vertex: usize, lift| Hanger {
         node: open.node(vertex),
         lift,
-        is_free: is_free[seams.joined[vertex]],
+        is_free: opening_of(vertex).is_some(),
         is_pinned: false,
     };
     let at_waist =
@@ -44,17 +50,13 @@ pub fn hangers(model: &Discretization, sewn: &Piece, open: &Piece, figure: Optio
     if !seams.waist.is_empty() {
         return at_waist(&seams.waist);
     }
-    let free = || (0..open.nodes.len()).filter(|&vertex| is_free[seams.joined[vertex]]);
+    let free = || (0..open.nodes.len()).filter(|&vertex| opening_of(vertex).is_some());
     let [low, high] = [f64::min, f64::max].map(|pick| free().map(height).reduce(pick).unwrap_or(0.0));
     let topmost = free().filter(|&vertex| height(vertex) > high - TOP * (high - low));
-    let is_tube = count_openings(open) == 2 && model.setup.cloths[open.index].pins.is_empty();
-    let mut openings = Groups::new(sewn.nodes.len());
-    rim.iter().for_each(|edge| openings.join(edge.ends[0], edge.ends[1]));
-    let (openings, highest) =
-        (openings.labels(), topmost.clone().map(|vertex| seams.joined[vertex]).next().unwrap_or(0));
-    let (top, hem): (Vec<_>, Vec<_>) =
-        free().partition(|&vertex| openings[seams.joined[vertex]] == openings[highest]);
-    // One whose top is above the shoulders on the whole is a cape or a snood.
+    let is_tube = openings.len() == 2 && model.setup.cloths[open.index].pins.is_empty();
+    let top_opening = topmost.clone().next().map_or(opening_at[0], opening_of);
+    let (top, hem): (Vec<_>, Vec<_>) = free().partition(|&vertex| opening_of(vertex) == top_opening);
+    // A tube whose top is above the shoulders on the whole is a cape or a snood.
     let level = top.iter().map(|&vertex| height(vertex)).sum::<f64>() / top.len() as f64;
     let is_on_trunk =
         |figure: &&Figure| high > figure.crotch && level < figure.arms[0].root().dot(&figure.up);
@@ -69,18 +71,18 @@ pub fn hangers(model: &Discretization, sewn: &Piece, open: &Piece, figure: Optio
     let mut hangers = if low > hip { at_waist(&hem) } else { Vec::new() };
     // Its top rises with its hem, which would else only bunch it up.
     for panel in placed_panels(open, figure) {
-        let is_own = |vertex: &usize| panel.vertices.binary_search(vertex).is_ok();
+        let is_in_panel = |vertex: &usize| panel.vertices.binary_search(vertex).is_ok();
         let lifts = hangers
             .iter()
-            .filter(|hanger| is_own(&(hanger.node - open.nodes.start)))
+            .filter(|hanger| is_in_panel(&(hanger.node - open.nodes.start)))
             .map(|hanger| hanger.lift);
         let lift = lifts.reduce(f64::min).unwrap_or(0.0);
-        hangers.extend(top.iter().copied().filter(is_own).map(|vertex| {
+        hangers.extend(top.iter().copied().filter(is_in_panel).map(|vertex| {
             let is_under_arm = (open.surface.positions[vertex] - figure.centers[0]).dot(&figure.left).abs()
-                > ARMPIT[0] * figure.height;
+                > UNDER_ARM * figure.height;
             hanger(
                 vertex,
-                if is_under_arm { lift.min(bust + ARMPIT[1] * figure.height - height(vertex)) } else { lift },
+                if is_under_arm { lift.min(bust + ARMPIT * figure.height - height(vertex)) } else { lift },
             )
         }));
     }
@@ -117,7 +119,9 @@ fn fitting_level(
     let bodies: Vec<_> =
         model.placed_outlines(bounds(&points), &model.constraints.first_placements()).flatten().collect();
     let mut narrowest: Option<(f64, f64)> = None;
-    for at in (0..=SOUGHT.1).map(|step| center + up * (SOUGHT.0 * length * step as f64 / SOUGHT.1 as f64)) {
+    for at in (0..=SEARCH_STEPS)
+        .map(|step| center + up * (SEARCH_HEIGHT * length * step as f64 / SEARCH_STEPS as f64))
+    {
         let Some(girth) = bodies.iter().filter_map(|body| body.girth(at, up)).reduce(f64::max) else {
             continue;
         };

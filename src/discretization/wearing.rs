@@ -11,10 +11,11 @@ use crate::numerics::math::{Groups, Vec3, bounds};
 
 /// What is sewn beside a figure spans from and to these shares of its height.
 const SIZES: Range<f64> = 0.02..4.0;
-/// What is smaller than this share of it, or has a single opening, need not be worn on the trunk.
+/// What is smaller than this share of a figure's height, or has a single opening, need not be worn on the trunk.
 const GARMENT: f64 = 0.35;
-/// A garment's middle is within the first share of it from the figure's axis, and the second above its waist.
+/// A garment's middle is within this share of a figure's height from its axis.
 const NEAR: f64 = 0.25;
+/// A garment's middle is between these shares of a figure's height above its waist.
 const RISES: Range<f64> = -0.6..0.4;
 
 /// A connected part of a piece whose seams are open.
@@ -77,7 +78,7 @@ pub fn check_placement(model: &Discretization, piece: &Piece) -> Result<(), Mode
         format!("its panels span {size:.3} m, and the figure {name:?} is {height:.3} m tall, so they are in different units"),
         "give the obstacle's `unit`, such as \"cm\", or the pattern's",
     )?;
-    let is_garment = size > GARMENT * height && count_openings(piece) > 1;
+    let is_garment = size > GARMENT * height && openings(piece).len() > 1;
     let waist = figure.centers[1];
     Part::Key("panel").require(
         !is_garment || is_near(figure, away),
@@ -97,13 +98,15 @@ pub fn fault(open: &Piece, points: &[Vec3], figure: &Figure) -> Option<String> {
             figure.levels()[1]
         ));
     }
-    let openings = openings(open, points);
+    let placed =
+        |edges: &Vec<[usize; 2]>| Vec::from_iter(edges.iter().map(|ends| ends.map(|end| points[end])));
+    let openings = Vec::from_iter(openings(open).iter().map(placed));
     let passed =
         |limb: &Limb| Vec::from_iter((0..openings.len()).filter(|&index| passes(limb, &openings[index])));
     let (arms, legs) = (figure.arms.each_ref().map(passed), figure.legs.each_ref().map(passed));
     for side in placed_panels(open, figure).iter().filter_map(|panel| panel.arm) {
-        let is_own = |opening: &usize| !arms[1 - side].contains(opening) && !legs[side].contains(opening);
-        if !arms[side].iter().any(is_own) {
+        let is_cuff = |opening: &usize| !arms[1 - side].contains(opening) && !legs[side].contains(opening);
+        if !arms[side].iter().any(is_cuff) {
             return Some(format!("the {} arm is not in its sleeve", ["left", "right"][side]));
         }
     }
@@ -117,26 +120,23 @@ pub fn fault(open: &Piece, points: &[Vec3], figure: &Figure) -> Option<String> {
         .then(|| "the legs do not each leave by an opening of their own".into())
 }
 
-/// The connected groups of edges that no seam closes.
-fn openings(open: &Piece, points: &[Vec3]) -> Vec<Vec<[Vec3; 2]>> {
+/// The connected groups of edges that no seam closes. Their ends are vertices of the `open` piece.
+pub(super) fn openings(open: &Piece) -> Vec<Vec<[usize; 2]>> {
     // A piece whose lips are joined already lists none.
     let joined = |end: usize| open.seams.joined.get(end).copied().unwrap_or(end);
     let mut counts = BTreeMap::<_, (usize, [usize; 2])>::new();
-    for edge in open.surface.edges.iter() {
+    for edge in &open.surface.edges {
         let [a, b] = edge.ends.map(joined);
         counts.entry([a.min(b), a.max(b)]).or_insert((0, edge.ends)).0 += edge.wings().count();
     }
     counts.retain(|_, count| count.0 == 1);
-    let (mut groups, mut openings) = (Groups::new(points.len()), BTreeMap::<_, Vec<_>>::new());
+    let (mut groups, mut openings) =
+        (Groups::new(open.surface.positions.len()), BTreeMap::<_, Vec<_>>::new());
     counts.keys().for_each(|&[a, b]| groups.join(a, b));
     for (key, (_, ends)) in counts {
-        openings.entry(groups.leader(key[0])).or_default().push(ends.map(|end| points[end]));
+        openings.entry(groups.leader(key[0])).or_default().push(ends);
     }
     openings.into_values().collect()
-}
-
-pub fn count_openings(open: &Piece) -> usize {
-    openings(open, &open.surface.positions).len()
 }
 
 /// Whether a limb's axis, drawn on past both of its ends, goes an odd number of times through the fan that spans an `opening`.

@@ -36,7 +36,7 @@ static PRESSED: LazyLock<Vec<Vec<[f64; 3]>>> = LazyLock::new(|| {
     orbits.into_iter().flat_map(turned).map(weights).collect()
 });
 
-/// Those of a cubic triangle's nodes, at a point with a `share` of its area.
+/// The weights of a cubic triangle's nodes, at a point with a `share` of its area.
 fn weights((at, share): (Vec3, f64)) -> Vec<[f64; 3]> {
     let [first, second] = [Vec3::y(), Vec3::z()].map(|corner| shapes(at, &[corner - Vec3::x()]));
     (0..10).map(|node| [shapes(at, &[])[node], first[node] * share / 2.0, second[node]]).collect()

@@ -22,7 +22,7 @@ pub fn barrier<V: Real>(gap: V) -> [V; 3] {
     ]
 }
 
-/// The same, but below a `floor` it is the parabola that meets it there, which is finite everywhere.
+/// The [`barrier`], but below a `floor` it is the parabola that meets it there, which is finite everywhere.
 #[inline(always)]
 pub fn relaxed_barrier<V: Real>(gap: V, floor: f64) -> [V; 3] {
     let kept = gap.max(gap.splat(floor));

@@ -8,9 +8,9 @@ use super::barrier::{BarrierEnergy, Bound, Bounds, barrier, relaxed_barrier};
 use super::interface::Configuration;
 use crate::numerics::lanes::{LANES, Lanes, Line, Triple};
 
-/// The barrier acts within this share of the limiting length ratio...
+/// The barrier acts within this share of the limiting length ratio.
 const RANGE: f64 = 0.01;
-/// ...but on no more than this share of the extension, so that a tight limit leaves rest alone.
+/// The barrier acts on no more than this share of the extension, so that a tight limit leaves rest alone.
 const RANGE_OF_EXTENSION: f64 = 0.25;
 
 #[derive(Clone, Copy)]

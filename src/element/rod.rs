@@ -14,7 +14,7 @@ pub struct Bend {
     pub nodes: [Node; 3],
     /// One over the length of each edge. At a clamp the first is zero.
     pub inverses: [f64; 2],
-    /// There, `t₁`.
+    /// `t₁` at a clamp, and zero elsewhere.
     pub clamped: Vec3,
     pub stiffness: f64,
 }

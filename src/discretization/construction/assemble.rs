@@ -10,11 +10,8 @@ use crate::discretization::constraints::{Constraints, HandleConstraint};
 use crate::discretization::damage::Damage;
 use crate::discretization::model::{Curving, Discretization, Start, TrackedSprings};
 use crate::discretization::piece::Piece;
-use crate::discretization::terms::air;
-use crate::discretization::terms::members;
-use crate::discretization::terms::metric;
 use crate::discretization::terms::parts::Parts;
-use crate::discretization::terms::springs;
+use crate::discretization::terms::{air, members, metric, springs};
 use crate::element::Potential;
 use crate::numerics::linear::Pattern;
 use crate::numerics::math::{extent, is_finite};
@@ -40,10 +37,10 @@ pub(crate) fn gather(
         let added = check_name(&cloth.name, pieces.iter().map(|piece| &piece.name))
             .and_then(|()| check_for_windows(&cloth.name, &mut parts.warnings))
             .and_then(|()| cloth::add(cloth, (index, &damage[index]), curving, *gravity, &mut parts));
-        let (piece, given, own_tracks) = added.map_err(|error| error.in_cloth(index, &cloth.name))?;
+        let (piece, given, of_members) = added.map_err(|error| error.in_cloth(index, &cloth.name))?;
         pieces.push(piece);
         givens.push(given);
-        tracks.push(own_tracks);
+        tracks.push(of_members);
         parts.warnings[known..]
             .iter_mut()
             .for_each(|warning| *warning = format!("cloth {:?}: {warning}", cloth.name));
@@ -79,7 +76,6 @@ pub fn assemble(
             start[unknown] = vertex.start[axis];
             free[unknown] = vertex.held[axis].is_none();
             velocity[unknown] = if free[unknown] { vertex.velocity[axis] } else { 0.0 };
-
             travel[unknown] = vertex.held[axis].unwrap_or(0.0);
             mass[unknown] = vertex.mass;
             drag[unknown] = vertex.drag;

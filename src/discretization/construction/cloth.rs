@@ -9,35 +9,22 @@ use crate::discretization::damage::Damage;
 use crate::discretization::model::Curving;
 use crate::discretization::piece::{Elements, Flat, Patch, Piece, Springs};
 use crate::discretization::surface::given::Given;
-use crate::discretization::surface::joints;
 use crate::discretization::surface::morphing::morphed;
-use crate::discretization::surface::seams;
-use crate::discretization::surface::sides;
-use crate::discretization::terms::air;
-use crate::discretization::terms::attached;
-use crate::discretization::terms::bending;
-use crate::discretization::terms::bending::Memory;
-use crate::discretization::terms::curved;
+use crate::discretization::surface::pattern::Pattern;
+use crate::discretization::surface::{joints, seams, sides};
+use crate::discretization::terms::bending::RestBending;
 use crate::discretization::terms::curved::Shell;
-use crate::discretization::terms::elastic;
-use crate::discretization::terms::handles;
-use crate::discretization::terms::imperfection;
-use crate::discretization::terms::junction::Junction;
-use crate::discretization::terms::lattice;
 use crate::discretization::terms::layers::Layers;
-use crate::discretization::terms::members;
-use crate::discretization::terms::membrane;
 use crate::discretization::terms::parts::{Parts, Vertex};
 use crate::discretization::terms::refinement::{Level, loaded_lengths};
-use crate::discretization::terms::springs;
-use crate::discretization::terms::stiffening;
 use crate::discretization::terms::supports::Supports;
-use crate::discretization::terms::track;
 use crate::discretization::terms::track::Track;
-use crate::discretization::terms::wrinkling;
+use crate::discretization::terms::{
+    air, attached, bending, curved, elastic, handles, lattice, members, membrane, springs, stiffening, track,
+    wrinkling,
+};
 use crate::element::{Weight, YarnFrame};
-use crate::geometry::mesh::cubic;
-use crate::geometry::mesh::{Edge, MeshError, Surface};
+use crate::geometry::mesh::{Edge, MeshError, Surface, cubic};
 use crate::material::Fabric;
 use crate::numerics::math::{Vec3, is_finite, is_non_negative, is_positive, sum};
 
@@ -74,17 +61,31 @@ pub fn given(
     Ok((given, side_names, level))
 }
 
-/// `damage` comes with the cloth's place in the model.
-pub fn add(
+/// A cloth that is meshed and has its nodes, but no elements yet.
+struct Bare {
+    given: Given,
+    /// The one that has the piece's surface.
+    level: Level,
+    shell: Option<Shell>,
+    supports: Supports,
+    piece: Piece,
+    /// Those of its cubic triangles; see [`Curved::outputs`].
+    outputs: Option<Vec<Output>>,
+    /// For each line load, its vertices, each with the length that it bears.
+    lengths: Vec<Vec<(usize, f64)>>,
+}
+
+/// `index` is the cloth's place in the model.
+fn bare(
     cloth: &CutCloth,
-    damage: (usize, &Damage),
+    (index, damage): (usize, &Damage),
     curving: Option<&Curving>,
     gravity: Vec3,
     parts: &mut Parts,
-) -> Result<(Piece, Given, Vec<Track>), ModelError> {
-    let starts = curving.map_or(&[][..], |curving| &curving.starts[damage.0]);
+) -> Result<Bare, ModelError> {
+    let starts = curving.map_or(&[][..], |curving| &curving.starts[index]);
     let (mut given, side_names, mut level) = given(cloth, starts, gravity, &mut parts.warnings)?;
-    if let Some(remeshing) = curving.and_then(|curving| curving.remeshings[damage.0].as_ref()) {
+    if let Some(remeshing) = curving.and_then(|curving| curving.remeshings[index].as_ref()) {
         (given, level) = curved::lay(cloth, (given, level), remeshing)?;
     }
     let layers = Layers::new(cloth, &given)?;
@@ -94,33 +95,28 @@ pub fn add(
         "hinges have no curvature to give to a bending law",
         "use the plate",
     )?;
-    // A tear changes neither the rest shape nor the masses and loads.
-    let frames = match &given.pattern {
-        Some(pattern) => pattern.frames(&level.surface),
-        None => projected_frames(cloth, &fabrics[0], &level.surface)?,
+    let frames_of = |surface: &Surface, of_pattern: &dyn Fn(&Pattern) -> Vec<YarnFrame>| match &given.pattern
+    {
+        Some(pattern) => Ok(of_pattern(pattern)),
+        None => projected_frames(cloth, &fabrics[0], surface),
     };
+    // A tear changes neither the rest shape nor the masses and loads.
+    let frames = frames_of(&level.surface, &|pattern| pattern.frames(&level.surface))?;
     let lengths = loaded_lengths(&level, &frames);
-    let mut frames = level.tear(cloth, &given, damage.1, frames);
-    let mut lengths = if damage.1.splits.is_empty() { lengths } else { loaded_lengths(&level, &frames) };
+    let mut frames = level.tear(cloth, &given, damage, frames);
+    let mut lengths = if damage.splits.is_empty() { lengths } else { loaded_lengths(&level, &frames) };
     let (mut mesh, mut vertex_of) = level.output(&given);
-    let cuts = curving.and_then(|curving| Some((curving.cuts[damage.0].as_ref()?, curving.tautness)));
+    let cuts = curving.and_then(|curving| Some((curving.cuts[index].as_ref()?, curving.tautness)));
     let shell = cuts.map(|cuts| {
         // Cuts are counted from the triangles' longest sides, which a morph must leave as they were.
         let first = level.unmorphed.as_ref().unwrap_or(&level.surface);
-        let as_meshed = match &given.pattern {
-            Some(pattern) => pattern.gathered_frames(first),
-            None => projected_frames(cloth, &fabrics[0], first)?,
-        };
+        let as_meshed = frames_of(first, &|pattern| pattern.gathered_frames(first))?;
         Shell::new(cloth, &given, &level, [&frames, &as_meshed], cuts)
     });
-    let mut shell = shell.transpose()?;
+    let shell = shell.transpose()?;
     if let Some(shell) = &shell {
         level = shell.level(&level);
-        frames = if given.pattern.is_some() {
-            shell.frames()
-        } else {
-            projected_frames(cloth, &fabrics[0], &level.surface)?
-        };
+        frames = frames_of(&level.surface, &|_| shell.frames())?;
         lengths = loaded_lengths(&level, &frames);
         lengths.iter_mut().flatten().for_each(|(node, length)| *length *= shell.line_share(*node));
     }
@@ -138,8 +134,8 @@ pub fn add(
     (mesh.groups, mesh.trims) =
         (given.groups(cloth), cloth.mesh.as_ref().and_then(|mesh| mesh.trims.clone()));
     let fabric_of = layers.of_triangles(&level.surface, &given);
-    let mut piece = Piece {
-        index: damage.0,
+    let piece = Piece {
+        index,
         name: cloth.name.clone(),
         mesh,
         vertex_of,
@@ -162,36 +158,34 @@ pub fn add(
             .is_some()
             .then(|| cloth.panels.iter().map(|panel| panel.name.clone()).collect()),
     };
+    Ok(Bare { given, level, shell, supports, piece, outputs, lengths })
+}
 
+/// `damage` comes with the cloth's place in the model.
+pub fn add(
+    cloth: &CutCloth,
+    damage: (usize, &Damage),
+    curving: Option<&Curving>,
+    gravity: Vec3,
+    parts: &mut Parts,
+) -> Result<(Piece, Given, Vec<Track>), ModelError> {
+    let Bare { given, level, mut shell, supports, mut piece, outputs, lengths } =
+        bare(cloth, damage, curving, gravity, parts)?;
     let tracks = track::tracks(cloth, &given, (&level, shell.as_ref()), &piece, &supports)?;
     if cloth.prestress.is_some() {
         prestretch(&mut piece, shell.as_mut());
     }
     piece.tension_fields = wrinkling::fields(cloth, &piece, gravity)?;
-    let imperfection = imperfection::displacements(cloth.imperfection.as_ref(), &piece.surface, &supports)?;
-    let creases = level.crease_angles(cloth);
-    let junctions = piece.surface.edges.iter().enumerate().filter_map(|(index, edge)| {
-        let (joint, per_element) = (level.joints.get(&edge.key())?, if shell.is_some() { 9 } else { 1 });
-        Some((
-            index,
-            Junction::new(
-                &piece.surface,
-                (edge, piece.rest_length(edge)),
-                joint,
-                (cloth.rest, creases[index]),
-                per_element,
-            ),
-        ))
-    });
-    let memory = Memory { junctions: junctions.collect(), creases, imperfection };
-    let (mut line_masses, share) =
-        (vec![0.0; piece.nodes.len()], |node| shell.as_ref().map_or(1.0, |shell| shell.line_share(node)));
+    let per_element = if shell.is_some() { cubic::FACETS.len() } else { 1 };
+    let resting = RestBending::new(cloth, &level, &piece, &supports, per_element)?;
+    let mut line_masses = vec![0.0; piece.nodes.len()];
+    let share = |node| shell.as_ref().map_or(1.0, |shell| shell.line_share(node));
     elastic::add_weights(&level, &piece, share, &mut line_masses);
     track::add_weights(cloth, &tracks, share, &mut line_masses);
-    let folds = bending::folds(cloth, &piece, &supports, &memory);
+    let folds = bending::folds(&piece, &supports, &resting);
     piece.folds = folds.iter().flatten().copied().collect();
     if let Some(shell) = shell {
-        let mut curved = curved::add(cloth, shell, &piece, (&supports, &memory), parts);
+        let mut curved = curved::add(cloth, shell, &piece, (&supports, &resting), parts);
         if given.laid.is_none() {
             curved.fine.groups.clone_from(&piece.mesh.groups);
         }
@@ -205,7 +199,7 @@ pub fn add(
             piece.elements = Elements::Flat(Flat { membranes, limited });
         }
         membrane::add_collapse(&piece, parts);
-        bending::add(cloth, &piece, (&supports, &memory), folds, parts);
+        bending::add(cloth, &piece, (&supports, &resting), folds, parts);
     }
     let springs = lattice::add(cloth, damage, &given, &piece, parts);
     if !piece.is_sheet() {
@@ -225,6 +219,19 @@ pub fn add(
     attached::add_forces(cloth, &given, &piece, &loose, lengths, parts)?;
     handles::add(cloth, &piece, &level.pinned, &supports, &loose, parts)?;
 
+    add_vertices(cloth, (&given, &level), &piece, &supports, (&masses, &loose), parts)?;
+    Ok((piece, given, tracks))
+}
+
+/// Adds each vertex's start, mass and support, and the edges between them. Those that are `loose` stay where they are.
+fn add_vertices(
+    cloth: &CutCloth,
+    (given, level): (&Given, &Level),
+    piece: &Piece,
+    supports: &Supports,
+    (masses, loose): (&[f64], &[bool]),
+    parts: &mut Parts,
+) -> Result<(), ModelError> {
     let loose_count =
         loose.iter().filter(|&&loose| loose).count().saturating_sub(given.original().idle.len());
     if loose_count > 0 {
@@ -233,7 +240,7 @@ pub fn add(
             .push(format!("{loose_count} vertices belong to no triangle or spring, and stay where they are"));
     }
     let starts = level.starts();
-    for (vertex, drag) in attached::drags(cloth, &given, &piece, &masses)?.into_iter().enumerate() {
+    for (vertex, drag) in attached::drags(cloth, given, piece, masses)?.into_iter().enumerate() {
         let (node, start) = (piece.node(vertex), starts[vertex]);
         let held = if loose[vertex] { [Some(0.0); 3] } else { supports.held[vertex] };
         parts.rotations.extend(supports.turns[vertex].map(|[pivot, turn]| PinRotation {
@@ -258,8 +265,8 @@ pub fn add(
     let lets_go = cloth.is_unsewn() && piece.has_gaps();
     parts
         .warnings
-        .extend(supports.stretched_edge(&piece, &starts).filter(|_| !cloth.seams.is_empty() && !lets_go));
-    Ok((piece, given, tracks))
+        .extend(supports.stretched_edge(piece, &starts).filter(|_| !cloth.seams.is_empty() && !lets_go));
+    Ok(())
 }
 
 fn check(cloth: &CutCloth) -> Result<(), ModelError> {

@@ -11,8 +11,7 @@ use crate::numerics::math::add_scaled;
 
 /// Prepares a start whose seams are welded where the panels lie, and tells whether that is a valid one.
 pub fn weld_in_place(model: &mut Discretization) -> bool {
-    let points =
-        model.contact.points(&model.potential.layout, &model.start.x, &model.constraints.first_placements());
+    let points = model.starting_points(&model.start.x);
     model.contact.world.crossings(&points).is_empty()
         && prepare_start(model).is_ok()
         && !model.start.is_tangled

@@ -38,9 +38,9 @@ pub fn cut_panels(cloth: &CutCloth) -> Result<(Mesh, Vec<usize>, Vec<Side>), Mod
     for (index, (panel, corners)) in cloth.panels.iter().zip(merged_corners(cloth)).enumerate() {
         let (part, first) = (Part::Listed("panel", index), positions.len());
         let Some(shape) = panel.shape().map(|shape| shape.merging(&corners.stands_for)) else { continue };
-        let is_own = cloth.panels[..index].iter().all(|other| other.name != panel.name);
+        let is_unique = cloth.panels[..index].iter().all(|other| other.name != panel.name);
         part.require(
-            is_own && is_plain(&panel.name),
+            is_unique && is_plain(&panel.name),
             format!("the name {:?} is taken or cannot be used", panel.name),
             "give each panel its own name, with no dot or leading minus",
         )?;
@@ -185,9 +185,9 @@ fn outline_sides(
         Ok((name.clone(), vertices.ok_or_else(missing)?))
     };
     let line = |(name, points): &(String, Vec<Vec2>)| {
-        let is_own = panel.sides.iter().all(|side| side.0 != *name);
+        let is_unique = panel.sides.iter().all(|side| side.0 != *name);
         part.require(
-            is_plain(name) && is_own,
+            is_plain(name) && is_unique,
             format!("{name:?} cannot name a line"),
             "use no dot or leading minus, and no side's name",
         )?;

@@ -56,18 +56,7 @@ impl Given {
         )?;
         warnings.extend(cleaned.repairs);
         if cloth.weld.is_none() && cloth.seams.is_empty() && mesh.notes.is_some() {
-            let split = cleaned
-                .surface
-                .twins()
-                .into_iter()
-                .enumerate()
-                .filter(|(vertex, twin)| vertex != twin)
-                .count();
-            warnings.extend((split > 0).then(|| format!("{split} vertices lie on others along a cut, as at a UV seam; set weld = true to close it, or false if it is a slit")));
-            let doubled = mesh.weld().map_or(0, |welded| {
-                cleaned.surface.triangles.len().saturating_sub(welded.surface.triangles.len())
-            });
-            warnings.extend((doubled > 0).then(|| format!("{doubled} triangles lie on others, as in a double-sided sheet; set weld = true to leave them out, or false if they are a layer")));
+            warn_of_copies(&mesh, &cleaned.surface, warnings);
         }
         let is_something = cloth.is_stand_in()
             || !(cleaned.surface.triangles.is_empty() && cloth.springs.is_empty() && cloth.masses.is_empty());
@@ -115,5 +104,19 @@ impl Given {
     /// The original's face for one of its own.
     pub fn original_face(&self, face: usize) -> usize {
         self.laid.as_ref().map_or(face, |laid| laid.1.faces[face - 1])
+    }
+}
+
+/// Warns of the vertices and triangles of a `mesh` that welding would merge. `surface` is that mesh, cleaned.
+fn warn_of_copies(mesh: &Mesh, surface: &Surface, warnings: &mut Vec<String>) {
+    let split = surface.twins().into_iter().enumerate().filter(|(vertex, twin)| vertex != twin).count();
+    if split > 0 {
+        warnings.push(format!("{split} vertices lie on others along a cut, as at a UV seam; set weld = true to close it, or false if it is a slit"));
+    }
+    let doubled = mesh
+        .weld()
+        .map_or(0, |welded| surface.triangles.len().saturating_sub(welded.surface.triangles.len()));
+    if doubled > 0 {
+        warnings.push(format!("{doubled} triangles lie on others, as in a double-sided sheet; set weld = true to leave them out, or false if they are a layer"));
     }
 }

@@ -16,7 +16,7 @@ pub struct Joint {
     pub stiffness: Option<f64>,
     /// Mass per length.
     pub weight: f64,
-    /// That of a zip, along the edge.
+    /// The bending rigidity of a zip, along the edge.
     pub rigidity: f64,
 }
 

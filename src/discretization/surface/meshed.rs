@@ -49,13 +49,13 @@ impl CutCloth {
     }
 }
 
-/// Those that no `stated` seam has both ends of.
+/// Takes the seams that a mesh's threads stand for, but for those whose ends `stated` seams already have.
 fn take_seams(mesh: &mut Mesh, stated: &[Seam]) -> Vec<Seam> {
     let threads = mesh.notes.as_ref().map_or(&[][..], |notes| &notes.lines);
     let Some(Ok(cleaned)) = (!threads.is_empty()).then(|| mesh.clean()) else { return Vec::new() };
     let threads = Vec::from_iter(threads.iter().map(|ends| ends.map(|end| cleaned.vertex_of[end])));
     let (seams, unused) = cleaned.surface.seams_of(&threads);
-    for notes in mesh.notes.iter_mut() {
+    if let Some(notes) = &mut mesh.notes {
         notes.lines.truncate(unused);
     }
     let index_of = HashMap::<_, _>::from_iter(
@@ -108,8 +108,8 @@ fn with_trims_apart(mesh: Mesh, seams: &[Seam]) -> Mesh {
     let (mut small, large): (Vec<_>, Vec<_>) =
         parts.into_values().partition(|part| area(part) < TRIM * whole);
     let of_cloth = BTreeSet::from_iter(large.iter().flatten().map(|&triangle| mesh.faces[triangle]));
-    let own_groups = mesh.groups.values().filter(|faces| faces.iter().all(|face| !of_cloth.contains(face)));
-    let apart = BTreeSet::from_iter(own_groups.flatten());
+    let trim_groups = mesh.groups.values().filter(|faces| faces.iter().all(|face| !of_cloth.contains(face)));
+    let apart = BTreeSet::from_iter(trim_groups.flatten());
     small.retain(|part| apart.contains(&mesh.faces[part[0]]));
     if small.is_empty() || large.is_empty() {
         return mesh;
@@ -141,7 +141,7 @@ fn unrolled(cloth: &Cloth, surface: &Surface) -> Result<Result<Vec<Vec2>, usize>
         (vec![None; surface.positions.len()], Vec::from_iter(0..surface.triangles.len()));
     let tilt = |&triangle: &usize| surface.area_vector(triangle).normalize().dot(&cloth.warp).abs();
     seeds.order_by(|a, b| tilt(a).total_cmp(&tilt(b)));
-    let own_frame = |triangle: usize| {
+    let any_frame = |triangle: usize| {
         let corners = surface.corners(triangle);
         YarnFrame::new(corners, corners[1] - corners[0])
     };
@@ -153,7 +153,7 @@ fn unrolled(cloth: &Cloth, surface: &Surface) -> Result<Result<Vec<Vec2>, usize>
         }
         let is_isotropic = cloth.material.fabric().is_some_and(|fabric| fabric.is_isotropic());
         let frame =
-            YarnFrame::new(surface.corners(seed), cloth.warp).or(own_frame(seed).filter(|_| is_isotropic));
+            YarnFrame::new(surface.corners(seed), cloth.warp).or(any_frame(seed).filter(|_| is_isotropic));
         let frame = frame.ok_or_else(|| {
             let problem = format!(
                 "the warp {:?} has no direction in the plane of face {}",
@@ -174,13 +174,15 @@ fn unrolled(cloth: &Cloth, surface: &Surface) -> Result<Result<Vec<Vec2>, usize>
                 corners[surface.triangles[triangle].iter().take_while(|&&other| other != vertex).count()]
             };
             for wing in surface.sides[triangle].iter().flat_map(|&edge| surface.edges[edge].wings()) {
-                let Some(own) = own_frame(wing.triangle).map(flat).filter(|_| !is_laid[wing.triangle]) else {
+                let Some(unturned) = any_frame(wing.triangle).map(flat).filter(|_| !is_laid[wing.triangle])
+                else {
                     continue;
                 };
-                let ([from, to], first) = (surface.ends(wing).map(place), own[(wing.corner + 1) % 3]);
-                let turn = Rotation2::rotation_between(&(own[(wing.corner + 2) % 3] - first), &(to - from));
+                let ([from, to], first) = (surface.ends(wing).map(place), unturned[(wing.corner + 1) % 3]);
+                let turn =
+                    Rotation2::rotation_between(&(unturned[(wing.corner + 2) % 3] - first), &(to - from));
                 is_laid[wing.triangle] = true;
-                pending.push_back((wing.triangle, own.map(|at| from + turn * (at - first))));
+                pending.push_back((wing.triangle, unturned.map(|at| from + turn * (at - first))));
             }
         }
         // The pieces lie side by side, so that the UVs can be drawn.

@@ -13,7 +13,7 @@ use crate::numerics::math::is_non_negative;
 
 /// A seam that gathers one lip by more than this factor is worth a warning.
 const NOTABLE_GATHER: f64 = 1.25;
-/// So is one whose ends would be this many times nearer in the other direction.
+/// A seam whose ends would be this many times nearer in the other direction is worth a warning.
 const TWISTED: f64 = 2.0;
 const MOST_BUTTONS: usize = 100;
 
@@ -91,7 +91,7 @@ fn joints(
                 .collect::<Option<Vec<&Edge>>>()?;
             let inner = lip_edges.iter().position(|edge| edge.second.is_some());
             let is_plain = inner.is_none() && lip_edges.len() == 2;
-            if is_plain && [seam.angle, seam.stiffness, seam.weight] == [None; 3] && !seam.zip {
+            if is_plain && states_no_joint(seam) {
                 return None;
             }
             // Of an inner line's two wings, the base is on its left.
@@ -116,6 +116,11 @@ fn joints(
         joints.extend((0..lips.first().map_or(0, Vec::len)).filter_map(joint));
     }
     joints
+}
+
+/// Whether it has no angle, stiffness, weight or zip.
+fn states_no_joint(seam: &Seam) -> bool {
+    [seam.angle, seam.stiffness, seam.weight] == [None; 3] && !seam.zip
 }
 
 fn key([a, b]: [usize; 2]) -> [usize; 2] {
@@ -161,9 +166,8 @@ fn matched(cloth: &CutCloth, given: &Given, warnings: &mut Vec<String>) -> Resul
 }
 
 fn check(seam: &Seam, part: Part) -> Result<(), ModelError> {
-    let is_plain = [seam.angle, seam.stiffness, seam.weight] == [None; 3] && !seam.zip;
     part.require(
-        seam.buttons.is_none_or(|count| is_plain && (1..=MOST_BUTTONS).contains(&count)),
+        seam.buttons.is_none_or(|count| states_no_joint(seam) && (1..=MOST_BUTTONS).contains(&count)),
         "has buttons beside an angle, a stiffness, a weight or a zip, or an absurd number of them",
         format!("give from 1 to {MOST_BUTTONS} buttons, and none of those"),
     )?;

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use super::given::Given;
 use crate::description::{ModelError, Part, Selection};
-use crate::numerics::math::{Vec3, extent, is_finite};
+use crate::numerics::math::{Vec3, bounds, extent, is_finite};
 
 /// A vertex this share of the mesh's extent outside a region still counts: mesh files
 /// carry about seven digits.
@@ -46,29 +46,34 @@ pub fn select(selection: &Selection, given: &Given, part: Part) -> Result<Vec<us
             named.iter().flat_map(|side| &side.vertices).copied().collect()
         }
         Selection::Line(a, b) => {
-            let foot = |at: Vec3| {
-                ((at - a).dot(&(b - a)) / (b - a).norm_squared().max(f64::MIN_POSITIVE)).clamp(0.0, 1.0)
-            };
             let shortest =
                 given.surface.edges.iter().map(|edge| given.surface.along(edge).norm()).reduce(f64::min);
             let margin = margin.max(LINE_MARGIN * shortest.unwrap_or(0.0));
-            within(&|at| (at - a.lerp(b, foot(at))).norm() <= margin)
+            within(&|at| distance_to_segment(at, [*a, *b]) <= margin)
         }
     };
     vertices.sort_unstable();
     vertices.dedup();
     if vertices.is_empty() {
-        let corner = |pick: fn(&Vec3, &Vec3) -> Vec3| {
-            positions.iter().fold(positions[0], |corner, at| pick(&corner, at))
-        };
-        let remedy = format!(
-            "the mesh spans {:.4?} to {:.4?} m",
-            corner(Vec3::inf).as_slice(),
-            corner(Vec3::sup).as_slice()
-        );
+        let [low, high] = bounds(positions);
+        let remedy = format!("the mesh spans {:.4?} to {:.4?} m", low.as_slice(), high.as_slice());
         return Err(part.error("selects no vertex", format!("choose a place on the cloth; {remedy}")));
     }
     Ok(vertices)
+}
+
+/// The selection of each entry of a list, with the part that takes the blame for it. `key` is the list's in a scene.
+pub fn listed<'a, T>(
+    key: &'static str,
+    list: &'a [T],
+    selection: fn(&T) -> &Selection,
+) -> impl Iterator<Item = (&'a Selection, Part)> {
+    list.iter().enumerate().map(move |(index, entry)| (selection(entry), Part::Listed(key, index)))
+}
+
+pub fn distance_to_segment(point: Vec3, [a, b]: [Vec3; 2]) -> f64 {
+    let share = (point - a).dot(&(b - a)) / (b - a).norm_squared().max(f64::MIN_POSITIVE);
+    (point - a.lerp(&b, share.clamp(0.0, 1.0))).norm()
 }
 
 /// The surface's vertex for the mesh's vertex `index`.

@@ -3,15 +3,18 @@
 use std::collections::BTreeMap;
 
 use super::given::Given;
+use crate::discretization::model::up;
 use crate::geometry::mesh::{Edge, Surface};
 use crate::numerics::math::{Groups, Vec3};
 
 /// A rim is a hem if its mean height is within this share of the cloth's height of the lowest rim's, as a second leg's is.
 const LEVEL: f64 = 0.1;
-/// A rim that spans more than this share of the height goes all round a sheet that hangs. Its hem faces down by more than the first of these sines,
-/// and any hem does so in the mean by the second, as a hole does not.
+/// A rim that spans more than this share of the height goes all round a sheet that hangs.
 const ALL_ROUND: f64 = 0.9;
-const DOWNWARD: [f64; 2] = [0.7, 0.1];
+/// Of a rim that goes all round, the hem is the edges that face down by more than this sine.
+const EDGE_DOWNWARD: f64 = 0.7;
+/// A hem faces down by more than this sine in the mean, as a hole does not.
+const MEAN_DOWNWARD: f64 = 0.1;
 
 /// Each with its panel's name and its own, and its edges. `outline` and `hem` have no panel, and give way to sides of those names.
 pub fn lines(given: &Given, gravity: Vec3) -> (Vec<[String; 2]>, Vec<Vec<[usize; 2]>>) {
@@ -26,7 +29,7 @@ pub fn lines(given: &Given, gravity: Vec3) -> (Vec<[String; 2]>, Vec<Vec<[usize;
     }
     let mut names = Vec::from_iter(given.sides.iter().map(|side| side.names.clone()));
     let outline = Vec::from_iter(surface.edges.iter().filter(|edge| edge.second.is_none()).map(Edge::key));
-    let hem = hem(surface, (-gravity).try_normalize(0.0).unwrap_or(Vec3::y()));
+    let hem = hem(surface, up(gravity));
     for (name, line) in [("outline", outline), ("hem", hem)] {
         if names.iter().all(|known| known[1] != name) {
             names.push([String::new(), name.into()]);
@@ -64,9 +67,9 @@ fn hem(surface: &Surface, up: Vec3) -> Vec<[usize; 2]> {
         hems.iter_mut().filter(|rim| span(rim.iter().map(|edge| height(edge)).collect()) > ALL_ROUND * whole)
     {
         let ceiling = mean(rim, &height);
-        rim.retain(|edge| downward(edge) > DOWNWARD[0] && height(edge) < ceiling);
+        rim.retain(|edge| downward(edge) > EDGE_DOWNWARD && height(edge) < ceiling);
     }
-    hems.retain(|rim| mean(rim, &downward) > DOWNWARD[1]);
+    hems.retain(|rim| mean(rim, &downward) > MEAN_DOWNWARD);
     let lowest = hems.iter().map(|rim| mean(rim, &height)).fold(f64::INFINITY, f64::min);
     hems.retain(|rim| mean(rim, &height) <= lowest + LEVEL * whole);
     if hems.is_empty() {

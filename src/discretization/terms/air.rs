@@ -10,7 +10,7 @@ use crate::discretization::piece::Piece;
 use crate::discretization::surface::given::Given;
 use crate::discretization::surface::select::select;
 use crate::element::{Air, Gust, Stream, WindField};
-use crate::geometry::mesh::{PlanformError, Surface};
+use crate::geometry::mesh::{PlanformError, Surface, cubic};
 use crate::numerics::math::{Vec3, extent, is_finite, is_non_negative, is_positive};
 
 /// The influences of so many rings take 450 MB.
@@ -36,7 +36,7 @@ pub fn air(cloth: &CutCloth, given: &Given, piece: &Piece, gravity: Vec3) -> Res
         "give a finite pressure",
     )?;
     let (vertices, facets) = match piece.curved() {
-        Some(curved) => (curved.mesh.nodes.as_flattened(), 9),
+        Some(curved) => (curved.mesh.nodes.as_flattened(), cubic::FACETS.len()),
         None => (piece.surface.triangles.as_flattened(), 1),
     };
     let across = if cloth.lifting_wind().is_none() { across } else { 0.0 };
@@ -188,15 +188,11 @@ pub fn lifter(
     index: usize,
 ) -> Result<Option<Lifter>, ModelError> {
     let part = Part::Key("trailing_edge");
-    let Some(_) = cloth.lifting_wind() else {
-        return part
-            .require(
-                cloth.trailing_edge.is_none(),
-                "only a vortex lattice has one",
-                "leave it out, or set the wind's `model`",
-            )
-            .map(|()| None);
-    };
+    if cloth.lifting_wind().is_none() {
+        let remedy = "leave it out, or set the wind's `model`";
+        part.require(cloth.trailing_edge.is_none(), "only a vortex lattice has one", remedy)?;
+        return Ok(None);
+    }
     let stated = cloth.trailing_edge.as_ref().map(|selection| select(selection, given, part)).transpose()?;
     let start = Surface { positions: level.starts(), ..level.surface.clone() };
     let trailing = stated.map(|vertices| along_rim(&start, &vertices, given.surface.positions.len()));

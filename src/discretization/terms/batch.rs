@@ -41,7 +41,8 @@ impl<'a> Batch<'a> {
         Some(spring)
     }
 
-    pub fn properties(self, parts: &mut Parts) {
+    /// Adds the springs that are whole, and their dashpots, to the terms.
+    pub fn finish(self, parts: &mut Parts) {
         parts.terms.add("spring", self.springs);
         parts.terms.add_dampers(self.dashpots);
     }

@@ -3,10 +3,12 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
+use super::imperfection;
 use super::junction::{Junction, Role};
 use super::parts::Parts;
+use super::refinement::Level;
 use super::supports::Supports;
-use crate::description::{Bending, CutCloth, Rest};
+use crate::description::{Bending, CutCloth, ModelError, Rest};
 use crate::discretization::history::{BENDING_HISTORY, PLASTIC_CURVATURE};
 use crate::discretization::piece::Piece;
 use crate::element::{Fold, Hinge, Node, Plate, Side};
@@ -18,25 +20,47 @@ use crate::numerics::math::{Vec3, place_of};
 const FLAT: f64 = 1e-6;
 
 /// What a cloth's edges would do unloaded, besides what its rest shape says.
-pub struct Memory {
-    /// For each edge, the rest angle of its crease.
-    pub creases: Vec<Option<f64>>,
+pub struct RestBending {
+    /// For each edge, its rest angle, unless it rests as it lies in the mesh.
+    pub angles: Vec<Option<f64>>,
     /// For each vertex, the displacement whose curvature is the imperfection.
     pub imperfection: Vec<Vec3>,
     /// By their edges.
     pub junctions: BTreeMap<usize, Junction>,
 }
 
+impl RestBending {
+    /// So many triangles of the surface, `per_element`, make one that bends.
+    pub fn new(
+        cloth: &CutCloth,
+        level: &Level,
+        piece: &Piece,
+        supports: &Supports,
+        per_element: usize,
+    ) -> Result<Self, ModelError> {
+        let imperfection =
+            imperfection::displacements(cloth.imperfection.as_ref(), &piece.surface, supports)?;
+        let uncreased = (cloth.rest != Rest::Mesh).then_some(0.0);
+        let angles =
+            Vec::from_iter(level.crease_angles(cloth).into_iter().map(|crease| crease.or(uncreased)));
+        let junction = |(index, edge): (usize, &Edge)| {
+            let (joint, length) = (level.joints.get(&edge.key())?, piece.rest_length(edge));
+            Some((index, Junction::new(&piece.surface, (edge, length), joint, angles[index], per_element)))
+        };
+        let junctions = piece.surface.edges.iter().enumerate().filter_map(junction).collect();
+        Ok(Self { angles, imperfection, junctions })
+    }
+}
+
 /// One for each edge that has one, with vertices of the surface as its points. A junction has none.
-pub fn folds(cloth: &CutCloth, piece: &Piece, supports: &Supports, memory: &Memory) -> Vec<Option<Fold>> {
+pub fn folds(piece: &Piece, supports: &Supports, resting: &RestBending) -> Vec<Option<Fold>> {
     let fold = |(index, edge): (usize, &Edge)| {
         let (second_tip, offset) = match edge.second {
-            _ if memory.junctions.contains_key(&index) => return None,
+            _ if resting.junctions.contains_key(&index) => return None,
             Some(wing) => (piece.surface.tip(wing), Vec3::zeros()),
             None => (edge.ends[0], jaw(piece, edge, supports.clamped_axes(edge)?)),
         };
-        let rest_angle = memory.creases[index].or((cloth.rest != Rest::Mesh).then_some(0.0));
-        Some(fold(piece, edge.first, (second_tip, offset), rest_angle, &memory.imperfection))
+        Some(fold(piece, edge.first, (second_tip, offset), resting.angles[index], &resting.imperfection))
     };
     piece.surface.edges.iter().enumerate().map(fold).collect()
 }
@@ -44,67 +68,67 @@ pub fn folds(cloth: &CutCloth, piece: &Piece, supports: &Supports, memory: &Memo
 pub fn add(
     cloth: &CutCloth,
     piece: &Piece,
-    (supports, memory): (&Supports, &Memory),
+    (supports, resting): (&Supports, &RestBending),
     folds: Vec<Option<Fold>>,
     parts: &mut Parts,
 ) {
-    let mesh = BendingMesh::new(piece, supports, memory, folds);
-    let (has_rigidity, is_pinned) =
-        (|triangle| piece.fabric(triangle).bends(), |triangle: usize| !mesh.bends[triangle]);
-    let frictions: Vec<_> = piece.fabrics.iter().map(Fabric::friction_stiffness).collect();
-    let has_friction = piece.fabric_of.iter().any(|&fabric| frictions[fabric].is_some());
+    let mesh = BendingMesh::new(piece, supports, resting, folds);
     match cloth.bending {
-        Bending::Hinge => {
-            parts.warnings.extend(
-                has_friction
-                    .then(|| "the hinge law has no friction in bending; use the plate for that".into()),
-            );
-            let plain =
-                piece.surface.edges.iter().zip(&mesh.folds).filter(|(edge, _)| !mesh.is_beside_limp(edge));
-            let plain = plain.filter_map(|(edge, fold)| mesh.hinge(edge.wings(), (*fold)?, 0.0));
-            let at_junctions = memory.junctions.iter().flat_map(|(&edge, junction)| {
-                let mesh = &mesh;
-                junction.owners(has_rigidity, is_pinned).into_iter().filter_map(move |triangles| {
-                    let wings = triangles.map(|triangle| mesh.wing(edge, triangle));
-                    mesh.hinge(
-                        wings.into_iter(),
-                        mesh.junction_fold(edge, triangles)?,
-                        junction.compliance(triangles),
-                    )
-                })
-            });
-            let hinges = plain.chain(at_junctions).collect();
-            parts.terms.add_elastic("bending", &hinges, cloth.damping);
+        Bending::Hinge => add_hinges(&mesh, cloth.damping, parts),
+        Bending::Plate => add_plates(&mesh, cloth.damping, parts),
+    }
+}
+
+fn add_hinges(mesh: &BendingMesh<'_>, damping: f64, parts: &mut Parts) {
+    let BendingMesh { piece, resting, folds, bends } = mesh;
+    if piece.has_bending_friction() {
+        parts.warnings.push("the hinge law has no friction in bending; use the plate for that".into());
+    }
+    let plain = piece.surface.edges.iter().zip(folds).filter(|(edge, _)| !mesh.is_beside_limp(edge));
+    let plain = plain.filter_map(|(edge, fold)| mesh.hinge(edge.wings(), (*fold)?, 0.0));
+    let at_junctions = resting.junctions.iter().flat_map(|(&edge, junction)| {
+        let owners = junction.owners(|triangle| piece.fabric(triangle).bends(), |triangle| !bends[triangle]);
+        owners.into_iter().filter_map(move |triangles| {
+            let wings = triangles.map(|triangle| mesh.wing(edge, triangle));
+            mesh.hinge(
+                wings.into_iter(),
+                mesh.junction_fold(edge, triangles)?,
+                junction.compliance(triangles),
+            )
+        })
+    });
+    parts.terms.add_elastic("bending", &plain.chain(at_junctions).collect(), damping);
+}
+
+fn add_plates(mesh: &BendingMesh<'_>, damping: f64, parts: &mut Parts) {
+    let BendingMesh { piece, resting, folds, bends } = mesh;
+    let slopes =
+        Vec::from_iter((0..folds.len()).map(|edge| mesh.turns_freely(edge).then(|| parts.nodes.scalar())));
+    let tests = (|triangle| piece.fabric(triangle).bends(), |triangle: usize| !bends[triangle]);
+    let roles = resting
+        .junctions
+        .iter()
+        .map(|(&edge, junction)| (edge, junction.roles(tests, [1.0], damping, parts)));
+    let roles = BTreeMap::from_iter(roles);
+    let frictions = Vec::from_iter(piece.fabrics.iter().map(Fabric::friction_stiffness));
+    let (count, has_friction) = (piece.frames.len(), piece.has_bending_friction());
+    let law_width = piece.history_width(|fabric| &fabric.bending_law);
+    let plastic = parts.history.add(piece.index, PLASTIC_CURVATURE, 3 * usize::from(has_friction), count);
+    let of_law = parts.history.add(piece.index, BENDING_HISTORY, law_width.unwrap_or(0), count);
+    let plate = |triangle: usize| {
+        let (mut plate, frame) = (mesh.plate(triangle, &slopes, &roles), &piece.frames[triangle]);
+        if let Some(law) = &piece.fabric(triangle).bending_law {
+            plate = plate.with_law(law, of_law(triangle), frame);
         }
-        Bending::Plate => {
-            let slopes: Vec<_> = (0..mesh.folds.len())
-                .map(|edge| mesh.turns_freely(edge).then(|| parts.nodes.scalar()))
-                .collect();
-            let roles = memory.junctions.iter().map(|(&edge, junction)| {
-                (edge, junction.roles((has_rigidity, is_pinned), [1.0], cloth.damping, parts))
-            });
-            let roles = BTreeMap::from_iter(roles);
-            let (count, law_width) = (piece.frames.len(), piece.history_width(|fabric| &fabric.bending_law));
-            let plastic =
-                parts.history.add(piece.index, PLASTIC_CURVATURE, 3 * usize::from(has_friction), count);
-            let of_law = parts.history.add(piece.index, BENDING_HISTORY, law_width.unwrap_or(0), count);
-            let plate = |triangle: usize| {
-                let (mut plate, frame) = (mesh.plate(triangle, &slopes, &roles), &piece.frames[triangle]);
-                if let Some(law) = &piece.fabric(triangle).bending_law {
-                    plate = plate.with_law(law, of_law(triangle), frame);
-                }
-                if let Some(friction) = frictions[piece.fabric_of[triangle]] {
-                    plate = plate.with_friction(plastic(triangle), frame, friction);
-                }
-                plate
-            };
-            let plates: Arc<[Plate]> =
-                (0..piece.frames.len()).filter(|&triangle| mesh.bends[triangle]).map(plate).collect();
-            parts.terms.add_elastic("bending", &plates, cloth.damping);
-            if has_friction || law_width.is_some() {
-                parts.history.plates.push(plates);
-            }
+        if let Some(friction) = frictions[piece.fabric_of[triangle]] {
+            plate = plate.with_friction(plastic(triangle), frame, friction);
         }
+        plate
+    };
+    let plates: Arc<[Plate]> = (0..count).filter(|&triangle| bends[triangle]).map(plate).collect();
+    parts.terms.add_elastic("bending", &plates, damping);
+    if has_friction || law_width.is_some() {
+        parts.history.plates.push(plates);
     }
 }
 
@@ -143,14 +167,19 @@ pub fn jaw(piece: &Piece, edge: &Edge, held: [bool; 3]) -> Vec3 {
 
 struct BendingMesh<'a> {
     piece: &'a Piece,
-    memory: &'a Memory,
+    resting: &'a RestBending,
     folds: Vec<Option<Fold>>,
     /// For each triangle. One of a pinned region does not bend, which makes its edge a true clamp.
     bends: Vec<bool>,
 }
 
 impl<'a> BendingMesh<'a> {
-    fn new(piece: &'a Piece, supports: &Supports, memory: &'a Memory, folds: Vec<Option<Fold>>) -> Self {
+    fn new(
+        piece: &'a Piece,
+        supports: &Supports,
+        resting: &'a RestBending,
+        folds: Vec<Option<Fold>>,
+    ) -> Self {
         let surface = &piece.surface;
         let pinned = |triangle| supports.is_pinned_region(surface, triangle);
         // A region that is pinned out of its rest shape keeps the energy of that.
@@ -167,7 +196,7 @@ impl<'a> BendingMesh<'a> {
             piece.fabric(triangle).bends()
                 && (!pinned(triangle) || surface.sides[triangle].into_iter().any(is_strained))
         };
-        Self { piece, memory, bends: (0..surface.triangles.len()).map(bends).collect(), folds }
+        Self { piece, resting, bends: (0..surface.triangles.len()).map(bends).collect(), folds }
     }
 
     fn wing(&self, edge: usize, triangle: usize) -> Wing {
@@ -183,9 +212,9 @@ impl<'a> BendingMesh<'a> {
     /// From a wing of a junction to its owner, if that is another.
     fn junction_fold(&self, edge: usize, [flap, owner]: [usize; 2]) -> Option<Fold> {
         let tip = (self.piece.surface.tip(self.wing(edge, owner)), Vec3::zeros());
-        let rest_angle = self.memory.junctions[&edge].rest_angle(flap, owner);
+        let rest_angle = self.resting.junctions[&edge].rest_angle(flap, owner);
         (flap != owner)
-            .then(|| fold(self.piece, self.wing(edge, flap), tip, rest_angle, &self.memory.imperfection))
+            .then(|| fold(self.piece, self.wing(edge, flap), tip, rest_angle, &self.resting.imperfection))
     }
 
     /// `D` is the rigidity for curvature across the edge, and only the wings that bend count in the area. A seam adds its `compliance`.
@@ -209,7 +238,7 @@ impl<'a> BendingMesh<'a> {
     /// Whether the edge's normal is an unknown, and not held by a clamp or a pinned region.
     fn turns_freely(&self, index: usize) -> bool {
         let edge = &self.piece.surface.edges[index];
-        if self.memory.junctions.contains_key(&index) {
+        if self.resting.junctions.contains_key(&index) {
             return false;
         }
         if self.is_beside_limp(edge) {

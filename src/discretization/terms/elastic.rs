@@ -32,7 +32,7 @@ pub fn add(cloth: &CutCloth, level: &Level, piece: &Piece, parts: &mut Parts) ->
     Ok(())
 }
 
-/// Adds the seams' to the vertices' `masses`. `share` is what a vertex bears, over half the length of the edges beside it.
+/// Adds the seams' mass to the vertices' `masses`. `share` is what a vertex bears, over half the length of the edges beside it.
 pub fn add_weights(level: &Level, piece: &Piece, share: impl Fn(usize) -> f64, masses: &mut [f64]) {
     for (edge, joint) in
         piece.surface.edges.iter().filter_map(|edge| Some((edge, level.joints.get(&edge.key())?)))

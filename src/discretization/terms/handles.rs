@@ -26,33 +26,32 @@ pub fn add(
     for (index, (pin, vertices)) in cloth.pins.iter().zip(of_pins).enumerate() {
         let name = pin.name.clone().unwrap_or_else(|| format!("{}.pin{index}", cloth.name));
         parts.check_support(&name, Part::Listed("pin", index))?;
-        parts.supports.push(HeldNodes(name, held(vertices, &|_, axis| pin.axes[axis])));
+        parts.supports.push(HeldNodes { name, axes: held(vertices, &|_, axis| pin.axes[axis]) });
     }
     let first = parts.handles.len();
     for (index, (handle, vertices)) in cloth.handles.iter().zip(of_handles).enumerate() {
-        let (part, is_pinned) = (Part::Listed("handle", index), |vertex: usize, axis: usize| {
-            supports.held[vertex][axis].is_some() || loose[vertex]
-        });
+        let part = Part::Listed("handle", index);
+        let is_pinned = |vertex: usize, axis: usize| supports.held[vertex][axis].is_some() || loose[vertex];
         parts.check_support(&handle.name, part)?;
-        let (schedule, held_unknowns) =
-            (schedule(handle, part)?, held(vertices, &|vertex, axis| !is_pinned(vertex, axis)));
+        let schedule = schedule(handle, part)?;
+        let axes = held(vertices, &|vertex, axis| !is_pinned(vertex, axis));
         let is_hindered = held(vertices, &is_pinned)
             .into_iter()
             .any(|(_, axis)| handle.keyframes.iter().any(|key| key.displacement[axis] != 0.0));
         part.require(
-            !is_hindered && !held_unknowns.is_empty(),
+            !is_hindered && !axes.is_empty(),
             "would move a vertex that is pinned, or is in no triangle",
             "choose free vertices of the cloth",
         )?;
-        for (other, _) in parts.handles[first..].iter().filter(|other| other.1.overlaps(&schedule)) {
-            let is_shared = held_unknowns.iter().any(|held| other.1.binary_search(held).is_ok());
+        for (other, _) in parts.handles[first..].iter().filter(|(_, earlier)| earlier.overlaps(&schedule)) {
+            let is_shared = axes.iter().any(|held| other.axes.binary_search(held).is_ok());
             part.require(
                 !is_shared,
-                format!("holds a vertex while handle {:?} does", other.0),
+                format!("holds a vertex while handle {:?} does", other.name),
                 "make one let go before the other takes hold",
             )?;
         }
-        parts.handles.push((HeldNodes(handle.name.clone(), held_unknowns), schedule));
+        parts.handles.push((HeldNodes { name: handle.name.clone(), axes }, schedule));
     }
     Ok(())
 }

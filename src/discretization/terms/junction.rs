@@ -6,7 +6,6 @@
 use std::f64::consts::{PI, TAU};
 
 use super::parts::Parts;
-use crate::description::Rest;
 use crate::discretization::surface::joints::Joint;
 use crate::element::{Fold, Membrane, Node};
 use crate::geometry::mesh::{Edge, Surface, Wing};
@@ -39,16 +38,16 @@ pub struct Role<const N: usize> {
 }
 
 impl Junction {
-    /// So many triangles of the surface, `per_element`, make one that bends. A `crease` is in the cloth that goes on.
+    /// So many triangles of the surface, `per_element`, make one that bends. `whole` is the rest angle of the cloth that goes on, unless that rests as
+    /// it lies in the mesh.
     pub fn new(
         surface: &Surface,
         (edge, length): (&Edge, f64),
         joint: &Joint,
-        (rest, crease): (Rest, Option<f64>),
+        whole: Option<f64>,
         per_element: usize,
     ) -> Self {
         let base = edge.wings().find(|wing| surface.faces[wing.triangle] == joint.base).unwrap_or(edge.first);
-        let whole = crease.or((rest != Rest::Mesh).then_some(0.0));
         let leaf = |wing: Wing| {
             let is_flap = joint.flaps.contains(&surface.faces[wing.triangle]);
             let [from, to] = surface.ends(base);

@@ -124,6 +124,6 @@ pub fn add(
             whole.extend(added.map(|spring| (spring, span)));
         }
     }
-    batch.properties(parts);
+    batch.finish(parts);
     whole
 }

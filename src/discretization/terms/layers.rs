@@ -5,14 +5,14 @@ use std::collections::HashMap;
 use super::lattice;
 use crate::description::{CutCloth, Material, ModelError, Part, Reinforcement, Selection};
 use crate::discretization::surface::given::Given;
-use crate::discretization::surface::select::select;
+use crate::discretization::surface::select::{distance_to_segment, select};
 use crate::geometry::mesh::Surface;
 use crate::material::Fabric;
 use crate::numerics::math::{Vec2, Vec3, is_non_negative, is_positive};
 
 pub struct Layers {
     pub fabrics: Vec<Fabric>,
-    /// For each of those: zero if it is made of the cloth's own, and one more than a panel's index if of its.
+    /// For each fabric: zero if it is made of the cloth's own, and one more than a panel's index if of its.
     pub bases: Vec<usize>,
     /// The fabric of each face that has a patch.
     patched: HashMap<usize, usize>,
@@ -48,7 +48,7 @@ impl Layers {
         Ok(Self { fabrics: fabrics.into_iter().map(Fabric::with_laws).collect(), bases, patched })
     }
 
-    /// For each triangle of any level.
+    /// Each triangle's place in `fabrics`, on any level.
     pub fn of_triangles(&self, surface: &Surface, given: &Given) -> Vec<usize> {
         surface
             .faces
@@ -144,11 +144,5 @@ pub fn distance_from(surface: &Surface, vertices: &[usize]) -> impl Fn(Vec3) -> 
             .chain(vertices.iter().map(|&vertex| [vertex; 2]))
             .map(|ends| ends.map(|end| surface.positions[end])),
     );
-    move |point| {
-        let distance = |[a, b]: &[Vec3; 2]| {
-            let share = (point - a).dot(&(b - a)) / (b - a).norm_squared().max(f64::MIN_POSITIVE);
-            (point - a.lerp(b, share.clamp(0.0, 1.0))).norm()
-        };
-        lines.iter().map(distance).fold(f64::INFINITY, f64::min)
-    }
+    move |point| lines.iter().map(|&ends| distance_to_segment(point, ends)).fold(f64::INFINITY, f64::min)
 }

@@ -28,7 +28,7 @@ pub fn add(
         })
     };
     let law_width = piece.history_width(|fabric| &fabric.membrane_law);
-    let is_own = piece.fabric_of.iter().any(|&fabric| piece.fabrics[fabric].has_own_membrane());
+    let has_program_law = piece.fabric_of.iter().any(|&fabric| piece.fabrics[fabric].has_own_membrane());
     let first = parts.history.add(piece.index, MEMBRANE_HISTORY, law_width.unwrap_or(0), count);
     let constant_strain = |(triangle, (operator, area, fabric)): (usize, (_, f64, &Fabric))| {
         let law = piece.membrane_law(triangle, area, first(triangle));
@@ -36,12 +36,12 @@ pub fn add(
     };
     // A program's law cannot be split between triangles and patches. Nor can that of wrinkles, but those let the triangles bend.
     let is_locking_free = cloth.membrane == Membrane::LockingFree && count > 0 && !piece.wrinkles();
-    let elements: Arc<[_]> = match is_locking_free && !is_own {
+    let elements: Arc<[_]> = match is_locking_free && !has_program_law {
         true => locking_free::elements(piece, held, cloth.damping, &first, parts).into(),
         false => triangles().enumerate().map(constant_strain).collect(),
     };
     parts.history.membranes.extend(law_width.map(|_| elements.clone()));
-    parts.warnings.extend((is_locking_free && is_own).then(|| {
+    parts.warnings.extend((is_locking_free && has_program_law).then(|| {
         "its membrane law is evaluated on constant-strain triangles, which make a stiff sheet too stiff in bending".into()
     }));
     parts.terms.add_elastic("membrane", &elements, cloth.damping);

@@ -37,7 +37,7 @@ impl Parts {
     pub fn check_support(&self, name: &str, part: Part) -> Result<(), ModelError> {
         let mut holders = self.supports.iter().chain(self.handles.iter().map(|handle| &handle.0));
         part.require(
-            !name.is_empty() && !name.contains(char::is_control) && holders.all(|holder| holder.0 != name),
+            !name.is_empty() && !name.contains(char::is_control) && holders.all(|holder| holder.name != name),
             format!("the name {name:?} is empty, unprintable or taken"),
             "give each pin and handle its own name",
         )
@@ -54,18 +54,16 @@ pub struct Vertex {
     pub drag: f64,
 }
 
-/// A support's name, and the nodes and axes that it holds.
-pub struct HeldNodes(pub String, pub Vec<(Node, usize)>);
+/// A [`Support`], before the unknowns are numbered.
+pub struct HeldNodes {
+    pub name: String,
+    /// Each node that it holds with each of its held axes, in order.
+    pub axes: Vec<(Node, usize)>,
+}
 
 impl HeldNodes {
     pub fn placed(self, layout: &Layout) -> Support {
-        Support {
-            name: self.0,
-            unknowns: self
-                .1
-                .into_iter()
-                .map(|(node, axis)| (layout.unknowns(node).start + axis, axis))
-                .collect(),
-        }
+        let unknown = |(node, axis)| (layout.unknowns(node).start + axis, axis);
+        Support { name: self.name, unknowns: self.axes.into_iter().map(unknown).collect() }
     }
 }

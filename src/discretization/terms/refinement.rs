@@ -10,15 +10,17 @@ use crate::description::{Crease, CutCloth, ModelError, Part, Selection};
 use crate::discretization::damage::Damage;
 use crate::discretization::surface::given::Given;
 use crate::discretization::surface::joints::Joints;
-use crate::discretization::surface::select::select;
+use crate::discretization::surface::select::{listed, select};
 use crate::discretization::surface::smooth;
 use crate::element::YarnFrame;
+use crate::geometry::mesh::cubic::Net;
 use crate::geometry::mesh::{Edge, MAX_VERTICES, Mesh, Smooth, Surface};
 use crate::numerics::math::{Vec3, is_finite};
 
 /// Edges, each by its [key](Edge::key).
 pub type Line = Vec<[usize; 2]>;
 
+/// A cloth's surface at one level of refinement, with all that is tied to its vertices and edges.
 pub struct Level {
     pub surface: Surface,
     /// The surface as it was meshed, if it has been morphed since.
@@ -66,22 +68,8 @@ impl Level {
             smooth: (cloth.refine > 0 && (has_curves || (is_polygon && is_tensioned(cloth))))
                 .then(|| smooth::of(cloth, given, &given.surface, &members)),
             creases: creases(cloth, given)?,
-            loaded: lines(
-                cloth
-                    .line_loads
-                    .iter()
-                    .map(|load| &load.vertices)
-                    .zip((0..).map(|index| Part::Listed("line_load", index))),
-                given,
-            )?,
-            elastics: lines(
-                cloth
-                    .elastics
-                    .iter()
-                    .map(|elastic| &elastic.vertices)
-                    .zip((0..).map(|index| Part::Listed("elastic", index))),
-                given,
-            )?,
+            loaded: lines(listed("line_load", &cloth.line_loads, |load| &load.vertices), given)?,
+            elastics: lines(listed("elastic", &cloth.elastics, |elastic| &elastic.vertices), given)?,
             members,
             sides,
             joints: given.joints.clone(),
@@ -181,6 +169,12 @@ impl Level {
 
     pub fn starts(&self) -> Vec<Vec3> {
         self.surface.positions.iter().zip(&self.offsets).map(|(rest, offset)| rest + offset).collect()
+    }
+
+    /// The velocities at the start, as a net on each triangle of its `surface`. They are linear within one.
+    pub fn velocity_nets(&self, surface: &Surface) -> Vec<Net<3>> {
+        Surface { positions: self.velocities.clone(), ..surface.clone() }
+            .nets(&vec![Default::default(); surface.edges.len()])
     }
 
     pub fn key_before_tears(&self, edge: &Edge) -> [usize; 2] {

@@ -17,12 +17,13 @@ pub fn loose_vertices(cloth: &CutCloth, given: &Given, masses: &[f64]) -> Vec<bo
     let ends = cloth
         .springs
         .iter()
-        .flat_map(|spring| own_ends(spring, given, Part::Listed("spring", 0)).unwrap_or_default());
+        .flat_map(|spring| near_ends(spring, given, Part::Listed("spring", 0)).unwrap_or_default());
     ends.for_each(|vertex| loose[vertex] = false);
     loose
 }
 
-pub fn own_ends(spring: &Spring, given: &Given, part: Part) -> Result<Vec<usize>, ModelError> {
+/// The vertices that a spring starts from. One with no far end has both of its own.
+pub fn near_ends(spring: &Spring, given: &Given, part: Part) -> Result<Vec<usize>, ModelError> {
     match (&spring.far_end, &spring.vertices) {
         (Some(_), vertices) => select(vertices, given, part),
         (None, Selection::Vertices(ends)) if ends.len() == 2 => {
@@ -47,7 +48,7 @@ pub fn add(
     let end = |piece: &Piece, vertex: usize| (piece.node(vertex), piece.surface.positions[vertex]);
     for (index, spring) in cloth.springs.iter().enumerate() {
         let part = Part::Listed("spring", index);
-        let first_ends = own_ends(spring, given, part)?;
+        let first_ends = near_ends(spring, given, part)?;
         let others: Vec<_> = match &spring.far_end {
             None => vec![end(piece, first_ends[1])],
             Some(FarEnd::Anchor(point)) => {
@@ -95,7 +96,7 @@ pub fn add(
         format!("the cloth has only {} springs", batch.count),
         "count them from zero",
     )?;
-    batch.properties(parts);
+    batch.finish(parts);
     Ok(())
 }
 
@@ -109,7 +110,7 @@ pub fn add_anchor(name: String, point: Vec3, parts: &mut Parts) -> Node {
         mass: 0.0,
         drag: 0.0,
     });
-    parts.supports.push(HeldNodes(name, (0..3).map(|axis| (node, axis)).collect()));
+    parts.supports.push(HeldNodes { name, axes: (0..3).map(|axis| (node, axis)).collect() });
     parts.anchors.push(node);
     node
 }

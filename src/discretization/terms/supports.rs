@@ -1,9 +1,10 @@
 //! The union of a cloth's pins.
 
 use crate::description::{CutCloth, ModelError, Part};
+use crate::discretization::curved::Output;
 use crate::discretization::piece::Piece;
 use crate::discretization::surface::given::Given;
-use crate::discretization::surface::select::select;
+use crate::discretization::surface::select::{listed, select};
 use crate::geometry::mesh::{Edge, Surface, Wing};
 use crate::numerics::math::{Vec3, bounds, is_finite};
 
@@ -15,17 +16,10 @@ pub struct Pinned(pub Vec<Vec<usize>>);
 
 impl Pinned {
     pub fn new(cloth: &CutCloth, given: &Given) -> Result<Self, ModelError> {
-        let pins = cloth
-            .pins
-            .iter()
-            .enumerate()
-            .map(|(index, pin)| select(&pin.vertices, given, Part::Listed("pin", index)));
-        let handles = cloth
-            .handles
-            .iter()
-            .enumerate()
-            .map(|(index, handle)| select(&handle.vertices, given, Part::Listed("handle", index)));
-        pins.chain(handles).collect::<Result<_, _>>().map(Self)
+        let pins = listed("pin", &cloth.pins, |pin| &pin.vertices);
+        let handles = listed("handle", &cloth.handles, |handle| &handle.vertices);
+        let selected = pins.chain(handles).map(|(selection, part)| select(selection, given, part));
+        selected.collect::<Result<_, _>>().map(Self)
     }
 
     /// Gives a `new` vertex, which is the last, to whatever has `vertex`.
@@ -75,8 +69,29 @@ impl Supports {
         let count = surface.positions.len();
         let mut supports =
             Self { held: vec![[None; 3]; count], turns: vec![None; count], clamped: vec![[false; 3]; count] };
+        supports.add_moves(cloth, surface, pinned, warnings)?;
+        supports.add_turns(cloth, surface, pinned)?;
+        let has_batten = !cloth.battens.is_empty();
+        let has_slope_held = supports.vertices_with_slope_held(surface);
+        for (index, (pin, vertices)) in cloth.pins.iter().zip(&pinned.0).enumerate() {
+            if pin.clamp && !has_batten && !vertices.iter().any(|&vertex| has_slope_held[vertex]) {
+                warnings.push(format!(
+                    "pin {index} clamps nothing, because none of its vertices is on a clamped boundary edge"
+                ));
+            }
+        }
+        Ok(supports)
+    }
+
+    fn add_moves(
+        &mut self,
+        cloth: &CutCloth,
+        surface: &Surface,
+        pinned: &Pinned,
+        warnings: &mut Vec<String>,
+    ) -> Result<(), ModelError> {
         // A pin that states a move overrules one that is silent, but not another that states one.
-        let mut moved_by = vec![[None; 3]; count];
+        let mut moved_by = vec![[None; 3]; self.held.len()];
         for (index, (pin, vertices)) in cloth.pins.iter().zip(&pinned.0).enumerate() {
             let part = Part::Listed("pin", index);
             if !pin.axes.contains(&true)
@@ -96,8 +111,8 @@ impl Supports {
             }
             for &vertex in vertices {
                 for axis in (0..3).filter(|&axis| pin.axes[axis]) {
-                    supports.clamped[vertex][axis] |= pin.clamp;
-                    let held = supports.held[vertex][axis].get_or_insert(0.0);
+                    self.clamped[vertex][axis] |= pin.clamp;
+                    let held = self.held[vertex][axis].get_or_insert(0.0);
                     let Some(displacement) = pin.displacement else { continue };
                     if let Some(other) =
                         moved_by[vertex][axis].replace(index).filter(|_| *held != displacement[axis])
@@ -112,17 +127,7 @@ impl Supports {
                 }
             }
         }
-        supports.add_turns(cloth, surface, pinned)?;
-        let has_batten = !cloth.battens.is_empty();
-        let has_slope_held = supports.vertices_with_slope_held(surface);
-        for (index, (pin, vertices)) in cloth.pins.iter().zip(&pinned.0).enumerate() {
-            if pin.clamp && !has_batten && !vertices.iter().any(|&vertex| has_slope_held[vertex]) {
-                warnings.push(format!(
-                    "pin {index} clamps nothing, because none of its vertices is on a clamped boundary edge"
-                ));
-            }
-        }
-        Ok(supports)
+        Ok(())
     }
 
     fn add_turns(&mut self, cloth: &CutCloth, surface: &Surface, pinned: &Pinned) -> Result<(), ModelError> {
@@ -180,6 +185,11 @@ impl Supports {
         let motion = |vertex: usize| (self.held[vertex], self.turns[vertex]);
         let first = motion(vertices[0]);
         first.0.iter().all(Option::is_some) && vertices.iter().all(|&vertex| motion(vertex) == first)
+    }
+
+    /// The axes along which all the nodes that make an `output` are held.
+    pub fn axes_held_at(&self, output: &Output) -> [bool; 3] {
+        [0, 1, 2].map(|axis| output.weights().all(|(node, _)| self.held[node][axis].is_some()))
     }
 
     pub fn is_clamped(&self, vertex: usize) -> bool {

@@ -17,7 +17,7 @@ use crate::numerics::math::Vec3;
 pub struct Track {
     /// In order. A loop has its first again as its last, and a sheet has only one.
     pub vertices: Vec<usize>,
-    /// Between those, before any prestress.
+    /// The lengths between the vertices, before any prestress.
     pub lengths: Vec<f64>,
     pub strands: Vec<Strand>,
     /// What the strands' spans are multiplied by to measure the line as it was given. A refined polygon is a little longer than that.
@@ -112,7 +112,7 @@ fn at_rest(vertices: &[usize], facets: &[&Edge], piece: &Piece, shell: Option<&S
     vertices.iter().enumerate().map(|entry| (piece.node(*entry.1), place(entry))).collect()
 }
 
-/// Adds the members' to the vertices' `masses`. `share` is what a vertex bears, over half the length of the edges beside it.
+/// Adds the members' mass to the vertices' `masses`. `share` is what a vertex bears, over half the length of the edges beside it.
 pub fn add_weights(cloth: &CutCloth, tracks: &[Track], share: impl Fn(usize) -> f64, masses: &mut [f64]) {
     for ((member, _), track) in cloth.members().zip(tracks) {
         for (ends, length) in track.vertices.windows(2).zip(&track.lengths) {

@@ -53,7 +53,7 @@ pub fn fields(cloth: &CutCloth, piece: &Piece, gravity: Vec3) -> Result<Vec<Arc<
 
 /// All the loads over the cloth's size, and the wind's alone (N/m). A sheet that bears them has about this stress, or more if it is flat.
 fn stresses_of_loads(cloth: &CutCloth, piece: &Piece, gravity: Vec3) -> [f64; 2] {
-    let size = piece.frames.iter().map(|frame| frame.area).sum::<f64>().sqrt();
+    let size = piece.size();
     let of_wind = cloth.wind.as_ref().map_or(0.0, |wind| wind.density * wind.apparent().norm_squared() / 2.0);
     let by_face = cloth.face_pressures.iter().flatten().fold(0.0, |most, on_face| on_face.abs().max(most));
     let pressure = piece.fabrics[0].density * gravity.norm() + cloth.pressure.abs() + by_face + of_wind;

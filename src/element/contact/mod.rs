@@ -23,7 +23,7 @@ pub struct ContactProperties {
     pub barrier_stiffness: f64,
     pub friction: f64,
     /// A cloth's against itself.
-    pub own_friction: f64,
+    pub self_friction: f64,
     /// The slip up to which friction is elastic (m).
     pub elastic_limit: f64,
     /// Mass per area.
@@ -60,7 +60,7 @@ impl Contact {
             return ContactProperties { friction: other.friction, ..cloth };
         }
         if bodies[0] == bodies[1] {
-            return ContactProperties { friction: cloth.own_friction, ..cloth };
+            return ContactProperties { friction: cloth.self_friction, ..cloth };
         }
         ContactProperties {
             barrier_stiffness: cloth.barrier_stiffness.max(other.barrier_stiffness),

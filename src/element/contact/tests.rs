@@ -32,7 +32,7 @@ fn contact() -> Contact {
     let properties = ContactProperties {
         barrier_stiffness: 3.0,
         friction: 0.4,
-        own_friction: 0.0,
+        self_friction: 0.0,
         elastic_limit: 0.3,
         density: 1.0,
     };

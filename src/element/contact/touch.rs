@@ -22,7 +22,7 @@ use crate::numerics::math::Vec3;
 const FRICTION_RANGES: f64 = 2.0;
 /// A pair has settled if its force is within this share of what was predicted.
 const SETTLED: f64 = 0.05;
-/// Until then, its force turns by at most this many radians over the side of its pair's area.
+/// Until a pair has settled, its force turns by at most this many radians over the side of its area.
 const MOST_TURNING: f64 = 10.0;
 
 /// What a Newton step predicts of a pair.
@@ -49,7 +49,7 @@ pub struct PairModel {
     travel: [Vec3; 4],
     /// The gap over the range.
     pub clearance: f64,
-    /// The barrier's.
+    /// The barrier's energy, without friction's.
     pub energy: f64,
     pub force: f64,
     stiffness: f64,

@@ -70,7 +70,7 @@ impl RestShape {
         })
     }
 
-    /// What the sides add to that, with the element's `points` there and each side's `slopes`.
+    /// What the sides add to the curvature, with the element's `points` there and each side's `slopes`.
     pub(super) fn kinks(&self, sides: &[CurvedSide; 3], points: &[Vec3], slopes: [Vec3; 3]) -> [Vec3; 6] {
         let mut sums = [Vec3::zeros(); 6];
         for (corner, side) in sides.iter().enumerate() {
@@ -207,7 +207,7 @@ impl Sides {
                 }
                 let Triple([from, to, tip]) = Triple::load(zero, &self.weights);
                 shared[1] = [zero, from, to, zero, tip];
-                let ((of_side, own_edge), (shared, shared_edge)) =
+                let ((of_side, side_edge), (shared, shared_edge)) =
                     (wings.spread(0, of_nodes), wings.spread(1, shared));
                 match wanted {
                     Wanted::Gradient(turns) => {
@@ -220,7 +220,7 @@ impl Sides {
                         }
                     }
                     Wanted::Curvature(moment, local) => {
-                        of_side.add_curvature([0, 1, 2, 3, 4, 5, 6, 7, 8, 9], own_edge, moment, local);
+                        of_side.add_curvature([0, 1, 2, 3, 4, 5, 6, 7, 8, 9], side_edge, moment, local);
                         shared.add_curvature(self.points, shared_edge, moment, local);
                     }
                 }

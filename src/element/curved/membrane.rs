@@ -28,7 +28,7 @@ impl CurvedMembrane {
         self.stabilization.apply(self.rest.strains(&self.nodes.map(|node| at.point(node))))
     }
 
-    /// Those, without what wrinkles take up.
+    /// The strains without what wrinkles take up.
     pub fn elastic_strains(&self, at: &Configuration<'_>) -> [Vec3; 6] {
         let strains = self.strains(at);
         from_fn(|point| self.material[point].elastic(strains[point], at))
@@ -114,7 +114,7 @@ impl Materials {
         energy
     }
 
-    /// Its stresses and tangents.
+    /// The linear law's stresses and tangents, if the strains `rest` stored no energy.
     #[inline(always)]
     pub fn respond_about<V: Lanes>(
         &self,

@@ -9,7 +9,7 @@ use super::tensors::Tensors;
 use crate::numerics::lanes::{LANES, Lanes, Line, Triple, transposed};
 use crate::numerics::math::Vec3;
 
-/// Of the values at a triangle's material points.
+/// The mean over the area of the values at a triangle's material points.
 pub fn mean(values: [Vec3; 6]) -> Vec3 {
     values.iter().zip(POINTS).map(|(value, point)| value * point.1).sum()
 }
@@ -42,7 +42,7 @@ impl Stabilizations {
         self.mixed(strains, [POINTS.map(|point| point.1), [1.0; 6]])
     }
 
-    /// The transpose of that map.
+    /// The transpose of [`Self::strains`].
     #[inline(always)]
     pub fn stresses<V: Lanes>(&self, stresses: Tensors<V>) -> Tensors<V> {
         self.mixed(stresses, [[1.0; 6], POINTS.map(|point| point.1)])

@@ -1,4 +1,4 @@
-//! The same for the cubic triangle.
+//! The cubic triangle's derivatives against central differences.
 
 use std::array::from_fn;
 use std::sync::Arc;

@@ -157,7 +157,7 @@ fn properties_of(cloth: &CutCloth, piece: &Piece, gravity: Vec3) -> ContactPrope
     ContactProperties {
         barrier_stiffness: (BARRIER_PER_LOAD * weight).max(BARRIER_PER_STIFFNESS * tension),
         friction: cloth.friction.unwrap_or(FRICTION),
-        own_friction: cloth.friction.unwrap_or(0.0),
+        self_friction: cloth.friction.unwrap_or(0.0),
         elastic_limit: ELASTIC_SLIP * edge,
         density: fabric.density,
     }

@@ -20,12 +20,12 @@ const SHALLOW: f64 = 0.02;
 
 pub fn separate(model: &mut Discretization) -> Result<(), ModelError> {
     let layout = &model.potential.layout;
-    let given = model.contact.points(layout, &model.start.x, &model.constraints.first_placements());
+    let given = model.starting_points(&model.start.x);
     let mut at = given.clone();
     let freedom = freedom(model);
     let parts = parts(model);
     let world = &model.contact.world;
-    let start = Start { world, freedom: &freedom };
+    let nudger = Nudger { world, freedom: &freedom };
     let mut crossings = world.faults(&at);
     if crossings.iter().any(|crossing| crossing.depth > world.thinnest()) {
         // What only touches would have been nudged clear, and is no part of the fault.
@@ -33,8 +33,8 @@ pub fn separate(model: &mut Discretization) -> Result<(), ModelError> {
     } else if !crossings.is_empty() {
         let normals: Vec<_> = model.pieces.iter().flat_map(|piece| piece.surface.normals()).collect();
         // Higher layers go first and farthest, and so end up on top of those that they coincide with.
-        for (rank, near) in start.surroundings(&at, &parts).iter().enumerate().rev() {
-            start.nudge((&parts[rank], near), rank, model.up(), &normals, &mut at);
+        for (rank, near) in nudger.surroundings(&at, &parts).iter().enumerate().rev() {
+            nudger.nudge((&parts[rank], near), rank, model.up(), &normals, &mut at);
         }
         crossings = world.faults(&at);
     }
@@ -68,9 +68,8 @@ pub fn separate(model: &mut Discretization) -> Result<(), ModelError> {
 
 /// Shortens the ranges of the pins that start within range of a body.
 pub fn tie_pins(model: &mut Discretization) {
-    let at =
-        model.contact.points(&model.potential.layout, &model.start.x, &model.constraints.first_placements());
-    for (point, body, range) in (Start { world: &model.contact.world, freedom: &freedom(model) }).ties(&at) {
+    let at = model.starting_points(&model.start.x);
+    for (point, body, range) in (Nudger { world: &model.contact.world, freedom: &freedom(model) }).ties(&at) {
         model.contact.world.tighten(point, body, range);
     }
 }
@@ -148,11 +147,12 @@ impl Discretization {
 
     /// How far a cloth that says nothing of untangling may be in an obstacle.
     pub fn deepest_dip(&self, cloth: usize) -> f64 {
-        let (stated, area) = (
-            &self.setup.cloths[cloth],
-            self.pieces[cloth].frames.iter().map(|frame| frame.area).sum::<f64>(),
-        );
-        if stated.untangle.is_none() && !stated.is_unsewn() { SHALLOW * area.sqrt() } else { 0.0 }
+        let stated = &self.setup.cloths[cloth];
+        if stated.untangle.is_none() && !stated.is_unsewn() {
+            SHALLOW * self.pieces[cloth].size()
+        } else {
+            0.0
+        }
     }
 
     /// The `crossings`, or none if they are only shallow dips into obstacles, of cloths that leave their repair to the engine.
@@ -171,7 +171,8 @@ impl Discretization {
     }
 }
 
-struct Start<'a> {
+/// Moves parts of cloth clear of what they touch, and finds the pins that cannot be.
+struct Nudger<'a> {
     world: &'a World,
     /// For each point of cloth, one along each axis that is free, and zero along the others.
     freedom: &'a [Vec3],
@@ -184,7 +185,16 @@ struct Surroundings {
     suspects: Vec<Suspect>,
 }
 
-impl Start<'_> {
+/// One way to move a part: by `offset` times the sum of `direction` and `along_normal` times the cloth's normal.
+#[derive(Clone, Copy)]
+struct Trial {
+    direction: Vec3,
+    along_normal: f64,
+    offset: f64,
+    moves_pins: bool,
+}
+
+impl Nudger<'_> {
     fn surroundings(&self, at: &Points, parts: &[Vec<u32>]) -> Vec<Surroundings> {
         let mut part_of = vec![None; at.cloth.len()];
         parts
@@ -206,13 +216,33 @@ impl Start<'_> {
         all
     }
 
-    /// They are counted no further than `most`.
+    /// The closed gaps and the crossings `near` a part, counted no further than `most`.
     fn faults(&self, at: &Points, near: &Surroundings, most: usize) -> usize {
         let closed = near.pairs.iter().map(|pair| self.world.is_closed(at, pair));
         let crossed = near.suspects.iter().map(|suspect| self.world.crosses(at, suspect));
         closed.chain(crossed).filter(|&is_fault| is_fault).take(most).count()
     }
 
+    /// The ways to move the part of this `rank`, in the order in which they are tried.
+    fn trials(&self, rank: usize, up: Vec3, has_pins: bool) -> Vec<Trial> {
+        let none = Vec3::zeros();
+        let upright = [(up, 0.0), (up, 0.7), (up, -0.7), (none, 1.0), (none, -1.0), (-up, 0.0)];
+        let sides = [[1.0, 1.0], [1.0, -1.0], [-1.0, 1.0], [-1.0, -1.0]].map(|[x, z]| Vec3::new(x, 0.0, z));
+        let sideways = [up, none].into_iter().flat_map(|rise| sides.map(|side| (side + rise, 0.0)));
+        let offsets =
+            OFFSETS.map(|offset| (offset + 2.0 * CLOSED * (rank % 50) as f64) * self.world.thinnest());
+        let mut trials = Vec::new();
+        for (direction, along_normal) in upright.into_iter().chain(sideways) {
+            for offset in offsets {
+                let trial = Trial { direction, along_normal, offset, moves_pins: false };
+                trials.push(trial);
+                trials.extend(has_pins.then_some(Trial { moves_pins: true, ..trial }));
+            }
+        }
+        trials
+    }
+
+    /// Leaves a `part` at the first trial that clears it, or else at the one with the fewest faults.
     fn nudge(
         &self,
         (part, near): (&[u32], &Surroundings),
@@ -224,32 +254,17 @@ impl Start<'_> {
         if self.faults(at, near, 1) == 0 {
             return;
         }
-        let sideways =
-            [[1.0, 1.0], [1.0, -1.0], [-1.0, 1.0], [-1.0, -1.0]].map(|[x, z]| Vec3::new(x, 0.0, z));
-        // Each is a direction, and a share of the cloth's normal.
-        let fields =
-            [(up, 0.0), (up, 0.7), (up, -0.7), (Vec3::zeros(), 1.0), (Vec3::zeros(), -1.0), (-up, 0.0)]
-                .into_iter();
-        let fields = fields
-            .chain([up, Vec3::zeros()].into_iter().flat_map(|rise| sideways.map(|side| (side + rise, 0.0))));
-        let offsets =
-            OFFSETS.map(|offset| (offset + 2.0 * CLOSED * (rank % 50) as f64) * self.world.thinnest());
         let has_pins = part.iter().any(|&point| self.freedom[point as usize].min() == 0.0);
-        let trials = fields.flat_map(|field| offsets.map(|offset| (field, offset)));
         let given = Vec::from_iter(part.iter().map(|&point| at.cloth[point as usize]));
-        let place =
-            |at: &mut Points,
-             (((direction, along_normal), offset), moves_pins): (((Vec3, f64), f64), bool)| {
-                for (point, given) in part.iter().map(|&point| point as usize).zip(&given) {
-                    let step = (direction + normals[point] * along_normal) * offset;
-                    at.cloth[point] =
-                        given + if moves_pins { step } else { step.component_mul(&self.freedom[point]) };
-                }
-            };
+        let place = |at: &mut Points, Trial { direction, along_normal, offset, moves_pins }| {
+            for (point, given) in part.iter().map(|&point| point as usize).zip(&given) {
+                let step = (direction + normals[point] * along_normal) * offset;
+                at.cloth[point] =
+                    given + if moves_pins { step } else { step.component_mul(&self.freedom[point]) };
+            }
+        };
         let (mut best, mut fewest) = (None, usize::MAX);
-        for trial in trials
-            .flat_map(|trial| [(trial, false), (trial, true)].into_iter().take(1 + usize::from(has_pins)))
-        {
+        for trial in self.trials(rank, up, has_pins) {
             place(at, trial);
             let mut count = self.faults(at, near, fewest);
             count += usize::from(count < fewest && self.world.enclosure(at, part[0]).is_some());
@@ -260,7 +275,9 @@ impl Start<'_> {
                 break;
             }
         }
-        best.into_iter().for_each(|trial| place(at, trial));
+        if let Some(trial) = best {
+            place(at, trial);
+        }
     }
 
     /// The pinned points that are within range of a body and cannot be eased away from it, each with

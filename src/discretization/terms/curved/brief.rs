@@ -3,13 +3,13 @@
 use std::collections::{BTreeMap, HashMap};
 
 use super::shell::start_nets;
-use crate::description::{CutCloth, FarEnd, ModelError, Part, Selection};
+use crate::description::{CutCloth, FarEnd, ModelError, Part, Reinforcement, Selection};
 use crate::discretization::surface::given::Given;
-use crate::discretization::surface::select::select;
+use crate::discretization::surface::select::{listed, select};
 use crate::discretization::surface::smooth;
 use crate::discretization::terms::layers::distance_from;
 use crate::discretization::terms::refinement::Level;
-use crate::discretization::terms::springs::own_ends;
+use crate::discretization::terms::springs::near_ends;
 use crate::discretization::terms::supports::edges_within;
 use crate::geometry::mesh::cubic::Net;
 use crate::geometry::mesh::{Bound, Brief, Edge, Mark, Remeshing, Smooth};
@@ -55,32 +55,30 @@ pub fn keeps_uvs(given: &Given) -> bool {
         || !surface.uvs.is_empty() && (seams().count() as f64) <= MOST_SEAMS * surface.edges.len() as f64
 }
 
-/// Each selection that stands for all that lies between its vertices, with its part and, if it is a patch, the radius that it has.
-pub fn regions(cloth: &CutCloth) -> impl Iterator<Item = (&Selection, Part, Option<Option<f64>>)> {
-    let pins =
-        cloth.pins.iter().zip(0..).map(|(pin, index)| (&pin.vertices, Part::Listed("pin", index), None));
-    let handles = cloth
-        .handles
-        .iter()
-        .zip(0..)
-        .map(|(handle, index)| (&handle.vertices, Part::Listed("handle", index), None));
-    let patches = cloth
-        .reinforcements
-        .iter()
-        .zip(0..)
-        .map(|(patch, index)| (&patch.region, Part::Listed("patch", index), Some(patch.radius)));
-    pins.chain(handles)
-        .chain(patches)
-        .chain(cloth.trailing_edge.iter().map(|edge| (edge, Part::Key("trailing_edge"), None)))
+/// A selection that stands for all that lies between its vertices.
+pub struct Region<'a> {
+    selection: &'a Selection,
+    pub part: Part,
+    patch: Option<&'a Reinforcement>,
+}
+
+pub fn regions(cloth: &CutCloth) -> impl Iterator<Item = Region<'_>> {
+    let plain = |(selection, part)| Region { selection, part, patch: None };
+    let pins = listed("pin", &cloth.pins, |pin| &pin.vertices);
+    let handles = listed("handle", &cloth.handles, |handle| &handle.vertices);
+    let patches = listed("patch", &cloth.reinforcements, |patch| &patch.region).zip(&cloth.reinforcements);
+    let patches = patches.map(|((selection, part), patch)| Region { selection, part, patch: Some(patch) });
+    let trailing = cloth.trailing_edge.iter().map(|edge| (edge, Part::Key("trailing_edge")));
+    pins.chain(handles).map(plain).chain(patches).chain(trailing.map(plain))
 }
 
 fn mark<'a>(
-    (selection, part, patch): (&Selection, Part, Option<Option<f64>>),
+    Region { selection, part, patch }: Region<'_>,
     given: &Given,
     edge: f64,
 ) -> Result<Mark<'a>, ModelError> {
     let (surface, vertices) = (&given.surface, select(selection, given, part)?);
-    let (bounds, radius): (Vec<Bound<'a>>, _) = match (selection, patch.flatten()) {
+    let (bounds, radius): (Vec<Bound<'a>>, _) = match (selection, patch.and_then(|patch| patch.radius)) {
         (_, Some(radius)) => {
             let distance = distance_from(surface, &vertices);
             (vec![Box::new(move |at| distance(at) - radius)], radius)
@@ -129,7 +127,7 @@ fn points(cloth: &CutCloth, cloths: &[CutCloth], given: &Given) -> Result<Vec<us
         .chain(cloth.members().filter(|member| !member.0.is_along_edges()).map(|member| &member.0.vertices))
         .chain(partners);
     let part = Part::Key("remesh");
-    let ends = cloth.springs.iter().map(|spring| own_ends(spring, given, part));
+    let ends = cloth.springs.iter().map(|spring| near_ends(spring, given, part));
     Ok(selections
         .map(|selection| select(selection, given, part))
         .chain(ends)

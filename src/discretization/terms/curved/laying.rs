@@ -26,8 +26,8 @@ pub fn lay(
     let smooth = smooth::of(cloth, &given, old, &level.members);
     let laid = Laid {
         remeshing: remeshing.clone(),
-        parts: regions(cloth).map(|region| region.1).collect(),
-        faces: remeshing.homes.iter().map(|homes| old.faces[homes[9].triangle]).collect(),
+        parts: regions(cloth).map(|region| region.part).collect(),
+        faces: remeshing.homes.iter().map(|homes| old.faces[homes[cubic::CENTRE].triangle]).collect(),
         starts: remeshing.nets(&start_nets(cloth, &level, &smooth)?),
         given: Walk::new(level.starts(), old.triangles.clone()),
     };
@@ -40,7 +40,9 @@ pub fn lay(
         smooth.uvs.iter().map(|net| [net[0], net[1], net[2]]).collect(),
     );
     let mut pattern = given.pattern.clone();
-    pattern.iter_mut().for_each(|pattern| pattern.renumber(&mut surface));
+    if let Some(pattern) = &mut pattern {
+        pattern.renumber(&mut surface);
+    }
     // Joints and patches name triangles by their faces, so each needs its own.
     surface.faces = (1..=surface.triangles.len()).collect();
 
@@ -73,8 +75,7 @@ pub fn lay(
     let joints = Joints::from_iter(surface.edges.iter().filter_map(joint));
     let [creases, loaded, elastics, sides, members] =
         [&level.creases, &level.loaded, &level.elastics, &level.sides, &level.members].map(|old| lines(old));
-    let speeds = Surface { positions: level.velocities.clone(), ..old.clone() }
-        .nets(&vec![Default::default(); old.edges.len()]);
+    let speeds = level.velocity_nets(old);
     let starts = remeshing.at_vertices(&level.starts(), &laid.starts);
     let given = Given {
         mesh: given.mesh.clone(),
@@ -112,17 +113,11 @@ pub fn outputs(given: &Given, shell: &Shell, supports: &Supports) -> Option<Vec<
     let (original, laid) = given.laid.as_ref()?;
     let output = |&vertex: &usize| {
         let Some(place) = laid.remeshing.places[vertex] else {
-            return Output {
-                nodes: [laid.copy_of(vertex).unwrap_or(0); 10],
-                at: Vec3::x(),
-                offset: Vec3::zeros(),
-                is_held: true,
-            };
+            return Output { is_held: true, ..Output::of_node(laid.copy_of(vertex).unwrap_or(0)) };
         };
         let (triangle, at) = shell.mesh.locate(place.triangle, place.at);
         let output = Output { nodes: shell.mesh.nodes[triangle], at, offset: Vec3::zeros(), is_held: false };
-        let are_held =
-            [0, 1, 2].map(|axis| output.weights().all(|(node, _)| supports.held[node][axis].is_some()));
+        let are_held = supports.axes_held_at(&output);
         let off =
             laid.given.points[vertex] - cubic::evaluate(&output.nodes.map(|node| shell.starts[node]), at);
         Output {

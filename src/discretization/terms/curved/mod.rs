@@ -12,7 +12,7 @@ pub use brief::remeshing;
 pub use laying::{lay, outputs};
 pub use shell::Shell;
 
-use super::bending::Memory;
+use super::bending::RestBending;
 use super::parts::Parts;
 use super::supports::Supports;
 use crate::description::CutCloth;
@@ -26,13 +26,13 @@ pub fn add(
     cloth: &CutCloth,
     shell: Shell,
     piece: &Piece,
-    (supports, memory): (&Supports, &Memory),
+    (supports, resting): (&Supports, &RestBending),
     parts: &mut Parts,
 ) -> Curved {
     let is_rigid = Vec::from_iter(shell.mesh.nodes.iter().map(|nodes| supports.move_as_one(nodes)));
     let membranes = membrane::add(cloth, &shell, piece, parts);
     let (plates, bent) =
-        plates::Plates { cloth, shell: &shell, piece, supports, memory, is_rigid: &is_rigid }.add(parts);
+        plates::Plates { cloth, shell: &shell, piece, supports, resting, is_rigid: &is_rigid }.add(parts);
     let [mut masses, mut areas] = [(); 2].map(|()| vec![0.0; piece.nodes.len()]);
     for (triangle, nodes) in shell.mesh.nodes.iter().enumerate() {
         let density = piece.fabric(cubic::first_facet(triangle)).density

@@ -9,7 +9,7 @@ use super::shell::Shell;
 use crate::description::{CutCloth, Rest};
 use crate::discretization::history::{BENDING_HISTORY, PLASTIC_CURVATURE};
 use crate::discretization::piece::Piece;
-use crate::discretization::terms::bending::{Memory, jaw};
+use crate::discretization::terms::bending::{RestBending, jaw};
 use crate::discretization::terms::junction::Role;
 use crate::discretization::terms::parts::Parts;
 use crate::discretization::terms::supports::Supports;
@@ -27,7 +27,7 @@ pub struct Plates<'a> {
     pub shell: &'a Shell,
     pub piece: &'a Piece,
     pub supports: &'a Supports,
-    pub memory: &'a Memory,
+    pub resting: &'a RestBending,
     pub is_rigid: &'a [bool],
 }
 
@@ -41,8 +41,7 @@ impl Plates<'_> {
             let slopes = BTreeSet::from_iter(roles.iter().filter_map(|role| role.slopes).flatten());
             parts.slopes.extend(slopes.into_iter().map(|slope| (slope, self.length(edge))));
         }
-        let has_friction =
-            piece.fabric_of.iter().any(|&fabric| piece.fabrics[fabric].friction_stiffness().is_some());
+        let has_friction = piece.has_bending_friction();
         let law_width = piece.history_width(|fabric| &fabric.bending_law);
         let plastic =
             parts.history.add(piece.index, PLASTIC_CURVATURE, 3 * usize::from(has_friction), 6 * count);
@@ -61,13 +60,13 @@ impl Plates<'_> {
             if self.cloth.imperfection.is_some() {
                 plate = plate.with_imperfection(|node| {
                     let rest = piece.surface.positions[node - piece.nodes.start];
-                    [rest, rest + self.memory.imperfection[node - piece.nodes.start]]
+                    [rest, rest + self.resting.imperfection[node - piece.nodes.start]]
                 });
             }
-            let friction = fabric.friction_stiffness().into_iter();
-            friction.fold(plate, |plate, friction| {
-                plate.with_friction(|point| plastic(6 * triangle + point), friction)
-            })
+            if let Some(friction) = fabric.friction_stiffness() {
+                plate = plate.with_friction(|point| plastic(6 * triangle + point), friction);
+            }
+            plate
         };
         let bent = Vec::from_iter(
             (0..count).filter(|&triangle| self.has_rigidity(triangle) && !self.is_rigid[triangle]),
@@ -110,7 +109,7 @@ impl Plates<'_> {
 
     /// One for each wing.
     fn roles(&self, edge: &Edge, parts: &mut Parts) -> Vec<Role<3>> {
-        if let Some(junction) = self.memory.junctions.get(&self.middle(edge)) {
+        if let Some(junction) = self.resting.junctions.get(&self.middle(edge)) {
             let tests = (|triangle| self.has_rigidity(triangle), |triangle: usize| self.is_rigid[triangle]);
             // The junction's length is that of the facets' edge.
             return junction.roles(tests, ALONG.map(|point| point.1 / 3.0), self.cloth.damping, parts);
@@ -178,9 +177,9 @@ impl Plates<'_> {
         vertices.push(self.shell.mesh.nodes[owner.triangle][cubic::CENTRE]);
         let is_opposite = surface.sign(this_wing) != surface.sign(owner);
         let side = CurvedSide { tip: vertices.len() - 1, weights: -weights, ..owners };
-        let stated = match self.memory.junctions.get(&self.middle(edge)) {
+        let stated = match self.resting.junctions.get(&self.middle(edge)) {
             Some(junction) => junction.rest_angle(this_wing.triangle, owner.triangle),
-            None => self.memory.creases[self.middle(edge)].or((self.cloth.rest != Rest::Mesh).then_some(0.0)),
+            None => self.resting.angles[self.middle(edge)],
         };
         let rest_angles = match stated {
             Some(angle) if is_opposite => Vec3::repeat(angle) - owners.rest_angles.zyx(),

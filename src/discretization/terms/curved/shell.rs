@@ -119,7 +119,6 @@ impl Shell {
                 vertices.iter().chain(along).chain(inside.flat_map(|entry| entry.1)).copied(),
             ))
         };
-        let velocities = Surface { positions: first.velocities.clone(), ..roots.clone() };
         let joint = |&(key, parent): &([usize; 2], usize)| {
             Some((key, first.joints.get(&roots.edges[parent].key())?.clone()))
         };
@@ -135,8 +134,7 @@ impl Shell {
             creases: first.creases.iter().map(line).collect(),
             loaded: first.loaded.iter().map(line).collect(),
             offsets: self.starts.iter().zip(&surface.positions).map(|(start, rest)| start - rest).collect(),
-            velocities: mesh
-                .sample(&first.velocities, &velocities.nets(&vec![Default::default(); roots.edges.len()])),
+            velocities: mesh.sample(&first.velocities, &first.velocity_nets(roots)),
             origins: (0..surface.positions.len()).collect(),
             surface,
         }
@@ -161,14 +159,12 @@ impl Shell {
         let shown = self.mesh.uniform(halvings);
         let surface =
             shown.facets(shown.sample(&shown.first.positions, &self.smooth.places), &self.smooth.uvs);
-        let node = |node| Output { nodes: [node; 10], at: Vec3::x(), offset: Vec3::zeros(), is_held: false };
         // The first mesh's vertices keep their numbers, also those of no triangle.
-        let mut outputs = Vec::from_iter((0..shown.node_count()).map(node));
+        let mut outputs = Vec::from_iter((0..shown.node_count()).map(Output::of_node));
         for (vertex, root, at) in shown.homes() {
             let (triangle, at) = self.mesh.locate(root, at);
             let output = Output { nodes: self.mesh.nodes[triangle], at, ..outputs[vertex] };
-            let is_held = |axis: usize| output.weights().all(|(node, _)| supports.held[node][axis].is_some());
-            outputs[vertex] = Output { is_held: (0..3).any(is_held), ..output };
+            outputs[vertex] = Output { is_held: supports.axes_held_at(&output).contains(&true), ..output };
         }
         (Mesh::of_surface(&surface, &Vec::from_iter(0..outputs.len()), unit), outputs)
     }

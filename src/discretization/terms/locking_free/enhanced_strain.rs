@@ -54,7 +54,7 @@ pub struct EnhancedStrain<'a> {
 impl<'a> EnhancedStrain<'a> {
     /// Adds unknowns only where the sheet is stiffer than `μ`.
     pub(super) fn new(mesh: &'a Stars<'a>, supports: &Supports, damping: f64, parts: &mut Parts) -> Self {
-        let Stars { piece, strains, stars, .. } = mesh;
+        let Stars { piece, can_strain, stars, .. } = mesh;
         let surface = &piece.surface;
         // A self-equilibrated stress puts no force on an edge of the sheet, unless that edge is fixed at its length at rest. On one that is
         // held stretched it would do work, and so relieve a true stress. A junction counts as a free edge.
@@ -64,7 +64,7 @@ impl<'a> EnhancedStrain<'a> {
         };
         let is_loose = |edge: &Edge| {
             edge.is_junction()
-                || (edge.wings().filter(|wing| strains[wing.triangle]).count() == 1 && !is_fixed(edge))
+                || (edge.wings().filter(|wing| can_strain[wing.triangle]).count() == 1 && !is_fixed(edge))
         };
         let mut is_inner: Vec<_> = stars.iter().map(|star| !star.triangles.is_empty()).collect();
         surface
@@ -95,7 +95,7 @@ impl<'a> EnhancedStrain<'a> {
         parts.terms.add_elastic("membrane", &penalties.into(), damping);
 
         let is_enhanced = |triangle: usize| {
-            strains[triangle] && surface.triangles[triangle].iter().any(|&vertex| airy[vertex].is_some())
+            can_strain[triangle] && surface.triangles[triangle].iter().any(|&vertex| airy[vertex].is_some())
         };
         let has_slope = |edge: &Edge| !is_loose(edge) && edge.wings().any(|wing| is_enhanced(wing.triangle));
         let slopes = surface.edges.iter().map(|edge| has_slope(edge).then(|| parts.nodes.scalar())).collect();

@@ -36,10 +36,10 @@ pub fn elements(
     first: &dyn Fn(usize) -> usize,
     parts: &mut Parts,
 ) -> Vec<Membrane> {
-    let strains: Vec<_> =
+    let can_strain: Vec<_> =
         piece.surface.triangles.iter().map(|corners| !supports.move_as_one(corners)).collect();
     let star = |mut triangles: Vec<usize>| {
-        triangles.retain(|&triangle| strains[triangle]);
+        triangles.retain(|&triangle| can_strain[triangle]);
         Star { area: piece.area(&triangles), triangles }
     };
     let mesh = Stars {
@@ -48,7 +48,7 @@ pub fn elements(
         stars: piece.surface.stars().into_iter().map(star).collect(),
         patches: piece.patches.iter().map(|patch| star(patch.triangles.clone())).collect(),
         splits: piece.fabrics.iter().map(|fabric| Split::new(&fabric.membrane_stiffness())).collect(),
-        strains,
+        can_strain,
     };
     let enhanced = EnhancedStrain::new(&mesh, supports, damping, parts);
 
@@ -68,7 +68,7 @@ pub fn elements(
         let mut operator = piece.strain_operator(triangle);
         let laws = &laws[piece.fabric_of[triangle]];
         // A triangle that is pinned whole is in no vertex's mean, so it keeps all of its stiffness.
-        let (stiffness, law) = if mesh.strains[triangle] {
+        let (stiffness, law) = if mesh.can_strain[triangle] {
             enhanced.add_to_triangle(triangle, &mut operator);
             (mesh.split(triangle).on_triangles, &laws[0])
         } else {

@@ -7,7 +7,7 @@ use crate::numerics::math::Vec3;
 /// Some of the triangles round a vertex that are free to strain.
 pub struct Star {
     pub triangles: Vec<usize>,
-    /// A third of theirs.
+    /// A third of the triangles' area.
     pub area: f64,
 }
 
@@ -24,7 +24,7 @@ pub struct Stars<'a> {
     /// Where each vertex starts, and is held if it is pinned.
     pub starts: &'a [Vec3],
     /// For each triangle, whether it can strain.
-    pub strains: Vec<bool>,
+    pub can_strain: Vec<bool>,
     /// For each vertex, and for each of the piece's patches.
     pub stars: Vec<Star>,
     pub patches: Vec<Star>,
