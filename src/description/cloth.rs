@@ -321,6 +321,29 @@ impl Cloth {
         Ok(self)
     }
 
+    /// What `reshape` calls each of its shapes. A name that cannot be part of a key gives way to the panel's number.
+    pub(crate) fn shape_names(&self) -> Vec<String> {
+        let name = |place: usize| match self.panels.get(place).filter(|_| self.source.is_none()) {
+            Some(panel) if panel.name.contains(['.', '[', ']', '=']) => place.to_string(),
+            Some(panel) => panel.name.clone(),
+            None => "mesh".into(),
+        };
+        (0..self.shapes().count()).map(name).collect()
+    }
+
+    /// Changes its shapes as its `reshape` says.
+    pub(crate) fn reshape(&mut self) -> Result<(), ModelError> {
+        let (names, part) = (self.shape_names(), Part::Key("reshape"));
+        for (name, change) in self.reshapes.clone() {
+            let place = names.iter().position(|known| *known == name);
+            let shape = place.and_then(|place| self.shapes_mut().nth(place)).ok_or_else(|| {
+                part.error(format!("the cloth has no flat shape {name:?}"), format!("name one of {names:?}"))
+            })?;
+            *shape = change.applied_to(shape, &name)?;
+        }
+        Ok(())
+    }
+
     /// Whether the engine chooses its mesh.
     pub(crate) fn is_free(&self) -> bool {
         self.source.as_ref().is_some_and(Source::is_free)

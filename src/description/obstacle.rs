@@ -53,7 +53,7 @@ keys! {
     /// How an obstacle's files are read.
     pub struct Deforming() {
         /// A figure that is made from measurements, in the place of a shape. It is placed as a mesh is.
-        optional mannequin: Mannequin;
+        optional mannequin: Mannequin [RATIO, rival];
         /// The objects, groups or materials of a mesh file to keep. The default is the whole file.
         list groups: String;
         flat placing: Placing;

@@ -1,6 +1,5 @@
 //! Changes of a flat shape that are stated beside it, as they must be for a piece of a pattern file or of a sail.
 
-use super::cloth::Cloth;
 use super::error::{ModelError, Part};
 use crate::geometry::mesh::Shape;
 use crate::numerics::math::Vec2;
@@ -34,6 +33,21 @@ impl Reshape {
             self.rounds.iter().filter(|entry| is_meant(&entry.0)).map(|entry| entry.1).sum(),
         )
     }
+
+    /// The `shape` with this change. The cloth's `reshape` calls it by this `name`.
+    pub(crate) fn applied_to(&self, shape: &Shape, name: &str) -> Result<Shape, ModelError> {
+        let count = shape.corners().len();
+        for number in
+            self.corners.iter().map(|entry| &entry.0).chain(self.rounds.iter().map(|entry| &entry.0))
+        {
+            Part::Key("reshape").require(
+                number.parse().is_ok_and(|number: usize| number < count),
+                format!("{name:?} has no corner or edge {number:?}"),
+                format!("give a number below {count}"),
+            )?;
+        }
+        Ok(shape.reshaped(|number| self.at(number)))
+    }
 }
 
 impl Shape {
@@ -45,40 +59,5 @@ impl Shape {
             first.lerp(&last, share) + outline.outward(edge, share) * (round * 4.0 * share * (1.0 - share))
         };
         self.with_outline(&outline.shifted(shift, |edge| change(edge).1 != 0.0))
-    }
-}
-
-impl Cloth {
-    /// What `reshape` calls each of its shapes. A name that cannot be part of a key gives way to the panel's number.
-    pub(crate) fn shape_names(&self) -> Vec<String> {
-        let name = |place: usize| match self.panels.get(place).filter(|_| self.source.is_none()) {
-            Some(panel) if panel.name.contains(['.', '[', ']', '=']) => place.to_string(),
-            Some(panel) => panel.name.clone(),
-            None => "mesh".into(),
-        };
-        (0..self.shapes().count()).map(name).collect()
-    }
-
-    /// Changes its shapes as its `reshape` says.
-    pub(crate) fn reshape(&mut self) -> Result<(), ModelError> {
-        let (names, part) = (self.shape_names(), Part::Key("reshape"));
-        for (name, change) in self.reshapes.clone() {
-            let place = names.iter().position(|known| *known == name);
-            let shape = place.and_then(|place| self.shapes_mut().nth(place)).ok_or_else(|| {
-                part.error(format!("the cloth has no flat shape {name:?}"), format!("name one of {names:?}"))
-            })?;
-            let count = shape.corners().len();
-            for number in
-                change.corners.iter().map(|entry| &entry.0).chain(change.rounds.iter().map(|entry| &entry.0))
-            {
-                part.require(
-                    number.parse().is_ok_and(|number: usize| number < count),
-                    format!("{name:?} has no corner or edge {number:?}"),
-                    format!("give a number below {count}"),
-                )?;
-            }
-            *shape = shape.reshaped(|number| change.at(number));
-        }
-        Ok(())
     }
 }

@@ -139,6 +139,7 @@ macro_rules! key {
         $keys.push($crate::schema::Key {
             name: $name,
             group: Self::NAME,
+            is_rival: UNIT.is_rival,
             doc: concat!($($doc),*),
             need: key!(@need_of $kind, || key!(@first $(Some(<$type as $crate::schema::Stated>::write(&$default, UNIT)),)? None)),
             schema: |definitions| {

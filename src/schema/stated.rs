@@ -36,6 +36,7 @@ pub struct Unit {
     pub may_be_infinite: bool,
     pub may_be_one: bool,
     pub may_be_file: bool,
+    pub is_rival: bool,
 }
 
 impl Unit {
@@ -49,6 +50,7 @@ impl Unit {
             may_be_infinite: false,
             may_be_one: false,
             may_be_file: false,
+            is_rival: false,
         }
     }
 
@@ -74,6 +76,11 @@ impl Unit {
     /// It may be a file's path instead, which its table reads [by hand](super::ByHand).
     pub const fn or_file(self) -> Self {
         Self { may_be_file: true, ..self }
+    }
+
+    /// Its key may stand in the place of those of the table's last `one_of!`. The table reads it [by hand](super::ByHand).
+    pub const fn rival(self) -> Self {
+        Self { is_rival: true, ..self }
     }
 }
 

@@ -39,6 +39,8 @@ pub struct Key {
     pub group: &'static str,
     pub doc: &'static str,
     pub need: Need,
+    /// Whether it may stand in the place of the last group of which the table has one key.
+    pub is_rival: bool,
     pub schema: fn(&mut Definitions) -> Json,
 }
 
@@ -153,10 +155,11 @@ fn table_schema(doc: &str, keys: &[Key], definitions: &mut Definitions) -> Json 
     let mut schema = json!({
         "description": doc.trim(), "type": "object", "properties": properties, "required": required, "additionalProperties": false,
     });
-    let rivals = Vec::from_iter(keys.iter().filter(|key| matches!(key.need, Need::OneOfGroup)));
+    let rivals =
+        Vec::from_iter(keys.iter().filter(|key| key.is_rival || matches!(key.need, Need::OneOfGroup)));
     let one_of = |group: &[&Key]| json!({ "oneOf": Vec::from_iter(group.iter().map(|key| json!({ "required": [key.name] }))) });
     if !rivals.is_empty() {
-        schema["allOf"] = rivals.chunk_by(|a, b| a.group == b.group).map(one_of).collect();
+        schema["allOf"] = rivals.chunk_by(|a, b| a.group == b.group || b.is_rival).map(one_of).collect();
     }
     schema
 }

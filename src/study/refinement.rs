@@ -386,8 +386,9 @@ pub(super) fn on_finer_mesh(
 fn notable_numerical_loss(state: &State, tolerance: f64) -> f64 {
     let energies = state.energies();
     let entry = |name| energies.entry(name).unwrap_or(0.0).abs();
-    let real: f64 =
-        ["friction_work", "bending_loss", "drag_loss", "damping_loss", "wind_work"].map(entry).iter().sum();
+    let real =
+        ["friction_work", "bending_loss", "law_loss", "drag_loss", "damping_loss", "tear_loss", "wind_work"];
+    let real: f64 = real.map(entry).iter().sum();
     let largest = energies.columns().map(|column| column.1.abs()).fold(0.0, f64::max);
     Some(entry("numerical_loss") + entry("impact_loss"))
         .filter(|&loss| loss > 0.1 * (real + energies.kinetic()) + tolerance * largest)

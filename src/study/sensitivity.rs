@@ -211,6 +211,7 @@ impl Solution {
                 }
             }
         }
+        require(!policy.cancellation.is_due(), STOPPED, "run it again")?;
         let short = readings.iter().zip(&multipliers).filter(|entry| !entry.1.has_converged);
         warnings.extend(short.map(|(reading, _)| {
             format!("the adjoint solve of {} did not converge, so its derivatives are rough", reading.name)

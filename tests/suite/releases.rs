@@ -56,10 +56,9 @@ fn curves_a_sail_and_a_prestress_go_on_from_the_second_release() {
 
 /// The summary of a stored scene that goes on from its checkpoint, and the step of its first new iteration.
 fn finished(name: &str) -> (Value, usize) {
-    let (workspace, stored) = (Workspace::new(), Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/stored"));
-    selvedge::Folder::new(workspace.path("out")).unwrap();
-    fs::copy(stored.join(format!("format-2/{name}.bin")), workspace.path("out/checkpoint.bin")).unwrap();
-    let (scene, mut first) = (Scene::load(stored.join(format!("format-1/{name}.toml")), &[]).unwrap(), None);
+    let (workspace, mut first) = (Workspace::new(), None);
+    workspace.put_checkpoint(&format!("format-2/{name}.bin"));
+    let scene = Scene::load(stored(&format!("format-1/{name}.toml")), &[]).unwrap();
     let observe = |at: &selvedge::Iteration| _ = first.get_or_insert((at.step, at.time));
     scene.options(RunOptions::default().resume(true)).run(workspace.path("out"), observe).unwrap();
     let (step, time) = first.unwrap();

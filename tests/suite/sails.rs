@@ -44,7 +44,8 @@ fn a_sail_has_its_edges_and_its_place() {
         .mirrored(true);
     let rope =
         |corner: &str| selvedge::Member::sheet(corner, Selection::Side(corner.into()), [0.0; 3]).load(1.0);
-    let state = start(Cloth::sail("sail", &sail, sailcloth()).unwrap().member(rope("tack")).member(rope("clew"))    );
+    let state =
+        start(Cloth::sail("sail", &sail, sailcloth()).unwrap().member(rope("tack")).member(rope("clew")));
     let [tack, clew] = ["tack", "clew"].map(|name| state.member(name).unwrap().path()[1]);
     let head = tack + Vec3::new(0.3_f64.sin(), 0.3_f64.cos(), 0.0) * 4.0;
     assert_relative_eq!(tack, Vec3::new(1.0, 2.0, 3.0), epsilon = 1e-9);
@@ -149,4 +150,21 @@ fn impossible_designs_are_refused_at_their_key() {
         let error = scene_refusal(&text);
         assert!(error.contains(words) && error.contains("sail"), "{error}");
     }
+}
+
+#[test]
+fn a_section_that_the_cloth_falls_below_keeps_its_column() {
+    let workspace = Workspace::with_scene(
+        "solve = { dt = 0.1, duration = 0.5, integrator = 'newmark' }\n\
+         probe = [{ name = 'depth', camber = 0.5 }, { name = 'corner', vertex = 0, axes = 'y' }]\n\
+         cloth = [{ fabric = 'sailcloth', mesh = { rectangle = [0.2, 0.2], cells = [3, 3], axes = [[1, 0, 0], [0, 1, 0]] } }]",
+    );
+    for command in ["run", "run --resume"] {
+        workspace.selvedge(&format!("{command} scene.toml --out out"), 0);
+        let probes = &workspace.summary()["probes"];
+        assert!(probes["depth"].is_null());
+        assert_relative_eq!(probes["corner_y"].as_f64().unwrap(), -9.81 / 8.0, max_relative = 1e-3);
+    }
+    workspace.selvedge("study time scene.toml --out time", 0);
+    workspace.selvedge("study sweep scene.toml --out sweep --vary solve.dt=0.1,0.05", 0);
 }

@@ -185,3 +185,11 @@ fn a_closed_mesh_that_faces_inward_is_a_container() {
     profile.reverse();
     assert!(jar(&profile).is_ok());
 }
+
+#[test]
+fn a_pin_turns_about_where_it_starts() {
+    let text = "gravity = [0, 0, 0]\n[[cloth]]\nfabric = 'sailcloth'\nmesh = { rectangle = [2, 2], cells = [1, 1] }\n\
+        start = [[5, 0, 0], [7, 0, 0], [5, 0, 2], [7, 0, 2]]\npin = [{ vertices = [0, 1, 2, 3], turn = [0, '180 deg', 0] }]";
+    let corner = positions(scene_with(text, &[]).unwrap().simulation().run().unwrap())[0];
+    assert!((corner - Vec3::new(7.0, 0.0, 2.0)).norm() < 1e-9, "{corner}");
+}

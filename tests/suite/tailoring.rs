@@ -375,6 +375,29 @@ fn groups_choose_the_parts_of_a_file() {
 
 /// A triangle of unit sides along x and z, in a node that is doubled and turned by a right angle inside one that is moved.
 #[test]
+fn a_gltf_file_may_have_an_escaped_buffer_and_compact_uvs() {
+    let (workspace, corners) = (Workspace::new(), [0.0_f32, 0.0, 0.0, 1.0, 0.0, 0.0, 0.0, 1.0, 0.0]);
+    workspace
+        .write("ö 1.bin", &[corners.map(f32::to_le_bytes).concat(), vec![0, 255, 51, 255, 0, 204]].concat());
+    workspace.write(
+        "mesh.gltf",
+        r#"{"scenes": [{"nodes": [0]}], "nodes": [{"mesh": 0}], "buffers": [{"uri": "%C3%B6%201.bin"}], "bufferViews": [{"buffer": 0}],
+        "meshes": [{"primitives": [{"attributes": {"POSITION": 0, "TEXCOORD_0": 1}}]}],
+        "accessors": [{"bufferView": 0, "componentType": 5126, "count": 3},
+        {"bufferView": 0, "byteOffset": 36, "componentType": 5121, "normalized": true, "count": 3}]}"#,
+    );
+    // The UVs span a fifth of their range, so the triangle is cut with legs of 1 m.
+    let cloth = "mesh = 'mesh.gltf', fabric = 'sailcloth', rest = 'uv', uv_unit = 5, remesh = false";
+    workspace.write("scene.toml", &format!("cloth = [{{ {cloth}, pin = [{{ vertices = [0, 1, 2] }}] }}]"));
+    workspace.selvedge("run scene.toml --out out", 0);
+    assert_relative_eq!(
+        workspace.summary()["cloths"][0]["mass"].as_f64().unwrap(),
+        0.11,
+        max_relative = 1e-6
+    );
+}
+
+#[test]
 fn a_gltf_file_has_its_nodes_places() {
     let workspace = Workspace::new();
     for name in ["mesh.gltf", "mesh.glb"] {

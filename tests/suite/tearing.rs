@@ -55,3 +55,17 @@ fn a_sheet_with_no_notch_tears_at_its_strain() {
         );
     }
 }
+
+/// The sheet is pulled apart along the elastic's line. Its halves are held, so the elastic keeps its strain of a quarter.
+#[test]
+fn an_elastic_keeps_its_energy_where_the_cloth_tears_along_it() {
+    let text = "gravity = [0, 0, 0]\nsolve = { dt = 0.02, duration = 1, integrator = 'backward-euler' }\n\
+        [[cloth]]\ntear = 0.03\nself_contact = false\nmesh = { rectangle = [0.2, 0.1], cells = [2, 1] }\n\
+        fabric = { density = 0.2, thickness = 2e-4, isotropic = { young = 1e8, poisson = 0 } }\n\
+        elastic = [{ line = [[0.1, 0, 0], [0.1, 0, 0.1]], stiffness = 0.01, length = 0.08 }]\n\
+        pin = [{ vertices = [0, 3] }, { vertices = [2, 5], move = [0.01, 0, 0] }]";
+    let mut simulation = scene_with(text, &[]).unwrap().simulation();
+    let state = simulation.run().unwrap();
+    assert!(entry(state, "tear_loss") > 0.0);
+    assert_relative_eq!(entry(state, "elastic"), 0.01 / 0.08 * 0.02 * 0.02 / 2.0, max_relative = 0.01);
+}

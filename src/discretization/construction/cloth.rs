@@ -120,7 +120,7 @@ fn bare(
         lengths = loaded_lengths(&level, &frames);
         lengths.iter_mut().flatten().for_each(|(node, length)| *length *= shell.line_share(*node));
     }
-    let supports = Supports::new(cloth, &level.surface, &level.pinned, &mut parts.warnings)?;
+    let supports = Supports::new(cloth, &level.surface, &level.starts(), &level.pinned, &mut parts.warnings)?;
     let mut outputs = shell.as_ref().and_then(|shell| curved::outputs(&given, shell, &supports));
     if let Some(shell) = shell.as_ref().filter(|_| given.is_free && outputs.is_none()) {
         let (shown, places) = shell.shown(cloth.coarsening, mesh.unit, &supports);

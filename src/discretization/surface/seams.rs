@@ -37,7 +37,7 @@ pub fn close(cloth: &CutCloth, mut given: Given, warnings: &mut Vec<String>) -> 
     }
     let unsound = |error| {
         let remedy = "check the seams' directions, and give a narrow panel shorter edges";
-        Part::Listed("seam", 0).error(format!("once the seams are closed, {error}"), remedy)
+        Part::Key("seam").error(format!("once the seams are closed, {error}"), remedy)
     };
     let (open, joined) = (sewing.open(), sewing.joined());
     let gaps = stitches

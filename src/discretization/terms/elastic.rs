@@ -1,12 +1,13 @@
 //! What is sewn along a line: an elastic's pull, and a seam's weight.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 
 use super::parts::Parts;
 use super::refinement::Level;
 use crate::description::{CutCloth, ModelError, Part};
 use crate::discretization::piece::Piece;
 use crate::element::Spring;
+use crate::geometry::mesh::Edge;
 use crate::numerics::math::is_positive;
 
 /// Each edge of an elastic's line has its share of the elastic's length.
@@ -19,13 +20,16 @@ pub fn add(cloth: &CutCloth, level: &Level, piece: &Piece, parts: &mut Parts) ->
         )?;
         let keys = HashSet::<_>::from_iter(line);
         let edges = piece.surface.edges.iter().filter(|edge| keys.contains(&level.key_before_tears(edge)));
-        let whole: f64 = edges.clone().map(|edge| piece.rest_length(edge)).sum();
+        // The two lips of an edge that has torn share its piece of the elastic.
+        let mut lips = HashMap::<_, f64>::new();
+        edges.clone().for_each(|edge| *lips.entry(level.key_before_tears(edge)).or_default() += 1.0);
+        let share = |edge: &Edge| 1.0 / lips[&level.key_before_tears(edge)];
+        let whole: f64 = edges.clone().map(|edge| share(edge) * piece.rest_length(edge)).sum();
         let springs = edges.map(|edge| {
-            let (nodes, length) = (
-                edge.ends.map(|end| piece.node(end)),
-                piece.rest_length(edge) * elastic.length.unwrap_or(whole) / whole,
-            );
-            Spring { nodes, stiffness: elastic.stiffness / length, stiffening: 0.0, length, is_cable: true }
+            let length = piece.rest_length(edge) * elastic.length.unwrap_or(whole) / whole;
+            let (nodes, stiffness) =
+                (edge.ends.map(|end| piece.node(end)), share(edge) * elastic.stiffness / length);
+            Spring { nodes, stiffness, stiffening: 0.0, length, is_cable: true }
         });
         parts.terms.add("elastic", springs.collect());
     }

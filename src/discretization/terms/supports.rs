@@ -60,9 +60,11 @@ pub struct Supports {
 }
 
 impl Supports {
+    /// Pins hold the vertices at their `starts`.
     pub fn new(
         cloth: &CutCloth,
         surface: &Surface,
+        starts: &[Vec3],
         pinned: &Pinned,
         warnings: &mut Vec<String>,
     ) -> Result<Self, ModelError> {
@@ -70,7 +72,7 @@ impl Supports {
         let mut supports =
             Self { held: vec![[None; 3]; count], turns: vec![None; count], clamped: vec![[false; 3]; count] };
         supports.add_moves(cloth, surface, pinned, warnings)?;
-        supports.add_turns(cloth, surface, pinned)?;
+        supports.add_turns(cloth, starts, pinned)?;
         let has_batten = !cloth.battens.is_empty();
         let has_slope_held = supports.vertices_with_slope_held(surface);
         for (index, (pin, vertices)) in cloth.pins.iter().zip(&pinned.0).enumerate() {
@@ -130,7 +132,7 @@ impl Supports {
         Ok(())
     }
 
-    fn add_turns(&mut self, cloth: &CutCloth, surface: &Surface, pinned: &Pinned) -> Result<(), ModelError> {
+    fn add_turns(&mut self, cloth: &CutCloth, starts: &[Vec3], pinned: &Pinned) -> Result<(), ModelError> {
         for (index, (pin, vertices)) in cloth.pins.iter().zip(&pinned.0).enumerate() {
             let Some(turn) = pin.turn else { continue };
             let is_taken =
@@ -141,8 +143,7 @@ impl Supports {
                     "hold all three axes and give a finite turn; to hold the slope too, pin whole triangles",
                 ));
             }
-            let [low, high] =
-                bounds(&vertices.iter().map(|&vertex| surface.positions[vertex]).collect::<Vec<_>>());
+            let [low, high] = bounds(&vertices.iter().map(|&vertex| starts[vertex]).collect::<Vec<_>>());
             vertices.iter().for_each(|&vertex| self.turns[vertex] = Some([(low + high) / 2.0, turn]));
         }
         Ok(())

@@ -170,9 +170,9 @@ impl Figure {
 impl Standing {
     fn of(mesh: &Mesh, up: Vec3, facing: Option<Vec3>) -> Option<Self> {
         // Files split vertices along their seams, which would part the sections.
-        let (mut places, mut positions) = (HashMap::new(), Vec::new());
+        let (copies, mut places, mut positions) = (mesh.first_copies(), HashMap::new(), Vec::new());
         let mut place = |vertex: usize| {
-            *places.entry(mesh.positions[vertex].map(f64::to_bits)).or_insert_with(|| {
+            *places.entry(copies[vertex]).or_insert_with(|| {
                 positions.push(mesh.positions[vertex]);
                 positions.len() - 1
             })

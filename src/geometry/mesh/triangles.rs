@@ -177,9 +177,9 @@ impl Mesh {
     /// For each vertex, the first that is in the very same place. Files split vertices along the seams of their UVs.
     pub(crate) fn first_copies(&self) -> Vec<usize> {
         let mut places = HashMap::new();
-        (0..self.positions.len())
-            .map(|vertex| *places.entry(self.positions[vertex].map(f64::to_bits)).or_insert(vertex))
-            .collect()
+        // Adding zero makes the two signs of zero one, as on the plane of a mirror.
+        let key = |vertex: usize| self.positions[vertex].map(|coordinate| (coordinate + 0.0).to_bits());
+        (0..self.positions.len()).map(|vertex| *places.entry(key(vertex)).or_insert(vertex)).collect()
     }
 
     /// With triangles that use only the [first copies](Self::first_copies).

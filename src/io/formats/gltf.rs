@@ -4,6 +4,7 @@ use std::path::Path;
 
 use base64::Engine;
 use nalgebra::{Matrix4, Quaternion, UnitQuaternion};
+use percent_encoding::percent_decode_str;
 use serde_json::Value;
 
 use super::soup::Soup;
@@ -34,7 +35,7 @@ pub fn parse(bytes: &[u8], folder: &Path, soup: &mut Soup) -> Result<(), InputEr
             Some((_, data)) => base64::engine::general_purpose::STANDARD
                 .decode(data)
                 .map_err(|_| soup.error(None, "has a broken buffer", EXPORT_AGAIN)),
-            None => read_bytes(&folder.join(uri.replace("%20", " "))),
+            None => read_bytes(&folder.join(&*percent_decode_str(uri).decode_utf8_lossy())),
         },
     };
     let file = File { buffers: list(&root["buffers"]).iter().map(buffer).collect::<Result<_, _>>()?, root };
@@ -115,9 +116,11 @@ impl File {
             .take(count)
             .map(|row| row.get(..width * size))
             .collect::<Option<Vec<_>>>()?;
+        // Whole numbers may stand for shares of their range, as those of compact UVs do.
+        let range = if accessor["normalized"] == true { 256_f64.powi(size as i32) - 1.0 } else { 1.0 };
         let value = |bytes: &[u8]| {
             let bits = bytes.iter().rev().fold(0, |bits, &byte| bits << 8 | u32::from(byte));
-            if kind == FLOAT { f32::from_bits(bits).into() } else { bits.into() }
+            if kind == FLOAT { f32::from_bits(bits).into() } else { f64::from(bits) / range }
         };
         (rows.len() == count).then(|| rows.iter().flat_map(|row| row.chunks(size).map(value)).collect())
     }

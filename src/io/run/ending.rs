@@ -4,6 +4,7 @@ use std::time::Instant;
 
 use super::summary;
 use crate::description::Export;
+use crate::discretization::Piece;
 use crate::document::{number, rounded};
 use crate::io::animation::Animation;
 use crate::io::exports::frames;
@@ -26,11 +27,15 @@ const TABLES: [&str; 7] = ["energy", "probes", "contact", "supports", "members",
 /// A figure with nothing to show is removed, so every run touches each of these.
 const FIGURES: [&str; 8] = ["hem", "path", "probes", "forces", "members", "strain", "energy", "convergence"];
 
-/// The tables, the figures and the export that a run of the `scene` may replace, whatever its cloths are named.
-pub fn fixed_names(scene: &Scene) -> impl Iterator<Item = String> + use<> {
+/// The tables, the figures and the export that a run of the `scene` may replace.
+pub fn replaced_names(scene: &Scene) -> impl Iterator<Item = String> + use<> {
     let glb = scene.output.exports.contains(&Export::Glb).then(|| "scene.glb".into());
     let tables = TABLES.map(|name| format!("{name}.csv"));
-    tables.into_iter().chain(FIGURES.map(|name| format!("{name}.svg"))).chain(glb)
+    let of_cloth = |piece: &Piece| {
+        ["vertices.csv", "fit.csv", "fit.svg"].map(|ending| format!("{}_{ending}", piece.name))
+    };
+    let of_cloths = Vec::from_iter(scene.model.0.pieces.iter().flat_map(of_cloth));
+    tables.into_iter().chain(FIGURES.map(|name| format!("{name}.svg"))).chain(glb).chain(of_cloths)
 }
 
 pub struct Report<'a> {

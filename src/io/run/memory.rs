@@ -4,7 +4,7 @@ use std::convert::Infallible;
 use std::path::Path;
 use std::time::Instant;
 
-use super::ending::{Report, fixed_names};
+use super::ending::{Report, replaced_names};
 use super::recording::label;
 use crate::description::Output;
 use crate::io::animation::Animation;
@@ -43,7 +43,7 @@ impl Solution {
     pub(crate) fn write(&self, out: &Path, animation: &Animation) -> Result<(), RunError> {
         let (folder, inputs) = (Folder::take(out)?.listing(), self.scene.origin.paths());
         let meshes = self.state().cloths().map(|cloth| format!("{}.obj", cloth.name()));
-        folder.guard(&inputs, meshes.chain(fixed_names(&self.scene)))?;
+        folder.guard(&inputs, meshes.chain(replaced_names(&self.scene)))?;
         folder.clear_runs(&[String::new()], &inputs)?;
         folder.reopen()?;
         let scene = Scene {

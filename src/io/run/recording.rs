@@ -3,7 +3,7 @@
 use std::path::Path;
 use std::time::{Duration, Instant};
 
-use super::ending::{Report, fixed_names};
+use super::ending::{Report, replaced_names};
 use super::summary::seed_folder;
 use crate::description::MAX_SEEDS;
 use crate::document::{Record, number};
@@ -95,7 +95,7 @@ impl Run {
         let meshes = (cloths.iter().map(|name| format!("{name}.obj")))
             .chain(fine.map(|cloth| format!("{}_fine.obj", cloth.name)));
         let frames = frames::frames_there(&folder, scene, &cloths);
-        folder.guard(&inputs, meshes.chain(fixed_names(scene)).chain(frames))?;
+        folder.guard(&inputs, meshes.chain(replaced_names(scene)).chain(frames))?;
         folder.clear_runs(&[String::new()], &inputs)?;
         folder.remove(checkpoint::NAME)?;
         folder.reopen()?;

@@ -8,6 +8,9 @@ use crate::description::{Cloth, ModelError, PatternSource, Placing};
 use crate::schema::Keys;
 use crate::solve::Scene;
 
+/// The keys whose text may name a file, besides the curves. A curve's file may also stand under the name of its yarn.
+const OF_FILES: [&str; 8] = ["mesh", "pattern", "fabric", "card", "pressure", "file", "warp", "weft"];
+
 impl Scene {
     /// The scene as it was stated, or else as it was described. Its paths are whole, so that it can stand in any folder.
     pub(crate) fn stated_anywhere(&self) -> Json {
@@ -52,9 +55,9 @@ fn make_absolute(value: &mut Json, key: &str, folder: &Path) {
         Json::Object(table) => table.iter_mut().for_each(|(key, value)| make_absolute(value, key, folder)),
         Json::Array(items) => items.iter_mut().for_each(|item| make_absolute(item, key, folder)),
         Json::String(text) => {
-            let (path, is_name) =
-                (folder.join(&text), ["name", "title", "cloth", "side", "piece", "groups"].contains(&key));
-            if ["start", "poses"].contains(&key) || (path.is_file() && !is_name) {
+            let (path, may_be_file) =
+                (folder.join(&text), OF_FILES.contains(&key) || key.ends_with("_curve"));
+            if ["start", "poses"].contains(&key) || (may_be_file && path.is_file()) {
                 *text = path.canonicalize().unwrap_or(path).to_string_lossy().into();
             }
         }

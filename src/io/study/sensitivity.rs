@@ -28,6 +28,10 @@ const SOLVE: &str = "solve";
 const MOST_MAPS: usize = 4;
 const RANKED: usize = 6;
 
+fn map_name(number: usize) -> String {
+    format!("cut_{number}.svg")
+}
+
 impl Solution {
     /// The derivative of each smooth probe by each number that the scene and its cards state for a fabric, a load, a spring, a member, a support's
     /// move or a cut. It takes one linear solve for each reading. Fails unless the solve is static and has converged.
@@ -73,7 +77,10 @@ impl Scene {
     ) -> Result<Findings, RunError> {
         self.settings.check_static()?;
         let (started, folder) = (Instant::now(), Folder::take(out)?);
+        let maps = (1..=MOST_MAPS).map(map_name);
+        folder.guard(&self.origin.paths(), maps.clone())?;
         folder.reopen()?;
+        maps.into_iter().try_for_each(|name| folder.remove(&name))?;
         let solve_folder = Folder::claim(folder.path(SOLVE))?;
         let solution = self
             .run_into(&solve_folder.path(""), options, &mut |at| {
@@ -98,8 +105,7 @@ impl Scene {
         found.iter().for_each(|found| add_tables(&mut page, found));
         page.add_figure(&folder, "sensitivity.svg", found.iter().flat_map(ranking))?;
         for (number, svg) in (1..).zip(found.iter().flat_map(|found| self.cloth_maps(found))) {
-            let name = format!("cut_{number}.svg");
-            folder.write(&name, |out| out.write_all(svg.as_bytes()))?;
+            folder.write(&map_name(number), |out| out.write_all(svg.as_bytes()))?;
             page.figures.push(svg);
         }
         page.add_view(

@@ -54,6 +54,9 @@ pub fn sizes_of(
     sample.settings.check_static()?;
     let folder = Folder::take(out)?;
     folder.reopen()?;
+    // An earlier study may have had more sizes.
+    let stale = (sizes.len()..).map(folder_of).take_while(|place| folder.path(place).exists());
+    folder.clear_runs(&Vec::from_iter(stale), &sample.origin.paths())?;
     let drapes = side_by_side(&Vec::from_iter(0..sizes.len()), |&size| {
         let (scene, name) = (&scenes[size], &sizes[size]);
         let Ok(scene) = scene

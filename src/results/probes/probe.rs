@@ -1,7 +1,7 @@
 //! The quantities that a run follows, and that a study gives error bars.
 
 use nalgebra::Matrix2x3;
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Deserializer, Serialize};
 
 use super::shadow;
 use super::side::Side;
@@ -12,6 +12,7 @@ use crate::numerics::math::Vec3;
 use crate::results::ClothState;
 use crate::results::checks::health::Health;
 use crate::results::loads::aerodynamics::Aerodynamics;
+use crate::results::loads::section::Section;
 use crate::state::State;
 
 const SECTION: &str =
@@ -24,9 +25,15 @@ const BEYOND: f64 = 1e-5;
 pub struct Reading {
     pub name: String,
     pub unit: String,
+    /// It is not a number while there is nothing to read, which JSON holds as null.
+    #[serde(deserialize_with = "number_or_null")]
     pub value: f64,
     /// What the solver's tolerance is a share of, for this quantity.
     pub scale: f64,
+}
+
+fn number_or_null<'de, D: Deserializer<'de>>(from: D) -> Result<f64, D::Error> {
+    Ok(Option::deserialize(from)?.unwrap_or(f64::NAN))
 }
 
 impl Probe {
@@ -88,6 +95,10 @@ impl Probe {
             };
             (0..3).filter(|&axis| self.axes[axis]).map(along).collect()
         };
+        // The cloth may fall below a section's level. Its reading then keeps its column, and has no value.
+        let of_section = |height: f64, read: fn(Section) -> f64| {
+            first.probed_slice(height).and_then(|slice| slice.section()).map_or(f64::NAN, read)
+        };
         Some(match &self.target {
             Observable::Side(name) if self.reading == SideReading::Length => {
                 scalar(Side::of(&cloths, name)?.length(), "m", length)
@@ -135,8 +146,8 @@ impl Probe {
                     vector(Vec3::from_row_slice(values), unit, if unit == "m" { length } else { force() })
                 }
             },
-            Observable::Camber(height) => scalar(first.probed_slice(*height)?.section()?.camber, "m/m", 1.0),
-            Observable::Twist(height) => scalar(first.probed_slice(*height)?.section()?.twist, "rad", 1.0),
+            Observable::Camber(height) => scalar(of_section(*height, |section| section.camber), "m/m", 1.0),
+            Observable::Twist(height) => scalar(of_section(*height, |section| section.twist), "rad", 1.0),
             Observable::Shadow(direction) => {
                 scalar(shadow_area(&cloths, direction.try_normalize(0.0)?), "m2", length * length)
             }
@@ -209,7 +220,9 @@ impl Probe {
             };
             require(!is_of_all, "this is not measured for one cloth", "leave out `cloth`")?;
         }
-        for reading in self.read(start).ok_or_else(|| self.missing(start))? {
+        let is_section = matches!(self.target, Observable::Camber(_) | Observable::Twist(_));
+        let readings = self.read(start).filter(|readings| !(is_section && readings[0].value.is_nan()));
+        for reading in readings.ok_or_else(|| self.missing(start))? {
             require(
                 !self.name.is_empty()
                     && !self.name.contains(char::is_control)

@@ -183,8 +183,10 @@ pub fn start_nets(cloth: &CutCloth, first: &Level, smooth: &Smooth) -> Result<Ve
         }
         _ => swerves_in(surface, &smooth.uvs),
     };
-    let (mut bulges, supports) =
-        (placed.bulges(&swerves), Supports::new(cloth, surface, &first.pinned, &mut Vec::new())?);
+    let (mut bulges, supports) = (
+        placed.bulges(&swerves),
+        Supports::new(cloth, surface, &placed.positions, &first.pinned, &mut Vec::new())?,
+    );
     for ((edge, bulge), resting) in surface.edges.iter().zip(&mut bulges).zip(resting) {
         let turn =
             UnitQuaternion::rotation_between(&surface.along(edge), &placed.along(edge)).unwrap_or_default();

@@ -39,8 +39,8 @@ class Raster {
       if (left > right || top > bottom || nz === 0) continue;
       const isBack = nz > 0 ? 1 : 0, size = Math.sqrt(nx * nx + ny * ny + nz * nz);
       for (let corner = 0; corner < 3; corner++) {
-        const own = 3 * triangles[first + corner];
-        let x = normals[own], y = normals[own + 1], z = normals[own + 2];
+        const place = 3 * triangles[first + corner];
+        let x = normals[place], y = normals[place + 1], z = normals[place + 2];
         if (isObstacle && x * nx + y * ny + z * nz < 0.75 * size) (x = nx / size), (y = ny / size), (z = nz / size);
         const lit = (-0.4 * x - 0.6 * y + 0.7 * z) * (isBack ? 1 : -1);
         const shade = 0.3 + 0.62 * (0.5 + 0.5 * lit) ** 2 + 0.15 * Math.abs(z);
@@ -72,12 +72,12 @@ class Raster {
     let [sums, counts] = [new Float32Array(columns * rows), new Float32Array(columns * rows)];
     for (let y = 0; y < height; y++) {
       for (let x = 0, row = (Math.floor(y / cell) + 1) * columns + 1; x < width; x++) {
-        const own = depth[y * width + x];
-        if (own > -Infinity) (sums[row + Math.floor(x / cell)] += own), counts[row + Math.floor(x / cell)]++;
+        const near = depth[y * width + x];
+        if (near > -Infinity) (sums[row + Math.floor(x / cell)] += near), counts[row + Math.floor(x / cell)]++;
       }
     }
     for (const stride of [1, columns, 1, columns, 1, columns]) {
-      [sums, counts] = [sums, counts].map((old) => old.map((own, at) => (old[at - stride] ?? 0) + own + (old[at + stride] ?? 0)));
+      [sums, counts] = [sums, counts].map((old) => old.map((value, at) => (old[at - stride] ?? 0) + value + (old[at + stride] ?? 0)));
     }
     const [means, pixels] = [sums.map((sum, at) => sum / (counts[at] || 1)), this.image.data];
     for (let y = 0; y < height; y++) {
@@ -105,9 +105,9 @@ function normalsOf(at, triangles) {
       (normals[i + axis] += part), (normals[j + axis] += part), (normals[k + axis] += part);
     }
   }
-  for (let own = 0; own < normals.length; own += 3) {
-    const size = Math.sqrt(normals[own] ** 2 + normals[own + 1] ** 2 + normals[own + 2] ** 2) || 1;
-    for (let axis = 0; axis < 3; axis++) normals[own + axis] /= size;
+  for (let place = 0; place < normals.length; place += 3) {
+    const size = Math.sqrt(normals[place] ** 2 + normals[place + 1] ** 2 + normals[place + 2] ** 2) || 1;
+    for (let axis = 0; axis < 3; axis++) normals[place + axis] /= size;
   }
   return normals;
 }

@@ -60,6 +60,10 @@ impl std::fmt::Display for Table {
                     .collect::<String>()
                     .trim_end()
             )
-        })
+        })?;
+        match self.left_out {
+            0 => Ok(()),
+            count => writeln!(f, "{count} more rows are left out here; the folder's tables have all."),
+        }
     }
 }

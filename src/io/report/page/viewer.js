@@ -2,9 +2,9 @@
 const element = (id) => document.getElementById(id);
 
 function bytes(text) {
-  const [letters, own] = [atob(text), new Uint8Array((3 * text.length) / 4)];
-  for (let index = 0; index < letters.length; index++) own[index] = letters.charCodeAt(index);
-  return own.buffer.slice(0, letters.length);
+  const [letters, decoded] = [atob(text), new Uint8Array((3 * text.length) / 4)];
+  for (let index = 0; index < letters.length; index++) decoded[index] = letters.charCodeAt(index);
+  return decoded.buffer.slice(0, letters.length);
 }
 const indices = (text) => new Uint32Array(bytes(text));
 
@@ -41,7 +41,7 @@ function createViewer({ press = () => null, margin = 0.9, isLive = false } = {})
   function axes() {
     const [a, b, c, d] = [Math.cos(camera.turn), Math.sin(camera.turn), Math.cos(camera.tilt), Math.sin(camera.tilt)];
     const rows = [[a, 0, b], [-b * d, -c, a * d], [-b * c, d, a * c]];
-    return rows.map((row) => [0, 1, 2].map((axis) => row.reduce((sum, own, up) => sum + own * stage.upright[up][axis], 0)));
+    return rows.map((row) => [0, 1, 2].map((axis) => row.reduce((sum, entry, up) => sum + entry * stage.upright[up][axis], 0)));
   }
 
   // To this `share` of the canvas's pixels. A `placement` has the columns of a linear map, and a shift.
@@ -66,16 +66,16 @@ function createViewer({ press = () => null, margin = 0.9, isLive = false } = {})
 
   // Frames the cloth in all the shots, with its lines and the obstacles that are not much larger.
   function fit(shots) {
-    [camera, size, middle] = [home(), 1, stage.bounds[0].map((own, axis) => (own + stage.bounds[1][axis]) / 2)];
-    const scale = (camera.zoom = 1e3 / (Math.hypot(...stage.bounds[0].map((own, axis) => own - middle[axis])) || 1));
+    [camera, size, middle] = [home(), 1, stage.bounds[0].map((low, axis) => (low + stage.bounds[1][axis]) / 2)];
+    const scale = (camera.zoom = 1e3 / (Math.hypot(...stage.bounds[0].map((low, axis) => low - middle[axis])) || 1));
     const boxOf = (all) => [Math.min, Math.max].map((pick) =>
-      [0, 1, 2].map((axis) => all.reduce((end, at) => at.reduce((end, own, i) => (i % 3 === axis ? pick(end, own) : end), end), -pick(Infinity, -Infinity))));
-    const span = ([low, high]) => Math.hypot(...low.map((own, axis) => high[axis] - own));
-    const own = boxOf(shots.flatMap((shot) => [cloth(shot), project(listed(shot.springs))]));
-    const bodies = scenery.map((_, index) => boxOf([body(shots.at(-1), index), ...own])).filter((box) => span(box) < stage.framed * span(own));
-    const [low, high] = boxOf([...own, ...bodies.flat()]);
+      [0, 1, 2].map((axis) => all.reduce((end, at) => at.reduce((end, value, i) => (i % 3 === axis ? pick(end, value) : end), end), -pick(Infinity, -Infinity))));
+    const span = ([low, high]) => Math.hypot(...low.map((start, axis) => high[axis] - start));
+    const ofCloth = boxOf(shots.flatMap((shot) => [cloth(shot), project(listed(shot.springs))]));
+    const bodies = scenery.map((_, index) => boxOf([body(shots.at(-1), index), ...ofCloth])).filter((box) => span(box) < stage.framed * span(ofCloth));
+    const [low, high] = boxOf([...ofCloth, ...bodies.flat()]);
     const centre = [width / 2, height / 2, 0].map((origin, axis) => ((low[axis] + high[axis]) / 2 - origin) / scale);
-    middle = middle.map((own, axis) => axes().reduce((sum, row, index) => sum + row[axis] * centre[index], own));
+    middle = middle.map((value, axis) => axes().reduce((sum, row, index) => sum + row[axis] * centre[index], value));
     size = Math.max((high[0] - low[0]) / width, (high[1] - low[1]) / height, 1e-3) / (margin * scale);
     camera = home();
   }
@@ -96,7 +96,7 @@ function createViewer({ press = () => null, margin = 0.9, isLive = false } = {})
     if (!field || levelled?.field === field) return field && levelled.levels;
     const { unit, factor, most: fixed, isRooted, names } = stage.fields[index];
     if (isLive || !spans[index]) {
-      const known = (isLive ? [shot] : all).filter((own) => own.fields[index]).map((own) => spanOf(own.fields[index]));
+      const known = (isLive ? [shot] : all).filter((shown) => shown.fields[index]).map((shown) => spanOf(shown.fields[index]));
       spans[index] = [Math.min, Math.max].map((pick, end) => pick(...[...known, spans[index] ?? known[0]].map((span) => span[end])));
     }
     const [least, most] = names ? [0, names.length - 1] : fixed ? [0, fixed] : spans[index];
@@ -118,7 +118,7 @@ function createViewer({ press = () => null, margin = 0.9, isLive = false } = {})
     if (!isBackOut) {
       // Of each cloth, the face that is seen most at first gets the stronger colour.
       isBackOut = new Int32Array(shot.ends.length + 1);
-      raster.vertex.forEach((own) => own >= 0 && (isBackOut[clothOf(own >> 1)] += own & 1 ? 1 : -1));
+      raster.vertex.forEach((vertex) => vertex >= 0 && (isBackOut[clothOf(vertex >> 1)] += vertex & 1 ? 1 : -1));
       return drawSurfaces(current);
     }
     for (const [index, { triangles }] of element("obstacles").checked ? scenery.entries() : []) {
@@ -132,17 +132,17 @@ function createViewer({ press = () => null, margin = 0.9, isLive = false } = {})
   function drawLines(at, ends, strokeStyle, lineWidth) {
     Object.assign(context, { strokeStyle, lineWidth }).beginPath();
     for (let index = 0; index < (ends?.length ?? at.length / 3); index++) {
-      const own = 3 * (ends?.[index] ?? index);
-      context[index % 2 ? "lineTo" : "moveTo"](at[own], at[own + 1]);
+      const first = 3 * (ends?.[index] ?? index);
+      context[index % 2 ? "lineTo" : "moveTo"](at[first], at[first + 1]);
     }
     context.stroke();
   }
 
   function drawDots(at, radius, fillStyle) {
     Object.assign(context, { fillStyle }).beginPath();
-    for (let own = 0; own < at.length; own += 3) {
-      context.moveTo(at[own], at[own + 1]);
-      context.arc(at[own], at[own + 1], radius, 0, 2 * Math.PI);
+    for (let first = 0; first < at.length; first += 3) {
+      context.moveTo(at[first], at[first + 1]);
+      context.arc(at[first], at[first + 1], radius, 0, 2 * Math.PI);
     }
     context.fill();
   }
@@ -161,7 +161,7 @@ function createViewer({ press = () => null, margin = 0.9, isLive = false } = {})
 
   function drawOverlay({ seams, marks, numbers }) {
     const [lines, places] = [seams, marks].map((points) => project(listed(points)));
-    const ends = Array.from({ length: lines.length / 3 }, (_, end) => end).filter((end) => [end, end ^ 1].every((own) => isSeen(lines, 3 * own, 4)));
+    const ends = Array.from({ length: lines.length / 3 }, (_, end) => end).filter((end) => [end, end ^ 1].every((tip) => isSeen(lines, 3 * tip, 4)));
     drawLines(lines, ends, "#28282c", 1.2);
     Object.assign(context, { font: "bold 17px sans-serif", textAlign: "center", textBaseline: "middle" });
     numbers.forEach((number, index) => {
@@ -172,7 +172,7 @@ function createViewer({ press = () => null, margin = 0.9, isLive = false } = {})
 
   function draw() {
     const { shot, triangles, lattice, hand, isMoving } = current;
-    const isOutside = (own, index) => index % 3 < 2 && (own < 0 || own > [width, height][index % 3]);
+    const isOutside = (value, index) => index % 3 < 2 && (value < 0 || value > [width, height][index % 3]);
     if (camera.follows && !gesture && camera.zoom > 0.45 && cloth(shot).some(isOutside)) camera.zoom *= 0.98;
     raster = isMoving || gesture?.hasMoved ? quick : sharp;
     drawSurfaces(current);
@@ -197,36 +197,36 @@ function createViewer({ press = () => null, margin = 0.9, isLive = false } = {})
     redraw();
   }
 
-  const pixelOf = (event) => [event.offsetX, event.offsetY].map((own) => (own * width) / canvas.clientWidth);
+  const pixelOf = (event) => [event.offsetX, event.offsetY].map((offset) => (offset * width) / canvas.clientWidth);
 
   // The vertex under the pointer, or near it; and where a later pointer would take that, in the plane of the view.
   function pick(event) {
     const [{ shot }, [x, y]] = [current, pixelOf(event)];
     const [at, share] = [cloth(shot), raster.width / width];
     let [vertex, least] = [raster.vertex[Math.floor(y * share) * raster.width + Math.floor(x * share)] >> 1, 20];
-    for (let own = 0, isOff = vertex < 0 || 3 * vertex >= at.length; isOff && own < at.length; own += 3) {
-      const distance = Math.hypot(at[own] - x, at[own + 1] - y);
-      if (distance < least) [vertex, least] = [own / 3, distance];
+    for (let first = 0, isOff = vertex < 0 || 3 * vertex >= at.length; isOff && first < at.length; first += 3) {
+      const distance = Math.hypot(at[first] - x, at[first + 1] - y);
+      if (distance < least) [vertex, least] = [first / 3, distance];
     }
     // A pin's dot stands for its own vertex, whichever lies under the pointer.
     const pins = element("pins").checked ? project(listed(shot.pins)) : [];
     const nearest = (points, place) => {
-      const distances = Array.from({ length: points.length / 3 }, (_, own) => Math.hypot(...place.map((to, axis) => points[3 * own + axis] - to)));
-      const index = distances.reduce((best, own, other) => (own < distances[best] ? other : best), 0);
+      const distances = Array.from({ length: points.length / 3 }, (_, pin) => Math.hypot(...place.map((to, axis) => points[3 * pin + axis] - to)));
+      const index = distances.reduce((best, distance, other) => (distance < distances[best] ? other : best), 0);
       return [index, distances[index]];
     };
     const [pin, away] = nearest(pins, [x, y]);
     if (away < 2 * PIN) [vertex] = nearest(at, [...pins.slice(3 * pin, 3 * pin + 3)]);
     if (vertex < 0 || 3 * vertex >= at.length) return null;
-    const [from, [right, down], step] = [shot.positions.map((own) => unpack(own)[vertex]), axes(), size / camera.zoom];
-    const toward = (later) => from.map((own, axis) => own + step * (right[axis] * (pixelOf(later)[0] - x) + down[axis] * (pixelOf(later)[1] - y)));
+    const [from, [right, down], step] = [shot.positions.map((packed) => unpack(packed)[vertex]), axes(), size / camera.zoom];
+    const toward = (later) => from.map((start, axis) => start + step * (right[axis] * (pixelOf(later)[0] - x) + down[axis] * (pixelOf(later)[1] - y)));
     return { vertex, toward };
   }
 
   function turnOrPan({ shiftKey, movementX, movementY }) {
     [gesture.hasMoved, camera.follows] = [true, false];
     if (!shiftKey) return orbit(movementX / 150, movementY / 150);
-    camera.pan = [movementX, movementY].map((own, axis) => camera.pan[axis] + (own * width) / canvas.clientWidth);
+    camera.pan = [movementX, movementY].map((movement, axis) => camera.pan[axis] + (movement * width) / canvas.clientWidth);
     redraw();
   }
 
@@ -260,7 +260,7 @@ function createViewer({ press = () => null, margin = 0.9, isLive = false } = {})
     pick,
     setStage(next, shots) {
       [stage, isBackOut, current, all, spans] = [next, null, null, shots, []];
-      scenery = stage.scenery.map((own) => ({ ...own, triangles: indices(own.triangles) }));
+      scenery = stage.scenery.map((part) => ({ ...part, triangles: indices(part.triangles) }));
       const names = stage.fields.map((field, index) => new Option(field.name, index));
       if (element("field").length === 1) element("field").append(...names);
       fit(shots);
