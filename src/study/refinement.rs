@@ -3,7 +3,7 @@
 use std::time::{Duration, Instant};
 
 use super::distance::{SAME_SHAPE, distance};
-use super::richardson::{Diagnosis, Quantity};
+use super::richardson::{Diagnosis, Quantity, is_asymptotic};
 use crate::description::{ModelError, Output, require};
 use crate::geometry::mesh::MAX_VERTICES;
 use crate::numerics::math::is_positive;
@@ -12,6 +12,8 @@ use crate::solve::{Cause, Iteration, RunOptions, SAME_LENGTH, STOPPED, Scene, Si
 use crate::state::State;
 
 pub const MAX_LEVELS: usize = 16;
+/// The order at which the error of a mesh is expected to fall.
+const MESH_ORDER: f64 = 2.0;
 /// On one branch, each level moves the shape by less than this share of what the level before did.
 const CONTRACTION: f64 = 0.7;
 /// Shapes that differ by more than this share of their size are not of one branch, whatever came before.
@@ -308,7 +310,7 @@ impl Refinement {
     }
 
     pub(crate) fn expected_order(&self, scene: &Scene) -> f64 {
-        if self.is_in_time { scene.settings.method().order() } else { 2.0 }
+        if self.is_in_time { scene.settings.method().order() } else { MESH_ORDER }
     }
 
     /// Why the last three levels are not of one solution, if they are not.
@@ -336,6 +338,12 @@ impl Refinement {
             ("changed branch: a finer level buckled", FINER)
         } else if last.shift > (CONTRACTION * middle.shift).clamp(SAME_SHAPE, OTHER_SHAPE) {
             ("changed branch, or too coarse: the shapes do not draw together", FINER)
+        } else if !self.is_in_time
+            && last.shift > SAME_SHAPE
+            && !is_asymptotic([before, middle, last].map(|level| level.shift), MESH_ORDER)
+        {
+            // While folds still slide from level to level, a probe may show the method's order by chance.
+            ("the shape is not yet asymptotic", "add a level, to see whether its order holds")
         } else {
             return None;
         };

@@ -105,7 +105,7 @@ impl Quantity {
             return barred("settled to the solver's tolerance", None, last.value, first.abs() + second.abs());
         }
         let Some(order) = order_of(first, second) else { return none(TO_AND_FRO, None) };
-        let agrees_with = |other: f64| (order - other).abs() <= AGREEMENT * other;
+        let agrees_with = |other: f64| agrees(order, other);
         let is_steady = earlier.last().and_then(|&before| order_of(before, first)).is_some_and(agrees_with);
         let beyond = |order: f64| second / (order.exp2() - 1.0);
         let (limit, index) = (last.value + beyond(order), SAFETY * beyond(order.min(expected_order)).abs());
@@ -125,6 +125,17 @@ impl Quantity {
             .zip(self.error)
             .is_some_and(|(value, error)| error <= tolerance * value.abs().max(0.01 * self.scale))
     }
+}
+
+/// Whether the last of three changes from level to level shows an order that can be believed. The first is zero if there were only three levels.
+pub fn is_asymptotic([before, first, second]: [f64; 3], expected_order: f64) -> bool {
+    let is_steady = |order: f64| order_of(before, first).is_some_and(|earlier| agrees(order, earlier));
+    order_of(first, second)
+        .is_some_and(|order| order >= (1.0 - AGREEMENT) * expected_order || is_steady(order))
+}
+
+fn agrees(order: f64, other: f64) -> bool {
+    (order - other).abs() <= AGREEMENT * other
 }
 
 fn order_of(first: f64, second: f64) -> Option<f64> {

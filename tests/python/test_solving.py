@@ -81,7 +81,7 @@ def test_derivatives_follow_closed_forms(hammock):
     assert found.of("reaction_y")["cloth.sheet.fabric.density"] == pytest.approx(WEIGHT / 0.2, rel=1e-5)
     assert found.summary["uncertainties"][1]["deviation"] == pytest.approx(0.05 * WEIGHT, rel=1e-5)
     # Weight and stiffness that grow together leave the shape as it is.
-    terms = [found.values[key] * slope for key, slope in found.of("sag_y").items()]
+    terms = [found.values[key] * slope for key, slope in found.of("sag_y").items() if ".fabric." in key]
     assert abs(sum(terms)) < 1e-4 * max(terms)
     gradient = np.zeros((25, 3))
     gradient[12, 1] = 1

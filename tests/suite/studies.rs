@@ -3,6 +3,9 @@
 use approx::assert_abs_diff_eq;
 use serde_json::Value;
 
+use crate::cases::Triangles;
+use crate::cases::reference::Reference;
+use crate::cases::studied::Studied;
 use crate::workspace::Workspace;
 
 fn quantity(workspace: &Workspace, name: &str) -> Value {
@@ -146,4 +149,13 @@ fn a_sweep_survives_a_failure_skips_what_is_done_and_merges_from_shards() {
     assert!(
         workspace.refusal("study sweep scene.toml --out out --vary cloth.typo=1,2").contains("unknown key")
     );
+}
+
+/// The film's shadow and energy show an order of about two here, and go on to limits that are far from where that leads.
+#[test]
+fn a_drape_whose_folds_still_slide_gets_estimates_that_hold() {
+    let film = Reference { is_film: true, ..Reference::woven([0.04, 0.02], Triangles::Cubic) };
+    for claim in Studied::drape(film).unwrap().claims().unwrap() {
+        assert!(!claim.is_bar && claim.miss < claim.half_width);
+    }
 }
