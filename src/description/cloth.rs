@@ -371,7 +371,7 @@ impl Cloth {
         self.material.fabric().into_iter().chain(self.panels.iter().filter_map(|panel| panel.fabric.as_ref()))
     }
 
-    /// Whether its membrane bears no compression. A sail's does not by default, since its slack parts would flog and have no equilibrium.
+    /// Whether its membrane bears no compression. A sail's does not by default, since wrinkles in its slack parts would travel with the wind.
     pub(crate) fn wrinkles(&self) -> bool {
         self.wrinkling.unwrap_or(self.sail.is_some() && self.tear.is_none())
     }

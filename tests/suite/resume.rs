@@ -147,9 +147,10 @@ fn a_folder_of_other_things_is_written_only_when_forced() {
     workspace.selvedge("run scene.toml --out out --set cloth.name=other", 0);
     assert!(workspace.read("out/scene.glb") == "mine" && !workspace.path("out/square.obj").exists());
     assert!(workspace.refusal("run scene.toml --out . --force").contains("would overwrite the input"));
-    for name in ["hem.svg", "other_vertices.csv"] {
-        workspace.write(name, include_str!("../stored/format-1/card.toml"));
-        let run = format!("run scene.toml --out . --force --set cloth.name=other --set cloth.fabric={name}");
+    for name in ["other_fit.csv", "other_vertices.csv"] {
+        workspace.write(name, "pressure\n1\n1\n1\n");
+        let run =
+            format!("run scene.toml --out . --force --set cloth.name=other --set cloth.pressure={name}");
         assert!(workspace.refusal(&run).contains("would overwrite the input"));
     }
 }

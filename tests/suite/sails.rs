@@ -125,13 +125,17 @@ fn easing_the_sheet_adds_twist() {
 }
 
 #[test]
-fn a_slack_leech_wrinkles_by_default_and_is_otherwise_said_to_flog() {
-    let solve = |more: &[&str]| {
-        let overrides = [&["cloth.tape=[]", "cloth.fabric=sailcloth", "cloth.sail.edge=0.2"], more].concat();
-        Scene::load(example("sail"), &overrides).unwrap().solve(&RunOptions::default(), |_| ())
-    };
-    assert!(solve(&[]).failure().is_none());
-    let solution = solve(&["cloth.wrinkling=false"]);
+fn a_sail_that_runs_before_the_wind_has_an_equilibrium_by_default() {
+    let scene = Scene::load(example("sail"), &["cloth.tape=[]", "wind.velocity=[0.5, 0, 6]"]).unwrap();
+    let solution = scene.solve(&RunOptions::default(), |_| ());
+    assert!(solution.failure().is_none() && solution.warnings().is_empty());
+}
+
+#[test]
+fn a_sail_with_a_slack_leech_is_said_to_flog() {
+    let overrides =
+        ["cloth.tape=[]", "cloth.fabric=sailcloth", "cloth.sail.edge=0.2", "cloth.wrinkling=false"];
+    let solution = Scene::load(example("sail"), &overrides).unwrap().solve(&RunOptions::default(), |_| ());
     let error = solution.failure().unwrap();
     assert!(error.cause() == Cause::Flutters && error.to_string().contains("leech"), "{error}");
 }

@@ -67,5 +67,6 @@ fn an_elastic_keeps_its_energy_where_the_cloth_tears_along_it() {
     let mut simulation = scene_with(text, &[]).unwrap().simulation();
     let state = simulation.run().unwrap();
     assert!(entry(state, "tear_loss") > 0.0);
-    assert_relative_eq!(entry(state, "elastic"), 0.01 / 0.08 * 0.02 * 0.02 / 2.0, max_relative = 0.01);
+    let stored = state.energies().term("elastic").unwrap();
+    assert_relative_eq!(stored, 0.01 / 0.08 * 0.02 * 0.02 / 2.0, max_relative = 0.01);
 }
