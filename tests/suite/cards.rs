@@ -71,6 +71,13 @@ fn every_bundled_card_is_credited_or_marked_and_reads_back_as_displayed() {
         ("sailcloth", "Illustrative"),
         ("moon-flag", "Illustrative"),
         ("shirting", "Illustrative"),
+        ("denim", "Illustrative"),
+        ("chiffon", "Illustrative"),
+        ("rib", "Illustrative"),
+        ("lining", "Illustrative"),
+        ("interfacing", "Illustrative"),
+        ("cupro", "Vizoo"),
+        ("cotton-knit", "Vizoo"),
     ] {
         let bundled = Card::load(name).unwrap();
         assert!(bundled.to_string().contains(mark) && bundled.warnings().is_empty(), "{name}");

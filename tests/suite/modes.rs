@@ -26,14 +26,14 @@ fn a_cantilever_has_the_frequencies_of_a_beam() {
         assert!(found.vibrations().iter().any(|mode| (mode.value() / exact - 1.0).abs() < 0.002), "{exact}");
     }
     assert!(found.bucklings().is_empty());
-    // The first mode has 0.3395 of the tip's move half way along.
     let (shape, places) =
         (found.vibrations()[0].shape("strip").unwrap(), positions(found.solution().state()));
-    let at = |x: f64| {
-        places.iter().position(|place| (place.x - x).abs() < 1e-9).map(|vertex| shape[vertex].y.abs())
-    };
-    assert_relative_eq!(at(0.1).unwrap(), 1.0, max_relative = 1e-3);
-    assert!(at(0.05).is_none_or(|moved| (moved - 0.3395).abs() < 1e-3));
+    for (place, moved) in places.iter().zip(shape) {
+        // The first mode of a beam, over its move at the tip.
+        let along = 18.751_04 * place.x;
+        let exact = (along.cosh() - along.cos() - 0.734_096 * (along.sinh() - along.sin())) / 2.0;
+        assert!((moved.y.abs() - exact).abs() < 1e-3, "{place}");
+    }
 }
 
 #[test]
