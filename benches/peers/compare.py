@@ -26,7 +26,7 @@ REAL_SIZES = {
     "measured": ["examples/long-skirt.toml", f"cloth.fabric={{card='wool-plain',kes={WHOLE_SHEET}}}"],
     "table": ["benches/scenes/table.toml"],
     "curtain": ["examples/curtain.toml"],
-    "shirt": ["benches/scenes/shirt.toml"],
+    "shirt": ["examples/shirt.toml"],
     "dress": ["benches/scenes/dress.toml"],
     "jumpsuit": ["benches/scenes/jumpsuit.toml"],
     # It has ten times the area.
@@ -177,6 +177,23 @@ def real_size(scene: str, *overrides: str) -> None:
         print(f"    {warning}")
 
 
+def warm() -> None:
+    """Each change starts from the shirt's own result."""
+    scene, corner = "examples/shirt.toml", "cloth.reshape.front.corner"
+    with tempfile.TemporaryDirectory() as folder:
+        first = with_selvedge.solve(scene, keep=Path(folder))
+        show("afresh", f"{first.summary['newton_iterations']} iterations", first.seconds)
+        for name, overrides in [
+            ("a heavier fabric", ["cloth.fabric.density=150 g/m2"]),
+            ("a rounder hem", ["cloth.reshape.front.round.0=1cm"]),
+            ("a wider hem", [f"{corner}.0.x=-1cm", f"{corner}.1.x=1cm"]),
+            ("a larger bust", ["obstacle.mannequin.bust=96cm"]),
+        ]:
+            ours = with_selvedge.solve(scene, *overrides, start=Path(folder))
+            result = f"{ours.summary['newton_iterations']} iterations, {ours.seconds / first.seconds:.2f} of the time"
+            show(name, result, ours.seconds)
+
+
 def sphere() -> None:
     scene = "benches/scenes/sphere.toml"
     sheet, ours = with_selvedge.mesh_of(scene), with_selvedge.solve(scene)
@@ -205,7 +222,7 @@ def scaling() -> None:
 
 
 CASES: dict[str, Callable[[], None]] = {
-    case.__name__: case for case in (cantilever, swing, drape, woven, garment, cusick, sphere, flag, scaling)
+    case.__name__: case for case in (cantilever, swing, drape, woven, garment, cusick, warm, sphere, flag, scaling)
 }
 CASES |= {name: partial(real_size, *scene) for name, scene in REAL_SIZES.items()}
 

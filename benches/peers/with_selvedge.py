@@ -28,9 +28,13 @@ class Result:
         return self.sheet.points
 
 
-def solve(scene: str, *overrides: str, threads: int | None = None, keep: Path | None = None) -> Result:
+def solve(
+    scene: str, *overrides: str, threads: int | None = None, start: Path | None = None, keep: Path | None = None
+) -> Result:
     options = [word for override in overrides for word in ("--set", override)]
-    return command("run", str(ROOT / scene), *options, *(["--threads", str(threads)] if threads else []), keep=keep)
+    options += ["--threads", str(threads)] if threads else []
+    options += ["--from", str(start)] if start else []
+    return command("run", str(ROOT / scene), *options, keep=keep)
 
 
 def command(*words: str, keep: Path | None = None) -> Result:
@@ -45,7 +49,8 @@ def command(*words: str, keep: Path | None = None) -> Result:
         if status != 0:
             raise ArithmeticError(f"selvedge ended with the status {os.waitstatus_to_exitcode(status)}")
         summary = json.loads((out / "summary.json").read_text())
-        return Result(Sheet.load(min(out.glob("*.obj"))), summary, seconds, usage.ru_maxrss * 1024e-9)
+        meshes = [path for path in out.glob("*.obj") if not path.stem.endswith("_posed")]
+        return Result(Sheet.load(min(meshes)), summary, seconds, usage.ru_maxrss * 1024e-9)
 
 
 def sewn(scene: str) -> tuple[Sheet, Array, list[Sheet]]:
@@ -56,7 +61,7 @@ def sewn(scene: str) -> tuple[Sheet, Array, list[Sheet]]:
         name = worn.summary["cloths"][0]["name"]
         start = np.fromfile(out / f"{name}.pc2", "<f4", worn.points.size, offset=32).reshape(-1, 3).astype(float)
         parts = trimesh.load_scene(out / "scene.glb").geometry
-        body = [Sheet(np.array(part.vertices), np.array(part.faces)) for own, part in parts.items() if own != name]
+        body = [Sheet(np.array(part.vertices), np.array(part.faces)) for key, part in parts.items() if key != name]
         return Sheet(start, worn.sheet.triangles), Sheet.pattern(out / f"{name}.obj"), body
 
 
