@@ -316,11 +316,15 @@ fn thin(points: Vec<(f64, f64)>) -> Vec<(f64, f64)> {
     points.chunks(points.len().div_ceil(MAX_POINTS / 2)).flat_map(extremes).collect()
 }
 
-/// A name on as many lines of the legend as it needs, broken after a space or a dot where it has one.
+/// A name on as many lines of the legend as it needs, broken between its words and never at a decimal point.
 fn wrapped(name: &str) -> Vec<String> {
-    let mut lines = vec![String::new()];
-    for word in name.split_inclusive([' ', '.', '_']) {
-        for part in Vec::from_iter(word.chars()).chunks(LEGEND_LETTERS) {
+    let (mut lines, letters) = (vec![String::new()], Vec::from_iter(name.chars()));
+    let is_joined = |last: &char, next: &char| match last {
+        '.' => next.is_ascii_digit(),
+        _ => !" _".contains(*last),
+    };
+    for word in letters.chunk_by(is_joined) {
+        for part in word.chunks(LEGEND_LETTERS) {
             match lines.last_mut().filter(|line| line.chars().count() + part.len() <= LEGEND_LETTERS) {
                 Some(line) => line.extend(part),
                 None => lines.push(part.iter().collect()),
@@ -328,4 +332,12 @@ fn wrapped(name: &str) -> Vec<String> {
         }
     }
     lines
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn a_legend_keeps_its_numbers_whole() {
+        assert_eq!(super::wrapped("density 0.2, duration 0.05"), ["density 0.2, duration ", "0.05"]);
+    }
 }
