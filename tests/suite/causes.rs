@@ -184,3 +184,11 @@ fn a_flat_curtain_that_is_gathered_in_its_plane_does_not_creep_toward_the_saddle
     let depth = positions(simulation.state()).iter().map(|at| at.z.abs()).fold(0.0, f64::max);
     assert!(depth > 0.01 && simulation.trace().len() < 400, "{depth} m after {}", simulation.trace().len());
 }
+
+/// The pins of this sheet in wind move together, and its yarns stay far from their limit.
+#[test]
+fn a_gathering_is_not_blocked_by_its_own_linear_response() {
+    let scene = scene_of(&crate::cases::statics::scene(31).toml);
+    let cause = scene.simulation().run().err().map(|error| error.cause());
+    assert!(matches!(cause, None | Some(selvedge::Cause::Flutters)), "{cause:?}");
+}

@@ -122,7 +122,11 @@ impl Driver<'_> {
         if is_first {
             self.minimizer.suspect_saddle();
         }
-        if increment.safe_fraction(x, &step) > 1.0 { Ok(step) } else { Err(StepFailure::Blocked) }
+        // Near a limit point even a short move has a long response, which overstretches the cloth though the move itself does not.
+        [step, pins]
+            .into_iter()
+            .find(|step| increment.safe_fraction(x, step) > 1.0)
+            .ok_or(StepFailure::Blocked)
     }
 
     /// Moves the pins and obstacles as far as they can go without an impact, lets the cloth yield, and repeats.
