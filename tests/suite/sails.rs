@@ -83,7 +83,9 @@ fn the_panels_are_written_for_a_cutter() {
 fn the_bundled_sail_is_reported_with_its_error_and_its_members() {
     let workspace = Workspace::with_example("sail");
     let probes = "probe=[{air=\"side_force\"},{member=\"leech\\u0020line\",name=\"line\"},{stress=\"peak\"},{displacement=\"peak\"}]";
-    let run = format!("run scene.toml --out out --set {probes} --set output.exports=[\"vtu\"]");
+    let run = format!(
+        "run scene.toml --out out --set cloth.sail.angle=7deg --set {probes} --set output.exports=[\"vtu\"]"
+    );
     workspace.selvedge(&run, 0);
     let (summary, members) = (workspace.summary(), workspace.read("out/members.csv"));
     let number = |pointer: &str| summary.pointer(pointer).and_then(serde_json::Value::as_f64).unwrap();
