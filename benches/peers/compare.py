@@ -158,9 +158,9 @@ def garment() -> None:
 
 
 def cusick() -> None:
-    ours = with_selvedge.command("lab", "cusick", "wool-plain", "--specimens", "1")
+    ours = with_selvedge.command("lab", "cusick", "wool-plain")
     result = f"{ours.seconds / peers_drape()[2]:.1f} drapes, coefficient {ours.summary['drape_coefficient']:.3f}"
-    show("selvedge, one specimen", result, ours.seconds)
+    show("selvedge, four specimens", result, ours.seconds)
 
 
 def real_size(scene: str, *overrides: str) -> None:

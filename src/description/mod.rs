@@ -61,7 +61,7 @@ pub(crate) use probe::{Observable, TOTAL};
 pub use sail::Sail;
 pub use scene::{Description, GRAVITY, SceneWide};
 pub use selection::Selection;
-pub use settings::{Integrator, MAX_SEEDS, MAX_UNKNOWNS, Settings, Timing};
+pub use settings::{Integrator, MAX_SEEDS, MAX_UNKNOWNS, Settings, Sought, Timing};
 pub use shape::Location;
 pub use sketch::{PanelSketch, Sketch};
 pub use source::{Meshed, Placing, SHAPE_REMEDY, Source};

@@ -7,7 +7,7 @@ use super::error::{ModelError, require};
 use crate::document::{InputError, Table};
 use crate::numerics::effort::Cancellation;
 use crate::numerics::linear::LinearSolver;
-use crate::numerics::math::is_positive;
+use crate::numerics::math::{Vec3, is_positive};
 use crate::numerics::newton::{Goal, Policy, Tactics};
 use crate::schema::{ByHand, Context, Keys, Unit, Via};
 use crate::units::TIME;
@@ -71,6 +71,8 @@ keys! {
         hidden is_check: bool;
         /// Whether it goes on from a checkpoint of a release whose motions had backward Euler's steps by default.
         hidden keeps_euler: bool;
+        /// The one result that is wanted of a static solve, if its shape is not.
+        hidden sought: Option<Sought>;
         hidden tactics: Tactics;
         hidden cancellation: Cancellation;
     }
@@ -85,6 +87,15 @@ keys! {
         /// How long a motion lasts, which it must have. The last step is shortened to end on it.
         optional duration: f64 [TIME, positive];
     }
+}
+
+/// A result of the solved surface. A mesh is fine enough once that has settled, wherever the folds still slide.
+#[derive(Clone, Copy, Debug)]
+pub struct Sought {
+    /// Its value, from the corners of the facets.
+    pub read: fn(&[[Vec3; 3]]) -> f64,
+    /// The error that the mesh may leave in it.
+    pub error: f64,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]

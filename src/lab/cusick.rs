@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::shadow::Shadow;
 use super::{LabError, Log};
-use crate::description::{Cloth, Imperfection, Pin, Selection, require};
+use crate::description::{Cloth, Imperfection, Pin, Selection, Settings, Sought, require};
 use crate::geometry::mesh::{Curve, Shape};
 use crate::material::{Card, Fabric};
 use crate::numerics::math::{Vec3, is_positive};
@@ -67,6 +67,8 @@ pub struct Specimen {
     pub coefficient: f64,
     pub fold_depths: Vec<f64>,
     pub shape_error: Option<f64>,
+    /// The estimate of the error that the mesh leaves in the coefficient.
+    pub coefficient_error: Option<f64>,
 }
 
 /// The specimens of a drape test.
@@ -185,21 +187,24 @@ impl Cusick {
         let cloth = cloth
             .imperfection(self.folds.into_iter().fold(waves, Imperfection::folds))
             .pin(Pin::new(Selection::Sphere(Vec3::zeros(), SUPPORT)).clamp(true));
-        let (state, shape_error) = log.settle_with_estimate(cloth, 1.0)?;
+        // The test asks for a shadow's area, which folds keep as they slide round. A mesh may leave in it the deviation of real tests.
+        let ring_area = PI * (radius * radius - SUPPORT * SUPPORT);
+        let sought = Sought {
+            read: |facets| Shadow::new(facets.iter().copied(), SUPPORT).area,
+            error: ring_area * BETWEEN_TESTS / 2.0,
+        };
+        let simulation =
+            log.solve(cloth, 1.0, Settings { sought: Some(sought), ..Settings::equilibrium() })?;
 
-        let triangles = state.fine_cloths().flat_map(|cloth| {
-            let positions = cloth.positions();
-            cloth.mesh().triangles().iter().map(move |corners| corners.map(|vertex| positions[vertex]))
-        });
-        let shadow = Shadow::new(triangles, SUPPORT);
-        let coefficient = (shadow.area / PI - SUPPORT * SUPPORT) / (radius * radius - SUPPORT * SUPPORT);
+        let shadow = Shadow::new(simulation.state().facets().into_iter(), SUPPORT);
         Ok(Specimen {
             seed,
-            coefficient,
+            coefficient: (shadow.area - PI * SUPPORT * SUPPORT) / ring_area,
+            coefficient_error: simulation.adaptation.sought_error().map(|error| error / ring_area),
             fold_depths: shadow.fold_depths(LEAST_FOLD * (radius - SUPPORT)),
-            shape_error,
+            shape_error: simulation.shape_error(),
             shadow,
-            state,
+            state: simulation.state().clone(),
         })
     }
 }
@@ -215,11 +220,18 @@ impl Drape {
         self.mean_and_spread(|specimen| specimen.coefficient).1
     }
 
+    /// The estimate of the error that meshes which adapt leave in the mean coefficient. Their errors are alike, so it is the mean of the specimens'.
+    pub fn error(&self) -> Option<f64> {
+        let sum: Option<f64> = self.specimens.iter().map(|specimen| specimen.coefficient_error).sum();
+        sum.map(|sum| sum / self.specimens.len() as f64)
+    }
+
     /// The interval in which a measurement is expected, for the `card` that was draped. It adds, as squares, twice the spread of the specimens, that of
-    /// real tests, and what the card's readings leave open of its stiffness in bending.
+    /// real tests, the meshes' error, and what the card's readings leave open of its stiffness in bending.
     pub fn range(&self, card: &Card) -> [f64; 2] {
         let mean = self.coefficient().clamp(0.0, 1.0);
         let scatter = self.spread().map_or(BETWEEN_SPECIMENS, |spread| 2.0 * spread).hypot(BETWEEN_TESTS);
+        let scatter = scatter.hypot(self.error().unwrap_or(0.0));
         let [below, above] = card.rigidity_doubt.map(|logarithm| {
             // D/(1 − D) of a coefficient D is in proportion to the rigidity. The validation page has that of this rig's own drapes.
             let shadow = mean * logarithm.exp();

@@ -86,13 +86,12 @@ impl Log {
 
     /// The stable equilibrium of `cloth`, under this share of the Earth's gravity.
     fn settle(&mut self, cloth: Cloth, gravity: f64) -> Result<State, LabError> {
-        Ok(self.settle_with_estimate(cloth, gravity)?.0)
+        Ok(self.solve(cloth, gravity, Settings::equilibrium())?.state().clone())
     }
 
-    /// A cloth's equilibrium, with the estimate of its error if its mesh adapts.
-    fn settle_with_estimate(&mut self, cloth: Cloth, gravity: f64) -> Result<(State, Option<f64>), LabError> {
+    fn solve(&mut self, cloth: Cloth, gravity: f64, settings: Settings) -> Result<Simulation, LabError> {
         let description = format!("{cloth:?} {gravity}");
-        let (model, settings) = (Model::new([cloth], Model::GRAVITY * gravity)?, Settings::equilibrium());
+        let model = Model::new([cloth], Model::GRAVITY * gravity)?;
         Simulation::check(&model, &settings)?;
         let (simulation, error) = self.options.journal().solve(&description, &model, settings);
         self.is_stopped |= error.as_ref().is_some_and(|error| error.cause() == Cause::Stopped);
@@ -107,10 +106,7 @@ impl Log {
             verdicts,
             ..Self::default()
         });
-        error.map_or_else(
-            || Ok((simulation.state().clone(), simulation.shape_error())),
-            |error| Err(error.into()),
-        )
+        error.map_or(Ok(simulation), |error| Err(error.into()))
     }
 
     fn add(&mut self, other: Self) {

@@ -40,6 +40,8 @@ pub struct MeshLevel {
     pub peak_stress: f64,
     /// The wind's whole force.
     pub(crate) air: Vec3,
+    /// The result that is sought, or zero if none is.
+    pub(crate) sought: f64,
 }
 
 #[derive(Clone, Default)]
@@ -93,6 +95,17 @@ impl Adaptation {
             .filter(|_| self.coarser.is_none())
     }
 
+    /// The error that the mesh leaves in the result that is sought.
+    pub fn sought_error(&self) -> Option<f64> {
+        self.error_in(|a, b| (b.sought - a.sought).abs())
+    }
+
+    /// Whether the result that is sought has settled. That takes two changes, since two rough meshes may agree by chance.
+    pub fn has_sought(&self, settings: &Settings) -> bool {
+        let errors = settings.sought.zip(self.sought_error());
+        self.levels.len() > 2 && errors.is_some_and(|(sought, error)| error <= sought.error)
+    }
+
     /// Takes note of an equilibrium, given the load step and the iterations so far. Returns the start on the next mesh, if there is to be one.
     pub fn next_mesh(&mut self, state: &State, settings: &Settings, counts: [usize; 2]) -> Option<State> {
         let before = self.coarser.take();
@@ -100,14 +113,15 @@ impl Adaptation {
         let marks = Marks::new(state, wanted);
         let change = before.as_ref().map(|before| state.distance_from(before));
         let is_stiffened = before.is_some_and(|before| before.x.len() == state.x.len());
-        self.add_level(state, &marks, change, is_stiffened, counts);
+        self.add_level((state, settings), &marks, change, is_stiffened, counts);
         if is_stiffened && self.shortfall.is_some() {
             return self.stiffened(state);
         }
         // A solve that has taken over another's mesh has its work behind it too.
         let was_spent =
             self.shortfall.take().is_some_and(|reason| reason.starts_with(SPENT)) && self.levels[0].step == 0;
-        let is_met = self.shape_error().is_some_and(|error| error <= wanted) && !marks.misses_wrinkles;
+        let is_near = self.shape_error().is_some_and(|error| error <= wanted) || self.has_sought(settings);
+        let is_met = is_near && !marks.misses_wrinkles;
         if is_met && !state.is_too_soft() {
             return None;
         }
@@ -129,7 +143,7 @@ impl Adaptation {
     /// Records a mesh's equilibrium, which has moved by `change` from the one before. A mesh that `is_stiffened` has the same triangles as that one.
     fn add_level(
         &mut self,
-        state: &State,
+        (state, settings): (&State, &Settings),
         marks: &Marks<'_>,
         change: Option<f64>,
         is_stiffened: bool,
@@ -152,6 +166,7 @@ impl Adaptation {
             indicator,
             peak_stress: state.cloths().map(|cloth| cloth.peak_stress().0).fold(0.0, f64::max),
             air: state.aerodynamics().map_or(Vec3::zeros(), |air| air.force),
+            sought: settings.sought.map_or(0.0, |sought| (sought.read)(&state.facets())),
         });
     }
 
@@ -309,8 +324,40 @@ impl State {
         defaults.reduce(f64::min)
     }
 
+    /// The corners of the solved surface's facets.
+    pub(crate) fn facets(&self) -> Vec<[Vec3; 3]> {
+        let facets = self.fine_cloths().flat_map(|cloth| {
+            let positions = cloth.positions();
+            cloth.mesh().triangles().iter().map(move |corners| corners.map(|vertex| positions[vertex]))
+        });
+        facets.collect()
+    }
+
     /// With each cubic triangle cut into four.
     pub(crate) fn quartered(&self) -> Result<Self, ModelError> {
         self.recut(cuts_of(self, |_, _| 2), self.tautness())
     }
+}
+
+#[test]
+fn a_result_has_settled_only_after_two_small_changes() {
+    let sought = crate::description::Sought { read: |_| 0.0, error: 0.1 };
+    let settings = Settings { sought: Some(sought), ..Settings::equilibrium() };
+    let has_settled = |values: &[f64]| {
+        let level = |&sought| MeshLevel {
+            step: 1,
+            unknowns: 0,
+            iterations: 0,
+            change: None,
+            shape_error: None,
+            indicator: 0.0,
+            peak_stress: 0.0,
+            air: Vec3::zeros(),
+            sought,
+        };
+        Adaptation { levels: values.iter().map(level).collect(), ..Adaptation::default() }
+            .has_sought(&settings)
+    };
+    assert!(has_settled(&[1.0, 1.15, 1.1]) && has_settled(&[5.0, 1.0, 1.15, 1.1]));
+    assert!(!has_settled(&[1.0, 1.0]) && !has_settled(&[1.0, 1.3, 1.3]) && !has_settled(&[1.0, 1.0, 1.2]));
 }

@@ -188,7 +188,8 @@ pub fn of_error(simulation: &Simulation, spread: Option<(usize, f64)>) -> Vec<Ch
                 None => format!("the default is {} mm", in_mm(wanted)),
             };
             Check::doubtful_if(
-                error > wanted || simulation.adaptation.shortfall.is_some(),
+                (error > wanted && !simulation.adaptation.has_sought(settings))
+                    || simulation.adaptation.shortfall.is_some(),
                 "Error",
                 format!(
                     "The mesh leaves an estimated {} mm of error in the shape, where {aim}.",

@@ -83,6 +83,7 @@ fn adaptation_record(Adaptation { levels, coarser, shortfall }: &Adaptation) -> 
     );
     record.put_numbers("numbers", levels.iter().flat_map(numbers).collect());
     record.put_numbers("peak_stress", levels.iter().map(|level| level.peak_stress).collect());
+    record.put_numbers("sought", levels.iter().map(|level| level.sought).collect());
     record.put_numbers("air", levels.iter().flat_map(|level| <[f64; 3]>::from(level.air)).collect());
     coarser.iter().for_each(|state| record.nest("coarser", state.to_record()));
     shortfall.iter().for_each(|reason| record.put_bytes("shortfall", reason.clone().into()));
@@ -93,6 +94,7 @@ pub(super) fn adaptation_of(record: &Record, model: &Model) -> Option<Adaptation
     let rows = record.integers("counts")?.as_chunks::<4>().0.iter().zip(record.rows::<3>("numbers")?);
     let mut airs = record.rows::<3>("air").unwrap_or_default().iter();
     let mut peaks = record.numbers("peak_stress").unwrap_or_default().iter();
+    let mut soughts = record.numbers("sought").unwrap_or_default().iter();
     let levels = rows.map(|(&[step, unknowns, iterations, _], &[change, shape_error, indicator])| {
         let air = airs.next().copied().unwrap_or_default().into();
         let [change, shape_error] = [change, shape_error].map(|number| (number >= 0.0).then_some(number));
@@ -105,6 +107,7 @@ pub(super) fn adaptation_of(record: &Record, model: &Model) -> Option<Adaptation
             indicator,
             peak_stress: peaks.next().copied().unwrap_or(f64::NAN),
             air,
+            sought: soughts.next().copied().unwrap_or_default(),
         }
     });
     let coarser = match record.part("coarser") {
