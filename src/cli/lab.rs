@@ -55,10 +55,9 @@ impl Setup {
         work: impl FnOnce(&RunOptions) -> Result<T, LabError> + Send,
     ) -> Result<Outcome<T>, Failure> {
         self.output.start(|| {
-            let (started, folder) = (Instant::now(), Folder::take(&self.output.out)?);
-            folder.prepare_for_lab(&Vec::from_iter(
-                other.iter().copied().chain([&self.card.card]).map(PathBuf::as_path),
-            ))?;
+            let inputs = other.iter().copied().chain([&self.card.card]);
+            let (started, folder) = (Instant::now(), Folder::take(&self.output.out)?.sparing(inputs));
+            folder.prepare_for_lab()?;
             let kept = self.resume.options().keep_beside(&folder);
             match work(&kept) {
                 Ok(result) => Ok(Outcome { result, kept }),

@@ -80,6 +80,16 @@ pub fn bounds(points: &[Vec3]) -> [Vec3; 2] {
     points.iter().fold([first; 2], |[low, high], point| [low.inf(point), high.sup(point)])
 }
 
+/// The least and the greatest of some `values`, or zeros if there are none.
+pub fn range_of(values: impl Iterator<Item = f64> + Clone) -> [f64; 2] {
+    [f64::min, f64::max].map(|pick| values.clone().reduce(pick).unwrap_or(0.0))
+}
+
+/// A key that equal points share. Adding zero makes the two signs of zero one, as on the plane of a mirror.
+pub fn point_key(point: Vec3) -> [u64; 3] {
+    point.map(|coordinate| (coordinate + 0.0).to_bits()).into()
+}
+
 /// The diagonal of the box that holds the points.
 pub fn extent(points: &[Vec3]) -> f64 {
     let [low, high] = bounds(points);

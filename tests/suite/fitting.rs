@@ -152,7 +152,12 @@ fn a_run_from_another_is_not_sewn_again_and_can_be_resumed() {
 #[test]
 fn a_strip_is_cut_to_sag_as_wanted() {
     let scene = STRIP.replace("name = 'tip', point = [0.1, 0, 0.01]", "name = 'sag', center = 'mass'");
-    let workspace = after("alter", &format!("alter.probes.sag_y = '-0.6 mm'\n{scene}"));
+    // The altered scene stands in another folder, and must still find the card.
+    let (scene, fabric) = scene.split_once("fabric = {").unwrap();
+    let workspace =
+        Workspace::with_scene(&format!("alter.probes.sag_y = '-0.6 mm'\n{scene}fabric = 'card.toml'"));
+    workspace.write("card.toml", &format!("format = 1\n{}", fabric.replace(',', "\n").replace('}', "")));
+    workspace.selvedge("alter scene.toml --out out", 0);
     workspace.selvedge("run out/altered.toml --out again", 0);
     let again = workspace.summary_in("again");
     assert_relative_eq!(number(&again, "/probes/sag_y"), -6e-4, max_relative = 0.01);

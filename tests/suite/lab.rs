@@ -8,6 +8,7 @@ use selvedge::{Bench, Cloth, Cusick, Fabric, Fit, Shape};
 use crate::cards::{FAST, HEAD, KES, YARNS, card, shown};
 use crate::cases::drape;
 use crate::common::*;
+use crate::workspace::Workspace;
 
 fn bending_length(rigidity: f64) -> f64 {
     (rigidity / (0.162 * 9.81)).cbrt()
@@ -116,6 +117,28 @@ fn drape_falls_with_rigidity_and_specimens_differ_by_their_seeds() {
     let whole = run(&test.diameter(0.3).specimens(1), 2e-5);
     let (coefficient, _, state) = whole.specimens().next().unwrap();
     assert_abs_diff_eq!(coefficient, drape::coefficient(state), epsilon = 0.005);
+}
+
+/// The woven is the validation page's reference, which two independent methods put at 0.329 ± 0.002.
+#[test]
+fn a_drape_coefficient_is_within_its_estimated_error() {
+    let woven = Fabric::woven(0.162, 4e-4, [8e3; 2], 42.0, [2.5e-6; 2]);
+    let drape = Cusick::default().specimens(1).folds(8).run(&woven, || ()).unwrap();
+    let error = drape.error().unwrap();
+    assert!(error <= 0.015, "{error}");
+    assert_abs_diff_eq!(drape.coefficient(), 0.329, epsilon = error + 0.002);
+}
+
+#[test]
+fn a_result_does_not_replace_a_curve_that_its_card_names() {
+    let (workspace, curve) = (Workspace::new(), "extension (%),force (N/m)\n0,0\n1,50\n2,120\n8,900\n");
+    workspace.write("tensile_0.csv", curve);
+    let keys =
+        "shear = 30\nbending = 3e-6\nstretch_curve = { warp = 'tensile_0.csv', weft = 'tensile_0.csv' }";
+    workspace.write("card.toml", &[HEAD, keys].concat());
+    let refusal = workspace.refusal("lab tensile card.toml --out . --force --angle 0");
+    assert!(refusal.contains("would overwrite the input"), "{refusal}");
+    assert_eq!(workspace.read("tensile_0.csv"), curve);
 }
 
 #[test]

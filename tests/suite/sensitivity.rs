@@ -1,5 +1,8 @@
 //! Derivatives of equilibria.
 
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+
 use approx::{assert_abs_diff_eq, assert_relative_eq};
 use selvedge::{Cloth, Description, Pin, Probe, RunOptions, Sensitivities, Settings, Shape, Spring};
 
@@ -173,6 +176,19 @@ fn a_described_scene_has_derivatives_of_its_probes_and_its_shape() {
     let of_shape = solution.shape_sensitivities("tray", &[[0.0, 1.0, 0.0]; 4]).unwrap();
     assert_relative_eq!(of_shape.derivative("shape", key).unwrap(), 2.0 * sag, max_relative = 1e-4);
     assert!(solution.shape_sensitivities("tray", &[[0.0; 3]; 3]).unwrap_err().to_string().contains("3 rows"));
+}
+
+#[test]
+fn a_study_that_is_stopped_at_its_derivatives_says_so_and_leaves_no_earlier_map() {
+    let workspace = Workspace::with_scene(&hanging("'wool-plain'", ""));
+    selvedge::Folder::claim(workspace.path("out")).unwrap();
+    workspace.write("out/cut_2.svg", "of an earlier study");
+    let flag = Arc::new(AtomicBool::new(false));
+    let options = RunOptions::default().stop_on(flag.clone());
+    let stop = |stage: &str| flag.store(stage == "derivatives", Ordering::Relaxed);
+    workspace.scene("scene.toml").study_sensitivity(workspace.path("out"), &options, stop).unwrap();
+    assert_eq!(workspace.summary()["status"], "stopped");
+    assert!(!workspace.path("out/cut_2.svg").exists());
 }
 
 #[test]

@@ -29,6 +29,8 @@ pub struct Folder {
     lists: bool,
     /// It is held until the last clone is dropped.
     lock: Option<Arc<Lock>>,
+    /// Files that are never replaced or removed: each as it was named, and its canonical path.
+    inputs: Vec<[PathBuf; 2]>,
 }
 
 impl Folder {
@@ -59,7 +61,7 @@ impl Folder {
     pub fn claim(path: impl AsRef<Path>) -> Result<Self, RunError> {
         let path = path.as_ref();
         fs::create_dir_all(path).and_then(|()| open_mark(path)).map_err(failed(path))?;
-        Ok(Self { path: path.into(), lists: false, lock: None })
+        Ok(Self { path: path.into(), lists: false, lock: None, inputs: Vec::new() })
     }
 
     /// Opens a folder as [`Self::new`] does, and nobody else can write results there while it is held.
@@ -71,6 +73,15 @@ impl Folder {
     pub(crate) fn locked(mut self, access: Access) -> Result<Self, RunError> {
         self.lock = Some(Arc::new(Lock::new(&self.path, access)?));
         Ok(self)
+    }
+
+    /// This folder, for work that has read these `inputs`. It refuses to replace or to remove them.
+    #[doc(hidden)]
+    #[must_use]
+    pub fn sparing(mut self, inputs: impl IntoIterator<Item = impl AsRef<Path>>) -> Self {
+        let named = |input: &Path| Some([input.into(), input.canonicalize().ok()?]);
+        self.inputs.extend(inputs.into_iter().filter_map(|input| named(input.as_ref())));
+        self
     }
 
     /// Undoes a claim after which nothing was written.
@@ -116,15 +127,15 @@ impl Folder {
             .map_err(failed(&self.path(MARK)))
     }
 
-    /// Removes what the last run wrote in each of these `places` inside the folder, unless one of the `inputs` is among that.
-    pub(crate) fn clear_runs(&self, places: &[String], inputs: &[&Path]) -> Result<(), RunError> {
+    /// Removes what the last run wrote in each of these `places` inside the folder, unless an input is among that.
+    pub(crate) fn clear_runs(&self, places: &[String]) -> Result<(), RunError> {
         let folders = Vec::from_iter(
             places
                 .iter()
-                .map(|place| Self { path: self.path(place), lists: false, lock: None })
+                .map(|place| Self { path: self.path(place), lists: false, lock: None, ..self.clone() })
                 .filter(|folder| folder.path(MARK).exists()),
         );
-        folders.iter().try_for_each(|folder| folder.guard(inputs, folder.listed()))?;
+        folders.iter().try_for_each(|folder| folder.guard(folder.listed()))?;
         for folder in folders {
             folder.listed().iter().try_for_each(|name| folder.remove(name))?;
             let _ = fs::remove_dir(folder.path("frames"));
@@ -142,17 +153,11 @@ impl Folder {
         self.path.join(name)
     }
 
-    /// Refuses `inputs` that are among the `results`.
-    pub(crate) fn guard(
-        &self,
-        inputs: &[&Path],
-        results: impl IntoIterator<Item = String>,
-    ) -> Result<(), RunError> {
-        let results: Vec<_> =
-            results.into_iter().filter_map(|name| self.path(&name).canonicalize().ok()).collect();
-        let lost =
-            inputs.iter().find(|input| input.canonicalize().is_ok_and(|input| results.contains(&input)));
-        lost.map_or(Ok(()), |input| Err(RunError::WouldOverwrite(input.into())))
+    /// Refuses an input that is among the `results`. Each write does so too, but only when the work has been done.
+    pub(crate) fn guard(&self, results: impl IntoIterator<Item = impl AsRef<str>>) -> Result<(), RunError> {
+        let mut paths = results.into_iter().filter_map(|name| self.path(name.as_ref()).canonicalize().ok());
+        let lost = paths.find_map(|path| self.inputs.iter().find(|[_, canonical]| *canonical == path));
+        lost.map_or(Ok(()), |[named, _]| Err(RunError::WouldOverwrite(named.clone())))
     }
 
     /// Removes what would pass for the outcome of work that is yet to end, and the drafts of work that was killed.
@@ -171,6 +176,7 @@ impl Folder {
     }
 
     pub(crate) fn remove(&self, name: &str) -> Result<(), RunError> {
+        self.guard([name])?;
         match fs::remove_file(self.path(name)) {
             Err(error) if error.kind() != io::ErrorKind::NotFound => Err(failed(&self.path(name))(error)),
             _ => Ok(()),
@@ -192,6 +198,7 @@ impl Folder {
         durable: bool,
         fill: impl FnOnce(&mut dyn Write) -> io::Result<()>,
     ) -> Result<(), RunError> {
+        self.guard([name])?;
         let path = self.path(name);
         path.parent()
             .map_or(Ok(()), fs::create_dir_all)

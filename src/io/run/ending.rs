@@ -27,7 +27,7 @@ const TABLES: [&str; 7] = ["energy", "probes", "contact", "supports", "members",
 /// A figure with nothing to show is removed, so every run touches each of these.
 const FIGURES: [&str; 8] = ["hem", "path", "probes", "forces", "members", "strain", "energy", "convergence"];
 
-/// The tables, the figures and the export that a run of the `scene` may replace.
+/// The tables, the figures and the export that a run of the `scene` may replace, so that an input of such a name is refused before the solve.
 pub fn replaced_names(scene: &Scene) -> impl Iterator<Item = String> + use<> {
     let glb = scene.output.exports.contains(&Export::Glb).then(|| "scene.glb".into());
     let tables = TABLES.map(|name| format!("{name}.csv"));

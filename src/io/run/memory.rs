@@ -41,10 +41,10 @@ impl Scene {
 impl Solution {
     /// Writes all that a run ends with, but its frames.
     pub(crate) fn write(&self, out: &Path, animation: &Animation) -> Result<(), RunError> {
-        let (folder, inputs) = (Folder::take(out)?.listing(), self.scene.origin.paths());
+        let folder = Folder::take(out)?.listing().sparing(self.scene.origin.paths());
         let meshes = self.state().cloths().map(|cloth| format!("{}.obj", cloth.name()));
-        folder.guard(&inputs, meshes.chain(replaced_names(&self.scene)))?;
-        folder.clear_runs(&[String::new()], &inputs)?;
+        folder.guard(meshes.chain(replaced_names(&self.scene)))?;
+        folder.clear_runs(&[String::new()])?;
         folder.reopen()?;
         let scene = Scene {
             output: Output { frames: Vec::new(), ..self.scene.output.clone() },

@@ -42,7 +42,8 @@ impl Scene {
         options: &RunOptions,
         observe: &mut dyn FnMut(&Iteration),
     ) -> Result<(Solution, Animation), RunError> {
-        let (started, folder, mut scene) = (Instant::now(), Folder::take(out)?, self.stopped_by(options));
+        let (started, mut scene) = (Instant::now(), self.stopped_by(options));
+        let folder = Folder::take(out)?.sparing(self.origin.paths());
         if options.resume {
             scene = checkpoint::continued(&folder.path(checkpoint::NAME), scene, "")?;
         }
@@ -57,7 +58,7 @@ impl Scene {
             Run::new(&scene, folder, simulation)
         };
         let stale = if options.resume { scene.settings.seed_offsets().end } else { 1 }..MAX_SEEDS;
-        folder.clear_runs(&Vec::from_iter(stale.map(seed_folder)), &scene.origin.paths())?;
+        folder.clear_runs(&Vec::from_iter(stale.map(seed_folder)))?;
         let run = Run { started, ..begin(&scene, folder.clone(), options)? };
         let finished = run.finish_then(observe, |first, observe| {
             first.compared().with_other_seeds(&mut |offset, scene| {
@@ -90,13 +91,13 @@ impl Run {
             .map(|cloth| cloth.name())
             .chain(posed.iter().map(String::as_str))
             .collect();
-        let (folder, inputs) = (folder.listing(), scene.origin.paths());
+        let folder = folder.listing().sparing(scene.origin.paths());
         let fine = scene.model.0.setup.cloths.iter().filter(|cloth| scene.settings.curves(cloth));
         let meshes = (cloths.iter().map(|name| format!("{name}.obj")))
             .chain(fine.map(|cloth| format!("{}_fine.obj", cloth.name)));
         let frames = frames::frames_there(&folder, scene, &cloths);
-        folder.guard(&inputs, meshes.chain(replaced_names(scene)).chain(frames))?;
-        folder.clear_runs(&[String::new()], &inputs)?;
+        folder.guard(meshes.chain(replaced_names(scene)).chain(frames))?;
+        folder.clear_runs(&[String::new()])?;
         folder.remove(checkpoint::NAME)?;
         folder.reopen()?;
         let (solution, writer) =
@@ -130,7 +131,7 @@ impl Run {
         folder.reopen()?;
         Ok(Some(Self {
             solution,
-            writer: Writer::new(scene, folder.clone().listing(), animation),
+            writer: Writer::new(scene, folder.clone().listing().sparing(scene.origin.paths()), animation),
             started: Instant::now(),
         }))
     }

@@ -61,12 +61,12 @@ impl Scene {
         let wanted = self.to_alter()?.0;
         let usual = ROUNDS.0[0]
             + if wanted.hem.is_some() && (wanted.plumb || wanted.ease.is_some()) { MORE_ROUNDS } else { 0 };
-        let (started, folder) = (Instant::now(), Folder::take(out)?);
-        folder.guard(&self.origin.paths(), FILES.map(String::from))?;
+        let (started, folder) = (Instant::now(), Folder::take(out)?.sparing(self.origin.paths()));
+        folder.guard(FILES)?;
         folder.reopen()?;
         FILES.iter().try_for_each(|name| folder.remove(name))?;
         if !options.resume {
-            folder.clear_runs(&Vec::from_iter((1..=ROUNDS.0[1]).map(folder_of)), &self.origin.paths())?;
+            folder.clear_runs(&Vec::from_iter((1..=ROUNDS.0[1]).map(folder_of)))?;
         }
         let mut iterations = 0;
         let mut drape = |scene: &Scene, round: usize| {

@@ -35,11 +35,9 @@ impl Scene {
         progress: impl Fn(&str),
     ) -> Result<Findings, RunError> {
         self.check_modes(count)?;
-        let (started, folder) = (Instant::now(), Folder::take(out)?);
+        let (started, folder) = (Instant::now(), Folder::take(out)?.sparing(self.origin.paths()));
         let modes = self.modes(count, options, progress)?;
         let (solution, state) = (modes.solution(), modes.solution().state());
-        let meshes = state.cloths().map(|cloth| format!("{}.obj", cloth.name()));
-        folder.guard(&self.origin.paths(), meshes)?;
         folder.reopen()?;
         let checks =
             solution.checks().into_iter().filter(|check| !["Converged", "Error"].contains(&check.name));

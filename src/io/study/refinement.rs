@@ -30,9 +30,10 @@ impl Refinement {
     ) -> Result<Findings, RunError> {
         let options = &scene.options;
         let (started, most) = (Instant::now(), self.check(scene)?);
-        let (folder, place) = (Folder::take(out)?, |index: usize| format!("level_{index}"));
+        let (folder, place) =
+            (Folder::take(out)?.sparing(scene.origin.paths()), |index: usize| format!("level_{index}"));
         let stale = if options.resume { most } else { 0 }..MAX_LEVELS;
-        folder.clear_runs(&Vec::from_iter(stale.map(place)), &scene.origin.paths())?;
+        folder.clear_runs(&Vec::from_iter(stale.map(place)))?;
         let mut scene = scene.stopped_by(options);
         if options.resume {
             scene = checkpoint::continued(

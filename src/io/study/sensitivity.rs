@@ -76,9 +76,9 @@ impl Scene {
         progress: impl Fn(&str),
     ) -> Result<Findings, RunError> {
         self.settings.check_static()?;
-        let (started, folder) = (Instant::now(), Folder::take(out)?);
+        let (started, folder) = (Instant::now(), Folder::take(out)?.sparing(self.origin.paths()));
         let maps = (1..=MOST_MAPS).map(map_name);
-        folder.guard(&self.origin.paths(), maps.clone())?;
+        folder.guard(maps.clone())?;
         folder.reopen()?;
         maps.into_iter().try_for_each(|name| folder.remove(&name))?;
         let solve_folder = Folder::claim(folder.path(SOLVE))?;

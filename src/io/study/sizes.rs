@@ -44,156 +44,175 @@ pub fn sizes_of(
     options: &RunOptions,
     progress: &(dyn Fn(&str) + Sync),
 ) -> Result<Findings, RunError> {
-    let (started, (index, sizes)) = (Instant::now(), graded(root, path)?);
-    let scenes = side_by_side(&sizes, |size| {
+    let (started, (index, names)) = (Instant::now(), graded(root, path)?);
+    let scenes = side_by_side(&names, |size| {
         Scene::of_values(&amended(root.clone(), &[&format!("cloth.{index}.size={}", json!(size))])?, path)
     });
     let Some(sample) = scenes.iter().flatten().next() else {
         return Err(scenes.into_iter().find_map(Result::err).expect("a graded pattern has sizes").into());
     };
     sample.settings.check_static()?;
-    let folder = Folder::take(out)?;
+    let folder = Folder::take(out)?.sparing(sample.origin.paths());
     folder.reopen()?;
     // An earlier study may have had more sizes.
-    let stale = (sizes.len()..).map(folder_of).take_while(|place| folder.path(place).exists());
-    folder.clear_runs(&Vec::from_iter(stale), &sample.origin.paths())?;
-    let drapes = side_by_side(&Vec::from_iter(0..sizes.len()), |&size| {
-        let (scene, name) = (&scenes[size], &sizes[size]);
-        let Ok(scene) = scene
-            .as_ref()
-            .map_err(drop)
-            .and_then(|scene| if options.journal().cancellation.is_due() { Err(()) } else { Ok(scene) })
-        else {
-            return Ok(Err(scene.as_ref().err().map_or(STOPPED.into(), |error| error.to_string())));
-        };
-        let observe = &mut |at: &Iteration| {
-            progress(&format!("size {name}: {} with {} unknowns", at.stage, at.unknowns))
-        };
-        let drape = scene
-            .run_into(&Folder::claim(folder.path(&folder_of(size)))?.path(""), &options.afresh(), observe)?
-            .0;
-        Ok::<_, RunError>(drape.failure().map(ToString::to_string).map_or(Ok(drape), Err))
+    let stale = (names.len()..).map(folder_of).take_while(|place| folder.path(place).exists());
+    folder.clear_runs(&Vec::from_iter(stale))?;
+    let drapes = side_by_side(&Vec::from_iter(0..names.len()), |&place| match &scenes[place] {
+        Err(error) => Ok(Err(error.to_string())),
+        Ok(_) if options.journal().cancellation.is_due() => Ok(Err(STOPPED.into())),
+        Ok(scene) => {
+            let observe = &mut |at: &Iteration| {
+                progress(&format!("size {}: {} with {} unknowns", names[place], at.stage, at.unknowns))
+            };
+            let inner = Folder::claim(folder.path(&folder_of(place)))?;
+            let drape = scene.run_into(&inner.path(""), &options.afresh(), observe)?.0;
+            Ok::<_, RunError>(drape.failure().map(ToString::to_string).map_or(Ok(drape), Err))
+        }
     });
     let drapes: Vec<Result<Solution, String>> = drapes.into_iter().collect::<Result<_, _>>()?;
-    let name = &sample.model.0.pieces[index].name;
-    let sheets =
-        Vec::from_iter(drapes.iter().map(|drape| {
-            drape.as_ref().ok()?.fit_sheets().into_iter().find(|sheet| sheet.cloth.name() == name)
-        }));
+    let cloth = &sample.model.0.pieces[index].name;
+    let sizes = Vec::from_iter(names.iter().zip(&drapes).enumerate().map(|(place, (name, drape))| {
+        let sheet = drape.iter().flat_map(Solution::fit_sheets).find(|sheet| sheet.cloth.name() == cloth);
+        Size { name, folder: folder_of(place), drape, sheet }
+    }));
     let stated = sample
         .origin
         .described
         .as_ref()
         .and_then(|described| described.alteration.as_ref())
         .map(Alteration::eases);
-    let is_covered = |eases: &_| sheets.iter().flatten().any(|sheet| surplus(sheet, *eases).is_some());
+    let is_covered = |eases: &_| sizes.iter().any(|size| size.surplus(*eases).is_some());
     let wanted = stated.filter(is_covered).unwrap_or(WEARING_EASE.map(Some));
-    let (best, can_be_worn) =
-        (best(&sheets, wanted), sheets.iter().flatten().any(|sheet| sheet.fit.fault.is_none()));
+    let best = best(&sizes, wanted);
+    let page = page(&folder, sample, &sizes, best, wanted)?;
 
+    let listed = Value::from_iter(sizes.iter().map(Size::summary));
+    let entries = json!({ "study": "sizes", "sizes": listed, "best": best.map(|best| best.name) });
+    let solved = || drapes.iter().flatten();
+    let failure = match options.journal().cancellation.is_due() {
+        true => Some(STOPPED.into()),
+        false => solved().next().is_none().then(|| "no size could be draped".into()),
+    };
+    let chosen = best.and_then(|best| best.drape.as_ref().ok());
+    let health = chosen.map_or(Health::default(), |drape| drape.simulation.statistics.health.clone());
+    let iterations = solved().map(|drape| drape.trace().len()).sum();
+    let findings = Ending { started, iterations, health, failure }.write(&folder, page, entries)?;
+    let text = findings.text + &best.map_or(String::new(), |best| format!("best: {}\n", best.name));
+    Ok(Findings { text, ..findings })
+}
+
+/// The ease that is wanted at each level of the body.
+type Eases = [Option<f64>; 3];
+
+struct Size<'a> {
+    name: &'a str,
+    folder: String,
+    /// Or why there is none.
+    drape: &'a Result<Solution, String>,
+    sheet: Option<Sheet<'a>>,
+}
+
+impl Size<'_> {
+    fn ease(&self, level: usize) -> Option<f64> {
+        Some(self.sheet.as_ref()?.fit.girths[level].as_ref()?.ease())
+    }
+
+    fn can_be_worn(&self) -> bool {
+        self.sheet.as_ref().is_some_and(|sheet| sheet.fit.fault.is_none())
+    }
+
+    /// The least of its eases over the `wanted` ones, and at which level that is.
+    fn surplus(&self, wanted: Eases) -> Option<(f64, usize)> {
+        let surpluses = (0..3).filter_map(|level| Some((self.ease(level)? - wanted[level]?, level)));
+        surpluses.min_by(|a, b| a.0.total_cmp(&b.0))
+    }
+
+    fn row(&self, is_best: bool, wanted: Eases) -> Vec<String> {
+        let eases = [0, 1, 2].map(|level| self.ease(level).map_or("–".into(), in_cm));
+        let fault = self.sheet.as_ref().and_then(|sheet| sheet.fit.fault.as_ref());
+        let finding = match (self.drape, fault, self.surplus(wanted)) {
+            (Err(error), ..) => format!("not draped: {}", error.lines().next().unwrap_or_default()),
+            (_, Some(fault), _) => format!("too tight: {fault}"),
+            _ if is_best => "fits best".into(),
+            (.., Some((surplus, level))) if surplus < 0.0 => {
+                format!("lacks {} cm at the {}", in_cm(-surplus), LEVELS[level])
+            }
+            (.., Some((surplus, _))) => format!("at least {} cm roomier than is wanted", in_cm(surplus)),
+            _ => "goes round no level of the body".into(),
+        };
+        [self.name.into()].into_iter().chain(eases).chain([finding, self.folder.clone()]).collect()
+    }
+
+    fn summary(&self) -> Value {
+        json!({
+            "size": self.name,
+            "fit": self.sheet.as_ref().map(Sheet::summary),
+            "verdict": self.drape.as_ref().ok().map(Solution::verdict),
+            "error": self.drape.as_ref().err(),
+            "folder": self.folder,
+        })
+    }
+}
+
+/// The report on the `sizes` of a `scene`, whose figures are written into the `folder`.
+fn page(
+    folder: &Folder,
+    scene: &Scene,
+    sizes: &[Size<'_>],
+    best: Option<&Size<'_>>,
+    wanted: Eases,
+) -> Result<Page, RunError> {
+    let is_best = |size: &Size<'_>| best.is_some_and(|best| best.folder == size.folder);
+    let can_be_worn = sizes.iter().any(Size::can_be_worn);
     let mut page = Page {
-        title: format!("{}: sizes", sample.title()),
+        title: format!("{}: sizes", scene.title()),
         subtitle: "Each size has a report of its own, in the folder that the table names.".into(),
         ..Page::default()
     };
-    page.estimates.push(match best.and_then(|best| Some((best, surplus(sheets[best].as_ref()?, wanted)?))) {
-        Some((best, (surplus, _))) if surplus >= 0.0 => format!(
-            "Size {} fits best: it is the smallest that can be worn and has the ease that is wanted.",
-            sizes[best]
+    page.estimates.push(match best.and_then(|best| Some((best.name, best.surplus(wanted)?))) {
+        Some((name, (surplus, _))) if surplus >= 0.0 => format!(
+            "Size {name} fits best: it is the smallest that can be worn and has the ease that is wanted."
         ),
-        Some((best, (surplus, level))) => format!(
-            "Size {} fits best, though it lacks {} cm of ease at the {}.",
-            sizes[best],
+        Some((name, (surplus, level))) => format!(
+            "Size {name} fits best, though it lacks {} cm of ease at the {}.",
             in_cm(-surplus),
             LEVELS[level]
         ),
         None if can_be_worn => "No size goes round the bust, the waist or the hip, so none is chosen.".into(),
         None => "No size can be worn on this body.".into(),
     });
-    let rows = sizes.iter().zip(&drapes).zip(&sheets).enumerate().map(|(place, ((size, drape), sheet))| {
-        let eases = [0, 1, 2].map(|level| {
-            sheet
-                .as_ref()
-                .and_then(|sheet| sheet.fit.girths[level].as_ref())
-                .map_or("–".into(), |girth| in_cm(girth.ease()))
-        });
-        let finding = match (drape, sheet.as_ref().map(|sheet| (&sheet.fit.fault, surplus(sheet, wanted)))) {
-            (Err(error), _) => format!("not draped: {}", error.lines().next().unwrap_or_default()),
-            (_, Some((Some(fault), _))) => format!("too tight: {fault}"),
-            _ if best == Some(place) => "fits best".into(),
-            (_, Some((_, Some((surplus, level))))) if surplus < 0.0 => {
-                format!("lacks {} cm at the {}", in_cm(-surplus), LEVELS[level])
-            }
-            (_, Some((_, Some((surplus, _))))) => {
-                format!("at least {} cm roomier than is wanted", in_cm(surplus))
-            }
-            _ => "goes round no level of the body".into(),
-        };
-        [size.clone()].into_iter().chain(eases).chain([finding, folder_of(place)]).collect()
+    let headings = ["size", "bust's ease (cm)", "waist's ease (cm)", "hip's ease (cm)", "finding", "folder"];
+    let rows = sizes.iter().map(|size| size.row(is_best(size), wanted));
+    page.answers.push(Table::new("Sizes", &headings, rows).in_words());
+
+    let previews = sizes.iter().filter(|size| size.drape.is_ok()).filter_map(|size| {
+        let caption = if is_best(size) { format!("{}: fits best", size.name) } else { size.name.into() };
+        Some((caption, std::fs::read(folder.path(&size.folder).join("preview.png")).ok()?))
     });
-    page.answers.push(
-        Table::new(
-            "Sizes",
-            &["size", "bust's ease (cm)", "waist's ease (cm)", "hip's ease (cm)", "finding", "folder"],
-            rows,
-        )
-        .in_words(),
-    );
-    let series = LEVELS.into_iter().enumerate().map(|(level, name)| {
-        Series::new(
-            name,
-            sheets.iter().zip(1..).filter_map(|(sheet, place)| {
-                Some((f64::from(place), 100.0 * sheet.as_ref()?.fit.girths[level].as_ref()?.ease()))
-            }),
-        )
-    });
-    let previews =
-        sizes.iter().enumerate().filter(|size| drapes[size.0].is_ok()).filter_map(|(place, size)| {
-            let caption = if best == Some(place) { format!("{size}: fits best") } else { size.clone() };
-            Some((caption, std::fs::read(folder.path(&folder_of(place)).join("preview.png")).ok()?))
-        });
     page.figures.push(gallery(&Vec::from_iter(previews)));
+    let series = LEVELS.into_iter().enumerate().map(|(level, name)| {
+        let point = |(size, place): (&Size<'_>, i32)| Some((f64::from(place), 100.0 * size.ease(level)?));
+        Series::new(name, sizes.iter().zip(1..).filter_map(point))
+    });
+    let order = Scale::Linear.axis("size, counted in the table's order");
     page.add_figure(
-        &folder,
+        folder,
         "ease.svg",
-        [Panel::new(
-            "Ease by size",
-            Scale::Linear.axis("size, counted in the table's order"),
-            Scale::Linear.axis("ease (cm)"),
-            series,
-        )],
+        [Panel::new("Ease by size", order, Scale::Linear.axis("ease (cm)"), series)],
     )?;
-    let solved = || drapes.iter().flatten();
-    let chosen = best.and_then(|best| drapes[best].as_ref().ok());
+    let chosen = best.and_then(|best| best.drape.as_ref().ok());
     if let Some(shown) = chosen {
-        page.add_view(&folder, &Animation::of([("the best size".into(), shown.state())]), shown.state())?;
+        page.add_view(folder, &Animation::of([("the best size".into(), shown.state())]), shown.state())?;
     }
+
     // The sizes that do not fit are expected to have faults.
     page.checks.push(Check::of_parts("The best size", chosen.iter().map(|drape| drape.verdict())));
     page.warnings.extend((!can_be_worn).then(|| "no size can be worn on this body".into()));
-    page.warnings.extend(
-        sizes.iter().zip(&drapes).filter_map(|(size, drape)| {
-            Some(format!("size {size} was not draped: {}", drape.as_ref().err()?))
-        }),
-    );
-    page.add_origin(&sample.origin);
-    let listed = sizes.iter().zip(&drapes).zip(&sheets).enumerate().map(|(place, ((size, drape), sheet))| {
-        let (fit, verdict) = (sheet.as_ref().map(Sheet::summary), drape.as_ref().ok().map(Solution::verdict));
-        json!({ "size": size, "fit": fit, "verdict": verdict, "error": drape.as_ref().err(), "folder": folder_of(place) })
-    });
-    let entries =
-        json!({ "study": "sizes", "sizes": Value::from_iter(listed), "best": best.map(|best| &sizes[best]) });
-    let failure = match options.journal().cancellation.is_due() {
-        true => Some(STOPPED.into()),
-        false => solved().next().is_none().then(|| "no size could be draped".into()),
-    };
-    let health = chosen.map_or(Health::default(), |drape| drape.simulation.statistics.health.clone());
-    let iterations = solved().map(|drape| drape.trace().len()).sum();
-    let findings = Ending { started, iterations, health, failure }.write(&folder, page, entries)?;
-    Ok(Findings {
-        text: findings.text + &best.map_or(String::new(), |best| format!("best: {}\n", sizes[best])),
-        ..findings
-    })
+    let failure =
+        |size: &Size<'_>| Some(format!("size {} was not draped: {}", size.name, size.drape.as_ref().err()?));
+    page.warnings.extend(sizes.iter().filter_map(failure));
+    page.add_origin(&scene.origin);
+    Ok(page)
 }
 
 /// A size's name may be any text, so its folder has its number.
@@ -218,19 +237,11 @@ fn graded(root: &crate::document::Value, path: &Path) -> Result<(usize, Vec<Stri
     .into())
 }
 
-/// The least of a garment's eases over the `wanted` ones, and at which level that is.
-fn surplus(sheet: &Sheet<'_>, wanted: [Option<f64>; 3]) -> Option<(f64, usize)> {
-    let surpluses =
-        (0..3).filter_map(|level| Some((sheet.fit.girths[level].as_ref()?.ease() - wanted[level]?, level)));
-    surpluses.min_by(|a, b| a.0.total_cmp(&b.0))
-}
-
 /// Of the wearable sizes, that with the least surplus or, if each lacks some ease, the least lack.
-fn best(sheets: &[Option<Sheet<'_>>], wanted: [Option<f64>; 3]) -> Option<usize> {
-    let wearable = sheets.iter().enumerate().filter_map(|(size, sheet)| {
-        Some((size, surplus(sheet.as_ref().filter(|sheet| sheet.fit.fault.is_none())?, wanted)?.0))
-    });
-    wearable
+fn best<'a, 'b>(sizes: &'a [Size<'b>], wanted: Eases) -> Option<&'a Size<'b>> {
+    let wearable = sizes.iter().filter(|size| size.can_be_worn());
+    let surpluses = wearable.filter_map(|size| Some((size, size.surplus(wanted)?.0)));
+    surpluses
         .min_by(|a, b| (a.1 < 0.0).cmp(&(b.1 < 0.0)).then(a.1.abs().total_cmp(&b.1.abs())))
         .map(|best| best.0)
 }

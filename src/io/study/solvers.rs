@@ -23,7 +23,7 @@ pub fn compare_solvers(
     out: impl AsRef<Path>,
     progress: impl Fn(&str),
 ) -> Result<Findings, RunError> {
-    let (started, folder) = (Instant::now(), Folder::take(out)?);
+    let (started, folder) = (Instant::now(), Folder::take(out)?.sparing(scene.origin.paths()));
     folder.reopen()?;
     let options = scene.options.clone().keep_beside(&folder);
     let trials = SolverTrial::all(scene, &options, progress);

@@ -43,7 +43,7 @@ impl Readings {
                 (Scale::Linear.axis("force per width (N/m)"), 1.0),
             ),
         };
-        let (folder, mut results, mut series) = (open(out.as_ref())?, Vec::new(), Vec::new());
+        let (folder, mut results, mut series) = (open(out.as_ref(), card)?, Vec::new(), Vec::new());
         for cut in &self.cuts {
             let degrees = degrees(cut.angle);
             folder.write_meshes(&cut.state, |_| format!("{test}_{degrees}.obj"))?;

@@ -38,7 +38,7 @@ impl Drape {
 
     /// Writes the results of testing `card` into the folder `out`, and returns the warnings.
     pub fn write(&self, out: impl AsRef<Path>, card: &Card) -> Result<Vec<String>, RunError> {
-        let folder = open(out.as_ref())?;
+        let folder = open(out.as_ref(), card)?;
         let mut specimens = Vec::new();
         for specimen in &self.specimens {
             let file = format!("specimen_{}.obj", specimen.seed);
@@ -47,6 +47,7 @@ impl Drape {
             specimens.push(json!({
                 "seed": specimen.seed,
                 "drape_coefficient": specimen.coefficient,
+                "drape_coefficient_error": specimen.coefficient_error,
                 "folds": specimen.fold_depths.len(),
                 "fold_depths": specimen.fold_depths,
                 "unknowns": specimen.state.unknowns(),
@@ -66,6 +67,7 @@ impl Drape {
         for (key, (mean, spread)) in self.statistics() {
             (entries[key], entries[format!("{key}_spread")]) = (json!(mean), json!(spread));
         }
+        entries["drape_coefficient_error"] = json!(self.error());
         entries["drape_range"] = json!(self.range(card));
         (entries["reaction"], entries["specimens"]) = (specimens[0]["reaction"].clone(), json!(specimens));
         let failures =
@@ -74,10 +76,11 @@ impl Drape {
     }
 
     fn meshes(&self) -> String {
-        match self.shape_error() {
-            Some(error) => {
-                format!("on meshes that leave an estimated {:.2} mm of error in the shape", 1e3 * error)
-            }
+        match self.error().zip(self.shape_error()) {
+            Some((error, of_shape)) => format!(
+                "on meshes that leave an estimated error of {error:.3} in the coefficient and {:.1} mm in the shape",
+                1e3 * of_shape
+            ),
             None => format!("with edges of {:.1} mm", 1e3 * self.edge()),
         }
     }

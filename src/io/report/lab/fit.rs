@@ -68,7 +68,7 @@ impl Fitted {
 
     /// Writes `fitted.toml`, the residuals, their plots and a summary into the folder `out`, and returns the warnings.
     pub fn write(&self, out: impl AsRef<Path>) -> Result<Vec<String>, RunError> {
-        let (folder, mut log) = (open(out.as_ref())?, self.log.clone());
+        let (folder, mut log) = (open(out.as_ref(), self.card())?, self.log.clone());
         folder.write("fitted.toml", |out| write!(out, "{}", self.card))?;
         let rows = || {
             self.measurements.iter().map(|(real, fitted)| {

@@ -19,10 +19,10 @@ use crate::results::{Check, Health, of_health};
 use crate::solve::STOPPED;
 
 impl Folder {
-    /// Refuses `inputs` that a lab test or a fit would replace, and removes an earlier summary and report.
+    /// Refuses inputs that a lab test or a fit would replace, and removes an earlier summary and report.
     #[doc(hidden)]
-    pub fn prepare_for_lab(&self, inputs: &[&Path]) -> Result<(), RunError> {
-        self.guard(inputs, ["resolved_card.toml", "fitted.toml", "residuals.csv"].map(String::from))?;
+    pub fn prepare_for_lab(&self) -> Result<(), RunError> {
+        self.guard(["resolved_card.toml", "fitted.toml", "residuals.csv"])?;
         self.reopen()
     }
 
@@ -47,8 +47,8 @@ fn warnings(card: &Card, log: &Log) -> Vec<String> {
     card.warnings.iter().chain(&log.warnings).cloned().chain(log.health.warnings()).collect()
 }
 
-pub fn open(path: &Path) -> Result<Folder, RunError> {
-    let folder = Folder::take(path)?;
+pub fn open(path: &Path, card: &Card) -> Result<Folder, RunError> {
+    let folder = Folder::take(path)?.sparing(&card.files);
     folder.reopen().map(|()| folder)
 }
 

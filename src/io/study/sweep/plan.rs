@@ -115,6 +115,11 @@ impl Plan {
         choices
     }
 
+    /// The keys that are varied.
+    pub fn keys(&self) -> impl Iterator<Item = &str> {
+        self.varied.iter().map(|key| key.0.as_str())
+    }
+
     pub fn values(&self, index: usize) -> Vec<&str> {
         self.choices(index)
             .into_iter()

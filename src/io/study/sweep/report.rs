@@ -13,6 +13,7 @@ use crate::io::plot::{Axis, LINES, Panel, Scale, Series};
 use crate::io::report::page::{Page, Table};
 use crate::io::study::energy;
 use crate::io::study::findings::{Ending, Findings};
+use crate::numerics::math::range_of;
 use crate::numerics::sorting::Sorting;
 use crate::results::{Check, Grade, Health, Reading, of_health};
 use crate::study::Case;
@@ -28,20 +29,16 @@ impl Case {
     }
 }
 
-pub fn write(
+fn write_table(
     folder: &Folder,
     plan: &Plan,
     outcomes: &[Case],
-    started: Instant,
-) -> Result<Findings, RunError> {
-    let mut columns: Vec<&Reading> = Vec::new();
-    for reading in outcomes.iter().flat_map(|outcome| &outcome.readings) {
-        columns.extend(columns.iter().all(|known| known.name != reading.name).then_some(reading));
-    }
-    let keys = || plan.varied.iter().map(|key| key.0.as_str());
+    columns: &[&Reading],
+) -> Result<(), RunError> {
     folder.write("sweep.csv", |out| {
         let mut table = csv::Writer::from_writer(out);
-        let names = keys()
+        let names = plan
+            .keys()
             .chain(["status"])
             .chain(columns.iter().map(|column| column.name.as_str()))
             .chain(["newton_iterations", "stable", "folder", "error", "verdict"]);
@@ -64,7 +61,20 @@ pub fn write(
             ))?;
         }
         table.flush()
-    })?;
+    })
+}
+
+pub fn write(
+    folder: &Folder,
+    plan: &Plan,
+    outcomes: &[Case],
+    started: Instant,
+) -> Result<Findings, RunError> {
+    let mut columns: Vec<&Reading> = Vec::new();
+    for reading in outcomes.iter().flat_map(|outcome| &outcome.readings) {
+        columns.extend(columns.iter().all(|known| known.name != reading.name).then_some(reading));
+    }
+    write_table(folder, plan, outcomes, &columns)?;
     let titles = Vec::from_iter(columns.iter().map(|column| format!("{} ({})", column.name, column.unit)));
     let row = |(index, outcome): (usize, &Case)| {
         let readings = columns.iter().map(|column| outcome.probe(&column.name).map_or("–".into(), number));
@@ -102,7 +112,9 @@ pub fn write(
         ),
         answers: vec![Table::new(
             "Cases",
-            &Vec::from_iter(keys().chain(["status", "verdict"]).chain(titles.iter().map(String::as_str))),
+            &Vec::from_iter(
+                plan.keys().chain(["status", "verdict"]).chain(titles.iter().map(String::as_str)),
+            ),
             outcomes.iter().enumerate().map(row),
         )],
         checks: [Check::of_parts("Cases", outcomes.iter().map(Case::verdict))]
@@ -196,7 +208,7 @@ fn panel(plan: &Plan, outcomes: &[Case], column: &Reading) -> Panel {
             format!("{key}: the place of its value in the list"),
         ),
     };
-    let [low, high] = [f64::min, f64::max].map(|pick| places.iter().copied().reduce(pick).unwrap_or(0.0));
+    let [low, high] = range_of(places.iter().copied());
     let line = |line: usize| {
         let mut points: Vec<_> = places
             .iter()
