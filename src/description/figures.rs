@@ -7,7 +7,7 @@ use super::error::ModelError;
 use super::obstacle::{Form, Obstacle};
 use crate::geometry::figure::{Figure, MEASURED_AT};
 use crate::geometry::mesh::Mesh;
-use crate::numerics::math::{Vec3, bounds};
+use crate::numerics::math::{Vec3, bounds, range_of};
 
 impl Obstacle {
     /// A smooth figure in an A pose, with the girths of its bust, its waist and its hip (m). It stands on the origin with y up, and faces +z.
@@ -19,7 +19,7 @@ impl Obstacle {
     /// A mannequin's `mesh`, which stands along `up`.
     pub(crate) fn measured(mesh: Mesh, up: Vec3) -> Self {
         let heights = || mesh.positions.iter().map(|at| at.dot(&up));
-        let [floor, top] = [f64::min, f64::max].map(|pick| heights().reduce(pick).unwrap_or(0.0));
+        let [floor, top] = range_of(heights());
         let [bust, waist, hip] = MEASURED_AT.map(|share| Some(floor + share * (top - floor)));
         Self { levels: Some(Levels { bust, waist, hip }), ..Self::mesh(mesh) }
     }

@@ -7,7 +7,7 @@ use super::model::Discretization;
 use super::piece::Piece;
 use super::wearing::{openings, placed_panels};
 use crate::geometry::figure::Figure;
-use crate::numerics::math::{Vec3, bounds};
+use crate::numerics::math::{Vec3, bounds, range_of};
 
 /// With no side named as the waist, a cloth is held by the free edges in this share of their height from the top.
 const TOP: f64 = 0.1;
@@ -51,7 +51,7 @@ pub fn hangers(model: &Discretization, open: &Piece, figure: Option<&Figure>) ->
         return at_waist(&seams.waist);
     }
     let free = || (0..open.nodes.len()).filter(|&vertex| opening_of(vertex).is_some());
-    let [low, high] = [f64::min, f64::max].map(|pick| free().map(height).reduce(pick).unwrap_or(0.0));
+    let [low, high] = range_of(free().map(height));
     let topmost = free().filter(|&vertex| height(vertex) > high - TOP * (high - low));
     let is_tube = openings.len() == 2 && model.setup.cloths[open.index].pins.is_empty();
     let top_opening = topmost.clone().next().map_or(opening_at[0], opening_of);

@@ -393,12 +393,11 @@ pub(super) fn on_finer_mesh(
 /// It is zero unless it is beyond the solver's error, and over a tenth of the kinetic energy, the real losses and the wind's work.
 fn notable_numerical_loss(state: &State, tolerance: f64) -> f64 {
     let energies = state.energies();
-    let entry = |name| energies.entry(name).unwrap_or(0.0).abs();
-    let real =
-        ["friction_work", "bending_loss", "law_loss", "drag_loss", "damping_loss", "tear_loss", "wind_work"];
-    let real: f64 = real.map(entry).iter().sum();
+    let entry = |name| energies.entry(name).unwrap_or(0.0);
+    // The air's work counts whichever way it goes.
+    let real = state.physical_loss() - entry("impact_loss") + entry("wind_work").max(0.0);
     let largest = energies.columns().map(|column| column.1.abs()).fold(0.0, f64::max);
-    Some(entry("numerical_loss") + entry("impact_loss"))
+    Some(entry("numerical_loss").abs() + entry("impact_loss"))
         .filter(|&loss| loss > 0.1 * (real + energies.kinetic()) + tolerance * largest)
         .unwrap_or(0.0)
 }

@@ -105,11 +105,10 @@ impl Quantity {
             return barred("settled to the solver's tolerance", None, last.value, first.abs() + second.abs());
         }
         let Some(order) = order_of(first, second) else { return none(TO_AND_FRO, None) };
-        let agrees_with = |other: f64| agrees(order, other);
-        let is_steady = earlier.last().and_then(|&before| order_of(before, first)).is_some_and(agrees_with);
+        let is_steady = earlier.last().is_some_and(|&before| is_steady([before, first, second]));
         let beyond = |order: f64| second / (order.exp2() - 1.0);
         let (limit, index) = (last.value + beyond(order), SAFETY * beyond(order.min(expected_order)).abs());
-        if order >= LEAST_ORDER && (agrees_with(expected_order) || is_steady) {
+        if order >= LEAST_ORDER && (agrees(order, expected_order) || is_steady) {
             barred("asymptotic", Some(order), limit, index)
         } else if order > expected_order {
             // Two errors of opposite signs may have made the last change small.
@@ -128,10 +127,16 @@ impl Quantity {
 }
 
 /// Whether the last of three changes from level to level shows an order that can be believed. The first is zero if there were only three levels.
-pub fn is_asymptotic([before, first, second]: [f64; 3], expected_order: f64) -> bool {
-    let is_steady = |order: f64| order_of(before, first).is_some_and(|earlier| agrees(order, earlier));
+pub fn is_asymptotic(changes @ [_, first, second]: [f64; 3], expected_order: f64) -> bool {
+    order_of(first, second).is_some_and(|order| order >= (1.0 - AGREEMENT) * expected_order)
+        || is_steady(changes)
+}
+
+/// Whether three changes show the same order twice.
+fn is_steady([before, first, second]: [f64; 3]) -> bool {
     order_of(first, second)
-        .is_some_and(|order| order >= (1.0 - AGREEMENT) * expected_order || is_steady(order))
+        .zip(order_of(before, first))
+        .is_some_and(|(order, earlier)| agrees(order, earlier))
 }
 
 fn agrees(order: f64, other: f64) -> bool {

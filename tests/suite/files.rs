@@ -62,6 +62,13 @@ fn every_form_of_a_file_gives_the_clean_files_result() {
             &[],
             "",
         ),
+        (
+            "a.stl",
+            format!("solid a\n{}{}endsolid", facet([0, 1, 2]), facet([0, 2, 3]).replace("-0", "0"))
+                .into_bytes(),
+            &[],
+            "",
+        ),
         ("A.STL", [binary_stl(SQUARE), vec![0]].concat(), &[], ""),
         ("a.ply", ply("ascii", SQUARE), &[], ""),
         (

@@ -401,6 +401,8 @@ pub fn samples() -> Vec<(&'static str, Vec<u8>)> {
         ("sheet.xml", text(&worksheet("Pull 1\nStroke (%),Load (N/m)\n0,0\n3.5,500\nTotal,500"))),
         ("table.xlsx", workbook(&[worksheet("extension,force\n0.1,5").as_bytes()])),
         ("material.u3m", text(MATERIAL)),
+        ("packed.u3ma", material_archive(MATERIAL.as_bytes(), &super::analyzer::physics(2))),
+        ("pressure.csv", text("face,pressure (kPa)\n1,0.5\n0,-2\n")),
         ("mesh.gltf", text(GLTF)),
         ("mesh.glb", glb(GLTF)),
         ("drawing.svg", text(SVG)),
@@ -435,6 +437,10 @@ fn mutated(mut bytes: Vec<u8>, random: &mut ChaCha8Rng) -> Vec<u8> {
 pub fn attempt(folder: &Path, (name, bytes): &(&str, Vec<u8>), seed: u64) -> Result<bool, String> {
     let (path, bytes) = (folder.join(name), mutated(bytes.clone(), &mut ChaCha8Rng::seed_from_u64(seed)));
     fs::write(&path, &bytes).map_err(|error| error.to_string())?;
+    let is_read_through = |scene: &str| {
+        let path = path.with_extension("toml");
+        fs::write(&path, scene).is_ok() && Scene::load(&path, &[]).is_ok()
+    };
     let read = || match *name {
         "table.csv" | "table.xlsx" => read_tensile_curve(&path).is_ok(),
         // An archive's checksums would refuse any change to what is in it, so that is packed afterwards.
@@ -454,13 +460,14 @@ pub fn attempt(folder: &Path, (name, bytes): &(&str, Vec<u8>), seed: u64) -> Res
             fs::write(path.with_extension("toml"), text).is_ok()
                 && Card::load(path.with_extension("toml")).is_ok()
         }
-        "physics.json" => RawReadings::load(&path).is_ok(),
-        "poses.pc2" => {
-            let text = "cloth = [{ fabric = 'shirting', mesh = { rectangle = [1, 1], cells = [1, 1], origin = [0, 1, 0] } }]\n\
-                obstacle = [{ mesh = { rectangle = [1, 1], cells = [1, 1] }, poses = 'poses.pc2' }]";
-            fs::write(path.with_extension("toml"), text).is_ok()
-                && Scene::load(path.with_extension("toml"), &[]).is_ok()
-        }
+        "physics.json" | "packed.u3ma" => RawReadings::load(&path).is_ok(),
+        "pressure.csv" => is_read_through(
+            "cloth = [{ fabric = 'shirting', mesh = { rectangle = [1, 1], cells = [1, 1] }, pin = [{ vertices = [0] }], pressure = 'pressure.csv' }]",
+        ),
+        "poses.pc2" => is_read_through(
+            "cloth = [{ fabric = 'shirting', mesh = { rectangle = [1, 1], cells = [1, 1], origin = [0, 1, 0] } }]\n\
+            obstacle = [{ mesh = { rectangle = [1, 1], cells = [1, 1] }, poses = 'poses.pc2' }]",
+        ),
         "scene.toml" => Scene::load(&path, &[]).is_ok(),
         "pattern.json" | "pattern.dxf" | "plain.dxf" | "drawing.svg" => {
             let scene = folder.join(name).with_extension("toml");

@@ -6,7 +6,7 @@ use crate::description::{Cut, CutCloth, ModelError, Panel, Part};
 use crate::element::YarnFrame;
 use crate::geometry::mesh::cubic::Net;
 use crate::geometry::mesh::{Edge, Surface, Wing, cubic, flat_swerve};
-use crate::numerics::math::{Vec2, Vec3, is_finite, is_positive};
+use crate::numerics::math::{Vec2, Vec3, is_finite, is_positive, range_of};
 use crate::numerics::sorting::Sorting;
 
 /// An island whose scale is further than this factor from the usual one was packed at a scale of its own.
@@ -189,7 +189,7 @@ impl Pattern {
             let wings = surface.edges[edge].wings();
             let lengths = wings
                 .map(|wing| cut[wing.triangle].sides[wing.corner].norm() * arc(wing.triangle, wing.corner));
-            let [least, most] = [f64::min, f64::max].map(|pick| lengths.clone().reduce(pick).unwrap_or(0.0));
+            let [least, most] = range_of(lengths.clone());
             if most < (1.0 + eased) * least { (least + most) / 2.0 } else { least }
         };
         let chords = |triangle: usize| {

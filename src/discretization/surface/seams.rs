@@ -9,7 +9,7 @@ use super::select;
 use crate::description::{CutCloth, Direction, Lips, ModelError, Part, Seam, WAIST};
 use crate::discretization::piece::{Seams, Stitch};
 use crate::geometry::mesh::{Edge, Lip, Mesh, Sewing, Surface};
-use crate::numerics::math::is_non_negative;
+use crate::numerics::math::{is_non_negative, range_of};
 
 /// A seam that gathers one lip by more than this factor is worth a warning.
 const NOTABLE_GATHER: f64 = 1.25;
@@ -154,8 +154,7 @@ fn matched(cloth: &CutCloth, given: &Given, warnings: &mut Vec<String>) -> Resul
         let (lips, lengths): (_, Vec<_>) = sewing.sew(&lips, seam.buttons, scale).into_iter().unzip();
         let joins = sewing.joins[known..].iter().filter(|ends| ends[0] != ends[1]);
         stitches.extend(joins.map(|&ends| Stitch { seam: index, ends }));
-        let [shortest, longest] =
-            [f64::min, f64::max].map(|pick| lengths.iter().copied().reduce(pick).unwrap_or(0.0));
+        let [shortest, longest] = range_of(lengths.iter().copied());
         if longest > NOTABLE_GATHER * shortest && !seam.gathered {
             warnings.push(format!("{name} gathers {longest:.4} m into {shortest:.4} m"));
         }

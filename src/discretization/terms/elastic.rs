@@ -1,13 +1,10 @@
 //! What is sewn along a line: an elastic's pull, and a seam's weight.
 
-use std::collections::{HashMap, HashSet};
-
 use super::parts::Parts;
 use super::refinement::Level;
 use crate::description::{CutCloth, ModelError, Part};
 use crate::discretization::piece::Piece;
 use crate::element::Spring;
-use crate::geometry::mesh::Edge;
 use crate::numerics::math::is_positive;
 
 /// Each edge of an elastic's line has its share of the elastic's length.
@@ -18,17 +15,12 @@ pub fn add(cloth: &CutCloth, level: &Level, piece: &Piece, parts: &mut Parts) ->
             "has no stiffness, or no length",
             "give both above zero, as in stiffness = \"20 N\" and length = \"60 cm\"",
         )?;
-        let keys = HashSet::<_>::from_iter(line);
-        let edges = piece.surface.edges.iter().filter(|edge| keys.contains(&level.key_before_tears(edge)));
-        // The two lips of an edge that has torn share its piece of the elastic.
-        let mut lips = HashMap::<_, f64>::new();
-        edges.clone().for_each(|edge| *lips.entry(level.key_before_tears(edge)).or_default() += 1.0);
-        let share = |edge: &Edge| 1.0 / lips[&level.key_before_tears(edge)];
-        let whole: f64 = edges.clone().map(|edge| share(edge) * piece.rest_length(edge)).sum();
-        let springs = edges.map(|edge| {
+        let lips = level.lips_of(line);
+        let whole: f64 = lips.iter().map(|(edge, share)| share * piece.rest_length(edge)).sum();
+        let springs = lips.iter().map(|(edge, share)| {
             let length = piece.rest_length(edge) * elastic.length.unwrap_or(whole) / whole;
             let (nodes, stiffness) =
-                (edge.ends.map(|end| piece.node(end)), share(edge) * elastic.stiffness / length);
+                (edge.ends.map(|end| piece.node(end)), share * elastic.stiffness / length);
             Spring { nodes, stiffness, stiffening: 0.0, length, is_cable: true }
         });
         parts.terms.add("elastic", springs.collect());

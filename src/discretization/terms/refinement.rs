@@ -182,6 +182,16 @@ impl Level {
         [a.min(b), a.max(b)]
     }
 
+    /// The edges of a `line`, in its order, each with its share of what is sewn there. The two lips of an edge that has torn have half each.
+    pub fn lips_of(&self, line: &[[usize; 2]]) -> Vec<(&Edge, f64)> {
+        let mut lips = HashMap::<_, _>::from_iter(line.iter().map(|&key| (key, Vec::new())));
+        for edge in &self.surface.edges {
+            lips.entry(self.key_before_tears(edge)).and_modify(|lips| lips.push(edge));
+        }
+        let shared = |key| lips[key].iter().map(|&edge| (edge, 1.0 / lips[key].len() as f64));
+        line.iter().flat_map(shared).collect()
+    }
+
     /// For each edge, the rest angle of its crease.
     pub fn crease_angles(&self, cloth: &CutCloth) -> Vec<Option<f64>> {
         let lines = self.creases.iter().zip(&cloth.creases);
@@ -272,19 +282,9 @@ fn lines<'a>(
 
 /// For each line load, the ends of each of its edges, each with half that edge's rest length.
 pub fn loaded_lengths(level: &Level, frames: &[YarnFrame]) -> Vec<Vec<(usize, f64)>> {
-    let mut copies = HashMap::<_, Vec<_>>::new();
-    for edge in level.surface.edges.iter().filter(|_| !level.loaded.is_empty()) {
-        copies
-            .entry(level.key_before_tears(edge))
-            .or_default()
-            .push((edge.ends, frames[edge.first.triangle].sides[edge.first.corner].norm()));
-    }
-    // The two lips of an edge that has torn share its load.
-    let halves = |key| {
-        copies[key]
-            .iter()
-            .flat_map(|(ends, length)| ends.map(|end| (end, length / (2 * copies[key].len()) as f64)))
-            .collect::<Vec<_>>()
+    let halves = |(edge, share): (&Edge, f64)| {
+        let length = frames[edge.first.triangle].sides[edge.first.corner].norm();
+        edge.ends.map(|end| (end, share * length / 2.0))
     };
-    level.loaded.iter().map(|line| line.iter().flat_map(halves).collect()).collect()
+    level.loaded.iter().map(|line| level.lips_of(line).into_iter().flat_map(halves).collect()).collect()
 }

@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use super::tree::{Bounds, Tree, arrange};
 use crate::geometry::mesh::{edge_key, sides_of};
-use crate::numerics::math::Vec3;
+use crate::numerics::math::{Vec3, point_key};
 
 /// Faces whose unit normals differ by less than this lie in one plane.
 const COPLANAR: f64 = 1e-9;
@@ -188,8 +188,7 @@ impl Body {
     fn weld(faces: &[[Vec3; 3]], rest: &mut Vec<Vec3>) -> Self {
         let mut known = HashMap::new();
         let mut point_at = |at: Vec3| {
-            // Adding zero makes the two zeros one.
-            *known.entry([at.x, at.y, at.z].map(|value| (value + 0.0).to_bits())).or_insert_with(|| {
+            *known.entry(point_key(at)).or_insert_with(|| {
                 rest.push(at);
                 rest.len() as u32 - 1
             })

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use super::error::MeshError;
 use super::surface::{Surface, edge_key, sides_of};
 use super::trims::Trims;
-use crate::numerics::math::{Vec2, Vec3, extent, is_finite, is_positive};
+use crate::numerics::math::{Vec2, Vec3, extent, is_finite, is_positive, point_key};
 
 /// Few things of cloth are larger (m).
 const LARGE: f64 = 20.0;
@@ -177,8 +177,7 @@ impl Mesh {
     /// For each vertex, the first that is in the very same place. Files split vertices along the seams of their UVs.
     pub(crate) fn first_copies(&self) -> Vec<usize> {
         let mut places = HashMap::new();
-        // Adding zero makes the two signs of zero one, as on the plane of a mirror.
-        let key = |vertex: usize| self.positions[vertex].map(|coordinate| (coordinate + 0.0).to_bits());
+        let key = |vertex: usize| point_key(self.positions[vertex]);
         (0..self.positions.len()).map(|vertex| *places.entry(key(vertex)).or_insert(vertex)).collect()
     }
 

@@ -6,7 +6,7 @@ use super::obj::read_position;
 use super::soup::{CUT_SHORT, Corner, Soup};
 use super::text::numbered_lines;
 use crate::document::{InputError, decode};
-use crate::numerics::math::Vec3;
+use crate::numerics::math::{Vec3, point_key};
 
 const HEADER: usize = 84;
 const RECORD: usize = 50;
@@ -19,9 +19,7 @@ struct Vertices(HashMap<[u64; 3], usize>);
 
 impl Vertices {
     fn corner(&mut self, soup: &mut Soup, position: Vec3, line: Option<usize>) -> Result<Corner, InputError> {
-        // Adding zero makes the two zeros one.
-        let bits = position.map(|value| (value + 0.0).to_bits());
-        let vertex = *self.0.entry(bits.into()).or_insert(soup.vertices());
+        let vertex = *self.0.entry(point_key(position)).or_insert(soup.vertices());
         if vertex == soup.vertices() {
             soup.add_vertex(position, line)?;
         }

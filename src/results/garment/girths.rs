@@ -3,9 +3,9 @@
 use std::collections::BTreeMap;
 use std::f64::consts::TAU;
 
-use super::worn::{Lever, Worn, range_of};
+use super::worn::{Lever, Worn};
 use crate::geometry::mesh::{Edge, Wing, cubic};
-use crate::numerics::math::{Groups, Vec2, Vec3, bounds};
+use crate::numerics::math::{Groups, Vec2, Vec3, bounds, range_of};
 
 /// A garment that ends within this share of the figure's height from a level is measured along its end, if that keeps within twice that of its mean.
 const NEAR: f64 = 0.035;

@@ -2,9 +2,9 @@
 
 use std::collections::BTreeMap;
 
-use super::worn::{Lever, Worn, range_of};
+use super::worn::{Lever, Worn};
 use crate::geometry::mesh::{Edge, Wing};
-use crate::numerics::math::{Groups, Vec2, Vec3};
+use crate::numerics::math::{Groups, Vec2, Vec3, range_of};
 
 /// A free edge is of a hem if the cloth rises from it by more than this sine.
 const DOWNWARD: f64 = 0.5;

@@ -94,8 +94,3 @@ impl<'a> Worn<'a> {
         named.map(|(panel, names)| &names[panel]).filter(|name| !name.is_empty()).unwrap_or(&self.piece.name)
     }
 }
-
-/// The least and the greatest of some `values`, or zeros if there are none.
-pub fn range_of(values: impl Iterator<Item = f64> + Clone) -> [f64; 2] {
-    [f64::min, f64::max].map(|pick| values.clone().reduce(pick).unwrap_or(0.0))
-}

@@ -3,6 +3,7 @@
 use super::scene::Scene;
 use super::solution::Solution;
 use crate::description::Settings;
+use crate::numerics::math::range_of;
 use crate::results::Reading;
 
 /// Over the seeds that converged, the scene's own among them.
@@ -83,7 +84,7 @@ impl Solution {
             let values: Vec<f64> = readings.iter().map(value_in).collect::<Option<_>>()?;
             let mean = values.iter().sum::<f64>() / count;
             let variance = values.iter().map(|value| (value - mean).powi(2)).sum::<f64>() / (count - 1.0);
-            let bounds = [f64::min, f64::max].map(|pick| values.iter().copied().fold(reading.value, pick));
+            let bounds = range_of(values.iter().copied().chain([reading.value]));
             Some(Range { reading: reading.clone(), mean, deviation: variance.sqrt(), bounds })
         };
         Some(Spread {
